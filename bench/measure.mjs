@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import { CLI } from "../scripts/scratch.mjs";
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Median milliseconds of each job. The jobs take turns, so that the machine's moods touch all alike. */
+export async function sideBySide(jobs, runs = 21) {
+  const times = Object.fromEntries(Object.keys(jobs).map((name) => [name, []]));
+  for (let run = 0; run <= runs; run++) {
+    for (const [name, job] of Object.entries(jobs)) {
+      const start = performance.now();
+      await job(run);
+      if (run > 0) times[name].push(performance.now() - start); // The first round only warms up.
+    }
+  }
+  return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
+}
+
+/** Runs a whole process, and throws unless it exits with one of the codes in `ok`. */
+export function runProcess(command, args, { cwd, env, input, ok = [0] }) {
+  const run = spawnSync(command, args, { cwd, env, input, encoding: "utf8", maxBuffer: 1 << 28 });
+  if (!ok.includes(run.status)) throw new Error(`${command} ${args.join(" ")}: ${run.error ?? run.stderr}`);
+  return run;
+}
+
+export const carryover = (args, place) => runProcess(process.execPath, [CLI, ...args], place);
+
+/** `job` against `node -e 0`: its milliseconds, and their ratio. */
+export async function againstNode(place, job, runs) {
+  const { ms, node } = await sideBySide(
+    { node: () => runProcess(process.execPath, ["-e", "0"], place), ms: job },
+    runs,
+  );
+  return { ms, ratio: ms / node };
+}
+
+/** Prints one figure, with its target (`atMost` or `atLeast`) if it has one. */
+export function report(label, value, { unit = "×", atMost, atLeast, ms, note = "" } = {}) {
+  const met = value <= (atMost ?? value) && value >= (atLeast ?? value);
+  const bound = atMost === undefined ? `≥ ${atLeast}` : `≤ ${atMost}`;
+  const target = (atMost ?? atLeast) === undefined ? "" : `target ${bound}: ${met ? "met" : "MISSED"}`;
+  const details = [ms === undefined ? "" : `${ms.toFixed(1)} ms`, note, target].filter(Boolean).join("; ");
+  console.log(`  ${label.padEnd(64)} ${value.toFixed(value < 100 ? 2 : 0).padStart(7)} ${unit.padEnd(4)} ${details}`);
+}

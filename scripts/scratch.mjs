@@ -1,0 +1,72 @@
+// A throwaway machine for tests, the demo and the benchmarks: a home, a managed folder and a project.
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+export const CLI = path.join(import.meta.dirname, "../dist/cli.js");
+export const slug = (text) => text.replace(/[^a-zA-Z0-9]/g, "-");
+
+const GIT_CONFIG = [
+  "user.name=dev",
+  "user.email=dev@example.com",
+  "init.defaultBranch=main",
+  "protocol.file.allow=always",
+];
+
+/** Names are relative to the root, which holds `home/`, `managed/` and `repo/`. `memory/` is the memory folder of `repo/`. */
+export function createScratch() {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "carryover-")));
+  const [home, cwd] = [path.join(root, "home"), path.join(root, "repo")];
+  const projectDir = path.join(home, ".claude/projects", slug(cwd));
+  const env = {
+    HOME: home,
+    PATH: process.env.PATH,
+    LANG: "C.UTF-8",
+    CARRYOVER_MANAGED_DIR: path.join(root, "managed"),
+  };
+  const at = (name) => path.resolve(/^memory(\/|$)/.test(name) ? projectDir : root, name);
+  const launch = (options) => ({ ...options, cwd: at(options.cwd ?? cwd), env: { ...env, ...options.env } });
+  for (const dir of [home, cwd]) fs.mkdirSync(dir);
+  return {
+    root,
+    home,
+    cwd,
+    env,
+    projectDir,
+    memoryDir: at("memory"),
+    path: at,
+    read: (name) => fs.readFileSync(at(name), "utf8"),
+    exists: (name) => fs.existsSync(at(name)),
+    /** Each value is text, a Buffer, or an object to write as JSON. */
+    write(files) {
+      for (const [name, content] of Object.entries(files)) {
+        fs.mkdirSync(path.dirname(at(name)), { recursive: true });
+        fs.writeFileSync(
+          at(name),
+          typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+        );
+      }
+    },
+    link(name, target) {
+      fs.mkdirSync(path.dirname(at(name)), { recursive: true });
+      fs.symlinkSync(target, at(name));
+    },
+    git: (args, options = {}) =>
+      execFileSync("git", [...GIT_CONFIG.flatMap((setting) => ["-c", setting]), ...args], {
+        encoding: "utf8",
+        stdio: "pipe",
+        ...launch(options),
+      }),
+    /** Runs the built command line to its end: `{ status, stdout, stderr }`. */
+    run: (args, options = {}) =>
+      spawnSync(process.execPath, [CLI, ...args], {
+        encoding: "utf8",
+        maxBuffer: 1 << 28,
+        timeout: 100_000,
+        ...launch(options),
+      }),
+    start: (args, options = {}) => spawn(process.execPath, [CLI, ...args], launch(options)),
+    remove: () => fs.rmSync(root, { recursive: true, force: true }),
+  };
+}

@@ -1,0 +1,70 @@
+import { parseArgs } from "node:util";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import type { Command, Options, Values } from "./command.ts";
+
+const COMMON = {
+  directory: { short: "C", value: "DIR", help: "Run as if started in DIR" },
+  help: { short: "h", help: "Show this help" },
+} as const;
+
+export function optionsOf(command: Command): Options {
+  return { ...command.options, ...(command.render && { json: { help: "Print one JSON value" } }), ...COMMON };
+}
+
+/** Takes the command's name out of the arguments. It may follow `-C DIR`. */
+export function splitName(argv: string[]): { name: string | undefined; rest: string[] } {
+  const at = argv.findIndex((arg, i) => !arg.startsWith("-") && !["-C", "--directory"].includes(argv[i - 1] ?? ""));
+  return { name: argv[at], rest: argv.filter((_, i) => i !== at) };
+}
+
+// Text such as "- use tabs" or "--force is banned" is an argument, though it starts like an option.
+const TEXT_WITH_DASH = /^-[^=\s]*\s/;
+const shield = (arg: string): string => (TEXT_WITH_DASH.test(arg) ? `\0${arg}` : arg);
+const unshield = <T>(value: T): T =>
+  (Array.isArray(value) ? value.map(unshield) : typeof value === "string" ? value.replace(/^\0/, "") : value) as T;
+
+export interface Parsed {
+  args: string[];
+  options: Values<Options> & Values<typeof COMMON> & { json?: boolean };
+}
+
+function check({ args, options }: Parsed, known: Options, usage = ""): void {
+  const words = usage.split(" ").filter(Boolean);
+  const missing = words.filter((word) => !word.startsWith("["))[args.length];
+  if (missing) throw new Error(`${missing.replace("…", "")} is missing`);
+  if (args.length > words.length && !usage.includes("…"))
+    throw new Error(`Unexpected argument "${args[words.length]}"`);
+  for (const [name, { choices }] of Object.entries(known)) {
+    const wrong = choices && [options[name] ?? []].flat().find((value) => !choices.includes(String(value)));
+    if (wrong !== undefined) throw new Error(`--${name} takes one of ${choices?.join(", ")}, not "${wrong}"`);
+  }
+}
+
+export function parseArguments(name: string, command: Command, argv: string[]): Parsed {
+  const known = optionsOf(command);
+  const config = Object.entries(known).map(([key, { value, short, multiple = false }]) => [
+    key,
+    { type: value ? "string" : "boolean", multiple, ...(short && { short }) },
+  ]);
+  try {
+    const { values, positionals } = parseArgs({
+      args: argv.map(shield),
+      options: Object.fromEntries(config),
+      allowPositionals: true,
+    });
+    const options = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, unshield(value)]));
+    const parsed = { args: unshield(positionals), options } as Parsed;
+    if (!options.help) check(parsed, known, command.usage);
+    return parsed;
+  } catch (cause) {
+    throw new CarryoverError("bad-input", `${causeOf(cause).replace(/\.\s.*/s, "")}.`, {
+      hint: `See \`carryover ${name} --help\`. Text that starts with a dash goes after \`--\`.`,
+    });
+  }
+}
+
+export function wholeNumber(option: string, value: string | undefined): number | undefined {
+  if (value === undefined) return undefined;
+  if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
+  throw new CarryoverError("bad-input", `--${option} takes a whole number above 0, not "${value}".`);
+}

@@ -1,0 +1,47 @@
+import type { Memory, MemoryOptions } from "../index.ts";
+
+export interface Option {
+  help: string;
+  /** The name of the option's value, such as `PATH`. Without one, the option is a switch. */
+  value?: string;
+  choices?: readonly string[];
+  multiple?: true;
+  short?: string;
+}
+
+export type Options = Record<string, Option>;
+
+type Value<O> = O extends { choices: readonly (infer Choice)[] }
+  ? Choice
+  : O extends { value: string }
+    ? string
+    : boolean;
+export type Values<O extends Options> = {
+  [Name in keyof O]?: O[Name] extends { multiple: true } ? Value<O[Name]>[] : Value<O[Name]>;
+};
+
+export interface Call<O extends Options = Options> {
+  args: string[];
+  options: Values<O> & { json?: boolean };
+  memory: Memory;
+  /** A path as a person would type it. */
+  short(path: string): string;
+}
+
+export interface Command<O extends Options = Options, Result = unknown> {
+  summary: string;
+  /** The arguments, such as `NAME [MORE…]`. How many are allowed is read from this. */
+  usage?: string;
+  /** More text for `--help`. */
+  details?: string;
+  options?: O;
+  /** What the command's options mean for `openMemory`. */
+  open?(options: Values<O>): MemoryOptions;
+  run(call: Call<O>): Promise<Result>;
+  /** Words the result. A command that has this takes `--json`, which prints the result instead. */
+  render?(result: Result, call: Call<O>): string;
+  exitCode?(result: Result, call: Call<O>): number;
+}
+
+export const command = <const O extends Options, Result>(definition: Command<O, Result>): Command<O, Result> =>
+  definition;

@@ -1,0 +1,28 @@
+import { CarryoverError } from "../system/errors.ts";
+import type { Values } from "./command.ts";
+import { isTerminal, printError } from "./terminal.ts";
+
+/** The options of every command that deletes or rewrites in bulk. */
+export const BULK_OPTIONS = {
+  "dry-run": { help: "Show the plan and change nothing" },
+  yes: { short: "y", help: "Do not ask" },
+} as const;
+
+/** Whether to carry out a plan: not on a dry run, where the command's result is the plan. Shows `plan` if it asks. */
+export async function confirmed(
+  options: Values<typeof BULK_OPTIONS>,
+  plan: string,
+  question: string,
+): Promise<boolean> {
+  if (options["dry-run"]) return false;
+  if (options.yes) return true;
+  printError(plan);
+  if (!isTerminal("stdin") || !isTerminal("stderr")) {
+    throw new CarryoverError("bad-input", "Nothing was changed: there is no terminal to ask on.", {
+      hint: "Add --yes to go ahead.",
+    });
+  }
+  const { confirm } = await import("@clack/prompts");
+  if ((await confirm({ message: question, initialValue: false, output: process.stderr })) === true) return true;
+  throw new CarryoverError("bad-input", "Nothing was changed.");
+}

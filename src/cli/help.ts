@@ -1,0 +1,33 @@
+import { optionsOf } from "./arguments.ts";
+import { GROUPS, loadCommand, NAMES } from "./catalogue.ts";
+import type { Command, Option } from "./command.ts";
+import { lines, paragraphs, table } from "./layout.ts";
+import { style } from "./terminal.ts";
+
+function optionRow([name, { short, value, choices, help }]: [string, Option]): string[] {
+  const spelling = `${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`;
+  return [spelling, choices ? `${help} (${choices.join(", ")})` : help];
+}
+
+export function commandHelp(name: string, command: Command): string {
+  return paragraphs(
+    `${style.bold("Usage:")} carryover ${name} ${command.usage ? `${command.usage} ` : ""}[options]`,
+    `${command.summary}.`,
+    command.details,
+    lines(style.bold("Options"), table(Object.entries(optionsOf(command)).map(optionRow), { indent: "  " })),
+  );
+}
+
+export async function programHelp(): Promise<string> {
+  const width = Math.max(...NAMES.map((name) => name.length));
+  const row = async (name: string): Promise<string> => `  ${name.padEnd(width)}  ${(await loadCommand(name)).summary}`;
+  const groups = Object.entries(GROUPS).map(async ([title, names]) =>
+    lines(style.bold(title), ...(await Promise.all(names.map((name) => row(name).catch(() => ""))))),
+  );
+  return paragraphs(
+    `${style.bold("Usage:")} carryover [COMMAND] [options]`,
+    "Memory for coding agents, in plain Markdown. With no command, it shows the overview.",
+    ...(await Promise.all(groups)),
+    "Every command takes -C DIR and --help, and every one that reports takes --json.",
+  );
+}

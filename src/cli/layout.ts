@@ -1,0 +1,41 @@
+import path from "node:path";
+import { isInside } from "../system/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { style, unstyled } from "./terminal.ts";
+
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
+
+const widthOf = (text: string): number => unstyled(text).replace(WIDE, "  ").length;
+
+interface TableOptions {
+  head?: string[];
+  /** The columns to align on the right. */
+  right?: number[];
+  indent?: string;
+}
+
+export function table(rows: string[][], { head, right = [], indent = "" }: TableOptions = {}): string {
+  const all = head ? [head.map(style.dim), ...rows] : rows;
+  const widths: number[] = [];
+  for (const row of all) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, widthOf(cell));
+  const padded = (cell: string, i: number): string => {
+    const gap = " ".repeat((widths[i] ?? 0) - widthOf(cell));
+    return right.includes(i) ? gap + cell : cell + gap;
+  };
+  return all.map((row) => (indent + row.map(padded).join("  ")).trimEnd()).join("\n");
+}
+
+type Part = string | false | undefined;
+
+/** Joins the parts that are there, one a line. */
+export const lines = (...parts: Part[]): string => parts.filter(Boolean).join("\n");
+
+/** Joins the parts that are there, with a blank line between them. */
+export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
+
+/** A path as a person would type it: from the working folder inside the project, else from `~`. */
+export function shortPath({ cwd, checkout, home }: Workspace, file: string): string {
+  if (!path.isAbsolute(file)) return file;
+  if (isInside(checkout, file) && !isInside(checkout, home)) return path.relative(cwd, file) || ".";
+  return isInside(home, file) ? path.join("~", path.relative(home, file)) : file;
+}

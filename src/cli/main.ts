@@ -1,0 +1,48 @@
+import manifest from "../../package.json" with { type: "json" };
+import { openMemory } from "../memory.ts";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { parseArguments, splitName } from "./arguments.ts";
+import { loadCommand, NAMES } from "./catalogue.ts";
+import type { Call } from "./command.ts";
+import { lines, shortPath } from "./layout.ts";
+import { print, printError, printJson, style } from "./terminal.ts";
+
+async function runCommand(name: string, argv: string[]): Promise<void> {
+  if (!NAMES.includes(name)) {
+    throw new CarryoverError("bad-input", `There is no command "${name}".`, { hint: "See `carryover --help`." });
+  }
+  const command = await loadCommand(name);
+  const { args, options } = parseArguments(name, command, argv);
+  if (options.help) return print((await import("./help.ts")).commandHelp(name, command));
+
+  const memory = await openMemory({ cwd: options.directory, actor: "cli", ...command.open?.(options) });
+  let workspace: Workspace | undefined;
+  const short = (path: string): string => {
+    workspace ??= memory.workspace();
+    return shortPath(workspace, path);
+  };
+  const call: Call = { args, options, memory, short };
+  try {
+    const result = await command.run(call);
+    if (options.json) printJson(result);
+    else if (command.render) print(command.render(result, call));
+    process.exitCode = command.exitCode?.(result, call);
+  } finally {
+    await memory.close();
+  }
+}
+
+async function main(argv: string[]): Promise<void> {
+  const { name, rest } = splitName(argv);
+  const asks = (...flags: string[]): boolean => name === undefined && rest.some((arg) => flags.includes(arg));
+  if (asks("--version", "-v")) return print(manifest.version);
+  if (name === "help" && rest[0]) return runCommand(rest[0], ["--help"]);
+  if (name === "help" || asks("--help", "-h")) return print(await (await import("./help.ts")).programHelp());
+  return runCommand(name ?? "overview", rest);
+}
+
+main(process.argv.slice(2)).catch((error: unknown) => {
+  printError(lines(`${style.red("carryover:")} ${causeOf(error)}`, error instanceof CarryoverError && error.hint));
+  process.exitCode = 2;
+});

@@ -1,0 +1,65 @@
+// All that the command line prints passes through here, so that stored text can never drive the terminal.
+import fs from "node:fs";
+import { codeOf } from "../system/errors.ts";
+
+const CODES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  cyan: [36, 39],
+} as const;
+const SEQUENCES = Object.values(CODES).flatMap((pair) => pair.map((code) => `\x1b[${code}m`));
+
+// A style is marked with Unicode noncharacters, and becomes an escape sequence only after the text is cleaned.
+const FIRST_MARK = 0xfdd0;
+const MARKS = /[\ufdd0-\ufddb]/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
+const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+export const style = Object.fromEntries(
+  Object.keys(CODES).map((name, i) => {
+    const [open, close] = [0, 1].map((end) => String.fromCharCode(FIRST_MARK + 2 * i + end));
+    return [name, (text: string) => `${open}${text}${close}`];
+  }),
+) as Record<keyof typeof CODES, (text: string) => string>;
+
+export const unstyled = (text: string): string => text.replace(MARKS, "");
+
+const STREAMS = { stdin: 0, stdout: 1, stderr: 2 } as const;
+
+/** Setting up one of Node's standard streams takes milliseconds, so that is left until it may well be a terminal. */
+export const isTerminal = (stream: keyof typeof STREAMS): boolean =>
+  fs.fstatSync(STREAMS[stream]).isCharacterDevice() && process[stream].isTTY === true;
+
+/** Styled text as it may be shown: with no control characters but its own colours. */
+export function forTerminal(text: string, stream: "stdout" | "stderr" = "stdout"): string {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const colour = FORCE_COLOR ? FORCE_COLOR !== "0" : !NO_COLOR && TERM !== "dumb" && isTerminal(stream);
+  const clean = text.replaceAll("\r\n", "\n").replace(CONTROLS, "\ufffd");
+  return colour ? clean.replace(MARKS, (mark) => SEQUENCES[mark.charCodeAt(0) - FIRST_MARK] ?? "") : unstyled(clean);
+}
+
+/** Writes `text` as it is. */
+export function writeRaw(stream: "stdout" | "stderr", text: string): void {
+  if (isTerminal(stream)) return void process[stream].write(text);
+  const bytes = Buffer.from(text);
+  for (let done = 0; done < bytes.length; ) {
+    try {
+      done += fs.writeSync(STREAMS[stream], bytes, done);
+    } catch (error) {
+      if (codeOf(error) === "EPIPE") return;
+      if (codeOf(error) !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+export const print = (text: string): void => writeRaw("stdout", `${forTerminal(text)}\n`);
+export const printError = (text: string): void => writeRaw("stderr", `${forTerminal(text, "stderr")}\n`);
+
+export function printJson(value: unknown): void {
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeRaw("stdout", `${JSON.stringify(value ?? null, null, 2).replace(CONTROLS, escaped)}\n`);
+}

@@ -1,0 +1,46 @@
+import type { Store } from "../changes/store.ts";
+import { openWorkspace, type Workspace, type WorkspaceOptions } from "../workspace/workspace.ts";
+
+export interface MemoryOptions extends Partial<WorkspaceOptions> {
+  /** Keep notes here instead of in the memory folder. */
+  store?: Store;
+  /** Use this subagent's own memory. */
+  agent?: string;
+  /** Who the history says made the changes. */
+  actor?: string;
+}
+
+interface Closable {
+  close(): void | Promise<void>;
+}
+
+/** What the parts of one open memory share. */
+export interface Runtime {
+  options: MemoryOptions & WorkspaceOptions;
+  /** Read afresh on each call, since settings may change under a long-lived process. */
+  workspace(): Workspace;
+  /** Opens something on first use, and keeps it until the memory is closed. */
+  keep<T extends Closable>(key: string, open: () => T | Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+export function createRuntime(options: Runtime["options"]): Runtime {
+  const kept = new Map<string, Promise<Closable>>();
+  return {
+    options,
+    workspace: () => openWorkspace(options),
+    keep<T extends Closable>(key: string, open: () => T | Promise<T>) {
+      if (!kept.has(key)) {
+        const opening = Promise.resolve().then(open);
+        opening.catch(() => kept.delete(key));
+        kept.set(key, opening);
+      }
+      return kept.get(key) as Promise<T>;
+    },
+    async close() {
+      const open = await Promise.allSettled([...kept.values()].reverse());
+      kept.clear();
+      for (const result of open) if (result.status === "fulfilled") await result.value.close();
+    },
+  };
+}

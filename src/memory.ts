@@ -1,0 +1,32 @@
+import { notesApi } from "./library/notes.ts";
+import { recallApi } from "./library/recall.ts";
+import { createRuntime, type MemoryOptions } from "./library/runtime.ts";
+import { CarryoverError } from "./system/errors.ts";
+import { statOf } from "./system/files.ts";
+
+export type Memory = Awaited<ReturnType<typeof openMemory>>;
+
+function workingFolder(given: string | undefined): string {
+  const missing = (message: string): CarryoverError =>
+    new CarryoverError("not-found", message, { hint: "Go to a folder that exists, or name one." });
+  let cwd: string;
+  try {
+    cwd = given ?? process.cwd();
+  } catch {
+    throw missing("The working folder has been deleted.");
+  }
+  if (statOf(cwd)?.isDirectory()) return cwd;
+  throw missing(`There is no folder ${cwd}.`);
+}
+
+/** The memory of the project that `cwd` lies in. Each part loads its code when it is first used. */
+export async function openMemory(options: MemoryOptions = {}) {
+  const runtime = createRuntime({ ...options, cwd: workingFolder(options.cwd), env: options.env ?? process.env });
+  return {
+    /** Where things are, and what the settings say. */
+    workspace: runtime.workspace,
+    ...notesApi(runtime),
+    ...recallApi(runtime),
+    close: runtime.close,
+  };
+}

@@ -1,0 +1,100 @@
+// The SQLite driver. It calls libsql's native binding directly: the package's own wrapper spends longer finding out
+// which binding to load than a search takes. That is why package.json pins libsql to one version.
+import { createRequire } from "node:module";
+import { CarryoverError } from "./errors.ts";
+
+export type SqlValue = string | number | null | Uint8Array;
+
+/** Failures are the binding's own errors, with a `code` such as `SQLITE_BUSY`. */
+export interface Database {
+  exec(sql: string): void;
+  run(sql: string, ...params: SqlValue[]): { changes: number; lastInsertRowid: number };
+  all<Row>(sql: string, ...params: SqlValue[]): Row[];
+  get<Row>(sql: string, ...params: SqlValue[]): Row | undefined;
+  /** Runs `work` in a write transaction, and rolls back if it throws. */
+  transaction<T>(work: () => T): T;
+  close(): void;
+}
+
+type Handle = object;
+
+interface Binding {
+  databaseOpen(file: string, token: "", cipher: "aes256cbc", key: "", timeout: number, remoteKey: ""): Handle;
+  databaseInTransaction(database: Handle): boolean;
+  databaseExecSync(this: Handle, sql: string): void;
+  databasePrepareSync(this: Handle, sql: string): Handle;
+  databaseClose(this: Handle): void;
+  statementRun(this: Handle, params: SqlValue[]): { changes: number; lastInsertRowid: number };
+  statementRowsSync(this: Handle, params: SqlValue[]): Handle;
+  rowsNext(this: Handle, batch: unknown[]): void;
+}
+
+const FLAVOURS: Record<string, string[]> = { linux: ["-gnu", "-musl", "-gnueabihf", "-musleabihf"], win32: ["-msvc"] };
+const ROWS_A_BATCH = 100;
+let loaded: Binding | undefined;
+
+function loadBinding(): Binding {
+  const fromLibsql = createRequire(createRequire(import.meta.url).resolve("libsql"));
+  const target = `${process.platform}-${process.arch}`;
+  let cause: unknown;
+  for (const flavour of FLAVOURS[process.platform] ?? [""]) {
+    try {
+      return fromLibsql(`@libsql/${target}${flavour}`);
+    } catch (error) {
+      cause ??= error;
+    }
+  }
+  throw new CarryoverError("external", `No SQLite build for ${target} is installed.`, {
+    hint: "Install carryover again, with its optional dependencies.",
+    cause,
+  });
+}
+
+/** `file` is a path, a `file:` URI or `:memory:`. While it is locked, a statement blocks for up to `busyMs`. */
+export function openDatabase(file: string, busyMs = 0): Database {
+  loaded ??= loadBinding();
+  const binding = loaded;
+  const database = binding.databaseOpen(file, "", "aes256cbc", "", busyMs, "");
+  const statements = new Map<string, Handle>();
+  const exec = (sql: string): void => binding.databaseExecSync.call(database, sql);
+
+  function prepared(sql: string): Handle {
+    const statement = statements.get(sql) ?? binding.databasePrepareSync.call(database, sql);
+    statements.set(sql, statement);
+    return statement;
+  }
+
+  function all<Row>(sql: string, ...params: SqlValue[]): Row[] {
+    const cursor = binding.statementRowsSync.call(prepared(sql), params);
+    const rows: Row[] = [];
+    for (;;) {
+      const batch = new Array<Row | undefined>(ROWS_A_BATCH);
+      binding.rowsNext.call(cursor, batch);
+      for (const row of batch) {
+        if (!row) return rows;
+        rows.push(row);
+      }
+    }
+  }
+
+  return {
+    exec,
+    all,
+    get: <Row>(sql: string, ...params: SqlValue[]) => all<Row>(sql, ...params)[0],
+    run: (sql, ...params) => binding.statementRun.call(prepared(sql), params),
+    transaction(work) {
+      exec("BEGIN IMMEDIATE");
+      try {
+        const result = work();
+        exec("COMMIT");
+        return result;
+      } finally {
+        if (binding.databaseInTransaction(database)) exec("ROLLBACK");
+      }
+    },
+    close() {
+      statements.clear();
+      binding.databaseClose.call(database);
+    },
+  };
+}

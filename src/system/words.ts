@@ -1,0 +1,23 @@
+/** "1 note", "1,200 notes", "2 memories". */
+export function count(n: number, one: string, many = `${one}s`): string {
+  return `${withCommas(n)} ${n === 1 ? one : many}`;
+}
+
+// `toLocaleString` loads locale data, which takes longer than most commands do.
+export const withCommas = (n: number): string => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
+
+export const DAY = 86_400_000;
+
+/** "today", "3 days ago", "5 months ago". */
+export function age(time: string, now = Date.now()): string {
+  const days = Math.floor((now - Date.parse(time)) / DAY);
+  if (days < 1) return "today";
+  if (days < 60) return `${count(days, "day")} ago`;
+  return `${days < 730 ? count(Math.floor(days / 30), "month") : count(Math.floor(days / 365), "year")} ago`;
+}
+
+/** `text` on one line of at most `max` UTF-16 units, never cut inside a character. */
+export function clip(text: string, max: number): string {
+  const line = text.trim().replace(/\s+/g, " ");
+  return line.length <= max ? line : `${line.slice(0, max - 1).replace(/[\s\ud800-\udbff]$/, "")}…`;
+}

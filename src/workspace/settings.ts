@@ -1,0 +1,103 @@
+import path from "node:path";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { type JsonObject, listFolder, parseJsonObject, readJsonObject } from "../system/files.ts";
+import { realPath } from "../system/paths.ts";
+import type { Places } from "./places.ts";
+
+export const SETTING_SOURCES = ["user", "project", "local"] as const;
+export type SettingSource = (typeof SETTING_SOURCES)[number];
+export type SettingsScope = SettingSource | "flag" | "managed";
+
+export interface SettingsFile {
+  scope: SettingsScope;
+  /** `--settings` for JSON that was given inline. */
+  path: string;
+  exists: boolean;
+  values: JsonObject;
+  /** Why the whole file is ignored. */
+  error?: string;
+}
+
+export interface Setting<T> {
+  value: T;
+  scope: SettingsScope;
+  path: string;
+}
+
+interface Launch {
+  cwd: string;
+  root: string;
+  sources: readonly SettingSource[];
+  /** A path, or JSON. */
+  flag: string | undefined;
+}
+
+export const userSettingsPath = ({ configDir }: Places): string => path.join(configDir, "settings.json");
+export const localSettingsPath = (dir: string): string => path.join(dir, ".claude", "settings.local.json");
+
+/** Whether a repository could have brought the setting with it. */
+export const isRepositoryScope = (scope: SettingsScope): boolean => scope === "project" || scope === "local";
+
+function readFile(scope: SettingsScope, file: string): SettingsFile {
+  try {
+    const values = readJsonObject(file);
+    return { scope, path: file, exists: values !== undefined, values: values ?? {} };
+  } catch (error) {
+    return { scope, path: file, exists: true, values: {}, error: causeOf(error) };
+  }
+}
+
+function readFlag(flag: string, cwd: string): SettingsFile {
+  if (flag.trimStart().startsWith("{")) {
+    return { scope: "flag", path: "--settings", exists: true, values: parseJsonObject(flag, "--settings") };
+  }
+  const file = readFile("flag", path.resolve(cwd, flag));
+  if (file.exists) return file;
+  throw new CarryoverError("not-found", `There is no settings file ${file.path}.`, { hint: "Give a file, or JSON." });
+}
+
+function readManaged(managedDir: string): SettingsFile[] {
+  const main = readFile("managed", path.join(managedDir, "managed-settings.json"));
+  const dropIns = path.join(managedDir, "managed-settings.d");
+  try {
+    const names = listFolder(dropIns).flatMap(({ name }) => (/^[^.].*\.json$/.test(name) ? [name] : []));
+    return [main, ...names.map((name) => readFile("managed", path.join(dropIns, name)))];
+  } catch (error) {
+    return [main, { scope: "managed", path: dropIns, exists: true, values: {}, error: causeOf(error) }];
+  }
+}
+
+/** Every place for settings that applies, lowest precedence first. */
+export function readSettings(places: Places, { cwd, root, sources, flag }: Launch): SettingsFile[] {
+  const projectFile = path.join(cwd, ".claude", "settings.json");
+  // Started in the home folder, the project's file is the user's own.
+  const isUsers = sources.includes("user") && path.dirname(projectFile) === realPath(places.configDir);
+  const files: Record<SettingSource, string[]> = {
+    user: [userSettingsPath(places)],
+    project: isUsers ? [] : [projectFile],
+    local: [...new Set([cwd, root])].map(localSettingsPath),
+  };
+  return [
+    ...SETTING_SOURCES.flatMap((scope) =>
+      sources.includes(scope) ? files[scope].map((file) => readFile(scope, file)) : [],
+    ),
+    ...(flag === undefined ? [] : [readFlag(flag, cwd)]),
+    ...readManaged(places.managedDir),
+  ];
+}
+
+interface Types {
+  string: string;
+  boolean: boolean;
+  number: number;
+}
+
+/** The highest value of a setting. One of the wrong type is ignored. */
+export function settingOf<T extends keyof Types>(
+  files: SettingsFile[],
+  key: string,
+  type: T,
+): Setting<Types[T]> | undefined {
+  const file = files.findLast(({ values }) => typeof values[key] === type);
+  return file && { value: file.values[key] as Types[T], scope: file.scope, path: file.path };
+}

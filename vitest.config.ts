@@ -1,0 +1,22 @@
+import { defineConfig } from "vitest/config";
+
+const shared = { setupFiles: "test/support/isolate.ts", hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    globalSetup: "test/support/build.ts",
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/{clients,browser}/**"],
+          testTimeout: 120_000,
+        },
+      },
+      { test: { ...shared, name: "clients", include: ["test/clients/*.test.ts"], testTimeout: 300_000 } },
+      { test: { ...shared, name: "browser", include: ["test/browser/*.test.ts"], testTimeout: 120_000 } },
+    ],
+  },
+});
