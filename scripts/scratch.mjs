@@ -7,12 +7,12 @@ import path from "node:path";
 export const CLI = path.join(import.meta.dirname, "../dist/cli.js");
 export const slug = (text) => text.replace(/[^a-zA-Z0-9]/g, "-");
 
-const GIT_CONFIG = [
+export const GIT_OPTIONS = [
   "user.name=dev",
   "user.email=dev@example.com",
   "init.defaultBranch=main",
   "protocol.file.allow=always",
-];
+].flatMap((setting) => ["-c", setting]);
 
 /** Names are relative to the root, which holds `home/`, `managed/` and `repo/`. `memory/` is the memory folder of `repo/`. */
 export function createScratch() {
@@ -53,7 +53,7 @@ export function createScratch() {
       fs.symlinkSync(target, at(name));
     },
     git: (args, options = {}) =>
-      execFileSync("git", [...GIT_CONFIG.flatMap((setting) => ["-c", setting]), ...args], {
+      execFileSync("git", [...GIT_OPTIONS, ...args], {
         encoding: "utf8",
         stdio: "pipe",
         ...launch(options),

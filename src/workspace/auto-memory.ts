@@ -1,6 +1,6 @@
 import path from "node:path";
-import { isHomeless, switchOf } from "./places.ts";
-import { type Setting, settingOf } from "./settings.ts";
+import { isHomeless } from "./places.ts";
+import { type Setting, settingOf, switchSetting } from "./settings.ts";
 import { slugOf } from "./slug.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -18,8 +18,8 @@ type Known = Omit<Workspace, "autoMemory">;
 
 function decide({ env, settings, bare, safeMode }: Known): Pick<AutoMemory, "enabled" | "decidedBy"> {
   if (safeMode) return { enabled: false, decidedBy: "--safe-mode" };
-  const disabled = switchOf(env.CLAUDE_CODE_DISABLE_AUTO_MEMORY);
-  if (disabled !== undefined) return { enabled: !disabled, decidedBy: "CLAUDE_CODE_DISABLE_AUTO_MEMORY" };
+  const disabled = switchSetting(settings, env, "CLAUDE_CODE_DISABLE_AUTO_MEMORY");
+  if (disabled) return { enabled: !disabled.on, decidedBy: disabled.setBy };
   if (bare) return { enabled: false, decidedBy: "--bare" };
   const setting = settingOf(settings, "autoMemoryEnabled", "boolean");
   return { enabled: setting?.value ?? true, decidedBy: setting?.path ?? "default" };

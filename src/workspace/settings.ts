@@ -1,8 +1,8 @@
 import path from "node:path";
 import { CarryoverError, causeOf } from "../system/errors.ts";
-import { type JsonObject, listFolder, parseJsonObject, readJsonObject } from "../system/files.ts";
+import { isObject, type JsonObject, listFolder, parseJsonObject, readJsonObject, valueAt } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
-import type { Places } from "./places.ts";
+import { type Env, type Places, switchOf } from "./places.ts";
 
 export const SETTING_SOURCES = ["user", "project", "local"] as const;
 export type SettingSource = (typeof SETTING_SOURCES)[number];
@@ -14,7 +14,7 @@ export interface SettingsFile {
   path: string;
   exists: boolean;
   values: JsonObject;
-  /** Why the whole file is ignored. */
+  /** Why the file is ignored. A managed one loses only its values of the wrong type. */
   error?: string;
 }
 
@@ -38,19 +38,39 @@ export const localSettingsPath = (dir: string): string => path.join(dir, ".claud
 /** Whether a repository could have brought the setting with it. */
 export const isRepositoryScope = (scope: SettingsScope): boolean => scope === "project" || scope === "local";
 
+const isText = (value: unknown): boolean => typeof value === "string";
+
+/** The settings that carryover reads, and what Claude Code requires of each. */
+const EXPECTED: Record<string, [string, (value: unknown) => boolean]> = {
+  autoMemoryEnabled: ["true or false", (value) => typeof value === "boolean"],
+  autoMemoryDirectory: ["a string", isText],
+  claudeMd: ["a string", isText],
+  claudeMdExcludes: ["a list of strings", (value) => Array.isArray(value) && value.every(isText)],
+  cleanupPeriodDays: ["a whole number above 0", (value) => Number.isInteger(value) && Number(value) > 0],
+  env: ["an object", isObject],
+  model: ["a string", isText],
+  pluginConfigs: ["an object", isObject],
+};
+
+function checked(scope: SettingsScope, file: string, values: JsonObject): SettingsFile {
+  const wrong = Object.entries(EXPECTED).filter(([key, [, isValid]]) => key in values && !isValid(values[key]));
+  if (wrong.length === 0) return { scope, path: file, exists: true, values };
+  const error = `In ${file}, ${wrong.map(([key, [expected]]) => `${key} must be ${expected}`).join(" and ")}.`;
+  const valid = Object.entries(values).filter(([key]) => scope === "managed" && !wrong.some(([name]) => name === key));
+  return { scope, path: file, exists: true, values: Object.fromEntries(valid), error };
+}
+
 function readFile(scope: SettingsScope, file: string): SettingsFile {
   try {
     const values = readJsonObject(file);
-    return { scope, path: file, exists: values !== undefined, values: values ?? {} };
+    return values ? checked(scope, file, values) : { scope, path: file, exists: false, values: {} };
   } catch (error) {
     return { scope, path: file, exists: true, values: {}, error: causeOf(error) };
   }
 }
 
 function readFlag(flag: string, cwd: string): SettingsFile {
-  if (flag.trimStart().startsWith("{")) {
-    return { scope: "flag", path: "--settings", exists: true, values: parseJsonObject(flag, "--settings") };
-  }
+  if (flag.trimStart().startsWith("{")) return checked("flag", "--settings", parseJsonObject(flag, "--settings"));
   const file = readFile("flag", path.resolve(cwd, flag));
   if (file.exists) return file;
   throw new CarryoverError("not-found", `There is no settings file ${file.path}.`, { hint: "Give a file, or JSON." });
@@ -100,4 +120,15 @@ export function settingOf<T extends keyof Types>(
 ): Setting<Types[T]> | undefined {
   const file = files.findLast(({ values }) => typeof values[key] === type);
   return file && { value: file.values[key] as Types[T], scope: file.scope, path: file.path };
+}
+
+/** One of Claude Code's environment switches, if it says on or off. The `env` of a settings file beats the real one. */
+export function switchSetting(
+  files: SettingsFile[],
+  env: Env,
+  name: string,
+): { on: boolean; setBy: string } | undefined {
+  const file = files.findLast(({ values }) => valueAt(values, "env", name) !== undefined);
+  const on = switchOf(file ? String(valueAt(file.values, "env", name)) : env[name]);
+  return on === undefined ? undefined : { on, setBy: file ? `${name} in ${file.path}` : name };
 }

@@ -2,9 +2,9 @@ import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
 import { realPath } from "../system/paths.ts";
 import { type AutoMemory, resolveAutoMemory } from "./auto-memory.ts";
-import { type Env, findPlaces, type Places, switchOf } from "./places.ts";
+import { type Env, findPlaces, type Places } from "./places.ts";
 import { findProject, type Project } from "./project.ts";
-import { readSettings, SETTING_SOURCES, type SettingSource, type SettingsFile } from "./settings.ts";
+import { readSettings, SETTING_SOURCES, type SettingSource, type SettingsFile, switchSetting } from "./settings.ts";
 
 /** Claude Code's launch flags that bear on memory. */
 export interface LaunchFlags {
@@ -49,6 +49,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   const places = findPlaces(cwd, env, options.managedDir);
   const project = findProject(cwd);
   const sources = options.settingSources?.map(checkedSource) ?? SETTING_SOURCES;
+  const settings = readSettings(places, { cwd, root: project.root, sources, flag: options.settings });
   const known = {
     ...places,
     ...project,
@@ -56,9 +57,9 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     env,
     sources,
     addDirs: (options.addDirs ?? []).map((dir) => path.resolve(cwd, dir)),
-    bare: Boolean(options.bare || switchOf(env.CLAUDE_CODE_SIMPLE)),
-    safeMode: Boolean(options.safeMode || switchOf(env.CLAUDE_CODE_SAFE_MODE)),
-    settings: readSettings(places, { cwd, root: project.root, sources, flag: options.settings }),
+    bare: Boolean(options.bare || switchSetting(settings, env, "CLAUDE_CODE_SIMPLE")?.on),
+    safeMode: Boolean(options.safeMode || switchSetting(settings, env, "CLAUDE_CODE_SAFE_MODE")?.on),
+    settings,
   };
   return { ...known, autoMemory: resolveAutoMemory(known) };
 }

@@ -1,0 +1,33 @@
+import { findComments, type Range, without } from "./comments.ts";
+import { splitFrontMatter } from "./front-matter.ts";
+import { countLineEnds, lineFinder, withLineFeeds } from "./lines.ts";
+
+/** A file's text, and the part of it that Claude Code gives to a model. */
+export interface LoadedText {
+  yaml: string | undefined;
+  /** The text after the front matter, with LF line ends. */
+  body: string;
+  /** The line of the file on which `body` starts. */
+  bodyLine: number;
+  /** What is left out of `body`. */
+  comments: Range[];
+  /** What loads, trimmed. It keeps CRLF line ends, which count against limits, unless a comment was removed. */
+  content: string;
+}
+
+export async function loadedText(text: string): Promise<LoadedText> {
+  const split = splitFrontMatter(text);
+  const body = withLineFeeds(split.body);
+  const comments = await findComments(body);
+  const content = (comments.length > 0 ? without(body, comments) : split.body).trim();
+  return { yaml: split.yaml, body, bodyLine: countLineEnds(split.head) + 1, comments, content };
+}
+
+/** The line of the file on which the given line of `content` starts. Both count from 1. */
+export function fileLineOf({ body, bodyLine, comments }: LoadedText, contentLine: number): number {
+  const kept = without(body, comments);
+  let offset = kept.length - kept.trimStart().length;
+  for (let line = 1; line < contentLine; line++) offset = kept.indexOf("\n", offset) + 1 || kept.length;
+  for (const { start, end } of comments) if (start <= offset) offset += end - start;
+  return bodyLine - 1 + lineFinder(body)(offset);
+}
