@@ -1,0 +1,27 @@
+import path from "node:path";
+import { realPath } from "../system/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** Names the glob that excludes a file, and the settings file that holds it. */
+export type Excludes = (file: string) => string | undefined;
+
+const posix = (file: string): string => file.replaceAll(path.sep, "/");
+
+/** Files are known by their real folders, so a glob that starts with a linked folder is tried that way too. */
+function spellings(glob: string): string[] {
+  const folder = /^\/[^*?{[]*(?=\/)/.exec(glob)?.[0];
+  return folder ? [glob, realPath(folder) + glob.slice(folder.length)] : [glob];
+}
+
+export async function readExcludes({ settings }: Workspace): Promise<Excludes> {
+  const globs = settings.flatMap(({ path: source, values }) =>
+    ((values.claudeMdExcludes ?? []) as string[]).filter(Boolean).map((glob) => ({ glob, source })),
+  );
+  if (globs.length === 0) return () => undefined;
+  const { default: picomatch } = await import("picomatch");
+  const tests = globs.map(({ glob, source }) => ({
+    name: `"${glob}" in ${source}`,
+    matches: picomatch(spellings(glob.replaceAll("\\", "/")), { dot: true }),
+  }));
+  return (file) => tests.find(({ matches }) => matches(posix(file)))?.name;
+}

@@ -1,0 +1,49 @@
+// From the `@path` mentions in a file to the files that they name.
+import fs from "node:fs";
+import path from "node:path";
+import { findCandidates, findImports, type Mention } from "../markdown/imports.ts";
+import type { LoadedText } from "../markdown/loaded-text.ts";
+import { resolveFrom } from "../system/paths.ts";
+import { hasTextExtension } from "./file-types.ts";
+
+export interface Import {
+  path: string;
+  line: number;
+  /** `in-code` names a file that exists, from a place where that imports nothing. */
+  state: "found" | "missing" | "in-code";
+}
+
+const PUNCTUATION = ".,;:!?)]";
+
+function withoutPunctuation(target: string): string {
+  let end = target.length;
+  while (end > 0 && PUNCTUATION.includes(target.charAt(end - 1))) end--;
+  return target.slice(0, end);
+}
+
+/** Handles and package names start with `@` too. Only what is spelled like a file is missed when it is not there. */
+const looksLikeFile = (target: string): boolean => /^(\.\.?|~)\/./.test(target) || hasTextExtension(target);
+
+/** The imports of a file whose real folder is `dir`, less the mentions that name no file and do not seem meant to. */
+export async function importsOf({ body, bodyLine }: LoadedText, dir: string, home: string): Promise<Import[]> {
+  const known = new Map<string, Omit<Import, "line"> | undefined>();
+  const look = (target: string): Omit<Import, "line"> | undefined => {
+    const trimmed = withoutPunctuation(target);
+    const paths = [...new Set([target, trimmed])].filter(Boolean).map((name) => resolveFrom(dir, name, home));
+    const found = paths.find((file) => file !== dir && fs.existsSync(file));
+    if (found) return { path: found, state: "found" };
+    return looksLikeFile(trimmed) ? { path: resolveFrom(dir, trimmed, home), state: "missing" } : undefined;
+  };
+  const resolve = ({ target, line }: Mention): Import[] => {
+    if (!known.has(target)) known.set(target, look(target));
+    const file = known.get(target);
+    return file ? [{ ...file, line: bodyLine - 1 + line }] : [];
+  };
+
+  const candidates = findCandidates(body).flatMap(resolve);
+  if (candidates.length === 0) return [];
+  const imports = (await findImports(body)).flatMap(resolve);
+  const imported = new Set(imports.map((one) => one.path));
+  const inCode = candidates.filter((one) => one.state === "found" && !imported.has(one.path) && path.extname(one.path));
+  return imports.concat(inCode.map((one) => ({ ...one, state: "in-code" })));
+}

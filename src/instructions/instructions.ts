@@ -1,0 +1,88 @@
+import path from "node:path";
+import { realPath } from "../system/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Obstacle, skippedFile } from "./causes.ts";
+import { readExcludes } from "./excludes.ts";
+import type { Pass } from "./pass.ts";
+import { readStart } from "./start.ts";
+import { readNested, readTouch, underWorkingFolder } from "./touch.ts";
+import type { LoadedFile, SkippedFile } from "./types.ts";
+
+/** The instruction files of one session: those of its start, and what its touches add. */
+export interface Instructions {
+  /** In load order. */
+  files(): LoadedFile[];
+  /** What a touch would still bring in. It has nested files only once they were surveyed. */
+  waiting(): LoadedFile[];
+  skipped(): SkippedFile[];
+  /** Why AGENTS.md does not apply here; undefined where it does. */
+  agentsOff: Obstacle | undefined;
+  /** Loads what reading or editing `file` brings in, and returns what is new. */
+  touch(file: string): Promise<LoadedFile[]>;
+  /** Looks through the folders below, or only the given ones, for what waits or is skipped there. False if there were too many. */
+  survey(folders?: string[]): Promise<boolean>;
+}
+
+const uniqueBy = <T>(items: T[], key: (item: T) => string): T[] => [
+  ...new Map(items.map((item) => [key(item), item])).values(),
+];
+
+export async function loadInstructions(workspace: Workspace): Promise<Instructions> {
+  const skipped: SkippedFile[] = [];
+  const excludes = await readExcludes(workspace);
+  const pass = (when: Pass["when"]): Pass => ({
+    workspace,
+    excludes,
+    when,
+    heedsApproval: when === "start",
+    seen: new Set(),
+    skipped,
+  });
+  const start = await readStart(pass("start"));
+  const loaded = new Map(start.files.map((file) => [file.path, file]));
+  const waiting = [...start.waiting];
+  const readByAgent = new Set<string>();
+  const realPaths = (files: LoadedFile[]): Set<string> => new Set(files.map((file) => file.realPath));
+
+  return {
+    agentsOff: start.agentsOff,
+    files: () => [...loaded.values()],
+
+    waiting() {
+      const rest = waiting.filter((file) => !loaded.has(file.path) && !readByAgent.has(file.path));
+      return uniqueBy(rest, (file) => file.path).map((file) => ({
+        ...file,
+        when: "touch",
+        reason: file.patterns ? `a file that matches ${file.patterns.join(", ")}` : `any file under ${file.folder}`,
+      }));
+    },
+
+    skipped() {
+      // What is skipped by one name or route may well load by another.
+      const reached = realPaths([...loaded.values(), ...waiting.filter((file) => !readByAgent.has(file.path))]);
+      const rest = uniqueBy(skipped, (file) => `${file.path}\0${file.cause}\0${file.importedBy?.path}`);
+      return rest.filter((file) => !reached.has(realPath(file.path)));
+    },
+
+    async touch(file) {
+      const touched = underWorkingFolder(workspace.cwd, path.resolve(workspace.cwd, file));
+      if (!touched) return [];
+      readByAgent.add(touched);
+      return (await readTouch(pass("touch"), start, touched)).filter((found) => {
+        if (loaded.has(found.path)) return false;
+        if (readByAgent.has(found.path)) skipped.push(skippedFile(found, "already-read"));
+        else loaded.set(found.path, found);
+        return loaded.has(found.path);
+      });
+    },
+
+    async survey(given) {
+      const { folders, complete } = given
+        ? { folders: given, complete: true }
+        : (await import("./nested-folders.ts")).findNestedFolders(workspace);
+      for (const folder of folders)
+        for (const file of await readNested(pass("touch"), start, folder)) waiting.push(file);
+      return complete;
+    },
+  };
+}

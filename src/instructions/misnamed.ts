@@ -1,0 +1,41 @@
+// Names that people give to instruction files, and that never load.
+import path from "node:path";
+import { listFolder } from "../system/files.ts";
+import { isInside } from "../system/paths.ts";
+import { type Pass, skip } from "./pass.ts";
+import { foldersDown } from "./places.ts";
+
+const LIKE_CLAUDE = /^\.?claude([._-]local)?(\.(md|markdown|txt))+([._-]local)?$/i;
+
+/** The path that a misnamed file should have. Undefined where its name is right, or is no attempt at one that loads. */
+export function rightPathOf(file: string, configDir: string): string | undefined {
+  const [dir, name] = [path.dirname(file), path.basename(file)];
+  const isAgents = /^agents\.md$/i.test(name);
+  if (!isAgents && !LIKE_CLAUDE.test(name)) return undefined;
+  let right = path.join(dir, isAgents ? "AGENTS.md" : "CLAUDE.md");
+  if (dir === configDir) right = path.join(dir, "CLAUDE.md");
+  else if (/local/i.test(name))
+    right = path.join(path.basename(dir) === ".claude" ? path.dirname(dir) : dir, "CLAUDE.local.md");
+  return right === file ? undefined : right;
+}
+
+function namesIn(dir: string): string[] {
+  try {
+    return listFolder(dir).map(({ name }) => name);
+  } catch {
+    return []; // A folder's files can load though it cannot be listed.
+  }
+}
+
+/** Looks in the user's folder, and from the top of the checkout down to the working folder. */
+export function noteMisnamed(pass: Pass): void {
+  const { configDir, checkout } = pass.workspace;
+  const folders = foldersDown(pass.workspace).filter((folder) => isInside(checkout, folder));
+  for (const dir of new Set([configDir, ...folders.flatMap((folder) => [folder, path.join(folder, ".claude")])])) {
+    for (const name of namesIn(dir).filter((one) => /claude|agents/i.test(one))) {
+      const file = path.join(dir, name);
+      const right = rightPathOf(file, configDir);
+      if (right) skip(pass, { path: file, scope: dir === configDir ? "user" : "project" }, "wrong-name", right);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import fs from "node:fs";
+import path from "node:path";
+import ignore from "ignore";
+import { MIB, readText } from "../system/files.ts";
+import { relativePosix } from "../system/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export const MAX_FOLDERS = 20_000;
+const HOLDS_INSTRUCTIONS = new Set(["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"]);
+const NOT_SEARCHED = new Set([".git", ".claude", "node_modules"]);
+
+function orNothing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined; // The agent cannot read there either.
+  }
+}
+
+/**
+ * The folders below the working folder that may hold instructions, nearest first. It leaves out other repositories,
+ * links, and what the checkout's `.gitignore` names, and is not `complete` if it stopped at `MAX_FOLDERS`.
+ */
+export function findNestedFolders({ cwd, checkout }: Workspace): { folders: string[]; complete: boolean } {
+  const ignored = ignore().add(orNothing(() => readText(path.join(checkout, ".gitignore"), MIB)) ?? "");
+  const folders: string[] = [];
+  const queue = [cwd];
+  for (const [i, dir] of queue.entries()) {
+    if (i >= MAX_FOLDERS) return { folders, complete: false };
+    const entries = orNothing(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
+    if (dir !== cwd && entries.some(({ name }) => name === ".git")) continue;
+    if (dir !== cwd && entries.some(({ name }) => HOLDS_INSTRUCTIONS.has(name))) folders.push(dir);
+    for (const entry of entries) {
+      if (!entry.isDirectory() || NOT_SEARCHED.has(entry.name)) continue;
+      const child = path.join(dir, entry.name);
+      const name = `${relativePosix(checkout, child)}/`;
+      if (!ignore.isPathValid(name) || !ignored.ignores(name)) queue.push(child);
+    }
+  }
+  return { folders, complete: true };
+}

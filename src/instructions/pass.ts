@@ -1,0 +1,36 @@
+import { isInside } from "../system/paths.ts";
+import { approvedInClaudeCode } from "../workspace/trust.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Obstacle, skippedFile } from "./causes.ts";
+import type { Excludes } from "./excludes.ts";
+import type { SkippedFile, Source } from "./types.ts";
+
+/** One reading of a set of places, in which no file is read twice. */
+export interface Pass {
+  workspace: Workspace;
+  excludes: Excludes;
+  when: "start" | "touch";
+  /** Whether the user's approval of outside files counts. */
+  heedsApproval: boolean;
+  /** Real paths. */
+  seen: Set<string>;
+  skipped: SkippedFile[];
+}
+
+/** Records why a file does not load. Returns no files, so that a reader can end with it. */
+export function skip(pass: Pass, source: Pick<Source, "path" | "scope" | "importedBy">, ...obstacle: Obstacle): [] {
+  pass.skipped.push(skippedFile(source, ...obstacle));
+  return [];
+}
+
+/** Why an import or a linked rule may not load from where it really lies, if it may not. */
+export function outsideObstacle(
+  { workspace, heedsApproval }: Pass,
+  source: Source,
+  real: string,
+): Obstacle | undefined {
+  if (source.scope === "user" || isInside(workspace.cwd, real)) return undefined;
+  if (!heedsApproval) return ["outside-on-touch"];
+  if (approvedInClaudeCode(workspace, "outside-files")) return undefined;
+  return [source.importedBy ? "import-outside" : "linked-outside"];
+}

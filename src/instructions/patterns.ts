@@ -1,0 +1,62 @@
+// The `paths` of a rule.
+import { relativePosix } from "../system/paths.ts";
+
+const MAX_EXPANSIONS = 1000;
+const MAX_EXPANDED_CHARS = 1_000_000;
+const INNERMOST_BRACES = /\{([^{}]+)\}/;
+
+/** A pattern that would expand past reason stays as it is. */
+function expandBraces(pattern: string): string[] {
+  const [done, pending] = [new Set<string>(), [pattern]];
+  let work = 0;
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const group = INNERMOST_BRACES.exec(next);
+    const choices = group?.[1]?.split(",") ?? [];
+    work += next.length * choices.length;
+    if (work > MAX_EXPANDED_CHARS || done.size >= MAX_EXPANSIONS) return [pattern];
+    if (!group) done.add(next);
+    else for (const choice of choices.reverse()) pending.push(next.replace(group[0], () => choice.trim()));
+  }
+  return [...done];
+}
+
+function splitOutsideBraces(text: string): string[] {
+  const parts: string[] = [];
+  let [start, depth] = [0, 0];
+  for (let i = 0; i <= text.length; i++) {
+    if (text[i] === "{") depth++;
+    else if (text[i] === "}") depth--;
+    else if (i === text.length || (text[i] === "," && depth === 0)) {
+      parts.push(text.slice(start, i).trim());
+      start = i + 1;
+    }
+  }
+  return parts;
+}
+
+const ignoreLines = (pattern: string): string[] =>
+  expandBraces(pattern)
+    .map((one) => one.replace(/\/\*\*$/, ""))
+    .filter(Boolean);
+
+/** The patterns as they were written, or undefined where they make no condition. */
+export function patternsOf(paths: unknown): string[] | undefined {
+  const texts = [paths].flat(2).filter((item) => typeof item === "string");
+  const patterns = texts.flatMap(splitOutsideBraces).filter(Boolean);
+  return patterns.some((pattern) => ignoreLines(pattern).some((line) => line !== "**")) ? patterns : undefined;
+}
+
+/** Gives the pattern by which a path, relative and with forward slashes, matches. They work as in `.gitignore`. */
+export async function patternMatcher(patterns: string[]): Promise<(name: string) => string | undefined> {
+  const { default: ignore } = await import("ignore");
+  const rules = ignore();
+  for (const mark of patterns) for (const pattern of ignoreLines(mark)) rules.add({ pattern, mark });
+  return (name) => {
+    const result = ignore.isPathValid(name) ? rules.test(name) : undefined;
+    return result?.ignored ? result.rule?.mark : undefined;
+  };
+}
+
+export async function matchingPattern(patterns: string[], folder: string, file: string): Promise<string | undefined> {
+  return (await patternMatcher(patterns))(relativePosix(folder, file));
+}

@@ -1,0 +1,94 @@
+// Where instructions can live, in the order in which they load.
+import path from "node:path";
+import { ancestors, isInside } from "../system/paths.ts";
+import { type SettingSource, switchSetting } from "../workspace/settings.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Obstacle } from "./causes.ts";
+import type { Source } from "./types.ts";
+
+/** A file, or with `rule` a folder of rules. */
+export interface Place extends Source {
+  /** Why nothing loads from it. */
+  off?: Obstacle | undefined;
+}
+
+const ADD_DIR_SWITCH = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD";
+
+/** What switches all files off, if anything does. With an added folder, `--bare` still loads those of the start. */
+export function switchedOff(
+  { settings, env, bare, safeMode, addDirs }: Workspace,
+  when: "start" | "touch",
+): Obstacle | undefined {
+  const disabled = switchSetting(settings, env, "CLAUDE_CODE_DISABLE_CLAUDE_MDS");
+  if (disabled?.on) return ["switched-off", disabled.setBy];
+  if (safeMode) return ["switched-off", "--safe-mode"];
+  return bare && (when === "touch" || addDirs.length === 0) ? ["switched-off", "--bare"] : undefined;
+}
+
+const sourceOff = ({ sources }: Workspace, source: SettingSource): Obstacle | undefined =>
+  sources.includes(source) ? undefined : ["source-off", source];
+
+/** The main checkout around a worktree would give each committed file a second time. */
+function committedOff(workspace: Workspace, folder: string): Obstacle | undefined {
+  const { root, checkout } = workspace;
+  const around = isInside(root, checkout) && isInside(root, folder) && !isInside(checkout, folder);
+  return around ? ["main-checkout"] : sourceOff(workspace, "project");
+}
+
+export function managedPlaces({ managedDir, cwd: folder }: Workspace): Place[] {
+  return [
+    { path: path.join(managedDir, "CLAUDE.md"), scope: "managed", folder, reason: "set by your organisation" },
+    { path: path.join(managedDir, ".claude", "rules"), scope: "managed", folder, reason: "rule", rule: true },
+  ];
+}
+
+export function userPlaces(workspace: Workspace): Place[] {
+  const shared = { scope: "user", folder: workspace.cwd, off: sourceOff(workspace, "user") } as const;
+  return [
+    { ...shared, path: path.join(workspace.configDir, "CLAUDE.md"), reason: "yours, in every project" },
+    { ...shared, path: path.join(workspace.configDir, "rules"), reason: "rule", rule: true },
+  ];
+}
+
+export function folderPlaces(workspace: Workspace, folder: string): Place[] {
+  const where = folder === workspace.cwd ? "in" : isInside(folder, workspace.cwd) ? "above" : "below";
+  const shared = {
+    scope: "project",
+    folder,
+    reason: `${where} the working folder`,
+    off: committedOff(workspace, folder),
+  } as const;
+  return [
+    { ...shared, path: path.join(folder, "CLAUDE.md") },
+    { ...shared, path: path.join(folder, ".claude", "CLAUDE.md") },
+    { ...shared, path: path.join(folder, ".claude", "rules"), reason: "rule", rule: true },
+    { ...shared, path: path.join(folder, "CLAUDE.local.md"), scope: "local", off: sourceOff(workspace, "local") },
+  ];
+}
+
+export function agentsPlaces(workspace: Workspace, folder: string): Place[] {
+  const shared = {
+    scope: "project",
+    folder,
+    reason: "in place of a CLAUDE.md",
+    off: committedOff(workspace, folder),
+  } as const;
+  return [folder, path.join(folder, ".claude")].map((dir) => ({ ...shared, path: path.join(dir, "AGENTS.md") }));
+}
+
+export function addedPlaces(workspace: Workspace): Place[] {
+  const enabled = switchSetting(workspace.settings, workspace.env, ADD_DIR_SWITCH)?.on;
+  return workspace.addDirs
+    .flatMap((dir) => folderPlaces(workspace, dir))
+    .map((place) => ({
+      ...place,
+      reason: place.rule ? "rule of an added folder" : "in an added folder",
+      off: enabled ? (place.scope === "local" ? place.off : undefined) : ["add-dir-off", ADD_DIR_SWITCH],
+    }));
+}
+
+/** From the top of the file system down to the working folder. */
+export const foldersDown = ({ cwd }: Workspace): string[] => ancestors(cwd).reverse();
+
+export const placesDown = (workspace: Workspace): Place[] =>
+  foldersDown(workspace).flatMap((folder) => folderPlaces(workspace, folder));

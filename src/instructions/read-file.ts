@@ -1,0 +1,97 @@
+import fs from "node:fs";
+import path from "node:path";
+import { countLines } from "../markdown/lines.ts";
+import { type LoadedText, loadedText } from "../markdown/loaded-text.ts";
+import { estimateTokens } from "../markdown/tokens.ts";
+import { causeOf, codeOf } from "../system/errors.ts";
+import { MIB, readText, statOf } from "../system/files.ts";
+import { isInside, realPath } from "../system/paths.ts";
+import { isUntrustedFile } from "../workspace/trust.ts";
+import type { Obstacle } from "./causes.ts";
+import { isTextFile } from "./file-types.ts";
+import { type Import, importsOf } from "./imports.ts";
+import { outsideObstacle, type Pass, skip } from "./pass.ts";
+import type { Place } from "./places.ts";
+import type { LoadedFile, Source } from "./types.ts";
+
+export const MAX_FILE_BYTES = 4 * MIB;
+const MAX_HOPS = 4;
+
+export const sized = (content: string): Pick<LoadedFile, "content" | "lines" | "tokens"> => ({
+  content,
+  lines: countLines(content),
+  tokens: estimateTokens(content),
+});
+
+export function obstacleOf(error: unknown): Obstacle {
+  if (error instanceof RangeError) return ["unreadable", "Its lists or quotations are nested too deeply to read."];
+  return codeOf(error) === "too-large" ? ["too-large"] : ["unreadable", causeOf(error)];
+}
+
+/** Whether the name is taken, even by a link to nothing or by what cannot be looked at. */
+export function isPresent(file: string): boolean {
+  try {
+    return fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+  } catch (error) {
+    return codeOf(error) !== "ENOTDIR";
+  }
+}
+
+/** A folder above the project offers its own files; what a folder's file leads to beyond both is the repository's say. */
+function isUntrusted({ workspace }: Pass, { scope, folder, untrusted }: Source, real: string): boolean {
+  if (untrusted) return true;
+  return (
+    (scope === "project" || scope === "local") && !isInside(realPath(folder), real) && isUntrustedFile(workspace, real)
+  );
+}
+
+async function readImport(pass: Pass, parent: LoadedFile, found: Import, hops: number): Promise<LoadedFile[]> {
+  const { scope, folder, rule, untrusted } = parent;
+  const source: Source = {
+    path: found.path,
+    scope,
+    folder,
+    reason: `imported by ${parent.path}:${found.line}`,
+    importedBy: { path: parent.path, line: found.line },
+    ...(rule && { rule }),
+    ...(untrusted && { untrusted }),
+  };
+  if (found.state !== "found") return skip(pass, source, `import-${found.state}`);
+  if (statOf(found.path)?.isDirectory()) return skip(pass, source, "import-folder");
+  const off: Obstacle | undefined =
+    hops > MAX_HOPS ? ["import-too-deep"] : outsideObstacle(pass, source, realPath(found.path));
+  return readFile(pass, { ...source, off }, hops);
+}
+
+async function readPresent(pass: Pass, source: Source, real: string, hops: number): Promise<LoadedFile[]> {
+  const raw = readText(source.path, MAX_FILE_BYTES);
+  if (raw === undefined) return skip(pass, source, "broken-link");
+  const text: LoadedText = await loadedText(raw);
+  if (!text.content) return skip(pass, source, "empty");
+  const file: LoadedFile = {
+    ...source,
+    realPath: real,
+    when: pass.when,
+    ...sized(text.content),
+    ...(source.rule && text.yaml !== undefined && (await import("./condition.ts")).conditionOf(text.yaml)),
+    ...(isUntrusted(pass, source, real) && { untrusted: true }),
+  };
+  const trees = [[file]];
+  for (const found of await importsOf(text, path.dirname(real), pass.workspace.home)) {
+    trees.push(await readImport(pass, file, found, hops + 1));
+  }
+  return trees.flat();
+}
+
+/** A file and then all that it imports, depth first. */
+export async function readFile(pass: Pass, { off, ...source }: Place, hops = 0): Promise<LoadedFile[]> {
+  if (!isPresent(source.path)) return [];
+  const real = realPath(source.path);
+  if (pass.seen.has(real)) return [];
+  if (off) return skip(pass, source, ...off);
+  const glob = source.scope !== "managed" && pass.excludes(source.path);
+  if (glob) return skip(pass, source, "excluded", glob);
+  pass.seen.add(real);
+  if (!isTextFile(source.path)) return skip(pass, source, "not-text");
+  return readPresent(pass, source, real, hops).catch((error) => skip(pass, source, ...obstacleOf(error)));
+}

@@ -1,0 +1,74 @@
+import { isInside } from "../system/paths.ts";
+import { settingOf } from "../workspace/settings.ts";
+import { agentsModeOf, agentsObstacle, readAgentsFiles } from "./agents-files.ts";
+import type { Obstacle } from "./causes.ts";
+import { noteMisnamed } from "./misnamed.ts";
+import type { Pass } from "./pass.ts";
+import { addedPlaces, foldersDown, managedPlaces, placesDown, switchedOff, userPlaces } from "./places.ts";
+import { sized } from "./read-file.ts";
+import { readPlaces } from "./read-place.ts";
+import type { LoadedFile } from "./types.ts";
+
+export interface Start {
+  files: LoadedFile[];
+  /** Rules with patterns. */
+  waiting: LoadedFile[];
+  /** Why AGENTS.md does not apply in this project, if it does not. */
+  agentsOff: Obstacle | undefined;
+}
+
+const MANAGED_TEXT = "<managed-settings>";
+
+function managedText({ workspace }: Pass): LoadedFile[] {
+  const setting = settingOf(
+    workspace.settings.filter(({ scope }) => scope === "managed"),
+    "claudeMd",
+    "string",
+  );
+  if (!setting?.value.trim()) return [];
+  const file = {
+    path: MANAGED_TEXT,
+    realPath: MANAGED_TEXT,
+    folder: workspace.cwd,
+    reason: `claudeMd in ${setting.path}`,
+  };
+  return [{ ...file, scope: "managed", when: "start", ...sized(setting.value.trim()) }];
+}
+
+/** An AGENTS.md goes before the files of any deeper folder, or else last. */
+function merged(files: LoadedFile[], agentsFiles: LoadedFile[]): LoadedFile[] {
+  const all = [...files];
+  for (const file of agentsFiles) {
+    const deeper = all.findIndex(({ folder }) => folder !== file.folder && isInside(file.folder, folder));
+    all.splice(deeper < 0 ? all.length : deeper, 0, file);
+  }
+  return all;
+}
+
+/** The instruction files that a session starts with. */
+export async function readStart(pass: Pass): Promise<Start> {
+  const { workspace } = pass;
+  const allOff = switchedOff(workspace, "start");
+  const mode = agentsModeOf(workspace);
+  const off: Obstacle | undefined = allOff ?? (mode.value === "managed-only" ? ["managed-only", mode.path] : undefined);
+  const managed = managedPlaces(workspace);
+  const personal = [
+    ...(await readPlaces(pass, managed.slice(0, 1), allOff)),
+    ...(allOff ? [] : managedText(pass)),
+    ...(await readPlaces(pass, managed.slice(1), allOff)),
+    ...(await readPlaces(pass, userPlaces(workspace), off)),
+  ];
+  const project = await readPlaces(pass, placesDown(workspace), off);
+  const added = await readPlaces(pass, addedPlaces(workspace), off);
+
+  const now = (files: LoadedFile[]): LoadedFile[] => files.filter(({ patterns }) => !patterns);
+  const loaded = now([...personal, ...project, ...added]);
+  const agentsOff = off ?? (await agentsObstacle(pass, foldersDown(workspace), loaded));
+  const agentsFiles = await readAgentsFiles(pass, foldersDown(workspace), loaded, agentsOff);
+  noteMisnamed(pass);
+  return {
+    files: [...now(personal), ...merged(now([...project, ...added]), agentsFiles)],
+    waiting: [...personal, ...project].filter(({ patterns }) => patterns),
+    agentsOff,
+  };
+}

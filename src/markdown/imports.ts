@@ -1,0 +1,90 @@
+import type { Lexer, Token, Tokens } from "marked";
+import { lexBlocks } from "./blocks.ts";
+import { commentsIn, without } from "./comments.ts";
+import { lineFinder } from "./lines.ts";
+
+/** An `@path`, with the line of the text that holds it. */
+export interface Mention {
+  target: string;
+  line: number;
+}
+
+const IMPORT = /(?<!\S)@((?:[^\s\\]|\\ )+)/g;
+const ANYWHERE = /(?<![a-zA-Z0-9])@((?:[^\s\\]|\\ ){1,4096})/g;
+const PATH_START = /^([\w.-]|~?\/.)/;
+
+function targetOf(written: string): string | undefined {
+  const target = written.replace(/#.*/, "").replaceAll("\\ ", " ");
+  return PATH_START.test(target) ? target : undefined;
+}
+
+/**
+ * Every target that could be an import, and more, found without parsing. Markup ends a run of text, so each is also
+ * tried up to the first character that may be markup.
+ */
+export function findCandidates(text: string): Mention[] {
+  const lineAt = lineFinder(text);
+  const candidates: Mention[] = [];
+  for (let at = text.indexOf("@"); at >= 0; at = text.indexOf("@", at + 1)) {
+    ANYWHERE.lastIndex = at;
+    const match = ANYWHERE.exec(text);
+    if (!match?.[1]) break;
+    at = match.index;
+    const [whole, line] = [match[1], lineAt(at)];
+    const plain = whole.replace(/[`*<[\]].*/, "");
+    for (const written of new Set([whole, plain, plain.replace(/_[_.,;:!?)]{0,8}$/, "")])) {
+      const target = targetOf(written);
+      if (target) candidates.push({ target, line });
+    }
+  }
+  return candidates;
+}
+
+/** The runs of text in which Claude Code looks for imports. */
+function* runsOf(token: Token, lexer: Lexer, inListItem = false): Generator<string> {
+  if (!token.raw.includes("@")) return;
+  switch (token.type) {
+    case "html": {
+      const comments = commentsIn(token.raw);
+      if (comments.length > 0) yield without(token.raw, comments);
+      return;
+    }
+    case "list":
+      for (const item of (token as Tokens.List).items)
+        for (const child of item.tokens) yield* runsOf(child, lexer, true);
+      return;
+    case "text":
+    case "paragraph":
+    case "heading":
+      // A list item's text is also searched as it was written, code spans and all.
+      if (token.type !== "heading" && (inListItem || !token.tokens)) yield token.text;
+      if (token.tokens) for (const child of lexer.inlineTokens(token.text)) yield* runsOf(child, lexer);
+      return;
+    case "blockquote":
+    case "link":
+    case "strong":
+    case "em":
+      for (const child of token.tokens ?? []) yield* runsOf(child, lexer);
+  }
+}
+
+/** The imports of a text with LF line ends, in order, each once. */
+export async function findImports(text: string): Promise<Mention[]> {
+  const { blocks, lexer } = await lexBlocks(text);
+  const lineAt = lineFinder(text);
+  const lines = new Map<string, number>();
+  for (const { token, start, end } of blocks) {
+    const source = text.slice(start, end);
+    let cursor = 0;
+    for (const run of runsOf(token, lexer)) {
+      for (const [mention, written = ""] of run.matchAll(IMPORT)) {
+        const target = targetOf(written);
+        if (!target || lines.has(target)) continue;
+        const ahead = source.indexOf(mention, cursor);
+        cursor = ahead >= 0 ? ahead : Math.max(0, source.lastIndexOf(mention, cursor));
+        lines.set(target, lineAt(start + cursor));
+      }
+    }
+  }
+  return Array.from(lines, ([target, line]) => ({ target, line }));
+}
