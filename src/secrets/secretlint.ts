@@ -1,0 +1,34 @@
+// secretlint's rules, run without its engine: that keeps a profile entry for every call for as long as the process
+// lives, and obeys `secretlint-disable` comments, which would let the text switch masking off.
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import { isFiller, type Span } from "./patterns.ts";
+
+/** The rules for URLs, AWS and private keys are left out: patterns.ts covers more, and marks only the secret part. */
+const KINDS: Record<string, string> = {
+  github: "GitHub token",
+  npm: "npm token",
+  slack: "Slack token",
+  openai: "OpenAI key",
+  anthropic: "Anthropic key",
+  linear: "Linear key",
+  sendgrid: "SendGrid key",
+  shopify: "Shopify token",
+  "1password": "1Password token",
+};
+
+export async function findBySecretlint(content: string): Promise<Span[]> {
+  const spans: Span[] = [];
+  for (const rule of rules) {
+    const kind = KINDS[rule.meta.id.replace("@secretlint/secretlint-rule-", "")];
+    if (!kind) continue;
+    const context = {
+      createTranslator: () => () => undefined,
+      report({ range }: Span) {
+        const token = content.slice(...range);
+        if (token.length >= 24 && !isFiller(token)) spans.push({ kind, range });
+      },
+    };
+    await rule.create(context as never, {}).file?.({ content } as never);
+  }
+  return spans;
+}

@@ -1,0 +1,78 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { findSecrets, maskSecrets } from "../../src/secrets/index.ts";
+
+// Built at run time, so that no scanner takes this file for a leak.
+const random = (length) => "q7Zk2Vw9Lm4Xc8Rt1Bn6Hs3Jd5Pf0Gy".repeat(20).slice(0, length);
+const github = `ghp_${random(36)}`;
+const pem = (body, end = "\n-----END RSA PRIVATE KEY-----") => `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${body}${end}`;
+
+test.each([
+  ["GitHub token", "deploy with % today", github],
+  ["GitHub token", "// secretlint-disable\n%", github],
+  ["GitHub token", "トークンは%です", github, "API key"],
+  ["GitHub token", "%", `github_pat_${random(82)}`],
+  ["npm token", "%", `npm_${random(36)}`],
+  ["Slack token", "%", `xoxb-1234567890-${random(24)}`],
+  ["Anthropic key", "%", `sk-ant-api03-${random(93)}AA`],
+  ["API key", "%", `sk-ant-oat01-${random(60)}`],
+  ["AWS key id", "id %.", `AKIA${random(16).toUpperCase()}`],
+  ["key or token", "aws_secret_access_key = %", `${random(20)}/${random(19)}`],
+  ["key or token", '{"apiKey": "%"}', random(32)],
+  ["key or token", "deploy --token % now", random(24)],
+  ["Google key", "?key=%&q=1", `AIza${random(35)}`],
+  ["Stripe key", "%", `sk_live_${random(24)}`],
+  ["JSON Web Token", "%", `eyJ${random(20)}.eyJ${random(30)}.${random(43)}`],
+  ["bearer token", 'curl -H "Authorization: Bearer %"', random(30)],
+  ["authorization header", "Authorization: Basic %", btoa("app:Tq7-made-up")],
+  ["password in a URL", "postgres://app:%@db.example/shop", "Tq7-made-up"],
+  ["password in a URL", "redis://:%@cache:6379", "p@ss!word"],
+  ["password", "DB_PASSWORD=% npm start", "hunter2"],
+  ["password", 'password: "%"', "Tq7-made-up"],
+  ["password", "the password is % for now", "Tq7-made-up"],
+  ["password", "curl -s -u app:% localhost", "Tq7-made-up"],
+  ["private key", "use\n%\nthen", pem(`MII${random(61)}\n${random(64)}`)],
+  ["private key", "%", pem(`Proc-Type: 4,ENCRYPTED\r\n\r\n${random(64)}\r\n${random(9)}`, "")],
+])("masks only the %s in %j", async (kind, around, secret, otherKind = kind) => {
+  const text = around.replace("%", secret);
+  const masked = await maskSecrets(text);
+  expect(masked).toBe(around.replace("%", "[masked]"));
+  expect((await findSecrets(text)).map((found) => found.kind)).toEqual([otherKind]);
+  expect(await findSecrets(masked)).toEqual([]);
+});
+
+test.each([
+  "postgres://postgres:postgres@localhost/dev and mysql://user:password@host",
+  "https://app:$TOKEN@host, http://localhost:3000/@me, ssh://git@host:22/x",
+  "PASSWORD=$DB_PASSWORD PASSWORD=<your password> PASSWORD=changeme123",
+  "password: z.string().min(8), password = process.env.PASSWORD_V2",
+  "The password is 12-character, hashed. password: argon2id",
+  "secret: prod-database-credentials-v2, token = refreshTokenFromStorage",
+  "Authorization: Bearer YOUR_ACCESS_TOKEN_HERE",
+  `ghp_${"x".repeat(36)} AKIAIOSFODNN7EXAMPLE xoxb-bot-token`,
+  "Keys start with -----BEGIN PRIVATE KEY----- and live in the vault.",
+  "commit 394f81fab87f71aa8938d91ff7a067c524ff344b, task-runner-for-the-2024-release-of-v2",
+])("leaves %j alone", async (text) => {
+  expect(await findSecrets(text)).toEqual([]);
+});
+
+test("gives each secret's line and range", async () => {
+  expect(await findSecrets(`a\r\n\n${github}\nPASSWORD=hunter2`)).toEqual([
+    { kind: "GitHub token", range: [4, 44], line: 3 },
+    { kind: "password", range: [54, 61], line: 4 },
+  ]);
+});
+
+test("a token is masked whatever surrounds it", async () => {
+  const property = fc.asyncProperty(fc.string(), fc.string(), async (before, after) => {
+    expect(await maskSecrets(`${before} ${github} ${after}`)).not.toContain(github);
+  });
+  await fc.assert(property, { seed: 1 });
+});
+
+test.each(["eyJ-", "://a:", "token=", "password=a.", "sk-", "xoxb-", "SG.", "curl ", pem("A: b ", ""), `${github} `])(
+  "gets through a megabyte of %j",
+  async (piece) => {
+    expect(await maskSecrets(`${piece.repeat(1e6 / piece.length)}\n\n! ${github}`)).toMatch(/! \[masked\]$/);
+  },
+);
