@@ -16,12 +16,6 @@ function entriesIn(dir) {
   return Object.fromEntries(names.map((name) => [path.parse(name).name, `${dir}/${name}`]));
 }
 
-// Node starts CommonJS several milliseconds sooner than ES modules, and the command line runs on every prompt.
-const LAUNCHER = `#!/usr/bin/env node
-const { createRequire } = process.getBuiltinModule?.("node:module") ?? (await import("node:module"));
-createRequire(import.meta.url)("./cli/main.cjs");
-`;
-
 const shared = { platform: "node", resolve: { mainFields: ["module", "main"] }, transform: { target: "node20" } };
 fs.rmSync("dist", { recursive: true, force: true });
 const bundles = await Promise.all([
@@ -40,10 +34,17 @@ const bundles = await Promise.all([
       format: "cjs",
       dynamicImportInCjs: false,
       minify: true,
-      entryFileNames: "[name].cjs",
+      entryFileNames: "[name]-[hash].cjs",
       chunkFileNames: "[name]-[hash].cjs",
     },
   }),
 ]);
-fs.writeFileSync("dist/cli.js", LAUNCHER, { mode: 0o755 });
+const main = bundles[1].output.find((chunk) => chunk.isEntry).fileName;
+await build({
+  platform: "node",
+  input: "src/cli/launcher.ts",
+  transform: { define: { MAIN_CHUNK: JSON.stringify(`./${main}`) } },
+  output: { file: "dist/cli.js" },
+});
+fs.chmodSync("dist/cli.js", 0o755);
 writeNotices(bundles, "dist/THIRD-PARTY-NOTICES.txt");
