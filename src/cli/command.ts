@@ -24,8 +24,8 @@ export interface Call<O extends Options = Options> {
   args: string[];
   options: Values<O> & { json?: boolean };
   memory: Memory;
-  /** A path as a person would type it. */
-  short(path: string): string;
+  /** A path, or each path in a text, as a person would type it. */
+  short(text: string): string;
 }
 
 export interface Command<O extends Options = Options, Result = unknown> {
@@ -36,7 +36,7 @@ export interface Command<O extends Options = Options, Result = unknown> {
   details?: string;
   options?: O;
   /** What the command's options mean for `openMemory`. */
-  open?(options: Values<O>): MemoryOptions;
+  open?(options: NoInfer<Values<O>>): MemoryOptions;
   run(call: Call<O>): Promise<Result>;
   /** Words the result. A command that has this takes `--json`, which prints the result instead. */
   render?(result: Result, call: Call<O>): string;

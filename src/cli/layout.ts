@@ -1,5 +1,5 @@
 import path from "node:path";
-import { isInside } from "../system/paths.ts";
+import { ancestors, isInside } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { style, unstyled } from "./terminal.ts";
 
@@ -33,9 +33,14 @@ export const lines = (...parts: Part[]): string => parts.filter(Boolean).join("\
 /** Joins the parts that are there, with a blank line between them. */
 export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
 
-/** A path as a person would type it: from the working folder inside the project, else from `~`. */
-export function shortPath({ cwd, checkout, home }: Workspace, file: string): string {
-  if (!path.isAbsolute(file)) return file;
-  if (isInside(checkout, file) && !isInside(checkout, home)) return path.relative(cwd, file) || ".";
-  return isInside(home, file) ? path.join("~", path.relative(home, file)) : file;
+/** Spells the paths in a text as a person would type them: from the working folder inside the project, else from `~`. */
+export function shortenPaths({ cwd, checkout, home }: Workspace, text: string): string {
+  const inProject = ancestors(cwd).filter((dir) => isInside(checkout, dir) && !isInside(dir, home));
+  const names = new Map([...inProject.map((dir): [string, string] => [dir, path.relative(cwd, dir)]), [home, "~"]]);
+  const escaped = [...names.keys()].map((dir) => dir.replace(/[^\w/]/g, "\\$&"));
+  const start = new RegExp(`(?<![\\w./~-])(${escaped.join("|")})([\\\\/]|$)`, "g");
+  return text.replace(start, (_, dir: string, separator: string) => {
+    const name = names.get(dir);
+    return name ? name + separator : separator ? "" : ".";
+  });
 }

@@ -5,7 +5,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { parseArguments, splitName } from "./arguments.ts";
 import { loadCommand, NAMES } from "./catalogue.ts";
 import type { Call } from "./command.ts";
-import { lines, shortPath } from "./layout.ts";
+import { lines, shortenPaths } from "./layout.ts";
 import { print, printError, printJson, style } from "./terminal.ts";
 
 async function runCommand(name: string, argv: string[]): Promise<void> {
@@ -18,9 +18,9 @@ async function runCommand(name: string, argv: string[]): Promise<void> {
 
   const memory = await openMemory({ cwd: options.directory, actor: "cli", ...command.open?.(options) });
   let workspace: Workspace | undefined;
-  const short = (path: string): string => {
+  const short = (text: string): string => {
     workspace ??= memory.workspace();
-    return shortPath(workspace, path);
+    return shortenPaths(workspace, text);
   };
   const call: Call = { args, options, memory, short };
   try {

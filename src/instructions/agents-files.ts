@@ -34,8 +34,10 @@ export function agentsModeOf({ settings }: Workspace): AgentsMode {
 /** The first Claude file in `folders` that could load, even if `--setting-sources` leaves it out or another scope took it. */
 async function claudeFileIn(pass: Pass, folders: string[], loaded: LoadedFile[]): Promise<string | undefined> {
   const places = folders.flatMap((folder) => folderPlaces(pass.workspace, folder));
-  for (const place of places.filter(({ rule, off }) => !rule && off?.[0] !== "main-checkout").reverse()) {
-    if (loaded.some((file) => file.path === place.path)) return place.path;
+  for (const place of places.filter(({ rule, off }) => !rule && (!off || off[0] === "source-off")).reverse()) {
+    const taken = loaded.find((file) => file.path === place.path);
+    if (taken?.scope === "user" && !taken.importedBy) continue; // The user's own file, met again under the home folder.
+    if (taken) return place.path;
     if ((await readFile({ ...pass, seen: new Set(), skipped: [] }, { ...place, off: undefined })).length > 0)
       return place.path;
   }

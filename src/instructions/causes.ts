@@ -16,6 +16,7 @@ const CAUSES = {
   "source-off": (source) => [`--setting-sources leaves out ${source}.`, `Add ${source} to --setting-sources.`],
   "add-dir-off": (name) => [`An added folder's instructions load only with ${name}=1.`, `Set ${name}=1.`],
   "main-checkout": () => ["It lies in the main checkout, and this worktree has its own copy of what is committed."],
+  "other-config": (dir) => [`CLAUDE_CONFIG_DIR makes ${dir} the user's folder instead.`, "Move it there."],
   "managed-only": (file) => [`instructionFiles is managed-only in ${file}.`, "Change that setting."],
   "agents-off": (file) => [`instructionFiles in ${file} leaves AGENTS.md out.`, "Change that setting."],
   shadowed: (file) => [
@@ -44,6 +45,7 @@ const CAUSES = {
     "To import it, write @path in plain text, after a space.",
   ],
   "memory-off": (by) => [`Auto memory is off (${by}).`, "Run `carryover on`, or change what decided it."],
+  "no-home": () => ["There is no home folder, so there are no user instructions, settings or notes.", "Set HOME."],
   "bad-settings": (message) => [message, "Repair it: until then, Claude Code ignores it."],
 } satisfies Record<string, (detail: string) => [string, string?]>;
 

@@ -5,7 +5,7 @@ import { type Obstacle, skippedFile } from "./causes.ts";
 import { readExcludes } from "./excludes.ts";
 import type { Pass } from "./pass.ts";
 import { readStart } from "./start.ts";
-import { readNested, readTouch, underWorkingFolder } from "./touch.ts";
+import { readNested, readStandingRules, readTouch, underWorkingFolder } from "./touch.ts";
 import type { LoadedFile, SkippedFile } from "./types.ts";
 
 /** The instruction files of one session: those of its start, and what its touches add. */
@@ -30,6 +30,7 @@ const uniqueBy = <T>(items: T[], key: (item: T) => string): T[] => [
 export async function loadInstructions(workspace: Workspace): Promise<Instructions> {
   const skipped: SkippedFile[] = [];
   const excludes = await readExcludes(workspace);
+  const parsed: Pass["parsed"] = new Map();
   const pass = (when: Pass["when"]): Pass => ({
     workspace,
     excludes,
@@ -37,10 +38,12 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
     heedsApproval: when === "start",
     seen: new Set(),
     skipped,
+    parsed,
   });
   const start = await readStart(pass("start"));
   const loaded = new Map(start.files.map((file) => [file.path, file]));
   const waiting = [...start.waiting];
+  let standing: LoadedFile[] | undefined;
   const readByAgent = new Set<string>();
   const realPaths = (files: LoadedFile[]): Set<string> => new Set(files.map((file) => file.realPath));
 
@@ -68,7 +71,8 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
       const touched = underWorkingFolder(workspace.cwd, path.resolve(workspace.cwd, file));
       if (!touched) return [];
       readByAgent.add(touched);
-      return (await readTouch(pass("touch"), start, touched)).filter((found) => {
+      standing ??= await readStandingRules(pass("touch"));
+      return (await readTouch(pass("touch"), start, standing, touched)).filter((found) => {
         if (loaded.has(found.path)) return false;
         if (readByAgent.has(found.path)) skipped.push(skippedFile(found, "already-read"));
         else loaded.set(found.path, found);

@@ -4,9 +4,9 @@ import ignore from "ignore";
 import { MIB, readText } from "../system/files.ts";
 import { relativePosix } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { NESTED_NAMES } from "./places.ts";
 
-export const MAX_FOLDERS = 20_000;
-const HOLDS_INSTRUCTIONS = new Set(["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"]);
+const MAX_FOLDERS = 20_000;
 const NOT_SEARCHED = new Set([".git", ".claude", "node_modules"]);
 
 function orNothing<T>(read: () => T): T | undefined {
@@ -29,7 +29,7 @@ export function findNestedFolders({ cwd, checkout }: Workspace): { folders: stri
     if (i >= MAX_FOLDERS) return { folders, complete: false };
     const entries = orNothing(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
     if (dir !== cwd && entries.some(({ name }) => name === ".git")) continue;
-    if (dir !== cwd && entries.some(({ name }) => HOLDS_INSTRUCTIONS.has(name))) folders.push(dir);
+    if (dir !== cwd && entries.some(({ name }) => NESTED_NAMES.includes(name))) folders.push(dir);
     for (const entry of entries) {
       if (!entry.isDirectory() || NOT_SEARCHED.has(entry.name)) continue;
       const child = path.join(dir, entry.name);

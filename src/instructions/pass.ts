@@ -3,7 +3,16 @@ import { approvedInClaudeCode } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Obstacle, skippedFile } from "./causes.ts";
 import type { Excludes } from "./excludes.ts";
-import type { SkippedFile, Source } from "./types.ts";
+import type { Import } from "./imports.ts";
+import type { LoadedFile, SkippedFile, Source } from "./types.ts";
+
+/** What a file's text says, wherever it is met. */
+export interface ParsedFile extends Pick<LoadedFile, "content" | "lines" | "tokens"> {
+  raw: string;
+  yaml: string | undefined;
+  imports: Import[];
+  condition?: Pick<LoadedFile, "patterns" | "ruleFault">;
+}
 
 /** One reading of a set of places, in which no file is read twice. */
 export interface Pass {
@@ -15,6 +24,8 @@ export interface Pass {
   /** Real paths. */
   seen: Set<string>;
   skipped: SkippedFile[];
+  /** By real path, and shared by the passes of one session. */
+  parsed: Map<string, ParsedFile>;
 }
 
 /** Records why a file does not load. Returns no files, so that a reader can end with it. */

@@ -1,5 +1,4 @@
 // The `paths` of a rule.
-import { relativePosix } from "../system/paths.ts";
 
 const MAX_EXPANSIONS = 1000;
 const MAX_EXPANDED_CHARS = 1_000_000;
@@ -7,17 +6,17 @@ const INNERMOST_BRACES = /\{([^{}]+)\}/;
 
 /** A pattern that would expand past reason stays as it is. */
 function expandBraces(pattern: string): string[] {
-  const [done, pending] = [new Set<string>(), [pattern]];
+  const [done, pending] = [[] as string[], [pattern]];
   let work = 0;
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     const group = INNERMOST_BRACES.exec(next);
     const choices = group?.[1]?.split(",") ?? [];
     work += next.length * choices.length;
-    if (work > MAX_EXPANDED_CHARS || done.size >= MAX_EXPANSIONS) return [pattern];
-    if (!group) done.add(next);
+    if (work > MAX_EXPANDED_CHARS || done.length >= MAX_EXPANSIONS) return [pattern];
+    if (!group) done.push(next);
     else for (const choice of choices.reverse()) pending.push(next.replace(group[0], () => choice.trim()));
   }
-  return [...done];
+  return [...new Set(done)];
 }
 
 function splitOutsideBraces(text: string): string[] {
@@ -46,8 +45,12 @@ export function patternsOf(paths: unknown): string[] | undefined {
   return patterns.some((pattern) => ignoreLines(pattern).some((line) => line !== "**")) ? patterns : undefined;
 }
 
-/** Gives the pattern by which a path, relative and with forward slashes, matches. They work as in `.gitignore`. */
-export async function patternMatcher(patterns: string[]): Promise<(name: string) => string | undefined> {
+/** Gives the pattern by which a path, relative and with forward slashes, matches. */
+type Matcher = (name: string) => string | undefined;
+
+const matchers = new WeakMap<string[], Promise<Matcher>>();
+
+async function compile(patterns: string[]): Promise<Matcher> {
   const { default: ignore } = await import("ignore");
   const rules = ignore();
   for (const mark of patterns) for (const pattern of ignoreLines(mark)) rules.add({ pattern, mark });
@@ -57,6 +60,9 @@ export async function patternMatcher(patterns: string[]): Promise<(name: string)
   };
 }
 
-export async function matchingPattern(patterns: string[], folder: string, file: string): Promise<string | undefined> {
-  return (await patternMatcher(patterns))(relativePosix(folder, file));
+/** The patterns work as in `.gitignore`, whatever the letter case. */
+export function patternMatcher(patterns: string[]): Promise<Matcher> {
+  const matcher = matchers.get(patterns) ?? compile(patterns);
+  matchers.set(patterns, matcher);
+  return matcher;
 }

@@ -1,6 +1,6 @@
 // Where instructions can live, in the order in which they load.
 import path from "node:path";
-import { ancestors, isInside } from "../system/paths.ts";
+import { ancestors, isInside, realPath } from "../system/paths.ts";
 import { type SettingSource, switchSetting } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Obstacle } from "./causes.ts";
@@ -11,6 +11,9 @@ export interface Place extends Source {
   /** Why nothing loads from it. */
   off?: Obstacle | undefined;
 }
+
+/** A folder that has none of these holds no instructions. */
+export const NESTED_NAMES = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"];
 
 const ADD_DIR_SWITCH = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD";
 
@@ -31,7 +34,7 @@ const sourceOff = ({ sources }: Workspace, source: SettingSource): Obstacle | un
 /** The main checkout around a worktree would give each committed file a second time. */
 function committedOff(workspace: Workspace, folder: string): Obstacle | undefined {
   const { root, checkout } = workspace;
-  const around = isInside(root, checkout) && isInside(root, folder) && !isInside(checkout, folder);
+  const around = root !== checkout && isInside(root, checkout) && isInside(root, folder) && !isInside(checkout, folder);
   return around ? ["main-checkout"] : sourceOff(workspace, "project");
 }
 
@@ -50,18 +53,26 @@ export function userPlaces(workspace: Workspace): Place[] {
   ];
 }
 
+/** Above the project, `~/.claude` is the user's own folder, which `CLAUDE_CONFIG_DIR` replaces. */
+function isReplacedConfig({ home, configDir, root }: Workspace, folder: string): boolean {
+  return configDir !== path.join(home, ".claude") && folder === realPath(home) && !isInside(root, folder);
+}
+
 export function folderPlaces(workspace: Workspace, folder: string): Place[] {
-  const where = folder === workspace.cwd ? "in" : isInside(folder, workspace.cwd) ? "above" : "below";
+  const where = folder === workspace.cwd ? "in" : folder.length < workspace.cwd.length ? "above" : "below";
   const shared = {
     scope: "project",
     folder,
     reason: `${where} the working folder`,
     off: committedOff(workspace, folder),
   } as const;
+  const hidden: Omit<Place, "path"> = isReplacedConfig(workspace, folder)
+    ? { ...shared, off: ["other-config", workspace.configDir] }
+    : shared;
   return [
     { ...shared, path: path.join(folder, "CLAUDE.md") },
-    { ...shared, path: path.join(folder, ".claude", "CLAUDE.md") },
-    { ...shared, path: path.join(folder, ".claude", "rules"), reason: "rule", rule: true },
+    { ...hidden, path: path.join(folder, ".claude", "CLAUDE.md") },
+    { ...hidden, path: path.join(folder, ".claude", "rules"), reason: "rule", rule: true },
     { ...shared, path: path.join(folder, "CLAUDE.local.md"), scope: "local", off: sourceOff(workspace, "local") },
   ];
 }

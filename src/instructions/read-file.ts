@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { countLines } from "../markdown/lines.ts";
-import { type LoadedText, loadedText } from "../markdown/loaded-text.ts";
+import { loadedText } from "../markdown/loaded-text.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { causeOf, codeOf } from "../system/errors.ts";
 import { MIB, readText, statOf } from "../system/files.ts";
@@ -10,7 +10,7 @@ import { isUntrustedFile } from "../workspace/trust.ts";
 import type { Obstacle } from "./causes.ts";
 import { isTextFile } from "./file-types.ts";
 import { type Import, importsOf } from "./imports.ts";
-import { outsideObstacle, type Pass, skip } from "./pass.ts";
+import { outsideObstacle, type ParsedFile, type Pass, skip } from "./pass.ts";
 import type { Place } from "./places.ts";
 import type { LoadedFile, Source } from "./types.ts";
 
@@ -63,23 +63,39 @@ async function readImport(pass: Pass, parent: LoadedFile, found: Import, hops: n
   return readFile(pass, { ...source, off }, hops);
 }
 
+async function parse(pass: Pass, raw: string, real: string): Promise<ParsedFile> {
+  const known = pass.parsed.get(real);
+  if (known?.raw === raw) return known;
+  const text = await loadedText(raw);
+  const parsed = {
+    raw,
+    yaml: text.yaml,
+    ...sized(text.content),
+    imports: await importsOf(text, path.dirname(real), pass.workspace.home),
+  };
+  pass.parsed.set(real, parsed);
+  return parsed;
+}
+
 async function readPresent(pass: Pass, source: Source, real: string, hops: number): Promise<LoadedFile[]> {
   const raw = readText(source.path, MAX_FILE_BYTES);
   if (raw === undefined) return skip(pass, source, "broken-link");
-  const text: LoadedText = await loadedText(raw);
-  if (!text.content) return skip(pass, source, "empty");
+  const parsed = await parse(pass, raw, real);
+  const { content, lines, tokens, yaml } = parsed;
+  if (!content) return skip(pass, source, "empty");
+  if (source.rule && yaml !== undefined) parsed.condition ??= (await import("./condition.ts")).conditionOf(yaml);
   const file: LoadedFile = {
     ...source,
     realPath: real,
     when: pass.when,
-    ...sized(text.content),
-    ...(source.rule && text.yaml !== undefined && (await import("./condition.ts")).conditionOf(text.yaml)),
+    content,
+    lines,
+    tokens,
+    ...(source.rule && parsed.condition),
     ...(isUntrusted(pass, source, real) && { untrusted: true }),
   };
   const trees = [[file]];
-  for (const found of await importsOf(text, path.dirname(real), pass.workspace.home)) {
-    trees.push(await readImport(pass, file, found, hops + 1));
-  }
+  for (const found of parsed.imports) trees.push(await readImport(pass, file, found, hops + 1));
   return trees.flat();
 }
 

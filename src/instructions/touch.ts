@@ -1,15 +1,17 @@
 import path from "node:path";
-import { ancestors, isInside, realPath } from "../system/paths.ts";
+import { ancestors, isInside, realPath, relativePosix } from "../system/paths.ts";
 import { agentsObstacle, readAgentsFiles } from "./agents-files.ts";
 import type { Pass } from "./pass.ts";
-import { matchingPattern } from "./patterns.ts";
-import { folderPlaces, managedPlaces, type Place, placesDown, switchedOff, userPlaces } from "./places.ts";
+import { patternMatcher } from "./patterns.ts";
+import { folderPlaces, managedPlaces, NESTED_NAMES, placesDown, switchedOff, userPlaces } from "./places.ts";
+import { isPresent } from "./read-file.ts";
 import { readPlaces } from "./read-place.ts";
 import type { Start } from "./start.ts";
 import type { LoadedFile } from "./types.ts";
 
 /** All that a folder below the working folder holds, including rules that wait. */
 export async function readNested(pass: Pass, start: Start, folder: string): Promise<LoadedFile[]> {
+  if (!NESTED_NAMES.some((name) => isPresent(folder + path.sep + name))) return [];
   const off = switchedOff(pass.workspace, "touch");
   const files = await readPlaces(pass, folderPlaces(pass.workspace, folder), off);
   const agentsOff = off ?? start.agentsOff ?? (await agentsObstacle(pass, [folder], files));
@@ -24,26 +26,32 @@ export function underWorkingFolder(cwd: string, file: string): string | undefine
   return isInside(cwd, file) ? file : real;
 }
 
-/** What touching a file under the working folder brings in, whether or not it has loaded before. */
-export async function readTouch(pass: Pass, start: Start, touched: string): Promise<LoadedFile[]> {
+/** The waiting rules of the managed, user and project places. A touch reads them by its own, stricter terms. */
+export async function readStandingRules(pass: Pass): Promise<LoadedFile[]> {
   const { workspace } = pass;
-  if (switchedOff(workspace, "touch")) return [];
-  const waitingIn = async (places: Place[]): Promise<LoadedFile[]> => {
-    const rules = await readPlaces(
-      { ...pass, skipped: [] },
-      places.filter(({ rule }) => rule),
-    );
-    return rules.filter(({ patterns }) => patterns);
-  };
+  const places = [...managedPlaces(workspace), ...userPlaces(workspace), ...placesDown(workspace)].filter(
+    ({ rule }) => rule,
+  );
+  return (await readPlaces({ ...pass, skipped: [] }, places, switchedOff(workspace, "touch"))).filter(
+    ({ patterns }) => patterns,
+  );
+}
 
-  const groups = [await waitingIn([...managedPlaces(workspace), ...userPlaces(workspace)])];
-  const below = ancestors(path.dirname(touched)).filter((folder) => !isInside(folder, workspace.cwd));
+/** What touching a file under the working folder brings in, whether or not it has loaded before. */
+export async function readTouch(
+  pass: Pass,
+  start: Start,
+  standing: LoadedFile[],
+  touched: string,
+): Promise<LoadedFile[]> {
+  const groups = [standing.filter(({ scope }) => scope !== "project")];
+  const below = ancestors(path.dirname(touched)).filter((folder) => folder.length > pass.workspace.cwd.length);
   for (const folder of below.reverse()) groups.push(await readNested(pass, start, folder));
-  groups.push(await waitingIn(placesDown(workspace)));
+  groups.push(standing.filter(({ scope }) => scope === "project"));
 
   const files: LoadedFile[] = [];
   for (const file of groups.flat()) {
-    const pattern = file.patterns && (await matchingPattern(file.patterns, file.folder, touched));
+    const pattern = file.patterns && (await patternMatcher(file.patterns))(relativePosix(file.folder, touched));
     const reason = pattern
       ? `${touched} matches ${pattern}`
       : file.importedBy

@@ -11,6 +11,7 @@ export interface Mention {
 
 const IMPORT = /(?<!\S)@((?:[^\s\\]|\\ )+)/g;
 const ANYWHERE = /(?<![a-zA-Z0-9])@((?:[^\s\\]|\\ ){1,4096})/g;
+const MARKUP = /[`*_<[\\]/;
 const PATH_START = /^([\w.-]|~?\/.)/;
 
 function targetOf(written: string): string | undefined {
@@ -56,9 +57,10 @@ function* runsOf(token: Token, lexer: Lexer, inListItem = false): Generator<stri
     case "text":
     case "paragraph":
     case "heading":
+      if (!token.tokens || !MARKUP.test(token.text)) return yield token.text;
       // A list item's text is also searched as it was written, code spans and all.
-      if (token.type !== "heading" && (inListItem || !token.tokens)) yield token.text;
-      if (token.tokens) for (const child of lexer.inlineTokens(token.text)) yield* runsOf(child, lexer);
+      if (inListItem && token.type !== "heading") yield token.text;
+      for (const child of lexer.inlineTokens(token.text)) yield* runsOf(child, lexer);
       return;
     case "blockquote":
     case "link":

@@ -1,6 +1,7 @@
 export function countLineEnds(text: string, start = 0, end = text.length): number {
   let count = 0;
-  for (let i = start; i < end; i++) if (text.charCodeAt(i) === 10) count++;
+  const part = text.slice(start, end);
+  for (let at = part.indexOf("\n"); at >= 0; at = part.indexOf("\n", at + 1)) count++;
   return count;
 }
 

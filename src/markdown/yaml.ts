@@ -1,4 +1,4 @@
-import { load } from "js-yaml";
+import { CORE_SCHEMA, defineScalarTag, load, mergeTag, NOT_RESOLVED } from "js-yaml";
 import { causeOf } from "../system/errors.ts";
 import { isObject, type JsonObject } from "../system/files.ts";
 
@@ -12,17 +12,36 @@ export interface Fields {
 const AWKWARD = /[{}[\]*&#!|>%@`]|: /;
 const QUOTED = /^(["']).*\1$/;
 
+// Claude Code's parser is more lenient than the standard: it takes unknown tags (as an unquoted `!dist/**` is), repeated
+// keys, control characters, and a closing bracket at the start of a line.
+const anyTag = defineScalarTag("!", {
+  matchByTagPrefix: true,
+  resolve: (source, _, tag) => (/^!\w/.test(tag) ? source : NOT_RESOLVED),
+  identify: () => false,
+});
+const LENIENT = { schema: CORE_SCHEMA.withTags(mergeTag, anyTag), json: true };
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it replaces
+const CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
+
 function parse(yaml: string): JsonObject {
-  // With `json`, a repeated key takes its last value.
-  const data = /^\s*[^#\s]/m.test(yaml) ? load(yaml, { json: true }) : undefined;
+  if (!/^[ \t]*[^#\s]/m.test(yaml)) return {};
+  const data = load(yaml.replace(CONTROLS, "\ufffd").replace(/^[\]}]/gm, " $&"), LENIENT);
   return isObject(data) ? data : {};
+}
+
+function isList(value: string): boolean {
+  try {
+    return value.startsWith("[") && Array.isArray(load(value, LENIENT));
+  } catch {
+    return false;
+  }
 }
 
 function repair(yaml: string): string {
   return yaml
     .replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length))
     .replace(/^([a-zA-Z_-]+):[ \t]+(\S.*)$/gm, (line, key: string, value: string) =>
-      AWKWARD.test(value) && !QUOTED.test(value) ? `${key}: ${JSON.stringify(value)}` : line,
+      AWKWARD.test(value) && !QUOTED.test(value) && !isList(value) ? `${key}: ${JSON.stringify(value)}` : line,
     );
 }
 

@@ -2,7 +2,6 @@
 import path from "node:path";
 import type { Store } from "../changes/store.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
-import { parseFields } from "../markdown/yaml.ts";
 import { relativePosix } from "../system/paths.ts";
 import { clip } from "../system/words.ts";
 import { fillOf, PRUNED } from "./index-limits.ts";
@@ -18,7 +17,8 @@ export interface DerivedIndex {
   unlisted: string[];
 }
 
-function entryFor(name: string, text: string): string {
+async function entryFor(name: string, text: string): Promise<string> {
+  const { parseFields } = await import("../markdown/yaml.ts");
   const link = `- [${path.posix.basename(name, ".md")}](${name})`;
   const { description } = parseFields(splitFrontMatter(text.split("\n", FRONT_MATTER_LINES).join("\n")).yaml).data;
   const room = MAX_ENTRY - `${link} — `.length;
@@ -35,7 +35,7 @@ export async function deriveIndex(store: Pick<Store, "read" | "changes">, dir: s
   for (const file of newestFirst) {
     const name = relativePosix(dir, file.path);
     const note = full || PASSED_OVER.test(name) ? null : await store.read(file.path).catch(() => "");
-    const entry = note === null ? "" : entryFor(name, note);
+    const entry = note === null ? "" : await entryFor(name, note);
     full ||= entry !== "" && fillOf(lines + 1, text.length + entry.length) > PRUNED;
     if (full || !entry) unlisted.push(file.path);
     else [text, lines] = [`${text}${entry}\n`, lines + 1];
