@@ -1,11 +1,7 @@
-/** One file's part in a change. `null` means that the file does not exist. */
-export interface FileChange {
-  path: string;
-  before: string | null;
-  after: string | null;
-}
+import type { FileDiff } from "./diff.ts";
+import type { Plan } from "./plan.ts";
 
-export type Plan = FileChange[];
+export type { FileChange, Plan } from "./plan.ts";
 
 export interface StoredFile {
   path: string;
@@ -22,9 +18,62 @@ export interface Listing {
   cursor: string;
 }
 
-/** Where notes are kept. It only stores; what a note or an index is, is decided above it. Paths are absolute. */
-export interface Store {
+/** An entry in the history of each memory folder that one of its files names. */
+export interface Change {
+  id: string;
+  at: string;
+  actor: string;
+  /** What was done, such as `remember`. It never holds a note's name or text. */
+  action: string;
+  /** The id of the change that this one took back. */
+  undoes?: string;
+  files: FileDiff[];
+}
+
+export interface HistoryQuery {
+  id?: string;
+  /** Only the changes that touch this file. */
+  path?: string;
+  limit?: number;
+}
+
+/** A file that something other than the store has changed since the history last saw it. */
+export interface Drift {
+  path: string;
+  before: string | null;
+  after: string | null;
+  at: string;
+  /** The same for as long as the file stays as it is. */
+  version: string;
+}
+
+export interface StoreReader {
   read(path: string): Promise<string | null>;
+  stat(path: string): Promise<StoredFile | null>;
   /** What changed under `dir` since `cursor`. Without one, or with one that it cannot answer from, it lists everything. */
   changes(dir: string, cursor?: string): Promise<Listing>;
+  /** Every file under `dir`, Markdown or not, except hidden ones. */
+  list(dir: string): Promise<(StoredFile & { size: number })[]>;
+  /** Newest first, each with all of its files. */
+  history(folder: string, query?: HistoryQuery): Promise<Change[]>;
+  /** Of the whole folder, or only of `paths`. A store that nothing else can write to has none. */
+  drift(folder: string, paths?: string[]): Promise<Drift[]>;
+}
+
+export interface Transaction extends StoreReader {
+  /**
+   * Makes all of the plan and records `change`, or does neither. If a file is not as its `before` says, it throws
+   * `conflict`, and the transaction can go on. Returns the plan that takes this one back.
+   */
+  apply(plan: Plan, change?: Change): Promise<Plan>;
+  /** Records what `drift` found. The first call for a folder starts its history, from the files as they are. */
+  record(folder: string, found: { drift: Drift; change: Change }[]): Promise<void>;
+  /** Replaces the changes that have these ids, dropping those with no files, and keeps nothing of the `erased` paths. */
+  rewrite(changes: Change[], erased: string[]): Promise<void>;
+}
+
+/** Where notes are kept. It only stores; what a note or an index is, is decided above it. Paths are absolute. */
+export interface Store extends StoreReader {
+  /** Runs `work` while no other writer can. Unless it may `wait` for its turn, as by default, it throws `busy`. */
+  write<T>(work: (transaction: Transaction) => Promise<T>, options?: { wait?: boolean }): Promise<T>;
 }

@@ -1,0 +1,88 @@
+import { codeOf } from "../system/errors.ts";
+import { isInside } from "../system/paths.ts";
+import { diffOf } from "./diff.ts";
+import { Draft } from "./draft.ts";
+import { fingerprint } from "./fingerprint.ts";
+import type { Change, Drift, Store, StoreReader, Transaction } from "./store.ts";
+
+/** The actor of a change that was not made through carryover. */
+export const OUTSIDE = "outside";
+
+const ATTEMPTS = 8;
+
+export interface Intent {
+  /** The memory folders that it changes. A file outside them all goes into the history of the first. */
+  folders: [string, ...string[]];
+  actor: string;
+  action: string;
+  undoes?: string;
+  /** Files whose text the history must not keep. */
+  unrecorded?: string[];
+}
+
+export interface Committed<T> {
+  result: T;
+  /** Missing where there was nothing to change. */
+  change?: Change;
+}
+
+export async function findOutsideChanges(
+  store: StoreReader,
+  folder: string,
+  paths?: string[],
+): Promise<{ drift: Drift; change: Change }[]> {
+  const found = (await store.drift(folder, paths)).sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  return Promise.all(
+    found.map(async (drift) => {
+      // The id is known before the change is recorded, so that showing the history need not write to it.
+      const id = fingerprint(drift.path + drift.version);
+      const files = [await diffOf(folder, drift)];
+      return { drift, change: { id, at: drift.at, actor: OUTSIDE, action: "edit", files } };
+    }),
+  );
+}
+
+/** Enters into the history what others have done to the folder, or only to `paths`. Returns how many files. */
+export async function recordOutsideChanges(
+  transaction: Transaction,
+  folder: string,
+  paths?: string[],
+): Promise<number> {
+  const found = await findOutsideChanges(transaction, folder, paths);
+  await transaction.record(folder, found);
+  return found.length;
+}
+
+/** Has `build` draft a plan, and applies it as one change. Others take no lock, so it drafts again if they got in first. */
+export async function commitIn<T>(
+  transaction: Transaction,
+  { folders, unrecorded, ...intent }: Intent,
+  build: (draft: Draft) => Promise<T>,
+): Promise<Committed<T>> {
+  for (let attempt = 1; ; attempt++) {
+    const draft = new Draft(transaction);
+    const result = await build(draft);
+    const plan = draft.plan();
+    if (plan.length === 0) return { result };
+    for (const folder of folders) {
+      const paths = plan.flatMap(({ path }) => (isInside(folder, path) ? [path] : []));
+      if (paths.length > 0) await recordOutsideChanges(transaction, folder, paths);
+    }
+    const unwanted = new Set(unrecorded);
+    const diffs = plan
+      .filter(({ path }) => !unwanted.has(path))
+      .map((file) => diffOf(folders.find((folder) => isInside(folder, file.path)) ?? folders[0], file));
+    const at = new Date().toISOString();
+    const change = { id: fingerprint(at + Math.random()), at, ...intent, files: await Promise.all(diffs) };
+    try {
+      await transaction.apply(plan, change);
+      return { result, change };
+    } catch (error) {
+      if (codeOf(error) !== "conflict" || attempt === ATTEMPTS) throw error;
+    }
+  }
+}
+
+/** Takes the store's lock, and commits. */
+export const commit = <T>(store: Store, intent: Intent, build: (draft: Draft) => Promise<T>): Promise<Committed<T>> =>
+  store.write((transaction) => commitIn(transaction, intent, build));

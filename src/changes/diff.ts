@@ -1,0 +1,98 @@
+import { fingerprint } from "./fingerprint.ts";
+import type { FileChange } from "./plan.ts";
+
+/** Lines keep their line ends. */
+export interface Hunk {
+  /** Where it starts in the new text, from 1. */
+  line: number;
+  /** The line before it, by which its place is found once the file has changed again. */
+  above?: string;
+  removed: string[];
+  added: string[];
+}
+
+export interface FileDiff {
+  /** The memory folder in whose history it stands. An instruction file lies outside it. */
+  folder: string;
+  path: string;
+  kind: "created" | "changed" | "deleted";
+  hunks: Hunk[];
+  /** The fingerprint of the new text. */
+  result: string;
+  /** The highest folder that was made for a new file. */
+  madeFolder?: string;
+}
+
+/** Past this many differing lines, finding the fewest takes too long, and the stretch counts as replaced. */
+const MAX_EDITS = 2000;
+
+export const splitLines = (text: string | null): string[] => text?.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
+export async function hunksBetween(before: string | null, after: string | null): Promise<Hunk[]> {
+  const [old, now] = [splitLines(before), splitLines(after)];
+  const shorter = Math.min(old.length, now.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && old[start] === now[start]) start++;
+  while (start + end < shorter && old.at(-1 - end) === now.at(-1 - end)) end++;
+  const [removed, added] = [old.slice(start, old.length - end), now.slice(start, now.length - end)];
+  const hunkAt = (at: number): Hunk => ({ line: at + 1, above: now[at - 1], removed: [], added: [] });
+  if (removed.length + added.length === 0) return [];
+
+  const twoSided = removed.length > 0 && added.length > 0;
+  const parts =
+    twoSided && (await import("diff/lib/diff/array.js")).diffArrays(removed, added, { maxEditLength: MAX_EDITS });
+  if (!parts) return [{ ...hunkAt(start), removed, added }];
+  const hunks: Hunk[] = [];
+  let open: Hunk | undefined;
+  for (const part of parts) {
+    if (part.added || part.removed) {
+      open ??= hunkAt(start);
+      if (hunks.at(-1) !== open) hunks.push(open);
+      open[part.added ? "added" : "removed"] = part.value;
+    } else open = undefined;
+    if (!part.removed) start += part.value.length;
+  }
+  return hunks;
+}
+
+export async function diffOf(folder: string, { path, before, after }: FileChange): Promise<FileDiff> {
+  const kind = before === null ? "created" : after === null ? "deleted" : "changed";
+  return { folder, path, kind, hunks: await hunksBetween(before, after), result: fingerprint(after ?? "") };
+}
+
+/** Whether the file is still as the change left it. */
+export const isUntouched = ({ kind, result }: FileDiff, text: string | null): boolean =>
+  (text === null) === (kind === "deleted") && fingerprint(text ?? "") === result;
+
+function onlyPlaceOf(block: string[], lines: string[]): number | undefined {
+  const places = lines.flatMap((_, at) => (block.every((line, i) => lines[at + i] === line) ? [at] : []));
+  return places.length === 1 ? places[0] : undefined;
+}
+
+function placeOf({ above, added }: Hunk, lines: string[]): number | undefined {
+  if (above === undefined && added.length === 0) return 0;
+  const anchor = above === undefined ? undefined : onlyPlaceOf([above, ...added], lines);
+  if (anchor !== undefined) return anchor + 1;
+  return added.some((line) => line.trim()) ? onlyPlaceOf(added, lines) : undefined;
+}
+
+/** `text` with the diff taken back and later edits kept, or undefined where a later edit is in the way. */
+export function revert(diff: FileDiff, text: string | null): string | null | undefined {
+  const untouched = isUntouched(diff, text);
+  if (diff.kind === "created") return untouched || text === null ? null : undefined;
+  if (!untouched && (diff.kind === "deleted" || text === null)) return undefined;
+  const lines = splitLines(text);
+  const kept: string[] = [];
+  let done = 0;
+  for (const hunk of diff.hunks) {
+    const at = untouched ? hunk.line - 1 : placeOf(hunk, lines);
+    if (at === undefined || at < done) return undefined;
+    kept.push(...[lines.slice(done, at), hunk.removed].map((part) => part.join("")));
+    done = at + hunk.added.length;
+    // A last line that had no line end needs one, now that lines follow it.
+    if (done < lines.length && hunk.removed.at(-1)?.endsWith("\n") === false) {
+      kept.push(lines[at]?.endsWith("\r\n") ? "\r\n" : "\n");
+    }
+  }
+  return kept.join("") + lines.slice(done).join("");
+}

@@ -1,0 +1,42 @@
+import type { FileChange, Plan } from "./plan.ts";
+import type { StoreReader } from "./store.ts";
+
+/** A plan in the making. It reads as the store will once the plan is applied. */
+export class Draft {
+  readonly store: StoreReader;
+  readonly #files = new Map<string, FileChange>();
+
+  constructor(store: StoreReader) {
+    this.store = store;
+  }
+
+  async #file(path: string): Promise<FileChange> {
+    const known = this.#files.get(path);
+    if (known) return known;
+    const before = await this.store.read(path);
+    const file = { path, before, after: before };
+    this.#files.set(path, file);
+    return file;
+  }
+
+  async read(path: string): Promise<string | null> {
+    return (await this.#file(path)).after;
+  }
+
+  async exists(path: string): Promise<boolean> {
+    const known = this.#files.get(path);
+    return (known ? known.after : await this.store.stat(path)) !== null;
+  }
+
+  async write(path: string, text: string | null, prune?: string): Promise<void> {
+    const { before } = await this.#file(path);
+    this.#files.delete(path);
+    this.#files.set(path, { path, before, after: text, ...(prune && { prune }) });
+  }
+
+  /** New files first and deletions last, so that no link is dead at any moment. The rest go in the order written. */
+  plan(): Plan {
+    const rank = ({ before, after }: FileChange): number => (before === null ? 0 : after === null ? 2 : 1);
+    return [...this.#files.values()].filter(({ before, after }) => before !== after).sort((a, b) => rank(a) - rank(b));
+  }
+}

@@ -1,0 +1,11 @@
+/** Ten letters and digits that tell texts apart. Not for secrets: it is here because `node:crypto` is slow to load. */
+export function fingerprint(text: string): string {
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let i = 0; i < text.length; i++) {
+    const unit = text.charCodeAt(i);
+    low = Math.imul(low ^ unit, 0x01000193);
+    high = Math.imul(high ^ unit, 0x5bd1e995);
+    high ^= high >>> 15;
+  }
+  return [high, low].map((half) => (half >>> 0).toString(36).padStart(5, "0").slice(-5)).join("");
+}

@@ -1,0 +1,67 @@
+// Finds what Claude Code or an editor has changed, by comparing a folder with the `seen` table.
+import { isUtf8 } from "node:buffer";
+import path from "node:path";
+import { MIB, readBytes } from "../../system/files.ts";
+import type { Database } from "../../system/sqlite.ts";
+import type { Drift } from "../store.ts";
+import { listFiles, statFile } from "./listing.ts";
+
+const MAX_FOLLOWED = 4 * MIB;
+
+/** Null for a file that is gone, and undefined for one whose text the history could not give back as it was. */
+function exactText(file: string): string | null | undefined {
+  try {
+    const bytes = readBytes(file, MAX_FOLLOWED);
+    if (!bytes) return null;
+    return isUtf8(bytes) ? bytes.toString() : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const isFollowed = (database: Database, folder: string): boolean =>
+  database.get("SELECT 1 FROM folders WHERE folder = ?", folder) !== undefined;
+
+export function markSeen(database: Database, file: string, text: string | null | undefined, version = ""): void {
+  if (typeof text !== "string") database.run("DELETE FROM seen WHERE path = ?", file);
+  // As JSON, because the driver ends a string at its first NUL.
+  else database.run("INSERT OR REPLACE INTO seen VALUES (?, ?, ?)", file, version, JSON.stringify(text));
+}
+
+export function markSeenAsItIs(database: Database, file: string, version = statFile(file)?.version): void {
+  markSeen(database, file, exactText(file), version);
+}
+
+export function follow(database: Database, folder: string): void {
+  if (database.run("INSERT OR IGNORE INTO folders VALUES (?)", folder).changes === 0) return;
+  for (const file of listFiles(folder, ".md")) markSeenAsItIs(database, file.path, file.version);
+}
+
+function suspectsIn(database: Database, folder: string): string[] {
+  const range = [folder + path.sep, folder + String.fromCharCode(path.sep.charCodeAt(0) + 1)];
+  const rows = database.all<{ path: string; version: string }>(
+    "SELECT path, version FROM seen WHERE path > ? AND path < ?",
+    ...range,
+  );
+  const unmatched = new Map(rows.map((row) => [row.path, row.version]));
+  const changed = listFiles(folder, ".md").filter((file) => {
+    const version = unmatched.get(file.path);
+    unmatched.delete(file.path);
+    return version !== file.version;
+  });
+  // What is there but not listed is a link that leads out of the folder, which only a write through it follows.
+  return [...changed.map((file) => file.path), ...[...unmatched.keys()].filter((file) => exactText(file) === null)];
+}
+
+export function findDrift(database: Database, folder: string, paths?: string[]): Drift[] {
+  if (!isFollowed(database, folder)) return [];
+  return (paths ?? suspectsIn(database, folder)).flatMap((file) => {
+    const seen = database.get<{ version: string; json: string }>("SELECT version, json FROM seen WHERE path = ?", file);
+    const before: string | null = seen ? JSON.parse(seen.json) : null;
+    const after = exactText(file);
+    if (after === undefined || after === before) return [];
+    const now = statFile(file);
+    const at = now?.modified ?? new Date().toISOString();
+    return { path: file, before, after, at, version: now?.version ?? `gone ${seen?.version}` };
+  });
+}

@@ -1,0 +1,19 @@
+import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
+
+const DISK_FULL = ["ENOSPC", "EDQUOT", "SQLITE_FULL"];
+
+/** Runs `work`, and words any failure as one to write `file`. */
+export function writing<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    if (cause instanceof CarryoverError) throw cause;
+    const code = codeOf(cause) ?? "";
+    const reason = code === "SQLITE_FULL" ? "no space left on device" : causeOf(cause);
+    const step = DISK_FULL.includes(code) ? "Free some space" : "Check that it can be written";
+    throw new CarryoverError("unwritable", `Cannot write ${file}: ${reason}.`, {
+      hint: `Nothing was changed. ${step}, and try again.`,
+      cause,
+    });
+  }
+}

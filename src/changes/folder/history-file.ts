@@ -1,0 +1,111 @@
+// The history of every memory folder on this machine, in one SQLite file. `seen` holds each note as the history last
+// saw it, which is what an edit by someone else is compared with.
+import path from "node:path";
+import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
+import { statOf } from "../../system/files.ts";
+import { type Database, openDatabase } from "../../system/sqlite.ts";
+import { checkFormat } from "../../workspace/data.ts";
+import type { Change, HistoryQuery } from "../store.ts";
+import { writing } from "./failure.ts";
+
+const FORMAT = 1;
+const BUSY_MS = 5000;
+const SCHEMA = `
+  CREATE TABLE changes (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, json TEXT NOT NULL);
+  CREATE TABLE touched (folder TEXT, seq INTEGER, path TEXT, PRIMARY KEY (folder, seq, path)) WITHOUT ROWID;
+  CREATE TABLE folders (folder TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE seen (path TEXT NOT NULL UNIQUE, version TEXT NOT NULL, json TEXT NOT NULL);
+  PRAGMA user_version = ${FORMAT}`;
+
+const formatOf = (database: Database): number | undefined =>
+  database.get<{ user_version: number }>("PRAGMA user_version")?.user_version;
+
+export class HistoryFile {
+  readonly #file: string;
+  #open: { database: Database; inode: number | undefined } | undefined;
+
+  constructor(dataDir: string) {
+    this.#file = path.join(dataDir, "history.db");
+  }
+
+  #database(): Database {
+    // The file may have been removed or restored under a long-lived process.
+    if (this.#open?.inode !== statOf(this.#file)?.ino) this.close();
+    if (this.#open) return this.#open.database;
+    const database = openDatabase(this.#file, BUSY_MS);
+    this.#open = { database, inode: statOf(this.#file)?.ino };
+    database.exec("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL");
+    return database;
+  }
+
+  /** Undefined where there is no history yet. Makes no file. */
+  read<T>(query: (database: Database) => T): T | undefined {
+    if (!statOf(this.#file)) return undefined;
+    try {
+      const database = this.#database();
+      const format = formatOf(database);
+      checkFormat(this.#file, format, FORMAT);
+      return format ? query(database) : undefined;
+    } catch (cause) {
+      this.close();
+      if (cause instanceof CarryoverError) throw cause;
+      const damaged = /CORRUPT|NOTADB/.test(codeOf(cause) ?? "");
+      throw new CarryoverError("unreadable", `Cannot read ${this.#file}: ${causeOf(cause)}.`, {
+        hint: damaged ? "Move it aside to start a new history. Your notes are not in it." : undefined,
+        cause,
+      });
+    }
+  }
+
+  write(work: (database: Database) => void): void {
+    writing(this.#file, () => {
+      const database = this.#database();
+      database.transaction(() => {
+        const format = formatOf(database);
+        checkFormat(this.#file, format, FORMAT);
+        if (!format) database.exec(SCHEMA);
+        work(database);
+      });
+    });
+  }
+
+  /** `secure_delete` blanks a deleted row, but not the stale copies that moving rows between pages leaves. */
+  compact(): void {
+    writing(this.#file, () => this.#database().exec("PRAGMA temp_store = MEMORY; VACUUM"));
+  }
+
+  close(): void {
+    this.#open?.database.close();
+    this.#open = undefined;
+  }
+}
+
+export function selectChanges(database: Database, folder: string, { id, path, limit }: HistoryQuery): Change[] {
+  const rows = database.all<{ json: string }>(
+    `SELECT json FROM changes WHERE seq IN (
+       SELECT DISTINCT seq FROM touched WHERE folder = ?1 AND (?2 IS NULL OR path = ?2)
+         AND (?3 IS NULL OR seq = (SELECT seq FROM changes WHERE id = ?3))
+       ORDER BY seq DESC LIMIT CAST(?4 AS INTEGER))
+     ORDER BY seq DESC`,
+    folder,
+    path ?? null,
+    id ?? null,
+    limit ?? -1,
+  );
+  return rows.map(({ json }) => JSON.parse(json));
+}
+
+/** Adds a change, or replaces the one with its id where that stands. One with no files is dropped. */
+export function putChange(database: Database, change: Change): void {
+  const old = database.get<{ seq: number; json: string }>("SELECT seq, json FROM changes WHERE id = ?", change.id);
+  if (old) {
+    for (const folder of new Set((JSON.parse(old.json) as Change).files.map((diff) => diff.folder))) {
+      database.run("DELETE FROM touched WHERE folder = ? AND seq = ?", folder, old.seq);
+    }
+    database.run("DELETE FROM changes WHERE seq = ?", old.seq);
+  }
+  if (change.files.length === 0) return;
+  const row = [old?.seq ?? null, change.id, JSON.stringify(change)];
+  const seq = database.run("INSERT INTO changes VALUES (?, ?, ?)", ...row).lastInsertRowid;
+  for (const { folder, path } of change.files) database.run("INSERT INTO touched VALUES (?, ?, ?)", folder, seq, path);
+}

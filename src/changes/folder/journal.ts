@@ -1,0 +1,128 @@
+// Makes a plan all or nothing. The journal's name says how far a run got: after a kill, a change that was still
+// `staging` is discarded and one that was `swapping` is finished.
+import fs from "node:fs";
+import path from "node:path";
+import { readText } from "../../system/files.ts";
+import { checkFormat } from "../../workspace/data.ts";
+import type { Plan } from "../plan.ts";
+import type { Change } from "../store.ts";
+import { writing } from "./failure.ts";
+import {
+  backUp,
+  checkBefore,
+  cleanUp,
+  isSwapped,
+  putBack,
+  removeFile,
+  type Step,
+  stage,
+  steadyVersion,
+  stepFor,
+  swap,
+} from "./steps.ts";
+
+const FORMAT = 1;
+
+interface Journal {
+  format: number;
+  steps: Step[];
+  change?: Change;
+}
+
+const journalsIn = (dataDir: string) => ({
+  staging: path.join(dataDir, "staging.json"),
+  swapping: path.join(dataDir, "swapping.json"),
+});
+
+function readJournal(file: string): Journal | undefined {
+  const text = readText(file);
+  if (text === undefined) return undefined;
+  let journal: Journal = { format: FORMAT, steps: [] };
+  try {
+    journal = JSON.parse(text);
+  } catch {
+    // It was cut short, so nothing else had been written yet.
+  }
+  checkFormat(file, journal.format, FORMAT);
+  return journal;
+}
+
+/** Settles what a killed writer left. `record` may be given a change that it has already. */
+export function recover(dataDir: string, record: (change: Change) => void): void {
+  const { staging, swapping } = journalsIn(dataDir);
+  for (const file of [staging, swapping]) {
+    const journal = readJournal(file);
+    if (!journal) continue;
+    writing(file, () => {
+      const left = journal.steps.filter((step) => !isSwapped(step));
+      // Where someone has since edited a file that was still to be replaced, their edit stands.
+      const finish = file === swapping && left.every(({ target, version }) => steadyVersion(target) === version);
+      if (finish) left.forEach(swap);
+      if (finish && journal.change) record(journal.change);
+      cleanUp(journal.steps, finish);
+      removeFile(file);
+    });
+  }
+}
+
+/** Needs the lock. If `record` throws, the files are put back. Returns the plan that takes this one back. */
+export function applyToFiles(
+  dataDir: string,
+  plan: Plan,
+  given: Change | undefined,
+  record: (change: Change) => void,
+): Plan {
+  const { staging, swapping } = journalsIn(dataDir);
+  const recorded = new Set(given?.files.map((diff) => diff.path));
+  const tag = Math.random().toString(36).slice(2, 10);
+  const work = plan.map((file, i) => {
+    const check = (): void => checkBefore(file, file.after === null && !recorded.has(file.path));
+    const version = steadyVersion(file.path);
+    check();
+    return { file, check, step: { ...writing(file.path, () => stepFor(file, `${tag}-${i}`)), version } };
+  });
+  const steps = work.map(({ step }) => step);
+  const made = new Map(work.map(({ file, step }) => [file.path, step.madeFolder]));
+  const change = given && {
+    ...given,
+    files: given.files.map((diff) => ({ ...diff, madeFolder: made.get(diff.path) })),
+  };
+
+  const swapped: Step[] = [];
+  try {
+    // A failure is worded with the file that the user asked for: the journal would mean nothing to them.
+    writing(plan[0]?.path ?? staging, () =>
+      fs.writeFileSync(staging, JSON.stringify({ format: FORMAT, steps, change })),
+    );
+    for (const { file, step } of work) {
+      writing(file.path, () => {
+        stage(step, file.after);
+        backUp(step);
+      });
+    }
+    writing(swapping, () => fs.renameSync(staging, swapping));
+    for (const { file, check, step } of work) {
+      check();
+      writing(file.path, () => swap(step));
+      swapped.push(step);
+    }
+    if (change) record(change);
+  } catch (error) {
+    writing(staging, () => {
+      if (fs.existsSync(swapping)) fs.renameSync(swapping, staging);
+      swapped.reverse().forEach(putBack);
+      cleanUp(steps, false);
+      removeFile(staging);
+    });
+    throw error;
+  }
+  try {
+    cleanUp(steps, true);
+    removeFile(swapping);
+  } catch {
+    // The change stands, and the next writer clears up.
+  }
+  return plan
+    .map(({ path, before, after }) => ({ path, before: after, after: before, prune: made.get(path) }))
+    .reverse();
+}

@@ -1,0 +1,119 @@
+// One file's way through a change: staged beside its target, swapped in by a rename, and put back if need be.
+import { isUtf8 } from "node:buffer";
+import fs from "node:fs";
+import path from "node:path";
+import { CarryoverError } from "../../system/errors.ts";
+import { readBytes, statOf } from "../../system/files.ts";
+import { ancestors, isInside, realPath } from "../../system/paths.ts";
+import { requireHome } from "../../workspace/places.ts";
+import { landingOf } from "../landing.ts";
+import type { FileChange } from "../plan.ts";
+import { versionOf } from "./listing.ts";
+
+/** What the journal keeps of a file: where things are, and none of its text. */
+export interface Step {
+  target: string;
+  /** Holds the new text. A deletion has none. */
+  staged?: string;
+  /** Holds the old file until the change stands. A new file has none. */
+  backup?: string;
+  /** Of the target, by which a later run can tell that nobody has edited it since. */
+  version: string;
+  madeFolder?: string;
+  prune?: string;
+}
+
+/** `lossy` allows a file that is not UTF-8, whose text does not hold all of its bytes. */
+export function checkBefore({ path: file, before }: FileChange, lossy: boolean): void {
+  const bytes = readBytes(file);
+  if ((bytes?.toString() ?? null) !== before) {
+    throw new CarryoverError("conflict", `${file} has changed since it was read.`, { hint: "Try again." });
+  }
+  if (bytes && !lossy && !isUtf8(bytes)) {
+    throw new CarryoverError("unreadable", `${file} is not valid UTF-8, so changing it would damage it.`, {
+      hint: "Save it as UTF-8, and try again.",
+    });
+  }
+}
+
+export function stepFor({ path: file, before, after, prune }: FileChange, tag: string): Step {
+  requireHome(file);
+  const target = after === null ? file : landingOf(file);
+  const beside = (ending: string): string => path.join(path.dirname(target), `.carryover-${tag}.${ending}`);
+  // A rename would replace a file that its owner has made read-only.
+  if (before !== null) fs.accessSync(target, fs.constants.W_OK);
+  return {
+    target,
+    staged: after === null ? undefined : beside("new"),
+    backup: before === null ? undefined : beside("old"),
+    version: "",
+    madeFolder: before === null ? ancestors(path.dirname(target)).findLast((dir) => !fs.existsSync(dir)) : undefined,
+    prune,
+  };
+}
+
+export function stage({ target, staged, madeFolder }: Step, text: string | null): void {
+  if (!staged || text === null) return;
+  if (madeFolder) fs.mkdirSync(path.dirname(target), { recursive: true });
+  const old = statOf(target);
+  const descriptor = fs.openSync(staged, "wx", old ? 0o600 : 0o666);
+  try {
+    fs.writeFileSync(descriptor, text);
+    if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, old.uid, old.gid);
+    if (old) fs.fchmodSync(descriptor, old.mode);
+    fs.fdatasyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** A second name for the old file takes no space, so it can be put back even on a full disk. */
+export function backUp({ target, staged, backup }: Step): void {
+  if (!backup || !staged) return;
+  try {
+    fs.linkSync(target, backup);
+  } catch {
+    fs.copyFileSync(target, backup);
+  }
+}
+
+/** Making a backup changes the time of the last change to the file's links, so that part of the version is left out. */
+export const steadyVersion = (file: string): string => versionOf(statOf(file)).replace(/:[^:]*$/, "");
+
+export const isSwapped = ({ staged, backup = "" }: Step): boolean =>
+  staged ? !fs.existsSync(staged) : fs.existsSync(backup);
+
+export function swap({ target, staged, backup }: Step): void {
+  if (staged) fs.renameSync(staged, target);
+  else if (backup) fs.renameSync(target, backup);
+}
+
+export function putBack({ target, backup }: Step): void {
+  if (backup) fs.renameSync(backup, target);
+  else removeFile(target);
+}
+
+function removeEmptyFolders(from: string, top: string): void {
+  try {
+    for (let dir = realPath(from); isInside(top, dir); dir = path.dirname(dir)) {
+      if (fs.existsSync(dir)) fs.rmdirSync(dir);
+    }
+  } catch {
+    // It holds something, and so stays.
+  }
+}
+
+export function cleanUp(steps: Step[], applied: boolean): void {
+  for (const file of steps.flatMap(({ staged, backup }) => [staged, backup])) {
+    if (file && statOf(path.dirname(file))?.isDirectory()) removeFile(file);
+  }
+  for (const step of steps) {
+    const top = applied ? step.prune : step.madeFolder;
+    if (top) removeEmptyFolders(path.dirname(step.target), realPath(top));
+  }
+}
+
+/** `fs.rmSync` would do, but loads more code than all of a save runs. */
+export function removeFile(file: string): void {
+  if (fs.lstatSync(file, { throwIfNoEntry: false })) fs.unlinkSync(file);
+}

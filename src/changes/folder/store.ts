@@ -1,0 +1,74 @@
+import path from "node:path";
+import { readText } from "../../system/files.ts";
+import { isInside } from "../../system/paths.ts";
+import { makeDataFolder } from "../../workspace/data.ts";
+import type { Places } from "../../workspace/places.ts";
+import type { Change, Store, StoreReader, Transaction } from "../store.ts";
+import { findDrift, follow, isFollowed, markSeen, markSeenAsItIs } from "./drift.ts";
+import { HistoryFile, putChange, selectChanges } from "./history-file.ts";
+import { applyToFiles, recover } from "./journal.ts";
+import { listFiles, statFile } from "./listing.ts";
+import { withLock } from "./lock.ts";
+
+/** Files on disk, with their history in carryover's data folder. Only `write` makes or changes anything. */
+export function folderStore(places: Pick<Places, "dataDir">): Store & { close(): void } {
+  const { dataDir } = places;
+  const history = new HistoryFile(dataDir);
+
+  const reader: StoreReader = {
+    read: async (file) => readText(file) ?? null,
+    stat: async (file) => statFile(file),
+    changes: async (dir) => ({ files: listFiles(dir, ".md"), removed: [], complete: true, cursor: "" }),
+    list: async (dir) => listFiles(dir),
+    history: async (folder, query = {}) => history.read((database) => selectChanges(database, folder, query)) ?? [],
+    drift: async (folder, paths) => history.read((database) => findDrift(database, folder, paths)) ?? [],
+  };
+
+  /** `texts` are the files as the change left them. After a kill they are not known, and the disk has to say. */
+  function enter(change: Change, texts?: Map<string, string | null>): void {
+    history.write((database) => {
+      putChange(database, change);
+      for (const { folder, path: file } of change.files) {
+        if (!isInside(folder, file)) continue;
+        if (texts) markSeen(database, file, texts.get(file), statFile(file)?.version);
+        else markSeenAsItIs(database, file);
+      }
+    });
+  }
+
+  const transaction: Transaction = {
+    ...reader,
+    async apply(plan, change) {
+      const real = plan.filter(({ before, after }) => before !== after);
+      const texts = new Map(real.map((file) => [file.path, file.after]));
+      return real.length > 0 ? applyToFiles(dataDir, real, change, (done) => enter(done, texts)) : [];
+    },
+    async record(folder, found) {
+      if (found.length === 0 && history.read((database) => isFollowed(database, folder))) return;
+      history.write((database) => {
+        follow(database, folder);
+        for (const { drift, change } of found) {
+          putChange(database, change);
+          markSeen(database, drift.path, drift.after, drift.version);
+        }
+      });
+    },
+    async rewrite(changes, erased) {
+      history.write((database) => {
+        for (const change of changes) putChange(database, change);
+        for (const file of erased) markSeen(database, file, null);
+      });
+      history.compact();
+    },
+  };
+
+  return {
+    ...reader,
+    write: async (work, { wait = true } = {}) =>
+      withLock(path.join(makeDataFolder(places), "write.lock"), wait, () => {
+        recover(dataDir, enter);
+        return work(transaction);
+      }),
+    close: () => history.close(),
+  };
+}

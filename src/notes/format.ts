@@ -1,0 +1,97 @@
+// A note's text: how one is made, and how one is changed without disturbing what a person wrote in it.
+import { CarryoverError } from "../system/errors.ts";
+import { MIB } from "../system/files.ts";
+import { clip } from "../system/words.ts";
+
+export const NOTE_TYPES = ["user", "feedback", "project", "reference"] as const;
+export type NoteType = (typeof NOTE_TYPES)[number];
+
+export interface Note {
+  /** Its path from the memory folder, without `.md`. */
+  name: string;
+  path: string;
+  /** Null where the note names none of the four. */
+  type: NoteType | null;
+  description: string;
+  modified: string;
+}
+
+export const MAX_NOTE_BYTES = MIB;
+const MAX_DESCRIPTION = 150;
+
+export function checkSize(text: string): void {
+  if (Buffer.byteLength(text) <= MAX_NOTE_BYTES) return;
+  throw new CarryoverError("too-large", `A note holds at most ${MAX_NOTE_BYTES / MIB} MiB.`, {
+    hint: "Keep long material in the repository, and save a note that says where.",
+  });
+}
+
+/** Only a whole line closes a note's front matter, so that `---` in a description costs no field. */
+export function splitNote(text: string): { opening: string; yaml?: string; closing: string; body: string } {
+  const match = /^(\uFEFF?---[ \t]*\r?\n)((?:[^\n]*\n)*?)(---[ \t]*(?:\r?\n|$)(?:[ \t]*\r?\n)*)/.exec(text);
+  const opening = match?.[1] ?? (text.startsWith("\uFEFF") ? "\uFEFF" : "");
+  return { opening, yaml: match?.[2], closing: match?.[3] ?? "", body: text.slice((match?.[0] ?? opening).length) };
+}
+
+/** A text's first paragraph, on one line. */
+export function describe(text: string): string {
+  const [first = ""] = text
+    .trimStart()
+    .slice(0, 20 * MAX_DESCRIPTION)
+    .split(/\n\s*\n/, 1);
+  return clip(first.replace(/^(#+|[-*+])\s+/, ""), MAX_DESCRIPTION);
+}
+
+export function yamlValue(value: string): string {
+  const isPlain = /^[a-z][\w ,.()/'-]*$/i.test(value) && !/---| $|^(true|false|null|yes|no|on|off|y|n)$/i.test(value);
+  if (isPlain) return value;
+  // Claude Code ends front matter at any `---`, and YAML allows these characters only as escapes.
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/-(?=--)|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
+}
+
+export const lineEndOf = (text: string): string => (/\r?\n/.exec(text)?.[0] === "\r\n" ? "\r\n" : "\n");
+
+export function composeNote({ name, description, type, modified }: Omit<Note, "path">, body: string): string {
+  const fields = `name: ${yamlValue(name)}\ndescription: ${yamlValue(description)}`;
+  return `---\n${fields}\nmetadata:\n  type: ${type}\n  modified: ${modified}\n---\n\n${body}\n`;
+}
+
+/** Sets one field where it stands, flat or under `metadata`, and leaves every other line alone. */
+function withField(yaml: string, key: string, value: string, eol: string): string {
+  const metadata = key === "description" ? null : /^metadata:[ \t]*\r?\n(?=([ \t]+))(?:[ \t]+.*\r?\n)+/m.exec(yaml);
+  const indent = metadata?.[1] ?? "";
+  const field = (at: string): RegExp =>
+    new RegExp(`^${at}${key}:.*\\r?\\n(?:(?:\\r?\\n)*${at}[ \\t]+[^#\\s].*\\r?\\n)*`, "m");
+  const line = `${key}: ${value}${eol}`;
+  const [block = "", flat] = [metadata?.[0], field("").test(yaml)];
+  if (field(indent).test(block)) return yaml.replace(block, () => block.replace(field(indent), () => indent + line));
+  if (flat) return yaml.replace(field(""), () => line);
+  return block ? yaml.replace(block, () => block + indent + line) : yaml + line;
+}
+
+export interface Revision {
+  body: string;
+  description?: string;
+  type?: NoteType;
+  modified: string;
+}
+
+export function reviseNote(text: string, { body, description, type, modified }: Revision): string {
+  const eol = lineEndOf(text);
+  const parts = splitNote(text);
+  let yaml = parts.yaml ?? "";
+  for (const [key, value] of Object.entries({ description: description && yamlValue(description), type, modified })) {
+    if (value) yaml = withField(yaml, key, value, eol);
+  }
+  const opening = parts.yaml === undefined ? `${parts.opening}---${eol}` : parts.opening;
+  const closing = parts.closing.endsWith("\n") ? parts.closing : `---${eol}${eol}`;
+  return opening + yaml + closing + `${body}\n`.replace(/\r?\n/g, eol);
+}
+
+/** For text that someone else wrote whole: a `modified` that it has is brought up to date, and none is added. */
+export function restamp(text: string): string {
+  const { opening, yaml, closing, body } = splitNote(text);
+  if (!yaml || !/^[ \t]*modified:/m.test(yaml)) return text;
+  return opening + withField(yaml, "modified", new Date().toISOString(), lineEndOf(text)) + closing + body;
+}

@@ -1,0 +1,68 @@
+import path from "node:path";
+import { landingOf } from "../changes/landing.ts";
+import type { Store } from "../changes/store.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { isInside, realPath } from "../system/paths.ts";
+import { isUntrustedFile, isUntrustedMemory, untrustedError } from "../workspace/trust.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { indexPath } from "./names.ts";
+
+/** One memory folder, in the store that holds it. */
+export interface Notebook {
+  store: Store;
+  dir: string;
+  /** Who the history says made the changes. */
+  actor: string;
+  /** Who will see what is saved here, in words. */
+  seenBy: string;
+}
+
+type Place = Pick<Notebook, "dir" | "seenBy">;
+
+async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
+  const { memory, path: file } = (await import("../workspace/agents.ts")).findAgent(workspace, name);
+  if (!memory) {
+    throw new CarryoverError("memory-off", `The agent "${name}" has no memory of its own.`, {
+      hint: `Add \`memory: user\`, \`project\` or \`local\` to ${file}.`,
+    });
+  }
+  if (memory.scope !== "user" && isUntrustedFile(workspace, landingOf(indexPath(memory.dir)))) {
+    throw untrustedError(`${memory.dir} links out of the repository.`);
+  }
+  const where = {
+    user: "in all your projects",
+    project: "in this project, for everyone once it is committed",
+    local: "in this project, on this machine",
+  };
+  return { dir: memory.dir, seenBy: `the ${name} agent ${where[memory.scope]}` };
+}
+
+/** The folder of the project's notes, or of a subagent's. Refuses where memory is off or the folder is not trusted. */
+export async function memoryFolder(workspace: Workspace, agent?: string): Promise<Place> {
+  const { enabled, decidedBy, dir, chosenBy } = workspace.autoMemory;
+  if (!enabled) {
+    throw new CarryoverError("memory-off", `Auto memory is off, by ${decidedBy}.`, {
+      hint: "Change that, or run `carryover on`.",
+    });
+  }
+  if (agent !== undefined) return agentFolder(workspace, agent);
+  if (isUntrustedMemory(workspace)) throw untrustedError(`${chosenBy?.path} chooses the memory folder ${dir}.`);
+  return { dir, seenBy: `your agents in ${chosenBy ? "each project that uses this folder" : "this project"}` };
+}
+
+/** Whether `file` lies in the folder, both by its spelling and once links are followed. */
+export const staysInside = (dir: string, file: string): boolean =>
+  isInside(dir, file) && isInside(realPath(dir), landingOf(file));
+
+/** The path of `name` in the folder. The name may come from a model, so it never leads out, nor to a hidden file. */
+export function resolveInside(dir: string, name: string): string {
+  const file = path.resolve(dir, name);
+  const isHidden = path
+    .relative(dir, file)
+    .split(path.sep)
+    .some((part) => part.startsWith("."));
+  if (!name.includes("\0") && !isHidden && staysInside(dir, file)) return file;
+  throw new CarryoverError("forbidden", `"${name}" is hidden, or leads out of the memory folder.`, {
+    hint: "Name a file inside it.",
+  });
+}
