@@ -1,0 +1,30 @@
+import path from "node:path";
+import { type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
+import { Listing } from "../listing.ts";
+
+/** The agents that write summaries and suggest prompts are Claude Code's own, and only repeat the conversation. */
+const SUBAGENT = /[\\/]agent-(?!acompact-|aprompt_suggestion-)[^\\/]*\.jsonl$/;
+
+const transcriptsDir = ({ configDir }: HostPlaces): string => path.join(configDir, "projects");
+
+export const claudeCode: Host = {
+  name: "claude-code",
+  label: "Claude Code",
+  configDir: ({ configDir }) => configDir,
+  transcriptsDir,
+  list(places, options) {
+    const listing = new Listing("claude-code", options);
+    for (const project of listing.entries(transcriptsDir(places))) {
+      for (const entry of listing.entries(project)) {
+        if (entry.endsWith(".jsonl")) {
+          if (!listing.skips(entry)) listing.add(entry);
+        } else if (!entry.endsWith(`${path.sep}memory`) && !listing.skips(`${entry}.jsonl`)) {
+          listing.walk(`${entry}${path.sep}subagents`, SUBAGENT, 2);
+        }
+      }
+    }
+    return listing.found;
+  },
+  ...lazyReader(() => import("./reader.ts")),
+  resumeCommand: (sessionId) => `claude --resume ${safeId(sessionId)}`,
+};

@@ -1,0 +1,132 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { JsonObject } from "../../system/files.ts";
+import { type LogState, logReader } from "../reading/log.ts";
+import { type Draft, edited, failed, ran } from "../reading/turns.ts";
+import { asObject, asObjects, asText, asTime, hashOf, isNew, textsOf } from "../reading/values.ts";
+import type { Reader, Transcript } from "../transcript.ts";
+import { isMachineMade, refusalWords, typedCommands, typedText, withoutContext } from "./typed.ts";
+
+interface State extends LogState {
+  /** The latest shell commands, whose failures are wanted. */
+  commands: number[];
+  /** The latest messages: some releases write them again after a compaction. */
+  messages: number[];
+  /** The user's own title outranks later generated ones. */
+  named?: true;
+  /** A subagent that only warms a cache. */
+  warmup?: true;
+}
+
+type Content = Pick<Draft, "role" | "text" | "actions" | "refusal">;
+
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+const EDITORS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
+const KIND =
+  /"type":"(tool_result|thinking|text|tool_use|progress|file-history-snapshot|api-request|queued_command)|"attachment":\{"type":"(?!queued_command)/;
+const [ERROR, LATER_TEXT, LATER_CALL] = ['is_error":true', '},{"type":"text"', '},{"type":"tool_use"'].map((text) =>
+  Buffer.from(text),
+) as [Buffer, Buffer, Buffer];
+
+function skips(opening: string, line: Buffer): boolean {
+  const found = KIND.exec(opening);
+  if (!found || found[1] === "text" || found[1] === "tool_use" || found[1] === "queued_command") return false;
+  if (found[1] === "tool_result") return !line.includes(ERROR) && !line.includes(LATER_TEXT);
+  return found[1] !== "thinking" || !(line.includes(LATER_TEXT) || line.includes(LATER_CALL));
+}
+
+function fromAssistant({ content, model }: JsonObject, state: State): Content[] {
+  if (model === "<synthetic>") return [];
+  const texts = textsOf(content);
+  const actions = asObjects(content).flatMap(({ type, id, name, input }) => {
+    const { command, plan, file_path, notebook_path } = asObject(input);
+    if (type !== "tool_use") return [];
+    if (name === "ExitPlanMode" || name === "exit_plan_mode") texts.push(asText(plan));
+    if (EDITORS.includes(asText(name))) return edited(file_path ?? notebook_path);
+    const commands = name === "Bash" || name === "PowerShell" ? ran(command) : [];
+    if (commands.length > 0) isNew(state.commands, asText(id));
+    return commands;
+  });
+  return [{ role: "assistant", text: texts.join("\n"), actions }];
+}
+
+function fromUser(content: unknown, state: State): Content[] {
+  const refusals: string[] = [];
+  const actions = typedCommands(content);
+  for (const result of asObjects(content).filter((block) => block.is_error)) {
+    const output = withoutContext(textsOf(result.content).join("\n"));
+    if (/^(?:The user doesn't want|Permission |\[Request interrupted)/.test(output))
+      refusals.push(refusalWords(output));
+    else if (state.commands.includes(hashOf(asText(result.tool_use_id)))) {
+      actions.push(...failed(output.replace(/^Exit code \d+\n/, "")));
+    }
+  }
+  return [
+    { role: "user", text: refusals.join("\n").trim(), refusal: true },
+    { role: "user", text: typedText(content) },
+    { role: "assistant", text: "", actions },
+  ];
+}
+
+function contentOf(record: JsonObject, state: State): Content[] {
+  const [message, attachment] = [asObject(record.message), asObject(record.attachment)];
+  if (record.type === "assistant") return record.isApiErrorMessage ? [] : fromAssistant(message, state);
+  if (record.type === "user") return isMachineMade(record) ? [] : fromUser(message.content, state);
+  // A prompt that was typed while the agent worked is stored only as an attachment.
+  return attachment.type === "queued_command" && !isMachineMade(attachment) ? fromUser(attachment.prompt, state) : [];
+}
+
+function noteHead(record: JsonObject, state: State): void {
+  const { head } = state;
+  head.sessionId ||= asText(record.sessionId);
+  head.cwd ??= asText(record.cwd) || null;
+  head.at ||= asTime(record.timestamp);
+  // A summary names its last message, which often lies in another session.
+  const summary = state.messages.includes(hashOf(asText(record.leafUuid))) ? record.summary : "";
+  const title = asText(record.customTitle) || (!state.named && asText(record.aiTitle ?? summary));
+  if (title) head.title = title;
+  if (record.customTitle) state.named = true;
+}
+
+/** A resumed or forked session may begin with a copy of another. It is kept only if the original is gone. */
+function isCopy(record: JsonObject, { head }: State, transcript: Transcript): boolean {
+  const origin = asText(asObject(record.forkedFrom).sessionId ?? record.sessionId);
+  if (origin === head.sessionId || !UUID.test(origin)) return false;
+  const original = path.join(path.dirname(transcript.path), `${origin}.jsonl`);
+  return original !== transcript.path && fs.existsSync(original);
+}
+
+function parse(record: JsonObject, state: State, transcript: Transcript): Draft[] {
+  noteHead(record, state);
+  if (state.head.subagent && asObject(record.message).content === "Warmup") state.warmup = true;
+  const contents = contentOf(record, state).filter(({ text, actions }) => text || actions?.length);
+  if (contents.length === 0 || state.warmup || isCopy(record, state, transcript)) return [];
+  const uuid = asText(record.uuid);
+  if (uuid && !isNew(state.messages, uuid, 64)) return [];
+  const shared = { at: asTime(record.timestamp), ...(record.isSidechain === true && { subagent: true as const }) };
+  return contents.map((content, index) => ({ uuid: index === 0 ? uuid : "", ...content, ...shared }));
+}
+
+function start(transcript: Transcript): State {
+  const { name } = path.parse(transcript.path);
+  const head = { sessionId: UUID.test(name) ? name : "", cwd: null, at: "" };
+  return { head: name.startsWith("agent-") ? { ...head, subagent: true } : head, commands: [], messages: [] };
+}
+
+const log = logReader({ start, skips, parse });
+
+/** A subagent may work in another folder, such as a worktree, and still belongs where its parent began. */
+async function parentCwd(transcript: Transcript): Promise<{ cwd: string } | undefined> {
+  const cut = transcript.path.lastIndexOf(`${path.sep}subagents${path.sep}`);
+  const parent = `${transcript.path.slice(0, cut)}.jsonl`;
+  const cwd = cut > 0 && fs.existsSync(parent) && (await log.head({ ...transcript, path: parent })).cwd;
+  return cwd ? { cwd } : undefined;
+}
+
+export const reader: Reader = {
+  head: async (transcript) => ({ ...(await log.head(transcript)), ...(await parentCwd(transcript)) }),
+  async *read(transcript, cursor) {
+    const inherited = await parentCwd(transcript);
+    for await (const batch of log.read(transcript, cursor)) yield { ...batch, head: { ...batch.head, ...inherited } };
+  },
+};

@@ -1,0 +1,107 @@
+import path from "node:path";
+import { type JsonObject, listFolder, valueAt } from "../../system/files.ts";
+import { DAY } from "../../system/words.ts";
+import { type LogState, logReader } from "../reading/log.ts";
+import type { Draft } from "../reading/turns.ts";
+import { asObject, asText, asTime, hashOf, textsOf } from "../reading/values.ts";
+import type { Transcript } from "../transcript.ts";
+import { actionsOf } from "./actions.ts";
+
+interface State extends LogState {
+  calls: number[];
+  /** The last message, and the kinds of record that have told it so far. */
+  last?: { hash: number; kinds: string[] };
+  /** Of a thread that begins with a copy of another, its own id. */
+  fork?: string;
+  copying?: boolean;
+}
+
+const IGNORED =
+  /^[^{]*\{[^{]*"type":"(?:compacted|turn_context|world_state|token_usage_record|\w+","payload":\{"type":"(?:reasoning|agent_reasoning|token_count|custom_tool_call_output|patch_apply_end|mcp_tool_call_end|ghost_snapshot))"/;
+const SUCCEEDED = /"output":"(?:Exit code: 0|[^"]*?\\nProcess exited with code 0)\\n/;
+const GENERATED =
+  /^(?:<(?:environment_context|user_instructions|user_shell_command|user_action|subagent_notification|hook_prompt|turn_aborted|skill)[ >]|# AGENTS\.md instructions)/;
+const IDE_REQUEST = /^## My request(?: for Codex)?:\s/m;
+/** These ids begin with the time at which they were made. */
+const TIMED_ID = /^[\da-f]{8}-[\da-f]{4}-7/;
+
+function typedText(text: string): string {
+  if (GENERATED.test(text.trimStart())) return "";
+  const request = /^\s*# /.test(text) && IDE_REQUEST.exec(text);
+  return request ? text.slice(request.index + request[0].length) : text;
+}
+
+/** A thread's file lies in the folder of its local date, which is within a day of the time in its id. */
+function isStored(id: string, near: string): boolean {
+  const made = Number.parseInt(id.replace("-", "").slice(0, 12), 16);
+  const days = [-DAY, 0, DAY].map((shift) =>
+    asTime(made + shift)
+      .slice(0, 10)
+      .split("-"),
+  );
+  return days.some((day) =>
+    listFolder(path.join(near, "../../../..", ...day)).some(({ name }) => name.endsWith(`${id}.jsonl`)),
+  );
+}
+
+function noteMeta(meta: JsonObject, state: State, transcript: Transcript): void {
+  const { head } = state;
+  const [id, origin] = [asText(meta.id), asText(meta.forked_from_id)];
+  const parent = asText(
+    meta.parent_thread_id ?? valueAt(meta, "source", "subagent", "thread_spawn", "parent_thread_id"),
+  );
+  if (parent || meta.thread_source === "subagent" || valueAt(meta, "source", "subagent")) head.subagent = true;
+  const root = meta.session_id === id ? "" : asText(meta.session_id);
+  head.sessionId = (head.subagent && (root || parent)) || id;
+  head.cwd = asText(meta.cwd) || null;
+  if (TIMED_ID.test(id) && (head.subagent || (TIMED_ID.test(origin) && isStored(origin, transcript.path))))
+    state.fork = id;
+}
+
+/** Only events tell the user's words from what was added to them, but the first releases wrote no events. */
+function messageOf(item: JsonObject, bare: boolean): Pick<Draft, "role" | "text"> | undefined {
+  const texts = textsOf(item.message ?? item.content ?? item.text);
+  const role = item.type === "message" ? item.role : undefined;
+  if (role === "assistant" || ["agent_message", "AgentMessage", "Plan"].includes(asText(item.type))) {
+    return { role: "assistant", text: texts.join("\n") };
+  }
+  if (!(item.type === "user_message" || item.type === "UserMessage" || (bare && role === "user"))) return undefined;
+  return { role: "user", text: texts.map(typedText).filter(Boolean).join("\n") };
+}
+
+/** Several kinds of record tell one message. The same words in the same kind again are a new message. */
+function isRetold(text: string, kind: string, state: State): boolean {
+  const hash = hashOf(text.trim());
+  const told = state.last?.hash === hash && !state.last.kinds.includes(kind) ? state.last.kinds : [];
+  state.last = { hash, kinds: [...told, kind] };
+  return told.length > 0;
+}
+
+function parse(record: JsonObject, state: State, transcript: Transcript): Draft[] {
+  const { head } = state;
+  const bare = record.payload === undefined;
+  const payload = bare ? record : asObject(record.payload);
+  const item = payload.type === "item_completed" ? asObject(payload.item) : payload;
+  const at = asTime(record.timestamp);
+  head.at ||= at;
+  if (!head.sessionId && (record.type ?? "session_meta") === "session_meta") noteMeta(payload, state, transcript);
+  head.cwd ??=
+    (asText(payload.cwd) ||
+      /(?:<cwd>|Current working directory: )([^<\n]+)/.exec(textsOf(item.content).join("\n"))?.[1]) ??
+    null;
+  if (item.type === "thread_name_updated") head.title = asText(item.thread_name);
+  const turn = asText(payload.turn_id);
+  if (state.fork && TIMED_ID.test(turn)) state.copying = turn.slice(0, 13) < state.fork.slice(0, 13);
+  if (state.copying) return [];
+
+  const message = messageOf(item, bare);
+  if (message?.text) return isRetold(message.text, asText(item.type), state) ? [] : [{ uuid: "", ...message, at }];
+  const actions = actionsOf(item, state.calls);
+  return actions.length > 0 ? [{ uuid: "", role: "assistant", text: "", actions, at }] : [];
+}
+
+export const reader = logReader<State>({
+  start: () => ({ head: { sessionId: "", cwd: null, at: "" }, calls: [] }),
+  skips: (opening) => IGNORED.test(opening) || SUCCEEDED.test(opening),
+  parse,
+});

@@ -1,0 +1,30 @@
+import path from "node:path";
+import { folderFrom, type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
+import { Listing } from "../listing.ts";
+
+const configDir = (places: HostPlaces): string => path.join(folderFrom(places, "GEMINI_CLI_HOME", ""), ".gemini");
+const transcriptsDir = (places: HostPlaces): string => path.join(configDir(places), "tmp");
+const CHAT = /\.jsonl?$/;
+
+export const gemini: Host = {
+  name: "gemini",
+  label: "Gemini CLI",
+  configDir,
+  transcriptsDir,
+  list(places, options) {
+    const listing = new Listing("gemini", options);
+    const chats = listing.entries(transcriptsDir(places)).flatMap((dir) => listing.entries(`${dir}${path.sep}chats`));
+    // Upgrades leave old copies behind: `.json` beside `.jsonl`, and a folder named by a hash beside one with a name.
+    const isHashed = (file: string): boolean => /[\\/][\da-f]{64}[\\/]chats[\\/]/.test(file);
+    const all = new Set(chats);
+    const moved = new Set(chats.filter((file) => !isHashed(file)).map((file) => path.parse(file).name));
+    for (const entry of chats) {
+      if (all.has(`${entry}l`) || (isHashed(entry) && moved.has(path.parse(entry).name))) continue;
+      if (!CHAT.test(entry)) listing.walk(entry, CHAT, 0);
+      else if (!listing.skips(entry)) listing.add(entry, { near: places.cwd });
+    }
+    return listing.found;
+  },
+  ...lazyReader(() => import("./reader.ts")),
+  resumeCommand: (sessionId) => `gemini --resume ${safeId(sessionId)}`,
+};

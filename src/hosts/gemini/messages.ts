@@ -1,0 +1,44 @@
+import { type JsonObject, valueAt } from "../../system/files.ts";
+import { type Draft, edited, failed, ran } from "../reading/turns.ts";
+import { asObject, asObjects, asText, asTime, blockRemover, textsOf } from "../reading/values.ts";
+
+const withoutContext = blockRemover("hook_context", "session_context", "state_snapshot");
+const APPENDED_FILES = "--- Content from referenced files ---";
+const GENERATED =
+  /^(?:\/[\w:-]+(?: |$)|System: |This is the Gemini CLI\. |I ran the following shell command:|Here is (?:the user's editor context|a summary of changes in the user's editor context))/;
+
+function typedText({ content, displayContent }: JsonObject): string {
+  const typed = textsOf(displayContent ?? content)
+    .join("\n")
+    .split(APPENDED_FILES, 1)[0];
+  const text = withoutContext(typed ?? "").trim();
+  return GENERATED.test(text) ? "" : text;
+}
+
+function failureOf(call: JsonObject): string {
+  const response = asObject(valueAt(asObjects(call.result)[0], "functionResponse", "response"));
+  const output = withoutContext(asText(response.output));
+  if (!/^Exit Code: -?[1-9]/m.test(output)) return call.status === "error" ? asText(response.error) : "";
+  return output.slice(output.indexOf("Output: ") + 8).split(/^(?:Error: \(none\)|Exit Code: )/m, 1)[0] ?? "";
+}
+
+/** `isNew` says whether a call or a failure is being told for the first time. */
+function actionsOf(call: JsonObject, isNew: (key: string) => boolean): string[] {
+  const { command, file_path } = asObject(call.args);
+  const commands = call.name === "run_shell_command" ? ran(command) : [];
+  const done = call.name === "replace" || call.name === "write_file" ? edited(file_path) : commands;
+  const failure = commands.length > 0 ? failed(failureOf(call)) : [];
+  return [...done, ...failure].filter((action) => isNew(asText(call.id) + action));
+}
+
+/** A message is written again each time that it gains a tool call or a result. This gives only what is new in it. */
+export function draftsOf(message: JsonObject, isNew: (key: string) => boolean): Draft[] {
+  if (message.type !== "user" && message.type !== "gemini") return [];
+  const id = asText(message.id);
+  const role = message.type === "user" ? "user" : "assistant";
+  const said = role === "user" ? typedText(message) : textsOf(message.content).join("").trim();
+  const text = said && (!id || isNew(id + said)) ? said : "";
+  const actions = asObjects(message.toolCalls).flatMap((call) => actionsOf(call, isNew));
+  if (!text && actions.length === 0) return [];
+  return [{ uuid: isNew(id) ? id : "", role, text, at: asTime(message.timestamp), actions }];
+}

@@ -1,0 +1,87 @@
+import path from "node:path";
+import { CarryoverError } from "../../system/errors.ts";
+import { type JsonObject, readText } from "../../system/files.ts";
+import { type LogState, logReader, withDefaults } from "../reading/log.ts";
+import { readSnapshot, type StoredMessage } from "../reading/snapshot.ts";
+import { type Draft, finishHead } from "../reading/turns.ts";
+import { asObject, asObjects, asText, asTime, isNew, parseRecord, textsOf } from "../reading/values.ts";
+import type { Reader, SessionHead, Transcript } from "../transcript.ts";
+import { folderByHash, markedFolder } from "./folder.ts";
+import { draftsOf } from "./messages.ts";
+
+interface State extends LogState {
+  told: number[];
+  /** Between a compaction's summary and its end lie copies of the turns that it keeps. */
+  compacting?: boolean;
+}
+
+const REMEMBERED = 2000;
+
+function start(transcript: Transcript): State {
+  const head: SessionHead = { sessionId: "", cwd: markedFolder(transcript), at: "" };
+  const folder = path.basename(path.dirname(transcript.path));
+  return { head: folder === "chats" ? head : { ...head, sessionId: folder, subagent: true }, told: [] };
+}
+
+function noteHeader(header: JsonObject, head: SessionHead, transcript: Transcript): void {
+  head.sessionId ||= asText(header.sessionId);
+  head.at ||= asTime(header.startTime);
+  if (header.kind === "subagent") head.subagent = true;
+  if (asText(header.summary)) head.title = asText(header.summary);
+  if (head.cwd || !header.projectHash) return;
+  const calls = asObjects(header.messages).flatMap((message) => asObjects(message.toolCalls));
+  const paths = calls.map(({ args }) => asText(asObject(args).file_path ?? asObject(args).absolute_path));
+  head.cwd = folderByHash(asText(header.projectHash), transcript, paths);
+}
+
+const isSummary = ({ type, content }: JsonObject): boolean =>
+  type === "user" && textsOf(content).some((text) => /^<state_snapshot>/m.test(text));
+
+function parse(record: JsonObject, state: State, transcript: Transcript): Draft[] {
+  const header = record.$set ? asObject(record.$set) : record;
+  if (!record.type) noteHeader(header, state.head, transcript);
+  const isFirst = (key: string): boolean => isNew(state.told, key, REMEMBERED);
+  const drafts = (record.type ? [record] : asObjects(header.messages)).flatMap((message) => {
+    if (isSummary(message) && (!record.type || isFirst(asText(message.id)))) state.compacting = true;
+    // Copies are still remembered, since they too may be written again.
+    const found = draftsOf(message, isFirst);
+    return state.compacting ? [] : found;
+  });
+  if (asObject(record.$patch).removeIds || header.messages) state.compacting = false;
+  return drafts;
+}
+
+const log = logReader({
+  start,
+  skips: (opening) => /^\{"\$set":\{"lastUpdated":"[^"]*"\}\}|^[^[]*"content":\[\{"functionResponse"/.test(opening),
+  parse,
+});
+
+/** Older releases keep a session as one JSON document, which they write anew for each message. */
+function readDocument(transcript: Transcript): { head: SessionHead; messages: StoredMessage[] } {
+  const text = readText(transcript.path);
+  if (text === undefined) throw new CarryoverError("not-found", `${transcript.path} is gone.`);
+  const document = parseRecord(text);
+  if (!document) throw new CarryoverError("unreadable", `${transcript.path} is not valid JSON.`);
+  const { head } = start(transcript);
+  noteHeader(document, head, transcript);
+  const messages = asObjects(document.messages).map((message, index) => {
+    const drafts = draftsOf(message, () => true).map((draft) => ({
+      ...draft,
+      uuid: draft.uuid || `${head.sessionId}:${index}`,
+    }));
+    return { stamp: JSON.stringify(drafts), load: () => drafts };
+  });
+  return { head: withDefaults(head, transcript), messages };
+}
+
+const isDocument = (transcript: Transcript): boolean => transcript.path.endsWith(".json");
+
+export const reader: Reader = {
+  head: (transcript) => (isDocument(transcript) ? finishHead(readDocument(transcript).head) : log.head(transcript)),
+  read(transcript, cursor) {
+    if (!isDocument(transcript)) return log.read(transcript, cursor);
+    const { head, messages } = readDocument(transcript);
+    return readSnapshot(head, messages, cursor);
+  },
+};

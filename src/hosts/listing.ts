@@ -1,0 +1,59 @@
+// Finding transcripts. It runs before every search, so it neither sorts nor normalises paths.
+import fs from "node:fs";
+import path from "node:path";
+import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
+import type { ListOptions } from "./host.ts";
+import type { HostName, Transcript } from "./transcript.ts";
+
+export class Listing {
+  readonly found: Transcript[] = [];
+  readonly #host: HostName;
+  readonly #options: ListOptions;
+
+  constructor(host: HostName, options: ListOptions = {}) {
+    this.#host = host;
+    this.#options = options;
+  }
+
+  skips(key: string): boolean {
+    return this.#options.skip?.(key) ?? false;
+  }
+
+  /** The result of `read`; nothing if `file` is absent, or is unreadable and has been reported. */
+  attempt<T>(file: string, read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (cause) {
+      if (codeOf(cause) === "ENOENT" || codeOf(cause) === "ENOTDIR") return undefined;
+      const error = new CarryoverError("unreadable", `Cannot read ${file}: ${causeOf(cause)}.`, { cause });
+      if (!this.#options.onProblem) throw error;
+      this.#options.onProblem(error);
+      return undefined;
+    }
+  }
+
+  /** The full path of each entry of a folder. */
+  entries(dir: string): string[] {
+    // Asking first is cheaper than the error for a folder that is not there.
+    const names = this.attempt(dir, () => fs.statSync(dir, { throwIfNoEntry: false }) && fs.readdirSync(dir));
+    return names?.map((name) => dir + path.sep + name) ?? [];
+  }
+
+  /** Adds `file` if it is a regular file. */
+  add(file: string, more?: Partial<Transcript>): void {
+    const stats = this.attempt(file, () => fs.statSync(file));
+    if (!stats?.isFile()) return;
+    const { size: bytes, mtimeMs: modifiedMs } = stats;
+    const version = `${bytes}:${modifiedMs}`;
+    this.found.push({ host: this.#host, key: file, path: file, version, modifiedMs, bytes, ...more });
+  }
+
+  /** Adds the files that match `wanted`, in `dir` and down to `depth` folders below it. */
+  walk(dir: string, wanted: RegExp, depth: number): void {
+    for (const entry of this.entries(dir)) {
+      if (wanted.test(entry)) {
+        if (!this.skips(entry)) this.add(entry);
+      } else if (depth > 0 && !path.extname(entry)) this.walk(entry, wanted, depth - 1);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import path from "node:path";
+import { statOf } from "../../system/files.ts";
+import { folderFrom, type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
+import { Listing } from "../listing.ts";
+import { databaseAt } from "./database.ts";
+
+const transcriptsDir = (places: HostPlaces): string =>
+  path.join(folderFrom(places, "XDG_DATA_HOME", ".local/share"), "opencode");
+
+const LAST_MESSAGE = `SELECT id || time_updated AS stamp, time_updated AS updated FROM message
+  WHERE session_id = ? ORDER BY time_created DESC, id DESC LIMIT 1`;
+
+/** Adds the database's sessions, and returns the ids of them all. */
+function listRows(file: string, listing: Listing): string[] {
+  const database = databaseAt(file);
+  const sessions = database.all<{ id: string; updated: number }>("SELECT id, time_updated AS updated FROM session");
+  const bytes = Math.ceil((statOf(file)?.size ?? 0) / sessions.length);
+  for (const { id, updated } of sessions) {
+    const key = `${file}#${id}`;
+    if (listing.skips(key)) continue;
+    const last = database.get<{ stamp: string; updated: number }>(LAST_MESSAGE, id);
+    const modifiedMs = Math.max(updated, last?.updated ?? 0);
+    listing.found.push({ host: "opencode", key, path: file, version: `${updated}:${last?.stamp}`, modifiedMs, bytes });
+  }
+  return sessions.map(({ id }) => id);
+}
+
+export const opencode: Host = {
+  name: "opencode",
+  label: "OpenCode",
+  configDir: (places) => path.join(folderFrom(places, "XDG_CONFIG_HOME", ".config"), "opencode"),
+  transcriptsDir,
+  list(places, options) {
+    const listing = new Listing("opencode", options);
+    const top = transcriptsDir(places);
+    // Each release channel has a database of its own.
+    const databases = listing.entries(top).filter((file) => /[\\/]opencode(?:-[\w.-]+)?\.db$/.test(file));
+    const ids = new Set(databases.flatMap((file) => listing.attempt(file, () => listRows(file, listing)) ?? []));
+    // Older releases kept a file for each session, and the move to the database leaves those behind.
+    for (const file of listing.entries(path.join(top, "storage/session")).flatMap((dir) => listing.entries(dir))) {
+      const { name, ext } = path.parse(file);
+      if (ext === ".json" && !ids.has(name) && !listing.skips(file)) listing.add(file);
+    }
+    return listing.found;
+  },
+  ...lazyReader(() => import("./reader.ts")),
+  resumeCommand: (sessionId) => `opencode --session ${safeId(sessionId)}`,
+};

@@ -1,0 +1,73 @@
+import path from "node:path";
+import { CarryoverError } from "../../system/errors.ts";
+import type { JsonObject } from "../../system/files.ts";
+import { withDefaults } from "../reading/log.ts";
+import { readSnapshot } from "../reading/snapshot.ts";
+import { type Draft, edited, failed, finishHead, patched, ran } from "../reading/turns.ts";
+import { asObject, asText, asTime, blockRemover } from "../reading/values.ts";
+import type { Reader, SessionHead, Transcript } from "../transcript.ts";
+import { fileStore, rowStore, type SessionStore } from "./stores.ts";
+
+const MAX_NESTING = 16;
+const UNTITLED = /^(?:New|Child) session - \d{4}-/;
+const REFUSAL = /^(?:Error: )?The user rejected permission [^\n]{0,80}? feedback: /;
+const withoutContext = blockRemover("system-reminder");
+
+function actionsOf({ tool, state }: JsonObject): string[] {
+  const { input, metadata, output, error } = asObject(state);
+  const { command, filePath, patchText } = asObject(input);
+  if (tool === "edit" || tool === "multiedit" || tool === "write") return edited(filePath);
+  if (tool === "patch" || tool === "apply_patch") return patched(patchText);
+  const commands = tool === "bash" || tool === "shell" ? ran(command) : [];
+  const failure = asText(asObject(metadata).exit ? output : error);
+  return commands.length === 0 || failure.includes("The user rejected") ? commands : [...commands, ...failed(failure)];
+}
+
+/** `opencode run` puts quotes around a prompt that has spaces. */
+function unquoted(prompt: string): string {
+  const inner = prompt.slice(1, -1);
+  const isQuoted = prompt === `"${inner}"` && inner.includes(" ") && !/(?<!\\)"/.test(inner);
+  return isQuoted ? inner.replaceAll('\\"', '"') : prompt;
+}
+
+function draftsOf(id: string, { info, parts }: ReturnType<SessionStore["message"]>): Draft[] {
+  const at = asTime(asObject(info.time).created);
+  const prose = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
+  const text = prose.map((part) => asText(part.text)).join("\n");
+  if (info.role === "user") return [{ uuid: id, role: "user", text: unquoted(withoutContext(text).trim()), at }];
+  if (info.role !== "assistant" || info.summary === true) return [];
+  const errors = parts.map((part) => asText(asObject(part.state).error)).filter((error) => REFUSAL.test(error));
+  const refusal = errors.map((error) => error.replace(REFUSAL, "")).join("\n");
+  return [
+    { uuid: id, role: "assistant", text, at, actions: parts.flatMap(actionsOf) },
+    { uuid: `${id}:refusal`, role: "user", text: refusal, at, refusal: true },
+  ];
+}
+
+function open(transcript: Transcript): { id: string; store: SessionStore; head: SessionHead } {
+  const isFile = transcript.key === transcript.path;
+  const id = isFile ? path.parse(transcript.path).name : transcript.key.slice(transcript.path.length + 1);
+  const store = (isFile ? fileStore : rowStore)(transcript.path);
+  const session = store.session(id);
+  if (!session) throw new CarryoverError("not-found", `${transcript.path} holds no session ${id}.`);
+  let [sessionId, root] = [id, session];
+  for (let depth = 0; asText(root.parentID) && depth < MAX_NESTING; depth++) {
+    sessionId = asText(root.parentID);
+    root = store.session(sessionId) ?? { directory: root.directory };
+  }
+  const head: SessionHead = { sessionId, cwd: asText(root.directory) || null, at: asTime(session.created) };
+  if (sessionId !== id) head.subagent = true;
+  else if (asText(session.title) && !UNTITLED.test(asText(session.title))) head.title = asText(session.title);
+  return { id, store, head: withDefaults(head, transcript) };
+}
+
+export const reader: Reader = {
+  head: (transcript) => finishHead(open(transcript).head),
+  read(transcript, cursor) {
+    const { id: sessionId, store, head } = open(transcript);
+    const messages = store
+      .messages(sessionId)
+      .map(({ id, stamp }) => ({ stamp, load: () => draftsOf(id, store.message(sessionId, id)) }));
+    return readSnapshot(head, messages, cursor);
+  },
+};

@@ -1,0 +1,70 @@
+// OpenCode keeps the same sessions, messages and parts as rows of a database or, in older releases, as JSON files.
+import path from "node:path";
+import { CarryoverError, causeOf } from "../../system/errors.ts";
+import { type JsonObject, listFolder, readText, statOf } from "../../system/files.ts";
+import type { SqlValue } from "../../system/sqlite.ts";
+import { safeId } from "../host.ts";
+import { asObject, parseRecord } from "../reading/values.ts";
+import { databaseAt } from "./database.ts";
+
+export interface SessionStore {
+  /** `directory`, `title`, `parentID` and `created`. */
+  session(id: string): JsonObject | undefined;
+  /** In order. A stamp differs if the message's parts do. */
+  messages(sessionId: string): { id: string; stamp: string }[];
+  message(sessionId: string, id: string): { info: JsonObject; parts: JsonObject[] };
+}
+
+const SESSION = "SELECT directory, title, parent_id AS parentID, time_created AS created FROM session WHERE id = ?";
+const MESSAGES = `SELECT id, id || ':' || parts AS stamp FROM message
+  JOIN (SELECT message_id, count(*) || ':' || total(time_updated) AS parts FROM part WHERE session_id = ?1 GROUP BY 1)
+  ON id = message_id WHERE session_id = ?1 ORDER BY time_created, id`;
+// Images, reasoning and the output of other tools never leave SQLite.
+const PARTS = `SELECT data FROM part WHERE message_id = ? AND CASE WHEN json_valid(data) THEN
+  data ->> 'type' = 'text' OR data ->> 'tool' IN ('bash', 'shell', 'edit', 'multiedit', 'write', 'patch', 'apply_patch')
+  OR data ->> '$.state.status' = 'error' END ORDER BY id`;
+
+export function rowStore(file: string): SessionStore {
+  function rows<Row>(sql: string, ...params: SqlValue[]): Row[] {
+    try {
+      return databaseAt(file).all<Row>(sql, ...params);
+    } catch (cause) {
+      throw new CarryoverError(statOf(file) ? "unreadable" : "not-found", `Cannot read ${file}: ${causeOf(cause)}.`, {
+        cause,
+      });
+    }
+  }
+  const records = (sql: string, id: string): JsonObject[] =>
+    rows<{ data: unknown }>(sql, id).map(({ data }) => parseRecord(String(data)) ?? {});
+  return {
+    session: (id) => rows<JsonObject>(SESSION, id)[0],
+    messages: (sessionId) => rows(MESSAGES, sessionId),
+    message: (_, id) => ({
+      info: records("SELECT data FROM message WHERE id = ?", id)[0] ?? {},
+      parts: records(PARTS, id),
+    }),
+  };
+}
+
+/** `sessionFile` is `storage/session/<project>/<id>.json`. */
+export function fileStore(sessionFile: string): SessionStore {
+  const folder = (kind: string, id: string): string => path.join(sessionFile, "../../..", kind, safeId(id));
+  const filesIn = (dir: string): string[] =>
+    listFolder(dir).flatMap(({ name }) => (name.endsWith(".json") ? path.join(dir, name) : []));
+  const record = (file: string): JsonObject | undefined => parseRecord(readText(file) ?? "");
+  return {
+    session(id) {
+      const session = record(path.join(sessionFile, "..", `${safeId(id)}.json`));
+      return session && { ...session, created: asObject(session.time).created };
+    },
+    messages: (sessionId) =>
+      filesIn(folder("message", sessionId)).map((file) => {
+        const id = path.parse(file).name;
+        return { id, stamp: id + filesIn(folder("part", id)).map((part) => statOf(part)?.size) };
+      }),
+    message: (sessionId, id) => ({
+      info: record(path.join(folder("message", sessionId), `${id}.json`)) ?? {},
+      parts: filesIn(folder("part", id)).map((file) => record(file) ?? {}),
+    }),
+  };
+}

@@ -1,0 +1,26 @@
+// What carryover hands to a model ends up in the host's transcript. It is marked here, and known again here, so that
+// a search never finds its own echo.
+
+const TAG = "carryover-context";
+const INNER_TAG = new RegExp(`(?:<|&lt;)(?=/?${TAG})`, "gi");
+// Gemini CLI escapes angle brackets, and a host may cut off the end of a long text.
+const BLOCK = new RegExp(`(?:<|&lt;)${TAG}(?:>|&gt;)\\r?\\n[\\s\\S]*?(?:(?:<|&lt;)/${TAG}(?:>|&gt;)|$)`, "g");
+
+/** All text that carryover puts before a model goes through this. The text cannot close the tag early. */
+export const wrapInjected = (text: string): string => `<${TAG}>\n${text.replace(INNER_TAG, "‹")}\n</${TAG}>`;
+
+export const stripInjected = (text: string): string => (text.includes(TAG) ? text.replace(BLOCK, "") : text);
+
+/** What may stand before the program in a command: a runner, its options, or a variable. */
+const LEAD_IN =
+  /^(?:$|-|\d+s?$|\w+=|(?:npx|bunx|npm|pnpm|yarn|dlx|exec|node|env|time|timeout|sudo|do|then|if|(?:ba|z)?sh)$)/;
+const PROGRAM = /(?:^|[\\/])carryover(?:@[\w.]+|\.cmd|[\\/]dist[\\/]cli\.js)?$/;
+
+/** Whether a shell command runs carryover, as opposed to naming a folder or file of that name. */
+export function runsCarryover(command: string): boolean {
+  if (!command.includes("carryover")) return false;
+  return command.split(/[;&|()`\n]/).some((simple) => {
+    const words = simple.match(/"[^"]*[\\/]carryover[^"\s]*"|[^\s"']+/g) ?? [];
+    return PROGRAM.test(words.find((word) => !LEAD_IN.test(word))?.replaceAll('"', "") ?? "");
+  });
+}

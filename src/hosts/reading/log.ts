@@ -1,0 +1,128 @@
+// Reading a transcript that its host appends to, a JSON record a line.
+import fs from "node:fs";
+import path from "node:path";
+import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
+import { type JsonObject, MIB } from "../../system/files.ts";
+import { readJsonLines } from "../../system/lines.ts";
+import type { Batch, Reader, SessionHead, Transcript } from "../transcript.ts";
+import { type Draft, finishHead, finishTurns } from "./turns.ts";
+import { asTime, hashOf, parseRecord } from "./values.ts";
+
+/** What a parser carries from record to record. It is stored in the cursor, so it is small and holds no message text. */
+export interface LogState {
+  head: SessionHead;
+}
+
+export interface LogFormat<State extends LogState> {
+  start(transcript: Transcript): State;
+  /** Whether the line's bytes show that it holds nothing to keep. `opening` is its first bytes, as text. */
+  skips(opening: string, line: Buffer): boolean;
+  /** A draft may leave `uuid` and `at` empty. */
+  parse(record: JsonObject, state: State, transcript: Transcript): Draft[];
+}
+
+interface Cursor<State> {
+  offset: number;
+  /** Of the bytes before `offset`. */
+  mark: number;
+  size: number;
+  modifiedMs: number;
+  /** The time of the last turn. */
+  at: string;
+  state: State;
+}
+
+const BATCH_BYTES = 4 * MIB;
+const BATCH_DRAFTS = 1000;
+const OPENING_BYTES = 800;
+
+export function openTranscript(file: string): number {
+  try {
+    return fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  } catch (cause) {
+    const code = codeOf(cause) === "ENOENT" ? "not-found" : "unreadable";
+    throw new CarryoverError(code, `Cannot read ${file}: ${causeOf(cause)}.`, { cause });
+  }
+}
+
+/** Differs if the file was replaced, or if what lies before `offset` begins or ends differently. */
+function markOf(fd: number, stats: fs.Stats, offset: number): number {
+  const sample = Buffer.alloc(Math.min(offset, 512));
+  return [0, offset - sample.length].reduce(
+    (hash, from) => hashOf(sample.toString("latin1", 0, fs.readSync(fd, sample, 0, sample.length, from)), hash),
+    hashOf(String(stats.ino)),
+  );
+}
+
+function stillValid<State>(saved: string, fd: number, stats: fs.Stats): Cursor<State> | undefined {
+  const cursor = parseRecord(saved) as Cursor<State> | undefined;
+  if (!cursor?.state || stats.size < cursor.offset) return undefined;
+  if (stats.size === cursor.size && stats.mtimeMs !== cursor.modifiedMs) return undefined;
+  return cursor.mark === markOf(fd, stats, cursor.offset) ? cursor : undefined;
+}
+
+/** A head with what a transcript that records nothing is known by. */
+export const withDefaults = (head: SessionHead, transcript: Transcript): SessionHead => ({
+  ...head,
+  sessionId: head.sessionId || path.parse(transcript.path).name,
+  at: head.at || asTime(transcript.modifiedMs),
+});
+
+export function logReader<State extends LogState>(format: LogFormat<State>): Reader {
+  async function head(transcript: Transcript): Promise<SessionHead> {
+    const state = format.start(transcript);
+    const fd = openTranscript(transcript.path);
+    try {
+      for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
+        const record = parseRecord(bytes.toString());
+        if (record) format.parse(record, state, transcript);
+        if (state.head.cwd && state.head.sessionId) break;
+      }
+    } finally {
+      fs.closeSync(fd);
+    }
+    return finishHead(withDefaults(state.head, transcript));
+  }
+
+  async function* read(transcript: Transcript, saved?: string): AsyncGenerator<Batch> {
+    const fd = openTranscript(transcript.path);
+    try {
+      const stats = fs.fstatSync(fd);
+      const resumed = saved === undefined ? undefined : stillValid<State>(saved, fd, stats);
+      let { offset, at, state } = resumed ?? { offset: 0, at: "", state: format.start(transcript) };
+      let restart = saved !== undefined && !resumed;
+      let batchStart = offset;
+      const drafts: Draft[] = [];
+
+      async function batch(): Promise<Batch> {
+        state.head = await finishHead(state.head);
+        const mark = markOf(fd, stats, offset);
+        const cursor: Cursor<State> = { offset, mark, size: stats.size, modifiedMs: stats.mtimeMs, at, state };
+        const made = { head: withDefaults(state.head, transcript), turns: await finishTurns(drafts.splice(0)) };
+        return { ...made, ...(restart && { restart }), cursor: JSON.stringify(cursor) };
+      }
+
+      for (const { bytes, end, ended } of readJsonLines(fd, offset, stats.size)) {
+        const skipped = ended && state.head.cwd && format.skips(bytes.toString("latin1", 0, OPENING_BYTES), bytes);
+        const record = skipped ? undefined : parseRecord(bytes.toString());
+        if (!ended && !record) break;
+        for (const [index, draft] of (record ? format.parse(record, state, transcript) : []).entries()) {
+          at = draft.at || at || withDefaults(state.head, transcript).at;
+          draft.at = at;
+          draft.uuid ||= `${path.parse(transcript.path).name}:${offset}:${index}`;
+          if (state.head.subagent) draft.subagent = true;
+          drafts.push(draft);
+        }
+        offset = end;
+        if (offset - batchStart < BATCH_BYTES && drafts.length < BATCH_DRAFTS) continue;
+        yield await batch();
+        [restart, batchStart] = [false, offset];
+      }
+      yield await batch();
+    } finally {
+      fs.closeSync(fd);
+    }
+  }
+
+  return { head, read };
+}

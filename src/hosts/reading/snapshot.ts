@@ -1,0 +1,39 @@
+// Reading a conversation whose host changes it in place: rows of a database, or a file that it writes anew.
+import type { Batch, SessionHead } from "../transcript.ts";
+import { type Draft, finishHead, finishTurns } from "./turns.ts";
+import { hashOf } from "./values.ts";
+
+export interface StoredMessage {
+  /** Differs if the message does. */
+  stamp: string;
+  load(): Draft[];
+}
+
+const BATCH_MESSAGES = 200;
+
+const hashOfAll = (messages: StoredMessage[], seed = 1): number =>
+  messages.reduce((hash, { stamp }) => hashOf(stamp, hash), seed);
+
+/** Loads only the messages after the cursor, unless one before it has changed. */
+export async function* readSnapshot(
+  found: SessionHead,
+  messages: StoredMessage[],
+  saved: string | undefined,
+): AsyncGenerator<Batch> {
+  const head = await finishHead(found);
+  let done = Number.parseInt(saved ?? "", 10) || 0;
+  let hash = hashOfAll(messages.slice(0, done));
+  let restart = saved !== undefined && saved !== `${done}:${hash}`;
+  if (restart) [done, hash] = [0, hashOfAll([])];
+  do {
+    const next = messages.slice(done, done + BATCH_MESSAGES);
+    [done, hash] = [done + next.length, hashOfAll(next, hash)];
+    const drafts = next.flatMap((message) => message.load());
+    for (const draft of drafts) {
+      draft.at ||= head.at;
+      if (head.subagent) draft.subagent = true;
+    }
+    yield { head, turns: await finishTurns(drafts), ...(restart && { restart }), cursor: `${done}:${hash}` };
+    restart = false;
+  } while (done < messages.length);
+}

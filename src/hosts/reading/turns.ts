@@ -1,0 +1,72 @@
+// From what a host's parser found to turns that are safe to store: masked first, then bounded.
+import { maskSecrets } from "../../secrets/index.ts";
+import { clip } from "../../system/words.ts";
+import { runsCarryover, stripInjected } from "../own-output.ts";
+import type { SessionHead, Turn } from "../transcript.ts";
+import { asText } from "./values.ts";
+
+/** A turn as it was found: unmasked, of any size, and perhaps empty. */
+export type Draft = Turn;
+
+const MAX_TEXT = 100_000;
+const MAX_ACTION = 400;
+const MAX_ACTIONS = 16;
+const FAILURE_LINES = 3;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with one.
+const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
+/** One long run, or the lines of equal length that encoders write. */
+const BASE64 = /(?<![\w+/=-])(?:[\w+/=-]{200}[\w+/=-]*|(?:[A-Za-z0-9+/]{60,76}\r?\n){4,1000})/g;
+const HEREDOC = /(<<-? ?["']?(\w+)["']?[^\n]*)\n[\s\S]*?(?:\n\s?\2(?=\n|$)|$)/g;
+const PATCHED_PATH = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm;
+
+export const edited = (file: unknown): string[] => (asText(file) ? [`edited ${file}`] : []);
+
+export const patched = (patch: unknown): string[] =>
+  [...asText(patch).matchAll(PATCHED_PATH)].flatMap((match) => edited(match[1]));
+
+/** Nothing for a command that runs carryover. A here-document is a file's contents, unless it words a commit. */
+export function ran(value: unknown): string[] {
+  const whole = asText(value);
+  if (whole.includes("*** Begin Patch")) return patched(whole);
+  const command = whole.includes("<<") && !/\b(?:git commit|gh pr) /.test(whole) ? whole.replace(HEREDOC, "$1") : whole;
+  return command && !runsCarryover(command) ? [`$ ${command}`] : [];
+}
+
+export function failed(output: string): string[] {
+  const lines = stripInjected(output).trim().split(/\n+/, FAILURE_LINES).join("\n");
+  return lines ? [`failed: ${lines}`] : [];
+}
+
+async function cleaned(text: string): Promise<string> {
+  const masked = await maskSecrets(stripInjected(text).replace(COLOUR, ""));
+  return masked.replace(BASE64, (run) => (/[a-z]/i.test(run) ? "[data]" : run)).trim();
+}
+
+/** Both ends stay, since the question often follows a long paste. */
+function bounded(text: string): string {
+  if (text.length <= MAX_TEXT) return text;
+  const [start, end] = [text.slice(0, MAX_TEXT * 0.75 - 3), text.slice(-MAX_TEXT * 0.25)];
+  return `${start.replace(/[\ud800-\udbff]$/, "")}\n…\n${end.replace(/^[\udc00-\udfff]/, "")}`;
+}
+
+export async function finishHead(head: SessionHead): Promise<SessionHead> {
+  return head.title ? { ...head, title: clip(await cleaned(head.title), 200) } : { ...head };
+}
+
+/** Empty drafts go, and actions without words join the agent's turn before them. */
+export async function finishTurns(drafts: Draft[]): Promise<Turn[]> {
+  const turns: Turn[] = [];
+  for (const { actions: found = [], ...draft } of drafts) {
+    const text = draft.text && bounded(await cleaned(draft.text));
+    const actions: string[] = [];
+    for (const action of found) actions.push(clip((await cleaned(action)).slice(0, 4 * MAX_ACTION), MAX_ACTION));
+    if (!text && actions.length === 0) continue;
+    // What a subagent is asked was written by the agent that started it.
+    if (draft.subagent && !draft.refusal) draft.role = "assistant";
+    const last = turns.at(-1);
+    const joins = !text && last?.role === "assistant" && last.subagent === draft.subagent;
+    if (joins && (last.actions?.length ?? 0) < MAX_ACTIONS) last.actions = [...(last.actions ?? []), ...actions];
+    else turns.push({ ...draft, text, ...(actions.length > 0 && { actions }) });
+  }
+  return turns;
+}
