@@ -1,4 +1,6 @@
+import { contextApi } from "./library/context.ts";
 import { notesApi } from "./library/notes.ts";
+import { overviewApi } from "./library/overview.ts";
 import { recallApi } from "./library/recall.ts";
 import { createRuntime, type MemoryOptions } from "./library/runtime.ts";
 import { CarryoverError } from "./system/errors.ts";
@@ -25,6 +27,8 @@ export async function openMemory(options: MemoryOptions = {}) {
   return {
     /** Where things are, and what the settings say. */
     workspace: runtime.workspace,
+    ...overviewApi(runtime),
+    ...contextApi(runtime),
     ...notesApi(runtime),
     ...recallApi(runtime),
     close: runtime.close,

@@ -1,11 +1,11 @@
 import path from "node:path";
-import { realPath } from "../system/paths.ts";
+import { isInside, realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Obstacle, skippedFile } from "./causes.ts";
 import { readExcludes } from "./excludes.ts";
 import type { Pass } from "./pass.ts";
 import { readStart } from "./start.ts";
-import { readNested, readStandingRules, readTouch, underWorkingFolder } from "./touch.ts";
+import { foldersBelow, readNested, readStandingRules, readTouch, underWorkingFolder } from "./touch.ts";
 import type { LoadedFile, SkippedFile } from "./types.ts";
 
 /** The instruction files of one session: those of its start, and what its touches add. */
@@ -19,8 +19,8 @@ export interface Instructions {
   agentsOff: Obstacle | undefined;
   /** Loads what reading or editing `file` brings in, and returns what is new. */
   touch(file: string): Promise<LoadedFile[]>;
-  /** Looks through the folders below, or only the given ones, for what waits or is skipped there. False if there were too many. */
-  survey(folders?: string[]): Promise<boolean>;
+  /** Searches the folders below, and those on the way to `files`, for what waits or is skipped. False if there were too many. */
+  survey(files?: string[]): Promise<boolean>;
 }
 
 const uniqueBy = <T>(items: T[], key: (item: T) => string): T[] => [
@@ -64,7 +64,7 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
       // What is skipped by one name or route may well load by another.
       const reached = realPaths([...loaded.values(), ...waiting.filter((file) => !readByAgent.has(file.path))]);
       const rest = uniqueBy(skipped, (file) => `${file.path}\0${file.cause}\0${file.importedBy?.path}`);
-      return rest.filter((file) => !reached.has(realPath(file.path)));
+      return rest.filter((file) => file.cause === "import-missing" || !reached.has(realPath(file.path)));
     },
 
     async touch(file) {
@@ -80,12 +80,14 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
       });
     },
 
-    async survey(given) {
-      const { folders, complete } = given
-        ? { folders: given, complete: true }
-        : (await import("./nested-folders.ts")).findNestedFolders(workspace);
-      for (const folder of folders)
+    async survey(files = []) {
+      const { folders, complete } = (await import("./nested-folders.ts")).findNestedFolders(workspace);
+      const onTheWay = files.flatMap((file) =>
+        isInside(workspace.cwd, file) ? foldersBelow(workspace.cwd, file) : [],
+      );
+      for (const folder of new Set([...folders, ...onTheWay])) {
         for (const file of await readNested(pass("touch"), start, folder)) waiting.push(file);
+      }
       return complete;
     },
   };

@@ -24,7 +24,6 @@ export const sized = (content: string): Pick<LoadedFile, "content" | "lines" | "
 });
 
 export function obstacleOf(error: unknown): Obstacle {
-  if (error instanceof RangeError) return ["unreadable", "Its lists or quotations are nested too deeply to read."];
   return codeOf(error) === "too-large" ? ["too-large"] : ["unreadable", causeOf(error)];
 }
 

@@ -26,6 +26,12 @@ export function underWorkingFolder(cwd: string, file: string): string | undefine
   return isInside(cwd, file) ? file : real;
 }
 
+/** The folders on the way from `cwd` down to a file under it. */
+export const foldersBelow = (cwd: string, file: string): string[] =>
+  ancestors(path.dirname(file))
+    .filter((folder) => folder.length > cwd.length)
+    .reverse();
+
 /** The waiting rules of the managed, user and project places. A touch reads them by its own, stricter terms. */
 export async function readStandingRules(pass: Pass): Promise<LoadedFile[]> {
   const { workspace } = pass;
@@ -45,8 +51,7 @@ export async function readTouch(
   touched: string,
 ): Promise<LoadedFile[]> {
   const groups = [standing.filter(({ scope }) => scope !== "project")];
-  const below = ancestors(path.dirname(touched)).filter((folder) => folder.length > pass.workspace.cwd.length);
-  for (const folder of below.reverse()) groups.push(await readNested(pass, start, folder));
+  for (const folder of foldersBelow(pass.workspace.cwd, touched)) groups.push(await readNested(pass, start, folder));
   groups.push(standing.filter(({ scope }) => scope === "project"));
 
   const files: LoadedFile[] = [];

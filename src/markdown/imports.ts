@@ -10,7 +10,8 @@ export interface Mention {
 }
 
 const IMPORT = /(?<!\S)@((?:[^\s\\]|\\ )+)/g;
-const ANYWHERE = /(?<![a-zA-Z0-9])@((?:[^\s\\]|\\ ){1,4096})/g;
+const WORD_FROM_AT = /(?<![a-zA-Z0-9])@(?:\\ |\S){1,4096}/g;
+const MAX_IN_A_WORD = 32;
 const MARKUP = /[`*_<[\\]/;
 const PATH_START = /^([\w.-]|~?\/.)/;
 
@@ -25,20 +26,13 @@ function targetOf(written: string): string | undefined {
  */
 export function findCandidates(text: string): Mention[] {
   const lineAt = lineFinder(text);
-  const candidates: Mention[] = [];
-  for (let at = text.indexOf("@"); at >= 0; at = text.indexOf("@", at + 1)) {
-    ANYWHERE.lastIndex = at;
-    const match = ANYWHERE.exec(text);
-    if (!match?.[1]) break;
-    at = match.index;
-    const [whole, line] = [match[1], lineAt(at)];
-    const plain = whole.replace(/[`*<[\]].*/, "");
-    for (const written of new Set([whole, plain, plain.replace(/_[_.,;:!?)]{0,8}$/, "")])) {
-      const target = targetOf(written);
-      if (target) candidates.push({ target, line });
-    }
-  }
-  return candidates;
+  return Array.from(text.matchAll(WORD_FROM_AT)).flatMap(({ 0: word, index }) => {
+    const parts = word.split(/(?<![a-zA-Z0-9])@/, MAX_IN_A_WORD).slice(1);
+    const plain = parts.map((part) => part.replace(/[`*<[\]].*/, ""));
+    const spellings = new Set([word.slice(1), ...plain, ...plain.map((part) => part.replace(/_[_.,;:!?)]{0,8}$/, ""))]);
+    const targets = [...spellings].flatMap((written) => targetOf(written.replace(/\\(?! ).*/, "")) ?? []);
+    return targets.map((target) => ({ target, line: lineAt(index) }));
+  });
 }
 
 /** The runs of text in which Claude Code looks for imports. */

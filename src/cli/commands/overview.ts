@@ -1,7 +1,75 @@
+import type { Overview } from "../../index.ts";
+import { count, withCommas } from "../../system/words.ts";
 import { command } from "../command.ts";
+import { indexFill, type Short } from "../context-table.ts";
+import { lines, paragraphs, table } from "../layout.ts";
+import { style } from "../terminal.ts";
+
+const section = (title: string, rows: string[][]): string | false =>
+  rows.length > 0 && lines(style.bold(title), table(rows, { indent: "  " }));
+
+function instructionRows({ instructions }: Overview, short: Short): string[][] {
+  return instructions.map(({ scope, path, exists, loads }) =>
+    exists
+      ? [scope, short(path), loads ? style.green("loads") : style.yellow("there, but does not load")]
+      : [scope, short(path), "none"].map(style.dim),
+  );
+}
+
+function memoryRows({ autoMemory, memoryDir, untrusted, notes, index }: Overview, short: Short): string[][] {
+  const state = [
+    "State",
+    `${autoMemory.enabled ? style.green("on") : style.yellow("off")}, by ${short(autoMemory.decidedBy)}`,
+  ];
+  if (!memoryDir)
+    return autoMemory.enabled
+      ? [["State", style.yellow("there is no home folder to keep notes in; set HOME")]]
+      : [state];
+  const remark = index?.cut
+    ? style.red(`; cut off from line ${index.cut.line}`)
+    : index?.derived
+      ? "; made from the notes"
+      : "";
+  return [
+    state,
+    [
+      "Folder",
+      short(memoryDir) +
+        (untrusted ? style.yellow(" (the repository chose it; not used until `carryover trust`)") : ""),
+    ],
+    ["Notes", notes === null ? style.red("cannot be read") : withCommas(notes)],
+    ["Index", index ? indexFill(index) + remark : "none"],
+  ];
+}
+
+function placeRows({ settings, agents, transcripts, dataDir }: Overview, short: Short): string[][] {
+  const state = (exists: boolean, error?: string): string =>
+    error ? style.red(` (ignored: ${short(error)})`) : exists ? "" : style.dim(" (none)");
+  const rows = (label: string, values: string[]): string[][] => values.map((value, i) => [i === 0 ? label : "", value]);
+  return [
+    ...rows(
+      "Settings",
+      settings.map(({ path, exists, error }) => short(path) + state(exists, error)),
+    ),
+    ...rows("Agents", agents.map(short)),
+    ...rows("Transcripts", transcripts ? [short(transcripts)] : []),
+    ...rows("carryover", dataDir ? [short(dataDir)] : []),
+  ];
+}
 
 export default command({
-  summary: "Where memory lives, and its state",
-  run: async ({ memory }) => memory.workspace().autoMemory,
-  render: ({ dir }, { short }) => short(dir),
+  summary: "Show where memory lives, and its state (the default)",
+  run: ({ memory }) => memory.overview(),
+  render(overview, { short }) {
+    const skipped = overview.skipped.filter(({ cause }) => cause !== "memory-off").length;
+    return paragraphs(
+      `${style.bold("Project")}  ${overview.root}`,
+      section("Instructions", instructionRows(overview, short)),
+      section("Auto memory", memoryRows(overview, short)),
+      section("Places", placeRows(overview, short)),
+      style.dim(
+        `\`carryover context\` shows what loads${skipped > 0 ? `, and the ${count(skipped, "file")} skipped` : ""}. \`carryover --help\` lists the commands.`,
+      ),
+    );
+  },
 });

@@ -1,0 +1,74 @@
+import type { Context, IndexReport, LoadedFile, SkippedFile } from "../index.ts";
+import { INDEX_LIMITS } from "../notes/index-limits.ts";
+import { clip, count, withCommas } from "../system/words.ts";
+import { lines, paragraphs, table } from "./layout.ts";
+import { style } from "./terminal.ts";
+
+export type Short = (text: string) => string;
+
+const SHOWN = 30;
+
+function limited<T>(items: T[], show: (shown: T[]) => string): string {
+  const more = items.length - SHOWN;
+  return lines(show(items.slice(0, SHOWN)), more > 0 && style.dim(`  and ${withCommas(more)} more (--json lists all)`));
+}
+
+function fileTable(files: LoadedFile[], why: string, short: Short): string {
+  const rows = files.map((file) => [
+    `${file.importedBy ? "  " : ""}${short(file.path)}`,
+    file.scope,
+    withCommas(file.lines),
+    withCommas(file.tokens),
+    `${file.untrusted ? style.yellow("untrusted; ") : ""}${short(file.reason)}`,
+  ]);
+  return table(rows, { head: ["File", "Scope", "Lines", "Tokens", why], right: [2, 3], indent: "  " });
+}
+
+function loadedSection(title: string, files: LoadedFile[], short: Short): string | false {
+  const tokens = files.reduce((sum, file) => sum + file.tokens, 0);
+  const heading = `${style.bold(title)}  ${count(files.length, "file")}, about ${count(tokens, "token")}`;
+  return files.length > 0 && lines(heading, fileTable(files, "Why", short));
+}
+
+function skippedLine({ path, importedBy, reason }: SkippedFile, short: Short): string {
+  const from = importedBy ? style.dim(` (from ${short(importedBy.path)}:${importedBy.line})`) : "";
+  return `  ${short(path)}${from}\n    ${short(reason)}`;
+}
+
+export const indexFill = ({ fill, lines: used, chars }: IndexReport): string =>
+  `${Math.round(fill * 100)}% full: ${withCommas(used)} of ${INDEX_LIMITS.lines} lines, ${withCommas(chars)} of ${withCommas(INDEX_LIMITS.chars)} characters`;
+
+function cutSection(index: IndexReport | null): string | undefined {
+  if (!index?.cut) return undefined;
+  const entries = index.cut.lines.filter((line) => line.trim());
+  return lines(
+    `${style.red("Past the index's limit")}  from line ${index.cut.line} on; it is ${indexFill(index)}`,
+    limited(entries, (shown) => shown.map((line) => `  ${clip(line, 110)}`).join("\n")),
+  );
+}
+
+export const UNTRUSTED_NOTICE =
+  "What is untrusted lies where this repository points, outside itself. carryover hands it to no model until you run `carryover trust`.";
+
+export function contextTable({ files, waiting, skipped, index, incomplete, untrusted }: Context, short: Short): string {
+  const at = (when: LoadedFile["when"]): LoadedFile[] => files.filter((file) => file.when === when);
+  return paragraphs(
+    loadedSection("Loads at the start", at("start"), short) ||
+      "Nothing loads at the start. `carryover` shows where instructions can live.",
+    loadedSection("Loads on touch", at("touch"), short),
+    waiting.length > 0 &&
+      lines(
+        style.bold("Waits for a touch"),
+        limited(waiting, (shown) => fileTable(shown, "Waits for", short)),
+      ),
+    skipped.length > 0 &&
+      lines(
+        style.yellow("Skipped"),
+        limited(skipped, (shown) => lines(...shown.map((file) => skippedLine(file, short)))),
+      ),
+    cutSection(index),
+    incomplete && "There are too many folders below to search them all for instructions.",
+    (untrusted || [...files, ...waiting].some((file) => file.untrusted)) && UNTRUSTED_NOTICE,
+    (skipped.length > 0 || index?.cut) && style.dim("`carryover why PATH` says what to do about any of these."),
+  );
+}

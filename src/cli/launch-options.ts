@@ -1,0 +1,20 @@
+import type { MemoryOptions } from "../index.ts";
+import type { Values } from "./command.ts";
+
+/** Claude Code's flags that bear on what loads, and the files that its agent touches. */
+export const LAUNCH_OPTIONS = {
+  touch: { value: "PATH", multiple: true, help: "As if the agent had read this file" },
+  "add-dir": { value: "DIR", multiple: true, help: "As if Claude Code were given this folder too" },
+  settings: { value: "FILE|JSON", help: "As if Claude Code were given these settings" },
+  "setting-sources": { value: "LIST", help: "Only these of user, project and local" },
+  bare: { help: "As if Claude Code were started with --bare" },
+  "safe-mode": { help: "As if Claude Code were started with --safe-mode" },
+} as const;
+
+export const launchFlags = (options: Values<typeof LAUNCH_OPTIONS>): MemoryOptions => ({
+  addDirs: options["add-dir"],
+  settings: options.settings,
+  settingSources: options["setting-sources"]?.split(",").flatMap((name) => name.trim() || []),
+  bare: options.bare,
+  safeMode: options["safe-mode"],
+});

@@ -1,0 +1,22 @@
+import { command } from "./command.ts";
+import { lines } from "./layout.ts";
+import { style } from "./terminal.ts";
+
+/** `on` and `off`. */
+export function switchCommand(enabled: boolean) {
+  const [state, opposite] = enabled ? ["on", "off"] : ["off", "on"];
+  return command({
+    summary: `Switch auto memory ${state}`,
+    options: { project: { help: "Only for this project, on this machine" } },
+    run: ({ memory, options }) => memory.setAutoMemory(enabled, options.project ? "project" : "user"),
+    render: ({ scope, path, changed, memoryDir, overruledBy, ignored }, { short }) =>
+      lines(
+        `Auto memory is ${changed ? "now" : "already"} ${state} for you in ${scope === "user" ? "all projects" : "this project"} (${short(path)}).`,
+        enabled
+          ? "From their next session, Claude Code and carryover read and save notes."
+          : `Claude Code and carryover stop reading and saving notes. Instruction files still load, and the notes stay in ${short(memoryDir)}.`,
+        overruledBy && style.yellow(`It stays ${opposite} here all the same: ${short(overruledBy)} overrules that.`),
+        ignored && style.yellow(`That takes no effect until the file is repaired. ${short(ignored)}`),
+      ),
+  });
+}

@@ -1,0 +1,65 @@
+import { skippedFile } from "../instructions/causes.ts";
+import { type Instructions, loadInstructions } from "../instructions/instructions.ts";
+import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
+import { isHomeless } from "../workspace/places.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type IndexReport, type NoteFolder, readIndexFile } from "./index-file.ts";
+
+export interface ContextOptions {
+  /** Files that the agent reads or edits, in order. */
+  touch?: string[] | string | undefined;
+  /** Also search the folders below for what waits or is skipped there. */
+  nested?: boolean | undefined;
+}
+
+export interface Context {
+  /** Null when auto memory is off. */
+  memoryDir: string | null;
+  /** The repository chose `memoryDir`, and has not been trusted. */
+  untrusted?: true;
+  /** What loads, in order. */
+  files: LoadedFile[];
+  /** What a touch would still bring in. */
+  waiting: LoadedFile[];
+  skipped: SkippedFile[];
+  index: IndexReport | null;
+  /** There were too many folders below to search them all. */
+  incomplete?: true;
+}
+
+function skippedSettings({ settings, hasHome, configDir }: Workspace): SkippedFile[] {
+  const broken = settings.flatMap(({ path, scope, error }) =>
+    error ? skippedFile({ path, scope: scope === "flag" ? "local" : scope }, "bad-settings", error) : [],
+  );
+  return !hasHome && isHomeless(configDir)
+    ? [skippedFile({ path: "~/.claude", scope: "user" }, "no-home"), ...broken]
+    : broken;
+}
+
+/** The state of a session's instructions, with its index. */
+export async function contextOf(workspace: Workspace, instructions: Instructions, notes: NoteFolder): Promise<Context> {
+  const index = await readIndexFile(workspace, notes);
+  const files = instructions.files();
+  const at = (when: LoadedFile["when"]): LoadedFile[] => files.filter((file) => file.when === when);
+  const memoryDir = workspace.autoMemory.enabled && !isHomeless(notes.dir) ? notes.dir : null;
+  return {
+    memoryDir,
+    ...(memoryDir && notes.untrusted && { untrusted: true }),
+    files: [...at("start"), ...(index.file ? [index.file] : []), ...at("touch")],
+    waiting: instructions.waiting(),
+    skipped: [...skippedSettings(workspace), ...instructions.skipped(), ...(index.skipped ? [index.skipped] : [])],
+    index: index.report ?? null,
+  };
+}
+
+/** What Claude Code would load, what waits, and what it would skip. */
+export async function loadContext(
+  workspace: Workspace,
+  notes: NoteFolder,
+  { touch = [], nested }: ContextOptions = {},
+): Promise<Context> {
+  const instructions = await loadInstructions(workspace);
+  for (const file of [touch].flat()) await instructions.touch(file);
+  const incomplete = nested && !(await instructions.survey());
+  return { ...(await contextOf(workspace, instructions, notes)), ...(incomplete && { incomplete }) };
+}

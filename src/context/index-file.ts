@@ -1,0 +1,60 @@
+import path from "node:path";
+import type { Store } from "../changes/store.ts";
+import { skippedFile } from "../instructions/causes.ts";
+import { switchedOff } from "../instructions/places.ts";
+import { MAX_FILE_BYTES, obstacleOf, sized } from "../instructions/read-file.ts";
+import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
+import { INDEX_NAME, type LoadedIndex, loadIndex } from "../notes/index-limits.ts";
+import { realPath } from "../system/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** The notes that a session would have, whether or not auto memory is on. */
+export interface NoteFolder {
+  store: Pick<Store, "read" | "changes">;
+  dir: string;
+  /** The repository chose the folder, and has not been trusted. */
+  untrusted: boolean;
+}
+
+export interface IndexReport extends Omit<LoadedIndex, "content"> {
+  path: string;
+  /** There is no `MEMORY.md`, so this is the index that Claude Code would make. */
+  derived: boolean;
+}
+
+export interface IndexFile {
+  file?: LoadedFile;
+  report?: IndexReport;
+  skipped?: SkippedFile;
+}
+
+/** The index as it loads at the start of a session, or why it does not. */
+export async function readIndexFile(workspace: Workspace, { store, dir, untrusted }: NoteFolder): Promise<IndexFile> {
+  const source = { path: path.join(dir, INDEX_NAME), scope: "auto" } as const;
+  const { enabled, decidedBy } = workspace.autoMemory;
+  if (!enabled) return { skipped: skippedFile(source, "memory-off", decidedBy) };
+  const off = switchedOff(workspace, "start");
+  if (off) return { skipped: skippedFile(source, ...off) };
+  try {
+    const stored = await store.read(source.path);
+    if (stored && Buffer.byteLength(stored) > MAX_FILE_BYTES) return { skipped: skippedFile(source, "too-large") };
+    const derived = stored === null;
+    const { content, ...size } = await loadIndex(
+      stored ?? (await (await import("../notes/derived-index.ts")).deriveIndex(store, dir)).text,
+    );
+    if (!content) return derived ? {} : { skipped: skippedFile(source, "empty") };
+    const file: LoadedFile = {
+      ...source,
+      realPath: realPath(source.path),
+      folder: dir,
+      when: "start",
+      reason: derived ? "made from the notes, since the file is missing" : "the index of notes",
+      ...sized(content),
+      ...(size.cut && { truncated: true }),
+      ...(untrusted && { untrusted }),
+    };
+    return { file, report: { path: source.path, derived, ...size } };
+  } catch (error) {
+    return { skipped: skippedFile(source, ...obstacleOf(error)) };
+  }
+}

@@ -1,0 +1,64 @@
+import path from "node:path";
+import { skippedFile } from "../instructions/causes.ts";
+import { loadInstructions } from "../instructions/instructions.ts";
+import { rightPathOf } from "../instructions/misnamed.ts";
+import { NESTED_NAMES } from "../instructions/places.ts";
+import { isInside, realPath } from "../system/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Context } from "./context.ts";
+import { type Explanation, isSkipped, loads, waits } from "./explanation.ts";
+import type { NoteFolder } from "./index-file.ts";
+import { explainNote } from "./why-note.ts";
+
+export interface Inquiry {
+  workspace: Workspace;
+  context: Context;
+  notes: NoteFolder;
+  touched: string[];
+}
+
+/** What the loader recorded of a file, by any of its names. */
+export function recorded({ context, touched }: Inquiry, file: string): Explanation | undefined {
+  const real = realPath(file);
+  const isIt = (other: { path: string; realPath?: string }): boolean =>
+    other.path === file || (other.realPath ?? other.path) === real;
+  const [loaded, waiting, skipped] = [context.files.find(isIt), context.waiting.find(isIt), context.skipped.find(isIt)];
+  return (loaded && loads(loaded)) ?? (waiting && waits(waiting, touched)) ?? (skipped && isSkipped(skipped));
+}
+
+/** Of a file that holds no instructions, the useful answer is what touching it brings in and what it does not. */
+async function explainOrdinary({ workspace, context }: Inquiry, file: string): Promise<Explanation[]> {
+  const brought = await (await loadInstructions(workspace)).touch(file);
+  const missed = context.waiting.filter(
+    (rule) => rule.patterns && isInside(rule.folder, file) && !brought.some((one) => one.path === rule.path),
+  );
+  const itself: Explanation = {
+    path: file,
+    reaches: "never",
+    cause: "not-instructions",
+    reason:
+      "It is not an instruction file or a note, and nothing that loads imports it. The agent sees it only by reading it.",
+    fix: "To have it in every session, import it from a CLAUDE.md with @ and its path.",
+  };
+  return [itself, ...brought.map(loads), ...missed.map((rule) => waits(rule, [file]))];
+}
+
+export async function explainFile(inquiry: Inquiry, file: string): Promise<Explanation[]> {
+  const known = recorded(inquiry, file);
+  if (known) return [known];
+  if (isInside(inquiry.notes.dir, file) && file.endsWith(".md")) return [await explainNote(inquiry, file)];
+  const right = rightPathOf(file, inquiry.workspace.configDir);
+  if (right) return [isSkipped(skippedFile({ path: file, scope: "project" }, "wrong-name", right))];
+  if (!NESTED_NAMES.includes(path.basename(file)) && !/[\\/]\.claude[\\/]rules[\\/]/.test(file))
+    return explainOrdinary(inquiry, file);
+  const reason = "Its folder is neither above nor below the working folder.";
+  return [
+    {
+      path: file,
+      reaches: "never",
+      cause: "out-of-reach",
+      reason,
+      fix: "Start the agent in that folder, or in one above both.",
+    },
+  ];
+}

@@ -1,0 +1,101 @@
+import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
+import { countLineEnds, lineFinder, withLineFeeds } from "../markdown/lines.ts";
+import { loadedText } from "../markdown/loaded-text.ts";
+import { maskSecrets } from "../secrets/index.ts";
+import { readText } from "../system/files.ts";
+import { isInside } from "../system/paths.ts";
+import { clip } from "../system/words.ts";
+import { type Explanation, isSkipped, pastLimit, type Verdict } from "./explanation.ts";
+import { explainFile, type Inquiry } from "./why-file.ts";
+
+const MAX_IN_A_FILE = 5;
+const MAX_FILES = 20;
+
+/** The words in order, whatever their case, and whatever line breaks or emphasis stand between them. */
+function wordsPattern(words: string): RegExp {
+  const parts = words
+    .normalize()
+    .trim()
+    .split(/[\s*`]+/)
+    .filter(Boolean);
+  return new RegExp(
+    parts.map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&")).join("[\\s*_`>]{1,40}") || "$^",
+    "gi",
+  );
+}
+
+async function textOf({ context, notes }: Inquiry, file: string): Promise<string> {
+  try {
+    // A file that is too large to load is one that people ask about.
+    const text = isInside(notes.dir, file) ? await notes.store.read(file) : readText(file, 16 * MAX_FILE_BYTES);
+    return text ?? context.files.find(({ path }) => path === file)?.content ?? "";
+  } catch {
+    return ""; // `context` names what cannot be read.
+  }
+}
+
+const FRONT_MATTER: Verdict = {
+  reaches: "never",
+  cause: "front-matter",
+  reason: "It is in the front matter, which is removed.",
+  fix: "Move it below the closing ---.",
+};
+const COMMENT: Verdict = {
+  reaches: "never",
+  cause: "comment",
+  reason: "It is in an HTML comment, which is removed.",
+  fix: "Move it out of <!-- and -->.",
+};
+
+async function explainLines(inquiry: Inquiry, path: string, pattern: RegExp): Promise<Explanation[]> {
+  const text = withLineFeeds(await textOf(inquiry, path)).normalize();
+  if (text.search(pattern) < 0) return [];
+  const [whole] = (await explainFile(inquiry, path)) as [Explanation];
+  const isSent = whole.reaches === "start" || whole.reaches === "touch" || whole.cause === "empty";
+  const { body, comments } = isSent ? await loadedText(text) : { body: text, comments: [] };
+  const { index, skipped } = inquiry.context;
+  const cut = index?.path === path ? index.cut?.line : undefined;
+  const lineAt = lineFinder(text);
+
+  const explanations: Explanation[] = [];
+  let [lines, lastLine] = [0, 0];
+  for (const { index: at, 0: match } of text.matchAll(pattern)) {
+    const [line, offset] = [lineAt(at), at - (text.length - body.length)];
+    if (line === lastLine) continue;
+    if (++lines > MAX_IN_A_FILE) break;
+    lastLine = line;
+    let verdict: Verdict = whole;
+    if (offset < 0) verdict = FRONT_MATTER;
+    else if (comments.some(({ start, end }) => start <= offset && offset < end)) verdict = COMMENT;
+    else if (cut && line >= cut) verdict = pastLimit(cut);
+    const end = text.indexOf("\n", at + match.length);
+    const shown = await maskSecrets(text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end));
+    explanations.push({ ...verdict, path, line, text: clip(shown, 200) });
+    const failedImports = skipped.filter(
+      ({ importedBy: by }) => by?.path === path && by.line >= line && by.line <= line + countLineEnds(match),
+    );
+    explanations.push(...failedImports.slice(0, MAX_IN_A_FILE).map(isSkipped));
+  }
+  return explanations;
+}
+
+/** Looks in every file that the loader met, and in the notes unless memory is off. */
+export async function explainWords(inquiry: Inquiry, words: string): Promise<Explanation[]> {
+  const { context, notes } = inquiry;
+  const off = context.skipped.find(({ cause }) => cause === "memory-off");
+  const met = [
+    ...context.files,
+    ...context.waiting,
+    ...context.skipped.filter((file) => file !== off && file.cause !== "bad-settings"),
+  ];
+  const stored = off ? [] : (await notes.store.changes(notes.dir)).files;
+  const pattern = wordsPattern(words);
+  const found: Explanation[][] = [];
+  for (const path of new Set([...met, ...stored].map((file) => file.path))) {
+    const explanations = await explainLines(inquiry, path, pattern);
+    if (explanations.length > 0 && found.push(explanations) >= MAX_FILES) break;
+  }
+  return found.length === 0 && off
+    ? [{ ...isSkipped(off), reason: `No instruction file holds those words, and no note was searched. ${off.reason}` }]
+    : found.flat();
+}

@@ -1,0 +1,34 @@
+import { loadInstructions } from "../instructions/instructions.ts";
+import { isPresent } from "../instructions/read-file.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { resolveFrom } from "../system/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { contextOf } from "./context.ts";
+import { type Explanation, isSkipped } from "./explanation.ts";
+import type { NoteFolder } from "./index-file.ts";
+import { explainFile, type Inquiry } from "./why-file.ts";
+import { explainWords } from "./why-words.ts";
+
+/** Explains a path, or else each line that holds the words. A settings file that is ignored may bear on any answer. */
+export async function why(
+  workspace: Workspace,
+  notes: NoteFolder,
+  query: string,
+  touched: string[],
+): Promise<Explanation[]> {
+  if (!query.trim())
+    throw new CarryoverError("bad-input", "There is nothing to explain.", { hint: "Give a path, or some words." });
+  const named = [workspace.cwd, notes.dir].map((dir) => resolveFrom(dir, query, workspace.home));
+  const instructions = await loadInstructions(workspace);
+  for (const file of touched) await instructions.touch(file);
+  await instructions.survey(named);
+  const context = await contextOf(workspace, instructions, notes);
+  const inquiry: Inquiry = { workspace, context, notes, touched };
+
+  const known = new Set([...context.files, ...context.skipped].map((file) => file.path));
+  const isMeant = (file: string): boolean => known.has(file) || (isPresent(file) && /[./\\]/.test(query));
+  const file = named.find(isMeant);
+  const answers = file ? await explainFile(inquiry, file) : await explainWords(inquiry, query);
+  const settings = context.skipped.filter(({ cause, path: other }) => cause === "bad-settings" && other !== file);
+  return [...answers, ...settings.map(isSkipped)];
+}

@@ -1,0 +1,54 @@
+import type { Context, ContextOptions } from "../context/context.ts";
+import type { Explanation } from "../context/explanation.ts";
+import type { NoteFolder } from "../context/index-file.ts";
+import type { TrustState } from "../upkeep/grant-trust.ts";
+import type { Switched } from "../upkeep/switch.ts";
+import { isUntrustedMemory } from "../workspace/trust.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { diskOf, notebookOf } from "./notes.ts";
+import type { Runtime } from "./runtime.ts";
+
+export type { Context, ContextOptions } from "../context/context.ts";
+export type { Explanation } from "../context/explanation.ts";
+export type { IndexReport } from "../context/index-file.ts";
+export type { LoadedFile, Scope, SkippedFile } from "../instructions/types.ts";
+export type { Switched, TrustState };
+
+/** Unlike a notebook, this is also given for a folder that is untrusted or switched off, so that it can be reported. */
+export async function noteFolderOf(runtime: Runtime, workspace: Workspace): Promise<NoteFolder> {
+  const { store, agent } = runtime.options;
+  if (agent !== undefined && workspace.autoMemory.enabled)
+    return { ...(await notebookOf(runtime, workspace)), untrusted: false };
+  return {
+    store: store ?? (await diskOf(runtime, workspace)),
+    dir: workspace.autoMemory.dir,
+    untrusted: isUntrustedMemory(workspace),
+  };
+}
+
+export async function contextIn(runtime: Runtime, workspace: Workspace, options?: ContextOptions): Promise<Context> {
+  const { loadContext } = await import("../context/context.ts");
+  return loadContext(workspace, await noteFolderOf(runtime, workspace), options);
+}
+
+export const contextApi = (runtime: Runtime) => ({
+  /** What Claude Code would load here, what waits for a touch, and what it would skip. It writes nothing. */
+  context: async (options?: ContextOptions): Promise<Context> => contextIn(runtime, runtime.workspace(), options),
+
+  /** Why a file, or each line that holds some words, does or does not reach the agent. */
+  async why(pathOrWords: string, options: Pick<ContextOptions, "touch"> = {}): Promise<Explanation[]> {
+    const workspace = runtime.workspace();
+    const { why } = await import("../context/why.ts");
+    return why(workspace, await noteFolderOf(runtime, workspace), pathOrWords, [options.touch ?? []].flat());
+  },
+
+  /** Switches auto memory on or off. A process that an agent started may only switch it off. */
+  async setAutoMemory(enabled: boolean, scope: Switched["scope"] = "user"): Promise<Switched> {
+    return (await import("../upkeep/switch.ts")).switchAutoMemory(runtime.workspace(), enabled, scope);
+  },
+
+  /** Trusts this project, or takes that back. A process that an agent started may only take it back. */
+  async setTrust(trusted: boolean): Promise<TrustState> {
+    return (await import("../upkeep/grant-trust.ts")).setTrust(runtime.workspace(), trusted);
+  },
+});

@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.ts";
+
+const WORDS = "Glaze twice";
+const rule = (paths) => `---\npaths: ${paths}\n---\n${WORDS}`;
+const entries = (n) => Array.from({ length: n }, (_, i) => `- [Fact ${i}](fact-${i}.md)\n`).join("");
+const mode = (instructionFiles) => ({ pluginConfigs: { "agents-md@builtin": { options: { instructionFiles } } } });
+const chain = Object.fromEntries([1, 2, 3, 4].map((n) => [`repo/${n}.md`, `@${n + 1}.md`]));
+
+// Each cause, with the file that holds the words last. Asking by path and by words must agree.
+test.each([
+  ["loaded", { "repo/CLAUDE.md": WORDS }],
+  ["wrong-name", { "repo/claude.md": WORDS }],
+  ["wrong-name", { "repo/.claude/CLAUDE.md.local": WORDS }],
+  ["wrong-name", { "home/.claude/CLAUDE.local.md": WORDS }],
+  ["wrong-name", { "repo/.claude/rules/a.mdc": WORDS }],
+  ["shadowed", { "repo/CLAUDE.local.md": "Mine", "repo/AGENTS.md": WORDS }],
+  ["shadowed", { "repo/CLAUDE.md": "Ours", "repo/lib/AGENTS.md": WORDS }],
+  ["agents-off", { "home/.claude/settings.json": mode("claude-md"), "repo/AGENTS.md": WORDS }],
+  ["managed-only", { "home/.claude/settings.json": mode("managed-only"), "repo/CLAUDE.md": WORDS }],
+  ["excluded", { "home/.claude/settings.json": { claudeMdExcludes: ["**/CLAUDE.md"] }, "repo/CLAUDE.md": WORDS }],
+  ["too-large", { "repo/CLAUDE.md": `${WORDS}\n${"x\n".repeat(2_100_000)}` }],
+  ["import-too-deep", { "repo/CLAUDE.md": "@1.md", ...chain, "repo/5.md": WORDS }],
+  ["import-outside", { "repo/CLAUDE.md": "@../out.md", "out.md": WORDS }],
+  ["import-in-code", { "repo/CLAUDE.md": "See `@a.md`.", "repo/a.md": WORDS }],
+  ["import-in-code", { "repo/CLAUDE.md": "See (@a.md).", "repo/a.md": WORDS }],
+  ["not-text", { "repo/CLAUDE.md": "@a.mdx", "repo/a.mdx": WORDS }],
+  ["pattern-not-matched", { "repo/.claude/rules/a.md": rule("src/**") }],
+  ["not-touched", { "repo/lib/CLAUDE.md": WORDS }],
+  ["in-index", { "memory/MEMORY.md": "- [A](a.md)", "memory/a.md": WORDS }],
+  ["in-index", { "memory/MEMORY.md": "- [A](./a%20b.md#top)", "memory/a b.md": WORDS }],
+  [
+    "in-further-index",
+    { "memory/MEMORY.md": "- [More](more.md)", "memory/more.md": "- [A](a.md)", "memory/a.md": WORDS },
+  ],
+  ["past-limit", { "memory/MEMORY.md": `${entries(200)}- [A](a.md)`, "memory/a.md": WORDS }],
+  ["not-in-index", { "memory/MEMORY.md": entries(1), "memory/a.md": WORDS }],
+  ["memory-off", { "home/.claude/settings.json": { autoMemoryEnabled: false }, "memory/MEMORY.md": WORDS }],
+  ["switched-off", { "repo/CLAUDE.md": WORDS }, { bare: true }],
+  ["source-off", { "repo/CLAUDE.local.md": WORDS }, { settingSources: ["user"] }],
+  ["add-dir-off", { "other/CLAUDE.md": WORDS }, { addDirs: ["../other"] }],
+])("%s: %#", async (cause, files, options = {}) => {
+  const box = sandbox(files);
+  const memory = await box.open(options);
+  const path = box.path(Object.keys(files).at(-1));
+  expect(await memory.why(path)).toMatchObject([{ path, cause }]);
+  if (cause !== "memory-off") expect(await memory.why("glaze  TWICE")).toMatchObject([{ path, cause, text: WORDS }]);
+});
+
+test.each([
+  ["comment", 4, { "repo/CLAUDE.md": `\uFEFFOne\r\n\r\n<!--\r\n${WORDS}\r\n-->\r\n` }],
+  ["comment", 1, { "repo/CLAUDE.md": `<!-- ${WORDS} -->` }],
+  ["loaded", 1, { "repo/CLAUDE.md": `Inline <!-- ${WORDS} -->` }],
+  ["loaded", 2, { "repo/CLAUDE.md": "One\n**Glaze**\ntwice" }],
+  ["front-matter", 2, { "repo/CLAUDE.md": `---\nnote: ${WORDS}\n---\nText` }],
+  ["loaded", 205, { "memory/MEMORY.md": `---\na: 1\n---\n<!-- a\nb -->\n${entries(199)}${WORDS}\nMore` }],
+  ["past-limit", 206, { "memory/MEMORY.md": `---\na: 1\n---\n<!-- a\nb -->\n${entries(200)}${WORDS}` }],
+])("a line: %s at %i", async (cause, line, files) => {
+  expect(await (await sandbox(files).open()).why(WORDS)).toMatchObject([{ cause, line }]);
+});
+
+test("of a line that loads, it says that only a hook or a permission blocks", () => {
+  const { stdout } = sandbox({ "repo/CLAUDE.md": "Never push (even once)." }).run(["why", "push (even"]);
+  expect(stdout).toMatch(/CLAUDE\.md:1 reaches the agent at the start.*guidance.*hook or a permission/s);
+});
+
+test("of a source file, it says which rules that brings in and which not", async () => {
+  const box = sandbox({
+    "repo/.claude/rules/hit.md": rule("src/**"),
+    "repo/.claude/rules/miss.md": rule("./src/**"),
+    "repo/src/a.ts": "",
+  });
+  expect(await (await box.open()).why("src/a.ts")).toMatchObject([
+    { cause: "not-instructions" },
+    { cause: "loaded", reaches: "touch", path: box.path("repo/.claude/rules/hit.md") },
+    { cause: "pattern-not-matched", reason: expect.stringContaining("./src/**") },
+  ]);
+});
+
+test("a missing import, a file off the way, and a settings file that is ignored", async () => {
+  const box = sandbox({
+    "repo/a/CLAUDE.md": "Read @gone.md first",
+    "repo/b/CLAUDE.md": "B",
+    "home/.claude/settings.json": "{,}",
+  });
+  const memory = await box.open({ cwd: "repo/a" });
+  const causes = async (query) => (await memory.why(query)).map(({ cause }) => cause);
+  expect(await causes("gone.md")).toEqual(["import-missing", "bad-settings"]);
+  expect(await causes("first")).toEqual(["loaded", "import-missing", "bad-settings"]);
+  expect(await causes("../b/CLAUDE.md")).toEqual(["out-of-reach", "bad-settings"]);
+  expect(await causes("~/.claude/settings.json")).toEqual(["bad-settings"]);
+});
+
+test("with memory off, no note is read", async () => {
+  const box = sandbox({
+    "home/.claude/settings.json": { autoMemoryEnabled: false },
+    "memory/MEMORY.md": WORDS,
+    "memory/a.md": WORDS,
+  });
+  const answers = await (await box.open()).why(WORDS);
+  expect(answers).toMatchObject([{ cause: "memory-off" }]);
+  expect(answers[0].text).toBeUndefined();
+});
