@@ -1,7 +1,12 @@
 export type * from "./library/context.ts";
+export type * from "./library/health.ts";
+export type * from "./library/learn.ts";
 export type * from "./library/notes.ts";
 export type * from "./library/overview.ts";
 export type * from "./library/recall.ts";
 export type { MemoryOptions } from "./library/runtime.ts";
+export type * from "./library/session.ts";
+export type * from "./library/sync.ts";
+export type * from "./library/upkeep.ts";
 export { type Memory, openMemory } from "./memory.ts";
 export { CarryoverError, type ErrorCode } from "./system/errors.ts";

@@ -1,8 +1,13 @@
 import { contextApi } from "./library/context.ts";
+import { healthApi } from "./library/health.ts";
+import { learnApi } from "./library/learn.ts";
 import { notesApi } from "./library/notes.ts";
 import { overviewApi } from "./library/overview.ts";
 import { recallApi } from "./library/recall.ts";
 import { createRuntime, type MemoryOptions } from "./library/runtime.ts";
+import { sessionApi } from "./library/session.ts";
+import { syncApi } from "./library/sync.ts";
+import { upkeepApi } from "./library/upkeep.ts";
 import { CarryoverError } from "./system/errors.ts";
 import { statOf } from "./system/files.ts";
 
@@ -31,6 +36,11 @@ export async function openMemory(options: MemoryOptions = {}) {
     ...contextApi(runtime),
     ...notesApi(runtime),
     ...recallApi(runtime),
+    ...healthApi(runtime),
+    ...upkeepApi(runtime),
+    ...sessionApi(runtime),
+    ...learnApi(runtime),
+    ...syncApi(runtime),
     close: runtime.close,
   };
 }

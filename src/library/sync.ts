@@ -1,0 +1,3 @@
+import type { Runtime } from "./runtime.ts";
+
+export const syncApi = (_runtime: Runtime) => ({});
