@@ -1,0 +1,67 @@
+// Hooks must not disturb the user, so this is the only place where they tell of their runs and their failures.
+import fs from "node:fs";
+import path from "node:path";
+import { isObject, listFolder, readText, statOf } from "../system/files.ts";
+import { makeDataFolder } from "../workspace/data.ts";
+import type { Places } from "../workspace/places.ts";
+import type { HostName } from "./transcript.ts";
+
+type Data = Pick<Places, "dataDir">;
+
+export interface HookFailure {
+  at: string;
+  event: string;
+  message: string;
+}
+
+export interface HookLog {
+  host: HostName;
+  path: string;
+  lastRun: string;
+  /** Those of the last week, newest first. */
+  failures: HookFailure[];
+}
+
+const FOLDER = "hooks";
+const KEPT_FAILURES = 20;
+const WEEK = 7 * 86_400_000;
+
+export const hookLogPath = ({ dataDir }: Data, host: HostName): string => path.join(dataDir, FOLDER, `${host}.log`);
+
+function readFailures(file: string): HookFailure[] {
+  return (readText(file) ?? "").split("\n").flatMap((line) => {
+    try {
+      const failure: unknown = JSON.parse(line);
+      return isObject(failure) && Date.now() - Date.parse(String(failure.at)) < WEEK
+        ? [failure as unknown as HookFailure]
+        : [];
+    } catch {
+      return []; // Two hooks wrote at once.
+    }
+  });
+}
+
+/** A log's time of change is that of the last run. The message must hold no secret. */
+export function logHookRun(data: Data, host: HostName, failure?: Omit<HookFailure, "at">): void {
+  const [file, now] = [hookLogPath(data, host), new Date()];
+  if (!failure && statOf(file)) return fs.utimesSync(file, now, now);
+  makeDataFolder(data, FOLDER);
+  const failures = [...readFailures(file), ...(failure ? [{ at: now.toISOString(), ...failure }] : [])];
+  fs.writeFileSync(
+    file,
+    failures
+      .slice(-KEPT_FAILURES)
+      .map((one) => `${JSON.stringify(one)}\n`)
+      .join(""),
+  );
+}
+
+/** For each host whose hook has run. */
+export function readHookLog(data: Data): HookLog[] {
+  return listFolder(path.join(data.dataDir, FOLDER)).flatMap(({ name }) => {
+    const host = name.replace(/\.log$/, "") as HostName;
+    const file = hookLogPath(data, host);
+    const lastRun = statOf(file)?.mtime.toISOString();
+    return lastRun ? { host, path: file, lastRun, failures: readFailures(file).reverse() } : [];
+  });
+}
