@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isObject, listFolder, readText, statOf } from "../system/files.ts";
+import { DAY } from "../system/words.ts";
 import { makeDataFolder } from "../workspace/data.ts";
 import type { Places } from "../workspace/places.ts";
 import type { HostName } from "./transcript.ts";
@@ -24,7 +25,7 @@ export interface HookLog {
 
 const FOLDER = "hooks";
 const KEPT_FAILURES = 20;
-const WEEK = 7 * 86_400_000;
+const WEEK = 7 * DAY;
 
 export const hookLogPath = ({ dataDir }: Data, host: HostName): string => path.join(dataDir, FOLDER, `${host}.log`);
 
@@ -44,7 +45,10 @@ function readFailures(file: string): HookFailure[] {
 /** A log's time of change is that of the last run. The message must hold no secret. */
 export function logHookRun(data: Data, host: HostName, failure?: Omit<HookFailure, "at">): void {
   const [file, now] = [hookLogPath(data, host), new Date()];
-  if (!failure && statOf(file)) return fs.utimesSync(file, now, now);
+  if (!failure && statOf(file)) {
+    fs.utimesSync(file, now, now);
+    return;
+  }
   makeDataFolder(data, FOLDER);
   const failures = [...readFailures(file), ...(failure ? [{ at: now.toISOString(), ...failure }] : [])];
   fs.writeFileSync(
