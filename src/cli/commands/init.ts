@@ -1,0 +1,35 @@
+import type { InitDraft } from "../../index.ts";
+import { command } from "../command.ts";
+import { BULK_OPTIONS } from "../confirm.ts";
+import { lines, paragraphs } from "../layout.ts";
+import { style } from "../terminal.ts";
+
+function outcome({ path, exists, text, missing, written }: InitDraft): string {
+  if (written)
+    return `Wrote ${path}. Add what the files cannot show, then commit it. \`carryover undo\` takes it back.`;
+  if (exists) {
+    return lines(
+      `${path} holds this project's instructions already, so nothing was written.`,
+      missing.length > 0 && "It does not mention these commands:",
+      ...missing.map((run) => `  ${run}`),
+    );
+  }
+  if (text) return `Would write that to ${path}.`;
+  return lines(
+    "Nothing was written: there is no README, manifest, CI or rule here to draft from.",
+    'Start with one line: `carryover remember --to project "…"`.',
+  );
+}
+
+export default command({
+  summary: "Draft a short CLAUDE.md from what the repository has",
+  details: "It never overwrites, and never switches an AGENTS.md off.",
+  options: { "dry-run": { help: "Show the draft and write nothing" }, yes: BULK_OPTIONS.yes },
+  run: ({ memory, options }) => memory.init({ dryRun: options["dry-run"] }),
+  render: (draft, { options, short }) =>
+    paragraphs(
+      (!draft.exists || options["dry-run"]) && draft.text.trimEnd(),
+      lines(...draft.problems.map((problem) => style.yellow(short(problem)))),
+      short(outcome(draft)),
+    ),
+});

@@ -1,0 +1,78 @@
+import { maskSecrets } from "../../secrets/index.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { findCommands } from "./commands.ts";
+import { findGenerated } from "./generated.ts";
+import { findOtherRules, type OtherRule } from "./other-rules.ts";
+import { findPurpose } from "./purpose.ts";
+import { Repository } from "./repository.ts";
+import { JOBS, type RepositoryCommand } from "./source.ts";
+
+/** What a repository shows of itself. */
+export interface RepositoryFacts {
+  name: string;
+  purpose?: string;
+  commands: RepositoryCommand[];
+  /** What CI runs besides. */
+  ci: RepositoryCommand[];
+  generated: string[];
+  otherRules: OtherRule[];
+  /** Why files were passed over. */
+  problems: string[];
+}
+
+const MAX_COPIED_LINES = 12;
+const MAX_RULES = 12;
+
+export async function readFacts(workspace: Workspace): Promise<RepositoryFacts> {
+  const repository = new Repository(workspace);
+  const facts = {
+    ...(await findPurpose(repository)),
+    ...findCommands(repository),
+    generated: findGenerated(repository),
+    otherRules: findOtherRules(repository).slice(0, MAX_RULES),
+    problems: [...repository.problems],
+  };
+  if (facts.purpose) facts.purpose = await maskSecrets(facts.purpose);
+  for (const command of facts.ci) command.run = await maskSecrets(command.run);
+  for (const rule of facts.otherRules) rule.text = await maskSecrets(rule.text);
+  return facts;
+}
+
+const code = (text: string): string => `\`${text.replace(/[`\n]/g, " ")}\``;
+const codes = (texts: string[]): string => texts.map(code).join(", ");
+/** Bare, `@scope/package` would be read as an import. */
+const inert = (text: string): string =>
+  text.replace(/`[^`]*`|(?<!\S)(@\S*\w)/g, (all, name) => (name ? code(name) : all));
+const section = (title: string, parts: string[], gap = "\n"): string[] =>
+  parts.length > 0 ? [`## ${title}\n\n${parts.join(gap)}`] : [];
+
+/** A short rule is copied. A long one stays where it is, and is imported or pointed to. */
+function ruleText({ from, text, always, paths }: OtherRule): string {
+  const body = text.replace(/^#.*\n+(?=[^#\s])/, "");
+  const isShort = body.split("\n").length <= MAX_COPIED_LINES && body.length < 1000 && !/^#|@|```|<!--/m.test(body);
+  if (paths)
+    return isShort ? `For ${codes(paths)}, from ${code(from)}:\n\n${body}` : `For ${codes(paths)}, read ${code(from)}.`;
+  if (!always) return `Where it applies, read ${code(from)}.`;
+  if (isShort) return `From ${code(from)}:\n\n${body}`;
+  return /^[\w./-]+\.md$/.test(from) ? `@./${from}` : `Read ${code(from)} first.`;
+}
+
+/** Empty where the repository shows nothing worth saying. `imports` are paths from the top. */
+export function draftText(facts: RepositoryFacts, imports: string[] = []): string {
+  const { name, purpose, commands, ci, generated, otherRules } = facts;
+  const commandLines = JOBS.flatMap((job) => {
+    const runs = commands.flatMap((command) => (command.job === job ? command.run : []));
+    return runs.length > 0 ? `- ${job}: ${codes(runs)}` : [];
+  });
+  const ciLines = ci.map(({ run }) => `- ${code(run)}`);
+  const generatedLines = generated.length > 0 ? [`Do not edit these by hand: ${codes(generated)}.`] : [];
+  const parts = [
+    ...(purpose ? [inert(purpose)] : []),
+    ...imports.map((file) => `@${file}`),
+    ...section("Commands", commandLines),
+    ...section(commands.length > 0 ? "CI also runs" : "CI runs", ciLines),
+    ...section("Generated files", generatedLines),
+    ...section("Rules", otherRules.map(ruleText), "\n\n"),
+  ];
+  return parts.length > 0 ? `# ${inert(name)}\n\n${parts.join("\n\n")}\n` : "";
+}

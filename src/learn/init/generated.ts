@@ -1,0 +1,60 @@
+import fs from "node:fs";
+import path from "node:path";
+import ignore from "ignore";
+import { relativePosix } from "../../system/paths.ts";
+import type { Repository } from "./repository.ts";
+
+const MAX_FILES = 20_000;
+const MAX_SHOWN = 8;
+const HEAD_BYTES = 400;
+const NOT_SEARCHED = /^(\.|node_modules$|vendor$|third_party$|testdata$|fixtures$)/;
+const NOT_SOURCE = /\.(png|jpe?g|gif|svg|ico|woff2?|pdf|zip|json|lock|snap)$|-lock\./i;
+const MARK =
+  /^\W*(?:@generated\b|(?:this (?:file|code) (?:is|was|has been) )?(?:code |auto-?|automatically )?generated\b.*\bdo not (?:edit|modify)|do not (?:edit|modify)\b.*generated|this file (?:is|was|has been) (?:auto-?|automatically )generated)/im;
+
+function isMarked(file: string): boolean {
+  const [head, descriptor] = [Buffer.alloc(HEAD_BYTES), fs.openSync(file, "r")];
+  try {
+    return MARK.test(head.toString("latin1", 0, fs.readSync(descriptor, head)));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** The files that say so in their first lines. A folder or an ending that only such files have stands for them. */
+function markedFiles(repository: Repository): string[] {
+  const ignored = ignore().add(repository.text(".gitignore") ?? "");
+  const [marked, written, queue] = [[] as string[], [] as string[], [repository.dir]];
+  for (const dir of queue) {
+    if (queue.length + marked.length + written.length > MAX_FILES) return marked;
+    try {
+      for (const entry of fs.readdirSync(dir, { withFileTypes: true })) {
+        const file = path.join(dir, entry.name);
+        const name = relativePosix(repository.dir, file);
+        if (NOT_SEARCHED.test(entry.name) || ignored.ignores(entry.isDirectory() ? `${name}/` : name)) continue;
+        if (entry.isDirectory()) queue.push(file);
+        else if (entry.isFile() && !NOT_SOURCE.test(name)) (isMarked(file) ? marked : written).push(name);
+      }
+    } catch {
+      // The agent cannot edit there either.
+    }
+  }
+  const groupsOf = (name: string): string[] => [
+    ...[...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1)),
+    ...(/[._][^./_]+\.\w+$/.exec(name)?.map((ending) => `*${ending}`) ?? []),
+  ];
+  const mixed = new Set(written.flatMap(groupsOf));
+  const sizes = new Map<string, number>();
+  for (const group of marked.flatMap(groupsOf)) sizes.set(group, (sizes.get(group) ?? 0) + 1);
+  return marked.map((name) => groupsOf(name).find((group) => !mixed.has(group) && sizes.get(group) !== 1) ?? name);
+}
+
+/** Files, folders and patterns that a tool writes. */
+export function findGenerated(repository: Repository): string[] {
+  const attributes = repository.text(".gitattributes") ?? "";
+  const declared = [...attributes.matchAll(/^([^#\s]\S*)[ \t](?:.*[ \t])?linguist-generated(?:=true)?(?:\s|$)/gm)];
+  const patterns = declared.map((match) => match[1] ?? "");
+  const covered = ignore().add(patterns);
+  const others = markedFiles(repository).filter((name) => !covered.ignores(name.replace(/\/$/, "/any")));
+  return [...new Set([...patterns, ...others])].slice(0, MAX_SHOWN);
+}

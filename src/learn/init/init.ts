@@ -1,0 +1,75 @@
+import fs from "node:fs";
+import path from "node:path";
+import { commit } from "../../changes/commit.ts";
+import type { Store } from "../../changes/store.ts";
+import { agentsModeOf } from "../../instructions/agents-files.ts";
+import { loadInstructions } from "../../instructions/instructions.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { statOf } from "../../system/files.ts";
+import { isInside, realPath } from "../../system/paths.ts";
+import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
+import { draftText, type RepositoryFacts, readFacts } from "./draft.ts";
+
+export interface InitDraft extends RepositoryFacts {
+  /** The file to write, or the instruction file that is there already. */
+  path: string;
+  exists: boolean;
+  /** Empty where the repository shows nothing worth saying. */
+  text: string;
+  /** The commands that the existing instructions do not mention. */
+  missing: string[];
+  written: boolean;
+}
+
+/** A link to nothing is there too: writing would follow it. */
+const isThere = (file: string): boolean =>
+  statOf(path.dirname(file))?.isDirectory() === true && fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+
+/** Drafts instructions for the top of the checkout. It writes nothing. */
+export async function draftInstructions(here: Workspace): Promise<InitDraft> {
+  const workspace = workspaceAt(here, here.checkout);
+  const { checkout, home } = workspace;
+  if (isInside(checkout, realPath(home))) {
+    throw new CarryoverError("bad-input", `Instructions in ${checkout} would load in every project beneath it.`, {
+      hint: "Run `carryover init` in a project's folder.",
+    });
+  }
+  const at = (name: string): string => path.join(checkout, name);
+  const instructions = await loadInstructions(workspace);
+  await instructions.survey();
+  const files = [...instructions.files(), ...instructions.waiting()].filter(({ scope }) => scope === "project");
+
+  // A new CLAUDE.md would switch every AGENTS.md off, those in other folders too.
+  const usesAgents =
+    !instructions.agentsOff &&
+    agentsModeOf(workspace).value === "claude-md-or-agents-md" &&
+    files.some((file) => path.basename(file.path) === "AGENTS.md");
+  const agentsFiles = ["AGENTS.md", ".claude/AGENTS.md"].filter((name) => isThere(at(name)));
+  const names = ["CLAUDE.md", ".claude/CLAUDE.md", ...(instructions.agentsOff ? [] : agentsFiles)];
+  const existing = names.map(at).find(isThere);
+
+  const facts = await readFacts(workspace);
+  const said = files.map(({ content }) => content).join("\n");
+  return {
+    path: existing ?? at(usesAgents ? "AGENTS.md" : "CLAUDE.md"),
+    exists: existing !== undefined,
+    text: draftText(facts, existing ? [] : agentsFiles),
+    missing: existing ? facts.commands.flatMap(({ run }) => (said.includes(run) ? [] : run)) : [],
+    written: false,
+    ...facts,
+  };
+}
+
+/** Writes the draft where there is no instruction file yet, as a change that can be undone. */
+export async function init(workspace: Workspace, store: Store, actor: string): Promise<InitDraft> {
+  const draft = await draftInstructions(workspace);
+  if (draft.exists || !draft.text) return draft;
+  const { change } = await commit(
+    store,
+    { folders: [workspace.autoMemory.dir], actor, action: "init" },
+    async (plan) => {
+      if ((await plan.read(draft.path)) === null) await plan.write(draft.path, draft.text);
+    },
+  );
+  return { ...draft, exists: !change, written: change !== undefined };
+}

@@ -1,0 +1,72 @@
+import path from "node:path";
+import { lexBlocks } from "../../markdown/blocks.ts";
+import { splitFrontMatter } from "../../markdown/front-matter.ts";
+import { parseJsonObject } from "../../system/files.ts";
+import { clip } from "../../system/words.ts";
+import type { Repository } from "./repository.ts";
+
+const OPENING = 8000;
+const LONGEST = 300;
+const INTRODUCTION = /^\W*(about|overview|introduction|description|summary|purpose|what is)/i;
+const IMAGE = /!\[[^[\]]*\](\([^()]*\)|\[[^[\]]*\])/g;
+const LINK = /\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g;
+/** Alerts, tables, reStructuredText's directives, and what starter kits say of themselves. */
+const NOT_PROSE = /^(\[!|\||\.\. |:\w+:|(note|warning|important)\b)|bootstrapped with|^This template /i;
+
+const plain = (markdown: string): string =>
+  markdown
+    .replace(IMAGE, "")
+    .replace(LINK, "$1")
+    .replace(/(`[^`]*`)|<!--[\s\S]*?-->|<[^<>]*>|\*\*|&nbsp;/g, "$1")
+    .replace(/\s+/g, " ")
+    .trim();
+
+/** A row of badges, links or languages has next to no words of its own. */
+function isProse(markdown: string): boolean {
+  const own = plain(
+    markdown
+      .replace(IMAGE, "")
+      .replace(LINK, "")
+      .replace(/<a\b[\s\S]*?<\/a>/g, ""),
+  );
+  return own.replace(/[\s!-@|·•]/g, "").length >= 8 && !NOT_PROSE.test(own);
+}
+
+/** As many whole sentences as fit. */
+const shortened = (text: string): string =>
+  text.length <= LONGEST ? text : (/^.*(?:[.!?](?= )|。)/.exec(text.slice(0, LONGEST))?.[0] ?? clip(text, LONGEST));
+
+async function fromReadme(text: string): Promise<{ name?: string; purpose?: string }> {
+  let name: string | undefined;
+  for (const { token } of (await lexBlocks(splitFrontMatter(text).body.slice(0, OPENING))).blocks) {
+    let markdown = token.raw;
+    if (token.type === "heading") {
+      if (name !== undefined && !INTRODUCTION.test(plain(token.text))) break;
+      name ??= plain(token.text);
+    } else if (token.type === "html") {
+      name ??= /<h1\b[\s\S]*<\/h1>/.exec(markdown)?.map(plain)[0];
+      markdown = markdown.replace(/<h1\b[\s\S]*<\/h1>/, "");
+    } else if (token.type === "blockquote") markdown = token.text;
+    if (/^(paragraph|html|blockquote)$/.test(token.type) && isProse(markdown)) {
+      return { name, purpose: shortened(plain(markdown)) };
+    }
+  }
+  return { name };
+}
+
+function fromManifest(repository: Repository): string | undefined {
+  const toml = repository.text("pyproject.toml") ?? repository.text("Cargo.toml") ?? "";
+  const description =
+    repository.parsed("package.json", parseJsonObject)?.description ?? /^description *= *"(.+)"/m.exec(toml)?.[1];
+  return (typeof description === "string" && shortened(plain(description))) || undefined;
+}
+
+/** The README's title and first paragraph of prose, or else what a manifest says. */
+export async function findPurpose(repository: Repository): Promise<{ name: string; purpose?: string }> {
+  const [readme] = repository.files(/^readme(\.(md|markdown|rst|txt))?$/i);
+  const found = await fromReadme((readme && repository.text(readme)) ?? "").catch(() => undefined);
+  return {
+    name: clip(found?.name || path.basename(repository.workspace.root), 80),
+    purpose: found?.purpose ?? fromManifest(repository),
+  };
+}

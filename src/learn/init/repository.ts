@@ -1,0 +1,56 @@
+// The files of a repository, which is a stranger's: links that leave it are not followed, and a broken file is passed over.
+import path from "node:path";
+import { withLineFeeds } from "../../markdown/lines.ts";
+import { CarryoverError, causeOf } from "../../system/errors.ts";
+import { listFolder, MIB, readText } from "../../system/files.ts";
+import { isUntrustedFile, untrustedError } from "../../workspace/trust.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+export class Repository {
+  readonly workspace: Workspace;
+  readonly dir: string;
+  /** Why files were passed over. */
+  readonly problems: Set<string>;
+
+  constructor(workspace: Workspace, dir = workspace.checkout, problems = new Set<string>()) {
+    this.workspace = workspace;
+    this.dir = dir;
+    this.problems = problems;
+  }
+
+  #attempt<T>(name: string, read: (file: string) => T): T | undefined {
+    const file = path.join(this.dir, name);
+    try {
+      if (isUntrustedFile(this.workspace, file)) throw untrustedError(`${file} links out of the repository.`);
+      return read(file);
+    } catch (error) {
+      const isWorded = error instanceof CarryoverError;
+      this.problems.add(isWorded ? error.message : `Cannot parse ${file}: ${causeOf(error).split("\n", 1)[0]}`);
+      return undefined;
+    }
+  }
+
+  #entries = (folder: string) => this.#attempt(folder, listFolder) ?? [];
+
+  /** The files in a folder whose names match, as paths from the top. */
+  files(pattern: RegExp, folder = ""): string[] {
+    const entries = this.#entries(folder).filter((entry) => !entry.isDirectory() && pattern.test(entry.name));
+    return entries.map(({ name }) => path.posix.join(folder, name));
+  }
+
+  has = (pattern: RegExp): boolean => this.#entries("").some(({ name }) => pattern.test(name));
+
+  parts(): Repository[] {
+    const folders = this.#entries("").filter((entry) => entry.isDirectory() && /^\w[\w.-]*$/.test(entry.name));
+    return folders.map(({ name }) => new Repository(this.workspace, path.join(this.dir, name), this.problems));
+  }
+
+  parsed<T>(name: string, parse: (text: string, file: string) => T): T | undefined {
+    return this.#attempt(name, (file) => {
+      const text = readText(file, MIB);
+      return text === undefined ? undefined : parse(withLineFeeds(text.replace(/^\uFEFF/, "")), file);
+    });
+  }
+
+  text = (name: string): string | undefined => this.parsed(name, (text) => text);
+}

@@ -1,0 +1,29 @@
+import { listed, type Source } from "../source.ts";
+
+export const gradle: Source = (repository) => {
+  const [from] = repository.files(/^(build|settings)\.gradle(\.kts)?$/);
+  if (!from) return [];
+  const tool = repository.has(/^gradlew$/) ? "./gradlew" : "gradle";
+  const script = repository.text(from) ?? "";
+  return listed(from, {
+    Build: `${tool} build`,
+    Test: `${tool} test`,
+    Lint: /id\W+org\.jlleitschuh\.gradle\.ktlint/.test(script) && `${tool} ktlintCheck`,
+    Format: /id\W+com\.diffplug\.spotless/.test(script) && `${tool} spotlessApply`,
+  });
+};
+
+export const maven: Source = (repository) => {
+  const pom = repository.text("pom.xml");
+  if (pom === undefined) return [];
+  const tool = repository.has(/^mvnw$/) ? "./mvnw" : "mvn";
+  return listed("pom.xml", {
+    Build: `${tool} package`,
+    Test: `${tool} test`,
+    Lint: pom.includes(">maven-checkstyle-plugin<") && `${tool} checkstyle:check`,
+    Format: pom.includes(">spotless-maven-plugin<") && `${tool} spotless:apply`,
+  });
+};
+
+export const sbt: Source = (repository) =>
+  repository.has(/^build\.sbt$/) ? listed("build.sbt", { Build: "sbt compile", Test: "sbt test" }) : [];

@@ -1,0 +1,28 @@
+import { isObject, parseJsonObject } from "../../../system/files.ts";
+import { listed, named, type Source } from "../source.ts";
+
+const LOCK_FILES = {
+  pnpm: /^pnpm-(lock|workspace)\.yaml$/,
+  yarn: /^yarn\.lock$/,
+  bun: /^bun\.lockb?$/,
+  npm: /^package-lock\.json$/,
+};
+/** What `npm init` writes. */
+const NO_TESTS = /no test specified/;
+
+export const node: Source = (repository) => {
+  const manifest = repository.parsed("package.json", parseJsonObject);
+  if (!manifest) return [];
+  const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(manifest.packageManager))?.[1];
+  const chosen = declared ?? Object.entries(LOCK_FILES).find(([, lock]) => repository.has(lock))?.[0];
+  const manager = chosen ?? "npm";
+  const scripts = Object.entries(isObject(manifest.scripts) ? manifest.scripts : {});
+  const names = scripts.flatMap(([name, body]) => (typeof body === "string" && !NO_TESTS.test(body) ? name : []));
+  // `bun test` and `bun build` are Bun's own commands, not the scripts.
+  const needsRun = (name: string): boolean =>
+    manager === "bun" || (manager === "npm" ? !/^(test|start)$/.test(name) : /^(setup|check|ci|run)$/.test(name));
+  return [
+    ...listed("package.json", { "Set up": chosen !== undefined && `${manager} install` }),
+    ...named("package.json", names, (name) => `${manager} ${needsRun(name) ? "run " : ""}${name}`),
+  ];
+};

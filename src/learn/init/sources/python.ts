@@ -1,0 +1,42 @@
+import { parse } from "smol-toml";
+import { listed, type Source } from "../source.ts";
+
+const MANAGERS = [
+  { name: "uv", lock: /^uv\.lock$/, install: "uv sync" },
+  { name: "poetry", lock: /^poetry\.lock$/, install: "poetry install" },
+  { name: "pdm", lock: /^pdm\.lock$/, install: "pdm install" },
+  { name: "pipenv", lock: /^Pipfile$/, install: "pipenv install --dev" },
+];
+const MANIFEST = /^(pyproject\.toml|setup\.(cfg|py)|tox\.ini|Pipfile|requirements[\w.-]*\.txt|manage\.py)$/;
+
+/** Tables, keys and dependencies, without what a project says of itself in prose. */
+const settingsOf = (text: string): string =>
+  JSON.stringify(parse(text), (key, value) => (/^(description|keywords|classifiers)$/.test(key) ? undefined : value));
+
+export const python: Source = (repository) => {
+  const manifests = repository.files(MANIFEST);
+  const from = manifests.find((name) => name === "pyproject.toml") ?? manifests[0];
+  if (!from) return [];
+  const settings = manifests
+    .map((name) =>
+      name === "pyproject.toml" ? repository.parsed(name, settingsOf) : repository.text(name)?.replace(/#.*/g, ""),
+    )
+    .join("\n");
+  const uses = (tool: string): boolean =>
+    new RegExp(`(^|["'[:\\s])${tool}(?![\\w-])`, "m").test(settings) ||
+    repository.has(new RegExp(`^\\.?${tool}(\\.(ini|toml)|config\\.json)?$`));
+  const manager =
+    MANAGERS.find(({ lock }) => repository.has(lock)) ?? MANAGERS.find(({ name }) => settings.includes(`"${name}":{`));
+  const run = (command: string): string => (manager ? `${manager.name} run ${command}` : command);
+  const firstUsed = (...commands: string[]): string | false => {
+    const command = commands.find((one) => uses(one.split(" ", 1)[0] ?? ""));
+    return command !== undefined && run(command);
+  };
+  return listed(from, {
+    "Set up": manager?.install ?? (manifests.includes("requirements.txt") && "pip install -r requirements.txt"),
+    Test: firstUsed("pytest", "tox") || (manifests.includes("manage.py") && run("python manage.py test")),
+    Lint: firstUsed("ruff check .", "flake8"),
+    "Check types": firstUsed("mypy .", "pyright"),
+    Format: firstUsed("black .") || (/"ruff":\{.*"format":/.test(settings) && run("ruff format .")),
+  });
+};
