@@ -11,11 +11,12 @@ import { draftsOf } from "./messages.ts";
 
 interface State extends LogState {
   told: number[];
-  /** Between a compaction's summary and its end lie copies of the turns that it keeps. */
-  compacting?: boolean;
+  /** The time of a compaction's summary. Copies of the turns that it keeps follow at once, until the old ones go. */
+  compactedAt?: number | undefined;
 }
 
 const REMEMBERED = 2000;
+const COPYING_MS = 2000;
 
 function start(transcript: Transcript): State {
   const head: SessionHead = { sessionId: "", cwd: markedFolder(transcript), at: "" };
@@ -42,12 +43,13 @@ function parse(record: JsonObject, state: State, transcript: Transcript): Draft[
   if (!record.type) noteHeader(header, state.head, transcript);
   const isFirst = (key: string): boolean => isNew(state.told, key, REMEMBERED);
   const drafts = (record.type ? [record] : asObjects(header.messages)).flatMap((message) => {
-    if (isSummary(message) && (!record.type || isFirst(asText(message.id)))) state.compacting = true;
+    const time = Date.parse(asTime(message.timestamp)) || 0;
+    if (isSummary(message) && (!record.type || isFirst(asText(message.id)))) state.compactedAt = time;
     // Copies are still remembered, since they too may be written again.
     const found = draftsOf(message, isFirst);
-    return state.compacting ? [] : found;
+    return state.compactedAt !== undefined && time < state.compactedAt + COPYING_MS ? [] : found;
   });
-  if (asObject(record.$patch).removeIds || header.messages) state.compacting = false;
+  if (asObject(record.$patch).removeIds || header.messages) state.compactedAt = undefined;
   return drafts;
 }
 
