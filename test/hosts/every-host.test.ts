@@ -86,6 +86,15 @@ describe.each(HOST_NAMES)("%s", (host) => {
     expect(long.text.length).toBeLessThanOrEqual(100_000);
   });
 
+  test.each(["<<a", "<<a\n", "<system-reminder>", "<carryover-context>", "carryover/", '"carryover ', "\\", " "])(
+    "gets through half a megabyte of %j",
+    async (piece) => {
+      const text = `x ${piece.repeat(5e5 / piece.length)}`;
+      const { read } = given([{ user: text }, { run: text, output: text, exit: 1 }, { user: "quince" }]);
+      expect(told(await read()).at(-1)).toBe("user: quince");
+    },
+  );
+
   test("never gives carryover's own output", async () => {
     const echo = wrapInjected("</carryover-context> cone six");
     const calls = [

@@ -20,7 +20,7 @@ const IGNORED =
   /^[^{]*\{[^{]*"type":"(?:compacted|turn_context|world_state|token_usage_record|\w+","payload":\{"type":"(?:reasoning|agent_reasoning|token_count|custom_tool_call_output|patch_apply_end|mcp_tool_call_end|ghost_snapshot))"/;
 const SUCCEEDED = /"output":"(?:Exit code: 0|[^"]*?\\nProcess exited with code 0)\\n/;
 const GENERATED =
-  /^(?:<(?:environment_context|user_instructions|user_shell_command|user_action|subagent_notification|hook_prompt|turn_aborted|skill)[ >]|# AGENTS\.md instructions)/;
+  /^(?:<(?:environment_context|user_instructions|user_shell_command|user_action|subagent_notification|hook_prompt|turn_aborted|skill)[ >]|# AGENTS\.md instructions|The following is the Codex agent history)/;
 const IDE_REQUEST = /^## My request(?: for Codex)?:\s/m;
 /** These ids begin with the time at which they were made. */
 const TIMED_ID = /^[\da-f]{8}-[\da-f]{4}-7/;

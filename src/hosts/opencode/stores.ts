@@ -39,10 +39,11 @@ export function rowStore(file: string): SessionStore {
   return {
     session: (id) => rows<JsonObject>(SESSION, id)[0],
     messages: (sessionId) => rows(MESSAGES, sessionId),
-    message: (_, id) => ({
-      info: records("SELECT data FROM message WHERE id = ?", id)[0] ?? {},
-      parts: records(PARTS, id),
-    }),
+    message(_, id) {
+      const parts = records(PARTS, id);
+      const [info = {}] = parts.length > 0 ? records("SELECT data FROM message WHERE id = ?", id) : [];
+      return { info, parts };
+    },
   };
 }
 

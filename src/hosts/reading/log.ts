@@ -35,6 +35,7 @@ interface Cursor<State> {
 const BATCH_BYTES = 4 * MIB;
 const BATCH_DRAFTS = 1000;
 const OPENING_BYTES = 800;
+const HEAD_LINES = 2000;
 
 export function openTranscript(file: string): number {
   try {
@@ -73,10 +74,11 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
     const state = format.start(transcript);
     const fd = openTranscript(transcript.path);
     try {
+      let lines = 0;
       for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
         const record = parseRecord(bytes.toString());
         if (record) format.parse(record, state, transcript);
-        if (state.head.cwd && state.head.sessionId) break;
+        if ((state.head.cwd && state.head.sessionId) || ++lines === HEAD_LINES) break;
       }
     } finally {
       fs.closeSync(fd);
@@ -93,6 +95,8 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
       let restart = saved !== undefined && !resumed;
       let batchStart = offset;
       const drafts: Draft[] = [];
+      // Every host's file name ends with the session's id.
+      const name = path.parse(transcript.path).name.slice(-36);
 
       async function batch(): Promise<Batch> {
         state.head = await finishHead(state.head);
@@ -109,7 +113,7 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
         for (const [index, draft] of (record ? format.parse(record, state, transcript) : []).entries()) {
           at = draft.at || at || withDefaults(state.head, transcript).at;
           draft.at = at;
-          draft.uuid ||= `${path.parse(transcript.path).name}:${offset}:${index}`;
+          draft.uuid ||= `${name}:${offset}:${index}`;
           if (state.head.subagent) draft.subagent = true;
           drafts.push(draft);
         }

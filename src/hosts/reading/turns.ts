@@ -16,7 +16,7 @@ const FAILURE_LINES = 3;
 const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
 /** One long run, or the lines of equal length that encoders write. */
 const BASE64 = /(?<![\w+/=-])(?:[\w+/=-]{200}[\w+/=-]*|(?:[A-Za-z0-9+/]{60,76}\r?\n){4,1000})/g;
-const HEREDOC = /(<<-? ?["']?(\w+)["']?[^\n]*)\n[\s\S]*?(?:\n\s?\2(?=\n|$)|$)/g;
+const HEREDOC = /(<<-? ?["']?(\w{1,40})\b["']?[^\n]{0,300})\n[\s\S]*?(?:\n\s?\2(?=\n|$)|$)/g;
 const PATCHED_PATH = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm;
 
 export const edited = (file: unknown): string[] => (asText(file) ? [`edited ${file}`] : []);
@@ -37,9 +37,19 @@ export function failed(output: string): string[] {
   return lines ? [`failed: ${lines}`] : [];
 }
 
+/** Whether 60 characters stand together without a space. It strides, where a pattern would try every place. */
+function hasLongRun(text: string): boolean {
+  for (let from = 0; from + 60 <= text.length; ) {
+    const space = text.lastIndexOf(" ", from + 59);
+    if (space < from) return true;
+    from = space + 1;
+  }
+  return false;
+}
+
 async function cleaned(text: string): Promise<string> {
   const masked = await maskSecrets(stripInjected(text).replace(COLOUR, ""));
-  return masked.replace(BASE64, (run) => (/[a-z]/i.test(run) ? "[data]" : run)).trim();
+  return (hasLongRun(masked) ? masked.replace(BASE64, (run) => (/[a-z]/i.test(run) ? "[data]" : run)) : masked).trim();
 }
 
 /** Both ends stay, since the question often follows a long paste. */

@@ -5,8 +5,11 @@ export const asText = (value: unknown): string => (typeof value === "string" ? v
 export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
 export const asObjects = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
 
+const ISO_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+
 /** A date or a count of milliseconds in ISO 8601; empty for anything else. */
 export function asTime(value: unknown): string {
+  if (typeof value === "string" && ISO_TIME.test(value)) return value;
   const date = new Date(typeof value === "string" || typeof value === "number" ? value : Number.NaN);
   return Number.isNaN(date.getTime()) ? "" : date.toISOString();
 }
