@@ -1,3 +1,130 @@
+import type { Plan } from "../changes/plan.ts";
+import type { ArchiveChange, ArchiveStatus } from "../recall/archive.ts";
+import type { Caches } from "../recall/caches.ts";
+import type { Shelf } from "../recall/note-index.ts";
+import type { ProjectSummary } from "../recall/projects.ts";
+import type { RecalledNote } from "../recall/prompt.ts";
+import type { Hit, SearchOptions } from "../recall/search.ts";
+import type { Conversation, Session, SessionOptions } from "../recall/sessions.ts";
+import type { CatchUpOptions, CaughtUp } from "../recall/upkeep.ts";
+import { causeOf, codeOf } from "../system/errors.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { diskOf, notebookOf } from "./notes.ts";
 import type { Runtime } from "./runtime.ts";
 
-export const recallApi = (_runtime: Runtime) => ({});
+export type { HostName, Turn } from "../hosts/transcript.ts";
+export type { Progress } from "../recall/pass.ts";
+export type { NoteHit, SessionHit } from "../recall/search.ts";
+export type {
+  ArchiveChange,
+  ArchiveStatus,
+  CatchUpOptions,
+  CaughtUp,
+  Conversation,
+  Hit,
+  ProjectSummary,
+  RecalledNote,
+  SearchOptions,
+  Session,
+  SessionOptions,
+};
+
+/** What most of `recall/` takes first. */
+async function reach(runtime: Runtime): Promise<[Caches, Workspace]> {
+  const workspace = runtime.workspace();
+  const open = async () =>
+    new (await import("../recall/caches.ts")).Caches(workspace, runtime.options.store !== undefined);
+  return [await runtime.keep("caches", open), workspace];
+}
+
+/** The memory folders that may be read. One that is off or not trusted is reported and left out. */
+async function shelvesOf(runtime: Runtime, [caches, workspace]: [Caches, Workspace], options: SearchOptions = {}) {
+  const shelves: Shelf[] = [];
+  try {
+    shelves.push(await notebookOf(runtime, workspace));
+  } catch (error) {
+    if (codeOf(error) !== "memory-off" && codeOf(error) !== "untrusted") throw error;
+    options.onProblem?.(`${causeOf(error)} Its notes were left out.`);
+  }
+  if (!options.allProjects || runtime.options.store || runtime.options.agent) return shelves;
+  const store = await diskOf(runtime, workspace);
+  for (const { memoryDir: dir, memoryOn } of await (await import("../recall/projects.ts")).findProjects(
+    caches,
+    workspace,
+  )) {
+    if (memoryOn && !shelves.some((shelf) => shelf.dir === dir)) shelves.push({ store, dir });
+  }
+  return shelves;
+}
+
+/** Leaves no trace in the cache of the notes at `paths`, or in those folders. Call it after they are deleted. */
+export async function eraseFromCache(runtime: Runtime, paths: string[]): Promise<void> {
+  const [caches] = await reach(runtime);
+  await (await import("../recall/upkeep.ts")).eraseNotes(caches, paths);
+}
+
+/** Removes sessions from the cache and the archive for good. A transcript that stays is never indexed again. */
+export async function eraseSessions(runtime: Runtime, sessionIds: string[]): Promise<void> {
+  await (await import("../recall/upkeep.ts")).eraseSessions(...(await reach(runtime)), sessionIds);
+}
+
+/** The plan that gives a moved project's sessions to its new root. Its inverse gives them back. */
+export async function planRelink(
+  runtime: Runtime,
+  from: string,
+  to: string,
+): Promise<{ sessionIds: string[]; plan: Plan }> {
+  return (await import("../recall/upkeep.ts")).planRelink(...(await reach(runtime)), from, to);
+}
+
+export const recallApi = (runtime: Runtime) => ({
+  /** The notes and past sessions that match, best first: 10 unless `limit` says otherwise. */
+  async search(query: string, options: SearchOptions = {}): Promise<Hit[]> {
+    const place = await reach(runtime);
+    const shelves = (): Promise<Shelf[]> => shelvesOf(runtime, place, options);
+    return (await import("../recall/search.ts")).search(...place, shelves, query, options);
+  },
+
+  /** At most 3 notes that clearly bear on a prompt, and often none. It never waits for a lock. */
+  async recall(prompt: string): Promise<RecalledNote[]> {
+    const place = await reach(runtime);
+    const [shelf] = await shelvesOf(runtime, place);
+    return shelf ? (await import("../recall/prompt.ts")).recall(place[0], shelf, prompt) : [];
+  },
+
+  /** Past sessions of every host, latest first. */
+  async sessions(options: SessionOptions = {}): Promise<Session[]> {
+    return (await import("../recall/sessions.ts")).listSessions(...(await reach(runtime)), options);
+  },
+
+  /** One session with its turns, by its id or the start of it. Only with `allProjects` may it be another project's. */
+  async session(id: string, options: SessionOptions = {}): Promise<Conversation> {
+    return (await import("../recall/sessions.ts")).readSession(...(await reach(runtime)), id, options);
+  },
+
+  /** Past sessions, each with the user's turns alone. */
+  async prompts(options: SessionOptions = {}): Promise<Conversation[]> {
+    return (await import("../recall/sessions.ts")).listPrompts(...(await reach(runtime)), options);
+  },
+
+  /** Every project on the machine that has sessions or a memory folder, latest first. */
+  async projects({ onProblem }: Pick<SessionOptions, "onProblem"> = {}): Promise<ProjectSummary[]> {
+    const { findProjects, summarise } = await import("../recall/projects.ts");
+    return summarise(await findProjects(...(await reach(runtime))), await diskOf(runtime), onProblem);
+  },
+
+  /** Brings the cache and the archive up to date with every project's transcripts. */
+  async catchUp(options: CatchUpOptions = {}): Promise<CaughtUp> {
+    return (await import("../recall/upkeep.ts")).catchUp(...(await reach(runtime)), options);
+  },
+
+  /** The archive's settings and size. */
+  async archive(): Promise<ArchiveStatus> {
+    return (await import("../recall/archive.ts")).archiveStatus(runtime.workspace());
+  },
+
+  /** Switches or limits the archive; `catchUp` then fills it. Returns the ids of the sessions that this ends for good. */
+  async setArchive(change: ArchiveChange, { dryRun = false } = {}): Promise<string[]> {
+    return (await import("../recall/archive.ts")).changeArchive(...(await reach(runtime)), change, dryRun);
+  },
+});

@@ -1,0 +1,30 @@
+import type { ProjectSummary } from "../../index.ts";
+import { age, withCommas } from "../../system/words.ts";
+import { command } from "../command.ts";
+import { table } from "../layout.ts";
+import { warn } from "../recall-options.ts";
+import { style } from "../terminal.ts";
+
+function fill({ indexFill }: ProjectSummary): string {
+  if (indexFill === null) return "";
+  const percent = `${Math.ceil(indexFill * 100)}%`;
+  return indexFill > 1 ? style.red(percent) : percent;
+}
+
+export default command({
+  summary: "List every project with memory or sessions",
+  run: ({ memory }) => memory.projects({ onProblem: warn }),
+  render(projects, { short }) {
+    if (projects.length === 0) return "No project has notes or sessions yet.";
+    const rows = projects.map((project) => [
+      project.root
+        ? project.root + (project.exists ? "" : style.yellow(" (gone)"))
+        : short(project.memoryDir) + style.yellow(" (project unknown)"),
+      project.memoryOn ? withCommas(project.notes) : "off",
+      fill(project),
+      withCommas(project.sessions),
+      project.lastActive ? age(project.lastActive) : "",
+    ]);
+    return table(rows, { head: ["Project", "Notes", "Index", "Sessions", "Last active"], right: [1, 2, 3] });
+  },
+});

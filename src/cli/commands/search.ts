@@ -1,0 +1,54 @@
+import type { NoteHit, SessionHit } from "../../index.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { clip } from "../../system/words.ts";
+import { type Call, command } from "../command.ts";
+import { lines, paragraphs } from "../layout.ts";
+import { dayOf, SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
+import { style } from "../terminal.ts";
+
+function highlighted(text: string, matches: NoteHit["matches"]): string {
+  const pieces = matches.map(
+    ([start, end], i) => text.slice(matches[i - 1]?.[1] ?? 0, start) + style.yellow(text.slice(start, end)),
+  );
+  return pieces.join("") + text.slice(matches.at(-1)?.[1] ?? 0);
+}
+
+function note(hit: NoteHit, short: Call["short"]): string {
+  return lines(
+    `${style.bold(hit.name)}  ${style.dim(`${hit.type ? `${hit.type} ` : ""}note, ${dayOf(hit.modified)}`)}`,
+    hit.description && !hit.excerpt.includes(hit.description.replace(/…$/, "")) && `  ${clip(hit.description, 200)}`,
+    `  ${highlighted(hit.excerpt, hit.matches)}`,
+    style.dim(`  ${short(hit.path)}`),
+  );
+}
+
+function session(hit: SessionHit, short: Call["short"], here: string): string {
+  const where = hit.cwd && hit.cwd !== here ? ` (in ${short(hit.cwd)})` : "";
+  return lines(
+    `${style.bold(clip(hit.title, 70) || "Untitled")}  ${style.dim(`${hit.host} session, ${dayOf(hit.at)}`)}`,
+    ...hit.passages.map(
+      ({ role, text, matches }) =>
+        `  ${style.cyan(role === "user" ? "you:  " : "agent:")} ${highlighted(text, matches)}`,
+    ),
+    style.dim(`  Read:   carryover sessions ${hit.sessionId}`),
+    style.dim(hit.resume ? `  Resume: ${hit.resume}${where}` : "  Only the archive has it now."),
+  );
+}
+
+export default command({
+  summary: "Find notes and past sessions",
+  usage: "QUERY…",
+  details: 'Type words, identifiers, paths or a question. A time such as "last week" or "in May" favours that period.',
+  options: { in: { value: "KIND", choices: ["notes", "sessions"], help: "Search only one kind" }, ...SESSION_OPTIONS },
+  async run({ args, options, memory }) {
+    const query = args.join(" ");
+    if (!query.trim()) throw new CarryoverError("bad-input", "The query is empty.", { hint: "Say what to look for." });
+    return memory.search(query, { ...sessionOptions(options), in: options.in });
+  },
+  render(hits, { options, memory, short }) {
+    if (hits.length === 0)
+      return lines("Nothing found.", !options["all-projects"] && "To look beyond this project, add --all-projects.");
+    const { cwd } = memory.workspace();
+    return paragraphs(...hits.map((hit) => (hit.kind === "note" ? note(hit, short) : session(hit, short, cwd))));
+  },
+});

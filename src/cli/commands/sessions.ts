@@ -1,0 +1,59 @@
+import type { Conversation, Session, Turn } from "../../index.ts";
+import { clip } from "../../system/words.ts";
+import { type Call, command } from "../command.ts";
+import { lines, paragraphs, table } from "../layout.ts";
+import { dayOf, SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
+import { style } from "../terminal.ts";
+
+const SHORTEST_ID = 8;
+
+/** How much of the ids tells them apart. Some hosts' ids start with the time. */
+function idLength(sessions: Session[]): number {
+  let length = SHORTEST_ID;
+  while (length < 64 && new Set(sessions.map(({ sessionId }) => sessionId.slice(0, length))).size < sessions.length)
+    length += 5;
+  return length;
+}
+
+function list(sessions: Session[], short: Call["short"], allProjects?: boolean): string {
+  if (sessions.length === 0)
+    return lines("No past sessions.", !allProjects && "To look beyond this project, add --all-projects.");
+  const length = idLength(sessions);
+  const rows = sessions.map(({ sessionId, lastActive, host, project, title, resume }) => [
+    sessionId.slice(0, length),
+    dayOf(lastActive),
+    host,
+    ...(allProjects ? [project ? short(project) : "unknown"] : []),
+    clip(title, 70) + (resume ? "" : style.dim(" (archived)")),
+  ]);
+  const head = ["ID", "Last active", "Host", ...(allProjects ? ["Project"] : []), "Title"];
+  return paragraphs(table(rows, { head }), "Read one with `carryover sessions ID`.");
+}
+
+const speaker = ({ role, subagent }: Turn): string => (role === "user" ? "You" : subagent ? "Subagent" : "Agent");
+
+function conversation({ title, host, at, cwd, turns, resume }: Conversation, short: Call["short"]): string {
+  const said = turns.map((turn, i) => {
+    const before = turns[i - 1];
+    const name = (!before || speaker(before) !== speaker(turn)) && style.bold(style.cyan(`${speaker(turn)}:`));
+    return lines(name, turn.text, ...(turn.actions ?? []).map((action) => style.dim(`  ${action}`)));
+  });
+  return paragraphs(
+    lines(style.bold(title), style.dim(`${host} session, ${dayOf(at)}${cwd ? `, in ${short(cwd)}` : ""}`)),
+    ...said,
+    style.dim(resume ? `Resume: ${resume}` : "Only the archive has it now."),
+  );
+}
+
+export default command({
+  summary: "List past sessions, or read one",
+  usage: "[ID]",
+  details: "The start of an id is enough, and it may be any project's.",
+  options: SESSION_OPTIONS,
+  async run({ args: [id], options, memory }) {
+    const asked = sessionOptions(options);
+    return id === undefined ? memory.sessions(asked) : memory.session(id, { ...asked, allProjects: true });
+  },
+  render: (result, { options, short }) =>
+    Array.isArray(result) ? list(result, short, options["all-projects"]) : conversation(result, short),
+});

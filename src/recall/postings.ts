@@ -1,0 +1,136 @@
+// Where each term occurs. A term's row is a list of runs, `-doc, count, place…`, as 32-bit integers, so that a search
+// reads one blob where a full-text table would step through a row for each occurrence. New runs are appended to the
+// newest segment, which keeps the cost of a write apart from the size of the index.
+import type { Database } from "../system/sqlite.ts";
+import { analyse, wordsOf } from "./terms.ts";
+
+export const POSTINGS_SCHEMA = `
+  CREATE TABLE segments (id INTEGER PRIMARY KEY, size INTEGER);
+  CREATE TABLE postings (segment INTEGER, term TEXT, runs BLOB, UNIQUE (segment, term));`;
+
+const SEGMENT_SIZE = 500_000;
+const ALL_SEGMENTS = "segments CROSS JOIN postings ON segment = segments.id";
+
+/** For each document, a term's places in rising order. A place is twice the position, plus 1 in a prominent passage. */
+export type Places = Map<number, Int32Array>;
+
+interface Runs {
+  values: number[];
+  /** Where the last run's count lies. */
+  open: number;
+}
+
+const bytesOf = (values: number[]): Buffer => Buffer.from(new Int32Array(values).buffer);
+const integersOf = (blob: ArrayBuffer): Int32Array => new Int32Array(new Uint8Array(blob).buffer);
+
+function eachRun(values: Int32Array, visit: (doc: number, from: number, to: number) => void): void {
+  for (let i = 0; i < values.length; ) {
+    const to = i + 2 + (values[i + 1] as number);
+    if (!(to > i + 2 && to <= values.length)) throw new Error("The cache is damaged.");
+    visit(-(values[i] as number), i + 2, to);
+    i = to;
+  }
+}
+
+/** The postings of one transaction. */
+export class PostingsBuffer {
+  readonly terms = new Map<string, Runs>();
+  private readonly words = new Map<string, { parts: Runs[]; whole: Runs | undefined }>();
+
+  private runsOf(term: string): Runs {
+    let runs = this.terms.get(term);
+    if (!runs) {
+      runs = { values: [], open: 0 };
+      this.terms.set(term, runs);
+    }
+    return runs;
+  }
+
+  /** Returns the position after the text. */
+  add(doc: number, start: number, text: string, prominent: boolean): number {
+    let place = start * 2 + Number(prominent);
+    for (const written of wordsOf(text)) {
+      let word = this.words.get(written);
+      if (!word) {
+        const { parts, whole } = analyse(written);
+        word = { parts: parts.map((part) => this.runsOf(part)), whole: whole ? this.runsOf(whole) : undefined };
+        this.words.set(written, word);
+      }
+      if (word.whole) append(word.whole, doc, place);
+      for (const runs of word.parts) {
+        append(runs, doc, place);
+        place += 2;
+      }
+    }
+    return place >> 1;
+  }
+
+  write(db: Database): void {
+    if (this.terms.size === 0) return;
+    const newest = db.get<{ id: number; size: number }>("SELECT id, size FROM segments ORDER BY id DESC LIMIT 1");
+    const segment = newest && newest.size < SEGMENT_SIZE ? newest : { id: (newest?.id ?? 0) + 1, size: 0 };
+    for (const [term, { values }] of this.terms) {
+      segment.size += values.length;
+      db.run(
+        "INSERT INTO postings VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET runs = CAST(runs || excluded.runs AS BLOB)",
+        segment.id,
+        term,
+        bytesOf(values),
+      );
+    }
+    db.run("REPLACE INTO segments VALUES (?, ?)", segment.id, segment.size);
+  }
+}
+
+function append(runs: Runs, doc: number, place: number): void {
+  const { values } = runs;
+  if (runs.open === 0 || values[runs.open - 1] !== -doc) runs.open = values.push(-doc, 0) - 1;
+  (values[runs.open] as number)++;
+  values.push(place);
+}
+
+/** Where any of `terms` occurs, in the documents that are `wanted`. */
+export function readPlaces(db: Database, terms: string[], wanted: { has(doc: number): boolean }): Places {
+  const places: Places = new Map();
+  const rows = terms.flatMap((term) =>
+    db.all<{ runs: ArrayBuffer }>(`SELECT runs FROM ${ALL_SEGMENTS} AND term = ?`, term),
+  );
+  for (const values of rows.map(({ runs }) => integersOf(runs))) {
+    eachRun(values, (doc, from, to) => {
+      if (!wanted.has(doc)) return;
+      const earlier = places.get(doc);
+      if (!earlier) return void places.set(doc, values.subarray(from, to));
+      const joined = new Int32Array(earlier.length + to - from);
+      joined.set(earlier);
+      joined.set(values.subarray(from, to), earlier.length);
+      places.set(doc, terms.length > 1 ? joined.sort() : joined);
+    });
+  }
+  return places;
+}
+
+/** The commonest terms that start with `prefix`. */
+export function completions(db: Database, prefix: string, limit: number): string[] {
+  const sql = `SELECT term FROM ${ALL_SEGMENTS} AND term >= ?1 AND term < ?1 || char(0x10ffff)
+    GROUP BY term ORDER BY sum(length(runs)) DESC LIMIT CAST(?2 AS INTEGER)`;
+  return db.all<{ term: string }>(sql, prefix, limit).map(({ term }) => term);
+}
+
+/** Takes `docs` out of the rows of `terms`. */
+export function removePostings(db: Database, terms: Iterable<string>, docs: Set<number>): void {
+  const sql = `SELECT postings.rowid AS id, runs FROM ${ALL_SEGMENTS} AND term = ?`;
+  for (const term of terms) {
+    for (const { id, runs } of db.all<{ id: number; runs: ArrayBuffer }>(sql, term)) {
+      const values = integersOf(runs);
+      let kept = 0;
+      eachRun(values, (doc, from, to) => {
+        if (docs.has(doc)) return;
+        if (kept < from - 2) values.copyWithin(kept, from - 2, to);
+        kept += to - from + 2;
+      });
+      if (kept === 0) db.run("DELETE FROM postings WHERE rowid = ?", id);
+      else if (kept < values.length)
+        db.run("UPDATE postings SET runs = ? WHERE rowid = ?", Buffer.from(values.buffer, 0, kept * 4), id);
+    }
+  }
+}

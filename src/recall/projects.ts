@@ -1,0 +1,122 @@
+// Every project on the machine: those with sessions, and those with a memory folder.
+import path from "node:path";
+import type { Store } from "../changes/store.ts";
+import { loadIndex } from "../notes/index-limits.ts";
+import { indexPath, isNoteFile } from "../notes/names.ts";
+import { causeOf } from "../system/errors.ts";
+import { isObject, listFolder, readJsonObject, statOf } from "../system/files.ts";
+import { findProject } from "../workspace/project.ts";
+import { slugOf } from "../workspace/slug.ts";
+import { isUntrustedMemory } from "../workspace/trust.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+import type { Caches } from "./caches.ts";
+import { projectOf } from "./pass.ts";
+import { refreshSessions } from "./session-index.ts";
+import { groupBySession, type Source } from "./source.ts";
+
+export interface ProjectPlace {
+  /** Null for a memory folder whose project cannot be told. */
+  root: string | null;
+  exists: boolean;
+  memoryDir: string;
+  /** False where auto memory is off or the folder is not trusted. Its notes are then not read. */
+  memoryOn: boolean;
+  sessions: number;
+  lastActive: string | null;
+}
+
+export interface ProjectSummary extends ProjectPlace {
+  notes: number;
+  /** The share of the index's limit that is used: over 1 when some of it does not load. Null with no index. */
+  indexFill: number | null;
+}
+
+function orNothing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined; // It is only one way of several to find a project.
+  }
+}
+
+/** The existing folder under `dir` that has this slug. */
+function folderWithSlug(slug: string, dir: string): string | undefined {
+  if (slugOf(dir) === slug) return dir;
+  for (const entry of orNothing(() => listFolder(dir)) ?? []) {
+    const inner = path.join(dir, entry.name);
+    const found = entry.isDirectory() && `${slug}-`.startsWith(`${slugOf(inner)}-`) && folderWithSlug(slug, inner);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** It reads no more of a transcript than its first lines, and no note. */
+export async function findProjects(caches: Caches, workspace: Workspace): Promise<ProjectPlace[]> {
+  const byRoot = new Map<string, Source[]>([[workspace.root, []]]);
+  await caches.sessions.use(async (index) => {
+    const { records, live, isWanted } = await refreshSessions(caches, index, workspace, { headsOnly: true });
+    for (const source of index.docs().filter((one) => isWanted(one) && (one.copy || live.has(one.key)))) {
+      const root = projectOf(records, source);
+      if (path.isAbsolute(root))
+        byRoot
+          .set(root, byRoot.get(root) ?? [])
+          .get(root)
+          ?.push(source);
+    }
+  });
+  const opened = orNothing(() => readJsonObject(workspace.stateFile)?.projects);
+  for (const dir of Object.keys(isObject(opened) ? opened : {}).filter(path.isAbsolute)) {
+    const { root } = findProject(dir);
+    if (!byRoot.has(root)) byRoot.set(root, []);
+  }
+
+  function placeOf(root: string): ProjectPlace {
+    const own = root === workspace.root ? workspace : workspaceAt(workspace, root);
+    const sources = byRoot.get(root) ?? [];
+    const last = sources.reduce((latest, source) => Math.max(latest, source.modifiedMs), 0);
+    return {
+      root,
+      exists: orNothing(() => statOf(root)) !== undefined,
+      memoryDir: own.autoMemory.dir,
+      memoryOn: own.autoMemory.enabled && !isUntrustedMemory(own),
+      sessions: groupBySession(sources).length,
+      lastActive: last ? new Date(last).toISOString() : null,
+    };
+  }
+
+  const places = [...byRoot.keys()].map(placeOf);
+  const slugs = new Set([...byRoot.keys()].map(slugOf));
+  const top = path.join(workspace.configDir, "projects");
+  for (const { name } of listFolder(top)) {
+    const memoryDir = path.join(top, name, "memory");
+    if (places.some((place) => place.memoryDir === memoryDir) || !orNothing(() => statOf(memoryDir))) continue;
+    const root = slugs.has(name) ? undefined : folderWithSlug(name, path.parse(workspace.root).root);
+    const place = root === undefined ? undefined : placeOf(root);
+    const memoryOn = workspaceAt(workspace, workspace.configDir).autoMemory.enabled;
+    places.push(
+      place?.memoryDir === memoryDir
+        ? place
+        : { root: null, exists: false, memoryDir, memoryOn, sessions: 0, lastActive: null },
+    );
+  }
+  return places.filter(({ sessions, memoryDir }) => sessions > 0 || orNothing(() => statOf(memoryDir)));
+}
+
+/** Latest activity first. */
+export async function summarise(places: ProjectPlace[], store: Store, onProblem?: (message: string) => void) {
+  const summaries = places.map(async (place): Promise<ProjectSummary> => {
+    const summary: ProjectSummary = { ...place, notes: 0, indexFill: null };
+    if (!place.memoryOn) return summary;
+    try {
+      const { files } = await store.changes(place.memoryDir);
+      summary.notes = files.filter((file) => isNoteFile(place.memoryDir, file.path)).length;
+      for (const { modified } of files) if (modified > (summary.lastActive ?? "")) summary.lastActive = modified;
+      const index = await store.read(indexPath(place.memoryDir));
+      if (index !== null) summary.indexFill = (await loadIndex(index)).fill;
+    } catch (error) {
+      onProblem?.(causeOf(error));
+    }
+    return summary;
+  });
+  return (await Promise.all(summaries)).sort((a, b) => ((a.lastActive ?? "") < (b.lastActive ?? "") ? 1 : -1));
+}

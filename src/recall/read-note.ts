@@ -1,0 +1,20 @@
+import type { StoredFile } from "../changes/store.ts";
+import { isIndexFile } from "../notes/names.ts";
+import { parseNote } from "../notes/note.ts";
+import { maskSecrets } from "../secrets/index.ts";
+import type { ReadNote } from "./note-index.ts";
+
+/** The index's headings and its links to notes would only repeat what the notes say. */
+const INDEX_LINE = /^(#.*|.*\]\([^)\n]*\.md>?\).*)$/gm;
+
+/** A note as masked passages: its heading, then paragraphs that join to give its body. Of an index, only its prose. */
+export async function readNote(dir: string, file: StoredFile, text: string): Promise<ReadNote> {
+  const parsed = parseNote(dir, file, await maskSecrets(text));
+  const { note, title } = parsed;
+  const isIndex = isIndexFile(dir, file.path);
+  const body = isIndex ? parsed.body.replace(INDEX_LINE, "").trim() : parsed.body;
+  const paragraphs = body.split(/(?<=\n\r?\n)(?=\S)/).map((paragraph) => ({ text: paragraph }));
+  if (isIndex) return { note: { ...note, description: "" }, passages: body ? paragraphs : [] };
+  const heading = [note.description, note.name, title !== note.name && title].filter(Boolean).join("\n");
+  return { note, passages: [{ role: "heading", text: heading }, ...paragraphs] };
+}

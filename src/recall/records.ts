@@ -1,0 +1,33 @@
+// What the user has decided about sessions. It cannot be learnt from transcripts, so it is kept outside the cache.
+import path from "node:path";
+import type { FileChange } from "../changes/plan.ts";
+import { readText } from "../system/files.ts";
+import { type DataFile, dataText, readData } from "../workspace/data.ts";
+import type { Places } from "../workspace/places.ts";
+
+export interface SessionRecords {
+  /** The ids of sessions that are never indexed or archived again. */
+  purged: string[];
+  /** By session id, a project that replaces the one that it began in. */
+  moved: Record<string, string>;
+  /** By a worktree's folder, its project, which the folder cannot tell once it is removed. */
+  worktrees: Record<string, string>;
+}
+
+export const RECORDS: DataFile<SessionRecords> = {
+  name: "sessions.json",
+  version: 1,
+  empty: { purged: [], moved: {}, worktrees: {} },
+};
+
+/** The step of a plan that changes some fields of a data file. */
+export function dataChange<T extends object>(
+  places: Pick<Places, "dataDir">,
+  data: DataFile<T>,
+  change: (current: T) => Partial<T>,
+): FileChange {
+  const file = path.join(places.dataDir, data.name);
+  const before = readText(file) ?? null;
+  const current = readData(places, data);
+  return { path: file, before, after: dataText(data, { ...current, ...change(current) }) };
+}

@@ -1,0 +1,132 @@
+import type { Note } from "../notes/format.ts";
+import { CarryoverError } from "../system/errors.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Caches } from "./caches.ts";
+import { parseSince } from "./dates.ts";
+import { type Excerpt, excerpter, type Range } from "./excerpt.ts";
+import { refreshShelves, type Shelf } from "./note-index.ts";
+import { parseQuery, type Query } from "./query.ts";
+import { type Ranked, rank } from "./rank.ts";
+import { describeSession, type Session, type SessionOptions, withSources } from "./sessions.ts";
+import type { Source } from "./source.ts";
+import { type Doc, type TextIndex, textOf } from "./text-index.ts";
+
+const PASSAGES = 3;
+/** A note was written to be remembered, so it comes before a session that matches as well. */
+const NOTE_WORTH = 1.25;
+
+export interface SearchOptions extends SessionOptions {
+  in?: "notes" | "sessions";
+  /** The last word may be unfinished, as in a search on each keystroke. */
+  prefix?: boolean;
+}
+
+export interface NoteHit extends Note {
+  kind: "note";
+  score: number;
+  excerpt: string;
+  /** The ranges of `excerpt` that match. */
+  matches: Range[];
+}
+
+export interface SessionHit extends Session {
+  kind: "session";
+  score: number;
+  passages: (Excerpt & { uuid: string; role: "user" | "assistant"; at: string })[];
+}
+
+export type Hit = NoteHit | SessionHit;
+
+/** The ranked documents, and what makes an excerpt of one of their passages. */
+function find<D extends Doc>(
+  index: Pick<TextIndex, "db" | "starts" | "holding">,
+  docs: D[],
+  query: Query,
+  limit: number,
+) {
+  if (query.literal === undefined || query.onlyPeriod) {
+    const { hits, clues } = rank(index, docs, query, limit);
+    return { hits, excerpt: excerpter(clues.flatMap(({ terms }) => terms)) };
+  }
+  const found = new Map<number, Ranked<D>>(docs.map((doc) => [doc.id, { doc, score: 1, passages: [] }]));
+  for (const [doc, start] of index.holding(query.literal)) found.get(doc)?.passages.push(start);
+  const hits = [...found.values()].filter(({ passages }) => passages.length > 0);
+  return { hits: hits.sort((a, b) => b.doc.last - a.doc.last), excerpt: excerpter(query.literal) };
+}
+
+function searchNotes(caches: Caches, shelves: Shelf[], query: Query, limit: number, options: SearchOptions) {
+  const since = options.since === undefined ? -Infinity : parseSince(options.since);
+  return caches.notes.use(async (index) => {
+    const problems = await refreshShelves(caches, index, shelves);
+    const found = index.read(() => {
+      const docs = shelves.flatMap(({ dir }) => index.docs(dir)).filter((doc) => doc.passages > 0 && doc.last >= since);
+      const { hits, excerpt } = find(index, docs, query, limit);
+      return hits.slice(0, limit).map(({ doc, score, passages }): NoteHit => {
+        const note = index.details(doc);
+        // The description is shown anyway, so the excerpt comes from the body if that matches too.
+        const best = [...passages.slice(0, 2), 0].map((start) => index.passageAt(doc, start));
+        const shown = best.find(({ role }) => role !== "heading")?.text ?? note.description;
+        const { text, matches } = excerpt(shown);
+        return { kind: "note", ...note, score: score * NOTE_WORTH, excerpt: text, matches };
+      });
+    });
+    for (const problem of problems) options.onProblem?.(problem);
+    return found;
+  });
+}
+
+function searchSessions(caches: Caches, workspace: Workspace, query: Query, limit: number, options: SearchOptions) {
+  return withSources(caches, workspace, options, (sources, pass) => {
+    const { hits, excerpt } = find(pass.index, sources, query, limit);
+    const bySession = new Map<string, Ranked<Source>[]>();
+    for (const hit of hits) bySession.set(hit.doc.session, [...(bySession.get(hit.doc.session) ?? []), hit]);
+    return [...bySession].slice(0, limit).map(([id, own]): SessionHit => {
+      // The best passage of each of the session's transcripts comes before the second best of any.
+      const places = own.flatMap(({ doc, passages }) =>
+        (passages.length > 0 ? passages : [0]).slice(0, PASSAGES).map((start, i) => ({ doc, start, i })),
+      );
+      const turns = places
+        .sort((a, b) => a.i - b.i)
+        .slice(0, PASSAGES)
+        .map(({ doc, start }) => pass.index.passageAt(doc, start));
+      const passages = [...new Map(turns.map((turn) => [turn.uuid, turn])).values()].map((turn) => ({
+        uuid: turn.uuid,
+        role: turn.role,
+        at: turn.at,
+        ...excerpt(textOf(turn)),
+      }));
+      const session = describeSession(
+        pass,
+        sources.filter((source) => source.session === id),
+      );
+      return { kind: "session", ...session, score: own[0]?.score ?? 0, passages };
+    });
+  });
+}
+
+export async function search(
+  caches: Caches,
+  workspace: Workspace,
+  shelves: () => Promise<Shelf[]>,
+  text: string,
+  options: SearchOptions,
+): Promise<Hit[]> {
+  const { limit = 10 } = options;
+  if (typeof text !== "string") throw new CarryoverError("bad-input", "The query must be text.");
+  if (!Number.isInteger(limit) || limit < 1)
+    throw new CarryoverError("bad-input", "The limit must be a whole number above 0.");
+  if (![undefined, "notes", "sessions"].includes(options.in)) {
+    throw new CarryoverError("bad-input", `Cannot search in "${options.in}".`, { hint: "Use notes or sessions." });
+  }
+  if (!text.trim()) return [];
+  const query = parseQuery(text, options);
+  const hits: Hit[][] = [];
+  if (options.in === "notes" || (!options.in && !options.host)) {
+    hits.push(await searchNotes(caches, await shelves(), query, limit, options));
+  }
+  if (options.in !== "notes") hits.push(await searchSessions(caches, workspace, query, limit, options));
+  return hits
+    .flat()
+    .sort((a, b) => b.score - a.score)
+    .slice(0, limit);
+}

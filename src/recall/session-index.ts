@@ -1,0 +1,123 @@
+// Brings the sessions' cache and the archive up to date. A step's code loads only when it has work to do.
+import fs from "node:fs";
+import path from "node:path";
+import { HOSTS, type Transcript } from "../hosts/index.ts";
+import { Listing } from "../hosts/listing.ts";
+import { readData } from "../workspace/data.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Caches } from "./caches.ts";
+import { attemptOn, isWritable, type Pass, type PassOptions, projectOf } from "./pass.ts";
+import { RECORDS } from "./records.ts";
+import { archiveDir, isExpired, retentionOf } from "./retention.ts";
+import type { SessionIndex, Source } from "./source.ts";
+
+const ROUNDS = 8;
+const HOUR = 3_600_000;
+
+export function startPass(index: SessionIndex, workspace: Workspace, options: PassOptions): Pass {
+  const records = readData(workspace, RECORDS);
+  const purged = new Set(records.purged);
+  const { project, session = "" } = options;
+  const isWanted: Pass["isWanted"] = (source) =>
+    (project === undefined || projectOf(records, source) === project) &&
+    source.session.startsWith(session) &&
+    !purged.has(source.session);
+  return {
+    ...options,
+    index,
+    workspace,
+    records,
+    retention: retentionOf(workspace),
+    live: new Map(),
+    isWanted,
+    problems: [],
+  };
+}
+
+async function followArchive(pass: Pass): Promise<void> {
+  const { index, workspace } = pass;
+  const dir = archiveDir(workspace);
+  const listing = new Listing("claude-code", { onProblem: ({ message }) => pass.problems.push(message) });
+  const names = new Set(listing.attempt(dir, () => (fs.existsSync(dir) ? fs.readdirSync(dir) : [])));
+  if (pass.problems.length > 0) return;
+  const lost = index.docs().filter(({ copy }) => copy && !names.delete(copy));
+  if (lost.length > 0) await (await import("./archiving.ts")).expire(pass, lost);
+  const unseen = [...names].filter((name) => name.endsWith(".jsonl"));
+  if (unseen.length > 0) await (await import("./discover.ts")).discoverCopies(pass, unseen);
+  for (const name of names) {
+    // What a killed process left half written.
+    const stats = name.endsWith(".tmp") && fs.statSync(path.join(dir, name), { throwIfNoEntry: false });
+    if (stats && stats.mtimeMs < Date.now() - HOUR && isWritable(dir)) fs.rmSync(path.join(dir, name), { force: true });
+  }
+}
+
+/** The one asked for, then the newest. */
+function inOrder<T extends Transcript | Source>(items: T[], { first }: Pass): T[] {
+  const isFirst = ({ key }: T): number => Number(first !== undefined && key.includes(first));
+  return items.sort((a, b) => isFirst(b) - isFirst(a) || b.modifiedMs - a.modifiedMs);
+}
+
+async function followTranscripts(pass: Pass): Promise<void> {
+  const { index, workspace, live, isWanted } = pass;
+  const known = new Map<string, Source>();
+  for (const source of index.docs()) known.set(source.key, source);
+  const skip = (key: string): boolean => {
+    const source = known.get(key);
+    return source !== undefined && source.scope !== "" && !isWanted(source);
+  };
+  const unseen: Transcript[] = [];
+  for (const host of Object.values(HOSTS)) {
+    for (const transcript of host.list(workspace, { skip, onProblem: ({ message }) => pass.problems.push(message) })) {
+      live.set(transcript.key, transcript);
+      const source = known.get(transcript.key);
+      if (!source || (!source.scope && source.tried !== attemptOn(transcript))) unseen.push(transcript);
+    }
+  }
+  if (unseen.length > 0) await (await import("./discover.ts")).discoverTranscripts(pass, inOrder(unseen, pass));
+  const missing = index.docs().filter((source) => !source.outlived && !live.has(source.key) && isWanted(source));
+  if (missing.length > 0 && !pass.unfinished) await (await import("./vanished.ts")).settleMissing(pass, missing);
+}
+
+async function readAndArchive(pass: Pass): Promise<void> {
+  const { index, workspace, live, isWanted, retention } = pass;
+  const isBehind = (source: Source): boolean => {
+    const version = live.get(source.key)?.version;
+    return (version === undefined ? !source.version && !!source.copy : version !== source.version) && isWanted(source);
+  };
+  for (let round = 0; round < ROUNDS; round++) {
+    const behind = index.docs().filter(isBehind);
+    if (behind.length === 0 || (await (await import("./ingest.ts")).ingest(pass, inOrder(behind, pass)))) break;
+  }
+
+  if (!retention.on && retention.limits.length === 0) return;
+  const isOver = (source: Source): boolean =>
+    isExpired(retention, source.modifiedMs, () => index.details(source)?.configDir);
+  const over = index.docs().filter((source) => source.copy && isWanted(source) && isOver(source));
+  const isDue = (source: Source): boolean =>
+    !source.copied && source.passages > 0 && source.version !== "" && isWanted(source) && !isOver(source);
+  const due = retention.on ? index.docs().filter((source) => isDue(source) && live.has(source.key)) : [];
+  if (over.length + due.length === 0 || !isWritable(workspace.dataDir)) return;
+  const { archive, expire } = await import("./archiving.ts");
+  if (over.length > 0) await expire(pass, over);
+  await archive(pass, inOrder(due, pass));
+}
+
+export async function runPass(pass: Pass): Promise<Pass> {
+  await followArchive(pass);
+  await followTranscripts(pass);
+  if (!pass.headsOnly) await readAndArchive(pass);
+  return pass;
+}
+
+/** Runs a pass, unless nothing can have changed since the last one. */
+export function refreshSessions(caches: Caches, index: SessionIndex, workspace: Workspace, options: PassOptions) {
+  const pass = startPass(index, workspace, options);
+  const roots = Object.values(HOSTS).map((host) => host.transcriptsDir(workspace));
+  roots.push(path.join(HOSTS.codex.configDir(workspace), "archived_sessions"), archiveDir(workspace));
+  const question = JSON.stringify([options.project, options.session, options.headsOnly, pass.records, pass.retention]);
+  return caches.unlessQuiet(index, roots, question, () => runPass(pass));
+}
+
+/** The sources that a pass was for, whose transcript or copy exists. Ask inside `index.read`. */
+export const sourcesOf = ({ index, live, isWanted }: Pass): Source[] =>
+  index.docs().filter((source) => source.passages > 0 && (source.copy || live.has(source.key)) && isWanted(source));

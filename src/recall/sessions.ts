@@ -1,0 +1,136 @@
+// Past sessions, as lists and as conversations.
+import path from "node:path";
+import { HOSTS, type HostName, type Turn } from "../hosts/index.ts";
+import { CarryoverError } from "../system/errors.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Caches } from "./caches.ts";
+import { parseSince } from "./dates.ts";
+import { type Pass, type PassOptions, type Progress, projectOf } from "./pass.ts";
+import { archiveDir } from "./retention.ts";
+import { refreshSessions, sourcesOf } from "./session-index.ts";
+import { groupBySession, type Source } from "./source.ts";
+
+export interface Session {
+  sessionId: string;
+  host: HostName;
+  /** When it began. */
+  at: string;
+  lastActive: string;
+  title: string;
+  /** Its transcript or, where that is gone, its copy in the archive. */
+  path: string;
+  /** Its project's root and the folder that it began in, if they are known. */
+  project: string | null;
+  cwd: string | null;
+  /** The transcripts that exist, its subagents' too. With OpenCode, the database that holds many sessions. */
+  transcripts: string[];
+  archived: boolean;
+  /** What to type in `cwd` to go on with it. Null once its host no longer has it. */
+  resume: string | null;
+}
+
+export interface Conversation extends Session {
+  turns: Turn[];
+}
+
+export interface SessionOptions {
+  allProjects?: boolean;
+  /** `7d`, a date, or a phrase such as "last month". */
+  since?: string;
+  host?: HostName;
+  limit?: number;
+  /** Called while transcripts are being indexed. */
+  onProgress?: (progress: Progress) => void;
+  /** Hears of each thing that was left out, and why. */
+  onProblem?: (message: string) => void;
+}
+
+/** Runs `use` on the sources that the options select, once they are up to date. */
+export function withSources<T>(
+  caches: Caches,
+  workspace: Workspace,
+  options: SessionOptions & Pick<PassOptions, "session" | "project">,
+  use: (sources: Source[], pass: Pass) => T,
+): Promise<T> {
+  const { allProjects, session, project = allProjects ? undefined : workspace.root, host, onProgress } = options;
+  const since = options.since === undefined ? 0 : parseSince(options.since);
+  if (host !== undefined && !Object.hasOwn(HOSTS, host)) {
+    throw new CarryoverError("bad-input", `There is no host "${host}".`, {
+      hint: `Use ${Object.keys(HOSTS).join(", ")}.`,
+    });
+  }
+  return caches.sessions.use(async (index) => {
+    const pass = await refreshSessions(caches, index, workspace, { project, session, onProgress });
+    const isAsked = (source: Source): boolean => source.last >= since && (!host || source.host === host);
+    const result = index.read(() => use(sourcesOf(pass).filter(isAsked), pass));
+    for (const problem of pass.problems) options.onProblem?.(problem);
+    return result;
+  });
+}
+
+/** `sources` are those of one session. */
+export function describeSession({ index, live, records, workspace }: Pass, sources: Source[]): Session {
+  const all = sources.map((source) => ({ source, details: index.details(source), isLive: live.has(source.key) }));
+  const standing = (one: (typeof all)[number]): number => (one.details.subagent ? 0 : 2) + Number(one.isLive);
+  const { source, details, isLive } = all.reduce((best, one) => (standing(one) > standing(best) ? one : best));
+  return {
+    sessionId: source.session,
+    host: source.host,
+    at: details.at,
+    lastActive: new Date(Math.max(...sources.map(({ last }) => last))).toISOString(),
+    title: details.title ?? details.opening ?? "",
+    path: isLive ? details.path : path.join(archiveDir(workspace), source.copy ?? ""),
+    project: projectOf(records, source) || null,
+    cwd: details.cwd,
+    transcripts: all.flatMap((one) => (one.isLive ? [one.details.path] : [])),
+    archived: sources.some(({ copy }) => copy),
+    resume: isLive ? HOSTS[source.host].resumeCommand(source.session) : null,
+  };
+}
+
+function newestFirst(sources: Source[], limit?: number): Source[][] {
+  return groupBySession(sources.toSorted((a, b) => b.last - a.last || (a.key < b.key ? -1 : 1))).slice(0, limit);
+}
+
+/** Each source keeps its own order, and a subagent's turns fall between its parent's by their times. */
+function turnsOf({ index }: Pass, sources: Source[], prominent = false): Turn[] {
+  const timed = sources.flatMap((source) => {
+    let time = 0;
+    return index.passages(source, { prominent }).map((turn) => {
+      time = Math.max(time, Date.parse(turn.at) || 0);
+      return { turn, time };
+    });
+  });
+  const turns = timed.sort((a, b) => a.time - b.time).map(({ turn }) => turn);
+  return sources.length > 1 ? [...new Map(turns.map((turn) => [turn.uuid, turn])).values()] : turns;
+}
+
+export const listSessions = (caches: Caches, workspace: Workspace, options: SessionOptions): Promise<Session[]> =>
+  withSources(caches, workspace, options, (sources, pass) =>
+    newestFirst(sources, options.limit).map((group) => describeSession(pass, group)),
+  );
+
+export const listPrompts = (caches: Caches, workspace: Workspace, options: SessionOptions): Promise<Conversation[]> =>
+  withSources(caches, workspace, options, (sources, pass) =>
+    newestFirst(sources, options.limit).map((group) => ({
+      ...describeSession(pass, group),
+      turns: turnsOf(pass, group, true),
+    })),
+  );
+
+export function readSession(caches: Caches, workspace: Workspace, id: string, options: SessionOptions) {
+  return withSources(caches, workspace, { ...options, session: id }, (sources, pass): Conversation => {
+    const exact = sources.filter(({ session }) => session === id);
+    const [group, ...others] = id ? groupBySession(exact.length > 0 ? exact : sources) : [];
+    if (!group) {
+      const why = pass.problems[0] ?? "`carryover sessions` lists them.";
+      throw new CarryoverError("not-found", `There is no session "${id}".`, { hint: why });
+    }
+    if (others.length > 0) {
+      throw new CarryoverError("bad-input", `${others.length + 1} sessions have an id that starts with "${id}".`, {
+        hint: "Give more of the id.",
+      });
+    }
+    return { ...describeSession(pass, group), turns: turnsOf(pass, group) };
+  });
+}

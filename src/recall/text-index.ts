@@ -1,0 +1,153 @@
+// Documents, their passages and their postings, in one SQLite file. A note is a document, and so is a transcript.
+import type { Database } from "../system/sqlite.ts";
+import { POSTINGS_SCHEMA, PostingsBuffer, removePostings } from "./postings.ts";
+
+/** About how much text goes into one transaction. */
+export const CHARS_A_WRITE = 4_000_000;
+
+export const TABLES = ["docs", "passages", "segments", "postings"];
+export const SCHEMA = `
+  CREATE TABLE docs (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, scope TEXT, entry TEXT, details TEXT);
+  CREATE TABLE passages (doc INTEGER, start INTEGER, prominent INTEGER, data TEXT, UNIQUE (doc, start));
+  ${POSTINGS_SCHEMA}`;
+
+/** What every search needs of every document. The rest is in its details, which are read one at a time. */
+export interface Doc {
+  id: number;
+  key: string;
+  /** The memory folder or the project. */
+  scope: string;
+  /** Of the source when it was last read to its end. */
+  version: string;
+  /** In terms. */
+  length: number;
+  passages: number;
+  /** The times that it spans, in milliseconds. */
+  first: number;
+  last: number;
+}
+
+export interface Passage {
+  text: string;
+  /** A user's turn, or a note's name and description, is prominent. */
+  role?: "user" | "assistant" | "heading";
+  actions?: string[];
+}
+
+export const textOf = ({ text, actions }: Passage): string => (actions ? [text, ...actions].join("\n") : text);
+const isProminent = ({ role }: Passage): boolean => role === "user" || role === "heading";
+
+export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage = Passage> {
+  /** What this process has learnt of the index. It is forgotten when another one writes. */
+  readonly memo = new Map<string, unknown>();
+  private readonly loaded = new Map<string | undefined, D[]>();
+  private seen = 0;
+  private buffer = new PostingsBuffer();
+  readonly db: Database;
+
+  constructor(db: Database) {
+    this.db = db;
+  }
+
+  /** Notices the writes of other processes. */
+  look(): void {
+    const version = this.db.get<{ data_version: number }>("PRAGMA data_version")?.data_version ?? 0;
+    if (version === this.seen) return;
+    this.seen = version;
+    this.loaded.clear();
+    this.memo.clear();
+  }
+
+  /** Runs `work` on one state of the index. */
+  read<T>(work: () => T): T {
+    this.db.exec("BEGIN");
+    try {
+      this.look();
+      return work();
+    } finally {
+      this.db.exec("COMMIT");
+    }
+  }
+
+  write<T>(work: () => T): T {
+    try {
+      return this.db.transaction(() => {
+        const result = work();
+        this.buffer.write(this.db);
+        return result;
+      });
+    } finally {
+      this.buffer = new PostingsBuffer();
+      this.loaded.clear();
+    }
+  }
+
+  /** One JSON text costs far less than as many rows. */
+  private list<T>(column: string, rest: string, ...params: (string | number)[]): T[] {
+    const row = this.db.get<{ json: string | null }>(`SELECT group_concat(${column}) AS json FROM ${rest}`, ...params);
+    return JSON.parse(`[${row?.json ?? ""}]`);
+  }
+
+  docs(scope?: string): D[] {
+    const docs =
+      this.loaded.get(scope) ??
+      (scope === undefined ? this.list<D>("entry", "docs") : this.list<D>("entry", "docs WHERE scope = ?", scope));
+    this.loaded.set(scope, docs);
+    return docs;
+  }
+
+  find = (key: string): D | undefined => this.list<D>("entry", "docs WHERE key = ?", key)[0];
+  details = (doc: D): Details => this.list<Details>("details", "docs WHERE id = ?", doc.id)[0] as Details;
+
+  /** Each text that a field of the details has. */
+  distinct(field: keyof Details & string): string[] {
+    const values = this.list<unknown>("DISTINCT details -> ?", "docs", field);
+    return values.filter((value) => typeof value === "string");
+  }
+
+  passages(doc: D, { prominent = false } = {}): P[] {
+    const sql = "(SELECT data FROM passages WHERE doc = ? AND prominent >= ? ORDER BY start)";
+    return this.list("data", sql, doc.id, Number(prominent));
+  }
+
+  /** The passages that hold `text` letter by letter, whatever the case of its ASCII letters. */
+  holding(text: string): [doc: number, start: number][] {
+    const holds = "instr(lower(data ->> 'text' || ' ' || coalesce(data ->> 'actions', '')), lower(?))";
+    return this.list("json_array(doc, start)", `passages WHERE ${holds}`, text);
+  }
+
+  /** The position at which each passage starts. */
+  starts = (doc: Doc): number[] => this.list("start", "(SELECT start FROM passages WHERE doc = ? ORDER BY 1)", doc.id);
+
+  passageAt = (doc: D, start: number): P =>
+    this.list<P>("data", "passages WHERE doc = ? AND start = ?", doc.id, start)[0] as P;
+
+  /** Stores a document, new if it has no id, with `passages` after those that it has. Only inside `write`. */
+  save(given: Omit<D, "id"> & { id?: number }, details: Details, passages: P[] = []): D {
+    const { db } = this;
+    const id = given.id ?? db.run("INSERT INTO docs (key) VALUES (?)", given.key).lastInsertRowid;
+    const doc = { ...given, id, passages: given.passages + passages.length } as D;
+    for (const passage of passages) {
+      const prominent = isProminent(passage);
+      db.run("INSERT INTO passages VALUES (?, ?, ?, ?)", id, doc.length, Number(prominent), JSON.stringify(passage));
+      // The gap keeps the last word of one passage from pairing with the first of the next.
+      doc.length = this.buffer.add(id, doc.length, textOf(passage), prominent) + 1;
+    }
+    const values = [doc.scope, JSON.stringify(doc), JSON.stringify(details), id];
+    db.run("UPDATE docs SET scope = ?, entry = ?, details = ? WHERE id = ?", ...values);
+    return doc;
+  }
+
+  /** Removes documents with each of their terms. Only inside `write`, and not after saving one of them there. */
+  remove(docs: D[]): void {
+    const terms = new Set<string>();
+    for (const doc of docs) {
+      const own = new PostingsBuffer();
+      for (const passage of this.passages(doc)) own.add(doc.id, 0, textOf(passage), false);
+      for (const term of own.terms.keys()) terms.add(term);
+      this.db.run("DELETE FROM passages WHERE doc = ?", doc.id);
+      this.db.run("DELETE FROM docs WHERE id = ?", doc.id);
+    }
+    removePostings(this.db, terms, new Set(docs.map(({ id }) => id)));
+  }
+}

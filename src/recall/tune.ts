@@ -1,0 +1,16 @@
+export const P = {
+  pair: 0.5,
+  k: 1.2,
+  b: 0.75,
+  user: 1.5,
+  nb: 0.5,
+  date: 2,
+  tail: 30,
+  w2: 0.5,
+  pl: 0.33,
+  bt: 0.75,
+  ww: 1,
+  wt: 0,
+  kt: 1.2,
+  short: 50,
+};
