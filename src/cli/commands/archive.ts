@@ -49,7 +49,8 @@ export default command({
         ? "The archive is on."
         : "The archive is off. To keep sessions after their host deletes them, run `carryover archive on`.",
       (on || sessions > 0) && `It holds ${count(sessions, "session")}, ${size(bytes)}, in ${short(dir)}.`,
-      limit !== null && `A session is kept for ${count(limit.days, "day")} after its last activity, by ${short(limit.setBy)}.`,
+      limit !== null &&
+        `A session is kept for ${count(limit.days, "day")} after its last activity, by ${short(limit.setBy)}.`,
       !on && sessions > 0 && "To delete them, run `carryover archive clear`.",
     );
   },
