@@ -1,3 +1,4 @@
+import { splitLines } from "../markdown/split-lines.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { FileChange } from "./plan.ts";
 
@@ -25,8 +26,6 @@ export interface FileDiff {
 
 /** Past this many differing lines, finding the fewest takes too long, and the stretch counts as replaced. */
 const MAX_EDITS = 2000;
-
-export const splitLines = (text: string | null): string[] => text?.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 export async function hunksBetween(before: string | null, after: string | null): Promise<Hunk[]> {
   const [old, now] = [splitLines(before), splitLines(after)];

@@ -1,9 +1,20 @@
 import type { Store } from "../changes/store.ts";
+import type { HistoryOptions } from "../notes/history.ts";
 import type { Notebook } from "../notes/notebook.ts";
+import type { RememberOptions } from "../notes/remember.ts";
+import type { MemoryToolCommand } from "../notes/tool/commands.ts";
+import { CarryoverError, codeOf } from "../system/errors.ts";
+import { statOf } from "../system/files.ts";
+import { isInside } from "../system/paths.ts";
+import type { Destination } from "../upkeep/instruction-target.ts";
+import { workspaceAt } from "../workspace/workspace.ts";
+import { eraseFromCache } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 
 export type { Change, Store } from "../changes/store.ts";
 export type { Note, NoteType } from "../notes/format.ts";
+export type { Saved } from "../notes/remember.ts";
+export type { Destination, HistoryOptions, MemoryToolCommand, RememberOptions };
 
 /** The store on this machine's disk, which holds the instruction files wherever the notes are. */
 export function diskOf(runtime: Runtime, workspace = runtime.workspace()): Promise<Store> {
@@ -17,4 +28,131 @@ export async function notebookOf(runtime: Runtime, workspace = runtime.workspace
   return { ...folder, actor, store: store ?? (await diskOf(runtime, workspace)) };
 }
 
-export const notesApi = (_runtime: Runtime) => ({});
+/** Changes to instruction files are kept in the project's history on disk, whether or not its notes may be used. */
+async function instructionBookOf(runtime: Runtime): Promise<Notebook> {
+  const workspace = runtime.workspace();
+  const { actor = "library" } = runtime.options;
+  return { store: await diskOf(runtime, workspace), dir: workspace.autoMemory.dir, actor, seenBy: "" };
+}
+
+/** The notebook whose history to use, and why only its changes to instruction files may be, if so. */
+async function historyOf(runtime: Runtime): Promise<{ notebook: Notebook; closed?: Error }> {
+  try {
+    return { notebook: await notebookOf(runtime) };
+  } catch (error) {
+    const { agent, store } = runtime.options;
+    if (agent !== undefined || store || !["memory-off", "untrusted"].includes(codeOf(error) ?? "")) throw error;
+    return { notebook: await instructionBookOf(runtime), closed: error as Error };
+  }
+}
+
+export const notesApi = (runtime: Runtime) => ({
+  /** Saves a note and its index line. The same text twice is one note, and only `name` replaces another. */
+  async remember(text: string, options?: RememberOptions) {
+    return (await import("../notes/remember.ts")).remember(await notebookOf(runtime), text, options);
+  },
+
+  /** Every note, newest first. */
+  async notes() {
+    const { store, dir } = await notebookOf(runtime);
+    return (await (await import("../notes/read.ts")).readNotes(store, dir)).map(({ note }) => note);
+  },
+
+  /** One note, with its `body` and the whole `text` of its file. */
+  async note(name: string) {
+    const { store, dir } = await notebookOf(runtime);
+    const { note, body, text } = await (await import("../notes/read.ts")).findNote(store, dir, name);
+    return { ...note, body, text };
+  },
+
+  /** Adds a line to an instruction file. */
+  async instruct(text: string, destination: Destination) {
+    const { instruct } = await import("../upkeep/instruct.ts");
+    return instruct(await instructionBookOf(runtime), runtime.workspace(), text, destination);
+  },
+
+  /** The text of a note, of `MEMORY.md` or of an instruction file, to edit and give to `saveText`. */
+  async openText(what: string | Destination) {
+    if (typeof what !== "string")
+      return (await import("../upkeep/instruct.ts")).openInstructions(runtime.workspace(), what);
+    const { store, dir } = await notebookOf(runtime);
+    return (await import("../notes/edit.ts")).openText(store, dir, what);
+  },
+
+  /** Saves a file's whole text. Throws `conflict` if the file is no longer as it was `shown`. */
+  async saveText(what: string | Destination, text: string, shown: string) {
+    if (typeof what === "string")
+      return (await import("../notes/edit.ts")).saveText(await notebookOf(runtime), what, text, shown);
+    const { saveInstructions } = await import("../upkeep/instruct.ts");
+    return saveInstructions(await instructionBookOf(runtime), runtime.workspace(), what, text, shown);
+  },
+
+  /** Removes notes and their index lines. */
+  async forget(names: string | string[]) {
+    return (await import("../notes/forget.ts")).forget(await notebookOf(runtime), [names].flat());
+  },
+
+  /** Forgets notes, and leaves no copy in the history or the cache. `past` adds all that were forgotten earlier. */
+  async erase(names: string | string[], { past = false } = {}) {
+    (await import("../workspace/agent-mark.ts")).requirePerson(runtime.options.env, "forget --forever");
+    const { forgetForever } = await import("../notes/forget.ts");
+    const { notes, erased } = await forgetForever(await notebookOf(runtime), [names].flat(), past);
+    await eraseFromCache(runtime, erased);
+    return { notes };
+  },
+
+  /** Moves a note into an instruction file, as one change. */
+  async promote(name: string, destination: Destination) {
+    if (runtime.options.store) {
+      throw new CarryoverError("bad-input", "One change cannot cover both this store and files on disk.", {
+        hint: "Call instruct, and then forget.",
+      });
+    }
+    return (await import("../upkeep/instruct.ts")).promote(
+      await notebookOf(runtime),
+      runtime.workspace(),
+      name,
+      destination,
+    );
+  },
+
+  /** Moves notes to the project that the folder `project` lies in. */
+  async move(names: string | string[], project: string) {
+    const there = workspaceAt(runtime.workspace(), project);
+    if (!statOf(there.cwd)?.isDirectory()) {
+      throw new CarryoverError("not-found", `There is no folder ${there.cwd}.`, { hint: "Name the project's folder." });
+    }
+    const [from, to] = [await notebookOf(runtime), await notebookOf(runtime, there)];
+    return { ...(await (await import("../notes/move.ts")).move(from, [names].flat(), to.dir)), project: there.root };
+  },
+
+  /** Who changed what, newest first, including what was changed outside carryover. */
+  async history(options: HistoryOptions = {}) {
+    const {
+      notebook: { store, dir },
+      closed,
+    } = await historyOf(runtime);
+    if (!closed) return (await import("../notes/history.ts")).readHistory(store, dir, options);
+    const open = (await store.history(dir)).filter(
+      ({ files }) => !files.some((diff) => isInside(diff.folder, diff.path)),
+    );
+    if (open.length === 0 || options.name !== undefined) throw closed;
+    return open.slice(0, options.limit);
+  },
+
+  /** Takes back the change with this id, or else the last one made through carryover. Refuses to lose a later edit. */
+  async undo(id?: string) {
+    const { notebook, closed } = await historyOf(runtime);
+    return (await import("../notes/undo.ts")).undo(notebook, id, closed);
+  },
+
+  /** Records what others changed, and folds an index that they filled. It never waits: it gives undefined if it would have to. */
+  async tend({ fold = true } = {}) {
+    return (await import("../notes/tend.ts")).tend(await notebookOf(runtime), fold);
+  },
+
+  /** Runs one command of Anthropic's memory tool and returns its answer. An error's message is meant for the model too. */
+  async memoryTool(command: MemoryToolCommand) {
+    return (await import("../notes/tool/run.ts")).runMemoryTool(await notebookOf(runtime), command);
+  },
+});

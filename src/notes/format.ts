@@ -1,4 +1,5 @@
 // A note's text: how one is made, and how one is changed without disturbing what a person wrote in it.
+import { lineEndOf } from "../markdown/split-lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
 import { clip } from "../system/words.ts";
@@ -49,8 +50,6 @@ export function yamlValue(value: string): string {
   const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value).replace(/-(?=--)|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
 }
-
-export const lineEndOf = (text: string): string => (/\r?\n/.exec(text)?.[0] === "\r\n" ? "\r\n" : "\n");
 
 export function composeNote({ name, description, type, modified }: Omit<Note, "path">, body: string): string {
   const fields = `name: ${yamlValue(name)}\ndescription: ${yamlValue(description)}`;

@@ -1,0 +1,28 @@
+import { wholeNumber } from "../arguments.ts";
+import { changeInWords } from "../changes.ts";
+import { command } from "../command.ts";
+import { paragraphs } from "../layout.ts";
+import { AGENT_OPTION, openAgent } from "../notes.ts";
+import { style } from "../terminal.ts";
+
+const SHOWN = 20;
+
+export default command({
+  summary: "Show who changed what, as diffs",
+  usage: "[NAME]",
+  options: {
+    limit: { value: "N", short: "n", help: `How many changes (default ${SHOWN}; with --json, all)` },
+    ...AGENT_OPTION,
+  },
+  open: openAgent,
+  run: ({ args: [name], options, memory }) =>
+    memory.history({ name, limit: wholeNumber("limit", options.limit) ?? (options.json ? undefined : SHOWN) }),
+  render(changes, { options, short }) {
+    if (changes.length === 0) return "No changes yet.";
+    const more = !options.limit && changes.length === SHOWN ? " To see more: --limit N" : "";
+    return paragraphs(
+      changes.map((change) => changeInWords(change, short)).join("\n\n"),
+      style.dim(`To take one back: carryover undo ID.${more}`),
+    );
+  },
+});

@@ -1,0 +1,17 @@
+import { CarryoverError } from "../../system/errors.ts";
+import { command } from "../command.ts";
+import { lines } from "../layout.ts";
+import { AGENT_OPTION, DESTINATION_OPTIONS, openAgent, undoHint } from "../notes.ts";
+
+export default command({
+  summary: "Move a note into an instruction file",
+  usage: "NAME",
+  options: { ...DESTINATION_OPTIONS, ...AGENT_OPTION },
+  open: openAgent,
+  async run({ args: [name = ""], options: { to, paths }, memory }) {
+    if (to) return memory.promote(name, { to, paths });
+    throw new CarryoverError("bad-input", "--to is missing.", { hint: "Use --to project, local, user or rule." });
+  },
+  render: ({ name, path, seenBy, change }, { short }) =>
+    lines(`Moved ${name} into ${short(path)}`, `Seen by ${seenBy}.`, undoHint(change)),
+});

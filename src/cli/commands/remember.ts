@@ -1,0 +1,64 @@
+import type { Saved } from "../../index.ts";
+import { MAX_NOTE_BYTES, NOTE_TYPES } from "../../notes/format.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import type { Instructed } from "../../upkeep/instruct.ts";
+import { command } from "../command.ts";
+import { lines } from "../layout.ts";
+import { AGENT_OPTION, DESTINATION_OPTIONS, foldingInWords, openAgent, undoHint } from "../notes.ts";
+
+async function readInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk);
+    size += chunk.length;
+    // Enough to be refused as too large, without waiting for an end that may never come.
+    if (size > 4 * MAX_NOTE_BYTES) return Buffer.concat(chunks).toString();
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+  } catch {
+    throw new CarryoverError("bad-input", "The input is not valid UTF-8.", { hint: "Convert it, and try again." });
+  }
+}
+
+export default command({
+  summary: "Save a note, or add a line to an instruction file",
+  usage: "TEXT…",
+  details: "With - as TEXT, it reads standard input.",
+  options: {
+    type: { value: "TYPE", choices: NOTE_TYPES, help: "The kind of note" },
+    name: { value: "NAME", help: "Its name; replaces the text of a note that has it" },
+    description: { value: "TEXT", help: "Its line in the index" },
+    ...DESTINATION_OPTIONS,
+    ...AGENT_OPTION,
+  },
+  open: openAgent,
+  async run({ args, options: { to, paths, type, name, description, agent }, memory }): Promise<Saved | Instructed> {
+    const misplaced = Object.entries(
+      to ? { type, description, agent, name: to === "rule" ? undefined : name } : { paths },
+    ).find(([, value]) => value !== undefined)?.[0];
+    if (misplaced) {
+      throw new CarryoverError(
+        "bad-input",
+        to ? `--${misplaced} is for a note, not for --to ${to}.` : "--paths needs --to rule.",
+      );
+    }
+    const text = args.join(" ") === "-" ? await readInput() : args.join(" ");
+    return to ? memory.instruct(text, { to, paths, name }) : memory.remember(text, { type, name, description });
+  },
+  render(saved, { short }) {
+    const status = "status" in saved ? saved.status : saved.change ? "created" : "unchanged";
+    const said = {
+      created: "Saved 1 memory",
+      updated: "Saved 1 memory, in place of its old text",
+      unchanged: "Already saved",
+    };
+    return lines(
+      `${said[status]}: ${short(saved.path)}`,
+      `Seen by ${saved.seenBy}.`,
+      "folding" in saved && foldingInWords(saved.folding, short),
+      undoHint(saved.change),
+    );
+  },
+});

@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { isTerminal } from "./terminal.ts";
+
+function runEditor(file: string): void {
+  const onWindows = process.platform === "win32";
+  const editor = process.env.VISUAL || process.env.EDITOR || (isTerminal("stdin") && (onWindows ? "notepad" : "vi"));
+  if (!editor) throw new CarryoverError("bad-input", "There is no editor to open.", { hint: "Set EDITOR." });
+  // The editor is a command line of the user's, such as `code --wait`. The file's name is never read by the shell.
+  const { status } = spawnSync(`${editor} "${onWindows ? "%CARRYOVER_FILE%" : "$CARRYOVER_FILE"}"`, {
+    shell: true,
+    stdio: "inherit",
+    env: { ...process.env, CARRYOVER_FILE: file },
+  });
+  if (status !== 0) throw new CarryoverError("external", `The editor (${editor}) failed, so nothing was saved.`);
+}
+
+/** Opens a copy of a file in the user's editor, and hands the result to `save`. An edit that is not saved is kept. */
+export async function inEditor<T>(
+  file: { path: string; text: string },
+  save: (text: string) => Promise<T>,
+): Promise<T> {
+  const copy = path.join(fs.mkdtempSync(path.join(os.tmpdir(), "carryover-edit-")), path.basename(file.path));
+  const discard = (): void => fs.rmSync(path.dirname(copy), { recursive: true, force: true });
+  fs.writeFileSync(copy, file.text);
+  try {
+    runEditor(copy);
+    const saved = await save(new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(fs.readFileSync(copy)));
+    discard();
+    return saved;
+  } catch (cause) {
+    const error = cause instanceof CarryoverError ? cause : new CarryoverError("unreadable", `${causeOf(cause)}.`);
+    if (fs.existsSync(copy) && fs.readFileSync(copy, "utf8") !== file.text) {
+      throw new CarryoverError(error.code, error.message, {
+        hint: `${error.hint ?? ""} Your text is kept in ${copy}.`.trim(),
+      });
+    }
+    discard();
+    throw error;
+  }
+}

@@ -1,0 +1,31 @@
+// What the commands for notes share.
+import type { Folding } from "../notes/index/fold.ts";
+import { count } from "../system/words.ts";
+import type { Call } from "./command.ts";
+import { lines } from "./layout.ts";
+import { style } from "./terminal.ts";
+
+export const AGENT_OPTION = { agent: { value: "NAME", help: "Use this subagent's own memory" } } as const;
+
+export const openAgent = ({ agent }: { agent?: string }): { agent?: string } => ({ agent });
+
+export const DESTINATION_OPTIONS = {
+  to: { value: "SCOPE", choices: ["project", "local", "user", "rule"], help: "The instruction file to add it to" },
+  paths: { value: "GLOB", multiple: true, help: "With --to rule: the files that it is about" },
+} as const;
+
+export const undoHint = (change: string | undefined): string | undefined =>
+  change && style.dim(`To take it back: carryover undo ${change}`);
+
+export function foldingInWords(folding: Folding | undefined, short: Call["short"]): string {
+  const { moved = 0, pages = [], cutLines = 0 } = folding ?? {};
+  const where = pages.length === 1 ? short(pages[0] ?? "") : count(pages.length, "further page");
+  return lines(
+    moved > 0 &&
+      `The index was nearly full, so ${count(moved, "older entry", "older entries")} moved to ${where}, which it links to.`,
+    cutLines > 0 &&
+      style.yellow(
+        `The text in MEMORY.md is past the limit by itself: ${count(cutLines, "line")} at its end will not load. Shorten it with \`carryover edit MEMORY.md\`.`,
+      ),
+  );
+}

@@ -1,0 +1,57 @@
+// Editing a whole file, as an editor or a web page does: read it, and later save it against the text that was shown.
+import { commit } from "../changes/commit.ts";
+import type { StoreReader } from "../changes/store.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { checkText } from "./accept.ts";
+import { restamp } from "./format.ts";
+import type { Folding } from "./index/fold.ts";
+import { keepWithinLimits } from "./index/list.ts";
+import { indexPath, isIndexFile } from "./names.ts";
+import type { Notebook } from "./notebook.ts";
+import { findNote, pathFor } from "./read.ts";
+import { rewriteNote } from "./update.ts";
+
+export interface FileText {
+  path: string;
+  text: string;
+}
+
+export interface Edited {
+  path: string;
+  /** Missing where the text was the same. */
+  change?: string;
+  folding?: Folding;
+}
+
+export function checkUnchanged(now: FileText, shown: string): void {
+  if (now.text === shown) return;
+  throw new CarryoverError("conflict", `${now.path} was changed by something else in the meantime.`, {
+    hint: "Nothing was saved. Open it again, and make your edit there.",
+  });
+}
+
+/** A note, `MEMORY.md` or one of its pages. */
+export async function openText(store: StoreReader, dir: string, name: string): Promise<FileText> {
+  const path = /^MEMORY(\.md)?$/.test(name) ? indexPath(dir) : pathFor(dir, name);
+  if (isIndexFile(dir, path)) return { path, text: (await store.read(path)) ?? "" };
+  const { note, text } = await findNote(store, dir, name);
+  return { path: note.path, text };
+}
+
+export async function saveText(
+  { store, dir, actor }: Notebook,
+  name: string,
+  text: string,
+  shown: string,
+): Promise<Edited> {
+  await checkText(text, shown);
+  const { result, change } = await commit(store, { folders: [dir], actor, action: "edit" }, async (draft) => {
+    const { path } = await openText(draft.store, dir, name);
+    checkUnchanged({ path, text: (await draft.read(path)) ?? "" }, shown);
+    if (text === shown) return { path };
+    if (isIndexFile(dir, path)) await draft.write(path, text);
+    else await rewriteNote(draft, dir, path, restamp(text));
+    return { path, folding: await keepWithinLimits(draft, dir, path) };
+  });
+  return { ...result, change: change?.id };
+}

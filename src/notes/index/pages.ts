@@ -1,0 +1,44 @@
+// MEMORY.md and the pages that it leads to.
+import { indexPath, pageAt } from "../names.ts";
+import { type Block, parseBlocks } from "./entries.ts";
+
+export const PAGE_HEADING = "# Older notes";
+
+export interface Texts {
+  read(path: string): Promise<string | null>;
+}
+
+export interface IndexFile {
+  path: string;
+  text: string;
+}
+
+/** The index and every page that it leads to, the index first. */
+export async function readIndexFiles(texts: Texts, dir: string): Promise<IndexFile[]> {
+  const files: IndexFile[] = [];
+  const queue = new Set([indexPath(dir)]);
+  for (const path of queue) {
+    const text = await texts.read(path);
+    if (text === null) continue;
+    files.push({ path, text });
+    if (!text.includes("MEMORY-page-")) continue;
+    for (const target of parseBlocks(path, text).flatMap(({ targets }) => targets)) {
+      if (pageAt(dir, target)) queue.add(target);
+    }
+  }
+  return files;
+}
+
+/** For each file that the index or a page links to, a block that does so: an entry, if there is one. */
+export async function readListings(texts: Texts, dir: string): Promise<Map<string, { path: string; block: Block }>> {
+  const listings = new Map<string, { path: string; block: Block }>();
+  for (const { path, text } of await readIndexFiles(texts, dir)) {
+    for (const block of parseBlocks(path, text)) {
+      for (const target of block.targets)
+        if (!listings.get(target)?.block.isEntry) listings.set(target, { path, block });
+    }
+  }
+  return listings;
+}
+
+export const isEmptyPage = (text: string): boolean => text.replace(PAGE_HEADING, "").trim() === "";

@@ -1,0 +1,50 @@
+// Where a new line goes in an index.
+import { appendLines, lineEndOf, withLineEnd } from "../../markdown/split-lines.ts";
+import { type Block, isListItem, joined, parseBlocks } from "./entries.ts";
+
+const isHeading = ({ text, inert }: Block): boolean => !inert && /^#{1,6}\s/.test(text);
+const isBlank = ({ text }: Block): boolean => text.trim() === "";
+
+/** Puts `lines` before the block at `at`, and keeps a paragraph that follows from running on from them. */
+function insertAt(blocks: Block[], at: number, lines: string): string {
+  const eol = lineEndOf(joined(blocks));
+  const [head, next] = [joined(blocks.slice(0, at)), blocks[at]];
+  const gap = next && !isBlank(next) && !(isListItem(next.text) && /^\S/.test(next.text)) ? eol : "";
+  return (
+    (head.includes("\n") || head.trim() ? appendLines(head, lines) : head + withLineEnd(lines, eol)) +
+    gap +
+    joined(blocks.slice(at))
+  );
+}
+
+/** After any front matter and title, which is sure to load however long the rest is. */
+export function withLinesOnTop(file: string, text: string, lines: string): string {
+  const blocks = parseBlocks(file, text);
+  const skip = (from: number, test: (block: Block) => boolean): number => {
+    const at = blocks.findIndex((block, i) => i >= from && !test(block));
+    return at < 0 ? blocks.length : at;
+  };
+  let at = blocks[0]?.text === "\uFEFF" ? 1 : 0;
+  if (blocks[at]?.inert && blocks[at]?.text.startsWith("---"))
+    at = skip(at + 1, ({ text }) => !text.includes("---")) + 1;
+  const first = skip(at, isBlank);
+  if (blocks[first]?.text.startsWith("# ")) at = skip(first + 1, isBlank);
+  return insertAt(blocks, at, lines);
+}
+
+/** At the end of the section that is named for the note's type, if there is one, and else at the end. */
+export function withEntry(file: string, text: string, entry: string, type?: string | null): string {
+  const blocks = parseBlocks(file, text);
+  const named = new RegExp(`^##+\\s+${type}s?\\s*$`, "i");
+  const section = type ? blocks.findIndex((block) => isHeading(block) && named.test(block.text)) : -1;
+  const next = section < 0 ? -1 : blocks.findIndex((block, i) => i > section && isHeading(block));
+  const at = blocks.findLastIndex((block, i) => (next < 0 || i < next) && !isBlank(block)) + 1;
+  const last = blocks[at - 1];
+  const gap = last && !last.isEntry && !isListItem(last.text) ? "\n" : "";
+  const added = insertAt(blocks, last ? at : blocks.length, gap + entry);
+  // A fence or comment that is never closed would swallow it.
+  const entries = (list: Block[]): number => list.filter(({ isEntry }) => isEntry).length;
+  return last?.inert && entries(parseBlocks(file, added)) === entries(blocks)
+    ? withLinesOnTop(file, text, entry)
+    : added;
+}

@@ -1,0 +1,67 @@
+import path from "node:path";
+import type { Draft } from "../../changes/draft.ts";
+import { countLineEnds } from "../../markdown/lines.ts";
+import { formatLink } from "../../markdown/links.ts";
+import { appendLines, lineEndOf } from "../../markdown/split-lines.ts";
+import { fillOf, PRUNED } from "../index-limits.ts";
+import { indexPath, type Page, pageAt, pageName } from "../names.ts";
+import { type Block, joined, parseBlocks, subjectOf } from "./entries.ts";
+import { PAGE_HEADING } from "./pages.ts";
+import { withLinesOnTop } from "./place.ts";
+
+/** With more links than this to pages of one level, the older ones move to a page of the next. */
+const MAX_PAGE_LINKS = 6;
+
+function pageLink(page: Page): string {
+  const label = page.level > 1 ? `Pages of older notes, list ${page.number}` : `Older notes, page ${page.number}`;
+  return `- ${formatLink(label, pageName(page))} — more of this index; read it if nothing here fits`;
+}
+
+function pageLinksIn(dir: string, blocks: Block[], level: number): (Page & { block: Block })[] {
+  return blocks.flatMap((block) => {
+    const page = pageAt(dir, subjectOf(block) ?? "");
+    return page?.level === level ? { ...page, block } : [];
+  });
+}
+
+/** Adds `entries` to the newest page of `level`, and to new ones as that fills. Returns the index with links to those. */
+export async function shelve(
+  draft: Draft,
+  dir: string,
+  index: string,
+  entries: string[],
+  level: number,
+  written: Set<string>,
+): Promise<string> {
+  const eol = lineEndOf(index);
+  const fileOf = (number: number): string => path.join(dir, pageName({ level, number }));
+  let number = Math.max(0, ...pageLinksIn(dir, parseBlocks(indexPath(dir), index), level).map((page) => page.number));
+  let text = number > 0 ? await draft.read(fileOf(number)) : null;
+  const links: string[] = [];
+  for (const entry of entries) {
+    if (text === null || fillOf(countLineEnds(text + entry), text.length + entry.length) > PRUNED) {
+      do number++;
+      while (await draft.exists(fileOf(number)));
+      text = PAGE_HEADING + eol + eol;
+      links.unshift(pageLink({ level, number }));
+    }
+    text = appendLines(text, entry);
+    await draft.write(fileOf(number), text);
+    if (level === 1) written.add(fileOf(number));
+  }
+  if (links.length === 0) return index;
+
+  const blocks = parseBlocks(indexPath(dir), withLinesOnTop(indexPath(dir), index, links.join(eol)));
+  const pages = pageLinksIn(dir, blocks, level).sort((a, b) => a.number - b.number);
+  if (pages.length <= MAX_PAGE_LINKS) return joined(blocks);
+  const older = new Set(pages.slice(0, -1).map(({ block }) => block));
+  const rest = joined(blocks.filter((block) => !older.has(block)));
+  return shelve(
+    draft,
+    dir,
+    rest,
+    [...older].map((block) => block.text),
+    level + 1,
+    written,
+  );
+}

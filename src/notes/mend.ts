@@ -1,0 +1,35 @@
+import type { Draft } from "../changes/draft.ts";
+import { isInside } from "../system/paths.ts";
+import { parseBlocks } from "./index/entries.ts";
+import { rewriteLinking, withoutLinksTo } from "./index/unlist.ts";
+import { isNoteFile } from "./names.ts";
+
+/**
+ * After a change from the time `at` is taken back, removes the links that this would leave dead: those that were made
+ * since to a note that now goes, and those that come back to a note that has since gone. Older dead links stay.
+ */
+export async function mendLinks(draft: Draft, dir: string, at: string): Promise<void> {
+  const { store } = draft;
+  const isNewer = async (path: string): Promise<boolean> =>
+    (await store.history(dir, { path, limit: 1 })).some((change) => change.at >= at) ||
+    (await store.drift(dir, [path])).length > 0;
+  const plan = draft.plan().filter(({ path }) => isInside(dir, path));
+
+  for (const { path, before, after } of plan) {
+    const targetsIn = (text: string | null): string[] =>
+      parseBlocks(path, text ?? "").flatMap(({ targets }) => targets);
+    const [had, gone] = [new Set(targetsIn(before)), new Set<string>()];
+    for (const target of targetsIn(after).filter((one) => !had.has(one) && isNoteFile(dir, one))) {
+      if (!(await draft.exists(target)) && !(await store.stat(target)) && (await isNewer(target))) gone.add(target);
+    }
+    if (after !== null && gone.size > 0) await draft.write(path, withoutLinksTo(dir, path, after, gone));
+  }
+
+  const going = new Set(plan.flatMap(({ path, after }) => (after === null && isNoteFile(dir, path) ? [path] : [])));
+  const written = new Set(plan.map(({ path }) => path));
+  if (going.size === 0) return;
+  await rewriteLinking(draft, dir, async (path, text) => {
+    const mended = withoutLinksTo(dir, path, text, going);
+    return mended !== text && !written.has(path) && (await isNewer(path)) ? mended : text;
+  });
+}

@@ -1,0 +1,82 @@
+import path from "node:path";
+import { commit } from "../changes/commit.ts";
+import type { Draft } from "../changes/draft.ts";
+import { fingerprint } from "../changes/fingerprint.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { realPath } from "../system/paths.ts";
+import type { Note } from "./format.ts";
+import { entryFor, subjectOf } from "./index/entries.ts";
+import type { Folding } from "./index/fold.ts";
+import { keepWithinLimits, type NewEntry, putEntries } from "./index/list.ts";
+import { readListings } from "./index/pages.ts";
+import { redirected, replaceLinks } from "./index/unlist.ts";
+import { indexPath, isNoteFile, nameOf } from "./names.ts";
+import { type Notebook, resolveInside } from "./notebook.ts";
+import { findNotes, type ReadNote } from "./read.ts";
+import { removeNotes } from "./remove.ts";
+
+export interface Moved {
+  /** As they are now. */
+  notes: Note[];
+  dir: string;
+  change?: string;
+  folding?: Folding;
+}
+
+/** The note's own name, unless a different note has it there. */
+async function destinationOf(draft: Draft, dir: string, { note, text }: ReadNote): Promise<string> {
+  for (let name = note.name; ; name += `-${fingerprint(text).slice(0, 6)}`) {
+    const file = resolveInside(dir, `${name}.md`);
+    if ([null, text].includes(await draft.read(file))) return file;
+  }
+}
+
+/** Drafts the move of notes, with their entries word for word, from one memory folder to another. */
+export async function draftMove(
+  draft: Draft,
+  from: string,
+  to: string,
+  notes: ReadNote[],
+): Promise<Omit<Moved, "change">> {
+  const places = new Map<string, string>();
+  for (const read of notes) places.set(read.note.path, await destinationOf(draft, to, read));
+  /** A link to a note that moves along follows it, and one to a note that stays behind becomes its label. */
+  const carried = (file: string, now: string, text: string): string =>
+    replaceLinks(file, text, (target, link) => {
+      const place = places.get(target);
+      if (!place) return isNoteFile(from, target) && !link.wiki ? link.label : undefined;
+      return path.resolve(path.dirname(now), link.target) === place ? undefined : redirected(now, link, place);
+    });
+
+  const [listed, listedThere] = [await readListings(draft, from), await readListings(draft, to)];
+  const entries: NewEntry[] = [];
+  const moved: Note[] = [];
+  for (const { note, text } of notes) {
+    const file = places.get(note.path) ?? note.path;
+    await draft.write(file, carried(note.path, file, text));
+    const block = listed.get(note.path)?.block;
+    const entry =
+      block && subjectOf(block)
+        ? carried(indexPath(from), indexPath(to), block.text)
+        : entryFor(to, file, note.description);
+    if (!listedThere.has(file)) entries.push({ path: file, text: entry, type: note.type });
+    moved.push({ ...note, name: nameOf(to, file), path: file });
+  }
+  await putEntries(draft, to, entries);
+  const folding = await keepWithinLimits(draft, to, moved.at(-1)?.path);
+  await removeNotes(draft, from, [...places.keys()]);
+  await keepWithinLimits(draft, from);
+  return { notes: moved, dir: to, folding };
+}
+
+export async function move({ store, dir, actor }: Notebook, names: string[], to: string): Promise<Moved> {
+  if (realPath(to) === realPath(dir)) {
+    throw new CarryoverError("bad-input", `That project uses the same memory folder, ${dir}.`, {
+      hint: "Name another project.",
+    });
+  }
+  const { result, change } = await commit(store, { folders: [dir, to], actor, action: "move" }, async (draft) =>
+    draftMove(draft, dir, to, await findNotes(draft.store, dir, names)),
+  );
+  return { ...result, change: change?.id };
+}

@@ -1,0 +1,78 @@
+import path from "node:path";
+import type { StoreReader } from "../changes/store.ts";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import type { Note } from "./format.ts";
+import { isNoteFile, nameOf } from "./names.ts";
+import { type ParsedNote, parseNote } from "./note.ts";
+import { resolveInside, staysInside } from "./notebook.ts";
+
+export interface ReadNote extends ParsedNote {
+  /** The whole file. */
+  text: string;
+}
+
+/** The note at a path that a link or a listing gave, if there is one. */
+export async function readNoteAt(store: StoreReader, dir: string, file: string): Promise<ReadNote | undefined> {
+  const stored = isNoteFile(dir, file) && staysInside(dir, file) ? await store.stat(file) : null;
+  const text = stored && (await store.read(file));
+  return stored && text !== null ? { ...parseNote(dir, stored, text), text } : undefined;
+}
+
+/** Every note, newest first. One that cannot be read is listed with the cause as its `error` and its description. */
+export async function readNotes(store: StoreReader, dir: string): Promise<ReadNote[]> {
+  const notes: ReadNote[] = [];
+  for (const file of (await store.changes(dir)).files) {
+    if (!isNoteFile(dir, file.path)) continue;
+    try {
+      const text = await store.read(file.path);
+      if (text !== null) notes.push({ ...parseNote(dir, file, text), text });
+    } catch (cause) {
+      const error = causeOf(cause);
+      const note: Note = {
+        name: nameOf(dir, file.path),
+        path: file.path,
+        type: null,
+        description: error,
+        modified: file.modified,
+      };
+      notes.push({ note, body: "", text: "", error });
+    }
+  }
+  return notes.sort((a, b) => Number(a.note.modified < b.note.modified) - Number(a.note.modified > b.note.modified));
+}
+
+const loosely = (name: string): string =>
+  name
+    .toLowerCase()
+    .replace(/\.md$/, "")
+    .replace(/[\s_-]+/g, "-");
+
+/** The notes whose file or front matter has this name, whatever its case and its spaces. */
+export async function notesCalled(store: StoreReader, dir: string, name: string): Promise<ReadNote[]> {
+  return (await readNotes(store, dir)).filter(({ note, title = "" }) =>
+    [note.name, path.posix.basename(note.name), title].some((known) => known && loosely(known) === loosely(name)),
+  );
+}
+
+/** Where the note of this name lies, or would. */
+export const pathFor = (dir: string, name: string): string => resolveInside(dir, `${name.replace(/\.md$/, "")}.md`);
+
+/** A note by its name, its path, or the name in its front matter. */
+export async function findNote(store: StoreReader, dir: string, name: string): Promise<ReadNote> {
+  const exact = name.trim() && (await readNoteAt(store, dir, pathFor(dir, name)));
+  const [found, ...others] = exact ? [exact] : await notesCalled(store, dir, name);
+  if (!found) throw new CarryoverError("not-found", `There is no note "${name}".`, { hint: "See `carryover notes`." });
+  if (others.length === 0) return found;
+  throw new CarryoverError("bad-input", `More than one note is called "${name}".`, {
+    hint: `Name one of: ${[found, ...others].map(({ note }) => note.name).join(", ")}.`,
+  });
+}
+
+export async function findNotes(store: StoreReader, dir: string, names: string[]): Promise<ReadNote[]> {
+  const found = new Map<string, ReadNote>();
+  for (const name of names) {
+    const read = await findNote(store, dir, name);
+    found.set(read.note.path, read);
+  }
+  return [...found.values()];
+}

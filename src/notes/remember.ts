@@ -1,0 +1,107 @@
+import path from "node:path";
+import { commit } from "../changes/commit.ts";
+import type { Draft } from "../changes/draft.ts";
+import { withLineFeeds } from "../markdown/lines.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { clip } from "../system/words.ts";
+import { acceptedText, checkText } from "./accept.ts";
+import { composeNote, describe, NOTE_TYPES, type Note, type NoteType, splitNote } from "./format.ts";
+import { entryFor, hookOf, parseBlocks } from "./index/entries.ts";
+import type { Folding } from "./index/fold.ts";
+import { keepWithinLimits, putEntries } from "./index/list.ts";
+import { checkNewName, indexPath, isNoteFile, nameOf, namesFor } from "./names.ts";
+import { type Notebook, resolveInside, staysInside } from "./notebook.ts";
+
+export interface RememberOptions {
+  type?: NoteType;
+  /** Replaces the text of the note of this name, if there is one. */
+  name?: string;
+  description?: string;
+}
+
+export interface Saved extends Note {
+  status: "created" | "updated" | "unchanged";
+  seenBy: string;
+  /** Its id in the history. */
+  change?: string;
+  /** What was done to keep the index within its limits. */
+  folding?: Folding;
+}
+
+const MAX_GIVEN_DESCRIPTION = 300;
+
+function guessType(text: string): NoteType {
+  if (/^(I am|I'm|I work|I know|my (name|role|job)|the user is)\b/i.test(text)) return "user";
+  if (/^(always|never|don't|do not|stop|avoid|prefer|I prefer|I like|I want|please)\b/i.test(text)) return "feedback";
+  return /https?:\/\//.test(describe(text)) ? "reference" : "project";
+}
+
+/** The note that holds `body` already, among those that its text or the index points to, or else a path that is free. */
+async function placeFor(draft: Draft, dir: string, body: string): Promise<string> {
+  const own = namesFor(body).map((name) => path.join(dir, `${name}.md`));
+  const [index, hook] = [(await draft.read(indexPath(dir))) ?? "", hookOf(describe(body))];
+  const alike = index.includes(hook)
+    ? parseBlocks(indexPath(dir), index).filter(({ text }) => text.includes(hook))
+    : [];
+  const isUsable = (file: string): boolean => isNoteFile(dir, file) && staysInside(dir, file);
+  const holdsBody = async (file: string): Promise<boolean> => {
+    const text = isUsable(file) ? await draft.read(file).catch(() => null) : null;
+    return text !== null && withLineFeeds(splitNote(text).body).trim() === body;
+  };
+  for (const file of [...own, ...alike.flatMap(({ targets }) => targets)]) if (await holdsBody(file)) return file;
+  for (let n = 0; ; n++) {
+    const file = own[n] ?? `${own.at(-1)?.slice(0, -".md".length)}-${n}.md`;
+    if ((isUsable(file) && !(await draft.exists(file))) || (await holdsBody(file))) return file;
+  }
+}
+
+/** The note that `given` names, or else the path for a new one. */
+async function placeNamed(draft: Draft, dir: string, given: string): Promise<string> {
+  const name = given.trim().replace(/\.md$/, "");
+  const exact = resolveInside(dir, `${name || "_"}.md`);
+  if (name && isNoteFile(dir, exact) && (await draft.exists(exact))) return exact;
+  const plain = name.toLowerCase().replace(/\s+/g, "-");
+  const [known, other] = plain === name ? [] : await (await import("./read.ts")).notesCalled(draft.store, dir, name);
+  if (known && !other) return known.note.path;
+  checkNewName(plain);
+  return resolveInside(dir, `${plain}.md`);
+}
+
+async function create(draft: Draft, dir: string, file: string, body: string, given: RememberOptions): Promise<Note> {
+  const note: Note = {
+    name: nameOf(dir, file),
+    path: file,
+    type: given.type ?? guessType(body),
+    description: given.description ?? describe(body),
+    modified: new Date().toISOString(),
+  };
+  await draft.write(file, composeNote(note, body));
+  await putEntries(draft, dir, [{ path: file, text: entryFor(dir, file, note.description), type: note.type }]);
+  return note;
+}
+
+/** Saves a note and its index line as one change. The same text twice is one note. */
+export async function remember(notebook: Notebook, text: string, options: RememberOptions = {}): Promise<Saved> {
+  const { store, dir, actor, seenBy } = notebook;
+  const { type, name } = options;
+  const body = await acceptedText(text);
+  if (type !== undefined && !NOTE_TYPES.includes(type)) {
+    throw new CarryoverError("bad-input", `"${type}" is not a type of note.`, {
+      hint: `Use ${NOTE_TYPES.join(", ")}.`,
+    });
+  }
+  for (const field of [name, options.description]) if (field) await checkText(field);
+  const given = { type, description: clip(options.description ?? "", MAX_GIVEN_DESCRIPTION) || undefined };
+
+  const { result, change } = await commit(store, { folders: [dir], actor, action: "remember" }, async (draft) => {
+    const file = name === undefined ? await placeFor(draft, dir, body) : await placeNamed(draft, dir, name);
+    const before = await draft.read(file);
+    const note =
+      before === null
+        ? await create(draft, dir, file, body, given)
+        : await (await import("./update.ts")).updateNote(draft, dir, file, body, given);
+    const status = before === null ? "created" : before === (await draft.read(file)) ? "unchanged" : "updated";
+    return { ...note, status, folding: await keepWithinLimits(draft, dir, file) } as const;
+  });
+  return { ...result, seenBy, change: change?.id };
+}

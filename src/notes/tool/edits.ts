@@ -1,0 +1,69 @@
+// The memory tool's commands that change a file's text.
+import type { Draft } from "../../changes/draft.ts";
+import { countLineEnds, lineFinder } from "../../markdown/lines.ts";
+import { appendLines, lineEndOf, splitLines, withLineEnd } from "../../markdown/split-lines.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { checkText } from "../accept.ts";
+import { restamp } from "../format.ts";
+import { isNoteFile } from "../names.ts";
+import { type CommandOf, fileAt, missing } from "./commands.ts";
+import { numbered } from "./view.ts";
+
+const SNIPPET_LINES = 2;
+
+async function textAt(draft: Draft, file: string, toolPath: string): Promise<string> {
+  const text = (await draft.exists(file)) ? await draft.read(file) : null;
+  if (text === null) throw missing(toolPath);
+  return text;
+}
+
+export async function replaceText(draft: Draft, dir: string, file: string, text: string): Promise<void> {
+  await checkText(text, await draft.read(file));
+  await draft.write(file, isNoteFile(dir, file) ? restamp(text) : text);
+}
+
+export async function replace(draft: Draft, dir: string, command: CommandOf<"str_replace">): Promise<string> {
+  const file = fileAt(dir, command.path);
+  const text = await textAt(draft, file, command.path);
+  // A model sees no carriage returns, and so sends none.
+  const inFile = (given: string): string => given.replace(/\r?\n/g, lineEndOf(text));
+  const old = text.includes(command.old_str) ? command.old_str : inFile(command.old_str);
+  const places: number[] = [];
+  for (let at = old ? text.indexOf(old) : -1; at >= 0; at = text.indexOf(old, at + old.length)) places.push(at);
+  const [at, second] = places;
+  const refusal = (rest: string): CarryoverError =>
+    new CarryoverError("bad-input", `No replacement was performed${rest}`);
+  if (at === undefined) throw refusal(`, old_str \`${command.old_str}\` did not appear verbatim in ${command.path}.`);
+  if (second !== undefined) {
+    const lines = [...new Set(places.map(lineFinder(text)))].join(", ");
+    throw refusal(
+      `. Multiple occurrences of old_str \`${command.old_str}\` in lines: ${lines}. Please ensure it is unique`,
+    );
+  }
+  const added = inFile(String(command.new_str ?? ""));
+  await replaceText(draft, dir, file, text.slice(0, at) + added + text.slice(at + old.length));
+  const line = countLineEnds(text, 0, at);
+  const first = Math.max(0, line - SNIPPET_LINES);
+  const snippet = (await textAt(draft, file, command.path))
+    .split("\n")
+    .slice(first, line + countLineEnds(added) + SNIPPET_LINES + 1);
+  return `The memory file has been edited. Here is the snippet showing the change (with line numbers):\n${numbered(snippet, first + 1)}`;
+}
+
+export async function insert(draft: Draft, dir: string, command: CommandOf<"insert">): Promise<string> {
+  const [file, at] = [fileAt(dir, command.path), command.insert_line];
+  const text = await textAt(draft, file, command.path);
+  const last = countLineEnds(text) + 1;
+  if (!Number.isInteger(at) || at < 0 || at > last) {
+    const range = `It should be within the range of lines of the file: [0, ${last}]`;
+    throw new CarryoverError("bad-input", `Invalid \`insert_line\` parameter: ${at}. ${range}`);
+  }
+  const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const lines = splitLines(text.slice(bom.length));
+  const head =
+    at > 0
+      ? appendLines(lines.slice(0, at).join(""), command.insert_text)
+      : withLineEnd(command.insert_text, lineEndOf(text));
+  await replaceText(draft, dir, file, bom + head + lines.slice(at).join(""));
+  return `The file ${command.path} has been edited.`;
+}

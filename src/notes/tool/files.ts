@@ -1,0 +1,67 @@
+// The memory tool's commands that make, delete and rename files. Links to a file go or move with it.
+import path from "node:path";
+import type { Draft } from "../../changes/draft.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { ancestors, isInside, relativePosix } from "../../system/paths.ts";
+import { redirected, replaceLinks, rewriteLinking } from "../index/unlist.ts";
+import { checkNewName, isIndexFile, nameOf } from "../names.ts";
+import { removeNotes } from "../remove.ts";
+import { type CommandOf, fileAt, missing, toolPathOf } from "./commands.ts";
+import { replaceText } from "./edits.ts";
+
+/** The file at a path, or all the files under it. */
+async function filesAt(draft: Draft, file: string): Promise<string[]> {
+  return (await draft.exists(file)) ? [file] : (await draft.store.list(file)).map((inner) => inner.path);
+}
+
+async function checkFree(draft: Draft, dir: string, file: string, taken: string): Promise<void> {
+  if (file === dir || (await filesAt(draft, file)).length > 0) throw new CarryoverError("bad-input", taken);
+  if (!isIndexFile(dir, file)) checkNewName(nameOf(dir, file));
+  for (const folder of ancestors(path.dirname(file)).filter((above) => isInside(dir, above))) {
+    if (await draft.exists(folder))
+      throw new CarryoverError("bad-input", `${toolPathOf(dir, folder)} is not a directory`);
+  }
+}
+
+async function sourcesAt(draft: Draft, dir: string, toolPath: string): Promise<{ top: string; files: string[] }> {
+  const top = fileAt(dir, toolPath);
+  if (top === dir) throw new CarryoverError("forbidden", `${toolPath} itself cannot be deleted or renamed`);
+  const files = await filesAt(draft, top);
+  if (files.length === 0) throw missing(toolPath);
+  return { top, files };
+}
+
+export async function create(draft: Draft, dir: string, command: CommandOf<"create">): Promise<string> {
+  const file = fileAt(dir, command.path);
+  await checkFree(draft, dir, file, `File ${command.path} already exists`);
+  await replaceText(draft, dir, file, command.file_text);
+  return `File created successfully at: ${command.path}`;
+}
+
+export async function remove(draft: Draft, dir: string, command: CommandOf<"delete">): Promise<string> {
+  const { top, files } = await sourcesAt(draft, dir, command.path);
+  await removeNotes(draft, dir, files);
+  for (const file of files) await draft.write(file, null, top);
+  return `Successfully deleted ${command.path}`;
+}
+
+export async function rename(draft: Draft, dir: string, command: CommandOf<"rename">): Promise<string> {
+  const [{ top, files }, destination] = [await sourcesAt(draft, dir, command.old_path), fileAt(dir, command.new_path)];
+  await checkFree(draft, dir, destination, `The destination ${command.new_path} already exists`);
+  if (isInside(top, destination))
+    throw new CarryoverError("bad-input", `${command.old_path} cannot be moved into itself`);
+  const places = new Map(files.map((file) => [file, path.join(destination, relativePosix(top, file))]));
+  const relinked = (file: string, text: string): string =>
+    replaceLinks(file, text, (target, link) => {
+      const [from, to] = [places.get(file) ?? file, places.get(target) ?? target];
+      const isAffected = isInside(dir, target) && path.resolve(path.dirname(from), link.target) !== to;
+      return isAffected ? redirected(from, link, to) : undefined;
+    });
+  for (const [file, place] of places) {
+    const text = (await draft.read(file)) ?? "";
+    await draft.write(place, file.endsWith(".md") ? relinked(file, text) : text);
+    await draft.write(file, null, top);
+  }
+  await rewriteLinking(draft, dir, relinked);
+  return `Successfully renamed ${command.old_path} to ${command.new_path}`;
+}

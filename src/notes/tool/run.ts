@@ -1,0 +1,54 @@
+// Anthropic's memory tool. Its answers are worded as the tool's documentation has them, since models expect that.
+import { commit } from "../../changes/commit.ts";
+import type { Draft } from "../../changes/draft.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { withCommas } from "../../system/words.ts";
+import { INDEX_LIMITS, INDEX_NAME, type LoadedIndex, loadIndex, NEARLY_FULL, PRUNED } from "../index-limits.ts";
+import { indexPath } from "../names.ts";
+import type { Notebook } from "../notebook.ts";
+import { checkCommand, type MemoryToolCommand } from "./commands.ts";
+import { insert, replace } from "./edits.ts";
+import { create, remove, rename } from "./files.ts";
+import { view } from "./view.ts";
+
+function draftCommand(
+  draft: Draft,
+  dir: string,
+  command: Exclude<MemoryToolCommand, { command: "view" }>,
+): Promise<string> {
+  switch (command.command) {
+    case "create":
+      return create(draft, dir, command);
+    case "str_replace":
+      return replace(draft, dir, command);
+    case "insert":
+      return insert(draft, dir, command);
+    case "delete":
+      return remove(draft, dir, command);
+    case "rename":
+      return rename(draft, dir, command);
+  }
+}
+
+/** `answer`, with a reminder once an index that an agent wrote is nearly full. Past the limit it throws instead. */
+export function answerForIndex(answer: string, { lines, chars, fill, cut }: LoadedIndex): string {
+  if (fill < NEARLY_FULL) return answer;
+  const size = `${INDEX_NAME} has ${lines} of ${INDEX_LIMITS.lines} lines and ${withCommas(chars)} of ${withCommas(INDEX_LIMITS.chars)} characters`;
+  const advice = `Bring it under ${Math.round(PRUNED * 100)}% of both: keep each entry to one short line, and merge or drop stale ones.`;
+  if (!cut) return `${answer}\n\n${size}. ${advice}`;
+  throw new CarryoverError(
+    "too-large",
+    `The write was saved, but ${size}, so nothing from line ${cut.line} on will load. ${advice}`,
+  );
+}
+
+export async function runMemoryTool({ store, dir, actor }: Notebook, command: MemoryToolCommand): Promise<string> {
+  checkCommand(command);
+  if (command.command === "view") return view(store, dir, command);
+  const { result } = await commit(store, { folders: [dir], actor, action: command.command }, async (draft) => {
+    const answer = await draftCommand(draft, dir, command);
+    const written = command.command === "delete" ? undefined : draft.plan().find(({ path }) => path === indexPath(dir));
+    return { answer, index: written?.after ?? "" };
+  });
+  return answerForIndex(result.answer, await loadIndex(result.index));
+}

@@ -1,0 +1,56 @@
+// Changes to a note that exists, with the change to its index line that follows from them.
+import type { Draft } from "../changes/draft.ts";
+import { withLineFeeds } from "../markdown/lines.ts";
+import { linksIn } from "../markdown/links.ts";
+import { describe, type Note, type Revision, reviseNote } from "./format.ts";
+import { entryFor, hookOf, subjectOf, titleOf } from "./index/entries.ts";
+import { putEntries } from "./index/list.ts";
+import { readListings } from "./index/pages.ts";
+import { unlist } from "./index/unlist.ts";
+import { indexPath } from "./names.ts";
+import { type ParsedNote, parseNote } from "./note.ts";
+import { keepLinkedInReach } from "./remove.ts";
+
+async function parsed(draft: Draft, dir: string, file: string): Promise<ParsedNote & { text: string }> {
+  const text = (await draft.read(file)) ?? "";
+  const modified = (await draft.store.stat(file))?.modified ?? new Date().toISOString();
+  return { ...parseNote(dir, { path: file, modified }, text), text };
+}
+
+/** Writes a note's whole text. It is listed if it was not, and its entry follows its description. */
+export async function rewriteNote(draft: Draft, dir: string, file: string, text: string): Promise<Note> {
+  const old = await parsed(draft, dir, file);
+  await draft.write(file, text);
+  const { note } = await parsed(draft, dir, file);
+  const listing = (await readListings(draft, dir)).get(file);
+  const isStale = listing && subjectOf(listing.block) && hookOf(note.description) !== hookOf(old.note.description);
+  if (!listing || isStale) {
+    const label = listing && linksIn(listing.block.text)[0]?.label;
+    const title = label === titleOf(old.note.description) ? undefined : label;
+    // A page has no room to grow, and a note that has just changed is not old.
+    if (listing && listing.path !== indexPath(dir)) await unlist(draft, dir, new Set([file]));
+    const below = listing?.block.text.replace(/^.*\r?/, "") ?? "";
+    await putEntries(draft, dir, [
+      { path: file, text: entryFor(dir, file, note.description, title) + below, type: note.type },
+    ]);
+  }
+  await keepLinkedInReach(draft, dir, [{ path: file, text: old.text }], text);
+  return note;
+}
+
+/** Gives a note a new body. A description that someone wrote stays, unless another is given. */
+export async function updateNote(
+  draft: Draft,
+  dir: string,
+  file: string,
+  body: string,
+  given: Pick<Revision, "type" | "description">,
+): Promise<Note> {
+  const old = await parsed(draft, dir, file);
+  const wanted = given.description ?? (old.note.description === describe(old.body) ? describe(body) : undefined);
+  const description = wanted === old.note.description ? undefined : wanted;
+  const type = given.type === old.note.type ? undefined : given.type;
+  const isSame = withLineFeeds(old.body).trim() === body && !description && !type;
+  const revision = { body, description, type, modified: new Date().toISOString() };
+  return rewriteNote(draft, dir, file, isSame ? old.text : reviseNote(old.text, revision));
+}

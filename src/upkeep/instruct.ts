@@ -1,0 +1,128 @@
+// Writes to instruction files: a new line, a promoted note, or a whole edited text.
+import path from "node:path";
+import { commit } from "../changes/commit.ts";
+import type { Draft } from "../changes/draft.ts";
+import { landingOf } from "../changes/landing.ts";
+import { withLineFeeds } from "../markdown/lines.ts";
+import { appendLines } from "../markdown/split-lines.ts";
+import { acceptedText, checkText } from "../notes/accept.ts";
+import { checkUnchanged, type Edited, type FileText } from "../notes/edit.ts";
+import { isListItem } from "../notes/index/entries.ts";
+import { keepWithinLimits } from "../notes/index/list.ts";
+import type { Notebook } from "../notes/notebook.ts";
+import { findNote } from "../notes/read.ts";
+import { removeNotes } from "../notes/remove.ts";
+import { readText } from "../system/files.ts";
+import { runGit } from "../system/git.ts";
+import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Destination, type Target, targetOf } from "./instruction-target.ts";
+
+export interface Instructed {
+  path: string;
+  scope: Destination["to"];
+  seenBy: string;
+  /** Missing where the file said so already. */
+  change?: string;
+}
+
+/** Has git ignore `file`, by this clone's own list, so that nothing needs committing. */
+export async function keepOutOfGit(draft: Draft, workspace: Workspace, file: string): Promise<void> {
+  const place = { cwd: workspace.checkout, env: workspace.env };
+  if (!workspace.inGit || runGit(["check-ignore", "--quiet", "--no-index", file], place)?.ok) return;
+  const asked = runGit(["rev-parse", "--git-path", "info/exclude"], place);
+  const list = path.resolve(workspace.checkout, asked?.ok ? asked.stdout.trim() : ".gitignore");
+  if (!asked?.ok && isUntrustedFile(workspace, landingOf(list)))
+    throw untrustedError(`${list} links out of the repository.`);
+  await draft.write(list, appendLines((await draft.read(list)) ?? "", path.basename(file)));
+}
+
+function startingText({ preamble }: Target, text: string | null): string {
+  return preamble && !text?.includes(preamble) ? appendLines(text ?? "", preamble) : (text ?? "");
+}
+
+async function writeTarget(
+  draft: Draft,
+  workspace: Workspace,
+  { to }: Destination,
+  file: string,
+  text: string,
+): Promise<void> {
+  if (to === "local" && !(await draft.exists(file))) await keepOutOfGit(draft, workspace, file);
+  await draft.write(file, text);
+}
+
+/** Drafts `text` as a list item at the end of an instruction file, unless the file has it already. */
+export async function draftInstruction(
+  draft: Draft,
+  workspace: Workspace,
+  destination: Destination,
+  text: string,
+): Promise<Instructed> {
+  const target = await targetOf(workspace, destination);
+  const before = startingText(target, await draft.read(target.path));
+  const item = isListItem(text) || /^(#+ |```)/.test(text) ? text : `- ${text.replace(/\n(?=.)/g, "\n  ")}`;
+  const known = `\n${withLineFeeds(before).trim()}\n`;
+  if (![item, text].some((form) => known.includes(`\n${form}\n`))) {
+    const lastLine = known.slice(known.lastIndexOf("\n", known.length - 2));
+    const runsOn = !before.trim() || /\n\s*\n$/.test(before.slice(-8)) || (isListItem(lastLine) && isListItem(item));
+    await writeTarget(draft, workspace, destination, target.path, appendLines(before, runsOn ? item : `\n${item}`));
+  }
+  return { path: target.path, scope: destination.to, seenBy: target.seenBy };
+}
+
+export async function instruct(
+  { store, dir, actor }: Notebook,
+  workspace: Workspace,
+  given: string,
+  destination: Destination,
+): Promise<Instructed> {
+  const text = await acceptedText(given);
+  const { result, change } = await commit(store, { folders: [dir], actor, action: "remember" }, (draft) =>
+    draftInstruction(draft, workspace, destination, text),
+  );
+  return { ...result, change: change?.id };
+}
+
+export async function promote(
+  { store, dir, actor }: Notebook,
+  workspace: Workspace,
+  name: string,
+  destination: Destination,
+): Promise<Instructed & { name: string }> {
+  const { result, change } = await commit(store, { folders: [dir], actor, action: "promote" }, async (draft) => {
+    const { note, body } = await findNote(draft.store, dir, name);
+    const instructed = await draftInstruction(
+      draft,
+      workspace,
+      destination,
+      await acceptedText(body.trim() || note.description),
+    );
+    await removeNotes(draft, dir, [note.path]);
+    await keepWithinLimits(draft, dir);
+    return { ...instructed, name: note.name };
+  });
+  return { ...result, change: change?.id };
+}
+
+export async function openInstructions(workspace: Workspace, destination: Destination): Promise<FileText> {
+  const target = await targetOf(workspace, destination);
+  return { path: target.path, text: startingText(target, readText(target.path) ?? null) };
+}
+
+export async function saveInstructions(
+  { store, dir, actor }: Notebook,
+  workspace: Workspace,
+  destination: Destination,
+  text: string,
+  shown: string,
+): Promise<Edited> {
+  await checkText(text, shown);
+  const { result, change } = await commit(store, { folders: [dir], actor, action: "edit" }, async (draft) => {
+    const target = await targetOf(workspace, destination);
+    checkUnchanged({ path: target.path, text: startingText(target, await draft.read(target.path)) }, shown);
+    if (text !== shown) await writeTarget(draft, workspace, destination, target.path, text);
+    return target.path;
+  });
+  return { path: result, change: change?.id };
+}

@@ -1,0 +1,118 @@
+// Which file an instruction goes into. A new CLAUDE.md or CLAUDE.local.md switches AGENTS.md off without a word, so
+// the choice depends on what loads now.
+import fs from "node:fs";
+import path from "node:path";
+import { fingerprint } from "../changes/fingerprint.ts";
+import { landingOf } from "../changes/landing.ts";
+import { agentsModeOf } from "../instructions/agents-files.ts";
+import { conditionOf } from "../instructions/condition.ts";
+import { loadInstructions } from "../instructions/instructions.ts";
+import { patternsOf } from "../instructions/patterns.ts";
+import { splitFrontMatter } from "../markdown/front-matter.ts";
+import { checkNewName, slugOf } from "../notes/names.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
+import { isInside, relativePosix } from "../system/paths.ts";
+import { userSettingsPath } from "../workspace/settings.ts";
+import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+
+export interface Destination {
+  to: "project" | "local" | "user" | "rule";
+  /** For a rule: the patterns of the files that it is about. */
+  paths?: string[];
+  /** For a rule: its file's name. */
+  name?: string;
+}
+
+export interface Target {
+  path: string;
+  /** What must stand in the file if it has nothing that loads yet. */
+  preamble: string;
+  seenBy: string;
+}
+
+const TEAM = "everyone who works on this project, once it is committed";
+
+/** The AGENTS.md files that load now, at the start or on touch, and that a Claude file at the top would switch off. */
+async function agentsFilesAtRisk(workspace: Workspace): Promise<{ start: string[]; nested: string[] }> {
+  const instructions = await loadInstructions(workspaceAt(workspace, workspace.checkout));
+  if (instructions.agentsOff || agentsModeOf(workspace).value !== "claude-md-or-agents-md")
+    return { start: [], nested: [] };
+  await instructions.survey();
+  const [start = [], nested = []] = [instructions.files(), instructions.waiting()].map((files) =>
+    files.flatMap((file) => (path.basename(file.path) === "AGENTS.md" && !file.importedBy ? [file.path] : [])),
+  );
+  return { start, nested };
+}
+
+async function projectTarget(workspace: Workspace): Promise<Target> {
+  const { start, nested } = await agentsFilesAtRisk(workspace);
+  const both = agentsModeOf(workspace).value === "claude-md-and-agents-md";
+  const names = start.length + nested.length > 0 ? ["AGENTS.md"] : both ? ["CLAUDE.md", "AGENTS.md"] : ["CLAUDE.md"];
+  const places = names.flatMap((name) => [name, `.claude/${name}`]).map((name) => path.join(workspace.checkout, name));
+  // In the home folder, .claude/CLAUDE.md is the user's own.
+  const existing = places.find((file) => fs.existsSync(file) && path.dirname(file) !== workspace.configDir);
+  return { path: existing ?? places[0] ?? "", preamble: "", seenBy: TEAM };
+}
+
+async function localTarget(workspace: Workspace): Promise<Target> {
+  const { checkout } = workspace;
+  const { start, nested } = await agentsFilesAtRisk(workspace);
+  const lost = nested[0] ?? start.find((file) => !isInside(checkout, file));
+  if (lost) {
+    const setting = 'pluginConfigs["cc-plugin-agents-md@builtin"].options.instructionFiles';
+    throw new CarryoverError("conflict", `A CLAUDE.local.md would stop ${lost} from loading.`, {
+      hint: `To load both, set ${setting} to "claude-md-and-agents-md" in ${userSettingsPath(workspace)}.`,
+    });
+  }
+  const preamble = start.map((file) => `@${relativePosix(checkout, file)}\n`).join("");
+  return { path: path.join(checkout, "CLAUDE.local.md"), preamble, seenBy: "only you, in this checkout" };
+}
+
+function ruleTarget({ checkout }: Workspace, { paths, name }: Destination): Target {
+  const patterns = patternsOf(paths);
+  if (!patterns) {
+    throw new CarryoverError("bad-input", "A rule needs the paths that it is about.", {
+      hint: 'Add --paths, such as "src/api/**".',
+    });
+  }
+  if (name !== undefined) checkNewName(name.replace(/\.md$/, ""));
+  const slug = slugOf(patterns.join(" ")) || "rule";
+  const names =
+    name === undefined ? [slug, `${slug}-${fingerprint(patterns.join()).slice(0, 6)}`] : [name.replace(/\.md$/, "")];
+  const files = names.map((one) => path.join(checkout, ".claude", "rules", `${one}.md`));
+  const file = files.find((one) => {
+    const text = readText(one);
+    return text === undefined || conditionOf(splitFrontMatter(text).yaml ?? "").patterns?.join() === patterns.join();
+  });
+  if (!file)
+    throw new CarryoverError("conflict", `${files.at(-1)} is a rule for other paths.`, {
+      hint: "Give another --name.",
+    });
+  const preamble = `---\npaths:\n${patterns.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join("")}---\n`;
+  return {
+    path: file,
+    preamble: fs.existsSync(file) ? "" : preamble,
+    seenBy: `${TEAM}, when their agent touches ${patterns.join(", ")}`,
+  };
+}
+
+export async function targetOf(workspace: Workspace, destination: Destination): Promise<Target> {
+  const { to, paths } = destination;
+  if (to !== "rule" && paths?.length)
+    throw new CarryoverError("bad-input", "Only a rule has paths.", { hint: "Use --to rule." });
+  if (to === "user")
+    return {
+      path: path.join(workspace.configDir, "CLAUDE.md"),
+      preamble: "",
+      seenBy: "only you, in all your projects",
+    };
+  const choose = { project: projectTarget, local: localTarget, rule: ruleTarget }[to];
+  if (!choose)
+    throw new CarryoverError("bad-input", `"${to}" is not a scope.`, { hint: "Use project, local, user or rule." });
+  const target = await choose(workspace, destination);
+  if (isUntrustedFile(workspace, landingOf(target.path)))
+    throw untrustedError(`${target.path} links out of the repository.`);
+  return target;
+}

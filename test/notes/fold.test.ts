@@ -1,0 +1,128 @@
+import fs from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { traceLinks } from "../../src/notes/index/reach.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { expectSound, facts, snapshot, survey } from "./support.ts";
+
+const indexLines = (box) => box.read("memory/MEMORY.md").trim().split("\n");
+
+test.each([
+  ["lines", facts(200)],
+  ["characters", facts(90, { hook: (n) => `${n} ${"long ".repeat(50)}end` })],
+  ["far too many lines", facts(1500)],
+])("an index full of %s is folded word for word, the user is told, and undo restores it", (_, files) => {
+  const box = sandbox(files);
+  const before = snapshot(box.memoryDir);
+  expect(box.run(["remember", "Invoices are numbered per year"]).stdout).toMatch(/older entries moved to/);
+  expectSound(box.memoryDir);
+  expect(indexLines(box).length).toBeLessThanOrEqual(140);
+  expect(box.read("memory/MEMORY.md").trim().length).toBeLessThanOrEqual(17_500);
+  expect(indexLines(box).at(-1)).toContain("Invoices");
+  expect(indexLines(box).filter((line) => line.includes("MEMORY-page")).length).toBeLessThan(7);
+  const pages = fs.readdirSync(box.memoryDir).filter((name) => name.startsWith("MEMORY"));
+  const entries = pages
+    .flatMap((name) => box.read(`memory/${name}`).split("\n"))
+    .filter((line) => line.includes("[Fact"));
+  expect(entries.sort()).toEqual(files["memory/MEMORY.md"].trim().split("\n").sort());
+  expect(box.json(["notes"])).toHaveLength(Object.keys(files).length);
+  box.json(["undo"]);
+  expect(snapshot(box.memoryDir)).toEqual(before);
+});
+
+test("old project notes go first, and nothing moves below 80%", async () => {
+  const box = sandbox(facts(158, { type: (n) => (n <= 100 ? "feedback" : "project") }));
+  const memory = await box.open();
+  expect((await memory.remember("Line 159")).folding).toBeUndefined();
+  const { folding } = await memory.remember("Line 160");
+  const moved = [...box.read(folding.pages[0]).matchAll(/fact-(\d+)/g)].map((match) => Number(match[1]));
+  expect(moved).toEqual(Array.from({ length: 21 }, (_, i) => 101 + i));
+});
+
+test("where prose alone overflows, it stays, the notes stay within reach, and the user hears of it", () => {
+  const prose = Array.from({ length: 230 }, (_, i) => (i === 196 ? "See [the glaze](glaze.md) too." : `Prose ${i}`));
+  const box = sandbox({ "memory/MEMORY.md": `# Title\n\n${prose.join("\n")}\n`, "memory/glaze.md": "x" });
+  for (const text of ["First", "Second", "Third"])
+    expect(box.run(["remember", text]).stdout).toContain("will not load");
+  expect(box.read("memory/MEMORY.md")).toContain(prose.join("\n"));
+  expect(survey(box.memoryDir)).toMatchObject({ unreached: [], dead: [] });
+});
+
+test("an entry is not put inside a fence that is never closed", async () => {
+  const box = sandbox({ "memory/MEMORY.md": "# Title\n\n```sh\nmake\n" });
+  await (await box.open()).remember("A");
+  expect(box.read("memory/MEMORY.md")).toBe("# Title\n\n- [A](a.md) — A\n\n```sh\nmake\n");
+});
+
+test("tending records what an agent wrote and folds the index that it filled", async () => {
+  const box = sandbox(facts(3));
+  const memory = await box.open();
+  await memory.tend();
+  box.write(facts(210));
+  expect(await memory.tend()).toMatchObject({ recorded: 208, folding: { cutLines: 0 } });
+  expectSound(box.memoryDir);
+  expect(await memory.tend()).toMatchObject({ recorded: 0, change: undefined });
+});
+
+test("tracing finds dead links and notes out of reach, and passes over code and comments", async () => {
+  const texts = {
+    "/m/MEMORY.md":
+      "- [A](./a.md#top)\n- [Gone](gone.md) `[x](code.md)`\n<!--\n- [C](c.md)\n-->\n[web](https://x.example/y.md)",
+    "/m/a.md": "See [[b]] and [[later]].",
+    "/m/b.md": "",
+    "/m/c.md": "",
+  };
+  expect(await traceLinks("/m", new Map(Object.entries(texts)))).toEqual({
+    unreached: ["/m/c.md"],
+    dead: [{ path: "/m/MEMORY.md", line: 2, target: "/m/gone.md" }],
+  });
+});
+
+test("no operation adds a dead link or puts a note out of reach", async () => {
+  const operations = {
+    save: (memory, { n }) => memory.remember(`Note ${n} ${"word ".repeat(n % 40)}`),
+    link: (memory, { n, note }) => memory.remember(`Link ${n} to [it](${note.name}.md)`),
+    update: (memory, { n, note }) => memory.remember(`Text ${n}`, { name: note.name, description: `Now ${n}` }),
+    forget: (memory, { note }) => memory.forget(note.name),
+    erase: (memory, { note }) => memory.erase(note.name),
+    promote: (memory, { note }) => memory.promote(note.name, { to: "user" }),
+    move: (memory, { note }) => memory.move(note.name, "../other"),
+    rename: (memory, { n, note }) =>
+      memory.memoryTool({
+        command: "rename",
+        old_path: `/memories/${note.name}.md`,
+        new_path: `/memories/${note.name}-${n}.md`,
+      }),
+    undo: (memory) => memory.undo(),
+    async undoAny(memory, { n }) {
+      const changes = await memory.history();
+      return memory.undo(changes[n % changes.length]?.id);
+    },
+  };
+  const step = fc.tuple(fc.constantFrom("save", "undoAny", "undoAny", ...Object.keys(operations)), fc.nat(999));
+  const property = fc.asyncProperty(
+    fc.integer({ min: 15, max: 30 }),
+    fc.array(step, { minLength: 50, maxLength: 60 }),
+    async (size, steps) => {
+      // Long entries, so that a few notes fill the index.
+      const box = sandbox({ ...facts(size, { hook: () => "long ".repeat(600) }), "other/x": "" }, { git: false });
+      const memory = await box.open();
+      await memory.remember("Start");
+      await memory.tend();
+      const start = (await memory.history())[0].id;
+      for (const [name, n] of steps) {
+        const notes = (await memory.notes()).sort((a, b) => a.name.localeCompare(b.name));
+        const done = await operations[name](memory, { n, note: notes[n % notes.length] ?? { name: "none" } }).catch(
+          (error) => {
+            if (!["conflict", "not-found"].includes(error.code)) throw error;
+          },
+        );
+        // Undoing the first fold brings back the overflow that the folder came with.
+        if (done?.undone?.id === start) await memory.tend();
+        expectSound(box.memoryDir);
+        expectSound(box.workspace({ cwd: "other" }).autoMemory.dir);
+      }
+    },
+  );
+  await fc.assert(property, { seed: 11, numRuns: Number(process.env.PROPERTY_RUNS ?? 12), endOnFailure: true });
+});
