@@ -1,0 +1,48 @@
+import type { AuditedNote } from "../../index.ts";
+import { count } from "../../system/words.ts";
+import { command } from "../command.ts";
+import { lines, paragraphs, table } from "../layout.ts";
+import { AGENT_OPTION, openAgent } from "../notes.ts";
+import { style } from "../terminal.ts";
+
+const COLOURS = { KEEP: style.green, MERGE: style.cyan, DROP: style.red, CHECK: style.yellow };
+
+function promotions(notes: AuditedNote[]): string | false {
+  const rows = notes.flatMap(({ name, promote }) =>
+    promote ? [[`${name}.md`, [promote.to, ...(promote.paths ?? [])].join(" ")]] : [],
+  );
+  return (
+    rows.length > 0 && lines("Standing rules, which belong in an instruction file:", table(rows, { indent: "  " }))
+  );
+}
+
+export default command({
+  summary: "Give each note a verdict: KEEP, MERGE, DROP or CHECK",
+  options: { index: { help: "Print the index as it would be after the repairs, merges and drops" }, ...AGENT_OPTION },
+  open: openAgent,
+  run: async ({ memory, options }) => (options.index ? memory.draftIndex() : memory.audit()),
+  render(notes, { short }) {
+    if (typeof notes === "string") return notes.trimEnd();
+    if (notes.length === 0) return "There are no notes here yet.";
+    const rows = notes.map(({ name, type, modified, verdict, reason }) => [
+      `${name}.md`,
+      type ?? "-",
+      modified.slice(0, 10),
+      COLOURS[verdict](verdict),
+      short(reason),
+    ]);
+    const totals = Object.keys(COLOURS).map(
+      (verdict) => `${notes.filter((note) => note.verdict === verdict).length} ${verdict}`,
+    );
+    const isQuiet = notes.every(({ verdict, promote }) => verdict === "KEEP" && !promote);
+    return paragraphs(
+      table(rows, { head: ["File", "Type", "Date", "Verdict", "Why"] }),
+      promotions(notes),
+      lines(
+        `${count(notes.length, "note")}: ${totals.join(", ")}.`,
+        !isQuiet &&
+          "Nothing was changed. `carryover review` acts on these, and `carryover audit --index` drafts the new index.",
+      ),
+    );
+  },
+});

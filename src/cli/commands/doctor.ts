@@ -1,0 +1,54 @@
+import { count } from "../../system/words.ts";
+import { command } from "../command.ts";
+import { BULK_OPTIONS, confirmed } from "../confirm.ts";
+import { annotationOf, findingsInWords, summaryOf } from "../findings.ts";
+import { lines, paragraphs } from "../layout.ts";
+import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
+import { print, printError } from "../terminal.ts";
+
+export default command({
+  summary: "Find what does not reach the agent, leaks or has gone stale",
+  details: [
+    "Exits with 1 if there is an error. To silence a finding, put <!-- carryover-ignore CODE --> on its line or",
+    "the one above, or <!-- carryover-ignore-file CODE --> anywhere in its file.",
+  ].join("\n"),
+  options: {
+    fix: { help: "Apply the repairs that need no judgement" },
+    strict: { help: "Exit with 1 on warnings too" },
+    format: { value: "FORMAT", choices: ["text", "github"], help: "With github, annotate a pull request" },
+    "all-projects": { help: "Every project on this machine" },
+    transcripts: { help: "Also look for secrets in past sessions and history.jsonl" },
+    ...BULK_OPTIONS,
+    ...AGENT_OPTION,
+  },
+  open: openAgent,
+  async run({ memory, options, short }) {
+    const scope = { allProjects: options["all-projects"], transcripts: options.transcripts };
+    const findings = await memory.doctor(scope);
+    const repairable = options.fix ? findings.filter((finding) => finding.repairable) : [];
+    if (repairable.length === 0) return findings;
+    if (
+      !(await confirmed(options, paragraphs("This will repair:", findingsInWords(repairable, short)), "Repair them?"))
+    )
+      return findings;
+    for (const { project, findings: repaired, change } of await memory.repair(scope)) {
+      const codes = [...new Set(repaired.map(({ code }) => code))].join(", ");
+      const where = scope.allProjects ? ` in ${project}` : "";
+      const report = lines(`Repaired ${count(repaired.length, "finding")}${where}: ${codes}.`, undoHint(change));
+      (options.json ? printError : print)(`${report}\n`);
+    }
+    return memory.doctor(scope);
+  },
+  render(findings, { options, memory, short }) {
+    if (options.fix && options["dry-run"]) {
+      const repairable = findings.filter((finding) => finding.repairable);
+      return repairable.length > 0
+        ? paragraphs("This would repair:", findingsInWords(repairable, short))
+        : "There is nothing that --fix can repair.";
+    }
+    if (options.format !== "github") return paragraphs(findingsInWords(findings, short), summaryOf(findings));
+    const { checkout } = memory.workspace();
+    return [...findings.map((finding) => annotationOf(finding, checkout, short)), summaryOf(findings)].join("\n");
+  },
+  exitCode: (findings, { options }) => Number(findings.some(({ severity }) => options.strict || severity === "error")),
+});

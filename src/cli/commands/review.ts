@@ -1,0 +1,78 @@
+import type { Decision, Reviewed, ReviewItem } from "../../index.ts";
+import { REVIEW_KINDS } from "../../review/item.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { count } from "../../system/words.ts";
+import { command } from "../command.ts";
+import { BULK_OPTIONS, confirmed } from "../confirm.ts";
+import { lines, paragraphs } from "../layout.ts";
+import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
+import { askAbout, itemInWords } from "../review-queue.ts";
+import { isTerminal, style } from "../terminal.ts";
+
+const KINDS = REVIEW_KINDS.join(", ");
+
+/** An id overrules its kind, and a rejection an approval. */
+function chosen(
+  queue: ReviewItem[],
+  { approve = [], reject = [] }: { approve?: string[]; reject?: string[] },
+): Decision[] {
+  const [yes, no] = [approve, reject].map((names) => new Set(names.flatMap((name) => name.split(","))));
+  const known = new Set([...REVIEW_KINDS, ...queue.map(({ id }) => id)]);
+  const unknown = [...(yes ?? []), ...(no ?? [])].find((name) => !known.has(name));
+  if (unknown !== undefined) {
+    throw new CarryoverError("bad-input", `"${unknown}" is neither a kind nor the id of an item that waits.`, {
+      hint: `The kinds are ${KINDS}.`,
+    });
+  }
+  const actionFor = (name: string) => (no?.has(name) ? "reject" : yes?.has(name) ? "approve" : undefined);
+  return queue.flatMap(({ id, kind }) => {
+    const action = actionFor(id) ?? actionFor(kind);
+    return action ? { id, action } : [];
+  });
+}
+
+export default command({
+  summary: "Approve, edit or reject repairs, verdicts and proposals",
+  details: `In a terminal it asks about each item, and otherwise lists them. The kinds are ${KINDS}.`,
+  options: {
+    approve: { value: "KIND|ID", multiple: true, help: "Approve every item of a kind, or one item" },
+    reject: { value: "KIND|ID", multiple: true, help: "Reject them, and do not ask again" },
+    all: { help: "Include the items that were decided before" },
+    ...BULK_OPTIONS,
+    ...AGENT_OPTION,
+  },
+  open: openAgent,
+  async run({ memory, options, short }): Promise<ReviewItem[] | Reviewed> {
+    const queue = await memory.review({ all: options.all });
+    if (!options.approve && !options.reject) {
+      const asks =
+        queue.length > 0 && !options.json && !options["dry-run"] && isTerminal("stdin") && isTerminal("stdout");
+      return asks ? memory.decide(await askAbout(queue, short)) : queue;
+    }
+    const decisions = chosen(queue, options);
+    const actions = new Map(decisions.map(({ id, action }) => [id, action]));
+    const items = queue.filter(({ id }) => actions.has(id));
+    if (items.length === 0) return options["dry-run"] ? [] : memory.decide([]);
+    const plan = items.map((item) => `Will ${actions.get(item.id)}: ${itemInWords(item, short)}`).join("\n\n");
+    return (await confirmed(options, plan, "Go ahead?")) ? memory.decide(decisions) : items;
+  },
+  render(result, { short, options }) {
+    if (!Array.isArray(result)) {
+      const { approved, rejected, files, change } = result;
+      const changed = files.length > 0 ? `${count(files.length, "file")} changed.` : "Nothing was changed.";
+      return lines(
+        `Approved ${approved.length} and rejected ${rejected.length}. ${changed}`,
+        undoHint(change),
+        rejected.length > 0 && style.dim("`carryover review --all` shows what you rejected."),
+      );
+    }
+    if (result.length === 0) return "Nothing waits for review.";
+    const next = options["dry-run"]
+      ? "Nothing was changed."
+      : "Run this in a terminal, or give --approve or --reject with a kind or an id.";
+    return paragraphs(
+      result.map((item) => `${itemInWords(item, short)}\n  ${style.dim(item.id)}`).join("\n\n"),
+      `${count(result.length, "item")}. ${next}`,
+    );
+  },
+});

@@ -1,0 +1,48 @@
+// The doctor's findings, in words and as GitHub's annotations.
+import type { Finding } from "../index.ts";
+import { relativePosix } from "../system/paths.ts";
+import { count } from "../system/words.ts";
+import type { Call } from "./command.ts";
+import { lines, paragraphs } from "./layout.ts";
+import { style } from "./terminal.ts";
+
+const MAX_OF_A_CODE = 20;
+
+function findingInWords({ code, severity, path, line, message, fix }: Finding, short: Call["short"]): string {
+  const label = severity === "error" ? style.red("error") : style.yellow("warning");
+  return lines(
+    `${style.bold(short(path) + (line ? `:${line}` : ""))}  ${label} ${style.dim(code)}`,
+    `  ${short(message)}`,
+    `  ${style.dim(short(fix))}`,
+  );
+}
+
+export function findingsInWords(findings: Finding[], short: Call["short"]): string {
+  const totals = new Map<string, number>();
+  const shown = findings.filter(
+    ({ code }) => (totals.set(code, (totals.get(code) ?? 0) + 1).get(code) ?? 0) <= MAX_OF_A_CODE,
+  );
+  const more = [...totals].map(
+    ([code, total]) =>
+      total > MAX_OF_A_CODE && `… and ${count(total - MAX_OF_A_CODE, "more", "more")} of ${code}; --json has them all.`,
+  );
+  return paragraphs(...shown.map((finding) => findingInWords(finding, short)), lines(...more));
+}
+
+export function summaryOf(findings: Finding[]): string {
+  if (findings.length === 0) return style.green("No problems found.");
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const repairable = findings.filter((finding) => finding.repairable).length;
+  const totals = `${count(errors, "error")} and ${count(findings.length - errors, "warning")}.`;
+  return repairable > 0 ? `${totals} \`carryover doctor --fix\` repairs ${repairable} of them.` : totals;
+}
+
+export function annotationOf(
+  { code, severity, path, line, message, fix }: Finding,
+  checkout: string,
+  short: Call["short"],
+): string {
+  const file = relativePosix(checkout, path).replace(/[%\r\n:,]/g, encodeURIComponent);
+  const text = short(`${message}\n${fix}`).replace(/[%\r\n]/g, encodeURIComponent);
+  return `::${severity} file=${file}${line ? `,line=${line}` : ""},title=${code}::${text}`;
+}

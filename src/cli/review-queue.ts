@@ -1,0 +1,115 @@
+// The review queue in a terminal: one item at a time, one key for each decision.
+import readline from "node:readline";
+import type { Decision, ReviewItem } from "../index.ts";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { clip } from "../system/words.ts";
+import type { Call } from "./command.ts";
+import { inEditor } from "./editor.ts";
+import { lines } from "./layout.ts";
+import { print, style } from "./terminal.ts";
+
+const MAX_TEXT_LINES = 12;
+
+const scopeInWords = ({ scope, paths }: ReviewItem): string =>
+  ({
+    project: "project (everyone who works on it)",
+    local: "local (only you, in this checkout)",
+    user: "user (you, in all your projects)",
+    rule: `rule (${paths?.join(", ")})`,
+  })[scope ?? "project"];
+
+export function itemInWords(item: ReviewItem, short: Call["short"]): string {
+  const { kind, title, reason, path, text, scope, evidence = [] } = item;
+  const all = text?.split("\n") ?? [];
+  const shown = all.length > MAX_TEXT_LINES ? [...all.slice(0, MAX_TEXT_LINES), "…"] : all;
+  return lines(
+    `${style.cyan(kind)}  ${style.bold(short(title))}`,
+    kind === "fix" && path && `  ${style.dim(short(path))}`,
+    `  ${short(reason)}`,
+    ...evidence.map((quote) => style.dim(`  “${quote}”`)),
+    ...shown.map((line) => `  │ ${clip(line, 400)}`),
+    scope && `  Scope: ${scopeInWords(item)}`,
+  );
+}
+
+/** Keys in the order in which they were typed, however fast. */
+function openKeyboard(): { next(): Promise<string>; release(): void } {
+  const typed: string[] = [];
+  let wake = (): void => {};
+  const press = (key: string): void => {
+    typed.push(key);
+    wake();
+  };
+  readline.emitKeypressEvents(process.stdin);
+  process.stdin.on("keypress", (_, { name = "", ctrl }: readline.Key) => press(ctrl ? `^${name}` : name));
+  process.stdin.on("end", () => press("^c"));
+  return {
+    async next() {
+      process.stdin.setRawMode(true).resume();
+      if (typed.length === 0) await new Promise<void>((resolve) => (wake = resolve));
+      return typed.shift() ?? "";
+    },
+    release: () => void process.stdin.setRawMode(false).pause(),
+  };
+}
+
+function keysFor({ text, scope }: ReviewItem, canGoBack: boolean): string[] {
+  const keys = [
+    "approve",
+    text !== undefined && "edit",
+    scope && "scope",
+    "reject",
+    "next",
+    canGoBack && "back",
+    "quit",
+  ];
+  return keys.flatMap((key) => key || []);
+}
+
+async function edited(item: ReviewItem): Promise<ReviewItem> {
+  try {
+    const text = await inEditor({ path: `${item.kind}.md`, text: `${item.text}\n` }, async (saved) => saved.trim());
+    return text ? { ...item, text } : item;
+  } catch (error) {
+    print(style.red(causeOf(error)));
+    return item;
+  }
+}
+
+function withNextScope(item: ReviewItem): ReviewItem {
+  const scopes: ReviewItem["scope"][] = item.paths
+    ? ["project", "local", "user", "rule"]
+    : ["project", "local", "user"];
+  return { ...item, scope: scopes[(scopes.indexOf(item.scope) + 1) % scopes.length] };
+}
+
+/** Nothing is applied until the queue ends or the user quits. Ctrl-C drops every decision. */
+export async function askAbout(queue: ReviewItem[], short: Call["short"]): Promise<Decision[]> {
+  const [items, decisions, keyboard] = [[...queue], new Map<string, Decision>(), openKeyboard()];
+  try {
+    for (let at = 0, item = items[0]; item; item = items[at]) {
+      const keys = keysFor(item, at > 0);
+      print(`\n${style.dim(`${at + 1}/${items.length}`)} ${itemInWords(item, short)}`);
+      print(`  ${keys.map((key) => `[${style.bold(key.charAt(0))}]${key.slice(1)}`).join("  ")}`);
+      let choice: string | undefined;
+      while (!choice) {
+        const pressed = await keyboard.next();
+        if (pressed === "^c") throw new CarryoverError("bad-input", "Nothing was changed.");
+        choice = keys.find((key) => key.charAt(0) === pressed);
+      }
+      keyboard.release();
+      if (choice === "quit") break;
+      if (choice === "edit") items[at] = await edited(item);
+      else if (choice === "scope") items[at] = withNextScope(item);
+      else at += choice === "back" ? -1 : 1;
+      const { id, text, scope } = item;
+      if (choice === "next") decisions.delete(id);
+      if (choice !== "approve" && choice !== "reject") continue;
+      decisions.set(id, { id, action: choice, text, scope });
+      print(choice === "approve" ? style.green("  Approved") : style.yellow("  Rejected"));
+    }
+  } finally {
+    keyboard.release();
+  }
+  return [...decisions.values()];
+}

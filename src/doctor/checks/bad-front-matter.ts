@@ -1,0 +1,37 @@
+import { NOTE_TYPES, splitNote } from "../../notes/format.ts";
+import type { Check, Problem } from "../check.ts";
+import type { NoteDocument } from "../document.ts";
+
+/** Fields at the top that no pair of fences holds. */
+const STRAY_FIELDS = /^\uFEFF?\s{0,200}---[ \t]*\r?\n(name|description|type|metadata):/;
+
+function faultOf({ text, error, note }: NoteDocument): Pick<Problem, "message" | "fix"> | undefined {
+  const { yaml } = splitNote(text);
+  if (error) {
+    return {
+      message: `The front matter is not valid YAML (${error}), so tools may miss this note's description and type.`,
+      fix: 'Close what is open, and put in "quotes" each value that holds a colon or starts with a symbol.',
+    };
+  }
+  if (yaml === undefined && STRAY_FIELDS.test(text)) {
+    return {
+      message: "The front matter is read as text, so this note has no description or type.",
+      fix: "Make `---` the first line, and close the block with another.",
+    };
+  }
+  if (note.type !== null || !/^[ \t]*type:[ \t]+\S/m.test(yaml ?? "")) return undefined;
+  return {
+    message: "The type is not a known one, so this note counts as having none.",
+    fix: `Use one of ${NOTE_TYPES.join(", ")}.`,
+  };
+}
+
+export default {
+  code: "bad-front-matter",
+  severity: "warning",
+  find: ({ notes }) =>
+    notes.flatMap((note) => {
+      const fault = faultOf(note);
+      return fault ? { path: note.path, line: 1, ...fault } : [];
+    }),
+} satisfies Check;

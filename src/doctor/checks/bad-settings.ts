@@ -1,0 +1,31 @@
+import { countLineEnds } from "../../markdown/lines.ts";
+import { chosenFolder } from "../../workspace/auto-memory.ts";
+import type { Check } from "../check.ts";
+import { textOf } from "../evidence/tree.ts";
+
+/** The line of the offset or the key that a message names. */
+function lineIn(file: string, message: string): { line?: number } {
+  const [, position, key] = /position (\d+)|(\w+) must be/.exec(message) ?? [];
+  const text = textOf(file);
+  const at = position ? text.length - text.trimStart().length + Number(position) : text.indexOf(`"${key}"`);
+  return at < 0 ? {} : { line: countLineEnds(text, 0, at) + 1 };
+}
+
+export default {
+  code: "bad-settings",
+  severity: "error",
+  *find({ workspace: { settings, home, hasHome } }) {
+    for (const { path, scope, error, values } of settings) {
+      if (error) {
+        const lost = scope === "managed" ? "what it cannot read" : "the whole file, hooks and permissions included";
+        const message = `${error} Claude Code ignores ${lost}.`;
+        yield { path, ...lineIn(path, error), message, fix: "Repair it. JSON allows no comments or trailing commas." };
+      }
+      const chosen = values.autoMemoryDirectory;
+      if (hasHome && chosen && typeof chosen === "string" && !chosenFolder(chosen, home)) {
+        const message = "autoMemoryDirectory must be a folder of its own, absolute or under ~/. This one is ignored.";
+        yield { path, ...lineIn(path, message), message, fix: "Give a path such as ~/notes/my-project." };
+      }
+    }
+  },
+} satisfies Check;

@@ -1,0 +1,16 @@
+import type { Check } from "../check.ts";
+import { skippedFor } from "../subject.ts";
+
+export default {
+  code: "blocked-import",
+  severity: "warning",
+  find: (subject) =>
+    skippedFor(subject, "import-outside", "linked-outside", "outside-on-touch").map(
+      ({ path, importedBy, reason, fix = "" }) => ({
+        ...(importedBy ?? { path }),
+        target: path,
+        message: `${path} does not load. ${reason}`,
+        fix,
+      }),
+    ),
+} satisfies Check;

@@ -1,0 +1,79 @@
+import { countLineEnds } from "../../markdown/lines.ts";
+import { parseBlocks, subjectOf } from "../../notes/index/entries.ts";
+import { clip, count } from "../../system/words.ts";
+import type { Check, Problem } from "../check.ts";
+import { type Statement, saidOf, statementsOf } from "../evidence/said.ts";
+import { comesWith } from "../evidence/together.ts";
+import { twinsOf } from "../evidence/twins.ts";
+import { isSilenced } from "../silence.ts";
+import type { Subject } from "../subject.ts";
+
+const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
+const MAX_COMPARED = 16;
+
+/** Sections repeat their steps and labels on purpose, so a short or plain sentence counts only between files, or as a rule. */
+function repeats(earlier: Statement, later: Statement): boolean {
+  const [a, b] = [earlier.document, later.document];
+  const isWhole = earlier.text === earlier.passage && later.text === later.passage;
+  const isRule = RULE.test(later.text) && isWhole;
+  if (later.gist.terms.size < (isRule ? 2 : isWhole ? 4 : 6)) return false;
+  if (a === b) return isWhole && (earlier.heading === later.heading ? earlier.lead === later.lead : isRule);
+  return comesWith(a, b) || comesWith(b, a);
+}
+
+/** One finding for each pair of files. */
+function* repeatedStatements(subject: Subject): Generator<Problem> {
+  const seen = new Map<string, Statement[]>();
+  const pairs = new Map<string, { earlier: Statement; later: Statement; lines: Set<number> }>();
+  for (const later of statementsOf(subject).filter(({ text }) => !text.endsWith(":"))) {
+    const key = [...[...later.gist.terms].sort(), "", ...later.gist.denied].join(" ");
+    const alike = seen.get(key) ?? [];
+    const earlier = alike.find((one) => repeats(one, later));
+    if (!earlier) seen.set(key, [...alike, later].slice(-MAX_COMPARED));
+    if (!earlier || isSilenced(subject, { code: "duplicate", path: later.document.path, line: later.line })) continue;
+    const pair = `${earlier.document.path}\0${later.document.path}`;
+    if (!pairs.get(pair)?.lines.add(later.line)) pairs.set(pair, { earlier, later, lines: new Set([later.line]) });
+  }
+  for (const { earlier, later, lines } of pairs.values()) {
+    const target = earlier.document.path;
+    const more = lines.size > 1 ? ` It repeats ${count(lines.size - 1, "more line")} of that file too.` : "";
+    const message = `"${clip(later.text, 80)}" is said at ${target}:${earlier.line} already.${more} Copies cost context, and drift apart.`;
+    yield { path: later.document.path, line: later.line, target, message, fix: "Keep one." };
+  }
+}
+
+function* repeatedEntries({ indexes }: Subject): Generator<Problem> {
+  const listed = new Map<string, string>();
+  for (const { path, text } of indexes) {
+    let line = 1;
+    for (const block of parseBlocks(path, text)) {
+      const target = subjectOf(block);
+      // Links to different sections of one note are different entries.
+      const key = `${target}${/\.md(#[^)]*)/.exec(block.text)?.[1] ?? ""}`;
+      const message = `${target} is listed at ${listed.get(key)} already, and the index has little room.`;
+      if (target && listed.has(key)) yield { path, line, target, message, fix: "Keep one entry." };
+      else listed.set(key, `${path}:${line}`);
+      line += countLineEnds(block.text);
+    }
+  }
+}
+
+export default {
+  code: "duplicate",
+  severity: "warning",
+  *find(subject) {
+    yield* repeatedStatements(subject);
+    yield* repeatedEntries(subject);
+    for (const [first, ...twins] of twinsOf(subject)) {
+      const message = `This note says the same as ${first?.path}. When one is updated, the other will mislead.`;
+      for (const { path } of twins)
+        yield { path, target: first?.path, message, fix: "`carryover review` merges them." };
+    }
+    for (const note of subject.notes) {
+      const said = saidOf(subject)(note);
+      const message = `${said?.path}:${said?.line} says this already, in every session.`;
+      if (said?.wholly)
+        yield { path: note.path, target: said.path, message, fix: "`carryover review` drops the note." };
+    }
+  },
+} satisfies Check;

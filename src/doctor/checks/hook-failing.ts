@@ -1,0 +1,20 @@
+import { readHookLog } from "../../hosts/hook-log.ts";
+import { age, clip, count } from "../../system/words.ts";
+import type { Check } from "../check.ts";
+
+export default {
+  code: "hook-failing",
+  severity: "warning",
+  *find({ workspace }) {
+    for (const { host, path, failures } of readHookLog(workspace)) {
+      const [last] = failures;
+      if (!last) continue;
+      const detail = `last ${age(last.at)}, on ${last.event}: ${clip(String(last.message), 200)}`;
+      yield {
+        path,
+        message: `The ${host} hook failed ${count(failures.length, "time")} this week, and the agent went without memory (${detail}).`,
+        fix: `Mend that cause, or run \`carryover install ${host}\` again. Delete this log to clear the warning.`,
+      };
+    }
+  },
+} satisfies Check;

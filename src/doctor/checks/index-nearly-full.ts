@@ -1,0 +1,13 @@
+import { NEARLY_FULL } from "../../notes/index-limits.ts";
+import type { Check } from "../check.ts";
+import { foldIndex, sizeProblem } from "../evidence/index-size.ts";
+
+export default {
+  code: "index-nearly-full",
+  severity: "warning",
+  find(subject) {
+    const { fill = 0, cut } = subject.context.index ?? {};
+    return fill >= NEARLY_FULL && !cut ? sizeProblem(subject, "Claude Code will tell its agent to prune it.") : [];
+  },
+  repair: foldIndex,
+} satisfies Check;

@@ -1,0 +1,51 @@
+import type { Check } from "../check.ts";
+import badFrontMatter from "./bad-front-matter.ts";
+import badSettings from "./bad-settings.ts";
+import blockedImport from "./blocked-import.ts";
+import brokenImport from "./broken-import.ts";
+import contradiction from "./contradiction.ts";
+import deadLink from "./dead-link.ts";
+import duplicate from "./duplicate.ts";
+import hiddenText from "./hidden-text.ts";
+import hookFailing from "./hook-failing.ts";
+import indexNearlyFull from "./index-nearly-full.ts";
+import indexOverflow from "./index-overflow.ts";
+import localNotIgnored from "./local-not-ignored.ts";
+import neverLoaded from "./never-loaded.ts";
+import notChecked from "./not-checked.ts";
+import ruleMatchesNothing from "./rule-matches-nothing.ts";
+import ruleSyntax from "./rule-syntax.ts";
+import secret from "./secret.ts";
+import shadowedAgentsFile from "./shadowed-agents-file.ts";
+import sharedFolder from "./shared-folder.ts";
+import staleCommand from "./stale-command.ts";
+import stalePath from "./stale-path.ts";
+import tooLong from "./too-long.ts";
+import unlistedNote from "./unlisted-note.ts";
+
+/** Repairs are drafted in this order, so the index is folded once its entries are right. */
+export const CHECKS: Check[] = [
+  secret,
+  badSettings,
+  neverLoaded,
+  brokenImport,
+  ruleSyntax,
+  localNotIgnored,
+  hiddenText,
+  deadLink,
+  unlistedNote,
+  indexOverflow,
+  indexNearlyFull,
+  tooLong,
+  blockedImport,
+  shadowedAgentsFile,
+  ruleMatchesNothing,
+  badFrontMatter,
+  stalePath,
+  staleCommand,
+  duplicate,
+  contradiction,
+  sharedFolder,
+  hookFailing,
+  notChecked,
+];

@@ -1,0 +1,31 @@
+import { isInside } from "../../system/paths.ts";
+import type { Check, Problem } from "../check.ts";
+
+export default {
+  code: "local-not-ignored",
+  severity: "error",
+  async find({ context, workspace: { inGit, checkout: cwd, env } }) {
+    const local = [...context.files, ...context.waiting].filter(
+      ({ scope, importedBy, path }) => inGit && scope === "local" && !importedBy && isInside(cwd, path),
+    );
+    const problems: Problem[] = [];
+    for (const { path } of local) {
+      const { runGit } = await import("../../system/git.ts");
+      const ignored = runGit(["check-ignore", "--quiet", "--", path], { cwd, env });
+      // Git answers no with silence. Anything else is a failure, which shows nothing.
+      if (!ignored || ignored.ok || ignored.stderr) continue;
+      const isTracked = Boolean(runGit(["--literal-pathspecs", "ls-files", "--", path], { cwd, env })?.stdout);
+      problems.push({
+        path,
+        message: `This file is meant for you alone, but git ${isTracked ? "tracks it" : "does not ignore it"}, so others will get it.`,
+        fix: `${isTracked ? "Run `git rm --cached` on it, and add" : "Add"} CLAUDE.local.md to .gitignore or .git/info/exclude.`,
+        repairable: !isTracked,
+      });
+    }
+    return problems;
+  },
+  async repair(draft, [first], { workspace }) {
+    // The line that this adds covers the name in every folder.
+    if (first) await (await import("../../upkeep/instruct.ts")).keepOutOfGit(draft, workspace, first.path);
+  },
+} satisfies Check;

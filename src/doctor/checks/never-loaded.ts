@@ -1,0 +1,64 @@
+import path from "node:path";
+import { rightPathOf } from "../../instructions/misnamed.ts";
+import { INDEX_NAME } from "../../notes/index-limits.ts";
+import { indexPath } from "../../notes/names.ts";
+import { isInside, realPath } from "../../system/paths.ts";
+import type { Check, Problem } from "../check.ts";
+import { isUtf16 } from "../document.ts";
+import { treeOf } from "../evidence/tree.ts";
+import { type Subject, skippedFor } from "../subject.ts";
+
+/** Where `claude.md` is a page about Claude, or a sample. */
+const ABOUT_CLAUDE = /(^|\/)(\.|_|doc|wiki|content|site|website|blog|page|guide|example|template|fixture|test|prompt)/i;
+const RULE_FOLDER = /^(.*\/)?\.claude\/(rule|Rules|RULES)\/.*\.md$/;
+
+const misnamed = (file: string, right: string): Problem => ({
+  path: file,
+  message: "The agent never sees this file. Nothing loads a file of this name here.",
+  fix: `Rename it to ${right}.`,
+});
+
+/** The loader looks for wrong names only as far down as the working folder. */
+function* misnamedBelow(subject: Subject): Generator<Problem> {
+  const { checkout, cwd, configDir } = subject.workspace;
+  const { files, byName } = treeOf(subject);
+  const loaded = new Set(subject.instructions.map(({ file }) => file.realPath));
+  for (const name of files.filter((one) => /claude/i.test(one))) {
+    const [file, folder] = [path.join(checkout, name), path.posix.dirname(name)];
+    if (!isInside(cwd, file) || loaded.has(realPath(file))) continue;
+    if (RULE_FOLDER.test(name))
+      yield misnamed(file, path.join(checkout, name.replace(/\.claude\/\w+/, ".claude/rules")));
+    const right = path.dirname(file) !== cwd && !ABOUT_CLAUDE.test(folder) && rightPathOf(file, configDir);
+    if (!right || !/claude/i.test(path.basename(name))) continue;
+    // Among other pages, and with no manifest beside it, a name in lower case is one more page.
+    const siblings = files.filter(
+      (one) => path.posix.dirname(one) === folder && /^[a-z][\w-]*\.md$/.test(path.basename(one)),
+    );
+    const isPage =
+      siblings.includes(name) && siblings.length > 1 && !byName.get("package.json")?.includes(`${folder}/package.json`);
+    if (!isPage) yield misnamed(file, right);
+  }
+}
+
+export default {
+  code: "never-loaded",
+  severity: "error",
+  *find(subject) {
+    const { folder, notes, indexes, documents, unread } = subject;
+    const skipped = skippedFor(subject, "wrong-name", "too-large", "unreadable", "broken-link");
+    for (const { path, cause, importedBy, reason, fix = "" } of skipped) {
+      if (importedBy && cause === "broken-link") continue;
+      yield { path, message: `The agent never sees this file. ${reason}`, fix };
+    }
+    yield* misnamedBelow(subject);
+    for (const { path, cause } of unread.filter((file) => !skipped.some(({ path }) => path === file.path))) {
+      yield { path, message: `The agent cannot open this. ${cause}`, fix: "Make it readable." };
+    }
+    const index = notes.find(({ note }) => `${note.name}.md`.toLowerCase() === INDEX_NAME.toLowerCase());
+    const hasIndex = folder && indexes.some(({ path }) => path === indexPath(folder.dir));
+    if (index && !hasIndex && subject.context.index?.derived) yield misnamed(index.path, INDEX_NAME);
+    for (const { path } of documents.filter(({ text }) => isUtf16(text))) {
+      yield { path, message: "This file is saved as UTF-16, so the agent gets it garbled.", fix: "Save it as UTF-8." };
+    }
+  },
+} satisfies Check;

@@ -1,0 +1,41 @@
+import { patternMatcher } from "../../instructions/patterns.ts";
+import { countLineEnds } from "../../markdown/lines.ts";
+import { isInside, relativePosix } from "../../system/paths.ts";
+import type { Check, Problem } from "../check.ts";
+import { treeOf } from "../evidence/tree.ts";
+import type { Subject } from "../subject.ts";
+
+async function mayMatch(subject: Subject, folder: string, patterns: string[]): Promise<boolean> {
+  const { files, closed, complete } = treeOf(subject);
+  const prefix = relativePosix(subject.workspace.checkout, folder).replace(/.$/, "$&/");
+  const below = (names: string[]): string[] =>
+    names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+  const matches = await patternMatcher(patterns);
+  const leadsInto = (dir: string): boolean =>
+    Boolean(matches(`${dir}/`)) || patterns.some((pattern) => pattern.replace(/^\//, "").startsWith(`${dir}/`));
+  return !complete || below(closed).some(leadsInto) || below(files).some(matches);
+}
+
+export default {
+  code: "rule-matches-nothing",
+  severity: "warning",
+  async find(subject) {
+    const problems: Problem[] = [];
+    for (const { path, text, file } of subject.instructions) {
+      const { patterns, folder, scope } = file;
+      // A user's or an organisation's rule is for other projects too.
+      if (!patterns || scope !== "project" || !isInside(subject.workspace.checkout, folder)) continue;
+      if (await mayMatch(subject, folder, patterns)) continue;
+      const hasDot = patterns.some((pattern) => pattern.startsWith("./"));
+      problems.push({
+        path,
+        line: countLineEnds(text, 0, Math.max(0, text.search(/^paths/m))) + 1,
+        message: `No file matches ${patterns.join(", ")}, so this rule never loads.`,
+        fix: hasDot
+          ? "Drop the leading ./, which matches nothing."
+          : "Correct the patterns, which are taken from the folder that holds .claude, or remove the rule.",
+      });
+    }
+    return problems;
+  },
+} satisfies Check;

@@ -1,0 +1,56 @@
+import { patternsOf } from "../../instructions/patterns.ts";
+import { splitFrontMatter } from "../../markdown/front-matter.ts";
+import { countLineEnds } from "../../markdown/lines.ts";
+import { lineEndOf } from "../../markdown/split-lines.ts";
+import type { Check, Problem } from "../check.ts";
+import type { Instruction } from "../document.ts";
+
+const ALWAYS = "This rule loads in every session, for every file:";
+/** `paths` under a fence that is not the first line, or that nothing closes. */
+const STRAY_PATHS = /^\s{0,200}(?:(?:<!--|#).*\s{1,20})?-{2,}[ \t]*\r?\n(?:[\w-]+:.*\r?\n){0,9}paths:/;
+
+const foreignKey = (fault: string): string | undefined => /^it has "(\w+)"/.exec(fault)?.[1];
+
+/** Where a key stands in the front matter, and the patterns that it holds. */
+async function fieldOf(text: string, key: string) {
+  const { data } = (await import("../../markdown/yaml.ts")).parseFields(splitFrontMatter(text).yaml);
+  const patterns = patternsOf(data[key]) ?? [];
+  const isMeantAlways = data.alwaysApply === true || patterns.some((pattern) => /^(\*\*\/)?\*{1,2}$/.test(pattern));
+  return { at: text.search(new RegExp(`^${key} *:`, "m")), patterns, isMeantAlways };
+}
+
+async function problemIn({ path, text, file }: Instruction): Promise<Problem | undefined> {
+  if (!file.ruleFault) {
+    if (file.patterns || !STRAY_PATHS.test(file.content)) return undefined;
+    const message = `${ALWAYS} its \`paths\` is not read as front matter.`;
+    return { path, line: 1, message, fix: "Make `---` the first line, and close the block with another." };
+  }
+  const [key, message] = [foreignKey(file.ruleFault), `${ALWAYS} ${file.ruleFault}.`];
+  if (!key) return { path, line: 1, message, fix: 'Repair it, with each pattern in quotes: `paths: ["src/**"]`.' };
+  const { at, patterns, isMeantAlways } = await fieldOf(text, key);
+  if (isMeantAlways) return undefined;
+  const fix = `Add \`paths: ${JSON.stringify(patterns)}\`.`;
+  const repairable = at >= 0 && file.scope !== "managed";
+  return { path, line: countLineEnds(text, 0, Math.max(at, 0)) + 1, target: key, message, fix, repairable };
+}
+
+export default {
+  code: "rule-syntax",
+  severity: "error",
+  async find({ instructions }) {
+    const rules = instructions.filter(({ file }) => file.rule);
+    return (await Promise.all(rules.map(problemIn))).flatMap((problem) => problem ?? []);
+  },
+  // The other key stays, since the tool that reads it may share the file.
+  async repair(draft, problems) {
+    for (const { path, target = "" } of problems) {
+      const text = (await draft.read(path)) ?? "";
+      const { at, patterns } = await fieldOf(text, target);
+      if (at < 0 || /^paths *:/m.test(splitFrontMatter(text).yaml ?? "")) continue;
+      await draft.write(
+        path,
+        `${text.slice(0, at)}paths: ${JSON.stringify(patterns)}${lineEndOf(text)}${text.slice(at)}`,
+      );
+    }
+  },
+} satisfies Check;

@@ -1,0 +1,26 @@
+import type { Check } from "../check.ts";
+import { textOf } from "../evidence/tree.ts";
+import { skippedFor } from "../subject.ts";
+
+const MAX_POINTER_LINES = 3;
+
+const statementsIn = (text: string): string[] =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line && !/^(#|<!--)/.test(line));
+
+export default {
+  code: "shadowed-agents-file",
+  severity: "warning",
+  *find(subject) {
+    const shadowed = skippedFor(subject, "shadowed");
+    const loaded = new Set(shadowed.length > 0 ? subject.instructions.flatMap(({ text }) => statementsIn(text)) : []);
+    for (const { path, reason, fix = "" } of shadowed) {
+      // Nothing is lost of a copy, or of a file that only sends other agents to CLAUDE.md.
+      const lost = statementsIn(textOf(path)).filter((line) => !loaded.has(line));
+      const isPointer = lost.length <= MAX_POINTER_LINES && lost.some((line) => line.includes("CLAUDE.md"));
+      if (lost.length > 0 && !isPointer) yield { path, message: `Claude Code never sees this file. ${reason}`, fix };
+    }
+  },
+} satisfies Check;

@@ -1,0 +1,52 @@
+import type { NoteFolder } from "../../context/index-file.ts";
+import { entryFor, parseBlocks } from "../../notes/index/entries.ts";
+import { keepWithinLimits, putEntries } from "../../notes/index/list.ts";
+import { readListings } from "../../notes/index/pages.ts";
+import { indexPath, nameOf } from "../../notes/names.ts";
+import type { Check } from "../check.ts";
+import { linksOf } from "../evidence/links.ts";
+import { documentsByPath, type Subject } from "../subject.ts";
+
+/** Claude Code keeps other things than notes in these. */
+const OTHER_FOLDERS = /^(logs|sessions|team)\//;
+
+async function unlisted(subject: Subject, { store, dir }: NoteFolder): Promise<string[]> {
+  const { index } = subject.context;
+  if (index?.derived) return (await (await import("../../notes/derived-index.ts")).deriveIndex(store, dir)).unlisted;
+  const text = documentsByPath(subject).get(indexPath(dir))?.text ?? "";
+  // An entry past the cut is the overflow's fault. An agent can also open a file that the index names without a link.
+  const cutOff = new Set(index?.cut ? parseBlocks(indexPath(dir), text).flatMap(({ targets }) => targets) : []);
+  const loaded = subject.context.files.find(({ scope }) => scope === "auto")?.content ?? "";
+  const named = new Set(loaded.replace(/\]\([^)]*\)/g, "").match(/[^\s`'"()[\]*:,]{1,300}\.md\b/g));
+  return (await linksOf(subject)).unreached.filter(
+    (file) => !cutOff.has(file) && !named.has(`${nameOf(dir, file)}.md`),
+  );
+}
+
+export default {
+  code: "unlisted-note",
+  severity: "error",
+  async find(subject) {
+    if (!subject.folder || subject.notes.length === 0) return [];
+    const { dir } = subject.folder;
+    return (await unlisted(subject, subject.folder))
+      .filter((file) => documentsByPath(subject).has(file) && !OTHER_FOLDERS.test(nameOf(dir, file)))
+      .map((path) => ({
+        path,
+        message: `${nameOf(dir, path)}.md is not in the index, so the agent does not know that it is there.`,
+        fix: "Add a line for it to MEMORY.md.",
+        repairable: true,
+      }));
+  },
+  async repair(draft, problems, { folder, notes }) {
+    const dir = folder?.dir ?? "";
+    const [wanted, listed] = [new Set(problems.map(({ path }) => path)), await readListings(draft, dir)];
+    const entries = [];
+    for (const { path, note } of notes) {
+      if (!wanted.has(path) || listed.has(path) || !(await draft.exists(path))) continue;
+      entries.push({ path, type: note.type, text: entryFor(dir, path, note.description) });
+    }
+    await putEntries(draft, dir, entries);
+    await keepWithinLimits(draft, dir);
+  },
+} satisfies Check;

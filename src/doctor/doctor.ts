@@ -1,0 +1,46 @@
+import type { Draft } from "../changes/draft.ts";
+import { maskSecrets } from "../secrets/index.ts";
+import type { Check, Finding, Problem } from "./check.ts";
+import { CHECKS } from "./checks/index.ts";
+import { isSilenced } from "./silence.ts";
+import { documentsByPath, type Subject } from "./subject.ts";
+
+/** Words from a file's name or a parser's complaint have not been masked yet. */
+async function findingOf({ code, severity }: Check, { repairable, target, ...problem }: Problem): Promise<Finding> {
+  const [message, fix] = [await maskSecrets(problem.message), await maskSecrets(problem.fix)];
+  const more = { ...(target && { target: await maskSecrets(target) }), ...(repairable && { repairable }) };
+  return { code, severity, ...problem, message, fix, ...more };
+}
+
+const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+/** Errors first, then by place. */
+export const inOrder = (findings: Finding[]): Finding[] =>
+  findings.toSorted(
+    (a, b) => compare(a.severity, b.severity) || compare(a.path, b.path) || (a.line ?? 0) - (b.line ?? 0),
+  );
+
+export async function diagnose(subject: Subject, checks = CHECKS): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const check of checks) {
+    for (const problem of await check.find(subject)) {
+      if (isSilenced(subject, { ...problem, code: check.code })) continue;
+      // A file that is not UTF-8 could not be written back as it is.
+      const repairable = problem.repairable && !documentsByPath(subject).get(problem.path)?.text.includes("\ufffd");
+      findings.push(await findingOf(check, { ...problem, repairable }));
+    }
+  }
+  return inOrder(findings);
+}
+
+export async function findRepairable(subject: Subject): Promise<Finding[]> {
+  const checks = CHECKS.filter(({ repair }) => repair);
+  return (await diagnose(subject, checks)).filter(({ repairable }) => repairable);
+}
+
+export async function draftRepairs(draft: Draft, subject: Subject, findings: Finding[]): Promise<void> {
+  for (const check of CHECKS) {
+    const own = findings.filter(({ code }) => code === check.code);
+    if (own.length > 0) await check.repair?.(draft, own, subject);
+  }
+}

@@ -1,0 +1,44 @@
+import type { LoadedFile } from "../instructions/types.ts";
+import { splitFrontMatter } from "../markdown/front-matter.ts";
+import { countLineEnds } from "../markdown/lines.ts";
+import { splitNote } from "../notes/format.ts";
+import type { ParsedNote } from "../notes/note.ts";
+import { findSecrets, MASK, type Secret } from "../secrets/index.ts";
+import { linesOf, type TextLine } from "./lines.ts";
+
+/** A file that the checks read. */
+export interface Document {
+  path: string;
+  /** As it is stored. Never quote from it. */
+  text: string;
+  /** The text after the front matter, with secrets masked. */
+  lines: TextLine[];
+  secrets: Secret[];
+  /** Of an instruction file: how it loads. */
+  file?: LoadedFile;
+}
+
+export interface Instruction extends Document {
+  file: LoadedFile;
+}
+
+/** It is parsed with its secrets masked, by a plain word that leaves its YAML valid. */
+export type NoteDocument = Document & ParsedNote;
+
+/** Each secret gives way to the mask and to as many line ends as it had. */
+export function masked(text: string, secrets: Secret[], mask = MASK): string {
+  const parts = secrets.map(({ range: [start, end] }, i) => {
+    return text.slice(secrets[i - 1]?.range[1] ?? 0, start) + mask + "\n".repeat(countLineEnds(text, start, end));
+  });
+  return parts.join("") + text.slice(secrets.at(-1)?.range[1] ?? 0);
+}
+
+export async function documentOf(path: string, text: string, kind: "note" | "loaded"): Promise<Document> {
+  const secrets = await findSecrets(text);
+  const safe = masked(text, secrets);
+  const { body } = kind === "note" ? splitNote(safe) : splitFrontMatter(safe);
+  return { path, text, secrets, lines: linesOf(body, countLineEnds(safe, 0, safe.length - body.length) + 1) };
+}
+
+/** Windows PowerShell writes it by default. Its byte-order mark is no UTF-8, and is read as two unknown characters. */
+export const isUtf16 = (text: string): boolean => /^\ufffd\ufffd.?\0/s.test(text);

@@ -1,0 +1,76 @@
+// The commands that run something which the project defines: a script, a target or a recipe.
+import { codeSpans, type TextLine, withoutCodeSpans } from "../lines.ts";
+import type { Subject } from "../subject.ts";
+import { justRecipesOf, makeTargetsOf, packageNamesOf, scriptsOf } from "./manifests.ts";
+import type { Presence } from "./references.ts";
+import { treeOf } from "./tree.ts";
+
+export interface Command {
+  written: string;
+  tool: string;
+  name: string;
+  /** With `run`, so that the name is no command of the tool's own. */
+  explicit: boolean;
+}
+
+const SHELL = /^(|sh|bash|zsh|shell|console|fish|powershell|ps1|cmd)$/;
+const FLAGS = String.raw`(?:(?:-[CFwf]|--(?:filter|workspace|prefix|dir|cwd|file))[ =]\S+ +|-{1,2}[\w=-]+ +){0,4}`;
+const NAME = String.raw`([a-zA-Z](?:[\w:.-]*\w)?)(?![\w:/*<{[$=|-]|\.[\w*])`;
+const IN_CODE = new RegExp(
+  String.raw`(?:^|[;&|(] *)(?:\w+=\S* +)*((npm|pnpm|yarn|bun|make|just) +${FLAGS}(run(?:-script)? +${FLAGS})?${NAME})`,
+  "g",
+);
+/** In prose, only what cannot be ordinary words. */
+const IN_PROSE = new RegExp(String.raw`\b((npm|pnpm|yarn|bun) (run )${NAME})`, "g");
+
+const wordSet = (text: string): Set<string> => new Set(text.split(/\s+/));
+const BUILT_IN =
+  wordSet(`add approve-builds audit bin cache catalog ci config constraints create dedupe deploy dlx doctor env exec
+  explain fetch global help i import info init install licenses link list ll ln login logout ls node npm outdated pack patch
+  patch-commit plugin pm prune publish rb rebuild recursive remove rm root run self-update set setup store un uninstall unlink
+  up update upgrade upgrade-interactive version view whoami why workspace workspaces x`);
+/** Programs whose package has another name. */
+const PROGRAMS = wordSet("tsc tsgo ng sv nest commit");
+const NOT_A_NAME = wordSet("script scripts command commands target name foo x xxx and or to for with is the sure it");
+
+/** What a fenced line gives to a shell, if it is such a line. */
+export const shellText = ({ text, fence }: TextLine): string | undefined =>
+  fence !== undefined && SHELL.test(fence) ? text.replace(/^\s*[$>] |(^|\s)#.*/g, "").trim() : undefined;
+
+export function commandsIn(line: TextLine): Command[] {
+  if (!/npm|yarn|bun|make|just/.test(line.text)) return [];
+  const code = line.fence === undefined ? codeSpans(line.text) : [shellText(line) ?? ""];
+  const prose = line.fence === undefined ? withoutCodeSpans(line.text) : "";
+  return [...code.flatMap((text) => [...text.trim().matchAll(IN_CODE)]), ...prose.matchAll(IN_PROSE)]
+    .map(([, written = "", tool = "", run, name = ""]) => ({ written, tool, name, explicit: run !== undefined }))
+    .filter(({ name, written }) => !NOT_A_NAME.has(name) && !/--if-present| -[Cf] *(\.\.|[/~$])/.test(written));
+}
+
+/** Whether a name that is no script may be something else that the tool runs. */
+function mayBeOther(subject: Subject, { tool, name, explicit }: Command): boolean {
+  if (tool === "npm")
+    return !explicit && name !== "test" && !(name === "start" && !treeOf(subject).byName.has("server.js"));
+  if (!explicit && (BUILT_IN.has(name) || (tool === "bun" && ["test", "build"].includes(name)))) return true;
+  const isProgram = (own: string): boolean =>
+    own === name || own.replace(/^@|js\b|s?[/-]cli$/g, "").split("/")[0] === name;
+  return (
+    name.includes(".") ||
+    PROGRAMS.has(name) ||
+    [...packageNamesOf(subject)].some((own) => isProgram(own) || own.endsWith(`/${name}`))
+  );
+}
+
+/** Any manifest of the project will do, since a text seldom says in which folder to run a command. */
+export function lookUpCommand(subject: Subject, command: Command): Presence {
+  const { tool, name, explicit } = command;
+  const isScript = tool !== "make" && tool !== "just";
+  const names = (isScript ? scriptsOf : tool === "make" ? makeTargetsOf : justRecipesOf)(subject);
+  if (!names || !treeOf(subject).complete) return undefined;
+  if (names.has(explicit && !isScript ? "run" : name)) return { found: true };
+  if (isScript ? mayBeOther(subject, command) : explicit) return undefined;
+  const parts = name.split(/[:_-]/);
+  return {
+    found: false,
+    perhaps: [...names].find((other) => other.split(/[:_-]/).some((part) => parts.includes(part))),
+  };
+}

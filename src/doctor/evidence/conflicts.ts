@@ -1,0 +1,38 @@
+import type { Document } from "../document.ts";
+import { type Subject, shared } from "../subject.ts";
+import { elsewhereOf } from "./elsewhere.ts";
+import { type Sentence, sentencesOf } from "./sentences.ts";
+import { stanceReader } from "./stances.ts";
+import { reachOf } from "./together.ts";
+
+export interface Side extends Sentence {
+  document: Document;
+}
+
+/** Pairs of sentences that cannot both be followed. What a folder or a path rule says against the rest is an exception. */
+export const conflictsOf = shared((subject: Subject): [Side, Side][] => {
+  const read = stanceReader(subject);
+  const stances = subject.documents.flatMap((document) =>
+    sentencesOf(document).flatMap((sentence) =>
+      read(sentence).map((stance) => ({ ...stance, side: { ...sentence, document } })),
+    ),
+  );
+  const isOurs = ({ document }: Side): boolean => document.file !== undefined || !elsewhereOf(subject, document);
+  const firsts = new Map<string, Map<string, Side>>();
+  const conflicts = new Map<Side["document"], Map<number, [Side, Side]>>();
+  const report = (first: Side | undefined, side: Side): void => {
+    if (!first || (first.document === side.document && first.line === side.line) || !isOurs(first) || !isOurs(side))
+      return;
+    conflicts.set(side.document, (conflicts.get(side.document) ?? new Map()).set(side.line, [first, side]));
+  };
+  for (const { topic, choice, side } of stances) {
+    const choices = firsts.get(reachOf(side.document) + topic) ?? new Map<string, Side>();
+    firsts.set(reachOf(side.document) + topic, choices);
+    if (choices.has(choice)) continue;
+    report([...choices.values()][0], side);
+    choices.set(choice, side);
+  }
+  for (const { within = [], side } of stances)
+    for (const topic of within) report(firsts.get(reachOf(side.document) + topic)?.get("never"), side);
+  return [...conflicts.values()].flatMap((byLine) => [...byLine.values()]);
+});

@@ -1,0 +1,131 @@
+// People start an agent in one repository and work on thirty, so a note may be about any of them.
+import fs from "node:fs";
+import path from "node:path";
+import { listFolder } from "../../system/files.ts";
+import { isInside, resolveFrom } from "../../system/paths.ts";
+import { findProject } from "../../workspace/project.ts";
+import type { Document } from "../document.ts";
+import { type Subject, shared } from "../subject.ts";
+import { referencesOf } from "./references.ts";
+import { textOf, treeOf } from "./tree.ts";
+
+export interface Elsewhere {
+  /** Why the note may be about another project, as the end of a sentence that begins "it". */
+  sign: string;
+  /** That project, where it is on this machine. */
+  dir?: string;
+}
+
+const MAX_SIBLINGS = 500;
+const PROJECT_FILES = [".git", "package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "CLAUDE.md"];
+const KIND = "(?:repo|repository|project|codebase|checkout|service|app|folder)";
+const CALLED_A_PROJECT =
+  /\b(?:the|in|our) [`*]{0,2}([\w.]+(?:[-_/][\w.]+)*)[`*]{0,2} (?:repo|repository|project|codebase)\b(?! root)/gi;
+const THIS_ONE = /^(this|the|our|my|a|same|whole|entire|main|current|each|every|any|new|git|local|root)$/i;
+const LANGUAGES = [
+  /\.[cm]?[jt]sx?$/,
+  /\.py$/,
+  /\.go$/,
+  /\.rs$/,
+  /\.rb$/,
+  /\.(java|kt)$/,
+  /\.cs$/,
+  /\.php$/,
+  /\.swift$/,
+];
+
+/** The folders beside the project, by their names in lower case. */
+const siblingsOf = shared(({ workspace: { root, home } }: Subject): Map<string, string> => {
+  const parent = path.dirname(root);
+  try {
+    const dirs = listFolder(parent).filter((entry) => !entry.isFile() && !entry.name.startsWith("."));
+    const others = dirs
+      .map(({ name }) => path.join(parent, name))
+      .filter((dir) => dir !== root && !isInside(dir, home));
+    const apart = others.slice(0, MAX_SIBLINGS).filter((dir) => findProject(dir).root !== root);
+    return new Map(apart.map((dir) => [path.basename(dir).toLowerCase(), dir]));
+  } catch {
+    return new Map();
+  }
+});
+
+const languagesOf = shared((subject: Subject) =>
+  LANGUAGES.filter((language) => treeOf(subject).files.some((name) => language.test(name))),
+);
+
+/** Each name is looked for once, however many notes hold it. */
+const holdersOf = shared((_: Subject) => new Map<string, string[]>());
+
+function siblingsWith(subject: Subject, name: string, kind: "path" | "command"): string[] {
+  const script = `"${name.split(" ").at(-1)}":`;
+  const has = (dir: string): boolean =>
+    kind === "path"
+      ? fs.existsSync(path.join(dir, name.replace(/[:#].*/, "")))
+      : textOf(path.join(dir, "package.json")).includes(script);
+  const holders = holdersOf(subject).get(name) ?? [...siblingsOf(subject).values()].filter(has);
+  holdersOf(subject).set(name, holders);
+  return holders;
+}
+
+/** A folder called `docs` or `api` is named only where the text treats the word as a name. */
+function isNamed(text: string, word: string, dir: string, inDoubt: boolean): boolean {
+  const name = word.replaceAll(".", "\\.");
+  if (
+    new RegExp(`\\b${name}[\`*]* ${KIND}\\b|\\b${KIND} [\`*]*${name}\\b|^(?:in )?[\`*]*${name}[\`*]*[:,]`, "im").test(
+      text,
+    )
+  )
+    return true;
+  const isDistinct = /[-_.\d]/.test(word);
+  return inDoubt ? isDistinct || PROJECT_FILES.some((file) => fs.existsSync(path.join(dir, file))) : isDistinct;
+}
+
+function namedProject(subject: Subject, text: string, inDoubt: boolean): string | undefined {
+  const { root, checkout, home } = subject.workspace;
+  for (const [written] of text.matchAll(/(?<![\w./:~-])(?:~|\.\.)?\/[\w.@/-]{2,300}/g)) {
+    const file = resolveFrom(root, written.replace(/\.$/, ""), home);
+    if (isInside(root, file) || isInside(checkout, file)) continue;
+    const sibling = siblingsOf(subject).get(
+      path.relative(path.dirname(root), file).split(path.sep)[0]?.toLowerCase() ?? "",
+    );
+    const project = sibling ? undefined : findProject(file);
+    if (sibling || (project?.inGit && !isInside(project.root, home) && project.root !== root))
+      return sibling ?? project?.root;
+  }
+  for (const word of new Set(text.toLowerCase().match(/\w+(?:[-.]\w+)*/g))) {
+    const dir = siblingsOf(subject).get(word);
+    if (dir && !treeOf(subject).byName.has(word) && isNamed(text, word, dir, inDoubt)) return dir;
+  }
+  return undefined;
+}
+
+function gather(subject: Subject, note: Document, title: string): Elsewhere | undefined {
+  const text = [title, ...note.lines.map((line) => line.text)].join("\n");
+  const references = referencesOf(subject, note);
+  const gone = references.filter(({ found }) => !found);
+  if (gone.length === 0 && references.length > 0) return undefined;
+  const named = namedProject(subject, text, gone.length > 0);
+  if (named) return { sign: `names ${named}`, dir: named };
+  for (const { name, kind } of gone) {
+    const [dir, ...more] = siblingsWith(subject, name, kind);
+    if (dir && more.length === 0) return { sign: `names ${name}, which is in ${dir} and not here`, dir };
+    if (dir) return { sign: `names ${name}, which is not here but in ${dir} and other folders beside this one` };
+  }
+  if (gone.length === 0) return undefined;
+  const own = path.basename(subject.workspace.root).toLowerCase();
+  for (const [, name = ""] of text.matchAll(CALLED_A_PROJECT)) {
+    if (!THIS_ONE.test(name) && name.toLowerCase() !== own && !treeOf(subject).byName.has(name))
+      return { sign: `speaks of the ${name} project` };
+  }
+  const here = languagesOf(subject);
+  const isForeign = (name: string): boolean =>
+    !treeOf(subject).byName.has(name.split("/")[0] ?? "") &&
+    !/^(\.\/)?(scripts?|tools|bin)\//.test(name) &&
+    LANGUAGES.some((language) => language.test(name) && !here.includes(language));
+  const foreign = here.length > 0 && gone.find(({ name }) => isForeign(name));
+  return foreign ? { sign: `names ${foreign.name}, and this project has no such code` } : undefined;
+}
+
+/** The sign, if there is one, that a note or a line of the index is about another project. */
+export const elsewhereOf = (subject: Subject, document: Document & { note?: { name: string; description: string } }) =>
+  gather(subject, document, document.note ? `${document.note.description}\n${document.note.name}` : "");

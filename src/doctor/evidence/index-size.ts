@@ -1,0 +1,29 @@
+import type { Draft } from "../../changes/draft.ts";
+import { parseBlocks } from "../../notes/index/entries.ts";
+import { keepWithinLimits } from "../../notes/index/list.ts";
+import { INDEX_LIMITS } from "../../notes/index-limits.ts";
+import { pageAt } from "../../notes/names.ts";
+import { withCommas } from "../../system/words.ts";
+import type { Problem } from "../check.ts";
+import { documentsByPath, type Subject } from "../subject.ts";
+
+/** A finding about the size of the index. Only entries can be moved without judgement. */
+export function sizeProblem(subject: Subject, consequence: string): Problem[] {
+  const { folder, context } = subject;
+  if (!folder || !context.index) return [];
+  const { path, lines, chars, cut } = context.index;
+  const blocks = parseBlocks(
+    path,
+    documentsByPath(subject).get(path)?.text ?? context.files.find((file) => file.path === path)?.content ?? "",
+  );
+  const repairable = blocks.some(({ isEntry, targets }) => isEntry && !targets.some((to) => pageAt(folder.dir, to)));
+  const size = `${withCommas(lines)} of ${INDEX_LIMITS.lines} lines and ${withCommas(chars)} of ${withCommas(INDEX_LIMITS.chars)} characters`;
+  const fix = repairable
+    ? "Move older entries to further pages that the index links to."
+    : "Move its text into notes, and keep one line for each.";
+  return [{ path, ...(cut && { line: cut.line }), message: `The index has ${size}. ${consequence}`, fix, repairable }];
+}
+
+export async function foldIndex(draft: Draft, _: Problem[], { folder }: Subject): Promise<void> {
+  if (folder) await keepWithinLimits(draft, folder.dir);
+}

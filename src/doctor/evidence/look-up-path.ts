@@ -1,0 +1,76 @@
+import fs from "node:fs";
+import path from "node:path";
+import { hasTextExtension } from "../../instructions/file-types.ts";
+import { isInside, relativePosix, resolveFrom } from "../../system/paths.ts";
+import { type Subject, shared } from "../subject.ts";
+import { packageNamesOf } from "./manifests.ts";
+import type { PathMention } from "./paths.ts";
+import type { Presence } from "./references.ts";
+import { isIgnored, treeOf } from "./tree.ts";
+
+/** What a build, an install or each developer makes, and a fresh clone lacks. */
+const MADE_LOCALLY =
+  /(?:^|\/)(?:node_modules|dist|build|out|target|obj|coverage|vendor|tmp|temp|logs?|generated|venv|__pycache__|\.(?!github\/|claude\/(?:rules|commands|agents|skills|hooks)\/)\w[\w.-]*)(?:\/|$)|\.local\b|\.(?:log|lock|env|db|sqlite)$/;
+const DOMAIN = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|app|ai|co|sh|in|rs)\//;
+const USUAL_FOLDER = /^(?:src|lib|app|apps|packages|scripts?|tools|docs?|tests?|config|cmd|internal|pkg)\//;
+const OTHER_EXTENSION = /\.(?:mdx|mdc|tf|prisma|jsonc|jsonl|ipynb|csproj|sln|hcl|nix|zig|png|svg|pdf)$/;
+
+/** Each ending of each path, such as `b/c.ts` of `a/b/c.ts`, and the same without its extension. People shorten paths. */
+const endingsOf = shared((subject: Subject): Set<string> => {
+  const endings = new Set<string>();
+  for (const name of [...treeOf(subject).byName.values()].flat()) {
+    const stem = name.replace(/(?<=[^/])\.[^/.]*$/, "");
+    for (let at = 0; at >= 0; at = name.indexOf("/", at) + 1 || -1) endings.add(name.slice(at)).add(stem.slice(at));
+  }
+  return endings;
+});
+
+/** Whether the folders of `name` come in order on the way to a file of its name: people skip folders too. */
+function isAbridged(name: string, full: string): boolean {
+  const parts = full.split("/");
+  let at = 0;
+  return name.split("/").every((part) => {
+    at = parts.indexOf(part, at) + 1;
+    return at > 0;
+  });
+}
+
+function lookUpInTree(subject: Subject, name: string, { linked, name: written }: PathMention): Presence {
+  const { byName, closed, complete } = treeOf(subject);
+  const endings = endingsOf(subject);
+  // TypeScript imports a `.ts` file as `.js`.
+  if (endings.has(name) || [".ts", ".tsx"].some((ending) => endings.has(name.replace(/\.js$/, ending))))
+    return { found: true };
+  const [first = "", ...rest] = name.split("/");
+  const isFile = hasTextExtension(name) || OTHER_EXTENSION.test(name);
+  const isClosed = closed.some((dir) => name.startsWith(`${dir}/`) || first === path.posix.basename(dir));
+  if (!complete || isClosed || MADE_LOCALLY.test(name) || DOMAIN.test(name)) return undefined;
+  if (rest.some((_, i) => hasTextExtension(rest[i - 1] ?? first) && !byName.has(rest[i - 1] ?? first)))
+    return undefined;
+
+  const namesakes = byName.get(path.posix.basename(name)) ?? [];
+  if (!linked && !byName.get(first)?.includes(first) && namesakes.some((full) => isAbridged(name, full)))
+    return undefined;
+  const gone = { found: false, ...(isFile && namesakes.length === 1 && { perhaps: namesakes[0] }) };
+  if (linked) return isFile || written.endsWith("/") ? gone : undefined;
+  if (rest.length === 0) return /^\w[\w-]*\.(?:sh|bash|ps1)$/.test(name) ? gone : undefined;
+  const isAtTop = byName.get(first)?.includes(first) || USUAL_FOLDER.test(name);
+  if (!isAtTop && (packageNamesOf(subject).has(first) || /^index\./.test(rest.join()))) return undefined;
+  const isFolder = isAtTop && (written.endsWith("/") || USUAL_FOLDER.test(name)) && !path.extname(name);
+  return isFile || isFolder ? { ...gone, rootless: !isAtTop && !byName.has(first) } : undefined;
+}
+
+/** Whether the project has the path, as seen from any of `bases` or as the end of a longer one. */
+export function lookUpPath(subject: Subject, mention: PathMention, bases: string[], inNote: boolean): Presence {
+  const { checkout, home } = subject.workspace;
+  // A note's links lead to other notes.
+  if (inNote && mention.linked && mention.name.endsWith(".md")) return undefined;
+  const places = bases.map((base) => resolveFrom(base, mention.name, home)).filter((file) => isInside(checkout, file));
+  if (!places[0]) return undefined;
+  if (places.some((file) => fs.existsSync(file))) return { found: true };
+  const isAnchored = /^(~?\/|\.\.\/)/.test(mention.name);
+  if (isAnchored && mention.name.startsWith("..") && !mention.linked) return undefined;
+  const name = isAnchored ? relativePosix(checkout, places[0]) : mention.name.replace(/^\.\/|\/$/g, "");
+  const presence = lookUpInTree(subject, name, mention);
+  return presence?.found === false && isIgnored(subject, name) ? undefined : presence;
+}

@@ -1,0 +1,24 @@
+// Finding texts that may be alike, without comparing each with each: alike texts share their rarest terms.
+import type { Gist } from "./gist.ts";
+
+const RARE_TERMS = 8;
+const MAX_FOR_A_TERM = 8;
+
+/** Gives, for any gist, a bounded number of the `items` that share its rarest terms. */
+export function lookalikesIn<T>(items: T[], gistOf: (item: T) => Gist): (gist: Gist, self?: T) => Set<T> {
+  const postings = new Map<string, T[]>();
+  for (const item of items) {
+    for (const term of gistOf(item).terms) {
+      const list = postings.get(term) ?? [];
+      if (list.push(item) === 1) postings.set(term, list);
+    }
+  }
+  return ({ terms }, self) => {
+    const lists = Array.from(terms, (term) => postings.get(term) ?? []).filter(({ length }) => length > (self ? 1 : 0));
+    const found = new Set<T>();
+    for (const list of lists.sort((a, b) => a.length - b.length).slice(0, RARE_TERMS)) {
+      for (const item of list.slice(0, MAX_FOR_A_TERM)) if (item !== self) found.add(item);
+    }
+    return found;
+  };
+}

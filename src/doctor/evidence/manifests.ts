@@ -1,0 +1,57 @@
+// What the project's manifests offer to run, and what they depend on.
+import path from "node:path";
+import { isObject, type JsonObject, parseJsonObject } from "../../system/files.ts";
+import { type Subject, shared } from "../subject.ts";
+import { textOf, treeOf } from "./tree.ts";
+
+/** Undefined where there is no manifest of the kind, or one whose names cannot all be known. */
+type Names = Set<string> | undefined;
+
+function textsNamed(subject: Subject, pattern: RegExp): string[] {
+  const names = [...treeOf(subject).byName].flatMap(([name, paths]) => (pattern.test(name) ? paths : []));
+  return names.map((name) => textOf(path.join(subject.workspace.checkout, name)));
+}
+
+const packagesOf = shared((subject: Subject): JsonObject[] =>
+  textsNamed(subject, /^package\.json$/).flatMap((text): JsonObject[] => {
+    try {
+      return text.trim() ? [parseJsonObject(text, "package.json")] : [];
+    } catch {
+      return [];
+    }
+  }),
+);
+
+function keysOf(subject: Subject, ...fields: string[]): string[] {
+  const values = packagesOf(subject).flatMap((manifest) => fields.map((field) => manifest[field]));
+  return values.flatMap((value) => (isObject(value) ? Object.keys(value) : []));
+}
+
+export const scriptsOf = shared(
+  (subject: Subject): Names => (packagesOf(subject).length > 0 ? new Set(keysOf(subject, "scripts")) : undefined),
+);
+
+/** The packages that the project is made of or uses, and the programs that its own provide. */
+export const packageNamesOf = shared((subject: Subject): Set<string> => {
+  const own = packagesOf(subject).flatMap(({ name }) => (typeof name === "string" ? name : []));
+  const fields = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies", "bin"];
+  return new Set([...own, ...keysOf(subject, ...fields)]);
+});
+
+function targetsIn(texts: string[], open: RegExp, target: RegExp): Names {
+  if (texts.length === 0 || texts.some((text) => !text.trim() || open.test(text))) return undefined;
+  return new Set(texts.flatMap((text) => [...text.matchAll(target)].flatMap(([, names = ""]) => names.split(/\s+/))));
+}
+
+export const makeTargetsOf = shared((subject: Subject) =>
+  targetsIn(
+    textsNamed(subject, /^(GNUm|M|m)akefile$|\.mk$/),
+    // Targets that are computed, or that come from a file outside the project.
+    /^[\w-]*%[\w-]* *:|^\$[({][^\n:=]*:(?!=)|^\.DEFAULT *:|\$\(eval|^-?include +(?!\.env|[\w./*-]+\.mk\s*$)/m,
+    /^(\w[^\n:=#]*):(?!:?=)/gm,
+  ),
+);
+
+export const justRecipesOf = shared((subject: Subject) =>
+  targetsIn(textsNamed(subject, /^\.?justfile$|\.just$/i), /^set +fallback/m, /^(?:@|alias +|mod\?? +)?([\w-]+)/gm),
+);

@@ -1,0 +1,55 @@
+// The words of a line that are spelled like paths.
+import { codeSpans, type TextLine, withoutCodeSpans } from "../lines.ts";
+import { shellText } from "./commands.ts";
+
+export interface PathMention {
+  written: string;
+  /** Without line numbers, anchors or escapes. */
+  name: string;
+  /** The target of a Markdown link, which can be nothing but a path. */
+  linked?: true;
+}
+
+const LINK = /\]\(<?([^\s()<>]{1,300})>?(?:\s+"[^"]*")?\)/g;
+const SPELLING = /^[\w.\u00c0-\u1fff\u3041-\ud7ff][\w.@+\u00c0-\u1fff\u3041-\ud7ff-]*$/;
+const LOCATION = /(?::L?\d[\d,:L–-]*|#[\w-]*|::?[A-Za-z_][\w:.]*(?:\(\))?)$/;
+const PLACEHOLDER =
+  /(?:^|[/_.-])(?:foo|bar|baz|qux|xyz|x{3,}|n{3,}|yyyy|my|your|some|path\/to)(?:[/_.-]|$)|\.\.\.|^a\/b\/|^[\w-]+[-@]v?\d+\.\d+\.\d+\/|(?:^|\/)(?:My|Your|Foo|Some)[A-Z]|(?:^|\/)(?:[a-z]|name|file|filename)\.\w+$/i;
+/** What runs the file that follows it. */
+const RUNNER =
+  /(?:^|[;&|]\s*|\s)(?:(?:node|tsx|ts-node|bun|deno run|python3?|ruby|php|bash|sh|zsh|source|pwsh)\s+|(?<=^|[;&|]\s*)(?=\.\/|\w+\/))([\w./-]+)/g;
+
+function mentionOf(written: string): PathMention[] {
+  const name = written.replace(LOCATION, "").replace(/(?<=\w)\\(?=\w)/g, "/");
+  const isPath =
+    name.length < 300 &&
+    /[./]/.test(name) &&
+    name.split("/").every((part) => !part || part === "~" || SPELLING.test(part));
+  return isPath && !PLACEHOLDER.test(name) ? [{ written, name }] : [];
+}
+
+const scriptsIn = (command: string): PathMention[] =>
+  [...command.trim().matchAll(RUNNER)].flatMap(([, file = ""]) =>
+    /\/.*\.\w+$|^\.\/.*\/|\.(sh|py)$/.test(file) ? mentionOf(file) : [],
+  );
+
+export function pathsIn(line: TextLine): PathMention[] {
+  const { text, fence } = line;
+  if (fence !== undefined) return scriptsIn(shellText(line) ?? "");
+  if (!/\/|`|\]\(/.test(text)) return [];
+  const prose = withoutCodeSpans(text);
+  const links = [...prose.matchAll(LINK)].flatMap(([, target = ""]) => mentionOf(target));
+  // A link's text describes its target, which may lie anywhere.
+  const unlinked = text.replace(/\[[^[\]]{0,300}\]\([^()]{0,300}\)/g, " ");
+  const quoted = codeSpans(unlinked).flatMap((span) =>
+    /\S\s+\S/.test(span) ? scriptsIn(span) : mentionOf(span.trim()),
+  );
+  const bare = withoutCodeSpans(unlinked)
+    .split(/\s+/)
+    .filter((word) => word.includes("/") && word.length < 300)
+    .map((word) => word.replace(/^[("'*]+|[)"'*.,;:!?]+$/g, ""))
+    .flatMap((word) =>
+      /\.\w+(:\d+)?$|\/$/.test(word) && !/(^|\/)[A-Z][a-z]+\.js\b/.test(word) ? mentionOf(word) : [],
+    );
+  return [...links.map((link) => ({ ...link, linked: true as const })), ...quoted, ...bare];
+}

@@ -1,0 +1,57 @@
+// What the instruction files say, and which notes only say it again.
+import type { Instruction, NoteDocument } from "../document.ts";
+import { type Subject, shared } from "../subject.ts";
+import { agree, type Gist, gistOf, without } from "./gist.ts";
+import { lookalikesIn } from "./lookalikes.ts";
+import { type Sentence, sentencesOf } from "./sentences.ts";
+
+export interface Statement extends Sentence {
+  document: Instruction;
+  gist: Gist;
+}
+
+export interface Said {
+  path: string;
+  line: number;
+  /** The note adds nothing but its reasons. */
+  wholly: boolean;
+}
+
+const COVERED = 0.75;
+const REASONS = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
+
+export const statementsOf = shared((subject: Subject): Statement[] =>
+  subject.instructions.flatMap((document) =>
+    sentencesOf(document).map((sentence) => ({ ...sentence, document, gist: gistOf(subject, sentence.text) })),
+  ),
+);
+
+const lookalikesOf = shared((subject: Subject) => lookalikesIn(statementsOf(subject), ({ gist }) => gist));
+
+function covers(said: Gist, wanted: Gist): boolean {
+  const { size } = wanted.terms;
+  if (said.terms.size > 4 * size || said.terms.size < COVERED * size) return false;
+  const missing = without(wanted.terms, said.terms);
+  if (missing.length > (1 - COVERED) * size || missing.some((term) => wanted.exact.has(term))) return false;
+  // One or two words are found in many a longer sentence.
+  return (size > 2 || said.terms.size <= size + 1) && agree(said, wanted);
+}
+
+export const saidOf = shared((subject: Subject) =>
+  shared((note: NoteDocument): Said | undefined => {
+    const find = ({ text }: Pick<Sentence, "text">): Statement | undefined => {
+      const gist = gistOf(subject, text);
+      // What waits for some paths does not say it for the rest.
+      return [...lookalikesOf(subject)(gist)].find(
+        (one) => one.document.file.when === "start" && covers(one.gist, gist),
+      );
+    };
+    if (subject.instructions.length === 0) return undefined;
+    const [first = { text: note.note.description }, ...rest] = sentencesOf(note);
+    const found = find(first);
+    if (!found) return undefined;
+    const hasMore = note.lines.some(({ fence, text }) => fence !== undefined || text.startsWith("|"));
+    const wholly = !hasMore && rest.every((one) => REASONS.test(one.passage) || find(one));
+    return { path: found.document.path, line: found.line, wholly };
+  }),
+);

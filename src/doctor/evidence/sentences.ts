@@ -1,0 +1,31 @@
+import type { Document } from "../document.ts";
+import { LIST_MARK, type TextLine } from "../lines.ts";
+import { shared } from "../subject.ts";
+
+export interface Sentence extends Pick<TextLine, "line" | "heading" | "lead"> {
+  text: string;
+  /** The whole paragraph or list item. */
+  passage: string;
+}
+
+const END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.) +(?=[^a-z])|(?<=[。！？])/;
+const NO_PROSE = /^\s*(?:[-*+]\s+\[[^\]]*\]\([^)]*\)\s*$|#{1,6}\s|\||[-=*_]{3,}\s*$|@\S+\s*$|<\/?\w+>\s*$)/;
+
+/** The sentences of a file's paragraphs and list items, however their lines are wrapped. */
+export const sentencesOf = shared(({ lines }: Document): Sentence[] => {
+  const passages: TextLine[] = [];
+  let end = -1;
+  for (const line of lines) {
+    if (line.fence !== undefined || NO_PROSE.test(line.text)) continue;
+    const text = line.text.replace(/^[\s>]+/, "");
+    const words = text.replace(LIST_MARK, "").replaceAll("**", "").trim();
+    const last = passages.at(-1);
+    // A line with a capital after a line with no full stop is more often a new rule than a wrapped one.
+    if (last && line.line === end + 1 && !LIST_MARK.test(text) && !/^[A-Z][a-z]/.test(words)) last.text += ` ${words}`;
+    else passages.push({ ...line, text: words });
+    end = line.line;
+  }
+  return passages.flatMap(({ line, heading, lead, text: passage }) =>
+    passage.split(END).map((text) => ({ line, heading, lead, text, passage })),
+  );
+});

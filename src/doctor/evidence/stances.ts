@@ -1,0 +1,93 @@
+// What a sentence tells the agent to do or not to do, where that is plain.
+import type { Subject } from "../subject.ts";
+import { gistOf } from "./gist.ts";
+import type { Sentence } from "./sentences.ts";
+
+/** Two stances on one topic with different choices contradict each other. */
+export interface Stance {
+  topic: string;
+  choice: string;
+  /** Broader topics, a ban on which would forbid this too. */
+  within?: string[];
+}
+
+/** Of each of these a project can have only one. */
+const CHOICES: Record<string, RegExp> = {
+  "package manager": /(?<![\w./-])(npm|pnpm|yarn|bun)(?![\w/-]|\.\w)/gi,
+  "Python package manager": /(?<![\w./-]|uv )(pip|poetry|uv|pipenv|pdm)(?![\w/-]|\.\w)/gi,
+  "test runner": /(?<![\w./-])(jest|vitest|mocha)(?![\w/-]|\.\w)/gi,
+  indentation: /\b(tab|space)s?\b(?=.*indent)|(?<=indent.{0,80})\b(tab|space)s?\b|(?<=^use (?:\w+ )?)(tab|space)s\b/gi,
+  "indentation width":
+    /\b([248]|two|four)[- ]spaces?\b(?=.*indent|$)|(?<=indent.{0,80})\b([248]|two|four)[- ]spaces?\b/gi,
+  quotes: /\b(single|double)[- ]quotes\b/gi,
+};
+const NUMBERS: Record<string, string> = { two: "2", four: "4" };
+/** What may stand around a choice without narrowing it to a part of the project. */
+const GENERAL = `package manager management install installing dependencies dependency deps add run running commands command scripts
+  script everything everywhere exclusively operations manage managed tasks code codebase files file source indent indentation
+  indented space tab 2 4 8 two four quotes strings string test tests testing runner framework unit write new python js node ci sync
+  first setup set up packages workspaces`;
+
+const LABEL = /^(?:[^\w`]+|(?:important|note|rule|critical|warning|please|you|we|i)\b[:!]?\s*)+/i;
+const BAN = /^(?:never|do not|don['’]?t|must not|must never|should not|should never|avoid|no)\s+/i;
+const DEMAND = /^(?:always|must(?: always)?|should(?: always)?|(?=use |prefer ))\s*/i;
+const INNER = /^((?:[\w`.-]+ ){1,4}?)(?:must|should) (not |never )?(?:always )?(?:be )?/i;
+const CONDITION = /\b(unless|except|if|when|only when|otherwise|either|or)\b/i;
+const ASIDE = /[,:(—–]| - | (?:because|since|so|instead of|rather than|over|(?:and |but )?(?:not|never)) /i;
+const DONT_LIST = /\b(don['’]?ts?|not|never|avoid|anti-?patterns?|bad|wrong|mistakes?|forbidden|before)\b/i;
+const PART =
+  /\b(front-?end|back-?end|client|server|mobile|web|docs|legacy|python|go|rust|java|ruby|yaml|makefiles?|typescript|javascript)\b|\w\/[\w`]/i;
+
+const keyOf = (terms: Iterable<string>): string => [...terms].sort().join(" ");
+
+function choicesIn(subject: Subject, clause: string, general: Set<string>): Stance[] {
+  return Object.entries(CHOICES).flatMap(([topic, pattern]) => {
+    const named = new Set(
+      Array.from(clause.matchAll(pattern), (match) => match.findLast(Boolean)?.toLowerCase() ?? ""),
+    );
+    const [choice = ""] = named;
+    if (named.size !== 1 || /-g\b|--global/.test(clause)) return [];
+    const rest = [...gistOf(subject, clause.replace(pattern, " ")).terms].filter((term) => !general.has(term));
+    // "Run `npm test`" chooses nothing, as "Run `npm install`" does.
+    const chooses = /\b(us(e|es|ing)|prefers?|manager|install|ci|sync|indent\w*|runner|framework|only|with)\b/i.test(
+      clause,
+    );
+    return chooses ? { topic: `${topic}: ${keyOf(rest)}`, choice: NUMBERS[choice] ?? choice } : [];
+  });
+}
+
+function ruleIn(subject: Subject, clause: string): Stance[] {
+  const [ban, demand, inner] = [BAN.exec(clause), DEMAND.exec(clause), INNER.exec(clause)];
+  const mark = ban ?? demand ?? inner;
+  const rest = mark === inner ? `${inner?.[1]} ${clause.slice(mark?.[0].length)}` : clause.slice(mark?.[0].length);
+  const terms = mark ? [...gistOf(subject, rest).terms] : [];
+  if (terms.length === 0) return [];
+  if (ban || (mark === inner && inner?.[2])) return [{ topic: keyOf(terms), choice: "never" }];
+  // "Never squash commits" forbids "Always squash commits before merging". The reverse would be an exception.
+  const within = /^always/i.test(clause) ? terms.slice(2, 12).map((_, i) => keyOf(terms.slice(0, i + 2))) : [];
+  return [{ topic: keyOf(terms), choice: "always", within }];
+}
+
+export function stanceReader(subject: Subject): (sentence: Sentence) => Stance[] {
+  const general = gistOf(subject, GENERAL).terms;
+  const isWorthReading =
+    /\b(always|never|must|should|not|don|avoid|no|use|prefer|npm|pnpm|yarn|bun|pip|poetry|uv|pdm|jest|vitest|mocha|indent|quotes)/i;
+  return ({ text, heading, lead }) => {
+    if (text.length > 400 || !isWorthReading.test(text) || CONDITION.test(text)) return [];
+    const intro = lead.trim().replaceAll("*", "").endsWith(":") ? lead : "";
+    const part = PART.exec(`${intro} ${heading}`)?.[0].toLowerCase() ?? "";
+    const stances = text.split(/; /).flatMap((whole) => {
+      const sentence = whole.replace(LABEL, "").replace(/[.!]$/, "");
+      if (!BAN.test(sentence) && !/^always/i.test(sentence) && DONT_LIST.test(intro || heading)) return [];
+      const [clause = ""] = sentence.split(ASIDE, 1);
+      const [choice = ""] = sentence.replace(":", " ").split(ASIDE, 1);
+      const chooses = gistOf(subject, choice).denied.size === 0;
+      return [...ruleIn(subject, clause), ...(chooses ? choicesIn(subject, choice, general) : [])];
+    });
+    return stances.map(({ topic, choice, within = [] }) => ({
+      topic: `${part}\0${topic}`,
+      choice,
+      within: within.map((broader) => `${part}\0${broader}`),
+    }));
+  };
+}

@@ -1,0 +1,75 @@
+// The names of the files in the checkout.
+import fs from "node:fs";
+import path from "node:path";
+import ignore from "ignore";
+import { MIB, readText } from "../../system/files.ts";
+import { type Subject, shared } from "../subject.ts";
+
+export const MAX_FOLDERS = 20_000;
+
+/** Names are relative to the checkout, with forward slashes. */
+export interface Tree {
+  files: string[];
+  /** Files and folders by their last part. */
+  byName: Map<string, string[]>;
+  /** Folders whose content is not known: ignored, linked or unreadable ones, and other repositories. */
+  closed: string[];
+  /** False past `MAX_FOLDERS`. Nothing can then be said to be missing. */
+  complete: boolean;
+}
+
+/** A small file of the project; empty where it cannot be read. */
+export function textOf(file: string): string {
+  try {
+    return readText(file, 4 * MIB) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+function entriesOf(dir: string): fs.Dirent[] | undefined {
+  try {
+    return fs.readdirSync(dir, { withFileTypes: true });
+  } catch {
+    return undefined;
+  }
+}
+
+export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
+  const ignored = ignore({ allowRelativePaths: true }).add(textOf(path.join(checkout, ".gitignore")));
+  const submodules = textOf(path.join(checkout, ".gitmodules")).matchAll(/^[ \t]*path *= *(.*\S)/gm);
+  const tree: Tree = { files: [], byName: new Map(), closed: Array.from(submodules, (m) => `${m[1]}`), complete: true };
+  const queue = [""];
+  for (const [i, dir] of queue.entries()) {
+    if (i >= MAX_FOLDERS) return { ...tree, complete: false };
+    const entries = entriesOf(`${checkout}/${dir}`);
+    if (!entries || (dir && entries.some(({ name }) => name === ".git"))) {
+      tree.closed.push(dir.slice(0, -1));
+      continue;
+    }
+    for (const entry of entries) {
+      if (entry.name === ".git") continue;
+      const name = dir + entry.name;
+      const namesakes = tree.byName.get(entry.name) ?? [];
+      if (namesakes.push(name) === 1) tree.byName.set(entry.name, namesakes);
+      if (entry.isSymbolicLink()) tree.closed.push(name);
+      if (!entry.isDirectory()) tree.files.push(name);
+      else if (entry.name === "node_modules" || ignored.ignores(`${name}/`)) tree.closed.push(name);
+      else queue.push(`${name}/`);
+    }
+  }
+  return tree;
+});
+
+const ignoreListsOf = shared((subject: Subject) =>
+  (treeOf(subject).byName.get(".gitignore") ?? []).map((name) => ({
+    dir: name.slice(0, -".gitignore".length),
+    list: ignore({ allowRelativePaths: true }).add(textOf(path.join(subject.workspace.checkout, name))),
+  })),
+);
+
+/** Whether a `.gitignore` covers the name, so that a clone is not expected to have it. */
+export const isIgnored = (subject: Subject, name: string): boolean =>
+  ignoreListsOf(subject).some(
+    ({ dir, list }) => name.startsWith(dir) && list.ignores(`${name.slice(dir.length) || "."}/`),
+  );

@@ -1,0 +1,59 @@
+// What a Markdown text says, line by line. A full parse of 10,000 notes would take seconds.
+export interface TextLine {
+  /** In the file, from 1. */
+  line: number;
+  /** Without HTML comments. */
+  text: string;
+  /** Inside a fenced block, its language, which may be empty. */
+  fence?: string;
+  /** The heading that it stands under. */
+  heading: string;
+  /** Of a list item or a fenced line: the line that introduces its list or block. */
+  lead: string;
+}
+
+const FENCE = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})\s*([\w-]*)/;
+const CODE_SPAN = /(?<!`)(`{1,3})(?!`)(.{1,400}?)(?<!`)\1(?!`)/g;
+const MAX_LINE = 4000;
+
+export const LIST_MARK = /^\s*(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?/;
+
+export const codeSpans = (text: string): string[] => Array.from(text.matchAll(CODE_SPAN), (span) => span[2] ?? "");
+
+/** With blanks in their place, so that offsets still hold. */
+export const withoutCodeSpans = (text: string): string => text.replace(CODE_SPAN, (span) => " ".repeat(span.length));
+
+/** The part of a line outside comments, and whether one is open at its end. */
+function uncommented(line: string, open: boolean): [string, boolean] {
+  if (!open && !line.includes("<!--")) return [line, false];
+  const plain = withoutCodeSpans(line);
+  let kept = "";
+  for (let at = 0; ; open = !open) {
+    const next = open ? line.indexOf("-->", at) : plain.indexOf("<!--", at);
+    if (!open) kept += line.slice(at, next < 0 ? undefined : next);
+    if (next < 0) return [kept, open];
+    at = next + (open ? 3 : 4);
+  }
+}
+
+/** The lines that are not blank. Only the start of a very long one is kept, since that is data and not prose. */
+export function linesOf(body: string, firstLine: number): TextLine[] {
+  const lines: TextLine[] = [];
+  let [heading, lead, inComment] = ["", "", false];
+  let block: { mark: string; language: string } | undefined;
+  for (const [i, written] of body.split(/\r\n?|\n/).entries()) {
+    let text = written;
+    if (!block) [text, inComment] = uncommented(written, inComment);
+    text = text.slice(0, MAX_LINE);
+    const [, mark, language = ""] = FENCE.exec(text) ?? [];
+    if (mark && (!block || (mark.startsWith(block.mark) && !language))) {
+      block = block ? undefined : { mark, language: language.toLowerCase() };
+    } else if (text.trim()) {
+      if (!block && /^#{1,6}\s/.test(text)) [heading, lead] = [text, ""];
+      const isItem = block !== undefined || /^\s/.test(text) || LIST_MARK.test(text);
+      lines.push({ line: firstLine + i, text, fence: block?.language, heading, lead: isItem ? lead : "" });
+      if (!isItem && text !== heading) lead = text;
+    }
+  }
+  return lines;
+}

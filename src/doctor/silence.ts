@@ -1,0 +1,49 @@
+// <!-- carryover-ignore CODE… --> silences its own line and the next; <!-- carryover-ignore-file CODE… --> its file.
+import { lineFinder } from "../markdown/lines.ts";
+import { indexPath } from "../notes/names.ts";
+import { MIB, readText } from "../system/files.ts";
+import type { Finding } from "./check.ts";
+import { documentsByPath, type Subject, shared } from "./subject.ts";
+
+const MARK = /<!--\s{0,8}carryover-ignore(-file)?(?![\w-])([^>]{0,400}?)-->/g;
+const ANY = "*";
+
+/** Each silence as `line code`. Line 0 stands for the file, and `ANY` for any line or code. */
+function silencesIn(text: string): Set<string> {
+  const lineAt = lineFinder(text);
+  const silences = new Set<string>();
+  for (const { 0: mark, 1: wholeFile, 2: words = "", index } of text.matchAll(MARK)) {
+    const line = lineAt(index);
+    const isAlone = /(^|\n)[ \t]*$/.test(text.slice(Math.max(0, index - 40), index));
+    const below = lineAt(index + mark.length) + 1;
+    const places = wholeFile ? [ANY] : isAlone ? [0, line, below] : [line];
+    // What follows a colon is the writer's reason.
+    const codes = words.replace(/:.*/s, "").match(/[\w-]+/g) ?? [ANY];
+    for (const code of codes)
+      for (const place of places) if (place !== 0 || code !== ANY) silences.add(`${place} ${code}`);
+  }
+  return silences;
+}
+
+function textAt(subject: Subject, path: string): string {
+  const documents = documentsByPath(subject);
+  // A finding about a memory folder stands in its index.
+  const known = documents.get(path) ?? documents.get(indexPath(path));
+  try {
+    return known?.text ?? readText(path, 16 * MIB) ?? "";
+  } catch {
+    return ""; // What cannot be read silences nothing.
+  }
+}
+
+const silencesByPath = shared((_: Subject) => new Map<string, Set<string>>());
+
+export function isSilenced(
+  subject: Subject,
+  { code, path, line = 0 }: Pick<Finding, "code" | "path" | "line">,
+): boolean {
+  const known = silencesByPath(subject);
+  const silences = known.get(path) ?? silencesIn(textAt(subject, path));
+  known.set(path, silences);
+  return [line, ANY].some((place) => silences.has(`${place} ${code}`) || silences.has(`${place} ${ANY}`));
+}

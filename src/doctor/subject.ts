@@ -1,0 +1,86 @@
+import { type Context, loadContext } from "../context/context.ts";
+import type { NoteFolder } from "../context/index-file.ts";
+import type { SkipCause } from "../instructions/causes.ts";
+import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
+import type { SkippedFile } from "../instructions/types.ts";
+import { isIndexFile } from "../notes/names.ts";
+import { causeOf } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Document, documentOf, type Instruction, masked, type NoteDocument } from "./document.ts";
+
+/** One project's memory, read once for all checks. */
+export interface Subject {
+  workspace: Workspace;
+  context: Context;
+  /** Missing where auto memory is off, or the folder is not trusted. */
+  folder?: NoteFolder;
+  /** The files that load or wait, but for the index. */
+  instructions: Instruction[];
+  /** `MEMORY.md` and its pages. */
+  indexes: Document[];
+  notes: NoteDocument[];
+  /** The three lists above, in that order. */
+  documents: Document[];
+  /** What could not be read of the memory folder. */
+  unread: { path: string; cause: string }[];
+}
+
+async function readInstructions({ files, waiting }: Context): Promise<Instruction[]> {
+  const found = new Map<string, Instruction>();
+  for (const file of [...files, ...waiting]) {
+    if (file.scope === "auto" || file.untrusted || found.has(file.realPath)) continue;
+    // The managed setting `claudeMd` loads under the name of its settings file, whose other values are not text.
+    const isSetting = file.scope === "managed" && !file.importedBy && !file.path.endsWith(".md");
+    const text = (!isSetting && readText(file.path, MAX_FILE_BYTES)) || file.content;
+    found.set(file.realPath, { ...(await documentOf(file.path, text, "loaded")), file });
+  }
+  return [...found.values()];
+}
+
+async function readFolder(
+  folder: NoteFolder | undefined,
+  maxFiles: number,
+): Promise<Pick<Subject, "indexes" | "notes" | "unread">> {
+  const read: Pick<Subject, "indexes" | "notes" | "unread"> = { indexes: [], notes: [], unread: [] };
+  if (!folder) return read;
+  const { store, dir } = folder;
+  const unreadable = (path: string) => (error: unknown) => void read.unread.push({ path, cause: causeOf(error) });
+  const files = (await store.changes(dir).catch(unreadable(dir)))?.files ?? [];
+  if (files.length === 0 || files.length > maxFiles) return read;
+  const { parseNote } = await import("../notes/note.ts");
+  for (const file of files) {
+    const text = await store.read(file.path).catch(unreadable(file.path));
+    if (typeof text !== "string") continue;
+    const isIndex = isIndexFile(dir, file.path);
+    const document = await documentOf(file.path, text, isIndex ? "loaded" : "note");
+    if (isIndex) read.indexes.push(document);
+    else read.notes.push({ ...document, ...parseNote(dir, file, masked(text, document.secrets, "masked")) });
+  }
+  return read;
+}
+
+/** A memory folder with over `maxFiles` is left unread. */
+export async function readSubject(workspace: Workspace, notes: NoteFolder, maxFiles = Infinity): Promise<Subject> {
+  const context = await loadContext(workspace, notes, { nested: true });
+  const folder = context.memoryDir && !notes.untrusted ? notes : undefined;
+  const [instructions, stored] = [await readInstructions(context), await readFolder(folder, maxFiles)];
+  const documents = [...instructions, ...stored.indexes, ...stored.notes];
+  return { workspace, context, folder, instructions, ...stored, documents };
+}
+
+/** Evidence that several checks share is gathered when it is first asked for, and once. */
+export function shared<Key extends object, T>(gather: (key: Key) => T): (key: Key) => T {
+  const known = new WeakMap<Key, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, gather(key));
+    return known.get(key) as T;
+  };
+}
+
+export const skippedFor = ({ context }: Subject, ...causes: SkipCause[]): SkippedFile[] =>
+  context.skipped.filter(({ cause }) => causes.includes(cause));
+
+export const documentsByPath = shared(
+  ({ documents }: Subject) => new Map(documents.map((document) => [document.path, document])),
+);

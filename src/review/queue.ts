@@ -1,0 +1,92 @@
+// The doctor's repairs, the audit's verdicts and what was learned, as one list.
+import { fingerprint } from "../changes/fingerprint.ts";
+import { type AuditedNote, audit } from "../doctor/audit/audit.ts";
+import type { Finding } from "../doctor/check.ts";
+import { findRepairable } from "../doctor/doctor.ts";
+import type { NoteDocument } from "../doctor/document.ts";
+import type { Subject } from "../doctor/subject.ts";
+import { withLineFeeds } from "../markdown/lines.ts";
+import { splitNote } from "../notes/format.ts";
+import { clip } from "../system/words.ts";
+import { type Entry, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
+import { mergedBody } from "./merge.ts";
+
+export interface Proposal {
+  text: string;
+  scope: "user" | "project" | "rule";
+  paths?: string[];
+  evidence: { sessionId: string; uuid: string; text: string }[];
+}
+
+const MAX_QUOTES = 3;
+
+const idOf = (kind: ReviewKind, ...parts: unknown[]): string => `${kind}-${fingerprint(JSON.stringify(parts))}`;
+
+/** A note's id goes by its body, so that a note which has been rewritten is judged afresh. */
+export const noteId = (kind: ReviewKind, notes: { path: string; text: string }[]): string =>
+  idOf(kind, ...notes.map(({ path, text }) => [path, withLineFeeds(splitNote(text).body).trim()]));
+
+function fixEntry(finding: Finding): Entry {
+  const { code, path, line, target, message: reason, fix: title } = finding;
+  const id = idOf("fix", code, path, target ?? (code.startsWith("index-") ? 0 : line));
+  return { item: { id, kind: "fix", title, reason, path }, finding, notes: [] };
+}
+
+function noteEntry(
+  document: NoteDocument,
+  { name, path, description, verdict, reason, move, promote }: AuditedNote,
+): Entry[] {
+  const text = withLineFeeds(document.body).trim() || description;
+  const entry = (kind: ReviewKind, title: string, more: Partial<ReviewItem>): Entry[] => [
+    { item: { id: noteId(kind, [document]), kind, title, reason, path, ...more }, notes: [document], project: move },
+  ];
+  const quoted = { evidence: [clip(text, 300)] };
+  if (verdict === "DROP") return entry("drop", `Forget ${name}.`, quoted);
+  if (move) return entry("move", `Move ${name} to ${move}.`, quoted);
+  // Its text is masked, and must not be written back.
+  if (document.secrets.length > 0) return [];
+  if (verdict === "CHECK") return entry("check", `Confirm that ${name} still holds, or correct it.`, { text });
+  if (!promote) return [];
+  const why = "It is a standing rule, and a note is read only when the agent thinks of it.";
+  return entry("promote", `Move ${name} into an instruction file.`, {
+    reason: why,
+    text,
+    scope: promote.to,
+    paths: promote.paths,
+  });
+}
+
+function mergeEntry(notes: NoteDocument[]): Entry {
+  const [first, ...rest] = notes.map(({ note }) => note.name);
+  const title = `Merge ${clip(rest.join(", "), 200)} into ${first}.`;
+  const item = { title, reason: "They say the same.", path: notes[0]?.path, text: mergedBody(notes) };
+  return { item: { id: noteId("merge", notes), kind: "merge", ...item }, notes };
+}
+
+function learnEntry(root: string, { text, scope, paths, evidence }: Proposal): Entry {
+  const sessions = new Set(evidence.map(({ sessionId }) => sessionId)).size;
+  const item: ReviewItem = {
+    id: idOf("learn", scope === "user" ? "" : root, text),
+    kind: "learn",
+    title: "Add this to an instruction file.",
+    reason: `You have said it in ${sessions} sessions.`,
+    text,
+    scope,
+    paths,
+    evidence: evidence.slice(0, MAX_QUOTES).map((said) => clip(said.text, 200)),
+  };
+  // Its wording and scope may change as it is said again, but what was said before stays.
+  return { item, notes: [], aliases: evidence.map(({ uuid, text }) => idOf("learn", uuid, text)) };
+}
+
+export async function gatherQueue(subject: Subject, proposals: Proposal[]): Promise<Entry[]> {
+  const { notes, merges } = audit(subject);
+  const entries = [
+    ...(await findRepairable(subject)).map(fixEntry),
+    ...subject.notes.flatMap((document, i) => noteEntry(document, notes[i] as AuditedNote)),
+    ...merges.map(mergeEntry),
+    ...proposals.map((proposal) => learnEntry(subject.workspace.root, proposal)),
+  ];
+  const unique = [...new Map(entries.map((entry) => [entry.item.id, entry])).values()];
+  return REVIEW_KINDS.flatMap((kind) => unique.filter(({ item }) => item.kind === kind));
+}
