@@ -15,6 +15,8 @@ export interface Inquiry {
   context: Context;
   notes: NoteFolder;
   touched: string[];
+  /** The notes that no link leads to, once that was needed. */
+  unreached?: string[];
 }
 
 /** What the loader recorded of a file, by any of its names. */

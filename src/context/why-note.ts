@@ -1,30 +1,51 @@
-import { relativePosix } from "../system/paths.ts";
-import { type Explanation, isSkipped, pastLimit } from "./explanation.ts";
+import { linkedLines } from "../markdown/links.ts";
+import { targetOf } from "../notes/index/entries.ts";
+import { traceLinks } from "../notes/index/reach.ts";
+import { indexPath } from "../notes/names.ts";
+import { type Explanation, isSkipped, pastLimit, type Verdict } from "./explanation.ts";
 import type { Inquiry } from "./why-file.ts";
 
+const ALWAYS = "For what must always hold, `carryover promote NAME --to project`.";
+const IN_INDEX: Verdict = {
+  reaches: "on-demand",
+  cause: "in-index",
+  reason: "Its line in the index loads. The agent opens the note itself when that line seems to bear on the task.",
+  fix: ALWAYS,
+};
+const IN_FURTHER_INDEX: Verdict = {
+  reaches: "on-demand",
+  cause: "in-further-index",
+  reason: "The index does not name it, but links to a page or note that leads to it.",
+  fix: ALWAYS,
+};
+const NOT_IN_INDEX: Verdict = {
+  reaches: "never",
+  cause: "not-in-index",
+  reason: "It is a note that is not in the index, so the agent does not know of it.",
+  fix: "`carryover doctor --fix` lists it.",
+};
+
+/** The files that the links in a text lead to. */
+const targetsIn = (file: string, text: string): string[] =>
+  linkedLines(text).flatMap(({ links }) => links.map((link) => targetOf(file, link)));
+
+async function unreachedNotes({ notes: { store, dir } }: Inquiry, loadedIndex: string): Promise<string[]> {
+  const texts = new Map<string, string>();
+  for (const { path } of (await store.changes(dir)).files)
+    texts.set(path, (await store.read(path).catch(() => "")) ?? "");
+  return (await traceLinks(dir, texts.set(indexPath(dir), loadedIndex))).unreached;
+}
+
 /** A note never loads by itself: what counts is whether the agent can find it from the index. */
-export async function explainNote({ context, notes }: Inquiry, path: string): Promise<Explanation> {
+export async function explainNote(inquiry: Inquiry, path: string): Promise<Explanation> {
+  const { context, notes } = inquiry;
   const off = context.skipped.find(({ scope, cause }) => scope === "auto" && cause !== "empty");
   if (off) return isSkipped({ ...off, path });
-  const link = `(${relativePosix(notes.dir, path)})`;
-  if (context.files.some(({ scope, content }) => scope === "auto" && content.includes(link))) {
-    const reason =
-      "Its line in the index loads. The agent opens the note itself when that line seems to bear on the task.";
-    return {
-      path,
-      reaches: "on-demand",
-      cause: "in-index",
-      reason,
-      fix: "For what must always hold, `carryover promote NAME --to project`.",
-    };
-  }
+  const isLinkedFrom = (text: string): boolean => targetsIn(indexPath(notes.dir), text).includes(path);
+  const loaded = context.files.find(({ scope }) => scope === "auto")?.content ?? "";
+  if (isLinkedFrom(loaded)) return { path, ...IN_INDEX };
+  inquiry.unreached ??= await unreachedNotes(inquiry, loaded);
+  if (!inquiry.unreached.includes(path)) return { path, ...IN_FURTHER_INDEX };
   const cut = context.index?.cut;
-  if (cut?.lines.some((line) => line.includes(link))) return { path, ...pastLimit(cut.line) };
-  return {
-    path,
-    reaches: "never",
-    cause: "not-in-index",
-    reason: "It is a note that is not in the index, so the agent does not know of it.",
-    fix: "`carryover doctor --fix` lists it.",
-  };
+  return { path, ...(cut && isLinkedFrom(cut.lines.join("\n")) ? pastLimit(cut.line) : NOT_IN_INDEX) };
 }

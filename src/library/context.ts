@@ -1,11 +1,14 @@
 import type { Context, ContextOptions } from "../context/context.ts";
 import type { Explanation } from "../context/explanation.ts";
 import type { NoteFolder } from "../context/index-file.ts";
+import type { SessionContext } from "../hosts/claude-code/loaded.ts";
+import { CarryoverError } from "../system/errors.ts";
 import type { TrustState } from "../upkeep/grant-trust.ts";
 import type { Switched } from "../upkeep/switch.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { diskOf, notebookOf } from "./notes.ts";
+import { recallApi, type Session } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 
 export type { Context, ContextOptions } from "../context/context.ts";
@@ -13,6 +16,8 @@ export type { Explanation } from "../context/explanation.ts";
 export type { IndexReport } from "../context/index-file.ts";
 export type { LoadedFile, Scope, SkippedFile } from "../instructions/types.ts";
 export type { Switched, TrustState };
+
+export type PastContext = Pick<Session, "sessionId" | "at" | "title"> & SessionContext;
 
 /** Unlike a notebook, this is also given for a folder that is untrusted or switched off, so that it can be reported. */
 export async function noteFolderOf(runtime: Runtime, workspace: Workspace): Promise<NoteFolder> {
@@ -34,6 +39,26 @@ export async function contextIn(runtime: Runtime, workspace: Workspace, options?
 export const contextApi = (runtime: Runtime) => ({
   /** What Claude Code would load here, what waits for a touch, and what it would skip. It writes nothing. */
   context: async (options?: ContextOptions): Promise<Context> => contextIn(runtime, runtime.workspace(), options),
+
+  /** What a past Claude Code session really loaded and was handed, by its transcript. By default, this project's latest. */
+  async pastContext(sessionId?: string): Promise<PastContext> {
+    const { session, sessions } = recallApi(runtime);
+    const past = sessionId
+      ? await session(sessionId, { allProjects: true })
+      : (await sessions({ host: "claude-code", limit: 1 }))[0];
+    if (!past) throw new CarryoverError("not-found", "This project has no Claude Code session yet.");
+    if (past.host !== "claude-code" || !past.resume) {
+      throw new CarryoverError(
+        "not-found",
+        `Session ${past.sessionId} has no Claude Code transcript, and only those record what loaded.`,
+        {
+          hint: "See `carryover sessions --host claude-code`.",
+        },
+      );
+    }
+    const { readSessionContext } = await import("../hosts/claude-code/loaded.ts");
+    return { sessionId: past.sessionId, at: past.at, title: past.title, ...(await readSessionContext(past.path)) };
+  },
 
   /** Why a file, or each line that holds some words, does or does not reach the agent. */
   async why(pathOrWords: string, options: Pick<ContextOptions, "touch"> = {}): Promise<Explanation[]> {

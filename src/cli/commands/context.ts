@@ -1,20 +1,32 @@
 import { promptText } from "../../context/prompt.ts";
+import type { Context, PastContext } from "../../index.ts";
+import { CarryoverError } from "../../system/errors.ts";
 import { command } from "../command.ts";
 import { contextTable, UNTRUSTED_NOTICE } from "../context-table.ts";
 import { LAUNCH_OPTIONS, launchFlags } from "../launch-options.ts";
+import { pastContextTable } from "../past-context.ts";
 import { printError } from "../terminal.ts";
 
 export default command({
   summary: "Show what an agent starts with, what waits, and what is skipped",
+  usage: "[ID]",
   options: {
     prompt: { help: "Print the text for a model" },
+    session: { help: "Show what the Claude Code session ID, or the latest, really loaded" },
     nested: { help: "With --json, also search the folders below, as the table does" },
     ...LAUNCH_OPTIONS,
   },
   open: launchFlags,
-  run: ({ memory, options: { touch, nested, json, prompt } }) =>
-    memory.context({ touch, nested: nested || !(json || prompt) }),
+  async run({ memory, args: [id], options: { touch, nested, json, prompt, session } }): Promise<Context | PastContext> {
+    if (session) return memory.pastContext(id);
+    if (id)
+      throw new CarryoverError("bad-input", `Unexpected argument "${id}".`, {
+        hint: "Use --touch for a file, or --session for a session.",
+      });
+    return memory.context({ touch, nested: nested || !(json || prompt) });
+  },
   render(context, { options, short }) {
+    if ("sessionId" in context) return options.prompt ? promptText(context.files) : pastContextTable(context, short);
     if (!options.prompt) return contextTable(context, short);
     const withheld = context.files.filter((file) => file.untrusted).map((file) => short(file.path));
     if (withheld.length > 0) printError(`Left out as untrusted: ${withheld.join(", ")}\n${UNTRUSTED_NOTICE}`);

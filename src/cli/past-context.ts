@@ -1,0 +1,36 @@
+import type { PastContext } from "../index.ts";
+import { countLines } from "../markdown/lines.ts";
+import { estimateTokens } from "../markdown/tokens.ts";
+import { clip, withCommas } from "../system/words.ts";
+import type { Short } from "./context-table.ts";
+import { lines, paragraphs, table } from "./layout.ts";
+import { style } from "./terminal.ts";
+
+export function pastContextTable(
+  { sessionId, at, title, files, hooks, startRecorded }: PastContext,
+  short: Short,
+): string {
+  const sizes = (text: string): string[] => [countLines(text), estimateTokens(text)].map(withCommas);
+  const fileRows = files.map(({ path, scope, content, when, truncated }) => [
+    short(path),
+    scope,
+    ...sizes(content),
+    when + (truncated ? ", cut off" : ""),
+  ]);
+  const hookRows = hooks.map(({ event, text }) => [event, ...sizes(text), clip(text, 80)]);
+  return paragraphs(
+    `${style.bold(clip(title, 70) || "Untitled")}  ${style.dim(`${sessionId}, ${at.slice(0, 10)}`)}`,
+    !startRecorded &&
+      "Its transcript names no file at the start: either none loaded, or that release of Claude Code did not record them.",
+    files.length > 0 &&
+      lines(
+        style.bold("Loaded"),
+        table(fileRows, { head: ["File", "Scope", "Lines", "Tokens", "When"], right: [2, 3], indent: "  " }),
+      ),
+    hooks.length > 0 &&
+      lines(
+        style.bold("Handed over by hooks"),
+        table(hookRows, { head: ["Event", "Lines", "Tokens", "Text"], right: [1, 2], indent: "  " }),
+      ),
+  );
+}
