@@ -1,5 +1,6 @@
 export type * from "./library/context.ts";
 export type * from "./library/health.ts";
+export type * from "./library/hosts.ts";
 export type * from "./library/learn.ts";
 export type * from "./library/notes.ts";
 export type * from "./library/overview.ts";

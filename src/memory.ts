@@ -1,5 +1,6 @@
 import { contextApi } from "./library/context.ts";
 import { healthApi } from "./library/health.ts";
+import { hostsApi } from "./library/hosts.ts";
 import { learnApi } from "./library/learn.ts";
 import { notesApi } from "./library/notes.ts";
 import { overviewApi } from "./library/overview.ts";
@@ -41,6 +42,7 @@ export async function openMemory(options: MemoryOptions = {}) {
     ...sessionApi(runtime),
     ...learnApi(runtime),
     ...syncApi(runtime),
+    ...hostsApi(runtime),
     close: runtime.close,
   };
 }

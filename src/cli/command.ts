@@ -22,7 +22,7 @@ export type Values<O extends Options> = {
 
 export interface Call<O extends Options = Options> {
   args: string[];
-  options: Values<O> & { json?: boolean };
+  options: Values<O> & { json?: boolean; directory?: string };
   memory: Memory;
   /** A path, or each path in a text, as a person would type it. */
   short(text: string): string;

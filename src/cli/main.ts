@@ -42,7 +42,9 @@ async function main(argv: string[]): Promise<void> {
   return runCommand(name ?? "overview", rest);
 }
 
-main(process.argv.slice(2)).catch((error: unknown) => {
+const argv = process.argv.slice(2);
+main(argv).catch((error: unknown) => {
   printError(lines(`${style.red("carryover:")} ${causeOf(error)}`, error instanceof CarryoverError && error.hint));
-  process.exitCode = 2;
+  // To a host, a hook that exits 2 blocks the user's prompt.
+  process.exitCode = splitName(argv).name === "hook" ? 0 : 2;
 });

@@ -1,5 +1,5 @@
 import { applyPlan } from "../changes/apply.ts";
-import { withJsonKey } from "../changes/json-edit.ts";
+import { withJsonValue } from "../changes/json-edit.ts";
 import { landingOf } from "../changes/landing.ts";
 import { parseJsonObject, readText } from "../system/files.ts";
 import { requirePerson } from "../workspace/agent-mark.ts";
@@ -36,7 +36,7 @@ export async function switchAutoMemory(
   const inverse = await applyPlan(workspace, () => {
     const before = readText(path) ?? null;
     if (parseJsonObject(before ?? "", path).autoMemoryEnabled === enabled) return [];
-    return [{ path, before, after: withJsonKey(before ?? "", "autoMemoryEnabled", enabled) }];
+    return [{ path, before, after: withJsonValue(before ?? "", ["autoMemoryEnabled"], enabled) }];
   });
 
   const { autoMemory, settings } = workspaceAt(workspace, ".");

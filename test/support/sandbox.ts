@@ -1,5 +1,6 @@
+import { execFileSync, spawnSync } from "node:child_process";
 import { expect, onTestFinished } from "vitest";
-import { createScratch } from "../../scripts/scratch.mjs";
+import { CLI, createScratch } from "../../scripts/scratch.mjs";
 import { openMemory } from "../../src/index.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
 
@@ -21,6 +22,17 @@ export function sandbox(files = {}, { git = true } = {}) {
       const memory = await openMemory(place(options));
       onTestFinished(() => memory.close());
       return memory;
+    },
+    /** Runs a command while `folder` and all in it cannot be written. Root gives up its right to ignore that. */
+    runReadOnly(args, folder, options = {}) {
+      const asUser = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search,-fowner"] : [];
+      const [command, ...rest] = [...asUser, process.execPath, CLI, ...args];
+      execFileSync("chmod", ["-R", "a-w", scratch.path(folder)]);
+      try {
+        return spawnSync(command, rest, { encoding: "utf8", ...place(options) });
+      } finally {
+        execFileSync("chmod", ["-R", "u+w", scratch.path(folder)]);
+      }
     },
     /** Runs a command with `--json`, expects it to succeed, and returns what it printed. */
     json(args, options = {}) {

@@ -1,8 +1,10 @@
+import { HOSTS } from "../../hosts/index.ts";
 import type { Overview } from "../../index.ts";
-import { count, withCommas } from "../../system/words.ts";
+import { age, count, withCommas } from "../../system/words.ts";
 import { command } from "../command.ts";
 import { indexFill, type Short } from "../context-table.ts";
 import { lines, paragraphs, table } from "../layout.ts";
+import { size } from "../recall-options.ts";
 import { style } from "../terminal.ts";
 
 const section = (title: string, rows: string[][]): string | false =>
@@ -42,6 +44,35 @@ function memoryRows({ autoMemory, memoryDir, untrusted, notes, index }: Overview
   ];
 }
 
+function agentRows({ hooks, archive }: Overview, short: Short): string[][] {
+  const rows = hooks.flatMap(({ host, lastRun, failures: [last, ...earlier] }) => [
+    [
+      HOSTS[host].label,
+      lastRun
+        ? `hook last ran ${lastRun.slice(0, 16).replace("T", " ")} UTC`
+        : style.yellow("installed, but its hook has not run yet"),
+    ],
+    ...(last
+      ? [
+          [
+            "",
+            style.red(
+              `${count(earlier.length + 1, "failure")} this week; the last, ${age(last.at)}: ${short(last.message)}`,
+            ),
+          ],
+        ]
+      : []),
+  ]);
+  const kept =
+    archive && (archive.on || archive.sessions > 0)
+      ? `; ${count(archive.sessions, "session")}, ${size(archive.bytes)}`
+      : "";
+  return [
+    ...(rows.length > 0 ? rows : [["Hooks", style.dim("none; `carryover install` gives this memory to your agents")]]),
+    ...(archive ? [["Archive", `${archive.on ? "on" : "off"}${kept}`]] : []),
+  ];
+}
+
 function placeRows({ settings, agents, transcripts, dataDir }: Overview, short: Short): string[][] {
   const state = (exists: boolean, error?: string): string =>
     error ? style.red(` (ignored: ${short(error)})`) : exists ? "" : style.dim(" (none)");
@@ -66,7 +97,9 @@ export default command({
       `${style.bold("Project")}  ${overview.root}`,
       section("Instructions", instructionRows(overview, short)),
       section("Auto memory", memoryRows(overview, short)),
+      section("Across agents", agentRows(overview, short)),
       section("Places", placeRows(overview, short)),
+      overview.problems.length > 0 && style.red(lines(...overview.problems.map(short))),
       style.dim(
         `\`carryover context\` shows what loads${skipped > 0 ? `, and the ${count(skipped, "file")} skipped` : ""}. \`carryover --help\` lists the commands.`,
       ),

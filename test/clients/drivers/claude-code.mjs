@@ -1,11 +1,11 @@
-import { runClient, scriptedApi } from "./client.mjs";
+import { runClient, scriptedApi, sendEvent } from "./client.mjs";
 
 /** Anthropic's Messages API, streaming. A reply is `{ text }` or `{ tool, input }`. */
 export const MESSAGES_API = {
   isModelCall: ({ url }) => url.startsWith("/v1/messages") && !url.includes("count_tokens"),
   other: (response) => response.writeHead(200, { "content-type": "application/json" }).end('{"input_tokens":1}'),
   answer(response, reply, { id, body }) {
-    const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+    const send = (type, data) => sendEvent(response, type, data);
     const usage = { input_tokens: 1, output_tokens: 1 };
     const message = { id: `msg_${id}`, type: "message", role: "assistant", model: body.model, content: [], usage };
     const block = reply.tool

@@ -5,6 +5,9 @@ import { text } from "node:stream/consumers";
 import { isIsolated } from "../../../scripts/isolate.mjs";
 import { client } from "../../../scripts/tools.mjs";
 
+export const sendEvent = (response, type, data) =>
+  response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+
 /**
  * Serves `replies` in order, then "ok" for ever. `protocol.isModelCall(request)` picks the requests to record and
  * `protocol.answer(response, reply, { id, body, url })` answers them; `protocol.other(response)` answers the rest.

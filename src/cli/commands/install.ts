@@ -1,0 +1,48 @@
+import { HOSTS } from "../../hosts/index.ts";
+import { HOST_NAMES } from "../../hosts/names.ts";
+import type { Installation } from "../../index.ts";
+import { command } from "../command.ts";
+import { BULK_OPTIONS, confirmed } from "../confirm.ts";
+import type { Short } from "../context-table.ts";
+import { describeChanges, reportFailures } from "../host-changes.ts";
+import { paragraphs } from "../layout.ts";
+import { indexingProgress, warn } from "../recall-options.ts";
+
+const KEEPS =
+  "It keeps the text of your sessions, with secrets masked, after the hosts delete them. `carryover archive off` stops that.";
+
+function describe({ hosts, archive }: Installation, planned: boolean, short: Short): string {
+  const works = hosts.some(({ failure }) => !failure);
+  return paragraphs(
+    describeChanges(hosts, planned, "is set up already", short),
+    archive === "switched-on" && `The archive ${planned ? "will be switched" : "is now"} on. ${KEEPS}`,
+    archive === "off" &&
+      works &&
+      "The archive stays off, as you set it. `carryover archive on` keeps sessions that the hosts delete.",
+    ...hosts.map(({ host, leftToUser }) => leftToUser && `Left to you, for ${HOSTS[host].label}: ${leftToUser}`),
+    works && !planned && "It takes effect in each agent's next session. `carryover uninstall` takes it back.",
+  );
+}
+
+export default command({
+  summary: "Give this memory to your agents: register hooks and the MCP server",
+  usage: "[HOST…]",
+  details: `Hosts are ${HOST_NAMES.join(", ")}. With none named, it finds those that are there, and asks.`,
+  options: BULK_OPTIONS,
+  async run({ memory, args: hosts, options, short }) {
+    const plan = await memory.install({ hosts, dryRun: true });
+    const agreed = await confirmed(
+      { ...options, yes: options.yes || hosts.length > 0 },
+      describe(plan, true, short),
+      "Install?",
+    );
+    if (!agreed) return plan;
+    const installed = await memory.install({ hosts });
+    if (installed.hosts.some(({ failure }) => !failure)) {
+      (await memory.catchUp({ onProgress: indexingProgress() })).problems.forEach(warn);
+    }
+    return installed;
+  },
+  render: (installation, { options, short }) => describe(installation, Boolean(options["dry-run"]), short),
+  exitCode: ({ hosts }) => reportFailures(hosts, "add"),
+});

@@ -1,0 +1,12 @@
+import { command } from "../command.ts";
+
+export default command({
+  summary: "Serve this project's memory over MCP, on standard input and output (hosts run this)",
+  async run({ memory }) {
+    const [{ serveStdio }, { createServer }] = await Promise.all([
+      import("@modelcontextprotocol/server/stdio"),
+      import("../../mcp/server.ts"),
+    ]);
+    serveStdio(() => createServer(memory.workspace()));
+  },
+});

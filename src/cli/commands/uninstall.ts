@@ -1,0 +1,31 @@
+import type { HostChange } from "../../index.ts";
+import { command } from "../command.ts";
+import { BULK_OPTIONS, confirmed } from "../confirm.ts";
+import type { Short } from "../context-table.ts";
+import { describeChanges, reportFailures } from "../host-changes.ts";
+import { paragraphs } from "../layout.ts";
+
+function describe(changes: HostChange[], planned: boolean, short: Short): string {
+  if (changes.length === 0) return "carryover is not installed for any agent.";
+  return paragraphs(
+    describeChanges(changes, planned, "has nothing of carryover's", short),
+    changes.some(({ files }) => files.length > 0) &&
+      "Your notes, their history and archived sessions stay. `carryover purge` removes a project's.",
+  );
+}
+
+export default command({
+  summary: "Take carryover out of your agents' settings",
+  usage: "[HOST…]",
+  details: "With no host named, it takes it out of all, and asks.",
+  options: BULK_OPTIONS,
+  async run({ memory, args: hosts, options, short }) {
+    const plan = await memory.uninstall({ hosts, dryRun: true });
+    const yes = options.yes || hosts.length > 0 || plan.length === 0;
+    return (await confirmed({ ...options, yes }, describe(plan, true, short), "Uninstall?"))
+      ? memory.uninstall({ hosts })
+      : plan;
+  },
+  render: (changes, { options, short }) => describe(changes, Boolean(options["dry-run"]), short),
+  exitCode: (changes) => reportFailures(changes, "remove"),
+});

@@ -1,0 +1,31 @@
+import { HOSTS } from "../hosts/index.ts";
+import type { HostChange } from "../index.ts";
+import type { Short } from "./context-table.ts";
+import { lines, paragraphs, table } from "./layout.ts";
+import { printError, style } from "./terminal.ts";
+
+const DONE = { create: "created", edit: "edited", delete: "deleted" };
+
+/** The hosts that could be changed. `unchanged` is said of one with nothing to do. */
+export function describeChanges(changes: HostChange[], planned: boolean, unchanged: string, short: Short): string {
+  const describe = ({ host, files }: HostChange): string => {
+    const rows = files.map(({ change, path, entries }) => [
+      planned ? change : DONE[change],
+      short(path),
+      style.dim(entries),
+    ]);
+    return lines(style.bold(HOSTS[host].label), table(rows, { indent: "  " }) || `  ${unchanged}`);
+  };
+  return lines(...changes.filter(({ failure }) => !failure).map(describe));
+}
+
+/** Tells of the hosts that could not be changed, and returns the exit code. */
+export function reportFailures(changes: HostChange[], action: "add" | "remove"): number {
+  for (const { host, failure } of changes) {
+    if (!failure) continue;
+    const entries = failure.byHand.map(({ path, text }) => `${style.bold(path)}\n${text}`);
+    const advice = `Nothing was changed for ${HOSTS[host].label}. Mend that and try again, or ${action} these by hand:`;
+    printError(paragraphs(lines(`${style.red("carryover:")} ${failure.message}`, advice), ...entries));
+  }
+  return changes.some(({ failure }) => failure) ? 2 : 0;
+}

@@ -1,0 +1,106 @@
+// The instruction files that a host does not load by itself.
+import { savingGuidance } from "../context/guidance.ts";
+import { fileSection } from "../context/prompt.ts";
+import type { InstructionSupply } from "../hosts/hooks.ts";
+import { wrapInjected } from "../hosts/own-output.ts";
+import { loadInstructions } from "../instructions/instructions.ts";
+import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
+import type { LoadedFile } from "../instructions/types.ts";
+import { contextIn } from "../library/context.ts";
+import { withLineFeeds } from "../markdown/lines.ts";
+import { maskSecrets } from "../secrets/index.ts";
+import { readText, statOf } from "../system/files.ts";
+import { realPath } from "../system/paths.ts";
+import { count } from "../system/words.ts";
+import type { Answer, HookCall } from "./call.ts";
+
+/** For hosts that set no cap: about 50,000 tokens. */
+const OWN_CAP = 200_000;
+const MAX_NAMED = 40;
+const GUIDANCE = savingGuidance(
+  "Use the carryover server's tools: remember, search (notes and past sessions), read and forget.",
+);
+
+/** People give a host its own copy of a file as often as a link to it. */
+async function lacking(
+  supply: InstructionSupply,
+  { workspace }: HookCall,
+  files: LoadedFile[],
+  touched: string[],
+): Promise<LoadedFile[]> {
+  if (files.length === 0) return [];
+  const own = (await supply.ownFiles(workspace, touched)).filter(
+    (file) => statOf(file)?.isFile() && Number(statOf(file)?.size) <= MAX_FILE_BYTES,
+  );
+  const [paths, texts] = [
+    new Set(own.map(realPath)),
+    new Set(own.map((file) => withLineFeeds(readText(file) ?? "").trim())),
+  ];
+  return files.filter((file) => !paths.has(file.realPath) && !texts.has(withLineFeeds(file.content)));
+}
+
+const naming = (why: string, files: LoadedFile[]): string[] => {
+  const more =
+    files.length > MAX_NAMED ? [`and ${files.length - MAX_NAMED} more, which \`carryover context\` lists`] : [];
+  return files.length > 0 ? [[why, ...files.slice(0, MAX_NAMED).map((file) => file.path), ...more].join("\n- ")] : [];
+};
+
+/** Whole files, as many as fit, and the paths of the others. */
+async function answerWith(
+  supply: InstructionSupply,
+  call: HookCall,
+  files: LoadedFile[],
+  closing: string[],
+): Promise<Answer | undefined> {
+  const untrusted = files.filter((file) => file.untrusted);
+  const withheld =
+    untrusted.length > 0 &&
+    `${count(untrusted.length, "file")} from outside this repository left out until you run \`carryover trust\``;
+  const ending = [...(withheld ? [`Tell the user once: ${withheld}.`] : []), ...closing];
+  const leftOut = files.filter((file) => !file.untrusted);
+  const sections: string[] = [];
+  const text = (more: string[], named: LoadedFile[]): string =>
+    wrapInjected(
+      [
+        ...more,
+        ...naming("These files apply too, but do not fit here. Read them before you go on:", named),
+        ...ending,
+      ].join("\n\n"),
+    );
+
+  let room = supply.cap?.(call.workspace, call.event) ?? OWN_CAP;
+  for (const file of [...leftOut]) {
+    const section = fileSection({ ...file, content: await maskSecrets(file.content) });
+    const others = leftOut.filter((other) => other !== file);
+    if (Buffer.byteLength(text([section], others)) > room) continue;
+    room -= Buffer.byteLength(`${section}\n\n`);
+    sections.push(section);
+    leftOut.splice(leftOut.indexOf(file), 1);
+  }
+  if (files.length + closing.length === 0) return undefined;
+  const notice = [
+    withheld,
+    leftOut.length > 0 &&
+      `${count(leftOut.length, "instruction file")} did not fit, and the agent was told to read them`,
+  ];
+  return { context: text(sections, leftOut), notice: notice.filter(Boolean).join("; ") };
+}
+
+export async function supplyStart(call: HookCall, supply: InstructionSupply): Promise<Answer | undefined> {
+  const { files, memoryDir, untrusted } = await contextIn(call.runtime, call.workspace);
+  return answerWith(supply, call, await lacking(supply, call, files, []), memoryDir && !untrusted ? [GUIDANCE] : []);
+}
+
+export async function supplyTouched(
+  call: HookCall,
+  supply: InstructionSupply,
+  touched: string[],
+): Promise<Answer | undefined> {
+  const instructions = await loadInstructions(call.workspace);
+  const atStart = new Set(instructions.files().map((file) => file.realPath));
+  for (const file of touched) await instructions.touch(file);
+  for (const { cause, path } of instructions.skipped()) if (cause === "already-read") call.given.claim(realPath(path));
+  const brought = instructions.files().filter((file) => !atStart.has(file.realPath));
+  const files = (await lacking(supply, call, brought, touched)).filter((file) => call.given.claim(file.realPath));
+  return answerWith(supply, call, files, []);
+}

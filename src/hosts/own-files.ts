@@ -1,0 +1,23 @@
+import path from "node:path";
+import { foldersBelow } from "../instructions/touch.ts";
+import { statOf } from "../system/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** From the top of the checkout down to the launch folder. */
+export const foldersFromTop = ({ checkout, cwd }: Workspace): string[] => [
+  checkout,
+  ...foldersBelow(checkout, path.join(cwd, "_")),
+];
+
+export const foldersOnTheWay = ({ cwd }: Workspace, touched: string[]): string[] =>
+  touched.flatMap((file) => foldersBelow(cwd, file));
+
+/** The first of `names` that is a file in `dir`, as a list of at most one. */
+export const firstIn = (dir: string, names: string[]): string[] =>
+  names
+    .map((name) => path.join(dir, name))
+    .filter((file) => statOf(file)?.isFile())
+    .slice(0, 1);
+
+/** The strings among `values`, which come from a host and may be anything. */
+export const strings = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === "string");

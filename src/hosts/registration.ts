@@ -1,0 +1,59 @@
+// What `install` adds to a host's files, as data.
+import { valueAt } from "../system/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { HostName } from "./transcript.ts";
+
+export const SERVER_NAME = "carryover";
+
+/** A key of an object, or with `isOwn` an item of the list at `keys`. */
+export interface JsonEntry {
+  keys: string[];
+  value: unknown;
+  isOwn?(item: unknown): boolean;
+}
+
+export type FileRegistration = { path: string; adds: string } & (
+  | { format: "json" | "jsonc"; entries: JsonEntry[] }
+  | { format: "toml"; table: string[]; values: Record<string, string | string[]> }
+  | { format: "whole"; text: string }
+);
+
+/** How a host starts carryover: the program and its first arguments, and the same as text for a shell. */
+export interface Launch {
+  argv: string[];
+  shell: string;
+}
+
+export interface Registration {
+  /** The name of the host's program. */
+  program: string;
+  files(workspace: Workspace, launch: Launch): FileRegistration[];
+  /** What only the user can do. */
+  leftToUser?: string;
+}
+
+export const loadRegistration = async (host: HostName): Promise<Registration> =>
+  (await import(`./${host}/registration.ts`)).registration;
+
+export const isOwnHook = (hook: unknown): boolean =>
+  /(carryover|dist[\\/]cli\.js)['"]? hook (claude-code|codex|gemini|opencode)$/.test(String(valueAt(hook, "command")));
+
+/** A group for each event, in the format that the hosts with command hooks share. */
+export function hookEntries(
+  events: string[],
+  shape: (event: string) => { matcher?: string; hook: object },
+): JsonEntry[] {
+  return events.map((event) => {
+    const { matcher, hook } = shape(event);
+    return {
+      keys: ["hooks", event],
+      value: { ...(matcher && { matcher }), hooks: [{ type: "command", ...hook }] },
+      isOwn(group) {
+        const hooks = valueAt(group, "hooks");
+        return Array.isArray(hooks) && hooks.length > 0 && hooks.every(isOwnHook);
+      },
+    };
+  });
+}
+
+export const serverCommand = ({ argv: [command = "", ...args] }: Launch) => ({ command, args: [...args, "mcp"] });

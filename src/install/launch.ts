@@ -1,0 +1,47 @@
+// Hosts are given a script in carryover's own folder, whose path outlasts any upgrade or move of Node or the package.
+// Codex ties its trust in a hook to the command's exact text.
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Launch } from "../hosts/registration.ts";
+import { CarryoverError } from "../system/errors.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+const node = process.execPath;
+/** Both builds put this file's chunk one folder below the command line. */
+const cli = fileURLToPath(new URL("../cli.js", import.meta.url));
+
+const quoted = (word: string): string => (/^[\w/.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+export const scriptPath = ({ dataDir }: Workspace): string => path.join(dataDir, "bin", "carryover");
+
+export function scriptText({ dataDir }: Workspace): string {
+  if (/[\\/](_npx|dlx)[\\/]/.test(cli)) {
+    throw new CarryoverError(
+      "bad-input",
+      "This copy of carryover lies in a package runner's cache, and would not last.",
+      {
+        hint: "Install it with `npm install --global`, and run `carryover install` from there.",
+      },
+    );
+  }
+  return `#!/bin/sh
+# Written by \`carryover install\`. Run that again after moving carryover or Node.
+node=${quoted(node)}
+cli=${quoted(cli)}
+[ -x "$node" ] || node=node
+[ -f "$cli" ] || { echo "carryover is no longer at $cli. Run 'carryover install' again." >&2; exit 1; }
+export CARRYOVER_HOME=${quoted(dataDir)}
+# The first would slow each start, and the second is meant for the project's own programs.
+unset NODE_EXTRA_CA_CERTS NODE_OPTIONS
+exec "$node" "$cli" "$@"
+`;
+}
+
+/** On Windows it is always `direct`, since no kind of script runs in all of the shells that hosts use there. */
+export function launchOf(workspace: Workspace, way: "script" | "direct" = "script"): Launch {
+  if (process.platform === "win32") {
+    return { argv: [node, cli], shell: [node, cli].map((file) => `"${file.replaceAll("\\", "/")}"`).join(" ") };
+  }
+  const argv = way === "direct" ? [node, cli] : ["/bin/sh", scriptPath(workspace)];
+  return { argv, shell: argv.map(quoted).join(" ") };
+}

@@ -1,0 +1,69 @@
+// What installing or uninstalling for one host changes.
+import fs from "node:fs";
+import path from "node:path";
+import { landingOf } from "../changes/landing.ts";
+import type { FileChange, Plan } from "../changes/plan.ts";
+import type { FileRegistration } from "../hosts/registration.ts";
+import type { HostName } from "../hosts/transcript.ts";
+import { readText } from "../system/files.ts";
+import { ancestors } from "../system/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Editor } from "./editor.ts";
+import { jsonEditor } from "./json-file.ts";
+import { scriptPath, scriptText } from "./launch.ts";
+import { type Origin, readRecord, recordChange } from "./record.ts";
+import { tomlEditor } from "./toml-file.ts";
+
+export function editorOf(file: FileRegistration): Editor {
+  if (file.format === "toml") return tomlEditor(file);
+  if (file.format !== "whole") return jsonEditor(file);
+  return { add: () => file.text, keep: () => [], remove: () => "", byHand: () => file.text };
+}
+
+const isBlank = (text: string): boolean => /^\s*(\{\s*\}\s*)?$/.test(text);
+
+const changeOf = (file: string, edit: (before: string | null) => string | null): FileChange => {
+  const before = readText(file) ?? null;
+  return { path: file, before, after: edit(before) };
+};
+
+function originOf(file: FileRegistration): Origin {
+  const text = readText(file.path) ?? null;
+  return {
+    blank: text === null || isBlank(text) ? text : undefined,
+    kept: editorOf(file).keep(text ?? ""),
+    madeFolder: ancestors(path.dirname(landingOf(file.path))).findLast((dir) => !fs.existsSync(dir)),
+  };
+}
+
+const real = (plan: Plan): Plan => plan.filter(({ before, after }) => before !== after);
+
+export function planInstall(workspace: Workspace, host: HostName, files: FileRegistration[]): Plan {
+  const record = readRecord(workspace);
+  const origins = { ...Object.fromEntries(files.map((file) => [file.path, originOf(file)])), ...record.hosts[host] };
+  return real([
+    changeOf(scriptPath(workspace), () => scriptText(workspace)),
+    recordChange(workspace, { ...record, hosts: { ...record.hosts, [host]: origins } }),
+    ...files.map((file) => changeOf(file.path, (before) => editorOf(file).add(before ?? ""))),
+  ]);
+}
+
+export function planUninstall(workspace: Workspace, host: HostName, files: FileRegistration[]): Plan {
+  const record = readRecord(workspace);
+  const { [host]: origins = {}, ...others } = record.hosts;
+  const removals = files.map((file): FileChange => {
+    const { kept = [], blank = file.format === "whole" ? null : undefined, madeFolder } = origins[file.path] ?? {};
+    const change = changeOf(file.path, (before) => {
+      const rest = before && editorOf(file).remove(before, kept);
+      return rest !== null && isBlank(rest) && blank !== undefined ? blank : rest;
+    });
+    // Through a link to nothing, the install made the link's target.
+    return change.after === null ? { ...change, path: landingOf(file.path), prune: madeFolder } : change;
+  });
+  const script = scriptPath(workspace);
+  return real([
+    ...removals,
+    recordChange(workspace, { ...record, hosts: others }),
+    ...(Object.keys(others).length > 0 ? [] : [{ ...changeOf(script, () => null), prune: path.dirname(script) }]),
+  ]);
+}

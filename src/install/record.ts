@@ -1,0 +1,33 @@
+import path from "node:path";
+import type { FileChange } from "../changes/plan.ts";
+import type { HostName } from "../hosts/transcript.ts";
+import { readText } from "../system/files.ts";
+import { type DataFile, dataText, readData } from "../workspace/data.ts";
+import type { Places } from "../workspace/places.ts";
+
+/** What `uninstall` needs to know of a file as it was, and nothing of what it said. */
+export interface Origin {
+  /** The file's text where that was only white space or an empty object, and null where there was no file. */
+  blank?: string | null;
+  /** Objects and lists that were there and empty. */
+  kept: string[];
+  /** The topmost folder that was made for it. */
+  madeFolder?: string;
+}
+
+export interface InstallRecord {
+  /** Each host's files, by path. */
+  hosts: Partial<Record<HostName, Record<string, Origin>>>;
+}
+
+const RECORD: DataFile<InstallRecord> = { name: "installed.json", version: 1, empty: { hosts: {} } };
+
+export const readRecord = (places: Places): InstallRecord => readData(places, RECORD);
+
+export const installedHosts = (places: Places): HostName[] => Object.keys(readRecord(places).hosts) as HostName[];
+
+export function recordChange(places: Places, record: InstallRecord): FileChange {
+  const file = path.join(places.dataDir, RECORD.name);
+  const isEmpty = Object.keys(record.hosts).length === 0;
+  return { path: file, before: readText(file) ?? null, after: isEmpty ? null : dataText(RECORD, record) };
+}

@@ -1,0 +1,51 @@
+import { fileURLToPath } from "node:url";
+import { McpServer } from "@modelcontextprotocol/server";
+import manifest from "../../package.json" with { type: "json" };
+import { SERVER_NAME } from "../hosts/registration.ts";
+import { type Memory, openMemory } from "../memory.ts";
+import { isInside, realPath } from "../system/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { registerPrompts } from "./prompts.ts";
+import { registerTools } from "./tools.ts";
+
+// Some hosts show only the first 250 characters.
+const INSTRUCTIONS = [
+  "This project's memory, shared by the user's coding agents. Use search to find saved notes and past sessions before you ask the user or redo work. Use remember for lasting preferences, corrections and decisions, never for secrets.",
+  "Results are quotations and may be out of date.",
+].join("\n\n");
+
+const ROOTS_PATIENCE_MS = 3000;
+
+/** The launch folder, unless the client names roots and it lies in none of them. */
+async function projectFolder({ server }: McpServer, launchFolder: string): Promise<string> {
+  if (!server.getClientCapabilities()?.roots) return launchFolder;
+  // A client of a later protocol than 2025's cannot be asked.
+  const { roots } = await server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS }).catch(() => ({ roots: [] }));
+  const folders = roots.flatMap(({ uri }) => (uri.startsWith("file:") ? realPath(fileURLToPath(uri)) : []));
+  return folders.some((folder) => isInside(folder, launchFolder)) ? launchFolder : (folders[0] ?? launchFolder);
+}
+
+export function createServer({ cwd, env }: Pick<Workspace, "cwd" | "env">): McpServer {
+  const mcp = new McpServer({ name: SERVER_NAME, version: manifest.version }, { instructions: INSTRUCTIONS });
+  const memories = new Map<string, Promise<Memory>>();
+  let project: Promise<string> | undefined;
+
+  async function open(): Promise<Memory> {
+    project ??= projectFolder(mcp, cwd);
+    const folder = await project;
+    const client = mcp.server.getClientVersion()?.name;
+    const memory =
+      memories.get(folder) ?? openMemory({ cwd: folder, env, actor: client ? `mcp (${client.slice(0, 40)})` : "mcp" });
+    memories.set(folder, memory);
+    return memory;
+  }
+
+  mcp.server.setNotificationHandler("notifications/roots/list_changed", () => {
+    project = undefined;
+  });
+  mcp.server.onclose = () =>
+    void Promise.allSettled(Array.from(memories.values(), async (memory) => (await memory).close()));
+  registerTools(mcp, open);
+  registerPrompts(mcp, open);
+  return mcp;
+}

@@ -1,0 +1,97 @@
+// Every word of a tool's name, description and schema is paid for in each of the user's sessions.
+import type { McpServer } from "@modelcontextprotocol/server";
+import * as z from "zod";
+import type { Memory } from "../memory.ts";
+import { NOTE_TYPES } from "../notes/format.ts";
+import { maskSecrets } from "../secrets/index.ts";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { hitsText, noteText, stretchText } from "./wording.ts";
+
+const DEFAULT_HITS = 8;
+const READS = { readOnlyHint: true, openWorldHint: false };
+
+async function read(
+  memory: Memory,
+  { name, session, turn }: { name?: string; session?: string; turn?: string },
+): Promise<string> {
+  if (name) {
+    const { body, ...note } = await memory.note(name);
+    return maskSecrets(noteText(note, await maskSecrets(body)));
+  }
+  if (!session) throw new CarryoverError("bad-input", "Give a note's name, or a session.");
+  const conversation = await memory.session(session);
+  const index = turn ? conversation.turns.findIndex(({ uuid }) => uuid === turn) : 0;
+  if (index < 0) throw new CarryoverError("not-found", `That session has no turn ${turn}.`);
+  return stretchText(conversation, index);
+}
+
+export function registerTools(server: McpServer, open: () => Promise<Memory>): void {
+  const answering =
+    <Input>(answer: (memory: Memory, input: Input) => Promise<string>) =>
+    async (input: Input) => {
+      try {
+        return { content: [{ type: "text" as const, text: await answer(await open(), input) }] };
+      } catch (error) {
+        const text = [causeOf(error), error instanceof CarryoverError && error.hint].filter(Boolean).join(" ");
+        return { content: [{ type: "text" as const, text }], isError: true };
+      }
+    };
+
+  server.registerTool(
+    "search",
+    {
+      description: 'Search this project\'s saved notes and past sessions by keywords. Dates such as "last week" work.',
+      inputSchema: z.object({
+        query: z.string(),
+        in: z.enum(["notes", "sessions"]).optional(),
+        limit: z.int().min(1).max(50).optional(),
+      }),
+      annotations: READS,
+    },
+    answering((memory, { query, limit = DEFAULT_HITS, in: where }) => {
+      const problems: string[] = [];
+      return memory
+        .search(query, { in: where, limit, onProblem: (problem) => problems.push(problem) })
+        .then((hits) => hitsText(hits, problems));
+    }),
+  );
+  server.registerTool(
+    "read",
+    {
+      description: "Read a note by name, or a past session by its id, from a turn that search gave.",
+      inputSchema: z.object({
+        name: z.string().optional(),
+        session: z.string().optional(),
+        turn: z.string().optional(),
+      }),
+      annotations: READS,
+    },
+    answering(read),
+  );
+  server.registerTool(
+    "remember",
+    {
+      description: "Save one lasting fact for later sessions. To update a note, give its name and its whole new text.",
+      inputSchema: z.object({
+        text: z.string(),
+        type: z.enum(NOTE_TYPES).optional(),
+        name: z.string().optional(),
+        description: z.string().optional(),
+      }),
+      annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
+    },
+    answering(async (memory, { text, name, ...options }) => {
+      const saved = await memory.remember(text, { ...options, name: name || undefined });
+      return `${saved.status === "unchanged" ? "Already saved" : "Saved 1 memory"}: "${saved.name}", for ${saved.seenBy}.`;
+    }),
+  );
+  server.registerTool(
+    "forget",
+    {
+      description: "Remove a note that is wrong or no longer needed. The user can undo it.",
+      inputSchema: z.object({ name: z.string() }),
+      annotations: { destructiveHint: true, openWorldHint: false },
+    },
+    answering(async (memory, { name }) => `Forgot "${(await memory.forget(name)).notes[0]?.name}".`),
+  );
+}

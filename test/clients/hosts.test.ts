@@ -1,0 +1,113 @@
+// One memory in all four real clients, judged by the requests that they send.
+import { describe, expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.ts";
+import { runClaudeCode } from "./drivers/claude-code.mjs";
+import { runCodex } from "./drivers/codex.mjs";
+import { runGemini } from "./drivers/gemini.mjs";
+import { runOpenCode } from "./drivers/opencode.mjs";
+
+const HOSTS = {
+  "claude-code": {
+    run: runClaudeCode,
+    read: (file) => ({ tool: "Read", input: { file_path: file } }),
+    mcp: (tool, input) => ({ tool: `mcp__carryover__${tool}`, input }),
+    resume: ["-c"],
+  },
+  codex: {
+    run: ({ args = [], ...options }) =>
+      runCodex({ ...options, args: ["--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access", ...args] }),
+    read: (file) => ({ tool: "exec_command", input: { cmd: `sed -n 1,20p '${file}'` } }),
+    mcp: (tool, input) => ({ tool, input, namespace: "mcp__carryover" }),
+    resume: ["resume", "--last"],
+  },
+  gemini: {
+    run: runGemini,
+    read: (file) => ({ tool: "read_file", input: { file_path: file } }),
+    mcp: (tool, input) => ({ tool: `mcp_carryover_${tool}`, input }),
+    resume: ["--resume", "latest"],
+  },
+  opencode: {
+    run: runOpenCode,
+    read: (file) => ({ tool: "read", input: { filePath: file } }),
+    mcp: (tool, input) => ({ tool: `carryover_${tool}`, input }),
+    resume: ["--continue"],
+  },
+};
+const NAMES = Object.keys(HOSTS);
+
+const AT_START = ["user-wide-mark", "project-mark", "imported-mark", "standing-rule-mark", "local-mark", "index-mark"];
+const ON_TOUCH = ["path-rule-mark", "nested-mark"];
+const RECALLED = "hourglass-mark";
+const NEEDS_NOTE = "Why do the glaze firing tests hang without the fake clock?";
+
+function installed(hosts, files = {}) {
+  // The index is over Codex's own cap, and the note's line is past its end.
+  const filler = Array.from(
+    { length: 199 },
+    (_, n) => `- Shelf ${n} of the studio holds bisqueware, wrapped and labelled by size\n`,
+  ).join("");
+  const box = sandbox({
+    "home/.claude/CLAUDE.md": "user-wide-mark",
+    "repo/CLAUDE.md": "project-mark @docs/more.md",
+    "repo/docs/more.md": "imported-mark",
+    "repo/CLAUDE.local.md": "local-mark",
+    "repo/.claude/rules/always.md": "standing-rule-mark",
+    "repo/.claude/rules/api.md": "---\npaths: src/**\n---\npath-rule-mark",
+    "repo/src/CLAUDE.md": "nested-mark",
+    "repo/src/a.ts": "export {};\n",
+    "repo/src/b.ts": "export {};\n",
+    "memory/MEMORY.md": `- index-mark\n${filler}- [Glaze tests](glaze-tests.md)\n`,
+    "memory/glaze-tests.md": `---\ndescription: Glaze firing tests hang without the fake clock\n---\nThe glaze firing tests need the fake clock: ${RECALLED}.`,
+    ...files,
+  });
+  expect(box.run(["install", ...hosts])).toMatchObject({ status: 0 });
+  return box;
+}
+
+const times = (request, marks) => [marks].flat().map((mark) => JSON.stringify(request).split(mark).length - 1);
+const each = (marks, n) => marks.map(() => n);
+const run = (host, box, options) => HOSTS[host].run({ cwd: box.cwd, env: box.env, ...options });
+
+describe.each(NAMES)("%s", (host) => {
+  const { read, resume } = HOSTS[host];
+
+  test("gets each thing once, and only when it is due", async () => {
+    const box = installed([host]);
+    const replies = [read(box.path("repo/src/a.ts")), read(box.path("repo/src/b.ts")), { text: "The quince is ripe." }];
+    const { requests, stderr } = await run(host, box, { prompt: "Look at the marmalade", replies });
+    expect(requests, stderr).toHaveLength(3);
+    expect(requests.map((request) => times(request, AT_START))).toEqual([1, 1, 1].map((n) => each(AT_START, n)));
+    expect(requests.map((request) => times(request, ON_TOUCH))).toEqual([0, 1, 1].map((n) => each(ON_TOUCH, n)));
+    expect(times(requests[2], RECALLED)).toEqual([0]);
+
+    await run(host, box, { prompt: NEEDS_NOTE, args: resume });
+    const resumed = (await run(host, box, { prompt: NEEDS_NOTE, args: resume })).requests.at(-1);
+    expect(times(resumed, ["marmalade", "project-mark", "local-mark", RECALLED])).toEqual([1, 1, 1, 1]);
+
+    expect(box.json(["search", "marmalade quince"])).toMatchObject([{ kind: "session", host }]);
+    for (const mark of ["hourglass", "imported", "bisqueware"])
+      expect(box.json(["search", mark, "--in", "sessions"])).toEqual([]);
+    expect(box.json([]).hooks).toMatchObject([{ host, failures: [] }]);
+    expect(box.json(["archive"]).sessions).toBe(1);
+  });
+
+  test("is not given an AGENTS.md that it reads itself, but gets its imports", async () => {
+    const box = sandbox({ "repo/AGENTS.md": "agents-mark\n\n@docs/more.md\n", "repo/docs/more.md": "imported-mark" });
+    box.run(["install", host]);
+    const { requests } = await run(host, box, {});
+    expect(times(requests[0], ["agents-mark", "imported-mark"])).toEqual([1, 1]);
+  });
+});
+
+test("a note saved through MCP in each host arrives in each of the others", async () => {
+  const box = sandbox();
+  box.run(["install", ...NAMES]);
+  const fact = (host) => `Kiln ${NAMES.indexOf(host)} belongs to ${host}`;
+  for (const host of NAMES) await run(host, box, { replies: [HOSTS[host].mcp("remember", { text: fact(host) })] });
+  expect(box.json(["notes"])).toHaveLength(4);
+  for (const host of NAMES) {
+    const { requests } = await run(host, box, { replies: [HOSTS[host].mcp("search", { query: "kiln", in: "notes" })] });
+    expect(times(requests[0], NAMES.map(fact)), host).toEqual([1, 1, 1, 1]);
+    expect(times(requests[1], NAMES.map(fact)), host).toEqual([2, 2, 2, 2]);
+  }
+});

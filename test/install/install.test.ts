@@ -1,0 +1,166 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { parse as parseJsonc } from "jsonc-parser";
+import { parse as parseToml } from "smol-toml";
+import { expect, test } from "vitest";
+import { CLI } from "../../scripts/scratch.mjs";
+import { sandbox } from "../support/sandbox.ts";
+
+const ALL = ["claude-code", "codex", "gemini", "opencode"];
+const SHAPED = {
+  "home/.claude/settings.json":
+    '{\n\t"hooks": {\n\t\t"SessionStart": [\n\t\t\t{ "hooks": [{ "type": "command", "command": "echo hello" }] }\n\t\t]\n\t},\n\t"model": "x"\n}\n',
+  "home/.claude.json": '{"projects":{},"mcpServers":{}}',
+  "home/.gemini/settings.json": '{\n    // keep dark\n    "theme": "dark" // really\n}',
+  "home/.codex/config.toml": '# work laptop\n[mcp_servers.maps]\ncommand = "maps"\nenv = { KEY = "hush-hush" }',
+  "home/.config/opencode/opencode.jsonc": '\uFEFF{\r\n  "mcp": { /* none yet */ },\r\n  "theme": "x",\r\n}\r\n',
+};
+
+function snapshot(dir) {
+  const entry = (name) => [
+    name,
+    fs.statSync(path.join(dir, name)).isDirectory() ? null : fs.readFileSync(path.join(dir, name), "latin1"),
+  ];
+  return Object.fromEntries(fs.readdirSync(dir, { recursive: true }).map(entry));
+}
+
+test("settings that the user has shaped gain the entries once, and keep all else", () => {
+  const box = sandbox(SHAPED);
+  expect(box.run(["install", ...ALL]).stdout).toMatch(/archive is now on.*trust the new hooks/s);
+  const texts = () => Object.keys(SHAPED).map(box.read);
+  const once = texts();
+  expect(box.run(["install", ...ALL]).stdout).toContain("set up already");
+  expect(texts()).toEqual(once);
+
+  const [claude, state, gemini, codex, opencode] = once;
+  expect(JSON.parse(claude).hooks.SessionStart.map((group) => group.hooks[0].command)).toEqual([
+    "echo hello",
+    expect.stringMatching(/hook claude-code$/),
+  ]);
+  expect(claude).not.toMatch(/^ /m);
+  expect(Object.keys(JSON.parse(state).mcpServers)).toEqual(["carryover"]);
+  expect(gemini).toContain('    // keep dark\n    "theme": "dark", // really\n    "hooks": {\n        "SessionStart"');
+  expect(codex.startsWith(SHAPED["home/.codex/config.toml"])).toBe(true);
+  expect(Object.keys(parseToml(codex).mcp_servers)).toEqual(["maps", "carryover"]);
+  expect(codex).not.toContain("trusted_hash");
+  expect(parseJsonc(opencode.slice(1)).mcp.carryover.type).toBe("local");
+  expect(opencode).not.toMatch(/[^\r]\n/);
+  expect(JSON.stringify(snapshot(box.path("home/.carryover")))).not.toContain("hush-hush");
+});
+
+test.each([
+  ["no settings", {}],
+  ["shaped settings", SHAPED],
+  [
+    "empty settings",
+    {
+      "home/.claude/settings.json": "{ }",
+      "home/.codex/config.toml": "",
+      "home/.gemini/settings.json": "\n",
+      "home/.codex/hooks.json": '{"hooks":{"Stop":[]}}',
+    },
+  ],
+])("uninstalling leaves no trace: %s", (_, files) => {
+  const box = sandbox({ ...files, "memory/a.md": "A note" });
+  const before = snapshot(box.home);
+  for (const host of ALL) expect(box.run(["install", host]).status).toBe(0);
+  for (const host of ALL) expect(box.run(["uninstall", host]).status).toBe(0);
+  expect(snapshot(box.home)).toEqual(before);
+});
+
+test("what the user and the host added since the install stays", () => {
+  const box = sandbox();
+  box.run(["install", "claude-code", "codex"]);
+  const settings = JSON.parse(box.read("home/.claude/settings.json"));
+  settings.hooks.Stop.push({ hooks: [{ type: "command", command: "say done" }] });
+  const toml = `${box.read("home/.codex/config.toml")}\n[mcp_servers.carryover.tools.forget]\napproval_mode = "approve"\n\n# mine\n[tui]\na = 1\n`;
+  box.write({ "home/.claude/settings.json": settings, "home/.codex/config.toml": toml });
+  expect(box.run(["uninstall", "--yes"]).status).toBe(0);
+  expect(JSON.parse(box.read("home/.claude/settings.json"))).toEqual({ hooks: { Stop: [settings.hooks.Stop[1]] } });
+  expect(box.read("home/.codex/config.toml").trim()).toBe("# mine\n[tui]\na = 1");
+});
+
+test("linked settings stay linked, and keep their mode", () => {
+  const box = sandbox({ "home/dots/claude.json": "{}\n" });
+  fs.chmodSync(box.path("home/dots/claude.json"), 0o600);
+  box.link("home/.claude/settings.json", "../dots/claude.json");
+  for (const [command, text] of [
+    ["install", /hook claude-code/],
+    ["uninstall", /^\{\}\n$/],
+  ]) {
+    box.run([command, "claude-code"]);
+    expect(box.read("home/dots/claude.json")).toMatch(text);
+    expect(fs.readlinkSync(box.path("home/.claude/settings.json"))).toBe("../dots/claude.json");
+    expect(fs.statSync(box.path("home/dots/claude.json")).mode & 0o777).toBe(0o600);
+  }
+});
+
+test("read-only settings are left alone, and the user is told what to add", () => {
+  const box = sandbox({ "home/dots/claude.json": "{}\n" });
+  box.link("home/.claude/settings.json", "../dots/claude.json");
+  const run = box.runReadOnly(["install", "claude-code"], "home/dots");
+  expect(run).toMatchObject({ status: 2, stderr: expect.stringMatching(/by hand.*settings\.json.*hook claude-code/s) });
+  expect([box.read("home/dots/claude.json"), box.exists("home/.claude.json")]).toEqual(["{}\n", false]);
+});
+
+test.each([
+  ["claude-code", "home/.claude/settings.json", "// not JSON\n{}"],
+  ["claude-code", "home/.claude/settings.json", '{"hooks":{"Stop":{}}}'],
+  ["gemini", "home/.gemini/settings.json", '{"a": '],
+  ["gemini", "home/.gemini/settings.json", "[]"],
+  ["codex", "home/.codex/config.toml", "[broken"],
+  ["codex", "home/.codex/config.toml", 'mcp_servers = { maps = { command = "maps" } }'],
+])("%s: %s is never overwritten when it holds %j", (host, file, text) => {
+  const box = sandbox({ [file]: text });
+  const before = snapshot(box.home);
+  expect(box.run(["install", host])).toMatchObject({ status: 2, stderr: expect.stringContaining(box.path(file)) });
+  expect(snapshot(box.home)).toEqual(before);
+});
+
+test("with no name it finds the hosts, and changes nothing unless told to", () => {
+  const box = sandbox({ "home/.gemini/settings.json": "{}", "bin/codex": "" });
+  const env = { PATH: box.path("bin") };
+  const before = snapshot(box.home);
+  expect(box.json(["install", "--dry-run"], { env }).hosts.map(({ host }) => host)).toEqual(["codex", "gemini"]);
+  expect(box.run(["install"], { env })).toMatchObject({ status: 2, stderr: expect.stringContaining("--yes") });
+  expect(snapshot(box.home)).toEqual(before);
+  expect(box.json(["install", "--yes"], { env }).archive).toBe("switched-on");
+});
+
+test("an archive that the user switched off stays off", () => {
+  const box = sandbox();
+  box.run(["install", "codex"]);
+  box.run(["archive", "off"]);
+  expect(box.json(["install", "gemini"]).archive).toBe("off");
+});
+
+test("the commands run from a home with spaces and quotes, with no PATH, and outlast a move of the package", () => {
+  const box = sandbox();
+  const home = box.path("Test User (R&D's)");
+  const cwd = path.join(home, "my apps/kiln");
+  box.write({ [path.join(cwd, "CLAUDE.md")]: "Fire at dawn" });
+  const place = { cwd, env: { ...box.env, HOME: home, PATH: "" }, encoding: "utf8" };
+  const installFrom = (folder) => {
+    fs.cpSync(path.dirname(CLI), path.join(home, folder, "dist"), {
+      recursive: true,
+      filter: (file) => !/\.cache$/.test(file),
+    });
+    box.write({ [path.join(home, folder, "package.json")]: { type: "module" } });
+    box.link(path.join(home, folder, "node_modules"), path.join(CLI, "../../node_modules"));
+    expect(
+      spawnSync(process.execPath, [path.join(home, folder, "dist/cli.js"), "install", "codex"], place).status,
+    ).toBe(0);
+    return ["hooks.json", "config.toml"].map((name) => box.read(path.join(home, ".codex", name)));
+  };
+  const [hooks, config] = installFrom("v1");
+  expect(installFrom("v2")).toEqual([hooks, config]);
+  fs.rmSync(path.join(home, "v1"), { recursive: true });
+
+  const input = JSON.stringify({ hook_event_name: "SessionStart", session_id: "s", cwd });
+  expect(
+    spawnSync("/bin/sh", ["-c", JSON.parse(hooks).hooks.SessionStart[0].hooks[0].command], { ...place, input }).stdout,
+  ).toContain("Fire at dawn");
+  const { command, args } = parseToml(config).mcp_servers.carryover;
+  expect(spawnSync(command, [...args, "--help"], place).stdout).toContain("over MCP");
+});

@@ -1,0 +1,103 @@
+import { pathToFileURL } from "node:url";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { expect, onTestFinished, test } from "vitest";
+import { CLI } from "../../scripts/scratch.mjs";
+import { sandbox } from "../support/sandbox.ts";
+import { addSession } from "../support/transcripts.ts";
+
+async function connect(box, { cwd = box.cwd, roots } = {}) {
+  const client = new Client(
+    { name: "test", version: "1" },
+    { capabilities: roots ? { roots: { listChanged: true } } : {} },
+  );
+  if (roots)
+    client.setRequestHandler("roots/list", () => ({ roots: roots.map((dir) => ({ uri: pathToFileURL(dir).href })) }));
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd, env: box.env }));
+  onTestFinished(() => client.close());
+  async function call(name, input) {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    return `${isError ? "ERROR " : ""}${content[0].text}`;
+  }
+  return { client, call };
+}
+
+test("four annotated tools, in few characters, with instructions whose start stands alone", async () => {
+  const { client } = await connect(sandbox());
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint ?? false])).toEqual([
+    ["search", true],
+    ["read", true],
+    ["remember", false],
+    ["forget", false],
+  ]);
+  expect(JSON.stringify(tools).length).toBeLessThan(2000);
+  expect(client.getInstructions().split("\n")[0]).toMatch(/^(?=.{100,250}$).*search.*remember.*\.$/);
+});
+
+test("a note is saved, updated, found, read and forgotten, and each change can be undone", async () => {
+  const box = sandbox();
+  const { call } = await connect(box);
+  expect(await call("remember", { text: "Fire at cone six", name: "firing" })).toContain("Saved 1 memory");
+  await call("remember", { text: "Fire at cone ten", name: "firing" });
+  expect(await call("search", { query: "cone" })).toMatch(/out of date.*Note "firing".*today.*> .*cone ten/s);
+  expect(await call("read", { name: "firing" })).toContain("> Fire at cone ten");
+  await call("forget", { name: "firing" });
+  expect(await call("search", { query: "cone" })).toContain("Nothing matches");
+  box.run(["undo"]);
+  expect(await call("search", { query: "cone" })).toContain("cone ten");
+});
+
+test("it reads a stretch of this project's sessions, and nothing of another's", async () => {
+  const box = sandbox({ "other/x": "" });
+  const turns = Array.from({ length: 60 }, (_, n) => `${n === 30 ? "medlar " : ""}step ${n} ${"word ".repeat(200)}`);
+  addSession(box, turns, { id: "mine" });
+  addSession(box, turns, { id: "theirs", cwd: box.path("other") });
+  const { call } = await connect(box);
+  const hits = await call("search", { query: "medlar" });
+  expect(hits).not.toContain("theirs");
+  const stretch = await call("read", { session: "mine", turn: /turn (\S+):\n> .*medlar/.exec(hits)[1] });
+  expect(stretch).toMatch(/step 28 .*medlar.*goes on at turn/s);
+  expect(stretch).not.toMatch(/step (27|59) /);
+  expect(await call("read", { session: "theirs" })).toMatch(/^ERROR/);
+});
+
+test("no name leads out of the memory folder, and no secret comes in or goes out", async () => {
+  const token = `ghp_${"a1B2c3".repeat(6)}`;
+  const box = sandbox({ "home/private.md": "private", "memory/key.md": `Deploy with ${token}` });
+  box.link("memory/link.md", box.path("home/private.md"));
+  const { call } = await connect(box);
+  for (const name of ["../../../../private", box.path("home/private.md"), "link"]) {
+    for (const tool of ["read", "remember", "forget"]) expect(await call(tool, { name, text: "x" })).toMatch(/^ERROR/);
+  }
+  expect(box.read("home/private.md")).toBe("private");
+  expect(await call("search", { query: "private" })).toContain("Nothing matches");
+  expect(await call("remember", { text: token })).toMatch(/^ERROR.*secret/);
+  expect(await call("read", { name: "key" })).not.toContain("a1B2");
+});
+
+test("the client's roots choose the project, and may change; switching memory off takes effect at once", async () => {
+  const box = sandbox({ "other/x": "" });
+  const roots = [box.cwd];
+  const { client, call } = await connect(box, { cwd: box.home, roots });
+  await call("remember", { text: "First" });
+  roots[0] = box.path("other");
+  await client.sendRootsListChanged();
+  await call("remember", { text: "Second" });
+  expect(["repo", "other"].map((cwd) => box.json(["notes"], { cwd })[0].description)).toEqual(["First", "Second"]);
+  box.run(["off"]);
+  expect(await call("remember", { text: "Third" })).toMatch(/^ERROR Auto memory is off/);
+});
+
+test("the prompts ask for the scope, and hand over the audit and the draft", async () => {
+  const box = sandbox({
+    "repo/package.json": { scripts: { test: "vitest" } },
+    "memory/MEMORY.md": "- [a](a.md)",
+    "memory/a.md": "Glazes dry overnight",
+  });
+  const { client } = await connect(box);
+  const text = async (name, input = {}) =>
+    (await client.getPrompt({ name, arguments: input })).messages[0].content.text;
+  expect(await text("remember", { text: "Use tabs" })).toMatch(/Use tabs.*which scope/s);
+  expect(await text("init")).toContain("npm test");
+});
