@@ -1,0 +1,37 @@
+import type { Proposal } from "../../index.ts";
+import { clip, count } from "../../system/words.ts";
+import { command } from "../command.ts";
+import { lines, paragraphs } from "../layout.ts";
+import { dayOf, SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
+import { style } from "../terminal.ts";
+
+const QUOTES = 3;
+
+function describe({ text, scope, paths, sessions, evidence }: Proposal): string {
+  const where = { user: "all your projects", project: "this project", rule: paths?.join(", ") }[scope];
+  return lines(
+    style.bold(text),
+    `  For ${where}. You said so in ${count(sessions, "session")}:`,
+    ...evidence
+      .slice(-QUOTES)
+      .map((one) => `  ${style.dim(`${dayOf(one.at)} ${one.sessionId.slice(0, 8)}`)}  ${clip(one.text, 100)}`),
+  );
+}
+
+export default command({
+  summary: "Find instructions that you keep repeating",
+  details: "It reads your past sessions in every host, and changes nothing.",
+  options: {
+    "this-project": { help: "Read only this project's sessions" },
+    since: SESSION_OPTIONS.since,
+    host: SESSION_OPTIONS.host,
+  },
+  run: ({ memory, options }) => memory.learn({ ...sessionOptions(options), allProjects: !options["this-project"] }),
+  render: (proposals) =>
+    proposals.length === 0
+      ? "Nothing to propose: no instruction that you gave in two or more sessions is missing from memory."
+      : paragraphs(
+          ...proposals.map(describe),
+          `${count(proposals.length, "proposal")}. \`carryover review\` saves those that you approve.`,
+        ),
+});

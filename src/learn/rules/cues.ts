@@ -1,0 +1,88 @@
+// How people say that something holds beyond the task in hand, that it does not, or that it has changed.
+
+const anyOf = (...patterns: string[]): RegExp => new RegExp(`\\b(?:${patterns.join("|")})(?!\\w)`, "i");
+
+const OPENER =
+  "(?:^|[,;:(—–] ?| - )(?:(?:and|but|also|so|oh|ok|okay|no|please|pls|just|again|remember|btw|then|you|we)\\b[,:]? )*";
+const atClauseStart = (verbs: string): RegExp => new RegExp(`${OPENER}(?:${verbs})\\b`, "i");
+
+const STANDING = [
+  anyOf(
+    "always|never(?! ?mind)|ever|every time|each time|whenever|any ?time|everywhere|anywhere|at all times|by default",
+    "as (?:usual|ever|a rule)|in general|(?:our|the|house|team|same|standing|a) (?:rule|policy|convention|standard)|the default",
+    "(?:in|for|across) (?:this|our|the whole) (?:repo|repository|project|codebase|team|shop|company|house)|around here",
+    "(?:on|in|for|with|to) (?:every|all|any)\\w*|(?:before|after) (?:every|each|any|you)|off[- ]limits|forbidden|banned|not allowed|mandatory",
+    "(?:I|I've|we|we've) (?:already |have )?(?:told|asked) you|(?:as|like) I (?:said|told)|I(?:'ve)? (?:said|keep)|how many times|you keep|reminder|remember",
+    "I (?:really |much |generally )?(?:prefer|hate|dislike|can't stand|don't (?:like|want|need))|I'd rather",
+  ),
+  // "We squash": the simple present tells of a custom.
+  /(?:^|[,;:] )(?:(?:and|but|also) )?we(?:'re (?:on|an?)| are (?:on|an?)| (?!(?:need|should|could|can|may|might|would|have|had|got|want|are|were|will|did|just|also|still|now|\w+ed)\b)\w+)\b/i,
+  /(?:^|[,;:] )(?:(?:and|also) )?(?:(?:all|every|each|any)\w*|nothing|no \w+) .{0,50}\b(?:must|should|needs?|ha(?:s|ve) to|gets?|go(?:es)?|stays?|lives?|belongs?|uses?)\b/i,
+  /\b(?:immer|niemals|siempre|nunca|toujours|jamais|sempre)\b|всегда|никогда|总是|永远|一律|必须|以后|常に|必ず|絶対|今後|항상|절대/i,
+];
+
+const CORRECTION = [
+  atClauseStart(
+    "don'?t|do not|(?:stop|quit) \\w+ing|avoid|no(?= \\w)|not|use|prefer|keep|only|make sure|stick|leave|ask",
+  ),
+  anyOf(
+    "instead|rather than|^again|you .*again|only|must(?:n't)?|shouldn't|belongs?|go(?:es)? (?:in|into|through|under)|you forgot",
+  ),
+  /^(?:no|nope|ugh|wrong)\b|^our |不要|ないで|하지 ?마/i,
+];
+
+const CHANGE = anyOf(
+  "from now on|from (?:here|today)|going forward|in (?:the )?future|no longer|no more|any ?more|these days|nowadays",
+  "(?:policy|rule|convention) (?:change|has changed)|change of (?:plan|policy|heart)|changed my mind|new (?:rule|policy|convention|standard)",
+  "we(?:'ve| have|'re| are)? (?:just |now )?(?:switch|mov|migrat|dropp|stopp|chang|revers|abandon|ditch)(?:ed|ing)",
+  "(?:scratch|forget|ignore|disregard) (?:that|what I|the (?:old|earlier))|after all|I take (?:it|that) back|(?<!(?:for|right|just) )now(?=[,.;:!]|$)",
+);
+
+const ONE_OFF = anyOf(
+  "for now|right now|yet|today|tonight|this (?:one|time|once|week|sprint)|just (?:this|here)|temporar(?:y|ily)|for the (?:moment|time being)",
+  "(?:for|in|on) (?:this|these|that)(?! (?:repo|repository|project|codebase|team|shop|company|house|kind|sort))",
+);
+
+/** "The build always fails" and "it never loads" describe; they do not ask. */
+const COMPLAINT = anyOf(
+  "(?:always|never|keeps?) (?:\\w+ly )?(?:fail|crash|hang|break|throw|return|time|freez|load|fir|finish|work|show|appear|arriv)(?:e?s|ed|ing)",
+  "(?:is|are|was|were|it's|'re) (?:always|never) (?:empty|null|nil|true|false|zero|slow|wrong|broken|red|stale|missing|undefined|called|reached)",
+  "(?:I|I've|I have|it|it's) never|still|(?:doesn't|does not|isn't|not|won't|don't) (?:work|load|match|compil|pass|show)\\w*",
+  "fails|crashes|hangs|freezes|is (?:broken|failing|flaky|down)|(?:I|we) (?:don't|do not) (?:know|understand|see|think|get)|not sure",
+);
+const NARRATION =
+  /^(?:(?:also|but|however|now|so),? )?(?:I(?:'m| am|'ve| have|'ll| was| had| just)\b(?! (?:already )?(?:told|said|asked))|(?:I|we) (?:\w+ )?(?:want|need|plan|expect) to\b|(?:the|it|this|that|my)\b[^,;]*\b(?:always|never) (?!be\b)\w+s\b)/i;
+const REPROACH =
+  /^(?:why (?:did|do|are|would) you|how many times|didn't I|(?:can|could|would) you (?:please )?(?:stop|not|always|never))/i;
+const QUESTION = /\?\s*$|^(?:how|what|why|where|which|is|are|does|should I|can I|do I)\b/i;
+
+export const FORCE = { standing: 1, correction: 0.7, remark: 0.35, none: 0 };
+
+export const announcesChange = (text: string): boolean => CHANGE.test(text);
+export const isOneOff = (text: string): boolean => ONE_OFF.test(text);
+
+/** How surely a sentence is an instruction that is meant to last. */
+export function forceOf(sentence: string): number {
+  if (REPROACH.test(sentence)) return FORCE.correction;
+  if (QUESTION.test(sentence) || NARRATION.test(sentence)) return FORCE.none;
+  if (COMPLAINT.test(sentence) && !/\b(?:you|don't|never|always) (?:\w+ )?(?:use|run|add|write|keep)\b/i.test(sentence))
+    return FORCE.none;
+  if (STANDING.some((cue) => cue.test(sentence))) return FORCE.standing;
+  if (CHANGE.test(sentence)) return /\bnow\W*$/i.test(sentence) ? FORCE.correction : FORCE.standing;
+  return CORRECTION.some((cue) => cue.test(sentence)) ? FORCE.correction : FORCE.remark;
+}
+
+const NEGATION =
+  /\b(?:never|not|no|nothing|don'?t|doesn't|shouldn't|mustn't|stop|quit|avoid|drop|remove|without|instead of|rather than|hate|dislike|off|away from)\b/i;
+const CLAUSE_END = /[,;:.!?](?:\s|$)|\s[-—–]\s|\b(?:but|unless|because|since|so|when|if|until)\b/i;
+
+/** The words that a sentence is for, and those that it is against: the rest of each clause after a negation. */
+export function sidesOf(sentence: string): [wanted: string, unwanted: string] {
+  const sides: [string, string] = ["", ""];
+  for (const clause of sentence.split(CLAUSE_END)) {
+    const at = /\b(?:don'?t|never) forget\b/i.test(clause) ? -1 : clause.search(NEGATION);
+    sides[0] += ` ${at < 0 ? clause : clause.slice(0, at)}`;
+    if (at >= 0) sides[1] += ` ${clause.slice(at)}`;
+  }
+  return sides;
+}

@@ -1,0 +1,105 @@
+// Gathers the statements that give one instruction.
+import { FORCE } from "./cues.ts";
+import { dot, ownTopics, replaces, type Vector, vectorOf, type Weigh } from "./likeness.ts";
+import type { Statement } from "./statements.ts";
+import { priorOf } from "./vocabulary.ts";
+
+/** A statement is compared with this many of the latest that have each of its topics, so time grows with their number. */
+const RECENT = 24;
+const MAX_LINKS = 6;
+
+interface Node {
+  statement: Statement;
+  vector: Vector;
+  group: Group;
+  /** When the user last said otherwise. */
+  replacedAt: string;
+}
+
+interface Group {
+  nodes: Node[];
+  sum: Vector;
+}
+
+/** The more instructions there are, the more alike two of them get by chance. */
+const barFor = (instructions: number): number => Math.min(0.55, Math.max(0.15, 0.055 * Math.log2(instructions / 3)));
+
+/** What is typed again and again with no word of insistence, such as "run the tests", is a routine. */
+function withoutRoutines(statements: Statement[]): Statement[] {
+  const keyOf = (statement: Statement): string => ownTopics(statement).sort().join();
+  const times = new Map<string, number>();
+  for (const key of statements.filter(({ force }) => force === FORCE.remark).map(keyOf))
+    times.set(key, (times.get(key) ?? 0) + 1);
+  return statements.filter(
+    (one) => ownTopics(one).length > 0 && (one.force > FORCE.remark || times.get(keyOf(one)) === 1),
+  );
+}
+
+function nodeOf(statement: Statement, weigh: Weigh): Node {
+  const vector = vectorOf(statement, weigh);
+  const node: Node = { statement, vector, group: { nodes: [], sum: new Map(vector) }, replacedAt: "" };
+  node.group.nodes.push(node);
+  return node;
+}
+
+/** Each pair that may say the same, likest first. On the way, it marks what a later statement replaces. */
+function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, number][] {
+  const [instructions, remarks] = [new Map<string, Node[]>(), new Map<string, Node[]>()];
+  const links = nodes.flatMap((node) => {
+    const { statement } = node;
+    const topics = [...node.vector.keys()].filter((topic) => priorOf(topic) === 1);
+    const lists = statement.force === FORCE.standing ? [instructions, remarks] : [instructions];
+    const earlier = new Set(lists.flatMap((list) => topics.flatMap((topic) => list.get(topic)?.slice(-RECENT) ?? [])));
+    const own = statement.force === FORCE.remark ? remarks : instructions;
+    for (const topic of topics)
+      own
+        .set(topic, own.get(topic) ?? [])
+        .get(topic)
+        ?.push(node);
+
+    const found: [Node, Node, number][] = [];
+    for (const other of earlier) {
+      const likeness = other.statement.uuid === statement.uuid ? 0 : dot(node.vector, other.vector);
+      if (likeness < bar / 2) continue;
+      const mayReplace = statement.force > FORCE.remark && other.statement.project === statement.project;
+      const score = likeness * statement.force * other.statement.force;
+      if (mayReplace && replaces(statement, other.statement, weigh)) other.replacedAt = statement.at;
+      else if (score >= bar * FORCE.correction) found.push([other, node, score]);
+    }
+    return found.sort((a, b) => b[2] - a[2]).slice(0, MAX_LINKS);
+  });
+  return links.sort((a, b) => b[2] - a[2]);
+}
+
+function join(small: Group, large: Group): void {
+  if (small.nodes.length > large.nodes.length) return void join(large, small);
+  for (const [topic, weight] of small.sum) large.sum.set(topic, weight + (large.sum.get(topic) ?? 0));
+  for (const node of small.nodes) {
+    node.group = large;
+    large.nodes.push(node);
+  }
+}
+
+/** `statements` are oldest first, and so is each group. What the user later took back is left out. */
+export function groupStatements(statements: Statement[], weigh: Weigh): Statement[][] {
+  const nodes = withoutRoutines(statements).map((statement) => nodeOf(statement, weigh));
+  const bar = barFor(nodes.filter(({ statement }) => statement.force > FORCE.remark).length);
+  for (const [{ group: a }, { group: b }] of findLinks(nodes, bar, weigh)) {
+    // Judging by the average keeps a chain of small likenesses from joining two subjects.
+    if (a !== b && dot(a.sum, b.sum) / (a.nodes.length * b.nodes.length) >= bar * 0.6) join(a, b);
+  }
+  return [...new Set(nodes.map(({ group }) => group))].map((group) => {
+    const from = group.nodes.reduce((latest, { replacedAt }) => (replacedAt > latest ? replacedAt : latest), "");
+    const standing = group.nodes.flatMap(({ statement }) => (statement.at >= from ? statement : []));
+    return standing.sort((a, b) => (a.at < b.at ? -1 : 1));
+  });
+}
+
+/** The topics that at least two messages of a group share, one of them in the sentence itself. */
+export function coreOf(group: Statement[]): string[] {
+  const sample = group.slice(-RECENT);
+  const isShared = (topic: string): boolean =>
+    new Set(sample.flatMap(({ topics, uuid }) => (topics.has(topic) ? uuid : []))).size >=
+    Math.max(2, sample.length / 3);
+  return [...new Set(sample.flatMap(ownTopics))].filter(isShared);
+}

@@ -1,0 +1,84 @@
+import { clip } from "../../system/words.ts";
+import { FORCE } from "./cues.ts";
+import { coreOf, groupStatements } from "./groups.ts";
+import { heldIn } from "./held.ts";
+import { ownTopics, topicWeights } from "./likeness.ts";
+import { type Placement, placementOf } from "./scope.ts";
+import type { Statement } from "./statements.ts";
+import { wordingOf } from "./wording.ts";
+
+export interface Evidence {
+  sessionId: string;
+  uuid: string;
+  text: string;
+  at: string;
+  project: string | null;
+}
+
+/** A standing instruction that the user keeps giving. */
+export interface Proposal extends Placement {
+  text: string;
+  /** In how many sessions it was given. */
+  sessions: number;
+  /** Oldest first: one message from each of the latest sessions. */
+  evidence: Evidence[];
+}
+
+const MAX_EVIDENCE = 10;
+const PRESCRIBES = /\b(?:use|prefer|only|instead|must|keep|we|our|belongs?|go(?:es)?)\b|不要|ないで|하지/i;
+
+const countOf = (group: Statement[], key: "sessionId" | "project"): number =>
+  new Set(group.map((one) => one[key])).size;
+
+/** It was given in two sessions, and either was said to last or was twice a correction of how things are done. */
+function isStanding(group: Statement[]): boolean {
+  const corrections = group.filter(
+    ({ force, unwanted, sentence }) => force === FORCE.correction && (unwanted.size > 0 || PRESCRIBES.test(sentence)),
+  );
+  const isMeant = group.some(({ force }) => force === FORCE.standing) || countOf(corrections, "sessionId") > 1;
+  return isMeant && countOf(group, "sessionId") > 1;
+}
+
+function evidenceOf(group: Statement[]): Evidence[] {
+  const bySession = new Map(group.toSorted((a, b) => a.force - b.force).map((one) => [one.sessionId, one]));
+  const chosen = group.filter((one) => bySession.get(one.sessionId) === one).slice(-MAX_EVIDENCE);
+  return chosen.map(({ sessionId, uuid, sentence, line, at, project }) => {
+    return { sessionId, uuid, text: line.length <= 300 ? line : clip(sentence, 300), at, project };
+  });
+}
+
+/** The most repeated first. `written` is the text of each instruction file and note. */
+export function propose(
+  statements: Statement[],
+  written: string[],
+  project: { root: string; checkout: string },
+): Proposal[] {
+  // A resumed or forked session repeats the messages of the one that it came from.
+  const once = [...new Map(statements.map((one) => [one.uuid + one.sentence, one])).values()];
+  const weigh = topicWeights(once);
+  const isHeld = heldIn(written, weigh);
+  const groups = groupStatements(
+    once.sort((a, b) => (a.at < b.at ? -1 : 1)),
+    weigh,
+  )
+    .filter((group) => isStanding(group) && (countOf(group, "project") > 1 || group[0]?.project === project.root))
+    .sort((a, b) => countOf(b, "sessionId") - countOf(a, "sessionId"));
+
+  /** By message, the topics that a group has taken from it. */
+  const taken = new Map<string, string[]>();
+  const isRepeat = (statement: Statement): boolean =>
+    taken.get(statement.uuid)?.some((topic) => ownTopics(statement).includes(topic)) ?? false;
+  return groups.flatMap((whole) => {
+    const group = whole.filter((statement) => !isRepeat(statement));
+    const core = coreOf(group);
+    if (!isStanding(group) || core.length === 0) return [];
+    for (const { uuid, topics } of group) taken.set(uuid, [...topics.keys()]);
+    if (isHeld(group, core)) return [];
+    return {
+      text: wordingOf(group, core, weigh),
+      ...placementOf(group, project.checkout),
+      sessions: countOf(group, "sessionId"),
+      evidence: evidenceOf(group),
+    };
+  });
+}
