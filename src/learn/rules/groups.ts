@@ -13,7 +13,7 @@ interface Node {
   vector: Vector;
   group: Group;
   /** When the user last said otherwise. */
-  replacedAt: string;
+  replacedAt: number;
 }
 
 interface Group {
@@ -37,7 +37,7 @@ function withoutRoutines(statements: Statement[]): Statement[] {
 
 function nodeOf(statement: Statement, weigh: Weigh): Node {
   const vector = vectorOf(statement, weigh);
-  const node: Node = { statement, vector, group: { nodes: [], sum: new Map(vector) }, replacedAt: "" };
+  const node: Node = { statement, vector, group: { nodes: [], sum: new Map(vector) }, replacedAt: 0 };
   node.group.nodes.push(node);
   return node;
 }
@@ -63,7 +63,7 @@ function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, numbe
       if (likeness < bar / 2) continue;
       const mayReplace = statement.force > FORCE.remark && other.statement.project === statement.project;
       const score = likeness * statement.force * other.statement.force;
-      if (mayReplace && replaces(statement, other.statement, weigh)) other.replacedAt = statement.at;
+      if (mayReplace && replaces(statement, other.statement, weigh)) other.replacedAt = statement.time;
       else if (score >= bar * FORCE.correction) found.push([other, node, score]);
     }
     return found.sort((a, b) => b[2] - a[2]).slice(0, MAX_LINKS);
@@ -89,9 +89,9 @@ export function groupStatements(statements: Statement[], weigh: Weigh): Statemen
     if (a !== b && dot(a.sum, b.sum) / (a.nodes.length * b.nodes.length) >= bar * 0.6) join(a, b);
   }
   return [...new Set(nodes.map(({ group }) => group))].map((group) => {
-    const from = group.nodes.reduce((latest, { replacedAt }) => (replacedAt > latest ? replacedAt : latest), "");
-    const standing = group.nodes.flatMap(({ statement }) => (statement.at >= from ? statement : []));
-    return standing.sort((a, b) => (a.at < b.at ? -1 : 1));
+    const from = group.nodes.reduce((latest, { replacedAt }) => Math.max(latest, replacedAt), 0);
+    const standing = group.nodes.flatMap(({ statement }) => (statement.time >= from ? statement : []));
+    return standing.sort((a, b) => a.time - b.time);
   });
 }
 

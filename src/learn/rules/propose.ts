@@ -42,8 +42,14 @@ function isStanding(group: Statement[]): boolean {
 function evidenceOf(group: Statement[]): Evidence[] {
   const bySession = new Map(group.toSorted((a, b) => a.force - b.force).map((one) => [one.sessionId, one]));
   const chosen = group.filter((one) => bySession.get(one.sessionId) === one).slice(-MAX_EVIDENCE);
-  return chosen.map(({ sessionId, uuid, sentence, line, at, project }) => {
-    return { sessionId, uuid, text: line.length <= 300 ? line : clip(sentence, 300), at, project };
+  return chosen.map(({ sessionId, uuid, sentence, line, time, project }) => {
+    return {
+      sessionId,
+      uuid,
+      text: line.length <= 300 ? line : clip(sentence, 300),
+      at: new Date(time).toISOString(),
+      project,
+    };
   });
 }
 
@@ -58,7 +64,7 @@ export function propose(
   const weigh = topicWeights(once);
   const isHeld = heldIn(written, weigh);
   const groups = groupStatements(
-    once.sort((a, b) => (a.at < b.at ? -1 : 1)),
+    once.sort((a, b) => a.time - b.time),
     weigh,
   )
     .filter((group) => isStanding(group) && (countOf(group, "project") > 1 || group[0]?.project === project.root))

@@ -20,7 +20,7 @@ export interface Statement extends Stance {
   sessionId: string;
   project: string | null;
   uuid: string;
-  at: string;
+  time: number;
   sentence: string;
   /** The line that holds the sentence. */
   line: string;
@@ -72,7 +72,20 @@ export function statementsOf({ sessionId, project, turns }: PastSession): Statem
           ...weighted(sentence, 1),
         ]);
         const isChange = announcesChange(`${sentences[n - 1] ?? ""} ${sentence}`);
-        return [{ sessionId, project, uuid, at, sentence, line, force, isChange, topics, ...stanceOf(sentence) }];
+        return [
+          {
+            sessionId,
+            project,
+            uuid,
+            time: Date.parse(at) || 0,
+            sentence,
+            line,
+            force,
+            isChange,
+            topics,
+            ...stanceOf(sentence),
+          },
+        ];
       }),
     );
   });

@@ -1,0 +1,85 @@
+// Notes that a move or a rename has left behind. Whether they are this project's is for the user to say.
+import path from "node:path";
+import { isNoteFile } from "../notes/names.ts";
+import { listFolder, MIB, readText, statOf } from "../system/files.ts";
+import { projectFolder } from "../workspace/auto-memory.ts";
+import { slugOf } from "../workspace/slug.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface MovedProject {
+  /** The path that is gone. Where no session tells it, it is read back from the folder's name. */
+  root: string;
+  memoryDir: string;
+  notes: number;
+  sessions: number;
+  /** Why it may be this project, as the end of a sentence. */
+  reason: string;
+}
+
+/** What the project is called, here and on its remotes. */
+function namesOf({ root, inGit }: Workspace): string[] {
+  const config = path.join(root, ".git", "config");
+  const remotes = (inGit && statOf(config)?.isFile() && readText(config, MIB)) || "";
+  const names = [...remotes.matchAll(/^\s*url *=.*[/:]([^/:\s]+?)(?:\.git)?\/?\s*$/gm)].map((match) => match[1] ?? "");
+  return [path.basename(root), ...names];
+}
+
+/** The folders under `projects/` that could be a namesake's or a neighbour's, and are not those of a neighbour that exists. */
+function suspectFolders(workspace: Workspace, names: string[]): string[] {
+  const parent = path.dirname(workspace.root);
+  const own = projectFolder(workspace, workspace.root);
+  const related = listFolder(path.dirname(own)).filter(
+    ({ name }) => name.startsWith(`${slugOf(parent)}-`) || names.some((one) => name.endsWith(`-${slugOf(one)}`)),
+  );
+  const folders = related.map(({ name }) => path.join(path.dirname(own), name)).filter((dir) => dir !== own);
+  const withNotes = folders.map((dir) => path.join(dir, "memory")).filter((dir) => listFolder(dir).length > 0);
+  if (withNotes.length === 0) return [];
+  const taken = new Set(listFolder(parent).map(({ name }) => projectFolder(workspace, path.join(parent, name))));
+  return withNotes.filter((dir) => !taken.has(path.dirname(dir)));
+}
+
+/** A path that has this slug. */
+function pathFor(slug: string, parent: string): string {
+  const start = `${slugOf(parent)}-`;
+  return slug.startsWith(start) ? path.join(parent, slug.slice(start.length)) : slug.replace(/-(?=[^-])/g, path.sep);
+}
+
+/** The memory folders whose project is gone, and which had this project's name or lay beside it. It moves nothing. */
+export async function findMovedProjects(workspace: Workspace): Promise<MovedProject[]> {
+  const [names, parent] = [namesOf(workspace), path.dirname(workspace.root)];
+  const suspects = suspectFolders(workspace, names);
+  if (suspects.length === 0) return [];
+
+  const [{ Caches }, { findProjects }, { storedSessions }] = await Promise.all([
+    import("../recall/caches.ts"),
+    import("../recall/projects.ts"),
+    import("./stored-sessions.ts"),
+  ]);
+  const caches = new Caches(workspace, false);
+  try {
+    const gone = (await findProjects(caches, workspace)).filter(
+      (one) => !one.exists && suspects.includes(one.memoryDir),
+    );
+    const sessions = await storedSessions(caches, workspace);
+    const beganAt = (root: string): number =>
+      sessions.reduce((first, one) => (one.project === root ? Math.min(first, one.modifiedMs) : first), Infinity);
+    return gone.flatMap(({ memoryDir, sessions, ...place }) => {
+      const root = place.root ?? pathFor(path.basename(path.dirname(memoryDir)), parent);
+      const isNamesake = names.includes(path.basename(root));
+      // A neighbour that came after this project is not what it used to be.
+      const isNeighbour = path.dirname(root) === parent && (sessions === 0 || beganAt(root) <= beganAt(workspace.root));
+      const files = listFolder(memoryDir).map(({ name }) => path.join(memoryDir, name));
+      const notes = files.filter((file) => isNoteFile(memoryDir, file)).length;
+      if (!(isNamesake || isNeighbour) || !files.some((file) => file.endsWith(".md"))) return [];
+      return {
+        root,
+        memoryDir,
+        notes,
+        sessions,
+        reason: isNamesake ? "it had this project's name" : "it lay beside this project",
+      };
+    });
+  } finally {
+    await caches.close();
+  }
+}

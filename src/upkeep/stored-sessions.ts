@@ -1,0 +1,45 @@
+import path from "node:path";
+import type { HostName } from "../hosts/transcript.ts";
+import type { Caches } from "../recall/caches.ts";
+import { projectOf } from "../recall/pass.ts";
+import { runPass, startPass } from "../recall/session-index.ts";
+import { groupBySession, type Source } from "../recall/source.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface StoredSession {
+  sessionId: string;
+  host: HostName;
+  /** Null where it cannot be told. */
+  project: string | null;
+  cwd: string | null;
+  modifiedMs: number;
+  /** Those that exist, its subagents' too. */
+  transcripts: string[];
+  /** The archive has all that there is to keep of it. */
+  isArchived: boolean;
+}
+
+const isArchived = ({ copy, copied, version, passages }: Source): boolean =>
+  copy ? copied === true : version !== "" && passages === 0;
+
+/** Every session on the machine. Unlike a listing for people, it has the empty ones, and reads only first lines. */
+export function storedSessions(caches: Caches, workspace: Workspace): Promise<StoredSession[]> {
+  return caches.sessions.use(async (index) => {
+    const { records, live } = await runPass(startPass(index, workspace, { headsOnly: true }));
+    return index.read(() =>
+      groupBySession(index.docs()).map((sources) => {
+        const source = sources.find(({ scope }) => scope) ?? (sources[0] as Source);
+        const project = projectOf(records, source);
+        return {
+          sessionId: source.session,
+          host: source.host,
+          project: path.isAbsolute(project) ? project : null,
+          cwd: index.details(source).cwd,
+          modifiedMs: Math.max(...sources.map((one) => (live.get(one.key) ?? one).modifiedMs)),
+          transcripts: sources.flatMap(({ key }) => live.get(key)?.path ?? []),
+          isArchived: sources.every(isArchived),
+        };
+      }),
+    );
+  });
+}
