@@ -34,13 +34,13 @@ export function splitNote(text: string): { opening: string; yaml?: string; closi
   return { opening, yaml: match?.[2], closing: match?.[3] ?? "", body: text.slice((match?.[0] ?? opening).length) };
 }
 
-/** A text's first paragraph, on one line. */
+/** A text's first paragraph, on one line and with the words of its links to notes. */
 export function describe(text: string): string {
   const [first = ""] = text
     .trimStart()
     .slice(0, 20 * MAX_DESCRIPTION)
     .split(/\n\s*\n/, 1);
-  return clip(first.replace(/^(#+|[-*+])\s+/, ""), MAX_DESCRIPTION);
+  return clip(first.replace(/^(#+|[-*+])\s+/, "").replace(/\[([^[\]]+)\]\([^()]*\.md\)/g, "$1"), MAX_DESCRIPTION);
 }
 
 export function yamlValue(value: string): string {

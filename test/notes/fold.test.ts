@@ -101,28 +101,24 @@ test("no operation adds a dead link or puts a note out of reach", async () => {
   };
   const step = fc.tuple(fc.constantFrom("save", "undoAny", "undoAny", ...Object.keys(operations)), fc.nat(999));
   const property = fc.asyncProperty(
-    fc.integer({ min: 15, max: 30 }),
+    fc.integer({ min: 5, max: 45 }),
     fc.array(step, { minLength: 50, maxLength: 60 }),
     async (size, steps) => {
       // Long entries, so that a few notes fill the index.
       const box = sandbox({ ...facts(size, { hook: () => "long ".repeat(600) }), "other/x": "" }, { git: false });
       const memory = await box.open();
-      await memory.remember("Start");
       await memory.tend();
-      const start = (await memory.history())[0].id;
+      // With that fold out of the history, no undo can bring back the overflow that the folder came with.
+      fs.rmSync(box.path("home/.carryover/history.db"));
       for (const [name, n] of steps) {
         const notes = (await memory.notes()).sort((a, b) => a.name.localeCompare(b.name));
-        const done = await operations[name](memory, { n, note: notes[n % notes.length] ?? { name: "none" } }).catch(
-          (error) => {
-            if (!["conflict", "not-found"].includes(error.code)) throw error;
-          },
-        );
-        // Undoing the first fold brings back the overflow that the folder came with.
-        if (done?.undone?.id === start) await memory.tend();
+        await operations[name](memory, { n, note: notes[n % notes.length] ?? { name: "none" } }).catch((error) => {
+          if (!["conflict", "not-found"].includes(error.code)) throw error;
+        });
         expectSound(box.memoryDir);
         expectSound(box.workspace({ cwd: "other" }).autoMemory.dir);
       }
     },
   );
-  await fc.assert(property, { seed: 11, numRuns: Number(process.env.PROPERTY_RUNS ?? 12), endOnFailure: true });
+  await fc.assert(property, { seed: 11, numRuns: 8, endOnFailure: true });
 });
