@@ -47,7 +47,7 @@ function appendTo(text: string, parent: Node, label: string, value: unknown): st
   const comment =
     indent === undefined
       ? ""
-      : (/^[ \t]*(\/\/.*\S|\/\*.*\*\/)(?=[ \t]*\r?\n)/.exec(text.slice(endOf(last)))?.[0] ?? "");
+      : (/^[ \t]*(\/\/.*\S|\/\*((?!\*\/).)*\*\/)(?=[ \t]*\r?\n)/.exec(text.slice(endOf(last)))?.[0] ?? "");
   return splice(text, endOf(last), endOf(last) + comment.length, `,${comment}${item}`);
 }
 

@@ -108,6 +108,27 @@ test("a note saved through MCP in each host arrives in each of the others", asyn
   for (const host of NAMES) {
     const { requests } = await run(host, box, { replies: [HOSTS[host].mcp("search", { query: "kiln", in: "notes" })] });
     expect(times(requests[0], NAMES.map(fact)), host).toEqual([1, 1, 1, 1]);
-    expect(times(requests[1], NAMES.map(fact)), host).toEqual([2, 2, 2, 2]);
+    expect(times(requests[1], 'Note \\"kiln-'), host).toEqual([4]);
   }
+});
+
+// Each reports a nearly full context, so that the host compacts before its next request.
+test.each([
+  ["codex", { args: ["-c", "model_auto_compact_token_limit=50000"] }, 100_000],
+  ["gemini", {}, 900_000],
+  ["opencode", {}, 199_000],
+])("%s has the instructions once after a compaction", async (host, { args = [] }, tokens) => {
+  const box = installed([host]);
+  const { read, resume } = HOSTS[host];
+  const padding = { text: "So far, so good. ".repeat(3000) };
+  const summary = { text: "<state_snapshot>summary-mark</state_snapshot>" };
+  await run(host, box, { args, prompt: "First", replies: [padding] });
+  await run(host, box, {
+    args: [...args, ...resume],
+    prompt: "Second",
+    replies: [{ ...read(box.path("repo/src/a.ts")), tokens }, summary, summary],
+  });
+  const last = (await run(host, box, { args: [...args, ...resume], prompt: "Third" })).requests.at(-1);
+  expect(times(last, "So far, so good")).toEqual([0]);
+  expect(times(last, ["project-mark", "local-mark", "index-mark"])).toEqual([1, 1, 1]);
 });
