@@ -15,6 +15,7 @@ const KEPT_DAYS = 30;
 export interface Given {
   /** True the first time. Where nothing can be written it is always true, since a repeat is better than a gap. */
   claim(thing: string): boolean;
+  has(thing: string): boolean;
   reset(): void;
   /** How far the session's transcript has been read. */
   position(): number | undefined;
@@ -34,6 +35,7 @@ export function givenIn(places: Places, session: string): Given {
   };
   return {
     claim: (thing) => write(fingerprint(thing), "", "wx"),
+    has: (thing) => fs.existsSync(path.join(dir, fingerprint(thing))),
     reset: () => fs.rmSync(dir, { recursive: true, force: true }),
     position: () => Number(readText(path.join(dir, "position"))) || undefined,
     setPosition: (bytes) => void write("position", String(bytes), "w"),

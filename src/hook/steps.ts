@@ -69,6 +69,17 @@ const catchUp: Step = async ({ event: { transcript_path: first }, runtime }) => 
   return undefined;
 };
 
+/** Each project is looked at once a day, and the user hears of one at most. */
+const tellOfReview: Step = async ({ hooks, runtime, workspace }) => {
+  const today = givenIn(workspace, new Date().toDateString());
+  if (!hooks.showsNotices || today.has("notice") || !today.claim(workspace.root) || !today.has(workspace.root))
+    return undefined;
+  const waiting = await (await import("../library/health.ts")).healthApi(runtime).countWaiting();
+  return waiting > 0 && today.claim("notice")
+    ? { notice: `\`carryover review\` has ${count(waiting, "item")} for you` }
+    : undefined;
+};
+
 const tidy: Step = async ({ workspace }) => void forgetOldSessions(workspace);
 
 export const STEPS: Record<Moment, Step[]> = {
@@ -76,6 +87,6 @@ export const STEPS: Record<Moment, Step[]> = {
   reset: [forgetGiven, supplyAt("start")],
   prompt: [noticeCompaction, supplyAt("prompt"), recallNotes],
   touch: [supplyOnTouch],
-  "turn-end": [tendNotes, catchUp],
+  "turn-end": [tendNotes, catchUp, tellOfReview],
   "session-end": [tendNotes, catchUp, tidy],
 };

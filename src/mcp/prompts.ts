@@ -4,6 +4,9 @@ import * as z from "zod";
 import { quoted } from "../context/recalled.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
 import type { Memory } from "../memory.ts";
+import { maskSecrets } from "../secrets/index.ts";
+
+const MAX_AUDITED = 300;
 
 const prompt = (...parts: string[]) => ({
   messages: [{ role: "user" as const, content: { type: "text" as const, text: wrapInjected(parts.join("\n\n")) } }],
@@ -28,6 +31,26 @@ export function registerPrompts(server: McpServer, open: () => Promise<Memory>):
         text ? `Remember this:\n${quoted(text)}` : "Propose what is worth remembering from this conversation.",
         `Ask me which scope it belongs in, say which you would choose, and then save it there:\n${SCOPES}`,
       ),
+  );
+  server.registerPrompt(
+    "audit",
+    { description: "Go through this project's notes, and judge those in doubt" },
+    async () => {
+      const notes = (await (await open()).audit()).toSorted(
+        (a, b) => Number(a.verdict === "KEEP") - Number(b.verdict === "KEEP"),
+      );
+      const rows = notes
+        .slice(0, MAX_AUDITED)
+        .map(
+          ({ name, type, modified, verdict, reason, description }) =>
+            `${verdict} ${name} (${type ?? "no type"}, ${modified.slice(0, 10)}): ${description} [${reason}]`,
+        );
+      return prompt(
+        `These are verdicts on ${rows.length} of my ${notes.length} notes, reached without a model:\n${quoted(await maskSecrets(rows.join("\n")))}`,
+        "Judge what needs a model. Read each CHECK note and test it against the repository. Of the others, find those that only repeat what the code or the git history says.",
+        "Give me one line for each note that should change, with your evidence. Change nothing until I agree; then use the remember and forget tools.",
+      );
+    },
   );
   server.registerPrompt("init", { description: "Draft this project's instructions" }, async () => {
     const draft = await (await open()).init({ dryRun: true });

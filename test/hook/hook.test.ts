@@ -186,6 +186,12 @@ describe("the end of a turn", () => {
     expect(box.json(["history", "f7"])).toHaveLength(1);
   });
 
+  test("tells the user, not the model, once a day that something waits for review", () => {
+    const { send } = hooked("claude-code", { ...NOTE, "memory/unlisted.md": "Clay arrives on Mondays" });
+    expect(send("Stop")).toEqual({ context: "", systemMessage: "`carryover review` has 1 item for you" });
+    expect(send("Stop", { session_id: "s2" })).toEqual({ context: "" });
+  });
+
   test("leaves an index alone that git tracks", () => {
     const box = hooked("claude-code", full);
     for (const args of [
@@ -202,8 +208,9 @@ describe("the end of a turn", () => {
     box.run(["trust"]);
     const lock = openDatabase(box.path("home/.carryover/write.lock"));
     lock.exec("BEGIN IMMEDIATE");
-    expect(box.send("Stop")).toEqual({ context: "" });
+    box.send("Stop");
     lock.close();
+    expect(box.read("memory/MEMORY.md")).toBe(full["memory/MEMORY.md"]);
     expect(box.json([]).hooks).toMatchObject([{ failures: [] }]);
   });
 });

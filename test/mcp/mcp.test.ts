@@ -100,4 +100,5 @@ test("the prompts ask for the scope, and hand over the audit and the draft", asy
     (await client.getPrompt({ name, arguments: input })).messages[0].content.text;
   expect(await text("remember", { text: "Use tabs" })).toMatch(/Use tabs.*which scope/s);
   expect(await text("init")).toContain("npm test");
+  expect(await text("audit")).toMatch(/KEEP a .*Glazes dry overnight.*git history/s);
 });
