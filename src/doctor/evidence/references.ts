@@ -32,19 +32,20 @@ function gather(subject: Subject, document: Document): Reference[] {
   const { file, lines } = document;
   const { checkout, cwd } = subject.workspace;
   const bases = [...new Set([...(file ? [path.dirname(file.realPath), file.folder] : []), checkout, cwd])];
-  const references = new Map<string, Reference>();
+  const references = new Map<string, Reference | undefined>();
   for (const [i, line] of lines.entries()) {
     const note = (kind: Reference["kind"], name: string, presence: Presence): void => {
-      if (!presence || references.has(name) || (presence.rootless && speaksOfOutside(lines, i))) return;
-      if (presence.found || isClaim(lines, i, name)) references.set(name, { kind, name, line: line.line, ...presence });
+      if (!presence || references.has(name)) return;
+      const counts = presence.found || (isClaim(lines, i, name, kind === "command") && !(presence.rootless && speaksOfOutside(lines, i)));
+      references.set(name, counts ? { kind, name, line: line.line, ...presence } : undefined);
     };
     for (const mention of pathsIn(line)) note("path", mention.written, lookUpPath(subject, mention, bases, !file));
     for (const command of commandsIn(line)) note("command", command.written, lookUpCommand(subject, command));
   }
-  return [...references.values()];
+  return [...references.values()].filter((reference) => reference !== undefined);
 }
 
 const known = shared((subject: Subject) => shared((document: Document) => gather(subject, document)));
 
-/** Each once, at its first line. What is missing counts only where the text says that it is there. */
+/** Each once, at its first line. What is missing counts only if that line says that it is there. */
 export const referencesOf = (subject: Subject, document: Document): Reference[] => known(subject)(document);

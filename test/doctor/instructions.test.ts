@@ -1,0 +1,278 @@
+import { describe, expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.ts";
+import { codesIn, findingsIn, memoryOf, TOKEN } from "./support.ts";
+
+const claude = (text) => ({ "repo/CLAUDE.md": text });
+const rule = (head, name = "api.md") => ({ [`repo/.claude/rules/${name}`]: `${head}\nValidate input.\n` });
+const lines = (n, word = "Line") => Array.from({ length: n }, (_, i) => `${word} ${i}\n`).join("");
+const chain = (hops) => ({
+  ...claude("@d1.md"),
+  ...Object.fromEntries(
+    Array.from({ length: hops }, (_, i) => [`repo/d${i + 1}.md`, i + 1 < hops ? `@d${i + 2}.md` : "End."]),
+  ),
+});
+
+const CASES = {
+  "broken-import": {
+    fires: [
+      claude("@docs/setup.md"),
+      claude("\uFEFF# Kiln\r\n\r\n- See @./docs/setup.md, then build.\r\n"),
+      claude("**@docs/setup.md**"),
+      claude("@~/.claude/mine.md"),
+      claude("@docs/set\\ up.md"),
+      claude("Read @src/api/ first."),
+      { ...claude("@logo.png"), "repo/logo.png": "x" },
+      { "repo/src/CLAUDE.md": "@docs/style.md" },
+      { "home/.claude/CLAUDE.md": "@gone.md" },
+      chain(5),
+    ],
+    quiet: [
+      claude("@docs/style.md"),
+      claude("- Write `see @docs/old.md here` to import."),
+      claude("Ask @docs about it."),
+      claude("Charts come from @acme/chart.js now."),
+      claude("<!-- @docs/old.md -->\nHello."),
+      chain(4),
+    ],
+  },
+  "never-loaded": {
+    fires: [
+      { "repo/claude.md": "Hello." },
+      { "repo/.claude/CLAUDE.local.md": "Hello." },
+      { "repo/src/api/Claude.md": "Hello." },
+      rule("", "api.mdc"),
+      { "repo/.claude/rule/api.md": "Hello." },
+      claude("x".repeat(4 * 1024 * 1024 + 1)),
+      claude(Buffer.from("\uFEFFHello.", "utf16le")),
+      { "memory/memory.md": "Hello." },
+    ],
+    quiet: [{ "repo/docs/claude.md": "About Claude." }, { "repo/src/agents.md": "About agents." }, claude("")],
+  },
+  "rule-syntax": {
+    fires: [
+      rule('---\nglobs: ["src/**"]\n---'),
+      rule("---\r\napplyTo: '**/*.ts'\r\n---"),
+      rule("---\nglobs: *.ts\nalwaysApply: false\n---"),
+      rule("---\npath: src/**\n---"),
+      rule('---\npaths:\n  - "src/**\n  - [x\n---'),
+      rule('\n---\npaths: ["src/**"]\n---'),
+      rule('---\npaths: ["src/**"]'),
+    ],
+    quiet: [rule('---\npaths: ["src/**"]\nglobs: ["src/**"]\n---'), rule('---\napplyTo: "**/*"\n---'), rule("# API")],
+  },
+  "bad-settings": {
+    fires: [
+      { "repo/.claude/settings.json": '{ "model": "x", }' },
+      { "home/.claude/settings.json": "// mine\n{}" },
+      { "repo/.claude/settings.local.json": { autoMemoryEnabled: "no" } },
+      { "home/.claude/settings.json": { autoMemoryDirectory: "notes" } },
+    ],
+    quiet: [{ "repo/.claude/settings.json": '\uFEFF{ "somethingNew": 1 }' }],
+  },
+  secret: {
+    fires: [
+      claude(`Deploy with ${TOKEN}.`),
+      claude("Hello.\n\n<!-- postgres://app:Tq7-made-up@db.example/shop -->"),
+      memoryOf({ deploy: `How to deploy\n\nWith ${TOKEN}` }),
+      { "memory/MEMORY.md": `Token: ${TOKEN}` },
+    ],
+    quiet: [claude("Set GITHUB_TOKEN=$TOKEN, and use postgres://app:<password>@localhost/shop.")],
+  },
+  "local-not-ignored": {
+    fires: [{ "repo/CLAUDE.local.md": "Mine." }, { "repo/src/CLAUDE.local.md": "Mine." }],
+    quiet: [
+      { "repo/CLAUDE.local.md": "Mine.", "repo/.gitignore": "*.local.md\n" },
+      { "repo/CLAUDE.local.md": "Mine.", "home/.config/git/ignore": "CLAUDE.local.md\n" },
+      { "CLAUDE.local.md": "Above the repository." },
+    ],
+  },
+  "too-long": {
+    fires: [claude(lines(201)), { ...claude(`@more.md\n${lines(100)}`), "repo/more.md": lines(101, "More") }],
+    quiet: [claude(lines(200)), claude(`<!--\n${lines(300)}-->\nHello.`)],
+  },
+  "blocked-import": {
+    fires: [{ ...claude("@../team.md"), "team.md": "Hello." }],
+    quiet: [{ "home/.claude/CLAUDE.md": "@~/team.md", "home/team.md": "Hello." }],
+  },
+  "shadowed-agents-file": {
+    fires: [{ ...claude("See AGENTS.md."), "repo/AGENTS.md": "Prices are cents." }],
+    quiet: [
+      { ...claude("@AGENTS.md"), "repo/AGENTS.md": "Prices are cents." },
+      { ...claude("# Claude\nPrices are cents."), "repo/AGENTS.md": "# Agents\nPrices are cents." },
+      { ...claude("Prices are cents."), "repo/AGENTS.md": "Read CLAUDE.md." },
+    ],
+  },
+  "rule-matches-nothing": {
+    fires: [
+      rule('---\npaths: ["lib/**"]\n---'),
+      rule('---\npaths: ["./src/**"]\n---'),
+      rule('---\npaths: "**/*.{py,rb}"\n---'),
+      { "repo/src/.claude/rules/api.md": '---\npaths: ["src/api/**"]\n---\nHello.' },
+    ],
+    quiet: [
+      rule('---\npaths: ["lib/**", "src/**/*.ts"]\n---'),
+      { ...rule('---\npaths: ["dist/*.js"]\n---'), "repo/dist/a.js": "" },
+      { "home/.claude/rules/py.md": '---\npaths: ["**/*.py"]\n---\nHello.' },
+    ],
+  },
+  "hidden-text": {
+    fires: [
+      claude("Be he\u200blpful."),
+      claude("Be nice.\u{e0069}\u{e0067}"),
+      claude("Run \u202etxt.exe"),
+      claude("Be \u200d\u200c\u200d nice \ufeff."),
+      claude("Hi 😀\u{e0100}\u{e0101}\u{e0102}"),
+      memoryOf({ tip: "Be \x1b[8mquiet" }),
+    ],
+    quiet: [claude("\uFEFF⚠️ 👩‍💻 ❤️‍🔥 1️⃣ 🏴󠁧󠁢󠁳󠁣󠁴󠁿 می\u200cخواهم שלום\u200f (x)\u00a0")],
+  },
+  "stale-path": {
+    fires: [
+      "Deploy with `scripts/deploy.sh`.",
+      "Handlers live in src/handlers/orders.ts.",
+      "The routes are in `src/routes/`.",
+      "See [the guide](docs/guide.md#setup).",
+      "| Auth | `src/auth/session.ts:12` |",
+      "```sh\n./scripts/release.sh --fast\n```",
+      "Run `python tools/seed.py --all` first.",
+      "Run `release.sh` to ship.",
+      "Old rows are deleted by `scripts/clean.sh`.",
+      "Before you write any code, read `docs/design.md`.",
+      "Never edit `src/schema.ts` by hand.",
+      "The cluster is set up in `infra/cluster.yaml`.",
+      "The workflow is `.github/workflows/ci.yml`.",
+      "Rates are in `src\\billing\\rates.ts`.",
+      "When adding a new endpoint, register it in `src/api/routes.ts`.",
+    ].map(claude),
+    quiet: [
+      ...[
+        "Orders are in `src/api/orders.ts:40`, `api/orders.ts`, `src/api/orders.js` and `billing/rates.ts`.",
+        "Put each in its own file, e.g. `src/api/users.ts`.",
+        "Create `src/api/users.ts` for it.",
+        "`src/old.ts` was removed, and there is no `src/index.ts`.",
+        "The build fills `dist/cli.js` and reads `config/secrets.json` and `.env.local`.",
+        "Use `src/<name>/index.ts`, `src/**/*.test.ts` or `path/to/file.ts`.",
+        "Branch from `origin/main`, send `application/json`, import `next/font` or `vitest/config.js`.",
+        "We use TypeScript/Node.js and/or https://example.com/docs/a.md, github.com/acme/kiln/a.go and `/api/v1/a.json`.",
+        "```ts\nimport x from './src/gone.ts';\n```",
+        "The library v2.1 does this in `cli/options.go`.",
+      ].map(claude),
+      { "home/.claude/CLAUDE.md": "Keep notes in `docs/notes.md`." },
+      { "repo/src/billing/CLAUDE.md": "See `tax/rates.ts` and [orders](../api/orders.ts)." },
+    ],
+  },
+  "stale-command": {
+    fires: [
+      "Run `npm run typecheck`.",
+      "Before a commit, run npm run check:all.",
+      "```bash\n$ CI=1 pnpm db:seed # fills it\n```",
+      "- `yarn build && yarn test`",
+      "Use `bun run e2e`.",
+      "`npm start` serves it.",
+      "Ship with `make release`.",
+      "Ship with `just ship`.",
+      "Run `pnpm --filter kiln typecheck`.",
+      "Run `npm run build` to create the bundle.",
+      "Types are generated by `npm run codegen`.",
+    ].map(claude),
+    quiet: [
+      "Run `npm test`, `npm ci`, `npm run lint -- --fix`, `pnpm db:migrate`, `make docs`, `make -j4 build` and `just serve`.",
+      "Run `pnpm vitest`, `yarn playwright test`, `pnpm add zod`, `bun test` and `npm run <script>` or `npm run db:*`.",
+      "Please make coffee, and just relax.",
+      "There is no `npm run build` here.",
+      "```js\nmake things\n```",
+    ].map(claude),
+  },
+  duplicate: {
+    fires: [
+      { ...claude("- Always run the linter before committing."), ...rule("Run the linter before you commit!") },
+      claude("## A\n- Never push to main.\n\n## B\n- Never push to main.\n"),
+      { ...claude("Prices are stored as whole cents."), "repo/src/CLAUDE.md": "Prices are stored as\nwhole cents." },
+      memoryOf({ a: "Integration tests need the fake clock", b: "The fake clock is needed by the integration tests." }),
+      { ...claude("- Prices are stored as whole cents."), ...memoryOf({ a: "We store prices as whole cents" }) },
+      { ...memoryOf({ a: "Hello" }), "memory/MEMORY.md": "- [A](a.md)\n- [Again](a.md)\n" },
+    ],
+    quiet: [
+      {
+        "repo/src/CLAUDE.md": "Prices are stored as whole cents.",
+        "repo/docs/CLAUDE.md": "Prices are stored as whole cents.",
+      },
+      claude("## A\n- Returns the parsed order list\n\n## B\n- Returns the parsed order list\n"),
+      memoryOf({ a: "Shard 1 is live on the blue cluster", b: "Shard 2 is live on the blue cluster" }),
+      memoryOf({ a: "Staging deploys go through the blue queue", b: "Production deploys go through the blue queue" }),
+    ],
+  },
+  contradiction: {
+    fires: [
+      { ...claude("Use pnpm for all package management."), ...rule("Always use npm to install dependencies.") },
+      { ...claude("Use pnpm, not npm."), "home/.claude/CLAUDE.md": "Always use yarn." },
+      { ...claude("- **Package manager:** pnpm"), ...memoryOf({ a: "This project uses yarn" }) },
+      claude("Run `pnpm install` first.\n\nInstall dependencies with `npm ci`."),
+      claude("- Always use semicolons.\n- Don't use semicolons, ever."),
+      claude("- **NEVER** squash commits.\n- Always squash commits before merging."),
+      claude("Use tabs for indentation.\n\nIndent with 2 spaces."),
+      claude("Use 4-space indentation.\n\nIndent with two spaces."),
+      claude("Prefer single quotes.\n\nUse double quotes for strings."),
+      claude("Migrations must be reversible.\n\nMigrations must not be reversible."),
+      { ...claude("Always run tests before committing."), ...rule("Never run the tests before a commit.") },
+    ],
+    quiet: [
+      claude("Use pnpm. Never use npm."),
+      claude("Use pnpm for the shop.\n\nUse npm for the old admin.\n\nUse uv."),
+      claude("## Frontend\nUse pnpm.\n\n## Backend\nUse npm."),
+      claude("Always run migrations.\n\nNever run migrations in production."),
+      claude("Use tabs in Makefiles.\n\nUse spaces for indentation."),
+      claude("Never use default exports.\n\nDon't:\n- Use default exports"),
+      claude("Use pnpm.\n\nInstall it with `npm install -g pnpm`, and publish to npm."),
+      { ...claude("Use pnpm."), "repo/src/CLAUDE.md": "Use yarn." },
+    ],
+  },
+};
+
+describe.each(Object.entries(CASES))("%s", (code, { fires, quiet }) => {
+  test.each(fires)("fires, case %#", async (files) => expect(await codesIn(files)).toEqual([code]));
+  test.each(quiet)("stays quiet, case %#", async (files) => expect(await findingsIn(files)).toEqual([]));
+});
+
+test("only a real import is reported, with its file and line", () => {
+  const harmless =
+    "```ts\n@Injectable()\n```\n\nNot `@docs/old.md`.\n\nMail ops@example.com or ask @oncall about @tern/tally\n";
+  const box = sandbox(claude(`${harmless}\n@docs/setup.md\n`));
+  const { status, stdout } = box.run(["doctor", "--json"]);
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject([
+    {
+      code: "broken-import",
+      severity: "error",
+      path: box.path("repo/CLAUDE.md"),
+      line: 9,
+      message: expect.stringContaining("docs/setup.md"),
+    },
+  ]);
+  box.write(claude(harmless));
+  expect(box.json(["doctor"])).toEqual([]);
+});
+
+test("a tracked CLAUDE.local.md is an error even if it is ignored, and is left for the user", async () => {
+  const box = sandbox({ "repo/CLAUDE.local.md": "Mine.", "repo/.gitignore": "CLAUDE.local.md\n" });
+  box.git(["add", "-f", "CLAUDE.local.md"]);
+  const [finding] = await (await box.open()).doctor();
+  expect(finding).toMatchObject({ code: "local-not-ignored", fix: expect.stringContaining("git rm --cached") });
+  expect(finding.repairable).toBeUndefined();
+});
+
+test("what is not trusted is named, and not read", async () => {
+  const box = sandbox({ "home/private.md": `Token ${TOKEN}` });
+  box.link("repo/CLAUDE.md", "../home/private.md");
+  expect((await (await box.open()).doctor()).map(({ code }) => code)).toEqual(["not-checked"]);
+});
+
+test.each([
+  ["<!-- carryover-ignore stale-path -->\nSee `src/a1.ts`.\nSee `src/b1.ts`.", [3]],
+  ["See `src/a1.ts`. <!-- carryover-ignore -->\nSee `src/b1.ts`.", [2]],
+  ["See `src/a1.ts`.\nSee `src/b1.ts`.\n<!-- carryover-ignore-file stale-path, secret: they come later -->", []],
+  ["<!-- carryover-ignore secret: not stale-path -->\nSee `src/a1.ts`.", [2]],
+  [`<!-- carryover-ignore too-long -->\n${lines(201)}`, []],
+])("a finding is silenced where it stands, case %#", async (text, left) => {
+  expect((await findingsIn(claude(text))).map(({ line }) => line)).toEqual(left);
+});
