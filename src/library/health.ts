@@ -7,6 +7,7 @@ import type { Decision, Entry, ReviewItem, ReviewKind } from "../review/item.ts"
 import { isInside } from "../system/paths.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { noteFolderOf } from "./context.ts";
+import { learnApi } from "./learn.ts";
 import { diskOf, notebookOf } from "./notes.ts";
 import { recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
@@ -55,7 +56,7 @@ async function queueOf(runtime: Runtime, subject: Subject, withProposals: boolea
     import("../review/queue.ts"),
     import("../review/settled.ts"),
   ]);
-  const queue = await gatherQueue(subject, withProposals ? [] : []);
+  const queue = await gatherQueue(subject, withProposals ? await learnApi(runtime).learn() : []);
   const open = queue.filter(({ item }) => mayChange(runtime, subject, item.scope ? "" : item.path));
   return markSettled(subject.workspace, open);
 }

@@ -4,19 +4,14 @@ import { type AuditedNote, audit } from "../doctor/audit/audit.ts";
 import type { Finding } from "../doctor/check.ts";
 import { findRepairable } from "../doctor/doctor.ts";
 import type { NoteDocument } from "../doctor/document.ts";
+import { gistOf } from "../doctor/evidence/gist.ts";
 import type { Subject } from "../doctor/subject.ts";
+import type { Proposal } from "../learn/rules/propose.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { splitNote } from "../notes/format.ts";
 import { clip } from "../system/words.ts";
 import { type Entry, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
 import { mergedBody } from "./merge.ts";
-
-export interface Proposal {
-  text: string;
-  scope: "user" | "project" | "rule";
-  paths?: string[];
-  evidence: { sessionId: string; uuid: string; text: string }[];
-}
 
 const MAX_QUOTES = 3;
 
@@ -63,10 +58,9 @@ function mergeEntry(notes: NoteDocument[]): Entry {
   return { item: { id: noteId("merge", notes), kind: "merge", ...item }, notes };
 }
 
-function learnEntry(root: string, { text, scope, paths, evidence }: Proposal): Entry {
-  const sessions = new Set(evidence.map(({ sessionId }) => sessionId)).size;
+function learnEntry(subject: Subject, { text, scope, paths, sessions, evidence }: Proposal): Entry {
   const item: ReviewItem = {
-    id: idOf("learn", scope === "user" ? "" : root, text),
+    id: idOf("learn", scope === "user" ? "" : subject.workspace.root, text),
     kind: "learn",
     title: "Add this to an instruction file.",
     reason: `You have said it in ${sessions} sessions.`,
@@ -76,7 +70,15 @@ function learnEntry(root: string, { text, scope, paths, evidence }: Proposal): E
     evidence: evidence.slice(0, MAX_QUOTES).map((said) => clip(said.text, 200)),
   };
   // Its wording and scope may change as it is said again, but what was said before stays.
-  return { item, notes: [], aliases: evidence.map(({ uuid, text }) => idOf("learn", uuid, text)) };
+  const { terms } = gistOf(subject, text);
+  const aliases = evidence.map((said) =>
+    idOf(
+      "learn",
+      said.uuid,
+      [...gistOf(subject, said.text).terms].filter((term) => terms.has(term)),
+    ),
+  );
+  return { item, notes: [], aliases };
 }
 
 export async function gatherQueue(subject: Subject, proposals: Proposal[]): Promise<Entry[]> {
@@ -85,7 +87,7 @@ export async function gatherQueue(subject: Subject, proposals: Proposal[]): Prom
     ...(await findRepairable(subject)).map(fixEntry),
     ...subject.notes.flatMap((document, i) => noteEntry(document, notes[i] as AuditedNote)),
     ...merges.map(mergeEntry),
-    ...proposals.map((proposal) => learnEntry(subject.workspace.root, proposal)),
+    ...proposals.map((proposal) => learnEntry(subject, proposal)),
   ];
   const unique = [...new Map(entries.map((entry) => [entry.item.id, entry])).values()];
   return REVIEW_KINDS.flatMap((kind) => unique.filter(({ item }) => item.kind === kind));

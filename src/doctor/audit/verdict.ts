@@ -7,6 +7,7 @@ import { referencesOf } from "../evidence/references.ts";
 import { saidOf } from "../evidence/said.ts";
 import { sentencesOf } from "../evidence/sentences.ts";
 import { expiryOf } from "../evidence/time.ts";
+import { shellWord } from "../shell-word.ts";
 import { isSilenced } from "../silence.ts";
 import { type Subject, shared } from "../subject.ts";
 
@@ -25,8 +26,6 @@ const LONG_AGO = 180 * DAY;
 
 const check = (reason: string): Judgement => ({ verdict: "CHECK", reason });
 const drop = (reason: string): Judgement => ({ verdict: "DROP", reason });
-const quoted = (word: string): string =>
-  /^[\w./~][\w./~-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 const bySecret: Judge = (subject, { path, secrets }) => {
   const secret = secrets.find(({ line }) => !isSilenced(subject, { code: "secret", path, line }));
@@ -36,7 +35,7 @@ const bySecret: Judge = (subject, { path, secrets }) => {
 const byProject: Judge = (subject, note) => {
   const { sign, dir } = elsewhereOf(subject, note) ?? {};
   if (!sign) return undefined;
-  const command = `carryover move ${quoted(note.note.name)} --project ${dir ? quoted(dir) : "DIR"}`;
+  const command = `carryover move ${shellWord(note.note.name)} --project ${dir ? shellWord(dir) : "DIR"}`;
   return { ...check(`It may be about another project: it ${sign}. If so, \`${command}\`.`), ...(dir && { move: dir }) };
 };
 

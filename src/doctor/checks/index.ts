@@ -11,6 +11,7 @@ import hookFailing from "./hook-failing.ts";
 import indexNearlyFull from "./index-nearly-full.ts";
 import indexOverflow from "./index-overflow.ts";
 import localNotIgnored from "./local-not-ignored.ts";
+import movedProject from "./moved-project.ts";
 import neverLoaded from "./never-loaded.ts";
 import notChecked from "./not-checked.ts";
 import ruleMatchesNothing from "./rule-matches-nothing.ts";
@@ -45,6 +46,7 @@ export const CHECKS: Check[] = [
   staleCommand,
   duplicate,
   contradiction,
+  movedProject,
   sharedFolder,
   hookFailing,
   notChecked,

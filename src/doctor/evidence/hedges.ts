@@ -22,7 +22,10 @@ const MADE = anyOf(
   named, called, becomes?, add an?, new (?:file|folder|directory), will, would`,
   "(?: [^\\s,;]+){0,4}?[\\s:*_`(]*$",
 );
-const DENIED = anyOf("no, not, never, nor, instead of, rather than, was, old, legacy, avoid, (?:never|not|\\w+n't) (?:use|run|add)", "[\\s*_`(\"']*$");
+const DENIED = anyOf(
+  "no, not, never, nor, instead of, rather than, was, old, legacy, avoid, (?:never|not|\\w+n't) (?:use|run|add)",
+  "[\\s*_`(\"']*$",
+);
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))[.!?]\s/;
 const NEAR = 300;
 
@@ -46,14 +49,17 @@ function sentenceAround(lines: TextLine[], i: number, name: string): [string, st
 export function isClaim(lines: TextLine[], i: number, name: string, isCommand: boolean): boolean {
   const { heading, lead, fence } = lines[i] as TextLine;
   const [before, after] = sentenceAround(lines, i, name);
-  const intro = withoutNames(`${heading} ${lead.trimEnd().endsWith(":") ? lead.slice(-NEAR).split(SENTENCE_END).at(-1) : ""}`);
+  const intro = withoutNames(
+    `${heading} ${lead.trimEnd().endsWith(":") ? lead.slice(-NEAR).split(SENTENCE_END).at(-1) : ""}`,
+  );
   const sentence = `${intro} ${before} it ${after}`;
   if (NOT_THERE.test(sentence) || EXAMPLE.test(`${intro} ${before}`) || DENIED.test(before)) return false;
   if (isCommand || fence !== undefined || MEANS.test(before)) return true;
   return !MAY_BE_ABSENT.test(sentence) && !MADE.test(before) && !/^`? ?(?:→|->|=>) x/.test(after);
 }
 
-const OUTSIDE = /~\/|:\/\/|\bv\d+\.\d+|(?<!\.)\b(?:dotfiles|legacy|upstream|library|GitLab|GitHub(?! Actions)|repos|clone|fork)\b/i;
+const OUTSIDE =
+  /~\/|:\/\/|\bv\d+\.\d+|(?<!\.)\b(?:dotfiles|legacy|upstream|library|GitLab|GitHub(?! Actions)|repos|clone|fork)\b/i;
 const NEAR_LINES = 5;
 
 /** Whether the lines just around line `i` point outside the project, where a path with no root here may well lie. */

@@ -36,7 +36,9 @@ function gather(subject: Subject, document: Document): Reference[] {
   for (const [i, line] of lines.entries()) {
     const note = (kind: Reference["kind"], name: string, presence: Presence): void => {
       if (!presence || references.has(name)) return;
-      const counts = presence.found || (isClaim(lines, i, name, kind === "command") && !(presence.rootless && speaksOfOutside(lines, i)));
+      const counts =
+        presence.found ||
+        (isClaim(lines, i, name, kind === "command") && !(presence.rootless && speaksOfOutside(lines, i)));
       references.set(name, counts ? { kind, name, line: line.line, ...presence } : undefined);
     };
     for (const mention of pathsIn(line)) note("path", mention.written, lookUpPath(subject, mention, bases, !file));

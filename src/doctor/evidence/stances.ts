@@ -33,7 +33,8 @@ const BAN = /^(?:never|do not|don['’]?t|must not|must never|should not|should 
 const DEMAND = /^(?:always|must(?: always)?|should(?: always)?|(?=use |prefer ))\s*/i;
 const INNER = /^((?:[\w`.-]+ ){1,4}?)(?:must|should) (not |never )?(?:always )?(?:be )?/i;
 const CONDITION = /\b(unless|except|if|when|only when|otherwise|either|or)\b/i;
-const ASIDE = /[,:(—–]| - |(?<!must|should|do) (?:because|since|so|instead of|rather than|over|(?:and |but )?(?:not|never)) /i;
+const ASIDE =
+  /[,:(—–]| - |(?<!must|should|do) (?:because|since|so|instead of|rather than|over|(?:and |but )?(?:not|never)) /i;
 const DONT_LIST = /\b(don['’]?ts?|not|never|avoid|anti-?patterns?|bad|wrong|mistakes?|forbidden|before)\b/i;
 const PART =
   /\b(front-?end|back-?end|client|server|mobile|web|docs|legacy|python|go|rust|java|ruby|yaml|makefiles?|typescript|javascript)\b|\w\/[\w`]/i;

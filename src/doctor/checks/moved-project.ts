@@ -1,0 +1,16 @@
+import { count } from "../../system/words.ts";
+import { findMovedProjects } from "../../upkeep/moved-projects.ts";
+import type { Check } from "../check.ts";
+import { shellWord } from "../shell-word.ts";
+
+export default {
+  code: "moved-project",
+  severity: "warning",
+  find: async ({ workspace, folder }) =>
+    (folder ? await findMovedProjects(workspace) : []).map(({ root, memoryDir, notes, reason }) => ({
+      path: memoryDir,
+      target: root,
+      message: `${root} is gone, and no agent sees its ${notes > 0 ? count(notes, "note") : "index"}. This may be it, since ${reason}.`,
+      fix: `If so, \`carryover relink ${shellWord(root)}\` brings notes and sessions over.`,
+    })),
+} satisfies Check;

@@ -1,0 +1,144 @@
+import { expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.ts";
+import { memoryOf, note, PROJECT, snapshot } from "./support.ts";
+
+const OLD = { modified: "2020-01-01T00:00:00Z" };
+const INSTRUCTIONS = {
+  "repo/CLAUDE.md":
+    "# Kiln\n\n- Use pnpm, never npm.\n- Always run the linter before committing.\n- The admin listens on port 4000.\n",
+  "repo/.claude/rules/api.md": '---\npaths: ["src/api/**"]\n---\nValidate every input.\n',
+};
+
+const auditOf = async (notes, files = {}) =>
+  (await sandbox({ ...PROJECT, ...INSTRUCTIONS, ...memoryOf(notes), ...files }).open()).audit();
+
+test.each([
+  ["KEEP", "Orders are handled in `src/api/orders.ts`.", "src/api/orders.ts"],
+  ["KEEP", "The shop listens on port 5000.", "Nothing"],
+  ["KEEP", "Validate every input.", "Nothing"],
+  ["KEEP", "Merges are frozen until 2999-01-05.", "Nothing"],
+  ["KEEP", "Until March 2020 we used Stripe.", "Nothing"],
+  ["KEEP", "We chose Postgres on 2020-03-05, for its locks.", "Nothing"],
+  ["KEEP", "`scripts/deploy.sh` was removed; CI deploys.", "Nothing"],
+  ["KEEP", note("Is a potter, and new to Go.", { type: "user", ...OLD }), "Nothing"],
+  ["DROP", "Run the linter before you commit.\n\n**Why:** CI is slow.", "CLAUDE.md:4"],
+  ["DROP", "The user wants pnpm, not npm, in this repo.", "CLAUDE.md:3"],
+  ["DROP", "Deploy with `scripts/deploy.sh`.", "scripts/deploy.sh"],
+  ["DROP", "Seed the database with `pnpm run seed`.", "pnpm run seed"],
+  ["DROP", "Merges are frozen until 2020-03-05.", "2020-03-05"],
+  ["DROP", "The sale runs through March 5th, 2020.", "March 5th, 2020"],
+  ["CHECK", "Run the linter before you commit. Skip the slow rules with FAST=1.", "CLAUDE.md:4"],
+  ["CHECK", "Never run the linter before committing.", "CLAUDE.md:4"],
+  ["CHECK", "Use npm, never pnpm.", "CLAUDE.md:3"],
+  ["CHECK", "Orders are handled in `src/shop/orders.ts`.", "src/api/orders.ts"],
+  ["CHECK", "`src/api/orders.ts` calls `src/api/gone.ts`.", "src/api/gone.ts"],
+  ["CHECK", "Refunds take three days.\n\nSee `docs/refunds.md`.", "docs/refunds.md"],
+  ["CHECK", "The audit is due 5 March 2020.", "5 March 2020"],
+  ["CHECK", note("The search page is currently broken.", OLD), "currently"],
+  ["CHECK", note("Ada owns billing.", OLD), "years ago"],
+  ["CHECK", "In the acme-ledger repo, rounding is in `src/round.ts`.", "acme-ledger"],
+  ["CHECK", "Views are in `shop/views.py`.", "another project"],
+])("%s: %s", async (verdict, text, evidence) => {
+  expect(await auditOf({ a: text })).toMatchObject([
+    {
+      name: "a",
+      type: expect.any(String),
+      modified: expect.any(String),
+      verdict,
+      reason: expect.stringContaining(evidence),
+    },
+  ]);
+});
+
+test.each([
+  [
+    "Integration tests must hit a real database, not mocks.",
+    "Don't mock the database in integration tests; hit a real one.",
+  ],
+  ["Never deploy on Fridays.", "Do not deploy on a Friday."],
+  [
+    "Staging is reset every night at 02:00.",
+    "Every night at 02:00 the staging database gets reset.\n\n**Why:** test data piles up.",
+  ],
+  ["The user prefers short answers without summaries.", "Prefers short answers, with no trailing summary."],
+  ["本番は金曜に出さない", "本番は金曜に出さないこと"],
+])("twins name each other: %s", async (a, b) => {
+  expect(await auditOf({ a, b, c: "Glazes are sieved twice." })).toMatchObject([
+    { verdict: "MERGE", twin: "b", reason: expect.stringContaining("b.md") },
+    { verdict: "MERGE", twin: "a", reason: expect.stringContaining("a.md") },
+    { verdict: "KEEP" },
+  ]);
+});
+
+test.each([
+  ["The mailer retries failed sends 3 times.", "The mailer retries failed sends 5 times."],
+  ["Deploy the shop on Fridays.", "Do not deploy the shop on Fridays."],
+  ["Format dates with dayjs, not moment.", "Format dates with moment, not dayjs."],
+  ["Seed the database before migrating it.", "Seed the database after migrating it."],
+  ["🦉", "🐍"],
+  ["It is so.", "Not at all."],
+])("no twins: %s", async (a, b) => {
+  expect((await auditOf({ a, b })).map(({ verdict }) => verdict)).not.toContain("MERGE");
+});
+
+test("39 notes about 30 sibling folders are each CHECK with their move, and none is stale", async () => {
+  const names = Array.from({ length: 30 }, (_, i) => ["billing", "ledger", "mailer"][i] ?? `service-${i}`);
+  const wordings = [
+    (name, i) => `In ${name}, rounding lives in \`src/round${i}.ts\`.`,
+    (_, i) => `Rounding lives in \`src/round${i}.ts\`.`,
+    (name) => `The ${name} repo is frozen until 2020-01-01.`,
+    (name, i) => `See ../${name}/src/round${i}.ts for rounding.`,
+    (name) => `${name}: deploy with \`npm run ship\` and \`scripts/old.sh\`.`,
+  ];
+  const notes = Array.from({ length: 39 }, (_, i) => [`n${100 + i}`, wordings[i % 5](names[i % 30], i % 30)]);
+  const siblings = names.flatMap((name, i) => [
+    [`${name}/src/round${i}.ts`, ""],
+    [`${name}/.git/HEAD`, ""],
+  ]);
+  const own = { own: "Deploy with `scripts/deploy.sh`." };
+  const box = sandbox({
+    ...PROJECT,
+    ...Object.fromEntries(siblings),
+    ...memoryOf({ ...Object.fromEntries(notes), ...own }),
+  });
+  const memory = await box.open();
+  const moves = notes.map(([name], i) => {
+    const move = box.path(names[i % 30]);
+    return {
+      name,
+      verdict: "CHECK",
+      move,
+      reason: expect.stringContaining(`carryover move ${name} --project ${move}`),
+    };
+  });
+  expect(await memory.audit()).toMatchObject([...moves, { name: "own", verdict: "DROP" }]);
+  const stale = (await memory.doctor()).filter(({ code }) => code.startsWith("stale"));
+  expect(stale.map(({ path }) => path)).toEqual([box.path("memory/own.md")]);
+});
+
+test("standing rules are pointed out, each with its scope", async () => {
+  const notes = await auditOf({
+    a: "Never round before the last step.",
+    b: "Don't use emojis in replies.",
+    c: "Never log amounts in `src/billing/`.",
+    d: "Ada owns the kiln.",
+  });
+  expect(notes.map(({ promote }) => promote)).toEqual([
+    { to: "project" },
+    { to: "user" },
+    { to: "rule", paths: ["src/billing/**"] },
+    undefined,
+  ]);
+});
+
+test("the command prints a line for each note and drafts the index, and writes nothing", () => {
+  const box = sandbox({
+    ...PROJECT,
+    ...memoryOf({ a: "Ada owns the kiln.", b: "Deploy with `scripts/deploy.sh`." }),
+    "memory/c.md": "Sieve twice.",
+  });
+  const before = snapshot(box.root);
+  expect(box.run(["audit"]).stdout).toMatch(/^b\.md +project +\d{4}-\d\d-\d\d +DROP +What it is about is gone/m);
+  expect(box.run(["audit", "--index"]).stdout).toBe("- [a](a.md)\n- [Sieve twice](c.md) — Sieve twice.\n");
+  expect(snapshot(box.root)).toEqual(before);
+});

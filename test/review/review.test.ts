@@ -1,0 +1,145 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { memoryOf, note, PROJECT, snapshot, TOKEN } from "../doctor/support.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { addSession } from "../support/transcripts.ts";
+
+/** A project with one item of each kind. */
+function untidy() {
+  const box = sandbox({
+    ...PROJECT,
+    "repo/CLAUDE.md": "# Kiln\n",
+    "glaze-lab/.git/HEAD": "",
+    ...memoryOf({
+      clock: "Integration tests need the fake clock.\n\n**Why:** firings take hours.",
+      "clock-again": "The fake clock is needed by integration tests.",
+      deploy: "Deploy with `scripts/deploy.sh`.",
+      audit: "The audit is due 2020-03-05.",
+      lab: "The glaze-lab repo builds slowly.",
+      rounding: "Never round before the last step.",
+      links: "Ada wrote about [timers](clock-again.md).",
+    }),
+    "memory/stray.md": "Sieve twice.",
+  });
+  addSession(box, ["From now on, always sign commits with GPG."]);
+  addSession(box, ["I told you before: always sign commits with GPG."], { host: "codex" });
+  return box;
+}
+
+const filesOf = (box) => [snapshot(box.cwd), snapshot(box.path("home/.claude"))];
+const itemOf = async (memory, kind) => (await memory.review()).find((item) => item.kind === kind);
+
+test("approving everything is one change, which one undo takes back", async () => {
+  const box = untidy();
+  const [memory, before] = [await box.open(), filesOf(box)];
+  const queue = await memory.review();
+  expect(queue.map(({ kind }) => kind)).toEqual(["fix", "drop", "merge", "move", "learn", "promote", "check"]);
+  expect(JSON.parse(JSON.stringify(queue))).toEqual(box.json(["review"]));
+  expect(await memory.countWaiting()).toBe(4);
+  expect(filesOf(box)).toEqual(before);
+
+  await memory.decide(queue.map(({ id }) => ({ id, action: "approve" })));
+  expect((await memory.notes()).map(({ name }) => name).sort()).toEqual(["audit", "clock", "links", "stray"]);
+  expect((await memory.note("clock")).body).toContain("The fake clock is needed by integration tests.");
+  expect((await memory.note("links")).body).toContain("[timers](clock.md)");
+  expect(await (await box.open({ cwd: "glaze-lab" })).notes()).toMatchObject([{ name: "lab" }]);
+  expect((await memory.context()).files.map(({ content }) => content).join()).toMatch(
+    /GPG.*Never round|Never round.*GPG/s,
+  );
+  expect([await memory.doctor(), await memory.review(), await memory.countWaiting()]).toEqual([[], [], 0]);
+
+  await memory.undo();
+  expect(filesOf(box)).toEqual(before);
+});
+
+test("a decision may change the text and the scope", async () => {
+  const box = untidy();
+  const memory = await box.open();
+  await memory.decide([
+    {
+      id: (await itemOf(memory, "learn")).id,
+      action: "approve",
+      text: "Seal each change.",
+      scope: "rule",
+      paths: ["src/**"],
+    },
+    { id: (await itemOf(memory, "promote")).id, action: "approve", scope: "user" },
+    { id: (await itemOf(memory, "check")).id, action: "approve", text: "The audit passed." },
+  ]);
+  expect(box.read("repo/.claude/rules/src.md")).toContain("- Seal each change.");
+  expect(box.read("home/.claude/CLAUDE.md")).toBe("- Never round before the last step.\n");
+  expect((await memory.note("audit")).body).toBe("The audit passed.\n");
+  expect((await memory.review()).map(({ kind }) => kind)).toEqual(["fix", "drop", "merge", "move"]);
+});
+
+test("a rejection changes nothing, and is remembered until the note changes", async () => {
+  const box = untidy();
+  const [memory, before] = [await box.open(), filesOf(box)];
+  const queue = await memory.review();
+  await memory.decide(queue.map(({ id }) => ({ id, action: "reject" })));
+  expect(filesOf(box)).toEqual(before);
+  addSession(box, ["Again: always sign your commits with GPG!"], { cwd: box.path("glaze-lab") });
+  expect([box.json(["review"]), await memory.countWaiting()]).toEqual([[], 0]);
+  expect(await memory.review({ all: true })).toHaveLength(queue.length);
+  box.write({ "memory/deploy.md": note("Ship with `scripts/ship.sh`.") });
+  expect(await memory.review()).toMatchObject([{ kind: "drop" }]);
+});
+
+test("if one decision cannot be carried out, none is", async () => {
+  const box = untidy();
+  const memory = await box.open();
+  const [fix, drop, merge] = (await memory.review()).map(({ id }) => ({ id, action: "approve" }));
+  box.write({ "memory/deploy.md": note("Deploy with `scripts/deploy.sh`, and tell Ada.") });
+  const before = filesOf(box);
+  for (const [bad, code] of [
+    [drop, "conflict"],
+    [{ ...merge, text: TOKEN }, "secret"],
+    [{ ...merge, text: " " }, "bad-input"],
+    [{ ...merge, scope: "user" }, "bad-input"],
+    [{ ...merge, action: "maybe" }, "bad-input"],
+  ])
+    await expect(memory.decide([fix, bad])).rejects.toMatchObject({ code });
+  expect(filesOf(box)).toEqual(before);
+});
+
+test("a whole kind is approved by flag, once that is confirmed", () => {
+  const box = untidy();
+  const before = filesOf(box);
+  expect(box.run(["review", "--approve", "drop"]).status).toBe(2);
+  expect(box.run(["review", "--approve", "everything", "--yes"]).stderr).toContain("neither a kind");
+  expect(box.json(["review", "--approve", "drop", "--dry-run"])).toMatchObject([{ kind: "drop" }]);
+  expect(filesOf(box)).toEqual(before);
+  expect(box.json(["review", "--approve", "drop,fix", "--reject", "merge", "--yes"])).toMatchObject({
+    approved: [{ kind: "fix" }, { kind: "drop" }],
+    rejected: [{ kind: "merge" }],
+  });
+  expect([box.exists("memory/deploy.md"), box.exists("memory/clock-again.md")]).toEqual([false, true]);
+});
+
+test("a merge loses no line of any twin, and leaves its note within reach", async () => {
+  const extra = fc.constantFrom("**Why:** it is so.", "```\nrun\n\nrun\n```", "- it\n- is", "日本");
+  const twin = fc.record({
+    extra,
+    listed: fc.boolean(),
+    eol: fc.constantFrom("\n", "\r\n"),
+    field: fc.constantFrom("", "owner: ops\n"),
+  });
+  const property = fc.asyncProperty(fc.array(twin, { minLength: 2, maxLength: 4 }), async (twins) => {
+    const box = sandbox(
+      { "memory/MEMORY.md": twins.map(({ listed }, i) => (listed ? `- [T](t${i}.md)\n` : "")).join("") },
+      { git: false },
+    );
+    const texts = twins.map(
+      ({ extra, field }, i) =>
+        `---\ndescription: Wording ${i}\n${field}---\nIntegration tests need the slow fake kiln clock${"!".repeat(i)}\n\n${extra}\n`,
+    );
+    box.write(Object.fromEntries(texts.map((text, i) => [`memory/t${i}.md`, text.replaceAll("\n", twins[i].eol)])));
+    const memory = await box.open();
+    await memory.decide([{ id: (await itemOf(memory, "merge")).id, action: "approve" }]);
+    const [merged, ...others] = await memory.notes();
+    const { text } = await memory.note(merged.name);
+    for (const line of texts.join("").split("\n")) expect(text).toContain(line.replace("description: ", ""));
+    expect([others, await memory.doctor()]).toEqual([[], []]);
+  });
+  await fc.assert(property, { seed: 6, numRuns: 15 });
+});
