@@ -61,7 +61,7 @@ async function timeServer() {
     1,
   );
   const [ours, theirs] = opened;
-  const query = (run) => ({ query: wordAt(300 + 97 * run) });
+  const query = (run) => ({ query: wordAt(1000 + 97 * run) });
   const searches = {
     ours: (run) => ours.call("search", query(run)),
     theirs: (run) => theirs.call("search_nodes", query(run)),
