@@ -1,4 +1,5 @@
 // The write lock is an SQLite transaction on an empty file, which the system releases when its holder dies.
+import fs from "node:fs";
 import { CarryoverError, codeOf } from "../../system/errors.ts";
 import { type Database, openDatabase } from "../../system/sqlite.ts";
 import { writing } from "./failure.ts";
@@ -25,6 +26,8 @@ function tryLock(database: Database): boolean {
 async function holding<T>(file: string, wait: boolean, work: () => Promise<T>): Promise<T> {
   const database = writing(file, () => openDatabase(file));
   try {
+    // SQLite opens a file that it cannot write for reading, and then locks nobody out.
+    writing(file, () => fs.accessSync(file, fs.constants.W_OK));
     const deadline = Date.now() + PATIENCE_MS;
     for (let pause = 2; !writing(file, () => tryLock(database)); pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
       if (!wait || Date.now() > deadline) throw busy(file);

@@ -42,9 +42,9 @@ export async function putEntries(draft: Draft, dir: string, entries: NewEntry[])
   });
   let index = joined(blocks);
   const added = [...left.values()];
-  for (const type of new Set(added.map((entry) => entry.type))) {
+  for (const [i, type] of [...new Set(added.map((entry) => entry.type))].entries()) {
     const lines = added.flatMap((entry) => (entry.type === type ? [withLineEnd(entry.text, "\n")] : []));
-    index = withEntry(file, index, lines.join(""), type);
+    index = withEntry(file, i === 0 ? blocks : parseBlocks(file, index), lines.join(""), type);
   }
   await draft.write(file, index);
 }

@@ -33,8 +33,7 @@ export function withLinesOnTop(file: string, text: string, lines: string): strin
 }
 
 /** At the end of the section that is named for the note's type, if there is one, and else at the end. */
-export function withEntry(file: string, text: string, entry: string, type?: string | null): string {
-  const blocks = parseBlocks(file, text);
+export function withEntry(file: string, blocks: Block[], entry: string, type?: string | null): string {
   const named = new RegExp(`^##+\\s+${type}s?\\s*$`, "i");
   const section = type ? blocks.findIndex((block) => isHeading(block) && named.test(block.text)) : -1;
   const next = section < 0 ? -1 : blocks.findIndex((block, i) => i > section && isHeading(block));
@@ -45,6 +44,6 @@ export function withEntry(file: string, text: string, entry: string, type?: stri
   // A fence or comment that is never closed would swallow it.
   const entries = (list: Block[]): number => list.filter(({ isEntry }) => isEntry).length;
   return last?.inert && entries(parseBlocks(file, added)) === entries(blocks)
-    ? withLinesOnTop(file, text, entry)
+    ? withLinesOnTop(file, joined(blocks), entry)
     : added;
 }
