@@ -4,7 +4,8 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
-export const CLI = path.join(import.meta.dirname, "../dist/cli.js");
+/** The built command line, or an installed copy that is being checked. */
+export const CLI = process.env.CHECKED_CLI ?? path.join(import.meta.dirname, "../dist/cli.js");
 export const slug = (text) => text.replace(/[^a-zA-Z0-9]/g, "-");
 
 export const GIT_OPTIONS = [

@@ -1,0 +1,49 @@
+// The shell's script only asks carryover, so it never goes out of date.
+import { HOST_NAMES } from "../hosts/names.ts";
+import type { Memory } from "../memory.ts";
+import { optionsOf, splitName } from "./arguments.ts";
+import { loadCommand, NAMES } from "./catalogue.ts";
+
+// Where carryover offers nothing, each shell offers file names.
+export const SCRIPTS = {
+  bash: `_carryover() {
+  local word
+  COMPREPLY=()
+  while IFS= read -r word; do
+    [[ -n $word ]] && COMPREPLY+=("$(printf %q "$word")")
+  done < <(carryover completion --for -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+}
+complete -o default -F _carryover carryover`,
+  zsh: `_carryover() {
+  local -a found=(\${(f)"$(carryover completion --for -- "\${(@)words[2,CURRENT]}" 2>/dev/null)"})
+  if (( $#found )); then compadd -a found; else _files; fi
+}
+compdef _carryover carryover`,
+  fish: `function __carryover
+  set -l current (commandline -ct)
+  carryover completion --for -- (commandline -opc)[2..] "$current" 2>/dev/null | string match -r '.+'; or __fish_complete_path "$current"
+end
+complete -c carryover -f -a '(__carryover)'`,
+};
+
+async function candidates(memory: Memory, before: string[], current: string): Promise<readonly string[]> {
+  const { name, rest } = splitName(before);
+  if (name === undefined) return rest.at(-1) === "-C" ? [] : NAMES;
+  if (!NAMES.includes(name)) return [];
+  const command = await loadCommand(name);
+  const options = Object.entries(optionsOf(command));
+  const [, awaiting] =
+    options.find(([long, { short, value }]) => value && [`--${long}`, `-${short}`].includes(rest.at(-1) ?? "")) ?? [];
+  if (awaiting) return awaiting.choices ?? [];
+  if (current.startsWith("-")) return options.map(([long]) => `--${long}`);
+  const usage = command.usage ?? "";
+  if (usage.includes("HOST")) return HOST_NAMES;
+  if (usage.includes("NAME")) return (await memory.notes().catch(() => [])).map((note) => note.name);
+  return usage.match(/\b[a-z]+\b/g) ?? [];
+}
+
+/** What may stand in place of the last of `words`, which follow `carryover` on a command line. */
+export async function complete(memory: Memory, words: string[]): Promise<string[]> {
+  const current = words.at(-1) ?? "";
+  return (await candidates(memory, words.slice(0, -1), current)).filter((word) => word.startsWith(current));
+}
