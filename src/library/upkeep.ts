@@ -1,3 +1,54 @@
+import type { Caches } from "../recall/caches.ts";
+import { CarryoverError } from "../system/errors.ts";
+import type { MovedProject } from "../upkeep/moved-projects.ts";
+import type { ProjectSync, Purge, PurgeOptions } from "../upkeep/purge/purge.ts";
+import type { Relink, RelinkOptions } from "../upkeep/relink/relink.ts";
+import type { Sweep, SweepOptions } from "../upkeep/sweep.ts";
+import { diskOf, notebookOf } from "./notes.ts";
 import type { Runtime } from "./runtime.ts";
 
-export const upkeepApi = (_runtime: Runtime) => ({});
+export type { Deleted, Left } from "../upkeep/deletion.ts";
+export type { MovedProject, Purge, PurgeOptions, Relink, RelinkOptions, Sweep, SweepOptions };
+
+export function cachesOf(runtime: Runtime): Promise<Caches> {
+  return runtime.keep("caches", async () => {
+    const { Caches } = await import("../recall/caches.ts");
+    return new Caches(runtime.workspace(), runtime.options.store !== undefined);
+  });
+}
+
+function requireOwnFolder({ options }: Runtime, what: string): void {
+  if (options.store === undefined && options.agent === undefined) return;
+  throw new CarryoverError("bad-input", `${what} works on a project's own memory folder.`, {
+    hint: "Open the memory without `store` and `agent`.",
+  });
+}
+
+/** The sync of the project at `root`, for `purge` to stop. */
+const syncOf = async (_root: string): Promise<ProjectSync | undefined> => undefined;
+
+export const upkeepApi = (runtime: Runtime) => ({
+  /** Memory folders whose project is gone, and which may have been this project's. */
+  async movedProjects(): Promise<MovedProject[]> {
+    return (await import("../upkeep/moved-projects.ts")).findMovedProjects(runtime.workspace());
+  },
+
+  /** Brings over the notes, history and sessions of the path that this project used to have. */
+  async relink(oldPath: string, options: RelinkOptions = {}): Promise<Relink> {
+    requireOwnFolder(runtime, "relink");
+    const { relink } = await import("../upkeep/relink/relink.ts");
+    return relink(await cachesOf(runtime), runtime.workspace(), await notebookOf(runtime), oldPath, options);
+  },
+
+  /** Deletes Claude Code's transcripts and snapshots that are older than `cleanupPeriodDays`, in every project. */
+  async sweep(options: SweepOptions = {}): Promise<Sweep> {
+    return (await import("../upkeep/sweep.ts")).sweep(await cachesOf(runtime), runtime.workspace(), options);
+  },
+
+  /** Deletes a project's notes and sessions, or one session, and all that carryover holds of them. It cannot be undone. */
+  async purge(options: PurgeOptions = {}): Promise<Purge> {
+    requireOwnFolder(runtime, "purge");
+    const parts = { caches: await cachesOf(runtime), store: await diskOf(runtime), syncOf };
+    return (await import("../upkeep/purge/purge.ts")).purge(parts, runtime.workspace(), options);
+  },
+});

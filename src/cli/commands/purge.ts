@@ -1,0 +1,40 @@
+import type { Purge } from "../../index.ts";
+import { command } from "../command.ts";
+import { BULK_OPTIONS, confirmed } from "../confirm.ts";
+import { counts, deletedList, leftList } from "../deletions.ts";
+import { lines, paragraphs } from "../layout.ts";
+
+function describe(purge: Purge, short: (text: string) => string): string {
+  const { project, notes, sessions, prompts, changes, deletes, left, done } = purge;
+  const what = counts(
+    [notes.length, "note"],
+    [sessions.length, "session"],
+    [prompts, "line of history.jsonl", "lines of history.jsonl"],
+    [changes, "recorded change"],
+  );
+  const subject = project ?? `session ${sessions[0]}`;
+  const isEmpty = !done && !what && deletes.length === 0;
+  return paragraphs(
+    lines(
+      isEmpty
+        ? `There is nothing to purge for ${subject}.`
+        : `${done ? "Purged" : "Would purge"} ${subject}${what && `: ${what}`}.`,
+      deletedList(deletes, short),
+    ),
+    leftList(left, short),
+  );
+}
+
+export default command({
+  summary: "Delete a project's notes and sessions for good",
+  usage: "[PATH]",
+  details: "It also empties carryover's cache, archive and history of them. No file in the project itself is touched.",
+  options: { session: { value: "ID", help: "Only this session" }, ...BULK_OPTIONS },
+  run: ({ memory, args: [path], options, short }) =>
+    memory.purge({
+      path,
+      session: options.session,
+      confirm: (plan) => confirmed(options, describe(plan, short), "Delete all of this? It cannot be undone."),
+    }),
+  render: (purge, { short }) => describe(purge, short),
+});

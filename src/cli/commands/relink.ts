@@ -1,0 +1,53 @@
+import type { Memory, Relink } from "../../index.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { command } from "../command.ts";
+import { BULK_OPTIONS, confirmed } from "../confirm.ts";
+import { counts, leftList } from "../deletions.ts";
+import { lines, paragraphs } from "../layout.ts";
+
+function describe({ from, to, notes, sessions, left, done }: Relink, short: (text: string) => string): string {
+  const what = counts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
+  return paragraphs(
+    lines(
+      `${done ? "Brought" : "Would bring"} ${what} from ${from} to ${to}.`,
+      done && "`carryover undo` takes that back.",
+    ),
+    leftList(left, short),
+  );
+}
+
+/** A guess is only ever offered, so it takes someone who will read the question. */
+async function guess(memory: Memory, willAsk: boolean): Promise<string> {
+  const found = await memory.movedProjects();
+  if (found[0] && found.length === 1 && willAsk) return found[0].root;
+  const choices = found.map(
+    ({ root, notes, sessions, reason }) =>
+      `  ${root} (${counts([notes, "note"], [sessions, "session"]) || "an index"}; ${reason})`,
+  );
+  if (found.length === 0) {
+    throw new CarryoverError("not-found", "No notes were found for a path that this project may have had.", {
+      hint: "Name the path: `carryover relink OLD-PATH`. `carryover projects` shows which are gone.",
+    });
+  }
+  throw new CarryoverError(
+    "bad-input",
+    lines("Nothing was moved. There are notes for these paths, which are gone:", ...choices),
+    {
+      hint: "If this project had one of them, run `carryover relink OLD-PATH`.",
+    },
+  );
+}
+
+export default command({
+  summary: "Bring notes and sessions over after a move or a rename",
+  usage: "[OLD-PATH]",
+  details: "Run it in the project's new place. What is there already is kept.",
+  options: BULK_OPTIONS,
+  async run({ memory, args: [given], options, short }) {
+    const oldPath = given ?? (await guess(memory, !options.yes));
+    return memory.relink(oldPath, {
+      confirm: (plan) => confirmed(options, describe(plan, short), `Was this project at ${plan.from}?`),
+    });
+  },
+  render: (relink, { short }) => describe(relink, short),
+});

@@ -1,0 +1,31 @@
+import type { Sweep } from "../../index.ts";
+import { count } from "../../system/words.ts";
+import { command } from "../command.ts";
+import { BULK_OPTIONS, confirmed } from "../confirm.ts";
+import { deletedList, leftList, totalSize } from "../deletions.ts";
+import { lines, paragraphs } from "../layout.ts";
+
+function describe({ days, setBy, archives, sessions, deletes, left, done }: Sweep, short: (text: string) => string) {
+  const old = `older than ${count(days, "day")} (${setBy === "default" ? "the default" : `cleanupPeriodDays in ${short(setBy)}`})`;
+  const what = sessions.length > 0 ? count(sessions.length, "session") : "snapshots";
+  const outcome = lines(
+    `${done ? "Deleted" : "Would delete"} ${what} ${old}, ${totalSize(deletes)} in all:`,
+    deletedList(deletes, short),
+    sessions.length > 0 &&
+      (archives
+        ? "The archive is on, so what it keeps stays searchable."
+        : !done && "`carryover archive on` would keep them searchable."),
+  );
+  return paragraphs(deletes.length > 0 ? outcome : `There is nothing to delete that is ${old}.`, leftList(left, short));
+}
+
+export default command({
+  summary: "Delete Claude Code's old transcripts and snapshots",
+  details: "It covers every project, goes by cleanupPeriodDays, and never deletes notes or history.jsonl.",
+  options: BULK_OPTIONS,
+  run: ({ memory, options, short }) =>
+    memory.sweep({
+      confirm: (plan) => confirmed(options, describe(plan, short), "Delete these? It cannot be undone."),
+    }),
+  render: (sweep, { short }) => describe(sweep, short),
+});

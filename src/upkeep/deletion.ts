@@ -1,0 +1,128 @@
+// The one way in which purge and sweep delete Claude Code's files: listed first, and never outside its folder.
+import fs from "node:fs";
+import path from "node:path";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { listFolder } from "../system/files.ts";
+import { isInside, realPath } from "../system/paths.ts";
+import { requirePerson } from "../workspace/agent-mark.ts";
+import { requireHome } from "../workspace/places.ts";
+import { isRepositoryScope, type SettingsFile } from "../workspace/settings.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+import type { StoredSession } from "./stored-sessions.ts";
+
+/** A file, or a folder with all that is in it. */
+export interface Deleted {
+  kind: "snapshots" | "notes" | "transcript";
+  path: string;
+  bytes: number;
+}
+
+/** Something that stays, though the user may expect it to go. */
+export interface Left {
+  path: string;
+  reason: string;
+}
+
+export interface Confirmation<Plan> {
+  /** Is shown the plan before anything changes, unless it is empty. Only that plan is carried out, and only on true. */
+  confirm?: (plan: Plan) => boolean | Promise<boolean>;
+}
+
+/** Ids come from inside transcripts, and one that names another folder must never become a path. */
+const isSessionName = (name: string): boolean => /^[\w-]+$/.test(name) && name.toLowerCase() !== "memory";
+
+export const snapshotsDir = ({ configDir }: Workspace): string => path.join(configDir, "file-history");
+
+/** Refuses where deleting is not safe. Returns the settings that count: a repository's never do. */
+export function checkMayDelete(workspace: Workspace, command: string): SettingsFile[] {
+  requirePerson(workspace.env, command);
+  requireHome(workspace.configDir);
+  const settings = workspaceAt(workspace, ".").settings.filter(({ scope }) => !isRepositoryScope(scope));
+  const error = settings.find((file) => file.error)?.error;
+  if (!error) return settings;
+  throw new CarryoverError("bad-input", `Nothing was deleted. ${error}`, {
+    hint: "Repair the file first: it may say what has to be kept.",
+  });
+}
+
+/** The size of the files at or under a path, and when the last of them changed. It follows no link. */
+export function measure(file: string): { bytes: number; modifiedMs: number } | undefined {
+  const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats && { bytes: stats.size, modifiedMs: stats.mtimeMs };
+  const parts = listFolder(file).flatMap(({ name }) => measure(path.join(file, name)) ?? []);
+  return {
+    bytes: parts.reduce((sum, { bytes }) => sum + bytes, 0),
+    modifiedMs: parts.reduce((latest, { modifiedMs }) => Math.max(latest, modifiedMs), 0) || stats.mtimeMs,
+  };
+}
+
+export class Deletion {
+  readonly left: Left[] = [];
+  readonly #items = new Map<string, Deleted>();
+  readonly #workspace: Workspace;
+  readonly #top: string;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.#top = realPath(workspace.configDir);
+  }
+
+  /** Transcripts go last, since they are what a second run finds the rest by. */
+  get items(): Deleted[] {
+    return [...this.#items.values()].sort((a, b) => Number(a.kind === "transcript") - Number(b.kind === "transcript"));
+  }
+
+  leave(file: string, reason: string): void {
+    if (!this.left.some((known) => known.path === file)) this.left.push({ path: file, reason });
+  }
+
+  /** Whether a path really lies in Claude Code's folder. One that does not is left, by name. */
+  reaches(file: string): boolean {
+    const real = realPath(file);
+    if (!isInside(this.#top, real)) this.leave(file, `it leads out of Claude Code's folder, to ${real}`);
+    return isInside(this.#top, real);
+  }
+
+  add(kind: Deleted["kind"], file: string): void {
+    const size = fs.existsSync(file) && this.reaches(file) && measure(file);
+    if (size) this.#items.set(file, { kind, path: file, bytes: size.bytes });
+  }
+
+  addSnapshots(name: string): void {
+    if (isSessionName(name)) this.add("snapshots", path.join(snapshotsDir(this.#workspace), name));
+  }
+
+  /** A transcript of Claude Code's goes with the folder of the same name, which holds subagents and tool results. */
+  addSession({ sessionId, transcripts }: StoredSession): void {
+    const top = path.join(this.#workspace.configDir, "projects");
+    this.addSnapshots(sessionId);
+    for (const file of transcripts) {
+      const [folder = "", entry = ""] = path.relative(top, file).split(path.sep);
+      const name = entry.replace(/\.jsonl$/, "");
+      if (isSessionName(name)) this.add("transcript", path.join(top, folder, name));
+      if (entry !== name) this.add("transcript", file);
+    }
+  }
+
+  /** Stops at the first failure. A link inside a folder is removed, not followed. */
+  run(): void {
+    for (const { path: file } of this.items) {
+      try {
+        if (this.reaches(file)) fs.rmSync(file, { recursive: true, force: true });
+      } catch (cause) {
+        throw new CarryoverError("unwritable", `Cannot delete ${file}: ${causeOf(cause)}.`, {
+          hint: "Only part of the plan was carried out. Remove the cause, and run the command again to finish.",
+          cause,
+        });
+      }
+    }
+  }
+}
+
+export function removeIfEmpty(dir: string): void {
+  try {
+    fs.rmdirSync(dir);
+  } catch {
+    // It holds something, and so stays.
+  }
+}

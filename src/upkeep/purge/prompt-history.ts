@@ -1,0 +1,59 @@
+// `history.jsonl`, where Claude Code keeps each typed prompt. It is handled as bytes, so that the lines that stay are
+// as they were even where they are not valid text.
+import fs from "node:fs";
+import path from "node:path";
+import { writing } from "../../changes/folder/failure.ts";
+import { isObject, type JsonObject, MIB, readBytes } from "../../system/files.ts";
+import { realPath } from "../../system/paths.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+export type PromptTest = (prompt: JsonObject) => boolean;
+
+const MAX_BYTES = 1024 * MIB;
+
+export const promptHistoryPath = ({ configDir }: Workspace): string => path.join(configDir, "history.jsonl");
+
+function recordOf(line: Buffer): JsonObject {
+  try {
+    const record: unknown = JSON.parse(line.toString().trim());
+    return isObject(record) ? record : {};
+  } catch {
+    return {}; // A torn line does not say whose it is.
+  }
+}
+
+function sift(bytes: Buffer, goes: PromptTest): { kept: Buffer[]; removed: number } {
+  const kept: Buffer[] = [];
+  let removed = 0;
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = bytes.indexOf("\n", start) + 1 || bytes.length;
+    const line = bytes.subarray(start, end);
+    if (goes(recordOf(line))) removed++;
+    else kept.push(line);
+  }
+  return { kept, removed };
+}
+
+export const countPrompts = (file: string, goes: PromptTest): number =>
+  sift(readBytes(file, MAX_BYTES) ?? Buffer.of(), goes).removed;
+
+export function removePrompts(given: string, goes: PromptTest): void {
+  const file = realPath(given);
+  const staged = `${file}.carryover`;
+  writing(file, () => {
+    try {
+      // Claude Code appends without a lock, so the file is sifted again if it has grown meanwhile.
+      for (let bytes: Buffer | undefined; bytes?.length !== fs.statSync(file).size; ) {
+        bytes = readBytes(file, MAX_BYTES) ?? Buffer.of();
+        fs.rmSync(staged, { force: true });
+        fs.writeFileSync(staged, Buffer.concat(sift(bytes, goes).kept), { mode: 0o600, flag: "wx", flush: true });
+      }
+      const { mode, uid, gid } = fs.statSync(file);
+      if (process.getuid?.() === 0) fs.chownSync(staged, uid, gid);
+      fs.chmodSync(staged, mode);
+      fs.renameSync(staged, file);
+    } finally {
+      fs.rmSync(staged, { force: true });
+    }
+  });
+}

@@ -1,0 +1,119 @@
+import path from "node:path";
+import type { Store } from "../../changes/store.ts";
+import { HOSTS } from "../../hosts/index.ts";
+import { isNoteFile, nameOf } from "../../notes/names.ts";
+import type { Caches } from "../../recall/caches.ts";
+import { findProjects } from "../../recall/projects.ts";
+import { eraseNotes, eraseSessions } from "../../recall/upkeep.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { listFolder } from "../../system/files.ts";
+import { projectFolder } from "../../workspace/auto-memory.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { type Confirmation, checkMayDelete, type Deleted, Deletion, type Left, removeIfEmpty } from "../deletion.ts";
+import { type StoredSession, storedSessions } from "../stored-sessions.ts";
+import { addMemoryFolder } from "./memory-folder.ts";
+import { countChanges, eraseOwnData } from "./own-data.ts";
+import { countPrompts, promptHistoryPath, removePrompts } from "./prompt-history.ts";
+import { selectProject, selectSession } from "./selection.ts";
+
+export interface Purge {
+  /** Null where one session is purged. */
+  project: string | null;
+  notes: string[];
+  /** Of every host. Each leaves the cache and the archive. */
+  sessions: string[];
+  /** How many lines of `history.jsonl`, and how many entries of carryover's history. */
+  prompts: number;
+  changes: number;
+  deletes: Deleted[];
+  left: Left[];
+  /** False for a plan that was not carried out. */
+  done: boolean;
+}
+
+export interface PurgeOptions extends Confirmation<Purge> {
+  /** A folder of the project, or the path that a project had. By default, this project. */
+  path?: string;
+  /** Purge only this session. */
+  session?: string;
+}
+
+/** The project's sync. It is stopped before anything is deleted, or the next round would bring the notes back. */
+export interface ProjectSync {
+  /** The copies that stay on the remote. */
+  copies: Left[];
+  stop(): Promise<void>;
+}
+
+interface Parts {
+  caches: Caches;
+  store: Store;
+  syncOf(root: string): Promise<ProjectSync | undefined>;
+}
+
+/** Names what else lies in the project's folder, apart from other projects' sessions. */
+function leaveStrays(deletion: Deletion, dir: string, all: StoredSession[]): void {
+  const going = new Set(deletion.items.map((item) => item.path));
+  const owners = new Map(all.flatMap((session) => session.transcripts.map((file) => [file, session.project])));
+  for (const { name } of listFolder(dir)) {
+    const file = path.join(dir, name);
+    if (name === "memory" || going.has(file) || owners.get(file) || owners.has(`${file}.jsonl`)) continue;
+    deletion.leave(file, owners.has(file) ? "its project is unknown; --session ID removes it" : "it is no session's");
+  }
+}
+
+export async function purge(
+  { caches, store, syncOf }: Parts,
+  workspace: Workspace,
+  options: PurgeOptions,
+): Promise<Purge> {
+  checkMayDelete(workspace, "purge");
+  if (options.session !== undefined && options.path !== undefined) {
+    throw new CarryoverError("bad-input", "Give a project's path or a session's id, not both.");
+  }
+  const all = await storedSessions(caches, workspace);
+  const { root, sessions, isPrompt } =
+    options.session === undefined ? selectProject(workspace, all, options.path) : selectSession(all, options.session);
+
+  const deletion = new Deletion(workspace);
+  for (const session of sessions) {
+    if (session.host === "claude-code") deletion.addSession(session);
+    else
+      for (const file of session.transcripts)
+        deletion.leave(file, `it is ${HOSTS[session.host].label}'s own; carryover stops reading it`);
+  }
+  const memoryDir = root
+    ? addMemoryFolder(deletion, workspace, root, await findProjects(caches, workspace))
+    : undefined;
+  if (root) leaveStrays(deletion, projectFolder(workspace, root), all);
+  const sync = root ? await syncOf(root) : undefined;
+  const history = promptHistoryPath(workspace);
+  const prompts = countPrompts(history, isPrompt);
+  const files = memoryDir ? (await store.changes(memoryDir)).files : [];
+
+  const plan: Purge = {
+    project: root,
+    notes: files.flatMap((file) => (memoryDir && isNoteFile(memoryDir, file.path) ? nameOf(memoryDir, file.path) : [])),
+    sessions: sessions.map(({ sessionId }) => sessionId),
+    prompts: prompts > 0 && deletion.reaches(history) ? prompts : 0,
+    changes: root ? await countChanges(store, workspace, { root, memoryDir }) : 0,
+    deletes: deletion.items,
+    left: [...deletion.left, ...(sync?.copies ?? [])],
+    done: false,
+  };
+  const isEmpty = !sync && plan.sessions.length + plan.prompts + plan.changes + plan.deletes.length === 0;
+  // Notes that were deleted by hand stay in the cache until their folder is searched again.
+  if (isEmpty && memoryDir) await eraseNotes(caches, [memoryDir]);
+  if (isEmpty || (options.confirm && !(await options.confirm(plan)))) return plan;
+
+  await sync?.stop();
+  // Under the lock, so that no save lands in a folder that is half gone.
+  await store.write(async () => {
+    if (plan.prompts > 0) removePrompts(history, isPrompt);
+    deletion.run();
+  });
+  for (const item of plan.deletes) if (item.kind !== "snapshots") removeIfEmpty(path.dirname(item.path));
+  if (sessions.length > 0) await eraseSessions(caches, workspace, plan.sessions);
+  if (root) await eraseNotes(caches, await eraseOwnData(store, workspace, { root, memoryDir }));
+  return { ...plan, done: true };
+}

@@ -1,0 +1,57 @@
+// Which sessions and prompts a purge is about. It goes by each session's project, never by the folder that holds it.
+import fs from "node:fs";
+import path from "node:path";
+import { RECORDS } from "../../recall/records.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { realPath, resolveFrom } from "../../system/paths.ts";
+import { readData } from "../../workspace/data.ts";
+import { findProject } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { StoredSession } from "../stored-sessions.ts";
+import type { PromptTest } from "./prompt-history.ts";
+
+export interface Selection {
+  /** Null where one session is purged. */
+  root: string | null;
+  sessions: StoredSession[];
+  isPrompt: PromptTest;
+}
+
+export function selectSession(all: StoredSession[], id: string): Selection {
+  const exact = all.filter(({ sessionId }) => sessionId === id);
+  const sessions = exact.length > 0 || id.length < 8 ? exact : all.filter(({ sessionId }) => sessionId.startsWith(id));
+  if (sessions.length === 1)
+    return { root: null, sessions, isPrompt: (one) => one.sessionId === sessions[0]?.sessionId };
+  throw new CarryoverError(
+    sessions.length === 0 ? "not-found" : "bad-input",
+    sessions.length === 0
+      ? `There is no session "${id}".`
+      : `${sessions.length} sessions have an id that starts with "${id}".`,
+    { hint: "Give its id, or 8 or more of its first characters, from `carryover sessions`." },
+  );
+}
+
+export function selectProject(workspace: Workspace, all: StoredSession[], given = "."): Selection {
+  if (given.trim() === "")
+    throw new CarryoverError("bad-input", "The path is empty.", { hint: "Name the project's folder." });
+  const dir = realPath(resolveFrom(workspace.cwd, given, workspace.home));
+  // A path that is gone stands for itself. Otherwise a slip of the finger would name the repository around it.
+  const root = fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? findProject(dir).root : dir;
+
+  const bySession = new Map<unknown, string | null>(all.map(({ sessionId, project }) => [sessionId, project]));
+  const byFolder = new Map<unknown, string | null>([
+    ...Object.entries(readData(workspace, RECORDS).worktrees),
+    ...all.map(({ cwd, project }) => [cwd, project] as const),
+    [root, root],
+  ]);
+  const projectAt = (folder: unknown): string | null | undefined => {
+    if (typeof folder !== "string" || !path.isAbsolute(folder)) return undefined;
+    if (!byFolder.get(folder)) byFolder.set(folder, findProject(folder).root);
+    return byFolder.get(folder);
+  };
+  return {
+    root,
+    sessions: all.filter(({ project }) => project === root),
+    isPrompt: ({ sessionId, project }) => (bySession.get(sessionId) ?? projectAt(project)) === root,
+  };
+}

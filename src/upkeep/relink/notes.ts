@@ -1,0 +1,58 @@
+import path from "node:path";
+import type { Draft } from "../../changes/draft.ts";
+import type { Change, Transaction } from "../../changes/store.ts";
+import { appendLines } from "../../markdown/split-lines.ts";
+import { keepWithinLimits } from "../../notes/index/list.ts";
+import { draftMove } from "../../notes/move.ts";
+import { indexPath } from "../../notes/names.ts";
+import { resolveInside } from "../../notes/notebook.ts";
+import { readNotes } from "../../notes/read.ts";
+import { isInside } from "../../system/paths.ts";
+
+/** From and to. */
+export type Route = [string, string];
+
+export const carried = (file: string, [from, to]: Route): string =>
+  isInside(from, file) ? path.join(to, path.relative(from, file)) : file;
+
+/** Drafts the move of one memory folder into another. Returns where each note goes. */
+export async function draftMerge(draft: Draft, [from, to]: Route): Promise<Map<string, string>> {
+  const notes = await readNotes(draft.store, from);
+  if ((await draft.store.changes(to)).files.length === 0) {
+    // With nothing to merge, every file keeps its bytes.
+    for (const { path: file } of (await draft.store.changes(from)).files) {
+      await draft.write(resolveInside(to, path.relative(from, file)), await draft.read(file));
+      await draft.write(file, null, from);
+    }
+    return new Map(notes.map(({ note }) => [note.path, carried(note.path, [from, to])]));
+  }
+
+  const moved = await draftMove(draft, from, to, notes);
+  // The entries have gone with their notes. What is left under the headings is prose, which is memory too.
+  const rest = (await draft.read(indexPath(from)))?.replace(/^\uFEFF/, "").trim() ?? "";
+  const index = (await draft.read(indexPath(to))) ?? "";
+  if (/^(?!#)[ \t]*\S/m.test(rest) && !index.includes(rest)) {
+    await draft.write(indexPath(to), appendLines(index, `\n${rest}`));
+    await keepWithinLimits(draft, to);
+  }
+  await draft.write(indexPath(from), null, from);
+  return new Map(notes.map(({ note }, i) => [note.path, moved.notes[i]?.path ?? note.path]));
+}
+
+/** Gives the earlier changes to the new folder, with each file where it is now. */
+export async function moveHistory(
+  transaction: Transaction,
+  changes: Change[],
+  { folders, roots, places }: { folders: Route; roots: Route; places: Map<string, string> },
+): Promise<void> {
+  const moved = changes.flatMap((change) => {
+    const files = change.files.map((diff) => {
+      if (diff.folder !== folders[0]) return diff;
+      const now = places.get(diff.path) ?? carried(diff.path, isInside(diff.folder, diff.path) ? folders : roots);
+      return { ...diff, folder: folders[1], path: now, madeFolder: undefined };
+    });
+    // A move between the two folders would now lead from a file to itself.
+    return new Set(files.map((diff) => diff.path)).size === files.length ? { ...change, files } : [];
+  });
+  if (moved.length > 0) await transaction.rewrite(moved, []);
+}

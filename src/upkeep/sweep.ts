@@ -1,0 +1,100 @@
+import path from "node:path";
+import type { Caches } from "../recall/caches.ts";
+import { HOST_DAYS, isExpired, retentionOf } from "../recall/retention.ts";
+import { catchUp } from "../recall/upkeep.ts";
+import { listFolder } from "../system/files.ts";
+import { DAY } from "../system/words.ts";
+import { settingOf } from "../workspace/settings.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+import {
+  type Confirmation,
+  checkMayDelete,
+  type Deleted,
+  Deletion,
+  type Left,
+  measure,
+  snapshotsDir,
+} from "./deletion.ts";
+import { type StoredSession, storedSessions } from "./stored-sessions.ts";
+
+export interface Sweep {
+  days: number;
+  /** A settings file, or `default`. */
+  setBy: string;
+  /** The sessions are archived first. */
+  archives: boolean;
+  sessions: string[];
+  deletes: Deleted[];
+  left: Left[];
+  /** False for a plan that was not carried out. */
+  done: boolean;
+}
+
+export type SweepOptions = Confirmation<Sweep>;
+
+const CLAUDE_CODES_NAME = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|agent-[\w-]+)\.jsonl$/;
+
+/** A user's own `.jsonl` file may lie among the transcripts. */
+const isClaudeCodes = ({ host, cwd, transcripts }: StoredSession): boolean =>
+  host === "claude-code" &&
+  transcripts.length > 0 &&
+  (cwd !== null || transcripts.every((file) => CLAUDE_CODES_NAME.test(path.basename(file))));
+
+/** `old` sessions go with their snapshots. Other snapshots go once they are old and no transcript is left to use them. */
+function deletionOf(workspace: Workspace, all: StoredSession[], old: StoredSession[], cutoff: number): Deletion {
+  const deletion = new Deletion(workspace);
+  for (const session of old) deletion.addSession(session);
+  const inUse = new Set(
+    all.flatMap(({ sessionId, transcripts }) => transcripts.flatMap((file) => [sessionId, path.parse(file).name])),
+  );
+  const dir = snapshotsDir(workspace);
+  for (const entry of deletion.reaches(dir) ? listFolder(dir) : []) {
+    const isOrphan = entry.isDirectory() && !inUse.has(entry.name);
+    if (isOrphan && Number(measure(path.join(dir, entry.name))?.modifiedMs) < cutoff) deletion.addSnapshots(entry.name);
+  }
+  return deletion;
+}
+
+/** Whether the archive should have a session, and does not. */
+function unarchivedIn(workspace: Workspace): (session: StoredSession) => boolean {
+  const retention = retentionOf(workspace);
+  return ({ isArchived, modifiedMs, project, cwd }) =>
+    retention.on &&
+    !isArchived &&
+    !isExpired(retention, modifiedMs, () => workspace.configDir) &&
+    [project ?? workspace.home, cwd ?? workspace.home].every((dir) => workspaceAt(workspace, dir).autoMemory.enabled);
+}
+
+/** Deletes Claude Code's transcripts and snapshots that are older than `cleanupPeriodDays`, in every project. */
+export async function sweep(caches: Caches, workspace: Workspace, { confirm }: SweepOptions): Promise<Sweep> {
+  const setting = settingOf(checkMayDelete(workspace, "sweep"), "cleanupPeriodDays", "number");
+  const days = setting?.value ?? HOST_DAYS;
+  const cutoff = Date.now() - days * DAY;
+  const isOld = (session: StoredSession): boolean => isClaudeCodes(session) && session.modifiedMs < cutoff;
+  const archives = retentionOf(workspace).on;
+  const report = (sessions: StoredSession[], { items: deletes, left }: Deletion, done: boolean): Sweep => {
+    const doomed = new Set(deletes.map((item) => item.path));
+    const ids = sessions.flatMap(({ sessionId, transcripts }) =>
+      transcripts.some((file) => doomed.has(file)) ? sessionId : [],
+    );
+    return { days, setBy: setting?.path ?? "default", archives, sessions: ids, deletes, left, done };
+  };
+
+  const before = await storedSessions(caches, workspace);
+  const plan = report(before.filter(isOld), deletionOf(workspace, before, before.filter(isOld), cutoff), false);
+  if (plan.deletes.length === 0 || (confirm && !(await confirm(plan)))) return plan;
+
+  if (archives) await catchUp(caches, workspace, {});
+  // A session may have been resumed while the question stood.
+  const shown = new Set(before.filter(isOld).map(({ sessionId }) => sessionId));
+  const now = await storedSessions(caches, workspace);
+  const due = now.filter((session) => shown.has(session.sessionId) && isOld(session));
+  const unarchived = new Set(due.filter(unarchivedIn(workspace)));
+  const going = due.filter((session) => !unarchived.has(session));
+  const deletion = deletionOf(workspace, now, going, cutoff);
+  for (const file of [...unarchived].flatMap(({ transcripts }) => transcripts))
+    deletion.leave(file, "it could not be archived");
+  deletion.run();
+  await storedSessions(caches, workspace); // The cache lets go of what has gone.
+  return report(going, deletion, true);
+}
