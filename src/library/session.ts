@@ -1,3 +1,40 @@
-import type { Runtime } from "./runtime.ts";
+import type { Notes } from "../session/briefing.ts";
+import type { AgentSession } from "../session/session.ts";
+import type { SessionOptions } from "../session/state.ts";
+import { notebookOf } from "./notes.ts";
+import { recallApi } from "./recall.ts";
+import { createRuntime, type Runtime } from "./runtime.ts";
 
-export const sessionApi = (_runtime: Runtime) => ({});
+export type { Breakdown } from "../session/breakdown.ts";
+export type { CallResult, RunOptions } from "../session/calls.ts";
+export type { Checkpoint } from "../session/checkpoints.ts";
+export type { Summariser } from "../session/compact.ts";
+export type { Block, Message, ToolCall } from "../session/messages.ts";
+export type { Rewound } from "../session/rewind.ts";
+export type { AgentSession, Reply } from "../session/session.ts";
+export type { Approval, SessionEvent, SessionOptions as AgentSessionOptions } from "../session/state.ts";
+export type { ToolDefinition } from "../session/tool.ts";
+
+async function notesOf(runtime: Runtime, agent: string | undefined): Promise<Notes> {
+  const { options } = runtime;
+  const own =
+    agent === options.agent
+      ? runtime
+      : await runtime.keep(`agent ${agent}`, () => createRuntime({ ...options, agent }));
+  const { recall, search } = recallApi(own);
+  // The transcripts on this disk are not an agent's own memory, nor that of whoever a store is kept for.
+  const within = agent !== undefined || options.store ? "notes" : undefined;
+  return { notebook: await notebookOf(own), recall, search: (query) => search(query, { in: within, limit: 5 }) };
+}
+
+export const sessionApi = (runtime: Runtime) => ({
+  /** A conversation with the whole memory life cycle, for an agent of your own on any provider. */
+  async startSession(options: SessionOptions = {}): Promise<AgentSession> {
+    const [{ AgentSession }, { start }] = await Promise.all([
+      import("../session/session.ts"),
+      import("../session/start.ts"),
+    ]);
+    const sources = { workspace: runtime.workspace, notes: (agent?: string) => notesOf(runtime, agent) };
+    return new AgentSession(await start(sources, { ...options, agent: options.agent ?? runtime.options.agent }));
+  },
+});

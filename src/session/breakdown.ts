@@ -1,0 +1,48 @@
+import type { LoadedFile } from "../instructions/types.ts";
+import { estimateTokens } from "../markdown/tokens.ts";
+import { recalledIn } from "./bring.ts";
+import { toolsOf } from "./calls.ts";
+import type { Entry } from "./log.ts";
+import type { State } from "./state.ts";
+import { definitionOf } from "./tool.ts";
+
+/** What is in a session's context now. */
+export interface Breakdown {
+  /** The start-up files, the index, and what touches brought in. */
+  files: LoadedFile[];
+  /** The paths of the notes that were recalled. */
+  recalled: string[];
+  /** The paths of the notes that were saved since the session was started or resumed. */
+  saved: string[];
+  /** Estimates, which do not overlap. `guidance` has the agent's prompt too. */
+  tokens: Record<"guidance" | "instructions" | "index" | "tools" | "touched" | "recalled" | "conversation", number>;
+}
+
+const sum = (numbers: number[]): number => numbers.reduce((total, n) => total + n, 0);
+
+export function breakdownOf(state: State): Breakdown {
+  const { log, briefing } = state;
+  const touched = briefing.instructions.files().filter((file) => file.when === "touch" && !file.untrusted);
+  const ofFiles = (isIndex: boolean): number =>
+    sum(briefing.files.map((file) => ((file.scope === "auto") === isIndex ? file.tokens : 0)));
+  const ofEntries = (counts: (marks: Entry["carryover"]) => unknown): number =>
+    sum(
+      log.entries.map(({ carryover, message }) =>
+        counts(carryover) ? estimateTokens(JSON.stringify(message.content)) : 0,
+      ),
+    );
+  return {
+    files: [...briefing.files, ...touched],
+    recalled: recalledIn(log),
+    saved: [...state.saved],
+    tokens: {
+      guidance: Math.max(0, estimateTokens(briefing.system) - ofFiles(false) - ofFiles(true)),
+      instructions: ofFiles(false),
+      index: ofFiles(true),
+      tools: sum(toolsOf(state).map((tool) => estimateTokens(JSON.stringify(definitionOf(tool))))),
+      touched: ofEntries((marks) => marks?.touched),
+      recalled: ofEntries((marks) => marks?.recalled),
+      conversation: ofEntries((marks) => !marks),
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import { estimateTokens } from "../markdown/tokens.ts";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { append, type Log, messagesOf, userRecord } from "./log.ts";
+import { type Message, textBlock, wellFormed } from "./messages.ts";
+
+/** Asks a model for a summary. `messages` is the conversation, and ends with the request for one. */
+export type Summariser = (request: { messages: Message[]; focus: string | undefined }) => Promise<string> | string;
+
+const REQUEST = [
+  "This conversation is about to be replaced by a summary, which you write now. Call no tool.",
+  "Keep what is needed to go on: what the user wants, their corrections and constraints in their own words, what was",
+  "decided and why, the files that matter, what is done and what is left. Leave out the instruction files and the",
+  "index of notes, since they are loaded again.",
+].join(" ");
+
+export async function summaryOf(log: Log, summarise: Summariser, focus?: string): Promise<string> {
+  if (log.entries.length === 0) throw new CarryoverError("bad-input", "There is nothing to compact yet.");
+  const hint = "The conversation is as it was.";
+  const request = textBlock(focus ? `${REQUEST}\n\nAbove all, keep this: ${focus}` : REQUEST);
+  const messages = wellFormed([...messagesOf(log), { role: "user", content: [request] }]);
+  const { leaf } = log;
+  let summary: unknown;
+  try {
+    summary = await summarise({ messages, focus });
+  } catch (cause) {
+    throw new CarryoverError("external", `The summary failed. ${causeOf(cause)}`, { hint, cause });
+  }
+  if (log.leaf !== leaf) throw new CarryoverError("conflict", "The conversation went on during the summary.", { hint });
+  if (typeof summary === "string" && summary.trim()) return summary.trim();
+  throw new CarryoverError("external", "The summary came back empty.", { hint });
+}
+
+export function replaceWithSummary(log: Log, summary: string): void {
+  const compactMetadata = { trigger: "manual", preTokens: estimateTokens(JSON.stringify(messagesOf(log))) };
+  const boundary = { type: "system", subtype: "compact_boundary", level: "info", content: "Conversation compacted" };
+  append(
+    log,
+    { ...boundary, parentUuid: null, logicalParentUuid: log.leaf, compactMetadata },
+    userRecord(`A summary stands in for the conversation up to here:\n\n${summary}`, { isCompactSummary: true }),
+  );
+  log.entries = log.entries.slice(-1);
+}

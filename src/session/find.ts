@@ -1,0 +1,51 @@
+// Which transcript to go on with.
+import path from "node:path";
+import { claudeCode } from "../hosts/claude-code/index.ts";
+import { Listing } from "../hosts/listing.ts";
+import type { Transcript } from "../hosts/transcript.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { projectFolder } from "../workspace/auto-memory.ts";
+import { findProject } from "../workspace/project.ts";
+import { slugOf } from "../workspace/slug.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+const idOf = (transcript: Transcript): string => path.parse(transcript.path).name;
+
+/** Two projects can share a folder of transcripts. One that does not belong there by its name was moved in on purpose. */
+async function isOurs(workspace: Workspace, transcript: Transcript): Promise<boolean> {
+  const { cwd, subagent } = await claudeCode.head(transcript);
+  if (!cwd || subagent) return false;
+  const isHere = path.dirname(transcript.path) === projectFolder(workspace, workspace.cwd);
+  return findProject(cwd).root === workspace.root || (isHere && slugOf(cwd) !== slugOf(workspace.cwd));
+}
+
+/** The session that was last active in the working folder. */
+export async function latestTranscript(workspace: Workspace): Promise<string> {
+  const listing = new Listing("claude-code");
+  listing.walk(projectFolder(workspace, workspace.cwd), /\.jsonl$/, 0);
+  for (const transcript of listing.found.sort((a, b) => b.modifiedMs - a.modifiedMs)) {
+    if (await isOurs(workspace, transcript)) return transcript.path;
+  }
+  throw new CarryoverError("not-found", `There is no session to continue in ${workspace.cwd}.`, {
+    hint: "Start a new one, or name one of those that `carryover sessions` lists.",
+  });
+}
+
+/** The session of this project whose id is `id`, or begins with it. */
+export async function namedTranscript(workspace: Workspace, id: string): Promise<string> {
+  const skip = (file: string): boolean => !id || !path.basename(file).startsWith(id);
+  const found: Transcript[] = [];
+  for (const transcript of claudeCode.list(workspace, { skip, onProblem() {} })) {
+    if (await isOurs(workspace, transcript)) found.push(transcript);
+  }
+  const match = found.find((transcript) => idOf(transcript) === id) ?? (found.length === 1 ? found[0] : undefined);
+  if (match) return match.path;
+  if (found.length > 1) {
+    throw new CarryoverError("bad-input", `${found.length} sessions begin with "${id}".`, {
+      hint: "Give more of the id.",
+    });
+  }
+  throw new CarryoverError("not-found", `This project has no session "${id}" in Claude Code's format.`, {
+    hint: "`carryover sessions` lists them.",
+  });
+}

@@ -1,0 +1,57 @@
+import { spawn } from "node:child_process";
+import { causeOf } from "../system/errors.ts";
+import { MIB } from "../system/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Hook } from "./hook-settings.ts";
+
+/** How long output may still arrive after the hook has exited. What it left running may hold its pipes for ever. */
+const LINGER_MS = 200;
+
+export interface Outcome {
+  /** Null if it did not run to its end, and then `stderr` says why. */
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs one hook with `payload` on its input. If it is stopped, so is all that it started. */
+export function runHook(
+  { command, args, seconds }: Hook,
+  { cwd, env }: Pick<Workspace, "cwd" | "env">,
+  payload: object,
+  signal?: AbortSignal,
+): Promise<Outcome> {
+  const detached = process.platform !== "win32";
+  const child = spawn(command, args ?? [], { cwd, env, shell: !args, detached, windowsHide: true });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      if (output[name].length < MIB) output[name] += text;
+    });
+  }
+  child.stdin.on("error", () => {}).end(JSON.stringify(payload)); // A hook need not read its input.
+
+  return new Promise((resolve) => {
+    let timer = setTimeout(() => stop(`it took over ${seconds} s`), seconds * 1000);
+    const interrupt = (): void => stop("it was interrupted");
+    function finish(status: number | null, stderr = output.stderr): void {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", interrupt);
+      child.removeAllListeners("exit");
+      for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+      resolve({ status, stdout: output.stdout, stderr });
+    }
+    function stop(reason: string): void {
+      if (child.pid && child.exitCode === null && !child.signalCode)
+        process.kill(detached ? -child.pid : child.pid, "SIGKILL");
+      finish(null, reason);
+    }
+    signal?.addEventListener("abort", interrupt);
+    child.on("error", (error) => finish(null, causeOf(error)));
+    child.on("close", (status) => finish(status));
+    child.on("exit", (status) => {
+      clearTimeout(timer);
+      timer = setTimeout(() => finish(status), LINGER_MS);
+    });
+  });
+}

@@ -1,0 +1,67 @@
+// Which command hooks the settings ask for, and which of them may run.
+import { asObjects, asText } from "../hosts/reading/values.ts";
+import { valueAt } from "../system/files.ts";
+import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
+import { isTrusted } from "../workspace/trust.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+const EVENTS = ["InstructionsLoaded", "PreToolUse"] as const;
+const DEFAULT_SECONDS = 600;
+
+export interface Hook {
+  event: (typeof EVENTS)[number];
+  matcher: string;
+  command: string;
+  /** With these, the command is a program and no shell is used. */
+  args: string[] | undefined;
+  seconds: number;
+}
+
+const hooksIn = ({ values }: SettingsFile): Hook[] =>
+  EVENTS.flatMap((event) =>
+    asObjects(valueAt(values, "hooks", event)).flatMap(({ matcher, hooks }) =>
+      asObjects(hooks)
+        .filter(({ type, command }) => type === "command" && asText(command))
+        .map(({ command, args, timeout }) => ({
+          event,
+          matcher: asText(matcher),
+          command: asText(command),
+          args: Array.isArray(args) ? args.map(String) : undefined,
+          seconds: Number(timeout) > 0 ? Math.min(Number(timeout), 86_400) : DEFAULT_SECONDS,
+        })),
+    ),
+  );
+
+/** `withheld` names the repository's files whose hooks wait for trust. Until then they cannot switch others off either. */
+export function readHooks(workspace: Workspace): { hooks: Hook[]; withheld: string[] } {
+  const { settings, bare, safeMode } = workspace;
+  const own = settings.filter(({ scope }) => !isRepositoryScope(scope));
+  const bearsOnHooks = (file: SettingsFile): boolean => "hooks" in file.values || "disableAllHooks" in file.values;
+  const asksForTrust = settings.some((file) => !own.includes(file) && bearsOnHooks(file));
+  const files = asksForTrust && isTrusted(workspace, "settings") ? settings : own;
+  const managed = files.filter(({ scope }) => scope === "managed");
+  const isOn = (among: SettingsFile[], key: string): boolean => settingOf(among, key, "boolean")?.value === true;
+  if (isOn(managed, "disableAllHooks")) return { hooks: [], withheld: [] };
+  if (bare || safeMode || isOn(files, "disableAllHooks") || isOn(managed, "allowManagedHooksOnly")) {
+    return { hooks: managed.flatMap(hooksIn), withheld: [] };
+  }
+  const withheld = settings.filter((file) => !files.includes(file) && hooksIn(file).length > 0);
+  return { hooks: files.flatMap(hooksIn), withheld: withheld.map((file) => file.path) };
+}
+
+/** A matcher is a list of names or, if it holds any other character, a regular expression. */
+function matches(matcher: string, name: string): boolean {
+  if (matcher === "" || matcher === "*") return true;
+  if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((listed) => listed.trim() === name);
+  try {
+    return new RegExp(matcher).test(name);
+  } catch {
+    return false;
+  }
+}
+
+/** The hooks for one event, each command once. */
+export function hooksFor(hooks: Hook[], event: Hook["event"], name: string): Hook[] {
+  const matching = hooks.filter((hook) => hook.event === event && matches(hook.matcher, name));
+  return [...new Map(matching.map((hook) => [JSON.stringify([hook.command, hook.args]), hook])).values()];
+}

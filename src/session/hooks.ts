@@ -1,0 +1,112 @@
+// Runs the command hooks of the settings, with the payloads that Claude Code gives them.
+import { asObject, asText, parseRecord } from "../hosts/reading/values.ts";
+import type { LoadedFile } from "../instructions/types.ts";
+import { isObject, type JsonObject } from "../system/files.ts";
+import { resolveFrom } from "../system/paths.ts";
+import { clip } from "../system/words.ts";
+import type { Call } from "./calls.ts";
+import { currentPrompt } from "./checkpoints.ts";
+import type { Outcome } from "./hook-process.ts";
+import { type Hook, hooksFor } from "./hook-settings.ts";
+import { type State, warn } from "./state.ts";
+
+async function fire(
+  state: State,
+  event: Hook["event"],
+  name: string,
+  fields: JsonObject,
+  signal?: AbortSignal,
+): Promise<Outcome[]> {
+  const { log, main, agent, model } = state;
+  const { workspace, hooks } = state.briefing;
+  const due = hooksFor(hooks, event, name);
+  if (due.length === 0) return [];
+  const { runHook } = await import("./hook-process.ts");
+  const { cwd } = workspace;
+  const env = { ...workspace.env, CLAUDE_PROJECT_DIR: cwd, CLAUDE_CODE_SESSION_ID: log.sessionId };
+  const payload = {
+    session_id: log.sessionId,
+    transcript_path: main.path ?? "",
+    cwd,
+    prompt_id: currentPrompt(main) || undefined,
+    agent_id: log.stamp.agentId,
+    agent_type: agent?.name,
+    model,
+    hook_event_name: event,
+    ...fields,
+  };
+  return Promise.all(
+    due.map(async (hook) => {
+      const outcome = await runHook(hook, { cwd, env }, payload, signal);
+      if (outcome.status !== 0 && outcome.status !== 2) {
+        warn(
+          state,
+          `A ${event} hook failed, and was passed over: ${clip(outcome.stderr, 200) || `exit code ${outcome.status}`}`,
+        );
+      }
+      return outcome;
+    }),
+  );
+}
+
+function loadReason({ importedBy, touched, patterns }: LoadedFile, otherwise: string): string {
+  if (importedBy) return "include";
+  return touched ? (patterns ? "path_glob_match" : "nested_traversal") : otherwise;
+}
+
+export async function instructionsLoaded(state: State, files: LoadedFile[], moment = "session_start"): Promise<void> {
+  for (const file of files.filter(({ scope }) => scope !== "auto")) {
+    const reason = loadReason(file, moment);
+    await fire(state, "InstructionsLoaded", reason, {
+      file_path: file.path,
+      memory_type: file.scope.replace(/^./, (first) => first.toUpperCase()),
+      load_reason: reason,
+      globs: file.patterns,
+      trigger_file_path: file.touched,
+      parent_file_path: file.importedBy?.path,
+    });
+  }
+}
+
+interface Verdict {
+  /** `deny`, `ask`, or anything else to let the call go ahead. */
+  decision: unknown;
+  reason: string;
+  input?: unknown;
+}
+
+function verdictOf({ status, stdout, stderr }: Outcome): Verdict {
+  if (status === 2) return { decision: "deny", reason: stderr.trim() };
+  const answer = parseRecord(stdout) ?? {};
+  const { permissionDecision, permissionDecisionReason, updatedInput } = asObject(answer.hookSpecificOutput);
+  const blocks = answer.decision === "block" || answer.continue === false;
+  const reason = asText(permissionDecisionReason ?? answer.reason ?? answer.stopReason);
+  return { decision: blocks ? "deny" : permissionDecision, reason, input: updatedInput };
+}
+
+/** Hooks are written for Claude Code, whose paths are absolute. Another spelling must not slip past one. */
+function withFullPath({ briefing: { workspace } }: State, input: unknown): unknown {
+  if (!isObject(input) || typeof input.file_path !== "string") return input;
+  return { ...input, file_path: resolveFrom(workspace.cwd, input.file_path, workspace.home) };
+}
+
+/** What the hooks make of a call: the input to run it with, or why it may not run. */
+export async function preToolUse(
+  state: State,
+  call: Call,
+  signal?: AbortSignal,
+): Promise<{ input: unknown; denial?: string }> {
+  const { name: tool, id } = call;
+  const fields = {
+    permission_mode: "default",
+    tool_name: tool,
+    tool_input: withFullPath(state, call.input),
+    tool_use_id: id,
+  };
+  const verdicts = (await fire(state, "PreToolUse", tool, fields, signal)).map(verdictOf);
+  const input = verdicts.findLast((verdict) => verdict.input)?.input ?? call.input;
+  const [denied, asked] = ["deny", "ask"].map((word) => verdicts.find(({ decision }) => decision === word));
+  const refusal =
+    denied ?? (asked && !(await state.options.approve?.({ tool, input, reason: asked.reason })) ? asked : undefined);
+  return { input, denial: refusal && `PreToolUse:${tool} hook error: ${refusal.reason || "a hook refused the call"}` };
+}

@@ -1,0 +1,77 @@
+import { dated, QUOTED_NOTICE, quoted } from "../context/recalled.ts";
+import { wrapInjected } from "../hosts/own-output.ts";
+import type { RememberOptions } from "../notes/remember.ts";
+import type { MemoryToolCommand } from "../notes/tool/commands.ts";
+import type { Hit } from "../recall/search.ts";
+import type { Notes } from "./briefing.ts";
+import { noteSaved } from "./state.ts";
+import { type Tool, text } from "./tool.ts";
+
+const hitText = (hit: Hit): string =>
+  hit.kind === "note"
+    ? `${hit.path} (saved ${dated(hit.modified)}):\n${quoted(hit.excerpt)}`
+    : `A session (${dated(hit.at)}):\n${quoted(hit.passages.map(({ role, text }) => `${role}: ${text}`).join("\n"))}`;
+
+export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
+  {
+    name: "remember",
+    description: "Save one fact for later sessions, as a note with its line in the index.",
+    required: { text: text("The fact, and why it holds") },
+    optional: {
+      type: { type: "string", enum: ["user", "feedback", "project", "reference"] },
+      name: text("A few words joined by dashes. The name of an existing note replaces its text"),
+      description: text("One line for the index"),
+    },
+    async run({ text, ...options }: RememberOptions & { text: string }, state) {
+      const { name, path, status } = await (await import("../notes/remember.ts")).remember(notebook, text, options);
+      if (status === "unchanged") return `Already saved as ${name}.`;
+      noteSaved(state, path);
+      return `Saved as ${name}.`;
+    },
+  },
+  {
+    name: "forget",
+    description: "Remove a note that is wrong or no longer wanted, with its line in the index.",
+    required: { name: text("The note's file name, without .md") },
+    async run({ name }: { name: string }, state) {
+      const { notes } = await (await import("../notes/forget.ts")).forget(notebook, [name]);
+      state.options.onEvent?.({ type: "forgot", paths: notes.map((note) => note.path) });
+      return `Removed ${name}.`;
+    },
+  },
+  {
+    name: "search",
+    description: "Search the memory by keywords, beyond what the index shows.",
+    required: { query: text() },
+    readOnly: true,
+    async run({ query }: { query: string }) {
+      const hits = await search(query);
+      return hits.length > 0 ? wrapInjected([QUOTED_NOTICE, ...hits.map(hitText)].join("\n\n")) : "Nothing matches.";
+    },
+  },
+  {
+    name: "memory",
+    description:
+      "View and change the files of the memory, which lie under /memories. /memories/MEMORY.md is the index.",
+    required: { command: { type: "string", enum: ["view", "create", "str_replace", "insert", "delete", "rename"] } },
+    optional: {
+      path: text("For every command but rename"),
+      view_range: { type: "array", items: { type: "integer" }, description: "view: the first and last line" },
+      file_text: text("create"),
+      old_str: text("str_replace"),
+      new_str: text("str_replace"),
+      insert_line: { type: "integer", description: "insert: after this line" },
+      insert_text: text("insert"),
+      old_path: text("rename"),
+      new_path: text("rename"),
+    },
+    async run(command: MemoryToolCommand, state) {
+      const answer = await (await import("../notes/tool/run.ts")).runMemoryTool(notebook, command);
+      if (command.command === "view" || command.command === "rename") return answer;
+      const file = (await import("../notes/tool/commands.ts")).fileAt(notebook.dir, command.path);
+      if (command.command === "delete") state.options.onEvent?.({ type: "forgot", paths: [file] });
+      else if ((await import("../notes/names.ts")).isNoteFile(notebook.dir, file)) noteSaved(state, file);
+      return answer;
+    },
+  },
+];

@@ -1,0 +1,94 @@
+// One pass over a transcript of any size. It keeps where each record lies and what it follows, and none of its text.
+import fs from "node:fs";
+import { asObject, asObjects, asText, parseRecord } from "../hosts/reading/values.ts";
+import { type JsonObject, valueAt } from "../system/files.ts";
+import { readJsonLines } from "../system/lines.ts";
+
+export interface Node {
+  uuid: string;
+  /** Where the parent's line is torn, the record before stands in for it. */
+  parent: Node | undefined;
+  start: number;
+  end: number;
+  speaks: boolean;
+  /** The blocks of one reply and their results. Calls that ran in parallel lie on branches of their own. */
+  exchange?: Node[];
+  /** Of a compaction: the messages that it kept, and the record after which they belong. */
+  kept?: { nodes: Node[]; after: string };
+}
+
+export interface Outline {
+  leaf?: Node;
+  model?: string;
+  agent?: string;
+  prompts: string[];
+  backups: { prompt: string; path: string; name: string }[];
+}
+
+/** The records from the start of a chain, or from `first`, to `last`. */
+function chainTo(last: Node | undefined, first?: Node): Node[] {
+  const chain: Node[] = [];
+  for (let node = last; node; node = node === first ? undefined : node.parent) chain.push(node);
+  return chain.reverse();
+}
+
+/** The messages that lead to `leaf` from the last summary, in order. */
+export function conversationTo(leaf: Node | undefined): Node[] {
+  const chain = chainTo(leaf);
+  const kept = chain[0]?.kept;
+  const whole = chain.flatMap((node) => (node.uuid === kept?.after ? [node, ...kept.nodes] : node));
+  const exchanges = new Set(whole.map((node) => node.exchange ?? [node]));
+  return [...exchanges].flat().filter((node) => node.speaks);
+}
+
+function backupsIn(record: JsonObject): Outline["backups"] {
+  const isDelta = record.type === "file-history-delta";
+  const files = isDelta
+    ? { [asText(record.trackingPath)]: record.backup }
+    : asObject(valueAt(record, "snapshot", "trackedFileBackups"));
+  const prompt = asText(isDelta ? record.snapshotMessageId : valueAt(record, "snapshot", "messageId"));
+  return Object.entries(files).flatMap(([path, backup]) => {
+    const name = valueAt(backup, "backupFileName");
+    return name === null || typeof name === "string" ? { prompt, path, name: name ?? "" } : [];
+  });
+}
+
+export function readOutline(fd: number): Outline {
+  const outline: Outline = { prompts: [], backups: [] };
+  const nodes = new Map<string, Node>();
+  let reply: { id: unknown; exchange: Node[] } | undefined;
+
+  function add(record: JsonObject, uuid: string, start: number, end: number): void {
+    const { id, model, content } = asObject(record.message);
+    const isBoundary = record.subtype === "compact_boundary";
+    const parent =
+      record.parentUuid === null || isBoundary ? undefined : (nodes.get(asText(record.parentUuid)) ?? outline.leaf);
+    const speaks = content !== undefined || valueAt(record, "attachment", "type") === "queued_command";
+    const node: Node = { uuid, parent, start, end, speaks };
+    if (record.type === "assistant") {
+      if (!id || id !== reply?.id) reply = { id, exchange: [] };
+      if (model !== "<synthetic>") outline.model = asText(model) || outline.model;
+      node.exchange = reply.exchange;
+    } else if (asObjects(content)[0]?.type === "tool_result") node.exchange = reply?.exchange;
+    else if (record.type === "user") {
+      outline.prompts.push(uuid);
+      if (!record.isMeta) reply = undefined;
+    }
+    node.exchange?.push(node);
+    const { headUuid, tailUuid, anchorUuid } = asObject(valueAt(record, "compactMetadata", "preservedSegment"));
+    const head = nodes.get(asText(headUuid));
+    if (head) node.kept = { nodes: chainTo(nodes.get(asText(tailUuid)), head), after: asText(anchorUuid) };
+    nodes.set(uuid, node);
+    if (record.type !== "progress") outline.leaf = node;
+  }
+
+  let start = 0;
+  for (const { bytes, end } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
+    const record = parseRecord(bytes.toString()) ?? {};
+    if (record.type === "agent-setting") outline.agent = asText(record.agentSetting) || undefined;
+    else if (asText(record.type).startsWith("file-history-")) outline.backups.push(...backupsIn(record));
+    else if (typeof record.uuid === "string" && !record.isSidechain) add(record, record.uuid, start, end);
+    start = end;
+  }
+  return outline;
+}

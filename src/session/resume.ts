@@ -1,0 +1,89 @@
+// Reads a transcript back, whether Claude Code wrote it or carryover did.
+import fs from "node:fs";
+import path from "node:path";
+import { openTranscript } from "../hosts/reading/log.ts";
+import { asObject, asObjects, asText, parseRecord } from "../hosts/reading/values.ts";
+import { type JsonObject, MIB } from "../system/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Entry, type Log, newLog } from "./log.ts";
+import type { Block } from "./messages.ts";
+import { conversationTo, type Node, readOutline } from "./outline.ts";
+import { copyPath } from "./snapshots.ts";
+
+/** Several times the text that the largest context window holds. */
+const MAX_BYTES = 16 * MIB;
+/** Thinking and a provider's own tools are valid only beside the system text and tools that they were made with. */
+const PORTABLE = ["text", "image", "document", "tool_use", "tool_result"];
+
+export interface Resumed {
+  log: Log;
+  model?: string;
+  agent?: string;
+  /** How many of the oldest messages did not fit. */
+  omitted: number;
+}
+
+function portable(content: unknown): string | Block[] {
+  if (typeof content === "string") return content;
+  const blocks = asObjects(content).filter(({ type, text }) =>
+    type === "text" ? asText(text) : PORTABLE.includes(asText(type)),
+  );
+  return blocks.map(({ cache_control: _, ...block }) =>
+    block.type === "tool_result" ? { ...block, content: portable(block.content) } : block,
+  ) as unknown as Block[];
+}
+
+function entryOf(record: JsonObject): Entry[] {
+  const { uuid, parentUuid, timestamp, isMeta, isCompactSummary, carryover } = record;
+  const { content, model } = asObject(record.message);
+  if (model === "<synthetic>" || record.isApiErrorMessage) return [];
+  // A prompt that was typed while the agent worked is stored only as an attachment.
+  const message = { content: portable(content ?? asObject(record.attachment).prompt) };
+  const type = record.type === "assistant" ? "assistant" : "user";
+  return [{ type, uuid, parentUuid, timestamp, message, isMeta, isCompactSummary, carryover } as Entry];
+}
+
+function readRecord(fd: number, { start, end }: Node): JsonObject {
+  const bytes = Buffer.allocUnsafe(end - start);
+  return parseRecord(bytes.toString("utf8", 0, fs.readSync(fd, bytes, 0, bytes.length, start))) ?? {};
+}
+
+const gap = (): Entry => ({
+  type: "user",
+  uuid: "",
+  parentUuid: null,
+  timestamp: "",
+  isMeta: true,
+  message: { content: "(The start of this conversation is left out for its length.)" },
+});
+
+export function readLog(workspace: Workspace, file: string, stored: boolean): Resumed {
+  const fd = openTranscript(file);
+  try {
+    const { leaf, model, agent, prompts, backups } = readOutline(fd);
+    const nodes = conversationTo(leaf);
+    let room = MAX_BYTES;
+    const omitted =
+      nodes.findLastIndex(({ start, end }) => {
+        room -= end - start;
+        return room < 0;
+      }) + 1;
+    const entries = nodes.slice(omitted).flatMap((node) => entryOf(readRecord(fd, node)));
+    const sessionId = path.parse(file).name;
+    const log: Log = {
+      ...newLog(workspace, false, sessionId),
+      path: stored ? file : null,
+      entries: omitted > 0 ? [gap(), ...entries] : entries,
+      leaf: leaf?.uuid ?? null,
+      prompts,
+      snapshots: backups.map(({ prompt, path: tracked, name }) => ({
+        prompt,
+        path: path.resolve(workspace.cwd, tracked),
+        ...(name && { copy: copyPath(workspace, sessionId, name) }),
+      })),
+    };
+    return { log, model, agent, omitted };
+  } finally {
+    fs.closeSync(fd);
+  }
+}

@@ -1,0 +1,162 @@
+// The face of a session: each method is one of this folder's functions, over one state.
+import path from "node:path";
+import { CarryoverError } from "../system/errors.ts";
+import { breakdownOf } from "./breakdown.ts";
+import { brief } from "./briefing.ts";
+import { addPrompt, retrace, touch } from "./bring.ts";
+import { type Call, type RunOptions, runCall, toolsOf } from "./calls.ts";
+import { checkpointsOf, promptsOf } from "./checkpoints.ts";
+import { replaceWithSummary, type Summariser, summaryOf } from "./compact.ts";
+import { instructionsLoaded } from "./hooks.ts";
+import { append, messagesOf } from "./log.ts";
+import { type Block, blocksOf, callsIn, type ToolCall } from "./messages.ts";
+import type { Rewound } from "./rewind.ts";
+import { start, startFork, startSubagent } from "./start.ts";
+import type { State } from "./state.ts";
+import { definitionOf, type ToolDefinition } from "./tool.ts";
+
+/** A model's answer. A message from Anthropic's API is one as it is. */
+export interface Reply {
+  content: string | readonly { type: string }[];
+  id?: string;
+  model?: string;
+  usage?: object;
+  stop_reason?: string | null;
+}
+
+/** One conversation of an agent of your own. It gives what to send and records what came back, and calls no model. */
+export class AgentSession {
+  readonly #state: State;
+
+  constructor(state: State) {
+    this.#state = state;
+  }
+
+  get id(): string {
+    return this.#state.log.sessionId;
+  }
+
+  /** The transcript, which is made with the first message. Null if none is kept. */
+  get path(): string | null {
+    return this.#state.log.path;
+  }
+
+  /** The model that answered last, or else the one that the options or the agent name. */
+  get model(): string | undefined {
+    return this.#state.model;
+  }
+
+  get agent(): string | undefined {
+    return this.#state.agent?.name;
+  }
+
+  /** The agent's prompt, the guidance on saving, the instructions and the index. Only compaction changes it. */
+  get system(): string {
+    return this.#state.briefing.system;
+  }
+
+  get tools(): ToolDefinition[] {
+    return toolsOf(this.#state).map(definitionOf);
+  }
+
+  /** The conversation to send, with recalled notes and touched instructions in their places. */
+  messages() {
+    return messagesOf(this.#state.log);
+  }
+
+  /** Adds the user's prompt, and the notes that bear on it. `context` is their text. */
+  prompt(text: string) {
+    return addPrompt(this.#state, text);
+  }
+
+  /** Adds the model's answer, and returns the tool calls in it. */
+  reply(reply: Reply | string): ToolCall[] {
+    const given: Reply = typeof reply === "string" ? { content: reply } : reply;
+    const { id = `msg_${crypto.randomUUID()}`, model = this.model, stop_reason = null } = given;
+    const content = blocksOf(given.content as string | Block[]);
+    const usage = { input_tokens: 0, output_tokens: 0, ...given.usage };
+    const message = { id, type: "message", role: "assistant", model, content, stop_reason, usage };
+    if (content.length > 0) append(this.#state.log, { type: "assistant", message });
+    this.#state.model = model;
+    return callsIn(content);
+  }
+
+  /** Runs a tool call unless a hook denies it, and adds its result. A failure is a result too. */
+  run(call: Call, options?: RunOptions) {
+    return runCall(this.#state, call, options);
+  }
+
+  /** Adds the rules and nested files that reading or editing `file` brings in. `context` is their text. */
+  touch(file: string) {
+    return touch(this.#state, file);
+  }
+
+  /** Call this before a tool of your own changes `file`, so that `rewind` can put it back. */
+  async snapshot(file: string): Promise<void> {
+    const { briefing, main } = this.#state;
+    await (await import("./snapshots.ts")).snapshot(
+      briefing.workspace,
+      main,
+      path.resolve(briefing.workspace.cwd, file),
+    );
+  }
+
+  context() {
+    return breakdownOf(this.#state);
+  }
+
+  /** Replaces the conversation with a summary, and reads the start-up files again. If that fails, nothing changes. */
+  async compact(summarise: Summariser, focus?: string): Promise<string> {
+    const state = this.#state;
+    const briefing = await brief(state);
+    const summary = await summaryOf(state.log, summarise, focus);
+    replaceWithSummary(state.log, summary);
+    state.briefing = briefing;
+    await instructionsLoaded(state, briefing.files, "compact");
+    return summary;
+  }
+
+  /** The prompts since the last summary, oldest first. */
+  checkpoints() {
+    return checkpointsOf(this.#state.log);
+  }
+
+  /** Goes back to just before a checkpoint's prompt. */
+  async rewind(id: string, what: "files" | "conversation" | "both" = "both"): Promise<Rewound> {
+    const state = this.#state;
+    const prompt = promptsOf(state.log).find(({ uuid }) => uuid === id);
+    if (!prompt || !["files", "conversation", "both"].includes(what)) {
+      throw new CarryoverError("bad-input", `Cannot rewind "${what}" to ${id}.`, {
+        hint: "Give an id from checkpoints(), and files, conversation or both.",
+      });
+    }
+    const { restoreFiles, cutConversation } = await import("./rewind.ts");
+    const rewound =
+      what === "conversation"
+        ? { restored: [], skipped: [] }
+        : await restoreFiles(state.briefing.workspace, state.log, id);
+    if (what === "files") return rewound;
+    cutConversation(state.log, prompt);
+    await retrace(state, { afresh: true });
+    return rewound;
+  }
+
+  /** A new session with the same options, model and agent. This one can still be resumed. */
+  async clear(): Promise<AgentSession> {
+    const { sources, options, model, isSubagent } = this.#state;
+    if (isSubagent) return this.subagent(this.agent);
+    return new AgentSession(
+      await start(sources, { ...options, continue: false, resume: undefined, model, agent: this.agent }),
+    );
+  }
+
+  /** A session with the instructions alone, and with the prompt and memory of the agent `name`. */
+  async subagent(name?: string): Promise<AgentSession> {
+    return new AgentSession(await startSubagent(this.#state, name));
+  }
+
+  /** A subagent that starts with all that this session has. */
+  async fork(): Promise<AgentSession> {
+    return new AgentSession(await startFork(this.#state));
+  }
+}

@@ -1,0 +1,62 @@
+import type { FileChange } from "../changes/plan.ts";
+import type { LoadedFile } from "../instructions/types.ts";
+import type { RecalledNote } from "../recall/prompt.ts";
+import type { AgentDefinition } from "../workspace/agents.ts";
+import type { Briefing, Sources } from "./briefing.ts";
+import type { Log } from "./log.ts";
+
+export type SessionEvent =
+  | { type: "saved" | "forgot"; paths: string[] }
+  | { type: "recalled"; notes: RecalledNote[] }
+  | { type: "loaded"; file: LoadedFile }
+  | { type: "warning"; message: string };
+
+/** A call that waits for a yes: a change to a project file, or one that a hook asks about for a `reason`. */
+export interface Approval {
+  tool: string;
+  input: unknown;
+  change?: FileChange;
+  reason?: string;
+}
+
+export interface SessionOptions {
+  /** Go on with the session that was last active in this folder. */
+  continue?: boolean;
+  /** Go on with the session whose id is this, or begins with it. */
+  resume?: string;
+  /** Run as this agent: with its prompt, and with its own memory if it has one. */
+  agent?: string;
+  /** Only recorded. The session never calls a model. */
+  model?: string;
+  /** With false, no transcript and no snapshot is written to disk. */
+  transcript?: boolean;
+  /** Give the model Read, Write and Edit in the project. */
+  files?: boolean;
+  /** Give the model only the tools that change nothing. */
+  readOnly?: boolean;
+  /** Without this, whatever needs approval is refused. */
+  approve?(request: Approval): boolean | Promise<boolean>;
+  onEvent?(event: SessionEvent): void;
+}
+
+/** All that a session is. The other files in this folder are functions over it. */
+export interface State {
+  sources: Sources;
+  options: SessionOptions;
+  agent: AgentDefinition | undefined;
+  isSubagent: boolean;
+  model: string | undefined;
+  log: Log;
+  /** The log of the top session, which holds the snapshots of its subagents too. */
+  main: Log;
+  briefing: Briefing;
+  saved: Set<string>;
+}
+
+export const warn = ({ options }: Pick<State, "options">, message: string): void =>
+  options.onEvent?.({ type: "warning", message });
+
+export function noteSaved(state: State, file: string): void {
+  state.saved.add(file);
+  state.options.onEvent?.({ type: "saved", paths: [file] });
+}

@@ -1,0 +1,50 @@
+import { CarryoverError } from "../system/errors.ts";
+import { isObject } from "../system/files.ts";
+import type { State } from "./state.ts";
+
+interface Field {
+  type: "string" | "integer" | "boolean" | "array";
+  description?: string;
+  enum?: readonly string[];
+  items?: Field;
+}
+
+/** What a model is told of a tool. `input_schema` is JSON Schema. */
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  input_schema: { type: "object"; properties: Record<string, Field>; required: string[] };
+}
+
+export interface Tool<Input = never> {
+  name: string;
+  description: string;
+  required: Record<string, Field>;
+  optional?: Record<string, Field>;
+  readOnly?: true;
+  run(input: Input, state: State): Promise<string>;
+}
+
+export const text = (description?: string): Field => ({ type: "string", description });
+
+export const definitionOf = ({ name, description, required, optional }: Tool): ToolDefinition => ({
+  name,
+  description,
+  input_schema: { type: "object", properties: { ...required, ...optional }, required: Object.keys(required) },
+});
+
+function isOfType(value: unknown, { type }: Field): boolean {
+  if (type === "array") return Array.isArray(value);
+  return type === "integer" ? Number.isInteger(value) : typeof value === type;
+}
+
+/** Runs a tool on the fields that it declares, since a model may send anything. */
+export function runTool(tool: Tool, input: unknown, state: State): Promise<string> {
+  const given = isObject(input) ? input : {};
+  const fields = Object.entries({ ...tool.required, ...tool.optional }).flatMap(([name, field]) => {
+    if (isOfType(given[name], field)) return [[name, given[name]]];
+    if ((given[name] ?? null) === null && !(name in tool.required)) return [];
+    throw new CarryoverError("bad-input", `${tool.name} needs \`${name}\`, of type ${field.type}.`);
+  });
+  return tool.run(Object.fromEntries(fields) as never, state);
+}

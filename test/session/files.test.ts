@@ -1,0 +1,147 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.ts";
+import { call, said } from "./support.ts";
+
+async function started(files, options = {}) {
+  const box = sandbox(files);
+  const memory = await box.open();
+  return { box, memory, session: await memory.startSession({ files: true, approve: () => true, ...options }) };
+}
+
+const edit = (session, old_string, new_string, more = {}) =>
+  call(session, "Edit", { file_path: "a.txt", old_string, new_string, ...more });
+
+test("no path leads out of the project and the memory folder", async () => {
+  const { box, session } = await started({ "outside/key": "hunter", "home/.ssh/id": "hunter", "repo-two/a": "hunter" });
+  box.link("repo/file", "../outside/key");
+  box.link("repo/dir", "../outside");
+  box.link("repo/dangling", "../outside/new");
+  box.link("memory/out.md", box.path("outside/key"));
+  const paths = [
+    "../outside/key",
+    "../repo-two/a",
+    "~/.ssh/id",
+    "file",
+    "dir",
+    "dir/key",
+    "dir/new",
+    "dangling",
+    "a\0b",
+    box.path("memory/out.md"),
+    `${box.memoryDir}/../x.jsonl`,
+  ];
+  for (const file_path of paths) {
+    for (const tool of ["Read", "Write", "Edit"]) {
+      const { content } = await call(session, tool, { file_path, content: "x", old_string: "hunt", new_string: "x" });
+      expect(content, `${tool} ${file_path}`).toMatch(/outside the project|out of the memory folder/);
+    }
+  }
+  expect(said(session)).not.toContain("hunter");
+  expect([fs.readdirSync(box.path("outside")), box.read("outside/key")]).toEqual([["key"], "hunter"]);
+});
+
+test("git's files and the settings are never written, and nothing is without approval", async () => {
+  const { box, memory, session } = await started({});
+  box.link("repo/hooks", ".git/hooks");
+  for (const file_path of [".git/config", "hooks/pre-commit", ".claude/settings.local.json"]) {
+    expect((await call(session, "Write", { file_path, content: "x" })).content).toContain("only the user");
+  }
+  const unasked = await memory.startSession({ files: true });
+  expect((await call(unasked, "Write", { file_path: "a.txt", content: "x" })).content).toContain("did not approve");
+  expect(box.exists("repo/a.txt")).toBe(false);
+});
+
+test("an edit keeps line ends and the mark, takes text literally, and refuses what is unclear", async () => {
+  const { box, session } = await started({
+    "repo/a.txt": "\uFEFFone\r\ntwo\r\ntwo\r\n",
+    "repo/b.bin": Buffer.from([255, 254]),
+  });
+  expect((await call(session, "Read", { file_path: "a.txt", offset: 2, limit: 1 })).content).toBe(
+    "     2\ttwo\n(A part only. The file has 4 lines.)",
+  );
+  expect((await edit(session, "two", "2")).content).toContain("occurs 2 times");
+  expect((await edit(session, "", "2")).content).toContain("is not in");
+  await edit(session, "one\ntwo", "$&\n1");
+  expect(box.read("repo/a.txt")).toBe("\uFEFF$&\r\n1\r\ntwo\r\n");
+  expect((await call(session, "Write", { file_path: "b.bin", content: "x" })).content).toContain("not UTF-8");
+  expect((await call(session, "Read", { file_path: "." })).content).toMatch(/a.txt\n.*b.bin/);
+});
+
+test("an edit that the user makes while being asked is not overwritten", async () => {
+  const { box, session } = await started(
+    { "repo/a.txt": "one" },
+    { approve: () => box.write({ "repo/a.txt": "mine" }) ?? true },
+  );
+  expect((await edit(session, "one", "two")).content).toContain("has changed since");
+  expect(box.read("repo/a.txt")).toBe("mine");
+});
+
+test("writes to the memory folder need no approval, refuse secrets and enter the history", async () => {
+  const { box, memory, session } = await started({}, { approve: () => false });
+  const file_path = box.path("memory/queue.md");
+  await call(session, "Write", { file_path, content: "Use the blue queue\n" });
+  await call(session, "Edit", { file_path, old_string: "blue", new_string: "green" });
+  expect(
+    (await call(session, "Write", { file_path, content: "postgres://app:Tq7-made-up@db.example/shop" })).content,
+  ).toContain("secret");
+  expect(session.context().saved).toEqual([file_path]);
+  await memory.undo();
+  expect((await call(session, "Read", { file_path })).content).toContain("blue queue");
+});
+
+async function threeTurns(options) {
+  const made = await started({ "repo/a.txt": "one", "repo/sub/CLAUDE.md": "Nested rule" }, options);
+  const { session } = made;
+  await session.prompt("first");
+  await edit(session, "one", "two");
+  await session.prompt("second");
+  await edit(session, "two", "three");
+  await edit(session, "three", "four");
+  await session.prompt("third");
+  await call(await session.subagent(), "Write", { file_path: "sub/b.txt", content: "new" });
+  await session.touch("sub/b.txt");
+  return made;
+}
+
+test.each([
+  ["both", "two", false],
+  ["files", "two", true],
+  ["conversation", "four", false],
+])("rewinding %s, after a resume, holds after the next", async (what, text, keepsTalk) => {
+  const { box, memory } = await threeTurns();
+  const session = await memory.startSession({ continue: true });
+  const points = session.checkpoints();
+  expect(points.map((point) => [point.text, point.files.length])).toEqual([
+    ["first", 2],
+    ["second", 2],
+    ["third", 1],
+  ]);
+  await session.rewind(points[1].id, what);
+  expect([box.read("repo/a.txt"), box.exists("repo/sub/b.txt")]).toEqual([text, what === "conversation"]);
+  expect((await session.touch("sub/b.txt")).files).toHaveLength(keepsTalk ? 0 : 1);
+  const again = await memory.startSession({ continue: true });
+  expect([said(again).includes("first"), said(again).includes("second")]).toEqual([true, keepsTalk]);
+  await again.rewind(points[0].id);
+  expect([box.read("repo/a.txt"), box.exists("repo/sub/b.txt"), again.messages()]).toEqual(["one", false, []]);
+});
+
+test("rewind works with no transcript, and keeps a copy of what it overwrites where there is one", async () => {
+  const kept = await threeTurns({ transcript: false });
+  await kept.session.rewind(kept.session.checkpoints()[0].id);
+  expect([kept.box.read("repo/a.txt"), kept.box.exists("home/.claude")]).toEqual(["one", false]);
+
+  const { box, session } = await threeTurns();
+  box.write({ "repo/a.txt": "by hand" });
+  await session.rewind(session.checkpoints()[0].id);
+  const copies = `home/.claude/file-history/${session.id}`;
+  expect(fs.readdirSync(box.path(copies)).map((name) => box.read(`${copies}/${name}`))).toContain("by hand");
+});
+
+test("a file whose snapshot is gone stays, and is named", async () => {
+  const { box, session } = await threeTurns();
+  fs.rmSync(box.path("home/.claude/file-history"), { recursive: true });
+  const { skipped } = await session.rewind(session.checkpoints()[0].id);
+  expect(skipped).toEqual([{ path: box.path("repo/a.txt"), reason: expect.stringContaining("deleted") }]);
+  expect(box.read("repo/a.txt")).toBe("four");
+});
