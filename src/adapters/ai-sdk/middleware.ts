@@ -1,0 +1,69 @@
+import type { LanguageModelMiddleware } from "ai";
+import type { AgentSession } from "../../index.ts";
+import { type Prompt, textOf, toBlocks, toPrompt } from "./messages.ts";
+
+/** `touched` has the instructions that each tool call brought in, by its id. */
+export function middlewareFor(session: AgentSession, touched: Map<string, string>): LanguageModelMiddleware {
+  const recalled = new Map<string, string>();
+  let [asked, earlier]: [unknown, Prompt] = [undefined, []];
+
+  function withContext(message: Prompt[number]): Prompt {
+    const parts = (texts: (string | undefined)[]) =>
+      texts.flatMap((text) => (text ? { type: "text" as const, text } : []));
+    if (message.role === "user") {
+      return [{ ...message, content: [...message.content, ...parts([recalled.get(textOf(message.content))])] }];
+    }
+    if (message.role !== "tool") return [message];
+    const content = parts(
+      message.content.map((part) => ("toolCallId" in part ? touched.get(part.toolCallId) : undefined)),
+    );
+    return content.length > 0 ? [message, { role: "user", content }] : [message];
+  }
+
+  return {
+    specificationVersion: "v3",
+
+    async transformParams({ params }) {
+      const turns = params.prompt.filter(({ role }) => role !== "system");
+      const last = turns.at(-1);
+      // A retry comes with the very same message.
+      if (last?.role === "user" && last !== asked) {
+        const text = textOf(last.content);
+        // A caller who sends only the prompt leaves the conversation to the session.
+        [asked, earlier] = [last, turns.length === 1 ? toPrompt(session.messages()) : []];
+        if (turns.length === 1) recalled.clear();
+        const { context } = text.trim() ? await session.prompt(text) : { context: "" };
+        if (context) recalled.set(text, context);
+      }
+      const opening = params.prompt.findIndex(({ role }) => role !== "system");
+      const system: Prompt = session.system ? [{ role: "system", content: session.system }] : [];
+      const [own, rest] = [params.prompt.slice(0, opening), params.prompt.slice(opening)];
+      return { ...params, prompt: [...own, ...system, ...earlier, ...rest.flatMap(withContext)] };
+    },
+
+    async wrapGenerate({ doGenerate, model }) {
+      const result = await doGenerate();
+      session.reply({ content: result.content.flatMap(toBlocks), model: model.modelId });
+      return result;
+    },
+
+    async wrapStream({ doStream, model }) {
+      const result = await doStream();
+      let text = "";
+      const stream = result.stream.pipeThrough<typeof result.stream extends ReadableStream<infer Part> ? Part : never>(
+        new TransformStream({
+          transform(part, controller) {
+            if (part.type === "text-delta") text += part.delta;
+            // A call may run as soon as it is passed on, and its result must follow it in the transcript.
+            if (part.type === "tool-call" || part.type === "finish") {
+              session.reply({ content: [{ type: "text", text }, part].flatMap(toBlocks), model: model.modelId });
+              text = "";
+            }
+            controller.enqueue(part);
+          },
+        }),
+      );
+      return { ...result, stream };
+    },
+  };
+}
