@@ -1,0 +1,47 @@
+// Why a request failed, in plain words.
+import { APIConnectionError, APIError } from "@anthropic-ai/sdk/core/error";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { valueAt } from "../system/files.ts";
+import { clip } from "../system/words.ts";
+
+export interface Failure {
+  status: number | string;
+  error: CarryoverError;
+}
+
+export const interrupted = (): CarryoverError => new CarryoverError("external", "Interrupted.");
+
+const failure = (status: Failure["status"], message: string, hint: string): Failure => ({
+  status,
+  error: new CarryoverError("external", message, { hint }),
+});
+
+export function failureOf(error: unknown, baseUrl: string, signal: AbortSignal, hadBegun: boolean): Failure {
+  if (signal.aborted) return { status: "interrupted", error: interrupted() };
+  if (error instanceof APIConnectionError && !hadBegun) {
+    return failure(
+      "unreachable",
+      `Cannot reach ${new URL(baseUrl).origin}.`,
+      "Check the network, and ANTHROPIC_BASE_URL.",
+    );
+  }
+  const { status, headers, error: body } = error instanceof APIError ? error : ({} as Partial<APIError>);
+  const said = clip(String(valueAt(body, "error", "message") ?? causeOf(error)), 300).replace(/\.$/, "");
+  if (!status) return failure("broken", `The answer broke off: ${said}.`, "Ask again.");
+  if (status === 429) {
+    const seconds = Number(headers?.get("retry-after"));
+    return failure(
+      status,
+      `The API's rate limit was reached: ${said}.`,
+      `Try again in ${seconds >= 1 ? `${seconds} s` : "a minute"}.`,
+    );
+  }
+  if (status === 401) return failure(status, `The API refused the key: ${said}.`, "Check ANTHROPIC_API_KEY.");
+  const isTooLong = status === 413 || /too long/.test(said);
+  const hint = isTooLong
+    ? "Use /rewind and then /compact, or /clear."
+    : status >= 500
+      ? "Try again shortly."
+      : "Check --model, and ANTHROPIC_BASE_URL.";
+  return failure(status, `The API answered ${status}: ${said}.`, hint);
+}

@@ -1,0 +1,77 @@
+import { hunksBetween } from "../changes/diff.ts";
+import { lines } from "../cli/layout.ts";
+import { printError, style } from "../cli/terminal.ts";
+import type { Approval } from "../index.ts";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { count } from "../system/words.ts";
+import { type Chat, type ChatOptions, openChat, resumeHint } from "./chat.ts";
+import { addToHistory, readHistory } from "./history.ts";
+import { type Keyboard, openKeyboard } from "./keyboard.ts";
+import { clientOf, modelOf } from "./model.ts";
+import { commandFor } from "./slash.ts";
+import { takeTurn } from "./turn.ts";
+
+/** All of it, since the user is asked to answer for it. */
+async function inWords({ tool, input, change, reason }: Approval): Promise<string> {
+  if (!change) return lines(`A hook asks about ${tool} ${JSON.stringify(input)}`, reason);
+  const rows = (await hunksBetween(change.before, change.after)).flatMap(({ line, removed, added }) => [
+    style.dim(`@@ line ${line}`),
+    ...removed.map((text) => style.red(`- ${text.trimEnd()}`)),
+    ...added.map((text) => style.green(`+ ${text.trimEnd()}`)),
+  ]);
+  return rows.join("\n");
+}
+
+/** Runs `work`, and words a failure, after which the chat goes on. */
+async function reported(chat: Chat, work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    chat.note(lines(causeOf(error), error instanceof CarryoverError && error.hint), style.red);
+  }
+  chat.endTurn();
+}
+
+export async function converse(call: Chat["call"], options: ChatOptions, first: string): Promise<void> {
+  let keyboard: Keyboard;
+  let busy: AbortController | undefined;
+  const chat = await openChat(call, options, async (request) => {
+    const { change } = request;
+    printError(await inWords(request));
+    const question = change
+      ? `${change.before === null ? "Create" : "Change"} ${call.short(change.path)}?`
+      : "Allow it?";
+    return /^y(es)?$/i.test(await keyboard.ask(`${question} [y/N]`));
+  });
+  const { workspace, session } = chat;
+  const earlier = session.checkpoints().length;
+  const parts = [
+    modelOf(chat),
+    session.agent,
+    `${count(session.context().files.length, "file")} loaded`,
+    earlier > 0 && `resumed after ${count(earlier, "prompt")}`,
+  ];
+  chat.note(`${parts.filter(Boolean).join(", ")}. /help lists the commands.`);
+  await reported(chat, () => clientOf(workspace));
+  let typed: string[] = [];
+  await reported(chat, () => {
+    typed = readHistory(workspace);
+  });
+  keyboard = openKeyboard(typed, () => {
+    busy?.abort();
+    return busy !== undefined;
+  });
+
+  for (let line = first || (await keyboard.prompt()); line !== undefined; line = await keyboard.prompt()) {
+    const text = line.trim();
+    if (/^\/(exit|quit)$/.test(text)) break;
+    if (!text) continue;
+    busy = new AbortController();
+    chat.signal = busy.signal;
+    await reported(chat, () => addToHistory(workspace, chat.session.id, text));
+    await reported(chat, () => commandFor(text)?.(chat, keyboard) ?? takeTurn(chat, text));
+    busy = undefined;
+  }
+  keyboard.close();
+  if (chat.session.messages().length > 0) chat.note(resumeHint(chat));
+}

@@ -1,0 +1,13 @@
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+/** Runs `work` with a signal that Ctrl-C aborts, so that it can leave things in order. A second Ctrl-C ends the process. */
+export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  for (const name of SIGNALS) process.once(name, abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const name of SIGNALS) process.off(name, abort);
+  }
+}

@@ -1,0 +1,103 @@
+// Lines from the user, or from a pipe.
+import readline from "node:readline";
+import { forTerminal, isTerminal, unstyled } from "../cli/terminal.ts";
+
+const KEPT_PROMPTS = 500;
+/** Lines that arrive within this time of each other were pasted, and are one prompt. */
+const PASTE_MS = 15;
+
+export interface Keyboard {
+  /** The next prompt, or undefined at the end of input. */
+  prompt(): Promise<string | undefined>;
+  /** Empty if the user backs out. On a terminal, nothing that was typed before the question answers it. */
+  ask(question: string): Promise<string>;
+  close(): void;
+}
+
+const oneLine = (text: string): string => forTerminal(unstyled(text)).replace(/\s*\n\s*/g, " ");
+
+/** `onInterrupt` hears of Ctrl-C, and says whether there was anything to interrupt. */
+export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Keyboard {
+  const terminal = isTerminal("stdin") && isTerminal("stderr");
+  const typed = earlier.slice(0, KEPT_PROMPTS).map(oneLine);
+  const history = [...typed];
+  const reader = readline.createInterface({
+    input: process.stdin,
+    output: process.stderr,
+    terminal,
+    history,
+    historySize: KEPT_PROMPTS,
+    crlfDelay: Infinity,
+    prompt: "",
+  });
+  const [ahead, pasted]: [string[], string[]] = [[], []];
+  let waiting: ((line: string | undefined) => void) | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let isClosed = false;
+
+  function deliver(line: string | undefined): void {
+    const taker = waiting;
+    waiting = undefined;
+    if (!isClosed) reader.setPrompt("");
+    if (taker) taker(line);
+    else if (line !== undefined) ahead.push(line);
+  }
+
+  function flush(): void {
+    clearTimeout(timer);
+    if (pasted.length > 0) deliver([...pasted.splice(0), takeUnsent()].join("\n").trimEnd());
+  }
+
+  /** Empties the line that is being typed. */
+  function takeUnsent(): string {
+    const { line } = reader;
+    if (isClosed || !line) return "";
+    for (const name of ["e", "u"]) reader.write(null, { ctrl: true, name });
+    return line;
+  }
+
+  function next(label: string, takesAhead: boolean): Promise<string | undefined> {
+    if ((takesAhead && ahead.length > 0) || isClosed) return Promise.resolve(takesAhead ? ahead.shift() : undefined);
+    if (!takesAhead) takeUnsent();
+    history.splice(0, history.length, ...typed);
+    if (terminal) {
+      reader.setPrompt(forTerminal(label, "stderr"));
+      reader.prompt(true);
+    }
+    return new Promise((resolve) => {
+      waiting = resolve;
+    });
+  }
+
+  reader.on("line", (line) => {
+    if (!terminal) return deliver(line);
+    pasted.push(line);
+    clearTimeout(timer);
+    timer = setTimeout(flush, PASTE_MS);
+  });
+  reader.on("close", () => {
+    isClosed = true;
+    flush();
+    deliver(undefined);
+  });
+  reader.on("SIGINT", () => {
+    const hadText = takeUnsent() !== "";
+    if (!onInterrupt()) return hadText || reader.close();
+    if (waiting) process.stderr.write("\n");
+    return deliver(undefined);
+  });
+
+  return {
+    async prompt() {
+      const line = await next("> ", true);
+      if (line?.trim() && oneLine(line) !== typed[0]) typed.unshift(oneLine(line));
+      if (line === undefined && terminal) process.stderr.write("\n");
+      return line;
+    },
+    async ask(question) {
+      if (!terminal) process.stderr.write(`${forTerminal(question, "stderr")}\n`);
+      return (await next(`${question} `, !terminal))?.trim() ?? "";
+    },
+    close: () => reader.close(),
+  };
+}

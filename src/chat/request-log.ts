@@ -1,0 +1,81 @@
+// One line for each request to a model, in a file for each day. No text of a request or an answer is ever kept.
+import fs from "node:fs";
+import path from "node:path";
+import { parseRecord } from "../hosts/reading/values.ts";
+import { appendLines } from "../system/append.ts";
+import { listFolder, readText } from "../system/files.ts";
+import { DAY } from "../system/words.ts";
+import { checkFormat } from "../workspace/data.ts";
+import type { Places } from "../workspace/places.ts";
+
+const VERSION = 1;
+export const KEPT_DAYS = 7;
+export const TOKEN_KINDS = ["input", "output", "cacheRead", "cacheWrite"] as const;
+
+type Tokens = Record<(typeof TOKEN_KINDS)[number], number>;
+
+export interface Request extends Tokens {
+  at: string;
+  model: string;
+  /** The HTTP status, or `interrupted`, `unreachable` or `broken`. */
+  status: number | string;
+}
+
+export interface DayTotal extends Tokens {
+  day: string;
+  model: string;
+  requests: number;
+  /** How many ended with each status other than 200. */
+  failed: Record<string, number>;
+}
+
+const folderOf = ({ dataDir }: Places): string => path.join(dataDir, "requests");
+const oldest = (): string => new Date(Date.now() - KEPT_DAYS * DAY).toISOString();
+const dayFiles = (dir: string): string[] =>
+  listFolder(dir).flatMap(({ name }) => (/^\d{4}-\d\d-\d\d\.jsonl$/.test(name) ? name : []));
+
+export function logRequest(places: Places, request: Request): void {
+  const dir = folderOf(places);
+  appendLines(path.join(dir, `${request.at.slice(0, 10)}.jsonl`), [{ version: VERSION, ...request }]);
+  for (const name of dayFiles(dir)) if (name < oldest().slice(0, 10)) fs.rmSync(path.join(dir, name), { force: true });
+}
+
+/** Oldest first. */
+export function readRequests(places: Places): Request[] {
+  const [dir, since] = [folderOf(places), oldest()];
+  return dayFiles(dir).flatMap((name) => {
+    const file = path.join(dir, name);
+    return (readText(file) ?? "").split("\n").flatMap((line) => {
+      const { version, ...request } = parseRecord(line) ?? {};
+      checkFormat(file, version, VERSION);
+      return typeof request.at === "string" && request.at >= since ? (request as unknown as Request) : [];
+    });
+  });
+}
+
+function localDay(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+export function totalsOf(requests: Request[]): DayTotal[] {
+  const totals = new Map<string, DayTotal>();
+  for (const request of requests) {
+    const [day, { model, status }] = [localDay(request.at), request];
+    const total = totals.get(day + model) ?? {
+      day,
+      model,
+      requests: 0,
+      failed: {},
+      input: 0,
+      output: 0,
+      cacheRead: 0,
+      cacheWrite: 0,
+    };
+    totals.set(day + model, total);
+    total.requests++;
+    if (status !== 200) total.failed[status] = (total.failed[status] ?? 0) + 1;
+    for (const kind of TOKEN_KINDS) total[kind] += request[kind];
+  }
+  return [...totals.values()];
+}

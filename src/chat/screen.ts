@@ -1,0 +1,53 @@
+// The answer goes to standard output, and all that is said about it to standard error.
+import type { Short } from "../cli/context-table.ts";
+import { forTerminal, printError, style, unstyled, writeRaw } from "../cli/terminal.ts";
+import type { SessionEvent } from "../index.ts";
+import { valueAt } from "../system/files.ts";
+import { clip, count } from "../system/words.ts";
+
+export type Screen = ReturnType<typeof screenOf>;
+
+const memories = (n: number): string => count(n, "memory", "memories");
+
+export function screenOf(short: Short) {
+  let isMidLine = false;
+  const changed = { saved: new Set<string>(), forgot: new Set<string>() };
+
+  function endLine(): void {
+    if (isMidLine) writeRaw("stdout", "\n");
+    isMidLine = false;
+  }
+
+  function note(text: string, tone = style.dim): void {
+    endLine();
+    printError(tone(short(text)));
+  }
+
+  const onWarning = (message: string): void => note(message, style.yellow);
+
+  return {
+    note,
+    onWarning,
+    onText(text: string): void {
+      writeRaw("stdout", forTerminal(unstyled(text).replaceAll("\r", "")));
+      if (text) isMidLine = !text.endsWith("\n");
+    },
+    onCall(name: string, input: unknown, failure?: string): void {
+      const subject = ["file_path", "path", "query", "name"].map((key) => valueAt(input, key)).find(Boolean) ?? "";
+      if (failure) onWarning(`  ${clip(short(failure), 200)}`);
+      else note(clip(short(`${name} ${subject}`), 120));
+    },
+    onEvent(event: SessionEvent): void {
+      if (event.type === "warning") onWarning(event.message);
+      else if (event.type === "loaded") note(`Loaded ${event.file.path}`, style.cyan);
+      else if (event.type === "recalled") note(`Recalled ${memories(event.notes.length)}`, style.cyan);
+      else for (const path of event.paths) changed[event.type].add(path);
+    },
+    endTurn(): void {
+      endLine();
+      if (changed.saved.size > 0) note(`Saved ${memories(changed.saved.size)}`, style.green);
+      if (changed.forgot.size > 0) note(`Forgot ${memories(changed.forgot.size)}`, style.green);
+      for (const paths of Object.values(changed)) paths.clear();
+    },
+  };
+}

@@ -1,0 +1,83 @@
+// Does a rule change anything? The same task, in fresh sessions, with the rule and without.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import type { Memory } from "../index.ts";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { interruptibly } from "./interrupt.ts";
+import { loadsRule, type Runner, runnerFor } from "./trial-runners.ts";
+
+const MAX_RUNS = 50;
+
+export interface TrialOptions {
+  rule: string;
+  task: string;
+  patterns: string[];
+  runs: number;
+  model?: string;
+  onProgress(message: string): void;
+}
+
+export interface Run {
+  text: string;
+  /** For each pattern. */
+  counts: number[];
+}
+
+export interface Trial extends Pick<TrialOptions, "rule" | "task" | "patterns"> {
+  through: Runner["name"];
+  without: Run[];
+  with: Run[];
+}
+
+/** With the `u` flag where the pattern allows it, so that `\p{…}` and emoji work. */
+function compile(pattern: string, flags = "gmu"): RegExp {
+  try {
+    return new RegExp(pattern, flags);
+  } catch (cause) {
+    if (flags !== "gm") return compile(pattern, "gm");
+    throw new CarryoverError("bad-input", `${causeOf(cause)}.`, {
+      hint: "--count takes a JavaScript regular expression.",
+    });
+  }
+}
+
+/** Both arms get an added folder, and one of them has the rule as its CLAUDE.md. */
+function armIn(scratch: string, name: string, rule?: string): string {
+  const dir = path.join(scratch, name);
+  fs.mkdirSync(dir);
+  if (rule) fs.writeFileSync(path.join(dir, "CLAUDE.md"), `${rule}\n`);
+  return dir;
+}
+
+export async function runTrial(memory: Memory, options: TrialOptions): Promise<Trial> {
+  const { rule, task, patterns, runs, onProgress } = options;
+  const expressions = patterns.map((pattern) => compile(pattern));
+  if (runs > MAX_RUNS) throw new CarryoverError("too-large", `--runs is at most ${MAX_RUNS}.`);
+  const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "carryover-try-")));
+  try {
+    const arms = { without: armIn(scratch, "a"), with: armIn(scratch, "b", rule) };
+    if (!(await loadsRule(memory.workspace(), arms.with))) {
+      throw new CarryoverError("bad-input", "The rule would not load, so there is nothing to compare.", {
+        hint: "Give a rule with some text, and see `carryover context` for settings that keep instructions out.",
+      });
+    }
+    const runner = await runnerFor(memory, scratch, options);
+    const trial: Trial = { rule, task, patterns, through: runner.name, without: [], with: [] };
+    await interruptibly(async (signal) => {
+      for (let run = 1; run <= runs; run++) {
+        for (const arm of ["without", "with"] as const) {
+          onProgress(`Run ${run} of ${runs} ${arm} the rule, through ${runner.name}`);
+          const text = await runner.run(arms[arm], signal);
+          trial[arm].push({
+            text,
+            counts: expressions.map((expression) => text.match(expression)?.filter(Boolean).length ?? 0),
+          });
+        }
+      }
+    });
+    return trial;
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,54 @@
+// The agent's loop.
+import { textsOf } from "../hosts/reading/values.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { interrupted } from "./failure.ts";
+import { ask, type Talk } from "./model.ts";
+
+const MAX_STEPS = 100;
+
+async function nextReply(talk: Talk) {
+  let shown = "";
+  const onText = (text: string): void => {
+    shown += text;
+    talk.onText?.(text);
+  };
+  try {
+    return await ask({ ...talk, onText }, talk.session.messages(), { mayCall: true });
+  } catch (error) {
+    // What the user has seen of a broken answer belongs to the conversation.
+    if (shown.trim()) talk.session.reply(shown);
+    throw error;
+  }
+}
+
+/** Answers one prompt, with as many tool calls as that takes. Returns the last text. */
+export async function takeTurn(talk: Talk, prompt: string): Promise<string> {
+  const { session, signal } = talk;
+  await session.prompt(prompt);
+  for (let step = 0; step < MAX_STEPS; step++) {
+    const reply = await nextReply(talk);
+    const calls = session.reply(reply);
+    // A call that was cut short would write half a file.
+    const isCut = reply.stop_reason === "max_tokens";
+    if (isCut) talk.onWarning("The answer was cut off at the limit for its length.");
+    if (reply.stop_reason === "refusal") talk.onWarning("The model declined to answer.");
+    if (isCut || calls.length === 0) return textsOf(reply.content).join("\n");
+    for (const call of calls) {
+      talk.onCall?.(call.name, call.input);
+      const { isError, content } = await session.run(call, { signal });
+      if (signal.aborted) throw interrupted();
+      if (isError) talk.onCall?.(call.name, call.input, content);
+    }
+  }
+  throw new CarryoverError("too-large", `Stopped after ${MAX_STEPS} requests for one prompt.`, {
+    hint: 'Say "go on" for more.',
+  });
+}
+
+export function compact(talk: Talk, focus: string | undefined): Promise<string> {
+  return talk.session.compact(async ({ messages }) => {
+    const { content, stop_reason } = await ask({ ...talk, onText: undefined }, messages, { mayCall: false });
+    if (stop_reason !== "end_turn") throw new Error(`The model did not finish it (${stop_reason}).`);
+    return textsOf(content).join("\n");
+  }, focus);
+}

@@ -1,0 +1,26 @@
+import { command } from "../command.ts";
+import { isTerminal } from "../terminal.ts";
+
+export default command({
+  summary: "Talk to a small agent that has this memory",
+  usage: "[PROMPT…]",
+  details: "It needs ANTHROPIC_API_KEY. ANTHROPIC_BASE_URL points it at a gateway or a local server.",
+  options: {
+    print: { short: "p", help: "Answer PROMPT, or else standard input, and exit" },
+    continue: { short: "c", help: "Go on with the latest session in this folder" },
+    resume: { short: "r", value: "ID", help: "Go on with this session; the start of its id will do" },
+    agent: { value: "NAME", help: "Run as this agent" },
+    model: { value: "NAME", help: "Use this model" },
+    bare: { help: "Load no instructions, notes or hooks" },
+    yes: { short: "y", help: "Change the project's files without asking" },
+  },
+  open: ({ bare }) => ({ bare, actor: "chat" }),
+  async run({ args, options, memory, short }) {
+    const { print, resume, agent, model, yes } = options;
+    const [prompt, chosen] = [args.join(" "), { continue: options.continue, resume, agent, model, yes }];
+    if (!print) return (await import("../../chat/interactive.ts")).converse({ memory, short }, chosen, prompt);
+    const piped =
+      prompt || isTerminal("stdin") ? "" : await (await import("node:stream/consumers")).text(process.stdin);
+    return (await import("../../chat/once.ts")).answerOnce({ memory, short }, chosen, prompt || piped);
+  },
+});

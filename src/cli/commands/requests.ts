@@ -1,0 +1,28 @@
+import { KEPT_DAYS, readRequests, TOKEN_KINDS, totalsOf } from "../../chat/request-log.ts";
+import { withCommas } from "../../system/words.ts";
+import { command } from "../command.ts";
+import { table } from "../layout.ts";
+
+export default command({
+  summary: `Show the requests that chat made in the last ${KEPT_DAYS} days`,
+  details: "The log has times, models, token counts and statuses, and never any content. --json has each request too.",
+  async run({ memory }) {
+    const requests = readRequests(memory.workspace());
+    return { days: totalsOf(requests), requests };
+  },
+  render({ days }) {
+    if (days.length === 0) return `\`carryover chat\` has made no request in the last ${KEPT_DAYS} days.`;
+    const rows = days.map((total) => [
+      total.day,
+      total.model,
+      ...[total.requests, ...TOKEN_KINDS.map((kind) => total[kind])].map(withCommas),
+      Object.entries(total.failed)
+        .map(([status, n]) => `${n} × ${status}`)
+        .join(", "),
+    ]);
+    return table(rows, {
+      head: ["Day", "Model", "Requests", "Input", "Output", "Cache read", "Cache write", "Failed"],
+      right: [2, 3, 4, 5, 6],
+    });
+  },
+});

@@ -1,0 +1,48 @@
+import type { Run } from "../../chat/trial.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { wholeNumber } from "../arguments.ts";
+import { command } from "../command.ts";
+import { paragraphs, table } from "../layout.ts";
+import { printError, style } from "../terminal.ts";
+
+function countsOf(runs: Run[], i: number): string[] {
+  const counts = runs.map((run) => run.counts[i] ?? 0);
+  return [counts.join(" "), (counts.reduce((sum, n) => sum + n, 0) / counts.length).toFixed(1)];
+}
+
+export default command({
+  summary: "See whether a rule changes an agent's answers",
+  usage: "RULE",
+  details:
+    "It runs the task through your `claude -p`, or `carryover chat` where there is none. Each run spends tokens.",
+  options: {
+    task: { value: "PROMPT", help: "What to ask in each run" },
+    count: { value: "REGEX", multiple: true, help: "What to count in each answer" },
+    runs: { value: "N", help: "How many runs with the rule, and as many without (3)" },
+    model: { value: "NAME", help: "Use this model" },
+  },
+  async run({ args: [rule = ""], options: { task, count: patterns, runs, model }, memory }) {
+    if (!task?.trim() || !patterns) {
+      throw new CarryoverError("bad-input", `${patterns ? "--task" : "--count"} is missing.`, {
+        hint: `For example: carryover try "Never apologise" --task "The build broke" --count "[Ss]orry"`,
+      });
+    }
+    const onProgress = (message: string): void => printError(style.dim(message));
+    return (await import("../../chat/trial.ts")).runTrial(memory, {
+      rule,
+      task,
+      patterns,
+      model,
+      onProgress,
+      runs: wholeNumber("runs", runs) ?? 3,
+    });
+  },
+  render: (trial) =>
+    paragraphs(
+      table(
+        trial.patterns.map((pattern, i) => [pattern, ...countsOf(trial.without, i), ...countsOf(trial.with, i)]),
+        { head: ["Count", "Without the rule", "Mean", "With the rule", "Mean"], right: [2, 4] },
+      ),
+      style.dim("Answers vary, so a small difference may be chance. --json has each answer."),
+    ),
+});
