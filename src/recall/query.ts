@@ -1,9 +1,10 @@
+import { CarryoverError } from "../system/errors.ts";
 import { findDate, type Period } from "./dates.ts";
 import { analyse, fold, isUnspaced, wordsOf } from "./terms.ts";
 
-/** A pasted log is not worth more. */
-const MAX_CHARS = 4000;
-const MAX_TERMS = 64;
+/** Of more, such as a pasted log, the two ends are kept: that is where the question is. */
+const MAX_WORDS = 300;
+const MAX_CHARS = 10_000;
 
 export interface QueryTerm {
   term: string;
@@ -23,46 +24,53 @@ export interface Query {
   literal?: string;
 }
 
+function weightedWords(text: string): { word: string; weight: number }[] {
+  const words = text.split(/\s+/).flatMap((chunk) => {
+    const own = wordsOf(chunk);
+    // A path names one thing, however many words it takes.
+    const weight = /[\\/]/.test(chunk) ? 1 / Math.sqrt(own.length) : 1;
+    return own.map((word) => ({ word, weight }));
+  });
+  return words.toSpliced(MAX_WORDS / 2, Math.max(0, words.length - MAX_WORDS));
+}
+
 /** Whatever is typed is text to look for: there is no syntax. With `prefix`, the last word may be unfinished. */
 export function parseQuery(typed: string, { prefix = false, dates = true } = {}): Query {
-  const whole = typed.length > MAX_CHARS ? `${typed.slice(0, MAX_CHARS / 2)} ${typed.slice(-MAX_CHARS / 2)}` : typed;
-  const period = dates ? findDate(whole) : undefined;
-  const words = wordsOf(whole);
+  if (typeof typed !== "string") throw new CarryoverError("bad-input", "What to look for must be text.");
+  const text = typed.length > MAX_CHARS ? `${typed.slice(0, MAX_CHARS / 2)} ${typed.slice(-MAX_CHARS / 2)}` : typed;
+  const period = dates ? findDate(text) : undefined;
+  const undated = period ? text.replace(period.text, " ") : text;
+  // "Yesterday" is far likelier to mean the day than to be the word looked for.
+  const aside = period?.relative ? wordsOf(period.text).map((word) => ({ word, weight: 0.1 })) : [];
+  const words = [...aside, ...weightedWords(period?.relative ? undated : text)];
   const terms = new Map<string, QueryTerm>();
   const sequence: string[] = [];
-  const aside = new Set(period?.relative ? wordsOf(period.text) : []);
+  const add = (term: string, weight: number, start?: string): void => {
+    terms.set(term, { term, weight: Math.max(weight, terms.get(term)?.weight ?? 0), prefix: start });
+  };
 
-  function add(term: QueryTerm): void {
-    const known = terms.get(term.term);
-    if (known || terms.size < MAX_TERMS)
-      terms.set(term.term, { ...term, weight: Math.max(term.weight, known?.weight ?? 0) });
-  }
-
-  for (const [i, word] of words.entries()) {
-    const { parts, whole: compound } = analyse(word);
-    // "Yesterday" is far likelier to mean the day than to be the word looked for.
-    const weight = aside.has(word) ? 0.1 : 1;
+  for (const [i, { word, weight }] of words.entries()) {
+    const { parts, whole } = analyse(word);
     if (isUnspaced(word)) {
+      // One character is found as the start of any pair.
       const pairs = parts.length > 1 ? parts.slice(0, -1) : parts;
-      for (const term of pairs) add({ term, weight, ...(parts.length === 1 && { prefix: term }) });
+      for (const term of pairs) add(term, weight, parts.length > 1 ? undefined : term);
       sequence.push(...pairs);
       continue;
     }
-    for (const term of parts) add({ term, weight: weight / parts.length });
-    if (compound) add({ term: compound, weight });
-    if (weight === 1) sequence.push(...parts);
-    if (prefix && i === words.length - 1 && whole.endsWith(word)) {
+    for (const term of parts) add(term, weight / parts.length);
+    if (whole) add(whole, weight);
+    if (i >= aside.length) sequence.push(...parts);
+    if (prefix && i === words.length - 1 && text.endsWith(word)) {
       const start = fold(word).replaceAll("_", "");
-      add({ term: compound ?? parts[0] ?? start, weight, prefix: start });
+      if (start) add(whole ?? parts[0] ?? start, weight, start);
     }
   }
-  const pairs = sequence.slice(1, MAX_TERMS).map((second, i): [string, string] => [sequence[i] as string, second]);
-  const onlyPeriod = !!period && wordsOf(whole.replace(period.text, "")).every((word) => !analyse(word).parts[0]);
   return {
     terms: [...terms.values()],
-    pairs,
+    pairs: sequence.slice(1).map((second, i) => [sequence[i] as string, second]),
     period,
-    onlyPeriod,
-    literal: terms.size === 0 ? whole.trim() : undefined,
+    onlyPeriod: period !== undefined && wordsOf(undated).every((word) => analyse(word).parts.length === 0),
+    literal: terms.size === 0 ? text.trim() : undefined,
   };
 }

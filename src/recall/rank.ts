@@ -1,6 +1,7 @@
 // The one ranker. A document's BM25 score is added to that of its best passages, each read with its neighbours: the
 // first finds what a text is about, and the second where the words of a query come together.
 import { DAY } from "../system/words.ts";
+import { specificity } from "./common-terms.ts";
 import type { Period } from "./dates.ts";
 import { type Clue, gatherClues } from "./evidence.ts";
 import type { Query } from "./query.ts";
@@ -42,7 +43,7 @@ function weigh(clues: Clue[], docs: number, passages: number): { clues: Weighted
     let count = 0;
     for (const places of clue.places.values()) count += places.length;
     // A pair that occurs nowhere says nothing; a word that occurs nowhere is a part of the query that is not met.
-    const weight = count === 0 && clue.terms.length === 0 ? 0 : clue.weight;
+    const weight = count === 0 && clue.terms.length === 0 ? 0 : clue.weight * (clue.terms[0] ? 1 - P.gen + P.gen * specificity(clue.terms[0]) : 1);
     const inPassage = weight * Math.log(1 + passages / (count + 0.5));
     return { ...clue, inDoc: weight * rarity(clue.places.size, docs), inPassage };
   });

@@ -112,14 +112,13 @@ export async function search(
   options: SearchOptions,
 ): Promise<Hit[]> {
   const { limit = 10 } = options;
-  if (typeof text !== "string") throw new CarryoverError("bad-input", "The query must be text.");
   if (!Number.isInteger(limit) || limit < 1)
     throw new CarryoverError("bad-input", "The limit must be a whole number above 0.");
   if (![undefined, "notes", "sessions"].includes(options.in)) {
     throw new CarryoverError("bad-input", `Cannot search in "${options.in}".`, { hint: "Use notes or sessions." });
   }
-  if (!text.trim()) return [];
   const query = parseQuery(text, options);
+  if (query.literal === "") return [];
   const hits: Hit[][] = [];
   if (options.in === "notes" || (!options.in && !options.host)) {
     hits.push(await searchNotes(caches, await shelves(), query, limit, options));

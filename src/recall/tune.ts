@@ -1,4 +1,5 @@
 export const P = {
+  gen: 0,
   pair: 0.5,
   k: 1.2,
   b: 0.75,
