@@ -7,7 +7,7 @@ import { type Database, openDatabase } from "../system/sqlite.ts";
 import { makeDataFolder } from "../workspace/data.ts";
 import { SCHEMA, TABLES, TextIndex } from "./text-index.ts";
 
-const FORMAT = 1;
+const FORMAT = 2;
 const WAIT_MS = 5000;
 /** Long enough for another process's commit, and no longer. */
 const MOMENT_MS = 10;
@@ -28,7 +28,7 @@ const formatOf = (db: Database, schema = "main"): number | undefined =>
 function prepare(db: Database): void {
   // A kill leaves a journal that rolls back. Only a power cut can do harm, and the cache is then made anew.
   db.exec(
-    "PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000",
+    "PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -500",
   );
   if (formatOf(db) === FORMAT) return;
   db.transaction(() => {

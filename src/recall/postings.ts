@@ -2,7 +2,7 @@
 // reads one blob where a full-text table would step through a row for each occurrence. New runs are appended to the
 // newest segment, which keeps the cost of a write apart from the size of the index.
 import type { Database } from "../system/sqlite.ts";
-import { analyse, wordsOf } from "./terms.ts";
+import type { Packed } from "./postings-buffer.ts";
 
 export const POSTINGS_SCHEMA = `
   CREATE TABLE segments (id INTEGER PRIMARY KEY, size INTEGER);
@@ -14,13 +14,6 @@ const ALL_SEGMENTS = "segments CROSS JOIN postings ON segment = segments.id";
 /** For each document, a term's places in rising order. A place is twice the position, plus 1 in a prominent passage. */
 export type Places = Map<number, Int32Array>;
 
-interface Runs {
-  values: number[];
-  /** Where the last run's count lies. */
-  open: number;
-}
-
-const bytesOf = (values: number[]): Buffer => Buffer.from(new Int32Array(values).buffer);
 const integersOf = (blob: ArrayBuffer): Int32Array => new Int32Array(new Uint8Array(blob).buffer);
 
 function eachRun(values: Int32Array, visit: (doc: number, from: number, to: number) => void): void {
@@ -32,61 +25,20 @@ function eachRun(values: Int32Array, visit: (doc: number, from: number, to: numb
   }
 }
 
-/** The postings of one transaction. */
-export class PostingsBuffer {
-  readonly terms = new Map<string, Runs>();
-  private readonly words = new Map<string, { parts: Runs[]; whole: Runs | undefined }>();
-
-  private runsOf(term: string): Runs {
-    let runs = this.terms.get(term);
-    if (!runs) {
-      runs = { values: [], open: 0 };
-      this.terms.set(term, runs);
-    }
-    return runs;
-  }
-
-  /** Returns the position after the text. */
-  add(doc: number, start: number, text: string, prominent: boolean): number {
-    let place = start * 2 + Number(prominent);
-    for (const written of wordsOf(text)) {
-      let word = this.words.get(written);
-      if (!word) {
-        const { parts, whole } = analyse(written);
-        word = { parts: parts.map((part) => this.runsOf(part)), whole: whole ? this.runsOf(whole) : undefined };
-        this.words.set(written, word);
-      }
-      if (word.whole) append(word.whole, doc, place);
-      for (const runs of word.parts) {
-        append(runs, doc, place);
-        place += 2;
-      }
-    }
-    return place >> 1;
-  }
-
-  write(db: Database): void {
-    if (this.terms.size === 0) return;
-    const newest = db.get<{ id: number; size: number }>("SELECT id, size FROM segments ORDER BY id DESC LIMIT 1");
-    const segment = newest && newest.size < SEGMENT_SIZE ? newest : { id: (newest?.id ?? 0) + 1, size: 0 };
-    for (const [term, { values }] of this.terms) {
-      segment.size += values.length;
-      db.run(
-        "INSERT INTO postings VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET runs = CAST(runs || excluded.runs AS BLOB)",
-        segment.id,
-        term,
-        bytesOf(values),
-      );
-    }
-    db.run("REPLACE INTO segments VALUES (?, ?)", segment.id, segment.size);
-  }
-}
-
-function append(runs: Runs, doc: number, place: number): void {
-  const { values } = runs;
-  if (runs.open === 0 || values[runs.open - 1] !== -doc) runs.open = values.push(-doc, 0) - 1;
-  (values[runs.open] as number)++;
-  values.push(place);
+export function writePostings(db: Database, { values, spans }: Packed): void {
+  if (spans.length === 0) return;
+  const newest = db.get<{ id: number; size: number }>("SELECT id, size FROM segments ORDER BY id DESC LIMIT 1");
+  const { id, size } = newest && newest.size < SEGMENT_SIZE ? newest : { id: (newest?.id ?? 0) + 1, size: 0 };
+  // One statement for all terms: a call for each costs more than the row does.
+  const cuts = spans.map(([term, from, to]) => `${JSON.stringify(term)}:${from * 2 ** 26 + to - from}`);
+  db.run(
+    `INSERT INTO postings SELECT ?, key, substr(?, (value >> 26) * 4 + 1, (value & 0x3ffffff) * 4) FROM json_each(?) WHERE true
+      ON CONFLICT DO UPDATE SET runs = CAST(runs || excluded.runs AS BLOB)`,
+    id,
+    Buffer.from(values.buffer),
+    `{${cuts.sort().join()}}`,
+  );
+  db.run("REPLACE INTO segments VALUES (?, ?)", id, size + values.length);
 }
 
 /** Where any of `terms` occurs, in the documents that are `wanted`. */

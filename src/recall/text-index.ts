@@ -1,13 +1,16 @@
 // Documents, their passages and their postings, in one SQLite file. A note is a document, and so is a transcript.
 import type { Database } from "../system/sqlite.ts";
-import { POSTINGS_SCHEMA, PostingsBuffer, removePostings } from "./postings.ts";
+import { POSTINGS_SCHEMA, removePostings, writePostings } from "./postings.ts";
+import { PostingsBuffer } from "./postings-buffer.ts";
+import { analyse, wordsOf } from "./terms.ts";
 
 /** About how much text goes into one transaction. */
 export const CHARS_A_WRITE = 4_000_000;
 
-export const TABLES = ["docs", "passages", "segments", "postings"];
+export const TABLES = ["docs", "details", "passages", "segments", "postings"];
 export const SCHEMA = `
-  CREATE TABLE docs (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, scope TEXT, entry TEXT, details TEXT);
+  CREATE TABLE docs (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, scope TEXT, entry TEXT);
+  CREATE TABLE details (doc INTEGER PRIMARY KEY, details TEXT);
   CREATE TABLE passages (doc INTEGER, start INTEGER, prominent INTEGER, data TEXT, UNIQUE (doc, start));
   ${POSTINGS_SCHEMA}`;
 
@@ -42,7 +45,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   readonly memo = new Map<string, unknown>();
   private readonly loaded = new Map<string | undefined, D[]>();
   private seen = 0;
-  private buffer = new PostingsBuffer();
+  private readonly buffer = new PostingsBuffer();
   readonly db: Database;
 
   constructor(db: Database) {
@@ -70,14 +73,16 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   }
 
   write<T>(work: () => T): T {
+    // Room for the whole transaction, since pages that spill lock readers out. A search is quicker with a small cache.
+    this.db.exec("PRAGMA cache_size = -32000");
     try {
       return this.db.transaction(() => {
         const result = work();
-        this.buffer.write(this.db);
+        writePostings(this.db, this.buffer.take());
         return result;
       });
     } finally {
-      this.buffer = new PostingsBuffer();
+      this.buffer.clear();
       this.loaded.clear();
     }
   }
@@ -97,11 +102,11 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   }
 
   find = (key: string): D | undefined => this.list<D>("entry", "docs WHERE key = ?", key)[0];
-  details = (doc: D): Details => this.list<Details>("details", "docs WHERE id = ?", doc.id)[0] as Details;
+  details = (doc: D): Details => this.list<Details>("details", "details WHERE doc = ?", doc.id)[0] as Details;
 
   /** Each text that a field of the details has. */
   distinct(field: keyof Details & string): string[] {
-    const values = this.list<unknown>("DISTINCT details -> ?", "docs", field);
+    const values = this.list<unknown>("DISTINCT details -> ?", "details", field);
     return values.filter((value) => typeof value === "string");
   }
 
@@ -133,8 +138,8 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
       // The gap keeps the last word of one passage from pairing with the first of the next.
       doc.length = this.buffer.add(id, doc.length, textOf(passage), prominent) + 1;
     }
-    const values = [doc.scope, JSON.stringify(doc), JSON.stringify(details), id];
-    db.run("UPDATE docs SET scope = ?, entry = ?, details = ? WHERE id = ?", ...values);
+    db.run("UPDATE docs SET scope = ?, entry = ? WHERE id = ?", doc.scope, JSON.stringify(doc), id);
+    db.run("REPLACE INTO details VALUES (?, ?)", id, JSON.stringify(details));
     return doc;
   }
 
@@ -142,9 +147,11 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   remove(docs: D[]): void {
     const terms = new Set<string>();
     for (const doc of docs) {
-      const own = new PostingsBuffer();
-      for (const passage of this.passages(doc)) own.add(doc.id, 0, textOf(passage), false);
-      for (const term of own.terms.keys()) terms.add(term);
+      for (const word of new Set(this.passages(doc).flatMap((passage) => wordsOf(textOf(passage))))) {
+        const { parts, whole } = analyse(word);
+        for (const term of whole ? [whole, ...parts] : parts) terms.add(term);
+      }
+      this.db.run("DELETE FROM details WHERE doc = ?", doc.id);
       this.db.run("DELETE FROM passages WHERE doc = ?", doc.id);
       this.db.run("DELETE FROM docs WHERE id = ?", doc.id);
     }
