@@ -16,7 +16,9 @@ function addNotes(scratch, from, to) {
   for (let n = from; n < to; n++) {
     const [name, description] = [`${word()}-${word()}-${n}`, prose(90).replaceAll(/[\n`]/g, " ")];
     const body = [prose(size(300)), `**Why:** ${prose(size(200))}`].join("\n\n");
-    scratch.write({ [`memory/${name}.md`]: `---\nname: ${name}\ndescription: ${description}\ntype: project\n---\n\n${body}\n` });
+    scratch.write({
+      [`memory/${name}.md`]: `---\nname: ${name}\ndescription: ${description}\ntype: project\n---\n\n${body}\n`,
+    });
   }
 }
 
@@ -44,7 +46,12 @@ function firstPass(scratch, bytes) {
   const args = ["-r", scratch.path("peak.cjs"), CLI, "search", query(0), "--in", "sessions"];
   const { result, ms } = timed(() => runProcess(process.execPath, args, scratch));
   const note = `cache ${Math.round(fs.statSync(scratch.path("home/.carryover/cache/sessions.db")).size / 1e6)} MB`;
-  report(`first pass over ${(bytes / 1e9).toFixed(2)} GB of transcripts`, bytes / 1000 / ms, { unit: "MB/s", atLeast: 100, ms, note });
+  report(`first pass over ${(bytes / 1e9).toFixed(2)} GB of transcripts`, bytes / 1000 / ms, {
+    unit: "MB/s",
+    atLeast: 100,
+    ms,
+    note,
+  });
   report("its peak memory", Number(result.stdout.trim().split("\n").at(-1)) / 1000, { unit: "MB", atMost: 300 });
 }
 
@@ -66,14 +73,26 @@ async function againstQmd(scratch) {
   addNotes(scratch, 0, 10_000);
   const ours = timed(() => carryover(["search", query(0)], scratch)).ms;
   const node22 = process.env.BENCH_NODE22;
-  if (!node22) return report("first index, 10,000 notes", ours, { unit: "ms", note: "set BENCH_NODE22 to compare with qmd" });
+  if (!node22)
+    return report("first index, 10,000 notes", ours, { unit: "ms", note: "set BENCH_NODE22 to compare with qmd" });
   const PATH = node22 + path.delimiter + process.env.PATH;
   const bin = tool("@tobilu/qmd@2.8.3", "qmd", { ...process.env, PATH });
   const qmd = (...args) => runProcess(bin, args, { cwd: scratch.cwd, env: { ...scratch.env, PATH } });
   const theirs = timed(() => qmd("collection", "add", scratch.memoryDir, "--name", "notes")).ms;
-  report("first index, 10,000 notes: times as fast as qmd", theirs / ours, { atLeast: 5, ms: ours, note: `qmd ${theirs.toFixed(0)} ms` });
-  const cold = await sideBySide({ ours: (run) => carryover(["search", query(run)], scratch), qmd: (run) => qmd("search", query(run)) }, 9);
-  report("search, 10,000 notes: times as fast as qmd", cold.qmd / cold.ours, { atLeast: 5, ms: cold.ours, note: `qmd ${cold.qmd.toFixed(0)} ms` });
+  report("first index, 10,000 notes: times as fast as qmd", theirs / ours, {
+    atLeast: 5,
+    ms: ours,
+    note: `qmd ${theirs.toFixed(0)} ms`,
+  });
+  const cold = await sideBySide(
+    { ours: (run) => carryover(["search", query(run)], scratch), qmd: (run) => qmd("search", query(run)) },
+    9,
+  );
+  report("search, 10,000 notes: times as fast as qmd", cold.qmd / cold.ours, {
+    atLeast: 5,
+    ms: cold.ours,
+    note: `qmd ${cold.qmd.toFixed(0)} ms`,
+  });
 }
 
 await inScratch(async (scratch) => {

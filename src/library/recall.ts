@@ -63,9 +63,12 @@ export async function eraseFromCache(runtime: Runtime, paths: string[]): Promise
   await (await import("../recall/upkeep.ts")).eraseNotes(caches, paths);
 }
 
-/** Removes sessions from the cache and the archive for good. A transcript that stays is never indexed again. */
-export async function eraseSessions(runtime: Runtime, sessionIds: string[]): Promise<void> {
-  await (await import("../recall/upkeep.ts")).eraseSessions(...(await reach(runtime)), sessionIds);
+/**
+ * Removes sessions from the cache and the archive for good: a transcript that stays is never indexed again.
+ * Give `project` when they are all of that project's, so that the record of its worktrees goes too.
+ */
+export async function eraseSessions(runtime: Runtime, sessionIds: string[], project?: string): Promise<void> {
+  await (await import("../recall/upkeep.ts")).eraseSessions(...(await reach(runtime)), sessionIds, project);
 }
 
 /** The plan that gives a moved project's sessions to its new root. Its inverse gives them back. */

@@ -3,7 +3,7 @@ import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { deleteCopy, writeCopy } from "./archive-files.ts";
 import { isLate, orReport, type Pass, projectOf } from "./pass.ts";
 import type { Source } from "./source.ts";
-import { dropSources } from "./vanished.ts";
+import { cleanupDaysIn, dropSources } from "./vanished.ts";
 
 /** Takes copies out of the archive. A source with no transcript left goes from the cache too. */
 export async function expire(pass: Pass, sources: Source[]): Promise<void> {
@@ -14,10 +14,7 @@ export async function expire(pass: Pass, sources: Source[]): Promise<void> {
   );
   const others = sources.filter(({ outlived }) => !outlived);
   for (const { copy } of others) if (copy) await orReport(pass, () => deleteCopy(workspace, copy));
-  index.write(() => {
-    for (const source of others.flatMap(({ key }) => index.find(key) ?? []))
-      index.save({ ...source, copy: undefined, copied: undefined }, index.details(source));
-  });
+  index.amend(others, () => ({ copy: undefined, copied: undefined }));
 }
 
 function memorySwitch(workspace: Workspace): (dir: string) => boolean {
@@ -31,9 +28,10 @@ function memorySwitch(workspace: Workspace): (dir: string) => boolean {
 export async function archive(pass: Pass, sources: Source[]): Promise<void> {
   const { index, workspace, records } = pass;
   const isOnIn = memorySwitch(workspace);
-  const written: [Source, string][] = [];
+  const cleanupDays = cleanupDaysIn(workspace);
+  const written = new Map<string, Source>();
   for (const stale of sources) {
-    if (written.length > 0 && isLate(pass)) break;
+    if (written.size > 0 && isLate(pass)) break;
     // A session of no known project is judged by the settings that hold everywhere.
     if (!isOnIn(projectOf(records, stale) || workspace.home)) continue;
     const held = index.read(() => {
@@ -41,15 +39,16 @@ export async function archive(pass: Pass, sources: Source[]): Promise<void> {
       return source && { source, details: index.details(source), turns: index.passages(source) };
     });
     if (!held || (held.details.cwd && !isOnIn(held.details.cwd))) continue;
-    const copy = await orReport(pass, () => writeCopy(workspace, held.source, held.details, held.turns));
+    const details = {
+      ...held.details,
+      cleanupDays: cleanupDays(held.source, { ...held.details, cleanupDays: undefined }),
+    };
+    const copy = await orReport(pass, () => writeCopy(workspace, held.source, details, held.turns));
     if (!copy) break;
-    written.push([held.source, copy]);
+    written.set(stale.key, { ...held.source, copy });
   }
-  if (written.length === 0) return;
-  index.write(() => {
-    for (const [{ key, version }, copy] of written) {
-      const source = index.find(key);
-      if (source) index.save({ ...source, copy, copied: source.version === version }, index.details(source));
-    }
+  index.amend([...written.values()], ({ key, version }) => {
+    const then = written.get(key);
+    return { copy: then?.copy, copied: then?.version === version };
   });
 }

@@ -27,9 +27,7 @@ const formatOf = (db: Database, schema = "main"): number | undefined =>
 
 function prepare(db: Database): void {
   // A kill leaves a journal that rolls back. Only a power cut can do harm, and the cache is then made anew.
-  db.exec(
-    "PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -500",
-  );
+  db.exec("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -500");
   if (formatOf(db) === FORMAT) return;
   db.transaction(() => {
     if (formatOf(db) === 0) db.exec(`${SCHEMA} PRAGMA user_version = ${FORMAT}`);

@@ -3,7 +3,9 @@ import { completions, type Places, readPlaces } from "./postings.ts";
 import type { Query, QueryTerm } from "./query.ts";
 import { isUnspaced } from "./terms.ts";
 import type { Doc, TextIndex } from "./text-index.ts";
-import { P } from "./tune.ts";
+
+/** Two words that follow each other as they do in the query count for half a word more. */
+const PAIR = 0.5;
 
 export interface Clue {
   /** The terms that count as it. A pair has none. */
@@ -52,7 +54,7 @@ export function gatherClues(index: Index, query: Query, docs: Map<number, Doc>):
   for (const pair of query.pairs) {
     const [first, second] = pair.map((term) => words.get(term));
     if (!first || !second || pairs.has(pair.join())) continue;
-    pairs.set(pair.join(), { terms: [], weight: P.pair, places: adjacent(first.places, second.places) });
+    pairs.set(pair.join(), { terms: [], weight: PAIR, places: adjacent(first.places, second.places) });
   }
   return [...words.values(), ...pairs.values()];
 }

@@ -71,7 +71,11 @@ export class PostingsBuffer {
   /** Empties the buffer. It is a counting sort: one pass to size each term's runs, and one to fill them. */
   take(): Packed {
     const { stream, size, terms } = this;
-    const [next, lastDoc, counter] = [0, 0, 0].map(() => new Int32Array(terms.length)) as [Int32Array, Int32Array, Int32Array];
+    const [next, lastDoc, counter] = [0, 0, 0].map(() => new Int32Array(terms.length)) as [
+      Int32Array,
+      Int32Array,
+      Int32Array,
+    ];
     for (let i = 0; i < size; i += 3) {
       const term = stream[i] as number;
       (next[term] as number) += lastDoc[term] === stream[i + 1] ? 1 : 3;

@@ -43,7 +43,9 @@ function bearing(clues: Clue[], docs: Map<number, Doc>): Doc[] {
   }
   // A longer prompt has more chances to match by accident.
   const enough = ENOUGH * Math.sqrt(asked);
-  const best = [...evidence].filter(([, score]) => score >= enough).sort((a, b) => b[1] - a[1] || b[0].last - a[0].last);
+  const best = [...evidence]
+    .filter(([, score]) => score >= enough)
+    .sort((a, b) => b[1] - a[1] || b[0].last - a[0].last);
   return best.slice(0, MOST).flatMap(([doc, score]) => (score >= NEAR_BEST * (best[0]?.[1] ?? 0) ? [doc] : []));
 }
 

@@ -1,3 +1,4 @@
+import type { Turn } from "../hosts/transcript.ts";
 import type { Note } from "../notes/format.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -8,14 +9,14 @@ import { refreshShelves, type Shelf } from "./note-index.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 import { describeSession, type Session, type SessionOptions, withSources } from "./sessions.ts";
-import type { Source } from "./source.ts";
+import { groupBy, type SessionIndex, type Source, withoutCopies } from "./source.ts";
 import { type Doc, type TextIndex, textOf } from "./text-index.ts";
 
 const PASSAGES = 3;
 /** A note was written to be remembered, so it comes before a session that matches as well. */
 const NOTE_WORTH = 1.25;
 
-export interface SearchOptions extends SessionOptions {
+export interface SearchOptions extends Omit<SessionOptions, "project" | "includeEmpty"> {
   in?: "notes" | "sessions";
   /** The last word may be unfinished, as in a search on each keystroke. */
   prefix?: boolean;
@@ -45,12 +46,15 @@ function find<D extends Doc>(
   limit: number,
 ) {
   if (query.literal === undefined || query.onlyPeriod) {
-    const { hits, clues } = rank(index, docs, query, limit);
-    return { hits, excerpt: excerpter(clues.flatMap(({ terms }) => terms)) };
+    const { hits, terms } = rank(index, docs, query, limit);
+    return { hits, excerpt: excerpter(terms) };
   }
-  const found = new Map<number, Ranked<D>>(docs.map((doc) => [doc.id, { doc, score: 1, passages: [] }]));
-  for (const [doc, start] of index.holding(query.literal)) found.get(doc)?.passages.push(start);
-  const hits = [...found.values()].filter(({ passages }) => passages.length > 0);
+  const starts = new Map<number, number[]>(docs.map(({ id }) => [id, []]));
+  for (const [id, start] of index.holding(query.literal)) starts.get(id)?.push(start);
+  const hits = docs.flatMap((doc): Ranked<D>[] => {
+    const own = starts.get(doc.id) ?? [];
+    return own.length > 0 ? [{ doc, score: 1, passages: () => own }] : [];
+  });
   return { hits: hits.sort((a, b) => b.doc.last - a.doc.last), excerpt: excerpter(query.literal) };
 }
 
@@ -64,7 +68,7 @@ function searchNotes(caches: Caches, shelves: Shelf[], query: Query, limit: numb
       return hits.slice(0, limit).map(({ doc, score, passages }): NoteHit => {
         const note = index.details(doc);
         // The description is shown anyway, so the excerpt comes from the body if that matches too.
-        const best = [...passages.slice(0, 2), 0].map((start) => index.passageAt(doc, start));
+        const best = [...passages().slice(0, 2), 0].map((start) => index.passageAt(doc, start));
         const shown = best.find(({ role }) => role !== "heading")?.text ?? note.description;
         const { text, matches } = excerpt(shown);
         return { kind: "note", ...note, score: score * NOTE_WORTH, excerpt: text, matches };
@@ -75,31 +79,42 @@ function searchNotes(caches: Caches, shelves: Shelf[], query: Query, limit: numb
   });
 }
 
+/** The best turn of each of a session's transcripts comes before the second best of any. */
+function bestTurns(index: SessionIndex, hits: Ranked<Source>[]): Turn[] {
+  const places = hits.flatMap(({ doc, passages }) => {
+    const starts = passages().slice(0, PASSAGES);
+    return (starts.length > 0 ? starts : [0]).map((start, place) => ({ doc, start, place }));
+  });
+  const best = places.sort((a, b) => a.place - b.place).slice(0, PASSAGES);
+  return withoutCopies(
+    best.map(({ doc, start }) => index.passageAt(doc, start)),
+    hits.length,
+  );
+}
+
 function searchSessions(caches: Caches, workspace: Workspace, query: Query, limit: number, options: SearchOptions) {
   return withSources(caches, workspace, options, (sources, pass) => {
     const { hits, excerpt } = find(pass.index, sources, query, limit);
-    const bySession = new Map<string, Ranked<Source>[]>();
-    for (const hit of hits) bySession.set(hit.doc.session, [...(bySession.get(hit.doc.session) ?? []), hit]);
-    return [...bySession].slice(0, limit).map(([id, own]): SessionHit => {
-      // The best passage of each of the session's transcripts comes before the second best of any.
-      const places = own.flatMap(({ doc, passages }) =>
-        (passages.length > 0 ? passages : [0]).slice(0, PASSAGES).map((start, i) => ({ doc, start, i })),
-      );
-      const turns = places
-        .sort((a, b) => a.i - b.i)
-        .slice(0, PASSAGES)
-        .map(({ doc, start }) => pass.index.passageAt(doc, start));
-      const passages = [...new Map(turns.map((turn) => [turn.uuid, turn])).values()].map((turn) => ({
+    const groups = groupBy(hits, ({ doc }) => doc.session).slice(0, limit);
+    const ids = new Set(groups.map(([{ doc }]) => doc.session));
+    const shown = sources.filter(({ session }) => ids.has(session));
+    return groups.map((own): SessionHit => {
+      const [{ doc, score }] = own;
+      const passages = bestTurns(pass.index, own).map((turn) => ({
         uuid: turn.uuid,
         role: turn.role,
         at: turn.at,
         ...excerpt(textOf(turn)),
       }));
-      const session = describeSession(
-        pass,
-        sources.filter((source) => source.session === id),
-      );
-      return { kind: "session", ...session, score: own[0]?.score ?? 0, passages };
+      return {
+        kind: "session",
+        ...describeSession(
+          pass,
+          shown.filter(({ session }) => session === doc.session),
+        ),
+        score,
+        passages,
+      };
     });
   });
 }

@@ -2,11 +2,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { HOSTS, type Transcript } from "../hosts/index.ts";
-import { Listing } from "../hosts/listing.ts";
+import { listFolder } from "../system/files.ts";
 import { readData } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
-import { attemptOn, isWritable, type Pass, type PassOptions, projectOf } from "./pass.ts";
+import { attemptOn, isWritable, orReport, type Pass, type PassOptions, projectOf } from "./pass.ts";
 import { RECORDS } from "./records.ts";
 import { archiveDir, isExpired, retentionOf } from "./retention.ts";
 import type { SessionIndex, Source } from "./source.ts";
@@ -37,10 +37,12 @@ export function startPass(index: SessionIndex, workspace: Workspace, options: Pa
 async function followArchive(pass: Pass): Promise<void> {
   const { index, workspace } = pass;
   const dir = archiveDir(workspace);
-  const listing = new Listing("claude-code", { onProblem: ({ message }) => pass.problems.push(message) });
-  const names = new Set(listing.attempt(dir, () => (fs.existsSync(dir) ? fs.readdirSync(dir) : [])));
-  if (pass.problems.length > 0) return;
-  const lost = index.docs().filter(({ copy }) => copy && !names.delete(copy));
+  // Before the folder is listed, or a copy that another process writes in between would seem lost.
+  const sources = index.docs();
+  const entries = await orReport(pass, () => listFolder(dir));
+  if (!entries) return;
+  const names = new Set(entries.map(({ name }) => name));
+  const lost = sources.filter(({ copy }) => copy && !names.delete(copy));
   if (lost.length > 0) await (await import("./archiving.ts")).expire(pass, lost);
   const unseen = [...names].filter((name) => name.endsWith(".jsonl"));
   if (unseen.length > 0) await (await import("./discover.ts")).discoverCopies(pass, unseen);
@@ -120,4 +122,4 @@ export function refreshSessions(caches: Caches, index: SessionIndex, workspace: 
 
 /** The sources that a pass was for, whose transcript or copy exists. Ask inside `index.read`. */
 export const sourcesOf = ({ index, live, isWanted }: Pass): Source[] =>
-  index.docs().filter((source) => source.passages > 0 && (source.copy || live.has(source.key)) && isWanted(source));
+  index.docs().filter((source) => (source.copy || live.has(source.key)) && isWanted(source));

@@ -8,7 +8,7 @@ import { parseSince } from "./dates.ts";
 import { type Pass, type PassOptions, type Progress, projectOf } from "./pass.ts";
 import { archiveDir } from "./retention.ts";
 import { refreshSessions, sourcesOf } from "./session-index.ts";
-import { groupBySession, type Source } from "./source.ts";
+import { groupBySession, type Source, withoutCopies } from "./source.ts";
 
 export interface Session {
   sessionId: string;
@@ -35,6 +35,10 @@ export interface Conversation extends Session {
 
 export interface SessionOptions {
   allProjects?: boolean;
+  /** The root of another project than this one. It need not exist any more. */
+  project?: string;
+  /** Also sessions in which nothing was said. */
+  includeEmpty?: boolean;
   /** `7d`, a date, or a phrase such as "last month". */
   since?: string;
   host?: HostName;
@@ -49,7 +53,7 @@ export interface SessionOptions {
 export function withSources<T>(
   caches: Caches,
   workspace: Workspace,
-  options: SessionOptions & Pick<PassOptions, "session" | "project">,
+  options: SessionOptions & Pick<PassOptions, "session">,
   use: (sources: Source[], pass: Pass) => T,
 ): Promise<T> {
   const { allProjects, session, project = allProjects ? undefined : workspace.root, host, onProgress } = options;
@@ -61,7 +65,8 @@ export function withSources<T>(
   }
   return caches.sessions.use(async (index) => {
     const pass = await refreshSessions(caches, index, workspace, { project, session, onProgress });
-    const isAsked = (source: Source): boolean => source.last >= since && (!host || source.host === host);
+    const isAsked = (source: Source): boolean =>
+      (source.passages > 0 || options.includeEmpty === true) && source.last >= since && (!host || source.host === host);
     const result = index.read(() => use(sourcesOf(pass).filter(isAsked), pass));
     for (const problem of pass.problems) options.onProblem?.(problem);
     return result;
@@ -77,7 +82,7 @@ export function describeSession({ index, live, records, workspace }: Pass, sourc
     sessionId: source.session,
     host: source.host,
     at: details.at,
-    lastActive: new Date(Math.max(...sources.map(({ last }) => last))).toISOString(),
+    lastActive: new Date(Math.max(...sources.map(({ last, modifiedMs }) => last || modifiedMs))).toISOString(),
     title: details.title ?? details.opening ?? "",
     path: isLive ? details.path : path.join(archiveDir(workspace), source.copy ?? ""),
     project: projectOf(records, source) || null,
@@ -102,7 +107,7 @@ function turnsOf({ index }: Pass, sources: Source[], prominent = false): Turn[] 
     });
   });
   const turns = timed.sort((a, b) => a.time - b.time).map(({ turn }) => turn);
-  return sources.length > 1 ? [...new Map(turns.map((turn) => [turn.uuid, turn])).values()] : turns;
+  return withoutCopies(turns, sources.length);
 }
 
 export const listSessions = (caches: Caches, workspace: Workspace, options: SessionOptions): Promise<Session[]> =>

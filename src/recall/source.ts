@@ -29,6 +29,8 @@ export interface SourceDetails {
   /** The start of the first thing that the user said. */
   opening?: string;
   subagent?: true;
+  /** In a copy: after how many days its host was set to delete it, when the copy was made. */
+  cleanupDays?: number;
   /** Where reading goes on. */
   cursor?: string;
 }
@@ -37,15 +39,22 @@ export type SessionIndex = TextIndex<Source, SourceDetails, Turn>;
 
 export const UNREAD = { version: "", length: 0, passages: 0, first: 0, last: 0 };
 
-export function groupBySession(sources: Source[]): Source[][] {
-  const groups = new Map<string, Source[]>();
-  for (const source of sources) {
-    const group = groups.get(source.session);
-    if (group) group.push(source);
-    else groups.set(source.session, [source]);
+/** The groups come in the order of their first members. */
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
   }
   return [...groups.values()];
 }
+
+export const groupBySession = (sources: Source[]): Source[][] => groupBy(sources, ({ session }) => session);
+
+/** Several transcripts of one session may hold the same turn. */
+export const withoutCopies = (turns: Turn[], transcripts: number): Turn[] =>
+  transcripts > 1 ? groupBy(turns, ({ uuid }) => uuid).map(([turn]) => turn) : turns;
 
 /** The same for a transcript and its copy in another folder. */
 export const identityOf = ({ session, key }: Source): string => `${session} ${path.parse(key).name}`;

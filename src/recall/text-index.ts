@@ -143,6 +143,15 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     return doc;
   }
 
+  /** Changes some fields of those of `docs` that are still there, as they now stand. */
+  amend(docs: D[], change: (current: D) => Partial<D>): void {
+    if (docs.length === 0) return;
+    this.write(() => {
+      for (const doc of docs.flatMap(({ key }) => this.find(key) ?? []))
+        this.save({ ...doc, ...change(doc) }, this.details(doc));
+    });
+  }
+
   /** Removes documents with each of their terms. Only inside `write`, and not after saving one of them there. */
   remove(docs: D[]): void {
     const terms = new Set<string>();

@@ -75,10 +75,16 @@ export function eraseNotes(caches: Caches, paths: string[]): Promise<void> {
 }
 
 /** Takes sessions out of the cache and the archive, and keeps them out even if their transcripts stay. */
-export async function eraseSessions(caches: Caches, workspace: Workspace, ids: string[]): Promise<void> {
+export async function eraseSessions(
+  caches: Caches,
+  workspace: Workspace,
+  ids: string[],
+  project?: string,
+): Promise<void> {
   const erased = new Set(ids);
   await applyPlan(workspace, () => [
-    dataChange(workspace, RECORDS, ({ purged, moved }) => ({
+    dataChange(workspace, RECORDS, ({ purged, moved, worktrees }) => ({
+      worktrees: Object.fromEntries(Object.entries(worktrees).filter(([, root]) => root !== project)),
       purged: [...new Set([...purged, ...ids])],
       moved: Object.fromEntries(Object.entries(moved).filter(([id]) => !erased.has(id))),
     })),
@@ -86,7 +92,7 @@ export async function eraseSessions(caches: Caches, workspace: Workspace, ids: s
   await caches.sessions.use(
     async (index) => {
       const pass = await runPass(startPass(index, workspace, { headsOnly: true }));
-      pass.problems.length = 0;
+
       const sources = index.docs().filter(({ session }) => erased.has(session));
       await dropSources(pass, sources);
       index.db.exec("VACUUM");

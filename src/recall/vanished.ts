@@ -3,12 +3,12 @@ import fs from "node:fs";
 import { HOSTS } from "../hosts/index.ts";
 import { ancestors } from "../system/paths.ts";
 import { DAY } from "../system/words.ts";
-import { isRepositoryScope, settingOf } from "../workspace/settings.ts";
+import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { deleteCopy } from "./archive-files.ts";
 import { isWritable, orReport, type Pass } from "./pass.ts";
 import { archiveDir, HOST_DAYS } from "./retention.ts";
-import { identityOf, type Source, type SourceDetails } from "./source.ts";
+import { groupBy, identityOf, type Source, type SourceDetails } from "./source.ts";
 
 /** Whether the file is known not to exist. Behind a link to a missing disk, or a closed folder, nothing is known. */
 function isAbsent(file: string): boolean {
@@ -27,15 +27,23 @@ function isDeleted({ workspace, problems }: Pass, { key, host }: Source, details
   return key !== details.path && details.top === HOSTS[host].transcriptsDir(workspace) && problems.length === 0;
 }
 
-/** The fewest days after which the host may have deleted it. A repository can only shorten this, which keeps more. */
-function cleanupDays(workspace: Workspace, source: Source, details: SourceDetails): number {
-  if (source.host === "gemini") return HOST_DAYS;
-  if (source.host !== "claude-code") return Infinity;
-  const own = { ...workspace, env: { ...workspace.env, CLAUDE_CONFIG_DIR: details.configDir } };
-  const files = [".", source.scope].flatMap((dir) => workspaceAt(own, dir).settings);
-  const days = (among: typeof files): number | undefined => settingOf(among, "cleanupPeriodDays", "number")?.value;
-  const repositories = files.filter(({ scope }) => isRepositoryScope(scope)).map((file) => days([file]) ?? Infinity);
-  return Math.min(days(files.filter(({ scope }) => !isRepositoryScope(scope))) ?? HOST_DAYS, ...repositories);
+/** Gives the fewest days after which a host may delete a source. A repository can only shorten this, which keeps more. */
+export function cleanupDaysIn(workspace: Workspace): (source: Source, details: SourceDetails) => number {
+  const known = new Map<string, number>();
+  const daysIn = (files: SettingsFile[]): number | undefined => settingOf(files, "cleanupPeriodDays", "number")?.value;
+  function ofClaudeCode(project: string, configDir: string): number {
+    const own = { ...workspace, env: { ...workspace.env, CLAUDE_CONFIG_DIR: configDir } };
+    const files = [".", project].flatMap((dir) => workspaceAt(own, dir).settings);
+    const shorter = files.map((file) => (isRepositoryScope(file.scope) && daysIn([file])) || Infinity);
+    return Math.min(daysIn(files.filter(({ scope }) => !isRepositoryScope(scope))) ?? HOST_DAYS, ...shorter);
+  }
+  return ({ host, scope }, { configDir, cleanupDays }) => {
+    if (host !== "claude-code") return host === "gemini" ? HOST_DAYS : Infinity;
+    const days = known.get(scope + configDir) ?? ofClaudeCode(scope, configDir);
+    known.set(scope + configDir, days);
+    // Raising the setting later must not make an old clean-up look like a deletion on purpose.
+    return Math.min(days, cleanupDays ?? Infinity);
+  };
 }
 
 /** Removes from the archive, then from the cache: after a kill in between, the next pass finishes. */
@@ -50,27 +58,26 @@ export async function dropSources(pass: Pass, sources: Source[]): Promise<void> 
 /** `missing` are the sources whose transcripts were not listed. */
 export async function settleMissing(pass: Pass, missing: Source[]): Promise<void> {
   const { index, workspace, live } = pass;
+  const cleanupDays = cleanupDaysIn(workspace);
   const present = index.docs().filter(({ key }) => live.has(key));
-  const [sessions, names] = [new Set(present.map(({ session }) => session)), new Set(present.map(identityOf))];
-  const [dropped, cleaned, onPurpose] = [new Set<Source>(), new Set<Source>(), new Set<string>()];
-  for (const source of missing.flatMap(({ key }) => index.find(key) ?? [])) {
+  const [liveSessions, movedTo] = [new Set(present.map(({ session }) => session)), new Set(present.map(identityOf))];
+  const deleted = missing.flatMap((source) => {
     const details = index.details(source);
-    if (!isDeleted(pass, source, details)) continue;
-    const isEarly = Date.now() < source.modifiedMs + cleanupDays(workspace, source, details) * DAY;
-    // A subagent's file goes when its parent is due, whatever its own age.
-    if (isEarly && !details.subagent) onPurpose.add(source.session);
-    const isLeftOver =
-      details.subagent &&
-      !sessions.has(source.session) &&
-      missing.some((other) => other.key !== source.key && other.session === source.session);
-    if (!source.copy || names.has(identityOf(source)) || (isEarly && !isLeftOver)) dropped.add(source);
-    else cleaned.add(source);
-  }
-  for (const source of missing) if (onPurpose.has(source.session) && !sessions.has(source.session)) dropped.add(source);
-  await dropSources(pass, [...new Map([...dropped].map((source) => [source.key, source])).values()]);
-  if (cleaned.size === 0) return;
-  index.write(() => {
-    for (const source of [...cleaned].flatMap(({ key }) => index.find(key) ?? []))
-      index.save({ ...source, outlived: true }, index.details(source));
+    if (!details || !isDeleted(pass, source, details)) return [];
+    return [{ source, details, isEarly: Date.now() < source.modifiedMs + cleanupDays(source, details) * DAY }];
   });
+  const dropped = new Set<string>();
+  for (const own of groupBy(deleted, ({ source }) => source.session)) {
+    // Subagents' files go with their parent's, whatever their own age. Where the session lives on, each is judged alone.
+    const judge = liveSessions.has(own[0].source.session) ? undefined : own.find(({ details }) => !details.subagent);
+    for (const { source, isEarly } of own) {
+      if (!source.copy || movedTo.has(identityOf(source)) || (judge?.isEarly ?? isEarly)) dropped.add(source.key);
+    }
+  }
+  await dropSources(
+    pass,
+    missing.filter(({ key }) => dropped.has(key)),
+  );
+  const cleaned = deleted.flatMap(({ source }) => (dropped.has(source.key) ? [] : [source]));
+  index.amend(cleaned, () => ({ outlived: true }));
 }
