@@ -50,6 +50,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
 
   constructor(db: Database) {
     this.db = db;
+    this.look();
   }
 
   /** Notices the writes of other processes. */

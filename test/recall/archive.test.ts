@@ -1,0 +1,127 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.ts";
+import { addSession } from "../support/transcripts.ts";
+import { filesUnder, ownBytes } from "./support.ts";
+
+const found = (box, options) => box.json(["search", "celadon"], options).map(({ sessionId }) => sessionId);
+const held = (box) => box.json(["archive"]).sessions;
+const dropCache = (box) => fs.rmSync(box.path("home/.carryover/cache"), { recursive: true });
+
+function aged(box, days, options = {}) {
+  const at = new Date(Date.now() - days * 86_400_000);
+  const session = addSession(box, ["The celadon cracked", "Cool it slowly."], { at, ...options });
+  fs.utimesSync(session.path, at, at);
+  return session;
+}
+
+function archived(days, files = {}, options = {}) {
+  const box = sandbox(files);
+  const session = aged(box, days, options);
+  box.json(["archive", "on"]);
+  return { box, session };
+}
+
+test("a session outlives its host's clean-up, the cache, and a later change of the setting", () => {
+  const { box, session } = archived(31);
+  fs.rmSync(session.path);
+  expect(found(box)).toEqual([session.id]);
+  box.write({ "home/.claude/settings.json": { cleanupPeriodDays: 365 } });
+  dropCache(box);
+  expect(box.json(["sessions", session.id])).toMatchObject({
+    resume: null,
+    title: "The celadon cracked",
+    turns: [{ role: "user" }, { role: "assistant" }],
+  });
+  expect([found(box), held(box)]).toEqual([[session.id], 1]);
+});
+
+test("without the archive, a session goes with its transcript", () => {
+  const box = sandbox();
+  const session = aged(box, 31);
+  expect(found(box)).toEqual([session.id]);
+  fs.rmSync(session.path);
+  expect(found(box)).toEqual([]);
+  expect(ownBytes(box)).not.toContain("celadon");
+});
+
+test.each([
+  ["before 30 days", 2, {}, {}],
+  ["before the user's longer period", 40, { "home/.claude/settings.json": { cleanupPeriodDays: 90 } }, {}],
+  ["by a host that never cleans up", 400, {}, { host: "codex" }],
+])("a transcript deleted %s leaves archive and cache", (_, days, files, options) => {
+  const { box, session } = archived(days, files, options);
+  expect(held(box)).toBe(1);
+  fs.rmSync(session.path);
+  expect([found(box), held(box)]).toEqual([[], 0]);
+  expect(ownBytes(box)).not.toContain("celadon");
+});
+
+test("a missing disk, another config folder and a repository's settings remove nothing", () => {
+  const { box, session } = archived(10, {
+    "other/settings.json": { cleanupPeriodDays: 1 },
+    "other/projects/.keep": "",
+  });
+  const isKept = (options) => expect([found(box, options), held(box)]).toEqual([[session.id], 1]);
+  isKept({ env: { CLAUDE_CONFIG_DIR: box.path("other") } });
+  box.write({ "repo/.claude/settings.json": { cleanupPeriodDays: 1 } });
+  isKept();
+  fs.rmSync(box.path("repo/.claude"), { recursive: true });
+  fs.rmSync(box.projectDir, { recursive: true });
+  fs.symlinkSync(box.path("unmounted"), box.projectDir);
+  isKept();
+  fs.rmSync(box.path("home/.claude/projects"), { recursive: true });
+  isKept();
+});
+
+test("a transcript that its host moves is still one session", () => {
+  const { box, session } = archived(3, {}, { host: "codex" });
+  box.write({ [`home/.codex/archived_sessions/${path.basename(session.path)}`]: fs.readFileSync(session.path) });
+  fs.rmSync(session.path);
+  expect(found(box)).toEqual([session.id]);
+  expect(filesUnder(box.path("home/.carryover/archive"))).toHaveLength(1);
+});
+
+test.each([
+  [{ "managed/managed-settings.json": { cleanupPeriodDays: 35 } }, 0],
+  [{ "home/.claude/settings.json": { cleanupPeriodDays: 7 } }, 0],
+  [{ "home/.claude/settings.json": { cleanupPeriodDays: 35 } }, 1],
+  [{ "repo/.claude/settings.json": { autoMemoryEnabled: false } }, 0],
+])("with %j the archive holds %i of a 40-day-old session", (files, count) => {
+  expect(held(archived(40, files).box)).toBe(count);
+});
+
+test("off keeps what is there, and what deletes for good asks first", () => {
+  const { box, session } = archived(100);
+  const newer = aged(box, 40);
+  found(box);
+  for (const { path: file } of [session, newer]) fs.rmSync(file);
+  expect(box.json(["archive", "off"])).toMatchObject({ on: false, sessions: 2 });
+  fs.rmSync(aged(box, 50).path);
+  expect(box.run(["archive", "--keep", "60"]).status).toBe(2);
+  expect(box.run(["archive", "--keep", "60", "--yes"], { env: { CLAUDECODE: "1" } }).status).toBe(2);
+  expect(box.json(["archive", "--keep", "60", "--dry-run"])).toMatchObject({
+    lost: [session.id],
+    sessions: 2,
+    keepDays: null,
+  });
+  expect(box.json(["archive", "--keep", "60", "--yes"])).toMatchObject({ sessions: 1, keepDays: 60 });
+  expect(found(box)).toEqual([newer.id]);
+  expect(box.json(["archive", "clear", "--yes"])).toMatchObject({ sessions: 0 });
+  expect(ownBytes(box)).not.toContain("celadon");
+});
+
+test.each([
+  ["damaged", (text) => text.slice(0, 40)],
+  ["newer carryover", (text) => text.replace('"version":1', '"version":2')],
+])("a copy that cannot be read is reported (%s) and left alone", (cause, spoil) => {
+  const { box, session } = archived(31);
+  const [copy] = filesUnder(box.path("home/.carryover/archive"));
+  const spoilt = spoil(box.read(copy));
+  fs.writeFileSync(copy, spoilt);
+  fs.rmSync(session.path);
+  dropCache(box);
+  expect(box.run(["search", "celadon"])).toMatchObject({ status: 0, stderr: expect.stringContaining(cause) });
+  expect(box.read(copy)).toBe(spoilt);
+});

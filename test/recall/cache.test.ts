@@ -1,0 +1,140 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import fc from "fast-check";
+import { expect, onTestFinished, test } from "vitest";
+import { folderStore } from "../../src/changes/folder/store.ts";
+import { eraseFromCache } from "../../src/library/recall.ts";
+import { createRuntime } from "../../src/library/runtime.ts";
+import { openDatabase } from "../../src/system/sqlite.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { addSession } from "../support/transcripts.ts";
+import { filesUnder, ownBytes } from "./support.ts";
+
+const kinds = (hits) => hits.map(({ kind }) => kind).sort();
+
+function marzipanBox() {
+  const box = sandbox({ "memory/sweet.md": "marzipan" });
+  addSession(box, ["More marzipan"]);
+  return box;
+}
+
+const DAMAGE = {
+  "cut in half": (file) => fs.truncateSync(file, fs.statSync(file).size / 2),
+  "filled with noise": (file) => fs.writeFileSync(file, randomBytes(fs.statSync(file).size)),
+  "noise after its first page": (file) =>
+    fs.writeFileSync(file, fs.readFileSync(file).fill("\xa7\x01zq", 4096, "latin1")),
+  emptied: (file) => fs.truncateSync(file),
+  deleted: (file) => fs.rmSync(file),
+  "of another format": (file) => openDatabase(file).exec("PRAGMA user_version = 999"),
+};
+
+test.each(Object.keys(DAMAGE))("a cache that is %s is made anew", async (kind) => {
+  const box = marzipanBox();
+  const memory = await box.open();
+  for (const search of [() => memory.search("marzipan"), () => box.json(["search", "marzipan"])]) {
+    await search();
+    for (const file of filesUnder(box.path("home/.carryover/cache"))) DAMAGE[kind](file);
+    expect(kinds(await search())).toEqual(["note", "session"]);
+  }
+  expect(box.run(["search", "marzipan"]).stderr).toBe("");
+});
+
+test("a long-lived memory sees every change on its next search", async () => {
+  const box = sandbox();
+  const memory = await box.open();
+  const notes = new Map();
+  const step = fc.record({
+    name: fc.constantFrom("a", "b", "in/c", "in/deep/d"),
+    word: fc.constantFrom("fig", "yam", "oat", null, "all"),
+  });
+  for (const { name, word } of fc.sample(step, { seed: 2, numRuns: 150 })) {
+    if (word === "all") notes.clear();
+    else if (word) notes.set(name, word);
+    else notes.delete(name);
+    if (word === "all") fs.rmSync(box.memoryDir, { recursive: true, force: true });
+    else if (word) box.write({ [`memory/${name}.md`]: word });
+    else fs.rmSync(box.path(`memory/${name}.md`), { force: true });
+    for (const wanted of ["fig", "yam"]) {
+      const found = (await memory.search(wanted, { in: "notes" })).map((hit) => hit.name);
+      expect(found.sort()).toEqual([...notes].flatMap(([one, text]) => (text === wanted ? [one] : [])).sort());
+    }
+  }
+  for (const host of ["codex", "claude-code", "opencode", "gemini", "claude-code"]) {
+    const session = addSession(box, ["quince"], { host });
+    expect((await memory.search("quince")).map((hit) => hit.sessionId)).toContain(session.id);
+    addSession(box, ["quince", "medlar"], session);
+    expect((await memory.search("medlar")).map((hit) => hit.sessionId)).toContain(session.id);
+  }
+});
+
+test.each(["cold", "stale"])("a read-only home with a %s cache gives the usual answers", (state) => {
+  const box = marzipanBox();
+  box.run(["archive", "on"]);
+  if (state === "stale") box.json(["search", "marzipan"]);
+  else fs.rmSync(box.path("home/.carryover/cache"), { recursive: true });
+  addSession(box, ["marzipan again"]);
+  box.write({ "memory/more.md": "marzipan too" });
+  const { status, stdout, stderr } = box.runReadOnly(["search", "marzipan", "--json"], "home");
+  expect([status, stderr]).toEqual([0, ""]);
+  expect(kinds(JSON.parse(stdout))).toEqual(["note", "note", "session", "session"]);
+});
+
+test.each(["IMMEDIATE", "EXCLUSIVE"])("a lock (%s) neither silences recall nor holds up a catch-up", async (lock) => {
+  const box = marzipanBox();
+  box.json(["search", "marzipan"]);
+  box.write({ "memory/new.md": "Nougat is stored in the cellar" });
+  addSession(box, ["nougat"]);
+  for (const file of filesUnder(box.path("home/.carryover/cache"))) {
+    const database = openDatabase(file);
+    database.exec(`BEGIN ${lock}`);
+    onTestFinished(() => database.exec("ROLLBACK"));
+  }
+  const memory = await box.open();
+  expect(await memory.recall("which cellar has the nougat?")).toMatchObject([{ name: "new" }]);
+  expect(await memory.catchUp({ budgetMs: 200 })).toEqual({ done: false, problems: [] });
+});
+
+test("processes that index at once, or are killed, leave each turn once", async () => {
+  const box = sandbox();
+  const steps = Array.from({ length: 1500 }, (_, i) => `sloe ${i} ${"filler words go here ".repeat(50)}`);
+  const ids = [1, 2, 3, 4].map(() => addSession(box, steps).id);
+  const killed = box.start(["search", "sloe"]);
+  setTimeout(() => killed.kill("SIGKILL"), 400);
+  const runs = [killed, ...[1, 2, 3].map(() => box.start(["search", "sloe"], { stdio: "ignore" }))];
+  expect((await Promise.all(runs.map((run) => once(run, "exit")))).slice(1)).toEqual(Array(3).fill([0, null]));
+  const memory = await box.open();
+  for (const id of ids) expect((await memory.session(id)).turns).toHaveLength(1500);
+});
+
+test("an erased note leaves no byte, nor does its earlier text", async () => {
+  const others = Array.from({ length: 200 }, (_, i) => [`memory/n${i}.md`, `Ordinary note ${i} on xylem and zygotes`]);
+  const box = sandbox({ ...Object.fromEntries(others), "memory/private.md": "xylograph" });
+  const runtime = createRuntime(box);
+  onTestFinished(runtime.close);
+  box.json(["search", "xylograph"]);
+  box.write({ "memory/private.md": "zymurg zygotes" });
+  box.json(["search", "xylograph"]);
+  expect(ownBytes(box)).toContain("zymurg");
+  fs.rmSync(box.path("memory/private.md"));
+  await eraseFromCache(runtime, [box.path("memory/private.md")]);
+  expect(ownBytes(box)).not.toMatch(/xylograph|zymurg|private/);
+  expect(box.json(["search", "zygotes", "--limit", "500"])).toHaveLength(200);
+});
+
+test("with a caller's store the notes' cache stays in memory, and follows its changes", async () => {
+  const box = sandbox({ "memory/a.md": "marzipan", "memory/b.md": "nougat" });
+  const disk = folderStore({ dataDir: box.path("unused") });
+  const cursors = [];
+  async function changes(dir, cursor) {
+    cursors.push(cursor);
+    return cursor
+      ? { files: [], removed: [path.join(dir, "a.md")], complete: false, cursor: "2" }
+      : { ...(await disk.changes(dir)), cursor: "1" };
+  }
+  const memory = await box.open({ store: { ...disk, changes } });
+  expect(await memory.search("marzipan nougat", { in: "notes" })).toHaveLength(2);
+  expect(await memory.search("marzipan nougat", { in: "notes" })).toMatchObject([{ name: "b" }]);
+  expect([cursors, box.exists("home/.carryover")]).toEqual([[undefined, "1"], false]);
+});
