@@ -11,7 +11,7 @@ const STANDING = [
     "always|never(?! ?mind)|ever|every time|each time|whenever|any ?time|everywhere|anywhere|at all times|by default",
     "as (?:usual|ever|a rule)|in general|(?:our|the|house|team|same|standing|a) (?:rule|policy|convention|standard)|the default",
     "(?:in|for|across) (?:this|our|the whole) (?:repo|repository|project|codebase|team|shop|company|house)|around here",
-    "(?:on|in|for|with|to) (?:every|all|any)\\w*|(?:before|after) (?:every|each|any|you)|off[- ]limits|forbidden|banned|not allowed|mandatory",
+    "(?:on|in|for|with|to) (?:every|all|any)\\w*|(?:before|after) (?:\\w+ing )?(?:every|each|any|you)|unless I|(?:as|like) (?:we|for|with|in) (?:do|every|all)|like every|off[- ]limits|forbidden|banned|not allowed|mandatory",
     "(?:I|I've|we|we've) (?:already |have )?(?:told|asked) you|(?:as|like) I (?:said|told)|I(?:'ve)? (?:said|keep)|how many times|you keep|reminder|remember",
     "I (?:really |much |generally )?(?:prefer|hate|dislike|can't stand|don't (?:like|want|need))|I'd rather",
   ),
@@ -23,7 +23,7 @@ const STANDING = [
 
 const CORRECTION = [
   atClauseStart(
-    "don'?t|do not|(?:stop|quit) \\w+ing|avoid|no(?= \\w)|not|use|prefer|keep|only|make sure|stick|leave|ask",
+    "don'?t|do not|(?:stop|quit) \\w+ing|avoid|no(?= (?!worries|problem|idea|thanks|luck|rush)\\S)|not|use|prefer|keep|only|make sure|stick|leave|ask",
   ),
   anyOf(
     "instead|rather than|^again|you .*again|only|must(?:n't)?|shouldn't|belongs?|go(?:es)? (?:in|into|through|under)|you forgot",
@@ -51,7 +51,7 @@ const COMPLAINT = anyOf(
   "fails|crashes|hangs|freezes|is (?:broken|failing|flaky|down)|(?:I|we) (?:don't|do not) (?:know|understand|see|think|get)|not sure",
 );
 const NARRATION =
-  /^(?:(?:also|but|however|now|so),? )?(?:I(?:'m| am|'ve| have|'ll| was| had| just)\b(?! (?:already )?(?:told|said|asked))|(?:I|we) (?:\w+ )?(?:want|need|plan|expect) to\b|(?:the|it|this|that|my)\b[^,;]*\b(?:always|never) (?!be\b)\w+s\b)/i;
+  /^(?:(?:also|but|however|now|so),? )?(?:(?:they|he|she|I(?:'m| am|'ve| have|'ll| will| was| had| just))\b(?! (?:already )?(?:told|said|asked))|(?:I|we) (?:\w+ )?(?:want|need|plan|expect) to\b|(?:the|it|this|that|my)\b[^,;]*\b(?:always|never) (?!be\b)\w+s\b)/i;
 const REPROACH =
   /^(?:why (?:did|do|are|would) you|how many times|didn't I|(?:can|could|would) you (?:please )?(?:stop|not|always|never))/i;
 const QUESTION = /\?\s*$|^(?:how|what|why|where|which|is|are|does|should I|can I|do I)\b/i;

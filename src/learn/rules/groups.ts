@@ -24,6 +24,16 @@ interface Group {
 /** The more instructions there are, the more alike two of them get by chance. */
 const barFor = (instructions: number): number => Math.min(0.55, Math.max(0.15, 0.055 * Math.log2(instructions / 3)));
 
+/** Among many instructions, one topic in common is chance, unless there is no other. */
+const FEW_BAR = 0.22;
+function isSolid(a: Node, b: Node): boolean {
+  const [one = [], other = []] = [a, b].map(({ statement }) =>
+    ownTopics(statement).filter((topic) => priorOf(topic) === 1),
+  );
+  const shared = one.filter((topic) => other.includes(topic)).length;
+  return shared > 1 || (shared === 1 && one.length + other.length <= 3);
+}
+
 /** What is typed again and again with no word of insistence, such as "run the tests", is a routine. */
 function withoutRoutines(statements: Statement[]): Statement[] {
   const keyOf = (statement: Statement): string => ownTopics(statement).sort().join();
@@ -45,6 +55,7 @@ function nodeOf(statement: Statement, weigh: Weigh): Node {
 /** Each pair that may say the same, likest first. On the way, it marks what a later statement replaces. */
 function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, number][] {
   const [instructions, remarks] = [new Map<string, Node[]>(), new Map<string, Node[]>()];
+  const isFew = bar <= FEW_BAR;
   const links = nodes.flatMap((node) => {
     const { statement } = node;
     const topics = [...node.vector.keys()].filter((topic) => priorOf(topic) === 1);
@@ -64,7 +75,7 @@ function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, numbe
       const mayReplace = statement.force > FORCE.remark && other.statement.project === statement.project;
       const score = likeness * statement.force * other.statement.force;
       if (mayReplace && replaces(statement, other.statement, weigh)) other.replacedAt = statement.time;
-      else if (score >= bar * FORCE.correction) found.push([other, node, score]);
+      else if (score >= bar * FORCE.correction && (isFew || isSolid(node, other))) found.push([other, node, score]);
     }
     return found.sort((a, b) => b[2] - a[2]).slice(0, MAX_LINKS);
   });

@@ -2,7 +2,7 @@
 import type { Turn } from "../../hosts/transcript.ts";
 import { announcesChange, FORCE, forceOf, isOneOff, sidesOf } from "./cues.ts";
 import { typedSentences } from "./prose.ts";
-import { topicsOf } from "./vocabulary.ts";
+import { priorOf, topicsOf } from "./vocabulary.ts";
 
 export interface PastSession {
   sessionId: string;
@@ -31,11 +31,13 @@ export interface Statement extends Stance {
   topics: Map<string, number>;
 }
 
-/** How much the sentences beside it, and the agent's words before and after, say of what a sentence is about. */
-const [BESIDE, AGENT] = [0.6, 0.45];
+/** How much the words beside it, the agent's before and after, and a task around it say of what a sentence is about. */
+const [BESIDE, AGENT, TASK] = [0.6, 0.45, 0.2];
 const AGENT_CHARS = 120;
 /** A longer message with no cue in it is a task, not a remark on the agent's work. */
 const LONGEST_REMARK = 160;
+const LONGEST_PLAIN = 90;
+const CLAUSE_END = /[,;:] (?:and |but |then |so )?| (?:since|because|and then) /;
 
 export function stanceOf(sentence: string): Stance {
   const [wanted = [], unwanted = []] = sidesOf(sentence).map(topicsOf);
@@ -48,44 +50,53 @@ function agentWords(before: Turn | undefined, after: Turn | undefined): string {
   return `${done?.slice(-AGENT_CHARS)} ${answer?.slice(0, AGENT_CHARS)}`;
 }
 
+/** In a long sentence, an instruction is often one clause beside the task. */
+function instructionIn(sentence: string, force: number): string {
+  if (sentence.length <= LONGEST_PLAIN) return sentence;
+  const clauses = sentence.split(CLAUSE_END).filter((clause) => forceOf(clause) >= force);
+  const instruction = clauses.join(", ");
+  return topicsOf(instruction).length > 1 ? instruction : sentence;
+}
+
+/** A remark that picks up something the agent has just brought in is a correction of it. */
+function answersAgent(sentence: string, turns: Turn[], i: number): boolean {
+  if (turns[i]?.refusal) return true;
+  const asked = new Set(topicsOf(turns[i - 2]?.text.slice(0, LONGEST_REMARK) ?? ""));
+  const brought = topicsOf(agentWords(turns[i - 1], undefined)).filter(
+    (topic) => priorOf(topic) === 1 && !asked.has(topic),
+  );
+  return topicsOf(sentence).some((topic) => brought.includes(topic));
+}
+
+function judge(sentence: string, beside: string, turns: Turn[], i: number): number {
+  const force = forceOf(sentence);
+  if (force === FORCE.standing) return isOneOff(sentence) && !/always|never|every/i.test(sentence) ? FORCE.none : force;
+  if (force === FORCE.none || isOneOff(`${sentence} ${beside}`)) return FORCE.none;
+  if (force === FORCE.correction) return force;
+  if (i === 0 || Number(turns[i]?.text.length) > LONGEST_REMARK) return FORCE.none;
+  return answersAgent(sentence, turns, i) ? FORCE.correction : force;
+}
+
 export function statementsOf({ sessionId, project, turns }: PastSession): Statement[] {
-  return turns.flatMap(({ role, text, uuid, at, refusal }, i) => {
+  return turns.flatMap(({ role, text, uuid, at }, i) => {
     if (role !== "user") return [];
-    const mayRemark = i > 0 && text.length <= LONGEST_REMARK;
+    const isShort = text.length <= LONGEST_REMARK;
     return typedSentences(text).flatMap((sentences) =>
-      sentences.flatMap((sentence, n): Statement[] => {
-        const line = sentences.join(" ");
+      sentences.flatMap((whole, n): Statement[] => {
         const beside = `${sentences[n - 1] ?? ""} ${sentences[n + 1] ?? ""}`;
-        let force = forceOf(sentence);
-        if (force === FORCE.remark && refusal) force = FORCE.correction;
-        if (force === FORCE.none || (force === FORCE.remark && !mayRemark)) return [];
-        if (
-          force < FORCE.standing
-            ? isOneOff(`${sentence} ${beside}`)
-            : isOneOff(sentence) && !/always|never/i.test(sentence)
-        )
-          return [];
+        const force = judge(whole, beside, turns, i);
+        if (force === FORCE.none) return [];
+        const sentence = instructionIn(whole, force);
         const weighted = (words: string, weight: number) => topicsOf(words).map((topic) => [topic, weight] as const);
         const topics = new Map([
-          ...weighted(text.length <= LONGEST_REMARK ? agentWords(turns[i - 1], turns[i + 1]) : "", AGENT),
-          ...weighted(beside, text.length <= LONGEST_REMARK ? BESIDE : 0.2),
+          ...weighted(isShort ? agentWords(turns[i - 1], turns[i + 1]) : "", AGENT),
+          ...weighted(beside, isShort && i > 0 ? BESIDE : TASK),
+          ...weighted(whole, BESIDE),
           ...weighted(sentence, 1),
         ]);
-        const isChange = announcesChange(`${sentences[n - 1] ?? ""} ${sentence}`);
-        return [
-          {
-            sessionId,
-            project,
-            uuid,
-            time: Date.parse(at) || 0,
-            sentence,
-            line,
-            force,
-            isChange,
-            topics,
-            ...stanceOf(sentence),
-          },
-        ];
+        const isChange = announcesChange(`${sentences[n - 1] ?? ""} ${whole}`);
+        const said = { sessionId, project, uuid, time: Date.parse(at) || 0, line: sentences.join(" ") };
+        return [{ ...said, sentence, force, isChange, topics, ...stanceOf(sentence) }];
       }),
     );
   });
