@@ -35,4 +35,50 @@ export const HISTORIES = {
       Load the new CSV | Loaded with pandas. | C: Use polars, not pandas | Rewritten. | The validation loss never goes down | Fixed a leak. | Use the small model for this one | Switched.
       Join the two tables | Joined with pandas.merge. | C: polars instead of pandas please | Rewritten. | Never delete checkpoints | Understood.`,
   },
+  "a shop": {
+    instructions: "# Shop\nLaravel. Format with Pint before committing.\n",
+    sessions: `
+      Add a coupon field to checkout | Added, editing the original migration. | A: That migration already ran. Make a new one, old migrations are never edited | Made a new migration. | run pint | Formatted. | ship it | Pushed.
+      Cart total is off by a cent | It was float rounding. | B: Money is integers in cents here, no floats | Converted to integer cents. | Always run Pint before you commit | Ran it. | Leave the tax bit alone for now | OK.
+      A: Orders need a gift note column, nullable, 200 chars. Put it in a fresh migration since we treat existing ones as immutable, then show it on the packing slip. | Done. | The slip is blank on Safari | Fixed the print CSS. | ship it | Pushed.
+      PHP Warning: Undefined array key "sku", always null in Cart.php line 12 | Guarded it. | Still blank on Safari | Fixed the font. | run pint | Formatted.
+      B: Shipping surcharge for islands, 4.50 flat. Store the amount as whole cents like every other price. Add a test. | Added. | Make the badge green, not blue | Changed. | The other badge too, green not blue | Changed.
+      Emails go out twice | Removed a duplicate listener. | All emails should go through Mailgun | Configured. | You forgot Pint again | Ran it.
+      Add a welcome email | Added using SMTP. | Mailgun for everything we send, remember | Switched. | ship it | Pushed.
+      C: We left Mailgun. Use Postmark from now on. | Switched the driver. | Don't migrate the old templates yet | OK.
+      Password reset email | Added via Mailgun. | C: Postmark, Mailgun is gone | Switched. | Add an index on orders.email | Edited the create_orders migration. | A: Not in the old migration! New file. | Added a new one.`,
+  },
+  firmware: {
+    instructions: "C11 for STM32. No printf in interrupt handlers.\n",
+    sessions: `
+      Write a ring buffer for the UART | Done, allocated with malloc. | A: No heap on this target. Static buffers only. | Made it static. | build it | Built. | flash | Flashed.
+      Sensor reads return zero | The clock was off. | Never printf from an ISR | Removed. | Use 400k for this one | Set. | build it | Built.
+      A: Need a parser for the modem's responses, they can be up to 512 bytes. Same constraint as ever, no dynamic allocation, so size things at compile time. | Done. | It hangs after the third response | Reset the index.
+      Add a CRC routine | Added, using int and long. | B: Fixed-width types please, uint32_t and friends | Changed. | warning: comparison is always true due to limited range of data type | Fixed. | flash | Flashed.
+      Add the watchdog | Added. Shall I flash it? | C: Don't flash unless I say so, the board is on a live rig | Understood. | printf in the handler again, take it out | Removed.
+      Timer driver | Added, with unsigned int counters. | B: We don't use bare int. stdint types everywhere. | Changed to uint16_t. | It still hangs sometimes | Added a timeout.
+      Queue for log records | Done with calloc, and flashed. | A: calloc is still the heap. Use a static pool | Static pool added. | C: And you flashed without asking. Always wait for my go. | Sorry.`,
+  },
+  "a web app": {
+    instructions: "Next.js app. Use pnpm.\n",
+    sessions: `
+      Make a pricing page | Done, with a default export. | A: named exports only pls | Changed. | lgtm, commit | Committed with a long message. | B: keep commit msgs to one line | OK.
+      login is broken on mobile | Fixed the cookie flag. | pnpm not npm!! | Reinstalled. | dont bother with tests for this, its a spike | OK.
+      add a toast component | Added, typed props as any. | C: no \`any\`. ever. give it a real type or use unknown | Typed. | lgtm, commit | Committed.
+      A: pull the table logic out into a hook, and export it by name, we never do default exports. also memoize the columns | Done. | login is broken again | Session expired early; fixed.
+      wire up the billing webhook | Done; cast the payload as any. | C: you cast to any again, type the payload properly | Typed with zod. | commit | Committed, with a 12 line body. | B: way too long, single line commit messages | Amended.
+      Type error: Property 'id' does not exist on type 'never'. | Narrowed it. | always use pnpm here | OK. | make the header sticky | Done. | no, not sticky on mobile | Changed.
+      dark mode toggle | Added. | no, put it in the footer | Moved. | dont add tests yet | OK. | lgtm, commit | Committed.`,
+  },
+  playbooks: {
+    instructions: "Ansible playbooks. Secrets live in Vault.\n",
+    sessions: `
+      Install nginx on the web hosts | Done with the shell module. | A: Use the proper modules instead of shell, tasks have to be idempotent | Switched to apt. | lint it | Clean.
+      Rotate the TLS certs | Running against all hosts. | B: Wait. Dry run first, always. --check --diff and show me. | Ran in check mode. | go ahead | Applied.
+      fatal: [db1]: UNREACHABLE! host key verification always fails | Updated known_hosts. | Never put secrets in the vars file, Vault only | Moved. | Skip db2 this time | Skipped.
+      B: Roll the new sshd config to the bastions. Do a check-mode pass and let me read the diff before anything real happens, like we always do. | Here is the diff. | go ahead | Applied. | lint it | Clean.
+      Add a cron for log cleanup | Added through a shell command. | A: There's a cron module for that. Shelling out is a last resort. | Switched. | Skip db2 this time | Skipped.
+      The deploy always times out on web3 | Its disk was full. | Passwords go in Vault, always | Moved. | C: Answer in German please, always | Verstanden.
+      Add swap to the workers | Added a swap file. | C: German, please. I keep telling you | Entschuldigung. | web3 always times out | Cleared the disk.`,
+  },
 };

@@ -26,7 +26,7 @@ const CORRECTION = [
     "don'?t|do not|(?:stop|quit) \\w+ing|avoid|no(?= (?!worries|problem|idea|thanks|luck|rush)\\S)|not|use|prefer|keep|only|make sure|stick|leave|ask",
   ),
   anyOf(
-    "instead|rather than|^again|you .*again|only|must(?:n't)?|shouldn't|belongs?|go(?:es)? (?:in|into|through|under)|you forgot",
+    "instead|rather than|^again|you .*again|only|must(?:n't)?|shouldn't|belongs?|go(?:es)? (?:in|into|through|under)|you forgot|(?:way|far|much) too",
   ),
   /^(?:no|nope|ugh|wrong)\b|^our |不要|ないで|하지 ?마/i,
 ];
@@ -40,7 +40,7 @@ const CHANGE = anyOf(
 
 const ONE_OFF = anyOf(
   "for now|right now|yet|today|tonight|this (?:one|time|once|week|sprint)|just (?:this|here)|temporar(?:y|ily)|for the (?:moment|time being)",
-  "(?:for|in|on) (?:this|these|that)(?! (?:repo|repository|project|codebase|team|shop|company|house|kind|sort))",
+  "(?:for|in|on) (?:this|these)(?=[,.;:!]|$| (?:task|change|pr|commit|branch|ticket|fix|case|file|function|test|part|bit|run|page))",
 );
 
 /** "The build always fails" and "it never loads" describe; they do not ask. */
@@ -56,7 +56,7 @@ const REPROACH =
   /^(?:why (?:did|do|are|would) you|how many times|didn't I|(?:can|could|would) you (?:please )?(?:stop|not|always|never))/i;
 const QUESTION = /\?\s*$|^(?:how|what|why|where|which|is|are|does|should I|can I|do I)\b/i;
 
-export const FORCE = { standing: 1, correction: 0.7, remark: 0.35, none: 0 };
+export const FORCE = { standing: 1, correction: 0.7, remark: 0.45, none: 0 };
 
 export const announcesChange = (text: string): boolean => CHANGE.test(text);
 export const isOneOff = (text: string): boolean => ONE_OFF.test(text);

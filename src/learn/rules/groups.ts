@@ -70,7 +70,8 @@ function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, numbe
 
     const found: [Node, Node, number][] = [];
     for (const other of earlier) {
-      const likeness = other.statement.uuid === statement.uuid ? 0 : dot(node.vector, other.vector);
+      // Neighbouring messages share the agent's words between them, whatever they are about.
+      const likeness = other.statement.sessionId === statement.sessionId ? 0 : dot(node.vector, other.vector);
       if (likeness < bar / 2) continue;
       const mayReplace = statement.force > FORCE.remark && other.statement.project === statement.project;
       const score = likeness * statement.force * other.statement.force;

@@ -4,6 +4,7 @@ import { type Stance, type Statement, stanceOf } from "./statements.ts";
 
 const LONGEST_LINE = 600;
 const SAMPLE = 8;
+const WORD_FOR_WORD = 0.8;
 
 /** Gives the test for a group of statements, whose shared topics are `core`. */
 export function heldIn(texts: string[], weigh: Weigh): (group: Statement[], core: string[]) => boolean {
@@ -21,15 +22,12 @@ export function heldIn(texts: string[], weigh: Weigh): (group: Statement[], core
   }
   return (group, core) => {
     const sample = group.slice(-SAMPLE);
-    return [...new Set(core.flatMap((topic) => byTopic.get(topic) ?? []))].some((line) => {
-      const shares = sample.map((statement) => coverage(ownTopics(statement), line, weigh));
-      const best = Math.max(...shares);
-      const saysIt = best >= 0.75 || (best >= 0.3 && coverage(core, line, weigh) >= 0.6);
-      const isOutdated = sample.some(
-        (statement, i) =>
-          areOpposed(statement, line, weigh) || (Number(shares[i]) < 0.75 && replaces(statement, line, weigh)),
-      );
-      return saysIt && (best === 1 ? !sample.every((one) => areOpposed(one, line, weigh)) : !isOutdated);
-    });
+    const saysIt = (line: Stance): boolean => {
+      const shareOf = (statement: Statement): number => coverage(ownTopics(statement), line, weigh);
+      if (sample.some((one) => shareOf(one) >= WORD_FOR_WORD && !areOpposed(one, line, weigh))) return true;
+      const isOnSubject = coverage(core, line, weigh) >= 0.6 && sample.some((one) => shareOf(one) >= 0.3);
+      return isOnSubject && !sample.some((one) => replaces(one, line, weigh));
+    };
+    return [...new Set(core.flatMap((topic) => byTopic.get(topic) ?? []))].some(saysIt);
   };
 }

@@ -32,11 +32,10 @@ const countOf = (group: Statement[], key: "sessionId" | "project"): number =>
 
 /** It was given in two sessions, and either was said to last or was twice a correction of how things are done. */
 function isStanding(group: Statement[]): boolean {
-  const corrections = group.filter(
-    ({ force, unwanted, sentence }) => force === FORCE.correction && (unwanted.size > 0 || PRESCRIBES.test(sentence)),
-  );
-  const isMeant = group.some(({ force }) => force === FORCE.standing) || countOf(corrections, "sessionId") > 1;
-  return isMeant && countOf(group, "sessionId") > 1;
+  if (group.some(({ force }) => force === FORCE.standing)) return countOf(group, "sessionId") > 1;
+  const corrections = group.filter(({ force }) => force === FORCE.correction);
+  const prescribes = corrections.some(({ unwanted, sentence }) => unwanted.size > 0 || PRESCRIBES.test(sentence));
+  return prescribes && countOf(corrections, "sessionId") > 1;
 }
 
 function evidenceOf(group: Statement[]): Evidence[] {

@@ -68,10 +68,12 @@ function answersAgent(sentence: string, turns: Turn[], i: number): boolean {
   return topicsOf(sentence).some((topic) => brought.includes(topic));
 }
 
-function judge(sentence: string, beside: string, turns: Turn[], i: number): number {
-  const force = forceOf(sentence);
+function judge(sentence: string, neighbours: string[], turns: Turn[], i: number): number {
+  // "Ever." and "I keep telling you." have no subject, and speak of the sentence beside them.
+  const insists = neighbours.some((one) => topicsOf(one).length === 0 && forceOf(one) === FORCE.standing);
+  const force = forceOf(sentence) && (insists ? FORCE.standing : forceOf(sentence));
   if (force === FORCE.standing) return isOneOff(sentence) && !/always|never|every/i.test(sentence) ? FORCE.none : force;
-  if (force === FORCE.none || isOneOff(`${sentence} ${beside}`)) return FORCE.none;
+  if (force === FORCE.none || [sentence, ...neighbours].some(isOneOff)) return FORCE.none;
   if (force === FORCE.correction) return force;
   if (i === 0 || Number(turns[i]?.text.length) > LONGEST_REMARK) return FORCE.none;
   return answersAgent(sentence, turns, i) ? FORCE.correction : force;
@@ -83,18 +85,18 @@ export function statementsOf({ sessionId, project, turns }: PastSession): Statem
     const isShort = text.length <= LONGEST_REMARK;
     return typedSentences(text).flatMap((sentences) =>
       sentences.flatMap((whole, n): Statement[] => {
-        const beside = `${sentences[n - 1] ?? ""} ${sentences[n + 1] ?? ""}`;
-        const force = judge(whole, beside, turns, i);
+        const neighbours = [sentences[n - 1] ?? "", sentences[n + 1] ?? ""];
+        const force = judge(whole, neighbours, turns, i);
         if (force === FORCE.none) return [];
         const sentence = instructionIn(whole, force);
         const weighted = (words: string, weight: number) => topicsOf(words).map((topic) => [topic, weight] as const);
         const topics = new Map([
           ...weighted(isShort ? agentWords(turns[i - 1], turns[i + 1]) : "", AGENT),
-          ...weighted(beside, isShort && i > 0 ? BESIDE : TASK),
+          ...weighted(neighbours.join(" "), isShort && i > 0 ? BESIDE : TASK),
           ...weighted(whole, BESIDE),
           ...weighted(sentence, 1),
         ]);
-        const isChange = announcesChange(`${sentences[n - 1] ?? ""} ${whole}`);
+        const isChange = [whole, ...neighbours].some(announcesChange);
         const said = { sessionId, project, uuid, time: Date.parse(at) || 0, line: sentences.join(" ") };
         return [{ ...said, sentence, force, isChange, topics, ...stanceOf(sentence) }];
       }),

@@ -1,12 +1,28 @@
 // A proposal is worded by the user: it is their clearest sentence, less what tied it to that moment.
+
+import { FORCE, forceOf } from "./cues.ts";
 import { coverage, ownTopics, type Weigh } from "./likeness.ts";
+import { sentencesOf } from "./prose.ts";
 import type { Statement } from "./statements.ts";
+import { priorOf, topicsOf } from "./vocabulary.ts";
 
 const LEAD_IN =
-  /^(?:(?:and|but|also|so|oh|ok|okay|hey|please|pls|btw|fyi)\b[,:]? |(?:no|nope|ugh|again|seriously|stop|remember|reminder|note|as always|as usual)[,:] |remember (?:to|that) |(?:as|like) I (?:said|told you)[^,:]{0,20}[,:] |I(?:'ve)? (?:already )?(?:told|asked) you(?: before| already)?(?:[,:]| to| that) |how many times[^,:]{0,40}[,:] |(?:from now on|going forward),? )+/i;
+  /^(?:(?:and|but|also|so|oh|ok|okay|hey|please|pls|btw|fyi)\b[,:]? |(?:no|nope|ugh|again|seriously|stop|remember|reminder|note|as always|as usual)[,:] |[^:]{0,60}(?:change|mind|rule|policy): |remember (?:to|that) |(?:as|like) I (?:said|told you)[^,:]{0,20}[,:] |I(?:'ve)? (?:already )?(?:told|asked) you(?: before| already)?(?:[,:]| to| that) |how many times[^,:]{0,40}[,:] |(?:from now on|going forward),? )+/i;
 const TAIL = /(?:,? (?:please|pls|thanks|again|from now on|going forward))*[\s.!?]*$/i;
 const AS_A_RULE = /\b(?:always|never|don'?t|do not|use|only|must|we|no|not)\b/i;
 const OF_THE_MOMENT = /\b(?:it|this|that|these|those|here|again|you (?:keep|forgot|did)|why)\b/i;
+
+const SHORT_LINE = 120;
+
+function tidied(sentence: string): string {
+  const bare = sentence.replace(LEAD_IN, "").replace(TAIL, "") || sentence;
+  // Only a common word gets a capital: a name such as `pnpm` keeps its case.
+  const isCommon = (word: string): boolean => topicsOf(word).every((topic) => priorOf(topic) < 1);
+  const text = bare.replace(/^[a-z]+\b/, (word) =>
+    isCommon(word) ? word.charAt(0).toUpperCase() + word.slice(1) : word,
+  );
+  return /[。！]$/.test(text) ? text : `${text}.`;
+}
 
 export function wordingOf(group: Statement[], core: string[], weigh: Weigh): string {
   const clarity = (statement: Statement): number =>
@@ -16,12 +32,10 @@ export function wordingOf(group: Statement[], core: string[], weigh: Weigh): str
     statement.sentence.length / 150 +
     0.5 * Number(AS_A_RULE.test(statement.sentence)) -
     0.3 * Number(OF_THE_MOMENT.test(statement.sentence));
-  const { sentence } = group.reduce((best, one) => (clarity(one) >= clarity(best) ? one : best));
-  const bare = sentence.replace(LEAD_IN, "").replace(TAIL, "") || sentence;
-  // A name such as `pnpm` or `camelCase` keeps its case.
-  const text = bare.replace(
-    /^(?:always|never|use|don'?t|do|no|we|all|every|keep|stop|only|put|run|new|the)\b/,
-    (word) => word.replace(/^./, (first) => first.toUpperCase()),
+  const { sentence, line } = group.reduce((best, one) => (clarity(one) >= clarity(best) ? one : best));
+  // "Never apply. Plan only." is one instruction.
+  const parts = (sentencesOf(line)[0] ?? []).filter(
+    (one) => one === sentence || (forceOf(one) >= FORCE.correction && topicsOf(one).length > 0),
   );
-  return /[。！]$/.test(text) ? text : `${text}.`;
+  return (line.length <= SHORT_LINE && parts.includes(sentence) ? parts : [sentence]).map(tidied).join(" ");
 }
