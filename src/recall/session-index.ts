@@ -18,10 +18,12 @@ export function startPass(index: SessionIndex, workspace: Workspace, options: Pa
   const records = readData(workspace, RECORDS);
   const purged = new Set(records.purged);
   const { project, session = "" } = options;
+  // It is asked several times of every source, and looking up an id costs more than all the rest.
+  const hasMoved = Object.keys(records.moved).length > 0;
   const isWanted: Pass["isWanted"] = (source) =>
-    (project === undefined || projectOf(records, source) === project) &&
-    source.session.startsWith(session) &&
-    !purged.has(source.session);
+    (project === undefined || (hasMoved ? projectOf(records, source) : source.scope) === project) &&
+    (!session || source.session.startsWith(session)) &&
+    (purged.size === 0 || !purged.has(source.session));
   return {
     ...options,
     index,
@@ -70,8 +72,9 @@ async function followTranscripts(pass: Pass): Promise<void> {
   const unseen: Transcript[] = [];
   for (const host of Object.values(HOSTS)) {
     for (const transcript of host.list(workspace, { skip, onProblem: ({ message }) => pass.problems.push(message) })) {
-      live.set(transcript.key, transcript);
       const source = known.get(transcript.key);
+      // Under the source's own string, each later look-up is a comparison of pointers.
+      live.set(source?.key ?? transcript.key, transcript);
       if (!source || (!source.scope && source.tried !== attemptOn(transcript))) unseen.push(transcript);
     }
   }
