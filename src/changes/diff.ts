@@ -1,4 +1,5 @@
 import { splitLines } from "../markdown/split-lines.ts";
+import { maskSecrets } from "../secrets/index.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { FileChange } from "./plan.ts";
 
@@ -56,7 +57,10 @@ export async function hunksBetween(before: string | null, after: string | null):
 
 export async function diffOf(folder: string, { path, before, after }: FileChange): Promise<FileDiff> {
   const kind = before === null ? "created" : after === null ? "deleted" : "changed";
-  return { folder, path, kind, hunks: await hunksBetween(before, after), result: fingerprint(after ?? "") };
+  const hunks = await hunksBetween(before, after);
+  // The line above is no part of the change, and no reason to keep a secret.
+  for (const hunk of hunks) hunk.above &&= await maskSecrets(hunk.above);
+  return { folder, path, kind, hunks, result: fingerprint(after ?? "") };
 }
 
 /** Whether the file is still as the change left it. */

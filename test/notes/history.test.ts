@@ -135,3 +135,16 @@ test("edit saves what the editor wrote, and keeps both texts if the file changed
   box.json(["edit", "user"], editor());
   expect(box.read("home/.claude/CLAUDE.md")).toBe("Edited\n");
 });
+
+test("the history keeps no copy of a secret that someone wrote by hand", async () => {
+  const secret = (n) => `Deploy with ghp_${`a${n}B2c3`.repeat(6)}\n`;
+  const box = sandbox({ "memory/MEMORY.md": secret(1), "memory/early.md": secret(2), "memory/late.md": "Clean\n" });
+  const memory = await box.open();
+  await memory.remember("Mine");
+  box.write({ "memory/late.md": secret(3) });
+  await memory.tend();
+  box.write({ "memory/late.md": "Clean again\n" });
+  await memory.tend();
+  expect(box.read("home/.carryover/history.db")).not.toContain("B2c3");
+  expect((await memory.history({ name: "late" }))[0].files[0].hunks).toMatchObject([{ removed: ["Clean\n"] }]);
+});

@@ -12,7 +12,7 @@ test("a note is saved in Claude Code's format, with its index line", () => {
   expect(box.read(note.path)).toBe(
     `---\nname: ${note.name}\ndescription: ${note.description}\nmetadata:\n  type: project\n  modified: ${note.modified}\n---\n\nInvoices are numbered per year\n`,
   );
-  expect(box.read("memory/MEMORY.md")).toBe(`- [${note.description}](${note.name}.md) — ${note.description}\n`);
+  expect(box.read("memory/MEMORY.md")).toBe(`- [Invoices are numbered](${note.name}.md) — ${note.description}\n`);
   expect(box.json(["remember", "-", "--type", "user"], { input: "\uFEFFA\r\nB\r\n" })).toMatchObject({
     type: "user",
     description: "A B",

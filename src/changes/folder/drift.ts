@@ -1,9 +1,10 @@
 // Finds what Claude Code or an editor has changed, by comparing a folder with the `seen` table.
 import { isUtf8 } from "node:buffer";
 import path from "node:path";
+import { findSecrets } from "../../secrets/index.ts";
 import { MIB, readBytes } from "../../system/files.ts";
 import type { Database } from "../../system/sqlite.ts";
-import type { Drift } from "../store.ts";
+import type { Drift, StoredFile } from "../store.ts";
 import { listFiles, statFile } from "./listing.ts";
 
 const MAX_FOLLOWED = 4 * MIB;
@@ -28,13 +29,23 @@ export function markSeen(database: Database, file: string, text: string | null |
   else database.run("INSERT OR REPLACE INTO seen VALUES (?, ?, ?)", file, version, JSON.stringify(text));
 }
 
-export function markSeenAsItIs(database: Database, file: string, version = statFile(file)?.version): void {
+export function markSeenAsItIs(database: Database, file: string): void {
+  const version = statFile(file)?.version;
   markSeen(database, file, exactText(file), version);
 }
 
-export function follow(database: Database, folder: string): void {
-  if (database.run("INSERT OR IGNORE INTO folders VALUES (?)", folder).changes === 0) return;
-  for (const file of listFiles(folder, ".md")) markSeenAsItIs(database, file.path, file.version);
+/** The history makes no copy of a secret unasked, so it does not follow a file while that holds one. */
+export const followable = async (text: string | null | undefined): Promise<string | null | undefined> =>
+  text && (await findSecrets(text)).length > 0 ? undefined : text;
+
+/** Reads a folder, and returns the write that starts its history from there. */
+export async function baselineOf(folder: string): Promise<(database: Database) => void> {
+  const files: [StoredFile, string | null | undefined][] = [];
+  for (const file of listFiles(folder, ".md")) files.push([file, await followable(exactText(file.path))]);
+  return (database) => {
+    database.run("INSERT OR IGNORE INTO folders VALUES (?)", folder);
+    for (const [file, text] of files) markSeen(database, file.path, text, file.version);
+  };
 }
 
 function suspectsIn(database: Database, folder: string): string[] {

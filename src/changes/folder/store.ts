@@ -4,7 +4,7 @@ import { isInside } from "../../system/paths.ts";
 import { makeDataFolder } from "../../workspace/data.ts";
 import type { Places } from "../../workspace/places.ts";
 import type { Change, Store, StoreReader, Transaction } from "../store.ts";
-import { findDrift, follow, isFollowed, markSeen, markSeenAsItIs } from "./drift.ts";
+import { baselineOf, findDrift, followable, isFollowed, markSeen, markSeenAsItIs } from "./drift.ts";
 import { HistoryFile, putChange, selectChanges } from "./history-file.ts";
 import { applyToFiles, recover } from "./journal.ts";
 import { listFiles, statFile } from "./listing.ts";
@@ -21,11 +21,15 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
     changes: async (dir) => ({ files: listFiles(dir, ".md"), removed: [], complete: true, cursor: "" }),
     list: async (dir) => listFiles(dir),
     history: async (folder, query = {}) => history.read((database) => selectChanges(database, folder, query)) ?? [],
-    drift: async (folder, paths) => history.read((database) => findDrift(database, folder, paths)) ?? [],
+    async drift(folder, paths) {
+      const found = history.read((database) => findDrift(database, folder, paths)) ?? [];
+      const texts = await Promise.all(found.map(({ after }) => followable(after)));
+      return found.filter((_, i) => texts[i] !== undefined);
+    },
   };
 
   /** `texts` are the files as the change left them. After a kill they are not known, and the disk has to say. */
-  function enter(change: Change, texts?: Map<string, string | null>): void {
+  function enter(change: Change, texts?: Map<string, string | null | undefined>): void {
     history.write((database) => {
       putChange(database, change);
       for (const { folder, path: file } of change.files) {
@@ -40,13 +44,15 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
     ...reader,
     async apply(plan, change) {
       const real = plan.filter(({ before, after }) => before !== after);
-      const texts = new Map(real.map((file) => [file.path, file.after]));
+      const texts = new Map<string, string | null | undefined>();
+      for (const file of change ? real : []) texts.set(file.path, await followable(file.after));
       return real.length > 0 ? applyToFiles(dataDir, real, change, (done) => enter(done, texts)) : [];
     },
     async record(folder, found) {
-      if (found.length === 0 && history.read((database) => isFollowed(database, folder))) return;
+      const start = history.read((database) => isFollowed(database, folder)) ? undefined : await baselineOf(folder);
+      if (found.length === 0 && !start) return;
       history.write((database) => {
-        follow(database, folder);
+        start?.(database);
         for (const { drift, change } of found) {
           putChange(database, change);
           markSeen(database, drift.path, drift.after, drift.version);

@@ -15,7 +15,7 @@ export interface Block {
 }
 
 const LIST_ITEM = /^\s*([-*+]|\d+[.)])\s/;
-const TITLE_WORDS = 5;
+const TITLE_WORDS = 3;
 const MAX_TITLE = 40;
 
 export const isListItem = (line: string): boolean => LIST_ITEM.test(line);
