@@ -3,7 +3,7 @@ import { maskSecrets } from "../secrets/index.ts";
 import type { Check, Finding, Problem } from "./check.ts";
 import { CHECKS } from "./checks/index.ts";
 import { isSilenced } from "./silence.ts";
-import { documentsByPath, type Subject } from "./subject.ts";
+import type { Subject } from "./subject.ts";
 
 /** Words from a file's name or a parser's complaint have not been masked yet. */
 async function findingOf({ code, severity }: Check, { repairable, target, ...problem }: Problem): Promise<Finding> {
@@ -22,11 +22,12 @@ export const inOrder = (findings: Finding[]): Finding[] =>
 
 export async function diagnose(subject: Subject, checks = CHECKS): Promise<Finding[]> {
   const findings: Finding[] = [];
+  // A file that is not UTF-8 could not be written back as it is.
+  const garbled = new Set(subject.documents.flatMap(({ path, text }) => (text.includes("\ufffd") ? path : [])));
   for (const check of checks) {
     for (const problem of await check.find(subject)) {
       if (isSilenced(subject, { ...problem, code: check.code })) continue;
-      // A file that is not UTF-8 could not be written back as it is.
-      const repairable = problem.repairable && !documentsByPath(subject).get(problem.path)?.text.includes("\ufffd");
+      const repairable = problem.repairable && !garbled.has(problem.path);
       findings.push(await findingOf(check, { ...problem, repairable }));
     }
   }

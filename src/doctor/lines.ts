@@ -15,6 +15,7 @@ export interface TextLine {
 const FENCE = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})\s*([\w-]*)/;
 const CODE_SPAN = /(?<!`)(`{1,3})(?!`)(.{1,400}?)(?<!`)\1(?!`)/g;
 const MAX_LINE = 4000;
+const MAX_INTRO = 200;
 
 export const LIST_MARK = /^\s*(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?/;
 
@@ -49,10 +50,11 @@ export function linesOf(body: string, firstLine: number): TextLine[] {
     if (mark && (!block || (mark.startsWith(block.mark) && !language))) {
       block = block ? undefined : { mark, language: language.toLowerCase() };
     } else if (text.trim()) {
-      if (!block && /^#{1,6}\s/.test(text)) [heading, lead] = [text, ""];
+      const isHeading = !block && /^#{1,6}\s/.test(text);
+      if (isHeading) [heading, lead] = [text.slice(0, MAX_INTRO), ""];
       const isItem = block !== undefined || /^\s/.test(text) || LIST_MARK.test(text);
       lines.push({ line: firstLine + i, text, fence: block?.language, heading, lead: isItem ? lead : "" });
-      if (!isItem && text !== heading) lead = text;
+      if (!isItem && !isHeading) lead = text.slice(-MAX_INTRO);
     }
   }
   return lines;

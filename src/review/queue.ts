@@ -83,12 +83,18 @@ function learnEntry(subject: Subject, { text, scope, paths, sessions, evidence }
 
 export async function gatherQueue(subject: Subject, proposals: Proposal[]): Promise<Entry[]> {
   const { notes, merges } = audit(subject);
+  const findings = await findRepairable(subject);
   const entries = [
-    ...(await findRepairable(subject)).map(fixEntry),
+    ...findings.map(fixEntry),
     ...subject.notes.flatMap((document, i) => noteEntry(document, notes[i] as AuditedNote)),
     ...merges.map(mergeEntry),
     ...proposals.map((proposal) => learnEntry(subject, proposal)),
   ];
-  const unique = [...new Map(entries.map((entry) => [entry.item.id, entry])).values()];
+  // A note's text is offered only once it is repaired, or the fault would be written back with it.
+  const faulty = new Set(findings.flatMap(({ path, line }) => (line ? path : [])));
+  const ready = entries.filter(
+    ({ item, notes }) => item.text === undefined || !notes.some(({ path }) => faulty.has(path)),
+  );
+  const unique = [...new Map(ready.map((entry) => [entry.item.id, entry])).values()];
   return REVIEW_KINDS.flatMap((kind) => unique.filter(({ item }) => item.kind === kind));
 }

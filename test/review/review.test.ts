@@ -143,3 +143,14 @@ test("a merge loses no line of any twin, and leaves its note within reach", asyn
   });
   await fc.assert(property, { seed: 6, numRuns: 15 });
 });
+
+test("text with a fault in it is repaired before it is offered", async () => {
+  const box = sandbox(memoryOf({ a: note("Never round\u200b early.", { description: "Rounding" }) }));
+  const memory = await box.open();
+  for (const kind of ["fix", "promote"]) {
+    const queue = await memory.review();
+    expect(queue).toMatchObject([{ kind }]);
+    await memory.decide([{ id: queue[0].id, action: "approve" }]);
+  }
+  expect(box.read("repo/CLAUDE.md")).toBe("- Never round early.\n");
+});

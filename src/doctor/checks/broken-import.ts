@@ -1,14 +1,18 @@
 import path from "node:path";
 import type { SkippedFile } from "../../instructions/types.ts";
 import type { Check } from "../check.ts";
+import type { Document } from "../document.ts";
 import { packageNamesOf } from "../evidence/manifests.ts";
 import { withoutCodeSpans } from "../lines.ts";
-import { documentsByPath, type Subject, skippedFor } from "../subject.ts";
+import { documentsByPath, type Subject, shared, skippedFor } from "../subject.ts";
+
+const writtenLinesOf = shared(({ text }: Document) => text.split(/\r\n?|\n/));
 
 /** Claude Code tries every `@word`, in a list even one inside code. Only some were written to import a file. */
 function isMeant(subject: Subject, { path: file, cause, importedBy }: SkippedFile): boolean {
-  const text = documentsByPath(subject).get(importedBy?.path ?? "")?.text ?? "";
-  const mentions = withoutCodeSpans(text.split(/\r\n?|\n/, importedBy?.line).at(-1) ?? "").match(/@(\\ |\S)+/g) ?? [];
+  const document = documentsByPath(subject).get(importedBy?.path ?? "");
+  const line = document && writtenLinesOf(document)[(importedBy?.line ?? 0) - 1];
+  const mentions = withoutCodeSpans(line ?? "").match(/@(\\ |\S)+/g) ?? [];
   const mention = mentions.find((word) => word.replaceAll("\\ ", " ").includes(path.basename(file)));
   if (!mention) return cause === "import-too-deep";
   if (cause === "import-folder") return mention.includes("/");

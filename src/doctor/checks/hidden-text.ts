@@ -42,7 +42,7 @@ export default {
           path,
           line,
           message,
-          fix: "Remove them, and find out who added them.",
+          fix: "Remove the invisible characters, and find out who added them.",
           repairable: file?.scope !== "managed",
         };
       }

@@ -24,15 +24,15 @@ import stalePath from "./stale-path.ts";
 import tooLong from "./too-long.ts";
 import unlistedNote from "./unlisted-note.ts";
 
-/** Repairs are drafted in this order, so the index is folded once its entries are right. */
+/** Repairs are drafted in this order: first the one that goes by line numbers, and last those that fold the index. */
 export const CHECKS: Check[] = [
+  hiddenText,
   secret,
   badSettings,
   neverLoaded,
   brokenImport,
   ruleSyntax,
   localNotIgnored,
-  hiddenText,
   deadLink,
   unlistedNote,
   indexOverflow,

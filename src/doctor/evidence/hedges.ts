@@ -49,9 +49,7 @@ function sentenceAround(lines: TextLine[], i: number, name: string): [string, st
 export function isClaim(lines: TextLine[], i: number, name: string, isCommand: boolean): boolean {
   const { heading, lead, fence } = lines[i] as TextLine;
   const [before, after] = sentenceAround(lines, i, name);
-  const intro = withoutNames(
-    `${heading} ${lead.trimEnd().endsWith(":") ? lead.slice(-NEAR).split(SENTENCE_END).at(-1) : ""}`,
-  );
+  const intro = withoutNames(`${heading} ${lead.trimEnd().endsWith(":") ? lead.split(SENTENCE_END).at(-1) : ""}`);
   const sentence = `${intro} ${before} it ${after}`;
   if (NOT_THERE.test(sentence) || EXAMPLE.test(`${intro} ${before}`) || DENIED.test(before)) return false;
   if (isCommand || fence !== undefined || MEANS.test(before)) return true;

@@ -2,10 +2,11 @@
 import type { Gist } from "./gist.ts";
 
 const RARE_TERMS = 8;
-const MAX_FOR_A_TERM = 8;
+const MAX_FOR_A_TERM = 12;
+const MAX_FOUND = 8;
 
-/** Gives, for any gist, a bounded number of the `items` that share its rarest terms. */
-export function lookalikesIn<T>(items: T[], gistOf: (item: T) => Gist): (gist: Gist, self?: T) => Set<T> {
+/** Gives, for any gist, the few `items` that share most of its rarest terms. */
+export function lookalikesIn<T>(items: T[], gistOf: (item: T) => Gist): (gist: Gist, self?: T) => T[] {
   const postings = new Map<string, T[]>();
   for (const item of items) {
     for (const term of gistOf(item).terms) {
@@ -15,10 +16,12 @@ export function lookalikesIn<T>(items: T[], gistOf: (item: T) => Gist): (gist: G
   }
   return ({ terms }, self) => {
     const lists = Array.from(terms, (term) => postings.get(term) ?? []).filter(({ length }) => length > (self ? 1 : 0));
-    const found = new Set<T>();
+    const scores = new Map<T, number>();
     for (const list of lists.sort((a, b) => a.length - b.length).slice(0, RARE_TERMS)) {
-      for (const item of list.slice(0, MAX_FOR_A_TERM)) if (item !== self) found.add(item);
+      for (const item of list.slice(0, MAX_FOR_A_TERM))
+        if (item !== self) scores.set(item, (scores.get(item) ?? 0) + 1 + 1 / list.length);
     }
-    return found;
+    const best = [...scores].sort((a, b) => b[1] - a[1]);
+    return best.slice(0, MAX_FOUND).map(([item]) => item);
   };
 }

@@ -26,7 +26,13 @@ export const statementsOf = shared((subject: Subject): Statement[] =>
   ),
 );
 
-const lookalikesOf = shared((subject: Subject) => lookalikesIn(statementsOf(subject), ({ gist }) => gist));
+/** What waits for some paths does not say it for the rest. */
+const lookalikesOf = shared((subject: Subject) =>
+  lookalikesIn(
+    statementsOf(subject).filter(({ document }) => document.file.when === "start"),
+    ({ gist }) => gist,
+  ),
+);
 
 function covers(said: Gist, wanted: Gist): boolean {
   const { size } = wanted.terms;
@@ -41,10 +47,7 @@ export const saidOf = shared((subject: Subject) =>
   shared((note: NoteDocument): Said | undefined => {
     const find = ({ text }: Pick<Sentence, "text">): Statement | undefined => {
       const gist = gistOf(subject, text);
-      // What waits for some paths does not say it for the rest.
-      return [...lookalikesOf(subject)(gist)].find(
-        (one) => one.document.file.when === "start" && covers(one.gist, gist),
-      );
+      return lookalikesOf(subject)(gist).find((one) => covers(one.gist, gist));
     };
     if (subject.instructions.length === 0) return undefined;
     const [first = { text: note.note.description }, ...rest] = sentencesOf(note);

@@ -47,13 +47,12 @@ function areTwins(a: Profile, b: Profile): boolean {
 /** Groups of two or more. The first of each has the most to say, and is the one to keep. */
 export const twinsOf = shared((subject: Subject): NoteDocument[][] => {
   const profiles = subject.notes.length > 1 ? subject.notes.map((note) => profileOf(subject, note)) : [];
+  profiles.sort((a, b) => b.whole.terms.size - a.whole.terms.size);
   const lookalikes = lookalikesIn(profiles, ({ whole }) => whole);
   const groups = new Map<Profile, NoteDocument[]>();
-  for (const profile of profiles.toSorted((a, b) => b.whole.terms.size - a.whole.terms.size)) {
+  for (const profile of profiles) {
     // Only the first of a group is compared, so that likeness cannot creep along a chain.
-    const first = [...lookalikes(profile.whole, profile)].find(
-      (other) => groups.has(other) && areTwins(other, profile),
-    );
+    const first = lookalikes(profile.whole, profile).find((other) => groups.has(other) && areTwins(other, profile));
     if (first) groups.get(first)?.push(profile.note);
     else groups.set(profile, [profile.note]);
   }
