@@ -155,6 +155,7 @@ const CASES = {
         "Branch from `origin/main`, send `application/json`, import `next/font` or `vitest/config.js`.",
         "We use TypeScript/Node.js and/or https://example.com/docs/a.md, github.com/acme/kiln/a.go and `/api/v1/a.json`.",
         "```ts\nimport x from './src/gone.ts';\n```",
+        "Keep CLAUDE.md/AGENTS.md short, as the parser does (dotenv/env.go:25).",
         "The library v2.1 does this in `cli/options.go`.",
       ].map(claude),
       { "home/.claude/CLAUDE.md": "Keep notes in `docs/notes.md`." },

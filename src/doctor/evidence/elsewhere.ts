@@ -20,7 +20,7 @@ const MAX_SIBLINGS = 500;
 const PROJECT_FILES = [".git", "package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "CLAUDE.md"];
 const KIND = "(?:repo|repository|project|codebase|checkout|service|app|folder)";
 const CALLED_A_PROJECT =
-  /\b(?:the|in|our) [`*]{0,2}([\w.]+(?:[-_/][\w.]+)*)[`*]{0,2} (?:repo|repository|project|codebase)\b(?! root)/gi;
+  /\b(?:the|in|our) [`*]{0,2}([\w.]+(?:[-_/][\w.]+)*)[`*]{0,2} (?:repo|repository|codebase|(?<=\b(?:in|for) (?:\w+ )?\S+(?<!ed) )project)\b(?! root)/gi;
 const THIS_ONE = /^(this|the|our|my|a|same|whole|entire|main|current|each|every|any|new|git|local|root)$/i;
 const LANGUAGES = [
   /\.[cm]?[jt]sx?$/,

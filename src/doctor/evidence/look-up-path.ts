@@ -10,7 +10,7 @@ import { isIgnored, treeOf } from "./tree.ts";
 
 /** What a build, an install or each developer makes, and a fresh clone lacks. */
 const MADE_LOCALLY =
-  /(?:^|\/)(?:node_modules|dist|build|out|target|obj|coverage|vendor|tmp|temp|logs?|generated|venv|__pycache__|\.(?!github\/|claude\/(?:rules|commands|agents|skills|hooks)\/)\w[\w.-]*)(?:\/|$)|\.local\b|\.(?:log|lock|env|db|sqlite)$/;
+  /(?:^|\/)(?:node_modules|dist|build|out|target|obj|coverage|vendor|tmp|temp|logs?|generated|venv|__pycache__|\.(?!github\/|claude\/(?:(?:rules|commands|agents|skills|hooks)\/|[\w-]+\.md$))\w[\w.-]*)(?:\/|$)|\.local\b|\.(?:log|lock|env|db|sqlite)$/;
 const DOMAIN = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|app|ai|co|sh|in|rs)\//;
 const USUAL_FOLDER = /^(?:src|lib|app|apps|packages|scripts?|tools|docs?|tests?|config|cmd|internal|pkg)\//;
 const OTHER_EXTENSION = /\.(?:mdx|mdc|tf|prisma|jsonc|jsonl|ipynb|csproj|sln|hcl|nix|zig|png|svg|pdf)$/;
@@ -24,6 +24,8 @@ const endingsOf = shared((subject: Subject): Set<string> => {
   }
   return endings;
 });
+
+const extensionsOf = shared((subject: Subject) => new Set(treeOf(subject).files.flatMap((name) => path.extname(name) || [])));
 
 /** Whether the folders of `name` come in order on the way to a file of its name: people skip folders too. */
 function isAbridged(name: string, full: string): boolean {
@@ -42,11 +44,11 @@ function lookUpInTree(subject: Subject, name: string, { linked, name: written }:
   if (endings.has(name) || [".ts", ".tsx"].some((ending) => endings.has(name.replace(/\.js$/, ending))))
     return { found: true };
   const [first = "", ...rest] = name.split("/");
-  const isFile = hasTextExtension(name) || OTHER_EXTENSION.test(name);
+  const isFile = hasTextExtension(name) || OTHER_EXTENSION.test(name) || extensionsOf(subject).has(path.extname(name));
   const isClosed = closed.some((dir) => name.startsWith(`${dir}/`) || first === path.posix.basename(dir));
   if (!complete || isClosed || MADE_LOCALLY.test(name) || DOMAIN.test(name)) return undefined;
-  if (rest.some((_, i) => hasTextExtension(rest[i - 1] ?? first) && !byName.has(rest[i - 1] ?? first)))
-    return undefined;
+  // As in `CLAUDE.md/AGENTS.md`, the slash may stand for "or".
+  if (name.split("/").slice(0, -1).some(hasTextExtension)) return undefined;
 
   const namesakes = byName.get(path.posix.basename(name)) ?? [];
   if (!linked && !byName.get(first)?.includes(first) && namesakes.some((full) => isAbridged(name, full)))

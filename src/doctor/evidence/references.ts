@@ -36,9 +36,9 @@ function gather(subject: Subject, document: Document): Reference[] {
   for (const [i, line] of lines.entries()) {
     const note = (kind: Reference["kind"], name: string, presence: Presence): void => {
       if (!presence || references.has(name)) return;
-      const counts =
-        presence.found ||
-        (isClaim(lines, i, name, kind === "command") && !(presence.rootless && speaksOfOutside(lines, i)));
+      // With no root here, a path that is cited by line is more likely in the source of a dependency.
+      const isForeign = presence.rootless && ((!presence.perhaps && /:\d/.test(name)) || speaksOfOutside(lines, i));
+      const counts = presence.found || (!isForeign && isClaim(lines, i, name, kind === "command"));
       references.set(name, counts ? { kind, name, line: line.line, ...presence } : undefined);
     };
     for (const mention of pathsIn(line)) note("path", mention.written, lookUpPath(subject, mention, bases, !file));

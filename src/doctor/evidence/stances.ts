@@ -62,7 +62,8 @@ function ruleIn(subject: Subject, clause: string): Stance[] {
   const mark = ban ?? demand ?? inner;
   const rest = mark === inner ? `${inner?.[1]} ${clause.slice(mark?.[0].length)}` : clause.slice(mark?.[0].length);
   const terms = mark ? [...gistOf(subject, rest).terms] : [];
-  if (terms.length === 0) return [];
+  // An option such as `--comment` is not the thing that it is named for.
+  if (terms.length === 0 || (terms.length === 1 && rest.includes("--"))) return [];
   if (ban || (mark === inner && inner?.[2])) return [{ topic: keyOf(terms), choice: "never" }];
   // "Never squash commits" forbids "Always squash commits before merging". The reverse would be an exception.
   const within = /^always/i.test(clause) ? terms.slice(2, 12).map((_, i) => keyOf(terms.slice(0, i + 2))) : [];
