@@ -65,7 +65,7 @@ export function areOpposed(a: Gist, b: Gist): boolean {
 }
 
 /** Two facts on one pattern, such as the ports of two services: other numbers or names, or a word swapped in place. */
-export function areParallel(a: Gist, b: Gist): boolean {
+function areParallel(a: Gist, b: Gist): boolean {
   const [onlyA, onlyB] = [without(a.terms, b.terms), without(b.terms, a.terms)];
   if (onlyA.length === 0 || onlyB.length === 0) return false;
   if (onlyA.some((term) => a.exact.has(term)) && onlyB.some((term) => b.exact.has(term))) return true;

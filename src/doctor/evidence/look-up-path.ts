@@ -16,7 +16,7 @@ const USUAL_FOLDER = /^(?:src|lib|app|apps|packages|scripts?|tools|docs?|tests?|
 const OTHER_EXTENSION = /\.(?:mdx|mdc|tf|prisma|jsonc|jsonl|ipynb|csproj|sln|hcl|nix|zig|png|svg|pdf)$/;
 
 /** Each ending of each path, such as `b/c.ts` of `a/b/c.ts`, and the same without its extension. People shorten paths. */
-const endingsOf = shared((subject: Subject): Set<string> => {
+export const endingsOf = shared((subject: Subject): Set<string> => {
   const endings = new Set<string>();
   for (const name of [...treeOf(subject).byName.values()].flat()) {
     const stem = name.replace(/(?<=[^/])\.[^/.]*$/, "");
@@ -25,7 +25,9 @@ const endingsOf = shared((subject: Subject): Set<string> => {
   return endings;
 });
 
-const extensionsOf = shared((subject: Subject) => new Set(treeOf(subject).files.flatMap((name) => path.extname(name) || [])));
+const extensionsOf = shared(
+  (subject: Subject) => new Set(treeOf(subject).files.flatMap((name) => path.extname(name) || [])),
+);
 
 /** Whether the folders of `name` come in order on the way to a file of its name: people skip folders too. */
 function isAbridged(name: string, full: string): boolean {

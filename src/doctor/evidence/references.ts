@@ -2,10 +2,11 @@
 import path from "node:path";
 import { isInside } from "../../system/paths.ts";
 import type { Document } from "../document.ts";
+import type { TextLine } from "../lines.ts";
 import { type Subject, shared } from "../subject.ts";
 import { commandsIn, lookUpCommand } from "./commands.ts";
-import { isClaim, speaksOfOutside } from "./hedges.ts";
-import { lookUpPath } from "./look-up-path.ts";
+import { type Hedge, hedgeOn, speaksOfOutside } from "./hedges.ts";
+import { endingsOf, lookUpPath } from "./look-up-path.ts";
 import { pathsIn } from "./paths.ts";
 
 export interface Reference {
@@ -27,27 +28,41 @@ export type Presence = Pick<Reference, "found" | "perhaps" | "rootless"> | undef
 const isAboutProject = ({ workspace }: Subject, { file }: Document): boolean =>
   !file || (["project", "local"].includes(file.scope) && isInside(workspace.checkout, file.folder));
 
-function gather(subject: Subject, document: Document): Reference[] {
+function hedgeOf(subject: Subject, lines: TextLine[], i: number, reference: Reference): Hedge | undefined {
+  const { kind, name, rootless, perhaps } = reference;
+  // With no root here, a path that is cited by line is more likely in the source of a dependency.
+  if (rootless && ((!perhaps && /:\d/.test(name)) || speaksOfOutside(lines, i))) return "explained";
+  const folder = kind === "command" && /\bcd +(?:\.\/)?([\w./~-]*\w)\/? *&&/.exec(lines[i]?.text ?? "")?.[1];
+  if (folder && !endingsOf(subject).has(folder)) return "explained";
+  return hedgeOn(lines, i, name, kind === "command");
+}
+
+function gather(subject: Subject, document: Document): (Reference & { hedge?: Hedge })[] {
   if (!isAboutProject(subject, document)) return [];
   const { file, lines } = document;
   const { checkout, cwd } = subject.workspace;
   const bases = [...new Set([...(file ? [path.dirname(file.realPath), file.folder] : []), checkout, cwd])];
-  const references = new Map<string, Reference | undefined>();
+  const references = new Map<string, Reference & { hedge?: Hedge }>();
   for (const [i, line] of lines.entries()) {
     const note = (kind: Reference["kind"], name: string, presence: Presence): void => {
       if (!presence || references.has(name)) return;
-      // With no root here, a path that is cited by line is more likely in the source of a dependency.
-      const isForeign = presence.rootless && ((!presence.perhaps && /:\d/.test(name)) || speaksOfOutside(lines, i));
-      const counts = presence.found || (!isForeign && isClaim(lines, i, name, kind === "command"));
-      references.set(name, counts ? { kind, name, line: line.line, ...presence } : undefined);
+      const reference = { kind, name, line: line.line, ...presence };
+      references.set(name, presence.found ? reference : { ...reference, hedge: hedgeOf(subject, lines, i, reference) });
     };
     for (const mention of pathsIn(line)) note("path", mention.written, lookUpPath(subject, mention, bases, !file));
     for (const command of commandsIn(line)) note("command", command.written, lookUpCommand(subject, command));
   }
-  return [...references.values()].filter((reference) => reference !== undefined);
+  return [...references.values()];
 }
 
 const known = shared((subject: Subject) => shared((document: Document) => gather(subject, document)));
 
+/** An absence that one instruction file explains is explained for all. */
+const explainedIn = shared((subject: Subject) => {
+  const references = subject.instructions.flatMap(known(subject));
+  return new Set(references.flatMap(({ name, hedge }) => (hedge === "explained" ? name : [])));
+});
+
 /** Each once, at its first line. What is missing counts only if that line says that it is there. */
-export const referencesOf = (subject: Subject, document: Document): Reference[] => known(subject)(document);
+export const referencesOf = (subject: Subject, document: Document): Reference[] =>
+  known(subject)(document).filter(({ name, found, hedge }) => found || (!hedge && !explainedIn(subject).has(name)));
