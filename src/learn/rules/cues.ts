@@ -3,7 +3,7 @@
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`\\b(?:${patterns.join("|")})(?!\\w)`, "i");
 
 const OPENER =
-  "(?:^|[,;:(—–] ?| - )(?:(?:and|but|also|so|oh|ok|okay|no|please|pls|just|again|remember|btw|then|you|we)\\b[,:]? )*";
+  "(?:^|[,;:(—–] ?| - | please )(?:(?:and|but|also|so|oh|ok|okay|no|please|pls|just|again|remember|btw|then|you|we)\\b[,:]? )*";
 const atClauseStart = (verbs: string): RegExp => new RegExp(`${OPENER}(?:${verbs})\\b`, "i");
 
 const STANDING = [
@@ -11,8 +11,8 @@ const STANDING = [
     "always|never(?! ?mind)|ever|every time|each time|whenever|any ?time|everywhere|anywhere|at all times|by default",
     "as (?:usual|ever|a rule)|in general|(?:our|the|house|team|same|standing|a) (?:rule|policy|convention|standard)|the default",
     "(?:in|for|across) (?:this|our|the whole) (?:repo|repository|project|codebase|team|shop|company|house)|around here",
-    "(?:on|in|for|with|to) (?:every|all|any)\\w*|(?:before|after) (?:\\w+ing )?(?:every|each|any|you)|unless I|(?:as|like) (?:we|for|with|in) (?:do|every|all)|like every|off[- ]limits|forbidden|banned|not allowed|mandatory",
-    "(?:I|I've|we|we've) (?:already |have )?(?:told|asked) you|(?:as|like) I (?:said|told)|I(?:'ve)? (?:said|keep)|how many times|you keep|reminder|remember",
+    "(?:on|in|for|with|to) (?:every|all|any)\\w*|(?:before|after) (?:\\w+ing )?(?:every|each|any|you)|unless I|(?:ask|check)(?: with)?(?: me)? (?:first|before)|without asking|(?:as|like) (?:we|for|with|in) (?:do|every|all)|like every|off[- ]limits|forbidden|banned|not allowed|mandatory",
+    "(?:I|I've|we|we've) (?:already |have )?(?:told|asked) you|(?:as|like) I (?:said|told)|I(?:'ve)? (?:said|keep)|how many times|you keep|reminder(?=[,:.]| that| to)|remember",
     "I (?:really |much |generally )?(?:prefer|hate|dislike|can't stand|don't (?:like|want|need))|I'd rather",
   ),
   // "We squash": the simple present tells of a custom.
@@ -28,7 +28,7 @@ const CORRECTION = [
   anyOf(
     "instead|rather than|^again|you .*again|only|must(?:n't)?|shouldn't|belongs?|go(?:es)? (?:in|into|through|under)|you forgot|(?:way|far|much) too",
   ),
-  /^(?:no|nope|ugh|wrong)\b|^our |不要|ないで|하지 ?마/i,
+  /^wrong\b|^our |不要|ないで|하지 ?마/i,
 ];
 
 const CHANGE = anyOf(
@@ -64,7 +64,11 @@ export const isOneOff = (text: string): boolean => ONE_OFF.test(text);
 /** How surely a sentence is an instruction that is meant to last. */
 export function forceOf(sentence: string): number {
   if (REPROACH.test(sentence)) return FORCE.correction;
-  if (QUESTION.test(sentence) || NARRATION.test(sentence)) return FORCE.none;
+  if (QUESTION.test(sentence)) return FORCE.none;
+  if (NARRATION.test(sentence)) {
+    const conclusion = /(?:, so|;) (.+)/.exec(sentence)?.[1];
+    return conclusion && forceOf(conclusion) === FORCE.standing ? FORCE.standing : FORCE.none;
+  }
   if (COMPLAINT.test(sentence) && !/\b(?:you|don't|never|always) (?:\w+ )?(?:use|run|add|write|keep)\b/i.test(sentence))
     return FORCE.none;
   if (STANDING.some((cue) => cue.test(sentence))) return FORCE.standing;

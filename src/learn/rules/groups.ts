@@ -12,7 +12,7 @@ interface Node {
   statement: Statement;
   vector: Vector;
   group: Group;
-  /** When the user last said otherwise. */
+  /** When the user first said otherwise, or 0. */
   replacedAt: number;
 }
 
@@ -22,15 +22,16 @@ interface Group {
 }
 
 /** The more instructions there are, the more alike two of them get by chance. */
-const barFor = (instructions: number): number => Math.min(0.55, Math.max(0.15, 0.055 * Math.log2(instructions / 3)));
+const barFor = (instructions: number): number => Math.min(0.55, Math.max(0.1, 0.07 * Math.log2(instructions / 10)));
 
-/** Among many instructions, one topic in common is chance, unless there is no other. */
-const FEW_BAR = 0.22;
-function isSolid(a: Node, b: Node): boolean {
-  const [one = [], other = []] = [a, b].map(({ statement }) =>
-    ownTopics(statement).filter((topic) => priorOf(topic) === 1),
-  );
+/** A likeness that needs no word of the user's own in common. Where the bar is higher, there are many instructions. */
+const CLEAR = 0.2;
+
+/** Among few instructions, one topic in common will do. Among many it is chance, unless they have no other. */
+function isSolid(a: Statement, b: Statement, likeness: number, bar: number): boolean {
+  const [one = [], other = []] = [a, b].map((stance) => ownTopics(stance).filter((topic) => priorOf(topic) === 1));
   const shared = one.filter((topic) => other.includes(topic)).length;
+  if (bar <= CLEAR) return shared > 0 || likeness >= CLEAR;
   return shared > 1 || (shared === 1 && one.length + other.length <= 3);
 }
 
@@ -55,7 +56,6 @@ function nodeOf(statement: Statement, weigh: Weigh): Node {
 /** Each pair that may say the same, likest first. On the way, it marks what a later statement replaces. */
 function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, number][] {
   const [instructions, remarks] = [new Map<string, Node[]>(), new Map<string, Node[]>()];
-  const isFew = bar <= FEW_BAR;
   const links = nodes.flatMap((node) => {
     const { statement } = node;
     const topics = [...node.vector.keys()].filter((topic) => priorOf(topic) === 1);
@@ -72,11 +72,12 @@ function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, numbe
     for (const other of earlier) {
       // Neighbouring messages share the agent's words between them, whatever they are about.
       const likeness = other.statement.sessionId === statement.sessionId ? 0 : dot(node.vector, other.vector);
-      if (likeness < bar / 2) continue;
+      if (likeness < bar * 0.6) continue;
       const mayReplace = statement.force > FORCE.remark && other.statement.project === statement.project;
       const score = likeness * statement.force * other.statement.force;
-      if (mayReplace && replaces(statement, other.statement, weigh)) other.replacedAt = statement.time;
-      else if (score >= bar * FORCE.correction && (isFew || isSolid(node, other))) found.push([other, node, score]);
+      if (mayReplace && replaces(statement, other.statement, weigh)) other.replacedAt ||= statement.time;
+      else if (score >= bar * FORCE.correction && isSolid(statement, other.statement, likeness, bar))
+        found.push([other, node, score]);
     }
     return found.sort((a, b) => b[2] - a[2]).slice(0, MAX_LINKS);
   });
@@ -98,7 +99,8 @@ export function groupStatements(statements: Statement[], weigh: Weigh): Statemen
   const bar = barFor(nodes.filter(({ statement }) => statement.force > FORCE.remark).length);
   for (const [{ group: a }, { group: b }] of findLinks(nodes, bar, weigh)) {
     // Judging by the average keeps a chain of small likenesses from joining two subjects.
-    if (a !== b && dot(a.sum, b.sum) / (a.nodes.length * b.nodes.length) >= bar * 0.6) join(a, b);
+    const needed = Math.min(a.nodes.length, b.nodes.length) > 1 ? Math.max(bar * 0.6, CLEAR / 2) : bar * 0.6;
+    if (a !== b && dot(a.sum, b.sum) / (a.nodes.length * b.nodes.length) >= needed) join(a, b);
   }
   return [...new Set(nodes.map(({ group }) => group))].map((group) => {
     const from = group.nodes.reduce((latest, { replacedAt }) => Math.max(latest, replacedAt), 0);

@@ -55,7 +55,8 @@ export function areOpposed(a: Stance, b: Stance, weigh: Weigh): boolean {
 /** Whether a later statement on the same subject takes the place of an earlier one. */
 export function replaces(later: Statement, earlier: Stance & Partial<Statement>, weigh: Weigh): boolean {
   if (areOpposed(later, earlier, weigh)) return true;
-  if (!later.isChange || share(later.unwanted, earlier.unwanted)) return false;
+  const isOnSubject = share(new Set(ownTopics(earlier)), new Set(later.topics.keys()));
+  if (!later.isChange || !isOnSubject || share(later.unwanted, earlier.unwanted)) return false;
   // A change is often announced twice.
   if (earlier.isChange) return wantsRefused(earlier, later) && !share(later.wanted, earlier.wanted);
   return (

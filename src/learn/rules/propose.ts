@@ -74,7 +74,10 @@ export function propose(
   const isRepeat = (statement: Statement): boolean =>
     taken.get(statement.uuid)?.some((topic) => ownTopics(statement).includes(topic)) ?? false;
   return groups.flatMap((whole) => {
-    const group = whole.filter((statement) => !isRepeat(statement));
+    const fresh = whole.filter((statement) => !isRepeat(statement));
+    // A remark counts only where there is no better evidence.
+    const firm = fresh.filter(({ force }) => force > FORCE.remark);
+    const group = isStanding(firm) ? firm : fresh;
     const core = coreOf(group);
     if (!isStanding(group) || core.length === 0) return [];
     for (const { uuid, topics } of group) taken.set(uuid, [...topics.keys()]);

@@ -33,6 +33,9 @@ const TOPIC_OF = new Map(
   SYNONYMS.split(",").flatMap((group) => stems(group).map((term, _, [first = term]) => [term, first] as const)),
 );
 
+const ASKING =
+  /\bcheck(?:ing)? with me|\brun it (?:by|past) me|\bmy (?:ok|okay|go|go-ahead|say-so|sign-off)\b|\bI say so/gi;
+
 const known = new Map<string, string[]>();
 const MAX_KNOWN = 100_000;
 
@@ -44,7 +47,9 @@ function topicsIn(word: string): string[] {
 
 export function topicsOf(text: string): string[] {
   if (known.size > MAX_KNOWN) known.clear();
-  return wordsOf(text).flatMap((word) => known.get(word) ?? known.set(word, topicsIn(word)).get(word) ?? []);
+  return wordsOf(text.replace(ASKING, "ask")).flatMap(
+    (word) => known.get(word) ?? known.set(word, topicsIn(word)).get(word) ?? [],
+  );
 }
 
 /** What sharing a topic is worth before it is known how rare it is. */
