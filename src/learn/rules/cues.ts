@@ -3,14 +3,14 @@
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`\\b(?:${patterns.join("|")})(?!\\w)`, "i");
 
 const OPENER =
-  "(?:^|[,;:(—–] ?| - | please )(?:(?:and|but|also|so|oh|ok|okay|no|please|pls|just|again|remember|btw|then|you|we)\\b[,:]? )*";
+  "(?:^|[,;:(—–] ?| - | please | and )(?:(?:and|but|also|so|oh|ok|okay|no|please|pls|just|again|remember|btw|then|you|we)\\b[,:]? )*";
 const atClauseStart = (verbs: string): RegExp => new RegExp(`${OPENER}(?:${verbs})\\b`, "i");
 
 const STANDING = [
   anyOf(
     "always|never(?! ?mind)|ever|every time|each time|whenever|any ?time|everywhere|anywhere|at all times|by default",
-    "as (?:usual|ever|a rule)|in general|(?:our|the|house|team|same|standing|a) (?:rule|policy|convention|standard)|the default",
-    "(?:in|for|across) (?:this|our|the whole) (?:repo|repository|project|codebase|team|shop|company|house)|around here",
+    "usual|as (?:ever|a rule)|in general|(?:our|the|house|team|same|standing|a) (?:rule|policy|convention|standard)|the default",
+    "(?:in|for|across) (?:this|our|the whole) (?:repo|repository|project|codebase|app|api|service|team|shop|company|house)|around here",
     "(?:on|in|for|with|to) (?:every|all|any)\\w*|(?:before|after) (?:\\w+ing )?(?:every|each|any|you)|unless I|(?:ask|check)(?: with)?(?: me)? (?:first|before)|without asking|(?:as|like) (?:we|for|with|in) (?:do|every|all)|like every|off[- ]limits|forbidden|banned|not allowed|mandatory",
     "(?:I|I've|we|we've) (?:already |have )?(?:told|asked) you|(?:as|like) I (?:said|told)|I(?:'ve)? (?:said|keep)|how many times|you keep|reminder(?=[,:.]| that| to)|remember",
     "I (?:really |much |generally )?(?:prefer|hate|dislike|can't stand|don't (?:like|want|need))|I'd rather",

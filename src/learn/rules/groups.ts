@@ -1,6 +1,6 @@
 // Gathers the statements that give one instruction.
 import { FORCE } from "./cues.ts";
-import { dot, ownTopics, replaces, type Vector, vectorOf, type Weigh } from "./likeness.ts";
+import { addTo, dot, ownTopics, replaces, type Vector, vectorOf, type Weigh } from "./likeness.ts";
 import type { Statement } from "./statements.ts";
 import { priorOf } from "./vocabulary.ts";
 
@@ -48,7 +48,7 @@ function withoutRoutines(statements: Statement[]): Statement[] {
 
 function nodeOf(statement: Statement, weigh: Weigh): Node {
   const vector = vectorOf(statement, weigh);
-  const node: Node = { statement, vector, group: { nodes: [], sum: new Map(vector) }, replacedAt: 0 };
+  const node: Node = { statement, vector, group: { nodes: [], sum: vector }, replacedAt: 0 };
   node.group.nodes.push(node);
   return node;
 }
@@ -58,15 +58,13 @@ function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, numbe
   const [instructions, remarks] = [new Map<string, Node[]>(), new Map<string, Node[]>()];
   const links = nodes.flatMap((node) => {
     const { statement } = node;
-    const topics = [...node.vector.keys()].filter((topic) => priorOf(topic) === 1);
+    // A likeness that reaches the bar almost always rests on a topic that weighs a good part of it.
+    const topics = [...node.vector].flatMap(([topic, weight]) =>
+      weight >= bar / 2 && priorOf(topic) === 1 ? topic : [],
+    );
     const lists = statement.force === FORCE.standing ? [instructions, remarks] : [instructions];
     const earlier = new Set(lists.flatMap((list) => topics.flatMap((topic) => list.get(topic)?.slice(-RECENT) ?? [])));
-    const own = statement.force === FORCE.remark ? remarks : instructions;
-    for (const topic of topics)
-      own
-        .set(topic, own.get(topic) ?? [])
-        .get(topic)
-        ?.push(node);
+    for (const topic of topics) addTo(statement.force === FORCE.remark ? remarks : instructions, topic, node);
 
     const found: [Node, Node, number][] = [];
     for (const other of earlier) {
@@ -86,6 +84,7 @@ function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, numbe
 
 function join(small: Group, large: Group): void {
   if (small.nodes.length > large.nodes.length) return void join(large, small);
+  if (large.nodes.length === 1) large.sum = new Map(large.sum); // Until now it was its one node's vector.
   for (const [topic, weight] of small.sum) large.sum.set(topic, weight + (large.sum.get(topic) ?? 0));
   for (const node of small.nodes) {
     node.group = large;
@@ -95,8 +94,9 @@ function join(small: Group, large: Group): void {
 
 /** `statements` are oldest first, and so is each group. What the user later took back is left out. */
 export function groupStatements(statements: Statement[], weigh: Weigh): Statement[][] {
-  const nodes = withoutRoutines(statements).map((statement) => nodeOf(statement, weigh));
-  const bar = barFor(nodes.filter(({ statement }) => statement.force > FORCE.remark).length);
+  const instructions = statements.filter(({ force }) => force > FORCE.remark);
+  const bar = barFor(instructions.length);
+  const nodes = withoutRoutines(bar < FORCE.remark ? statements : instructions).map((one) => nodeOf(one, weigh));
   for (const [{ group: a }, { group: b }] of findLinks(nodes, bar, weigh)) {
     // Judging by the average keeps a chain of small likenesses from joining two subjects.
     const needed = Math.min(a.nodes.length, b.nodes.length) > 1 ? Math.max(bar * 0.6, CLEAR / 2) : bar * 0.6;

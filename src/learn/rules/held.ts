@@ -1,5 +1,5 @@
 // Whether an instruction file or a note says it already.
-import { areOpposed, coverage, ownTopics, replaces, type Weigh } from "./likeness.ts";
+import { addTo, areOpposed, coverage, ownTopics, replaces, type Weigh } from "./likeness.ts";
 import { type Stance, type Statement, stanceOf } from "./statements.ts";
 
 const LONGEST_LINE = 600;
@@ -13,11 +13,7 @@ export function heldIn(texts: string[], weigh: Weigh): (group: Statement[], core
     // A sentence may be wrapped over several lines, but a list item or a heading starts a new one.
     for (const sentence of text.split(/\n\s*(?=\n|[-*+#|]|\d+\.)|(?<=[.!?。]\s)(?=[^\n]{80})/)) {
       const stance = stanceOf(sentence.slice(0, LONGEST_LINE));
-      for (const topic of ownTopics(stance))
-        byTopic
-          .set(topic, byTopic.get(topic) ?? [])
-          .get(topic)
-          ?.push(stance);
+      for (const topic of ownTopics(stance)) addTo(byTopic, topic, stance);
     }
   }
   return (group, core) => {

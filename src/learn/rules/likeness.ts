@@ -5,13 +5,22 @@ import { priorOf } from "./vocabulary.ts";
 export type Vector = Map<string, number>;
 export type Weigh = (topic: string) => number;
 
+export function addTo<T>(byTopic: Map<string, T[]>, topic: string, item: T): void {
+  if (!byTopic.get(topic)?.push(item)) byTopic.set(topic, [item]);
+}
+
 /** A topic is worth more the fewer messages have it. */
 export function topicWeights(statements: Statement[]): Weigh {
-  const messages = new Map<string, Set<string>>();
+  const messages = new Map<string, number>();
+  let [message, counted] = ["", new Set<string>()];
   for (const { topics, uuid } of statements) {
-    for (const topic of topics.keys()) messages.set(topic, (messages.get(topic) ?? new Set()).add(uuid));
+    if (uuid !== message) [message, counted] = [uuid, new Set()];
+    for (const topic of topics.keys()) {
+      if (!counted.has(topic)) messages.set(topic, (messages.get(topic) ?? 0) + 1);
+      counted.add(topic);
+    }
   }
-  return (topic) => priorOf(topic) * Math.log(1 + statements.length / (messages.get(topic)?.size ?? 1));
+  return (topic) => priorOf(topic) * Math.log(1 + statements.length / (messages.get(topic) ?? 1));
 }
 
 /** Of length 1. */
@@ -60,6 +69,6 @@ export function replaces(later: Statement, earlier: Stance & Partial<Statement>,
   // A change is often announced twice.
   if (earlier.isChange) return wantsRefused(earlier, later) && !share(later.wanted, earlier.wanted);
   return (
-    wantsRefused(earlier, later) || wantsRefused(later, earlier) || coverage(ownTopics(earlier), later, weigh) < 0.6
+    wantsRefused(earlier, later) || wantsRefused(later, earlier) || coverage(ownTopics(earlier), later, weigh) < 0.8
   );
 }

@@ -3,7 +3,7 @@
 /** In a longer message, a person's own words come before and after the paste. */
 const LONG_MESSAGE = 1500;
 const LONGEST_SENTENCE = 400;
-const FENCED = /(```|~~~)[\s\S]*?(?:\1|$)|<([a-z][\w-]*)>\n[\s\S]*?<\/\2>/g;
+const FENCED = /(```|~~~)[\s\S]*?(?:\1|$)|<([a-z][\w-]*)>\n[\s\S]{0,2000}?<\/\2>/g;
 const MACHINE_LINE = new RegExp(
   [
     "^(?: {4}|\\t)(?!\\s*[-*] )|^\\s*(?:[>$#|@[{}<✗✖×⚠]|//|/\\*|at \\S+ \\()",

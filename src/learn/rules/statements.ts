@@ -70,8 +70,11 @@ function answersAgent(sentence: string, turns: Turn[], i: number): boolean {
 
 function judge(sentence: string, neighbours: string[], turns: Turn[], i: number): number {
   // "Ever." and "I keep telling you." have no subject, and speak of the sentence beside them.
-  const insists = neighbours.some((one) => topicsOf(one).length === 0 && forceOf(one) === FORCE.standing);
-  const force = forceOf(sentence) && (insists ? FORCE.standing : forceOf(sentence));
+  const insists = neighbours.some(
+    (one) => one.length < 40 && forceOf(one) === FORCE.standing && topicsOf(one).length === 0,
+  );
+  const own = forceOf(sentence);
+  const force = insists && own !== FORCE.none ? FORCE.standing : own;
   if (force === FORCE.standing) return isOneOff(sentence) && !/always|never|every/i.test(sentence) ? FORCE.none : force;
   if (force === FORCE.none || [sentence, ...neighbours].some(isOneOff)) return FORCE.none;
   if (force === FORCE.correction) return force;

@@ -41,15 +41,22 @@ const MAX_KNOWN = 100_000;
 
 function topicsIn(word: string): string[] {
   const { parts, whole } = analyse(word);
-  const terms = [...parts, ...(whole ? [whole] : [])].filter((term) => !MANNER.has(term) && !/^\d{1,2}$/.test(term));
+  const terms = [...parts, ...(whole ? [whole] : [])].filter((term) => !MANNER.has(term) && !/^\d$/.test(term));
   return terms.map((term) => TOPIC_OF.get(term) ?? term);
 }
 
 export function topicsOf(text: string): string[] {
   if (known.size > MAX_KNOWN) known.clear();
-  return wordsOf(text.replace(ASKING, "ask")).flatMap(
-    (word) => known.get(word) ?? known.set(word, topicsIn(word)).get(word) ?? [],
-  );
+  const topics: string[] = [];
+  for (const word of wordsOf(text.replace(ASKING, "ask"))) {
+    let found = known.get(word);
+    if (!found) {
+      found = topicsIn(word);
+      known.set(word, found);
+    }
+    for (const topic of found) topics.push(topic);
+  }
+  return topics;
 }
 
 /** What sharing a topic is worth before it is known how rare it is. */
