@@ -84,8 +84,9 @@ export class Deletion {
   }
 
   add(kind: Deleted["kind"], file: string): void {
-    const size = fs.existsSync(file) && this.reaches(file) && measure(file);
-    if (size) this.#items.set(file, { kind, path: file, bytes: size.bytes });
+    if (!fs.existsSync(file) || !this.reaches(file)) return;
+    if (fs.lstatSync(file).isSymbolicLink()) this.leave(file, `it is a link to ${realPath(file)}`);
+    else this.#items.set(file, { kind, path: file, bytes: measure(file)?.bytes ?? 0 });
   }
 
   addSnapshots(name: string): void {

@@ -18,6 +18,8 @@ test("writes what the repository has, and nothing else", () => {
   expect(box.read("repo/CLAUDE.md")).toBe(
     "# Kiln\n\nA shop for potters.\n\n## Commands\n\n- Set up: `pnpm install`\n- Test: `pnpm test`\n- Lint: `pnpm lint`\n",
   );
+  box.json(["undo"]);
+  expect(box.exists("repo/CLAUDE.md")).toBe(false);
 });
 
 test("writes nothing where there is nothing to say", () => {
@@ -65,12 +67,14 @@ test("takes from CI only the checks that can be run here", async () => {
     { run: "cargo test", "working-directory": "core" },
     { run: "echo test\nnpm publish" },
   ];
-  const { ci } = await draftOf({
+  const { ci, problems } = await draftOf({
     "package.json": { scripts: { test: "a" } },
     ".github/workflows/ci.yml": { jobs: { test: { steps } } },
+    ".github/workflows/off.yml": "# nothing yet\n",
     ".gitlab-ci.yml": "unit:\n  script:\n    - ./scripts/test.sh\n",
   });
   expect(runs(ci)).toEqual(["npx eslint src", "./scripts/test.sh"]);
+  expect(problems).toEqual([]);
 });
 
 test("names generated files", async () => {

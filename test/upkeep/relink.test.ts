@@ -118,3 +118,11 @@ test("notes that another project shares stay with it", async () => {
   expect(box.json(["sessions"], { cwd: "home/code-kiln" })).toHaveLength(1);
   expect(await memory.sessions()).toHaveLength(1);
 });
+
+test("the doctor names the path that is gone, until its notes are brought over", async () => {
+  const { box, memory } = await renamed();
+  const moved = async () => (await memory.doctor()).filter(({ code }) => code === "moved-project");
+  expect(await moved()).toMatchObject([{ fix: expect.stringContaining(`carryover relink ${box.path(KILN)}`) }]);
+  await memory.relink(box.path(KILN));
+  expect(await memory.doctor()).toEqual([]);
+});

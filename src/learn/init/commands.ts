@@ -11,7 +11,8 @@ import { rust } from "./sources/rust.ts";
 
 const TASK_RUNNERS = [make, just];
 const TOOLCHAINS = [node, python, rust, go, gradle, maven, sbt];
-const NOT_A_PART = /^(node_modules|vendor|third_party|examples?|samples?|tests?|fixtures|dist|build|target)$/;
+const NOT_A_PART =
+  /^(node_modules|vendor|third_party|examples?|samples?|tests?|fixtures|dist|build|target|android|ios)$/;
 const MAX_PARTS = 4;
 const MAX_FROM_CI = 8;
 

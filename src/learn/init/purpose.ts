@@ -1,4 +1,5 @@
 import path from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { lexBlocks } from "../../markdown/blocks.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { parseJsonObject } from "../../system/files.ts";
@@ -14,11 +15,11 @@ const LINK = /\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g;
 const NOT_PROSE = /^(\[!|\||\.\. |:\w+:|(note|warning|important)\b)|bootstrapped with|^This template /i;
 
 const plain = (markdown: string): string =>
-  markdown
+  stripVTControlCharacters(markdown)
     .replace(IMAGE, "")
     .replace(LINK, "$1")
     .replace(/(`[^`]*`)|<!--[\s\S]*?-->|<[^<>]*>|\*\*|&nbsp;/g, "$1")
-    .replace(/\s+/g, " ")
+    .replace(/[\s\0]+/g, " ")
     .trim();
 
 /** A row of badges, links or languages has next to no words of its own. */

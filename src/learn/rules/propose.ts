@@ -7,7 +7,7 @@ import { type Placement, placementOf } from "./scope.ts";
 import type { Statement } from "./statements.ts";
 import { wordingOf } from "./wording.ts";
 
-export interface Evidence {
+interface Evidence {
   sessionId: string;
   uuid: string;
   text: string;

@@ -22,5 +22,5 @@ export function addMemoryFolder(deletion: Deletion, workspace: Workspace, root: 
     return undefined;
   }
   deletion.add("notes", dir);
-  return dir;
+  return deletion.left.some((left) => left.path === dir) ? undefined : dir;
 }

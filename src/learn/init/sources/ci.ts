@@ -1,4 +1,4 @@
-import { load } from "js-yaml";
+import { loadAll } from "js-yaml";
 import { isObject, valueAt } from "../../../system/files.ts";
 import { type Job, jobNamed, type Source } from "../source.ts";
 
@@ -38,7 +38,7 @@ export const ci: Source = (repository) =>
     ...repository.files(/^\.gitlab-ci\.yml$/),
     ...repository.files(/^config\.yml$/, ".circleci"),
   ].flatMap((from) =>
-    scriptsIn(repository.parsed(from, (text) => load(text, { json: true })))
+    scriptsIn(repository.parsed(from, (text) => loadAll(text, { json: true })))
       .flatMap((script) => script.split(/^\s*(?:cd|pushd) /m, 1))
       .flatMap((script) => script.replace(/ *\\\n */g, " ").split("\n"))
       .flatMap((line) => {
