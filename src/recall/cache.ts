@@ -7,7 +7,7 @@ import { type Database, openDatabase } from "../system/sqlite.ts";
 import { makeDataFolder } from "../workspace/data.ts";
 import { SCHEMA, TABLES, TextIndex } from "./text-index.ts";
 
-const FORMAT = 2;
+const FORMAT = 3;
 const WAIT_MS = 5000;
 /** Long enough for another process's commit, and no longer. */
 const MOMENT_MS = 10;

@@ -2,7 +2,7 @@
 import { completions, type Places, readPlaces } from "./postings.ts";
 import type { Query, QueryTerm } from "./query.ts";
 import { isUnspaced } from "./terms.ts";
-import type { Doc, TextIndex } from "./text-index.ts";
+import type { Sized, TextIndex } from "./text-index.ts";
 
 /** Two words that follow each other as they do in the query count for half a word more. */
 const PAIR = 0.5;
@@ -43,7 +43,7 @@ function adjacent(first: Places, second: Places): Places {
   return found;
 }
 
-export function gatherClues(index: Index, query: Query, docs: Map<number, Doc>): Clue[] {
+export function gatherClues(index: Index, query: Query, docs: Map<number, Sized>): Clue[] {
   const words = new Map(
     query.terms.map((wanted) => {
       const terms = termsFor(index, wanted);

@@ -3,6 +3,7 @@ import type { Store, StoredFile } from "../changes/store.ts";
 import type { Note } from "../notes/format.ts";
 import { causeOf } from "../system/errors.ts";
 import type { Caches } from "./caches.ts";
+import { dropDigest, markOf, saveDigest, storedMark } from "./digest.ts";
 import { CHARS_A_WRITE, type Doc, type Passage, type TextIndex } from "./text-index.ts";
 
 export type NoteIndex = TextIndex<Doc, Note>;
@@ -23,7 +24,8 @@ export interface ReadNote {
 function write(index: NoteIndex, dir: string, read: [StoredFile, ReadNote][], gone: string[]): void {
   if (read.length + gone.length === 0) return;
   index.write(() => {
-    index.remove([...gone, ...read.map(([{ path }]) => path)].flatMap((key) => index.find(key) ?? []));
+    dropDigest(index, dir);
+    index.remove(index.findAll([...gone, ...read.map(([{ path }]) => path)]));
     for (const [{ path, version }, { note, passages }] of read) {
       const time = Date.parse(note.modified);
       index.save({ key: path, scope: dir, version, length: 0, passages: 0, first: time, last: time }, note, passages);
@@ -31,26 +33,16 @@ function write(index: NoteIndex, dir: string, read: [StoredFile, ReadNote][], go
   });
 }
 
-async function refresh(index: NoteIndex, { store, dir }: Shelf): Promise<string[]> {
-  const listing = await store.changes(dir, index.memo.get(`cursor ${dir}`) as string | undefined);
+/** Reads `changed` into the cache and takes `gone` out. Returns why any could not be read. */
+async function update(index: NoteIndex, { store, dir }: Shelf, changed: StoredFile[], gone: string[]) {
   const listedAt = Date.now();
+  const { readNote } = await import("./read-note.ts");
   const problems: string[] = [];
-  if (!listing.complete && listing.files.length + listing.removed.length === 0) return problems;
-  const known = new Map<string, string>();
-  for (const { key, version } of index.docs(dir)) known.set(key, version);
-  const changed = listing.files.filter(({ path, version }) => {
-    const isSame = known.get(path) === version;
-    known.delete(path);
-    return !isSame;
-  });
-  const gone = listing.complete ? [...known.keys()] : [...listing.removed];
-
   let read: [StoredFile, ReadNote][] = [];
   let chars = 0;
-  const { readNote } = changed.length > 0 ? await import("./read-note.ts") : { readNote: undefined };
   for (const file of changed) {
     const text = await store.read(file.path).catch((error) => void problems.push(causeOf(error)));
-    if (typeof text !== "string" || !readNote) {
+    if (typeof text !== "string") {
       if (index.find(file.path)) gone.push(file.path);
       continue;
     }
@@ -62,7 +54,26 @@ async function refresh(index: NoteIndex, { store, dir }: Shelf): Promise<string[
     [read, chars] = [[], 0];
   }
   write(index, dir, read, gone);
-  if (problems.length === 0) index.memo.set(`cursor ${dir}`, listing.cursor);
+  return problems;
+}
+
+async function refresh(index: NoteIndex, shelf: Shelf): Promise<string[]> {
+  const { store, dir } = shelf;
+  const { files, removed, complete, cursor } = await store.changes(
+    dir,
+    index.memo.get(`cursor ${dir}`) as string | undefined,
+  );
+  const mark = complete && files.length > 0 ? markOf(dir, files) : undefined;
+  let problems: string[] = [];
+  if (!mark || mark !== storedMark(index, dir)) {
+    const known = new Map(complete ? index.docs(dir).map(({ key, version }) => [key, version]) : []);
+    const changed = files.filter(({ path, version }) => known.get(path) !== version);
+    for (const { path } of files) known.delete(path);
+    const gone = complete ? [...known.keys()] : [...removed];
+    if (changed.length + gone.length > 0) problems = await update(index, shelf, changed, gone);
+    if (mark && problems.length === 0) saveDigest(index, dir, files, mark);
+  }
+  if (problems.length === 0) index.memo.set(`cursor ${dir}`, cursor);
   return problems;
 }
 

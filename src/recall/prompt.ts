@@ -4,10 +4,11 @@ import type { Note } from "../notes/format.ts";
 import { isIndexFile } from "../notes/names.ts";
 import type { Caches } from "./caches.ts";
 import { specificity } from "./common-terms.ts";
+import { notesIn } from "./digest.ts";
 import { type Clue, gatherClues } from "./evidence.ts";
 import { refreshShelves, type Shelf } from "./note-index.ts";
 import { parseQuery } from "./query.ts";
-import type { Doc } from "./text-index.ts";
+import type { Sized } from "./text-index.ts";
 
 const MOST = 3;
 /** About what one rare word in a note's description earns, in a prompt that has two. */
@@ -24,10 +25,10 @@ export interface RecalledNote extends Note {
   body: string;
 }
 
-function bearing(clues: Clue[], docs: Map<number, Doc>): Doc[] {
+function bearing(clues: Clue[], docs: Map<number, Sized>, isNote: (doc: Sized) => boolean): Sized[] {
   const usualLength = [...docs.values()].reduce((total, doc) => total + doc.length, 0) / docs.size;
   const all = docs.size + UNSEEN_NOTES;
-  const evidence = new Map<Doc, number>();
+  const evidence = new Map<Sized, number>();
   let asked = 1;
   for (const { terms, weight, places } of clues) {
     const [term] = terms;
@@ -35,7 +36,7 @@ function bearing(clues: Clue[], docs: Map<number, Doc>): Doc[] {
     const worth = weight * rarity * (term ? specificity(term) : 1);
     if (term) asked += worth;
     for (const [id, own] of places) {
-      const doc = docs.get(id) as Doc;
+      const doc = docs.get(id) as Sized;
       const inBody = 2 / (1 + doc.length / usualLength);
       const count = own.length * inBody + own.filter((place) => place & 1).length * (HEADING - inBody);
       evidence.set(doc, (evidence.get(doc) ?? 0) + (worth * count) / (count + 2));
@@ -43,10 +44,13 @@ function bearing(clues: Clue[], docs: Map<number, Doc>): Doc[] {
   }
   // A longer prompt has more chances to match by accident.
   const enough = ENOUGH * Math.sqrt(asked);
-  const best = [...evidence]
-    .filter(([, score]) => score >= enough)
-    .sort((a, b) => b[1] - a[1] || b[0].last - a[0].last);
-  return best.slice(0, MOST).flatMap(([doc, score]) => (score >= NEAR_BEST * (best[0]?.[1] ?? 0) ? [doc] : []));
+  const best: [Sized, number][] = [];
+  const strong = [...evidence].filter(([, score]) => score >= enough);
+  for (const [doc, score] of strong.sort((a, b) => b[1] - a[1] || b[0].last - a[0].last)) {
+    if (best.length === MOST || score < NEAR_BEST * (best[0]?.[1] ?? 0)) break;
+    if (isNote(doc)) best.push([doc, score]);
+  }
+  return best.map(([doc]) => doc);
 }
 
 export async function recall(caches: Caches, shelf: Shelf, prompt: string): Promise<RecalledNote[]> {
@@ -56,9 +60,10 @@ export async function recall(caches: Caches, shelf: Shelf, prompt: string): Prom
     async (index) => {
       await refreshShelves(caches, index, [shelf]);
       return index.read(() => {
-        const docs = new Map<number, Doc>();
-        for (const doc of index.docs(shelf.dir)) if (!isIndexFile(shelf.dir, doc.key)) docs.set(doc.id, doc);
-        return bearing(gatherClues(index, query, docs), docs).map((doc) => {
+        const docs = new Map<number, Sized>();
+        for (const doc of notesIn(index, shelf.dir)) if (doc.passages > 0) docs.set(doc.id, doc);
+        const isNote = (doc: Sized): boolean => !isIndexFile(shelf.dir, index.details(doc).path);
+        return bearing(gatherClues(index, query, docs), docs, isNote).map((doc) => {
           const [, ...paragraphs] = index.passages(doc);
           return { ...index.details(doc), body: paragraphs.map(({ text }) => text).join("") };
         });

@@ -1,6 +1,6 @@
 import { saturate, weightAt } from "./bm25.ts";
 import type { Clue } from "./evidence.ts";
-import type { Doc } from "./text-index.ts";
+import type { Sized } from "./text-index.ts";
 
 /** What a word in the passage before or after counts for. An answer seldom repeats its question. */
 const NEIGHBOUR = 0.5;
@@ -17,7 +17,7 @@ interface Scored {
  * What a document's passages add to its score, and where those that match start, best first.
  * Each clue's `weight` is its share of the query.
  */
-export function rankPassages(doc: Doc, starts: number[], clues: Clue[], usualLength: number) {
+export function rankPassages(doc: Sized, starts: number[], clues: Clue[], usualLength: number) {
   const lengthOf = (i: number): number =>
     i < 0 ? 0 : ((starts[i + 1] ?? doc.length) - (starts[i] ?? doc.length)) / usualLength;
   const scored = new Map<number, Scored>();

@@ -6,7 +6,7 @@ import type { Period } from "./dates.ts";
 import { type Clue, gatherClues } from "./evidence.ts";
 import type { Query } from "./query.ts";
 import { rankPassages } from "./rank-passages.ts";
-import type { Doc, TextIndex } from "./text-index.ts";
+import type { Sized, TextIndex } from "./text-index.ts";
 
 /** How many documents have their passages looked at, at least. */
 const SHORTLIST = 50;
@@ -23,7 +23,7 @@ export interface Ranked<D> {
   passages(): number[];
 }
 
-function timeliness({ first, last }: Doc, { from, to }: Period): number {
+function timeliness({ first, last }: Sized, { from, to }: Period): number {
   if (last < from) return 0;
   return first < to ? 1 : Math.max(0, 1 - (first - to) / AFTERMATH) / 2;
 }
@@ -41,11 +41,16 @@ function occurrences({ places }: Clue): number {
   return count;
 }
 
-const byScore = (a: { doc: Doc; score: number }, b: { doc: Doc; score: number }): number =>
-  b.score - a.score || b.doc.last - a.doc.last || (a.doc.key < b.doc.key ? -1 : 1);
+const byScore = (a: { doc: Sized; score: number }, b: { doc: Sized; score: number }): number =>
+  b.score - a.score || b.doc.last - a.doc.last || a.doc.id - b.doc.id;
 
 /** At least the best `limit` of `among`, if as many match, best first; and the terms that were looked for. */
-export function rank<D extends Doc>(index: Pick<TextIndex, "db" | "starts">, among: D[], query: Query, limit: number) {
+export function rank<D extends Sized>(
+  index: Pick<TextIndex, "db" | "starts">,
+  among: D[],
+  query: Query,
+  limit: number,
+) {
   const docs = new Map<number, D>();
   let [length, passages] = [0, 0];
   for (const doc of among) {

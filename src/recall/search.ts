@@ -4,13 +4,14 @@ import { CarryoverError } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
 import { parseSince } from "./dates.ts";
+import { notesIn } from "./digest.ts";
 import { type Excerpt, excerpter, type Range } from "./excerpt.ts";
 import { refreshShelves, type Shelf } from "./note-index.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 import { describeSession, type Session, type SessionOptions, withSources } from "./sessions.ts";
 import { groupBy, type SessionIndex, type Source, withoutCopies } from "./source.ts";
-import { type Doc, type TextIndex, textOf } from "./text-index.ts";
+import { type Sized, type TextIndex, textOf } from "./text-index.ts";
 
 const PASSAGES = 3;
 /** A note was written to be remembered, so it comes before a session that matches as well. */
@@ -39,7 +40,7 @@ export interface SessionHit extends Session {
 export type Hit = NoteHit | SessionHit;
 
 /** The ranked documents, and what makes an excerpt of one of their passages. */
-function find<D extends Doc>(
+function find<D extends Sized>(
   index: Pick<TextIndex, "db" | "starts" | "holding">,
   docs: D[],
   query: Query,
@@ -63,7 +64,9 @@ function searchNotes(caches: Caches, shelves: Shelf[], query: Query, limit: numb
   return caches.notes.use(async (index) => {
     const problems = await refreshShelves(caches, index, shelves);
     const found = index.read(() => {
-      const docs = shelves.flatMap(({ dir }) => index.docs(dir)).filter((doc) => doc.passages > 0 && doc.last >= since);
+      const docs = ([] as Sized[])
+        .concat(...shelves.map(({ dir }) => notesIn(index, dir)))
+        .filter((doc) => doc.passages > 0 && doc.last >= since);
       const { hits, excerpt } = find(index, docs, query, limit);
       return hits.slice(0, limit).map(({ doc, score, passages }): NoteHit => {
         const note = index.details(doc);

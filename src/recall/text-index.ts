@@ -7,27 +7,32 @@ import { analyse, wordsOf } from "./terms.ts";
 /** About how much text goes into one transaction. */
 export const CHARS_A_WRITE = 4_000_000;
 
-export const TABLES = ["docs", "details", "passages", "segments", "postings"];
+export const TABLES = ["digests", "docs", "details", "passages", "segments", "postings"];
 export const SCHEMA = `
   CREATE TABLE docs (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, scope TEXT, entry TEXT);
+  CREATE TABLE digests (scope TEXT PRIMARY KEY, mark TEXT, sizes TEXT);
   CREATE TABLE details (doc INTEGER PRIMARY KEY, details TEXT);
   CREATE TABLE passages (doc INTEGER, start INTEGER, prominent INTEGER, data TEXT, UNIQUE (doc, start));
   ${POSTINGS_SCHEMA}`;
 
-/** What every search needs of every document. The rest is in its details, which are read one at a time. */
-export interface Doc {
+/** All that the ranker needs of a document. */
+export interface Sized {
   id: number;
-  key: string;
-  /** The memory folder or the project. */
-  scope: string;
-  /** Of the source when it was last read to its end. */
-  version: string;
   /** In terms. */
   length: number;
   passages: number;
   /** The times that it spans, in milliseconds. */
   first: number;
   last: number;
+}
+
+/** What it takes to tell whether a document is up to date. The rest is in its details, which are read one at a time. */
+export interface Doc extends Sized {
+  key: string;
+  /** The memory folder or the project. */
+  scope: string;
+  /** Of the source when it was last read to its end. */
+  version: string;
 }
 
 export interface Passage {
@@ -78,6 +83,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     this.db.exec("PRAGMA cache_size = -32000");
     try {
       return this.db.transaction(() => {
+        this.look();
         const result = work();
         writePostings(this.db, this.buffer.take());
         return result;
@@ -103,7 +109,9 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   }
 
   find = (key: string): D | undefined => this.list<D>("entry", "docs WHERE key = ?", key)[0];
-  details = (doc: D): Details => this.list<Details>("details", "details WHERE doc = ?", doc.id)[0] as Details;
+  findAll = (keys: string[]): D[] =>
+    this.list("entry", "docs WHERE key IN (SELECT value FROM json_each(?))", JSON.stringify(keys));
+  details = (doc: Sized): Details => this.list<Details>("details", "details WHERE doc = ?", doc.id)[0] as Details;
 
   /** Each text that a field of the details has. */
   distinct(field: keyof Details & string): string[] {
@@ -111,7 +119,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     return values.filter((value) => typeof value === "string");
   }
 
-  passages(doc: D, { prominent = false } = {}): P[] {
+  passages(doc: Sized, { prominent = false } = {}): P[] {
     const sql = "(SELECT data FROM passages WHERE doc = ? AND prominent >= ? ORDER BY start)";
     return this.list("data", sql, doc.id, Number(prominent));
   }
@@ -123,9 +131,10 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   }
 
   /** The position at which each passage starts. */
-  starts = (doc: Doc): number[] => this.list("start", "(SELECT start FROM passages WHERE doc = ? ORDER BY 1)", doc.id);
+  starts = (doc: Sized): number[] =>
+    this.list("start", "(SELECT start FROM passages WHERE doc = ? ORDER BY 1)", doc.id);
 
-  passageAt = (doc: D, start: number): P =>
+  passageAt = (doc: Sized, start: number): P =>
     this.list<P>("data", "passages WHERE doc = ? AND start = ?", doc.id, start)[0] as P;
 
   /** Stores a document, new if it has no id, with `passages` after those that it has. Only inside `write`. */
@@ -148,7 +157,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   amend(docs: D[], change: (current: D) => Partial<D>): void {
     if (docs.length === 0) return;
     this.write(() => {
-      for (const doc of docs.flatMap(({ key }) => this.find(key) ?? []))
+      for (const doc of this.findAll(docs.map(({ key }) => key)))
         this.save({ ...doc, ...change(doc) }, this.details(doc));
     });
   }

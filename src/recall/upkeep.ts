@@ -9,6 +9,7 @@ import { isInside } from "../system/paths.ts";
 import { findProject } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
+import { dropDigest } from "./digest.ts";
 import { type Pass, type PassOptions, projectOf } from "./pass.ts";
 import { dataChange, RECORDS } from "./records.ts";
 import { archiveDir } from "./retention.ts";
@@ -66,7 +67,11 @@ export async function catchUp(caches: Caches, workspace: Workspace, options: Cat
 export function eraseNotes(caches: Caches, paths: string[]): Promise<void> {
   return caches.notes.use(
     (index) => {
-      index.write(() => index.remove(index.docs().filter(({ key }) => paths.some((dir) => isInside(dir, key)))));
+      index.write(() => {
+        const erased = index.docs().filter(({ key }) => paths.some((dir) => isInside(dir, key)));
+        for (const dir of new Set(erased.map(({ scope }) => scope))) dropDigest(index, dir);
+        index.remove(erased);
+      });
       index.memo.clear();
       index.db.exec("VACUUM");
     },

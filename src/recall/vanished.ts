@@ -52,7 +52,7 @@ export async function dropSources(pass: Pass, sources: Source[]): Promise<void> 
   if (sources.length === 0) return;
   const copies = isWritable(archiveDir(workspace)) ? sources.flatMap(({ copy }) => copy ?? []) : [];
   for (const copy of copies) await orReport(pass, () => deleteCopy(workspace, copy));
-  index.write(() => index.remove(sources.flatMap(({ key }) => index.find(key) ?? [])));
+  index.write(() => index.remove(index.findAll(sources.map(({ key }) => key))));
 }
 
 /** `missing` are the sources whose transcripts were not listed. */
