@@ -6,6 +6,7 @@ import { settingOf } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { failureOf } from "./failure.ts";
 import { logRequest } from "./request-log.ts";
+import { post } from "./transport.ts";
 
 const MAX_TOKENS = 16_000;
 /** Claude Code's short names, as settings and agents give them. */
@@ -48,7 +49,7 @@ export function clientOf({ env }: Workspace): Anthropic {
       hint: "Begin it with https:// or http://.",
     });
   }
-  return new Anthropic({ baseURL: baseURL || undefined, ...(apiKey ? { apiKey } : { authToken }) });
+  return new Anthropic({ fetch: post, baseURL: baseURL || undefined, ...(apiKey ? { apiKey } : { authToken }) });
 }
 
 function systemOf({ workspace, session, rules }: Talk): string {

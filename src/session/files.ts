@@ -87,7 +87,7 @@ export async function changeFile(
   if (!(await state.options.approve?.({ tool, input, change }))) {
     throw new CarryoverError("forbidden", `The user did not approve the change to ${file}.`);
   }
-  await snapshot(workspace, state.main, file);
+  snapshot(workspace, state.main, file);
   await applyPlan(workspace, [change]);
   return `${before === null ? "Created" : "Changed"} ${file}.`;
 }

@@ -1,4 +1,5 @@
 // A session is a log that only grows, written as one of Claude Code's transcripts.
+import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { appendLines } from "../system/append.ts";
 import type { JsonObject } from "../system/files.ts";
@@ -46,7 +47,7 @@ export interface Log {
   waiting: JsonObject[];
 }
 
-export function newLog(workspace: Workspace, stored: boolean, sessionId: string = crypto.randomUUID()): Log {
+export function newLog(workspace: Workspace, stored: boolean, sessionId: string = randomUUID()): Log {
   const { cwd } = workspace;
   return {
     sessionId,
@@ -62,7 +63,7 @@ export function newLog(workspace: Workspace, stored: boolean, sessionId: string 
 
 /** The log of a subagent, which lies under its parent's. It starts from `entries` without storing them again. */
 export function childLog(parent: Log, entries: Entry[]): Log {
-  const agentId = `a${crypto.randomUUID().replaceAll("-", "").slice(0, 16)}`;
+  const agentId = `a${randomUUID().replaceAll("-", "").slice(0, 16)}`;
   const folder =
     parent.path && (parent.stamp.agentId ? path.dirname(parent.path) : parent.path.replace(/\.jsonl$/, "/subagents"));
   return {
@@ -88,7 +89,7 @@ export function append(log: Log, ...drafts: JsonObject[]): void {
   let { leaf } = log;
   const records = drafts.map((draft) => {
     const parentUuid = leaf;
-    leaf = crypto.randomUUID();
+    leaf = randomUUID();
     return { parentUuid, ...draft, uuid: leaf, timestamp: new Date().toISOString(), ...log.stamp } as Entry;
   });
   store(log, records);

@@ -36,9 +36,15 @@ function chainTo(last: Node | undefined, first?: Node): Node[] {
 export function conversationTo(leaf: Node | undefined): Node[] {
   const chain = chainTo(leaf);
   const kept = chain[0]?.kept;
-  const whole = chain.flatMap((node) => (node.uuid === kept?.after ? [node, ...kept.nodes] : node));
-  const exchanges = new Set(whole.map((node) => node.exchange ?? [node]));
-  return [...exchanges].flat().filter((node) => node.speaks);
+  const whole = kept
+    ? chain.toSpliced(chain.findIndex(({ uuid }) => uuid === kept.after) + 1, 0, ...kept.nodes)
+    : chain;
+  return whole
+    .filter((node) => node.speaks)
+    .flatMap(({ exchange }, i, nodes) => {
+      if (!exchange) return nodes[i] ?? [];
+      return exchange.splice(0); // Emptied, so that it comes only at its first record.
+    });
 }
 
 function backupsIn(record: JsonObject): Outline["backups"] {

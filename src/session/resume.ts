@@ -12,6 +12,8 @@ import { copyPath } from "./snapshots.ts";
 
 /** Several times the text that the largest context window holds. */
 const MAX_BYTES = 16 * MIB;
+/** What even the shortest record takes in memory. */
+const MIN_RECORD_BYTES = 1024;
 /** Thinking and a provider's own tools are valid only beside the system text and tools that they were made with. */
 const PORTABLE = ["text", "image", "document", "tool_use", "tool_result"];
 
@@ -65,7 +67,7 @@ export function readLog(workspace: Workspace, file: string, stored: boolean): Re
     let room = MAX_BYTES;
     const omitted =
       nodes.findLastIndex(({ start, end }) => {
-        room -= end - start;
+        room -= Math.max(end - start, MIN_RECORD_BYTES);
         return room < 0;
       }) + 1;
     const entries = nodes.slice(omitted).flatMap((node) => entryOf(readRecord(fd, node)));

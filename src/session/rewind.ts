@@ -31,7 +31,7 @@ export async function restoreFiles(workspace: Workspace, log: Log, id: string): 
       return [];
     }
   });
-  for (const { path } of plan) await snapshot(workspace, log, path);
+  for (const { path } of plan) snapshot(workspace, log, path);
   if (plan.length > 0) await applyPlan(workspace, plan);
   return { restored: plan.map(({ path }) => path), skipped };
 }

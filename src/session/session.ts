@@ -1,4 +1,5 @@
 // The face of a session: each method is one of this folder's functions, over one state.
+import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
 import { breakdownOf } from "./breakdown.ts";
@@ -72,7 +73,7 @@ export class AgentSession {
   /** Adds the model's answer, and returns the tool calls in it. */
   reply(reply: Reply | string): ToolCall[] {
     const given: Reply = typeof reply === "string" ? { content: reply } : reply;
-    const { id = `msg_${crypto.randomUUID()}`, model = this.model, stop_reason = null } = given;
+    const { id = `msg_${randomUUID()}`, model = this.model, stop_reason = null } = given;
     const content = blocksOf(given.content as string | Block[]);
     const usage = { input_tokens: 0, output_tokens: 0, ...given.usage };
     const message = { id, type: "message", role: "assistant", model, content, stop_reason, usage };
@@ -94,11 +95,7 @@ export class AgentSession {
   /** Call this before a tool of your own changes `file`, so that `rewind` can put it back. */
   async snapshot(file: string): Promise<void> {
     const { briefing, main } = this.#state;
-    await (await import("./snapshots.ts")).snapshot(
-      briefing.workspace,
-      main,
-      path.resolve(briefing.workspace.cwd, file),
-    );
+    (await import("./snapshots.ts")).snapshot(briefing.workspace, main, path.resolve(briefing.workspace.cwd, file));
   }
 
   context() {

@@ -1,4 +1,5 @@
 // Copies of files from before they changed, in Claude Code's place and format.
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { writePrivately } from "../system/append.ts";
@@ -12,13 +13,13 @@ export const copyPath = ({ configDir }: Workspace, sessionId: string, name: stri
   path.join(configDir, "file-history", sessionId, path.basename(name));
 
 /** Keeps `file` as it is now, for a rewind to the latest prompt. */
-export async function snapshot(workspace: Workspace, log: Log, file: string): Promise<void> {
+export function snapshot(workspace: Workspace, log: Log, file: string): void {
   checkWritable(workspace, file);
   const text = readExactly(file) ?? undefined;
   const prompt = currentPrompt(log);
   if (!log.path) return void log.snapshots.push({ prompt, path: file, text });
 
-  const hash = (await import("node:crypto")).createHash("sha256").update(file).digest("hex").slice(0, 16);
+  const hash = createHash("sha256").update(file).digest("hex").slice(0, 16);
   const copyOf = (version: number): string => copyPath(workspace, log.sessionId, `${hash}@v${version}`);
   let version = log.snapshots.filter((earlier) => earlier.path === file).length + 1;
   while (fs.existsSync(copyOf(version))) version++;
