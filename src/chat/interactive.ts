@@ -44,12 +44,12 @@ export async function converse(call: Chat["call"], options: ChatOptions, first: 
     return /^y(es)?$/i.test(await keyboard.ask(`${question} [y/N]`));
   });
   const { workspace, session } = chat;
-  const earlier = session.checkpoints().length;
+  const earlier = session.messages().length;
   const parts = [
     modelOf(chat),
     session.agent,
     `${count(session.context().files.length, "file")} loaded`,
-    earlier > 0 && `resumed after ${count(earlier, "prompt")}`,
+    earlier > 0 && `resumed with ${count(earlier, "message")}`,
   ];
   chat.note(`${parts.filter(Boolean).join(", ")}. /help lists the commands.`);
   await reported(chat, () => clientOf(workspace));

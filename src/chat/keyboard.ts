@@ -45,20 +45,20 @@ export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Key
 
   function flush(): void {
     clearTimeout(timer);
-    if (pasted.length > 0) deliver([...pasted.splice(0), takeUnsent()].join("\n").trimEnd());
+    // A paste that ends in mid-line waits for Enter.
+    if (pasted.length > 0 && (isClosed || !reader.line)) deliver(pasted.splice(0).join("\n"));
   }
 
-  /** Empties the line that is being typed. */
-  function takeUnsent(): string {
-    const { line } = reader;
-    if (isClosed || !line) return "";
+  /** Drops what is being typed, and says whether there was anything. */
+  function dropUnsent(): boolean {
+    if (pasted.splice(0).length === 0 && !reader.line) return false;
     for (const name of ["e", "u"]) reader.write(null, { ctrl: true, name });
-    return line;
+    return true;
   }
 
   function next(label: string, takesAhead: boolean): Promise<string | undefined> {
     if ((takesAhead && ahead.length > 0) || isClosed) return Promise.resolve(takesAhead ? ahead.shift() : undefined);
-    if (!takesAhead) takeUnsent();
+    if (!takesAhead) dropUnsent();
     history.splice(0, history.length, ...typed);
     if (terminal) {
       reader.setPrompt(forTerminal(label, "stderr"));
@@ -81,7 +81,7 @@ export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Key
     deliver(undefined);
   });
   reader.on("SIGINT", () => {
-    const hadText = takeUnsent() !== "";
+    const hadText = dropUnsent();
     if (!onInterrupt()) return hadText || reader.close();
     if (waiting) process.stderr.write("\n");
     return deliver(undefined);

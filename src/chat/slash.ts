@@ -92,7 +92,7 @@ const resume: Action = async (chat, keyboard, given) => {
       ])
     ).sessionId;
   switchTo(chat, await memory.startSession({ ...chat.shared, resume: id }));
-  chat.note(`Resumed ${chat.session.id}, after ${count(chat.session.checkpoints().length, "prompt")}.`);
+  chat.note(`Resumed ${chat.session.id}, with ${count(chat.session.messages().length, "message")}.`);
 };
 
 const rewind: Action = async (chat, keyboard) => {

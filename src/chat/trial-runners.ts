@@ -15,15 +15,7 @@ import type { TrialOptions } from "./trial.ts";
 
 const READING_TOOLS = ["Read", "Grep", "Glob"];
 /** Other settings can name commands, keys and servers, and `claude -p` obeys them without asking. */
-const HARMLESS = [
-  "$schema",
-  "permissions",
-  "hooks",
-  "disableAllHooks",
-  "model",
-  "claudeMdExcludes",
-  "autoMemoryEnabled",
-];
+const HARMLESS = ["$schema", "hooks", "disableAllHooks", "model", "claudeMdExcludes", "autoMemoryEnabled"];
 const NO_HOOKS = { disableAllHooks: true };
 
 export interface Runner {

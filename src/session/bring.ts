@@ -1,5 +1,4 @@
 // What joins the conversation along the way: notes for a prompt, and instructions for a touched file. Each comes once.
-import path from "node:path";
 import { promptText } from "../context/prompt.ts";
 import { recalledText } from "../context/recalled.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
@@ -7,6 +6,7 @@ import { loadInstructions } from "../instructions/instructions.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import type { RecalledNote } from "../recall/prompt.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
+import { resolveFrom } from "../system/paths.ts";
 import { trustedOf } from "./briefing.ts";
 import { instructionsLoaded } from "./hooks.ts";
 import { append, type Log, userRecord } from "./log.ts";
@@ -37,7 +37,7 @@ export async function addPrompt(state: State, text: string): Promise<{ notes: Re
 
 export async function touch(state: State, given: string): Promise<{ files: LoadedFile[]; context: string }> {
   const { workspace, instructions } = state.briefing;
-  const touched = path.resolve(workspace.cwd, given);
+  const touched = resolveFrom(workspace.cwd, given, workspace.home);
   const files = trustedOf(state, await instructions.touch(touched));
   if (files.length === 0) return { files, context: "" };
   const context = wrapInjected(promptText(files));

@@ -4,6 +4,7 @@ import path from "node:path";
 import { appendLines } from "../system/append.ts";
 import type { JsonObject } from "../system/files.ts";
 import { projectFolder } from "../workspace/auto-memory.ts";
+import { requireHome } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Block, blocksOf, type Message, wellFormed } from "./messages.ts";
 
@@ -80,7 +81,9 @@ export function childLog(parent: Log, entries: Entry[]): Log {
 
 /** Stores records that are no part of the conversation. */
 export function store(log: Log, records: object[]): void {
-  if (log.path) appendLines(log.path, [...log.waiting, ...records]);
+  if (!log.path) return;
+  requireHome(log.path);
+  appendLines(log.path, [...log.waiting, ...records]);
   log.waiting = [];
 }
 

@@ -1,5 +1,6 @@
 // One pass over a transcript of any size. It keeps where each record lies and what it follows, and none of its text.
 import fs from "node:fs";
+import path from "node:path";
 import { asObject, asObjects, asText, parseRecord } from "../hosts/reading/values.ts";
 import { type JsonObject, valueAt } from "../system/files.ts";
 import { readJsonLines } from "../system/lines.ts";
@@ -39,23 +40,21 @@ export function conversationTo(leaf: Node | undefined): Node[] {
   const whole = kept
     ? chain.toSpliced(chain.findIndex(({ uuid }) => uuid === kept.after) + 1, 0, ...kept.nodes)
     : chain;
-  return whole
-    .filter((node) => node.speaks)
-    .flatMap(({ exchange }, i, nodes) => {
-      if (!exchange) return nodes[i] ?? [];
-      return exchange.splice(0); // Emptied, so that it comes only at its first record.
-    });
+  // An exchange is emptied, so that it comes only at its first record.
+  return whole.filter((node) => node.speaks).flatMap((node) => node.exchange?.splice(0) ?? node);
 }
 
-function backupsIn(record: JsonObject): Outline["backups"] {
+/** A path in a record starts from the folder that the session ran in, which need not be where it is resumed. */
+function backupsIn(record: JsonObject, cwd: string): Outline["backups"] {
   const isDelta = record.type === "file-history-delta";
   const files = isDelta
     ? { [asText(record.trackingPath)]: record.backup }
     : asObject(valueAt(record, "snapshot", "trackedFileBackups"));
   const prompt = asText(isDelta ? record.snapshotMessageId : valueAt(record, "snapshot", "messageId"));
-  return Object.entries(files).flatMap(([path, backup]) => {
-    const name = valueAt(backup, "backupFileName");
-    return name === null || typeof name === "string" ? { prompt, path, name: name ?? "" } : [];
+  return Object.entries(files).flatMap(([tracked, backup]) => {
+    const { backupFileName: name, realParentDir: dir } = asObject(backup);
+    const file = asText(dir) ? path.join(asText(dir), path.basename(tracked)) : path.resolve(cwd, tracked);
+    return name === null || asText(name) ? { prompt, path: file, name: asText(name) } : [];
   });
 }
 
@@ -88,11 +87,12 @@ export function readOutline(fd: number): Outline {
     if (record.type !== "progress") outline.leaf = node;
   }
 
-  let start = 0;
+  let [start, cwd] = [0, ""];
   for (const { bytes, end } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
     const record = parseRecord(bytes.toString()) ?? {};
+    cwd ||= asText(record.cwd);
     if (record.type === "agent-setting") outline.agent = asText(record.agentSetting) || undefined;
-    else if (asText(record.type).startsWith("file-history-")) outline.backups.push(...backupsIn(record));
+    else if (asText(record.type).startsWith("file-history-")) outline.backups.push(...backupsIn(record, cwd));
     else if (typeof record.uuid === "string" && !record.isSidechain) add(record, record.uuid, start, end);
     start = end;
   }

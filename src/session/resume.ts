@@ -78,9 +78,8 @@ export function readLog(workspace: Workspace, file: string, stored: boolean): Re
       entries: omitted > 0 ? [gap(), ...entries] : entries,
       leaf: leaf?.uuid ?? null,
       prompts,
-      snapshots: backups.map(({ prompt, path: tracked, name }) => ({
-        prompt,
-        path: path.resolve(workspace.cwd, tracked),
+      snapshots: backups.map(({ name, ...taken }) => ({
+        ...taken,
         ...(name && { copy: copyPath(workspace, sessionId, name) }),
       })),
     };

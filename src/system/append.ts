@@ -8,7 +8,10 @@ export function writePrivately(file: string, write: (mode: number) => void): voi
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     write(0o600);
   } catch (cause) {
-    throw new CarryoverError("unwritable", `Cannot write ${file}: ${causeOf(cause)}.`, { cause });
+    throw new CarryoverError("unwritable", `Cannot write ${file}: ${causeOf(cause)}.`, {
+      hint: "Make sure that its folder is writable, and that the disk has room.",
+      cause,
+    });
   }
 }
 

@@ -138,6 +138,7 @@ test.each([
   ["no key", [], { ANTHROPIC_API_KEY: "" }, /no API key.*Set ANTHROPIC_API_KEY/s],
   ["a refused key", [{ status: 401, text: "invalid" }], {}, /refused the key/],
   ["a rate limit", Array(3).fill({ status: 429, text: "slow down" }), {}, /rate limit.*slow down/],
+  ["a long wait", [{ status: 429, text: "slow down", wait: 50 }], {}, /Try again in 50 s/],
   ["a cut connection", [{ text: "Half", stops: "cut" }], {}, /broke off/],
   ["a stream that ends early", [{ ...EDIT, stops: "ended" }], {}, /broke off/],
 ])("%s gives a plain message and a transcript that resumes", async (_, replies, env, message) => {

@@ -14,7 +14,7 @@ function answer(response, given, request) {
   const { id, body } = request;
   if (reply.status) {
     const error = { type: "error", error: { type: "api_error", message: reply.text } };
-    return json(response, reply.status, error, { "retry-after-ms": "1" });
+    return json(response, reply.status, error, reply.wait ? { "retry-after": reply.wait } : { "retry-after-ms": "1" });
   }
   if (!body.stream) {
     const block = reply.tool

@@ -31,6 +31,20 @@ test("each resumes what the other wrote, with its agent and model", async () => 
   expect(ours.sent[0]).toMatch(/claude-haiku.*You are the reviewer/);
 });
 
+test("Claude Code resumes parallel calls with a touch between their results, and a turn that broke off", async () => {
+  const box = sandbox({ ...FILES, "repo/sub/CLAUDE.md": "medlar", "repo/sub/b.txt": "sloe" });
+  const session = await (await box.open()).startSession({ files: true });
+  await session.prompt("apricot");
+  const content = ["sub/b.txt", "a.txt"].map((file_path, i) => ({
+    type: "tool_use",
+    id: `toolu_${i}`,
+    name: "Read",
+    input: { file_path },
+  }));
+  for (const made of session.reply({ content })) await session.run(made);
+  expect(wordsIn(await claude(box, "damson", ["-c"]))).toEqual(["apricot", "sloe", "plum", "medlar", "damson"]);
+});
+
 test("Claude Code resumes from chat's summary", async () => {
   const box = sandbox(FILES);
   await chat(box, [], [{ text: "quince" }, { text: "sloe" }], { input: "apricot\n/compact\n" });

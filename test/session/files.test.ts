@@ -145,3 +145,11 @@ test("a file whose snapshot is gone stays, and is named", async () => {
   expect(skipped).toEqual([{ path: box.path("repo/a.txt"), reason: expect.stringContaining("deleted") }]);
   expect(box.read("repo/a.txt")).toBe("four");
 });
+
+test("a session that is resumed from another folder rewinds the files that it changed", async () => {
+  const { box, session } = await threeTurns();
+  box.write({ "repo/sub/a.txt": "another" });
+  const below = await (await box.open({ cwd: "repo/sub" })).startSession({ resume: session.id });
+  await below.rewind(below.checkpoints()[0].id);
+  expect([box.read("repo/a.txt"), box.read("repo/sub/a.txt")]).toEqual(["one", "another"]);
+});
