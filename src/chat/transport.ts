@@ -1,4 +1,5 @@
-import { Readable } from "node:stream";
+import type { IncomingMessage } from "node:http";
+import { buffer } from "node:stream/consumers";
 
 /** The SDK would sit out a longer wait in silence. */
 const PATIENCE_SECONDS = 5;
@@ -11,16 +12,12 @@ export const post: typeof fetch = async (input, { method, headers, body, signal 
   const url = new URL(String(input));
   const { request } = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
   const options = { method, headers: Object.fromEntries(new Headers(headers)), signal: signal ?? undefined };
-  return new Promise((resolve, reject) => {
-    const sent = request(url, options, (answer) => {
-      const given = new Headers(answer.headers as Record<string, string>);
-      if (Number(answer.headers["retry-after"]) > PATIENCE_SECONDS) given.set("x-should-retry", "false");
-      try {
-        resolve(new Response(Readable.toWeb(answer) as ReadableStream, { status: answer.statusCode, headers: given }));
-      } catch (error) {
-        sent.destroy(error as Error); // A status that allows no body.
-      }
-    });
-    sent.on("error", reject).end(body);
+  const answer = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(url, options, resolve).on("error", reject).end(body);
   });
+  const given = new Headers(answer.headers as Record<string, string>);
+  if (Number(given.get("retry-after")) > PATIENCE_SECONDS) given.set("x-should-retry", "false");
+  // The SDK leaves the body of a failure unread when it tries again, which would hold the connection open.
+  const content = answer.statusCode === 200 ? answer : await buffer(answer);
+  return new Response(content as unknown as BodyInit, { status: answer.statusCode, headers: given });
 };

@@ -12,7 +12,7 @@ export interface ToolCall {
   input: unknown;
 }
 
-export interface ToolResult {
+interface ToolResult {
   type: "tool_result";
   tool_use_id: string;
   content: string | TextBlock[];
