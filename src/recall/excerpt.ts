@@ -19,7 +19,7 @@ interface Match {
   term: string;
 }
 
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Finds `terms` in a text. Only the stretches that hold the start of a term, or letters beyond ASCII, are analysed. */
 function termFinder(terms: Set<string>): (text: string) => Match[] {
