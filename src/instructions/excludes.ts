@@ -1,6 +1,7 @@
 import path from "node:path";
 import { realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { bounded } from "./bounded.ts";
 
 /** Names the glob that excludes a file, and the settings file that holds it. */
 export type Excludes = (file: string) => string | undefined;
@@ -21,7 +22,7 @@ export async function readExcludes({ settings }: Workspace): Promise<Excludes> {
   const { default: picomatch } = await import("picomatch");
   const tests = globs.map(({ glob, source }) => ({
     name: `"${glob}" in ${source}`,
-    matches: picomatch(spellings(glob.replaceAll("\\", "/")), { dot: true }),
+    matches: bounded<boolean>([glob], picomatch(spellings(glob.replaceAll("\\", "/")), { dot: true })),
   }));
   return (file) => tests.find(({ matches }) => matches(posix(file)))?.name;
 }

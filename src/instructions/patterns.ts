@@ -1,4 +1,5 @@
 // The `paths` of a rule.
+import { bounded } from "./bounded.ts";
 
 const MAX_EXPANSIONS = 1000;
 const MAX_EXPANDED_CHARS = 1_000_000;
@@ -40,7 +41,7 @@ const ignoreLines = (pattern: string): string[] =>
 
 /** The patterns as they were written, or undefined where they make no condition. */
 export function patternsOf(paths: unknown): string[] | undefined {
-  const texts = [paths].flat(2).filter((item) => typeof item === "string");
+  const texts = [paths].flat(4).filter((item) => typeof item === "string");
   const patterns = texts.flatMap(splitOutsideBraces).filter(Boolean);
   return patterns.some((pattern) => ignoreLines(pattern).some((line) => line !== "**")) ? patterns : undefined;
 }
@@ -51,13 +52,14 @@ type Matcher = (name: string) => string | undefined;
 const matchers = new WeakMap<string[], Promise<Matcher>>();
 
 async function compile(patterns: string[]): Promise<Matcher> {
-  const { default: ignore } = await import("ignore");
+  // Later releases read character classes and some uses of `**` as git does, and Claude Code does not.
+  const { default: ignore } = await import("ignore-as-claude-code");
   const rules = ignore();
   for (const mark of patterns) for (const pattern of ignoreLines(mark)) rules.add({ pattern, mark });
-  return (name) => {
+  return bounded(patterns, (name) => {
     const result = ignore.isPathValid(name) ? rules.test(name) : undefined;
     return result?.ignored ? result.rule?.mark : undefined;
-  };
+  });
 }
 
 /** The patterns work as in `.gitignore`, whatever the letter case. */

@@ -13,7 +13,8 @@ import type { LoadedFile } from "./types.ts";
 export async function readNested(pass: Pass, start: Start, folder: string): Promise<LoadedFile[]> {
   if (!NESTED_NAMES.some((name) => isPresent(folder + path.sep + name))) return [];
   const off = switchedOff(pass.workspace, "touch");
-  const files = await readPlaces(pass, folderPlaces(pass.workspace, folder), off);
+  const rulesLast = folderPlaces(pass.workspace, folder).sort((a, b) => Number(a.rule ?? 0) - Number(b.rule ?? 0));
+  const files = await readPlaces(pass, rulesLast, off);
   const agentsOff = off ?? start.agentsOff ?? (await agentsObstacle(pass, [folder], files));
   const loaded = [...start.files, ...files.filter(({ patterns }) => !patterns)];
   return [...files, ...(await readAgentsFiles(pass, [folder], loaded, agentsOff))];

@@ -38,22 +38,39 @@ export const localSettingsPath = (dir: string): string => path.join(dir, ".claud
 /** Whether a repository could have brought the setting with it. */
 export const isRepositoryScope = (scope: SettingsScope): boolean => scope === "project" || scope === "local";
 
-const isText = (value: unknown): boolean => typeof value === "string";
+type Expected = [string, (value: unknown) => boolean];
 
-/** The settings that carryover reads, and what Claude Code requires of each. */
-const EXPECTED: Record<string, [string, (value: unknown) => boolean]> = {
-  autoMemoryEnabled: ["true or false", (value) => typeof value === "boolean"],
-  autoMemoryDirectory: ["a string", isText],
-  claudeMd: ["a string", isText],
-  claudeMdExcludes: ["a list of strings", (value) => Array.isArray(value) && value.every(isText)],
+const isText = (value: unknown): boolean => typeof value === "string";
+const TEXT: Expected = ["a string", isText];
+const SWITCH: Expected = ["true or false", (value) => typeof value === "boolean"];
+const TEXTS: Expected = ["a list of strings", (value) => Array.isArray(value) && value.every(isText)];
+const LIST: Expected = ["a list", Array.isArray];
+const OBJECT: Expected = ["an object", isObject];
+
+/** What Claude Code requires of the settings that carryover reads, and of the commonest others. */
+const EXPECTED: Record<string, Expected> = {
+  autoMemoryEnabled: SWITCH,
+  autoMemoryDirectory: TEXT,
+  claudeMd: TEXT,
+  claudeMdExcludes: TEXTS,
   cleanupPeriodDays: ["a whole number above 0", (value) => Number.isInteger(value) && Number(value) > 0],
-  env: ["an object", isObject],
-  model: ["a string", isText],
-  pluginConfigs: ["an object", isObject],
+  env: OBJECT,
+  pluginConfigs: ["an object of objects", (value) => isObject(value) && Object.values(value).every(isObject)],
+  alwaysThinkingEnabled: SWITCH,
+  enabledPlugins: OBJECT,
+  includeCoAuthoredBy: SWITCH,
+  model: TEXT,
+  outputStyle: TEXT,
+  permissions: OBJECT,
+  "permissions.allow": LIST,
+  statusLine: OBJECT,
 };
 
 function checked(scope: SettingsScope, file: string, values: JsonObject): SettingsFile {
-  const wrong = Object.entries(EXPECTED).filter(([key, [, isValid]]) => key in values && !isValid(values[key]));
+  const wrong = Object.entries(EXPECTED).filter(([key, [, isValid]]) => {
+    const value = valueAt(values, ...key.split("."));
+    return value !== undefined && !isValid(value);
+  });
   if (wrong.length === 0) return { scope, path: file, exists: true, values };
   const error = `In ${file}, ${wrong.map(([key, [expected]]) => `${key} must be ${expected}`).join(" and ")}.`;
   const valid = Object.entries(values).filter(([key]) => scope === "managed" && !wrong.some(([name]) => name === key));
