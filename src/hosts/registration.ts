@@ -1,15 +1,17 @@
 // What `install` adds to a host's files, as data.
+import type { JsonPath } from "../changes/json-edit.ts";
 import { valueAt } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { HostName } from "./transcript.ts";
 
 export const SERVER_NAME = "carryover";
 
-/** A key of an object, or with `isOwn` an item of the list at `keys`. */
+/** A key of an object, or with `ownIn` an item of the list at `keys`. */
 export interface JsonEntry {
   keys: string[];
   value: unknown;
-  isOwn?(item: unknown): boolean;
+  /** The paths, inside an item of the list, of what is carryover's. An empty one stands for the whole item. */
+  ownIn?(item: unknown): JsonPath[];
 }
 
 export type FileRegistration = { path: string; adds: string } & (
@@ -48,9 +50,10 @@ export function hookEntries(
     return {
       keys: ["hooks", event],
       value: { ...(matcher && { matcher }), hooks: [{ type: "command", ...hook }] },
-      isOwn(group) {
-        const hooks = valueAt(group, "hooks");
-        return Array.isArray(hooks) && hooks.length > 0 && hooks.every(isOwnHook);
+      ownIn(group) {
+        const hooks = [valueAt(group, "hooks")].flat();
+        const own = hooks.flatMap((one, i) => (isOwnHook(one) ? [["hooks", i]] : []));
+        return own.length > 0 && own.length === hooks.length ? [[]] : own;
       },
     };
   });

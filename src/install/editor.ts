@@ -1,8 +1,8 @@
 /** Adds carryover's entries to the text of one host's file, and takes them out again. */
 export interface Editor {
   /** Changes nothing where they are there. */
-  add(text: string): string;
-  /** What is empty in the text before `add`, and so must not be tidied away by `remove`. */
+  add(text: string, kept: string[]): string;
+  /** What the text has before the first `add` that is the user's to keep: entries made by hand, and empty objects. */
   keep(text: string): string[];
   remove(text: string, kept: string[]): string;
   /** The entries, for a person to add. */

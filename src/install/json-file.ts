@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from "node:util";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { withJsonValue, withoutJsonValue } from "../changes/json-edit.ts";
-import type { FileRegistration } from "../hosts/registration.ts";
+import { type JsonPath, withJsonValue, withoutJsonValue } from "../changes/json-edit.ts";
+import type { FileRegistration, JsonEntry } from "../hosts/registration.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isObject, parseJsonObject, valueAt } from "../system/files.ts";
 import type { Editor } from "./editor.ts";
@@ -21,9 +20,9 @@ const isEmpty = (value: unknown): boolean =>
   (isObject(value) || Array.isArray(value)) && Object.keys(value).length === 0;
 
 /** The paths of the objects and lists that hold an entry, innermost first. */
-const holdersOf = ({ keys, isOwn }: JsonFile["entries"][number]): string[][] =>
+const holdersOf = ({ keys, ownIn }: JsonEntry): string[][] =>
   keys
-    .map((_, i) => keys.slice(0, isOwn ? i + 1 : i))
+    .map((_, i) => keys.slice(0, ownIn ? i + 1 : i))
     .filter((path) => path.length > 0)
     .reverse();
 
@@ -40,53 +39,60 @@ function checkShape(file: JsonFile, settings: unknown): void {
   }
 }
 
-/** Whether `found` has all that `wanted` has. The user may have added to an entry. */
-const covers = (found: unknown, wanted: unknown): boolean =>
-  isObject(wanted)
-    ? Object.entries(wanted).every(([key, value]) => isDeepStrictEqual(valueAt(found, key), value))
-    : found === wanted;
+/** The paths of what the settings have of an entry, last first, so that removing one moves no other. */
+function foundIn(settings: unknown, { keys, ownIn }: JsonEntry): JsonPath[] {
+  const found = valueAt(settings, ...keys);
+  if (!ownIn) return found === undefined ? [] : [keys];
+  return (Array.isArray(found) ? found : [])
+    .flatMap((item, i) => ownIn(item).map((inner) => [...keys, i, ...inner]))
+    .reverse();
+}
+
+/** Whether the settings run carryover as the entry would. The user may have changed the rest of it. */
+function isCurrent(settings: unknown, { keys, value }: JsonEntry): boolean {
+  const launch = [value, ...[valueAt(value, "hooks")].flat()].flatMap((part) => [
+    valueAt(part, "command"),
+    valueAt(part, "args"),
+  ]);
+  const found = JSON.stringify(valueAt(settings, ...keys));
+  return launch.some(Boolean) && launch.every((part) => !part || found?.includes(JSON.stringify(part)));
+}
+
+const markOf = ({ keys }: JsonEntry): string => `the user's ${keys.join(".")}`;
 
 export const jsonEditor = (file: JsonFile): Editor => ({
   byHand: () =>
     file.entries
-      .reduce((text, { keys, value, isOwn }) => withJsonValue(text, isOwn ? [...keys, 0] : keys, value), "")
+      .reduce((text, { keys, value, ownIn }) => withJsonValue(text, ownIn ? [...keys, 0] : keys, value), "")
       .trim(),
 
   keep(text) {
     const settings = read(file, text);
-    return file.entries
-      .flatMap(holdersOf)
-      .filter((keys) => isEmpty(valueAt(settings, ...keys)))
-      .map((keys) => keys.join("."));
+    const empty = file.entries.flatMap(holdersOf).filter((keys) => isEmpty(valueAt(settings, ...keys)));
+    const byHand = file.entries.filter((entry) => foundIn(settings, entry).length > 0 && !isCurrent(settings, entry));
+    return [...empty.map((keys) => keys.join(".")), ...byHand.map(markOf)];
   },
 
-  add(text) {
+  add(text, kept) {
     const settings = read(file, text);
     checkShape(file, settings);
-    return file.entries.reduce((edited, { keys, value, isOwn }) => {
-      const found = valueAt(settings, ...keys);
-      if (!isOwn)
-        return covers(found, value)
-          ? edited
-          : withJsonValue(edited, keys, { ...(found as object), ...(value as object) });
-      const list = (found ?? []) as unknown[];
-      const own = list.findIndex(isOwn);
-      return own >= 0 && covers(list[own], value)
-        ? edited
-        : withJsonValue(edited, [...keys, own >= 0 ? own : list.length], value);
+    return file.entries.reduce((edited, entry) => {
+      const { keys, value, ownIn } = entry;
+      const found = foundIn(settings, entry);
+      if (found.length > 0 && (kept.includes(markOf(entry)) || typeof value === "string" || isCurrent(settings, entry)))
+        return edited;
+      if (!ownIn)
+        return withJsonValue(edited, keys, { ...(valueAt(settings, ...keys) as object), ...(value as object) });
+      return withJsonValue(found.reduce(withoutJsonValue, edited), [...keys, Infinity], value);
     }, text);
   },
 
   remove(text, kept) {
     let edited = text;
     for (const entry of file.entries.toReversed()) {
-      const before = edited;
-      const found = valueAt(read(file, edited), ...entry.keys);
-      if (!entry.isOwn) edited = withoutJsonValue(edited, entry.keys);
-      for (const [i, item] of [...(Array.isArray(found) ? found : []).entries()].reverse()) {
-        if (entry.isOwn?.(item)) edited = withoutJsonValue(edited, [...entry.keys, i]);
-      }
-      for (const keys of edited === before ? [] : holdersOf(entry)) {
+      const found = kept.includes(markOf(entry)) ? [] : foundIn(read(file, edited), entry);
+      edited = found.reduce(withoutJsonValue, edited);
+      for (const keys of found.length > 0 ? holdersOf(entry) : []) {
         if (isEmpty(valueAt(read(file, edited), ...keys)) && !kept.includes(keys.join(".")))
           edited = withoutJsonValue(edited, keys);
       }

@@ -1,16 +1,16 @@
 // Hosts are given a script in carryover's own folder, whose path outlasts any upgrade or move of Node or the package.
 // Codex ties its trust in a hook to the command's exact text.
+
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Launch } from "../hosts/registration.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { shellWord } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const node = process.execPath;
 /** Both builds put this file's chunk one folder below the command line. */
 const cli = fileURLToPath(new URL("../cli.js", import.meta.url));
-
-const quoted = (word: string): string => (/^[\w/.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 export const scriptPath = ({ dataDir }: Workspace): string => path.join(dataDir, "bin", "carryover");
 
@@ -26,11 +26,11 @@ export function scriptText({ dataDir }: Workspace): string {
   }
   return `#!/bin/sh
 # Written by \`carryover install\`. Run that again after moving carryover or Node.
-node=${quoted(node)}
-cli=${quoted(cli)}
+node=${shellWord(node)}
+cli=${shellWord(cli)}
 [ -x "$node" ] || node=node
 [ -f "$cli" ] || { echo "carryover is no longer at $cli. Run 'carryover install' again." >&2; exit 1; }
-export CARRYOVER_HOME=${quoted(dataDir)}
+export CARRYOVER_HOME=${shellWord(dataDir)}
 # The first would slow each start, and the second is meant for the project's own programs.
 unset NODE_EXTRA_CA_CERTS NODE_OPTIONS
 exec "$node" "$cli" "$@"
@@ -43,5 +43,5 @@ export function launchOf(workspace: Workspace, way: "script" | "direct" = "scrip
     return { argv: [node, cli], shell: [node, cli].map((file) => `"${file.replaceAll("\\", "/")}"`).join(" ") };
   }
   const argv = way === "direct" ? [node, cli] : ["/bin/sh", scriptPath(workspace)];
-  return { argv, shell: argv.map(quoted).join(" ") };
+  return { argv, shell: argv.map(shellWord).join(" ") };
 }

@@ -10,6 +10,14 @@ import type { Workspace } from "../workspace/workspace.ts";
 /** It differs from what `archive on` stores, so that uninstalling undoes only the install's own choice. */
 const SWITCHED_ON = dataText(ARCHIVE, { ...ARCHIVE.empty, on: true, byInstall: true } as typeof ARCHIVE.empty);
 
+const DISPOSABLE = { cache: /^(given|(notes|sessions)\.db.*)$/, hooks: /^(claude-code|codex|gemini|opencode)\.log$/ };
+
+const namesIn = (dir: string): string =>
+  listFolder(dir)
+    .map(({ name }) => name)
+    .join();
+const isRealFolder = (dir: string): boolean => fs.lstatSync(dir, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
 const settingsPath = ({ dataDir }: Workspace): string => path.join(dataDir, ARCHIVE.name);
 
 /** Switches the archive on, unless the user has switched it off. */
@@ -25,7 +33,12 @@ export async function removeLeftovers(workspace: Workspace): Promise<void> {
   const { dataDir } = workspace;
   const file = settingsPath(workspace);
   if (readText(file) === SWITCHED_ON) await applyPlan(workspace, [{ path: file, before: SWITCHED_ON, after: null }]);
-  for (const name of ["cache", "hooks"]) fs.rmSync(path.join(dataDir, name), { recursive: true, force: true });
-  const left = listFolder(dataDir).map(({ name }) => name);
-  if (left.join() === "write.lock" && !fs.lstatSync(dataDir).isSymbolicLink()) fs.rmSync(dataDir, { recursive: true });
+  // CARRYOVER_HOME may name a folder that others use too, so only what is known by name goes.
+  for (const [folder, own] of Object.entries(DISPOSABLE)) {
+    const dir = path.join(dataDir, folder);
+    for (const { name } of listFolder(dir)) if (own.test(name)) fs.rmSync(path.join(dir, name), { recursive: true });
+    if (namesIn(dir) === "" && isRealFolder(dir)) fs.rmdirSync(dir);
+  }
+  const isDefault = dataDir === path.join(workspace.home, ".carryover");
+  if (isDefault && namesIn(dataDir) === "write.lock" && isRealFolder(dataDir)) fs.rmSync(dataDir, { recursive: true });
 }

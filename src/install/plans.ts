@@ -40,11 +40,16 @@ const real = (plan: Plan): Plan => plan.filter(({ before, after }) => before !==
 
 export function planInstall(workspace: Workspace, host: HostName, files: FileRegistration[]): Plan {
   const record = readRecord(workspace);
-  const origins = { ...Object.fromEntries(files.map((file) => [file.path, originOf(file)])), ...record.hosts[host] };
+  const origins: Record<string, Origin> = {
+    ...Object.fromEntries(files.map((file) => [file.path, originOf(file)])),
+    ...record.hosts[host],
+  };
   return real([
     changeOf(scriptPath(workspace), () => scriptText(workspace)),
     recordChange(workspace, { ...record, hosts: { ...record.hosts, [host]: origins } }),
-    ...files.map((file) => changeOf(file.path, (before) => editorOf(file).add(before ?? ""))),
+    ...files.map((file) =>
+      changeOf(file.path, (before) => editorOf(file).add(before ?? "", origins[file.path]?.kept ?? [])),
+    ),
   ]);
 }
 
@@ -60,10 +65,13 @@ export function planUninstall(workspace: Workspace, host: HostName, files: FileR
     // Through a link to nothing, the install made the link's target.
     return change.after === null ? { ...change, path: landingOf(file.path), prune: madeFolder } : change;
   });
+  // The same host may be installed under another folder of settings too.
+  const elsewhere = Object.entries(origins).filter(([file]) => !files.some((one) => one.path === file));
+  const hosts = { ...others, ...(elsewhere.length > 0 && { [host]: Object.fromEntries(elsewhere) }) };
   const script = scriptPath(workspace);
   return real([
     ...removals,
-    recordChange(workspace, { ...record, hosts: others }),
-    ...(Object.keys(others).length > 0 ? [] : [{ ...changeOf(script, () => null), prune: path.dirname(script) }]),
+    recordChange(workspace, { ...record, hosts }),
+    ...(Object.keys(hosts).length > 0 ? [] : [{ ...changeOf(script, () => null), prune: path.dirname(script) }]),
   ]);
 }

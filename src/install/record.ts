@@ -9,7 +9,7 @@ import type { Places } from "../workspace/places.ts";
 export interface Origin {
   /** The file's text where that was only white space or an empty object, and null where there was no file. */
   blank?: string | null;
-  /** Objects and lists that were there and empty. */
+  /** The names that the file's editor gave to what must stay. */
   kept: string[];
   /** The topmost folder that was made for it. */
   madeFolder?: string;

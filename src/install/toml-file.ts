@@ -25,8 +25,11 @@ export function tomlEditor({ path, table, values }: Extract<FileRegistration, { 
     }
   }
 
-  function remove(text: string): string {
-    if (!ownTable(text, "is not valid TOML")) return text;
+  const isCurrent = (found: unknown): boolean =>
+    ["command", "args"].every((key) => isDeepStrictEqual(valueAt(found, key), values[key]));
+
+  function remove(text: string, kept: string[]): string {
+    if (!ownTable(text, "is not valid TOML") || kept.includes(name)) return text;
     const rest = text.replace(section, "");
     if (ownTable(rest, `cannot lose [${name}]`))
       throw new CarryoverError("unreadable", `In ${path}, ${name} is not a table of its own.`);
@@ -35,12 +38,15 @@ export function tomlEditor({ path, table, values }: Extract<FileRegistration, { 
 
   return {
     byHand: () => lines.join("\n"),
-    keep: () => [],
-    remove,
-    add(text) {
+    keep(text) {
       const found = ownTable(text, "is not valid TOML");
-      if (["command", "args"].every((key) => isDeepStrictEqual(valueAt(found, key), values[key]))) return text;
-      const [rest, eol] = [remove(text), text.includes("\r\n") ? "\r\n" : "\n"];
+      return found && !isCurrent(found) ? [name] : [];
+    },
+    remove,
+    add(text, kept) {
+      const found = ownTable(text, "is not valid TOML");
+      if (found && (kept.includes(name) || isCurrent(found))) return text;
+      const [rest, eol] = [remove(text, kept), text.includes("\r\n") ? "\r\n" : "\n"];
       const block = lines.join(eol);
       const added =
         rest === "" ? block + eol : rest.endsWith("\n") ? rest + eol + block + eol : rest + eol + eol + block;

@@ -21,3 +21,7 @@ export function clip(text: string, max: number): string {
   const line = text.trim().replace(/\s+/g, " ");
   return line.length <= max ? line : `${line.slice(0, max - 1).replace(/[\s\ud800-\udbff]$/, "")}…`;
 }
+
+/** A word as it must be typed for a shell. */
+export const shellWord = (word: string): string =>
+  /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

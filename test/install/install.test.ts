@@ -164,3 +164,51 @@ test("the commands run from a home with spaces and quotes, with no PATH, and out
   const { command, args } = parseToml(config).mcp_servers.carryover;
   expect(spawnSync(command, [...args, "--help"], place).stdout).toContain("over MCP");
 });
+
+test("entries for carryover that the user made by hand stay as they are", () => {
+  const box = sandbox({
+    "home/.codex/config.toml": '[mcp_servers.carryover]\ncommand = "carryover" # mine\ndisabled_tools = ["forget"]\n',
+    "home/.gemini/settings.json": { mcpServers: { carryover: { command: "carryover", args: ["mcp"] } } },
+    "home/.claude/settings.json": {
+      permissions: { allow: ["mcp__carryover"] },
+      hooks: { Stop: [{ hooks: [{ command: "carryover hook claude-code" }] }] },
+    },
+  });
+  const before = snapshot(box.home);
+  for (const _ of [1, 2]) box.run(["install", ...ALL]);
+  expect(box.read("home/.codex/config.toml")).toBe(before[".codex/config.toml"]);
+  expect(JSON.parse(box.read("home/.claude/settings.json"))).toMatchObject({
+    hooks: { Stop: [{}] },
+    permissions: { allow: ["mcp__carryover"] },
+  });
+  box.run(["uninstall", ...ALL]);
+  expect(snapshot(box.home)).toEqual(before);
+});
+
+test("a hook that the user put into carryover's group stays, and carryover's goes", () => {
+  const box = sandbox();
+  box.run(["install", "gemini"]);
+  const settings = JSON.parse(box.read("home/.gemini/settings.json"));
+  settings.hooks.AfterAgent[0].hooks.push({ command: "say done" });
+  box.write({ "home/.gemini/settings.json": settings });
+  expect(box.json(["install", "gemini"]).hosts[0].files).toEqual([]);
+  box.run(["uninstall", "gemini"]);
+  expect(JSON.parse(box.read("home/.gemini/settings.json"))).toEqual({
+    hooks: { AfterAgent: [{ hooks: [{ command: "say done" }] }] },
+  });
+});
+
+test("uninstalling spares what others keep in the data folder, and the script while another config folder needs it", () => {
+  const box = sandbox({ "data/hooks/guard.sh": "", "data/cache/other": "" });
+  const env = { CARRYOVER_HOME: box.path("data") };
+  const work = { ...env, CLAUDE_CONFIG_DIR: box.path("work") };
+  for (const one of [env, work]) box.run(["install", "claude-code"], { env: one });
+  box.run(["uninstall", "claude-code"], { env });
+  expect(box.exists("data/bin/carryover")).toBe(true);
+  box.run(["uninstall", "claude-code"], { env: work });
+  expect(["bin", "hooks/guard.sh", "cache/other"].map((name) => box.exists(`data/${name}`))).toEqual([
+    false,
+    true,
+    true,
+  ]);
+});

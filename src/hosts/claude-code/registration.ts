@@ -15,7 +15,7 @@ export const registration: Registration = {
         ...hookEntries(Object.keys(hooks.events), () => ({
           hook: { command: `${launch.shell} hook claude-code`, timeout: 10 },
         })),
-        { keys: ["permissions", "allow"], value: PERMISSION, isOwn: (item) => item === PERMISSION },
+        { keys: ["permissions", "allow"], value: PERMISSION, ownIn: (item) => (item === PERMISSION ? [[]] : []) },
       ],
     },
     {
