@@ -32,8 +32,11 @@ const supplyAt =
     const { supply } = call.hooks;
     if (supply?.at !== moment) return undefined;
     // Only a resumed session can have had them: a host may well start another under the same id, or under none.
-    const isFirst = call.given.claim("start") || (moment === "start" && call.event.source !== "resume");
-    return isFirst || supply.everyTime ? (await import("./supply.ts")).supplyStart(call, supply) : undefined;
+    const mayHaveThem = !supply.everyTime && (moment === "prompt" || call.event.source === "resume");
+    if (mayHaveThem && call.given.has("start")) return undefined;
+    const answer = await (await import("./supply.ts")).supplyStart(call, supply);
+    call.given.claim("start");
+    return answer;
   };
 
 const supplyOnTouch: Step = async (call) => {

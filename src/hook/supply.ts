@@ -8,8 +8,9 @@ import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import { contextIn } from "../library/context.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
+import { loadedText } from "../markdown/loaded-text.ts";
 import { maskSecrets } from "../secrets/index.ts";
-import { readText, statOf } from "../system/files.ts";
+import { readBytes } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { count } from "../system/words.ts";
 import type { Answer, HookCall } from "./call.ts";
@@ -21,22 +22,33 @@ const GUIDANCE = savingGuidance(
   "Use the carryover server's tools: remember, search (notes and past sessions), read and forget.",
 );
 
-/** People give a host its own copy of a file as often as a link to it. */
+/** What a file of the host's own says. One that cannot be read says nothing to the host either. */
+async function contentOf(file: string, fromByte = 0): Promise<string> {
+  try {
+    const bytes = readBytes(file, MAX_FILE_BYTES) ?? Buffer.alloc(0);
+    const start = fromByte && bytes.lastIndexOf("\n", fromByte - 1) + 1;
+    return withLineFeeds((await loadedText(bytes.toString("utf8", start))).content);
+  } catch {
+    return "";
+  }
+}
+
+/** People give a host its own copy of a file as often as a link to it. Of one that it cuts short, it lacks the rest. */
 async function lacking(
   supply: InstructionSupply,
   { workspace }: HookCall,
   files: LoadedFile[],
   touched: string[],
 ): Promise<LoadedFile[]> {
-  if (files.length === 0) return [];
-  const own = (await supply.ownFiles(workspace, touched)).filter(
-    (file) => statOf(file)?.isFile() && Number(statOf(file)?.size) <= MAX_FILE_BYTES,
-  );
-  const [paths, texts] = [
-    new Set(own.map(realPath)),
-    new Set(own.map((file) => withLineFeeds(readText(file) ?? "").trim())),
-  ];
-  return files.filter((file) => !paths.has(file.realPath) && !texts.has(withLineFeeds(file.content)));
+  const rests = new Map<string, string>();
+  for (const { path, cutAt } of files.length > 0 ? await supply.ownFiles(workspace, touched) : []) {
+    const rest = cutAt === undefined ? "" : `(Its start was given above. It goes on:)\n${await contentOf(path, cutAt)}`;
+    rests.set(await contentOf(path), rest);
+  }
+  return files.flatMap((file) => {
+    const content = rests.get(withLineFeeds(file.content)) ?? file.content;
+    return content ? { ...file, content } : [];
+  });
 }
 
 const naming = (why: string, files: LoadedFile[]): string[] => {

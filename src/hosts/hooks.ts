@@ -11,6 +11,12 @@ export interface HookEvent extends JsonObject {
   hook_event_name: string;
 }
 
+export interface OwnFile {
+  path: string;
+  /** The host loads only this many bytes of it. */
+  cutAt?: number | undefined;
+}
+
 /** How a host that lacks Claude Code's instruction files gets them. */
 export interface InstructionSupply {
   /** When the start's files can be handed over. */
@@ -22,7 +28,7 @@ export interface InstructionSupply {
   /** The files that a tool call has read or edited. They need not exist. */
   touchedFiles(event: HookEvent, cwd: string): string[];
   /** The files that the host loads by itself, at the start or on the way to `touched`. They need not exist. */
-  ownFiles(workspace: Workspace, touched: string[]): string[] | Promise<string[]>;
+  ownFiles(workspace: Workspace, touched: string[]): OwnFile[] | Promise<OwnFile[]>;
 }
 
 export interface HostHooks {

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { foldersBelow } from "../instructions/touch.ts";
-import { statOf } from "../system/files.ts";
+import { isFile } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** From the top of the checkout down to the launch folder. */
@@ -16,8 +16,15 @@ export const foldersOnTheWay = ({ cwd }: Workspace, touched: string[]): string[]
 export const firstIn = (dir: string, names: string[]): string[] =>
   names
     .map((name) => path.join(dir, name))
-    .filter((file) => statOf(file)?.isFile())
+    .filter((file) => isFile(file))
     .slice(0, 1);
 
 /** The strings among `values`, which come from a host and may be anything. */
 export const strings = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === "string");
+
+/** A file that a glob could match, since rules match by name alone. */
+export const sampleOf = (glob: string): string =>
+  glob
+    .replaceAll("**/", "")
+    .replace(/\{([^,{}]*)[^{}]*\}/g, "$1")
+    .replace(/\*+/g, "_");

@@ -61,3 +61,6 @@ export function readJsonObject(file: string): JsonObject | undefined {
   const text = readText(file);
   return text === undefined ? undefined : parseJsonObject(text, file);
 }
+
+/** False too for what cannot be looked at. */
+export const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();

@@ -31,10 +31,11 @@ export function isTrusted(workspace: Workspace, subject: TrustSubject): boolean 
 
 /** Whether a file that the repository provides really lies elsewhere, with no trust given. */
 export function isUntrustedFile(workspace: Workspace, file: string): boolean {
+  const { root, checkout, cwd, home } = workspace;
   const real = realPath(file);
-  return (
-    !isInside(workspace.root, real) && !isInside(workspace.checkout, real) && !isTrusted(workspace, "outside-files")
-  );
+  // Under a home folder that is kept in git, every download would count as part of that one project.
+  const tops = isInside(root, realPath(home)) ? [cwd] : [root, checkout];
+  return !tops.some((top) => isInside(top, real)) && !isTrusted(workspace, "outside-files");
 }
 
 /** Whether the repository's own settings chose the memory folder, with no trust given. */

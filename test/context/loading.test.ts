@@ -118,6 +118,19 @@ describe("trust", () => {
     },
   );
 
+  test("a home folder that is kept in git does not make all of it the project", () => {
+    const box = sandbox({ "home/diary.md": "Private" });
+    box.git(["init", "-q"], { cwd: "home" });
+    box.link("home/download/CLAUDE.md", "../diary.md");
+    expect(box.json(["context"], { cwd: "home/download" }).files).toMatchObject([{ untrusted: true }]);
+  });
+
+  test("the text for a model has its secrets masked", () => {
+    expect(
+      sandbox({ "repo/CLAUDE.md": `Use ghp_${"a1B2c3".repeat(6)}` }).run(["context", "--prompt"]).stdout,
+    ).toContain("Use [masked]");
+  });
+
   test("an agent cannot give it", () => {
     const box = linkedOut();
     expect(box.run(["trust"], { env: { CLAUDECODE: "1" } })).toMatchObject({
@@ -164,6 +177,17 @@ describe("bad input", () => {
       status: 2,
       stderr: expect.stringContaining("HOME"),
     });
+  });
+
+  test.each([
+    {
+      "repo/.claude/settings.json": { claudeMdExcludes: [`**/${"*?".repeat(24)}x`] },
+      [`repo/${"a".repeat(60)}/CLAUDE.md`]: "A",
+    },
+    { "repo/.claude/rules/a.md": `---\npaths: "${"*?".repeat(24)}x"\n---\nA` },
+  ])("a pattern that would never finish is refused: %#", (files) => {
+    const run = sandbox(files).run(["context", "--touch", `${"a".repeat(60)}/b`]);
+    expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("takes too long to match") });
   });
 
   test("a deleted working folder is named", () => {

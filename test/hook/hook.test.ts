@@ -54,6 +54,7 @@ describe("the start", () => {
       "BeforeAgent",
       { "repo/AGENTS.md": "own", "home/.gemini/settings.json": '// mine\n{"context":{"fileName":["AGENTS.md"]}}' },
     ],
+    ["codex", "SessionStart", { "repo/AGENTS.md": "<!-- made -->\nown", "repo/CLAUDE.md": "<!-- made -->\nown" }],
     ["opencode", "SessionStart", { "repo/CLAUDE.md": "own", "home/.claude/CLAUDE.md": "own" }],
   ])("%s is not given what it reads itself: %#", (host, event, files) => {
     const { context } = hooked(host, { ...files, "repo/.claude/rules/r.md": "lacking" }).send(event);
@@ -69,6 +70,25 @@ describe("the start", () => {
     expect([context.includes("鍵"), context.includes("small")]).toEqual([false, true]);
     box.run(["install", "codex"]);
     expect(box.send("SessionStart").context).toContain("鍵".repeat(3400));
+  });
+
+  test("of a file that Codex cuts short, it gets the rest", () => {
+    const { context } = hooked("codex", { "repo/AGENTS.md": `First\n${"Fifteen letters\n".repeat(2100)}Last\n` }).send(
+      "SessionStart",
+    );
+    expect(context).toMatch(/It goes on:\)\n(Fifteen letters\n){53}Last/);
+    expect(context).not.toContain("First");
+  });
+
+  test("a host's own files that loop or cannot be read withhold nothing", () => {
+    const box = hooked("gemini", {
+      "repo/CLAUDE.md": "Rule",
+      "repo/GEMINI.md": "@a/GEMINI.md @b/GEMINI.md",
+      "repo/.gemini/settings.json/x": "",
+    });
+    for (const name of ["a", "b"]) box.link(`repo/${name}`, ".");
+    box.link("home/.gemini/GEMINI.md", "GEMINI.md");
+    expect(box.send("BeforeAgent").context).toContain("Rule");
   });
 
   test("what is untrusted stays out, and that is said", () => {
@@ -150,6 +170,8 @@ describe("a touch", () => {
       { command: ["bash", "-lc", "cat src/a\\ b.ts"].map((word) => (word.includes(" ") ? `"${word}"` : word)) },
     ],
     ["codex", "PostToolUse", { command: "*** Begin Patch\n*** Add File: src/new.ts\n+x\n*** End Patch" }],
+    ["codex", "PostToolUse", { command: "cat $PWD/src/*.ts" }],
+    ["gemini", "AfterTool", { include: ["src/**/*.{ts,js}"] }],
     ["gemini", "AfterTool", { file_path: "src/a b.ts" }],
     ["opencode", "PostToolUse", { filePath: "src/a b.ts" }],
   ])("%s gets the rule once: %#", (host, event, tool_input) => {

@@ -23,13 +23,19 @@ export default command({
       throw new CarryoverError("bad-input", `Unexpected argument "${id}".`, {
         hint: "Use --touch for a file, or --session for a session.",
       });
-    return memory.context({ touch, nested: nested || !(json || prompt) });
+    const context = await memory.context({ touch, nested: nested || !(json || prompt) });
+    if (!prompt) return context;
+    const { maskSecrets } = await import("../../secrets/index.ts");
+    for (const file of context.files) file.content = await maskSecrets(file.content);
+    return context;
   },
   render(context, { options, short }) {
     if ("sessionId" in context) return options.prompt ? promptText(context.files) : pastContextTable(context, short);
     if (!options.prompt) return contextTable(context, short);
     const withheld = context.files.filter((file) => file.untrusted).map((file) => short(file.path));
     if (withheld.length > 0) printError(`Left out as untrusted: ${withheld.join(", ")}\n${UNTRUSTED_NOTICE}`);
+    for (const { cause, reason } of context.skipped)
+      if (cause === "bad-settings") printError(`Ignored: ${short(reason)}`);
     return promptText(context.files);
   },
 });

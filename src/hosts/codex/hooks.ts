@@ -1,7 +1,7 @@
 import path from "node:path";
-import { readJsonObject, readText, statOf, valueAt } from "../../system/files.ts";
+import { type JsonObject, readJsonObject, readText, statOf, valueAt } from "../../system/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { HookEvent, HostHooks } from "../hooks.ts";
+import type { HookEvent, HostHooks, OwnFile } from "../hooks.ts";
 import { firstIn, foldersFromTop, strings } from "../own-files.ts";
 import { isOwnHook } from "../registration.ts";
 import { codex } from "./index.ts";
@@ -11,23 +11,23 @@ const NAMES = ["AGENTS.override.md", "AGENTS.md"];
 const DEFAULT_PROJECT_BYTES = 32 * 1024;
 const DEFAULT_CAP_TOKENS = 2500;
 
-async function ownFiles(workspace: Workspace): Promise<string[]> {
-  const dir = codex.configDir(workspace);
+async function configIn(dir: string): Promise<JsonObject> {
   const toml = readText(path.join(dir, "config.toml")) ?? "";
-  const config = toml.includes("project_doc_") ? (await import("smol-toml")).parse(toml.trimStart()) : {};
+  return toml.includes("project_doc_") ? (await import("smol-toml")).parse(toml.trimStart()) : {};
+}
+
+async function ownFiles(workspace: Workspace): Promise<OwnFile[]> {
+  const dir = codex.configDir(workspace);
+  const config = await configIn(dir).catch((): JsonObject => ({}));
   const names = [...NAMES, ...strings(config.project_doc_fallback_filenames)];
   let room = Number(config.project_doc_max_bytes ?? DEFAULT_PROJECT_BYTES);
-  // Of a file that Codex cuts short, the model has not had the whole.
-  const fits = (file: string): boolean => {
-    room -= statOf(file)?.size ?? 0;
-    return room >= 0;
-  };
-  return [
-    ...firstIn(dir, NAMES),
-    ...foldersFromTop(workspace)
-      .flatMap((folder) => firstIn(folder, names))
-      .filter(fits),
-  ];
+  const files: OwnFile[] = firstIn(dir, NAMES).map((file) => ({ path: file }));
+  for (const file of foldersFromTop(workspace).flatMap((folder) => firstIn(folder, names))) {
+    const size = statOf(file)?.size ?? 0;
+    if (room > 0) files.push({ path: file, cutAt: size > room ? room : undefined });
+    room -= size;
+  }
+  return files;
 }
 
 /** The registration sets the cap, in tokens of four bytes, and 0 lifts it. */

@@ -1,9 +1,9 @@
 // Codex has no tool for reading a file, so what it touched is told from its shell commands and its patches.
 import fs from "node:fs";
 import path from "node:path";
-import { valueAt } from "../../system/files.ts";
+import { isFile, valueAt } from "../../system/files.ts";
 import type { HookEvent } from "../hooks.ts";
-import { strings } from "../own-files.ts";
+import { sampleOf, strings } from "../own-files.ts";
 
 const PATCHED = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 const WORD = /(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\;&|<>()`])+/g;
@@ -22,8 +22,8 @@ export function touchedFiles({ tool_input: input }: HookEvent, cwd: string): str
   const patched = Array.from(command.matchAll(PATCHED), ([, file = ""]) => path.resolve(dir, file.trim()));
   if (patched.length > 0) return patched;
   return wordsOf(command.slice(0, MAX_COMMAND_CHARS)).flatMap((word, i, words) => {
-    const file = path.resolve(dir, word);
+    const file = path.resolve(dir, sampleOf(word.replace(/^\$(PWD|\{PWD\})\//, "")));
     if (words[i - 1] === "cd") dir = file;
-    return fs.existsSync(file) && fs.statSync(file).isFile() ? [file] : [];
+    return isFile(file) || (/\*.*\.\w+$/.test(word) && fs.existsSync(path.dirname(file))) ? [file] : [];
   });
 }

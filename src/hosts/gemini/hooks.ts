@@ -2,32 +2,40 @@ import path from "node:path";
 import { importsOf } from "../../instructions/imports.ts";
 import { MAX_FILE_BYTES } from "../../instructions/read-file.ts";
 import { loadedText } from "../../markdown/loaded-text.ts";
-import { readText, statOf, valueAt } from "../../system/files.ts";
+import { readText, valueAt } from "../../system/files.ts";
+import { realPath } from "../../system/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { HostHooks } from "../hooks.ts";
-import { foldersFromTop, foldersOnTheWay, strings } from "../own-files.ts";
+import type { HostHooks, OwnFile } from "../hooks.ts";
+import { foldersFromTop, foldersOnTheWay, sampleOf, strings } from "../own-files.ts";
 import { gemini } from "./index.ts";
 
+function textOf(file: string): string | undefined {
+  try {
+    return readText(file, MAX_FILE_BYTES);
+  } catch {
+    return undefined; // Gemini CLI gets nothing from it either.
+  }
+}
+
 async function namesSetIn(dir: string): Promise<string[] | undefined> {
-  const text = readText(path.join(dir, "settings.json"));
+  const text = textOf(path.join(dir, "settings.json"));
   if (!text || !/fileName/i.test(text)) return undefined;
   const settings: unknown = (await import("jsonc-parser")).parse(text.trimStart());
   const names = strings(valueAt(settings, "context", "fileName") ?? valueAt(settings, "contextFileName"));
   return names.length > 0 ? names : undefined;
 }
 
-async function ownFiles(workspace: Workspace, touched: string[]): Promise<string[]> {
+async function ownFiles(workspace: Workspace, touched: string[]): Promise<OwnFile[]> {
   const dir = gemini.configDir(workspace);
   const names = (await namesSetIn(path.join(workspace.cwd, ".gemini"))) ?? (await namesSetIn(dir)) ?? [];
   const folders = [dir, ...foldersFromTop(workspace), ...foldersOnTheWay(workspace, touched)];
   const files = new Set(folders.flatMap((folder) => ["GEMINI.md", ...names].map((name) => path.join(folder, name))));
   for (const file of files) {
-    const stats = statOf(file);
-    const text = stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readText(file) : undefined;
+    const text = textOf(file);
     const imports = text ? await importsOf(await loadedText(text), path.dirname(file), workspace.home) : [];
-    for (const found of imports) if (found.state === "found") files.add(found.path);
+    for (const found of imports) if (found.state === "found") files.add(realPath(found.path));
   }
-  return [...files];
+  return Array.from(files, (file) => ({ path: file }));
 }
 
 export const hooks: HostHooks = {
@@ -49,9 +57,7 @@ export const hooks: HostHooks = {
         valueAt(input, "absolute_path"),
         valueAt(input, "include"),
         valueAt(input, "paths"),
-      )
-        .filter((name) => !name.includes("*"))
-        .map((name) => path.resolve(cwd, name)),
+      ).map((name) => path.resolve(cwd, sampleOf(name))),
     ownFiles,
   },
 };

@@ -3,11 +3,11 @@ import { valueAt } from "../../system/files.ts";
 import { switchOf } from "../../workspace/places.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { touchedFiles as patchedFiles } from "../codex/touched.ts";
-import type { HostHooks } from "../hooks.ts";
+import type { HostHooks, OwnFile } from "../hooks.ts";
 import { firstIn, foldersFromTop, foldersOnTheWay, strings } from "../own-files.ts";
 import { opencode } from "./index.ts";
 
-function ownFiles(workspace: Workspace, touched: string[]): string[] {
+function ownFiles(workspace: Workspace, touched: string[]): OwnFile[] {
   const { env, home } = workspace;
   const readsClaude = !switchOf(env.OPENCODE_DISABLE_CLAUDE_CODE) && !switchOf(env.OPENCODE_DISABLE_CLAUDE_CODE_PROMPT);
   const names = readsClaude ? ["AGENTS.md", "CLAUDE.md"] : ["AGENTS.md"];
@@ -23,7 +23,7 @@ function ownFiles(workspace: Workspace, touched: string[]): string[] {
     ...user.slice(0, 1),
     ...(project ?? []),
     ...foldersOnTheWay(workspace, touched).flatMap((dir) => firstIn(dir, names)),
-  ];
+  ].map((file) => ({ path: file }));
 }
 
 /** OpenCode runs no commands as hooks. Its plugin (plugin.ts) sends these events, named as Claude Code names them. */
