@@ -2,8 +2,6 @@
 // are written: a list for each term would spend most of a first indexing on the garbage collector.
 import { analyse, wordsOf } from "./terms.ts";
 
-/** Most words come again, so what they gave is remembered, up to this many. */
-const MAX_WORDS = 200_000;
 const NONE = -1;
 
 export interface Packed {
@@ -13,8 +11,9 @@ export interface Packed {
   spans: [term: string, from: number, to: number][];
 }
 
+/** The postings of one transaction. */
 export class PostingsBuffer {
-  private terms: string[] = [];
+  private readonly terms: string[] = [];
   private readonly ids = new Map<string, number>();
   /** A word's one term, or the term of its whole and then those of its parts. */
   private readonly words = new Map<string, number | number[]>();
@@ -29,12 +28,10 @@ export class PostingsBuffer {
   }
 
   private learn(word: string): number | number[] {
-    // A piece of a long text keeps all of that text alive, and a copy does not.
-    const own = word.length > 12 ? Buffer.from(word, "utf16le").toString("utf16le") : word;
-    const { parts, whole } = analyse(own);
+    const { parts, whole } = analyse(word);
     const ids = parts.map((part) => this.idOf(part));
     const known = whole || ids.length > 1 ? [whole ? this.idOf(whole) : NONE, ...ids] : (ids[0] ?? NONE);
-    this.words.set(own, known);
+    this.words.set(word, known);
     return known;
   }
 
@@ -68,8 +65,8 @@ export class PostingsBuffer {
     return place >> 1;
   }
 
-  /** Empties the buffer. It is a counting sort: one pass to size each term's runs, and one to fill them. */
-  take(): Packed {
+  /** A counting sort: one pass to size each term's runs, and one to fill them. */
+  pack(): Packed {
     const { stream, size, terms } = this;
     const [next, lastDoc, counter] = [0, 0, 0].map(() => new Int32Array(terms.length)) as [
       Int32Array,
@@ -101,15 +98,6 @@ export class PostingsBuffer {
       (values[counter[term] as number] as number)++;
       values[(next[term] as number)++] = stream[i + 2] as number;
     }
-    this.clear();
     return { values, spans };
-  }
-
-  clear(): void {
-    this.size = 0;
-    if (this.words.size < MAX_WORDS) return;
-    this.words.clear();
-    this.ids.clear();
-    this.terms = [];
   }
 }

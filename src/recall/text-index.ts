@@ -50,7 +50,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   readonly memo = new Map<string, unknown>();
   private readonly loaded = new Map<string | undefined, D[]>();
   private seen = 0;
-  private readonly buffer = new PostingsBuffer();
+  private buffer = new PostingsBuffer();
   readonly db: Database;
 
   constructor(db: Database) {
@@ -80,16 +80,16 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
 
   write<T>(work: () => T): T {
     // Room for the whole transaction, since pages that spill lock readers out. A search is quicker with a small cache.
-    this.db.exec("PRAGMA cache_size = -32000");
+    this.db.exec("PRAGMA cache_size = -16000");
     try {
       return this.db.transaction(() => {
         this.look();
         const result = work();
-        writePostings(this.db, this.buffer.take());
+        writePostings(this.db, this.buffer.pack());
         return result;
       });
     } finally {
-      this.buffer.clear();
+      this.buffer = new PostingsBuffer();
       this.loaded.clear();
     }
   }
