@@ -123,6 +123,20 @@ test("--continue keeps the model and the agent, and drops --bare", async () => {
   expect(next.sent[0]).toMatch(/claude-haiku.*You are the reviewer.*make check.*apricot.*damson/);
 });
 
+test("the key, or else the token, reaches the server with the API's own headers", async () => {
+  const heard = async (env) =>
+    JSON.parse(
+      (await chat(sandbox(), ["-p", "Hi"], [(_, headers) => ({ text: JSON.stringify(headers) })], { env })).stdout,
+    );
+  expect(await heard({ ANTHROPIC_CUSTOM_HEADERS: "X-Team: kiln" })).toMatchObject({
+    "x-api-key": "placeholder",
+    "x-team": "kiln",
+    "anthropic-version": "2023-06-01",
+    "content-type": "application/json",
+  });
+  expect((await heard({ ANTHROPIC_API_KEY: "", ANTHROPIC_AUTH_TOKEN: "token" })).authorization).toBe("Bearer token");
+});
+
 test("a model's text cannot drive the terminal", async () => {
   expect((await chat(sandbox(), ["-p", "Hi"], [{ text: "a\x1b[2Jb" }])).stdout).toBe("a\ufffd[2Jb\n");
 });

@@ -10,7 +10,7 @@ const json = (response, status, body, headers) =>
 
 /** Also answers without streaming, and fails: with `{ status }`, or by a stream that `stops` after its text. */
 function answer(response, given, request) {
-  const reply = typeof given === "function" ? given(request.body) : given;
+  const reply = typeof given === "function" ? given(request.body, response.req.headers) : given;
   const { id, body } = request;
   if (reply.status) {
     const error = { type: "error", error: { type: "api_error", message: reply.text } };
