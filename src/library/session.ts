@@ -35,6 +35,7 @@ export const sessionApi = (runtime: Runtime) => ({
       import("../session/start.ts"),
     ]);
     const sources = { workspace: runtime.workspace, notes: (agent?: string) => notesOf(runtime, agent) };
-    return new AgentSession(await start(sources, { ...options, agent: options.agent ?? runtime.options.agent }));
+    const { agent = runtime.options.agent, transcript = !runtime.options.store } = options;
+    return new AgentSession(await start(sources, { ...options, agent, transcript }));
   },
 });

@@ -28,7 +28,7 @@ export interface SessionOptions {
   agent?: string;
   /** Only recorded. The session never calls a model. */
   model?: string;
-  /** With false, no transcript and no snapshot is written to disk. */
+  /** With false, no transcript and no snapshot is written to disk. That is the default where the memory has a `store`. */
   transcript?: boolean;
   /** Give the model Read, Write and Edit in the project. */
   files?: boolean;

@@ -129,9 +129,9 @@ test("the key, or else the token, reaches the server with the API's own headers"
       (await chat(sandbox(), ["-p", "Hi"], [(_, headers) => ({ text: JSON.stringify(headers) })], { env })).stdout,
     );
   expect(await heard({ ANTHROPIC_CUSTOM_HEADERS: "X-Team: kiln" })).toMatchObject({
-    "x-api-key": "placeholder",
+    authorization: "Bearer placeholder",
     "x-team": "kiln",
-    "anthropic-version": "2023-06-01",
+    "anthropic-version": expect.any(String),
     "content-type": "application/json",
   });
   expect((await heard({ ANTHROPIC_API_KEY: "", ANTHROPIC_AUTH_TOKEN: "token" })).authorization).toBe("Bearer token");

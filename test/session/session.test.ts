@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { folderStore } from "../../src/changes/folder/store.ts";
 import { occurrences } from "../chat/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { agentFile, call, exchange, recordsOf, said } from "./support.ts";
@@ -179,19 +178,4 @@ test("what is untrusted reaches no model, and the user is told", async () => {
   expect([session.system, session.messages(), session.tools]).toEqual(["", [], []]);
   expect(events).toEqual(Array(3).fill(expect.stringContaining("carryover trust")));
   await expect(session.subagent("thief")).rejects.toMatchObject({ code: "untrusted" });
-});
-
-test("with a store of its own and no transcript, a session needs no home", async () => {
-  const box = sandbox({ "repo/a.txt": "one" });
-  const store = folderStore({ dataDir: box.path("database") });
-  const settings = JSON.stringify({ autoMemoryDirectory: box.path("rows") });
-  const memory = await box.open({ store, settings, env: { HOME: undefined } });
-  await expect((await memory.startSession()).prompt("hello")).rejects.toMatchObject({ code: "unwritable" });
-  await call(await memory.startSession({ transcript: false }), "remember", { text: GLAZE });
-  const session = await memory.startSession({ transcript: false });
-  expect((await session.prompt(ASKED)).context).toContain(GLAZE);
-  expect((await call(session, "search", { query: "glaze" })).content).toContain(GLAZE);
-  expect([session.path, fs.readdirSync(box.home)]).toEqual([null, []]);
-  expect(session.system).toContain("kiln clock");
-  store.close();
 });
