@@ -1,4 +1,3 @@
-import type { Plan } from "../changes/plan.ts";
 import type { ArchiveChange, ArchiveStatus } from "../recall/archive.ts";
 import type { Caches } from "../recall/caches.ts";
 import type { Shelf } from "../recall/note-index.ts";
@@ -61,23 +60,6 @@ async function shelvesOf(runtime: Runtime, [caches, workspace]: [Caches, Workspa
 export async function eraseFromCache(runtime: Runtime, paths: string[]): Promise<void> {
   const [caches] = await reach(runtime);
   await (await import("../recall/upkeep.ts")).eraseNotes(caches, paths);
-}
-
-/**
- * Removes sessions from the cache and the archive for good: a transcript that stays is never indexed again.
- * Give `project` when they are all of that project's, so that the record of its worktrees goes too.
- */
-export async function eraseSessions(runtime: Runtime, sessionIds: string[], project?: string): Promise<void> {
-  await (await import("../recall/upkeep.ts")).eraseSessions(...(await reach(runtime)), sessionIds, project);
-}
-
-/** The plan that gives a moved project's sessions to its new root. Its inverse gives them back. */
-export async function planRelink(
-  runtime: Runtime,
-  from: string,
-  to: string,
-): Promise<{ sessionIds: string[]; plan: Plan }> {
-  return (await import("../recall/upkeep.ts")).planRelink(...(await reach(runtime)), from, to);
 }
 
 export const recallApi = (runtime: Runtime) => ({

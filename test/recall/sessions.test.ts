@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { applyPlan } from "../../src/changes/apply.ts";
-import { eraseSessions, planRelink } from "../../src/library/recall.ts";
-import { createRuntime } from "../../src/library/runtime.ts";
+import { Caches } from "../../src/recall/caches.ts";
+import { eraseSessions, planRelink } from "../../src/recall/upkeep.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { ownBytes } from "./support.ts";
@@ -11,10 +11,10 @@ const ids = (found) => found.map(({ sessionId }) => sessionId);
 const line = (uuid, content) => JSON.stringify({ type: "user", uuid, message: { role: "user", content } });
 const dropCache = (box) => fs.rmSync(box.path("home/.carryover/cache"), { recursive: true });
 
-function runtimeOf(box) {
-  const runtime = createRuntime(box);
-  onTestFinished(runtime.close);
-  return runtime;
+function cachesOf(box) {
+  const caches = new Caches(box.workspace(), false);
+  onTestFinished(() => caches.close());
+  return caches;
 }
 
 test("a session is listed and read with its subagent's work", async () => {
@@ -115,7 +115,7 @@ test("erased sessions stay out, though their transcripts stay", async () => {
     addSession(box, [`kiln ${word}`], { host: "codex", title: word }),
   );
   box.run(["archive", "on"]);
-  await eraseSessions(runtimeOf(box), [gone.id]);
+  await eraseSessions(cachesOf(box), box.workspace(), [gone.id]);
   expect(ownBytes(box)).not.toContain("xylograph");
   dropCache(box);
   expect(ids(box.json(["search", "kiln", "--all-projects"]))).toEqual([kept.id]);
@@ -127,12 +127,11 @@ test("a relink moves a project's sessions, and its inverse moves them back", asy
   const old = box.path("kiln");
   const moved = [old, `${old}/src`].map((cwd) => addSession(box, ["glaze"], { cwd }).id).sort();
   addSession(box, ["glaze"], { cwd: `${old}-other` });
-  const runtime = runtimeOf(box);
-  const { plan } = await planRelink(runtime, old, box.cwd);
-  const inverse = await applyPlan(runtime.workspace(), plan);
+  const { plan } = await planRelink(cachesOf(box), box.workspace(), old, box.cwd);
+  const inverse = await applyPlan(box.workspace(), plan);
   dropCache(box);
   expect(ids(box.json(["search", "glaze"])).sort()).toEqual(moved);
-  await applyPlan(runtime.workspace(), inverse);
+  await applyPlan(box.workspace(), inverse);
   expect(box.json(["search", "glaze"])).toEqual([]);
 });
 
