@@ -17,7 +17,7 @@ const PASSAGES = 3;
 /** A note was written to be remembered, so it comes before a session that matches as well. */
 const NOTE_WORTH = 1.25;
 
-export interface SearchOptions extends Omit<SessionOptions, "project" | "includeEmpty"> {
+export interface SearchOptions extends Omit<SessionOptions, "project"> {
   in?: "notes" | "sessions";
   /** The last word may be unfinished, as in a search on each keystroke. */
   prefix?: boolean;

@@ -37,8 +37,6 @@ export interface SessionOptions {
   allProjects?: boolean;
   /** The root of another project than this one. It need not exist any more. */
   project?: string;
-  /** Also sessions in which nothing was said. */
-  includeEmpty?: boolean;
   /** `7d`, a date, or a phrase such as "last month". */
   since?: string;
   host?: HostName;
@@ -66,7 +64,7 @@ export function withSources<T>(
   return caches.sessions.use(async (index) => {
     const pass = await refreshSessions(caches, index, workspace, { project, session, onProgress });
     const isAsked = (source: Source): boolean =>
-      (source.passages > 0 || options.includeEmpty === true) && source.last >= since && (!host || source.host === host);
+      source.passages > 0 && source.last >= since && (!host || source.host === host);
     const result = index.read(() => use(sourcesOf(pass).filter(isAsked), pass));
     for (const problem of pass.problems) options.onProblem?.(problem);
     return result;
@@ -82,7 +80,7 @@ export function describeSession({ index, live, records, workspace }: Pass, sourc
     sessionId: source.session,
     host: source.host,
     at: details.at,
-    lastActive: new Date(Math.max(...sources.map(({ last, modifiedMs }) => last || modifiedMs))).toISOString(),
+    lastActive: new Date(Math.max(...sources.map(({ last }) => last))).toISOString(),
     title: details.title ?? details.opening ?? "",
     path: isLive ? details.path : path.join(archiveDir(workspace), source.copy ?? ""),
     project: projectOf(records, source) || null,

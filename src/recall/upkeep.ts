@@ -80,16 +80,10 @@ export function eraseNotes(caches: Caches, paths: string[]): Promise<void> {
 }
 
 /** Takes sessions out of the cache and the archive, and keeps them out even if their transcripts stay. */
-export async function eraseSessions(
-  caches: Caches,
-  workspace: Workspace,
-  ids: string[],
-  project?: string,
-): Promise<void> {
+export async function eraseSessions(caches: Caches, workspace: Workspace, ids: string[]): Promise<void> {
   const erased = new Set(ids);
   await applyPlan(workspace, () => [
-    dataChange(workspace, RECORDS, ({ purged, moved, worktrees }) => ({
-      worktrees: Object.fromEntries(Object.entries(worktrees).filter(([, root]) => root !== project)),
+    dataChange(workspace, RECORDS, ({ purged, moved }) => ({
       purged: [...new Set([...purged, ...ids])],
       moved: Object.fromEntries(Object.entries(moved).filter(([id]) => !erased.has(id))),
     })),
