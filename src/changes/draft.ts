@@ -31,7 +31,9 @@ export class Draft {
   async write(path: string, text: string | null, prune?: string): Promise<void> {
     const { before } = await this.#file(path);
     this.#files.delete(path);
-    this.#files.set(path, { path, before, after: text, ...(prune && { prune }) });
+    // UTF-8 cannot hold half of a surrogate pair, and the history must say what was really stored.
+    const after = text?.replace(/[\ud800-\udfff]/gu, "\uFFFD") ?? null;
+    this.#files.set(path, { path, before, after, ...(prune && { prune }) });
   }
 
   /** New files first and deletions last, so that no link is dead at any moment. The rest go in the order written. */
