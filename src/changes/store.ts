@@ -8,6 +8,8 @@ export interface StoredFile {
   /** Differs whenever the text may differ. */
   version: string;
   modified: string;
+  /** A store may give it here, where that is much cheaper than a `read`. */
+  text?: string;
 }
 
 export interface Listing {
@@ -68,12 +70,14 @@ export interface Transaction extends StoreReader {
   apply(plan: Plan, change?: Change): Promise<Plan>;
   /** Records what `drift` found. The first call for a folder starts its history, from the files as they are. */
   record(folder: string, found: { drift: Drift; change: Change }[]): Promise<void>;
-  /** Replaces the changes that have these ids, dropping those with no files, and keeps nothing of the `erased` paths. */
+  /** Adds changes or replaces those with their ids, drops those with no files, and keeps nothing of the `erased` paths. */
   rewrite(changes: Change[], erased: string[]): Promise<void>;
 }
 
 /** Where notes are kept. It only stores; what a note or an index is, is decided above it. Paths are absolute. */
 export interface Store extends StoreReader {
+  /** Its paths name nothing on this machine, so a memory that is opened on it leaves the machine's disk alone. */
+  readonly offDisk?: true;
   /** Runs `work` while no other writer can. Unless it may `wait` for its turn, as by default, it throws `busy`. */
   write<T>(work: (transaction: Transaction) => Promise<T>, options?: { wait?: boolean }): Promise<T>;
 }

@@ -1,17 +1,20 @@
+import path from "node:path";
 import type { Store } from "../changes/store.ts";
 import type { HistoryOptions } from "../notes/history.ts";
 import type { Notebook } from "../notes/notebook.ts";
 import type { RememberOptions } from "../notes/remember.ts";
+import { storeFolder } from "../notes/store-folder.ts";
 import type { MemoryToolCommand } from "../notes/tool/commands.ts";
 import { CarryoverError, codeOf } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
 import type { Destination } from "../upkeep/instruction-target.ts";
-import { workspaceAt } from "../workspace/workspace.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { eraseFromCache } from "./recall.ts";
-import type { Runtime } from "./runtime.ts";
+import { createRuntime, type MemoryOptions, type Runtime } from "./runtime.ts";
 
 export type { Change, Store } from "../changes/store.ts";
+export type { Copied } from "../notes/copy.ts";
 export type { Note, NoteType } from "../notes/format.ts";
 export type { Saved } from "../notes/remember.ts";
 export type { Destination, HistoryOptions, MemoryToolCommand, RememberOptions };
@@ -22,14 +25,30 @@ export function diskOf(runtime: Runtime, workspace = runtime.workspace()): Promi
 }
 
 /** The notes that the runtime's options name. Throws `memory-off` or `untrusted` where they may not be used. */
-export async function notebookOf(runtime: Runtime, workspace = runtime.workspace()): Promise<Notebook> {
+export async function notebookOf(runtime: Runtime, given?: Workspace): Promise<Notebook> {
   const { store, agent, actor = "library" } = runtime.options;
+  if (store?.offDisk) return { store, dir: storeFolder(agent), actor, seenBy: "whoever opens this store" };
+  const workspace = given ?? runtime.workspace();
   const folder = await (await import("../notes/notebook.ts")).memoryFolder(workspace, agent);
   return { ...folder, actor, store: store ?? (await diskOf(runtime, workspace)) };
 }
 
+function requireDisk({ options }: Runtime): void {
+  if (!options.store?.offDisk) return;
+  throw new CarryoverError("bad-input", "This memory is kept in a store, and changes no file on this machine.", {
+    hint: "Open a memory without `store` for that.",
+  });
+}
+
+function workspaceOf(runtime: Runtime, project: string): Workspace {
+  const there = workspaceAt(runtime.workspace(), project);
+  if (statOf(there.cwd)?.isDirectory()) return there;
+  throw new CarryoverError("not-found", `There is no folder ${there.cwd}.`, { hint: "Name the project's folder." });
+}
+
 /** Changes to instruction files are kept in the project's history on disk, whether or not its notes may be used. */
 async function instructionBookOf(runtime: Runtime): Promise<Notebook> {
+  requireDisk(runtime);
   const workspace = runtime.workspace();
   const { actor = "library" } = runtime.options;
   return { store: await diskOf(runtime, workspace), dir: workspace.autoMemory.dir, actor, seenBy: "" };
@@ -103,6 +122,7 @@ export const notesApi = (runtime: Runtime) => ({
 
   /** Moves a note into an instruction file, as one change. */
   async promote(name: string, destination: Destination) {
+    requireDisk(runtime);
     if (runtime.options.store) {
       throw new CarryoverError("bad-input", "One change cannot cover both this store and files on disk.", {
         hint: "Call instruct, and then forget.",
@@ -118,12 +138,22 @@ export const notesApi = (runtime: Runtime) => ({
 
   /** Moves notes to the project that the folder `project` lies in. */
   async move(names: string | string[], project: string) {
-    const there = workspaceAt(runtime.workspace(), project);
-    if (!statOf(there.cwd)?.isDirectory()) {
-      throw new CarryoverError("not-found", `There is no folder ${there.cwd}.`, { hint: "Name the project's folder." });
-    }
+    requireDisk(runtime);
+    const there = workspaceOf(runtime, project);
     const [from, to] = [await notebookOf(runtime), await notebookOf(runtime, there)];
     return { ...(await (await import("../notes/move.ts")).move(from, [names].flat(), to.dir)), project: there.root };
+  },
+
+  /** Copies the notes, index and history into an empty memory: that of a `store`, or else of the project at `cwd`. */
+  async copyTo(target: Pick<MemoryOptions, "store" | "agent" | "cwd" | "env"> = {}) {
+    const { store, agent, cwd = runtime.options.cwd, env = runtime.options.env } = target;
+    const place = store?.offDisk ? cwd : workspaceOf(runtime, path.resolve(cwd)).cwd;
+    const other = createRuntime({ ...runtime.options, store, agent, env, cwd: place });
+    try {
+      return await (await import("../notes/copy.ts")).copy(await notebookOf(runtime), await notebookOf(other));
+    } finally {
+      await other.close();
+    }
   },
 
   /** Who changed what, newest first, including what was changed outside carryover. */

@@ -6,6 +6,7 @@ import { isInside, realPath } from "../system/paths.ts";
 import { isUntrustedFile, isUntrustedMemory, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { indexPath } from "./names.ts";
+import { isStoreFolder } from "./store-folder.ts";
 
 /** One memory folder, in the store that holds it. */
 export interface Notebook {
@@ -52,7 +53,7 @@ export async function memoryFolder(workspace: Workspace, agent?: string): Promis
 
 /** Whether `file` lies in the folder, both by its spelling and once links are followed. */
 export const staysInside = (dir: string, file: string): boolean =>
-  isInside(dir, file) && isInside(realPath(dir), landingOf(file));
+  isInside(dir, file) && (isStoreFolder(dir) || isInside(realPath(dir), landingOf(file)));
 
 /** The path of `name` in the folder. The name may come from a model, so it never leads out, nor to a hidden file. */
 export function resolveInside(dir: string, name: string): string {

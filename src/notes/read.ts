@@ -24,7 +24,7 @@ export async function readNotes(store: StoreReader, dir: string): Promise<ReadNo
   for (const file of (await store.changes(dir)).files) {
     if (!isNoteFile(dir, file.path)) continue;
     try {
-      const text = await store.read(file.path);
+      const text = file.text ?? (await store.read(file.path));
       if (text !== null) notes.push({ ...parseNote(dir, file, text), text });
     } catch (cause) {
       const error = causeOf(cause);

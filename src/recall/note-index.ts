@@ -41,7 +41,7 @@ async function update(index: NoteIndex, { store, dir }: Shelf, changed: StoredFi
   let read: [StoredFile, ReadNote][] = [];
   let chars = 0;
   for (const file of changed) {
-    const text = await store.read(file.path).catch((error) => void problems.push(causeOf(error)));
+    const text = file.text ?? (await store.read(file.path).catch((error) => void problems.push(causeOf(error))));
     if (typeof text !== "string") {
       if (index.find(file.path)) gone.push(file.path);
       continue;

@@ -96,7 +96,7 @@ export function applyToFiles(
     );
     for (const { file, step } of work) {
       writing(file.path, () => {
-        stage(step, file.after);
+        stage(step, file);
         backUp(step);
       });
     }

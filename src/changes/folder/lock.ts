@@ -1,17 +1,13 @@
 // The write lock is an SQLite transaction on an empty file, which the system releases when its holder dies.
 import fs from "node:fs";
-import { CarryoverError, codeOf } from "../../system/errors.ts";
+import { codeOf } from "../../system/errors.ts";
 import { type Database, openDatabase } from "../../system/sqlite.ts";
+import { busy, PATIENCE_MS, Turns } from "../turns.ts";
 import { writing } from "./failure.ts";
 
-const PATIENCE_MS = 60_000;
 const LONGEST_PAUSE_MS = 40;
 
-/** The last writer in line for each lock. A process's own writers take turns here, in the order that they came. */
-const queues = new Map<string, Promise<unknown>>();
-
-const busy = (file: string): CarryoverError =>
-  new CarryoverError("busy", `Another writer holds ${file}.`, { hint: "Try again once it has finished." });
+const turns = new Turns();
 
 function tryLock(database: Database): boolean {
   try {
@@ -39,15 +35,5 @@ async function holding<T>(file: string, wait: boolean, work: () => Promise<T>): 
   }
 }
 
-export async function withLock<T>(file: string, wait: boolean, work: () => Promise<T>): Promise<T> {
-  const ahead = queues.get(file);
-  if (ahead && !wait) throw busy(file);
-  const run = (): Promise<T> => holding(file, wait, work);
-  const turn = ahead ? ahead.then(run, run) : run();
-  queues.set(file, turn);
-  try {
-    return await turn;
-  } finally {
-    if (queues.get(file) === turn) queues.delete(file);
-  }
-}
+export const withLock = <T>(file: string, wait: boolean, work: () => Promise<T>): Promise<T> =>
+  turns.take(file, wait, () => holding(file, wait, work));

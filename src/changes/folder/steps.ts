@@ -52,7 +52,7 @@ export function stepFor({ path: file, before, after, prune }: FileChange, tag: s
   };
 }
 
-export function stage({ target, staged, madeFolder }: Step, text: string | null): void {
+export function stage({ target, staged, madeFolder }: Step, { after: text, modified }: FileChange): void {
   if (!staged || text === null) return;
   if (madeFolder) fs.mkdirSync(path.dirname(target), { recursive: true });
   const old = statOf(target);
@@ -61,6 +61,7 @@ export function stage({ target, staged, madeFolder }: Step, text: string | null)
     fs.writeFileSync(descriptor, text);
     if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, old.uid, old.gid);
     if (old) fs.fchmodSync(descriptor, old.mode);
+    if (modified) fs.futimesSync(descriptor, new Date(), Date.parse(modified) / 1000);
     fs.fdatasyncSync(descriptor);
   } finally {
     fs.closeSync(descriptor);

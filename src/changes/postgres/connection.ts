@@ -1,0 +1,72 @@
+import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
+
+interface Client {
+  query(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
+  release(destroy?: boolean): void;
+  on(event: "error", listener: (error: Error) => void): unknown;
+  off(event: "error", listener: (error: Error) => void): unknown;
+}
+
+/** What the store uses of a `pg.Pool`. */
+export interface Pool {
+  connect(): Promise<Client>;
+  on(event: "error", listener: (error: Error) => void): unknown;
+}
+
+export type Query = <Row>(sql: string, ...values: unknown[]) => Promise<Row[]>;
+
+const HINTS: Record<string, string> = {
+  "42501": "The role must be able to read and write the carryover_ tables, and on first use to create them.",
+  "25006": "Connect to the primary server.",
+};
+
+/** The server's own code for a failure, such as `42P01`. */
+export const stateOf = (error: unknown): string | undefined => codeOf((error as Error | undefined)?.cause);
+
+function failure(cause: unknown, hint?: string): CarryoverError {
+  // A refusal at each of a name's addresses has a code and no message.
+  return new CarryoverError("external", `PostgreSQL failed: ${causeOf(cause) || codeOf(cause)}.`, {
+    hint: hint ?? HINTS[codeOf(cause) ?? ""] ?? "Nothing was changed. Check the database, and try again.",
+    cause,
+  });
+}
+
+/** Lends one client to `work`. Once a statement has failed, so does each later one, even if `work` caught the error. */
+export async function withClient<T>(pool: Pool, work: (query: Query) => Promise<T>): Promise<T> {
+  const client = await pool.connect().catch((cause) => Promise.reject(failure(cause)));
+  let failed: CarryoverError | undefined;
+  // While a client is lent, the pool does not listen to it, and an error that nobody hears ends the process.
+  const onError = (cause: Error): void => {
+    failed ??= failure(cause);
+  };
+  client.on("error", onError);
+  let isClean = true;
+  try {
+    return await work(async <Row>(sql: string, ...values: unknown[]) => {
+      if (failed) throw failed;
+      try {
+        return (await client.query(sql, values)).rows as Row[];
+      } catch (cause) {
+        failed = failure(cause, sql === "COMMIT" ? "The change may or may not have been saved." : undefined);
+        // After a timeout or a lost connection, there is no telling what state the client is in.
+        isClean = /^(?!08|57P)\d\w{4}$/.test(codeOf(cause) ?? "");
+        throw failed;
+      }
+    });
+  } catch (error) {
+    if (isClean) isClean = await client.query("ROLLBACK").then(Boolean, () => false);
+    throw error;
+  } finally {
+    client.release(!isClean);
+    client.off("error", onError);
+  }
+}
+
+/** Statements must see what the lock's last holder committed, whatever isolation the server gives by default. */
+export const inTransaction = <T>(pool: Pool, work: (query: Query) => Promise<T>): Promise<T> =>
+  withClient(pool, async (query) => {
+    await query("BEGIN ISOLATION LEVEL READ COMMITTED");
+    const result = await work(query);
+    await query("COMMIT");
+    return result;
+  });

@@ -1,0 +1,109 @@
+// Each read is one statement, and so sees one moment. Numbers and times come as text, whatever parsers the pool has.
+import type { Change, StoredFile, StoreReader } from "../store.ts";
+import type { Query } from "./connection.ts";
+import { checkVersion, keyOf, pathOf } from "./schema.ts";
+
+interface FileRow {
+  path: string;
+  revision: string;
+  ms: string;
+  size: string;
+  content?: Uint8Array | null;
+}
+
+const FILE =
+  "path, revision::text, floor(extract(epoch FROM modified) * 1000)::text AS ms, length(content)::text AS size";
+/** A small text comes along with its file's details, which saves a round trip for each note. */
+const SMALL_TEXT = "CASE WHEN length(content) <= 16384 THEN content END AS content";
+
+const READ = "SELECT content FROM carryover_files WHERE namespace = $1 AND path = $2";
+const STAT = `SELECT ${FILE}, ${SMALL_TEXT} FROM carryover_files WHERE namespace = $1 AND path = $2`;
+const LIST = `SELECT ${FILE} FROM carryover_files WHERE namespace = $1 AND path > $2 || '/' AND path < $2 || '0'`;
+// A server that was restarted may have been restored or replaced, so its start is part of the era.
+const CHANGES = `
+  SELECT n.era, n.revision::text AS latest, since::text, f.*
+  FROM (SELECT era::text || extract(epoch FROM pg_postmaster_start_time()) AS era, revision
+        FROM carryover_namespaces WHERE namespace = $1) n
+  CROSS JOIN LATERAL (SELECT CASE WHEN n.era = $3 AND n.revision >= $4 THEN $4::bigint ELSE 0 END AS since) s
+  LEFT JOIN LATERAL (
+    SELECT ${FILE}, ${SMALL_TEXT}
+    FROM carryover_files WHERE namespace = $1 AND revision > since
+      AND left(path, length($2) + 1) = $2 || '/' AND right(path, 3) = '.md' OFFSET 0) f ON true`;
+const HISTORY = `
+  SELECT position::text AS place, json FROM carryover_changes
+  WHERE namespace = $1 AND $2 = ANY (folders) AND ($3::text IS NULL OR $3 = ANY (paths)) AND ($4::text IS NULL OR id = $4)
+  ORDER BY position DESC LIMIT $5`;
+
+const textOf = (content: Uint8Array): string => Buffer.from(content).toString();
+
+function fileOf({ path, revision, ms, content }: FileRow): StoredFile {
+  const modified = new Date(Number(ms)).toISOString();
+  return { path: pathOf(path), version: `${revision}:${ms}`, modified, ...(content && { text: textOf(content) }) };
+}
+
+/** As a folder lists them: by name at each level, and none that is hidden. */
+function listed<Row extends FileRow>(dir: string, rows: Row[]): Row[] {
+  const start = keyOf(dir).length;
+  return rows
+    .filter((row) => row.path && !row.path.includes("/.", start))
+    .map((row) => ({ row, order: row.path.replaceAll("/", "\0") }))
+    .sort((a, b) => (a.order < b.order ? -1 : 1))
+    .map(({ row }) => row);
+}
+
+function changeOf(json: string): Change {
+  const change: Change = JSON.parse(json);
+  return {
+    ...change,
+    files: change.files.map((diff) => ({ ...diff, folder: pathOf(diff.folder), path: pathOf(diff.path) })),
+  };
+}
+
+export function readerOf(query: Query, namespace: string): StoreReader {
+  /** The schema's version comes along, so that a worker that runs on through an upgrade never misreads. */
+  async function select<Row>(sql: string, ...values: unknown[]): Promise<Row[]> {
+    // No name holds a NUL, and the server would refuse to be asked.
+    if (values.some((value) => String(value).includes("\0"))) return [];
+    const rows = await query<Row & { version: number; found: unknown }>(
+      `SELECT version, r.* FROM carryover_format LEFT JOIN (SELECT 1 AS found, * FROM (${sql}) q) r ON true`,
+      namespace,
+      ...values,
+    );
+    checkVersion(rows[0]);
+    return rows[0]?.found ? rows : [];
+  }
+
+  return {
+    async read(file) {
+      const [row] = await select<{ content: Uint8Array }>(READ, keyOf(file));
+      return row ? textOf(row.content) : null;
+    },
+    async stat(file) {
+      const [row] = await select<FileRow>(STAT, keyOf(file));
+      return row ? fileOf(row) : null;
+    },
+    async list(dir) {
+      const rows = await select<FileRow>(LIST, keyOf(dir));
+      return listed(dir, rows).map((row) => ({ ...fileOf(row), size: Number(row.size) }));
+    },
+    async changes(dir, cursor = "") {
+      const [, era = "", revision = "0"] = /^(\S+) (\d{1,18})$/.exec(cursor) ?? [];
+      type Row = FileRow & { era: string; latest: string; since: string };
+      const rows = await select<Row>(CHANGES, keyOf(dir), era, revision);
+      const [head] = rows;
+      return {
+        files: listed(dir, rows).map(fileOf),
+        removed: [],
+        complete: !head || head.since === "0",
+        cursor: head ? `${head.era} ${head.latest}` : "",
+      };
+    },
+    async history(folder, { path, id, limit = -1 } = {}) {
+      const most = limit >= 0 && limit < Number.MAX_SAFE_INTEGER ? Math.trunc(limit) : null;
+      const filters = [keyOf(folder), path ? keyOf(path) : null, id ?? null, most];
+      const rows = await select<{ place: string; json: string }>(HISTORY, ...filters);
+      return rows.sort((a, b) => Number(b.place) - Number(a.place)).map(({ json }) => changeOf(json));
+    },
+    drift: async () => [],
+  };
+}

@@ -1,0 +1,72 @@
+import path from "node:path";
+import { CarryoverError } from "../../system/errors.ts";
+import { checkFormat } from "../../workspace/data.ts";
+import { inTransaction, type Pool, stateOf } from "./connection.ts";
+
+const FORMAT = 1;
+
+// A namespace's `revision` rises under its lock, and so in the order of the commits. Its `era` is new after each
+// deletion, which sends readers back for a whole listing: no row has to outlive a deleted file.
+// A file's text is kept as bytes, since `text` cannot hold a NUL.
+const SCHEMA = `
+  CREATE TABLE carryover_format AS SELECT ${FORMAT} AS version;
+  CREATE TABLE carryover_namespaces (
+    namespace text COLLATE "C" PRIMARY KEY,
+    revision bigint NOT NULL DEFAULT 1,
+    era uuid NOT NULL DEFAULT gen_random_uuid());
+  CREATE TABLE carryover_files (
+    namespace text COLLATE "C" REFERENCES carryover_namespaces ON DELETE CASCADE,
+    path text COLLATE "C",
+    revision bigint NOT NULL,
+    modified timestamptz NOT NULL,
+    content bytea NOT NULL,
+    PRIMARY KEY (namespace, path));
+  CREATE INDEX ON carryover_files (namespace, revision);
+  CREATE TABLE carryover_changes (
+    namespace text COLLATE "C" REFERENCES carryover_namespaces ON DELETE CASCADE,
+    id text COLLATE "C",
+    position bigint GENERATED ALWAYS AS IDENTITY,
+    folders text[] NOT NULL,
+    paths text[] NOT NULL,
+    json text NOT NULL,
+    PRIMARY KEY (namespace, id));
+  CREATE INDEX ON carryover_changes (namespace, position);
+  ANALYZE carryover_format`;
+
+const NO_SUCH_TABLE_OR_COLUMN = ["42P01", "42703"];
+
+/** Statements select from `carryover_format`, so without its row they would find nothing and lock nothing. */
+export function checkVersion(row: { version: number } | undefined): void {
+  if (!row) {
+    throw new CarryoverError("unreadable", "The table carryover_format is empty.", {
+      hint: `Restore its one row, which this release writes with version ${FORMAT}.`,
+    });
+  }
+  checkFormat("The schema in this database", Number(row.version), FORMAT);
+}
+
+/** A path as the tables hold it, which is the same on every system. */
+export const keyOf = (file: string): string => file.slice(path.parse(file).root.length - 1).replaceAll(path.sep, "/");
+export const pathOf = (key: string): string => path.resolve(key);
+
+const prepare = (pool: Pool): Promise<void> =>
+  inTransaction(pool, async (query) => {
+    await query("SELECT pg_advisory_xact_lock(hashtextextended('carryover_format', 0))");
+    // A query of the catalogue sees what was committed during the wait. `to_regclass` may answer from a cache.
+    const tables = await query(
+      "SELECT FROM pg_tables WHERE tablename = 'carryover_format' AND schemaname = ANY (current_schemas(false))",
+    );
+    if (tables.length === 0) await query(SCHEMA);
+    else checkVersion((await query<{ version: number }>("SELECT version FROM carryover_format"))[0]);
+  });
+
+/** Runs `work`, and again if the tables first have to be made. */
+export async function withSchema<T>(pool: Pool, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!NO_SUCH_TABLE_OR_COLUMN.includes(stateOf(error) ?? "")) throw error;
+    await prepare(pool);
+    return work();
+  }
+}

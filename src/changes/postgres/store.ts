@@ -1,0 +1,87 @@
+import { CarryoverError } from "../../system/errors.ts";
+import type { Store } from "../store.ts";
+import { busy, PATIENCE_MS, Turns } from "../turns.ts";
+import { inTransaction, type Pool, type Query, stateOf, withClient } from "./connection.ts";
+import { readerOf } from "./reader.ts";
+import { checkVersion, withSchema } from "./schema.ts";
+import { transactionOf } from "./transaction.ts";
+
+export interface PostgresOptions {
+  /** Whose memory this is, such as a tenant's or a user's id. */
+  namespace: string;
+}
+
+const MAX_NAMESPACE_BYTES = 1024;
+const LOCK_TIMED_OUT = "55P03";
+
+// Each setting ends with the transaction. A worker that freezes loses the lock, and no commit is acknowledged before
+// it is on disk. The table's id sets the lock apart from that of the same namespace in another schema.
+const lockWith = (take: string): string => `
+  SELECT version,
+    set_config('lock_timeout', '${PATIENCE_MS}', true),
+    set_config('idle_in_transaction_session_timeout', '${PATIENCE_MS / 2}', true),
+    CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END,
+    ${take}(hashtextextended($1, tableoid::bigint))::text AS taken
+  FROM carryover_format`;
+
+/** Writers wait here without a client, so that a busy namespace takes up one connection and not the whole pool. */
+const turnsByPool = new WeakMap<Pool, Turns>();
+
+function turnsOf(pool: Pool): Turns {
+  const known = turnsByPool.get(pool);
+  if (known) return known;
+  // The pool drops an idle client that loses its connection, and then ends the process unless someone listens.
+  pool.on("error", () => {});
+  const turns = new Turns();
+  turnsByPool.set(pool, turns);
+  return turns;
+}
+
+function checkArguments(pool: Pool, namespace: unknown): void {
+  if (typeof pool?.connect !== "function" || "connectionParameters" in pool) {
+    throw new CarryoverError("bad-input", "postgresStore needs a pool.", { hint: "Pass `new pg.Pool(…)`." });
+  }
+  // Half of a surrogate pair would reach the server as U+FFFD, and two namespaces would become one.
+  const isText = typeof namespace === "string" && /^[^\0\ud800-\udfff]+$/u.test(namespace);
+  if (!isText || Buffer.byteLength(namespace) > MAX_NAMESPACE_BYTES) {
+    throw new CarryoverError(
+      "bad-input",
+      `A namespace must be text of 1 to ${MAX_NAMESPACE_BYTES} bytes, with no NUL.`,
+      {
+        hint: "Pass `{ namespace }` with the id of the tenant or user.",
+      },
+    );
+  }
+}
+
+/** Notes, their index and their history in PostgreSQL. It is cheap to make, and the pool stays yours to end. */
+export function postgresStore(pool: Pool, options: PostgresOptions): Store {
+  const namespace = options?.namespace;
+  checkArguments(pool, namespace);
+  const turns = turnsOf(pool);
+  const name = `the namespace ${JSON.stringify(namespace)}`;
+
+  async function lock(query: Query, wait: boolean): Promise<void> {
+    const sql = lockWith(wait ? "pg_advisory_xact_lock" : "pg_try_advisory_xact_lock");
+    const [row] = await query<{ version: number; taken: string }>(sql, namespace).catch((error) => {
+      throw stateOf(error) === LOCK_TIMED_OUT ? busy(name) : error;
+    });
+    checkVersion(row);
+    if (row?.taken === "false") throw busy(name);
+  }
+
+  const alone: Query = (sql, ...values) => withSchema(pool, () => withClient(pool, (query) => query(sql, ...values)));
+  return {
+    offDisk: true,
+    ...readerOf(alone, namespace),
+    write: (work, { wait = true } = {}) =>
+      turns.take(name, wait, () =>
+        withSchema(pool, () =>
+          inTransaction(pool, async (query) => {
+            await lock(query, wait);
+            return work(transactionOf(query, namespace));
+          }),
+        ),
+      ),
+  };
+}

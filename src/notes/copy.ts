@@ -1,0 +1,63 @@
+import path from "node:path";
+import { recordOutsideChanges } from "../changes/commit.ts";
+import { fingerprint } from "../changes/fingerprint.ts";
+import type { Change, Plan, StoreReader } from "../changes/store.ts";
+import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
+import { isInside } from "../system/paths.ts";
+import { readHistory } from "./history.ts";
+import type { Notebook } from "./notebook.ts";
+
+export interface Copied {
+  /** The memory folder of the copy. */
+  dir: string;
+  files: number;
+  /** How many entries of the history. */
+  changes: number;
+  /** The files that could not be copied as they are. */
+  skipped: { path: string; cause: string }[];
+}
+
+async function readAll(store: StoreReader, from: string, to: string) {
+  const rebased = (file: string): string => path.join(to, path.relative(from, file));
+  const plan: Plan = [];
+  const skipped: Copied["skipped"] = [];
+  for (const { path, size, modified } of await store.list(from)) {
+    try {
+      const after = await store.read(path);
+      if (after === null) continue;
+      const isExact = !after.includes("\uFFFD") || Buffer.byteLength(after) === size;
+      if (isExact) plan.push({ path: rebased(path), before: null, after, modified });
+      else skipped.push({ path, cause: "It is not UTF-8 text." });
+    } catch (error) {
+      if (codeOf(error) === "external") throw error;
+      skipped.push({ path, cause: causeOf(error) });
+    }
+  }
+  // One history holds all of a machine's folders, so a copy that kept its ids could replace the original.
+  const renamed = (id: string): string => fingerprint(to + id);
+  const changes = (await readHistory(store, from, {})).reverse().flatMap((change): Change[] => {
+    const files = change.files
+      .filter((diff) => diff.folder === from && isInside(from, diff.path))
+      .map((diff) => ({ ...diff, folder: to, path: rebased(diff.path), madeFolder: undefined }));
+    const ids = { id: renamed(change.id), undoes: change.undoes && renamed(change.undoes) };
+    return files.length > 0 ? [{ ...change, ...ids, files }] : [];
+  });
+  return { plan, changes, skipped };
+}
+
+/** Copies every file and its history into a memory that is empty. The two locks are never held together. */
+export async function copy(from: Notebook, { store, dir }: Notebook): Promise<Copied> {
+  const { plan, changes, skipped } = await from.store.write((source) => readAll(source, from.dir, dir));
+  await store.write(async (transaction) => {
+    if ((await transaction.list(dir)).length > 0) {
+      throw new CarryoverError("conflict", `The memory to copy into, ${dir}, already holds files.`, {
+        hint: "Nothing was changed. Copy into an empty one.",
+      });
+    }
+    // The history goes first, so that a copy that is killed in between can be run again.
+    await transaction.rewrite(changes, []);
+    await transaction.apply(plan);
+    await recordOutsideChanges(transaction, dir);
+  });
+  return { dir, files: plan.length, changes: changes.length, skipped };
+}
