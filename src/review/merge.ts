@@ -17,6 +17,12 @@ function partsOf({ body, note, text }: NoteDocument): string[] {
   return [description, withLineFeeds(body).trim(), fields.filter((line) => !USUAL_FIELD.test(line)).join("\n")];
 }
 
+/** "Port 80" is not in "Port 8080". */
+function holds(text: string, passage: string): boolean {
+  const at = text.indexOf(passage);
+  return at >= 0 && !/\w/.test(text.charAt(at - 1) + text.charAt(at + passage.length));
+}
+
 /** The first note's body, then whatever the others say that it does not have word for word. */
 export function mergedBody([first, ...twins]: NoteDocument[]): string {
   let merged = withLineFeeds(first?.body ?? "").trim();
@@ -24,7 +30,7 @@ export function mergedBody([first, ...twins]: NoteDocument[]): string {
   for (const part of twins.flatMap(partsOf)) {
     // A fenced block may hold blank lines, and is kept whole.
     for (const paragraph of /```|~~~/.test(part) ? [part] : part.split(/\n\s*\n/)) {
-      if (!merged.includes(paragraph) && !head.includes(paragraph)) merged += `\n\n${paragraph}`;
+      if (paragraph && !holds(merged, paragraph) && !holds(head, paragraph)) merged += `\n\n${paragraph}`;
     }
   }
   return merged.trim();

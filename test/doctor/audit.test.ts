@@ -18,6 +18,9 @@ test.each([
   ["KEEP", "Validate every input.", "Nothing"],
   ["KEEP", "Merges are frozen until 2999-01-05.", "Nothing"],
   ["KEEP", "Until March 2020 we used Stripe.", "Nothing"],
+  ["KEEP", "Orders until 2020-06-01 are stored in cents.", "Nothing"],
+  ["KEEP", "Go through the 2020-01-01 API version.", "Nothing"],
+  ["CHECK", "Run the linter only before committing.", "CLAUDE.md:4"],
   ["KEEP", "We chose Postgres on 2020-03-05, for its locks.", "Nothing"],
   ["KEEP", "`scripts/deploy.sh` was removed; CI deploys.", "Nothing"],
   ["KEEP", note("Is a potter, and new to Go.", { type: "user", ...OLD }), "Nothing"],
@@ -114,6 +117,28 @@ test("39 notes about 30 sibling folders are each CHECK with their move, and none
   expect(await memory.audit()).toMatchObject([...moves, { name: "own", verdict: "DROP" }]);
   const stale = (await memory.doctor()).filter(({ code }) => code.startsWith("stale"));
   expect(stale.map(({ path }) => path)).toEqual([box.path("memory/own.md")]);
+});
+
+test.each([
+  ["relay", "relay deploys with `npm run ship`."],
+  ["relay", "Relay keeps its queue in `lib/queue.ts`."],
+  ["relay", "The relay freeze lasts until 2020-01-01."],
+  ["relay", "The relay freeze on `package.json` lasts until 2020-01-01."],
+  ["relay", "For relay, run the linter before committing."],
+  ["relay", "relay/queue.ts is slow."],
+  ["api", "The api repo deploys with `scripts/ship.sh`."],
+])("a note on the plainly named folder %s is never dropped: %s", async (name, text) => {
+  const box = sandbox({ ...PROJECT, ...INSTRUCTIONS, [`${name}/queue.ts`]: "", ...memoryOf({ a: text }) });
+  const memory = await box.open();
+  expect(await memory.audit()).toMatchObject([{ verdict: "CHECK", move: box.path(name) }]);
+  expect((await memory.doctor()).filter(({ code }) => code.startsWith("stale"))).toEqual([]);
+});
+
+test.each([
+  ["KEEP", "Events relay through the queue."],
+  ["DROP", "Retries are in `src/relay/retry.ts`."],
+])("a folder's name in passing leaves a note %s", async (verdict, a) => {
+  expect(await auditOf({ a }, { "relay/queue.ts": "" })).toMatchObject([{ verdict }]);
 });
 
 test("standing rules are pointed out, each with its scope", async () => {

@@ -131,3 +131,14 @@ test("a hook is reported once it has failed", async () => {
     { code: "hook-failing", message: expect.stringContaining("disk is full") },
   ]);
 });
+
+test.each([
+  ["- clay.md — which clay to buy", 1],
+  ["- `clay.md`: which clay to buy", 1],
+  ["[clay]: clay.md", 1],
+  ["- style.md — in the project", 0],
+  ["- clay.md was merged into it", 0],
+])("an entry with no link can be dead too: %s", async (entry, dead) => {
+  const files = { ...memoryOf({ a: "Sieve twice." }), "memory/MEMORY.md": `- a.md — sieving\n${entry}\n` };
+  expect(await findingsIn(files)).toMatchObject(Array(dead).fill({ code: "dead-link", line: 2 }));
+});

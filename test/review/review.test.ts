@@ -154,3 +154,11 @@ test("text with a fault in it is repaired before it is offered", async () => {
   }
   expect(box.read("repo/CLAUDE.md")).toBe("- Never round early.\n");
 });
+
+test("a merge keeps a paragraph that is only the start of another", async () => {
+  const point = "Integration tests need the fake clock, the seeded database and the local mail server running.";
+  const memory = await sandbox(
+    memoryOf({ a: `${point}\n\nAsk the admins first`, b: `${point}\n\nAsk the admin` }),
+  ).open();
+  expect((await itemOf(memory, "merge")).text).toMatch(/Ask the admins first\n\nAsk the admin$/);
+});

@@ -32,12 +32,12 @@ const bySecret: Judge = (subject, { path, secrets }) => {
   return secret && check(`Line ${secret.line} holds a secret (${secret.kind}). Revoke it and take it out.`);
 };
 
-const byProject: Judge = (subject, note) => {
-  const { sign, dir } = elsewhereOf(subject, note) ?? {};
+function byProject(subject: Subject, note: NoteDocument, inDoubt: boolean): Judgement | undefined {
+  const { sign, dir } = elsewhereOf(subject, note, inDoubt) ?? {};
   if (!sign) return undefined;
   const command = `carryover move ${shellWord(note.note.name)} --project ${dir ? shellWord(dir) : "DIR"}`;
   return { ...check(`It may be about another project: it ${sign}. If so, \`${command}\`.`), ...(dir && { move: dir }) };
-};
+}
 
 const byInstructions: Judge = (subject, note) => {
   const said = saidOf(subject)(note);
@@ -85,18 +85,13 @@ const byConflict: Judge = (subject, note) => {
   return other && check(`It goes against ${other.document.path}:${other.line}.`);
 };
 
-/** A note that may be about another project is settled before anything can drop it. */
-const JUDGES = [bySecret, byProject, byInstructions, byReferences, byTime, byConflict];
+const JUDGES = [byInstructions, byReferences, byTime, byConflict];
 
-/** What speaks against a note, the weightiest first. */
+/** The weightiest thing that speaks against a note. One that may be about another project is never dropped. */
 export function doubtAbout(subject: Subject, note: NoteDocument): Judgement | undefined {
-  let doubt: Judgement | undefined;
-  for (const judge of JUDGES) {
-    const found = judge(subject, note);
-    if (found && (found.verdict === "DROP" || judge === bySecret || judge === byProject)) return found;
-    doubt ??= found;
-  }
-  return doubt;
+  const doubts = JUDGES.flatMap((judge) => judge(subject, note) ?? []);
+  const doubt = doubts.find(({ verdict }) => verdict === "DROP") ?? doubts[0];
+  return bySecret(subject, note) ?? byProject(subject, note, doubt !== undefined) ?? doubt;
 }
 
 /** The verdict on a note that nothing speaks against. */

@@ -1,6 +1,7 @@
+import fs from "node:fs";
 import path from "node:path";
 import type { SkippedFile } from "../../instructions/types.ts";
-import type { Check } from "../check.ts";
+import type { Check, Problem } from "../check.ts";
 import type { Document } from "../document.ts";
 import { packageNamesOf } from "../evidence/manifests.ts";
 import { withoutCodeSpans } from "../lines.ts";
@@ -19,10 +20,31 @@ function isMeant(subject: Subject, { path: file, cause, importedBy }: SkippedFil
   return cause !== "import-missing" || !packageNamesOf(subject).has(/^@[\w.-]+\/[\w.-]*\w/.exec(mention)?.[0] ?? "");
 }
 
+/** The loader takes a mention with no extension for a handle or a package. Its place or a file can show that it is none. */
+function* extensionless(subject: Subject): Generator<Problem> {
+  for (const { path: from, file, lines } of subject.instructions) {
+    const at = (name: string): string => path.join(path.dirname(file.realPath), name);
+    for (const { line, text } of lines.filter(({ fence, text }) => fence === undefined && text.includes("@"))) {
+      for (const [, name = ""] of withoutCodeSpans(text).matchAll(
+        /(?<!\S)@([A-Z]{4,}|[\w-]+\/[\w/-]*\w)(?=[.,;:]?(?:\s|$))/g,
+      )) {
+        if (fs.existsSync(at(name)) || packageNamesOf(subject).has(`@${name}`)) continue;
+        const hasFile = fs.existsSync(at(`${name}.md`));
+        const isAlone = text.trim() === `@${name}` && fs.existsSync(at(path.dirname(name)));
+        if (!hasFile && !isAlone && name !== "README") continue;
+        const message = `The import of ${at(name)} gives the agent nothing. There is no such file.`;
+        const fix = hasFile ? `Write @${name}.md.` : "Give the file's whole name.";
+        yield { path: from, line, target: at(name), message, fix };
+      }
+    }
+  }
+}
+
 export default {
   code: "broken-import",
   severity: "error",
   *find(subject) {
+    yield* extensionless(subject);
     const causes = ["import-missing", "import-too-deep", "import-folder", "not-text", "broken-link"] as const;
     for (const skipped of skippedFor(subject, ...causes)) {
       const { importedBy, path: target, reason, fix = "" } = skipped;

@@ -4,9 +4,10 @@ import type { DeadLink } from "../../notes/index/reach.ts";
 import { redirected, replaceLinks, withoutLinksTo } from "../../notes/index/unlist.ts";
 import { isIndexFile } from "../../notes/names.ts";
 import { relativePosix } from "../../system/paths.ts";
-import type { Check } from "../check.ts";
-import { linksOf } from "../evidence/links.ts";
-import { type Subject, shared } from "../subject.ts";
+import type { Check, Problem } from "../check.ts";
+import { linksOf } from "../evidence/note-index.ts";
+import { treeOf } from "../evidence/tree.ts";
+import { documentsByPath, type Subject, shared } from "../subject.ts";
 
 const looseName = (file: string): string =>
   path
@@ -27,13 +28,29 @@ function leadsSomewhere({ workspace }: Subject, { path: from, target }: DeadLink
   return fs.existsSync(target) || fs.existsSync(path.join(workspace.checkout, name));
 }
 
+/** An entry that names its note with no link, or a link's definition. In capitals it is one of the project's files. */
+const NAMED = /^\s*(?:[-*+] +[`*]*|\[[^\]]+\]: +)([a-z\d][\w-]*\.md)[`*]*(?::| +[—–-] |\s*$)/;
+
+function* deadNames(subject: Subject): Generator<Problem> {
+  for (const { path: file, lines } of subject.indexes) {
+    for (const { line, text, fence } of lines) {
+      const name = fence === undefined && NAMED.exec(text)?.[1];
+      if (!name || byLooseName(subject).has(looseName(name)) || treeOf(subject).byName.has(name)) continue;
+      const target = path.join(path.dirname(file), name);
+      if (documentsByPath(subject).has(target)) continue;
+      const message = `${name} is missing, so the agent that looks for it finds nothing.`;
+      yield { path: file, line, target, message, fix: "Remove the entry, or bring the note back." };
+    }
+  }
+}
+
 export default {
   code: "dead-link",
   severity: "error",
   async find(subject) {
     const dir = subject.folder?.dir ?? "";
     const dead = (await linksOf(subject)).dead.filter((link) => !leadsSomewhere(subject, link));
-    return dead.map((link) => {
+    const links = dead.map((link) => {
       const meant = byLooseName(subject).get(looseName(link.target));
       const removal = isIndexFile(dir, link.path) ? "Remove the entry, or bring the note back." : "Remove the link.";
       return {
@@ -43,6 +60,7 @@ export default {
         repairable: true,
       };
     });
+    return [...links, ...deadNames(subject)];
   },
   async repair(draft, problems, subject) {
     const dir = subject.folder?.dir ?? "";

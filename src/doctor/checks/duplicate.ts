@@ -1,7 +1,8 @@
 import { countLineEnds } from "../../markdown/lines.ts";
-import { parseBlocks, subjectOf } from "../../notes/index/entries.ts";
+import { subjectOf } from "../../notes/index/entries.ts";
 import { clip, count } from "../../system/words.ts";
 import type { Check, Problem } from "../check.ts";
+import { blocksOf } from "../evidence/note-index.ts";
 import { type Statement, saidOf, statementsOf } from "../evidence/said.ts";
 import { comesWith } from "../evidence/together.ts";
 import { twinsOf } from "../evidence/twins.ts";
@@ -44,9 +45,10 @@ function* repeatedStatements(subject: Subject): Generator<Problem> {
 
 function* repeatedEntries({ indexes }: Subject): Generator<Problem> {
   const listed = new Map<string, string>();
-  for (const { path, text } of indexes) {
+  for (const index of indexes) {
+    const { path } = index;
     let line = 1;
-    for (const block of parseBlocks(path, text)) {
+    for (const block of blocksOf(index)) {
       const target = subjectOf(block);
       // Links to different sections of one note are different entries.
       const key = `${target}${/\.md(#[^)]*)/.exec(block.text)?.[1] ?? ""}`;

@@ -1,6 +1,6 @@
 import { NEARLY_FULL } from "../../notes/index-limits.ts";
 import type { Check } from "../check.ts";
-import { foldIndex, sizeProblem } from "../evidence/index-size.ts";
+import { foldIndex, sizeProblem } from "../evidence/note-index.ts";
 
 export default {
   code: "index-nearly-full",

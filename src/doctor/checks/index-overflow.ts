@@ -1,6 +1,6 @@
 import { count } from "../../system/words.ts";
 import type { Check } from "../check.ts";
-import { foldIndex, sizeProblem } from "../evidence/index-size.ts";
+import { foldIndex, sizeProblem } from "../evidence/note-index.ts";
 
 export default {
   code: "index-overflow",

@@ -10,6 +10,7 @@ import { type Subject, skippedFor } from "../subject.ts";
 
 /** Where `claude.md` is a page about Claude, or a sample. */
 const ABOUT_CLAUDE = /(^|\/)(\.|_|doc|wiki|content|site|website|blog|page|guide|example|template|fixture|test|prompt)/i;
+const MISTYPED = /(^|\/)(?:CLAUDE|(?:CLUADE|CALUDE|CLADUE|CLAUED|CLAUD|CLAUDES)\.md)$/;
 const RULE_FOLDER = /^(.*\/)?\.claude\/(rule|Rules|RULES)\/.*\.md$/;
 
 const misnamed = (file: string, right: string): Problem => ({
@@ -23,9 +24,11 @@ function* misnamedBelow(subject: Subject): Generator<Problem> {
   const { checkout, cwd, configDir } = subject.workspace;
   const { files, byName } = treeOf(subject);
   const loaded = new Set(subject.instructions.map(({ file }) => file.realPath));
-  for (const name of files.filter((one) => /claude/i.test(one))) {
+  for (const name of files.filter((one) => /claude/i.test(one) || MISTYPED.test(one))) {
     const [file, folder] = [path.join(checkout, name), path.posix.dirname(name)];
     if (!isInside(cwd, file) || loaded.has(realPath(file))) continue;
+    if (MISTYPED.test(name) && !ABOUT_CLAUDE.test(folder.replace(/^\.(claude)?$/, "")))
+      yield misnamed(file, path.join(path.dirname(file), "CLAUDE.md"));
     if (RULE_FOLDER.test(name))
       yield misnamed(file, path.join(checkout, name.replace(/\.claude\/\w+/, ".claude/rules")));
     const right = path.dirname(file) !== cwd && !ABOUT_CLAUDE.test(folder) && rightPathOf(file, configDir);

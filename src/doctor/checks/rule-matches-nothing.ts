@@ -4,6 +4,7 @@ import { isInside, relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
 import { treeOf } from "../evidence/tree.ts";
 import type { Subject } from "../subject.ts";
+import { isUnclosed } from "./rule-syntax.ts";
 
 async function mayMatch(subject: Subject, folder: string, patterns: string[]): Promise<boolean> {
   const { files, closed, complete } = treeOf(subject);
@@ -25,7 +26,7 @@ export default {
       const { patterns, folder, scope } = file;
       // A user's or an organisation's rule is for other projects too.
       if (!patterns || scope !== "project" || !isInside(subject.workspace.checkout, folder)) continue;
-      if (await mayMatch(subject, folder, patterns)) continue;
+      if (patterns.some(isUnclosed) || (await mayMatch(subject, folder, patterns))) continue;
       const hasDot = patterns.some((pattern) => pattern.startsWith("./"));
       problems.push({
         path,

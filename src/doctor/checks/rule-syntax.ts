@@ -9,6 +9,11 @@ const ALWAYS = "This rule loads in every session, for every file:";
 /** `paths` under a fence that is not the first line, or that nothing closes. */
 const STRAY_PATHS = /^\s{0,200}(?:(?:<!--|#).*\s{1,20})?-{2,}[ \t]*\r?\n(?:[\w-]+:.*\r?\n){0,9}paths:/;
 
+const QUOTE = 'Repair it, with each pattern in quotes: `paths: ["src/**"]`.';
+
+/** A list or a quotation that is not closed is read as one pattern, opening mark and all. */
+export const isUnclosed = (pattern: string): boolean => /^(\[[^\]]*$|["'])/.test(pattern);
+
 const foreignKey = (fault: string): string | undefined => /^it has "(\w+)"/.exec(fault)?.[1];
 
 /** Where a key stands in the front matter, and the patterns that it holds. */
@@ -20,13 +25,18 @@ async function fieldOf(text: string, key: string) {
 }
 
 async function problemIn({ path, text, file }: Instruction): Promise<Problem | undefined> {
+  if (file.patterns?.some(isUnclosed)) {
+    const message =
+      "The front matter leaves a bracket or a quote open, so this rule does not load for the files that it names.";
+    return { path, line: 1, message, fix: QUOTE };
+  }
   if (!file.ruleFault) {
     if (file.patterns || !STRAY_PATHS.test(file.content)) return undefined;
     const message = `${ALWAYS} its \`paths\` is not read as front matter.`;
     return { path, line: 1, message, fix: "Make `---` the first line, and close the block with another." };
   }
   const [key, message] = [foreignKey(file.ruleFault), `${ALWAYS} ${file.ruleFault}.`];
-  if (!key) return { path, line: 1, message, fix: 'Repair it, with each pattern in quotes: `paths: ["src/**"]`.' };
+  if (!key) return { path, line: 1, message, fix: QUOTE };
   const { at, patterns, isMeantAlways } = await fieldOf(text, key);
   if (isMeantAlways) return undefined;
   const fix = `Add \`paths: ${JSON.stringify(patterns)}\`.`;

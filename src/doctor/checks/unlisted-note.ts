@@ -1,21 +1,18 @@
 import type { NoteFolder } from "../../context/index-file.ts";
-import { entryFor, parseBlocks } from "../../notes/index/entries.ts";
-import { keepWithinLimits, putEntries } from "../../notes/index/list.ts";
+import { entryFor } from "../../notes/index/entries.ts";
+import { keepWithinLimits, OTHER_FOLDERS, putEntries } from "../../notes/index/list.ts";
 import { readListings } from "../../notes/index/pages.ts";
 import { indexPath, nameOf } from "../../notes/names.ts";
 import type { Check } from "../check.ts";
-import { linksOf } from "../evidence/links.ts";
+import { blocksOf, linksOf } from "../evidence/note-index.ts";
 import { documentsByPath, type Subject } from "../subject.ts";
-
-/** Claude Code keeps other things than notes in these. */
-const OTHER_FOLDERS = /^(logs|sessions|team)\//;
 
 async function unlisted(subject: Subject, { store, dir }: NoteFolder): Promise<string[]> {
   const { index } = subject.context;
   if (index?.derived) return (await (await import("../../notes/derived-index.ts")).deriveIndex(store, dir)).unlisted;
-  const text = documentsByPath(subject).get(indexPath(dir))?.text ?? "";
+  const stored = documentsByPath(subject).get(indexPath(dir));
   // An entry past the cut is the overflow's fault. An agent can also open a file that the index names without a link.
-  const cutOff = new Set(index?.cut ? parseBlocks(indexPath(dir), text).flatMap(({ targets }) => targets) : []);
+  const cutOff = new Set(stored && index?.cut ? blocksOf(stored).flatMap(({ targets }) => targets) : []);
   const loaded = subject.context.files.find(({ scope }) => scope === "auto")?.content ?? "";
   const named = new Set(loaded.replace(/\]\([^)]*\)/g, "").match(/[^\s`'"()[\]*:,]{1,300}\.md\b/g));
   return (await linksOf(subject)).unreached.filter(

@@ -17,7 +17,7 @@ export const conflictsOf = shared((subject: Subject): [Side, Side][] => {
       read(sentence).map((stance) => ({ ...stance, side: { ...sentence, document } })),
     ),
   );
-  const isOurs = ({ document }: Side): boolean => document.file !== undefined || !elsewhereOf(subject, document);
+  const isOurs = ({ document }: Side): boolean => document.file !== undefined || !elsewhereOf(subject, document, false);
   const firsts = new Map<string, Map<string, Side>>();
   const conflicts = new Map<Side["document"], Map<number, [Side, Side]>>();
   const report = (first: Side | undefined, side: Side): void => {

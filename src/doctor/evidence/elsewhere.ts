@@ -1,6 +1,7 @@
 // People start an agent in one repository and work on thirty, so a note may be about any of them.
 import fs from "node:fs";
 import path from "node:path";
+import type { ParsedNote } from "../../notes/note.ts";
 import { listFolder } from "../../system/files.ts";
 import { isInside, resolveFrom } from "../../system/paths.ts";
 import { findProject } from "../../workspace/project.ts";
@@ -17,8 +18,8 @@ export interface Elsewhere {
 }
 
 const MAX_SIBLINGS = 500;
-const PROJECT_FILES = [".git", "package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "CLAUDE.md"];
-const KIND = "(?:repo|repository|project|codebase|checkout|service|app|folder)";
+const PROJECT_FILES = ".git README.md src package.json pyproject.toml Cargo.toml go.mod pom.xml CLAUDE.md".split(" ");
+const PROJECT = "repo|repository|project|codebase|checkout";
 const CALLED_A_PROJECT =
   /\b(?:the|in|our) [`*]{0,2}([\w.]+(?:[-_/][\w.]+)*)[`*]{0,2} (?:repo|repository|codebase|(?<=\b(?:in|for) (?:\w+ )?\S+(?<!ed) )project)\b(?! root)/gi;
 const THIS_ONE = /^(this|the|our|my|a|same|whole|entire|main|current|each|every|any|new|git|local|root)$/i;
@@ -35,19 +36,21 @@ const LANGUAGES = [
 ];
 
 /** The folders beside the project, by their names in lower case. */
-const siblingsOf = shared(({ workspace: { root, home } }: Subject): Map<string, string> => {
-  const parent = path.dirname(root);
-  try {
-    const dirs = listFolder(parent).filter((entry) => !entry.isFile() && !entry.name.startsWith("."));
-    const others = dirs
-      .map(({ name }) => path.join(parent, name))
-      .filter((dir) => dir !== root && !isInside(dir, home));
-    const apart = others.slice(0, MAX_SIBLINGS).filter((dir) => findProject(dir).root !== root);
-    return new Map(apart.map((dir) => [path.basename(dir).toLowerCase(), dir]));
-  } catch {
-    return new Map();
-  }
-});
+const siblingsOf = shared(
+  ({ workspace: { root, home, managedDir, dataDir, configDir } }: Subject): Map<string, string> => {
+    const parent = path.dirname(root);
+    try {
+      const dirs = listFolder(parent).filter((entry) => !entry.isFile() && !entry.name.startsWith("."));
+      const others = dirs
+        .map(({ name }) => path.join(parent, name))
+        .filter((dir) => ![root, home, managedDir, dataDir, configDir].some((own) => isInside(dir, own)));
+      const apart = others.slice(0, MAX_SIBLINGS).filter((dir) => findProject(dir).root !== root);
+      return new Map(apart.map((dir) => [path.basename(dir).toLowerCase(), dir]));
+    } catch {
+      return new Map();
+    }
+  },
+);
 
 const languagesOf = shared((subject: Subject) =>
   LANGUAGES.filter((language) => treeOf(subject).files.some((name) => language.test(name))),
@@ -60,24 +63,29 @@ function siblingsWith(subject: Subject, name: string, kind: "path" | "command"):
   const script = `"${name.split(" ").at(-1)}":`;
   const has = (dir: string): boolean =>
     kind === "path"
-      ? fs.existsSync(path.join(dir, name.replace(/[:#].*/, "")))
+      ? fs.existsSync(
+          path.join(name.startsWith(`${path.basename(dir)}/`) ? path.dirname(dir) : dir, name.replace(/[:#].*/, "")),
+        )
       : textOf(path.join(dir, "package.json")).includes(script);
   const holders = holdersOf(subject).get(name) ?? [...siblingsOf(subject).values()].filter(has);
   holdersOf(subject).set(name, holders);
   return holders;
 }
 
-/** A folder called `docs` or `api` is named only where the text treats the word as a name. */
-function isNamed(text: string, word: string, dir: string, inDoubt: boolean): boolean {
-  const name = word.replaceAll(".", "\\.");
-  if (
-    new RegExp(`\\b${name}[\`*]* ${KIND}\\b|\\b${KIND} [\`*]*${name}\\b|^(?:in )?[\`*]*${name}[\`*]*[:,]`, "im").test(
-      text,
-    )
-  )
-    return true;
-  const isDistinct = /[-_.\d]/.test(word);
-  return inDoubt ? isDistinct || PROJECT_FILES.some((file) => fs.existsSync(path.join(dir, file))) : isDistinct;
+/** A folder called `docs` or `api` is named where the text treats the word as a name, or where the note is in doubt. */
+function isNamed(subject: Subject, text: string, dir: string, inDoubt: boolean): boolean {
+  const word = path.basename(dir).toLowerCase();
+  const name = `[\`*]*\\b${word.replaceAll(".", "\\.")}\\b[\`*]*`;
+  const isCalled = (kind: string): boolean =>
+    new RegExp(`${name} (?:${kind})\\b|\\b(?:${kind}) ${name}`, "i").test(text);
+  if (treeOf(subject).byName.has(word)) return isCalled(PROJECT);
+  if (/[-_.\d]/.test(word) || isCalled(`${PROJECT}|service|app|folder`)) return true;
+  if (new RegExp(`^(?:(?:in|for) ${name}|${name}[:,])`, "im").test(text)) return true;
+  if (!inDoubt || !new RegExp(`${name}(?!/)`, "i").test(text)) return false;
+  // A home, or a folder such as /tmp, holds many folders that are no projects.
+  const parent = path.dirname(dir);
+  const isMixed = parent === subject.workspace.home || path.dirname(parent) === path.parse(parent).root;
+  return !isMixed || PROJECT_FILES.some((file) => fs.existsSync(path.join(dir, file)));
 }
 
 function namedProject(subject: Subject, text: string, inDoubt: boolean): string | undefined {
@@ -92,19 +100,24 @@ function namedProject(subject: Subject, text: string, inDoubt: boolean): string 
     if (sibling || (project?.inGit && !isInside(project.root, home) && project.root !== root))
       return sibling ?? project?.root;
   }
-  for (const word of new Set(text.toLowerCase().match(/\w+(?:[-.]\w+)*/g))) {
+  for (const word of new Set(text.toLowerCase().match(/(?<![\w/.-])\w+(?:[-.]\w+)*/g))) {
     const dir = siblingsOf(subject).get(word);
-    if (dir && !treeOf(subject).byName.has(word) && isNamed(text, word, dir, inDoubt)) return dir;
+    if (dir && isNamed(subject, text, dir, inDoubt)) return dir;
   }
   return undefined;
 }
 
-function gather(subject: Subject, note: Document, title: string): Elsewhere | undefined {
-  const text = [title, ...note.lines.map((line) => line.text)].join("\n");
+/** The sign that a note or a line of the index is about another project. Less will do for one that is `inDoubt`. */
+export function elsewhereOf(
+  subject: Subject,
+  note: Document & Partial<ParsedNote>,
+  inDoubt: boolean,
+): Elsewhere | undefined {
+  const text = [note.note?.description, note.note?.name, ...note.lines.map((line) => line.text)].join("\n");
   const references = referencesOf(subject, note);
   const gone = references.filter(({ found }) => !found);
-  if (gone.length === 0 && references.length > 0) return undefined;
-  const named = namedProject(subject, text, gone.length > 0);
+  if (!inDoubt && references.length > 0) return undefined;
+  const named = namedProject(subject, text, inDoubt);
   if (named) return { sign: `names ${named}`, dir: named };
   for (const { name, kind } of gone) {
     const [dir, ...more] = siblingsWith(subject, name, kind);
@@ -125,7 +138,3 @@ function gather(subject: Subject, note: Document, title: string): Elsewhere | un
   const foreign = here.length > 0 && gone.find(({ name }) => isForeign(name));
   return foreign ? { sign: `names ${foreign.name}, and this project has no such code` } : undefined;
 }
-
-/** The sign, if there is one, that a note or a line of the index is about another project. */
-export const elsewhereOf = (subject: Subject, document: Document & { note?: { name: string; description: string } }) =>
-  gather(subject, document, document.note ? `${document.note.description}\n${document.note.name}` : "");

@@ -13,6 +13,9 @@ const MADE_LOCALLY =
   /(?:^|\/)(?:node_modules|dist|build|out|target|obj|coverage|vendor|tmp|temp|logs?|generated|venv|__pycache__|\.(?!github\/|claude\/(?:(?:rules|commands|agents|skills|hooks)\/|[\w-]+\.md$))\w[\w.-]*)(?:\/|$)|\.local\b|\.(?:log|lock|env|db|sqlite)$/;
 const DOMAIN = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|app|ai|co|sh|in|rs)\//;
 const USUAL_FOLDER = /^(?:src|lib|app|apps|packages|scripts?|tools|docs?|tests?|config|cmd|internal|pkg)\//;
+const SHELL_SCRIPT = /^\w[\w-]*\.(?:sh|bash|ps1)$/;
+/** Unlike `process.env`, `res.json` or `Node.js`, and unlike an agent's own files, which lie outside too. */
+const SURELY_A_FILE = /^(?!CLAUDE|AGENTS|MEMORY|SKILL)\w.*\.(?:md|tsx?|jsx|[cm]js|config\.js|py|rs|go|rb|toml|ya?ml)$/;
 const OTHER_EXTENSION = /\.(?:mdx|mdc|tf|prisma|jsonc|jsonl|ipynb|csproj|sln|hcl|nix|zig|png|svg|pdf)$/;
 
 /** Each ending of each path, such as `b/c.ts` of `a/b/c.ts`, and the same without its extension. People shorten paths. */
@@ -25,7 +28,7 @@ export const endingsOf = shared((subject: Subject): Set<string> => {
   return endings;
 });
 
-const extensionsOf = shared(
+export const extensionsOf = shared(
   (subject: Subject) => new Set(treeOf(subject).files.flatMap((name) => path.extname(name) || [])),
 );
 
@@ -39,7 +42,7 @@ function isAbridged(name: string, full: string): boolean {
   });
 }
 
-function lookUpInTree(subject: Subject, name: string, { linked, name: written }: PathMention): Presence {
+function lookUpInTree(subject: Subject, name: string, { linked, cited, name: written }: PathMention): Presence {
   const { byName, closed, complete } = treeOf(subject);
   const endings = endingsOf(subject);
   // TypeScript imports a `.ts` file as `.js`.
@@ -57,7 +60,7 @@ function lookUpInTree(subject: Subject, name: string, { linked, name: written }:
     return undefined;
   const gone = { found: false, ...(isFile && namesakes.length === 1 && { perhaps: namesakes[0] }) };
   if (linked) return isFile || written.endsWith("/") ? gone : undefined;
-  if (rest.length === 0) return /^\w[\w-]*\.(?:sh|bash|ps1)$/.test(name) ? gone : undefined;
+  if (rest.length === 0) return SHELL_SCRIPT.test(name) || (cited && SURELY_A_FILE.test(name)) ? gone : undefined;
   const isAtTop = byName.get(first)?.includes(first) || USUAL_FOLDER.test(name);
   if (!isAtTop && (packageNamesOf(subject).has(first) || /^index\./.test(rest.join()))) return undefined;
   const isFolder = isAtTop && (written.endsWith("/") || USUAL_FOLDER.test(name)) && !path.extname(name);
@@ -67,8 +70,8 @@ function lookUpInTree(subject: Subject, name: string, { linked, name: written }:
 /** Whether the project has the path, as seen from any of `bases` or as the end of a longer one. */
 export function lookUpPath(subject: Subject, mention: PathMention, bases: string[], inNote: boolean): Presence {
   const { checkout, home } = subject.workspace;
-  // A note's links lead to other notes.
-  if (inNote && mention.linked && mention.name.endsWith(".md")) return undefined;
+  // A note's links and bare names lead to other notes.
+  if (inNote && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md")) return undefined;
   const places = bases.map((base) => resolveFrom(base, mention.name, home)).filter((file) => isInside(checkout, file));
   if (!places[0]) return undefined;
   if (places.some((file) => fs.existsSync(file))) return { found: true };

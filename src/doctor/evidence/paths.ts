@@ -8,6 +8,8 @@ export interface PathMention {
   name: string;
   /** The target of a Markdown link, which can be nothing but a path. */
   linked?: true;
+  /** A text sends its reader there. */
+  cited?: boolean;
 }
 
 const LINK = /\]\(<?([^\s()<>]{1,300})>?(?:\s+"[^"]*")?\)/g;
@@ -15,6 +17,7 @@ const SPELLING = /^[\w.\u00c0-\u1fff\u3041-\ud7ff][\w.@+\u00c0-\u1fff\u3041-\ud7
 const LOCATION = /(?::L?\d[\d,:L–-]*|#[\w-]*|::?[A-Za-z_][\w:.]*(?:\(\))?)$/;
 const PLACEHOLDER =
   /(?:^|[/_.-])(?:foo|bar|baz|qux|xyz|x{3,}|n{3,}|yyyy|my|your|some|path\/to)(?:[/_.-]|$)|\.\.\.|^a\/b\/|^[\w-]+[-@]v?\d+\.\d+\.\d+\/|(?:^|\/)(?:My|Your|Foo|Some)[A-Z]|(?:^|\/)(?:[a-z]|name|file|filename)\.\w+$/i;
+const CITES = /\b(?:see|read|consult|(?:is|are|lives?|defined|configured|documented|described) in) \**$/i;
 /** What runs the file that follows it. */
 const RUNNER =
   /(?:^|[;&|]\s*|\s)(?:(?:node|tsx|ts-node|bun|deno run|python3?|ruby|php|bash|sh|zsh|source|pwsh)\s+|(?<=^|[;&|]\s*)(?=\.\/|\w+\/))([\w./-]+)/g;
@@ -41,8 +44,14 @@ export function pathsIn(line: TextLine): PathMention[] {
   const links = [...prose.matchAll(LINK)].flatMap(([, target = ""]) => mentionOf(target));
   // A link's text describes its target, which may lie anywhere.
   const unlinked = text.replace(/\[[^[\]]{0,300}\]\([^()]{0,300}\)/g, " ");
+  const isCited = (span: string): boolean => CITES.test(text.slice(0, text.indexOf(`\`${span}`)).slice(-40));
   const quoted = codeSpans(unlinked).flatMap((span) =>
-    /\S\s+\S/.test(span) ? scriptsIn(span) : mentionOf(span.trim()),
+    /\S\s+\S/.test(span)
+      ? scriptsIn(span)
+      : mentionOf(span.trim()).map((one) => ({
+          ...one,
+          cited: isCited(span),
+        })),
   );
   const bare = withoutCodeSpans(unlinked)
     .split(/\s+/)

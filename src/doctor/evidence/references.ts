@@ -1,12 +1,12 @@
 // The paths and commands that a text names, and whether the project still has them.
 import path from "node:path";
+import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { isInside } from "../../system/paths.ts";
 import type { Document } from "../document.ts";
-import type { TextLine } from "../lines.ts";
 import { type Subject, shared } from "../subject.ts";
 import { commandsIn, lookUpCommand } from "./commands.ts";
 import { type Hedge, hedgeOn, speaksOfOutside } from "./hedges.ts";
-import { endingsOf, lookUpPath } from "./look-up-path.ts";
+import { endingsOf, extensionsOf, lookUpPath } from "./look-up-path.ts";
 import { pathsIn } from "./paths.ts";
 
 export interface Reference {
@@ -28,8 +28,22 @@ export type Presence = Pick<Reference, "found" | "perhaps" | "rootless"> | undef
 const isAboutProject = ({ workspace }: Subject, { file }: Document): boolean =>
   !file || (["project", "local"].includes(file.scope) && isInside(workspace.checkout, file.folder));
 
-function hedgeOf(subject: Subject, lines: TextLine[], i: number, reference: Reference): Hedge | undefined {
+function hedgeOf(
+  subject: Subject,
+  { lines, file, text }: Document,
+  i: number,
+  reference: Reference,
+): Hedge | undefined {
   const { kind, name, rootless, perhaps } = reference;
+  // Rules are copied between projects, and one for a kind of file that this project lacks describes the others.
+  const extension = path.extname(name);
+  if (
+    file?.rule &&
+    extension &&
+    splitFrontMatter(text).yaml?.includes(`*${extension}`) &&
+    !extensionsOf(subject).has(extension)
+  )
+    return "mentioned";
   // With no root here, a path that is cited by line is more likely in the source of a dependency.
   if (rootless && ((!perhaps && /:\d/.test(name)) || speaksOfOutside(lines, i))) return "explained";
   const folder = kind === "command" && /\bcd +(?:\.\/)?([\w./~-]*\w)\/? *&&/.exec(lines[i]?.text ?? "")?.[1];
@@ -43,11 +57,16 @@ function gather(subject: Subject, document: Document): (Reference & { hedge?: He
   const { checkout, cwd } = subject.workspace;
   const bases = [...new Set([...(file ? [path.dirname(file.realPath), file.folder] : []), checkout, cwd])];
   const references = new Map<string, Reference & { hedge?: Hedge }>();
+  // What is said of `cart.ts` holds for `cart.test.ts`.
+  const hedges = new Map<string, Hedge | undefined>();
   for (const [i, line] of lines.entries()) {
     const note = (kind: Reference["kind"], name: string, presence: Presence): void => {
       if (!presence || references.has(name)) return;
       const reference = { kind, name, line: line.line, ...presence };
-      references.set(name, presence.found ? reference : { ...reference, hedge: hedgeOf(subject, lines, i, reference) });
+      const stem = kind === "path" ? name.replace(/(?<=\w)\.[^/]*$/, "") : name;
+      const hedge = presence.found ? undefined : (hedges.get(stem) ?? hedgeOf(subject, document, i, reference));
+      hedges.set(stem, hedge);
+      references.set(name, { ...reference, hedge });
     };
     for (const mention of pathsIn(line)) note("path", mention.written, lookUpPath(subject, mention, bases, !file));
     for (const command of commandsIn(line)) note("command", command.written, lookUpCommand(subject, command));

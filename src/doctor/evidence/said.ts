@@ -18,6 +18,7 @@ export interface Said {
 }
 
 const COVERED = 0.75;
+const NARROWS = /\b(only|except|unless)\b/i;
 const REASONS = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
 
 export const statementsOf = shared((subject: Subject): Statement[] =>
@@ -54,7 +55,8 @@ export const saidOf = shared((subject: Subject) =>
     const found = find(first);
     if (!found) return undefined;
     const hasMore = note.lines.some(({ fence, text }) => fence !== undefined || text.startsWith("|"));
-    const wholly = !hasMore && rest.every((one) => REASONS.test(one.passage) || find(one));
+    const isNarrower = NARROWS.test(first.text) && !NARROWS.test(found.text);
+    const wholly = !hasMore && !isNarrower && rest.every((one) => REASONS.test(one.passage) || find(one));
     return { path: found.document.path, line: found.line, wholly };
   }),
 );

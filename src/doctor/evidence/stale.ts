@@ -14,7 +14,7 @@ export function staleReferences(subject: Subject, kind: Reference["kind"]): (Ref
   const { instructions, indexes, notes } = subject;
   return [...instructions, ...indexes.flatMap(proseOf), ...notes].flatMap((document: Document) => {
     const gone = referencesOf(subject, document).filter((one) => one.kind === kind && !one.found);
-    if (gone.length === 0 || (!document.file && elsewhereOf(subject, document))) return [];
+    if (gone.length === 0 || (!document.file && elsewhereOf(subject, document, true))) return [];
     return gone.map((one) => ({ ...one, path: document.path }));
   });
 }

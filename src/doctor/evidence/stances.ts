@@ -16,11 +16,12 @@ const CHOICES: Record<string, RegExp> = {
   "package manager": /(?<![\w./-])(npm|pnpm|yarn|bun)(?![\w/-]|\.\w)/gi,
   "Python package manager": /(?<![\w./-]|uv )(pip|poetry|uv|pipenv|pdm)(?![\w/-]|\.\w)/gi,
   "test runner": /(?<![\w./-])(jest|vitest|mocha)(?![\w/-]|\.\w)/gi,
-  indentation: /\b(tab|space)s?\b(?=.*indent)|(?<=indent.{0,80})\b(tab|space)s?\b|(?<=^use (?:\w+ )?)(tab|space)s\b/gi,
-  "indentation width":
-    /\b([248]|two|four)[- ]spaces?\b(?=.*indent|$)|(?<=indent.{0,80})\b([248]|two|four)[- ]spaces?\b/gi,
+  indentation: /\b(tab|space)s?\b(?=.*indent|(?<=indent.{0,86}|^use (?:\w+ )?\w+s))/gi,
+  "indentation width": /\b([248]|two|four)[- ]spaces?\b(?=.*indent|$|(?<=indent.{0,91}))/gi,
   quotes: /\b(single|double)[- ]quotes\b/gi,
 };
+/** "Run `npm test`" chooses nothing, as "Run `npm install`" does. */
+const CHOOSES = /\b(us(e|es|ing)|prefers?|manager|install|ci|sync|indent\w*|runner|framework|only|with)\b/i;
 const NUMBERS: Record<string, string> = { two: "2", four: "4" };
 /** What may stand around a choice without narrowing it to a part of the project. */
 const GENERAL = `package manager management install installing dependencies dependency deps add run running commands command scripts
@@ -42,18 +43,12 @@ const PART =
 const keyOf = (terms: Iterable<string>): string => [...terms].sort().join(" ");
 
 function choicesIn(subject: Subject, clause: string, general: Set<string>): Stance[] {
+  if (!CHOOSES.test(clause) || /-g\b|--global/.test(clause)) return [];
   return Object.entries(CHOICES).flatMap(([topic, pattern]) => {
-    const named = new Set(
-      Array.from(clause.matchAll(pattern), (match) => match.findLast(Boolean)?.toLowerCase() ?? ""),
-    );
-    const [choice = ""] = named;
-    if (named.size !== 1 || /-g\b|--global/.test(clause)) return [];
+    if (clause.search(pattern) < 0 || gistOf(subject, clause).denied.size > 0) return [];
+    const [choice = "", other] = new Set(Array.from(clause.matchAll(pattern), ([, name]) => name?.toLowerCase()));
     const rest = [...gistOf(subject, clause.replace(pattern, " ")).terms].filter((term) => !general.has(term));
-    // "Run `npm test`" chooses nothing, as "Run `npm install`" does.
-    const chooses = /\b(us(e|es|ing)|prefers?|manager|install|ci|sync|indent\w*|runner|framework|only|with)\b/i.test(
-      clause,
-    );
-    return chooses ? { topic: `${topic}: ${keyOf(rest)}`, choice: NUMBERS[choice] ?? choice } : [];
+    return other ? [] : { topic: `${topic}: ${keyOf(rest)}`, choice: NUMBERS[choice] ?? choice };
   });
 }
 
@@ -83,8 +78,7 @@ export function stanceReader(subject: Subject): (sentence: Sentence) => Stance[]
       if (!BAN.test(sentence) && !/^always/i.test(sentence) && DONT_LIST.test(intro || heading)) return [];
       const [clause = ""] = sentence.split(ASIDE, 1);
       const [choice = ""] = sentence.replace(":", " ").split(ASIDE, 1);
-      const chooses = gistOf(subject, choice).denied.size === 0;
-      return [...ruleIn(subject, clause), ...(chooses ? choicesIn(subject, choice, general) : [])];
+      return [...ruleIn(subject, clause), ...choicesIn(subject, choice, general)];
     });
     return stances.map(({ topic, choice, within = [] }) => ({
       topic: `${part}\0${topic}`,

@@ -9,7 +9,9 @@ const DATE = new RegExp(
   `\\b(?:20\\d\\d[-/]\\d\\d[-/]\\d\\d|${MONTH} \\d{1,2}(?:st|nd|rd|th)?,? 20\\d\\d|(?:\\d{1,2}(?:st|nd|rd|th)? )?${MONTH},? 20\\d\\d)\\b`,
   "gi",
 );
-const ENDS = /\b(?:until|till|through|ends?|expires?|lifts?)\b[^.,;]{0,24}$/i;
+const ENDS = /\b(?:until|till|through|ends?|expires?|lifts?)\b(?<!through(?= the (?!end)))[^.,;]{0,24}$/i;
+/** As in "orders until May 2024 are in cents", the date may only say which things are meant. */
+const QUALIFIES = /^ (?:are|is|have|has|uses?|needs?|lacks?|holds?|contains?|must|should|can|may|do|does|still)\b/i;
 const AWAITS = /\b(?:by|before|due|deadline|scheduled|planned|will|begins?|starts?|is on|freeze|target)\b[^.;]{0,40}$/i;
 const PAST_TENSE = /\b(?:was|were|had|used|did|since|as of)\b/i;
 const PASSING =
@@ -32,14 +34,18 @@ export interface Expiry {
   kind: "over" | "due" | "passing";
 }
 
-export function expiryOf(note: NoteDocument, now = Date.now()): Expiry | undefined {
+export function expiryOf(note: NoteDocument): Expiry | undefined {
+  const now = Date.now();
   const sentences = sentencesOf(note);
   const point = sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
   const dates = sentences.flatMap(({ text, line }) =>
     [...text.matchAll(DATE)].map(({ 0: quote, index }) => ({
       quote,
       isPast: endOf(quote) < now,
-      before: PAST_TENSE.test(text) || line !== sentences[0]?.line ? "" : text.slice(0, index),
+      before:
+        PAST_TENSE.test(text) || QUALIFIES.test(text.slice(index + quote.length)) || line !== sentences[0]?.line
+          ? ""
+          : text.slice(0, index),
     })),
   );
   if (dates.some(({ isPast }) => !isPast)) return undefined;

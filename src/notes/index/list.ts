@@ -8,7 +8,7 @@ import type { Folding } from "./fold.ts";
 import { withEntry } from "./place.ts";
 
 /** Claude Code keeps other things than notes in these. */
-const OTHER_FOLDERS = /^(logs|sessions|team)\//;
+export const OTHER_FOLDERS = /^(logs|sessions|team)\//;
 
 /** Where MEMORY.md is missing, starts it as Claude Code would, and with the notes that Claude Code would leave out. */
 async function startIndex(draft: Draft, dir: string): Promise<string> {

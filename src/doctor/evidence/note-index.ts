@@ -1,21 +1,29 @@
+// The index: its entries, where its links lead, and its size.
 import type { Draft } from "../../changes/draft.ts";
 import { parseBlocks } from "../../notes/index/entries.ts";
 import { keepWithinLimits } from "../../notes/index/list.ts";
+import { type Reach, traceLinks } from "../../notes/index/reach.ts";
 import { INDEX_LIMITS } from "../../notes/index-limits.ts";
 import { pageAt } from "../../notes/names.ts";
 import { withCommas } from "../../system/words.ts";
 import type { Problem } from "../check.ts";
-import { documentsByPath, type Subject } from "../subject.ts";
+import type { Document } from "../document.ts";
+import { documentsByPath, type Subject, shared } from "../subject.ts";
+
+export const blocksOf = shared(({ path, text }: Pick<Document, "path" | "text">) => parseBlocks(path, text));
+
+export const linksOf = shared(async ({ folder, indexes, notes, unread }: Subject): Promise<Reach> => {
+  const files = [...indexes, ...notes, ...unread.map(({ path }) => ({ path, text: "" }))];
+  return traceLinks(folder?.dir ?? "", new Map(files.map(({ path, text }) => [path, text])));
+});
 
 /** A finding about the size of the index. Only entries can be moved without judgement. */
 export function sizeProblem(subject: Subject, consequence: string): Problem[] {
   const { folder, context } = subject;
   if (!folder || !context.index) return [];
   const { path, lines, chars, cut } = context.index;
-  const blocks = parseBlocks(
-    path,
-    documentsByPath(subject).get(path)?.text ?? context.files.find((file) => file.path === path)?.content ?? "",
-  );
+  const derived = { path, text: context.files.find((file) => file.path === path)?.content ?? "" };
+  const blocks = blocksOf(documentsByPath(subject).get(path) ?? derived);
   const repairable = blocks.some(({ isEntry, targets }) => isEntry && !targets.some((to) => pageAt(folder.dir, to)));
   const size = `${withCommas(lines)} of ${INDEX_LIMITS.lines} lines and ${withCommas(chars)} of ${withCommas(INDEX_LIMITS.chars)} characters`;
   const fix = repairable
