@@ -28,7 +28,7 @@ test.each(["\n", "\r\n"])(
 
     const notes = snapshot(box.memoryDir);
     expect(box.json(["doctor", "--fix", "--yes"])).toEqual([]);
-    expect(box.read("memory/MEMORY.md")).toBe(`${kept}- [Fire to cone six](firing.md) — Fire to cone six.${eol}`);
+    expect(box.read("memory/MEMORY.md")).toBe(`${kept}- [Fire to cone](firing.md) — Fire to cone six.${eol}`);
     expect(box.run(["undo"]).status).toBe(0);
     expect(snapshot(box.memoryDir)).toEqual(notes);
   },
