@@ -15,7 +15,7 @@ export type { AgentSession, Reply } from "../session/session.ts";
 export type { Approval, SessionEvent, SessionOptions as AgentSessionOptions } from "../session/state.ts";
 export type { ToolDefinition } from "../session/tool.ts";
 
-async function notesOf(runtime: Runtime, agent: string | undefined): Promise<Notes> {
+async function notesOf(runtime: Runtime, agent = runtime.options.agent): Promise<Notes> {
   const { options } = runtime;
   const own =
     agent === options.agent
@@ -35,7 +35,9 @@ export const sessionApi = (runtime: Runtime) => ({
       import("../session/start.ts"),
     ]);
     const sources = { workspace: runtime.workspace, notes: (agent?: string) => notesOf(runtime, agent) };
-    const { agent = runtime.options.agent, transcript = !runtime.options.store } = options;
+    const { store, agent: opened } = runtime.options;
+    // In a store, an agent's name only picks its notes, and needs no definition.
+    const { agent = store?.offDisk ? undefined : opened, transcript = !store } = options;
     return new AgentSession(await start(sources, { ...options, agent, transcript }));
   },
 });
