@@ -1,4 +1,4 @@
-// Builds dist/: the library and its adapters as ES modules, and the command line.
+// Builds dist/: the library and its adapters as ES modules, the command line, and the page of `ui`.
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "rolldown";
@@ -21,7 +21,7 @@ fs.rmSync("dist", { recursive: true, force: true });
 const bundles = await Promise.all([
   build({
     ...shared,
-    input: { index: "src/index.ts", ...entriesIn("src/adapters") },
+    input: { index: "src/index.ts", ...entriesIn("src/adapters"), "ui/worker": "src/ui/worker.ts" },
     external: isInstalled,
     output: { dir: "dist", chunkFileNames: "lib/[name]-[hash].js" },
   }),
@@ -38,7 +38,17 @@ const bundles = await Promise.all([
       chunkFileNames: "[name]-[hash].cjs",
     },
   }),
+  build({
+    platform: "browser",
+    input: "src/ui/page/main.tsx",
+    // A module of Node's that reaches the page would stop it from loading.
+    onLog: (level, log, report) => report(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log),
+    output: { file: "dist/ui/page.js", minify: true, codeSplitting: false },
+  }),
 ]);
+const styles = fs.readdirSync("src/ui/page/styles").sort();
+fs.writeFileSync("dist/ui/page.css", styles.map((name) => fs.readFileSync(`src/ui/page/styles/${name}`)).join("\n"));
+fs.copyFileSync("src/ui/page/icon.svg", "dist/ui/icon.svg");
 const main = bundles[1].output.find((chunk) => chunk.isEntry).fileName;
 await build({
   platform: "node",

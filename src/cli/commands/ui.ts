@@ -1,0 +1,30 @@
+import { fileURLToPath } from "node:url";
+import { wholeNumber } from "../arguments.ts";
+import { command } from "../command.ts";
+import { print, printError, style } from "../terminal.ts";
+
+export default command({
+  summary: "See and tend all of your memory in a browser",
+  details: "It serves one page to this machine alone, until Ctrl-C. The address holds a token made for this run.",
+  options: {
+    "no-open": { help: "Print the address, and do not open a browser" },
+    port: { value: "N", help: "Listen on this port (default: any free one)" },
+  },
+  async run({ memory, options }) {
+    const workspace = memory.workspace();
+    const { serve } = await import("../../ui/server.ts");
+    const built = fileURLToPath(new URL("../ui", import.meta.url));
+    const server = await serve(workspace, built, wholeNumber("port", options.port));
+    const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
+    print(server.address);
+    printError(style.dim("Serving your memory to this machine alone. Ctrl-C stops it."));
+    if (!options["no-open"]) {
+      const { openBrowser } = await import("../../ui/open-browser.ts");
+      openBrowser(server.singleUseAddress, workspace.env, () =>
+        printError("No browser could be opened. Open the address above yourself."),
+      );
+    }
+    await stopped;
+    await server.close();
+  },
+});

@@ -1,0 +1,70 @@
+// What the page may ask of the library, and the shape of the answer.
+import type { ErrorCode, Memory } from "../index.ts";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+
+interface Terms {
+  /** Which argument takes `onProblem`. */
+  optionsAt?: number;
+  /** Which argument names a second project. */
+  projectAt?: number;
+  /** It may take seconds and only reads, so it runs where it holds up no keystroke. */
+  slow?: true;
+}
+
+const METHODS = {
+  projects: { optionsAt: 0 },
+  context: {},
+  notes: {},
+  note: {},
+  openText: {},
+  saveText: {},
+  forget: {},
+  promote: {},
+  move: { projectAt: 1 },
+  history: {},
+  undo: {},
+  search: { optionsAt: 1 },
+  sessions: { optionsAt: 0 },
+  session: { optionsAt: 1 },
+  doctor: { slow: true },
+  review: { slow: true },
+  decide: {},
+} satisfies { [Name in keyof Memory]?: Terms };
+
+export type Method = keyof typeof METHODS;
+export type Arguments<M extends Method> = Parameters<Memory[M]>;
+export type Result<M extends Method> = Awaited<ReturnType<Memory[M]>>;
+
+export interface Call {
+  /** A project's root. Without one, the folder that `ui` was started in. */
+  project?: string;
+  method: Method;
+  args: unknown[];
+}
+
+export interface Failure {
+  code?: ErrorCode;
+  message: string;
+  hint?: string;
+}
+
+/** `problems` tells what was left out of `value`, and why. */
+export type Reply<T = unknown> = { value: T; problems: string[] } | { error: Failure };
+
+export function termsOf(method: string): Terms {
+  if (Object.hasOwn(METHODS, method)) return METHODS[method as Method];
+  throw new CarryoverError("forbidden", `The page cannot call "${method}".`);
+}
+
+export const failed = (error: unknown): Reply => ({
+  error: { message: causeOf(error), ...(error instanceof CarryoverError && { code: error.code, hint: error.hint }) },
+});
+
+export async function answer(memory: Memory, { method, args }: Call): Promise<Reply> {
+  const { optionsAt } = termsOf(method);
+  const [given, problems] = [[...args], new Set<string>()];
+  if (optionsAt !== undefined) {
+    given[optionsAt] = { ...(args[optionsAt] as object), onProblem: (problem: string) => problems.add(problem) };
+  }
+  return { value: await Reflect.apply(memory[method], memory, given), problems: [...problems] };
+}

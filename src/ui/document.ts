@@ -1,0 +1,16 @@
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** Where `ui` was started. */
+export type Start = Pick<Workspace, "root" | "checkout" | "home">;
+
+export const documentFor = ({ root, checkout, home }: Start, token: string): string => `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>carryover</title>
+<link rel="icon" href="/icon.svg?token=${token}">
+<link rel="stylesheet" href="/page.css?token=${token}">
+<script type="module" src="/page.js?token=${token}"></script>
+<body data-start="${encodeURIComponent(JSON.stringify({ root, checkout, home }))}">
+<noscript>This page needs JavaScript.</noscript>
+`;

@@ -1,0 +1,37 @@
+import { useState } from "preact/hooks";
+import type { Failure } from "../calls.ts";
+import { callIn, refresh } from "./library.ts";
+import { route } from "./route.ts";
+import { shared } from "./shared.ts";
+
+export interface Outcome {
+  message: string;
+  /** The change that can be undone. */
+  change?: string;
+}
+
+/** What the last action did, and in which project. */
+export const notice = shared<(Outcome & { project?: string }) | undefined>(undefined);
+
+/** Runs a change, says what it did, and has each view look again. A failure is for the caller to show. */
+export function useAction() {
+  const [state, setState] = useState<{ busy?: boolean; error?: Failure }>({});
+  async function run(work: () => Promise<Outcome | undefined>, project = route.get().project): Promise<void> {
+    if (state.busy) return;
+    setState({ busy: true });
+    try {
+      const outcome = await work();
+      notice.set(outcome && { ...outcome, project });
+      setState({});
+      refresh();
+    } catch (error) {
+      setState({ error: error as Failure });
+    }
+  }
+  return { ...state, run };
+}
+
+export async function undo(project: string | undefined, id: string): Promise<Outcome> {
+  const { undone } = await callIn(project, "undo", id);
+  return { message: `Took back the ${undone.action}.` };
+}

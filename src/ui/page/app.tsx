@@ -1,0 +1,46 @@
+import type { FunctionComponent } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Empty } from "./components/empty.tsx";
+import { Notice } from "./components/notice.tsx";
+import { Sidebar } from "./components/sidebar.tsx";
+import { baseName, projectFolder } from "./place.ts";
+import { type Route, route, type View } from "./route.ts";
+import { ContextView } from "./views/context.tsx";
+import { HistoryView } from "./views/history.tsx";
+import { NotesView } from "./views/notes.tsx";
+import { ProjectsView } from "./views/projects.tsx";
+import { ReviewView } from "./views/review.tsx";
+import { SearchView } from "./views/search.tsx";
+import { SessionView } from "./views/session.tsx";
+
+const VIEWS: Record<View, FunctionComponent<Route>> = {
+  projects: ProjectsView,
+  context: ContextView,
+  notes: NotesView,
+  search: SearchView,
+  session: SessionView,
+  review: ReviewView,
+  history: HistoryView,
+};
+
+const Nowhere = () => <Empty title="There is no such page">Choose one from the menu.</Empty>;
+
+export function App() {
+  const now = route.use();
+  const Shown = Object.hasOwn(VIEWS, now.view) ? VIEWS[now.view] : Nowhere;
+  const main = useRef<HTMLElement>(null);
+  const place = `${now.view} ${now.project}`;
+  useEffect(() => {
+    document.title = `${baseName(projectFolder())} · ${now.view} · carryover`;
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+  }, [place]);
+  return (
+    <>
+      <Sidebar view={now.view} />
+      <main key={place} ref={main} tabIndex={-1}>
+        <Shown {...now} />
+      </main>
+      <Notice />
+    </>
+  );
+}

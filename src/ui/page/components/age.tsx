@@ -1,0 +1,7 @@
+import { age } from "../../../system/words.ts";
+
+export const Age = ({ at }: { at: string }) => (
+  <time dateTime={at} title={new Date(at).toString()}>
+    {age(at)}
+  </time>
+);

@@ -1,0 +1,80 @@
+import { useState } from "preact/hooks";
+import type { Change } from "../../../index.ts";
+import { undo, useAction } from "../actions.ts";
+import { useAnswer } from "../library.ts";
+import { short } from "../place.ts";
+import { route } from "../route.ts";
+import { Age } from "./age.tsx";
+import { Alert } from "./alert.tsx";
+import { Diff } from "./diff.tsx";
+import { Empty } from "./empty.tsx";
+import { Loaded } from "./loaded.tsx";
+import { Paged } from "./paged.tsx";
+
+const PAGE = 20;
+
+function ChangeCard({ change: { id, at, actor, action, files }, undone }: { change: Change; undone: boolean }) {
+  const { run, error } = useAction();
+  const pathIn = (folder: string, path: string): string =>
+    path.startsWith(folder) ? path.slice(folder.length + 1) : short(path);
+  return (
+    <li class="card">
+      <header>
+        <strong class="action">{action}</strong>
+        <span class="muted grow">
+          {actor === "outside" ? "by an agent or an editor" : `by ${actor}`} · <Age at={at} />
+        </span>
+        {undone ? (
+          <span class="tag">undone</span>
+        ) : (
+          <button type="button" onClick={() => run(() => undo(route.get().project, id))}>
+            Undo
+          </button>
+        )}
+      </header>
+      <Alert error={error} />
+      <Paged items={files} size={6}>
+        {(shown) =>
+          shown.map(({ folder, path, kind, hunks }) => (
+            <>
+              <div class="changed-file" title={path}>
+                <span class="path">{pathIn(folder, path)}</span> <span class="muted">{kind}</span>
+              </div>
+              <Diff hunks={hunks} />
+            </>
+          ))
+        }
+      </Paged>
+    </li>
+  );
+}
+
+/** The changes to one note, or to all. */
+export function Changes({ name }: { name?: string }) {
+  const [limit, setLimit] = useState(PAGE);
+  return (
+    <Loaded answer={useAnswer("history", { name, limit })}>
+      {(changes) => {
+        if (changes.length === 0) {
+          return <Empty title="No changes yet">Each change will be here as a diff, and can be undone.</Empty>;
+        }
+        const undone = new Set<string>();
+        for (const { id, undoes } of changes) if (undoes && !undone.has(id)) undone.add(undoes);
+        return (
+          <>
+            <ol class="cards">
+              {changes.map((change) => (
+                <ChangeCard key={change.id} change={change} undone={undone.has(change.id)} />
+              ))}
+            </ol>
+            {changes.length === limit && (
+              <button type="button" class="more" onClick={() => setLimit(limit * 3)}>
+                Show earlier changes
+              </button>
+            )}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,29 @@
+import type { Destination } from "../../../index.ts";
+import { Choice } from "./choice.tsx";
+
+export const SCOPES: Record<Destination["to"], string> = {
+  project: "Project: everyone who works on it",
+  local: "Local: only you, in this checkout",
+  user: "User: you, in all your projects",
+  rule: "Rule: when certain files are touched",
+};
+
+/** Chooses the instruction file that a text goes into. */
+export const DestinationFields = ({ value, onChange }: { value: Destination; onChange: (to: Destination) => void }) => (
+  <div class="fields">
+    <Choice
+      label="Scope"
+      value={value.to}
+      options={SCOPES}
+      onChange={(to) => onChange({ to: to as Destination["to"] })}
+    />
+    {value.to === "rule" && (
+      <input
+        aria-label="Paths"
+        placeholder="src/api/**, lib/*.sql"
+        defaultValue={value.paths?.join(", ")}
+        onInput={(event) => onChange({ to: "rule", paths: [event.currentTarget.value] })}
+      />
+    )}
+  </div>
+);

@@ -1,0 +1,15 @@
+import type { Hunk } from "../../../changes/diff.ts";
+import { Paged } from "./paged.tsx";
+
+export function Diff({ hunks }: { hunks: Hunk[] }) {
+  const rows = hunks.flatMap(({ line, removed, added }, i) => [
+    ...(line > (hunks[i - 1]?.line ?? 1) ? [<div class="at">line {line}</div>] : []),
+    ...removed.map((text) => <del>{text.trimEnd()}</del>),
+    ...added.map((text) => <ins>{text.trimEnd()}</ins>),
+  ]);
+  return (
+    <Paged items={rows} size={30}>
+      {(shown) => <div class="diff">{shown}</div>}
+    </Paged>
+  );
+}

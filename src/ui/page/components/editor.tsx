@@ -1,0 +1,88 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Hunk } from "../../../changes/diff.ts";
+import type { Failure } from "../../calls.ts";
+import { type Outcome, useAction } from "../actions.ts";
+import { useDraft } from "../draft.ts";
+import { asTyped, differences, withLineEndsOf } from "../edits.ts";
+import { call, useAnswer } from "../library.ts";
+import { amend } from "../route.ts";
+import { Alert } from "./alert.tsx";
+import { Diff } from "./diff.tsx";
+import { Loaded } from "./loaded.tsx";
+
+/** Edits a file's whole text. If the file has changed meanwhile, it shows both and saves only when told again. */
+export function Editor({ name }: { name: string }) {
+  const file = useAnswer("openText", name);
+  const [kept, setDraft] = useDraft(name);
+  const [onDisk, setOnDisk] = useState<{ text: string; hunks: Hunk[] }>();
+  const { run, error } = useAction();
+  const box = useRef<HTMLTextAreaElement>(null);
+  const draft = kept ?? (file.value && { shown: file.value.text, typed: asTyped(file.value.text) });
+  useLayoutEffect(() => box.current?.focus(), [!draft]);
+  if (!draft) return <Loaded answer={file}>{() => null}</Loaded>;
+
+  function close(): void {
+    setDraft(undefined);
+    amend({ tab: "" });
+  }
+
+  const save = async (): Promise<Outcome | undefined> => {
+    const shown = onDisk?.text ?? draft.shown;
+    try {
+      const { change } = await call("saveText", name, withLineEndsOf(shown, draft.typed), shown);
+      close();
+      return { message: change ? `Saved ${name}.` : "Nothing was changed.", change };
+    } catch (failure) {
+      if ((failure as Failure).code !== "conflict") throw failure;
+      const { text } = await call("openText", name);
+      setDraft(draft);
+      setOnDisk({ text, hunks: differences(draft.shown, text) });
+      return undefined;
+    }
+  };
+
+  function saveOnKey(event: KeyboardEvent): void {
+    if (!(event.ctrlKey || event.metaKey) || !["s", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    if (!onDisk) run(save);
+  }
+
+  return (
+    <div class="editor">
+      {onDisk && (
+        <div class="callout warning" role="alert">
+          <strong>This file changed on disk while you were editing, so nothing was saved.</strong> Bring what you want
+          of that change into your text. If you then save, the version on disk stays in the history.
+          <Diff hunks={onDisk.hunks} />
+        </div>
+      )}
+      <div class="versions">
+        <label>
+          <span>{onDisk ? "Your text" : "Text of the file"}</span>
+          <textarea
+            ref={box}
+            spellcheck={false}
+            value={draft.typed}
+            onInput={(event) => setDraft({ ...draft, typed: event.currentTarget.value })}
+            onKeyDown={saveOnKey}
+          />
+        </label>
+        {onDisk && (
+          <label>
+            <span>On disk now</span>
+            <textarea readOnly value={onDisk.text} />
+          </label>
+        )}
+      </div>
+      <Alert error={error} />
+      <div class="buttons">
+        <button type="button" class="primary" onClick={() => run(save)}>
+          {onDisk ? "Save my text over it" : "Save"}
+        </button>
+        <button type="button" onClick={close}>
+          {kept ? "Discard my changes" : "Cancel"}
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { useState } from "preact/hooks";
+import type { LoadedFile } from "../../../index.ts";
+import { withCommas } from "../../../system/words.ts";
+import { short } from "../place.ts";
+import { Markdown } from "./markdown.tsx";
+import { Paged } from "./paged.tsx";
+import { Words } from "./words.tsx";
+
+const importerOf = ({ importedBy }: LoadedFile, earlier: LoadedFile[]): LoadedFile | undefined =>
+  importedBy && earlier.findLast(({ path, realPath }) => [path, realPath].includes(importedBy.path));
+
+function FileRow({ file, imports }: { file: LoadedFile; imports: Map<LoadedFile | undefined, LoadedFile[]> }) {
+  const [isOpen, setOpen] = useState(false);
+  const inner = imports.get(file);
+  return (
+    <li>
+      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>
+          <i class={`swatch ${file.scope} ${file.when}`} />
+          <span class="grow">
+            <span class="path" title={file.path}>
+              {file.scope === "auto" ? "MEMORY.md" : short(file.path)}
+            </span>{" "}
+            {file.untrusted && <span class="tag warning">untrusted</span>}
+            {file.truncated && <span class="tag error">cut short</span>}{" "}
+            <span class="reason">
+              <Words text={file.reason} />
+            </span>
+          </span>
+          <span class="muted">{file.scope}</span>
+          <span class="number">{withCommas(file.tokens)}</span>
+        </summary>
+        {isOpen && <Markdown text={file.content} from={file.scope === "auto" ? "" : undefined} />}
+      </details>
+      {inner && (
+        <ul>
+          {inner.map((one) => (
+            <FileRow key={one.path} file={one} imports={imports} />
+          ))}
+        </ul>
+      )}
+    </li>
+  );
+}
+
+/** Files in the order in which they load, each import under the file that names it. A row opens to its text. */
+export function FileTree({ files, size }: { files: LoadedFile[]; size: number }) {
+  const imports = new Map<LoadedFile | undefined, LoadedFile[]>();
+  for (const [i, file] of files.entries()) {
+    const importer = importerOf(file, files.slice(0, i));
+    imports.set(importer, [...(imports.get(importer) ?? []), file]);
+  }
+  return (
+    <Paged items={imports.get(undefined) ?? []} size={size}>
+      {(shown) => (
+        <ul class="panel tree">
+          {shown.map((file) => (
+            <FileRow key={file.path} file={file} imports={imports} />
+          ))}
+        </ul>
+      )}
+    </Paged>
+  );
+}

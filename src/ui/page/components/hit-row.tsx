@@ -1,0 +1,66 @@
+import type { Hit, NoteHit, ProjectSummary, Session, SessionHit } from "../../../index.ts";
+import { baseName, projectParam } from "../place.ts";
+import { href } from "../route.ts";
+import { Age } from "./age.tsx";
+import { MarkedText } from "./marked-text.tsx";
+
+/** Given when the hits may be of any project. */
+type Projects = ProjectSummary[] | undefined;
+
+function NoteRow({ hit, projects }: { hit: NoteHit; projects: Projects }) {
+  const owner = projects?.find(({ memoryDir }) => hit.path.slice(0, -`/${hit.name}.md`.length) === memoryDir);
+  const root = owner?.exists ? owner.root : null;
+  const address = href({ view: "notes", name: hit.name, ...(root && { project: projectParam(root) }) });
+  return (
+    <li>
+      <a class="row" href={!projects || root ? address : undefined}>
+        <span class="title">
+          <strong>{hit.name}</strong>
+          <span class="meta">
+            {owner && `${root ? baseName(root) : "a project that is gone"} · `}
+            {hit.type} note · <Age at={hit.modified} />
+          </span>
+        </span>
+        <span class="excerpt">
+          <MarkedText text={hit.excerpt} matches={hit.matches} />
+        </span>
+      </a>
+    </li>
+  );
+}
+
+export function SessionRow({ session, showProject }: { session: Session | SessionHit; showProject: boolean }) {
+  const [best, ...others] = "passages" in session ? session.passages : [];
+  const address = (turn?: string): string => href({ view: "session", id: session.sessionId, turn });
+  const quote = ({ role, text, matches }: SessionHit["passages"][number]) => (
+    <span class="excerpt">
+      <span class="speaker">{role === "user" ? "You" : "Agent"}</span> <MarkedText text={text} matches={matches} />
+    </span>
+  );
+  return (
+    <li>
+      <a class="row" href={address(best?.uuid)}>
+        <span class="title">
+          <strong>{session.title || "Untitled session"}</strong>
+          <span class="meta">
+            {showProject && session.project && `${baseName(session.project)} · `}
+            {session.host} session · <Age at={session.lastActive} />
+          </span>
+        </span>
+        {best && quote(best)}
+      </a>
+      {others.map((passage) => (
+        <a class="row further" href={address(passage.uuid)}>
+          {quote(passage)}
+        </a>
+      ))}
+    </li>
+  );
+}
+
+export const HitRow = ({ hit, projects }: { hit: Hit; projects: Projects }) =>
+  hit.kind === "note" ? (
+    <NoteRow hit={hit} projects={projects} />
+  ) : (
+    <SessionRow session={hit} showProject={!!projects} />
+  );

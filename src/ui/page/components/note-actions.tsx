@@ -1,0 +1,91 @@
+import { useState } from "preact/hooks";
+import type { Destination } from "../../../index.ts";
+import { type Outcome, useAction } from "../actions.ts";
+import { call, useAnswer } from "../library.ts";
+import { fromHome, start } from "../place.ts";
+import { amend, route } from "../route.ts";
+import { Alert } from "./alert.tsx";
+import { Choice } from "./choice.tsx";
+import { DestinationFields } from "./destination-fields.tsx";
+import { Dialog } from "./dialog.tsx";
+import { Loaded } from "./loaded.tsx";
+
+interface Props {
+  name: string;
+  onClose: () => void;
+}
+
+/** The note is no longer here, so its pane closes. */
+function gone(message: string, change: string | undefined): Outcome {
+  amend({ name: "", tab: "" });
+  return { message, change };
+}
+
+function Promote({ name, onClose }: Props) {
+  const [destination, setDestination] = useState<Destination>({ to: "project" });
+  async function promote(): Promise<Outcome> {
+    const { path, seenBy, change } = await call("promote", name, destination);
+    return gone(`${name} is now in ${path}, for ${seenBy}.`, change);
+  }
+  return (
+    <Dialog title="Promote to an instruction" verb="Promote" action={promote} onClose={onClose}>
+      <p>The note's text goes into an instruction file, which the agent reads in full, and the note is removed.</p>
+      <DestinationFields value={destination} onChange={setDestination} />
+    </Dialog>
+  );
+}
+
+function Move({ name, onClose }: Props) {
+  const projects = useAnswer("projects");
+  const [chosen, setChosen] = useState<string>();
+  const here = route.get().project ?? start.root;
+  const listed = projects.value?.flatMap(({ root, exists, memoryOn }) => (root && exists && memoryOn ? root : []));
+  const roots = [...new Set(listed && [...listed, start.root])].filter((root) => root !== here);
+  const to = chosen ?? roots[0];
+  async function move(root: string): Promise<Outcome> {
+    const { change } = await call("move", name, root);
+    return gone(`Moved ${name} to ${root}.`, change);
+  }
+  const options = Object.fromEntries(roots.map((root) => [root, fromHome(root)]));
+  return (
+    <Dialog title="Move to another project" verb="Move" action={to ? () => move(to) : undefined} onClose={onClose}>
+      <Loaded answer={projects}>
+        {() =>
+          to ? (
+            <div class="fields">
+              <Choice label="Project" value={to} options={options} onChange={setChosen} />
+            </div>
+          ) : (
+            <p>
+              No other project has memory yet. To name any folder, use <code>carryover move</code>.
+            </p>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}
+
+export function NoteActions({ name }: { name: string }) {
+  const [asking, ask] = useState<"promote" | "move">();
+  const { run, error } = useAction();
+  const forget = async (): Promise<Outcome> => gone(`Forgot ${name}.`, (await call("forget", name)).change);
+  return (
+    <>
+      <div class="buttons">
+        <button type="button" onClick={() => ask("promote")}>
+          Promote…
+        </button>
+        <button type="button" onClick={() => ask("move")}>
+          Move…
+        </button>
+        <button type="button" class="danger" onClick={() => run(forget)}>
+          Forget
+        </button>
+      </div>
+      <Alert error={error} />
+      {asking === "promote" && <Promote name={name} onClose={() => ask(undefined)} />}
+      {asking === "move" && <Move name={name} onClose={() => ask(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import type { Note } from "../../../index.ts";
+import { count, DAY } from "../../../system/words.ts";
+import { amend, noteHref, type Route } from "../route.ts";
+import { Age } from "./age.tsx";
+import { Choice } from "./choice.tsx";
+import { Empty } from "./empty.tsx";
+import { Paged } from "./paged.tsx";
+
+const TYPES = {
+  "": "Any type",
+  user: "User",
+  feedback: "Feedback",
+  project: "Project",
+  reference: "Reference",
+  none: "No type",
+};
+/** Newer or older than so many days. */
+const AGES = {
+  "": "Any age",
+  "-7": "This past week",
+  "-30": "This past month",
+  "+30": "Over a month old",
+  "+180": "Over 6 months old",
+};
+
+function matching(notes: Note[], { type, age, filter = "" }: Route): Note[] {
+  const edge = new Date(Date.now() - Math.abs(Number(age) || 0) * DAY).toISOString();
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  return notes.filter(
+    (note) =>
+      (!type || (note.type ?? "none") === type) &&
+      (!age || note.modified < edge === Number(age) > 0) &&
+      words.every((word) => `${note.name} ${note.description}`.toLowerCase().includes(word)),
+  );
+}
+
+export const NoteFilters = ({ filter = "", type, age }: Route) => (
+  <div class="filters">
+    <input
+      type="search"
+      aria-label="Filter notes"
+      placeholder="Filter by name or description"
+      value={filter}
+      onInput={(event) => amend({ filter: event.currentTarget.value })}
+    />
+    <Choice label="Type" value={type} options={TYPES} onChange={(type) => amend({ type })} />
+    <Choice label="Age" value={age} options={AGES} onChange={(age) => amend({ age })} />
+  </div>
+);
+
+export function NoteList({ notes, route }: { notes: Note[]; route: Route }) {
+  const found = matching(notes, route);
+  if (notes.length === 0) {
+    return (
+      <Empty title="No notes yet">
+        Your agent saves them as it works. To save one yourself, run <code>carryover remember</code>.
+      </Empty>
+    );
+  }
+  if (found.length === 0) return <Empty title="No note matches">Loosen the filters, or use Search.</Empty>;
+  return (
+    <div class="scroll">
+      <p class="tally" role="status">
+        {found.length < notes.length && `${found.length} of `}
+        {count(notes.length, "note")}
+      </p>
+      <Paged items={found} size={60}>
+        {(shown) => {
+          // Tab stops at one row, and the arrows reach the rest.
+          const stop = shown.find(({ name }) => name === route.name) ?? shown[0];
+          return shown.map((note) => (
+            <a
+              key={note.name}
+              class="row"
+              href={noteHref(note.name)}
+              tabIndex={note === stop ? 0 : -1}
+              aria-current={note.name === route.name}
+            >
+              <strong>{note.name}</strong>
+              <span class="summary">{note.description}</span>
+              <span class="meta">
+                {note.type && `${note.type} · `}
+                <Age at={note.modified} />
+              </span>
+            </a>
+          ));
+        }}
+      </Paged>
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useAnswer } from "../library.ts";
+import { hrefWith } from "../route.ts";
+import { Age } from "./age.tsx";
+import { Changes } from "./changes.tsx";
+import { Editor } from "./editor.tsx";
+import { Loaded } from "./loaded.tsx";
+import { Markdown } from "./markdown.tsx";
+import { NoteActions } from "./note-actions.tsx";
+
+const TABS = { "": "Read", edit: "Edit", history: "History" };
+
+const isIndex = (name: string): boolean => /^MEMORY(-page-[L\d-]+)?$/.test(name);
+
+const IndexText = ({ name }: { name: string }) => (
+  <Loaded answer={useAnswer("openText", name)}>{({ text }) => <Markdown text={text} from={name} />}</Loaded>
+);
+
+const NoteText = ({ name }: { name: string }) => (
+  <Loaded answer={useAnswer("note", name)}>
+    {(note) => (
+      <>
+        <p class="lead">{note.description}</p>
+        <p class="meta" title={note.path}>
+          <span class="tag">{note.type ?? "no type"}</span> Changed <Age at={note.modified} />
+        </p>
+        <Markdown text={note.body} from={note.name} />
+      </>
+    )}
+  </Loaded>
+);
+
+/** A note, or a page of the index. */
+export function NotePane({ name, tab = "" }: { name: string; tab?: string }) {
+  const Text = isIndex(name) ? IndexText : NoteText;
+  const heading = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => {
+    // What had the focus may be gone: a link in the last note, the editor, or the list in a narrow window.
+    const held = document.activeElement;
+    if (held === document.body || !held?.checkVisibility()) heading.current?.focus();
+  }, [tab]);
+  return (
+    <article class="note">
+      <a class="back" href={hrefWith({ name: "", tab: "" })}>
+        ← All notes
+      </a>
+      <h2 ref={heading} tabIndex={-1}>
+        {name}
+      </h2>
+      <div class="toolbar">
+        <nav class="tabs" aria-label="This note">
+          {Object.entries(TABS).map(([to, label]) => (
+            <a href={hrefWith({ tab: to })} aria-current={to === tab && "page"}>
+              {label}
+            </a>
+          ))}
+        </nav>
+        {!isIndex(name) && tab !== "edit" && <NoteActions name={name} />}
+      </div>
+      {tab === "edit" ? <Editor name={name} /> : tab === "history" ? <Changes name={name} /> : <Text name={name} />}
+    </article>
+  );
+}

@@ -1,0 +1,43 @@
+import { useEffect } from "preact/hooks";
+import { notice, type Outcome, undo, useAction } from "../actions.ts";
+import { Alert } from "./alert.tsx";
+import { Words } from "./words.tsx";
+
+const SHOWN_MS = 6000;
+
+function Toast({ message, change, project }: Outcome & { project?: string }) {
+  const { run, error } = useAction();
+  useEffect(() => {
+    // One that offers an undo stays until it is dismissed.
+    const timer = change ? undefined : setTimeout(() => notice.set(undefined), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return (
+    <div class="toast">
+      {error ? (
+        <Alert error={error} />
+      ) : (
+        <span>
+          <Words text={message} />
+        </span>
+      )}
+      {change && (
+        <button type="button" onClick={() => run(() => undo(project, change), project)}>
+          Undo
+        </button>
+      )}
+      <button type="button" class="quiet" aria-label="Dismiss" onClick={() => notice.set(undefined)}>
+        ×
+      </button>
+    </div>
+  );
+}
+
+export function Notice() {
+  const last = notice.use();
+  return (
+    <aside class="notice" aria-label="Last action" aria-live="polite">
+      {last && <Toast key={last} {...last} />}
+    </aside>
+  );
+}

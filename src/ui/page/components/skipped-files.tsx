@@ -1,0 +1,33 @@
+import type { SkippedFile } from "../../../index.ts";
+import { short } from "../place.ts";
+import { Paged } from "./paged.tsx";
+import { Words } from "./words.tsx";
+
+export const SkippedFiles = ({ files }: { files: SkippedFile[] }) => (
+  <Paged items={files} size={10}>
+    {(shown) => (
+      <ul class="panel entries">
+        {shown.map(({ path, importedBy, reason, fix }) => (
+          <li>
+            <div>
+              <span class="path">{short(path)}</span>{" "}
+              {importedBy && (
+                <span class="reason">
+                  from {short(importedBy.path)}:{importedBy.line}
+                </span>
+              )}
+            </div>
+            <p>
+              <Words text={reason} />
+            </p>
+            {fix && (
+              <p class="muted">
+                <Words text={fix} />
+              </p>
+            )}
+          </li>
+        ))}
+      </ul>
+    )}
+  </Paged>
+);

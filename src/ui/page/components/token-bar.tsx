@@ -1,0 +1,51 @@
+import type { LoadedFile, Scope } from "../../../index.ts";
+import { count, withCommas } from "../../../system/words.ts";
+import { baseName, short } from "../place.ts";
+
+const SCOPES: Scope[] = ["managed", "user", "project", "local", "auto"];
+/** A narrower part has no room for its name. */
+const NAMED_SHARE = 0.07;
+
+export const tokensOf = (files: LoadedFile[]): number => files.reduce((sum, { tokens }) => sum + tokens, 0);
+
+/** One bar, divided by file and coloured by scope. */
+export function TokenBar({ files }: { files: LoadedFile[] }) {
+  const total = tokensOf(files);
+  const touched = files.filter(({ when }) => when === "touch");
+  const key = (kind: string, label: string, own: LoadedFile[]) =>
+    own.length > 0 && (
+      <li>
+        <i class={`swatch ${kind}`} /> {label} <span class="muted">{withCommas(tokensOf(own))}</span>
+      </li>
+    );
+  return (
+    <figure class="budget">
+      <figcaption>
+        <strong>{withCommas(total - tokensOf(touched))}</strong> tokens at the start, from{" "}
+        {count(files.length - touched.length, "file")}
+        {touched.length > 0 && `, and ${withCommas(tokensOf(touched))} more on touch`}
+      </figcaption>
+      <div class="bar" role="img" aria-label="Each file's share of the tokens">
+        {files.map(({ path, scope, when, tokens }) => (
+          <span
+            class={`${scope} ${when}`}
+            style={{ flexGrow: tokens }}
+            title={`${short(path)}: ${count(tokens, "token")}`}
+          >
+            {tokens / total >= NAMED_SHARE && <span class="name">{baseName(path)}</span>}
+          </span>
+        ))}
+      </div>
+      <ul class="legend">
+        {SCOPES.map((scope) =>
+          key(
+            scope,
+            scope,
+            files.filter((file) => file.scope === scope),
+          ),
+        )}
+        {key("touch", "of these, on touch", touched)}
+      </ul>
+    </figure>
+  );
+}

@@ -1,0 +1,35 @@
+import { diffArrays } from "diff/lib/diff/array.js";
+import type { Hunk } from "../../changes/diff.ts";
+import { lineEndOf } from "../../markdown/split-lines.ts";
+
+/** A text box turns every line end into LF. */
+export const asTyped = (text: string): string => text.replace(/\r\n?/g, "\n");
+
+const linesOf = (text: string): string[] => text.split(/(?<=\n|\r(?!\n))/);
+
+const compare = (before: string[], after: string[]) => diffArrays(before, after, { maxEditLength: 2000 });
+
+/** Each run of lines that went or came. Empty where there are too many to tell. */
+export function differences(before: string, after: string): Hunk[] {
+  let line = 1;
+  return (compare(linesOf(before), linesOf(after)) ?? []).flatMap(({ added, removed, value }) => {
+    const hunk = { line, removed: removed ? value : [], added: added ? value : [] };
+    if (!removed) line += value.length;
+    return added || removed ? hunk : [];
+  });
+}
+
+/** What was typed, with each line that stayed ending as it did in the file, and each new one as the file's do. */
+export function withLineEndsOf(file: string, typed: string): string {
+  if (!file.includes("\r")) return typed;
+  const before = linesOf(file);
+  const fresh = (text: string): string => text.replaceAll("\n", lineEndOf(file));
+  const parts = compare(before.map(asTyped), linesOf(typed));
+  if (!parts) return fresh(typed);
+  let [text, at] = ["", 0];
+  for (const { added, removed, value } of parts) {
+    if (!removed) text += added ? fresh(value.join("")) : before.slice(at, at + value.length).join("");
+    if (!added) at += value.length;
+  }
+  return text;
+}

@@ -1,0 +1,56 @@
+// The library, as the page reaches it.
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Arguments, Call, Failure, Method, Reply, Result } from "../calls.ts";
+import { route } from "./route.ts";
+import { shared } from "./shared.ts";
+
+const STOPPED: Failure = {
+  message: "carryover is no longer serving this page.",
+  hint: "Run `carryover ui` again, and open the address that it prints.",
+};
+
+/** Goes up whenever files may have changed, and each view then asks again. */
+const revision = shared(0);
+export const refresh = (): void => revision.set(revision.get() + 1);
+
+function send<T>(call: Call): Promise<Reply<T>> {
+  return fetch(`/call${location.search}`, { method: "POST", body: JSON.stringify(call), referrerPolicy: "same-origin" })
+    .then((response) => response.json())
+    .catch(() => ({ error: STOPPED }));
+}
+
+/** Throws a `Failure`. */
+export async function callIn<M extends Method>(project: string | undefined, method: M, ...args: Arguments<M>) {
+  const reply = await send<Result<M>>({ project: project || undefined, method, args });
+  if ("error" in reply) throw reply.error;
+  return reply.value;
+}
+
+export const call = <M extends Method>(method: M, ...args: Arguments<M>) =>
+  callIn(route.get().project, method, ...args);
+
+export interface Answer<T> {
+  /** The last that came, which stays while a newer one is on its way. */
+  value?: T;
+  problems?: string[];
+  error?: Failure;
+  /** What is here answers an earlier question, if any. */
+  pending: boolean;
+}
+
+/** Asks now and after each change. One question is under way at a time, and those that typing has overtaken are dropped. */
+export function useAnswer<M extends Method>(method: M, ...args: Arguments<M>): Answer<Result<M>> {
+  const question = JSON.stringify({ project: route.get().project, method, args } satisfies Call);
+  const [last, setLast] = useState<Partial<Answer<Result<M>>> & { question?: string }>({});
+  const underWay = useRef(Promise.resolve());
+  useLayoutEffect(() => {
+    let isWanted = true;
+    underWay.current = underWay.current.then(async () => {
+      if (isWanted) setLast({ ...(await send<Result<M>>(JSON.parse(question))), question });
+    });
+    return () => {
+      isWanted = false;
+    };
+  }, [question, revision.use()]);
+  return { ...last, pending: last.question !== question };
+}

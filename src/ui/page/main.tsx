@@ -1,0 +1,18 @@
+import { render } from "preact";
+import { App } from "./app.tsx";
+import { refresh } from "./library.ts";
+import { go, href } from "./route.ts";
+
+// Agents and editors change the files while the page is out of sight.
+addEventListener("focus", refresh);
+
+addEventListener("keydown", (event) => {
+  const isTyping = (event.target as Element).closest("input, textarea, select, dialog");
+  if (event.key !== "/" || isTyping || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const box = document.getElementById("query");
+  if (box) box.focus();
+  else go(href({ view: "search" }));
+});
+
+render(<App />, document.body);

@@ -1,0 +1,23 @@
+import type { Start } from "../document.ts";
+import { route } from "./route.ts";
+
+export const start: Start = JSON.parse(decodeURIComponent(document.body.dataset.start ?? ""));
+
+/** The folder of the project that is open. */
+export const projectFolder = (): string => route.get().project ?? start.checkout;
+
+/** How an address names a project. The one that `ui` was started in needs no name. */
+export const projectParam = (root: string): string => (root === start.root ? "" : root);
+
+export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+function replaceFolder(text: string, folder: string, spelling: string): string {
+  const escaped = folder.replace(/[^\w/]/g, "\\$&");
+  return text.replace(new RegExp(`(?<![\\w./~-])${escaped}[\\\\/]`, "g"), spelling);
+}
+
+export const fromHome = (text: string): string => replaceFolder(text, start.home, "~/");
+
+/** Spells the paths in a text from the project's folder, or else from `~`. */
+export const short = (text: string): string =>
+  fromHome(start.home.startsWith(projectFolder()) ? text : replaceFolder(text, projectFolder(), ""));

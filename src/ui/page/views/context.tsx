@@ -1,0 +1,89 @@
+import type { Context } from "../../../index.ts";
+import { count } from "../../../system/words.ts";
+import { Empty } from "../components/empty.tsx";
+import { FileTree } from "../components/file-tree.tsx";
+import { Heading } from "../components/heading.tsx";
+import { IndexSheet } from "../components/index-sheet.tsx";
+import { Loaded } from "../components/loaded.tsx";
+import { SkippedFiles } from "../components/skipped-files.tsx";
+import { TokenBar, tokensOf } from "../components/token-bar.tsx";
+import { useAnswer } from "../library.ts";
+import { amend, type Route } from "../route.ts";
+
+function Picture({ context, touch }: { context: Context; touch?: string }) {
+  const { files, waiting, skipped, index, memoryDir, incomplete, untrusted } = context;
+  const [atStart = [], touched = []] = ["start", "touch"].map((time) => files.filter(({ when }) => when === time));
+  const section = (title: string, own: Context["files"], size: number) =>
+    own.length > 0 && (
+      <section aria-label={title}>
+        <h2>
+          {title} <small>{count(tokensOf(own), "token")}</small>
+        </h2>
+        <FileTree files={own} size={size} />
+      </section>
+    );
+  return (
+    <>
+      {(untrusted || [...files, ...waiting].some((file) => file.untrusted)) && (
+        <p class="callout warning">
+          What is untrusted lies where this repository points, outside itself. carryover hands it to no model until you
+          run <code>carryover trust</code>.
+        </p>
+      )}
+      {files.length > 0 && <TokenBar files={files} />}
+      <div class="columns">
+        <div>
+          {section("Brought in by the touch", touched, 40) ||
+            (touch && <p class="callout">Touching {touch} brings in nothing more.</p>)}
+          {section("Loads at the start", atStart, 40) || (
+            <Empty title="Nothing loads at the start">
+              <code>carryover init</code> drafts instructions from what the repository has.
+            </Empty>
+          )}
+          {section("Waits for a touch", waiting, 12)}
+          {incomplete && <p class="callout warning">There are too many folders below to search them all.</p>}
+          {skipped.length > 0 && (
+            <section aria-label="Skipped">
+              <h2>
+                Skipped <small>{count(skipped.length, "file")}</small>
+              </h2>
+              <SkippedFiles files={skipped} />
+            </section>
+          )}
+        </div>
+        <section aria-label="Index">
+          <h2>Index of notes</h2>
+          {index ? (
+            <IndexSheet index={index} content={files.find(({ scope }) => scope === "auto")?.content ?? ""} />
+          ) : (
+            <Empty title={memoryDir ? "No index loads" : "Auto memory is off"}>
+              {memoryDir ? "Each note that is saved gets a line here." : "The cause is under Skipped."}
+            </Empty>
+          )}
+        </section>
+      </div>
+    </>
+  );
+}
+
+export function ContextView({ touch = "" }: Route) {
+  const file = touch.trim() || undefined;
+  const context = useAnswer("context", { touch: file, nested: true });
+  return (
+    <div class="page wide">
+      <Heading title="Context" about="What an agent knows here before you type a word. Token counts are estimates.">
+        <label class="touch">
+          Touch a file
+          <input
+            class="path"
+            placeholder="src/api/orders.ts"
+            spellcheck={false}
+            value={touch}
+            onInput={(event) => amend({ touch: event.currentTarget.value })}
+          />
+        </label>
+      </Heading>
+      <Loaded answer={context}>{(value) => <Picture context={value} touch={file} />}</Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import { followArrows } from "../components/arrows.ts";
+import { Empty } from "../components/empty.tsx";
+import { Loaded } from "../components/loaded.tsx";
+import { NoteFilters, NoteList } from "../components/note-list.tsx";
+import { NotePane } from "../components/note-pane.tsx";
+import { useAnswer } from "../library.ts";
+import { noteHref, type Route } from "../route.ts";
+
+export function NotesView(route: Route) {
+  const notes = useAnswer("notes");
+  return (
+    <div class={`split ${route.name ? "reading" : ""}`}>
+      <section class="list" aria-label="List of notes" onKeyDown={followArrows}>
+        <header>
+          <h1 class="grow">Notes</h1>
+          <a href={noteHref("MEMORY")}>Index</a>
+        </header>
+        <NoteFilters {...route} />
+        <Loaded answer={notes}>{(all) => <NoteList notes={all} route={route} />}</Loaded>
+      </section>
+      <div class="pane" key={route.name}>
+        {route.name ? (
+          <NotePane name={route.name} tab={route.tab} />
+        ) : (
+          !!notes.value?.length && (
+            <Empty title="Choose a note">
+              <kbd>↑</kbd> and <kbd>↓</kbd> move through the list, and <kbd>Enter</kbd> opens one.
+            </Empty>
+          )
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { ReviewItem } from "../../../index.ts";
+import { count } from "../../../system/words.ts";
+import { AllSwitch } from "../components/all-switch.tsx";
+import { Empty } from "../components/empty.tsx";
+import { Findings } from "../components/findings.tsx";
+import { Heading } from "../components/heading.tsx";
+import { Loaded } from "../components/loaded.tsx";
+import { Paged } from "../components/paged.tsx";
+import { ReviewCard } from "../components/review-card.tsx";
+import { useAnswer } from "../library.ts";
+import type { Route } from "../route.ts";
+
+function Queue({ queue }: { queue: ReviewItem[] }) {
+  // A new queue can take seconds, so what is decided leaves this one at once.
+  const [decided, setDecided] = useState<ReviewItem[]>([]);
+  const items = queue.filter((item) => !decided.includes(item));
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    if (decided.length > 0) heading.current?.focus({ preventScroll: true });
+  }, [decided]);
+  return (
+    <section aria-label="Queue">
+      <h2 ref={heading} tabIndex={-1}>
+        Waiting for you <small>{count(items.length, "item")}</small>
+      </h2>
+      {items.length === 0 && (
+        <Empty title="Nothing waits for review">
+          Repairs, stale notes and lessons from your corrections come here.
+        </Empty>
+      )}
+      <Paged items={items} size={20}>
+        {(shown) => (
+          <ol class="cards">
+            {shown.map((item) => (
+              <ReviewCard key={item.id} item={item} onDecided={() => setDecided((before) => [...before, item])} />
+            ))}
+          </ol>
+        )}
+      </Paged>
+    </section>
+  );
+}
+
+export function ReviewView({ all }: Route) {
+  const queue = useAnswer("review", { all: !!all });
+  const health = useAnswer("doctor");
+  return (
+    <div class="page">
+      <Heading title="Review" about="Nothing here happens until you approve it, and what you approve can be undone.">
+        <AllSwitch label="Include decided" on={!!all} />
+      </Heading>
+      <Loaded answer={queue} waiting="Going through notes and sessions…">
+        {(items) => <Queue queue={items} />}
+      </Loaded>
+      <section aria-label="Health">
+        <h2>Health {health.value && <small>{count(health.value.length, "finding")}</small>}</h2>
+        <Loaded answer={health} waiting="Checking…">
+          {(findings) =>
+            findings.length > 0 ? (
+              <Findings findings={findings} />
+            ) : (
+              <Empty title="All is well">The doctor found nothing wrong.</Empty>
+            )
+          }
+        </Loaded>
+      </section>
+    </div>
+  );
+}

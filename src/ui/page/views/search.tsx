@@ -1,0 +1,90 @@
+import type { Hit, ProjectSummary, SearchOptions } from "../../../index.ts";
+import { AllSwitch } from "../components/all-switch.tsx";
+import { followArrows } from "../components/arrows.ts";
+import { Choice } from "../components/choice.tsx";
+import { Empty } from "../components/empty.tsx";
+import { focus } from "../components/focus.ts";
+import { Heading } from "../components/heading.tsx";
+import { HitRow, SessionRow } from "../components/hit-row.tsx";
+import { Loaded } from "../components/loaded.tsx";
+import { useAnswer } from "../library.ts";
+import { amend, type Route } from "../route.ts";
+
+const LIMIT = 20;
+const KINDS = { "": "Notes and sessions", notes: "Notes only", sessions: "Sessions only" };
+const INDEXING = "Reading notes and sessions. Only the first time is slow…";
+
+const RecentSessions = ({ allProjects }: { allProjects: boolean }) => (
+  <Loaded answer={useAnswer("sessions", { allProjects, limit: LIMIT })} waiting={INDEXING}>
+    {(sessions) =>
+      sessions.length === 0 ? (
+        <Empty title="No sessions yet">Those of Claude Code, Codex, Gemini CLI and OpenCode appear here.</Empty>
+      ) : (
+        <>
+          <h2>Latest sessions</h2>
+          <ol class="panel hits">
+            {sessions.map((session) => (
+              <SessionRow session={session} showProject={allProjects} />
+            ))}
+          </ol>
+        </>
+      )
+    }
+  </Loaded>
+);
+
+const Hits = ({ hits, projects }: { hits: Hit[]; projects?: ProjectSummary[] }) => (
+  <ol class="panel hits">
+    {hits.map((hit) => (
+      <HitRow hit={hit} projects={projects} />
+    ))}
+  </ol>
+);
+
+const HitsAnywhere = ({ hits }: { hits: Hit[] }) => <Hits hits={hits} projects={useAnswer("projects").value ?? []} />;
+
+function Results({ query, options }: { query: string; options: SearchOptions }) {
+  const answer = useAnswer("search", query, { ...options, prefix: true, limit: LIMIT });
+  const List = options.allProjects ? HitsAnywhere : Hits;
+  return (
+    <section aria-label="Results" aria-busy={answer.pending}>
+      <Loaded answer={answer} waiting={INDEXING}>
+        {(hits) =>
+          hits.length > 0 ? (
+            <List hits={hits} />
+          ) : (
+            <Empty title="Nothing matches">Try other words{!options.allProjects && ", or look in all projects"}.</Empty>
+          )
+        }
+      </Loaded>
+    </section>
+  );
+}
+
+export function SearchView({ q = "", in: kind, all }: Route) {
+  const allProjects = !!all;
+  return (
+    <search class="page" onKeyDown={followArrows}>
+      <Heading title="Search" about="Notes and past sessions, best match first." />
+      <div class="search-bar">
+        <input
+          id="query"
+          type="search"
+          ref={focus}
+          aria-label="Search"
+          placeholder="Words, a path or an error message"
+          autocomplete="off"
+          value={q}
+          onInput={(event) => amend({ q: event.currentTarget.value })}
+        />
+        <Choice label="Look in" value={kind} options={KINDS} onChange={(value) => amend({ in: value })} />
+        <AllSwitch label="All projects" on={allProjects} />
+      </div>
+      {q.trim() ? (
+        <Results query={q} options={{ in: kind as SearchOptions["in"], allProjects }} />
+      ) : (
+        <RecentSessions allProjects={allProjects} />
+      )}
+    </search>
+  );
+}

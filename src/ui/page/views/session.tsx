@@ -1,0 +1,83 @@
+import { useState } from "preact/hooks";
+import type { Conversation, Turn } from "../../../index.ts";
+import { count } from "../../../system/words.ts";
+import { Age } from "../components/age.tsx";
+import { Heading } from "../components/heading.tsx";
+import { Loaded } from "../components/loaded.tsx";
+import { Markdown } from "../components/markdown.tsx";
+import { Paged } from "../components/paged.tsx";
+import { useAnswer } from "../library.ts";
+import { fromHome, short } from "../place.ts";
+import type { Route } from "../route.ts";
+
+/** How many turns are drawn at first on each side of the one that was found. */
+const AROUND = 40;
+
+function reveal(element: HTMLElement | null): void {
+  element?.focus({ preventScroll: true });
+  element?.scrollIntoView();
+}
+
+const speakerOf = (turn?: Turn): string | undefined =>
+  turn &&
+  (turn.subagent ? (turn.role === "user" ? "To a subagent" : "Subagent") : turn.role === "user" ? "You" : "Agent");
+
+const TurnRow = ({ turn, goesOn, isFound }: { turn: Turn; goesOn: boolean; isFound: boolean }) => (
+  <li class={`turn ${turn.role}`} aria-current={isFound} tabIndex={-1} ref={isFound ? reveal : undefined}>
+    <div class="speaker" title={new Date(turn.at).toString()}>
+      {!goesOn && speakerOf(turn)}
+    </div>
+    <div class="said">
+      {turn.role === "user" ? <p class="typed">{turn.text}</p> : turn.text && <Markdown text={turn.text} />}
+      {turn.actions?.map((action) => (
+        <p class="deed">{short(action)}</p>
+      ))}
+    </div>
+  </li>
+);
+
+function Transcript({ session, found }: { session: Conversation; found?: string }) {
+  const { title, host, at, project, resume, turns } = session;
+  const start = Math.max(0, turns.findIndex(({ uuid }) => uuid === found) - AROUND);
+  const [first, setFirst] = useState(start);
+  const about = (
+    <>
+      {host} · <Age at={at} /> · {count(turns.length, "turn")}
+      {project && ` · ${fromHome(project)}`}
+      <br />
+      {resume ? <code>{resume}</code> : "Its host no longer has it. This is the archive's copy."}
+    </>
+  );
+  return (
+    <>
+      <Heading title={title || "Untitled session"} about={about} />
+      {first > 0 && (
+        <button type="button" class="more" onClick={() => setFirst(Math.max(0, first - 5 * AROUND))}>
+          Show earlier ({first} left)
+        </button>
+      )}
+      <Paged items={turns.slice(start)} size={2 * AROUND}>
+        {(shown) => (
+          <ol class="turns">
+            {[...turns.slice(first, start), ...shown].map((turn, i, all) => (
+              <TurnRow
+                key={first + i}
+                turn={turn}
+                goesOn={speakerOf(all[i - 1]) === speakerOf(turn)}
+                isFound={turn.uuid === found}
+              />
+            ))}
+          </ol>
+        )}
+      </Paged>
+    </>
+  );
+}
+
+export const SessionView = ({ id = "", turn }: Route) => (
+  <div class="page">
+    <Loaded answer={useAnswer("session", id, { allProjects: true })}>
+      {(session) => <Transcript key={`${session.sessionId} ${turn}`} session={session} found={turn} />}
+    </Loaded>
+  </div>
+);

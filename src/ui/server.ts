@@ -1,0 +1,92 @@
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import type { AddressInfo } from "node:net";
+import path from "node:path";
+import { json } from "node:stream/consumers";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { isObject, MIB } from "../system/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Call, failed } from "./calls.ts";
+import { documentFor } from "./document.ts";
+import { HEADERS, isOwn, isSecret, newSecret } from "./guard.ts";
+import { openProjects } from "./projects.ts";
+
+const ASSETS = { "page.js": "text/javascript", "page.css": "text/css", "icon.svg": "image/svg+xml" };
+/** Room for the largest file that loads, as it was shown and as it is saved. */
+const MAX_REQUEST_BYTES = 32 * MIB;
+
+interface Response {
+  status?: number;
+  type?: string;
+  body?: string | Buffer;
+  location?: string;
+}
+
+async function readCall(request: http.IncomingMessage): Promise<Call> {
+  if (!(Number(request.headers["content-length"]) <= MAX_REQUEST_BYTES)) {
+    throw new CarryoverError(
+      "too-large",
+      `A request states its length, which is at most ${MAX_REQUEST_BYTES / MIB} MiB.`,
+    );
+  }
+  const call = await json(request).catch(() => undefined);
+  if (isObject(call) && typeof call.method === "string" && Array.isArray(call.args)) return call as unknown as Call;
+  throw new CarryoverError("bad-input", "A request is JSON, with a method and its args.");
+}
+
+/** Serves the page on loopback. `built` is the folder that holds its bundle. */
+export async function serve(workspace: Workspace, built: string, port = 0) {
+  const token = newSecret();
+  let ticket = newSecret();
+  const projects = openProjects(workspace, path.join(built, "worker.js"));
+  const files = new Map<string, Response>([["/", { type: "text/html", body: documentFor(workspace, token) }]]);
+  for (const [name, type] of Object.entries(ASSETS)) {
+    files.set(`/${name}`, { type, body: fs.readFileSync(path.join(built, name)) });
+  }
+
+  async function respond(request: http.IncomingMessage): Promise<Response> {
+    if (!isOwn(request)) return { status: 403, body: "carryover answers only its own page." };
+    const { pathname, searchParams } = new URL(`http://127.0.0.1${request.url}`);
+    if (isSecret(searchParams.get("ticket"), ticket)) {
+      ticket = newSecret();
+      return { status: 303, location: `/?token=${token}` };
+    }
+    if (!isSecret(searchParams.get("token"), token)) {
+      return {
+        status: 401,
+        body: "This address lacks the token of this run. Open the one that `carryover ui` printed.",
+      };
+    }
+    if (request.method !== "POST" || pathname !== "/call") {
+      return files.get(pathname) ?? { status: 404, body: "There is no such page." };
+    }
+    const reply = await readCall(request).then(projects.answer).catch(failed);
+    const status = "error" in reply ? (reply.error.code === "forbidden" ? 403 : 400) : 200;
+    return { status, type: "application/json", body: JSON.stringify(reply) };
+  }
+
+  const server = http.createServer(async (request, response) => {
+    const refuse = (error: unknown): Response => ({ status: 400, body: causeOf(error) });
+    const { status = 200, type = "text/plain", body, ...more } = await respond(request).catch(refuse);
+    response.writeHead(status, { ...HEADERS, "content-type": `${type}; charset=utf-8`, ...more }).end(body);
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((cause) => {
+    throw new CarryoverError("external", `Cannot serve the page: ${causeOf(cause)}.`, {
+      hint: "Name another port, or leave out --port.",
+    });
+  });
+  // Whatever makes this fail is reported by the first real search.
+  projects.warmUp().catch(() => {});
+
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return {
+    address: `${origin}/?token=${token}`,
+    /** Leads to `address` once. Other users can read a browser's command line, so the token stays off it. */
+    singleUseAddress: `${origin}/?ticket=${ticket}`,
+    async close(): Promise<void> {
+      server.close().closeAllConnections();
+      await projects.close();
+    },
+  };
+}
