@@ -9,6 +9,7 @@ import { createRuntime, type MemoryOptions } from "./library/runtime.ts";
 import { sessionApi } from "./library/session.ts";
 import { syncApi } from "./library/sync.ts";
 import { upkeepApi } from "./library/upkeep.ts";
+import { storeFolder } from "./notes/store-folder.ts";
 import { CarryoverError } from "./system/errors.ts";
 import { statOf } from "./system/files.ts";
 
@@ -29,7 +30,9 @@ function workingFolder(given: string | undefined): string {
 
 /** The memory of the project that `cwd` lies in. Each part loads its code when it is first used. */
 export async function openMemory(options: MemoryOptions = {}) {
-  const runtime = createRuntime({ ...options, cwd: workingFolder(options.cwd), env: options.env ?? process.env });
+  // A tenant gets the instruction files of a folder only if the caller names one.
+  const cwd = options.store?.offDisk && options.cwd === undefined ? storeFolder() : workingFolder(options.cwd);
+  const runtime = createRuntime({ ...options, cwd, env: options.env ?? process.env });
   return {
     /** Where things are, and what the settings say. */
     workspace: runtime.workspace,

@@ -10,7 +10,6 @@ import { causeOf, codeOf } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { diskOf, notebookOf } from "./notes.ts";
 import type { Runtime } from "./runtime.ts";
-import { storeWorkspace } from "./store-workspace.ts";
 
 export type { HostName, Turn } from "../hosts/transcript.ts";
 export type { Progress } from "../recall/pass.ts";
@@ -31,7 +30,7 @@ export type {
 
 /** What most of `recall/` takes first. */
 async function reach(runtime: Runtime): Promise<[Caches, Workspace]> {
-  const workspace = runtime.options.store?.offDisk ? storeWorkspace(runtime.options) : runtime.workspace();
+  const workspace = runtime.workspace();
   const open = async () =>
     new (await import("../recall/caches.ts")).Caches(workspace, runtime.options.store !== undefined);
   return [await runtime.keep("caches", open), workspace];

@@ -1,5 +1,6 @@
 import type { Store } from "../changes/store.ts";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../workspace/workspace.ts";
+import { storeWorkspace } from "./store-workspace.ts";
 
 export interface MemoryOptions extends Partial<WorkspaceOptions> {
   /** Keep notes here instead of in the memory folder. */
@@ -28,7 +29,7 @@ export function createRuntime(options: Runtime["options"]): Runtime {
   const kept = new Map<string, Promise<Closable>>();
   return {
     options,
-    workspace: () => openWorkspace(options),
+    workspace: () => (options.store?.offDisk ? storeWorkspace : openWorkspace)(options),
     keep<T extends Closable>(key: string, open: () => T | Promise<T>) {
       if (!kept.has(key)) {
         const opening = Promise.resolve().then(open);

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { postgresStore } from "../../src/adapters/postgres.ts";
+import { openMemory } from "../../src/index.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 
@@ -87,6 +88,30 @@ export function memorySuite(pool) {
     await memory.erase("deep");
     await expect(memory.move("linked", box.home)).rejects.toMatchObject({ code: "bad-input" });
     await expect(memory.instruct("Be brief", { scope: "project" })).rejects.toMatchObject({ code: "bad-input" });
+    await memory.close();
+    expect(contentsOf(box.root)).toEqual(before);
+  });
+
+  test("the context, the checks and a session have the store's notes, and nothing of the worker's user", async () => {
+    const box = sandbox({
+      "home/.claude/CLAUDE.md": "The operator's own",
+      "memory/MEMORY.md": "The operator's index",
+      "repo/CLAUDE.md": "For every tenant",
+      "repo/.claude/settings.json": { autoMemoryEnabled: false },
+    });
+    for (const _ of [1, 2]) addSession(box, ["Always use tabs, never spaces.", "Noted."]);
+    const before = contentsOf(box.root);
+    const store = fresh();
+    const memory = await box.open({ store });
+    await memory.remember(STAGING);
+    const index = { scope: "auto", content: expect.stringContaining(STAGING) };
+    expect((await memory.context()).files).toMatchObject([{ content: "For every tenant" }, index]);
+    expect((await (await openMemory({ store, env: box.env })).context()).files).toMatchObject([index]);
+    expect([await memory.learn(), await memory.doctor(), await memory.repair()]).toEqual([[], [], []]);
+    expect([(await memory.audit()).length, (await memory.overview()).notes]).toEqual([1, 1]);
+    const session = await memory.startSession();
+    await session.prompt("Which port does the staging database listen on?");
+    expect([session.system, session.path]).toEqual([expect.stringContaining(STAGING), null]);
     await memory.close();
     expect(contentsOf(box.root)).toEqual(before);
   });
