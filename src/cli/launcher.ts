@@ -14,7 +14,9 @@ const vm: typeof import("node:vm") = require("node:vm");
 
 const dist = require("node:path").dirname(require("node:url").fileURLToPath(import.meta.url));
 const command = process.argv.slice(2).find((arg) => /^[a-z]+$/.test(arg)) ?? "";
-const cacheDir = `${dist}/.cache/${process.version}-${process.platform}-${process.arch}/${command}`;
+// V8 takes code only from the same release with the same flags.
+const engine = [process.version, process.platform, process.arch, process.execArgv, process.env.NODE_OPTIONS].join("-");
+const cacheDir = `${dist}/.cache/${engine.replace(/[^\w.]+/g, "-").slice(0, 120)}/${command}`;
 const modules = new Map<string, { exports: unknown }>();
 const uncached = new Map<string, Script>();
 
