@@ -20,7 +20,7 @@ export interface Inquiry {
 }
 
 /** What the loader recorded of a file, by any of its names. */
-export function recorded({ context, touched }: Inquiry, file: string): Explanation | undefined {
+function recorded({ context, touched }: Inquiry, file: string): Explanation | undefined {
   const real = realPath(file);
   const isIt = (other: { path: string; realPath?: string }): boolean =>
     other.path === file || (other.realPath ?? other.path) === real;

@@ -59,3 +59,9 @@ export function linesOf(body: string, firstLine: number): TextLine[] {
   }
   return lines;
 }
+
+/** Front matter needs a line feed after its first `---`, and the oldest Macs ended lines with a carriage return alone. */
+export const fenceFix = (text: string): string =>
+  /---\r(?!\n)/.test(text.slice(0, 200))
+    ? "Save it with LF or CRLF line ends."
+    : "Make `---` the first line, and close the block with another.";

@@ -27,7 +27,7 @@ const FOLDER = "hooks";
 const KEPT_FAILURES = 20;
 const WEEK = 7 * DAY;
 
-export const hookLogPath = ({ dataDir }: Data, host: HostName): string => path.join(dataDir, FOLDER, `${host}.log`);
+const hookLogPath = ({ dataDir }: Data, host: HostName): string => path.join(dataDir, FOLDER, `${host}.log`);
 
 function readFailures(file: string): HookFailure[] {
   return (readText(file) ?? "").split("\n").flatMap((line) => {

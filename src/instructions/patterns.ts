@@ -55,7 +55,17 @@ async function compile(patterns: string[]): Promise<Matcher> {
   // Later releases read character classes and some uses of `**` as git does, and Claude Code does not.
   const { default: ignore } = await import("ignore-as-claude-code");
   const rules = ignore();
-  for (const mark of patterns) for (const pattern of ignoreLines(mark)) rules.add({ pattern, mark });
+  const isValid = (pattern: string): boolean => {
+    try {
+      return Boolean(ignore().add(pattern.replace(/^!/, "")).test("a"));
+    } catch {
+      return false; // A bracket that is never closed matches nothing.
+    }
+  };
+  for (const mark of patterns) {
+    for (const pattern of ignoreLines(mark))
+      if (!/[[\\]/.test(pattern) || isValid(pattern)) rules.add({ pattern, mark });
+  }
   return bounded(patterns, (name) => {
     const result = ignore.isPathValid(name) ? rules.test(name) : undefined;
     return result?.ignored ? result.rule?.mark : undefined;

@@ -16,7 +16,7 @@ const MARKS = [
   "AI_AGENT",
 ];
 
-export const agentMark = (env: Env): string | undefined => MARKS.find((name) => env[name]);
+const agentMark = (env: Env): string | undefined => MARKS.find((name) => env[name]);
 
 /** An agent may be misled, so some things are left to a person. `command` is what they would type. */
 export function requirePerson(env: Env, command: string): void {

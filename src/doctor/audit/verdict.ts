@@ -1,5 +1,5 @@
 // One note's verdict, from the evidence that the doctor's checks use.
-import { age, count, DAY } from "../../system/words.ts";
+import { age, count, DAY, shellWord } from "../../system/words.ts";
 import type { NoteDocument } from "../document.ts";
 import { conflictsOf } from "../evidence/conflicts.ts";
 import { elsewhereOf } from "../evidence/elsewhere.ts";
@@ -7,7 +7,6 @@ import { referencesOf } from "../evidence/references.ts";
 import { saidOf } from "../evidence/said.ts";
 import { sentencesOf } from "../evidence/sentences.ts";
 import { expiryOf } from "../evidence/time.ts";
-import { shellWord } from "../shell-word.ts";
 import { isSilenced } from "../silence.ts";
 import { type Subject, shared } from "../subject.ts";
 

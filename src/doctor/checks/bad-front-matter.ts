@@ -1,9 +1,10 @@
 import { NOTE_TYPES, splitNote } from "../../notes/format.ts";
 import type { Check, Problem } from "../check.ts";
 import type { NoteDocument } from "../document.ts";
+import { fenceFix } from "../lines.ts";
 
 /** Fields at the top that no pair of fences holds. */
-const STRAY_FIELDS = /^\uFEFF?\s{0,200}---[ \t]*\r?\n(name|description|type|metadata):/;
+const STRAY_FIELDS = /^\uFEFF?\s{0,200}---[ \t]*(?:\r\n?|\n)(name|description|type|metadata):/;
 
 function faultOf({ text, error, note }: NoteDocument): Pick<Problem, "message" | "fix"> | undefined {
   const { yaml } = splitNote(text);
@@ -16,7 +17,7 @@ function faultOf({ text, error, note }: NoteDocument): Pick<Problem, "message" |
   if (yaml === undefined && STRAY_FIELDS.test(text)) {
     return {
       message: "The front matter is read as text, so this note has no description or type.",
-      fix: "Make `---` the first line, and close the block with another.",
+      fix: fenceFix(text),
     };
   }
   if (note.type !== null || !/^[ \t]*type:[ \t]+\S/m.test(yaml ?? "")) return undefined;

@@ -1,7 +1,6 @@
-import { count } from "../../system/words.ts";
+import { count, shellWord } from "../../system/words.ts";
 import { findMovedProjects } from "../../upkeep/moved-projects.ts";
 import type { Check } from "../check.ts";
-import { shellWord } from "../shell-word.ts";
 
 export default {
   code: "moved-project",

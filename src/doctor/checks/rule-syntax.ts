@@ -4,10 +4,11 @@ import { countLineEnds } from "../../markdown/lines.ts";
 import { lineEndOf } from "../../markdown/split-lines.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Instruction } from "../document.ts";
+import { fenceFix } from "../lines.ts";
 
 const ALWAYS = "This rule loads in every session, for every file:";
 /** `paths` under a fence that is not the first line, or that nothing closes. */
-const STRAY_PATHS = /^\s{0,200}(?:(?:<!--|#).*\s{1,20})?-{2,}[ \t]*\r?\n(?:[\w-]+:.*\r?\n){0,9}paths:/;
+const STRAY_PATHS = /^\s{0,200}(?:(?:<!--|#).*\s{1,20})?-{2,}[ \t]*(?:\r\n?|\n)(?:[\w-]+:.*(?:\r\n?|\n)){0,9}paths:/;
 
 const QUOTE = 'Repair it, with each pattern in quotes: `paths: ["src/**"]`.';
 
@@ -33,7 +34,7 @@ async function problemIn({ path, text, file }: Instruction): Promise<Problem | u
   if (!file.ruleFault) {
     if (file.patterns || !STRAY_PATHS.test(file.content)) return undefined;
     const message = `${ALWAYS} its \`paths\` is not read as front matter.`;
-    return { path, line: 1, message, fix: "Make `---` the first line, and close the block with another." };
+    return { path, line: 1, message, fix: fenceFix(text) };
   }
   const [key, message] = [foreignKey(file.ruleFault), `${ALWAYS} ${file.ruleFault}.`];
   if (!key) return { path, line: 1, message, fix: QUOTE };
