@@ -31,5 +31,6 @@ export function withLineEndsOf(file: string, typed: string): string {
     if (!removed) text += added ? fresh(value.join("")) : before.slice(at, at + value.length).join("");
     if (!added) at += value.length;
   }
-  return text;
+  // A lone CR that now stands before an empty line would join its LF.
+  return asTyped(text) === typed ? text : fresh(typed);
 }

@@ -1,3 +1,4 @@
+import { slugOf } from "../../workspace/slug.ts";
 import type { Start } from "../document.ts";
 import { route } from "./route.ts";
 
@@ -18,6 +19,9 @@ function replaceFolder(text: string, folder: string, spelling: string): string {
 
 export const fromHome = (text: string): string => replaceFolder(text, start.home, "~/");
 
-/** Spells the paths in a text from the project's folder, or else from `~`. */
-export const short = (text: string): string =>
-  fromHome(start.home.startsWith(projectFolder()) ? text : replaceFolder(text, projectFolder(), ""));
+/** Spells the paths in a text from the project's folder, from its memory folder, or else from `~`. */
+export function short(text: string): string {
+  const memory = `~/.claude/projects/${slugOf(route.get().project ?? start.root)}/memory`;
+  const inProject = start.home.startsWith(projectFolder()) ? text : replaceFolder(text, projectFolder(), "");
+  return replaceFolder(fromHome(inProject), memory, "…/memory/");
+}

@@ -8,7 +8,7 @@ export function Diff({ hunks }: { hunks: Hunk[] }) {
     ...added.map((text) => <ins>{text.trimEnd()}</ins>),
   ]);
   return (
-    <Paged items={rows} size={30}>
+    <Paged items={rows} size={12}>
       {(shown) => <div class="diff">{shown}</div>}
     </Paged>
   );

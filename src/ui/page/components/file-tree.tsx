@@ -1,10 +1,13 @@
 import { useState } from "preact/hooks";
 import type { LoadedFile } from "../../../index.ts";
 import { withCommas } from "../../../system/words.ts";
-import { short } from "../place.ts";
+import { baseName, short } from "../place.ts";
 import { Markdown } from "./markdown.tsx";
 import { Paged } from "./paged.tsx";
 import { Words } from "./words.tsx";
+
+export const labelOf = ({ path, scope }: Pick<LoadedFile, "path" | "scope">): string =>
+  scope === "auto" ? baseName(path) : short(path);
 
 const importerOf = ({ importedBy }: LoadedFile, earlier: LoadedFile[]): LoadedFile | undefined =>
   importedBy && earlier.findLast(({ path, realPath }) => [path, realPath].includes(importedBy.path));
@@ -19,7 +22,7 @@ function FileRow({ file, imports }: { file: LoadedFile; imports: Map<LoadedFile 
           <i class={`swatch ${file.scope} ${file.when}`} />
           <span class="grow">
             <span class="path" title={file.path}>
-              {file.scope === "auto" ? "MEMORY.md" : short(file.path)}
+              {labelOf(file)}
             </span>{" "}
             {file.untrusted && <span class="tag warning">untrusted</span>}
             {file.truncated && <span class="tag error">cut short</span>}{" "}

@@ -50,7 +50,7 @@ function element(token: AnyToken, from?: string): ComponentChildren {
   );
   switch (token.type) {
     case "heading":
-      return h(`h${Math.min(token.depth + 2, 6)}`, null, all(token.tokens));
+      return h(`h${Math.min(token.depth + 1, 6)}`, null, all(token.tokens));
     case "paragraph":
       return <p>{all(token.tokens)}</p>;
     case "blockquote":

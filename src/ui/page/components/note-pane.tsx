@@ -44,9 +44,9 @@ export function NotePane({ name, tab = "" }: { name: string; tab?: string }) {
       <a class="back" href={hrefWith({ name: "", tab: "" })}>
         ← All notes
       </a>
-      <h2 ref={heading} tabIndex={-1}>
+      <h1 ref={heading} tabIndex={-1}>
         {name}
-      </h2>
+      </h1>
       <div class="toolbar">
         <nav class="tabs" aria-label="This note">
           {Object.entries(TABS).map(([to, label]) => (

@@ -6,6 +6,7 @@ import { short } from "../place.ts";
 import { Alert } from "./alert.tsx";
 import { DestinationFields } from "./destination-fields.tsx";
 import { focus } from "./focus.ts";
+import { Paged } from "./paged.tsx";
 import { Words } from "./words.tsx";
 
 export function ReviewCard({ item, onDecided }: { item: ReviewItem; onDecided: () => void }) {
@@ -18,7 +19,7 @@ export function ReviewCard({ item, onDecided }: { item: ReviewItem; onDecided: (
 
   async function decide(action: Decision["action"]): Promise<Outcome> {
     const { change } = await call("decide", [
-      { id, action, text: edited, scope: destination?.to, paths: destination?.paths },
+      { id, action, text: edited, scope: destination?.to, paths: destination && (destination.paths ?? []) },
     ]);
     onDecided();
     return { message: `${action === "approve" ? "Approved" : "Rejected"}: ${title}`, change };
@@ -41,7 +42,11 @@ export function ReviewCard({ item, onDecided }: { item: ReviewItem; onDecided: (
         <blockquote>{quote}</blockquote>
       ))}
       {edited === undefined ? (
-        item.text !== undefined && <pre>{item.text}</pre>
+        item.text !== undefined && (
+          <Paged items={item.text.split("\n")} size={10}>
+            {(lines) => <pre>{lines.join("\n")}</pre>}
+          </Paged>
+        )
       ) : (
         <textarea
           aria-label="Text to write"

@@ -1,10 +1,8 @@
 import type { LoadedFile, Scope } from "../../../index.ts";
 import { count, withCommas } from "../../../system/words.ts";
-import { baseName, short } from "../place.ts";
+import { labelOf } from "./file-tree.tsx";
 
 const SCOPES: Scope[] = ["managed", "user", "project", "local", "auto"];
-/** A narrower part has no room for its name. */
-const NAMED_SHARE = 0.07;
 
 export const tokensOf = (files: LoadedFile[]): number => files.reduce((sum, { tokens }) => sum + tokens, 0);
 
@@ -30,9 +28,9 @@ export function TokenBar({ files }: { files: LoadedFile[] }) {
           <span
             class={`${scope} ${when}`}
             style={{ flexGrow: tokens }}
-            title={`${short(path)}: ${count(tokens, "token")}`}
+            title={`${labelOf({ path, scope })}: ${count(tokens, "token")}`}
           >
-            {tokens / total >= NAMED_SHARE && <span class="name">{baseName(path)}</span>}
+            <span class="name">{labelOf({ path, scope })}</span>
           </span>
         ))}
       </div>

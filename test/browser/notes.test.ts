@@ -1,0 +1,148 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.ts";
+import { addSession } from "../support/transcripts.ts";
+import { noteText } from "../ui/support.ts";
+import { expectAccessible, open, soon, textOf } from "./support.ts";
+
+const FILES = {
+  "memory/MEMORY.md": "- [Glaze](glaze.md) — glazes\n- [Kiln](studio/kiln.md) — the kiln\n- [Tone](tone.md) — tone\n",
+  "memory/glaze.md": noteText("Glazes", "Fire at **cone six**. See [[kiln]] and [[clay]]."),
+  "memory/studio/kiln.md": noteText("The kiln", "Mind [the tone](../tone.md).", { modified: "2020-01-02" }),
+  "memory/tone.md": noteText("Tone", "Answer briefly.", { type: "feedback", modified: "2021-01-02" }),
+};
+
+test("notes are filtered, read and followed by their links, and the address keeps the place", async () => {
+  const { page, link } = await open(sandbox(FILES), "#/notes");
+  const names = page.locator(".list .row strong");
+  await textOf(names).toBe("glaze\ntone\nstudio/kiln");
+  await page.getByLabel("Age", { exact: true }).selectOption("Over a month old");
+  await textOf(names).toBe("tone\nstudio/kiln");
+  await page.getByLabel("Type").selectOption("Feedback");
+  await page.reload();
+  await textOf(names).toBe("tone");
+  await page.getByLabel("Filter notes").fill("zebra");
+  await textOf(page.locator(".list")).toContain("No note matches");
+
+  await link("Notes").click();
+  await link(/^glaze/).click();
+  await textOf(page.locator(".prose strong")).toBe("cone six");
+  await expectAccessible(page);
+  await link("clay").click();
+  await textOf(page.getByRole("alert")).toContain('There is no note "clay".');
+  await page.goBack();
+  await link("kiln").click();
+  await link("the tone").click();
+  await textOf(page.locator(".prose")).toBe("Answer briefly.");
+  await link("Index").click();
+  await textOf(page.locator(".prose a")).toBe("Glaze\nKiln\nTone");
+});
+
+test("an edit keeps the file's line ends, survives a reload, shows as a diff and is undone", async () => {
+  const before = "\uFEFF---\r\ndescription: Glazes\r\n---\r\n\r\nFire at cone six.\r\n";
+  const box = sandbox({ ...FILES, "memory/glaze.md": before });
+  const { page, button } = await open(box, "#/notes?name=glaze&tab=edit");
+  const editor = page.getByLabel("Text of the file");
+  await editor.fill((await editor.inputValue()).replace("six.", "ten.\nCool slowly."));
+  await page.reload();
+  await editor.press("Control+s");
+  await textOf(page.locator(".prose")).toContain("Cool slowly.");
+  expect(box.read("memory/glaze.md")).toMatch(/^\uFEFF---\r\n(.*\r\n)+Fire at cone ten\.\r\nCool slowly\.\r\n$/);
+
+  await page.getByLabel("This note").getByText("History").click();
+  await textOf(page.locator("del")).toContain("Fire at cone six.");
+  await textOf(page.locator("ins")).toContain("Cool slowly.");
+  await button("Dismiss").click();
+  await button("Undo").click();
+  await soon(() => box.read("memory/glaze.md")).toBe(before);
+});
+
+test("saving over a file that changed on disk shows both, and loses neither", async () => {
+  const box = sandbox(FILES);
+  const { page, button } = await open(box, "#/notes?name=tone&tab=edit");
+  await page.getByLabel("Text of the file").fill(noteText("Tone", "Typed in the page."));
+  const theirs = noteText("Tone", "Written by an agent.");
+  box.write({ "memory/tone.md": theirs });
+  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  await button("Save").click();
+  expect(await page.getByLabel("On disk now").inputValue()).toBe(theirs);
+  expect(await page.getByLabel("Your text").inputValue()).toContain("Typed in the page.");
+  expect(box.read("memory/tone.md")).toBe(theirs);
+  await expectAccessible(page);
+
+  await button("Save my text over it").click();
+  await soon(() => box.read("memory/tone.md")).toContain("Typed in the page.");
+  await button("Undo").click();
+  await soon(() => box.read("memory/tone.md")).toBe(theirs);
+});
+
+test("a save that fails says why, and keeps what was typed", async () => {
+  const box = sandbox(FILES);
+  const { ui, page, button } = await open(box, "#/notes?name=tone&tab=edit");
+  const editor = page.getByLabel("Text of the file");
+  await editor.fill("Worth keeping.");
+  fs.rmSync(box.path("memory/tone.md"));
+  await button("Save").click();
+  await textOf(page.getByRole("alert")).toContain('There is no note "tone".');
+  await ui.stop();
+  await button("Save").click();
+  await textOf(page.getByRole("alert")).toContain("no longer serving this page");
+  expect(await editor.inputValue()).toBe("Worth keeping.");
+});
+
+test("notes are forgotten, promoted and moved, and the history brings one back", async () => {
+  const box = sandbox({ ...FILES, "shop/README.md": "A shop.\n" });
+  addSession(box, ["Hello."], { cwd: box.path("shop") });
+  const { page, button, link } = await open(box, "#/notes?name=tone");
+  await button("Promote…").click();
+  await page.getByLabel("Scope").selectOption("rule");
+  await button("Promote").click();
+  await textOf(page.getByRole("alert")).toContain("A rule needs the paths");
+  await expectAccessible(page);
+  await page.getByLabel("Paths").fill("docs/**");
+  await button("Promote").click();
+  await textOf(page.getByLabel("Last action")).toContain("tone is now in .claude/rules/docs.md");
+  expect(box.read("repo/.claude/rules/docs.md")).toMatch(/docs\/\*\*.*Answer briefly/s);
+
+  await link(/^studio\/kiln/).click();
+  await button("Move…").click();
+  await page.getByLabel("Project", { exact: true }).selectOption(box.path("shop"));
+  await button("Move").click();
+  await textOf(page.locator(".list .row strong")).toBe("glaze");
+  expect(box.json(["notes"], { cwd: "shop" })).toMatchObject([{ name: "studio/kiln" }]);
+
+  await link(/^glaze/).click();
+  await button("Forget").click();
+  await textOf(page.locator(".list")).toContain("No notes yet");
+  expect(box.exists("memory/glaze.md")).toBe(false);
+  await link("History").click();
+  await textOf(page.locator(".action")).toBe("Forget\nMove\nPromote");
+  await expectAccessible(page);
+  await button("Undo").first().click();
+  await textOf(page.locator(".card .tag")).toBe("undone");
+  expect(box.read("memory/glaze.md")).toContain("cone six");
+});
+
+test("a note is found, opened, edited and saved by keyboard alone, in a narrow window", async () => {
+  const box = sandbox(FILES);
+  const { page, link } = await open(box);
+  await page.setViewportSize({ width: 380, height: 700 });
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await page.getByRole("heading", { name: "Context" }).waitFor();
+  await press("/");
+  await page.locator("#query:focus").waitFor();
+  await page.keyboard.type("briefly");
+  await page.locator("[aria-busy=false] mark").waitFor();
+  await press("ArrowDown", "Enter");
+  await page.locator("h1:focus").waitFor();
+  await press("Tab", "Tab", "Enter");
+  await page.locator("textarea:focus").waitFor();
+  await page.keyboard.type("Use a/b tests.");
+  await press("Control+Enter");
+  await page.locator("h1:focus").waitFor();
+  expect(box.read("memory/tone.md")).toContain("Answer briefly.\nUse a/b tests.");
+  await press("Shift+Tab", "Enter");
+  await link(/^glaze/).waitFor();
+});

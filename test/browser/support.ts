@@ -1,0 +1,45 @@
+import axe from "axe-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { launchChromium } from "../../scripts/browser.mjs";
+import { serve } from "../ui/support.ts";
+
+const browser = await launchChromium();
+afterAll(() => browser.close());
+
+/** The sandbox's page, at the address that ends in `hash`. An error in its script fails the test. */
+export async function open(box, hash = "") {
+  const ui = await serve(box);
+  const page = await (await browser.newContext()).newPage();
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  onTestFinished(async () => {
+    await page.context().close();
+    expect(errors).toEqual([]);
+  });
+  await page.goto(ui.address + hash);
+  const named = (role) => (name) => page.getByRole(role, { name, exact: typeof name === "string" });
+  return { ui, page, button: named("button"), link: named("link"), region: named("region") };
+}
+
+/** Assertions that are tried again until the page has caught up. */
+export const soon = (read) => expect.poll(read, { timeout: 30_000, interval: 20 });
+export const textOf = (locator) => soon(async () => (await locator.allInnerTexts()).join("\n"));
+
+/** What axe finds, and whether anything sticks out sideways: wide and light, then narrow and dark. */
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  const usual = page.viewportSize();
+  for (const [width, colorScheme] of [
+    [usual.width, "light"],
+    [360, "dark"],
+  ]) {
+    await page.setViewportSize({ ...usual, width });
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+    const overflow = (elements) =>
+      elements.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.tagName);
+    expect(await page.locator("html, main, .pane").evaluateAll(overflow)).toEqual([]);
+  }
+  await page.setViewportSize(usual);
+}
