@@ -41,7 +41,74 @@ test.each([
   expect(await findSecrets(masked)).toEqual([]);
 });
 
+const hex = (length) => "9f3ac01d7be45286".repeat(9).slice(0, length);
+
 test.each([
+  ...["a\\n@@", "next%3D@@", "\x1b[1m@@", "OLD_@@"].flatMap((around) =>
+    [
+      `AKIA${random(16).toUpperCase()}`,
+      `sk-proj-${random(48)}`,
+      `glpat-${random(20)}`,
+      `npm_${random(36)}`,
+      github,
+    ].map((secret) => [around, secret]),
+  ),
+  ...["dop_v1_", "dapi", "sbp_", "SK"].map((start) => ["@@", start + hex(32)]),
+  ...["hvs.", "glrt-", "dckr_pat_", "ATATT3", "123456789:AA", "AGE-SECRET-KEY-1"].map((start) => [
+    "@@",
+    start + random(33),
+  ]),
+  ...[
+    "SECRET_KEY_BASE=@@",
+    "BILLING_KEY=@@",
+    "master_key: @@",
+    "client-key-data: @@",
+    "aws configure set aws_secret_access_key @@",
+    "AUTHORIZATION: BEARER @@",
+    "Cookie: theme=dark; session=@@; lang=en",
+    '{"auth": "@@"}',
+    "https://@@@git.example/a/b",
+    "https://store.example/c?sv=1&sig=@@",
+    "https://discord.com/api/webhooks/123456789012345678/@@",
+  ].map((around) => [around, random(40)]),
+  ...[
+    "mysql -u root -p@@ shop",
+    "sshpass -p '@@' ssh box",
+    "redis-cli -a @@",
+    "docker login -u app -p @@",
+    "Server=db;Uid=app;Pwd=@@;",
+    "machine db login app password @@",
+    "<password>@@</password>",
+    "CREATE USER app WITH PASSWORD '@@'",
+    "IDENTIFIED BY '@@'",
+    "ENV DB_PASSWORD @@",
+    "my password was @@",
+    "pass: @@",
+  ].map((around) => [around, "Tq7-made-up"]),
+  ...[
+    "#Tq7made!up",
+    "@Tq7madeup",
+    "$Tq7madeup",
+    "(Tq7madeup",
+    "Tq7(made)up",
+    "Tq7/made+up",
+    "Summer!Rain",
+    "yourTq7x9",
+  ].flatMap((secret) =>
+    ["DB_PASSWORD=@@", 'password: "@@"', "postgres://app:@@@db/shop"].map((around) => [around, secret]),
+  ),
+  ['password = "@@"', "ab1;cd, Tq7 xyz"],
+  ["@@", pem(`  ${random(64)}\n  ${hex(64)}`, "")],
+])("masks all of the secret in %j: %j", async (around, secret) => {
+  expect(await maskSecrets(around.replace("@@", () => secret))).toBe(around.replace("@@", "[masked]"));
+});
+
+test.each([
+  "password: $password2, password: $dbPassword, PASSWORD=%DB_PASS1%, password: /run/secrets/db1, password: ~/.pg2",
+  'password: "At least 8 characters", password = hash2(input), pwd: /home/dev/app2, pass: 12 tests',
+  "http://localhost:8080/users/me@example.com, https://registry.example:443/@scope/pkg@1, mysql -u root -p shop_2024",
+  "npm_package_config_release_v2_beta3_x64 task-sk-learn-upgrade-to-v1-for-py3-and-x64, network_test_RetriesAfterTheFirstFailure",
+  `PUBLIC_KEY=${random(32)} SORT_KEY=created_at_descending "auth": "oauth2-with-refresh"`,
   "postgres://postgres:postgres@localhost/dev and mysql://user:password@host",
   "https://app:$TOKEN@host, http://localhost:3000/@me, ssh://git@host:22/x",
   "PASSWORD=$DB_PASSWORD PASSWORD=<your password> PASSWORD=changeme123",
@@ -70,9 +137,24 @@ test("a token is masked whatever surrounds it", async () => {
   await fc.assert(property, { seed: 1 });
 });
 
-test.each(["eyJ-", "://a:", "token=", "password=a.", "sk-", "xoxb-", "SG.", "curl ", pem("A: b ", ""), `${github} `])(
-  "gets through a megabyte of %j",
-  async (piece) => {
-    expect(await maskSecrets(`${piece.repeat(1e6 / piece.length)}\n\n! ${github}`)).toMatch(/! \[masked\]$/);
-  },
-);
+test.each([
+  "eyJ-",
+  "://a:",
+  "token=",
+  "password=a.",
+  "sk-",
+  "xoxb-",
+  "SG.",
+  "curl ",
+  "mysql ",
+  "cookie: ",
+  "dapi-",
+  "password='",
+  "_KEY ",
+  "://a:b/",
+  "\\neyJ",
+  pem("A: b ", ""),
+  `${github} `,
+])("gets through a megabyte of %j", async (piece) => {
+  expect(await maskSecrets(`${piece.repeat(1e6 / piece.length)}\n\n! ${github}`)).toMatch(/! \[masked\]$/);
+});

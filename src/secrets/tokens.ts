@@ -1,0 +1,25 @@
+// Secrets that are known by their own shape, wherever they stand.
+
+/** A token begins a word, or follows an escape that ends in a letter or digit: `\n`, `%3D`, a colour code. */
+export const START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]|%[\dA-F]{2}|[[;]\d{1,3}m))`;
+
+export const TOKENS: [kind: string, source: string][] = [
+  ["AWS key id", "(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Z0-9])"],
+  ["Google key", "AIza[\\w-]{35}|GOCSPX-[\\w-]{28}|ya29\\.[\\w-]{40,}"],
+  ["Stripe key", "[sr]k_(?:live|test)_[A-Za-z0-9]{20,}|whsec_[A-Za-z0-9]{24,}"],
+  ["GitLab token", "gl(?:pat|rt|dt|ptt)-[\\w-]{20,}"],
+  ["Hugging Face token", "hf_[A-Za-z0-9]{34,}"],
+  ["PyPI token", "pypi-AgE[\\w-]{50,}"],
+  ["JSON Web Token", "(?<![_-])eyJ[\\w-]{8,}\\.eyJ[\\w-]{8,}\\.[\\w-]{16,}"],
+];
+
+/** How other services' keys begin. Such a start counts only if what follows looks random. */
+const KEY_STARTS = String.raw`sk-|xai-|gsk_|pplx-|nvapi-|r8_|npm_|github_pat_|xox[bpaors]-|do[opr]_v1_|dapi|hv[sb]\.|sbp_|sb_secret_|dckr_pat_|ATATT|glsa_|sntry[su]_|tskey-|figd_|ntn_|PMAK-|dp\.(?:pt|st)\.|sq0(?:atp|csp)-|rubygems_|pscale_(?:tkn|pw)_|AGE-SECRET-KEY-`;
+
+/** The last two are Twilio's and Telegram's. */
+export const API_KEY = String.raw`(?:${KEY_STARTS})(?=[\w-]{0,40}[A-Za-z\d]{12})[\w-]{26,}|SK[\da-f]{32}\b|(?:bot)?\d{8,10}:AA[\w-]{33}`;
+
+/** Some part of each of these, and of GitHub's. */
+export const PREFIX = new RegExp(
+  String.raw`${KEY_STARTS}|A[KS]IA|AIza|GOCSPX|ya29|k_live|k_test|whsec|gl(?:pat|rt|dt|ptt)-|hf_|pypi-|eyJ|gh[pousr]_|SK[\da-f]|:AA`,
+);
