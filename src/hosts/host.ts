@@ -25,6 +25,9 @@ export interface Host extends Reader {
   resumeCommand(sessionId: string): string;
 }
 
+/** What a host adds to the name of a transcript when it compresses it. */
+export const COMPRESSED = ".zst";
+
 /** The folder that an environment variable names, or else `fallback` in the home folder. */
 export function folderFrom({ cwd, env, home }: HostPlaces, variable: string, fallback: string): string {
   const chosen = env[variable];

@@ -45,21 +45,37 @@ export function* readCopy(workspace: Workspace, name: string): Generator<Header 
   }
 }
 
-/** Writes or replaces a source's copy, whole or not at all, and returns its name. */
-export function writeCopy(workspace: Workspace, source: Source, details: SourceDetails, turns: Turn[]): string {
+/** Writes or replaces a source's copy, whole or not at all, and returns its name. `turns` are JSON Lines. */
+export function writeCopy(
+  workspace: Workspace,
+  source: Source,
+  details: SourceDetails,
+  turns: Iterable<string>,
+): string {
   const { key, host, session, modifiedMs, scope: project } = source;
-  const header: Header = { version: FORMAT, key, host, session, project, modifiedMs, ...details, cursor: undefined };
+  const header: Header = {
+    version: FORMAT,
+    key,
+    host,
+    session,
+    project,
+    modifiedMs,
+    ...details,
+    cursor: undefined,
+    heading: undefined,
+  };
   const name = `${safeId(session).slice(0, 64)}-${fingerprint(key)}.jsonl`;
   const file = path.join(makeDataFolder(workspace, "archive"), name);
   const temporary = `${file}.${process.pid}.tmp`;
   try {
-    fs.writeFileSync(temporary, `${[header, ...turns].map((line) => JSON.stringify(line)).join("\n")}\n`, {
-      mode: 0o600,
-    });
+    fs.writeFileSync(temporary, `${JSON.stringify(header)}\n`, { mode: 0o600 });
+    for (const lines of turns) fs.appendFileSync(temporary, lines);
     fs.renameSync(temporary, file);
     return name;
   } catch (cause) {
     if (fs.existsSync(temporary)) fs.rmSync(temporary);
+    // A failure to read the cache is the cache's to mend.
+    if (!(cause instanceof Error && "syscall" in cause)) throw cause;
     throw new CarryoverError("unwritable", `Cannot write ${file}: ${causeOf(cause)}.`, { cause });
   }
 }

@@ -5,6 +5,10 @@ import { isLate, orReport, type Pass, projectOf } from "./pass.ts";
 import type { Source } from "./source.ts";
 import { cleanupDaysIn, dropSources } from "./vanished.ts";
 
+/** A copy is written whole. Of more terms than this, that would hold up each turn, so hooks wait for the session to rest. */
+const HUGE = 1_000_000;
+const REST_MS = 3_600_000;
+
 /** Takes copies out of the archive. A source with no transcript left goes from the cache too. */
 export async function expire(pass: Pass, sources: Source[]): Promise<void> {
   const { index, workspace } = pass;
@@ -32,20 +36,20 @@ export async function archive(pass: Pass, sources: Source[]): Promise<void> {
   const written = new Map<string, Source>();
   for (const stale of sources) {
     if (written.size > 0 && isLate(pass)) break;
+    if (pass.deadline && stale.length > HUGE && stale.modifiedMs > Date.now() - REST_MS) continue;
     // A session of no known project is judged by the settings that hold everywhere.
     if (!isOnIn(projectOf(records, stale) || workspace.home)) continue;
-    const held = index.read(() => {
-      const source = index.find(stale.key);
-      return source && { source, details: index.details(source), turns: index.passages(source) };
-    });
-    if (!held || (held.details.cwd && !isOnIn(held.details.cwd))) continue;
-    const details = {
-      ...held.details,
-      cleanupDays: cleanupDays(held.source, { ...held.details, cleanupDays: undefined }),
-    };
-    const copy = await orReport(pass, () => writeCopy(workspace, held.source, details, held.turns));
-    if (!copy) break;
-    written.set(stale.key, { ...held.source, copy });
+    const done = await orReport(pass, () =>
+      index.read(() => {
+        const source = index.find(stale.key);
+        const held = source && index.details(source);
+        if (!source || !held || (held.cwd && !isOnIn(held.cwd))) return true;
+        const details = { ...held, cleanupDays: cleanupDays(source, { ...held, cleanupDays: undefined }) };
+        written.set(source.key, { ...source, copy: writeCopy(workspace, source, details, index.lines(source)) });
+        return true;
+      }),
+    );
+    if (!done) break;
   }
   index.amend([...written.values()], ({ key, version }) => {
     const then = written.get(key);

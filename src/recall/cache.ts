@@ -5,12 +5,15 @@ import path from "node:path";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
 import { type Database, openDatabase } from "../system/sqlite.ts";
 import { makeDataFolder } from "../workspace/data.ts";
+import { isSealed, seal, sealing } from "./seal.ts";
 import { SCHEMA, TABLES, TextIndex } from "./text-index.ts";
 
-const FORMAT = 3;
+const FORMAT = 4;
 const WAIT_MS = 5000;
 /** Long enough for another process's commit, and no longer. */
 const MOMENT_MS = 10;
+/** How many moments another process gets between its commit and its seal. */
+const SEAL_TRIES = 20;
 
 export interface Use {
   /** Whether to wait for another process's lock, as by default. */
@@ -58,7 +61,7 @@ export class Cache<I> {
     if (onDisk && file) this.closeMemory();
     for (let retried = false; file && !this.memory; retried = true) {
       try {
-        return await work(this.open(file, wait));
+        return await work(await this.openSealed(file, wait));
       } catch (error) {
         if (error instanceof CarryoverError && error.code !== "unwritable") throw error;
         const isDamage = !isBusy(error) && !isUnwritable(error) && !(error instanceof CarryoverError);
@@ -84,7 +87,19 @@ export class Cache<I> {
     }
   }
 
-  private open(file: string, wait: boolean): TextIndex {
+  private async openSealed(file: string, wait: boolean): Promise<TextIndex> {
+    for (let tries = 0; tries < SEAL_TRIES; tries++) {
+      const isInWrite = fs.existsSync(`${file}-journal`);
+      const { index, stats } = this.open(file, wait);
+      // Opening has rolled back what a killed process began.
+      if (isInWrite) seal(file);
+      if (isInWrite || isSealed(stats)) return index;
+      await new Promise((resolve) => setTimeout(resolve, MOMENT_MS));
+    }
+    throw new Error("Something else has changed the cache.");
+  }
+
+  private open(file: string, wait: boolean): { index: TextIndex; stats: fs.Stats } {
     let stats = statOrNothing(file);
     // A file that was deleted, replaced or cut short is no longer the one that the connection knows.
     if (this.disk && (stats?.ino !== this.disk.stats.ino || stats.size < this.disk.stats.size)) this.closeDisk();
@@ -95,7 +110,7 @@ export class Cache<I> {
     stats ??= fs.statSync(file);
     this.disk = { index, stats };
     index.look();
-    return index;
+    return this.disk;
   }
 
   private discard(file: string): boolean {
@@ -132,7 +147,7 @@ function statOrNothing(file: string): fs.Stats | undefined {
 function openFile(file: string, busyMs: number): Database {
   let db: Database;
   try {
-    db = openDatabase(file, busyMs);
+    db = sealing(openDatabase(file, busyMs), file);
   } catch (cause) {
     throw new CarryoverError("unwritable", `Cannot open ${file}.`, { cause });
   }

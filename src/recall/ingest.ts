@@ -4,10 +4,10 @@ import { clip } from "../system/words.ts";
 import { readCopy } from "./archive-files.ts";
 import { isLate, orReport, type Pass } from "./pass.ts";
 import { type SessionIndex, type Source, UNREAD } from "./source.ts";
-import { CHARS_A_WRITE, textOf } from "./text-index.ts";
+import { CHARS_A_WRITE, type Heading, textOf } from "./text-index.ts";
 
 /** Indexing takes longer than reading, so work against a deadline is written in small steps. */
-const CHARS_IN_HASTE = 200_000;
+const CHARS_IN_HASTE = 100_000;
 const ARCHIVED = "archived";
 
 interface Update extends Pick<Batch, "turns" | "restart" | "cursor"> {
@@ -32,11 +32,11 @@ function extend(
   }
   const said = update.turns.find(({ role }) => role === "user")?.text.slice(0, 400);
   const opening = (isRemoved ? undefined : details.opening) ?? (said && clip(said, 100));
-  index.save(
-    source,
-    { ...details, title: update.title ?? details.title, opening, cursor: update.cursor },
-    update.turns,
-  );
+  const title = update.title ?? details.title;
+  const indexed = isRemoved ? undefined : details.heading;
+  const heading = source.passages + update.turns.length > 0 ? title : undefined;
+  const headings: Heading[] = heading && heading !== indexed ? [{ role: "heading", text: heading }] : [];
+  index.save(source, { ...details, title, heading, opening, cursor: update.cursor }, [...update.turns, ...headings]);
 }
 
 /** Returns false if another process got to one of the sources first, whose update is then dropped. */

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import type { Transcript } from "../hosts/transcript.ts";
+import type { HostName, Transcript } from "../hosts/transcript.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { SessionRecords } from "./records.ts";
@@ -35,6 +35,8 @@ export interface Pass extends PassOptions {
   live: Map<string, Transcript>;
   isWanted(source: Pick<Source, "session" | "scope">): boolean;
   problems: string[];
+  /** The hosts whose listing left something out. */
+  partlyListed: Set<HostName>;
   /** Set by a step that left work undone. */
   unfinished?: true;
 }

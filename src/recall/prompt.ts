@@ -64,7 +64,7 @@ export async function recall(caches: Caches, shelf: Shelf, prompt: string): Prom
         for (const doc of notesIn(index, shelf.dir)) if (doc.passages > 0) docs.set(doc.id, doc);
         const isNote = (doc: Sized): boolean => !isIndexFile(shelf.dir, index.details(doc).path);
         return bearing(gatherClues(index, query, docs), docs, isNote).map((doc) => {
-          const [, ...paragraphs] = index.passages(doc);
+          const paragraphs = index.passages(doc);
           return { ...index.details(doc), body: paragraphs.map(({ text }) => text).join("") };
         });
       });

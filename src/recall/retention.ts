@@ -45,8 +45,9 @@ export function retentionOf(workspace: Workspace, settings = readData(workspace,
   );
   const limits: Limit[] = [];
   if (Number(settings.keepDays) > 0) limits.push({ days: Number(settings.keepDays), setBy: "--keep" });
-  if (managed) limits.push({ days: managed.value, setBy: managed.path });
-  if (user && user.value < HOST_DAYS)
+  // Claude Code refuses a negative number, and a slip must not empty the archive.
+  if (managed && managed.value >= 0) limits.push({ days: managed.value, setBy: managed.path });
+  if (user && user.value >= 0 && user.value < HOST_DAYS)
     limits.push({ days: user.value, setBy: user.path, configDir: workspace.configDir });
   return { ...settings, limits: limits.sort((a, b) => a.days - b.days) };
 }

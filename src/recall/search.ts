@@ -85,12 +85,14 @@ function searchNotes(caches: Caches, shelves: Shelf[], query: Query, limit: numb
 /** The best turn of each of a session's transcripts comes before the second best of any. */
 function bestTurns(index: SessionIndex, hits: Ranked<Source>[]): Turn[] {
   const places = hits.flatMap(({ doc, passages }) => {
-    const starts = passages().slice(0, PASSAGES);
-    return (starts.length > 0 ? starts : [0]).map((start, place) => ({ doc, start, place }));
+    const turnsAt = (starts: number[]): Turn[] =>
+      starts.map((start) => index.passageAt(doc, start)).filter((passage) => passage.role !== "heading");
+    const turns = turnsAt(passages().slice(0, PASSAGES + 1));
+    return (turns.length > 0 ? turns : turnsAt([0])).map((turn, place) => ({ turn, place }));
   });
   const best = places.sort((a, b) => a.place - b.place).slice(0, PASSAGES);
   return withoutCopies(
-    best.map(({ doc, start }) => index.passageAt(doc, start)),
+    best.map(({ turn }) => turn),
     hits.length,
   );
 }

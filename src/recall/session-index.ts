@@ -33,6 +33,7 @@ export function startPass(index: SessionIndex, workspace: Workspace, options: Pa
     live: new Map(),
     isWanted,
     problems: [],
+    partlyListed: new Set(),
   };
 }
 
@@ -71,7 +72,11 @@ async function followTranscripts(pass: Pass): Promise<void> {
   };
   const unseen: Transcript[] = [];
   for (const host of Object.values(HOSTS)) {
-    for (const transcript of host.list(workspace, { skip, onProblem: ({ message }) => pass.problems.push(message) })) {
+    const onProblem = ({ message }: Error): void => {
+      pass.problems.push(message);
+      pass.partlyListed.add(host.name);
+    };
+    for (const transcript of host.list(workspace, { skip, onProblem })) {
       const source = known.get(transcript.key);
       // Under the source's own string, each later look-up is a comparison of pointers.
       live.set(source?.key ?? transcript.key, transcript);

@@ -26,6 +26,8 @@ export interface SourceDetails {
   cwd: string | null;
   at: string;
   title?: string;
+  /** The title that was indexed last. */
+  heading?: string;
   /** The start of the first thing that the user said. */
   opening?: string;
   subagent?: true;

@@ -6,6 +6,7 @@ import { analyse, wordsOf } from "./terms.ts";
 
 /** About how much text goes into one transaction. */
 export const CHARS_A_WRITE = 4_000_000;
+const TERMS_A_STRETCH = 10_000;
 
 export const TABLES = ["digests", "docs", "details", "passages", "segments", "postings"];
 export const SCHEMA = `
@@ -37,10 +38,19 @@ export interface Doc extends Sized {
 
 export interface Passage {
   text: string;
-  /** A user's turn, or a note's name and description, is prominent. */
+  /** A user's turn and a heading are prominent. */
   role?: "user" | "assistant" | "heading";
   actions?: string[];
 }
+
+/** A note's name and description, or a session's title: it is searched, but is no part of the text. */
+export interface Heading {
+  role: "heading";
+  text: string;
+}
+
+/** A heading is stored with its role first. */
+const NO_HEADING = `data NOT GLOB '{"role":"heading"*'`;
 
 export const textOf = ({ text, actions }: Passage): string => (actions ? [text, ...actions].join("\n") : text);
 const isProminent = ({ role }: Passage): boolean => role === "user" || role === "heading";
@@ -94,6 +104,13 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     }
   }
 
+  /** Rewrites the file, so that no free page keeps a trace of what was removed. */
+  compact(): void {
+    this.db.exec("VACUUM");
+    // It cannot run inside a transaction, and the end of one is what seals the file.
+    this.db.transaction(() => {});
+  }
+
   /** One JSON text costs far less than as many rows. */
   private list<T>(column: string, rest: string, ...params: (string | number)[]): T[] {
     const row = this.db.get<{ json: string | null }>(`SELECT group_concat(${column}) AS json FROM ${rest}`, ...params);
@@ -119,9 +136,19 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     return values.filter((value) => typeof value === "string");
   }
 
+  /** Its text, without headings. */
   passages(doc: Sized, { prominent = false } = {}): P[] {
-    const sql = "(SELECT data FROM passages WHERE doc = ? AND prominent >= ? ORDER BY start)";
+    const sql = `(SELECT data FROM passages WHERE doc = ? AND prominent >= ? AND ${NO_HEADING} ORDER BY start)`;
     return this.list("data", sql, doc.id, Number(prominent));
+  }
+
+  /** The same as JSON Lines, a bounded stretch at a time. */
+  *lines(doc: Sized): Generator<string> {
+    const sql = `SELECT group_concat(data || char(10), '') AS text FROM (SELECT data FROM passages
+      WHERE doc = ? AND start >= ? AND start < ? AND ${NO_HEADING} ORDER BY start)`;
+    for (let from = 0; from < doc.length; from += TERMS_A_STRETCH) {
+      yield this.db.get<{ text: string | null }>(sql, doc.id, from, from + TERMS_A_STRETCH)?.text ?? "";
+    }
   }
 
   /** The passages that hold `text` letter by letter, whatever the case of its ASCII letters. */
@@ -134,11 +161,11 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   starts = (doc: Sized): number[] =>
     this.list("start", "(SELECT start FROM passages WHERE doc = ? ORDER BY 1)", doc.id);
 
-  passageAt = (doc: Sized, start: number): P =>
+  passageAt = (doc: Sized, start: number): P | Heading =>
     this.list<P>("data", "passages WHERE doc = ? AND start = ?", doc.id, start)[0] as P;
 
   /** Stores a document, new if it has no id, with `passages` after those that it has. Only inside `write`. */
-  save(given: Omit<D, "id"> & { id?: number }, details: Details, passages: P[] = []): D {
+  save(given: Omit<D, "id"> & { id?: number }, details: Details, passages: (P | Heading)[] = []): D {
     const { db } = this;
     const id = given.id ?? db.run("INSERT INTO docs (key) VALUES (?)", given.key).lastInsertRowid;
     const doc = { ...given, id, passages: given.passages + passages.length } as D;
@@ -166,7 +193,8 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   remove(docs: D[]): void {
     const terms = new Set<string>();
     for (const doc of docs) {
-      for (const word of new Set(this.passages(doc).flatMap((passage) => wordsOf(textOf(passage))))) {
+      const passages = this.list<Passage>("data", "passages WHERE doc = ?", doc.id);
+      for (const word of new Set(passages.flatMap((passage) => wordsOf(textOf(passage))))) {
         const { parts, whole } = analyse(word);
         for (const term of whole ? [whole, ...parts] : parts) terms.add(term);
       }

@@ -73,7 +73,7 @@ export function eraseNotes(caches: Caches, paths: string[]): Promise<void> {
         index.remove(erased);
       });
       index.memo.clear();
-      index.db.exec("VACUUM");
+      index.compact();
     },
     { onDisk: true },
   );
@@ -94,7 +94,7 @@ export async function eraseSessions(caches: Caches, workspace: Workspace, ids: s
 
       const sources = index.docs().filter(({ session }) => erased.has(session));
       await dropSources(pass, sources);
-      index.db.exec("VACUUM");
+      index.compact();
       const kept = sources.find(({ copy }) => copy && fs.existsSync(path.join(archiveDir(workspace), copy)));
       if (kept) throw new CarryoverError("forbidden", `Cannot delete ${kept.copy} from ${archiveDir(workspace)}.`);
     },

@@ -1,5 +1,6 @@
 // What becomes of a source whose transcript is no longer listed: it was cleaned up, deleted on purpose, or is out of reach.
 import fs from "node:fs";
+import { COMPRESSED } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/index.ts";
 import { ancestors } from "../system/paths.ts";
 import { DAY } from "../system/words.ts";
@@ -20,11 +21,11 @@ function isAbsent(file: string): boolean {
   }
 }
 
-function isDeleted({ workspace, problems }: Pass, { key, host }: Source, details: SourceDetails): boolean {
+function isDeleted({ workspace, partlyListed }: Pass, { key, host }: Source, details: SourceDetails): boolean {
   if (!fs.existsSync(details.top)) return false;
-  if (isAbsent(details.path)) return true;
+  if (isAbsent(details.path)) return isAbsent(details.path + COMPRESSED);
   // A row of a database is gone if the database was read without it.
-  return key !== details.path && details.top === HOSTS[host].transcriptsDir(workspace) && problems.length === 0;
+  return key !== details.path && details.top === HOSTS[host].transcriptsDir(workspace) && !partlyListed.has(host);
 }
 
 /** Gives the fewest days after which a host may delete a source. A repository can only shorten this, which keeps more. */

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { openDatabase } from "../../src/system/sqlite.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { filesUnder, ownBytes } from "./support.ts";
@@ -124,4 +125,42 @@ test.each([
   dropCache(box);
   expect(box.run(["search", "celadon"])).toMatchObject({ status: 0, stderr: expect.stringContaining(cause) });
   expect(box.read(copy)).toBe(spoilt);
+});
+
+test("a transcript that Codex compresses stays in the archive, and is reported as not read", () => {
+  const { box, session } = archived(10, {}, { host: "codex" });
+  fs.renameSync(session.path, `${session.path}.zst`);
+  expect([found(box), held(box)]).toEqual([[session.id], 1]);
+  expect(box.run(["search", "celadon"]).stderr).toMatch(/Did not read 1 compressed Codex transcript.*\.zst/);
+
+  const other = aged(box, 1, { host: "opencode" });
+  expect(found(box)).toContain(other.id);
+  openDatabase(other.path).exec("DELETE FROM session");
+  expect([found(box), held(box)]).toEqual([[session.id], 1]);
+
+  fs.rmSync(`${session.path}.zst`);
+  expect([found(box), held(box)]).toEqual([[], 0]);
+});
+
+test.each(["home/.claude/settings.json", "managed/managed-settings.json"])(
+  "a negative period in %s ends nothing",
+  (file) => {
+    const { box, session } = archived(31);
+    fs.rmSync(session.path);
+    box.write({ [file]: { cleanupPeriodDays: -1 } });
+    expect([found(box), held(box)]).toEqual([[session.id], 1]);
+  },
+);
+
+test("a long session is archived whole, and its title is still found", () => {
+  const box = sandbox();
+  const at = new Date(Date.now() - 40 * 86_400_000);
+  const steps = Array.from({ length: 60 }, (_, n) => `turn${n} ${"glaze kiln ".repeat(300)}end`);
+  const session = addSession(box, steps, { at, title: "Celadon trials" });
+  fs.utimesSync(session.path, at, at);
+  box.json(["archive", "on"]);
+  fs.rmSync(session.path);
+  dropCache(box);
+  expect(box.json(["sessions", session.id]).turns.map(({ text }) => text)).toEqual(steps);
+  expect(found(box)).toEqual([session.id]);
 });

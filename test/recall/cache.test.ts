@@ -25,6 +25,8 @@ const DAMAGE = {
   "filled with noise": (file) => fs.writeFileSync(file, randomBytes(fs.statSync(file).size)),
   "noise after its first page": (file) =>
     fs.writeFileSync(file, fs.readFileSync(file).fill("\xa7\x01zq", 4096, "latin1")),
+  "changed in a few letters": (file) =>
+    fs.writeFileSync(file, fs.readFileSync(file, "latin1").replaceAll("marzipan", "marzipam"), "latin1"),
   emptied: (file) => fs.truncateSync(file),
   deleted: (file) => fs.rmSync(file),
   "of another format": (file) => openDatabase(file).exec("PRAGMA user_version = 999"),
@@ -137,4 +139,32 @@ test("with a caller's store the notes' cache stays in memory, and follows its ch
   expect(await memory.search("marzipan nougat", { in: "notes" })).toHaveLength(2);
   expect(await memory.search("marzipan nougat", { in: "notes" })).toMatchObject([{ name: "b" }]);
   expect([cursors, box.exists("home/.carryover")]).toEqual([[undefined, "1"], false]);
+});
+
+test("bytes flipped anywhere in the cache change no answer, and never reach the archive", async () => {
+  const box = marzipanBox();
+  const memory = await box.open();
+  const expected = await memory.search("marzipan");
+  function damage(change) {
+    for (const file of filesUnder(box.path("home/.carryover/cache")))
+      fs.writeFileSync(file, change(fs.readFileSync(file)));
+  }
+  for (const seed of [1, 2, 3]) {
+    const places = fc.sample(fc.nat(), { seed, numRuns: 40 });
+    damage((bytes) => bytes.map((byte, i) => (places.some((place) => place % bytes.length === i) ? ~byte : byte)));
+    expect(await memory.search("marzipan")).toEqual(expected);
+  }
+  damage((bytes) => Buffer.from(bytes.toString("latin1").replaceAll("More", "Mxre"), "latin1"));
+  box.json(["archive", "on"]);
+  expect(ownBytes(box)).not.toContain("Mxre");
+});
+
+test("a sound cache is kept, whatever carryover itself writes to it", async () => {
+  const box = marzipanBox();
+  box.json(["search", "marzipan"]);
+  for (const file of filesUnder(box.path("home/.carryover/cache"))) fs.linkSync(file, box.path(path.basename(file)));
+  box.json(["archive", "on"]);
+  box.json(["forget", "sweet", "--forever", "--yes"]);
+  expect(kinds(box.json(["search", "marzipan"]))).toEqual(["session"]);
+  expect(["notes.db", "sessions.db"].map((name) => fs.statSync(box.path(name)).nlink)).toEqual([2, 2]);
 });

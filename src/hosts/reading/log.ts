@@ -34,6 +34,8 @@ interface Cursor<State> {
 
 const BATCH_BYTES = 4 * MIB;
 const BATCH_DRAFTS = 1000;
+/** Masking and indexing cost far more than reading, and a caller in haste can stop only between batches. */
+const BATCH_CHARS = 100_000;
 const OPENING_BYTES = 800;
 const HEAD_LINES = 2000;
 
@@ -93,7 +95,7 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
       const resumed = saved === undefined ? undefined : stillValid<State>(saved, fd, stats);
       let { offset, at, state } = resumed ?? { offset: 0, at: "", state: format.start(transcript) };
       let restart = saved !== undefined && !resumed;
-      let batchStart = offset;
+      let [batchStart, chars] = [offset, 0];
       const drafts: Draft[] = [];
       // Every host's file name ends with the session's id.
       const name = path.parse(transcript.path).name.slice(-36);
@@ -116,11 +118,12 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
           draft.uuid ||= `${name}:${offset}:${index}`;
           if (state.head.subagent) draft.subagent = true;
           drafts.push(draft);
+          chars += draft.text.length;
         }
         offset = end;
-        if (offset - batchStart < BATCH_BYTES && drafts.length < BATCH_DRAFTS) continue;
+        if (offset - batchStart < BATCH_BYTES && drafts.length < BATCH_DRAFTS && chars < BATCH_CHARS) continue;
         yield await batch();
-        [restart, batchStart] = [false, offset];
+        [restart, batchStart, chars] = [false, offset, 0];
       }
       yield await batch();
     } finally {
