@@ -1,29 +1,25 @@
 // Saving a note: as a whole process, and in-process against the reference MCP memory server.
-import fs from "node:fs";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { openMemory } from "../../dist/index.js";
-import { createScratch } from "../../scripts/scratch.mjs";
-import { tool } from "../../scripts/tools.mjs";
 import { againstNode, carryover, report, sideBySide } from "../measure.mjs";
+import { connect, createSample, entityOf, memoryServer } from "../sample.mjs";
 
-const PEER = "@modelcontextprotocol/server-memory@2026.8.31";
 const fact = (n) => `Service ${n} keeps its invoices in queue ${n % 97}, and is deployed after the ledger tests pass.`;
 
+/** Each note is saved through carryover, so that the index has all of its pages and the history its full length. */
 async function withNotes(count, measure) {
-  const scratch = createScratch();
-  const memory = await openMemory(scratch);
+  const sample = createSample({ notes: 0 });
+  const memory = await openMemory(sample);
   try {
     for (let n = 0; n < count; n++) await memory.remember(fact(n));
-    await measure(scratch, memory);
+    await measure(sample, memory);
   } finally {
     await memory.close();
-    scratch.remove();
+    sample.remove();
   }
 }
 
-async function timeCommands(scratch, count, atMost) {
-  const place = { cwd: scratch.cwd, env: scratch.env };
+async function timeCommands({ cwd, env }, count, atMost) {
+  const place = { cwd, env };
   const jobs = {
     remember: (run) => ["remember", `Fact number ${run} from the command line`],
     notes: () => ["notes", "--json"],
@@ -40,38 +36,26 @@ async function timeCommands(scratch, count, atMost) {
   }
 }
 
-async function openPeer(scratch, count) {
-  const file = scratch.path("graph.jsonl");
-  const entity = (n) => ({ name: `service-${n}`, entityType: "project", observations: [fact(n)] });
-  fs.writeFileSync(
-    file,
-    Array.from({ length: count }, (_, n) => JSON.stringify({ type: "entity", ...entity(n) })).join("\n"),
-  );
-  const client = new Client({ name: "bench", version: "1" });
-  const env = { ...scratch.env, MEMORY_FILE_PATH: file };
-  await client.connect(new StdioClientTransport({ command: tool(PEER, "mcp-server-memory"), env, stderr: "ignore" }));
-  async function save(n) {
-    const { isError, content } = await client.callTool({
-      name: "create_entities",
-      arguments: { entities: [entity(n)] },
-    });
-    if (isError) throw new Error(content[0].text);
-  }
-  return { save, close: () => client.close() };
-}
-
-await withNotes(200, (scratch) => timeCommands(scratch, 200, 3.5));
-await withNotes(10_000, async (scratch, memory) => {
-  const peer = await openPeer(scratch, 10_000);
+async function timeSave(sample, memory, count) {
+  const note = (n) => ({ name: `service-${n}`, type: "project", body: fact(n) });
+  const notes = Array.from({ length: count }, (_, n) => note(n));
+  const peer = await connect(memoryServer(sample, notes));
   const { ours, theirs } = await sideBySide(
-    { ours: (run) => memory.remember(fact(10_000 + run)), theirs: (run) => peer.save(10_000 + run) },
+    {
+      ours: (run) => memory.remember(fact(count + run)),
+      theirs: (run) => peer.call("create_entities", { entities: [entityOf(note(count + run))] }),
+    },
     61,
   ).finally(peer.close);
-  const note = `create_entities takes ${theirs.toFixed(1)} ms`;
   report("a save in-process, 10,000 notes: times as fast as server-memory", theirs / ours, {
     ms: ours,
-    note,
+    note: `create_entities takes ${theirs.toFixed(1)} ms`,
     atLeast: 2,
   });
-  await timeCommands(scratch, "10,000");
+}
+
+await withNotes(200, (sample) => timeCommands(sample, 200, 3.5));
+await withNotes(10_000, async (sample, memory) => {
+  await timeSave(sample, memory, 10_000);
+  await timeCommands(sample, "10,000");
 });
