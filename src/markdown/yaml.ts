@@ -29,6 +29,37 @@ function parse(yaml: string): JsonObject {
   return isObject(data) ? data : {};
 }
 
+const FIELD = /^( *)([A-Za-z][\w-]{0,99}):(?: +(.+))?$/;
+const WORD_VALUE = /^(true|false|null)$/i;
+/** Words, a time or an id, or a quoted string with no escapes: what is surely a string, and means what it says. */
+const PLAIN_VALUE = /^(?:(?:[A-Za-z]|\d{4}-|[\da-f]{8}-[\da-f]{4}-)(?!.*(?:: | #)).*(?<![: ])|"([^"\\]*)")$/;
+const UNUSUAL = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd\u{10000}-\u{10ffff}]/u;
+
+/** Most front matter is `key: words`, one level deep at most. That is read here, many times faster than by the parser. */
+export function plainFields(yaml: string): JsonObject | undefined {
+  const text = yaml.replaceAll("\r\n", "\n");
+  if (UNUSUAL.test(text)) return undefined;
+  const data: JsonObject = {};
+  let parent: { key: string; fields: JsonObject; indent?: string } | undefined;
+  for (const line of text.split("\n")) {
+    if (!line) continue;
+    const [, indent, key, written] = FIELD.exec(line) ?? [];
+    const plain = written === undefined ? undefined : PLAIN_VALUE.exec(written);
+    if (!key || plain === null || WORD_VALUE.test(key) || WORD_VALUE.test(written ?? "")) return undefined;
+    const value = plain?.[1] ?? written ?? null;
+    if (indent) {
+      if (!parent || indent !== (parent.indent ?? indent)) return undefined;
+      parent.indent = indent;
+      parent.fields[key] = value;
+      data[parent.key] = parent.fields;
+    } else {
+      data[key] = value;
+      parent = value === null ? { key, fields: {} } : undefined;
+    }
+  }
+  return data;
+}
+
 function isList(value: string): boolean {
   try {
     return value.startsWith("[") && Array.isArray(load(value, LENIENT));
@@ -48,7 +79,7 @@ function repair(yaml: string): string {
 /** Reads front matter as Claude Code does: if it does not parse, once more with tabs as spaces and awkward values quoted. */
 export function parseFields(yaml = ""): Fields {
   try {
-    return { data: parse(yaml) };
+    return { data: plainFields(yaml) ?? parse(yaml) };
   } catch (cause) {
     const error = causeOf(cause).replace(/\s*(\(\d+:\d+\))?\n.*/s, "");
     try {

@@ -19,13 +19,13 @@ export function parseNote(dir: string, file: Pick<StoredFile, "path" | "modified
   const { data, error, unreadable } = parseFields(yaml);
 
   function field(key: string): string | undefined {
-    const written = new RegExp(`^[ \\t]*${key}:[ \\t]+(.*\\S)`, "m");
     const value = unreadable ? undefined : (valueAt(data, "metadata", key) ?? data[key]);
     if (typeof value === "string" && !(key === "description" && yaml?.includes(`${key}: ${value} #`))) {
       return value.trim() || undefined;
     }
     // To YAML `007` is a number and ` #58` a comment, but the writer meant the line as it stands.
     if (value === undefined && !unreadable) return undefined;
+    const written = new RegExp(`^[ \\t]*${key}:[ \\t]+(.*\\S)`, "m");
     return written.exec(yaml ?? "")?.[1]?.replace(/^(["'])(.*)\1$/, "$2");
   }
 
