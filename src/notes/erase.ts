@@ -3,11 +3,18 @@ import path from "node:path";
 import type { FileDiff, Hunk } from "../changes/diff.ts";
 import { fingerprint } from "../changes/fingerprint.ts";
 import type { Change, Transaction } from "../changes/store.ts";
+import { withLineFeeds } from "../markdown/lines.ts";
+import { linksIn } from "../markdown/links.ts";
 import { splitLines } from "../markdown/split-lines.ts";
+import { isInside } from "../system/paths.ts";
+import { splitNote } from "./format.ts";
 import { withoutLinksTo } from "./index/unlist.ts";
-import { isNoteFile } from "./names.ts";
+import { isIndexFile, isNoteFile } from "./names.ts";
 
 const textOf = ({ hunks }: FileDiff): string => hunks.flatMap(({ added, removed }) => [...added, ...removed]).join("");
+
+const bodyOf = (diff: FileDiff): string =>
+  diff.kind === "changed" ? "" : withLineFeeds(splitNote(textOf(diff)).body).trim();
 
 /** Whether one change deleted a note in one place and created it in another. */
 const isSameNote = (a: FileDiff, b: FileDiff): boolean =>
@@ -15,8 +22,43 @@ const isSameNote = (a: FileDiff, b: FileDiff): boolean =>
   ![a.kind, b.kind].includes("changed") &&
   (path.basename(a.path) === path.basename(b.path) || textOf(a) === textOf(b));
 
-function scrubbed(diff: FileDiff, erased: Set<string>): FileDiff[] {
-  const without = (text: string): string => withoutLinksTo(diff.folder, diff.path, text, erased);
+/** Adds to `erased` each name that its notes have had, and returns the history of every folder that they were in. */
+async function trace(transaction: Transaction, dir: string, erased: Set<string>): Promise<Change[]> {
+  const changes = new Map<string, Change>();
+  const folders = new Set<string>();
+  const bodies = new Set<string>();
+  for (let known = -1; known < erased.size + bodies.size; ) {
+    known = erased.size + bodies.size;
+    const touched = [...changes.values()].flatMap(({ files }) => files.filter((diff) => erased.has(diff.path)));
+    for (const folder of [dir, ...touched.map((diff) => diff.folder)]) {
+      if (folders.has(folder)) continue;
+      folders.add(folder);
+      for (const change of await transaction.history(folder)) changes.set(change.id, change);
+    }
+    for (const { files } of changes.values()) {
+      const own = files.filter((diff) => erased.has(diff.path));
+      for (const body of own.map(bodyOf)) if (body) bodies.add(body);
+      for (const diff of files.filter((one) => !erased.has(one.path) && isNoteFile(one.folder, one.path))) {
+        // A rename by someone else, or a second save of the text, shows only as a note with the same words that is gone.
+        const isCopy = bodies.has(bodyOf(diff)) && !(await transaction.stat(diff.path));
+        if (isCopy || own.some((one) => isSameNote(one, diff))) erased.add(diff.path);
+      }
+    }
+  }
+  return [...changes.values()];
+}
+
+const linesOf = (diffs: FileDiff[]): string[] =>
+  diffs.flatMap(({ hunks }) => hunks.flatMap(({ added, removed }) => [...added, ...removed]));
+
+/** The lines with words in them that `before` has and `after` has not. */
+function linesLost(before: FileDiff[], after: FileDiff[]): Set<string> {
+  const kept = new Set(linesOf(after));
+  return new Set(linesOf(before).flatMap((line) => (!kept.has(line) && /[^\s`~*#|>-]/.test(line) ? line.trim() : [])));
+}
+
+/** `diff` with each of its texts passed through `without`. */
+function scrubbed(diff: FileDiff, without: (text: string) => string): FileDiff[] {
   const lines = (side: string[]): string[] => splitLines(without(side.join("")));
   const scrub = ({ line, above, removed, added }: Hunk): Hunk => ({
     line,
@@ -32,33 +74,38 @@ function scrubbed(diff: FileDiff, erased: Set<string>): FileDiff[] {
   return hunks.length > 0 ? [{ ...diff, hunks, result }] : [];
 }
 
+/** The files of a change without the notes and the links to them. A change that was about nothing else has none. */
+function withoutNotes({ files }: Change, erased: Set<string>): FileDiff[] {
+  const others = files.filter((diff) => !erased.has(diff.path));
+  if (others.length < files.length && !others.some((diff) => isNoteFile(diff.folder, diff.path))) return [];
+  return others.flatMap((diff) => scrubbed(diff, (text) => withoutLinksTo(diff.folder, diff.path, text, erased)));
+}
+
 /** Returns every path under which the notes were known. */
 export async function eraseFromHistory(transaction: Transaction, dir: string, paths: string[]): Promise<string[]> {
   const erased = new Set(paths);
-  const changes = new Map<string, Change>();
-  const folders = new Set([dir]);
-  for (const folder of folders) {
-    // Newest first, which is the way back from a note's present name to its first.
-    for (const change of await transaction.history(folder)) {
-      changes.set(change.id, change);
-      const own = change.files.filter((diff) => erased.has(diff.path));
-      for (const diff of own.length > 0 ? change.files : []) {
-        if (
-          erased.has(diff.path) ||
-          !isNoteFile(diff.folder, diff.path) ||
-          !own.some((known) => isSameNote(known, diff))
-        )
-          continue;
-        folders.add(diff.folder);
-        erased.add(diff.path);
-      }
-    }
-  }
-  const rewritten = [...changes.values()].flatMap((change) => {
-    const others = change.files.filter((diff) => !erased.has(diff.path));
-    const isOnlyAboutThem =
-      others.length < change.files.length && !others.some((diff) => isNoteFile(diff.folder, diff.path));
-    const files = isOnlyAboutThem ? [] : others.flatMap((diff) => scrubbed(diff, erased));
+  const changes = await trace(transaction, dir, erased);
+  const left = changes.map((change) => withoutNotes(change, erased));
+  const [before, after] = [changes.flatMap(({ files }) => files), left.flat()];
+
+  // Words with no link in them: what a promotion wrote into an instruction file, and the further lines of an entry.
+  const isOutside = (diff: FileDiff): boolean => !isInside(diff.folder, diff.path);
+  const dropped = changes.flatMap(({ files }, i) => (left[i]?.length === 0 ? files : []));
+  const promoted = linesLost(dropped.filter(isOutside), []);
+  const isIndex = (diff: FileDiff): boolean => isIndexFile(diff.folder, diff.path);
+  const continued = new Set([...linesLost(before.filter(isIndex), after)].filter((line) => !linksIn(line).length));
+  const withoutWords = (diff: FileDiff): FileDiff[] => {
+    const words = isOutside(diff) ? promoted : isIndex(diff) ? continued : undefined;
+    if (!words?.size) return [diff];
+    return scrubbed(diff, (text) =>
+      splitLines(text)
+        .filter((line) => !words.has(line.trim()))
+        .join(""),
+    );
+  };
+
+  const rewritten = changes.flatMap((change, i) => {
+    const files = left[i]?.flatMap(withoutWords) ?? [];
     return JSON.stringify(files) === JSON.stringify(change.files) ? [] : { ...change, files };
   });
   // Another note may since have taken an earlier name.
