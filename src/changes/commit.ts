@@ -26,13 +26,15 @@ export interface Committed<T> {
   change?: Change;
 }
 
+const inOrder = (a: { drift: Drift }, b: { drift: Drift }): number => Date.parse(a.drift.at) - Date.parse(b.drift.at);
+
 export async function findOutsideChanges(
   store: StoreReader,
   folder: string,
   paths?: string[],
 ): Promise<{ drift: Drift; change: Change }[]> {
-  const found = (await store.drift(folder, paths)).sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
-  return Promise.all(
+  const found = await store.drift(folder, paths);
+  const changes = await Promise.all(
     found.map(async (drift) => {
       // The id is known before the change is recorded, so that showing the history need not write to it.
       const id = fingerprint(drift.path + drift.version);
@@ -40,17 +42,23 @@ export async function findOutsideChanges(
       return { drift, change: { id, at: drift.at, actor: OUTSIDE, action: "edit", files } };
     }),
   );
+  return changes.sort(inOrder);
 }
 
-/** Enters into the history what others have done to the folder, or only to `paths`. Returns how many files. */
+/**
+ * Enters into the history what others have done to the folder. With `paths` it looks at the rest only if one of those
+ * was changed, which shows that someone has been at work. Returns how many files.
+ */
 export async function recordOutsideChanges(
   transaction: Transaction,
   folder: string,
   paths?: string[],
 ): Promise<number> {
   const found = await findOutsideChanges(transaction, folder, paths);
-  await transaction.record(folder, found);
-  return found.length;
+  const others = paths && found.length > 0 ? await findOutsideChanges(transaction, folder).catch(() => []) : [];
+  const all = [...others.filter(({ drift }) => !paths?.includes(drift.path)), ...found].sort(inOrder);
+  await transaction.record(folder, all);
+  return all.length;
 }
 
 /** Has `build` draft a plan, and applies it as one change. Others take no lock, so it drafts again if they got in first. */

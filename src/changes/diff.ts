@@ -1,7 +1,7 @@
-import { splitLines } from "../markdown/split-lines.ts";
+import { lineEndOf, splitLines } from "../markdown/split-lines.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { fingerprint } from "./fingerprint.ts";
-import type { FileChange } from "./plan.ts";
+import type { FileChange, Form } from "./plan.ts";
 
 /** Lines keep their line ends. */
 export interface Hunk {
@@ -23,6 +23,8 @@ export interface FileDiff {
   result: string;
   /** The highest folder that was made for a new file. */
   madeFolder?: string;
+  /** Of a file that was deleted. */
+  form?: Form;
 }
 
 /** Past this many differing lines, finding the fewest takes too long, and the stretch counts as replaced. */
@@ -93,9 +95,7 @@ export function revert(diff: FileDiff, text: string | null): string | null | und
     kept.push(...[lines.slice(done, at), hunk.removed].map((part) => part.join("")));
     done = at + hunk.added.length;
     // A last line that had no line end needs one, now that lines follow it.
-    if (done < lines.length && hunk.removed.at(-1)?.endsWith("\n") === false) {
-      kept.push(lines[at]?.endsWith("\r\n") ? "\r\n" : "\n");
-    }
+    if (done < lines.length && /[^\r\n]$/.test(hunk.removed.at(-1) ?? "")) kept.push(lineEndOf(lines[at] ?? ""));
   }
   return kept.join("") + lines.slice(done).join("");
 }

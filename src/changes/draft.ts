@@ -29,11 +29,17 @@ export class Draft {
   }
 
   async write(path: string, text: string | null, prune?: string): Promise<void> {
-    const { before } = await this.#file(path);
+    const file = await this.#file(path);
     this.#files.delete(path);
     // UTF-8 cannot hold half of a surrogate pair, and the history must say what was really stored.
     const after = text?.replace(/[\ud800-\udfff]/gu, "\uFFFD") ?? null;
-    this.#files.set(path, { path, before, after, ...(prune && { prune }) });
+    this.#files.set(path, { ...file, after, ...(prune && { prune }) });
+  }
+
+  /** Says what a file that the plan creates is to keep of the one that it was. */
+  async inherit(path: string, traits: Pick<FileChange, "form" | "movedFrom" | "modified">): Promise<void> {
+    const file = await this.#file(path);
+    if (file.before === null) Object.assign(file, traits);
   }
 
   /** New files first and deletions last, so that no link is dead at any moment. The rest go in the order written. */

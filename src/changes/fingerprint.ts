@@ -9,3 +9,9 @@ export function fingerprint(text: string): string {
   }
   return [high, low].map((half) => (half >>> 0).toString(36).padStart(5, "0").slice(-5)).join("");
 }
+
+/** Of what follows the last `---`, without white space: the same for one text under any front matter and line ends. */
+export function endingOf(text: string): string {
+  const fence = text.lastIndexOf("---");
+  return fingerprint(text.slice(fence < 0 ? 0 : fence + 3).replace(/\s+/g, ""));
+}

@@ -1,3 +1,10 @@
+/** What a file on disk has besides its text. */
+export interface Form {
+  mode?: number;
+  /** Where it points, if it is a symlink. */
+  link?: string;
+}
+
 /** One file's part in a change. `null` means that the file does not exist. */
 export interface FileChange {
   path: string;
@@ -7,6 +14,10 @@ export interface FileChange {
   prune?: string;
   /** The time that the file is to bear, if not the present. */
   modified?: string;
+  /** For a new file: the form that it is to have. */
+  form?: Form;
+  /** For a new file: the file that it was until now, whose mode it takes. */
+  movedFrom?: string;
 }
 
 /** Applied in order. Each step should leave things sound, since a reader may look between two of them. */

@@ -1,8 +1,9 @@
 // A note's text: how one is made, and how one is changed without disturbing what a person wrote in it.
-import { lineEndOf } from "../markdown/split-lines.ts";
+import { lineEndOf, withLineEnd } from "../markdown/split-lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
 import { clip } from "../system/words.ts";
+import { withField } from "./fields.ts";
 
 export const NOTE_TYPES = ["user", "feedback", "project", "reference"] as const;
 export type NoteType = (typeof NOTE_TYPES)[number];
@@ -29,7 +30,7 @@ export function checkSize(text: string): void {
 
 /** Only a whole line closes a note's front matter, so that `---` in a description costs no field. */
 export function splitNote(text: string): { opening: string; yaml?: string; closing: string; body: string } {
-  const match = /^(\uFEFF?---[ \t]*\r?\n)((?:[^\n]*\n)*?)(---[ \t]*(?:\r?\n|$)(?:[ \t]*\r?\n)*)/.exec(text);
+  const match = /^(\uFEFF?---[ \t]*(?:\r\n?|\n))(|[\s\S]*?[\r\n])(---[ \t]*(?:[\r\n](?:[ \t]*[\r\n])*|$))/.exec(text);
   const opening = match?.[1] ?? (text.startsWith("\uFEFF") ? "\uFEFF" : "");
   return { opening, yaml: match?.[2], closing: match?.[3] ?? "", body: text.slice((match?.[0] ?? opening).length) };
 }
@@ -39,7 +40,7 @@ export function describe(text: string): string {
   const [first = ""] = text
     .trimStart()
     .slice(0, 20 * MAX_DESCRIPTION)
-    .split(/\n\s*\n/, 1);
+    .split(/\n\s*\n|\r[ \t]*\r/, 1);
   return clip(first.replace(/^(#+|[-*+])\s+/, "").replace(/\[([^[\]]+)\]\([^()]*\.md\)/g, "$1"), MAX_DESCRIPTION);
 }
 
@@ -54,19 +55,6 @@ export function yamlValue(value: string): string {
 export function composeNote({ name, description, type, modified }: Omit<Note, "path">, body: string): string {
   const fields = `name: ${yamlValue(name)}\ndescription: ${yamlValue(description)}`;
   return `---\n${fields}\nmetadata:\n  type: ${type}\n  modified: ${modified}\n---\n\n${body}\n`;
-}
-
-/** Sets one field where it stands, flat or under `metadata`, and leaves every other line alone. */
-function withField(yaml: string, key: string, value: string, eol: string): string {
-  const metadata = key === "description" ? null : /^metadata:[ \t]*\r?\n(?=([ \t]+))(?:[ \t]+.*\r?\n)+/m.exec(yaml);
-  const indent = metadata?.[1] ?? "";
-  const field = (at: string): RegExp =>
-    new RegExp(`^${at}${key}:.*\\r?\\n(?:(?:\\r?\\n)*${at}[ \\t]+[^#\\s].*\\r?\\n)*`, "m");
-  const line = `${key}: ${value}${eol}`;
-  const [block = "", flat] = [metadata?.[0], field("").test(yaml)];
-  if (field(indent).test(block)) return yaml.replace(block, () => block.replace(field(indent), () => indent + line));
-  if (flat) return yaml.replace(field(""), () => line);
-  return block ? yaml.replace(block, () => block + indent + line) : yaml + line;
 }
 
 export interface Revision {
@@ -84,8 +72,8 @@ export function reviseNote(text: string, { body, description, type, modified }: 
     if (value) yaml = withField(yaml, key, value, eol);
   }
   const opening = parts.yaml === undefined ? `${parts.opening}---${eol}` : parts.opening;
-  const closing = parts.closing.endsWith("\n") ? parts.closing : `---${eol}${eol}`;
-  return opening + yaml + closing + `${body}\n`.replace(/\r?\n/g, eol);
+  const closing = parts.closing.endsWith(eol.slice(-1)) ? parts.closing : `---${eol}${eol}`;
+  return opening + yaml + closing + withLineEnd(body, eol);
 }
 
 /** For text that someone else wrote whole: a `modified` that it has is brought up to date, and none is added. */

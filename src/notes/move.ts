@@ -54,6 +54,7 @@ export async function draftMove(
   for (const { note, text } of notes) {
     const file = places.get(note.path) ?? note.path;
     await draft.write(file, carried(note.path, file, text));
+    await draft.inherit(file, { movedFrom: note.path, modified: (await draft.store.stat(note.path))?.modified });
     const block = listed.get(note.path)?.block;
     const entry =
       block && subjectOf(block)

@@ -37,7 +37,8 @@ export const isNoteFile = (dir: string, file: string): boolean =>
   file.endsWith(".md") && file.startsWith(dir + path.sep) && !isIndexFile(dir, file);
 
 /** A note's name: its path from the folder, without `.md`. */
-export const nameOf = (dir: string, file: string): string => relativePosix(dir, file).replace(/\.md$/, "");
+export const nameOf = (dir: string, file: string): string =>
+  (file.startsWith(`${dir}/`) ? file.slice(dir.length + 1) : relativePosix(dir, file)).replace(/\.md$/, "");
 
 /** The first words of a text, in ASCII. Empty if it has none. */
 export function slugOf(text: string): string {
@@ -62,7 +63,12 @@ export function namesFor(text: string): string[] {
 export function checkNewName(name: string): void {
   const isLegal = (part: string): boolean =>
     // biome-ignore lint/suspicious/noControlCharactersInRegex: no file name may hold these
-    !/^$|^[. ]|[. ]$|[<>:"\\|?*\0-\x1f\x7f]/.test(part) && !DEVICE.test(part) && !TAKEN.test(part);
+    !/^$|^[. ]|[. ]$|[<>:"\\|?*\0-\x1f\x7f]/.test(part) && !DEVICE.test(part);
+  if (TAKEN.test(path.posix.basename(name))) {
+    throw new CarryoverError("bad-input", `The name "${name}" is kept for the index or an instruction file.`, {
+      hint: "Add a word to it.",
+    });
+  }
   if (Buffer.byteLength(name) <= MAX_NAME_BYTES && name.split("/").every(isLegal)) return;
   throw new CarryoverError("bad-input", `A note cannot be called "${name.slice(0, MAX_SLUG)}".`, {
     hint: "Use a few words joined by dashes, such as release-steps.",

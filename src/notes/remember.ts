@@ -1,12 +1,12 @@
 import path from "node:path";
-import { commit } from "../changes/commit.ts";
+import { commitIn, recordOutsideChanges } from "../changes/commit.ts";
 import type { Draft } from "../changes/draft.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { clip } from "../system/words.ts";
 import { acceptedText, checkText } from "./accept.ts";
 import { composeNote, describe, NOTE_TYPES, type Note, type NoteType, splitNote } from "./format.ts";
-import { entryFor, hookOf, parseBlocks } from "./index/entries.ts";
+import { entryFor } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
 import { keepWithinLimits, putEntries } from "./index/list.ts";
 import { checkNewName, indexPath, isNoteFile, nameOf, namesFor } from "./names.ts";
@@ -36,19 +36,16 @@ function guessType(text: string): NoteType {
   return /https?:\/\//.test(describe(text)) ? "reference" : "project";
 }
 
-/** The note that holds `body` already, among those that its text or the index points to, or else a path that is free. */
-async function placeFor(draft: Draft, dir: string, body: string): Promise<string> {
+/** The note that holds `body` already, under its own names or among the `alike` files, or else a path that is free. */
+async function placeFor(draft: Draft, dir: string, body: string, alike: string[]): Promise<string> {
   const own = namesFor(body).map((name) => path.join(dir, `${name}.md`));
-  const [index, hook] = [(await draft.read(indexPath(dir))) ?? "", hookOf(describe(body))];
-  const alike = index.includes(hook)
-    ? parseBlocks(indexPath(dir), index).filter(({ text }) => text.includes(hook))
-    : [];
   const isUsable = (file: string): boolean => isNoteFile(dir, file) && staysInside(dir, file);
   const holdsBody = async (file: string): Promise<boolean> => {
-    const text = isUsable(file) ? await draft.read(file).catch(() => null) : null;
+    const text =
+      (await draft.exists(file).catch(() => false)) && isUsable(file) ? await draft.read(file).catch(() => null) : null;
     return text !== null && withLineFeeds(splitNote(text).body).trim() === body;
   };
-  for (const file of [...own, ...alike.flatMap(({ targets }) => targets)]) if (await holdsBody(file)) return file;
+  for (const file of [...own, ...alike.sort()]) if (await holdsBody(file)) return file;
   for (let n = 0; ; n++) {
     const file = own[n] ?? `${own.at(-1)?.slice(0, -".md".length)}-${n}.md`;
     if ((isUsable(file) && !(await draft.exists(file))) || (await holdsBody(file))) return file;
@@ -90,11 +87,14 @@ export async function remember(notebook: Notebook, text: string, options: Rememb
       hint: `Use ${NOTE_TYPES.join(", ")}.`,
     });
   }
-  for (const field of [name, options.description]) if (field) await checkText(field);
+  for (const field of [name, options.description]) {
+    if (typeof (field ?? "") !== "string") throw new CarryoverError("bad-input", "A name or description must be text.");
+    if (field) await checkText(field);
+  }
   const given = { type, description: clip(options.description ?? "", MAX_GIVEN_DESCRIPTION) || undefined };
 
-  const { result, change } = await commit(store, { folders: [dir], actor, action: "remember" }, async (draft) => {
-    const file = name === undefined ? await placeFor(draft, dir, body) : await placeNamed(draft, dir, name);
+  async function save(draft: Draft, alike: string[]) {
+    const file = name === undefined ? await placeFor(draft, dir, body, alike) : await placeNamed(draft, dir, name);
     const before = await draft.read(file);
     const note =
       before === null
@@ -102,6 +102,13 @@ export async function remember(notebook: Notebook, text: string, options: Rememb
         : await (await import("./update.ts")).updateNote(draft, dir, file, body, given);
     const status = before === null ? "created" : before === (await draft.read(file)) ? "unchanged" : "updated";
     return { ...note, status, folding: await keepWithinLimits(draft, dir, file) } as const;
+  }
+
+  const { result, change } = await store.write(async (transaction) => {
+    // Claude Code lists each note that it writes, so a changed index is the sign to look for notes not yet seen.
+    await recordOutsideChanges(transaction, dir, [indexPath(dir)]);
+    const alike = await transaction.alike(dir, body);
+    return commitIn(transaction, { folders: [dir], actor, action: "remember" }, (draft) => save(draft, alike));
   });
   return { ...result, seenBy, change: change?.id };
 }

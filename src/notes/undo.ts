@@ -1,3 +1,4 @@
+import path from "node:path";
 import { commitIn, OUTSIDE, recordOutsideChanges } from "../changes/commit.ts";
 import { type FileDiff, isUntouched, revert } from "../changes/diff.ts";
 import type { Draft } from "../changes/draft.ts";
@@ -33,6 +34,14 @@ async function revertFile(draft: Draft, diff: FileDiff): Promise<void> {
   });
 }
 
+/** A deleted file gets its mode back. A link is a link again, unless what it led to no longer has its text. */
+async function restoreForm(draft: Draft, { path: file, form }: FileDiff): Promise<void> {
+  if (!form) return;
+  const target = form.link && path.resolve(path.dirname(file), form.link);
+  const isSame = target && (await draft.read(target).catch(() => null)) === (await draft.read(file));
+  await draft.inherit(file, { form: isSame ? form : { mode: form.mode } });
+}
+
 async function revertFolder(draft: Draft, dir: string, { files, at }: Change): Promise<void> {
   const diffs = files.filter(({ folder }) => folder === dir);
   const index = diffs.filter(({ path }) => isIndexFile(dir, path));
@@ -47,6 +56,7 @@ async function revertFolder(draft: Draft, dir: string, { files, at }: Change): P
   if (!exact) await unlist(draft, dir, new Set(created));
   await mendLinks(draft, dir, at);
   if (!exact) await keepWithinLimits(draft, dir);
+  for (const diff of diffs) await restoreForm(draft, diff);
 }
 
 /** The newest change made through carryover that still stands. Undoing again and again so goes further back. */

@@ -23,13 +23,15 @@ export async function rewriteNote(draft: Draft, dir: string, file: string, text:
   await draft.write(file, text);
   const { note } = await parsed(draft, dir, file);
   const listing = (await readListings(draft, dir)).get(file);
-  const isStale = listing && subjectOf(listing.block) && hookOf(note.description) !== hookOf(old.note.description);
+  // A row of a table, or a quoted line, would lose its shape.
+  const isPlain = listing && subjectOf(listing.block) && !/^\s*[|>]/.test(listing.block.text);
+  const isStale = isPlain && hookOf(note.description) !== hookOf(old.note.description);
   if (!listing || isStale) {
     const label = listing && linksIn(listing.block.text)[0]?.label;
     const title = label === titleOf(old.note.description) ? undefined : label;
     // A page has no room to grow, and a note that has just changed is not old.
     if (listing && listing.path !== indexPath(dir)) await unlist(draft, dir, new Set([file]));
-    const below = listing?.block.text.replace(/^.*\r?/, "") ?? "";
+    const below = withLineFeeds(listing?.block.text ?? "").replace(/^.*/, "");
     await putEntries(draft, dir, [
       { path: file, text: entryFor(dir, file, note.description, title) + below, type: note.type },
     ]);

@@ -41,6 +41,14 @@ export function storeSuite(open) {
     expect(next.complete || next.removed.includes(at("deep/b.md"))).toBe(true);
   });
 
+  test("finds the files of one folder that end in a text", async () => {
+    const { store, dir, at, save } = await opened();
+    await save({ "a.md": "---\nx: 1\n---\nOne\r\n", "b.md": "One", "c.md": "Two" });
+    await save({ "b.md": "Three" });
+    const alike = (folder) => store.write((transaction) => transaction.alike(folder, "One"));
+    expect([await alike(dir), await alike(at("deep"))]).toEqual([[at("a.md")], []]);
+  });
+
   test("applies all of a plan or none, and gives its inverse", async () => {
     const { store, at, save } = await opened();
     await save({ "a.md": "1" });

@@ -26,8 +26,39 @@ test.each([
     .filter((line) => line.includes("[Fact"));
   expect(entries.sort()).toEqual(files["memory/MEMORY.md"].trim().split("\n").sort());
   expect(box.json(["notes"])).toHaveLength(Object.keys(files).length);
+  expect(box.json(["search", "invoices"])[0].name).toBe("invoices-are-numbered-per-year");
+  expect(box.json(["search", "fact 1"])[0].name).toBe("fact-1");
   box.json(["undo"]);
   expect(snapshot(box.memoryDir)).toEqual(before);
+});
+
+test.each([
+  ["blank lines between entries", (links) => links.map((link) => `- ${link}\n`).join("\n")],
+  ["a table", (links) => `| Note |\n| --- |\n${links.map((link) => `| ${link} |\n`).join("")}`],
+  ["a quoted list", (links) => links.map((link) => `> - ${link}\n`).join("")],
+  ["CR line ends", (links) => links.map((link) => `- ${link} ${"long ".repeat(25)}\r`).join("")],
+  [
+    "headings, CRLF and a BOM",
+    (links) => `\uFEFF${links.map((link, i) => `${i % 30 ? "" : "## Part\r\nProse\r\n"}1. ${link}\r\n`).join("")}`,
+  ],
+])("a full index with %s is folded to 70%%, and no further", async (_, shape) => {
+  const index = shape(Array.from({ length: 220 }, (_, i) => `[Fact](fact-${i + 1}.md)`));
+  const box = sandbox({ ...facts(220), "memory/MEMORY.md": index });
+  const memory = await box.open();
+  expect((await memory.remember("New")).folding.cutLines).toBe(0);
+  expectSound(box.memoryDir);
+  const text = box.read("memory/MEMORY.md");
+  expect(Math.max(text.split("\n").length / 200, text.length / 25_000)).toBeCloseTo(0.7, 1);
+  expect(text.match(/fact-/g).length).toBeGreaterThan(60);
+  await memory.undo();
+  expect(box.read("memory/MEMORY.md")).toBe(index);
+});
+
+test("an entry that no page could hold stays, and its notes get entries of their own", async () => {
+  const links = Array.from({ length: 100 }, (_, i) => `[${"long ".repeat(60)}](fact-${i + 1}.md)`);
+  const box = sandbox({ ...facts(100), "memory/MEMORY.md": `- ${links.join(", ")}\n` });
+  expect((await (await box.open()).remember("New")).folding.cutLines).toBe(1);
+  expect(survey(box.memoryDir)).toEqual({ unreached: [], dead: [], overLimit: ["MEMORY.md"] });
 });
 
 test("old project notes go first, and nothing moves below 80%", async () => {

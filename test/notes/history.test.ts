@@ -101,6 +101,63 @@ test.each([false, true])(
   },
 );
 
+const WORDS = "Zanzibar ships quokkas";
+
+test.each(
+  Object.entries({
+    async "promoted and brought back"(memory) {
+      await memory.promote("note", { to: "project" });
+      await memory.instruct("More", { to: "project" });
+      await memory.undo();
+      await memory.undo();
+    },
+    async "promoted and edited out"(memory) {
+      await memory.promote("note", { to: "project" });
+      await memory.saveText({ to: "project" }, "Other\n", `- ${WORDS}\n`);
+    },
+    async "forgotten and saved under another name"(memory) {
+      await memory.forget("note");
+      await memory.remember(WORDS, { name: "renamed" });
+    },
+    "renamed by hand"(_, box) {
+      fs.renameSync(box.path("memory/note.md"), box.path("memory/renamed.md"));
+      box.write({ "memory/MEMORY.md": "- [Note](renamed.md)\n" });
+    },
+    async "listed on two lines"(memory, box) {
+      box.write({ "memory/MEMORY.md": "- [Note](note.md)\n  on quokkas\n" });
+      await memory.remember("Next");
+    },
+  }),
+)("erasing leaves no byte of a note that was %s", async (_, happen) => {
+  const box = sandbox();
+  const memory = await box.open();
+  await memory.remember(WORDS, { name: "note" });
+  box.json(["search", "quokkas"]);
+  await happen(memory, box);
+  await memory.erase(box.exists("memory/renamed.md") ? "renamed" : "note");
+  expect(Object.entries(snapshot(box.home)).flatMap(([file, bytes]) => (/quokka/.test(bytes) ? file : []))).toEqual([]);
+});
+
+test("a note keeps its mode and a link stays a link, through forget, undo, move and rename", async () => {
+  const box = sandbox({ "memory/a.md": "Private\n", "other/x": "" });
+  box.link("memory/z.md", "a.md");
+  fs.chmodSync(box.path("memory/a.md"), 0o640);
+  fs.utimesSync(box.path("memory/a.md"), 1e9, 1e9);
+  const modeOf = (file) => fs.lstatSync(box.path(file)).mode & 0o777;
+  const memory = await box.open();
+  const [moved] = (await memory.move("a", box.path("other"))).notes;
+  expect([modeOf(moved.path), fs.statSync(moved.path).mtimeMs]).toEqual([0o640, 1e12]);
+  await memory.undo();
+  for (const names of [["z"], ["a", "z"], ["z", "a"]]) {
+    await memory.forget(names);
+    expect(fs.readdirSync(box.memoryDir)).toEqual(names.includes("a") ? [] : ["a.md"]);
+    await memory.undo();
+    expect([modeOf("memory/a.md"), fs.readlinkSync(box.path("memory/z.md"))]).toEqual([0o640, "a.md"]);
+  }
+  await memory.memoryTool({ command: "rename", old_path: "/memories/a.md", new_path: "/memories/agents/a.md" });
+  expect(modeOf("memory/agents/a.md")).toBe(0o640);
+});
+
 test("move carries a note and its entry to another project, beside one of the same name, as one change", async () => {
   const box = sandbox({ ...facts(2), "other/x": "" });
   const other = await box.open({ cwd: "other" });

@@ -31,6 +31,27 @@ test("the same text twice is one note, and different text overwrites nothing", a
   expect(snapshot(box.memoryDir)).toEqual(before);
 });
 
+test("the same text is found under any name, whoever wrote it and wherever its entry has gone", async () => {
+  const box = sandbox(facts(200));
+  const memory = await box.open();
+  await memory.remember("Named once", { name: "own", description: "Other words" });
+  box.write({ "memory/feedback_tabs.md": "---\r\nname: Tabs\r\n---\r\n\r\nUse tabs\r\n---\r\nAlways\r\n" });
+  fs.appendFileSync(box.path("memory/MEMORY.md"), "- [Style](feedback_tabs.md) — indentation\n");
+  await memory.forget("fact-200");
+  const texts = { own: "Named once", feedback_tabs: "Use tabs\n---\nAlways", "fact-1": "Fact 1" };
+  for (const [name, text] of Object.entries(texts))
+    expect(await memory.remember(text)).toMatchObject({ name, status: "unchanged" });
+  expect((await memory.remember("Use spaces\n---\nAlways")).status).toBe("created");
+});
+
+test("an index with CR line ends is changed line by line", async () => {
+  const box = sandbox({ ...facts(2), "memory/MEMORY.md": "# Notes\r- [A](fact-1.md)\r- [B](fact-2.md)\r" });
+  const memory = await box.open();
+  await memory.forget("fact-2");
+  await memory.remember("New");
+  expect(box.read("memory/MEMORY.md")).toBe("# Notes\r- [A](fact-1.md)\r- [New](new.md) — New\r");
+});
+
 test.each([
   ...[
     "本番は金曜に出さない",
@@ -67,6 +88,9 @@ test.each([
   ["", "\n"],
   ["owner: [ops\n", "\n"],
   ["metadata:\n    type: user\n    modified: 2020-01-01\n", "\r\n"],
+  ["metadata:\n# kept\n  type: user\n\n  modified: 2020-01-01 # by hand\nlast: 1\n", "\n"],
+  ["metadata: { modified: 2020-01-01, type: user }\n", "\n"],
+  ["'modified': 2020-01-01\n", "\r"],
 ])("front matter written by hand stays as it is, with %j in it", async (extra, eol) => {
   const fields = `name: Release Steps\ndescription: Ship after ticket #58 closes\nreviewed: 2025-03-04\nbuild: 007\n# ask ops first\n${extra}`;
   const box = sandbox({ "memory/release.md": `---\n${fields}---\n\nOld\n`.replaceAll("\n", eol) });
@@ -77,6 +101,7 @@ test.each([
     : `${fields}modified: ${saved.modified}\n`;
   expect(box.read("memory/release.md")).toBe(`---\n${stamped}---\n\nNew\n`.replaceAll("\n", eol));
   expect(await memory.notes()).toMatchObject([{ name: "release", description: "Ship after ticket #58 closes" }]);
+  expect(await memory.search("ticket closes")).toMatchObject([{ name: "release" }]);
 });
 
 test("notes in either layout, with no front matter or with invalid YAML are all listed", async () => {
@@ -129,6 +154,12 @@ test("a note saved in a worktree outlives it, and every spelling of a folder is 
     box.json(["-C", dir, "remember", `Fact ${i}`]);
   box.git(["worktree", "remove", "../fix"]);
   expect(box.json(["notes"])).toHaveLength(3);
+  expect(
+    box
+      .json(["search", "fact"])
+      .map(({ name }) => name)
+      .sort(),
+  ).toEqual(["fact-0", "fact-1", "fact-2"]);
   expectSound(box.memoryDir);
 });
 

@@ -4,6 +4,7 @@ import path from "node:path";
 import { findSecrets } from "../../secrets/index.ts";
 import { MIB, readBytes } from "../../system/files.ts";
 import type { Database } from "../../system/sqlite.ts";
+import { endingOf } from "../fingerprint.ts";
 import type { Drift, StoredFile } from "../store.ts";
 import { listFiles, statFile } from "./listing.ts";
 
@@ -26,8 +27,11 @@ export const isFollowed = (database: Database, folder: string): boolean =>
 export function markSeen(database: Database, file: string, text: string | null | undefined, version = ""): void {
   if (typeof text !== "string") database.run("DELETE FROM seen WHERE path = ?", file);
   // As JSON, because the driver ends a string at its first NUL.
-  else database.run("INSERT OR REPLACE INTO seen VALUES (?, ?, ?)", file, version, JSON.stringify(text));
+  else database.run("REPLACE INTO seen VALUES (?, ?, ?, ?)", file, version, endingOf(text), JSON.stringify(text));
 }
+
+export const seenAlike = (database: Database, text: string): string[] =>
+  database.all<{ path: string }>("SELECT path FROM seen WHERE ending = ?", endingOf(text)).map((row) => row.path);
 
 export function markSeenAsItIs(database: Database, file: string): void {
   const version = statFile(file)?.version;

@@ -1,6 +1,10 @@
 import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
 
 const DISK_FULL = ["ENOSPC", "EDQUOT", "SQLITE_FULL"];
+const REASONS: Record<string, string> = {
+  SQLITE_FULL: "no space left on device",
+  SQLITE_IOERR_WRITE: "a quota or a limit on file size was reached, or the disk failed",
+};
 
 /** Runs `work`, and words any failure as one to write `file`. */
 export function writing<T>(file: string, work: () => T): T {
@@ -9,7 +13,7 @@ export function writing<T>(file: string, work: () => T): T {
   } catch (cause) {
     if (cause instanceof CarryoverError) throw cause;
     const code = codeOf(cause) ?? "";
-    const reason = code === "SQLITE_FULL" ? "no space left on device" : causeOf(cause);
+    const reason = REASONS[code] ?? causeOf(cause);
     const step = DISK_FULL.includes(code) ? "Free some space" : "Check that it can be written";
     throw new CarryoverError("unwritable", `Cannot write ${file}: ${reason}.`, {
       hint: `Nothing was changed. ${step}, and try again.`,

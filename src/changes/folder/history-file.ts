@@ -14,7 +14,8 @@ const SCHEMA = `
   CREATE TABLE changes (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, json TEXT NOT NULL);
   CREATE TABLE touched (folder TEXT, seq INTEGER, path TEXT, PRIMARY KEY (folder, seq, path)) WITHOUT ROWID;
   CREATE TABLE folders (folder TEXT PRIMARY KEY) WITHOUT ROWID;
-  CREATE TABLE seen (path TEXT NOT NULL UNIQUE, version TEXT NOT NULL, json TEXT NOT NULL);
+  CREATE TABLE seen (path TEXT NOT NULL UNIQUE, version TEXT NOT NULL, ending TEXT NOT NULL, json TEXT NOT NULL);
+  CREATE INDEX seen_ending ON seen (ending);
   PRAGMA user_version = ${FORMAT}`;
 
 const formatOf = (database: Database): number | undefined =>

@@ -11,6 +11,7 @@ import {
   backUp,
   checkBefore,
   cleanUp,
+  flushFolders,
   isSwapped,
   putBack,
   removeFile,
@@ -82,10 +83,11 @@ export function applyToFiles(
     return { file, check, step: { ...writing(file.path, () => stepFor(file, `${tag}-${i}`)), version } };
   });
   const steps = work.map(({ step }) => step);
-  const made = new Map(work.map(({ file, step }) => [file.path, step.madeFolder]));
+  const made = new Map(work.map(({ file, step }) => [file.path, step]));
+  const traitsOf = (file: string) => ({ madeFolder: made.get(file)?.madeFolder, form: made.get(file)?.form });
   const change = given && {
     ...given,
-    files: given.files.map((diff) => ({ ...diff, madeFolder: made.get(diff.path) })),
+    files: given.files.map((diff) => ({ ...diff, ...traitsOf(diff.path) })),
   };
 
   const swapped: Step[] = [];
@@ -102,10 +104,12 @@ export function applyToFiles(
     }
     writing(swapping, () => fs.renameSync(staging, swapping));
     for (const { file, check, step } of work) {
-      check();
+      // Deleting a link loses no text, and what it points to may have gone a step earlier.
+      if (!step.form?.link) check();
       writing(file.path, () => swap(step));
       swapped.push(step);
     }
+    flushFolders(steps);
     if (change) record(change);
   } catch (error) {
     writing(staging, () => {
@@ -123,6 +127,9 @@ export function applyToFiles(
     // The change stands, and the next writer clears up.
   }
   return plan
-    .map(({ path, before, after }) => ({ path, before: after, after: before, prune: made.get(path) }))
+    .map(({ path, before, after }) => {
+      const { madeFolder: prune, form } = traitsOf(path);
+      return { path, before: after, after: before, prune, form };
+    })
     .reverse();
 }

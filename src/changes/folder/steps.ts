@@ -7,7 +7,7 @@ import { readBytes, statOf } from "../../system/files.ts";
 import { ancestors, isInside, realPath } from "../../system/paths.ts";
 import { requireHome } from "../../workspace/places.ts";
 import { landingOf } from "../landing.ts";
-import type { FileChange } from "../plan.ts";
+import type { FileChange, Form } from "../plan.ts";
 import { versionOf } from "./listing.ts";
 
 /** What the journal keeps of a file: where things are, and none of its text. */
@@ -21,6 +21,16 @@ export interface Step {
   version: string;
   madeFolder?: string;
   prune?: string;
+  /** Of a file that is deleted. */
+  form?: Form;
+}
+
+/** True too of a link that leads nowhere. */
+const isThere = (file: string): boolean => fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+
+function formOf(file: string): Form {
+  const mode = fs.statSync(file).mode & 0o7777;
+  return fs.lstatSync(file).isSymbolicLink() ? { mode, link: fs.readlinkSync(file) } : { mode };
 }
 
 /** `lossy` allows a file that is not UTF-8, whose text does not hold all of its bytes. */
@@ -49,18 +59,27 @@ export function stepFor({ path: file, before, after, prune }: FileChange, tag: s
     version: "",
     madeFolder: before === null ? ancestors(path.dirname(target)).findLast((dir) => !fs.existsSync(dir)) : undefined,
     prune,
+    form: after === null ? formOf(file) : undefined,
   };
 }
 
-export function stage({ target, staged, madeFolder }: Step, { after: text, modified }: FileChange): void {
+export function stage(
+  { target, staged, madeFolder }: Step,
+  { after: text, modified, form, movedFrom }: FileChange,
+): void {
   if (!staged || text === null) return;
   if (madeFolder) fs.mkdirSync(path.dirname(target), { recursive: true });
-  const old = statOf(target);
-  const descriptor = fs.openSync(staged, "wx", old ? 0o600 : 0o666);
+  if (form?.link) {
+    fs.symlinkSync(form.link, staged);
+    return;
+  }
+  const old = statOf(movedFrom ?? target);
+  const mode = old?.mode ?? form?.mode;
+  const descriptor = fs.openSync(staged, "wx", mode === undefined ? 0o666 : 0o600);
   try {
     fs.writeFileSync(descriptor, text);
     if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, old.uid, old.gid);
-    if (old) fs.fchmodSync(descriptor, old.mode);
+    if (mode !== undefined) fs.fchmodSync(descriptor, mode);
     if (modified) fs.futimesSync(descriptor, new Date(), Date.parse(modified) / 1000);
     fs.fdatasyncSync(descriptor);
   } finally {
@@ -81,12 +100,25 @@ export function backUp({ target, staged, backup }: Step): void {
 /** Making a backup changes the time of the last change to the file's links, so that part of the version is left out. */
 export const steadyVersion = (file: string): string => versionOf(statOf(file)).replace(/:[^:]*$/, "");
 
-export const isSwapped = ({ staged, backup = "" }: Step): boolean =>
-  staged ? !fs.existsSync(staged) : fs.existsSync(backup);
+export const isSwapped = ({ staged, backup = "" }: Step): boolean => (staged ? !isThere(staged) : isThere(backup));
 
 export function swap({ target, staged, backup }: Step): void {
   if (staged) fs.renameSync(staged, target);
   else if (backup) fs.renameSync(target, backup);
+}
+
+/** A rename outlives a power cut only once its folder is flushed. */
+export function flushFolders(steps: Step[]): void {
+  for (const dir of new Set(steps.map(({ target }) => path.dirname(target)))) {
+    let descriptor: number | undefined;
+    try {
+      descriptor = fs.openSync(dir, "r");
+      fs.fsyncSync(descriptor);
+    } catch {
+      // Windows and some network file systems cannot.
+    }
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
 }
 
 export function putBack({ target, backup }: Step): void {
@@ -116,5 +148,5 @@ export function cleanUp(steps: Step[], applied: boolean): void {
 
 /** `fs.rmSync` would do, but loads more code than all of a save runs. */
 export function removeFile(file: string): void {
-  if (fs.lstatSync(file, { throwIfNoEntry: false })) fs.unlinkSync(file);
+  if (isThere(file)) fs.unlinkSync(file);
 }

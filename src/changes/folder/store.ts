@@ -4,7 +4,7 @@ import { isInside } from "../../system/paths.ts";
 import { makeDataFolder } from "../../workspace/data.ts";
 import type { Places } from "../../workspace/places.ts";
 import type { Change, Store, StoreReader, Transaction } from "../store.ts";
-import { baselineOf, findDrift, followable, isFollowed, markSeen, markSeenAsItIs } from "./drift.ts";
+import { baselineOf, findDrift, followable, isFollowed, markSeen, markSeenAsItIs, seenAlike } from "./drift.ts";
 import { HistoryFile, putChange, selectChanges } from "./history-file.ts";
 import { applyToFiles, recover } from "./journal.ts";
 import { listFiles, statFile } from "./listing.ts";
@@ -48,6 +48,8 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
       for (const file of change ? real : []) texts.set(file.path, await followable(file.after));
       return real.length > 0 ? applyToFiles(dataDir, real, change, (done) => enter(done, texts)) : [];
     },
+    alike: async (folder, text) =>
+      history.read((database) => seenAlike(database, text))?.filter((file) => isInside(folder, file)) ?? [],
     async record(folder, found) {
       const start = history.read((database) => isFollowed(database, folder)) ? undefined : await baselineOf(folder);
       if (found.length === 0 && !start) return;

@@ -20,8 +20,10 @@ const SCHEMA = `
     revision bigint NOT NULL,
     modified timestamptz NOT NULL,
     content bytea NOT NULL,
+    ending text COLLATE "C" NOT NULL,
     PRIMARY KEY (namespace, path));
   CREATE INDEX ON carryover_files (namespace, revision);
+  CREATE INDEX ON carryover_files (namespace, ending);
   CREATE TABLE carryover_changes (
     namespace text COLLATE "C" REFERENCES carryover_namespaces ON DELETE CASCADE,
     id text COLLATE "C",

@@ -1,8 +1,10 @@
 import { CarryoverError } from "../../system/errors.ts";
+import { isInside } from "../../system/paths.ts";
+import { endingOf } from "../fingerprint.ts";
 import type { Change, FileChange, StoredFile, Transaction } from "../store.ts";
 import type { Query } from "./connection.ts";
 import { readerOf } from "./reader.ts";
-import { keyOf } from "./schema.ts";
+import { keyOf, pathOf } from "./schema.ts";
 
 const PUT_FILES = `
   WITH raised AS (
@@ -10,11 +12,12 @@ const PUT_FILES = `
     SET revision = n.revision + 1, era = CASE WHEN cardinality($2::text[]) > 0 THEN excluded.era ELSE n.era END
     RETURNING revision),
   deleted AS (DELETE FROM carryover_files WHERE namespace = $1 AND path = ANY ($2))
-  INSERT INTO carryover_files (namespace, path, revision, modified, content)
-  SELECT $1, path, revision, coalesce(modified::timestamptz, clock_timestamp()), decode(content, 'base64')
-  FROM raised, unnest($3::text[], $4::text[], $5::text[]) AS file (path, modified, content)
+  INSERT INTO carryover_files (namespace, path, revision, modified, content, ending)
+  SELECT $1, path, revision, coalesce(modified::timestamptz, clock_timestamp()), decode(content, 'base64'), ending
+  FROM raised, unnest($3::text[], $4::text[], $5::text[], $6::text[]) AS file (path, modified, content, ending)
   ON CONFLICT (namespace, path) DO UPDATE
-  SET revision = excluded.revision, modified = excluded.modified, content = excluded.content`;
+  SET revision = excluded.revision, modified = excluded.modified, content = excluded.content, ending = excluded.ending`;
+const ALIKE = "SELECT path FROM carryover_files WHERE namespace = $1 AND ending = $2";
 const PUT_CHANGE = `
   INSERT INTO carryover_changes (namespace, id, folders, paths, json) VALUES ($1, $2, $3, $4, $5)
   ON CONFLICT (namespace, id) DO UPDATE SET folders = excluded.folders, paths = excluded.paths, json = excluded.json`;
@@ -39,7 +42,7 @@ export function transactionOf(query: Query, namespace: string): Transaction {
 
   async function putFiles(files: FileChange[]): Promise<void> {
     const written = files.flatMap(({ after, ...file }) =>
-      after === null ? [] : { ...file, bytes: Buffer.from(after) },
+      after === null ? [] : { ...file, bytes: Buffer.from(after), ending: endingOf(after) },
     );
     await query(
       PUT_FILES,
@@ -48,6 +51,7 @@ export function transactionOf(query: Query, namespace: string): Transaction {
       written.map(({ path }) => keyOf(path)),
       written.map(({ modified }) => modified ?? null),
       written.map(({ bytes }) => bytes.toString("base64")),
+      written.map(({ ending }) => ending),
     );
     for (const { path } of files) texts.delete(path);
   }
@@ -82,6 +86,10 @@ export function transactionOf(query: Query, namespace: string): Transaction {
       await putFiles([...last.values()]);
       if (change) await putChange(change);
       return real.map(({ path, before, after }) => ({ path, before: after, after: before })).reverse();
+    },
+    async alike(folder, text) {
+      const rows = await query<{ path: string }>(ALIKE, namespace, endingOf(text));
+      return rows.map(({ path }) => pathOf(path)).filter((file) => isInside(folder, file));
     },
     // There is never any drift to record.
     record: async () => {},

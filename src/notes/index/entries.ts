@@ -9,14 +9,16 @@ export interface Block {
   text: string;
   /** The absolute paths of the Markdown files that it links to. */
   targets: string[];
-  /** A list item with such a link, or a line that starts with one. */
+  /** A list item or a table row with such a link, or a line that starts with one. */
   isEntry: boolean;
   inert?: boolean;
 }
 
 const LIST_ITEM = /^\s*([-*+]|\d+[.)])\s/;
+const ROW_OR_QUOTED_ITEM = /^\s*(\||>\s*[-*+]\s)/;
 const TITLE_WORDS = 3;
 const MAX_TITLE = 40;
+const MAX_SOUGHT = 20;
 
 export const isListItem = (line: string): boolean => LIST_ITEM.test(line);
 export const targetOf = (file: string, link: Link): string => path.resolve(path.dirname(file), link.target);
@@ -24,13 +26,20 @@ export const joined = (blocks: Block[]): string => blocks.map(({ text }) => text
 
 const indentOf = (line: string): number => line.search(/[^ \t]|$/);
 
+/** A quick test that spares parsing. False only if `text` has no link to any of `files`. */
+export function mayLinkTo(text: string, files: Set<string>): boolean {
+  if (!text.includes("](") && !text.includes("]]")) return false;
+  if (files.size > MAX_SOUGHT || text.includes("%")) return true;
+  return [...files].some((file) => text.includes(path.basename(file, ".md")));
+}
+
 export function parseBlocks(file: string, text: string): Block[] {
   const blocks: Block[] = [];
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   if (bom) blocks.push({ text: bom, targets: [], isEntry: false, inert: true });
   for (const { text: line, links, inert } of linkedLines(text.slice(bom.length))) {
     const targets = links.flatMap((link) => (link.target.endsWith(".md") ? [targetOf(file, link)] : []));
-    const isEntry = targets.length > 0 && (isListItem(line) || links[0]?.start === 0);
+    const isEntry = targets.length > 0 && (isListItem(line) || links[0]?.start === 0 || ROW_OR_QUOTED_ITEM.test(line));
     const last = blocks.at(-1);
     if (last?.isEntry && !isEntry && !inert && line.trim() && indentOf(line) > indentOf(last.text)) {
       last.text += line;

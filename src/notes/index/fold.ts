@@ -1,14 +1,13 @@
 // Keeps MEMORY.md short of its limits by moving entries, word for word, to pages that it links to.
 import type { Draft } from "../../changes/draft.ts";
-import { countLineEnds } from "../../markdown/lines.ts";
-import { withLineEnd } from "../../markdown/split-lines.ts";
+import { splitLines, withLineEnd } from "../../markdown/split-lines.ts";
 import { fillOf, loadIndex, NEARLY_FULL, PRUNED } from "../index-limits.ts";
 import { indexPath, isNoteFile, nameOf, pageAt } from "../names.ts";
 import { readNoteAt } from "../read.ts";
 import { type Block, entryFor, joined, parseBlocks } from "./entries.ts";
 import { readIndexFiles } from "./pages.ts";
 import { withLinesOnTop } from "./place.ts";
-import { shelve } from "./shelve.ts";
+import { fitsPage, shelve } from "./shelve.ts";
 
 export interface Folding {
   /** How many entries moved, and to which pages. */
@@ -18,23 +17,32 @@ export interface Folding {
   cutLines: number;
 }
 
+const isBlank = (block: Block | undefined): boolean => block?.text.trim() === "";
+
 /** The entries that may move, in the order in which they should: what the user said of themselves and the work goes last. */
-async function movable(draft: Draft, dir: string, blocks: Block[], keep: Set<string>): Promise<string[]> {
+async function movable(draft: Draft, dir: string, blocks: Block[], keep: Set<string>) {
   const ranked = [];
-  for (const block of blocks) {
-    if (!block.isEntry || block.targets.some((target) => keep.has(target) || pageAt(dir, target))) continue;
-    const note = (await readNoteAt(draft.store, dir, block.targets[0] ?? "").catch(() => undefined))?.note;
+  for (const [i, { isEntry, targets, text }] of blocks.entries()) {
+    if (!isEntry || targets.some((target) => keep.has(target) || pageAt(dir, target)) || !fitsPage(text)) continue;
+    const note = (await readNoteAt(draft.store, dir, targets[0] ?? "").catch(() => undefined))?.note;
     const lasting = Number(note?.type === "user" || note?.type === "feedback");
-    ranked.push({ text: block.text, lasting, time: note ? Date.parse(note.modified) : 0 });
+    const lines = splitLines(text).length + Number(isBlank(blocks[i - 1]) && isBlank(blocks[i + 1]));
+    ranked.push({ text, lines, lasting, time: note ? Date.parse(note.modified) : 0 });
   }
-  return ranked.sort((a, b) => a.lasting - b.lasting || a.time - b.time).map(({ text }) => text);
+  return ranked.sort((a, b) => a.lasting - b.lasting || a.time - b.time);
 }
 
 /** Splits the entries that `isTaken` picks, in the order in which they stood, from the rest of the index. */
 function takeOut(dir: string, index: string, isTaken: (block: Block) => boolean): { rest: string; taken: string[] } {
   const blocks = parseBlocks(indexPath(dir), index);
-  const taken = new Set(blocks.filter((block) => block.isEntry && isTaken(block)));
-  return { rest: joined(blocks.filter((block) => !taken.has(block))), taken: [...taken].map(({ text }) => text) };
+  const taken = new Set<Block | undefined>(blocks.filter((block) => block.isEntry && isTaken(block)));
+  const rest: Block[] = [];
+  for (const [i, block] of blocks.entries()) {
+    // The blank lines between entries would otherwise pile up, and fill the index by themselves.
+    const isSpare = taken.has(blocks[i - 1]) && isBlank(block) && (rest.length === 0 || isBlank(rest.at(-1)));
+    if (!taken.has(block) && !isSpare) rest.push(block);
+  }
+  return { rest: joined(rest), taken: blocks.flatMap((block) => (taken.has(block) ? block.text : [])) };
 }
 
 /** Where prose alone overflows, what must load goes above it, and the notes that it links to are listed on a page too. */
@@ -72,9 +80,9 @@ export async function foldIndex(draft: Draft, dir: string, keep = new Set<string
   while (size.fill > PRUNED && queue.length > 0) {
     const leaving = new Set<string>();
     for (let { lines, chars } = size; fillOf(lines, chars) > PRUNED && queue.length > 0; ) {
-      const text = queue.pop() ?? "";
+      const { text = "", lines: freed = 0 } = queue.pop() ?? {};
       leaving.add(text.trimEnd());
-      [lines, chars] = [lines - countLineEnds(withLineEnd(text, "\n")), chars - text.length];
+      [lines, chars] = [lines - freed, chars - text.length];
     }
     const { rest, taken } = takeOut(dir, index, ({ text }) => leaving.has(text.trimEnd()));
     index = await shelve(draft, dir, rest, taken, 1, written);

@@ -11,7 +11,7 @@ function insertAt(blocks: Block[], at: number, lines: string): string {
   const [head, next] = [joined(blocks.slice(0, at)), blocks[at]];
   const gap = next && !isBlank(next) && !(isListItem(next.text) && /^\S/.test(next.text)) ? eol : "";
   return (
-    (head.includes("\n") || head.trim() ? appendLines(head, lines) : head + withLineEnd(lines, eol)) +
+    (/[\r\n]/.test(head) || head.trim() ? appendLines(head, lines) : head + withLineEnd(lines, eol)) +
     gap +
     joined(blocks.slice(at))
   );

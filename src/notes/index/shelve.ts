@@ -12,6 +12,10 @@ import { withLinesOnTop } from "./place.ts";
 /** With more links than this to pages of one level, the older ones move to a page of the next. */
 const MAX_PAGE_LINKS = 6;
 
+/** Whether a page that holds only this entry is within the limits. */
+export const fitsPage = (entry: string): boolean =>
+  fillOf(countLineEnds(entry) + 3, `${PAGE_HEADING}\r\n\r\n${entry}`.length) <= 1;
+
 function pageLink(page: Page): string {
   const label = page.level > 1 ? `Pages of older notes, list ${page.number}` : `Older notes, page ${page.number}`;
   return `- ${formatLink(label, pageName(page))} — more of this index; read it if nothing here fits`;

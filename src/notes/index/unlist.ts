@@ -4,7 +4,7 @@ import type { Draft } from "../../changes/draft.ts";
 import { formatLink, type Link, linkedLines } from "../../markdown/links.ts";
 import { relativePosix } from "../../system/paths.ts";
 import { isIndexFile, pageAt } from "../names.ts";
-import { joined, parseBlocks, subjectOf, targetOf } from "./entries.ts";
+import { joined, mayLinkTo, parseBlocks, subjectOf, targetOf } from "./entries.ts";
 import { isEmptyPage, readIndexFiles } from "./pages.ts";
 
 /** `text` with each link for which `replace` gives a string replaced by it. */
@@ -33,7 +33,7 @@ export function redirected(file: string, link: Link, target: string): string {
  * keep a `[[name]]`, which promises no file.
  */
 export function withoutLinksTo(dir: string, file: string, text: string, gone: Set<string>): string {
-  const blocks = parseBlocks(file, text);
+  const blocks = mayLinkTo(text, gone) ? parseBlocks(file, text) : [];
   if (!blocks.some(({ targets }) => targets.some((target) => gone.has(target)))) return text;
   const isIndex = isIndexFile(dir, file);
   const kept = joined(isIndex ? blocks.filter((block) => !gone.has(subjectOf(block) ?? "")) : blocks);

@@ -7,7 +7,7 @@ import { checkText } from "../accept.ts";
 import { restamp } from "../format.ts";
 import { isNoteFile } from "../names.ts";
 import { type CommandOf, fileAt, missing } from "./commands.ts";
-import { numbered } from "./view.ts";
+import { numbered, toolLines } from "./view.ts";
 
 const SNIPPET_LINES = 2;
 
@@ -53,7 +53,7 @@ export async function replace(draft: Draft, dir: string, command: CommandOf<"str
 export async function insert(draft: Draft, dir: string, command: CommandOf<"insert">): Promise<string> {
   const [file, at] = [fileAt(dir, command.path), command.insert_line];
   const text = await textAt(draft, file, command.path);
-  const last = countLineEnds(text) + 1;
+  const last = toolLines(text).length;
   if (!Number.isInteger(at) || at < 0 || at > last) {
     const range = `It should be within the range of lines of the file: [0, ${last}]`;
     throw new CarryoverError("bad-input", `Invalid \`insert_line\` parameter: ${at}. ${range}`);

@@ -60,6 +60,7 @@ export async function rename(draft: Draft, dir: string, command: CommandOf<"rena
   for (const [file, place] of places) {
     const text = (await draft.read(file)) ?? "";
     await draft.write(place, file.endsWith(".md") ? relinked(file, text) : text);
+    await draft.inherit(place, { movedFrom: file, modified: (await draft.store.stat(file))?.modified });
     await draft.write(file, null, top);
   }
   await rewriteLinking(draft, dir, relinked);

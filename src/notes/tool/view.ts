@@ -1,4 +1,5 @@
 import type { StoreReader } from "../../changes/store.ts";
+import { lineEndOf } from "../../markdown/split-lines.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { ancestors, isInside, relativePosix } from "../../system/paths.ts";
 import { type CommandOf, fileAt, missing, toolPathOf } from "./commands.ts";
@@ -7,6 +8,9 @@ const DEPTH = 2;
 
 export const numbered = (lines: string[], first: number): string =>
   lines.map((line, i) => `${String(first + i).padStart(6)}\t${line.replace(/\r$/, "")}`).join("\n");
+
+/** A text that ends in a line end has an empty last line, as the tool counts. */
+export const toolLines = (text: string): string[] => text.split(lineEndOf(text).slice(-1));
 
 function sizeInWords(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log2(bytes || 1) / 10));
@@ -36,7 +40,7 @@ export async function view(store: StoreReader, dir: string, { path, view_range }
   const file = fileAt(dir, path);
   const text = (await store.stat(file)) && (await store.read(file));
   if (text === null) return viewFolder(store, dir, file, path);
-  const lines = text.split("\n");
+  const lines = toolLines(text);
   const [from = 1, to = -1] = Array.isArray(view_range) ? view_range : [];
   const first = Math.max(1, from);
   if (![from, to].every(Number.isInteger) || first > lines.length || (to !== -1 && to < first)) {
