@@ -1,3 +1,111 @@
+import type { RemoteCopies } from "../sync/leave.ts";
+import type { Synced } from "../sync/report.ts";
+import type { SyncStatus } from "../sync/status.ts";
+import type { SyncOptions } from "../sync/sync.ts";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { statOf } from "../system/files.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+import { notebookOf } from "./notes.ts";
+import { recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 
-export const syncApi = (_runtime: Runtime) => ({});
+export type { RemoteCopies, Synced, SyncOptions, SyncStatus };
+
+export interface SyncFailure {
+  project: string;
+  error: string;
+}
+
+const links = () => import("../sync/link.ts");
+
+/** For the hooks: starts a short detached sync if the project has `--auto` on. If not, it costs one look at the disk. */
+export async function startAutoSync(workspace: Workspace): Promise<boolean> {
+  if (!workspace.autoMemory.enabled || !(await links()).readLink(workspace, workspace.root)?.auto) return false;
+  (await import("../sync/detach.ts")).startDetached(workspace);
+  return true;
+}
+
+/** For `purge`, before it deletes the notes: stops the sync of the project at `root`. Null if it had none. */
+export async function stopSync(
+  workspace: Workspace,
+  root: string,
+  { dryRun = false } = {},
+): Promise<RemoteCopies | null> {
+  return (await import("../sync/leave.ts")).stop(workspace, root, dryRun);
+}
+
+/** For `forget --forever`, after it has erased the notes at `paths`. The next sync deletes them on other machines too. */
+export async function eraseFromSync(workspace: Workspace, paths: string[]): Promise<RemoteCopies[]> {
+  return (await import("../sync/leave.ts")).erase(workspace, paths);
+}
+
+/** For `relink`, after the notes have moved: the sync of the project that was at `from` goes on in `workspace`. */
+export async function relinkSync(workspace: Workspace, from: string): Promise<void> {
+  return (await import("../sync/leave.ts")).relink(workspace, from, workspace.root, workspace.autoMemory.dir);
+}
+
+async function syncIn(runtime: Runtime, workspace: Workspace, options: SyncOptions): Promise<Synced> {
+  if (runtime.options.store || runtime.options.agent !== undefined) {
+    throw new CarryoverError("bad-input", "Only a project's own memory folder is synced.", {
+      hint: "Open the memory with no store and no agent.",
+    });
+  }
+  return (await import("../sync/sync.ts")).sync(workspace, () => notebookOf(runtime, workspace), options);
+}
+
+export const syncApi = (runtime: Runtime) => ({
+  /** Merges this project's notes with those on its git remote, in both directions. */
+  sync: async (options: SyncOptions = {}): Promise<Synced> => syncIn(runtime, runtime.workspace(), options),
+
+  /** Syncs the projects at `roots`, or else each one that is synced and still there. One failure does not stop the rest. */
+  async syncProjects(options: Omit<SyncOptions, "name"> = {}, roots?: string[]): Promise<(Synced | SyncFailure)[]> {
+    const workspace = runtime.workspace();
+    const { checkedRemote } = await import("../sync/address.ts");
+    const remote =
+      options.remote === undefined ? undefined : checkedRemote(options.remote, workspace.cwd, workspace.home);
+    const results: (Synced | SyncFailure)[] = [];
+    for (const project of roots ?? (await links()).readLinks(workspace).map(({ root }) => root)) {
+      const there = workspaceAt(workspace, project);
+      if (there.root !== project || !statOf(project)) {
+        results.push({
+          project,
+          error: "The project is no longer there. See `carryover relink` and `carryover purge`.",
+        });
+      } else {
+        results.push(
+          await syncIn(runtime, there, { ...options, remote }).catch((error) => ({ project, error: causeOf(error) })),
+        );
+      }
+    }
+    return results;
+  },
+
+  /** The remotes that this machine's projects use. An `address` may hold a password: show the `label`. */
+  async syncRemotes(): Promise<{ address: string; label: string }[]> {
+    const { shown } = await import("../sync/address.ts");
+    const addresses = new Set((await links()).readLinks(runtime.workspace()).map(({ remote }) => remote));
+    return [...addresses].map((address) => ({ address, label: shown(address) }));
+  },
+
+  /** The roots of the projects on this machine that are not synced, and whose notes `remote` has. */
+  async syncOffers(remote: string): Promise<string[]> {
+    const workspace = runtime.workspace();
+    (await import("../workspace/agent-mark.ts")).requirePerson(workspace.env, "sync REMOTE --all-projects");
+    const address = (await import("../sync/address.ts")).checkedRemote(remote, workspace.cwd, workspace.home);
+    const roots = (await recallApi(runtime).projects()).flatMap(({ root }) => root ?? []);
+    return (await import("../sync/offers.ts")).matchingProjects(workspace, address, [workspace.root, ...roots]);
+  },
+
+  /** How this project's sync stands, from the disk alone. Null if it has none. */
+  async syncStatus(): Promise<SyncStatus | null> {
+    const workspace = runtime.workspace();
+    const link = (await links()).readLink(workspace, workspace.root);
+    return link ? (await import("../sync/status.ts")).statusOf(link) : null;
+  },
+
+  /** Stops this project's sync. Its notes stay, here and on the remote. */
+  async stopSync(options: { dryRun?: boolean } = {}): Promise<RemoteCopies | null> {
+    const workspace = runtime.workspace();
+    return stopSync(workspace, workspace.root, options);
+  },
+});

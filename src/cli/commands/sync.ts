@@ -1,0 +1,123 @@
+import type { RemoteCopies, Synced, SyncFailure, SyncOptions, SyncStatus } from "../../index.ts";
+import { CarryoverError, codeOf } from "../../system/errors.ts";
+import { type Call, command } from "../command.ts";
+import { BULK_OPTIONS, confirmed } from "../confirm.ts";
+import { lines, paragraphs } from "../layout.ts";
+import { remoteCopiesInWords, syncedInWords, syncStatusInWords } from "../sync-words.ts";
+import { isTerminal, style } from "../terminal.ts";
+
+const OPTIONS = {
+  name: { value: "NAME", help: "What to call this project on the remote, the same on each machine" },
+  auto: { help: "From now on, also sync when a session starts and ends" },
+  "no-auto": { help: "From now on, sync only when asked" },
+  "all-projects": { help: "Sync each project that you have chosen, and offer those that the remote has" },
+  status: { help: "Show what is unsent or failed, without the network" },
+  stop: { help: "Stop syncing this project; its notes stay, here and on the remote" },
+  background: { help: "Ask for no password and give up soon, as the hooks do" },
+  ...BULK_OPTIONS,
+} as const;
+
+type SyncCall = Call<typeof OPTIONS>;
+type All = { projects: (Synced | SyncFailure)[]; offered: string[] };
+type Result = Synced | All | { status: SyncStatus | null } | { stopped: RemoteCopies | null };
+
+function checkOptions({ args, options }: SyncCall): void {
+  const changes = args.length > 0 || options.name !== undefined || options.auto || options["no-auto"];
+  const clashes = [
+    [options.auto, options["no-auto"]],
+    [options.name, options["all-projects"]],
+    [options.status, options.stop, changes || options["all-projects"]],
+  ];
+  if (clashes.every((group) => group.filter(Boolean).length < 2)) return;
+  throw new CarryoverError("bad-input", "Those options do not go together.", { hint: "See `carryover sync --help`." });
+}
+
+/** A project that is new to sync may go where the others do, once the user agrees. */
+async function usualRemote({ memory, options, short }: SyncCall): Promise<string | undefined> {
+  const [only, other] = await memory.syncRemotes();
+  if (!only || other || options.background) return undefined;
+  await confirmed(
+    options,
+    `This project is not synced yet. Your others use ${short(only.label)}.`,
+    "Send its notes there too?",
+  );
+  return only.address;
+}
+
+async function syncAll({ args: [named], options, memory, short }: SyncCall, how: SyncOptions): Promise<All> {
+  const remotes = named !== undefined ? [named] : (await memory.syncRemotes()).map(({ address }) => address);
+  const offers = new Map<string, string[]>();
+  for (const remote of remotes) {
+    // A known remote that cannot be reached is reported with its projects, and an agent is offered nothing.
+    offers.set(
+      remote,
+      await memory.syncOffers(remote).catch((error) => (named === undefined ? [] : Promise.reject(error))),
+    );
+  }
+  const offered = [...new Set([...offers.values()].flat())];
+  const plan = lines("The remote has notes for:", ...offered.map((root) => `  ${short(root)}`));
+  const asks = offered.length > 0 && (named !== undefined || options.yes || isTerminal("stdin"));
+  const joins =
+    asks &&
+    (await confirmed(options, plan, "Sync these too?").catch((error) => named !== undefined && Promise.reject(error)));
+  const projects = await memory.syncProjects(how);
+  for (const [remote, roots] of joins ? offers : []) {
+    const fresh = roots.filter((root) => !projects.some(({ project }) => project === root));
+    projects.push(...(await memory.syncProjects({ ...how, remote }, fresh)));
+  }
+  return { projects, offered: joins ? [] : offered };
+}
+
+function allInWords({ projects, offered }: All, { options, short }: SyncCall): string {
+  const each = projects.map((one) =>
+    lines(
+      style.bold(short(one.project)),
+      "error" in one ? style.red(short(one.error)) : syncedInWords(one, options["dry-run"], short),
+    ),
+  );
+  const offer = lines(
+    "The remote has notes for these too. Add --yes to sync them:",
+    ...offered.map((root) => `  ${short(root)}`),
+  );
+  return (
+    paragraphs(...each, offered.length > 0 && offer) ||
+    "No project is synced. Run `carryover sync REMOTE` in each one that should be."
+  );
+}
+
+export default command({
+  summary: "Keep this project's notes the same on all your machines, through git",
+  usage: "[REMOTE]",
+  details: "REMOTE is a private git repository of your own, and is named once. Only notes go there.",
+  options: OPTIONS,
+  async run(call): Promise<Result> {
+    const { args, options, memory } = call;
+    checkOptions(call);
+    const auto = options["no-auto"] ? false : options.auto;
+    const how = { auto, dryRun: options["dry-run"], background: options.background };
+    if (options.status) return { status: await memory.syncStatus() };
+    if (options.stop) return { stopped: await memory.stopSync(how) };
+    if (options["all-projects"]) return syncAll(call, how);
+    return memory.sync({ ...how, name: options.name, remote: args[0] }).catch(async (error) => {
+      const remote = codeOf(error) === "not-found" && (await usualRemote(call));
+      return remote ? memory.sync({ ...how, name: options.name, remote }) : Promise.reject(error);
+    });
+  },
+  render(result, call) {
+    const { options, short } = call;
+    const none = "This project is not synced. To start, run `carryover sync REMOTE`.";
+    if ("projects" in result) return allInWords(result, call);
+    if ("status" in result) return result.status ? syncStatusInWords(result.status, short) : none;
+    if ("stopped" in result) {
+      const done = options["dry-run"] ? "Would stop syncing this project." : "This project is no longer synced.";
+      return result.stopped ? lines(done, remoteCopiesInWords(result.stopped, short)) : none;
+    }
+    return lines(
+      syncedInWords(result, options["dry-run"], short),
+      options.auto &&
+        !options["dry-run"] &&
+        "The hooks of `carryover install` now sync when a session starts and ends.",
+    );
+  },
+  exitCode: (result) => ("projects" in result && result.projects.some((one) => "error" in one) ? 2 : 0),
+});

@@ -1,0 +1,65 @@
+// How sync is worded, by its own command and by the overview, `purge` and `forget`.
+import type { RemoteCopies, Synced, SyncStatus } from "../index.ts";
+import { age, count } from "../system/words.ts";
+import type { Call } from "./command.ts";
+import { lines } from "./layout.ts";
+import { undoHint } from "./notes.ts";
+import { style } from "./terminal.ts";
+
+const MAX_ROWS = 30;
+
+function listed(heading: string, rows: string[]): string | false {
+  const rest = rows.length > MAX_ROWS ? [`… and ${rows.length - MAX_ROWS} more; --json has them all`] : [];
+  // A name from a remote may have a line end in it.
+  const shown = rows.slice(0, MAX_ROWS).map((row) => row.replaceAll("\n", " "));
+  return rows.length > 0 && [heading, ...shown, ...rest].join("\n  ");
+}
+
+const withReasons = (heading: string, left: Synced["held"]): string | false =>
+  listed(
+    style.yellow(heading),
+    left.map(({ name, reason }) => `${name}: ${reason}`),
+  );
+
+export function syncedInWords(synced: Synced, dryRun: boolean | undefined, short: Call["short"]): string {
+  const { remote, branch, received, sent, conflicts } = synced;
+  const moved = (heading: string, files: Synced["sent"]) =>
+    listed(
+      heading,
+      files.map(({ kind, name }) => `${kind} ${name}`),
+    );
+  const isQuiet = received.length + sent.length === 0;
+  return lines(
+    `${isQuiet ? "Up to date" : dryRun ? "Would sync" : "Synced"} with ${short(remote)}, branch ${branch}.`,
+    synced.restored && "The memory folder had lost its notes, so they come back from the remote.",
+    synced.rewritten && "The remote no longer has what was last synced, so both sides' notes are kept.",
+    moved(dryRun ? "Would come in:" : "Came in:", received),
+    moved(dryRun ? "Would go out:" : "Went out:", sent),
+    listed(
+      style.yellow(
+        `${count(conflicts.length, "conflict")}. Both texts are kept; edit or forget the one that is wrong:`,
+      ),
+      conflicts.map(({ name, copy }) =>
+        name === copy ? `${name} has both wordings` : `${name}: this machine's text is in ${copy}`,
+      ),
+    ),
+    withReasons("Stays on this machine:", synced.held),
+    withReasons("Not taken from the remote:", synced.refused),
+    ...synced.changes.toReversed().map(undoHint),
+  );
+}
+
+export function syncStatusInWords(status: SyncStatus, short: Call["short"]): string {
+  const { remote, branch, auto, lastSuccess, unsent, failure } = status;
+  return lines(
+    `Syncs with ${short(remote)}, branch ${branch}${auto ? ", when a session starts and ends" : ""}.`,
+    `${lastSuccess ? `Last synced ${age(lastSuccess)}` : "Never synced"}; ${unsent > 0 ? count(unsent, "change") : "nothing"} unsent.`,
+    failure !== null && style.yellow(`The last sync failed ${age(failure.at)}. ${short(failure.message)}`),
+    withReasons("Stays on this machine:", status.held),
+  );
+}
+
+export function remoteCopiesInWords({ remote, branch, notes }: RemoteCopies, short: Call["short"]): string {
+  const where = `Copies stay on ${short(remote)}, in the history of the branch ${branch}`;
+  return lines(listed(`${where}:`, notes) || `${where}.`, "To remove them, delete that branch there.");
+}

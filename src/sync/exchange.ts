@@ -1,0 +1,100 @@
+// One round with the remote: fetch, merge, push. The link is saved before and after each step that could be cut short.
+import { fingerprint } from "../changes/fingerprint.ts";
+import { isIndexFile, isNoteFile } from "../notes/names.ts";
+import type { Notebook } from "../notes/notebook.ts";
+import { baseOf } from "./base.ts";
+import { type Data, keyOf, type Link, linkPath, linkText, type Mark, treePath } from "./link.ts";
+import { saveLink } from "./lock.ts";
+import { indexFilesIn } from "./merge/index-files.ts";
+import { outgoing } from "./outgoing.ts";
+import type { Texts } from "./portable.ts";
+import { listProjects, type Remote } from "./remote.ts";
+import { changesBetween, labelOf, leftOf, movedBetween, type Synced } from "./report.ts";
+import { createCommit, createRepository, fetchBranch, pushCommit } from "./repository.ts";
+import { planMerge, writeMerge } from "./take-in.ts";
+import { readTree, type Tree } from "./tree.ts";
+
+export interface Round {
+  data: Data;
+  notebook: Notebook;
+  remote: Remote;
+  name: string;
+  /** The branch's commit when the remote was listed. */
+  listed: string | undefined;
+  dryRun?: boolean;
+}
+
+/** The branch's newest commit, its notes, and the base that it shares with this folder. */
+function fetchSides({ remote, name, listed }: Round, { dir, pushing, base }: Link) {
+  createRepository(remote, listed);
+  const marks = [pushing ?? [], base ?? []].flat();
+  const { tip, mark, bySync } = listed ? fetchBranch(remote, name, listed, marks) : ({} as Record<string, undefined>);
+  const { texts, refused }: Tree = tip ? readTree(remote, tip, dir) : { texts: new Map(), refused: [] };
+  // A branch that someone emptied by hand is like a folder that was: an accident, as far as sync can tell.
+  const isTrusted = mark && (bySync || [...texts.keys()].some((file) => isNoteFile(dir, file)));
+  const past = isTrusted ? (mark.commit === tip ? texts : readTree(remote, mark.commit, dir).texts) : undefined;
+  const shared = baseOf(dir, (mark ?? base)?.seen ?? {}, past, texts);
+  // A note that has become something which is refused was not deleted.
+  const unusable = new Set(refused.map((left) => left.name));
+  for (const file of shared.keys()) if (unusable.has(treePath(dir, file))) shared.delete(file);
+  return { tip, theirs: texts, refused, shared, rewritten: base !== undefined && !past };
+}
+
+/** Adds what it does to `report`. Returns the link to save, or undefined where another machine pushed first. */
+export async function exchange(round: Round, given: Link, report: Synced): Promise<Link | undefined> {
+  const { data, notebook, remote, name, dryRun } = round;
+  const { dir, root } = given;
+  const { tip, theirs, refused, shared, rewritten } = fetchSides(round, given);
+
+  function markOf(commit: string, texts: Texts, barred: Map<string, string>): Mark {
+    const taken = [...texts].filter(([file, text]) => !barred.has(file) || shared.get(file) === text);
+    const seen = Object.fromEntries(taken.map(([file, text]) => [keyOf(dir, file), fingerprint(text)]));
+    return { commit, seen, ...(taken.length < texts.size && { partial: true }) };
+  }
+  const withSent = (link: Link, texts: Texts): Link => ({
+    ...link,
+    sent: [...new Set([...link.sent, ...[...texts.keys()].map((file) => keyOf(dir, file))])],
+  });
+
+  const { merge, link } = await notebook.store.write(async (transaction) => {
+    const merge = await planMerge(transaction, given, shared, theirs);
+    const base = tip === undefined ? undefined : markOf(tip, theirs, merge.barred);
+    const link: Link = withSent({ ...given, names: [name], base, pushing: undefined }, theirs);
+    const record = { path: linkPath(data, root), text: linkText(link) };
+    if (!dryRun) report.changes.push(...(await writeMerge(transaction, notebook, merge.ours, merge.texts, record)));
+    return { merge, link };
+  });
+  const { texts, held } = await outgoing(dir, merge.texts, theirs, merge.barred);
+  const received = [...movedBetween(dir, merge.ours, merge.texts), ...report.received];
+  report.received = [...new Map(received.map((moved) => [moved.name, moved])).values()];
+  report.conflicts.push(
+    ...[...merge.conflicts].map(([file, copy]) => ({ name: labelOf(dir, file), copy: labelOf(dir, copy) })),
+  );
+  Object.assign(
+    report,
+    { refused, held: await leftOf(dir, held) },
+    merge.restored && { restored: true },
+    rewritten && { rewritten },
+  );
+
+  // The index is marked as it is here, with the lines that stay home, so that those do not count as unsent.
+  const settled = new Map([
+    ...[...texts].filter(([file]) => !isIndexFile(dir, file)),
+    ...indexFilesIn(dir, merge.texts),
+  ]);
+  const changes = changesBetween(theirs, texts);
+  const commit = changes.size > 0 && !dryRun ? createCommit(remote, tip, dir, changes) : tip;
+  const mark = commit === undefined ? undefined : markOf(commit, settled, merge.barred);
+  if (commit && commit !== tip) {
+    await saveLink(data, root, withSent({ ...link, pushing: mark }, texts));
+    try {
+      pushCommit(remote, name, commit, tip);
+    } catch (error) {
+      const now = listProjects(remote).get(name);
+      if (now === tip) throw error;
+      if (now !== commit) return undefined;
+    }
+  }
+  report.sent = movedBetween(dir, theirs, texts);
+  return withSent({ ...link, base: mark, erased: [] }, texts);
+}

@@ -1,0 +1,47 @@
+// What a project is called on a remote. The name follows from its repository, so that it is the same on each machine.
+import path from "node:path";
+import { fingerprint } from "../changes/fingerprint.ts";
+import { slugOf } from "../notes/names.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { runGit } from "../system/git.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { canonical, folderOf, shown } from "./address.ts";
+
+function ask({ inGit, root, env }: Workspace, ...args: string[]): string {
+  const run = inGit ? runGit(args, { cwd: root, env }) : undefined;
+  return run?.ok ? run.stdout.trim() : "";
+}
+
+function originOf(workspace: Workspace): string {
+  const origin = ask(workspace, "remote", "get-url", "origin");
+  return origin && canonical(origin, workspace.root);
+}
+
+const nameFor = (label: string, identity: string): string => `${slugOf(label) || "project"}-${fingerprint(identity)}`;
+
+/** By its origin and by its first commit, which finds notes that were sent before the project had an origin. */
+export function namesOf(workspace: Workspace): string[] {
+  const origin = originOf(workspace);
+  const isWhole = ask(workspace, "rev-parse", "--is-shallow-repository") === "false";
+  const first = isWhole && ask(workspace, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--");
+  return [origin && nameFor(path.basename(origin), origin), first && `commit-${first.slice(0, 16)}`].flatMap(
+    (name) => name || [],
+  );
+}
+
+export function givenName(given: string): string {
+  const name = given.trim().normalize().toLowerCase();
+  if (!name) throw new CarryoverError("bad-input", "The name is empty.", { hint: "Give a word or two." });
+  return /^[a-z\d][\w-]{0,99}$/.test(name) ? name : nameFor(name, name);
+}
+
+/** Others read the project's own repository, and notes are one person's. */
+export function refuseOwnRepository(workspace: Workspace, remote: string): void {
+  const { root, checkout } = workspace;
+  const urls = ask(workspace, "remote", "--verbose").match(/(?<=\t).*(?= \((fetch|push)\))/g) ?? [];
+  const own = [...urls, ...(folderOf(remote) ? [root, checkout] : [])].map((address) => canonical(address, root));
+  if (!own.includes(canonical(remote, root))) return;
+  throw new CarryoverError("bad-input", `${shown(remote)} is this project's own repository.`, {
+    hint: "Make an empty, private repository for your notes, and name that.",
+  });
+}

@@ -1,0 +1,63 @@
+// What ties a project to its remote. It holds neither the text nor the name of any note, only fingerprints of them.
+import path from "node:path";
+import { fingerprint } from "../changes/fingerprint.ts";
+import { listFolder } from "../system/files.ts";
+import { type DataFile, dataText, readData } from "../workspace/data.ts";
+import type { Places } from "../workspace/places.ts";
+
+/** A commit, all of which the memory folder has taken in. */
+export interface Mark {
+  commit: string;
+  /** The fingerprint of each file's text, by its key. A note that is not here has no base to merge from. */
+  seen: Record<string, string>;
+  /** The folder could not hold some of the commit's notes, so each sync tries again. */
+  partial?: true;
+}
+
+export interface Link {
+  root: string;
+  /** The memory folder that the marks speak of. */
+  dir: string;
+  remote: string;
+  /** What the project may be called on the remote, best first. The first contact leaves one. */
+  names: string[];
+  auto: boolean;
+  base?: Mark;
+  /** A commit whose push was begun. Only the remote can say whether it arrived. */
+  pushing?: Mark;
+  /** The keys of all notes that the remote's history may hold. */
+  sent: string[];
+  /** The keys of notes erased since the last sync, which the history no longer knows were deleted on purpose. */
+  erased: string[];
+  lastSuccess?: string;
+  failure?: { at: string; message: string };
+}
+
+export type Data = Pick<Places, "dataDir">;
+
+export const SYNC_FOLDER = "sync";
+
+const dataFile = (name: string): DataFile<{ link?: Link }> => ({
+  name: path.join(SYNC_FOLDER, name),
+  version: 1,
+  empty: {},
+});
+const fileOf = (root: string) => dataFile(`${fingerprint(root)}.json`);
+
+export const linkPath = ({ dataDir }: Data, root: string): string => path.join(dataDir, fileOf(root).name);
+export const linkText = (link: Link): string => dataText(fileOf(link.root), { link });
+export const readLink = (data: Data, root: string): Link | undefined => readData(data, fileOf(root)).link;
+
+export function readLinks(data: Data): Link[] {
+  const files = listFolder(path.join(data.dataDir, SYNC_FOLDER)).filter(({ name }) => name.endsWith(".json"));
+  return files
+    .flatMap(({ name }) => readData(data, dataFile(name)).link ?? [])
+    .sort((a, b) => (a.root < b.root ? -1 : 1));
+}
+
+/** A file's path in the remote's tree. */
+export const treePath = (dir: string, file: string): string => file.slice(dir.length + 1).replaceAll(path.sep, "/");
+export const keyOf = (dir: string, file: string): string => fingerprint(treePath(dir, file));
+
+/** Each project has a branch of its own, so the rest of the remote is never touched. */
+export const branchOf = (name = ""): string => `carryover/${name}`;

@@ -1,0 +1,78 @@
+// The memory folder, as sync sees it.
+import { isUtf8 } from "node:buffer";
+import fs from "node:fs";
+import path from "node:path";
+import { fingerprint } from "../changes/fingerprint.ts";
+import { isIndexFile } from "../notes/names.ts";
+import { findSecrets } from "../secrets/index.ts";
+import { CarryoverError, causeOf } from "../system/errors.ts";
+import { listFolder } from "../system/files.ts";
+import { keyOf, type Mark, treePath } from "./link.ts";
+import { NOT_PLAIN, NOT_TEXT, objectionTo, type Texts } from "./portable.ts";
+
+export interface Local {
+  texts: Texts;
+  /** What is neither sent nor written to, with the reason: Markdown files that cannot travel, and links. */
+  barred: Map<string, string>;
+}
+
+function readEntry(dir: string, file: string, { texts, barred }: Local): void {
+  try {
+    const name = treePath(dir, file);
+    const bytes = objectionTo(name, 0) ? Buffer.alloc(0) : fs.readFileSync(file);
+    const reason = objectionTo(name, bytes.length) ?? (isUtf8(bytes) && !bytes.includes(0) ? undefined : NOT_TEXT);
+    if (reason) barred.set(file, reason);
+    else texts.set(file, bytes.toString());
+  } catch (error) {
+    barred.set(file, `it cannot be read (${causeOf(error)})`);
+  }
+}
+
+export function readLocal(dir: string): Local {
+  const local: Local = { texts: new Map(), barred: new Map() };
+  const folders = [dir];
+  for (const folder of folders) {
+    for (const entry of listFolder(folder).filter(({ name }) => !name.startsWith("."))) {
+      const file = folder + path.sep + entry.name;
+      if (entry.isDirectory()) folders.push(file);
+      if (!entry.name.endsWith(".md")) continue;
+      if (entry.isFile()) readEntry(dir, file, local);
+      else local.barred.set(file, NOT_PLAIN);
+    }
+  }
+  const [index, reason] = [...local.barred].find(([file]) => isIndexFile(dir, file)) ?? [];
+  if (!index) return local;
+  throw new CarryoverError("unreadable", `${index} cannot be synced: ${reason}.`, {
+    hint: "Mend that, and try again.",
+  });
+}
+
+/** Whether a link or a file stands where one of the folders above `file` should be. */
+export function isWayBarred(dir: string, file: string): boolean {
+  const parent = path.dirname(file);
+  if (parent === dir) return false;
+  return isWayBarred(dir, parent) || fs.lstatSync(parent, { throwIfNoEntry: false })?.isDirectory() === false;
+}
+
+/** Why a note must stay home, if it has a secret. */
+export async function secretIn(dir: string, file: string, text: string): Promise<string | undefined> {
+  const [secret] = await findSecrets(`${text}\n${treePath(dir, file)}`);
+  return secret && `line ${secret.line} holds a secret (${secret.kind})`;
+}
+
+/** How many files were added, changed or deleted since `mark`, and which stay home. It needs neither git nor the remote. */
+export async function changesSince(dir: string, { texts, barred }: Local, mark: Mark | undefined) {
+  const missing = new Set(Object.keys(mark?.seen ?? {}));
+  const held = new Map(barred);
+  let changed = 0;
+  for (const file of barred.keys()) missing.delete(keyOf(dir, file));
+  for (const [file, text] of texts) {
+    const key = keyOf(dir, file);
+    missing.delete(key);
+    if (mark?.seen[key] === fingerprint(text)) continue;
+    const secret = !isIndexFile(dir, file) && (await secretIn(dir, file, text));
+    if (secret) held.set(file, secret);
+    else changed++;
+  }
+  return { unsent: changed + missing.size, held };
+}

@@ -1,0 +1,84 @@
+// A bare repository that lasts for one sync, so that no old note lingers among git objects on this machine. Nothing
+// is ever checked out, which is why the remote's attributes, links and modes can do nothing.
+import fs from "node:fs";
+import path from "node:path";
+import { runGit } from "../system/git.ts";
+import { checkFormat } from "../workspace/data.ts";
+import { folderOf, shown } from "./address.ts";
+import { type Mark, treePath } from "./link.ts";
+import { git, type Remote, refOf } from "./remote.ts";
+
+const FORMAT = 1;
+/** How many commits are fetched before the whole history is, in search of the last one that was synced. */
+const RECENT = 50;
+
+export interface Fetched {
+  tip: string;
+  /** The first of the marks that the branch still has in its history. */
+  mark?: Mark;
+  /** Whether a sync made the newest commit, and not a person. */
+  bySync: boolean;
+}
+
+export function createRepository(remote: Remote, tip: string | undefined): void {
+  fs.mkdirSync(remote.gitDir, { recursive: true });
+  git(remote, [
+    "init",
+    "--quiet",
+    "--bare",
+    "--template=",
+    `--object-format=${tip?.length === 64 ? "sha256" : "sha1"}`,
+  ]);
+}
+
+export function fetchBranch(remote: Remote, name: string, listed: string, marks: Mark[]): Fetched {
+  const ref = "refs/heads/theirs";
+  const fetch = (depth: string): string[] => {
+    const options = ["--quiet", "--no-tags", "--no-recurse-submodules", depth];
+    git(remote, ["fetch", ...options, "--", remote.address, `+${refOf(name)}:${ref}`]);
+    return git(remote, ["rev-list", ref]).split("\n");
+  };
+  const find = (commits: string[]) => marks.find(({ commit }) => commits.includes(commit));
+  let commits = fetch(`--depth=${marks.length === 0 || find([listed]) ? 1 : RECENT}`);
+  const isCut = fs.existsSync(path.join(remote.gitDir, "shallow"));
+  if (marks.length > 0 && !find(commits) && isCut) commits = fetch("--unshallow");
+  const format = /^Carryover-Format: (\d+)$/m.exec(git(remote, ["cat-file", "commit", ref]))?.[1];
+  checkFormat(shown(remote.address), Number(format), FORMAT);
+  return { tip: commits[0] ?? listed, mark: find(commits), bySync: format !== undefined };
+}
+
+/** Commits `changes` on top of `parent`, and leaves whatever else its tree has. Names nobody, and no machine. */
+export function createCommit(
+  remote: Remote,
+  parent: string | undefined,
+  dir: string,
+  changes: Map<string, string | null>,
+): string {
+  const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
+  const commands = [...changes].map(([file, text]) =>
+    text === null ? `D ${treePath(dir, file)}\n` : `M 100644 inline ${treePath(dir, file)}\n${data(text)}`,
+  );
+  const stream = [
+    "commit refs/heads/ours\nmark :1\n",
+    `committer carryover <carryover@localhost> ${Math.floor(Date.now() / 1000)} +0000\n`,
+    data(`Sync notes\n\nCarryover-Format: ${FORMAT}\n`),
+    parent ? `from ${parent}\n` : "",
+    ...commands,
+    "\nget-mark :1\n",
+  ];
+  return git(remote, ["fast-import", "--quiet"], stream.join("")).trim();
+}
+
+/** A remote on this machine would run the user's global hooks as if they were its own. */
+function ownHooksOnly({ address, cwd, env }: Remote): string[] {
+  const folder = folderOf(address);
+  const scope = folder && runGit(["-C", folder, "config", "--show-scope", "core.hooksPath"], { cwd, env })?.stdout;
+  return scope?.startsWith("global") ? ["--receive-pack=git -c core.hooksPath=hooks receive-pack"] : [];
+}
+
+/** Succeeds only if the branch is still at `parent`, so it never replaces a commit. */
+export function pushCommit(remote: Remote, name: string, commit: string, parent = ""): void {
+  const options = ["--quiet", "--no-follow-tags", "--recurse-submodules=no", ...ownHooksOnly(remote)];
+  const lease = `--force-with-lease=${refOf(name)}:${parent}`;
+  git(remote, ["push", ...options, lease, "--", remote.address, `${commit}:${refOf(name)}`]);
+}

@@ -1,0 +1,129 @@
+// Syncs one project.
+import path from "node:path";
+import type { Notebook } from "../notes/notebook.ts";
+import { maskSecrets } from "../secrets/index.ts";
+import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
+import { requirePerson } from "../workspace/agent-mark.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { checkedRemote, shown } from "./address.ts";
+import { branchOf, type Link, readLink } from "./link.ts";
+import { changesSince, readLocal } from "./local.ts";
+import { saveLink, withSyncLock } from "./lock.ts";
+import { listProjects, type Remote } from "./remote.ts";
+import { leftOf, type Synced } from "./report.ts";
+
+export interface SyncOptions {
+  /** A git remote. It is remembered, so it need be given only once. */
+  remote?: string;
+  /** What to call the project on the remote, in place of what its repository says. */
+  name?: string;
+  /** Whether the hooks sync when a session starts and ends. */
+  auto?: boolean;
+  /** Say what would travel, and change nothing on either side. */
+  dryRun?: boolean;
+  /** Nobody is waiting, so ask for no password and give up soon. */
+  background?: boolean;
+}
+
+const ROUNDS = 12;
+const NO_PROMPTS = { GIT_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never" };
+
+export const remoteAt = ({ dataDir, env }: Workspace, address: string, gitDir: string, background = false): Remote => ({
+  address,
+  gitDir,
+  cwd: dataDir,
+  env: background ? { ...env, ...NO_PROMPTS } : env,
+  timeoutMs: background ? 20_000 : 120_000,
+});
+
+const notSetUp = (): CarryoverError =>
+  new CarryoverError("not-found", "This project is not synced, and nothing was sent.", {
+    hint: "Make an empty, private git repository, and run `carryover sync REMOTE` with its address.",
+  });
+
+/** The project's link with what `options` change. Marks hold for one folder and one branch only. */
+async function linkFor(
+  workspace: Workspace,
+  dir: string,
+  known: Link | undefined,
+  options: SyncOptions,
+): Promise<Link> {
+  const { root, cwd, home } = workspace;
+  let { remote, names = [], auto = false } = known ?? {};
+  if (options.remote !== undefined || options.name !== undefined) {
+    const { givenName, namesOf, refuseOwnRepository } = await import("./identity.ts");
+    if (options.remote !== undefined) {
+      remote = checkedRemote(options.remote, cwd, home);
+      refuseOwnRepository(workspace, remote);
+    }
+    names = options.name !== undefined ? [givenName(options.name)] : (known?.names ?? namesOf(workspace));
+  }
+  if (remote === undefined) throw notSetUp();
+  if (names.length === 0) {
+    throw new CarryoverError("bad-input", "This project has no origin and no first commit to be known by.", {
+      hint: "Add --name NAME, with the same name on each machine.",
+    });
+  }
+  const marks = known?.dir === dir && known.names[0] === names[0] ? known : { sent: [], erased: [] };
+  return { ...marks, root, dir, remote, names, auto: options.auto ?? auto };
+}
+
+async function converge(workspace: Workspace, notebook: Notebook, first: Link, scratch: string, options: SyncOptions) {
+  const { root, dir, auto, remote: address } = first;
+  const lists = { received: [], sent: [], conflicts: [], held: [], refused: [], changes: [] };
+  const report: Synced = { project: root, remote: shown(address), branch: "", auto, ...lists };
+  for (let round = 1, link = first; round <= ROUNDS; round++, link = readLink(workspace, root) ?? first) {
+    // A git that outlived a killed sync may still be writing to the last one.
+    const remote = remoteAt(workspace, address, path.join(scratch, `${process.pid}-${round}`), options.background);
+    const projects = listProjects(remote);
+    const name = link.names.find((known) => projects.has(known)) ?? link.names[0] ?? "";
+    const listed = projects.get(name);
+    report.branch = branchOf(name);
+    if (listed && listed === link.base?.commit && !link.base.partial) {
+      const { unsent, held } = await changesSince(dir, readLocal(dir), link.base);
+      if (unsent === 0) return { link, report: { ...report, held: await leftOf(dir, held) } };
+    }
+    try {
+      const { exchange } = await import("./exchange.ts");
+      const done = await exchange(
+        { data: workspace, notebook, remote, name, listed, dryRun: options.dryRun },
+        link,
+        report,
+      );
+      if (done) return { link: done, report };
+    } catch (error) {
+      if (codeOf(error) !== "conflict" || round === ROUNDS) throw error;
+    }
+    await new Promise((resume) => setTimeout(resume, 50 * round * Math.random()));
+  }
+  throw new CarryoverError("conflict", `${shown(address)} keeps changing, so this machine's notes were not sent.`, {
+    hint: "Nothing is lost. Run `carryover sync` again.",
+  });
+}
+
+/** `open` gives the notebook, or throws why not, which is then recorded like any other failure. */
+export async function sync(workspace: Workspace, open: () => Promise<Notebook>, options: SyncOptions): Promise<Synced> {
+  const { root, env, autoMemory } = workspace;
+  if (options.remote !== undefined || options.name !== undefined) requirePerson(env, "sync REMOTE");
+  if (options.auto) requirePerson(env, "sync --auto");
+  if (!readLink(workspace, root)) {
+    if (options.remote === undefined) throw notSetUp();
+    await open();
+  }
+  return withSyncLock(workspace, async (scratch) => {
+    const save = async (link: Link) => options.dryRun || saveLink(workspace, root, link);
+    const known = readLink(workspace, root);
+    const chosen = await linkFor(workspace, autoMemory.dir, known, options);
+    if (JSON.stringify(chosen) !== JSON.stringify(known)) await save(chosen);
+    try {
+      const { link, report } = await converge(workspace, await open(), chosen, scratch, options);
+      await save({ ...link, lastSuccess: new Date().toISOString(), failure: undefined });
+      return report;
+    } catch (error) {
+      const failure = { at: new Date().toISOString(), message: await maskSecrets(causeOf(error)) };
+      // If this cannot be saved either, the first cause is still the one to tell.
+      await save({ ...(readLink(workspace, root) ?? chosen), failure }).catch(() => undefined);
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,70 @@
+// Merges the remote's notes into the memory folder, as a change that can be undone.
+import path from "node:path";
+import { commitIn } from "../changes/commit.ts";
+import type { Transaction } from "../changes/store.ts";
+import { isIndexFile } from "../notes/names.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { lostNotes } from "./base.ts";
+import type { Link } from "./link.ts";
+import { isWayBarred, readLocal } from "./local.ts";
+import { mergeFolder } from "./merge/folder.ts";
+import { folded, type Texts } from "./portable.ts";
+import { changesBetween } from "./report.ts";
+import { checkAmount } from "./tree.ts";
+
+/** Reads the folder and merges, writing nothing. */
+export async function planMerge(transaction: Transaction, link: Link, shared: Texts, remote: Texts) {
+  const { dir } = link;
+  const { texts: ours, barred } = readLocal(dir);
+  checkAmount(
+    [...ours.values()].map((text) => Buffer.byteLength(text)),
+    dir,
+  );
+  for (const file of remote.keys()) {
+    if (!ours.has(file) && isWayBarred(dir, file)) barred.set(file, "a link or a file stands where its folder should");
+  }
+  const usable = (texts: Texts): Texts => new Map([...texts].filter(([file]) => !barred.has(file)));
+  const [base, theirs] = [usable(shared), usable(remote)];
+  const lost = new Set(await lostNotes(transaction, link, base, ours));
+  for (const file of base.keys()) if (lost.has(file) || (lost.size > 0 && isIndexFile(dir, file))) base.delete(file);
+  return { ours, barred, restored: lost.size > 0, ...(await mergeFolder(dir, { base, ours, theirs })) };
+}
+
+/** Turns `ours` into `merged`, and writes `record` with it, so that a kill leaves both or neither. Returns the changes' ids. */
+export async function writeMerge(
+  transaction: Transaction,
+  { dir, actor }: { dir: string; actor: string },
+  ours: Texts,
+  merged: Texts,
+  record: { path: string; text: string },
+): Promise<string[]> {
+  async function write(changes: [string, string | null][], isLast: boolean): Promise<string[]> {
+    const intent = { folders: [dir] as [string], actor, action: "sync", unrecorded: [record.path] };
+    const { change } = await commitIn(transaction, intent, async (draft) => {
+      for (const [file, text] of changes) {
+        if ((await draft.read(file)) !== (ours.get(file) ?? null)) {
+          throw new CarryoverError("conflict", `${file} keeps changing during the sync.`, { hint: "Try again." });
+        }
+        await draft.write(file, text, text === null && path.dirname(file) !== dir ? path.dirname(file) : undefined);
+      }
+      if (isLast) await draft.write(record.path, record.text);
+    });
+    return change?.files.length ? [change.id] : [];
+  }
+
+  const changes = [...changesBetween(ours, merged)];
+  const created = new Set(changes.flatMap(([file]) => (ours.has(file) ? [] : folded(file))));
+  const twins = new Set(
+    changes.flatMap(([file, text]) => (text === null && created.has(folded(file)) ? folded(file) : [])),
+  );
+  // Where the disk ignores case, a name must be free before it comes back in other case. The text's copy is made with that.
+  const isEarly = ([file, text]: [string, string | null]): boolean =>
+    twins.size > 0 && (twins.has(folded(file)) ? text === null : !ours.has(file) && !isIndexFile(dir, file));
+  return [
+    ...(await write(changes.filter(isEarly), false)),
+    ...(await write(
+      changes.filter((change) => !isEarly(change)),
+      true,
+    )),
+  ];
+}

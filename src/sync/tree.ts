@@ -1,0 +1,51 @@
+// Reads the notes of a commit, which is a stranger's.
+import path from "node:path";
+import { CarryoverError } from "../system/errors.ts";
+import { MIB } from "../system/files.ts";
+import { withCommas } from "../system/words.ts";
+import { folded, type Left, NOT_PLAIN, NOT_TEXT, objectionTo, type Texts } from "./portable.ts";
+import { git, type Remote } from "./remote.ts";
+
+const LIMITS = { files: 100_000, bytes: 200 * MIB };
+
+export interface Tree {
+  texts: Texts;
+  refused: Left[];
+}
+
+export function checkAmount(sizes: number[], where: string): void {
+  if (sizes.length <= LIMITS.files && sizes.reduce((sum, size) => sum + size, 0) <= LIMITS.bytes) return;
+  const most = `${withCommas(LIMITS.files)} notes or ${LIMITS.bytes / MIB} MiB`;
+  throw new CarryoverError("too-large", `${where} has over ${most}, which is more than sync takes.`, {
+    hint: "Remove what is not a note.",
+  });
+}
+
+export function readTree(remote: Remote, commit: string, dir: string): Tree {
+  const tree: Tree = { texts: new Map(), refused: [] };
+  const wanted = new Map<string, { name: string; id: string; size: number }>();
+  for (const row of git(remote, ["ls-tree", "-r", "-l", "-z", commit]).split("\0").slice(0, -1)) {
+    const tab = row.indexOf("\t");
+    const [mode, , id = "", size] = row.slice(0, tab).split(/ +/);
+    const name = row.slice(tab + 1);
+    const twin = wanted.has(folded(name)) ? "another note has its name, in other case" : undefined;
+    const reason = mode === "100644" ? (objectionTo(name, Number(size)) ?? twin) : NOT_PLAIN;
+    if (reason) tree.refused.push({ name, reason });
+    else wanted.set(folded(name), { name, id, size: Number(size) });
+  }
+  const blobs = [...wanted.values()];
+  checkAmount(
+    blobs.map(({ size }) => size),
+    "The remote",
+  );
+  // Sizes count bytes, and the output is text, so a line that no note can foresee parts them.
+  const divider = `carryover-${Math.random()}-${Math.random()}`;
+  const output = git(remote, ["cat-file", "--buffer", `--batch=${divider}`], blobs.map(({ id }) => `${id}\n`).join(""));
+  const parts = output.split(`${divider}\n`);
+  for (const [i, { name, size }] of blobs.entries()) {
+    const text = parts[i + 1]?.slice(0, -1) ?? "\0";
+    if (text.includes("\0") || Buffer.byteLength(text) !== size) tree.refused.push({ name, reason: NOT_TEXT });
+    else tree.texts.set(path.join(dir, name), text);
+  }
+  return tree;
+}
