@@ -33,7 +33,7 @@ try {
     steps: [{ user: "Why do the glaze tests fail at night?" }, { assistant: "They read the real clock." }],
   });
   ui = await startUi(sample);
-  const page = await browser.newPage({ viewport: { width: 1200, height: 790 } });
+  const page = await browser.newPage({ viewport: { width: 1200, height: 812 } });
   await page.goto(`${ui.address}#/context?touch=src/api/orders.ts`);
   await page.getByRole("region", { name: "Brought in by the touch" }).waitFor();
   // The sample lies in a temporary folder, whose name would differ in each picture.

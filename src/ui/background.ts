@@ -1,4 +1,4 @@
-// The library reads files synchronously, so slow calls run in a second process, and the server stays free to answer.
+// The library reads files synchronously, so slow calls run in another process, and the server stays free to answer.
 import { type ChildProcess, fork } from "node:child_process";
 import { CarryoverError } from "../system/errors.ts";
 import type { Env } from "../workspace/places.ts";
@@ -20,7 +20,7 @@ export function openBackground(script: string, env: Env) {
     function ended(): void {
       if (child !== started) return;
       child = undefined;
-      const error = new CarryoverError("external", "The check stopped before it was done.", { hint: "Try again." });
+      const error = new CarryoverError("external", "The work stopped before it was done.", { hint: "Try again." });
       for (const settle of waiting.values()) settle(failed(error));
       waiting.clear();
     }
@@ -28,6 +28,9 @@ export function openBackground(script: string, env: Env) {
       waiting.get(id)?.(reply);
       waiting.delete(id);
     });
+    // It never keeps the server's own process alive.
+    started.unref();
+    started.channel?.unref();
     return started.on("exit", ended).on("error", ended);
   }
 

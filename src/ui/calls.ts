@@ -7,8 +7,8 @@ interface Terms {
   optionsAt?: number;
   /** Which argument names a second project. */
   projectAt?: number;
-  /** It may take seconds and only reads, so it runs where it holds up no keystroke. */
-  slow?: true;
+  /** It only reads and may take seconds, so it runs in this other process. Checks then hold up no keystroke either. */
+  worker?: "search" | "checks";
 }
 
 const METHODS = {
@@ -23,11 +23,11 @@ const METHODS = {
   move: { projectAt: 1 },
   history: {},
   undo: {},
-  search: { optionsAt: 1 },
-  sessions: { optionsAt: 0 },
-  session: { optionsAt: 1 },
-  doctor: { slow: true },
-  review: { slow: true },
+  search: { optionsAt: 1, worker: "search" },
+  sessions: { optionsAt: 0, worker: "search" },
+  session: { optionsAt: 1, worker: "search" },
+  doctor: { worker: "checks" },
+  review: { worker: "checks" },
   decide: {},
 } satisfies { [Name in keyof Memory]?: Terms };
 

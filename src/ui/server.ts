@@ -76,8 +76,6 @@ export async function serve(workspace: Workspace, built: string, port = 0) {
       hint: "Name another port, or leave out --port.",
     });
   });
-  // Whatever makes this fail is reported by the first real search.
-  projects.warmUp().catch(() => {});
 
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {

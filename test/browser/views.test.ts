@@ -66,7 +66,7 @@ test("Search follows typing over notes and sessions, and a hit opens the convers
   addSession(box, [...talk, { run: "npm test" }], { host: "codex", title: "Long talk" });
   const { page, link, button, region } = await open(box, "#/search");
   await link(/Long talk/).waitFor();
-  const query = page.getByRole("searchbox");
+  const query = page.getByRole("searchbox", { name: "Search" });
   await query.pressSequentially("marzi");
   await textOf(region("Results").locator("mark")).toMatch(/^marzipan\nmarzipan$/i);
   await expectAccessible(page);

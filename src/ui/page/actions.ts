@@ -1,4 +1,6 @@
 import { useState } from "preact/hooks";
+import type { Folding } from "../../notes/index/fold.ts";
+import { count } from "../../system/words.ts";
 import type { Failure } from "../calls.ts";
 import { callIn, refresh } from "./library.ts";
 import { route } from "./route.ts";
@@ -35,3 +37,10 @@ export async function undo(project: string | undefined, id: string): Promise<Out
   const { undone } = await callIn(project, "undo", id);
   return { message: `Took back the ${undone.action}.` };
 }
+
+/** What a change did to a full index, to follow the change's own message. */
+export const foldingNews = (folding: Folding | undefined): string =>
+  (folding?.moved
+    ? ` To make room in the index, ${count(folding.moved, "entry", "entries")} moved to further pages.`
+    : "") +
+  (folding?.cutLines ? ` The index is too long: ${count(folding.cutLines, "line")} at its end will not load.` : "");

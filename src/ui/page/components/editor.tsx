@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Hunk } from "../../../changes/diff.ts";
 import type { Failure } from "../../calls.ts";
-import { type Outcome, useAction } from "../actions.ts";
+import { foldingNews, type Outcome, useAction } from "../actions.ts";
 import { useDraft } from "../draft.ts";
 import { asTyped, differences, withLineEndsOf } from "../edits.ts";
 import { call, useAnswer } from "../library.ts";
@@ -29,9 +29,9 @@ export function Editor({ name }: { name: string }) {
   const save = async (): Promise<Outcome | undefined> => {
     const shown = onDisk?.text ?? draft.shown;
     try {
-      const { change } = await call("saveText", name, withLineEndsOf(shown, draft.typed), shown);
+      const { change, folding } = await call("saveText", name, withLineEndsOf(shown, draft.typed), shown);
       close();
-      return { message: change ? `Saved ${name}.` : "Nothing was changed.", change };
+      return { message: change ? `Saved ${name}.${foldingNews(folding)}` : "Nothing was changed.", change };
     } catch (failure) {
       if ((failure as Failure).code !== "conflict") throw failure;
       const { text } = await call("openText", name);

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Destination } from "../../../index.ts";
-import { type Outcome, useAction } from "../actions.ts";
+import { foldingNews, type Outcome, useAction } from "../actions.ts";
 import { call, useAnswer } from "../library.ts";
 import { fromHome, start } from "../place.ts";
 import { amend, route } from "../route.ts";
@@ -43,8 +43,8 @@ function Move({ name, onClose }: Props) {
   const roots = [...new Set(listed && [...listed, start.root])].filter((root) => root !== here);
   const to = chosen ?? roots[0];
   async function move(root: string): Promise<Outcome> {
-    const { change } = await call("move", name, root);
-    return gone(`Moved ${name} to ${root}.`, change);
+    const { change, folding } = await call("move", name, root);
+    return gone(`Moved ${name} to ${root}.${foldingNews(folding)}`, change);
   }
   const options = Object.fromEntries(roots.map((root) => [root, fromHome(root)]));
   return (

@@ -30,7 +30,9 @@ export function TokenBar({ files }: { files: LoadedFile[] }) {
             style={{ flexGrow: tokens }}
             title={`${labelOf({ path, scope })}: ${count(tokens, "token")}`}
           >
-            <span class="name">{labelOf({ path, scope })}</span>
+            <span class="name">
+              <bdi>{labelOf({ path, scope })}</bdi>
+            </span>
           </span>
         ))}
       </div>

@@ -81,7 +81,7 @@ export function SearchView({ q = "", in: kind, all }: Route) {
         <AllSwitch label="All projects" on={allProjects} />
       </div>
       {q.trim() ? (
-        <Results query={q} options={{ in: kind as SearchOptions["in"], allProjects }} />
+        <Results query={q.trim()} options={{ in: kind as SearchOptions["in"], allProjects }} />
       ) : (
         <RecentSessions allProjects={allProjects} />
       )}
