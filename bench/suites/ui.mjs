@@ -12,7 +12,7 @@ async function painted(selector) {
   do await new Promise(requestAnimationFrame);
   while (!document.querySelector(selector));
   await new Promise((resolve) => setTimeout(resolve));
-  return performance.now() - (window.pressedAt ?? 0);
+  return performance.now();
 }
 
 /** From the command to the view, on a server of its own. `then` gets the page once it is there. */
@@ -39,13 +39,16 @@ async function timeLaunch(label, hash, selector, { runs = 5, ...target } = { atM
 
 /** Types each text into the field, a key at a time. `shown` matches once a key has had its effect. */
 async function timeKeys(page, label, field, shown, texts) {
-  await page.evaluate(() => addEventListener("keydown", ({ timeStamp }) => (window.pressedAt = timeStamp), true));
+  // Timed inside the page, so that driving the browser adds nothing.
+  await page.evaluate(`onkeydown = ({ timeStamp }) => {
+    window.took = (${painted})(${JSON.stringify(shown)}).then((end) => end - timeStamp);
+  }; undefined`);
   const times = [];
   for (const text of texts) {
     await page.getByLabel(field, { exact: true }).fill("");
     for (const key of text) {
       await page.keyboard.press(key);
-      times.push(await page.evaluate(painted, shown));
+      times.push(await page.evaluate(() => window.took));
     }
   }
   const sorted = times.toSorted((a, b) => a - b);

@@ -13,7 +13,7 @@ export function openProjects({ cwd, root, env }: Workspace, workerScript: string
   const memories = keptMemories(env);
   const workers = { search: openBackground(workerScript, env), checks: openBackground(workerScript, env) };
   const listed = new Set<unknown>([cwd, root]);
-  let warming: NodeJS.Timeout | undefined;
+  let isFirst = true;
 
   async function requireListed(project: unknown): Promise<void> {
     if (!listed.has(project)) for (const one of await (await memories.at(cwd)).projects()) listed.add(one.root ?? cwd);
@@ -30,7 +30,8 @@ export function openProjects({ cwd, root, env }: Workspace, workerScript: string
       await requireListed(project);
       if (projectAt !== undefined) await requireListed(call.args[projectAt]);
       const reply = await (worker ? workers[worker].answer(project, call) : answer(await memories.at(project), call));
-      warming ??= setTimeout(() => workers.search.answer(project, WARM_UP), WARM_UP_AFTER_MS).unref();
+      if (isFirst) setTimeout(() => workers.search.answer(project, WARM_UP), WARM_UP_AFTER_MS).unref();
+      isFirst = false;
       return reply;
     },
     async close(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Destination } from "../../../index.ts";
 import { Choice } from "./choice.tsx";
 
-export const SCOPES: Record<Destination["to"], string> = {
+const SCOPES: Record<Destination["to"], string> = {
   project: "Project: everyone who works on it",
   local: "Local: only you, in this checkout",
   user: "User: you, in all your projects",
