@@ -8,7 +8,7 @@ import { makeDataFolder } from "../workspace/data.ts";
 import { isSealed, seal, sealing } from "./seal.ts";
 import { SCHEMA, TABLES, TextIndex } from "./text-index.ts";
 
-const FORMAT = 4;
+const FORMAT = 5;
 const WAIT_MS = 5000;
 /** Long enough for another process's commit, and no longer. */
 const MOMENT_MS = 10;

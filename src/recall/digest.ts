@@ -1,15 +1,15 @@
 // Notes seldom change, so a folder's digest spares most searches the reading of every path and version in the cache.
 // It holds a mark of the listing that the cache agreed with, and the few numbers that the ranker needs of each note.
-import { fingerprint } from "../changes/fingerprint.ts";
 import type { StoredFile } from "../changes/store.ts";
 import type { NoteIndex } from "./note-index.ts";
 import type { Sized } from "./text-index.ts";
 
+/** The listing as it is: joining and comparing texts is native work, and far quicker than hashing them. */
 export const markOf = (dir: string, files: StoredFile[]): string =>
-  fingerprint(files.map(({ path, version }) => path.slice(dir.length) + version).join());
+  `${files.map(({ version }) => version).join()}/${files.map(({ path }) => path.slice(dir.length)).join("")}`;
 
-export const storedMark = ({ db }: NoteIndex, dir: string): string | undefined =>
-  db.get<{ mark: string }>("SELECT mark FROM digests WHERE scope = ?", dir)?.mark;
+export const isMarked = ({ db }: NoteIndex, dir: string, mark: string): boolean =>
+  db.get("SELECT 1 FROM digests WHERE scope = ? AND mark = ?", dir, mark) !== undefined;
 
 /** Every write that changes a folder's notes calls this. */
 export function dropDigest({ db, memo }: NoteIndex, dir: string): void {
@@ -24,7 +24,7 @@ export function saveDigest(index: NoteIndex, dir: string, files: StoredFile[], m
     const docs = index.docs(dir);
     if (docs.length !== files.length || docs.some(({ key, version }) => versions.get(key) !== version)) return;
     const sizes = docs.map(({ id, length, passages, last }) => [id, length, passages, last].join());
-    index.db.run("REPLACE INTO digests VALUES (?, ?, ?)", dir, mark, `[${sizes}]`);
+    index.db.run("REPLACE INTO digests (scope, mark, sizes) VALUES (?, ?, ?)", dir, mark, `[${sizes}]`);
   });
 }
 

@@ -3,7 +3,7 @@ import type { Store, StoredFile } from "../changes/store.ts";
 import type { Note } from "../notes/format.ts";
 import { causeOf } from "../system/errors.ts";
 import type { Caches } from "./caches.ts";
-import { dropDigest, markOf, saveDigest, storedMark } from "./digest.ts";
+import { dropDigest, isMarked, markOf, saveDigest } from "./digest.ts";
 import { CHARS_A_WRITE, type Doc, type Passage, type TextIndex } from "./text-index.ts";
 
 export type NoteIndex = TextIndex<Doc, Note>;
@@ -65,7 +65,7 @@ async function refresh(index: NoteIndex, shelf: Shelf): Promise<string[]> {
   );
   const mark = complete && files.length > 0 ? markOf(dir, files) : undefined;
   let problems: string[] = [];
-  if (!mark || mark !== storedMark(index, dir)) {
+  if (!mark || !isMarked(index, dir, mark)) {
     const known = new Map(complete ? index.docs(dir).map(({ key, version }) => [key, version]) : []);
     const changed = files.filter(({ path, version }) => known.get(path) !== version);
     for (const { path } of files) known.delete(path);

@@ -37,7 +37,9 @@ function shares(clues: Clue[], rarityOf: (clue: Clue) => number): { shared: Clue
 
 function occurrences({ places }: Clue): number {
   let count = 0;
-  for (const own of places.values()) count += own.length;
+  places.forEach((own) => {
+    count += own.length;
+  });
   return count;
 }
 
@@ -53,11 +55,12 @@ export function rank<D extends Sized>(
 ) {
   const docs = new Map<number, D>();
   let [length, passages] = [0, 0];
-  for (const doc of among) {
+  // This runs once, before it can be optimised, and until then `for…of` makes an object for each step.
+  among.forEach((doc) => {
     docs.set(doc.id, doc);
     length += doc.length;
     passages += doc.passages;
-  }
+  });
   // A pair that occurs nowhere says nothing, but a word that occurs nowhere is a part of the query that is not met.
   const clues = gatherClues(index, query, docs).filter(({ terms, places }) => terms.length + places.size > 0);
   const inDocs = shares(clues, ({ places }) => rarity(places.size, docs.size));
@@ -83,11 +86,9 @@ export function rank<D extends Sized>(
 
   const count = Math.max(SHORTLIST, 2 * limit);
   // Sorting bare numbers is far quicker than sorting every hit.
-  const least =
-    Float64Array.from(found.values(), ({ score }) => score)
-      .sort()
-      .at(-count) ?? 0;
-  const shortlist = [...found.values()]
+  const all = [...found.values()];
+  const least = new Float64Array(all.map(({ score }) => score)).sort().at(-count) ?? 0;
+  const shortlist = all
     .filter(({ score }) => score >= least)
     .sort(byScore)
     .slice(0, count);

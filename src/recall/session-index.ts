@@ -65,7 +65,7 @@ function inOrder<T extends Transcript | Source>(items: T[], { first }: Pass): T[
 async function followTranscripts(pass: Pass): Promise<void> {
   const { index, workspace, live, isWanted } = pass;
   const known = new Map<string, Source>();
-  for (const source of index.docs()) known.set(source.key, source);
+  index.docs().forEach((source) => void known.set(source.key, source));
   const skip = (key: string): boolean => {
     const source = known.get(key);
     return source !== undefined && source.scope !== "" && !isWanted(source);

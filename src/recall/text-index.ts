@@ -11,7 +11,7 @@ const TERMS_A_STRETCH = 10_000;
 export const TABLES = ["digests", "docs", "details", "passages", "segments", "postings"];
 export const SCHEMA = `
   CREATE TABLE docs (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, scope TEXT, entry TEXT);
-  CREATE TABLE digests (scope TEXT PRIMARY KEY, mark TEXT, sizes TEXT);
+  CREATE TABLE digests (scope TEXT PRIMARY KEY, sizes TEXT, mark TEXT);
   CREATE TABLE details (doc INTEGER PRIMARY KEY, details TEXT);
   CREATE TABLE passages (doc INTEGER, start INTEGER, prominent INTEGER, data TEXT, UNIQUE (doc, start));
   ${POSTINGS_SCHEMA}`;
@@ -99,7 +99,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
         return result;
       });
     } finally {
-      this.buffer = new PostingsBuffer();
+      this.buffer = this.buffer.emptied();
       this.loaded.clear();
     }
   }
