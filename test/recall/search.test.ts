@@ -121,6 +121,12 @@ test.each([
   ["in May", [2025, 4, 1], [2025, 5, 1]],
   ["on 3rd Feb, 2024", [2024, 1, 3], [2024, 1, 4]],
   ["2025-12-31", [2025, 11, 31], [2026, 0, 1]],
+  ["2025/12/31", [2025, 11, 31], [2026, 0, 1]],
+  ["last March", [2025, 2, 1], [2025, 3, 1]],
+  ["in February last year", [2025, 1, 1], [2025, 2, 1]],
+  ["the day before yesterday", [2026, 2, 9], [2026, 2, 10]],
+  ["a few days ago", [2026, 2, 6], [2026, 2, 10]],
+  ["last weekend", [2026, 2, 7], [2026, 2, 9]],
   ["two months ago", [2026, 0, 1], [2026, 1, 1]],
   ["last Wednesday", [2026, 2, 4], [2026, 2, 5]],
 ])("%s is a period", (query, from, to) => {
@@ -128,6 +134,25 @@ test.each([
   expect(findDate(`the fix ${query}`, now)).toMatchObject({ from: +new Date(...from), to: +new Date(...to) });
   expect(parseSince(query, now)).toBe(+new Date(...from));
   expect(findDate("it may march on port 2024", now)).toBeUndefined();
+});
+
+test.each([
+  "this may fail",
+  "python 3 may break",
+  "CVE-2024-12",
+  "the last day of a period",
+  "2026-02-31",
+  "2026-13-45",
+])("%s is no period", (query) => {
+  expect(findDate(query)).toBeUndefined();
+  expect(() => parseSince(query)).toThrow("is not a time");
+});
+
+test("hours, and a time within a day, are periods", () => {
+  const now = new Date(2026, 2, 11, 15);
+  expect(findDate("the last 3 hours", now).from).toBe(+new Date(2026, 2, 11, 12));
+  expect(findDate("failed at 2026-03-04T10:00:00Z", now).from).toBe(+new Date(2026, 2, 4));
+  expect(findDate("on 3 may we fixed it", now).from).toBe(+new Date(2025, 4, 3));
 });
 
 test("projects that share a folder do not see each other's sessions", () => {
