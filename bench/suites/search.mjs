@@ -3,32 +3,22 @@
 import fs from "node:fs";
 import path from "node:path";
 import { openMemory } from "../../dist/index.js";
-import { CLI, createScratch } from "../../scripts/scratch.mjs";
+import { CLI } from "../../scripts/scratch.mjs";
 import { tool } from "../../scripts/tools.mjs";
 import { againstNode, carryover, report, runProcess, sideBySide } from "../measure.mjs";
-import { generateTranscripts, textMaker, wordAt } from "../transcripts.mjs";
+import { createSample } from "../sample.mjs";
+import { generateTranscripts, wordAt } from "../transcripts.mjs";
 
 /** A different query on each run: one very common word, and two rarer ones. */
 const query = (run) => [40 + (run % 30), 150 + 7 * run, 1500 + 31 * run].map(wordAt).join(" ");
-
-function addNotes(scratch, from, to) {
-  const { word, prose, size } = textMaker(from + 1);
-  for (let n = from; n < to; n++) {
-    const [name, description] = [`${word()}-${word()}-${n}`, prose(90).replaceAll(/[\n`]/g, " ")];
-    const body = [prose(size(300)), `**Why:** ${prose(size(200))}`].join("\n\n");
-    scratch.write({
-      [`memory/${name}.md`]: `---\nname: ${name}\ndescription: ${description}\ntype: project\n---\n\n${body}\n`,
-    });
-  }
-}
 
 function timed(job) {
   const start = performance.now();
   return { result: job(), ms: performance.now() - start };
 }
 
-async function inScratch(measure) {
-  const scratch = createScratch();
+async function inSample(notes, measure) {
+  const scratch = createSample({ notes });
   try {
     await measure(scratch);
   } finally {
@@ -70,7 +60,6 @@ async function warm(scratch) {
 }
 
 async function againstQmd(scratch) {
-  addNotes(scratch, 0, 10_000);
   const ours = timed(() => carryover(["search", query(0)], scratch)).ms;
   const node22 = process.env.BENCH_NODE22;
   if (!node22)
@@ -95,16 +84,18 @@ async function againstQmd(scratch) {
   });
 }
 
-await inScratch(async (scratch) => {
-  addNotes(scratch, 0, 200);
-  generateTranscripts(scratch.home, { cwds: [scratch.cwd], sessions: 300 });
+const addSessions = (scratch, sessions) => generateTranscripts(scratch.home, { cwds: [scratch.cwd], sessions });
+
+await inSample(200, async (scratch) => {
+  addSessions(scratch, 300);
   await wholeProcess(scratch, "200 notes and 300 sessions", 3);
 });
-await inScratch(async (scratch) => {
-  addNotes(scratch, 0, 2000);
-  firstPass(scratch, generateTranscripts(scratch.home, { cwds: [scratch.cwd], sessions: 3000 }).bytes);
+await inSample(2000, async (scratch) => {
+  firstPass(scratch, addSessions(scratch, 3000).bytes);
   await wholeProcess(scratch, "2,000 notes and 3,000 sessions", 5);
-  addNotes(scratch, 2000, 10_000);
+});
+await inSample(10_000, async (scratch) => {
+  await againstQmd(scratch);
+  addSessions(scratch, 3000);
   await warm(scratch);
 });
-await inScratch(againstQmd);
