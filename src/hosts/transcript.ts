@@ -38,6 +38,8 @@ export interface SessionHead {
   at: string;
   /** The host's own, if it gave one. It may first appear, or change, in a later batch. */
   title?: string;
+  /** The sessions whose turns it repeats, which were left out because those sessions exist. */
+  origins?: string[];
   /** The transcript is a subagent's. */
   subagent?: true;
 }

@@ -53,7 +53,7 @@ export async function discoverTranscripts(pass: Pass, transcripts: Transcript[])
     const { key, host, modifiedMs } = transcript;
     const head = await orReport(pass, () => HOSTS[host].head(transcript));
     if (!head) continue;
-    const { sessionId: session, ...told } = head;
+    const { sessionId: session, origins: _, ...told } = head;
     const isPurged = pass.records.purged.includes(session);
     const scope = isPurged ? "" : settled.get(session) || projectAt(head.cwd);
     const where = { path: transcript.path, top: HOSTS[host].transcriptsDir(workspace), configDir: workspace.configDir };

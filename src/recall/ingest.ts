@@ -89,7 +89,7 @@ export async function ingest(pass: Pass, sources: Source[]): Promise<boolean> {
         ...batch,
         from,
         title: head.title,
-        source: { version: "", modifiedMs, copied: false, outlived: undefined },
+        source: { version: "", modifiedMs, copied: false, outlived: undefined, origins: head.origins },
       });
       from = batch.cursor;
     }

@@ -14,6 +14,8 @@ export interface Source extends Doc {
   copied?: boolean;
   /** Its host has cleaned up the transcript, and only the copy is left. */
   outlived?: boolean;
+  /** The sessions that hold the turns which it left out as copies. */
+  origins?: string[];
   /** While its project is unknown: what the last attempt to learn it had to go on. */
   tried?: string;
 }

@@ -56,6 +56,17 @@ export async function dropSources(pass: Pass, sources: Source[]): Promise<void> 
   index.write(() => index.remove(index.findAll(sources.map(({ key }) => key))));
 }
 
+/** A fork left out the turns that it shares with its origin. With the origin gone, it is read again from its start. */
+function reopenForks({ index, live }: Pass, gone: Source[]): void {
+  const ids = new Set(gone.map(({ session }) => session));
+  const forks = index.docs().filter(({ key, origins }) => origins?.some((id) => ids.has(id)) && live.has(key));
+  if (forks.length === 0) return;
+  index.write(() => {
+    for (const fork of index.findAll(forks.map(({ key }) => key)))
+      index.save({ ...fork, version: "" }, { ...index.details(fork), cursor: "void" });
+  });
+}
+
 /** `missing` are the sources whose transcripts were not listed. */
 export async function settleMissing(pass: Pass, missing: Source[]): Promise<void> {
   const { index, workspace, live } = pass;
@@ -75,10 +86,9 @@ export async function settleMissing(pass: Pass, missing: Source[]): Promise<void
       if (!source.copy || movedTo.has(identityOf(source)) || (judge?.isEarly ?? isEarly)) dropped.add(source.key);
     }
   }
-  await dropSources(
-    pass,
-    missing.filter(({ key }) => dropped.has(key)),
-  );
+  const gone = missing.filter(({ key }) => dropped.has(key));
+  reopenForks(pass, gone);
+  await dropSources(pass, gone);
   const cleaned = deleted.flatMap(({ source }) => (dropped.has(source.key) ? [] : [source]));
   index.amend(cleaned, () => ({ outlived: true }));
 }

@@ -151,3 +151,13 @@ test("projects are listed by their real paths, and their notes are searched toge
   expect(projects.get(box.path("gone"))).toMatchObject({ sessions: 1, exists: false });
   expect(box.json(["search", "glaze", "--all-projects"])).toHaveLength(3);
 });
+
+test("what a fork copied is found once, and in the fork when its origin has gone", () => {
+  const box = sandbox();
+  const [origin, fork] = [addSession(box, ["Fire the celadon"]), addSession(box, ["Now the tenmoku"])];
+  fs.writeFileSync(fork.path, fs.readFileSync(origin.path, "utf8") + fs.readFileSync(fork.path, "utf8"));
+  const found = (word) => box.json(["search", word]).map(({ sessionId, passages }) => [sessionId, passages.length]);
+  expect(found("celadon")).toEqual([[origin.id, 1]]);
+  fs.rmSync(origin.path);
+  expect([found("celadon"), found("tenmoku")]).toEqual([[[fork.id, 1]], [[fork.id, 1]]]);
+});

@@ -93,7 +93,9 @@ function isCopy(record: JsonObject, { head }: State, transcript: Transcript): bo
   const origin = asText(asObject(record.forkedFrom).sessionId ?? record.sessionId);
   if (origin === head.sessionId || !UUID.test(origin)) return false;
   const original = path.join(path.dirname(transcript.path), `${origin}.jsonl`);
-  return original !== transcript.path && fs.existsSync(original);
+  if (original === transcript.path || !fs.existsSync(original)) return false;
+  if (!head.origins?.includes(origin)) head.origins = [...(head.origins ?? []), origin];
+  return true;
 }
 
 function parse(record: JsonObject, state: State, transcript: Transcript): Draft[] {
