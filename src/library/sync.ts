@@ -96,6 +96,9 @@ export const syncApi = (runtime: Runtime) => ({
     return (await import("../sync/offers.ts")).matchingProjects(workspace, address, [workspace.root, ...roots]);
   },
 
+  /** Starts a short detached sync if this project has `auto` on, as the hooks do. Returns whether it did. */
+  autoSync: (): Promise<boolean> => startAutoSync(runtime.workspace()),
+
   /** How this project's sync stands, from the disk alone. Null if it has none. */
   async syncStatus(): Promise<SyncStatus | null> {
     const workspace = runtime.workspace();
