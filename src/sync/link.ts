@@ -30,6 +30,8 @@ export interface Link {
   /** The keys of notes erased since the last sync, which the history no longer knows were deleted on purpose. */
   erased: string[];
   lastSuccess?: string;
+  /** When the last sync began, if it held nothing back: a file that is older than this is as `base` has it. */
+  cleanAtMs?: number;
   failure?: { at: string; message: string };
 }
 

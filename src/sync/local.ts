@@ -14,30 +14,33 @@ export interface Local {
   texts: Texts;
   /** What is neither sent nor written to, with the reason: Markdown files that cannot travel, and links. */
   barred: Map<string, string>;
+  unread: string[];
 }
 
 function readEntry(dir: string, file: string, { texts, barred }: Local): void {
   try {
     const name = treePath(dir, file);
-    const bytes = objectionTo(name, 0) ? Buffer.alloc(0) : fs.readFileSync(file);
-    const reason = objectionTo(name, bytes.length) ?? (isUtf8(bytes) && !bytes.includes(0) ? undefined : NOT_TEXT);
-    if (reason) barred.set(file, reason);
-    else texts.set(file, bytes.toString());
+    const reason = objectionTo(name, fs.statSync(file).size);
+    const bytes = reason ? undefined : fs.readFileSync(file);
+    if (bytes && isUtf8(bytes) && !bytes.includes(0)) texts.set(file, bytes.toString());
+    else barred.set(file, reason ?? NOT_TEXT);
   } catch (error) {
     barred.set(file, `it cannot be read (${causeOf(error)})`);
   }
 }
 
-export function readLocal(dir: string): Local {
-  const local: Local = { texts: new Map(), barred: new Map() };
+/** A file that `isKnown` is not read. */
+export function readLocal(dir: string, isKnown?: (file: string) => boolean): Local {
+  const local: Local = { texts: new Map(), barred: new Map(), unread: [] };
   const folders = [dir];
   for (const folder of folders) {
     for (const entry of listFolder(folder).filter(({ name }) => !name.startsWith("."))) {
       const file = folder + path.sep + entry.name;
       if (entry.isDirectory()) folders.push(file);
       if (!entry.name.endsWith(".md")) continue;
-      if (entry.isFile()) readEntry(dir, file, local);
-      else local.barred.set(file, NOT_PLAIN);
+      if (!entry.isFile()) local.barred.set(file, NOT_PLAIN);
+      else if (isKnown?.(file)) local.unread.push(file);
+      else readEntry(dir, file, local);
     }
   }
   const [index, reason] = [...local.barred].find(([file]) => isIndexFile(dir, file)) ?? [];
@@ -61,11 +64,11 @@ export async function secretIn(dir: string, file: string, text: string): Promise
 }
 
 /** How many files were added, changed or deleted since `mark`, and which stay home. It needs neither git nor the remote. */
-export async function changesSince(dir: string, { texts, barred }: Local, mark: Mark | undefined) {
+export async function changesSince(dir: string, { texts, barred, unread }: Local, mark: Mark | undefined) {
   const missing = new Set(Object.keys(mark?.seen ?? {}));
   const held = new Map(barred);
   let changed = 0;
-  for (const file of barred.keys()) missing.delete(keyOf(dir, file));
+  for (const file of [...barred.keys(), ...unread]) missing.delete(keyOf(dir, file));
   for (const [file, text] of texts) {
     const key = keyOf(dir, file);
     missing.delete(key);

@@ -1,5 +1,6 @@
+import { statOf } from "../system/files.ts";
 import { shown } from "./address.ts";
-import { branchOf, type Link } from "./link.ts";
+import { branchOf, keyOf, type Link } from "./link.ts";
 import { changesSince, readLocal } from "./local.ts";
 import type { Left } from "./portable.ts";
 import { leftOf } from "./report.ts";
@@ -17,8 +18,14 @@ export interface SyncStatus {
   failure: { at: string; message: string } | null;
 }
 
-export async function statusOf({ dir, remote, names, auto, base, lastSuccess, failure }: Link): Promise<SyncStatus> {
-  const { unsent, held } = await changesSince(dir, readLocal(dir), base);
+/** A disk's clock may be this much coarser than the system's. */
+const CLOCK_MS = 2000;
+
+export async function statusOf(link: Link): Promise<SyncStatus> {
+  const { dir, remote, names, auto, base, lastSuccess, cleanAtMs = 0, failure } = link;
+  const isKnown = (file: string): boolean =>
+    base?.seen[keyOf(dir, file)] !== undefined && (statOf(file)?.ctimeMs ?? cleanAtMs) < cleanAtMs - CLOCK_MS;
+  const { unsent, held } = await changesSince(dir, readLocal(dir, isKnown), base);
   return {
     remote: shown(remote),
     branch: branchOf(names[0]),

@@ -116,8 +116,10 @@ export async function sync(workspace: Workspace, open: () => Promise<Notebook>, 
     const chosen = await linkFor(workspace, autoMemory.dir, known, options);
     if (JSON.stringify(chosen) !== JSON.stringify(known)) await save(chosen);
     try {
+      const began = Date.now();
       const { link, report } = await converge(workspace, await open(), chosen, scratch, options);
-      await save({ ...link, lastSuccess: new Date().toISOString(), failure: undefined });
+      const cleanAtMs = report.held.length === 0 ? began : undefined;
+      await save({ ...link, lastSuccess: new Date().toISOString(), cleanAtMs, failure: undefined });
       return report;
     } catch (error) {
       const failure = { at: new Date().toISOString(), message: await maskSecrets(causeOf(error)) };

@@ -73,3 +73,14 @@ test("a project that moved goes on where it was, and one that is stopped names i
   expect(await memory.stopSync()).toMatchObject({ branch: BRANCH, notes: ["fact-1", "fact-2"] });
   await expect(memory.sync()).rejects.toMatchObject({ code: "not-found" });
 });
+
+test("the status counts what was added, changed and deleted, also among files too old to be read again", async () => {
+  const { all } = await machines(1, facts(4));
+  const [a] = all;
+  await new Promise((resume) => setTimeout(resume, 2100));
+  await a.sync();
+  expect(await a.memory.syncStatus()).toMatchObject({ unsent: 0 });
+  a.edit("fact-1.md", "Fact 1", "Fact 9");
+  fs.renameSync(a.path("memory/fact-2.md"), a.path("memory/moved.md"));
+  expect(await a.memory.syncStatus()).toMatchObject({ unsent: 3 });
+});
