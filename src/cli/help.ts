@@ -22,7 +22,7 @@ export async function programHelp(): Promise<string> {
   const width = Math.max(...NAMES.map((name) => name.length));
   const row = async (name: string): Promise<string> => `  ${name.padEnd(width)}  ${(await loadCommand(name)).summary}`;
   const groups = Object.entries(GROUPS).map(async ([title, names]) =>
-    lines(style.bold(title), ...(await Promise.all(names.map((name) => row(name).catch(() => ""))))),
+    lines(style.bold(title), ...(await Promise.all(names.map(row)))),
   );
   return paragraphs(
     `${style.bold("Usage:")} carryover [COMMAND] [options]`,

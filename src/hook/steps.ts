@@ -83,13 +83,20 @@ const tellOfReview: Step = async ({ hooks, runtime, workspace }) => {
     : undefined;
 };
 
+const autoSync: Step = async ({ workspace }) =>
+  void (await (await import("../library/sync.ts")).startAutoSync(workspace));
+
+/** OpenCode does not tell when a session ends. */
+const autoSyncUnlessItEnds: Step = async (call) =>
+  Object.values(call.hooks.events).includes("session-end") ? undefined : autoSync(call);
+
 const tidy: Step = async ({ workspace }) => void forgetOldSessions(workspace);
 
 export const STEPS: Record<Moment, Step[]> = {
-  start: [supplyAt("start"), tellOfUntrusted, startHistory],
+  start: [supplyAt("start"), tellOfUntrusted, startHistory, autoSync],
   reset: [forgetGiven, supplyAt("start")],
   prompt: [noticeCompaction, supplyAt("prompt"), recallNotes],
   touch: [supplyOnTouch],
-  "turn-end": [tendNotes, catchUp, tellOfReview],
-  "session-end": [tendNotes, catchUp, tidy],
+  "turn-end": [tendNotes, catchUp, tellOfReview, autoSyncUnlessItEnds],
+  "session-end": [tendNotes, autoSync, catchUp, tidy],
 };

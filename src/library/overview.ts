@@ -7,12 +7,14 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { contextIn, noteFolderOf } from "./context.ts";
 import { type ArchiveStatus, recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
+import { type SyncStatus, syncApi } from "./sync.ts";
 
 export interface Overview extends Layout, Pick<Context, "memoryDir" | "index" | "skipped" | "untrusted"> {
   autoMemory: Pick<AutoMemory, "enabled" | "decidedBy">;
   /** How many there are; null when auto memory is off. */
   notes: number | null;
   archive: ArchiveStatus | null;
+  sync: SyncStatus | null;
   /** Each host that carryover is installed for, or whose hook has run. */
   hooks: (Pick<HookLog, "host" | "failures"> & { lastRun: string | null })[];
   /** What of carryover's own data could not be read. */
@@ -54,6 +56,7 @@ export const overviewApi = (runtime: Runtime) => ({
       index,
       skipped,
       archive: await recallApi(runtime).archive().catch(failed),
+      sync: await syncApi(runtime).syncStatus().catch(failed),
       hooks: (await hooksOf(workspace).catch(failed)) ?? [],
       problems,
     };

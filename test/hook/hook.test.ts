@@ -237,6 +237,21 @@ describe("the end of a turn", () => {
   });
 });
 
+test.each([
+  ["claude-code", "SessionStart"],
+  ["claude-code", "SessionEnd"],
+  ["opencode", "Stop"],
+])("with sync --auto, %s's %s sends what the overview showed as unsent", async (host, event) => {
+  const box = hooked(host, NOTE);
+  box.git(["init", "-q", "--bare", box.path("remote.git")]);
+  box.json(["sync", box.path("remote.git"), "--name", "kiln", "--auto"]);
+  box.json(["remember", "Clay arrives on Mondays"]);
+  expect(box.run([]).stdout).toMatch(/Sync\n.*remote\.git.*\n.*changes? unsent/);
+  box.send(event);
+  await expect.poll(() => box.json([]).sync.unsent, { timeout: 60_000 }).toBe(0);
+  box.json(["sync"]); // This waits for the detached one to end.
+});
+
 describe("bad input", () => {
   test("input that never ends is answered if it is whole, and given up if it is not", async () => {
     const box = sandbox({ "repo/CLAUDE.md": "Rule" });

@@ -5,6 +5,7 @@ import { command } from "../command.ts";
 import { indexFill, type Short } from "../context-table.ts";
 import { lines, paragraphs, table } from "../layout.ts";
 import { size } from "../recall-options.ts";
+import { syncStatusInWords } from "../sync-words.ts";
 import { style } from "../terminal.ts";
 
 const section = (title: string, rows: string[][]): string | false =>
@@ -98,6 +99,7 @@ export default command({
       section("Instructions", instructionRows(overview, short)),
       section("Auto memory", memoryRows(overview, short)),
       section("Across agents", agentRows(overview, short)),
+      overview.sync !== null && lines(style.bold("Sync"), syncStatusInWords(overview.sync, short).replace(/^/gm, "  ")),
       section("Places", placeRows(overview, short)),
       overview.problems.length > 0 && style.red(lines(...overview.problems.map(short))),
       style.dim(

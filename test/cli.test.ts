@@ -1,0 +1,45 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { CLI } from "../scripts/scratch.mjs";
+import { loadCommand, NAMES } from "../src/cli/catalogue.ts";
+import { sandbox } from "./support/sandbox.ts";
+
+test("the help shows every command in its group", () => {
+  const { stdout } = sandbox().run(["--help"]);
+  expect(stdout).toMatch(/Look\n.*Remember\n.*Keep healthy\n.*Set up\n.*Seldom\n/s);
+  expect(NAMES.filter((name) => !stdout.includes(`\n  ${name} `))).toEqual([]);
+});
+
+test.each(NAMES)("%s has help, and takes -C", async (name) => {
+  const { status, stdout } = sandbox({}, { git: false }).run([name, "--help"]);
+  expect(status).toBe(0);
+  expect(stdout).toContain((await loadCommand(name)).summary);
+  expect(stdout).toContain("-C, --directory DIR");
+});
+
+test("-C goes before or after the command, and text may start with a dash", () => {
+  const box = sandbox();
+  box.run(["-C", "../repo", "remember", "--force is banned"], { cwd: "home" });
+  expect(box.json(["notes", "-C", box.cwd], { cwd: "home" })).toMatchObject([{ description: "--force is banned" }]);
+});
+
+test.each([
+  ["carryover un", ["undo", "uninstall"]],
+  ["carryover install c", ["claude-code", "codex"]],
+  ["carryover remember --ty", ["--type"]],
+  ["carryover remember --type f", ["feedback"]],
+  ["carryover archive o", ["on", "off"]],
+  ["carryover forget ", ["\\$\\(date\\)\\ x"]],
+  ["carryover why ", []],
+])("bash completes %j", (line, words) => {
+  const box = sandbox({ "memory/$(date) x.md": "A note" });
+  const script = `carryover() { "$NODE" "$CLI" "$@"; }; source <(carryover completion bash)
+    COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _carryover; printf '%s\\n' "\${COMPREPLY[@]}"`;
+  const env = { ...box.env, NODE: process.execPath, CLI };
+  const printed = execFileSync("bash", ["-c", script, "bash", ...line.split(" ")], {
+    cwd: box.cwd,
+    env,
+    encoding: "utf8",
+  });
+  expect(printed.split("\n").filter(Boolean)).toEqual(words);
+});
