@@ -1,11 +1,11 @@
 // Every word of a tool's name, description and schema is paid for in each of the user's sessions.
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import { hitsText, noteText, stretchText } from "../context/found.ts";
 import type { Memory } from "../memory.ts";
 import { NOTE_TYPES } from "../notes/format.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
-import { hitsText, noteText, stretchText } from "./wording.ts";
 
 const DEFAULT_HITS = 8;
 const READS = { readOnlyHint: true, openWorldHint: false };

@@ -1,16 +1,9 @@
-import { dated, QUOTED_NOTICE, quoted } from "../context/recalled.ts";
-import { wrapInjected } from "../hosts/own-output.ts";
+import { hitsText } from "../context/found.ts";
 import type { RememberOptions } from "../notes/remember.ts";
 import type { MemoryToolCommand } from "../notes/tool/commands.ts";
-import type { Hit } from "../recall/search.ts";
 import type { Notes } from "./briefing.ts";
 import { noteSaved } from "./state.ts";
 import { type Tool, text } from "./tool.ts";
-
-const hitText = (hit: Hit): string =>
-  hit.kind === "note"
-    ? `${hit.path} (saved ${dated(hit.modified)}):\n${quoted(hit.excerpt)}`
-    : `A session (${dated(hit.at)}):\n${quoted(hit.passages.map(({ role, text }) => `${role}: ${text}`).join("\n"))}`;
 
 export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
   {
@@ -44,10 +37,7 @@ export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
     description: "Search the memory by keywords, beyond what the index shows.",
     required: { query: text() },
     readOnly: true,
-    async run({ query }: { query: string }) {
-      const hits = await search(query);
-      return hits.length > 0 ? wrapInjected([QUOTED_NOTICE, ...hits.map(hitText)].join("\n\n")) : "Nothing matches.";
-    },
+    run: async ({ query }: { query: string }) => hitsText(await search(query)),
   },
   {
     name: "memory",

@@ -18,7 +18,7 @@ test("workers with no home share a memory in Postgres, and leave nothing on disk
   expect(session.system).toContain("kiln clock");
   expect((await session.prompt("Why do the glaze tests need a fake clock?")).context).toContain("kiln clock");
   expect((await call(session, "memory", { command: "view", path: "/memories" })).content).toContain("glaze-tests");
-  expect((await call(stranger, "search", { query: "glaze" })).content).toBe("Nothing matches.");
+  expect((await call(stranger, "search", { query: "glaze" })).content).toMatch(/^Nothing matches/);
   expect((await worker("kiln", "reviewer")).system).not.toContain("kiln clock");
   expect(fs.readdirSync(box.root, { recursive: true })).toEqual(["home", "repo"]);
 });

@@ -139,7 +139,7 @@ test("a subagent has the instructions, and only its own memory", async () => {
   }
   expect([plain.tools, reviewer.model]).toEqual([[], "haiku"]);
   expect(reviewer.system).toContain("Watch the retries");
-  expect((await call(reviewer, "search", { query: "private aside kiln" })).content).toBe("Nothing matches.");
+  expect((await call(reviewer, "search", { query: "private aside kiln" })).content).toMatch(/^Nothing matches/);
   await call(reviewer, "Write", { file_path: ".claude/agent-memory/reviewer/locks.md", content: "Locks nest.\n" });
   expect(box.read("repo/.claude/agent-memory/reviewer/locks.md")).toContain("Locks nest.");
   for (const file_path of [box.path("memory/MEMORY.md"), "api/orders.sql"]) {

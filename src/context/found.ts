@@ -1,7 +1,11 @@
-// What the tools tell a model.
-import { dated, QUOTED_NOTICE, quoted } from "../context/recalled.ts";
+// What a search or a read found, worded for a model.
+
 import { wrapInjected } from "../hosts/own-output.ts";
-import type { Conversation, Hit, Note, Turn } from "../index.ts";
+import type { Turn } from "../hosts/transcript.ts";
+import type { Note } from "../notes/format.ts";
+import type { Hit } from "../recall/search.ts";
+import type { Conversation } from "../recall/sessions.ts";
+import { dated, QUOTED_NOTICE, quoted } from "./recalled.ts";
 
 const STRETCH_CHARS = 12_000;
 const TURNS_BEFORE = 2;
@@ -17,7 +21,7 @@ const sessionHeading = ({ sessionId, host, at }: Omit<Conversation, "turns">): s
 const turnText = ({ uuid, role, text, actions = [] }: Pick<Turn, "uuid" | "role" | "text" | "actions">): string =>
   `${role}, turn ${uuid}:\n${quoted([text, ...actions].join("\n"))}`;
 
-export function hitsText(hits: Hit[], problems: string[]): string {
+export function hitsText(hits: Hit[], problems: string[] = []): string {
   const found = hits.map((hit) =>
     hit.kind === "note"
       ? `${noteHeading(hit)}:\n${quoted(hit.excerpt)}`
