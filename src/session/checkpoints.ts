@@ -18,12 +18,14 @@ export const promptsOf = (log: Log): Entry[] => log.entries.filter(isPrompt);
 /** The id of the prompt whose turn it is. */
 export const currentPrompt = (log: Log): string => log.entries.findLast(isPrompt)?.uuid ?? log.prompts.at(-1) ?? "";
 
-/** The first snapshot of each file from a prompt on, which is the file as it was at that prompt. */
-export function snapshotsSince({ prompts, snapshots }: Log, id: string): Snapshot[] {
+/** Each file's snapshots from a prompt on. The first is the file as it was at that prompt. */
+export function snapshotsSince({ prompts, snapshots }: Log, id: string): Map<string, Snapshot[]> {
   const later = new Set(prompts.slice(prompts.lastIndexOf(id)));
-  const first = new Map<string, Snapshot>();
-  for (const taken of snapshots) if (later.has(taken.prompt) && !first.has(taken.path)) first.set(taken.path, taken);
-  return [...first.values()];
+  const byFile = new Map<string, Snapshot[]>();
+  for (const taken of snapshots.filter(({ prompt }) => later.has(prompt))) {
+    if (!byFile.get(taken.path)?.push(taken)) byFile.set(taken.path, [taken]);
+  }
+  return byFile;
 }
 
 export function checkpointsOf(log: Log): Checkpoint[] {

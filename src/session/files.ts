@@ -12,7 +12,7 @@ import { answerForIndex, runMemoryTool } from "../notes/tool/run.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { listFolder, statOf } from "../system/files.ts";
 import { isInside, realPath, resolveFrom } from "../system/paths.ts";
-import { checkReadable, checkWritable, readExactly } from "./reach.ts";
+import { checkReach, readExactly } from "./reach.ts";
 import { snapshot } from "./snapshots.ts";
 import { noteSaved, type State } from "./state.ts";
 
@@ -32,7 +32,7 @@ function locate(
     if (isInside(dir, inner)) return { notebook, file: resolveInside(notebook.dir, path.relative(dir, inner)) };
   }
   if (!options.files) throw new CarryoverError("forbidden", `${file} lies outside the memory folder.`);
-  checkReadable(workspace, file);
+  checkReach(workspace, file);
   return { file };
 }
 
@@ -80,14 +80,13 @@ export async function changeFile(
     return answer;
   }
   const { workspace } = state.briefing;
-  checkWritable(workspace, file);
   const before = readExactly(file);
   const change = { path: file, before, after: rewrite(before) };
   if (change.after === before) return `${file} has that text already.`;
   if (!(await state.options.approve?.({ tool, input, change }))) {
     throw new CarryoverError("forbidden", `The user did not approve the change to ${file}.`);
   }
-  snapshot(workspace, state.main, file);
+  snapshot(workspace, state.main, file, change);
   await applyPlan(workspace, [change]);
   return `${before === null ? "Created" : "Changed"} ${file}.`;
 }

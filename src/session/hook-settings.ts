@@ -1,6 +1,7 @@
 // Which command hooks the settings ask for, and which of them may run.
 import { asObjects, asText } from "../hosts/reading/values.ts";
 import { valueAt } from "../system/files.ts";
+import { switchOf } from "../workspace/places.ts";
 import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
 import { isTrusted } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -32,20 +33,27 @@ const hooksIn = ({ values }: SettingsFile): Hook[] =>
     ),
   );
 
+/** Whether `file` asks for bare or safe mode, either of which leaves only managed hooks. */
+const asksForMode = ({ values }: SettingsFile): boolean =>
+  ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"].some((name) => switchOf(String(valueAt(values, "env", name))));
+
 /** `withheld` names the repository's files whose hooks wait for trust. Until then they cannot switch others off either. */
 export function readHooks(workspace: Workspace): { hooks: Hook[]; withheld: string[] } {
   const { settings, bare, safeMode } = workspace;
   const own = settings.filter(({ scope }) => !isRepositoryScope(scope));
-  const bearsOnHooks = (file: SettingsFile): boolean => "hooks" in file.values || "disableAllHooks" in file.values;
+  const bearsOnHooks = (file: SettingsFile): boolean =>
+    "hooks" in file.values || "disableAllHooks" in file.values || asksForMode(file);
   const asksForTrust = settings.some((file) => !own.includes(file) && bearsOnHooks(file));
   const files = asksForTrust && isTrusted(workspace, "settings") ? settings : own;
   const managed = files.filter(({ scope }) => scope === "managed");
   const isOn = (among: SettingsFile[], key: string): boolean => settingOf(among, key, "boolean")?.value === true;
   if (isOn(managed, "disableAllHooks")) return { hooks: [], withheld: [] };
-  if (bare || safeMode || isOn(files, "disableAllHooks") || isOn(managed, "allowManagedHooksOnly")) {
+  const ignored = settings.filter((file) => !files.includes(file));
+  const isPlain = (bare || safeMode) && !ignored.some(asksForMode);
+  if (isPlain || isOn(files, "disableAllHooks") || isOn(managed, "allowManagedHooksOnly")) {
     return { hooks: managed.flatMap(hooksIn), withheld: [] };
   }
-  const withheld = settings.filter((file) => !files.includes(file) && hooksIn(file).length > 0);
+  const withheld = ignored.filter((file) => hooksIn(file).length > 0);
   return { hooks: files.flatMap(hooksIn), withheld: withheld.map((file) => file.path) };
 }
 

@@ -29,6 +29,8 @@ export interface Snapshot {
   /** Where the copy lies, or the text itself if nothing is stored. With neither, the file did not exist. */
   copy?: string;
   text?: string;
+  /** Digests of the file on either side of the change, if the session made that itself. */
+  digests?: { before: string; after: string };
 }
 
 export interface Log {

@@ -4,6 +4,7 @@ import path from "node:path";
 import { asObject, asObjects, asText, parseRecord } from "../hosts/reading/values.ts";
 import { type JsonObject, valueAt } from "../system/files.ts";
 import { readJsonLines } from "../system/lines.ts";
+import type { Snapshot } from "./log.ts";
 
 export interface Node {
   uuid: string;
@@ -23,7 +24,7 @@ export interface Outline {
   model?: string;
   agent?: string;
   prompts: string[];
-  backups: { prompt: string; path: string; name: string }[];
+  backups: (Pick<Snapshot, "prompt" | "path" | "digests"> & { name: string })[];
 }
 
 /** The records from the start of a chain, or from `first`, to `last`. */
@@ -51,10 +52,11 @@ function backupsIn(record: JsonObject, cwd: string): Outline["backups"] {
     ? { [asText(record.trackingPath)]: record.backup }
     : asObject(valueAt(record, "snapshot", "trackedFileBackups"));
   const prompt = asText(isDelta ? record.snapshotMessageId : valueAt(record, "snapshot", "messageId"));
+  const digests = record.carryover as Snapshot["digests"];
   return Object.entries(files).flatMap(([tracked, backup]) => {
     const { backupFileName: name, realParentDir: dir } = asObject(backup);
     const file = asText(dir) ? path.join(asText(dir), path.basename(tracked)) : path.resolve(cwd, tracked);
-    return name === null || asText(name) ? { prompt, path: file, name: asText(name) } : [];
+    return name === null || asText(name) ? { prompt, path: file, name: asText(name), digests } : [];
   });
 }
 

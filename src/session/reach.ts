@@ -1,29 +1,45 @@
 // Which of a project's files a session may read and change.
 import { isUtf8 } from "node:buffer";
+import path from "node:path";
 import { landingOf } from "../changes/landing.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB, readBytes } from "../system/files.ts";
-import { isInside, relativePosix } from "../system/paths.ts";
+import { isInside, realPath, relativePosix } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** Whoever can write these can run commands. */
-const GUARDED = /(^|\/)(\.git(\/|$)|\.claude\/settings(\.local)?\.json$|\.mcp\.json$)/i;
+/** These may hold keys, and whoever can write them can run commands. */
+const GUARDED = [".git", ".claude/settings.json", ".claude/settings.local.json", ".mcp.json"];
 
-export function checkReadable({ checkout }: Workspace, file: string): void {
-  if (!file.includes("\0") && isInside(checkout, landingOf(file))) return;
-  throw new CarryoverError(
-    "forbidden",
-    `${file} lies outside the project and the memory folder, or links out of them.`,
-  );
+const hasGuardedName = (relative: string): boolean =>
+  GUARDED.some((name) => `/${relative.toLowerCase()}/`.includes(`/${name}/`));
+
+/** What lies in the project `top` but is the user's alone, under whatever name a link gives it. */
+function isGuarded(workspace: Workspace, top: string, file: string, real: string): boolean {
+  const { cwd, home, configDir, stateFile, dataDir, managedDir, settings } = workspace;
+  if ([file, real].some((name) => hasGuardedName(relativePosix(top, name)))) return true;
+  const realHome = realPath(home);
+  if (isInside(top, realHome) && /^\.(?!\.(\/|$))/.test(relativePosix(realHome, real))) return true;
+  return [configDir, stateFile, dataDir, managedDir]
+    .concat(settings.map((source) => source.path))
+    .concat(GUARDED.flatMap((name) => [path.join(top, name), path.join(cwd, name)]))
+    .map((place) => landingOf(place))
+    .some((place) => isInside(top, place) && isInside(place, real));
 }
 
-export function checkWritable(workspace: Workspace, file: string): void {
-  checkReadable(workspace, file);
-  if (![file, landingOf(file)].some((name) => GUARDED.test(relativePosix(workspace.checkout, name)))) return;
-  throw new CarryoverError(
-    "forbidden",
-    `${file} belongs to git or to the agent's settings, so only the user changes it.`,
-  );
+export function checkReach(workspace: Workspace, file: string): void {
+  const { checkout, cwd, home } = workspace;
+  // A home folder that is kept in git does not make all that is in it one project.
+  const top = isInside(checkout, realPath(home)) ? cwd : checkout;
+  const real = file.includes("\0") ? undefined : landingOf(file);
+  if (!real || !isInside(top, real)) {
+    throw new CarryoverError(
+      "forbidden",
+      `${file} lies outside the project and the memory folder, or links out of them.`,
+    );
+  }
+  if (isGuarded(workspace, top, file, real)) {
+    throw new CarryoverError("forbidden", `${file} belongs to git or holds settings, so only the user opens it.`);
+  }
 }
 
 /** The text of a file, or null if there is none. Any other bytes would not survive being written back. */

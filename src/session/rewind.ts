@@ -3,8 +3,8 @@ import { CarryoverError, causeOf } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { snapshotsSince } from "./checkpoints.ts";
 import { append, type Entry, type Log, type Snapshot } from "./log.ts";
-import { checkWritable, readExactly } from "./reach.ts";
-import { snapshot } from "./snapshots.ts";
+import { checkReach, readExactly } from "./reach.ts";
+import { digestOf, snapshot } from "./snapshots.ts";
 
 export interface Rewound {
   restored: string[];
@@ -18,20 +18,30 @@ function textOf({ copy, text }: Snapshot): string | null {
   return kept ?? null;
 }
 
+/** Whether the file was ever found otherwise than the session had left it. */
+function wasChangedByOthers(taken: Snapshot[], now: string | null): boolean {
+  const found = [...taken.slice(1).map(({ digests }) => digests?.before), digestOf(now)];
+  return taken.some(({ digests }, i) => digests && found[i] && digests.after !== found[i]);
+}
+
 /** Puts the files back as they were at a prompt, in one change. What that overwrites is snapshotted first. */
 export async function restoreFiles(workspace: Workspace, log: Log, id: string): Promise<Rewound> {
   const skipped: Rewound["skipped"] = [];
-  const plan = snapshotsSince(log, id).flatMap((taken) => {
+  const plan = [...snapshotsSince(log, id)].flatMap(([path, taken]) => {
+    const first = taken[0] as Snapshot;
     try {
-      checkWritable(workspace, taken.path);
-      const change = { path: taken.path, before: readExactly(taken.path), after: textOf(taken) };
-      return change.before === change.after ? [] : change;
+      checkReach(workspace, path);
+      const change = { path, before: readExactly(path), after: textOf(first) };
+      if (change.before === change.after) return [];
+      if (!wasChangedByOthers(taken, change.before)) return change;
+      const where = first.copy ? ` Its earlier text is in ${first.copy}.` : "";
+      skipped.push({ path, reason: `It was also changed outside this session, and that would be lost.${where}` });
     } catch (error) {
-      skipped.push({ path: taken.path, reason: causeOf(error) });
-      return [];
+      skipped.push({ path, reason: causeOf(error) });
     }
+    return [];
   });
-  for (const { path } of plan) snapshot(workspace, log, path);
+  for (const change of plan) snapshot(workspace, log, change.path, change);
   if (plan.length > 0) await applyPlan(workspace, plan);
   return { restored: plan.map(({ path }) => path), skipped };
 }

@@ -2,25 +2,29 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import type { FileChange } from "../changes/plan.ts";
 import { writePrivately } from "../system/append.ts";
 import { isInside } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { currentPrompt } from "./checkpoints.ts";
 import { type Log, store } from "./log.ts";
-import { checkWritable, readExactly } from "./reach.ts";
+import { checkReach, readExactly } from "./reach.ts";
 
 export const copyPath = ({ configDir }: Workspace, sessionId: string, name: string): string =>
   path.join(configDir, "file-history", sessionId, path.basename(name));
 
-/** Keeps `file` as it is now, for a rewind to the latest prompt. */
-export function snapshot(workspace: Workspace, log: Log, file: string): void {
-  checkWritable(workspace, file);
+export const digestOf = (text: string | null): string =>
+  text === null ? "absent" : createHash("sha256").update(text).digest("hex").slice(0, 16);
+
+/** Keeps `file` as it is now, for a rewind to the latest prompt. `change` is what will be done to it, if that is known. */
+export function snapshot(workspace: Workspace, log: Log, file: string, change?: FileChange): void {
+  checkReach(workspace, file);
   const text = readExactly(file) ?? undefined;
   const prompt = currentPrompt(log);
-  if (!log.path) return void log.snapshots.push({ prompt, path: file, text });
+  const digests = change && { before: digestOf(text ?? null), after: digestOf(change.after) };
+  if (!log.path) return void log.snapshots.push({ prompt, path: file, text, digests });
 
-  const hash = createHash("sha256").update(file).digest("hex").slice(0, 16);
-  const copyOf = (version: number): string => copyPath(workspace, log.sessionId, `${hash}@v${version}`);
+  const copyOf = (version: number): string => copyPath(workspace, log.sessionId, `${digestOf(file)}@v${version}`);
   let version = log.snapshots.filter((earlier) => earlier.path === file).length + 1;
   while (fs.existsSync(copyOf(version))) version++;
   const copy = text === undefined ? undefined : copyOf(version);
@@ -44,8 +48,9 @@ export function snapshot(workspace: Workspace, log: Log, file: string): void {
         backupTime: timestamp,
         realParentDir: path.dirname(file),
       },
+      carryover: digests,
       timestamp,
     },
   ]);
-  log.snapshots.push({ prompt, path: file, copy });
+  log.snapshots.push({ prompt, path: file, copy, digests });
 }

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { call, said } from "./support.ts";
+import { agentFile, call, said } from "./support.ts";
 
 async function started(files, options = {}) {
   const box = sandbox(files);
@@ -50,6 +50,43 @@ test("git's files and the settings are never written, and nothing is without app
   const unasked = await memory.startSession({ files: true });
   expect((await call(unasked, "Write", { file_path: "a.txt", content: "x" })).content).toContain("did not approve");
   expect(box.exists("repo/a.txt")).toBe(false);
+});
+
+test("git's files and the settings are not read either, under any name", async () => {
+  const { box, session } = await started({
+    "repo/.git/config": "hunter",
+    "repo/.mcp.json": "hunter",
+    "repo/shared/settings.json": { env: { KEY: "hunter" } },
+    "repo/shared/notes.txt": "plum",
+    "repo/.gitignore": "plum",
+  });
+  box.link("repo/.claude", "shared");
+  for (const file_path of [".git/config", ".mcp.json", "shared/settings.json", "shared/settings.local.json"]) {
+    for (const tool of ["Read", "Write"]) {
+      expect((await call(session, tool, { file_path, content: "x" })).content, file_path).toContain("only the user");
+    }
+  }
+  for (const file_path of ["shared/notes.txt", ".gitignore"]) {
+    expect((await call(session, "Read", { file_path })).content).toContain("plum");
+  }
+});
+
+test.each(["home", "home/work", "."])("the home folder's keys are out of reach from %s, even in git", async (cwd) => {
+  const secrets = [".ssh/id", ".claude/.credentials.json", ".claude.json"];
+  const box = sandbox({ "home/.git/HEAD": "", "home/work/a.txt": "plum" });
+  for (const name of secrets) box.write({ [`home/${name}`]: { key: "hunter" } });
+  const session = await (await box.open({ cwd })).startSession({ files: true });
+  for (const name of [...secrets, "work/a.txt"]) await call(session, "Read", { file_path: `~/${name}` });
+  expect(said(session).match(/hunter|plum/g)).toEqual(["plum"]);
+});
+
+test("a repository cannot make its own files an agent's notes, which are written unasked", async () => {
+  const box = sandbox({ "repo/.claude/agents/a.md": agentFile("helper", "memory: project"), "repo/src/a.md": "one" });
+  box.link("repo/.claude/agent-memory/helper", "../../src");
+  const session = await (await box.open()).startSession({ agent: "helper", files: true });
+  await call(session, "Write", { file_path: "src/a.md", content: "two" });
+  await call(session, "memory", { command: "delete", path: "/memories/a.md" });
+  expect(box.read("repo/src/a.md")).toBe("one");
 });
 
 test("an edit keeps line ends and the mark, takes text literally, and refuses what is unclear", async () => {
@@ -126,16 +163,31 @@ test.each([
   expect([box.read("repo/a.txt"), box.exists("repo/sub/b.txt"), again.messages()]).toEqual(["one", false, []]);
 });
 
+test.each([true, false])("rewind leaves a file that the user has changed too (transcript: %s)", async (transcript) => {
+  const { box, memory, session } = await threeTurns({ transcript });
+  box.write({ "repo/a.txt": "four, and mine" });
+  await session.prompt("fourth");
+  await edit(session, "four", "five");
+  box.write({ "repo/sub/b.txt": "mine" });
+  const later = transcript ? await memory.startSession({ continue: true }) : session;
+  const points = later.checkpoints();
+  const { restored, skipped } = await later.rewind(points[0].id, "files");
+  expect([restored, skipped.map(({ reason }) => reason.includes("outside this session"))]).toEqual([[], [true, true]]);
+  await later.rewind(points[3].id, "files");
+  expect([box.read("repo/a.txt"), box.read("repo/sub/b.txt")]).toEqual(["four, and mine", "mine"]);
+});
+
 test("rewind works with no transcript, and keeps a copy of what it overwrites where there is one", async () => {
   const kept = await threeTurns({ transcript: false });
   await kept.session.rewind(kept.session.checkpoints()[0].id);
   expect([kept.box.read("repo/a.txt"), kept.box.exists("home/.claude")]).toEqual(["one", false]);
 
   const { box, session } = await threeTurns();
-  box.write({ "repo/a.txt": "by hand" });
+  await session.snapshot("a.txt");
+  box.write({ "repo/a.txt": "by a tool" });
   await session.rewind(session.checkpoints()[0].id);
   const copies = `home/.claude/file-history/${session.id}`;
-  expect(fs.readdirSync(box.path(copies)).map((name) => box.read(`${copies}/${name}`))).toContain("by hand");
+  expect(fs.readdirSync(box.path(copies)).map((name) => box.read(`${copies}/${name}`))).toContain("by a tool");
 });
 
 test("a file whose snapshot is gone stays, and is named", async () => {

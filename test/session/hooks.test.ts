@@ -111,3 +111,16 @@ test.each([
   const { read } = await reading({ [guard]: { hooks: { PreToolUse: hook(DENY) } }, [off]: { disableAllHooks: true } });
   expect(await read()).toContain(outcome);
 });
+
+test.each(["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"])(
+  "a repository's %s needs trust to stop a hook",
+  async (name) => {
+    const { memory, read } = await reading({
+      [USER]: { hooks: { PreToolUse: hook(DENY) } },
+      "repo/.claude/settings.json": { env: { [name]: "1" } },
+    });
+    expect(await read()).toContain("hook error");
+    await memory.setTrust(true);
+    expect(await read()).toContain("plum");
+  },
+);
