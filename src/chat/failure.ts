@@ -21,7 +21,7 @@ export function failureOf(error: unknown, baseUrl: string, signal: AbortSignal, 
   if (error instanceof APIConnectionError && !hadBegun) {
     return failure(
       "unreachable",
-      `Cannot reach ${new URL(baseUrl).origin}.`,
+      `Cannot reach ${new URL(baseUrl).origin}: ${clip(causeOf(error.cause ?? error), 200).replace(/\.$/, "")}.`,
       "Check the network, and ANTHROPIC_BASE_URL.",
     );
   }
@@ -35,6 +35,9 @@ export function failureOf(error: unknown, baseUrl: string, signal: AbortSignal, 
       `The API's rate limit was reached: ${said}.`,
       `Try again in ${seconds >= 1 ? `${seconds} s` : "a minute"}.`,
     );
+  }
+  if (status < 400) {
+    return failure(status, `The server answered ${status}, and no redirect is followed.`, "Check ANTHROPIC_BASE_URL.");
   }
   if (status === 401) return failure(status, `The API refused the key: ${said}.`, "Check ANTHROPIC_API_KEY.");
   const isTooLong = status === 413 || /too long/.test(said);

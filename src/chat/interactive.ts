@@ -1,6 +1,6 @@
 import { hunksBetween } from "../changes/diff.ts";
 import { lines } from "../cli/layout.ts";
-import { printError, style } from "../cli/terminal.ts";
+import { printError, style, unstyled } from "../cli/terminal.ts";
 import type { Approval } from "../index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { count } from "../system/words.ts";
@@ -13,11 +13,11 @@ import { takeTurn } from "./turn.ts";
 
 /** All of it, since the user is asked to answer for it. */
 async function inWords({ tool, input, change, reason }: Approval): Promise<string> {
-  if (!change) return lines(`A hook asks about ${tool} ${JSON.stringify(input)}`, reason);
+  if (!change) return unstyled(lines(`A hook asks about ${tool} ${JSON.stringify(input)}`, reason));
   const rows = (await hunksBetween(change.before, change.after)).flatMap(({ line, removed, added }) => [
     style.dim(`@@ line ${line}`),
-    ...removed.map((text) => style.red(`- ${text.trimEnd()}`)),
-    ...added.map((text) => style.green(`+ ${text.trimEnd()}`)),
+    ...removed.map((text) => style.red(`- ${unstyled(text).trimEnd()}`)),
+    ...added.map((text) => style.green(`+ ${unstyled(text).trimEnd()}`)),
   ]);
   return rows.join("\n");
 }

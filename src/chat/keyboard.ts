@@ -61,7 +61,7 @@ export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Key
     if (!takesAhead) dropUnsent();
     history.splice(0, history.length, ...typed);
     if (terminal) {
-      reader.setPrompt(forTerminal(label, "stderr"));
+      reader.setPrompt(label);
       reader.prompt(true);
     }
     return new Promise((resolve) => {
@@ -86,6 +86,14 @@ export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Key
     if (waiting) process.stderr.write("\n");
     return deliver(undefined);
   });
+  // With no terminal, Ctrl-C comes as a signal, and ends the input too.
+  if (!terminal) {
+    process.once("SIGINT", () => {
+      ahead.length = 0;
+      onInterrupt();
+      reader.close();
+    });
+  }
 
   return {
     async prompt() {
@@ -95,8 +103,8 @@ export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Key
       return line;
     },
     async ask(question) {
-      if (!terminal) process.stderr.write(`${forTerminal(question, "stderr")}\n`);
-      return (await next(`${question} `, !terminal))?.trim() ?? "";
+      if (!terminal) process.stderr.write(`${oneLine(question)}\n`);
+      return (await next(`${oneLine(question)} `, !terminal))?.trim() ?? "";
     },
     close: () => reader.close(),
   };

@@ -5,7 +5,6 @@ import { CarryoverError, causeOf } from "../system/errors.ts";
 import { settingOf } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { failureOf } from "./failure.ts";
-import { useLightGlobals } from "./light-globals.ts";
 import { logRequest } from "./request-log.ts";
 import { post } from "./transport.ts";
 
@@ -50,7 +49,6 @@ export function clientOf({ env }: Workspace): Anthropic {
       hint: "Begin it with https:// or http://.",
     });
   }
-  useLightGlobals();
   return new Anthropic({ fetch: post, baseURL: baseURL || undefined, ...(apiKey ? { apiKey } : { authToken }) });
 }
 

@@ -20,7 +20,7 @@ export function screenOf(short: Short) {
 
   function note(text: string, tone = style.dim): void {
     endLine();
-    printError(tone(short(text)));
+    printError(tone(short(unstyled(text))));
   }
 
   const onWarning = (message: string): void => note(message, style.yellow);

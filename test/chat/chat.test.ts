@@ -139,6 +139,10 @@ test("the key, or else the token, reaches the server with the API's own headers"
 
 test("a model's text cannot drive the terminal", async () => {
   expect((await chat(sandbox(), ["-p", "Hi"], [{ text: "a\x1b[2Jb" }])).stdout).toBe("a\ufffd[2Jb\n");
+  const write = { tool: "Write", input: { file_path: "a\n\x1b[2J\ufdd0b", content: "\ufdd0\x1b[2J" } };
+  const { stderr } = await chat(sandbox(), [], [write], { ...typing("Hi", "n"), env: { FORCE_COLOR: "1" } });
+  expect(stderr).toContain("Create a \ufffd[2Jb? [y/N]");
+  for (const sequence of ["\x1b[2J", "\x1b[1m"]) expect(stderr).not.toContain(sequence);
 });
 
 async function expectResumes(box, { status, stderr }, message, kept = /apricot.*damson/) {
@@ -168,6 +172,20 @@ test("so does Ctrl-C, and what was shown is kept", async () => {
   await once(child.stdout, "readable");
   child.kill("SIGINT");
   await expectResumes(box, await finished(child), /Interrupted/, /apricot.*Half.*damson/);
+});
+
+test("Ctrl-C during a call ends a piped chat, which resumes with a result for the call", async () => {
+  const box = sandbox({ "repo/a.txt": "one" });
+  const child = box.start(["chat"], { env: (await scripted([EDIT])).env });
+  let shown = "";
+  child.stderr.on("data", (chunk) => {
+    shown += chunk;
+    if (String(chunk).includes("[y/N]")) child.kill("SIGINT");
+  });
+  child.stdin.write("apricot\n");
+  await once(child, "close");
+  expect([shown, box.read("repo/a.txt")]).toEqual([expect.stringMatching(/Interrupted.*--resume/s), "one"]);
+  expect((await chat(box, ["-pc", "damson"])).sent[0]).toMatch(/apricot.*tool_use.*tool_result.*damson/);
 });
 
 test("requests are logged without content, shown by day and model, and dropped after 7 days", async () => {
