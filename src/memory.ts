@@ -28,6 +28,22 @@ function workingFolder(given: string | undefined): string {
   throw missing(`There is no folder ${cwd}.`);
 }
 
+function rethrow(cause: unknown): never {
+  if (cause instanceof CarryoverError) throw cause;
+  throw new CarryoverError("unexpected", cause instanceof Error ? cause.message : String(cause), { cause });
+}
+
+/** Whatever goes wrong in a method, its caller meets one class of error. */
+function withOneError<Methods extends Record<string, (...args: never[]) => Promise<unknown>>>(
+  methods: Methods,
+): Methods {
+  const guarded = Object.entries(methods).map(([name, method]) => [
+    name,
+    (...args: never[]) => (async () => method(...args))().catch(rethrow),
+  ]);
+  return Object.fromEntries(guarded);
+}
+
 /** The memory of the project that `cwd` lies in. Each part loads its code when it is first used. */
 export async function openMemory(options: MemoryOptions = {}) {
   // A tenant gets the instruction files of a folder only if the caller names one.
@@ -36,16 +52,18 @@ export async function openMemory(options: MemoryOptions = {}) {
   return {
     /** Where things are, and what the settings say. */
     workspace: runtime.workspace,
-    ...overviewApi(runtime),
-    ...contextApi(runtime),
-    ...notesApi(runtime),
-    ...recallApi(runtime),
-    ...healthApi(runtime),
-    ...upkeepApi(runtime),
-    ...sessionApi(runtime),
-    ...learnApi(runtime),
-    ...syncApi(runtime),
-    ...hostsApi(runtime),
-    close: runtime.close,
+    ...withOneError({
+      ...overviewApi(runtime),
+      ...contextApi(runtime),
+      ...notesApi(runtime),
+      ...recallApi(runtime),
+      ...hostsApi(runtime),
+      ...healthApi(runtime),
+      ...learnApi(runtime),
+      ...upkeepApi(runtime),
+      ...sessionApi(runtime),
+      ...syncApi(runtime),
+      close: runtime.close,
+    }),
   };
 }

@@ -8,11 +8,14 @@ import { contextIn, noteFolderOf } from "./context.ts";
 import { type ArchiveStatus, recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 import { type SyncStatus, syncApi } from "./sync.ts";
+import { upkeepApi } from "./upkeep.ts";
 
 export interface Overview extends Layout, Pick<Context, "memoryDir" | "index" | "skipped" | "untrusted"> {
   autoMemory: Pick<AutoMemory, "enabled" | "decidedBy">;
   /** How many there are; null when auto memory is off. */
   notes: number | null;
+  /** Where there are no notes: paths that are gone, and whose notes may be this project's. */
+  movedFrom: string[];
   archive: ArchiveStatus | null;
   sync: SyncStatus | null;
   /** Each host that carryover is installed for, or whose hook has run. */
@@ -46,13 +49,16 @@ export const overviewApi = (runtime: Runtime) => ({
       return null;
     };
     const listing = memoryDir ? await store.changes(dir).catch(failed) : null;
+    const notes = listing?.files.filter((file) => isNoteFile(dir, file.path)).length ?? null;
+    const moved = notes === 0 ? await upkeepApi(runtime).movedProjects().catch(failed) : null;
     const { enabled, decidedBy } = workspace.autoMemory;
     return {
       ...layoutOf(workspace, context),
       autoMemory: { enabled, decidedBy },
       memoryDir,
       untrusted,
-      notes: listing?.files.filter((file) => isNoteFile(dir, file.path)).length ?? null,
+      notes,
+      movedFrom: moved?.map(({ root }) => root) ?? [],
       index,
       skipped,
       archive: await recallApi(runtime).archive().catch(failed),

@@ -17,7 +17,9 @@ export type ErrorCode =
   /** Stored by a newer carryover than this one. */
   | "newer-format"
   /** Another program or a server failed: git, a host, a model's API, a database. */
-  | "external";
+  | "external"
+  /** A failure that carryover did not foresee. Its `cause` is the original. */
+  | "unexpected";
 
 /** The one error that the library throws. `message` gives the cause and `hint` the next step. */
 export class CarryoverError extends Error {

@@ -1,12 +1,15 @@
 import { applyPlan } from "../changes/apply.ts";
+import { Draft } from "../changes/draft.ts";
+import { folderStore } from "../changes/folder/store.ts";
 import { withJsonValue } from "../changes/json-edit.ts";
 import { landingOf } from "../changes/landing.ts";
-import { parseJsonObject, readText } from "../system/files.ts";
+import { parseJsonObject } from "../system/files.ts";
 import { requirePerson } from "../workspace/agent-mark.ts";
 import { requireHome } from "../workspace/places.ts";
 import { localSettingsPath, userSettingsPath } from "../workspace/settings.ts";
 import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+import { keepOutOfGit } from "./instruct.ts";
 
 export interface Switched {
   /** What the file now says. */
@@ -33,10 +36,14 @@ export async function switchAutoMemory(
   if (scope === "project" && isUntrustedFile(workspace, landingOf(path)))
     throw untrustedError(`${path} links out of the repository.`);
 
-  const inverse = await applyPlan(workspace, () => {
-    const before = readText(path) ?? null;
+  const inverse = await applyPlan(workspace, async () => {
+    const draft = new Draft(folderStore(workspace));
+    const before = await draft.read(path);
     if (parseJsonObject(before ?? "", path).autoMemoryEnabled === enabled) return [];
-    return [{ path, before, after: withJsonValue(before ?? "", ["autoMemoryEnabled"], enabled) }];
+    const main = { ...workspace, checkout: workspace.root };
+    if (scope === "project" && before === null) await keepOutOfGit(draft, main, path);
+    await draft.write(path, withJsonValue(before ?? "", ["autoMemoryEnabled"], enabled));
+    return draft.plan();
   });
 
   const { autoMemory, settings } = workspaceAt(workspace, ".");

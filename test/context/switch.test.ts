@@ -34,10 +34,11 @@ test("settings that do not parse are never overwritten", () => {
   expect(box.read(USER)).toBe("// mine\n{}");
 });
 
-test("--project writes at the root, from any folder", () => {
+test("--project writes at the root, from any folder, and keeps the file out of git", () => {
   const box = sandbox({ "repo/lib/a": "" });
   box.run(["off", "--project"], { cwd: "repo/lib" });
   expect(JSON.parse(box.read("repo/.claude/settings.local.json"))).toEqual({ autoMemoryEnabled: false });
+  expect(box.git(["status", "--short"])).toBe("?? lib/\n");
 });
 
 test("it says what overrules it, or makes Claude Code ignore it", () => {
@@ -80,4 +81,10 @@ test("the overview shows each place, the notes and the index", () => {
   ]) {
     expect(stdout).toMatch(line);
   }
+});
+
+test("after a rename, the overview says how to bring the notes over", () => {
+  const box = sandbox({ "memory/a.md": "A note" });
+  fs.renameSync(box.cwd, box.path("oven"));
+  expect(box.run([], { cwd: "oven" }).stdout).toContain(`carryover relink ${box.cwd}`);
 });

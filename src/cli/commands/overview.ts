@@ -1,6 +1,6 @@
 import { HOSTS } from "../../hosts/index.ts";
 import type { Overview } from "../../index.ts";
-import { age, count, withCommas } from "../../system/words.ts";
+import { age, count, shellWord, withCommas } from "../../system/words.ts";
 import { command } from "../command.ts";
 import { indexFill, type Short } from "../context-table.ts";
 import { lines, paragraphs, table } from "../layout.ts";
@@ -19,7 +19,7 @@ function instructionRows({ instructions }: Overview, short: Short): string[][] {
   );
 }
 
-function memoryRows({ autoMemory, memoryDir, untrusted, notes, index }: Overview, short: Short): string[][] {
+function memoryRows({ autoMemory, memoryDir, untrusted, notes, movedFrom, index }: Overview, short: Short): string[][] {
   const state = [
     "State",
     `${autoMemory.enabled ? style.green("on") : style.yellow("off")}, by ${short(autoMemory.decidedBy)}`,
@@ -41,6 +41,10 @@ function memoryRows({ autoMemory, memoryDir, untrusted, notes, index }: Overview
         (untrusted ? style.yellow(" (the repository chose it; not used until `carryover trust`)") : ""),
     ],
     ["Notes", notes === null ? style.red("cannot be read") : withCommas(notes)],
+    ...movedFrom.map((root) => [
+      "",
+      style.yellow(`If this was ${root}, \`carryover relink ${shellWord(root)}\` brings its notes over.`),
+    ]),
     ["Index", index ? indexFill(index) + remark : "none"],
   ];
 }
@@ -103,7 +107,7 @@ export default command({
       section("Places", placeRows(overview, short)),
       overview.problems.length > 0 && style.red(lines(...overview.problems.map(short))),
       style.dim(
-        `\`carryover context\` shows what loads${skipped > 0 ? `, and the ${count(skipped, "file")} skipped` : ""}. \`carryover --help\` lists the commands.`,
+        `\`carryover context\` shows what loads${skipped > 0 ? `, and why ${count(skipped, "file does", "files do")} not` : ""}. \`carryover --help\` lists the commands.`,
       ),
     );
   },
