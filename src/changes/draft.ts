@@ -23,6 +23,11 @@ export class Draft {
     return (await this.#file(path)).after;
   }
 
+  /** Whether the draft has read or written the file, and so may have another text for it than the store. */
+  knows(path: string): boolean {
+    return this.#files.has(path);
+  }
+
   async exists(path: string): Promise<boolean> {
     const known = this.#files.get(path);
     return (known ? known.after : await this.store.stat(path)) !== null;

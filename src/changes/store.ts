@@ -52,8 +52,11 @@ export interface Drift {
 export interface StoreReader {
   read(path: string): Promise<string | null>;
   stat(path: string): Promise<StoredFile | null>;
-  /** What changed under `dir` since `cursor`. Without one, or with one that it cannot answer from, it lists everything. */
-  changes(dir: string, cursor?: string): Promise<Listing>;
+  /**
+   * What changed under `dir` since `cursor`. Without one, or with one that it cannot answer from, it lists everything.
+   * `texts` says that the caller is going to read them all.
+   */
+  changes(dir: string, cursor?: string, options?: { texts?: boolean }): Promise<Listing>;
   /** Every file under `dir`, Markdown or not, except hidden ones. */
   list(dir: string): Promise<(StoredFile & { size: number })[]>;
   /** Newest first, each with all of its files. */

@@ -21,11 +21,11 @@ export async function readNoteAt(store: StoreReader, dir: string, file: string):
 /** Every note, newest first. One that cannot be read is listed with the cause as its `error` and its description. */
 export async function readNotes(store: StoreReader, dir: string): Promise<ReadNote[]> {
   const notes: ReadNote[] = [];
-  for (const file of (await store.changes(dir)).files) {
+  for (const file of (await store.changes(dir, undefined, { texts: true })).files) {
     if (!isNoteFile(dir, file.path)) continue;
     try {
       const text = file.text ?? (await store.read(file.path));
-      if (text !== null) notes.push({ ...parseNote(dir, file, text), text });
+      if (text !== null) notes.push(Object.assign(parseNote(dir, file, text), { text }));
     } catch (cause) {
       const error = causeOf(cause);
       const note: Note = {

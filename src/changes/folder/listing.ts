@@ -1,4 +1,4 @@
-import type fs from "node:fs";
+import fs from "node:fs";
 import path from "node:path";
 import { listFolder, statOf } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
@@ -6,8 +6,13 @@ import type { StoredFile } from "../store.ts";
 
 type SizedFile = StoredFile & { size: number };
 
+const SMALL_BYTES = 64 * 1024;
+
+/** The low 32 bits of a time in microseconds: enough to tell two apart, and much quicker to print than a fraction. */
+const tickOf = (ms: number): number => (ms * 1000) | 0;
+
 export const versionOf = (stats: fs.Stats | undefined): string =>
-  stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "";
+  stats ? `${stats.ino}:${stats.size}:${tickOf(stats.mtimeMs)}:${tickOf(stats.ctimeMs)}` : "";
 
 export function statFile(file: string): SizedFile | null {
   const stats = statOf(file);
@@ -24,12 +29,25 @@ function linkedFile(top: string, link: string): SizedFile | null {
 }
 
 /** The files under `top` whose names end in `ending`. Hidden ones, and links that lead out of it, are passed over. */
-export function listFiles(top: string, ending = "", dir = top): SizedFile[] {
-  return listFolder(dir).flatMap((entry) => {
+export function listFiles(top: string, ending = "", dir = top, files: SizedFile[] = []): SizedFile[] {
+  for (const entry of listFolder(dir)) {
     const file = dir + path.sep + entry.name;
-    if (entry.name.startsWith(".")) return [];
-    if (entry.isDirectory()) return listFiles(top, ending, file);
-    if (!entry.name.endsWith(ending)) return [];
-    return (entry.isSymbolicLink() ? linkedFile(top, file) : statFile(file)) ?? [];
-  });
+    if (entry.name.startsWith(".")) continue;
+    if (entry.isDirectory()) listFiles(top, ending, file, files);
+    else if (entry.name.endsWith(ending)) {
+      const found = entry.isSymbolicLink() ? linkedFile(top, file) : statFile(file);
+      if (found) files.push(found);
+    }
+  }
+  return files;
+}
+
+/** A file that was just listed is known to be a regular one, and so is read in one call. */
+export function withText(file: SizedFile): SizedFile {
+  try {
+    if (file.size <= SMALL_BYTES) file.text = fs.readFileSync(file.path, "utf8");
+  } catch {
+    // Whoever needs the text reads it, and hears the cause.
+  }
+  return file;
 }

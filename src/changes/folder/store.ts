@@ -7,7 +7,7 @@ import type { Change, Store, StoreReader, Transaction } from "../store.ts";
 import { baselineOf, findDrift, followable, isFollowed, markSeen, markSeenAsItIs, seenAlike } from "./drift.ts";
 import { HistoryFile, putChange, selectChanges } from "./history-file.ts";
 import { applyToFiles, recover } from "./journal.ts";
-import { listFiles, statFile } from "./listing.ts";
+import { listFiles, statFile, withText } from "./listing.ts";
 import { withLock } from "./lock.ts";
 
 /** Files on disk, with their history in carryover's data folder. Only `write` makes or changes anything. */
@@ -18,7 +18,10 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
   const reader: StoreReader = {
     read: async (file) => readText(file) ?? null,
     stat: async (file) => statFile(file),
-    changes: async (dir) => ({ files: listFiles(dir, ".md"), removed: [], complete: true, cursor: "" }),
+    async changes(dir, _, { texts } = {}) {
+      const files = listFiles(dir, ".md");
+      return { files: texts ? files.map(withText) : files, removed: [], complete: true, cursor: "" };
+    },
     list: async (dir) => listFiles(dir),
     history: async (folder, query = {}) => history.read((database) => selectChanges(database, folder, query)) ?? [],
     async drift(folder, paths) {

@@ -21,14 +21,22 @@ const MAX_TITLE = 40;
 const MAX_SOUGHT = 20;
 
 export const isListItem = (line: string): boolean => LIST_ITEM.test(line);
-export const targetOf = (file: string, link: Link): string => path.resolve(path.dirname(file), link.target);
+
+/** Most links name a file beside their own, which needs no resolving. */
+export const targetOf = (file: string, { target }: Link): string =>
+  /^\w[\w.-]*$/.test(target) && path.isAbsolute(file)
+    ? file.slice(0, file.lastIndexOf(path.sep) + 1) + target
+    : path.resolve(path.dirname(file), target);
+
 export const joined = (blocks: Block[]): string => blocks.map(({ text }) => text).join("");
 
 const indentOf = (line: string): number => line.search(/[^ \t]|$/);
 
+export const hasLink = (text: string): boolean => /\][(\]]/.test(text);
+
 /** A quick test that spares parsing. False only if `text` has no link to any of `files`. */
 export function mayLinkTo(text: string, files: Set<string>): boolean {
-  if (!text.includes("](") && !text.includes("]]")) return false;
+  if (!hasLink(text)) return false;
   if (files.size > MAX_SOUGHT || text.includes("%")) return true;
   return [...files].some((file) => text.includes(path.basename(file, ".md")));
 }

@@ -4,7 +4,7 @@ import type { Draft } from "../../changes/draft.ts";
 import { formatLink, type Link, linkedLines } from "../../markdown/links.ts";
 import { relativePosix } from "../../system/paths.ts";
 import { isIndexFile, pageAt } from "../names.ts";
-import { joined, mayLinkTo, parseBlocks, subjectOf, targetOf } from "./entries.ts";
+import { hasLink, joined, mayLinkTo, parseBlocks, subjectOf, targetOf } from "./entries.ts";
 import { isEmptyPage, readIndexFiles } from "./pages.ts";
 
 /** `text` with each link for which `replace` gives a string replaced by it. */
@@ -61,9 +61,10 @@ export async function rewriteLinking(
   dir: string,
   rewrite: (file: string, text: string) => string | Promise<string>,
 ): Promise<void> {
-  for (const { path: file } of (await draft.store.changes(dir)).files) {
+  for (const { path: file, text: stored } of (await draft.store.changes(dir, undefined, { texts: true })).files) {
+    if (stored !== undefined && !draft.knows(file) && !hasLink(stored)) continue;
     const text = await draft.read(file).catch(() => null);
-    if (text === null || !/\][(\]]/.test(text) || text.includes("\ufffd")) continue;
+    if (text === null || !hasLink(text) || text.includes("\ufffd")) continue;
     const now = await rewrite(file, text);
     if (now !== text) await draft.write(file, now);
   }
