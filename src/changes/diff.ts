@@ -23,7 +23,7 @@ export interface FileDiff {
   result: string;
   /** The highest folder that was made for a new file. */
   madeFolder?: string;
-  /** Of a file that was deleted. */
+  /** Of a file that was deleted, or of the link through which one was created. */
   form?: Form;
 }
 

@@ -41,10 +41,10 @@ export class Draft {
     this.#files.set(path, { ...file, after, ...(prune && { prune }) });
   }
 
-  /** Says what a file that the plan creates is to keep of the one that it was. */
+  /** Says what a file that the plan creates or deletes is to keep of what it was. */
   async inherit(path: string, traits: Pick<FileChange, "form" | "movedFrom" | "modified">): Promise<void> {
     const file = await this.#file(path);
-    if (file.before === null) Object.assign(file, traits);
+    if (file.before === null || file.after === null) Object.assign(file, traits);
   }
 
   /** New files first and deletions last, so that no link is dead at any moment. The rest go in the order written. */

@@ -13,5 +13,10 @@ export function fingerprint(text: string): string {
 /** Of what follows the last `---`, without white space: the same for one text under any front matter and line ends. */
 export function endingOf(text: string): string {
   const fence = text.lastIndexOf("---");
-  return fingerprint(text.slice(fence < 0 ? 0 : fence + 3).replace(/\s+/g, ""));
+  return fingerprint(
+    text
+      .slice(fence < 0 ? 0 : fence + 3)
+      .replace(/\s+/g, "")
+      .normalize(),
+  );
 }

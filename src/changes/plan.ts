@@ -14,7 +14,7 @@ export interface FileChange {
   prune?: string;
   /** The time that the file is to bear, if not the present. */
   modified?: string;
-  /** For a new file: the form that it is to have. */
+  /** For a new file: the form that it is to have. For a deletion: a `link` stays, and what it points to goes. */
   form?: Form;
   /** For a new file: the file that it was until now, whose mode it takes. */
   movedFrom?: string;

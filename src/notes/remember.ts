@@ -43,7 +43,7 @@ async function placeFor(draft: Draft, dir: string, body: string, alike: string[]
   const holdsBody = async (file: string): Promise<boolean> => {
     const text =
       (await draft.exists(file).catch(() => false)) && isUsable(file) ? await draft.read(file).catch(() => null) : null;
-    return text !== null && withLineFeeds(splitNote(text).body).trim() === body;
+    return text !== null && withLineFeeds(splitNote(text).body).trim().normalize() === body.normalize();
   };
   for (const file of [...own, ...alike.sort()]) if (await holdsBody(file)) return file;
   for (let n = 0; ; n++) {

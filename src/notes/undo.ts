@@ -35,8 +35,9 @@ async function revertFile(draft: Draft, diff: FileDiff): Promise<void> {
 }
 
 /** A deleted file gets its mode back. A link is a link again, unless what it led to no longer has its text. */
-async function restoreForm(draft: Draft, { path: file, form }: FileDiff): Promise<void> {
+async function restoreForm(draft: Draft, { path: file, kind, form }: FileDiff): Promise<void> {
   if (!form) return;
+  if (kind === "created") return draft.inherit(file, { form });
   const target = form.link && path.resolve(path.dirname(file), form.link);
   const isSame = target && (await draft.read(target).catch(() => null)) === (await draft.read(file));
   await draft.inherit(file, { form: isSame ? form : { mode: form.mode } });

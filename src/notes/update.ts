@@ -49,10 +49,12 @@ export async function updateNote(
   given: Pick<Revision, "type" | "description">,
 ): Promise<Note> {
   const old = await parsed(draft, dir, file);
-  const wanted = given.description ?? (old.note.description === describe(old.body) ? describe(body) : undefined);
+  const hasBody = withLineFeeds(old.body).trim().normalize() === body.normalize();
+  const isDerived = !hasBody && old.note.description === describe(old.body);
+  const wanted = given.description ?? (isDerived ? describe(body) : undefined);
   const description = wanted === old.note.description ? undefined : wanted;
   const type = given.type === old.note.type ? undefined : given.type;
-  const isSame = withLineFeeds(old.body).trim() === body && !description && !type;
+  const isSame = hasBody && !description && !type;
   const revision = { body, description, type, modified: new Date().toISOString() };
   return rewriteNote(draft, dir, file, isSame ? old.text : reviseNote(old.text, revision));
 }

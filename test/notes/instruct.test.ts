@@ -61,6 +61,17 @@ test("an instruction file that links out of the repository is not written to", a
   expect(box.exists("home/.profile")).toBe(false);
 });
 
+test("undoing a line that was written through a link to nothing leaves the link, and no file", async () => {
+  const box = sandbox();
+  box.link("home/.claude/CLAUDE.md", "../dots/claude.md");
+  const memory = await box.open();
+  await memory.instruct("Use tabs", { to: "user" });
+  const { change } = await memory.undo();
+  expect(box.exists("home/dots")).toBe(false);
+  await memory.undo(change.id);
+  expect(box.read("home/dots/claude.md")).toBe("- Use tabs\n");
+});
+
 test("promote moves a note in one change", () => {
   const box = sandbox(facts(2));
   const before = snapshot(box.memoryDir);

@@ -41,6 +41,8 @@ test("the same text is found under any name, whoever wrote it and wherever its e
   const texts = { own: "Named once", feedback_tabs: "Use tabs\n---\nAlways", "fact-1": "Fact 1" };
   for (const [name, text] of Object.entries(texts))
     expect(await memory.remember(text)).toMatchObject({ name, status: "unchanged" });
+  await memory.remember("Café".normalize("NFD"), { name: "accents" });
+  expect(await memory.remember("Café".normalize())).toMatchObject({ name: "accents", status: "unchanged" });
   expect((await memory.remember("Use spaces\n---\nAlways")).status).toBe("created");
 });
 

@@ -105,7 +105,7 @@ export function applyToFiles(
     writing(swapping, () => fs.renameSync(staging, swapping));
     for (const { file, check, step } of work) {
       // Deleting a link loses no text, and what it points to may have gone a step earlier.
-      if (!step.form?.link) check();
+      if (step.staged || !step.form?.link) check();
       writing(file.path, () => swap(step));
       swapped.push(step);
     }

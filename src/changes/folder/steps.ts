@@ -21,17 +21,18 @@ export interface Step {
   version: string;
   madeFolder?: string;
   prune?: string;
-  /** Of a file that is deleted. */
+  /** Of a file that is deleted, or of the link through which one is created. */
   form?: Form;
 }
 
 /** True too of a link that leads nowhere. */
 const isThere = (file: string): boolean => fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
 
-function formOf(file: string): Form {
-  const mode = fs.statSync(file).mode & 0o7777;
-  return fs.lstatSync(file).isSymbolicLink() ? { mode, link: fs.readlinkSync(file) } : { mode };
+function linkAt(file: string): Form | undefined {
+  return fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? { link: fs.readlinkSync(file) } : undefined;
 }
+
+const formOf = (file: string): Form => ({ mode: fs.statSync(file).mode & 0o7777, ...linkAt(file) });
 
 /** `lossy` allows a file that is not UTF-8, whose text does not hold all of its bytes. */
 export function checkBefore({ path: file, before }: FileChange, lossy: boolean): void {
@@ -46,9 +47,9 @@ export function checkBefore({ path: file, before }: FileChange, lossy: boolean):
   }
 }
 
-export function stepFor({ path: file, before, after, prune }: FileChange, tag: string): Step {
+export function stepFor({ path: file, before, after, prune, form }: FileChange, tag: string): Step {
   requireHome(file);
-  const target = after === null ? file : landingOf(file);
+  const target = after === null && !form?.link ? file : landingOf(file);
   const beside = (ending: string): string => path.join(path.dirname(target), `.carryover-${tag}.${ending}`);
   // A rename would replace a file that its owner has made read-only.
   if (before !== null) fs.accessSync(target, fs.constants.W_OK);
@@ -59,7 +60,7 @@ export function stepFor({ path: file, before, after, prune }: FileChange, tag: s
     version: "",
     madeFolder: before === null ? ancestors(path.dirname(target)).findLast((dir) => !fs.existsSync(dir)) : undefined,
     prune,
-    form: after === null ? formOf(file) : undefined,
+    form: after === null ? formOf(target) : before === null ? linkAt(file) : undefined,
   };
 }
 
