@@ -44,8 +44,10 @@ export class Listing {
     const stats = this.attempt(file, () => fs.statSync(file));
     if (!stats?.isFile()) return;
     const { size: bytes, mtimeMs: modifiedMs } = stats;
-    const version = `${bytes}:${modifiedMs}`;
-    this.found.push({ host: this.#host, key: file, path: file, version, modifiedMs, bytes, ...more });
+    // The low 32 bits of the time in microseconds are far quicker to print than a fraction.
+    const version = `${bytes}:${(modifiedMs * 1000) | 0}`;
+    const transcript = { host: this.#host, key: file, path: file, version, modifiedMs, bytes };
+    this.found.push(more ? { ...transcript, ...more } : transcript);
   }
 
   /** Adds the files that match `wanted`, in `dir` and down to `depth` folders below it. */

@@ -77,14 +77,19 @@ export async function ingest(pass: Pass, sources: Source[]): Promise<boolean> {
     onProgress?.(progress);
   }
 
-  const flushIfFull = (): void => void (chars > (pass.deadline ? CHARS_IN_HASTE : CHARS_A_WRITE) && flush());
+  async function flushIfFull(): Promise<void> {
+    if (chars <= (pass.deadline ? CHARS_IN_HASTE : CHARS_A_WRITE)) return;
+    flush();
+    // The driver frees its memory, and a server answers its other callers, only between turns of the event loop.
+    await new Promise((resolve) => setImmediate(resolve));
+  }
 
   async function readLive({ key }: Source, transcript: Transcript, start: string | undefined): Promise<void> {
     let from = start;
     const { version, modifiedMs } = transcript;
     for await (const { head, ...batch } of HOSTS[transcript.host].read(transcript, from)) {
       if (from !== start && isLate(pass)) return;
-      flushIfFull();
+      await flushIfFull();
       take(key, {
         ...batch,
         from,
@@ -111,7 +116,7 @@ export async function ingest(pass: Pass, sources: Source[]): Promise<boolean> {
       await orReport(pass, () => (transcript ? readLive(source, transcript, cursor) : readArchived(source, cursor)));
     }
     progress.done += transcript?.bytes ?? 0;
-    flushIfFull();
+    await flushIfFull();
   }
   flush();
   onProgress?.(progress);

@@ -3,8 +3,8 @@
 import { analyse, wordsOf } from "./terms.ts";
 
 const NONE = -1;
-/** Bounds on what is remembered from one transaction to the next. A word may hold on to the text that it was cut from. */
-const [MAX_WORDS, MAX_CHARS] = [150_000, 24_000_000];
+/** How many words are remembered from one transaction to the next. */
+const MAX_WORDS = 100_000;
 
 export interface Packed {
   /** The runs of every term, one term after the other. */
@@ -22,12 +22,11 @@ export class PostingsBuffer {
   /** Term, document and place of each occurrence. */
   private stream = new Int32Array(3 * 1024);
   private size = 0;
-  private chars = 0;
 
   /** An empty buffer. It is this one while that is small, since most words come again. */
   emptied(): PostingsBuffer {
     this.size = 0;
-    return this.words.size < MAX_WORDS && this.chars < MAX_CHARS ? this : new PostingsBuffer();
+    return this.words.size < MAX_WORDS ? this : new PostingsBuffer();
   }
 
   private idOf(term: string): number {
@@ -37,7 +36,9 @@ export class PostingsBuffer {
     return this.terms.push(term) - 1;
   }
 
-  private learn(word: string): number | number[] {
+  private learn(found: string): number | number[] {
+    // A copy, since a piece of a text keeps the whole text in memory.
+    const word = ` ${found}`.slice(1);
     const { parts, whole } = analyse(word);
     const ids = parts.map((part) => this.idOf(part));
     const known = whole || ids.length > 1 ? [whole ? this.idOf(whole) : NONE, ...ids] : (ids[0] ?? NONE);
@@ -58,7 +59,6 @@ export class PostingsBuffer {
 
   /** Returns the position after the text. */
   add(doc: number, start: number, text: string, prominent: boolean): number {
-    this.chars += text.length;
     let place = start * 2 + Number(prominent);
     for (const word of wordsOf(text)) {
       const known = this.words.get(word) ?? this.learn(word);

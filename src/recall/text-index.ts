@@ -5,7 +5,7 @@ import { PostingsBuffer } from "./postings-buffer.ts";
 import { analyse, wordsOf } from "./terms.ts";
 
 /** About how much text goes into one transaction. */
-export const CHARS_A_WRITE = 4_000_000;
+export const CHARS_A_WRITE = 3_000_000;
 const TERMS_A_STRETCH = 10_000;
 
 export const TABLES = ["digests", "docs", "details", "passages", "segments", "postings"];
