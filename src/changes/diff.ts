@@ -1,4 +1,4 @@
-import { lineEndOf, splitLines } from "../markdown/split-lines.ts";
+import { lineEndOf, splitLines } from "../markdown/lines.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { FileChange, Form } from "./plan.ts";

@@ -1,5 +1,5 @@
 // Links to local files, found line by line: an index is read on every save, and the Markdown parser is slow to load.
-import { splitLines } from "./split-lines.ts";
+import { splitLines } from "./lines.ts";
 
 export interface Link {
   /** Offsets in the line. */

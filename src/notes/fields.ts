@@ -1,5 +1,5 @@
 // Sets one field of a note's front matter where it stands, and leaves every other line alone.
-import { splitLines } from "../markdown/split-lines.ts";
+import { splitLines } from "../markdown/lines.ts";
 
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? "";
 const isContent = (line: string): boolean => /^\s*[^#\s]/.test(line);

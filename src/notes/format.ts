@@ -1,5 +1,5 @@
 // A note's text: how one is made, and how one is changed without disturbing what a person wrote in it.
-import { lineEndOf, withLineEnd } from "../markdown/split-lines.ts";
+import { lineEndOf, withLineEnd } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
 import { clip } from "../system/words.ts";

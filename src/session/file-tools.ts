@@ -1,5 +1,5 @@
 // Read, Write and Edit, with the names and fields that Claude Code's have, so that the same hooks guard both.
-import { lineEndOf } from "../markdown/split-lines.ts";
+import { lineEndOf } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { type Tool, text } from "./tool.ts";
 

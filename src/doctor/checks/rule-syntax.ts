@@ -1,7 +1,6 @@
 import { patternsOf } from "../../instructions/patterns.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
-import { countLineEnds } from "../../markdown/lines.ts";
-import { lineEndOf } from "../../markdown/split-lines.ts";
+import { countLineEnds, lineEndOf } from "../../markdown/lines.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Instruction } from "../document.ts";
 import { fenceFix } from "../lines.ts";

@@ -1,6 +1,6 @@
 // Keeps MEMORY.md short of its limits by moving entries, word for word, to pages that it links to.
 import type { Draft } from "../../changes/draft.ts";
-import { splitLines, withLineEnd } from "../../markdown/split-lines.ts";
+import { splitLines, withLineEnd } from "../../markdown/lines.ts";
 import { fillOf, loadIndex, NEARLY_FULL, PRUNED } from "../index-limits.ts";
 import { indexPath, isNoteFile, nameOf, pageAt } from "../names.ts";
 import { readNoteAt } from "../read.ts";

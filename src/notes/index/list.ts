@@ -1,6 +1,6 @@
 // Puts notes into the index.
 import type { Draft } from "../../changes/draft.ts";
-import { lineEndOf, withLineEnd } from "../../markdown/split-lines.ts";
+import { lineEndOf, withLineEnd } from "../../markdown/lines.ts";
 import { loadIndex, NEARLY_FULL } from "../index-limits.ts";
 import { indexPath, isNoteFile, nameOf } from "../names.ts";
 import { entryFor, joined, parseBlocks, subjectOf } from "./entries.ts";

@@ -1,5 +1,5 @@
 // Where a new line goes in an index.
-import { appendLines, lineEndOf, withLineEnd } from "../../markdown/split-lines.ts";
+import { appendLines, lineEndOf, withLineEnd } from "../../markdown/lines.ts";
 import { type Block, isListItem, joined, parseBlocks } from "./entries.ts";
 
 const isHeading = ({ text, inert }: Block): boolean => !inert && /^#{1,6}\s/.test(text);

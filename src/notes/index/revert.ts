@@ -1,6 +1,6 @@
 import type { FileDiff } from "../../changes/diff.ts";
 import type { Draft } from "../../changes/draft.ts";
-import { withLineEnd } from "../../markdown/split-lines.ts";
+import { withLineEnd } from "../../markdown/lines.ts";
 import { indexPath, pageAt } from "../names.ts";
 import { type Block, parseBlocks, subjectOf } from "./entries.ts";
 import { type NewEntry, putEntries } from "./list.ts";

@@ -1,8 +1,7 @@
 import path from "node:path";
 import type { Draft } from "../../changes/draft.ts";
-import { countLineEnds } from "../../markdown/lines.ts";
+import { appendLines, countLineEnds, lineEndOf } from "../../markdown/lines.ts";
 import { formatLink } from "../../markdown/links.ts";
-import { appendLines, lineEndOf } from "../../markdown/split-lines.ts";
 import { fillOf, PRUNED } from "../index-limits.ts";
 import { indexPath, type Page, pageAt, pageName } from "../names.ts";
 import { type Block, joined, parseBlocks, subjectOf } from "./entries.ts";

@@ -1,7 +1,6 @@
 // The memory tool's commands that change a file's text.
 import type { Draft } from "../../changes/draft.ts";
-import { countLineEnds, lineFinder } from "../../markdown/lines.ts";
-import { appendLines, lineEndOf, splitLines, withLineEnd } from "../../markdown/split-lines.ts";
+import { appendLines, countLineEnds, lineEndOf, lineFinder, splitLines, withLineEnd } from "../../markdown/lines.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { checkText } from "../accept.ts";
 import { restamp } from "../format.ts";

@@ -1,5 +1,5 @@
 import type { StoreReader } from "../../changes/store.ts";
-import { lineEndOf } from "../../markdown/split-lines.ts";
+import { lineEndOf } from "../../markdown/lines.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { ancestors, isInside, relativePosix } from "../../system/paths.ts";
 import { type CommandOf, fileAt, missing, toolPathOf } from "./commands.ts";

@@ -1,5 +1,5 @@
 // Merges the index by entry. Two machines fold it differently, so the pages of the remote stand, and our changes go in.
-import { splitLines } from "../../markdown/split-lines.ts";
+import { splitLines } from "../../markdown/lines.ts";
 import { type Block, joined, parseBlocks, subjectOf } from "../../notes/index/entries.ts";
 import { isEmptyPage } from "../../notes/index/pages.ts";
 import { withEntry, withLinesOnTop } from "../../notes/index/place.ts";

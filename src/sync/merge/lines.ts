@@ -1,6 +1,6 @@
 // A three-way merge in which edits to neighbouring lines both stand, where git would call them a conflict.
 import { hunksBetween } from "../../changes/diff.ts";
-import { lineEndOf, splitLines } from "../../markdown/split-lines.ts";
+import { lineEndOf, splitLines } from "../../markdown/lines.ts";
 
 export interface Sides<T = string> {
   base: T;

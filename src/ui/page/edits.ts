@@ -1,6 +1,6 @@
 import { diffArrays } from "diff/lib/diff/array.js";
 import type { Hunk } from "../../changes/diff.ts";
-import { lineEndOf } from "../../markdown/split-lines.ts";
+import { lineEndOf } from "../../markdown/lines.ts";
 
 /** A text box turns every line end into LF. */
 export const asTyped = (text: string): string => text.replace(/\r\n?/g, "\n");

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Draft } from "../../changes/draft.ts";
 import type { Change, Transaction } from "../../changes/store.ts";
-import { appendLines } from "../../markdown/split-lines.ts";
+import { appendLines } from "../../markdown/lines.ts";
 import { keepWithinLimits } from "../../notes/index/list.ts";
 import { draftMove } from "../../notes/move.ts";
 import { indexPath } from "../../notes/names.ts";
