@@ -38,7 +38,7 @@ async function fire(
   return Promise.all(
     due.map(async (hook) => {
       const outcome = await runHook(hook, { cwd, env }, payload, signal);
-      if (outcome.status !== 0 && outcome.status !== 2) {
+      if (outcome.status !== 0 && outcome.status !== 2 && !signal?.aborted) {
         warn(
           state,
           `A ${event} hook failed, and was passed over: ${clip(outcome.stderr, 200) || `exit code ${outcome.status}`}`,
