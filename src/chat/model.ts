@@ -25,6 +25,7 @@ export interface Talk {
   /** Rules that the user has added since the session read its instructions. */
   rules: string[];
   signal: AbortSignal;
+  send?: typeof fetch;
   onText?(text: string): void;
   onCall?(name: string, input: unknown, failure?: string): void;
   onWarning(message: string): void;
@@ -37,7 +38,7 @@ export function modelOf({ workspace: { env, settings }, session }: Pick<Talk, "w
 }
 
 /** Only the environment is heeded, since a repository's settings could send the key elsewhere. */
-export function clientOf({ env }: Workspace): Anthropic {
+export function clientOf({ env }: Workspace, send = post): Anthropic {
   const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_AUTH_TOKEN: authToken, ANTHROPIC_BASE_URL: baseURL } = env;
   if (!apiKey && !authToken) {
     throw new CarryoverError("bad-input", "There is no API key.", {
@@ -49,7 +50,7 @@ export function clientOf({ env }: Workspace): Anthropic {
       hint: "Begin it with https:// or http://.",
     });
   }
-  return new Anthropic({ fetch: post, baseURL: baseURL || undefined, ...(apiKey ? { apiKey } : { authToken }) });
+  return new Anthropic({ fetch: send, baseURL: baseURL || undefined, ...(apiKey ? { apiKey } : { authToken }) });
 }
 
 function systemOf({ workspace, session, rules }: Talk): string {
@@ -74,7 +75,7 @@ export async function ask(
   { mayCall }: { mayCall: boolean },
 ): Promise<Anthropic.Message> {
   const { workspace, session, signal } = talk;
-  const [client, model, at] = [clientOf(workspace), modelOf(talk), new Date().toISOString()];
+  const [client, model, at] = [clientOf(workspace, talk.send), modelOf(talk), new Date().toISOString()];
   const { tools } = session;
   const stream = client.messages.stream(
     {

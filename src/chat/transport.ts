@@ -24,7 +24,7 @@ export const post: typeof fetch = async (input, { method, headers, body, signal 
   const { request } = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
   const sent = request(url, {
     method,
-    headers: { ...Object.fromEntries(new Headers(headers)), "accept-encoding": "identity" },
+    headers: { ...Object.fromEntries(headers as Headers), "accept-encoding": "identity" },
     signal: signal ?? undefined,
     timeout: SILENCE_SECONDS * 1000,
   });
