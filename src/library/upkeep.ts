@@ -4,8 +4,10 @@ import type { MovedProject } from "../upkeep/moved-projects.ts";
 import type { ProjectSync, Purge, PurgeOptions } from "../upkeep/purge/purge.ts";
 import type { Relink, RelinkOptions } from "../upkeep/relink/relink.ts";
 import type { Sweep, SweepOptions } from "../upkeep/sweep.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { diskOf, notebookOf } from "./notes.ts";
 import type { Runtime } from "./runtime.ts";
+import { relinkSync, stopSync } from "./sync.ts";
 
 export type { Deleted, Left } from "../upkeep/deletion.ts";
 export type { MovedProject, Purge, PurgeOptions, Relink, RelinkOptions, Sweep, SweepOptions };
@@ -25,7 +27,20 @@ function requireOwnFolder({ options }: Runtime, what: string): void {
 }
 
 /** The sync of the project at `root`, for `purge` to stop. */
-const syncOf = async (_root: string): Promise<ProjectSync | undefined> => undefined;
+async function syncOf(workspace: Workspace, root: string): Promise<ProjectSync | undefined> {
+  const synced = await stopSync(workspace, root, { dryRun: true });
+  if (!synced) return undefined;
+  const notes = synced.notes.length > 0 ? `, among them ${synced.notes.join(", ")}` : "";
+  return {
+    copies: [
+      {
+        path: synced.remote,
+        reason: `sync stops, but the branch ${synced.branch} keeps the notes that it was sent${notes}`,
+      },
+    ],
+    stop: () => stopSync(workspace, root),
+  };
+}
 
 export const upkeepApi = (runtime: Runtime) => ({
   /** Memory folders whose project is gone, and which may have been this project's. */
@@ -37,7 +52,10 @@ export const upkeepApi = (runtime: Runtime) => ({
   async relink(oldPath: string, options: RelinkOptions = {}): Promise<Relink> {
     requireOwnFolder(runtime, "relink");
     const { relink } = await import("../upkeep/relink/relink.ts");
-    return relink(await cachesOf(runtime), runtime.workspace(), await notebookOf(runtime), oldPath, options);
+    const workspace = runtime.workspace();
+    const result = await relink(await cachesOf(runtime), workspace, await notebookOf(runtime), oldPath, options);
+    if (result.done) await relinkSync(workspace, result.from);
+    return result;
   },
 
   /** Deletes Claude Code's transcripts and snapshots that are older than `cleanupPeriodDays`, in every project. */

@@ -1,9 +1,12 @@
+import fs from "node:fs";
 import path from "node:path";
 import type { HostName } from "../hosts/transcript.ts";
 import type { Caches } from "../recall/caches.ts";
 import { projectOf } from "../recall/pass.ts";
 import { runPass, startPass } from "../recall/session-index.ts";
 import { groupBySession, type Source } from "../recall/source.ts";
+import { ancestors, isInside } from "../system/paths.ts";
+import { projectFolder } from "../workspace/auto-memory.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface StoredSession {
@@ -22,6 +25,13 @@ export interface StoredSession {
 const isArchived = ({ copy, copied, version, passages }: Source): boolean =>
   copy ? copied === true : version !== "" && passages === 0;
 
+/** A folder in `root` that is gone was a project of its own if it has a memory folder: a mere subfolder gets none. */
+export function projectWithin(workspace: Workspace, root: string, dir: string): string {
+  if (!isInside(root, dir) || fs.existsSync(dir)) return root;
+  const gone = ancestors(dir).filter((one) => isInside(root, one) && !fs.existsSync(one));
+  return gone.find((one) => fs.existsSync(path.join(projectFolder(workspace, one), "memory"))) ?? root;
+}
+
 /** Every session on the machine. Unlike a listing for people, it has the empty ones, and reads only first lines. */
 export function storedSessions(caches: Caches, workspace: Workspace): Promise<StoredSession[]> {
   return caches.sessions.use(async (index) => {
@@ -30,11 +40,13 @@ export function storedSessions(caches: Caches, workspace: Workspace): Promise<St
       groupBySession(index.docs()).map((sources) => {
         const source = sources.find(({ scope }) => scope) ?? (sources[0] as Source);
         const project = projectOf(records, source);
+        const { cwd } = index.details(source);
+        const isRelinked = Object.hasOwn(records.moved, source.session);
         return {
           sessionId: source.session,
           host: source.host,
-          project: path.isAbsolute(project) ? project : null,
-          cwd: index.details(source).cwd,
+          project: path.isAbsolute(project) ? projectWithin(workspace, project, (!isRelinked && cwd) || project) : null,
+          cwd,
           modifiedMs: Math.max(...sources.map((one) => (live.get(one.key) ?? one).modifiedMs)),
           transcripts: sources.flatMap(({ key }) => live.get(key)?.path ?? []),
           isArchived: sources.every(isArchived),

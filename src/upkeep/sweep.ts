@@ -4,7 +4,7 @@ import { HOST_DAYS, isExpired, retentionOf } from "../recall/retention.ts";
 import { catchUp } from "../recall/upkeep.ts";
 import { listFolder } from "../system/files.ts";
 import { DAY } from "../system/words.ts";
-import { settingOf } from "../workspace/settings.ts";
+import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import {
   type Confirmation,
@@ -65,22 +65,52 @@ function unarchivedIn(workspace: Workspace): (session: StoredSession) => boolean
     [project ?? workspace.home, cwd ?? workspace.home].every((dir) => workspaceAt(workspace, dir).autoMemory.enabled);
 }
 
+/** A repository's settings never hasten a deletion, but may put one off. Gives the reason why a session stays. */
+function keptByProject(workspace: Workspace): (session: StoredSession) => string | undefined {
+  const settingsIn = new Map<string, SettingsFile[]>();
+  return ({ project, cwd, modifiedMs }) => {
+    const files = [project, cwd].flatMap((dir) => {
+      if (!dir) return [];
+      if (!settingsIn.has(dir)) settingsIn.set(dir, workspaceAt(workspace, dir).settings);
+      return settingsIn.get(dir)?.filter(({ scope }) => isRepositoryScope(scope)) ?? [];
+    });
+    const longer = files.find(({ values }) => modifiedMs >= Date.now() - Number(values.cleanupPeriodDays) * DAY);
+    const broken = files.find(({ error }) => error);
+    if (longer) return `cleanupPeriodDays in ${longer.path} keeps it longer`;
+    return broken && `${broken.path} has an error, and may say to keep it`;
+  };
+}
+
 /** Deletes Claude Code's transcripts and snapshots that are older than `cleanupPeriodDays`, in every project. */
 export async function sweep(caches: Caches, workspace: Workspace, { confirm }: SweepOptions): Promise<Sweep> {
   const setting = settingOf(checkMayDelete(workspace, "sweep"), "cleanupPeriodDays", "number");
   const days = setting?.value ?? HOST_DAYS;
   const cutoff = Date.now() - days * DAY;
-  const isOld = (session: StoredSession): boolean => isClaudeCodes(session) && session.modifiedMs < cutoff;
+  const isPast = (session: StoredSession): boolean => isClaudeCodes(session) && session.modifiedMs < cutoff;
+  const whyKept = setting?.scope === "managed" ? () => undefined : keptByProject(workspace);
+  const isOld = (session: StoredSession): boolean => isPast(session) && !whyKept(session);
   const archives = retentionOf(workspace).on;
+  const before = await storedSessions(caches, workspace);
+  const kept = before.filter(isPast).flatMap((session): Left[] => {
+    const reason = whyKept(session);
+    return reason ? session.transcripts.map((file) => ({ path: file, reason })) : [];
+  });
   const report = (sessions: StoredSession[], { items: deletes, left }: Deletion, done: boolean): Sweep => {
     const doomed = new Set(deletes.map((item) => item.path));
     const ids = sessions.flatMap(({ sessionId, transcripts }) =>
       transcripts.some((file) => doomed.has(file)) ? sessionId : [],
     );
-    return { days, setBy: setting?.path ?? "default", archives, sessions: ids, deletes, left, done };
+    return {
+      days,
+      setBy: setting?.path ?? "default",
+      archives,
+      sessions: ids,
+      deletes,
+      left: [...kept, ...left],
+      done,
+    };
   };
 
-  const before = await storedSessions(caches, workspace);
   const plan = report(before.filter(isOld), deletionOf(workspace, before, before.filter(isOld), cutoff), false);
   if (plan.deletes.length === 0 || (confirm && !(await confirm(plan)))) return plan;
 

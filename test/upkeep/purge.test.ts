@@ -166,3 +166,19 @@ test.each([
   expect([run.status, run.stdout + run.stderr]).toEqual([status, expect.stringContaining(words)]);
   expect(box.snapshot("home/.claude")).toEqual(before);
 });
+
+test.each([true, false])("keeps no path of the project, nor its subagents' past (still there: %s)", async (exists) => {
+  const box = machine({ "quince/.claude/agents/cook.md": "---\nname: cook\nmemory: local\n---\nCook." });
+  for (const agent of [undefined, "cook"]) {
+    const memory = await box.open({ cwd: "quince", agent });
+    await memory.forget((await memory.remember("The marzipan went stale")).name);
+    await memory.remember("The nougat is fresh");
+    await memory.search("nougat");
+  }
+  if (!exists) fs.rmSync(box.path("quince"), { recursive: true });
+  const working = box.snapshot("quince");
+  const left = leftPaths(box.json(["purge", "../quince", "--yes"]));
+  expect(left).toEqual(exists ? [box.path("quince/.claude/agent-memory-local/cook")] : []);
+  for (const word of ["marzipan", "nougat", "quince"]) expect(box.holding(word), word).toEqual([]);
+  expect(box.snapshot("quince")).toEqual(working);
+});

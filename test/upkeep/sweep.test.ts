@@ -46,10 +46,9 @@ test("deletes only the old transcript, and says so", () => {
   expect(box.found("marzipan")).toEqual([]);
 });
 
-test("a managed period wins, and a repository's counts for nothing", () => {
+test("a managed period wins, and a repository's never shortens it", () => {
   const { box, old } = aged({
     "repo/.claude/settings.json": { cleanupPeriodDays: 1 },
-    "repo/.claude/settings.local.json": "{",
   });
   expect(box.json(["sweep", "--dry-run"])).toMatchObject({ days: 30, sessions: [old.id] });
   box.write({ [SETTINGS]: { cleanupPeriodDays: 1 }, "managed/managed-settings.json": { cleanupPeriodDays: 100 } });

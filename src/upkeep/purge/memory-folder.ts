@@ -16,7 +16,7 @@ export function addMemoryFolder(deletion: Deletion, workspace: Workspace, root: 
   if (chosenBy && isInside(realPath(dir), realPath(chosen))) return undefined;
   if (!deletion.reaches(dir)) return undefined;
 
-  const sharers = sharersOf(workspace, dir, root, projects);
+  const sharers = sharersOf(dir, root, projects);
   if (sharers.length > 0) {
     if (listFolder(dir).length > 0) deletion.leave(dir, `it also holds the notes of ${sharers.join(" and ")}`);
     return undefined;

@@ -1,6 +1,7 @@
 // What carryover itself holds of a project, apart from the cache and the archive.
 import path from "node:path";
 import type { FileDiff } from "../../changes/diff.ts";
+import { followedFolders, unfollow } from "../../changes/folder/following.ts";
 import type { Change, Store, StoreReader, Transaction } from "../../changes/store.ts";
 import { eraseFromHistory } from "../../notes/erase.ts";
 import { isNoteFile } from "../../notes/names.ts";
@@ -15,15 +16,28 @@ import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 export interface Purged {
   root: string;
   memoryDir: string | undefined;
+  /** Its subagents' memory folders. They lie in the working folder, so their files stay. */
+  agentDirs: string[];
+}
+
+const AGENT_HOMES = ["agent-memory", "agent-memory-local"];
+
+export function agentFolders(workspace: Workspace, owns: (folder: unknown) => boolean): string[] {
+  return followedFolders(workspace).filter((dir) => {
+    const cwd = path.resolve(dir, "../../..");
+    const isAgents = AGENT_HOMES.some((name) => path.dirname(dir) === path.join(cwd, ".claude", name));
+    return isAgents && !isInside(workspace.configDir, dir) && owns(cwd);
+  });
 }
 
 /** The project's changes, each with only the files that stay in the history. */
-async function remainders(store: StoreReader, workspace: Workspace, { root, memoryDir }: Purged): Promise<Change[]> {
+async function remainders(store: StoreReader, workspace: Workspace, purged: Purged): Promise<Change[]> {
+  const { root, memoryDir, agentDirs } = purged;
   const folders = [path.join(projectFolder(workspace, root), "memory"), workspaceAt(workspace, root).autoMemory.dir];
   const isOwn = ({ folder, path: file }: FileDiff): boolean =>
-    folder === memoryDir || (!isInside(folder, file) && isInside(root, file));
+    folder === memoryDir || agentDirs.includes(folder) || (!isInside(folder, file) && isInside(root, file));
   const changes: Change[] = [];
-  for (const folder of new Set(folders)) {
+  for (const folder of new Set([...folders, ...agentDirs])) {
     for (const change of (await store.history(folder)).filter(({ files }) => files.some(isOwn))) {
       // A note that was moved away is another project's now. The other side of any other change is this one's past.
       const keepsRest = change.action === "move" || memoryDir === undefined;
@@ -53,22 +67,23 @@ async function eraseNotes(transaction: Transaction, dir: string): Promise<string
 
 /** Call it once the memory folder is deleted. Returns the paths whose text the cache must forget. */
 export function eraseOwnData(store: Store, workspace: Workspace, purged: Purged): Promise<string[]> {
-  const { root, memoryDir } = purged;
+  const { root, memoryDir, agentDirs } = purged;
   return store.write(async (transaction) => {
     const whole = (await remainders(transaction, workspace, purged)).filter(({ files }) => files.length === 0);
     const erased = memoryDir ? [memoryDir, ...(await eraseNotes(transaction, memoryDir))] : [];
     const changes = [...(await remainders(transaction, workspace, purged)), ...whole];
     if (changes.length > 0) await transaction.rewrite(changes, []);
+    unfollow(workspace, memoryDir ? [memoryDir, ...agentDirs] : agentDirs);
 
     const without = (record: Record<string, string>) =>
       Object.fromEntries(Object.entries(record).filter((entry) => !entry.includes(root)));
-    const [{ projects }, { worktrees }] = [readData(workspace, TRUST), readData(workspace, RECORDS)];
+    const [{ projects }, { worktrees, moved }] = [readData(workspace, TRUST), readData(workspace, RECORDS)];
     await transaction.apply([
       ...(root in projects ? [dataChange(workspace, TRUST, () => ({ projects: without(projects) }))] : []),
-      ...(Object.values(worktrees).includes(root)
-        ? [dataChange(workspace, RECORDS, () => ({ worktrees: without(worktrees) }))]
+      ...(Object.values({ ...worktrees, ...moved }).includes(root)
+        ? [dataChange(workspace, RECORDS, () => ({ worktrees: without(worktrees), moved: without(moved) }))]
         : []),
     ]);
-    return erased;
+    return [...erased, ...agentDirs, ...AGENT_HOMES.map((name) => path.join(root, ".claude", name))];
   });
 }

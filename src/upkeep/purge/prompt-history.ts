@@ -13,29 +13,34 @@ const MAX_BYTES = 1024 * MIB;
 
 export const promptHistoryPath = ({ configDir }: Workspace): string => path.join(configDir, "history.jsonl");
 
-function recordOf(line: Buffer): JsonObject {
+function recordOf(line: Buffer): JsonObject | undefined {
   try {
     const record: unknown = JSON.parse(line.toString().trim());
-    return isObject(record) ? record : {};
+    return isObject(record) ? record : undefined;
   } catch {
-    return {}; // A torn line does not say whose it is.
+    return undefined; // A torn line may run on into another project's.
   }
 }
 
-function sift(bytes: Buffer, goes: PromptTest): { kept: Buffer[]; removed: number } {
-  const kept: Buffer[] = [];
+function sift(bytes: Buffer, goes: PromptTest): { kept: Buffer[]; torn: Buffer[]; removed: number } {
+  const [kept, torn]: [Buffer[], Buffer[]] = [[], []];
   let removed = 0;
   for (let start = 0, end = 0; start < bytes.length; start = end) {
     end = bytes.indexOf("\n", start) + 1 || bytes.length;
     const line = bytes.subarray(start, end);
-    if (goes(recordOf(line))) removed++;
+    const record = recordOf(line);
+    if (record && goes(record)) removed++;
     else kept.push(line);
+    if (!record) torn.push(line);
   }
-  return { kept, removed };
+  return { kept, torn, removed };
 }
 
-export const countPrompts = (file: string, goes: PromptTest): number =>
-  sift(readBytes(file, MAX_BYTES) ?? Buffer.of(), goes).removed;
+/** How many lines would go, and how many that cannot be read have `name` as a value. */
+export function countPrompts(file: string, goes: PromptTest, name: string): { prompts: number; torn: number } {
+  const { removed, torn } = sift(readBytes(file, MAX_BYTES) ?? Buffer.of(), goes);
+  return { prompts: removed, torn: torn.filter((line) => line.includes(JSON.stringify(name))).length };
+}
 
 export function removePrompts(given: string, goes: PromptTest): void {
   const file = realPath(given);

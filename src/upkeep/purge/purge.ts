@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import type { Store } from "../../changes/store.ts";
 import { HOSTS } from "../../hosts/index.ts";
@@ -7,12 +8,14 @@ import { findProjects } from "../../recall/projects.ts";
 import { eraseNotes, eraseSessions } from "../../recall/upkeep.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
+import { isInside } from "../../system/paths.ts";
+import { count } from "../../system/words.ts";
 import { projectFolder } from "../../workspace/auto-memory.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Confirmation, checkMayDelete, type Deleted, Deletion, type Left, removeIfEmpty } from "../deletion.ts";
 import { type StoredSession, storedSessions } from "../stored-sessions.ts";
 import { addMemoryFolder } from "./memory-folder.ts";
-import { countChanges, eraseOwnData } from "./own-data.ts";
+import { agentFolders, countChanges, eraseOwnData } from "./own-data.ts";
 import { countPrompts, promptHistoryPath, removePrompts } from "./prompt-history.ts";
 import { selectProject, selectSession } from "./selection.ts";
 
@@ -42,13 +45,13 @@ export interface PurgeOptions extends Confirmation<Purge> {
 export interface ProjectSync {
   /** The copies that stay on the remote. */
   copies: Left[];
-  stop(): Promise<void>;
+  stop(): Promise<unknown>;
 }
 
 interface Parts {
   caches: Caches;
   store: Store;
-  syncOf(root: string): Promise<ProjectSync | undefined>;
+  syncOf(workspace: Workspace, root: string): Promise<ProjectSync | undefined>;
 }
 
 /** Names what else lies in the project's folder, apart from other projects' sessions. */
@@ -62,6 +65,14 @@ function leaveStrays(deletion: Deletion, dir: string, all: StoredSession[]): voi
   }
 }
 
+/** Of a folder that is gone, nothing tells whether it was a project of its own. */
+function leaveGoneFolders(deletion: Deletion, root: string, all: StoredSession[]): void {
+  for (const project of new Set(all.map((session) => session.project ?? root))) {
+    if (project !== root && isInside(root, project) && !fs.existsSync(project))
+      deletion.leave(project, "it is gone, and may have been a project of its own; purge that path for its sessions");
+  }
+}
+
 export async function purge(
   { caches, store, syncOf }: Parts,
   workspace: Workspace,
@@ -72,7 +83,7 @@ export async function purge(
     throw new CarryoverError("bad-input", "Give a project's path or a session's id, not both.");
   }
   const all = await storedSessions(caches, workspace);
-  const { root, sessions, isPrompt } =
+  const { root, sessions, isPrompt, owns } =
     options.session === undefined ? selectProject(workspace, all, options.path) : selectSession(all, options.session);
 
   const deletion = new Deletion(workspace);
@@ -86,9 +97,13 @@ export async function purge(
     ? addMemoryFolder(deletion, workspace, root, await findProjects(caches, workspace))
     : undefined;
   if (root) leaveStrays(deletion, projectFolder(workspace, root), all);
-  const sync = root ? await syncOf(root) : undefined;
+  if (root) leaveGoneFolders(deletion, root, all);
+  const agentDirs = agentFolders(workspace, owns);
+  for (const dir of agentDirs.filter(fs.existsSync)) deletion.leave(dir, "a subagent's notes are files of the project");
+  const sync = root ? await syncOf(workspace, root) : undefined;
   const history = promptHistoryPath(workspace);
-  const prompts = countPrompts(history, isPrompt);
+  const { prompts, torn } = countPrompts(history, isPrompt, root ?? sessions[0]?.sessionId ?? "");
+  if (torn > 0) deletion.leave(history, `${count(torn, "line")} of it that may be part of this cannot be read`);
   const files = memoryDir ? (await store.changes(memoryDir)).files : [];
 
   const plan: Purge = {
@@ -96,7 +111,7 @@ export async function purge(
     notes: files.flatMap((file) => (memoryDir && isNoteFile(memoryDir, file.path) ? nameOf(memoryDir, file.path) : [])),
     sessions: sessions.map(({ sessionId }) => sessionId),
     prompts: prompts > 0 && deletion.reaches(history) ? prompts : 0,
-    changes: root ? await countChanges(store, workspace, { root, memoryDir }) : 0,
+    changes: root ? await countChanges(store, workspace, { root, memoryDir, agentDirs }) : 0,
     deletes: deletion.items,
     left: [...deletion.left, ...(sync?.copies ?? [])],
     done: false,
@@ -114,6 +129,6 @@ export async function purge(
   });
   for (const item of plan.deletes) if (item.kind !== "snapshots") removeIfEmpty(path.dirname(item.path));
   if (sessions.length > 0) await eraseSessions(caches, workspace, plan.sessions);
-  if (root) await eraseNotes(caches, await eraseOwnData(store, workspace, { root, memoryDir }));
+  if (root) await eraseNotes(caches, await eraseOwnData(store, workspace, { root, memoryDir, agentDirs }));
   return { ...plan, done: true };
 }

@@ -3,11 +3,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { RECORDS } from "../../recall/records.ts";
 import { CarryoverError } from "../../system/errors.ts";
+import { listFolder } from "../../system/files.ts";
 import { realPath, resolveFrom } from "../../system/paths.ts";
 import { readData } from "../../workspace/data.ts";
 import { findProject } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { StoredSession } from "../stored-sessions.ts";
+import { projectWithin, type StoredSession } from "../stored-sessions.ts";
 import type { PromptTest } from "./prompt-history.ts";
 
 export interface Selection {
@@ -15,13 +16,15 @@ export interface Selection {
   root: string | null;
   sessions: StoredSession[];
   isPrompt: PromptTest;
+  /** Whether a folder is, or was, the project's. */
+  owns(folder: unknown): boolean;
 }
 
 export function selectSession(all: StoredSession[], id: string): Selection {
   const exact = all.filter(({ sessionId }) => sessionId === id);
   const sessions = exact.length > 0 || id.length < 8 ? exact : all.filter(({ sessionId }) => sessionId.startsWith(id));
   if (sessions.length === 1)
-    return { root: null, sessions, isPrompt: (one) => one.sessionId === sessions[0]?.sessionId };
+    return { root: null, sessions, isPrompt: (one) => one.sessionId === sessions[0]?.sessionId, owns: () => false };
   throw new CarryoverError(
     sessions.length === 0 ? "not-found" : "bad-input",
     sessions.length === 0
@@ -29,6 +32,14 @@ export function selectSession(all: StoredSession[], id: string): Selection {
       : `${sessions.length} sessions have an id that starts with "${id}".`,
     { hint: "Give its id, or 8 or more of its first characters, from `carryover sessions`." },
   );
+}
+
+function isVacant(folder: string): boolean {
+  try {
+    return listFolder(folder).length === 0;
+  } catch {
+    return false; // It is there, though closed to the user.
+  }
 }
 
 export function selectProject(workspace: Workspace, all: StoredSession[], given = "."): Selection {
@@ -39,19 +50,27 @@ export function selectProject(workspace: Workspace, all: StoredSession[], given 
   const root = fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? findProject(dir).root : dir;
 
   const bySession = new Map<unknown, string | null>(all.map(({ sessionId, project }) => [sessionId, project]));
-  const byFolder = new Map<unknown, string | null>([
+  const past = new Map([
     ...Object.entries(readData(workspace, RECORDS).worktrees),
     ...all.map(({ cwd, project }) => [cwd, project] as const),
-    [root, root],
   ]);
-  const projectAt = (folder: unknown): string | null | undefined => {
-    if (typeof folder !== "string" || !path.isAbsolute(folder)) return undefined;
-    if (!byFolder.get(folder)) byFolder.set(folder, findProject(folder).root);
-    return byFolder.get(folder);
+  const projectAt = (folder: string): string => {
+    // What lies there now may have nothing to do with the sessions that once began there.
+    const former = past.get(folder);
+    if (former && isVacant(folder)) return former;
+    return projectWithin(workspace, findProject(folder).root, folder);
+  };
+  const owned = new Map([[root, true]]);
+  const owns = (folder: unknown): boolean => {
+    if (typeof folder !== "string" || !path.isAbsolute(folder)) return false;
+    if (!owned.has(folder)) owned.set(folder, projectAt(folder) === root);
+    return owned.get(folder) === true;
   };
   return {
     root,
     sessions: all.filter(({ project }) => project === root),
-    isPrompt: ({ sessionId, project }) => (bySession.get(sessionId) ?? projectAt(project)) === root,
+    isPrompt: ({ sessionId, project }) =>
+      bySession.get(sessionId) ? bySession.get(sessionId) === root : owns(project),
+    owns,
   };
 }

@@ -8,18 +8,26 @@ import type { Left } from "../deletion.ts";
 import type { StoredSession } from "../stored-sessions.ts";
 import { carried, type Route } from "./notes.ts";
 
+/** Where the transcripts in `dir` belong now. After an earlier move, they no longer lie where their `cwd` says. */
+function newFolder(workspace: Workspace, dir: string, cwd: string, roots: Route): string {
+  const [from, to] = [projectFolder(workspace, roots[0]), projectFolder(workspace, roots[1])];
+  if (dir === projectFolder(workspace, cwd) && dir !== from) return projectFolder(workspace, carried(cwd, roots));
+  return `${dir}-`.startsWith(`${from}-`) ? to + dir.slice(from.length) : dir;
+}
+
 /** Claude Code offers to resume the transcripts that lie in the folder for the path that it is started in. */
 export function transcriptRoutes(workspace: Workspace, sessions: StoredSession[], roots: Route): Route[] {
+  const top = path.join(workspace.configDir, "projects");
   return sessions.flatMap(({ host, cwd, transcripts }) => {
     if (host !== "claude-code" || !cwd) return [];
-    const [from, to] = [projectFolder(workspace, cwd), projectFolder(workspace, carried(cwd, roots))];
     return transcripts
-      .filter((file) => from !== to && path.dirname(file) === from)
+      .filter((file) => path.dirname(path.dirname(file)) === top)
       .flatMap((file) => [file.replace(/\.jsonl$/, ""), file])
-      .filter(
-        (file) => path.basename(file) !== "memory" && path.dirname(path.resolve(file)) === from && fs.existsSync(file),
+      .filter((file) => !/^(memory|\.*)$/.test(path.basename(file)) && !file.endsWith(path.sep) && fs.existsSync(file))
+      .map(
+        (file): Route => [file, path.join(newFolder(workspace, path.dirname(file), cwd, roots), path.basename(file))],
       )
-      .map((file): Route => [file, carried(file, [from, to])]);
+      .filter(([from, to]) => from !== to);
   });
 }
 

@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { commitIn, recordOutsideChanges } from "../../changes/commit.ts";
+import { unfollow } from "../../changes/folder/following.ts";
 import { isNoteFile, nameOf } from "../../notes/names.ts";
 import type { Notebook } from "../../notes/notebook.ts";
 import type { Caches } from "../../recall/caches.ts";
 import { findProjects } from "../../recall/projects.ts";
-import { eraseNotes, planRelink } from "../../recall/upkeep.ts";
+import { eraseNotes } from "../../recall/upkeep.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { realPath, resolveFrom } from "../../system/paths.ts";
@@ -16,6 +17,7 @@ import { sharersOf } from "../shared-folder.ts";
 import { storedSessions } from "../stored-sessions.ts";
 import { moveFiles, transcriptRoutes } from "./files.ts";
 import { carried, draftMerge, moveHistory, type Route } from "./notes.ts";
+import { reassignment, sessionsThatMoved } from "./sessions.ts";
 
 export interface Relink {
   from: string;
@@ -58,21 +60,21 @@ export async function relink(
   const [from, to] = roots;
   const oldDir = path.join(projectFolder(workspace, from), "memory");
   const isSameFolder = realPath(oldDir) === realPath(dir);
-  const sharers = isSameFolder ? [] : sharersOf(workspace, oldDir, from, await findProjects(caches, workspace));
+  const sharers = isSameFolder ? [] : sharersOf(oldDir, from, await findProjects(caches, workspace));
   const takesNotes = !isSameFolder && sharers.length === 0;
   const files = takesNotes ? (await store.list(oldDir)).map((file) => file.path) : [];
-  const { sessionIds } = await planRelink(caches, workspace, from, to);
+  const sessions = sessionsThatMoved(workspace, await storedSessions(caches, workspace), roots);
 
   const plan: Relink = {
     from,
     to,
     memoryDir: dir,
     notes: files.flatMap((file) => (isNoteFile(oldDir, file) ? nameOf(oldDir, file) : [])),
-    sessions: sessionIds,
+    sessions: sessions.map(({ sessionId }) => sessionId),
     left: sharers.length > 0 ? [{ path: oldDir, reason: `it also holds the notes of ${sharers.join(" and ")}` }] : [],
     done: false,
   };
-  if (files.length + sessionIds.length === 0) {
+  if (files.length + sessions.length === 0) {
     throw new CarryoverError("not-found", `There are no notes or sessions for ${from} to bring over.`, {
       hint: "`carryover projects` lists the paths that have some.",
     });
@@ -80,9 +82,6 @@ export async function relink(
   if (confirm && !(await confirm(plan))) return plan;
 
   const folders: Route = [oldDir, dir];
-  const ids = new Set(sessionIds);
-  const sessions = (await storedSessions(caches, workspace)).filter(({ sessionId }) => ids.has(sessionId));
-  const { plan: reassignment } = await planRelink(caches, workspace, from, to);
   await store.write(async (transaction) => {
     if (takesNotes) await recordOutsideChanges(transaction, oldDir);
     const past = takesNotes ? await transaction.history(oldDir) : [];
@@ -90,15 +89,13 @@ export async function relink(
       transaction,
       { folders: [dir, oldDir], actor, action: "relink" },
       async (draft) => {
-        for (const { path: file, before, after } of reassignment) {
-          if ((await draft.read(file)) !== before)
-            throw new CarryoverError("conflict", `${file} has changed since it was read.`, { hint: "Try again." });
-          await draft.write(file, after);
-        }
+        const records = reassignment(workspace, sessions);
+        if (sessions.length > 0) await draft.write(records.path, records.after);
         return takesNotes ? draftMerge(draft, folders) : new Map<string, string>();
       },
     );
     await moveHistory(transaction, past, { folders, roots, places });
+    if (takesNotes) unfollow(workspace, [oldDir]);
   });
 
   const others = files.filter((file) => !file.endsWith(".md")).map((file): Route => [file, carried(file, folders)]);
