@@ -5,7 +5,7 @@ import type { Host } from "./host.ts";
 import { opencode } from "./opencode/index.ts";
 import type { HostName } from "./transcript.ts";
 
-export type { Host, HostPlaces, ListOptions } from "./host.ts";
-export type { Batch, HostName, SessionHead, Transcript, Turn } from "./transcript.ts";
+export type { Host } from "./host.ts";
+export type { Batch, HostName, Transcript, Turn } from "./transcript.ts";
 
 export const HOSTS: Record<HostName, Host> = { "claude-code": claudeCode, codex, gemini, opencode };
