@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import http from "node:http";
 import https from "node:https";
@@ -32,7 +32,9 @@ async function serving(steps, tls?) {
   return { start, served: () => served };
 }
 
-test("HTTPS works, and nothing goes to a server whose certificate is not trusted", async () => {
+const hasOpenssl = spawnSync("openssl", ["version"]).status === 0;
+
+test.runIf(hasOpenssl)("HTTPS works, and nothing goes to a server whose certificate is not trusted", async () => {
   const box = sandbox();
   const made =
     "req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
