@@ -147,3 +147,24 @@ describe("existing instructions", () => {
     expect(loaded(box)).toContain(box.path("repo/AGENTS.md"));
   });
 });
+
+test.each([
+  [
+    "build.gradle.kts",
+    '// id("com.diffplug.spotless")\n/*\nid("org.jlleitschuh.gradle.ktlint")\n*/',
+    ["gradle build", "gradle test"],
+  ],
+  ["pom.xml", "<!--\n<artifactId>maven-checkstyle-plugin</artifactId> -->", ["mvn package", "mvn test"]],
+  [
+    "Makefile",
+    "define HELP\nformat: tidies\nendef\ncheck: FLAGS = -v\nA = b \\\n lint: c\ntest: a ## N=1\n",
+    ["make test"],
+  ],
+])("takes no command from what %s only mentions", async (name, text, expected) => {
+  expect(runs((await draftOf({ [name]: text })).commands)).toEqual(expected);
+});
+
+test("takes neither title nor purpose from a starter kit's README", async () => {
+  const readme = "# Lit + Vite\n\nThis template gets you started.\n\nTwo plugins are available to choose from.\n";
+  expect((await draftOf({ "README.md": readme, "package.json": PACKAGE })).text).toMatch(/^# repo\n\n## Commands/);
+});

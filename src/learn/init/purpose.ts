@@ -11,8 +11,10 @@ const LONGEST = 300;
 const INTRODUCTION = /^\W*(about|overview|introduction|description|summary|purpose|what is)/i;
 const IMAGE = /!\[[^[\]]*\](\([^()]*\)|\[[^[\]]*\])/g;
 const LINK = /\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g;
-/** Alerts, tables, reStructuredText's directives, and what starter kits say of themselves. */
-const NOT_PROSE = /^(\[!|\||\.\. |:\w+:|(note|warning|important)\b)|bootstrapped with|^This template /i;
+/** Alerts, tables, and reStructuredText's directives. */
+const NOT_PROSE = /^(\[!|\||\.\. |:\w+:|(note|warning|important)\b)/i;
+/** A README that a starter kit left describes the kit, title and all. */
+const STARTER_KIT = /bootstrapped with|^This template |^This project was generated (with|using)/i;
 
 const plain = (markdown: string): string =>
   stripVTControlCharacters(markdown)
@@ -49,6 +51,7 @@ async function fromReadme(text: string): Promise<{ name?: string; purpose?: stri
       markdown = markdown.replace(/<h1\b[\s\S]*<\/h1>/, "");
     } else if (token.type === "blockquote") markdown = token.text;
     if (/^(paragraph|html|blockquote)$/.test(token.type) && isProse(markdown)) {
+      if (STARTER_KIT.test(plain(markdown))) return {};
       return { name, purpose: shortened(plain(markdown)) };
     }
   }

@@ -4,7 +4,7 @@ export const gradle: Source = (repository) => {
   const [from] = repository.files(/^(build|settings)\.gradle(\.kts)?$/);
   if (!from) return [];
   const tool = repository.has(/^gradlew$/) ? "./gradlew" : "gradle";
-  const script = repository.text(from) ?? "";
+  const script = (repository.text(from) ?? "").replace(/^[ \t]*\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|(?<!:)\/\/.*/gm, "");
   return listed(from, {
     Build: `${tool} build`,
     Test: `${tool} test`,
@@ -14,7 +14,7 @@ export const gradle: Source = (repository) => {
 };
 
 export const maven: Source = (repository) => {
-  const pom = repository.text("pom.xml");
+  const pom = repository.text("pom.xml")?.replace(/<!--[\s\S]*?(?:-->|$)/g, "");
   if (pom === undefined) return [];
   const tool = repository.has(/^mvnw$/) ? "./mvnw" : "mvn";
   return listed("pom.xml", {

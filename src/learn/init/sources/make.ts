@@ -1,12 +1,17 @@
 import { named, type Source } from "../source.ts";
 
+/** Text that only looks like a target: the body of a `define`, and a line that continues another. */
+const NOT_A_RULE = /^define\b[\s\S]*?(?:^endef\b|$(?![\s\S]))|\\\r?\n/gm;
+
 const targetsOf =
   (tool: string, fileName: RegExp, target: RegExp): Source =>
   (repository) =>
     repository.files(fileName).flatMap((from) => {
-      const names = [...(repository.text(from) ?? "").matchAll(target)].flatMap((match) => match[1]?.split(" ") ?? []);
+      const text = (repository.text(from) ?? "").replace(NOT_A_RULE, " ");
+      const names = [...text.matchAll(target)].flatMap((match) => match[1]?.split(" ") ?? []);
       return named(from, [...new Set(names)], (name) => `${tool} ${name}`);
     });
 
-export const make = targetsOf("make", /^(GNUm|[Mm])akefile$/, /^([\w -]+):(?!:?=)/gm);
+/** `check: FLAGS = -v` sets a variable, and makes no target. */
+export const make = targetsOf("make", /^(GNUm|[Mm])akefile$/, /^([\w -]+):(?!:?=|[^#;=\n]*=)/gm);
 export const just = targetsOf("just", /^\.?justfile$/i, /^@?([\w-]+)(?: [^:\n]*)?:(?!=)/gm);
