@@ -44,6 +44,8 @@ test("hears every host", async () => {
 test.each([
   ["a routine", "run the tests again"],
   ["a one-off", "Don't touch the importer for now"],
+  ["a choice for one job", "Use the staging dump for this report"],
+  ["a wish", "I'd like to improve the parser's error messages"],
   ["a complaint", "The export always fails on Mondays"],
   ["a question", "Should we always pin versions?"],
   ["a pasted log", "warning: never use eval in a handler"],
@@ -52,6 +54,20 @@ test.each([
   ["a script's prompt", "You are a reviewer. Never approve untested code."],
 ])("%s is no rule, however often it comes", async (_, text) => {
   expect(await learnt([text, text, text])).toEqual([]);
+});
+
+test.each([
+  ["an appeal to precedent", "Queues get a dead-letter topic", "Give it a dead-letter topic like the others"],
+  ["a mild objection", "Uploads should be scanned for viruses", "The virus scan on uploads is missing"],
+  ["a name that holds a word of time", "Never call date.today", "We don't call date.today"],
+  ["a wish that is a ban", "I never want to see wildcard imports", "Avoid wildcard imports"],
+  ["a change that is told twice", "From now on, forget Grunt. Vite builds it", "We dropped Grunt, Vite builds it"],
+])("hears a rule in %s", async (_, ...messages) => {
+  expect(await learnt(messages)).toMatchObject([{ sessions: 2 }]);
+});
+
+test("an errand is no evidence for a rule on the same subject", async () => {
+  expect(await learnt(["Every migration needs rollback tests", "rerun the migration tests"])).toEqual([]);
 });
 
 test("twice in one session, or in a fork of it, is once", async () => {

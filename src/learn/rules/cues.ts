@@ -15,6 +15,11 @@ const STANDING = [
     "(?:I|I've|we|we've) (?:already |have )?(?:told|asked) you|(?:as|like) I (?:said|told)|I(?:'ve)? (?:said|keep)|how many times|you keep|reminder(?=[,:.]| that| to)|remember",
     "I (?:really |much |generally )?(?:prefer|hate|dislike|can't stand|don't (?:like|want|need))|I'd rather",
   ),
+  // An appeal to precedent.
+  anyOf(
+    "(?:like|as|as with|as in|as for) (?:the (?:others?|rest)|elsewhere|last time|before|everything else)",
+    "we(?:'ve| have)? (?:been over|talked about|discussed|had this)|be consistent",
+  ),
   // "We squash": the simple present tells of a custom.
   /(?:^|[,;:] )(?:(?:and|but|also) )?we(?:'re (?:on|an?)| are (?:on|an?)| (?!(?:need|should|could|can|may|might|would|have|had|got|want|are|were|will|did|just|also|still|now|\w+ed)\b)\w+)\b/i,
   /(?:^|[,;:] )(?:(?:and|also) )?(?:(?:all|every|each|any)\w*|nothing|no \w+) .{0,50}\b(?:must|should|needs?|ha(?:s|ve) to|gets?|go(?:es)?|stays?|lives?|belongs?|uses?)\b/i,
@@ -31,6 +36,11 @@ const CORRECTION = [
   /^wrong\b|^our |不要|ないで|하지 ?마/i,
 ];
 
+/** Mild words, which correct only in a short answer to the agent's work. */
+const OBJECTION = anyOf(
+  "(?<!\\b(?:I|we|I'm) )(?:should|can't|cannot|ha(?:s|ve) to|needs?|missing)|you (?:didn't|did not)|I'd like (?:you|to be)|hands off",
+);
+
 const CHANGE = anyOf(
   "from now on|from (?:here|today)|going forward|in (?:the )?future|no longer|no more|any ?more|these days|nowadays",
   "(?:policy|rule|convention) (?:change|has changed)|change of (?:plan|policy|heart)|changed my mind|new (?:rule|policy|convention|standard)",
@@ -39,19 +49,20 @@ const CHANGE = anyOf(
 );
 
 const ONE_OFF = anyOf(
-  "for now|right now|yet|today|tonight|this (?:one|time|once|week|sprint)|just (?:this|here)|temporar(?:y|ily)|for the (?:moment|time being)",
+  "for now|right now|yet|(?<!\\.)today|tonight|this (?:one|time|once|week|sprint)|just (?:this|here)|temporar(?:y|ily)|for the (?:moment|time being)",
   "(?:for|in|on) (?:this|these)(?=[,.;:!]|$| (?:task|change|pr|commit|branch|ticket|fix|case|file|function|test|part|bit|run|page))",
+  "for this (?!(?:repo|repository|project|codebase|app|api|service|team|shop|company|house|site|kind|sort|stuff)\\b)\\w+",
 );
 
 /** "The build always fails" and "it never loads" describe; they do not ask. */
 const COMPLAINT = anyOf(
   "(?:always|never|keeps?) (?:\\w+ly )?(?:fail|crash|hang|break|throw|return|time|freez|load|fir|finish|work|show|appear|arriv)(?:e?s|ed|ing)",
   "(?:is|are|was|were|it's|'re) (?:always|never) (?:empty|null|nil|true|false|zero|slow|wrong|broken|red|stale|missing|undefined|called|reached)",
-  "(?:I|I've|I have|it|it's) never|still|(?:doesn't|does not|isn't|not|won't|don't) (?:work|load|match|compil|pass|show)\\w*",
+  "(?:I|I've|I have|it|it's) never(?! want)|still|(?:doesn't|does not|isn't|not|won't|don't) (?:work|load|match|compil|pass|show)\\w*",
   "fails|crashes|hangs|freezes|is (?:broken|failing|flaky|down)|(?:I|we) (?:don't|do not) (?:know|understand|see|think|get)|not sure",
 );
 const NARRATION =
-  /^(?:(?:also|but|however|now|so),? )?(?:(?:they|he|she|I(?:'m| am|'ve| have|'ll| will| was| had| just))\b(?! (?:already )?(?:told|said|asked))|(?:I|we) (?:\w+ )?(?:want|need|plan|expect) to\b|(?:the|it|this|that|my)\b[^,;]*\b(?:always|never) (?!be\b)\w+s\b)/i;
+  /^(?:(?:also|but|however|now|so),? )?(?:(?:they|he|she|I(?:'m| am|'ve| have|'ll| will| was| had| just))\b(?! (?:already )?(?:told|said|asked))|(?:I|we) (?!never|always)(?:\w+ )?(?:want|need|plan|expect) to\b|(?:the|it|this|that|my)\b[^,;]*\b(?:always|never) (?!be\b)\w+s\b)/i;
 const REPROACH =
   /^(?:why (?:did|do|are|would) you|how many times|didn't I|(?:can|could|would) you (?:please )?(?:stop|not|always|never))/i;
 const QUESTION = /\?\s*$|^(?:how|what|why|where|which|is|are|does|should I|can I|do I)\b/i;
@@ -59,6 +70,12 @@ const QUESTION = /\?\s*$|^(?:how|what|why|where|which|is|are|does|should I|can I
 export const FORCE = { standing: 1, correction: 0.7, remark: 0.45, none: 0 };
 
 export const announcesChange = (text: string): boolean => CHANGE.test(text);
+/** "Run the tests" and "commit it" steer the work, and say nothing of how it is done. */
+export const isErrand = (text: string): boolean =>
+  /^(?:(?:ok|okay|now|please),? )*(?:(?:re-?)?run|commit|push|build|deploy|try|retry|continue)\b(?: \S+){0,3}$/i.test(
+    text,
+  );
+export const objects = (text: string): boolean => OBJECTION.test(text);
 export const isOneOff = (text: string): boolean => ONE_OFF.test(text);
 
 /** How surely a sentence is an instruction that is meant to last. */
@@ -77,7 +94,7 @@ export function forceOf(sentence: string): number {
 }
 
 const NEGATION =
-  /\b(?:never|not|no|nothing|don'?t|doesn't|shouldn't|mustn't|stop|quit|avoid|drop|remove|without|instead of|rather than|hate|dislike|off|away from)\b/i;
+  /\b(?:never|not|no|nothing|don'?t|doesn't|shouldn't|mustn't|stop|quit|avoid|drop(?:p\w+)?|remove|forget|lose|without|instead of|rather than|hate|dislike|off|away from)\b/i;
 const CLAUSE_END = /[,;:.!?](?:\s|$)|\s[-—–]\s|\b(?:but|unless|because|since|so|when|if|until)\b/i;
 
 /** The words that a sentence is for, and those that it is against: the rest of each clause after a negation. */

@@ -62,7 +62,7 @@ function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, numbe
     const topics = [...node.vector].flatMap(([topic, weight]) =>
       weight >= bar / 2 && priorOf(topic) === 1 ? topic : [],
     );
-    const lists = statement.force === FORCE.standing ? [instructions, remarks] : [instructions];
+    const lists = statement.force > FORCE.remark ? [instructions, remarks] : [instructions];
     const earlier = new Set(lists.flatMap((list) => topics.flatMap((topic) => list.get(topic)?.slice(-RECENT) ?? [])));
     for (const topic of topics) addTo(statement.force === FORCE.remark ? remarks : instructions, topic, node);
 

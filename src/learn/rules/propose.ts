@@ -5,6 +5,7 @@ import { heldIn } from "./held.ts";
 import { ownTopics, topicWeights } from "./likeness.ts";
 import { type Placement, placementOf } from "./scope.ts";
 import type { Statement } from "./statements.ts";
+import { priorOf } from "./vocabulary.ts";
 import { wordingOf } from "./wording.ts";
 
 interface Evidence {
@@ -30,12 +31,20 @@ const PRESCRIBES = /\b(?:use|prefer|only|instead|must|keep|we|our|belongs?|go(?:
 const countOf = (group: Statement[], key: "sessionId" | "project"): number =>
   new Set(group.map((one) => one[key])).size;
 
-/** It was given in two sessions, and either was said to last or was twice a correction of how things are done. */
+/** Whether another session has much the same words, however mildly they are put. */
+function repeats(one: Statement, other: Statement): boolean {
+  if (one.sessionId === other.sessionId) return false;
+  const [a = [], b = []] = [one, other].map(ownTopics);
+  return a.filter((topic) => priorOf(topic) === 1 && b.includes(topic)).length > 1;
+}
+
+/** It was given in two sessions, and was said to last, or twice corrected how things are done, or repeated a correction. */
 function isStanding(group: Statement[]): boolean {
   if (group.some(({ force }) => force === FORCE.standing)) return countOf(group, "sessionId") > 1;
   const corrections = group.filter(({ force }) => force === FORCE.correction);
   const prescribes = corrections.some(({ unwanted, sentence }) => unwanted.size > 0 || PRESCRIBES.test(sentence));
-  return prescribes && countOf(corrections, "sessionId") > 1;
+  if (prescribes && countOf(corrections, "sessionId") > 1) return true;
+  return corrections.slice(-MAX_EVIDENCE).some((one) => group.some((other) => repeats(one, other)));
 }
 
 function evidenceOf(group: Statement[]): Evidence[] {

@@ -1,6 +1,6 @@
 // The sentences of a session that may be instructions.
 import type { Turn } from "../../hosts/transcript.ts";
-import { announcesChange, FORCE, forceOf, isOneOff, sidesOf } from "./cues.ts";
+import { announcesChange, FORCE, forceOf, isErrand, isOneOff, objects, sidesOf } from "./cues.ts";
 import { typedSentences } from "./prose.ts";
 import { priorOf, topicsOf } from "./vocabulary.ts";
 
@@ -71,15 +71,17 @@ function answersAgent(sentence: string, turns: Turn[], i: number): boolean {
 function judge(sentence: string, neighbours: string[], turns: Turn[], i: number): number {
   // "Ever." and "I keep telling you." have no subject, and speak of the sentence beside them.
   const insists = neighbours.some(
-    (one) => one.length < 40 && forceOf(one) === FORCE.standing && topicsOf(one).length === 0,
+    (one) =>
+      one.length < 40 && (forceOf(one) === FORCE.standing || /^again\W*$/i.test(one)) && topicsOf(one).length === 0,
   );
   const own = forceOf(sentence);
   const force = insists && own !== FORCE.none ? FORCE.standing : own;
   if (force === FORCE.standing) return isOneOff(sentence) && !/always|never|every/i.test(sentence) ? FORCE.none : force;
   if (force === FORCE.none || [sentence, ...neighbours].some(isOneOff)) return FORCE.none;
   if (force === FORCE.correction) return force;
+  if (isErrand(sentence)) return FORCE.none;
   if (i === 0 || Number(turns[i]?.text.length) > LONGEST_REMARK) return FORCE.none;
-  return answersAgent(sentence, turns, i) ? FORCE.correction : force;
+  return objects(sentence) || answersAgent(sentence, turns, i) ? FORCE.correction : force;
 }
 
 export function statementsOf({ sessionId, project, turns }: PastSession): Statement[] {
