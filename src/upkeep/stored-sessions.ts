@@ -18,6 +18,8 @@ export interface StoredSession {
   modifiedMs: number;
   /** Those that exist, its subagents' too. */
   transcripts: string[];
+  /** Where it has several main transcripts, as after a project was copied: each with the folder that it names. */
+  copies: { path: string; cwd: string | null }[];
   /** The archive has all that there is to keep of it. */
   isArchived: boolean;
 }
@@ -42,6 +44,12 @@ export function storedSessions(caches: Caches, workspace: Workspace): Promise<St
         const project = projectOf(records, source);
         const { cwd } = index.details(source);
         const isRelinked = Object.hasOwn(records.moved, source.session);
+        const mains = sources.flatMap((one) => {
+          const file = live.get(one.key)?.path;
+          return file && path.basename(file) === `${one.session}.jsonl`
+            ? { path: file, cwd: index.details(one).cwd }
+            : [];
+        });
         return {
           sessionId: source.session,
           host: source.host,
@@ -49,6 +57,7 @@ export function storedSessions(caches: Caches, workspace: Workspace): Promise<St
           cwd,
           modifiedMs: Math.max(...sources.map((one) => (live.get(one.key) ?? one).modifiedMs)),
           transcripts: sources.flatMap(({ key }) => live.get(key)?.path ?? []),
+          copies: mains.length > 1 ? mains : [],
           isArchived: sources.every(isArchived),
         };
       }),

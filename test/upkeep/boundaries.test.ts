@@ -125,3 +125,13 @@ test.each([
   expect(stay(...sessions)).toEqual([true, false]);
   expect(left).toEqual([{ path: sessions[0].path, reason: expect.stringContaining(name) }]);
 });
+
+test.each([0, 1])("of a transcript that was copied to another project, purge takes one side's (%i)", (side) => {
+  const box = machine();
+  box.repository("copy");
+  const first = box.session("repo", "hello");
+  const sessions = [first, box.session("copy", "hello", { id: first.id })];
+  const { left } = box.json(["purge", sessions[side].cwd, "--yes"]);
+  expect(stay(sessions[side], sessions[1 - side])).toEqual([false, true]);
+  expect(left).toMatchObject([{ path: sessions[1 - side].path }]);
+});

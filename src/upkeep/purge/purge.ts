@@ -65,6 +65,14 @@ function leaveStrays(deletion: Deletion, dir: string, all: StoredSession[]): voi
   }
 }
 
+/** A transcript that was copied to another project keeps its id. */
+function withoutOthersCopies(deletion: Deletion, session: StoredSession, owns: (folder: unknown) => boolean) {
+  const others = session.copies.filter(({ cwd }) => cwd && !owns(cwd));
+  for (const { path: file, cwd } of others) deletion.leave(file, `it is a copy for ${cwd}; carryover stops reading it`);
+  const isOthers = (file: string): boolean => others.some((copy) => isInside(path.dirname(copy.path), file));
+  return { ...session, transcripts: session.transcripts.filter((file) => !isOthers(file)) };
+}
+
 /** Of a folder that is gone, nothing tells whether it was a project of its own. */
 function leaveGoneFolders(deletion: Deletion, root: string, all: StoredSession[]): void {
   for (const project of new Set(all.map((session) => session.project ?? root))) {
@@ -88,7 +96,8 @@ export async function purge(
 
   const deletion = new Deletion(workspace);
   for (const session of sessions) {
-    if (session.host === "claude-code") deletion.addSession(session);
+    if (session.host === "claude-code")
+      deletion.addSession(root ? withoutOthersCopies(deletion, session, owns) : session);
     else
       for (const file of session.transcripts)
         deletion.leave(file, `it is ${HOSTS[session.host].label}'s own; carryover stops reading it`);

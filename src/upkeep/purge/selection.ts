@@ -49,7 +49,9 @@ export function selectProject(workspace: Workspace, all: StoredSession[], given 
   // A path that is gone stands for itself. Otherwise a slip of the finger would name the repository around it.
   const root = fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? findProject(dir).root : dir;
 
-  const bySession = new Map<unknown, string | null>(all.map(({ sessionId, project }) => [sessionId, project]));
+  const bySession = new Map<unknown, string | null>(
+    all.map(({ sessionId, project, copies }) => [sessionId, copies.length > 0 ? null : project]),
+  );
   const past = new Map([
     ...Object.entries(readData(workspace, RECORDS).worktrees),
     ...all.map(({ cwd, project }) => [cwd, project] as const),
@@ -68,7 +70,7 @@ export function selectProject(workspace: Workspace, all: StoredSession[], given 
   };
   return {
     root,
-    sessions: all.filter(({ project }) => project === root),
+    sessions: all.filter(({ project, copies }) => project === root || copies.some(({ cwd }) => owns(cwd))),
     isPrompt: ({ sessionId, project }) =>
       bySession.get(sessionId) ? bySession.get(sessionId) === root : owns(project),
     owns,
