@@ -111,13 +111,13 @@ export const notesApi = (runtime: Runtime) => ({
     return (await import("../notes/forget.ts")).forget(await notebookOf(runtime), [names].flat());
   },
 
-  /** Forgets notes, and leaves no copy in the history or the cache. `past` adds all that were forgotten earlier. */
+  /** Forgets notes, and leaves no copy in the history or the cache. `past` adds all that were forgotten earlier. `copies` stay on a sync remote. */
   async erase(names: string | string[], { past = false } = {}) {
     (await import("../workspace/agent-mark.ts")).requirePerson(runtime.options.env, "forget --forever");
     const { forgetForever } = await import("../notes/forget.ts");
     const { notes, erased } = await forgetForever(await notebookOf(runtime), [names].flat(), past);
     await eraseFromCache(runtime, erased);
-    return { notes };
+    return { notes, copies: await (await import("./sync.ts")).eraseFromSync(runtime.workspace(), erased) };
   },
 
   /** Moves a note into an instruction file, as one change. */

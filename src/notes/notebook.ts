@@ -3,7 +3,7 @@ import { landingOf } from "../changes/landing.ts";
 import type { Store } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import { isUntrustedFile, isUntrustedMemory, untrustedError } from "../workspace/trust.ts";
+import { isTrusted, isUntrustedFile, isUntrustedMemory, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { indexPath } from "./names.ts";
 import { isStoreFolder } from "./store-folder.ts";
@@ -29,6 +29,15 @@ async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
   }
   if (memory.scope !== "user" && isUntrustedFile(workspace, landingOf(indexPath(memory.dir)))) {
     throw untrustedError(`${memory.dir} links out of the repository.`);
+  }
+  // Notes are written unasked, so a repository must not pass off another of its folders as an agent's.
+  const ending = (folder: string): string => folder.split(path.sep).slice(-2).join(path.sep);
+  if (
+    memory.scope !== "user" &&
+    ending(landingOf(memory.dir)) !== ending(memory.dir) &&
+    !isTrusted(workspace, "outside-files")
+  ) {
+    throw untrustedError(`${memory.dir} links to another folder.`);
   }
   const where = {
     user: "in all your projects",

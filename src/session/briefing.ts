@@ -1,6 +1,4 @@
 // What a session is told at its start, and again after each compaction.
-import { sep } from "node:path";
-import { landingOf } from "../changes/landing.ts";
 import { savingGuidance } from "../context/guidance.ts";
 import { readIndexFile } from "../context/index-file.ts";
 import { promptText } from "../context/prompt.ts";
@@ -10,9 +8,7 @@ import type { Notebook } from "../notes/notebook.ts";
 import type { RecalledNote } from "../recall/prompt.ts";
 import type { Hit } from "../recall/search.ts";
 import { causeOf, codeOf } from "../system/errors.ts";
-import type { AgentDefinition } from "../workspace/agents.ts";
 import { isHomeless } from "../workspace/places.ts";
-import { isTrusted, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Hook, readHooks } from "./hook-settings.ts";
 import { type State, warn } from "./state.ts";
@@ -52,18 +48,10 @@ export function trustedOf(role: Role, files: LoadedFile[]): LoadedFile[] {
   return files.filter((file) => !file.untrusted);
 }
 
-/** Notes are written unasked, so a repository must not pass off another of its folders as an agent's. */
-function checkFolder(workspace: Workspace, { scope, dir }: NonNullable<AgentDefinition["memory"]>): void {
-  const ending = (folder: string): string => folder.split(sep).slice(-2).join(sep);
-  if (scope === "user" || ending(landingOf(dir)) === ending(dir) || isTrusted(workspace, "outside-files")) return;
-  throw untrustedError(`${dir} links to another folder.`);
-}
-
-async function openNotes(role: Role, workspace: Workspace): Promise<Notes | undefined> {
+async function openNotes(role: Role): Promise<Notes | undefined> {
   const { sources, agent, isSubagent } = role;
   if (isSubagent && !agent?.memory) return undefined;
   try {
-    if (agent?.memory) checkFolder(workspace, agent.memory);
     return await sources.notes(agent?.memory && agent.name);
   } catch (error) {
     if (codeOf(error) === "untrusted") warn(role, `${causeOf(error)} There is no memory ${TRUST_HINT}.`);
@@ -86,7 +74,7 @@ function guidance({ dir }: Notebook): string {
 
 export async function brief(role: Role): Promise<Briefing> {
   const workspace = role.sources.workspace();
-  const [instructions, notes] = await Promise.all([loadInstructions(workspace), openNotes(role, workspace)]);
+  const [instructions, notes] = await Promise.all([loadInstructions(workspace), openNotes(role)]);
   const files = [
     ...trustedOf(role, instructions.files()),
     ...(notes ? await indexOf(role, workspace, notes.notebook) : []),

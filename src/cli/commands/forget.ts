@@ -1,3 +1,4 @@
+import type { RemoteCopies } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { count } from "../../system/words.ts";
 import { requirePerson } from "../../workspace/agent-mark.ts";
@@ -5,10 +6,12 @@ import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { lines } from "../layout.ts";
 import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
+import { remoteCopiesInWords } from "../sync-words.ts";
 
 interface Result {
   notes: { name: string }[];
   change?: string;
+  copies?: RemoteCopies[];
   dryRun?: true;
 }
 
@@ -54,13 +57,14 @@ export default command({
     const names = notes.map(({ name }) => (all ? `${name}.md` : name));
     return forever ? memory.erase(names, { past: all }) : memory.forget(names);
   },
-  render({ notes, change, dryRun }, { options: { forever } }) {
+  render({ notes, change, copies = [], dryRun }, { options: { forever }, short }) {
     const verb = dryRun ? `Would ${forever ? "erase" : "forget"}` : forever ? "Erased" : "Forgot";
     return lines(
       listed(verb, notes),
       forever &&
         !dryRun &&
         "No copy is left in the history or the cache. A session that quoted one still has its words.",
+      ...copies.map((left) => remoteCopiesInWords(left, short)),
       undoHint(change),
     );
   },

@@ -9,9 +9,19 @@ export default command({
   options: { ...DESTINATION_OPTIONS, ...AGENT_OPTION },
   open: openAgent,
   async run({ args: [name = ""], options: { to, paths }, memory }) {
-    if (to) return memory.promote(name, { to, paths });
+    if (to)
+      return {
+        ...(await memory.promote(name, { to, paths })),
+        synced: (await memory.syncStatus().catch(() => null)) !== null,
+      };
     throw new CarryoverError("bad-input", "--to is missing.", { hint: "Use --to project, local, user or rule." });
   },
-  render: ({ name, path, seenBy, change }, { short }) =>
-    lines(`Moved ${name} into ${short(path)}`, `Seen by ${seenBy}.`, undoHint(change)),
+  render: ({ name, path, seenBy, change, synced }, { short }) =>
+    lines(
+      `Moved ${name} into ${short(path)}`,
+      `Seen by ${seenBy}.`,
+      synced &&
+        "Sync carries notes and not instruction files, so your other machines lose this note at their next sync.",
+      undoHint(change),
+    ),
 });

@@ -18,6 +18,8 @@ const LIST_ITEM = /^\s*([-*+]|\d+[.)])\s/;
 const ROW_OR_QUOTED_ITEM = /^\s*(\||>\s*[-*+]\s)/;
 const TITLE_WORDS = 3;
 const MAX_TITLE = 40;
+/** Words that leave a title hanging: "Rates are in". */
+const DANGLING = /( (an?|the|to|in|of|on|at|by|for|from|with|after|before|against|and|or|is|are|has|needs?))+$/i;
 const MAX_SOUGHT = 20;
 
 export const isListItem = (line: string): boolean => LIST_ITEM.test(line);
@@ -65,7 +67,7 @@ export function subjectOf({ isEntry, targets, text }: Block): string | undefined
 
 export function titleOf(description: string): string {
   const words = description.replace(/[[\]`<>\\]/g, "").split(" ", TITLE_WORDS);
-  return clip(words.join(" "), MAX_TITLE).replace(/[,.:;]$/, "") || "Note";
+  return clip(words.join(" ").replace(DANGLING, ""), MAX_TITLE).replace(/[,.:;]$/, "") || "Note";
 }
 
 /** A link in a description would be one more link in the index, and a dead one. */
