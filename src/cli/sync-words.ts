@@ -1,12 +1,13 @@
 // How sync is worded, by its own command and by the overview, `purge` and `forget`.
 import type { RemoteCopies, Synced, SyncStatus } from "../index.ts";
-import { age, count } from "../system/words.ts";
+import { age, clip, count } from "../system/words.ts";
 import type { Call } from "./command.ts";
 import { lines } from "./layout.ts";
 import { undoHint } from "./notes.ts";
 import { style } from "./terminal.ts";
 
 const MAX_ROWS = 30;
+const MAX_NAME = 200;
 
 function listed(heading: string, rows: string[]): string | false {
   const rest = rows.length > MAX_ROWS ? [`… and ${rows.length - MAX_ROWS} more; --json has them all`] : [];
@@ -18,7 +19,7 @@ function listed(heading: string, rows: string[]): string | false {
 const withReasons = (heading: string, left: Synced["held"]): string | false =>
   listed(
     style.yellow(heading),
-    left.map(({ name, reason }) => `${name}: ${reason}`),
+    left.map(({ name, reason }) => `${clip(name, MAX_NAME)}: ${reason}`),
   );
 
 export function syncedInWords(synced: Synced, dryRun: boolean | undefined, short: Call["short"]): string {
@@ -31,7 +32,7 @@ export function syncedInWords(synced: Synced, dryRun: boolean | undefined, short
   const isQuiet = received.length + sent.length === 0;
   return lines(
     `${isQuiet ? "Up to date" : dryRun ? "Would sync" : "Synced"} with ${short(remote)}, branch ${branch}.`,
-    synced.restored && "The memory folder had lost its notes, so they come back from the remote.",
+    synced.restored && "The memory folder had lost files, so they come back from the remote.",
     synced.rewritten && "The remote no longer has what was last synced, so both sides' notes are kept.",
     moved(dryRun ? "Would come in:" : "Came in:", received),
     moved(dryRun ? "Would go out:" : "Went out:", sent),

@@ -80,10 +80,11 @@ export const syncApi = (runtime: Runtime) => ({
     return results;
   },
 
-  /** The remotes that this machine's projects use. An `address` may hold a password: show the `label`. */
+  /** The remotes that this machine's projects have synced with. An `address` may hold a password: show the `label`. */
   async syncRemotes(): Promise<{ address: string; label: string }[]> {
     const { shown } = await import("../sync/address.ts");
-    const addresses = new Set((await links()).readLinks(runtime.workspace()).map(({ remote }) => remote));
+    const proven = (await links()).readLinks(runtime.workspace()).filter(({ lastSuccess }) => lastSuccess);
+    const addresses = new Set(proven.map(({ remote }) => remote));
     return [...addresses].map((address) => ({ address, label: shown(address) }));
   },
 

@@ -1,4 +1,5 @@
 // The addresses of git repositories: which are accepted, how they are shown, and when two mean the same.
+import querystring from "node:querystring";
 import { CarryoverError } from "../system/errors.ts";
 import { realPath, resolveFrom } from "../system/paths.ts";
 
@@ -48,9 +49,8 @@ export function canonical(address: string, dir: string): string {
   const rest = shown(address)
     .replace(SCHEME, "")
     .replace(/^[^/]*@/, "");
-  const hostAndPath = SCHEME.test(address)
-    ? rest.replace(/^([^/]*):\d*(?=\/)/, "$1")
-    : rest.replace(/:(?![^[]*\])/, "/");
+  const portless = SCHEME.test(address) ? rest.replace(/^([^/]*):\d*(?=\/)/, "$1") : rest;
+  const hostAndPath = querystring.unescape(portless.replace(/^(\[.*?\]|[^/:]*?)\.?[:/]/, "$1/"));
   // Some hosts have another name, or other paths, for SSH than for HTTPS.
   return bare(hostAndPath.toLowerCase().replace(/\/+/g, "/"))
     .replace(/^(www|ssh|altssh)\./, "")

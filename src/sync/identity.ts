@@ -6,10 +6,13 @@ import { CarryoverError } from "../system/errors.ts";
 import { runGit } from "../system/git.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { canonical, folderOf, shown } from "./address.ts";
+import { noGit } from "./remote.ts";
 
 function ask({ inGit, root, env }: Workspace, ...args: string[]): string {
-  const run = inGit ? runGit(args, { cwd: root, env }) : undefined;
-  return run?.ok ? run.stdout.trim() : "";
+  if (!inGit) return "";
+  const run = runGit(args, { cwd: root, env });
+  if (!run) throw noGit();
+  return run.ok ? run.stdout.trim() : "";
 }
 
 function originOf(workspace: Workspace): string {

@@ -7,7 +7,7 @@ import { isIndexFile } from "../notes/names.ts";
 import { findSecrets } from "../secrets/index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
-import { keyOf, type Mark, treePath } from "./link.ts";
+import { keyOf, type Link, treePath } from "./link.ts";
 import { NOT_PLAIN, NOT_TEXT, objectionTo, type Texts } from "./portable.ts";
 
 export interface Local {
@@ -60,11 +60,13 @@ export function isWayBarred(dir: string, file: string): boolean {
 /** Why a note must stay home, if it has a secret. */
 export async function secretIn(dir: string, file: string, text: string): Promise<string | undefined> {
   const [secret] = await findSecrets(`${text}\n${treePath(dir, file)}`);
-  return secret && `line ${secret.line} holds a secret (${secret.kind})`;
+  return (
+    secret && `${secret.range[0] > text.length ? "its name" : `line ${secret.line}`} holds a secret (${secret.kind})`
+  );
 }
 
-/** How many files were added, changed or deleted since `mark`, and which stay home. It needs neither git nor the remote. */
-export async function changesSince(dir: string, { texts, barred, unread }: Local, mark: Mark | undefined) {
+/** How many files were added, changed or deleted since the last sync, and which stay home. It needs neither git nor the remote. */
+export async function changesSince(dir: string, { texts, barred, unread }: Local, { base: mark, cleanAtMs }: Link) {
   const missing = new Set(Object.keys(mark?.seen ?? {}));
   const held = new Map(barred);
   let changed = 0;
@@ -72,10 +74,11 @@ export async function changesSince(dir: string, { texts, barred, unread }: Local
   for (const [file, text] of texts) {
     const key = keyOf(dir, file);
     missing.delete(key);
-    if (mark?.seen[key] === fingerprint(text)) continue;
-    const secret = !isIndexFile(dir, file) && (await secretIn(dir, file, text));
-    if (secret) held.set(file, secret);
-    else changed++;
+    const [isSame, isIndex] = [mark?.seen[key] === fingerprint(text), isIndexFile(dir, file)];
+    // An index is sent without its secrets, so one that has not changed may still have lines that stay home.
+    const secret = (!isSame || (isIndex && !cleanAtMs)) && (await secretIn(dir, file, text));
+    if (secret) held.set(file, isIndex ? `${secret}; the rest is sent` : secret);
+    if (!isSame && (isIndex || !secret)) changed++;
   }
   return { unsent: changed + missing.size, held };
 }

@@ -24,8 +24,7 @@ async function publicPart(file: string, text: string, held: Map<string, string>,
       kept += block.text;
       continue;
     }
-    if (secret && !isAboutHeld)
-      held.set(file, `line ${secret.line} holds a secret (${secret.kind}); the rest was sent`);
+    if (secret && !isAboutHeld) held.set(file, `line ${secret.line} holds a secret (${secret.kind}); the rest is sent`);
     const subject = subjectOf(block);
     const standIn = subject && theirs.find((known) => subjectOf(known) === subject);
     if (standIn && !text.includes(wordsOf(standIn))) kept += `${wordsOf(standIn)}\n`;

@@ -17,8 +17,7 @@ export const NOT_TEXT = "it is not UTF-8 text";
 export const NOT_PLAIN = "it is not a plain file";
 
 const INDEX = /^MEMORY(-page-(L\d{1,2}-)?\d{1,6})?\.md$/;
-/** The names of instruction files that a new note may have. */
-const INSTRUCTIONS = /(^|\/)(agents|gemini)\.(local|override)\.md$/i;
+const INSTRUCTIONS = /(^|\/)(claude|agents|gemini)(\.local|\.override)?\.md$/i;
 /** A folder named like a note, a Windows short name, or a character that some disks and terminals do not show. */
 const MISLEADING = /\.md\/|~\d+(\/|\.md$)|[\x80-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u206f\ufeff\ufffd]/i;
 

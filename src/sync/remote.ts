@@ -33,6 +33,9 @@ const SETTINGS = [
 
 const DOING: Record<string, string> = { "ls-remote": "reach", fetch: "fetch from", push: "push to" };
 
+export const noGit = (): CarryoverError =>
+  new CarryoverError("external", "Sync needs git, which was not found.", { hint: "Install git." });
+
 /** Returns what git printed, and throws what it complained of. */
 export function git({ address, gitDir, ...place }: Remote, args: string[], input?: string): string {
   const failure = (cause: string): CarryoverError =>
@@ -46,7 +49,7 @@ export function git({ address, gitDir, ...place }: Remote, args: string[], input
     const cause = causeOf((error as Error).cause);
     throw failure(cause.includes("ETIMEDOUT") ? `no answer in ${place.timeoutMs / 1000} seconds` : cause);
   }
-  if (!run) throw new CarryoverError("external", "Sync needs git, which was not found.", { hint: "Install git." });
+  if (!run) throw noGit();
   if (run.ok) return run.stdout;
   const [said = ""] = withoutCredentials(run.stderr, address).split(
     /^fatal: Could not read from|^error: failed to push/m,

@@ -25,7 +25,7 @@ export interface Synced {
   refused: Left[];
   /** The ids in the history of what came in, oldest first. */
   changes: string[];
-  /** The folder had lost its notes, and they came back. */
+  /** The folder had lost its notes or its index, and they came back. */
   restored?: true;
   /** The remote had lost what was last synced, so nothing was deleted here. */
   rewritten?: true;

@@ -25,7 +25,7 @@ export async function statusOf(link: Link): Promise<SyncStatus> {
   const { dir, remote, names, auto, base, lastSuccess, cleanAtMs = 0, failure } = link;
   const isKnown = (file: string): boolean =>
     base?.seen[keyOf(dir, file)] !== undefined && (statOf(file)?.ctimeMs ?? cleanAtMs) < cleanAtMs - CLOCK_MS;
-  const { unsent, held } = await changesSince(dir, readLocal(dir, isKnown), base);
+  const { unsent, held } = await changesSince(dir, readLocal(dir, isKnown), link);
   return {
     remote: shown(remote),
     branch: branchOf(names[0]),

@@ -72,7 +72,7 @@ async function converge(workspace: Workspace, notebook: Notebook, first: Link, s
   const { root, dir, auto, remote: address } = first;
   const lists = { received: [], sent: [], conflicts: [], held: [], refused: [], changes: [] };
   const report: Synced = { project: root, remote: shown(address), branch: "", auto, ...lists };
-  for (let round = 1, link = first; round <= ROUNDS; round++, link = readLink(workspace, root) ?? first) {
+  for (let round = 1, link = first; round <= ROUNDS; round++) {
     // A git that outlived a killed sync may still be writing to the last one.
     const remote = remoteAt(workspace, address, path.join(scratch, `${process.pid}-${round}`), options.background);
     const projects = listProjects(remote);
@@ -80,7 +80,7 @@ async function converge(workspace: Workspace, notebook: Notebook, first: Link, s
     const listed = projects.get(name);
     report.branch = branchOf(name);
     if (listed && listed === link.base?.commit && !link.base.partial) {
-      const { unsent, held } = await changesSince(dir, readLocal(dir), link.base);
+      const { unsent, held } = await changesSince(dir, readLocal(dir), link);
       if (unsent === 0) return { link, report: { ...report, held: await leftOf(dir, held) } };
     }
     try {
@@ -95,6 +95,8 @@ async function converge(workspace: Workspace, notebook: Notebook, first: Link, s
       if (codeOf(error) !== "conflict" || round === ROUNDS) throw error;
     }
     await new Promise((resume) => setTimeout(resume, 50 * round * Math.random()));
+    const saved = readLink(workspace, root);
+    if (saved?.remote === address) link = saved;
   }
   throw new CarryoverError("conflict", `${shown(address)} keeps changing, so this machine's notes were not sent.`, {
     hint: "Nothing is lost. Run `carryover sync` again.",
@@ -114,7 +116,9 @@ export async function sync(workspace: Workspace, open: () => Promise<Notebook>, 
     const save = async (link: Link) => options.dryRun || saveLink(workspace, root, link);
     const known = readLink(workspace, root);
     const chosen = await linkFor(workspace, autoMemory.dir, known, options);
-    if (JSON.stringify(chosen) !== JSON.stringify(known)) await save(chosen);
+    // What has worked is given up only for something else that works, so a slip of the hand costs nothing.
+    const proven = known?.lastSuccess && known.remote !== chosen.remote ? known : undefined;
+    if (!proven && JSON.stringify(chosen) !== JSON.stringify(known)) await save(chosen);
     try {
       const began = Date.now();
       const { link, report } = await converge(workspace, await open(), chosen, scratch, options);
@@ -122,6 +126,11 @@ export async function sync(workspace: Workspace, open: () => Promise<Notebook>, 
       await save({ ...link, lastSuccess: new Date().toISOString(), cleanAtMs, failure: undefined });
       return report;
     } catch (error) {
+      if (proven) {
+        await save(proven);
+        const hint = `Nothing is lost, and this project still syncs with ${shown(proven.remote)}.`;
+        throw error instanceof CarryoverError ? new CarryoverError(error.code, error.message, { hint }) : error;
+      }
       const failure = { at: new Date().toISOString(), message: await maskSecrets(causeOf(error)) };
       // If this cannot be saved either, the first cause is still the one to tell.
       await save({ ...(readLink(workspace, root) ?? chosen), failure }).catch(() => undefined);

@@ -4,9 +4,9 @@ import { commitIn } from "../changes/commit.ts";
 import type { Transaction } from "../changes/store.ts";
 import { isIndexFile } from "../notes/names.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { lostNotes } from "./base.ts";
 import type { Link } from "./link.ts";
 import { isWayBarred, readLocal } from "./local.ts";
+import { lostFiles, sharesLine } from "./lost.ts";
 import { mergeFolder } from "./merge/folder.ts";
 import { folded, type Texts } from "./portable.ts";
 import { changesBetween } from "./report.ts";
@@ -25,9 +25,13 @@ export async function planMerge(transaction: Transaction, link: Link, shared: Te
   }
   const usable = (texts: Texts): Texts => new Map([...texts].filter(([file]) => !barred.has(file)));
   const [base, theirs] = [usable(shared), usable(remote)];
-  const lost = new Set(await lostNotes(transaction, link, base, ours));
-  for (const file of base.keys()) if (lost.has(file) || (lost.size > 0 && isIndexFile(dir, file))) base.delete(file);
-  return { ours, barred, restored: lost.size > 0, ...(await mergeFolder(dir, { base, ours, theirs })) };
+  const lost = await lostFiles(transaction, link, base, ours);
+  for (const file of lost) base.delete(file);
+  const merged = await mergeFolder(dir, { base, ours, theirs });
+  const restored = lost.some(
+    (file) => merged.texts.get(file) !== ours.get(file) && sharesLine(shared.get(file), merged.texts.get(file)),
+  );
+  return { ours, barred, restored, ...merged };
 }
 
 /** Turns `ours` into `merged`, and writes `record` with it, so that a kill leaves both or neither. Returns the changes' ids. */

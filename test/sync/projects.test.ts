@@ -13,6 +13,8 @@ test.each([
   "https://me:pass@example.com/studio/kiln/",
   "ssh://git@ssh.example.com:443/studio/kiln.git",
   "example.com:/studio/kiln",
+  "ssh://git@example.com:studio/kiln",
+  "https://example.com./studio/%6Biln",
   "https://example.com/studio/_git/kiln",
 ])("%s is example.com/studio/kiln", (address) => expect(canonical(address, "/")).toBe("example.com/studio/kiln"));
 

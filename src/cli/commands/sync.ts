@@ -44,7 +44,13 @@ async function usualRemote({ memory, options, short }: SyncCall): Promise<string
   return only.address;
 }
 
-async function syncAll({ args: [named], options, memory, short }: SyncCall, how: SyncOptions): Promise<All> {
+const placeOf = (root: string, { short }: SyncCall): string => (short(root) === "." ? "This project" : short(root));
+const places = (heading: string, roots: string[], call: SyncCall): string =>
+  lines(heading, ...roots.map((root) => `  ${placeOf(root, call)}`));
+
+async function syncAll(call: SyncCall, how: SyncOptions): Promise<All> {
+  const { args, options, memory } = call;
+  const [named] = args;
   const remotes = named !== undefined ? [named] : (await memory.syncRemotes()).map(({ address }) => address);
   const offers = new Map<string, string[]>();
   for (const remote of remotes) {
@@ -55,7 +61,7 @@ async function syncAll({ args: [named], options, memory, short }: SyncCall, how:
     );
   }
   const offered = [...new Set([...offers.values()].flat())];
-  const plan = lines("The remote has notes for:", ...offered.map((root) => `  ${short(root)}`));
+  const plan = places("The remote has notes for:", offered, call);
   const asks = offered.length > 0 && (named !== undefined || options.yes || isTerminal("stdin"));
   const joins =
     asks &&
@@ -68,20 +74,18 @@ async function syncAll({ args: [named], options, memory, short }: SyncCall, how:
   return { projects, offered: joins ? [] : offered };
 }
 
-function allInWords({ projects, offered }: All, { options, short }: SyncCall): string {
+function allInWords({ projects, offered }: All, call: SyncCall): string {
+  const { options, short } = call;
   const each = projects.map((one) =>
     lines(
-      style.bold(short(one.project)),
+      style.bold(placeOf(one.project, call)),
       "error" in one ? style.red(short(one.error)) : syncedInWords(one, options["dry-run"], short),
     ),
   );
-  const offer = lines(
-    "The remote has notes for these too. Add --yes to sync them:",
-    ...offered.map((root) => `  ${short(root)}`),
-  );
+  const offer = places("The remote has notes for these too. Add --yes to sync them:", offered, call);
   return (
     paragraphs(...each, offered.length > 0 && offer) ||
-    "No project is synced. Run `carryover sync REMOTE` in each one that should be."
+    "No project here is synced, or has notes on a remote that you named. Run `carryover sync REMOTE` in each one that should be."
   );
 }
 

@@ -8,7 +8,7 @@ import { replaceLinks } from "../../notes/index/unlist.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
 import { treePath } from "../link.ts";
 import { folded, objectionTo, type Texts } from "../portable.ts";
-import { entriesIn, indexFilesIn, isSame, mergeIndex, wordsOf } from "./index-files.ts";
+import { entriesIn, indexFilesIn, mergeIndex, wordsOf } from "./index-files.ts";
 import type { Sides } from "./lines.ts";
 import { mend } from "./mend.ts";
 import { mergeNote } from "./note.ts";
@@ -76,12 +76,23 @@ function withCopiesListed(dir: string, index: Sides<Texts>, conflicts: Merged["c
   );
 }
 
+/** The base of the index, without the entries of notes whose deletion lost to an edit, which so keep their place. */
+function indexBase(dir: string, { base, ours, theirs }: Sides<Texts>, merged: Texts): Texts {
+  // A missing index is an accident, and no wish to be rid of its entries.
+  if (!theirs.has(indexPath(dir))) return new Map();
+  const index = indexFilesIn(dir, base);
+  const revived = new Set([...base.keys()].filter((file) => merged.has(file) && !(ours.has(file) && theirs.has(file))));
+  for (const [file, text] of revived.size > 0 ? index : []) {
+    index.set(file, joined(parseBlocks(file, text).filter((block) => !revived.has(subjectOf(block) ?? ""))));
+  }
+  return index;
+}
+
 /** A note that `base` lacks is new on each side that has it, so nothing is deleted without a base. */
 export async function mergeFolder(dir: string, sides: Sides<Texts>): Promise<Merged> {
   const { texts, conflicts } = await mergeNotes(dir, sides);
   const [ours, theirs] = [indexFilesIn(dir, sides.ours), indexFilesIn(dir, sides.theirs)];
-  // A missing index is an accident, and no wish to be rid of its entries.
-  const base = ours.has(indexPath(dir)) && theirs.has(indexPath(dir)) ? indexFilesIn(dir, sides.base) : new Map();
+  const base = indexBase(dir, sides, texts);
   const index = { base, ours: withCopiesListed(dir, { base, ours, theirs }, conflicts), theirs };
   const { files, disputed } = await mergeIndex(dir, index, (entry, side) => {
     const { body } = splitNote(sides[side].get(subjectOf(entry) ?? "") ?? "");
@@ -89,10 +100,8 @@ export async function mergeFolder(dir: string, sides: Sides<Texts>): Promise<Mer
   });
   for (const [file, text] of files) texts.set(file, text);
   if (disputed) conflicts.set(indexPath(dir), indexPath(dir));
-  if (!isSame(texts, sides.ours)) {
-    const gone = Object.values(sides).flatMap((side: Texts) => [...side.keys()].filter((file) => !texts.has(file)));
-    const entries = [base, ours, theirs].flatMap((side) => [...entriesIn(dir, side)]);
-    await mend(dir, texts, gone, new Map(entries.map(([words, entry]) => [subjectOf(entry), words])));
-  }
+  const gone = Object.values(sides).flatMap((side: Texts) => [...side.keys()].filter((file) => !texts.has(file)));
+  const entries = [indexFilesIn(dir, sides.base), ours, theirs].flatMap((side) => [...entriesIn(dir, side)]);
+  await mend(dir, texts, gone, new Map(entries.map(([words, entry]) => [subjectOf(entry), words])));
   return { texts, conflicts };
 }

@@ -10,7 +10,7 @@ import { mergeLines, plain, type Sides, savedLike, union } from "./lines.ts";
 export const indexFilesIn = (dir: string, texts: Texts): Texts =>
   new Map([...texts].filter(([file]) => isIndexFile(dir, file)));
 
-export const isSame = (a: Texts, b: Texts): boolean =>
+const isSame = (a: Texts, b: Texts): boolean =>
   a.size === b.size && [...a].every(([file, text]) => b.get(file) === text);
 
 /** An entry is known by its words, whichever file it is in and however its lines end. */
@@ -69,12 +69,13 @@ export async function mergeIndex(
     return union(stretch.theirs, stretch.ours);
   });
 
-  // Each block takes its place once: on their pages if it is there, and else where the merged lines have it.
+  // Each entry takes its place once: on their pages if it is there, and else where the merged lines have it.
   const unplaced = survivors(dir, sides, isDerived);
+  const prose = new Set([...unplaced].flatMap(([words, block]) => (block.isEntry ? [] : words)));
   const files: Texts = new Map();
   for (const [page, text] of [...sides.theirs].filter(([file]) => file !== index)) {
     const stays = (block: Block) =>
-      isEmptyPage(block.text) || isPageLink(dir, block) || unplaced.delete(wordsOf(block));
+      isEmptyPage(block.text) || isPageLink(dir, block) || unplaced.delete(wordsOf(block)) || prose.has(wordsOf(block));
     files.set(page, joined(parseBlocks(page, text).filter(stays)));
   }
   const links = new Set(

@@ -1,13 +1,17 @@
 // Makes a merged folder sound: no entry for a note that went, every note within reach, and the index within its limits.
 import { Draft } from "../../changes/draft.ts";
 import type { StoreReader } from "../../changes/store.ts";
-import { entryFor } from "../../notes/index/entries.ts";
+import { countLineEnds } from "../../markdown/lines.ts";
+import { entryFor, joined, parseBlocks } from "../../notes/index/entries.ts";
 import { keepWithinLimits, putEntries } from "../../notes/index/list.ts";
 import { isEmptyPage } from "../../notes/index/pages.ts";
 import { traceLinks } from "../../notes/index/reach.ts";
+import { shelve } from "../../notes/index/shelve.ts";
 import { unlist } from "../../notes/index/unlist.ts";
+import { fillOf, loadIndex, PRUNED } from "../../notes/index-limits.ts";
 import { indexPath, pageAt } from "../../notes/names.ts";
 import { readNoteAt } from "../../notes/read.ts";
+import { secretIn } from "../local.ts";
 import type { Texts } from "../portable.ts";
 
 /** The folder as it will be, so that folding weighs the notes that have yet to be written like the rest. */
@@ -30,6 +34,22 @@ export function applyTo(texts: Texts, changes: Iterable<readonly [string, string
     else texts.set(file, text);
   }
   return texts;
+}
+
+/** Folding moves only entries. Where other lines still overflow, as two machines' together may, the last go to pages. */
+async function spill(draft: Draft, dir: string): Promise<void> {
+  const file = indexPath(dir);
+  const text = (await draft.read(file)) ?? "";
+  if (!(await loadIndex(text)).cut) return;
+  const blocks = parseBlocks(file, text);
+  let [lines, chars] = [0, 0];
+  let end = blocks.findIndex((block) => {
+    [lines, chars] = [lines + countLineEnds(block.text), chars + block.text.length];
+    return fillOf(lines, chars) > PRUNED;
+  });
+  while (end > 0 && blocks[end]?.inert && blocks[end - 1]?.inert) end--;
+  const rest = blocks.slice(end).map((block) => block.text);
+  await draft.write(file, await shelve(draft, dir, joined(blocks.slice(0, end)), rest, 1, new Set()));
 }
 
 /** Changes `texts`. `known` has the entry that a note had on either side, for when it needs one again. */
@@ -59,8 +79,11 @@ export async function mend(
     const entries = [];
     for (const path of (await traceLinks(dir, texts)).unreached) {
       const { type, description = "" } = (await readNoteAt(reader, dir, path))?.note ?? {};
-      entries.push({ path, type, text: known.get(path) ?? entryFor(dir, path, description) });
+      // Every session loads the index, and a description may hold a secret, or part of one.
+      const words = (await secretIn(dir, path, texts.get(path) ?? "")) ? "" : description;
+      entries.push({ path, type, text: known.get(path) ?? entryFor(dir, path, words) });
     }
     await putEntries(draft, dir, entries);
   });
+  await step((draft) => spill(draft, dir));
 }
