@@ -1,6 +1,8 @@
 // Edits of JSON, with or without comments, that leave every other byte as it is. Removing what was added gives back
 // the text that there was, so that no copy of a settings file need be kept.
+
 import { type Node, parseTree } from "jsonc-parser";
+import { lineEndOf } from "../markdown/lines.ts";
 
 export type JsonPath = (string | number)[];
 
@@ -8,7 +10,6 @@ const endOf = (node: Node): number => node.offset + node.length;
 const splice = (text: string, start: number, end: number, insert = ""): string =>
   text.slice(0, start) + insert + text.slice(end);
 const spaceBefore = (text: string, at: number): string => text.slice(text.slice(0, at).trimEnd().length, at);
-const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 const indentAt = (text: string, at: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", at) + 1, at))?.[0] ?? "";
 

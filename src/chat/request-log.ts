@@ -4,7 +4,7 @@ import path from "node:path";
 import { parseRecord } from "../hosts/reading/values.ts";
 import { appendLines } from "../system/append.ts";
 import { listFolder, readText } from "../system/files.ts";
-import { DAY } from "../system/words.ts";
+import { DAY, dayOf } from "../system/words.ts";
 import { checkFormat } from "../workspace/data.ts";
 import type { Places } from "../workspace/places.ts";
 
@@ -53,15 +53,10 @@ export function readRequests(places: Places): Request[] {
   });
 }
 
-function localDay(time: string): string {
-  const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
-
 export function totalsOf(requests: Request[]): DayTotal[] {
   const totals = new Map<string, DayTotal>();
   for (const request of requests) {
-    const [day, { model, status }] = [localDay(request.at), request];
+    const [day, { model, status }] = [dayOf(request.at), request];
     const total = totals.get(day + model) ?? {
       day,
       model,

@@ -1,6 +1,6 @@
 import type { FileDiff } from "../changes/diff.ts";
 import type { Change } from "../index.ts";
-import { age, count } from "../system/words.ts";
+import { age, count, minuteOf } from "../system/words.ts";
 import type { Call } from "./command.ts";
 import { style } from "./terminal.ts";
 
@@ -21,7 +21,7 @@ function diffInWords({ kind, path, hunks }: FileDiff, short: Call["short"]): str
 
 export function changeInWords({ id, at, actor, action, undoes, files }: Change, short: Call["short"]): string {
   const who = actor === "outside" ? "outside carryover (an agent or an editor)" : `by ${actor}`;
-  const when = `${at.slice(0, 16).replace("T", " ")} UTC, ${age(at)}`;
+  const when = `${minuteOf(at)}, ${age(at)}`;
   const heading = `${style.bold(id)}  ${action}${undoes ? ` of ${undoes}` : ""} ${who}  ${style.dim(when)}`;
   return [heading, ...files.map((diff) => diffInWords(diff, short))].join("\n");
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { ancestors, isInside } from "../system/paths.ts";
+import { escapeRegExp } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { style, unstyled } from "./terminal.ts";
 
@@ -37,7 +38,7 @@ export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).jo
 export function shortenPaths({ cwd, checkout, home }: Workspace, text: string): string {
   const inProject = ancestors(cwd).filter((dir) => isInside(checkout, dir) && !isInside(dir, home));
   const names = new Map([...inProject.map((dir): [string, string] => [dir, path.relative(cwd, dir)]), [home, "~"]]);
-  const escaped = [...names.keys()].map((dir) => dir.replace(/[^\w/]/g, "\\$&"));
+  const escaped = [...names.keys()].map(escapeRegExp);
   const start = new RegExp(`(?<![\\w./~-])(${escaped.join("|")})([\\\\/]|$)`, "g");
   return text.replace(start, (_, dir: string, separator: string) => {
     const name = names.get(dir);

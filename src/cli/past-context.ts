@@ -1,7 +1,7 @@
 import type { PastContext } from "../index.ts";
 import { countLines } from "../markdown/lines.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
-import { clip, withCommas } from "../system/words.ts";
+import { clip, dayOf, withCommas } from "../system/words.ts";
 import type { Short } from "./context-table.ts";
 import { lines, paragraphs, table } from "./layout.ts";
 import { style } from "./terminal.ts";
@@ -19,7 +19,7 @@ export function pastContextTable(
   ]);
   const hookRows = hooks.map(({ event, text }) => [event, ...sizes(text), clip(text, 80)]);
   return paragraphs(
-    `${style.bold(clip(title, 70) || "Untitled")}  ${style.dim(`${sessionId}, ${at.slice(0, 10)}`)}`,
+    `${style.bold(clip(title, 70) || "Untitled")}  ${style.dim(`${sessionId}, ${dayOf(at)}`)}`,
     !startRecorded &&
       "Its transcript names no file at the start: either none loaded, or that release of Claude Code did not record them.",
     files.length > 0 &&

@@ -1,4 +1,5 @@
 // What the commands that read past sessions share.
+import { HOST_NAMES } from "../hosts/names.ts";
 import type { Progress, SessionOptions } from "../index.ts";
 import { MIB } from "../system/files.ts";
 import { withCommas } from "../system/words.ts";
@@ -11,18 +12,14 @@ const QUIET_MS = 700;
 export const SESSION_OPTIONS = {
   "all-projects": { help: "Cover every project on this machine" },
   since: { value: "TIME", help: 'Only since then: 7d, 2026-03-01, "last month"' },
-  host: { value: "HOST", choices: ["claude-code", "codex", "gemini", "opencode"], help: "Only this host's sessions" },
+  host: { value: "HOST", choices: HOST_NAMES, help: "Only this host's sessions" },
   limit: { short: "n", value: "N", help: "Show at most this many" },
 } as const;
 
 export const size = (bytes: number): string =>
   bytes < MIB ? `${Math.ceil(bytes / 1024)} KiB` : `${withCommas(Math.round(bytes / MIB))} MiB`;
 
-/** The local day of a time, as 2026-03-01. */
-export function dayOf(time: string): string {
-  const date = new Date(time);
-  return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((n) => String(n).padStart(2, "0")).join("-");
-}
+export { dayOf } from "../system/words.ts";
 
 /** Shows on stderr how far indexing has come, once it has taken long enough to wonder. */
 export function indexingProgress(): (progress: Progress) => void {

@@ -1,7 +1,7 @@
 // Stored text, worded for a model as quoted and dated material.
 import { wrapInjected } from "../hosts/own-output.ts";
 import type { Note } from "../notes/format.ts";
-import { age, clip } from "../system/words.ts";
+import { age, clip, dayOf } from "../system/words.ts";
 
 const MAX_RECALLED_CHARS = 2000;
 
@@ -10,7 +10,7 @@ export const QUOTED_NOTICE =
 
 export const quoted = (text: string): string => text.trim().replace(/^/gm, "> ");
 
-export const dated = (time: string): string => `${time.slice(0, 10)}, ${age(time)}`;
+export const dated = (time: string): string => `${dayOf(time)}, ${age(time)}`;
 
 /** Cuts at a word's end where there is one near, and keeps line breaks. */
 function shortened(text: string, max: number): string {

@@ -1,5 +1,4 @@
-import { linkedLines } from "../markdown/links.ts";
-import { targetOf } from "../notes/index/entries.ts";
+import { targetsIn } from "../notes/index/pages.ts";
 import { traceLinks } from "../notes/index/reach.ts";
 import { indexPath } from "../notes/names.ts";
 import { type Explanation, isSkipped, pastLimit, type Verdict } from "./explanation.ts";
@@ -25,10 +24,6 @@ const NOT_IN_INDEX: Verdict = {
   fix: "`carryover doctor --fix` lists it.",
 };
 
-/** The files that the links in a text lead to. */
-const targetsIn = (file: string, text: string): string[] =>
-  linkedLines(text).flatMap(({ links }) => links.map((link) => targetOf(file, link)));
-
 async function unreachedNotes({ notes: { store, dir } }: Inquiry, loadedIndex: string): Promise<string[]> {
   const texts = new Map<string, string>();
   for (const { path } of (await store.changes(dir)).files)
@@ -41,7 +36,7 @@ export async function explainNote(inquiry: Inquiry, path: string): Promise<Expla
   const { context, notes } = inquiry;
   const off = context.skipped.find(({ scope, cause }) => scope === "auto" && cause !== "empty");
   if (off) return isSkipped({ ...off, path });
-  const isLinkedFrom = (text: string): boolean => targetsIn(indexPath(notes.dir), text).includes(path);
+  const isLinkedFrom = (text: string): boolean => targetsIn({ path: indexPath(notes.dir), text }).includes(path);
   const loaded = context.files.find(({ scope }) => scope === "auto")?.content ?? "";
   if (isLinkedFrom(loaded)) return { path, ...IN_INDEX };
   inquiry.unreached ??= await unreachedNotes(inquiry, loaded);

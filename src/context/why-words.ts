@@ -4,7 +4,7 @@ import { loadedText } from "../markdown/loaded-text.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { readText } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
-import { clip } from "../system/words.ts";
+import { clip, escapeRegExp } from "../system/words.ts";
 import { type Explanation, isSkipped, pastLimit, type Verdict } from "./explanation.ts";
 import { explainFile, type Inquiry } from "./why-file.ts";
 
@@ -18,10 +18,7 @@ function wordsPattern(words: string): RegExp {
     .trim()
     .split(/[\s*`]+/)
     .filter(Boolean);
-  return new RegExp(
-    parts.map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&")).join("[\\s*_`>]{1,40}") || "$^",
-    "gi",
-  );
+  return new RegExp(parts.map(escapeRegExp).join("[\\s*_`>]{1,40}") || "$^", "gi");
 }
 
 async function textOf({ context, notes }: Inquiry, file: string): Promise<string> {

@@ -1,7 +1,7 @@
 // <!-- carryover-ignore CODE… --> silences its own line and the next; <!-- carryover-ignore-file CODE… --> its file.
 import { lineFinder } from "../markdown/lines.ts";
 import { indexPath } from "../notes/names.ts";
-import { MIB, readText } from "../system/files.ts";
+import { textOrEmpty } from "../system/files.ts";
 import type { Finding } from "./check.ts";
 import { documentsByPath, type Subject, shared } from "./subject.ts";
 
@@ -29,11 +29,7 @@ function textAt(subject: Subject, path: string): string {
   const documents = documentsByPath(subject);
   // A finding about a memory folder stands in its index.
   const known = documents.get(path) ?? documents.get(indexPath(path));
-  try {
-    return known?.text ?? readText(path, 16 * MIB) ?? "";
-  } catch {
-    return ""; // What cannot be read silences nothing.
-  }
+  return known?.text ?? textOrEmpty(path);
 }
 
 const silencesByPath = shared((_: Subject) => new Map<string, Set<string>>());

@@ -1,5 +1,7 @@
 // Names that people give to instruction files, and that never load.
+
 import path from "node:path";
+import { orNothing } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
 import { type Pass, skip } from "./pass.ts";
@@ -19,13 +21,8 @@ export function rightPathOf(file: string, configDir: string): string | undefined
   return right === file ? undefined : right;
 }
 
-function namesIn(dir: string): string[] {
-  try {
-    return listFolder(dir).map(({ name }) => name);
-  } catch {
-    return []; // A folder's files can load though it cannot be listed.
-  }
-}
+/** A folder's files can load though it cannot be listed. */
+const namesIn = (dir: string): string[] => orNothing(() => listFolder(dir))?.map(({ name }) => name) ?? [];
 
 /** Looks in the user's folder, and from the top of the checkout down to the working folder. */
 export function noteMisnamed(pass: Pass): void {

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import ignore from "ignore";
-import { MIB, readText } from "../system/files.ts";
+import { orNothing } from "../system/errors.ts";
+import { textOrEmpty } from "../system/files.ts";
 import { relativePosix } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { NESTED_NAMES } from "./places.ts";
@@ -9,20 +10,12 @@ import { NESTED_NAMES } from "./places.ts";
 const MAX_FOLDERS = 20_000;
 const NOT_SEARCHED = new Set([".git", ".claude", "node_modules"]);
 
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined; // The agent cannot read there either.
-  }
-}
-
 /**
  * The folders below the working folder that may hold instructions, nearest first. It leaves out other repositories,
  * links, and what the checkout's `.gitignore` names, and is not `complete` if it stopped at `MAX_FOLDERS`.
  */
 export function findNestedFolders({ cwd, checkout }: Workspace): { folders: string[]; complete: boolean } {
-  const ignored = ignore().add(orNothing(() => readText(path.join(checkout, ".gitignore"), MIB)) ?? "");
+  const ignored = ignore().add(textOrEmpty(path.join(checkout, ".gitignore")));
   const folders: string[] = [];
   const queue = [cwd];
   for (const [i, dir] of queue.entries()) {

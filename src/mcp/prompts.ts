@@ -1,10 +1,12 @@
 // Hosts show these as slash commands.
+
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { quoted } from "../context/recalled.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
 import type { Memory } from "../memory.ts";
 import { maskSecrets } from "../secrets/index.ts";
+import { dayOf } from "../system/words.ts";
 
 const MAX_AUDITED = 300;
 
@@ -43,7 +45,7 @@ export function registerPrompts(server: McpServer, open: () => Promise<Memory>):
         .slice(0, MAX_AUDITED)
         .map(
           ({ name, type, modified, verdict, reason, description }) =>
-            `${verdict} ${name} (${type ?? "no type"}, ${modified.slice(0, 10)}): ${description} [${reason}]`,
+            `${verdict} ${name} (${type ?? "no type"}, ${dayOf(modified)}): ${description} [${reason}]`,
         );
       return prompt(
         `These are verdicts on ${rows.length} of my ${notes.length} notes, reached without a model:\n${quoted(await maskSecrets(rows.join("\n")))}`,

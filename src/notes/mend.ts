@@ -1,6 +1,6 @@
 import type { Draft } from "../changes/draft.ts";
 import { isInside } from "../system/paths.ts";
-import { parseBlocks } from "./index/entries.ts";
+import { targetsIn } from "./index/pages.ts";
 import { rewriteLinking, withoutLinksTo } from "./index/unlist.ts";
 import { isNoteFile } from "./names.ts";
 
@@ -16,10 +16,10 @@ export async function mendLinks(draft: Draft, dir: string, at: string): Promise<
   const plan = draft.plan().filter(({ path }) => isInside(dir, path));
 
   for (const { path, before, after } of plan) {
-    const targetsIn = (text: string | null): string[] =>
-      parseBlocks(path, text ?? "").flatMap(({ targets }) => targets);
-    const [had, gone] = [new Set(targetsIn(before)), new Set<string>()];
-    for (const target of targetsIn(after).filter((one) => !had.has(one) && isNoteFile(dir, one))) {
+    const [had, gone] = [new Set(targetsIn({ path, text: before ?? "" })), new Set<string>()];
+    for (const target of targetsIn({ path, text: after ?? "" }).filter(
+      (one) => !had.has(one) && isNoteFile(dir, one),
+    )) {
       if (!(await draft.exists(target)) && !(await store.stat(target)) && (await isNewer(target))) gone.add(target);
     }
     if (after !== null && gone.size > 0) await draft.write(path, withoutLinksTo(dir, path, after, gone));

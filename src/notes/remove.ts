@@ -1,12 +1,10 @@
 import type { Draft } from "../changes/draft.ts";
-import { entryFor, parseBlocks } from "./index/entries.ts";
+import { entryFor } from "./index/entries.ts";
 import { type NewEntry, putEntries } from "./index/list.ts";
-import { type IndexFile, readListings } from "./index/pages.ts";
+import { type IndexFile, readListings, targetsIn } from "./index/pages.ts";
 import { rewriteLinking, unlist, withoutLinksTo } from "./index/unlist.ts";
 import { indexPath } from "./names.ts";
 import { readNoteAt } from "./read.ts";
-
-const targetsIn = ({ path, text }: IndexFile): string[] => parseBlocks(path, text).flatMap(({ targets }) => targets);
 
 /** A note may have been within reach only through the links of `lost` texts. Unless `kept` has the link too, it is listed. */
 export async function keepLinkedInReach(draft: Draft, dir: string, lost: IndexFile[], kept = ""): Promise<void> {

@@ -1,4 +1,5 @@
 // Keeps the archive in step with the cache, and within its limits.
+import { HOUR } from "../system/words.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { deleteCopy, writeCopy } from "./archive-files.ts";
 import { isLate, orReport, type Pass, projectOf } from "./pass.ts";
@@ -7,7 +8,7 @@ import { cleanupDaysIn, dropSources } from "./vanished.ts";
 
 /** A copy is written whole. Of more terms than this, that would hold up each turn, so hooks wait for the session to rest. */
 const HUGE = 1_000_000;
-const REST_MS = 3_600_000;
+const REST_MS = HOUR;
 
 /** Takes copies out of the archive. A source with no transcript left goes from the cache too. */
 export async function expire(pass: Pass, sources: Source[]): Promise<void> {

@@ -1,5 +1,7 @@
 // Times in a query, in English and in the user's time zone: "last week", "in May", "3 March 2025", "2025-03-03".
+
 import { CarryoverError } from "../system/errors.ts";
+import { HOUR } from "../system/words.ts";
 
 /** Milliseconds; `to` is not included. */
 export interface Period {
@@ -20,7 +22,6 @@ const MONTH = `(${MONTHS.join("|")}|sept|${MONTHS.map((name) => name.slice(0, 3)
 const DAY = "(3[01]|[12]\\d|0?[1-9])(?:st|nd|rd|th)?\\b";
 const YEAR = "((?:19|20)\\d\\d)\\b";
 const COUNT = `(\\d{1,4}|an?|${NUMBERS.join("|")})`;
-const HOUR = 3_600_000;
 const UNIT = "(day|week|month|year)";
 
 const at = (year: number, month: number, day: number): number => new Date(year, month, day).getTime();

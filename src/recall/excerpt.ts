@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../system/words.ts";
 import { BASE_FORMS } from "./irregular.ts";
 import { analyse, isUnspaced, wordMatches } from "./terms.ts";
 
@@ -18,8 +19,6 @@ interface Match {
   range: Range;
   term: string;
 }
-
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Finds `terms` in a text. Only the stretches that hold the start of a term, or letters beyond ASCII, are analysed. */
 function termFinder(terms: Set<string>): (text: string) => Match[] {

@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Store } from "../changes/store.ts";
 import { loadIndex } from "../notes/index-limits.ts";
 import { indexPath, isNoteFile } from "../notes/names.ts";
-import { causeOf } from "../system/errors.ts";
+import { causeOf, orNothing } from "../system/errors.ts";
 import { isObject, listFolder, readJsonObject, statOf } from "../system/files.ts";
 import { findProject } from "../workspace/project.ts";
 import { slugOf } from "../workspace/slug.ts";
@@ -29,14 +29,6 @@ export interface ProjectSummary extends ProjectPlace {
   notes: number;
   /** The share of the index's limit that is used: over 1 when some of it does not load. Null with no index. */
   indexFill: number | null;
-}
-
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined; // It is only one way of several to find a project.
-  }
 }
 
 /** The existing folder under `dir` that has this slug. */

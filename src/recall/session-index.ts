@@ -1,8 +1,10 @@
 // Brings the sessions' cache and the archive up to date. A step's code loads only when it has work to do.
+
 import fs from "node:fs";
 import path from "node:path";
 import { HOSTS, type Transcript } from "../hosts/index.ts";
 import { listFolder } from "../system/files.ts";
+import { HOUR } from "../system/words.ts";
 import { readData } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
@@ -12,7 +14,6 @@ import { archiveDir, isExpired, retentionOf } from "./retention.ts";
 import type { SessionIndex, Source } from "./source.ts";
 
 const ROUNDS = 8;
-const HOUR = 3_600_000;
 
 export function startPass(index: SessionIndex, workspace: Workspace, options: PassOptions): Pass {
   const records = readData(workspace, RECORDS);

@@ -1,6 +1,6 @@
 // Reading from disk. Absence is an ordinary answer; every other failure is an error that names its cause.
 import fs from "node:fs";
-import { CarryoverError, causeOf, codeOf } from "./errors.ts";
+import { CarryoverError, causeOf, codeOf, orNothing } from "./errors.ts";
 
 export const MIB = 1024 * 1024;
 
@@ -34,6 +34,9 @@ export function readBytes(file: string, maxBytes = 256 * MIB): Buffer | undefine
 
 /** The file as UTF-8, byte-order mark included. */
 export const readText = (file: string, maxBytes?: number): string | undefined => readBytes(file, maxBytes)?.toString();
+
+/** A small file that only adds evidence; empty where it is missing or cannot be read. */
+export const textOrEmpty = (file: string): string => orNothing(() => readText(file, 16 * MIB)) ?? "";
 
 export type JsonObject = Record<string, unknown>;
 

@@ -6,7 +6,16 @@ export function count(n: number, one: string, many = `${one}s`): string {
 // `toLocaleString` loads locale data, which takes longer than most commands do.
 export const withCommas = (n: number): string => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
 
-export const DAY = 86_400_000;
+export const HOUR = 3_600_000;
+export const DAY = 24 * HOUR;
+
+/** In the user's time zone: "2026-03-01 14:05". */
+export function minuteOf(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+}
+
+export const dayOf = (time: string): string => minuteOf(time).slice(0, 10);
 
 /** "today", "3 days ago", "5 months ago". */
 export function age(time: string, now = Date.now()): string {
@@ -25,3 +34,5 @@ export function clip(text: string, max: number): string {
 /** A word as it must be typed for a shell. */
 export const shellWord = (word: string): string =>
   /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -1,5 +1,5 @@
 import type { AuditedNote } from "../../index.ts";
-import { count } from "../../system/words.ts";
+import { count, dayOf } from "../../system/words.ts";
 import { command } from "../command.ts";
 import { lines, paragraphs, table } from "../layout.ts";
 import { AGENT_OPTION, openAgent } from "../notes.ts";
@@ -27,7 +27,7 @@ export default command({
     const rows = notes.map(({ name, type, modified, verdict, reason }) => [
       `${name}.md`,
       type ?? "-",
-      modified.slice(0, 10),
+      dayOf(modified),
       COLOURS[verdict](verdict),
       short(reason),
     ]);

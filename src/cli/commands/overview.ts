@@ -1,6 +1,6 @@
 import { HOSTS } from "../../hosts/index.ts";
 import type { Overview } from "../../index.ts";
-import { age, count, shellWord, withCommas } from "../../system/words.ts";
+import { age, count, minuteOf, shellWord, withCommas } from "../../system/words.ts";
 import { command } from "../command.ts";
 import { indexFill, type Short } from "../context-table.ts";
 import { lines, paragraphs, table } from "../layout.ts";
@@ -53,9 +53,7 @@ function agentRows({ hooks, archive }: Overview, short: Short): string[][] {
   const rows = hooks.flatMap(({ host, lastRun, failures: [last, ...earlier] }) => [
     [
       HOSTS[host].label,
-      lastRun
-        ? `hook last ran ${lastRun.slice(0, 16).replace("T", " ")} UTC`
-        : style.yellow("installed, but its hook has not run yet"),
+      lastRun ? `hook last ran ${minuteOf(lastRun)}` : style.yellow("installed, but its hook has not run yet"),
     ],
     ...(last
       ? [

@@ -1,9 +1,9 @@
 import type { NoteHit, SessionHit } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { clip } from "../../system/words.ts";
+import { clip, dayOf } from "../../system/words.ts";
 import { type Call, command } from "../command.ts";
 import { lines, paragraphs } from "../layout.ts";
-import { dayOf, SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
+import { SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
 import { style } from "../terminal.ts";
 
 function highlighted(text: string, matches: NoteHit["matches"]): string {

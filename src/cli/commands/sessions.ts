@@ -1,8 +1,8 @@
 import type { Conversation, Session, Turn } from "../../index.ts";
-import { clip } from "../../system/words.ts";
+import { clip, dayOf } from "../../system/words.ts";
 import { type Call, command } from "../command.ts";
 import { lines, paragraphs, table } from "../layout.ts";
-import { dayOf, SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
+import { SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
 import { style } from "../terminal.ts";
 
 const SHORTEST_ID = 8;

@@ -1,12 +1,12 @@
 import { countLineEnds } from "../../markdown/lines.ts";
+import { textOrEmpty } from "../../system/files.ts";
 import { chosenFolder } from "../../workspace/auto-memory.ts";
 import type { Check } from "../check.ts";
-import { textOf } from "../evidence/tree.ts";
 
 /** The line of the offset or the key that a message names. */
 function lineIn(file: string, message: string): { line?: number } {
   const [, position, key] = /position (\d+)|(\w+) must be/.exec(message) ?? [];
-  const text = textOf(file);
+  const text = textOrEmpty(file);
   const at = position ? text.length - text.trimStart().length + Number(position) : text.indexOf(`"${key}"`);
   return at < 0 ? {} : { line: countLineEnds(text, 0, at) + 1 };
 }

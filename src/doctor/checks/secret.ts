@@ -1,6 +1,6 @@
 import { findSecrets, type Secret } from "../../secrets/index.ts";
+import { textOrEmpty } from "../../system/files.ts";
 import type { Check, Problem } from "../check.ts";
-import { textOf } from "../evidence/tree.ts";
 import { skippedFor } from "../subject.ts";
 
 function problemsOf(path: string, secrets: Secret[]): Problem[] {
@@ -20,7 +20,7 @@ export default {
     // Other agents read these, and they are committed all the same.
     for (const { path } of skippedFor(subject, "shadowed", "agents-off", "wrong-name", "empty")) {
       if (!subject.indexes.some((index) => index.path === path))
-        problems.push(...problemsOf(path, await findSecrets(textOf(path))));
+        problems.push(...problemsOf(path, await findSecrets(textOrEmpty(path))));
     }
     return problems;
   },

@@ -1,5 +1,5 @@
+import { textOrEmpty } from "../../system/files.ts";
 import type { Check } from "../check.ts";
-import { textOf } from "../evidence/tree.ts";
 import { skippedFor } from "../subject.ts";
 
 const MAX_POINTER_LINES = 3;
@@ -18,7 +18,7 @@ export default {
     const loaded = new Set(shadowed.length > 0 ? subject.instructions.flatMap(({ text }) => statementsIn(text)) : []);
     for (const { path, reason, fix = "" } of shadowed) {
       // Nothing is lost of a copy, or of a file that only sends other agents to CLAUDE.md.
-      const lost = statementsIn(textOf(path)).filter((line) => !loaded.has(line));
+      const lost = statementsIn(textOrEmpty(path)).filter((line) => !loaded.has(line));
       const isPointer = lost.length <= MAX_POINTER_LINES && lost.some((line) => line.includes("CLAUDE.md"));
       if (lost.length > 0 && !isPointer) yield { path, message: `Claude Code never sees this file. ${reason}`, fix };
     }

@@ -2,13 +2,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { ParsedNote } from "../../notes/note.ts";
-import { listFolder } from "../../system/files.ts";
+import { listFolder, textOrEmpty } from "../../system/files.ts";
 import { isInside, resolveFrom } from "../../system/paths.ts";
 import { findProject } from "../../workspace/project.ts";
 import type { Document } from "../document.ts";
 import { type Subject, shared } from "../subject.ts";
 import { referencesOf } from "./references.ts";
-import { textOf, treeOf } from "./tree.ts";
+import { treeOf } from "./tree.ts";
 
 export interface Elsewhere {
   /** Why the note may be about another project, as the end of a sentence that begins "it". */
@@ -66,7 +66,7 @@ function siblingsWith(subject: Subject, name: string, kind: "path" | "command"):
       ? fs.existsSync(
           path.join(name.startsWith(`${path.basename(dir)}/`) ? path.dirname(dir) : dir, name.replace(/[:#].*/, "")),
         )
-      : textOf(path.join(dir, "package.json")).includes(script);
+      : textOrEmpty(path.join(dir, "package.json")).includes(script);
   const holders = holdersOf(subject).get(name) ?? [...siblingsOf(subject).values()].filter(has);
   holdersOf(subject).set(name, holders);
   return holders;

@@ -1,15 +1,15 @@
 // What the project's manifests offer to run, and what they depend on.
 import path from "node:path";
-import { isObject, type JsonObject, parseJsonObject } from "../../system/files.ts";
+import { isObject, type JsonObject, parseJsonObject, textOrEmpty } from "../../system/files.ts";
 import { type Subject, shared } from "../subject.ts";
-import { textOf, treeOf } from "./tree.ts";
+import { treeOf } from "./tree.ts";
 
 /** Undefined where there is no manifest of the kind, or one whose names cannot all be known. */
 type Names = Set<string> | undefined;
 
 function textsNamed(subject: Subject, pattern: RegExp): string[] {
   const names = [...treeOf(subject).byName].flatMap(([name, paths]) => (pattern.test(name) ? paths : []));
-  return names.map((name) => textOf(path.join(subject.workspace.checkout, name)));
+  return names.map((name) => textOrEmpty(path.join(subject.workspace.checkout, name)));
 }
 
 const packagesOf = shared((subject: Subject): JsonObject[] =>

@@ -1,8 +1,10 @@
 // The names of the files in the checkout.
+
 import fs from "node:fs";
 import path from "node:path";
 import ignore from "ignore";
-import { MIB, readText } from "../../system/files.ts";
+import { orNothing } from "../../system/errors.ts";
+import { textOrEmpty } from "../../system/files.ts";
 import { type Subject, shared } from "../subject.ts";
 
 export const MAX_FOLDERS = 20_000;
@@ -18,26 +20,12 @@ export interface Tree {
   complete: boolean;
 }
 
-/** A small file of the project; empty where it cannot be read. */
-export function textOf(file: string): string {
-  try {
-    return readText(file, 4 * MIB) ?? "";
-  } catch {
-    return "";
-  }
-}
-
-function entriesOf(dir: string): fs.Dirent[] | undefined {
-  try {
-    return fs.readdirSync(dir, { withFileTypes: true });
-  } catch {
-    return undefined;
-  }
-}
+const entriesOf = (dir: string): fs.Dirent[] | undefined =>
+  orNothing(() => fs.readdirSync(dir, { withFileTypes: true }));
 
 export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
-  const ignored = ignore({ allowRelativePaths: true }).add(textOf(path.join(checkout, ".gitignore")));
-  const submodules = textOf(path.join(checkout, ".gitmodules")).matchAll(/^[ \t]*path *= *(.*\S)/gm);
+  const ignored = ignore({ allowRelativePaths: true }).add(textOrEmpty(path.join(checkout, ".gitignore")));
+  const submodules = textOrEmpty(path.join(checkout, ".gitmodules")).matchAll(/^[ \t]*path *= *(.*\S)/gm);
   const tree: Tree = { files: [], byName: new Map(), closed: Array.from(submodules, (m) => `${m[1]}`), complete: true };
   const queue = [""];
   for (const [i, dir] of queue.entries()) {
@@ -64,7 +52,7 @@ export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
 const ignoreListsOf = shared((subject: Subject) =>
   (treeOf(subject).byName.get(".gitignore") ?? []).map((name) => ({
     dir: name.slice(0, -".gitignore".length),
-    list: ignore({ allowRelativePaths: true }).add(textOf(path.join(subject.workspace.checkout, name))),
+    list: ignore({ allowRelativePaths: true }).add(textOrEmpty(path.join(subject.workspace.checkout, name))),
   })),
 );
 

@@ -1,25 +1,16 @@
 import path from "node:path";
 import { importsOf } from "../../instructions/imports.ts";
-import { MAX_FILE_BYTES } from "../../instructions/read-file.ts";
 import { loadedText } from "../../markdown/loaded-text.ts";
-import { readText, valueAt } from "../../system/files.ts";
+import { textOrEmpty, valueAt } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { HostHooks, OwnFile } from "../hooks.ts";
 import { foldersFromTop, foldersOnTheWay, sampleOf, strings } from "../own-files.ts";
 import { gemini } from "./index.ts";
 
-function textOf(file: string): string | undefined {
-  try {
-    return readText(file, MAX_FILE_BYTES);
-  } catch {
-    return undefined; // Gemini CLI gets nothing from it either.
-  }
-}
-
 async function namesSetIn(dir: string): Promise<string[] | undefined> {
-  const text = textOf(path.join(dir, "settings.json"));
-  if (!text || !/fileName/i.test(text)) return undefined;
+  const text = textOrEmpty(path.join(dir, "settings.json"));
+  if (!/fileName/i.test(text)) return undefined;
   const settings: unknown = (await import("jsonc-parser")).parse(text.trimStart());
   const names = strings(valueAt(settings, "context", "fileName") ?? valueAt(settings, "contextFileName"));
   return names.length > 0 ? names : undefined;
@@ -31,7 +22,7 @@ async function ownFiles(workspace: Workspace, touched: string[]): Promise<OwnFil
   const folders = [dir, ...foldersFromTop(workspace), ...foldersOnTheWay(workspace, touched)];
   const files = new Set(folders.flatMap((folder) => ["GEMINI.md", ...names].map((name) => path.join(folder, name))));
   for (const file of files) {
-    const text = textOf(file);
+    const text = textOrEmpty(file);
     const imports = text ? await importsOf(await loadedText(text), path.dirname(file), workspace.home) : [];
     for (const found of imports) if (found.state === "found") files.add(realPath(found.path));
   }

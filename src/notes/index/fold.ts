@@ -5,7 +5,7 @@ import { fillOf, loadIndex, NEARLY_FULL, PRUNED } from "../index-limits.ts";
 import { indexPath, isNoteFile, nameOf, pageAt } from "../names.ts";
 import { readNoteAt } from "../read.ts";
 import { type Block, entryFor, joined, parseBlocks } from "./entries.ts";
-import { readIndexFiles } from "./pages.ts";
+import { readIndexFiles, targetsIn } from "./pages.ts";
 import { withLinesOnTop } from "./place.ts";
 import { fitsPage, shelve } from "./shelve.ts";
 
@@ -59,9 +59,9 @@ async function rescue(
     taken.length > 0 ? withLinesOnTop(file, rest, taken.map((text) => withLineEnd(text, "\n")).join("")) : rest;
   await draft.write(file, raised);
   const pages = (await readIndexFiles(draft, dir)).slice(1);
-  const listed = new Set(pages.flatMap((page) => parseBlocks(page.path, page.text).flatMap(({ targets }) => targets)));
+  const listed = new Set(pages.flatMap(targetsIn));
   const entries: string[] = [];
-  for (const target of new Set(parseBlocks(file, rest).flatMap(({ targets }) => targets))) {
+  for (const target of new Set(targetsIn({ path: file, text: rest }))) {
     if (listed.has(target) || !isNoteFile(dir, target) || !(await draft.exists(target))) continue;
     entries.push(entryFor(dir, target, "", nameOf(dir, target).replace(/[[\]]/g, "")));
   }

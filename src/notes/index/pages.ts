@@ -13,6 +13,10 @@ export interface IndexFile {
   text: string;
 }
 
+/** The Markdown files that a text links to. */
+export const targetsIn = ({ path, text }: IndexFile): string[] =>
+  parseBlocks(path, text).flatMap(({ targets }) => targets);
+
 /** The index and every page that it leads to, the index first. */
 export async function readIndexFiles(texts: Texts, dir: string): Promise<IndexFile[]> {
   const files: IndexFile[] = [];
@@ -22,7 +26,7 @@ export async function readIndexFiles(texts: Texts, dir: string): Promise<IndexFi
     if (text === null) continue;
     files.push({ path, text });
     if (!text.includes("MEMORY-page-")) continue;
-    for (const target of parseBlocks(path, text).flatMap(({ targets }) => targets)) {
+    for (const target of targetsIn({ path, text })) {
       if (pageAt(dir, target)) queue.add(target);
     }
   }

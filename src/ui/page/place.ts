@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../system/words.ts";
 import { slugOf } from "../../workspace/slug.ts";
 import type { Start } from "../document.ts";
 import { route } from "./route.ts";
@@ -13,8 +14,7 @@ export const projectParam = (root: string): string => (root === start.root ? "" 
 export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
 function replaceFolder(text: string, folder: string, spelling: string): string {
-  const escaped = folder.replace(/[^\w/]/g, "\\$&");
-  return text.replace(new RegExp(`(?<![\\w./~-])${escaped}[\\\\/]`, "g"), spelling);
+  return text.replace(new RegExp(`(?<![\\w./~-])${escapeRegExp(folder)}[\\\\/]`, "g"), spelling);
 }
 
 export const fromHome = (text: string): string => replaceFolder(text, start.home, "~/");
