@@ -34,6 +34,7 @@ export function syncedInWords(synced: Synced, dryRun: boolean | undefined, short
     `${isQuiet ? "Up to date" : dryRun ? "Would sync" : "Synced"} with ${short(remote)}, branch ${branch}.`,
     synced.restored && "The memory folder had lost files, so they come back from the remote.",
     synced.rewritten && "The remote no longer has what was last synced, so both sides' notes are kept.",
+    synced.mended && `MEMORY.md ${dryRun ? "would be" : "was"} mended first, to reach every note within its limits.`,
     moved(dryRun ? "Would come in:" : "Came in:", received),
     moved(dryRun ? "Would go out:" : "Went out:", sent),
     listed(

@@ -1,5 +1,6 @@
 // One round with the remote: fetch, merge, push. The link is saved before and after each step that could be cut short.
 import { fingerprint } from "../changes/fingerprint.ts";
+import { INDEX_NAME } from "../notes/index-limits.ts";
 import { isIndexFile, isNoteFile } from "../notes/names.ts";
 import type { Notebook } from "../notes/notebook.ts";
 import { baseOf } from "./base.ts";
@@ -65,8 +66,10 @@ export async function exchange(round: Round, given: Link, report: Synced): Promi
     return { merge, link };
   });
   const { texts, held } = await outgoing(dir, merge.texts, theirs, merge.barred);
-  const received = [...movedBetween(dir, merge.ours, merge.texts), ...report.received];
-  report.received = [...new Map(received.map((moved) => [moved.name, moved])).values()];
+  const moved = movedBetween(dir, merge.ours, merge.texts);
+  const mended = moved.length > 0 && !merge.restored && changesBetween(shared, theirs).size === 0;
+  const received = [...moved.filter(({ name }) => !mended || name !== INDEX_NAME), ...report.received];
+  report.received = [...new Map(received.map((one) => [one.name, one])).values()];
   report.conflicts.push(
     ...[...merge.conflicts].map(([file, copy]) => ({ name: labelOf(dir, file), copy: labelOf(dir, copy) })),
   );
@@ -75,6 +78,7 @@ export async function exchange(round: Round, given: Link, report: Synced): Promi
     { refused, held: await leftOf(dir, held) },
     merge.restored && { restored: true },
     rewritten && { rewritten },
+    mended && { mended },
   );
 
   // The index is marked as it is here, with the lines that stay home, so that those do not count as unsent.

@@ -29,6 +29,8 @@ export interface Synced {
   restored?: true;
   /** The remote had lost what was last synced, so nothing was deleted here. */
   rewritten?: true;
+  /** Nothing came in, but the index needed folding, or its entries did not match the notes. */
+  mended?: true;
 }
 
 export const labelOf = (dir: string, file: string): string =>

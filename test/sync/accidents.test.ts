@@ -111,7 +111,7 @@ test("listing a note puts no part of its secret into the index", async () => {
   const { all } = await machines(1, facts(1));
   const token = `ghp_${"aB3dE5gH7jK9".repeat(3)}`;
   all[0].write({ "memory/deploy.md": `Use ${token}\n`, "memory/other.md": "Other\n" });
-  expect((await all[0].sync()).held).toMatchObject([{ name: "deploy" }]);
+  expect(await all[0].sync()).toMatchObject({ held: [{ name: "deploy" }], mended: true, received: [] });
   expect(all[0].read("memory/MEMORY.md")).toContain("(deploy.md)");
   expect(all[0].read("memory/MEMORY.md")).not.toContain("ghp_");
 });
