@@ -1,7 +1,10 @@
 // What a hook does at each moment. Each step loads its own code, since a hook runs on every prompt.
+
 import fs from "node:fs";
 import type { Moment } from "../hosts/hooks.ts";
+import { healthApi } from "../library/health.ts";
 import { recallApi } from "../library/recall.ts";
+import { startAutoSync } from "../library/sync.ts";
 import { MIB, statOf } from "../system/files.ts";
 import { count } from "../system/words.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
@@ -77,14 +80,13 @@ const tellOfReview: Step = async ({ hooks, runtime, workspace }) => {
   const today = givenIn(workspace, new Date().toDateString());
   if (!hooks.showsNotices || today.has("notice") || !today.claim(workspace.root) || !today.has(workspace.root))
     return undefined;
-  const waiting = await (await import("../library/health.ts")).healthApi(runtime).countWaiting();
+  const waiting = await healthApi(runtime).countWaiting();
   return waiting > 0 && today.claim("notice")
     ? { notice: `\`carryover review\` has ${count(waiting, "item")} for you` }
     : undefined;
 };
 
-const autoSync: Step = async ({ workspace }) =>
-  void (await (await import("../library/sync.ts")).startAutoSync(workspace));
+const autoSync: Step = async ({ workspace }) => void (await startAutoSync(workspace));
 
 /** OpenCode does not tell when a session ends. */
 const autoSyncUnlessItEnds: Step = async (call) =>

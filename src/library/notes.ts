@@ -12,6 +12,7 @@ import type { Destination } from "../upkeep/instruction-target.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { eraseFromCache } from "./recall.ts";
 import { createRuntime, type MemoryOptions, type Runtime } from "./runtime.ts";
+import { eraseFromSync } from "./sync.ts";
 
 export type { Change, Store } from "../changes/store.ts";
 export type { Copied } from "../notes/copy.ts";
@@ -117,7 +118,7 @@ export const notesApi = (runtime: Runtime) => ({
     const { forgetForever } = await import("../notes/forget.ts");
     const { notes, erased } = await forgetForever(await notebookOf(runtime), [names].flat(), past);
     await eraseFromCache(runtime, erased);
-    return { notes, copies: await (await import("./sync.ts")).eraseFromSync(runtime.workspace(), erased) };
+    return { notes, copies: await eraseFromSync(runtime.workspace(), erased) };
   },
 
   /** Moves a note into an instruction file, as one change. */
