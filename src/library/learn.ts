@@ -2,19 +2,19 @@ import type { InitDraft } from "../learn/init/init.ts";
 import type { LearnOptions } from "../learn/rules/learn.ts";
 import type { Proposal } from "../learn/rules/propose.ts";
 import { diskOf, notebookOf } from "./notes.ts";
+import { reach } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
-import { cachesOf } from "./upkeep.ts";
 
 export type { InitDraft, LearnOptions, Proposal };
 
 export const learnApi = (runtime: Runtime) => ({
   /** Standing instructions that the user has typed in two or more sessions, and that nothing holds yet. */
   async learn(options: LearnOptions = {}): Promise<Proposal[]> {
-    const workspace = runtime.workspace();
+    const [caches, workspace] = await reach(runtime);
     const { learn } = await import("../learn/rules/learn.ts");
     // Notes that are switched off or not trusted reach no agent, so they hold nothing.
     const notebook = await notebookOf(runtime, workspace).catch(() => undefined);
-    return learn(await cachesOf(runtime), workspace, notebook, options);
+    return learn(caches, workspace, notebook, options);
   },
 
   /** Drafts a short CLAUDE.md from what the repository has, and writes it unless there are instructions already. */

@@ -29,7 +29,7 @@ export type {
 };
 
 /** What most of `recall/` takes first. */
-async function reach(runtime: Runtime): Promise<[Caches, Workspace]> {
+export async function reach(runtime: Runtime): Promise<[Caches, Workspace]> {
   const workspace = runtime.workspace();
   const open = async () =>
     new (await import("../recall/caches.ts")).Caches(workspace, runtime.options.store !== undefined);

@@ -1,4 +1,3 @@
-import type { Caches } from "../recall/caches.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { MovedProject } from "../upkeep/moved-projects.ts";
 import type { ProjectSync, Purge, PurgeOptions } from "../upkeep/purge/purge.ts";
@@ -6,18 +5,12 @@ import type { Relink, RelinkOptions } from "../upkeep/relink/relink.ts";
 import type { Sweep, SweepOptions } from "../upkeep/sweep.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { diskOf, notebookOf } from "./notes.ts";
+import { reach } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 import { relinkSync, stopSync } from "./sync.ts";
 
 export type { Deleted, Left } from "../upkeep/deletion.ts";
 export type { MovedProject, Purge, PurgeOptions, Relink, RelinkOptions, Sweep, SweepOptions };
-
-export function cachesOf(runtime: Runtime): Promise<Caches> {
-  return runtime.keep("caches", async () => {
-    const { Caches } = await import("../recall/caches.ts");
-    return new Caches(runtime.workspace(), runtime.options.store !== undefined);
-  });
-}
 
 function requireOwnFolder({ options }: Runtime, what: string): void {
   if (options.store === undefined && options.agent === undefined) return;
@@ -52,21 +45,22 @@ export const upkeepApi = (runtime: Runtime) => ({
   async relink(oldPath: string, options: RelinkOptions = {}): Promise<Relink> {
     requireOwnFolder(runtime, "relink");
     const { relink } = await import("../upkeep/relink/relink.ts");
-    const workspace = runtime.workspace();
-    const result = await relink(await cachesOf(runtime), workspace, await notebookOf(runtime), oldPath, options);
+    const [caches, workspace] = await reach(runtime);
+    const result = await relink(caches, workspace, await notebookOf(runtime), oldPath, options);
     if (result.done) await relinkSync(workspace, result.from);
     return result;
   },
 
   /** Deletes Claude Code's transcripts and snapshots that are older than `cleanupPeriodDays`, in every project. */
   async sweep(options: SweepOptions = {}): Promise<Sweep> {
-    return (await import("../upkeep/sweep.ts")).sweep(await cachesOf(runtime), runtime.workspace(), options);
+    return (await import("../upkeep/sweep.ts")).sweep(...(await reach(runtime)), options);
   },
 
   /** Deletes a project's notes and sessions, or one session, and all that carryover holds of them. It cannot be undone. */
   async purge(options: PurgeOptions = {}): Promise<Purge> {
     requireOwnFolder(runtime, "purge");
-    const parts = { caches: await cachesOf(runtime), store: await diskOf(runtime), syncOf };
-    return (await import("../upkeep/purge/purge.ts")).purge(parts, runtime.workspace(), options);
+    const [caches, workspace] = await reach(runtime);
+    const parts = { caches, store: await diskOf(runtime), syncOf };
+    return (await import("../upkeep/purge/purge.ts")).purge(parts, workspace, options);
   },
 });
