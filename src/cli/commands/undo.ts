@@ -13,6 +13,7 @@ export default command({
     lines(
       `Undid ${undone.id} (${undone.action}):`,
       change.files.map(({ kind, path }) => `  ${kind}  ${short(path)}`).join("\n"),
+      undone.action === "sync" && "The next sync makes the same change on your other machines.",
       undoHint(change.id),
     ),
 });
