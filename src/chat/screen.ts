@@ -1,5 +1,5 @@
 // The answer goes to standard output, and all that is said about it to standard error.
-import type { Short } from "../cli/context-table.ts";
+import type { Short } from "../cli/layout.ts";
 import { forTerminal, printError, style, unstyled, writeRaw } from "../cli/terminal.ts";
 import type { SessionEvent } from "../index.ts";
 import { valueAt } from "../system/files.ts";

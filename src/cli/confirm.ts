@@ -13,14 +13,13 @@ export async function confirmed(
   options: Values<typeof BULK_OPTIONS>,
   plan: string,
   question: string,
+  hint = "Add --yes to go ahead.",
 ): Promise<boolean> {
   if (options["dry-run"]) return false;
   if (options.yes) return true;
   printError(plan);
   if (!isTerminal("stdin") || !isTerminal("stderr")) {
-    throw new CarryoverError("bad-input", "Nothing was changed: there is no terminal to ask on.", {
-      hint: "Add --yes to go ahead.",
-    });
+    throw new CarryoverError("bad-input", "Nothing was changed: there is no terminal to ask on.", { hint });
   }
   const { confirm } = await import("@clack/prompts");
   if ((await confirm({ message: question, initialValue: false, output: process.stderr })) === true) return true;

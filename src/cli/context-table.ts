@@ -1,17 +1,8 @@
 import type { Context, IndexReport, LoadedFile, SkippedFile } from "../index.ts";
 import { INDEX_LIMITS } from "../notes/index-limits.ts";
 import { clip, count, withCommas } from "../system/words.ts";
-import { lines, paragraphs, table } from "./layout.ts";
+import { limited, lines, paragraphs, type Short, table } from "./layout.ts";
 import { style } from "./terminal.ts";
-
-export type Short = (text: string) => string;
-
-const SHOWN = 30;
-
-function limited<T>(items: T[], show: (shown: T[]) => string): string {
-  const more = items.length - SHOWN;
-  return lines(show(items.slice(0, SHOWN)), more > 0 && style.dim(`  and ${withCommas(more)} more (--json lists all)`));
-}
 
 function fileTable(files: LoadedFile[], why: string, short: Short): string {
   const rows = files.map((file) => [

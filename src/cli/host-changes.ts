@@ -1,6 +1,6 @@
 import { HOSTS } from "../hosts/index.ts";
 import type { HostChange } from "../index.ts";
-import type { Short } from "./context-table.ts";
+import type { Short } from "./layout.ts";
 import { lines, paragraphs, table } from "./layout.ts";
 import { printError, style } from "./terminal.ts";
 

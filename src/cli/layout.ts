@@ -1,6 +1,6 @@
 import path from "node:path";
 import { ancestors, isInside } from "../system/paths.ts";
-import { escapeRegExp } from "../system/words.ts";
+import { escapeRegExp, withCommas } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { style, unstyled } from "./terminal.ts";
 
@@ -33,6 +33,20 @@ export const lines = (...parts: Part[]): string => parts.filter(Boolean).join("\
 
 /** Joins the parts that are there, with a blank line between them. */
 export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
+
+const MAX_ROWS = 30;
+
+/** Shows the first items of a list, and says how many more there are. */
+export function limited<T>(items: T[], show: (shown: T[]) => string): string {
+  const more = items.length - MAX_ROWS;
+  return lines(
+    show(items.slice(0, MAX_ROWS)),
+    more > 0 && style.dim(`  and ${withCommas(more)} more (--json lists all)`),
+  );
+}
+
+/** `shortenPaths` for one workspace. */
+export type Short = (text: string) => string;
 
 /** Spells the paths in a text as a person would type them: from the working folder inside the project, else from `~`. */
 export function shortenPaths({ cwd, checkout, home }: Workspace, text: string): string {

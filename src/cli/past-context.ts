@@ -2,7 +2,7 @@ import type { PastContext } from "../index.ts";
 import { countLines } from "../markdown/lines.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { clip, dayOf, withCommas } from "../system/words.ts";
-import type { Short } from "./context-table.ts";
+import type { Short } from "./layout.ts";
 import { lines, paragraphs, table } from "./layout.ts";
 import { style } from "./terminal.ts";
 

@@ -19,8 +19,6 @@ export const SESSION_OPTIONS = {
 export const size = (bytes: number): string =>
   bytes < MIB ? `${Math.ceil(bytes / 1024)} KiB` : `${withCommas(Math.round(bytes / MIB))} MiB`;
 
-export { dayOf } from "../system/words.ts";
-
 /** Shows on stderr how far indexing has come, once it has taken long enough to wonder. */
 export function indexingProgress(): (progress: Progress) => void {
   let next: number | undefined;

@@ -2,18 +2,16 @@
 import type { RemoteCopies, Synced, SyncStatus } from "../index.ts";
 import { age, clip, count } from "../system/words.ts";
 import type { Call } from "./command.ts";
-import { lines } from "./layout.ts";
+import { limited, lines } from "./layout.ts";
 import { undoHint } from "./notes.ts";
 import { style } from "./terminal.ts";
 
-const MAX_ROWS = 30;
 const MAX_NAME = 200;
 
 function listed(heading: string, rows: string[]): string | false {
-  const rest = rows.length > MAX_ROWS ? [`… and ${rows.length - MAX_ROWS} more; --json has them all`] : [];
   // A name from a remote may have a line end in it.
-  const shown = rows.slice(0, MAX_ROWS).map((row) => row.replaceAll("\n", " "));
-  return rows.length > 0 && [heading, ...shown, ...rest].join("\n  ");
+  const show = (shown: string[]): string => lines(...shown.map((row) => `  ${row.replaceAll("\n", " ")}`));
+  return rows.length > 0 && lines(heading, limited(rows, show));
 }
 
 const withReasons = (heading: string, left: Synced["held"]): string | false =>

@@ -2,20 +2,18 @@
 // Codex ties its trust in a hook to the command's exact text.
 
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Launch } from "../hosts/registration.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { CLI_FILE } from "../system/own-program.ts";
 import { shellWord } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const node = process.execPath;
-/** Both builds put this file's chunk one folder below the command line. */
-const cli = fileURLToPath(new URL("../cli.js", import.meta.url));
 
 export const scriptPath = ({ dataDir }: Workspace): string => path.join(dataDir, "bin", "carryover");
 
 export function scriptText({ dataDir }: Workspace): string {
-  if (/[\\/](_npx|dlx)[\\/]/.test(cli)) {
+  if (/[\\/](_npx|dlx)[\\/]/.test(CLI_FILE)) {
     throw new CarryoverError(
       "bad-input",
       "This copy of carryover lies in a package runner's cache, and would not last.",
@@ -27,7 +25,7 @@ export function scriptText({ dataDir }: Workspace): string {
   return `#!/bin/sh
 # Written by \`carryover install\`. Run that again after moving carryover or Node.
 node=${shellWord(node)}
-cli=${shellWord(cli)}
+cli=${shellWord(CLI_FILE)}
 [ -x "$node" ] || node=node
 [ -f "$cli" ] || { echo "carryover is no longer at $cli. Run 'carryover install' again." >&2; exit 1; }
 export CARRYOVER_HOME=${shellWord(dataDir)}
@@ -40,8 +38,11 @@ exec "$node" "$cli" "$@"
 /** On Windows it is always `direct`, since no kind of script runs in all of the shells that hosts use there. */
 export function launchOf(workspace: Workspace, way: "script" | "direct" = "script"): Launch {
   if (process.platform === "win32") {
-    return { argv: [node, cli], shell: [node, cli].map((file) => `"${file.replaceAll("\\", "/")}"`).join(" ") };
+    return {
+      argv: [node, CLI_FILE],
+      shell: [node, CLI_FILE].map((file) => `"${file.replaceAll("\\", "/")}"`).join(" "),
+    };
   }
-  const argv = way === "direct" ? [node, cli] : ["/bin/sh", scriptPath(workspace)];
+  const argv = way === "direct" ? [node, CLI_FILE] : ["/bin/sh", scriptPath(workspace)];
   return { argv, shell: argv.map(shellWord).join(" ") };
 }

@@ -31,15 +31,17 @@ export interface ProjectSummary extends ProjectPlace {
   indexFill: number | null;
 }
 
-/** The existing folder under `dir` that has this slug. */
-function folderWithSlug(slug: string, dir: string): string | undefined {
-  if (slugOf(dir) === slug) return dir;
-  for (const entry of orNothing(() => listFolder(dir)) ?? []) {
-    const inner = path.join(dir, entry.name);
-    const found = entry.isDirectory() && `${slug}-`.startsWith(`${slugOf(inner)}-`) && folderWithSlug(slug, inner);
-    if (found) return found;
+/** Every folder at or under `dir` that has this slug. */
+export function foldersWithSlug(slug: string, dir: string): string[] {
+  if (slugOf(dir) === slug) return [dir];
+  try {
+    return listFolder(dir).flatMap((entry) => {
+      const inner = path.join(dir, entry.name);
+      return entry.isDirectory() && `${slug}-`.startsWith(`${slugOf(inner)}-`) ? foldersWithSlug(slug, inner) : [];
+    });
+  } catch {
+    return []; // No project of the user's lies in a folder that they cannot list.
   }
-  return undefined;
 }
 
 /** It reads no more of a transcript than its first lines, and no note. */
@@ -49,11 +51,10 @@ export async function findProjects(caches: Caches, workspace: Workspace): Promis
     const { records, live, isWanted } = await refreshSessions(caches, index, workspace, { headsOnly: true });
     for (const source of index.docs().filter((one) => isWanted(one) && (one.copy || live.has(one.key)))) {
       const root = projectOf(records, source);
-      if (path.isAbsolute(root))
-        byRoot
-          .set(root, byRoot.get(root) ?? [])
-          .get(root)
-          ?.push(source);
+      if (!path.isAbsolute(root)) continue;
+      const sources = byRoot.get(root) ?? [];
+      sources.push(source);
+      byRoot.set(root, sources);
     }
   });
   const opened = orNothing(() => readJsonObject(workspace.stateFile)?.projects);
@@ -82,7 +83,7 @@ export async function findProjects(caches: Caches, workspace: Workspace): Promis
   for (const { name } of listFolder(top)) {
     const memoryDir = path.join(top, name, "memory");
     if (places.some((place) => place.memoryDir === memoryDir) || !orNothing(() => statOf(memoryDir))) continue;
-    const root = slugs.has(name) ? undefined : folderWithSlug(name, path.parse(workspace.root).root);
+    const root = slugs.has(name) ? undefined : foldersWithSlug(name, path.parse(workspace.root).root)[0];
     const place = root === undefined ? undefined : placeOf(root);
     const memoryOn = workspaceAt(workspace, workspace.configDir).autoMemory.enabled;
     places.push(

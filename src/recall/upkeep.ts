@@ -10,7 +10,7 @@ import { findProject } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
 import { dropDigest } from "./digest.ts";
-import { type Pass, type PassOptions, projectOf } from "./pass.ts";
+import type { Pass, PassOptions } from "./pass.ts";
 import { dataChange, RECORDS } from "./records.ts";
 import { archiveDir } from "./retention.ts";
 import { runPass, startPass } from "./session-index.ts";
@@ -100,18 +100,4 @@ export async function eraseSessions(caches: Caches, workspace: Workspace, ids: s
     },
     { onDisk: true },
   );
-}
-
-/** The plan that gives the sessions of the project at `from`, and of its folders that are gone, to the one at `to`. */
-export function planRelink(caches: Caches, workspace: Workspace, from: string, to: string) {
-  return caches.sessions.use(async (index) => {
-    const { records, isWanted } = await runPass(startPass(index, workspace, { headsOnly: true }));
-    const wasThere = (root: string): boolean =>
-      root === from || (path.isAbsolute(root) && isInside(from, root) && !fs.existsSync(root));
-    const sources = index.docs().filter((source) => isWanted(source) && wasThere(projectOf(records, source)));
-    const sessionIds = [...new Set(sources.map(({ session }) => session))];
-    const added = Object.fromEntries(sessionIds.map((id) => [id, to]));
-    const change = dataChange(workspace, RECORDS, ({ moved }) => ({ moved: { ...moved, ...added } }));
-    return { sessionIds, plan: sessionIds.length > 0 ? [change] : [] };
-  });
 }

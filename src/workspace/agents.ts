@@ -53,7 +53,7 @@ function definitionsIn(workspace: Workspace, dir: string, visited: Set<string>):
 }
 
 /** Of two with one name, a managed one wins, then the project's that is nearest, then the user's. */
-export function listAgents(workspace: Workspace): AgentDefinition[] {
+function listAgents(workspace: Workspace): AgentDefinition[] {
   const { managedDir, configDir, cwd, checkout, sources } = workspace;
   const project = sources.includes("project") ? ancestors(cwd).filter((dir) => isInside(checkout, dir)) : [];
   const homes = [managedDir, ...project].map((dir) => path.join(dir, ".claude"));

@@ -1,8 +1,7 @@
 import fs from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { applyPlan } from "../../src/changes/apply.ts";
 import { Caches } from "../../src/recall/caches.ts";
-import { eraseSessions, planRelink } from "../../src/recall/upkeep.ts";
+import { eraseSessions } from "../../src/recall/upkeep.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { ownBytes } from "./support.ts";
@@ -120,19 +119,6 @@ test("erased sessions stay out, though their transcripts stay", async () => {
   dropCache(box);
   expect(ids(box.json(["search", "kiln", "--all-projects"]))).toEqual([kept.id]);
   expect(ownBytes(box)).not.toContain("xylograph");
-});
-
-test("a relink moves a project's sessions, and its inverse moves them back", async () => {
-  const box = sandbox();
-  const old = box.path("kiln");
-  const moved = [old, `${old}/src`].map((cwd) => addSession(box, ["glaze"], { cwd }).id).sort();
-  addSession(box, ["glaze"], { cwd: `${old}-other` });
-  const { plan } = await planRelink(cachesOf(box), box.workspace(), old, box.cwd);
-  const inverse = await applyPlan(box.workspace(), plan);
-  dropCache(box);
-  expect(ids(box.json(["search", "glaze"])).sort()).toEqual(moved);
-  await applyPlan(box.workspace(), inverse);
-  expect(box.json(["search", "glaze"])).toEqual([]);
 });
 
 test("projects are listed by their real paths, and their notes are searched together", () => {

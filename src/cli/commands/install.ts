@@ -3,8 +3,8 @@ import { HOST_NAMES } from "../../hosts/names.ts";
 import type { Installation } from "../../index.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import type { Short } from "../context-table.ts";
 import { describeChanges, reportFailures } from "../host-changes.ts";
+import type { Short } from "../layout.ts";
 import { paragraphs } from "../layout.ts";
 import { indexingProgress, warn } from "../recall-options.ts";
 

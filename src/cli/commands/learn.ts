@@ -1,8 +1,8 @@
 import type { Proposal } from "../../index.ts";
-import { clip, count } from "../../system/words.ts";
+import { clip, count, dayOf } from "../../system/words.ts";
 import { command } from "../command.ts";
 import { lines, paragraphs } from "../layout.ts";
-import { dayOf, SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
+import { SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
 import { style } from "../terminal.ts";
 
 const QUOTES = 3;

@@ -1,11 +1,12 @@
 import type { Memory, Relink } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
+import { shellWord } from "../../system/words.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { counts, leftList } from "../deletions.ts";
-import { lines, paragraphs } from "../layout.ts";
+import { lines, paragraphs, type Short } from "../layout.ts";
 
-function describe({ from, to, notes, sessions, left, done }: Relink, short: (text: string) => string): string {
+function describe({ from, to, notes, sessions, left, done }: Relink, short: Short): string {
   const what = counts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
   return paragraphs(
     lines(
@@ -45,8 +46,9 @@ export default command({
   options: BULK_OPTIONS,
   async run({ memory, args: [given], options, short }) {
     const oldPath = given ?? (await guess(memory, !options.yes));
+    const hint = given ? undefined : `If this project was there, run \`carryover relink --yes ${shellWord(oldPath)}\`.`;
     return memory.relink(oldPath, {
-      confirm: (plan) => confirmed(options, describe(plan, short), `Was this project at ${plan.from}?`),
+      confirm: (plan) => confirmed(options, describe(plan, short), `Was this project at ${plan.from}?`, hint),
     });
   },
   render: (relink, { short }) => describe(relink, short),

@@ -3,9 +3,9 @@ import { count } from "../../system/words.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { deletedList, leftList, totalSize } from "../deletions.ts";
-import { lines, paragraphs } from "../layout.ts";
+import { lines, paragraphs, type Short } from "../layout.ts";
 
-function describe({ days, setBy, archives, sessions, deletes, left, done }: Sweep, short: (text: string) => string) {
+function describe({ days, setBy, archives, sessions, deletes, left, done }: Sweep, short: Short) {
   const old = `older than ${count(days, "day")} (${setBy === "default" ? "the default" : `cleanupPeriodDays in ${short(setBy)}`})`;
   const what = sessions.length > 0 ? count(sessions.length, "session") : "snapshots";
   const outcome = lines(

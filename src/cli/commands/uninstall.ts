@@ -1,8 +1,8 @@
 import type { HostChange } from "../../index.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import type { Short } from "../context-table.ts";
 import { describeChanges, reportFailures } from "../host-changes.ts";
+import type { Short } from "../layout.ts";
 import { paragraphs } from "../layout.ts";
 
 function describe(changes: HostChange[], planned: boolean, short: Short): string {
