@@ -18,7 +18,7 @@ async function crowd(pool) {
   const others = `generate_series(2, ${NAMESPACES}) n`;
   await pool.query(`
     INSERT INTO carryover_namespaces SELECT 'tenant' || n, revision FROM carryover_namespaces, ${others};
-    INSERT INTO carryover_files SELECT 'tenant' || n, path, revision, modified, content FROM carryover_files, ${others};
+    INSERT INTO carryover_files SELECT 'tenant' || n, path, revision, modified, content, ending FROM carryover_files, ${others};
     INSERT INTO carryover_changes (namespace, id, folders, paths, json)
       SELECT 'tenant' || n, id, folders, paths, json FROM carryover_changes, ${others};
     CHECKPOINT`);
