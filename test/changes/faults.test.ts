@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
-import { expectSound, snapshot } from "../notes/support.ts";
+import { expectSound } from "../notes/support.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 // Loaded into the command line: the Nth call that changes a file in the scratch home meets a fault.

@@ -6,7 +6,7 @@ import { commit } from "../../src/changes/commit.ts";
 import { diffOf, revert } from "../../src/changes/diff.ts";
 import { folderStore } from "../../src/changes/folder/store.ts";
 import { openDatabase } from "../../src/system/sqlite.ts";
-import { snapshot } from "../notes/support.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { storeSuite } from "./store-suite.ts";
 

@@ -1,5 +1,3 @@
-import fs from "node:fs";
-import path from "node:path";
 import { sandbox } from "../support/sandbox.ts";
 
 export const TOKEN = `ghp_${"aB3dE6gH9jK2".repeat(3)}`;
@@ -39,8 +37,3 @@ export async function findingsIn(files, options = {}) {
 
 export const codesIn = async (files, options) => (await findingsIn(files, options)).map(({ code }) => code);
 
-/** Every file under `dir`, by name. */
-export function snapshot(dir) {
-  const names = fs.readdirSync(dir, { recursive: true }).filter((name) => fs.statSync(path.join(dir, name)).isFile());
-  return Object.fromEntries(names.sort().map((name) => [name, fs.readFileSync(path.join(dir, name), "latin1")]));
-}

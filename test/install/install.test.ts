@@ -6,6 +6,7 @@ import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
 import { sandbox } from "../support/sandbox.ts";
+import { snapshot } from "../support/snapshot.ts";
 
 const ALL = ["claude-code", "codex", "gemini", "opencode"];
 const SHAPED = {
@@ -16,14 +17,6 @@ const SHAPED = {
   "home/.codex/config.toml": '# work laptop\n[mcp_servers.maps]\ncommand = "maps"\nenv = { KEY = "hush-hush" }',
   "home/.config/opencode/opencode.jsonc": '\uFEFF{\r\n  "mcp": { /* none yet */ },\r\n  "theme": "x",\r\n}\r\n',
 };
-
-function snapshot(dir) {
-  const entry = (name) => [
-    name,
-    fs.statSync(path.join(dir, name)).isDirectory() ? null : fs.readFileSync(path.join(dir, name), "latin1"),
-  ];
-  return Object.fromEntries(fs.readdirSync(dir, { recursive: true }).map(entry));
-}
 
 test("settings that the user has shaped gain the entries once, and keep all else", () => {
   const box = sandbox(SHAPED);
@@ -63,10 +56,10 @@ test.each([
   ],
 ])("uninstalling leaves no trace: %s", (_, files) => {
   const box = sandbox({ ...files, "memory/a.md": "A note" });
-  const before = snapshot(box.home);
+  const before = snapshot(box.home, { folders: true });
   for (const host of ALL) expect(box.run(["install", host]).status).toBe(0);
   for (const host of ALL) expect(box.run(["uninstall", host]).status).toBe(0);
-  expect(snapshot(box.home)).toEqual(before);
+  expect(snapshot(box.home, { folders: true })).toEqual(before);
 });
 
 test("what the user and the host added since the install stays", () => {
@@ -113,18 +106,18 @@ test.each([
   ["codex", "home/.codex/config.toml", 'mcp_servers = { maps = { command = "maps" } }'],
 ])("%s: %s is never overwritten when it holds %j", (host, file, text) => {
   const box = sandbox({ [file]: text });
-  const before = snapshot(box.home);
+  const before = snapshot(box.home, { folders: true });
   expect(box.run(["install", host])).toMatchObject({ status: 2, stderr: expect.stringContaining(box.path(file)) });
-  expect(snapshot(box.home)).toEqual(before);
+  expect(snapshot(box.home, { folders: true })).toEqual(before);
 });
 
 test("with no name it finds the hosts, and changes nothing unless told to", () => {
   const box = sandbox({ "home/.gemini/settings.json": "{}", "bin/codex": "" });
   const env = { PATH: box.path("bin") };
-  const before = snapshot(box.home);
+  const before = snapshot(box.home, { folders: true });
   expect(box.json(["install", "--dry-run"], { env }).hosts.map(({ host }) => host)).toEqual(["codex", "gemini"]);
   expect(box.run(["install"], { env })).toMatchObject({ status: 2, stderr: expect.stringContaining("--yes") });
-  expect(snapshot(box.home)).toEqual(before);
+  expect(snapshot(box.home, { folders: true })).toEqual(before);
   expect(box.json(["install", "--yes"], { env }).archive).toBe("switched-on");
 });
 
@@ -174,7 +167,7 @@ test("entries for carryover that the user made by hand stay as they are", () => 
       hooks: { Stop: [{ hooks: [{ command: "carryover hook claude-code" }] }] },
     },
   });
-  const before = snapshot(box.home);
+  const before = snapshot(box.home, { folders: true });
   for (const _ of [1, 2]) box.run(["install", ...ALL]);
   expect(box.read("home/.codex/config.toml")).toBe(before[".codex/config.toml"]);
   expect(JSON.parse(box.read("home/.claude/settings.json"))).toMatchObject({
@@ -182,7 +175,7 @@ test("entries for carryover that the user made by hand stay as they are", () => 
     permissions: { allow: ["mcp__carryover"] },
   });
   box.run(["uninstall", ...ALL]);
-  expect(snapshot(box.home)).toEqual(before);
+  expect(snapshot(box.home, { folders: true })).toEqual(before);
 });
 
 test("a hook that the user put into carryover's group stays, and carryover's goes", () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { facts, snapshot } from "./support.ts";
+import { facts } from "./support.ts";
+import { snapshot } from "../support/snapshot.ts";
 
 test.each([
   ["project", {}, "repo/CLAUDE.md", "- Use tabs\n"],

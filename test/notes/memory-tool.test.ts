@@ -2,7 +2,8 @@ import fs from "node:fs";
 import { BetaLocalFilesystemMemoryTool } from "@anthropic-ai/sdk/tools/memory/node";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { facts, snapshot } from "./support.ts";
+import { facts } from "./support.ts";
+import { snapshot } from "../support/snapshot.ts";
 
 test("it answers and writes as the SDK's own tool does, and every write can be undone", async () => {
   const box = sandbox();

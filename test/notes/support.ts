@@ -1,13 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect } from "vitest";
-
-/** Every file under `dir`, hidden ones too, as bytes in a string. */
-export function snapshot(dir) {
-  const names = fs.existsSync(dir) ? fs.readdirSync(dir, { recursive: true }).sort() : [];
-  const files = names.filter((name) => fs.lstatSync(path.join(dir, name)).isFile());
-  return Object.fromEntries(files.map((name) => [name, fs.readFileSync(path.join(dir, name), "latin1")]));
-}
+import { snapshot } from "../support/snapshot.ts";
 
 /** Follows links as a reader of the loaded index would. It shares no code with the product. */
 export function survey(dir) {

@@ -4,7 +4,7 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
 import { postgresStore } from "../../src/adapters/postgres.ts";
-import { contentsOf } from "../postgres/memory-suite.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { apply, create } from "../postgres/tables-suite.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { realServer } from "./server.ts";
@@ -15,7 +15,7 @@ const storeOn = (pool, namespace) => postgresStore(pool, { namespace });
 /** Eight processes save 100 notes each, and then all 800 must be there, in the index and in the history. */
 async function runFleet(namespace, onSaved = () => {}) {
   const box = sandbox({}, { git: false });
-  const before = contentsOf(box.root);
+  const before = snapshot(box.root, { folders: true });
   const [saved, failures] = [[], []];
   const workers = [..."abcdefgh"].map((name) => {
     const args = [path.join(import.meta.dirname, "worker.mjs"), namespace, name, "100"];
@@ -32,7 +32,7 @@ async function runFleet(namespace, onSaved = () => {}) {
     (await Promise.all(workers)).map(([code]) => code),
     failures.join("\n"),
   ).toEqual(Array(8).fill(0));
-  expect(contentsOf(box.root)).toEqual(before);
+  expect(snapshot(box.root, { folders: true })).toEqual(before);
 
   const store = storeOn(server.pool(), namespace);
   const memory = await box.open({ store });

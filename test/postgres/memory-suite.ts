@@ -7,16 +7,10 @@ import { postgresStore } from "../../src/adapters/postgres.ts";
 import { openMemory } from "../../src/index.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
+import { snapshot } from "../support/snapshot.ts";
 
 const STAGING = "The staging database listens on port 5433";
 const names = (notes) => notes.map(({ name }) => name).sort();
-
-/** Every file under `root`, with its bytes. */
-export const contentsOf = (root) =>
-  fs.readdirSync(root, { recursive: true }).map((name) => {
-    const file = path.join(root, name);
-    return [name, fs.lstatSync(file).isFile() && fs.readFileSync(file, "latin1")];
-  });
 
 /** All that a user can see after a day's work, without what tells one place or time from another. */
 async function dayOfWork(memory) {
@@ -77,7 +71,7 @@ export function memorySuite(pool) {
     });
     addSession(box, ["Where is staging?", "On the worker."]);
     box.link("memory/linked.md", box.path("repo/target.md"));
-    const before = contentsOf(box.root);
+    const before = snapshot(box.root, { folders: true });
     const memory = await box.open({ store: fresh() });
     await memory.remember(STAGING, { name: "linked" });
     expect(await memory.search("staging", { allProjects: true })).toMatchObject([{ kind: "note", name: "linked" }]);
@@ -89,7 +83,7 @@ export function memorySuite(pool) {
     await expect(memory.move("linked", box.home)).rejects.toMatchObject({ code: "bad-input" });
     await expect(memory.instruct("Be brief", { scope: "project" })).rejects.toMatchObject({ code: "bad-input" });
     await memory.close();
-    expect(contentsOf(box.root)).toEqual(before);
+    expect(snapshot(box.root, { folders: true })).toEqual(before);
   });
 
   test("the context, the checks and a session have the store's notes, and nothing of the worker's user", async () => {
@@ -100,7 +94,7 @@ export function memorySuite(pool) {
       "repo/.claude/settings.json": { autoMemoryEnabled: false },
     });
     for (const _ of [1, 2]) addSession(box, ["Always use tabs, never spaces.", "Noted."]);
-    const before = contentsOf(box.root);
+    const before = snapshot(box.root, { folders: true });
     const store = fresh();
     const memory = await box.open({ store });
     await memory.remember(STAGING);
@@ -113,7 +107,7 @@ export function memorySuite(pool) {
     await session.prompt("Which port does the staging database listen on?");
     expect([session.system, session.path]).toEqual([expect.stringContaining(STAGING), null]);
     await memory.close();
-    expect(contentsOf(box.root)).toEqual(before);
+    expect(snapshot(box.root, { folders: true })).toEqual(before);
   });
 
   test("an agent has notes of its own in the namespace", async () => {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { memoryOf, note, PROJECT, snapshot, TOKEN } from "../doctor/support.ts";
+import { memoryOf, note, PROJECT, TOKEN } from "../doctor/support.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 

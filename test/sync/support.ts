@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { snapshot } from "../notes/support.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 export const BRANCH = "carryover/kiln";

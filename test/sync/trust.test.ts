@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { eraseFromSync } from "../../src/library/sync.ts";
-import { facts, snapshot } from "../notes/support.ts";
+import { facts } from "../notes/support.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { BRANCH, dataOf, machines, syncAll } from "./support.ts";
 
