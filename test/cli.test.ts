@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { CLI } from "../scripts/scratch.mjs";
 import { loadCommand, NAMES } from "../src/cli/catalogue.ts";
 import { sandbox } from "./support/sandbox.ts";
+import { snapshot } from "./support/snapshot.ts";
 
 test("the help shows every command in its group", () => {
   const { stdout } = sandbox().run(["--help"]);
@@ -21,6 +22,23 @@ test("-C goes before or after the command, and text may start with a dash", () =
   const box = sandbox();
   box.run(["-C", "../repo", "remember", "--force is banned"], { cwd: "home" });
   expect(box.json(["notes", "-C", box.cwd], { cwd: "home" })).toMatchObject([{ description: "--force is banned" }]);
+});
+
+test.each([
+  ["a subagent's note", ["remember", "Salt first", "--agent", "head cook"], "repo"],
+  ["another project's note", ["remember", "Salt first", "-C", "../repo"], "home"],
+  ["a repair in another project", ["doctor", "--fix", "--yes", "--all-projects"], "other"],
+])("the undo that is offered for %s works as it is printed", (_, args, cwd) => {
+  const box = sandbox({
+    "repo/.claude/agents/cook.md": "---\nname: head cook\nmemory: user\n---\nCook.",
+    "memory/MEMORY.md": "- [Gone](gone.md)\n",
+    "other/.git/HEAD": "",
+  });
+  const before = snapshot(box.path("home/.claude"));
+  const [, offered] = /To take it back: carryover (.*)/.exec(box.run(args, { cwd }).stdout);
+  expect(snapshot(box.path("home/.claude"))).not.toEqual(before);
+  execFileSync("sh", ["-c", `"$0" "$1" ${offered}`, process.execPath, CLI], { cwd: box.path(cwd), env: box.env });
+  expect(snapshot(box.path("home/.claude"))).toEqual(before);
 });
 
 test.each([

@@ -1,6 +1,6 @@
 // What the commands for notes share.
 import type { Folding } from "../notes/index/fold.ts";
-import { count } from "../system/words.ts";
+import { count, shellWord } from "../system/words.ts";
 import type { Call } from "./command.ts";
 import { lines } from "./layout.ts";
 import { style } from "./terminal.ts";
@@ -14,8 +14,19 @@ export const DESTINATION_OPTIONS = {
   paths: { value: "GLOB", multiple: true, help: "With --to rule: the files that it is about" },
 } as const;
 
-export const undoHint = (change: string | undefined): string | undefined =>
-  change && style.dim(`To take it back: carryover undo ${change}`);
+/** The options that choose a memory folder. Each folder has a history of its own. */
+export interface Where {
+  directory?: string;
+  agent?: string;
+}
+
+export function undoCommand(change: string, { directory, agent }: Where): string {
+  const option = (name: string, value: string | undefined): string => (value ? ` ${name} ${shellWord(value)}` : "");
+  return `carryover undo ${change}${option("-C", directory)}${option("--agent", agent)}`;
+}
+
+export const undoHint = (change: string | undefined, where: Where): string | undefined =>
+  change && style.dim(`To take it back: ${undoCommand(change, where)}`);
 
 export function foldingInWords(folding: Folding | undefined, short: Call["short"]): string {
   const { moved = 0, pages = [], cutLines = 0 } = folding ?? {};

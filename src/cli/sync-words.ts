@@ -3,7 +3,7 @@ import type { RemoteCopies, Synced, SyncStatus } from "../index.ts";
 import { age, clip, count } from "../system/words.ts";
 import type { Call } from "./command.ts";
 import { limited, lines } from "./layout.ts";
-import { undoHint } from "./notes.ts";
+import { undoHint, type Where } from "./notes.ts";
 import { style } from "./terminal.ts";
 
 const MAX_NAME = 200;
@@ -20,7 +20,8 @@ const withReasons = (heading: string, left: Synced["held"]): string | false =>
     left.map(({ name, reason }) => `${clip(name, MAX_NAME)}: ${reason}`),
   );
 
-export function syncedInWords(synced: Synced, dryRun: boolean | undefined, short: Call["short"]): string {
+export function syncedInWords(synced: Synced, options: Where & { "dry-run"?: boolean }, short: Call["short"]): string {
+  const dryRun = options["dry-run"];
   const { remote, branch, received, sent, conflicts } = synced;
   const moved = (heading: string, files: Synced["sent"]) =>
     listed(
@@ -45,7 +46,7 @@ export function syncedInWords(synced: Synced, dryRun: boolean | undefined, short
     ),
     withReasons("Stays on this machine:", synced.held),
     withReasons("Not taken from the remote:", synced.refused),
-    ...synced.changes.toReversed().map(undoHint),
+    ...synced.changes.toReversed().map((change) => undoHint(change, options)),
   );
 }
 

@@ -34,7 +34,8 @@ export default command({
     for (const { project, findings: repaired, change } of await memory.repair(scope)) {
       const codes = [...new Set(repaired.map(({ code }) => code))].join(", ");
       const where = scope.allProjects ? ` in ${project}` : "";
-      const report = lines(`Repaired ${count(repaired.length, "finding")}${where}: ${codes}.`, undoHint(change));
+      const there = scope.allProjects ? { ...options, directory: project } : options;
+      const report = lines(`Repaired ${count(repaired.length, "finding")}${where}: ${codes}.`, undoHint(change, there));
       (options.json ? printError : print)(`${report}\n`);
     }
     return memory.doctor(scope);

@@ -17,6 +17,6 @@ export default command({
     const file = await memory.openText(what);
     return inEditor(file, (text) => memory.saveText(what, text, file.text));
   },
-  render: ({ path, change, folding }, { short }) =>
-    lines(`${change ? "Saved" : "No change to"} ${short(path)}`, foldingInWords(folding, short), undoHint(change)),
+  render: ({ path, change, folding }, { options, short }) =>
+    lines(`${change ? "Saved" : "No change to"} ${short(path)}`, foldingInWords(folding, short), undoHint(change, options)),
 });

@@ -57,7 +57,8 @@ export default command({
     const names = notes.map(({ name }) => (all ? `${name}.md` : name));
     return forever ? memory.erase(names, { past: all }) : memory.forget(names);
   },
-  render({ notes, change, copies = [], dryRun }, { options: { forever }, short }) {
+  render({ notes, change, copies = [], dryRun }, { options, short }) {
+    const { forever } = options;
     const verb = dryRun ? `Would ${forever ? "erase" : "forget"}` : forever ? "Erased" : "Forgot";
     return lines(
       listed(verb, notes),
@@ -65,7 +66,7 @@ export default command({
         !dryRun &&
         "No copy is left in the history or the cache. A session that quoted one still has its words.",
       ...copies.map((left) => remoteCopiesInWords(left, short)),
-      undoHint(change),
+      undoHint(change, options),
     );
   },
 });

@@ -2,7 +2,7 @@ import { wholeNumber } from "../arguments.ts";
 import { changeInWords } from "../changes.ts";
 import { command } from "../command.ts";
 import { paragraphs } from "../layout.ts";
-import { AGENT_OPTION, openAgent } from "../notes.ts";
+import { AGENT_OPTION, openAgent, undoCommand } from "../notes.ts";
 import { style } from "../terminal.ts";
 
 const SHOWN = 20;
@@ -19,10 +19,10 @@ export default command({
     memory.history({ name, limit: wholeNumber("limit", options.limit) ?? (options.json ? undefined : SHOWN) }),
   render(changes, { options, short }) {
     if (changes.length === 0) return "No changes yet.";
-    const more = !options.limit && changes.length === SHOWN ? " To see more: --limit N" : "";
+    const more = !options.limit && changes.length === SHOWN ? "\nTo see more: --limit N" : "";
     return paragraphs(
       changes.map((change) => changeInWords(change, short)).join("\n\n"),
-      style.dim(`To take one back: carryover undo ID.${more}`),
+      style.dim(`To take one back: ${undoCommand("ID", options)}${more}`),
     );
   },
 });

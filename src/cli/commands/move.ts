@@ -13,11 +13,11 @@ export default command({
     if (project) return memory.move(args, project);
     throw new CarryoverError("bad-input", "--project is missing.", { hint: "Give the folder of the other project." });
   },
-  render: ({ notes, project, folding, change }, { short }) =>
+  render: ({ notes, project, folding, change }, { options, short }) =>
     lines(
       `Moved ${count(notes.length, "memory", "memories")} to ${short(project)}:`,
       notes.map(({ path }) => `  ${short(path)}`).join("\n"),
       foldingInWords(folding, short),
-      undoHint(change),
+      undoHint(change, options),
     ),
 });

@@ -16,12 +16,12 @@ export default command({
       };
     throw new CarryoverError("bad-input", "--to is missing.", { hint: "Use --to project, local, user or rule." });
   },
-  render: ({ name, path, seenBy, change, synced }, { short }) =>
+  render: ({ name, path, seenBy, change, synced }, { options, short }) =>
     lines(
       `Moved ${name} into ${short(path)}`,
       `Seen by ${seenBy}.`,
       synced &&
         "Sync carries notes and not instruction files, so your other machines lose this note at their next sync.",
-      undoHint(change),
+      undoHint(change, options),
     ),
 });

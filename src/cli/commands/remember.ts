@@ -47,7 +47,7 @@ export default command({
     const text = args.join(" ") === "-" ? await readInput() : args.join(" ");
     return to ? memory.instruct(text, { to, paths, name }) : memory.remember(text, { type, name, description });
   },
-  render(saved, { short }) {
+  render(saved, { options, short }) {
     const status = "status" in saved ? saved.status : saved.change ? "created" : "unchanged";
     const said = {
       created: "Saved 1 memory",
@@ -58,7 +58,7 @@ export default command({
       `${said[status]}: ${short(saved.path)}`,
       `Seen by ${saved.seenBy}.`,
       "folding" in saved && foldingInWords(saved.folding, short),
-      undoHint(saved.change),
+      undoHint(saved.change, options),
     );
   },
 });

@@ -62,7 +62,7 @@ export default command({
       const changed = files.length > 0 ? `${count(files.length, "file")} changed.` : "Nothing was changed.";
       return lines(
         `Approved ${approved.length} and rejected ${rejected.length}. ${changed}`,
-        undoHint(change),
+        undoHint(change, options),
         rejected.length > 0 && style.dim("`carryover review --all` shows what you rejected."),
       );
     }

@@ -79,7 +79,7 @@ function allInWords({ projects, offered }: All, call: SyncCall): string {
   const each = projects.map((one) =>
     lines(
       style.bold(placeOf(one.project, call)),
-      "error" in one ? style.red(short(one.error)) : syncedInWords(one, options["dry-run"], short),
+      "error" in one ? style.red(short(one.error)) : syncedInWords(one, { ...options, directory: one.project }, short),
     ),
   );
   const offer = places("The remote has notes for these too. Add --yes to sync them:", offered, call);
@@ -117,7 +117,7 @@ export default command({
       return result.stopped ? lines(done, remoteCopiesInWords(result.stopped, short)) : none;
     }
     return lines(
-      syncedInWords(result, options["dry-run"], short),
+      syncedInWords(result, options, short),
       options.auto &&
         !options["dry-run"] &&
         "The hooks of `carryover install` now sync when a session starts and ends.",

@@ -9,11 +9,11 @@ export default command({
   options: AGENT_OPTION,
   open: openAgent,
   run: ({ args: [id], memory }) => memory.undo(id),
-  render: ({ undone, change }, { short }) =>
+  render: ({ undone, change }, { options, short }) =>
     lines(
       `Undid ${undone.id} (${undone.action}):`,
       change.files.map(({ kind, path }) => `  ${kind}  ${short(path)}`).join("\n"),
       undone.action === "sync" && "The next sync makes the same change on your other machines.",
-      undoHint(change.id),
+      undoHint(change.id, options),
     ),
 });
