@@ -25,6 +25,21 @@ test("-C goes before or after the command, and text may start with a dash", () =
 });
 
 test.each([
+  [["remember", "-5"], true],
+  [["remember"], false],
+  [["search", "kiln", "--in", "pots"], false],
+  [["doctor", "--fiks"], false],
+])("%j points to the help, and to `--` only where that could be meant", (args, mayBeText) => {
+  const { status, stderr } = sandbox().run(args);
+  expect([status, stderr.includes(`${args[0]} --help`), stderr.includes("`--`")]).toEqual([2, true, mayBeText]);
+});
+
+test("an agent that may not purge one session is not told to purge the project", () => {
+  const { status, stderr } = sandbox().run(["purge", "--session", "3f9c01d2"], { env: { CLAUDECODE: "1" } });
+  expect([status, stderr.trim().split("\n").at(-1)]).toEqual([2, expect.stringMatching(/^Run the same command/)]);
+});
+
+test.each([
   ["a subagent's note", ["remember", "Salt first", "--agent", "head cook"], "repo"],
   ["another project's note", ["remember", "Salt first", "-C", "../repo"], "home"],
   ["a repair in another project", ["doctor", "--fix", "--yes", "--all-projects"], "other"],

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
 import type { Command, Options, Values } from "./command.ts";
 
 const COMMON = {
@@ -57,8 +57,9 @@ export function parseArguments(name: string, command: Command, argv: string[]): 
     if (!options.help) check(parsed, known, command.usage);
     return parsed;
   } catch (cause) {
+    const isUnknown = codeOf(cause) === "ERR_PARSE_ARGS_UNKNOWN_OPTION" && command.usage !== undefined;
     throw new CarryoverError("bad-input", `${causeOf(cause).replace(/\.\s.*/s, "")}.`, {
-      hint: `See \`carryover ${name} --help\`. Text that starts with a dash goes after \`--\`.`,
+      hint: `See \`carryover ${name} --help\`.${isUnknown ? " Text that starts with a dash goes after `--`." : ""}`,
     });
   }
 }

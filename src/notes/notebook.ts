@@ -3,6 +3,7 @@ import { landingOf } from "../changes/landing.ts";
 import type { Store } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside, realPath } from "../system/paths.ts";
+import { isRepositoryScope } from "../workspace/settings.ts";
 import { isTrusted, isUntrustedFile, isUntrustedMemory, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { indexPath } from "./names.ts";
@@ -51,8 +52,9 @@ async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
 export async function memoryFolder(workspace: Workspace, agent?: string): Promise<Place> {
   const { enabled, decidedBy, dir, chosenBy } = workspace.autoMemory;
   if (!enabled) {
+    const isLocal = workspace.settings.some((file) => file.path === decidedBy && isRepositoryScope(file.scope));
     throw new CarryoverError("memory-off", `Auto memory is off, by ${decidedBy}.`, {
-      hint: "Change that, or run `carryover on`.",
+      hint: `Change that, or run \`carryover on${isLocal ? " --project" : ""}\`.`,
     });
   }
   if (agent !== undefined) return agentFolder(workspace, agent);

@@ -18,11 +18,11 @@ const MARKS = [
 
 const agentMark = (env: Env): string | undefined => MARKS.find((name) => env[name]);
 
-/** An agent may be misled, so some things are left to a person. `command` is what they would type. */
+/** An agent may be misled, so some things are left to a person. `command` names the thing. */
 export function requirePerson(env: Env, command: string): void {
   const mark = agentMark(env);
   if (!mark) return;
-  throw new CarryoverError("forbidden", `A process that an agent started cannot do this (${mark} is set).`, {
-    hint: `Run \`carryover ${command}\` in a terminal of your own.`,
+  throw new CarryoverError("forbidden", `A process that an agent started cannot run \`${command}\` (${mark} is set).`, {
+    hint: "Run the same command, with all its arguments, in a terminal of your own.",
   });
 }

@@ -41,6 +41,14 @@ test("--project writes at the root, from any folder, and keeps the file out of g
   expect(box.git(["status", "--short"])).toBe("?? lib/\n");
 });
 
+test.each([[[]], [["--project"]]])("after off %j, a refusal names the command that switches it on", (flags) => {
+  const box = sandbox();
+  box.run(["off", ...flags]);
+  const [, offered] = /`carryover (.*)`/.exec(box.run(["remember", "A fact"]).stderr);
+  box.run(offered.split(" "));
+  expect(box.run(["remember", "A fact"]).status).toBe(0);
+});
+
 test("it says what overrules it, or makes Claude Code ignore it", () => {
   const box = sandbox({ "managed/managed-settings.json": { autoMemoryEnabled: false } });
   expect(box.run(["on"]).stdout).toMatch(/stays off.*managed-settings\.json/);
