@@ -15,7 +15,10 @@ function runEditor(file: string): void {
     stdio: "inherit",
     env: { ...process.env, CARRYOVER_FILE: file },
   });
-  if (status !== 0) throw new CarryoverError("external", `The editor (${editor}) failed, so nothing was saved.`, { hint: "Try again, or name another in VISUAL." });
+  if (status !== 0)
+    throw new CarryoverError("external", `The editor (${editor}) failed, so nothing was saved.`, {
+      hint: "Try again, or name another in VISUAL.",
+    });
 }
 
 /** Opens a copy of a file in the user's editor, and hands the result to `save`. An edit that is not saved is kept. */

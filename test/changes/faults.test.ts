@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
 import { expectSound } from "../notes/support.ts";
-import { snapshot } from "../support/snapshot.ts";
 import { sandbox } from "../support/sandbox.ts";
+import { snapshot } from "../support/snapshot.ts";
 
 // Loaded into the command line: the Nth call that changes a file in the scratch home meets a fault.
 const FAULT = `

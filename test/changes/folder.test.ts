@@ -6,8 +6,8 @@ import { commit } from "../../src/changes/commit.ts";
 import { diffOf, revert } from "../../src/changes/diff.ts";
 import { folderStore } from "../../src/changes/folder/store.ts";
 import { openDatabase } from "../../src/system/sqlite.ts";
-import { snapshot } from "../support/snapshot.ts";
 import { sandbox } from "../support/sandbox.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { storeSuite } from "./store-suite.ts";
 
 function open(files) {

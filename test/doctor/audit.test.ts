@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { memoryOf, note, PROJECT } from "./support.ts";
 import { snapshot } from "../support/snapshot.ts";
+import { memoryOf, note, PROJECT } from "./support.ts";
 
 const OLD = { modified: "2020-01-01T00:00:00Z" };
 const INSTRUCTIONS = {

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { slug } from "../../scripts/scratch.mjs";
 import { sandbox } from "../support/sandbox.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { addSession, HOST_NAMES } from "../support/transcripts.ts";
 import { memoryOf, note, PROJECT, TOKEN } from "./support.ts";
-import { snapshot } from "../support/snapshot.ts";
 
 test("warnings fail only with --strict, and --format github annotates", () => {
   const box = sandbox({ ...PROJECT, "repo/a,b/CLAUDE.md": "Hello.\nSee `src/gone.ts`." });

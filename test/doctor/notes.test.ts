@@ -2,9 +2,9 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { logHookRun } from "../../src/hosts/hook-log.ts";
 import { sandbox } from "../support/sandbox.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { addSession } from "../support/transcripts.ts";
 import { codesIn, findingsIn, memoryOf, note } from "./support.ts";
-import { snapshot } from "../support/snapshot.ts";
 
 const facts = (n) => memoryOf(Object.fromEntries(Array.from({ length: n }, (_, i) => [`fact-${i}`, `Detail ${i}`])));
 const codesOf = async (memory) => (await memory.doctor()).map(({ code }) => code);

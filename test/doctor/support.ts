@@ -36,4 +36,3 @@ export async function findingsIn(files, options = {}) {
 }
 
 export const codesIn = async (files, options) => (await findingsIn(files, options)).map(({ code }) => code);
-

@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { traceLinks } from "../../src/notes/index/reach.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { expectSound, facts, survey } from "./support.ts";
 import { snapshot } from "../support/snapshot.ts";
+import { expectSound, facts, survey } from "./support.ts";
 
 const indexLines = (box) => box.read("memory/MEMORY.md").trim().split("\n");
 

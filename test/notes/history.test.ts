@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { expectSound, facts } from "./support.ts";
 import { snapshot } from "../support/snapshot.ts";
+import { expectSound, facts } from "./support.ts";
 
 test("the history shows what others changed without writing, and undo takes it back by that id", () => {
   const box = sandbox(facts(2));

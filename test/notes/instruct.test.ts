@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { facts } from "./support.ts";
 import { snapshot } from "../support/snapshot.ts";
+import { facts } from "./support.ts";
 
 test.each([
   ["project", {}, "repo/CLAUDE.md", "- Use tabs\n"],

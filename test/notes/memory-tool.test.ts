@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { BetaLocalFilesystemMemoryTool } from "@anthropic-ai/sdk/tools/memory/node";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { facts } from "./support.ts";
 import { snapshot } from "../support/snapshot.ts";
+import { facts } from "./support.ts";
 
 test("it answers and writes as the SDK's own tool does, and every write can be undone", async () => {
   const box = sandbox();

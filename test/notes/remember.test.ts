@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { expectSound, facts } from "./support.ts";
 import { snapshot } from "../support/snapshot.ts";
+import { expectSound, facts } from "./support.ts";
 
 test("a note is saved in Claude Code's format, with its index line", () => {
   const box = sandbox();

@@ -4,9 +4,9 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
 import { postgresStore } from "../../src/adapters/postgres.ts";
-import { snapshot } from "../support/snapshot.ts";
 import { apply, create } from "../postgres/tables-suite.ts";
 import { sandbox } from "../support/sandbox.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { realServer } from "./server.ts";
 
 const server = realServer();

@@ -6,8 +6,8 @@ import { expect, test } from "vitest";
 import { postgresStore } from "../../src/adapters/postgres.ts";
 import { openMemory } from "../../src/index.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { addSession } from "../support/transcripts.ts";
 import { snapshot } from "../support/snapshot.ts";
+import { addSession } from "../support/transcripts.ts";
 
 const STAGING = "The staging database listens on port 5433";
 const names = (notes) => notes.map(({ name }) => name).sort();

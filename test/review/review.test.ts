@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { memoryOf, note, PROJECT, TOKEN } from "../doctor/support.ts";
-import { snapshot } from "../support/snapshot.ts";
 import { sandbox } from "../support/sandbox.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { addSession } from "../support/transcripts.ts";
 
 /** A project with one item of each kind. */

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { snapshot } from "../support/snapshot.ts";
 import { sandbox } from "../support/sandbox.ts";
+import { snapshot } from "../support/snapshot.ts";
 
 export const BRANCH = "carryover/kiln";
 

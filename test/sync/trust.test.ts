@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { eraseFromSync } from "../../src/library/sync.ts";
 import { facts } from "../notes/support.ts";
-import { snapshot } from "../support/snapshot.ts";
 import { sandbox } from "../support/sandbox.ts";
+import { snapshot } from "../support/snapshot.ts";
 import { BRANCH, dataOf, machines, syncAll } from "./support.ts";
 
 const TOKEN = `ghp_${"aB3dE6gH9".repeat(4)}`;

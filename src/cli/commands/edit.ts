@@ -18,5 +18,9 @@ export default command({
     return inEditor(file, (text) => memory.saveText(what, text, file.text));
   },
   render: ({ path, change, folding }, { options, short }) =>
-    lines(`${change ? "Saved" : "No change to"} ${short(path)}`, foldingInWords(folding, short), undoHint(change, options)),
+    lines(
+      `${change ? "Saved" : "No change to"} ${short(path)}`,
+      foldingInWords(folding, short),
+      undoHint(change, options),
+    ),
 });
