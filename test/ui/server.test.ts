@@ -156,6 +156,10 @@ test("with no browser it says so and goes on, and a port that is taken is an err
   });
 });
 
+test("a port that cannot exist is refused in plain words", () => {
+  expect(sandbox().run(["ui", "--no-open", "--port", "70000"]).stderr).toContain("--port takes a number up to 65535");
+});
+
 test("the package carries the licence of the page's view library", () => {
   expect(fs.readFileSync(path.join(CLI, "../THIRD-PARTY-NOTICES.txt"), "utf8")).toMatch(/^preact \d/m);
 });

@@ -1,7 +1,10 @@
 import { fileURLToPath } from "node:url";
+import { CarryoverError } from "../../system/errors.ts";
 import { wholeNumber } from "../arguments.ts";
 import { command } from "../command.ts";
 import { print, printError, style } from "../terminal.ts";
+
+const MAX_PORT = 65_535;
 
 export default command({
   summary: "See and tend all of your memory in a browser",
@@ -11,10 +14,13 @@ export default command({
     port: { value: "N", help: "Listen on this port (default: any free one)" },
   },
   async run({ memory, options }) {
+    const port = wholeNumber("port", options.port);
+    if (port && port > MAX_PORT)
+      throw new CarryoverError("bad-input", `--port takes a number up to ${MAX_PORT}, not ${port}.`);
     const workspace = memory.workspace();
     const { serve } = await import("../../ui/server.ts");
     const built = fileURLToPath(new URL("../ui", import.meta.url));
-    const server = await serve(workspace, built, wholeNumber("port", options.port));
+    const server = await serve(workspace, built, port);
     const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
     print(server.address);
     printError(style.dim("Serving your memory to this machine alone. Ctrl-C stops it."));
