@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { noteText } from "../ui/support.ts";
-import { expectAccessible, open, soon, textOf } from "./support.ts";
+import { expectAccessible, holdAnswers, open, refocus, soon, textOf } from "./support.ts";
 
 const FILES = {
   "memory/MEMORY.md": "- [Glaze](glaze.md) — glazes\n- [Kiln](studio/kiln.md) — the kiln\n- [Tone](tone.md) — tone\n",
@@ -63,7 +63,7 @@ test("saving over a file that changed on disk shows both, and loses neither", as
   await page.getByLabel("Text of the file").fill(noteText("Tone", "Typed in the page."));
   const theirs = noteText("Tone", "Written by an agent.");
   box.write({ "memory/tone.md": theirs });
-  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  await refocus(page);
   await button("Save").click();
   expect(await page.getByLabel("On disk now").inputValue()).toBe(theirs);
   expect(await page.getByLabel("Your text").inputValue()).toContain("Typed in the page.");
@@ -74,6 +74,38 @@ test("saving over a file that changed on disk shows both, and loses neither", as
   await soon(() => box.read("memory/tone.md")).toContain("Typed in the page.");
   await button("Undo").click();
   await soon(() => box.read("memory/tone.md")).toBe(theirs);
+});
+
+test("a line typed at the very top goes after the byte order mark, and nothing is typed into a save", async () => {
+  const box = sandbox({ ...FILES, "memory/MEMORY.md": "\uFEFF- [Tone](tone.md) — tone\r\n" });
+  const { page } = await open(box, "#/notes?name=MEMORY&tab=edit");
+  const saves = await holdAnswers(page, "saveText");
+  const editor = page.getByLabel("Text of the file");
+  await editor.press("Control+Home");
+  await page.keyboard.type("# Index\n");
+  await editor.press("Control+s");
+  await soon(() => saves.length).toBe(1);
+  expect(await editor.isEditable()).toBe(false);
+  expect(box.read("memory/MEMORY.md")).toBe("\uFEFF# Index\r\n- [Tone](tone.md) — tone\r\n");
+});
+
+test("closing the tab asks first while an edit is unsaved, and a full storage stops no save", async () => {
+  const box = sandbox(FILES);
+  const { page, button } = await open(box, "#/notes?name=tone&tab=edit");
+  await page.evaluate(() => {
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        sessionStorage.setItem(String(size), "x".repeat(size));
+      } catch {}
+    }
+  });
+  await page.getByLabel("Text of the file").pressSequentially("Typed.");
+  const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+  await dialog.dismiss();
+  box.write({ "memory/tone.md": noteText("Tone", "Written by an agent.") });
+  await button("Save").click();
+  await button("Save my text over it").click();
+  await soon(() => box.read("memory/tone.md")).toContain("Typed.");
 });
 
 test("a save that fails says why, and keeps what was typed", async () => {

@@ -43,3 +43,16 @@ export async function expectAccessible(page) {
   }
   await page.setViewportSize(usual);
 }
+
+/** Holds back the answers to one method. Each that has come is a function in the list, which lets it through. */
+export async function holdAnswers(page, method) {
+  const held = [];
+  await page.route("**/call?*", async (route) => {
+    if (route.request().postDataJSON().method !== method) return route.fallback();
+    const response = await route.fetch().catch(() => undefined);
+    held.push(() => route.fulfill({ response }));
+  });
+  return held;
+}
+
+export const refocus = (page) => page.evaluate(() => dispatchEvent(new Event("focus")));

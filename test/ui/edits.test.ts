@@ -1,25 +1,32 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { asTyped, differences, withLineEndsOf } from "../../src/ui/page/edits.ts";
+import { asSaved, asTyped, differences } from "../../src/ui/page/edits.ts";
 
 const texts = fc.string({ unit: fc.constantFrom("a", "b", "\n", "\r\n", "\r", "\uFEFF") });
+const typings = fc.string({ unit: fc.constantFrom("a", "b", "\n") });
 
 test("a text that passes through a text box unchanged keeps its bytes", () => {
   fc.assert(
-    fc.property(texts, (file) => withLineEndsOf(file, asTyped(file)) === file),
+    fc.property(texts, (file) => asSaved(file, asTyped(file)) === file),
     { seed: 1 },
   );
 });
 
 test("what is saved reads as it was typed", () => {
   fc.assert(
-    fc.property(texts, texts, (file, typed) => asTyped(withLineEndsOf(file, asTyped(typed))) === asTyped(typed)),
+    fc.property(texts, typings, (file, typed) => asTyped(asSaved(file, typed)) === typed),
     { seed: 1, numRuns: 2000 },
   );
 });
 
 test("lines that stay keep their own ends, and new ones get the file's", () => {
-  expect(withLineEndsOf("a\r\nb\nc\r\n", "a\nnew\nb\nc\n")).toBe("a\r\nnew\r\nb\nc\r\n");
+  expect(asSaved("a\r\nb\nc\r\n", "a\nnew\nb\nc\n")).toBe("a\r\nnew\r\nb\nc\r\n");
+});
+
+test("a byte order mark stays first, whatever is typed at the top", () => {
+  const file = "\uFEFF- old\r\n";
+  expect(asSaved(file, `- new\n${asTyped(file)}`)).toBe("\uFEFF- new\r\n- old\r\n");
+  expect(asSaved(file, "all new\n")).toBe("\uFEFFall new\r\n");
 });
 
 test("differences name their lines", () => {

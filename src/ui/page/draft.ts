@@ -1,22 +1,39 @@
-import { useState } from "preact/hooks";
+// Unsaved edits. The tab keeps them through a reload, and through a look at another note or view.
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { ReviewItem } from "../../index.ts";
 import { projectFolder } from "./place.ts";
 
-interface Draft {
-  /** The file's text when the editing began. */
-  shown: string;
-  typed: string;
+interface Drafts {
+  /** `shown` is the file's text when the editing began. */
+  file: { shown: string; typed: string };
+  review: { item: ReviewItem; typed: string };
 }
 
-/** An unsaved edit. The tab keeps it through a reload, and through a look at another note. */
-export function useDraft(name: string): [Draft | undefined, (draft: Draft | undefined) => void] {
-  const key = `${projectFolder()}\n${name}`;
-  const [draft, setDraft] = useState<Draft | undefined>(
-    () => JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined,
-  );
-  function keep(next: Draft | undefined): void {
+const keyOf = (kind: keyof Drafts, name = ""): string => `${projectFolder()}\n${kind}\n${name}`;
+const stored = (key: string) => JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined;
+
+export const draftsOf = <Kind extends keyof Drafts>(kind: Kind): Drafts[Kind][] =>
+  Object.keys(sessionStorage)
+    .filter((key) => key.startsWith(keyOf(kind)))
+    .map(stored);
+
+export function useDraft<Kind extends keyof Drafts>(kind: Kind, name: string) {
+  const key = keyOf(kind, name);
+  const [draft, setDraft] = useState<Drafts[Kind] | undefined>(() => stored(key));
+  useLayoutEffect(() => {
+    // A tab's storage goes with the tab.
+    const askFirst = (event: Event): void => event.preventDefault();
+    if (draft) addEventListener("beforeunload", askFirst);
+    return () => removeEventListener("beforeunload", askFirst);
+  }, [!draft]);
+  function keep(next: Drafts[Kind] | undefined): void {
     setDraft(next);
     sessionStorage.removeItem(key);
-    if (next) sessionStorage.setItem(key, JSON.stringify(next));
+    try {
+      if (next) sessionStorage.setItem(key, JSON.stringify(next));
+    } catch {
+      // The storage is full. The edit is still on the page, and can be saved.
+    }
   }
-  return [draft, keep];
+  return [draft, keep] as const;
 }

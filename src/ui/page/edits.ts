@@ -1,9 +1,12 @@
 import { diffArrays } from "diff/lib/diff/array.js";
 import type { Hunk } from "../../changes/diff.ts";
-import { lineEndOf } from "../../markdown/lines.ts";
+import { lineEndOf, withLineFeeds } from "../../markdown/lines.ts";
 
-/** A text box turns every line end into LF. */
-export const asTyped = (text: string): string => text.replace(/\r\n?/g, "\n");
+const BOM = "\uFEFF";
+const bomOf = (text: string): string => (text.startsWith(BOM) ? BOM : "");
+
+/** A text box turns every line end into LF. A byte order mark stays out of it, or a user could type before it. */
+export const asTyped = (file: string): string => withLineFeeds(file.slice(bomOf(file).length));
 
 const linesOf = (text: string): string[] => text.split(/(?<=\n|\r(?!\n))/);
 
@@ -20,11 +23,11 @@ export function differences(before: string, after: string): Hunk[] {
 }
 
 /** What was typed, with each line that stayed ending as it did in the file, and each new one as the file's do. */
-export function withLineEndsOf(file: string, typed: string): string {
+function withLineEndsOf(file: string, typed: string): string {
   if (!file.includes("\r")) return typed;
   const before = linesOf(file);
   const fresh = (text: string): string => text.replaceAll("\n", lineEndOf(file));
-  const parts = compare(before.map(asTyped), linesOf(typed));
+  const parts = compare(before.map(withLineFeeds), linesOf(typed));
   if (!parts) return fresh(typed);
   let [text, at] = ["", 0];
   for (const { added, removed, value } of parts) {
@@ -32,5 +35,11 @@ export function withLineEndsOf(file: string, typed: string): string {
     if (!added) at += value.length;
   }
   // A lone CR that now stands before an empty line would join its LF.
-  return asTyped(text) === typed ? text : fresh(typed);
+  return withLineFeeds(text) === typed ? text : fresh(typed);
+}
+
+/** What was typed, with the file's byte order mark and line ends. */
+export function asSaved(file: string, typed: string): string {
+  const bom = bomOf(file);
+  return bom + withLineEndsOf(file.slice(bom.length), typed);
 }

@@ -46,7 +46,12 @@ export function useAnswer<M extends Method>(method: M, ...args: Arguments<M>): A
   useLayoutEffect(() => {
     let isWanted = true;
     underWay.current = underWay.current.then(async () => {
-      if (isWanted) setLast({ ...(await send<Result<M>>(JSON.parse(question))), question });
+      if (!isWanted) return;
+      const askedAt = revision.get();
+      const reply = await send<Result<M>>(JSON.parse(question));
+      // An answer from before a change would take that change off the page again.
+      const isOutdated = revision.get() !== askedAt;
+      setLast((known) => (isOutdated && known.question === question ? known : { ...reply, question }));
     });
     return () => {
       isWanted = false;

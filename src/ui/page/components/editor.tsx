@@ -3,7 +3,7 @@ import type { Hunk } from "../../../changes/diff.ts";
 import type { Failure } from "../../calls.ts";
 import { foldingNews, type Outcome, useAction } from "../actions.ts";
 import { useDraft } from "../draft.ts";
-import { asTyped, differences, withLineEndsOf } from "../edits.ts";
+import { asSaved, asTyped, differences } from "../edits.ts";
 import { call, useAnswer } from "../library.ts";
 import { amend } from "../route.ts";
 import { Alert } from "./alert.tsx";
@@ -13,9 +13,9 @@ import { Loaded } from "./loaded.tsx";
 /** Edits a file's whole text. If the file has changed meanwhile, it shows both and saves only when told again. */
 export function Editor({ name }: { name: string }) {
   const file = useAnswer("openText", name);
-  const [kept, setDraft] = useDraft(name);
+  const [kept, setDraft] = useDraft("file", name);
   const [onDisk, setOnDisk] = useState<{ text: string; hunks: Hunk[] }>();
-  const { run, error } = useAction();
+  const { run, busy, error } = useAction();
   const box = useRef<HTMLTextAreaElement>(null);
   const draft = kept ?? (file.value && { shown: file.value.text, typed: asTyped(file.value.text) });
   useLayoutEffect(() => box.current?.focus(), [!draft]);
@@ -29,7 +29,7 @@ export function Editor({ name }: { name: string }) {
   const save = async (): Promise<Outcome | undefined> => {
     const shown = onDisk?.text ?? draft.shown;
     try {
-      const { change, folding } = await call("saveText", name, withLineEndsOf(shown, draft.typed), shown);
+      const { change, folding } = await call("saveText", name, asSaved(shown, draft.typed), shown);
       close();
       return { message: change ? `Saved ${name}.${foldingNews(folding)}` : "Nothing was changed.", change };
     } catch (failure) {
@@ -62,6 +62,7 @@ export function Editor({ name }: { name: string }) {
           <textarea
             ref={box}
             spellcheck={false}
+            readOnly={busy}
             value={draft.typed}
             onInput={(event) => setDraft({ ...draft, typed: event.currentTarget.value })}
             onKeyDown={saveOnKey}

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Decision, Destination, ReviewItem } from "../../../index.ts";
 import { type Outcome, useAction } from "../actions.ts";
+import { useDraft } from "../draft.ts";
 import { call } from "../library.ts";
 import { short } from "../place.ts";
 import { Alert } from "./alert.tsx";
@@ -9,20 +10,34 @@ import { focus } from "./focus.ts";
 import { Paged } from "./paged.tsx";
 import { Words } from "./words.tsx";
 
-export function ReviewCard({ item, onDecided }: { item: ReviewItem; onDecided: () => void }) {
+interface Props {
+  item: ReviewItem;
+  /** It has left the queue, and is shown for the sake of its unsaved edit. */
+  hasLapsed: boolean;
+  onDone: () => void;
+}
+
+export function ReviewCard({ item, hasLapsed, onDone }: Props) {
   const { id, kind, title, reason, path, evidence, settled } = item;
-  const [edited, setEdited] = useState<string>();
+  const [draft, setDraft] = useDraft("review", id);
+  const edited = draft?.typed;
+  const setEdited = (typed = ""): void => setDraft({ item, typed });
   const [destination, setDestination] = useState<Destination | undefined>(
     item.scope && { to: item.scope, paths: item.paths },
   );
   const { run, busy, error } = useAction();
 
   async function decide(action: Decision["action"]): Promise<Outcome> {
-    const { change } = await call("decide", [
-      { id, action, text: edited, scope: destination?.to, paths: destination && (destination.paths ?? []) },
-    ]);
-    onDecided();
+    const wording = { text: edited, scope: destination?.to, paths: destination && (destination.paths ?? []) };
+    const { change } = await call("decide", [{ id, action, ...(action === "approve" && wording) }]);
+    setDraft(undefined);
+    onDone();
     return { message: `${action === "approve" ? "Approved" : "Rejected"}: ${title}`, change };
+  }
+
+  function discard(): void {
+    setDraft(undefined);
+    if (hasLapsed) onDone();
   }
 
   return (
@@ -51,14 +66,21 @@ export function ReviewCard({ item, onDecided }: { item: ReviewItem; onDecided: (
         <textarea
           aria-label="Text to write"
           ref={focus}
+          readOnly={busy}
           value={edited}
           onInput={(event) => setEdited(event.currentTarget.value)}
         />
       )}
       {destination && <DestinationFields value={destination} onChange={setDestination} />}
+      {hasLapsed && (
+        <p class="callout warning" role="alert">
+          <strong>This left the queue while you were editing, so nothing was saved.</strong> Copy what you want of your
+          text.
+        </p>
+      )}
       <Alert error={error} />
       <div class="buttons">
-        <button type="button" class="approve" onClick={() => run(() => decide("approve"))}>
+        <button type="button" class="approve" disabled={hasLapsed} onClick={() => run(() => decide("approve"))}>
           Approve
         </button>
         {item.text !== undefined && edited === undefined && (
@@ -66,9 +88,14 @@ export function ReviewCard({ item, onDecided }: { item: ReviewItem; onDecided: (
             Edit
           </button>
         )}
-        <button type="button" onClick={() => run(() => decide("reject"))}>
+        <button type="button" disabled={hasLapsed} onClick={() => run(() => decide("reject"))}>
           Reject
         </button>
+        {draft && (
+          <button type="button" onClick={discard}>
+            Discard my changes
+          </button>
+        )}
       </div>
     </li>
   );

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ReviewItem } from "../../../index.ts";
 import { count } from "../../../system/words.ts";
 import { AllSwitch } from "../components/all-switch.tsx";
@@ -8,17 +8,22 @@ import { Heading } from "../components/heading.tsx";
 import { Loaded } from "../components/loaded.tsx";
 import { Paged } from "../components/paged.tsx";
 import { ReviewCard } from "../components/review-card.tsx";
+import { draftsOf } from "../draft.ts";
 import { useAnswer } from "../library.ts";
 import type { Route } from "../route.ts";
 
-function Queue({ queue }: { queue: ReviewItem[] }) {
+/** An item with an unsaved edit stays, even when it leaves the queue or there is no queue to be had. */
+function Queue({ queue }: { queue?: ReviewItem[] }) {
   // A new queue can take seconds, so what is decided leaves this one at once.
-  const [decided, setDecided] = useState<ReviewItem[]>([]);
-  const items = queue.filter((item) => !decided.includes(item));
+  const [decided, setDecided] = useState<string[]>([]);
+  useLayoutEffect(() => setDecided([]), [queue]);
+  const strays = draftsOf("review").flatMap(({ item }) => (queue?.some(({ id }) => id === item.id) ? [] : item));
+  const items = [...strays, ...(queue ?? [])].filter(({ id }) => !decided.includes(id));
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     if (decided.length > 0) heading.current?.focus({ preventScroll: true });
   }, [decided]);
+  if (!queue && items.length === 0) return null;
   return (
     <section aria-label="Queue">
       <h2 ref={heading} tabIndex={-1}>
@@ -33,7 +38,12 @@ function Queue({ queue }: { queue: ReviewItem[] }) {
         {(shown) => (
           <ol class="cards">
             {shown.map((item) => (
-              <ReviewCard key={item.id} item={item} onDecided={() => setDecided((before) => [...before, item])} />
+              <ReviewCard
+                key={item.id}
+                item={item}
+                hasLapsed={!!queue && strays.includes(item)}
+                onDone={() => setDecided((before) => [...before, item.id])}
+              />
             ))}
           </ol>
         )}
@@ -51,8 +61,9 @@ export function ReviewView({ all }: Route) {
         <AllSwitch label="Include decided" on={!!all} />
       </Heading>
       <Loaded answer={queue} waiting="Going through notes and sessions…">
-        {(items) => <Queue queue={items} />}
+        {() => null}
       </Loaded>
+      <Queue queue={queue.value} />
       <section aria-label="Health">
         <h2>Health {health.value && <small>{count(health.value.length, "finding")}</small>}</h2>
         <Loaded answer={health} waiting="Checking…">
