@@ -7,8 +7,8 @@ interface Terms {
   optionsAt?: number;
   /** Which argument names a second project. */
   projectAt?: number;
-  /** It only reads and may take seconds, so it runs in this other process. Checks then hold up no keystroke either. */
-  worker?: "search" | "checks";
+  /** It may take seconds, so it runs in this other process, where it holds up no other kind of call. */
+  worker?: "search" | "checks" | "decisions";
 }
 
 const METHODS = {
@@ -28,7 +28,7 @@ const METHODS = {
   session: { optionsAt: 1, worker: "search" },
   doctor: { worker: "checks" },
   review: { worker: "checks" },
-  decide: {},
+  decide: { worker: "decisions" },
 } satisfies { [Name in keyof Memory]?: Terms };
 
 export type Method = keyof typeof METHODS;

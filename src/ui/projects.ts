@@ -11,7 +11,8 @@ const WARM_UP_AFTER_MS = 300;
 
 export function openProjects({ cwd, root, env }: Workspace, workerScript: string) {
   const memories = keptMemories(env);
-  const workers = { search: openBackground(workerScript, env), checks: openBackground(workerScript, env) };
+  const background = () => openBackground(workerScript, env);
+  const workers = { search: background(), checks: background(), decisions: background() };
   const listed = new Set<unknown>([cwd, root]);
   let isFirst = true;
 

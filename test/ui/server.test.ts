@@ -132,6 +132,22 @@ test("slow calls give what the library gives, and a search says what it left out
   expect(await call("search", ["cone"])).toEqual({ value: [], problems: [expect.stringContaining("memory is off")] });
 });
 
+test("other calls are answered while a decision is worked out", async () => {
+  const notes = Array.from({ length: 1000 }, (_, n) => [`memory/kiln-${n}.md`, noteText(`Kiln ${n}`, `Fires ${n}.`)]);
+  const { box, call } = await start({ ...FILES, ...Object.fromEntries(notes), "memory/MEMORY.md": "# Index\n" });
+  const [{ id }] = (await call("review")).value;
+  // The first decision loads the code, and gives way to other calls as it does.
+  await call("decide", [[{ id, action: "reject" }]]);
+  const [next] = (await call("review")).value;
+  let decided = null;
+  const deciding = call("decide", [[{ id: next.id, action: "approve" }]]).then((reply) => (decided = reply));
+  let answered = 0;
+  for (; !decided; answered++) await call("note", ["glaze"]);
+  await deciding;
+  expect(answered).toBeGreaterThan(5);
+  expect(box.json(["history"])[0]).toMatchObject({ id: decided.value.change, actor: "ui" });
+});
+
 test("the browser is given an address that works once, and not the token", async () => {
   const box = sandbox();
   for (const name of ["xdg-open", "open"]) {

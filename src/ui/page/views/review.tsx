@@ -52,9 +52,26 @@ function Queue({ queue }: { queue?: ReviewItem[] }) {
   );
 }
 
+function Health() {
+  const health = useAnswer("doctor");
+  return (
+    <section aria-label="Health">
+      <h2>Health {health.value && <small>{count(health.value.length, "finding")}</small>}</h2>
+      <Loaded answer={health} waiting="Checking…">
+        {(findings) =>
+          findings.length > 0 ? (
+            <Findings findings={findings} />
+          ) : (
+            <Empty title="All is well">The doctor found nothing wrong.</Empty>
+          )
+        }
+      </Loaded>
+    </section>
+  );
+}
+
 export function ReviewView({ all }: Route) {
   const queue = useAnswer("review", { all: !!all });
-  const health = useAnswer("doctor");
   return (
     <div class="page">
       <Heading title="Review" about="Nothing here happens until you approve it, and what you approve can be undone.">
@@ -64,18 +81,8 @@ export function ReviewView({ all }: Route) {
         {() => null}
       </Loaded>
       <Queue queue={queue.value} />
-      <section aria-label="Health">
-        <h2>Health {health.value && <small>{count(health.value.length, "finding")}</small>}</h2>
-        <Loaded answer={health} waiting="Checking…">
-          {(findings) =>
-            findings.length > 0 ? (
-              <Findings findings={findings} />
-            ) : (
-              <Empty title="All is well">The doctor found nothing wrong.</Empty>
-            )
-          }
-        </Loaded>
-      </section>
+      {/* Both are worked out in one process, so asking for them together would double the wait for the queue. */}
+      {(queue.value || queue.error) && <Health />}
     </div>
   );
 }
