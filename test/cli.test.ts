@@ -39,6 +39,12 @@ test("an agent that may not purge one session is not told to purge the project",
   expect([status, stderr.trim().split("\n").at(-1)]).toEqual([2, expect.stringMatching(/^Run the same command/)]);
 });
 
+test.each(["context", "why"])("%s says when an added folder is missing", (name) => {
+  const box = sandbox({ "here/.keep": "" });
+  const args = [name, ...(name === "why" ? ["tabs"] : []), "--add-dir", "../here", "--add-dir", "../typo"];
+  expect(box.run(args).stderr).toBe(`--add-dir: there is no ${box.path("typo")}.\n`);
+});
+
 test.each([
   ["a subagent's note", ["remember", "Salt first", "--agent", "head cook"], "repo"],
   ["another project's note", ["remember", "Salt first", "-C", "../repo"], "home"],

@@ -1,5 +1,7 @@
-import type { MemoryOptions } from "../index.ts";
+import fs from "node:fs";
+import type { Memory, MemoryOptions } from "../index.ts";
 import type { Values } from "./command.ts";
+import { printError } from "./terminal.ts";
 
 /** Claude Code's flags that bear on what loads, and the files that its agent touches. */
 export const LAUNCH_OPTIONS = {
@@ -18,3 +20,7 @@ export const launchFlags = (options: Values<typeof LAUNCH_OPTIONS>): MemoryOptio
   bare: options.bare,
   safeMode: options["safe-mode"],
 });
+
+export function warnOfMissingFolders(memory: Memory): void {
+  for (const dir of memory.workspace().addDirs) if (!fs.existsSync(dir)) printError(`--add-dir: there is no ${dir}.`);
+}

@@ -20,9 +20,10 @@ export interface Where {
   agent?: string;
 }
 
-export function undoCommand(change: string, { directory, agent }: Where): string {
+/** With no `change`, it takes back the last one. */
+export function undoCommand(change: string | undefined, { directory, agent }: Where): string {
   const option = (name: string, value: string | undefined): string => (value ? ` ${name} ${shellWord(value)}` : "");
-  return `carryover undo ${change}${option("-C", directory)}${option("--agent", agent)}`;
+  return `carryover undo${change ? ` ${change}` : ""}${option("-C", directory)}${option("--agent", agent)}`;
 }
 
 export const undoHint = (change: string | undefined, where: Where): string | undefined =>

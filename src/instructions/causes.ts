@@ -44,7 +44,10 @@ const CAUSES = {
     "It is named with @ inside code or HTML, or with no space before, and that imports nothing.",
     "To import it, write @path in plain text, after a space.",
   ],
-  "memory-off": (by) => [`Auto memory is off (${by}).`, "Run `carryover on`, or change what decided it."],
+  "memory-off": (by) => [
+    `Auto memory is off (${by}).`,
+    "Change that, or run `carryover on`, with --project if the project's settings decided it.",
+  ],
   "no-home": () => ["There is no home folder, so there are no user instructions, settings or notes.", "Set HOME."],
   "bad-settings": (message) => [message, "Repair it: until then, Claude Code ignores it."],
 } satisfies Record<string, (detail: string) => [string, string?]>;

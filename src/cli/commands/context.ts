@@ -3,7 +3,7 @@ import type { Context, PastContext } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { command } from "../command.ts";
 import { contextTable, UNTRUSTED_NOTICE } from "../context-table.ts";
-import { LAUNCH_OPTIONS, launchFlags } from "../launch-options.ts";
+import { LAUNCH_OPTIONS, launchFlags, warnOfMissingFolders } from "../launch-options.ts";
 import { pastContextTable } from "../past-context.ts";
 import { printError } from "../terminal.ts";
 
@@ -17,12 +17,14 @@ export default command({
     ...LAUNCH_OPTIONS,
   },
   open: launchFlags,
-  async run({ memory, args: [id], options: { touch, nested, json, prompt, session } }): Promise<Context | PastContext> {
+  async run({ memory, args: [id], options }): Promise<Context | PastContext> {
+    const { touch, nested, json, prompt, session } = options;
     if (session) return memory.pastContext(id);
     if (id)
       throw new CarryoverError("bad-input", `Unexpected argument "${id}".`, {
         hint: "Use --touch for a file, or --session for a session.",
       });
+    if (options["add-dir"]) warnOfMissingFolders(memory);
     const context = await memory.context({ touch, nested: nested || !(json || prompt) });
     if (!prompt) return context;
     const { maskSecrets } = await import("../../secrets/index.ts");

@@ -2,11 +2,12 @@ import type { InitDraft } from "../../index.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS } from "../confirm.ts";
 import { lines, paragraphs } from "../layout.ts";
+import { undoCommand, type Where } from "../notes.ts";
 import { style } from "../terminal.ts";
 
-function outcome({ path, exists, text, missing, written }: InitDraft): string {
+function outcome({ path, exists, text, missing, written }: InitDraft, where: Where): string {
   if (written)
-    return `Wrote ${path}. Add what the files cannot show, then commit it. \`carryover undo\` takes it back.`;
+    return `Wrote ${path}. Add what the files cannot show, then commit it. \`${undoCommand(undefined, where)}\` takes it back.`;
   if (exists) {
     return lines(
       `${path} holds this project's instructions already, so nothing was written.`,
@@ -30,6 +31,6 @@ export default command({
     paragraphs(
       (!draft.exists || options["dry-run"]) && draft.text.trimEnd(),
       lines(...draft.problems.map((problem) => style.yellow(short(problem)))),
-      short(outcome(draft)),
+      short(outcome(draft, options)),
     ),
 });

@@ -8,12 +8,12 @@ function describe(purge: Purge, short: Short): string {
   const { project, notes, sessions, prompts, changes, deletes, left, done } = purge;
   const what = counts(
     [notes.length, "note"],
-    [sessions.length, "session"],
+    [project ? sessions.length : 0, "session"],
     [prompts, "line of history.jsonl", "lines of history.jsonl"],
     [changes, "recorded change"],
   );
   const subject = project ?? `session ${sessions[0]}`;
-  const isEmpty = !done && !what && deletes.length === 0;
+  const isEmpty = !done && !what && sessions.length === 0 && deletes.length === 0;
   return paragraphs(
     lines(
       isEmpty

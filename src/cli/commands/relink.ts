@@ -5,13 +5,17 @@ import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { counts, leftList } from "../deletions.ts";
 import { lines, paragraphs, type Short } from "../layout.ts";
+import { undoCommand, type Where } from "../notes.ts";
 
-function describe({ from, to, notes, sessions, left, done }: Relink, short: Short): string {
+function describe(
+  { from, to, notes, sessions, left, done }: Relink,
+  { short, options }: { short: Short; options: Where },
+): string {
   const what = counts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
   return paragraphs(
     lines(
       `${done ? "Brought" : "Would bring"} ${what} from ${from} to ${to}.`,
-      done && "`carryover undo` takes that back.",
+      done && `\`${undoCommand(undefined, options)}\` takes that back.`,
     ),
     leftList(left, short),
   );
@@ -48,8 +52,9 @@ export default command({
     const oldPath = given ?? (await guess(memory, !options.yes));
     const hint = given ? undefined : `If this project was there, run \`carryover relink --yes ${shellWord(oldPath)}\`.`;
     return memory.relink(oldPath, {
-      confirm: (plan) => confirmed(options, describe(plan, short), `Was this project at ${plan.from}?`, hint),
+      confirm: (plan) =>
+        confirmed(options, describe(plan, { short, options }), `Was this project at ${plan.from}?`, hint),
     });
   },
-  render: (relink, { short }) => describe(relink, short),
+  render: describe,
 });

@@ -1,6 +1,6 @@
 import type { Explanation } from "../../index.ts";
 import { command } from "../command.ts";
-import { LAUNCH_OPTIONS, launchFlags } from "../launch-options.ts";
+import { LAUNCH_OPTIONS, launchFlags, warnOfMissingFolders } from "../launch-options.ts";
 import { lines, paragraphs } from "../layout.ts";
 import { style } from "../terminal.ts";
 
@@ -16,7 +16,10 @@ export default command({
   usage: "PATH|WORDS…",
   options: LAUNCH_OPTIONS,
   open: launchFlags,
-  run: ({ memory, args, options }) => memory.why(args.join(" "), options),
+  run({ memory, args, options }) {
+    if (options["add-dir"]) warnOfMissingFolders(memory);
+    return memory.why(args.join(" "), options);
+  },
   render(explanations, { args, short }) {
     const show = ({ path, line, text, reaches, reason, fix }: Explanation): string =>
       lines(
