@@ -3,7 +3,7 @@ import type { Finding } from "../doctor/check.ts";
 import type { Subject } from "../doctor/subject.ts";
 import type { Notebook } from "../notes/notebook.ts";
 import type { Reviewed } from "../review/decide.ts";
-import type { Decision, Entry, ReviewItem, ReviewKind } from "../review/item.ts";
+import { type Decision, type Entry, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "../review/item.ts";
 import { isInside } from "../system/paths.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { noteFolderOf } from "./context.ts";
@@ -51,12 +51,18 @@ async function bookOf(runtime: Runtime, { folder, workspace }: Subject): Promise
 const mayChange = ({ options }: Runtime, { folder }: Subject, file = ""): boolean =>
   !options.store || !folder || (file !== "" && isInside(folder.dir, file));
 
-async function queueOf(runtime: Runtime, subject: Subject, withProposals: boolean): Promise<Entry[]> {
+/** Learning and the audit are slow, so each is run only for the `kinds` that it gives. */
+async function queueOf(runtime: Runtime, subject: Subject, kinds: readonly string[]): Promise<Entry[]> {
   const [{ gatherQueue }, { markSettled }] = await Promise.all([
     import("../review/queue.ts"),
     import("../review/settled.ts"),
   ]);
-  const queue = await gatherQueue(subject, withProposals ? await learnApi(runtime).learn() : []);
+  const proposals = kinds.includes("learn") ? await learnApi(runtime).learn() : [];
+  const queue = await gatherQueue(
+    subject,
+    proposals,
+    kinds.some((kind) => kind !== "fix" && kind !== "learn"),
+  );
   const open = queue.filter(({ item }) => mayChange(runtime, subject, item.scope ? "" : item.path));
   return markSettled(subject.workspace, open);
 }
@@ -116,7 +122,7 @@ export const healthApi = (runtime: Runtime) => ({
 
   /** The repairs, verdicts and proposals that wait for a decision; with `all`, those decided before too. */
   async review({ all = false } = {}): Promise<ReviewItem[]> {
-    const queue = await queueOf(runtime, await subjectOf(runtime), true);
+    const queue = await queueOf(runtime, await subjectOf(runtime), REVIEW_KINDS);
     return queue.map(({ item }) => item).filter(({ settled }) => all || !settled);
   },
 
@@ -126,7 +132,7 @@ export const healthApi = (runtime: Runtime) => ({
     const queue = await queueOf(
       runtime,
       subject,
-      decisions.some(({ id }) => String(id).startsWith("learn-")),
+      decisions.map(({ id }) => String(id).replace(/-.*/s, "")),
     );
     return (await import("../review/decide.ts")).decide(await bookOf(runtime, subject), subject, queue, decisions);
   },
@@ -136,7 +142,8 @@ export const healthApi = (runtime: Runtime) => ({
     const workspace = runtime.workspace();
     const { readSubject } = await import("../doctor/subject.ts");
     const subject = await readSubject(workspace, await noteFolderOf(runtime, workspace), MAX_NOTES_FOR_A_HOOK);
-    const queue = await queueOf(runtime, subject, false);
-    return queue.filter(({ item }) => !item.settled && item.kind !== "check" && item.kind !== "promote").length;
+    const kinds = ["fix", "drop", "merge", "move"];
+    const queue = await queueOf(runtime, subject, kinds);
+    return queue.filter(({ item }) => !item.settled && kinds.includes(item.kind)).length;
   },
 });

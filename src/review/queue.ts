@@ -81,13 +81,19 @@ function learnEntry(subject: Subject, { text, scope, paths, sessions, evidence }
   return { item, notes: [], aliases };
 }
 
-export async function gatherQueue(subject: Subject, proposals: Proposal[]): Promise<Entry[]> {
+function verdictEntries(subject: Subject): Entry[] {
   const { notes, merges } = audit(subject);
+  return [
+    ...subject.notes.flatMap((document, i) => noteEntry(document, notes[i] as AuditedNote)),
+    ...merges.map(mergeEntry),
+  ];
+}
+
+export async function gatherQueue(subject: Subject, proposals: Proposal[], withVerdicts = true): Promise<Entry[]> {
   const findings = await findRepairable(subject);
   const entries = [
     ...findings.map(fixEntry),
-    ...subject.notes.flatMap((document, i) => noteEntry(document, notes[i] as AuditedNote)),
-    ...merges.map(mergeEntry),
+    ...(withVerdicts ? verdictEntries(subject) : []),
     ...proposals.map((proposal) => learnEntry(subject, proposal)),
   ];
   // A note's text is offered only once it is repaired, or the fault would be written back with it.
