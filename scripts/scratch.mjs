@@ -68,6 +68,16 @@ export function createScratch() {
         ...launch(options),
       }),
     start: (args, options = {}) => spawn(process.execPath, [CLI, ...args], launch(options)),
-    remove: () => fs.rmSync(root, { recursive: true, force: true }),
+    remove: () => removeTree(root),
   };
+}
+
+/** A hook can outlive its host by a moment, and write while the tree goes. Node's own retries do not list again. */
+function removeTree(root, tries = 10) {
+  try {
+    fs.rmSync(root, { recursive: true, force: true });
+  } catch (error) {
+    if (error.code !== "ENOTEMPTY" || tries === 0) throw error;
+    removeTree(root, tries - 1);
+  }
 }
