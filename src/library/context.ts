@@ -7,7 +7,7 @@ import type { TrustState } from "../upkeep/grant-trust.ts";
 import type { Switched } from "../upkeep/switch.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { diskOf, notebookOf } from "./notes.ts";
+import { diskOf, notebookOf } from "./notebooks.ts";
 import { recallApi, type Session } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 

@@ -8,7 +8,7 @@ import { isInside } from "../system/paths.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { noteFolderOf } from "./context.ts";
 import { learnApi } from "./learn.ts";
-import { diskOf, notebookOf } from "./notes.ts";
+import { diskOf, notebookOf } from "./notebooks.ts";
 import { recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 

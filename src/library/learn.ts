@@ -1,7 +1,7 @@
 import type { InitDraft } from "../learn/init/init.ts";
 import type { LearnOptions } from "../learn/rules/learn.ts";
 import type { Proposal } from "../learn/rules/propose.ts";
-import { diskOf, notebookOf } from "./notes.ts";
+import { diskOf, notebookOf } from "./notebooks.ts";
 import { reach } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 

@@ -1,15 +1,13 @@
 import path from "node:path";
-import type { Store } from "../changes/store.ts";
 import type { HistoryOptions } from "../notes/history.ts";
-import type { Notebook } from "../notes/notebook.ts";
 import type { RememberOptions } from "../notes/remember.ts";
-import { storeFolder } from "../notes/store-folder.ts";
 import type { MemoryToolCommand } from "../notes/tool/commands.ts";
-import { CarryoverError, codeOf } from "../system/errors.ts";
+import { CarryoverError } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
 import type { Destination } from "../upkeep/instruction-target.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+import { historyOf, instructionBookOf, notebookOf, requireDisk } from "./notebooks.ts";
 import { eraseFromCache } from "./recall.ts";
 import { createRuntime, type MemoryOptions, type Runtime } from "./runtime.ts";
 import { eraseFromSync } from "./sync.ts";
@@ -20,50 +18,10 @@ export type { Note, NoteType } from "../notes/format.ts";
 export type { Saved } from "../notes/remember.ts";
 export type { Destination, HistoryOptions, MemoryToolCommand, RememberOptions };
 
-/** The store on this machine's disk, which holds the instruction files wherever the notes are. */
-export function diskOf(runtime: Runtime, workspace = runtime.workspace()): Promise<Store> {
-  return runtime.keep("disk", async () => (await import("../changes/folder/store.ts")).folderStore(workspace));
-}
-
-/** The notes that the runtime's options name. Throws `memory-off` or `untrusted` where they may not be used. */
-export async function notebookOf(runtime: Runtime, given?: Workspace): Promise<Notebook> {
-  const { store, agent, actor = "library" } = runtime.options;
-  if (store?.offDisk) return { store, dir: storeFolder(agent), actor, seenBy: "whoever opens this store" };
-  const workspace = given ?? runtime.workspace();
-  const folder = await (await import("../notes/notebook.ts")).memoryFolder(workspace, agent);
-  return { ...folder, actor, store: store ?? (await diskOf(runtime, workspace)) };
-}
-
-function requireDisk({ options }: Runtime): void {
-  if (!options.store?.offDisk) return;
-  throw new CarryoverError("bad-input", "This memory is kept in a store, and changes no file on this machine.", {
-    hint: "Open a memory without `store` for that.",
-  });
-}
-
 function workspaceOf(runtime: Runtime, project: string): Workspace {
   const there = workspaceAt(runtime.workspace(), project);
   if (statOf(there.cwd)?.isDirectory()) return there;
   throw new CarryoverError("not-found", `There is no folder ${there.cwd}.`, { hint: "Name the project's folder." });
-}
-
-/** Changes to instruction files are kept in the project's history on disk, whether or not its notes may be used. */
-async function instructionBookOf(runtime: Runtime): Promise<Notebook> {
-  requireDisk(runtime);
-  const workspace = runtime.workspace();
-  const { actor = "library" } = runtime.options;
-  return { store: await diskOf(runtime, workspace), dir: workspace.autoMemory.dir, actor, seenBy: "" };
-}
-
-/** The notebook whose history to use, and why only its changes to instruction files may be, if so. */
-async function historyOf(runtime: Runtime): Promise<{ notebook: Notebook; closed?: Error }> {
-  try {
-    return { notebook: await notebookOf(runtime) };
-  } catch (error) {
-    const { agent, store } = runtime.options;
-    if (agent !== undefined || store || !["memory-off", "untrusted"].includes(codeOf(error) ?? "")) throw error;
-    return { notebook: await instructionBookOf(runtime), closed: error as Error };
-  }
 }
 
 export const notesApi = (runtime: Runtime) => ({

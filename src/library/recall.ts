@@ -8,7 +8,7 @@ import type { Conversation, Session, SessionOptions } from "../recall/sessions.t
 import type { CatchUpOptions, CaughtUp } from "../recall/upkeep.ts";
 import { causeOf, codeOf } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { diskOf, notebookOf } from "./notes.ts";
+import { diskOf, notebookOf } from "./notebooks.ts";
 import type { Runtime } from "./runtime.ts";
 
 export type { HostName, Turn } from "../hosts/transcript.ts";

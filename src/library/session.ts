@@ -1,7 +1,7 @@
 import type { Notes } from "../session/briefing.ts";
 import type { AgentSession } from "../session/session.ts";
 import type { SessionOptions } from "../session/state.ts";
-import { notebookOf } from "./notes.ts";
+import { notebookOf } from "./notebooks.ts";
 import { recallApi } from "./recall.ts";
 import { createRuntime, type Runtime } from "./runtime.ts";
 

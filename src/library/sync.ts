@@ -5,7 +5,7 @@ import type { SyncOptions } from "../sync/sync.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import { notebookOf } from "./notes.ts";
+import { notebookOf } from "./notebooks.ts";
 import { recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 

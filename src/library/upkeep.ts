@@ -4,7 +4,7 @@ import type { ProjectSync, Purge, PurgeOptions } from "../upkeep/purge/purge.ts"
 import type { Relink, RelinkOptions } from "../upkeep/relink/relink.ts";
 import type { Sweep, SweepOptions } from "../upkeep/sweep.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { diskOf, notebookOf } from "./notes.ts";
+import { diskOf, notebookOf } from "./notebooks.ts";
 import { reach } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 import { relinkSync, stopSync } from "./sync.ts";
