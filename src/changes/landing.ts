@@ -1,12 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
+import { lstatOf } from "../system/files.ts";
 import { ancestors, realPath } from "../system/paths.ts";
 
 const MAX_LINKS = 40;
 
 function isLink(file: string): boolean {
   try {
-    return fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+    return lstatOf(file)?.isSymbolicLink() ?? false;
   } catch {
     return false;
   }

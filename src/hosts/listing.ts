@@ -1,7 +1,9 @@
 // Finding transcripts. It runs before every search, so it neither sorts nor normalises paths.
+
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
+import { tickOf } from "../system/files.ts";
 import type { ListOptions } from "./host.ts";
 import type { HostName, Transcript } from "./transcript.ts";
 
@@ -44,8 +46,7 @@ export class Listing {
     const stats = this.attempt(file, () => fs.statSync(file));
     if (!stats?.isFile()) return;
     const { size: bytes, mtimeMs: modifiedMs } = stats;
-    // The low 32 bits of the time in microseconds are far quicker to print than a fraction.
-    const version = `${bytes}:${(modifiedMs * 1000) | 0}`;
+    const version = `${bytes}:${tickOf(modifiedMs)}`;
     const transcript = { host: this.#host, key: file, path: file, version, modifiedMs, bytes };
     this.found.push(more ? { ...transcript, ...more } : transcript);
   }

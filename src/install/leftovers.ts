@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
 import { ARCHIVE } from "../recall/retention.ts";
-import { listFolder, readText } from "../system/files.ts";
+import { listFolder, lstatOf, readText } from "../system/files.ts";
 import { dataText, readData } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -16,7 +16,7 @@ const namesIn = (dir: string): string =>
   listFolder(dir)
     .map(({ name }) => name)
     .join();
-const isRealFolder = (dir: string): boolean => fs.lstatSync(dir, { throwIfNoEntry: false })?.isDirectory() ?? false;
+const isRealFolder = (dir: string): boolean => lstatOf(dir)?.isDirectory() ?? false;
 
 const settingsPath = ({ dataDir }: Workspace): string => path.join(dataDir, ARCHIVE.name);
 

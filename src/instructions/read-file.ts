@@ -1,10 +1,9 @@
-import fs from "node:fs";
 import path from "node:path";
 import { countLines } from "../markdown/lines.ts";
 import { loadedText } from "../markdown/loaded-text.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { causeOf, codeOf } from "../system/errors.ts";
-import { MIB, readText, statOf } from "../system/files.ts";
+import { lstatOf, MIB, readText, statOf } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import { isUntrustedFile } from "../workspace/trust.ts";
 import type { Obstacle } from "./causes.ts";
@@ -30,7 +29,7 @@ export function obstacleOf(error: unknown): Obstacle {
 /** Whether the name is taken, even by a link to nothing or by what cannot be looked at. */
 export function isPresent(file: string): boolean {
   try {
-    return fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+    return lstatOf(file) !== undefined;
   } catch (error) {
     return codeOf(error) !== "ENOTDIR";
   }

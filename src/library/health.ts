@@ -8,7 +8,7 @@ import { isInside } from "../system/paths.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { noteFolderOf } from "./context.ts";
 import { learnApi } from "./learn.ts";
-import { diskOf, notebookOf } from "./notebooks.ts";
+import { diskBookOf, notebookOf } from "./notebooks.ts";
 import { recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -28,8 +28,12 @@ export interface Repaired {
   change: string;
 }
 
-async function subjectOf(runtime: Runtime, workspace = runtime.workspace()): Promise<Subject> {
-  return (await import("../doctor/subject.ts")).readSubject(workspace, await noteFolderOf(runtime, workspace));
+async function subjectOf(runtime: Runtime, workspace = runtime.workspace(), maxNotes?: number): Promise<Subject> {
+  return (await import("../doctor/subject.ts")).readSubject(
+    workspace,
+    await noteFolderOf(runtime, workspace),
+    maxNotes,
+  );
 }
 
 /** This project, and on request every other one that is still there. */
@@ -41,11 +45,8 @@ async function workspacesOf(runtime: Runtime, { allProjects }: DoctorOptions): P
 }
 
 /** Where changes are recorded. Instruction files can be changed even where the notes may not be used. */
-async function bookOf(runtime: Runtime, { folder, workspace }: Subject): Promise<Omit<Notebook, "seenBy">> {
-  if (folder) return notebookOf(runtime, workspace);
-  const { actor = "library" } = runtime.options;
-  return { store: await diskOf(runtime, workspace), dir: workspace.autoMemory.dir, actor };
-}
+const bookOf = (runtime: Runtime, { folder, workspace }: Subject): Promise<Notebook> =>
+  folder ? notebookOf(runtime, workspace) : diskBookOf(runtime, workspace);
 
 /** One change cannot cover both a store of the caller's and files on disk. */
 const mayChange = ({ options }: Runtime, { folder }: Subject, file = ""): boolean =>
@@ -139,9 +140,7 @@ export const healthApi = (runtime: Runtime) => ({
 
   /** How many repairs, drops, merges and moves wait for review. For hooks: it reads no transcript, and few notes. */
   async countWaiting(): Promise<number> {
-    const workspace = runtime.workspace();
-    const { readSubject } = await import("../doctor/subject.ts");
-    const subject = await readSubject(workspace, await noteFolderOf(runtime, workspace), MAX_NOTES_FOR_A_HOOK);
+    const subject = await subjectOf(runtime, runtime.workspace(), MAX_NOTES_FOR_A_HOOK);
     const kinds = ["fix", "drop", "merge", "move"];
     const queue = await queueOf(runtime, subject, kinds);
     return queue.filter(({ item }) => !item.settled && kinds.includes(item.kind)).length;

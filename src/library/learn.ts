@@ -22,6 +22,6 @@ export const learnApi = (runtime: Runtime) => ({
     const { draftInstructions, init } = await import("../learn/init/init.ts");
     const workspace = runtime.workspace();
     if (dryRun) return draftInstructions(workspace);
-    return init(workspace, await diskOf(runtime, workspace), runtime.options.actor ?? "library");
+    return init(workspace, await diskOf(runtime, workspace), runtime.actor);
   },
 });

@@ -13,7 +13,8 @@ export function diskOf(runtime: Runtime, workspace = runtime.workspace()): Promi
 
 /** The notes that the runtime's options name. Throws `memory-off` or `untrusted` where they may not be used. */
 export async function notebookOf(runtime: Runtime, given?: Workspace): Promise<Notebook> {
-  const { store, agent, actor = "library" } = runtime.options;
+  const { actor, options } = runtime;
+  const { store, agent } = options;
   if (store?.offDisk) return { store, dir: storeFolder(agent), actor, seenBy: "whoever opens this store" };
   const workspace = given ?? runtime.workspace();
   const folder = await (await import("../notes/notebook.ts")).memoryFolder(workspace, agent);
@@ -28,11 +29,13 @@ export function requireDisk({ options }: Runtime): void {
 }
 
 /** Changes to instruction files are kept in the project's history on disk, whether or not its notes may be used. */
+export async function diskBookOf(runtime: Runtime, workspace: Workspace): Promise<Notebook> {
+  return { store: await diskOf(runtime, workspace), dir: workspace.autoMemory.dir, actor: runtime.actor, seenBy: "" };
+}
+
 export async function instructionBookOf(runtime: Runtime): Promise<Notebook> {
   requireDisk(runtime);
-  const workspace = runtime.workspace();
-  const { actor = "library" } = runtime.options;
-  return { store: await diskOf(runtime, workspace), dir: workspace.autoMemory.dir, actor, seenBy: "" };
+  return diskBookOf(runtime, runtime.workspace());
 }
 
 /** The notebook whose history to use, and why only its changes to instruction files may be, if so. */

@@ -18,6 +18,7 @@ interface Closable {
 /** What the parts of one open memory share. */
 export interface Runtime {
   options: MemoryOptions & WorkspaceOptions;
+  actor: string;
   /** Read afresh on each call, since settings may change under a long-lived process. */
   workspace(): Workspace;
   /** Opens something on first use, and keeps it until the memory is closed. */
@@ -29,6 +30,7 @@ export function createRuntime(options: Runtime["options"]): Runtime {
   const kept = new Map<string, Promise<Closable>>();
   return {
     options,
+    actor: options.actor ?? "library",
     workspace: () => (options.store?.offDisk ? storeWorkspace : openWorkspace)(options),
     keep<T extends Closable>(key: string, open: () => T | Promise<T>) {
       if (!kept.has(key)) {

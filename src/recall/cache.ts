@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
-import { type Database, openDatabase } from "../system/sqlite.ts";
+import { type Database, formatOf, openDatabase } from "../system/sqlite.ts";
 import { makeDataFolder } from "../workspace/data.ts";
 import { isSealed, seal, sealing } from "./seal.ts";
 import { SCHEMA, TABLES, TextIndex } from "./text-index.ts";
@@ -25,8 +25,6 @@ export interface Use {
 const isBusy = (error: unknown): boolean => /^SQLITE_(BUSY|LOCKED)/.test(codeOf(error) ?? "");
 const isUnwritable = (error: unknown): boolean =>
   /^SQLITE_(READONLY|CANTOPEN|FULL|IOERR|PERM)/.test(codeOf(error) ?? "");
-const formatOf = (db: Database, schema = "main"): number | undefined =>
-  db.get<{ user_version: number }>(`PRAGMA ${schema}.user_version`)?.user_version;
 
 function prepare(db: Database): void {
   // A kill leaves a journal that rolls back. Only a power cut can do harm, and the cache is then made anew.

@@ -1,7 +1,9 @@
 // What becomes of a source whose transcript is no longer listed: it was cleaned up, deleted on purpose, or is out of reach.
+
 import fs from "node:fs";
 import { COMPRESSED } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/index.ts";
+import { lstatOf } from "../system/files.ts";
 import { ancestors } from "../system/paths.ts";
 import { DAY } from "../system/words.ts";
 import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
@@ -14,7 +16,7 @@ import { groupBy, identityOf, type Source, type SourceDetails } from "./source.t
 /** Whether the file is known not to exist. Behind a link to a missing disk, or a closed folder, nothing is known. */
 function isAbsent(file: string): boolean {
   try {
-    const nearest = ancestors(file).find((at) => fs.lstatSync(at, { throwIfNoEntry: false }));
+    const nearest = ancestors(file).find((at) => lstatOf(at));
     return nearest !== file && nearest !== undefined && fs.existsSync(nearest);
   } catch {
     return false;

@@ -6,7 +6,7 @@ import { fingerprint } from "../changes/fingerprint.ts";
 import { isIndexFile } from "../notes/names.ts";
 import { findSecrets } from "../secrets/index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
-import { listFolder } from "../system/files.ts";
+import { listFolder, lstatOf } from "../system/files.ts";
 import { keyOf, type Link, treePath } from "./link.ts";
 import { NOT_PLAIN, NOT_TEXT, objectionTo, type Texts } from "./portable.ts";
 
@@ -54,7 +54,7 @@ export function readLocal(dir: string, isKnown?: (file: string) => boolean): Loc
 export function isWayBarred(dir: string, file: string): boolean {
   const parent = path.dirname(file);
   if (parent === dir) return false;
-  return isWayBarred(dir, parent) || fs.lstatSync(parent, { throwIfNoEntry: false })?.isDirectory() === false;
+  return isWayBarred(dir, parent) || lstatOf(parent)?.isDirectory() === false;
 }
 
 /** Why a note must stay home, if it has a secret. */

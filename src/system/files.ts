@@ -67,3 +67,9 @@ export function readJsonObject(file: string): JsonObject | undefined {
 
 /** False too for what cannot be looked at. */
 export const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
+
+/** Of a link itself, and not of what it leads to. */
+export const lstatOf = (file: string): fs.Stats | undefined => fs.lstatSync(file, { throwIfNoEntry: false });
+
+/** The low 32 bits of a time in microseconds: enough to tell two apart, and much quicker to print than a fraction. */
+export const tickOf = (ms: number): number => (ms * 1000) | 0;

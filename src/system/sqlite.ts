@@ -98,3 +98,6 @@ export function openDatabase(file: string, busyMs = 0): Database {
     },
   };
 }
+
+export const formatOf = (db: Database, schema = "main"): number | undefined =>
+  db.get<{ user_version: number }>(`PRAGMA ${schema}.user_version`)?.user_version;

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, causeOf } from "../system/errors.ts";
-import { listFolder } from "../system/files.ts";
+import { listFolder, lstatOf } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import { requirePerson } from "../workspace/agent-mark.ts";
 import { requireHome } from "../workspace/places.ts";
@@ -47,7 +47,7 @@ export function checkMayDelete(workspace: Workspace, command: string): SettingsF
 
 /** The size of the files at or under a path, and when the last of them changed. It follows no link. */
 export function measure(file: string): { bytes: number; modifiedMs: number } | undefined {
-  const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+  const stats = lstatOf(file);
   if (!stats?.isDirectory()) return stats && { bytes: stats.size, modifiedMs: stats.mtimeMs };
   const parts = listFolder(file).flatMap(({ name }) => measure(path.join(file, name)) ?? []);
   return {

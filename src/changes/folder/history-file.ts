@@ -3,7 +3,7 @@
 import path from "node:path";
 import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
-import { type Database, openDatabase } from "../../system/sqlite.ts";
+import { type Database, formatOf, openDatabase } from "../../system/sqlite.ts";
 import { checkFormat } from "../../workspace/data.ts";
 import type { Change, HistoryQuery } from "../store.ts";
 import { writing } from "./failure.ts";
@@ -17,9 +17,6 @@ const SCHEMA = `
   CREATE TABLE seen (path TEXT NOT NULL UNIQUE, version TEXT NOT NULL, ending TEXT NOT NULL, json TEXT NOT NULL);
   CREATE INDEX seen_ending ON seen (ending);
   PRAGMA user_version = ${FORMAT}`;
-
-const formatOf = (database: Database): number | undefined =>
-  database.get<{ user_version: number }>("PRAGMA user_version")?.user_version;
 
 export class HistoryFile {
   readonly #file: string;

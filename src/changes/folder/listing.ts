@@ -1,15 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
-import { listFolder, statOf } from "../../system/files.ts";
+import { listFolder, statOf, tickOf } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import type { StoredFile } from "../store.ts";
 
 type SizedFile = StoredFile & { size: number };
 
 const SMALL_BYTES = 64 * 1024;
-
-/** The low 32 bits of a time in microseconds: enough to tell two apart, and much quicker to print than a fraction. */
-const tickOf = (ms: number): number => (ms * 1000) | 0;
 
 export const versionOf = (stats: fs.Stats | undefined): string =>
   stats ? `${stats.ino}:${stats.size}:${tickOf(stats.mtimeMs)}:${tickOf(stats.ctimeMs)}` : "";

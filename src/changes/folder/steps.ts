@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError } from "../../system/errors.ts";
-import { readBytes, statOf } from "../../system/files.ts";
+import { lstatOf, readBytes, statOf } from "../../system/files.ts";
 import { ancestors, isInside, realPath } from "../../system/paths.ts";
 import { requireHome } from "../../workspace/places.ts";
 import { landingOf } from "../landing.ts";
@@ -26,10 +26,10 @@ export interface Step {
 }
 
 /** True too of a link that leads nowhere. */
-const isThere = (file: string): boolean => fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+const isThere = (file: string): boolean => lstatOf(file) !== undefined;
 
 function linkAt(file: string): Form | undefined {
-  return fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? { link: fs.readlinkSync(file) } : undefined;
+  return lstatOf(file)?.isSymbolicLink() ? { link: fs.readlinkSync(file) } : undefined;
 }
 
 const formOf = (file: string): Form => ({ mode: fs.statSync(file).mode & 0o7777, ...linkAt(file) });

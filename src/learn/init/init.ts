@@ -1,11 +1,10 @@
-import fs from "node:fs";
 import path from "node:path";
 import { commit } from "../../changes/commit.ts";
 import type { Store } from "../../changes/store.ts";
 import { agentsModeOf } from "../../instructions/agents-files.ts";
 import { loadInstructions } from "../../instructions/instructions.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { statOf } from "../../system/files.ts";
+import { lstatOf, statOf } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import { draftText, type RepositoryFacts, readFacts } from "./draft.ts";
@@ -23,7 +22,7 @@ export interface InitDraft extends RepositoryFacts {
 
 /** A link to nothing is there too: writing would follow it. */
 const isThere = (file: string): boolean =>
-  statOf(path.dirname(file))?.isDirectory() === true && fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+  statOf(path.dirname(file))?.isDirectory() === true && lstatOf(file) !== undefined;
 
 /** Drafts instructions for the top of the checkout. It writes nothing. */
 export async function draftInstructions(here: Workspace): Promise<InitDraft> {

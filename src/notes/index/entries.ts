@@ -14,6 +14,8 @@ export interface Block {
   inert?: boolean;
 }
 
+export const isBlank = (block: Block | undefined): boolean => block?.text.trim() === "";
+
 const LIST_ITEM = /^\s*([-*+]|\d+[.)])\s/;
 const ROW_OR_QUOTED_ITEM = /^\s*(\||>\s*[-*+]\s)/;
 const TITLE_WORDS = 3;

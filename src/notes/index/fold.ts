@@ -4,7 +4,7 @@ import { splitLines, withLineEnd } from "../../markdown/lines.ts";
 import { fillOf, loadIndex, NEARLY_FULL, PRUNED } from "../index-limits.ts";
 import { indexPath, isNoteFile, nameOf, pageAt } from "../names.ts";
 import { readNoteAt } from "../read.ts";
-import { type Block, entryFor, joined, parseBlocks } from "./entries.ts";
+import { type Block, entryFor, isBlank, joined, parseBlocks } from "./entries.ts";
 import { readIndexFiles, targetsIn } from "./pages.ts";
 import { withLinesOnTop } from "./place.ts";
 import { fitsPage, shelve } from "./shelve.ts";
@@ -16,8 +16,6 @@ export interface Folding {
   /** Lines that still do not load, because the index's headings and prose alone are past its limits. */
   cutLines: number;
 }
-
-const isBlank = (block: Block | undefined): boolean => block?.text.trim() === "";
 
 /** The entries that may move, in the order in which they should: what the user said of themselves and the work goes last. */
 async function movable(draft: Draft, dir: string, blocks: Block[], keep: Set<string>) {

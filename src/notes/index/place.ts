@@ -1,9 +1,8 @@
 // Where a new line goes in an index.
 import { appendLines, lineEndOf, withLineEnd } from "../../markdown/lines.ts";
-import { type Block, isListItem, joined, parseBlocks } from "./entries.ts";
+import { type Block, isBlank, isListItem, joined, parseBlocks } from "./entries.ts";
 
 const isHeading = ({ text, inert }: Block): boolean => !inert && /^#{1,6}\s/.test(text);
-const isBlank = ({ text }: Block): boolean => text.trim() === "";
 
 /** Puts `lines` before the block at `at`, and keeps a paragraph that follows from running on from them. */
 function insertAt(blocks: Block[], at: number, lines: string): string {

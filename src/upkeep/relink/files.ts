@@ -1,7 +1,9 @@
 // What a plan cannot hold is moved by renaming: transcripts, and the files in a memory folder that are not Markdown.
+
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, causeOf } from "../../system/errors.ts";
+import { lstatOf } from "../../system/files.ts";
 import { projectFolder } from "../../workspace/auto-memory.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Left } from "../deletion.ts";
@@ -34,7 +36,7 @@ export function transcriptRoutes(workspace: Workspace, sessions: StoredSession[]
 /** It never replaces a file. Returns those that stay for that reason. */
 export function moveFiles(routes: Route[]): Left[] {
   return routes.flatMap(([from, to]) => {
-    if (fs.lstatSync(to, { throwIfNoEntry: false })) return { path: from, reason: `there is a ${to} already` };
+    if (lstatOf(to)) return { path: from, reason: `there is a ${to} already` };
     try {
       fs.mkdirSync(path.dirname(to), { recursive: true });
       fs.renameSync(from, to);

@@ -1,7 +1,7 @@
 import type { Finding } from "../../../index.ts";
 import { short } from "../place.ts";
 import { Paged } from "./paged.tsx";
-import { Words } from "./words.tsx";
+import { Advice } from "./words.tsx";
 
 export const Findings = ({ findings }: { findings: Finding[] }) => (
   <Paged items={findings} size={30}>
@@ -16,12 +16,7 @@ export const Findings = ({ findings }: { findings: Finding[] }) => (
                 {line && `:${line}`}
               </span>
             </div>
-            <p>
-              <Words text={message} />
-            </p>
-            <p class="muted">
-              <Words text={fix} />
-            </p>
+            <Advice text={message} fix={fix} />
           </li>
         ))}
       </ul>

@@ -1,7 +1,7 @@
 import type { SkippedFile } from "../../../index.ts";
 import { short } from "../place.ts";
 import { Paged } from "./paged.tsx";
-import { Words } from "./words.tsx";
+import { Advice } from "./words.tsx";
 
 export const SkippedFiles = ({ files }: { files: SkippedFile[] }) => (
   <Paged items={files} size={10}>
@@ -17,14 +17,7 @@ export const SkippedFiles = ({ files }: { files: SkippedFile[] }) => (
                 </span>
               )}
             </div>
-            <p>
-              <Words text={reason} />
-            </p>
-            {fix && (
-              <p class="muted">
-                <Words text={fix} />
-              </p>
-            )}
+            <Advice text={reason} fix={fix} />
           </li>
         ))}
       </ul>

@@ -8,3 +8,17 @@ export const Words = ({ text }: { text: string }) => (
       .map((part, i) => (i % 2 ? <code>{part}</code> : part))}
   </>
 );
+
+/** What is wrong, and under it what to do. */
+export const Advice = ({ text, fix }: { text: string; fix?: string }) => (
+  <>
+    <p>
+      <Words text={text} />
+    </p>
+    {fix && (
+      <p class="muted">
+        <Words text={fix} />
+      </p>
+    )}
+  </>
+);
