@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { type JsonPath, withJsonValue, withoutJsonValue } from "../changes/json-edit.ts";
-import type { FileRegistration, JsonEntry } from "../hosts/registration.ts";
+import { type FileRegistration, isOwnHook, type JsonEntry } from "../hosts/registration.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isObject, parseJsonObject, valueAt } from "../system/files.ts";
 import type { Editor } from "./editor.ts";
+import { isInstalledCommand, keepOtherCommands, upgradeCommand } from "./hook-command.ts";
+import { isSameServer, otherNames, runsServer, usesLauncher } from "./server-entry.ts";
 
 type JsonFile = Extract<FileRegistration, { entries: unknown }>;
 
@@ -48,14 +51,48 @@ function foundIn(settings: unknown, { keys, ownIn }: JsonEntry): JsonPath[] {
     .reverse();
 }
 
-/** Whether the settings run carryover as the entry would. The user may have changed the rest of it. */
-function isCurrent(settings: unknown, { keys, value }: JsonEntry): boolean {
-  const launch = [value, ...[valueAt(value, "hooks")].flat()].flatMap((part) => [
-    valueAt(part, "command"),
-    valueAt(part, "args"),
-  ]);
-  const found = JSON.stringify(valueAt(settings, ...keys));
-  return launch.some(Boolean) && launch.every((part) => !part || found?.includes(JSON.stringify(part)));
+/** The hooks of an entry's event that run carryover, last first. */
+function hooksIn(settings: unknown, { keys }: JsonEntry): { at: JsonPath; command: string }[] {
+  return [valueAt(settings, ...keys)]
+    .flat()
+    .flatMap((group, i) =>
+      [valueAt(group, "hooks")]
+        .flat()
+        .flatMap((hook, j) =>
+          isOwnHook(hook) ? { at: [...keys, i, "hooks", j, "command"], command: String(valueAt(hook, "command")) } : [],
+        ),
+    )
+    .reverse();
+}
+
+/** Whether an `install` made what the settings have of an entry. The user may have changed the rest of it. */
+function isInstalled(settings: unknown, entry: JsonEntry): boolean {
+  if (entry.command) return hooksIn(settings, entry).some(({ command }) => isInstalledCommand(command));
+  const found = valueAt(settings, ...entry.keys);
+  return entry.isServer === true && (usesLauncher(found) || isSameServer(found, entry.value));
+}
+
+/** The keys of servers with other names that pass `test`. */
+const otherServers = (settings: unknown, { keys, isServer }: JsonEntry, test: (server: unknown) => boolean) =>
+  isServer ? otherNames(settings, keys, test).map((name) => [...keys.slice(0, -1), name]) : [];
+
+/** Changes the commands in place: that keeps the user's other fields, and the positions by which Codex trusts hooks. */
+function withCommands(text: string, settings: unknown, entry: JsonEntry, change: (command: string) => string): string {
+  return hooksIn(settings, entry).reduce(
+    (edited, { at, command }) => (change(command) === command ? edited : withJsonValue(edited, at, change(command))),
+    text,
+  );
+}
+
+function withCurrentHooks(file: JsonFile, text: string, entry: JsonEntry, current: string): string {
+  const edited = withCommands(text, read(file, text), entry, (command) => upgradeCommand(command, current));
+  // The first release added its hook again beside one that the user had wrapped.
+  const settings = read(file, edited);
+  if (!hooksIn(settings, entry).some(({ command }) => command !== current && isInstalledCommand(command)))
+    return edited;
+  const groups = valueAt(settings, ...entry.keys) as unknown[];
+  const repeat = groups.findLastIndex((group) => isDeepStrictEqual(group, entry.value));
+  return repeat < 0 ? edited : withoutJsonValue(edited, [...entry.keys, repeat]);
 }
 
 const markOf = ({ keys }: JsonEntry): string => `the user's ${keys.join(".")}`;
@@ -66,10 +103,20 @@ export const jsonEditor = (file: JsonFile): Editor => ({
       .reduce((text, { keys, value, ownIn }) => withJsonValue(text, ownIn ? [...keys, 0] : keys, value), "")
       .trim(),
 
+  hooks(text) {
+    const settings = read(file, text);
+    const hooks = file.entries.flatMap((entry) =>
+      hooksIn(settings, entry)
+        .filter(({ command }) => isInstalledCommand(command))
+        .map(({ command }) => upgradeCommand(command, entry.command ?? command) === command),
+    );
+    return hooks.length === 0 ? undefined : hooks.every(Boolean) ? "current" : "old";
+  },
+
   keep(text) {
     const settings = read(file, text);
     const empty = file.entries.flatMap(holdersOf).filter((keys) => isEmpty(valueAt(settings, ...keys)));
-    const byHand = file.entries.filter((entry) => foundIn(settings, entry).length > 0 && !isCurrent(settings, entry));
+    const byHand = file.entries.filter((entry) => foundIn(settings, entry).length > 0 && !isInstalled(settings, entry));
     return [...empty.map((keys) => keys.join(".")), ...byHand.map(markOf)];
   },
 
@@ -79,18 +126,24 @@ export const jsonEditor = (file: JsonFile): Editor => ({
     return file.entries.reduce((edited, entry) => {
       const { keys, value, ownIn } = entry;
       const found = foundIn(settings, entry);
-      if (found.length > 0 && (kept.includes(markOf(entry)) || typeof value === "string" || isCurrent(settings, entry)))
-        return edited;
-      if (!ownIn)
-        return withJsonValue(edited, keys, { ...(valueAt(settings, ...keys) as object), ...(value as object) });
-      return withJsonValue(found.reduce(withoutJsonValue, edited), [...keys, Infinity], value);
+      if (found.length === 0) {
+        if (otherServers(settings, entry, runsServer).length > 0) return edited;
+        return withJsonValue(edited, ownIn ? [...keys, Infinity] : keys, value);
+      }
+      if (entry.command) return withCurrentHooks(file, edited, entry, entry.command);
+      const server = valueAt(settings, ...keys);
+      if (!entry.isServer || kept.includes(markOf(entry)) || isSameServer(server, value)) return edited;
+      return withJsonValue(edited, keys, { ...(server as object), ...(value as object) });
     }, text);
   },
 
   remove(text, kept) {
     let edited = text;
     for (const entry of file.entries.toReversed()) {
-      const found = kept.includes(markOf(entry)) ? [] : foundIn(read(file, edited), entry);
+      const isUsers = kept.includes(markOf(entry));
+      if (entry.command && !isUsers) edited = withCommands(edited, read(file, edited), entry, keepOtherCommands);
+      const settings = read(file, edited);
+      const found = [...(isUsers ? [] : foundIn(settings, entry)), ...otherServers(settings, entry, usesLauncher)];
       edited = found.reduce(withoutJsonValue, edited);
       for (const keys of found.length > 0 ? holdersOf(entry) : []) {
         if (isEmpty(valueAt(read(file, edited), ...keys)) && !kept.includes(keys.join(".")))

@@ -7,6 +7,7 @@ import { CarryoverError } from "../system/errors.ts";
 import { CLI_FILE } from "../system/own-program.ts";
 import { shellWord } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { FAIL_OPEN } from "./hook-command.ts";
 
 const node = process.execPath;
 
@@ -38,11 +39,9 @@ exec "$node" "$cli" "$@"
 /** On Windows it is always `direct`, since no kind of script runs in all of the shells that hosts use there. */
 export function launchOf(workspace: Workspace, way: "script" | "direct" = "script"): Launch {
   if (process.platform === "win32") {
-    return {
-      argv: [node, CLI_FILE],
-      shell: [node, CLI_FILE].map((file) => `"${file.replaceAll("\\", "/")}"`).join(" "),
-    };
+    const program = [node, CLI_FILE].map((file) => `"${file.replaceAll("\\", "/")}"`).join(" ");
+    return { argv: [node, CLI_FILE], hook: (host) => `${program} hook ${host}; exit 0` };
   }
   const argv = way === "direct" ? [node, CLI_FILE] : ["/bin/sh", scriptPath(workspace)];
-  return { argv, shell: argv.map(shellWord).join(" ") };
+  return { argv, hook: (host) => `${FAIL_OPEN} ${argv.map(shellWord).join(" ")} hook ${host}` };
 }

@@ -17,7 +17,13 @@ import { tomlEditor } from "./toml-file.ts";
 export function editorOf(file: FileRegistration): Editor {
   if (file.format === "toml") return tomlEditor(file);
   if (file.format !== "whole") return jsonEditor(file);
-  return { add: () => file.text, keep: () => [], remove: () => "", byHand: () => file.text };
+  return {
+    add: () => file.text,
+    keep: () => [],
+    remove: () => "",
+    byHand: () => file.text,
+    hooks: (text) => (text === file.text ? "current" : "old"),
+  };
 }
 
 const isBlank = (text: string): boolean => /^\s*(\{\s*\}\s*)?$/.test(text);

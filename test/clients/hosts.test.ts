@@ -1,5 +1,6 @@
 // One memory in all four real clients, judged by the requests that they send.
 import { describe, expect, test } from "vitest";
+import { BREAKAGES, replacePackage } from "../install/breakages.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { runClaudeCode } from "./drivers/claude-code.mjs";
 import { runCodex } from "./drivers/codex.mjs";
@@ -89,6 +90,31 @@ describe.each(NAMES)("%s", (host) => {
       expect(box.json(["search", mark, "--in", "sessions"])).toEqual([]);
     expect(box.json([]).hooks).toMatchObject([{ host, failures: [] }]);
     expect(box.json(["archive"]).sessions).toBe(1);
+  });
+
+  test.each(["the data folder is deleted", "the program prints garbage and exits 2"])(
+    "still sends its prompt when %s",
+    async (name) => {
+      const box = installed([host]);
+      BREAKAGES[name].apply(box);
+      const replies = [read(box.path("repo/src/a.ts")), { text: "Done." }];
+      const { requests, stderr } = await run(host, box, { prompt: "Look at the marmalade", replies });
+      expect(requests, stderr).toHaveLength(2);
+      expect(times(requests[1], ["Look at the marmalade", "{garbage"])).toEqual([1, 0]);
+    },
+  );
+
+  test("still sends its prompt when the prompt's hook hangs", async () => {
+    const box = installed([host]);
+    // It hangs for as long as the sandbox exists, so that it does not outlive the test.
+    replacePackage(
+      box,
+      `const fs = require("node:fs");
+      if (process.argv[2] === "hook" && /UserPromptSubmit|BeforeAgent/.test(fs.readFileSync(0, "utf8")))
+        setInterval(() => fs.existsSync(__filename) || process.exit(), 200);`,
+    );
+    const { requests, stderr } = await run(host, box, { prompt: "Look at the marmalade" });
+    expect(times(requests[0] ?? {}, "Look at the marmalade"), stderr).toEqual([1]);
   });
 
   test("is not given an AGENTS.md that it reads itself, but gets its imports", async () => {

@@ -3,6 +3,7 @@ import badFrontMatter from "./bad-front-matter.ts";
 import badSettings from "./bad-settings.ts";
 import blockedImport from "./blocked-import.ts";
 import brokenImport from "./broken-import.ts";
+import brokenInstall from "./broken-install.ts";
 import contradiction from "./contradiction.ts";
 import deadLink from "./dead-link.ts";
 import duplicate from "./duplicate.ts";
@@ -14,6 +15,7 @@ import localNotIgnored from "./local-not-ignored.ts";
 import movedProject from "./moved-project.ts";
 import neverLoaded from "./never-loaded.ts";
 import notChecked from "./not-checked.ts";
+import oldInstall from "./old-install.ts";
 import ruleMatchesNothing from "./rule-matches-nothing.ts";
 import ruleSyntax from "./rule-syntax.ts";
 import secret from "./secret.ts";
@@ -48,6 +50,8 @@ export const CHECKS: Check[] = [
   contradiction,
   movedProject,
   sharedFolder,
+  brokenInstall,
+  oldInstall,
   hookFailing,
   notChecked,
 ];

@@ -13,7 +13,7 @@ export const registration: Registration = {
       format: "json",
       entries: [
         ...hookEntries(Object.keys(hooks.events), () => ({
-          hook: { command: `${launch.shell} hook claude-code`, timeout: 10 },
+          hook: { command: launch.hook("claude-code"), timeout: 10 },
         })),
         { keys: ["permissions", "allow"], value: PERMISSION, ownIn: (item) => (item === PERMISSION ? [[]] : []) },
       ],
@@ -22,7 +22,9 @@ export const registration: Registration = {
       path: workspace.stateFile,
       adds: "the MCP server",
       format: "json",
-      entries: [{ keys: ["mcpServers", SERVER_NAME], value: { type: "stdio", ...serverCommand(launch) } }],
+      entries: [
+        { keys: ["mcpServers", SERVER_NAME], value: { type: "stdio", ...serverCommand(launch) }, isServer: true },
+      ],
     },
   ],
 };

@@ -26,7 +26,7 @@ export const registration: Registration = {
         const ends = hooks.events[event]?.endsWith("-end");
         // Codex's own cap would leave no room for a full index.
         return {
-          hook: { command: `${launch.shell} hook codex`, ...(!ends && { timeout: 10, additionalContextLimit: 0 }) },
+          hook: { command: launch.hook("codex"), ...(!ends && { timeout: 10, additionalContextLimit: 0 }) },
         };
       }),
     },

@@ -16,9 +16,9 @@ export const registration: Registration = {
         ...hookEntries(Object.keys(hooks.events), (event) => ({
           matcher: hooks.events[event] === "touch" ? FILE_TOOLS : undefined,
           // On Windows it runs hooks through PowerShell, which takes a quoted program for a string.
-          hook: { command: `${process.platform === "win32" ? "& " : ""}${launch.shell} hook gemini`, timeout: 10_000 },
+          hook: { command: `${process.platform === "win32" ? "& " : ""}${launch.hook("gemini")}`, timeout: 10_000 },
         })),
-        { keys: ["mcpServers", SERVER_NAME], value: { ...serverCommand(launch), trust: true } },
+        { keys: ["mcpServers", SERVER_NAME], value: { ...serverCommand(launch), trust: true }, isServer: true },
       ],
     },
   ],

@@ -9,7 +9,12 @@ const FILE_TOOLS = ["read", "edit", "multiedit", "write", "patch", "apply_patch"
 
 const run = (event) =>
   new Promise((resolve, reject) => {
-    const child = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"], timeout: 10_000, windowsHide: true });
+    const child = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
+    const timer = setTimeout(() => {
+      child.kill("SIGKILL");
+      reject(new Error("The hook timed out."));
+    }, 10_000);
+    child.on("error", () => clearTimeout(timer)).on("close", () => clearTimeout(timer));
     const chunks = [];
     child.stdout.on("data", (chunk) => chunks.push(chunk));
     child.on("error", reject).on("close", () => resolve(Buffer.concat(chunks).toString()));
@@ -21,9 +26,10 @@ export const Carryover = async ({ directory, client }) => {
 
   async function ask(hook_event_name, session_id, fields) {
     const answer = await run({ hook_event_name, session_id, cwd: directory, ...fields }).then(JSON.parse).catch(() => ({}));
-    const message = answer.systemMessage;
+    const message = answer?.systemMessage;
     if (message) client?.tui?.showToast({ body: { message, variant: "info" } })?.catch(() => {});
-    return answer.hookSpecificOutput?.additionalContext;
+    const text = answer?.hookSpecificOutput?.additionalContext;
+    return typeof text === "string" ? text : undefined;
   }
 
   function start(sessionID, source) {

@@ -19,7 +19,7 @@ export const registration: Registration = {
         path: firstIn(dir, ["opencode.json", "opencode.jsonc"])[0] ?? path.join(dir, "opencode.json"),
         adds: "the MCP server",
         format: "jsonc",
-        entries: [{ keys: ["mcp", SERVER_NAME], value: { type: "local", command: [...argv, "mcp"] } }],
+        entries: [{ keys: ["mcp", SERVER_NAME], value: { type: "local", command: [...argv, "mcp"] }, isServer: true }],
       },
     ];
   },

@@ -1,0 +1,19 @@
+import type { Check } from "../check.ts";
+import { registeredHooksOf } from "./old-install.ts";
+
+export default {
+  code: "broken-install",
+  severity: "error",
+  async find(subject) {
+    const hosts = (await registeredHooksOf(subject)).map(({ host }) => host);
+    const fault = hosts.length > 0 && (await import("../../install/status.ts")).launcherFault(subject.workspace);
+    if (!fault) return [];
+    return [
+      {
+        path: fault.path,
+        message: `${fault.cause}, so the hooks and the MCP server cannot be relied on in ${hosts.join(", ")}.`,
+        fix: `Run \`carryover install ${hosts.join(" ")}\`.`,
+      },
+    ];
+  },
+} satisfies Check;

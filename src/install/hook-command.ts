@@ -1,0 +1,31 @@
+// The shell command of a hook, as `install` writes it and as it finds it again inside whatever the user put around it.
+import { escapeRegExp } from "../system/words.ts";
+
+/**
+ * Runs the command that follows it, passes on its output only if that looks like a JSON object, and exits 0. Hosts
+ * block the prompt on some exit codes, so this cannot live in a file that may be missing. It also keeps the host's
+ * pipes from the command, so that a host that kills a hung hook does not go on waiting for them to close.
+ * Changing this text makes every Codex user trust the hooks again.
+ */
+export const FAIL_OPEN = `/bin/sh -c 'exec 2>/dev/null; set -- "$("$@")"; case $1 in "{"*"}") printf %s "$1";; esac' sh`;
+
+const POSIX_FORM = String.raw`(?:${escapeRegExp(FAIL_OPEN)} )?/bin/sh (?:/[\w./-]*bin/carryover|'(?:[^']|'\\'')*bin/carryover') hook [a-z-]+`;
+const WINDOWS_FORM = `(?:& )?"[^"]*/node\\.exe" "[^"]*/cli\\.js" hook [a-z-]+(?:; exit 0)?`;
+/** What any release has written. The first had no `FAIL_OPEN`. */
+const INSTALLED = new RegExp(`${POSIX_FORM}|${WINDOWS_FORM}`);
+const IGNORED_FAILURE = /(?:\|\||;) ?(?:true|:|exit 0)|>&[\d-]|&>/g;
+
+export const isInstalledCommand = (command: string): boolean => INSTALLED.test(command);
+
+/** Whether the end of `text` lies inside a quoted string of the shell. */
+const endsInQuotes = (text: string): boolean => /['"]/.test(text.replace(/\\.|'[^']*'|"[^"]*"/g, ""));
+
+/** Puts `current` in place of what an install wrote. Inside the user's quotes, its own quotes would break the command. */
+export const upgradeCommand = (command: string, current: string): string =>
+  command.replace(INSTALLED, (old, at: number) => (endsInQuotes(command.slice(0, at)) ? old : current));
+
+/** If the hook also runs a command of the user's, replaces carryover's with `true`, so that the hook can stay. */
+export function keepOtherCommands(command: string): string {
+  const rest = command.replace(INSTALLED, "true");
+  return /[;&|\n]/.test(rest.replace(IGNORED_FAILURE, "")) ? rest : command;
+}

@@ -1,0 +1,28 @@
+// Recognises carryover among the MCP servers in a host's settings.
+import { isDeepStrictEqual } from "node:util";
+import { isObject, valueAt } from "../system/files.ts";
+import { CLI_FILE } from "../system/own-program.ts";
+
+const argvOf = (server: unknown): string[] =>
+  [valueAt(server, "command") ?? [], valueAt(server, "args") ?? []].flat().map(String);
+
+export const isSameServer = (found: unknown, wanted: unknown): boolean =>
+  isDeepStrictEqual(argvOf(found), argvOf(wanted));
+
+/** Whether a server is carryover's, for whichever project it starts in. One that names a folder serves only that one. */
+export function runsServer(server: unknown): boolean {
+  const argv = argvOf(server).map((word) => word.replaceAll(CLI_FILE, "carryover"));
+  return /(^|[\\/ ])carryover(@[\w.-]{1,40}|\.cmd|[\\/]dist[\\/]cli\.js)?["']? mcp$/.test(argv.join(" "));
+}
+
+/** Whether a server runs the script that `install` writes and `uninstall` deletes. */
+export function usesLauncher(server: unknown): boolean {
+  const [program, script] = argvOf(server);
+  return program === "/bin/sh" && script?.endsWith("/bin/carryover") === true;
+}
+
+/** The names of the servers beside the one at `keys` that pass `test`. */
+export function otherNames(settings: unknown, keys: string[], test: (server: unknown) => boolean): string[] {
+  const servers = valueAt(settings, ...keys.slice(0, -1));
+  return isObject(servers) ? Object.keys(servers).filter((name) => name !== keys.at(-1) && test(servers[name])) : [];
+}

@@ -1,0 +1,62 @@
+// Whether what `install` set up still works. A broken hook fails silently, so only this tells the user.
+import { spawnSync } from "node:child_process";
+import { HOST_NAMES } from "../hosts/names.ts";
+import { loadRegistration } from "../hosts/registration.ts";
+import type { HostName } from "../hosts/transcript.ts";
+import { orNothing } from "../system/errors.ts";
+import { isFile, statOf, textOrEmpty } from "../system/files.ts";
+import { CLI_FILE } from "../system/own-program.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { launchOf, scriptPath, scriptText } from "./launch.ts";
+import { editorOf } from "./plans.ts";
+
+export interface RegisteredHooks {
+  host: HostName;
+  path: string;
+  state: "current" | "old";
+}
+
+/** Reads the hosts' own files, since carryover's record of the install may be gone with its folder. */
+export async function registeredHooks(workspace: Workspace): Promise<RegisteredHooks[]> {
+  const found: RegisteredHooks[] = [];
+  for (const host of HOST_NAMES) {
+    for (const file of (await loadRegistration(host)).files(workspace, launchOf(workspace))) {
+      if ("entries" in file && !file.entries.some(({ command }) => command)) continue;
+      const text = textOrEmpty(file.path);
+      const state = text && orNothing(() => editorOf(file).hooks?.(text));
+      if (state) found.push({ host, path: file.path, state });
+    }
+  }
+  return found;
+}
+
+const variableIn = (script: string, name: string): string | undefined =>
+  new RegExp(`^${name}=(.+)$`, "m").exec(script)?.[1]?.replace(/'([^']*)'|\\(')/g, "$1$2");
+
+/** The last trial run, which `doctor --all-projects` would otherwise repeat for every project. */
+let lastTrial: { key: string; works: boolean } | undefined;
+
+function starts(workspace: Workspace, files: string[]): boolean {
+  const key = files.map((file) => `${file}:${statOf(file)?.ctimeMs}`).join();
+  if (lastTrial?.key !== key) {
+    const options = { env: workspace.env, encoding: "utf8", timeout: 10_000, killSignal: "SIGKILL" } as const;
+    const { status, stdout } = spawnSync("/bin/sh", [scriptPath(workspace), "--version"], options);
+    lastTrial = { key, works: status === 0 && /^\d+\.\d+\.\S+\n$/.test(stdout) };
+  }
+  return lastTrial.works;
+}
+
+/** Why the script that hosts run cannot start carryover, if it cannot. */
+export function launcherFault(workspace: Workspace): { path: string; cause: string } | undefined {
+  if (process.platform === "win32") return undefined;
+  const path = scriptPath(workspace);
+  if (!isFile(path)) return { path, cause: `The launcher ${path} is missing` };
+  const script = textOrEmpty(path);
+  const [node, cli] = [variableIn(script, "node"), variableIn(script, "cli")];
+  // This very copy evidently runs.
+  if (cli === CLI_FILE && script === orNothing(() => scriptText(workspace))) return undefined;
+  if (cli && !isFile(cli)) return { path, cause: `The carryover package is no longer at ${cli}` };
+  if (node && !isFile(node)) return { path, cause: `Node is no longer at ${node}` };
+  if (starts(workspace, [path, node ?? path, cli ?? path])) return undefined;
+  return { path, cause: "The launcher, or the Node or package that it runs, is damaged" };
+}
