@@ -1,30 +1,64 @@
-import { createContext, runInContext } from "node:vm";
+// The libraries that match patterns as Claude Code and git do backtrack, so a repository's pattern could run for ever.
+import { createContext, Script } from "node:vm";
 import { CarryoverError, codeOf } from "../system/errors.ts";
+import { clip } from "../system/words.ts";
 
-const PATIENCE_MS = 1000;
-const MAX_PLAIN_WILDCARDS = 3;
+const TIME_LIMIT_MS = 2000;
+/** The processor time that a match may take without counting as slow. Each pattern adds a little. */
+const ALLOWANCE_MS = 0.5;
+const ALLOWANCE_PER_PATTERN_MS = 0.002;
+/** Starting the timer costs more than a usual match, so it is skipped where even the worst case is below this. */
+const MAX_UNTIMED_STEPS = 1e9;
 
-/**
- * The glob libraries that match as Claude Code does backtrack, so a repository's pattern could take for ever. Where one
- * of `globs` is that intricate, `match` gets a time limit, and past it refuses from then on.
- */
-export function bounded<T>(globs: string[], match: (name: string) => T): (name: string) => T {
-  const intricate = globs.find(
-    (glob) => glob.split(/\*+/).length - 1 > MAX_PLAIN_WILDCARDS || /[+*@!?]\(|\)[+*]/.test(glob),
-  );
-  if (!intricate) return match;
-  const context = createContext({ match });
-  let refusal: CarryoverError | undefined;
-  return (name) => {
-    if (refusal) throw refusal;
-    try {
-      return runInContext(`match(${JSON.stringify(name)})`, context, { timeout: PATIENCE_MS });
-    } catch (error) {
-      if (codeOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      refusal = new CarryoverError("bad-input", `The pattern ${intricate} takes too long to match.`, {
-        hint: "Write it with fewer wildcards.",
-      });
-      throw refusal;
+const script = new Script("job()");
+let context: { job?: () => unknown } | undefined;
+/** Time spent beyond the allowances. All patterns share it, so that many slow matches cannot add up to a hang either. */
+let overdraftMs = 0;
+
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+const countWildcards = (pattern: string): number => pattern.split(/\*+/).length - 1;
+
+function tooSlow(patterns: string[]): CarryoverError {
+  overdraftMs = 0;
+  const weight = (pattern: string): number => pattern.replace(/[\w./-]/g, "").length;
+  const worst = patterns.reduce((a, b) => (weight(b) > weight(a) ? b : a), "");
+  return new CarryoverError("bad-input", `The pattern ${clip(worst, 200)} takes too long to match.`, {
+    hint: "Write it with fewer wildcards and alternatives.",
+  });
+}
+
+/** Runs `job`, which compiles or matches `patterns`, and throws if that takes too long. */
+export function withTimeLimit<T>(patterns: string[], job: () => T, isShort = false): T {
+  const before = cpuMs();
+  let result: T;
+  try {
+    if (isShort) result = job();
+    else {
+      context ??= createContext();
+      result = script.runInContext(Object.assign(context, { job }), { timeout: TIME_LIMIT_MS });
     }
-  };
+  } catch (error) {
+    throw codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? tooSlow(patterns) : error;
+  }
+  const allowance = ALLOWANCE_MS + ALLOWANCE_PER_PATTERN_MS * patterns.length;
+  overdraftMs = Math.max(0, overdraftMs + cpuMs() - before - allowance);
+  if (overdraftMs > TIME_LIMIT_MS) throw tooSlow(patterns);
+  return result;
+}
+
+/** Compiles and matches within the time limit. For the syntax of `.gitignore`, in which only `*` backtracks. */
+export function boundedMatcher<T>(patterns: string[], compile: () => (name: string) => T): (name: string) => T {
+  const sizes = new Map<number, number>();
+  for (const pattern of patterns) {
+    const wildcards = countWildcards(pattern);
+    sizes.set(wildcards, (sizes.get(wildcards) ?? 0) + pattern.length ** 2);
+  }
+  const worstSteps = (name: string): number =>
+    [...sizes].reduce((sum, [wildcards, size]) => sum + size * (name.length + 1) ** Math.max(1, wildcards), 0);
+  const match = withTimeLimit(patterns, compile, worstSteps("") < MAX_UNTIMED_STEPS / 1000);
+  return (name) => withTimeLimit(patterns, () => match(name), worstSteps(name) < MAX_UNTIMED_STEPS);
 }

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { bounded } from "./bounded.ts";
+import { withTimeLimit } from "./bounded.ts";
 
 /** Names the glob that excludes a file, and the settings file that holds it. */
 export type Excludes = (file: string) => string | undefined;
@@ -20,9 +20,12 @@ export async function readExcludes({ settings }: Workspace): Promise<Excludes> {
   );
   if (globs.length === 0) return () => undefined;
   const { default: picomatch } = await import("picomatch");
-  const tests = globs.map(({ glob, source }) => ({
-    name: `"${glob}" in ${source}`,
-    matches: bounded<boolean>([glob], picomatch(spellings(glob.replaceAll("\\", "/")), { dot: true })),
-  }));
-  return (file) => tests.find(({ matches }) => matches(posix(file)))?.name;
+  const patterns = globs.map(({ glob }) => glob);
+  const tests = withTimeLimit(patterns, () =>
+    globs.map(({ glob, source }) => ({
+      name: `"${glob}" in ${source}`,
+      matches: picomatch(spellings(glob.replaceAll("\\", "/")), { dot: true }),
+    })),
+  );
+  return (file) => withTimeLimit(patterns, () => tests.find(({ matches }) => matches(posix(file)))?.name);
 }

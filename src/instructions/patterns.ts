@@ -1,5 +1,5 @@
 // The `paths` of a rule.
-import { bounded } from "./bounded.ts";
+import { boundedMatcher, withTimeLimit } from "./bounded.ts";
 
 const MAX_EXPANSIONS = 1000;
 const MAX_EXPANDED_CHARS = 1_000_000;
@@ -39,11 +39,15 @@ const ignoreLines = (pattern: string): string[] =>
     .map((one) => one.replace(/\/\*\*$/, ""))
     .filter(Boolean);
 
+/** Each pattern's expansion is limited, but a file may hold any number of patterns. */
+const expanding = <T>(patterns: string[], job: () => T): T => withTimeLimit(patterns, job, patterns.length < 100);
+
 /** The patterns as they were written, or undefined where they make no condition. */
 export function patternsOf(paths: unknown): string[] | undefined {
   const texts = [paths].flat(4).filter((item) => typeof item === "string");
   const patterns = texts.flatMap(splitOutsideBraces).filter(Boolean);
-  return patterns.some((pattern) => ignoreLines(pattern).some((line) => line !== "**")) ? patterns : undefined;
+  const isCondition = (pattern: string): boolean => ignoreLines(pattern).some((line) => line !== "**");
+  return expanding(patterns, () => patterns.some(isCondition)) ? patterns : undefined;
 }
 
 /** Gives the pattern by which a path, relative and with forward slashes, matches. */
@@ -62,14 +66,19 @@ async function compile(patterns: string[]): Promise<Matcher> {
       return false; // A bracket that is never closed matches nothing.
     }
   };
-  for (const mark of patterns) {
-    for (const pattern of ignoreLines(mark))
-      if (!/[[\\]/.test(pattern) || isValid(pattern)) rules.add({ pattern, mark });
-  }
-  return bounded(patterns, (name) => {
-    const result = ignore.isPathValid(name) ? rules.test(name) : undefined;
-    return result?.ignored ? result.rule?.mark : undefined;
-  });
+  const lines = expanding(patterns, () =>
+    patterns.flatMap((mark) => ignoreLines(mark).map((pattern) => ({ pattern, mark }))),
+  );
+  return boundedMatcher(
+    lines.map(({ pattern }) => pattern),
+    () => {
+      for (const line of lines) if (!/[[\\]/.test(line.pattern) || isValid(line.pattern)) rules.add(line);
+      return (name) => {
+        const result = ignore.isPathValid(name) ? rules.test(name) : undefined;
+        return result?.ignored ? result.rule?.mark : undefined;
+      };
+    },
+  );
 }
 
 /** The patterns work as in `.gitignore`, whatever the letter case. */

@@ -2,7 +2,7 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import ignore from "ignore";
+import { ignoreMatcher } from "../../instructions/ignore-file.ts";
 import { orNothing } from "../../system/errors.ts";
 import { textOrEmpty } from "../../system/files.ts";
 import { type Subject, shared } from "../subject.ts";
@@ -24,7 +24,7 @@ const entriesOf = (dir: string): fs.Dirent[] | undefined =>
   orNothing(() => fs.readdirSync(dir, { withFileTypes: true }));
 
 export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
-  const ignored = ignore({ allowRelativePaths: true }).add(textOrEmpty(path.join(checkout, ".gitignore")));
+  const ignores = ignoreMatcher(textOrEmpty(path.join(checkout, ".gitignore")));
   const submodules = textOrEmpty(path.join(checkout, ".gitmodules")).matchAll(/^[ \t]*path *= *(.*\S)/gm);
   const tree: Tree = { files: [], byName: new Map(), closed: Array.from(submodules, (m) => `${m[1]}`), complete: true };
   const queue = [""];
@@ -42,7 +42,7 @@ export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
       if (namesakes.push(name) === 1) tree.byName.set(entry.name, namesakes);
       if (entry.isSymbolicLink()) tree.closed.push(name);
       if (!entry.isDirectory()) tree.files.push(name);
-      else if (entry.name === "node_modules" || ignored.ignores(`${name}/`)) tree.closed.push(name);
+      else if (entry.name === "node_modules" || ignores(`${name}/`)) tree.closed.push(name);
       else queue.push(`${name}/`);
     }
   }
@@ -52,12 +52,12 @@ export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
 const ignoreListsOf = shared((subject: Subject) =>
   (treeOf(subject).byName.get(".gitignore") ?? []).map((name) => ({
     dir: name.slice(0, -".gitignore".length),
-    list: ignore({ allowRelativePaths: true }).add(textOrEmpty(path.join(subject.workspace.checkout, name))),
+    ignores: ignoreMatcher(textOrEmpty(path.join(subject.workspace.checkout, name))),
   })),
 );
 
 /** Whether a `.gitignore` covers the name, so that a clone is not expected to have it. */
 export const isIgnored = (subject: Subject, name: string): boolean =>
   ignoreListsOf(subject).some(
-    ({ dir, list }) => name.startsWith(dir) && list.ignores(`${name.slice(dir.length) || "."}/`),
+    ({ dir, ignores }) => name.startsWith(dir) && ignores(`${name.slice(dir.length) || "."}/`),
   );

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import ignore from "ignore";
+import { ignoreMatcher } from "../../instructions/ignore-file.ts";
 import { relativePosix } from "../../system/paths.ts";
 import type { Repository } from "./repository.ts";
 
@@ -23,7 +23,7 @@ function isMarked(file: string): boolean {
 
 /** The files that say so in their first lines. A folder or an ending that only such files have stands for them. */
 function markedFiles(repository: Repository): string[] {
-  const ignored = ignore().add(repository.text(".gitignore") ?? "");
+  const ignores = ignoreMatcher(repository.text(".gitignore") ?? "");
   const [marked, written, queue] = [[] as string[], [] as string[], [repository.dir]];
   for (const dir of queue) {
     if (queue.length + marked.length + written.length > MAX_FILES) return marked;
@@ -31,7 +31,7 @@ function markedFiles(repository: Repository): string[] {
       for (const entry of fs.readdirSync(dir, { withFileTypes: true })) {
         const file = path.join(dir, entry.name);
         const name = relativePosix(repository.dir, file);
-        if (NOT_SEARCHED.test(entry.name) || ignored.ignores(entry.isDirectory() ? `${name}/` : name)) continue;
+        if (NOT_SEARCHED.test(entry.name) || ignores(entry.isDirectory() ? `${name}/` : name)) continue;
         if (entry.isDirectory()) queue.push(file);
         else if (entry.isFile() && !NOT_SOURCE.test(name)) (isMarked(file) ? marked : written).push(name);
       }
@@ -54,7 +54,7 @@ export function findGenerated(repository: Repository): string[] {
   const attributes = repository.text(".gitattributes") ?? "";
   const declared = [...attributes.matchAll(/^([^#\s]\S*)[ \t](?:.*[ \t])?linguist-generated(?:=true)?(?:\s|$)/gm)];
   const patterns = declared.map((match) => match[1] ?? "");
-  const covered = ignore().add(patterns);
-  const others = markedFiles(repository).filter((name) => !covered.ignores(name.replace(/\/$/, "/any")));
+  const covers = ignoreMatcher(patterns.join("\n"));
+  const others = markedFiles(repository).filter((name) => !covers(name.replace(/\/$/, "/any")));
   return [...new Set([...patterns, ...others])].slice(0, MAX_SHOWN);
 }
