@@ -1,3 +1,4 @@
+import { SECRET_RULES_VERSION as maskedBy } from "../secrets/version.ts";
 import { codeOf } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
 import { diffOf } from "./diff.ts";
@@ -39,7 +40,7 @@ export async function findOutsideChanges(
       // The id is known before the change is recorded, so that showing the history need not write to it.
       const id = fingerprint(drift.path + drift.version);
       const files = [await diffOf(folder, drift)];
-      return { drift, change: { id, at: drift.at, actor: OUTSIDE, action: "edit", files } };
+      return { drift, change: { id, at: drift.at, actor: OUTSIDE, action: "edit", maskedBy, files } };
     }),
   );
   return changes.sort(inOrder);
@@ -81,7 +82,7 @@ export async function commitIn<T>(
       .filter(({ path }) => !unwanted.has(path))
       .map((file) => diffOf(folders.find((folder) => isInside(folder, file.path)) ?? folders[0], file));
     const at = new Date().toISOString();
-    const change = { id: fingerprint(at + Math.random()), at, ...intent, files: await Promise.all(diffs) };
+    const change = { id: fingerprint(at + Math.random()), at, ...intent, maskedBy, files: await Promise.all(diffs) };
     try {
       await transaction.apply(plan, change);
       return { result, change };

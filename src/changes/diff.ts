@@ -1,6 +1,7 @@
 import { lineEndOf, splitLines } from "../markdown/lines.ts";
-import { maskSecrets } from "../secrets/index.ts";
+import { isInside } from "../system/paths.ts";
 import { fingerprint } from "./fingerprint.ts";
+import { maskTogether } from "./mask.ts";
 import type { FileChange, Form } from "./plan.ts";
 
 /** Lines keep their line ends. */
@@ -9,6 +10,8 @@ export interface Hunk {
   line: number;
   /** The line before it, by which its place is found once the file has changed again. */
   above?: string;
+  /** The heading that the removed lines stood under, or "" for none. It places them if the line above has gone. */
+  heading?: string;
   removed: string[];
   added: string[];
 }
@@ -57,11 +60,21 @@ export async function hunksBetween(before: string | null, after: string | null):
   return hunks;
 }
 
+function addHeadings(hunks: Hunk[], lines: string[]): void {
+  let [heading, at] = ["", 0];
+  for (const hunk of hunks.filter(({ removed }) => removed.length > 0)) {
+    heading = lines.slice(at, hunk.line - 1).findLast((line) => /^\uFEFF?#{1,6}\s/.test(line)) ?? heading;
+    at = hunk.line - 1;
+    hunk.heading = heading;
+  }
+}
+
+/** Whole texts are masked before they are compared, since a secret may be recognised only by the lines around it. */
 export async function diffOf(folder: string, { path, before, after }: FileChange): Promise<FileDiff> {
   const kind = before === null ? "created" : after === null ? "deleted" : "changed";
-  const hunks = await hunksBetween(before, after);
-  // The line above is no part of the change, and no reason to keep a secret.
-  for (const hunk of hunks) hunk.above &&= await maskSecrets(hunk.above);
+  const [old = "", now = ""] = await maskTogether([before ?? "", after ?? ""]);
+  const hunks = await hunksBetween(old, now);
+  if (kind === "changed" && isInside(folder, path)) addHeadings(hunks, splitLines(now));
   return { folder, path, kind, hunks, result: fingerprint(after ?? "") };
 }
 
@@ -74,23 +87,25 @@ function onlyPlaceOf(block: string[], lines: string[]): number | undefined {
   return places.length === 1 ? places[0] : undefined;
 }
 
-function placeOf({ above, added }: Hunk, lines: string[]): number | undefined {
+/** Only the line above may match in its masked form: a later edit may have changed a secret in the added lines. */
+function placeOf({ above, added }: Hunk, lines: string[], masked: string[]): number | undefined {
   if (above === undefined && added.length === 0) return 0;
-  const anchor = above === undefined ? undefined : onlyPlaceOf([above, ...added], lines);
+  const withAbove = lines.map((line, at) => (masked[at] === above ? (above ?? line) : line));
+  const anchor = above === undefined ? undefined : onlyPlaceOf([above, ...added], withAbove);
   if (anchor !== undefined) return anchor + 1;
   return added.some((line) => line.trim()) ? onlyPlaceOf(added, lines) : undefined;
 }
 
 /** `text` with the diff taken back and later edits kept, or undefined where a later edit is in the way. */
-export function revert(diff: FileDiff, text: string | null): string | null | undefined {
+export function revert(diff: FileDiff, text: string | null, maskedText = text): string | null | undefined {
   const untouched = isUntouched(diff, text);
   if (diff.kind === "created") return untouched || text === null ? null : undefined;
   if (!untouched && (diff.kind === "deleted" || text === null)) return undefined;
-  const lines = splitLines(text);
+  const [lines, masked] = [splitLines(text), splitLines(maskedText)];
   const kept: string[] = [];
   let done = 0;
   for (const hunk of diff.hunks) {
-    const at = untouched ? hunk.line - 1 : placeOf(hunk, lines);
+    const at = untouched ? hunk.line - 1 : placeOf(hunk, lines, masked);
     if (at === undefined || at < done) return undefined;
     kept.push(...[lines.slice(done, at), hunk.removed].map((part) => part.join("")));
     done = at + hunk.added.length;

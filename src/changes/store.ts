@@ -29,6 +29,8 @@ export interface Change {
   action: string;
   /** The id of the change that this one took back. */
   undoes?: string;
+  /** The version of the rules that masked the secrets in `files`. Without one it is 1. */
+  maskedBy?: number;
   files: FileDiff[];
 }
 
@@ -42,6 +44,7 @@ export interface HistoryQuery {
 /** A file that something other than the store has changed since the history last saw it. */
 export interface Drift {
   path: string;
+  /** With its secrets masked. */
   before: string | null;
   after: string | null;
   at: string;

@@ -129,7 +129,13 @@ export const notesApi = (runtime: Runtime) => ({
     return open.slice(0, options.limit);
   },
 
-  /** Takes back the change with this id, or else the last one made through carryover. Refuses to lose a later edit. */
+  /** The change that `undo` would take back. It writes nothing. */
+  async changeToUndo(id?: string) {
+    const { notebook, closed } = await historyOf(runtime);
+    return (await import("../notes/undo.ts")).changeToUndo(notebook, id, closed);
+  },
+
+  /** Takes back the change with this id, or else this actor's last one that is no sync or fold. Refuses to lose a later edit. */
   async undo(id?: string) {
     const { notebook, closed } = await historyOf(runtime);
     return (await import("../notes/undo.ts")).undo(notebook, id, closed);

@@ -59,9 +59,10 @@ function linesLost(before: FileDiff[], after: FileDiff[]): Set<string> {
 /** `diff` with each of its texts passed through `without`. */
 function scrubbed(diff: FileDiff, without: (text: string) => string): FileDiff[] {
   const lines = (side: string[]): string[] => splitLines(without(side.join("")));
-  const scrub = ({ line, above, removed, added }: Hunk): Hunk => ({
+  const scrub = ({ line, above, heading, removed, added }: Hunk): Hunk => ({
     line,
     above: above && without(above),
+    heading: heading && without(heading),
     removed: lines(removed),
     added: lines(added),
   });

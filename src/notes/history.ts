@@ -1,4 +1,4 @@
-import { findOutsideChanges } from "../changes/commit.ts";
+import { findOutsideChanges, OUTSIDE } from "../changes/commit.ts";
 import type { Change, StoreReader } from "../changes/store.ts";
 import { pathOfAnyNote } from "./forget.ts";
 import { isIndexFile } from "./names.ts";
@@ -10,12 +10,41 @@ export interface HistoryOptions {
   limit?: number;
 }
 
+/**
+ * An outside edit is recorded when it is noticed, which may be after newer changes. This moves it to its own time, but
+ * never before an earlier change to the same file, since a file's time can be set to anything.
+ */
+function inOrderOfTime(newestFirst: Change[]): Change[] {
+  const fileTimes = new Map<string, number>();
+  let clock = 0;
+  const timed = newestFirst.toReversed().map((change) => {
+    const own = Math.max(Date.parse(change.at), change.actor === OUTSIDE ? 0 : clock);
+    const time = change.files.reduce((latest, { path }) => Math.max(latest, fileTimes.get(path) ?? 0), own);
+    for (const { path } of change.files) fileTimes.set(path, time);
+    if (change.actor !== OUTSIDE) clock = time;
+    return { change, time };
+  });
+  return timed
+    .sort((a, b) => a.time - b.time)
+    .map(({ change }) => change)
+    .reverse();
+}
+
+/** Enough of the recorded changes to hold the newest `limit`, whatever the times of the outside edits among them. */
+async function recentChanges(store: StoreReader, dir: string, path?: string, limit?: number): Promise<Change[]> {
+  if (limit === undefined) return store.history(dir, { path });
+  for (let wanted = limit; ; wanted *= 4) {
+    const changes = await store.history(dir, { path, limit: wanted });
+    if (changes.length < wanted || changes.filter(({ actor }) => actor !== OUTSIDE).length >= limit) return changes;
+  }
+}
+
 /** Newest first. What others changed since it was last recorded is included, and nothing is written. */
 export async function readHistory(store: StoreReader, dir: string, { name, limit }: HistoryOptions): Promise<Change[]> {
   const given = name === undefined ? undefined : pathFor(dir, name);
   const path = given && (isIndexFile(dir, given) ? given : await pathOfAnyNote(store, dir, name ?? ""));
   const outside = (await findOutsideChanges(store, dir, path ? [path] : undefined)).map(({ change }) => change);
-  const recorded = await store.history(dir, { path, limit });
+  const recorded = await recentChanges(store, dir, path, limit);
   const known = new Set(recorded.map(({ id }) => id));
-  return [...outside.reverse().filter(({ id }) => !known.has(id)), ...recorded].slice(0, limit);
+  return inOrderOfTime([...outside.reverse().filter(({ id }) => !known.has(id)), ...recorded]).slice(0, limit);
 }

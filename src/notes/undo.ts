@@ -1,7 +1,8 @@
 import path from "node:path";
-import { commitIn, OUTSIDE, recordOutsideChanges } from "../changes/commit.ts";
+import { commitIn, findOutsideChanges, recordOutsideChanges } from "../changes/commit.ts";
 import { type FileDiff, isUntouched, revert } from "../changes/diff.ts";
 import type { Draft } from "../changes/draft.ts";
+import { maskLines } from "../changes/mask.ts";
 import type { Change, StoreReader } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
@@ -9,29 +10,44 @@ import { keepWithinLimits } from "./index/list.ts";
 import { revertEntries } from "./index/revert.ts";
 import { unlist } from "./index/unlist.ts";
 import { mendLinks } from "./mend.ts";
-import { isIndexFile } from "./names.ts";
+import { isIndexFile, isNoteFile } from "./names.ts";
 import { type Notebook, staysInside } from "./notebook.ts";
+import { restoreSecrets } from "./undo-secrets.ts";
 
 export interface Undone {
   undone: Change;
   /** The undo itself, which can be undone in turn. */
   change: Change;
+  /** The files that came back with a mask in place of a secret, which the history does not keep. */
+  masked: string[];
 }
 
 const isStamp = ({ removed, added }: FileDiff["hunks"][number]): boolean =>
   [...removed, ...added].every((line) => /^\s*modified:/.test(line));
 
+const laterChange = (message: string): CarryoverError =>
+  new CarryoverError("conflict", message, {
+    hint: "Nothing was changed. See `carryover history`, and undo the later change first.",
+  });
+
 async function revertFile(draft: Draft, diff: FileDiff): Promise<void> {
   const text = await draft.read(diff.path);
   // Each later write moves `modified` on, which is no edit that anyone would miss.
   const hunks = isUntouched(diff, text) ? diff.hunks : diff.hunks.filter((hunk) => !isStamp(hunk));
-  const reverted = revert({ ...diff, hunks }, text);
+  const reverted = revert({ ...diff, hunks }, text, text && (await maskLines(text)));
   const isRedirected =
     !isIndexFile(diff.folder, diff.path) && isInside(diff.folder, diff.path) && !staysInside(diff.folder, diff.path);
   if (reverted !== undefined && !isRedirected) return draft.write(diff.path, reverted, diff.madeFolder);
-  throw new CarryoverError("conflict", `${diff.path} was changed again later, and undoing this would lose that.`, {
-    hint: "Nothing was changed. See `carryover history`, and undo the later change first.",
-  });
+  throw laterChange(`${diff.path} was changed again later, and undoing this would lose that.`);
+}
+
+/** Undoing a move restores the note in its old place, which makes a second copy if the note has since moved on. */
+async function checkMovedNotes(draft: Draft, { action, files }: Change): Promise<void> {
+  const notes = files.filter(({ folder, path }) => isNoteFile(folder, path));
+  if (action === "sync" || !notes.some(({ kind }) => kind === "deleted")) return;
+  for (const { path } of notes.filter(({ kind }) => kind === "created")) {
+    if (!(await draft.exists(path))) throw laterChange(`${path} was moved or removed later.`);
+  }
 }
 
 /** A deleted file gets its mode back. A link is a link again, unless what it led to no longer has its text. */
@@ -57,46 +73,66 @@ async function revertFolder(draft: Draft, dir: string, { files, at }: Change): P
   if (!exact) await unlist(draft, dir, new Set(created));
   await mendLinks(draft, dir, at);
   if (!exact) await keepWithinLimits(draft, dir);
-  for (const diff of diffs) await restoreForm(draft, diff);
 }
 
-/** The newest change made through carryover that still stands. Undoing again and again so goes further back. */
-function latest(changes: Change[]): Change | undefined {
+/** The command line and the page are the same person. Every other actor is a writer of its own. */
+const writerOf = (actor: string): string => (actor === "ui" ? "cli" : actor);
+
+/** A sync brings in what others wrote, and nobody asks for a fold. */
+const AUTOMATIC_ACTIONS = ["sync", "fold"];
+
+/** The writer's own newest change that still stands, so that each undo goes further back. */
+function lastOwnChange(changes: Change[], writer: string): Change | undefined {
   const undone = new Set<string>();
-  return changes.find(({ id, undoes, actor }) => {
+  return changes.find(({ id, undoes, actor, action }) => {
     if (undoes && !undone.has(id)) undone.add(undoes);
-    return !undoes && !undone.has(id) && actor !== OUTSIDE;
+    return !undoes && !undone.has(id) && writerOf(actor) === writerOf(writer) && !AUTOMATIC_ACTIONS.includes(action);
   });
 }
 
-async function findChange(store: StoreReader, dir: string, id: string | undefined): Promise<Change> {
+/** The change that `undo` would take back. `closed` is why the notes may not be used, if so. It writes nothing. */
+export async function changeToUndo(
+  { store, dir, actor }: { store: StoreReader; dir: string; actor: string },
+  id?: string,
+  closed?: Error,
+): Promise<Change> {
   let change: Change | undefined;
   for (let limit = 16, more = true; more && !change; limit *= 16) {
     const changes = await store.history(dir, { id, limit });
-    change = id === undefined ? latest(changes) : changes[0];
+    change = id === undefined ? lastOwnChange(changes, actor) : changes[0];
     more = changes.length === limit;
   }
-  if (change) return change;
-  throw new CarryoverError("not-found", id === undefined ? "There is nothing to undo." : `There is no change ${id}.`, {
-    hint: "See `carryover history`.",
-  });
+  if (!change && id !== undefined && !closed) {
+    change = (await findOutsideChanges(store, dir)).find((found) => found.change.id === id)?.change;
+  }
+  if (!change) {
+    const message = id === undefined ? "There is nothing to undo among your own changes." : `There is no change ${id}.`;
+    throw new CarryoverError("not-found", message, {
+      hint: "To undo any other change, give its id from `carryover history`.",
+    });
+  }
+  // A change to instruction files alone can be undone even where the notes may not be used.
+  if (closed && change.files.some(({ folder, path }) => isInside(folder, path))) throw closed;
+  return change;
 }
 
-/** `closed` is why the notes may not be used, if so. A change to instruction files alone can be undone even then. */
 export function undo({ store, dir, actor }: Notebook, id?: string, closed?: Error): Promise<Undone> {
   return store.write(async (transaction) => {
     if (id !== undefined && !closed) await recordOutsideChanges(transaction, dir);
-    const undone = await findChange(transaction, dir, id);
-    if (closed && undone.files.some(({ folder, path }) => isInside(folder, path))) throw closed;
+    const undone = await changeToUndo({ store: transaction, dir, actor }, id, closed);
     const others = new Set(undone.files.map(({ folder }) => folder).filter((folder) => folder !== dir));
-    const { change } = await commitIn(
+    const { change, result: masked } = await commitIn(
       transaction,
       { folders: [dir, ...others], actor, action: "undo", undoes: undone.id },
       async (draft) => {
+        await checkMovedNotes(draft, undone);
         for (const folder of [dir, ...others]) await revertFolder(draft, folder, undone);
+        const masked = await restoreSecrets(draft);
+        for (const diff of undone.files) await restoreForm(draft, diff);
+        return masked;
       },
     );
-    if (change) return { undone, change };
+    if (change) return { undone, change, masked };
     throw new CarryoverError("not-found", `Nothing of change ${undone.id} is left to undo.`, {
       hint: "To undo an earlier one, give its id from `carryover history`.",
     });

@@ -168,7 +168,7 @@ test("move carries a note and its entry to another project, beside one of the sa
   expect(notes.map(({ name }) => name)).toEqual([expect.stringMatching(/^fact-1-\w+$/), "fact-2"]);
   expect(box.read(`${there}/MEMORY.md`)).toContain("- [Fact 2](fact-2.md) — detail 2\n");
   expectSound(there);
-  await other.undo();
+  box.json(["undo"], { cwd: "other" });
   expect([snapshot(box.memoryDir), snapshot(there)]).toEqual(before);
 });
 
@@ -204,5 +204,7 @@ test("the history keeps no copy of a secret that someone wrote by hand", async (
   box.write({ "memory/late.md": "Clean again\n" });
   await memory.tend();
   expect(box.read("home/.carryover/history.db")).not.toContain("B2c3");
-  expect((await memory.history({ name: "late" }))[0].files[0].hunks).toMatchObject([{ removed: ["Clean\n"] }]);
+  expect((await memory.history({ name: "late" }))[0].files[0].hunks).toMatchObject([
+    { removed: ["Deploy with [masked]\n"] },
+  ]);
 });

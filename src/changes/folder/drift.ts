@@ -1,10 +1,10 @@
 // Finds what Claude Code or an editor has changed, by comparing a folder with the `seen` table.
 import { isUtf8 } from "node:buffer";
 import path from "node:path";
-import { findSecrets } from "../../secrets/index.ts";
 import { MIB, readBytes } from "../../system/files.ts";
 import type { Database } from "../../system/sqlite.ts";
 import { endingOf } from "../fingerprint.ts";
+import { maskLines } from "../mask.ts";
 import type { Drift, StoredFile } from "../store.ts";
 import { listFiles, statFile } from "./listing.ts";
 
@@ -24,6 +24,7 @@ function exactText(file: string): string | null | undefined {
 export const isFollowed = (database: Database, folder: string): boolean =>
   database.get("SELECT 1 FROM folders WHERE folder = ?", folder) !== undefined;
 
+/** `text` must be masked. */
 export function markSeen(database: Database, file: string, text: string | null | undefined, version = ""): void {
   if (typeof text !== "string") database.run("DELETE FROM seen WHERE path = ?", file);
   // As JSON, because the driver ends a string at its first NUL.
@@ -33,19 +34,14 @@ export function markSeen(database: Database, file: string, text: string | null |
 export const seenAlike = (database: Database, text: string): string[] =>
   database.all<{ path: string }>("SELECT path FROM seen WHERE ending = ?", endingOf(text)).map((row) => row.path);
 
-export function markSeenAsItIs(database: Database, file: string): void {
-  const version = statFile(file)?.version;
-  markSeen(database, file, exactText(file), version);
-}
-
-/** The history makes no copy of a secret unasked, so it does not follow a file while that holds one. */
-export const followable = async (text: string | null | undefined): Promise<string | null | undefined> =>
-  text && (await findSecrets(text)).length > 0 ? undefined : text;
+/** What `seen` is to hold of a file, whose `text` is read from disk unless it is given. */
+export const seenText = async (file: string, text = exactText(file)): Promise<string | null | undefined> =>
+  text && maskLines(text);
 
 /** Reads a folder, and returns the write that starts its history from there. */
 export async function baselineOf(folder: string): Promise<(database: Database) => void> {
   const files: [StoredFile, string | null | undefined][] = [];
-  for (const file of listFiles(folder, ".md")) files.push([file, await followable(exactText(file.path))]);
+  for (const file of listFiles(folder, ".md")) files.push([file, await seenText(file.path)]);
   return (database) => {
     database.run("INSERT OR IGNORE INTO folders VALUES (?)", folder);
     for (const [file, text] of files) markSeen(database, file.path, text, file.version);
@@ -68,6 +64,7 @@ function suspectsIn(database: Database, folder: string): string[] {
   return [...changed.map((file) => file.path), ...[...unmatched.keys()].filter((file) => exactText(file) === null)];
 }
 
+/** A file that holds a secret differs from its masked copy, and so is among these even if it has not changed. */
 export function findDrift(database: Database, folder: string, paths?: string[]): Drift[] {
   if (!isFollowed(database, folder)) return [];
   return (paths ?? suspectsIn(database, folder)).flatMap((file) => {

@@ -1,6 +1,7 @@
 // The history of every memory folder on this machine, in one SQLite file. `seen` holds each note as the history last
-// saw it, which is what an edit by someone else is compared with.
+// saw it, with its secrets masked, which is what an edit by someone else is compared with.
 import path from "node:path";
+import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
 import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import { type Database, formatOf, openDatabase } from "../../system/sqlite.ts";
@@ -17,6 +18,13 @@ const SCHEMA = `
   CREATE TABLE seen (path TEXT NOT NULL UNIQUE, version TEXT NOT NULL, ending TEXT NOT NULL, json TEXT NOT NULL);
   CREATE INDEX seen_ending ON seen (ending);
   PRAGMA user_version = ${FORMAT}`;
+
+/** The version of the rules for secrets is kept in a spare field of the file's header, which needs no new format. */
+export const maskingVersionOf = (database: Database): number =>
+  database.get<{ application_id: number }>("PRAGMA application_id")?.application_id || 1;
+
+export const setMaskingVersion = (database: Database, version: number): void =>
+  database.exec(`PRAGMA application_id = ${version}`);
 
 export class HistoryFile {
   readonly #file: string;
@@ -61,7 +69,10 @@ export class HistoryFile {
       database.transaction(() => {
         const format = formatOf(database);
         checkFormat(this.#file, format, FORMAT);
-        if (!format) database.exec(SCHEMA);
+        if (!format) {
+          database.exec(SCHEMA);
+          setMaskingVersion(database, SECRET_RULES_VERSION);
+        }
         work(database);
       });
     });

@@ -49,18 +49,21 @@ function readJournal(file: string): Journal | undefined {
 }
 
 /** Settles what a killed writer left. `record` may be given a change that it has already. */
-export function recover(dataDir: string, record: (change: Change) => void): void {
+export async function recover(dataDir: string, record: (change: Change) => Promise<void>): Promise<void> {
   const { staging, swapping } = journalsIn(dataDir);
   for (const file of [staging, swapping]) {
     const journal = readJournal(file);
     if (!journal) continue;
-    writing(file, () => {
+    const finished = writing(file, () => {
       const left = journal.steps.filter((step) => !isSwapped(step));
       // Where someone has since edited a file that was still to be replaced, their edit stands.
       const finish = file === swapping && left.every(({ target, version }) => steadyVersion(target) === version);
       if (finish) left.forEach(swap);
-      if (finish && journal.change) record(journal.change);
-      cleanUp(journal.steps, finish);
+      return finish;
+    });
+    if (finished && journal.change) await record(journal.change);
+    writing(file, () => {
+      cleanUp(journal.steps, finished);
       removeFile(file);
     });
   }

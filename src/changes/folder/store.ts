@@ -3,12 +3,14 @@ import { readText } from "../../system/files.ts";
 import { isInside } from "../../system/paths.ts";
 import { makeDataFolder } from "../../workspace/data.ts";
 import type { Places } from "../../workspace/places.ts";
-import type { Change, Store, StoreReader, Transaction } from "../store.ts";
-import { baselineOf, findDrift, followable, isFollowed, markSeen, markSeenAsItIs, seenAlike } from "./drift.ts";
+import { maskChanges, maskLines } from "../mask.ts";
+import type { Change, Drift, Store, StoreReader, Transaction } from "../store.ts";
+import { baselineOf, findDrift, isFollowed, markSeen, seenAlike, seenText } from "./drift.ts";
 import { HistoryFile, putChange, selectChanges } from "./history-file.ts";
 import { applyToFiles, recover } from "./journal.ts";
 import { listFiles, statFile, withText } from "./listing.ts";
 import { withLock } from "./lock.ts";
+import { remaskHistory } from "./remask.ts";
 
 /** Files on disk, with their history in carryover's data folder. Only `write` makes or changes anything. */
 export function folderStore(places: Pick<Places, "dataDir">): Store & { close(): void } {
@@ -23,24 +25,33 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
       return { files: texts ? files.map(withText) : files, removed: [], complete: true, cursor: "" };
     },
     list: async (dir) => listFiles(dir),
-    history: async (folder, query = {}) => history.read((database) => selectChanges(database, folder, query)) ?? [],
+    history: async (folder, query = {}) =>
+      maskChanges(history.read((database) => selectChanges(database, folder, query)) ?? []),
     async drift(folder, paths) {
-      const found = history.read((database) => findDrift(database, folder, paths)) ?? [];
-      const texts = await Promise.all(found.map(({ after }) => followable(after)));
-      return found.filter((_, i) => texts[i] !== undefined);
+      const changed: Drift[] = [];
+      for (const file of history.read((database) => findDrift(database, folder, paths)) ?? []) {
+        const [before, after] = await Promise.all([file.before, file.after].map((text) => text && maskLines(text)));
+        if (before !== after) changed.push({ ...file, before: before ?? null });
+      }
+      return changed;
     },
   };
 
-  /** `texts` are the files as the change left them. After a kill they are not known, and the disk has to say. */
-  function enter(change: Change, texts?: Map<string, string | null | undefined>): void {
+  /** `texts` are the files as the change left them, masked. */
+  function enter(change: Change, texts: Map<string, string | null | undefined>): void {
     history.write((database) => {
       putChange(database, change);
       for (const { folder, path: file } of change.files) {
-        if (!isInside(folder, file)) continue;
-        if (texts) markSeen(database, file, texts.get(file), statFile(file)?.version);
-        else markSeenAsItIs(database, file);
+        if (isInside(folder, file)) markSeen(database, file, texts.get(file), statFile(file)?.version);
       }
     });
+  }
+
+  /** After a kill the texts are not known, so they are read from disk. */
+  async function enterRecovered(change: Change): Promise<void> {
+    const texts = new Map<string, string | null | undefined>();
+    for (const { path: file } of change.files) texts.set(file, await seenText(file));
+    enter(change, texts);
   }
 
   const transaction: Transaction = {
@@ -48,7 +59,7 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
     async apply(plan, change) {
       const real = plan.filter(({ before, after }) => before !== after);
       const texts = new Map<string, string | null | undefined>();
-      for (const file of change ? real : []) texts.set(file.path, await followable(file.after));
+      for (const file of change ? real : []) texts.set(file.path, await seenText(file.path, file.after));
       return real.length > 0 ? applyToFiles(dataDir, real, change, (done) => enter(done, texts)) : [];
     },
     alike: async (folder, text) =>
@@ -56,11 +67,12 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
     async record(folder, found) {
       const start = history.read((database) => isFollowed(database, folder)) ? undefined : await baselineOf(folder);
       if (found.length === 0 && !start) return;
+      const texts = await Promise.all(found.map(({ drift }) => seenText(drift.path, drift.after)));
       history.write((database) => {
         start?.(database);
-        for (const { drift, change } of found) {
+        for (const [i, { drift, change }] of found.entries()) {
           putChange(database, change);
-          markSeen(database, drift.path, drift.after, drift.version);
+          markSeen(database, drift.path, texts[i], drift.version);
         }
       });
     },
@@ -76,8 +88,10 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
   return {
     ...reader,
     write: async (work, { wait = true } = {}) =>
-      withLock(path.join(makeDataFolder(places), "write.lock"), wait, () => {
-        recover(dataDir, enter);
+      withLock(path.join(makeDataFolder(places), "write.lock"), wait, async () => {
+        await recover(dataDir, enterRecovered);
+        // A history that cannot be written must not block a plan that needs none. Reads mask it, and the next write retries.
+        await remaskHistory(history).catch(() => {});
         return work(transaction);
       }),
     close: () => history.close(),

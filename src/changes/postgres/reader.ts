@@ -1,4 +1,5 @@
 // Each read is one statement, and so sees one moment. Numbers and times come as text, whatever parsers the pool has.
+import { maskChanges } from "../mask.ts";
 import type { Change, StoredFile, StoreReader } from "../store.ts";
 import type { Query } from "./connection.ts";
 import { checkVersion, keyOf, pathOf } from "./schema.ts";
@@ -102,7 +103,7 @@ export function readerOf(query: Query, namespace: string): StoreReader {
       const most = limit >= 0 && limit < Number.MAX_SAFE_INTEGER ? Math.trunc(limit) : null;
       const filters = [keyOf(folder), path ? keyOf(path) : null, id ?? null, most];
       const rows = await select<{ place: string; json: string }>(HISTORY, ...filters);
-      return rows.sort((a, b) => Number(b.place) - Number(a.place)).map(({ json }) => changeOf(json));
+      return maskChanges(rows.sort((a, b) => Number(b.place) - Number(a.place)).map(({ json }) => changeOf(json)));
     },
     drift: async () => [],
   };

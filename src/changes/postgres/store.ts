@@ -3,6 +3,7 @@ import type { Store } from "../store.ts";
 import { busy, PATIENCE_MS, Turns } from "../turns.ts";
 import { inTransaction, type Pool, type Query, stateOf, withClient } from "./connection.ts";
 import { readerOf } from "./reader.ts";
+import { remaskHistory } from "./remask.ts";
 import { checkVersion, withSchema } from "./schema.ts";
 import { transactionOf } from "./transaction.ts";
 
@@ -79,6 +80,7 @@ export function postgresStore(pool: Pool, options: PostgresOptions): Store {
         withSchema(pool, () =>
           inTransaction(pool, async (query) => {
             await lock(query, wait);
+            await remaskHistory(query, namespace);
             return work(transactionOf(query, namespace));
           }),
         ),

@@ -1,19 +1,56 @@
-import { command } from "../command.ts";
+import type { Change } from "../../index.ts";
+import { MASK } from "../../secrets/index.ts";
+import { type Call, command } from "../command.ts";
+import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { lines } from "../layout.ts";
 import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
+import { style } from "../terminal.ts";
+
+interface Result {
+  undone: Change;
+  change?: Change;
+  masked?: string[];
+  dryRun?: true;
+}
+
+const SYNC_WARNING = "At their next sync, your other machines will lose the notes and edits that this sync brought in.";
+
+const REVERSED = { created: "delete", changed: "change", deleted: "restore" };
+
+const planInWords = ({ id, action, files }: Change, short: Call["short"]): string =>
+  lines(
+    `Undoing ${id} (${action}) will:`,
+    files.map(({ kind, path }) => `  ${REVERSED[kind]}  ${short(path)}`).join("\n"),
+    action === "sync" && SYNC_WARNING,
+  );
 
 export default command({
   summary: "Take back a change",
   usage: "[ID]",
-  details: "ID is from `carryover history`. Without one, it takes back the last change made through carryover.",
-  options: AGENT_OPTION,
+  details: [
+    "ID is from `carryover history`. Without one, it takes back your own last command: never a sync, or a change",
+    "by a hook, an agent or an editor. Undoing a sync asks first.",
+  ].join("\n"),
+  options: { ...BULK_OPTIONS, ...AGENT_OPTION },
   open: openAgent,
-  run: ({ args: [id], memory }) => memory.undo(id),
-  render: ({ undone, change }, { options, short }) =>
-    lines(
+  async run({ args: [id], options, memory, short }): Promise<Result> {
+    if (id !== undefined || options["dry-run"]) {
+      const undone = await memory.changeToUndo(id);
+      const asks = undone.action === "sync" || options["dry-run"];
+      if (asks && !(await confirmed(options, planInWords(undone, short), "Undo it?"))) return { undone, dryRun: true };
+    }
+    return memory.undo(id);
+  },
+  render({ undone, change, masked = [] }, { options, short }) {
+    if (!change) return planInWords(undone, short);
+    return lines(
       `Undid ${undone.id} (${undone.action}):`,
       change.files.map(({ kind, path }) => `  ${kind}  ${short(path)}`).join("\n"),
-      undone.action === "sync" && "The next sync makes the same change on your other machines.",
+      ...masked.map((path) =>
+        style.yellow(`The history keeps no secrets, so ${short(path)} has ${MASK} where it had one.`),
+      ),
+      undone.action === "sync" && SYNC_WARNING,
       undoHint(change.id, options),
-    ),
+    );
+  },
 });

@@ -1,0 +1,68 @@
+// The history holds no secrets. It masks them line by line, so that a masked text has the line numbers of the real one.
+import { splitLines } from "../markdown/lines.ts";
+import { findSecrets, MASK } from "../secrets/index.ts";
+import { SECRET_RULES_VERSION } from "../secrets/version.ts";
+import type { Hunk } from "./diff.ts";
+import type { Change } from "./store.ts";
+
+/** A shorter value may also be an ordinary word, so it is masked only where the rules find it. */
+const MIN_REPEATED_LENGTH = 8;
+
+const LINE_TEXT = /[^\r\n]+/g;
+
+/** Matches each line of the secrets wherever it is repeated, such as in a title that lacks the word "password". */
+function repeatsOf(secrets: string[]): RegExp | undefined {
+  const lines = new Set(secrets.flatMap((secret) => secret.match(LINE_TEXT) ?? []).map((line) => line.trim()));
+  const sources = [...lines]
+    .filter((line) => line.length >= MIN_REPEATED_LENGTH && !line.includes(MASK))
+    .sort((a, b) => b.length - a.length)
+    .map((line) => line.slice(0, 4000).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return sources.length > 0 ? new RegExp(sources.join("|"), "g") : undefined;
+}
+
+/** The texts with each line of each secret replaced by the mask. A value that is a secret in one is masked in all. */
+export async function maskTogether(texts: string[]): Promise<string[]> {
+  const secrets: string[] = [];
+  const masked: string[] = [];
+  for (const text of texts) {
+    let [result, from] = ["", 0];
+    for (const { range } of await findSecrets(text)) {
+      secrets.push(text.slice(...range));
+      result += text.slice(from, range[0]) + text.slice(...range).replace(LINE_TEXT, MASK);
+      from = range[1];
+    }
+    masked.push(result + text.slice(from));
+  }
+  const repeats = repeatsOf(secrets);
+  return repeats ? masked.map((text) => text.replace(repeats, MASK)) : masked;
+}
+
+export const maskLines = async (text: string): Promise<string> => (await maskTogether([text])).join("");
+
+/** Whether older rules masked the change, or none did. */
+export const needsMasking = ({ maskedBy = 1 }: Pick<Change, "maskedBy">): boolean => maskedBy < SECRET_RULES_VERSION;
+
+/**
+ * The changes as the current rules mask them. A hunk lacks the lines around it, by which a secret may be recognised, so
+ * a value that is found in one of the changes, or in the `context` texts, is masked in all of them.
+ */
+export async function maskChanges(changes: Change[], context: string[] = []): Promise<Change[]> {
+  if (!changes.some(needsMasking)) return changes;
+  const masked = structuredClone(changes);
+  const hunks = masked.filter(needsMasking).flatMap(({ files }) => files.flatMap((diff) => diff.hunks));
+  const textsOf = ({ heading = "", above = "", removed, added }: Hunk): string[] => [
+    heading,
+    above,
+    above + removed.join(""),
+    above + added.join(""),
+  ];
+  const texts = await maskTogether([...hunks.flatMap(textsOf), ...context]);
+  for (const [i, hunk] of hunks.entries()) {
+    const [heading, above, removed = "", added = ""] = texts.slice(4 * i, 4 * i + 4);
+    const linesOf = (text: string): string[] => splitLines(text).slice(hunk.above ? 1 : 0);
+    [hunk.removed, hunk.added] = [linesOf(removed), linesOf(added)];
+    hunk.heading &&= heading;
+    hunk.above &&= above;
+  }
+  return masked.map((change) => (needsMasking(change) ? { ...change, maskedBy: SECRET_RULES_VERSION } : change));
+}

@@ -1,0 +1,80 @@
+// The history holds masks in place of secrets. An undo may bring back a mask, but never in exchange for a real value.
+import path from "node:path";
+import type { Draft } from "../changes/draft.ts";
+import { maskTogether } from "../changes/mask.ts";
+import { splitLines } from "../markdown/lines.ts";
+import { MASK } from "../secrets/index.ts";
+import { CarryoverError } from "../system/errors.ts";
+
+/** The positions of the `lines` that `others` lacks. Each line there accounts for one here. */
+function positionsMissingFrom(others: string[], lines: string[]): number[] {
+  const counts = new Map<string, number>();
+  const add = (line: string, amount: number): number => {
+    const count = (counts.get(line.trim()) ?? 0) + amount;
+    counts.set(line.trim(), count);
+    return count;
+  };
+  for (const line of others) add(line, 1);
+  return lines.flatMap((line, at) => (add(line, -1) < 0 ? [at] : []));
+}
+
+/**
+ * The `old` lines, masked. The change may have removed the words by which a secret is recognised, so the lines that are
+ * `going` are also judged among the restored `lines`, each in place of a masked line that begins as it does.
+ */
+async function maskedEitherWay(old: string[], going: number[], lines: string[], masks: number[]): Promise<string[]> {
+  const [trial, left] = [[...lines], going.map((at) => old[at] ?? "")];
+  for (const at of masks) {
+    const [start = ""] = lines[at]?.split(MASK) ?? [];
+    const found = left.findIndex((line) => line.startsWith(start));
+    if (found >= 0) trial[at] = left.splice(found, 1).join("");
+  }
+  const [masked = ""] = await maskTogether([old.join(""), trial.join("")]);
+  return splitLines(masked);
+}
+
+/**
+ * Where the drafted undo removes a line with a secret and restores the same line masked, as undoing a move does, it
+ * restores the real line instead. Returns the files that still get a mask, and throws if a secret would be lost for one.
+ */
+export async function restoreSecrets(draft: Draft): Promise<string[]> {
+  if (!draft.plan().some(({ after }) => after?.includes(MASK))) return [];
+  const files = draft.plan().map(({ path, before, after }) => {
+    const [old, lines] = [splitLines(before), splitLines(after)];
+    return { path, old, lines, masks: positionsMissingFrom(old, lines).filter((at) => lines[at]?.includes(MASK)) };
+  });
+  const removed = new Map<string, { path: string; line: string }[]>();
+  for (const { path, old, lines, masks } of files) {
+    const going = positionsMissingFrom(lines, old);
+    const masked = await maskedEitherWay(old, going, lines, masks);
+    for (const at of going.filter((at) => masked[at] !== old[at])) {
+      const key = masked[at]?.trim() ?? "";
+      if (!removed.has(key)) removed.set(key, []);
+      removed.get(key)?.push({ path, line: old[at]?.trim() ?? "" });
+    }
+  }
+
+  // Two notes may have the same line with different secrets, so files that kept their names are matched first.
+  for (const sameName of [true, false]) {
+    for (const file of files) {
+      file.masks = file.masks.filter((at) => {
+        const line = file.lines[at] ?? "";
+        const sources = removed.get(line.trim()) ?? [];
+        const found = sources.findIndex((one) => !sameName || path.basename(one.path) === path.basename(file.path));
+        const [source] = found < 0 ? [] : sources.splice(found, 1);
+        if (source) file.lines[at] = line.replace(line.trim(), () => source.line);
+        return !source;
+      });
+    }
+  }
+
+  const masked = files.filter(({ masks }) => masks.length > 0).map((file) => file.path);
+  const [lost] = [...removed.values()].flat();
+  if (lost && masked.length > 0) {
+    throw new CarryoverError("conflict", `Undoing this would replace a secret in ${lost.path} with ${MASK}.`, {
+      hint: "Nothing was changed. The history keeps no secrets, so edit the file by hand; `carryover history` shows the rest.",
+    });
+  }
+  for (const { path, lines } of files) if (lines.length > 0) await draft.write(path, lines.join(""));
+  return masked;
+}
