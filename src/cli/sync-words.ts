@@ -1,12 +1,13 @@
 // How sync is worded, by its own command and by the overview, `purge` and `forget`.
-import type { RemoteCopies, Synced, SyncStatus } from "../index.ts";
-import { age, clip, count } from "../system/words.ts";
+import type { RelatedBranch, RemoteCopies, Synced, SyncStatus } from "../index.ts";
+import { age, clip, count, shellWord } from "../system/words.ts";
 import type { Call } from "./command.ts";
 import { limited, lines } from "./layout.ts";
 import { undoHint, type Where } from "./notes.ts";
 import { style } from "./terminal.ts";
 
 const MAX_NAME = 200;
+const SAMPLE_NOTES = 5;
 
 function listed(heading: string, rows: string[]): string | false {
   // A name from a remote may have a line end in it.
@@ -19,6 +20,26 @@ const withReasons = (heading: string, left: Synced["held"]): string | false =>
     style.yellow(heading),
     left.map(({ name, reason }) => `${clip(name, MAX_NAME)}: ${reason}`),
   );
+
+function exposedInWords({ exposed, branch }: Pick<Synced, "exposed" | "branch">): string | false {
+  return (
+    exposed.length > 0 &&
+    lines(
+      withReasons("Already synced with a secret, which the remote's history has:", exposed),
+      `Revoke the secret, remove it from the note, and sync every machine. Then delete the branch ${branch} on the remote; the next sync starts it afresh.`,
+    )
+  );
+}
+
+export function relatedInWords(related: RelatedBranch[]): string {
+  const rows = related.map(({ name, notes }) => {
+    const sample = clip(notes.slice(0, SAMPLE_NOTES).join(", "), MAX_NAME);
+    return `${name}: ${count(notes.length, "note")}${sample && ` (${sample})`}`;
+  });
+  return lines(
+    listed("The remote has notes of a project with the same first commit, perhaps from the same template:", rows),
+  );
+}
 
 export function syncedInWords(synced: Synced, options: Where & { "dry-run"?: boolean }, short: Call["short"]): string {
   const dryRun = options["dry-run"];
@@ -33,7 +54,8 @@ export function syncedInWords(synced: Synced, options: Where & { "dry-run"?: boo
     `${isQuiet ? "Up to date" : dryRun ? "Would sync" : "Synced"} with ${short(remote)}, branch ${branch}.`,
     synced.restored && "The memory folder had lost files, so they come back from the remote.",
     synced.rewritten && "The remote no longer has what was last synced, so both sides' notes are kept.",
-    synced.mended && `MEMORY.md ${dryRun ? "would be" : "was"} mended first, to reach every note within its limits.`,
+    synced.mended &&
+      `${dryRun ? "Would repair" : "Repaired"} MEMORY.md, so that it links every note and fits the size limit.`,
     moved(dryRun ? "Would come in:" : "Came in:", received),
     moved(dryRun ? "Would go out:" : "Went out:", sent),
     listed(
@@ -45,6 +67,15 @@ export function syncedInWords(synced: Synced, options: Where & { "dry-run"?: boo
       ),
     ),
     withReasons("Stays on this machine:", synced.held),
+    exposedInWords(synced),
+    listed(
+      style.yellow(
+        "The remote has notes of a project with the same first commit. They are kept apart. If it is this project, join them with:",
+      ),
+      (synced.related ?? []).map(
+        (name) => `carryover sync ${dryRun ? `${shellWord(remote)} ` : ""}--name ${shellWord(name)}`,
+      ),
+    ),
     withReasons("Not taken from the remote:", synced.refused),
     ...synced.changes.toReversed().map((change) => undoHint(change, options)),
   );
@@ -57,6 +88,7 @@ export function syncStatusInWords(status: SyncStatus, short: Call["short"]): str
     `${lastSuccess ? `Last synced ${age(lastSuccess)}` : "Never synced"}; ${unsent > 0 ? count(unsent, "change") : "nothing"} unsent.`,
     failure !== null && style.yellow(`The last sync failed ${age(failure.at)}. ${short(failure.message)}`),
     withReasons("Stays on this machine:", status.held),
+    exposedInWords(status),
   );
 }
 

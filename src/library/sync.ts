@@ -4,11 +4,13 @@ import type { SyncStatus } from "../sync/status.ts";
 import type { SyncOptions } from "../sync/sync.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
+import type { RelinkSync } from "../upkeep/relink/relink.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { notebookOf } from "./notebooks.ts";
 import { recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 
+export type { RelatedBranch } from "../sync/branch.ts";
 export type { RemoteCopies, Synced, SyncOptions, SyncStatus };
 
 export interface SyncFailure {
@@ -39,9 +41,29 @@ export async function eraseFromSync(workspace: Workspace, paths: string[]): Prom
   return (await import("../sync/leave.ts")).erase(workspace, paths);
 }
 
+/** For `undo`: moves a sync back with a relink that was undone, and forward again with one that was redone. */
+export async function followRelinks(workspace: Workspace): Promise<void> {
+  return (await import("../sync/relink.ts")).followRelinks(workspace);
+}
+
+/** For `relink`: the means to bring a sync over to `workspace`. */
+export async function syncForRelink(workspace: Workspace): Promise<RelinkSync> {
+  const [{ readLink }, { prepareRelink }] = [await links(), await import("../sync/relink.ts")];
+  const { root, autoMemory } = workspace;
+  return {
+    isSynced: (from) => readLink(workspace, from) !== undefined,
+    prepare: (from, movedNotes) => prepareRelink(workspace, from, { root, dir: autoMemory.dir }, movedNotes),
+    follow: () => followRelinks(workspace),
+  };
+}
+
 /** For `relink`, after the notes have moved: the sync of the project that was at `from` goes on in `workspace`. */
 export async function relinkSync(workspace: Workspace, from: string): Promise<void> {
-  return (await import("../sync/leave.ts")).relink(workspace, from, workspace.root, workspace.autoMemory.dir);
+  const sync = await syncForRelink(workspace);
+  const marker = await sync.prepare(from, undefined);
+  if (marker)
+    await (await import("../changes/apply.ts")).applyPlan(workspace, [{ path: marker, before: null, after: "" }]);
+  await sync.follow();
 }
 
 async function syncIn(runtime: Runtime, workspace: Workspace, options: SyncOptions): Promise<Synced> {
@@ -89,12 +111,17 @@ export const syncApi = (runtime: Runtime) => ({
   },
 
   /** The roots of the projects on this machine that are not synced, and whose notes `remote` has. */
-  async syncOffers(remote: string): Promise<string[]> {
+  async syncOffers(remote: string, options: Pick<SyncOptions, "background" | "prompt"> = {}): Promise<string[]> {
     const workspace = runtime.workspace();
     (await import("../workspace/agent-mark.ts")).requirePerson(workspace.env, "sync REMOTE --all-projects");
     const address = (await import("../sync/address.ts")).checkedRemote(remote, workspace.cwd, workspace.home);
     const roots = (await recallApi(runtime).projects()).flatMap(({ root }) => root ?? []);
-    return (await import("../sync/offers.ts")).matchingProjects(workspace, address, [workspace.root, ...roots]);
+    return (await import("../sync/offers.ts")).matchingProjects(
+      workspace,
+      address,
+      [workspace.root, ...roots],
+      options,
+    );
   },
 
   /** Starts a short detached sync if this project has `auto` on, as the hooks do. Returns whether it did. */
@@ -103,8 +130,9 @@ export const syncApi = (runtime: Runtime) => ({
   /** How this project's sync stands, from the disk alone. Null if it has none. */
   async syncStatus(): Promise<SyncStatus | null> {
     const workspace = runtime.workspace();
-    const link = (await links()).readLink(workspace, workspace.root);
-    return link ? (await import("../sync/status.ts")).statusOf(link) : null;
+    const { inFolder, readLink } = await links();
+    const link = readLink(workspace, workspace.root);
+    return link ? (await import("../sync/status.ts")).statusOf(inFolder(link, workspace.autoMemory.dir)) : null;
   },
 
   /** Stops this project's sync. Its notes stay, here and on the remote. */

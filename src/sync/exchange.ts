@@ -3,8 +3,10 @@ import { fingerprint } from "../changes/fingerprint.ts";
 import { INDEX_NAME } from "../notes/index-limits.ts";
 import { isIndexFile, isNoteFile } from "../notes/names.ts";
 import type { Notebook } from "../notes/notebook.ts";
+import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { baseOf } from "./base.ts";
 import { type Data, keyOf, type Link, linkPath, linkText, type Mark, treePath } from "./link.ts";
+import { secretsIn } from "./local.ts";
 import { saveLink } from "./lock.ts";
 import { indexFilesIn } from "./merge/index-files.ts";
 import { outgoing } from "./outgoing.ts";
@@ -60,12 +62,18 @@ export async function exchange(round: Round, given: Link, report: Synced): Promi
   const { merge, link } = await notebook.store.write(async (transaction) => {
     const merge = await planMerge(transaction, given, shared, theirs);
     const base = tip === undefined ? undefined : markOf(tip, theirs, merge.barred);
-    const link: Link = withSent({ ...given, names: [name], base, pushing: undefined }, theirs);
+    const link: Link = withSent(
+      { ...given, base, pushing: undefined, formerDir: undefined, secretFreeBy: undefined },
+      theirs,
+    );
     const record = { path: linkPath(data, root), text: linkText(link) };
     if (!dryRun) report.changes.push(...(await writeMerge(transaction, notebook, merge.ours, merge.texts, record)));
     return { merge, link };
   });
   const { texts, held } = await outgoing(dir, merge.texts, theirs, merge.barred);
+  const checked = given.secretFreeBy === SECRET_RULES_VERSION ? given.base?.seen : undefined;
+  const unchecked = [...theirs].filter(([file, text]) => checked?.[keyOf(dir, file)] !== fingerprint(text));
+  const exposed = await secretsIn(dir, unchecked);
   const moved = movedBetween(dir, merge.ours, merge.texts);
   const mended = moved.length > 0 && !merge.restored && changesBetween(shared, theirs).size === 0;
   const received = [...moved.filter(({ name }) => !mended || name !== INDEX_NAME), ...report.received];
@@ -75,7 +83,7 @@ export async function exchange(round: Round, given: Link, report: Synced): Promi
   );
   Object.assign(
     report,
-    { refused, held: await leftOf(dir, held) },
+    { refused, held: await leftOf(dir, held), exposed: await leftOf(dir, exposed) },
     merge.restored && { restored: true },
     rewritten && { rewritten },
     mended && { mended },
@@ -100,5 +108,9 @@ export async function exchange(round: Round, given: Link, report: Synced): Promi
     }
   }
   report.sent = movedBetween(dir, theirs, texts);
-  return withSent({ ...link, base: mark, erased: [] }, texts);
+  const isSecretFree = [...exposed.keys()].every(
+    (file) => texts.get(file) !== theirs.get(file) && !isIndexFile(dir, file),
+  );
+  const secretFreeBy = isSecretFree ? SECRET_RULES_VERSION : undefined;
+  return withSent({ ...link, base: mark, erased: [], secretFreeBy }, texts);
 }

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { slugOf } from "../notes/names.ts";
+import { findSecrets } from "../secrets/index.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { runGit } from "../system/git.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -22,7 +23,7 @@ function originOf(workspace: Workspace): string {
 
 const nameFor = (label: string, identity: string): string => `${slugOf(label) || "project"}-${fingerprint(identity)}`;
 
-/** By its origin and by its first commit, which finds notes that were sent before the project had an origin. */
+/** By its origin, and by its first commit, which other projects may share. */
 export function namesOf(workspace: Workspace): string[] {
   const origin = originOf(workspace);
   const isWhole = ask(workspace, "rev-parse", "--is-shallow-repository") === "false";
@@ -32,7 +33,12 @@ export function namesOf(workspace: Workspace): string[] {
   );
 }
 
-export function givenName(given: string): string {
+export async function givenName(given: string): Promise<string> {
+  if ((await findSecrets(given)).length > 0) {
+    throw new CarryoverError("secret", "The name looks like a secret, and would become the name of a branch.", {
+      hint: "Give a word or two.",
+    });
+  }
   const name = given.trim().normalize().toLowerCase();
   if (!name) throw new CarryoverError("bad-input", "The name is empty.", { hint: "Give a word or two." });
   return /^[a-z\d][\w-]{0,99}$/.test(name) ? name : nameFor(name, name);

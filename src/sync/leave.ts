@@ -1,11 +1,12 @@
-// What purging, erasing and relinking mean for sync. Taking the lock waits for a sync that runs, and clears what a
+// What purging and erasing mean for sync. Taking the lock waits for a sync that runs, and clears what a
 // killed one left, which is the only place where sync ever has a note's text.
 import path from "node:path";
 import { listFiles } from "../changes/folder/listing.ts";
 import { isNoteFile, nameOf } from "../notes/names.ts";
 import { statOf } from "../system/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { shown } from "./address.ts";
-import { branchOf, type Data, keyOf, type Link, readLink, readLinks, SYNC_FOLDER } from "./link.ts";
+import { branchOf, type Data, inFolder, keyOf, type Link, readLink, readLinks, SYNC_FOLDER } from "./link.ts";
 import { saveLink, withSyncLock } from "./lock.ts";
 
 /** Notes that stay in the history of a remote's branch, and on any other machine that has them. */
@@ -42,27 +43,18 @@ export async function stop(data: Data, root: string, dryRun: boolean): Promise<R
   });
 }
 
-export async function erase(data: Data, files: string[]): Promise<RemoteCopies[]> {
+export async function erase(data: Workspace, files: string[]): Promise<RemoteCopies[]> {
   if (!hasSynced(data)) return [];
   return withSyncLock(data, async () => {
     const left: RemoteCopies[] = [];
-    for (const link of readLinks(data)) {
+    for (const stored of readLinks(data)) {
+      const link = stored.root === data.root ? inFolder(stored, data.autoMemory.dir) : stored;
       const keys = files.flatMap((file) => (isNoteFile(link.dir, file) ? keyOf(link.dir, file) : []));
       if (keys.length === 0) continue;
       // The words of a failure may name a note.
-      await saveLink(data, link.root, { ...link, erased: [...link.erased, ...keys], failure: undefined });
+      await saveLink(data, link.root, { ...link, erased: [...new Set([...link.erased, ...keys])], failure: undefined });
       left.push(copiesOf(link, files));
     }
     return left.filter(({ notes }) => notes.length > 0);
-  });
-}
-
-/** A project that is synced at its new place already stays as it is. */
-export async function relink(data: Data, from: string, root: string, dir: string): Promise<void> {
-  if (from === root || !readLink(data, from)) return;
-  await withSyncLock(data, async () => {
-    const link = readLink(data, from);
-    if (link && !readLink(data, root)) await saveLink(data, root, { ...link, root, dir });
-    await saveLink(data, from, null);
   });
 }

@@ -18,9 +18,13 @@ export interface Link {
   root: string;
   /** The memory folder that the marks speak of. */
   dir: string;
+  /** The folder that the project had before `dir`, until a sync has merged into the new one. */
+  formerDir?: string;
   remote: string;
   /** What the project may be called on the remote, best first. The first contact leaves one. */
   names: string[];
+  /** The name is settled, even if nothing has been sent yet. */
+  isNamed?: boolean;
   auto: boolean;
   base?: Mark;
   /** A commit whose push was begun. Only the remote can say whether it arrived. */
@@ -33,6 +37,12 @@ export interface Link {
   /** When the last sync began, if it held nothing back: a file that is older than this is as `base` has it. */
   cleanAtMs?: number;
   failure?: { at: string; message: string };
+  /** The version of the rules for secrets that found none in `base`. */
+  secretFreeBy?: number;
+  /** Where the link belongs while the file `marker` exists. */
+  relinkTo?: { root: string; dir: string; marker: string };
+  /** The link as it was before a relink, and whether this project had a sync of its own then. */
+  relinkedFrom?: { link: Link; wasSynced: boolean };
 }
 
 export type Data = Pick<Places, "dataDir">;
@@ -50,12 +60,21 @@ export const linkPath = ({ dataDir }: Data, root: string): string => path.join(d
 export const linkText = (link: Link): string => dataText(fileOf(link.root), { link });
 export const readLink = (data: Data, root: string): Link | undefined => readData(data, fileOf(root)).link;
 
-export function readLinks(data: Data): Link[] {
-  const files = listFolder(path.join(data.dataDir, SYNC_FOLDER)).filter(({ name }) => name.endsWith(".json"));
-  return files
-    .flatMap(({ name }) => readData(data, dataFile(name)).link ?? [])
+export const linkFiles = ({ dataDir }: Data): string[] =>
+  listFolder(path.join(dataDir, SYNC_FOLDER)).flatMap(({ name }) => (name.endsWith(".json") ? name : []));
+export const readLinkFile = (data: Data, name: string): Link | undefined => readData(data, dataFile(name)).link;
+
+export const readLinks = (data: Data): Link[] =>
+  linkFiles(data)
+    .flatMap((name) => readLinkFile(data, name) ?? [])
     .sort((a, b) => (a.root < b.root ? -1 : 1));
-}
+
+/** The link of a project whose memory folder is now `dir`. */
+export const inFolder = (link: Link, dir: string): Link =>
+  link.dir === dir ? link : { ...link, dir, formerDir: link.formerDir ?? link.dir, cleanAtMs: undefined };
+
+/** Whether a name says only what the project's first commit is. */
+export const isCommitName = (name: string): boolean => /^commit-[\da-f]{16}$/.test(name);
 
 /** A file's path in the remote's tree. */
 export const treePath = (dir: string, file: string): string => file.slice(dir.length + 1).replaceAll(path.sep, "/");

@@ -65,6 +65,16 @@ export async function secretIn(dir: string, file: string, text: string): Promise
   );
 }
 
+/** The files that have a secret, with where it is. */
+export async function secretsIn(dir: string, files: [string, string][]): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
+  for (const [file, text] of files) {
+    const secret = await secretIn(dir, file, text);
+    if (secret) found.set(file, secret);
+  }
+  return found;
+}
+
 /** How many files were added, changed or deleted since the last sync, and which stay home. It needs neither git nor the remote. */
 export async function changesSince(dir: string, { texts, barred, unread }: Local, { base: mark, cleanAtMs }: Link) {
   const missing = new Set(Object.keys(mark?.seen ?? {}));

@@ -25,8 +25,15 @@ export function withSyncLock<T>(data: Data, work: (scratch: string) => Promise<T
   });
 }
 
-/** Needs the sync lock. Null removes the link. */
-export async function saveLink(data: Data, root: string, link: Link | null): Promise<void> {
-  const file = linkPath(data, root);
-  await applyPlan(data, () => [{ path: file, before: readText(file) ?? null, after: link && linkText(link) }]);
+/** Saves links by project, all or none. Null removes one. Needs the sync lock. */
+export async function saveLinks(data: Data, links: () => [string, Link | null][]): Promise<void> {
+  await applyPlan(data, () =>
+    links().map(([root, link]) => {
+      const file = linkPath(data, root);
+      return { path: file, before: readText(file) ?? null, after: link && linkText(link) };
+    }),
+  );
 }
+
+export const saveLink = (data: Data, root: string, link: Link | null): Promise<void> =>
+  saveLinks(data, () => [[root, link]]);

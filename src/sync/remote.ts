@@ -5,6 +5,7 @@ import { clip } from "../system/words.ts";
 import type { Env } from "../workspace/places.ts";
 import { shown, withoutCredentials } from "./address.ts";
 import { branchOf } from "./link.ts";
+import { askLogin, type Login, urlNeedingLogin } from "./login.ts";
 
 export interface Remote {
   address: string;
@@ -14,6 +15,8 @@ export interface Remote {
   cwd: string;
   env: Env;
   timeoutMs: number;
+  /** Whether git may ask for a user name and password on the terminal. */
+  prompt: boolean;
 }
 
 const SETTINGS = [
@@ -33,24 +36,55 @@ const SETTINGS = [
 
 const DOING: Record<string, string> = { "ls-remote": "reach", fetch: "fetch from", push: "push to" };
 
+const OLDEST_GIT = [2, 15] as const;
+const INSTALL_GIT = `Install git ${OLDEST_GIT.join(".")} or later.`;
+const RETRY = "Nothing is lost. Run `carryover sync` again once that is fixed.";
+const LOG_IN =
+  "Run `carryover sync` in a terminal, which asks for them. To sync unattended, set up a git credential helper or use an SSH address.";
+const WRONG_LOGIN = "Check the user name and password, and try again. Many hosts need an access token as the password.";
+
+/** What the user typed in this process, by address. */
+const logins = new Map<string, Login>();
+
 export const noGit = (): CarryoverError =>
-  new CarryoverError("external", "Sync needs git, which was not found.", { hint: "Install git." });
+  new CarryoverError("external", "Sync needs git, which was not found.", { hint: INSTALL_GIT });
+
+function refuseOldGit({ cwd, env }: Remote): void {
+  const [version, major, minor] = /(\d+)\.(\d+)[.\d]*/.exec(runGit(["version"], { cwd, env })?.stdout ?? "") ?? [];
+  if ((Number(major) - OLDEST_GIT[0] || Number(minor) - OLDEST_GIT[1]) < 0)
+    throw new CarryoverError("external", `git ${version} is too old for sync.`, { hint: INSTALL_GIT });
+}
 
 /** Returns what git printed, and throws what it complained of. */
-export function git({ address, gitDir, ...place }: Remote, args: string[], input?: string): string {
-  const failure = (cause: string): CarryoverError =>
+export function git(remote: Remote, args: string[], input?: string): string {
+  const { address, gitDir, cwd, env, timeoutMs } = remote;
+  const failure = (cause: string, hint = RETRY): CarryoverError =>
     new CarryoverError("external", `Cannot ${DOING[args[0] ?? ""] ?? "sync with"} ${shown(address)}: ${cause}.`, {
-      hint: "Nothing is lost. Run `carryover sync` again once that is mended.",
+      hint,
     });
+  const login = remote.prompt ? logins.get(address) : undefined;
   let run: ReturnType<typeof runGit>;
   try {
-    run = runGit([`--git-dir=${gitDir}`, ...SETTINGS, ...args], { ...place, input });
+    const options = [`--git-dir=${gitDir}`, ...SETTINGS, ...(login?.options ?? [])];
+    run = runGit([...options, ...args], { cwd, env: { ...env, ...login?.env }, timeoutMs, input });
   } catch (error) {
     const cause = causeOf((error as Error).cause);
-    throw failure(cause.includes("ETIMEDOUT") ? `no answer in ${place.timeoutMs / 1000} seconds` : cause);
+    throw failure(cause.includes("ETIMEDOUT") ? `no answer in ${timeoutMs / 1000} seconds` : cause);
   }
   if (!run) throw noGit();
   if (run.ok) return run.stdout;
+  const url = urlNeedingLogin(run.stderr);
+  const typed = url && remote.prompt && !login && askLogin(url, gitDir, remote);
+  if (typed) {
+    logins.set(address, typed);
+    return git(remote, args, input);
+  }
+  if (url) throw failure("it needs a user name and password", LOG_IN);
+  if (run.stderr.includes("Authentication failed")) {
+    logins.delete(address);
+    throw failure("the user name or password was refused", WRONG_LOGIN);
+  }
+  refuseOldGit(remote);
   const [said = ""] = withoutCredentials(run.stderr, address).split(
     /^fatal: Could not read from|^error: failed to push/m,
   );

@@ -21,6 +21,10 @@ export interface Synced {
   conflicts: { name: string; copy: string }[];
   /** What stays on this machine. */
   held: Left[];
+  /** What the remote already has, although it holds a secret. The branch's history keeps it. */
+  exposed: Left[];
+  /** At the first sync: the names of branches with the same first commit, which were not joined. */
+  related?: string[];
   /** What the remote has that was not taken. */
   refused: Left[];
   /** The ids in the history of what came in, oldest first. */

@@ -22,13 +22,9 @@ export interface Fetched {
 
 export function createRepository(remote: Remote, tip: string | undefined): void {
   fs.mkdirSync(remote.gitDir, { recursive: true });
-  git(remote, [
-    "init",
-    "--quiet",
-    "--bare",
-    "--template=",
-    `--object-format=${tip?.length === 64 ? "sha256" : "sha1"}`,
-  ]);
+  // A variable and not `--object-format`, which git did not have before 2.29.
+  const env = { ...remote.env, GIT_DEFAULT_HASH: tip?.length === 64 ? "sha256" : "sha1" };
+  git({ ...remote, env }, ["init", "--quiet", "--bare", "--template="]);
 }
 
 export function fetchBranch(remote: Remote, name: string, listed: string, marks: Mark[]): Fetched {
@@ -72,8 +68,10 @@ export function createCommit(
 /** A remote on this machine would run the user's global hooks as if they were its own. */
 function ownHooksOnly({ address, cwd, env }: Remote): string[] {
   const folder = folderOf(address);
-  const scope = folder && runGit(["-C", folder, "config", "--show-scope", "core.hooksPath"], { cwd, env })?.stdout;
-  return scope?.startsWith("global") ? ["--receive-pack=git -c core.hooksPath=hooks receive-pack"] : [];
+  const isSetIn = (scope: string): boolean | undefined =>
+    runGit(["-C", folder ?? "", "config", scope, "--includes", "core.hooksPath"], { cwd, env })?.ok;
+  const isGlobal = folder && isSetIn("--global") && !isSetIn("--local");
+  return isGlobal ? ["--receive-pack=git -c core.hooksPath=hooks receive-pack"] : [];
 }
 
 /** Succeeds only if the branch is still at `parent`, so it never replaces a commit. */

@@ -2,13 +2,16 @@
 import path from "node:path";
 import type { Notebook } from "../notes/notebook.ts";
 import { maskSecrets } from "../secrets/index.ts";
+import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
 import { requirePerson } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { checkedRemote, shown } from "./address.ts";
-import { branchOf, type Link, readLink } from "./link.ts";
+import { canonical, checkedRemote, shown } from "./address.ts";
+import type { ChooseBranch } from "./branch.ts";
+import { branchOf, inFolder, isCommitName, type Link, readLink } from "./link.ts";
 import { changesSince, readLocal } from "./local.ts";
 import { saveLink, withSyncLock } from "./lock.ts";
+import { followRelinks } from "./relink.ts";
 import { listProjects, type Remote } from "./remote.ts";
 import { leftOf, type Synced } from "./report.ts";
 
@@ -23,16 +26,26 @@ export interface SyncOptions {
   dryRun?: boolean;
   /** Nobody is waiting, so ask for no password and give up soon. */
   background?: boolean;
+  /** Let git ask on the terminal for an HTTP user name and password, if it has none. */
+  prompt?: boolean;
+  /** Asked at the first sync, if the remote has notes of a project with the same first commit. Without it, none is joined. */
+  chooseBranch?: ChooseBranch;
 }
 
 const ROUNDS = 12;
 const NO_PROMPTS = { GIT_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never" };
 
-export const remoteAt = ({ dataDir, env }: Workspace, address: string, gitDir: string, background = false): Remote => ({
+export const remoteAt = (
+  { dataDir, env }: Workspace,
+  address: string,
+  gitDir: string,
+  { background, prompt = false }: SyncOptions,
+): Remote => ({
   address,
   gitDir,
   cwd: dataDir,
   env: background ? { ...env, ...NO_PROMPTS } : env,
+  prompt: prompt && !background,
   timeoutMs: background ? 20_000 : 120_000,
 });
 
@@ -41,7 +54,7 @@ const notSetUp = (): CarryoverError =>
     hint: "Make an empty, private git repository, and run `carryover sync REMOTE` with its address.",
   });
 
-/** The project's link with what `options` change. Marks hold for one folder and one branch only. */
+/** The project's link with what `options` change. Marks hold for one branch only. */
 async function linkFor(
   workspace: Workspace,
   dir: string,
@@ -56,7 +69,7 @@ async function linkFor(
       remote = checkedRemote(options.remote, cwd, home);
       refuseOwnRepository(workspace, remote);
     }
-    names = options.name !== undefined ? [givenName(options.name)] : (known?.names ?? namesOf(workspace));
+    names = options.name !== undefined ? [await givenName(options.name)] : (known?.names ?? namesOf(workspace));
   }
   if (remote === undefined) throw notSetUp();
   if (names.length === 0) {
@@ -64,22 +77,42 @@ async function linkFor(
       hint: "Add --name NAME, with the same name on each machine.",
     });
   }
-  const marks = known?.dir === dir && known.names[0] === names[0] ? known : { sent: [], erased: [] };
-  return { ...marks, root, dir, remote, names, auto: options.auto ?? auto };
+  const isSameBranch = known && known.names[0] === names[0];
+  const marks = isSameBranch ? inFolder(known, dir) : { sent: [], erased: [], relinkedFrom: known?.relinkedFrom };
+  const named = options.name !== undefined && { names, isNamed: true };
+  return { ...marks, root, dir, remote, names, auto: options.auto ?? auto, ...named };
+}
+
+/** Whether the link's name may be that of another project with the same first commit. */
+function isNameInDoubt(link: Link, known: Link | undefined, projects: Map<string, string>): boolean {
+  const { root, remote, names, isNamed, base, pushing } = link;
+  if (isNamed || !names.some(isCommitName)) return false;
+  if (!base && !pushing) return true;
+  const isNewRemote = known && canonical(known.remote, root) !== canonical(remote, root);
+  const tip = projects.get(names[0] ?? "");
+  return isNewRemote === true && tip !== undefined && tip !== base?.commit;
 }
 
 async function converge(workspace: Workspace, notebook: Notebook, first: Link, scratch: string, options: SyncOptions) {
   const { root, dir, auto, remote: address } = first;
-  const lists = { received: [], sent: [], conflicts: [], held: [], refused: [], changes: [] };
+  const known = readLink(workspace, root);
+  const lists = { received: [], sent: [], conflicts: [], held: [], exposed: [], refused: [], changes: [] };
   const report: Synced = { project: root, remote: shown(address), branch: "", auto, ...lists };
   for (let round = 1, link = first; round <= ROUNDS; round++) {
     // A git that outlived a killed sync may still be writing to the last one.
-    const remote = remoteAt(workspace, address, path.join(scratch, `${process.pid}-${round}`), options.background);
+    const remote = remoteAt(workspace, address, path.join(scratch, `${process.pid}-${round}`), options);
     const projects = listProjects(remote);
-    const name = link.names.find((known) => projects.has(known)) ?? link.names[0] ?? "";
+    if (round === 1 && isNameInDoubt(link, known, projects)) {
+      const { chooseBranch } = await import("./branch.ts");
+      const { name, related } = await chooseBranch(remote, projects, link, options.chooseBranch);
+      link = { ...link, names: [name], isNamed: true, base: undefined, pushing: undefined };
+      if (related) report.related = related;
+    }
+    const [name = ""] = link.names;
     const listed = projects.get(name);
     report.branch = branchOf(name);
-    if (listed && listed === link.base?.commit && !link.base.partial) {
+    const isChecked = link.secretFreeBy === SECRET_RULES_VERSION && !link.formerDir;
+    if (isChecked && listed && listed === link.base?.commit && !link.base.partial) {
       const { unsent, held } = await changesSince(dir, readLocal(dir), link);
       if (unsent === 0) return { link, report: { ...report, held: await leftOf(dir, held) } };
     }
@@ -96,7 +129,7 @@ async function converge(workspace: Workspace, notebook: Notebook, first: Link, s
     }
     await new Promise((resume) => setTimeout(resume, 50 * round * Math.random()));
     const saved = readLink(workspace, root);
-    if (saved?.remote === address) link = saved;
+    if (saved?.remote === address && saved.names[0] === name) link = saved;
   }
   throw new CarryoverError("conflict", `${shown(address)} keeps changing, so this machine's notes were not sent.`, {
     hint: "Nothing is lost. Run `carryover sync` again.",
@@ -108,6 +141,7 @@ export async function sync(workspace: Workspace, open: () => Promise<Notebook>, 
   const { root, env, autoMemory } = workspace;
   if (options.remote !== undefined || options.name !== undefined) requirePerson(env, "sync REMOTE");
   if (options.auto) requirePerson(env, "sync --auto");
+  if (!options.dryRun) await followRelinks(workspace);
   if (!readLink(workspace, root)) {
     if (options.remote === undefined) throw notSetUp();
     await open();

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { commitIn } from "../changes/commit.ts";
 import type { Transaction } from "../changes/store.ts";
-import { isIndexFile } from "../notes/names.ts";
+import { indexPath, isIndexFile } from "../notes/names.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { Link } from "./link.ts";
 import { isWayBarred, readLocal } from "./local.ts";
@@ -27,7 +27,13 @@ export async function planMerge(transaction: Transaction, link: Link, shared: Te
   const [base, theirs] = [usable(shared), usable(remote)];
   const lost = await lostFiles(transaction, link, base, ours);
   for (const file of lost) base.delete(file);
-  const merged = await mergeFolder(dir, { base, ours, theirs });
+  // Other machines take a missing index for an accident, so one that a command removed travels as an empty one.
+  const index = indexPath(dir);
+  const merged = await mergeFolder(dir, {
+    base,
+    ours: base.has(index) ? new Map([[index, ""], ...ours]) : ours,
+    theirs,
+  });
   const restored = lost.some(
     (file) => merged.texts.get(file) !== ours.get(file) && sharesLine(shared.get(file), merged.texts.get(file)),
   );

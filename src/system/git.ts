@@ -5,7 +5,10 @@ export interface GitOptions {
   cwd: string;
   env: Record<string, string | undefined>;
   input?: string;
+  /** 0 waits for ever. */
   timeoutMs?: number;
+  /** Whether git may ask on the terminal, unless the user has switched that off. */
+  prompt?: boolean;
 }
 
 export interface GitRun {
@@ -18,13 +21,21 @@ export interface GitRun {
 // Inside a git hook, these would point git at the hook's repository instead of at `cwd`.
 const REDIRECTS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/;
 
-/** Runs git to its end, without prompts. Undefined where git is not installed. */
-export function runGit(args: string[], { cwd, env, input, timeoutMs = 60_000 }: GitOptions): GitRun | undefined {
+/** Runs git to its end. Undefined where git is not installed. */
+export function runGit(
+  args: string[],
+  { cwd, env, input, timeoutMs = 60_000, prompt }: GitOptions,
+): GitRun | undefined {
   const inherited = Object.entries(env).filter(([name]) => !REDIRECTS.test(name));
   // A repository's own configuration can name a program as its file monitor.
   const run = spawnSync("git", ["-c", "core.fsmonitor=false", ...args], {
     cwd,
-    env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" },
+    env: {
+      ...Object.fromEntries(inherited),
+      ...(!prompt && { GIT_TERMINAL_PROMPT: "0" }),
+      GIT_OPTIONAL_LOCKS: "0",
+      LC_ALL: "C",
+    },
     input,
     encoding: "utf8",
     timeout: timeoutMs,

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { expectSound, facts } from "../notes/support.ts";
+import { runAndKill } from "../support/kill.ts";
 import { BRANCH, machines, syncAll, wipe } from "./support.ts";
 
 const script = (file, body) => {
@@ -69,28 +70,15 @@ test("offline, or with a push rejected, it says why and the next run finishes", 
   expect(git(["show", `${BRANCH}:use-the-blue-queue.md`])).toContain("blue");
 });
 
-// Loaded into the command line: it is killed after its Nth rename or push.
-const KILL = `
-let left = Number(process.env.KILL_AT);
-for (const [owner, name] of [[require("node:fs"), "renameSync"], [require("node:child_process"), "spawnSync"]]) {
-  const real = owner[name];
-  owner[name] = (...args) => {
-    const result = real(...args);
-    const counts = name === "renameSync" ? String(args[0]).startsWith(process.env.HOME) : args[1].includes("push");
-    if (counts && left-- === 0) process.kill(process.pid, "SIGKILL");
-    return result;
-  };
-}`;
-
 test("a kill after any step loses nothing, and makes no conflict of a later edit", async () => {
-  const { all } = await machines(2, { ...facts(2), "kill.cjs": KILL });
+  const { all } = await machines(2, facts(2));
   const [a, b] = all;
   let at = 0;
   for (let status = null; status !== 0; at++) {
     await b.memory.remember(`Theirs ${at}`, { name: "fact-2" });
     await b.sync();
     await a.memory.remember(`Ours ${at}`, { name: "fact-1" });
-    ({ status } = a.run(["sync"], { env: { NODE_OPTIONS: `--require ${a.path("kill.cjs")}`, KILL_AT: String(at) } }));
+    ({ status } = runAndKill(a, ["sync"], at));
     await a.memory.remember(`Later ${at}`, { name: "fact-1" });
     expect((await a.sync()).conflicts).toEqual([]);
     await b.sync();

@@ -2,7 +2,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
-import { relinkSync } from "../../src/library/sync.ts";
 import { canonical } from "../../src/sync/address.ts";
 import { facts } from "../notes/support.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -18,7 +17,7 @@ test.each([
   "https://example.com/studio/_git/kiln",
 ])("%s is example.com/studio/kiln", (address) => expect(canonical(address, "/")).toBe("example.com/studio/kiln"));
 
-test("projects meet by origin or first commit, and a new machine is offered those that match", async () => {
+test("projects meet by origin, and a new machine is offered those that match", async () => {
   const { remote, objects } = await machines(0);
   const [a, b] = [sandbox(), sandbox()];
   a.git(["remote", "add", "origin", "https://me:Tq7-made-up@example.com/studio/kiln"]);
@@ -34,6 +33,12 @@ test("projects meet by origin or first commit, and a new machine is offered thos
   expect(a.run(["sync"], { cwd: "oven" }).status).toBe(2);
   expect(a.json(["sync", "--all-projects"]).projects).toHaveLength(1);
   expect(objects()).not.toMatch(/oven|Tq7/);
+  for (const [box, cwd] of [
+    [a, "oven"],
+    [b, "stove"],
+  ]) {
+    box.git(["config", "remote.origin.url", "git@example.com:studio/stove.git"], { cwd });
+  }
   a.json(["sync", "--yes"], { cwd: "oven" });
 
   expect(b.run(["sync", remote, "--all-projects"])).toMatchObject({
@@ -66,10 +71,8 @@ test("a project that moved goes on where it was, and one that is stopped names i
   const { all } = await machines(1, facts(2));
   const [a] = all;
   fs.renameSync(a.cwd, a.path("oven"));
-  const moved = a.workspace({ cwd: "oven" });
-  fs.renameSync(a.projectDir, moved.autoMemory.dir.replace(/.memory$/, ""));
-  await relinkSync(moved, a.cwd);
   const memory = await a.open({ cwd: "oven" });
+  await memory.relink(a.cwd);
   expect(await memory.syncProjects()).toMatchObject([{ project: a.path("oven"), sent: [], received: [] }]);
   await memory.remember("Never sent");
   expect(await memory.stopSync()).toMatchObject({ branch: BRANCH, notes: ["fact-1", "fact-2"] });

@@ -35,8 +35,7 @@ test("purging one session leaves the sync on", async () => {
 test.each([
   ["with its notes", () => {}],
   ["while its notes stay in a shared folder", (box) => box.repository("old_name")],
-  ["and is then undone", () => {}, ["undo"]],
-])("the sync follows a relink %s, and the remote loses nothing", async (_, prepare, afterwards) => {
+])("the sync follows a relink %s, and the remote loses nothing", async (_, prepare) => {
   const { box, onRemote, statusIn } = synced("old-name");
   prepare(box);
   fs.renameSync(box.path("old-name"), box.path("new"));
@@ -44,7 +43,6 @@ test.each([
   expect(await statusIn("new")).toBeNull();
 
   box.json(["relink", "../old-name", "--yes"], { cwd: "new" });
-  if (afterwards) box.json(afterwards, { cwd: "new" });
   box.json(["remember", "The nougat is in the cellar", "--name", "cellar"], { cwd: "new" });
   box.json(["sync"], { cwd: "new" });
   expect(onRemote()).toMatch(/attic\.md.*cellar\.md/s);

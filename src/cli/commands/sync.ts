@@ -1,10 +1,10 @@
-import type { RemoteCopies, Synced, SyncFailure, SyncOptions, SyncStatus } from "../../index.ts";
+import type { RelatedBranch, RemoteCopies, Synced, SyncFailure, SyncOptions, SyncStatus } from "../../index.ts";
 import { CarryoverError, codeOf } from "../../system/errors.ts";
 import { type Call, command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { lines, paragraphs } from "../layout.ts";
-import { remoteCopiesInWords, syncedInWords, syncStatusInWords } from "../sync-words.ts";
-import { isTerminal, style } from "../terminal.ts";
+import { relatedInWords, remoteCopiesInWords, syncedInWords, syncStatusInWords } from "../sync-words.ts";
+import { forTerminal, isTerminal, printError, style } from "../terminal.ts";
 
 const OPTIONS = {
   name: { value: "NAME", help: "What to call this project on the remote, the same on each machine" },
@@ -44,6 +44,25 @@ async function usualRemote({ memory, options, short }: SyncCall): Promise<string
   return only.address;
 }
 
+async function chooseBranch(related: RelatedBranch[]): Promise<string | undefined> {
+  printError(relatedInWords(related));
+  const { isCancel, select } = await import("@clack/prompts");
+  const joins = related.map(({ name }) => ({ value: name, label: forTerminal(`Yes, join ${name}`) }));
+  const choice = await select({
+    message: "Is this the same project?",
+    options: [{ value: "", label: "No, keep its notes apart" }, ...joins],
+    output: process.stderr,
+  });
+  if (isCancel(choice)) throw new CarryoverError("bad-input", "Nothing was sent.");
+  return choice || undefined;
+}
+
+/** What may be asked. `--yes` joins no branch, since whoever gave it could not know which branches there are. */
+function questions({ options }: SyncCall): SyncOptions {
+  if (options.background || !isTerminal("stdin") || !isTerminal("stderr")) return {};
+  return { prompt: true, ...(!options.yes && !options["dry-run"] && !options["all-projects"] && { chooseBranch }) };
+}
+
 const placeOf = (root: string, { short }: SyncCall): string => (short(root) === "." ? "This project" : short(root));
 const places = (heading: string, roots: string[], call: SyncCall): string =>
   lines(heading, ...roots.map((root) => `  ${placeOf(root, call)}`));
@@ -57,7 +76,7 @@ async function syncAll(call: SyncCall, how: SyncOptions): Promise<All> {
     // A known remote that cannot be reached is reported with its projects, and an agent is offered nothing.
     offers.set(
       remote,
-      await memory.syncOffers(remote).catch((error) => (named === undefined ? [] : Promise.reject(error))),
+      await memory.syncOffers(remote, how).catch((error) => (named === undefined ? [] : Promise.reject(error))),
     );
   }
   const offered = [...new Set([...offers.values()].flat())];
@@ -98,7 +117,7 @@ export default command({
     const { args, options, memory } = call;
     checkOptions(call);
     const auto = options["no-auto"] ? false : options.auto;
-    const how = { auto, dryRun: options["dry-run"], background: options.background };
+    const how = { auto, dryRun: options["dry-run"], background: options.background, ...questions(call) };
     if (options.status) return { status: await memory.syncStatus() };
     if (options.stop) return { stopped: await memory.stopSync(how) };
     if (options["all-projects"]) return syncAll(call, how);

@@ -33,9 +33,10 @@ export function transcriptRoutes(workspace: Workspace, sessions: StoredSession[]
   });
 }
 
-/** It never replaces a file. Returns those that stay for that reason. */
+/** It never replaces a file. Returns those that stay for that reason. A file that is gone was moved by an earlier run. */
 export function moveFiles(routes: Route[]): Left[] {
   return routes.flatMap(([from, to]) => {
+    if (!lstatOf(from)) return [];
     if (lstatOf(to)) return { path: from, reason: `there is a ${to} already` };
     try {
       fs.mkdirSync(path.dirname(to), { recursive: true });
@@ -43,7 +44,7 @@ export function moveFiles(routes: Route[]): Left[] {
       return [];
     } catch (cause) {
       throw new CarryoverError("unwritable", `Cannot move ${from}: ${causeOf(cause)}.`, {
-        hint: "The notes and sessions are this project's now. Move that file by hand.",
+        hint: "The notes and sessions are this project's now. Fix that and run the same command again, or move the file by hand.",
         cause,
       });
     }

@@ -17,6 +17,7 @@ import { sharersOf } from "../shared-folder.ts";
 import { storedSessions } from "../stored-sessions.ts";
 import { moveFiles, transcriptRoutes } from "./files.ts";
 import { carried, draftMerge, moveHistory, type Route } from "./notes.ts";
+import { progressPath, progressText, unfinishedRelinks } from "./progress.ts";
 import { reassignment, sessionsThatMoved } from "./sessions.ts";
 
 export interface Relink {
@@ -32,12 +33,21 @@ export interface Relink {
 
 export type RelinkOptions = Confirmation<Relink>;
 
+/** How a relink brings over the sync of the old path. */
+export interface RelinkSync {
+  isSynced(from: string): boolean;
+  /** Returns the file that the relink's change must create, if there is a sync to move. */
+  prepare(from: string, movedNotes: string | undefined): Promise<string | undefined>;
+  /** Moves the sync, once that file exists. */
+  follow(): Promise<void>;
+}
+
 /** The path as Claude Code knew it. It may since have become a link to the new place, or lie under one. */
 function formerRoot(workspace: Workspace, given: string): string {
   const spelt = resolveFrom(workspace.cwd, given, workspace.home).replace(/(?<=.)[\\/]$/, "");
-  const from = fs.existsSync(projectFolder(workspace, spelt))
-    ? spelt
-    : path.join(realPath(path.dirname(spelt)), path.basename(spelt));
+  const isKnown =
+    fs.existsSync(projectFolder(workspace, spelt)) || unfinishedRelinks(workspace).some(({ from }) => from === spelt);
+  const from = isKnown ? spelt : path.join(realPath(path.dirname(spelt)), path.basename(spelt));
   if (from !== workspace.root && (realPath(from) === workspace.root || listFolder(from).length === 0)) return from;
   throw new CarryoverError(
     "bad-input",
@@ -48,14 +58,17 @@ function formerRoot(workspace: Workspace, given: string): string {
   );
 }
 
-/** Brings over the notes, history and sessions of the path that this project used to have. */
+/** Brings over the notes, history, sessions and sync of the path that this project used to have. */
 export async function relink(
   caches: Caches,
   workspace: Workspace,
   { store, dir, actor }: Notebook,
   oldPath: string,
   { confirm }: RelinkOptions,
+  sync?: RelinkSync,
 ): Promise<Relink> {
+  // Taking the lock finishes a change that was killed halfway. Any other failure is reported by the write below.
+  await store.write(async () => undefined, { wait: false }).catch(() => undefined);
   const roots: Route = [formerRoot(workspace, oldPath), workspace.root];
   const [from, to] = roots;
   const oldDir = path.join(projectFolder(workspace, from), "memory");
@@ -65,16 +78,19 @@ export async function relink(
   const files = takesNotes ? (await store.list(oldDir)).map((file) => file.path) : [];
   const sessions = sessionsThatMoved(workspace, await storedSessions(caches, workspace), roots);
 
+  const unfinished = unfinishedRelinks(workspace).find((one) => one.from === from);
+  const notes = files.flatMap((file) => (isNoteFile(oldDir, file) ? nameOf(oldDir, file) : []));
+
   const plan: Relink = {
     from,
     to,
     memoryDir: dir,
-    notes: files.flatMap((file) => (isNoteFile(oldDir, file) ? nameOf(oldDir, file) : [])),
-    sessions: sessions.map(({ sessionId }) => sessionId),
+    notes: [...new Set([...(unfinished?.notes ?? []), ...notes])],
+    sessions: [...new Set([...(unfinished?.sessions ?? []), ...sessions.map(({ sessionId }) => sessionId)])],
     left: sharers.length > 0 ? [{ path: oldDir, reason: `it also holds the notes of ${sharers.join(" and ")}` }] : [],
     done: false,
   };
-  if (files.length + sessions.length === 0) {
+  if (files.length + sessions.length === 0 && !unfinished && !sync?.isSynced(from)) {
     throw new CarryoverError("not-found", `There are no notes or sessions for ${from} to bring over.`, {
       hint: "`carryover projects` lists the paths that have some.",
     });
@@ -82,28 +98,45 @@ export async function relink(
   if (confirm && !(await confirm(plan))) return plan;
 
   const folders: Route = [oldDir, dir];
+  const others = files.filter((file) => !file.endsWith(".md")).map((file): Route => [file, carried(file, folders)]);
+  const routes = [
+    ...new Map([...(unfinished?.routes ?? []), ...others, ...transcriptRoutes(workspace, sessions, roots)]),
+  ];
+  const marker = await sync?.prepare(from, isSameFolder || notes.length > 0 ? oldDir : undefined);
+  const progress = progressPath(workspace);
   await store.write(async (transaction) => {
     if (takesNotes) await recordOutsideChanges(transaction, oldDir);
-    const past = takesNotes ? await transaction.history(oldDir) : [];
+    const history = takesNotes ? await transaction.history(oldDir) : [];
+    const earlier = new Set(unfinished?.changes);
+    const past = unfinished ? history.filter(({ id }) => earlier.has(id)) : history;
     const { result: places } = await commitIn(
       transaction,
-      { folders: [dir, oldDir], actor, action: "relink" },
+      { folders: [dir, oldDir], actor, action: "relink", unrecorded: [progress] },
       async (draft) => {
         const records = reassignment(workspace, sessions);
         if (sessions.length > 0) await draft.write(records.path, records.after);
-        return takesNotes ? draftMerge(draft, folders) : new Map<string, string>();
+        if (marker) await draft.write(marker, "");
+        const hasTexts = files.length > others.length;
+        const places = [...(unfinished?.places ?? []), ...(hasTexts ? await draftMerge(draft, folders) : [])];
+        const changes = past.map(({ id }) => id);
+        const rest = { from, to, oldDir, notes: plan.notes, sessions: plan.sessions, changes, places, routes };
+        await draft.write(progress, progressText(workspace, from, rest));
+        return new Map(places);
       },
     );
     await moveHistory(transaction, past, { folders, roots, places });
     if (takesNotes) unfollow(workspace, [oldDir]);
   });
 
-  const others = files.filter((file) => !file.endsWith(".md")).map((file): Route => [file, carried(file, folders)]);
-  const routes = [...others, ...transcriptRoutes(workspace, sessions, roots)];
+  await sync?.follow();
   const left = [...plan.left, ...moveFiles(routes)];
   for (const folder of new Set([...routes.map(([file]) => path.dirname(file)), oldDir, path.dirname(oldDir)]))
     removeIfEmpty(folder);
   if (takesNotes) await eraseNotes(caches, [oldDir]);
   await storedSessions(caches, workspace); // The cache learns where the transcripts are.
+  await store.write(async (transaction) => {
+    const before = await transaction.read(progress);
+    await transaction.apply([{ path: progress, before, after: progressText(workspace, from) }]);
+  });
   return { ...plan, left, done: true };
 }
