@@ -16,7 +16,8 @@ async function runCommand(name: string, argv: string[]): Promise<void> {
   const { args, options } = parseArguments(name, command, argv);
   if (options.help) return print((await import("./help.ts")).commandHelp(name, command));
 
-  const memory = await openMemory({ cwd: options.directory, actor: "cli", ...command.open?.(options) });
+  const opened = { cwd: options.directory, actor: "cli", onNotice: printError, ...command.open?.(options) };
+  const memory = await openMemory(opened);
   let workspace: Workspace | undefined;
   const short = (text: string): string => {
     workspace ??= memory.workspace();

@@ -1,14 +1,39 @@
 // Which store and folder a call works on.
+import fs from "node:fs";
 import type { Store } from "../changes/store.ts";
 import type { Notebook } from "../notes/notebook.ts";
 import { storeFolder } from "../notes/store-folder.ts";
 import { CarryoverError, codeOf } from "../system/errors.ts";
+import { defaultFolder, isSharedByName, ownFolder, usesOwnFolder } from "../workspace/auto-memory.ts";
+import { namesakesOf } from "../workspace/namesakes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Runtime } from "./runtime.ts";
+
+export interface NoticeOption {
+  /** Told when a write also does something that the user should hear of: giving the project its own memory folder. */
+  onNotice?(message: string): void;
+}
 
 /** The store on this machine's disk, which holds the instruction files wherever the notes are. */
 export function diskOf(runtime: Runtime, workspace = runtime.workspace()): Promise<Store> {
   return runtime.keep("disk", async () => (await import("../changes/folder/store.ts")).folderStore(workspace));
+}
+
+/** False for nearly every project, which then loads none of the code for shared folders. */
+function mayShareFolder(workspace: Workspace): boolean {
+  if (workspace.autoMemory.chosenBy) return usesOwnFolder(workspace);
+  const { root } = workspace;
+  return !isSharedByName(workspace) && (namesakesOf(root).length > 0 || fs.existsSync(ownFolder(workspace, root)));
+}
+
+/** The project's part of a notebook on disk. The history records which project made each change. */
+async function forProject({ options }: Runtime, workspace: Workspace, whole: Notebook): Promise<Notebook> {
+  const { onNotice } = options as NoticeOption;
+  const notebook = { ...whole, project: workspace.root };
+  const view = mayShareFolder(workspace)
+    ? await (await import("../upkeep/sharing/view.ts")).projectView(notebook, workspace, onNotice)
+    : notebook;
+  return (await import("../notes/notebook.ts")).writingTo(view, view);
 }
 
 /** The notes that the runtime's options name. Throws `memory-off` or `untrusted` where they may not be used. */
@@ -18,7 +43,19 @@ export async function notebookOf(runtime: Runtime, given?: Workspace): Promise<N
   if (store?.offDisk) return { store, dir: storeFolder(agent), actor, seenBy: "whoever opens this store" };
   const workspace = given ?? runtime.workspace();
   const folder = await (await import("../notes/notebook.ts")).memoryFolder(workspace, agent);
-  return { ...folder, actor, store: store ?? (await diskOf(runtime, workspace)) };
+  const notebook = { ...folder, actor, store: store ?? (await diskOf(runtime, workspace)) };
+  return store || agent !== undefined ? notebook : forProject(runtime, workspace, notebook);
+}
+
+/** The notebook, for an `action` that sends or erases notes in bulk. Throws `conflict` if some may be another project's. */
+export async function unmixedNotebookOf(runtime: Runtime, action: string, given?: Workspace): Promise<Notebook> {
+  const workspace = given ?? runtime.workspace();
+  const notebook = await notebookOf(runtime, workspace);
+  if (!notebook.project || notebook.dir !== defaultFolder(workspace, workspace.root)) return notebook;
+  const { examineFolder, mixedFolderError } = await import("../upkeep/sharing/authors.ts");
+  const sharing = await examineFolder(workspace, await diskOf(runtime, workspace));
+  if (sharing.state === "own") return notebook;
+  throw mixedFolderError(sharing, action);
 }
 
 export function requireDisk({ options }: Runtime): void {
@@ -30,7 +67,8 @@ export function requireDisk({ options }: Runtime): void {
 
 /** Changes to instruction files are kept in the project's history on disk, whether or not its notes may be used. */
 export async function diskBookOf(runtime: Runtime, workspace: Workspace): Promise<Notebook> {
-  return { store: await diskOf(runtime, workspace), dir: workspace.autoMemory.dir, actor: runtime.actor, seenBy: "" };
+  const store = await diskOf(runtime, workspace);
+  return forProject(runtime, workspace, { store, dir: workspace.autoMemory.dir, actor: runtime.actor, seenBy: "" });
 }
 
 export async function instructionBookOf(runtime: Runtime): Promise<Notebook> {

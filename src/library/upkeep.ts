@@ -2,6 +2,7 @@ import { CarryoverError } from "../system/errors.ts";
 import type { MovedProject } from "../upkeep/moved-projects.ts";
 import type { ProjectSync, Purge, PurgeOptions } from "../upkeep/purge/purge.ts";
 import type { Relink, RelinkOptions } from "../upkeep/relink/relink.ts";
+import type { Separated, Separation } from "../upkeep/sharing/separate.ts";
 import type { Sweep, SweepOptions } from "../upkeep/sweep.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { diskOf, notebookOf } from "./notebooks.ts";
@@ -10,7 +11,7 @@ import type { Runtime } from "./runtime.ts";
 import { relinkSync, stopSync } from "./sync.ts";
 
 export type { Deleted, Left } from "../upkeep/deletion.ts";
-export type { MovedProject, Purge, PurgeOptions, Relink, RelinkOptions, Sweep, SweepOptions };
+export type { MovedProject, Purge, PurgeOptions, Relink, RelinkOptions, Separated, Separation, Sweep, SweepOptions };
 
 function requireOwnFolder({ options }: Runtime, what: string): void {
   if (options.store === undefined && options.agent === undefined) return;
@@ -49,6 +50,19 @@ export const upkeepApi = (runtime: Runtime) => ({
     const result = await relink(caches, workspace, await notebookOf(runtime), oldPath, options);
     if (result.done) await relinkSync(workspace, result.from);
     return result;
+  },
+
+  /** What `separate` would move out of a memory folder that another project shares. Null if there is nothing to do. */
+  async separation(): Promise<Separation | null> {
+    if (runtime.options.store || runtime.options.agent !== undefined) return null;
+    return (await import("../upkeep/sharing/separate.ts")).findSeparation(runtime.workspace(), await diskOf(runtime));
+  },
+
+  /** Gives this project its own folder, and moves there the notes that it is known to have saved and those in `claim`. */
+  async separate({ claim = [] }: { claim?: string[] } = {}): Promise<Separated> {
+    requireOwnFolder(runtime, "separate");
+    const notebook = { ...(await notebookOf(runtime)), store: await diskOf(runtime) };
+    return (await import("../upkeep/sharing/separate.ts")).separate(runtime.workspace(), notebook, claim);
   },
 
   /** Deletes Claude Code's transcripts and snapshots that are older than `cleanupPeriodDays`, in every project. */

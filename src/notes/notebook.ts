@@ -1,10 +1,12 @@
 import path from "node:path";
+import type { FileDiff } from "../changes/diff.ts";
 import { landingOf } from "../changes/landing.ts";
-import type { Store } from "../changes/store.ts";
+import type { Change, Plan, Store, Transaction } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside, realPath } from "../system/paths.ts";
+import { usesOwnFolder } from "../workspace/auto-memory.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
-import { isTrusted, isUntrustedFile, isUntrustedMemory, untrustedError } from "../workspace/trust.ts";
+import { isTrusted, isUntrustedMemory, requireInProject, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { indexPath } from "./names.ts";
 import { isStoreFolder } from "./store-folder.ts";
@@ -17,6 +19,39 @@ export interface Notebook {
   actor: string;
   /** Who will see what is saved here, in words. */
   seenBy: string;
+  /** The root of the project whose notes these are. An agent's folder and a store of the caller's have none. */
+  project?: string;
+  /** Runs under the lock before each plan is applied, and may refuse it. */
+  beforeApply?: BeforeApply;
+}
+
+export type BeforeApply = (transaction: Transaction, plan: Plan, change?: Change) => Promise<void>;
+
+/** The project that a file was changed for. Two projects can share a folder, so the folder does not tell. */
+export const projectOfDiff = (diff: FileDiff & { project?: string }): string | undefined => diff.project;
+
+/** A transaction whose changes to these folders are recorded as `project`'s. */
+export const withProject = (
+  inner: Transaction,
+  project: string,
+  folders: string[],
+  before?: BeforeApply,
+): Transaction => ({
+  ...inner,
+  async apply(plan, change) {
+    await before?.(inner, plan, change);
+    const files = change?.files.map((diff) => (folders.includes(diff.folder) ? { ...diff, project } : diff)) ?? [];
+    return inner.apply(plan, change && { ...change, files });
+  },
+});
+
+/** `notebook`, ready to write into the folder of `target`. A change that spans two projects needs this for the second. */
+export function writingTo(notebook: Notebook, { project, dir, beforeApply }: Notebook): Notebook {
+  const { store } = notebook;
+  if (!project) return notebook;
+  const write: Store["write"] = (work, options) =>
+    store.write((transaction) => work(withProject(transaction, project, [dir], beforeApply)), options);
+  return { ...notebook, store: { ...store, write } };
 }
 
 type Place = Pick<Notebook, "dir" | "seenBy">;
@@ -28,9 +63,7 @@ async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
       hint: `Add \`memory: user\`, \`project\` or \`local\` to ${file}.`,
     });
   }
-  if (memory.scope !== "user" && isUntrustedFile(workspace, landingOf(indexPath(memory.dir)))) {
-    throw untrustedError(`${memory.dir} links out of the repository.`);
-  }
+  if (memory.scope !== "user") requireInProject(workspace, memory.dir, landingOf(indexPath(memory.dir)));
   // Notes are written unasked, so a repository must not pass off another of its folders as an agent's.
   const ending = (folder: string): string => folder.split(path.sep).slice(-2).join(path.sep);
   if (
@@ -59,7 +92,8 @@ export async function memoryFolder(workspace: Workspace, agent?: string): Promis
   }
   if (agent !== undefined) return agentFolder(workspace, agent);
   if (isUntrustedMemory(workspace)) throw untrustedError(`${chosenBy?.path} chooses the memory folder ${dir}.`);
-  return { dir, seenBy: `your agents in ${chosenBy ? "each project that uses this folder" : "this project"}` };
+  const isShared = chosenBy && !usesOwnFolder(workspace);
+  return { dir, seenBy: `your agents in ${isShared ? "each project that uses this folder" : "this project"}` };
 }
 
 /** Whether `file` lies in the folder, both by its spelling and once links are followed. */

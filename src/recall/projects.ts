@@ -5,8 +5,8 @@ import { loadIndex } from "../notes/index-limits.ts";
 import { indexPath, isNoteFile } from "../notes/names.ts";
 import { causeOf, orNothing } from "../system/errors.ts";
 import { isObject, listFolder, readJsonObject, statOf } from "../system/files.ts";
+import { foldersWithSlug } from "../workspace/namesakes.ts";
 import { findProject } from "../workspace/project.ts";
-import { slugOf } from "../workspace/slug.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
@@ -29,19 +29,6 @@ export interface ProjectSummary extends ProjectPlace {
   notes: number;
   /** The share of the index's limit that is used: over 1 when some of it does not load. Null with no index. */
   indexFill: number | null;
-}
-
-/** Every folder at or under `dir` that has this slug. */
-export function foldersWithSlug(slug: string, dir: string): string[] {
-  if (slugOf(dir) === slug) return [dir];
-  try {
-    return listFolder(dir).flatMap((entry) => {
-      const inner = path.join(dir, entry.name);
-      return entry.isDirectory() && `${slug}-`.startsWith(`${slugOf(inner)}-`) ? foldersWithSlug(slug, inner) : [];
-    });
-  } catch {
-    return []; // No project of the user's lies in a folder that they cannot list.
-  }
 }
 
 /** It reads no more of a transcript than its first lines, and no note. */
@@ -78,19 +65,17 @@ export async function findProjects(caches: Caches, workspace: Workspace): Promis
   }
 
   const places = [...byRoot.keys()].map(placeOf);
-  const slugs = new Set([...byRoot.keys()].map(slugOf));
+  const placed = new Set(places.map(({ memoryDir }) => memoryDir));
   const top = path.join(workspace.configDir, "projects");
+  const memoryOn = workspaceAt(workspace, workspace.configDir).autoMemory.enabled;
   for (const { name } of listFolder(top)) {
     const memoryDir = path.join(top, name, "memory");
-    if (places.some((place) => place.memoryDir === memoryDir) || !orNothing(() => statOf(memoryDir))) continue;
-    const root = slugs.has(name) ? undefined : foldersWithSlug(name, path.parse(workspace.root).root)[0];
-    const place = root === undefined ? undefined : placeOf(root);
-    const memoryOn = workspaceAt(workspace, workspace.configDir).autoMemory.enabled;
-    places.push(
-      place?.memoryDir === memoryDir
-        ? place
-        : { root: null, exists: false, memoryDir, memoryOn, sessions: 0, lastActive: null },
-    );
+    if (placed.has(memoryDir) || !orNothing(() => statOf(memoryDir))) continue;
+    // The name of a project's own folder is its slug, an underscore and a hash.
+    const roots = foldersWithSlug(name.replace(/_.*/, ""), path.parse(workspace.root).root);
+    const candidates = roots.filter((root) => !byRoot.has(root)).map(placeOf);
+    const place = candidates.find((one) => one.memoryDir === memoryDir);
+    places.push(place ?? { root: null, exists: false, memoryDir, memoryOn, sessions: 0, lastActive: null });
   }
   return places.filter(({ sessions, memoryDir }) => sessions > 0 || orNothing(() => statOf(memoryDir)));
 }

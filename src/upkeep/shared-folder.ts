@@ -1,14 +1,13 @@
 import path from "node:path";
-import { foldersWithSlug, type ProjectPlace } from "../recall/projects.ts";
+import type { ProjectPlace } from "../recall/projects.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import { findProject } from "../workspace/project.ts";
+import { namesakesOf } from "../workspace/namesakes.ts";
 import { slugOf } from "../workspace/slug.ts";
 
 /** The projects other than `root` whose notes lie in `dir`. One may have saved some, and have no session left. */
 export function sharersOf(dir: string, root: string, projects: ProjectPlace[]): string[] {
-  const namesakes = foldersWithSlug(slugOf(root), path.parse(root).root).filter(
-    (other) => findProject(other).root === other,
-  );
+  // A project's own folder has a hash in its name, which no namesake shares.
+  const namesakes = path.basename(path.dirname(dir)) === slugOf(root) ? namesakesOf(root) : [];
   const known = projects
     .filter(({ memoryDir }) => isInside(realPath(dir), realPath(memoryDir)))
     .flatMap((other) => other.root ?? (other.memoryDir === dir ? [] : other.memoryDir));

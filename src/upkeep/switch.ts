@@ -7,7 +7,7 @@ import { parseJsonObject } from "../system/files.ts";
 import { requirePerson } from "../workspace/agent-mark.ts";
 import { requireHome } from "../workspace/places.ts";
 import { localSettingsPath, userSettingsPath } from "../workspace/settings.ts";
-import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
+import { requireInProject } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { keepOutOfGit } from "./instruct.ts";
 
@@ -33,8 +33,7 @@ export async function switchAutoMemory(
   if (enabled) requirePerson(workspace.env, "on");
   const path = scope === "user" ? userSettingsPath(workspace) : localSettingsPath(workspace.root);
   requireHome(path);
-  if (scope === "project" && isUntrustedFile(workspace, landingOf(path)))
-    throw untrustedError(`${path} links out of the repository.`);
+  if (scope === "project") requireInProject(workspace, path, landingOf(path));
 
   const inverse = await applyPlan(workspace, async () => {
     const draft = new Draft(folderStore(workspace));

@@ -40,9 +40,29 @@ export function projectFolder({ configDir, env }: Pick<Workspace, "configDir" | 
   return path.join(configDir, "projects", named && /^[\w-]{1,64}$/.test(named) ? named : slugOf(dir));
 }
 
+type Where = Pick<Workspace, "configDir" | "env">;
+
+/** The memory folder that Claude Code derives from a project's root. Another project may get the same one. */
+export const defaultFolder = (where: Where, root: string): string => path.join(projectFolder(where, root), "memory");
+
+/** Whether the environment gives every project one folder, which they then share on purpose. */
+export const isSharedByName = (where: Where): boolean => projectFolder(where, "a") === projectFolder(where, "b");
+
+/** The memory folder for a project whose default one is taken. No slug has an underscore, so it is no default folder. */
+export function ownFolder({ configDir }: Where, root: string): string {
+  // FNV-1a, because `node:crypto` is slow to load.
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(root)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return path.join(configDir, "projects", `${slugOf(root)}_${hash.toString(36)}`, "memory");
+}
+
+/** Whether the local settings name this project's own folder. That value needs no trust: no other project uses it. */
+export const usesOwnFolder = (workspace: Workspace): boolean =>
+  workspace.autoMemory.chosenBy?.scope === "local" && workspace.autoMemory.dir === ownFolder(workspace, workspace.root);
+
 export function resolveAutoMemory(known: Known): AutoMemory {
   const chosenBy = settingOf(known.settings, "autoMemoryDirectory", "string");
   const chosen = chosenBy && chosenFolder(chosenBy.value, known.home);
   if (chosen) return { ...decide(known), dir: chosen, chosenBy };
-  return { ...decide(known), dir: path.join(projectFolder(known, known.root), "memory") };
+  return { ...decide(known), dir: defaultFolder(known, known.root) };
 }

@@ -1,7 +1,9 @@
 import { CarryoverError } from "../system/errors.ts";
 import { readJsonObject, valueAt } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
+import { usesOwnFolder } from "./auto-memory.ts";
 import { type DataFile, readData } from "./data.ts";
+import { isGitFile, isInGitFolder } from "./git-files.ts";
 import { isRepositoryScope } from "./settings.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -29,19 +31,36 @@ export function isTrusted(workspace: Workspace, subject: TrustSubject): boolean 
   return Object.hasOwn(readData(workspace, TRUST).projects, workspace.root) || approvedInClaudeCode(workspace, subject);
 }
 
-/** Whether a file that the repository provides really lies elsewhere, with no trust given. */
-export function isUntrustedFile(workspace: Workspace, file: string): boolean {
+/**
+ * Whether a file that the repository provides really lies elsewhere, with no trust given. A file inside `folder` counts
+ * as the project's too. Git's files lie elsewhere, and trust opens only the Markdown ones among them.
+ */
+export function isUntrustedFile(workspace: Workspace, file: string, folder?: string): boolean {
   const { root, checkout, cwd, home } = workspace;
   const real = realPath(file);
+  // Git runs no Markdown file, so the usual instruction file costs no git process.
+  if (!real.endsWith(".md") && isGitFile(workspace, real)) return true;
   // Under a home folder that is kept in git, every download would count as part of that one project.
   const tops = isInside(root, realPath(home)) ? [cwd] : [root, checkout];
-  return !tops.some((top) => isInside(top, real)) && !isTrusted(workspace, "outside-files");
+  const isWithin = [...tops, ...(folder ? [realPath(folder)] : [])].some((top) => isInside(top, real));
+  return (!isWithin || isInGitFolder(workspace, real)) && !isTrusted(workspace, "outside-files");
+}
+
+/** Refuses to write `file`, which the repository provides, unless the `landing` of its links is the project's. */
+export function requireInProject(workspace: Workspace, file: string, landing = file): void {
+  if (isGitFile(workspace, landing)) {
+    throw new CarryoverError("forbidden", `${file} leads to ${landing}, which belongs to git and not to the project.`, {
+      hint: "Nothing was written. Replace the link with a file of its own.",
+    });
+  }
+  if (isUntrustedFile(workspace, landing)) throw untrustedError(`${file} links out of the repository.`);
 }
 
 /** Whether the repository's own settings chose the memory folder, with no trust given. */
 export function isUntrustedMemory(workspace: Workspace): boolean {
   const { chosenBy } = workspace.autoMemory;
-  return chosenBy !== undefined && isRepositoryScope(chosenBy.scope) && !isTrusted(workspace, "settings");
+  if (!chosenBy || !isRepositoryScope(chosenBy.scope)) return false;
+  return !usesOwnFolder(workspace) && !isTrusted(workspace, "settings");
 }
 
 export const untrustedError = (message: string): CarryoverError =>

@@ -1,0 +1,122 @@
+// Which project saved each note in a default memory folder that several projects' paths lead to.
+import fs from "node:fs";
+import { OUTSIDE } from "../../changes/commit.ts";
+import type { Change, StoredFile, StoreReader } from "../../changes/store.ts";
+import { splitNote } from "../../notes/format.ts";
+import { indexPath, isNoteFile } from "../../notes/names.ts";
+import { projectOfDiff } from "../../notes/notebook.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { defaultFolder, isSharedByName } from "../../workspace/auto-memory.ts";
+import { namesakesOf } from "../../workspace/namesakes.ts";
+import { localSettingsPath } from "../../workspace/settings.ts";
+import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
+import { findLaunches, type Launches } from "./launches.ts";
+import { hasLeftDefaultFolder } from "./own-folder.ts";
+
+export interface Author {
+  /** Missing where nothing tells. */
+  project?: string;
+  /** The history or the note's own session says so. Otherwise it is inferred from where Claude Code has run. */
+  proven: boolean;
+}
+
+export interface Sharing {
+  dir: string;
+  /** `own`: every note is this project's. `foreign`: every note is another's. `mixed`: some of each, or unknown. */
+  state: "own" | "foreign" | "mixed";
+  /** The other projects that have notes here, or may have. */
+  others: string[];
+  /** By the note's path. It is empty where there is no other project to tell apart. */
+  authors: Map<string, Author>;
+  /** The projects that were separated from this folder, and may have left notes in it. */
+  separated: string[];
+}
+
+/** The notes; or else the index, if it has more than headings, since some agents keep everything there. */
+async function contentsOf(store: StoreReader, dir: string): Promise<StoredFile[]> {
+  const { files } = await store.changes(dir);
+  const notes = files.filter((file) => isNoteFile(dir, file.path));
+  if (notes.length > 0 || !/^[ \t]*[^#\s]/m.test((await store.read(indexPath(dir))) ?? "")) return notes;
+  return files.filter((file) => file.path === indexPath(dir));
+}
+
+/** For each file that carryover created, the project that it did so for. The first release recorded none. */
+function creatorsIn(changes: Change[]): Map<string, string | undefined> {
+  const creators = new Map<string, string | undefined>();
+  // An undo only brings a note back, for whoever saved it.
+  for (const { actor, files } of changes.filter(({ undoes }) => !undoes).toReversed()) {
+    for (const diff of files.filter(({ kind }) => kind === "created")) {
+      if (actor === OUTSIDE) creators.delete(diff.path);
+      else creators.set(diff.path, projectOfDiff(diff));
+    }
+  }
+  return creators;
+}
+
+/** Claude Code records the session that wrote a note in its front matter. */
+async function sessionOf(store: StoreReader, file: string): Promise<string> {
+  const { yaml = "" } = splitNote((await store.read(file).catch(() => null)) ?? "");
+  return /^[ \t]*originSessionId:[ \t]*["']?([\w-]+)/m.exec(yaml)?.[1] ?? "";
+}
+
+/** Projects that are gone, but were in use at the same time as `root`, and so are not its former name. */
+function goneNeighbours({ periods }: Launches, root: string): string[] {
+  const began = periods.get(root)?.first ?? Infinity;
+  return [...periods].flatMap(([other, { last }]) =>
+    other !== root && last > began && !fs.existsSync(other) ? other : [],
+  );
+}
+
+/** A note that carryover did not write is probably Claude Code's, and so from a project in which that had run. */
+function inferAuthor({ periods }: Launches, root: string, others: string[], { modified }: StoredFile): Author {
+  const other = others.find((one) => periods.has(one));
+  const mayBeOwn = (periods.get(root)?.first ?? Infinity) <= Date.parse(modified);
+  return { project: mayBeOwn ? (other ? undefined : root) : other, proven: false };
+}
+
+/** Whose notes the default memory folder of the workspace's project holds. It writes nothing. */
+export async function examineFolder(workspace: Workspace, store: StoreReader): Promise<Sharing> {
+  const { root } = workspace;
+  const dir = defaultFolder(workspace, root);
+  const alone: Sharing = { dir, state: "own", others: [], authors: new Map(), separated: [] };
+  if (isSharedByName(workspace) || !fs.existsSync(dir)) return alone;
+  const namesakes = namesakesOf(root);
+  const launches = await findLaunches(workspace, root, namesakes);
+  const [gone, hasLeft] = [goneNeighbours(launches, root), hasLeftDefaultFolder(workspace)];
+  if (namesakes.length + gone.length === 0 && !hasLeft) return alone;
+
+  const changes = await store.history(dir);
+  const creators = creatorsIn(changes);
+  const changed = new Set(changes.flatMap(({ files }) => files.map(({ path }) => path)));
+  const separated = [root, ...namesakes].filter((project) => changed.has(localSettingsPath(project)));
+  const stays = (other: string): boolean =>
+    separated.includes(other) || !hasLeftDefaultFolder(workspaceAt(workspace, other));
+  const users = [...namesakes.filter(stays), ...gone];
+
+  const authors = new Map<string, Author>();
+  for (const file of await contentsOf(store, dir)) {
+    const named = [creators.get(file.path), launches.sessions.get(await sessionOf(store, file.path))];
+    const [project, ...rivals] = new Set(named.filter((one) => one && defaultFolder(workspace, one) === dir));
+    let author: Author = { proven: false };
+    if (project && rivals.length === 0) {
+      const isFormerName = !hasLeft && ![root, ...namesakes, ...gone].includes(project);
+      author = isFormerName ? { project: root, proven: false } : { project, proven: true };
+    } else if (users.length === 0 && !hasLeft) author = { project: root, proven: false };
+    else if (!project && !creators.has(file.path)) author = inferAuthor(launches, root, users, file);
+    authors.set(file.path, author);
+  }
+
+  const projects = new Set([...authors.values()].map(({ project }) => project));
+  const known = [...projects].flatMap((project) => (project && project !== root ? project : []));
+  const isUnsure = projects.has(undefined);
+  const state = known.length === 0 && !isUnsure ? "own" : projects.has(root) || isUnsure ? "mixed" : "foreign";
+  return { dir, state, others: [...new Set([...known, ...(isUnsure ? users : [])])], authors, separated };
+}
+
+/** `action` names what was refused, such as "sync". */
+export const mixedFolderError = ({ dir, others }: Sharing, action: string): CarryoverError =>
+  new CarryoverError(
+    "conflict",
+    `This project shares its memory folder with ${others.join(" and ")}, and ${action} could affect the other's notes. Nothing was done.`,
+    { hint: `Run \`carryover review\` to separate the notes in ${dir}.` },
+  );

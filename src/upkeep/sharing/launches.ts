@@ -1,0 +1,47 @@
+// Which of the projects that share a slug Claude Code has been started in.
+import fs from "node:fs";
+import path from "node:path";
+import { claudeCode } from "../../hosts/claude-code/index.ts";
+import { Listing } from "../../hosts/listing.ts";
+import { orNothing } from "../../system/errors.ts";
+import { readJsonObject, valueAt } from "../../system/files.ts";
+import { projectFolder } from "../../workspace/auto-memory.ts";
+import { findProject } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+export interface Launches {
+  /** The project of each session, by its id. */
+  sessions: Map<string, string>;
+  /** For each project, when its first and last known sessions began. */
+  periods: Map<string, { first: number; last: number }>;
+}
+
+/** With `namesakes`, it also looks at sessions that began in subfolders, and at Claude Code's list of projects. */
+export async function findLaunches(workspace: Workspace, root: string, namesakes: string[]): Promise<Launches> {
+  const dir = projectFolder(workspace, root);
+  // A transcript that cannot be read is only missing evidence.
+  const listing = new Listing("claude-code", { onProblem() {} });
+  const below =
+    namesakes.length > 0 ? listing.entries(path.dirname(dir)).filter((one) => one.startsWith(`${dir}-`)) : [];
+  for (const file of [dir, ...below].flatMap((folder) => listing.entries(folder))) {
+    if (file.endsWith(".jsonl")) listing.add(file);
+  }
+
+  const launches: Launches = { sessions: new Map(), periods: new Map() };
+  for (const transcript of listing.found) {
+    const head = await claudeCode.head(transcript).catch(() => undefined);
+    const project = head?.cwd && path.isAbsolute(head.cwd) && findProject(head.cwd).root;
+    if (!project || projectFolder(workspace, project) !== dir) continue;
+    const at = Date.parse(head.at);
+    const { first, last } = launches.periods.get(project) ?? { first: at, last: at };
+    launches.sessions.set(head.sessionId, project);
+    launches.periods.set(project, { first: Math.min(first, at), last: Math.max(last, at) });
+  }
+
+  const state = namesakes.length > 0 ? orNothing(() => readJsonObject(workspace.stateFile)) : undefined;
+  for (const project of [root, ...namesakes].filter((one) => !launches.periods.has(one) && fs.existsSync(one))) {
+    if (valueAt(state, "projects", project.replaceAll(path.sep, "/")))
+      launches.periods.set(project, { first: 0, last: 0 });
+  }
+  return launches;
+}

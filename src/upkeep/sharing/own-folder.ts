@@ -1,0 +1,74 @@
+// Points Claude Code at a project's own memory folder, with `autoMemoryDirectory` in `.claude/settings.local.json`.
+import path from "node:path";
+import { Draft } from "../../changes/draft.ts";
+import { landingOf } from "../../changes/landing.ts";
+import type { Transaction } from "../../changes/store.ts";
+import { lineEndOf } from "../../markdown/lines.ts";
+import { isNoteFile } from "../../notes/names.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { listFolder, parseJsonObject } from "../../system/files.ts";
+import { runGit } from "../../system/git.ts";
+import { defaultFolder, ownFolder } from "../../workspace/auto-memory.ts";
+import { localSettingsPath } from "../../workspace/settings.ts";
+import { requireInProject } from "../../workspace/trust.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+const KEY = "autoMemoryDirectory";
+
+/** A folder with notes stays in use even without the setting, which `git clean` deletes. */
+export function ownFolderHasNotes(workspace: Workspace): boolean {
+  const dir = ownFolder(workspace, workspace.root);
+  return listFolder(dir).some((entry) => entry.isDirectory() || isNoteFile(dir, path.join(dir, entry.name)));
+}
+
+export const hasLeftDefaultFolder = (workspace: Workspace): boolean =>
+  workspace.autoMemory.dir !== defaultFolder(workspace, workspace.root) || ownFolderHasNotes(workspace);
+
+/** The setting names a path on this machine, so it must not end up in a commit. */
+function requirePrivateFile(workspace: Workspace, file: string): void {
+  const refuse = (cause: string, hint: string): never => {
+    throw new CarryoverError("conflict", cause, { hint });
+  };
+  if (landingOf(file) !== file) refuse(`${file} leads through a link.`, "Replace the link with a file or folder.");
+  requireInProject(workspace, file);
+  const error = workspace.settings.find((settings) => settings.path === file)?.error;
+  if (error) refuse(error, "Repair it by hand.");
+  if (!workspace.inGit) return;
+  const git = (...args: string[]): string =>
+    runGit([...args, "--", file], { cwd: workspace.root, env: workspace.env })?.stdout ?? "";
+  if (git("--literal-pathspecs", "ls-files")) refuse(`Git tracks ${file}.`, "Run `git rm --cached` on it.");
+  if (/:\d+:!/.test(git("check-ignore", "--verbose", "--no-index")))
+    refuse(`A rule that starts with "!" keeps git from ignoring ${file}.`, "Remove that rule.");
+}
+
+/**
+ * Has git ignore the settings file, and returns the text that it needs. The setting gets a line of its own, so a
+ * change that adds it puts no other setting, which may be a key, into the history.
+ */
+export async function prepareSetting(transaction: Transaction, workspace: Workspace): Promise<string> {
+  const [{ keepOutOfGit }, { withJsonValue }] = await Promise.all([
+    import("../instruct.ts"),
+    import("../../changes/json-edit.ts"),
+  ]);
+  const [file, dir] = [localSettingsPath(workspace.root), ownFolder(workspace, workspace.root)];
+  requirePrivateFile(workspace, file);
+  const draft = new Draft(transaction);
+  await keepOutOfGit(draft, { ...workspace, checkout: workspace.root }, file);
+  const before = (await draft.read(file)) ?? "";
+  const keys = Object.keys(parseJsonObject(before, file));
+  let after = withJsonValue(before, [KEY], dir);
+  if (keys.length > 0 && !keys.includes(KEY)) {
+    const eol = lineEndOf(before);
+    const opened = before.replace(/^([^{]*\{)(?![ \t]*\r?\n)/, `$1${eol}`);
+    await draft.write(file, opened);
+    after = opened.replace(/^[^{]*\{[^\n]*\n/, (start) => `${start}  "${KEY}": ${JSON.stringify(dir)},${eol}`);
+  }
+  await transaction.apply(draft.plan());
+  return after;
+}
+
+/** Writes the setting with no entry in the history: undoing a note must not bring the shared folder back. */
+export async function writeSetting(transaction: Transaction, workspace: Workspace): Promise<void> {
+  const [file, after] = [localSettingsPath(workspace.root), await prepareSetting(transaction, workspace)];
+  await transaction.apply([{ path: file, before: await transaction.read(file), after }]);
+}

@@ -1,0 +1,92 @@
+// Takes a project's notes out of a memory folder that it shares with another project.
+import { commitIn } from "../../changes/commit.ts";
+import type { StoreReader } from "../../changes/store.ts";
+import { appendLines } from "../../markdown/lines.ts";
+import { draftMove } from "../../notes/move.ts";
+import { indexPath, nameOf } from "../../notes/names.ts";
+import { type Notebook, withProject } from "../../notes/notebook.ts";
+import { readNoteAt } from "../../notes/read.ts";
+import { CarryoverError } from "../../system/errors.ts";
+import { ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
+import { localSettingsPath } from "../../workspace/settings.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { examineFolder } from "./authors.ts";
+import { hasLeftDefaultFolder, prepareSetting } from "./own-folder.ts";
+
+interface SharedNote {
+  name: string;
+  path: string;
+}
+
+export interface Separation {
+  /** The shared folder, and this project's own. */
+  from: string;
+  to: string;
+  /** The projects that share it. */
+  others: string[];
+  /** The project already uses its own folder, so only notes are left to move. */
+  isApart: boolean;
+  /** Notes that this project is known to have saved. They move. */
+  own: SharedNote[];
+  /** Notes that nothing proves to be either project's. One moves only if it is claimed. */
+  unknown: (SharedNote & { probably?: string })[];
+}
+
+export interface Separated {
+  dir: string;
+  /** The names that the moved notes had. */
+  notes: string[];
+  /** Its id in the history. */
+  change?: string;
+}
+
+/** The separation on offer, or null where this project has nothing in a shared folder. It writes nothing. */
+export async function findSeparation(workspace: Workspace, store: StoreReader): Promise<Separation | null> {
+  const { root, autoMemory } = workspace;
+  if (!autoMemory.enabled || (autoMemory.chosenBy && !usesOwnFolder(workspace))) return null;
+  const { dir, state, others, authors, separated } = await examineFolder(workspace, store);
+  const isApart = hasLeftDefaultFolder(workspace);
+  const offer: Separation = { from: dir, to: ownFolder(workspace, root), others, isApart, own: [], unknown: [] };
+  for (const [path, { project, proven }] of authors) {
+    const note = { name: nameOf(dir, path), path };
+    // Any project's agent may have written in an index, whoever created it.
+    if (!proven || (project === root && path === indexPath(dir))) offer.unknown.push({ ...note, probably: project });
+    else if (project === root) offer.own.push(note);
+  }
+  const hasLeftovers = offer.own.length > 0 || (separated.includes(root) && offer.unknown.length > 0);
+  return (isApart ? hasLeftovers : state === "mixed") ? offer : null;
+}
+
+/** Gives the project its own folder and moves its notes and the `claimed` ones there, as one change. */
+export function separate(workspace: Workspace, { store, actor }: Notebook, claimed: string[]): Promise<Separated> {
+  return store.write(async (transaction) => {
+    const offer = await findSeparation(workspace, transaction);
+    if (!offer) throw new CarryoverError("not-found", "This project has no notes in a shared memory folder.");
+    const { from, to, own, unknown } = offer;
+    const wanted = new Set(claimed);
+    const moving = [...own, ...unknown].filter(({ name }, i) => wanted.delete(name) || i < own.length);
+    if (wanted.size > 0) {
+      throw new CarryoverError("not-found", `${from} has no note "${[...wanted][0]}" that this project can claim.`, {
+        hint: "See `carryover review`.",
+      });
+    }
+    const settings = usesOwnFolder(workspace) ? undefined : await prepareSetting(transaction, workspace);
+    const recording = withProject(transaction, workspace.root, [from, to]);
+    const { change } = await commitIn(recording, { folders: [from, to], actor, action: "move" }, async (draft) => {
+      if (settings) await draft.write(localSettingsPath(workspace.root), settings);
+      const notes = await Promise.all(moving.map(({ path }) => readNoteAt(transaction, from, path)));
+      if (notes.some(Boolean))
+        await draftMove(
+          draft,
+          from,
+          to,
+          notes.flatMap((note) => note ?? []),
+        );
+      if (!moving.some(({ path }) => path === indexPath(from))) return;
+      const [text, there] = [await draft.read(indexPath(from)), await draft.read(indexPath(to))];
+      await draft.write(indexPath(to), there ? appendLines(there, text?.trim() ?? "") : text);
+      await draft.write(indexPath(from), null);
+    });
+    return { dir: to, notes: moving.map(({ name }) => name), change: change?.id };
+  });
+}

@@ -1,0 +1,149 @@
+// A project's view of its notes, where another project's path leads to the same default memory folder.
+import path from "node:path";
+import type { Change, HistoryQuery, Plan, Store, StoredFile, StoreReader } from "../../changes/store.ts";
+import { parseBlocks } from "../../notes/index/entries.ts";
+import { isIndexFile, isNoteFile, nameOf } from "../../notes/names.ts";
+import { type BeforeApply, type Notebook, projectOfDiff } from "../../notes/notebook.ts";
+import { CarryoverError, causeOf } from "../../system/errors.ts";
+import { isInside } from "../../system/paths.ts";
+import { defaultFolder, ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
+import { localSettingsPath } from "../../workspace/settings.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Sharing } from "./authors.ts";
+import { ownFolderHasNotes, writeSetting } from "./own-folder.ts";
+
+type History = StoreReader["history"];
+
+/** Replaces the history of `dir`, inside a transaction and outside one. */
+function withHistory(
+  store: Store,
+  dir: string,
+  read: (all: History, query?: HistoryQuery) => Promise<Change[]>,
+): Store {
+  const wrap =
+    (reader: StoreReader): History =>
+    async (folder, query) =>
+      folder === dir
+        ? (await read(reader.history, query && { ...query, limit: undefined })).slice(0, query?.limit)
+        : reader.history(folder, query);
+  return {
+    ...store,
+    history: wrap(store),
+    write: (work, options) => store.write((inner) => work({ ...inner, history: wrap(inner) }), options),
+  };
+}
+
+const isChangeOf = (root: string, { files }: Change): boolean =>
+  files.some(
+    (diff) => projectOfDiff(diff) === root || (!isInside(diff.folder, diff.path) && isInside(root, diff.path)),
+  );
+
+/** The project's own folder. Its history includes what the project did while it used the default folder. */
+export function ownNotebook(notebook: Notebook, workspace: Workspace, notify?: (message: string) => void): Notebook {
+  const { root } = workspace;
+  const dir = ownFolder(workspace, root);
+  const store = withHistory(notebook.store, dir, async (history, query) => {
+    const own = await history(dir, query);
+    const ids = new Set(own.map(({ id }) => id));
+    const earlier = (await history(defaultFolder(workspace, root), query)).filter(
+      (change) => !ids.has(change.id) && isChangeOf(root, change),
+    );
+    return earlier.length > 0 ? [...own, ...earlier].sort((a, b) => Date.parse(b.at) - Date.parse(a.at)) : own;
+  });
+  if (usesOwnFolder(workspace)) return { ...notebook, store };
+
+  let isSet = false;
+  const beforeApply: BeforeApply = async (transaction, plan) => {
+    if (isSet || !plan.some((file) => file.after !== null && isInside(dir, file.path))) return;
+    const moved = `This project has a memory folder of its own, ${dir}, because its default folder is another project's.`;
+    try {
+      await writeSetting(transaction, workspace);
+      notify?.(`${moved} autoMemoryDirectory in ${localSettingsPath(root)} tells Claude Code.`);
+    } catch (error) {
+      const hint = (error instanceof CarryoverError && error.hint) || "";
+      notify?.(`${moved} Claude Code still uses the default one: ${causeOf(error)} ${hint}`.trim());
+    }
+    isSet = true;
+  };
+  return {
+    ...notebook,
+    store,
+    dir,
+    beforeApply,
+    seenBy: `${notebook.seenBy}, which now has a memory folder of its own`,
+  };
+}
+
+/** These change another note only to repair its links. */
+const ONLY_RELINK = ["forget", "move", "promote", "fold", "undo", "delete", "rename"];
+
+/** The shared folder without the notes that are another project's, and with a guard against changing them. */
+function mixedNotebook(
+  notebook: Notebook,
+  root: string,
+  sharing: Sharing,
+  refusal: (action: string) => Error,
+): Notebook {
+  const { store, dir } = notebook;
+  const { authors, others } = sharing;
+  const isHidden = (file: string): boolean => (authors.get(file)?.project ?? root) !== root;
+  // The search cache is shared, and each project reads another text in the index.
+  const visible = <File extends StoredFile>(files: File[]): File[] =>
+    files
+      .filter((file) => !isHidden(file.path))
+      .map((file) => (isIndexFile(dir, file.path) ? { ...file, text: undefined, version: file.version + root } : file));
+  const hiddenIn = (file: string, text: string | null): string[] =>
+    parseBlocks(file, text ?? "").flatMap(({ targets }) => targets.filter(isHidden));
+  const isOthers = (change: Change): boolean =>
+    !isChangeOf(root, change) &&
+    change.files.some(
+      (diff) => isHidden(diff.path) || sharing.separated.concat(others).includes(projectOfDiff(diff) ?? ""),
+    );
+
+  const view: Store = {
+    // Erasing a note asks for the whole history, with no query, since any change to the index may quote it.
+    ...withHistory(store, dir, async (history, query) =>
+      (await history(dir, query)).filter((one) => !query || !isOthers(one)),
+    ),
+    async read(file) {
+      const text = isHidden(file) ? null : await store.read(file);
+      if (text === null || !isIndexFile(dir, file)) return text;
+      // Blank lines keep the other lines' numbers, by which the doctor repairs them.
+      return parseBlocks(file, text)
+        .map((block) => (block.targets.some(isHidden) ? block.text.replace(/[^\r\n]+/g, "") : block.text))
+        .join("");
+    },
+    stat: async (file) => (isHidden(file) ? null : store.stat(file)),
+    list: async (folder) => visible(await store.list(folder)),
+    drift: async (folder, paths) => (await store.drift(folder, paths)).filter((file) => !isHidden(file.path)),
+    async changes(...query) {
+      const listing = await store.changes(...query);
+      return { ...listing, files: visible(listing.files) };
+    },
+  };
+
+  function check(plan: Plan, action: string): void {
+    const harmed = plan.find(({ path, after }) => isHidden(path) && (after === null || !ONLY_RELINK.includes(action)));
+    if (harmed) throw refusal(`changing "${nameOf(dir, harmed.path)}"`);
+    const deleted = plan.filter(({ path, after }) => after === null && isNoteFile(dir, path));
+    if (action === "delete" && deleted.length > 1) throw refusal("deleting a folder of notes");
+    const indexes = plan.filter((file) => isIndexFile(dir, file.path));
+    const kept = new Set(indexes.flatMap((file) => hiddenIn(file.path, file.after)));
+    const lost = indexes.find((file) => hiddenIn(file.path, file.before).some((note) => !kept.has(note)));
+    if (lost) throw refusal(`replacing ${path.basename(lost.path)}`);
+  }
+  return { ...notebook, store: view, beforeApply: async (_, plan, change) => check(plan, change?.action ?? "") };
+}
+
+/** The notes that the project may use, of a notebook in its default folder or in its own. */
+export async function projectView(
+  notebook: Notebook,
+  workspace: Workspace,
+  notify?: (message: string) => void,
+): Promise<Notebook> {
+  if (usesOwnFolder(workspace) || ownFolderHasNotes(workspace)) return ownNotebook(notebook, workspace, notify);
+  const { examineFolder, mixedFolderError } = await import("./authors.ts");
+  const sharing = await examineFolder(workspace, notebook.store);
+  if (sharing.state === "foreign") return ownNotebook(notebook, workspace, notify);
+  return mixedNotebook(notebook, workspace.root, sharing, (action) => mixedFolderError(sharing, action));
+}

@@ -1,0 +1,41 @@
+// Different paths can have the same slug, and so the same default memory folder.
+import path from "node:path";
+import { orNothing } from "../system/errors.ts";
+import { listFolder, statOf } from "../system/files.ts";
+import { findProject } from "./project.ts";
+import { slugOf } from "./slug.ts";
+
+/** A folder that changed this recently may change again and keep its time, so its listing is not reused. */
+const SETTLED_MS = 50;
+const listings = new Map<string, { version: string; bySlug: Map<string, string[]> }>();
+
+/** The subfolders of `dir` by slug. The listing is cached, or asking for each of n sibling projects would cost n². */
+function subfoldersOf(dir: string): Map<string, string[]> {
+  const stats = statOf(dir);
+  const version = `${stats?.ino} ${stats?.ctimeMs}`;
+  const known = listings.get(dir);
+  if (known?.version === version) return known.bySlug;
+  const isSettled = stats !== undefined && Date.now() - stats.ctimeMs > SETTLED_MS;
+  const bySlug = new Map<string, string[]>();
+  for (const entry of listFolder(dir).filter((one) => one.isDirectory())) {
+    const inner = (dir.endsWith(path.sep) ? dir : dir + path.sep) + entry.name;
+    const slug = slugOf(inner);
+    bySlug.set(slug, [...(bySlug.get(slug) ?? []), inner]);
+  }
+  if (isSettled) listings.set(dir, { version, bySlug });
+  return bySlug;
+}
+
+/** Every folder at or under `dir` that has this slug. Folders that the user cannot list are skipped. */
+export function foldersWithSlug(slug: string, dir: string): string[] {
+  if (slugOf(dir) === slug) return [dir];
+  const bySlug = orNothing(() => subfoldersOf(dir));
+  const prefixes = [...`${slug}-`.matchAll(/-/g)].map(({ index }) => slug.slice(0, index));
+  return prefixes.flatMap((prefix) => bySlug?.get(prefix) ?? []).flatMap((inner) => foldersWithSlug(slug, inner));
+}
+
+/** The other projects on disk whose path has the same slug as `root`. */
+export const namesakesOf = (root: string): string[] =>
+  foldersWithSlug(slugOf(root), path.parse(root).root).filter(
+    (other) => other !== root && findProject(other).root === other,
+  );

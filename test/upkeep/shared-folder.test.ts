@@ -1,0 +1,204 @@
+import fs from "node:fs";
+import { describe, expect, test } from "vitest";
+import { defaultFolder, ownFolder } from "../../src/workspace/auto-memory.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { addSession } from "../support/transcripts.ts";
+
+const [WORK, HOME] = ["工作", "私人"];
+const SETTINGS = ".claude/settings.local.json";
+
+function machine(names = [WORK, HOME]) {
+  const box = sandbox();
+  for (const name of names) box.git(["init", "-q", box.path(name)]);
+  const where = box.workspace();
+  const shared = defaultFolder(where, box.path(names[0]));
+  return {
+    ...box,
+    shared,
+    own: (name) => ownFolder(where, box.path(name)),
+    names: (cwd) =>
+      box
+        .json(["notes"], { cwd })
+        .map(({ name }) => name)
+        .sort(),
+    /** Saves a note in the shared folder as Claude Code does, in a session of the project `cwd` if there is one. */
+    saveAsClaude(name, text, cwd) {
+      const origin = cwd
+        ? `metadata:\n  originSessionId: ${addSession(box, ["Hello"], { cwd: box.path(cwd) }).id}\n`
+        : "";
+      box.write({ [`${shared}/${name}.md`]: `---\nname: ${name}\ndescription: ${text}\n${origin}---\n\n${text}\n` });
+      fs.appendFileSync(`${shared}/MEMORY.md`, `- [${name}](${name}.md) — ${text}\n`);
+    },
+  };
+}
+
+function mixedMachine() {
+  const box = machine();
+  box.saveAsClaude("invoices", "Invoices go to the quartermaster", WORK);
+  box.saveAsClaude("dentist", "The dentist is in Marzipan Street", HOME);
+  box.saveAsClaude("unsigned", "Nobody signed this one");
+  return box;
+}
+
+describe("where the default folder holds another project's notes", () => {
+  test.each([
+    [WORK, HOME],
+    ["a-b", "a/b"],
+    ["a_b", "a.b"],
+  ])("the first write in %s's namesake %s gives it a folder of its own, and says so", (first, second) => {
+    const box = machine([first, second]);
+    box.json(["remember", "Invoices are monthly"], { cwd: first });
+    expect(box.names(second)).toEqual([]);
+    expect(box.json(["search", "invoices"], { cwd: second })).toEqual([]);
+    expect(box.exists(`${second}/${SETTINGS}`)).toBe(false);
+
+    const { stdout, stderr } = box.run(["remember", "Dentist on Friday"], { cwd: second });
+    expect(stdout).toContain("a memory folder of its own");
+    expect(stderr).toContain(box.own(second));
+    expect(JSON.parse(box.read(`${second}/${SETTINGS}`))).toEqual({ autoMemoryDirectory: box.own(second) });
+    expect(box.git(["status", "--porcelain"], { cwd: second })).toBe("");
+    expect([box.names(first), box.names(second)]).toEqual([["invoices-are-monthly"], ["dentist-on-friday"]]);
+    const roots = box.json(["projects"]).map(({ root }) => root);
+    expect(roots.sort()).toEqual([box.path(first), box.path(second)].sort());
+
+    box.json(["forget", "--all", "--forever", "--yes"], { cwd: first });
+    expect(box.names(second)).toEqual(["dentist-on-friday"]);
+  });
+
+  test("a namesake that is made later is kept apart too", () => {
+    const box = machine([WORK]);
+    box.json(["remember", "Invoices are monthly"], { cwd: WORK });
+    fs.mkdirSync(box.path(HOME));
+    expect(box.json(["remember", "Dentist on Friday"], { cwd: HOME }).path).toContain(box.own(HOME));
+  });
+
+  test("Claude Code's notes are the other project's where only that one has sessions", () => {
+    const box = machine();
+    addSession(box, ["Hello"], { cwd: box.path(WORK) });
+    box.saveAsClaude("invoices", "Invoices are monthly");
+    expect(box.json(["remember", "Dentist on Friday"], { cwd: HOME }).path).toContain(box.own(HOME));
+    expect(box.names(WORK)).toEqual(["invoices"]);
+  });
+
+  test("the memory tool moves the project, and keeps its other settings", async () => {
+    const box = machine();
+    box.write({ [`${HOME}/${SETTINGS}`]: '{"model": "opus"}' });
+    box.json(["remember", "Invoices are monthly"], { cwd: WORK });
+    const memory = await box.open({ cwd: HOME });
+    expect(await memory.memoryTool({ command: "view", path: "/memories" })).not.toContain("invoices");
+    await memory.memoryTool({ command: "create", path: "/memories/dentist.md", file_text: "Friday" });
+    expect(JSON.parse(box.read(`${HOME}/${SETTINGS}`))).toEqual({ autoMemoryDirectory: box.own(HOME), model: "opus" });
+    expect(box.names(HOME)).toEqual(["dentist"]);
+  });
+
+  test("a tracked settings file is left alone, and the note is still kept apart", () => {
+    const box = machine();
+    box.write({ [`${HOME}/${SETTINGS}`]: "{}" });
+    box.git(["add", "-f", SETTINGS], { cwd: HOME });
+    box.json(["remember", "Invoices are monthly"], { cwd: WORK });
+    expect(box.run(["remember", "Dentist on Friday"], { cwd: HOME }).stderr).toContain("git rm --cached");
+    expect(box.read(`${HOME}/${SETTINGS}`)).toBe("{}");
+    expect([box.names(WORK), box.names(HOME)]).toEqual([["invoices-are-monthly"], ["dentist-on-friday"]]);
+  });
+
+  test("the notes survive `git clean`, and the next write restores the setting", () => {
+    const box = machine();
+    for (const cwd of [WORK, HOME]) box.json(["remember", "A first note"], { cwd });
+    box.git(["clean", "-xfdq"], { cwd: HOME });
+    expect(box.names(HOME)).toEqual(["a-first-note"]);
+    box.json(["remember", "A second note"], { cwd: HOME });
+    expect(box.read(`${HOME}/${SETTINGS}`)).toContain(box.own(HOME));
+  });
+
+  test("an instruction can be undone, and moves nothing", () => {
+    const box = machine();
+    box.json(["remember", "Invoices are monthly"], { cwd: WORK });
+    box.json(["remember", "Use tabs", "--to", "project"], { cwd: HOME });
+    box.json(["undo"], { cwd: HOME });
+    expect(fs.readdirSync(box.path(HOME))).toEqual([".git"]);
+    expect(box.run(["undo"], { cwd: HOME }).status).toBe(2);
+    expect(box.names(WORK)).toEqual(["invoices-are-monthly"]);
+  });
+});
+
+test("a rename that keeps the slug keeps the notes", () => {
+  const box = machine([WORK]);
+  box.json(["remember", "Invoices are monthly"], { cwd: WORK });
+  fs.renameSync(box.path(WORK), box.path(HOME));
+  expect(box.json(["remember", "Dentist on Friday"], { cwd: HOME }).path).toContain(box.shared);
+  expect(box.names(HOME)).toHaveLength(2);
+});
+
+test("a repository's settings gain no other folder, and no trust", () => {
+  const box = machine();
+  for (const cwd of [WORK, HOME]) box.json(["remember", "A private note"], { cwd });
+  const forged = [
+    [SETTINGS, box.own(HOME)],
+    [SETTINGS, box.shared],
+    [SETTINGS, `${box.own("repo")}/../../${box.own(HOME).split("/").at(-2)}/memory`],
+    [".claude/settings.json", box.own("repo")],
+  ];
+  for (const [file, autoMemoryDirectory] of forged) {
+    fs.rmSync(box.path("repo/.claude"), { recursive: true, force: true });
+    box.write({ [`repo/${file}`]: { autoMemoryDirectory } });
+    expect(box.run(["notes"]).stderr).toContain("carryover trust");
+    expect(box.run(["remember", "Planted"]).status).toBe(2);
+    box.run(["purge", "--yes"]);
+  }
+  expect([box.names(WORK), box.names(HOME)]).toEqual([["a-private-note"], ["a-private-note"]]);
+});
+
+describe("where the folder is mixed already", () => {
+  test("saving works, and each project reads only what may be its own", async () => {
+    const box = mixedMachine();
+    expect(box.json(["remember", "Payroll is weekly"], { cwd: WORK }).path).toContain(box.shared);
+    expect(box.names(WORK)).toEqual(["invoices", "payroll-is-weekly", "unsigned"]);
+    expect(box.names(HOME)).toEqual(["dentist", "unsigned"]);
+    const [work, home] = [await box.open({ cwd: WORK }), await box.open({ cwd: HOME })];
+    for (let round = 0; round < 3; round++) {
+      expect(await home.recall("Which dentist is in Marzipan Street?")).toMatchObject([{ name: "dentist" }]);
+      expect(await work.recall("Which dentist is in Marzipan Street?")).toEqual([]);
+      expect(await work.search("marzipan")).toEqual([]);
+    }
+    expect((await work.openText("MEMORY.md")).text).not.toContain("Marzipan");
+  });
+
+  test("no command changes the other project's note", async () => {
+    const box = mixedMachine();
+    box.json(["remember", "Payroll is weekly"], { cwd: WORK });
+    const before = box.read(`${box.shared}/invoices.md`);
+    for (const args of [["forget", "invoices"], ["remember", "x", "--name", "invoices"], ["undo"]])
+      expect(box.run(args, { cwd: HOME }).status, args[0]).toBe(2);
+    const memory = await box.open({ cwd: HOME });
+    const old_str = box.read(`${box.shared}/MEMORY.md`).split("\n")[0];
+    const replace = memory.memoryTool({ command: "str_replace", path: "/memories/MEMORY.md", old_str, new_str: "" });
+    await expect(replace).rejects.toMatchObject({ code: "conflict" });
+    box.run(["doctor", "--fix", "--yes"], { cwd: HOME });
+    box.json(["purge", "--yes"], { cwd: HOME });
+    expect(box.read(`${box.shared}/invoices.md`)).toBe(before);
+    expect(box.read(`${box.shared}/MEMORY.md`)).toMatch(/invoices\.md.*payroll/s);
+  });
+
+  test("separating moves only what is proven or claimed, and can be undone", async () => {
+    const box = mixedMachine();
+    box.write({ [`${HOME}/${SETTINGS}`]: '{"env": {"WORD": "nougat"}}' });
+    const [work, home] = [await box.open({ cwd: WORK }), await box.open({ cwd: HOME })];
+    expect(await home.separation()).toMatchObject({ own: [{ name: "dentist" }], unknown: [{ name: "unsigned" }] });
+    await expect(home.separate({ claim: ["invoices"] })).rejects.toMatchObject({ code: "not-found" });
+
+    await home.separate();
+    expect([box.names(WORK), box.names(HOME)]).toEqual([["invoices", "unsigned"], ["dentist"]]);
+    expect(box.git(["status", "--porcelain"], { cwd: HOME })).toBe("");
+    expect(JSON.stringify(await home.history())).not.toContain("nougat");
+    expect(await work.separation()).toMatchObject({ unknown: [{ name: "unsigned" }] });
+
+    await home.undo();
+    expect(JSON.parse(box.read(`${HOME}/${SETTINGS}`))).toEqual({ env: { WORD: "nougat" } });
+    expect(box.names(HOME)).toEqual(["dentist", "unsigned"]);
+
+    await home.separate();
+    await home.separate({ claim: ["unsigned"] });
+    expect([box.names(WORK), box.names(HOME)]).toEqual([["invoices"], ["dentist", "unsigned"]]);
+    expect([await work.separation(), await home.separation()]).toEqual([null, null]);
+  });
+});
