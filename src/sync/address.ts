@@ -18,13 +18,13 @@ export const folderOf = (address: string): string | undefined =>
 export function shown(address: string): string {
   if (isPath(address)) return address;
   if (!SCHEME.test(address)) return address.replace(/^([^:@]*):[^/]*@/, "$1@");
-  return address.replace(/^(ssh:\/\/[^:@/]*@)|(:\/\/).*@/s, "$1$2").replace(/\?.*/s, "");
+  return address.replace(/^(ssh:\/\/[^:@/]*@)|^([^:]*:\/\/).*@/s, "$1$2").replace(/\?.*/s, "");
 }
 
 /** What git said, without the credentials of `address`. */
 export function withoutCredentials(text: string, address: string): string {
   const password = /^(?:\w[\w+]*:\/\/|(?!.*:\/\/))[^:/]*:(.{4,})@/.exec(address)?.[1];
-  const plain = text.replace(/[a-z]+:\/\/[^\s']+/gi, shown);
+  const plain = text.replace(/(?<![a-z])[a-z]+:\/\/[^\s']+/gi, shown);
   return password ? plain.replaceAll(password, "") : plain;
 }
 
@@ -44,7 +44,8 @@ export function checkedRemote(given: string, cwd: string, home: string): string 
 /** The same text for each spelling of a repository's address. A relative path starts from `dir`. */
 export function canonical(address: string, dir: string): string {
   const folder = folderOf(address);
-  const bare = (text: string): string => text.replace(/[\\/]*(\.git)?[\\/]*$/i, "");
+  const bare = (text: string): string =>
+    text.replace(/(?<![\\/])[\\/]+$/, "").replace(/(?:(?<![\\/])[\\/]+)?\.git$/i, "");
   if (folder !== undefined) return bare(realPath(resolveFrom(dir, folder, dir)));
   const rest = shown(address)
     .replace(SCHEME, "")

@@ -47,7 +47,7 @@ export async function givenName(given: string): Promise<string> {
 /** Others read the project's own repository, and notes are one person's. */
 export function refuseOwnRepository(workspace: Workspace, remote: string): void {
   const { root, checkout } = workspace;
-  const urls = ask(workspace, "remote", "--verbose").match(/(?<=\t).*(?= \((fetch|push)\))/g) ?? [];
+  const urls = ask(workspace, "remote", "--verbose").match(/(?<=^\S+\t).*(?= \((fetch|push)\))/gm) ?? [];
   const own = [...urls, ...(folderOf(remote) ? [root, checkout] : [])].map((address) => canonical(address, root));
   if (!own.includes(canonical(remote, root))) return;
   throw new CarryoverError("bad-input", `${shown(remote)} is this project's own repository.`, {

@@ -25,9 +25,9 @@ async function publicPart(
     end += block.text.length;
     const secret = secrets.find(({ range }) => range[0] < end && range[1] > start);
     const subject = subjectOf(block);
-    // The entry of a note that was deleted by hand may quote part of its secret, and there is no note left to check.
-    const isAboutHeld =
-      block.targets.some((target) => held.has(target)) || (subject !== undefined && isMissing(subject));
+    // A clipped entry may end in part of a secret, which only its note would show.
+    const isUncheckable = subject !== undefined && isMissing(subject) && block.text.includes("…");
+    const isAboutHeld = isUncheckable || block.targets.some((target) => held.has(target));
     if ((!secret && !isAboutHeld) || theirs.some((known) => wordsOf(known) === wordsOf(block))) {
       kept += block.text;
       continue;

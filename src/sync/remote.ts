@@ -89,7 +89,9 @@ export function git(remote: Remote, args: string[], input?: string): string {
     /^fatal: Could not read from|^error: failed to push/m,
   );
   const lines = said.split("\n").filter((line) => line.trim() && !/^(hint:|To )/.test(line));
-  const words = lines.map((line) => line.replace(/^(fatal|error): |^ ! | \w{40,} -> \S+/g, "").replace(/[.\s]+$/, ""));
+  const words = lines.map((line) =>
+    line.replace(/^(fatal|error): |^ ! | \w{40,} -> \S+/g, "").replace(/(?<![.\s])[.\s]+$/, ""),
+  );
   throw failure(clip(words.join("; "), 400) || "git gave no reason");
 }
 

@@ -1,0 +1,24 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { onTestFinished } from "vitest";
+import { CLI } from "../../scripts/scratch.mjs";
+import { shellWord } from "../../src/system/words.ts";
+
+/** Runs a command on a pseudo-terminal. Each answer is `[question, keys]`, and is typed once its question is shown. */
+export async function runInTerminal(box, args, answers = [], env = {}) {
+  const command = `stty cols 200 rows 50; ${[process.execPath, CLI, ...args].map(shellWord).join(" ")}`;
+  const options =
+    process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", command] : ["-qec", command, "/dev/null"];
+  const child = spawn("script", options, { cwd: box.cwd, env: { ...box.env, ...env } });
+  onTestFinished(() => void child.kill());
+  const waiting = [...answers];
+  let [output, answered] = ["", 0];
+  child.stdout.on("data", (chunk) => {
+    output += chunk;
+    if (!waiting[0] || !output.includes(waiting[0][0], answered)) return;
+    answered = output.length;
+    child.stdin.write(waiting.shift()[1]);
+  });
+  const [status] = await once(child, "close");
+  return { status, output };
+}
