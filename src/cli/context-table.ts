@@ -10,7 +10,7 @@ function fileTable(files: LoadedFile[], why: string, short: Short): string {
     file.scope,
     withCommas(file.lines),
     withCommas(file.tokens),
-    `${file.untrusted ? style.yellow("untrusted; ") : ""}${short(file.reason)}`,
+    `${file.untrusted ? style.yellow("untrusted; ") : ""}${file.notUtf8 ? style.yellow("not UTF-8; ") : ""}${short(file.reason)}`,
   ]);
   return table(rows, { head: ["File", "Scope", "Lines", "Tokens", why], right: [2, 3], indent: "  " });
 }

@@ -8,8 +8,10 @@ import { type IndexReport, type NoteFolder, readIndexFile } from "./index-file.t
 export interface ContextOptions {
   /** Files that the agent reads or edits, in order. */
   touch?: string[] | string | undefined;
-  /** Also search the folders below for what waits or is skipped there. */
-  nested?: boolean | undefined;
+  /** Also search the folders below for what waits or is skipped there. `all` includes ignored ones, and has no limit. */
+  nested?: boolean | "all" | undefined;
+  /** The text is for a model, so an index that is made from the notes quotes none that is not UTF-8. */
+  forModel?: boolean | undefined;
 }
 
 export interface Context {
@@ -37,8 +39,13 @@ function skippedSettings({ settings, hasHome, configDir }: Workspace): SkippedFi
 }
 
 /** The state of a session's instructions, with its index. */
-export async function contextOf(workspace: Workspace, instructions: Instructions, notes: NoteFolder): Promise<Context> {
-  const index = await readIndexFile(workspace, notes);
+export async function contextOf(
+  workspace: Workspace,
+  instructions: Instructions,
+  notes: NoteFolder,
+  forModel = false,
+): Promise<Context> {
+  const index = await readIndexFile(workspace, notes, forModel);
   const files = instructions.files();
   const at = (when: LoadedFile["when"]): LoadedFile[] => files.filter((file) => file.when === when);
   const memoryDir = workspace.autoMemory.enabled && !isHomeless(notes.dir) ? notes.dir : null;
@@ -56,10 +63,10 @@ export async function contextOf(workspace: Workspace, instructions: Instructions
 export async function loadContext(
   workspace: Workspace,
   notes: NoteFolder,
-  { touch = [], nested }: ContextOptions = {},
+  { touch = [], nested, forModel }: ContextOptions = {},
 ): Promise<Context> {
   const instructions = await loadInstructions(workspace);
   for (const file of [touch].flat()) await instructions.touch(file);
-  const incomplete = nested && !(await instructions.survey());
-  return { ...(await contextOf(workspace, instructions, notes)), ...(incomplete && { incomplete }) };
+  const incomplete = nested && !(await instructions.survey(nested === "all" ? "all" : "quick"));
+  return { ...(await contextOf(workspace, instructions, notes, forModel)), ...(incomplete && { incomplete }) };
 }

@@ -4,6 +4,7 @@ import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
 export type Cause =
   | SkipCause
   | "loaded"
+  | "untrusted"
   | "pattern-not-matched"
   | "not-touched"
   | "comment"
@@ -35,11 +36,12 @@ const GUIDANCE =
 const UNTRUSTED =
   "It lies where the repository points, outside itself, so carryover gives it to no other agent until you run `carryover trust`.";
 
-export function loads({ path, when, scope, reason, untrusted, truncated }: LoadedFile): Explanation {
+export function loads({ path, when, scope, reason, untrusted, truncated, notUtf8 }: LoadedFile): Explanation {
   const facts = [
     `It loads in the ${scope} scope: ${reason}.`,
     truncated && "Its end is past the limit, and is cut off.",
     untrusted && UNTRUSTED,
+    notUtf8 && "It is not UTF-8 text, so Claude Code gets it garbled and carryover gives it to no other agent.",
   ];
   return { path, reaches: when, cause: "loaded", reason: facts.filter(Boolean).join(" "), fix: GUIDANCE };
 }
@@ -61,6 +63,15 @@ export function isSkipped({ path, cause, reason, fix, importedBy }: SkippedFile)
   const from = importedBy ? ` See ${importedBy.path}:${importedBy.line}.` : "";
   return { path, reaches: "never", cause, reason: reason + from, ...(fix && { fix }) };
 }
+
+/** For an agent. It is said whatever the words are, since a match would give the text away too. */
+export const notSearched = (path: string, reaches: Explanation["reaches"]): Explanation => ({
+  path,
+  reaches,
+  cause: "untrusted",
+  reason: "Its text is withheld and was not searched: the repository points at it, outside itself, and is not trusted.",
+  fix: "The user can run `carryover trust`, or ask again in a terminal of their own.",
+});
 
 export const pastLimit = (line: number): Verdict => ({
   reaches: "never",

@@ -4,8 +4,10 @@ import { skippedFile } from "../instructions/causes.ts";
 import { switchedOff } from "../instructions/places.ts";
 import { MAX_FILE_BYTES, obstacleOf, sized } from "../instructions/read-file.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
+import { isReadByAgent } from "../instructions/untrusted.ts";
 import { INDEX_NAME, type LoadedIndex, loadIndex } from "../notes/index-limits.ts";
 import { realPath } from "../system/paths.ts";
+import { isNotUtf8 } from "../system/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** The notes that a session would have, whether or not auto memory is on. */
@@ -28,8 +30,21 @@ export interface IndexFile {
   skipped?: SkippedFile;
 }
 
-/** The index as it loads at the start of a session, or why it does not. */
-export async function readIndexFile(workspace: Workspace, { store, dir, untrusted }: NoteFolder): Promise<IndexFile> {
+async function derivedText(store: NoteFolder["store"], dir: string, forModel: boolean): Promise<string> {
+  const read = async (file: string): Promise<string | null> => {
+    const text = await store.read(file);
+    return forModel && text && isNotUtf8(file, text) ? "" : text;
+  };
+  const { deriveIndex } = await import("../notes/derived-index.ts");
+  return (await deriveIndex({ read, changes: (folder) => store.changes(folder) }, dir)).text;
+}
+
+/** The index as it loads at the start of a session, or why it does not. Without `forModel`, as Claude Code loads it. */
+export async function readIndexFile(
+  workspace: Workspace,
+  { store, dir, untrusted }: NoteFolder,
+  forModel = true,
+): Promise<IndexFile> {
   const source = { path: path.join(dir, INDEX_NAME), scope: "auto" } as const;
   const { enabled, decidedBy } = workspace.autoMemory;
   if (!enabled) return { skipped: skippedFile(source, "memory-off", decidedBy) };
@@ -39,9 +54,9 @@ export async function readIndexFile(workspace: Workspace, { store, dir, untruste
     const stored = await store.read(source.path);
     if (stored && Buffer.byteLength(stored) > MAX_FILE_BYTES) return { skipped: skippedFile(source, "too-large") };
     const derived = stored === null;
-    const { content, ...size } = await loadIndex(
-      stored ?? (await (await import("../notes/derived-index.ts")).deriveIndex(store, dir)).text,
-    );
+    const notUtf8 = !derived && isNotUtf8(source.path, stored);
+    if (notUtf8 && forModel) return { skipped: skippedFile(source, "not-utf8") };
+    const { content, ...size } = await loadIndex(stored ?? (await derivedText(store, dir, forModel)));
     if (!content) return derived ? {} : { skipped: skippedFile(source, "empty") };
     const file: LoadedFile = {
       ...source,
@@ -52,7 +67,10 @@ export async function readIndexFile(workspace: Workspace, { store, dir, untruste
       ...sized(content),
       ...(size.cut && { truncated: true }),
       ...(untrusted && { untrusted }),
+      ...(notUtf8 && { notUtf8 }),
     };
+    // The report quotes the lines past the limit.
+    if (untrusted && isReadByAgent(workspace)) return { file: { ...file, content: "", withheld: true } };
     return { file, report: { path: source.path, derived, ...size } };
   } catch (error) {
     return { skipped: skippedFile(source, ...obstacleOf(error)) };

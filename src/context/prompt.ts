@@ -1,7 +1,7 @@
 // Loaded files, worded for a model.
-import type { LoadedFile, Scope } from "../instructions/types.ts";
+import type { LoadedFile, Scope, SkippedFile } from "../instructions/types.ts";
 
-type PromptFile = Pick<LoadedFile, "path" | "scope" | "content" | "truncated" | "untrusted">;
+type PromptFile = Pick<LoadedFile, "path" | "scope" | "content" | "truncated" | "untrusted" | "notUtf8">;
 
 const OWNERS: Record<Scope, string> = {
   managed: "Instructions from the user's organisation",
@@ -17,9 +17,13 @@ export function fileSection({ path, scope, content, truncated }: PromptFile): st
   return `${OWNERS[scope]}, from ${path}:\n\n${content}${cut}`;
 }
 
-/** The text for a model. Untrusted files are left out. */
-export const promptText = (files: PromptFile[]): string =>
-  files
-    .filter((file) => !file.untrusted)
-    .map(fileSection)
-    .join("\n\n");
+export const mayHandOver = (file: PromptFile): boolean => !file.untrusted && !file.notUtf8;
+
+/** The paths of the files that are left out for their encoding. */
+export const notUtf8In = ({ files, skipped = [] }: { files: LoadedFile[]; skipped?: SkippedFile[] }): string[] =>
+  [...files.filter((file) => file.notUtf8), ...skipped.filter(({ cause }) => cause === "not-utf8")].map(
+    ({ path }) => path,
+  );
+
+/** The text for a model. Files that are untrusted or not UTF-8 are left out. */
+export const promptText = (files: PromptFile[]): string => files.filter(mayHandOver).map(fileSection).join("\n\n");

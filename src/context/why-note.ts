@@ -1,7 +1,8 @@
+import { isReadByAgent } from "../instructions/untrusted.ts";
 import { targetsIn } from "../notes/index/pages.ts";
 import { traceLinks } from "../notes/index/reach.ts";
 import { indexPath } from "../notes/names.ts";
-import { type Explanation, isSkipped, pastLimit, type Verdict } from "./explanation.ts";
+import { type Explanation, isSkipped, notSearched, pastLimit, type Verdict } from "./explanation.ts";
 import type { Inquiry } from "./why-file.ts";
 
 const ALWAYS = "For what must always hold, `carryover promote NAME --to project`.";
@@ -34,6 +35,7 @@ async function unreachedNotes({ notes: { store, dir } }: Inquiry, loadedIndex: s
 /** A note never loads by itself: what counts is whether the agent can find it from the index. */
 export async function explainNote(inquiry: Inquiry, path: string): Promise<Explanation> {
   const { context, notes } = inquiry;
+  if (notes.untrusted && isReadByAgent(inquiry.workspace)) return notSearched(path, "on-demand");
   const off = context.skipped.find(({ scope, cause }) => scope === "auto" && cause !== "empty");
   if (off) return isSkipped({ ...off, path });
   const isLinkedFrom = (text: string): boolean => targetsIn({ path: indexPath(notes.dir), text }).includes(path);

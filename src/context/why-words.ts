@@ -1,11 +1,12 @@
 import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
+import { isReadByAgent } from "../instructions/untrusted.ts";
 import { countLineEnds, lineFinder, withLineFeeds } from "../markdown/lines.ts";
 import { loadedText } from "../markdown/loaded-text.ts";
 import { maskSecrets } from "../secrets/index.ts";
-import { readText } from "../system/files.ts";
+import { isFile, readText } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
 import { clip, escapeRegExp } from "../system/words.ts";
-import { type Explanation, isSkipped, pastLimit, type Verdict } from "./explanation.ts";
+import { type Explanation, isSkipped, notSearched, pastLimit, type Verdict } from "./explanation.ts";
 import { explainFile, type Inquiry } from "./why-file.ts";
 
 const MAX_IN_A_FILE = 5;
@@ -85,14 +86,24 @@ export async function explainWords(inquiry: Inquiry, words: string): Promise<Exp
     ...context.waiting,
     ...context.skipped.filter((file) => file !== off && file.cause !== "bad-settings"),
   ];
-  const stored = off ? [] : (await notes.store.changes(notes.dir)).files;
+  const forAgent = isReadByAgent(inquiry.workspace);
+  const hidesNotes = forAgent && notes.untrusted;
+  const isHidden = (file: (typeof met)[number]): boolean =>
+    file.scope === "auto" ? hidesNotes : forAgent && file.untrusted === true;
+  const hidden = new Map(
+    met
+      .filter((file) => isHidden(file) && ("when" in file || isFile(file.path)))
+      .map((file) => [file.path, notSearched(file.path, "when" in file ? file.when : "never")]),
+  );
+  const stored = off || hidesNotes ? [] : (await notes.store.changes(notes.dir)).files;
   const pattern = wordsPattern(words);
   const found: Explanation[][] = [];
-  for (const path of new Set([...met, ...stored].map((file) => file.path))) {
+  for (const path of new Set([...met.filter((file) => !isHidden(file)), ...stored].map((file) => file.path))) {
     const explanations = await explainLines(inquiry, path, pattern);
     if (explanations.length > 0 && found.push(explanations) >= MAX_FILES) break;
   }
-  return found.length === 0 && off
-    ? [{ ...isSkipped(off), reason: `No instruction file holds those words, and no note was searched. ${off.reason}` }]
-    : found.flat();
+  if (found.length + hidden.size > 0 || !off) return [...found.flat(), ...hidden.values()];
+  return [
+    { ...isSkipped(off), reason: `No instruction file holds those words, and no note was searched. ${off.reason}` },
+  ];
 }

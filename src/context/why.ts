@@ -21,7 +21,7 @@ export async function why(
   const named = [workspace.cwd, notes.dir].map((dir) => resolveFrom(dir, query, workspace.home));
   const instructions = await loadInstructions(workspace);
   for (const file of touched) await instructions.touch(file);
-  await instructions.survey(named);
+  await instructions.survey("project", named);
   const context = await contextOf(workspace, instructions, notes);
   const inquiry: Inquiry = { workspace, context, notes, touched };
 

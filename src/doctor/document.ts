@@ -40,5 +40,5 @@ export async function documentOf(path: string, text: string, kind: "note" | "loa
   return { path, text, secrets, lines: linesOf(body, countLineEnds(safe, 0, safe.length - body.length) + 1) };
 }
 
-/** Windows PowerShell writes it by default. Its byte-order mark is no UTF-8, and is read as two unknown characters. */
-export const isUtf16 = (text: string): boolean => /^\ufffd\ufffd.?\0/s.test(text);
+/** Windows PowerShell writes UTF-16 by default. Read as UTF-8, its ASCII characters have NULs between them. */
+export const isUtf16 = (text: string): boolean => text.includes("\0");

@@ -1,11 +1,11 @@
 // The instruction files that a host does not load by itself.
 import { savingGuidance } from "../context/guidance.ts";
-import { fileSection } from "../context/prompt.ts";
+import { fileSection, mayHandOver, notUtf8In } from "../context/prompt.ts";
 import type { InstructionSupply } from "../hosts/hooks.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
 import { loadInstructions } from "../instructions/instructions.ts";
 import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
-import type { LoadedFile } from "../instructions/types.ts";
+import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
 import { contextIn } from "../library/context.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { loadedText } from "../markdown/loaded-text.ts";
@@ -46,6 +46,7 @@ async function lacking(
     rests.set(await contentOf(path), rest);
   }
   return files.flatMap((file) => {
+    if (file.withheld) return file;
     const content = rests.get(withLineFeeds(file.content)) ?? file.content;
     return content ? { ...file, content } : [];
   });
@@ -63,13 +64,20 @@ async function answerWith(
   call: HookCall,
   files: LoadedFile[],
   closing: string[],
+  skipped: SkippedFile[] = [],
 ): Promise<Answer | undefined> {
   const untrusted = files.filter((file) => file.untrusted);
-  const withheld =
+  const garbled = notUtf8In({ files, skipped });
+  const withheld = [
     untrusted.length > 0 &&
-    `${count(untrusted.length, "file")} from outside this repository left out until you run \`carryover trust\``;
+      `${count(untrusted.length, "file")} from outside this repository left out until you run \`carryover trust\``,
+    garbled.length > 0 &&
+      `${count(garbled.length, "file")} left out for not being UTF-8 text, which \`carryover doctor\` names`,
+  ]
+    .filter(Boolean)
+    .join("; ");
   const ending = [...(withheld ? [`Tell the user once: ${withheld}.`] : []), ...closing];
-  const leftOut = files.filter((file) => !file.untrusted);
+  const leftOut = files.filter(mayHandOver);
   const sections: string[] = [];
   const text = (more: string[], named: LoadedFile[]): string =>
     wrapInjected(
@@ -89,7 +97,7 @@ async function answerWith(
     sections.push(section);
     leftOut.splice(leftOut.indexOf(file), 1);
   }
-  if (files.length + closing.length === 0) return undefined;
+  if (files.length + ending.length === 0) return undefined;
   const notice = [
     withheld,
     leftOut.length > 0 &&
@@ -99,8 +107,14 @@ async function answerWith(
 }
 
 export async function supplyStart(call: HookCall, supply: InstructionSupply): Promise<Answer | undefined> {
-  const { files, memoryDir, untrusted } = await contextIn(call.runtime, call.workspace);
-  return answerWith(supply, call, await lacking(supply, call, files, []), memoryDir && !untrusted ? [GUIDANCE] : []);
+  const { files, skipped, memoryDir, untrusted } = await contextIn(call.runtime, call.workspace, { forModel: true });
+  return answerWith(
+    supply,
+    call,
+    await lacking(supply, call, files, []),
+    memoryDir && !untrusted ? [GUIDANCE] : [],
+    skipped,
+  );
 }
 
 export async function supplyTouched(

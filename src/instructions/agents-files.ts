@@ -69,9 +69,9 @@ export async function readAgentsFiles(
   const both = agentsModeOf(pass.workspace).value === "claude-md-and-agents-md";
   return files.flatMap((file) => {
     if (loaded.some(({ path }) => path === file.path)) return [];
-    const twin = loaded.find(
-      ({ scope, content }) => (scope === "project" || scope === "local") && content === file.content,
-    );
+    const twin =
+      !file.withheld &&
+      loaded.find(({ scope, content }) => (scope === "project" || scope === "local") && content === file.content);
     if (twin) return skip(pass, file, "same-text", twin.path);
     return both && !file.importedBy ? { ...file, reason: "instructionFiles loads AGENTS.md too" } : file;
   });

@@ -8,6 +8,7 @@ const CAUSES = {
   empty: () => ["It is empty, apart from any front matter and comments."],
   "too-large": () => ["It is over 4 MiB.", "Split it, and give the parts path rules."],
   unreadable: (message) => [message, "Make it a regular file that you can read."],
+  "not-utf8": () => ["It is not UTF-8 text.", "Save it as UTF-8."],
   "broken-link": () => ["It is a link to nothing.", "Repair or remove the link."],
   "wrong-name": (right) => ["Nothing loads a file of this name here.", `Rename it to ${right}.`],
   excluded: (glob) => [`It matches ${glob}.`, "Remove that pattern from claudeMdExcludes."],

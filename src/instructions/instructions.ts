@@ -3,6 +3,7 @@ import { isInside, realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Obstacle, skippedFile } from "./causes.ts";
 import { readExcludes } from "./excludes.ts";
+import type { Depth } from "./nested-folders.ts";
 import type { Pass } from "./pass.ts";
 import { readStart } from "./start.ts";
 import { foldersBelow, readNested, readStandingRules, readTouch, underWorkingFolder } from "./touch.ts";
@@ -20,7 +21,7 @@ export interface Instructions {
   /** Loads what reading or editing `file` brings in, and returns what is new. */
   touch(file: string): Promise<LoadedFile[]>;
   /** Searches the folders below, and those on the way to `files`, for what waits or is skipped. False if there were too many. */
-  survey(files?: string[]): Promise<boolean>;
+  survey(depth: Depth, files?: string[]): Promise<boolean>;
 }
 
 const uniqueBy = <T>(items: T[], key: (item: T) => string): T[] => [
@@ -80,8 +81,8 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
       });
     },
 
-    async survey(files = []) {
-      const { folders, complete } = (await import("./nested-folders.ts")).findNestedFolders(workspace);
+    async survey(depth, files = []) {
+      const { folders, complete } = (await import("./nested-folders.ts")).findNestedFolders(workspace, depth);
       const onTheWay = files.flatMap((file) =>
         isInside(workspace.cwd, file) ? foldersBelow(workspace.cwd, file) : [],
       );

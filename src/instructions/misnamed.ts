@@ -32,7 +32,8 @@ export function noteMisnamed(pass: Pass): void {
     for (const name of namesIn(dir).filter((one) => /claude|agents/i.test(one))) {
       const file = path.join(dir, name);
       const right = rightPathOf(file, configDir);
-      if (right) skip(pass, { path: file, scope: dir === configDir ? "user" : "project" }, "wrong-name", right);
+      if (right)
+        skip(pass, { path: file, folder: dir, scope: dir === configDir ? "user" : "project" }, "wrong-name", right);
     }
   }
 }

@@ -11,17 +11,23 @@ const MAX_FOLDERS = 20_000;
 const NOT_SEARCHED = new Set([".git", ".claude", "node_modules"]);
 
 /**
- * The folders below the working folder that may hold instructions, nearest first. It leaves out other repositories,
- * links, and what the checkout's `.gitignore` names, and is not `complete` if it stopped at `MAX_FOLDERS`.
+ * How far to search. `quick` stops at `MAX_FOLDERS`, and is for reports that say when it did. `project` has no limit.
+ * `all` also enters other repositories and what the checkout's `.gitignore` names, whose files load like any other.
  */
-export function findNestedFolders({ cwd, checkout }: Workspace): { folders: string[]; complete: boolean } {
-  const ignored = ignore().add(textOrEmpty(path.join(checkout, ".gitignore")));
+export type Depth = "quick" | "project" | "all";
+
+/** The folders below the working folder that may hold instructions, nearest first. */
+export function findNestedFolders(
+  { cwd, checkout }: Workspace,
+  depth: Depth,
+): { folders: string[]; complete: boolean } {
+  const ignored = ignore().add(depth === "all" ? "" : textOrEmpty(path.join(checkout, ".gitignore")));
   const folders: string[] = [];
   const queue = [cwd];
   for (const [i, dir] of queue.entries()) {
-    if (i >= MAX_FOLDERS) return { folders, complete: false };
+    if (depth === "quick" && i >= MAX_FOLDERS) return { folders, complete: false };
     const entries = orNothing(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
-    if (dir !== cwd && entries.some(({ name }) => name === ".git")) continue;
+    if (depth !== "all" && dir !== cwd && entries.some(({ name }) => name === ".git")) continue;
     if (dir !== cwd && entries.some(({ name }) => NESTED_NAMES.includes(name))) folders.push(dir);
     for (const entry of entries) {
       if (!entry.isDirectory() || NOT_SEARCHED.has(entry.name)) continue;

@@ -1,10 +1,11 @@
-import { isInside } from "../system/paths.ts";
+import { isInside, realPath } from "../system/paths.ts";
 import { approvedInClaudeCode } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Obstacle, skippedFile } from "./causes.ts";
 import type { Excludes } from "./excludes.ts";
 import type { Import } from "./imports.ts";
 import type { LoadedFile, SkippedFile, Source } from "./types.ts";
+import { isUntrusted } from "./untrusted.ts";
 
 /** What a file's text says, wherever it is met. */
 export interface ParsedFile extends Pick<LoadedFile, "content" | "lines" | "tokens"> {
@@ -29,8 +30,9 @@ export interface Pass {
 }
 
 /** Records why a file does not load. Returns no files, so that a reader can end with it. */
-export function skip(pass: Pass, source: Pick<Source, "path" | "scope" | "importedBy">, ...obstacle: Obstacle): [] {
-  pass.skipped.push(skippedFile(source, ...obstacle));
+export function skip(pass: Pass, source: Omit<Source, "reason">, ...obstacle: Obstacle): [] {
+  const untrusted = isUntrusted(pass.workspace, source, realPath(source.path));
+  pass.skipped.push({ ...skippedFile(source, ...obstacle), ...(untrusted && { untrusted }) });
   return [];
 }
 

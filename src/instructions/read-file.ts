@@ -4,14 +4,15 @@ import { loadedText } from "../markdown/loaded-text.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { causeOf, codeOf } from "../system/errors.ts";
 import { lstatOf, MIB, readText, statOf } from "../system/files.ts";
-import { isInside, realPath } from "../system/paths.ts";
-import { isUntrustedFile } from "../workspace/trust.ts";
+import { realPath } from "../system/paths.ts";
+import { isNotUtf8 } from "../system/text.ts";
 import type { Obstacle } from "./causes.ts";
 import { isTextFile } from "./file-types.ts";
 import { type Import, importsOf } from "./imports.ts";
 import { outsideObstacle, type ParsedFile, type Pass, skip } from "./pass.ts";
 import type { Place } from "./places.ts";
 import type { LoadedFile, Source } from "./types.ts";
+import { isReadByAgent, isUntrusted } from "./untrusted.ts";
 
 export const MAX_FILE_BYTES = 4 * MIB;
 const MAX_HOPS = 4;
@@ -33,14 +34,6 @@ export function isPresent(file: string): boolean {
   } catch (error) {
     return codeOf(error) !== "ENOTDIR";
   }
-}
-
-/** A folder above the project offers its own files; what a folder's file leads to beyond both is the repository's say. */
-function isUntrusted({ workspace }: Pass, { scope, folder, untrusted }: Source, real: string): boolean {
-  if (untrusted) return true;
-  return (
-    (scope === "project" || scope === "local") && !isInside(realPath(folder), real) && isUntrustedFile(workspace, real)
-  );
 }
 
 async function readImport(pass: Pass, parent: LoadedFile, found: Import, hops: number): Promise<LoadedFile[]> {
@@ -81,6 +74,10 @@ async function readPresent(pass: Pass, source: Source, real: string, hops: numbe
   const parsed = await parse(pass, raw, real);
   const { content, lines, tokens, yaml } = parsed;
   if (!content) return skip(pass, source, "empty");
+  const untrusted = isUntrusted(pass.workspace, source, real);
+  // Its patterns and the paths of its imports are part of its text.
+  if (untrusted && isReadByAgent(pass.workspace))
+    return [{ ...source, realPath: real, when: pass.when, content: "", lines, tokens, untrusted, withheld: true }];
   if (source.rule && yaml !== undefined) parsed.condition ??= (await import("./condition.ts")).conditionOf(yaml);
   const file: LoadedFile = {
     ...source,
@@ -90,7 +87,8 @@ async function readPresent(pass: Pass, source: Source, real: string, hops: numbe
     lines,
     tokens,
     ...(source.rule && parsed.condition),
-    ...(isUntrusted(pass, source, real) && { untrusted: true }),
+    ...(untrusted && { untrusted }),
+    ...(isNotUtf8(real, raw) && { notUtf8: true }),
   };
   const trees = [[file]];
   for (const found of parsed.imports) trees.push(await readImport(pass, file, found, hops + 1));

@@ -33,6 +33,10 @@ export interface LoadedFile {
   truncated?: true;
   /** Claude Code loads it, but carryover hands it to no model until the project is trusted. */
   untrusted?: true;
+  /** It is untrusted and an agent is asking, so `content` is empty and its imports are not followed. */
+  withheld?: true;
+  /** Claude Code loads it garbled. carryover hands it to no model. */
+  notUtf8?: true;
 }
 
 /** Something that looks as if it should reach the agent, and does not. */
@@ -43,6 +47,8 @@ export interface SkippedFile {
   reason: string;
   fix?: string;
   importedBy?: Line;
+  /** The repository points at it, outside itself, and has not been trusted. */
+  untrusted?: true;
 }
 
 /** A file to read, and what offers it. */

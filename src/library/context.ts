@@ -1,6 +1,7 @@
 import type { Context, ContextOptions } from "../context/context.ts";
 import type { Explanation } from "../context/explanation.ts";
 import type { NoteFolder } from "../context/index-file.ts";
+import type { PastFile } from "../context/past.ts";
 import type { SessionContext } from "../hosts/claude-code/loaded.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { TrustState } from "../upkeep/grant-trust.ts";
@@ -17,7 +18,8 @@ export type { IndexReport } from "../context/index-file.ts";
 export type { LoadedFile, Scope, SkippedFile } from "../instructions/types.ts";
 export type { Switched, TrustState };
 
-export type PastContext = Pick<Session, "sessionId" | "at" | "title"> & SessionContext;
+export type PastContext = Pick<Session, "sessionId" | "at" | "title"> &
+  Omit<SessionContext, "files"> & { files: PastFile[] };
 
 /** Unlike a notebook, this is also given for a folder that is untrusted or switched off, so that it can be reported. */
 export async function noteFolderOf(runtime: Runtime, workspace: Workspace): Promise<NoteFolder> {
@@ -57,7 +59,10 @@ export const contextApi = (runtime: Runtime) => ({
       );
     }
     const { readSessionContext } = await import("../hosts/claude-code/loaded.ts");
-    return { sessionId: past.sessionId, at: past.at, title: past.title, ...(await readSessionContext(past.path)) };
+    const { withholdUntrusted } = await import("../context/past.ts");
+    const loaded = await readSessionContext(past.path);
+    const files = withholdUntrusted(runtime.workspace(), past.cwd, loaded.files);
+    return { sessionId: past.sessionId, at: past.at, title: past.title, ...loaded, files };
   },
 
   /** Why a file, or each line that holds some words, does or does not reach the agent. */

@@ -1,4 +1,5 @@
 // Writes to instruction files: a new line, a promoted note, or a whole edited text.
+
 import path from "node:path";
 import { commit } from "../changes/commit.ts";
 import type { Draft } from "../changes/draft.ts";
@@ -13,6 +14,7 @@ import { findNote } from "../notes/read.ts";
 import { removeNotes } from "../notes/remove.ts";
 import { readText } from "../system/files.ts";
 import { runGit } from "../system/git.ts";
+import { requireUtf8 } from "../system/text.ts";
 import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Destination, type Target, targetOf } from "./instruction-target.ts";
@@ -90,7 +92,8 @@ export async function promote(
   destination: Destination,
 ): Promise<Instructed & { name: string }> {
   const { result, change } = await commit(store, { folders: [dir], actor, action: "promote" }, async (draft) => {
-    const { note, body } = await findNote(draft.store, dir, name);
+    const { note, body, text } = await findNote(draft.store, dir, name);
+    requireUtf8(note.path, text);
     const instructed = await draftInstruction(
       draft,
       workspace,

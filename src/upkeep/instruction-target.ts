@@ -6,13 +6,18 @@ import { fingerprint } from "../changes/fingerprint.ts";
 import { landingOf } from "../changes/landing.ts";
 import { agentsModeOf } from "../instructions/agents-files.ts";
 import { conditionOf } from "../instructions/condition.ts";
+import { readExcludes } from "../instructions/excludes.ts";
 import { loadInstructions } from "../instructions/instructions.ts";
-import { patternsOf } from "../instructions/patterns.ts";
+import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
+import { rulePatterns } from "../instructions/rule-paths.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
+import { generatedMark } from "../markdown/generated.ts";
 import { checkNewName, slugOf } from "../notes/names.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { isInside, relativePosix } from "../system/paths.ts";
+import { requireUtf8 } from "../system/text.ts";
+import { clip } from "../system/words.ts";
 import { userSettingsPath } from "../workspace/settings.ts";
 import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
@@ -39,7 +44,7 @@ async function agentsFilesAtRisk(workspace: Workspace): Promise<{ start: string[
   const instructions = await loadInstructions(workspaceAt(workspace, workspace.checkout));
   if (instructions.agentsOff || agentsModeOf(workspace).value !== "claude-md-or-agents-md")
     return { start: [], nested: [] };
-  await instructions.survey();
+  await instructions.survey("all");
   const [start = [], nested = []] = [instructions.files(), instructions.waiting()].map((files) =>
     files.flatMap((file) => (path.basename(file.path) === "AGENTS.md" && !file.importedBy ? [file.path] : [])),
   );
@@ -70,13 +75,8 @@ async function localTarget(workspace: Workspace): Promise<Target> {
   return { path: path.join(checkout, "CLAUDE.local.md"), preamble, seenBy: "only you, in this checkout" };
 }
 
-function ruleTarget({ checkout }: Workspace, { paths, name }: Destination): Target {
-  const patterns = patternsOf(paths);
-  if (!patterns) {
-    throw new CarryoverError("bad-input", "A rule needs the paths that it is about.", {
-      hint: 'Add --paths, such as "src/api/**".',
-    });
-  }
+async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: Destination): Promise<Target> {
+  const patterns = await rulePatterns(paths, { folder: checkout, cwd, home });
   if (name !== undefined) checkNewName(name.replace(/\.md$/, ""));
   const slug = slugOf(patterns.join(" ")) || "rule";
   const names =
@@ -98,7 +98,7 @@ function ruleTarget({ checkout }: Workspace, { paths, name }: Destination): Targ
   };
 }
 
-export async function targetOf(workspace: Workspace, destination: Destination): Promise<Target> {
+async function chooseTarget(workspace: Workspace, destination: Destination): Promise<Target> {
   const { to, paths } = destination;
   if (to !== "rule" && paths?.length)
     throw new CarryoverError("bad-input", "Only a rule has paths.", { hint: "Use --to rule." });
@@ -114,5 +114,28 @@ export async function targetOf(workspace: Workspace, destination: Destination): 
   const target = await choose(workspace, destination);
   if (isUntrustedFile(workspace, landingOf(target.path)))
     throw untrustedError(`${target.path} links out of the repository.`);
+  return target;
+}
+
+/** The file for `destination`. Throws where a line written to it would be lost, or would never load. */
+export async function targetOf(workspace: Workspace, destination: Destination): Promise<Target> {
+  const target = await chooseTarget(workspace, destination);
+  const { path: file } = target;
+  const mark = generatedMark(requireUtf8(file, readText(file, MAX_FILE_BYTES) ?? ""));
+  if (mark) {
+    throw new CarryoverError(
+      "conflict",
+      `${file} is marked as generated, so a change would be lost: ${clip(mark, 200)}`,
+      {
+        hint: "Change the source that it is generated from, or choose another scope with --to.",
+      },
+    );
+  }
+  const glob = (await readExcludes(workspace))(file);
+  if (glob) {
+    throw new CarryoverError("conflict", `${file} matches ${glob} in claudeMdExcludes, so it would not load.`, {
+      hint: "Remove that pattern, or choose another scope with --to.",
+    });
+  }
   return target;
 }

@@ -16,7 +16,7 @@ const MARKS = [
   "AI_AGENT",
 ];
 
-const agentMark = (env: Env): string | undefined => MARKS.find((name) => env[name]);
+export const agentMark = (env: Env): string | undefined => MARKS.find((name) => env[name]);
 
 /** An agent may be misled, so some things are left to a person. `command` names the thing. */
 export function requirePerson(env: Env, command: string): void {

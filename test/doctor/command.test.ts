@@ -38,7 +38,7 @@ test("a file that is not UTF-8 is never rewritten", async () => {
   const box = sandbox({ "repo/CLAUDE.md": Buffer.from("Caf\xe9 \x1b[8m", "latin1") });
   const memory = await box.open();
   expect(await memory.repair()).toEqual([]);
-  expect(await memory.doctor()).toMatchObject([{ code: "hidden-text" }]);
+  expect(await memory.doctor()).toMatchObject([{ code: "never-loaded" }, { code: "hidden-text" }]);
 });
 
 test("no report quotes a secret, whole or cut short", () => {

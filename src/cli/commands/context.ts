@@ -1,4 +1,4 @@
-import { promptText } from "../../context/prompt.ts";
+import { notUtf8In, promptText } from "../../context/prompt.ts";
 import type { Context, PastContext } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { command } from "../command.ts";
@@ -25,7 +25,7 @@ export default command({
         hint: "Use --touch for a file, or --session for a session.",
       });
     if (options["add-dir"]) warnOfMissingFolders(memory);
-    const context = await memory.context({ touch, nested: nested || !(json || prompt) });
+    const context = await memory.context({ touch, nested: nested || !(json || prompt), forModel: prompt });
     if (!prompt) return context;
     const { maskSecrets } = await import("../../secrets/index.ts");
     for (const file of context.files) file.content = await maskSecrets(file.content);
@@ -36,6 +36,8 @@ export default command({
     if (!options.prompt) return contextTable(context, short);
     const withheld = context.files.filter((file) => file.untrusted).map((file) => short(file.path));
     if (withheld.length > 0) printError(`Left out as untrusted: ${withheld.join(", ")}\n${UNTRUSTED_NOTICE}`);
+    const garbled = notUtf8In(context).map(short);
+    if (garbled.length > 0) printError(`Left out as not UTF-8 text: ${garbled.join(", ")}`);
     for (const { cause, reason } of context.skipped)
       if (cause === "bad-settings") printError(`Ignored: ${short(reason)}`);
     return promptText(context.files);

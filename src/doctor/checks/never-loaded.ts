@@ -1,8 +1,10 @@
 import path from "node:path";
 import { rightPathOf } from "../../instructions/misnamed.ts";
+import { countLineEnds } from "../../markdown/lines.ts";
 import { INDEX_NAME } from "../../notes/index-limits.ts";
 import { indexPath } from "../../notes/names.ts";
 import { isInside, realPath } from "../../system/paths.ts";
+import { isNotUtf8 } from "../../system/text.ts";
 import type { Check, Problem } from "../check.ts";
 import { isUtf16 } from "../document.ts";
 import { treeOf } from "../evidence/tree.ts";
@@ -60,8 +62,13 @@ export default {
     const index = notes.find(({ note }) => `${note.name}.md`.toLowerCase() === INDEX_NAME.toLowerCase());
     const hasIndex = folder && indexes.some(({ path }) => path === indexPath(folder.dir));
     if (index && !hasIndex && subject.context.index?.derived) yield misnamed(index.path, INDEX_NAME);
-    for (const { path } of documents.filter(({ text }) => isUtf16(text))) {
-      yield { path, message: "This file is saved as UTF-16, so the agent gets it garbled.", fix: "Save it as UTF-8." };
+    for (const { path, text } of documents.filter((document) => isNotUtf8(document.path, document.text))) {
+      const cause = isUtf16(text)
+        ? "is saved as UTF-16 or holds NUL bytes, and is not UTF-8 text"
+        : "is not valid UTF-8";
+      const message = `This file ${cause}. Claude Code gets it garbled, and carryover neither changes it nor gives it to an agent.`;
+      const line = countLineEnds(text, 0, text.search(/[\0\ufffd]/)) + 1;
+      yield { path, line, message, fix: "Save it as UTF-8." };
     }
   },
 } satisfies Check;

@@ -16,10 +16,10 @@ export default {
       const message = "This file lies outside the repository, which is not trusted, so its text was not checked.";
       if (untrusted && scope !== "auto" && !importedBy) yield { path, message, fix };
     }
-    if (!treeOf(subject).complete) {
+    if (context.incomplete || !treeOf(subject).complete) {
       yield {
         path: workspace.checkout,
-        message: `There are over ${withCommas(MAX_FOLDERS)} folders here, so paths, commands and patterns were not checked.`,
+        message: `There are over ${withCommas(MAX_FOLDERS)} folders here, so paths, commands, patterns and the deepest instruction files were not checked.`,
         fix: "Run the doctor inside one project, or name generated folders in .gitignore.",
       };
     }

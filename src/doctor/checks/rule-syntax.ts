@@ -1,9 +1,11 @@
 import { patternsOf } from "../../instructions/patterns.ts";
+import { rulePatterns } from "../../instructions/rule-paths.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { countLineEnds, lineEndOf } from "../../markdown/lines.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Instruction } from "../document.ts";
 import { fenceFix } from "../lines.ts";
+import { documentsByPath, type Subject } from "../subject.ts";
 
 const ALWAYS = "This rule loads in every session, for every file:";
 /** `paths` under a fence that is not the first line, or that nothing closes. */
@@ -24,7 +26,11 @@ async function fieldOf(text: string, key: string) {
   return { at: text.search(new RegExp(`^${key} *:`, "m")), patterns, isMeantAlways };
 }
 
-async function problemIn({ path, text, file }: Instruction): Promise<Problem | undefined> {
+/** The other key's patterns as `paths` needs them. Undefined if they would keep the rule from ever loading. */
+const correctedPatterns = (patterns: string[], folder: string, { workspace: { home } }: Subject) =>
+  rulePatterns(patterns, { folder, cwd: folder, home }).catch(() => undefined);
+
+async function problemIn({ path, text, file }: Instruction, subject: Subject): Promise<Problem | undefined> {
   if (file.patterns?.some(isUnclosed)) {
     const message =
       "The front matter leaves a bracket or a quote open, so this rule does not load for the files that it names.";
@@ -39,24 +45,29 @@ async function problemIn({ path, text, file }: Instruction): Promise<Problem | u
   if (!key) return { path, line: 1, message, fix: QUOTE };
   const { at, patterns, isMeantAlways } = await fieldOf(text, key);
   if (isMeantAlways) return undefined;
-  const fix = `Add \`paths: ${JSON.stringify(patterns)}\`.`;
-  const repairable = at >= 0 && file.scope !== "managed";
+  const corrected = await correctedPatterns(patterns, file.folder, subject);
+  const fix = corrected
+    ? `Add \`paths: ${JSON.stringify(corrected)}\`.`
+    : `Add \`paths\`, with patterns that work as in .gitignore. Those of "${key}" do not.`;
+  const repairable = at >= 0 && file.scope !== "managed" && corrected !== undefined;
   return { path, line: countLineEnds(text, 0, Math.max(at, 0)) + 1, target: key, message, fix, repairable };
 }
 
 export default {
   code: "rule-syntax",
   severity: "error",
-  async find({ instructions }) {
-    const rules = instructions.filter(({ file }) => file.rule);
-    return (await Promise.all(rules.map(problemIn))).flatMap((problem) => problem ?? []);
+  async find(subject) {
+    const rules = subject.instructions.filter(({ file }) => file.rule);
+    return (await Promise.all(rules.map((rule) => problemIn(rule, subject)))).flatMap((problem) => problem ?? []);
   },
   // The other key stays, since the tool that reads it may share the file.
-  async repair(draft, problems) {
+  async repair(draft, problems, subject) {
     for (const { path, target = "" } of problems) {
       const text = (await draft.read(path)) ?? "";
-      const { at, patterns } = await fieldOf(text, target);
-      if (at < 0 || /^paths *:/m.test(splitFrontMatter(text).yaml ?? "")) continue;
+      const { at, patterns: written } = await fieldOf(text, target);
+      const folder = documentsByPath(subject).get(path)?.file?.folder;
+      const patterns = folder && (await correctedPatterns(written, folder, subject));
+      if (!patterns || at < 0 || /^paths *:/m.test(splitFrontMatter(text).yaml ?? "")) continue;
       await draft.write(
         path,
         `${text.slice(0, at)}paths: ${JSON.stringify(patterns)}${lineEndOf(text)}${text.slice(at)}`,

@@ -18,8 +18,8 @@ export default {
   async find(subject) {
     const problems = subject.documents.flatMap(({ path, secrets }) => problemsOf(path, secrets));
     // Other agents read these, and they are committed all the same.
-    for (const { path } of skippedFor(subject, "shadowed", "agents-off", "wrong-name", "empty")) {
-      if (!subject.indexes.some((index) => index.path === path))
+    for (const { path, untrusted } of skippedFor(subject, "shadowed", "agents-off", "wrong-name", "empty")) {
+      if (!untrusted && !subject.indexes.some((index) => index.path === path))
         problems.push(...problemsOf(path, await findSecrets(textOrEmpty(path))));
     }
     return problems;

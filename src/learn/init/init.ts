@@ -35,7 +35,7 @@ export async function draftInstructions(here: Workspace): Promise<InitDraft> {
   }
   const at = (name: string): string => path.join(checkout, name);
   const instructions = await loadInstructions(workspace);
-  await instructions.survey();
+  await instructions.survey("all");
   const files = [...instructions.files(), ...instructions.waiting()].filter(({ scope }) => scope === "project");
 
   // A new CLAUDE.md would switch every AGENTS.md off, those in other folders too.

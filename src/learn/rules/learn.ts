@@ -13,7 +13,7 @@ export type LearnOptions = Omit<SessionOptions, "limit">;
 
 async function writtenTexts(workspace: Workspace, notebook: Notebook | undefined, { onProblem }: LearnOptions) {
   const instructions = await loadInstructions(workspace);
-  await instructions.survey();
+  await instructions.survey("project");
   const texts = [...instructions.files(), ...instructions.waiting()].map(({ content }) => content);
   for (const { path } of notebook ? (await notebook.store.changes(notebook.dir)).files : []) {
     texts.push((await notebook?.store.read(path).catch((error) => onProblem?.(causeOf(error)))) ?? "");

@@ -1,0 +1,78 @@
+// Turns the paths that a person gives for a rule into patterns that Claude Code can match.
+import fs from "node:fs";
+import path from "node:path";
+import { CarryoverError, orNothing } from "../system/errors.ts";
+import { isInside, realPath, relativePosix, resolveFrom } from "../system/paths.ts";
+import { patternMatcher, patternsOf } from "./patterns.ts";
+
+interface Origin {
+  /** The folder that holds `.claude`, from which patterns are matched. */
+  folder: string;
+  cwd: string;
+  home: string;
+}
+
+/** A class in an extension, or one with a range. Elsewhere, brackets are more often part of a name such as `[id]`. */
+const CHARACTER_CLASS = /(?<=\.\w{0,8})\[(\w)\w{0,20}\]|\[(\w)-\w[\w-]{0,20}\]/g;
+const PLAIN = /^[\p{L}\p{M}\p{N}_.@+/-]+$/u;
+
+function refusal(given: string, fault: string, hint: string): CarryoverError {
+  return new CarryoverError("bad-input", `The pattern ${given} ${fault}, so the rule would not load.`, { hint });
+}
+
+/** Respells a pattern that is written from the working folder, the home folder or the top of the disk. */
+function fromFolder(pattern: string, { folder, cwd, home }: Origin): string {
+  const [first = "", second = ""] = pattern.split("/");
+  const has = (dir: string, name: string): boolean => name !== "" && fs.existsSync(path.join(dir, name));
+  const isFromCwd = /^(\.\.?|~)$/.test(first) || (!has(folder, first) && has(cwd, first));
+  if (!isFromCwd && !path.isAbsolute(pattern)) return path.posix.normalize(pattern);
+  const absolute = realPath(resolveFrom(cwd, pattern, home));
+  if (isInside(folder, absolute)) {
+    const relative = relativePosix(folder, absolute);
+    return relative.includes("/") ? relative : `/${relative || "**"}`;
+  }
+  // As in .gitignore, a leading slash anchors a pattern at the folder.
+  if (first === "" && (has(folder, second) || /[*?{]/.test(second))) return pattern;
+  throw refusal(pattern, `lies outside ${folder}`, 'Give a path inside it, such as "src/api/**".');
+}
+
+function* filesUnder(top: string): Generator<string> {
+  const queue = [""];
+  for (const dir of queue) {
+    for (const entry of orNothing(() => fs.readdirSync(path.join(top, dir), { withFileTypes: true })) ?? []) {
+      if (!entry.isDirectory()) yield dir + entry.name;
+      else if (entry.name !== ".git") queue.push(`${dir}${entry.name}/`);
+    }
+  }
+}
+
+/** A plain pattern may be for files that are yet to be written. Any other must match a file that exists. */
+async function canMatch(pattern: string, folder: string): Promise<boolean> {
+  const matches = await patternMatcher([pattern]);
+  const example = pattern
+    .replace(CHARACTER_CLASS, "$1$2")
+    .replace(/\{([^,{}]*)(?:,[^{}]*)?\}/g, "$1")
+    .replace(/\*+|\?|(?<=\/)$/g, "_")
+    .replace(/^\//, "");
+  if (PLAIN.test(example) && matches(example)) return true;
+  for (const name of filesUnder(folder)) if (matches(name)) return true;
+  return false;
+}
+
+/** The patterns, corrected where their meaning is certain. Throws if one cannot match. */
+export async function rulePatterns(paths: unknown, origin: Origin): Promise<string[]> {
+  const patterns: string[] = [];
+  for (const given of patternsOf(paths) ?? []) {
+    const negation = given.startsWith("!") ? "!" : "";
+    const pattern = fromFolder(given.slice(negation.length), origin);
+    if (!negation && !(await canMatch(pattern, origin.folder))) {
+      const hint = String.raw`Patterns work as in .gitignore. Give each its own --paths, put / between folders, and write a literal bracket as \[ or \].`;
+      throw refusal(given, "matches no file", hint);
+    }
+    patterns.push(negation + pattern);
+  }
+  if (patterns.some((pattern) => !pattern.startsWith("!"))) return patterns;
+  throw new CarryoverError("bad-input", "A rule needs the paths that it is about.", {
+    hint: 'Add --paths, such as "src/api/**".',
+  });
+}

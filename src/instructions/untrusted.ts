@@ -1,0 +1,24 @@
+// A repository can point at any file on the machine. Until it is trusted, no agent gets that file's text.
+import { orNothing } from "../system/errors.ts";
+import { isInside, realPath } from "../system/paths.ts";
+import { agentMark } from "../workspace/agent-mark.ts";
+import { isUntrustedFile } from "../workspace/trust.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Source } from "./types.ts";
+
+/** Whether an agent started this process, and so reads whatever it prints. */
+export const isReadByAgent = ({ env }: Workspace): boolean => agentMark(env) !== undefined;
+
+/** Whether a project file really lies outside both the project and `folder`, which may be one above the project. */
+export function isUntrusted(
+  workspace: Workspace,
+  { scope, folder, untrusted }: Pick<Source, "scope" | "folder" | "untrusted">,
+  real: string,
+): boolean {
+  if (untrusted) return true;
+  if (scope !== "project" && scope !== "local") return false;
+  const top = realPath(folder);
+  const isFoldersOwn = isInside(top, real) && !/(^|[\\/])\.git([\\/]|$)/i.test(real.slice(top.length));
+  // If the record of trust cannot be read, nothing is trusted.
+  return !isFoldersOwn && (orNothing(() => isUntrustedFile(workspace, real)) ?? true);
+}
