@@ -16,12 +16,23 @@ const failure = (status: Failure["status"], message: string, hint: string): Fail
   error: new CarryoverError("external", message, { hint }),
 });
 
+/** `fetch` says only that it failed. The reason is at the end of the chain of causes. */
+const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error);
+
+/** The API may report a passing failure as an event in a stream that began with status 200. The SDK retries none. */
+export const isPassingStreamError = (error: unknown): boolean =>
+  error instanceof APIError &&
+  error.status === undefined &&
+  ["overloaded_error", "api_error", "rate_limit_error", "timeout_error"].includes(
+    String(valueAt(error.error, "error", "type")),
+  );
+
 export function failureOf(error: unknown, baseUrl: string, signal: AbortSignal, hadBegun: boolean): Failure {
   if (signal.aborted) return { status: "interrupted", error: interrupted() };
   if (error instanceof APIConnectionError && !hadBegun) {
     return failure(
       "unreachable",
-      `Cannot reach ${new URL(baseUrl).origin}: ${clip(causeOf(error.cause ?? error), 200).replace(/\.$/, "")}.`,
+      `Cannot reach ${new URL(baseUrl).origin}: ${clip(causeOf(rootCause(error)) || causeOf(error), 200).replace(/\.$/, "")}.`,
       "Check the network, and ANTHROPIC_BASE_URL.",
     );
   }
@@ -39,7 +50,12 @@ export function failureOf(error: unknown, baseUrl: string, signal: AbortSignal, 
   if (status < 400) {
     return failure(status, `The server answered ${status}, and no redirect is followed.`, "Check ANTHROPIC_BASE_URL.");
   }
-  if (status === 401) return failure(status, `The API refused the key: ${said}.`, "Check ANTHROPIC_API_KEY.");
+  if (status === 401)
+    return failure(
+      status,
+      `The API refused the key: ${said}.`,
+      "Check ANTHROPIC_API_KEY, or ANTHROPIC_AUTH_TOKEN if it is set.",
+    );
   const isTooLong = status === 413 || /too long/.test(said);
   const hint = isTooLong
     ? "Use /rewind and then /compact, or /clear."

@@ -5,9 +5,10 @@ import type { Approval } from "../index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { count } from "../system/words.ts";
 import { type Chat, type ChatOptions, openChat, resumeHint } from "./chat.ts";
+import { clientOf } from "./client.ts";
 import { addToHistory, readHistory } from "./history.ts";
 import { type Keyboard, openKeyboard } from "./keyboard.ts";
-import { clientOf, modelOf } from "./model.ts";
+import { modelOf } from "./model.ts";
 import { commandFor } from "./slash.ts";
 import { takeTurn } from "./turn.ts";
 

@@ -1,22 +1,29 @@
 // One streamed request through Anthropic's SDK.
-import { Anthropic } from "@anthropic-ai/sdk/client";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Anthropic } from "@anthropic-ai/sdk/client";
 import type { AgentSession, Message } from "../index.ts";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { causeOf } from "../system/errors.ts";
 import { settingOf } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { failureOf } from "./failure.ts";
+import { clientOf } from "./client.ts";
+import { failureOf, isPassingStreamError } from "./failure.ts";
 import { logRequest } from "./request-log.ts";
-import { post } from "./transport.ts";
+import { noteThinking, withValidThinking } from "./thinking.ts";
 
 const MAX_TOKENS = 16_000;
-/** Claude Code's short names, as settings and agents give them. */
-const ALIASES: Record<string, string> = {
-  default: "claude-sonnet-5-6",
-  sonnet: "claude-sonnet-5-6",
-  opus: "claude-opus-5-6",
-  opusplan: "claude-sonnet-5-6",
-  haiku: "claude-haiku-5-5",
-};
+const FIRST_PAUSE_MS = 500;
+/** Claude Code's short names, as settings and agents give them. `ANTHROPIC_DEFAULT_<NAME>_MODEL` overrides each. */
+const MODELS = new Map([
+  ["fable", "claude-fable-5-2"],
+  ["opus", "claude-opus-5-6"],
+  ["sonnet", "claude-sonnet-5-6"],
+  ["haiku", "claude-haiku-5-5"],
+]);
+const SYNONYMS = new Map([
+  ["default", "sonnet"],
+  ["opusplan", "sonnet"],
+  ["best", "fable"],
+]);
 const CACHED = { cache_control: { type: "ephemeral" } } as const;
 
 export interface Talk {
@@ -25,36 +32,25 @@ export interface Talk {
   /** Rules that the user has added since the session read its instructions. */
   rules: string[];
   signal: AbortSignal;
-  send?: typeof fetch;
+  /** When the turn began. The system text has its date, and so stays the same through a turn's calls. */
+  began?: Date;
   onText?(text: string): void;
   onCall?(name: string, input: unknown, failure?: string): void;
   onWarning(message: string): void;
 }
 
+const withoutWindow = (model: string): string => model.replace(/\[1m\]$/i, "");
+
 export function modelOf({ workspace: { env, settings }, session }: Pick<Talk, "workspace" | "session">): string {
   const name = session.model || env.ANTHROPIC_MODEL || settingOf(settings, "model", "string")?.value || "default";
-  const plain = name.replace(/\[1m\]$/, "");
-  return ALIASES[plain] ?? plain;
+  const plain = withoutWindow(name);
+  const alias = SYNONYMS.get(plain.toLowerCase()) ?? plain.toLowerCase();
+  const usual = MODELS.get(alias);
+  return usual ? withoutWindow(env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`] || usual) : plain;
 }
 
-/** Only the environment is heeded, since a repository's settings could send the key elsewhere. */
-export function clientOf({ env }: Workspace, send = post): Anthropic {
-  const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_AUTH_TOKEN: authToken, ANTHROPIC_BASE_URL: baseURL } = env;
-  if (!apiKey && !authToken) {
-    throw new CarryoverError("bad-input", "There is no API key.", {
-      hint: "Set ANTHROPIC_API_KEY. For a local server at ANTHROPIC_BASE_URL, any value will do.",
-    });
-  }
-  if (baseURL && !(/^https?:\/\//i.test(baseURL) && URL.canParse(baseURL))) {
-    throw new CarryoverError("bad-input", "ANTHROPIC_BASE_URL is not a URL.", {
-      hint: "Begin it with https:// or http://.",
-    });
-  }
-  return new Anthropic({ fetch: send, baseURL: baseURL || undefined, ...(apiKey ? { apiKey } : { authToken }) });
-}
-
-function systemOf({ workspace, session, rules }: Talk): string {
-  const lead = `You are an assistant in a terminal, working in ${workspace.cwd}. You have no shell. Today is ${new Date().toISOString().slice(0, 10)}.`;
+function systemOf({ workspace, session, rules, began = new Date() }: Talk): string {
+  const lead = `You are an assistant in a terminal, working in ${workspace.cwd}. You have no shell. Today is ${began.toISOString().slice(0, 10)}.`;
   return [lead, session.system, ...rules.map((rule) => `The user has added this instruction: ${rule}`)]
     .filter(Boolean)
     .join("\n\n");
@@ -75,27 +71,43 @@ export async function ask(
   { mayCall }: { mayCall: boolean },
 ): Promise<Anthropic.Message> {
   const { workspace, session, signal } = talk;
-  const [client, model, at] = [clientOf(workspace, talk.send), modelOf(talk), new Date().toISOString()];
-  const { tools } = session;
-  const stream = client.messages.stream(
-    {
-      model,
-      max_tokens: MAX_TOKENS,
-      system: [{ type: "text", text: systemOf(talk), ...CACHED }],
-      messages: withCacheMark(messages),
-      ...(tools.length > 0 && { tools, ...(!mayCall && { tool_choice: { type: "none" } }) }),
-    },
-    { signal },
-  );
+  const [client, model, at] = [clientOf(workspace), modelOf(talk), new Date().toISOString()];
+  const [{ tools }, system] = [session, systemOf(talk)];
+  const request: Anthropic.MessageStreamParams = {
+    model,
+    max_tokens: MAX_TOKENS,
+    system: [{ type: "text", text: system, ...CACHED }],
+    messages: withCacheMark(withValidThinking(messages, system)),
+    ...(tools.length > 0 && { tools, ...(!mayCall && { tool_choice: { type: "none" } }) }),
+  };
   let [usage, status]: [Partial<Anthropic.Usage>, number | string] = [{}, 200];
-  stream.on("text", (text) => talk.onText?.(text));
-  stream.on("streamEvent", (_, message) => {
-    usage = message.usage ?? {};
-  });
+  let [hasBegun, hasShownText] = [false, false];
+
+  async function send(retries: number): Promise<Anthropic.Message> {
+    const stream = client.messages.stream(request, { signal });
+    stream.on("text", (text) => {
+      hasShownText ||= text !== "";
+      talk.onText?.(text);
+    });
+    stream.on("streamEvent", (_, message) => {
+      usage = message.usage ?? {};
+    });
+    try {
+      return await stream.finalMessage();
+    } catch (error) {
+      hasBegun = Boolean(stream.response);
+      if (hasShownText || retries === client.maxRetries || !isPassingStreamError(error)) throw error;
+      await sleep(FIRST_PAUSE_MS * 2 ** retries, undefined, { signal });
+      return send(retries + 1);
+    }
+  }
+
   try {
-    return await stream.finalMessage();
+    const reply = await send(0);
+    noteThinking(reply, system);
+    return reply;
   } catch (cause) {
-    const failure = failureOf(cause, client.baseURL, signal, Boolean(stream.response));
+    const failure = failureOf(cause, client.baseURL, signal, hasBegun);
     status = failure.status;
     throw failure.error;
   } finally {

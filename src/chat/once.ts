@@ -2,8 +2,6 @@ import { lines } from "../cli/layout.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { type Chat, type ChatOptions, openChat, resumeHint } from "./chat.ts";
 import { interruptibly } from "./interrupt.ts";
-import { withStandIns } from "./stand-ins.ts";
-import { post } from "./transport.ts";
 import { takeTurn } from "./turn.ts";
 
 /** `chat -p`. */
@@ -17,7 +15,7 @@ export async function answerOnce(call: Chat["call"], options: ChatOptions, promp
     return false;
   });
   try {
-    await interruptibly((signal) => takeTurn({ ...chat, signal, send: withStandIns(post) }, prompt));
+    await interruptibly((signal) => takeTurn({ ...chat, signal }, prompt));
   } catch (error) {
     if (!(error instanceof CarryoverError) || error.code === "unwritable") throw error;
     throw new CarryoverError(error.code, error.message, { hint: lines(error.hint, resumeHint(chat)) });

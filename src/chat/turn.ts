@@ -5,6 +5,14 @@ import { interrupted } from "./failure.ts";
 import { ask, type Talk } from "./model.ts";
 
 const MAX_STEPS = 100;
+const EARLY_STOPS = new Map<string | null, string>([
+  ["max_tokens", "The answer was cut off at the limit for its length."],
+  [
+    "model_context_window_exceeded",
+    "The answer was cut off, since the context is full. Use /rewind and then /compact, or /clear.",
+  ],
+  ["refusal", "The model declined to answer."],
+]);
 
 async function nextReply(talk: Talk) {
   let shown = "";
@@ -24,15 +32,16 @@ async function nextReply(talk: Talk) {
 /** Answers one prompt, with as many tool calls as that takes. Returns the last text. */
 export async function takeTurn(talk: Talk, prompt: string): Promise<string> {
   const { session, signal } = talk;
+  const began = new Date();
   await session.prompt(prompt);
   for (let step = 0; step < MAX_STEPS; step++) {
-    const reply = await nextReply(talk);
+    const reply = await nextReply({ ...talk, began });
     const calls = session.reply(reply);
-    // A call that was cut short would write half a file.
-    const isCut = reply.stop_reason === "max_tokens";
-    if (isCut) talk.onWarning("The answer was cut off at the limit for its length.");
-    if (reply.stop_reason === "refusal") talk.onWarning("The model declined to answer.");
-    if (isCut || calls.length === 0) return textsOf(reply.content).join("\n");
+    // A call that was cut short would write half a file, so calls run only if the answer came to its own end.
+    const isWhole = ["tool_use", "end_turn", "stop_sequence"].includes(reply.stop_reason ?? "");
+    if (!isWhole)
+      talk.onWarning(EARLY_STOPS.get(reply.stop_reason) ?? `The answer stopped early (${reply.stop_reason}).`);
+    if (!isWhole || calls.length === 0) return textsOf(reply.content).join("\n");
     for (const call of calls) {
       talk.onCall?.(call.name, call.input);
       const { isError, content } = await session.run(call, { signal });

@@ -8,7 +8,10 @@ import { scriptedApi } from "../clients/drivers/client.mjs";
 const json = (response, status, body, headers) =>
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 
-/** Also answers without streaming, and fails: with `{ status }`, or by a stream that `stops` after its text. */
+/**
+ * Also answers without streaming, and fails: with `{ status }`, or by a stream that `stops` after its text.
+ * `events` rewrites the events of the stream.
+ */
 function answer(response, given, request) {
   const reply = typeof given === "function" ? given(request.body, response.req.headers) : given;
   const { id, body } = request;
@@ -26,6 +29,11 @@ function answer(response, given, request) {
       stop_reason: reply.tool ? "tool_use" : "end_turn",
       usage: { input_tokens: 1, output_tokens: 1 },
     });
+  }
+  if (reply.events) {
+    const events = [];
+    MESSAGES_API.answer({ writeHead() {}, write: (event) => events.push(event), end() {} }, reply, request);
+    return response.writeHead(200, { "content-type": "text/event-stream" }).end(reply.events(events).join(""));
   }
   if (!reply.stops) return MESSAGES_API.answer(response, reply, request);
   const events = [];

@@ -6,7 +6,7 @@ import zlib from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { MESSAGES_API } from "../clients/drivers/claude-code.mjs";
 import { sandbox } from "../support/sandbox.ts";
-import { chat, finished, scripted } from "./support.ts";
+import { finished, scripted } from "./support.ts";
 
 const STREAM = { "content-type": "text/event-stream" };
 const events = [];
@@ -80,16 +80,3 @@ test("Ctrl-C stops a request that has no answer yet", async () => {
   const child = start();
   expect([(await finished(child)).stderr, served()]).toEqual([expect.stringContaining("Interrupted."), 1]);
 });
-
-test.each([{}, { ANTHROPIC_CUSTOM_HEADERS: "X-Team:  kiln\nx-team: two\nUser-Agent: mine" }])(
-  "the first request, built with stand-ins, has the headers of the next, built with Node's own: %o",
-  async (env) => {
-    const heard = [];
-    const listen = (_, { "content-length": _length, ...headers }) => {
-      heard.push(headers);
-      return { tool: "search", input: { query: "plum" } };
-    };
-    await chat(sandbox(), ["-p", "Hi"], [listen, listen], { env });
-    expect(heard).toEqual([heard[1], expect.objectContaining({ "anthropic-version": expect.any(String) })]);
-  },
-);
