@@ -5,7 +5,7 @@ import { learnApi } from "./library/learn.ts";
 import { notesApi } from "./library/notes.ts";
 import { overviewApi } from "./library/overview.ts";
 import { recallApi } from "./library/recall.ts";
-import { createRuntime, type MemoryOptions } from "./library/runtime.ts";
+import { createRuntime, type MemoryOptions, type Runtime } from "./library/runtime.ts";
 import { sessionApi } from "./library/session.ts";
 import { syncApi } from "./library/sync.ts";
 import { upkeepApi } from "./library/upkeep.ts";
@@ -35,11 +35,12 @@ function rethrow(cause: unknown): never {
 
 /** Whatever goes wrong in a method, its caller meets one class of error. */
 function withOneError<Methods extends Record<string, (...args: never[]) => Promise<unknown>>>(
+  runtime: Runtime,
   methods: Methods,
 ): Methods {
   const guarded = Object.entries(methods).map(([name, method]) => [
     name,
-    (...args: never[]) => (async () => method(...args))().catch(rethrow),
+    (...args: never[]) => runtime.call(async () => method(...args)).catch(rethrow),
   ]);
   return Object.fromEntries(guarded);
 }
@@ -48,11 +49,14 @@ function withOneError<Methods extends Record<string, (...args: never[]) => Promi
 export async function openMemory(options: MemoryOptions = {}) {
   // A tenant gets the instruction files of a folder only if the caller names one.
   const cwd = options.store?.offDisk && options.cwd === undefined ? storeFolder() : workingFolder(options.cwd);
-  const runtime = createRuntime({ ...options, cwd, env: options.env ?? process.env });
+  const store = options.store?.offDisk
+    ? (await import("./library/store-outage.ts")).watchForOutages(options.store)
+    : options.store;
+  const runtime = createRuntime({ ...options, store, cwd, env: options.env ?? process.env });
   return {
     /** Where things are, and what the settings say. */
     workspace: runtime.workspace,
-    ...withOneError({
+    ...withOneError(runtime, {
       ...overviewApi(runtime),
       ...contextApi(runtime),
       ...notesApi(runtime),

@@ -1,6 +1,7 @@
 // carryover for the AI SDK: a session as tools and middleware, for any provider's model.
 import { jsonSchema, type LanguageModelMiddleware, type Tool, type ToolSet } from "ai";
 import type { AgentSession } from "../index.ts";
+import { type Output, toAnswer } from "./ai-sdk/content.ts";
 import { middlewareFor } from "./ai-sdk/middleware.ts";
 
 /** Of a tool that reports its progress, the last value is the result. */
@@ -11,25 +12,40 @@ async function finalOf(output: unknown): Promise<unknown> {
   return last;
 }
 
+/** What the SDK tells the model of a thrown value. */
+function messageOf(error: unknown): string {
+  if (error instanceof Error) return error.message;
+  return typeof error === "string" ? error : error == null ? "unknown error" : JSON.stringify(error);
+}
+
 /** `tool`, with its calls put through the session. One with no `execute` is the session's own. */
 const through = (session: AgentSession, touched: Map<string, string>, name: string, tool: Tool): Tool =>
   ({
     ...tool,
     async execute(input, options) {
-      let output: unknown;
-      const execute =
-        tool.execute &&
-        (async (given: unknown) => {
-          output = await finalOf(tool.execute?.(given, options));
-          return output;
-        });
-      const result = await session.run(
-        { id: options.toolCallId, name, input },
-        { execute, signal: options.abortSignal },
+      const { toolCallId } = options;
+      let [outcome, hasThrown]: [unknown, boolean] = [undefined, false];
+      // The caller gets the tool's own output or error. The session records only what the SDK gives the model.
+      const { context } = await session.run(
+        { id: toolCallId, name, input },
+        {
+          signal: options.abortSignal,
+          execute: tool.execute && (async (given) => finalOf(await tool.execute?.(given, options))),
+          async answer(output) {
+            outcome = output;
+            const plain = { type: typeof output === "string" ? "text" : "json", value: output ?? null };
+            return toAnswer(((await tool.toModelOutput?.({ toolCallId, input, output })) ?? plain) as Output);
+          },
+          failure(error) {
+            [outcome, hasThrown] = [error, true];
+            return { content: messageOf(error) };
+          },
+        },
       );
-      if (result.isError) throw new Error(result.content);
-      if (result.context) touched.set(options.toolCallId, result.context);
-      return execute ? output : result.content;
+      if (hasThrown) throw outcome;
+      if (context) touched.set(toolCallId, context);
+      else touched.delete(toolCallId);
+      return outcome;
     },
   }) as Tool;
 

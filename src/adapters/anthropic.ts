@@ -1,7 +1,8 @@
 // carryover for Anthropic's SDK: the memory tool's handlers, and a whole session for the tool runner.
 import type { MemoryToolHandlers } from "@anthropic-ai/sdk/helpers/beta/memory";
 import type { BetaRunnableTool } from "@anthropic-ai/sdk/lib/tools/BetaRunnableTool";
-import type { AgentSession, Memory, MemoryToolCommand, Message } from "../index.ts";
+import { ToolError } from "@anthropic-ai/sdk/lib/tools/ToolError";
+import type { AgentSession, Answer, Memory, MemoryToolCommand, Message } from "../index.ts";
 
 /** Models are trained on this form of the tool, so the API describes it to them itself. */
 const MEMORY_TOOL = { type: "memory_20250818", name: "memory" };
@@ -10,6 +11,12 @@ const MEMORY_TOOL = { type: "memory_20250818", name: "memory" };
 export function memoryHandlers(memory: Pick<Memory, "memoryTool">): MemoryToolHandlers {
   const run = (command: MemoryToolCommand): Promise<string> => memory.memoryTool(command);
   return { view: run, create: run, str_replace: run, insert: run, delete: run, rename: run } as MemoryToolHandlers;
+}
+
+/** A failure in the words that the tool runner would use. The name finds a ToolError of the SDK's CommonJS build too. */
+function failure(error: unknown): Answer {
+  if (!(error instanceof Error)) return { content: `Error: ${String(error)}` };
+  return { content: error.name === "ToolError" ? (error as ToolError).content : `Error: ${error.message}` };
 }
 
 /** `tool`, with its calls put through the session. One with no `run` is the session's own. */
@@ -22,23 +29,17 @@ function through(
     ...tool,
     parse: (input: unknown) => input,
     async run(input, context) {
-      let output: Awaited<ReturnType<BetaRunnableTool["run"]>> | undefined;
-      const execute =
-        run &&
-        (async (given: unknown) => {
-          output = await run.call(tool, tool.parse ? tool.parse(given) : given, context);
-          return output;
-        });
-      const result = await session.run(
+      const execute = run && ((given: unknown) => run.call(tool, tool.parse ? tool.parse(given) : given, context));
+      const answer = (output: unknown): Answer => ({
+        content: typeof output === "string" || Array.isArray(output) ? output : (JSON.stringify(output) ?? ""),
+      });
+      // The runner sends nothing but the results, so the instructions that a call brings in are a part of its result.
+      const { recorded, isError } = await session.run(
         { id: context?.toolUse.id ?? "", name, input },
-        { execute, signal: context?.signal },
+        { execute, answer, failure, contextInResult: true, signal: context?.signal },
       );
-      if (result.isError) throw new Error(result.content);
-      if (!result.context) return output ?? result.content;
-      return [
-        ...(Array.isArray(output) ? output : [{ type: "text" as const, text: result.content }]),
-        { type: "text", text: result.context },
-      ];
+      if (isError) throw new ToolError(recorded);
+      return recorded;
     },
   } as BetaRunnableTool;
 }

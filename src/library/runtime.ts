@@ -21,6 +21,8 @@ export interface Runtime {
   actor: string;
   /** Read afresh on each call, since settings may change under a long-lived process. */
   workspace(): Workspace;
+  /** Runs one call of the library. It throws if the store was down, even where the error was caught on the way. */
+  call<T>(work: () => Promise<T>): Promise<T>;
   /** Opens something on first use, and keeps it until the memory is closed. */
   keep<T extends Closable>(key: string, open: () => T | Promise<T>): Promise<T>;
   close(): Promise<void>;
@@ -32,6 +34,7 @@ export function createRuntime(options: Runtime["options"]): Runtime {
     options,
     actor: options.actor ?? "library",
     workspace: () => (options.store?.offDisk ? storeWorkspace : openWorkspace)(options),
+    call: async (work) => (options.store?.offDisk ? (await import("./store-outage.ts")).failOnOutage(work) : work()),
     keep<T extends Closable>(key: string, open: () => T | Promise<T>) {
       if (!kept.has(key)) {
         const opening = Promise.resolve().then(open);

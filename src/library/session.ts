@@ -1,15 +1,17 @@
-import type { Notes } from "../session/briefing.ts";
+import type { Notes, Sources } from "../session/briefing.ts";
 import type { AgentSession } from "../session/session.ts";
 import type { SessionOptions } from "../session/state.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { openWorkspace } from "../workspace/workspace.ts";
 import { notebookOf } from "./notebooks.ts";
 import { recallApi } from "./recall.ts";
 import { createRuntime, type Runtime } from "./runtime.ts";
 
 export type { Breakdown } from "../session/breakdown.ts";
-export type { CallResult, RunOptions } from "../session/calls.ts";
+export type { Answer, CallResult, RunOptions } from "../session/calls.ts";
 export type { Checkpoint } from "../session/checkpoints.ts";
 export type { Summariser } from "../session/compact.ts";
-export type { Block, Message, ToolCall } from "../session/messages.ts";
+export type { Block, Message, RecordedBlock, ToolCall } from "../session/messages.ts";
 export type { Rewound } from "../session/rewind.ts";
 export type { AgentSession, Reply } from "../session/session.ts";
 export type { Approval, SessionEvent, SessionOptions as AgentSessionOptions } from "../session/state.ts";
@@ -34,8 +36,18 @@ export const sessionApi = (runtime: Runtime) => ({
       import("../session/session.ts"),
       import("../session/start.ts"),
     ]);
-    const sources = { workspace: runtime.workspace, notes: (agent?: string) => notesOf(runtime, agent) };
     const { store, agent: opened } = runtime.options;
+    if (store?.offDisk && options.transcript) {
+      throw new CarryoverError("bad-input", "A session on a store keeps no transcript.", {
+        hint: "Leave out `transcript`, and save `session.messages()` yourself.",
+      });
+    }
+    const sources: Sources = {
+      workspace: runtime.workspace,
+      machine: store?.offDisk && (() => openWorkspace(runtime.options)),
+      notes: (agent) => notesOf(runtime, agent),
+      call: runtime.call,
+    };
     // In a store, an agent's name only picks its notes, and needs no definition.
     const { agent = store?.offDisk ? undefined : opened, transcript = !store } = options;
     return new AgentSession(await start(sources, { ...options, agent, transcript }));

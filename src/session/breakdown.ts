@@ -42,7 +42,7 @@ export function breakdownOf(state: State): Breakdown {
       tools: sum(toolsOf(state).map((tool) => estimateTokens(JSON.stringify(definitionOf(tool))))),
       touched: ofEntries((marks) => marks?.touched),
       recalled: ofEntries((marks) => marks?.recalled),
-      conversation: ofEntries((marks) => !marks),
+      conversation: ofEntries((marks) => !marks?.touched && !marks?.recalled),
     },
   };
 }

@@ -22,12 +22,18 @@ export interface Notes {
 /** What a session draws on. */
 export interface Sources {
   workspace(): Workspace;
+  /** Where the notes are in a store, `workspace` hides this machine. This gives the machine as it is. */
+  machine?(): Workspace;
+  /** Runs `work`, and throws if the store was down during it. */
+  call<T>(work: () => Promise<T>): Promise<T>;
   /** The project's notes, or an agent's own. Throws `memory-off` or `untrusted` where they may not be used. */
   notes(agent?: string): Promise<Notes>;
 }
 
 export interface Briefing {
   workspace: Workspace;
+  /** The source of every guard: the hooks, and the places that the file tools must not reach. */
+  machine: Workspace;
   instructions: Instructions;
   notes: Notes | undefined;
   /** The start-up files and the index. */
@@ -61,7 +67,7 @@ async function openNotes(role: Role): Promise<Notes | undefined> {
 }
 
 async function indexOf(role: Role, workspace: Workspace, notebook: Notebook): Promise<LoadedFile[]> {
-  const { file, skipped } = await readIndexFile(workspace, { ...notebook, untrusted: false });
+  const { file, skipped } = await role.sources.call(() => readIndexFile(workspace, { ...notebook, untrusted: false }));
   if (skipped && skipped.cause !== "empty") warn(role, `${skipped.path} did not load: ${skipped.reason}`);
   if (file?.truncated) warn(role, `${file.path} is past its limit, so its end did not load. See \`carryover doctor\`.`);
   return file ? [file] : [];
@@ -74,14 +80,15 @@ function guidance({ dir }: Notebook): string {
 
 export async function brief(role: Role): Promise<Briefing> {
   const workspace = role.sources.workspace();
+  const machine = role.sources.machine?.() ?? workspace;
   const [instructions, notes] = await Promise.all([loadInstructions(workspace), openNotes(role)]);
   const files = [
     ...trustedOf(role, instructions.files()),
     ...(notes ? await indexOf(role, workspace, notes.notebook) : []),
   ];
-  const { hooks, withheld } = readHooks(workspace);
+  const { hooks, withheld } = readHooks(machine);
   for (const file of withheld) warn(role, `The hooks in ${file} do not run ${TRUST_HINT}.`);
-  for (const { error } of workspace.settings) if (error) warn(role, `${error} Those settings are ignored.`);
+  for (const { error } of machine.settings) if (error) warn(role, `${error} Those settings are ignored.`);
   const parts = [role.agent?.prompt, notes && !role.options.readOnly && guidance(notes.notebook), promptText(files)];
-  return { workspace, instructions, notes, files, hooks, system: parts.filter(Boolean).join("\n\n") };
+  return { workspace, machine, instructions, notes, files, hooks, system: parts.filter(Boolean).join("\n\n") };
 }

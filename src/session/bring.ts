@@ -2,6 +2,7 @@
 import { promptText } from "../context/prompt.ts";
 import { recalledText } from "../context/recalled.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
+import { textsOf } from "../hosts/reading/values.ts";
 import { loadInstructions } from "../instructions/instructions.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import type { RecalledNote } from "../recall/prompt.ts";
@@ -9,39 +10,63 @@ import { CarryoverError, causeOf } from "../system/errors.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { trustedOf } from "./briefing.ts";
 import { instructionsLoaded } from "./hooks.ts";
-import { append, type Log, userRecord } from "./log.ts";
+import { append, type Entry, type Log, userRecord } from "./log.ts";
+import { blocksOf, type RecordedBlock } from "./messages.ts";
+import { stopWatching } from "./snapshots.ts";
 import { type State, warn } from "./state.ts";
 
 export const recalledIn = ({ entries }: Log): string[] => entries.flatMap((entry) => entry.carryover?.recalled ?? []);
 
-async function recallFor(state: State, text: string): Promise<RecalledNote[]> {
+export interface Prompted {
+  notes: RecalledNote[];
+  /** The text of the notes. */
+  context: string;
+  /** Why the notes could not be looked up, if so. */
+  error?: string;
+}
+
+async function recallFor(state: State, text: string): Promise<Omit<Prompted, "context">> {
   try {
     const known = new Set(recalledIn(state.log));
-    return ((await state.briefing.notes?.recall(text)) ?? []).filter((note) => !known.has(note.path));
-  } catch (error) {
-    warn(state, `No notes were recalled. ${causeOf(error)}`);
-    return [];
+    const found = await state.sources.call(async () => (await state.briefing.notes?.recall(text)) ?? []);
+    return { notes: found.filter((note) => !known.has(note.path)) };
+  } catch (cause) {
+    const error = causeOf(cause);
+    warn(state, `No notes were recalled. ${error}`);
+    return { notes: [], error };
   }
 }
 
-export async function addPrompt(state: State, text: string): Promise<{ notes: RecalledNote[]; context: string }> {
-  if (typeof text !== "string" || !text.trim()) throw new CarryoverError("bad-input", "The prompt is empty.");
-  append(state.log, userRecord(text));
-  const notes = await recallFor(state, text);
-  if (notes.length === 0) return { notes, context: "" };
+export async function addPrompt(state: State, prompt: string | RecordedBlock[]): Promise<Prompted> {
+  const blocks = typeof prompt === "string" || Array.isArray(prompt) ? blocksOf(prompt) : [];
+  const text = textsOf(blocks).join("\n");
+  if (!text.trim() && blocks.every((block) => block?.type === "text")) {
+    throw new CarryoverError("bad-input", "The prompt is empty.");
+  }
+  if (state.log === state.main) stopWatching(state);
+  append(state.log, userRecord(prompt));
+  const { notes, ...failure } = await recallFor(state, text);
+  if (notes.length === 0) return { notes, context: "", ...failure };
   const context = recalledText(notes);
   append(state.log, userRecord(context, { isMeta: true, carryover: { recalled: notes.map((note) => note.path) } }));
   state.options.onEvent?.({ type: "recalled", notes });
   return { notes, context };
 }
 
-export async function touch(state: State, given: string): Promise<{ files: LoadedFile[]; context: string }> {
-  const { workspace, instructions } = state.briefing;
-  const touched = resolveFrom(workspace.cwd, given, workspace.home);
+type RecordContext = (context: string, carryover: Entry["carryover"]) => void;
+
+/** `record` adds the instructions to the log, if there are any. By default they are a message of their own. */
+export async function touch(
+  state: State,
+  given: string,
+  record: RecordContext = (context, carryover) => append(state.log, userRecord(context, { isMeta: true, carryover })),
+): Promise<{ files: LoadedFile[]; context: string }> {
+  const { machine, instructions } = state.briefing;
+  const touched = resolveFrom(machine.cwd, given, machine.home);
   const files = trustedOf(state, await instructions.touch(touched));
   if (files.length === 0) return { files, context: "" };
   const context = wrapInjected(promptText(files));
-  append(state.log, userRecord(context, { isMeta: true, carryover: { touched } }));
+  record(context, { touched });
   for (const file of files) state.options.onEvent?.({ type: "loaded", file });
   await instructionsLoaded(state, files);
   return { files, context };

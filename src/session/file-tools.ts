@@ -1,6 +1,6 @@
 // Read, Write and Edit, with the names and fields that Claude Code's have, so that the same hooks guard both.
-import { lineEndOf } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { replaceEverywhere } from "./replace.ts";
 import { type Tool, text } from "./tool.ts";
 
 const MAX_LINES = 2000;
@@ -35,14 +35,9 @@ async function excerpt(whole: string, { offset = 1, limit = MAX_LINES }: Read): 
 
 function edited(before: string | null, { file_path: file, old_string, new_string, replace_all }: Edit): string {
   if (before === null) throw new CarryoverError("not-found", `There is no file ${file}.`);
-  // A model sees no carriage returns, and so sends none.
-  const inFile = (given: string): string => given.replace(/\r?\n/g, lineEndOf(before));
-  const parts = old_string ? before.split(before.includes(old_string) ? old_string : inFile(old_string)) : [];
-  if (parts.length === 2 || (parts.length > 2 && replace_all)) return parts.join(inFile(new_string));
-  const fault =
-    parts.length > 2
-      ? `occurs ${parts.length - 1} times in ${file}: add context, or set replace_all`
-      : `is not in ${file}`;
+  const { after, count } = replaceEverywhere(before, old_string, new_string);
+  if (count === 1 || (count > 1 && replace_all)) return after;
+  const fault = count > 1 ? `occurs ${count} times in ${file}: add context, or set replace_all` : `is not in ${file}`;
   throw new CarryoverError("bad-input", `old_string ${fault}.`);
 }
 

@@ -1,6 +1,5 @@
 // A model's reads and writes. Those in the memory folder go through its store and its history.
 import path from "node:path";
-import { applyPlan } from "../changes/apply.ts";
 import { commit } from "../changes/commit.ts";
 import { landingOf } from "../changes/landing.ts";
 import { loadIndex } from "../notes/index-limits.ts";
@@ -12,18 +11,18 @@ import { answerForIndex, runMemoryTool } from "../notes/tool/run.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { listFolder, statOf } from "../system/files.ts";
 import { isInside, realPath, resolveFrom } from "../system/paths.ts";
+import { changeProject } from "./project-changes.ts";
 import { checkReach, readExactly } from "./reach.ts";
-import { snapshot } from "./snapshots.ts";
 import { noteSaved, type State } from "./state.ts";
 
 type Rewrite = (before: string | null) => string;
 
 /** The file that a model named, and its notebook if it lies in one, by whatever route. */
 function locate(
-  { briefing: { workspace, notes }, options }: State,
+  { briefing: { workspace, machine, notes }, options }: State,
   given: string,
 ): { file: string; notebook?: Notebook } {
-  const file = resolveFrom(workspace.cwd, given, workspace.home);
+  const file = resolveFrom(machine.cwd, given, machine.home);
   if (notes) {
     const { notebook } = notes;
     const [dir, inner] = isInside(notebook.dir, file)
@@ -32,7 +31,10 @@ function locate(
     if (isInside(dir, inner)) return { notebook, file: resolveInside(notebook.dir, path.relative(dir, inner)) };
   }
   if (!options.files) throw new CarryoverError("forbidden", `${file} lies outside the memory folder.`);
-  checkReach(workspace, file);
+  checkReach(machine, file);
+  if (machine !== workspace && isInside(realPath(machine.autoMemory.dir), landingOf(file))) {
+    throw new CarryoverError("forbidden", `${file} belongs to this machine's own memory, not to the store.`);
+  }
   return { file };
 }
 
@@ -79,14 +81,12 @@ export async function changeFile(
     if (isNoteFile(notebook.dir, file)) noteSaved(state, file);
     return answer;
   }
-  const { workspace } = state.briefing;
   const before = readExactly(file);
   const change = { path: file, before, after: rewrite(before) };
   if (change.after === before) return `${file} has that text already.`;
   if (!(await state.options.approve?.({ tool, input, change }))) {
     throw new CarryoverError("forbidden", `The user did not approve the change to ${file}.`);
   }
-  snapshot(workspace, state.main, file, change);
-  await applyPlan(workspace, [change]);
+  await changeProject(state, [change]);
   return `${before === null ? "Created" : "Changed"} ${file}.`;
 }

@@ -8,6 +8,7 @@ import { projectFolder } from "../workspace/auto-memory.ts";
 import { findProject } from "../workspace/project.ts";
 import { slugOf } from "../workspace/slug.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { formerRoot } from "./moved.ts";
 
 const idOf = (transcript: Transcript): string => path.parse(transcript.path).name;
 
@@ -16,7 +17,8 @@ async function isOurs(workspace: Workspace, transcript: Transcript): Promise<boo
   const { cwd, subagent } = await claudeCode.head(transcript);
   if (!cwd || subagent) return false;
   const isHere = path.dirname(transcript.path) === projectFolder(workspace, workspace.cwd);
-  return findProject(cwd).root === workspace.root || (isHere && slugOf(cwd) !== slugOf(workspace.cwd));
+  if (findProject(cwd).root === workspace.root || (isHere && slugOf(cwd) !== slugOf(workspace.cwd))) return true;
+  return formerRoot(workspace, transcript.path, cwd) !== undefined;
 }
 
 /** The session that was last active in the working folder. */

@@ -1,6 +1,8 @@
 import { spawn } from "node:child_process";
+import fs from "node:fs";
 import { causeOf } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
+import { ancestors } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Hook } from "./hook-settings.ts";
 
@@ -22,7 +24,9 @@ export function runHook(
   signal?: AbortSignal,
 ): Promise<Outcome> {
   const detached = process.platform !== "win32";
-  const child = spawn(command, args ?? [], { cwd, env, shell: !args, detached, windowsHide: true });
+  // A session on a store may have no working folder, and a guard must run all the same.
+  const folder = ancestors(cwd).find((dir) => fs.existsSync(dir));
+  const child = spawn(command, args ?? [], { cwd: folder, env, shell: !args, detached, windowsHide: true });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text) => {

@@ -18,12 +18,12 @@ async function fire(
   signal?: AbortSignal,
 ): Promise<Outcome[]> {
   const { log, main, agent, model } = state;
-  const { workspace, hooks } = state.briefing;
+  const { machine, hooks } = state.briefing;
   const due = hooksFor(hooks, event, name);
   if (due.length === 0) return [];
   const { runHook } = await import("./hook-process.ts");
-  const { cwd } = workspace;
-  const env = { ...workspace.env, CLAUDE_PROJECT_DIR: cwd, CLAUDE_CODE_SESSION_ID: log.sessionId };
+  const { cwd } = machine;
+  const env = { ...machine.env, CLAUDE_PROJECT_DIR: cwd, CLAUDE_CODE_SESSION_ID: log.sessionId };
   const payload = {
     session_id: log.sessionId,
     transcript_path: main.path ?? "",
@@ -85,9 +85,9 @@ function verdictOf({ status, stdout, stderr }: Outcome): Verdict {
 }
 
 /** Hooks are written for Claude Code, whose paths are absolute. Another spelling must not slip past one. */
-function withFullPath({ briefing: { workspace } }: State, input: unknown): unknown {
+function withFullPath({ briefing: { machine } }: State, input: unknown): unknown {
   if (!isObject(input) || typeof input.file_path !== "string") return input;
-  return { ...input, file_path: resolveFrom(workspace.cwd, input.file_path, workspace.home) };
+  return { ...input, file_path: resolveFrom(machine.cwd, input.file_path, machine.home) };
 }
 
 /** What the hooks make of a call: the input to run it with, or why it may not run. */

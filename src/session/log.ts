@@ -6,7 +6,7 @@ import type { JsonObject } from "../system/files.ts";
 import { projectFolder } from "../workspace/auto-memory.ts";
 import { requireHome } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Block, blocksOf, type Message, wellFormed } from "./messages.ts";
+import { type Block, blocksOf, type Message, type RecordedBlock, wellFormed } from "./messages.ts";
 
 /** A record that holds a message. */
 export interface Entry {
@@ -18,19 +18,36 @@ export interface Entry {
   /** Under the user's role, but not the user's words. */
   isMeta?: boolean;
   isCompactSummary?: boolean;
-  /** What a message of ours brought into context, so that a resumed session does not bring it again. */
-  carryover?: { recalled?: string[]; touched?: string };
+  carryover?: {
+    /** What a message of ours brought into context, so that a resumed session does not bring it again. */
+    recalled?: string[];
+    touched?: string;
+    /** The `original` of each block. They are kept outside the message, which Claude Code sends as it is. */
+    originals?: unknown[];
+  };
 }
 
-/** A file as it was during the turn of `prompt`, before it changed. */
+/** A file's mode and the digest of its text. The mode is missing where there is no file, or where it is not known. */
+export interface FileState {
+  digest: string;
+  mode?: number;
+}
+
+/** One change to a file during the turn of `prompt`, with the text from before it. */
 export interface Snapshot {
   prompt: string;
   path: string;
-  /** Where the copy lies, or the text itself if nothing is stored. With neither, the file did not exist. */
+  /** The text: a whole copy on disk, or the digests of its chunks. With neither, the file did not exist. */
   copy?: string;
-  text?: string;
-  /** Digests of the file on either side of the change, if the session made that itself. */
-  digests?: { before: string; after: string };
+  chunks?: string[];
+  /** Missing in Claude Code's snapshots. */
+  before?: FileState;
+  /** Missing until the session has seen what a tool of the caller's did. */
+  after?: FileState;
+  /** The symlink through which the file was named, relative to the file's folder, and what it held. */
+  link?: { path: string; target: string };
+  /** The topmost folder that did not exist yet, relative to the file's folder. */
+  newFolder?: string;
 }
 
 export interface Log {
@@ -46,6 +63,10 @@ export interface Log {
   /** Each message under the user's role in order, rewound ones too, since their edits may still stand. */
   prompts: string[];
   snapshots: Snapshot[];
+  /** The chunks of the snapshots by digest, where the session is kept in memory. */
+  chunks: Map<string, Buffer>;
+  /** The files that the caller's tools may change during this turn. */
+  watched: Set<string>;
   /** Records that wait for the first message, so that a session in which nothing is said leaves no file. */
   waiting: JsonObject[];
 }
@@ -60,6 +81,8 @@ export function newLog(workspace: Workspace, stored: boolean, sessionId: string 
     leaf: null,
     prompts: [],
     snapshots: [],
+    chunks: new Map(),
+    watched: new Set(),
     waiting: [],
   };
 }
@@ -77,6 +100,8 @@ export function childLog(parent: Log, entries: Entry[]): Log {
     leaf: null,
     prompts: [],
     snapshots: [],
+    chunks: new Map(),
+    watched: new Set(),
     waiting: [],
   };
 }
@@ -103,11 +128,22 @@ export function append(log: Log, ...drafts: JsonObject[]): void {
   log.prompts.push(...records.flatMap((record) => (record.type === "user" ? record.uuid : [])));
 }
 
-export const userRecord = (content: string | Block[], marks: Partial<Entry> = {}): JsonObject => ({
-  type: "user",
-  message: { role: "user", content },
-  ...marks,
-});
+export function userRecord(given: string | RecordedBlock[], marks: Partial<Entry> = {}): JsonObject {
+  const originals = typeof given === "string" ? [] : given.map(({ original }) => original);
+  const content = typeof given === "string" ? given : given.map(({ original: _, ...block }) => block);
+  const kept = originals.some(Boolean) && { carryover: { ...marks.carryover, originals } };
+  return { type: "user", message: { role: "user", content }, ...marks, ...kept };
+}
 
-export const messagesOf = ({ entries }: Log): Message[] =>
-  wellFormed(entries.map(({ type, message }) => ({ role: type, content: blocksOf(message.content) })));
+/** The messages as they were recorded, which an API may not accept. */
+export const recordedMessages = ({ entries }: Log, withOriginals = false): Message[] =>
+  entries.map(({ type, message, carryover }) => ({
+    role: type,
+    content: blocksOf(message.content).map((block, i) => {
+      const original = withOriginals && carryover?.originals?.[i];
+      return original ? { ...block, original } : block;
+    }),
+  }));
+
+export const messagesOf = (log: Log, withOriginals = false): Message[] =>
+  wellFormed(recordedMessages(log, withOriginals));

@@ -12,7 +12,7 @@ export interface ToolCall {
   input: unknown;
 }
 
-interface ToolResult {
+export interface ToolResult {
   type: "tool_result";
   tool_use_id: string;
   content: string | TextBlock[];
@@ -21,6 +21,9 @@ interface ToolResult {
 
 /** Blocks of other kinds, such as images and thinking, pass through unchanged. */
 export type Block = TextBlock | ToolCall | ToolResult;
+
+/** `original` is the block in another SDK's form, where this form would lose something. It is never sent as it is. */
+export type RecordedBlock = Block & { original?: unknown };
 
 export interface Message {
   role: "user" | "assistant";
@@ -41,14 +44,26 @@ const unanswered = ({ id }: ToolCall): ToolResult => ({
   is_error: true,
 });
 
-/** One result for each call, and none without a call, before anything else. */
-function answering(calls: ToolCall[], content: Block[]): Block[] {
-  const results = new Map(
-    content.flatMap((block) => (block.type === "tool_result" ? [[block.tool_use_id, block]] : [])),
-  );
-  const rest = content.filter((block) => block.type !== "tool_result");
-  return [...calls.map((call) => results.get(call.id) ?? unanswered(call)), ...rest];
+/** Each call's result. Calls run in parallel, so one may be recorded several turns later, or before the call itself. */
+function resultsOf(messages: Message[]): Map<ToolCall, ToolResult | undefined> {
+  const results = new Map<ToolCall, ToolResult | undefined>();
+  const [calls, early] = [new Map<string, ToolCall>(), new Map<string, ToolResult>()];
+  for (const block of messages.flatMap(({ content }) => content)) {
+    if (block.type === "tool_use") {
+      calls.set(block.id, block);
+      results.set(block, early.get(block.id));
+      early.delete(block.id);
+    } else if (block.type === "tool_result") {
+      const call = calls.get(block.tool_use_id);
+      if (call) results.set(call, block);
+      else early.set(block.tool_use_id, block);
+    }
+  }
+  return results;
 }
+
+export const callsWithoutResult = (messages: Message[]): ToolCall[] =>
+  [...resultsOf(messages)].flatMap(([call, result]) => (result ? [] : call));
 
 function merged(messages: Message[]): Message[] {
   const turns: Message[] = [];
@@ -65,10 +80,12 @@ function merged(messages: Message[]): Message[] {
 export function wellFormed(messages: Message[]): Message[] {
   const turns = merged(messages);
   if (turns.at(-1)?.role === "assistant") turns.push({ role: "user", content: [] });
+  const results = resultsOf(turns);
   return merged(
-    turns.map(({ role, content }, i) => ({
-      role,
-      content: role === "user" ? answering(callsIn(turns[i - 1]?.content ?? []), content) : content,
-    })),
+    turns.map(({ role, content }, i) => {
+      if (role === "assistant") return { role, content };
+      const answers = callsIn(turns[i - 1]?.content ?? []).map((call) => results.get(call) ?? unanswered(call));
+      return { role, content: [...answers, ...content.filter((block) => block.type !== "tool_result")] };
+    }),
   );
 }

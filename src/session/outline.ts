@@ -1,15 +1,19 @@
 // One pass over a transcript of any size. It keeps where each record lies and what it follows, and none of its text.
 import fs from "node:fs";
-import path from "node:path";
 import { asObject, asObjects, asText, parseRecord } from "../hosts/reading/values.ts";
 import { type JsonObject, valueAt } from "../system/files.ts";
 import { readJsonLines } from "../system/lines.ts";
-import type { Snapshot } from "./log.ts";
+import { type StoredSnapshot, snapshotsIn } from "./snapshot-records.ts";
+
+/** The text of the record that marks a rewind. */
+export const REWOUND = "Conversation rewound";
 
 export interface Node {
   uuid: string;
   /** Where the parent's line is torn, the record before stands in for it. */
   parent: Node | undefined;
+  /** Of a rewind or a compaction: the record that the session had reached before it. */
+  previous?: Node;
   start: number;
   end: number;
   speaks: boolean;
@@ -23,8 +27,11 @@ export interface Outline {
   leaf?: Node;
   model?: string;
   agent?: string;
+  /** The working folders of the records, in order. */
+  cwds: Set<string>;
+  /** These two leave out what another session added to the same transcript. */
   prompts: string[];
-  backups: (Pick<Snapshot, "prompt" | "path" | "digests"> & { name: string })[];
+  snapshots: StoredSnapshot[];
 }
 
 /** The records from the start of a chain, or from `first`, to `last`. */
@@ -45,24 +52,22 @@ export function conversationTo(leaf: Node | undefined): Node[] {
   return whole.filter((node) => node.speaks).flatMap((node) => node.exchange?.splice(0) ?? node);
 }
 
-/** A path in a record starts from the folder that the session ran in, which need not be where it is resumed. */
-function backupsIn(record: JsonObject, cwd: string): Outline["backups"] {
-  const isDelta = record.type === "file-history-delta";
-  const files = isDelta
-    ? { [asText(record.trackingPath)]: record.backup }
-    : asObject(valueAt(record, "snapshot", "trackedFileBackups"));
-  const prompt = asText(isDelta ? record.snapshotMessageId : valueAt(record, "snapshot", "messageId"));
-  const digests = record.carryover as Snapshot["digests"];
-  return Object.entries(files).flatMap(([tracked, backup]) => {
-    const { backupFileName: name, realParentDir: dir } = asObject(backup);
-    const file = asText(dir) ? path.join(asText(dir), path.basename(tracked)) : path.resolve(cwd, tracked);
-    return name === null || asText(name) ? { prompt, path: file, name: asText(name), digests } : [];
-  });
+/** The ids of all that one session did on its way to `leaf`, including what it rewound or compacted. */
+function historyOf(leaf: Node | undefined): Set<string> {
+  const ids = new Set<string>();
+  const seen = new Set<Node | undefined>([leaf]);
+  for (const node of seen) {
+    if (!node) continue;
+    ids.add(node.uuid);
+    seen.add(node.parent).add(node.previous).add(node.kept?.nodes.at(-1));
+  }
+  return ids;
 }
 
 export function readOutline(fd: number): Outline {
-  const outline: Outline = { prompts: [], backups: [] };
+  const outline: Outline = { cwds: new Set(), prompts: [], snapshots: [] };
   const nodes = new Map<string, Node>();
+  const exchangeOfCall = new Map<unknown, Node[]>();
   let reply: { id: unknown; exchange: Node[] } | undefined;
 
   function add(record: JsonObject, uuid: string, start: number, end: number): void {
@@ -72,12 +77,19 @@ export function readOutline(fd: number): Outline {
       record.parentUuid === null || isBoundary ? undefined : (nodes.get(asText(record.parentUuid)) ?? outline.leaf);
     const speaks = content !== undefined || valueAt(record, "attachment", "type") === "queued_command";
     const node: Node = { uuid, parent, start, end, speaks };
+    if (isBoundary || record.content === REWOUND) {
+      node.previous =
+        nodes.get(asText(record.logicalParentUuid ?? valueAt(record, "carryover", "from"))) ?? outline.leaf;
+    }
     if (record.type === "assistant") {
       if (!id || id !== reply?.id) reply = { id, exchange: [] };
       if (model !== "<synthetic>") outline.model = asText(model) || outline.model;
       node.exchange = reply.exchange;
-    } else if (asObjects(content)[0]?.type === "tool_result") node.exchange = reply?.exchange;
-    else if (record.type === "user") {
+      for (const block of asObjects(content))
+        if (block.type === "tool_use") exchangeOfCall.set(block.id, reply.exchange);
+    } else if (asObjects(content)[0]?.type === "tool_result") {
+      node.exchange = exchangeOfCall.get(asObjects(content)[0]?.tool_use_id);
+    } else if (record.type === "user") {
       outline.prompts.push(uuid);
       if (!record.isMeta) reply = undefined;
     }
@@ -89,14 +101,21 @@ export function readOutline(fd: number): Outline {
     if (record.type !== "progress") outline.leaf = node;
   }
 
-  let [start, cwd] = [0, ""];
+  let [start, cwd, firstCwd] = [0, "", ""];
   for (const { bytes, end } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
     const record = parseRecord(bytes.toString()) ?? {};
-    cwd ||= asText(record.cwd);
+    cwd = asText(record.cwd) || cwd;
+    firstCwd ||= cwd;
+    if (cwd) outline.cwds.add(cwd);
     if (record.type === "agent-setting") outline.agent = asText(record.agentSetting) || undefined;
-    else if (asText(record.type).startsWith("file-history-")) outline.backups.push(...backupsIn(record, cwd));
     else if (typeof record.uuid === "string" && !record.isSidechain) add(record, record.uuid, start, end);
+    else outline.snapshots.push(...snapshotsIn(record, cwd, firstCwd));
     start = end;
   }
-  return outline;
+  const own = historyOf(outline.leaf);
+  return {
+    ...outline,
+    prompts: outline.prompts.filter((id) => own.has(id)),
+    snapshots: outline.snapshots.filter(({ follows }) => own.has(follows) || !nodes.has(follows)),
+  };
 }

@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import path from "node:path";
 import { landingOf } from "../changes/landing.ts";
+import { isStoreFolder } from "../notes/store-folder.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB, readBytes } from "../system/files.ts";
 import { isInside, realPath, relativePosix } from "../system/paths.ts";
@@ -31,7 +32,7 @@ export function checkReach(workspace: Workspace, file: string): void {
   // A home folder that is kept in git does not make all that is in it one project.
   const top = isInside(checkout, realPath(home)) ? cwd : checkout;
   const real = file.includes("\0") ? undefined : landingOf(file);
-  if (!real || !isInside(top, real)) {
+  if (!real || isStoreFolder(real) || !isInside(top, real)) {
     throw new CarryoverError(
       "forbidden",
       `${file} lies outside the project and the memory folder, or links out of them.`,

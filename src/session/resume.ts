@@ -7,8 +7,9 @@ import { type JsonObject, MIB } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Entry, type Log, newLog } from "./log.ts";
 import type { Block } from "./messages.ts";
+import { relocator } from "./moved.ts";
 import { conversationTo, type Node, readOutline } from "./outline.ts";
-import { copyPath } from "./snapshots.ts";
+import { copyPath } from "./snapshot-text.ts";
 
 /** Several times the text that the largest context window holds. */
 const MAX_BYTES = 16 * MIB;
@@ -25,14 +26,26 @@ export interface Resumed {
   omitted: number;
 }
 
-function portable(content: unknown): string | Block[] {
+const withoutCacheMark = ({ cache_control: _, ...block }: JsonObject): JsonObject => block;
+
+/** A result stays as the tool gave it. Only Claude Code's references to its own tools are dropped. */
+function portableResult(content: unknown, isOurs: boolean): unknown {
+  if (typeof content === "string") return content;
+  return asObjects(content)
+    .filter(({ type, text }) => isOurs || (type === "text" ? text : type !== "tool_reference"))
+    .map(withoutCacheMark);
+}
+
+function portable(content: unknown, isOurs: boolean): string | Block[] {
   if (typeof content === "string") return content;
   const blocks = asObjects(content).filter(({ type, text }) =>
     type === "text" ? asText(text) : PORTABLE.includes(asText(type)),
   );
-  return blocks.map(({ cache_control: _, ...block }) =>
-    block.type === "tool_result" ? { ...block, content: portable(block.content) } : block,
-  ) as unknown as Block[];
+  return blocks
+    .map(withoutCacheMark)
+    .map((block) =>
+      block.type === "tool_result" ? { ...block, content: portableResult(block.content, isOurs) } : block,
+    ) as unknown as Block[];
 }
 
 function entryOf(record: JsonObject): Entry[] {
@@ -40,7 +53,9 @@ function entryOf(record: JsonObject): Entry[] {
   const { content, model } = asObject(record.message);
   if (model === "<synthetic>" || record.isApiErrorMessage) return [];
   // A prompt that was typed while the agent worked is stored only as an attachment.
-  const message = { content: portable(content ?? asObject(record.attachment).prompt) };
+  const message = {
+    content: portable(content ?? asObject(record.attachment).prompt, record.entrypoint === "carryover"),
+  };
   const type = record.type === "assistant" ? "assistant" : "user";
   return [{ type, uuid, parentUuid, timestamp, message, isMeta, isCompactSummary, carryover } as Entry];
 }
@@ -62,7 +77,7 @@ const gap = (): Entry => ({
 export function readLog(workspace: Workspace, file: string, stored: boolean): Resumed {
   const fd = openTranscript(file);
   try {
-    const { leaf, model, agent, prompts, backups } = readOutline(fd);
+    const { leaf, model, agent, cwds, prompts, snapshots } = readOutline(fd);
     const nodes = conversationTo(leaf);
     let room = MAX_BYTES;
     const omitted =
@@ -72,14 +87,16 @@ export function readLog(workspace: Workspace, file: string, stored: boolean): Re
       }) + 1;
     const entries = nodes.slice(omitted).flatMap((node) => entryOf(readRecord(fd, node)));
     const sessionId = path.parse(file).name;
+    const relocate = relocator(workspace, file, [...cwds]);
     const log: Log = {
       ...newLog(workspace, false, sessionId),
       path: stored ? file : null,
       entries: omitted > 0 ? [gap(), ...entries] : entries,
       leaf: leaf?.uuid ?? null,
       prompts,
-      snapshots: backups.map(({ name, ...taken }) => ({
+      snapshots: snapshots.map(({ name, cwd, root, follows: _, ...taken }) => ({
         ...taken,
+        path: relocate(taken.path, cwd, root),
         ...(name && { copy: copyPath(workspace, sessionId, name) }),
       })),
     };

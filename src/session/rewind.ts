@@ -1,10 +1,16 @@
-import { applyPlan } from "../changes/apply.ts";
+import fs from "node:fs";
+import path from "node:path";
+import type { FileChange } from "../changes/plan.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { lstatOf } from "../system/files.ts";
 import { snapshotsSince } from "./checkpoints.ts";
 import { append, type Entry, type Log, type Snapshot } from "./log.ts";
+import { REWOUND } from "./outline.ts";
+import { changeProject } from "./project-changes.ts";
 import { checkReach, readExactly } from "./reach.ts";
-import { digestOf, snapshot } from "./snapshots.ts";
+import { digestOf, readKeptText } from "./snapshot-text.ts";
+import { modeOf } from "./snapshots.ts";
+import type { State } from "./state.ts";
 
 export interface Rewound {
   restored: string[];
@@ -12,43 +18,68 @@ export interface Rewound {
   skipped: { path: string; reason: string }[];
 }
 
-function textOf({ copy, text }: Snapshot): string | null {
-  const kept = copy ? readExactly(copy) : text;
-  if (kept === null) throw new CarryoverError("not-found", `Its snapshot, ${copy}, has been deleted.`);
-  return kept ?? null;
-}
-
 /** Whether the file was ever found otherwise than the session had left it. */
 function wasChangedByOthers(taken: Snapshot[], now: string | null): boolean {
-  const found = [...taken.slice(1).map(({ digests }) => digests?.before), digestOf(now)];
-  return taken.some(({ digests }, i) => digests && found[i] && digests.after !== found[i]);
+  const found = [...taken.slice(1).map(({ before }) => before?.digest), digestOf(now)];
+  return taken.some(({ after }, i) => after && found[i] && after.digest !== found[i]);
 }
 
-/** Puts the files back as they were at a prompt, in one change. What that overwrites is snapshotted first. */
-export async function restoreFiles(workspace: Workspace, log: Log, id: string): Promise<Rewound> {
+/** The mode to give the file. Undefined leaves it alone, since a `chmod` by the user is not the session's to undo. */
+function modeToRestore(taken: Snapshot[], now: number | undefined): number | undefined {
+  const { before, copy } = taken[0] as Snapshot;
+  if (now === undefined) return before?.mode ?? (copy ? modeOf(copy) : undefined);
+  const isOurs = taken.some(({ before, after }) => after && before?.mode !== after.mode);
+  return isOurs && (taken.at(-1)?.after?.mode ?? now) === now && before?.mode !== now ? before?.mode : undefined;
+}
+
+function restoration({ briefing: { machine }, log }: State, taken: Snapshot[]): FileChange[] {
+  const first = taken[0] as Snapshot;
+  const { path: file, newFolder, copy } = first;
+  checkReach(machine, file);
+  const [before, after] = [readExactly(file), readKeptText(machine, log, first)];
+  const mode = after === null ? undefined : modeToRestore(taken, modeOf(file));
+  if (before === after && mode === undefined) return [];
+  if (before !== after && wasChangedByOthers(taken, before)) {
+    const where = copy ? ` Its earlier text is in ${copy}.` : "";
+    throw new CarryoverError("conflict", `It was also changed outside this session, and that would be lost.${where}`);
+  }
+  // One read-only file would otherwise fail the whole rewind.
+  if (before !== null && before !== after) fs.accessSync(file, fs.constants.W_OK);
+  return [{ path: file, before, after, form: { mode }, prune: newFolder && path.resolve(file, "..", newFolder) }];
+}
+
+/** Puts back the symlink through which a file was named, if a tool deleted it. */
+function restoreLink({ briefing: { machine } }: State, { path: file, link, after }: Snapshot): string[] {
+  const at = link && !after && path.resolve(file, "..", link.path);
+  if (!at || lstatOf(at)) return [];
+  checkReach(machine, at);
+  fs.mkdirSync(path.dirname(at), { recursive: true });
+  fs.symlinkSync(link.target, at);
+  return [at];
+}
+
+/** Puts the files back as they were at a prompt, in one change. What that overwrites is copied first. */
+export async function restoreFiles(state: State, id: string): Promise<Rewound> {
   const skipped: Rewound["skipped"] = [];
-  const plan = [...snapshotsSince(log, id)].flatMap(([path, taken]) => {
-    const first = taken[0] as Snapshot;
-    try {
-      checkReach(workspace, path);
-      const change = { path, before: readExactly(path), after: textOf(first) };
-      if (change.before === change.after) return [];
-      if (!wasChangedByOthers(taken, change.before)) return change;
-      const where = first.copy ? ` Its earlier text is in ${first.copy}.` : "";
-      skipped.push({ path, reason: `It was also changed outside this session, and that would be lost.${where}` });
-    } catch (error) {
-      skipped.push({ path, reason: causeOf(error) });
-    }
-    return [];
-  });
-  for (const change of plan) snapshot(workspace, log, change.path, change);
-  if (plan.length > 0) await applyPlan(workspace, plan);
-  return { restored: plan.map(({ path }) => path), skipped };
+  const byFile = [...snapshotsSince(state.log, id)];
+  const forEachFile = <T>(work: (taken: Snapshot[]) => T[]): T[] =>
+    byFile.flatMap(([file, taken]) => {
+      try {
+        return skipped.some((known) => known.path === file) ? [] : work(taken);
+      } catch (error) {
+        skipped.push({ path: file, reason: causeOf(error) });
+        return [];
+      }
+    });
+  const plan = forEachFile((taken) => restoration(state, taken));
+  if (plan.length > 0) await changeProject(state, plan, { whole: true });
+  const links = forEachFile((taken) => taken.flatMap((snapshot) => restoreLink(state, snapshot)));
+  return { restored: [...plan.map((change) => change.path), ...links], skipped };
 }
 
-/** Goes on from before a prompt. The transcript keeps what followed, on a branch that nothing leads to. */
+/** Goes on from before a prompt. The transcript keeps what followed, on a branch of its own. */
 export function cutConversation(log: Log, prompt: Entry): void {
-  const { parentUuid } = prompt;
-  append(log, { parentUuid, type: "system", subtype: "informational", level: "info", content: "Conversation rewound" });
+  const mark = { type: "system", subtype: "informational", level: "info", content: REWOUND };
+  append(log, { ...mark, parentUuid: prompt.parentUuid, carryover: { from: log.leaf } });
   log.entries = log.entries.slice(0, log.entries.indexOf(prompt));
 }

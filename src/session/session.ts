@@ -5,13 +5,14 @@ import { CarryoverError } from "../system/errors.ts";
 import { breakdownOf } from "./breakdown.ts";
 import { brief } from "./briefing.ts";
 import { addPrompt, retrace, touch } from "./bring.ts";
-import { type Call, type RunOptions, runCall, toolsOf } from "./calls.ts";
+import { type Answer, addResult, type Call, type RunOptions, runCall, toolsOf } from "./calls.ts";
 import { checkpointsOf, promptsOf } from "./checkpoints.ts";
 import { replaceWithSummary, type Summariser, summaryOf } from "./compact.ts";
 import { instructionsLoaded } from "./hooks.ts";
-import { append, messagesOf } from "./log.ts";
-import { type Block, blocksOf, callsIn, type ToolCall } from "./messages.ts";
+import { append, messagesOf, recordedMessages } from "./log.ts";
+import { type Block, blocksOf, callsIn, callsWithoutResult, type RecordedBlock, type ToolCall } from "./messages.ts";
 import type { Rewound } from "./rewind.ts";
+import { noteToolChanges, stopWatching, watchFile } from "./snapshots.ts";
 import { start, startFork, startSubagent } from "./start.ts";
 import type { State } from "./state.ts";
 import { definitionOf, type ToolDefinition } from "./tool.ts";
@@ -60,14 +61,17 @@ export class AgentSession {
     return toolsOf(this.#state).map(definitionOf);
   }
 
-  /** The conversation to send, with recalled notes and touched instructions in their places. */
-  messages() {
-    return messagesOf(this.#state.log);
+  /**
+   * The conversation to send, with recalled notes and touched instructions in their places. With `originals`, blocks
+   * that came from another SDK carry its form too.
+   */
+  messages({ originals = false } = {}) {
+    return messagesOf(this.#state.log, originals);
   }
 
   /** Adds the user's prompt, and the notes that bear on it. `context` is their text. */
-  prompt(text: string) {
-    return addPrompt(this.#state, text);
+  prompt(prompt: string | RecordedBlock[]) {
+    return addPrompt(this.#state, prompt);
   }
 
   /** Adds the model's answer, and returns the tool calls in it. */
@@ -79,12 +83,24 @@ export class AgentSession {
     const message = { id, type: "message", role: "assistant", model, content, stop_reason, usage };
     if (content.length > 0) append(this.#state.log, { type: "assistant", message });
     this.#state.model = model;
+    noteToolChanges(this.#state);
     return callsIn(content);
   }
 
   /** Runs a tool call unless a hook denies it, and adds its result. A failure is a result too. */
   run(call: Call, options?: RunOptions) {
     return runCall(this.#state, call, options);
+  }
+
+  /** The tool calls that have no result yet. */
+  unanswered(): ToolCall[] {
+    return callsWithoutResult(recordedMessages(this.#state.log));
+  }
+
+  /** Adds the result of a call that was answered elsewhere, such as by the user. No hook runs. */
+  answer(call: Pick<Call, "id">, answer: Answer): void {
+    addResult(this.#state, call.id, answer);
+    noteToolChanges(this.#state);
   }
 
   /** Adds the rules and nested files that reading or editing `file` brings in. `context` is their text. */
@@ -94,8 +110,7 @@ export class AgentSession {
 
   /** Call this before a tool of your own changes `file`, so that `rewind` can put it back. */
   async snapshot(file: string): Promise<void> {
-    const { briefing, main } = this.#state;
-    (await import("./snapshots.ts")).snapshot(briefing.workspace, main, path.resolve(briefing.workspace.cwd, file));
+    watchFile(this.#state, path.resolve(this.#state.briefing.machine.cwd, file));
   }
 
   context() {
@@ -128,10 +143,11 @@ export class AgentSession {
       });
     }
     const { restoreFiles, cutConversation } = await import("./rewind.ts");
+    stopWatching(state);
     const rewound =
       what === "conversation"
         ? { restored: [], skipped: [] }
-        : await restoreFiles(state.briefing.workspace, state.log, id);
+        : await state.turns.take("tools", true, () => restoreFiles(state, id));
     if (what === "files") return rewound;
     cutConversation(state.log, prompt);
     await retrace(state, { afresh: true });

@@ -1,56 +1,88 @@
-// Copies of files from before they changed, in Claude Code's place and format.
-import { createHash } from "node:crypto";
+// Records each change to a project file, so that a rewind can take it back and can tell it from someone else's.
 import fs from "node:fs";
 import path from "node:path";
-import type { FileChange } from "../changes/plan.ts";
-import { writePrivately } from "../system/append.ts";
-import { isInside } from "../system/paths.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { landingOf } from "../changes/landing.ts";
+import { orNothing } from "../system/errors.ts";
+import { lstatOf, readBytes, statOf } from "../system/files.ts";
+import { ancestors, realPath } from "../system/paths.ts";
 import { currentPrompt } from "./checkpoints.ts";
-import { type Log, store } from "./log.ts";
+import { type FileState, type Snapshot, store } from "./log.ts";
 import { checkReach, readExactly } from "./reach.ts";
+import { recordsFor } from "./snapshot-records.ts";
+import { digestOf, keepText } from "./snapshot-text.ts";
+import type { State } from "./state.ts";
 
-export const copyPath = ({ configDir }: Workspace, sessionId: string, name: string): string =>
-  path.join(configDir, "file-history", sessionId, path.basename(name));
+export function modeOf(file: string): number | undefined {
+  const stats = statOf(file);
+  return stats && stats.mode & 0o7777;
+}
 
-export const digestOf = (text: string | null): string =>
-  text === null ? "absent" : createHash("sha256").update(text).digest("hex").slice(0, 16);
+export function addSnapshot({ main, briefing }: State, snapshot: Snapshot): Snapshot {
+  store(main, recordsFor(main, briefing.machine, snapshot));
+  main.snapshots.push(snapshot);
+  return snapshot;
+}
 
-/** Keeps `file` as it is now, for a rewind to the latest prompt. `change` is what will be done to it, if that is known. */
-export function snapshot(workspace: Workspace, log: Log, file: string, change?: FileChange): void {
-  checkReach(workspace, file);
-  const text = readExactly(file) ?? undefined;
-  const prompt = currentPrompt(log);
-  const digests = change && { before: digestOf(text ?? null), after: digestOf(change.after) };
-  if (!log.path) return void log.snapshots.push({ prompt, path: file, text, digests });
+/**
+ * Keeps `text`, which the file `named` holds now. A rewind needs only the first text of each turn, so a file that is
+ * as the session left it earlier in the turn is not copied again. `whole` asks for a copy in any case.
+ */
+export function takeSnapshot(
+  state: State,
+  named: string,
+  text: string | null,
+  { after, whole }: { after?: FileState; whole?: boolean } = {},
+): Snapshot {
+  const { main, briefing } = state;
+  const [file, prompt] = [landingOf(named), currentPrompt(main)];
+  const before = { digest: digestOf(text), mode: modeOf(file) };
+  const last = main.snapshots.findLast((taken) => taken.path === file);
+  const isKept = !whole && last?.prompt === prompt && (last.after?.digest ?? before.digest) === before.digest;
+  const { copy, chunks } = isKept ? last : keepText(briefing.machine, main, file, text, whole);
+  const dir = path.dirname(file);
+  const missing = ancestors(dir).findLast((folder) => !fs.existsSync(folder));
+  const newFolder = missing && (path.relative(dir, missing) || ".");
+  const link = lstatOf(named)?.isSymbolicLink()
+    ? {
+        path: path.relative(dir, path.join(realPath(path.dirname(named)), path.basename(named))),
+        target: fs.readlinkSync(named),
+      }
+    : undefined;
+  return addSnapshot(state, { prompt, path: file, copy, chunks, before, after, link, newFolder });
+}
 
-  const copyOf = (version: number): string => copyPath(workspace, log.sessionId, `${digestOf(file)}@v${version}`);
-  let version = log.snapshots.filter((earlier) => earlier.path === file).length + 1;
-  while (fs.existsSync(copyOf(version))) version++;
-  const copy = text === undefined ? undefined : copyOf(version);
-  if (copy) writePrivately(copy, (mode) => fs.writeFileSync(copy, text ?? "", { mode, flag: "wx" }));
+/** Takes a snapshot of a file that a tool of the caller's is about to change. */
+export function watchFile(state: State, file: string): void {
+  checkReach(state.briefing.machine, file);
+  state.main.watched.add(takeSnapshot(state, file, readExactly(file)).path);
+}
 
-  const timestamp = new Date().toISOString();
-  const opening = { messageId: prompt, trackedFileBackups: {}, timestamp };
-  const isFirst = !log.snapshots.some((earlier) => earlier.prompt === prompt);
-  store(log, [
-    ...(isFirst
-      ? [{ type: "file-history-snapshot", messageId: prompt, snapshot: opening, isSnapshotUpdate: false }]
-      : []),
-    {
-      type: "file-history-delta",
-      messageId: log.leaf,
-      snapshotMessageId: prompt,
-      trackingPath: isInside(workspace.cwd, file) ? path.relative(workspace.cwd, file) : file,
-      backup: {
-        backupFileName: copy ? path.basename(copy) : null,
-        version,
-        backupTime: timestamp,
-        realParentDir: path.dirname(file),
-      },
-      carryover: digests,
-      timestamp,
-    },
-  ]);
-  log.snapshots.push({ prompt, path: file, copy, digests });
+const lastOfWatched = ({ main: { watched, snapshots } }: State): Snapshot[] =>
+  [...watched].flatMap((file) => snapshots.findLast((taken) => taken.path === file) ?? []);
+
+/** The file's state, if it is not as the session last saw it. */
+function newState({ path: file, after }: Snapshot): FileState | undefined {
+  const now = orNothing(() => ({ digest: digestOf(readBytes(file) ?? null), mode: modeOf(file) }));
+  return now?.digest === after?.digest && now?.mode === after?.mode ? undefined : now;
+}
+
+/** What changed between two calls is someone else's work, and must not be taken for that of the next tool. */
+export function beforeTool(state: State): void {
+  for (const last of lastOfWatched(state)) if (last.after && newState(last)) state.main.watched.delete(last.path);
+}
+
+/**
+ * Records the watched files as the caller's tools have left them, so that a later difference is someone else's change.
+ * Unless a tool has `justRun`, that goes only for the files that have not been looked at since their snapshot.
+ */
+export function noteToolChanges(state: State, { justRun = false } = {}): void {
+  for (const last of lastOfWatched(state)) {
+    const after = (justRun || !last.after) && newState(last);
+    if (after) addSnapshot(state, { ...last, before: last.after ?? last.before, after });
+  }
+}
+
+export function stopWatching(state: State): void {
+  noteToolChanges(state);
+  state.main.watched.clear();
 }

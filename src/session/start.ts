@@ -1,4 +1,5 @@
 // The ways in which a session begins: new, resumed, as a subagent, or as a fork.
+import { Turns } from "../changes/turns.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
 import { count } from "../system/words.ts";
@@ -70,7 +71,15 @@ export async function start(sources: Sources, options: SessionOptions): Promise<
   if (agent) log.waiting.push({ type: "agent-setting", agentSetting: agent.name, sessionId: log.sessionId });
   const role = { sources, options, agent, isSubagent: false };
   const model = options.model ?? past?.model ?? modelOf(agent);
-  const state: State = { ...role, model, log, main: log, briefing: await brief(role), saved: new Set() };
+  const state: State = {
+    ...role,
+    model,
+    log,
+    main: log,
+    briefing: await brief(role),
+    saved: new Set(),
+    turns: new Turns(),
+  };
   await retrace(state, { afresh: false });
   await instructionsLoaded(state, state.briefing.files);
   return state;

@@ -1,4 +1,5 @@
 import type { FileChange } from "../changes/plan.ts";
+import type { Turns } from "../changes/turns.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import type { RecalledNote } from "../recall/prompt.ts";
 import type { AgentDefinition } from "../workspace/agents.ts";
@@ -51,6 +52,8 @@ export interface State {
   main: Log;
   briefing: Briefing;
   saved: Set<string>;
+  /** The session's own tools and its rewinds run one at a time, those of its subagents too. */
+  turns: Turns;
 }
 
 export const warn = ({ options }: Pick<State, "options">, message: string): void =>

@@ -1,46 +1,34 @@
 // Between the AI SDK's prompts and a session's messages.
-import type { LanguageModelMiddleware } from "ai";
 import type { Block, Message } from "../../index.ts";
+import { type Prompt, toOutput, toUserParts } from "./content.ts";
 
-export type Prompt = Parameters<NonNullable<LanguageModelMiddleware["transformParams"]>>[0]["params"]["prompt"];
-
-export const textOf = (content: string | readonly { type: string; text?: string }[]): string =>
-  typeof content === "string"
-    ? content
-    : content.flatMap((part) => (part.type === "text" ? (part.text ?? "") : [])).join("\n");
-
-/** The text, calls and results of a conversation. Other blocks belong to one provider, and are left out. */
+/** The prompts, text, calls and results of a conversation. Other blocks belong to one provider, and are left out. */
 export function toPrompt(messages: Message[]): Prompt {
   const names = new Map<string, string>();
   return messages.flatMap(({ role, content }): Prompt => {
-    const texts = content.flatMap((block) =>
-      block.type === "text" ? { type: "text" as const, text: block.text } : [],
-    );
-    const calls = content.flatMap((block) => {
-      if (block.type !== "tool_use") return [];
-      names.set(block.id, block.name);
-      return { type: "tool-call" as const, toolCallId: block.id, toolName: block.name, input: block.input };
-    });
+    if (role === "assistant") {
+      const texts = content.flatMap((block) => (block.type === "text" ? { type: block.type, text: block.text } : []));
+      const calls = content.flatMap((block) => {
+        if (block.type !== "tool_use") return [];
+        names.set(block.id, block.name);
+        return { type: "tool-call" as const, toolCallId: block.id, toolName: block.name, input: block.input };
+      });
+      return texts.length + calls.length > 0 ? [{ role, content: [...texts, ...calls] }] : [];
+    }
     const results = content.flatMap((block) => {
       if (block.type !== "tool_result") return [];
-      const output = {
-        type: block.is_error ? ("error-text" as const) : ("text" as const),
-        value: textOf(block.content),
-      };
+      const { tool_use_id: toolCallId } = block;
       return {
         type: "tool-result" as const,
-        toolCallId: block.tool_use_id,
-        toolName: names.get(block.tool_use_id) ?? "",
-        output,
+        toolCallId,
+        toolName: names.get(toolCallId) ?? "",
+        output: toOutput(block),
       };
     });
-    const parts: Prompt =
-      role === "assistant"
-        ? [{ role, content: [...texts, ...calls] }]
-        : [
-            { role: "tool", content: results },
-            { role, content: texts },
-          ];
+    const parts: Prompt = [
+      { role: "tool", content: results },
+      { role, content: content.flatMap(toUserParts) },
+    ];
     return parts.filter((message) => message.content.length > 0);
   });
 }

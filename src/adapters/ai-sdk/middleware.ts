@@ -1,6 +1,19 @@
 import type { LanguageModelMiddleware } from "ai";
 import type { AgentSession } from "../../index.ts";
-import { type Prompt, textOf, toBlocks, toPrompt } from "./messages.ts";
+import { type Prompt, textOf, toAnswer, toPromptBlocks } from "./content.ts";
+import { toBlocks, toPrompt } from "./messages.ts";
+
+/** Records the results that no `execute` gave: the caller's own answers, refused approvals and the SDK's complaints. */
+function recordOtherResults(session: AgentSession, turns: Prompt): void {
+  const open = new Set(session.unanswered().map(({ id }) => id));
+  for (const { role, content } of turns.toReversed()) {
+    for (const part of role === "tool" ? content : []) {
+      if (part.type === "tool-result" && open.delete(part.toolCallId)) {
+        session.answer({ id: part.toolCallId }, toAnswer(part.output));
+      }
+    }
+  }
+}
 
 /** `touched` has the instructions that each tool call brought in, by its id. */
 export function middlewareFor(session: AgentSession, touched: Map<string, string>): LanguageModelMiddleware {
@@ -26,15 +39,20 @@ export function middlewareFor(session: AgentSession, touched: Map<string, string
     async transformParams({ params }) {
       const turns = params.prompt.filter(({ role }) => role !== "system");
       const last = turns.at(-1);
+      recordOtherResults(session, turns);
       // A retry comes with the very same message.
       if (last?.role === "user" && last !== asked) {
         const text = textOf(last.content);
         // A caller who sends only the prompt leaves the conversation to the session.
-        [asked, earlier] = [last, turns.length === 1 ? toPrompt(session.messages()) : []];
+        [asked, earlier] = [last, turns.length === 1 ? toPrompt(session.messages({ originals: true })) : []];
         if (turns.length === 1) recalled.clear();
-        const { context } = text.trim() ? await session.prompt(text) : { context: "" };
+        const hasFiles = last.content.some(({ type }) => type !== "text");
+        const prompt = hasFiles ? toPromptBlocks(last.content) : text.trim() && text;
+        const { context } = prompt ? await session.prompt(prompt) : { context: "" };
         if (context) recalled.set(text, context);
       }
+      // A caller who answers a call may send the whole conversation, which has the earlier turns already.
+      if (turns.filter(({ role }) => role === "user").length > 1) earlier = [];
       const opening = params.prompt.findIndex(({ role }) => role !== "system");
       const system: Prompt = session.system ? [{ role: "system", content: session.system }] : [];
       const [own, rest] = [params.prompt.slice(0, opening), params.prompt.slice(opening)];

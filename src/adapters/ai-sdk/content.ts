@@ -1,0 +1,106 @@
+// Tool outputs and attached files, between the AI SDK's form and a session's blocks. Where a block cannot say all of
+// it, the SDK's form is recorded beside the block as its `original`, so that the model gets the same again later.
+import { isDeepStrictEqual } from "node:util";
+import type { LanguageModelMiddleware } from "ai";
+import type { Answer, RecordedBlock } from "../../index.ts";
+
+export type Prompt = Parameters<NonNullable<LanguageModelMiddleware["transformParams"]>>[0]["params"]["prompt"];
+type PartOf<Role> = Extract<Prompt[number], { role: Role; content: unknown[] }>["content"][number];
+export type Output = Extract<PartOf<"tool">, { type: "tool-result" }>["output"];
+type Item = Extract<Output, { type: "content" }>["value"][number];
+
+/** Any block, with the fields that are read here. */
+interface Loose {
+  type: string;
+  text?: string;
+  title?: string;
+  source?: { type: string; data?: string; url?: string; media_type?: string };
+  original?: unknown;
+}
+
+export const textOf = (content: string | readonly { type: string; text?: string }[]): string =>
+  typeof content === "string"
+    ? content
+    : content.flatMap((part) => (part.type === "text" ? (part.text ?? "") : [])).join("\n");
+
+const asJson = <T>(value: T): T => JSON.parse(JSON.stringify(value));
+
+/** A kind of file that Anthropic's API does not take is only named. */
+function fileBlock(mediaType: string, source: { data: string } | { url: string }, title?: string): Loose {
+  const isImage = "url" in source ? mediaType.startsWith("image/") : /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
+  if (!isImage && mediaType !== "application/pdf") return { type: "text", text: `[A file of type ${mediaType}]` };
+  return {
+    ...(isImage ? { type: "image" } : { type: "document", title }),
+    source: "url" in source ? { type: "url", ...source } : { type: "base64", media_type: mediaType, ...source },
+  };
+}
+
+function blockOf(item: Item): Loose {
+  if (item.type === "text") return { type: "text", text: item.text };
+  if ("data" in item)
+    return fileBlock(item.mediaType, { data: item.data }, "filename" in item ? item.filename : undefined);
+  if (item.type === "image-url") return fileBlock("image/*", { url: item.url });
+  if (item.type === "file-url") return fileBlock(item.mediaType ?? "application/pdf", { url: item.url });
+  return { type: "text", text: `[Content of type ${item.type}]` };
+}
+
+function itemOf(block: Loose): Item {
+  const { type, text, title: filename, source } = block;
+  const [isImage, mediaType] = [type === "image", source?.media_type ?? ""];
+  if (source?.url) return { type: isImage ? "image-url" : "file-url", url: source.url };
+  if (source?.type !== "base64") return { type: "text", text: text ?? source?.data ?? JSON.stringify(block) };
+  const data = source.data ?? "";
+  return isImage ? { type: "image-data", data, mediaType } : { type: "file-data", data, mediaType, filename };
+}
+
+export function toOutput(result: { content: Answer["content"]; is_error?: boolean; original?: unknown }): Output {
+  const { content, is_error, original } = result;
+  if (original) return original as Output;
+  if (is_error) return { type: "error-text", value: textOf(content) };
+  return typeof content === "string"
+    ? { type: "text", value: content }
+    : { type: "content", value: content.map(itemOf) };
+}
+
+/** The SDK renames the older `media` item before a provider sees it. */
+const current = (item: Item | { type: "media"; data: string; mediaType: string }): Item =>
+  item.type === "media" ? { ...item, type: item.mediaType.startsWith("image/") ? "image-data" : "file-data" } : item;
+
+function contentOf(output: Output): Answer["content"] {
+  if (output.type === "content") return output.value.map(blockOf);
+  if (output.type === "execution-denied") return output.reason ?? "The call was denied.";
+  return output.type.endsWith("json") ? JSON.stringify(output.value ?? null) : String(output.value);
+}
+
+export function toAnswer(given: Output): Answer {
+  // A copy, since the tool may go on changing the object that it returned.
+  const output = asJson(given.type === "content" ? { ...given, value: given.value.map(current) } : given);
+  const [content, isError] = [asJson(contentOf(output)), /^(error|execution)-/.test(output.type)];
+  const isExact = isDeepStrictEqual(asJson(toOutput({ content, is_error: isError })), output);
+  return { content, isError, original: isExact ? undefined : output };
+}
+
+/** The text or the file of a block in a user's message. */
+export function toUserParts({ type, text, title: filename, source, original }: Loose): PartOf<"user">[] {
+  if (original && type !== "tool_result") {
+    const part = original as PartOf<"user"> & { url?: string };
+    return [part.url ? ({ ...part, data: new URL(part.url) } as PartOf<"user">) : part];
+  }
+  if (type === "text") return [{ type, text: text ?? "" }];
+  const mediaType = source?.media_type ?? (type === "image" ? "image/*" : "application/pdf");
+  const data = source?.url ? new URL(source.url) : source?.type === "base64" && source.data;
+  return data ? [{ type: "file", mediaType, data, filename }] : [];
+}
+
+export const toPromptBlocks = (parts: PartOf<"user">[]): RecordedBlock[] =>
+  parts.map((part) => {
+    if (part.type === "text") return { type: "text", text: part.text };
+    const { data, ...rest } = part;
+    const source =
+      data instanceof URL
+        ? { url: data.href }
+        : { data: typeof data === "string" ? data : Buffer.from(data).toString("base64") };
+    const block = fileBlock(part.mediaType, source, part.filename);
+    const isExact = block.source && "data" in source && !part.providerOptions && block.title === part.filename;
+    return asJson({ ...block, original: isExact ? undefined : { ...rest, ...source } }) as RecordedBlock;
+  });

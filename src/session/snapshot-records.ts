@@ -1,0 +1,78 @@
+// Snapshots as records of a transcript, in Claude Code's format. What only carryover knows is under `carryover`.
+import path from "node:path";
+import { asObject, asText } from "../hosts/reading/values.ts";
+import { type JsonObject, valueAt } from "../system/files.ts";
+import { isInside } from "../system/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { FileState, Log, Snapshot } from "./log.ts";
+
+export interface StoredSnapshot extends Omit<Snapshot, "copy"> {
+  /** The file name of the copy. */
+  name: string;
+  /** The working folder at the time. */
+  cwd: string;
+  /** The project's root at the time. Claude Code does not record it. */
+  root: string;
+  /** The record that it belongs to, which tells apart two sessions in one transcript. */
+  follows: string;
+}
+
+export function recordsFor(log: Log, { cwd, root }: Workspace, snapshot: Snapshot): JsonObject[] {
+  const { prompt, path: file, copy, before, after, chunks, link, newFolder } = snapshot;
+  const timestamp = new Date().toISOString();
+  const opening = { messageId: prompt, trackedFileBackups: {}, timestamp };
+  const isFirst = !log.snapshots.some((earlier) => earlier.prompt === prompt);
+  // To Claude Code, no name would mean that the file did not exist, and its rewind would delete it.
+  const backupFileName = chunks ? "kept-in-chunks" : copy ? path.basename(copy) : null;
+  const version = log.snapshots.filter((earlier) => earlier.path === file).length + 1;
+  const modes = { before: before?.mode, after: after?.mode };
+  return [
+    ...(isFirst
+      ? [{ type: "file-history-snapshot", messageId: prompt, snapshot: opening, isSnapshotUpdate: false }]
+      : []),
+    {
+      type: "file-history-delta",
+      messageId: log.leaf,
+      snapshotMessageId: prompt,
+      trackingPath: isInside(cwd, file) ? path.relative(cwd, file) : file,
+      backup: { backupFileName, version, backupTime: timestamp, realParentDir: path.dirname(file) },
+      carryover: { before: before?.digest, after: after?.digest, modes, chunks, link, newFolder, root },
+      cwd,
+      timestamp,
+    },
+  ];
+}
+
+function stateIn(ours: JsonObject, side: "before" | "after"): FileState | undefined {
+  const [digest, mode] = [asText(ours[side]), valueAt(ours, "modes", side)];
+  return digest ? { digest, mode: typeof mode === "number" ? mode : undefined } : undefined;
+}
+
+/** A relative path in a record starts from the folder that the session began in, `firstCwd`. */
+export function snapshotsIn(record: JsonObject, cwd: string, firstCwd: string): StoredSnapshot[] {
+  if (!asText(record.type).startsWith("file-history-")) return [];
+  const isDelta = record.type === "file-history-delta";
+  const files = isDelta
+    ? { [asText(record.trackingPath)]: record.backup }
+    : asObject(valueAt(record, "snapshot", "trackedFileBackups"));
+  const prompt = asText(isDelta ? record.snapshotMessageId : valueAt(record, "snapshot", "messageId"));
+  const ours = asObject(record.carryover);
+  const { chunks, link, newFolder } = ours as Partial<Snapshot>;
+  const follows = record.carryover ? asText(record.messageId) : prompt;
+  const known = {
+    prompt,
+    follows,
+    root: asText(ours.root),
+    before: stateIn(ours, "before"),
+    after: stateIn(ours, "after"),
+  };
+  return Object.entries(files).flatMap(([tracked, backup]) => {
+    const { backupFileName: name, realParentDir } = asObject(backup);
+    if (name !== null && !asText(name)) return [];
+    const dir = asText(realParentDir);
+    const place = dir
+      ? { path: path.join(dir, path.basename(tracked)), cwd: cwd || firstCwd }
+      : { path: path.resolve(firstCwd, tracked), cwd: firstCwd };
+    return { ...known, ...place, name: chunks ? "" : asText(name), chunks, link, newFolder };
+  });
+}

@@ -1,0 +1,79 @@
+// Where the text of a snapshot is kept. A whole copy is what Claude Code can restore too. Once a file's copies have
+// grown large, later ones are split into chunks, and a chunk that is already there is not stored again.
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { writePrivately } from "../system/append.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { MIB, readBytes, statOf } from "../system/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Log, Snapshot } from "./log.ts";
+import { readExactly } from "./reach.ts";
+
+const WHOLE_COPY_BYTES = 8 * MIB;
+const MIN_CHUNK = 4096;
+const MAX_CHUNK = 65_536;
+
+export type KeptText = Pick<Snapshot, "copy" | "chunks">;
+
+export const copyPath = ({ configDir }: Workspace, sessionId: string, name: string): string =>
+  path.join(configDir, "file-history", sessionId, path.basename(name));
+
+export const digestOf = (content: string | Buffer | null): string =>
+  content === null ? "absent" : createHash("sha256").update(content).digest("hex").slice(0, 16);
+
+/** Cuts where a rolling hash of the last 32 bytes says so. An insertion then changes only the chunks around it. */
+function splitIntoChunks(bytes: Buffer): Buffer[] {
+  const chunks: Buffer[] = [];
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    const limit = Math.min(start + MAX_CHUNK, bytes.length);
+    let hash = 0;
+    for (end = Math.min(start + MIN_CHUNK, limit); end < limit; ) {
+      hash = ((hash << 1) + Math.imul((bytes[end++] as number) + 1, 0x9e3779b1)) | 0;
+      if (Math.imul(hash, 0x85ebca6b) >>> 18 === 1) break;
+    }
+    chunks.push(bytes.subarray(start, end));
+  }
+  return chunks;
+}
+
+function keepChunk(workspace: Workspace, log: Log, chunk: Buffer): string {
+  const digest = digestOf(chunk);
+  const file = copyPath(workspace, log.sessionId, `${digest}.chunk`);
+  if (!log.path) {
+    if (!log.chunks.has(digest)) log.chunks.set(digest, Buffer.from(chunk));
+  } else if (statOf(file)?.size !== chunk.length) {
+    writePrivately(file, (mode) => fs.writeFileSync(file, chunk, { mode }));
+  }
+  return digest;
+}
+
+/** With `whole`, the copy is one that a person can open, whatever its size. */
+export function keepText(workspace: Workspace, log: Log, file: string, text: string | null, whole = false): KeptText {
+  if (text === null) return {};
+  const bytes = Buffer.from(text);
+  const copies = new Set(log.snapshots.flatMap((taken) => (taken.path === file && taken.copy) || []));
+  if (!log.path || (!whole && copies.size > 0 && (copies.size + 1) * bytes.length > WHOLE_COPY_BYTES)) {
+    return { chunks: splitIntoChunks(bytes).map((chunk) => keepChunk(workspace, log, chunk)) };
+  }
+  for (let version = copies.size + 1; ; version++) {
+    const copy = copyPath(workspace, log.sessionId, `${digestOf(file)}@v${version}`);
+    if (fs.existsSync(copy)) continue;
+    writePrivately(copy, (mode) => fs.writeFileSync(copy, bytes, { mode, flag: "wx" }));
+    return { copy };
+  }
+}
+
+/** Null if the file did not exist. */
+export function readKeptText(workspace: Workspace, log: Log, { copy, chunks }: KeptText): string | null {
+  const lost = (file: string): never => {
+    throw new CarryoverError("not-found", `Its snapshot, ${file}, has been deleted or damaged.`);
+  };
+  if (!chunks) return copy ? (readExactly(copy) ?? lost(copy)) : null;
+  const parts = chunks.map((digest) => {
+    const file = copyPath(workspace, log.sessionId, `${digest}.chunk`);
+    const chunk = log.chunks.get(digest) ?? readBytes(file);
+    return chunk && digestOf(chunk) === digest ? chunk : lost(file);
+  });
+  return Buffer.concat(parts).toString();
+}
