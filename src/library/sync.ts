@@ -6,7 +6,7 @@ import { CarryoverError, causeOf } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import type { RelinkSync } from "../upkeep/relink/relink.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import { notebookOf } from "./notebooks.ts";
+import { diskOf, notebookOf, unmixedNotebookOf } from "./notebooks.ts";
 import { recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -49,21 +49,19 @@ export async function followRelinks(workspace: Workspace): Promise<void> {
 /** For `relink`: the means to bring a sync over to `workspace`. */
 export async function syncForRelink(workspace: Workspace): Promise<RelinkSync> {
   const [{ readLink }, { prepareRelink }] = [await links(), await import("../sync/relink.ts")];
-  const { root, autoMemory } = workspace;
   return {
     isSynced: (from) => readLink(workspace, from) !== undefined,
-    prepare: (from, movedNotes) => prepareRelink(workspace, from, { root, dir: autoMemory.dir }, movedNotes),
+    prepare: (from, dir, movedNotes) => prepareRelink(workspace, from, { root: workspace.root, dir }, movedNotes),
     follow: () => followRelinks(workspace),
   };
 }
 
-/** For `relink`, after the notes have moved: the sync of the project that was at `from` goes on in `workspace`. */
-export async function relinkSync(workspace: Workspace, from: string): Promise<void> {
-  const sync = await syncForRelink(workspace);
-  const marker = await sync.prepare(from, undefined);
-  if (marker)
-    await (await import("../changes/apply.ts")).applyPlan(workspace, [{ path: marker, before: null, after: "" }]);
-  await sync.follow();
+/** The notes that `review` left in the shared folder `dir` as another project's, when it separated this project. */
+async function othersNotesIn(runtime: Runtime, workspace: Workspace, dir: string): Promise<string[]> {
+  const { examineFolder } = await import("../upkeep/sharing/authors.ts");
+  const { dir: shared, authors, separated } = await examineFolder(workspace, await diskOf(runtime, workspace));
+  if (shared !== dir || !separated.includes(workspace.root)) return [];
+  return [...authors].flatMap(([file, { project, proven }]) => (proven && project !== workspace.root ? file : []));
 }
 
 async function syncIn(runtime: Runtime, workspace: Workspace, options: SyncOptions): Promise<Synced> {
@@ -72,7 +70,11 @@ async function syncIn(runtime: Runtime, workspace: Workspace, options: SyncOptio
       hint: "Open the memory with no store and no agent.",
     });
   }
-  return (await import("../sync/sync.ts")).sync(workspace, () => notebookOf(runtime, workspace), options);
+  const folders = {
+    open: () => unmixedNotebookOf(runtime, "sync", workspace),
+    othersNotesIn: (dir: string) => othersNotesIn(runtime, workspace, dir),
+  };
+  return (await import("../sync/sync.ts")).sync(workspace, folders, options);
 }
 
 export const syncApi = (runtime: Runtime) => ({
@@ -132,7 +134,11 @@ export const syncApi = (runtime: Runtime) => ({
     const workspace = runtime.workspace();
     const { inFolder, readLink } = await links();
     const link = readLink(workspace, workspace.root);
-    return link ? (await import("../sync/status.ts")).statusOf(inFolder(link, workspace.autoMemory.dir)) : null;
+    if (!link) return null;
+    // The status is shown even where the notes may not be used, as when memory is off.
+    const { dir } =
+      runtime.options.store || runtime.options.agent !== undefined ? link : await notebookOf(runtime).catch(() => link);
+    return (await import("../sync/status.ts")).statusOf(inFolder(link, dir));
   },
 
   /** Stops this project's sync. Its notes stay, here and on the remote. */

@@ -8,7 +8,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { diskOf, notebookOf } from "./notebooks.ts";
 import { reach } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
-import { relinkSync, stopSync } from "./sync.ts";
+import { stopSync, syncForRelink } from "./sync.ts";
 
 export type { Deleted, Left } from "../upkeep/deletion.ts";
 export type { MovedProject, Purge, PurgeOptions, Relink, RelinkOptions, Separated, Separation, Sweep, SweepOptions };
@@ -47,9 +47,7 @@ export const upkeepApi = (runtime: Runtime) => ({
     requireOwnFolder(runtime, "relink");
     const { relink } = await import("../upkeep/relink/relink.ts");
     const [caches, workspace] = await reach(runtime);
-    const result = await relink(caches, workspace, await notebookOf(runtime), oldPath, options);
-    if (result.done) await relinkSync(workspace, result.from);
-    return result;
+    return relink(caches, workspace, await notebookOf(runtime), oldPath, options, await syncForRelink(workspace));
   },
 
   /** What `separate` would move out of a memory folder that another project shares. Null if there is nothing to do. */

@@ -4,7 +4,9 @@ import { INDEX_NAME } from "../notes/index-limits.ts";
 import { isIndexFile, isNoteFile } from "../notes/names.ts";
 import type { Notebook } from "../notes/notebook.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
+import { CarryoverError } from "../system/errors.ts";
 import { baseOf } from "./base.ts";
+import type { Folders } from "./folders.ts";
 import { type Data, keyOf, type Link, linkPath, linkText, type Mark, treePath } from "./link.ts";
 import { secretsIn } from "./local.ts";
 import { saveLink } from "./lock.ts";
@@ -19,6 +21,7 @@ import { readTree, type Tree } from "./tree.ts";
 
 export interface Round {
   data: Data;
+  folders: Folders;
   notebook: Notebook;
   remote: Remote;
   name: string;
@@ -45,7 +48,7 @@ function fetchSides({ remote, name, listed }: Round, { dir, pushing, base }: Lin
 
 /** Adds what it does to `report`. Returns the link to save, or undefined where another machine pushed first. */
 export async function exchange(round: Round, given: Link, report: Synced): Promise<Link | undefined> {
-  const { data, notebook, remote, name, dryRun } = round;
+  const { data, folders, notebook, remote, name, dryRun } = round;
   const { dir, root } = given;
   const { tip, theirs, refused, shared, rewritten } = fetchSides(round, given);
 
@@ -60,6 +63,9 @@ export async function exchange(round: Round, given: Link, report: Synced): Promi
   });
 
   const { merge, link } = await notebook.store.write(async (transaction) => {
+    // Another project may have saved in this folder during the fetch.
+    if ((await folders.open()).dir !== dir)
+      throw new CarryoverError("conflict", "The memory folder changed during the sync.");
     const merge = await planMerge(transaction, given, shared, theirs);
     const base = tip === undefined ? undefined : markOf(tip, theirs, merge.barred);
     const link: Link = withSent(

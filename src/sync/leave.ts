@@ -4,6 +4,7 @@ import path from "node:path";
 import { listFiles } from "../changes/folder/listing.ts";
 import { isNoteFile, nameOf } from "../notes/names.ts";
 import { statOf } from "../system/files.ts";
+import { ownFolder } from "../workspace/auto-memory.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { shown } from "./address.ts";
 import { branchOf, type Data, inFolder, keyOf, type Link, readLink, readLinks, SYNC_FOLDER } from "./link.ts";
@@ -45,10 +46,14 @@ export async function stop(data: Data, root: string, dryRun: boolean): Promise<R
 
 export async function erase(data: Workspace, files: string[]): Promise<RemoteCopies[]> {
   if (!hasSynced(data)) return [];
+  // The project may have been given another folder since its last sync.
+  const ownDir = [ownFolder(data, data.root), data.autoMemory.dir].find((dir) =>
+    files.some((file) => isNoteFile(dir, file)),
+  );
   return withSyncLock(data, async () => {
     const left: RemoteCopies[] = [];
     for (const stored of readLinks(data)) {
-      const link = stored.root === data.root ? inFolder(stored, data.autoMemory.dir) : stored;
+      const link = stored.root === data.root && ownDir ? inFolder(stored, ownDir) : stored;
       const keys = files.flatMap((file) => (isNoteFile(link.dir, file) ? keyOf(link.dir, file) : []));
       if (keys.length === 0) continue;
       // The words of a failure may name a note.

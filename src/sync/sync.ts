@@ -1,6 +1,5 @@
 // Syncs one project.
 import path from "node:path";
-import type { Notebook } from "../notes/notebook.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
@@ -8,7 +7,8 @@ import { requirePerson } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { canonical, checkedRemote, shown } from "./address.ts";
 import type { ChooseBranch } from "./branch.ts";
-import { branchOf, inFolder, isCommitName, type Link, readLink } from "./link.ts";
+import { type Folders, followFolder } from "./folders.ts";
+import { branchOf, isCommitName, type Link, readLink } from "./link.ts";
 import { changesSince, readLocal } from "./local.ts";
 import { saveLink, withSyncLock } from "./lock.ts";
 import { followRelinks } from "./relink.ts";
@@ -55,13 +55,8 @@ const notSetUp = (): CarryoverError =>
   });
 
 /** The project's link with what `options` change. Marks hold for one branch only. */
-async function linkFor(
-  workspace: Workspace,
-  dir: string,
-  known: Link | undefined,
-  options: SyncOptions,
-): Promise<Link> {
-  const { root, cwd, home } = workspace;
+async function linkFor(workspace: Workspace, known: Link | undefined, options: SyncOptions): Promise<Link> {
+  const { root, cwd, home, autoMemory } = workspace;
   let { remote, names = [], auto = false } = known ?? {};
   if (options.remote !== undefined || options.name !== undefined) {
     const { givenName, namesOf, refuseOwnRepository } = await import("./identity.ts");
@@ -78,9 +73,9 @@ async function linkFor(
     });
   }
   const isSameBranch = known && known.names[0] === names[0];
-  const marks = isSameBranch ? inFolder(known, dir) : { sent: [], erased: [], relinkedFrom: known?.relinkedFrom };
+  const marks = isSameBranch ? known : { dir: autoMemory.dir, sent: [], erased: [], relinkedFrom: known?.relinkedFrom };
   const named = options.name !== undefined && { names, isNamed: true };
-  return { ...marks, root, dir, remote, names, auto: options.auto ?? auto, ...named };
+  return { ...marks, root, remote, names, auto: options.auto ?? auto, ...named };
 }
 
 /** Whether the link's name may be that of another project with the same first commit. */
@@ -93,12 +88,15 @@ function isNameInDoubt(link: Link, known: Link | undefined, projects: Map<string
   return isNewRemote === true && tip !== undefined && tip !== base?.commit;
 }
 
-async function converge(workspace: Workspace, notebook: Notebook, first: Link, scratch: string, options: SyncOptions) {
-  const { root, dir, auto, remote: address } = first;
+async function converge(workspace: Workspace, folders: Folders, first: Link, scratch: string, options: SyncOptions) {
+  const { root, auto, remote: address } = first;
   const known = readLink(workspace, root);
   const lists = { received: [], sent: [], conflicts: [], held: [], exposed: [], refused: [], changes: [] };
   const report: Synced = { project: root, remote: shown(address), branch: "", auto, ...lists };
   for (let round = 1, link = first; round <= ROUNDS; round++) {
+    const notebook = await folders.open();
+    const { dir } = notebook;
+    link = await followFolder(folders, link, dir);
     // A git that outlived a killed sync may still be writing to the last one.
     const remote = remoteAt(workspace, address, path.join(scratch, `${process.pid}-${round}`), options);
     const projects = listProjects(remote);
@@ -119,7 +117,7 @@ async function converge(workspace: Workspace, notebook: Notebook, first: Link, s
     try {
       const { exchange } = await import("./exchange.ts");
       const done = await exchange(
-        { data: workspace, notebook, remote, name, listed, dryRun: options.dryRun },
+        { data: workspace, folders, notebook, remote, name, listed, dryRun: options.dryRun },
         link,
         report,
       );
@@ -136,26 +134,26 @@ async function converge(workspace: Workspace, notebook: Notebook, first: Link, s
   });
 }
 
-/** `open` gives the notebook, or throws why not, which is then recorded like any other failure. */
-export async function sync(workspace: Workspace, open: () => Promise<Notebook>, options: SyncOptions): Promise<Synced> {
-  const { root, env, autoMemory } = workspace;
+/** A folder that may not be synced is recorded like any other failure. */
+export async function sync(workspace: Workspace, folders: Folders, options: SyncOptions): Promise<Synced> {
+  const { root, env } = workspace;
   if (options.remote !== undefined || options.name !== undefined) requirePerson(env, "sync REMOTE");
   if (options.auto) requirePerson(env, "sync --auto");
   if (!options.dryRun) await followRelinks(workspace);
   if (!readLink(workspace, root)) {
     if (options.remote === undefined) throw notSetUp();
-    await open();
+    await folders.open();
   }
   return withSyncLock(workspace, async (scratch) => {
     const save = async (link: Link) => options.dryRun || saveLink(workspace, root, link);
     const known = readLink(workspace, root);
-    const chosen = await linkFor(workspace, autoMemory.dir, known, options);
+    const chosen = await linkFor(workspace, known, options);
     // What has worked is given up only for something else that works, so a slip of the hand costs nothing.
     const proven = known?.lastSuccess && known.remote !== chosen.remote ? known : undefined;
     if (!proven && JSON.stringify(chosen) !== JSON.stringify(known)) await save(chosen);
     try {
       const began = Date.now();
-      const { link, report } = await converge(workspace, await open(), chosen, scratch, options);
+      const { link, report } = await converge(workspace, folders, chosen, scratch, options);
       const cleanAtMs = report.held.length === 0 ? began : undefined;
       await save({ ...link, lastSuccess: new Date().toISOString(), cleanAtMs, failure: undefined });
       return report;

@@ -41,7 +41,7 @@ test("merges notes, history and sessions with what is there, and can be undone",
   expect(fs.existsSync(box.folderOf(KILN))).toBe(false);
   expect(await memory.movedProjects()).toEqual([]);
 
-  await memory.undo();
+  box.json(["undo"], { cwd: OVEN });
   expect(await descriptions(memory)).toEqual(["Firing is on Mondays"]);
   expect(box.read(`${box.folderOf(KILN)}/memory/MEMORY.md`)).toContain("August");
   expect(await memory.sessions()).toEqual([]);

@@ -10,7 +10,7 @@ import { eraseNotes } from "../../recall/upkeep.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { realPath, resolveFrom } from "../../system/paths.ts";
-import { projectFolder } from "../../workspace/auto-memory.ts";
+import { defaultFolder, ownFolder, projectFolder } from "../../workspace/auto-memory.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Confirmation, type Left, removeIfEmpty } from "../deletion.ts";
 import { sharersOf } from "../shared-folder.ts";
@@ -37,7 +37,7 @@ export type RelinkOptions = Confirmation<Relink>;
 export interface RelinkSync {
   isSynced(from: string): boolean;
   /** Returns the file that the relink's change must create, if there is a sync to move. */
-  prepare(from: string, movedNotes: string | undefined): Promise<string | undefined>;
+  prepare(from: string, dir: string, movedNotes: string | undefined): Promise<string | undefined>;
   /** Moves the sync, once that file exists. */
   follow(): Promise<void>;
 }
@@ -46,7 +46,8 @@ export interface RelinkSync {
 function formerRoot(workspace: Workspace, given: string): string {
   const spelt = resolveFrom(workspace.cwd, given, workspace.home).replace(/(?<=.)[\\/]$/, "");
   const isKnown =
-    fs.existsSync(projectFolder(workspace, spelt)) || unfinishedRelinks(workspace).some(({ from }) => from === spelt);
+    [projectFolder(workspace, spelt), ownFolder(workspace, spelt)].some(fs.existsSync) ||
+    unfinishedRelinks(workspace).some(({ from }) => from === spelt);
   const from = isKnown ? spelt : path.join(realPath(path.dirname(spelt)), path.basename(spelt));
   if (from !== workspace.root && (realPath(from) === workspace.root || listFolder(from).length === 0)) return from;
   throw new CarryoverError(
@@ -65,20 +66,21 @@ export async function relink(
   { store, dir, actor }: Notebook,
   oldPath: string,
   { confirm }: RelinkOptions,
-  sync?: RelinkSync,
+  sync: RelinkSync,
 ): Promise<Relink> {
   // Taking the lock finishes a change that was killed halfway. Any other failure is reported by the write below.
   await store.write(async () => undefined, { wait: false }).catch(() => undefined);
   const roots: Route = [formerRoot(workspace, oldPath), workspace.root];
   const [from, to] = roots;
-  const oldDir = path.join(projectFolder(workspace, from), "memory");
+  const unfinished = unfinishedRelinks(workspace).find((one) => one.from === from);
+  const oldDir =
+    unfinished?.oldDir ?? [ownFolder(workspace, from)].find(fs.existsSync) ?? defaultFolder(workspace, from);
   const isSameFolder = realPath(oldDir) === realPath(dir);
   const sharers = isSameFolder ? [] : sharersOf(oldDir, from, await findProjects(caches, workspace));
   const takesNotes = !isSameFolder && sharers.length === 0;
   const files = takesNotes ? (await store.list(oldDir)).map((file) => file.path) : [];
   const sessions = sessionsThatMoved(workspace, await storedSessions(caches, workspace), roots);
 
-  const unfinished = unfinishedRelinks(workspace).find((one) => one.from === from);
   const notes = files.flatMap((file) => (isNoteFile(oldDir, file) ? nameOf(oldDir, file) : []));
 
   const plan: Relink = {
@@ -90,7 +92,7 @@ export async function relink(
     left: sharers.length > 0 ? [{ path: oldDir, reason: `it also holds the notes of ${sharers.join(" and ")}` }] : [],
     done: false,
   };
-  if (files.length + sessions.length === 0 && !unfinished && !sync?.isSynced(from)) {
+  if (files.length + sessions.length === 0 && !unfinished && !sync.isSynced(from)) {
     throw new CarryoverError("not-found", `There are no notes or sessions for ${from} to bring over.`, {
       hint: "`carryover projects` lists the paths that have some.",
     });
@@ -102,7 +104,7 @@ export async function relink(
   const routes = [
     ...new Map([...(unfinished?.routes ?? []), ...others, ...transcriptRoutes(workspace, sessions, roots)]),
   ];
-  const marker = await sync?.prepare(from, isSameFolder || notes.length > 0 ? oldDir : undefined);
+  const marker = await sync.prepare(from, dir, isSameFolder || notes.length > 0 ? oldDir : undefined);
   const progress = progressPath(workspace);
   await store.write(async (transaction) => {
     if (takesNotes) await recordOutsideChanges(transaction, oldDir);
@@ -128,7 +130,7 @@ export async function relink(
     if (takesNotes) unfollow(workspace, [oldDir]);
   });
 
-  await sync?.follow();
+  await sync.follow();
   const left = [...plan.left, ...moveFiles(routes)];
   for (const folder of new Set([...routes.map(([file]) => path.dirname(file)), oldDir, path.dirname(oldDir)]))
     removeIfEmpty(folder);
