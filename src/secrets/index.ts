@@ -1,42 +1,83 @@
-import { findByPatterns, type Span } from "./patterns.ts";
+import { findAssigned } from "./assigned.ts";
+import { findNearby } from "./nearby.ts";
+import { findByPatterns } from "./patterns.ts";
+import { findPrivateKeys } from "./private-keys.ts";
+import { MASK, type Span } from "./span.ts";
+import { findSecretWords } from "./words.ts";
+
+export { MASK };
 
 export interface Secret extends Span {
   /** Counted from 1. */
   line: number;
 }
 
-export const MASK = "[masked]";
-
+const MAX_ROUNDS = 8;
 /** How each token that secretlint knows begins. Without one of these, the library is neither loaded nor run. */
 const TOKEN_START =
-  /gh[pousr]_|github_pat_|npm_\w{36}|xox[bpaor]-|xapp-|hooks\.slack|T3BlbkFJ|sk-ant-|lin_api_|SG\.|shp(?:pa|ca|at|ss)_|ops_ey/;
+  /gh[pousr]_|github_pat_|npm_\w{36}|xox[bpaor]-|xapp-|hooks\.slack|T3BlbkFJ|sk-ant-|lin_api_|SG\.|shp(?:pa|ca|at|ss)_|ops_ey|gsk_|hf_|ntn_|glpat-|gl(?:c|sa)_|hv[sbr]\.|vc[piark]_|dapi[\da-f]|dckr_pat_|figd_/;
 
-/** The secrets in `text`, in order and without overlaps. */
-export async function findSecrets(text: string): Promise<Secret[]> {
-  const known = TOKEN_START.test(text) ? await (await import("./secretlint.ts")).findBySecretlint(text) : [];
-  const secrets: Secret[] = [];
-  let line = 1;
-  let lineEnd: number | undefined;
-  for (const span of known.concat(findByPatterns(text)).sort((a, b) => a.range[0] - b.range[0])) {
-    const last = secrets.at(-1)?.range;
-    if (last && span.range[0] < last[1]) {
-      last[1] = Math.max(last[1], span.range[1]);
-      continue;
-    }
-    lineEnd ??= text.indexOf("\n");
-    for (; lineEnd >= 0 && lineEnd < span.range[0]; line++) lineEnd = text.indexOf("\n", lineEnd + 1);
-    secrets.push({ ...span, line });
+/** Sorted, and joined where they overlap. Of two that start together, the earlier in the list gives the kind. */
+function merged(spans: Span[]): Span[] {
+  const result: Span[] = [];
+  for (const span of spans.sort((a, b) => a.range[0] - b.range[0])) {
+    const last = result.at(-1)?.range;
+    if (last && span.range[0] < last[1]) last[1] = Math.max(last[1], span.range[1]);
+    else result.push(span);
   }
-  return secrets;
+  return result;
 }
 
-/** `text` with each secret replaced. Mask before clipping: half a token is no longer recognised. */
-export async function maskSecrets(text: string): Promise<string> {
-  let masked = "";
-  let from = 0;
-  for (const { range } of await findSecrets(text)) {
+/** Those of `guesses` that overlap none of `known`, whose bounds are more exact. Both lists are sorted. */
+function outside(known: Span[], guesses: Span[]): Span[] {
+  let next = 0;
+  return guesses.filter(({ range }) => {
+    while ((known[next]?.range[1] ?? Infinity) <= range[0]) next++;
+    return (known[next]?.range[0] ?? Infinity) >= range[1];
+  });
+}
+
+async function scan(text: string): Promise<Span[]> {
+  const tokens = TOKEN_START.test(text) ? await (await import("./secretlint.ts")).findBySecretlint(text) : [];
+  const words = findSecretWords(text);
+  const exact = merged([...tokens, ...findPrivateKeys(text), ...findByPatterns(text), ...findAssigned(text, words)]);
+  return merged([...exact, ...outside(exact, findNearby(text, words))]);
+}
+
+function withMasks(text: string, spans: Span[]): string {
+  let [masked, from] = ["", 0];
+  for (const { range } of spans) {
     masked += text.slice(from, range[0]) + MASK;
     from = range[1];
   }
   return masked + text.slice(from);
 }
+
+/** Moves `spans`, found in the text with `masks` applied, to their offsets in the text itself. */
+function unmasked(spans: Span[], masks: Span[]): Span[] {
+  let [next, shift] = [0, 0];
+  const original = (offset: number): number => {
+    for (let mask = masks[next]; mask && mask.range[0] < offset + shift; mask = masks[++next])
+      shift += mask.range[1] - mask.range[0] - MASK.length;
+    return offset + shift;
+  };
+  return spans.map(({ kind, range }) => ({ kind, range: [original(range[0]), original(range[1])] }));
+}
+
+/** The secrets in `text`, in order and without overlaps. */
+export async function findSecrets(text: string): Promise<Secret[]> {
+  let spans = await scan(text);
+  // A mask can bring another value within reach of a word. Looking again makes masked text stay as it is.
+  for (let round = 1, more = spans; more.length > 0 && round < MAX_ROUNDS; round++) {
+    more = await scan(withMasks(text, spans));
+    spans = merged([...spans, ...unmasked(more, spans)]);
+  }
+  let [line, lineEnd] = [1, spans.length > 0 ? text.indexOf("\n") : -1];
+  return spans.map((span) => {
+    for (; lineEnd >= 0 && lineEnd < span.range[0]; line++) lineEnd = text.indexOf("\n", lineEnd + 1);
+    return { ...span, line };
+  });
+}
+
+/** `text` with each secret replaced. Mask before clipping: half a token is no longer recognised. */
+export const maskSecrets = async (text: string): Promise<string> => withMasks(text, await findSecrets(text));

@@ -1,9 +1,10 @@
 // secretlint's rules, run without its engine: that keeps a profile entry for every call for as long as the process
 // lives, and obeys `secretlint-disable` comments, which would let the text switch masking off.
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import { isFiller, type Span } from "./patterns.ts";
+import { MASK, type Span } from "./span.ts";
+import { isFiller } from "./values.ts";
 
-/** The rules for URLs, AWS and private keys are left out: patterns.ts covers more, and marks only the secret part. */
+/** All its rules but those for URLs, AWS and private keys, where ours cover more and mark only the secret part. */
 const KINDS: Record<string, string> = {
   github: "GitHub token",
   npm: "npm token",
@@ -14,6 +15,16 @@ const KINDS: Record<string, string> = {
   sendgrid: "SendGrid key",
   shopify: "Shopify token",
   "1password": "1Password token",
+  groq: "Groq key",
+  huggingface: "Hugging Face token",
+  notion: "Notion token",
+  gitlab: "GitLab token",
+  grafana: "Grafana token",
+  "hashicorp-vault": "Vault token",
+  vercel: "Vercel token",
+  databricks: "Databricks token",
+  docker: "Docker token",
+  figma: "Figma token",
 };
 
 export async function findBySecretlint(content: string): Promise<Span[]> {
@@ -25,7 +36,7 @@ export async function findBySecretlint(content: string): Promise<Span[]> {
       createTranslator: () => () => undefined,
       report({ range }: Span) {
         const token = content.slice(...range);
-        if (token.length >= 24 && !isFiller(token)) spans.push({ kind, range });
+        if (token.length >= 24 && !isFiller(token) && !token.includes(MASK)) spans.push({ kind, range });
       },
     };
     await rule.create(context as never, {}).file?.({ content } as never);

@@ -1,0 +1,67 @@
+// What a value looks like, whatever stands around it.
+import { randomness } from "./randomness.ts";
+import { MASK } from "./span.ts";
+
+/** Only this much of a value is judged, which keeps the work for each one constant. */
+export const JUDGED_LENGTH = 200;
+/** From this randomness on, a value that resembles code or a placeholder does so by chance. */
+const CLEARLY_RANDOM = 14;
+
+/** What documentation puts in a token's place. */
+export const isFiller = (token: string): boolean => /x{8}|X{8}|EXAMPLE|your[-_]/.test(token);
+
+/** A variable, a placeholder or a path. A password may begin with any sign, so the sign alone is not enough. */
+const REFERENCE =
+  /^[<{[]|^(?:\$[A-Z_\d]+|\$[a-z_]+\d?|\$[a-z]+(?:[A-Z][a-z]+)+|@[a-z_]+|%\w+%)(?![\w!@#])|^%[(\w]$|^%\(|^\(.*\)$|[$#][{(]|\{\{|^\$env:|^--?[a-z]+\b/;
+const ELIDED = /\*\*\*|\.\.\.|\.\.$|…/;
+const STAND_IN =
+  /^(?:my|the|db|test)?[-_]?(?:pass(?:w(?:or)?d)?|pwd?|secret|token|x+)$|^your(?:[-_]|[a-z]*$)|change[-_]?me|^example|example$|placeholder|redacted|dummy/i;
+const CODE =
+  /^[A-Za-z_]+\d{0,3}(?:(?:\??\.|::|->)[A-Za-z_]\w*)*[([<](?!\w*[)\]>]\w)|^[a-z\d]+_\w+[([]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+!?$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
+const ALGORITHM = /^(?:argon2|pbkdf2|sha-?\d|scram-|base64$|utf-?8|aes-?\d|[ehpr]s\d{3}$|ed25519|oauth2|u?int\d)/i;
+const LOCATION =
+  /^(?:\w+:)?\/\/[a-z\d.]{4}|^\w+:\/\/|^\/[A-Z]{1,2}=|^[a-z]+\/[a-z+.-]+$|^(?:~|\.\.?|\/[a-z]{3,}|[A-Z]:)[/\\]|(?:^|\/)[a-z._-]{3,60}\/(?:[^/]*\/)?[a-z._-]{3,}(?:\/|$)|[\w*]\.(?:[cm]?[jt]sx?|jsonl?|md|go|py|rs|rb|java|txt|log|ya?ml|toml|png|html|css|pem|com|org|net|io)(?::[\d:-]+)?$/;
+const PATTERN =
+  /a-z|A-Z|0-9\]|\\[dsw][+*{]|^\.\*|\|\^|%[sdvw]\W.?%[sdvw]|%Y-?%m|\$\{\w+\}|&#x?\d+;|^\$\(\w+\)|\\[(.w]|,\w{1,4},\w{1,4},|\|[a-z]+\|/;
+const TIME_OR_VERSION = /^\d{4}-\d\d-\d\d|^[v^~]?\d+(?:\.\d+){2}/;
+/** Public by design: digests, the public half of an SSH key, and ids that name their kind. */
+const IDENTIFIER =
+  /^(?:sha\d{1,3}[-:]|h1:|SHA256:|AAAA[BCE]|pk_(?:live|test)_|(?:srvtoolu|toolu|msg|req|resp|call|cus|price|prod|sub|evt|acct|org|proj|user|ses|chatcmpl)[_-][A-Za-z\d]+$|[a-z]{2,8}_01[A-Za-z\d]{20,60}$|0[01][\dA-HJKMNP-TV-Z]{24}$)/;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+const HASH = /(?<![A-Za-z\d])[\da-f]{7,64}(?![A-Za-z\d])/g;
+
+export const isUuid = (value: string): boolean => value.length === 36 && UUID.test(value);
+export const isHex = (value: string): boolean =>
+  /^(?:0x)?(?:[\da-f]+|[\dA-F]+)$/.test(value) && /\d/.test(value) && /[a-f]/i.test(value);
+export const isIdentifier = (value: string): boolean => IDENTIFIER.test(value);
+
+/** The randomness that is left without the hashes and UUIDs in a value, as in a branch's or a file's name. */
+export const randomnessBesideHashes = (value: string): number => randomness(value.replace(UUID, "").replace(HASH, ""));
+
+/** False for a variable or a placeholder. */
+export function isLiteral(whole: string): boolean {
+  const value = whole.slice(0, JUDGED_LENGTH);
+  if (value.includes(MASK) || isFiller(value) || STAND_IN.test(value) || ELIDED.test(value)) return false;
+  return !REFERENCE.test(value) || randomness(value) > CLEARLY_RANDOM;
+}
+
+/** False also for code, a path, a pattern, a date and the like. */
+export function isOpaque(whole: string): boolean {
+  const value = whole.slice(0, JUDGED_LENGTH);
+  if (value.replace(/[^\p{L}\d]/gu, "").length < value.length / 2) return false;
+  if (!isLiteral(value) || [LOCATION, PATTERN, ALGORITHM, TIME_OR_VERSION].some((regex) => regex.test(value)))
+    return false;
+  return !CODE.test(value) || randomness(value) > CLEARLY_RANDOM;
+}
+
+/** Long and random enough for a key, given a reason to expect one. */
+export const isKeyLike = (value: string): boolean =>
+  value.length >= 12 && (randomness(value.slice(0, JUDGED_LENGTH)) > 0 || isUuid(value)) && isOpaque(value);
+
+/** Letters with a digit or a sign among them, as in a password that a person chose. */
+export const isPasswordLike = (value: string): boolean =>
+  value.length >= 7 &&
+  /\d|[!@#$%^&*]\w/.test(value) &&
+  /\p{L}/u.test(value) &&
+  !/^\d+-[a-z]+$/.test(value) &&
+  isOpaque(value);

@@ -1,0 +1,75 @@
+// The words that announce a secret.
+
+/** Stems, so that inflected forms match too. */
+const PASSWORD = `pass(?:w(?:or)?d|wort|ord|phrase|code)|pwd|psw|kennwort|contrase[nñ]a|mot de passe|wachtwoord|has[lł]o|heslo
+  |l[oö]senord|adgangskode|salasana|jelsz[oó]|lozink|kata sandi|mật khẩu|şifre|парол|лозинк|κωδικ|密码|密碼|口令|パスワード|暗証番号|비밀번호|비번|암호
+  |كلمة المرور|كلمة السر|رمز عبور|סיסמ|पासवर्ड|পাসওয়ার্ড|รหัสผ่าน`;
+const KEY = `secret|token|credential|bearer|authori[sz]ation|cookie|schl[uü]ssel|geheim|zugangsdaten|segredo|sleutel|klucz|nyckel
+  |anahtar|ключ|токен|секрет|κλειδ|密钥|秘钥|私钥|金鑰|密鑰|令牌|凭证|憑證|トークン|シークレット|キー|秘密鍵|토큰|시크릿|키|مفتاح|מפתח|कुंजी|टोकन|khóa|khoá|klíč|clé`;
+/** These count only as words or as parts of a name: `DB_PASS` and `apiKey`, but not `passed` or `monkey`. */
+const SHORT_PASSWORD = "pass|pw|senha|clave|parola|mdp";
+const SHORT_KEY = "key|auth|cred|psk|pat|salt|pepper|hmac|login|jwt|jeton|chave|chiave|llave|kunci";
+
+const alternatives = (list: string): string => list.replace(/\n */g, "");
+const WORD = new RegExp([PASSWORD, KEY, SHORT_PASSWORD, SHORT_KEY].map(alternatives).join("|"), "gi");
+const IS_PASSWORD = new RegExp(`^(?:${alternatives(PASSWORD)}|${SHORT_PASSWORD})$`, "i");
+const IS_SHORT = new RegExp(`^(?:${SHORT_PASSWORD}|${SHORT_KEY})$`, "i");
+
+/** What makes a key or a token a credential. These may also be joined to a short word, as in `apikey`. */
+const QUALIFIER =
+  /(?:api|app|access|account|admin|auth|bot|client|consumer|db|deploy|encryption|license|master|pg|private|refresh|require|root|secret|service|session|signing|smtp|ssh|subscription|user)[-_. ]?$/i;
+/** What makes it something else. */
+const HARMLESS =
+  /(?:pub(?:lic)?|publishable|cache|idempotency|gpg|primary|foreign|sort|partition|object|row|map|page|next|continuation|tests?|checks?|all|first|second|they|should|must|proxy)[-_ ]?$/i;
+/** The rest of a name that holds something about a secret, and not the secret. */
+const ABOUT =
+  /^s?[-_.]?(?:(?:id|name|file|path|dir|ur[il]|arn|ref|hash|sha\d*|digest|fingerprint|count|usage|type|length|policy|field|label|prefix|version)s?(?![a-z])|iz|is[ea])/i;
+
+export interface SecretWord {
+  kind: string;
+  /** From the word's start to the end of the name that it is part of. */
+  start: number;
+  end: number;
+  isPassword: boolean;
+  /** A word such as "key" or "token" on its own, which often means something else. */
+  isVague: boolean;
+}
+
+const KINDS: Record<string, string> = {
+  bearer: "bearer token",
+  authorization: "authorization header",
+  cookie: "cookie",
+};
+
+function standsAlone(before: string, word: string, after: string): boolean {
+  const isUpper = word === word.toUpperCase();
+  const starts = !(isUpper ? /[A-Z]$/ : /^[a-z]/.test(word) ? /[A-Za-z]$/ : /^\b$/).test(
+    before.replace(/\\[nrt]$/, ""),
+  );
+  return (starts || QUALIFIER.test(before)) && !(isUpper ? /^(?!S\b)[A-Z]/ : /^(?!s\b)[a-z]/).test(after);
+}
+
+export function findSecretWords(text: string): SecretWord[] {
+  const words: SecretWord[] = [];
+  for (let match = WORD.exec(text); match; match = WORD.exec(text)) {
+    const [word, start] = [match[0], match.index];
+    const before = text.slice(Math.max(0, start - 16), start);
+    const after = text.slice(start + word.length, start + word.length + 40);
+    const isShort = IS_SHORT.test(word);
+    if (isShort && !standsAlone(before, word, after)) continue;
+    const isPassword = IS_PASSWORD.test(word);
+    const isGeneric = /^(?:key|token|pass)$/i.test(word);
+    if (ABOUT.test(after) || (isGeneric && HARMLESS.test(before) && !/test_$/i.test(before))) continue;
+    // In scripts without spaces, the value may follow the word directly.
+    const rest = /\w$/.test(word) ? (/^(?:[\w-]|\.(?=[a-z]))*/.exec(after)?.[0] ?? "") : "";
+    const isInName = /[_-]$/.test(before) || rest.length > 1 || QUALIFIER.test(before);
+    words.push({
+      kind: isPassword ? "password" : (KINDS[word.toLowerCase()] ?? "key or token"),
+      start,
+      end: start + word.length + rest.length,
+      isPassword,
+      isVague: !isInName && /^(?:key|token|pass|auth|login|pat|cookie|キー|키)$/i.test(word),
+    });
+  }
+  return words;
+}
