@@ -26,5 +26,5 @@ export const strings = (...values: unknown[]): string[] => values.flat().filter(
 export const sampleOf = (glob: string): string =>
   glob
     .replaceAll("**/", "")
-    .replace(/\{([^,{}]*)[^{}]*\}/g, "$1")
+    .replace(/\{([^,{}]*)(?:,[^{}]*)?\}/g, "$1")
     .replace(/\*+/g, "_");

@@ -20,7 +20,7 @@ const PROGRAM = /(?:^|[\\/])carryover(?:@[\w.]+|\.cmd|[\\/]dist[\\/]cli\.js)?$/;
 export function runsCarryover(command: string): boolean {
   if (!command.includes("carryover")) return false;
   return command.split(/[;&|()`\n]/).some((simple) => {
-    const words = simple.match(/"[^"]*[\\/]carryover[^"\s]*"|[^\s"']+/g) ?? [];
+    const words = simple.match(/"[^"]*[\\/]carryover[^"\s]{0,300}"|[^\s"']+/g) ?? [];
     return PROGRAM.test(words.find((word) => !LEAD_IN.test(word))?.replaceAll('"', "") ?? "");
   });
 }

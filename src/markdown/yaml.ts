@@ -29,7 +29,7 @@ function parse(yaml: string): JsonObject {
   return isObject(data) ? data : {};
 }
 
-const FIELD = /^( *)([A-Za-z][\w-]{0,99}):(?: +(.+))?$/;
+const FIELD = /^( *)([A-Za-z][\w-]{0,99}):(?: +((?! ).+| ))?$/;
 const WORD_VALUE = /^(true|false|null)$/i;
 /** Words, a time or an id, or a quoted string with no escapes: what is surely a string, and means what it says. */
 const PLAIN_VALUE = /^(?:(?:[A-Za-z]|\d{4}-|[\da-f]{8}-[\da-f]{4}-)(?!.*(?:: | #)).*(?<![: ])|"([^"\\]*)")$/;
@@ -81,7 +81,7 @@ export function parseFields(yaml = ""): Fields {
   try {
     return { data: plainFields(yaml) ?? parse(yaml) };
   } catch (cause) {
-    const error = causeOf(cause).replace(/\s*(\(\d+:\d+\))?\n.*/s, "");
+    const error = causeOf(cause).replace(/(?<!\s)\s*(\(\d+:\d+\))?\n.*/s, "");
     try {
       return { data: parse(repair(yaml)), error };
     } catch {

@@ -4,7 +4,7 @@ export function count(n: number, one: string, many = `${one}s`): string {
 }
 
 // `toLocaleString` loads locale data, which takes longer than most commands do.
-export const withCommas = (n: number): string => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
+export const withCommas = (n: number): string => String(n).replace(/\B(?=(\d{3}){1,7}$)/g, ",");
 
 export const HOUR = 3_600_000;
 export const DAY = 24 * HOUR;

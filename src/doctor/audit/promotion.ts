@@ -18,7 +18,7 @@ export function promotionOf(subject: Subject, document: NoteDocument): Promotion
   if (document.note.type === "user" || PERSONAL.test(rule)) return { to: "user" };
   const [only, ...others] = referencesOf(subject, document).map(({ name }) => name.replace(/^\.\/|\/$/g, ""));
   const isAtTop = (name: string): boolean =>
-    treeOf(subject).byName.get(name.replace(/.*\//, ""))?.includes(name) ?? false;
+    treeOf(subject).byName.get(name.replace(/^.*\//, ""))?.includes(name) ?? false;
   const isFolder = only && others.length === 0 && !only.includes(".") && isAtTop(only) && /\b(in|under)\b/i.test(rule);
   return isFolder ? { to: "rule", paths: [`${only}/**`] } : { to: "project" };
 }

@@ -5,7 +5,7 @@ import type { Check } from "../check.ts";
 
 /** The line of the offset or the key that a message names. */
 function lineIn(file: string, message: string): { line?: number } {
-  const [, position, key] = /position (\d+)|(\w+) must be/.exec(message) ?? [];
+  const [, position, key] = /position (\d+)|\b(\w+) must be/.exec(message) ?? [];
   const text = textOrEmpty(file);
   const at = position ? text.length - text.trimStart().length + Number(position) : text.indexOf(`"${key}"`);
   return at < 0 ? {} : { line: countLineEnds(text, 0, at) + 1 };

@@ -17,7 +17,7 @@ const SHELL = /^(|sh|bash|zsh|shell|console|fish|powershell|ps1|cmd)$/;
 const FLAGS = String.raw`(?:(?:-[CFwf]|--(?:filter|workspace|prefix|dir|cwd|file))[ =]\S+ +|-{1,2}[\w=-]+ +){0,4}`;
 const NAME = String.raw`([a-zA-Z](?:[\w:.-]*\w)?)(?![\w:/*<{[$=|-]|\.[\w*])`;
 const IN_CODE = new RegExp(
-  String.raw`(?:^|[;&|(] *)(?:\w+=\S* +)*((npm|pnpm|yarn|bun|make|just) +${FLAGS}(run(?:-script)? +${FLAGS})?${NAME})`,
+  String.raw`(?:^|[;&|(] *)(?:\w+=\S{0,200} +){0,20}((npm|pnpm|yarn|bun|make|just) +${FLAGS}(run(?:-script)? +${FLAGS})?${NAME})`,
   "g",
 );
 /** In prose, only what cannot be ordinary words. */

@@ -47,8 +47,8 @@ export const makeTargetsOf = shared((subject: Subject) =>
   targetsIn(
     textsNamed(subject, /^(GNUm|M|m)akefile$|\.mk$/),
     // Targets that are computed, or that come from a file outside the project.
-    /^[\w-]*%[\w-]* *:|^\$[({][^\n:=]*:(?!=)|^\.DEFAULT *:|\$\(eval|^-?include +(?!\.env|[\w./*-]+\.mk\s*$)/m,
-    /^(\w[^\n:=#]*):(?!:?=)/gm,
+    /^[\w-]*%[\w-]* *:|^\$[({][^\n\r\u2028\u2029:=]*:(?!=)|^\.DEFAULT *:|\$\(eval|^-?include +(?!\.env|[\w./*-]+\.mk\s*$)/m,
+    /^(\w[^\n\r\u2028\u2029:=#]*):(?!:?=)/gm,
   ),
 );
 

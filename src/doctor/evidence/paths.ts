@@ -14,13 +14,13 @@ export interface PathMention {
 
 const LINK = /\]\(<?([^\s()<>]{1,300})>?(?:\s+"[^"]*")?\)/g;
 const SPELLING = /^[\w.\u00c0-\u1fff\u3041-\ud7ff][\w.@+\u00c0-\u1fff\u3041-\ud7ff-]*$/;
-const LOCATION = /(?::L?\d[\d,:L–-]*|#[\w-]*|::?[A-Za-z_][\w:.]*(?:\(\))?)$/;
+const LOCATION = /(?::L?\d[\d,:L–-]{0,200}|#[\w-]*|::?[A-Za-z_][\w:.]{0,200}(?:\(\))?)$/;
 const PLACEHOLDER =
   /(?:^|[/_.-])(?:foo|bar|baz|qux|xyz|x{3,}|n{3,}|yyyy|my|your|some|path\/to)(?:[/_.-]|$)|\.\.\.|^a\/b\/|^[\w-]+[-@]v?\d+\.\d+\.\d+\/|(?:^|\/)(?:My|Your|Foo|Some)[A-Z]|(?:^|\/)(?:[a-z]|name|file|filename)\.\w+$/i;
 const CITES = /\b(?:see|read|consult|(?:is|are|lives?|defined|configured|documented|described) in) \**$/i;
 /** What runs the file that follows it. */
 const RUNNER =
-  /(?:^|[;&|]\s*|\s)(?:(?:node|tsx|ts-node|bun|deno run|python3?|ruby|php|bash|sh|zsh|source|pwsh)\s+|(?<=^|[;&|]\s*)(?=\.\/|\w+\/))([\w./-]+)/g;
+  /(?:^|[;&|]\s*|\s)(?:(?:node|tsx|ts-node|bun|deno run|python3?|ruby|php|bash|sh|zsh|source|pwsh)\s+|(?=\.\/|\w+\/)(?<=^|[;&|]\s*))([\w./-]+)/g;
 
 function mentionOf(written: string): PathMention[] {
   const name = written.replace(LOCATION, "").replace(/(?<=\w)\\(?=\w)/g, "/");
@@ -33,7 +33,7 @@ function mentionOf(written: string): PathMention[] {
 
 const scriptsIn = (command: string): PathMention[] =>
   [...command.trim().matchAll(RUNNER)].flatMap(([, file = ""]) =>
-    /\/.*\.\w+$|^\.\/.*\/|\.(sh|py)$/.test(file) ? mentionOf(file) : [],
+    /^[^/]*\/.*\.\w+$|^\.\/.*\/|\.(sh|py)$/.test(file) ? mentionOf(file) : [],
   );
 
 export function pathsIn(line: TextLine): PathMention[] {
@@ -56,7 +56,7 @@ export function pathsIn(line: TextLine): PathMention[] {
   const bare = withoutCodeSpans(unlinked)
     .split(/\s+/)
     .filter((word) => word.includes("/") && word.length < 300)
-    .map((word) => word.replace(/^[("'*]+|[)"'*.,;:!?]+$/g, ""))
+    .map((word) => word.replace(/^[("'*]+|[)"'*.,;:!?]{1,300}$/g, ""))
     .flatMap((word) =>
       /\.\w+(:\d+)?$|\/$/.test(word) && !/(^|\/)[A-Z][a-z]+\.js\b/.test(word) ? mentionOf(word) : [],
     );

@@ -63,7 +63,7 @@ function gather(subject: Subject, document: Document): (Reference & { hedge?: He
     const note = (kind: Reference["kind"], name: string, presence: Presence): void => {
       if (!presence || references.has(name)) return;
       const reference = { kind, name, line: line.line, ...presence };
-      const stem = kind === "path" ? name.replace(/(?<=\w)\.[^/]*$/, "") : name;
+      const stem = kind === "path" ? name.replace(/(?<=\w)\.[^/]{0,300}$/, "") : name;
       const hedge = presence.found ? undefined : (hedges.get(stem) ?? hedgeOf(subject, document, i, reference));
       hedges.set(stem, hedge);
       references.set(name, { ...reference, hedge });

@@ -6,7 +6,7 @@ import { type Reference, referencesOf } from "./references.ts";
 /** An index is about many things. Its entries are judged by their notes, and each other line by itself. */
 const proseOf = (index: Document): Document[] =>
   index.lines.flatMap((line, i) =>
-    /\]\([^)]*\.md|\[\[/.test(line.text) ? [] : { ...index, lines: index.lines.slice(i, i + 1) },
+    /\]\([^)]{0,300}\.md|\[\[/.test(line.text) ? [] : { ...index, lines: index.lines.slice(i, i + 1) },
   );
 
 /** What the documents name and the project lacks, unless they may be speaking of another project. */

@@ -16,8 +16,8 @@ const CHOICES: Record<string, RegExp> = {
   "package manager": /(?<![\w./-])(npm|pnpm|yarn|bun)(?![\w/-]|\.\w)/gi,
   "Python package manager": /(?<![\w./-]|uv )(pip|poetry|uv|pipenv|pdm)(?![\w/-]|\.\w)/gi,
   "test runner": /(?<![\w./-])(jest|vitest|mocha)(?![\w/-]|\.\w)/gi,
-  indentation: /\b(tab|space)s?\b(?=.*indent|(?<=indent.{0,86}|^use (?:\w+ )?\w+s))/gi,
-  "indentation width": /\b([248]|two|four)[- ]spaces?\b(?=.*indent|$|(?<=indent.{0,91}))/gi,
+  indentation: /\b(tab|space)s?\b(?=.{0,400}indent|(?<=indent.{0,86}|^use (?:\w+ )?\w+s))/gi,
+  "indentation width": /\b([248]|two|four)[- ]spaces?\b(?=.{0,400}indent|$|(?<=indent.{0,91}))/gi,
   quotes: /\b(single|double)[- ]quotes\b/gi,
 };
 /** "Run `npm test`" chooses nothing, as "Run `npm install`" does. */

@@ -25,7 +25,7 @@ const entriesOf = (dir: string): fs.Dirent[] | undefined =>
 
 export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
   const ignores = ignoreMatcher(textOrEmpty(path.join(checkout, ".gitignore")));
-  const submodules = textOrEmpty(path.join(checkout, ".gitmodules")).matchAll(/^[ \t]*path *= *(.*\S)/gm);
+  const submodules = textOrEmpty(path.join(checkout, ".gitmodules")).matchAll(/^[ \t]*path *= *(\S(?:.*\S)?)/gm);
   const tree: Tree = { files: [], byName: new Map(), closed: Array.from(submodules, (m) => `${m[1]}`), complete: true };
   const queue = [""];
   for (const [i, dir] of queue.entries()) {

@@ -10,6 +10,7 @@ const HEAD_BYTES = 400;
 const NOT_SEARCHED = /^(\.|node_modules$|vendor$|third_party$|testdata$|fixtures$)/;
 const NOT_SOURCE = /\.(png|jpe?g|gif|svg|ico|woff2?|pdf|zip|json|lock|snap)$|-lock\./i;
 const MARK =
+  // recheck-ignore: it sees only `HEAD_BYTES` of a file.
   /^\W*(?:@generated\b|(?:this (?:file|code) (?:is|was|has been) )?(?:code |auto-?|automatically )?generated\b.*\bdo not (?:edit|modify)|do not (?:edit|modify)\b.*generated|this file (?:is|was|has been) (?:auto-?|automatically )generated)/im;
 
 function isMarked(file: string): boolean {

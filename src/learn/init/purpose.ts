@@ -15,12 +15,13 @@ const LINK = /\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g;
 const NOT_PROSE = /^(\[!|\||\.\. |:\w+:|(note|warning|important)\b)/i;
 /** A README that a starter kit left describes the kit, title and all. */
 const STARTER_KIT = /bootstrapped with|^This template |^This project was generated (with|using)/i;
+const TITLE = /<h1\b(?:(?!<h1\b)[\s\S])*?<\/h1>/;
 
 const plain = (markdown: string): string =>
   stripVTControlCharacters(markdown)
     .replace(IMAGE, "")
     .replace(LINK, "$1")
-    .replace(/(`[^`]*`)|<!--[\s\S]*?-->|<[^<>]*>|\*\*|&nbsp;/g, "$1")
+    .replace(/(`[^`]*`)|<!--[\s\S]*?(?:-->|$)|<[^<>]*>|\*\*|&nbsp;/g, "$1")
     .replace(/[\s\0]+/g, " ")
     .trim();
 
@@ -30,7 +31,7 @@ function isProse(markdown: string): boolean {
     markdown
       .replace(IMAGE, "")
       .replace(LINK, "")
-      .replace(/<a\b[\s\S]*?<\/a>/g, ""),
+      .replace(/<a\b(?:(?!<a\b)[\s\S])*?<\/a>/g, ""),
   );
   return own.replace(/[\s!-@|·•]/g, "").length >= 8 && !NOT_PROSE.test(own);
 }
@@ -47,8 +48,8 @@ async function fromReadme(text: string): Promise<{ name?: string; purpose?: stri
       if (name !== undefined && !INTRODUCTION.test(plain(token.text))) break;
       name ??= plain(token.text);
     } else if (token.type === "html") {
-      name ??= /<h1\b[\s\S]*<\/h1>/.exec(markdown)?.map(plain)[0];
-      markdown = markdown.replace(/<h1\b[\s\S]*<\/h1>/, "");
+      name ??= TITLE.exec(markdown)?.map(plain)[0];
+      markdown = markdown.replace(TITLE, "");
     } else if (token.type === "blockquote") markdown = token.text;
     if (/^(paragraph|html|blockquote)$/.test(token.type) && isProse(markdown)) {
       if (STARTER_KIT.test(plain(markdown))) return {};

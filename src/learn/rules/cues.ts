@@ -3,7 +3,7 @@
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`\\b(?:${patterns.join("|")})(?!\\w)`, "i");
 
 const OPENER =
-  "(?:^|[,;:(—–] ?| - | please | and )(?:(?:and|but|also|so|oh|ok|okay|no|please|pls|just|again|remember|btw|then|you|we)\\b[,:]? )*";
+  "(?:^|[,;:(—–] ?| - | please | and )(?:(?:and|but|also|so|oh|ok|okay|no|please|pls|just|again|remember|btw|then|you|we)\\b[,:]? ){0,20}";
 const atClauseStart = (verbs: string): RegExp => new RegExp(`${OPENER}(?:${verbs})\\b`, "i");
 
 const STANDING = [
@@ -31,7 +31,7 @@ const CORRECTION = [
     "don'?t|do not|(?:stop|quit) \\w+ing|avoid|no(?= (?!worries|problem|idea|thanks|luck|rush)\\S)|not|use|prefer|keep|only|make sure|stick|leave|ask",
   ),
   anyOf(
-    "instead|rather than|^again|you .*again|only|must(?:n't)?|shouldn't|belongs?|go(?:es)? (?:in|into|through|under)|you forgot|(?:way|far|much) too",
+    "instead|rather than|^again|you .{0,400}again|only|must(?:n't)?|shouldn't|belongs?|go(?:es)? (?:in|into|through|under)|you forgot|(?:way|far|much) too",
   ),
   /^wrong\b|^our |不要|ないで|하지 ?마/i,
 ];

@@ -7,7 +7,7 @@ const FENCED = /(```|~~~)[\s\S]*?(?:\1|$)|<([a-z][\w-]*)>\n[\s\S]{0,2000}?<\/\2>
 const MACHINE_LINE = new RegExp(
   [
     "^(?: {4}|\\t)(?!\\s*[-*] )|^\\s*(?:[>$#|@[{}<✗✖×⚠]|//|/\\*|at \\S+ \\()",
-    "^\\W*(?:[\\w.-]+ ){0,3}(?:[\\w.]*(?:[Ee]rror|[Ww]arning|Exception)|[Ff]atal|panic|hint|help)(?: ?\\[?[A-Z]+\\d+\\]?)?:",
+    "^\\W{0,80}(?:[\\w.-]+ ){0,3}(?:[\\w.]*(?:[Ee]rror|[Ww]arning|Exception)|[Ff]atal|panic|hint|help)(?: ?\\[?[A-Z]+\\d+\\]?)?:",
     "\\b(?:ERROR|WARN(?:ING)?|FAIL(?:ED)?|INFO|DEBUG|FATAL|DEPRECATED|ERR)\\b|\\b[A-Z]{1,5}\\d{3,5}\\b[:\\]]",
     "\\.\\w{1,5}(?::\\d+){1,2}:|\\d\\d:\\d\\d:\\d\\d|[;{]$",
   ].join("|"),

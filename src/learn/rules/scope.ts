@@ -12,9 +12,10 @@ const TASTE =
   /\bI (?:\w+ly )?(?:prefer|like|hate|dislike|can't stand|don't like)|\bI'd rather|\b(?:call|tell|address|to) me\b|\byour (?:answers|replies|responses|summaries)|\b(?:apologi[sz]|flatter|sycophan|preamble|recap)|\b(?:answer|reply|respond|speak|talk) (?:in|briefly)|\b(?:answers|replies) (?:short|brief)/i;
 const TEAM = /\b(?:we|our|this (?:repo|project|codebase))/i;
 const FOLDER =
+  // recheck-ignore: it sees one sentence, of 400 characters at most.
   /(?<![\w./:~-])(?:\.\/)?((?:\w[\w.-]*\/)+(?:[\w-]+(?![\w/-]|\.\w))?)|\b([\w-]+)`? (?:folder|directory|dir)\b/g;
 /** A rule loads when a file in its folder is read, which is too late for one that says what to put there. */
-const DESTINATION = /\b(?:go(?:es)?|put|belongs?|lives?|move|place|save|import)\b.*\b(?:in|into|under|to|from) /i;
+const DESTINATION = /\b(?:go(?:es)?|put|belongs?|lives?|move|place|save|import)\b.{0,400}\b(?:in|into|under|to|from) /i;
 
 function foldersIn({ line }: Statement, checkout: string): string[] {
   const named = [...line.matchAll(FOLDER)].map((match) => (match[1] ?? match[2] ?? "").replace(/\/$/, ""));

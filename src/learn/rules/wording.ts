@@ -8,6 +8,7 @@ import { priorOf, topicsOf } from "./vocabulary.ts";
 
 const LEAD_IN =
   /^(?:(?:and|but|also|so|oh|ok|okay|hey|please|pls|btw|fyi)\b[,:]? |(?:no|nope|ugh|again|seriously|stop|remember|reminder|note|as always|as usual)[,:] |[^:]{0,60}(?:change|mind|rule|policy): |remember (?:to|that) |(?:as|like) I (?:said|told you)[^,:]{0,20}[,:] |I(?:'ve)? (?:already )?(?:told|asked) you(?: before| already)?(?:[,:]| to| that) |how many times[^,:]{0,40}[,:] |(?:from now on|going forward),? )+/i;
+// recheck-ignore: it sees one sentence, of 400 characters at most.
 const TAIL = /(?:,? (?:please|pls|thanks|again|from now on|going forward))*[\s.!?]*$/i;
 const AS_A_RULE = /\b(?:always|never|don'?t|do not|use|only|must|we|no|not)\b/i;
 const OF_THE_MOMENT = /\b(?:it|this|that|these|those|here|again|you (?:keep|forgot|did)|why)\b/i;

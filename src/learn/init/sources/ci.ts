@@ -39,8 +39,8 @@ export const ci: Source = (repository) =>
     ...repository.files(/^config\.yml$/, ".circleci"),
   ].flatMap((from) =>
     scriptsIn(repository.parsed(from, (text) => loadAll(text, { json: true })))
-      .flatMap((script) => script.split(/^\s*(?:cd|pushd) /m, 1))
-      .flatMap((script) => script.replace(/ *\\\n */g, " ").split("\n"))
+      .flatMap((script) => script.split(/^[ \t]*(?:cd|pushd) /m, 1))
+      .flatMap((script) => script.replace(/(?:(?<! ) +)?\\\n */g, " ").split("\n"))
       .flatMap((line) => {
         const run = line.trim();
         const job = run.length <= LONGEST && !NOT_FOR_HERE.test(run) && jobOf(run);

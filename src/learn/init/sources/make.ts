@@ -14,4 +14,4 @@ const targetsOf =
 
 /** `check: FLAGS = -v` sets a variable, and makes no target. */
 export const make = targetsOf("make", /^(GNUm|[Mm])akefile$/, /^([\w -]+):(?!:?=|[^#;=\n]*=)/gm);
-export const just = targetsOf("just", /^\.?justfile$/i, /^@?([\w-]+)(?: [^:\n]*)?:(?!=)/gm);
+export const just = targetsOf("just", /^\.?justfile$/i, /^@?([\w-]+)(?: [^:\n\r\u2028\u2029]*)?:(?!=)/gm);

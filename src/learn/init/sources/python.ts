@@ -37,6 +37,6 @@ export const python: Source = (repository) => {
     Test: firstUsed("pytest", "tox") || (manifests.includes("manage.py") && run("python manage.py test")),
     Lint: firstUsed("ruff check .", "flake8"),
     "Check types": firstUsed("mypy .", "pyright"),
-    Format: firstUsed("black .") || (/"ruff":\{.*"format":/.test(settings) && run("ruff format .")),
+    Format: firstUsed("black .") || (/"ruff":\{.*/.exec(settings)?.[0].includes('"format":') && run("ruff format .")),
   });
 };
