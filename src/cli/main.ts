@@ -1,6 +1,7 @@
 import manifest from "../../package.json" with { type: "json" };
 import { openMemory } from "../memory.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
+import { agentMark } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { parseArguments, splitName } from "./arguments.ts";
 import { loadCommand, NAMES } from "./catalogue.ts";
@@ -16,7 +17,9 @@ async function runCommand(name: string, argv: string[]): Promise<void> {
   const { args, options } = parseArguments(name, command, argv);
   if (options.help) return print((await import("./help.ts")).commandHelp(name, command));
 
-  const opened = { cwd: options.directory, actor: "cli", onNotice: printError, ...command.open?.(options) };
+  // An agent that runs a command is another writer, whose change the user's `undo` must not take back.
+  const actor = agentMark(process.env) ? "cli (agent)" : "cli";
+  const opened = { cwd: options.directory, actor, onNotice: printError, ...command.open?.(options) };
   const memory = await openMemory(opened);
   let workspace: Workspace | undefined;
   const short = (text: string): string => {

@@ -5,7 +5,7 @@ import type { Notebook } from "../notes/notebook.ts";
 import { storeFolder } from "../notes/store-folder.ts";
 import { CarryoverError, codeOf } from "../system/errors.ts";
 import { defaultFolder, isSharedByName, ownFolder, usesOwnFolder } from "../workspace/auto-memory.ts";
-import { namesakesOf } from "../workspace/namesakes.ts";
+import { borrowedFolder, namesakesOf } from "../workspace/namesakes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -21,16 +21,21 @@ export function diskOf(runtime: Runtime, workspace = runtime.workspace()): Promi
 
 /** False for nearly every project, which then loads none of the code for shared folders. */
 function mayShareFolder(workspace: Workspace): boolean {
-  if (workspace.autoMemory.chosenBy) return usesOwnFolder(workspace);
+  if (workspace.autoMemory.chosenBy) return usesOwnFolder(workspace) || borrowedFolder(workspace)?.owner !== undefined;
   const { root } = workspace;
   return !isSharedByName(workspace) && (namesakesOf(root).length > 0 || fs.existsSync(ownFolder(workspace, root)));
 }
 
 /** The project's part of a notebook on disk. The history records which project made each change. */
-async function forProject({ options }: Runtime, workspace: Workspace, whole: Notebook): Promise<Notebook> {
+async function forProject(
+  { options }: Runtime,
+  workspace: Workspace,
+  whole: Notebook,
+  mayShare = mayShareFolder(workspace),
+): Promise<Notebook> {
   const { onNotice } = options as NoticeOption;
   const notebook = { ...whole, project: workspace.root };
-  const view = mayShareFolder(workspace)
+  const view = mayShare
     ? await (await import("../upkeep/sharing/view.ts")).projectView(notebook, workspace, onNotice)
     : notebook;
   return (await import("../notes/notebook.ts")).writingTo(view, view);
@@ -45,6 +50,19 @@ export async function notebookOf(runtime: Runtime, given?: Workspace): Promise<N
   const folder = await (await import("../notes/notebook.ts")).memoryFolder(workspace, agent);
   const notebook = { ...folder, actor, store: store ?? (await diskOf(runtime, workspace)) };
   return store || agent !== undefined ? notebook : forProject(runtime, workspace, notebook);
+}
+
+/** The notebook that `relink` fills. A project that had its own folder brings along a setting that names the old one. */
+export async function relinkTargetOf(runtime: Runtime): Promise<Notebook> {
+  const workspace = runtime.workspace();
+  if (!workspace.autoMemory.enabled || !borrowedFolder(workspace)) return notebookOf(runtime, workspace);
+  const whole = {
+    store: await diskOf(runtime, workspace),
+    dir: workspace.autoMemory.dir,
+    actor: runtime.actor,
+    seenBy: "",
+  };
+  return forProject(runtime, workspace, whole, true);
 }
 
 /** The notebook, for an `action` that sends or erases notes in bulk. Throws `conflict` if some may be another project's. */

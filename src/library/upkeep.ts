@@ -5,7 +5,7 @@ import type { Relink, RelinkOptions } from "../upkeep/relink/relink.ts";
 import type { Separated, Separation } from "../upkeep/sharing/separate.ts";
 import type { Sweep, SweepOptions } from "../upkeep/sweep.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { diskOf, notebookOf } from "./notebooks.ts";
+import { diskOf, notebookOf, relinkTargetOf, unmixedNotebookOf } from "./notebooks.ts";
 import { reach } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 import { stopSync, syncForRelink } from "./sync.ts";
@@ -47,7 +47,12 @@ export const upkeepApi = (runtime: Runtime) => ({
     requireOwnFolder(runtime, "relink");
     const { relink } = await import("../upkeep/relink/relink.ts");
     const [caches, workspace] = await reach(runtime);
-    return relink(caches, workspace, await notebookOf(runtime), oldPath, options, await syncForRelink(workspace));
+    return relink(caches, workspace, await relinkTargetOf(runtime), oldPath, options, await syncForRelink(workspace));
+  },
+
+  /** Throws `conflict` if the memory folder may hold another project's notes. Call it before an `action` on all notes. */
+  async requireUnmixed(action: string): Promise<void> {
+    await unmixedNotebookOf(runtime, action);
   },
 
   /** What `separate` would move out of a memory folder that another project shares. Null if there is nothing to do. */

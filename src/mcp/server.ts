@@ -4,7 +4,8 @@ import manifest from "../../package.json" with { type: "json" };
 import { SERVER_NAME } from "../hosts/registration.ts";
 import { type Memory, openMemory } from "../memory.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+import { requireProject } from "./launch-folder.ts";
 import { registerPrompts } from "./prompts.ts";
 import { registerTools } from "./tools.ts";
 
@@ -16,23 +17,34 @@ const INSTRUCTIONS = [
 
 const ROOTS_PATIENCE_MS = 3000;
 
-/** The launch folder, unless the client names roots and it lies in none of them. */
-async function projectFolder({ server }: McpServer, launchFolder: string): Promise<string> {
-  if (!server.getClientCapabilities()?.roots) return launchFolder;
+/** The launch folder, unless the client names roots and it lies in none of them. Undefined if it names none. */
+async function folderFromRoots({ server }: McpServer, launchFolder: string): Promise<string | undefined> {
+  if (!server.getClientCapabilities()?.roots) return undefined;
   // A client of a later protocol than 2025's cannot be asked.
   const { roots } = await server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS }).catch(() => ({ roots: [] }));
   const folders = roots.flatMap(({ uri }) => (uri.startsWith("file:") ? realPath(fileURLToPath(uri)) : []));
-  return folders.some((folder) => isInside(folder, launchFolder)) ? launchFolder : (folders[0] ?? launchFolder);
+  return folders.some((folder) => isInside(folder, launchFolder)) ? launchFolder : folders[0];
 }
 
-export function createServer({ cwd, env }: Pick<Workspace, "cwd" | "env">): McpServer {
+/** `isNamed` says that the user chose the folder, which is then a project whatever it holds. */
+export function createServer(launch: Workspace, isNamed = false): McpServer {
+  const { cwd, env } = launch;
   const mcp = new McpServer({ name: SERVER_NAME, version: manifest.version }, { instructions: INSTRUCTIONS });
   const memories = new Map<string, Promise<Memory>>();
-  let project: Promise<string> | undefined;
+  let project: Promise<string | undefined> | undefined;
 
   async function open(): Promise<Memory> {
-    project ??= projectFolder(mcp, cwd);
-    const folder = await project;
+    project ??= folderFromRoots(mcp, cwd);
+    const named = await project;
+    if (named === undefined && !isNamed) {
+      try {
+        requireProject(workspaceAt(launch, cwd));
+      } catch (error) {
+        project = undefined; // A client that was slow to name its roots is asked again.
+        throw error;
+      }
+    }
+    const folder = named ?? cwd;
     const client = mcp.server.getClientVersion()?.name;
     const memory =
       memories.get(folder) ?? openMemory({ cwd: folder, env, actor: client ? `mcp (${client.slice(0, 40)})` : "mcp" });

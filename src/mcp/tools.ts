@@ -78,7 +78,7 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
         name: z.string().optional(),
         description: z.string().optional(),
       }),
-      annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
+      annotations: { destructiveHint: true, idempotentHint: true, openWorldHint: false },
     },
     answering(async (memory, { text, name, ...options }) => {
       const saved = await memory.remember(text, { ...options, name: name || undefined });
@@ -92,6 +92,9 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
       inputSchema: z.object({ name: z.string() }),
       annotations: { destructiveHint: true, openWorldHint: false },
     },
-    answering(async (memory, { name }) => `Forgot "${(await memory.forget(name)).notes[0]?.name}".`),
+    answering(async (memory, { name }) => {
+      const { notes, change } = await memory.forget(name);
+      return `Forgot "${notes[0]?.name}". The user can restore it with \`carryover undo ${change}\`.`;
+    }),
   );
 }

@@ -3,12 +3,14 @@ import type { FileDiff } from "../changes/diff.ts";
 import { landingOf } from "../changes/landing.ts";
 import type { Change, Plan, Store, Transaction } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { listFolder } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import { usesOwnFolder } from "../workspace/auto-memory.ts";
+import { ownFolder, usesOwnFolder } from "../workspace/auto-memory.ts";
+import { borrowedFolder } from "../workspace/namesakes.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import { isTrusted, isUntrustedMemory, requireInProject, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { indexPath } from "./names.ts";
+import { indexPath, isNoteFile } from "./names.ts";
 import { isStoreFolder } from "./store-folder.ts";
 
 /** One memory folder, in the store that holds it. */
@@ -54,6 +56,12 @@ export function writingTo(notebook: Notebook, { project, dir, beforeApply }: Not
   return { ...notebook, store: { ...store, write } };
 }
 
+/** A folder with notes stays in use even without the setting, which `git clean` deletes. */
+export function ownFolderHasNotes(workspace: Workspace): boolean {
+  const dir = ownFolder(workspace, workspace.root);
+  return listFolder(dir).some((entry) => entry.isDirectory() || isNoteFile(dir, path.join(dir, entry.name)));
+}
+
 type Place = Pick<Notebook, "dir" | "seenBy">;
 
 async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
@@ -91,7 +99,13 @@ export async function memoryFolder(workspace: Workspace, agent?: string): Promis
     });
   }
   if (agent !== undefined) return agentFolder(workspace, agent);
-  if (isUntrustedMemory(workspace)) throw untrustedError(`${chosenBy?.path} chooses the memory folder ${dir}.`);
+  if (isUntrustedMemory(workspace)) {
+    const borrowed = borrowedFolder(workspace);
+    const advice = borrowed?.owner
+      ? ` That is the folder of ${borrowed.owner}. If this project is a copy, remove autoMemoryDirectory from the file.`
+      : " If this project has moved, run `carryover relink`.";
+    throw untrustedError(`${chosenBy?.path} chooses the memory folder ${dir}.${borrowed ? advice : ""}`);
+  }
   const isShared = chosenBy && !usesOwnFolder(workspace);
   return { dir, seenBy: `your agents in ${isShared ? "each project that uses this folder" : "this project"}` };
 }

@@ -3,8 +3,10 @@ import path from "node:path";
 import type { Store } from "../changes/store.ts";
 import { loadIndex } from "../notes/index-limits.ts";
 import { indexPath, isNoteFile } from "../notes/names.ts";
+import { ownFolderHasNotes } from "../notes/notebook.ts";
 import { causeOf, orNothing } from "../system/errors.ts";
 import { isObject, listFolder, readJsonObject, statOf } from "../system/files.ts";
+import { ownFolder } from "../workspace/auto-memory.ts";
 import { foldersWithSlug } from "../workspace/namesakes.ts";
 import { findProject } from "../workspace/project.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
@@ -57,7 +59,7 @@ export async function findProjects(caches: Caches, workspace: Workspace): Promis
     return {
       root,
       exists: orNothing(() => statOf(root)) !== undefined,
-      memoryDir: own.autoMemory.dir,
+      memoryDir: !own.autoMemory.chosenBy && ownFolderHasNotes(own) ? ownFolder(own, own.root) : own.autoMemory.dir,
       memoryOn: own.autoMemory.enabled && !isUntrustedMemory(own),
       sessions: groupBySession(sources).length,
       lastActive: last ? new Date(last).toISOString() : null,

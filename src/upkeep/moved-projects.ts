@@ -1,10 +1,13 @@
 // Notes that a move or a rename has left behind. Whether they are this project's is for the user to say.
 import path from "node:path";
 import { isNoteFile } from "../notes/names.ts";
+import { projectOfDiff } from "../notes/notebook.ts";
 import { listFolder, MIB, readText, statOf } from "../system/files.ts";
-import { projectFolder } from "../workspace/auto-memory.ts";
+import { ownFolder, projectFolder } from "../workspace/auto-memory.ts";
+import { borrowedFolder } from "../workspace/namesakes.ts";
 import { slugOf } from "../workspace/slug.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { unfinishedRelinks } from "./relink/progress.ts";
 
 export interface MovedProject {
   /** The path that is gone. Where no session tells it, it is read back from the folder's name. */
@@ -20,7 +23,9 @@ export interface MovedProject {
 function namesOf({ root, inGit }: Workspace): string[] {
   const config = path.join(root, ".git", "config");
   const remotes = (inGit && statOf(config)?.isFile() && readText(config, MIB)) || "";
-  const names = [...remotes.matchAll(/^\s*url *=.*[/:]([^/:\s]+?)(?:\.git)?\/?\s*$/gm)].map((match) => match[1] ?? "");
+  const names = [...remotes.matchAll(/^[ \t]*url *=.*[/:]([^/:\s]+?)(?:\.git)?\/?[ \t]*$/gm)].map(
+    (match) => match[1] ?? "",
+  );
   return [path.basename(root), ...names];
 }
 
@@ -38,14 +43,45 @@ function suspectFolders(workspace: Workspace, names: string[]): string[] {
   return withNotes.filter((dir) => !taken.has(path.dirname(dir)));
 }
 
+const countNotes = (dir: string): number =>
+  listFolder(dir).filter(({ name }) => isNoteFile(dir, path.join(dir, name))).length;
+
 /** A path that has this slug. */
 function pathFor(slug: string, parent: string): string {
   const start = `${slugOf(parent)}-`;
   return slug.startsWith(start) ? path.join(parent, slug.slice(start.length)) : slug.replace(/-(?=[^-])/g, path.sep);
 }
 
-/** The memory folders whose project is gone, and which had this project's name or lay beside it. It moves nothing. */
+/** The path whose own folder this project's settings still name. The folder's history tells it. */
+async function namedInSettings(workspace: Workspace): Promise<MovedProject[]> {
+  const borrowed = borrowedFolder(workspace);
+  if (!borrowed || borrowed.owner) return [];
+  const memoryDir = workspace.autoMemory.dir;
+  const store = (await import("../changes/folder/store.ts")).folderStore(workspace);
+  const changes = await store.history(memoryDir).finally(store.close);
+  const projects = new Set(changes.flatMap(({ files }) => files.flatMap((diff) => projectOfDiff(diff) ?? [])));
+  const root = [...projects].find((one) => ownFolder(workspace, one) === memoryDir);
+  const notes = countNotes(memoryDir);
+  return root && notes > 0
+    ? [{ root, memoryDir, notes, sessions: 0, reason: "this project's settings name its memory folder" }]
+    : [];
+}
+
+/** The paths that this project may have had, with what they left behind. It moves nothing. */
 export async function findMovedProjects(workspace: Workspace): Promise<MovedProject[]> {
+  const interrupted = unfinishedRelinks(workspace).map(({ from, oldDir, notes, sessions }) => ({
+    root: from,
+    memoryDir: oldDir,
+    notes: notes.length,
+    sessions: sessions.length,
+    reason: "a relink from it was interrupted",
+  }));
+  const all = [...interrupted, ...(await namedInSettings(workspace)), ...(await findByNameOrPlace(workspace))];
+  return all.filter(({ root }, i) => all.findIndex((one) => one.root === root) === i);
+}
+
+/** The memory folders whose project is gone, and which had this project's name or lay beside it. */
+async function findByNameOrPlace(workspace: Workspace): Promise<MovedProject[]> {
   const [names, parent] = [namesOf(workspace), path.dirname(workspace.root)];
   const suspects = suspectFolders(workspace, names);
   if (suspects.length === 0) return [];
@@ -68,13 +104,11 @@ export async function findMovedProjects(workspace: Workspace): Promise<MovedProj
       const isNamesake = names.includes(path.basename(root));
       // A neighbour that came after this project is not what it used to be.
       const isNeighbour = path.dirname(root) === parent && (sessions === 0 || beganAt(root) <= beganAt(workspace.root));
-      const files = listFolder(memoryDir).map(({ name }) => path.join(memoryDir, name));
-      const notes = files.filter((file) => isNoteFile(memoryDir, file)).length;
-      if (!(isNamesake || isNeighbour) || !files.some((file) => file.endsWith(".md"))) return [];
+      if (!(isNamesake || isNeighbour) || !listFolder(memoryDir).some(({ name }) => name.endsWith(".md"))) return [];
       return {
         root,
         memoryDir,
-        notes,
+        notes: countNotes(memoryDir),
         sessions,
         reason: isNamesake ? "it had this project's name" : "it lay beside this project",
       };

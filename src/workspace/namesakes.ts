@@ -2,8 +2,10 @@
 import path from "node:path";
 import { orNothing } from "../system/errors.ts";
 import { listFolder, statOf } from "../system/files.ts";
+import { ownFolder, usesOwnFolder } from "./auto-memory.ts";
 import { findProject } from "./project.ts";
 import { slugOf } from "./slug.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** A folder that changed this recently may change again and keep its time, so its listing is not reused. */
 const SETTLED_MS = 50;
@@ -39,3 +41,19 @@ export const namesakesOf = (root: string): string[] =>
   foldersWithSlug(slugOf(root), path.parse(root).root).filter(
     (other) => other !== root && findProject(other).root === other,
   );
+
+/**
+ * Set where the local settings name the own folder of another path, as they do once a project is moved or copied.
+ * `owner` is that path, if it still exists.
+ */
+export function borrowedFolder(workspace: Workspace): { owner?: string } | undefined {
+  const { autoMemory, configDir, root } = workspace;
+  if (autoMemory.chosenBy?.scope !== "local" || usesOwnFolder(workspace)) return undefined;
+  const slug = /^([\w-]+)_[a-z\d]+[\\/]memory$/.exec(
+    path.relative(path.join(configDir, "projects"), autoMemory.dir),
+  )?.[1];
+  if (!slug) return undefined;
+  return {
+    owner: foldersWithSlug(slug, path.parse(root).root).find((one) => ownFolder(workspace, one) === autoMemory.dir),
+  };
+}

@@ -2,11 +2,11 @@ import { command } from "../command.ts";
 
 export default command({
   summary: "Serve this project's memory over MCP, on standard input and output (hosts run this)",
-  async run({ memory }) {
+  async run({ memory, options }) {
     const [{ serveStdio }, { createServer }] = await Promise.all([
       import("@modelcontextprotocol/server/stdio"),
       import("../../mcp/server.ts"),
     ]);
-    serveStdio(() => createServer(memory.workspace()));
+    serveStdio(() => createServer(memory.workspace(), options.directory !== undefined));
   },
 });

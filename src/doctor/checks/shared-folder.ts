@@ -1,47 +1,32 @@
-import fs from "node:fs";
-import path from "node:path";
-import { claudeCode } from "../../hosts/claude-code/index.ts";
-import { isObject, readJsonObject } from "../../system/files.ts";
-import { projectFolder } from "../../workspace/auto-memory.ts";
-import { findProject } from "../../workspace/project.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { folderStore } from "../../changes/folder/store.ts";
+import { examineFolder } from "../../upkeep/sharing/authors.ts";
+import { findLaunches } from "../../upkeep/sharing/launches.ts";
+import { defaultFolder, isSharedByName, ownFolder } from "../../workspace/auto-memory.ts";
+import { namesakesOf } from "../../workspace/namesakes.ts";
+import { workspaceAt } from "../../workspace/workspace.ts";
 import type { Check } from "../check.ts";
-
-/** The folders in which Claude Code has been started, as far as its state and the transcripts in `dir` tell. */
-async function launchFolders(workspace: Workspace, dir: string): Promise<Set<string>> {
-  const folders = new Set<string>();
-  const skip = (key: string): boolean => path.dirname(key) !== dir;
-  for (const transcript of claudeCode.list(workspace, { skip, onProblem() {} })) {
-    const head = await claudeCode.head(transcript).catch(() => undefined);
-    if (head?.cwd) folders.add(head.cwd);
-  }
-  try {
-    const { projects } = readJsonObject(workspace.stateFile) ?? {};
-    for (const folder of isObject(projects) ? Object.keys(projects) : []) folders.add(folder);
-  } catch {
-    // The transcripts have to do.
-  }
-  return folders;
-}
 
 export default {
   code: "shared-folder",
   severity: "warning",
   async find({ workspace, folder }) {
-    const dir = projectFolder(workspace, workspace.root);
-    // A folder that was chosen by name is shared on purpose.
-    if (folder?.dir !== path.join(dir, "memory") || dir === projectFolder(workspace, "")) return [];
-    const launched = [...(await launchFolders(workspace, dir))].filter((cwd) => path.isAbsolute(cwd));
-    const roots = launched
-      .filter((cwd) => projectFolder(workspace, cwd).startsWith(dir))
-      .map((cwd) => findProject(cwd).root);
-    return [...new Set(roots)]
-      .filter((root) => root !== workspace.root && projectFolder(workspace, root) === dir && fs.existsSync(root))
-      .map((root) => ({
-        path: folder.dir,
-        target: root,
-        message: `${workspace.root} and ${root} get the same folder, so they share their notes.`,
-        fix: "Give one its own with autoMemoryDirectory in its .claude/settings.local.json, then `carryover move` its notes.",
-      }));
+    const { root, autoMemory } = workspace;
+    const dir = defaultFolder(workspace, root);
+    const isProjects = folder?.dir === dir || folder?.dir === ownFolder(workspace, root);
+    if (!isProjects || autoMemory.dir !== dir || isSharedByName(workspace)) return [];
+    // The subject's store hides the other project's notes.
+    const store = folderStore(workspace);
+    const { state, others } = await examineFolder(workspace, store).finally(store.close);
+    const namesakes = namesakesOf(root).filter((other) => workspaceAt(workspace, other).autoMemory.dir === dir);
+    const launches = namesakes.length > 0 ? await findLaunches(workspace, root, namesakes) : undefined;
+    return [...new Set([...others, ...namesakes.filter((other) => launches?.periods.has(other))])].map((other) => ({
+      path: dir,
+      target: other,
+      message: `${root} and ${other} get the same folder, so Claude Code shares their notes.`,
+      fix:
+        state === "own"
+          ? "Give one its own with autoMemoryDirectory in its .claude/settings.local.json."
+          : "Run `carryover review` to give this project a folder of its own.",
+    }));
   },
 } satisfies Check;

@@ -21,7 +21,7 @@ const MAX_SIBLINGS = 500;
 const PROJECT_FILES = ".git README.md src package.json pyproject.toml Cargo.toml go.mod pom.xml CLAUDE.md".split(" ");
 const PROJECT = "repo|repository|project|codebase|checkout";
 const CALLED_A_PROJECT =
-  /\b(?:the|in|our) [`*]{0,2}([\w.]+(?:[-_/][\w.]+)*)[`*]{0,2} (?:repo|repository|codebase|(?<=\b(?:in|for) (?:\w+ )?\S+(?<!ed) )project)\b(?! root)/gi;
+  /\b(?:the|in|our) [`*]{0,2}([\w.]+(?:[-/][\w.]+)*)[`*]{0,2} (?:repo|repository|codebase|(?<=\b(?:in|for) (?:\w+ )?\S+(?<!ed) )project)\b(?! root)/gi;
 const THIS_ONE = /^(this|the|our|my|a|same|whole|entire|main|current|each|every|any|new|git|local|root)$/i;
 const LANGUAGES = [
   /\.[cm]?[jt]sx?$/,

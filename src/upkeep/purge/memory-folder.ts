@@ -1,26 +1,40 @@
 import fs from "node:fs";
-import path from "node:path";
+import type { StoreReader } from "../../changes/store.ts";
 import type { ProjectPlace } from "../../recall/projects.ts";
 import { listFolder } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
-import { projectFolder } from "../../workspace/auto-memory.ts";
+import { defaultFolder, ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import type { Deletion } from "../deletion.ts";
-import { sharersOf } from "../shared-folder.ts";
+import { otherUsersOf, sharersOf } from "../shared-folder.ts";
 
-/** Adds the project's own memory folder to the deletion, or leaves it by name. Returns it unless it stays. */
-export function addMemoryFolder(deletion: Deletion, workspace: Workspace, root: string, projects: ProjectPlace[]) {
-  const dir = path.join(projectFolder(workspace, root), "memory");
-  const { chosenBy, dir: chosen } = workspaceAt(workspace, root).autoMemory;
+/** Adds the project's default memory folder and its own to the deletion, or leaves them by name. Returns those that go. */
+export async function addMemoryFolders(
+  deletion: Deletion,
+  store: StoreReader,
+  workspace: Workspace,
+  root: string,
+  projects: ProjectPlace[],
+): Promise<string[]> {
+  const there = workspaceAt(workspace, root);
+  const [dir, own] = [defaultFolder(workspace, root), ownFolder(workspace, root)];
+  const chosenBy = usesOwnFolder(there) ? undefined : there.autoMemory.chosenBy;
+  const chosen = there.autoMemory.dir;
   if (chosenBy && fs.existsSync(chosen)) deletion.leave(chosen, `autoMemoryDirectory in ${chosenBy.path} chose it`);
-  if (chosenBy && isInside(realPath(dir), realPath(chosen))) return undefined;
-  if (!deletion.reaches(dir)) return undefined;
 
-  const sharers = sharersOf(dir, root, projects);
-  if (sharers.length > 0) {
-    if (listFolder(dir).length > 0) deletion.leave(dir, `it also holds the notes of ${sharers.join(" and ")}`);
-    return undefined;
+  const going: string[] = [];
+  for (const folder of fs.existsSync(own) || usesOwnFolder(there) ? [dir, own] : [dir]) {
+    if ((chosenBy && isInside(realPath(folder), realPath(chosen))) || !deletion.reaches(folder)) continue;
+    // The notes of a path that is gone may now be those of a namesake, after a rename.
+    const sharers = fs.existsSync(root)
+      ? await otherUsersOf(workspace, store, folder, root, projects)
+      : sharersOf(folder, root, projects);
+    if (sharers.length === 0) {
+      deletion.add("notes", folder);
+      going.push(folder);
+    } else if (listFolder(folder).length > 0) {
+      deletion.leave(folder, `it also holds the notes of ${sharers.join(" and ")}`);
+    }
   }
-  deletion.add("notes", dir);
-  return deletion.left.some((left) => left.path === dir) ? undefined : dir;
+  return going.filter((folder) => !deletion.left.some((left) => left.path === folder));
 }

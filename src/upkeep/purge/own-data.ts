@@ -7,15 +7,15 @@ import { eraseFromHistory } from "../../notes/erase.ts";
 import { isNoteFile } from "../../notes/names.ts";
 import { dataChange, RECORDS } from "../../recall/records.ts";
 import { isInside } from "../../system/paths.ts";
-import { projectFolder } from "../../workspace/auto-memory.ts";
+import { defaultFolder } from "../../workspace/auto-memory.ts";
 import { readData } from "../../workspace/data.ts";
 import { TRUST } from "../../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 
-/** `memoryDir` is missing where the notes stay. Then only the changes to the project's instruction files go. */
+/** `memoryDirs` lacks a folder whose notes stay. Of its history, only the changes to the project's instruction files go. */
 export interface Purged {
   root: string;
-  memoryDir: string | undefined;
+  memoryDirs: string[];
   /** Its subagents' memory folders. They lie in the working folder, so their files stay. */
   agentDirs: string[];
 }
@@ -32,15 +32,15 @@ export function agentFolders(workspace: Workspace, owns: (folder: unknown) => bo
 
 /** The project's changes, each with only the files that stay in the history. */
 async function remainders(store: StoreReader, workspace: Workspace, purged: Purged): Promise<Change[]> {
-  const { root, memoryDir, agentDirs } = purged;
-  const folders = [path.join(projectFolder(workspace, root), "memory"), workspaceAt(workspace, root).autoMemory.dir];
+  const { root, memoryDirs, agentDirs } = purged;
+  const folders = [defaultFolder(workspace, root), ...memoryDirs, workspaceAt(workspace, root).autoMemory.dir];
   const isOwn = ({ folder, path: file }: FileDiff): boolean =>
-    folder === memoryDir || agentDirs.includes(folder) || (!isInside(folder, file) && isInside(root, file));
+    memoryDirs.includes(folder) || agentDirs.includes(folder) || (!isInside(folder, file) && isInside(root, file));
   const changes: Change[] = [];
   for (const folder of new Set([...folders, ...agentDirs])) {
     for (const change of (await store.history(folder)).filter(({ files }) => files.some(isOwn))) {
       // A note that was moved away is another project's now. The other side of any other change is this one's past.
-      const keepsRest = change.action === "move" || memoryDir === undefined;
+      const keepsRest = change.action === "move" || !memoryDirs.includes(folder);
       changes.push({ ...change, files: keepsRest ? change.files.filter((diff) => !isOwn(diff)) : [] });
     }
   }
@@ -49,7 +49,7 @@ async function remainders(store: StoreReader, workspace: Workspace, purged: Purg
 
 /** With the changes that others have made since, whose earlier text the history holds too. */
 export async function countChanges(store: StoreReader, workspace: Workspace, purged: Purged): Promise<number> {
-  const outside = purged.memoryDir ? await store.drift(purged.memoryDir) : [];
+  const outside = (await Promise.all(purged.memoryDirs.map((dir) => store.drift(dir)))).flat();
   return (await remainders(store, workspace, purged)).length + outside.length;
 }
 
@@ -67,13 +67,14 @@ async function eraseNotes(transaction: Transaction, dir: string): Promise<string
 
 /** Call it once the memory folder is deleted. Returns the paths whose text the cache must forget. */
 export function eraseOwnData(store: Store, workspace: Workspace, purged: Purged): Promise<string[]> {
-  const { root, memoryDir, agentDirs } = purged;
+  const { root, memoryDirs, agentDirs } = purged;
   return store.write(async (transaction) => {
     const whole = (await remainders(transaction, workspace, purged)).filter(({ files }) => files.length === 0);
-    const erased = memoryDir ? [memoryDir, ...(await eraseNotes(transaction, memoryDir))] : [];
+    const erased = [...memoryDirs];
+    for (const dir of memoryDirs) erased.push(...(await eraseNotes(transaction, dir)));
     const changes = [...(await remainders(transaction, workspace, purged)), ...whole];
     if (changes.length > 0) await transaction.rewrite(changes, []);
-    unfollow(workspace, memoryDir ? [memoryDir, ...agentDirs] : agentDirs);
+    unfollow(workspace, [...memoryDirs, ...agentDirs]);
 
     const without = (record: Record<string, string>) =>
       Object.fromEntries(Object.entries(record).filter((entry) => !entry.includes(root)));

@@ -14,7 +14,7 @@ import { projectFolder } from "../../workspace/auto-memory.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Confirmation, checkMayDelete, type Deleted, Deletion, type Left, removeIfEmpty } from "../deletion.ts";
 import { type StoredSession, storedSessions } from "../stored-sessions.ts";
-import { addMemoryFolder } from "./memory-folder.ts";
+import { addMemoryFolders } from "./memory-folder.ts";
 import { agentFolders, countChanges, eraseOwnData } from "./own-data.ts";
 import { countPrompts, promptHistoryPath, removePrompts } from "./prompt-history.ts";
 import { selectProject, selectSession } from "./selection.ts";
@@ -102,9 +102,9 @@ export async function purge(
       for (const file of session.transcripts)
         deletion.leave(file, `it is ${HOSTS[session.host].label}'s own; carryover stops reading it`);
   }
-  const memoryDir = root
-    ? addMemoryFolder(deletion, workspace, root, await findProjects(caches, workspace))
-    : undefined;
+  const memoryDirs = root
+    ? await addMemoryFolders(deletion, store, workspace, root, await findProjects(caches, workspace))
+    : [];
   if (root) leaveStrays(deletion, projectFolder(workspace, root), all);
   if (root) leaveGoneFolders(deletion, root, all);
   const agentDirs = agentFolders(workspace, owns);
@@ -113,21 +113,25 @@ export async function purge(
   const history = promptHistoryPath(workspace);
   const { prompts, torn } = countPrompts(history, isPrompt, root ?? sessions[0]?.sessionId ?? "");
   if (torn > 0) deletion.leave(history, `${count(torn, "line")} of it that may be part of this cannot be read`);
-  const files = memoryDir ? (await store.changes(memoryDir)).files : [];
+  const notes: string[] = [];
+  for (const dir of memoryDirs) {
+    for (const file of (await store.changes(dir)).files)
+      if (isNoteFile(dir, file.path)) notes.push(nameOf(dir, file.path));
+  }
 
   const plan: Purge = {
     project: root,
-    notes: files.flatMap((file) => (memoryDir && isNoteFile(memoryDir, file.path) ? nameOf(memoryDir, file.path) : [])),
+    notes,
     sessions: sessions.map(({ sessionId }) => sessionId),
     prompts: prompts > 0 && deletion.reaches(history) ? prompts : 0,
-    changes: root ? await countChanges(store, workspace, { root, memoryDir, agentDirs }) : 0,
+    changes: root ? await countChanges(store, workspace, { root, memoryDirs, agentDirs }) : 0,
     deletes: deletion.items,
     left: [...deletion.left, ...(sync?.copies ?? [])],
     done: false,
   };
   const isEmpty = !sync && plan.sessions.length + plan.prompts + plan.changes + plan.deletes.length === 0;
   // Notes that were deleted by hand stay in the cache until their folder is searched again.
-  if (isEmpty && memoryDir) await eraseNotes(caches, [memoryDir]);
+  if (isEmpty && memoryDirs.length > 0) await eraseNotes(caches, memoryDirs);
   if (isEmpty || (options.confirm && !(await options.confirm(plan)))) return plan;
 
   await sync?.stop();
@@ -138,6 +142,6 @@ export async function purge(
   });
   for (const item of plan.deletes) if (item.kind !== "snapshots") removeIfEmpty(path.dirname(item.path));
   if (sessions.length > 0) await eraseSessions(caches, workspace, plan.sessions);
-  if (root) await eraseNotes(caches, await eraseOwnData(store, workspace, { root, memoryDir, agentDirs }));
+  if (root) await eraseNotes(caches, await eraseOwnData(store, workspace, { root, memoryDirs, agentDirs }));
   return { ...plan, done: true };
 }

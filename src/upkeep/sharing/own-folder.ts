@@ -1,12 +1,11 @@
 // Points Claude Code at a project's own memory folder, with `autoMemoryDirectory` in `.claude/settings.local.json`.
-import path from "node:path";
 import { Draft } from "../../changes/draft.ts";
 import { landingOf } from "../../changes/landing.ts";
 import type { Transaction } from "../../changes/store.ts";
 import { lineEndOf } from "../../markdown/lines.ts";
-import { isNoteFile } from "../../notes/names.ts";
+import { ownFolderHasNotes } from "../../notes/notebook.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { listFolder, parseJsonObject } from "../../system/files.ts";
+import { parseJsonObject } from "../../system/files.ts";
 import { runGit } from "../../system/git.ts";
 import { defaultFolder, ownFolder } from "../../workspace/auto-memory.ts";
 import { localSettingsPath } from "../../workspace/settings.ts";
@@ -14,12 +13,6 @@ import { requireInProject } from "../../workspace/trust.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 const KEY = "autoMemoryDirectory";
-
-/** A folder with notes stays in use even without the setting, which `git clean` deletes. */
-export function ownFolderHasNotes(workspace: Workspace): boolean {
-  const dir = ownFolder(workspace, workspace.root);
-  return listFolder(dir).some((entry) => entry.isDirectory() || isNoteFile(dir, path.join(dir, entry.name)));
-}
 
 export const hasLeftDefaultFolder = (workspace: Workspace): boolean =>
   workspace.autoMemory.dir !== defaultFolder(workspace, workspace.root) || ownFolderHasNotes(workspace);

@@ -40,7 +40,7 @@ export interface Separated {
   change?: string;
 }
 
-/** The separation on offer, or null where this project has nothing in a shared folder. It writes nothing. */
+/** The separation on offer, or null where this project shares no folder and has left no note in one. It writes nothing. */
 export async function findSeparation(workspace: Workspace, store: StoreReader): Promise<Separation | null> {
   const { root, autoMemory } = workspace;
   if (!autoMemory.enabled || (autoMemory.chosenBy && !usesOwnFolder(workspace))) return null;
@@ -54,7 +54,7 @@ export async function findSeparation(workspace: Workspace, store: StoreReader): 
     else if (project === root) offer.own.push(note);
   }
   const hasLeftovers = offer.own.length > 0 || (separated.includes(root) && offer.unknown.length > 0);
-  return (isApart ? hasLeftovers : state === "mixed") ? offer : null;
+  return (isApart ? hasLeftovers : state !== "own") ? offer : null;
 }
 
 /** Gives the project its own folder and moves its notes and the `claimed` ones there, as one change. */

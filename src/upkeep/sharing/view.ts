@@ -3,14 +3,14 @@ import path from "node:path";
 import type { Change, HistoryQuery, Plan, Store, StoredFile, StoreReader } from "../../changes/store.ts";
 import { parseBlocks } from "../../notes/index/entries.ts";
 import { isIndexFile, isNoteFile, nameOf } from "../../notes/names.ts";
-import { type BeforeApply, type Notebook, projectOfDiff } from "../../notes/notebook.ts";
+import { type BeforeApply, type Notebook, ownFolderHasNotes, projectOfDiff } from "../../notes/notebook.ts";
 import { CarryoverError, causeOf } from "../../system/errors.ts";
 import { isInside } from "../../system/paths.ts";
 import { defaultFolder, ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
 import { localSettingsPath } from "../../workspace/settings.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Sharing } from "./authors.ts";
-import { ownFolderHasNotes, writeSetting } from "./own-folder.ts";
+import { writeSetting } from "./own-folder.ts";
 
 type History = StoreReader["history"];
 
@@ -55,7 +55,7 @@ export function ownNotebook(notebook: Notebook, workspace: Workspace, notify?: (
   let isSet = false;
   const beforeApply: BeforeApply = async (transaction, plan) => {
     if (isSet || !plan.some((file) => file.after !== null && isInside(dir, file.path))) return;
-    const moved = `This project has a memory folder of its own, ${dir}, because its default folder is another project's.`;
+    const moved = `This project has a memory folder of its own, ${dir}, so that it shares its notes with no other project.`;
     try {
       await writeSetting(transaction, workspace);
       notify?.(`${moved} autoMemoryDirectory in ${localSettingsPath(root)} tells Claude Code.`);
@@ -135,13 +135,13 @@ function mixedNotebook(
   return { ...notebook, store: view, beforeApply: async (_, plan, change) => check(plan, change?.action ?? "") };
 }
 
-/** The notes that the project may use, of a notebook in its default folder or in its own. */
+/** The notes that the project may use, of a notebook in its default folder, in its own, or in that of its original. */
 export async function projectView(
   notebook: Notebook,
   workspace: Workspace,
   notify?: (message: string) => void,
 ): Promise<Notebook> {
-  if (usesOwnFolder(workspace) || ownFolderHasNotes(workspace)) return ownNotebook(notebook, workspace, notify);
+  if (workspace.autoMemory.chosenBy || ownFolderHasNotes(workspace)) return ownNotebook(notebook, workspace, notify);
   const { examineFolder, mixedFolderError } = await import("./authors.ts");
   const sharing = await examineFolder(workspace, notebook.store);
   if (sharing.state === "foreign") return ownNotebook(notebook, workspace, notify);
