@@ -14,7 +14,7 @@ export const learnApi = (runtime: Runtime) => ({
     const { learn } = await import("../learn/rules/learn.ts");
     // Notes that are switched off or not trusted reach no agent, so they hold nothing.
     const notebook = await notebookOf(runtime, workspace).catch(() => undefined);
-    return learn(caches, workspace, notebook, options);
+    return learn(caches, workspace, notebook, { ...options, forAgent: true });
   },
 
   /** Drafts a short CLAUDE.md from what the repository has, and writes it unless there are instructions already. */

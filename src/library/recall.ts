@@ -1,3 +1,4 @@
+import { HOST_NAMES } from "../hosts/names.ts";
 import type { ArchiveChange, ArchiveStatus } from "../recall/archive.ts";
 import type { Caches } from "../recall/caches.ts";
 import type { Shelf } from "../recall/note-index.ts";
@@ -62,12 +63,18 @@ export async function eraseFromCache(runtime: Runtime, paths: string[]): Promise
   await (await import("../recall/upkeep.ts")).eraseNotes(caches, paths);
 }
 
+/** The MCP server and the hooks answer to agents. A hook's actor is its host's name. */
+function forCaller<Options extends SessionOptions>({ actor }: Runtime, options: Options): Options {
+  const isAgent = actor.startsWith("mcp") || HOST_NAMES.some((host) => host === actor);
+  return isAgent ? { ...options, forAgent: true } : options;
+}
+
 export const recallApi = (runtime: Runtime) => ({
   /** The notes and past sessions that match, best first: 10 unless `limit` says otherwise. */
   async search(query: string, options: SearchOptions = {}): Promise<Hit[]> {
     const place = await reach(runtime);
     const shelves = (): Promise<Shelf[]> => shelvesOf(runtime, place, options);
-    return (await import("../recall/search.ts")).search(...place, shelves, query, options);
+    return (await import("../recall/search.ts")).search(...place, shelves, query, forCaller(runtime, options));
   },
 
   /** At most 3 notes that clearly bear on a prompt, and often none. It never waits for a lock. */
@@ -79,17 +86,37 @@ export const recallApi = (runtime: Runtime) => ({
 
   /** Past sessions of every host, latest first. */
   async sessions(options: SessionOptions = {}): Promise<Session[]> {
-    return (await import("../recall/sessions.ts")).listSessions(...(await reach(runtime)), options);
+    return (await import("../recall/sessions.ts")).listSessions(...(await reach(runtime)), forCaller(runtime, options));
   },
 
   /** One session with its turns, by its id or the start of it. Only with `allProjects` may it be another project's. */
   async session(id: string, options: SessionOptions = {}): Promise<Conversation> {
-    return (await import("../recall/sessions.ts")).readSession(...(await reach(runtime)), id, options);
+    return (await import("../recall/sessions.ts")).readSession(
+      ...(await reach(runtime)),
+      id,
+      forCaller(runtime, options),
+    );
   },
 
   /** Past sessions, each with the user's turns alone. */
   async prompts(options: SessionOptions = {}): Promise<Conversation[]> {
-    return (await import("../recall/sessions.ts")).listPrompts(...(await reach(runtime)), options);
+    return (await import("../recall/sessions.ts")).listPrompts(...(await reach(runtime)), forCaller(runtime, options));
+  },
+
+  /** Archived sessions whose transcript went before its host was due to clean it up. Agents are not given them. */
+  async vanishedSessions(options: SessionOptions = {}): Promise<Session[]> {
+    const { listVanishedSessions } = await import("../recall/vanished-sessions.ts");
+    return listVanishedSessions(...(await reach(runtime)), forCaller(runtime, options));
+  },
+
+  /** Gives a vanished session to agents again. */
+  async keepSession(id: string): Promise<void> {
+    return (await import("../recall/vanished-sessions.ts")).keepVanishedSession(...(await reach(runtime)), id);
+  },
+
+  /** Deletes a vanished session from the archive and the cache, for good. */
+  async eraseSession(id: string): Promise<void> {
+    return (await import("../recall/vanished-sessions.ts")).eraseVanishedSession(...(await reach(runtime)), id);
   },
 
   /** Every project on the machine that has sessions or a memory folder, latest first. */

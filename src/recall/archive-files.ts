@@ -1,90 +1,139 @@
-// The archive: for each transcript a file of JSON Lines, with a header and then its masked turns.
+// The archive has one file of JSON Lines for each transcript: a header, then masked turns. A line `{"update": …}` changes
+// fields of the header, so that a file is extended by appending. Whoever writes or deletes holds the archive's lock.
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
+import { writing } from "../changes/folder/failure.ts";
 import { safeId } from "../hosts/host.ts";
 import type { Turn } from "../hosts/transcript.ts";
-import { CarryoverError, causeOf } from "../system/errors.ts";
-import { readJsonLines } from "../system/lines.ts";
+import { SECRET_RULES_VERSION } from "../secrets/version.ts";
+import { CarryoverError, causeOf, codeOf, orNothing } from "../system/errors.ts";
+import { isObject, type JsonObject } from "../system/files.ts";
+import { type Line, readJsonLines } from "../system/lines.ts";
 import { checkFormat, makeDataFolder } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { archiveDir } from "./retention.ts";
-import type { Source, SourceDetails } from "./source.ts";
+import { type Gone, type Origin, type Source, withTitles } from "./source.ts";
 
-const FORMAT = 1;
+const FORMAT = 2;
+const UPDATE = '{"update":';
 
-export interface Header extends Pick<Source, "key" | "host" | "session" | "modifiedMs">, SourceDetails {
-  version: number;
+export interface Header extends Pick<Source, "key" | "host" | "session" | "modifiedMs">, Origin {
+  /** The version of the rules for secrets that masked the file. */
+  masked: number;
   project: string;
+  /** Oldest first. An update adds to the list. */
+  titles: string[];
+  /** After how many days its host was set to delete the transcript. Null stands for never. */
+  cleanupDays?: number | null;
+  gone?: Gone | null;
 }
 
-/** The header, then each turn. */
-export function* readCopy(workspace: Workspace, name: string): Generator<Header | Turn> {
-  const file = path.join(archiveDir(workspace), name);
+export interface Copy {
+  header: Header;
+  turns: Turn[];
+  /** Lines that cannot be read. They are kept, since a person may be able to repair them. */
+  damaged: string[];
+}
+
+export const copyName = ({ session, key }: Pick<Source, "session" | "key">): string =>
+  `${safeId(session).slice(0, 64)}-${fingerprint(key)}.jsonl`;
+
+export const copyPath = (workspace: Workspace, name: string): string => path.join(archiveDir(workspace), name);
+
+/** Changes with each write to the file. It is empty if there is no such file. */
+export function stampOf(file: string): string {
+  const stats = orNothing(() => fs.statSync(file, { throwIfNoEntry: false }));
+  return stats ? `${stats.ino}-${stats.size}-${stats.mtimeMs}` : "";
+}
+
+export const hasOldMasks = ({ masked }: Header): boolean => masked < SECRET_RULES_VERSION;
+
+export function parseLine({ bytes }: Line): JsonObject | undefined {
+  const record: unknown = orNothing(() => JSON.parse(bytes.toString().trim()));
+  return isObject(record) ? record : undefined;
+}
+
+export const isTurn = (record: object): record is Turn =>
+  ["uuid", "text", "at"].every((field) => typeof (record as JsonObject)[field] === "string");
+
+export function* linesOf(file: string): Generator<Line> {
   let fd: number | undefined;
   try {
     fd = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
-    let isFirst = true;
-    for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
-      const line = bytes.toString().trim();
-      if (!line) continue;
-      const record = JSON.parse(line);
-      if (isFirst) checkFormat(file, record.version, FORMAT);
-      const needed = isFirst ? ["key", "host", "session", "project", "path", "top"] : ["text", "at"];
-      if (needed.some((field) => typeof record[field] !== "string")) throw new SyntaxError();
-      isFirst = false;
-      yield record;
-    }
-    if (isFirst) throw new SyntaxError();
+    yield* readJsonLines(fd, 0, fs.fstatSync(fd).size);
   } catch (cause) {
-    if (cause instanceof CarryoverError) throw cause;
-    const why = cause instanceof SyntaxError ? "it is damaged" : causeOf(cause);
-    throw new CarryoverError("unreadable", `Cannot read ${file}: ${why}.`, { cause });
+    const code = codeOf(cause) === "ENOENT" ? "not-found" : "unreadable";
+    throw new CarryoverError(code, `Cannot read ${file}: ${causeOf(cause)}.`, { cause });
   } finally {
     if (fd !== undefined) fs.closeSync(fd);
   }
 }
 
-/** Writes or replaces a source's copy, whole or not at all, and returns its name. `turns` are JSON Lines. */
-export function writeCopy(
-  workspace: Workspace,
-  source: Source,
-  details: SourceDetails,
-  turns: Iterable<string>,
-): string {
-  const { key, host, session, modifiedMs, scope: project } = source;
-  const header: Header = {
-    version: FORMAT,
-    key,
-    host,
-    session,
-    project,
-    modifiedMs,
-    ...details,
-    cursor: undefined,
-    heading: undefined,
-  };
-  const name = `${safeId(session).slice(0, 64)}-${fingerprint(key)}.jsonl`;
+/** Reads a file's first line. Version 1 has a single `title`, and an `opening` that repeats the first prompt. */
+export function parseHeader(file: string, line: Line | undefined): Header {
+  const { version, title, opening: _, ...fields } = (line && parseLine(line)) ?? {};
+  checkFormat(file, version, FORMAT);
+  if (["key", "host", "session", "project", "path", "top"].some((field) => typeof fields[field] !== "string")) {
+    throw new CarryoverError("unreadable", `Cannot read ${file}: it is damaged.`);
+  }
+  return { masked: 1, titles: title ? [title] : [], ...fields } as Header;
+}
+
+/** The text is as it was stored, so check `hasOldMasks` before using any. A last line that a kill cut short is ignored. */
+export function readCopy(file: string, { headerOnly = false } = {}): Copy {
+  let header: Header | undefined;
+  const turns: Turn[] = [];
+  const damaged: string[] = [];
+  for (const line of linesOf(file)) {
+    if (!header) header = parseHeader(file, line);
+    else if (!headerOnly || line.bytes.toString("latin1", 0, UPDATE.length) === UPDATE) {
+      const record = parseLine(line);
+      const update = record?.update as Partial<Header> | undefined;
+      if (update) header = { ...header, ...update, titles: withTitles(header.titles, update.titles ?? []) };
+      else if (record && isTurn(record)) turns.push(record);
+      else if (line.ended && line.bytes.toString().trim()) damaged.push(line.bytes.toString());
+    }
+  }
+  return { header: header ?? parseHeader(file, undefined), turns, damaged };
+}
+
+export const readHeader = (file: string): Header => readCopy(file, { headerOnly: true }).header;
+
+export const headerLine = (header: Header): string => `${JSON.stringify({ version: FORMAT, ...header })}\n`;
+const jsonLines = (records: object[]): string => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+
+/** Writes a whole file, or nothing. */
+export function writeCopy(workspace: Workspace, name: string, { header, turns, damaged }: Copy): void {
   const file = path.join(makeDataFolder(workspace, "archive"), name);
-  const temporary = `${file}.${process.pid}.tmp`;
+  const text = headerLine(header) + jsonLines(turns) + damaged.map((line) => `${line}\n`).join("");
+  writing(file, () => {
+    // A file that replaces another must be on the disk first, or a power cut could lose both.
+    fs.writeFileSync(`${file}.tmp`, text, { mode: 0o600, flush: fs.existsSync(file) });
+    fs.renameSync(`${file}.tmp`, file);
+  });
+}
+
+/** Makes the file end with a whole line, and so removes what a killed writer left half written. */
+export function finishLastLine(file: string): void {
+  const fd = fs.openSync(file, "r+");
   try {
-    fs.writeFileSync(temporary, `${JSON.stringify(header)}\n`, { mode: 0o600 });
-    for (const lines of turns) fs.appendFileSync(temporary, lines);
-    fs.renameSync(temporary, file);
-    return name;
-  } catch (cause) {
-    if (fs.existsSync(temporary)) fs.rmSync(temporary);
-    // A failure to read the cache is the cache's to mend.
-    if (!(cause instanceof Error && "syscall" in cause)) throw cause;
-    throw new CarryoverError("unwritable", `Cannot write ${file}: ${causeOf(cause)}.`, { cause });
+    const { size } = fs.fstatSync(fd);
+    const last = Buffer.from("\n");
+    if (size > 0) fs.readSync(fd, last, 0, 1, size - 1);
+    if (last.toString() === "\n") return;
+    let whole = 0;
+    for (const line of readJsonLines(fd, 0, size)) if (line.ended || parseLine(line)) whole = line.end;
+    if (whole === size) fs.writeSync(fd, "\n", size);
+    else fs.ftruncateSync(fd, whole);
+  } finally {
+    fs.closeSync(fd);
   }
 }
 
-export function deleteCopy(workspace: Workspace, name: string): void {
-  const file = path.join(archiveDir(workspace), name);
-  try {
-    fs.rmSync(file, { force: true });
-  } catch (cause) {
-    throw new CarryoverError("unwritable", `Cannot delete ${file}: ${causeOf(cause)}.`, { cause });
-  }
+export function appendToCopy(file: string, update: Partial<Header>, turns: Turn[] = []): void {
+  writing(file, () => {
+    finishLastLine(file);
+    fs.appendFileSync(file, jsonLines([{ update }, ...turns]));
+  });
 }

@@ -7,7 +7,7 @@ import { readData } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
 import { dataChange } from "./records.ts";
-import { ARCHIVE, type ArchiveSettings, archiveDir, isExpired, type Limit, retentionOf } from "./retention.ts";
+import { ARCHIVE, type ArchiveSettings, archiveDir, type Limit, retentionOf } from "./retention.ts";
 
 export interface ArchiveStatus extends ArchiveSettings {
   dir: string;
@@ -22,12 +22,16 @@ export interface ArchiveChange extends Partial<ArchiveSettings> {
   clear?: boolean;
 }
 
+const copyNames = (workspace: Workspace): string[] =>
+  listFolder(archiveDir(workspace)).flatMap(({ name }) => (name.endsWith(".jsonl") ? [name] : []));
+const sessionOfCopy = (name: string): string => name.slice(0, name.lastIndexOf("-"));
+
 export function archiveStatus(workspace: Workspace): ArchiveStatus {
   const { limits, ...settings } = retentionOf(workspace);
   const dir = archiveDir(workspace);
-  const names = listFolder(dir).flatMap(({ name }) => (name.endsWith(".jsonl") ? [name] : []));
+  const names = copyNames(workspace);
   const bytes = names.reduce((total, name) => total + (statOf(dir + path.sep + name)?.size ?? 0), 0);
-  const sessions = new Set(names.map((name) => name.slice(0, name.lastIndexOf("-")))).size;
+  const sessions = new Set(names.map(sessionOfCopy)).size;
   return { ...settings, dir, sessions, bytes, limit: limits[0] ?? null };
 }
 
@@ -36,27 +40,32 @@ function settingsAfter(current: ArchiveSettings, { on = current.on, keepDays = c
   throw new CarryoverError("bad-input", "The days to keep must be a whole number above 0.");
 }
 
-/** Makes the change, unless it is a dry run. Returns the ids of the sessions that it ends: only the archive had them. */
+/** Makes the change, unless it is a dry run. Returns the ids of the sessions that lose turns which only the archive had. */
 export async function changeArchive(caches: Caches, workspace: Workspace, change: ArchiveChange, dryRun: boolean) {
   const retention = retentionOf(workspace, settingsAfter(readData(workspace, ARCHIVE), change));
-  if (!dryRun) {
+  const save = async (): Promise<void> => {
+    if (dryRun) return;
     await applyPlan(workspace, () => [dataChange(workspace, ARCHIVE, (current) => settingsAfter(current, change))]);
-  }
-  if (!change.clear && !change.keepDays) return [];
-  const [{ runPass, startPass }, { expire }] = await Promise.all([
+  };
+  if (!(change.clear || change.keepDays) || copyNames(workspace).length === 0) return save().then((): string[] => []);
+  const [{ runPass, startPass }, { copiesOf, deleteCopies, expiredOf, forgetCopies, hasOwnTurns }] = await Promise.all([
     import("./session-index.ts"),
     import("./archiving.ts"),
   ]);
   return caches.sessions.use(async (index) => {
-    const pass = await runPass(startPass(index, workspace, { headsOnly: true }));
-    const over = index
-      .docs()
-      .filter(
-        (source) =>
-          source.copy &&
-          (change.clear || isExpired(retention, source.modifiedMs, () => index.details(source).configDir)),
-      );
-    if (!dryRun) await expire(pass, over);
-    return [...new Set(over.flatMap(({ key, session }) => (pass.live.has(key) ? [] : [session])))];
+    // Only reading the transcripts shows which of them still hold all that is archived. It applies no limit itself.
+    const started = startPass(index, workspace, {});
+    const pass = await runPass({ ...started, retention: { ...retention, limits: [] } });
+    const archived = index.docs().filter(({ copy }) => copy);
+    const over = change.clear ? archived : await expiredOf(pass, retention, archived);
+    const known = new Set(copiesOf(archived));
+    const unreadable = change.clear ? copyNames(workspace).filter((name) => !known.has(name)) : [];
+    const lost = over.filter((source) => !pass.live.has(source.key) || hasOwnTurns(pass, source));
+    await save();
+    if (!dryRun) {
+      await deleteCopies(pass, change.clear ? copyNames(workspace) : copiesOf(over));
+      forgetCopies(pass, over);
+    }
+    return [...new Set([...lost.map(({ session }) => session), ...unreadable.map(sessionOfCopy)])];
   });
 }

@@ -1,59 +1,60 @@
-// Keeps the archive in step with the cache, and within its limits.
-import { HOUR } from "../system/words.ts";
-import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import { deleteCopy, writeCopy } from "./archive-files.ts";
-import { isLate, orReport, type Pass, projectOf } from "./pass.ts";
+// Deletes from the archive. Only an explicit command, `--keep` or a managed period leads here.
+import fs from "node:fs";
+import { writing } from "../changes/folder/failure.ts";
+import { listFolder } from "../system/files.ts";
+import { copyPath, readHeader } from "./archive-files.ts";
+import { withArchiveLock } from "./archive-lock.ts";
+import { isWritable, orReport, type Pass } from "./pass.ts";
+import { archiveDir, isExpired, type Retention } from "./retention.ts";
 import type { Source } from "./source.ts";
-import { cleanupDaysIn, dropSources } from "./vanished.ts";
 
-/** A copy is written whole. Of more terms than this, that would hold up each turn, so hooks wait for the session to rest. */
-const HUGE = 1_000_000;
-const REST_MS = HOUR;
-
-/** Takes copies out of the archive. A source with no transcript left goes from the cache too. */
-export async function expire(pass: Pass, sources: Source[]): Promise<void> {
-  const { index, workspace } = pass;
-  await dropSources(
-    pass,
-    sources.filter(({ outlived }) => outlived),
-  );
-  const others = sources.filter(({ outlived }) => !outlived);
-  for (const { copy } of others) if (copy) await orReport(pass, () => deleteCopy(workspace, copy));
-  index.amend(others, () => ({ copy: undefined, copied: undefined }));
-}
-
-function memorySwitch(workspace: Workspace): (dir: string) => boolean {
-  const known = new Map<string, boolean>();
-  return (dir) => {
-    if (!known.has(dir)) known.set(dir, workspaceAt(workspace, dir).autoMemory.enabled);
-    return known.get(dir) === true;
-  };
-}
-
-export async function archive(pass: Pass, sources: Source[]): Promise<void> {
-  const { index, workspace, records } = pass;
-  const isOnIn = memorySwitch(workspace);
-  const cleanupDays = cleanupDaysIn(workspace);
-  const written = new Map<string, Source>();
-  for (const stale of sources) {
-    if (written.size > 0 && isLate(pass)) break;
-    if (pass.deadline && stale.length > HUGE && stale.modifiedMs > Date.now() - REST_MS) continue;
-    // A session of no known project is judged by the settings that hold everywhere.
-    if (!isOnIn(projectOf(records, stale) || workspace.home)) continue;
-    const done = await orReport(pass, () =>
-      index.read(() => {
-        const source = index.find(stale.key);
-        const held = source && index.details(source);
-        if (!source || !held || (held.cwd && !isOnIn(held.cwd))) return true;
-        const details = { ...held, cleanupDays: cleanupDays(source, { ...held, cleanupDays: undefined }) };
-        written.set(source.key, { ...source, copy: writeCopy(workspace, source, details, index.lines(source)) });
-        return true;
-      }),
-    );
-    if (!done) break;
-  }
-  index.amend([...written.values()], ({ key, version }) => {
-    const then = written.get(key);
-    return { copy: then?.copy, copied: then?.version === version };
+/** Deletes these files, and any temporary files of theirs. */
+export async function deleteCopies(pass: Pass, names: string[]): Promise<void> {
+  const { workspace } = pass;
+  if (names.length === 0 || !isWritable(archiveDir(workspace))) return;
+  const doomed = new Set(names);
+  await withArchiveLock(pass, async () => {
+    for (const { name } of listFolder(archiveDir(workspace))) {
+      const file = copyPath(workspace, name);
+      if (!doomed.has(name.replace(/(?<=\.jsonl)(\.[\d.-]+)?\.tmp$/, ""))) continue;
+      await orReport(pass, () => writing(file, () => fs.rmSync(file, { force: true })));
+    }
   });
+}
+
+export const copiesOf = (sources: Source[]): string[] => sources.flatMap(({ copy }) => copy ?? []);
+
+export function removeFromCache({ index }: Pass, sources: Source[]): void {
+  if (sources.length > 0) index.write(() => index.remove(index.findAll(sources.map(({ key }) => key))));
+}
+
+/** Whether the source's copy may hold a turn that its transcript does not. */
+export const hasOwnTurns = ({ index }: Pass, source: Source): boolean =>
+  source.gone !== undefined || source.version === "" || index.details(source)?.position !== undefined;
+
+/** Makes the cache forget what it had only from these sources' copies, which are gone. */
+export function forgetCopies(pass: Pass, sources: Source[]): void {
+  const stale = new Set(sources.filter((source) => hasOwnTurns(pass, source)));
+  removeFromCache(pass, [...stale]);
+  pass.index.amend(
+    sources.filter((source) => !stale.has(source)),
+    () => ({ copy: undefined, copied: undefined, stamp: undefined, hasOldMasks: undefined }),
+  );
+}
+
+/** The sources whose copies are past a limit. The cache only suggests them: the time comes from the files. */
+export async function expiredOf(pass: Pass, retention: Retention, sources: Source[]): Promise<Source[]> {
+  const expired: Source[] = [];
+  for (const source of sources) {
+    const { copy, key } = source;
+    if (!copy || !isExpired(retention, (pass.live.get(key) ?? source).modifiedMs)) continue;
+    const header = await orReport(pass, () => readHeader(copyPath(pass.workspace, copy)));
+    if (header && isExpired(retention, header.modifiedMs)) expired.push(source);
+  }
+  return expired;
+}
+
+export async function expire(pass: Pass, sources: Source[]): Promise<void> {
+  await deleteCopies(pass, copiesOf(sources));
+  forgetCopies(pass, sources);
 }

@@ -2,18 +2,22 @@
 // one that is locked or cannot be written.
 import fs from "node:fs";
 import path from "node:path";
+import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
 import { type Database, formatOf, openDatabase } from "../system/sqlite.ts";
 import { makeDataFolder } from "../workspace/data.ts";
-import { isSealed, seal, sealing } from "./seal.ts";
+import { UnusableCache } from "./postings.ts";
 import { SCHEMA, TABLES, TextIndex } from "./text-index.ts";
 
-const FORMAT = 5;
+const LAYOUT = 6;
+/** A cache that other rules for secrets masked is made anew, like one with another layout. */
+const FORMAT = LAYOUT * 1000 + SECRET_RULES_VERSION;
+const NAMES = ["notes", "sessions"] as const;
+/** How often work starts again on a new file. */
+const RETRIES = 3;
 const WAIT_MS = 5000;
 /** Long enough for another process's commit, and no longer. */
 const MOMENT_MS = 10;
-/** How many moments another process gets between its commit and its seal. */
-const SEAL_TRIES = 20;
 
 export interface Use {
   /** Whether to wait for another process's lock, as by default. */
@@ -33,7 +37,7 @@ function prepare(db: Database): void {
   db.transaction(() => {
     if (formatOf(db) === 0) db.exec(`${SCHEMA} PRAGMA user_version = ${FORMAT}`);
   });
-  if (formatOf(db) !== FORMAT) throw new Error("The cache has another format.");
+  if (formatOf(db) !== FORMAT) throw new UnusableCache("The cache has another format.");
 }
 
 export class Cache<I> {
@@ -43,7 +47,7 @@ export class Cache<I> {
   private readonly file: string | undefined;
 
   /** With no data folder, the cache lives in memory. */
-  constructor(dataDir: string | undefined, name: string) {
+  constructor(dataDir: string | undefined, name: (typeof NAMES)[number]) {
     this.file = dataDir && path.join(dataDir, "cache", `${name}.db`);
   }
 
@@ -57,19 +61,19 @@ export class Cache<I> {
   private async attempt<T>(work: (index: TextIndex) => T | Promise<T>, { wait = true, onDisk }: Use): Promise<T> {
     const { file } = this;
     if (onDisk && file) this.closeMemory();
-    for (let retried = false; file && !this.memory; retried = true) {
+    for (let retries = 0; file && !this.memory; retries++) {
       try {
-        return await work(await this.openSealed(file, wait));
+        return await work(this.open(file, wait));
       } catch (error) {
-        if (error instanceof CarryoverError && error.code !== "unwritable") throw error;
-        const isDamage = !isBusy(error) && !isUnwritable(error) && !(error instanceof CarryoverError);
-        if (isDamage && !retried && this.discard(file)) continue;
+        const fault = this.faultOf(file, error);
+        if (!fault) throw error;
+        if (retries < RETRIES && (fault === "replaced" || (fault === "damaged" && this.discard(file)))) continue;
         if (onDisk) {
-          const code = isBusy(error) ? "busy" : "unwritable";
+          const code = fault === "busy" ? "busy" : "unwritable";
           throw new CarryoverError(code, `Cannot update ${file}: ${causeOf(error)}.`, { cause: error });
         }
-        if (isBusy(error)) return this.inPassing(work);
-        this.memory = inMemory(isDamage ? undefined : file);
+        if (fault === "busy") return this.inPassing(work);
+        this.memory = inMemory(fault === "damaged" ? undefined : file);
       }
     }
     this.memory ??= inMemory();
@@ -85,19 +89,22 @@ export class Cache<I> {
     }
   }
 
-  private async openSealed(file: string, wait: boolean): Promise<TextIndex> {
-    for (let tries = 0; tries < SEAL_TRIES; tries++) {
-      const isInWrite = fs.existsSync(`${file}-journal`);
-      const { index, stats } = this.open(file, wait);
-      // Opening has rolled back what a killed process began.
-      if (isInWrite) seal(file);
-      if (isInWrite || isSealed(stats)) return index;
-      await new Promise((resolve) => setTimeout(resolve, MOMENT_MS));
+  /** What is wrong with the file, if that explains the error. Any other error is the caller's to hear of. */
+  private faultOf(file: string, error: unknown): "replaced" | "busy" | "unwritable" | "damaged" | undefined {
+    const { disk } = this;
+    if (error instanceof CarryoverError) return !disk && error.code === "unwritable" ? "unwritable" : undefined;
+    if (disk && statOrNothing(file)?.ino !== disk.stats.ino) return "replaced";
+    if (isBusy(error)) return "busy";
+    if (isUnwritable(error)) return "unwritable";
+    if (!disk || error instanceof UnusableCache) return "damaged";
+    try {
+      return disk.index.isSound() ? undefined : "damaged";
+    } catch (failure) {
+      return isBusy(failure) || isUnwritable(failure) ? undefined : "damaged";
     }
-    throw new Error("Something else has changed the cache.");
   }
 
-  private open(file: string, wait: boolean): { index: TextIndex; stats: fs.Stats } {
+  private open(file: string, wait: boolean): TextIndex {
     let stats = statOrNothing(file);
     // A file that was deleted, replaced or cut short is no longer the one that the connection knows.
     if (this.disk && (stats?.ino !== this.disk.stats.ino || stats.size < this.disk.stats.size)) this.closeDisk();
@@ -108,17 +115,16 @@ export class Cache<I> {
     stats ??= fs.statSync(file);
     this.disk = { index, stats };
     index.look();
-    return this.disk;
+    return index;
   }
 
   private discard(file: string): boolean {
     this.closeDisk();
-    try {
-      for (const ending of ["-journal", ""]) fs.rmSync(file + ending, { force: true, recursive: true });
-      return true;
-    } catch {
-      return false;
+    // The other cache may hold secrets that older rules missed, and might not be opened for a long time.
+    for (const other of NAMES.map((name) => path.join(path.dirname(file), `${name}.db`))) {
+      if (other !== file && fs.existsSync(other) && isOutdated(other)) remove(other);
     }
+    return remove(file);
   }
 
   private closeDisk(): void {
@@ -142,10 +148,28 @@ function statOrNothing(file: string): fs.Stats | undefined {
   return fs.existsSync(file) ? fs.statSync(file, { throwIfNoEntry: false }) : undefined;
 }
 
+function remove(file: string): boolean {
+  try {
+    for (const ending of ["-journal", ""]) fs.rmSync(file + ending, { force: true, recursive: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function isOutdated(file: string): boolean {
+  try {
+    openFile(file, MOMENT_MS).close();
+    return false;
+  } catch (error) {
+    return error instanceof UnusableCache;
+  }
+}
+
 function openFile(file: string, busyMs: number): Database {
   let db: Database;
   try {
-    db = sealing(openDatabase(file, busyMs), file);
+    db = openDatabase(file, busyMs);
   } catch (cause) {
     throw new CarryoverError("unwritable", `Cannot open ${file}.`, { cause });
   }

@@ -3,42 +3,56 @@ import fs from "node:fs";
 import path from "node:path";
 import { HOSTS, type Transcript } from "../hosts/index.ts";
 import { findProject } from "../workspace/project.ts";
-import { deleteCopy, type Header, readCopy } from "./archive-files.ts";
+import { copyPath, type Header, hasOldMasks, readHeader } from "./archive-files.ts";
+import { deleteCopies } from "./archiving.ts";
 import { attemptOn, isLate, orReport, type Pass } from "./pass.ts";
+import { addSessionProjects, readSessionProjects } from "./session-projects.ts";
 import { type Source, type SourceDetails, UNREAD } from "./source.ts";
 
+/** It takes no text from a copy, since older rules for secrets may have masked it. */
 export async function discoverCopies(pass: Pass, names: string[]): Promise<void> {
   const { index, workspace } = pass;
   const found: [string, Header][] = [];
+  const purged: string[] = [];
   for (const name of names) {
-    if (isLate(pass)) break;
-    await orReport(pass, () => {
-      const [header] = readCopy(workspace, name) as Iterable<Header>;
-      if (!header || !Object.hasOwn(HOSTS, header.host)) return;
-      if (pass.records.purged.includes(header.session)) deleteCopy(workspace, name);
-      else found.push([name, header]);
-    });
+    if (found.length > 0 && isLate(pass)) break;
+    const header = await orReport(pass, () => readHeader(copyPath(workspace, name)));
+    if (!header || !Object.hasOwn(HOSTS, header.host)) continue;
+    if (pass.records.purged.includes(header.session)) purged.push(name);
+    else found.push([name, header]);
   }
+  await deleteCopies(pass, purged);
   if (found.length === 0) return;
   index.write(() => {
-    for (const [copy, { version: _, key, host, session, project: scope, modifiedMs, ...details }] of found) {
+    for (const [copy, header] of found) {
+      const { key, host, session, project, modifiedMs, top, configDir, cwd, at, subagent } = header;
       const known = index.find(key);
-      if (known) index.save({ ...known, copy: known.copy ?? copy }, index.details(known));
-      else index.save({ ...UNREAD, key, scope, host, session, modifiedMs, copy }, details);
+      if (known?.copy) continue;
+      const ofCopy = { copy, version: "", gone: header.gone ?? undefined, hasOldMasks: hasOldMasks(header) };
+      const origin = { path: header.path, top, configDir, cwd, at, subagent };
+      if (known) index.save({ ...known, ...ofCopy, scope: project || known.scope }, index.details(known));
+      else index.save({ ...UNREAD, ...ofCopy, key, scope: project, host, session, modifiedMs }, origin);
     }
   });
 }
 
+interface FoundProject {
+  root: string;
+  /** The folder might tell another project later, once it is removed or comes to lie in a repository. */
+  mayChange: boolean;
+}
+
 /** A folder that cannot tell its project is judged by what was recorded while it could. */
-function projectFinder({ records }: Pass): (cwd: string | null) => string {
-  const found = new Map<string, string>();
+function projectFinder({ records }: Pass): (cwd: string | null) => FoundProject {
+  const found = new Map<string, FoundProject>();
   return (cwd) => {
-    if (!cwd || !path.isAbsolute(cwd)) return cwd ?? "";
+    if (!cwd || !path.isAbsolute(cwd)) return { root: cwd ?? "", mayChange: false };
     if (!found.has(cwd)) {
-      const { root, inGit } = findProject(cwd);
-      found.set(cwd, (inGit && fs.existsSync(cwd) ? undefined : records.worktrees[cwd]) ?? root);
+      const [project, exists] = [findProject(cwd), fs.existsSync(cwd)];
+      const root = (project.inGit && exists ? undefined : records.worktrees[cwd]) ?? project.root;
+      found.set(cwd, { root, mayChange: root !== cwd || (exists && !project.inGit) });
     }
-    return found.get(cwd) as string;
+    return found.get(cwd) as FoundProject;
   };
 }
 
@@ -46,23 +60,27 @@ export async function discoverTranscripts(pass: Pass, transcripts: Transcript[])
   const { index, workspace } = pass;
   const projectAt = projectFinder(pass);
   // A transcript that was moved stays in the project that its session was given.
-  const settled = new Map(index.docs().map(({ session, scope }) => [session, scope]));
+  const settled = (await orReport(pass, () => readSessionProjects(workspace))) ?? new Map<string, string>();
+  for (const { session, scope } of index.docs()) if (scope) settled.set(session, scope);
+  const toRecord = new Map<string, string>();
   const found: [Omit<Source, "id">, SourceDetails][] = [];
   for (const transcript of transcripts) {
     if (found.length > 0 && isLate(pass)) break;
     const { key, host, modifiedMs } = transcript;
     const head = await orReport(pass, () => HOSTS[host].head(transcript));
     if (!head) continue;
-    const { sessionId: session, origins: _, ...told } = head;
+    const { sessionId: session, cwd, at, subagent } = head;
     const isPurged = pass.records.purged.includes(session);
-    const scope = isPurged ? "" : settled.get(session) || projectAt(head.cwd);
+    const scope = isPurged ? "" : settled.get(session) || projectAt(cwd).root;
+    if (scope && !settled.has(session) && projectAt(cwd).mayChange) toRecord.set(session, scope);
     const where = { path: transcript.path, top: HOSTS[host].transcriptsDir(workspace), configDir: workspace.configDir };
     found.push([
       { ...UNREAD, key, scope, host, session, modifiedMs, tried: scope ? undefined : attemptOn(transcript) },
-      { ...where, ...(isPurged ? { cwd: null, at: "" } : told) },
+      { ...where, ...(isPurged ? { cwd: null, at: "" } : { cwd, at, subagent }) },
     ]);
   }
   if (found.length === 0) return;
+  if (pass.canWrite) await orReport(pass, () => addSessionProjects(workspace, toRecord));
   index.write(() => {
     for (const [source, details] of found) {
       const known = index.find(source.key);

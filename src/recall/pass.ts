@@ -34,6 +34,12 @@ export interface Pass extends PassOptions {
   /** The transcripts that exist, by key, less those known to be of no interest. */
   live: Map<string, Transcript>;
   isWanted(source: Pick<Source, "session" | "scope">): boolean;
+  /** Whether the data folder can be written. */
+  canWrite: boolean;
+  /** Whether a source's transcript belongs in the archive. */
+  archives(source: Source): boolean;
+  /** The keys of the sources whose copies could not be written. The pass does not try them again. */
+  unarchived: Set<string>;
   problems: string[];
   /** The hosts whose listing left something out. */
   partlyListed: Set<HostName>;
@@ -44,8 +50,9 @@ export interface Pass extends PassOptions {
 export const projectOf = ({ moved }: SessionRecords, source: Pick<Source, "session" | "scope">): string =>
   Object.hasOwn(moved, source.session) ? (moved[source.session] as string) : source.scope;
 
-export function isLate(pass: Pass): boolean {
-  if (pass.deadline === undefined || performance.now() < pass.deadline) return false;
+/** `reserveMs` is the time that the work in hand will still take. */
+export function isLate(pass: Pass, reserveMs = 0): boolean {
+  if (pass.deadline === undefined || performance.now() + reserveMs < pass.deadline) return false;
   pass.unfinished = true;
   return true;
 }
@@ -55,8 +62,8 @@ export async function orReport<T>(pass: Pass, step: () => T | Promise<T>): Promi
   try {
     return await step();
   } catch (error) {
-    if (!(error instanceof CarryoverError)) throw error;
-    if (error.code !== "not-found") pass.problems.push(error.message);
+    if (!(error instanceof CarryoverError) || error.code === "busy") throw error;
+    if (error.code !== "not-found" && !pass.problems.includes(error.message)) pass.problems.push(error.message);
     return undefined;
   }
 }

@@ -24,8 +24,6 @@ export interface Limit {
   days: number;
   /** `--keep`, or a settings file. */
   setBy: string;
-  /** A user's setting speaks only for the sessions seen under that folder of Claude Code's. */
-  configDir?: string;
 }
 
 export interface Retention extends ArchiveSettings {
@@ -35,25 +33,19 @@ export interface Retention extends ArchiveSettings {
 
 export const archiveDir = ({ dataDir }: Pick<Workspace, "dataDir">): string => path.join(dataDir, "archive");
 
+/** Claude Code's `cleanupPeriodDays` in one scope. It refuses a negative number, and a slip must not empty the archive. */
+export function periodSetBy({ settings }: Workspace, wanted: "managed" | "user"): Limit | undefined {
+  const files = settings.filter(({ scope }) => scope === wanted);
+  const setting = settingOf(files, "cleanupPeriodDays", "number");
+  return setting && setting.value >= 0 ? { days: setting.value, setBy: setting.path } : undefined;
+}
+
 export function retentionOf(workspace: Workspace, settings = readData(workspace, ARCHIVE)): Retention {
-  const [managed, user] = ["managed", "user"].map((wanted) =>
-    settingOf(
-      workspace.settings.filter(({ scope }) => scope === wanted),
-      "cleanupPeriodDays",
-      "number",
-    ),
-  );
-  const limits: Limit[] = [];
-  if (Number(settings.keepDays) > 0) limits.push({ days: Number(settings.keepDays), setBy: "--keep" });
-  // Claude Code refuses a negative number, and a slip must not empty the archive.
-  if (managed && managed.value >= 0) limits.push({ days: managed.value, setBy: managed.path });
-  if (user && user.value >= 0 && user.value < HOST_DAYS)
-    limits.push({ days: user.value, setBy: user.path, configDir: workspace.configDir });
+  const managed = periodSetBy(workspace, "managed");
+  const limits: Limit[] = managed ? [managed] : [];
+  if (Number(settings.keepDays) > 0) limits.unshift({ days: Number(settings.keepDays), setBy: "--keep" });
   return { ...settings, limits: limits.sort((a, b) => a.days - b.days) };
 }
 
-export function isExpired({ limits }: Retention, modifiedMs: number, configDir: () => string): boolean {
-  return limits.some(
-    (limit) => modifiedMs < Date.now() - limit.days * DAY && (!limit.configDir || limit.configDir === configDir()),
-  );
-}
+export const isExpired = ({ limits }: Retention, modifiedMs: number): boolean =>
+  limits.some(({ days }) => modifiedMs < Date.now() - days * DAY);

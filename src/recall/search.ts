@@ -91,10 +91,7 @@ function bestTurns(index: SessionIndex, hits: Ranked<Source>[]): Turn[] {
     return (turns.length > 0 ? turns : turnsAt([0])).map((turn, place) => ({ turn, place }));
   });
   const best = places.sort((a, b) => a.place - b.place).slice(0, PASSAGES);
-  return withoutCopies(
-    best.map(({ turn }) => turn),
-    hits.length,
-  );
+  return withoutCopies(best.map(({ turn }) => turn));
 }
 
 function searchSessions(caches: Caches, workspace: Workspace, query: Query, limit: number, options: SearchOptions) {

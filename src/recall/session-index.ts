@@ -6,14 +6,36 @@ import { HOSTS, type Transcript } from "../hosts/index.ts";
 import { listFolder } from "../system/files.ts";
 import { HOUR } from "../system/words.ts";
 import { readData } from "../workspace/data.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
-import { attemptOn, isWritable, orReport, type Pass, type PassOptions, projectOf } from "./pass.ts";
+import { attemptOn, isLate, isWritable, orReport, type Pass, type PassOptions, projectOf } from "./pass.ts";
 import { RECORDS } from "./records.ts";
 import { archiveDir, isExpired, retentionOf } from "./retention.ts";
 import type { SessionIndex, Source } from "./source.ts";
 
 const ROUNDS = 8;
+
+/** A project with auto memory off is not archived. A session of no known project is judged by the user's settings. */
+function archiveRule({
+  index,
+  workspace,
+  records,
+  retention,
+  live,
+  canWrite,
+}: Omit<Pass, "archives">): Pass["archives"] {
+  const known = new Map<string, boolean>();
+  function isOnIn(dir: string): boolean {
+    if (!known.has(dir)) known.set(dir, workspaceAt(workspace, dir).autoMemory.enabled);
+    return known.get(dir) === true;
+  }
+  return (source) =>
+    retention.on &&
+    canWrite &&
+    !isExpired(retention, (live.get(source.key) ?? source).modifiedMs) &&
+    isOnIn(projectOf(records, source) || workspace.home) &&
+    isOnIn(index.details(source)?.cwd || workspace.home);
+}
 
 export function startPass(index: SessionIndex, workspace: Workspace, options: PassOptions): Pass {
   const records = readData(workspace, RECORDS);
@@ -25,7 +47,7 @@ export function startPass(index: SessionIndex, workspace: Workspace, options: Pa
     (project === undefined || (hasMoved ? projectOf(records, source) : source.scope) === project) &&
     (!session || source.session.startsWith(session)) &&
     (purged.size === 0 || !purged.has(source.session));
-  return {
+  const pass: Omit<Pass, "archives"> = {
     ...options,
     index,
     workspace,
@@ -33,9 +55,12 @@ export function startPass(index: SessionIndex, workspace: Workspace, options: Pa
     retention: retentionOf(workspace),
     live: new Map(),
     isWanted,
+    canWrite: isWritable(workspace.dataDir),
+    unarchived: new Set(),
     problems: [],
     partlyListed: new Set(),
   };
+  return { ...pass, archives: archiveRule(pass) };
 }
 
 async function followArchive(pass: Pass): Promise<void> {
@@ -47,7 +72,7 @@ async function followArchive(pass: Pass): Promise<void> {
   if (!entries) return;
   const names = new Set(entries.map(({ name }) => name));
   const lost = sources.filter(({ copy }) => copy && !names.delete(copy));
-  if (lost.length > 0) await (await import("./archiving.ts")).expire(pass, lost);
+  if (lost.length > 0) (await import("./archiving.ts")).forgetCopies(pass, lost);
   const unseen = [...names].filter((name) => name.endsWith(".jsonl"));
   if (unseen.length > 0) await (await import("./discover.ts")).discoverCopies(pass, unseen);
   for (const name of names) {
@@ -85,38 +110,60 @@ async function followTranscripts(pass: Pass): Promise<void> {
     }
   }
   if (unseen.length > 0) await (await import("./discover.ts")).discoverTranscripts(pass, inOrder(unseen, pass));
-  const missing = index.docs().filter((source) => !source.outlived && !live.has(source.key) && isWanted(source));
+  const missing = index.docs().filter((source) => !source.gone && !live.has(source.key) && isWanted(source));
   if (missing.length > 0 && !pass.unfinished) await (await import("./vanished.ts")).settleMissing(pass, missing);
+  const returned = index.docs().filter((source) => source.gone && live.has(source.key));
+  if (returned.length > 0)
+    await (await import("./vanished.ts")).markGone(pass, new Map(returned.map((source) => [source, undefined])));
+}
+
+async function applyLimits(pass: Pass): Promise<void> {
+  const { index, retention, isWanted } = pass;
+  if (retention.limits.length === 0 || !pass.canWrite) return;
+  const old = index.docs().filter((one) => one.copy && isWanted(one) && isExpired(retention, one.modifiedMs));
+  if (old.length === 0) return;
+  const { expire, expiredOf } = await import("./archiving.ts");
+  await expire(pass, await expiredOf(pass, retention, old));
 }
 
 async function readAndArchive(pass: Pass): Promise<void> {
-  const { index, workspace, live, isWanted, retention } = pass;
+  const { index, live, isWanted, unarchived } = pass;
   const isBehind = (source: Source): boolean => {
     const version = live.get(source.key)?.version;
-    return (version === undefined ? !source.version && !!source.copy : version !== source.version) && isWanted(source);
+    if (version === undefined) return !!source.copy && !(source.version && source.copied) && isWanted(source);
+    if (version !== source.version) return isWanted(source);
+    return !source.copied && isWanted(source) && !unarchived.has(source.key) && pass.archives(source);
   };
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 1; ; round++) {
     const behind = index.docs().filter(isBehind);
-    if (behind.length === 0 || (await (await import("./ingest.ts")).ingest(pass, inOrder(behind, pass)))) break;
+    if (behind.length === 0 || (await (await import("./ingest.ts")).ingest(pass, inOrder(behind, pass), isBehind)))
+      return;
+    if (round < ROUNDS && !isLate(pass)) continue;
+    pass.unfinished = true;
+    return;
   }
+}
 
-  if (!retention.on && retention.limits.length === 0) return;
-  const isOver = (source: Source): boolean =>
-    isExpired(retention, source.modifiedMs, () => index.details(source)?.configDir);
-  const over = index.docs().filter((source) => source.copy && isWanted(source) && isOver(source));
-  const isDue = (source: Source): boolean =>
-    !source.copied && source.passages > 0 && source.version !== "" && isWanted(source) && !isOver(source);
-  const due = retention.on ? index.docs().filter((source) => isDue(source) && live.has(source.key)) : [];
-  if (over.length + due.length === 0 || !isWritable(workspace.dataDir)) return;
-  const { archive, expire } = await import("./archiving.ts");
-  if (over.length > 0) await expire(pass, over);
-  await archive(pass, inOrder(due, pass));
+/** Old secrets must go from every project's copies, whichever project the pass is for. */
+async function maskOldCopies(pass: Pass): Promise<void> {
+  const { index, workspace } = pass;
+  const masked: Source[] = [];
+  for (const source of pass.canWrite ? index.docs().filter(({ hasOldMasks }) => hasOldMasks) : []) {
+    if (isLate(pass)) break;
+    const { maskAgain } = await import("./archive-masking.ts");
+    const file = path.join(archiveDir(workspace), source.copy ?? "");
+    if (await orReport(pass, () => maskAgain(pass, file))) masked.push(source);
+  }
+  index.amend(masked, () => ({ hasOldMasks: undefined }));
 }
 
 export async function runPass(pass: Pass): Promise<Pass> {
   await followArchive(pass);
   await followTranscripts(pass);
-  if (!pass.headsOnly) await readAndArchive(pass);
+  if (pass.headsOnly) return pass;
+  await applyLimits(pass);
+  await readAndArchive(pass);
+  await maskOldCopies(pass);
   return pass;
 }
 

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { HOSTS, type HostName, type Turn } from "../hosts/index.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { agentMark } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
 import { parseSince } from "./dates.ts";
@@ -25,6 +26,8 @@ export interface Session {
   /** The transcripts that exist, its subagents' too. With OpenCode, the database that holds many sessions. */
   transcripts: string[];
   archived: boolean;
+  /** A transcript went before its host was due to clean it up, and the user has not yet chosen to keep the copy. */
+  vanished?: true;
   /** What to type in `cwd` to go on with it. Null once its host no longer has it. */
   resume: string | null;
 }
@@ -41,10 +44,19 @@ export interface SessionOptions {
   since?: string;
   host?: HostName;
   limit?: number;
+  /** The result goes to a model, so vanished sessions are left out. An agent's mark in the environment implies it. */
+  forAgent?: boolean;
   /** Called while transcripts are being indexed. */
   onProgress?: (progress: Progress) => void;
   /** Hears of each thing that was left out, and why. */
   onProblem?: (message: string) => void;
+}
+
+/** A session whose own transcript vanished goes whole, with any transcripts of its subagents that are left. */
+function withoutVanished({ index }: Pass, sources: Source[]): Source[] {
+  const vanished = sources.filter(({ gone }) => gone === "early");
+  const ids = new Set(vanished.flatMap((source) => (index.details(source).subagent ? [] : source.session)));
+  return sources.filter(({ gone, session }) => gone !== "early" && !ids.has(session));
 }
 
 /** Runs `use` on the sources that the options select, once they are up to date. */
@@ -65,7 +77,9 @@ export function withSources<T>(
     const pass = await refreshSessions(caches, index, workspace, { project, session, onProgress });
     const isAsked = (source: Source): boolean =>
       source.passages > 0 && source.last >= since && (!host || source.host === host);
-    const result = index.read(() => use(sourcesOf(pass).filter(isAsked), pass));
+    const forAgent = options.forAgent || agentMark(workspace.env);
+    const allowed = (): Source[] => (forAgent ? withoutVanished(pass, sourcesOf(pass)) : sourcesOf(pass));
+    const result = index.read(() => use(allowed().filter(isAsked), pass));
     for (const problem of pass.problems) options.onProblem?.(problem);
     return result;
   });
@@ -81,12 +95,13 @@ export function describeSession({ index, live, records, workspace }: Pass, sourc
     host: source.host,
     at: details.at,
     lastActive: new Date(Math.max(...sources.map(({ last }) => last))).toISOString(),
-    title: details.title ?? details.opening ?? "",
+    title: details.titles?.at(-1) ?? details.opening ?? "",
     path: isLive ? details.path : path.join(archiveDir(workspace), source.copy ?? ""),
     project: projectOf(records, source) || null,
     cwd: details.cwd,
     transcripts: all.flatMap((one) => (one.isLive ? [one.details.path] : [])),
     archived: sources.some(({ copy }) => copy),
+    ...(sources.some(({ gone }) => gone === "early") && { vanished: true }),
     resume: isLive ? HOSTS[source.host].resumeCommand(source.session) : null,
   };
 }
@@ -105,7 +120,7 @@ function turnsOf({ index }: Pass, sources: Source[], prominent = false): Turn[] 
     });
   });
   const turns = timed.sort((a, b) => a.time - b.time).map(({ turn }) => turn);
-  return withoutCopies(turns, sources.length);
+  return withoutCopies(turns);
 }
 
 export const listSessions = (caches: Caches, workspace: Workspace, options: SessionOptions): Promise<Session[]> =>

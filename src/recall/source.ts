@@ -1,7 +1,17 @@
 // A source is one transcript as the cache knows it. A session has one, and one more for each subagent.
 import path from "node:path";
 import type { HostName, Turn } from "../hosts/transcript.ts";
+import type { MergePosition } from "./merge-turns.ts";
 import type { Doc, TextIndex } from "./text-index.ts";
+
+/**
+ * What became of an archived source's transcript. It went when its host was `due` to clean it up, or `early`, which hides
+ * it from agents until the user has `kept` it.
+ */
+export type Gone = "due" | "early" | "kept";
+
+/** The `version` of a source that was read from its copy alone. */
+export const ARCHIVED = "archived";
 
 /** Its `scope` is its project, as settled when it was first seen, or empty while that is unknown. */
 export interface Source extends Doc {
@@ -12,31 +22,39 @@ export interface Source extends Doc {
   copy?: string;
   /** Whether that copy holds all that the cache does. */
   copied?: boolean;
-  /** Its host has cleaned up the transcript, and only the copy is left. */
-  outlived?: boolean;
+  /** Of the copy's file, when the cache had all of it. */
+  stamp?: string;
+  /** Older rules for secrets masked the copy's file. */
+  hasOldMasks?: boolean;
+  gone?: Gone;
+  /** Changes whenever turns are added, so that a writer notices another one. */
+  revision?: number;
   /** The sessions that hold the turns which it left out as copies. */
   origins?: string[];
   /** While its project is unknown: what the last attempt to learn it had to go on. */
   tried?: string;
 }
 
-export interface SourceDetails {
+/** Where a transcript lies, and where and when its session began. */
+export interface Origin {
   path: string;
   /** The host's top folder of transcripts, and Claude Code's folder, when it was first seen. */
   top: string;
   configDir: string;
   cwd: string | null;
   at: string;
-  title?: string;
-  /** The title that was indexed last. */
-  heading?: string;
+  subagent?: true;
+}
+
+export interface SourceDetails extends Origin {
+  /** Oldest first. */
+  titles?: string[];
   /** The start of the first thing that the user said. */
   opening?: string;
-  subagent?: true;
-  /** In a copy: after how many days its host was set to delete it, when the copy was made. */
-  cleanupDays?: number;
   /** Where reading goes on. */
   cursor?: string;
+  /** Set while the copy holds turns that the transcript does not. */
+  position?: MergePosition;
 }
 
 export type SessionIndex = TextIndex<Source, SourceDetails, Turn>;
@@ -56,9 +74,13 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][
 
 export const groupBySession = (sources: Source[]): Source[][] => groupBy(sources, ({ session }) => session);
 
-/** Several transcripts of one session may hold the same turn. */
-export const withoutCopies = (turns: Turn[], transcripts: number): Turn[] =>
-  transcripts > 1 ? groupBy(turns, ({ uuid }) => uuid).map(([turn]) => turn) : turns;
+/** Several transcripts of one session may hold the same turn, and a host may write a message again. */
+export const withoutCopies = (turns: Turn[]): Turn[] =>
+  groupBy(turns, ({ uuid, text }) => `${uuid} ${text}`).map(([turn]) => turn);
+
+/** The titles with the `later` ones last, and none twice. */
+export const withTitles = (titles: string[], later: string[]): string[] =>
+  [...new Set([...titles, ...later].reverse())].reverse();
 
 /** The same for a transcript and its copy in another folder. */
 export const identityOf = ({ session, key }: Source): string => `${session} ${path.parse(key).name}`;

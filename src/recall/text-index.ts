@@ -1,4 +1,5 @@
 // Documents, their passages and their postings, in one SQLite file. A note is a document, and so is a transcript.
+import { hashOf } from "../hosts/reading/values.ts";
 import type { Database } from "../system/sqlite.ts";
 import { POSTINGS_SCHEMA, removePostings, writePostings } from "./postings.ts";
 import { PostingsBuffer } from "./postings-buffer.ts";
@@ -6,14 +7,16 @@ import { analyse, wordsOf } from "./terms.ts";
 
 /** About how much text goes into one transaction. */
 export const CHARS_A_WRITE = 3_000_000;
-const TERMS_A_STRETCH = 10_000;
+const ROWS_A_CHECK = 1000;
+/** Each table of JSON texts, and its column. A row has a checksum, since SQLite has none. */
+const CHECKED = { docs: "entry", details: "details", passages: "data" };
 
 export const TABLES = ["digests", "docs", "details", "passages", "segments", "postings"];
 export const SCHEMA = `
-  CREATE TABLE docs (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, scope TEXT, entry TEXT);
+  CREATE TABLE docs (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, scope TEXT, entry TEXT, checksum INTEGER);
   CREATE TABLE digests (scope TEXT PRIMARY KEY, sizes TEXT, mark TEXT);
-  CREATE TABLE details (doc INTEGER PRIMARY KEY, details TEXT);
-  CREATE TABLE passages (doc INTEGER, start INTEGER, prominent INTEGER, data TEXT, UNIQUE (doc, start));
+  CREATE TABLE details (doc INTEGER PRIMARY KEY, details TEXT, checksum INTEGER);
+  CREATE TABLE passages (doc INTEGER, start INTEGER, prominent INTEGER, data TEXT, checksum INTEGER, UNIQUE (doc, start));
   ${POSTINGS_SCHEMA}`;
 
 /** All that the ranker needs of a document. */
@@ -51,6 +54,11 @@ export interface Heading {
 
 /** A heading is stored with its role first. */
 const NO_HEADING = `data NOT GLOB '{"role":"heading"*'`;
+
+function withChecksum(value: unknown): [json: string, checksum: number] {
+  const json = JSON.stringify(value);
+  return [json, hashOf(json)];
+}
 
 export const textOf = ({ text, actions }: Passage): string => (actions ? [text, ...actions].join("\n") : text);
 const isProminent = ({ role }: Passage): boolean => role === "user" || role === "heading";
@@ -107,8 +115,22 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   /** Rewrites the file, so that no free page keeps a trace of what was removed. */
   compact(): void {
     this.db.exec("VACUUM");
-    // It cannot run inside a transaction, and the end of one is what seals the file.
-    this.db.transaction(() => {});
+  }
+
+  /** Whether the file is free of damage. It reads all of it, so it is for after a failure. */
+  isSound(): boolean {
+    const { db } = this;
+    if (db.get<{ integrity_check: string }>("PRAGMA integrity_check(1)")?.integrity_check !== "ok") return false;
+    if (db.get("SELECT 1 FROM digests WHERE NOT json_valid(sizes)")) return false;
+    return Object.entries(CHECKED).every(([table, column]) => {
+      const sql = `SELECT rowid AS id, CAST(${column} AS BLOB) AS json, checksum FROM ${table} WHERE rowid > ? ORDER BY 1 LIMIT ${ROWS_A_CHECK}`;
+      for (let after: number | undefined = 0; after !== undefined; ) {
+        const rows: { id: number; json: ArrayBuffer; checksum: number }[] = db.all(sql, after);
+        if (rows.some(({ json, checksum }) => hashOf(Buffer.from(json ?? "").toString()) !== checksum)) return false;
+        after = rows.at(-1)?.id;
+      }
+      return true;
+    });
   }
 
   /** One JSON text costs far less than as many rows. */
@@ -142,15 +164,6 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     return this.list("data", sql, doc.id, Number(prominent));
   }
 
-  /** The same as JSON Lines, a bounded stretch at a time. */
-  *lines(doc: Sized): Generator<string> {
-    const sql = `SELECT group_concat(data || char(10), '') AS text FROM (SELECT data FROM passages
-      WHERE doc = ? AND start >= ? AND start < ? AND ${NO_HEADING} ORDER BY start)`;
-    for (let from = 0; from < doc.length; from += TERMS_A_STRETCH) {
-      yield this.db.get<{ text: string | null }>(sql, doc.id, from, from + TERMS_A_STRETCH)?.text ?? "";
-    }
-  }
-
   /** The passages that hold `text` letter by letter, whatever the case of its ASCII letters. */
   holding(text: string): [doc: number, start: number][] {
     const holds = "instr(lower(data ->> 'text' || ' ' || coalesce(data ->> 'actions', '')), lower(?))";
@@ -171,12 +184,18 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     const doc = { ...given, id, passages: given.passages + passages.length } as D;
     for (const passage of passages) {
       const prominent = isProminent(passage);
-      db.run("INSERT INTO passages VALUES (?, ?, ?, ?)", id, doc.length, Number(prominent), JSON.stringify(passage));
+      db.run(
+        "INSERT INTO passages VALUES (?, ?, ?, ?, ?)",
+        id,
+        doc.length,
+        Number(prominent),
+        ...withChecksum(passage),
+      );
       // The gap keeps the last word of one passage from pairing with the first of the next.
       doc.length = this.buffer.add(id, doc.length, textOf(passage), prominent) + 1;
     }
-    db.run("UPDATE docs SET scope = ?, entry = ? WHERE id = ?", doc.scope, JSON.stringify(doc), id);
-    db.run("REPLACE INTO details VALUES (?, ?)", id, JSON.stringify(details));
+    db.run("UPDATE docs SET scope = ?, entry = ?, checksum = ? WHERE id = ?", doc.scope, ...withChecksum(doc), id);
+    db.run("REPLACE INTO details VALUES (?, ?, ?)", id, ...withChecksum(details));
     return doc;
   }
 

@@ -8,13 +8,15 @@ import { CarryoverError, codeOf } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
 import { findProject } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { copiesOf, deleteCopies, removeFromCache } from "./archiving.ts";
 import type { Caches } from "./caches.ts";
 import { dropDigest } from "./digest.ts";
 import type { Pass, PassOptions } from "./pass.ts";
 import { dataChange, RECORDS } from "./records.ts";
 import { archiveDir } from "./retention.ts";
 import { runPass, startPass } from "./session-index.ts";
-import { dropSources } from "./vanished.ts";
+import { forgetSessionProjects } from "./session-projects.ts";
+import type { Source } from "./source.ts";
 
 export interface CatchUpOptions extends Pick<PassOptions, "first" | "onProgress"> {
   /** Stop after about this long, and never wait for a lock. The next call goes on from there. */
@@ -79,6 +81,16 @@ export function eraseNotes(caches: Caches, paths: string[]): Promise<void> {
   );
 }
 
+/** Deletes the copies, then what the cache has: after a kill in between, the next pass finishes. */
+export async function eraseSources(pass: Pass, sources: Source[]): Promise<void> {
+  const dir = archiveDir(pass.workspace);
+  await deleteCopies(pass, copiesOf(sources));
+  removeFromCache(pass, sources);
+  pass.index.compact();
+  const kept = copiesOf(sources).find((copy) => fs.existsSync(path.join(dir, copy)));
+  if (kept) throw new CarryoverError("forbidden", `Cannot delete ${kept} from ${dir}.`);
+}
+
 /** Takes sessions out of the cache and the archive, and keeps them out even if their transcripts stay. */
 export async function eraseSessions(caches: Caches, workspace: Workspace, ids: string[]): Promise<void> {
   const erased = new Set(ids);
@@ -91,12 +103,11 @@ export async function eraseSessions(caches: Caches, workspace: Workspace, ids: s
   await caches.sessions.use(
     async (index) => {
       const pass = await runPass(startPass(index, workspace, { headsOnly: true }));
-
-      const sources = index.docs().filter(({ session }) => erased.has(session));
-      await dropSources(pass, sources);
-      index.compact();
-      const kept = sources.find(({ copy }) => copy && fs.existsSync(path.join(archiveDir(workspace), copy)));
-      if (kept) throw new CarryoverError("forbidden", `Cannot delete ${kept.copy} from ${archiveDir(workspace)}.`);
+      forgetSessionProjects(workspace, ids);
+      await eraseSources(
+        pass,
+        index.docs().filter(({ session }) => erased.has(session)),
+      );
     },
     { onDisk: true },
   );

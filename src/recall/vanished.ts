@@ -1,61 +1,81 @@
-// What becomes of a source whose transcript is no longer listed: it was cleaned up, deleted on purpose, or is out of reach.
-
+// What becomes of a source whose transcript is no longer listed. Its copy in the archive always stays. Whether the
+// transcript went before its host was due to clean it up is judged once, and recorded in the copy.
 import fs from "node:fs";
+import path from "node:path";
+import { writing } from "../changes/folder/failure.ts";
 import { COMPRESSED } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/index.ts";
+import { orNothing } from "../system/errors.ts";
 import { lstatOf } from "../system/files.ts";
 import { ancestors } from "../system/paths.ts";
 import { DAY } from "../system/words.ts";
-import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
-import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import { deleteCopy } from "./archive-files.ts";
-import { isWritable, orReport, type Pass } from "./pass.ts";
-import { archiveDir, HOST_DAYS } from "./retention.ts";
-import { groupBy, identityOf, type Source, type SourceDetails } from "./source.ts";
+import { appendToCopy, copyName, copyPath, type Header, readHeader } from "./archive-files.ts";
+import { withArchiveLock } from "./archive-lock.ts";
+import { removeFromCache } from "./archiving.ts";
+import { cleanupDaysIn, geminiRetention } from "./cleanup-period.ts";
+import { isLate, orReport, type Pass } from "./pass.ts";
+import { type Gone, groupBy, groupBySession, identityOf, type Source, type SourceDetails } from "./source.ts";
 
-/** Whether the file is known not to exist. Behind a link to a missing disk, or a closed folder, nothing is known. */
-function isAbsent(file: string): boolean {
-  try {
+/**
+ * A time by which the file was gone: the last change of the nearest folder that is left. Nothing if the file exists, or
+ * if that cannot be known, as behind a link to a missing disk or in a closed folder.
+ */
+function absentSince(file: string): number | undefined {
+  return orNothing(() => {
     const nearest = ancestors(file).find((at) => lstatOf(at));
-    return nearest !== file && nearest !== undefined && fs.existsSync(nearest);
-  } catch {
-    return false;
-  }
+    return nearest === file || !nearest ? undefined : Math.min(fs.statSync(nearest).mtimeMs, Date.now());
+  });
 }
 
-function isDeleted({ workspace, partlyListed }: Pass, { key, host }: Source, details: SourceDetails): boolean {
-  if (!fs.existsSync(details.top)) return false;
-  if (isAbsent(details.path)) return isAbsent(details.path + COMPRESSED);
+function deletedBy({ workspace, partlyListed }: Pass, { key, host }: Source, details: SourceDetails) {
+  const time = absentSince(details.path);
+  if (time !== undefined) return absentSince(details.path + COMPRESSED) === undefined ? undefined : time;
   // A row of a database is gone if the database was read without it.
-  return key !== details.path && details.top === HOSTS[host].transcriptsDir(workspace) && !partlyListed.has(host);
+  const isRow = key !== details.path && details.top === HOSTS[host].transcriptsDir(workspace);
+  return isRow && !partlyListed.has(host) ? Date.now() : undefined;
 }
 
-/** Gives the fewest days after which a host may delete a source. A repository can only shorten this, which keeps more. */
-export function cleanupDaysIn(workspace: Workspace): (source: Source, details: SourceDetails) => number {
-  const known = new Map<string, number>();
-  const daysIn = (files: SettingsFile[]): number | undefined => settingOf(files, "cleanupPeriodDays", "number")?.value;
-  function ofClaudeCode(project: string, configDir: string): number {
-    const own = { ...workspace, env: { ...workspace.env, CLAUDE_CONFIG_DIR: configDir } };
-    const files = [".", project].flatMap((dir) => workspaceAt(own, dir).settings);
-    const shorter = files.map((file) => (isRepositoryScope(file.scope) && daysIn([file])) || Infinity);
-    return Math.min(daysIn(files.filter(({ scope }) => !isRepositoryScope(scope))) ?? HOST_DAYS, ...shorter);
-  }
-  return ({ host, scope }, { configDir, cleanupDays }) => {
-    if (host !== "claude-code") return host === "gemini" ? HOST_DAYS : Infinity;
-    const days = known.get(scope + configDir) ?? ofClaudeCode(scope, configDir);
-    known.set(scope + configDir, days);
-    // Raising the setting later must not make an old clean-up look like a deletion on purpose.
-    return Math.min(days, cleanupDays ?? Infinity);
-  };
+/** Gemini CLI may also keep only a number of a project's newest chats. */
+function isCrowdedOut({ workspace, live }: Pass, header: Header): boolean {
+  const maxCount = header.host === "gemini" ? geminiRetention(workspace, header).maxCount : Infinity;
+  if (maxCount === Infinity) return false;
+  const dir = path.dirname(header.path);
+  const newer = [...live.values()].filter(
+    (one) => one.modifiedMs >= header.modifiedMs && path.dirname(one.path) === dir,
+  );
+  // The session that was starting when the clean-up ran counts too, and may have left no file.
+  return newer.length + 1 >= maxCount;
 }
 
-/** Removes from the archive, then from the cache: after a kill in between, the next pass finishes. */
-export async function dropSources(pass: Pass, sources: Source[]): Promise<void> {
+/** Records in the archive and the cache what has become of these sources' transcripts. */
+export async function markGone(pass: Pass, marks: Map<Source, Gone | undefined>): Promise<void> {
   const { index, workspace } = pass;
-  if (sources.length === 0) return;
-  const copies = isWritable(archiveDir(workspace)) ? sources.flatMap(({ copy }) => copy ?? []) : [];
-  for (const copy of copies) await orReport(pass, () => deleteCopy(workspace, copy));
-  index.write(() => index.remove(index.findAll(sources.map(({ key }) => key))));
+  if (marks.size === 0) return;
+  const write = async (): Promise<void> => {
+    for (const [{ copy }, gone = null] of marks) {
+      const file = copy && copyPath(workspace, copy);
+      if (file) await orReport(pass, () => (readHeader(file).gone ?? null) !== gone && appendToCopy(file, { gone }));
+    }
+  };
+  if (pass.canWrite) await orReport(pass, () => withArchiveLock(pass, write));
+  const byKey = new Map([...marks].map(([{ key }, gone]) => [key, gone]));
+  // The copy is read again, since the cache may hold turns that were never archived.
+  index.amend([...marks.keys()], ({ key }) => ({ gone: byKey.get(key), version: "" }));
+}
+
+/** Gives the copy of a transcript that its host has moved to the source at the new place. Returns whether it did. */
+async function handOver(pass: Pass, { copy = "" }: Source, target: Source): Promise<boolean> {
+  const { index, workspace } = pass;
+  const [from, to] = [copyPath(workspace, copy), copyPath(workspace, copyName(target))];
+  const { path: file, top } = index.details(target);
+  const move = (): boolean => {
+    if (fs.existsSync(to)) return false;
+    appendToCopy(from, { key: target.key, path: file, top, gone: null });
+    writing(to, () => fs.renameSync(from, to));
+    index.amend([target], () => ({ copy: copyName(target), version: "" }));
+    return true;
+  };
+  return pass.canWrite && !target.copy && (await orReport(pass, () => withArchiveLock(pass, move))) === true;
 }
 
 /** A fork left out the turns that it shares with its origin. With the origin gone, it is read again from its start. */
@@ -65,7 +85,7 @@ function reopenForks({ index, live }: Pass, gone: Source[]): void {
   if (forks.length === 0) return;
   index.write(() => {
     for (const fork of index.findAll(forks.map(({ key }) => key)))
-      index.save({ ...fork, version: "" }, { ...index.details(fork), cursor: "void" });
+      index.save({ ...fork, version: "" }, { ...index.details(fork), cursor: undefined });
   });
 }
 
@@ -73,24 +93,42 @@ function reopenForks({ index, live }: Pass, gone: Source[]): void {
 export async function settleMissing(pass: Pass, missing: Source[]): Promise<void> {
   const { index, workspace, live } = pass;
   const cleanupDays = cleanupDaysIn(workspace);
-  const present = index.docs().filter(({ key }) => live.has(key));
-  const [liveSessions, movedTo] = [new Set(present.map(({ session }) => session)), new Set(present.map(identityOf))];
-  const deleted = missing.flatMap((source) => {
-    const details = index.details(source);
-    if (!details || !isDeleted(pass, source, details)) return [];
-    return [{ source, details, isEarly: Date.now() < source.modifiedMs + cleanupDays(source, details) * DAY }];
-  });
-  const dropped = new Set<string>();
-  for (const own of groupBy(deleted, ({ source }) => source.session)) {
-    // Subagents' files go with their parent's, whatever their own age. Where the session lives on, each is judged alone.
-    const judge = liveSessions.has(own[0].source.session) ? undefined : own.find(({ details }) => !details.subagent);
-    for (const { source, isEarly } of own) {
-      if (!source.copy || movedTo.has(identityOf(source)) || (judge?.isEarly ?? isEarly)) dropped.add(source.key);
+  const sessions = new Map(groupBySession(index.docs()).map((own) => [own[0]?.session, own]));
+  const isMain = (source: Source): boolean => !index.details(source)?.subagent;
+  const marks = new Map<Source, Gone>();
+  const dropped: Source[] = [];
+
+  function judge(source: Source, header: Header, time: number): Gone {
+    // Raising the setting later must not make an old clean-up look like a deletion on purpose.
+    const days = Math.min(cleanupDays(source, header), header.cleanupDays ?? Infinity);
+    const due = Math.max(source.modifiedMs, header.modifiedMs) + days * DAY;
+    return time >= due || isCrowdedOut(pass, header) ? "due" : "early";
+  }
+
+  for (const own of groupBy(missing, ({ session }) => session)) {
+    if (marks.size + dropped.length > 0 && isLate(pass)) break;
+    const all = sessions.get(own[0].session) ?? [];
+    const present = all.filter(({ key }) => live.has(key));
+    // Subagents' files go with their parent's, whatever their own age.
+    let ofParent = present.some(isMain) ? undefined : all.find((one) => one.gone && isMain(one))?.gone;
+    for (const source of own.toSorted((a, b) => Number(isMain(b)) - Number(isMain(a)))) {
+      const { copy } = source;
+      const details = index.details(source);
+      const time = details && deletedBy(pass, source, details);
+      if (time === undefined) continue;
+      const movedTo = present.find((one) => identityOf(one) === identityOf(source) || (isMain(one) && isMain(source)));
+      if (!copy || (movedTo && (await handOver(pass, source, movedTo)))) {
+        dropped.push(source);
+        continue;
+      }
+      const header = await orReport(pass, () => readHeader(copyPath(workspace, copy)));
+      const inherited = movedTo ? "due" : isMain(source) ? undefined : ofParent;
+      const gone = header?.gone ?? inherited ?? (header ? judge(source, header, time) : "early");
+      if (isMain(source) && !movedTo) ofParent = gone;
+      marks.set(source, gone);
     }
   }
-  const gone = missing.filter(({ key }) => dropped.has(key));
-  reopenForks(pass, gone);
-  await dropSources(pass, gone);
-  const cleaned = deleted.flatMap(({ source }) => (dropped.has(source.key) ? [] : [source]));
-  index.amend(cleaned, () => ({ outlived: true }));
+  reopenForks(pass, [...dropped, ...marks.keys()]);
+  removeFromCache(pass, dropped);
+  await markGone(pass, marks);
 }

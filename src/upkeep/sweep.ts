@@ -61,7 +61,7 @@ function unarchivedIn(workspace: Workspace): (session: StoredSession) => boolean
   return ({ isArchived, modifiedMs, project, cwd }) =>
     retention.on &&
     !isArchived &&
-    !isExpired(retention, modifiedMs, () => workspace.configDir) &&
+    !isExpired(retention, modifiedMs) &&
     [project ?? workspace.home, cwd ?? workspace.home].every((dir) => workspaceAt(workspace, dir).autoMemory.enabled);
 }
 

@@ -4,11 +4,11 @@ import { expect, test } from "vitest";
 import { openDatabase } from "../../src/system/sqlite.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
-import { filesUnder, ownBytes } from "./support.ts";
+import { dropCache, filesUnder, ownBytes } from "./support.ts";
 
 const found = (box, options) => box.json(["search", "celadon"], options).map(({ sessionId }) => sessionId);
+const AGENT = { env: { CLAUDECODE: "1" } };
 const held = (box) => box.json(["archive"]).sessions;
-const dropCache = (box) => fs.rmSync(box.path("home/.carryover/cache"), { recursive: true });
 
 function aged(box, days, options = {}) {
   const at = new Date(Date.now() - days * 86_400_000);
@@ -51,12 +51,11 @@ test.each([
   ["before 30 days", 2, {}, {}],
   ["before the user's longer period", 40, { "home/.claude/settings.json": { cleanupPeriodDays: 90 } }, {}],
   ["by a host that never cleans up", 400, {}, { host: "codex" }],
-])("a transcript deleted %s leaves archive and cache", (_, days, files, options) => {
+])("a transcript deleted %s stays in the archive, and no agent gets it", (_, days, files, options) => {
   const { box, session } = archived(days, files, options);
   expect(held(box)).toBe(1);
   fs.rmSync(session.path);
-  expect([found(box), held(box)]).toEqual([[], 0]);
-  expect(ownBytes(box)).not.toContain("celadon");
+  expect([found(box), found(box, AGENT), held(box)]).toEqual([[session.id], [], 1]);
 });
 
 test("a missing disk, another config folder and a repository's settings remove nothing", () => {
@@ -86,7 +85,7 @@ test("a transcript that its host moves is still one session", () => {
 
 test.each([
   [{ "managed/managed-settings.json": { cleanupPeriodDays: 35 } }, 0],
-  [{ "home/.claude/settings.json": { cleanupPeriodDays: 7 } }, 0],
+  [{ "home/.claude/settings.json": { cleanupPeriodDays: 7 } }, 1],
   [{ "home/.claude/settings.json": { cleanupPeriodDays: 35 } }, 1],
   [{ "repo/.claude/settings.json": { autoMemoryEnabled: false } }, 0],
 ])("with %j the archive holds %i of a 40-day-old session", (files, count) => {
@@ -115,7 +114,7 @@ test("off keeps what is there, and what deletes for good asks first", () => {
 
 test.each([
   ["damaged", (text) => text.slice(0, 40)],
-  ["newer carryover", (text) => text.replace('"version":1', '"version":2')],
+  ["newer carryover", (text) => text.replace('"version":2', '"version":3')],
 ])("a copy that cannot be read is reported (%s) and left alone", (cause, spoil) => {
   const { box, session } = archived(31);
   const [copy] = filesUnder(box.path("home/.carryover/archive"));
@@ -136,10 +135,10 @@ test("a transcript that Codex compresses stays in the archive, and is reported a
   const other = aged(box, 1, { host: "opencode" });
   expect(found(box)).toContain(other.id);
   openDatabase(other.path).exec("DELETE FROM session");
-  expect([found(box), held(box)]).toEqual([[session.id], 1]);
+  expect([found(box, AGENT), held(box)]).toEqual([[session.id], 2]);
 
   fs.rmSync(`${session.path}.zst`);
-  expect([found(box), held(box)]).toEqual([[], 0]);
+  expect([found(box, AGENT), held(box)]).toEqual([[], 2]);
 });
 
 test.each(["home/.claude/settings.json", "managed/managed-settings.json"])(

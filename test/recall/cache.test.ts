@@ -10,7 +10,7 @@ import { createRuntime } from "../../src/library/runtime.ts";
 import { openDatabase } from "../../src/system/sqlite.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
-import { filesUnder, ownBytes } from "./support.ts";
+import { archivedText, filesUnder, ownBytes } from "./support.ts";
 
 const kinds = (hits) => hits.map(({ kind }) => kind).sort();
 
@@ -25,8 +25,8 @@ const DAMAGE = {
   "filled with noise": (file) => fs.writeFileSync(file, randomBytes(fs.statSync(file).size)),
   "noise after its first page": (file) =>
     fs.writeFileSync(file, fs.readFileSync(file).fill("\xa7\x01zq", 4096, "latin1")),
-  "changed in a few letters": (file) =>
-    fs.writeFileSync(file, fs.readFileSync(file, "latin1").replaceAll("marzipan", "marzipam"), "latin1"),
+  "missing a field of its rows": (file) =>
+    fs.writeFileSync(file, fs.readFileSync(file, "latin1").replaceAll('"text":', '"texd":'), "latin1"),
   emptied: (file) => fs.truncateSync(file),
   deleted: (file) => fs.rmSync(file),
   "of another format": (file) => openDatabase(file).exec("PRAGMA user_version = 999"),
@@ -98,17 +98,28 @@ test.each(["IMMEDIATE", "EXCLUSIVE"])("a lock (%s) neither silences recall nor h
   expect(await memory.catchUp({ budgetMs: 200 })).toEqual({ done: false, problems: [] });
 });
 
-test("processes that index at once, or are killed, leave each turn once", async () => {
-  const box = sandbox();
-  const steps = Array.from({ length: 1500 }, (_, i) => `sloe ${i} ${"filler words go here ".repeat(50)}`);
-  const ids = [1, 2, 3, 4].map(() => addSession(box, steps).id);
-  const killed = box.start(["search", "sloe"]);
-  setTimeout(() => killed.kill("SIGKILL"), 400);
-  const runs = [killed, ...[1, 2, 3].map(() => box.start(["search", "sloe"], { stdio: "ignore" }))];
-  expect((await Promise.all(runs.map((run) => once(run, "exit")))).slice(1)).toEqual(Array(3).fill([0, null]));
-  const memory = await box.open();
-  for (const id of ids) expect((await memory.session(id)).turns).toHaveLength(1500);
-});
+test.each(["on", "off"])(
+  "with the archive %s, processes that index at once, or are killed, leave each turn once",
+  async (state) => {
+    const box = sandbox();
+    box.json(["archive", state]);
+    const steps = Array.from({ length: 1500 }, (_, i) => `sloe ${i} ${"filler words go here ".repeat(50)}end`);
+    const sessions = [1, 2, 3, 4].map(() => addSession(box, steps));
+    // The journal exists only while a transaction is open, and the file has grown only once turns are being written.
+    const cache = box.path("home/.carryover/cache/sessions.db");
+    const killed = box.start(["search", "sloe"]);
+    const exit = once(killed, "exit");
+    while (killed.exitCode === null && !(fs.existsSync(`${cache}-journal`) && fs.statSync(cache).size > 1e6))
+      await new Promise((resolve) => setTimeout(resolve, 1));
+    killed.kill("SIGKILL");
+    expect(await exit).toEqual([null, "SIGKILL"]);
+    const runs = [1, 2, 3].map(() => box.start(["search", "sloe"], { stdio: "ignore" }));
+    expect(await Promise.all(runs.map((run) => once(run, "exit")))).toEqual(Array(3).fill([0, null]));
+    const memory = await box.open();
+    for (const { id } of sessions) expect((await memory.session(id)).turns.map(({ text }) => text)).toEqual(steps);
+    if (state === "on") expect(archivedText(box).match(/sloe \d+/g)).toHaveLength(6000);
+  },
+);
 
 test("an erased note leaves no byte, nor does its earlier text", async () => {
   const others = Array.from({ length: 200 }, (_, i) => [`memory/n${i}.md`, `Ordinary note ${i} on xylem and zygotes`]);
@@ -141,22 +152,47 @@ test("with a caller's store the notes' cache stays in memory, and follows its ch
   expect([cursors, box.exists("home/.carryover")]).toEqual([[undefined, "1"], false]);
 });
 
-test("bytes flipped anywhere in the cache change no answer, and never reach the archive", async () => {
+test("text that was changed in the cache never reaches the archive", () => {
+  const box = marzipanBox();
+  box.json(["search", "marzipan"]);
+  const file = box.path("home/.carryover/cache/sessions.db");
+  fs.writeFileSync(file, fs.readFileSync(file, "latin1").replaceAll("More", "Mxre"), "latin1");
+  box.json(["archive", "on"]);
+  expect(archivedText(box)).toContain("More marzipan");
+  expect(archivedText(box)).not.toContain("Mxre");
+});
+
+test("a caller's error, or a new time on the file, discards no cache", async () => {
   const box = marzipanBox();
   const memory = await box.open();
-  const expected = await memory.search("marzipan");
-  function damage(change) {
-    for (const file of filesUnder(box.path("home/.carryover/cache")))
-      fs.writeFileSync(file, change(fs.readFileSync(file)));
+  await memory.search("marzipan");
+  const file = box.path("home/.carryover/cache/sessions.db");
+  fs.linkSync(file, box.path("link"));
+  addSession(box, ["marzipan again"]);
+  for (const error of [
+    new Error("stop"),
+    new SyntaxError("stop"),
+    Object.assign(new Error("stop"), { code: "SQLITE_CORRUPT" }),
+  ]) {
+    const onProgress = () => {
+      throw error;
+    };
+    await expect(memory.search("marzipan", { onProgress })).rejects.toMatchObject({ cause: error });
   }
-  for (const seed of [1, 2, 3]) {
-    const places = fc.sample(fc.nat(), { seed, numRuns: 40 });
-    damage((bytes) => bytes.map((byte, i) => (places.some((place) => place % bytes.length === i) ? ~byte : byte)));
-    expect(await memory.search("marzipan")).toEqual(expected);
-  }
-  damage((bytes) => Buffer.from(bytes.toString("latin1").replaceAll("More", "Mxre"), "latin1"));
-  box.json(["archive", "on"]);
-  expect(ownBytes(box)).not.toContain("Mxre");
+  fs.utimesSync(file, new Date(1001), new Date(1001));
+  expect(box.json(["search", "marzipan"])).toHaveLength(3);
+  expect(fs.statSync(file).nlink).toBe(2);
+});
+
+test("a cache that is deleted in the middle of a pass loses nothing", async () => {
+  const box = marzipanBox();
+  const memory = await box.open();
+  await memory.setArchive({ on: true });
+  let calls = 0;
+  const onProgress = () => calls++ === 0 && fs.rmSync(box.path("home/.carryover/cache"), { recursive: true });
+  expect(await memory.catchUp({ onProgress })).toEqual({ done: true, problems: [] });
+  expect(archivedText(box).match(/marzipan/g)).toHaveLength(1);
+  expect(await memory.search("marzipan")).toHaveLength(2);
 });
 
 test("a sound cache is kept, whatever carryover itself writes to it", async () => {

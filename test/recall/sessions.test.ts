@@ -4,11 +4,10 @@ import { Caches } from "../../src/recall/caches.ts";
 import { eraseSessions } from "../../src/recall/upkeep.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
-import { ownBytes } from "./support.ts";
+import { dropCache, ownBytes } from "./support.ts";
 
 const ids = (found) => found.map(({ sessionId }) => sessionId);
 const line = (uuid, content) => JSON.stringify({ type: "user", uuid, message: { role: "user", content } });
-const dropCache = (box) => fs.rmSync(box.path("home/.carryover/cache"), { recursive: true });
 
 function cachesOf(box) {
   const caches = new Caches(box.workspace(), false);

@@ -12,3 +12,11 @@ export const ownBytes = (box) =>
   filesUnder(box.path("home/.carryover"))
     .map((file) => fs.readFileSync(file, "latin1"))
     .join("\n");
+
+export const archiveFiles = (box) => filesUnder(box.path("home/.carryover/archive"));
+export const archivedText = (box) =>
+  archiveFiles(box)
+    .map((file) => fs.readFileSync(file, "utf8"))
+    .join("");
+
+export const dropCache = (box) => fs.rmSync(box.path("home/.carryover/cache"), { recursive: true, force: true });

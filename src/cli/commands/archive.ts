@@ -9,7 +9,7 @@ import { lines } from "../layout.ts";
 import { indexingProgress, size, warn } from "../recall-options.ts";
 
 const losing = (ids: string[], verb: string): string =>
-  lines(`${verb} ${count(ids.length, "session")} that only the archive had:`, ...ids.map((id) => `  ${id}`));
+  lines(`${verb} ${count(ids.length, "session")} with turns that only the archive had:`, ...ids.map((id) => `  ${id}`));
 
 function changeOf(word: string | undefined, keep: string | undefined): ArchiveChange {
   const keepDays = keep === "forever" ? null : wholeNumber("keep", keep);

@@ -19,12 +19,12 @@ function list(sessions: Session[], short: Call["short"], allProjects?: boolean):
   if (sessions.length === 0)
     return lines("No past sessions.", !allProjects && "To look beyond this project, add --all-projects.");
   const length = idLength(sessions);
-  const rows = sessions.map(({ sessionId, lastActive, host, project, title, resume }) => [
+  const rows = sessions.map(({ sessionId, lastActive, host, project, title, resume, vanished }) => [
     sessionId.slice(0, length),
     dayOf(lastActive),
     host,
     ...(allProjects ? [project ? short(project) : "unknown"] : []),
-    clip(title, 70) + (resume ? "" : style.dim(" (archived)")),
+    clip(title, 70) + style.dim(vanished ? " (deleted early: see `carryover review`)" : resume ? "" : " (archived)"),
   ]);
   const head = ["ID", "Last active", "Host", ...(allProjects ? ["Project"] : []), "Title"];
   return paragraphs(table(rows, { head }), "Read one with `carryover sessions ID`.");

@@ -1,0 +1,86 @@
+// Masks archived sessions again after the rules for secrets have changed.
+import fs from "node:fs";
+import { writing } from "../changes/folder/failure.ts";
+import type { Turn } from "../hosts/transcript.ts";
+import { maskSecrets } from "../secrets/index.ts";
+import { SECRET_RULES_VERSION } from "../secrets/version.ts";
+import type { Line } from "../system/lines.ts";
+import {
+  type Copy,
+  finishLastLine,
+  type Header,
+  hasOldMasks,
+  headerLine,
+  isTurn,
+  linesOf,
+  parseHeader,
+  parseLine,
+  readCopy,
+  stampOf,
+} from "./archive-files.ts";
+import { withArchiveLock } from "./archive-lock.ts";
+import { isLate, type Pass } from "./pass.ts";
+
+const CHARS_A_STEP = 100_000;
+
+const maskAll = (texts: string[] = []): Promise<string[]> => Promise.all(texts.map((text) => maskSecrets(text)));
+
+async function maskHeader(header: Header): Promise<Header> {
+  return { ...header, masked: SECRET_RULES_VERSION, titles: await maskAll(header.titles) };
+}
+
+async function maskTurn(turn: Turn): Promise<Turn> {
+  return { ...turn, text: await maskSecrets(turn.text), actions: turn.actions && (await maskAll(turn.actions)) };
+}
+
+async function maskLine(line: Line): Promise<string> {
+  const record = parseLine(line);
+  const update = record?.update as Partial<Header> | undefined;
+  if (update) return `${JSON.stringify({ update: { ...update, titles: await maskAll(update.titles) } })}\n`;
+  if (record && isTurn(record)) return `${JSON.stringify(await maskTurn(record))}\n`;
+  return line.ended ? `${await maskSecrets(line.bytes.toString())}\n` : "";
+}
+
+/** A copy under the current rules, even if its file could not be masked again. */
+export async function readMaskedCopy(file: string): Promise<Copy> {
+  const copy = readCopy(file);
+  if (!hasOldMasks(copy.header)) return copy;
+  const turns: Turn[] = [];
+  for (const turn of copy.turns) turns.push(await maskTurn(turn));
+  const titles = await maskAll(copy.header.titles);
+  return { header: { ...copy.header, titles }, turns, damaged: await maskAll(copy.damaged) };
+}
+
+function needsMasking(file: string): boolean {
+  const [first] = linesOf(file);
+  return hasOldMasks(parseHeader(file, first));
+}
+
+/** Writes one line for each line of `file`, so the number of lines in the temporary file says where to go on. */
+async function rewrite(pass: Pass, file: string): Promise<boolean> {
+  const temporary = `${file}.${SECRET_RULES_VERSION}-${stampOf(file)}.tmp`;
+  const append = (text: string, flush = false): void =>
+    writing(file, () => fs.appendFileSync(temporary, text, { mode: 0o600, flush }));
+  let done = 0;
+  if (fs.existsSync(temporary)) {
+    writing(file, () => finishLastLine(temporary));
+    for (const _ of linesOf(temporary)) done++;
+  }
+  let [number, text] = [0, ""];
+  for (const line of linesOf(file)) {
+    if (number++ < done) continue;
+    text += number === 1 ? headerLine(await maskHeader(parseHeader(file, line))) : await maskLine(line);
+    if (text.length < CHARS_A_STEP) continue;
+    append(text);
+    text = "";
+    if (isLate(pass)) return false;
+  }
+  append(text, true);
+  writing(file, () => fs.renameSync(temporary, file));
+  return true;
+}
+
+/** Replaces a file that older rules masked. Returns false if time ran out; the next call goes on from there. */
+export async function maskAgain(pass: Pass, file: string): Promise<boolean> {
+  return !needsMasking(file) || withArchiveLock(pass, () => !needsMasking(file) || rewrite(pass, file));
+}
