@@ -48,6 +48,8 @@ async function shelvesOf(runtime: Runtime, [caches, workspace]: [Caches, Workspa
   }
   if (!options.allProjects || runtime.options.store || runtime.options.agent) return shelves;
   const store = await diskOf(runtime, workspace);
+  // A memory folder that two projects share is searched whole.
+  for (const shelf of shelves) shelf.store = store;
   for (const { memoryDir: dir, memoryOn } of await (await import("../recall/projects.ts")).findProjects(
     caches,
     workspace,

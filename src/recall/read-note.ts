@@ -2,15 +2,18 @@ import type { StoredFile } from "../changes/store.ts";
 import { isIndexFile } from "../notes/names.ts";
 import { parseNote } from "../notes/note.ts";
 import { maskSecrets } from "../secrets/index.ts";
+import { isNotUtf8 } from "../system/text.ts";
 import type { ReadNote } from "./note-index.ts";
 
 /** The index's headings and its links to notes would only repeat what the notes say. */
-const INDEX_LINE = /^(#.*|.*\]\([^)\n]*\.md>?\).*)$/gm;
+const INDEX_LINE = /^(#.*|.*\]\([^)\n]{0,300}\.md>?\).*)$/gm;
 
 /** A note as masked passages: its heading, then paragraphs that join to give its body. Of an index, only its prose. */
 export async function readNote(dir: string, file: StoredFile, text: string): Promise<ReadNote> {
   const parsed = parseNote(dir, file, await maskSecrets(text));
   const { note, title } = parsed;
+  // Secrets in text of another encoding cannot be masked.
+  if (isNotUtf8(file.path, text)) return { note: { ...note, description: "" }, passages: [] };
   const isIndex = isIndexFile(dir, file.path);
   const body = isIndex ? parsed.body.replace(INDEX_LINE, "").trim() : parsed.body;
   const paragraphs = body.split(/(?<=\n\r?\n)(?=\S)/).map((paragraph) => ({ text: paragraph }));
