@@ -2,8 +2,15 @@ import type { AuditedNote } from "../doctor/audit/audit.ts";
 import type { Finding } from "../doctor/check.ts";
 import type { Subject } from "../doctor/subject.ts";
 import type { Notebook } from "../notes/notebook.ts";
-import type { Reviewed } from "../review/decide.ts";
-import { type Decision, type Entry, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "../review/item.ts";
+import type { ReviewActions, Reviewed } from "../review/decide.ts";
+import {
+  AUDIT_KINDS,
+  type Decision,
+  type Entry,
+  REVIEW_KINDS,
+  type ReviewItem,
+  type ReviewKind,
+} from "../review/item.ts";
 import { isInside } from "../system/paths.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { noteFolderOf } from "./context.ts";
@@ -11,6 +18,7 @@ import { learnApi } from "./learn.ts";
 import { diskBookOf, notebookOf } from "./notebooks.ts";
 import { recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
+import { upkeepApi } from "./upkeep.ts";
 
 export type { Severity } from "../doctor/check.ts";
 export type { AuditedNote, Decision, Finding, Reviewed, ReviewItem, ReviewKind };
@@ -52,21 +60,29 @@ const bookOf = (runtime: Runtime, { folder, workspace }: Subject): Promise<Noteb
 const mayChange = ({ options }: Runtime, { folder }: Subject, file = ""): boolean =>
   !options.store || !folder || (file !== "" && isInside(folder.dir, file));
 
-/** Learning and the audit are slow, so each is run only for the `kinds` that it gives. */
+/** Each source of items is slow, so it is asked only for the `kinds` that it gives. */
 async function queueOf(runtime: Runtime, subject: Subject, kinds: readonly string[]): Promise<Entry[]> {
-  const [{ gatherQueue }, { markSettled }] = await Promise.all([
+  const [{ gatherQueue }, { markSettled }, { separationEntries }, { vanishedSessionEntry }] = await Promise.all([
     import("../review/queue.ts"),
     import("../review/settled.ts"),
+    import("../review/shared-folder.ts"),
+    import("../review/vanished-sessions.ts"),
   ]);
-  const proposals = kinds.includes("learn") ? await learnApi(runtime).learn() : [];
-  const queue = await gatherQueue(
-    subject,
-    proposals,
-    kinds.some((kind) => kind !== "fix" && kind !== "learn"),
-  );
-  const open = queue.filter(({ item }) => mayChange(runtime, subject, item.scope ? "" : item.path));
-  return markSettled(subject.workspace, open);
+  const wants = (...some: ReviewKind[]): boolean => some.some((kind) => kinds.includes(kind));
+  const proposals = wants("learn") ? await learnApi(runtime).learn() : [];
+  const edits = await gatherQueue(subject, proposals, wants(...AUDIT_KINDS));
+  return markSettled(subject.workspace, [
+    ...separationEntries(wants("separate", "claim") ? await upkeepApi(runtime).separation() : null),
+    ...edits.filter(({ item }) => mayChange(runtime, subject, item.scope ? "" : item.path)),
+    ...(wants("erase") ? await recallApi(runtime).vanishedSessions() : []).map(vanishedSessionEntry),
+  ]);
 }
+
+const reviewActionsOf = (runtime: Runtime, { workspace }: Subject): ReviewActions => ({
+  ...recallApi(runtime),
+  notebookIn: (project) => notebookOf(runtime, workspaceAt(workspace, project)),
+  separate: (claim) => upkeepApi(runtime).separate({ claim }),
+});
 
 /** Past this many notes, judging them would hold up a hook. */
 const MAX_NOTES_FOR_A_HOOK = 500;
@@ -135,7 +151,8 @@ export const healthApi = (runtime: Runtime) => ({
       subject,
       decisions.map(({ id }) => String(id).replace(/-.*/s, "")),
     );
-    return (await import("../review/decide.ts")).decide(await bookOf(runtime, subject), subject, queue, decisions);
+    const { decide } = await import("../review/decide.ts");
+    return decide(await bookOf(runtime, subject), subject, queue, decisions, reviewActionsOf(runtime, subject));
   },
 
   /** How many repairs, drops, merges and moves wait for review. For hooks: it reads no transcript, and few notes. */

@@ -1,11 +1,10 @@
 import { commit } from "../changes/commit.ts";
 import type { Subject } from "../doctor/subject.ts";
-import { memoryFolder, type Notebook } from "../notes/notebook.ts";
+import { type Notebook, writingTo } from "../notes/notebook.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { realPath } from "../system/paths.ts";
-import { workspaceAt } from "../workspace/workspace.ts";
 import { draftApproved } from "./carry-out.ts";
-import type { Decision, Entry, ReviewItem } from "./item.ts";
+import type { Decision, Entry, ReviewItem, ReviewKind } from "./item.ts";
 import { noteId } from "./queue.ts";
 import { idsOf, settle } from "./settled.ts";
 
@@ -15,7 +14,7 @@ export interface Reviewed {
   rejected: ReviewItem[];
   /** The files that changed. */
   files: string[];
-  /** Its id in the history: one `undo` takes back all that was approved. */
+  /** Its id in the history: one `undo` takes back all the approved edits, or the separation. */
   change?: string;
 }
 
@@ -39,32 +38,50 @@ function decided(entry: Entry | undefined, { id, action, text, scope, paths }: D
   };
 }
 
-async function foldersFor({ workspace }: Subject, from: string, approved: Entry[]): Promise<Map<string, string>> {
-  const folders = new Map<string, string>();
-  for (const project of new Set(approved.flatMap(({ project }) => project ?? []))) {
-    const { dir } = await memoryFolder(workspaceAt(workspace, project));
-    if (realPath(dir) === realPath(from))
-      throw refusal(`${project} uses this same memory folder.`, "Reject that move.");
-    folders.set(project, dir);
-  }
-  return folders;
+/** What a decision needs beyond this project's notes. */
+export interface ReviewActions {
+  notebookIn(project: string): Promise<Notebook>;
+  separate(claimed: string[]): Promise<{ change?: string }>;
+  eraseSession(id: string): Promise<unknown>;
+  keepSession(id: string): Promise<unknown>;
 }
 
-/** Applies all that is approved as one change, or none of it, and remembers what is rejected. */
+/** By project, the notebooks that notes move to. */
+async function moveTargets(actions: ReviewActions, from: string, approved: Entry[]): Promise<Map<string, Notebook>> {
+  const targets = new Map<string, Notebook>();
+  for (const project of new Set(approved.flatMap(({ project }) => project ?? []))) {
+    const target = await actions.notebookIn(project);
+    if (realPath(target.dir) === realPath(from))
+      throw refusal(`${project} uses this same memory folder.`, "Reject that move.");
+    targets.set(project, target);
+  }
+  return targets;
+}
+
+const targetsOf = (entries: Entry[], kind: ReviewKind): string[] =>
+  entries.flatMap(({ item, target }) => (item.kind === kind && target ? target : []));
+
+/**
+ * Applies the approved edits as one change, or none of them, and remembers what is rejected. A separation follows as a
+ * change of its own, since it moves the memory folder.
+ */
 export async function decide(
-  notebook: Omit<Notebook, "seenBy">,
+  notebook: Notebook,
   subject: Subject,
   queue: Entry[],
   decisions: Decision[],
+  actions: ReviewActions,
 ): Promise<Reviewed> {
-  const { store, dir, actor } = notebook;
+  const { dir, actor } = notebook;
   const byId = new Map(queue.map((entry) => [entry.item.id, entry]));
   const last = [...new Map(decisions.map((decision) => [decision.id, decision])).values()];
   const entries = last.map((decision) => decided(byId.get(decision.id), decision));
   const [approved = [], rejected = []] = ["approve", "reject"].map((action) =>
     entries.filter((_, i) => last[i]?.action === action),
   );
-  const folders = await foldersFor(subject, dir, approved);
+  const targets = await moveTargets(actions, dir, approved);
+  const folders = new Map([...targets].map(([project, target]) => [project, target.dir]));
+  const { store } = [...targets.values()].reduce(writingTo, notebook);
   const { change } = await commit(store, { folders: [dir, ...folders.values()], actor, action: "review" }, (draft) =>
     draftApproved(draft, subject, approved, folders),
   );
@@ -74,12 +91,17 @@ export async function decide(
     if (kind === "check") return noteId(kind, [{ path, text }]);
     return kind === "learn" && text !== byId.get(id)?.item.text ? idsOf(entry) : [];
   });
-  await settle(subject.workspace, [...rejected.flatMap(idsOf), ...answered]);
+  const declined = rejected.filter(({ item }) => item.kind !== "erase");
+  await settle(subject.workspace, [...declined.flatMap(idsOf), ...answered]);
+  for (const id of targetsOf(rejected, "erase")) await actions.keepSession(id);
+  for (const id of targetsOf(approved, "erase")) await actions.eraseSession(id);
+  const separates = approved.some(({ item }) => item.kind === "separate" || item.kind === "claim");
+  const separated = separates ? await actions.separate(targetsOf(approved, "claim")) : undefined;
   const items = (list: Entry[]): ReviewItem[] => list.map(({ item }) => item);
   return {
     approved: items(approved),
     rejected: items(rejected),
     files: change?.files.map(({ path }) => path) ?? [],
-    change: change?.id,
+    change: separated?.change ?? change?.id,
   };
 }

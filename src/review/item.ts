@@ -1,9 +1,26 @@
+import { fingerprint } from "../changes/fingerprint.ts";
 import type { Finding } from "../doctor/check.ts";
 import type { NoteDocument } from "../doctor/document.ts";
 import type { Destination } from "../upkeep/instruction-target.ts";
 
-export const REVIEW_KINDS = ["fix", "drop", "merge", "move", "learn", "promote", "check"] as const;
+/** The kinds that come from the audit of notes. */
+export const AUDIT_KINDS = ["drop", "merge", "move", "promote", "check"] as const;
+export const REVIEW_KINDS = [
+  "separate",
+  "claim",
+  "fix",
+  "drop",
+  "merge",
+  "move",
+  "learn",
+  "promote",
+  "check",
+  "erase",
+] as const;
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
+
+export const itemId = (kind: ReviewKind, ...parts: unknown[]): string =>
+  `${kind}-${fingerprint(JSON.stringify(parts))}`;
 
 export interface ReviewItem {
   /** The same from run to run, for as long as what it is about stays the same. */
@@ -37,6 +54,8 @@ export interface Entry {
   notes: NoteDocument[];
   /** The project to move to. */
   project?: string;
+  /** The name of the note to claim, or the id of the session to erase. */
+  target?: string;
   /** Further ids by which it is known again. */
   aliases?: string[];
 }

@@ -1,5 +1,4 @@
 // The doctor's repairs, the audit's verdicts and what was learned, as one list.
-import { fingerprint } from "../changes/fingerprint.ts";
 import { type AuditedNote, audit } from "../doctor/audit/audit.ts";
 import type { Finding } from "../doctor/check.ts";
 import { findRepairable } from "../doctor/doctor.ts";
@@ -10,20 +9,18 @@ import type { Proposal } from "../learn/rules/propose.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { splitNote } from "../notes/format.ts";
 import { clip } from "../system/words.ts";
-import { type Entry, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
+import { type Entry, itemId, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
 import { mergedBody } from "./merge.ts";
 
 const MAX_QUOTES = 3;
 
-const idOf = (kind: ReviewKind, ...parts: unknown[]): string => `${kind}-${fingerprint(JSON.stringify(parts))}`;
-
 /** A note's id goes by its body, so that a note which has been rewritten is judged afresh. */
 export const noteId = (kind: ReviewKind, notes: { path: string; text: string }[]): string =>
-  idOf(kind, ...notes.map(({ path, text }) => [path, withLineFeeds(splitNote(text).body).trim()]));
+  itemId(kind, ...notes.map(({ path, text }) => [path, withLineFeeds(splitNote(text).body).trim()]));
 
 function fixEntry(finding: Finding): Entry {
   const { code, path, line, target, message: reason, fix: title } = finding;
-  const id = idOf("fix", code, path, target ?? (code.startsWith("index-") ? 0 : line));
+  const id = itemId("fix", code, path, target ?? (code.startsWith("index-") ? 0 : line));
   return { item: { id, kind: "fix", title, reason, path }, finding, notes: [] };
 }
 
@@ -60,7 +57,7 @@ function mergeEntry(notes: NoteDocument[]): Entry {
 
 function learnEntry(subject: Subject, { text, scope, paths, sessions, evidence }: Proposal): Entry {
   const item: ReviewItem = {
-    id: idOf("learn", scope === "user" ? "" : subject.workspace.root, text),
+    id: itemId("learn", scope === "user" ? "" : subject.workspace.root, text),
     kind: "learn",
     title: "Add this to an instruction file.",
     reason: `You have said it in ${sessions} sessions.`,
@@ -72,7 +69,7 @@ function learnEntry(subject: Subject, { text, scope, paths, sessions, evidence }
   // Its wording and scope may change as it is said again, but what was said before stays.
   const { terms } = gistOf(subject, text);
   const aliases = evidence.map((said) =>
-    idOf(
+    itemId(
       "learn",
       said.uuid,
       [...gistOf(subject, said.text).terms].filter((term) => terms.has(term)),

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
@@ -80,4 +81,19 @@ test("the queue does not wait for the doctor", async () => {
   await queues[0]();
   await textOf(region("Queue")).toContain("Nothing waits for review");
   await soon(() => checks.length).toBe(1);
+});
+
+test("erasing a session asks first", async () => {
+  const box = sandbox();
+  const session = addSession(box, ["Which cone for porcelain?", "Ten."]);
+  box.json(["archive", "on"]);
+  fs.rmSync(session.path);
+  const { button, region } = await open(box, "#/review");
+  await button("Approve").click();
+  await button("Cancel").click();
+  expect(box.json(["archive"]).sessions).toBe(1);
+  await button("Approve").click();
+  await button("Erase").click();
+  await textOf(region("Queue")).toContain("Nothing waits for review");
+  expect(box.json(["archive"]).sessions).toBe(0);
 });

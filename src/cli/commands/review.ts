@@ -24,6 +24,11 @@ function chosen(
       hint: `The kinds are ${KINDS}.`,
     });
   }
+  if (yes?.has("claim")) {
+    throw new CarryoverError("bad-input", "Notes are claimed one at a time, since some may be another project's.", {
+      hint: "Give the id of each item.",
+    });
+  }
   const actionFor = (name: string) => (no?.has(name) ? "reject" : yes?.has(name) ? "approve" : undefined);
   return queue.flatMap(({ id, kind }) => {
     const action = actionFor(id) ?? actionFor(kind);
@@ -59,11 +64,12 @@ export default command({
   render(result, { short, options }) {
     if (!Array.isArray(result)) {
       const { approved, rejected, files, change } = result;
-      const changed = files.length > 0 ? `${count(files.length, "file")} changed.` : "Nothing was changed.";
+      const changed = files.length > 0 ? ` ${count(files.length, "file")} changed.` : "";
+      const nothing = approved.length === 0 ? " Nothing was changed." : "";
       return lines(
-        `Approved ${approved.length} and rejected ${rejected.length}. ${changed}`,
+        `Approved ${approved.length} and rejected ${rejected.length}.${changed || nothing}`,
         undoHint(change, options),
-        rejected.length > 0 && style.dim("`carryover review --all` shows what you rejected."),
+        rejected.some(({ kind }) => kind !== "erase") && style.dim("`carryover review --all` shows what you rejected."),
       );
     }
     if (result.length === 0) return "Nothing waits for review.";

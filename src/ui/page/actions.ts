@@ -34,8 +34,12 @@ export function useAction() {
 }
 
 export async function undo(project: string | undefined, id: string): Promise<Outcome> {
-  const { undone } = await callIn(project, "undo", id);
-  return { message: `Took back the ${undone.action}.` };
+  const { undone, masked } = await callIn(project, "undo", id);
+  const secrets =
+    masked.length > 0
+      ? ` The history keeps no secret, so ${count(masked.length, "file")} came back with [masked] in its place.`
+      : "";
+  return { message: `Took back the ${undone.action}.${secrets}` };
 }
 
 /** What a change did to a full index, to follow the change's own message. */

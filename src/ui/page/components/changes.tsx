@@ -6,6 +6,7 @@ import { short } from "../place.ts";
 import { route } from "../route.ts";
 import { Age } from "./age.tsx";
 import { Alert } from "./alert.tsx";
+import { Dialog } from "./dialog.tsx";
 import { Diff } from "./diff.tsx";
 import { Empty } from "./empty.tsx";
 import { Loaded } from "./loaded.tsx";
@@ -15,6 +16,8 @@ const PAGE = 20;
 
 function ChangeCard({ change: { id, at, actor, action, files }, undone }: { change: Change; undone: boolean }) {
   const { run, error } = useAction();
+  const [isAsking, setAsking] = useState(false);
+  const takeBack = () => undo(route.get().project, id);
   const pathIn = (folder: string, path: string): string =>
     path.startsWith(folder) ? path.slice(folder.length + 1) : short(path);
   return (
@@ -27,12 +30,17 @@ function ChangeCard({ change: { id, at, actor, action, files }, undone }: { chan
         {undone ? (
           <span class="tag">undone</span>
         ) : (
-          <button type="button" onClick={() => run(() => undo(route.get().project, id))}>
+          <button type="button" onClick={() => (action === "sync" ? setAsking(true) : run(takeBack))}>
             Undo
           </button>
         )}
       </header>
       <Alert error={error} />
+      {isAsking && !undone && (
+        <Dialog title="Undo this sync" verb="Undo" action={takeBack} onClose={() => setAsking(false)}>
+          <p>At their next sync, your other machines will also lose the notes and edits that this sync brought in.</p>
+        </Dialog>
+      )}
       <Paged items={files} size={6}>
         {(shown) =>
           shown.map(({ folder, path, kind, hunks }) => (

@@ -6,6 +6,7 @@ import { call } from "../library.ts";
 import { short } from "../place.ts";
 import { Alert } from "./alert.tsx";
 import { DestinationFields } from "./destination-fields.tsx";
+import { Dialog } from "./dialog.tsx";
 import { focus } from "./focus.ts";
 import { Paged } from "./paged.tsx";
 import { Words } from "./words.tsx";
@@ -26,6 +27,9 @@ export function ReviewCard({ item, hasLapsed, onDone }: Props) {
     item.scope && { to: item.scope, paths: item.paths },
   );
   const { run, busy, error } = useAction();
+
+  const [isAsking, setAsking] = useState(false);
+  const approve = () => decide("approve");
 
   async function decide(action: Decision["action"]): Promise<Outcome> {
     const wording = { text: edited, scope: destination?.to, paths: destination && (destination.paths ?? []) };
@@ -79,8 +83,18 @@ export function ReviewCard({ item, hasLapsed, onDone }: Props) {
         </p>
       )}
       <Alert error={error} />
+      {isAsking && (
+        <Dialog title="Erase this session" verb="Erase" action={approve} onClose={() => setAsking(false)}>
+          <p>The archive holds its only copy, so this cannot be undone.</p>
+        </Dialog>
+      )}
       <div class="buttons">
-        <button type="button" class="approve" disabled={hasLapsed} onClick={() => run(() => decide("approve"))}>
+        <button
+          type="button"
+          class="approve"
+          disabled={hasLapsed}
+          onClick={() => (kind === "erase" ? setAsking(true) : run(approve))}
+        >
           Approve
         </button>
         {item.text !== undefined && edited === undefined && (

@@ -74,7 +74,10 @@ export function ReviewView({ all }: Route) {
   const queue = useAnswer("review", { all: !!all });
   return (
     <div class="page">
-      <Heading title="Review" about="Nothing here happens until you approve it, and what you approve can be undone.">
+      <Heading
+        title="Review"
+        about="Nothing here happens until you approve it, and every change to a file can be undone."
+      >
         <AllSwitch label="Include decided" on={!!all} />
       </Heading>
       <Loaded answer={queue} waiting="Going through notes and sessions…">

@@ -1,0 +1,35 @@
+// The review items for a memory folder that two projects share.
+import { clip, count } from "../system/words.ts";
+import type { Separation } from "../upkeep/sharing/separate.ts";
+import { type Entry, itemId } from "./item.ts";
+
+/** One item moves the notes that are known to be this project's. Each other note has an item of its own. */
+export function separationEntries(separation: Separation | null): Entry[] {
+  if (!separation) return [];
+  const { from, to, others, isApart, own, unknown } = separation;
+  const names = own.map(({ name }) => name);
+  const separate: Entry = {
+    item: {
+      id: itemId("separate", to, names),
+      kind: "separate",
+      title: `Give this project the memory folder ${to}, and move ${count(own.length, "note")} of its own there.`,
+      reason: `It shares ${from} with ${others.join(", ")}.`,
+      evidence: names.length > 0 ? [clip(names.join(", "), 300)] : [],
+    },
+    notes: [],
+  };
+  const claims = unknown.map(
+    ({ name, path, probably }): Entry => ({
+      item: {
+        id: itemId("claim", to, path),
+        kind: "claim",
+        title: `Move ${name} to this project's own memory folder.`,
+        reason: `Nothing proves which project saved it.${probably ? ` It was probably ${probably}.` : ""}`,
+        path,
+      },
+      notes: [],
+      target: name,
+    }),
+  );
+  return isApart && own.length === 0 ? claims : [separate, ...claims];
+}

@@ -1,0 +1,15 @@
+// The review items for archived sessions whose transcripts were deleted before their host was due to clean them up.
+import type { Session } from "../recall/sessions.ts";
+import { type Entry, itemId } from "./item.ts";
+
+export const vanishedSessionEntry = ({ sessionId, host, title }: Session): Entry => ({
+  item: {
+    id: itemId("erase", sessionId),
+    kind: "erase",
+    title: `Erase session ${sessionId} from the archive. This cannot be undone.`,
+    reason: `Its transcript was deleted before ${host} was due to clean it up, so it is hidden from agents. Reject this to keep the session and let agents find it again.`,
+    evidence: [title],
+  },
+  notes: [],
+  target: sessionId,
+});
