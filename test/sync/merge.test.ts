@@ -96,6 +96,6 @@ test("what came in is in the history, and can be undone", async () => {
   const { received, changes } = await b.sync();
   expect(received).toContainEqual({ name: "fact-1", kind: "deleted" });
   expect((await b.memory.history())[0]).toMatchObject({ id: changes[0], action: "sync" });
-  await b.memory.undo();
+  await b.memory.undo(changes[0]);
   expect(b.files()).toEqual(before);
 });
