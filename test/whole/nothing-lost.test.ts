@@ -72,27 +72,24 @@ const withNote = (action) => async (world, place, choice) => {
   if (note) await action(world, place, { ...note, words: wordsIn(fs.readFileSync(note.path, "utf8")) });
 };
 
-async function recordCommand({ commands }, { memory }, words = []) {
-  const [latest] = await memory.history({ limit: 1 });
-  commands.set(latest.id, words);
+async function recordCommand({ commands }, { memory }, { change }, words = []) {
+  expect(await memory.history({ limit: 1 })).toMatchObject([{ id: change }]);
+  commands.set(change, words);
 }
 
 const ACTIONS = {
   async save(world, place) {
     const word = savedWord(world, place);
-    await place.memory.remember(`Saved ${word}`);
-    await recordCommand(world, place, [word]);
+    await recordCommand(world, place, await place.memory.remember(`Saved ${word}`), [word]);
   },
   forget: withNote(async (world, place, { path: file, words }) => {
-    await place.memory.forget(path.basename(file));
+    await recordCommand(world, place, await place.memory.forget(path.basename(file)));
     for (const word of words) world.saved.delete(word);
-    await recordCommand(world, place);
   }),
   move: withNote(async (world, place, { path: file, words }) => {
     const other = world.places.find(({ box, project }) => box === place.box && project !== place.project);
-    await place.memory.move(path.basename(file), other.cwd);
+    await recordCommand(world, place, await place.memory.move(path.basename(file), other.cwd));
     for (const word of words) world.projectsOf.get(word).add(other.project);
-    await recordCommand(world, place);
   }),
   async undo({ commands, saved }, { memory }) {
     const result = await memory.undo().catch((error) => {

@@ -43,8 +43,9 @@ function Move({ name, onClose }: Props) {
   const roots = [...new Set(listed && [...listed, start.root])].filter((root) => root !== here);
   const to = chosen ?? roots[0];
   async function move(root: string): Promise<Outcome> {
-    const { change, folding } = await call("move", name, root);
-    return gone(`Moved ${name} to ${root}.${foldingNews(folding)}`, change);
+    const { change, folding, notes } = await call("move", name, root);
+    const renamed = notes[0]?.name === name ? "" : `, as ${notes[0]?.name}`;
+    return gone(`Moved ${name} to ${root}${renamed}.${foldingNews(folding)}`, change);
   }
   const options = Object.fromEntries(roots.map((root) => [root, fromHome(root)]));
   return (
