@@ -49,7 +49,7 @@ const logins = new Map<string, Login>();
 export const noGit = (): CarryoverError =>
   new CarryoverError("external", "Sync needs git, which was not found.", { hint: INSTALL_GIT });
 
-function refuseOldGit({ cwd, env }: Remote): void {
+export function refuseOldGit({ cwd, env }: Pick<Remote, "cwd" | "env">): void {
   const [version, major, minor] = /(\d+)\.(\d+)[.\d]*/.exec(runGit(["version"], { cwd, env })?.stdout ?? "") ?? [];
   if ((Number(major) - OLDEST_GIT[0] || Number(minor) - OLDEST_GIT[1]) < 0)
     throw new CarryoverError("external", `git ${version} is too old for sync.`, { hint: INSTALL_GIT });

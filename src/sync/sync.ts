@@ -12,7 +12,7 @@ import { branchOf, isCommitName, type Link, readLink } from "./link.ts";
 import { changesSince, readLocal } from "./local.ts";
 import { saveLink, withSyncLock } from "./lock.ts";
 import { followRelinks } from "./relink.ts";
-import { listProjects, type Remote } from "./remote.ts";
+import { listProjects, type Remote, refuseOldGit } from "./remote.ts";
 import { leftOf, type Synced } from "./report.ts";
 
 export interface SyncOptions {
@@ -68,6 +68,7 @@ async function linkFor(workspace: Workspace, known: Link | undefined, options: S
   }
   if (remote === undefined) throw notSetUp();
   if (names.length === 0) {
+    refuseOldGit(workspace);
     throw new CarryoverError("bad-input", "This project has no origin and no first commit to be known by.", {
       hint: "Add --name NAME, with the same name on each machine.",
     });

@@ -13,7 +13,7 @@ import { realPath, resolveFrom } from "../../system/paths.ts";
 import { defaultFolder, ownFolder, projectFolder } from "../../workspace/auto-memory.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Confirmation, type Left, removeIfEmpty } from "../deletion.ts";
-import { sharersOf } from "../shared-folder.ts";
+import { otherUsersOf } from "../shared-folder.ts";
 import { storedSessions } from "../stored-sessions.ts";
 import { moveFiles, transcriptRoutes } from "./files.ts";
 import { carried, draftMerge, moveHistory, type Route } from "./notes.ts";
@@ -76,7 +76,9 @@ export async function relink(
   const oldDir =
     unfinished?.oldDir ?? [ownFolder(workspace, from)].find(fs.existsSync) ?? defaultFolder(workspace, from);
   const isSameFolder = realPath(oldDir) === realPath(dir);
-  const sharers = isSameFolder ? [] : sharersOf(oldDir, from, await findProjects(caches, workspace));
+  const sharers = isSameFolder
+    ? []
+    : await otherUsersOf(workspace, store, oldDir, from, await findProjects(caches, workspace));
   const takesNotes = !isSameFolder && sharers.length === 0;
   const files = takesNotes ? (await store.list(oldDir)).map((file) => file.path) : [];
   const sessions = sessionsThatMoved(workspace, await storedSessions(caches, workspace), roots);
