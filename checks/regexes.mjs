@@ -138,8 +138,8 @@ const counts = { safe: 0, slow: 0, unknown: 0 };
 for (const [key, places] of expressions) {
   const [flags, source] = [key.slice(0, key.indexOf("/")), key.slice(key.indexOf("/") + 1)];
   if (!verdicts[key]) {
-    // Without a repetition that is unbounded, the work at each position is bounded.
-    verdicts[key] = /[*+]|,\}/.test(source) ? await judge(source, flags) : { status: "safe" };
+    // Without an unbounded repetition or a repeated group, the work at each position is small.
+    verdicts[key] = /[*+]|,\}|\)\{/.test(source) ? await judge(source, flags) : { status: "safe" };
     fs.writeFileSync(CACHE, JSON.stringify(verdicts));
   }
   const { status, reason = "recheck reached no verdict" } = verdicts[key];

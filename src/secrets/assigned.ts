@@ -17,7 +17,7 @@ import type { SecretWord } from "./words.ts";
 const MAX_WORDS_BETWEEN = 6;
 /** Spaces, quotes, operators, tags, and words in other scripts. */
 const GAP =
-  /(?:\\?["'`]|\\[nrt]|[\s=:,|>\])]|\*\*|-{1,2}>|[-+?]=?(?=\s)|\?\?|<-|[([{](?=\\?["'\s])|<\/?[a-z]{1,12}>|[^\0-\x7f]){0,160}/y;
+  /(?::-|\\?["'`]|\\[nrt]|[\s=:,|>\])]|\*\*|-{1,2}>|[-+?]=?(?=\s)|\?\?|<-|[([{](?=\\?["'\s])|<\/?[a-z]{1,12}>|[^\0-\x7f]){0,160}/y;
 const OPENING_QUOTE = /(?:^[bfru]?|[^\w"'`\\])(\\?["'`]){1,3}(?=[^\s"'`]{0,4}$)/;
 const WORD = /[^\w\s]?[\w-]{0,60}/y;
 const BARE = /(?:[!#-&(-[\]-_a-~\u00c0-\u052f]|\\(?![nrt"'])){1,200}/y;
@@ -27,7 +27,7 @@ const TAIL =
   /[;&,](?=[A-Za-z][a-z_]{2,20}(?:[A-Z_ ][A-Za-z]{1,12})?=|[a-z]{1,2}=)|<\/[a-z]|(?:[.,;:)\]}|]|\*\*){1,4}$/i;
 const COPULA = "is|was|to|be|as|ist|lautet|est|es|era|jest|je|er|ar|on|adalah|é|è|là|это";
 const ENDS_IN_OPERATOR = new RegExp(
-  String.raw`(?:[=:|>,：＝—–→是为為はが는은]|<-| -| (?:${COPULA}))[\s*"'\x60\\([]{0,80}$`,
+  String.raw`(?:[=:|>,：＝—–→是为為はが는은]|<-|[ :]-| (?:${COPULA}))[\s*"'\x60\\([]{0,80}$`,
 );
 const IS_COPULA = new RegExp(`^(?:${COPULA}|now|str|string|value|[bfru])$`, "i");
 /** Beside one of these, a hash or a UUID is what it seems to be. */
@@ -61,7 +61,7 @@ function valueAt(text: string, gapStart: number, gap: string): Value {
 function isChosenPassword({ text: value, isQuoted }: Value, name: string, link: string): boolean {
   if (value.includes(" ") ? /[a-z]\d|\d[a-z]/i.test(value) && isPasswordLike(value) : isPasswordLike(value))
     return true;
-  const isVariable = link === "=" && /^[A-Z_\d]+$/.test(name);
+  const isVariable = link === "=" && /^[A-Z]+[_\d]*$/.test(name);
   if (value.length < 6 || !isOpaque(value) || !(isVariable || /[=:]/.test(link))) return false;
   if (/^\d+$/.test(value)) return true;
   return (isVariable || (isQuoted && !link.includes("`") && /^[a-z -]+$/.test(value))) && !NOT_A_PASSPHRASE.test(value);
@@ -144,7 +144,8 @@ function findValue(text: string, word: SecretWord, limit: number): Span | undefi
       if (value.text.length === JUDGED_LENGTH) end += matchAt(BARE_REST, text, end)?.[0].length ?? 0;
       return { kind: word.kind, range: [value.start, end] };
     }
-    if (!IS_COPULA.test(next)) wordsBetween++;
+    const isScheme = step === 0 && word.kind === "authorization header" && gap.includes(":");
+    if (!isScheme && !IS_COPULA.test(next)) wordsBetween++;
     at += gap.length + next.length;
   }
 }

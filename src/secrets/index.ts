@@ -3,6 +3,7 @@ import { findNearby } from "./nearby.ts";
 import { findByPatterns } from "./patterns.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { MASK, type Span } from "./span.ts";
+import { mayHoldToken } from "./tokens.ts";
 import { findSecretWords } from "./words.ts";
 
 export { MASK };
@@ -38,7 +39,8 @@ function outside(known: Span[], guesses: Span[]): Span[] {
 }
 
 async function scan(text: string): Promise<Span[]> {
-  const tokens = TOKEN_START.test(text) ? await (await import("./secretlint.ts")).findBySecretlint(text) : [];
+  const tokens =
+    mayHoldToken(text) && TOKEN_START.test(text) ? await (await import("./secretlint.ts")).findBySecretlint(text) : [];
   const words = findSecretWords(text);
   const exact = merged([...tokens, ...findPrivateKeys(text), ...findByPatterns(text), ...findAssigned(text, words)]);
   return merged([...exact, ...outside(exact, findNearby(text, words))]);

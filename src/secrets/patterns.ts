@@ -2,7 +2,7 @@
 // pattern starts at a literal and either bounds or consumes what it scans, so time is linear in the text.
 import { randomness } from "./randomness.ts";
 import type { Span } from "./span.ts";
-import { API_KEY, PREFIX, START, TOKENS } from "./tokens.ts";
+import { API_KEY, mayHoldToken, PREFIX, START, TOKENS } from "./tokens.ts";
 import {
   isFiller,
   isHex,
@@ -85,8 +85,8 @@ const COMMANDS: Pattern[] = [
 ];
 
 /** Each group, behind some part of each of its patterns. Most text holds none of those. */
-const GROUPS: [keyword: RegExp, patterns: Pattern[]][] = [
-  [PREFIX, SHAPES],
+const GROUPS: [keyword: Pick<RegExp, "test">, patterns: Pattern[]][] = [
+  [{ test: (text) => mayHoldToken(text) && PREFIX.test(text) }, SHAPES],
   [/:\/\/|[?&]sig=|ignature=|webhooks/, ADDRESSES],
   [/\S@/, LOGINS],
   [/ -[pPuUaw]|--user|login |IDENTIFIED|identified |:5432:|:\*:/, COMMANDS],

@@ -40,6 +40,9 @@ const SIGN_BITS = 1;
 /** People seldom write more characters than this without a separator, and each further one costs extra. */
 const USUAL_RUN = 10;
 const LONG_RUN_BITS = 0.8;
+/** Most generated keys are this long and mix both cases with digits, which few names do. */
+const USUAL_KEY_LENGTH = 16;
+const KEY_SHAPE_BITS = 6;
 /** The size of each class's alphabet. */
 const CLASSES = { lower: 26, upper: 26, digit: 10, separator: 2 };
 type CharClass = keyof typeof CLASSES;
@@ -85,6 +88,8 @@ export function randomness(value: string): number {
     previous = current;
     previousAt = i;
   }
+  if (length >= USUAL_KEY_LENGTH && used.has("lower") && used.has("upper") && used.has("digit"))
+    written += KEY_SHAPE_BITS;
   const alphabet = [...used].reduce((size, name) => size + CLASSES[name], 0);
   return written - length * Math.log2(Math.max(alphabet, CLASSES.digit));
 }

@@ -19,6 +19,20 @@ const KEY_STARTS = String.raw`sk-|xai-|gsk_|pplx-|nvapi-|r8_|npm_|github_pat_|xo
 /** The last two are Twilio's and Telegram's. */
 export const API_KEY = String.raw`(?:${KEY_STARTS})(?=[\w-]{0,40}[A-Za-z\d]{12})[\w-]{26,}|SK[\da-f]{32}\b|(?:bot)?\d{8,10}:AA[\w-]{33}`;
 
+const SHORTEST_TOKEN = 19;
+const IN_TOKEN = Array.from({ length: 128 }, (_, code) => /[\w.-]/.test(String.fromCharCode(code)));
+
+/** Whether enough characters for a token stand together. It strides, so ordinary text is passed over quickly. */
+export function mayHoldToken(text: string): boolean {
+  for (let from = 0; from + SHORTEST_TOKEN <= text.length; ) {
+    let at = from + SHORTEST_TOKEN - 1;
+    while (at >= from && IN_TOKEN[text.charCodeAt(at)]) at--;
+    if (at < from) return true;
+    from = at + 1;
+  }
+  return false;
+}
+
 /** Some part of each of these, and of GitHub's. */
 export const PREFIX = new RegExp(
   String.raw`${KEY_STARTS}|A[KS]IA|AIza|GOCSPX|ya29|k_live|k_test|whsec|gl(?:pat|rt|dt|ptt)-|hf_|pypi-|eyJ|gh[pousr]_|SK[\da-f]|:AA`,

@@ -4,11 +4,12 @@
 const PASSWORD = `pass(?:w(?:or)?d|wort|ord|phrase|code)|pwd|psw|kennwort|contrase[nñ]a|mot de passe|wachtwoord|has[lł]o|heslo
   |l[oö]senord|adgangskode|salasana|jelsz[oó]|lozink|kata sandi|mật khẩu|şifre|парол|лозинк|κωδικ|密码|密碼|口令|パスワード|暗証番号|비밀번호|비번|암호
   |كلمة المرور|كلمة السر|رمز عبور|סיסמ|पासवर्ड|পাসওয়ার্ড|รหัสผ่าน`;
-const KEY = `secret|token|credential|bearer|authori[sz]ation|cookie|schl[uü]ssel|geheim|zugangsdaten|segredo|sleutel|klucz|nyckel
+const KEY = `secret|token|credential|bearer|authori[sz]ation|cookie|securestring|getconnection|snmp|(?:recovery|backup) code
+  |schl[uü]ssel|geheim|zugangsdaten|segredo|sleutel|klucz|nyckel
   |anahtar|ключ|токен|секрет|κλειδ|密钥|秘钥|私钥|金鑰|密鑰|令牌|凭证|憑證|トークン|シークレット|キー|秘密鍵|토큰|시크릿|키|مفتاح|מפתח|कुंजी|टोकन|khóa|khoá|klíč|clé`;
 /** These count only as words or as parts of a name: `DB_PASS` and `apiKey`, but not `passed` or `monkey`. */
 const SHORT_PASSWORD = "pass|pw|senha|clave|parola|mdp";
-const SHORT_KEY = "key|auth|cred|psk|pat|salt|pepper|hmac|login|jwt|jeton|chave|chiave|llave|kunci";
+const SHORT_KEY = "key|auth|cred|psk|pat|salt|pepper|hmac|login|admin|dsn|jwt|jeton|chave|chiave|llave|kunci";
 
 const alternatives = (list: string): string => list.replace(/\n */g, "");
 const WORD = new RegExp([PASSWORD, KEY, SHORT_PASSWORD, SHORT_KEY].map(alternatives).join("|"), "gi");
@@ -20,7 +21,7 @@ const QUALIFIER =
   /(?:api|app|access|account|admin|auth|bot|client|consumer|db|deploy|encryption|license|master|pg|private|refresh|require|root|secret|service|session|signing|smtp|ssh|subscription|user)[-_. ]?$/i;
 /** What makes it something else. */
 const HARMLESS =
-  /(?:pub(?:lic)?|publishable|cache|idempotency|gpg|primary|foreign|sort|partition|object|row|map|page|next|continuation|tests?|checks?|all|first|second|they|should|must|proxy)[-_ ]?$/i;
+  /(?:pub(?:lic)?|publishable|cache|idempotency|gpg|primary|foreign|sort|partition|object|row|map|page|next|continuation|tests?|checks?|all|first|second|they|should|must|proxy|---)[-_ ]?$/i;
 /** The rest of a name that holds something about a secret, and not the secret. */
 const ABOUT =
   /^s?[-_.]?(?:(?:id|name|file|path|dir|ur[il]|arn|ref|hash|sha\d*|digest|fingerprint|count|usage|type|length|policy|field|label|prefix|version)s?(?![a-z])|iz|is[ea])/i;
@@ -46,7 +47,8 @@ function standsAlone(before: string, word: string, after: string): boolean {
   const starts = !(isUpper ? /[A-Z]$/ : /^[a-z]/.test(word) ? /[A-Za-z]$/ : /^\b$/).test(
     before.replace(/\\[nrt]$/, ""),
   );
-  return (starts || QUALIFIER.test(before)) && !(isUpper ? /^(?!S\b)[A-Z]/ : /^(?!s\b)[a-z]/).test(after);
+  const isVariable = word === "KEY" && after.startsWith("=");
+  return (starts || isVariable || QUALIFIER.test(before)) && !(isUpper ? /^(?!S\b)[A-Z]/ : /^(?!s\b)[a-z]/).test(after);
 }
 
 export function findSecretWords(text: string): SecretWord[] {
@@ -59,7 +61,9 @@ export function findSecretWords(text: string): SecretWord[] {
     if (isShort && !standsAlone(before, word, after)) continue;
     const isPassword = IS_PASSWORD.test(word);
     const isGeneric = /^(?:key|token|pass)$/i.test(word);
-    if (ABOUT.test(after) || (isGeneric && HARMLESS.test(before) && !/test_$/i.test(before))) continue;
+    // The "secret id" of a Vault role is its password.
+    const isAbout = ABOUT.test(after) && !/^secret_id/i.test(word + after);
+    if (isAbout || (isGeneric && HARMLESS.test(before) && !/test_$/i.test(before))) continue;
     // In scripts without spaces, the value may follow the word directly.
     const rest = /\w$/.test(word) ? (/^(?:[\w-]|\.(?=[a-z]))*/.exec(after)?.[0] ?? "") : "";
     const isInName = /[_-]$/.test(before) || rest.length > 1 || QUALIFIER.test(before);
@@ -68,7 +72,7 @@ export function findSecretWords(text: string): SecretWord[] {
       start,
       end: start + word.length + rest.length,
       isPassword,
-      isVague: !isInName && /^(?:key|token|pass|auth|login|pat|cookie|キー|키)$/i.test(word),
+      isVague: !isInName && /^(?:key|token|pass|auth|login|admin|pat|cookie|キー|키)$/i.test(word),
     });
   }
   return words;

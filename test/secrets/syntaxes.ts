@@ -76,6 +76,16 @@ hasło do bazy: @@
 APIキーは@@です
 비밀번호는 @@ 입니다
 كلمة المرور: @@
+STRIPEKEY=@@
+ConvertTo-SecureString "@@" -AsPlainText
+new NetworkCredential("svc", "@@")
+DriverManager.getConnection(url, "root", "@@")
+variable "db_password" {⏎  default = "@@"⏎}
+Authorization: SSWS @@
+recovery code: @@
+SECRET_ID=@@
+パスワード「@@」
+secrets:⏎  github: @@
 mật khẩu là @@
 şifre: @@`
   .split("\n")

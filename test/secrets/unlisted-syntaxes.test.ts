@@ -78,6 +78,7 @@ test.each([
   `The secret scanner was added in \`${commit}\`, and the password form moved to ${commit}.`,
   `Password prompt hangs, session: ${uuid}`,
   `пароль исправлен в ${commit}, 密码问题已修复 ${commit.slice(0, 7)}`,
+  "--- PASS: TestRewind_v2 (0.01s) PASSWORD_ENCODER=bcrypt PASSWORD_REQUIRED=enabled",
   "All tests pass: 394f81f",
   `Docs on tokens: https://docs.example/d/${key}/edit`,
   `image: registry.example/auth@sha256:${commit}${commit.slice(0, 24)}`,
