@@ -6,6 +6,7 @@ import { quoted } from "../context/recalled.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
 import type { Memory } from "../memory.ts";
 import { maskSecrets } from "../secrets/index.ts";
+import { isNotUtf8 } from "../system/text.ts";
 import { dayOf } from "../system/words.ts";
 
 const MAX_AUDITED = 300;
@@ -43,9 +44,10 @@ export function registerPrompts(server: McpServer, open: () => Promise<Memory>):
       );
       const rows = notes
         .slice(0, MAX_AUDITED)
-        .map(
-          ({ name, type, modified, verdict, reason, description }) =>
-            `${verdict} ${name} (${type ?? "no type"}, ${dayOf(modified)}): ${description} [${reason}]`,
+        .map(({ name, type, modified, verdict, reason, description, path }) =>
+          isNotUtf8(path, description + reason)
+            ? `${verdict} ${name}: not UTF-8 text`
+            : `${verdict} ${name} (${type ?? "no type"}, ${dayOf(modified)}): ${description} [${reason}]`,
         );
       return prompt(
         `These are verdicts on ${rows.length} of my ${notes.length} notes, reached without a model:\n${quoted(await maskSecrets(rows.join("\n")))}`,

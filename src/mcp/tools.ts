@@ -6,6 +6,7 @@ import type { Memory } from "../memory.ts";
 import { NOTE_TYPES } from "../notes/format.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
+import { requireUtf8 } from "../system/text.ts";
 
 const DEFAULT_HITS = 8;
 const READS = { readOnlyHint: true, openWorldHint: false };
@@ -16,6 +17,7 @@ async function read(
 ): Promise<string> {
   if (name) {
     const { body, ...note } = await memory.note(name);
+    requireUtf8(note.path, note.text);
     return maskSecrets(noteText(note, await maskSecrets(body)));
   }
   if (!session) throw new CarryoverError("bad-input", "Give a note's name, or a session.");

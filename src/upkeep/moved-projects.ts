@@ -6,7 +6,7 @@ import { listFolder, MIB, readText, statOf } from "../system/files.ts";
 import { ownFolder, projectFolder } from "../workspace/auto-memory.ts";
 import { borrowedFolder } from "../workspace/namesakes.ts";
 import { slugOf } from "../workspace/slug.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { readOnce, type Workspace } from "../workspace/workspace.ts";
 import { unfinishedRelinks } from "./relink/progress.ts";
 
 export interface MovedProject {
@@ -30,17 +30,50 @@ function namesOf({ root, inGit }: Workspace): string[] {
 }
 
 /** The folders under `projects/` that could be a namesake's or a neighbour's, and are not those of a neighbour that exists. */
-function suspectFolders(workspace: Workspace, names: string[]): string[] {
+function suspectFolders(workspace: Workspace, names: string[]): Set<string> {
   const parent = path.dirname(workspace.root);
   const own = projectFolder(workspace, workspace.root);
-  const related = listFolder(path.dirname(own)).filter(
-    ({ name }) => name.startsWith(`${slugOf(parent)}-`) || names.some((one) => name.endsWith(`-${slugOf(one)}`)),
-  );
-  const folders = related.map(({ name }) => path.join(path.dirname(own), name)).filter((dir) => dir !== own);
-  const withNotes = folders.map((dir) => path.join(dir, "memory")).filter((dir) => listFolder(dir).length > 0);
-  if (withNotes.length === 0) return [];
-  const taken = new Set(listFolder(parent).map(({ name }) => projectFolder(workspace, path.join(parent, name))));
-  return withNotes.filter((dir) => !taken.has(path.dirname(dir)));
+  const top = path.dirname(own);
+  const slugs = readOnce(workspace, "project folders", () => listFolder(top).map(({ name }) => name));
+  const taken = (): Set<string> =>
+    readOnce(
+      workspace,
+      `taken ${parent}`,
+      () => new Set(listFolder(parent).map(({ name }) => projectFolder(workspace, path.join(parent, name)))),
+    );
+  const leftBehind = (key: string, isRelated: (slug: string) => boolean): string[] =>
+    readOnce(workspace, `left behind ${parent}\0${key}`, () =>
+      slugs
+        .filter(isRelated)
+        .map((slug) => path.join(top, slug, "memory"))
+        .filter((dir) => listFolder(dir).length > 0 && !taken().has(path.dirname(dir))),
+    );
+  const start = `${slugOf(parent)}-`;
+  const namesakes = names
+    .map((name) => `-${slugOf(name)}`)
+    .flatMap((end) => leftBehind(end, (slug) => slug.endsWith(end)));
+  const suspects = [...leftBehind("", (slug) => slug.startsWith(start)), ...namesakes];
+  return new Set(suspects.filter((dir) => path.dirname(dir) !== own));
+}
+
+/** The projects that are gone, and when the first session of each project was last written. */
+async function surveyProjects(workspace: Workspace) {
+  const [{ Caches }, { findProjects }, { storedSessions }] = await Promise.all([
+    import("../recall/caches.ts"),
+    import("../recall/projects.ts"),
+    import("./stored-sessions.ts"),
+  ]);
+  const caches = new Caches(workspace, false);
+  try {
+    const gone = (await findProjects(caches, workspace)).filter(({ exists }) => !exists);
+    const began = new Map<string | null, number>();
+    for (const { project, modifiedMs } of await storedSessions(caches, workspace)) {
+      began.set(project, Math.min(began.get(project) ?? Infinity, modifiedMs));
+    }
+    return { gone, beganAt: (root: string): number => began.get(root) ?? Infinity };
+  } finally {
+    await caches.close();
+  }
 }
 
 const countNotes = (dir: string): number =>
@@ -84,22 +117,11 @@ export async function findMovedProjects(workspace: Workspace): Promise<MovedProj
 async function findByNameOrPlace(workspace: Workspace): Promise<MovedProject[]> {
   const [names, parent] = [namesOf(workspace), path.dirname(workspace.root)];
   const suspects = suspectFolders(workspace, names);
-  if (suspects.length === 0) return [];
-
-  const [{ Caches }, { findProjects }, { storedSessions }] = await Promise.all([
-    import("../recall/caches.ts"),
-    import("../recall/projects.ts"),
-    import("./stored-sessions.ts"),
-  ]);
-  const caches = new Caches(workspace, false);
-  try {
-    const gone = (await findProjects(caches, workspace)).filter(
-      (one) => !one.exists && suspects.includes(one.memoryDir),
-    );
-    const sessions = await storedSessions(caches, workspace);
-    const beganAt = (root: string): number =>
-      sessions.reduce((first, one) => (one.project === root ? Math.min(first, one.modifiedMs) : first), Infinity);
-    return gone.flatMap(({ memoryDir, sessions, ...place }) => {
+  if (suspects.size === 0) return [];
+  const { gone, beganAt } = await readOnce(workspace, "gone projects", () => surveyProjects(workspace));
+  return gone
+    .filter(({ memoryDir }) => suspects.has(memoryDir))
+    .flatMap(({ memoryDir, sessions, ...place }) => {
       const root = place.root ?? pathFor(path.basename(path.dirname(memoryDir)), parent);
       const isNamesake = names.includes(path.basename(root));
       // A neighbour that came after this project is not what it used to be.
@@ -113,7 +135,4 @@ async function findByNameOrPlace(workspace: Workspace): Promise<MovedProject[]> 
         reason: isNamesake ? "it had this project's name" : "it lay beside this project",
       };
     });
-  } finally {
-    await caches.close();
-  }
 }

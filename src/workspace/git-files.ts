@@ -6,7 +6,7 @@ import { listFolder } from "../system/files.ts";
 import { runGit } from "../system/git.ts";
 import { ancestors, isInside, realPath, resolveFrom } from "../system/paths.ts";
 import { findProject } from "./project.ts";
-import type { Workspace } from "./workspace.ts";
+import { readOnce, type Workspace } from "./workspace.ts";
 
 /** A disk may ignore case, and Windows also ignores trailing dots and spaces. */
 const GIT_NAME = /^(\.git|git~1)[. ]*$/i;
@@ -48,12 +48,8 @@ function readConfigured({ env, home }: Workspace, cwd: string): Configured {
   return { hookFolders, files: [...linked.map(({ name }) => path.join(hooks, name)), ...included].map(realPath) };
 }
 
-const configured = new WeakMap<Workspace, Map<string, Configured>>();
-
 function isConfiguredFile(workspace: Workspace, checkout: string, file: string): boolean {
-  const known = configured.get(workspace) ?? new Map<string, Configured>();
-  const found = known.get(checkout) ?? readConfigured(workspace, checkout);
-  configured.set(workspace, known.set(checkout, found));
+  const found = readOnce(workspace, `git files ${checkout}`, () => readConfigured(workspace, checkout));
   // Where the hooks folder is the checkout itself, only a file that could be a hook counts.
   const holds = (dir: string): boolean =>
     isInside(dir, checkout)

@@ -1,11 +1,12 @@
-import { CarryoverError } from "../system/errors.ts";
+import path from "node:path";
+import { CarryoverError, orNothing } from "../system/errors.ts";
 import { readJsonObject, valueAt } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import { usesOwnFolder } from "./auto-memory.ts";
 import { type DataFile, readData } from "./data.ts";
 import { isGitFile, isInGitFolder } from "./git-files.ts";
 import { isRepositoryScope } from "./settings.ts";
-import type { Workspace } from "./workspace.ts";
+import { readOnce, type Workspace } from "./workspace.ts";
 
 /** When each project's root was trusted. */
 export const TRUST: DataFile<{ projects: Record<string, string> }> = {
@@ -18,14 +19,14 @@ export const TRUST: DataFile<{ projects: Record<string, string> }> = {
 const APPROVALS = { settings: "hasTrustDialogAccepted", "outside-files": "hasClaudeMdExternalIncludesApproved" };
 export type TrustSubject = keyof typeof APPROVALS;
 
-export function approvedInClaudeCode({ stateFile, root }: Workspace, subject: TrustSubject): boolean {
-  const key = process.platform === "win32" ? root.replaceAll("\\", "/") : root;
-  try {
-    return valueAt(readJsonObject(stateFile), "projects", key, APPROVALS[subject]) === true;
-  } catch {
-    return false; // What cannot be read approves nothing.
-  }
+/** What Claude Code records of a project that it has been started in. Undefined too if its file cannot be read. */
+export function stateInClaudeCode(workspace: Workspace, root: string): unknown {
+  const state = readOnce(workspace, "state file", () => orNothing(() => readJsonObject(workspace.stateFile)));
+  return valueAt(state, "projects", root.replaceAll(path.sep, "/"));
 }
+
+export const approvedInClaudeCode = (workspace: Workspace, subject: TrustSubject): boolean =>
+  valueAt(stateInClaudeCode(workspace, workspace.root), APPROVALS[subject]) === true;
 
 export function isTrusted(workspace: Workspace, subject: TrustSubject): boolean {
   return Object.hasOwn(readData(workspace, TRUST).projects, workspace.root) || approvedInClaudeCode(workspace, subject);

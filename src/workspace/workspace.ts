@@ -64,6 +64,25 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   return { ...known, autoMemory: resolveAutoMemory(known) };
 }
 
-/** The workspace of another folder on the same machine. */
-export const workspaceAt = ({ cwd, env, managedDir }: Workspace, dir: string): Workspace =>
-  openWorkspace({ cwd: path.resolve(cwd, dir), env, managedDir });
+const memos = new WeakMap<Workspace, Map<string, unknown>>();
+
+function memoOf(workspace: Workspace): Map<string, unknown> {
+  const memo = memos.get(workspace) ?? new Map<string, unknown>();
+  memos.set(workspace, memo);
+  return memo;
+}
+
+/** The workspace of another folder on the same machine, at the same moment: the two share what `readOnce` has read. */
+export function workspaceAt(workspace: Workspace, dir: string): Workspace {
+  const { cwd, env, managedDir } = workspace;
+  const there = openWorkspace({ cwd: path.resolve(cwd, dir), env, managedDir });
+  memos.set(there, memoOf(workspace));
+  return there;
+}
+
+/** Reads a fact about the machine once for an operation, so that one over n projects does not read it n times. */
+export function readOnce<T>(workspace: Workspace, key: string, read: () => T): T {
+  const memo = memoOf(workspace);
+  if (!memo.has(key)) memo.set(key, read());
+  return memo.get(key) as T;
+}

@@ -65,6 +65,62 @@ describe("where the default folder holds another project's notes", () => {
     expect(box.names(second)).toEqual(["dentist-on-friday"]);
   });
 
+  test("a sync sends nothing of the other project, and what it receives goes into the own folder", () => {
+    const box = machine();
+    box.git(["init", "-q", "--bare", box.path("remote")]);
+    const sync = (cwd, ...more) => box.json(["sync", box.path("remote"), "--name", "home", ...more], { cwd });
+    box.json(["remember", "Invoices are monthly"], { cwd: WORK });
+    box.json(["remember", "Dentist on Friday"]);
+    sync("repo");
+    sync(HOME, "--dry-run");
+    expect(box.exists(`${HOME}/${SETTINGS}`)).toBe(false);
+    expect(sync(HOME).sent).toEqual([]);
+    expect(box.read(`${HOME}/${SETTINGS}`)).toContain(box.own(HOME));
+    expect([box.names(WORK), box.names(HOME)]).toEqual([["invoices-are-monthly"], ["dentist-on-friday"]]);
+    expect(box.git(["log", "--all", "-p"], { cwd: "remote" })).not.toContain("nvoices");
+  });
+
+  test("a note that is moved to the project goes into its own folder", () => {
+    const box = machine();
+    for (const text of ["Invoices are monthly", "Dentist on Friday"]) box.json(["remember", text], { cwd: WORK });
+    box.json(["move", "dentist-on-friday", "--to", box.path(HOME)], { cwd: WORK });
+    expect(box.read(`${HOME}/${SETTINGS}`)).toContain(box.own(HOME));
+    expect([box.names(WORK), box.names(HOME)]).toEqual([["invoices-are-monthly"], ["dentist-on-friday"]]);
+  });
+
+  test.each([
+    [WORK, HOME],
+    [HOME, WORK],
+  ])("purge in %s deletes its folder and its history, and nothing of %s", (purged, other) => {
+    const box = machine();
+    const words = { [WORK]: "nougat", [HOME]: "marzipan" };
+    for (const cwd of [WORK, HOME]) box.json(["remember", words[cwd]], { cwd });
+    expect(box.json(["purge", "--yes"], { cwd: purged }).notes).toEqual([words[purged]]);
+    expect([box.names(purged), box.names(other)]).toEqual([[], [words[other]]]);
+    expect(box.read("home/.carryover/history.db")).not.toContain(words[purged]);
+  });
+
+  test.each([WORK, HOME])("relink follows %s to a new place", (moved) => {
+    const box = machine();
+    for (const cwd of [WORK, HOME]) box.json(["remember", cwd === moved ? "Moving" : "Staying"], { cwd });
+    fs.renameSync(box.path(moved), box.path("elsewhere"));
+    if (moved === HOME)
+      expect(box.json(["doctor"], { cwd: "elsewhere" })).toContainEqual(
+        expect.objectContaining({ target: box.path(HOME) }),
+      );
+    box.json(["relink", box.path(moved), "--yes"], { cwd: "elsewhere" });
+    expect([box.names("elsewhere"), box.names(moved === WORK ? HOME : WORK)]).toEqual([["moving"], ["staying"]]);
+  });
+
+  test("a trusted copy of the project does not share the original's folder", () => {
+    const box = machine();
+    for (const cwd of [WORK, HOME]) box.json(["remember", "A first note"], { cwd });
+    fs.cpSync(box.path(HOME), box.path("copy"), { recursive: true });
+    box.json(["trust"], { cwd: "copy" });
+    box.json(["remember", "A second note"], { cwd: "copy" });
+    expect([box.names(HOME), box.names("copy")]).toEqual([["a-first-note"], ["a-second-note"]]);
+  });
+
   test("a namesake that is made later is kept apart too", () => {
     const box = machine([WORK]);
     box.json(["remember", "Invoices are monthly"], { cwd: WORK });
@@ -161,6 +217,28 @@ describe("where the folder is mixed already", () => {
       expect(await work.search("marzipan")).toEqual([]);
     }
     expect((await work.openText("MEMORY.md")).text).not.toContain("Marzipan");
+  });
+
+  test("a hook hands over no line of the other project", () => {
+    const box = mixedMachine();
+    const input = JSON.stringify({ hook_event_name: "SessionStart", session_id: "s", cwd: box.path(WORK) });
+    const { stdout } = box.run(["hook", "codex"], { cwd: WORK, input });
+    expect(stdout).toContain("quartermaster");
+    expect(stdout).not.toContain("Marzipan");
+  });
+
+  test("nothing sends or erases its notes in bulk", () => {
+    const box = mixedMachine();
+    box.git(["init", "-q", "--bare", box.path("remote")]);
+    for (const args of [
+      ["sync", box.path("remote"), "--name", "work"],
+      ["forget", "--all", "--yes"],
+      ["forget", "--all", "--forever", "--yes"],
+    ]) {
+      expect(box.run(args, { cwd: WORK }).stderr, args.join(" ")).toContain("carryover review");
+    }
+    expect(fs.readdirSync(box.shared)).toHaveLength(4);
+    expect(box.git(["for-each-ref"], { cwd: "remote" })).toBe("");
   });
 
   test("no command changes the other project's note", async () => {

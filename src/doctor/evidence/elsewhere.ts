@@ -2,12 +2,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { ParsedNote } from "../../notes/note.ts";
-import { listFolder, textOrEmpty } from "../../system/files.ts";
 import { isInside, resolveFrom } from "../../system/paths.ts";
 import { findProject } from "../../workspace/project.ts";
 import type { Document } from "../document.ts";
 import { type Subject, shared } from "../subject.ts";
 import { referencesOf } from "./references.ts";
+import { siblingNamed, siblingsWith } from "./siblings.ts";
 import { treeOf } from "./tree.ts";
 
 export interface Elsewhere {
@@ -17,7 +17,6 @@ export interface Elsewhere {
   dir?: string;
 }
 
-const MAX_SIBLINGS = 500;
 const PROJECT_FILES = ".git README.md src package.json pyproject.toml Cargo.toml go.mod pom.xml CLAUDE.md".split(" ");
 const PROJECT = "repo|repository|project|codebase|checkout";
 const CALLED_A_PROJECT =
@@ -35,42 +34,9 @@ const LANGUAGES = [
   /\.swift$/,
 ];
 
-/** The folders beside the project, by their names in lower case. */
-const siblingsOf = shared(
-  ({ workspace: { root, home, managedDir, dataDir, configDir } }: Subject): Map<string, string> => {
-    const parent = path.dirname(root);
-    try {
-      const dirs = listFolder(parent).filter((entry) => !entry.isFile() && !entry.name.startsWith("."));
-      const others = dirs
-        .map(({ name }) => path.join(parent, name))
-        .filter((dir) => ![root, home, managedDir, dataDir, configDir].some((own) => isInside(dir, own)));
-      const apart = others.slice(0, MAX_SIBLINGS).filter((dir) => findProject(dir).root !== root);
-      return new Map(apart.map((dir) => [path.basename(dir).toLowerCase(), dir]));
-    } catch {
-      return new Map();
-    }
-  },
-);
-
 const languagesOf = shared((subject: Subject) =>
   LANGUAGES.filter((language) => treeOf(subject).files.some((name) => language.test(name))),
 );
-
-/** Each name is looked for once, however many notes hold it. */
-const holdersOf = shared((_: Subject) => new Map<string, string[]>());
-
-function siblingsWith(subject: Subject, name: string, kind: "path" | "command"): string[] {
-  const script = `"${name.split(" ").at(-1)}":`;
-  const has = (dir: string): boolean =>
-    kind === "path"
-      ? fs.existsSync(
-          path.join(name.startsWith(`${path.basename(dir)}/`) ? path.dirname(dir) : dir, name.replace(/[:#].*/, "")),
-        )
-      : textOrEmpty(path.join(dir, "package.json")).includes(script);
-  const holders = holdersOf(subject).get(name) ?? [...siblingsOf(subject).values()].filter(has);
-  holdersOf(subject).set(name, holders);
-  return holders;
-}
 
 /** A folder called `docs` or `api` is named where the text treats the word as a name, or where the note is in doubt. */
 function isNamed(subject: Subject, text: string, dir: string, inDoubt: boolean): boolean {
@@ -93,7 +59,8 @@ function namedProject(subject: Subject, text: string, inDoubt: boolean): string 
   for (const [written] of text.matchAll(/(?<![\w./:~-])(?:~|\.\.)?\/[\w.@/-]{2,300}/g)) {
     const file = resolveFrom(root, written.replace(/\.$/, ""), home);
     if (isInside(root, file) || isInside(checkout, file)) continue;
-    const sibling = siblingsOf(subject).get(
+    const sibling = siblingNamed(
+      subject.workspace,
       path.relative(path.dirname(root), file).split(path.sep)[0]?.toLowerCase() ?? "",
     );
     const project = sibling ? undefined : findProject(file);
@@ -101,7 +68,7 @@ function namedProject(subject: Subject, text: string, inDoubt: boolean): string 
       return sibling ?? project?.root;
   }
   for (const word of new Set(text.toLowerCase().match(/(?<![\w/.-])\w+(?:[-.]\w+)*/g))) {
-    const dir = siblingsOf(subject).get(word);
+    const dir = siblingNamed(subject.workspace, word);
     if (dir && isNamed(subject, text, dir, inDoubt)) return dir;
   }
   return undefined;
@@ -120,7 +87,7 @@ export function elsewhereOf(
   const named = namedProject(subject, text, inDoubt);
   if (named) return { sign: `names ${named}`, dir: named };
   for (const { name, kind } of gone) {
-    const [dir, ...more] = siblingsWith(subject, name, kind);
+    const [dir, ...more] = siblingsWith(subject.workspace, name, kind);
     if (dir && more.length === 0) return { sign: `names ${name}, which is in ${dir} and not here`, dir };
     if (dir) return { sign: `names ${name}, which is not here but in ${dir} and other folders beside this one` };
   }

@@ -1,12 +1,10 @@
 // Which of the projects that share a slug Claude Code has been started in.
-import fs from "node:fs";
 import path from "node:path";
 import { claudeCode } from "../../hosts/claude-code/index.ts";
 import { Listing } from "../../hosts/listing.ts";
-import { orNothing } from "../../system/errors.ts";
-import { readJsonObject, valueAt } from "../../system/files.ts";
 import { projectFolder } from "../../workspace/auto-memory.ts";
 import { findProject } from "../../workspace/project.ts";
+import { stateInClaudeCode } from "../../workspace/trust.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 export interface Launches {
@@ -38,9 +36,8 @@ export async function findLaunches(workspace: Workspace, root: string, namesakes
     launches.periods.set(project, { first: Math.min(first, at), last: Math.max(last, at) });
   }
 
-  const state = namesakes.length > 0 ? orNothing(() => readJsonObject(workspace.stateFile)) : undefined;
-  for (const project of [root, ...namesakes].filter((one) => !launches.periods.has(one) && fs.existsSync(one))) {
-    if (valueAt(state, "projects", project.replaceAll(path.sep, "/")))
+  for (const project of namesakes.length > 0 ? [root, ...namesakes] : []) {
+    if (!launches.periods.has(project) && stateInClaudeCode(workspace, project))
       launches.periods.set(project, { first: 0, last: 0 });
   }
   return launches;
