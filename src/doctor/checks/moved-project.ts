@@ -5,11 +5,13 @@ import type { Check } from "../check.ts";
 export default {
   code: "moved-project",
   severity: "warning",
-  find: async ({ workspace, folder }) =>
-    (folder ? await findMovedProjects(workspace) : []).map(({ root, memoryDir, notes, reason }) => ({
-      path: memoryDir,
-      target: root,
-      message: `${root} is gone, and no agent sees its ${notes > 0 ? count(notes, "note") : "index"}. This may be it, since ${reason}.`,
-      fix: `If so, \`carryover relink ${shellWord(root)}\` brings notes and sessions over.`,
-    })),
+  find: async ({ workspace }) =>
+    (workspace.autoMemory.enabled ? await findMovedProjects(workspace) : []).map(
+      ({ root, memoryDir, notes, reason }) => ({
+        path: memoryDir,
+        target: root,
+        message: `${root} is gone, and no agent sees its ${notes > 0 ? count(notes, "note") : "index"}. This may be it, since ${reason}.`,
+        fix: `If so, \`carryover relink ${shellWord(root)}\` brings notes and sessions over.`,
+      }),
+    ),
 } satisfies Check;
