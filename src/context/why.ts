@@ -1,4 +1,5 @@
 import { loadInstructions } from "../instructions/instructions.ts";
+import type { Depth } from "../instructions/nested-folders.ts";
 import { isPresent } from "../instructions/read-file.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { resolveFrom } from "../system/paths.ts";
@@ -15,13 +16,14 @@ export async function why(
   notes: NoteFolder,
   query: string,
   touched: string[],
+  depth: Depth = "project",
 ): Promise<Explanation[]> {
   if (!query.trim())
     throw new CarryoverError("bad-input", "There is nothing to explain.", { hint: "Give a path, or some words." });
   const named = [workspace.cwd, notes.dir].map((dir) => resolveFrom(dir, query, workspace.home));
   const instructions = await loadInstructions(workspace);
   for (const file of touched) await instructions.touch(file);
-  await instructions.survey("project", named);
+  await instructions.survey(depth, named);
   const context = await contextOf(workspace, instructions, notes);
   const inquiry: Inquiry = { workspace, context, notes, touched };
 
@@ -29,6 +31,7 @@ export async function why(
   const isMeant = (file: string): boolean => known.has(file) || (isPresent(file) && /[./\\]/.test(query));
   const file = named.find(isMeant);
   const answers = file ? await explainFile(inquiry, file) : await explainWords(inquiry, query);
+  if (answers.length === 0 && depth !== "all") return why(workspace, notes, query, touched, "all");
   const settings = context.skipped.filter(({ cause, path: other }) => cause === "bad-settings" && other !== file);
   return [...answers, ...settings.map(isSkipped)];
 }

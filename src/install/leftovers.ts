@@ -1,7 +1,9 @@
 // What installing starts in carryover's own folder, and what the last uninstall ends.
+
 import fs from "node:fs";
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
+import { shortUserPeriod } from "../recall/cleanup-period.ts";
 import { ARCHIVE } from "../recall/retention.ts";
 import { listFolder, lstatOf, readText } from "../system/files.ts";
 import { dataText, readData } from "../workspace/data.ts";
@@ -20,12 +22,21 @@ const isRealFolder = (dir: string): boolean => lstatOf(dir)?.isDirectory() ?? fa
 
 const settingsPath = ({ dataDir }: Workspace): string => path.join(dataDir, ARCHIVE.name);
 
-/** Switches the archive on, unless the user has switched it off. */
-export async function startArchive(workspace: Workspace, dryRun = false): Promise<"switched-on" | "on" | "off"> {
+export interface ArchiveStart {
+  /** `off` where the user has switched it off or keeps sessions only briefly, or no host could be set up. */
+  archive: "switched-on" | "on" | "off";
+  /** The user's own short clean-up period, and the settings file that sets it, if that kept the archive off. */
+  archiveOffBecause?: { days: number; setBy: string };
+}
+
+/** Switches the archive on, unless the user has shown that they do not want sessions kept. */
+export async function startArchive(workspace: Workspace, dryRun = false): Promise<ArchiveStart> {
   const file = settingsPath(workspace);
-  if (readText(file) !== undefined) return readData(workspace, ARCHIVE).on ? "on" : "off";
+  if (readText(file) !== undefined) return { archive: readData(workspace, ARCHIVE).on ? "on" : "off" };
+  const archiveOffBecause = shortUserPeriod(workspace);
+  if (archiveOffBecause) return { archive: "off", archiveOffBecause };
   if (!dryRun) await applyPlan(workspace, [{ path: file, before: null, after: SWITCHED_ON }]);
-  return "switched-on";
+  return { archive: "switched-on" };
 }
 
 /** Removes all that can be made again, and the folder itself if the user has nothing in it. */
@@ -40,5 +51,6 @@ export async function removeLeftovers(workspace: Workspace): Promise<void> {
     if (namesIn(dir) === "" && isRealFolder(dir)) fs.rmdirSync(dir);
   }
   const isDefault = dataDir === path.join(workspace.home, ".carryover");
-  if (isDefault && namesIn(dataDir) === "write.lock" && isRealFolder(dataDir)) fs.rmSync(dataDir, { recursive: true });
+  if (isDefault && /^(archive\.lock,)?write\.lock$/.test(namesIn(dataDir)) && isRealFolder(dataDir))
+    fs.rmSync(dataDir, { recursive: true });
 }

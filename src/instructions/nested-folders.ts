@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import ignore from "ignore";
 import { orNothing } from "../system/errors.ts";
 import { textOrEmpty } from "../system/files.ts";
 import { relativePosix } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { ignoreMatcher } from "./ignore-file.ts";
 import { NESTED_NAMES } from "./places.ts";
 
 const MAX_FOLDERS = 20_000;
@@ -21,7 +21,7 @@ export function findNestedFolders(
   { cwd, checkout }: Workspace,
   depth: Depth,
 ): { folders: string[]; complete: boolean } {
-  const ignored = ignore().add(depth === "all" ? "" : textOrEmpty(path.join(checkout, ".gitignore")));
+  const ignores = ignoreMatcher(depth === "all" ? "" : textOrEmpty(path.join(checkout, ".gitignore")));
   const folders: string[] = [];
   const queue = [cwd];
   for (const [i, dir] of queue.entries()) {
@@ -33,7 +33,7 @@ export function findNestedFolders(
       if (!entry.isDirectory() || NOT_SEARCHED.has(entry.name)) continue;
       const child = path.join(dir, entry.name);
       const name = `${relativePosix(checkout, child)}/`;
-      if (!ignore.isPathValid(name) || !ignored.ignores(name)) queue.push(child);
+      if (!ignores(name)) queue.push(child);
     }
   }
   return { folders, complete: true };

@@ -1,6 +1,5 @@
 // A repository can point at any file on the machine. Until it is trusted, no agent gets that file's text.
 import { orNothing } from "../system/errors.ts";
-import { isInside, realPath } from "../system/paths.ts";
 import { agentMark } from "../workspace/agent-mark.ts";
 import { isUntrustedFile } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -17,8 +16,6 @@ export function isUntrusted(
 ): boolean {
   if (untrusted) return true;
   if (scope !== "project" && scope !== "local") return false;
-  const top = realPath(folder);
-  const isFoldersOwn = isInside(top, real) && !/(^|[\\/])\.git([\\/]|$)/i.test(real.slice(top.length));
   // If the record of trust cannot be read, nothing is trusted.
-  return !isFoldersOwn && (orNothing(() => isUntrustedFile(workspace, real)) ?? true);
+  return orNothing(() => isUntrustedFile(workspace, real, folder)) ?? true;
 }

@@ -8,7 +8,7 @@ import type { TrustState } from "../upkeep/grant-trust.ts";
 import type { Switched } from "../upkeep/switch.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { diskOf, notebookOf } from "./notebooks.ts";
+import { diskBookOf, diskOf, notebookOf } from "./notebooks.ts";
 import { recallApi, type Session } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -26,11 +26,11 @@ export async function noteFolderOf(runtime: Runtime, workspace: Workspace): Prom
   const { store, agent } = runtime.options;
   if (agent !== undefined && workspace.autoMemory.enabled)
     return { ...(await notebookOf(runtime, workspace)), untrusted: false };
-  return {
-    store: store ?? (await diskOf(runtime, workspace)),
-    dir: workspace.autoMemory.dir,
-    untrusted: isUntrustedMemory(workspace),
-  };
+  const { enabled, dir } = workspace.autoMemory;
+  const untrusted = isUntrustedMemory(workspace);
+  // Where two projects share a folder, this gives only this project's part of it.
+  if (!store && enabled && !untrusted) return { ...(await diskBookOf(runtime, workspace)), untrusted };
+  return { store: store ?? (await diskOf(runtime, workspace)), dir, untrusted };
 }
 
 export async function contextIn(runtime: Runtime, workspace: Workspace, options?: ContextOptions): Promise<Context> {

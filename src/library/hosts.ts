@@ -1,6 +1,7 @@
 import { checkHostName, HOST_NAMES } from "../hosts/names.ts";
 import type { HostName } from "../hosts/transcript.ts";
 import type { HostChange } from "../install/install.ts";
+import type { ArchiveStart } from "../install/leftovers.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -12,10 +13,8 @@ export interface SetUpOptions {
   dryRun?: boolean;
 }
 
-export interface Installation {
+export interface Installation extends ArchiveStart {
   hosts: HostChange[];
-  /** `off` where the user has switched it off, or no host could be set up. */
-  archive: "switched-on" | "on" | "off";
 }
 
 const named = (hosts: string[] = []): HostName[] | undefined =>
@@ -37,10 +36,8 @@ export const hostsApi = (runtime: Runtime) => ({
         hint: "Name one, as in `carryover install claude-code`.",
       });
     }
-    return {
-      hosts: changes,
-      archive: changes.every(({ failure }) => failure) ? "off" : await startArchive(workspace, dryRun),
-    };
+    if (changes.every(({ failure }) => failure)) return { hosts: changes, archive: "off" };
+    return { hosts: changes, ...(await startArchive(workspace, dryRun)) };
   },
 
   /** Takes out what `install` added. Notes, history and archived sessions stay. */

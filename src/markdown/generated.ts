@@ -4,6 +4,7 @@ import { splitFrontMatter } from "./front-matter.ts";
 const HEAD_CHARS = 2000;
 const HEAD_LINES = 10;
 
+// recheck-ignore: the input is at most HEAD_CHARS long.
 const COMMENT = /<!--[\s\S]*?-->|^\[\/\/\]: #.*/gm;
 const GENERATED = "(?:auto[- ]?|automatically |machine[- ])?generated";
 const DO_NOT_EDIT =

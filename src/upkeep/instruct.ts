@@ -15,7 +15,7 @@ import { removeNotes } from "../notes/remove.ts";
 import { readText } from "../system/files.ts";
 import { runGit } from "../system/git.ts";
 import { requireUtf8 } from "../system/text.ts";
-import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
+import { requireInProject } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Destination, type Target, targetOf } from "./instruction-target.ts";
 
@@ -33,8 +33,7 @@ export async function keepOutOfGit(draft: Draft, workspace: Workspace, file: str
   if (!workspace.inGit || runGit(["check-ignore", "--quiet", "--no-index", file], place)?.ok) return;
   const asked = runGit(["rev-parse", "--git-path", "info/exclude"], place);
   const list = path.resolve(workspace.checkout, asked?.ok ? asked.stdout.trim() : ".gitignore");
-  if (!asked?.ok && isUntrustedFile(workspace, landingOf(list)))
-    throw untrustedError(`${list} links out of the repository.`);
+  if (!asked?.ok) requireInProject(workspace, list, landingOf(list));
   await draft.write(list, appendLines((await draft.read(list)) ?? "", path.basename(file)));
 }
 
@@ -66,7 +65,8 @@ export async function draftInstruction(
   const known = `\n${withLineFeeds(before).trim()}\n`;
   if (![item, text].some((form) => known.includes(`\n${form}\n`))) {
     const lastLine = known.slice(known.lastIndexOf("\n", known.length - 2));
-    const runsOn = !before.trim() || /\n\s*\n$/.test(before.slice(-8)) || (isListItem(lastLine) && isListItem(item));
+    const runsOn =
+      !before.trim() || /\n\s{0,6}\n$/.test(before.slice(-8)) || (isListItem(lastLine) && isListItem(item));
     await writeTarget(draft, workspace, destination, target.path, appendLines(before, runsOn ? item : `\n${item}`));
   }
   return { path: target.path, scope: destination.to, seenBy: target.seenBy };

@@ -19,7 +19,7 @@ import { isInside, relativePosix } from "../system/paths.ts";
 import { requireUtf8 } from "../system/text.ts";
 import { clip } from "../system/words.ts";
 import { userSettingsPath } from "../workspace/settings.ts";
-import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
+import { requireInProject } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 
 export interface Destination {
@@ -112,8 +112,7 @@ async function chooseTarget(workspace: Workspace, destination: Destination): Pro
   if (!choose)
     throw new CarryoverError("bad-input", `"${to}" is not a scope.`, { hint: "Use project, local, user or rule." });
   const target = await choose(workspace, destination);
-  if (isUntrustedFile(workspace, landingOf(target.path)))
-    throw untrustedError(`${target.path} links out of the repository.`);
+  requireInProject(workspace, target.path, landingOf(target.path));
   return target;
 }
 

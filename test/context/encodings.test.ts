@@ -1,5 +1,8 @@
 // A file that is not UTF-8 reaches no model through carryover, and the doctor says why.
-import { describe, expect, test } from "vitest";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { CLI } from "../../scripts/scratch.mjs";
 import { sandbox } from "../support/sandbox.ts";
 
 const TEXT = "---\ndescription: Glaze firing at the café needs zqmark\n---\nGlaze firing at the café needs zqmark\n";
@@ -43,6 +46,37 @@ describe.each(Object.keys(ENCODINGS))("%s", (encoding) => {
       );
     },
   );
+
+  test("a note is not recalled, found, viewed or served over MCP", async () => {
+    const box = sandbox({ "memory/glaze.md": ENCODINGS[encoding], "memory/MEMORY.md": "- [Glaze](glaze.md)\n" });
+    const prompt = "What does glaze firing at the café need?";
+    const answers = [hook(box, { hook_event_name: "UserPromptSubmit", prompt })];
+    await expect((await box.open()).memoryTool({ command: "view", path: "/memories/glaze.md" })).rejects.toThrow(
+      "UTF-8",
+    );
+
+    const client = new Client({ name: "test", version: "0" });
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd: box.cwd, env: box.env }),
+    );
+    onTestFinished(() => client.close());
+    const read = await client.callTool({ name: "read", arguments: { name: "glaze" } });
+    expect(read).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("UTF-8") }] });
+    const others = [
+      await client.callTool({ name: "search", arguments: { query: "glaze" } }),
+      await client.getPrompt({ name: "audit" }),
+    ];
+    answers.push(JSON.stringify(others).replaceAll("\\u0000", ""));
+    expect(answers.join()).not.toMatch(/zqmark|firing/);
+  });
+
+  test("a session is given neither the instructions nor the index, and warns of both", async () => {
+    const box = sandbox({ "repo/CLAUDE.md": ENCODINGS[encoding], "memory/MEMORY.md": ENCODINGS[encoding] });
+    const events = [];
+    const session = await (await box.open()).startSession({ onEvent: (event) => events.push(event) });
+    expect(session.context().files).toEqual([]);
+    expect(JSON.stringify(events)).toMatch(/CLAUDE\.md[^"]*UTF-8.*MEMORY\.md[^"]*UTF-8/);
+  });
 
   test("nothing is written to it, and no note in it is promoted", async () => {
     const box = sandbox({ "repo/CLAUDE.md": ENCODINGS[encoding], "memory/glaze.md": ENCODINGS[encoding] });

@@ -128,6 +128,17 @@ test("an archive that the user switched off stays off", () => {
   expect(box.json(["install", "gemini"]).archive).toBe("off");
 });
 
+test.each([
+  ["home/.claude/settings.json", { cleanupPeriodDays: 7 }],
+  ["home/.gemini/settings.json", { general: { sessionRetention: { enabled: true, maxAge: "7d" } } }],
+])("the archive stays off, and install says why, where %s keeps sessions briefly", (file, settings) => {
+  const box = sandbox({ [file]: settings });
+  expect(box.run(["install", "codex"]).stdout).toMatch(/archive stays off, because .*settings\.json .* only 7 days/);
+  expect(box.json(["archive"]).on).toBe(false);
+  box.run(["archive", "on", "--yes"]);
+  expect(box.json(["install", "codex"]).archive).toBe("on");
+});
+
 test("the commands run from a home with spaces and quotes, with no PATH, and outlast a move of the package", () => {
   const box = sandbox();
   const home = box.path("Test User (R&D's)");

@@ -1,6 +1,7 @@
 import { HOSTS } from "../../hosts/index.ts";
 import { HOST_NAMES } from "../../hosts/names.ts";
 import type { Installation } from "../../index.ts";
+import { count } from "../../system/words.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { describeChanges, reportFailures } from "../host-changes.ts";
@@ -11,14 +12,16 @@ import { indexingProgress, warn } from "../recall-options.ts";
 const KEEPS =
   "It keeps the text of your sessions, with secrets masked, after the hosts delete them. `carryover archive off` stops that.";
 
-function describe({ hosts, archive }: Installation, planned: boolean, short: Short): string {
+function describe({ hosts, archive, archiveOffBecause: period }: Installation, planned: boolean, short: Short): string {
   const works = hosts.some(({ failure }) => !failure);
   return paragraphs(
     describeChanges(hosts, planned, "is set up already", short),
     archive === "switched-on" && `The archive ${planned ? "will be switched" : "is now"} on. ${KEEPS}`,
     archive === "off" &&
       works &&
-      "The archive stays off, as you set it. `carryover archive on` keeps sessions that the hosts delete.",
+      (period
+        ? `The archive stays off, because ${short(period.setBy)} keeps sessions for only ${count(period.days, "day")}. To keep them longer anyway, run \`carryover archive on\`.`
+        : "The archive stays off, as you set it. `carryover archive on` keeps sessions that the hosts delete."),
     ...hosts.map(({ host, leftToUser }) => leftToUser && `Left to you, for ${HOSTS[host].label}: ${leftToUser}`),
     works && !planned && "It takes effect in each agent's next session. `carryover uninstall` takes it back.",
   );

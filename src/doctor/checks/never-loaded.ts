@@ -13,6 +13,7 @@ import { type Subject, skippedFor } from "../subject.ts";
 /** Where `claude.md` is a page about Claude, or a sample. */
 const ABOUT_CLAUDE = /(^|\/)(\.|_|doc|wiki|content|site|website|blog|page|guide|example|template|fixture|test|prompt)/i;
 const MISTYPED = /(^|\/)(?:CLAUDE|(?:CLUADE|CALUDE|CLADUE|CLAUED|CLAUD|CLAUDES)\.md)$/;
+// recheck-ignore: the input is a path that exists.
 const RULE_FOLDER = /^(.*\/)?\.claude\/(rule|Rules|RULES)\/.*\.md$/;
 
 const misnamed = (file: string, right: string): Problem => ({

@@ -24,6 +24,8 @@ export function touchedFiles({ tool_input: input }: HookEvent, cwd: string): str
   return wordsOf(command.slice(0, MAX_COMMAND_CHARS)).flatMap((word, i, words) => {
     const file = path.resolve(dir, sampleOf(word.replace(/^\$(PWD|\{PWD\})\//, "")));
     if (words[i - 1] === "cd") dir = file;
-    return isFile(file) || (/\*.*\.\w+$/.test(word) && fs.existsSync(path.dirname(file))) ? [file] : [];
+    return isFile(file) || (word.includes("*") && /\.\w+$/.test(word) && fs.existsSync(path.dirname(file)))
+      ? [file]
+      : [];
   });
 }
