@@ -14,7 +14,7 @@ import { takeTurn } from "./turn.ts";
 
 /** All of it, since the user is asked to answer for it. */
 async function inWords({ tool, input, change, reason }: Approval): Promise<string> {
-  if (!change) return unstyled(lines(`A hook asks about ${tool} ${JSON.stringify(input)}`, reason));
+  if (!change) return unstyled(lines(`The settings ask about ${tool} ${JSON.stringify(input)}`, reason));
   const rows = (await hunksBetween(change.before, change.after)).flatMap(({ line, removed, added }) => [
     style.dim(`@@ line ${line}`),
     ...removed.map((text) => style.red(`- ${unstyled(text).trimEnd()}`)),

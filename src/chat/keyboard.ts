@@ -14,7 +14,7 @@ export interface Keyboard {
   close(): void;
 }
 
-const oneLine = (text: string): string => forTerminal(unstyled(text)).replace(/\s*\n\s*/g, " ");
+const oneLine = (text: string): string => forTerminal(unstyled(text)).replace(/(?<!\s)\s*\n\s*/g, " ");
 
 /** `onInterrupt` hears of Ctrl-C, and says whether there was anything to interrupt. */
 export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Keyboard {

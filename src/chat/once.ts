@@ -10,7 +10,9 @@ export async function answerOnce(call: Chat["call"], options: ChatOptions, promp
     throw new CarryoverError("bad-input", "There is no prompt.", { hint: "Give one after -p, or on standard input." });
   const chat = await openChat(call, options, async ({ change }, screen) => {
     screen.onWarning(
-      change ? "With -p, a change to the project needs --yes." : "With -p, there is nobody for a hook to ask.",
+      change
+        ? "With -p, a change to the project needs --yes."
+        : "With -p, there is nobody for a hook or a rule to ask.",
     );
     return false;
   });

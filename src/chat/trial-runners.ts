@@ -52,7 +52,7 @@ function findClaude({ env }: Workspace): string | undefined {
 
 async function checkTrust(memory: Memory): Promise<void> {
   const workspace = memory.workspace();
-  const { files, waiting } = await memory.context({ nested: true });
+  const { files, waiting } = await memory.context({ nested: "all" });
   const settings = workspace.settings.find(
     ({ scope, values }) => isRepositoryScope(scope) && Object.keys(values).some((key) => !HARMLESS.includes(key)),
   );

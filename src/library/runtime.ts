@@ -9,6 +9,8 @@ export interface MemoryOptions extends Partial<WorkspaceOptions> {
   agent?: string;
   /** Who the history says made the changes. */
   actor?: string;
+  /** Told when a write also gives the project a memory folder of its own. */
+  onNotice?(message: string): void;
 }
 
 interface Closable {

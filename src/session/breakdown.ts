@@ -1,3 +1,4 @@
+import { mayHandOver } from "../context/prompt.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { recalledIn } from "./bring.ts";
@@ -22,7 +23,7 @@ const sum = (numbers: number[]): number => numbers.reduce((total, n) => total + 
 
 export function breakdownOf(state: State): Breakdown {
   const { log, briefing } = state;
-  const touched = briefing.instructions.files().filter((file) => file.when === "touch" && !file.untrusted);
+  const touched = briefing.instructions.files().filter((file) => file.when === "touch" && mayHandOver(file));
   const ofFiles = (isIndex: boolean): number =>
     sum(briefing.files.map((file) => ((file.scope === "auto") === isIndex ? file.tokens : 0)));
   const ofEntries = (counts: (marks: Entry["carryover"]) => unknown): number =>

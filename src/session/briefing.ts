@@ -1,7 +1,7 @@
 // What a session is told at its start, and again after each compaction.
 import { savingGuidance } from "../context/guidance.ts";
 import { readIndexFile } from "../context/index-file.ts";
-import { promptText } from "../context/prompt.ts";
+import { mayHandOver, promptText } from "../context/prompt.ts";
 import { type Instructions, loadInstructions } from "../instructions/instructions.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import type { Notebook } from "../notes/notebook.ts";
@@ -51,7 +51,9 @@ export function trustedOf(role: Role, files: LoadedFile[]): LoadedFile[] {
   for (const { path } of files.filter((file) => file.untrusted)) {
     warn(role, `${path} leads out of the repository, and is left out ${TRUST_HINT}.`);
   }
-  return files.filter((file) => !file.untrusted);
+  for (const { path } of files.filter((file) => file.notUtf8))
+    warn(role, `${path} is not UTF-8 text, and is left out.`);
+  return files.filter(mayHandOver);
 }
 
 async function openNotes(role: Role): Promise<Notes | undefined> {

@@ -44,9 +44,12 @@ export interface CallResult {
   context: string;
 }
 
-export function toolsOf({ briefing: { notes }, options, isSubagent }: State): Tool[] {
-  const tools = [...(notes ? memoryTools(notes) : []), ...(options.files || (isSubagent && notes) ? FILE_TOOLS : [])];
-  return tools.filter((tool) => tool.readOnly || !options.readOnly);
+export function toolsOf({ briefing: { notes }, options, agent, isSubagent }: State): Tool[] {
+  // An agent with notes of its own keeps the file tools for those, whatever its definition allows in the project.
+  const hasOwnNotes = Boolean(notes && agent?.memory);
+  const offered = options.files || (isSubagent && notes) ? FILE_TOOLS : [];
+  const fileTools = offered.filter(({ name }) => hasOwnNotes || agent?.mayUse(name) !== false);
+  return [...(notes ? memoryTools(notes) : []), ...fileTools].filter((tool) => tool.readOnly || !options.readOnly);
 }
 
 const asText = (output: unknown): Answer => ({

@@ -11,6 +11,7 @@ import { answerForIndex, runMemoryTool } from "../notes/tool/run.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { listFolder, statOf } from "../system/files.ts";
 import { isInside, realPath, resolveFrom } from "../system/paths.ts";
+import { requireUtf8 } from "../system/text.ts";
 import { changeProject } from "./project-changes.ts";
 import { checkReach, readExactly } from "./reach.ts";
 import { noteSaved, type State } from "./state.ts";
@@ -19,7 +20,8 @@ type Rewrite = (before: string | null) => string;
 
 /** The file that a model named, and its notebook if it lies in one, by whatever route. */
 function locate(
-  { briefing: { workspace, machine, notes }, options }: State,
+  { briefing: { workspace, machine, notes }, options, agent }: State,
+  tool: string,
   given: string,
 ): { file: string; notebook?: Notebook } {
   const file = resolveFrom(machine.cwd, given, machine.home);
@@ -30,7 +32,8 @@ function locate(
       : [realPath(notebook.dir), landingOf(file)];
     if (isInside(dir, inner)) return { notebook, file: resolveInside(notebook.dir, path.relative(dir, inner)) };
   }
-  if (!options.files) throw new CarryoverError("forbidden", `${file} lies outside the memory folder.`);
+  if (!options.files || agent?.mayUse(tool) === false)
+    throw new CarryoverError("forbidden", `${file} lies outside the memory folder.`);
   checkReach(machine, file);
   if (machine !== workspace && isInside(realPath(machine.autoMemory.dir), landingOf(file))) {
     throw new CarryoverError("forbidden", `${file} belongs to this machine's own memory, not to the store.`);
@@ -40,10 +43,10 @@ function locate(
 
 /** A file's text, or the names in a folder. */
 export async function readFile(state: State, given: string): Promise<string> {
-  const { file, notebook } = locate(state, given);
+  const { file, notebook } = locate(state, "Read", given);
   if (notebook) {
     const { store, dir } = notebook;
-    if (await store.stat(file)) return (await store.read(file)) ?? "";
+    if (await store.stat(file)) return requireUtf8(file, (await store.read(file)) ?? "");
     const inside = (await store.list(file)).map((inner) => path.relative(file, inner.path));
     if (inside.length > 0 || file === dir) return inside.join("\n");
   } else if (statOf(file)?.isDirectory()) {
@@ -52,7 +55,7 @@ export async function readFile(state: State, given: string): Promise<string> {
       .join("\n");
   }
   const text = notebook ? null : readExactly(file);
-  if (text !== null) return text;
+  if (text !== null) return requireUtf8(file, text);
   throw new CarryoverError("not-found", `There is no file ${file}.`);
 }
 
@@ -75,7 +78,7 @@ export async function changeFile(
   input: { file_path: string },
   rewrite: Rewrite,
 ): Promise<string> {
-  const { file, notebook } = locate(state, input.file_path);
+  const { file, notebook } = locate(state, tool, input.file_path);
   if (notebook) {
     const answer = await changeNote(notebook, file, tool.toLowerCase(), rewrite);
     if (isNoteFile(notebook.dir, file)) noteSaved(state, file);

@@ -18,7 +18,7 @@ export interface Outcome {
 
 /** Runs one hook with `payload` on its input. If it is stopped, so is all that it started. */
 export function runHook(
-  { command, args, seconds }: Hook,
+  { command, args, seconds, env: added }: Hook,
   { cwd, env }: Pick<Workspace, "cwd" | "env">,
   payload: object,
   signal?: AbortSignal,
@@ -26,7 +26,17 @@ export function runHook(
   const detached = process.platform !== "win32";
   // A session on a store may have no working folder, and a guard must run all the same.
   const folder = ancestors(cwd).find((dir) => fs.existsSync(dir));
-  const child = spawn(command, args ?? [], { cwd: folder, env, shell: !args, detached, windowsHide: true });
+  const all = { ...env, ...added };
+  // With `args` there is no shell to fill in the folders.
+  const expand = (text: string): string =>
+    text.replace(/\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g, (whole, name) => all[name] ?? whole);
+  const child = spawn(args ? expand(command) : command, args?.map(expand) ?? [], {
+    cwd: folder,
+    env: all,
+    shell: !args,
+    detached,
+    windowsHide: true,
+  });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text) => {

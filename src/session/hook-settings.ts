@@ -1,10 +1,13 @@
 // Which command hooks the settings ask for, and which of them may run.
 import { asObjects, asText } from "../hosts/reading/values.ts";
+import { withTimeLimit } from "../instructions/bounded.ts";
+import { orNothing } from "../system/errors.ts";
 import { valueAt } from "../system/files.ts";
 import { switchOf } from "../workspace/places.ts";
 import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
 import { isTrusted } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { pluginHooks } from "./plugin-hooks.ts";
 
 const EVENTS = ["InstructionsLoaded", "PreToolUse"] as const;
 const DEFAULT_SECONDS = 600;
@@ -16,15 +19,23 @@ export interface Hook {
   /** With these, the command is a program and no shell is used. */
   args: string[] | undefined;
   seconds: number;
+  /** Its `if`: a permission rule that a call must match. */
+  condition: string;
+  source: SettingsFile;
+  /** What a plugin's hook is told of its plugin. */
+  env?: Record<string, string>;
 }
 
-const hooksIn = ({ values }: SettingsFile): Hook[] =>
+const parseHooks = (source: SettingsFile, events: unknown, env?: Hook["env"]): Hook[] =>
   EVENTS.flatMap((event) =>
-    asObjects(valueAt(values, "hooks", event)).flatMap(({ matcher, hooks }) =>
+    asObjects(valueAt(events, event)).flatMap(({ matcher, hooks }) =>
       asObjects(hooks)
         .filter(({ type, command }) => type === "command" && asText(command))
-        .map(({ command, args, timeout }) => ({
+        .map(({ command, args, timeout, if: condition }) => ({
           event,
+          source,
+          env,
+          condition: asText(condition),
           matcher: asText(matcher),
           command: asText(command),
           args: Array.isArray(args) ? args.map(String) : undefined,
@@ -32,6 +43,11 @@ const hooksIn = ({ values }: SettingsFile): Hook[] =>
         })),
     ),
   );
+
+const hooksIn = (workspace: Workspace, files: SettingsFile[]): Hook[] => [
+  ...files.flatMap((file) => parseHooks(file, file.values.hooks)),
+  ...pluginHooks(workspace, files).flatMap(({ source, events, env }) => parseHooks(source, events, env)),
+];
 
 /** Whether `file` asks for bare or safe mode, either of which leaves only managed hooks. */
 const asksForMode = ({ values }: SettingsFile): boolean =>
@@ -42,7 +58,7 @@ export function readHooks(workspace: Workspace): { hooks: Hook[]; withheld: stri
   const { settings, bare, safeMode } = workspace;
   const own = settings.filter(({ scope }) => !isRepositoryScope(scope));
   const bearsOnHooks = (file: SettingsFile): boolean =>
-    "hooks" in file.values || "disableAllHooks" in file.values || asksForMode(file);
+    ["hooks", "disableAllHooks", "enabledPlugins"].some((key) => key in file.values) || asksForMode(file);
   const asksForTrust = settings.some((file) => !own.includes(file) && bearsOnHooks(file));
   const files = asksForTrust && isTrusted(workspace, "settings") ? settings : own;
   const managed = files.filter(({ scope }) => scope === "managed");
@@ -51,25 +67,26 @@ export function readHooks(workspace: Workspace): { hooks: Hook[]; withheld: stri
   const ignored = settings.filter((file) => !files.includes(file));
   const isPlain = (bare || safeMode) && !ignored.some(asksForMode);
   if (isPlain || isOn(files, "disableAllHooks") || isOn(managed, "allowManagedHooksOnly")) {
-    return { hooks: managed.flatMap(hooksIn), withheld: [] };
+    return { hooks: hooksIn(workspace, managed), withheld: [] };
   }
-  const withheld = ignored.filter((file) => hooksIn(file).length > 0);
-  return { hooks: files.flatMap(hooksIn), withheld: withheld.map((file) => file.path) };
+  const withheld = ignored.filter((file) => hooksIn(workspace, [file]).length > 0);
+  return { hooks: hooksIn(workspace, files), withheld: withheld.map((file) => file.path) };
 }
 
 /** A matcher is a list of names or, if it holds any other character, a regular expression. */
 function matches(matcher: string, name: string): boolean {
   if (matcher === "" || matcher === "*") return true;
   if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((listed) => listed.trim() === name);
-  try {
-    return new RegExp(matcher).test(name);
-  } catch {
-    return false;
-  }
+  const expression = orNothing(() => new RegExp(matcher));
+  return expression !== undefined && withTimeLimit([matcher], () => expression.test(name));
 }
 
 /** The hooks for one event, each command once. */
 export function hooksFor(hooks: Hook[], event: Hook["event"], name: string): Hook[] {
   const matching = hooks.filter((hook) => hook.event === event && matches(hook.matcher, name));
-  return [...new Map(matching.map((hook) => [JSON.stringify([hook.command, hook.args]), hook])).values()];
+  return [
+    ...new Map(
+      matching.map((hook) => [JSON.stringify([hook.command, hook.args, hook.condition, hook.env]), hook]),
+    ).values(),
+  ];
 }

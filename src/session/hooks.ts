@@ -1,25 +1,25 @@
 // Runs the command hooks of the settings, with the payloads that Claude Code gives them.
 import { asObject, asText, parseRecord } from "../hosts/reading/values.ts";
 import type { LoadedFile } from "../instructions/types.ts";
-import { isObject, type JsonObject } from "../system/files.ts";
+import { isObject, type JsonObject, valueAt } from "../system/files.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { clip } from "../system/words.ts";
 import type { Call } from "./calls.ts";
 import { currentPrompt } from "./checkpoints.ts";
 import type { Outcome } from "./hook-process.ts";
 import { type Hook, hooksFor } from "./hook-settings.ts";
+import { meetsCondition, ruleSource, type Use } from "./permissions.ts";
 import { type State, warn } from "./state.ts";
 
 async function fire(
   state: State,
   event: Hook["event"],
-  name: string,
+  due: Hook[],
   fields: JsonObject,
   signal?: AbortSignal,
 ): Promise<Outcome[]> {
   const { log, main, agent, model } = state;
-  const { machine, hooks } = state.briefing;
-  const due = hooksFor(hooks, event, name);
+  const { machine } = state.briefing;
   if (due.length === 0) return [];
   const { runHook } = await import("./hook-process.ts");
   const { cwd } = machine;
@@ -57,7 +57,7 @@ function loadReason({ importedBy, touched, patterns }: LoadedFile, otherwise: st
 export async function instructionsLoaded(state: State, files: LoadedFile[], moment = "session_start"): Promise<void> {
   for (const file of files.filter(({ scope }) => scope !== "auto")) {
     const reason = loadReason(file, moment);
-    await fire(state, "InstructionsLoaded", reason, {
+    await fire(state, "InstructionsLoaded", hooksFor(state.briefing.hooks, "InstructionsLoaded", reason), {
       file_path: file.path,
       memory_type: file.scope.replace(/^./, (first) => first.toUpperCase()),
       load_reason: reason,
@@ -90,7 +90,20 @@ function withFullPath({ briefing: { machine } }: State, input: unknown): unknown
   return { ...input, file_path: resolveFrom(machine.cwd, input.file_path, machine.home) };
 }
 
-/** What the hooks make of a call: the input to run it with, or why it may not run. */
+function useOf(state: State, tool: string, input: unknown): Use {
+  return { tool, file: asText(valueAt(withFullPath(state, input), "file_path")) || undefined };
+}
+
+async function hooksDue({ briefing: { machine, hooks } }: State, use: Use): Promise<Hook[]> {
+  const due = new Map<string, Hook>();
+  for (const hook of hooksFor(hooks, "PreToolUse", use.tool)) {
+    if (hook.condition && !(await meetsCondition(machine, hook.source, hook.condition, use))) continue;
+    due.set(JSON.stringify([hook.command, hook.args, hook.env]), hook);
+  }
+  return [...due.values()];
+}
+
+/** What the hooks and the permission rules make of a call: the input to run it with, or why it may not run. */
 export async function preToolUse(
   state: State,
   call: Call,
@@ -103,10 +116,19 @@ export async function preToolUse(
     tool_input: withFullPath(state, call.input),
     tool_use_id: id,
   };
-  const verdicts = (await fire(state, "PreToolUse", tool, fields, signal)).map(verdictOf);
+  const due = await hooksDue(state, useOf(state, tool, call.input));
+  const verdicts = (await fire(state, "PreToolUse", due, fields, signal)).map(verdictOf);
   const input = verdicts.findLast((verdict) => verdict.input)?.input ?? call.input;
   const [denied, asked] = ["deny", "ask"].map((word) => verdicts.find(({ decision }) => decision === word));
-  const refusal =
-    denied ?? (asked && !(await state.options.approve?.({ tool, input, reason: asked.reason })) ? asked : undefined);
-  return { input, denial: refusal && `PreToolUse:${tool} hook error: ${refusal.reason || "a hook refused the call"}` };
+  const refusedBy = ({ reason }: Verdict): string =>
+    `PreToolUse:${tool} hook error: ${reason || "a hook refused the call"}`;
+  if (denied) return { input, denial: refusedBy(denied) };
+
+  const [{ machine }, use] = [state.briefing, useOf(state, tool, input)];
+  const denying = await ruleSource(machine, "deny", use);
+  if (denying) return { input, denial: `A permission rule in ${denying} denies this call.` };
+  const asking = await ruleSource(machine, "ask", use);
+  const reason = asked?.reason ?? (asking && `A permission rule in ${asking} asks about this call.`);
+  if (reason === undefined || (await state.options.approve?.({ tool, input, reason }))) return { input };
+  return { input, denial: asked ? refusedBy(asked) : `${reason} The user did not approve it.` };
 }

@@ -44,6 +44,8 @@ export interface Snapshot {
   before?: FileState;
   /** Missing until the session has seen what a tool of the caller's did. */
   after?: FileState;
+  /** It stands for Claude Code's report of an edit. Its digests are of the text with LF line ends. */
+  isReport?: true;
   /** The symlink through which the file was named, relative to the file's folder, and what it held. */
   link?: { path: string; target: string };
   /** The topmost folder that did not exist yet, relative to the file's folder. */

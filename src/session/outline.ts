@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { asObject, asObjects, asText, parseRecord } from "../hosts/reading/values.ts";
 import { type JsonObject, valueAt } from "../system/files.ts";
 import { readJsonLines } from "../system/lines.ts";
-import { type StoredSnapshot, snapshotsIn } from "./snapshot-records.ts";
+import { reportIn, type StoredSnapshot, snapshotsIn } from "./snapshot-records.ts";
 
 /** The text of the record that marks a rewind. */
 export const REWOUND = "Conversation rewound";
@@ -110,6 +110,7 @@ export function readOutline(fd: number): Outline {
     if (record.type === "agent-setting") outline.agent = asText(record.agentSetting) || undefined;
     else if (typeof record.uuid === "string" && !record.isSidechain) add(record, record.uuid, start, end);
     else outline.snapshots.push(...snapshotsIn(record, cwd, firstCwd));
+    if (record.toolUseResult) outline.snapshots.push(...reportIn(record, outline.snapshots));
     start = end;
   }
   const own = historyOf(outline.leaf);

@@ -6,6 +6,7 @@ import { isStoreFolder } from "../notes/store-folder.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB, readBytes } from "../system/files.ts";
 import { isInside, realPath, relativePosix } from "../system/paths.ts";
+import { isGitFile } from "../workspace/git-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** These may hold keys, and whoever can write them can run commands. */
@@ -38,7 +39,7 @@ export function checkReach(workspace: Workspace, file: string): void {
       `${file} lies outside the project and the memory folder, or links out of them.`,
     );
   }
-  if (isGuarded(workspace, top, file, real)) {
+  if (isGuarded(workspace, top, file, real) || isGitFile(workspace, real)) {
     throw new CarryoverError("forbidden", `${file} belongs to git or holds settings, so only the user opens it.`);
   }
 }

@@ -8,7 +8,7 @@ import { append, type Entry, type Log, type Snapshot } from "./log.ts";
 import { REWOUND } from "./outline.ts";
 import { changeProject } from "./project-changes.ts";
 import { checkReach, readExactly } from "./reach.ts";
-import { digestOf, readKeptText } from "./snapshot-text.ts";
+import { digestOf, digestOfLines, readKeptText } from "./snapshot-text.ts";
 import { modeOf } from "./snapshots.ts";
 import type { State } from "./state.ts";
 
@@ -19,9 +19,21 @@ export interface Rewound {
 }
 
 /** Whether the file was ever found otherwise than the session had left it. */
-function wasChangedByOthers(taken: Snapshot[], now: string | null): boolean {
-  const found = [...taken.slice(1).map(({ before }) => before?.digest), digestOf(now)];
-  return taken.some(({ after }, i) => after && found[i] && after.digest !== found[i]);
+function wasChangedByOthers({ briefing: { machine }, log }: State, taken: Snapshot[], now: string | null): boolean {
+  // At each prompt Claude Code lists every file that it has edited, whether or not it goes on to edit it again.
+  const isOnlyListed = taken.every(({ before, isReport }) => !before && !isReport);
+  if (isOnlyListed && log.snapshots.some(({ path, isReport }) => isReport && path === taken[0]?.path)) return true;
+  let left: Snapshot | undefined;
+  const differs = (text: string | null): boolean =>
+    (left?.isReport ? digestOfLines : digestOf)(text) !== left?.after?.digest;
+  for (const next of taken) {
+    if (left?.after && next.before?.digest !== left.after.digest) {
+      if (next.before && next.isReport === left.isReport) return true;
+      if (!next.isReport && differs(readKeptText(machine, log, next))) return true;
+    }
+    if (next.before || next.isReport) left = next;
+  }
+  return left?.after !== undefined && differs(now);
 }
 
 /** The mode to give the file. Undefined leaves it alone, since a `chmod` by the user is not the session's to undo. */
@@ -32,14 +44,15 @@ function modeToRestore(taken: Snapshot[], now: number | undefined): number | und
   return isOurs && (taken.at(-1)?.after?.mode ?? now) === now && before?.mode !== now ? before?.mode : undefined;
 }
 
-function restoration({ briefing: { machine }, log }: State, taken: Snapshot[]): FileChange[] {
+function restoration(state: State, taken: Snapshot[]): FileChange[] {
+  const [{ machine }, { log }] = [state.briefing, state];
   const first = taken[0] as Snapshot;
   const { path: file, newFolder, copy } = first;
   checkReach(machine, file);
   const [before, after] = [readExactly(file), readKeptText(machine, log, first)];
   const mode = after === null ? undefined : modeToRestore(taken, modeOf(file));
   if (before === after && mode === undefined) return [];
-  if (before !== after && wasChangedByOthers(taken, before)) {
+  if (before !== after && wasChangedByOthers(state, taken, before)) {
     const where = copy ? ` Its earlier text is in ${copy}.` : "";
     throw new CarryoverError("conflict", `It was also changed outside this session, and that would be lost.${where}`);
   }

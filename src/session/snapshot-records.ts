@@ -2,9 +2,11 @@
 import path from "node:path";
 import { asObject, asText } from "../hosts/reading/values.ts";
 import { type JsonObject, valueAt } from "../system/files.ts";
-import { isInside } from "../system/paths.ts";
+import { isInside, realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { FileState, Log, Snapshot } from "./log.ts";
+import { replaceEverywhere } from "./replace.ts";
+import { digestOfLines } from "./snapshot-text.ts";
 
 export interface StoredSnapshot extends Omit<Snapshot, "copy"> {
   /** The file name of the copy. */
@@ -75,4 +77,17 @@ export function snapshotsIn(record: JsonObject, cwd: string, firstCwd: string): 
       : { path: path.resolve(firstCwd, tracked), cwd: firstCwd };
     return { ...known, ...place, name: chunks ? "" : asText(name), chunks, link, newFolder };
   });
+}
+
+/** What Claude Code's `Write` or `Edit` found in a file and left there, as an addition to the file's last snapshot. */
+export function reportIn(record: JsonObject, earlier: StoredSnapshot[]): StoredSnapshot[] {
+  const { filePath, originalFile, content, oldString, newString, userModified } = asObject(record.toolUseResult);
+  const isChange = typeof filePath === "string" && originalFile !== undefined;
+  const last = isChange && earlier.findLast((taken) => taken.path === filePath || taken.path === realPath(filePath));
+  if (!last) return [];
+  const found = typeof originalFile === "string" ? originalFile : undefined;
+  const edited = oldString ? found && replaceEverywhere(found, asText(oldString), asText(newString)).after : newString;
+  const stateOf = (text: unknown): FileState | undefined =>
+    typeof text === "string" ? { digest: digestOfLines(text) } : undefined;
+  return [{ ...last, isReport: true, before: stateOf(found), after: stateOf(!userModified && (content ?? edited)) }];
 }

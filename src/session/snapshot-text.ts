@@ -22,6 +22,8 @@ export const copyPath = ({ configDir }: Workspace, sessionId: string, name: stri
 export const digestOf = (content: string | Buffer | null): string =>
   content === null ? "absent" : createHash("sha256").update(content).digest("hex").slice(0, 16);
 
+export const digestOfLines = (text: string | null): string => digestOf(text?.replaceAll("\r\n", "\n") ?? null);
+
 /** Cuts where a rolling hash of the last 32 bytes says so. An insertion then changes only the chunks around it. */
 function splitIntoChunks(bytes: Buffer): Buffer[] {
   const chunks: Buffer[] = [];
@@ -60,6 +62,8 @@ export function keepText(workspace: Workspace, log: Log, file: string, text: str
     const copy = copyPath(workspace, log.sessionId, `${digestOf(file)}@v${version}`);
     if (fs.existsSync(copy)) continue;
     writePrivately(copy, (mode) => fs.writeFileSync(copy, bytes, { mode, flag: "wx" }));
+    // Claude Code gives a restored file the mode of its copy. The folder keeps the copy private.
+    fs.chmodSync(copy, ((statOf(file)?.mode ?? 0o600) & 0o777) | 0o400);
     return { copy };
   }
 }

@@ -37,7 +37,8 @@ export function takeSnapshot(
   const [file, prompt] = [landingOf(named), currentPrompt(main)];
   const before = { digest: digestOf(text), mode: modeOf(file) };
   const last = main.snapshots.findLast((taken) => taken.path === file);
-  const isKept = !whole && last?.prompt === prompt && (last.after?.digest ?? before.digest) === before.digest;
+  const isKept =
+    !whole && last?.prompt === prompt && !last.isReport && (last.after?.digest ?? before.digest) === before.digest;
   const { copy, chunks } = isKept ? last : keepText(briefing.machine, main, file, text, whole);
   const dir = path.dirname(file);
   const missing = ancestors(dir).findLast((folder) => !fs.existsSync(folder));

@@ -2,10 +2,11 @@
 import { Turns } from "../changes/turns.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
+import { requireUtf8 } from "../system/text.ts";
 import { count } from "../system/words.ts";
-import type { AgentDefinition } from "../workspace/agents.ts";
 import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Agent } from "./agent-tools.ts";
 import { brief, type Sources } from "./briefing.ts";
 import { retrace } from "./bring.ts";
 import { instructionsLoaded } from "./hooks.ts";
@@ -13,15 +14,16 @@ import { childLog, newLog } from "./log.ts";
 import type { Resumed } from "./resume.ts";
 import { type SessionOptions, type State, warn } from "./state.ts";
 
-async function agentNamed(workspace: Workspace, name: string): Promise<AgentDefinition> {
+async function agentNamed(workspace: Workspace, name: string): Promise<Agent> {
   const agent = (await import("../workspace/agents.ts")).findAgent(workspace, name);
   const isRepositorys = isInside(workspace.checkout, agent.path) && !isInside(workspace.configDir, agent.path);
   if (isRepositorys && isUntrustedFile(workspace, agent.path))
     throw untrustedError(`${agent.path} links out of the repository.`);
-  return agent;
+  requireUtf8(agent.path, agent.prompt);
+  return (await import("./agent-tools.ts")).withToolLimits(agent);
 }
 
-const modelOf = (agent: AgentDefinition | undefined): string | undefined =>
+const modelOf = (agent: Agent | undefined): string | undefined =>
   agent?.model === "inherit" ? undefined : agent?.model;
 
 async function pastSession(workspace: Workspace, options: SessionOptions): Promise<Resumed | undefined> {
@@ -48,11 +50,7 @@ async function pastSession(workspace: Workspace, options: SessionOptions): Promi
   return past;
 }
 
-async function chosenAgent(
-  workspace: Workspace,
-  options: SessionOptions,
-  past?: Resumed,
-): Promise<AgentDefinition | undefined> {
+async function chosenAgent(workspace: Workspace, options: SessionOptions, past?: Resumed): Promise<Agent | undefined> {
   const name = options.agent ?? past?.agent;
   try {
     return name === undefined ? undefined : await agentNamed(workspace, name);

@@ -2,7 +2,7 @@ import type { FileChange } from "../changes/plan.ts";
 import type { Turns } from "../changes/turns.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import type { RecalledNote } from "../recall/prompt.ts";
-import type { AgentDefinition } from "../workspace/agents.ts";
+import type { Agent } from "./agent-tools.ts";
 import type { Briefing, Sources } from "./briefing.ts";
 import type { Log } from "./log.ts";
 
@@ -12,7 +12,7 @@ export type SessionEvent =
   | { type: "loaded"; file: LoadedFile }
   | { type: "warning"; message: string };
 
-/** A call that waits for a yes: a change to a project file, or one that a hook asks about for a `reason`. */
+/** A call that waits for a yes: a change to a project file, or one that a hook or a rule asks about for a `reason`. */
 export interface Approval {
   tool: string;
   input: unknown;
@@ -44,7 +44,7 @@ export interface SessionOptions {
 export interface State {
   sources: Sources;
   options: SessionOptions;
-  agent: AgentDefinition | undefined;
+  agent: Agent | undefined;
   isSubagent: boolean;
   model: string | undefined;
   log: Log;
