@@ -5,6 +5,7 @@ import type { SyncOptions } from "../sync/sync.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import type { RelinkSync } from "../upkeep/relink/relink.ts";
+import { requirePerson } from "../workspace/agent-mark.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { diskOf, notebookOf, unmixedNotebookOf } from "./notebooks.ts";
 import { recallApi } from "./recall.ts";
@@ -115,7 +116,7 @@ export const syncApi = (runtime: Runtime) => ({
   /** The roots of the projects on this machine that are not synced, and whose notes `remote` has. */
   async syncOffers(remote: string, options: Pick<SyncOptions, "background" | "prompt"> = {}): Promise<string[]> {
     const workspace = runtime.workspace();
-    (await import("../workspace/agent-mark.ts")).requirePerson(workspace.env, "sync REMOTE --all-projects");
+    requirePerson(workspace.env, "sync REMOTE --all-projects");
     const address = (await import("../sync/address.ts")).checkedRemote(remote, workspace.cwd, workspace.home);
     const roots = (await recallApi(runtime).projects()).flatMap(({ root }) => root ?? []);
     return (await import("../sync/offers.ts")).matchingProjects(

@@ -25,7 +25,9 @@ export function shown(address: string): string {
 export function withoutCredentials(text: string, address: string): string {
   const password = /^(?:\w[\w+]*:\/\/|(?!.*:\/\/))[^:/]*:(.{4,})@/.exec(address)?.[1];
   const plain = text.replace(/(?<![a-z])[a-z]+:\/\/[^\s']+/gi, shown);
-  return password ? plain.replaceAll(password, "") : plain;
+  if (!password) return plain;
+  // An old git takes what follows an `@` in the password for part of the host's name.
+  return plain.replaceAll(password, "").replaceAll(`${password.slice(password.indexOf("@") + 1)}@`, "");
 }
 
 /** `given` as git should get it from any folder. Refuses what git would take for an option or a program to run. */

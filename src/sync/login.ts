@@ -8,11 +8,12 @@ export interface Login {
   env: Env;
 }
 
-const HELPER = '!f() { test "$1" != get || printf "%s\\n" "$CARRYOVER_GIT_LOGIN"; }; f';
+// It reads its input first: an old git dies of SIGPIPE if a helper exits before that.
+const HELPER = '!f() { while read -r line; do :; done; test "$1" != get || printf "%s\\n" "$CARRYOVER_GIT_LOGIN"; }; f';
 
 /** The URL that git wanted a login for, if that is why it failed. */
 export const urlNeedingLogin = (stderr: string): string | undefined =>
-  /could not read (?:Username|Password) for '(https?:[^\n]*)': /.exec(stderr)?.[1];
+  /^fatal: could not read (?:Username|Password) for '(https?:.*)': /m.exec(stderr)?.[1];
 
 /** Has git ask on the terminal. The user's own credential helpers are offered the login once it has worked. */
 export function askLogin(url: string, gitDir: string, { cwd, env }: { cwd: string; env: Env }): Login | undefined {

@@ -50,7 +50,8 @@ export const noGit = (): CarryoverError =>
   new CarryoverError("external", "Sync needs git, which was not found.", { hint: INSTALL_GIT });
 
 export function refuseOldGit({ cwd, env }: Pick<Remote, "cwd" | "env">): void {
-  const [version, major, minor] = /(\d+)\.(\d+)[.\d]*/.exec(runGit(["version"], { cwd, env })?.stdout ?? "") ?? [];
+  const [version, major, minor] =
+    /(?<!\d)(\d+)\.(\d+)[.\d]*/.exec(runGit(["version"], { cwd, env })?.stdout ?? "") ?? [];
   if ((Number(major) - OLDEST_GIT[0] || Number(minor) - OLDEST_GIT[1]) < 0)
     throw new CarryoverError("external", `git ${version} is too old for sync.`, { hint: INSTALL_GIT });
 }
