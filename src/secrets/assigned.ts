@@ -8,6 +8,7 @@ import {
   isKeyLike,
   isOpaque,
   isPasswordLike,
+  isScrambled,
   isUuid,
   JUDGED_LENGTH,
   randomnessBesideHashes,
@@ -22,9 +23,9 @@ const OPENING_QUOTE = /(?:^[bfru]?|[^\w"'`\\])(\\?["'`]){1,3}(?=[^\s"'`]{0,4}$)/
 const WORD = /[^\w\s]?[\w-]{0,60}/y;
 const BARE = /(?:[!#-&(-[\]-_a-~\u00c0-\u052f]|\\(?![nrt"'])){1,200}/y;
 const BARE_REST = /[^\s"'`\\]*/y;
-/** Where an unquoted value ends and the next parameter, a tag or the sentence goes on. */
-const TAIL =
-  /[;&,](?=[A-Za-z][a-z_]{2,20}(?:[A-Z_ ][A-Za-z]{1,12})?=|[a-z]{1,2}=)|<\/[a-z]|(?:[.,;:)\]}|]|\*\*){1,4}$/i;
+/** Where an unquoted value ends and a tag or the sentence goes on. */
+const TAIL = /<\/[a-z]{1,30}>|(?:[.,;:)\]}|]|\*\*){1,4}$/i;
+const NEXT_PARAMETER = /[;&,][A-Za-z][\w-]{0,30}=/;
 const COPULA = "is|was|to|be|as|ist|lautet|est|es|era|jest|je|er|ar|on|adalah|é|è|là|это";
 const ENDS_IN_OPERATOR = new RegExp(
   String.raw`(?:[=:|>,：＝—–→是为為はが는은]|<-|[ :]-| (?:${COPULA}))[\s*"'\x60\\([]{0,80}$`,
@@ -44,7 +45,7 @@ interface Value {
   isQuoted: boolean;
 }
 
-function valueAt(text: string, gapStart: number, gap: string): Value {
+function valueAt(text: string, word: SecretWord, gapStart: number, gap: string): Value {
   const quote = OPENING_QUOTE.exec(gap);
   if (quote?.[1]) {
     const start = gapStart + quote.index + quote[0].length;
@@ -53,7 +54,10 @@ function valueAt(text: string, gapStart: number, gap: string): Value {
     if (length > 0) return { start, text: rest.slice(0, length), isQuoted: true };
   }
   const start = gapStart + gap.length;
-  const bare = matchAt(BARE, text, start)?.[0] ?? "";
+  const run = matchAt(BARE, text, start)?.[0] ?? "";
+  // Only in a query or a connection string does `&` or `;` end a value. Elsewhere it may be part of it.
+  const isParameter = /[?&;,][\w-]{0,30}$/.test(text.slice(Math.max(0, word.start - 31), word.start));
+  const bare = isParameter ? run.slice(0, NEXT_PARAMETER.exec(run)?.index) : run;
   return { start, text: bare.slice(0, TAIL.exec(bare)?.index), isQuoted: false };
 }
 
@@ -90,8 +94,10 @@ function isSecretHex(value: string, word: SecretWord, link: Link, before: string
 /** A value right after a name that can only mean a secret. It need not look very random. */
 function isSecretOfName(value: string, link: Link): boolean {
   if (/^\d{16,}$/.test(value)) return true;
-  const isMixed = value.length >= 16 && /[a-z]\d.{0,9}[a-z]\d.{0,9}[a-z]\d/i.test(value);
-  const isRandom = value.length >= (/[=:]/.test(link.text) ? 8 : 12) && /[a-z]/i.test(value) && randomness(value) > 2;
+  const bits = randomness(value);
+  const hasManyCapitals = bits > -8 && /[a-z]/.test(value) && value.replace(/[^A-Z]/g, "").length > value.length / 3;
+  const isMixed = value.length >= 16 && (hasManyCapitals || /[a-z]\d.{0,9}[a-z]\d.{0,9}[a-z]\d/i.test(value));
+  const isRandom = value.length >= (/[=:]/.test(link.text) ? 8 : 12) && /[a-z]/i.test(value) && bits > 2;
   return (isMixed || isRandom) && !value.startsWith("pk_") && isOpaque(value);
 }
 
@@ -116,6 +122,7 @@ function isSecret(text: string, word: SecretWord, value: Value, wordsBetween: nu
   const isDirect = isAdjacent && (isAssigned || value.isQuoted || /[-_]/.test(text.charAt(word.start - 1)));
   const isPasswordField = word.isPassword && isDirect && /^[^_.-]*(?:[_.-][A-Z\d_]*)?$/.test(name);
   if (isPasswordField && !/^[^=:]*,/.test(between) && isChosenPassword(value, name, between)) return true;
+  if (isAdjacent && !word.isVague && isScrambled(value.text)) return true;
   if (value.text.includes(" ")) return false;
   if (isHex(value.text) || isUuid(value.text))
     return isSecretHex(value.text, word, link, text.slice(Math.max(0, word.start - 40), word.end));
@@ -133,7 +140,7 @@ function findValue(text: string, word: SecretWord, limit: number): Span | undefi
     if (gap.includes("\n") && !/^[^\n]*[=:：|>(]/.test(gap) && text[word.start - 1] !== "," && !/^value$/i.test(next))
       return;
     if (!next || text.startsWith(MASK, at + gap.length) || text.startsWith(". ", at + gap.length)) return;
-    const value = valueAt(text, at, gap);
+    const value = valueAt(text, word, at, gap);
     const isNewField =
       gap.includes("\n") &&
       /^[\w.-]+(?:=[^=]|$)/.test(value.text) &&

@@ -11,6 +11,7 @@ import {
   isLiteral,
   isOpaque,
   isPasswordLike,
+  isScrambled,
   randomnessBesideHashes,
 } from "./values.ts";
 
@@ -54,6 +55,11 @@ const ADDRESSES: Pattern[] = [
     isReal: (password, [, user]) => isLiteral(password) && password !== user && !/^\d+[?#,]/.test(password),
   },
   {
+    kind: "password in a URL",
+    regex: /:\/\/[\w.-]{1,64}:(?!\d{1,5}\/)([^\s"'`]{10,128})(?=@\w)/g,
+    isReal: isScrambled,
+  },
+  {
     kind: "token in a URL",
     regex:
       /(?::\/\/(?=[\w-]{16,256}@)|[?&](?:sig|[\w-]{0,8}[Ss]ignature|code)=|discord(?:app)?\.com\/api\/webhooks\/\d{1,20}\/)([\w%+/=-]{16,2000})/g,
@@ -66,7 +72,7 @@ const LOGINS: Pattern[] = [
   {
     kind: "password in a URL",
     regex: /(?<![^\s"'`=(])[\w.-]{1,64}:(?!\/\/)([^\s"'`]{4,128})(?=@(?:tcp|unix)?\()/g,
-    isReal: isLiteral,
+    isReal: (password) => isLiteral(password) || isScrambled(password),
   },
   {
     kind: "password in a URL",

@@ -12,7 +12,7 @@ export const isFiller = (token: string): boolean => /x{8}|X{8}|EXAMPLE|your[-_]/
 
 /** A variable, a placeholder or a path. A password may begin with any sign, so the sign alone is not enough. */
 const REFERENCE =
-  /^[<{[]|^(?:\$[A-Z_\d]+|\$[a-z_]+\d?|\$[a-z]+(?:[A-Z][a-z]+)+|@[a-z_]+|%\w+%)(?![\w!@#])|^%[(\w]$|^%\(|^\(.*\)$|[$#][{(]|\{\{|^\$env:|^--?[a-z]+\b/;
+  /^[<{[][\w .:/-]*(?:[>}\]]|$)|^(?:\$[A-Z_\d]+|\$[a-z_]+\d?|\$[a-z]+(?:[A-Z][a-z]+)+|@[a-z_]+|%\w+%)(?![\w!@#])|^%[(\w]$|^%\(|^\(.*\)$|[$#][{(]|\{\{|^\$env:|^--?[a-z]+\b/;
 const ELIDED = /\*\*\*|\.\.\.|\.\.$|…/;
 const STAND_IN =
   /^(?:my|the|db|test)?[-_]?(?:pass(?:w(?:or)?d)?|pwd?|secret|token|x+)$|^your(?:[-_]|[a-z]*$)|change[-_]?me|^example|example$|placeholder|redacted|dummy/i;
@@ -22,7 +22,7 @@ const ALGORITHM = /^(?:argon2|pbkdf2|sha-?\d|scram-|base64$|utf-?8|aes-?\d|[ehpr
 const LOCATION =
   /^(?:\w+:)?\/\/[a-z\d.]{4}|^\w+:\/\/|^\/[A-Z]{1,2}=|^[a-z]+\/[a-z+.-]+$|^(?:~|\.\.?|\/[a-z]{3,}|[A-Z]:)[/\\]|(?:^|\/)[a-z._-]{3,60}\/(?:[^/]*\/)?[a-z._-]{3,}(?:\/|$)|[\w*]\.(?:[cm]?[jt]sx?|jsonl?|md|go|py|rs|rb|java|txt|log|ya?ml|toml|png|html|css|pem|com|org|net|io)(?::[\d:-]+)?$/;
 const PATTERN =
-  /a-z|A-Z|0-9\]|\\[dsw][+*{]|^\.\*|\|\^|%[sdvw]\W.?%[sdvw]|%Y-?%m|\$\{\w+\}|&#x?\d+;|^\$\(\w+\)|\\[(.w]|,\w{1,4},\w{1,4},|\|[a-z]+\|/;
+  /(?:a-z|A-Z|0-9)(?:[\]\\]|a-z|A-Z|0-9)|\\[dsw][+*{]|^\.\*|\|\^|%[sdvw]\W.?%[sdvw]|%Y-?%m|\$\{\w+\}|&#x?\d+;|^\$\(\w+\)|\\[(.w]|,\w{1,4},\w{1,4},|\|[a-z]+\|/;
 const TIME_OR_VERSION = /^\d{4}-\d\d-\d\d|^[v^~]?\d+(?:\.\d+){2}/;
 /** Public by design: digests, the public half of an SSH key, and ids that name their kind. */
 const IDENTIFIER =
@@ -53,6 +53,15 @@ export function isOpaque(whole: string): boolean {
     return false;
   return !CODE.test(value) || randomness(value) > CLEARLY_RANDOM;
 }
+
+/** What a password generator makes with every sign switched on: too many signs for `randomness` to judge the rest. */
+export const isScrambled = (value: string): boolean =>
+  value.length >= 10 &&
+  new Set(value.match(/[^\w./-]/g)).size >= 3 &&
+  /[A-Z]/.test(value) &&
+  /[a-z\d]/.test(value) &&
+  !/\s|[a-z]{5}|[A-Z]{6}|^[\w.]{3,200}[([<][\w$]{0,200}(?:[)\],]|$)|\[masked/.test(value) &&
+  !PATTERN.test(value);
 
 /** Long and random enough for a key, given a reason to expect one. */
 export const isKeyLike = (value: string): boolean =>

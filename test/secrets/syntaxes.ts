@@ -102,6 +102,7 @@ export const ALPHABETS = {
   "lower case and digits": LOWER + DIGITS,
   letters: LETTERS,
   hexadecimal: `${DIGITS}abcdef`,
+  "all signs": `${LETTERS + DIGITS}!#$%&()*+,-./:;<=>?@[]^_{|}~`,
   symbols: `${LETTERS + DIGITS}!#$%&()*+;?^~`,
 };
 
