@@ -20,6 +20,8 @@ export interface FileDiff {
   /** The memory folder in whose history it stands. An instruction file lies outside it. */
   folder: string;
   path: string;
+  /** The root of the project that it was changed for, where two may share the folder. */
+  project?: string;
   kind: "created" | "changed" | "deleted";
   hunks: Hunk[];
   /** The fingerprint of the new text. */

@@ -17,14 +17,11 @@ function findingInWords({ code, severity, path, line, message, fix }: Finding, s
   );
 }
 
-export function findingsInWords(findings: Finding[], short: Call["short"]): string {
+export function findingsInWords(findings: Finding[], short: Call["short"], most = MAX_OF_A_CODE): string {
   const totals = new Map<string, number>();
-  const shown = findings.filter(
-    ({ code }) => (totals.set(code, (totals.get(code) ?? 0) + 1).get(code) ?? 0) <= MAX_OF_A_CODE,
-  );
+  const shown = findings.filter(({ code }) => (totals.set(code, (totals.get(code) ?? 0) + 1).get(code) ?? 0) <= most);
   const more = [...totals].map(
-    ([code, total]) =>
-      total > MAX_OF_A_CODE && `… and ${count(total - MAX_OF_A_CODE, "more", "more")} of ${code}; --json has them all.`,
+    ([code, total]) => total > most && `… and ${count(total - most, "more", "more")} of ${code}; --json has them all.`,
   );
   return paragraphs(...shown.map((finding) => findingInWords(finding, short)), lines(...more));
 }

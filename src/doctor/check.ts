@@ -14,6 +14,8 @@ export interface Problem {
   target?: string;
   /** `doctor --fix` can repair it. */
   repairable?: boolean;
+  /** The text that the repair deletes. A repair deletes no words that are not quoted here. */
+  removes?: string;
 }
 
 export interface Finding extends Problem {

@@ -1,14 +1,22 @@
 import type { Draft } from "../changes/draft.ts";
+import { generatedMark } from "../markdown/generated.ts";
 import { maskSecrets } from "../secrets/index.ts";
+import { isNotUtf8 } from "../system/text.ts";
 import type { Check, Finding, Problem } from "./check.ts";
 import { CHECKS } from "./checks/index.ts";
 import { isSilenced } from "./silence.ts";
 import type { Subject } from "./subject.ts";
 
 /** Words from a file's name or a parser's complaint have not been masked yet. */
-async function findingOf({ code, severity }: Check, { repairable, target, ...problem }: Problem): Promise<Finding> {
+async function findingOf(
+  { code, severity }: Check,
+  { repairable, target, removes, ...problem }: Problem,
+): Promise<Finding> {
   const [message, fix] = [await maskSecrets(problem.message), await maskSecrets(problem.fix)];
-  const more = { ...(target && { target: await maskSecrets(target) }), ...(repairable && { repairable }) };
+  // A repair may not delete what its finding cannot show.
+  const isShown = removes === undefined || removes === (await maskSecrets(removes));
+  const repair = repairable && isShown && { repairable, ...(removes && { removes }) };
+  const more = { ...(target && { target: await maskSecrets(target) }), ...repair };
   return { code, severity, ...problem, message, fix, ...more };
 }
 
@@ -22,12 +30,15 @@ export const inOrder = (findings: Finding[]): Finding[] =>
 
 export async function diagnose(subject: Subject, checks = CHECKS): Promise<Finding[]> {
   const findings: Finding[] = [];
-  // A file that is not UTF-8 could not be written back as it is.
-  const garbled = new Set(subject.documents.flatMap(({ path, text }) => (text.includes("\ufffd") ? path : [])));
+  // A file that is not UTF-8 could not be written back as it is, and a repair to a generated one would be lost.
+  const fixed = subject.documents.filter(
+    ({ path, text, file }) => isNotUtf8(path, text) || (file && generatedMark(text)),
+  );
+  const unchangeable = new Set(fixed.map(({ path }) => path));
   for (const check of checks) {
     for (const problem of await check.find(subject)) {
       if (isSilenced(subject, { ...problem, code: check.code })) continue;
-      const repairable = problem.repairable && !garbled.has(problem.path);
+      const repairable = problem.repairable && !unchangeable.has(problem.path);
       findings.push(await findingOf(check, { ...problem, repairable }));
     }
   }

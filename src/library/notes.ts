@@ -7,10 +7,10 @@ import { statOf } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
 import type { Destination } from "../upkeep/instruction-target.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import { historyOf, instructionBookOf, notebookOf, requireDisk } from "./notebooks.ts";
+import { historyOf, instructionBookOf, notebookOf, requireDisk, unmixedNotebookOf } from "./notebooks.ts";
 import { eraseFromCache } from "./recall.ts";
 import { createRuntime, type MemoryOptions, type Runtime } from "./runtime.ts";
-import { eraseFromSync } from "./sync.ts";
+import { eraseFromSync, followRelinks } from "./sync.ts";
 
 export type { Change, Store } from "../changes/store.ts";
 export type { Copied } from "../notes/copy.ts";
@@ -73,10 +73,15 @@ export const notesApi = (runtime: Runtime) => ({
   /** Forgets notes, and leaves no copy in the history or the cache. `past` adds all that were forgotten earlier. `copies` stay on a sync remote. */
   async erase(names: string | string[], { past = false } = {}) {
     (await import("../workspace/agent-mark.ts")).requirePerson(runtime.options.env, "forget --forever");
-    const { forgetForever } = await import("../notes/forget.ts");
-    const { notes, erased } = await forgetForever(await notebookOf(runtime), [names].flat(), past);
+    const { forgetForever, pathsToErase } = await import("../notes/forget.ts");
+    const notebook = past ? await unmixedNotebookOf(runtime, "forget --all") : await notebookOf(runtime);
+    const paths = await pathsToErase(notebook.store, notebook.dir, [names].flat(), past);
+    // Once the history is erased, a run that was killed could not find the notes again, so their other copies go first.
+    await eraseFromCache(runtime, paths);
+    await eraseFromSync(runtime.workspace(), paths);
+    const { notes, erased, mentions } = await forgetForever(notebook, paths);
     await eraseFromCache(runtime, erased);
-    return { notes, copies: await eraseFromSync(runtime.workspace(), erased) };
+    return { notes, mentions, copies: await eraseFromSync(runtime.workspace(), erased) };
   },
 
   /** Moves a note into an instruction file, as one change. */
@@ -100,7 +105,8 @@ export const notesApi = (runtime: Runtime) => ({
     requireDisk(runtime);
     const there = workspaceOf(runtime, project);
     const [from, to] = [await notebookOf(runtime), await notebookOf(runtime, there)];
-    return { ...(await (await import("../notes/move.ts")).move(from, [names].flat(), to.dir)), project: there.root };
+    const [{ move }, { writingTo }] = await Promise.all([import("../notes/move.ts"), import("../notes/notebook.ts")]);
+    return { ...(await move(writingTo(from, to), [names].flat(), to.dir)), project: there.root };
   },
 
   /** Copies the notes, index and history into an empty memory: that of a `store`, or else of the project at `cwd`. */
@@ -109,7 +115,10 @@ export const notesApi = (runtime: Runtime) => ({
     const place = store?.offDisk ? cwd : workspaceOf(runtime, path.resolve(cwd)).cwd;
     const other = createRuntime({ ...runtime.options, store, agent, env, cwd: place });
     try {
-      return await (await import("../notes/copy.ts")).copy(await notebookOf(runtime), await notebookOf(other));
+      return await (await import("../notes/copy.ts")).copy(
+        await unmixedNotebookOf(runtime, "copyTo"),
+        await notebookOf(other),
+      );
     } finally {
       await other.close();
     }
@@ -138,7 +147,9 @@ export const notesApi = (runtime: Runtime) => ({
   /** Takes back the change with this id, or else this actor's last one that is no sync or fold. Refuses to lose a later edit. */
   async undo(id?: string) {
     const { notebook, closed } = await historyOf(runtime);
-    return (await import("../notes/undo.ts")).undo(notebook, id, closed);
+    const undone = await (await import("../notes/undo.ts")).undo(notebook, id, closed);
+    if (!runtime.options.store) await followRelinks(runtime.workspace());
+    return undone;
   },
 
   /** Records what others changed, and folds an index that they filled. It never waits: it gives undefined if it would have to. */

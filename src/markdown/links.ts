@@ -2,69 +2,195 @@
 import { splitLines } from "./lines.ts";
 
 export interface Link {
+  /**
+   * `[label](a.md)` is inline, `[label][id]` a reference, `[id]: a.md` its definition, `[[a]]` a wiki link to `a.md`,
+   * and `a.md` alone is bare.
+   */
+  form: "inline" | "reference" | "definition" | "wiki" | "bare";
   /** Offsets in the line. */
   start: number;
   end: number;
+  /** The words that stand in for the link once it is removed. */
   label: string;
   /** A relative or absolute path, decoded and without its `#fragment`. */
   target: string;
-  /** Written as `[[name]]`, which stands for `name.md`. */
-  wiki?: true;
+  /** What is written before and after the path. For a reference, these make an inline link. */
+  around: [string, string];
+  /** Of a reference or a definition, in lower case. */
+  id?: string;
 }
 
 export interface LinkedLine {
   /** With its line end. */
   text: string;
   links: Link[];
-  /** In front matter, a fenced block or a comment, where nothing is a link. */
+  /** In front matter, a fenced block or a comment, where nothing is a link but a bare name in a fenced block. */
   inert: boolean;
 }
 
-const CODE_SPAN = /(?<!`)(`{1,3})(?!`).{1,1000}?(?<!`)\1(?!`)/g;
-const LINK =
-  /(?<![\\!])\[(?:\[([^[\]|#\n]{1,300})(?:[|#][^[\]\n]{0,300})?\]\](?!\()|((?:\\.|[^\\[\]\n]|\[[^[\]\n]{0,300}\]){0,1000})\]\((<[^>\n]{1,1000}>[^)\n]{0,300}|(?:[^()\n]|\([^()\n]{0,300}\)){1,1000})\))/g;
-const FENCE = /^\s{0,8}(`{3,}(?!.*`)|~{3,})/;
+/** By their ids. One that leads to no local file is undefined. */
+export type Definitions = Map<string, Link | undefined>;
 
-function decoded(destination: string): string {
-  const written = /^<(.*)>/.exec(destination)?.[1] ?? destination.trim().replace(/\s+["'].*["']$/, "");
-  const file = written.replace(/#.*/, "");
+export interface LinkOptions {
+  /** Also read file names that are not written as links. */
+  bareNames?: boolean;
+  /** For a part of a file: the definitions that the rest of it has. */
+  definitions?: Definitions;
+}
+
+const CODE_SPAN = /(?<!`)(`{1,3})(?!`).{1,1000}?(?<!`)\1(?!`)/g;
+// A space inside the brackets marks a shell test, as in `[[ -n $CI ]]`. In a table, the pipe of an alias is escaped.
+const WIKI = /\[\[(?=\S)([^[\]|#\\\n]{1,300})(?:#[^[\]|\\\n]{0,300})?(?:\\?\|([^[\]\n]{0,300}))?\]\](?!\()/;
+const LABEL = /\[((?:\\.|[^\\[\]\n]|\[[^[\]\n]{0,300}\]){0,1000})\]/;
+const DESTINATION = /\((<[^>\n]{1,1000}>[^)\n]{0,300}|(?:[^()\n]|\([^()\n]{0,300}\)){1,1000})\)/;
+const INLINE_OR_WIKI = new RegExp(`(?<![\\\\!])(?:${WIKI.source}|${LABEL.source}${DESTINATION.source})`, "g");
+const REFERENCE = new RegExp(`(?<![\\\\!])${LABEL.source}(?:\\[([^[\\]\\n]{0,300})\\])?(?!\\()`, "g");
+const DEFINITION =
+  /^(\uFEFF? {0,3}\[([^[\]^\n][^[\]\n]{0,300})\]:[ \t]{0,40})((?:<[^>\n]{1,1000}>|[^\s<]\S{0,1000})(?: {1,40}["'(][^\n]{0,300}["')])?)[ \t]{0,40}$/;
+const WORD = /[^\s`'"()[\]*:,;|<>=—–→（）：，。]+/g;
+const FENCE = /^\s{0,8}(`{3,}(?!`)(?!.*`)|~{3,})/;
+
+const blank = (text: string): string => " ".repeat(text.length);
+const idOf = (label: string): string => label.trim().replace(/\s+/g, " ").toLowerCase();
+
+/** The local file that a destination names, and the text around that name. */
+function readDestination(destination: string): Pick<Link, "target" | "around"> | undefined {
+  const whole = /^<([^>]*)>/.exec(destination)?.[1] ?? destination.trim().split(/\s["']|(?<=\.md)\s\(/, 1)[0] ?? "";
+  const [written = ""] = whole.trimEnd().split("#", 1);
+  if (!written || /^([a-z][a-z\d+.-]+:|\/\/)/i.test(written)) return undefined;
+  const at = destination.indexOf(written);
+  const around: Link["around"] = [destination.slice(0, at), destination.slice(at + written.length)];
   try {
-    return decodeURIComponent(file);
+    return { target: decodeURIComponent(written), around };
   } catch {
-    return file;
+    return { target: written, around };
   }
 }
 
-export function linksIn(line: string): Link[] {
-  if (!line.includes("](") && !line.includes("]]")) return [];
-  const visible = line.replace(CODE_SPAN, (span) => " ".repeat(span.length));
-  return [...visible.matchAll(LINK)].flatMap(({ 0: whole, 1: wiki, 2: label = "", 3: destination = "", index }) => {
-    const place = { start: index, end: index + whole.length };
-    if (wiki) return { ...place, label: wiki, target: `${wiki.trim().replace(/\.md$/, "")}.md`, wiki: true } as Link;
-    const target = decoded(destination);
-    if (!target || /^([a-z][a-z\d+.-]+:|\/\/)/i.test(target)) return [];
-    return { ...place, label: line.slice(index + 1, index + 1 + label.length), target };
+function definitionIn(line: string): { id: string; link?: Link } | undefined {
+  const [whole, head = "", label = "", destination = ""] =
+    (line.includes("]:") && DEFINITION.exec(line.trimEnd())) || [];
+  if (!whole) return undefined;
+  const [id, found] = [idOf(label), readDestination(destination)];
+  if (!found) return { id };
+  const around: Link["around"] = [head + found.around[0], found.around[1]];
+  return { id, link: { form: "definition", start: 0, end: whole.length, label: "", id, target: found.target, around } };
+}
+
+function inlineOrWikiLink(line: string, match: RegExpExecArray): Link | undefined {
+  const { 0: whole, 1: name, 2: alias, 3: visibleLabel = "", 4: destination = "", index: start } = match;
+  const place = { start, end: start + whole.length };
+  if (name) {
+    const rest = line.slice(start + 2 + name.length, place.end);
+    const label = (alias && rest.slice(-2 - alias.length, -2)) || name;
+    return { form: "wiki", ...place, label, target: `${name.trim().replace(/\.md$/, "")}.md`, around: ["[[", rest] };
+  }
+  const [found, label] = [readDestination(destination), line.slice(start + 1, start + 1 + visibleLabel.length)];
+  if (!found) return undefined;
+  const around: Link["around"] = [`[${label}](${found.around[0]}`, `${found.around[1]})`];
+  return { form: "inline", ...place, label, target: found.target, around };
+}
+
+function referenceLink(line: string, match: RegExpExecArray, definitions: Definitions): Link | undefined {
+  const { 0: whole, 1: visibleLabel = "", 2: given, index: start } = match;
+  const label = line.slice(start + 1, start + 1 + visibleLabel.length);
+  const id = idOf(given || label);
+  const definition = definitions.get(id);
+  if (!definition) return undefined;
+  const [head, tail] = definition.around;
+  const around: Link["around"] = [`[${label}](${head.endsWith("<") ? "<" : ""}`, `${tail})`];
+  return { form: "reference", start, end: start + whole.length, label, id, target: definition.target, around };
+}
+
+/** `text` is `line` with its other links blanked. Backticks around a name belong to it. */
+function bareNamesIn(line: string, text: string): Link[] {
+  if (!text.includes(".md")) return [];
+  return [...text.matchAll(WORD)].flatMap(({ 0: word, index }): Link[] => {
+    const [, mark = "", target] = /^(_{0,2})([^/~@].{0,300}?\.md)(?:#.*|\1[.!?]?)$/.exec(word) ?? [];
+    if (!target) return [];
+    const at = index + mark.length;
+    const tick = line[at - 1] === "`" && line[at + target.length] === "`" ? "`" : "";
+    const [start, end] = [at - tick.length, at + target.length + tick.length];
+    return [{ form: "bare", start, end, label: line.slice(start, end), target, around: [tick, tick] }];
   });
 }
 
-/** Every line of `text`. Joined, they give it back. */
-export function linkedLines(text: string): LinkedLine[] {
-  const lines = splitLines(text);
+/** The links of one line, in order. */
+export function linksIn(line: string, { bareNames, definitions }: LinkOptions = {}): Link[] {
+  if (!line.includes("]")) return bareNames ? bareNamesIn(line, line) : [];
+  const definition = definitionIn(line);
+  if (definition) return definition.link ? [definition.link] : [];
+  const links: Link[] = [];
+  let visible = line.replace(CODE_SPAN, blank);
+  let [rest, from] = ["", 0];
+  for (const match of visible.matchAll(INLINE_OR_WIKI)) {
+    const link = inlineOrWikiLink(line, match);
+    if (link) links.push(link);
+    rest += line.slice(from, match.index) + blank(match[0]);
+    from = match.index + match[0].length;
+  }
+  rest += line.slice(from);
+  if (definitions?.size) {
+    visible = rest.replace(CODE_SPAN, blank);
+    for (const match of visible.matchAll(REFERENCE)) {
+      const link = referenceLink(line, match, definitions);
+      if (link) links.push(link);
+    }
+  }
+  const isFree = (name: Link): boolean => !links.some(({ start, end }) => name.start < end && name.end > start);
+  return links.concat(bareNames ? bareNamesIn(line, rest).filter(isFree) : []).sort((a, b) => a.start - b.start);
+}
+
+/** Each line, with what makes it inert, if anything does. */
+function classifiedLines(text: string): { line: string; inside?: "fence" | "hidden" }[] {
   const hasFrontMatter = /^\uFEFF?---[ \t]*\r?\n/.test(text) && text.includes("---", 4);
   let closes: ((line: string) => boolean) | undefined;
-  return lines.map((line, i) => {
+  let inside: "fence" | "hidden" = "hidden";
+  return splitLines(text).map((line, i) => {
     const fence = FENCE.exec(line)?.[1];
-    if (closes) closes = closes(line) ? undefined : closes;
-    else if (i === 0 && hasFrontMatter) closes = (next) => next.includes("---");
+    if (closes) {
+      closes = closes(line) ? undefined : closes;
+      return { line, inside };
+    }
+    if (i === 0 && hasFrontMatter) closes = (next) => next.includes("---");
     else if (fence) closes = (next) => next.trim().startsWith(fence) && /^[`~]+$/.test(next.trim());
     else if (/^\uFEFF? {0,3}<!--/.test(line))
       closes = line.includes("-->") ? undefined : (next) => next.includes("-->");
-    else return { text: line, links: linksIn(line), inert: false };
-    return { text: line, links: [], inert: true };
+    else return { line };
+    inside = fence ? "fence" : "hidden";
+    return { line, inside: "hidden" };
   });
 }
 
-export function formatLink(label: string, target: string): string {
-  const escaped = (char: string): string => `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
-  return `[${label}](${target.replace(/[\t\n\r ()<>#%:`[\]]/g, escaped)})`;
+/** Of two definitions with one id, the first counts. */
+export function definitionsIn(text: string): Definitions {
+  const definitions: Definitions = new Map();
+  for (const { line, inside } of text.includes("]:") ? classifiedLines(text) : []) {
+    const definition = inside ? undefined : definitionIn(line);
+    if (definition && !definitions.has(definition.id)) definitions.set(definition.id, definition.link);
+  }
+  return definitions;
+}
+
+/** Every line of `text`. Joined, they give it back. */
+export function linkedLines(
+  text: string,
+  { bareNames, definitions: others = new Map() }: LinkOptions = {},
+): LinkedLine[] {
+  const definitions: Definitions = new Map([...others, ...definitionsIn(text)]);
+  return classifiedLines(text).map(({ line, inside }) => {
+    if (!inside) return { text: line, links: linksIn(line, { bareNames, definitions }), inert: false };
+    return { text: line, links: bareNames && inside === "fence" ? bareNamesIn(line, line) : [], inert: true };
+  });
+}
+
+const escapedChar = (char: string): string => `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+const escapedPath = (target: string): string => target.replace(/[\t\n\r ()<>#%:`[\]]/g, escapedChar);
+
+export const formatLink = (label: string, target: string): string => `[${label}](${escapedPath(target)})`;
+
+/** `link` with another target, and all else as it was written. A reference becomes an inline link. */
+export function withTarget({ form, around: [before, after] }: Link, target: string): string {
+  const written = form === "wiki" ? target.replace(/\.md$/, "") : form === "bare" ? target : escapedPath(target);
+  return before + written + after;
 }

@@ -4,9 +4,11 @@ import type { FileDiff, Hunk } from "../changes/diff.ts";
 import { fingerprint } from "../changes/fingerprint.ts";
 import type { Change, Transaction } from "../changes/store.ts";
 import { splitLines, withLineFeeds } from "../markdown/lines.ts";
-import { linksIn } from "../markdown/links.ts";
+import { type Definitions, definitionsIn, linksIn } from "../markdown/links.ts";
 import { isInside } from "../system/paths.ts";
 import { splitNote } from "./format.ts";
+import { targetOf } from "./index/entries.ts";
+import { eraseLines } from "./index/erase-lines.ts";
 import { withoutLinksTo } from "./index/unlist.ts";
 import { isIndexFile, isNoteFile } from "./names.ts";
 
@@ -74,26 +76,55 @@ function scrubbed(diff: FileDiff, without: (text: string) => string): FileDiff[]
   return hunks.length > 0 ? [{ ...diff, hunks, result }] : [];
 }
 
-/** The files of a change without the notes and the links to them. A change that was about nothing else has none. */
-function withoutNotes({ files }: Change, erased: Set<string>): FileDiff[] {
-  const others = files.filter((diff) => !erased.has(diff.path));
-  if (others.length < files.length && !others.some((diff) => isNoteFile(diff.folder, diff.path))) return [];
-  return others.flatMap((diff) => scrubbed(diff, (text) => withoutLinksTo(diff.folder, diff.path, text, erased)));
+const isIndex = (diff: FileDiff): boolean => isIndexFile(diff.folder, diff.path);
+
+/** For each file, the link definitions that it ever had for an erased note. A hunk may hold a reference without its own. */
+function definitionsOf(changes: Change[], erased: Set<string>): Map<string, Definitions> {
+  const byFile = new Map<string, Definitions>();
+  for (const diff of changes.flatMap(({ files }) => files)) {
+    for (const [id, link] of linesOf([diff]).flatMap((line) => [...definitionsIn(line)])) {
+      if (!link || !erased.has(targetOf(diff.path, link))) continue;
+      byFile.set(diff.path, (byFile.get(diff.path) ?? new Map()).set(id, link));
+    }
+  }
+  return byFile;
 }
 
-/** Returns every path under which the notes were known. */
-export async function eraseFromHistory(transaction: Transaction, dir: string, paths: string[]): Promise<string[]> {
+/** The files of a change without the notes and the links to them. A change that was about nothing else has none. */
+function withoutNotes({ files }: Change, erased: Set<string>, definitions: Map<string, Definitions>): FileDiff[] {
+  const others = files.filter((diff) => !erased.has(diff.path));
+  if (others.length < files.length && !others.some((diff) => isNoteFile(diff.folder, diff.path))) return [];
+  return others.flatMap((diff) =>
+    scrubbed(diff, (text) =>
+      isIndex(diff)
+        ? eraseLines(diff.path, text, erased, definitions.get(diff.path)).text
+        : withoutLinksTo(diff.folder, diff.path, text, erased),
+    ),
+  );
+}
+
+/**
+ * Returns every path under which the notes were known. `indexLines` were about them: a hunk shows too little of the
+ * index to recognise each such line by itself.
+ */
+export async function eraseFromHistory(
+  transaction: Transaction,
+  dir: string,
+  paths: string[],
+  indexLines = new Set<string>(),
+): Promise<string[]> {
   const erased = new Set(paths);
   const changes = await trace(transaction, dir, erased);
-  const left = changes.map((change) => withoutNotes(change, erased));
+  const definitions = definitionsOf(changes, erased);
+  const left = changes.map((change) => withoutNotes(change, erased, definitions));
   const [before, after] = [changes.flatMap(({ files }) => files), left.flat()];
 
   // Words with no link in them: what a promotion wrote into an instruction file, and the further lines of an entry.
   const isOutside = (diff: FileDiff): boolean => !isInside(diff.folder, diff.path);
   const dropped = changes.flatMap(({ files }, i) => (left[i]?.length === 0 ? files : []));
   const promoted = linesLost(dropped.filter(isOutside), []);
-  const isIndex = (diff: FileDiff): boolean => isIndexFile(diff.folder, diff.path);
   const continued = new Set([...linesLost(before.filter(isIndex), after)].filter((line) => !linksIn(line).length));
+  for (const line of indexLines) continued.add(line);
   const withoutWords = (diff: FileDiff): FileDiff[] => {
     const words = isOutside(diff) ? promoted : isIndex(diff) ? continued : undefined;
     if (!words?.size) return [diff];

@@ -22,11 +22,14 @@ function setIn(lines: string[], indent: string, key: string, value: string, eol:
 
 /** `value` is YAML. A new field goes under `metadata`, if that is a block, except for a description. */
 export function withField(yaml: string, key: string, value: string, eol: string): string {
-  const inline = new RegExp(`^(metadata:[ \\t]*\\{(?:.*,)?[ \\t]*["']?${key}["']?:[ \\t]*)[^,}]*[^,}\\s]`, "m");
+  const inline = new RegExp(
+    `^(metadata:[ \\t]*\\{(?:.*,)?[ \\t]*["']?${key}["']?:[ \\t]*)(?![ \\t])[^,}]*[^,}\\s]`,
+    "m",
+  );
   if (inline.test(yaml)) return yaml.replace(inline, (_, head) => head + value);
 
   const lines = splitLines(yaml);
-  const start = key === "description" ? 0 : lines.findIndex((line) => /^metadata:\s*(#.*\s*)?$/.test(line)) + 1;
+  const start = key === "description" ? 0 : lines.findIndex((line) => /^metadata:\s*(#|$)/.test(line)) + 1;
   const block = start > 0 ? lines.slice(start, endOf(lines, start - 1)) : [];
   const indent = indentOf(block.find(isContent) ?? "");
   const withBlock = (now: string[]): string =>

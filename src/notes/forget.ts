@@ -1,7 +1,11 @@
+import { basename } from "node:path";
 import { commit, commitIn, recordOutsideChanges } from "../changes/commit.ts";
 import type { StoreReader } from "../changes/store.ts";
+import { splitLines } from "../markdown/lines.ts";
 import { eraseFromHistory } from "./erase.ts";
+import { eraseLines } from "./index/erase-lines.ts";
 import { keepWithinLimits } from "./index/list.ts";
+import { readIndexFiles } from "./index/pages.ts";
 import { isNoteFile, nameOf } from "./names.ts";
 import type { Notebook } from "./notebook.ts";
 import { findNote, findNotes, pathFor } from "./read.ts";
@@ -35,24 +39,56 @@ export async function pathOfAnyNote(store: StoreReader, dir: string, name: strin
   return (await findNote(store, dir, name)).note.path;
 }
 
-/** Forgets notes and erases them from the history; with `past`, every note that was forgotten earlier too. */
+/** A line of the index that speaks of an erased note among other things, and so was left for the user to judge. */
+export interface Mention {
+  path: string;
+  line: number;
+}
+
+/** The lines that are among `mentions`, or that still hold a note's file name, as a comment may. */
+async function findMentions(
+  store: StoreReader,
+  dir: string,
+  mentions: Set<string>,
+  paths: string[],
+): Promise<Mention[]> {
+  const names = new Set(paths.map((file) => basename(file)));
+  const namesNote = (text: string): boolean => text.split(/[\s`'"()[\]<>*:,|/]/).some((word) => names.has(word));
+  return (await readIndexFiles(store, dir)).flatMap(({ path, text }) =>
+    splitLines(text).flatMap((line, i) => (mentions.has(line) || namesNote(line) ? { path, line: i + 1 } : [])),
+  );
+}
+
+/** The paths of the notes to erase; with `past`, of every note that was forgotten earlier too. */
+export async function pathsToErase(store: StoreReader, dir: string, names: string[], past: boolean): Promise<string[]> {
+  const paths = new Set<string>();
+  for (const name of names) paths.add(await pathOfAnyNote(store, dir, name));
+  const known = past
+    ? [...(await store.history(dir, {})).flatMap(({ files }) => files), ...(await store.drift(dir))]
+    : [];
+  for (const { path } of known) if (isNoteFile(dir, path) && !(await store.stat(path))) paths.add(path);
+  return [...paths];
+}
+
+/** Forgets the notes at `paths`, and erases them from the history. */
 export function forgetForever(
   { store, dir, actor }: Notebook,
-  names: string[],
-  past = false,
-): Promise<Forgotten & { erased: string[] }> {
+  paths: string[],
+): Promise<Forgotten & { erased: string[]; mentions: Mention[] }> {
   return store.write(async (transaction) => {
-    const paths = new Set<string>();
-    for (const name of names) paths.add(await pathOfAnyNote(transaction, dir, name));
     await recordOutsideChanges(transaction, dir);
-    for (const { path } of past ? (await transaction.history(dir)).flatMap(({ files }) => files) : []) {
-      if (isNoteFile(dir, path) && !(await transaction.stat(path))) paths.add(path);
-    }
-    const unrecorded = [...paths];
-    await commitIn(transaction, { folders: [dir], actor, action: "forget", unrecorded }, async (draft) => {
-      await removeNotes(draft, dir, unrecorded);
+    const [gone, mentions, lines] = [new Set(paths), new Set<string>(), new Set<string>()];
+    await commitIn(transaction, { folders: [dir], actor, action: "forget", unrecorded: paths }, async (draft) => {
+      await removeNotes(draft, dir, paths, (file, text) => {
+        const rest = eraseLines(file, text, gone);
+        for (const line of rest.mentions) mentions.add(line);
+        const kept = new Set(splitLines(rest.text));
+        for (const line of splitLines(text)) if (!kept.has(line) && line.trim()) lines.add(line.trim());
+        return rest.text;
+      });
       await keepWithinLimits(draft, dir);
     });
-    return { notes: named(dir, unrecorded), erased: await eraseFromHistory(transaction, dir, unrecorded) };
+    const erased = await eraseFromHistory(transaction, dir, paths, lines);
+    return { notes: named(dir, paths), erased, mentions: await findMentions(transaction, dir, mentions, paths) };
   });
 }

@@ -5,7 +5,7 @@ import { fingerprint } from "../changes/fingerprint.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { realPath } from "../system/paths.ts";
 import type { Note } from "./format.ts";
-import { entryFor, subjectOf } from "./index/entries.ts";
+import { entryFor, selfContained, subjectOf } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
 import { keepWithinLimits, type NewEntry, putEntries } from "./index/list.ts";
 import { readListings } from "./index/pages.ts";
@@ -24,10 +24,12 @@ export interface Moved {
 }
 
 /** The note's own name, unless a different note has it there. */
-async function destinationOf(draft: Draft, dir: string, { note, text }: ReadNote): Promise<string> {
+async function destinationOf(draft: Draft, dir: string, { note, text }: ReadNote, taken: Set<string>): Promise<string> {
   for (let name = note.name; ; name += `-${fingerprint(text).slice(0, 6)}`) {
     const file = resolveInside(dir, `${name}.md`);
-    if ([null, text].includes(await draft.read(file))) return file;
+    if (taken.has(file) || ![null, text].includes(await draft.read(file))) continue;
+    taken.add(file);
+    return file;
   }
 }
 
@@ -39,12 +41,13 @@ export async function draftMove(
   notes: ReadNote[],
 ): Promise<Omit<Moved, "change">> {
   const places = new Map<string, string>();
-  for (const read of notes) places.set(read.note.path, await destinationOf(draft, to, read));
+  const taken = new Set<string>();
+  for (const read of notes) places.set(read.note.path, await destinationOf(draft, to, read, taken));
   /** A link to a note that moves along follows it, and one to a note that stays behind becomes its label. */
   const carried = (file: string, now: string, text: string): string =>
     replaceLinks(file, text, (target, link) => {
       const place = places.get(target);
-      if (!place) return isNoteFile(from, target) && !link.wiki ? link.label : undefined;
+      if (!place) return isNoteFile(from, target) && link.form !== "wiki" ? link.label : undefined;
       return path.resolve(path.dirname(now), link.target) === place ? undefined : redirected(now, link, place);
     });
 
@@ -58,7 +61,7 @@ export async function draftMove(
     const block = listed.get(note.path)?.block;
     const entry =
       block && subjectOf(block)
-        ? carried(indexPath(from), indexPath(to), block.text)
+        ? carried(indexPath(from), indexPath(to), selfContained(block))
         : entryFor(to, file, note.description);
     if (!listedThere.has(file)) entries.push({ path: file, text: entry, type: note.type });
     moved.push({ ...note, name: nameOf(to, file), path: file });

@@ -25,7 +25,7 @@ export function parseNote(dir: string, file: Pick<StoredFile, "path" | "modified
     }
     // To YAML `007` is a number and ` #58` a comment, but the writer meant the line as it stands.
     if (value === undefined && !unreadable) return undefined;
-    const written = new RegExp(`^[ \\t]*${key}:[ \\t]+(.*\\S)`, "m");
+    const written = new RegExp(`^[ \\t]*${key}:[ \\t]+(\\S(?:.*\\S)?)`, "m");
     return written.exec(yaml ?? "")?.[1]?.replace(/^(["'])(.*)\1$/, "$2");
   }
 

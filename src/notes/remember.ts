@@ -3,13 +3,14 @@ import { commitIn, recordOutsideChanges } from "../changes/commit.ts";
 import type { Draft } from "../changes/draft.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { isNotUtf8 } from "../system/text.ts";
 import { clip } from "../system/words.ts";
 import { acceptedText, checkText } from "./accept.ts";
 import { composeNote, describe, NOTE_TYPES, type Note, type NoteType, splitNote } from "./format.ts";
 import { entryFor } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
 import { keepWithinLimits, putEntries } from "./index/list.ts";
-import { checkNewName, indexPath, isNoteFile, nameOf, namesFor } from "./names.ts";
+import { checkNewName, indexPath, isIndexFile, isNoteFile, nameOf, namesFor } from "./names.ts";
 import { type Notebook, resolveInside, staysInside } from "./notebook.ts";
 
 export interface RememberOptions {
@@ -26,6 +27,8 @@ export interface Saved extends Note {
   change?: string;
   /** What was done to keep the index within its limits. */
   folding?: Folding;
+  /** Why the index does not list the note, which was saved all the same. */
+  warning?: string;
 }
 
 const MAX_GIVEN_DESCRIPTION = 300;
@@ -77,6 +80,15 @@ async function create(draft: Draft, dir: string, file: string, body: string, giv
   return note;
 }
 
+/** Writing to an index that is not UTF-8 would damage it, so this drops the draft's changes to the index, and says why. */
+async function spareGarbledIndex(draft: Draft, dir: string): Promise<string | undefined> {
+  const changes = draft.plan().filter((file) => isIndexFile(dir, file.path));
+  const garbled = changes.find(({ path, before }) => before !== null && isNotUtf8(path, before));
+  if (!garbled) return undefined;
+  for (const { path, before } of changes) await draft.write(path, before);
+  return `${garbled.path} is not valid UTF-8, so the index was not updated. Save it as UTF-8, then run \`carryover doctor --fix\`.`;
+}
+
 /** Saves a note and its index line as one change. The same text twice is one note. */
 export async function remember(notebook: Notebook, text: string, options: RememberOptions = {}): Promise<Saved> {
   const { store, dir, actor, seenBy } = notebook;
@@ -101,7 +113,9 @@ export async function remember(notebook: Notebook, text: string, options: Rememb
         ? await create(draft, dir, file, body, given)
         : await (await import("./update.ts")).updateNote(draft, dir, file, body, given);
     const status = before === null ? "created" : before === (await draft.read(file)) ? "unchanged" : "updated";
-    return { ...note, status, folding: await keepWithinLimits(draft, dir, file) } as const;
+    const folding = await keepWithinLimits(draft, dir, file);
+    const warning = await spareGarbledIndex(draft, dir);
+    return { ...note, status, ...(warning ? { warning } : { folding }) } as const;
   }
 
   const { result, change } = await store.write(async (transaction) => {

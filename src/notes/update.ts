@@ -1,9 +1,8 @@
 // Changes to a note that exists, with the change to its index line that follows from them.
 import type { Draft } from "../changes/draft.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
-import { linksIn } from "../markdown/links.ts";
 import { describe, type Note, type Revision, reviseNote } from "./format.ts";
-import { entryFor, hookOf, subjectOf, titleOf } from "./index/entries.ts";
+import { type Block, entryFor, hookOf, subjectLinkOf, titleOf } from "./index/entries.ts";
 import { putEntries } from "./index/list.ts";
 import { readListings } from "./index/pages.ts";
 import { unlist } from "./index/unlist.ts";
@@ -17,17 +16,26 @@ async function parsed(draft: Draft, dir: string, file: string): Promise<ParsedNo
   return { ...parseNote(dir, { path: file, modified }, text), text };
 }
 
-/** Writes a note's whole text. It is listed if it was not, and its entry follows its description. */
+/** The label of an entry that only repeats `description`, whole or cut short. Any other entry is someone's own words. */
+function labelIfGenerated(block: Block, description: string): string | undefined {
+  const link = subjectLinkOf(block);
+  if (link?.form !== "inline" || block.text.slice(0, link.start) !== "- ") return undefined;
+  const [rest = ""] = withLineFeeds(block.text.slice(link.end)).split("\n", 1);
+  const [written, generated] = [rest.trim(), description && `— ${hookOf(description)}`];
+  return written === generated || (written.endsWith("…") && generated.startsWith(written.slice(0, -1)))
+    ? link.label
+    : undefined;
+}
+
+/** Writes a note's whole text. It is listed if it was not, and an entry that repeats its description follows that. */
 export async function rewriteNote(draft: Draft, dir: string, file: string, text: string): Promise<Note> {
   const old = await parsed(draft, dir, file);
   await draft.write(file, text);
   const { note } = await parsed(draft, dir, file);
   const listing = (await readListings(draft, dir)).get(file);
-  // A row of a table, or a quoted line, would lose its shape.
-  const isPlain = listing && subjectOf(listing.block) && !/^\s*[|>]/.test(listing.block.text);
-  const isStale = isPlain && hookOf(note.description) !== hookOf(old.note.description);
+  const label = listing && labelIfGenerated(listing.block, old.note.description);
+  const isStale = label !== undefined && hookOf(note.description) !== hookOf(old.note.description);
   if (!listing || isStale) {
-    const label = listing && linksIn(listing.block.text)[0]?.label;
     const title = label === titleOf(old.note.description) ? undefined : label;
     // A page has no room to grow, and a note that has just changed is not old.
     if (listing && listing.path !== indexPath(dir)) await unlist(draft, dir, new Set([file]));

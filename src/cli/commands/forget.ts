@@ -1,4 +1,5 @@
 import type { RemoteCopies } from "../../index.ts";
+import type { Mention } from "../../notes/forget.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { count } from "../../system/words.ts";
 import { requirePerson } from "../../workspace/agent-mark.ts";
@@ -12,6 +13,7 @@ interface Result {
   notes: { name: string }[];
   change?: string;
   copies?: RemoteCopies[];
+  mentions?: Mention[];
   dryRun?: true;
 }
 
@@ -39,6 +41,7 @@ export default command({
       });
     }
     if (forever) requirePerson(process.env, "forget --forever");
+    if (all) await memory.requireUnmixed("forget --all");
     // A note that is erased may be one that only the history still has.
     const find = async (name: string) =>
       forever ? memory.history({ name, limit: 1 }).then(() => ({ name })) : memory.note(name);
@@ -57,14 +60,16 @@ export default command({
     const names = notes.map(({ name }) => (all ? `${name}.md` : name));
     return forever ? memory.erase(names, { past: all }) : memory.forget(names);
   },
-  render({ notes, change, copies = [], dryRun }, { options, short }) {
+  render({ notes, change, copies = [], mentions = [], dryRun }, { options, short }) {
     const { forever } = options;
     const verb = dryRun ? `Would ${forever ? "erase" : "forget"}` : forever ? "Erased" : "Forgot";
     return lines(
       listed(verb, notes),
+      mentions.length > 0 && "These lines mentioned one among other things. Their other words remain, so check them:",
+      ...mentions.map(({ path, line }) => `  ${short(path)}:${line}`),
       forever &&
         !dryRun &&
-        "No copy is left in the history or the cache. A session that quoted one still has its words.",
+        `No ${mentions.length > 0 ? "other " : ""}copy is left in the history or the cache. A session that quoted one still has its words.`,
       ...copies.map((left) => remoteCopiesInWords(left, short)),
       undoHint(change, options),
     );

@@ -1,13 +1,17 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { DeadLink } from "../../notes/index/reach.ts";
+import { countLineEnds } from "../../markdown/lines.ts";
+import { type Block, headsEntry, subjectLinkOf, subjectOf } from "../../notes/index/entries.ts";
 import { redirected, replaceLinks, withoutLinksTo } from "../../notes/index/unlist.ts";
 import { isIndexFile } from "../../notes/names.ts";
-import { relativePosix } from "../../system/paths.ts";
+import { isInside, relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
-import { linksOf } from "../evidence/note-index.ts";
+import type { Document } from "../document.ts";
+import { blocksOf } from "../evidence/note-index.ts";
 import { treeOf } from "../evidence/tree.ts";
 import { documentsByPath, type Subject, shared } from "../subject.ts";
+
+type Link = Block["links"][number];
 
 const looseName = (file: string): string =>
   path
@@ -23,57 +27,86 @@ const byLooseName = shared(({ notes }: Subject) => {
 });
 
 /** A link may be written from the project's folder, or lead to a file that is no note. */
-function leadsSomewhere({ workspace }: Subject, { path: from, target }: DeadLink): boolean {
-  const name = path.relative(path.dirname(from), target);
-  return fs.existsSync(target) || fs.existsSync(path.join(workspace.checkout, name));
+function isMissing(subject: Subject, from: string, { file }: Link): boolean {
+  if (!isInside(subject.folder?.dir ?? "", file) || documentsByPath(subject).has(file)) return false;
+  if (subject.unread.some((unread) => unread.path === file)) return false;
+  const inProject = path.join(subject.workspace.checkout, path.relative(path.dirname(from), file));
+  return !fs.existsSync(file) && !fs.existsSync(inProject);
 }
 
-/** An entry that names its note with no link, or a link's definition. In capitals it is one of the project's files. */
-const NAMED = /^\s*(?:[-*+] +[`*]*|\[[^\]]+\]: +)([a-z\d][\w-]*\.md)[`*]*(?::| +[—–-] |\s*$)/;
+/** Double brackets and file names occur in code and prose too, so they count only where they head an entry. */
+function namesNote(subject: Subject, block: Block, link: Link): boolean {
+  if (subjectLinkOf(block) !== link || !headsEntry(block.text, link)) return false;
+  if (link.form === "wiki") return /^[\p{L}\p{N}][\p{L}\p{N} _/-]*\.md$/u.test(link.target);
+  const isKnown = byLooseName(subject).has(looseName(link.target)) || treeOf(subject).byName.has(link.target);
+  return /^[a-z\d][\w-]*\.md$/.test(link.target) && !isKnown;
+}
 
-function* deadNames(subject: Subject): Generator<Problem> {
-  for (const { path: file, lines } of subject.indexes) {
-    for (const { line, text, fence } of lines) {
-      const name = fence === undefined && NAMED.exec(text)?.[1];
-      if (!name || byLooseName(subject).has(looseName(name)) || treeOf(subject).byName.has(name)) continue;
-      const target = path.join(path.dirname(file), name);
-      if (documentsByPath(subject).has(target)) continue;
-      const message = `${name} is missing, so the agent that looks for it finds nothing.`;
-      yield { path: file, line, target, message, fix: "Remove the entry, or bring the note back." };
+/** What to do about a link to a missing file, or nothing where it may be no link at all. */
+function remedyFor(
+  subject: Subject,
+  from: string,
+  block: Block,
+  link: Link,
+): Omit<Problem, "path" | "message"> | undefined {
+  const dir = subject.folder?.dir ?? "";
+  const isIndex = isIndexFile(dir, from);
+  // In a note, `[[name]]` may stand for one that is yet to be written.
+  if (link.form === "wiki" && !isIndex) return undefined;
+  const meant = link.form !== "bare" && byLooseName(subject).get(looseName(link.file));
+  if (meant) return { fix: `Link to ${relativePosix(dir, meant)} instead.`, repairable: true };
+  if (link.form === "wiki" || link.form === "bare") {
+    return namesNote(subject, block, link) ? { fix: "Remove the entry, or bring the note back." } : undefined;
+  }
+  const isEntry = isIndex && subjectOf(block) === link.file;
+  const removes = (isEntry ? block.text : block.text.slice(link.start, link.end)).trim();
+  if (isEntry) return { fix: `Bring the note back, or remove its entry: ${removes}`, removes, repairable: true };
+  const kept = link.label && ", and keep its text";
+  return { fix: `Remove the link${kept}: ${removes}`, removes, repairable: true };
+}
+
+function* deadLinksIn(subject: Subject, document: Document): Generator<Problem> {
+  let firstLine = 1;
+  for (const block of blocksOf(document)) {
+    for (const link of block.links) {
+      const remedy = isMissing(subject, document.path, link) && remedyFor(subject, document.path, block, link);
+      if (!remedy) continue;
+      const name = relativePosix(subject.folder?.dir ?? "", link.file);
+      const message = `${name} is missing, so the agent that follows this link finds nothing.`;
+      const line = firstLine + countLineEnds(block.text, 0, link.start);
+      yield { path: document.path, line, target: link.file, message, ...remedy };
     }
+    firstLine += countLineEnds(block.text);
   }
 }
 
 export default {
   code: "dead-link",
   severity: "error",
-  async find(subject) {
-    const dir = subject.folder?.dir ?? "";
-    const dead = (await linksOf(subject)).dead.filter((link) => !leadsSomewhere(subject, link));
-    const links = dead.map((link) => {
-      const meant = byLooseName(subject).get(looseName(link.target));
-      const removal = isIndexFile(dir, link.path) ? "Remove the entry, or bring the note back." : "Remove the link.";
-      return {
-        ...link,
-        message: `${relativePosix(dir, link.target)} is missing, so the agent that follows this link finds nothing.`,
-        fix: meant ? `Link to ${relativePosix(dir, meant)} instead.` : removal,
-        repairable: true,
-      };
-    });
-    return [...links, ...deadNames(subject)];
+  *find(subject) {
+    for (const index of subject.indexes) yield* deadLinksIn(subject, index);
+    for (const note of subject.notes) if (/\][(:]/.test(note.text)) yield* deadLinksIn(subject, note);
   },
   async repair(draft, problems, subject) {
-    const dir = subject.folder?.dir ?? "";
-    const gone = new Set<string>();
-    for (const { target = "" } of problems) if (!(await draft.exists(target))) gone.add(target);
-    for (const file of new Set(problems.map((problem) => problem.path))) {
+    const byFile = new Map<string, Problem[]>();
+    for (const problem of problems) {
+      if (!byFile.has(problem.path)) byFile.set(problem.path, []);
+      if (!(await draft.exists(problem.target ?? ""))) byFile.get(problem.path)?.push(problem);
+    }
+    for (const [file, own] of byFile) {
       const text = await draft.read(file);
       if (text === null) continue;
+      const gone = new Set(own.map(({ target = "" }) => target));
       const mended = replaceLinks(file, text, (target, link) => {
-        const meant = gone.has(target) && byLooseName(subject).get(looseName(target));
+        const meant = gone.has(target) && link.form !== "bare" && byLooseName(subject).get(looseName(target));
         return meant ? redirected(file, link, meant) : undefined;
       });
-      await draft.write(file, withoutLinksTo(dir, file, mended, gone));
+      // Only what a finding has quoted is removed. Another line may link to the same file, and be silenced or rejected.
+      const shown = new Set(own.map(({ removes }) => removes));
+      await draft.write(
+        file,
+        withoutLinksTo(subject.folder?.dir ?? "", file, mended, gone, (words) => shown.has(words)),
+      );
     }
   },
 } satisfies Check;

@@ -1,5 +1,5 @@
 import { countLineEnds } from "../../markdown/lines.ts";
-import { subjectOf } from "../../notes/index/entries.ts";
+import { subjectLinkOf } from "../../notes/index/entries.ts";
 import { clip, count } from "../../system/words.ts";
 import type { Check, Problem } from "../check.ts";
 import { blocksOf } from "../evidence/note-index.ts";
@@ -7,7 +7,7 @@ import { type Statement, saidOf, statementsOf } from "../evidence/said.ts";
 import { comesWith } from "../evidence/together.ts";
 import { twinsOf } from "../evidence/twins.ts";
 import { isSilenced } from "../silence.ts";
-import type { Subject } from "../subject.ts";
+import { documentsByPath, type Subject } from "../subject.ts";
 
 const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
 const MAX_COMPARED = 16;
@@ -43,15 +43,17 @@ function* repeatedStatements(subject: Subject): Generator<Problem> {
   }
 }
 
-function* repeatedEntries({ indexes }: Subject): Generator<Problem> {
+function* repeatedEntries(subject: Subject): Generator<Problem> {
   const listed = new Map<string, string>();
-  for (const index of indexes) {
+  for (const index of subject.indexes) {
     const { path } = index;
     let line = 1;
     for (const block of blocksOf(index)) {
-      const target = subjectOf(block);
+      const link = subjectLinkOf(block);
+      // A bare name that is no note's is one of the project's files, of which two lines may well speak.
+      const target = link && (link.form !== "bare" || documentsByPath(subject).has(link.file)) ? link.file : undefined;
       // Links to different sections of one note are different entries.
-      const key = `${target}${/\.md(#[^)]*)/.exec(block.text)?.[1] ?? ""}`;
+      const key = `${target}${/^#[^)\]|]*/.exec(link?.around[1] ?? "")?.[0] ?? ""}`;
       const message = `${target} is listed at ${listed.get(key)} already, and the index has little room.`;
       if (target && listed.has(key)) yield { path, line, target, message, fix: "Keep one entry." };
       else listed.set(key, `${path}:${line}`);

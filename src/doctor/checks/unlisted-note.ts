@@ -11,13 +11,9 @@ async function unlisted(subject: Subject, { store, dir }: NoteFolder): Promise<s
   const { index } = subject.context;
   if (index?.derived) return (await (await import("../../notes/derived-index.ts")).deriveIndex(store, dir)).unlisted;
   const stored = documentsByPath(subject).get(indexPath(dir));
-  // An entry past the cut is the overflow's fault. An agent can also open a file that the index names without a link.
+  // An entry past the cut is the overflow's fault.
   const cutOff = new Set(stored && index?.cut ? blocksOf(stored).flatMap(({ targets }) => targets) : []);
-  const loaded = subject.context.files.find(({ scope }) => scope === "auto")?.content ?? "";
-  const named = new Set(loaded.replace(/\]\([^)]*\)/g, "").match(/[^\s`'"()[\]*:,]{1,300}\.md\b/g));
-  return (await linksOf(subject)).unreached.filter(
-    (file) => !cutOff.has(file) && !named.has(`${nameOf(dir, file)}.md`),
-  );
+  return (await linksOf(subject)).unreached.filter((file) => !cutOff.has(file));
 }
 
 export default {

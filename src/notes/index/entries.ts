@@ -1,13 +1,24 @@
 // An index file as a list of blocks: its entries, and the lines around them. Joined, the blocks give the text back.
+// This is the one reader of entries, whatever form their links have.
 import path from "node:path";
-import { formatLink, type Link, linkedLines, linksIn } from "../../markdown/links.ts";
+import {
+  type Definitions,
+  formatLink,
+  type Link,
+  type LinkedLine,
+  linkedLines,
+  withTarget,
+} from "../../markdown/links.ts";
 import { relativePosix } from "../../system/paths.ts";
 import { clip } from "../../system/words.ts";
+import { isIndexFile } from "../names.ts";
 
 export interface Block {
   /** One line; or an entry, with the indented lines that go on from it. */
   text: string;
-  /** The absolute paths of the Markdown files that it links to. */
+  /** Its links to Markdown files and the bare names of those, with offsets in `text` and the absolute path as `file`. */
+  links: (Link & { file: string })[];
+  /** The files that it links to. A bare name counts only where it heads an entry: elsewhere it may mean any file. */
   targets: string[];
   /** A list item or a table row with such a link, or a line that starts with one. */
   isEntry: boolean;
@@ -18,13 +29,19 @@ export const isBlank = (block: Block | undefined): boolean => block?.text.trim()
 
 const LIST_ITEM = /^\s*([-*+]|\d+[.)])\s/;
 const ROW_OR_QUOTED_ITEM = /^\s*(\||>\s*[-*+]\s)/;
+const NO_WORDS = /^[^\p{L}\p{N}_]*$/u;
+const ENDS_AS_LABEL = /^[^.]{0,60}[:：—–→-][\s*_]{0,20}$/;
+const STARTS_AS_DESCRIPTION = /^[*_)]{0,4}[ \t]{0,40}(?:$|[\r\n:：|(—–→]|-{1,2}>?\s)/;
+/** Such as README.md or CLAUDE.md, which are the project's files. */
+const IN_CAPITALS = /(^|\/)[A-Z][A-Z\d_-]*(\.local)?\.md$/;
 const TITLE_WORDS = 3;
 const MAX_TITLE = 40;
 /** Words that leave a title hanging: "Rates are in". */
-const DANGLING = /( (an?|the|to|in|of|on|at|by|for|from|with|after|before|against|and|or|is|are|has|needs?))+$/i;
+const DANGLING = /( (an?|the|to|in|of|on|at|by|for|from|with|after|before|against|and|or|is|are|has|needs?)){1,20}$/i;
 const MAX_SOUGHT = 20;
 
 export const isListItem = (line: string): boolean => LIST_ITEM.test(line);
+export const isItemOrRow = (line: string): boolean => isListItem(line) || ROW_OR_QUOTED_ITEM.test(line);
 
 /** Most links name a file beside their own, which needs no resolving. */
 export const targetOf = (file: string, { target }: Link): string =>
@@ -36,35 +53,79 @@ export const joined = (blocks: Block[]): string => blocks.map(({ text }) => text
 
 const indentOf = (line: string): number => line.search(/[^ \t]|$/);
 
-export const hasLink = (text: string): boolean => /\][(\]]/.test(text);
+export const hasLink = (text: string): boolean => /\][(\]:]/.test(text);
 
 /** A quick test that spares parsing. False only if `text` has no link to any of `files`. */
 export function mayLinkTo(text: string, files: Set<string>): boolean {
-  if (!hasLink(text)) return false;
+  if (!hasLink(text) && !text.includes(".md")) return false;
   if (files.size > MAX_SOUGHT || text.includes("%")) return true;
   return [...files].some((file) => text.includes(path.basename(file, ".md")));
 }
 
-export function parseBlocks(file: string, text: string): Block[] {
+/** The lines of a file in a memory folder, with their links. Only in an index does a bare name stand for a note. */
+export const linesOf = (file: string, text: string, definitions?: Definitions): LinkedLine[] =>
+  linkedLines(text, { definitions, bareNames: isIndexFile(path.dirname(file), file) });
+
+/** Whether no more than a label comes before the link, or it starts a cell of a table. */
+function leadsLine(text: string, { start }: Link): boolean {
+  const before = text.slice(0, start).replace(LIST_ITEM, "");
+  return NO_WORDS.test(before) || ENDS_AS_LABEL.test(before) || /^\s*\|.*\|[\s*_]{0,20}$/.test(before);
+}
+
+/** Whether a name heads its line as an entry's link does, and is not just a word in a sentence. */
+export const headsEntry = (text: string, link: Link): boolean =>
+  leadsLine(text, link) && STARTS_AS_DESCRIPTION.test(text.slice(link.end));
+
+const isWrittenAsLink = ({ form }: Link): boolean => form !== "bare";
+
+export function parseBlocks(file: string, text: string, definitions?: Definitions): Block[] {
   const blocks: Block[] = [];
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  if (bom) blocks.push({ text: bom, targets: [], isEntry: false, inert: true });
-  for (const { text: line, links, inert } of linkedLines(text.slice(bom.length))) {
-    const targets = links.flatMap((link) => (link.target.endsWith(".md") ? [targetOf(file, link)] : []));
-    const isEntry = targets.length > 0 && (isListItem(line) || links[0]?.start === 0 || ROW_OR_QUOTED_ITEM.test(line));
+  if (bom) blocks.push({ text: bom, links: [], targets: [], isEntry: false, inert: true });
+  for (const { text: line, links: all, inert } of linesOf(file, text.slice(bom.length), definitions)) {
+    const links = all.flatMap((link) => (link.target.endsWith(".md") ? [{ ...link, file: targetOf(file, link) }] : []));
+    const [first, written] = [links[0], links.filter(isWrittenAsLink)];
+    const isDefinition = first?.form === "definition";
+    const isPlaced = !inert && !isDefinition && (isItemOrRow(line) || all[0]?.start === 0);
+    const isLinkedEntry = isPlaced && written.length > 0;
     const last = blocks.at(-1);
-    if (last?.isEntry && !isEntry && !inert && line.trim() && indentOf(line) > indentOf(last.text)) {
+    const isIndented = last?.isEntry && line.trim() && indentOf(line) > indentOf(last.text);
+    if (isIndented && !isLinkedEntry && !inert && !isDefinition) {
+      const offset = last.text.length;
+      last.links.push(...links.map((link) => ({ ...link, start: link.start + offset, end: link.end + offset })));
+      last.targets.push(...written.map((link) => link.file));
       last.text += line;
-      last.targets.push(...targets);
-    } else blocks.push({ text: line, targets, isEntry, inert });
+      continue;
+    }
+    // In `- a.md: [Title](a.md)` the name is only a label.
+    const isNamed = isPlaced && first?.form === "bare" && !written.some((link) => link.file === first.file);
+    const named = isNamed && !IN_CAPITALS.test(first.target) && headsEntry(line, first) ? [first] : [];
+    const targets = [...named, ...written].map((link) => link.file);
+    blocks.push({ text: line, links, targets, isEntry: isPlaced && targets.length > 0, inert });
   }
   return blocks;
 }
 
-/** The one file that an entry is about: its only link, with no more than a label before it. */
-export function subjectOf({ isEntry, targets, text }: Block): string | undefined {
-  const before = text.slice(0, linksIn(text)[0]?.start).replace(LIST_ITEM, "");
-  return isEntry && targets.length === 1 && /^\W*$|^[^.]{0,60}[:—–-][\s*_]*$/.test(before) ? targets[0] : undefined;
+/** The link to the one file that an entry is about: its only link, with no more than a label before it. */
+export function subjectLinkOf({ isEntry, links, targets, text }: Block): Block["links"][number] | undefined {
+  const link = isEntry && targets.length === 1 ? links.find(({ file }) => file === targets[0]) : undefined;
+  return link && leadsLine(text, link) ? link : undefined;
+}
+
+export const subjectOf = (block: Block): string | undefined => subjectLinkOf(block)?.file;
+
+/** A block's text for use in another file, which lacks the definitions: its references are written as inline links. */
+export const selfContained = ({ text, links }: Block): string =>
+  links
+    .filter(({ form }) => form === "reference")
+    .reduceRight((now, link) => now.slice(0, link.start) + withTarget(link, link.target) + now.slice(link.end), text);
+
+/** `kept` without the definitions that only the `removed` blocks used. */
+export function withoutUnusedDefinitions(kept: Block[], removed: Block[]): Block[] {
+  const idsIn = (blocks: Block[]): Set<string | undefined> =>
+    new Set(blocks.flatMap(({ links }) => links.flatMap(({ form, id }) => (form === "reference" ? [id] : []))));
+  const [used, freed] = [idsIn(kept), idsIn(removed)];
+  return kept.filter(({ links: [link] }) => link?.form !== "definition" || used.has(link.id) || !freed.has(link.id));
 }
 
 export function titleOf(description: string): string {

@@ -4,7 +4,15 @@ import { splitLines, withLineEnd } from "../../markdown/lines.ts";
 import { fillOf, loadIndex, NEARLY_FULL, PRUNED } from "../index-limits.ts";
 import { indexPath, isNoteFile, nameOf, pageAt } from "../names.ts";
 import { readNoteAt } from "../read.ts";
-import { type Block, entryFor, isBlank, joined, parseBlocks } from "./entries.ts";
+import {
+  type Block,
+  entryFor,
+  isBlank,
+  joined,
+  parseBlocks,
+  selfContained,
+  withoutUnusedDefinitions,
+} from "./entries.ts";
 import { readIndexFiles, targetsIn } from "./pages.ts";
 import { withLinesOnTop } from "./place.ts";
 import { fitsPage, shelve } from "./shelve.ts";
@@ -20,11 +28,20 @@ export interface Folding {
 /** The entries that may move, in the order in which they should: what the user said of themselves and the work goes last. */
 async function movable(draft: Draft, dir: string, blocks: Block[], keep: Set<string>) {
   const ranked = [];
-  for (const [i, { isEntry, targets, text }] of blocks.entries()) {
-    if (!isEntry || targets.some((target) => keep.has(target) || pageAt(dir, target)) || !fitsPage(text)) continue;
+  for (const [i, block] of blocks.entries()) {
+    const { isEntry, links, targets, text } = block;
+    if (
+      !isEntry ||
+      targets.some((target) => keep.has(target) || pageAt(dir, target)) ||
+      !fitsPage(selfContained(block))
+    )
+      continue;
     const note = (await readNoteAt(draft.store, dir, targets[0] ?? "").catch(() => undefined))?.note;
+    // A name that is no note's may be one of the project's files, or code, in a line that is meant to load.
+    if (!note && links.every(({ form }) => form === "bare" || form === "wiki")) continue;
     const lasting = Number(note?.type === "user" || note?.type === "feedback");
-    const lines = splitLines(text).length + Number(isBlank(blocks[i - 1]) && isBlank(blocks[i + 1]));
+    const definitions = links.filter(({ form }) => form === "reference").length;
+    const lines = splitLines(text).length + definitions + Number(isBlank(blocks[i - 1]) && isBlank(blocks[i + 1]));
     ranked.push({ text, lines, lasting, time: note ? Date.parse(note.modified) : 0 });
   }
   return ranked.sort((a, b) => a.lasting - b.lasting || a.time - b.time);
@@ -40,7 +57,8 @@ function takeOut(dir: string, index: string, isTaken: (block: Block) => boolean)
     const isSpare = taken.has(blocks[i - 1]) && isBlank(block) && (rest.length === 0 || isBlank(rest.at(-1)));
     if (!taken.has(block) && !isSpare) rest.push(block);
   }
-  return { rest: joined(rest), taken: blocks.flatMap((block) => (taken.has(block) ? block.text : [])) };
+  const leaving = blocks.filter((block) => taken.has(block));
+  return { rest: joined(withoutUnusedDefinitions(rest, leaving)), taken: leaving.map(selfContained) };
 }
 
 /** Where prose alone overflows, what must load goes above it, and the notes that it links to are listed on a page too. */

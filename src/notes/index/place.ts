@@ -1,5 +1,6 @@
 // Where a new line goes in an index.
-import { appendLines, lineEndOf, withLineEnd } from "../../markdown/lines.ts";
+import type { Hunk } from "../../changes/diff.ts";
+import { appendLines, lineEndOf, splitLines, withLineEnd } from "../../markdown/lines.ts";
 import { type Block, isBlank, isListItem, joined, parseBlocks } from "./entries.ts";
 
 const isHeading = ({ text, inert }: Block): boolean => !inert && /^#{1,6}\s/.test(text);
@@ -45,4 +46,31 @@ export function withEntry(file: string, blocks: Block[], entry: string, type?: s
   return last?.inert && entries(parseBlocks(file, added)) === entries(blocks)
     ? withLinesOnTop(file, joined(blocks), entry)
     : added;
+}
+
+/** Puts entries back below the line that was above them, or else under their heading. Undefined where both have gone. */
+export function withEntriesBack(
+  file: string,
+  text: string,
+  entries: string,
+  { above, heading }: Hunk,
+): string | undefined {
+  const blocks = parseBlocks(file, text);
+  const bare = (line = ""): string => line.replace("\uFEFF", "").trim();
+  const start = heading ? blocks.findIndex((block) => isHeading(block) && bare(block.text) === bare(heading)) : -1;
+  const next = blocks.findIndex((block, i) => i > start && isHeading(block));
+  // A history from the first release names no heading, and a heading may have been renamed.
+  const hasSection = start >= 0 || heading === "";
+  const section = hasSection ? blocks.slice(Math.max(start, 0), next < 0 ? undefined : next) : blocks;
+  const anchor = section.find((block) => bare(above) && bare(splitLines(block.text).at(-1)) === bare(above));
+  if (!anchor && !hasSection) return undefined;
+  const first = bare(above) ? undefined : section.find(({ isEntry }) => isEntry);
+  const last = anchor ?? section.findLast(({ isEntry }) => isEntry) ?? section.findLast((block) => !isBlank(block));
+  let at = first ? blocks.indexOf(first) : last ? blocks.indexOf(last) + 1 : 0;
+  if (!anchor && !first && !last?.isEntry && isBlank(blocks[at])) at++;
+  // Nothing may come between the rows of a table.
+  const isInTable = blocks[at]?.isEntry || blocks[at]?.text.startsWith("|");
+  return isInTable && at > 0
+    ? appendLines(joined(blocks.slice(0, at)), entries) + joined(blocks.slice(at))
+    : insertAt(blocks, at, entries);
 }

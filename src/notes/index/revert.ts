@@ -1,17 +1,27 @@
-import type { FileDiff } from "../../changes/diff.ts";
+import type { FileDiff, Hunk } from "../../changes/diff.ts";
 import type { Draft } from "../../changes/draft.ts";
 import { withLineEnd } from "../../markdown/lines.ts";
+import { definitionsIn } from "../../markdown/links.ts";
 import { indexPath, pageAt } from "../names.ts";
-import { type Block, parseBlocks, subjectOf } from "./entries.ts";
+import { parseBlocks, selfContained, subjectOf } from "./entries.ts";
 import { type NewEntry, putEntries } from "./list.ts";
-import { isEmptyPage } from "./pages.ts";
+import { isEmptyPage, readListings } from "./pages.ts";
+import { withEntriesBack } from "./place.ts";
 import { unlist } from "./unlist.ts";
 
-function blocksOn(side: "added" | "removed", dir: string, diffs: FileDiff[]): Block[] {
-  const texts = diffs.flatMap(({ hunks }) => hunks.map((hunk) => withLineEnd(hunk[side].join(""), "\n")));
-  return texts
-    .flatMap((text) => parseBlocks(indexPath(dir), text))
-    .filter((block) => !isEmptyPage(block.text) && !pageAt(dir, subjectOf(block) ?? ""));
+/** The blocks on one side of each hunk. References are resolved, since the change may have removed their definitions. */
+function blocksOn(side: "added" | "removed", dir: string, diffs: FileDiff[], index: string) {
+  const textOf = (hunk: Hunk): string => withLineEnd(hunk[side].join(""), "\n");
+  return diffs.flatMap(({ path, hunks }) => {
+    const definitions = definitionsIn([...hunks.map(textOf), index].join(""));
+    return hunks.map((hunk) => ({
+      hunk: path === indexPath(dir) ? hunk : undefined,
+      blocks: parseBlocks(indexPath(dir), textOf(hunk), definitions)
+        .filter((block) => !isEmptyPage(block.text) && block.links[0]?.form !== "definition")
+        .map((block) => ({ path: subjectOf(block), text: selfContained(block) }))
+        .filter((block) => !pageAt(dir, block.path ?? "")),
+    }));
+  });
 }
 
 /**
@@ -19,14 +29,29 @@ function blocksOn(side: "added" | "removed", dir: string, diffs: FileDiff[]): Bl
  * that it only moved stay where they are. Returns false, having done nothing, if it changed more than entries.
  */
 export async function revertEntries(draft: Draft, dir: string, diffs: FileDiff[]): Promise<boolean> {
-  const added = new Set(blocksOn("added", dir, diffs).map(({ text }) => text));
-  const entries: NewEntry[] = [];
-  for (const block of blocksOn("removed", dir, diffs).filter(({ text }) => !added.has(text))) {
-    const path = subjectOf(block);
-    if (!path) return false;
-    if (await draft.exists(path)) entries.push({ path, text: block.text });
+  const file = indexPath(dir);
+  const [index, listings] = [(await draft.read(file)) ?? "", await readListings(draft, dir)];
+  const added = new Set(blocksOn("added", dir, diffs, index).flatMap(({ blocks }) => blocks.map(({ text }) => text)));
+  const groups: { hunk?: Hunk; entries: NewEntry[] }[] = [];
+  for (const { hunk, blocks } of blocksOn("removed", dir, diffs, index)) {
+    const entries: NewEntry[] = [];
+    for (const { path, text } of blocks.filter((block) => !added.has(block.text))) {
+      if (!path) return false;
+      // An entry that someone has written since the change is a later edit, and stays.
+      const now = listings.get(path)?.block;
+      const isRewritten = now && subjectOf(now) && !added.has(withLineEnd(selfContained(now), "\n"));
+      if (!isRewritten && (await draft.exists(path))) entries.push({ path, text });
+    }
+    if (entries.length > 0) groups.push({ hunk, entries });
   }
-  await unlist(draft, dir, new Set(entries.map(({ path }) => path)));
-  await putEntries(draft, dir, entries);
+  await unlist(draft, dir, new Set(groups.flatMap(({ entries }) => entries.map(({ path }) => path))));
+  const unplaced: NewEntry[] = [];
+  for (const { hunk, entries } of groups) {
+    const now = await draft.read(file);
+    const placed = hunk && now && withEntriesBack(file, now, entries.map(({ text }) => text).join(""), hunk);
+    if (placed) await draft.write(file, placed);
+    else unplaced.push(...entries);
+  }
+  await putEntries(draft, dir, unplaced);
   return true;
 }

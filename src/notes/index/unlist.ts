@@ -1,10 +1,11 @@
 // Takes away, or redirects, the links to files that are deleted or renamed.
 import path from "node:path";
 import type { Draft } from "../../changes/draft.ts";
-import { formatLink, type Link, linkedLines } from "../../markdown/links.ts";
+import { type Link, withTarget } from "../../markdown/links.ts";
 import { relativePosix } from "../../system/paths.ts";
+import { isNotUtf8 } from "../../system/text.ts";
 import { isIndexFile, pageAt } from "../names.ts";
-import { hasLink, joined, mayLinkTo, parseBlocks, subjectOf, targetOf } from "./entries.ts";
+import { type Block, hasLink, linesOf, mayLinkTo, parseBlocks, subjectOf, targetOf } from "./entries.ts";
 import { isEmptyPage, readIndexFiles } from "./pages.ts";
 
 /** `text` with each link for which `replace` gives a string replaced by it. */
@@ -17,37 +18,53 @@ export function replaceLinks(
     const now = replace(targetOf(file, link), link);
     return now === undefined ? line : line.slice(0, link.start) + now + line.slice(link.end);
   };
-  return linkedLines(text)
+  return linesOf(file, text)
     .map(({ text: line, links }) => links.reduceRight(replaced, line))
     .join("");
 }
 
-/** A link from `file` to `target`, written the way that `link` was. */
-export function redirected(file: string, link: Link, target: string): string {
-  const name = relativePosix(path.dirname(file), target);
-  return link.wiki ? `[[${name.replace(/\.md$/, "")}]]` : formatLink(link.label, name);
+/** A link from `file` to `target`, written the way that `link` was. A reference stays, since its definition is redirected. */
+export function redirected(file: string, link: Link, target: string): string | undefined {
+  return link.form === "reference" ? undefined : withTarget(link, relativePosix(path.dirname(file), target));
 }
 
 /**
- * `text` without its entries for the `gone` files. Any other link to one becomes its label, except that a note may
- * keep a `[[name]]`, which promises no file.
+ * `text` without its entries for the `gone` files, and their definitions. Any other link to one becomes its label, except
+ * that a note may keep a `[[name]]`, which promises no file. An entry or a link stays unless `mayRemove` allows its text.
  */
-export function withoutLinksTo(dir: string, file: string, text: string, gone: Set<string>): string {
-  const blocks = mayLinkTo(text, gone) ? parseBlocks(file, text) : [];
-  if (!blocks.some(({ targets }) => targets.some((target) => gone.has(target)))) return text;
+export function withoutLinksTo(
+  dir: string,
+  file: string,
+  text: string,
+  gone: Set<string>,
+  mayRemove = (_words: string): boolean => true,
+): string {
+  if (!mayLinkTo(text, gone)) return text;
   const isIndex = isIndexFile(dir, file);
-  const kept = joined(isIndex ? blocks.filter((block) => !gone.has(subjectOf(block) ?? "")) : blocks);
-  return replaceLinks(file, kept, (target, { wiki, label }) =>
-    gone.has(target) && (isIndex || !wiki) ? label : undefined,
-  );
+  const without = (block: Block): string => {
+    const links = block.links.filter((link) => gone.has(link.file) && (isIndex || link.form !== "wiki"));
+    if (links.length === 0) return block.text;
+    if (links[0]?.form === "definition" || (isIndex && gone.has(subjectOf(block) ?? ""))) {
+      return mayRemove(block.text.trim()) ? "" : block.text;
+    }
+    return links
+      .filter(({ start, end }) => mayRemove(block.text.slice(start, end)))
+      .reduceRight((now, { start, end, label }) => now.slice(0, start) + label + now.slice(end), block.text);
+  };
+  return parseBlocks(file, text).map(without).join("");
 }
 
-/** Takes the `gone` files out of the index and its pages. A page that is left empty goes too. */
-export async function unlist(draft: Draft, dir: string, gone: Set<string>): Promise<void> {
+/** Takes the `gone` files out of the index and its pages, or what `without` takes. A page that is left empty goes too. */
+export async function unlist(
+  draft: Draft,
+  dir: string,
+  gone: Set<string>,
+  without = (file: string, text: string): string => withoutLinksTo(dir, file, text, gone),
+): Promise<void> {
   if (gone.size === 0) return;
   const emptied = new Set<string>();
   for (const { path: file, text } of await readIndexFiles(draft, dir)) {
-    const rest = withoutLinksTo(dir, file, text, gone);
+    const rest = without(file, text);
     if (rest === text) continue;
     if (pageAt(dir, file) && isEmptyPage(rest)) emptied.add(file);
     await draft.write(file, emptied.has(file) ? null : rest);
@@ -61,10 +78,11 @@ export async function rewriteLinking(
   dir: string,
   rewrite: (file: string, text: string) => string | Promise<string>,
 ): Promise<void> {
+  const mayHaveLinks = (file: string, text: string): boolean => hasLink(text) || isIndexFile(dir, file);
   for (const { path: file, text: stored } of (await draft.store.changes(dir, undefined, { texts: true })).files) {
-    if (stored !== undefined && !draft.knows(file) && !hasLink(stored)) continue;
+    if (stored !== undefined && !draft.knows(file) && !mayHaveLinks(file, stored)) continue;
     const text = await draft.read(file).catch(() => null);
-    if (text === null || !hasLink(text) || text.includes("\ufffd")) continue;
+    if (text === null || !mayHaveLinks(file, text) || isNotUtf8(file, text)) continue;
     const now = await rewrite(file, text);
     if (now !== text) await draft.write(file, now);
   }

@@ -2,6 +2,7 @@ import type { StoreReader } from "../../changes/store.ts";
 import { lineEndOf } from "../../markdown/lines.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { ancestors, isInside, relativePosix } from "../../system/paths.ts";
+import { requireUtf8 } from "../../system/text.ts";
 import { type CommandOf, fileAt, missing, toolPathOf } from "./commands.ts";
 
 const DEPTH = 2;
@@ -40,7 +41,7 @@ export async function view(store: StoreReader, dir: string, { path, view_range }
   const file = fileAt(dir, path);
   const text = (await store.stat(file)) && (await store.read(file));
   if (text === null) return viewFolder(store, dir, file, path);
-  const lines = toolLines(text);
+  const lines = toolLines(requireUtf8(file, text));
   const [from = 1, to = -1] = Array.isArray(view_range) ? view_range : [];
   const first = Math.max(1, from);
   if (![from, to].every(Number.isInteger) || first > lines.length || (to !== -1 && to < first)) {
