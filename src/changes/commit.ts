@@ -57,7 +57,8 @@ export async function recordOutsideChanges(
 ): Promise<number> {
   const found = await findOutsideChanges(transaction, folder, paths);
   const others = paths && found.length > 0 ? await findOutsideChanges(transaction, folder).catch(() => []) : [];
-  const all = [...others.filter(({ drift }) => !paths?.includes(drift.path)), ...found].sort(inOrder);
+  const given = new Set(paths);
+  const all = [...others.filter(({ drift }) => !given.has(drift.path)), ...found].sort(inOrder);
   await transaction.record(folder, all);
   return all.length;
 }
@@ -75,7 +76,9 @@ export async function commitIn<T>(
     if (plan.length === 0) return { result };
     for (const folder of folders) {
       const paths = plan.flatMap(({ path }) => (isInside(folder, path) ? [path] : []));
-      if (paths.length > 0) await recordOutsideChanges(transaction, folder, paths);
+      // A deleted file has no time, so it is recorded now or would later pass for newer than this change.
+      const watched = new Set([...paths, ...((paths.length > 0 && (await transaction.deleted?.(folder))) || [])]);
+      if (watched.size > 0) await recordOutsideChanges(transaction, folder, [...watched]);
     }
     const unwanted = new Set(unrecorded);
     const diffs = plan

@@ -76,6 +76,8 @@ export interface Transaction extends StoreReader {
   apply(plan: Plan, change?: Change): Promise<Plan>;
   /** The files in `folder` that have the same `endingOf` as `text`, as far as the history has seen. It reads none. */
   alike(folder: string, text: string): Promise<string[]>;
+  /** The files in `folder` that something else has deleted. It is much cheaper than `drift` of the whole folder. */
+  deleted?(folder: string): Promise<string[]>;
   /** Records what `drift` found. The first call for a folder starts its history, from the files as they are. */
   record(folder: string, found: { drift: Drift; change: Change }[]): Promise<void>;
   /** Adds changes or replaces those with their ids, drops those with no files, and keeps nothing of the `erased` paths. */

@@ -103,20 +103,17 @@ function withoutNotes({ files }: Change, erased: Set<string>, definitions: Map<s
   );
 }
 
-/**
- * Returns every path under which the notes were known. `indexLines` were about them: a hunk shows too little of the
- * index to recognise each such line by itself.
- */
+/** Returns every path under which the notes were known. The change `removal`, which took them away, goes whole. */
 export async function eraseFromHistory(
   transaction: Transaction,
   dir: string,
   paths: string[],
-  indexLines = new Set<string>(),
+  removal?: string,
 ): Promise<string[]> {
   const erased = new Set(paths);
   const changes = await trace(transaction, dir, erased);
   const definitions = definitionsOf(changes, erased);
-  const left = changes.map((change) => withoutNotes(change, erased, definitions));
+  const left = changes.map((change) => (change.id === removal ? [] : withoutNotes(change, erased, definitions)));
   const [before, after] = [changes.flatMap(({ files }) => files), left.flat()];
 
   // Words with no link in them: what a promotion wrote into an instruction file, and the further lines of an entry.
@@ -124,7 +121,6 @@ export async function eraseFromHistory(
   const dropped = changes.flatMap(({ files }, i) => (left[i]?.length === 0 ? files : []));
   const promoted = linesLost(dropped.filter(isOutside), []);
   const continued = new Set([...linesLost(before.filter(isIndex), after)].filter((line) => !linksIn(line).length));
-  for (const line of indexLines) continued.add(line);
   const withoutWords = (diff: FileDiff): FileDiff[] => {
     const words = isOutside(diff) ? promoted : isIndex(diff) ? continued : undefined;
     if (!words?.size) return [diff];

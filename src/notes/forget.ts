@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { commit, commitIn, recordOutsideChanges } from "../changes/commit.ts";
+import { commit, commitIn, type Intent, recordOutsideChanges } from "../changes/commit.ts";
 import type { StoreReader } from "../changes/store.ts";
 import { splitLines } from "../markdown/lines.ts";
 import { eraseFromHistory } from "./erase.ts";
@@ -77,18 +77,17 @@ export function forgetForever(
 ): Promise<Forgotten & { erased: string[]; mentions: Mention[] }> {
   return store.write(async (transaction) => {
     await recordOutsideChanges(transaction, dir);
-    const [gone, mentions, lines] = [new Set(paths), new Set<string>(), new Set<string>()];
-    await commitIn(transaction, { folders: [dir], actor, action: "forget", unrecorded: paths }, async (draft) => {
+    const [gone, mentions] = [new Set(paths), new Set<string>()];
+    const intent: Intent = { folders: [dir], actor, action: "forget", unrecorded: paths };
+    const { change } = await commitIn(transaction, intent, async (draft) => {
       await removeNotes(draft, dir, paths, (file, text) => {
         const rest = eraseLines(file, text, gone);
         for (const line of rest.mentions) mentions.add(line);
-        const kept = new Set(splitLines(rest.text));
-        for (const line of splitLines(text)) if (!kept.has(line) && line.trim()) lines.add(line.trim());
         return rest.text;
       });
       await keepWithinLimits(draft, dir);
     });
-    const erased = await eraseFromHistory(transaction, dir, paths, lines);
+    const erased = await eraseFromHistory(transaction, dir, paths, change?.id);
     return { notes: named(dir, paths), erased, mentions: await findMentions(transaction, dir, mentions, paths) };
   });
 }

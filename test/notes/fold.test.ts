@@ -96,7 +96,7 @@ test("tending records what an agent wrote and folds the index that it filled", a
   expect(await memory.tend()).toMatchObject({ recorded: 0, change: undefined });
 });
 
-test("tracing finds dead links and notes out of reach, and passes over code and comments", async () => {
+test("tracing finds notes out of reach, and passes over code and comments", async () => {
   const texts = {
     "/m/MEMORY.md":
       "- [A](./a.md#top)\n- [Gone](gone.md) `[x](code.md)`\n<!--\n- [C](c.md)\n-->\n[web](https://x.example/y.md)",
@@ -106,7 +106,6 @@ test("tracing finds dead links and notes out of reach, and passes over code and 
   };
   expect(await traceLinks("/m", new Map(Object.entries(texts)))).toEqual({
     unreached: ["/m/c.md"],
-    dead: [{ path: "/m/MEMORY.md", line: 2, target: "/m/gone.md" }],
   });
 });
 

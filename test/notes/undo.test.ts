@@ -72,3 +72,12 @@ test("a move is not undone after the note has moved on", async () => {
   await a.undo(first.change);
   expect(snapshot(box.memoryDir)).toEqual(before);
 });
+
+test("an outside deletion is listed below a later change", async () => {
+  const box = sandbox(facts(2));
+  const memory = await box.open();
+  await memory.tend();
+  fs.rmSync(box.path("memory/fact-1.md"));
+  await memory.forget("fact-2");
+  expect((await memory.history()).map(({ actor }) => actor)).toEqual(["library", "outside"]);
+});

@@ -1,6 +1,8 @@
 // Finds what Claude Code or an editor has changed, by comparing a folder with the `seen` table.
 import { isUtf8 } from "node:buffer";
+import fs from "node:fs";
 import path from "node:path";
+import { orNothing } from "../../system/errors.ts";
 import { MIB, readBytes } from "../../system/files.ts";
 import type { Database } from "../../system/sqlite.ts";
 import { endingOf } from "../fingerprint.ts";
@@ -48,11 +50,27 @@ export async function baselineOf(folder: string): Promise<(database: Database) =
   };
 }
 
+/** The bounds of the paths that lie in a folder. */
+const rangeOf = (folder: string): string[] => [
+  folder + path.sep,
+  folder + String.fromCharCode(path.sep.charCodeAt(0) + 1),
+];
+
+/** The files that were seen and are gone. Those at the top of the folder, as most are, need no `stat`. */
+export function findDeleted(database: Database, folder: string): string[] {
+  const seen = database.get<{ json: string }>(
+    "SELECT json_group_array(substr(path, length(?1) + 1)) AS json FROM seen WHERE path > ?1 AND path < ?2",
+    ...rangeOf(folder),
+  );
+  const present = new Set(orNothing(() => fs.readdirSync(folder)));
+  const unlisted = (JSON.parse(seen?.json ?? "[]") as string[]).filter((name) => !present.has(name));
+  return unlisted.map((name) => folder + path.sep + name).filter((file) => !fs.existsSync(file));
+}
+
 function suspectsIn(database: Database, folder: string): string[] {
-  const range = [folder + path.sep, folder + String.fromCharCode(path.sep.charCodeAt(0) + 1)];
   const rows = database.all<{ path: string; version: string }>(
     "SELECT path, version FROM seen WHERE path > ? AND path < ?",
-    ...range,
+    ...rangeOf(folder),
   );
   const unmatched = new Map(rows.map((row) => [row.path, row.version]));
   const changed = listFiles(folder, ".md").filter((file) => {

@@ -5,7 +5,7 @@ import { makeDataFolder } from "../../workspace/data.ts";
 import type { Places } from "../../workspace/places.ts";
 import { maskChanges, maskLines } from "../mask.ts";
 import type { Change, Drift, Store, StoreReader, Transaction } from "../store.ts";
-import { baselineOf, findDrift, isFollowed, markSeen, seenAlike, seenText } from "./drift.ts";
+import { baselineOf, findDeleted, findDrift, isFollowed, markSeen, seenAlike, seenText } from "./drift.ts";
 import { HistoryFile, putChange, selectChanges } from "./history-file.ts";
 import { applyToFiles, recover } from "./journal.ts";
 import { listFiles, statFile, withText } from "./listing.ts";
@@ -64,6 +64,7 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
     },
     alike: async (folder, text) =>
       history.read((database) => seenAlike(database, text))?.filter((file) => isInside(folder, file)) ?? [],
+    deleted: async (folder) => history.read((database) => findDeleted(database, folder)) ?? [],
     async record(folder, found) {
       const start = history.read((database) => isFollowed(database, folder)) ? undefined : await baselineOf(folder);
       if (found.length === 0 && !start) return;

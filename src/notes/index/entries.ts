@@ -67,7 +67,7 @@ export const linesOf = (file: string, text: string, definitions?: Definitions): 
   linkedLines(text, { definitions, bareNames: isIndexFile(path.dirname(file), file) });
 
 /** Whether no more than a label comes before the link, or it starts a cell of a table. */
-function leadsLine(text: string, { start }: Link): boolean {
+export function leadsLine(text: string, { start }: Link): boolean {
   const before = text.slice(0, start).replace(LIST_ITEM, "");
   return NO_WORDS.test(before) || ENDS_AS_LABEL.test(before) || /^\s*\|.*\|[\s*_]{0,20}$/.test(before);
 }

@@ -1,7 +1,7 @@
 // Takes an erased note's words out of an index. This goes further than `forget`, which keeps the words around a link.
 import { splitLines } from "../../markdown/lines.ts";
 import type { Definitions } from "../../markdown/links.ts";
-import { type Block, headsEntry, isItemOrRow, parseBlocks } from "./entries.ts";
+import { type Block, headsEntry, isItemOrRow, leadsLine, parseBlocks } from "./entries.ts";
 
 const ERASED = "[erased]";
 
@@ -10,8 +10,7 @@ function isAbout({ text, links, targets, isEntry, inert }: Block, erased: Set<st
   const [first, second] = links;
   if (!first) return false;
   const files = isEntry ? targets : links.map(({ file }) => file);
-  if (files.every((file) => erased.has(file)))
-    return isEntry || inert || isItemOrRow(text) || first.form === "definition";
+  if (files.every((file) => erased.has(file))) return isEntry || inert || isItemOrRow(text) || leadsLine(text, first);
   // With no words between two links, the line is a list of notes and not the first one's description.
   const hasDescription = /[\p{L}\p{N}]/u.test(text.slice(first.end, second?.start));
   return isEntry && erased.has(first.file) && headsEntry(text, first) && hasDescription;
