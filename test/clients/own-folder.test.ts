@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
 import { runClaudeCode } from "./drivers/claude-code.mjs";
@@ -32,4 +33,14 @@ test("a note that Claude Code writes into a shared folder is known to be its pro
   const memory = await box.open({ cwd: "私人" });
   expect(await memory.separation()).toMatchObject({ own: [{ name: "dentist" }], unknown: [] });
   expect(box.json(["notes"], { cwd: "工作" })).toMatchObject([{ name: saved.name }]);
+});
+
+test("purge leaves no file that Claude Code named after the project's session", async () => {
+  const box = sandbox();
+  const { events } = await runClaudeCode({ cwd: box.cwd, env: box.env, args: ["--debug"] });
+  const named = () =>
+    fs.readdirSync(box.path("home/.claude"), { recursive: true }).filter((name) => name.includes(events[0].session_id));
+  expect(named().join()).toContain("debug/");
+  box.json(["purge", "--yes"]);
+  expect(named()).toEqual([]);
 });

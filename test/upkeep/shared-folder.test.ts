@@ -83,7 +83,7 @@ describe("where the default folder holds another project's notes", () => {
   test("a note that is moved to the project goes into its own folder", () => {
     const box = machine();
     for (const text of ["Invoices are monthly", "Dentist on Friday"]) box.json(["remember", text], { cwd: WORK });
-    box.json(["move", "dentist-on-friday", "--to", box.path(HOME)], { cwd: WORK });
+    box.json(["move", "dentist-on-friday", "--project", box.path(HOME)], { cwd: WORK });
     expect(box.read(`${HOME}/${SETTINGS}`)).toContain(box.own(HOME));
     expect([box.names(WORK), box.names(HOME)]).toEqual([["invoices-are-monthly"], ["dentist-on-friday"]]);
   });
@@ -175,6 +175,13 @@ describe("where the default folder holds another project's notes", () => {
     expect(box.run(["undo"], { cwd: HOME }).status).toBe(2);
     expect(box.names(WORK)).toEqual(["invoices-are-monthly"]);
   });
+});
+
+test("undo never takes back a namesake's change to its instructions", () => {
+  const box = machine();
+  box.json(["remember", "Use tabs", "--to", "project"], { cwd: WORK });
+  expect(box.run(["undo"], { cwd: HOME }).status).toBe(2);
+  expect(box.read(`${WORK}/CLAUDE.md`)).toContain("Use tabs");
 });
 
 test("a rename that keeps the slug keeps the notes", () => {

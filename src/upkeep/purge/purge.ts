@@ -65,6 +65,18 @@ function leaveStrays(deletion: Deletion, dir: string, all: StoredSession[]): voi
   }
 }
 
+/** Claude Code's debug logs, task lists and shell environments, whose names start with their session's id. */
+function sideFilesBySession({ configDir }: Workspace): Map<string, string[]> {
+  const files = new Map<string, string[]>();
+  for (const dir of ["debug", "tasks", "todos", "session-env"].map((name) => path.join(configDir, name))) {
+    for (const { name } of listFolder(dir)) {
+      const id = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(name)?.[0];
+      if (id) files.set(id, [...(files.get(id) ?? []), path.join(dir, name)]);
+    }
+  }
+  return files;
+}
+
 /** A transcript that was copied to another project keeps its id. */
 function withoutOthersCopies(deletion: Deletion, session: StoredSession, owns: (folder: unknown) => boolean) {
   const others = session.copies.filter(({ cwd }) => cwd && !owns(cwd));
@@ -94,11 +106,12 @@ export async function purge(
   const { root, sessions, isPrompt, owns } =
     options.session === undefined ? selectProject(workspace, all, options.path) : selectSession(all, options.session);
 
-  const deletion = new Deletion(workspace);
+  const [deletion, sideFiles] = [new Deletion(workspace), sideFilesBySession(workspace)];
   for (const session of sessions) {
-    if (session.host === "claude-code")
+    if (session.host === "claude-code") {
+      for (const file of sideFiles.get(session.sessionId) ?? []) deletion.add("transcript", file);
       deletion.addSession(root ? withoutOthersCopies(deletion, session, owns) : session);
-    else
+    } else
       for (const file of session.transcripts)
         deletion.leave(file, `it is ${HOSTS[session.host].label}'s own; carryover stops reading it`);
   }

@@ -7,6 +7,7 @@ import { type BeforeApply, type Notebook, ownFolderHasNotes, projectOfDiff } fro
 import { CarryoverError, causeOf } from "../../system/errors.ts";
 import { isInside } from "../../system/paths.ts";
 import { defaultFolder, ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
+import { namesakesOf } from "../../workspace/namesakes.ts";
 import { localSettingsPath } from "../../workspace/settings.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Sharing } from "./authors.ts";
@@ -85,7 +86,7 @@ function mixedNotebook(
   refusal: (action: string) => Error,
 ): Notebook {
   const { store, dir } = notebook;
-  const { authors, others } = sharing;
+  const { authors } = sharing;
   const isHidden = (file: string): boolean => (authors.get(file)?.project ?? root) !== root;
   // The search cache is shared, and each project reads another text in the index.
   const visible = <File extends StoredFile>(files: File[]): File[] =>
@@ -94,11 +95,10 @@ function mixedNotebook(
       .map((file) => (isIndexFile(dir, file.path) ? { ...file, text: undefined, version: file.version + root } : file));
   const hiddenIn = (file: string, text: string | null): string[] =>
     parseBlocks(file, text ?? "").flatMap(({ targets }) => targets.filter(isHidden));
+  const namesakes = namesakesOf(root);
   const isOthers = (change: Change): boolean =>
     !isChangeOf(root, change) &&
-    change.files.some(
-      (diff) => isHidden(diff.path) || sharing.separated.concat(others).includes(projectOfDiff(diff) ?? ""),
-    );
+    (change.files.some((diff) => isHidden(diff.path)) || namesakes.some((other) => isChangeOf(other, change)));
 
   const view: Store = {
     // Erasing a note asks for the whole history, with no query, since any change to the index may quote it.
