@@ -9,11 +9,6 @@ import { borrowedFolder, namesakesOf } from "../workspace/namesakes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Runtime } from "./runtime.ts";
 
-export interface NoticeOption {
-  /** Told when a write also does something that the user should hear of: giving the project its own memory folder. */
-  onNotice?(message: string): void;
-}
-
 /** The store on this machine's disk, which holds the instruction files wherever the notes are. */
 export function diskOf(runtime: Runtime, workspace = runtime.workspace()): Promise<Store> {
   return runtime.keep("disk", async () => (await import("../changes/folder/store.ts")).folderStore(workspace));
@@ -33,10 +28,9 @@ async function forProject(
   whole: Notebook,
   mayShare = mayShareFolder(workspace),
 ): Promise<Notebook> {
-  const { onNotice } = options as NoticeOption;
   const notebook = { ...whole, project: workspace.root };
   const view = mayShare
-    ? await (await import("../upkeep/sharing/view.ts")).projectView(notebook, workspace, onNotice)
+    ? await (await import("../upkeep/sharing/view.ts")).projectView(notebook, workspace, options.onNotice)
     : notebook;
   return (await import("../notes/notebook.ts")).writingTo(view, view);
 }
