@@ -1,13 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { JsonObject } from "../../system/files.ts";
-import { type LogState, logReader } from "../reading/log.ts";
+import { type LogState, logReader, type RecordPlace } from "../reading/log.ts";
 import { type Draft, edited, failed, ran } from "../reading/turns.ts";
 import { asObject, asObjects, asText, asTime, hashOf, isNew, textsOf } from "../reading/values.ts";
 import type { Reader, Transcript } from "../transcript.ts";
+import { absorbedPrompt, isNewlyAttached, type QueueState } from "./queue.ts";
 import { isMachineMade, refusalWords, typedCommands, typedText, withoutContext } from "./typed.ts";
 
-interface State extends LogState {
+interface State extends LogState, QueueState {
   /** The latest shell commands, whose failures are wanted. */
   commands: number[];
   /** The latest messages: some releases write them again after a compaction. */
@@ -68,12 +69,13 @@ function fromUser(content: unknown, state: State): Content[] {
   ];
 }
 
-function contentOf(record: JsonObject, state: State): Content[] {
+function contentOf(record: JsonObject, state: State, place: RecordPlace): Content[] {
   const [message, attachment] = [asObject(record.message), asObject(record.attachment)];
   if (record.type === "assistant") return record.isApiErrorMessage ? [] : fromAssistant(message, state);
   if (record.type === "user") return isMachineMade(record) ? [] : fromUser(message.content, state);
-  // A prompt that was typed while the agent worked is stored only as an attachment.
-  return attachment.type === "queued_command" && !isMachineMade(attachment) ? fromUser(attachment.prompt, state) : [];
+  if (record.type === "queue-operation") return fromUser(absorbedPrompt(record, state, place), state);
+  const isQueued = attachment.type === "queued_command" && isNewlyAttached(record, state);
+  return isQueued && !isMachineMade(attachment) ? fromUser(attachment.prompt, state) : [];
 }
 
 function noteHead(record: JsonObject, state: State): void {
@@ -98,10 +100,10 @@ function isCopy(record: JsonObject, { head }: State, transcript: Transcript): bo
   return true;
 }
 
-function parse(record: JsonObject, state: State, transcript: Transcript): Draft[] {
+function parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPlace): Draft[] {
   noteHead(record, state);
   if (state.head.subagent && asObject(record.message).content === "Warmup") state.warmup = true;
-  const contents = contentOf(record, state).filter(({ text, actions }) => text || actions?.length);
+  const contents = contentOf(record, state, place).filter(({ text, actions }) => text || actions?.length);
   if (contents.length === 0 || state.warmup || isCopy(record, state, transcript)) return [];
   const uuid = asText(record.uuid);
   if (uuid && !isNew(state.messages, uuid, 64)) return [];

@@ -13,12 +13,18 @@ export interface LogState {
   head: SessionHead;
 }
 
+/** Where a record lies, for a parser that must look at the records around it. */
+export interface RecordPlace {
+  offset: number;
+  recordsFrom(offset: number): Iterable<JsonObject>;
+}
+
 export interface LogFormat<State extends LogState> {
   start(transcript: Transcript): State;
   /** Whether the line's bytes show that it holds nothing to keep. `opening` is its first bytes, as text. */
   skips(opening: string, line: Buffer): boolean;
   /** A draft may leave `uuid` and `at` empty. */
-  parse(record: JsonObject, state: State, transcript: Transcript): Draft[];
+  parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPlace): Draft[];
 }
 
 interface Cursor<State> {
@@ -64,6 +70,11 @@ function stillValid<State>(saved: string, fd: number, stats: fs.Stats): Cursor<S
   return cursor.mark === markOf(fd, stats, cursor.offset) ? cursor : undefined;
 }
 
+const recordReader = (fd: number, size: number): RecordPlace["recordsFrom"] =>
+  function* (offset) {
+    for (const { bytes } of readJsonLines(fd, offset, size)) yield parseRecord(bytes.toString()) ?? {};
+  };
+
 /** A head with what a transcript that records nothing is known by. */
 export const withDefaults = (head: SessionHead, transcript: Transcript): SessionHead => ({
   ...head,
@@ -79,7 +90,8 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
       let lines = 0;
       for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
         const record = parseRecord(bytes.toString());
-        if (record) format.parse(record, state, transcript);
+        // No turn is wanted here, so the parser is shown no other records.
+        if (record) format.parse(record, state, transcript, { offset: 0, recordsFrom: () => [] });
         if ((state.head.cwd && state.head.sessionId) || ++lines === HEAD_LINES) break;
       }
     } finally {
@@ -97,6 +109,7 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
       let restart = saved !== undefined && !resumed;
       let [batchStart, chars] = [offset, 0];
       const drafts: Draft[] = [];
+      const recordsFrom = recordReader(fd, stats.size);
       // Every host's file name ends with the session's id.
       const name = path.parse(transcript.path).name.slice(-36);
 
@@ -112,7 +125,8 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
         const skipped = ended && state.head.cwd && format.skips(bytes.toString("latin1", 0, OPENING_BYTES), bytes);
         const record = skipped ? undefined : parseRecord(bytes.toString());
         if (!ended && !record) break;
-        for (const [index, draft] of (record ? format.parse(record, state, transcript) : []).entries()) {
+        const found = record ? format.parse(record, state, transcript, { offset, recordsFrom }) : [];
+        for (const [index, draft] of found.entries()) {
           at = draft.at || at || withDefaults(state.head, transcript).at;
           draft.at = at;
           draft.uuid ||= `${name}:${offset}:${index}`;
