@@ -18,6 +18,8 @@ export interface PassOptions {
   session?: string;
   /** Only learn which sessions there are, and read none of them. */
   headsOnly?: boolean;
+  /** Also notice archived files that something else has changed, at the cost of a look at each. */
+  checksCopies?: boolean;
   /** A time, as `performance.now()` gives it, after which no more work is begun. */
   deadline?: number;
   /** The path of a transcript, or the id of a session, to take before the others. */

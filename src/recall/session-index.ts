@@ -73,6 +73,11 @@ async function followArchive(pass: Pass): Promise<void> {
   const names = new Set(entries.map(({ name }) => name));
   const lost = sources.filter(({ copy }) => copy && !names.delete(copy));
   if (lost.length > 0) (await import("./archiving.ts")).forgetCopies(pass, lost);
+  if (pass.checksCopies) {
+    const { stampOf } = await import("./archive-files.ts");
+    const changed = index.docs().filter(({ copy, stamp }) => copy && stamp && stampOf(path.join(dir, copy)) !== stamp);
+    index.amend(changed, () => ({ version: "" }));
+  }
   const unseen = [...names].filter((name) => name.endsWith(".jsonl"));
   if (unseen.length > 0) await (await import("./discover.ts")).discoverCopies(pass, unseen);
   for (const name of names) {

@@ -31,9 +31,12 @@ export function addSessionProjects(workspace: Workspace, projects: Map<string, s
   if (projects.size > 0) writing(file, () => fs.appendFileSync(file, linesOf(projects), { mode: 0o600 }));
 }
 
-export function forgetSessionProjects(workspace: Workspace, ids: string[]): void {
-  const [file, projects] = [fileOf(workspace), readSessionProjects(workspace)];
-  if (ids.filter((id) => projects.delete(id)).length === 0) return;
+/** Forgets the `erased` sessions, and those of their projects that are no longer `known`. */
+export function forgetSessionProjects(workspace: Workspace, erased: Set<string>, known: Set<string>): void {
+  const [file, all] = [fileOf(workspace), [...readSessionProjects(workspace)]];
+  const roots = new Set(all.flatMap(([id, root]) => (erased.has(id) ? root : [])));
+  if (roots.size === 0) return;
+  const projects = new Map(all.filter(([id, root]) => !erased.has(id) && (known.has(id) || !roots.has(root))));
   writing(file, () => {
     fs.writeFileSync(`${file}.tmp`, linesOf(projects), { mode: 0o600 });
     fs.renameSync(`${file}.tmp`, file);

@@ -53,7 +53,7 @@ export async function catchUp(caches: Caches, workspace: Workspace, options: Cat
   try {
     return await caches.sessions.use(
       async (index) => {
-        const pass = await runPass(startPass(index, workspace, { ...rest, deadline }));
+        const pass = await runPass(startPass(index, workspace, { ...rest, deadline, checksCopies: wait }));
         await recordWorktrees(pass, wait);
         return { done: !pass.unfinished, problems: pass.problems };
       },
@@ -103,7 +103,7 @@ export async function eraseSessions(caches: Caches, workspace: Workspace, ids: s
   await caches.sessions.use(
     async (index) => {
       const pass = await runPass(startPass(index, workspace, { headsOnly: true }));
-      forgetSessionProjects(workspace, ids);
+      forgetSessionProjects(workspace, erased, new Set(index.docs().map(({ session }) => session)));
       await eraseSources(
         pass,
         index.docs().filter(({ session }) => erased.has(session)),

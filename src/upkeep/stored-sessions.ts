@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { HostName } from "../hosts/transcript.ts";
 import type { Caches } from "../recall/caches.ts";
-import { projectOf } from "../recall/pass.ts";
+import { type Pass, projectOf } from "../recall/pass.ts";
 import { runPass, startPass } from "../recall/session-index.ts";
 import { groupBySession, type Source } from "../recall/source.ts";
 import { ancestors, isInside } from "../system/paths.ts";
@@ -24,8 +24,10 @@ export interface StoredSession {
   isArchived: boolean;
 }
 
-const isArchived = ({ copy, copied, version, passages }: Source): boolean =>
-  copy ? copied === true : version !== "" && passages === 0;
+function isArchived({ key, copy, copied, version, passages }: Source, live: Pass["live"]): boolean {
+  if (version !== (live.get(key)?.version ?? version)) return false;
+  return copy ? copied === true : version !== "" && passages === 0;
+}
 
 /** A folder in `root` that is gone was a project of its own if it has a memory folder: a mere subfolder gets none. */
 export function projectWithin(workspace: Workspace, root: string, dir: string): string {
@@ -58,7 +60,7 @@ export function storedSessions(caches: Caches, workspace: Workspace): Promise<St
           modifiedMs: Math.max(...sources.map((one) => (live.get(one.key) ?? one).modifiedMs)),
           transcripts: sources.flatMap(({ key }) => live.get(key)?.path ?? []),
           copies: mains.length > 1 ? mains : [],
-          isArchived: sources.every(isArchived),
+          isArchived: sources.every((one) => isArchived(one, live)),
         };
       }),
     );

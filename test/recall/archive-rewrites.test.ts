@@ -112,6 +112,17 @@ test("a damaged line is reported and kept, and the rest of its file is read", as
   expect(archivedText(box)).toContain('"two');
 });
 
+test("sweep does not take the cache's word that a session is archived", async () => {
+  const { box, memory, said } = await archiving();
+  const at = new Date(Date.now() - 40 * 86_400_000);
+  const session = addSession(box, ["one", "two"], { at });
+  fs.utimesSync(session.path, at, at);
+  await memory.catchUp();
+  fs.truncateSync(archiveFiles(box)[0], archivedText(box).length - 20);
+  expect(box.json(["sweep", "--yes"]).sessions).toEqual([session.id]);
+  expect(await said(session)).toEqual(["one", "two"]);
+});
+
 test("clearing the archive also takes the rewound turns out of the cache", async () => {
   const { box, memory, said } = await archiving();
   const session = addSession(box, ["one", "xylograph"]);
