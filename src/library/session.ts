@@ -26,7 +26,11 @@ async function notesOf(runtime: Runtime, agent = runtime.options.agent): Promise
   const { recall, search } = recallApi(own);
   // The transcripts on this disk are not an agent's own memory, nor that of whoever a store is kept for.
   const within = agent !== undefined || options.store ? "notes" : undefined;
-  return { notebook: await notebookOf(own), recall, search: (query) => search(query, { in: within, limit: 5 }) };
+  return {
+    notebook: await notebookOf(own),
+    recall,
+    search: (query) => search(query, { in: within, limit: 5, forAgent: true }),
+  };
 }
 
 export const sessionApi = (runtime: Runtime) => ({

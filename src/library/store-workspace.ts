@@ -1,4 +1,7 @@
+import path from "node:path";
 import { storeFolder } from "../notes/store-folder.ts";
+import { isInside, realPath } from "../system/paths.ts";
+import { agentMark } from "../workspace/agent-mark.ts";
 import type { SettingsFile } from "../workspace/settings.ts";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../workspace/workspace.ts";
 
@@ -9,15 +12,31 @@ function forTenant(file: SettingsFile): SettingsFile[] {
   return claudeMdExcludes ? [{ ...file, values: { claudeMdExcludes } }] : [];
 }
 
+/** With no home, the user's own instructions would load as those of a folder above the project. */
+function withoutUserFiles({ home, cwd, configDir }: Workspace): SettingsFile[] {
+  const claudeMdExcludes = [path.join(realPath(home), ".claude"), realPath(configDir)]
+    .filter((dir) => path.basename(dir) === ".claude" && isInside(path.dirname(dir), cwd))
+    .map((dir) => dir.replace(/[*()[\]{}!+@|]/g, "?"))
+    .flatMap((dir) => [`${dir}/CLAUDE.md`, `${dir}/rules/**`]);
+  if (claudeMdExcludes.length === 0) return [];
+  return [{ scope: "flag", path: "the store's settings", exists: true, values: { claudeMdExcludes } }];
+}
+
 /**
  * What a memory that is kept off the disk sees of this machine: the working folder, and no home. So the machine's
  * sessions, notes and caches never reach a tenant, and there is nowhere to put a tenant's text.
  */
 export function storeWorkspace(options: WorkspaceOptions): Workspace {
-  const workspace = openWorkspace({ ...options, env: { CARRYOVER_MANAGED_DIR: options.env.CARRYOVER_MANAGED_DIR } });
+  // What an agent's process may not do on disk, it may not do here.
+  const kept = ["CARRYOVER_MANAGED_DIR", agentMark(options.env) ?? []].flat();
+  const workspace = openWorkspace({
+    ...options,
+    env: Object.fromEntries(kept.map((name) => [name, options.env[name]])),
+  });
+  const machine = openWorkspace(options);
   return {
     ...workspace,
-    settings: openWorkspace(options).settings.flatMap(forTenant),
+    settings: [...withoutUserFiles(machine), ...machine.settings.flatMap(forTenant)],
     bare: Boolean(options.bare),
     safeMode: Boolean(options.safeMode),
     autoMemory: { enabled: true, decidedBy: "store", dir: storeFolder() },

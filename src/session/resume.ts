@@ -85,9 +85,14 @@ export function readLog(workspace: Workspace, file: string, stored: boolean): Re
         room -= Math.max(end - start, MIN_RECORD_BYTES);
         return room < 0;
       }) + 1;
-    const entries = nodes.slice(omitted).flatMap((node) => entryOf(readRecord(fd, node)));
-    const sessionId = path.parse(file).name;
     const relocate = relocator(workspace, file, [...cwds]);
+    const entries = nodes.slice(omitted).flatMap((node) => {
+      const record = readRecord(fd, node);
+      const marks = asObject(record.carryover);
+      if (typeof marks.touched === "string") marks.touched = relocate(marks.touched, asText(record.cwd), "");
+      return entryOf(record);
+    });
+    const sessionId = path.parse(file).name;
     const log: Log = {
       ...newLog(workspace, false, sessionId),
       path: stored ? file : null,

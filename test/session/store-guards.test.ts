@@ -127,3 +127,18 @@ describe("while the database is down", () => {
     expect(session.system).toContain("5433");
   });
 });
+
+test("a project under the home folder does not bring the operator's own instructions to a tenant", async () => {
+  const box = sandbox({
+    "home/.claude/CLAUDE.md": "hunter",
+    "home/.claude/rules/a.md": "hunter",
+    "home/work/CLAUDE.md": "plum",
+  });
+  const { system } = await (await box.open({ store: fresh(), cwd: "home/work" })).startSession();
+  expect(system.match(/hunter|plum/g)).toEqual(["plum"]);
+});
+
+test("a process that an agent started is still known as one", async () => {
+  const memory = await sandbox().open({ store: fresh(), env: { CLAUDECODE: "1" } });
+  await expect(memory.setTrust(true)).rejects.toMatchObject({ code: "forbidden" });
+});
