@@ -122,7 +122,7 @@ function isSecret(text: string, word: SecretWord, value: Value, wordsBetween: nu
   const isDirect = isAdjacent && (isAssigned || value.isQuoted || /[-_]/.test(text.charAt(word.start - 1)));
   const isPasswordField = word.isPassword && isDirect && /^[^_.-]*(?:[_.-][A-Z\d_]*)?$/.test(name);
   if (isPasswordField && !/^[^=:]*,/.test(between) && isChosenPassword(value, name, between)) return true;
-  if (isAdjacent && !word.isVague && isScrambled(value.text)) return true;
+  if (!word.isVague && isScrambled(value.text)) return true;
   if (value.text.includes(" ")) return false;
   if (isHex(value.text) || isUuid(value.text))
     return isSecretHex(value.text, word, link, text.slice(Math.max(0, word.start - 40), word.end));
@@ -151,7 +151,7 @@ function findValue(text: string, word: SecretWord, limit: number): Span | undefi
       if (value.text.length === JUDGED_LENGTH) end += matchAt(BARE_REST, text, end)?.[0].length ?? 0;
       return { kind: word.kind, range: [value.start, end] };
     }
-    const isScheme = step === 0 && word.kind === "authorization header" && gap.includes(":");
+    const isScheme = step === 0 && word.kind === "authorization header" && gap.includes(":") && !/^bearer$/i.test(next);
     if (!isScheme && !IS_COPULA.test(next)) wordsBetween++;
     at += gap.length + next.length;
   }

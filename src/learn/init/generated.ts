@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { ignoreMatcher } from "../../instructions/ignore-file.ts";
+import { CarryoverError } from "../../system/errors.ts";
 import { relativePosix } from "../../system/paths.ts";
 import type { Repository } from "./repository.ts";
 
@@ -36,7 +37,8 @@ function markedFiles(repository: Repository): string[] {
         if (entry.isDirectory()) queue.push(file);
         else if (entry.isFile() && !NOT_SOURCE.test(name)) (isMarked(file) ? marked : written).push(name);
       }
-    } catch {
+    } catch (error) {
+      if (error instanceof CarryoverError) throw error;
       // The agent cannot edit there either.
     }
   }
