@@ -46,3 +46,19 @@ test("Claude Code's rewind of several edits keeps the file's mode", async () => 
   await claude(box, "", ["--resume", session.id, "--rewind-files", session.checkpoints()[0].id]);
   expect([box.read(file), fs.statSync(file).mode & 0o777]).toEqual(["plum\n", 0o755]);
 });
+
+test("Claude Code's rewind leaves a file alone whose snapshot is in chunks", async () => {
+  const rest = "x".repeat(5_000_000);
+  const box = sandbox({ "repo/a.txt": `plum${rest}` });
+  const session = await (await box.open()).startSession({ files: true, approve: () => true });
+  for (const [old_string, new_string] of [
+    ["plum", "pear"],
+    ["pear", "lime"],
+  ]) {
+    await session.prompt(new_string);
+    await call(session, "Edit", { file_path: "a.txt", old_string, new_string });
+    session.reply("ok");
+  }
+  await claude(box, "", ["--resume", session.id, "--rewind-files", session.checkpoints()[1].id]);
+  expect(box.read("repo/a.txt").slice(0, 4)).toBe("lime");
+});
