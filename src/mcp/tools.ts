@@ -84,7 +84,7 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
     },
     answering(async (memory, { text, name, ...options }) => {
       const saved = await memory.remember(text, { ...options, name: name || undefined });
-      return `${saved.status === "unchanged" ? "Already saved" : "Saved 1 memory"}: "${saved.name}", for ${saved.seenBy}.`;
+      return `${saved.status === "unchanged" ? "Already saved" : "Saved 1 memory"}: "${saved.name}", for ${saved.seenBy}.${saved.warning ? ` ${saved.warning}` : ""}`;
     }),
   );
   server.registerTool(

@@ -1,5 +1,4 @@
 import path from "node:path";
-import type { FileDiff } from "../changes/diff.ts";
 import { landingOf } from "../changes/landing.ts";
 import type { Change, Plan, Store, Transaction } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
@@ -28,9 +27,6 @@ export interface Notebook {
 }
 
 export type BeforeApply = (transaction: Transaction, plan: Plan, change?: Change) => Promise<void>;
-
-/** The project that a file was changed for. Two projects can share a folder, so the folder does not tell. */
-export const projectOfDiff = (diff: FileDiff & { project?: string }): string | undefined => diff.project;
 
 /** A transaction whose changes to these folders are recorded as `project`'s. */
 export const withProject = (

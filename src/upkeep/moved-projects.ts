@@ -1,7 +1,6 @@
 // Notes that a move or a rename has left behind. Whether they are this project's is for the user to say.
 import path from "node:path";
 import { isNoteFile } from "../notes/names.ts";
-import { projectOfDiff } from "../notes/notebook.ts";
 import { listFolder, MIB, readText, statOf } from "../system/files.ts";
 import { ownFolder, projectFolder } from "../workspace/auto-memory.ts";
 import { borrowedFolder } from "../workspace/namesakes.ts";
@@ -92,7 +91,7 @@ async function namedInSettings(workspace: Workspace): Promise<MovedProject[]> {
   const memoryDir = workspace.autoMemory.dir;
   const store = (await import("../changes/folder/store.ts")).folderStore(workspace);
   const changes = await store.history(memoryDir).finally(store.close);
-  const projects = new Set(changes.flatMap(({ files }) => files.flatMap((diff) => projectOfDiff(diff) ?? [])));
+  const projects = new Set(changes.flatMap(({ files }) => files.flatMap((diff) => diff.project ?? [])));
   const root = [...projects].find((one) => ownFolder(workspace, one) === memoryDir);
   const notes = countNotes(memoryDir);
   return root && notes > 0

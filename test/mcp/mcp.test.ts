@@ -42,9 +42,9 @@ test("a note is saved, updated, found, read and forgotten, and each change can b
   await call("remember", { text: "Fire at cone ten", name: "firing" });
   expect(await call("search", { query: "cone" })).toMatch(/out of date.*Note "firing".*today.*> .*cone ten/s);
   expect(await call("read", { name: "firing" })).toContain("> Fire at cone ten");
-  await call("forget", { name: "firing" });
+  const [, change] = /carryover undo (\w+)/.exec(await call("forget", { name: "firing" }));
   expect(await call("search", { query: "cone" })).toContain("Nothing matches");
-  box.run(["undo"]);
+  box.run(["undo", change]);
   expect(await call("search", { query: "cone" })).toContain("cone ten");
 });
 

@@ -226,6 +226,17 @@ describe("where the folder is mixed already", () => {
     expect((await work.openText("MEMORY.md")).text).not.toContain("Marzipan");
   });
 
+  test("a text that the other project has saved is saved again, and a full index still folds", async () => {
+    const box = mixedMachine();
+    box.json(["remember", "Payroll is weekly"], { cwd: WORK });
+    for (let n = 0; n < 200; n++) box.saveAsClaude(`filler-${n}`, `Filler ${n}`);
+    const saved = box.json(["remember", "Payroll is weekly"], { cwd: HOME });
+    expect(saved).toMatchObject({ status: "created", folding: expect.anything() });
+    box.json(["forget", saved.name, "--forever", "--yes"], { cwd: HOME });
+    expect(box.json(["doctor"], { cwd: WORK }).filter(({ severity }) => severity === "error")).toEqual([]);
+    expect(box.names(WORK)).toContain("payroll-is-weekly");
+  });
+
   test("a hook hands over no line of the other project", () => {
     const box = mixedMachine();
     const input = JSON.stringify({ hook_event_name: "SessionStart", session_id: "s", cwd: box.path(WORK) });

@@ -28,14 +28,22 @@ export default command({
     const repairable = options.fix ? findings.filter((finding) => finding.repairable) : [];
     if (repairable.length === 0) return findings;
     if (
-      !(await confirmed(options, paragraphs("This will repair:", findingsInWords(repairable, short)), "Repair them?"))
+      !(await confirmed(
+        options,
+        paragraphs("This will repair:", findingsInWords(repairable, short, Infinity)),
+        "Repair them?",
+      ))
     )
       return findings;
     for (const { project, findings: repaired, change } of await memory.repair(scope)) {
       const codes = [...new Set(repaired.map(({ code }) => code))].join(", ");
       const where = scope.allProjects ? ` in ${project}` : "";
       const there = scope.allProjects ? { ...options, directory: project } : options;
-      const report = lines(`Repaired ${count(repaired.length, "finding")}${where}: ${codes}.`, undoHint(change, there));
+      const report = lines(
+        `Repaired ${count(repaired.length, "finding")}${where}: ${codes}.`,
+        ...repaired.map(({ removes }) => removes && `Removed: ${removes}`),
+        undoHint(change, there),
+      );
       (options.json ? printError : print)(`${report}\n`);
     }
     return memory.doctor(scope);
@@ -44,7 +52,7 @@ export default command({
     if (options.fix && options["dry-run"]) {
       const repairable = findings.filter((finding) => finding.repairable);
       return repairable.length > 0
-        ? paragraphs("This would repair:", findingsInWords(repairable, short))
+        ? paragraphs("This would repair:", findingsInWords(repairable, short, Infinity))
         : "There is nothing that --fix can repair.";
     }
     if (options.format !== "github") return paragraphs(findingsInWords(findings, short), summaryOf(findings));

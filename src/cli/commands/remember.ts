@@ -57,6 +57,7 @@ export default command({
     return lines(
       `${said[status]}: ${short(saved.path)}`,
       `Seen by ${saved.seenBy}.`,
+      "warning" in saved && saved.warning,
       "folding" in saved && foldingInWords(saved.folding, short),
       undoHint(saved.change, options),
     );

@@ -4,7 +4,6 @@ import { OUTSIDE } from "../../changes/commit.ts";
 import type { Change, StoredFile, StoreReader } from "../../changes/store.ts";
 import { splitNote } from "../../notes/format.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
-import { projectOfDiff } from "../../notes/notebook.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { defaultFolder, isSharedByName } from "../../workspace/auto-memory.ts";
 import { namesakesOf } from "../../workspace/namesakes.ts";
@@ -47,7 +46,7 @@ function creatorsIn(changes: Change[]): Map<string, string | undefined> {
   for (const { actor, files } of changes.filter(({ undoes }) => !undoes).toReversed()) {
     for (const diff of files.filter(({ kind }) => kind === "created")) {
       if (actor === OUTSIDE) creators.delete(diff.path);
-      else creators.set(diff.path, projectOfDiff(diff));
+      else creators.set(diff.path, diff.project);
     }
   }
   return creators;

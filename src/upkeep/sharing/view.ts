@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Change, HistoryQuery, Plan, Store, StoredFile, StoreReader } from "../../changes/store.ts";
 import { parseBlocks } from "../../notes/index/entries.ts";
 import { isIndexFile, isNoteFile, nameOf } from "../../notes/names.ts";
-import { type BeforeApply, type Notebook, ownFolderHasNotes, projectOfDiff } from "../../notes/notebook.ts";
+import { type BeforeApply, type Notebook, ownFolderHasNotes } from "../../notes/notebook.ts";
 import { CarryoverError, causeOf } from "../../system/errors.ts";
 import { isInside } from "../../system/paths.ts";
 import { defaultFolder, ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
@@ -35,9 +35,7 @@ function withHistory(
 }
 
 const isChangeOf = (root: string, { files }: Change): boolean =>
-  files.some(
-    (diff) => projectOfDiff(diff) === root || (!isInside(diff.folder, diff.path) && isInside(root, diff.path)),
-  );
+  files.some((diff) => diff.project === root || (!isInside(diff.folder, diff.path) && isInside(root, diff.path)));
 
 /** The project's own folder. Its history includes what the project did while it used the default folder. */
 export function ownNotebook(notebook: Notebook, workspace: Workspace, notify?: (message: string) => void): Notebook {
@@ -75,9 +73,6 @@ export function ownNotebook(notebook: Notebook, workspace: Workspace, notify?: (
   };
 }
 
-/** These change another note only to repair its links. */
-const ONLY_RELINK = ["forget", "move", "promote", "fold", "undo", "delete", "rename"];
-
 /** The shared folder without the notes that are another project's, and with a guard against changing them. */
 function mixedNotebook(
   notebook: Notebook,
@@ -100,11 +95,26 @@ function mixedNotebook(
     !isChangeOf(root, change) &&
     (change.files.some((diff) => isHidden(diff.path)) || namesakes.some((other) => isChangeOf(other, change)));
 
+  const changesOf =
+    (reader: StoreReader): StoreReader["changes"] =>
+    async (...query) => {
+      const listing = await reader.changes(...query);
+      return { ...listing, files: visible(listing.files) };
+    };
+  // Erasing a note asks for the whole history, with no query, since any change to the index may quote it.
+  const base = withHistory(store, dir, async (history, query) =>
+    (await history(dir, query)).filter((one) => !query || !isOthers(one)),
+  );
+
   const view: Store = {
-    // Erasing a note asks for the whole history, with no query, since any change to the index may quote it.
-    ...withHistory(store, dir, async (history, query) =>
-      (await history(dir, query)).filter((one) => !query || !isOthers(one)),
-    ),
+    ...base,
+    // To a writer the other's notes exist, so their names are taken, but they are empty. The index is whole.
+    write: (work, options) =>
+      base.write(
+        (inner) =>
+          work({ ...inner, changes: changesOf(inner), read: async (file) => (isHidden(file) ? "" : inner.read(file)) }),
+        options,
+      ),
     async read(file) {
       const text = isHidden(file) ? null : await store.read(file);
       if (text === null || !isIndexFile(dir, file)) return text;
@@ -116,14 +126,11 @@ function mixedNotebook(
     stat: async (file) => (isHidden(file) ? null : store.stat(file)),
     list: async (folder) => visible(await store.list(folder)),
     drift: async (folder, paths) => (await store.drift(folder, paths)).filter((file) => !isHidden(file.path)),
-    async changes(...query) {
-      const listing = await store.changes(...query);
-      return { ...listing, files: visible(listing.files) };
-    },
+    changes: changesOf(store),
   };
 
   function check(plan: Plan, action: string): void {
-    const harmed = plan.find(({ path, after }) => isHidden(path) && (after === null || !ONLY_RELINK.includes(action)));
+    const harmed = plan.find((file) => isHidden(file.path));
     if (harmed) throw refusal(`changing "${nameOf(dir, harmed.path)}"`);
     const deleted = plan.filter(({ path, after }) => after === null && isNoteFile(dir, path));
     if (action === "delete" && deleted.length > 1) throw refusal("deleting a folder of notes");
