@@ -1,7 +1,7 @@
 // Values that are plainly random and stand anywhere near a word for a secret: in a table, a list, a call or a sentence.
 import { NAMES_AN_ID } from "./assigned.ts";
 import { randomness } from "./randomness.ts";
-import type { Span } from "./span.ts";
+import { matchAt, type Span } from "./span.ts";
 import { isHex, isIdentifier, isOpaque, JUDGED_LENGTH, randomnessBesideHashes } from "./values.ts";
 import type { SecretWord } from "./words.ts";
 
@@ -50,9 +50,11 @@ export function findNearby(text: string, words: SecretWord[]): Span[] {
     let from = Math.max(read, word.start - REACH_BEFORE);
     while (from > read && IN_RUN.test(text.charAt(from - 1))) from--;
     let reach = word.end + REACH_AFTER;
-    RUN.lastIndex = from;
-    for (let run = from < reach && RUN.exec(text); run && run.index < reach; run = RUN.exec(text)) {
-      read = RUN.lastIndex;
+    for (read = from; read < reach; ) {
+      const run = matchAt(RUN, text, read);
+      read = run?.index ?? Infinity;
+      if (!run || read >= reach) break;
+      read += run[0].length;
       const part = run[0].length >= MIN_LENGTH && !run[0].includes("://") && randomPart(run[0]);
       if (!part) continue;
       const range: Span["range"] = [run.index + part[0], run.index + part[1]];
@@ -61,7 +63,6 @@ export function findNearby(text: string, words: SecretWord[]): Span[] {
       // One secret in a list or a table announces the next.
       reach = range[1] + REACH_AFTER;
     }
-    if (read < from) read = from;
   }
   return spans;
 }
