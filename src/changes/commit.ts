@@ -4,7 +4,8 @@ import { isInside } from "../system/paths.ts";
 import { diffOf } from "./diff.ts";
 import { Draft } from "./draft.ts";
 import { fingerprint } from "./fingerprint.ts";
-import type { Change, Drift, Store, StoreReader, Transaction } from "./store.ts";
+import { secretWordsInName, withoutNameWords } from "./mask-names.ts";
+import type { Change, Drift, Plan, Store, StoreReader, Transaction } from "./store.ts";
 
 /** The actor of a change that was not made through carryover. */
 export const OUTSIDE = "outside";
@@ -63,6 +64,15 @@ export async function recordOutsideChanges(
   return all.length;
 }
 
+/** Once a file with a secret in its name is deleted, the history no longer needs that name. */
+async function maskDeletedNames(transaction: Transaction, folder: string, plan: Plan): Promise<void> {
+  const words: string[] = [];
+  for (const { path, before, after } of plan) {
+    if (before && after === null) words.push(...(await secretWordsInName(path, before)));
+  }
+  if (words.length > 0) await transaction.rewrite(withoutNameWords(await transaction.history(folder), words), []);
+}
+
 /** Has `build` draft a plan, and applies it as one change. Others take no lock, so it drafts again if they got in first. */
 export async function commitIn<T>(
   transaction: Transaction,
@@ -81,17 +91,20 @@ export async function commitIn<T>(
       if (watched.size > 0) await recordOutsideChanges(transaction, folder, [...watched]);
     }
     const unwanted = new Set(unrecorded);
-    const diffs = plan
-      .filter(({ path }) => !unwanted.has(path))
-      .map((file) => diffOf(folders.find((folder) => isInside(folder, file.path)) ?? folders[0], file));
+    const recorded = plan.filter(({ path }) => !unwanted.has(path));
+    const diffs = recorded.map((file) =>
+      diffOf(folders.find((folder) => isInside(folder, file.path)) ?? folders[0], file),
+    );
     const at = new Date().toISOString();
     const change = { id: fingerprint(at + Math.random()), at, ...intent, maskedBy, files: await Promise.all(diffs) };
     try {
       await transaction.apply(plan, change);
-      return { result, change };
     } catch (error) {
       if (codeOf(error) !== "conflict" || attempt === ATTEMPTS) throw error;
+      continue;
     }
+    await maskDeletedNames(transaction, folders[0], recorded);
+    return { result, change };
   }
 }
 

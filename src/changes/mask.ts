@@ -3,6 +3,7 @@ import { splitLines } from "../markdown/lines.ts";
 import { findSecrets, MASK } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import type { Hunk } from "./diff.ts";
+import { secretWordsOfDeleted, withoutNameWords } from "./mask-names.ts";
 import type { Change } from "./store.ts";
 
 /** A shorter value may also be an ordinary word, so it is masked only where the rules find it. */
@@ -64,5 +65,7 @@ export async function maskChanges(changes: Change[], context: string[] = []): Pr
     hunk.heading &&= heading;
     hunk.above &&= above;
   }
-  return masked.map((change) => (needsMasking(change) ? { ...change, maskedBy: SECRET_RULES_VERSION } : change));
+  return withoutNameWords(masked, await secretWordsOfDeleted(changes)).map((change) =>
+    needsMasking(change) ? { ...change, maskedBy: SECRET_RULES_VERSION } : change,
+  );
 }

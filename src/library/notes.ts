@@ -6,6 +6,7 @@ import { CarryoverError } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
 import type { Destination } from "../upkeep/instruction-target.ts";
+import { requirePerson } from "../workspace/agent-mark.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { historyOf, instructionBookOf, notebookOf, requireDisk, unmixedNotebookOf } from "./notebooks.ts";
 import { eraseFromCache } from "./recall.ts";
@@ -72,7 +73,7 @@ export const notesApi = (runtime: Runtime) => ({
 
   /** Forgets notes, and leaves no copy in the history or the cache. `past` adds all that were forgotten earlier. `copies` stay on a sync remote. */
   async erase(names: string | string[], { past = false } = {}) {
-    (await import("../workspace/agent-mark.ts")).requirePerson(runtime.options.env, "forget --forever");
+    requirePerson(runtime.options.env, "forget --forever");
     const { forgetForever, pathsToErase } = await import("../notes/forget.ts");
     const notebook = past ? await unmixedNotebookOf(runtime, "forget --all") : await notebookOf(runtime);
     const paths = await pathsToErase(notebook.store, notebook.dir, [names].flat(), past);
@@ -131,7 +132,7 @@ export const notesApi = (runtime: Runtime) => ({
       closed,
     } = await historyOf(runtime);
     if (!closed) return (await import("../notes/history.ts")).readHistory(store, dir, options);
-    const open = (await store.history(dir)).filter(
+    const open = (await store.history(dir, {})).filter(
       ({ files }) => !files.some((diff) => isInside(diff.folder, diff.path)),
     );
     if (open.length === 0 || options.name !== undefined) throw closed;

@@ -13,7 +13,7 @@ const BODY = [
   "Z9xC7vB5nM3qW1eR8tY6uI4oP2aS0dF9gH7jK5lZ3xC1vB8nM6qW4eR2tY0uI9oP",
 ];
 const KEY = `-----BEGIN RSA PRIVATE KEY-----\n${BODY.join("\n")}\n-----END RSA PRIVATE KEY-----\n`;
-const SECRETS = new RegExp([ONE, TWO, ...BODY].join("|"));
+const SECRETS = new RegExp([ONE, TWO, ...BODY].join("|"), "i");
 const db = (value, rest = "Port 5432") => `Staging database\npassword: ${value}\n${rest}\n`;
 
 function expectNoSecrets(box) {
@@ -88,6 +88,27 @@ test("outside edits to a note with a secret are followed, masked", async () => {
   expectNoSecrets(box);
 });
 
+test("a secret in the name of a forgotten note is masked too, and the note comes back with a working link", async () => {
+  const name = `password-${ONE.toLowerCase()}`;
+  const box = sandbox({ [`memory/${name}.md`]: `password: ${ONE}\n`, "memory/MEMORY.md": `- [Login](${name}.md)\n` });
+  const memory = await box.open();
+  await memory.remember("First");
+  await memory.forget(name);
+  expectNoSecrets(box);
+  await memory.undo();
+  expect((await memory.notes()).map((note) => note.name)).toContainEqual(expect.stringMatching(/^password-masked-/));
+  expect(await memory.doctor()).toEqual([]);
+});
+
+test("a note with a secret in its name is erased from the history like any other", async () => {
+  const [box, name] = [sandbox(), `password-${ONE.toLowerCase()}`];
+  const memory = await box.open();
+  await memory.tend();
+  box.write({ [`memory/${name}.md`]: `password: ${ONE}\n` });
+  await memory.erase(name);
+  expect(await memory.history()).toEqual([]);
+});
+
 test("a writer that was killed after its journal leaves no secret in the history", async () => {
   const box = sandbox({ "memory/db.md": db(ONE) });
   const memory = await box.open();
@@ -103,11 +124,12 @@ test("a writer that was killed after its journal leaves no secret in the history
 function oldChange(folder, name, kind, hunk, after = "") {
   const diff = { folder, path: `${folder}/${name}`, kind, result: fingerprint(after) };
   const files = [{ ...diff, hunks: [{ line: 1, removed: [], added: [], ...hunk }] }];
-  return { id: name, at: new Date().toISOString(), actor: "library", action: "forget", files };
+  return { id: kind, at: new Date().toISOString(), actor: "library", action: "forget", files };
 }
 
 describe("a history that older rules masked", () => {
-  const forgotten = (folder) => oldChange(folder, "old.md", "deleted", { removed: db(ONE).split(/(?<=\n)/) });
+  const forgotten = (folder) =>
+    oldChange(folder, `old-${ONE.toLowerCase()}.md`, "deleted", { removed: db(ONE).split(/(?<=\n)/) });
 
   test("on disk reads as masked, is rewritten by the next write, and still undoes", async () => {
     const box = sandbox({ "memory/db.md": db(TWO) });
@@ -125,7 +147,7 @@ describe("a history that older rules masked", () => {
     box.json(["remember", "Second"]);
     expectNoSecrets(box);
     expect(box.json(["history"])).toHaveLength(3);
-    expect(box.json(["undo", change.id]).masked).toEqual([box.path("memory/old.md")]);
+    expect(box.json(["undo", change.id]).masked).toEqual([expect.stringMatching(/old-masked-\w+\.md$/)]);
   });
 
   const pool = pglitePool();
@@ -138,8 +160,8 @@ describe("a history that older rules masked", () => {
       [change.id, [change.files[0].folder], [change.files[0].path], JSON.stringify(change)],
     );
     expect(JSON.stringify(await memory.history())).not.toMatch(SECRETS);
-    expect((await memory.undo()).masked).toEqual([change.files[0].path]);
-    expect((await memory.note("old")).text).toBe(db("[masked]"));
-    expect(JSON.stringify((await pool.query("SELECT json FROM carryover_changes")).rows)).not.toMatch(SECRETS);
+    const [restored] = (await memory.undo()).masked;
+    expect((await memory.note(restored)).text).toBe(db("[masked]"));
+    expect(JSON.stringify((await pool.query("SELECT * FROM carryover_changes")).rows)).not.toMatch(SECRETS);
   });
 });

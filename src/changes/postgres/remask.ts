@@ -4,7 +4,8 @@ import type { Query } from "./connection.ts";
 
 const NEWEST_FIRST = "SELECT json FROM carryover_changes WHERE namespace = $1 ORDER BY position DESC LIMIT $2";
 const REPLACE = `
-  UPDATE carryover_changes c SET json = masked.json FROM unnest($2::text[], $3::text[]) AS masked (id, json)
+  UPDATE carryover_changes c SET json = masked.json, paths = ARRAY(SELECT json_array_elements_text(masked.paths::json))
+  FROM unnest($2::text[], $3::text[], $4::text[]) AS masked (id, json, paths)
   WHERE c.namespace = $1 AND c.id = masked.id`;
 
 /**
@@ -19,5 +20,6 @@ export async function remaskHistory(query: Query, namespace: string): Promise<vo
   if ((await outdated(1)).length === 0) return;
   const changes = await maskChanges(await outdated(null));
   const [ids, texts] = [changes.map(({ id }) => id), changes.map((change) => JSON.stringify(change))];
-  await query(REPLACE, namespace, ids, texts);
+  const paths = changes.map(({ files }) => JSON.stringify(files.map(({ path }) => path)));
+  await query(REPLACE, namespace, ids, texts, paths);
 }

@@ -1,0 +1,50 @@
+// A note is named after its first words, so one that older rules let through may have a secret in its name.
+import path from "node:path";
+import { findSecrets } from "../secrets/index.ts";
+import { fingerprint } from "./fingerprint.ts";
+import type { Change } from "./store.ts";
+
+/** An ordinary word may be part of a password too, and is no reason to rename a note. */
+const isUnusual = (word: string): boolean =>
+  word.length >= 16 || (word.length >= 8 && /\d/.test(word) && /[a-z]/.test(word));
+
+/** The words of a file's name that are part of a secret in its text. */
+export async function secretWordsInName(file: string, text: string): Promise<string[]> {
+  const words = path.basename(file, ".md").split("-").filter(isUnusual);
+  const secrets = words.length > 0 ? await findSecrets(text) : [];
+  return words.filter((word) =>
+    secrets.some(({ range }) =>
+      text
+        .slice(...range)
+        .toLowerCase()
+        .includes(word),
+    ),
+  );
+}
+
+/** The secret words in the names of the files that these unmasked changes delete. */
+export async function secretWordsOfDeleted(changes: Change[]): Promise<string[]> {
+  const words: string[] = [];
+  for (const { path, kind, hunks } of changes.flatMap(({ files }) => files)) {
+    if (kind === "deleted") words.push(...(await secretWordsInName(path, hunks[0]?.removed.join("") ?? "")));
+  }
+  return words;
+}
+
+/**
+ * The changes with `words` replaced in names and in links, so that an undo restores the note under a harmless name. A
+ * word stays while a file that the changes leave in place has it, since an undo has to find that file.
+ */
+export function withoutNameWords(changes: Change[], words: string[]): Change[] {
+  if (words.length === 0) return changes;
+  const oldestFirst = changes.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  const lastKinds = new Map(oldestFirst.flatMap(({ files }) => files.map((diff) => [diff.path, diff.kind] as const)));
+  const inUse = [...lastKinds].flatMap(([file, kind]) => (kind === "deleted" ? [] : file)).join("\n");
+  const salt = oldestFirst.at(-1)?.id ?? "";
+  const masks = [...new Set(words)]
+    .filter((word) => !inUse.includes(word))
+    .map((word, i) => [word, `masked-${fingerprint(salt + i).slice(0, 4)}`] as const);
+  const masked = (_: string, value: unknown): unknown =>
+    typeof value === "string" ? masks.reduce((text, [word, mask]) => text.replaceAll(word, mask), value) : value;
+  return changes.map((change) => ({ ...change, files: JSON.parse(JSON.stringify(change.files), masked) }));
+}
