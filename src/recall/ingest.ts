@@ -116,7 +116,8 @@ class Ingest {
     const { pass, writer } = this;
     const { source } = reading;
     const held = { ...pass.index.details(source), ...reading.details };
-    const archives = (): boolean => pass.archives(source) && !pass.unarchived.has(source.key);
+    const belongs = pass.archives(source);
+    const archives = (): boolean => belongs && !pass.unarchived.has(source.key);
     const canResume = reading.stamp === (source.stamp ?? "") && (source.copied || !archives());
     const cursor = canResume ? held.cursor : undefined;
     let merge: { merger: TurnMerger; copy: Copy | undefined } | undefined;

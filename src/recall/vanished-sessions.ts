@@ -58,16 +58,3 @@ export async function eraseVanishedSession(caches: Caches, workspace: Workspace,
   });
   if (isWhole) await eraseSessions(caches, workspace, [id]);
 }
-
-/** How many of this project's sessions wait, as far as the cache knows. It reads no transcript and never waits. */
-export function countVanishedSessions(caches: Caches, workspace: Workspace): Promise<number> {
-  return caches.sessions
-    .use(
-      (index) => {
-        const { isWanted } = startPass(index, workspace, { project: workspace.root });
-        return new Set(index.docs().flatMap((one) => (one.gone === "early" && isWanted(one) ? one.session : []))).size;
-      },
-      { wait: false, onDisk: true },
-    )
-    .catch(() => 0);
-}

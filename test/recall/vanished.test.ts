@@ -1,6 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { expect, onTestFinished, test } from "vitest";
+import { CLI } from "../../scripts/scratch.mjs";
 import { shortUserPeriod } from "../../src/recall/cleanup-period.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
@@ -86,6 +89,19 @@ test("MCP, hooks and learn do not get a vanished session until the user keeps it
   dropCache(box);
   expect([forAgent(box), (await memory.vanishedSessions()).length]).toEqual([[session.id], 2]);
   await expect(memory.eraseSession(session.id)).rejects.toMatchObject({ code: "not-found" });
+});
+
+test("a running MCP server stops giving a session once its transcript is deleted", async () => {
+  const { box, session } = await archived(1);
+  const client = new Client({ name: "test", version: "1" });
+  const { cwd, env } = box;
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd, env }));
+  onTestFinished(() => client.close());
+  const call = async (name, input) => (await client.callTool({ name, arguments: input })).content[0].text;
+  const answers = async () => [await call("search", { query: "celadon" }), await call("read", { session: session.id })];
+  for (const answer of await answers()) expect(answer).toContain("cracked");
+  fs.rmSync(session.path);
+  for (const answer of await answers()) expect(answer).not.toContain("cracked");
 });
 
 test("a session is hidden and erased with its subagents", async () => {
