@@ -34,7 +34,8 @@ export function namesOf(workspace: Workspace): string[] {
 }
 
 export async function givenName(given: string): Promise<string> {
-  if ((await findSecrets(given)).length > 0) {
+  // The name of an existing branch may end in a fingerprint, which looks random.
+  if ((await findSecrets(given.replace(/^([a-z-]+)-[a-z\d]{10}$/, "$1"))).length > 0) {
     throw new CarryoverError("secret", "The name looks like a secret, and would become the name of a branch.", {
       hint: "Give a word or two.",
     });

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { CarryoverError, causeOf, codeOf } from "./errors.ts";
 
 export interface GitOptions {
@@ -26,6 +25,8 @@ export function runGit(
   args: string[],
   { cwd, env, input, timeoutMs = 60_000, prompt }: GitOptions,
 ): GitRun | undefined {
+  // Loaded here, since every command imports this file and few run git.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const inherited = Object.entries(env).filter(([name]) => !REDIRECTS.test(name));
   // A repository's own configuration can name a program as its file monitor.
   const run = spawnSync("git", ["-c", "core.fsmonitor=false", ...args], {

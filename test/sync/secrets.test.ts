@@ -1,5 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { fingerprint } from "../../src/changes/fingerprint.ts";
+import { givenName } from "../../src/sync/identity.ts";
 import { linkPath } from "../../src/sync/link.ts";
 import { facts } from "../notes/support.ts";
 import { machines, syncAll } from "./support.ts";
@@ -45,4 +47,11 @@ test("a note that the remote has with a secret is named until it is fixed, also 
   a.edit("deploy.md", TOKEN, "the vault");
   expect(await a.sync()).toMatchObject({ exposed, sent: [{ name: "deploy" }] });
   expect([(await a.sync()).exposed, (await a.memory.syncStatus()).exposed]).toEqual([[], []]);
+});
+
+test("a branch whose name was derived from a repository called api-key can be joined by that name", async () => {
+  for (let n = 0; n < 50; n++) {
+    const name = `api-key-${fingerprint(String(n))}`;
+    expect(await givenName(name)).toBe(name);
+  }
 });

@@ -108,13 +108,14 @@ test("the old path may have become a link to the new one", async () => {
 
 test("notes that another project shares stay with it", async () => {
   const { box, memory } = await renamed();
-  box.session("home/code-kiln", "hello");
+  const { id } = box.session("home/code-kiln", "hello");
   box.repository("home/code-kiln");
+  box.write({ [`${box.folderOf(KILN)}/memory/theirs.md`]: `---\noriginSessionId: ${id}\n---\nTheirs\n` });
   expect(await memory.relink("../kiln")).toMatchObject({
     notes: [],
     left: [{ reason: expect.stringContaining("code-kiln") }],
   });
-  expect(box.json(["notes"], { cwd: "home/code-kiln" })).toHaveLength(2);
+  expect(fs.readdirSync(`${box.folderOf(KILN)}/memory`)).toHaveLength(4);
   expect(box.json(["sessions"], { cwd: "home/code-kiln" })).toHaveLength(1);
   expect(await memory.sessions()).toHaveLength(1);
 });
