@@ -8,7 +8,7 @@ import { CarryoverError } from "../../system/errors.ts";
 import { defaultFolder, isSharedByName } from "../../workspace/auto-memory.ts";
 import { namesakesOf } from "../../workspace/namesakes.ts";
 import { localSettingsPath } from "../../workspace/settings.ts";
-import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
+import { readOnce, type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import { findLaunches, type Launches } from "./launches.ts";
 import { hasLeftDefaultFolder } from "./own-folder.ts";
 
@@ -89,7 +89,8 @@ export async function examineFolder(workspace: Workspace, store: StoreReader): P
   const changed = new Set(changes.flatMap(({ files }) => files.map(({ path }) => path)));
   const separated = [root, ...namesakes].filter((project) => changed.has(localSettingsPath(project)));
   const stays = (other: string): boolean =>
-    separated.includes(other) || !hasLeftDefaultFolder(workspaceAt(workspace, other));
+    separated.includes(other) ||
+    readOnce(workspace, `stays ${other}`, () => !hasLeftDefaultFolder(workspaceAt(workspace, other)));
   const users = [...namesakes.filter(stays), ...gone];
 
   const authors = new Map<string, Author>();

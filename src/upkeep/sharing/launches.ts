@@ -5,7 +5,7 @@ import { Listing } from "../../hosts/listing.ts";
 import { projectFolder } from "../../workspace/auto-memory.ts";
 import { findProject } from "../../workspace/project.ts";
 import { stateInClaudeCode } from "../../workspace/trust.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { readOnce, type Workspace } from "../../workspace/workspace.ts";
 
 export interface Launches {
   /** The project of each session, by its id. */
@@ -15,7 +15,10 @@ export interface Launches {
 }
 
 /** With `namesakes`, it also looks at sessions that began in subfolders, and at Claude Code's list of projects. */
-export async function findLaunches(workspace: Workspace, root: string, namesakes: string[]): Promise<Launches> {
+export const findLaunches = (workspace: Workspace, root: string, namesakes: string[]): Promise<Launches> =>
+  readOnce(workspace, `launches ${projectFolder(workspace, root)}`, () => readLaunches(workspace, root, namesakes));
+
+async function readLaunches(workspace: Workspace, root: string, namesakes: string[]): Promise<Launches> {
   const dir = projectFolder(workspace, root);
   // A transcript that cannot be read is only missing evidence.
   const listing = new Listing("claude-code", { onProblem() {} });

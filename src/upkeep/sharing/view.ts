@@ -38,7 +38,7 @@ const isChangeOf = (root: string, { files }: Change): boolean =>
   files.some((diff) => diff.project === root || (!isInside(diff.folder, diff.path) && isInside(root, diff.path)));
 
 /** The project's own folder. Its history includes what the project did while it used the default folder. */
-export function ownNotebook(notebook: Notebook, workspace: Workspace, notify?: (message: string) => void): Notebook {
+function ownNotebook(notebook: Notebook, workspace: Workspace, notify?: (message: string) => void): Notebook {
   const { root } = workspace;
   const dir = ownFolder(workspace, root);
   const store = withHistory(notebook.store, dir, async (history, query) => {
