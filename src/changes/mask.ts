@@ -4,7 +4,7 @@ import { findSecrets, MASK } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import type { Hunk } from "./diff.ts";
 import { secretWordsOfDeleted, withoutNameWords } from "./mask-names.ts";
-import type { Change } from "./store.ts";
+import type { Change, Store } from "./store.ts";
 
 /** A shorter value may also be an ordinary word, so it is masked only where the rules find it. */
 const MIN_REPEATED_LENGTH = 8;
@@ -68,4 +68,15 @@ export async function maskChanges(changes: Change[], context: string[] = []): Pr
   return withoutNameWords(masked, await secretWordsOfDeleted(changes)).map((change) =>
     needsMasking(change) ? { ...change, maskedBy: SECRET_RULES_VERSION } : change,
   );
+}
+
+/**
+ * Masks changes that were read from a store. If that finds a secret, the store is asked for a write, which masks all that it
+ * holds. A read must also work where the store is busy or read-only, so that write may fail.
+ */
+export async function maskStoredChanges(stored: Change[], write?: Store["write"]): Promise<Change[]> {
+  const masked = await maskChanges(stored);
+  const differs = ({ files }: Change, i: number): boolean => JSON.stringify(files) !== JSON.stringify(masked[i]?.files);
+  if (masked !== stored && stored.some(differs)) await write?.(async () => {}, { wait: false }).catch(() => {});
+  return masked;
 }

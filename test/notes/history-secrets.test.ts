@@ -131,24 +131,25 @@ describe("a history that older rules masked", () => {
   const forgotten = (folder) =>
     oldChange(folder, `old-${ONE.toLowerCase()}.md`, "deleted", { removed: db(ONE).split(/(?<=\n)/) });
 
-  test("on disk reads as masked, is rewritten by the next write, and still undoes", async () => {
-    const box = sandbox({ "memory/db.md": db(TWO) });
-    box.json(["remember", "First"]);
-    const change = forgotten(box.memoryDir);
-    const database = openDatabase(box.path("home/.carryover/history.db"));
-    database.run("INSERT INTO changes VALUES (0, ?, ?)", change.id, JSON.stringify(change));
-    database.run("INSERT INTO touched VALUES (?, 0, ?)", box.memoryDir, change.files[0].path);
-    database.run("UPDATE seen SET json = ? WHERE path = ?", JSON.stringify(db(TWO)), box.path("memory/db.md"));
-    database.exec("PRAGMA application_id = 0");
-    database.close();
-    const home = snapshot(box.home);
-    expect(box.run(["history"]).stdout).toContain("- password: [masked]");
-    expect(snapshot(box.home)).toEqual(home);
-    box.json(["remember", "Second"]);
-    expectNoSecrets(box);
-    expect(box.json(["history"])).toHaveLength(3);
-    expect(box.json(["undo", change.id]).masked).toEqual([expect.stringMatching(/old-masked-\w+\.md$/)]);
-  });
+  test.each([[["history"]], [["remember", "Second"]]])(
+    "on disk reads as masked in a read-only home, is rewritten by %j, and still undoes",
+    (command) => {
+      const box = sandbox({ "memory/db.md": db(TWO) });
+      box.json(["remember", "First"]);
+      const change = forgotten(box.memoryDir);
+      const database = openDatabase(box.path("home/.carryover/history.db"));
+      database.run("INSERT INTO changes VALUES (0, ?, ?)", change.id, JSON.stringify(change));
+      database.run("INSERT INTO touched VALUES (?, 0, ?)", box.memoryDir, change.files[0].path);
+      database.run("UPDATE seen SET json = ? WHERE path = ?", JSON.stringify(db(TWO)), box.path("memory/db.md"));
+      database.exec("PRAGMA application_id = 0");
+      database.close();
+      expect(box.runReadOnly(["history"], "home").stdout).toContain("- password: [masked]");
+      box.json(command);
+      expect(box.read("home/.carryover/history.db")).not.toMatch(SECRETS);
+      expect(box.json(["history"]).map(({ actor }) => actor)).not.toContain("outside");
+      expect(box.json(["undo", change.id]).masked).toEqual([expect.stringMatching(/old-masked-\w+\.md$/)]);
+    },
+  );
 
   const pool = pglitePool();
   test("in PostgreSQL does the same", async () => {
@@ -160,8 +161,8 @@ describe("a history that older rules masked", () => {
       [change.id, [change.files[0].folder], [change.files[0].path], JSON.stringify(change)],
     );
     expect(JSON.stringify(await memory.history())).not.toMatch(SECRETS);
+    expect(JSON.stringify((await pool.query("SELECT * FROM carryover_changes")).rows)).not.toMatch(SECRETS);
     const [restored] = (await memory.undo()).masked;
     expect((await memory.note(restored)).text).toBe(db("[masked]"));
-    expect(JSON.stringify((await pool.query("SELECT * FROM carryover_changes")).rows)).not.toMatch(SECRETS);
   });
 });

@@ -3,7 +3,7 @@ import { readText } from "../../system/files.ts";
 import { isInside } from "../../system/paths.ts";
 import { makeDataFolder } from "../../workspace/data.ts";
 import type { Places } from "../../workspace/places.ts";
-import { maskChanges, maskLines } from "../mask.ts";
+import { maskLines, maskStoredChanges } from "../mask.ts";
 import type { Change, Drift, Store, StoreReader, Transaction } from "../store.ts";
 import { baselineOf, findDeleted, findDrift, isFollowed, markSeen, seenAlike, seenText } from "./drift.ts";
 import { HistoryFile, putChange, selectChanges } from "./history-file.ts";
@@ -26,7 +26,7 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
     },
     list: async (dir) => listFiles(dir),
     history: async (folder, query = {}) =>
-      maskChanges(history.read((database) => selectChanges(database, folder, query)) ?? []),
+      maskStoredChanges(history.read((database) => selectChanges(database, folder, query)) ?? [], write),
     async drift(folder, paths) {
       const changed: Drift[] = [];
       for (const file of history.read((database) => findDrift(database, folder, paths)) ?? []) {
@@ -86,15 +86,13 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
     },
   };
 
-  return {
-    ...reader,
-    write: async (work, { wait = true } = {}) =>
-      withLock(path.join(makeDataFolder(places), "write.lock"), wait, async () => {
-        await recover(dataDir, enterRecovered);
-        // A history that cannot be written must not block a plan that needs none. Reads mask it, and the next write retries.
-        await remaskHistory(history).catch(() => {});
-        return work(transaction);
-      }),
-    close: () => history.close(),
-  };
+  const write: Store["write"] = async (work, { wait = true } = {}) =>
+    withLock(path.join(makeDataFolder(places), "write.lock"), wait, async () => {
+      await recover(dataDir, enterRecovered);
+      // A history that cannot be written must not block a plan that needs none. Reads mask it, and the next write retries.
+      await remaskHistory(history).catch(() => {});
+      return work(transaction);
+    });
+
+  return { ...reader, write, close: () => history.close() };
 }

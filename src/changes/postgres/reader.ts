@@ -1,6 +1,6 @@
 // Each read is one statement, and so sees one moment. Numbers and times come as text, whatever parsers the pool has.
-import { maskChanges } from "../mask.ts";
-import type { Change, StoredFile, StoreReader } from "../store.ts";
+import { maskStoredChanges } from "../mask.ts";
+import type { Change, Store, StoredFile, StoreReader } from "../store.ts";
 import type { Query } from "./connection.ts";
 import { checkVersion, keyOf, pathOf } from "./schema.ts";
 
@@ -60,7 +60,7 @@ function changeOf(json: string): Change {
   };
 }
 
-export function readerOf(query: Query, namespace: string): StoreReader {
+export function readerOf(query: Query, namespace: string, write?: Store["write"]): StoreReader {
   /** The schema's version comes along, so that a worker that runs on through an upgrade never misreads. */
   async function select<Row>(sql: string, ...values: unknown[]): Promise<Row[]> {
     // No name holds a NUL, and the server would refuse to be asked.
@@ -103,7 +103,8 @@ export function readerOf(query: Query, namespace: string): StoreReader {
       const most = limit >= 0 && limit < Number.MAX_SAFE_INTEGER ? Math.trunc(limit) : null;
       const filters = [keyOf(folder), path ? keyOf(path) : null, id ?? null, most];
       const rows = await select<{ place: string; json: string }>(HISTORY, ...filters);
-      return maskChanges(rows.sort((a, b) => Number(b.place) - Number(a.place)).map(({ json }) => changeOf(json)));
+      const stored = rows.sort((a, b) => Number(b.place) - Number(a.place)).map(({ json }) => changeOf(json));
+      return maskStoredChanges(stored, write);
     },
     drift: async () => [],
   };

@@ -72,18 +72,15 @@ export function postgresStore(pool: Pool, options: PostgresOptions): Store {
   }
 
   const alone: Query = (sql, ...values) => withSchema(pool, () => withClient(pool, (query) => query(sql, ...values)));
-  return {
-    offDisk: true,
-    ...readerOf(alone, namespace),
-    write: (work, { wait = true } = {}) =>
-      turns.take(name, wait, () =>
-        withSchema(pool, () =>
-          inTransaction(pool, async (query) => {
-            await lock(query, wait);
-            await remaskHistory(query, namespace);
-            return work(transactionOf(query, namespace));
-          }),
-        ),
+  const write: Store["write"] = (work, { wait = true } = {}) =>
+    turns.take(name, wait, () =>
+      withSchema(pool, () =>
+        inTransaction(pool, async (query) => {
+          await lock(query, wait);
+          await remaskHistory(query, namespace);
+          return work(transactionOf(query, namespace));
+        }),
       ),
-  };
+    );
+  return { offDisk: true, ...readerOf(alone, namespace, write), write };
 }
