@@ -35,7 +35,7 @@ async function isLeftByCommand(store: StoreReader, dir: string, file: string, te
 }
 
 /** Whether the user had carryover remove or empty the file, in this folder or in the one that the project had before. */
-export async function wasRemoved(store: StoreReader, link: Link, ours: Texts, file: string): Promise<boolean> {
+async function wasRemoved(store: StoreReader, link: Link, ours: Texts, file: string): Promise<boolean> {
   const { dir, formerDir, erased } = link;
   const text = ours.get(file) ?? null;
   if (text?.trim()) return false;

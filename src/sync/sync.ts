@@ -1,5 +1,6 @@
 // Syncs one project.
 import path from "node:path";
+import { applyPlan } from "../changes/apply.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
@@ -140,7 +141,11 @@ export async function sync(workspace: Workspace, folders: Folders, options: Sync
   const { root, env } = workspace;
   if (options.remote !== undefined || options.name !== undefined) requirePerson(env, "sync REMOTE");
   if (options.auto) requirePerson(env, "sync --auto");
-  if (!options.dryRun) await followRelinks(workspace);
+  if (!options.dryRun) {
+    // An empty plan finishes an undo that was killed, whose removal of the relinked notes must not be sent.
+    if (readLink(workspace, root)?.relinkedFrom) await applyPlan(workspace, []);
+    await followRelinks(workspace);
+  }
   if (!readLink(workspace, root)) {
     if (options.remote === undefined) throw notSetUp();
     await folders.open();

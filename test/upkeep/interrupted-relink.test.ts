@@ -25,13 +25,24 @@ async function renamed() {
   return { box, session, onRemote };
 }
 
+/** Returns a function that puts the home and the remote back as they are now. */
+function checkpoint(box) {
+  const dirs = ["home", "remote.git"];
+  for (const dir of dirs) fs.cpSync(box.path(dir), box.path(`saved/${dir}`), { recursive: true });
+  return () => {
+    for (const dir of dirs) {
+      fs.rmSync(box.path(dir), { recursive: true });
+      fs.cpSync(box.path(`saved/${dir}`), box.path(dir), { recursive: true });
+    }
+  };
+}
+
 test("a relink that is killed after any write is finished by a second run", { timeout: 600_000 }, async () => {
   const { box, session } = await renamed();
   const earlier = await box.open(OVEN);
   await earlier.remember("Shelves are numbered", { name: "shelves" });
   await earlier.close();
-  const saved = ["home", "remote.git"];
-  for (const dir of saved) fs.cpSync(box.path(dir), box.path(`saved/${dir}`), { recursive: true });
+  const restore = checkpoint(box);
 
   let step = 0;
   for (; runAndKill(box, RELINK, step, OVEN).status === null; step++) {
@@ -56,10 +67,7 @@ test("a relink that is killed after any write is finished by a second run", { ti
       synced: [{ project: box.path("oven"), conflicts: [], sent: expect.toSatisfy(isShelvesOnly) }],
     });
     await memory.close();
-    for (const dir of saved) {
-      fs.rmSync(box.path(dir), { recursive: true });
-      fs.cpSync(box.path(`saved/${dir}`), box.path(dir), { recursive: true });
-    }
+    restore();
   }
   expect(step).toBeGreaterThan(25);
 });
@@ -105,4 +113,20 @@ test("a project that had a sync of its own keeps it through a relink and its und
   expect(await memory.syncProjects({ dryRun: true })).toMatchObject([{ branch: "carryover/oven" }]);
   await memory.undo();
   expect(await memory.syncProjects()).toMatchObject([{ project: box.path("kiln") }, { branch: "carryover/oven" }]);
+});
+
+test("a sync after an undo of a relink was killed deletes nothing from the remote", { timeout: 600_000 }, async () => {
+  const { box, onRemote } = await renamed();
+  box.json(["remember", "Shelves are numbered"], OVEN);
+  box.json(RELINK, OVEN);
+  box.json(["sync"], OVEN);
+  box.write({ [`${box.folderOf("oven")}/memory/unsent.md`]: "Not sent yet\n" });
+  const restore = checkpoint(box);
+  let step = 0;
+  for (; runAndKill(box, ["undo"], step, OVEN).status === null; step++) {
+    box.run(["sync"], OVEN);
+    expect(onRemote(), `step ${step}`).toEqual(expect.arrayContaining(["firing.md", "glazes.md"]));
+    restore();
+  }
+  expect(step).toBeGreaterThan(10);
 });
