@@ -47,7 +47,8 @@ export async function changeArchive(caches: Caches, workspace: Workspace, change
     if (dryRun) return;
     await applyPlan(workspace, () => [dataChange(workspace, ARCHIVE, (current) => settingsAfter(current, change))]);
   };
-  if (!(change.clear || change.keepDays) || copyNames(workspace).length === 0) return save().then((): string[] => []);
+  if (!(change.clear || change.keepDays) || listFolder(archiveDir(workspace)).length === 0)
+    return save().then((): string[] => []);
   const [{ runPass, startPass }, { copiesOf, deleteCopies, expiredOf, forgetCopies, hasOwnTurns }] = await Promise.all([
     import("./session-index.ts"),
     import("./archiving.ts"),
@@ -63,7 +64,7 @@ export async function changeArchive(caches: Caches, workspace: Workspace, change
     const lost = over.filter((source) => !pass.live.has(source.key) || hasOwnTurns(pass, source));
     await save();
     if (!dryRun) {
-      await deleteCopies(pass, change.clear ? copyNames(workspace) : copiesOf(over));
+      await deleteCopies(pass, change.clear ? "all" : copiesOf(over));
       forgetCopies(pass, over);
     }
     return [...new Set([...lost.map(({ session }) => session), ...unreadable.map(sessionOfCopy)])];

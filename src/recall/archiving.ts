@@ -8,11 +8,11 @@ import { isWritable, orReport, type Pass } from "./pass.ts";
 import { archiveDir, isExpired, type Retention } from "./retention.ts";
 import type { Source } from "./source.ts";
 
-/** Deletes these files, and any temporary files of theirs. */
-export async function deleteCopies(pass: Pass, names: string[]): Promise<void> {
+/** Deletes these files, or all of them, with any temporary files that a killed writer left. */
+export async function deleteCopies(pass: Pass, names: string[] | "all"): Promise<void> {
   const { workspace } = pass;
   if (names.length === 0 || !isWritable(archiveDir(workspace))) return;
-  const doomed = new Set(names);
+  const doomed = names === "all" ? { has: (name: string) => name.endsWith(".jsonl") } : new Set(names);
   await withArchiveLock(pass, async () => {
     for (const { name } of listFolder(archiveDir(workspace))) {
       const file = copyPath(workspace, name);

@@ -8,6 +8,7 @@ import { CarryoverError, codeOf } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
 import { findProject } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { copyName } from "./archive-files.ts";
 import { copiesOf, deleteCopies, removeFromCache } from "./archiving.ts";
 import type { Caches } from "./caches.ts";
 import { dropDigest } from "./digest.ts";
@@ -84,7 +85,10 @@ export function eraseNotes(caches: Caches, paths: string[]): Promise<void> {
 /** Deletes the copies, then what the cache has: after a kill in between, the next pass finishes. */
 export async function eraseSources(pass: Pass, sources: Source[]): Promise<void> {
   const dir = archiveDir(pass.workspace);
-  await deleteCopies(pass, copiesOf(sources));
+  await deleteCopies(
+    pass,
+    sources.map((source) => source.copy ?? copyName(source)),
+  );
   removeFromCache(pass, sources);
   pass.index.compact();
   const kept = copiesOf(sources).find((copy) => fs.existsSync(path.join(dir, copy)));

@@ -123,6 +123,17 @@ test("sweep does not take the cache's word that a session is archived", async ()
   expect(await said(session)).toEqual(["one", "two"]);
 });
 
+test.each(["purge --yes", "archive clear --yes"])("`%s` also deletes what a killed writer left", async (command) => {
+  const { box, memory } = await archiving();
+  addSession(box, ["xylograph"]);
+  await memory.catchUp();
+  await memory.setArchive({ on: false });
+  const [file] = archiveFiles(box);
+  fs.renameSync(file, `${file}.tmp`);
+  box.json(command.split(" "));
+  expect(archiveFiles(box)).toEqual([]);
+});
+
 test("clearing the archive also takes the rewound turns out of the cache", async () => {
   const { box, memory, said } = await archiving();
   const session = addSession(box, ["one", "xylograph"]);
