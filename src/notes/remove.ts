@@ -1,9 +1,9 @@
 import type { Draft } from "../changes/draft.ts";
 import { entryFor, parseBlocks } from "./index/entries.ts";
 import { type NewEntry, putEntries } from "./index/list.ts";
-import { type IndexFile, readIndexFiles, readListings, targetsIn } from "./index/pages.ts";
+import { type IndexFile, readListings, targetsIn } from "./index/pages.ts";
 import { rewriteLinking, unlist, withoutLinksTo } from "./index/unlist.ts";
-import { indexPath, isNoteFile } from "./names.ts";
+import { indexPath, isIndexFile, isNoteFile } from "./names.ts";
 import { readNoteAt } from "./read.ts";
 
 async function listUnlisted(draft: Draft, dir: string, linked: Set<string>): Promise<void> {
@@ -27,10 +27,13 @@ export async function keepLinkedInReach(draft: Draft, dir: string, lost: IndexFi
   await listUnlisted(draft, dir, new Set(lost.flatMap(targetsIn).filter((target) => !still.has(target))));
 }
 
-/** The files that the index and its pages link to or name. */
-async function namedInIndex(draft: Draft, dir: string): Promise<Set<string>> {
-  const blocks = (await readIndexFiles(draft, dir)).flatMap(({ path, text }) => parseBlocks(path, text));
-  return new Set(blocks.flatMap(({ links }) => links.map(({ file }) => file)));
+/** The files that the draft's changes to the index no longer link to or name. */
+function droppedFromIndex(draft: Draft, dir: string): string[] {
+  const namedIn = (file: string, text: string | null): string[] =>
+    parseBlocks(file, text ?? "").flatMap(({ links }) => links.map((link) => link.file));
+  const changes = draft.plan().filter(({ path }) => isIndexFile(dir, path));
+  const kept = new Set(changes.flatMap(({ path, after }) => namedIn(path, after)));
+  return changes.flatMap(({ path, before }) => namedIn(path, before)).filter((file) => !kept.has(file));
 }
 
 /** Deletes files from a memory folder, with their entries and every other link to them. `fromIndex` rewrites each index file. */
@@ -46,10 +49,9 @@ export async function removeNotes(
     lost.push({ path, text: (await draft.read(path)) ?? "" });
     await draft.write(path, null);
   }
-  const named = await namedInIndex(draft, dir);
   await unlist(draft, dir, gone, fromIndex);
   // An entry that goes may have been the only one to name another note.
-  for (const file of await namedInIndex(draft, dir)) named.delete(file);
+  const named = droppedFromIndex(draft, dir).filter((file) => !gone.has(file));
   await rewriteLinking(draft, dir, (file, text) => withoutLinksTo(dir, file, text, gone));
   await listUnlisted(
     draft,

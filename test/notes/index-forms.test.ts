@@ -112,7 +112,8 @@ test("a repair removes only what its findings quote", () => {
   const box = sandbox({ "memory/MEMORY.md": `${kept}${removed.join("\n")}\n` });
   const { stdout } = box.run(["doctor", "--fix", "--dry-run"]);
   for (const text of removed) expect(stdout).toContain(text);
-  box.run(["doctor", "--fix", "--yes"]);
+  const report = box.run(["doctor", "--fix", "--yes"]).stdout;
+  for (const text of removed) expect(report).toContain(text);
   expect(box.read("memory/MEMORY.md")).toBe(kept);
 });
 

@@ -15,11 +15,12 @@ test("a bare undo passes over a fold, an outside edit and other writers' changes
   box.json(["remember", "Mine"]);
   await (await box.open({ actor: "mcp" })).remember("Theirs");
   await (await box.open()).remember("A program's");
+  box.json(["remember", "An agent's"], { env: { CLAUDECODE: "1" } });
   const filler = facts(170);
   box.write({ ...filler, "memory/MEMORY.md": box.read("memory/MEMORY.md") + filler["memory/MEMORY.md"] });
   expect((await (await box.open({ actor: "cli" })).tend()).folding.moved).toBeGreaterThan(0);
   expect(box.json(["undo"]).undone.action).toBe("remember");
-  expect(names(box).filter((name) => !name.startsWith("fact"))).toEqual(["a-programs", "theirs"]);
+  expect(names(box).filter((name) => !name.startsWith("fact"))).toEqual(["a-programs", "an-agents", "theirs"]);
   expect(box.run(["undo"])).toMatchObject({ status: 2, stderr: expect.stringContaining("nothing to undo") });
 });
 
