@@ -8,18 +8,23 @@ import type { Change } from "./store.ts";
 const isUnusual = (word: string): boolean =>
   word.length >= 16 || (word.length >= 8 && /\d/.test(word) && /[a-z]/.test(word));
 
-/** The words of a file's name that are part of a secret in its text. */
+const unusualWordsIn = (file: string): string[] => path.basename(file, ".md").split("-").filter(isUnusual);
+
+/** Four characters keep two names apart, and are too few to give the word away. */
+const maskFor = (word: string): string => `masked-${fingerprint(word).slice(0, 4)}`;
+
+const withoutWords = (text: string, words: string[]): string =>
+  words.reduce((rest, word) => rest.replaceAll(word, maskFor(word)), text);
+
+/** The path under which the history knows a deleted file, if its name was masked. */
+export const maskedPath = (file: string): string => withoutWords(file, unusualWordsIn(file));
+
+/** The words to mask in a file's name: all the unusual ones, if any of them is part of a secret in its text. */
 export async function secretWordsInName(file: string, text: string): Promise<string[]> {
-  const words = path.basename(file, ".md").split("-").filter(isUnusual);
-  const secrets = words.length > 0 ? await findSecrets(text) : [];
-  return words.filter((word) =>
-    secrets.some(({ range }) =>
-      text
-        .slice(...range)
-        .toLowerCase()
-        .includes(word),
-    ),
-  );
+  const words = unusualWordsIn(file);
+  const found = words.length > 0 ? await findSecrets(text) : [];
+  const secrets = found.map(({ range }) => text.slice(...range).toLowerCase()).join("\n");
+  return words.some((word) => secrets.includes(word)) ? words : [];
 }
 
 /** The secret words in the names of the files that these unmasked changes delete. */
@@ -40,11 +45,8 @@ export function withoutNameWords(changes: Change[], words: string[]): Change[] {
   const oldestFirst = changes.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   const lastKinds = new Map(oldestFirst.flatMap(({ files }) => files.map((diff) => [diff.path, diff.kind] as const)));
   const inUse = [...lastKinds].flatMap(([file, kind]) => (kind === "deleted" ? [] : file)).join("\n");
-  const salt = oldestFirst.at(-1)?.id ?? "";
-  const masks = [...new Set(words)]
-    .filter((word) => !inUse.includes(word))
-    .map((word, i) => [word, `masked-${fingerprint(salt + i).slice(0, 4)}`] as const);
+  const unused = [...new Set(words)].filter((word) => !inUse.includes(word));
   const masked = (_: string, value: unknown): unknown =>
-    typeof value === "string" ? masks.reduce((text, [word, mask]) => text.replaceAll(word, mask), value) : value;
+    typeof value === "string" ? withoutWords(value, unused) : value;
   return changes.map((change) => ({ ...change, files: JSON.parse(JSON.stringify(change.files), masked) }));
 }

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { commit, commitIn, type Intent, recordOutsideChanges } from "../changes/commit.ts";
+import { maskedPath } from "../changes/mask-names.ts";
 import type { StoreReader } from "../changes/store.ts";
 import { splitLines } from "../markdown/lines.ts";
 import { eraseFromHistory } from "./erase.ts";
@@ -33,9 +34,11 @@ export async function forget({ store, dir, actor }: Notebook, names: string[]): 
 /** The path of a note that is there, or of one that only the history still has. */
 export async function pathOfAnyNote(store: StoreReader, dir: string, name: string): Promise<string> {
   const path = pathFor(dir, name);
-  const isKnown = async (): Promise<boolean> =>
+  const isKnown = async (path: string): Promise<boolean> =>
     (await store.history(dir, { path, limit: 1 })).length > 0 || (await store.drift(dir, [path])).length > 0;
-  if (isNoteFile(dir, path) && (await isKnown())) return path;
+  for (const known of new Set([path, maskedPath(path)])) {
+    if (isNoteFile(dir, known) && (await isKnown(known))) return known;
+  }
   return (await findNote(store, dir, name)).note.path;
 }
 

@@ -1,6 +1,7 @@
 // Tells a folder or an index that was lost from one whose contents the user meant to delete.
 import { OUTSIDE } from "../changes/commit.ts";
 import { isUntouched } from "../changes/diff.ts";
+import { maskedPath } from "../changes/mask-names.ts";
 import type { StoreReader } from "../changes/store.ts";
 import { splitNote } from "../notes/format.ts";
 import { indexPath, isNoteFile } from "../notes/names.ts";
@@ -27,7 +28,7 @@ async function historyOf(store: StoreReader, dir: string, path: string, limit: n
 
 /** Whether a command of carryover left the file as `text`, which is null for a file that is gone. */
 async function isLeftByCommand(store: StoreReader, dir: string, file: string, text: string | null): Promise<boolean> {
-  const [last] = await historyOf(store, dir, file, 1);
+  const last = (await historyOf(store, dir, file, 1))[0] ?? (await historyOf(store, dir, maskedPath(file), 1))[0];
   if (!last?.diff || last.actor === OUTSIDE || !isUntouched(last.diff, text)) return false;
   // A relink and its undo only change which folder holds the notes.
   const [undone] = last.undoes ? await store.history(dir, { id: last.undoes }) : [];

@@ -94,6 +94,7 @@ test("a secret in the name of a forgotten note is masked too, and the note comes
   const memory = await box.open();
   await memory.remember("First");
   await memory.forget(name);
+  expect(await memory.history({ name })).toMatchObject([{ action: "forget" }]);
   expectNoSecrets(box);
   await memory.undo();
   expect((await memory.notes()).map((note) => note.name)).toContainEqual(expect.stringMatching(/^password-masked-/));
