@@ -6,7 +6,6 @@ import { findProject } from "../workspace/project.ts";
 import { copyPath, type Header, hasOldMasks, readHeader } from "./archive-files.ts";
 import { deleteCopies } from "./archiving.ts";
 import { attemptOn, isLate, orReport, type Pass } from "./pass.ts";
-import { addSessionProjects, readSessionProjects } from "./session-projects.ts";
 import { type Source, type SourceDetails, UNREAD } from "./source.ts";
 
 /** It takes no text from a copy, since older rules for secrets may have masked it. */
@@ -36,23 +35,16 @@ export async function discoverCopies(pass: Pass, names: string[]): Promise<void>
   });
 }
 
-interface FoundProject {
-  root: string;
-  /** The folder might tell another project later, once it is removed or comes to lie in a repository. */
-  mayChange: boolean;
-}
-
 /** A folder that cannot tell its project is judged by what was recorded while it could. */
-function projectFinder({ records }: Pass): (cwd: string | null) => FoundProject {
-  const found = new Map<string, FoundProject>();
+function projectFinder({ records }: Pass): (cwd: string | null) => string {
+  const found = new Map<string, string>();
   return (cwd) => {
-    if (!cwd || !path.isAbsolute(cwd)) return { root: cwd ?? "", mayChange: false };
+    if (!cwd || !path.isAbsolute(cwd)) return cwd ?? "";
     if (!found.has(cwd)) {
-      const [project, exists] = [findProject(cwd), fs.existsSync(cwd)];
-      const root = (project.inGit && exists ? undefined : records.worktrees[cwd]) ?? project.root;
-      found.set(cwd, { root, mayChange: root !== cwd || (exists && !project.inGit) });
+      const project = findProject(cwd);
+      found.set(cwd, (project.inGit && fs.existsSync(cwd) ? undefined : records.worktrees[cwd]) ?? project.root);
     }
-    return found.get(cwd) as FoundProject;
+    return found.get(cwd) as string;
   };
 }
 
@@ -60,9 +52,8 @@ export async function discoverTranscripts(pass: Pass, transcripts: Transcript[])
   const { index, workspace } = pass;
   const projectAt = projectFinder(pass);
   // A transcript that was moved stays in the project that its session was given.
-  const settled = (await orReport(pass, () => readSessionProjects(workspace))) ?? new Map<string, string>();
+  const settled = new Map<string, string>();
   for (const { session, scope } of index.docs()) if (scope) settled.set(session, scope);
-  const toRecord = new Map<string, string>();
   const found: [Omit<Source, "id">, SourceDetails][] = [];
   for (const transcript of transcripts) {
     if (found.length > 0 && isLate(pass)) break;
@@ -71,8 +62,7 @@ export async function discoverTranscripts(pass: Pass, transcripts: Transcript[])
     if (!head) continue;
     const { sessionId: session, cwd, at, subagent } = head;
     const isPurged = pass.records.purged.includes(session);
-    const scope = isPurged ? "" : settled.get(session) || projectAt(cwd).root;
-    if (scope && !settled.has(session) && projectAt(cwd).mayChange) toRecord.set(session, scope);
+    const scope = isPurged ? "" : settled.get(session) || projectAt(cwd);
     const where = { path: transcript.path, top: HOSTS[host].transcriptsDir(workspace), configDir: workspace.configDir };
     found.push([
       { ...UNREAD, key, scope, host, session, modifiedMs, tried: scope ? undefined : attemptOn(transcript) },
@@ -80,7 +70,6 @@ export async function discoverTranscripts(pass: Pass, transcripts: Transcript[])
     ]);
   }
   if (found.length === 0) return;
-  if (pass.canWrite) await orReport(pass, () => addSessionProjects(workspace, toRecord));
   index.write(() => {
     for (const [source, details] of found) {
       const known = index.find(source.key);

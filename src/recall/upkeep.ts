@@ -16,7 +16,6 @@ import type { Pass, PassOptions } from "./pass.ts";
 import { dataChange, RECORDS } from "./records.ts";
 import { archiveDir } from "./retention.ts";
 import { runPass, startPass } from "./session-index.ts";
-import { forgetSessionProjects } from "./session-projects.ts";
 import type { Source } from "./source.ts";
 
 export interface CatchUpOptions extends Pick<PassOptions, "first" | "onProgress"> {
@@ -107,7 +106,6 @@ export async function eraseSessions(caches: Caches, workspace: Workspace, ids: s
   await caches.sessions.use(
     async (index) => {
       const pass = await runPass(startPass(index, workspace, { headsOnly: true }));
-      forgetSessionProjects(workspace, erased, new Set(index.docs().map(({ session }) => session)));
       await eraseSources(
         pass,
         index.docs().filter(({ session }) => erased.has(session)),

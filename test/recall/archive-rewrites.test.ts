@@ -144,15 +144,17 @@ test("clearing the archive also takes the rewound turns out of the cache", async
   expect(ownBytes(box)).not.toContain("xylograph");
 });
 
-test("a session's project does not depend on the cache", () => {
+test("an archived session's project does not depend on the cache", () => {
   const box = sandbox({ "loose/notes/.keep": "" });
   box.git(["commit", "-q", "--allow-empty", "-m", "Start"]);
   box.git(["worktree", "add", "-q", "../fix"]);
   for (const folder of ["fix", "loose/notes"]) addSession(box, ["glaze"], { cwd: box.path(folder) });
   const before = box.json(["sessions", "--all-projects"]);
   expect(before.map(({ project }) => project).sort()).toEqual([box.path("loose/notes"), box.cwd]);
+  expect(fs.readdirSync(box.path("home/.carryover"))).toEqual(["cache"]);
+  box.json(["archive", "on"]);
   box.git(["worktree", "remove", "../fix"]);
   box.git(["init", "-q", box.path("loose")]);
   dropCache(box);
-  expect(box.json(["sessions", "--all-projects"])).toEqual(before);
+  expect(box.json(["sessions", "--all-projects"])).toEqual(before.map((session) => ({ ...session, archived: true })));
 });
