@@ -24,9 +24,14 @@ export const registration: Registration = {
       format: "json",
       entries: hookEntries(Object.keys(hooks.events), (event) => {
         const ends = hooks.events[event]?.endsWith("-end");
-        // Codex's own cap would leave no room for a full index.
         return {
-          hook: { command: launch.hook("codex"), ...(!ends && { timeout: 10, additionalContextLimit: 0 }) },
+          hook: {
+            command: launch.hook("codex"),
+            // Codex's own cap would leave no room for a full index.
+            ...(!ends && { timeout: 10, additionalContextLimit: 0 }),
+            // Codex gives this event one second by default, and three at most.
+            ...(event === "SessionEnd" && { timeout: 3 }),
+          },
         };
       }),
     },
