@@ -29,6 +29,8 @@ const note: Note = await memory.remember("Fire at cone six");
 const [hit] = await memory.search("cone");
 // @ts-expect-error: the types are real ones.
 await memory.search(6).catch((error) => error instanceof CarryoverError);
+await memory.doctor();
+await memory.install({ dryRun: true, hosts: ["codex"] });
 await memory.close();
 console.log(hit?.path === note.path && [aiSdk, anthropic, { postgresStore }].every((part) => Object.keys(part).length > 0));
 `;

@@ -23,6 +23,7 @@ const bundles = await Promise.all([
     ...shared,
     input: { index: "src/index.ts", ...entriesIn("src/adapters"), "ui/worker": "src/ui/worker.ts" },
     external: isInstalled,
+    plugins: [dynamicImportVarsPlugin(), importGlobPlugin()],
     output: { dir: "dist", chunkFileNames: "lib/[name]-[hash].js" },
   }),
   build({
