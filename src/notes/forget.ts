@@ -65,7 +65,11 @@ async function findMentions(
 /** The paths of the notes to erase; with `past`, of every note that was forgotten earlier too. */
 export async function pathsToErase(store: StoreReader, dir: string, names: string[], past: boolean): Promise<string[]> {
   const paths = new Set<string>();
-  for (const name of names) paths.add(await pathOfAnyNote(store, dir, name));
+  for (const name of names) {
+    const [given, found] = [pathFor(dir, name), await pathOfAnyNote(store, dir, name)];
+    // The cache and a sync remote know a note by its real name, even where the history has masked that.
+    paths.add(found === maskedPath(given) ? given : found);
+  }
   const known = past
     ? [...(await store.history(dir, {})).flatMap(({ files }) => files), ...(await store.drift(dir))]
     : [];
@@ -90,7 +94,7 @@ export function forgetForever(
       });
       await keepWithinLimits(draft, dir);
     });
-    const erased = await eraseFromHistory(transaction, dir, paths, change?.id);
+    const erased = await eraseFromHistory(transaction, dir, [...paths, ...paths.map(maskedPath)], change?.id);
     return { notes: named(dir, paths), erased, mentions: await findMentions(transaction, dir, mentions, paths) };
   });
 }

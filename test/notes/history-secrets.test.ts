@@ -101,12 +101,13 @@ test("a secret in the name of a forgotten note is masked too, and the note comes
   expect(await memory.doctor()).toEqual([]);
 });
 
-test("a note with a secret in its name is erased from the history like any other", async () => {
+test.each([false, true])("a note with a secret in its name is erased (forgotten first: %s)", async (forgotten) => {
   const [box, name] = [sandbox(), `password-${ONE.toLowerCase()}`];
   const memory = await box.open();
   await memory.tend();
   box.write({ [`memory/${name}.md`]: `password: ${ONE}\n` });
-  await memory.erase(name);
+  if (forgotten) await memory.forget(name);
+  expect((await memory.erase(name)).notes).toMatchObject([{ name }]);
   expect(await memory.history()).toEqual([]);
 });
 
