@@ -26,7 +26,7 @@ function tooSlow(patterns: string[]): CarryoverError {
   overdraftMs = 0;
   const weight = (pattern: string): number => pattern.replace(/[\w./-]/g, "").length;
   const worst = patterns.reduce((a, b) => (weight(b) > weight(a) ? b : a), "");
-  return new CarryoverError("bad-input", `The pattern ${clip(worst, 200)} takes too long to match.`, {
+  return new CarryoverError("bad-input", `The pattern ${clip(worst, 400)} takes too long to match.`, {
     hint: "Write it with fewer wildcards and alternatives.",
   });
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { realPath } from "../system/paths.ts";
+import { clip } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { withTimeLimit } from "./bounded.ts";
 
@@ -20,12 +21,12 @@ export async function readExcludes({ settings }: Workspace): Promise<Excludes> {
   );
   if (globs.length === 0) return () => undefined;
   const { default: picomatch } = await import("picomatch");
-  const patterns = globs.map(({ glob }) => glob);
-  const tests = withTimeLimit(patterns, () =>
+  const names = globs.map(({ glob, source }) => `"${clip(glob, 60)}" in ${source}`);
+  const tests = withTimeLimit(names, () =>
     globs.map(({ glob, source }) => ({
       name: `"${glob}" in ${source}`,
       matches: picomatch(spellings(glob.replaceAll("\\", "/")), { dot: true }),
     })),
   );
-  return (file) => withTimeLimit(patterns, () => tests.find(({ matches }) => matches(posix(file)))?.name);
+  return (file) => withTimeLimit(names, () => tests.find(({ matches }) => matches(posix(file)))?.name);
 }

@@ -83,11 +83,14 @@ interface Link {
 
 /** Hexadecimal text and UUIDs are mostly ids, so their looks say nothing and only the wording counts. */
 function isSecretHex(value: string, word: SecretWord, link: Link, before: string): boolean {
-  if (NAMES_AN_ID.test(link.text)) return false;
+  if (word.kind === "cookie" && /sess\w{0,8}=$/i.test(link.text)) return value.length >= 16;
+  if (NAMES_AN_ID.test(link.text) || /(?:md5|sha-?\d{1,3}|sum|digest|hash) of /i.test(before)) return false;
   if (link.isAdjacent && !word.isVague) return value.length >= (link.isAssigned ? 12 : 16);
   if (value.length < 16 || !(link.isAssigned || link.isAdjacent)) return false;
+  if (/md5|sha-?\d|checksum|digest/i.test(before)) return false;
   if (value.length !== 40 && !isUuid(value)) return true;
-  if (NAMES_AN_ID.test(before) || LEADS_TO_AN_ID.test(link.text)) return false;
+  if (NAMES_AN_ID.test(before) || /\b(?:build|before|after|since)\b/i.test(before) || LEADS_TO_AN_ID.test(link.text))
+    return false;
   return !word.isVague || (link.isAdjacent && !/key$/i.test(before));
 }
 

@@ -35,6 +35,8 @@ function randomPart(run: string): [number, number] | undefined {
 function isSecret(text: string, words: SecretWord[], start: number, end: number): boolean {
   const value = text.slice(start, Math.min(end, start + JUDGED_LENGTH));
   if (value.length < MIN_LENGTH || NAMES_AN_ID.test(text.slice(Math.max(0, start - 16), start))) return false;
+  // Short ids in capitals are common, as for a chat channel, a ticket or an order.
+  if (/^[A-Z\d]{1,11}$/.test(value)) return false;
   if (!isHex(value)) return randomnessBesideHashes(value) > MIN_RANDOMNESS && isOpaque(value) && !isIdentifier(value);
   // Hexadecimal text is mostly a hash. One of a commit's length always counts as that.
   if (value.length < 24 || value.length === 40) return false;

@@ -61,6 +61,11 @@ const ADDRESSES: Pattern[] = [
   },
   {
     kind: "token in a URL",
+    regex: /https?:\/\/([^\s:@"'`]{12,256})(?=@\w)/g,
+    isReal: (token) => !/^[^/]*\.[a-z]{2,12}\//.test(token) && (isPlainlyRandom(token) || isScrambled(token)),
+  },
+  {
+    kind: "token in a URL",
     regex:
       /(?::\/\/(?=[\w-]{16,256}@)|[?&](?:sig|[\w-]{0,8}[Ss]ignature|code)=|discord(?:app)?\.com\/api\/webhooks\/\d{1,20}\/)([\w%+/=-]{16,2000})/g,
     isReal: isKeyLike,
@@ -69,6 +74,7 @@ const ADDRESSES: Pattern[] = [
 
 /** `user:password@host` with no scheme, as Go's, Oracle's and other connection strings have it. */
 const LOGINS: Pattern[] = [
+  { kind: "password", regex: /sqlplus (?:-\w{1,9} )?\w{1,64}\/([^\s@]{6,128})(?=@)/g, isReal: isPassword },
   {
     kind: "password in a URL",
     regex: /(?<![^\s"'`=(])[\w.-]{1,64}:(?!\/\/)([^\s"'`]{4,128})(?=@(?:tcp|unix)?\()/g,

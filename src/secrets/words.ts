@@ -9,7 +9,7 @@ const KEY = `secret|token|credential|bearer|authori[sz]ation|cookie|securestring
   |anahtar|ключ|токен|секрет|κλειδ|密钥|秘钥|私钥|金鑰|密鑰|令牌|凭证|憑證|トークン|シークレット|キー|秘密鍵|토큰|시크릿|키|مفتاح|מפתח|कुंजी|टोकन|khóa|khoá|klíč|clé`;
 /** These count only as words or as parts of a name: `DB_PASS` and `apiKey`, but not `passed` or `monkey`. */
 const SHORT_PASSWORD = "pass|pw|senha|clave|parola|mdp";
-const SHORT_KEY = "key|auth|cred|psk|pat|salt|pepper|hmac|login|admin|dsn|jwt|jeton|chave|chiave|llave|kunci";
+const SHORT_KEY = "key|auth|cred|psk|pat|salt|pepper|hmac|login|admin|appid|dsn|jwt|jeton|chave|chiave|llave|kunci";
 
 const alternatives = (list: string): string => list.replace(/\n */g, "");
 const WORD = new RegExp([PASSWORD, KEY, SHORT_PASSWORD, SHORT_KEY].map(alternatives).join("|"), "gi");
@@ -18,7 +18,7 @@ const IS_SHORT = new RegExp(`^(?:${SHORT_PASSWORD}|${SHORT_KEY})$`, "i");
 
 /** What makes a key or a token a credential. These may also be joined to a short word, as in `apikey`. */
 const QUALIFIER =
-  /(?:api|app|access|account|admin|auth|bot|client|consumer|db|deploy|encryption|license|master|pg|private|refresh|require|root|secret|service|session|signing|smtp|ssh|subscription|user)[-_. ]?$/i;
+  /(?:api|app|access|account|admin|auth|bind|bot|client|consumer|db|deploy|encryption|key|license|master|pg|preshared|private|refresh|require|root|secret|service|session|signing|smtp|ssh|store|subscription|user)[-_. ]?$/i;
 /** What makes it something else. */
 const HARMLESS =
   /(?:pub(?:lic)?|publishable|cache|idempotency|gpg|primary|foreign|sort|partition|object|row|map|page|next|continuation|tests?|checks?|all|first|second|they|should|must|proxy|---)[-_ ]?$/i;

@@ -25,6 +25,11 @@ test.each([
   if (run.status !== 0) expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("takes too long") });
 });
 
+test("the refusal names the settings file", () => {
+  const run = sandbox(excluding(`**/${"{?,?,?}".repeat(24)}#`)).run(["context", "--touch", `${LONG}/b`]);
+  expect(run).toMatchObject({ status: 2, stderr: expect.stringMatching(/settings\.json takes too long/) });
+});
+
 test.each([["doctor"], ["init", "--dry-run"]])("%s ends in seconds with a slow ignore file", (...command) => {
   const box = sandbox({
     "repo/.gitignore": `${"*[a]".repeat(24)}b\n${"**/?/".repeat(24)}b\n`,
