@@ -2,9 +2,11 @@
 import path from "node:path";
 import { type GeminiRetention, retentionIn, settingsFiles } from "../hosts/gemini/retention.ts";
 import { HOSTS } from "../hosts/index.ts";
-import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
+import { orNothing } from "../system/errors.ts";
+import { readJsonObject } from "../system/files.ts";
+import { isRepositoryScope, type SettingsFile, settingOf, userSettingsPath } from "../workspace/settings.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import { HOST_DAYS, type Limit, periodSetBy } from "./retention.ts";
+import { HOST_DAYS, type Limit } from "./retention.ts";
 import type { Origin, Source } from "./source.ts";
 
 const daysIn = (files: SettingsFile[]): number | undefined => settingOf(files, "cleanupPeriodDays", "number")?.value;
@@ -40,6 +42,12 @@ export function cleanupDaysIn(workspace: Workspace): (source: Source, origin: Or
 /** The user's own period in any host, if it is under the default. Someone who shortened it may not want an archive. */
 export function shortUserPeriod(workspace: Workspace): Limit | undefined {
   const geminiFile = path.join(HOSTS.gemini.configDir(workspace), "settings.json");
-  const periods = [periodSetBy(workspace, "user"), { days: retentionIn([geminiFile]).days, setBy: geminiFile }];
-  return periods.find((period) => period && period.days < HOST_DAYS);
+  const claudeFile = userSettingsPath(workspace);
+  // The file is read as written: a period of 0, or one beside a setting that Claude Code rejects, still shows the wish.
+  const written = orNothing(() => readJsonObject(claudeFile))?.cleanupPeriodDays;
+  const periods = [
+    { days: typeof written === "number" ? written : Infinity, setBy: claudeFile },
+    { days: retentionIn([geminiFile]).days, setBy: geminiFile },
+  ];
+  return periods.find(({ days }) => days >= 0 && days < HOST_DAYS);
 }

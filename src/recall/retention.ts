@@ -33,15 +33,15 @@ export interface Retention extends ArchiveSettings {
 
 export const archiveDir = ({ dataDir }: Pick<Workspace, "dataDir">): string => path.join(dataDir, "archive");
 
-/** Claude Code's `cleanupPeriodDays` in one scope. It refuses a negative number, and a slip must not empty the archive. */
-export function periodSetBy({ settings }: Workspace, wanted: "managed" | "user"): Limit | undefined {
-  const files = settings.filter(({ scope }) => scope === wanted);
+/** Claude Code's managed `cleanupPeriodDays`. It refuses a negative number, and a slip must not empty the archive. */
+function managedPeriod({ settings }: Workspace): Limit | undefined {
+  const files = settings.filter(({ scope }) => scope === "managed");
   const setting = settingOf(files, "cleanupPeriodDays", "number");
   return setting && setting.value >= 0 ? { days: setting.value, setBy: setting.path } : undefined;
 }
 
 export function retentionOf(workspace: Workspace, settings = readData(workspace, ARCHIVE)): Retention {
-  const managed = periodSetBy(workspace, "managed");
+  const managed = managedPeriod(workspace);
   const limits: Limit[] = managed ? [managed] : [];
   if (Number(settings.keepDays) > 0) limits.unshift({ days: Number(settings.keepDays), setBy: "--keep" });
   return { ...settings, limits: limits.sort((a, b) => a.days - b.days) };

@@ -139,6 +139,17 @@ test.each([
   expect(box.json(["install", "codex"]).archive).toBe("on");
 });
 
+test.each([{ cleanupPeriodDays: 0 }, { cleanupPeriodDays: 7, model: 5 }])(
+  "the archive stays off with %j, although Claude Code rejects those settings",
+  (settings) => {
+    const box = sandbox({ "home/.claude/settings.json": settings });
+    expect(box.json(["install", "codex"])).toMatchObject({
+      archive: "off",
+      archiveOffBecause: { days: settings.cleanupPeriodDays },
+    });
+  },
+);
+
 test("the commands run from a home with spaces and quotes, with no PATH, and outlast a move of the package", () => {
   const box = sandbox();
   const home = box.path("Test User (R&D's)");
