@@ -4,6 +4,8 @@ import { type FileDiff, isUntouched, revert } from "../changes/diff.ts";
 import type { Draft } from "../changes/draft.ts";
 import { maskLines } from "../changes/mask.ts";
 import type { Change, StoreReader } from "../changes/store.ts";
+import { splitFrontMatter } from "../markdown/front-matter.ts";
+import { splitLines } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
 import { keepWithinLimits } from "./index/list.ts";
@@ -57,6 +59,23 @@ async function restoreForm(draft: Draft, { path: file, kind, form }: FileDiff): 
   const target = form.link && path.resolve(path.dirname(file), form.link);
   const isSame = target && (await draft.read(target).catch(() => null)) === (await draft.read(file));
   await draft.inherit(file, { form: isSame ? form : { mode: form.mode } });
+}
+
+/**
+ * The part of a change to take back. If it started an instruction file that has grown since, only its own item goes:
+ * the later items still need the file's `paths`, its imports and its line in git's ignore list.
+ */
+async function revertibleFiles(draft: Draft, { action, files }: Change): Promise<FileDiff[]> {
+  const inMemory = files.filter(({ folder, path }) => isInside(folder, path));
+  const started = files.find(
+    (diff) => diff.kind === "created" && diff.path.endsWith(".md") && !inMemory.includes(diff),
+  );
+  if (!started || !["promote", "remember"].includes(action)) return files;
+  const text = await draft.read(started.path);
+  if (text === null || isUntouched(started, text)) return files;
+  const lines = splitLines(splitFrontMatter(started.hunks.flatMap(({ added }) => added).join("")).body);
+  const added = lines.slice(lines.findIndex((line) => line.trim() && !line.startsWith("@")));
+  return [...inMemory, { ...started, kind: "changed", hunks: [{ line: 1, removed: [], added }] }];
 }
 
 async function revertFolder(draft: Draft, dir: string, { files, at }: Change): Promise<void> {
@@ -126,9 +145,10 @@ export function undo({ store, dir, actor }: Notebook, id?: string, closed?: Erro
       { folders: [dir, ...others], actor, action: "undo", undoes: undone.id },
       async (draft) => {
         await checkMovedNotes(draft, undone);
-        for (const folder of [dir, ...others]) await revertFolder(draft, folder, undone);
+        const files = await revertibleFiles(draft, undone);
+        for (const folder of [dir, ...others]) await revertFolder(draft, folder, { ...undone, files });
         const masked = await restoreSecrets(draft);
-        for (const diff of undone.files) await restoreForm(draft, diff);
+        for (const diff of files) await restoreForm(draft, diff);
         return masked;
       },
     );
