@@ -10,6 +10,11 @@ const GENERATED = "(?:auto[- ]?|automatically |machine[- ])?generated";
 const DO_NOT_EDIT =
   "(?:do not|don['’]t|never|must not be|should not be) (?:(?:hand|manually|directly)[- ])?(?:edit|modif|chang)\\w*";
 const THIS_FILE = "this (?:file|document|rule|\\w+\\.md)";
+const WILL_BE_LOST = "(?:will|may|would) (?:be|get) (?:lost|overwritten|discarded|reverted|replaced)";
+/** "Generated automatically" in Chinese, Japanese, Korean, Russian, German, French, Spanish and Portuguese. */
+const GENERATED_IN_OTHER_LANGUAGES =
+  "自[动動]生成|자동 ?생성|сгенерирован|автоматически создан|automatisch (?:generiert|erzeugt)|générée? automatiquement|ge(?:ne)?rad[oa] autom[aá]ticamente";
+const FILE_IN_OTHER_LANGUAGES = "文件|ファイル|파일|файл|datei|fichier|archivo|arquivo";
 
 const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join("|"), "i");
 /** Instructions often speak of other generated files, so prose must plainly mean this one. */
@@ -19,11 +24,20 @@ const IN_PROSE = anyOf(
   `^(?:(?:warning|note|important): )?(?:code )?${GENERATED}(?: file| by| from| ?[-–—.,:;!]).*${DO_NOT_EDIT}(?: ?[-–—.,:;!)]|$| directly| manually| by hand| this)`,
   `^${DO_NOT_EDIT}(?: this file| directly| manually| by hand)?[-–—.,:;!( ]+(?:this is an? |it is )?${GENERATED}(?: file\\b| by| from|\\W*$)`,
   `^(?:this is an? )?${GENERATED} file\\W*$`,
+  `(?:edits|changes|modifications) (?:made )?(?:here|(?:to|in) ${THIS_FILE}) ${WILL_BE_LOST}`,
+  `^${GENERATED} (?:by|from) .*(?:edits|changes) ${WILL_BE_LOST}`,
 );
 const IN_COMMENT = anyOf(
   `^@?(?:this is an? |code )?${GENERATED}(?: file\\b| by| from| with| via|\\W*$)`,
   `${DO_NOT_EDIT}(?: ?[-–—.,:;!()]|$| directly| manually| by hand| ${THIS_FILE})`,
   `${THIS_FILE} is (?:managed|synced|built|compiled) (?:by|from)`,
+  `(?:edits|changes|modifications) ${WILL_BE_LOST}`,
+  `(?:^|(?:${FILE_IN_OTHER_LANGUAGES}).{0,30})(?:${GENERATED_IN_OTHER_LANGUAGES})`,
+);
+/** A tool writes the rest of the file, which is where a new line would go. */
+const TO_THE_END = anyOf(
+  `${DO_NOT_EDIT} (?:anything )?(?:below|after|past) this (?:line|point|comment)`,
+  `(?:everything|content|all) (?:below|after)(?: this (?:line|point|comment))? (?:(?:is|gets) ${GENERATED}|${WILL_BE_LOST})`,
 );
 /** The tool writes only a part of the file, or wrote it once. */
 const LEAVES_ROOM =
@@ -36,7 +50,13 @@ const wordsOf = (text: string): string =>
     .replace(/^[^\p{L}@]+/u, "")
     .trim();
 
-/** The comment or line, at the top of the file, that marks it as generated. */
+/** A later comment could end a generated part, so only the last one can mark the rest of the file. */
+function lastComment(body: string): string[] {
+  const at = body.lastIndexOf("\n<!--");
+  return body.slice(at + 1, at + HEAD_CHARS).match(/^<!--[\s\S]*?-->/) ?? [];
+}
+
+/** The comment or line that marks the file as generated, from its top or from some point to its end. */
 export function generatedMark(text: string): string | undefined {
   const { yaml = "", body } = splitFrontMatter(text);
   const head = body.slice(0, HEAD_CHARS).replace(/\r\n?/g, "\n").trimStart();
@@ -51,6 +71,7 @@ export function generatedMark(text: string): string | undefined {
   const aboutWholeFile = (candidate: string): boolean => !marks(LEAVES_ROOM)(candidate);
   const mark =
     comments.filter(aboutWholeFile).find((comment) => marks(IN_COMMENT)(comment) || marks(IN_PROSE)(comment)) ??
-    topLines.filter(aboutWholeFile).find(marks(IN_PROSE));
+    topLines.filter(aboutWholeFile).find(marks(IN_PROSE)) ??
+    lastComment(body).find(marks(TO_THE_END));
   return mark?.replace(/\s+/g, " ").trim();
 }
