@@ -1,8 +1,8 @@
-// Which command hooks the settings ask for, and which of them may run.
-import { asObjects, asText } from "../hosts/reading/values.ts";
+// Which hooks the settings ask for, and which of them may run.
+import { asObject, asObjects, asText } from "../hosts/reading/values.ts";
 import { withTimeLimit } from "../instructions/bounded.ts";
 import { orNothing } from "../system/errors.ts";
-import { valueAt } from "../system/files.ts";
+import { type JsonObject, valueAt } from "../system/files.ts";
 import { switchOf } from "../workspace/places.ts";
 import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
 import { isTrusted } from "../workspace/trust.ts";
@@ -12,13 +12,29 @@ import { pluginHooks } from "./plugin-hooks.ts";
 const EVENTS = ["InstructionsLoaded", "PreToolUse"] as const;
 const DEFAULT_SECONDS = 600;
 
+/** What a hook of type `http` sends. */
+export interface HookRequest {
+  url: string;
+  headers: JsonObject;
+  /** The environment variables that the headers may use. */
+  variables: string[];
+  /** The patterns of `allowedHttpHookUrls`, if that is set. */
+  allowedUrls: string[] | undefined;
+}
+
 export interface Hook {
   event: (typeof EVENTS)[number];
   matcher: string;
+  type: string;
+  request: HookRequest | undefined;
   command: string;
   /** With these, the command is a program and no shell is used. */
   args: string[] | undefined;
   seconds: number;
+  /** An `async` hook only observes: its answer decides nothing. */
+  isAsync: boolean;
+  /** Its `onFailure` is `block`. */
+  failsClosed: boolean;
   /** Its `if`: a permission rule that a call must match. */
   condition: string;
   source: SettingsFile;
@@ -26,27 +42,48 @@ export interface Hook {
   env?: Record<string, string>;
 }
 
-const parseHooks = (source: SettingsFile, events: unknown, env?: Hook["env"]): Hook[] =>
+/** A list that all settings files add to. Undefined if none sets it. */
+function mergedList(files: SettingsFile[], key: string): string[] | undefined {
+  const lists = files.map(({ values }) => values[key]).filter(Array.isArray);
+  return lists.length > 0 ? lists.flat().map(String) : undefined;
+}
+
+function requestOf({ url, headers, allowedEnvVars }: JsonObject, files: SettingsFile[]): HookRequest {
+  const permitted = mergedList(files, "httpHookAllowedEnvVars");
+  const asked = Array.isArray(allowedEnvVars) ? allowedEnvVars.map(String) : [];
+  return {
+    url: asText(url),
+    headers: asObject(headers),
+    variables: asked.filter((name) => permitted?.includes(name) ?? true),
+    allowedUrls: mergedList(files, "allowedHttpHookUrls"),
+  };
+}
+
+const parseHooks = (files: SettingsFile[], source: SettingsFile, events: unknown, env?: Hook["env"]): Hook[] =>
   EVENTS.flatMap((event) =>
     asObjects(valueAt(events, event)).flatMap(({ matcher, hooks }) =>
       asObjects(hooks)
-        .filter(({ type, command }) => type === "command" && asText(command))
-        .map(({ command, args, timeout, if: condition }) => ({
+        .filter(({ type, command }) => asText(type === "command" ? command : type))
+        .map((hook) => ({
           event,
           source,
           env,
-          condition: asText(condition),
+          type: asText(hook.type),
+          request: hook.type === "http" ? requestOf(hook, files) : undefined,
+          condition: asText(hook.if),
           matcher: asText(matcher),
-          command: asText(command),
-          args: Array.isArray(args) ? args.map(String) : undefined,
-          seconds: Number(timeout) > 0 ? Math.min(Number(timeout), 86_400) : DEFAULT_SECONDS,
+          command: asText(hook.command),
+          args: Array.isArray(hook.args) ? hook.args.map(String) : undefined,
+          seconds: Number(hook.timeout) > 0 ? Math.min(Number(hook.timeout), 86_400) : DEFAULT_SECONDS,
+          isAsync: hook.async === true,
+          failsClosed: hook.onFailure === "block",
         })),
     ),
   );
 
 const hooksIn = (workspace: Workspace, files: SettingsFile[]): Hook[] => [
-  ...files.flatMap((file) => parseHooks(file, file.values.hooks)),
-  ...pluginHooks(workspace, files).flatMap(({ source, events, env }) => parseHooks(source, events, env)),
+  ...files.flatMap((file) => parseHooks(files, file, file.values.hooks)),
+  ...pluginHooks(workspace, files).flatMap(({ source, events, env }) => parseHooks(files, source, events, env)),
 ];
 
 /** Whether `file` asks for bare or safe mode, either of which leaves only managed hooks. */
@@ -81,12 +118,12 @@ function matches(matcher: string, name: string): boolean {
   return expression !== undefined && withTimeLimit([matcher], () => expression.test(name));
 }
 
-/** The hooks for one event, each command once. */
+/** Hooks with the same identity run once. */
+export const identityOf = ({ type, request, command, args, env, isAsync, failsClosed }: Hook): string =>
+  JSON.stringify([type, request, command, args, env, isAsync, failsClosed]);
+
+/** The hooks for one event, each once. */
 export function hooksFor(hooks: Hook[], event: Hook["event"], name: string): Hook[] {
   const matching = hooks.filter((hook) => hook.event === event && matches(hook.matcher, name));
-  return [
-    ...new Map(
-      matching.map((hook) => [JSON.stringify([hook.command, hook.args, hook.condition, hook.env]), hook]),
-    ).values(),
-  ];
+  return [...new Map(matching.map((hook) => [identityOf(hook) + hook.condition, hook])).values()];
 }

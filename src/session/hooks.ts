@@ -1,16 +1,30 @@
-// Runs the command hooks of the settings, with the payloads that Claude Code gives them.
+// Runs the hooks of the settings, with the payloads that Claude Code gives them.
 import { asObject, asText, parseRecord } from "../hosts/reading/values.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import { isObject, type JsonObject, valueAt } from "../system/files.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { clip } from "../system/words.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { Call } from "./calls.ts";
 import { currentPrompt } from "./checkpoints.ts";
 import type { Outcome } from "./hook-process.ts";
-import { type Hook, hooksFor } from "./hook-settings.ts";
+import { type Hook, hooksFor, identityOf } from "./hook-settings.ts";
 import { meetsCondition, ruleSource, type Use } from "./permissions.ts";
 import { type State, warn } from "./state.ts";
 
+async function run(
+  hook: Hook,
+  place: Pick<Workspace, "cwd" | "env">,
+  payload: object,
+  signal?: AbortSignal,
+): Promise<Outcome> {
+  const { type, request, seconds } = hook;
+  if (type === "command") return (await import("./hook-process.ts")).runHook(hook, place, payload, signal);
+  if (request) return (await import("./hook-http.ts")).postHook(request, { env: place.env, seconds }, payload, signal);
+  return { status: null, stdout: "", stderr: `a session cannot run a hook of type "${type}"` };
+}
+
+/** Returns the outcomes that may decide about a call. */
 async function fire(
   state: State,
   event: Hook["event"],
@@ -21,7 +35,6 @@ async function fire(
   const { log, main, agent, model } = state;
   const { machine } = state.briefing;
   if (due.length === 0) return [];
-  const { runHook } = await import("./hook-process.ts");
   const { cwd } = machine;
   const env = { ...machine.env, CLAUDE_PROJECT_DIR: cwd, CLAUDE_CODE_SESSION_ID: log.sessionId };
   const payload = {
@@ -35,18 +48,19 @@ async function fire(
     hook_event_name: event,
     ...fields,
   };
-  return Promise.all(
-    due.map(async (hook) => {
-      const outcome = await runHook(hook, { cwd, env }, payload, signal);
+  const outcomes = await Promise.all(
+    due.map(async (hook): Promise<Outcome[]> => {
+      const outcome = await run(hook, { cwd, env }, payload, signal);
+      const decides = event === "PreToolUse" && !hook.isAsync;
       if (outcome.status !== 0 && outcome.status !== 2 && !signal?.aborted) {
-        warn(
-          state,
-          `A ${event} hook failed, and was passed over: ${clip(outcome.stderr, 200) || `exit code ${outcome.status}`}`,
-        );
+        const cause = clip(outcome.stderr, 200) || `exit code ${outcome.status}`;
+        if (decides && hook.failsClosed) return [{ status: 2, stdout: "", stderr: `The hook failed: ${cause}` }];
+        warn(state, `A ${event} hook failed, and was passed over: ${cause}`);
       }
-      return outcome;
+      return decides ? [outcome] : [];
     }),
   );
+  return outcomes.flat();
 }
 
 function loadReason({ importedBy, touched, patterns }: LoadedFile, otherwise: string): string {
@@ -98,7 +112,7 @@ async function hooksDue({ briefing: { machine, hooks } }: State, use: Use): Prom
   const due = new Map<string, Hook>();
   for (const hook of hooksFor(hooks, "PreToolUse", use.tool)) {
     if (hook.condition && !(await meetsCondition(machine, hook.source, hook.condition, use))) continue;
-    due.set(JSON.stringify([hook.command, hook.args, hook.env]), hook);
+    due.set(identityOf(hook), hook);
   }
   return [...due.values()];
 }

@@ -1,0 +1,51 @@
+// Runs a hook of type `http`: the payload goes to its URL, and the answer stands for a command's output.
+import { causeOf } from "../system/errors.ts";
+import type { Env } from "../workspace/places.ts";
+import type { Outcome } from "./hook-process.ts";
+import type { HookRequest } from "./hook-settings.ts";
+
+/** Whether `text` is `pattern`, in which `*` stands for any characters. */
+function matchesWildcard(pattern: string, text: string): boolean {
+  const [first = "", ...rest] = pattern.split("*");
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  let at = first.length;
+  for (const part of rest) {
+    const found = text.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return text.startsWith(first) && text.slice(at).endsWith(last);
+}
+
+export async function postHook(
+  { url, headers, variables, allowedUrls }: HookRequest,
+  { env, seconds }: { env: Env; seconds: number },
+  payload: object,
+  signal?: AbortSignal,
+): Promise<Outcome> {
+  const failed = (stderr: string): Outcome => ({ status: null, stdout: "", stderr });
+  if (allowedUrls?.some((pattern) => matchesWildcard(pattern, url)) === false)
+    return failed("allowedHttpHookUrls does not list its URL");
+  const expand = (value: string): string =>
+    value.replace(/\$\{(\w+)\}|\$(\w+)/g, (_, braced, bare) =>
+      variables.includes(braced ?? bare) ? (env[braced ?? bare] ?? "").replace(/[\r\n\0]/g, "") : "",
+    );
+  const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
+  try {
+    const sent = new Headers({ "content-type": "application/json" });
+    for (const [name, value] of Object.entries(headers)) sent.set(name, expand(String(value)));
+    const response = await fetch(url, {
+      method: "POST",
+      headers: sent,
+      body: JSON.stringify(payload),
+      // A redirect would take the call and the headers to an address that nobody listed.
+      redirect: "manual",
+      signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+    });
+    const stdout = await response.text();
+    return response.ok ? { status: 0, stdout, stderr: "" } : failed(`its server answered ${response.status}`);
+  } catch (error) {
+    return failed(timeout.aborted ? `it took over ${seconds} s` : causeOf(error));
+  }
+}
