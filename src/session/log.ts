@@ -50,6 +50,8 @@ export interface Snapshot {
   link?: { path: string; target: string };
   /** The topmost folder that did not exist yet, relative to the file's folder. */
   newFolder?: string;
+  /** The modes of the folders above the file, nearest first, as far as they lie inside the checkout. */
+  folderModes?: (number | null)[];
 }
 
 export interface Log {

@@ -3,6 +3,7 @@ import path from "node:path";
 import type { FileChange } from "../changes/plan.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { lstatOf } from "../system/files.ts";
+import { ancestors } from "../system/paths.ts";
 import { snapshotsSince } from "./checkpoints.ts";
 import { append, type Entry, type Log, type Snapshot } from "./log.ts";
 import { REWOUND } from "./outline.ts";
@@ -44,6 +45,17 @@ function modeToRestore(taken: Snapshot[], now: number | undefined): number | und
   return isOurs && (taken.at(-1)?.after?.mode ?? now) === now && before?.mode !== now ? before?.mode : undefined;
 }
 
+/** Makes the deleted folders above a file as they were. A private folder may be all that kept its files private. */
+function restoreFolders({ path: file, folderModes = [] }: Snapshot): void {
+  for (const [depth, folder] of [...ancestors(path.dirname(file)).entries()].reverse()) {
+    const mode = folderModes[depth];
+    if (typeof mode !== "number" || lstatOf(folder)) continue;
+    fs.mkdirSync(folder, { recursive: true });
+    // The owner must be able to write the file into it.
+    fs.chmodSync(folder, mode | 0o700);
+  }
+}
+
 function restoration(state: State, taken: Snapshot[]): FileChange[] {
   const [{ machine }, { log }] = [state.briefing, state];
   const first = taken[0] as Snapshot;
@@ -58,6 +70,7 @@ function restoration(state: State, taken: Snapshot[]): FileChange[] {
   }
   // One read-only file would otherwise fail the whole rewind.
   if (before !== null && before !== after) fs.accessSync(file, fs.constants.W_OK);
+  if (before === null) restoreFolders(first);
   return [{ path: file, before, after, form: { mode }, prune: newFolder && path.resolve(file, "..", newFolder) }];
 }
 

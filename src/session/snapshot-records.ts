@@ -20,7 +20,7 @@ export interface StoredSnapshot extends Omit<Snapshot, "copy"> {
 }
 
 export function recordsFor(log: Log, { cwd, root }: Workspace, snapshot: Snapshot): JsonObject[] {
-  const { prompt, path: file, copy, before, after, chunks, link, newFolder } = snapshot;
+  const { prompt, path: file, copy, before, after, chunks, link, newFolder, folderModes } = snapshot;
   const timestamp = new Date().toISOString();
   const opening = { messageId: prompt, trackedFileBackups: {}, timestamp };
   const isFirst = !log.snapshots.some((earlier) => earlier.prompt === prompt);
@@ -38,7 +38,7 @@ export function recordsFor(log: Log, { cwd, root }: Workspace, snapshot: Snapsho
       snapshotMessageId: prompt,
       trackingPath: isInside(cwd, file) ? path.relative(cwd, file) : file,
       backup: { backupFileName, version, backupTime: timestamp, realParentDir: path.dirname(file) },
-      carryover: { before: before?.digest, after: after?.digest, modes, chunks, link, newFolder, root },
+      carryover: { before: before?.digest, after: after?.digest, modes, chunks, link, newFolder, folderModes, root },
       cwd,
       timestamp,
     },
@@ -59,7 +59,7 @@ export function snapshotsIn(record: JsonObject, cwd: string, firstCwd: string): 
     : asObject(valueAt(record, "snapshot", "trackedFileBackups"));
   const prompt = asText(isDelta ? record.snapshotMessageId : valueAt(record, "snapshot", "messageId"));
   const ours = asObject(record.carryover);
-  const { chunks, link, newFolder } = ours as Partial<Snapshot>;
+  const { chunks, link, newFolder, folderModes } = ours as Partial<Snapshot>;
   const follows = record.carryover ? asText(record.messageId) : prompt;
   const known = {
     prompt,
@@ -75,7 +75,7 @@ export function snapshotsIn(record: JsonObject, cwd: string, firstCwd: string): 
     const place = dir
       ? { path: path.join(dir, path.basename(tracked)), cwd: cwd || firstCwd }
       : { path: path.resolve(firstCwd, tracked), cwd: firstCwd };
-    return { ...known, ...place, name: chunks ? "" : asText(name), chunks, link, newFolder };
+    return { ...known, ...place, name: chunks ? "" : asText(name), chunks, link, newFolder, folderModes };
   });
 }
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { landingOf } from "../changes/landing.ts";
 import { orNothing } from "../system/errors.ts";
 import { lstatOf, readBytes, statOf } from "../system/files.ts";
-import { ancestors, realPath } from "../system/paths.ts";
+import { ancestors, isInside, realPath } from "../system/paths.ts";
 import { currentPrompt } from "./checkpoints.ts";
 import { type FileState, type Snapshot, store } from "./log.ts";
 import { checkReach, readExactly } from "./reach.ts";
@@ -49,7 +49,10 @@ export function takeSnapshot(
         target: fs.readlinkSync(named),
       }
     : undefined;
-  return addSnapshot(state, { prompt, path: file, copy, chunks, before, after, link, newFolder });
+  const folderModes = ancestors(dir)
+    .filter((folder) => isInside(briefing.machine.checkout, folder))
+    .map((folder) => modeOf(folder) ?? null);
+  return addSnapshot(state, { prompt, path: file, copy, chunks, before, after, link, newFolder, folderModes });
 }
 
 /** Takes a snapshot of a file that a tool of the caller's is about to change. */

@@ -185,3 +185,13 @@ test.each([
   await rewind(await resumed(), prompts ? 21 : 0);
   expect(box.read("repo/a.txt") === halfway).toBe(true);
 });
+
+test("folders that a tool has deleted come back with their modes", async () => {
+  const { box, session, resumed } = await started({ "repo/private/shared/a.txt": "one" });
+  const [outer, inner] = [box.path("repo/private"), box.path("repo/private/shared")];
+  fs.chmodSync(outer, 0o700);
+  fs.chmodSync(inner, 0o775);
+  await ownTool(session, "private/shared/a.txt", () => fs.rmSync(outer, { recursive: true }));
+  await rewind(await resumed());
+  expect([box.read("repo/private/shared/a.txt"), modeOf(outer), modeOf(inner)]).toEqual(["one", 0o700, 0o775]);
+});
