@@ -13,8 +13,15 @@ const unusualWordsIn = (file: string): string[] => path.basename(file, ".md").sp
 /** Four characters keep two names apart, and are too few to give the word away. */
 const maskFor = (word: string): string => `masked-${fingerprint(word).slice(0, 4)}`;
 
-const withoutWords = (text: string, words: string[]): string =>
+export const withoutWords = (text: string, words: string[]): string =>
   words.reduce((rest, word) => rest.replaceAll(word, maskFor(word)), text);
+
+export function withoutWordsInFiles(change: Change, words: string[]): Change {
+  if (words.length === 0) return change;
+  const masked = (_: string, value: unknown): unknown =>
+    typeof value === "string" ? withoutWords(value, words) : value;
+  return { ...change, files: JSON.parse(JSON.stringify(change.files), masked) };
+}
 
 /** The path under which the history knows a deleted file, if its name was masked. */
 export const maskedPath = (file: string): string => withoutWords(file, unusualWordsIn(file));
@@ -46,7 +53,5 @@ export function withoutNameWords(changes: Change[], words: string[]): Change[] {
   const lastKinds = new Map(oldestFirst.flatMap(({ files }) => files.map((diff) => [diff.path, diff.kind] as const)));
   const inUse = [...lastKinds].flatMap(([file, kind]) => (kind === "deleted" ? [] : file)).join("\n");
   const unused = [...new Set(words)].filter((word) => !inUse.includes(word));
-  const masked = (_: string, value: unknown): unknown =>
-    typeof value === "string" ? withoutWords(value, unused) : value;
-  return changes.map((change) => ({ ...change, files: JSON.parse(JSON.stringify(change.files), masked) }));
+  return changes.map((change) => withoutWordsInFiles(change, unused));
 }

@@ -1,7 +1,9 @@
 import path from "node:path";
 import { recordOutsideChanges } from "../changes/commit.ts";
 import { fingerprint } from "../changes/fingerprint.ts";
+import { secretWordsInName, withoutWords, withoutWordsInFiles } from "../changes/mask-names.ts";
 import type { Change, Plan, StoreReader } from "../changes/store.ts";
+import { maskSecrets } from "../secrets/index.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
 import { readHistory } from "./history.ts";
@@ -13,6 +15,8 @@ export interface Copied {
   files: number;
   /** How many entries of the history. */
   changes: number;
+  /** The files whose secrets are masked in the copy. */
+  masked: string[];
   /** The files that could not be copied as they are. */
   skipped: { path: string; cause: string }[];
 }
@@ -21,13 +25,21 @@ async function readAll(store: StoreReader, from: string, to: string) {
   const rebased = (file: string): string => path.join(to, path.relative(from, file));
   const plan: Plan = [];
   const skipped: Copied["skipped"] = [];
+  const [masked, secretWords]: [string[], string[]] = [[], []];
   for (const { path, size, modified } of await store.list(from)) {
     try {
-      const after = await store.read(path);
-      if (after === null) continue;
-      const isExact = !after.includes("\uFFFD") || Buffer.byteLength(after) === size;
-      if (isExact) plan.push({ path: rebased(path), before: null, after, modified });
-      else skipped.push({ path, cause: "It is not UTF-8 text." });
+      const text = await store.read(path);
+      if (text === null) continue;
+      if (text.includes("\uFFFD") && Buffer.byteLength(text) !== size) {
+        skipped.push({ path, cause: "It is not UTF-8 text." });
+        continue;
+      }
+      const after = await maskSecrets(text);
+      if (after !== text) {
+        masked.push(path);
+        secretWords.push(...(await secretWordsInName(path, text)));
+      }
+      plan.push({ path: rebased(path), before: null, after, modified });
     } catch (error) {
       if (codeOf(error) === "external") throw error;
       skipped.push({ path, cause: causeOf(error) });
@@ -42,12 +54,19 @@ async function readAll(store: StoreReader, from: string, to: string) {
     const ids = { id: renamed(change.id), undoes: change.undoes && renamed(change.undoes) };
     return files.length > 0 ? [{ ...change, ...ids, files }] : [];
   });
-  return { plan, changes, skipped };
+  // A note is named after its first words, so its name and the links to it may hold a part of the secret.
+  const scrub = (value: string): string => withoutWords(value, secretWords);
+  return {
+    plan: plan.map((file) => ({ ...file, path: scrub(file.path), after: file.after && scrub(file.after) })),
+    changes: changes.map((change) => withoutWordsInFiles(change, secretWords)),
+    masked,
+    skipped,
+  };
 }
 
 /** Copies every file and its history into a memory that is empty. The two locks are never held together. */
 export async function copy(from: Notebook, { store, dir }: Notebook): Promise<Copied> {
-  const { plan, changes, skipped } = await from.store.write((source) => readAll(source, from.dir, dir));
+  const { plan, changes, masked, skipped } = await from.store.write((source) => readAll(source, from.dir, dir));
   await store.write(async (transaction) => {
     if ((await transaction.list(dir)).length > 0) {
       throw new CarryoverError("conflict", `The memory to copy into, ${dir}, already holds files.`, {
@@ -59,5 +78,5 @@ export async function copy(from: Notebook, { store, dir }: Notebook): Promise<Co
     await transaction.apply(plan);
     await recordOutsideChanges(transaction, dir);
   });
-  return { dir, files: plan.length, changes: changes.length, skipped };
+  return { dir, files: plan.length, changes: changes.length, masked, skipped };
 }
