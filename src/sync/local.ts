@@ -1,5 +1,5 @@
 // The memory folder, as sync sees it.
-import { isUtf8 } from "node:buffer";
+
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
@@ -7,6 +7,7 @@ import { isIndexFile } from "../notes/names.ts";
 import { findSecrets } from "../secrets/index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { listFolder, lstatOf } from "../system/files.ts";
+import { isUtf8Text } from "../system/text.ts";
 import { keyOf, type Link, treePath } from "./link.ts";
 import { NOT_PLAIN, NOT_TEXT, objectionTo, type Texts } from "./portable.ts";
 
@@ -22,7 +23,7 @@ function readEntry(dir: string, file: string, { texts, barred }: Local): void {
     const name = treePath(dir, file);
     const reason = objectionTo(name, fs.statSync(file).size);
     const bytes = reason ? undefined : fs.readFileSync(file);
-    if (bytes && isUtf8(bytes) && !bytes.includes(0)) texts.set(file, bytes.toString());
+    if (bytes && isUtf8Text(bytes)) texts.set(file, bytes.toString());
     else barred.set(file, reason ?? NOT_TEXT);
   } catch (error) {
     barred.set(file, `it cannot be read (${causeOf(error)})`);

@@ -2,6 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { CarryoverError } from "./errors.ts";
 import { readBytes } from "./files.ts";
 
+/** UTF-16 without a byte-order mark can be valid UTF-8 too. Its NULs give it away. */
+export const isUtf8Text = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0);
+
 /**
  * Whether `text`, which was read from `file` as UTF-8, is in another encoding or is binary. Such text is garbled, and
  * secrets in it cannot be masked. UTF-16 shows as NULs. A valid file may hold U+FFFD too, so there the bytes decide.

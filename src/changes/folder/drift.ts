@@ -1,10 +1,11 @@
 // Finds what Claude Code or an editor has changed, by comparing a folder with the `seen` table.
-import { isUtf8 } from "node:buffer";
+
 import fs from "node:fs";
 import path from "node:path";
 import { orNothing } from "../../system/errors.ts";
 import { MIB, readBytes } from "../../system/files.ts";
 import type { Database } from "../../system/sqlite.ts";
+import { isUtf8Text } from "../../system/text.ts";
 import { endingOf } from "../fingerprint.ts";
 import { maskLines } from "../mask.ts";
 import type { Drift, StoredFile } from "../store.ts";
@@ -12,12 +13,12 @@ import { listFiles, statFile } from "./listing.ts";
 
 const MAX_FOLLOWED = 4 * MIB;
 
-/** Null for a file that is gone, and undefined for one whose text the history could not give back as it was. */
+/** Null for a file that is gone, and undefined for one whose text the history could not mask or give back. */
 function exactText(file: string): string | null | undefined {
   try {
     const bytes = readBytes(file, MAX_FOLLOWED);
     if (!bytes) return null;
-    return isUtf8(bytes) ? bytes.toString() : undefined;
+    return isUtf8Text(bytes) ? bytes.toString() : undefined;
   } catch {
     return undefined;
   }

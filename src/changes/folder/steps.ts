@@ -1,10 +1,11 @@
 // One file's way through a change: staged beside its target, swapped in by a rename, and put back if need be.
-import { isUtf8 } from "node:buffer";
+
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError } from "../../system/errors.ts";
 import { lstatOf, readBytes, statOf } from "../../system/files.ts";
 import { ancestors, isInside, realPath } from "../../system/paths.ts";
+import { isUtf8Text } from "../../system/text.ts";
 import { requireHome } from "../../workspace/places.ts";
 import { landingOf } from "../landing.ts";
 import type { FileChange, Form } from "../plan.ts";
@@ -40,7 +41,7 @@ export function checkBefore({ path: file, before }: FileChange, lossy: boolean):
   if ((bytes?.toString() ?? null) !== before) {
     throw new CarryoverError("conflict", `${file} has changed since it was read.`, { hint: "Try again." });
   }
-  if (bytes && !lossy && !isUtf8(bytes)) {
+  if (bytes && !lossy && !isUtf8Text(bytes)) {
     throw new CarryoverError("unreadable", `${file} is not valid UTF-8, so changing it would damage it.`, {
       hint: "Save it as UTF-8, and try again.",
     });
