@@ -18,6 +18,8 @@ export function landingOf(file: string, links = 0): string {
   const real = realPath(file);
   const dangling = links < MAX_LINKS && !fs.existsSync(real) && ancestors(real).find(isLink);
   if (!dangling) return real;
-  const target = path.resolve(path.dirname(dangling), fs.readlinkSync(dangling), path.relative(dangling, real));
-  return landingOf(target, links + 1);
+  const link = fs.readlinkSync(dangling);
+  // Not path.resolve: in `dir/../file`, the system follows `dir` before it goes up.
+  const target = realPath(path.isAbsolute(link) ? link : path.dirname(dangling) + path.sep + link);
+  return landingOf(path.join(target, path.relative(dangling, real)), links + 1);
 }

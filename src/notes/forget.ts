@@ -3,6 +3,7 @@ import { commit, commitIn, type Intent, recordOutsideChanges } from "../changes/
 import { maskedPath } from "../changes/mask-names.ts";
 import type { StoreReader } from "../changes/store.ts";
 import { splitLines } from "../markdown/lines.ts";
+import { requireUtf8 } from "../system/text.ts";
 import { eraseFromHistory } from "./erase.ts";
 import { eraseLines } from "./index/erase-lines.ts";
 import { keepWithinLimits } from "./index/list.ts";
@@ -55,8 +56,9 @@ async function findMentions(
   mentions: Set<string>,
   paths: string[],
 ): Promise<Mention[]> {
-  const names = new Set(paths.map((file) => basename(file)));
-  const namesNote = (text: string): boolean => text.split(/[\s`'"()[\]<>*:,|/]/).some((word) => names.has(word));
+  const names = new Set(paths.map((file) => basename(file).toLowerCase()));
+  const namesNote = (text: string): boolean =>
+    text.split(/[\s`'"()[\]<>*:,|/@#]/).some((word) => names.has(word.toLowerCase()));
   return (await readIndexFiles(store, dir)).flatMap(({ path, text }) =>
     splitLines(text).flatMap((line, i) => (mentions.has(line) || namesNote(line) ? { path, line: i + 1 } : [])),
   );
@@ -88,7 +90,7 @@ export function forgetForever(
     const intent: Intent = { folders: [dir], actor, action: "forget", unrecorded: paths };
     const { change } = await commitIn(transaction, intent, async (draft) => {
       await removeNotes(draft, dir, paths, (file, text) => {
-        const rest = eraseLines(file, text, gone);
+        const rest = eraseLines(file, requireUtf8(file, text), gone);
         for (const line of rest.mentions) mentions.add(line);
         return rest.text;
       });

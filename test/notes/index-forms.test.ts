@@ -162,3 +162,16 @@ test.each(["[", "[[", "[a]", "[a](", "a.md ", "`", "[a][", "| ", "_"])(
     expect(performance.now() - start).toBeLessThan(3000);
   },
 );
+
+test.each([
+  ["- [Pay](pay.md) — the\nsalary is 120k\n", 1],
+  ["### pay.md\n\nSalary is 120k\n\n### Others\n", 2],
+  ["- Salary is 120k: @pay.md\n", 1],
+  ["- [Salary is 120k](Pay.md)\n", 1],
+])("erasing lists the line that it leaves of %j", (entry, line) => {
+  const box = sandbox();
+  box.write({ ...NOTES, "memory/MEMORY.md": `${entry}- [Rota](rota.md)\nAsk first\n` });
+  const { mentions } = box.json(["forget", "pay", "--forever", "--yes"]);
+  expect(mentions).toEqual([{ path: box.path("memory/MEMORY.md"), line }]);
+  expect(box.read("memory/MEMORY.md").split("\n")[line - 1]).toContain("120k");
+});

@@ -1,9 +1,10 @@
 // Takes an erased note's words out of an index. This goes further than `forget`, which keeps the words around a link.
 import { splitLines } from "../../markdown/lines.ts";
 import type { Definitions } from "../../markdown/links.ts";
-import { type Block, headsEntry, isItemOrRow, leadsLine, parseBlocks } from "./entries.ts";
+import { type Block, headsEntry, isBlank, isItemOrRow, leadsLine, parseBlocks } from "./entries.ts";
 
 const ERASED = "[erased]";
+const HEADING = /^ {0,3}#{1,6}\s/;
 
 /** Whether a block is the entry of an erased note: it is headed by one, or is an item that names no other file. */
 function isAbout({ text, links, targets, isEntry, inert }: Block, erased: Set<string>): boolean {
@@ -33,7 +34,19 @@ function withoutWords({ text, links }: Block, erased: Set<string>): string {
   return lines.join("");
 }
 
-/** `mentions` are the lines that named an erased note among other words, as they are now. A person must judge those. */
+/** The lines that may go on from the entry at `at`: the section under a heading, or an unindented rest of a paragraph. */
+function linesAfter(blocks: Block[], at: number): string[] {
+  const isSection = HEADING.test(blocks[at]?.text ?? "");
+  const lines: string[] = [];
+  for (let next = at + 1, block = blocks[next]; block; block = blocks[++next]) {
+    if (block.isEntry || block.links[0]?.form === "definition" || HEADING.test(block.text)) break;
+    if (!isSection && (block.inert || isBlank(block) || isItemOrRow(block.text))) break;
+    if (!isBlank(block)) lines.push(block.text);
+  }
+  return lines;
+}
+
+/** `mentions` are the lines that stay but may speak of an erased note, as they are now. A person must judge those. */
 export function eraseLines(
   file: string,
   text: string,
@@ -41,9 +54,12 @@ export function eraseLines(
   definitions?: Definitions,
 ): { text: string; mentions: string[] } {
   const mentions: string[] = [];
-  const kept = parseBlocks(file, text, definitions).map((block) => {
+  const kept = parseBlocks(file, text, definitions).map((block, at, blocks) => {
     if (!block.links.some((link) => erased.has(link.file))) return block.text;
-    if (isAbout(block, erased)) return "";
+    if (isAbout(block, erased)) {
+      if (block.links[0]?.form !== "definition") mentions.push(...linesAfter(blocks, at));
+      return "";
+    }
     const rest = withoutWords(block, erased);
     mentions.push(...splitLines(rest).filter((line) => line.includes(ERASED)));
     return rest;
