@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { McpServer } from "@modelcontextprotocol/server";
 import manifest from "../../package.json" with { type: "json" };
@@ -22,7 +23,10 @@ async function folderFromRoots({ server }: McpServer, launchFolder: string): Pro
   if (!server.getClientCapabilities()?.roots) return undefined;
   // A client of a later protocol than 2025's cannot be asked.
   const { roots } = await server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS }).catch(() => ({ roots: [] }));
-  const folders = roots.flatMap(({ uri }) => (uri.startsWith("file:") ? realPath(fileURLToPath(uri)) : []));
+  const folders = roots
+    .flatMap(({ uri }) => (uri.startsWith("file:") ? realPath(fileURLToPath(uri)) : []))
+    // The top of the file system grants access to everything, and names no project.
+    .filter((folder) => folder !== dirname(folder));
   return folders.some((folder) => isInside(folder, launchFolder)) ? launchFolder : folders[0];
 }
 

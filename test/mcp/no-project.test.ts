@@ -31,6 +31,14 @@ test.each(["/", "/usr/bin", "home", ".", "home/Downloads", "home/.config/editor"
   },
 );
 
+test("a root at the top of the file system names no project", async () => {
+  const box = sandbox();
+  expect(await remember(box, "/", { roots: ["/"] })).toContain("no project");
+  expect(box.exists("home/.claude/projects")).toBe(false);
+  expect(await remember(box, "/", { roots: ["/", box.cwd] })).toContain("Saved");
+  expect(box.json(["notes"])).toHaveLength(1);
+});
+
 test("a plain folder is a project, and so is any that the client or the user names", async () => {
   const box = sandbox();
   expect(await remember(box, "home/Documents/thesis")).toContain("Saved");
