@@ -66,12 +66,27 @@ function unmasked(spans: Span[], masks: Span[]): Span[] {
   return spans.map(({ kind, range }) => ({ kind, range: [original(range[0]), original(range[1])] }));
 }
 
+/** A command that prints a UTF-16 file puts a NUL beside each letter. NULs also separate fields, so both are tried. */
+async function scanAcrossNuls(text: string): Promise<Span[]> {
+  if (!text.includes("\0")) return scan(text);
+  let [at, letters] = [0, 0];
+  const offsetOf = (letter: number): number => {
+    for (; letters < letter || text[at] === "\0"; at++) if (text[at] !== "\0") letters++;
+    return at;
+  };
+  const hidden = (await scan(text.replaceAll("\0", ""))).map(
+    ({ kind, range }): Span => ({ kind, range: [offsetOf(range[0]), offsetOf(range[1] - 1) + 1] }),
+  );
+  const plain = await scan(text);
+  return merged([...plain, ...outside(plain, hidden)]);
+}
+
 /** The secrets in `text`, in order and without overlaps. */
 export async function findSecrets(text: string): Promise<Secret[]> {
-  let spans = await scan(text);
+  let spans = await scanAcrossNuls(text);
   // A mask can bring another value within reach of a word. Looking again makes masked text stay as it is.
   for (let round = 1, more = spans; more.length > 0 && round < MAX_ROUNDS; round++) {
-    more = await scan(withMasks(text, spans));
+    more = await scanAcrossNuls(withMasks(text, spans));
     spans = merged([...spans, ...unmasked(more, spans)]);
   }
   let [line, lineEnd] = [1, spans.length > 0 ? text.indexOf("\n") : -1];
