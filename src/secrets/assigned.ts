@@ -36,6 +36,9 @@ export const NAMES_AN_ID =
   /(?<![a-z])(?:commit|sha|hash|digest|checksum|md5|rev|merge|fix|branch|checkpoint|trace|etag|fingerprint|public|version|nonce|cursor|uuid|guid|ids?\b|коммит)|[a-z]Id\b/i;
 /** Before a value of a commit's or a UUID's shape, these weaker signs are enough. */
 const LEADS_TO_AN_ID = /(?:\b(?:to|as|in|at|session|request|run|job|user|tenant|head|base)|[,—–-])\W{1,6}$/i;
+/** These end with the word for a secret: "md5 of credentials.json", and "before the API key" as in "… rotation: COMMIT". */
+const HASH_OF_NAME = /(?:md5|sha-?\d{1,3}|sum|digest|hash) of (?:the )?[\w./-]{1,60}$/i;
+const NAME_OF_AN_EVENT = /\b(?:before|after|since) the (?:\w{1,20} )?\w{1,40}$/i;
 const NOT_A_PASSPHRASE =
   /pass|secret|\b(?:the|an?|is|to|of|be|not|no|your|must|enter|required|optional|string|function|object|text|hidden|none|null|true|false|invalid|wrong|empty)\b/i;
 
@@ -84,13 +87,12 @@ interface Link {
 /** Hexadecimal text and UUIDs are mostly ids, so their looks say nothing and only the wording counts. */
 function isSecretHex(value: string, word: SecretWord, link: Link, before: string): boolean {
   if (word.kind === "cookie" && /sess\w{0,8}=$/i.test(link.text)) return value.length >= 16;
-  if (NAMES_AN_ID.test(link.text) || /(?:md5|sha-?\d{1,3}|sum|digest|hash) of /i.test(before)) return false;
+  if (NAMES_AN_ID.test(link.text) || HASH_OF_NAME.test(before)) return false;
   if (link.isAdjacent && !word.isVague) return value.length >= (link.isAssigned ? 12 : 16);
   if (value.length < 16 || !(link.isAssigned || link.isAdjacent)) return false;
-  if (/md5|sha-?\d|checksum|digest/i.test(before)) return false;
   if (value.length !== 40 && !isUuid(value)) return true;
-  if (NAMES_AN_ID.test(before) || /\b(?:build|before|after|since)\b/i.test(before) || LEADS_TO_AN_ID.test(link.text))
-    return false;
+  const isEvent = NAME_OF_AN_EVENT.test(before) && /^ [a-z]{1,20}: $/.test(link.text);
+  if (NAMES_AN_ID.test(before) || isEvent || LEADS_TO_AN_ID.test(link.text)) return false;
   return !word.isVague || (link.isAdjacent && !/key$/i.test(before));
 }
 

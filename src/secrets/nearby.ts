@@ -38,8 +38,9 @@ function isSecret(text: string, words: SecretWord[], start: number, end: number)
   // Short ids in capitals are common, as for a chat channel, a ticket or an order.
   if (/^[A-Z\d]{1,11}$/.test(value)) return false;
   if (!isHex(value)) return randomnessBesideHashes(value) > MIN_RANDOMNESS && isOpaque(value) && !isIdentifier(value);
-  // Hexadecimal text is mostly a hash. One of a commit's length always counts as that.
-  if (value.length < 24 || value.length === 40) return false;
+  // Hexadecimal text is mostly a hash. One of a commit's length counts as that, unless it is a string in code.
+  const isString = /^(["'])\1$/.test(text.charAt(start - 1) + text.charAt(end));
+  if (value.length < 24 || (value.length === 40 && !isString)) return false;
   if (words.every((word) => word.isVague || Math.max(start - word.end, word.start - end) > REACH_OF_HEX)) return false;
   return !NAMES_AN_ID.test(text.slice(Math.max(0, start - 2 * REACH_OF_HEX), start));
 }
