@@ -80,7 +80,8 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
         name: z.string().optional(),
         description: z.string().optional(),
       }),
-      annotations: { destructiveHint: true, idempotentHint: true, openWorldHint: false },
+      // Codex cancels a destructive tool where it cannot ask. A replaced note stays in the history.
+      annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
     answering(async (memory, { text, name, ...options }) => {
       const saved = await memory.remember(text, { ...options, name: name || undefined });
