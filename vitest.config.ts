@@ -4,6 +4,8 @@ const shared = { setupFiles: "test/support/isolate.ts", hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
+    // By default, two cores would run one file at a time.
+    maxWorkers: "100%",
     globalSetup: "test/support/build.ts",
     projects: [
       {

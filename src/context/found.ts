@@ -3,8 +3,8 @@
 import { wrapInjected } from "../hosts/own-output.ts";
 import type { Turn } from "../hosts/transcript.ts";
 import type { Note } from "../notes/format.ts";
-import type { Hit } from "../recall/search.ts";
-import type { Conversation } from "../recall/sessions.ts";
+import type { Hit } from "../search/search.ts";
+import type { Conversation } from "../search/sessions.ts";
 import { dated, QUOTED_NOTICE, quoted } from "./recalled.ts";
 
 const STRETCH_CHARS = 12_000;

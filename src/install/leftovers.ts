@@ -3,9 +3,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
-import { shortUserPeriod } from "../recall/cleanup-period.ts";
-import { ARCHIVE } from "../recall/retention.ts";
 import { listFolder, lstatOf, readText } from "../system/files.ts";
+import { shortUserPeriod } from "../transcripts/cleanup-period.ts";
+import { ARCHIVE } from "../transcripts/retention.ts";
 import { dataText, readData } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

@@ -1,20 +1,20 @@
 import { HOST_NAMES } from "../hosts/names.ts";
-import type { ArchiveChange, ArchiveStatus } from "../recall/archive.ts";
-import type { Caches } from "../recall/caches.ts";
-import type { Shelf } from "../recall/note-index.ts";
-import type { ProjectSummary } from "../recall/projects.ts";
-import type { RecalledNote } from "../recall/prompt.ts";
-import type { Hit, SearchOptions } from "../recall/search.ts";
-import type { Conversation, Session, SessionOptions } from "../recall/sessions.ts";
-import type { CatchUpOptions, CaughtUp } from "../recall/upkeep.ts";
+import type { ArchiveChange, ArchiveStatus } from "../search/archive.ts";
+import type { Caches } from "../search/caches.ts";
+import type { Shelf } from "../search/note-index.ts";
+import type { ProjectSummary } from "../search/projects.ts";
+import type { RecalledNote } from "../search/prompt.ts";
+import type { Hit, SearchOptions } from "../search/search.ts";
+import type { Conversation, Session, SessionOptions } from "../search/sessions.ts";
+import type { CatchUpOptions, CaughtUp } from "../search/upkeep.ts";
 import { causeOf, codeOf } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { diskOf, notebookOf } from "./notebooks.ts";
 import type { Runtime } from "./runtime.ts";
 
 export type { HostName, Turn } from "../hosts/transcript.ts";
-export type { Progress } from "../recall/pass.ts";
-export type { NoteHit, SessionHit } from "../recall/search.ts";
+export type { Progress } from "../search/pass.ts";
+export type { NoteHit, SessionHit } from "../search/search.ts";
 export type {
   ArchiveChange,
   ArchiveStatus,
@@ -33,7 +33,7 @@ export type {
 export async function reach(runtime: Runtime): Promise<[Caches, Workspace]> {
   const workspace = runtime.workspace();
   const open = async () =>
-    new (await import("../recall/caches.ts")).Caches(workspace, runtime.options.store !== undefined);
+    new (await import("../search/caches.ts")).Caches(workspace, runtime.options.store !== undefined);
   return [await runtime.keep("caches", open), workspace];
 }
 
@@ -50,7 +50,7 @@ async function shelvesOf(runtime: Runtime, [caches, workspace]: [Caches, Workspa
   const store = await diskOf(runtime, workspace);
   // A memory folder that two projects share is searched whole.
   for (const shelf of shelves) shelf.store = store;
-  for (const { memoryDir: dir, memoryOn } of await (await import("../recall/projects.ts")).findProjects(
+  for (const { memoryDir: dir, memoryOn } of await (await import("../search/projects.ts")).findProjects(
     caches,
     workspace,
   )) {
@@ -62,7 +62,7 @@ async function shelvesOf(runtime: Runtime, [caches, workspace]: [Caches, Workspa
 /** Leaves no trace in the cache of the notes at `paths`, or in those folders. Call it after they are deleted. */
 export async function eraseFromCache(runtime: Runtime, paths: string[]): Promise<void> {
   const [caches] = await reach(runtime);
-  await (await import("../recall/upkeep.ts")).eraseNotes(caches, paths);
+  await (await import("../search/upkeep.ts")).eraseNotes(caches, paths);
 }
 
 /** The MCP server and the hooks answer to agents. A hook's actor is its host's name. */
@@ -76,24 +76,24 @@ export const recallApi = (runtime: Runtime) => ({
   async search(query: string, options: SearchOptions = {}): Promise<Hit[]> {
     const place = await reach(runtime);
     const shelves = (): Promise<Shelf[]> => shelvesOf(runtime, place, options);
-    return (await import("../recall/search.ts")).search(...place, shelves, query, forCaller(runtime, options));
+    return (await import("../search/search.ts")).search(...place, shelves, query, forCaller(runtime, options));
   },
 
   /** At most 3 notes that clearly bear on a prompt, and often none. It never waits for a lock. */
   async recall(prompt: string): Promise<RecalledNote[]> {
     const place = await reach(runtime);
     const [shelf] = await shelvesOf(runtime, place);
-    return shelf ? (await import("../recall/prompt.ts")).recall(place[0], shelf, prompt) : [];
+    return shelf ? (await import("../search/prompt.ts")).recall(place[0], shelf, prompt) : [];
   },
 
   /** Past sessions of every host, latest first. */
   async sessions(options: SessionOptions = {}): Promise<Session[]> {
-    return (await import("../recall/sessions.ts")).listSessions(...(await reach(runtime)), forCaller(runtime, options));
+    return (await import("../search/sessions.ts")).listSessions(...(await reach(runtime)), forCaller(runtime, options));
   },
 
   /** One session with its turns, by its id or the start of it. Only with `allProjects` may it be another project's. */
   async session(id: string, options: SessionOptions = {}): Promise<Conversation> {
-    return (await import("../recall/sessions.ts")).readSession(
+    return (await import("../search/sessions.ts")).readSession(
       ...(await reach(runtime)),
       id,
       forCaller(runtime, options),
@@ -102,43 +102,43 @@ export const recallApi = (runtime: Runtime) => ({
 
   /** Past sessions, each with the user's turns alone. */
   async prompts(options: SessionOptions = {}): Promise<Conversation[]> {
-    return (await import("../recall/sessions.ts")).listPrompts(...(await reach(runtime)), forCaller(runtime, options));
+    return (await import("../search/sessions.ts")).listPrompts(...(await reach(runtime)), forCaller(runtime, options));
   },
 
   /** Archived sessions whose transcript went before its host was due to clean it up. Agents are not given them. */
   async vanishedSessions(options: SessionOptions = {}): Promise<Session[]> {
-    const { listVanishedSessions } = await import("../recall/vanished-sessions.ts");
+    const { listVanishedSessions } = await import("../search/vanished-sessions.ts");
     return listVanishedSessions(...(await reach(runtime)), forCaller(runtime, options));
   },
 
   /** Gives a vanished session to agents again. */
   async keepSession(id: string): Promise<void> {
-    return (await import("../recall/vanished-sessions.ts")).keepVanishedSession(...(await reach(runtime)), id);
+    return (await import("../search/vanished-sessions.ts")).keepVanishedSession(...(await reach(runtime)), id);
   },
 
   /** Deletes a vanished session from the archive and the cache, for good. */
   async eraseSession(id: string): Promise<void> {
-    return (await import("../recall/vanished-sessions.ts")).eraseVanishedSession(...(await reach(runtime)), id);
+    return (await import("../search/vanished-sessions.ts")).eraseVanishedSession(...(await reach(runtime)), id);
   },
 
   /** Every project on the machine that has sessions or a memory folder, latest first. */
   async projects({ onProblem }: Pick<SessionOptions, "onProblem"> = {}): Promise<ProjectSummary[]> {
-    const { findProjects, summarise } = await import("../recall/projects.ts");
+    const { findProjects, summarise } = await import("../search/projects.ts");
     return summarise(await findProjects(...(await reach(runtime))), await diskOf(runtime), onProblem);
   },
 
   /** Brings the cache and the archive up to date with every project's transcripts. */
   async catchUp(options: CatchUpOptions = {}): Promise<CaughtUp> {
-    return (await import("../recall/upkeep.ts")).catchUp(...(await reach(runtime)), options);
+    return (await import("../search/upkeep.ts")).catchUp(...(await reach(runtime)), options);
   },
 
   /** The archive's settings and size. */
   async archive(): Promise<ArchiveStatus> {
-    return (await import("../recall/archive.ts")).archiveStatus(runtime.workspace());
+    return (await import("../search/archive.ts")).archiveStatus(runtime.workspace());
   },
 
   /** Switches or limits the archive; `catchUp` then fills it. Returns the ids of the sessions that this ends for good. */
   async setArchive(change: ArchiveChange, { dryRun = false } = {}): Promise<string[]> {
-    return (await import("../recall/archive.ts")).changeArchive(...(await reach(runtime)), change, dryRun);
+    return (await import("../search/archive.ts")).changeArchive(...(await reach(runtime)), change, dryRun);
   },
 });

@@ -1,5 +1,5 @@
 // The review items for archived sessions whose transcripts were deleted before their host was due to clean them up.
-import type { Session } from "../recall/sessions.ts";
+import type { Session } from "../search/sessions.ts";
 import { type Entry, itemId } from "./item.ts";
 
 export const vanishedSessionEntry = ({ sessionId, host, title }: Session): Entry => ({

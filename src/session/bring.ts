@@ -5,7 +5,7 @@ import { wrapInjected } from "../hosts/own-output.ts";
 import { textsOf } from "../hosts/reading/values.ts";
 import { loadInstructions } from "../instructions/instructions.ts";
 import type { LoadedFile } from "../instructions/types.ts";
-import type { RecalledNote } from "../recall/prompt.ts";
+import type { RecalledNote } from "../search/prompt.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { trustedOf } from "./briefing.ts";

@@ -1,7 +1,7 @@
 import type { FileChange } from "../changes/plan.ts";
 import type { Turns } from "../changes/turns.ts";
 import type { LoadedFile } from "../instructions/types.ts";
-import type { RecalledNote } from "../recall/prompt.ts";
+import type { RecalledNote } from "../search/prompt.ts";
 import type { Agent } from "./agent-tools.ts";
 import type { Briefing, Sources } from "./briefing.ts";
 import type { Log } from "./log.ts";

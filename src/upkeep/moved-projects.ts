@@ -58,8 +58,8 @@ function suspectFolders(workspace: Workspace, names: string[]): Set<string> {
 /** The projects that are gone, and when the first session of each project was last written. */
 async function surveyProjects(workspace: Workspace) {
   const [{ Caches }, { findProjects }, { storedSessions }] = await Promise.all([
-    import("../recall/caches.ts"),
-    import("../recall/projects.ts"),
+    import("../search/caches.ts"),
+    import("../search/projects.ts"),
     import("./stored-sessions.ts"),
   ]);
   const caches = new Caches(workspace, false);

@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { StoreReader } from "../changes/store.ts";
-import type { ProjectPlace } from "../recall/projects.ts";
+import type { ProjectPlace } from "../search/projects.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import { defaultFolder } from "../workspace/auto-memory.ts";
 import { namesakesOf } from "../workspace/namesakes.ts";

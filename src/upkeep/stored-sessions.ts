@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { HostName } from "../hosts/transcript.ts";
-import type { Caches } from "../recall/caches.ts";
-import { type Pass, projectOf } from "../recall/pass.ts";
-import { runPass, startPass } from "../recall/session-index.ts";
-import { groupBySession, type Source } from "../recall/source.ts";
+import type { Caches } from "../search/caches.ts";
+import { type Pass, projectOf } from "../search/pass.ts";
+import { runPass, startPass } from "../search/session-index.ts";
+import { groupBySession, type Source } from "../search/source.ts";
 import { ancestors, isInside } from "../system/paths.ts";
 import { projectFolder } from "../workspace/auto-memory.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,9 +1,9 @@
 import path from "node:path";
-import type { Caches } from "../recall/caches.ts";
-import { HOST_DAYS, isExpired, retentionOf } from "../recall/retention.ts";
-import { catchUp } from "../recall/upkeep.ts";
+import type { Caches } from "../search/caches.ts";
+import { catchUp } from "../search/upkeep.ts";
 import { listFolder } from "../system/files.ts";
 import { DAY } from "../system/words.ts";
+import { HOST_DAYS, isExpired, retentionOf } from "../transcripts/retention.ts";
 import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import {

@@ -1,5 +1,5 @@
 // What a text says, as terms that can be compared whatever their order, endings and small words.
-import { analyse, fold, wordsOf } from "../../recall/terms.ts";
+import { analyse, fold, wordsOf } from "../../text/terms.ts";
 import { codeSpans } from "../lines.ts";
 import { type Subject, shared } from "../subject.ts";
 

@@ -1,8 +1,8 @@
 import { loadInstructions } from "../../instructions/instructions.ts";
 import type { Notebook } from "../../notes/notebook.ts";
-import type { Caches } from "../../recall/caches.ts";
-import { projectOf } from "../../recall/pass.ts";
-import { type SessionOptions, withSources } from "../../recall/sessions.ts";
+import type { Caches } from "../../search/caches.ts";
+import { projectOf } from "../../search/pass.ts";
+import { type SessionOptions, withSources } from "../../search/sessions.ts";
 import { causeOf } from "../../system/errors.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Proposal, propose } from "./propose.ts";

@@ -1,5 +1,5 @@
 // Words as topics. People seldom repeat an instruction word for word, so the usual names for one thing count as one.
-import { analyse, wordsOf } from "../../recall/terms.ts";
+import { analyse, wordsOf } from "../../text/terms.ts";
 
 const stems = (words: string): string[] => wordsOf(words).flatMap((word) => analyse(word).parts);
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import type { StoreReader } from "../../changes/store.ts";
-import type { ProjectPlace } from "../../recall/projects.ts";
+import type { ProjectPlace } from "../../search/projects.ts";
 import { listFolder } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import { defaultFolder, ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";

@@ -1,10 +1,10 @@
 // Which sessions and prompts a purge is about. It goes by each session's project, never by the folder that holds it.
 import fs from "node:fs";
 import path from "node:path";
-import { RECORDS } from "../../recall/records.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { realPath, resolveFrom } from "../../system/paths.ts";
+import { RECORDS } from "../../transcripts/records.ts";
 import { readData } from "../../workspace/data.ts";
 import { findProject } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

@@ -1,6 +1,6 @@
 import type { FileChange } from "../../changes/plan.ts";
-import { dataChange, RECORDS } from "../../recall/records.ts";
 import { isInside } from "../../system/paths.ts";
+import { dataChange, RECORDS } from "../../transcripts/records.ts";
 import { findProject } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { projectWithin, type StoredSession } from "../stored-sessions.ts";

@@ -2,8 +2,8 @@
 // quiet, so its score is an amount of evidence and not a place in an order.
 import type { Note } from "../notes/format.ts";
 import { isIndexFile } from "../notes/names.ts";
+import { specificity } from "../text/common-terms.ts";
 import type { Caches } from "./caches.ts";
-import { specificity } from "./common-terms.ts";
 import { notesIn } from "./digest.ts";
 import { type Clue, gatherClues } from "./evidence.ts";
 import { refreshShelves, type Shelf } from "./note-index.ts";

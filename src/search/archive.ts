@@ -3,11 +3,11 @@ import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { listFolder, statOf } from "../system/files.ts";
+import { dataChange } from "../transcripts/records.ts";
+import { ARCHIVE, type ArchiveSettings, archiveDir, type Limit, retentionOf } from "../transcripts/retention.ts";
 import { readData } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
-import { dataChange } from "./records.ts";
-import { ARCHIVE, type ArchiveSettings, archiveDir, type Limit, retentionOf } from "./retention.ts";
 
 export interface ArchiveStatus extends ArchiveSettings {
   dir: string;

@@ -1,9 +1,9 @@
 import type { Turn } from "../hosts/transcript.ts";
 import type { Note } from "../notes/format.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { parseSince } from "../text/dates.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
-import { parseSince } from "./dates.ts";
 import { notesIn } from "./digest.ts";
 import { type Excerpt, excerpter, type Range } from "./excerpt.ts";
 import { refreshShelves, type Shelf } from "./note-index.ts";

@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { HOSTS, type Transcript } from "../hosts/index.ts";
+import { copyPath, type Header, hasOldMasks, readHeader } from "../transcripts/archive-files.ts";
 import { findProject } from "../workspace/project.ts";
-import { copyPath, type Header, hasOldMasks, readHeader } from "./archive-files.ts";
 import { deleteCopies } from "./archiving.ts";
 import { attemptOn, isLate, orReport, type Pass } from "./pass.ts";
 import { type Source, type SourceDetails, UNREAD } from "./source.ts";

@@ -2,12 +2,12 @@
 import path from "node:path";
 import { HOSTS, type HostName, type Turn } from "../hosts/index.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { parseSince } from "../text/dates.ts";
+import { archiveDir } from "../transcripts/retention.ts";
 import { agentMark } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
-import { parseSince } from "./dates.ts";
 import { type Pass, type PassOptions, type Progress, projectOf } from "./pass.ts";
-import { archiveDir } from "./retention.ts";
 import { refreshSessions, sourcesOf } from "./session-index.ts";
 import { groupBySession, type Source, withoutCopies } from "./source.ts";
 

@@ -1,8 +1,8 @@
 // The one ranker. A document's BM25 score is added to that of its best passages: the first finds what a text is about,
 // and the second where the words of a query come together.
 import { DAY } from "../system/words.ts";
+import type { Period } from "../text/dates.ts";
 import { rarity, saturate, weightAt } from "./bm25.ts";
-import type { Period } from "./dates.ts";
 import { type Clue, gatherClues } from "./evidence.ts";
 import type { Query } from "./query.ts";
 import { rankPassages } from "./rank-passages.ts";

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { writing } from "../changes/folder/failure.ts";
 import type { Turn } from "../hosts/transcript.ts";
+import { isLate, type Pass } from "../search/pass.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import type { Line } from "../system/lines.ts";
@@ -19,7 +20,6 @@ import {
   stampOf,
 } from "./archive-files.ts";
 import { withArchiveLock } from "./archive-lock.ts";
-import { isLate, type Pass } from "./pass.ts";
 
 const CHARS_A_STEP = 100_000;
 

@@ -1,7 +1,7 @@
 // A source is one transcript as the cache knows it. A session has one, and one more for each subagent.
 import path from "node:path";
 import type { HostName, Turn } from "../hosts/transcript.ts";
-import type { MergePosition } from "./merge-turns.ts";
+import type { MergePosition } from "../transcripts/merge-turns.ts";
 import type { Doc, TextIndex } from "./text-index.ts";
 
 /**

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import type { HostName, Transcript } from "../hosts/transcript.ts";
 import { CarryoverError } from "../system/errors.ts";
+import type { SessionRecords } from "../transcripts/records.ts";
+import type { Retention } from "../transcripts/retention.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { SessionRecords } from "./records.ts";
-import type { Retention } from "./retention.ts";
 import type { SessionIndex, Source } from "./source.ts";
 
 export interface Progress {

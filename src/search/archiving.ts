@@ -2,10 +2,10 @@
 import fs from "node:fs";
 import { writing } from "../changes/folder/failure.ts";
 import { listFolder } from "../system/files.ts";
-import { copyPath, readHeader } from "./archive-files.ts";
-import { withArchiveLock } from "./archive-lock.ts";
+import { copyPath, readHeader } from "../transcripts/archive-files.ts";
+import { withArchiveLock } from "../transcripts/archive-lock.ts";
+import { archiveDir, isExpired, type Retention } from "../transcripts/retention.ts";
 import { isWritable, orReport, type Pass } from "./pass.ts";
-import { archiveDir, isExpired, type Retention } from "./retention.ts";
 import type { Source } from "./source.ts";
 
 /** Deletes these files, or all of them, with any temporary files that a killed writer left. */

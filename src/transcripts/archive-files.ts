@@ -6,6 +6,7 @@ import { fingerprint } from "../changes/fingerprint.ts";
 import { writing } from "../changes/folder/failure.ts";
 import { safeId } from "../hosts/host.ts";
 import type { Turn } from "../hosts/transcript.ts";
+import { type Gone, type Origin, type Source, withTitles } from "../search/source.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { CarryoverError, causeOf, codeOf, orNothing } from "../system/errors.ts";
 import { isObject, type JsonObject } from "../system/files.ts";
@@ -13,7 +14,6 @@ import { type Line, readJsonLines } from "../system/lines.ts";
 import { checkFormat, makeDataFolder } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { archiveDir } from "./retention.ts";
-import { type Gone, type Origin, type Source, withTitles } from "./source.ts";
 
 const FORMAT = 2;
 const UPDATE = '{"update":';

@@ -5,12 +5,12 @@ import path from "node:path";
 import { HOSTS, type Transcript } from "../hosts/index.ts";
 import { listFolder } from "../system/files.ts";
 import { HOUR } from "../system/words.ts";
+import { RECORDS } from "../transcripts/records.ts";
+import { archiveDir, isExpired, retentionOf } from "../transcripts/retention.ts";
 import { readData } from "../workspace/data.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
 import { attemptOn, isLate, isWritable, orReport, type Pass, type PassOptions, projectOf } from "./pass.ts";
-import { RECORDS } from "./records.ts";
-import { archiveDir, isExpired, retentionOf } from "./retention.ts";
 import type { SessionIndex, Source } from "./source.ts";
 
 const ROUNDS = 8;
@@ -74,7 +74,7 @@ async function followArchive(pass: Pass): Promise<void> {
   const lost = sources.filter(({ copy }) => copy && !names.delete(copy));
   if (lost.length > 0) (await import("./archiving.ts")).forgetCopies(pass, lost);
   if (pass.checksCopies) {
-    const { stampOf } = await import("./archive-files.ts");
+    const { stampOf } = await import("../transcripts/archive-files.ts");
     const changed = index.docs().filter(({ copy, stamp }) => copy && stamp && stampOf(path.join(dir, copy)) !== stamp);
     index.amend(changed, () => ({ version: "" }));
   }
@@ -155,7 +155,7 @@ async function maskOldCopies(pass: Pass): Promise<void> {
   const masked: Source[] = [];
   for (const source of pass.canWrite ? index.docs().filter(({ hasOldMasks }) => hasOldMasks) : []) {
     if (isLate(pass)) break;
-    const { maskAgain } = await import("./archive-masking.ts");
+    const { maskAgain } = await import("../transcripts/archive-masking.ts");
     const file = path.join(archiveDir(workspace), source.copy ?? "");
     if (await orReport(pass, () => maskAgain(pass, file))) masked.push(source);
   }

@@ -4,11 +4,11 @@
 import { type Batch, HOSTS, type Transcript, type Turn } from "../hosts/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { count } from "../system/words.ts";
-import { type Copy, copyName, copyPath, type Header, hasOldMasks, stampOf } from "./archive-files.ts";
-import { maskAgain, readMaskedCopy } from "./archive-masking.ts";
-import { cleanupDaysIn } from "./cleanup-period.ts";
+import { type Copy, copyName, copyPath, type Header, hasOldMasks, stampOf } from "../transcripts/archive-files.ts";
+import { maskAgain, readMaskedCopy } from "../transcripts/archive-masking.ts";
+import { cleanupDaysIn } from "../transcripts/cleanup-period.ts";
+import { differsInMasks, TurnMerger } from "../transcripts/merge-turns.ts";
 import { IngestWriter, type Reading } from "./ingest-writer.ts";
-import { differsInMasks, TurnMerger } from "./merge-turns.ts";
 import { isLate, orReport, type Pass } from "./pass.ts";
 import { ARCHIVED, type Source, type SourceDetails, withTitles } from "./source.ts";
 

@@ -2,12 +2,12 @@
 import path from "node:path";
 import { type GeminiRetention, retentionIn, settingsFiles } from "../hosts/gemini/retention.ts";
 import { HOSTS } from "../hosts/index.ts";
+import type { Origin, Source } from "../search/source.ts";
 import { orNothing } from "../system/errors.ts";
 import { readJsonObject } from "../system/files.ts";
 import { isRepositoryScope, type SettingsFile, settingOf, userSettingsPath } from "../workspace/settings.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { HOST_DAYS, type Limit } from "./retention.ts";
-import type { Origin, Source } from "./source.ts";
 
 const daysIn = (files: SettingsFile[]): number | undefined => settingOf(files, "cleanupPeriodDays", "number")?.value;
 

@@ -9,10 +9,10 @@ import { orNothing } from "../system/errors.ts";
 import { lstatOf } from "../system/files.ts";
 import { ancestors } from "../system/paths.ts";
 import { DAY } from "../system/words.ts";
-import { appendToCopy, copyName, copyPath, type Header, readHeader } from "./archive-files.ts";
-import { withArchiveLock } from "./archive-lock.ts";
+import { appendToCopy, copyName, copyPath, type Header, readHeader } from "../transcripts/archive-files.ts";
+import { withArchiveLock } from "../transcripts/archive-lock.ts";
+import { cleanupDaysIn, geminiRetention } from "../transcripts/cleanup-period.ts";
 import { removeFromCache } from "./archiving.ts";
-import { cleanupDaysIn, geminiRetention } from "./cleanup-period.ts";
 import { isLate, orReport, type Pass } from "./pass.ts";
 import { type Gone, groupBy, groupBySession, identityOf, type Source, type SourceDetails } from "./source.ts";
 

@@ -1,6 +1,6 @@
 // Text on its way into the postings. Occurrences are kept as flat lists of numbers, and sorted by term only when they
 // are written: a list for each term would spend most of a first indexing on the garbage collector.
-import { analyse, wordsOf } from "./terms.ts";
+import { analyse, wordsOf } from "../text/terms.ts";
 
 const NONE = -1;
 /** How many words are remembered from one transaction to the next. */

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { withLock } from "../changes/folder/lock.ts";
+import { isLate, type Pass } from "../search/pass.ts";
 import { codeOf } from "../system/errors.ts";
-import { isLate, type Pass } from "./pass.ts";
 
 const RETRY_MS = 5;
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findDate, parseSince } from "../../src/recall/dates.ts";
+import { findDate, parseSince } from "../../src/text/dates.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession, HOST_NAMES } from "../support/transcripts.ts";
 

@@ -1,6 +1,6 @@
 import { CarryoverError } from "../system/errors.ts";
-import { findDate, type Period } from "./dates.ts";
-import { analyse, fold, isUnspaced, wordsOf } from "./terms.ts";
+import { findDate, type Period } from "../text/dates.ts";
+import { analyse, fold, isUnspaced, wordsOf } from "../text/terms.ts";
 
 /** Of more, such as a pasted log, the two ends are kept: that is where the question is. */
 const MAX_WORDS = 300;

@@ -4,7 +4,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
-import { shortUserPeriod } from "../../src/recall/cleanup-period.ts";
+import { shortUserPeriod } from "../../src/transcripts/cleanup-period.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { archivedText, dropCache, ownBytes } from "./support.ts";

@@ -1,6 +1,6 @@
 import { escapeRegExp } from "../system/words.ts";
-import { BASE_FORMS } from "./irregular.ts";
-import { analyse, isUnspaced, wordMatches } from "./terms.ts";
+import { BASE_FORMS } from "../text/irregular.ts";
+import { analyse, isUnspaced, wordMatches } from "../text/terms.ts";
 
 const LENGTH = 280;
 const LEAD = 60;

@@ -1,7 +1,8 @@
 // What the index knows of a query: where each of its terms and pairs of terms occurs, and how rare they are.
+
+import { isUnspaced } from "../text/terms.ts";
 import { completions, type Places, readPlaces } from "./postings.ts";
 import type { Query, QueryTerm } from "./query.ts";
-import { isUnspaced } from "./terms.ts";
 import type { Sized, TextIndex } from "./text-index.ts";
 
 /** Two words that follow each other as they do in the query count for half a word more. */

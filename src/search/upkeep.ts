@@ -6,15 +6,15 @@ import { folderStore } from "../changes/folder/store.ts";
 import type { Plan } from "../changes/plan.ts";
 import { CarryoverError, codeOf } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
+import { copyName } from "../transcripts/archive-files.ts";
+import { dataChange, RECORDS } from "../transcripts/records.ts";
+import { archiveDir } from "../transcripts/retention.ts";
 import { findProject } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { copyName } from "./archive-files.ts";
 import { copiesOf, deleteCopies, removeFromCache } from "./archiving.ts";
 import type { Caches } from "./caches.ts";
 import { dropDigest } from "./digest.ts";
 import type { Pass, PassOptions } from "./pass.ts";
-import { dataChange, RECORDS } from "./records.ts";
-import { archiveDir } from "./retention.ts";
 import { runPass, startPass } from "./session-index.ts";
 import type { Source } from "./source.ts";
 

@@ -1,9 +1,9 @@
 // Documents, their passages and their postings, in one SQLite file. A note is a document, and so is a transcript.
 import { hashOf } from "../hosts/reading/values.ts";
 import type { Database } from "../system/sqlite.ts";
+import { analyse, wordsOf } from "../text/terms.ts";
 import { POSTINGS_SCHEMA, removePostings, writePostings } from "./postings.ts";
 import { PostingsBuffer } from "./postings-buffer.ts";
-import { analyse, wordsOf } from "./terms.ts";
 
 /** About how much text goes into one transaction. */
 export const CHARS_A_WRITE = 3_000_000;

@@ -4,8 +4,8 @@
 // a reader joins actions to the turn before them only when it sees both in one batch. So a turn with text is matched by
 // its text together with its id or its time, and an action is matched among the actions that follow the same text.
 import type { Turn } from "../hosts/transcript.ts";
+import { groupBy } from "../search/source.ts";
 import { MASK } from "../secrets/index.ts";
-import { groupBy } from "./source.ts";
 
 /** A turn with text, and the turns after it that have only actions. The first group has no text. */
 interface Group {

@@ -1,12 +1,20 @@
 // Collects what has been read of many transcripts, and writes it in large steps: to the archive first, then to the cache.
 import type { Turn } from "../hosts/transcript.ts";
 import { clip } from "../system/words.ts";
+import {
+  appendToCopy,
+  type Copy,
+  copyName,
+  copyPath,
+  type Header,
+  stampOf,
+  writeCopy,
+} from "../transcripts/archive-files.ts";
+import { withArchiveLock } from "../transcripts/archive-lock.ts";
+import { RECORDS } from "../transcripts/records.ts";
+import { ARCHIVE } from "../transcripts/retention.ts";
 import { readData } from "../workspace/data.ts";
-import { appendToCopy, type Copy, copyName, copyPath, type Header, stampOf, writeCopy } from "./archive-files.ts";
-import { withArchiveLock } from "./archive-lock.ts";
 import { orReport, type Pass } from "./pass.ts";
-import { RECORDS } from "./records.ts";
-import { ARCHIVE } from "./retention.ts";
 import { type SessionIndex, type Source, type SourceDetails, UNREAD } from "./source.ts";
 import { CHARS_A_WRITE, type Heading, textOf } from "./text-index.ts";
 

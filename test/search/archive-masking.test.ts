@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { copyName } from "../../src/recall/archive-files.ts";
 import { openDatabase } from "../../src/system/sqlite.ts";
+import { copyName } from "../../src/transcripts/archive-files.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { archivedText, archiveFiles, ownBytes } from "./support.ts";
