@@ -19,7 +19,8 @@ async function dayOfWork(memory) {
   const seen = [
     await memory.remember("Half a pair \uD83E and more", { name: "odd" }).catch(({ code }) => code),
     await memory.remember("A NUL \0 in the text", { name: "nul" }).catch(({ code }) => code),
-    await tool("create", "/memories/deep/raw.txt", { file_text: "a\0b \uDC00\r\n" }),
+    await tool("create", "/memories/nul.txt", { file_text: "a\0b" }),
+    await tool("create", "/memories/deep/raw.txt", { file_text: "a \uDC00\r\n" }),
     await tool("create", "/memories/deep.md", { file_text: "Deploys go out on Fridays\n" }),
     await tool("str_replace", "/memories/deep.md", { old_str: "Fridays", new_str: "Mondays \uD800" }),
     await tool("insert", "/memories/deep.md", { insert_line: 1, insert_text: "Never at night\n" }),
