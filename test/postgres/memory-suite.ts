@@ -48,7 +48,7 @@ export function memorySuite(pool) {
   test("notes, the tool, search, recall and history are as on disk", async () => {
     const stored = await dayOfWork(await tenant());
     expect(stored).toEqual(await dayOfWork(await sandbox().open()));
-    expect(stored[10]).toMatchObject([{ name: "deep" }]);
+    expect(stored[11]).toMatchObject([{ name: "deep" }]);
   });
 
   test("workers that share nothing else see one memory, and each other's changes", async () => {
