@@ -1,6 +1,6 @@
 // What the one-shot and the interactive chat share.
-import type { Call } from "../cli/command.ts";
-import type { AgentSessionOptions, Approval } from "../index.ts";
+import type { AgentSessionOptions, Approval, Memory } from "../index.ts";
+import type { Short } from "../terminal/layout.ts";
 import type { Talk } from "./model.ts";
 import { type Screen, screenOf } from "./screen.ts";
 
@@ -9,8 +9,16 @@ export interface ChatOptions extends Pick<AgentSessionOptions, "continue" | "res
   yes?: boolean;
 }
 
+/** What the `chat` command passes in. */
+export interface CommandLine {
+  memory: Memory;
+  short: Short;
+  /** Runs another command of the command line, and returns the text that it would print. */
+  runCommand(name: string, args: string[], options: object): Promise<string>;
+}
+
 export interface Chat extends Omit<Talk, keyof Screen>, Screen {
-  call: Pick<Call, "memory" | "short">;
+  call: CommandLine;
   /** The options that each of its sessions starts with. */
   shared: AgentSessionOptions;
 }

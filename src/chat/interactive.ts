@@ -1,9 +1,9 @@
 import { hunksBetween } from "../changes/diff.ts";
-import { lines } from "../cli/layout.ts";
-import { printError, style, unstyled } from "../cli/terminal.ts";
 import type { Approval } from "../index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { count } from "../system/words.ts";
+import { lines } from "../terminal/layout.ts";
+import { printError, style, unstyled } from "../terminal/output.ts";
 import { type Chat, type ChatOptions, openChat, resumeHint } from "./chat.ts";
 import { clientOf } from "./client.ts";
 import { addToHistory, readHistory } from "./history.ts";

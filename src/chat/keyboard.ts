@@ -1,6 +1,6 @@
 // Lines from the user, or from a pipe.
 import readline from "node:readline";
-import { forTerminal, isTerminal, unstyled } from "../cli/terminal.ts";
+import { forTerminal, isTerminal, unstyled } from "../terminal/output.ts";
 
 const KEPT_PROMPTS = 500;
 /** Lines that arrive within this time of each other were pasted, and are one prompt. */

@@ -1,5 +1,5 @@
-import { lines } from "../cli/layout.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { lines } from "../terminal/layout.ts";
 import { type Chat, type ChatOptions, openChat, resumeHint } from "./chat.ts";
 import { interruptibly } from "./interrupt.ts";
 import { takeTurn } from "./turn.ts";

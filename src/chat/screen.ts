@@ -1,9 +1,10 @@
 // The answer goes to standard output, and all that is said about it to standard error.
-import type { Short } from "../cli/layout.ts";
-import { forTerminal, printError, style, unstyled, writeRaw } from "../cli/terminal.ts";
+
 import type { SessionEvent } from "../index.ts";
 import { valueAt } from "../system/files.ts";
 import { clip, count } from "../system/words.ts";
+import type { Short } from "../terminal/layout.ts";
+import { forTerminal, printError, style, unstyled, writeRaw } from "../terminal/output.ts";
 
 export type Screen = ReturnType<typeof screenOf>;
 

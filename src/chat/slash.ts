@@ -1,10 +1,10 @@
 // The commands that can be typed in a chat. Each calls the session, or a command of the command line.
-import { loadCommand } from "../cli/catalogue.ts";
-import { lines, paragraphs, table } from "../cli/layout.ts";
-import { print } from "../cli/terminal.ts";
+
 import type { AgentSession } from "../index.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { age, clip, count, withCommas } from "../system/words.ts";
+import { lines, paragraphs, table } from "../terminal/layout.ts";
+import { print } from "../terminal/output.ts";
 import { type Chat, resumeHint } from "./chat.ts";
 import type { Keyboard } from "./keyboard.ts";
 import { compact } from "./turn.ts";
@@ -14,8 +14,7 @@ const CHOICES = 20;
 type Action = (chat: Chat, keyboard: Keyboard, rest: string) => Promise<void>;
 
 async function runCommand(chat: Chat, name: string, args: string[] = [], options = {}): Promise<void> {
-  const [command, call] = [await loadCommand(name), { ...chat.call, args, options }];
-  print(command.render?.(await command.run(call), call) ?? "");
+  print(await chat.call.runCommand(name, args, options));
 }
 
 /** The item whose number, or whose first cell, the user gives. */

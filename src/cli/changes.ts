@@ -1,8 +1,8 @@
 import type { FileDiff } from "../changes/diff.ts";
 import type { Change } from "../index.ts";
 import { age, count, minuteOf } from "../system/words.ts";
+import { style } from "../terminal/output.ts";
 import type { Call } from "./command.ts";
-import { style } from "./terminal.ts";
 
 const MAX_LINES = 40;
 

@@ -1,6 +1,6 @@
 import { CarryoverError } from "../system/errors.ts";
+import { isTerminal, printError } from "../terminal/output.ts";
 import type { Values } from "./command.ts";
-import { isTerminal, printError } from "./terminal.ts";
 
 /** The options of every command that deletes or rewrites in bulk. */
 export const BULK_OPTIONS = {

@@ -1,8 +1,8 @@
 import type { Context, IndexReport, LoadedFile, SkippedFile } from "../index.ts";
 import { INDEX_LIMITS } from "../notes/index-limits.ts";
 import { clip, count, withCommas } from "../system/words.ts";
-import { limited, lines, paragraphs, type Short, table } from "./layout.ts";
-import { style } from "./terminal.ts";
+import { limited, lines, paragraphs, type Short, table } from "../terminal/layout.ts";
+import { style } from "../terminal/output.ts";
 
 function fileTable(files: LoadedFile[], why: string, short: Short): string {
   const rows = files.map((file) => [

@@ -1,7 +1,7 @@
 // How relink, sweep and purge word their plans.
 import type { Deleted, Left } from "../index.ts";
 import { count } from "../system/words.ts";
-import { limited, lines, type Short, table } from "./layout.ts";
+import { limited, lines, type Short, table } from "../terminal/layout.ts";
 import { size } from "./recall-options.ts";
 
 const listed = (rows: string[][], right?: number[]): string =>

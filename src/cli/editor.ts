@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { CarryoverError, causeOf } from "../system/errors.ts";
-import { isTerminal } from "./terminal.ts";
+import { isTerminal } from "../terminal/output.ts";
 
 function runEditor(file: string): void {
   const onWindows = process.platform === "win32";

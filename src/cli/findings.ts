@@ -2,9 +2,9 @@
 import type { Finding } from "../index.ts";
 import { relativePosix } from "../system/paths.ts";
 import { count } from "../system/words.ts";
+import { lines, paragraphs } from "../terminal/layout.ts";
+import { style } from "../terminal/output.ts";
 import type { Call } from "./command.ts";
-import { lines, paragraphs } from "./layout.ts";
-import { style } from "./terminal.ts";
 
 const MAX_OF_A_CODE = 20;
 

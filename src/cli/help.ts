@@ -1,8 +1,8 @@
+import { lines, paragraphs, table } from "../terminal/layout.ts";
+import { style } from "../terminal/output.ts";
 import { optionsOf } from "./arguments.ts";
 import { GROUPS, loadCommand, NAMES } from "./catalogue.ts";
 import type { Command, Option } from "./command.ts";
-import { lines, paragraphs, table } from "./layout.ts";
-import { style } from "./terminal.ts";
 
 function optionRow([name, { short, value, choices, help }]: [string, Option]): string[] {
   const spelling = `${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`;

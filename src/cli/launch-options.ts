@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import type { Memory, MemoryOptions } from "../index.ts";
+import { printError } from "../terminal/output.ts";
 import type { Values } from "./command.ts";
-import { printError } from "./terminal.ts";
 
 /** Claude Code's flags that bear on what loads, and the files that its agent touches. */
 export const LAUNCH_OPTIONS = {

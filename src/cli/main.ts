@@ -1,13 +1,13 @@
 import manifest from "../../package.json" with { type: "json" };
 import { openMemory } from "../memory.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
+import { lines, shortenPaths } from "../terminal/layout.ts";
+import { print, printError, printJson, style } from "../terminal/output.ts";
 import { agentMark } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { parseArguments, splitName } from "./arguments.ts";
 import { loadCommand, NAMES } from "./catalogue.ts";
 import type { Call } from "./command.ts";
-import { lines, shortenPaths } from "./layout.ts";
-import { print, printError, printJson, style } from "./terminal.ts";
 
 async function runCommand(name: string, argv: string[]): Promise<void> {
   if (!NAMES.includes(name)) {

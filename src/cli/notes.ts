@@ -1,9 +1,9 @@
 // What the commands for notes share.
 import type { Folding } from "../notes/index/fold.ts";
 import { count, shellWord } from "../system/words.ts";
+import { lines } from "../terminal/layout.ts";
+import { style } from "../terminal/output.ts";
 import type { Call } from "./command.ts";
-import { lines } from "./layout.ts";
-import { style } from "./terminal.ts";
 
 export const AGENT_OPTION = { agent: { value: "NAME", help: "Use this subagent's own memory" } } as const;
 

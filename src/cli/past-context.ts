@@ -2,9 +2,9 @@ import type { PastContext } from "../index.ts";
 import { countLines } from "../markdown/lines.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { clip, dayOf, withCommas } from "../system/words.ts";
-import type { Short } from "./layout.ts";
-import { lines, paragraphs, table } from "./layout.ts";
-import { style } from "./terminal.ts";
+import type { Short } from "../terminal/layout.ts";
+import { lines, paragraphs, table } from "../terminal/layout.ts";
+import { style } from "../terminal/output.ts";
 
 export function pastContextTable(
   { sessionId, at, title, files, hooks, startRecorded }: PastContext,

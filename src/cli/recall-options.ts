@@ -3,9 +3,9 @@ import { HOST_NAMES } from "../hosts/names.ts";
 import type { Progress, SessionOptions } from "../index.ts";
 import { MIB } from "../system/files.ts";
 import { withCommas } from "../system/words.ts";
+import { isTerminal, printError, style, writeRaw } from "../terminal/output.ts";
 import { wholeNumber } from "./arguments.ts";
 import type { Values } from "./command.ts";
-import { isTerminal, printError, style, writeRaw } from "./terminal.ts";
 
 const QUIET_MS = 700;
 const LONG_PASS_BYTES = 100 * MIB;

@@ -3,10 +3,10 @@ import readline from "node:readline";
 import type { Decision, ReviewItem } from "../index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { clip } from "../system/words.ts";
+import { lines } from "../terminal/layout.ts";
+import { print, style } from "../terminal/output.ts";
 import type { Call } from "./command.ts";
 import { inEditor } from "./editor.ts";
-import { lines } from "./layout.ts";
-import { print, style } from "./terminal.ts";
 
 const MAX_TEXT_LINES = 12;
 

@@ -1,6 +1,6 @@
+import { lines } from "../terminal/layout.ts";
+import { style } from "../terminal/output.ts";
 import { command } from "./command.ts";
-import { lines } from "./layout.ts";
-import { style } from "./terminal.ts";
 
 /** `on` and `off`. */
 export function switchCommand(enabled: boolean) {

@@ -1,10 +1,10 @@
 // How sync is worded, by its own command and by the overview, `purge` and `forget`.
 import type { RelatedBranch, RemoteCopies, Synced, SyncStatus } from "../index.ts";
 import { age, clip, count, shellWord } from "../system/words.ts";
+import { limited, lines } from "../terminal/layout.ts";
+import { style } from "../terminal/output.ts";
 import type { Call } from "./command.ts";
-import { limited, lines } from "./layout.ts";
 import { undoHint, type Where } from "./notes.ts";
-import { style } from "./terminal.ts";
 
 const MAX_NAME = 200;
 const SAMPLE_NOTES = 5;

@@ -1,11 +1,11 @@
 import type { ArchiveChange } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { count } from "../../system/words.ts";
+import { lines } from "../../terminal/layout.ts";
 import { requirePerson } from "../../workspace/agent-mark.ts";
 import { wholeNumber } from "../arguments.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { lines } from "../layout.ts";
 import { indexingProgress, size, warn } from "../recall-options.ts";
 
 const losing = (ids: string[], verb: string): string =>

@@ -1,9 +1,9 @@
 import type { AuditedNote } from "../../index.ts";
 import { count, dayOf } from "../../system/words.ts";
+import { lines, paragraphs, table } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
-import { lines, paragraphs, table } from "../layout.ts";
 import { AGENT_OPTION, openAgent } from "../notes.ts";
-import { style } from "../terminal.ts";
 
 const COLOURS = { KEEP: style.green, MERGE: style.cyan, DROP: style.red, CHECK: style.yellow };
 

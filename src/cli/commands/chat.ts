@@ -1,5 +1,7 @@
+import type { CommandLine } from "../../chat/chat.ts";
+import { isTerminal } from "../../terminal/output.ts";
+import { loadCommand } from "../catalogue.ts";
 import { command } from "../command.ts";
-import { isTerminal } from "../terminal.ts";
 
 export default command({
   summary: "Talk to a small agent that has this memory",
@@ -18,9 +20,17 @@ export default command({
   async run({ args, options, memory, short }) {
     const { print, resume, agent, model, yes } = options;
     const [prompt, chosen] = [args.join(" "), { continue: options.continue, resume, agent, model, yes }];
-    if (!print) return (await import("../../chat/interactive.ts")).converse({ memory, short }, chosen, prompt);
+    const commandLine: CommandLine = {
+      memory,
+      short,
+      async runCommand(name, args, options) {
+        const [other, call] = [await loadCommand(name), { memory, short, args, options }];
+        return other.render?.(await other.run(call), call) ?? "";
+      },
+    };
+    if (!print) return (await import("../../chat/interactive.ts")).converse(commandLine, chosen, prompt);
     const piped =
       prompt || isTerminal("stdin") ? "" : await (await import("node:stream/consumers")).text(process.stdin);
-    return (await import("../../chat/once.ts")).answerOnce({ memory, short }, chosen, prompt || piped);
+    return (await import("../../chat/once.ts")).answerOnce(commandLine, chosen, prompt || piped);
   },
 });

@@ -1,7 +1,7 @@
 import { CarryoverError } from "../../system/errors.ts";
+import { print } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { complete, SCRIPTS } from "../completion.ts";
-import { print } from "../terminal.ts";
 
 export default command({
   summary: "Print a script that makes Tab complete commands, options and notes",

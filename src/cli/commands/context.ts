@@ -1,11 +1,11 @@
 import { notUtf8In, promptText } from "../../context/prompt.ts";
 import type { Context, PastContext } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
+import { printError } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { contextTable, UNTRUSTED_NOTICE } from "../context-table.ts";
 import { LAUNCH_OPTIONS, launchFlags, warnOfMissingFolders } from "../launch-options.ts";
 import { pastContextTable } from "../past-context.ts";
-import { printError } from "../terminal.ts";
 
 export default command({
   summary: "Show what an agent starts with, what waits, and what is skipped",

@@ -1,10 +1,10 @@
 import { count } from "../../system/words.ts";
+import { lines, paragraphs } from "../../terminal/layout.ts";
+import { print, printError } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { annotationOf, findingsInWords, summaryOf } from "../findings.ts";
-import { lines, paragraphs } from "../layout.ts";
 import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
-import { print, printError } from "../terminal.ts";
 
 export default command({
   summary: "Find what does not reach the agent, leaks or has gone stale",

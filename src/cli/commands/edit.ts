@@ -1,6 +1,6 @@
+import { lines } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
 import { inEditor } from "../editor.ts";
-import { lines } from "../layout.ts";
 import { AGENT_OPTION, foldingInWords, openAgent, undoHint } from "../notes.ts";
 
 const SCOPES = ["project", "local", "user"] as const;

@@ -2,10 +2,10 @@ import type { RemoteCopies } from "../../index.ts";
 import type { Mention } from "../../notes/forget.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { count } from "../../system/words.ts";
+import { lines } from "../../terminal/layout.ts";
 import { requirePerson } from "../../workspace/agent-mark.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { lines } from "../layout.ts";
 import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
 import { remoteCopiesInWords } from "../sync-words.ts";
 

@@ -1,9 +1,9 @@
+import { paragraphs } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { wholeNumber } from "../arguments.ts";
 import { changeInWords } from "../changes.ts";
 import { command } from "../command.ts";
-import { paragraphs } from "../layout.ts";
 import { AGENT_OPTION, openAgent, undoCommand } from "../notes.ts";
-import { style } from "../terminal.ts";
 
 const SHOWN = 20;
 

@@ -1,7 +1,7 @@
 import { runHook } from "../../hook/run.ts";
 import { checkHostName } from "../../hosts/names.ts";
+import { writeRaw } from "../../terminal/output.ts";
 import { command } from "../command.ts";
-import { writeRaw } from "../terminal.ts";
 
 export default command({
   summary: "Answer one hook event on standard input (hosts run this)",

@@ -1,9 +1,9 @@
 import type { InitDraft } from "../../index.ts";
+import { lines, paragraphs } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS } from "../confirm.ts";
-import { lines, paragraphs } from "../layout.ts";
 import { undoCommand, type Where } from "../notes.ts";
-import { style } from "../terminal.ts";
 
 function outcome({ path, exists, text, missing, written }: InitDraft, where: Where): string {
   if (written)

@@ -2,11 +2,11 @@ import { HOSTS } from "../../hosts/index.ts";
 import { HOST_NAMES } from "../../hosts/names.ts";
 import type { Installation } from "../../index.ts";
 import { count } from "../../system/words.ts";
+import type { Short } from "../../terminal/layout.ts";
+import { paragraphs } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { describeChanges, reportFailures } from "../host-changes.ts";
-import type { Short } from "../layout.ts";
-import { paragraphs } from "../layout.ts";
 import { indexingProgress, warn } from "../recall-options.ts";
 
 const KEEPS =

@@ -1,9 +1,9 @@
 import type { Proposal } from "../../index.ts";
 import { clip, count, dayOf } from "../../system/words.ts";
+import { lines, paragraphs } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
-import { lines, paragraphs } from "../layout.ts";
 import { SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
-import { style } from "../terminal.ts";
 
 const QUOTES = 3;
 

@@ -1,7 +1,7 @@
 import { CarryoverError } from "../../system/errors.ts";
 import { count } from "../../system/words.ts";
+import { lines } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
-import { lines } from "../layout.ts";
 import { AGENT_OPTION, foldingInWords, openAgent, undoHint } from "../notes.ts";
 
 export default command({

@@ -1,8 +1,8 @@
 import { age, clip, count } from "../../system/words.ts";
+import { paragraphs, table } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
-import { paragraphs, table } from "../layout.ts";
 import { AGENT_OPTION, openAgent } from "../notes.ts";
-import { style } from "../terminal.ts";
 
 export default command({
   summary: "List the notes, or show one",

@@ -1,13 +1,13 @@
 import { HOSTS } from "../../hosts/index.ts";
 import type { Overview } from "../../index.ts";
 import { age, count, minuteOf, shellWord, withCommas } from "../../system/words.ts";
+import type { Short } from "../../terminal/layout.ts";
+import { lines, paragraphs, table } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { indexFill } from "../context-table.ts";
-import type { Short } from "../layout.ts";
-import { lines, paragraphs, table } from "../layout.ts";
 import { size } from "../recall-options.ts";
 import { syncStatusInWords } from "../sync-words.ts";
-import { style } from "../terminal.ts";
 
 const section = (title: string, rows: string[][]): string | false =>
   rows.length > 0 && lines(style.bold(title), table(rows, { indent: "  " }));

@@ -1,9 +1,9 @@
 import type { ProjectSummary } from "../../index.ts";
 import { age, withCommas } from "../../system/words.ts";
+import { table } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
-import { table } from "../layout.ts";
 import { warn } from "../recall-options.ts";
-import { style } from "../terminal.ts";
 
 function fill({ indexFill }: ProjectSummary): string {
   if (indexFill === null) return "";

@@ -1,6 +1,6 @@
 import { CarryoverError } from "../../system/errors.ts";
+import { lines } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
-import { lines } from "../layout.ts";
 import { AGENT_OPTION, DESTINATION_OPTIONS, openAgent, undoHint } from "../notes.ts";
 
 export default command({

@@ -1,8 +1,8 @@
 import type { Purge } from "../../index.ts";
+import { lines, paragraphs, type Short } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { counts, deletedList, leftList } from "../deletions.ts";
-import { lines, paragraphs, type Short } from "../layout.ts";
 
 function describe(purge: Purge, short: Short): string {
   const { project, notes, sessions, prompts, changes, deletes, left, done } = purge;

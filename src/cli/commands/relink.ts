@@ -1,10 +1,10 @@
 import type { Memory, Relink } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { shellWord } from "../../system/words.ts";
+import { lines, paragraphs, type Short } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { counts, leftList } from "../deletions.ts";
-import { lines, paragraphs, type Short } from "../layout.ts";
 import { undoCommand, type Where } from "../notes.ts";
 
 function describe(

@@ -1,9 +1,9 @@
 import type { Saved } from "../../index.ts";
 import { MAX_NOTE_BYTES, NOTE_TYPES } from "../../notes/format.ts";
 import { CarryoverError } from "../../system/errors.ts";
+import { lines } from "../../terminal/layout.ts";
 import type { Instructed } from "../../upkeep/instruct.ts";
 import { command } from "../command.ts";
-import { lines } from "../layout.ts";
 import { AGENT_OPTION, DESTINATION_OPTIONS, foldingInWords, openAgent, undoHint } from "../notes.ts";
 
 async function readInput(): Promise<string> {

@@ -1,7 +1,7 @@
 import { KEPT_DAYS, readRequests, TOKEN_KINDS, totalsOf } from "../../chat/request-log.ts";
 import { withCommas } from "../../system/words.ts";
+import { table } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
-import { table } from "../layout.ts";
 
 export default command({
   summary: `Show the requests that chat made in the last ${KEPT_DAYS} days`,

@@ -2,12 +2,12 @@ import type { Decision, Reviewed, ReviewItem } from "../../index.ts";
 import { REVIEW_KINDS } from "../../review/item.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { count } from "../../system/words.ts";
+import { lines, paragraphs } from "../../terminal/layout.ts";
+import { isTerminal, style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { lines, paragraphs } from "../layout.ts";
 import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
 import { askAbout, itemInWords } from "../review-queue.ts";
-import { isTerminal, style } from "../terminal.ts";
 
 const KINDS = REVIEW_KINDS.join(", ");
 

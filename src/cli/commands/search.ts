@@ -1,10 +1,10 @@
 import type { NoteHit, SessionHit } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { clip, dayOf } from "../../system/words.ts";
+import { lines, paragraphs } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { type Call, command } from "../command.ts";
-import { lines, paragraphs } from "../layout.ts";
 import { SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
-import { style } from "../terminal.ts";
 
 function highlighted(text: string, matches: NoteHit["matches"]): string {
   const pieces = matches.map(

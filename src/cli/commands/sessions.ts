@@ -1,9 +1,9 @@
 import type { Conversation, Session, Turn } from "../../index.ts";
 import { clip, dayOf } from "../../system/words.ts";
+import { lines, paragraphs, table } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { type Call, command } from "../command.ts";
-import { lines, paragraphs, table } from "../layout.ts";
 import { SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
-import { style } from "../terminal.ts";
 
 const SHORTEST_ID = 8;
 

@@ -1,9 +1,9 @@
 import type { Sweep } from "../../index.ts";
 import { count } from "../../system/words.ts";
+import { lines, paragraphs, type Short } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { deletedList, leftList, totalSize } from "../deletions.ts";
-import { lines, paragraphs, type Short } from "../layout.ts";
 
 function describe({ days, setBy, archives, sessions, deletes, left, done }: Sweep, short: Short) {
   const old = `older than ${count(days, "day")} (${setBy === "default" ? "the default" : `cleanupPeriodDays in ${short(setBy)}`})`;

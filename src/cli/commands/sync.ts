@@ -1,10 +1,10 @@
 import type { RelatedBranch, RemoteCopies, Synced, SyncFailure, SyncOptions, SyncStatus } from "../../index.ts";
 import { CarryoverError, codeOf } from "../../system/errors.ts";
+import { lines, paragraphs } from "../../terminal/layout.ts";
+import { forTerminal, isTerminal, printError, style } from "../../terminal/output.ts";
 import { type Call, command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { lines, paragraphs } from "../layout.ts";
 import { relatedInWords, remoteCopiesInWords, syncedInWords, syncStatusInWords } from "../sync-words.ts";
-import { forTerminal, isTerminal, printError, style } from "../terminal.ts";
 
 const OPTIONS = {
   name: { value: "NAME", help: "What to call this project on the remote, the same on each machine" },

@@ -1,5 +1,5 @@
+import { lines } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
-import { lines } from "../layout.ts";
 
 export default command({
   summary: "Trust this repository's links, memory folder and hooks",

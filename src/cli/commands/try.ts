@@ -1,9 +1,9 @@
 import type { Run } from "../../chat/trial.ts";
 import { CarryoverError } from "../../system/errors.ts";
+import { paragraphs, table } from "../../terminal/layout.ts";
+import { printError, style } from "../../terminal/output.ts";
 import { wholeNumber } from "../arguments.ts";
 import { command } from "../command.ts";
-import { paragraphs, table } from "../layout.ts";
-import { printError, style } from "../terminal.ts";
 
 function countsOf(runs: Run[], i: number): string[] {
   const counts = runs.map((run) => run.counts[i] ?? 0);

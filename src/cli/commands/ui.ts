@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { CarryoverError } from "../../system/errors.ts";
+import { print, printError, style } from "../../terminal/output.ts";
 import { wholeNumber } from "../arguments.ts";
 import { command } from "../command.ts";
-import { print, printError, style } from "../terminal.ts";
 
 const MAX_PORT = 65_535;
 

@@ -1,10 +1,10 @@
 import type { Change } from "../../index.ts";
 import { MASK } from "../../secrets/index.ts";
+import { lines } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { type Call, command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { lines } from "../layout.ts";
 import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
-import { style } from "../terminal.ts";
 
 interface Result {
   undone: Change;

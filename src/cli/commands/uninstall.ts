@@ -1,9 +1,9 @@
 import type { HostChange } from "../../index.ts";
+import type { Short } from "../../terminal/layout.ts";
+import { paragraphs } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { describeChanges, reportFailures } from "../host-changes.ts";
-import type { Short } from "../layout.ts";
-import { paragraphs } from "../layout.ts";
 
 function describe(changes: HostChange[], planned: boolean, short: Short): string {
   if (changes.length === 0) return "carryover is not installed for any agent.";

@@ -1,8 +1,8 @@
 import type { Explanation } from "../../index.ts";
+import { lines, paragraphs } from "../../terminal/layout.ts";
+import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { LAUNCH_OPTIONS, launchFlags, warnOfMissingFolders } from "../launch-options.ts";
-import { lines, paragraphs } from "../layout.ts";
-import { style } from "../terminal.ts";
 
 const VERDICTS: Record<Explanation["reaches"], string> = {
   start: style.green("reaches the agent at the start"),

@@ -2,7 +2,7 @@ import path from "node:path";
 import { ancestors, isInside } from "../system/paths.ts";
 import { escapeRegExp, withCommas } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { style, unstyled } from "./terminal.ts";
+import { style, unstyled } from "./output.ts";
 
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
 
