@@ -1,9 +1,10 @@
 import { skippedFile } from "../instructions/causes.ts";
 import { type Instructions, loadInstructions } from "../instructions/instructions.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { isHomeless } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type IndexReport, type NoteFolder, readIndexFile } from "./index-file.ts";
+import { type IndexReport, readIndexFile } from "./index-file.ts";
 
 export interface ContextOptions {
   /** Files that the agent reads or edits, in order. */

@@ -1,22 +1,14 @@
 import path from "node:path";
-import type { Store } from "../changes/store.ts";
 import { skippedFile } from "../instructions/causes.ts";
 import { switchedOff } from "../instructions/places.ts";
 import { MAX_FILE_BYTES, obstacleOf, sized } from "../instructions/read-file.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
 import { isReadByAgent } from "../instructions/untrusted.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { INDEX_NAME, type LoadedIndex, loadIndex } from "../notes/index-limits.ts";
 import { realPath } from "../system/paths.ts";
 import { isNotUtf8 } from "../system/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-
-/** The notes that a session would have, whether or not auto memory is on. */
-export interface NoteFolder {
-  store: Pick<Store, "read" | "changes">;
-  dir: string;
-  /** The repository chose the folder, and has not been trusted. */
-  untrusted: boolean;
-}
 
 export interface IndexReport extends Omit<LoadedIndex, "content"> {
   path: string;

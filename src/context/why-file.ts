@@ -3,11 +3,11 @@ import { skippedFile } from "../instructions/causes.ts";
 import { loadInstructions } from "../instructions/instructions.ts";
 import { rightPathOf } from "../instructions/misnamed.ts";
 import { NESTED_NAMES } from "../instructions/places.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Context } from "./context.ts";
 import { type Explanation, isSkipped, loads, waits } from "./explanation.ts";
-import type { NoteFolder } from "./index-file.ts";
 import { explainNote } from "./why-note.ts";
 
 export interface Inquiry {

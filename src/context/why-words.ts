@@ -87,7 +87,7 @@ export async function explainWords(inquiry: Inquiry, words: string): Promise<Exp
     ...context.skipped.filter((file) => file !== off && file.cause !== "bad-settings"),
   ];
   const forAgent = isReadByAgent(inquiry.workspace);
-  const hidesNotes = forAgent && notes.untrusted;
+  const hidesNotes = forAgent && notes.untrusted === true;
   const isHidden = (file: (typeof met)[number]): boolean =>
     file.scope === "auto" ? hidesNotes : forAgent && file.untrusted === true;
   const hidden = new Map(

@@ -1,12 +1,12 @@
 import { loadInstructions } from "../instructions/instructions.ts";
 import type { Depth } from "../instructions/nested-folders.ts";
 import { isPresent } from "../instructions/read-file.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { resolveFrom } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { contextOf } from "./context.ts";
 import { type Explanation, isSkipped } from "./explanation.ts";
-import type { NoteFolder } from "./index-file.ts";
 import { explainFile, type Inquiry } from "./why-file.ts";
 import { explainWords } from "./why-words.ts";
 

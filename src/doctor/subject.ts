@@ -1,8 +1,8 @@
 import { type Context, loadContext } from "../context/context.ts";
-import type { NoteFolder } from "../context/index-file.ts";
 import type { SkipCause } from "../instructions/causes.ts";
 import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
 import type { SkippedFile } from "../instructions/types.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { isIndexFile } from "../notes/names.ts";
 import { causeOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";

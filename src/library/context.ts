@@ -1,14 +1,14 @@
 import type { Context, ContextOptions } from "../context/context.ts";
 import type { Explanation } from "../context/explanation.ts";
-import type { NoteFolder } from "../context/index-file.ts";
 import type { PastFile } from "../context/past.ts";
 import type { SessionContext } from "../hosts/claude-code/loaded.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { TrustState } from "../upkeep/grant-trust.ts";
 import type { Switched } from "../upkeep/switch.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { diskBookOf, diskOf, notebookOf } from "./notebooks.ts";
+import { diskBookOf, diskOf, notebookOf, wholeFolder } from "./notebooks.ts";
 import { recallApi, type Session } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -21,16 +21,15 @@ export type { Switched, TrustState };
 export type PastContext = Pick<Session, "sessionId" | "at" | "title"> &
   Omit<SessionContext, "files"> & { files: PastFile[] };
 
-/** Unlike a notebook, this is also given for a folder that is untrusted or switched off, so that it can be reported. */
+/** Unlike `notebookOf`, this is also given for a folder that is untrusted or switched off, so that it can be reported. */
 export async function noteFolderOf(runtime: Runtime, workspace: Workspace): Promise<NoteFolder> {
   const { store, agent } = runtime.options;
-  if (agent !== undefined && workspace.autoMemory.enabled)
-    return { ...(await notebookOf(runtime, workspace)), untrusted: false };
+  if (agent !== undefined && workspace.autoMemory.enabled) return notebookOf(runtime, workspace);
   const { enabled, dir } = workspace.autoMemory;
   const untrusted = isUntrustedMemory(workspace);
   // Where two projects share a folder, this gives only this project's part of it.
-  if (!store && enabled && !untrusted) return { ...(await diskBookOf(runtime, workspace)), untrusted };
-  return { store: store ?? (await diskOf(runtime, workspace)), dir, untrusted };
+  if (!store && enabled && !untrusted) return diskBookOf(runtime, workspace);
+  return { ...wholeFolder(runtime, store ?? (await diskOf(runtime, workspace)), dir), untrusted };
 }
 
 export async function contextIn(runtime: Runtime, workspace: Workspace, options?: ContextOptions): Promise<Context> {

@@ -1,7 +1,7 @@
 import type { AuditedNote } from "../doctor/audit/audit.ts";
 import type { Finding } from "../doctor/check.ts";
 import type { Subject } from "../doctor/subject.ts";
-import type { Notebook } from "../notes/notebook.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import type { ReviewActions, Reviewed } from "../review/decide.ts";
 import {
   AUDIT_KINDS,
@@ -53,7 +53,7 @@ async function workspacesOf(runtime: Runtime, { allProjects }: DoctorOptions): P
 }
 
 /** Where changes are recorded. Instruction files can be changed even where the notes may not be used. */
-const bookOf = (runtime: Runtime, { folder, workspace }: Subject): Promise<Notebook> =>
+const bookOf = (runtime: Runtime, { folder, workspace }: Subject): Promise<NoteFolder> =>
   folder ? notebookOf(runtime, workspace) : diskBookOf(runtime, workspace);
 
 /** One change cannot cover both a store of the caller's and files on disk. */

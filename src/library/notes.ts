@@ -106,7 +106,7 @@ export const notesApi = (runtime: Runtime) => ({
     requireDisk(runtime);
     const there = workspaceOf(runtime, project);
     const [from, to] = [await notebookOf(runtime), await notebookOf(runtime, there)];
-    const [{ move }, { writingTo }] = await Promise.all([import("../notes/move.ts"), import("../notes/notebook.ts")]);
+    const [{ move }, { writingTo }] = await Promise.all([import("../notes/move.ts"), import("../notes/folder.ts")]);
     return { ...(await move(writingTo(from, to), [names].flat(), to.dir)), project: there.root };
   },
 

@@ -1,7 +1,7 @@
 import { HOST_NAMES } from "../hosts/names.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import type { ArchiveChange, ArchiveStatus } from "../search/archive.ts";
 import type { Caches } from "../search/caches.ts";
-import type { Shelf } from "../search/note-index.ts";
 import type { ProjectSummary } from "../search/projects.ts";
 import type { RecalledNote } from "../search/prompt.ts";
 import type { Hit, SearchOptions } from "../search/search.ts";
@@ -9,7 +9,7 @@ import type { Conversation, Session, SessionOptions } from "../search/sessions.t
 import type { CatchUpOptions, CaughtUp } from "../search/upkeep.ts";
 import { causeOf, codeOf } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { diskOf, notebookOf } from "./notebooks.ts";
+import { diskOf, notebookOf, wholeFolder } from "./notebooks.ts";
 import type { Runtime } from "./runtime.ts";
 
 export type { HostName, Turn } from "../hosts/transcript.ts";
@@ -38,25 +38,29 @@ export async function reach(runtime: Runtime): Promise<[Caches, Workspace]> {
 }
 
 /** The memory folders that may be read. One that is off or not trusted is reported and left out. */
-async function shelvesOf(runtime: Runtime, [caches, workspace]: [Caches, Workspace], options: SearchOptions = {}) {
-  const shelves: Shelf[] = [];
+async function searchableFolders(
+  runtime: Runtime,
+  [caches, workspace]: [Caches, Workspace],
+  options: SearchOptions = {},
+) {
+  const folders: NoteFolder[] = [];
   try {
-    shelves.push(await notebookOf(runtime, workspace));
+    folders.push(await notebookOf(runtime, workspace));
   } catch (error) {
     if (codeOf(error) !== "memory-off" && codeOf(error) !== "untrusted") throw error;
     options.onProblem?.(`${causeOf(error)} Its notes were left out.`);
   }
-  if (!options.allProjects || runtime.options.store || runtime.options.agent) return shelves;
+  if (!options.allProjects || runtime.options.store || runtime.options.agent) return folders;
   const store = await diskOf(runtime, workspace);
   // A memory folder that two projects share is searched whole.
-  for (const shelf of shelves) shelf.store = store;
+  for (const folder of folders) folder.store = store;
   for (const { memoryDir: dir, memoryOn } of await (await import("../search/projects.ts")).findProjects(
     caches,
     workspace,
   )) {
-    if (memoryOn && !shelves.some((shelf) => shelf.dir === dir)) shelves.push({ store, dir });
+    if (memoryOn && !folders.some((folder) => folder.dir === dir)) folders.push(wholeFolder(runtime, store, dir));
   }
-  return shelves;
+  return folders;
 }
 
 /** Leaves no trace in the cache of the notes at `paths`, or in those folders. Call it after they are deleted. */
@@ -75,15 +79,15 @@ export const recallApi = (runtime: Runtime) => ({
   /** The notes and past sessions that match, best first: 10 unless `limit` says otherwise. */
   async search(query: string, options: SearchOptions = {}): Promise<Hit[]> {
     const place = await reach(runtime);
-    const shelves = (): Promise<Shelf[]> => shelvesOf(runtime, place, options);
-    return (await import("../search/search.ts")).search(...place, shelves, query, forCaller(runtime, options));
+    const folders = (): Promise<NoteFolder[]> => searchableFolders(runtime, place, options);
+    return (await import("../search/search.ts")).search(...place, folders, query, forCaller(runtime, options));
   },
 
   /** At most 3 notes that clearly bear on a prompt, and often none. It never waits for a lock. */
   async recall(prompt: string): Promise<RecalledNote[]> {
     const place = await reach(runtime);
-    const [shelf] = await shelvesOf(runtime, place);
-    return shelf ? (await import("../search/prompt.ts")).recall(place[0], shelf, prompt) : [];
+    const folders = await searchableFolders(runtime, place);
+    return folders.length > 0 ? (await import("../search/prompt.ts")).recall(place[0], folders, prompt) : [];
   },
 
   /** Past sessions of every host, latest first. */

@@ -6,8 +6,8 @@ import type { Change, Plan, StoreReader } from "../changes/store.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
+import type { NoteFolder } from "./folder.ts";
 import { readHistory } from "./history.ts";
-import type { Notebook } from "./notebook.ts";
 
 export interface Copied {
   /** The memory folder of the copy. */
@@ -65,7 +65,7 @@ async function readAll(store: StoreReader, from: string, to: string) {
 }
 
 /** Copies every file and its history into a memory that is empty. The two locks are never held together. */
-export async function copy(from: Notebook, { store, dir }: Notebook): Promise<Copied> {
+export async function copy(from: NoteFolder, { store, dir }: NoteFolder): Promise<Copied> {
   const { plan, changes, masked, skipped } = await from.store.write((source) => readAll(source, from.dir, dir));
   await store.write(async (transaction) => {
     if ((await transaction.list(dir)).length > 0) {

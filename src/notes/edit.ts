@@ -3,11 +3,11 @@ import { commit } from "../changes/commit.ts";
 import type { StoreReader } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { checkText } from "./accept.ts";
+import type { NoteFolder } from "./folder.ts";
 import { restamp } from "./format.ts";
 import type { Folding } from "./index/fold.ts";
 import { keepWithinLimits } from "./index/list.ts";
 import { indexPath, isIndexFile } from "./names.ts";
-import type { Notebook } from "./notebook.ts";
 import { findNote, pathFor } from "./read.ts";
 import { rewriteNote } from "./update.ts";
 
@@ -39,7 +39,7 @@ export async function openText(store: StoreReader, dir: string, name: string): P
 }
 
 export async function saveText(
-  { store, dir, actor }: Notebook,
+  { store, dir, actor }: NoteFolder,
   name: string,
   text: string,
   shown: string,

@@ -5,11 +5,11 @@ import type { StoreReader } from "../changes/store.ts";
 import { splitLines } from "../markdown/lines.ts";
 import { requireUtf8 } from "../system/text.ts";
 import { eraseFromHistory } from "./erase.ts";
+import type { NoteFolder } from "./folder.ts";
 import { eraseLines } from "./index/erase-lines.ts";
 import { keepWithinLimits } from "./index/list.ts";
 import { readIndexFiles } from "./index/pages.ts";
 import { isNoteFile, nameOf } from "./names.ts";
-import type { Notebook } from "./notebook.ts";
 import { findNote, findNotes, pathFor } from "./read.ts";
 import { removeNotes } from "./remove.ts";
 
@@ -22,7 +22,7 @@ export interface Forgotten {
 const named = (dir: string, paths: string[]): Forgotten["notes"] =>
   paths.map((path) => ({ name: nameOf(dir, path), path }));
 
-export async function forget({ store, dir, actor }: Notebook, names: string[]): Promise<Forgotten> {
+export async function forget({ store, dir, actor }: NoteFolder, names: string[]): Promise<Forgotten> {
   const { result, change } = await commit(store, { folders: [dir], actor, action: "forget" }, async (draft) => {
     const paths = (await findNotes(draft.store, dir, names)).map(({ note }) => note.path);
     await removeNotes(draft, dir, paths);
@@ -81,7 +81,7 @@ export async function pathsToErase(store: StoreReader, dir: string, names: strin
 
 /** Forgets the notes at `paths`, and erases them from the history. */
 export function forgetForever(
-  { store, dir, actor }: Notebook,
+  { store, dir, actor }: NoteFolder,
   paths: string[],
 ): Promise<Forgotten & { erased: string[]; mentions: Mention[] }> {
   return store.write(async (transaction) => {

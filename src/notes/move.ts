@@ -4,6 +4,7 @@ import type { Draft } from "../changes/draft.ts";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { realPath } from "../system/paths.ts";
+import { type NoteFolder, resolveInside } from "./folder.ts";
 import type { Note } from "./format.ts";
 import { entryFor, selfContained, subjectOf } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
@@ -11,7 +12,6 @@ import { keepWithinLimits, type NewEntry, putEntries } from "./index/list.ts";
 import { readListings } from "./index/pages.ts";
 import { redirected, replaceLinks } from "./index/unlist.ts";
 import { indexPath, isNoteFile, nameOf } from "./names.ts";
-import { type Notebook, resolveInside } from "./notebook.ts";
 import { findNotes, type ReadNote } from "./read.ts";
 import { removeNotes } from "./remove.ts";
 
@@ -73,7 +73,7 @@ export async function draftMove(
   return { notes: moved, dir: to, folding };
 }
 
-export async function move({ store, dir, actor }: Notebook, names: string[], to: string): Promise<Moved> {
+export async function move({ store, dir, actor }: NoteFolder, names: string[], to: string): Promise<Moved> {
   if (realPath(to) === realPath(dir)) {
     throw new CarryoverError("bad-input", `That project uses the same memory folder, ${dir}.`, {
       hint: "Name another project.",

@@ -1,10 +1,10 @@
 import path from "node:path";
 import type { StoreReader } from "../changes/store.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
+import { resolveInside, staysInside } from "./folder.ts";
 import type { Note } from "./format.ts";
 import { isNoteFile, nameOf } from "./names.ts";
 import { type ParsedNote, parseNote } from "./note.ts";
-import { resolveInside, staysInside } from "./notebook.ts";
 
 export interface ReadNote extends ParsedNote {
   /** The whole file. */

@@ -6,12 +6,12 @@ import { CarryoverError } from "../system/errors.ts";
 import { isNotUtf8 } from "../system/text.ts";
 import { clip } from "../system/words.ts";
 import { acceptedText, checkText } from "./accept.ts";
+import { type NoteFolder, resolveInside, staysInside } from "./folder.ts";
 import { composeNote, describe, NOTE_TYPES, type Note, type NoteType, splitNote } from "./format.ts";
 import { entryFor } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
 import { keepWithinLimits, putEntries } from "./index/list.ts";
 import { checkNewName, indexPath, isIndexFile, isNoteFile, nameOf, namesFor } from "./names.ts";
-import { type Notebook, resolveInside, staysInside } from "./notebook.ts";
 
 export interface RememberOptions {
   type?: NoteType;
@@ -90,7 +90,7 @@ async function spareGarbledIndex(draft: Draft, dir: string): Promise<string | un
 }
 
 /** Saves a note and its index line as one change. The same text twice is one note. */
-export async function remember(notebook: Notebook, text: string, options: RememberOptions = {}): Promise<Saved> {
+export async function remember(notebook: NoteFolder, text: string, options: RememberOptions = {}): Promise<Saved> {
   const { store, dir, actor, seenBy } = notebook;
   const { type, name } = options;
   const body = await acceptedText(text);

@@ -1,8 +1,8 @@
 import { commitIn, recordOutsideChanges } from "../changes/commit.ts";
 import { codeOf } from "../system/errors.ts";
+import type { NoteFolder } from "./folder.ts";
 import type { Folding } from "./index/fold.ts";
 import { keepWithinLimits } from "./index/list.ts";
-import type { Notebook } from "./notebook.ts";
 
 export interface Tended {
   /** How many files others had changed. */
@@ -13,7 +13,7 @@ export interface Tended {
 }
 
 /** Never waits: where another writer holds the lock it does nothing, and returns undefined. */
-export async function tend({ store, dir, actor }: Notebook, fold: boolean): Promise<Tended | undefined> {
+export async function tend({ store, dir, actor }: NoteFolder, fold: boolean): Promise<Tended | undefined> {
   try {
     return await store.write(
       async (transaction) => {

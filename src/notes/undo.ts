@@ -8,12 +8,12 @@ import { splitFrontMatter } from "../markdown/front-matter.ts";
 import { splitLines } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
+import { type NoteFolder, staysInside } from "./folder.ts";
 import { keepWithinLimits } from "./index/list.ts";
 import { revertEntries } from "./index/revert.ts";
 import { unlist } from "./index/unlist.ts";
 import { mendLinks } from "./mend.ts";
 import { isIndexFile, isNoteFile } from "./names.ts";
-import { type Notebook, staysInside } from "./notebook.ts";
 import { restoreSecrets } from "./undo-secrets.ts";
 
 export interface Undone {
@@ -135,7 +135,7 @@ export async function changeToUndo(
   return change;
 }
 
-export function undo({ store, dir, actor }: Notebook, id?: string, closed?: Error): Promise<Undone> {
+export function undo({ store, dir, actor }: NoteFolder, id?: string, closed?: Error): Promise<Undone> {
   return store.write(async (transaction) => {
     if (id !== undefined && !closed) await recordOutsideChanges(transaction, dir);
     const undone = await changeToUndo({ store: transaction, dir, actor }, id, closed);

@@ -1,6 +1,6 @@
 import { commit } from "../changes/commit.ts";
 import type { Subject } from "../doctor/subject.ts";
-import { type Notebook, writingTo } from "../notes/notebook.ts";
+import { type NoteFolder, writingTo } from "../notes/folder.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { realPath } from "../system/paths.ts";
 import { draftApproved } from "./carry-out.ts";
@@ -40,15 +40,15 @@ function decided(entry: Entry | undefined, { id, action, text, scope, paths }: D
 
 /** What a decision needs beyond this project's notes. */
 export interface ReviewActions {
-  notebookIn(project: string): Promise<Notebook>;
+  notebookIn(project: string): Promise<NoteFolder>;
   separate(claimed: string[]): Promise<{ change?: string }>;
   eraseSession(id: string): Promise<unknown>;
   keepSession(id: string): Promise<unknown>;
 }
 
 /** By project, the notebooks that notes move to. */
-async function moveTargets(actions: ReviewActions, from: string, approved: Entry[]): Promise<Map<string, Notebook>> {
-  const targets = new Map<string, Notebook>();
+async function moveTargets(actions: ReviewActions, from: string, approved: Entry[]): Promise<Map<string, NoteFolder>> {
+  const targets = new Map<string, NoteFolder>();
   for (const project of new Set(approved.flatMap(({ project }) => project ?? []))) {
     const target = await actions.notebookIn(project);
     if (realPath(target.dir) === realPath(from))
@@ -66,7 +66,7 @@ const targetsOf = (entries: Entry[], kind: ReviewKind): string[] =>
  * change of its own, since it moves the memory folder.
  */
 export async function decide(
-  notebook: Notebook,
+  notebook: NoteFolder,
   subject: Subject,
   queue: Entry[],
   decisions: Decision[],

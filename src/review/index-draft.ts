@@ -1,16 +1,16 @@
 import { Draft } from "../changes/draft.ts";
 import type { Subject } from "../doctor/subject.ts";
 import { deriveIndex } from "../notes/derived-index.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { withoutLinksTo } from "../notes/index/unlist.ts";
 import { indexPath } from "../notes/names.ts";
-import type { Notebook } from "../notes/notebook.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { isInside } from "../system/paths.ts";
 import { draftApproved } from "./carry-out.ts";
 import { gatherQueue } from "./queue.ts";
 
 /** `MEMORY.md` as it would be with every repair, merge and drop approved. */
-export async function draftIndex({ store, dir }: Notebook, subject: Subject): Promise<string> {
+export async function draftIndex({ store, dir }: NoteFolder, subject: Subject): Promise<string> {
   const queue = await gatherQueue(subject, []);
   const approved = queue.filter(
     ({ item: { kind, path = "" } }) => ["fix", "merge", "drop"].includes(kind) && isInside(dir, path),

@@ -1,5 +1,6 @@
 // Keeps the notes' cache in step with a store.
-import type { Store, StoredFile } from "../changes/store.ts";
+import type { StoredFile } from "../changes/store.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import type { Note } from "../notes/format.ts";
 import { causeOf } from "../system/errors.ts";
 import type { Caches } from "./caches.ts";
@@ -10,11 +11,6 @@ export type NoteIndex = TextIndex<Doc, Note>;
 
 /** A file's times move in ticks, so one that is this fresh may change again and keep its version. */
 const TICK_MS = 20;
-
-export interface Shelf {
-  store: Store;
-  dir: string;
-}
 
 export interface ReadNote {
   note: Note;
@@ -34,7 +30,7 @@ function write(index: NoteIndex, dir: string, read: [StoredFile, ReadNote][], go
 }
 
 /** Reads `changed` into the cache and takes `gone` out. Returns why any could not be read. */
-async function update(index: NoteIndex, { store, dir }: Shelf, changed: StoredFile[], gone: string[]) {
+async function update(index: NoteIndex, { store, dir }: NoteFolder, changed: StoredFile[], gone: string[]) {
   const listedAt = Date.now();
   const { readNote } = await import("./read-note.ts");
   const problems: string[] = [];
@@ -57,8 +53,8 @@ async function update(index: NoteIndex, { store, dir }: Shelf, changed: StoredFi
   return problems;
 }
 
-async function refresh(index: NoteIndex, shelf: Shelf): Promise<string[]> {
-  const { store, dir } = shelf;
+async function refresh(index: NoteIndex, folder: NoteFolder): Promise<string[]> {
+  const { store, dir } = folder;
   const { files, removed, complete, cursor } = await store.changes(
     dir,
     index.memo.get(`cursor ${dir}`) as string | undefined,
@@ -70,25 +66,25 @@ async function refresh(index: NoteIndex, shelf: Shelf): Promise<string[]> {
     const changed = files.filter(({ path, version }) => known.get(path) !== version);
     for (const { path } of files) known.delete(path);
     const gone = complete ? [...known.keys()] : [...removed];
-    if (changed.length + gone.length > 0) problems = await update(index, shelf, changed, gone);
+    if (changed.length + gone.length > 0) problems = await update(index, folder, changed, gone);
     if (mark && problems.length === 0) saveDigest(index, dir, files, mark);
   }
   if (problems.length === 0) index.memo.set(`cursor ${dir}`, cursor);
   return problems;
 }
 
-/** Brings each shelf's notes up to date. Returns why any could not be read. */
-export async function refreshShelves(caches: Caches, index: NoteIndex, shelves: Shelf[]): Promise<string[]> {
+/** Brings each folder's notes up to date. Returns why any could not be read. */
+export async function refreshFolders(caches: Caches, index: NoteIndex, folders: NoteFolder[]): Promise<string[]> {
   async function scan(): Promise<string[]> {
     const problems: string[] = [];
-    for (const shelf of shelves) problems.push(...(await refresh(index, shelf)));
+    for (const folder of folders) problems.push(...(await refresh(index, folder)));
     return problems;
   }
   return caches.isElsewhere
     ? scan()
     : caches.unlessQuiet(
         index,
-        shelves.map(({ dir }) => dir),
+        folders.map(({ dir }) => dir),
         "",
         scan,
       );

@@ -1,9 +1,9 @@
 // Every project on the machine: those with sessions, and those with a memory folder.
 import path from "node:path";
 import type { Store } from "../changes/store.ts";
+import { ownFolderHasNotes } from "../notes/folder.ts";
 import { loadIndex } from "../notes/index-limits.ts";
 import { indexPath, isNoteFile } from "../notes/names.ts";
-import { ownFolderHasNotes } from "../notes/notebook.ts";
 import { causeOf, orNothing } from "../system/errors.ts";
 import { isObject, listFolder, readJsonObject, statOf } from "../system/files.ts";
 import { ownFolder } from "../workspace/auto-memory.ts";

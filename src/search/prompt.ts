@@ -1,12 +1,14 @@
 // Which notes to hand to an agent with a prompt. It weighs the same clues as a search, but must also know when to keep
 // quiet, so its score is an amount of evidence and not a place in an order.
+
+import type { NoteFolder } from "../notes/folder.ts";
 import type { Note } from "../notes/format.ts";
 import { isIndexFile } from "../notes/names.ts";
 import { specificity } from "../text/common-terms.ts";
 import type { Caches } from "./caches.ts";
 import { notesIn } from "./digest.ts";
 import { type Clue, gatherClues } from "./evidence.ts";
-import { refreshShelves, type Shelf } from "./note-index.ts";
+import { refreshFolders } from "./note-index.ts";
 import { parseQuery } from "./query.ts";
 import type { Sized } from "./text-index.ts";
 
@@ -53,16 +55,18 @@ function bearing(clues: Clue[], docs: Map<number, Sized>, isNote: (doc: Sized) =
   return best.map(([doc]) => doc);
 }
 
-export async function recall(caches: Caches, shelf: Shelf, prompt: string): Promise<RecalledNote[]> {
+export async function recall(caches: Caches, folders: NoteFolder[], prompt: string): Promise<RecalledNote[]> {
   const query = parseQuery(prompt, { dates: false });
   if (query.terms.length === 0) return [];
   return caches.notes.use(
     async (index) => {
-      await refreshShelves(caches, index, [shelf]);
+      await refreshFolders(caches, index, folders);
       return index.read(() => {
         const docs = new Map<number, Sized>();
-        for (const doc of notesIn(index, shelf.dir)) if (doc.passages > 0) docs.set(doc.id, doc);
-        const isNote = (doc: Sized): boolean => !isIndexFile(shelf.dir, index.details(doc).path);
+        for (const { dir } of folders) {
+          for (const doc of notesIn(index, dir)) if (doc.passages > 0) docs.set(doc.id, doc);
+        }
+        const isNote = (doc: Sized): boolean => !folders.some(({ dir }) => isIndexFile(dir, index.details(doc).path));
         return bearing(gatherClues(index, query, docs), docs, isNote).map((doc) => {
           const paragraphs = index.passages(doc);
           return { ...index.details(doc), body: paragraphs.map(({ text }) => text).join("") };

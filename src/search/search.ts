@@ -1,4 +1,5 @@
 import type { Turn } from "../hosts/transcript.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import type { Note } from "../notes/format.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { parseSince } from "../text/dates.ts";
@@ -6,7 +7,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches } from "./caches.ts";
 import { notesIn } from "./digest.ts";
 import { type Excerpt, excerpter, type Range } from "./excerpt.ts";
-import { refreshShelves, type Shelf } from "./note-index.ts";
+import { refreshFolders } from "./note-index.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 import { describeSession, type Session, type SessionOptions, withSources } from "./sessions.ts";
@@ -59,13 +60,13 @@ function find<D extends Sized>(
   return { hits: hits.sort((a, b) => b.doc.last - a.doc.last), excerpt: excerpter(query.literal) };
 }
 
-function searchNotes(caches: Caches, shelves: Shelf[], query: Query, limit: number, options: SearchOptions) {
+function searchNotes(caches: Caches, folders: NoteFolder[], query: Query, limit: number, options: SearchOptions) {
   const since = options.since === undefined ? -Infinity : parseSince(options.since);
   return caches.notes.use(async (index) => {
-    const problems = await refreshShelves(caches, index, shelves);
+    const problems = await refreshFolders(caches, index, folders);
     const found = index.read(() => {
       const docs = ([] as Sized[])
-        .concat(...shelves.map(({ dir }) => notesIn(index, dir)))
+        .concat(...folders.map(({ dir }) => notesIn(index, dir)))
         .filter((doc) => doc.passages > 0 && doc.last >= since);
       const { hits, excerpt } = find(index, docs, query, limit);
       return hits.slice(0, limit).map(({ doc, score, passages }): NoteHit => {
@@ -124,7 +125,7 @@ function searchSessions(caches: Caches, workspace: Workspace, query: Query, limi
 export async function search(
   caches: Caches,
   workspace: Workspace,
-  shelves: () => Promise<Shelf[]>,
+  folders: () => Promise<NoteFolder[]>,
   text: string,
   options: SearchOptions,
 ): Promise<Hit[]> {
@@ -138,7 +139,7 @@ export async function search(
   if (query.literal === "") return [];
   const hits: Hit[][] = [];
   if (options.in === "notes" || (!options.in && !options.host)) {
-    hits.push(await searchNotes(caches, await shelves(), query, limit, options));
+    hits.push(await searchNotes(caches, await folders(), query, limit, options));
   }
   if (options.in !== "notes") hits.push(await searchSessions(caches, workspace, query, limit, options));
   return hits

@@ -4,7 +4,7 @@ import { readIndexFile } from "../context/index-file.ts";
 import { mayHandOver, promptText } from "../context/prompt.ts";
 import { type Instructions, loadInstructions } from "../instructions/instructions.ts";
 import type { LoadedFile } from "../instructions/types.ts";
-import type { Notebook } from "../notes/notebook.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import type { RecalledNote } from "../search/prompt.ts";
 import type { Hit } from "../search/search.ts";
 import { causeOf, codeOf } from "../system/errors.ts";
@@ -14,7 +14,7 @@ import { type Hook, readHooks } from "./hook-settings.ts";
 import { type State, warn } from "./state.ts";
 
 export interface Notes {
-  notebook: Notebook;
+  notebook: NoteFolder;
   recall(prompt: string): Promise<RecalledNote[]>;
   search(query: string): Promise<Hit[]>;
 }
@@ -68,14 +68,14 @@ async function openNotes(role: Role): Promise<Notes | undefined> {
   }
 }
 
-async function indexOf(role: Role, workspace: Workspace, notebook: Notebook): Promise<LoadedFile[]> {
-  const { file, skipped } = await role.sources.call(() => readIndexFile(workspace, { ...notebook, untrusted: false }));
+async function indexOf(role: Role, workspace: Workspace, notebook: NoteFolder): Promise<LoadedFile[]> {
+  const { file, skipped } = await role.sources.call(() => readIndexFile(workspace, notebook));
   if (skipped && skipped.cause !== "empty") warn(role, `${skipped.path} did not load: ${skipped.reason}`);
   if (file?.truncated) warn(role, `${file.path} is past its limit, so its end did not load. See \`carryover doctor\`.`);
   return file ? [file] : [];
 }
 
-function guidance({ dir }: Notebook): string {
+function guidance({ dir }: NoteFolder): string {
   const where = isHomeless(dir) ? "" : ` The notes are in ${dir}, which is /memories to the \`memory\` tool.`;
   return savingGuidance(`Save with \`remember\`, remove with \`forget\`, and look for more with \`search\`.${where}`);
 }

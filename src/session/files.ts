@@ -2,9 +2,9 @@
 import path from "node:path";
 import { commit } from "../changes/commit.ts";
 import { landingOf } from "../changes/landing.ts";
+import { type NoteFolder, resolveInside } from "../notes/folder.ts";
 import { loadIndex } from "../notes/index-limits.ts";
 import { indexPath, isNoteFile } from "../notes/names.ts";
-import { type Notebook, resolveInside } from "../notes/notebook.ts";
 import { toolPathOf } from "../notes/tool/commands.ts";
 import { replaceText } from "../notes/tool/edits.ts";
 import { answerForIndex, runMemoryTool } from "../notes/tool/run.ts";
@@ -23,7 +23,7 @@ function locate(
   { briefing: { workspace, machine, notes }, options, agent }: State,
   tool: string,
   given: string,
-): { file: string; notebook?: Notebook } {
+): { file: string; notebook?: NoteFolder } {
   const file = resolveFrom(machine.cwd, given, machine.home);
   if (notes) {
     const { notebook } = notes;
@@ -59,7 +59,7 @@ export async function readFile(state: State, given: string): Promise<string> {
   throw new CarryoverError("not-found", `There is no file ${file}.`);
 }
 
-async function changeNote(notebook: Notebook, file: string, action: string, rewrite: Rewrite): Promise<string> {
+async function changeNote(notebook: NoteFolder, file: string, action: string, rewrite: Rewrite): Promise<string> {
   const { store, dir, actor } = notebook;
   if (!(await store.stat(file))) {
     return runMemoryTool(notebook, { command: "create", path: toolPathOf(dir, file), file_text: rewrite(null) });

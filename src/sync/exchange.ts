@@ -1,8 +1,8 @@
 // One round with the remote: fetch, merge, push. The link is saved before and after each step that could be cut short.
 import { fingerprint } from "../changes/fingerprint.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { INDEX_NAME } from "../notes/index-limits.ts";
 import { isIndexFile, isNoteFile } from "../notes/names.ts";
-import type { Notebook } from "../notes/notebook.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { baseOf } from "./base.ts";
@@ -22,7 +22,7 @@ import { readTree, type Tree } from "./tree.ts";
 export interface Round {
   data: Data;
   folders: Folders;
-  notebook: Notebook;
+  notebook: NoteFolder;
   remote: Remote;
   name: string;
   /** The branch's commit when the remote was listed. */

@@ -1,12 +1,12 @@
 // Which memory folder a project syncs. That can change between two syncs.
 import { fingerprint } from "../changes/fingerprint.ts";
-import type { Notebook } from "../notes/notebook.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { readText } from "../system/files.ts";
 import { inFolder, keyOf, type Link } from "./link.ts";
 
 export interface Folders {
   /** Gives the project's notebook. Throws if it may not be synced, as when it also has another project's notes. */
-  open(): Promise<Notebook>;
+  open(): Promise<NoteFolder>;
   /** The notes in a former folder that the user has separated from this project's. */
   othersNotesIn(dir: string): Promise<string[]>;
 }

@@ -7,9 +7,9 @@ import { landingOf } from "../changes/landing.ts";
 import { appendLines, withLineFeeds } from "../markdown/lines.ts";
 import { acceptedText, checkText } from "../notes/accept.ts";
 import { checkUnchanged, type Edited, type FileText } from "../notes/edit.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { isListItem } from "../notes/index/entries.ts";
 import { keepWithinLimits } from "../notes/index/list.ts";
-import type { Notebook } from "../notes/notebook.ts";
 import { findNote } from "../notes/read.ts";
 import { removeNotes } from "../notes/remove.ts";
 import { readText } from "../system/files.ts";
@@ -73,7 +73,7 @@ export async function draftInstruction(
 }
 
 export async function instruct(
-  { store, dir, actor }: Notebook,
+  { store, dir, actor }: NoteFolder,
   workspace: Workspace,
   given: string,
   destination: Destination,
@@ -86,7 +86,7 @@ export async function instruct(
 }
 
 export async function promote(
-  { store, dir, actor }: Notebook,
+  { store, dir, actor }: NoteFolder,
   workspace: Workspace,
   name: string,
   destination: Destination,
@@ -113,7 +113,7 @@ export async function openInstructions(workspace: Workspace, destination: Destin
 }
 
 export async function saveInstructions(
-  { store, dir, actor }: Notebook,
+  { store, dir, actor }: NoteFolder,
   workspace: Workspace,
   destination: Destination,
   text: string,

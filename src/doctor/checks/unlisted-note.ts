@@ -1,4 +1,4 @@
-import type { NoteFolder } from "../../context/index-file.ts";
+import type { NoteFolder } from "../../notes/folder.ts";
 import { entryFor } from "../../notes/index/entries.ts";
 import { keepWithinLimits, OTHER_FOLDERS, putEntries } from "../../notes/index/list.ts";
 import { readListings } from "../../notes/index/pages.ts";

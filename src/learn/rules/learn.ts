@@ -1,5 +1,5 @@
 import { loadInstructions } from "../../instructions/instructions.ts";
-import type { Notebook } from "../../notes/notebook.ts";
+import type { NoteFolder } from "../../notes/folder.ts";
 import type { Caches } from "../../search/caches.ts";
 import { projectOf } from "../../search/pass.ts";
 import { type SessionOptions, withSources } from "../../search/sessions.ts";
@@ -11,7 +11,7 @@ import { statementsOf } from "./statements.ts";
 /** Sessions of all projects are read unless `allProjects` is false, since that shows what is the user's own habit. */
 export type LearnOptions = Omit<SessionOptions, "limit">;
 
-async function writtenTexts(workspace: Workspace, notebook: Notebook | undefined, { onProblem }: LearnOptions) {
+async function writtenTexts(workspace: Workspace, notebook: NoteFolder | undefined, { onProblem }: LearnOptions) {
   const instructions = await loadInstructions(workspace);
   await instructions.survey("project");
   const texts = [...instructions.files(), ...instructions.waiting()].map(({ content }) => content);
@@ -24,7 +24,7 @@ async function writtenTexts(workspace: Workspace, notebook: Notebook | undefined
 export async function learn(
   caches: Caches,
   workspace: Workspace,
-  notebook: Notebook | undefined,
+  notebook: NoteFolder | undefined,
   options: LearnOptions,
 ): Promise<Proposal[]> {
   const statements = await withSources(

@@ -3,9 +3,9 @@ import { commit } from "../../changes/commit.ts";
 import type { Draft } from "../../changes/draft.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { withCommas } from "../../system/words.ts";
+import type { NoteFolder } from "../folder.ts";
 import { INDEX_LIMITS, INDEX_NAME, type LoadedIndex, loadIndex, NEARLY_FULL, PRUNED } from "../index-limits.ts";
 import { indexPath } from "../names.ts";
-import type { Notebook } from "../notebook.ts";
 import { checkCommand, type MemoryToolCommand } from "./commands.ts";
 import { insert, replace } from "./edits.ts";
 import { create, remove, rename } from "./files.ts";
@@ -42,7 +42,7 @@ export function answerForIndex(answer: string, { lines, chars, fill, cut }: Load
   );
 }
 
-export async function runMemoryTool({ store, dir, actor }: Notebook, command: MemoryToolCommand): Promise<string> {
+export async function runMemoryTool({ store, dir, actor }: NoteFolder, command: MemoryToolCommand): Promise<string> {
   checkCommand(command);
   if (command.command === "view") return view(store, dir, command);
   const { result } = await commit(store, { folders: [dir], actor, action: command.command }, async (draft) => {

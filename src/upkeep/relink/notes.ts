@@ -2,10 +2,10 @@ import path from "node:path";
 import type { Draft } from "../../changes/draft.ts";
 import type { Change, Transaction } from "../../changes/store.ts";
 import { appendLines } from "../../markdown/lines.ts";
+import { resolveInside } from "../../notes/folder.ts";
 import { keepWithinLimits } from "../../notes/index/list.ts";
 import { draftMove } from "../../notes/move.ts";
 import { indexPath } from "../../notes/names.ts";
-import { resolveInside } from "../../notes/notebook.ts";
 import { readNotes } from "../../notes/read.ts";
 import { isInside } from "../../system/paths.ts";
 

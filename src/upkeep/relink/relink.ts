@@ -2,8 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { commitIn, recordOutsideChanges } from "../../changes/commit.ts";
 import { unfollow } from "../../changes/folder/following.ts";
+import type { NoteFolder } from "../../notes/folder.ts";
 import { isNoteFile, nameOf } from "../../notes/names.ts";
-import type { Notebook } from "../../notes/notebook.ts";
 import type { Caches } from "../../search/caches.ts";
 import { findProjects } from "../../search/projects.ts";
 import { eraseNotes } from "../../search/upkeep.ts";
@@ -63,7 +63,7 @@ function formerRoot(workspace: Workspace, given: string): string {
 export async function relink(
   caches: Caches,
   workspace: Workspace,
-  { store, dir, actor }: Notebook,
+  { store, dir, actor }: NoteFolder,
   oldPath: string,
   { confirm }: RelinkOptions,
   sync: RelinkSync,

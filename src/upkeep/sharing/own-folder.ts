@@ -3,7 +3,7 @@ import { Draft } from "../../changes/draft.ts";
 import { landingOf } from "../../changes/landing.ts";
 import type { Transaction } from "../../changes/store.ts";
 import { lineEndOf } from "../../markdown/lines.ts";
-import { ownFolderHasNotes } from "../../notes/notebook.ts";
+import { ownFolderHasNotes } from "../../notes/folder.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { parseJsonObject } from "../../system/files.ts";
 import { runGit } from "../../system/git.ts";

@@ -2,9 +2,9 @@
 import { commitIn } from "../../changes/commit.ts";
 import type { StoreReader } from "../../changes/store.ts";
 import { appendLines } from "../../markdown/lines.ts";
+import { type NoteFolder, withProject } from "../../notes/folder.ts";
 import { draftMove } from "../../notes/move.ts";
 import { indexPath, nameOf } from "../../notes/names.ts";
-import { type Notebook, withProject } from "../../notes/notebook.ts";
 import { readNoteAt } from "../../notes/read.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
@@ -58,7 +58,7 @@ export async function findSeparation(workspace: Workspace, store: StoreReader): 
 }
 
 /** Gives the project its own folder and moves its notes and the `claimed` ones there, as one change. */
-export function separate(workspace: Workspace, { store, actor }: Notebook, claimed: string[]): Promise<Separated> {
+export function separate(workspace: Workspace, { store, actor }: NoteFolder, claimed: string[]): Promise<Separated> {
   return store.write(async (transaction) => {
     const offer = await findSeparation(workspace, transaction);
     if (!offer) throw new CarryoverError("not-found", "This project has no notes in a shared memory folder.");

@@ -1,9 +1,9 @@
 // A project's view of its notes, where another project's path leads to the same default memory folder.
 import path from "node:path";
 import type { Change, HistoryQuery, Plan, Store, StoredFile, StoreReader } from "../../changes/store.ts";
+import { type BeforeApply, type NoteFolder, ownFolderHasNotes } from "../../notes/folder.ts";
 import { parseBlocks } from "../../notes/index/entries.ts";
 import { isIndexFile, isNoteFile, nameOf } from "../../notes/names.ts";
-import { type BeforeApply, type Notebook, ownFolderHasNotes } from "../../notes/notebook.ts";
 import { CarryoverError, causeOf } from "../../system/errors.ts";
 import { isInside } from "../../system/paths.ts";
 import { defaultFolder, ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
@@ -38,7 +38,7 @@ const isChangeOf = (root: string, { files }: Change): boolean =>
   files.some((diff) => diff.project === root || (!isInside(diff.folder, diff.path) && isInside(root, diff.path)));
 
 /** The project's own folder. Its history includes what the project did while it used the default folder. */
-function ownNotebook(notebook: Notebook, workspace: Workspace, notify?: (message: string) => void): Notebook {
+function ownNotebook(notebook: NoteFolder, workspace: Workspace, notify?: (message: string) => void): NoteFolder {
   const { root } = workspace;
   const dir = ownFolder(workspace, root);
   const store = withHistory(notebook.store, dir, async (history, query) => {
@@ -75,11 +75,11 @@ function ownNotebook(notebook: Notebook, workspace: Workspace, notify?: (message
 
 /** The shared folder without the notes that are another project's, and with a guard against changing them. */
 function mixedNotebook(
-  notebook: Notebook,
+  notebook: NoteFolder,
   root: string,
   sharing: Sharing,
   refusal: (action: string) => Error,
-): Notebook {
+): NoteFolder {
   const { store, dir } = notebook;
   const { authors } = sharing;
   const isHidden = (file: string): boolean => (authors.get(file)?.project ?? root) !== root;
@@ -144,10 +144,10 @@ function mixedNotebook(
 
 /** The notes that the project may use, of a notebook in its default folder, in its own, or in that of its original. */
 export async function projectView(
-  notebook: Notebook,
+  notebook: NoteFolder,
   workspace: Workspace,
   notify?: (message: string) => void,
-): Promise<Notebook> {
+): Promise<NoteFolder> {
   if (workspace.autoMemory.chosenBy || ownFolderHasNotes(workspace)) return ownNotebook(notebook, workspace, notify);
   const { examineFolder, mixedFolderError } = await import("./authors.ts");
   const sharing = await examineFolder(workspace, notebook.store);

@@ -13,9 +13,11 @@ import { indexPath, isNoteFile } from "./names.ts";
 import { isStoreFolder } from "./store-folder.ts";
 
 /** One memory folder, in the store that holds it. */
-export interface Notebook {
+export interface NoteFolder {
   store: Store;
   dir: string;
+  /** Whose notes these are: the project's, or one subagent's. */
+  scope: "project" | "agent";
   /** Who the history says made the changes. */
   actor: string;
   /** Who will see what is saved here, in words. */
@@ -24,6 +26,8 @@ export interface Notebook {
   project?: string;
   /** Runs under the lock before each plan is applied, and may refuse it. */
   beforeApply?: BeforeApply;
+  /** The repository chose this folder and is not trusted. Such a folder is only reported, and never written to. */
+  untrusted?: boolean;
 }
 
 export type BeforeApply = (transaction: Transaction, plan: Plan, change?: Change) => Promise<void>;
@@ -44,7 +48,7 @@ export const withProject = (
 });
 
 /** `notebook`, ready to write into the folder of `target`. A change that spans two projects needs this for the second. */
-export function writingTo(notebook: Notebook, { project, dir, beforeApply }: Notebook): Notebook {
+export function writingTo(notebook: NoteFolder, { project, dir, beforeApply }: NoteFolder): NoteFolder {
   const { store } = notebook;
   if (!project) return notebook;
   const write: Store["write"] = (work, options) =>
@@ -58,7 +62,7 @@ export function ownFolderHasNotes(workspace: Workspace): boolean {
   return listFolder(dir).some((entry) => entry.isDirectory() || isNoteFile(dir, path.join(dir, entry.name)));
 }
 
-type Place = Pick<Notebook, "dir" | "seenBy">;
+type Place = Pick<NoteFolder, "dir" | "scope" | "seenBy">;
 
 async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
   const { memory, path: file } = (await import("../workspace/agents.ts")).findAgent(workspace, name);
@@ -82,7 +86,7 @@ async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
     project: "in this project, for everyone once it is committed",
     local: "in this project, on this machine",
   };
-  return { dir: memory.dir, seenBy: `the ${name} agent ${where[memory.scope]}` };
+  return { dir: memory.dir, scope: "agent", seenBy: `the ${name} agent ${where[memory.scope]}` };
 }
 
 /** The folder of the project's notes, or of a subagent's. Refuses where memory is off or the folder is not trusted. */
@@ -103,7 +107,11 @@ export async function memoryFolder(workspace: Workspace, agent?: string): Promis
     throw untrustedError(`${chosenBy?.path} chooses the memory folder ${dir}.${borrowed ? advice : ""}`);
   }
   const isShared = chosenBy && !usesOwnFolder(workspace);
-  return { dir, seenBy: `your agents in ${isShared ? "each project that uses this folder" : "this project"}` };
+  return {
+    dir,
+    scope: "project",
+    seenBy: `your agents in ${isShared ? "each project that uses this folder" : "this project"}`,
+  };
 }
 
 /** Whether `file` lies in the folder, both by its spelling and once links are followed. */
