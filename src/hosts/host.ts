@@ -1,8 +1,6 @@
-import path from "node:path";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { HostPlaces } from "./places.ts";
+import type { HostRetention } from "./retention.ts";
 import type { HostName, Reader, Transcript } from "./transcript.ts";
-
-export type HostPlaces = Pick<Workspace, "cwd" | "env" | "home" | "configDir">;
 
 export interface ListOptions {
   /** Leaves out a transcript by its key before it costs anything, with any subagents that are stored under it. */
@@ -19,20 +17,18 @@ export interface Host extends Reader {
   configDir(places: HostPlaces): string;
   /** The top folder of transcripts. */
   transcriptsDir(places: HostPlaces): string;
+  /** Further folders that `list` reads, outside the top folder. */
+  otherTranscriptDirs?(places: HostPlaces): string[];
   /** Every transcript on the machine. */
   list(places: HostPlaces, options?: ListOptions): Transcript[];
   /** What to type, in the session's folder, to go on with it. */
   resumeCommand(sessionId: string): string;
+  /** Only for a host that deletes old transcripts. */
+  loadRetention?(): Promise<HostRetention>;
 }
 
 /** What a host adds to the name of a transcript when it compresses it. */
 export const COMPRESSED = ".zst";
-
-/** The folder that an environment variable names, or else `fallback` in the home folder. */
-export function folderFrom({ cwd, env, home }: HostPlaces, variable: string, fallback: string): string {
-  const chosen = env[variable];
-  return chosen ? path.resolve(cwd, chosen) : path.join(home, fallback);
-}
 
 /** A reader whose code loads on first use, so that hooks and warm searches never pay for it. */
 export const lazyReader = (load: () => Promise<{ reader: Reader }>): Reader => ({

@@ -33,7 +33,7 @@ export interface ArchiveStart {
 export async function startArchive(workspace: Workspace, dryRun = false): Promise<ArchiveStart> {
   const file = settingsPath(workspace);
   if (readText(file) !== undefined) return { archive: readData(workspace, ARCHIVE).on ? "on" : "off" };
-  const archiveOffBecause = shortUserPeriod(workspace);
+  const archiveOffBecause = await shortUserPeriod(workspace);
   if (archiveOffBecause) return { archive: "off", archiveOffBecause };
   if (!dryRun) await applyPlan(workspace, [{ path: file, before: null, after: SWITCHED_ON }]);
   return { archive: "switched-on" };

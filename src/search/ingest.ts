@@ -6,7 +6,7 @@ import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { count } from "../system/words.ts";
 import { type Copy, copyName, copyPath, type Header, hasOldMasks, stampOf } from "../transcripts/archive-files.ts";
 import { maskAgain, readMaskedCopy } from "../transcripts/archive-masking.ts";
-import { cleanupDaysIn } from "../transcripts/cleanup-period.ts";
+import { type CleanupRules, loadCleanupRules } from "../transcripts/cleanup-period.ts";
 import { differsInMasks, TurnMerger } from "../transcripts/merge-turns.ts";
 import { IngestWriter, type Reading } from "./ingest-writer.ts";
 import { isLate, orReport, type Pass } from "./pass.ts";
@@ -18,14 +18,14 @@ const INDEXED_CHARS_A_MS = 4000;
 class Ingest {
   readonly writer: IngestWriter;
   private readonly pass: Pass;
-  private readonly cleanupDays: ReturnType<typeof cleanupDaysIn>;
+  private readonly cleanupRules: CleanupRules;
   private readonly onBatch: () => void;
 
-  constructor(pass: Pass, onBatch: () => void) {
+  constructor(pass: Pass, cleanupRules: CleanupRules, onBatch: () => void) {
     this.pass = pass;
     this.onBatch = onBatch;
     this.writer = new IngestWriter(pass);
-    this.cleanupDays = cleanupDaysIn(pass.workspace);
+    this.cleanupRules = cleanupRules;
   }
 
   /** Prepares the cache to hold exactly these turns and titles. Returns the turns that it must still be given. */
@@ -65,7 +65,7 @@ class Ingest {
   ): Header {
     const { key, host, session, scope: project } = source;
     const { top, configDir } = held;
-    const days = this.cleanupDays(source, held);
+    const { days } = this.cleanupRules(host, held, project);
     const origin = { path, top, configDir, cwd: head.cwd ?? held.cwd, at: head.at, subagent: head.subagent };
     const [titles, cleanupDays] = [head.title ? [head.title] : [], Number.isFinite(days) ? days : null];
     return { masked: SECRET_RULES_VERSION, key, host, session, project, modifiedMs, ...origin, titles, cleanupDays };
@@ -190,7 +190,7 @@ class Ingest {
 export async function ingest(pass: Pass, sources: Source[], isBehind: (source: Source) => boolean): Promise<boolean> {
   const { index, live, onProgress } = pass;
   const progress = { done: 0, total: sources.reduce((total, { key }) => total + (live.get(key)?.bytes ?? 0), 0) };
-  const run = new Ingest(pass, () => onProgress?.(progress));
+  const run = new Ingest(pass, await loadCleanupRules(pass.workspace), () => onProgress?.(progress));
   for (const [i, { key }] of sources.entries()) {
     if (i > 0 && isLate(pass)) break;
     const source = index.find(key);

@@ -175,8 +175,11 @@ export async function runPass(pass: Pass): Promise<Pass> {
 /** Runs a pass, unless nothing can have changed since the last one. */
 export function refreshSessions(caches: Caches, index: SessionIndex, workspace: Workspace, options: PassOptions) {
   const pass = startPass(index, workspace, options);
-  const roots = Object.values(HOSTS).map((host) => host.transcriptsDir(workspace));
-  roots.push(path.join(HOSTS.codex.configDir(workspace), "archived_sessions"), archiveDir(workspace));
+  const roots = Object.values(HOSTS).flatMap((host) => [
+    host.transcriptsDir(workspace),
+    ...(host.otherTranscriptDirs?.(workspace) ?? []),
+  ]);
+  roots.push(archiveDir(workspace));
   const question = JSON.stringify([options.project, options.session, options.headsOnly, pass.records, pass.retention]);
   return caches.unlessQuiet(index, roots, question, () => runPass(pass));
 }

@@ -11,7 +11,7 @@ import { ancestors } from "../system/paths.ts";
 import { DAY } from "../system/words.ts";
 import { appendToCopy, copyName, copyPath, type Header, readHeader } from "../transcripts/archive-files.ts";
 import { withArchiveLock } from "../transcripts/archive-lock.ts";
-import { cleanupDaysIn, geminiRetention } from "../transcripts/cleanup-period.ts";
+import { loadCleanupRules } from "../transcripts/cleanup-period.ts";
 import { removeFromCache } from "./archiving.ts";
 import { isLate, orReport, type Pass } from "./pass.ts";
 import { type Gone, groupBy, groupBySession, identityOf, type Source, type SourceDetails } from "./source.ts";
@@ -35,9 +35,8 @@ function deletedBy({ workspace, partlyListed }: Pass, { key, host }: Source, det
   return isRow && !partlyListed.has(host) ? Date.now() : undefined;
 }
 
-/** Gemini CLI may also keep only a number of a project's newest chats. */
-function isCrowdedOut({ workspace, live }: Pass, header: Header): boolean {
-  const maxCount = header.host === "gemini" ? geminiRetention(workspace, header).maxCount : Infinity;
+/** A host may also keep only a number of a project's newest chats. */
+function isCrowdedOut({ live }: Pass, header: Header, maxCount: number): boolean {
   if (maxCount === Infinity) return false;
   const dir = path.dirname(header.path);
   const newer = [...live.values()].filter(
@@ -92,17 +91,18 @@ function reopenForks({ index, live }: Pass, gone: Source[]): void {
 /** `missing` are the sources whose transcripts were not listed. */
 export async function settleMissing(pass: Pass, missing: Source[]): Promise<void> {
   const { index, workspace, live } = pass;
-  const cleanupDays = cleanupDaysIn(workspace);
+  const cleanupRules = await loadCleanupRules(workspace);
   const sessions = new Map(groupBySession(index.docs()).map((own) => [own[0]?.session, own]));
   const isMain = (source: Source): boolean => !index.details(source)?.subagent;
   const marks = new Map<Source, Gone>();
   const dropped: Source[] = [];
 
   function judge(source: Source, header: Header, time: number): Gone {
+    const rule = cleanupRules(source.host, header, source.scope);
     // Raising the setting later must not make an old clean-up look like a deletion on purpose.
-    const days = Math.min(cleanupDays(source, header), header.cleanupDays ?? Infinity);
+    const days = Math.min(rule.days, header.cleanupDays ?? Infinity);
     const due = Math.max(source.modifiedMs, header.modifiedMs) + days * DAY;
-    return time >= due || isCrowdedOut(pass, header) ? "due" : "early";
+    return time >= due || isCrowdedOut(pass, header, rule.maxCount) ? "due" : "early";
   }
 
   for (const own of groupBy(missing, ({ session }) => session)) {

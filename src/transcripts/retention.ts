@@ -17,9 +17,6 @@ export const ARCHIVE: DataFile<ArchiveSettings> = {
   empty: { on: false, keepDays: null },
 };
 
-/** After this many days, by default, Claude Code and Gemini CLI delete a transcript. */
-export const HOST_DAYS = 30;
-
 export interface Limit {
   days: number;
   /** `--keep`, or a settings file. */

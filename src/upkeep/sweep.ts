@@ -1,9 +1,10 @@
 import path from "node:path";
+import { HOST_DAYS } from "../hosts/retention.ts";
 import type { Caches } from "../search/caches.ts";
 import { catchUp } from "../search/upkeep.ts";
 import { listFolder } from "../system/files.ts";
 import { DAY } from "../system/words.ts";
-import { HOST_DAYS, isExpired, retentionOf } from "../transcripts/retention.ts";
+import { isExpired, retentionOf } from "../transcripts/retention.ts";
 import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import {

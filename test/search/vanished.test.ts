@@ -140,6 +140,6 @@ test.each([
   [gemini({ maxAge: "2w" }), 14],
   [claude(30), undefined],
   [{ "repo/.claude/settings.json": { cleanupPeriodDays: 1 } }, undefined],
-])("with %j the user's own short period is %s days", (files, days) => {
-  expect(shortUserPeriod(sandbox(files).workspace())?.days).toBe(days);
+])("with %j the user's own short period is %s days", async (files, days) => {
+  expect((await shortUserPeriod(sandbox(files).workspace()))?.days).toBe(days);
 });

@@ -1,6 +1,7 @@
 import path from "node:path";
-import { type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
+import { type Host, lazyReader, safeId } from "../host.ts";
 import { Listing } from "../listing.ts";
+import type { HostPlaces } from "../places.ts";
 
 /** The agents that write summaries and suggest prompts are Claude Code's own, and only repeat the conversation. */
 const SUBAGENT = /[\\/]agent-(?!acompact-|aprompt_suggestion-)[^\\/]*\.jsonl$/;
@@ -26,5 +27,6 @@ export const claudeCode: Host = {
     return listing.found;
   },
   ...lazyReader(() => import("./reader.ts")),
+  loadRetention: async () => (await import("./retention.ts")).retention,
   resumeCommand: (sessionId) => `claude --resume ${safeId(sessionId)}`,
 };

@@ -1,8 +1,9 @@
 import path from "node:path";
-import { folderFrom, type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
+import { type Host, lazyReader, safeId } from "../host.ts";
 import { Listing } from "../listing.ts";
+import type { HostPlaces } from "../places.ts";
+import { configDir } from "./paths.ts";
 
-const configDir = (places: HostPlaces): string => path.join(folderFrom(places, "GEMINI_CLI_HOME", ""), ".gemini");
 const transcriptsDir = (places: HostPlaces): string => path.join(configDir(places), "tmp");
 const CHAT = /\.jsonl?$/;
 
@@ -26,5 +27,6 @@ export const gemini: Host = {
     return listing.found;
   },
   ...lazyReader(() => import("./reader.ts")),
+  loadRetention: async () => (await import("./retention.ts")).retention,
   resumeCommand: (sessionId) => `gemini --resume ${safeId(sessionId)}`,
 };

@@ -3,7 +3,10 @@ import path from "node:path";
 import { parse } from "jsonc-parser";
 import { type JsonObject, textOrEmpty, valueAt } from "../../system/files.ts";
 import type { Env } from "../../workspace/places.ts";
+import { readOnce } from "../../workspace/workspace.ts";
 import { asObject, asText } from "../reading/values.ts";
+import { type CleanupRule, type HostRetention, NO_CLEANUP } from "../retention.ts";
+import { configDir } from "./paths.ts";
 
 const UNIT_DAYS: Record<string, number> = { h: 1 / 24, d: 1, w: 7, m: 30 };
 const SYSTEM_DIRS: Record<string, string> = {
@@ -11,27 +14,31 @@ const SYSTEM_DIRS: Record<string, string> = {
   win32: "C:\\ProgramData\\gemini-cli",
 };
 
-export interface GeminiRetention {
-  /** Infinity if it never deletes by age. */
-  days: number;
-  /** It keeps this many of a project's newest chats. */
-  maxCount: number;
-}
-
 /** The settings files that apply in `cwd`, lowest precedence first. */
-export function settingsFiles(env: Env, configDir: string, cwd: string | null): string[] {
+function settingsFiles(env: Env, userDir: string, cwd: string | null): string[] {
   const system =
     env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ||
     path.join(SYSTEM_DIRS[process.platform] ?? "/etc/gemini-cli", "settings.json");
   const defaults = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || path.join(path.dirname(system), "system-defaults.json");
   const project = cwd ? [path.join(cwd, ".gemini", "settings.json")] : [];
-  return [defaults, path.join(configDir, "settings.json"), ...project, system];
+  return [defaults, path.join(userDir, "settings.json"), ...project, system];
 }
 
-export function retentionIn(files: string[]): GeminiRetention {
+function readCleanupRule(files: string[]): CleanupRule {
   const layers = files.map((file) => asObject(valueAt(parse(textOrEmpty(file).trim()), "general", "sessionRetention")));
   const { enabled, maxAge = "30d", maxCount }: JsonObject = Object.assign({}, ...layers);
-  if (enabled === false) return { days: Infinity, maxCount: Infinity };
+  if (enabled === false) return NO_CLEANUP;
   const [, amount, unit = ""] = /^(\d+)([hdwm])$/.exec(asText(maxAge)) ?? [];
   return { days: Number(amount) * (UNIT_DAYS[unit] ?? 0) || Infinity, maxCount: Number(maxCount) || Infinity };
 }
+
+export const retention: HostRetention = {
+  cleanupRule: (workspace, { top, cwd }) =>
+    readOnce(workspace, `gemini cleanup\n${top}\n${cwd}`, () =>
+      readCleanupRule(settingsFiles(workspace.env, path.dirname(top), cwd)),
+    ),
+  userPeriod(workspace) {
+    const setBy = path.join(configDir(workspace), "settings.json");
+    return { days: readCleanupRule([setBy]).days, setBy };
+  },
+};

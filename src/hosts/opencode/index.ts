@@ -1,7 +1,8 @@
 import path from "node:path";
 import { statOf } from "../../system/files.ts";
-import { folderFrom, type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
+import { type Host, lazyReader, safeId } from "../host.ts";
 import { Listing } from "../listing.ts";
+import { folderFrom, type HostPlaces } from "../places.ts";
 import { databaseAt } from "./database.ts";
 
 const transcriptsDir = (places: HostPlaces): string =>
