@@ -11,7 +11,7 @@ import { diskOf, notebookOf, unmixedNotebookOf } from "./notebooks.ts";
 import { recallApi } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 
-export type { RelatedBranch } from "../sync/branch.ts";
+export type { RelatedBranch } from "../sync/identity.ts";
 export type { RemoteCopies, Synced, SyncOptions, SyncStatus };
 
 export interface SyncFailure {

@@ -29,12 +29,9 @@ const hasSynced = ({ dataDir }: Data): boolean => statOf(path.join(dataDir, SYNC
 export async function stop(data: Data, root: string, dryRun: boolean): Promise<RemoteCopies | null> {
   function copies(): RemoteCopies | null {
     const link = readLink(data, root);
-    return link
-      ? copiesOf(
-          link,
-          listFiles(link.dir, ".md").map((file) => file.path),
-        )
-      : null;
+    if (!link) return null;
+    const files = listFiles(link.dir, ".md").map((file) => file.path);
+    return copiesOf(link, files);
   }
   if (dryRun || !hasSynced(data)) return copies();
   return withSyncLock(data, async () => {

@@ -1,6 +1,7 @@
 // What ties a project to its remote. It holds neither the text nor the name of any note, only fingerprints of them.
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
+import { orNothing } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { type DataFile, dataText, readData } from "../workspace/data.ts";
 import type { Places } from "../workspace/places.ts";
@@ -60,14 +61,14 @@ export const linkPath = ({ dataDir }: Data, root: string): string => path.join(d
 export const linkText = (link: Link): string => dataText(fileOf(link.root), { link });
 export const readLink = (data: Data, root: string): Link | undefined => readData(data, fileOf(root)).link;
 
-export const linkFiles = ({ dataDir }: Data): string[] =>
-  listFolder(path.join(dataDir, SYNC_FOLDER)).flatMap(({ name }) => (name.endsWith(".json") ? name : []));
-export const readLinkFile = (data: Data, name: string): Link | undefined => readData(data, dataFile(name)).link;
-
-export const readLinks = (data: Data): Link[] =>
-  linkFiles(data)
-    .flatMap((name) => readLinkFile(data, name) ?? [])
+/** Reads every project's sync state. With `skipDamaged`, a file that cannot be read is left out instead of throwing. */
+export function readLinks(data: Data, { skipDamaged = false } = {}): Link[] {
+  const read = (name: string): Link | undefined => readData(data, dataFile(name)).link;
+  return listFolder(path.join(data.dataDir, SYNC_FOLDER))
+    .filter(({ name }) => name.endsWith(".json"))
+    .flatMap(({ name }) => (skipDamaged ? orNothing(() => read(name)) : read(name)) ?? [])
     .sort((a, b) => (a.root < b.root ? -1 : 1));
+}
 
 /** The link of a project whose memory folder is now `dir`. */
 export const inFolder = (link: Link, dir: string): Link =>
@@ -79,6 +80,13 @@ export const isCommitName = (name: string): boolean => /^commit-[\da-f]{16}$/.te
 /** A file's path in the remote's tree. */
 export const treePath = (dir: string, file: string): string => file.slice(dir.length + 1).replaceAll(path.sep, "/");
 export const keyOf = (dir: string, file: string): string => fingerprint(treePath(dir, file));
+
+export const markFiles = (dir: string, files: [string, string][]): Mark["seen"] =>
+  Object.fromEntries(files.map(([file, text]) => [keyOf(dir, file), fingerprint(text)]));
+
+/** Whether `file` had this text in the synced commit. */
+export const isUnchanged = (mark: Mark | undefined, dir: string, file: string, text: string): boolean =>
+  mark?.seen[keyOf(dir, file)] === fingerprint(text);
 
 /** Each project has a branch of its own, so the rest of the remote is never touched. */
 export const branchOf = (name = ""): string => `carryover/${name}`;

@@ -1,14 +1,12 @@
 // The memory folder, as sync sees it.
-
 import fs from "node:fs";
 import path from "node:path";
-import { fingerprint } from "../changes/fingerprint.ts";
 import { isIndexFile } from "../notes/names.ts";
 import { findSecrets } from "../secrets/index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { listFolder, lstatOf } from "../system/files.ts";
 import { isUtf8Text } from "../system/text.ts";
-import { keyOf, type Link, treePath } from "./link.ts";
+import { isUnchanged, keyOf, type Link, treePath } from "./link.ts";
 import { NOT_PLAIN, NOT_TEXT, objectionTo, type Texts } from "./portable.ts";
 
 export interface Local {
@@ -61,9 +59,8 @@ export function isWayBarred(dir: string, file: string): boolean {
 /** Why a note must stay home, if it has a secret. */
 export async function secretIn(dir: string, file: string, text: string): Promise<string | undefined> {
   const [secret] = await findSecrets(`${text}\n${treePath(dir, file)}`);
-  return (
-    secret && `${secret.range[0] > text.length ? "its name" : `line ${secret.line}`} holds a secret (${secret.kind})`
-  );
+  if (!secret) return undefined;
+  return `${secret.range[0] > text.length ? "its name" : `line ${secret.line}`} holds a secret (${secret.kind})`;
 }
 
 /** The files that have a secret, with where it is. */
@@ -83,9 +80,8 @@ export async function changesSince(dir: string, { texts, barred, unread }: Local
   let changed = 0;
   for (const file of [...barred.keys(), ...unread]) missing.delete(keyOf(dir, file));
   for (const [file, text] of texts) {
-    const key = keyOf(dir, file);
-    missing.delete(key);
-    const [isSame, isIndex] = [mark?.seen[key] === fingerprint(text), isIndexFile(dir, file)];
+    missing.delete(keyOf(dir, file));
+    const [isSame, isIndex] = [isUnchanged(mark, dir, file, text), isIndexFile(dir, file)];
     // An index is sent without its secrets, so one that has not changed may still have lines that stay home.
     const secret = (!isSame || (isIndex && !cleanAtMs)) && (await secretIn(dir, file, text));
     if (secret) held.set(file, isIndex ? `${secret}; the rest is sent` : secret);

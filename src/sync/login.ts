@@ -17,13 +17,8 @@ export const urlNeedingLogin = (stderr: string): string | undefined =>
 
 /** Has git ask on the terminal. The user's own credential helpers are offered the login once it has worked. */
 export function askLogin(url: string, gitDir: string, { cwd, env }: { cwd: string; env: Env }): Login | undefined {
-  const run = runGit([`--git-dir=${gitDir}`, "credential", "fill"], {
-    cwd,
-    env,
-    input: `url=${url}\n\n`,
-    prompt: true,
-    timeoutMs: 0,
-  });
+  const args = [`--git-dir=${gitDir}`, "credential", "fill"];
+  const run = runGit(args, { cwd, env, input: `url=${url}\n\n`, prompt: true, timeoutMs: 0 });
   const fields = run?.ok && run.stdout.match(/^(username|password)=.*/gm);
   if (!fields) return undefined;
   // The helper answers for this host alone, so a redirect cannot take the password elsewhere.

@@ -4,8 +4,7 @@ import { isIndexFile, isNoteFile } from "../notes/names.ts";
 import { findSecrets } from "../secrets/index.ts";
 import { secretsIn } from "./local.ts";
 import { indexFilesIn, wordsOf } from "./merge/index-files.ts";
-import { applyTo } from "./merge/mend.ts";
-import type { Texts } from "./portable.ts";
+import { setText, type Texts } from "./portable.ts";
 
 /**
  * An index file without its secrets, and without the lines about `held` notes, which may quote part of one. What the
@@ -43,10 +42,8 @@ async function publicPart(
 export async function outgoing(dir: string, ours: Texts, theirs: Texts, barred: Map<string, string>) {
   const changed = [...ours].filter(([file, text]) => !isIndexFile(dir, file) && theirs.get(file) !== text);
   const held = new Map([...barred, ...(await secretsIn(dir, changed))]);
-  const texts = applyTo(
-    new Map(ours),
-    [...held.keys()].map((file) => [file, theirs.get(file) ?? null] as const),
-  );
+  const texts = new Map(ours);
+  for (const file of held.keys()) setText(texts, file, theirs.get(file) ?? null);
   const isMissing = (file: string): boolean => isNoteFile(dir, file) && !ours.has(file);
   const known = [...indexFilesIn(dir, theirs)].flatMap(([file, text]) => parseBlocks(file, text));
   for (const [file, text] of indexFilesIn(dir, ours)) {

@@ -7,6 +7,12 @@ import { MIB } from "../system/files.ts";
 /** Texts by absolute path in the memory folder. */
 export type Texts = Map<string, string>;
 
+/** A null text deletes the file. */
+export function setText(texts: Texts, file: string, text: string | null): void {
+  if (text === null) texts.delete(file);
+  else texts.set(file, text);
+}
+
 /** A file that did not travel. */
 export interface Left {
   name: string;

@@ -3,8 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
-import { orNothing } from "../system/errors.ts";
-import { type Data, type Link, linkFiles, readLink, readLinkFile, SYNC_FOLDER } from "./link.ts";
+import { type Data, type Link, readLink, readLinks, SYNC_FOLDER } from "./link.ts";
 import { saveLink, saveLinks, withSyncLock } from "./lock.ts";
 
 const isRelinked = ({ dataDir }: Data, { relinkTo }: Link): boolean =>
@@ -57,8 +56,7 @@ function movesOf(data: Data, link: Link): [string, Link | null][] {
 export async function followRelinks(data: Data): Promise<void> {
   // A damaged file is reported by the sync of its own project, and must not stop the others.
   const nextMoves = (): [string, Link | null][] =>
-    linkFiles(data)
-      .flatMap((name) => orNothing(() => readLinkFile(data, name)) ?? [])
+    readLinks(data, { skipDamaged: true })
       .map((link) => movesOf(data, link))
       .find((moves) => moves.length > 0) ?? [];
   while (nextMoves().length > 0) await withSyncLock(data, () => saveLinks(data, nextMoves));

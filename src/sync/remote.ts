@@ -50,19 +50,27 @@ export const noGit = (): CarryoverError =>
   new CarryoverError("external", "Sync needs git, which was not found.", { hint: INSTALL_GIT });
 
 export function refuseOldGit({ cwd, env }: Pick<Remote, "cwd" | "env">): void {
-  const [version, major, minor] =
-    /(?<!\d)(\d+)\.(\d+)[.\d]*/.exec(runGit(["version"], { cwd, env })?.stdout ?? "") ?? [];
+  const printed = runGit(["version"], { cwd, env })?.stdout ?? "";
+  const [version, major, minor] = /(?<!\d)(\d+)\.(\d+)[.\d]*/.exec(printed) ?? [];
   if ((Number(major) - OLDEST_GIT[0] || Number(minor) - OLDEST_GIT[1]) < 0)
     throw new CarryoverError("external", `git ${version} is too old for sync.`, { hint: INSTALL_GIT });
+}
+
+/** Reduces git's error output to one line, without its hints and general advice. */
+function summarizeStderr(stderr: string): string {
+  const [causes = ""] = stderr.split(/^fatal: Could not read from|^error: failed to push/m);
+  const lines = causes
+    .split("\n")
+    .filter((line) => line.trim() && !/^(hint:|To )/.test(line))
+    .map((line) => line.replace(/^(fatal|error): |^ ! | \w{40,} -> \S+/g, "").replace(/(?<![.\s])[.\s]+$/, ""));
+  return clip(lines.join("; "), 400) || "git gave no reason";
 }
 
 /** Returns what git printed, and throws what it complained of. */
 export function git(remote: Remote, args: string[], input?: string): string {
   const { address, gitDir, cwd, env, timeoutMs } = remote;
-  const failure = (cause: string, hint = RETRY): CarryoverError =>
-    new CarryoverError("external", `Cannot ${DOING[args[0] ?? ""] ?? "sync with"} ${shown(address)}: ${cause}.`, {
-      hint,
-    });
+  const what = `Cannot ${DOING[args[0] ?? ""] ?? "sync with"} ${shown(address)}`;
+  const failure = (cause: string, hint = RETRY) => new CarryoverError("external", `${what}: ${cause}.`, { hint });
   const login = remote.prompt ? logins.get(address) : undefined;
   let run: ReturnType<typeof runGit>;
   try {
@@ -86,14 +94,7 @@ export function git(remote: Remote, args: string[], input?: string): string {
     throw failure("the user name or password was refused", WRONG_LOGIN);
   }
   refuseOldGit(remote);
-  const [said = ""] = withoutCredentials(run.stderr, address).split(
-    /^fatal: Could not read from|^error: failed to push/m,
-  );
-  const lines = said.split("\n").filter((line) => line.trim() && !/^(hint:|To )/.test(line));
-  const words = lines.map((line) =>
-    line.replace(/^(fatal|error): |^ ! | \w{40,} -> \S+/g, "").replace(/(?<![.\s])[.\s]+$/, ""),
-  );
-  throw failure(clip(words.join("; "), 400) || "git gave no reason");
+  throw failure(summarizeStderr(withoutCredentials(run.stderr, address)));
 }
 
 export const refOf = (name?: string): string => `refs/heads/${branchOf(name)}`;

@@ -42,18 +42,19 @@ export const labelOf = (dir: string, file: string): string =>
 
 /** What turns `before` into `after`. Null deletes. */
 export function changesBetween(before: Texts, after: Texts): Map<string, string | null> {
-  const files = [...new Set([...after.keys(), ...before.keys()])].filter(
-    (file) => before.get(file) !== after.get(file),
-  );
-  return new Map(files.map((file) => [file, after.get(file) ?? null]));
+  const files = [...new Set([...after.keys(), ...before.keys()])];
+  const changed = files.filter((file) => before.get(file) !== after.get(file));
+  return new Map(changed.map((file) => [file, after.get(file) ?? null]));
 }
+
+export const lastByName = (moved: Moved[]): Moved[] => [...new Map(moved.map((one) => [one.name, one])).values()];
 
 export function movedBetween(dir: string, before: Texts, after: Texts): Moved[] {
   const moved = [...changesBetween(before, after)].map(([file, text]): Moved => {
     const kind = text === null ? "deleted" : before.has(file) ? "changed" : "created";
     return { name: labelOf(dir, file), kind: isIndexFile(dir, file) ? "changed" : kind };
   });
-  return [...new Map(moved.map((one) => [one.name, one])).values()];
+  return lastByName(moved);
 }
 
 export const leftOf = (dir: string, reasons: Map<string, string>): Promise<Left[]> =>

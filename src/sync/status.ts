@@ -1,9 +1,8 @@
-import { fingerprint } from "../changes/fingerprint.ts";
 import { isNoteFile } from "../notes/names.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { statOf } from "../system/files.ts";
 import { shown } from "./address.ts";
-import { branchOf, keyOf, type Link } from "./link.ts";
+import { branchOf, isUnchanged, keyOf, type Link } from "./link.ts";
 import { changesSince, readLocal, secretsIn } from "./local.ts";
 import type { Left } from "./portable.ts";
 import { leftOf } from "./report.ts";
@@ -36,8 +35,7 @@ export async function statusOf(link: Link): Promise<SyncStatus> {
   const local = readLocal(dir, isKnown);
   const { unsent, held } = await changesSince(dir, local, link);
   // The index is left to `sync`, since only the remote can tell which of its lines were sent.
-  const isSent = ([file, text]: [string, string]): boolean =>
-    isNoteFile(dir, file) && base?.seen[keyOf(dir, file)] === fingerprint(text);
+  const isSent = ([file, text]: [string, string]) => isNoteFile(dir, file) && isUnchanged(base, dir, file, text);
   const exposed = await secretsIn(dir, isChecked ? [] : [...local.texts].filter(isSent));
   return {
     remote: shown(remote),

@@ -1,15 +1,16 @@
 // Syncs one project.
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
 import { requirePerson } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { canonical, checkedRemote, shown } from "./address.ts";
-import type { ChooseBranch } from "./branch.ts";
-import { type Folders, followFolder } from "./folders.ts";
-import { branchOf, isCommitName, type Link, readLink } from "./link.ts";
+import type { ChooseBranch } from "./identity.ts";
+import { branchOf, inFolder, isCommitName, isUnchanged, keyOf, type Link, readLink } from "./link.ts";
 import { changesSince, readLocal } from "./local.ts";
 import { saveLink, withSyncLock } from "./lock.ts";
 import { followRelinks } from "./relink.ts";
@@ -31,6 +32,14 @@ export interface SyncOptions {
   prompt?: boolean;
   /** Asked at the first sync, if the remote has notes of a project with the same first commit. Without it, none is joined. */
   chooseBranch?: ChooseBranch;
+}
+
+/** Finds the project's memory folder, which can change between two syncs. */
+interface Folders {
+  /** Throws if the folder may not be synced, for example because it also has another project's notes. */
+  open(): Promise<NoteFolder>;
+  /** Lists the notes in a former folder that the user has separated from this project's. */
+  othersNotesIn(dir: string): Promise<string[]>;
 }
 
 const ROUNDS = 12;
@@ -90,6 +99,16 @@ function isNameInDoubt(link: Link, known: Link | undefined, projects: Map<string
   return isNewRemote === true && tip !== undefined && tip !== base?.commit;
 }
 
+/** Points the state at the folder `dir`. Another project's notes that were sent from a shared folder are then deleted. */
+async function followFolder(folders: Folders, given: Link, dir: string): Promise<Link> {
+  const link = inFolder(given, dir);
+  const { formerDir, base, erased } = link;
+  if (!formerDir || !base) return link;
+  const others = await folders.othersNotesIn(formerDir);
+  const sent = others.filter((file) => isUnchanged(base, formerDir, file, readText(file) ?? ""));
+  return { ...link, erased: [...erased, ...sent.map((file) => keyOf(formerDir, file))] };
+}
+
 async function converge(workspace: Workspace, folders: Folders, first: Link, scratch: string, options: SyncOptions) {
   const { root, auto, remote: address } = first;
   const known = readLink(workspace, root);
@@ -103,7 +122,7 @@ async function converge(workspace: Workspace, folders: Folders, first: Link, scr
     const remote = remoteAt(workspace, address, path.join(scratch, `${process.pid}-${round}`), options);
     const projects = listProjects(remote);
     if (round === 1 && isNameInDoubt(link, known, projects)) {
-      const { chooseBranch } = await import("./branch.ts");
+      const { chooseBranch } = await import("./identity.ts");
       const { name, related } = await chooseBranch(remote, projects, link, options.chooseBranch);
       link = { ...link, names: [name], isNamed: true, base: undefined, pushing: undefined };
       if (related) report.related = related;
@@ -118,11 +137,8 @@ async function converge(workspace: Workspace, folders: Folders, first: Link, scr
     }
     try {
       const { exchange } = await import("./exchange.ts");
-      const done = await exchange(
-        { data: workspace, folders, notebook, remote, name, listed, dryRun: options.dryRun },
-        link,
-        report,
-      );
+      const place = { data: workspace, notebook, openFolder: folders.open };
+      const done = await exchange({ ...place, remote, name, listed, dryRun: options.dryRun }, link, report);
       if (done) return { link: done, report };
     } catch (error) {
       if (codeOf(error) !== "conflict" || round === ROUNDS) throw error;

@@ -16,10 +16,8 @@ import { checkAmount } from "./tree.ts";
 export async function planMerge(transaction: Transaction, link: Link, shared: Texts, remote: Texts) {
   const { dir } = link;
   const { texts: ours, barred } = readLocal(dir);
-  checkAmount(
-    [...ours.values()].map((text) => Buffer.byteLength(text)),
-    dir,
-  );
+  const sizes = [...ours.values()].map((text) => Buffer.byteLength(text));
+  checkAmount(sizes, dir);
   for (const file of remote.keys()) {
     if (!ours.has(file) && isWayBarred(dir, file)) barred.set(file, "a link or a file stands where its folder should");
   }
@@ -29,11 +27,8 @@ export async function planMerge(transaction: Transaction, link: Link, shared: Te
   for (const file of lost) base.delete(file);
   // Other machines take a missing index for an accident, so one that a command removed travels as an empty one.
   const index = indexPath(dir);
-  const merged = await mergeFolder(dir, {
-    base,
-    ours: base.has(index) ? new Map([[index, ""], ...ours]) : ours,
-    theirs,
-  });
+  const withIndex: Texts = base.has(index) ? new Map([[index, ""], ...ours]) : ours;
+  const merged = await mergeFolder(dir, { base, ours: withIndex, theirs });
   const restored = lost.some(
     (file) => merged.texts.get(file) !== ours.get(file) && sharesLine(shared.get(file), merged.texts.get(file)),
   );
@@ -70,11 +65,6 @@ export async function writeMerge(
   // Where the disk ignores case, a name must be free before it comes back in other case. The text's copy is made with that.
   const isEarly = ([file, text]: [string, string | null]): boolean =>
     twins.size > 0 && (twins.has(folded(file)) ? text === null : !ours.has(file) && !isIndexFile(dir, file));
-  return [
-    ...(await write(changes.filter(isEarly), false)),
-    ...(await write(
-      changes.filter((change) => !isEarly(change)),
-      true,
-    )),
-  ];
+  const [early, late] = [changes.filter(isEarly), changes.filter((change) => !isEarly(change))];
+  return [...(await write(early, false)), ...(await write(late, true))];
 }

@@ -34,10 +34,8 @@ export function readTree(remote: Remote, commit: string, dir: string): Tree {
     else wanted.set(folded(name), { name, id, size: Number(size) });
   }
   const blobs = [...wanted.values()];
-  checkAmount(
-    blobs.map(({ size }) => size),
-    "The remote",
-  );
+  const sizes = blobs.map(({ size }) => size);
+  checkAmount(sizes, "The remote");
   // Sizes count bytes, and the output is text, so a line that no note can foresee parts them.
   const divider = `carryover-${Math.random()}-${Math.random()}`;
   const output = git(remote, ["cat-file", "--buffer", `--batch=${divider}`], blobs.map(({ id }) => `${id}\n`).join(""));

@@ -56,17 +56,11 @@ export async function mergeLines(
     edits.map((edit, i) => lines.slice(edits[i - 1]?.end ?? start, edit.start).join("") + edit.text).join("") +
     lines.slice(edits.at(-1)?.end ?? start, end).join("");
   const settled = [];
-  for (const { start, end, edits } of stretchesOf([
-    ...(await editsOf(sides, "ours")),
-    ...(await editsOf(sides, "theirs")),
-  ])) {
-    const by = (side?: Edit["side"]): string =>
-      edited(
-        start,
-        end,
-        edits.filter((edit) => edit.side === side),
-      );
-    const [base, ours, theirs] = [by(), by("ours"), by("theirs")];
+  const allEdits = [...(await editsOf(sides, "ours")), ...(await editsOf(sides, "theirs"))];
+  for (const { start, end, edits } of stretchesOf(allEdits)) {
+    const editsBy = (side: Edit["side"]): Edit[] => edits.filter((edit) => edit.side === side);
+    const base = edited(start, end, []);
+    const [ours, theirs] = [edited(start, end, editsBy("ours")), edited(start, end, editsBy("theirs"))];
     const text =
       ours === base ? theirs : theirs === base || theirs === ours ? ours : await settle({ base, ours, theirs });
     if (text === undefined) return undefined;

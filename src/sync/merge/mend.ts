@@ -12,7 +12,7 @@ import { fillOf, loadIndex, PRUNED } from "../../notes/index-limits.ts";
 import { indexPath, pageAt } from "../../notes/names.ts";
 import { readNoteAt } from "../../notes/read.ts";
 import { secretIn } from "../local.ts";
-import type { Texts } from "../portable.ts";
+import { setText, type Texts } from "../portable.ts";
 
 /** The folder as it will be, so that folding weighs the notes that have yet to be written like the rest. */
 function readerOf(texts: Texts): StoreReader {
@@ -26,14 +26,6 @@ function readerOf(texts: Texts): StoreReader {
     history: async () => [],
     drift: async () => [],
   };
-}
-
-export function applyTo(texts: Texts, changes: Iterable<readonly [string, string | null]>): Texts {
-  for (const [file, text] of changes) {
-    if (text === null) texts.delete(file);
-    else texts.set(file, text);
-  }
-  return texts;
 }
 
 /** Folding moves only entries. Where other lines still overflow, as two machines' together may, the last go to pages. */
@@ -64,10 +56,7 @@ export async function mend(
     const draft = new Draft(reader);
     await change(draft);
     await keepWithinLimits(draft, dir);
-    applyTo(
-      texts,
-      draft.plan().map(({ path, after }) => [path, after] as const),
-    );
+    for (const { path, after } of draft.plan()) setText(texts, path, after);
   }
 
   const emptied = [...texts].flatMap(([file, text]) => (pageAt(dir, file) && isEmptyPage(text) ? file : []));
