@@ -1,7 +1,7 @@
 // The one way in which purge and sweep delete Claude Code's files: listed first, and never outside its folder.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { CarryoverError, causeOf, orNothing } from "../system/errors.ts";
 import { listFolder, lstatOf } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import { requirePerson } from "../workspace/agent-mark.ts";
@@ -79,8 +79,9 @@ export class Deletion {
   /** Whether a path really lies in Claude Code's folder. One that does not is left, by name. */
   reaches(file: string): boolean {
     const real = realPath(file);
-    if (!isInside(this.#top, real)) this.leave(file, `it leads out of Claude Code's folder, to ${real}`);
-    return isInside(this.#top, real);
+    if (isInside(this.#top, real)) return true;
+    this.leave(file, `it leads out of Claude Code's folder, to ${real}`);
+    return false;
   }
 
   add(kind: Deleted["kind"], file: string): void {
@@ -120,10 +121,4 @@ export class Deletion {
   }
 }
 
-export function removeIfEmpty(dir: string): void {
-  try {
-    fs.rmdirSync(dir);
-  } catch {
-    // It holds something, and so stays.
-  }
-}
+export const removeIfEmpty = (dir: string): void => orNothing(() => fs.rmdirSync(dir));

@@ -1,5 +1,4 @@
 // Writes to instruction files: a new line, a promoted note, or a whole edited text.
-
 import path from "node:path";
 import { commit } from "../changes/commit.ts";
 import type { Draft } from "../changes/draft.ts";
@@ -94,12 +93,8 @@ export async function promote(
   const { result, change } = await commit(store, { folders: [dir], actor, action: "promote" }, async (draft) => {
     const { note, body, text } = await findNote(draft.store, dir, name);
     requireUtf8(note.path, text);
-    const instructed = await draftInstruction(
-      draft,
-      workspace,
-      destination,
-      await acceptedText(body.trim() || note.description),
-    );
+    const instruction = await acceptedText(body.trim() || note.description);
+    const instructed = await draftInstruction(draft, workspace, destination, instruction);
     await removeNotes(draft, dir, [note.path]);
     await keepWithinLimits(draft, dir);
     return { ...instructed, name: note.name };

@@ -77,10 +77,10 @@ async function localTarget(workspace: Workspace): Promise<Target> {
 
 async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: Destination): Promise<Target> {
   const patterns = await rulePatterns(paths, { folder: checkout, cwd, home });
-  if (name !== undefined) checkNewName(name.replace(/\.md$/, ""));
+  const given = name?.replace(/\.md$/, "");
+  if (given !== undefined) checkNewName(given);
   const slug = slugOf(patterns.join(" ")) || "rule";
-  const names =
-    name === undefined ? [slug, `${slug}-${fingerprint(patterns.join()).slice(0, 6)}`] : [name.replace(/\.md$/, "")];
+  const names = given === undefined ? [slug, `${slug}-${fingerprint(patterns.join()).slice(0, 6)}`] : [given];
   const files = names.map((one) => path.join(checkout, ".claude", "rules", `${one}.md`));
   const file = files.find((one) => {
     const text = readText(one);
@@ -91,23 +91,16 @@ async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: D
       hint: "Give another --name.",
     });
   const preamble = `---\npaths:\n${patterns.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join("")}---\n`;
-  return {
-    path: file,
-    preamble: fs.existsSync(file) ? "" : preamble,
-    seenBy: `${TEAM}, when their agent touches ${patterns.join(", ")}`,
-  };
+  const seenBy = `${TEAM}, when their agent touches ${patterns.join(", ")}`;
+  return { path: file, preamble: fs.existsSync(file) ? "" : preamble, seenBy };
 }
 
 async function chooseTarget(workspace: Workspace, destination: Destination): Promise<Target> {
   const { to, paths } = destination;
   if (to !== "rule" && paths?.length)
     throw new CarryoverError("bad-input", "Only a rule has paths.", { hint: "Use --to rule." });
-  if (to === "user")
-    return {
-      path: path.join(workspace.configDir, "CLAUDE.md"),
-      preamble: "",
-      seenBy: "only you, in all your projects",
-    };
+  const userFile = path.join(workspace.configDir, "CLAUDE.md");
+  if (to === "user") return { path: userFile, preamble: "", seenBy: "only you, in all your projects" };
   const choose = { project: projectTarget, local: localTarget, rule: ruleTarget }[to];
   if (!choose)
     throw new CarryoverError("bad-input", `"${to}" is not a scope.`, { hint: "Use project, local, user or rule." });
@@ -122,13 +115,10 @@ export async function targetOf(workspace: Workspace, destination: Destination): 
   const { path: file } = target;
   const mark = generatedMark(requireUtf8(file, readText(file, MAX_FILE_BYTES) ?? ""));
   if (mark) {
-    throw new CarryoverError(
-      "conflict",
-      `${file} is marked as generated, so a change would be lost: ${clip(mark, 200)}`,
-      {
-        hint: "Change the source that it is generated from, or choose another scope with --to.",
-      },
-    );
+    const message = `${file} is marked as generated, so a change would be lost: ${clip(mark, 200)}`;
+    throw new CarryoverError("conflict", message, {
+      hint: "Change the source that it is generated from, or choose another scope with --to.",
+    });
   }
   const glob = (await readExcludes(workspace))(file);
   if (glob) {

@@ -22,10 +22,8 @@ export interface MovedProject {
 function namesOf({ root, inGit }: Workspace): string[] {
   const config = path.join(root, ".git", "config");
   const remotes = (inGit && statOf(config)?.isFile() && readText(config, MIB)) || "";
-  const names = [...remotes.matchAll(/^[ \t]*url *=.*[/:]([^/:\s]+?)(?:\.git)?\/?[ \t]*$/gm)].map(
-    (match) => match[1] ?? "",
-  );
-  return [path.basename(root), ...names];
+  const urls = remotes.matchAll(/^[ \t]*url *=.*[/:]([^/:\s]+?)(?:\.git)?\/?[ \t]*$/gm);
+  return [path.basename(root), ...Array.from(urls, ([, name = ""]) => name)];
 }
 
 /** The folders under `projects/` that could be a namesake's or a neighbour's, and are not those of a neighbour that exists. */
@@ -34,12 +32,9 @@ function suspectFolders(workspace: Workspace, names: string[]): Set<string> {
   const own = projectFolder(workspace, workspace.root);
   const top = path.dirname(own);
   const slugs = readOnce(workspace, "project folders", () => listFolder(top).map(({ name }) => name));
-  const taken = (): Set<string> =>
-    readOnce(
-      workspace,
-      `taken ${parent}`,
-      () => new Set(listFolder(parent).map(({ name }) => projectFolder(workspace, path.join(parent, name)))),
-    );
+  const listSiblings = () =>
+    new Set(listFolder(parent).map(({ name }) => projectFolder(workspace, path.join(parent, name))));
+  const taken = (): Set<string> => readOnce(workspace, `taken ${parent}`, listSiblings);
   const leftBehind = (key: string, isRelated: (slug: string) => boolean): string[] =>
     readOnce(workspace, `left behind ${parent}\0${key}`, () =>
       slugs
@@ -94,9 +89,8 @@ async function namedInSettings(workspace: Workspace): Promise<MovedProject[]> {
   const projects = new Set(changes.flatMap(({ files }) => files.flatMap((diff) => diff.project ?? [])));
   const root = [...projects].find((one) => ownFolder(workspace, one) === memoryDir);
   const notes = countNotes(memoryDir);
-  return root && notes > 0
-    ? [{ root, memoryDir, notes, sessions: 0, reason: "this project's settings name its memory folder" }]
-    : [];
+  if (!root || notes === 0) return [];
+  return [{ root, memoryDir, notes, sessions: 0, reason: "this project's settings name its memory folder" }];
 }
 
 /** The paths that this project may have had, with what they left behind. It moves nothing. */
@@ -126,12 +120,7 @@ async function findByNameOrPlace(workspace: Workspace): Promise<MovedProject[]> 
       // A neighbour that came after this project is not what it used to be.
       const isNeighbour = path.dirname(root) === parent && (sessions === 0 || beganAt(root) <= beganAt(workspace.root));
       if (!(isNamesake || isNeighbour) || !listFolder(memoryDir).some(({ name }) => name.endsWith(".md"))) return [];
-      return {
-        root,
-        memoryDir,
-        notes: countNotes(memoryDir),
-        sessions,
-        reason: isNamesake ? "it had this project's name" : "it lay beside this project",
-      };
+      const reason = isNamesake ? "it had this project's name" : "it lay beside this project";
+      return { root, memoryDir, notes: countNotes(memoryDir), sessions, reason };
     });
 }

@@ -48,9 +48,8 @@ export function storedSessions(caches: Caches, workspace: Workspace): Promise<St
         const isRelinked = Object.hasOwn(records.moved, source.session);
         const mains = sources.flatMap((one) => {
           const file = live.get(one.key)?.path;
-          return file && path.basename(file) === `${one.session}.jsonl`
-            ? { path: file, cwd: index.details(one).cwd }
-            : [];
+          if (!file || path.basename(file) !== `${one.session}.jsonl`) return [];
+          return { path: file, cwd: index.details(one).cwd };
         });
         return {
           sessionId: source.session,

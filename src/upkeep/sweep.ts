@@ -90,7 +90,7 @@ export async function sweep(caches: Caches, workspace: Workspace, { confirm }: S
   const isPast = (session: StoredSession): boolean => isClaudeCodes(session) && session.modifiedMs < cutoff;
   const whyKept = setting?.scope === "managed" ? () => undefined : keptByProject(workspace);
   const isOld = (session: StoredSession): boolean => isPast(session) && !whyKept(session);
-  const archives = retentionOf(workspace).on;
+  const policy = { days, setBy: setting?.path ?? "default", archives: retentionOf(workspace).on };
   const before = await storedSessions(caches, workspace);
   const kept = before.filter(isPast).flatMap((session): Left[] => {
     const reason = whyKept(session);
@@ -98,26 +98,17 @@ export async function sweep(caches: Caches, workspace: Workspace, { confirm }: S
   });
   const report = (sessions: StoredSession[], { items: deletes, left }: Deletion, done: boolean): Sweep => {
     const doomed = new Set(deletes.map((item) => item.path));
-    const ids = sessions.flatMap(({ sessionId, transcripts }) =>
-      transcripts.some((file) => doomed.has(file)) ? sessionId : [],
-    );
-    return {
-      days,
-      setBy: setting?.path ?? "default",
-      archives,
-      sessions: ids,
-      deletes,
-      left: [...kept, ...left],
-      done,
-    };
+    const deleted = sessions.filter(({ transcripts }) => transcripts.some((file) => doomed.has(file)));
+    return { ...policy, sessions: deleted.map(({ sessionId }) => sessionId), deletes, left: [...kept, ...left], done };
   };
 
-  const plan = report(before.filter(isOld), deletionOf(workspace, before, before.filter(isOld), cutoff), false);
+  const old = before.filter(isOld);
+  const plan = report(old, deletionOf(workspace, before, old, cutoff), false);
   if (plan.deletes.length === 0 || (confirm && !(await confirm(plan)))) return plan;
 
-  if (archives) await catchUp(caches, workspace, {});
+  if (policy.archives) await catchUp(caches, workspace, {});
   // A session may have been resumed while the question stood.
-  const shown = new Set(before.filter(isOld).map(({ sessionId }) => sessionId));
+  const shown = new Set(old.map(({ sessionId }) => sessionId));
   const now = await storedSessions(caches, workspace);
   const due = now.filter((session) => shown.has(session.sessionId) && isOld(session));
   const unarchived = new Set(due.filter(unarchivedIn(workspace)));

@@ -6,7 +6,7 @@ import { isInside, realPath } from "../../system/paths.ts";
 import { defaultFolder, ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import type { Deletion } from "../deletion.ts";
-import { otherUsersOf, sharersOf } from "../shared-folder.ts";
+import { otherUsersOf, sharersOf } from "../sharing/other-projects.ts";
 
 /** Adds the project's default memory folder and its own to the deletion, or leaves them by name. Returns those that go. */
 export async function addMemoryFolders(

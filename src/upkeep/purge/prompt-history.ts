@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { writing } from "../../changes/folder/failure.ts";
+import { orNothing } from "../../system/errors.ts";
 import { isObject, type JsonObject, MIB, readBytes } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -13,25 +14,17 @@ const MAX_BYTES = 1024 * MIB;
 
 export const promptHistoryPath = ({ configDir }: Workspace): string => path.join(configDir, "history.jsonl");
 
-function recordOf(line: Buffer): JsonObject | undefined {
-  try {
-    const record: unknown = JSON.parse(line.toString().trim());
-    return isObject(record) ? record : undefined;
-  } catch {
-    return undefined; // A torn line may run on into another project's.
-  }
-}
-
 function sift(bytes: Buffer, goes: PromptTest): { kept: Buffer[]; torn: Buffer[]; removed: number } {
   const [kept, torn]: [Buffer[], Buffer[]] = [[], []];
   let removed = 0;
   for (let start = 0, end = 0; start < bytes.length; start = end) {
     end = bytes.indexOf("\n", start) + 1 || bytes.length;
     const line = bytes.subarray(start, end);
-    const record = recordOf(line);
-    if (record && goes(record)) removed++;
+    // A line that cannot be parsed always stays, because it may run on into another project's line.
+    const record: unknown = orNothing(() => JSON.parse(line.toString().trim()));
+    if (isObject(record) && goes(record)) removed++;
     else kept.push(line);
-    if (!record) torn.push(line);
+    if (!isObject(record)) torn.push(line);
   }
   return { kept, torn, removed };
 }

@@ -115,11 +115,12 @@ export async function purge(
       for (const file of session.transcripts)
         deletion.leave(file, `it is ${HOSTS[session.host].label}'s own; carryover stops reading it`);
   }
-  const memoryDirs = root
-    ? await addMemoryFolders(deletion, store, workspace, root, await findProjects(caches, workspace))
-    : [];
-  if (root) leaveStrays(deletion, projectFolder(workspace, root), all);
-  if (root) leaveGoneFolders(deletion, root, all);
+  let memoryDirs: string[] = [];
+  if (root) {
+    memoryDirs = await addMemoryFolders(deletion, store, workspace, root, await findProjects(caches, workspace));
+    leaveStrays(deletion, projectFolder(workspace, root), all);
+    leaveGoneFolders(deletion, root, all);
+  }
   const agentDirs = agentFolders(workspace, owns);
   for (const dir of agentDirs.filter(fs.existsSync)) deletion.leave(dir, "a subagent's notes are files of the project");
   const sync = root ? await syncOf(workspace, root) : undefined;

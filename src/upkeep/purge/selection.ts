@@ -1,7 +1,7 @@
 // Which sessions and prompts a purge is about. It goes by each session's project, never by the folder that holds it.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError } from "../../system/errors.ts";
+import { CarryoverError, orNothing } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { realPath, resolveFrom } from "../../system/paths.ts";
 import { RECORDS } from "../../transcripts/records.ts";
@@ -25,22 +25,13 @@ export function selectSession(all: StoredSession[], id: string): Selection {
   const sessions = exact.length > 0 || id.length < 8 ? exact : all.filter(({ sessionId }) => sessionId.startsWith(id));
   if (sessions.length === 1)
     return { root: null, sessions, isPrompt: (one) => one.sessionId === sessions[0]?.sessionId, owns: () => false };
-  throw new CarryoverError(
-    sessions.length === 0 ? "not-found" : "bad-input",
-    sessions.length === 0
-      ? `There is no session "${id}".`
-      : `${sessions.length} sessions have an id that starts with "${id}".`,
-    { hint: "Give its id, or 8 or more of its first characters, from `carryover sessions`." },
-  );
+  const hint = "Give its id, or 8 or more of its first characters, from `carryover sessions`.";
+  if (sessions.length === 0) throw new CarryoverError("not-found", `There is no session "${id}".`, { hint });
+  throw new CarryoverError("bad-input", `${sessions.length} sessions have an id that starts with "${id}".`, { hint });
 }
 
-function isVacant(folder: string): boolean {
-  try {
-    return listFolder(folder).length === 0;
-  } catch {
-    return false; // It is there, though closed to the user.
-  }
-}
+/** A folder that cannot be read counts as being in use. */
+const isVacant = (folder: string): boolean => orNothing(() => listFolder(folder))?.length === 0;
 
 export function selectProject(workspace: Workspace, all: StoredSession[], given = "."): Selection {
   if (given.trim() === "")

@@ -1,14 +1,24 @@
-// What a plan cannot hold is moved by renaming: transcripts, and the files in a memory folder that are not Markdown.
-
+// Finds the sessions of a moved project, and moves what a plan cannot: transcripts, and files that are not Markdown.
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, causeOf } from "../../system/errors.ts";
 import { lstatOf } from "../../system/files.ts";
+import { isInside } from "../../system/paths.ts";
 import { projectFolder } from "../../workspace/auto-memory.ts";
+import { findProject } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Left } from "../deletion.ts";
-import type { StoredSession } from "../stored-sessions.ts";
+import { projectWithin, type StoredSession } from "../stored-sessions.ts";
 import { carried, type Route } from "./notes.ts";
+
+/** With the old path gone, each of its subfolders looks like a project. The new place shows which of them are. */
+export function sessionsThatMoved(workspace: Workspace, all: StoredSession[], [from, to]: Route): StoredSession[] {
+  return all.filter(({ project }) => {
+    if (project === from) return true;
+    if (!project || !isInside(from, project) || projectWithin(workspace, from, project) !== from) return false;
+    return findProject(carried(project, [from, to])).root === to;
+  });
+}
 
 /** Where the transcripts in `dir` belong now. After an earlier move, they no longer lie where their `cwd` says. */
 function newFolder(workspace: Workspace, dir: string, cwd: string, roots: Route): string {

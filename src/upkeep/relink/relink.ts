@@ -10,15 +10,15 @@ import { eraseNotes } from "../../search/upkeep.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { realPath, resolveFrom } from "../../system/paths.ts";
+import { dataChange, RECORDS } from "../../transcripts/records.ts";
 import { defaultFolder, ownFolder, projectFolder } from "../../workspace/auto-memory.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Confirmation, type Left, removeIfEmpty } from "../deletion.ts";
-import { otherUsersOf } from "../shared-folder.ts";
+import { otherUsersOf } from "../sharing/other-projects.ts";
 import { storedSessions } from "../stored-sessions.ts";
-import { moveFiles, transcriptRoutes } from "./files.ts";
+import { moveFiles, sessionsThatMoved, transcriptRoutes } from "./files.ts";
 import { carried, draftMerge, moveHistory, type Route } from "./notes.ts";
 import { progressPath, progressText, unfinishedRelinks } from "./progress.ts";
-import { reassignment, sessionsThatMoved } from "./sessions.ts";
 
 export interface Relink {
   from: string;
@@ -50,13 +50,9 @@ function formerRoot(workspace: Workspace, given: string): string {
     unfinishedRelinks(workspace).some(({ from }) => from === spelt);
   const from = isKnown ? spelt : path.join(realPath(path.dirname(spelt)), path.basename(spelt));
   if (from !== workspace.root && (realPath(from) === workspace.root || listFolder(from).length === 0)) return from;
-  throw new CarryoverError(
-    "bad-input",
-    from === workspace.root ? `${from} is this project.` : `${from} is still there.`,
-    {
-      hint: "Name the path that this project used to have. To move notes between two projects, use `carryover move`.",
-    },
-  );
+  throw new CarryoverError("bad-input", `${from} is ${from === workspace.root ? "this project" : "still there"}.`, {
+    hint: "Name the path that this project used to have. To move notes between two projects, use `carryover move`.",
+  });
 }
 
 /** Brings over the notes, history, sessions and sync of the path that this project used to have. */
@@ -82,7 +78,6 @@ export async function relink(
   const takesNotes = !isSameFolder && sharers.length === 0;
   const files = takesNotes ? (await store.list(oldDir)).map((file) => file.path) : [];
   const sessions = sessionsThatMoved(workspace, await storedSessions(caches, workspace), roots);
-
   const notes = files.flatMap((file) => (isNoteFile(oldDir, file) ? nameOf(oldDir, file) : []));
 
   const plan: Relink = {
@@ -117,7 +112,8 @@ export async function relink(
       transaction,
       { folders: [dir, oldDir], actor, action: "relink", unrecorded: [progress] },
       async (draft) => {
-        const records = reassignment(workspace, sessions);
+        const reassigned = Object.fromEntries(sessions.map(({ sessionId }) => [sessionId, to]));
+        const records = dataChange(workspace, RECORDS, ({ moved }) => ({ moved: { ...moved, ...reassigned } }));
         if (sessions.length > 0) await draft.write(records.path, records.after);
         if (marker) await draft.write(marker, "");
         const hasTexts = files.length > others.length;

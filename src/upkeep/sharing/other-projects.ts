@@ -1,12 +1,12 @@
 import path from "node:path";
-import type { StoreReader } from "../changes/store.ts";
-import type { ProjectPlace } from "../search/projects.ts";
-import { isInside, realPath } from "../system/paths.ts";
-import { defaultFolder } from "../workspace/auto-memory.ts";
-import { namesakesOf } from "../workspace/namesakes.ts";
-import { slugOf } from "../workspace/slug.ts";
-import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import { examineFolder } from "./sharing/authors.ts";
+import type { StoreReader } from "../../changes/store.ts";
+import type { ProjectPlace } from "../../search/projects.ts";
+import { isInside, realPath } from "../../system/paths.ts";
+import { defaultFolder } from "../../workspace/auto-memory.ts";
+import { namesakesOf } from "../../workspace/namesakes.ts";
+import { slugOf } from "../../workspace/slug.ts";
+import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
+import { examineFolder } from "./authors.ts";
 
 /** The projects other than `root` whose notes lie in `dir`. One may have saved some, and have no session left. */
 export function sharersOf(dir: string, root: string, projects: ProjectPlace[]): string[] {

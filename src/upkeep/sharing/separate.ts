@@ -74,14 +74,9 @@ export function separate(workspace: Workspace, { store, actor }: NoteFolder, cla
     const recording = withProject(transaction, workspace.root, [from, to]);
     const { change } = await commitIn(recording, { folders: [from, to], actor, action: "move" }, async (draft) => {
       if (settings) await draft.write(localSettingsPath(workspace.root), settings);
-      const notes = await Promise.all(moving.map(({ path }) => readNoteAt(transaction, from, path)));
-      if (notes.some(Boolean))
-        await draftMove(
-          draft,
-          from,
-          to,
-          notes.flatMap((note) => note ?? []),
-        );
+      const read = await Promise.all(moving.map(({ path }) => readNoteAt(transaction, from, path)));
+      const notes = read.flatMap((note) => note ?? []);
+      if (notes.length > 0) await draftMove(draft, from, to, notes);
       if (!moving.some(({ path }) => path === indexPath(from))) return;
       const [text, there] = [await draft.read(indexPath(from)), await draft.read(indexPath(to))];
       await draft.write(indexPath(to), there ? appendLines(there, text?.trim() ?? "") : text);

@@ -64,13 +64,8 @@ function ownNotebook(notebook: NoteFolder, workspace: Workspace, notify?: (messa
     }
     isSet = true;
   };
-  return {
-    ...notebook,
-    store,
-    dir,
-    beforeApply,
-    seenBy: `${notebook.seenBy}, which now has a memory folder of its own`,
-  };
+  const seenBy = `${notebook.seenBy}, which now has a memory folder of its own`;
+  return { ...notebook, store, dir, beforeApply, seenBy };
 }
 
 /** The shared folder without the notes that are another project's, and with a guard against changing them. */
