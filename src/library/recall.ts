@@ -2,11 +2,11 @@ import { HOST_NAMES } from "../hosts/names.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import type { ArchiveChange, ArchiveStatus } from "../search/archive.ts";
 import type { Caches } from "../search/caches.ts";
+import type { CatchUpOptions, CaughtUp } from "../search/catch-up.ts";
 import type { ProjectSummary } from "../search/projects.ts";
 import type { RecalledNote } from "../search/prompt.ts";
 import type { Hit, SearchOptions } from "../search/search.ts";
 import type { Conversation, Session, SessionOptions } from "../search/sessions.ts";
-import type { CatchUpOptions, CaughtUp } from "../search/upkeep.ts";
 import { causeOf, codeOf } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { diskOf, notebookOf, wholeFolder } from "./notebooks.ts";
@@ -66,7 +66,7 @@ async function searchableFolders(
 /** Leaves no trace in the cache of the notes at `paths`, or in those folders. Call it after they are deleted. */
 export async function eraseFromCache(runtime: Runtime, paths: string[]): Promise<void> {
   const [caches] = await reach(runtime);
-  await (await import("../search/upkeep.ts")).eraseNotes(caches, paths);
+  await (await import("../search/erase-notes.ts")).eraseNotes(caches, paths);
 }
 
 /** The MCP server and the hooks answer to agents. A hook's actor is its host's name. */
@@ -133,7 +133,7 @@ export const recallApi = (runtime: Runtime) => ({
 
   /** Brings the cache and the archive up to date with every project's transcripts. */
   async catchUp(options: CatchUpOptions = {}): Promise<CaughtUp> {
-    return (await import("../search/upkeep.ts")).catchUp(...(await reach(runtime)), options);
+    return (await import("../search/catch-up.ts")).catchUp(...(await reach(runtime)), options);
   },
 
   /** The archive's settings and size. */

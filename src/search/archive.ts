@@ -5,9 +5,9 @@ import { CarryoverError } from "../system/errors.ts";
 import { listFolder, statOf } from "../system/files.ts";
 import { dataChange } from "../transcripts/records.ts";
 import { ARCHIVE, type ArchiveSettings, archiveDir, type Limit, retentionOf } from "../transcripts/retention.ts";
+import type { SessionCache } from "../transcripts/session-cache.ts";
 import { readData } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Caches } from "./caches.ts";
 
 export interface ArchiveStatus extends ArchiveSettings {
   dir: string;
@@ -41,7 +41,12 @@ function settingsAfter(current: ArchiveSettings, { on = current.on, keepDays = c
 }
 
 /** Makes the change, unless it is a dry run. Returns the ids of the sessions that lose turns which only the archive had. */
-export async function changeArchive(caches: Caches, workspace: Workspace, change: ArchiveChange, dryRun: boolean) {
+export async function changeArchive(
+  caches: SessionCache,
+  workspace: Workspace,
+  change: ArchiveChange,
+  dryRun: boolean,
+) {
   const retention = retentionOf(workspace, settingsAfter(readData(workspace, ARCHIVE), change));
   const save = async (): Promise<void> => {
     if (dryRun) return;
@@ -49,15 +54,11 @@ export async function changeArchive(caches: Caches, workspace: Workspace, change
   };
   if (!(change.clear || change.keepDays) || listFolder(archiveDir(workspace)).length === 0)
     return save().then((): string[] => []);
-  const [{ runPass, startPass }, { copiesOf, deleteCopies, expiredOf, forgetCopies, hasOwnTurns }] = await Promise.all([
-    import("./session-index.ts"),
-    import("./archiving.ts"),
-  ]);
-  return caches.sessions.use(async (index) => {
-    // Only reading the transcripts shows which of them still hold all that is archived. It applies no limit itself.
-    const started = startPass(index, workspace, {});
-    const pass = await runPass({ ...started, retention: { ...retention, limits: [] } });
-    const archived = index.docs().filter(({ copy }) => copy);
+  const { withPass } = await import("./session-index.ts");
+  const { copiesOf, deleteCopies, expiredOf, forgetCopies, hasOwnTurns } = await import("./archiving.ts");
+  // Only reading the transcripts shows which of them still contain everything that is archived.
+  return withPass(caches, workspace, { keepsExpired: true }, async (pass) => {
+    const archived = pass.index.docs().filter(({ copy }) => copy);
     const over = change.clear ? archived : await expiredOf(pass, retention, archived);
     const known = new Set(copiesOf(archived));
     const unreadable = change.clear ? copyNames(workspace).filter((name) => !known.has(name)) : [];

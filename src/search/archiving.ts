@@ -53,8 +53,3 @@ export async function expiredOf(pass: Pass, retention: Retention, sources: Sourc
   }
   return expired;
 }
-
-export async function expire(pass: Pass, sources: Source[]): Promise<void> {
-  await deleteCopies(pass, copiesOf(sources));
-  forgetCopies(pass, sources);
-}

@@ -1,14 +1,17 @@
+import type { Turn } from "../hosts/transcript.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Cache } from "./cache.ts";
 import type { NoteIndex } from "./note-index.ts";
-import type { SessionIndex } from "./source.ts";
+import type { Source, SourceDetails } from "./source.ts";
 import type { TextIndex } from "./text-index.ts";
 import { Watch } from "./watch.ts";
+
+export type SessionTextIndex = TextIndex<Source, SourceDetails, Turn>;
 
 /** What an open memory keeps between searches. Notes have a file of their own, so that a prompt never waits for sessions. */
 export class Caches {
   readonly notes: Cache<NoteIndex>;
-  readonly sessions: Cache<SessionIndex>;
+  readonly sessions: Cache<SessionTextIndex>;
   /** Whether the notes lie in a store other than this machine's folders. */
   readonly isElsewhere: boolean;
   private readonly watches = new Map<string, Watch>();

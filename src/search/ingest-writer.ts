@@ -13,11 +13,13 @@ import {
 import { withArchiveLock } from "../transcripts/archive-lock.ts";
 import { RECORDS } from "../transcripts/records.ts";
 import { ARCHIVE } from "../transcripts/retention.ts";
+import type { SessionIndex } from "../transcripts/session-cache.ts";
 import { readData } from "../workspace/data.ts";
 import { orReport, type Pass } from "./pass.ts";
-import { type SessionIndex, type Source, type SourceDetails, UNREAD } from "./source.ts";
-import { CHARS_A_WRITE, type Heading, textOf } from "./text-index.ts";
+import { type Source, type SourceDetails, UNREAD } from "./source.ts";
 
+/** About how much text goes into one transaction. */
+const CHARS_A_WRITE = 3_000_000;
 /** Indexing takes longer than reading, so work against a deadline is written in small steps. */
 const CHARS_IN_HASTE = 100_000;
 
@@ -54,7 +56,7 @@ function extend(index: SessionIndex, known: Source, held: SourceDetails, reading
   // A title alone is no session, so titles are indexed only once there is a turn.
   const indexed = restart || known.passages === 0 ? [] : (held.titles ?? []);
   const titles = source.passages + turns.length > 0 ? (details.titles ?? []) : [];
-  const headings = titles.flatMap((text): Heading[] => (indexed.includes(text) ? [] : [{ role: "heading", text }]));
+  const headings = titles.filter((text) => !indexed.includes(text)).map((text) => ({ role: "heading" as const, text }));
   return index.save(source, details, [...turns, ...headings]);
 }
 
@@ -77,7 +79,7 @@ export class IngestWriter {
     this.waiting.add(reading);
     for (const turn of turns) {
       reading.turns.push(turn);
-      this.chars += textOf(turn).length + 200;
+      this.chars += turn.text.length + (turn.actions?.join().length ?? 0) + 200;
     }
   }
 
@@ -94,7 +96,7 @@ export class IngestWriter {
     const [{ on }, { purged }] = [readData(workspace, ARCHIVE), readData(workspace, RECORDS)];
     for (const reading of readings) {
       const { source, write } = reading;
-      const name = source.copy ?? copyName(source);
+      const name = copyName(source);
       const file = copyPath(workspace, name);
       if (!write || !on || purged.includes(source.session)) continue;
       if (!this.isCurrent(reading, index.find(source.key), stampOf(file) === reading.stamp)) continue;

@@ -10,8 +10,10 @@ import { type CleanupRules, loadCleanupRules } from "../transcripts/cleanup-peri
 import { differsInMasks, TurnMerger } from "../transcripts/merge-turns.ts";
 import { IngestWriter, type Reading } from "./ingest-writer.ts";
 import { isLate, orReport, type Pass } from "./pass.ts";
-import { ARCHIVED, type Source, type SourceDetails, withTitles } from "./source.ts";
+import { type Source, type SourceDetails, withTitles } from "./source.ts";
 
+/** The `version` of a source that was read from its copy alone. */
+const ARCHIVED = "archived";
 /** About how much text is indexed in a millisecond. */
 const INDEXED_CHARS_A_MS = 4000;
 
@@ -167,7 +169,7 @@ class Ingest {
   async update(source: Source): Promise<void> {
     const { pass } = this;
     const transcript = pass.live.get(source.key);
-    const name = source.copy ?? copyName(source);
+    const name = copyName(source);
     const file = copyPath(pass.workspace, name);
     const reading: Reading = { source, stamp: stampOf(file), turns: [], fields: {}, details: {} };
     let copy: Copy | undefined;

@@ -3,8 +3,9 @@ import type { HostName, Transcript } from "../hosts/transcript.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { SessionRecords } from "../transcripts/records.ts";
 import type { Retention } from "../transcripts/retention.ts";
+import type { SessionIndex } from "../transcripts/session-cache.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { SessionIndex, Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
 export interface Progress {
   /** Bytes of transcripts. */
@@ -20,6 +21,10 @@ export interface PassOptions {
   headsOnly?: boolean;
   /** Also notice archived files that something else has changed, at the cost of a look at each. */
   checksCopies?: boolean;
+  /** Do not delete the copies that are past the archive's limit. */
+  keepsExpired?: boolean;
+  /** Fail if the cache's file cannot be used, instead of working on a copy in memory. */
+  onDisk?: boolean;
   /** A time, as `performance.now()` gives it, after which no more work is begun. */
   deadline?: number;
   /** The path of a transcript, or the id of a session, to take before the others. */

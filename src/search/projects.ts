@@ -6,14 +6,15 @@ import { loadIndex } from "../notes/index-limits.ts";
 import { indexPath, isNoteFile } from "../notes/names.ts";
 import { causeOf, orNothing } from "../system/errors.ts";
 import { isObject, listFolder, readJsonObject, statOf } from "../system/files.ts";
+import { groupBy } from "../system/group-by.ts";
+import type { SessionCache } from "../transcripts/session-cache.ts";
 import { ownFolder } from "../workspace/auto-memory.ts";
 import { foldersWithSlug } from "../workspace/namesakes.ts";
 import { findProject } from "../workspace/project.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import type { Caches } from "./caches.ts";
 import { projectOf } from "./pass.ts";
-import { refreshSessions } from "./session-index.ts";
+import { refreshSessions, sourcesOf } from "./session-index.ts";
 import { groupBySession, type Source } from "./source.ts";
 
 export interface ProjectPlace {
@@ -34,17 +35,11 @@ export interface ProjectSummary extends ProjectPlace {
 }
 
 /** It reads no more of a transcript than its first lines, and no note. */
-export async function findProjects(caches: Caches, workspace: Workspace): Promise<ProjectPlace[]> {
-  const byRoot = new Map<string, Source[]>([[workspace.root, []]]);
-  await caches.sessions.use(async (index) => {
-    const { records, live, isWanted } = await refreshSessions(caches, index, workspace, { headsOnly: true });
-    for (const source of index.docs().filter((one) => isWanted(one) && (one.copy || live.has(one.key)))) {
-      const root = projectOf(records, source);
-      if (!path.isAbsolute(root)) continue;
-      const sources = byRoot.get(root) ?? [];
-      sources.push(source);
-      byRoot.set(root, sources);
-    }
+export async function findProjects(caches: SessionCache, workspace: Workspace): Promise<ProjectPlace[]> {
+  const byRoot = await caches.sessions.use(async (index) => {
+    const pass = await refreshSessions(caches, index, workspace, { headsOnly: true });
+    const groups = groupBy(sourcesOf(pass), (source) => projectOf(pass.records, source));
+    return new Map<string, Source[]>([[workspace.root, []], ...groups]);
   });
   const opened = orNothing(() => readJsonObject(workspace.stateFile)?.projects);
   for (const dir of Object.keys(isObject(opened) ? opened : {}).filter(path.isAbsolute)) {
@@ -66,7 +61,7 @@ export async function findProjects(caches: Caches, workspace: Workspace): Promis
     };
   }
 
-  const places = [...byRoot.keys()].map(placeOf);
+  const places = [...byRoot.keys()].filter(path.isAbsolute).map(placeOf);
   const placed = new Set(places.map(({ memoryDir }) => memoryDir));
   const top = path.join(workspace.configDir, "projects");
   const memoryOn = workspaceAt(workspace, workspace.configDir).autoMemory.enabled;

@@ -2,16 +2,17 @@ import type { Turn } from "../hosts/transcript.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import type { Note } from "../notes/format.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { groupBy } from "../system/group-by.ts";
 import { parseSince } from "../text/dates.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Caches } from "./caches.ts";
+import type { Caches, SessionTextIndex } from "./caches.ts";
 import { notesIn } from "./digest.ts";
 import { type Excerpt, excerpter, type Range } from "./excerpt.ts";
 import { refreshFolders } from "./note-index.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 import { describeSession, type Session, type SessionOptions, withSources } from "./sessions.ts";
-import { groupBy, type SessionIndex, type Source, withoutCopies } from "./source.ts";
+import { type Source, withoutCopies } from "./source.ts";
 import { type Sized, type TextIndex, textOf } from "./text-index.ts";
 
 const PASSAGES = 3;
@@ -84,7 +85,7 @@ function searchNotes(caches: Caches, folders: NoteFolder[], query: Query, limit:
 }
 
 /** The best turn of each of a session's transcripts comes before the second best of any. */
-function bestTurns(index: SessionIndex, hits: Ranked<Source>[]): Turn[] {
+function bestTurns(index: SessionTextIndex, hits: Ranked<Source>[]): Turn[] {
   const places = hits.flatMap(({ doc, passages }) => {
     const turnsAt = (starts: number[]): Turn[] =>
       starts.map((start) => index.passageAt(doc, start)).filter((passage) => passage.role !== "heading");
@@ -96,14 +97,14 @@ function bestTurns(index: SessionIndex, hits: Ranked<Source>[]): Turn[] {
 }
 
 function searchSessions(caches: Caches, workspace: Workspace, query: Query, limit: number, options: SearchOptions) {
-  return withSources(caches, workspace, options, (sources, pass) => {
-    const { hits, excerpt } = find(pass.index, sources, query, limit);
-    const groups = groupBy(hits, ({ doc }) => doc.session).slice(0, limit);
+  return withSources(caches, workspace, options, (sources, pass, index) => {
+    const { hits, excerpt } = find(index, sources, query, limit);
+    const groups = [...groupBy(hits, ({ doc }) => doc.session).values()].slice(0, limit);
     const ids = new Set(groups.map(([{ doc }]) => doc.session));
     const shown = sources.filter(({ session }) => ids.has(session));
     return groups.map((own): SessionHit => {
       const [{ doc, score }] = own;
-      const passages = bestTurns(pass.index, own).map((turn) => ({
+      const passages = bestTurns(index, own).map((turn) => ({
         uuid: turn.uuid,
         role: turn.role,
         at: turn.at,

@@ -2,65 +2,48 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { HOSTS, type Transcript } from "../hosts/index.ts";
+import { HOSTS, type HostName, type Transcript } from "../hosts/index.ts";
 import { listFolder } from "../system/files.ts";
 import { HOUR } from "../system/words.ts";
 import { RECORDS } from "../transcripts/records.ts";
 import { archiveDir, isExpired, retentionOf } from "../transcripts/retention.ts";
+import type { SessionCache, SessionIndex } from "../transcripts/session-cache.ts";
 import { readData } from "../workspace/data.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import type { Caches } from "./caches.ts";
 import { attemptOn, isLate, isWritable, orReport, type Pass, type PassOptions, projectOf } from "./pass.ts";
-import type { SessionIndex, Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
 const ROUNDS = 8;
 
-/** A project with auto memory off is not archived. A session of no known project is judged by the user's settings. */
-function archiveRule({
-  index,
-  workspace,
-  records,
-  retention,
-  live,
-  canWrite,
-}: Omit<Pass, "archives">): Pass["archives"] {
-  const known = new Map<string, boolean>();
-  function isOnIn(dir: string): boolean {
-    if (!known.has(dir)) known.set(dir, workspaceAt(workspace, dir).autoMemory.enabled);
-    return known.get(dir) === true;
-  }
-  return (source) =>
-    retention.on &&
-    canWrite &&
-    !isExpired(retention, (live.get(source.key) ?? source).modifiedMs) &&
-    isOnIn(projectOf(records, source) || workspace.home) &&
-    isOnIn(index.details(source)?.cwd || workspace.home);
-}
-
-export function startPass(index: SessionIndex, workspace: Workspace, options: PassOptions): Pass {
-  const records = readData(workspace, RECORDS);
-  const purged = new Set(records.purged);
+function startPass(index: SessionIndex, workspace: Workspace, options: PassOptions): Pass {
   const { project, session = "" } = options;
-  // It is asked several times of every source, and looking up an id costs more than all the rest.
+  const records = readData(workspace, RECORDS);
+  const retention = retentionOf(workspace);
+  const canWrite = isWritable(workspace.dataDir);
+  const live = new Map<string, Transcript>();
+  const purged = new Set(records.purged);
+  // `isWanted` runs several times for every source, and looking up an id costs more than all the rest of it.
   const hasMoved = Object.keys(records.moved).length > 0;
   const isWanted: Pass["isWanted"] = (source) =>
     (project === undefined || (hasMoved ? projectOf(records, source) : source.scope) === project) &&
     (!session || source.session.startsWith(session)) &&
     (purged.size === 0 || !purged.has(source.session));
-  const pass: Omit<Pass, "archives"> = {
-    ...options,
-    index,
-    workspace,
-    records,
-    retention: retentionOf(workspace),
-    live: new Map(),
-    isWanted,
-    canWrite: isWritable(workspace.dataDir),
-    unarchived: new Set(),
-    problems: [],
-    partlyListed: new Set(),
-  };
-  return { ...pass, archives: archiveRule(pass) };
+
+  const memoryOn = new Map<string, boolean>();
+  function isMemoryOn(dir: string): boolean {
+    if (!memoryOn.has(dir)) memoryOn.set(dir, workspaceAt(workspace, dir).autoMemory.enabled);
+    return memoryOn.get(dir) === true;
+  }
+  // A project with auto memory off is not archived. If the project is unknown, the user's settings decide.
+  const archives: Pass["archives"] = (source) =>
+    retention.on &&
+    canWrite &&
+    !isExpired(retention, (live.get(source.key) ?? source).modifiedMs) &&
+    isMemoryOn(projectOf(records, source) || workspace.home) &&
+    isMemoryOn(index.details(source)?.cwd || workspace.home);
+
+  const failures = { problems: [], unarchived: new Set<string>(), partlyListed: new Set<HostName>() };
+  return { ...options, ...failures, index, workspace, records, retention, canWrite, live, isWanted, archives };
 }
 
 async function followArchive(pass: Pass): Promise<void> {
@@ -124,11 +107,13 @@ async function followTranscripts(pass: Pass): Promise<void> {
 
 async function applyLimits(pass: Pass): Promise<void> {
   const { index, retention, isWanted } = pass;
-  if (retention.limits.length === 0 || !pass.canWrite) return;
+  if (retention.limits.length === 0 || !pass.canWrite || pass.keepsExpired) return;
   const old = index.docs().filter((one) => one.copy && isWanted(one) && isExpired(retention, one.modifiedMs));
   if (old.length === 0) return;
-  const { expire, expiredOf } = await import("./archiving.ts");
-  await expire(pass, await expiredOf(pass, retention, old));
+  const { copiesOf, deleteCopies, expiredOf, forgetCopies } = await import("./archiving.ts");
+  const expired = await expiredOf(pass, retention, old);
+  await deleteCopies(pass, copiesOf(expired));
+  forgetCopies(pass, expired);
 }
 
 async function readAndArchive(pass: Pass): Promise<void> {
@@ -162,7 +147,7 @@ async function maskOldCopies(pass: Pass): Promise<void> {
   index.amend(masked, () => ({ hasOldMasks: undefined }));
 }
 
-export async function runPass(pass: Pass): Promise<Pass> {
+async function runPass(pass: Pass): Promise<Pass> {
   await followArchive(pass);
   await followTranscripts(pass);
   if (pass.headsOnly) return pass;
@@ -172,8 +157,19 @@ export async function runPass(pass: Pass): Promise<Pass> {
   return pass;
 }
 
+/** Runs a pass and then `use`, with no other work on the cache in between. With a deadline it waits for no lock. */
+export function withPass<T>(
+  caches: SessionCache,
+  workspace: Workspace,
+  options: PassOptions,
+  use: (pass: Pass) => T | Promise<T>,
+) {
+  const work = async (index: SessionIndex): Promise<T> => use(await runPass(startPass(index, workspace, options)));
+  return caches.sessions.use(work, { wait: options.deadline === undefined, onDisk: options.onDisk });
+}
+
 /** Runs a pass, unless nothing can have changed since the last one. */
-export function refreshSessions(caches: Caches, index: SessionIndex, workspace: Workspace, options: PassOptions) {
+export function refreshSessions(caches: SessionCache, index: SessionIndex, workspace: Workspace, options: PassOptions) {
   const pass = startPass(index, workspace, options);
   const roots = Object.values(HOSTS).flatMap((host) => [
     host.transcriptsDir(workspace),

@@ -4,9 +4,9 @@ import { HOSTS, type HostName, type Turn } from "../hosts/index.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { parseSince } from "../text/dates.ts";
 import { archiveDir } from "../transcripts/retention.ts";
+import type { SessionCache, SessionIndex } from "../transcripts/session-cache.ts";
 import { agentMark } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Caches } from "./caches.ts";
 import { type Pass, type PassOptions, type Progress, projectOf } from "./pass.ts";
 import { refreshSessions, sourcesOf } from "./session-index.ts";
 import { groupBySession, type Source, withoutCopies } from "./source.ts";
@@ -60,11 +60,11 @@ function withoutVanished({ index }: Pass, sources: Source[]): Source[] {
 }
 
 /** Runs `use` on the sources that the options select, once they are up to date. */
-export function withSources<T>(
-  caches: Caches,
+export function withSources<T, Index extends SessionIndex>(
+  caches: SessionCache<Index>,
   workspace: Workspace,
   options: SessionOptions & Pick<PassOptions, "session">,
-  use: (sources: Source[], pass: Pass) => T,
+  use: (sources: Source[], pass: Pass, index: Index) => T,
 ): Promise<T> {
   const { allProjects, session, project = allProjects ? undefined : workspace.root, host, onProgress } = options;
   const since = options.since === undefined ? 0 : parseSince(options.since);
@@ -79,7 +79,7 @@ export function withSources<T>(
       source.passages > 0 && source.last >= since && (!host || source.host === host);
     const forAgent = options.forAgent || agentMark(workspace.env);
     const allowed = (): Source[] => (forAgent ? withoutVanished(pass, sourcesOf(pass)) : sourcesOf(pass));
-    const result = index.read(() => use(allowed().filter(isAsked), pass));
+    const result = index.read(() => use(allowed().filter(isAsked), pass, index));
     for (const problem of pass.problems) options.onProblem?.(problem);
     return result;
   });
@@ -123,12 +123,16 @@ function turnsOf({ index }: Pass, sources: Source[], prominent = false): Turn[] 
   return withoutCopies(turns);
 }
 
-export const listSessions = (caches: Caches, workspace: Workspace, options: SessionOptions): Promise<Session[]> =>
+export const listSessions = (caches: SessionCache, workspace: Workspace, options: SessionOptions): Promise<Session[]> =>
   withSources(caches, workspace, options, (sources, pass) =>
     newestFirst(sources, options.limit).map((group) => describeSession(pass, group)),
   );
 
-export const listPrompts = (caches: Caches, workspace: Workspace, options: SessionOptions): Promise<Conversation[]> =>
+export const listPrompts = (
+  caches: SessionCache,
+  workspace: Workspace,
+  options: SessionOptions,
+): Promise<Conversation[]> =>
   withSources(caches, workspace, options, (sources, pass) =>
     newestFirst(sources, options.limit).map((group) => ({
       ...describeSession(pass, group),
@@ -136,7 +140,7 @@ export const listPrompts = (caches: Caches, workspace: Workspace, options: Sessi
     })),
   );
 
-export function readSession(caches: Caches, workspace: Workspace, id: string, options: SessionOptions) {
+export function readSession(caches: SessionCache, workspace: Workspace, id: string, options: SessionOptions) {
   return withSources(caches, workspace, { ...options, session: id }, (sources, pass): Conversation => {
     const exact = sources.filter(({ session }) => session === id);
     const [group, ...others] = id ? groupBySession(exact.length > 0 ? exact : sources) : [];

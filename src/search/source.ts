@@ -1,8 +1,7 @@
 // A source is one transcript as the cache knows it. A session has one, and one more for each subagent.
-import path from "node:path";
 import type { HostName, Turn } from "../hosts/transcript.ts";
+import { groupBy } from "../system/group-by.ts";
 import type { MergePosition } from "../transcripts/merge-turns.ts";
-import type { Doc, TextIndex } from "./text-index.ts";
 
 /**
  * What became of an archived source's transcript. It went when its host was `due` to clean it up, or `early`, which hides
@@ -10,11 +9,19 @@ import type { Doc, TextIndex } from "./text-index.ts";
  */
 export type Gone = "due" | "early" | "kept";
 
-/** The `version` of a source that was read from its copy alone. */
-export const ARCHIVED = "archived";
-
-/** Its `scope` is its project, as settled when it was first seen, or empty while that is unknown. */
-export interface Source extends Doc {
+export interface Source {
+  id: number;
+  key: string;
+  /** The session's project, decided when it was first seen. It is empty while that is unknown. */
+  scope: string;
+  /** The transcript's version when it was last read to its end. It is empty if there is more to read. */
+  version: string;
+  /** The cache counts the indexed terms (`length`) and the indexed turns and titles (`passages`). */
+  length: number;
+  passages: number;
+  /** The times of the first and the last turn, in milliseconds. */
+  first: number;
+  last: number;
   host: HostName;
   session: string;
   modifiedMs: number;
@@ -57,30 +64,14 @@ export interface SourceDetails extends Origin {
   position?: MergePosition;
 }
 
-export type SessionIndex = TextIndex<Source, SourceDetails, Turn>;
-
 export const UNREAD = { version: "", length: 0, passages: 0, first: 0, last: 0 };
 
-/** The groups come in the order of their first members. */
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
-}
-
-export const groupBySession = (sources: Source[]): Source[][] => groupBy(sources, ({ session }) => session);
+export const groupBySession = (sources: Source[]) => [...groupBy(sources, ({ session }) => session).values()];
 
 /** Several transcripts of one session may hold the same turn, and a host may write a message again. */
 export const withoutCopies = (turns: Turn[]): Turn[] =>
-  groupBy(turns, ({ uuid, text }) => `${uuid} ${text}`).map(([turn]) => turn);
+  [...groupBy(turns, ({ uuid, text }) => `${uuid} ${text}`).values()].map(([turn]) => turn);
 
 /** The titles with the `later` ones last, and none twice. */
 export const withTitles = (titles: string[], later: string[]): string[] =>
   [...new Set([...titles, ...later].reverse())].reverse();
-
-/** The same for a transcript and its copy in another folder. */
-export const identityOf = ({ session, key }: Source): string => `${session} ${path.parse(key).name}`;

@@ -1,19 +1,19 @@
 // Archived sessions whose transcript went before its host was due to clean it up. The user may have deleted it on
 // purpose, so agents are not given such a session until the user has chosen to keep it.
 import { CarryoverError } from "../system/errors.ts";
+import type { SessionCache } from "../transcripts/session-cache.ts";
 import { requirePerson } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Caches } from "./caches.ts";
+import { eraseSessions, eraseSources } from "./erase.ts";
 import type { Pass } from "./pass.ts";
-import { runPass, startPass } from "./session-index.ts";
+import { withPass } from "./session-index.ts";
 import { listSessions, type Session, type SessionOptions } from "./sessions.ts";
 import type { Source } from "./source.ts";
-import { eraseSessions, eraseSources } from "./upkeep.ts";
 import { markGone } from "./vanished.ts";
 
 /** The sessions that wait for the user's decision, latest first. */
 export async function listVanishedSessions(
-  caches: Caches,
+  caches: SessionCache,
   workspace: Workspace,
   options: SessionOptions = {},
 ): Promise<Session[]> {
@@ -22,25 +22,21 @@ export async function listVanishedSessions(
 }
 
 function withVanished<T>(
-  caches: Caches,
+  caches: SessionCache,
   workspace: Workspace,
   id: string,
   use: (sources: Source[], pass: Pass) => Promise<T>,
 ): Promise<T> {
   requirePerson(workspace.env, "review");
-  return caches.sessions.use(
-    async (index) => {
-      const pass = await runPass(startPass(index, workspace, { session: id, headsOnly: true }));
-      const sources = index.docs().filter(({ session, gone }) => session === id && gone === "early");
-      if (sources.length > 0) return use(sources, { ...pass, problems: [] });
-      throw new CarryoverError("not-found", `There is no session "${id}" whose transcript was deleted early.`);
-    },
-    { onDisk: true },
-  );
+  return withPass(caches, workspace, { session: id, headsOnly: true, onDisk: true }, (pass) => {
+    const sources = pass.index.docs().filter(({ session, gone }) => session === id && gone === "early");
+    if (sources.length > 0) return use(sources, { ...pass, problems: [] });
+    throw new CarryoverError("not-found", `There is no session "${id}" whose transcript was deleted early.`);
+  });
 }
 
 /** Gives the session to agents again. */
-export function keepVanishedSession(caches: Caches, workspace: Workspace, id: string): Promise<void> {
+export function keepVanishedSession(caches: SessionCache, workspace: Workspace, id: string): Promise<void> {
   return withVanished(caches, workspace, id, async (sources, pass) => {
     await markGone(pass, new Map(sources.map((source) => [source, "kept"])));
     if (!pass.problems[0]) return;
@@ -50,7 +46,7 @@ export function keepVanishedSession(caches: Caches, workspace: Workspace, id: st
 }
 
 /** Deletes the session from the archive and the cache. Where only a subagent's transcript went, only that part goes. */
-export async function eraseVanishedSession(caches: Caches, workspace: Workspace, id: string): Promise<void> {
+export async function eraseVanishedSession(caches: SessionCache, workspace: Workspace, id: string): Promise<void> {
   const isWhole = await withVanished(caches, workspace, id, async (sources, pass) => {
     if (sources.some((source) => !pass.index.details(source).subagent)) return true;
     await eraseSources(pass, sources);

@@ -7,6 +7,7 @@ import { COMPRESSED } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/index.ts";
 import { orNothing } from "../system/errors.ts";
 import { lstatOf } from "../system/files.ts";
+import { groupBy } from "../system/group-by.ts";
 import { ancestors } from "../system/paths.ts";
 import { DAY } from "../system/words.ts";
 import { appendToCopy, copyName, copyPath, type Header, readHeader } from "../transcripts/archive-files.ts";
@@ -14,7 +15,7 @@ import { withArchiveLock } from "../transcripts/archive-lock.ts";
 import { loadCleanupRules } from "../transcripts/cleanup-period.ts";
 import { removeFromCache } from "./archiving.ts";
 import { isLate, orReport, type Pass } from "./pass.ts";
-import { type Gone, groupBy, groupBySession, identityOf, type Source, type SourceDetails } from "./source.ts";
+import { type Gone, groupBySession, type Source, type SourceDetails } from "./source.ts";
 
 /**
  * A time by which the file was gone: the last change of the nearest folder that is left. Nothing if the file exists, or
@@ -92,7 +93,7 @@ function reopenForks({ index, live }: Pass, gone: Source[]): void {
 export async function settleMissing(pass: Pass, missing: Source[]): Promise<void> {
   const { index, workspace, live } = pass;
   const cleanupRules = await loadCleanupRules(workspace);
-  const sessions = new Map(groupBySession(index.docs()).map((own) => [own[0]?.session, own]));
+  const sessions = groupBy(index.docs(), ({ session }) => session);
   const isMain = (source: Source): boolean => !index.details(source)?.subagent;
   const marks = new Map<Source, Gone>();
   const dropped: Source[] = [];
@@ -105,7 +106,7 @@ export async function settleMissing(pass: Pass, missing: Source[]): Promise<void
     return time >= due || isCrowdedOut(pass, header, rule.maxCount) ? "due" : "early";
   }
 
-  for (const own of groupBy(missing, ({ session }) => session)) {
+  for (const own of groupBySession(missing)) {
     if (marks.size + dropped.length > 0 && isLate(pass)) break;
     const all = sessions.get(own[0].session) ?? [];
     const present = all.filter(({ key }) => live.has(key));
@@ -116,7 +117,8 @@ export async function settleMissing(pass: Pass, missing: Source[]): Promise<void
       const details = index.details(source);
       const time = details && deletedBy(pass, source, details);
       if (time === undefined) continue;
-      const movedTo = present.find((one) => identityOf(one) === identityOf(source) || (isMain(one) && isMain(source)));
+      const { name } = path.parse(source.key);
+      const movedTo = present.find((one) => path.parse(one.key).name === name || (isMain(one) && isMain(source)));
       if (!copy || (movedTo && (await handOver(pass, source, movedTo)))) {
         dropped.push(source);
         continue;

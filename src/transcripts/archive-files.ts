@@ -36,8 +36,9 @@ export interface Copy {
   damaged: string[];
 }
 
-export const copyName = ({ session, key }: Pick<Source, "session" | "key">): string =>
-  `${safeId(session).slice(0, 64)}-${fingerprint(key)}.jsonl`;
+/** The name that the source's copy has, or will have once it is written. */
+export const copyName = ({ copy, session, key }: Pick<Source, "copy" | "session" | "key">): string =>
+  copy ?? `${safeId(session).slice(0, 64)}-${fingerprint(key)}.jsonl`;
 
 export const copyPath = (workspace: Workspace, name: string): string => path.join(archiveDir(workspace), name);
 

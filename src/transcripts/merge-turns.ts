@@ -4,8 +4,8 @@
 // a reader joins actions to the turn before them only when it sees both in one batch. So a turn with text is matched by
 // its text together with its id or its time, and an action is matched among the actions that follow the same text.
 import type { Turn } from "../hosts/transcript.ts";
-import { groupBy } from "../search/source.ts";
 import { MASK } from "../secrets/index.ts";
+import { groupBy } from "../system/group-by.ts";
 
 /** A turn with text, and the turns after it that have only actions. The first group has no text. */
 interface Group {
@@ -52,7 +52,7 @@ export class TurnMerger {
   /** How much text the merge has added. */
   addedChars = 0;
   private readonly groups = [newGroup()];
-  private readonly byKey: Map<string, Group[]>;
+  private readonly byKey: Map<string, { group: Group }[]>;
   private readonly ids: Set<string>;
   /** New groups since the last match. */
   private added: Group[] = [];
@@ -60,17 +60,16 @@ export class TurnMerger {
   private missing = 0;
 
   constructor(archived: Turn[], position?: MergePosition) {
-    const keyed: [string, Group][] = [];
     for (const turn of archived) {
       if (turn.text) this.groups.push(newGroup());
       const group = this.groups.at(-1) as Group;
       group.turns.push(turn);
       group.unmatchedActions.push(...(turn.actions ?? []));
-      if (turn.text) for (const key of keysOf(turn)) keyed.push([key, group]);
       this.missing += Number(turn.text !== "") + (turn.actions?.length ?? 0);
     }
-    const lists = groupBy(keyed, ([key]) => key);
-    this.byKey = new Map(lists.map((list) => [list[0][0], list.map(([, group]) => group).reverse()]));
+    const latestFirst = this.groups.slice(1).reverse();
+    const keyed = latestFirst.flatMap((group) => keysOf(group.turns[0] as Turn).map((key) => ({ key, group })));
+    this.byKey = groupBy(keyed, ({ key }) => key);
     this.ids = new Set(archived.map(({ uuid }) => uuid));
     this.current = this.groups[position?.group ?? 0] ?? (this.groups[0] as Group);
     if (!position) return;
@@ -81,9 +80,9 @@ export class TurnMerger {
   private matchText(turn: Turn): Group | undefined {
     for (const key of keysOf(turn)) {
       const candidates = this.byKey.get(key) ?? [];
-      while (candidates.at(-1)?.isMatched) candidates.pop();
+      while (candidates.at(-1)?.group.isMatched) candidates.pop();
       for (let i = candidates.length - 1; i >= 0; i--) {
-        const group = candidates[i] as Group;
+        const group = candidates[i]?.group as Group;
         const old = group.turns[0] as Turn;
         const text = old.text === turn.text ? old.text : laterText(old, turn);
         if (group.isMatched || text === undefined) continue;

@@ -3,7 +3,7 @@ import path from "node:path";
 import type { HostName } from "../hosts/transcript.ts";
 import type { Caches } from "../search/caches.ts";
 import { type Pass, projectOf } from "../search/pass.ts";
-import { runPass, startPass } from "../search/session-index.ts";
+import { withPass } from "../search/session-index.ts";
 import { groupBySession, type Source } from "../search/source.ts";
 import { ancestors, isInside } from "../system/paths.ts";
 import { projectFolder } from "../workspace/auto-memory.ts";
@@ -38,8 +38,7 @@ export function projectWithin(workspace: Workspace, root: string, dir: string): 
 
 /** Every session on the machine. Unlike a listing for people, it has the empty ones, and reads only first lines. */
 export function storedSessions(caches: Caches, workspace: Workspace): Promise<StoredSession[]> {
-  return caches.sessions.use(async (index) => {
-    const { records, live } = await runPass(startPass(index, workspace, { headsOnly: true }));
+  return withPass(caches, workspace, { headsOnly: true }, ({ index, records, live }) => {
     return index.read(() =>
       groupBySession(index.docs()).map((sources) => {
         const source = sources.find(({ scope }) => scope) ?? (sources[0] as Source);

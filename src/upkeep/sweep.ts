@@ -1,7 +1,7 @@
 import path from "node:path";
 import { HOST_DAYS } from "../hosts/retention.ts";
 import type { Caches } from "../search/caches.ts";
-import { catchUp } from "../search/upkeep.ts";
+import { catchUp } from "../search/catch-up.ts";
 import { listFolder } from "../system/files.ts";
 import { DAY } from "../system/words.ts";
 import { isExpired, retentionOf } from "../transcripts/retention.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { Caches } from "../../src/search/caches.ts";
-import { eraseSessions } from "../../src/search/upkeep.ts";
+import { eraseSessions } from "../../src/search/erase.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { dropCache, ownBytes } from "./support.ts";

@@ -1,0 +1,51 @@
+// Updates the cache and the archive on request, as hooks and `carryover archive` do, rather than before a search.
+import path from "node:path";
+import { folderStore } from "../changes/folder/store.ts";
+import { codeOf } from "../system/errors.ts";
+import { dataChange, RECORDS } from "../transcripts/records.ts";
+import type { SessionCache } from "../transcripts/session-cache.ts";
+import { findProject } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Pass, PassOptions } from "./pass.ts";
+import { withPass } from "./session-index.ts";
+
+export interface CatchUpOptions extends Pick<PassOptions, "first" | "onProgress"> {
+  /** Stop after about this long, and never wait for a lock. The next call goes on from there. */
+  budgetMs?: number;
+}
+
+export interface CaughtUp {
+  /** False if time ran out, or another process held the cache. */
+  done: boolean;
+  /** Why anything was left out. */
+  problems: string[];
+}
+
+/** Records the project of each worktree that a session began in, while the worktree can still tell. */
+async function recordWorktrees({ index, workspace, records }: Pass, wait: boolean): Promise<void> {
+  const found = Object.fromEntries(
+    index.distinct("cwd").flatMap((cwd) => {
+      const project = path.isAbsolute(cwd) && !(cwd in records.worktrees) ? findProject(cwd) : undefined;
+      return project && project.root !== project.checkout ? [[cwd, project.root]] : [];
+    }),
+  );
+  if (Object.keys(found).length === 0) return;
+  const change = () => dataChange(workspace, RECORDS, ({ worktrees }) => ({ worktrees: { ...worktrees, ...found } }));
+  const store = folderStore(workspace);
+  await store.write((transaction) => transaction.apply([change()]), { wait }).finally(store.close);
+}
+
+export async function catchUp(caches: SessionCache, workspace: Workspace, options: CatchUpOptions): Promise<CaughtUp> {
+  const { budgetMs, ...rest } = options;
+  const wait = budgetMs === undefined;
+  const deadline = wait ? undefined : performance.now() + budgetMs;
+  try {
+    return await withPass(caches, workspace, { ...rest, deadline, checksCopies: wait, onDisk: true }, async (pass) => {
+      await recordWorktrees(pass, wait);
+      return { done: !pass.unfinished, problems: pass.problems };
+    });
+  } catch (error) {
+    if (codeOf(error) === "busy" && !wait) return { done: false, problems: [] };
+    throw error;
+  }
+}

@@ -1,0 +1,19 @@
+import { isInside } from "../system/paths.ts";
+import type { Caches } from "./caches.ts";
+import { dropDigest } from "./digest.ts";
+
+/** Takes the notes at or under `paths` out of the cache, and rewrites its file so that no free page keeps a trace. */
+export function eraseNotes(caches: Caches, paths: string[]): Promise<void> {
+  return caches.notes.use(
+    (index) => {
+      index.write(() => {
+        const erased = index.docs().filter(({ key }) => paths.some((dir) => isInside(dir, key)));
+        for (const dir of new Set(erased.map(({ scope }) => scope))) dropDigest(index, dir);
+        index.remove(erased);
+      });
+      index.memo.clear();
+      index.compact();
+    },
+    { onDisk: true },
+  );
+}

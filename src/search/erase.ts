@@ -1,0 +1,37 @@
+// Erases sessions for good, from both the archive and the cache.
+import fs from "node:fs";
+import { applyPlan } from "../changes/apply.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { copyName, copyPath } from "../transcripts/archive-files.ts";
+import { dataChange, RECORDS } from "../transcripts/records.ts";
+import { archiveDir } from "../transcripts/retention.ts";
+import type { SessionCache } from "../transcripts/session-cache.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { copiesOf, deleteCopies, removeFromCache } from "./archiving.ts";
+import type { Pass } from "./pass.ts";
+import { withPass } from "./session-index.ts";
+import type { Source } from "./source.ts";
+
+/** Deletes the copies, then what the cache has: after a kill in between, the next pass finishes. */
+export async function eraseSources(pass: Pass, sources: Source[]): Promise<void> {
+  await deleteCopies(pass, sources.map(copyName));
+  removeFromCache(pass, sources);
+  pass.index.compact();
+  const kept = copiesOf(sources).find((copy) => fs.existsSync(copyPath(pass.workspace, copy)));
+  if (kept) throw new CarryoverError("forbidden", `Cannot delete ${kept} from ${archiveDir(pass.workspace)}.`);
+}
+
+/** Takes sessions out of the cache and the archive, and keeps them out even if their transcripts stay. */
+export async function eraseSessions(caches: SessionCache, workspace: Workspace, ids: string[]): Promise<void> {
+  const erased = new Set(ids);
+  await applyPlan(workspace, () => [
+    dataChange(workspace, RECORDS, ({ purged, moved }) => ({
+      purged: [...new Set([...purged, ...ids])],
+      moved: Object.fromEntries(Object.entries(moved).filter(([id]) => !erased.has(id))),
+    })),
+  ]);
+  await withPass(caches, workspace, { headsOnly: true, onDisk: true }, (pass) => {
+    const sources = pass.index.docs().filter(({ session }) => erased.has(session));
+    return eraseSources(pass, sources);
+  });
+}

@@ -1,0 +1,41 @@
+// What this folder needs from the cache. `search/` implements it with its text index, and ranks what is stored there.
+import type { Turn } from "../hosts/transcript.ts";
+import type { Source, SourceDetails } from "../search/source.ts";
+
+export interface SessionIndex {
+  /** Results that stay valid until another process writes to the cache. */
+  memo: Map<string, unknown>;
+  docs(): Source[];
+  find(key: string): Source | undefined;
+  findAll(keys: string[]): Source[];
+  details(source: Source): SourceDetails;
+  distinct(field: "cwd"): string[];
+  /** The source's turns, or with `prominent` only the user's. */
+  passages(source: Source, options?: { prominent?: boolean }): Turn[];
+  /** Transactions. `save` and `remove` can be called only inside `write`. */
+  read<T>(work: () => T): T;
+  write<T>(work: () => T): T;
+  save(
+    source: Omit<Source, "id">,
+    details: SourceDetails,
+    added?: (Turn | { role: "heading"; text: string })[],
+  ): Source;
+  remove(sources: Source[]): void;
+  /** Changes some fields of each source, in a transaction of its own. */
+  amend(sources: Source[], change: (current: Source) => Partial<Source>): void;
+  /** Rewrites the file so that no trace of removed text is left. */
+  compact(): void;
+}
+
+export interface SessionCache<Index extends SessionIndex = SessionIndex> {
+  sessions: {
+    use<T>(work: (index: Index) => T | Promise<T>, options?: { wait?: boolean; onDisk?: boolean }): Promise<T>;
+  };
+  /** Reuses the last result of `scan` for the same `question` if nothing under `roots` has changed. */
+  unlessQuiet<T>(
+    index: Pick<SessionIndex, "memo">,
+    roots: string[],
+    question: string,
+    scan: () => Promise<T>,
+  ): Promise<T>;
+}
