@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
-import type { Command, Options, Values } from "./command.ts";
+import { causeOf, codeOf } from "../system/errors.ts";
+import { type Command, type Options, usageError, type Values } from "./command.ts";
 
 const COMMON = {
   directory: { short: "C", value: "DIR", help: "Run as if started in DIR" },
@@ -25,7 +25,7 @@ const unshield = <T>(value: T): T =>
 
 export interface Parsed {
   args: string[];
-  options: Values<Options> & Values<typeof COMMON> & { json?: boolean };
+  options: Values<Options> & Values<typeof COMMON> & { json?: boolean; agent?: string };
 }
 
 function check({ args, options }: Parsed, known: Options, usage = ""): void {
@@ -58,14 +58,15 @@ export function parseArguments(name: string, command: Command, argv: string[]): 
     return parsed;
   } catch (cause) {
     const isUnknown = codeOf(cause) === "ERR_PARSE_ARGS_UNKNOWN_OPTION" && command.usage !== undefined;
-    throw new CarryoverError("bad-input", `${causeOf(cause).replace(/\.\s.*/s, "")}.`, {
-      hint: `See \`carryover ${name} --help\`.${isUnknown ? " Text that starts with a dash goes after `--`." : ""}`,
-    });
+    throw usageError(
+      `${causeOf(cause).replace(/\.\s.*/s, "")}.`,
+      `See \`carryover ${name} --help\`.${isUnknown ? " Text that starts with a dash goes after `--`." : ""}`,
+    );
   }
 }
 
 export function wholeNumber(option: string, value: string | undefined): number | undefined {
   if (value === undefined) return undefined;
   if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
-  throw new CarryoverError("bad-input", `--${option} takes a whole number above 0, not "${value}".`);
+  throw usageError(`--${option} takes a whole number above 0, not "${value}".`);
 }

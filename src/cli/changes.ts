@@ -1,25 +1,23 @@
 import type { FileDiff } from "../changes/diff.ts";
 import type { Change } from "../index.ts";
 import { age, count, minuteOf } from "../system/words.ts";
+import type { Short } from "../terminal/layout.ts";
 import { style } from "../terminal/output.ts";
-import type { Call } from "./command.ts";
 
 const MAX_LINES = 40;
 
-function diffInWords({ kind, path, hunks }: FileDiff, short: Call["short"]): string {
+function diffInWords({ kind, path, hunks }: FileDiff, short: Short): string {
   const rows = hunks.flatMap(({ line, removed, added }) => [
     ...(kind === "changed" ? [style.dim(`@@ line ${line}`)] : []),
     ...removed.map((text) => style.red(`- ${text.trimEnd()}`)),
     ...added.map((text) => style.green(`+ ${text.trimEnd()}`)),
   ]);
-  const rest =
-    rows.length > MAX_LINES
-      ? [style.dim(`… and ${count(rows.length - MAX_LINES, "more line")}; --json has them all`)]
-      : [];
+  const more = rows.length - MAX_LINES;
+  const rest = more > 0 ? [style.dim(`… and ${count(more, "more line")}; --json has them all`)] : [];
   return [`  ${kind} ${short(path)}`, ...rows.slice(0, MAX_LINES), ...rest].join("\n    ");
 }
 
-export function changeInWords({ id, at, actor, action, undoes, files }: Change, short: Call["short"]): string {
+export function changeInWords({ id, at, actor, action, undoes, files }: Change, short: Short): string {
   const who = actor === "outside" ? "outside carryover (an agent or an editor)" : `by ${actor}`;
   const when = `${minuteOf(at)}, ${age(at)}`;
   const heading = `${style.bold(id)}  ${action}${undoes ? ` of ${undoes}` : ""} ${who}  ${style.dim(when)}`;

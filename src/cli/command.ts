@@ -1,4 +1,5 @@
 import type { Memory, MemoryOptions } from "../index.ts";
+import { CarryoverError } from "../system/errors.ts";
 
 export interface Option {
   help: string;
@@ -32,16 +33,18 @@ export interface Command<O extends Options = Options, Result = unknown> {
   summary: string;
   /** The arguments, such as `NAME [MORE…]`. How many are allowed is read from this. */
   usage?: string;
-  /** More text for `--help`. */
-  details?: string;
+  /** More lines for `--help`. */
+  details?: string | string[];
   options?: O;
-  /** What the command's options mean for `openMemory`. */
+  /** What the command's options mean for `openMemory`. By default, only `--agent` is passed on. */
   open?(options: NoInfer<Values<O>>): MemoryOptions;
   run(call: Call<O>): Promise<Result>;
   /** Words the result. A command that has this takes `--json`, which prints the result instead. */
   render?(result: Result, call: Call<O>): string;
   exitCode?(result: Result, call: Call<O>): number;
 }
+
+export const usageError = (message: string, hint?: string) => new CarryoverError("bad-input", message, { hint });
 
 export const command = <const O extends Options, Result>(definition: Command<O, Result>): Command<O, Result> =>
   definition;

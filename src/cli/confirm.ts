@@ -1,12 +1,13 @@
-import { CarryoverError } from "../system/errors.ts";
 import { isTerminal, printError } from "../terminal/output.ts";
-import type { Values } from "./command.ts";
+import { usageError, type Values } from "./command.ts";
 
 /** The options of every command that deletes or rewrites in bulk. */
 export const BULK_OPTIONS = {
   "dry-run": { help: "Show the plan and change nothing" },
   yes: { short: "y", help: "Do not ask" },
 } as const;
+
+export const canAsk = (): boolean => isTerminal("stdin") && isTerminal("stderr");
 
 /** Whether to carry out a plan: not on a dry run, where the command's result is the plan. Shows `plan` if it asks. */
 export async function confirmed(
@@ -18,10 +19,8 @@ export async function confirmed(
   if (options["dry-run"]) return false;
   if (options.yes) return true;
   printError(plan);
-  if (!isTerminal("stdin") || !isTerminal("stderr")) {
-    throw new CarryoverError("bad-input", "Nothing was changed: there is no terminal to ask on.", { hint });
-  }
+  if (!canAsk()) throw usageError("Nothing was changed: there is no terminal to ask on.", hint);
   const { confirm } = await import("@clack/prompts");
   if ((await confirm({ message: question, initialValue: false, output: process.stderr })) === true) return true;
-  throw new CarryoverError("bad-input", "Nothing was changed.");
+  throw usageError("Nothing was changed.");
 }

@@ -43,20 +43,14 @@ export const UNTRUSTED_NOTICE =
 
 export function contextTable({ files, waiting, skipped, index, incomplete, untrusted }: Context, short: Short): string {
   const at = (when: LoadedFile["when"]): LoadedFile[] => files.filter((file) => file.when === when);
+  const waitingTable = limited(waiting, (shown) => fileTable(shown, "Waits for", short));
+  const skippedList = limited(skipped, (shown) => lines(...shown.map((file) => skippedLine(file, short))));
   return paragraphs(
     loadedSection("Loads at the start", at("start"), short) ||
       "Nothing loads at the start. `carryover` shows where instructions can live.",
     loadedSection("Loads on touch", at("touch"), short),
-    waiting.length > 0 &&
-      lines(
-        style.bold("Waits for a touch"),
-        limited(waiting, (shown) => fileTable(shown, "Waits for", short)),
-      ),
-    skipped.length > 0 &&
-      lines(
-        style.yellow("Skipped"),
-        limited(skipped, (shown) => lines(...shown.map((file) => skippedLine(file, short)))),
-      ),
+    waiting.length > 0 && lines(style.bold("Waits for a touch"), waitingTable),
+    skipped.length > 0 && lines(style.yellow("Skipped"), skippedList),
     cutSection(index),
     incomplete && "There are too many folders below to search them all for instructions.",
     (untrusted || [...files, ...waiting].some((file) => file.untrusted)) && UNTRUSTED_NOTICE,

@@ -1,23 +1,19 @@
 // How relink, sweep and purge word their plans.
 import type { Deleted, Left } from "../index.ts";
 import { count } from "../system/words.ts";
-import { limited, lines, type Short, table } from "../terminal/layout.ts";
-import { size } from "./recall-options.ts";
+import { formatSize, limited, list, type Short, table } from "../terminal/layout.ts";
 
-const listed = (rows: string[][], right?: number[]): string =>
-  limited(rows, (shown) => table(shown, { indent: "  ", right }));
+export const totalSize = (items: Deleted[]): string => formatSize(items.reduce((sum, { bytes }) => sum + bytes, 0));
 
-export const totalSize = (items: Deleted[]): string => size(items.reduce((sum, { bytes }) => sum + bytes, 0));
+export function deletedList(items: Deleted[], short: Short): string {
+  const rows = items.map(({ kind, path, bytes }) => [kind, formatSize(bytes), short(path)]);
+  return limited(rows, (shown) => table(shown, { indent: "  ", right: [1] }));
+}
 
-export const deletedList = (items: Deleted[], short: Short): string =>
-  listed(
-    items.map(({ kind, path, bytes }) => [kind, size(bytes), short(path)]),
-    [1],
-  );
-
-export const leftList = (left: Left[], short: Short): string | false =>
-  left.length > 0 &&
-  lines("Left as it is:", listed(left.map(({ path, reason }) => [`${short(path)}: ${short(reason)}`])));
+export function leftList(left: Left[], short: Short): string {
+  const items = left.map(({ path, reason }) => `${short(path)}: ${short(reason)}`);
+  return limited(items, (shown) => list("Left as it is:", shown));
+}
 
 /** "2 notes, 1 session and 3 prompts", without what there is none of. */
 export const counts = (...parts: Parameters<typeof count>[]): string =>

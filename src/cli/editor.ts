@@ -4,11 +4,12 @@ import os from "node:os";
 import path from "node:path";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { isTerminal } from "../terminal/output.ts";
+import { usageError } from "./command.ts";
 
 function runEditor(file: string): void {
   const onWindows = process.platform === "win32";
   const editor = process.env.VISUAL || process.env.EDITOR || (isTerminal("stdin") && (onWindows ? "notepad" : "vi"));
-  if (!editor) throw new CarryoverError("bad-input", "There is no editor to open.", { hint: "Set EDITOR." });
+  if (!editor) throw usageError("There is no editor to open.", "Set EDITOR.");
   // The editor is a command line of the user's, such as `code --wait`. The file's name is never read by the shell.
   const { status } = spawnSync(`${editor} "${onWindows ? "%CARRYOVER_FILE%" : "$CARRYOVER_FILE"}"`, {
     shell: true,

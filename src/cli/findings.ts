@@ -2,13 +2,12 @@
 import type { Finding } from "../index.ts";
 import { relativePosix } from "../system/paths.ts";
 import { count } from "../system/words.ts";
-import { lines, paragraphs } from "../terminal/layout.ts";
+import { lines, paragraphs, type Short } from "../terminal/layout.ts";
 import { style } from "../terminal/output.ts";
-import type { Call } from "./command.ts";
 
 const MAX_OF_A_CODE = 20;
 
-function findingInWords({ code, severity, path, line, message, fix }: Finding, short: Call["short"]): string {
+function findingInWords({ code, severity, path, line, message, fix }: Finding, short: Short): string {
   const label = severity === "error" ? style.red("error") : style.yellow("warning");
   return lines(
     `${style.bold(short(path) + (line ? `:${line}` : ""))}  ${label} ${style.dim(code)}`,
@@ -17,7 +16,7 @@ function findingInWords({ code, severity, path, line, message, fix }: Finding, s
   );
 }
 
-export function findingsInWords(findings: Finding[], short: Call["short"], most = MAX_OF_A_CODE): string {
+export function findingsInWords(findings: Finding[], short: Short, most = MAX_OF_A_CODE): string {
   const totals = new Map<string, number>();
   const shown = findings.filter(({ code }) => (totals.set(code, (totals.get(code) ?? 0) + 1).get(code) ?? 0) <= most);
   const more = [...totals].map(
@@ -34,11 +33,8 @@ export function summaryOf(findings: Finding[]): string {
   return repairable > 0 ? `${totals} \`carryover doctor --fix\` repairs ${repairable} of them.` : totals;
 }
 
-export function annotationOf(
-  { code, severity, path, line, message, fix }: Finding,
-  checkout: string,
-  short: Call["short"],
-): string {
+export function annotationOf(finding: Finding, checkout: string, short: Short): string {
+  const { code, severity, path, line, message, fix } = finding;
   const file = relativePosix(checkout, path).replace(/[%\r\n:,]/g, encodeURIComponent);
   const text = short(`${message}\n${fix}`).replace(/[%\r\n]/g, encodeURIComponent);
   return `::${severity} file=${file}${line ? `,line=${line}` : ""},title=${code}::${text}`;

@@ -1,4 +1,4 @@
-import { lines, paragraphs, table } from "../terminal/layout.ts";
+import { lines, paragraphs, section } from "../terminal/layout.ts";
 import { style } from "../terminal/output.ts";
 import { optionsOf } from "./arguments.ts";
 import { GROUPS, loadCommand, NAMES } from "./catalogue.ts";
@@ -13,8 +13,8 @@ export function commandHelp(name: string, command: Command): string {
   return paragraphs(
     `${style.bold("Usage:")} carryover ${name} ${command.usage ? `${command.usage} ` : ""}[options]`,
     `${command.summary}.`,
-    command.details,
-    lines(style.bold("Options"), table(Object.entries(optionsOf(command)).map(optionRow), { indent: "  " })),
+    [command.details ?? []].flat().join("\n"),
+    section("Options", Object.entries(optionsOf(command)).map(optionRow)),
   );
 }
 

@@ -1,7 +1,6 @@
 import { HOSTS } from "../hosts/index.ts";
 import type { HostChange } from "../index.ts";
-import type { Short } from "../terminal/layout.ts";
-import { lines, paragraphs, table } from "../terminal/layout.ts";
+import { lines, paragraphs, type Short, table } from "../terminal/layout.ts";
 import { printError, style } from "../terminal/output.ts";
 
 const DONE = { create: "created", edit: "edited", delete: "deleted" };

@@ -7,20 +7,18 @@ import { agentMark } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { parseArguments, splitName } from "./arguments.ts";
 import { loadCommand, NAMES } from "./catalogue.ts";
-import type { Call } from "./command.ts";
+import { type Call, usageError } from "./command.ts";
 
 async function runCommand(name: string, argv: string[]): Promise<void> {
-  if (!NAMES.includes(name)) {
-    throw new CarryoverError("bad-input", `There is no command "${name}".`, { hint: "See `carryover --help`." });
-  }
+  if (!NAMES.includes(name)) throw usageError(`There is no command "${name}".`, "See `carryover --help`.");
   const command = await loadCommand(name);
   const { args, options } = parseArguments(name, command, argv);
   if (options.help) return print((await import("./help.ts")).commandHelp(name, command));
 
   // An agent that runs a command is another writer, whose change the user's `undo` must not take back.
   const actor = agentMark(process.env) ? "cli (agent)" : "cli";
-  const opened = { cwd: options.directory, actor, onNotice: printError, ...command.open?.(options) };
-  const memory = await openMemory(opened);
+  const chosen = command.open?.(options) ?? { agent: options.agent };
+  const memory = await openMemory({ cwd: options.directory, actor, onNotice: printError, ...chosen });
   let workspace: Workspace | undefined;
   const short = (text: string): string => {
     workspace ??= memory.workspace();

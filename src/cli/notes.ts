@@ -1,13 +1,10 @@
 // What the commands for notes share.
 import type { Folding } from "../notes/index/fold.ts";
 import { count, shellWord } from "../system/words.ts";
-import { lines } from "../terminal/layout.ts";
+import { lines, type Short } from "../terminal/layout.ts";
 import { style } from "../terminal/output.ts";
-import type { Call } from "./command.ts";
 
 export const AGENT_OPTION = { agent: { value: "NAME", help: "Use this subagent's own memory" } } as const;
-
-export const openAgent = ({ agent }: { agent?: string }): { agent?: string } => ({ agent });
 
 export const DESTINATION_OPTIONS = {
   to: { value: "SCOPE", choices: ["project", "local", "user", "rule"], help: "The instruction file to add it to" },
@@ -29,7 +26,7 @@ export function undoCommand(change: string | undefined, { directory, agent }: Wh
 export const undoHint = (change: string | undefined, where: Where): string | undefined =>
   change && style.dim(`To take it back: ${undoCommand(change, where)}`);
 
-export function foldingInWords(folding: Folding | undefined, short: Call["short"]): string {
+export function foldingInWords(folding: Folding | undefined, short: Short): string {
   const { moved = 0, pages = [], cutLines = 0 } = folding ?? {};
   const where = pages.length === 1 ? short(pages[0] ?? "") : count(pages.length, "further page");
   return lines(

@@ -2,14 +2,11 @@ import type { PastContext } from "../index.ts";
 import { countLines } from "../markdown/lines.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { clip, dayOf, withCommas } from "../system/words.ts";
-import type { Short } from "../terminal/layout.ts";
-import { lines, paragraphs, table } from "../terminal/layout.ts";
+import { paragraphs, type Short, section } from "../terminal/layout.ts";
 import { style } from "../terminal/output.ts";
 
-export function pastContextTable(
-  { sessionId, at, title, files, hooks, startRecorded }: PastContext,
-  short: Short,
-): string {
+export function pastContextTable(context: PastContext, short: Short): string {
+  const { sessionId, at, title, files, hooks, startRecorded } = context;
   const sizes = (text: string): string[] => [countLines(text), estimateTokens(text)].map(withCommas);
   const fileRows = files.map(({ path, scope, content, when, truncated }) => [
     short(path),
@@ -22,15 +19,7 @@ export function pastContextTable(
     `${style.bold(clip(title, 70) || "Untitled")}  ${style.dim(`${sessionId}, ${dayOf(at)}`)}`,
     !startRecorded &&
       "Its transcript names no file at the start: either none loaded, or that release of Claude Code did not record them.",
-    files.length > 0 &&
-      lines(
-        style.bold("Loaded"),
-        table(fileRows, { head: ["File", "Scope", "Lines", "Tokens", "When"], right: [2, 3], indent: "  " }),
-      ),
-    hooks.length > 0 &&
-      lines(
-        style.bold("Handed over by hooks"),
-        table(hookRows, { head: ["Event", "Lines", "Tokens", "Text"], right: [1, 2], indent: "  " }),
-      ),
+    section("Loaded", fileRows, { head: ["File", "Scope", "Lines", "Tokens", "When"], right: [2, 3] }),
+    section("Handed over by hooks", hookRows, { head: ["Event", "Lines", "Tokens", "Text"], right: [1, 2] }),
   );
 }

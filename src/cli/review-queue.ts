@@ -1,11 +1,11 @@
 // The review queue in a terminal: one item at a time, one key for each decision.
 import readline from "node:readline";
 import type { Decision, ReviewItem } from "../index.ts";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { causeOf } from "../system/errors.ts";
 import { clip } from "../system/words.ts";
-import { lines } from "../terminal/layout.ts";
+import { lines, type Short } from "../terminal/layout.ts";
 import { print, style } from "../terminal/output.ts";
-import type { Call } from "./command.ts";
+import { usageError } from "./command.ts";
 import { inEditor } from "./editor.ts";
 
 const MAX_TEXT_LINES = 12;
@@ -18,7 +18,7 @@ const scopeInWords = ({ scope, paths }: ReviewItem): string =>
     rule: `rule (${paths?.join(", ")})`,
   })[scope ?? "project"];
 
-export function itemInWords(item: ReviewItem, short: Call["short"]): string {
+export function itemInWords(item: ReviewItem, short: Short): string {
   const { kind, title, reason, path, text, scope, evidence = [] } = item;
   const all = text?.split("\n") ?? [];
   const shown = all.length > MAX_TEXT_LINES ? [...all.slice(0, MAX_TEXT_LINES), "…"] : all;
@@ -54,16 +54,16 @@ function openKeyboard(): { next(): Promise<string>; release(): void } {
 }
 
 function keysFor({ text, scope }: ReviewItem, canGoBack: boolean): string[] {
-  const keys = [
-    "approve",
-    text !== undefined && "edit",
-    scope && "scope",
-    "reject",
-    "next",
-    canGoBack && "back",
-    "quit",
-  ];
-  return keys.flatMap((key) => key || []);
+  const keys = {
+    approve: true,
+    edit: text !== undefined,
+    scope,
+    reject: true,
+    next: true,
+    back: canGoBack,
+    quit: true,
+  };
+  return Object.entries(keys).flatMap(([key, isOffered]) => (isOffered ? key : []));
 }
 
 async function edited(item: ReviewItem): Promise<ReviewItem> {
@@ -77,14 +77,13 @@ async function edited(item: ReviewItem): Promise<ReviewItem> {
 }
 
 function withNextScope(item: ReviewItem): ReviewItem {
-  const scopes: ReviewItem["scope"][] = item.paths
-    ? ["project", "local", "user", "rule"]
-    : ["project", "local", "user"];
+  const scopes: ReviewItem["scope"][] = ["project", "local", "user"];
+  if (item.paths) scopes.push("rule");
   return { ...item, scope: scopes[(scopes.indexOf(item.scope) + 1) % scopes.length] };
 }
 
 /** Nothing is applied until the queue ends or the user quits. Ctrl-C drops every decision. */
-export async function askAbout(queue: ReviewItem[], short: Call["short"]): Promise<Decision[]> {
+export async function askAbout(queue: ReviewItem[], short: Short): Promise<Decision[]> {
   const [items, decisions, keyboard] = [[...queue], new Map<string, Decision>(), openKeyboard()];
   try {
     for (let at = 0, item = items[0]; item; item = items[at]) {
@@ -94,7 +93,7 @@ export async function askAbout(queue: ReviewItem[], short: Call["short"]): Promi
       let choice: string | undefined;
       while (!choice) {
         const pressed = await keyboard.next();
-        if (pressed === "^c") throw new CarryoverError("bad-input", "Nothing was changed.");
+        if (pressed === "^c") throw usageError("Nothing was changed.");
         choice = keys.find((key) => key.charAt(0) === pressed);
       }
       keyboard.release();

@@ -1,33 +1,32 @@
 // How sync is worded, by its own command and by the overview, `purge` and `forget`.
 import type { RelatedBranch, RemoteCopies, Synced, SyncStatus } from "../index.ts";
 import { age, clip, count, shellWord } from "../system/words.ts";
-import { limited, lines } from "../terminal/layout.ts";
+import { limited, lines, list, type Short } from "../terminal/layout.ts";
 import { style } from "../terminal/output.ts";
-import type { Call } from "./command.ts";
 import { undoHint, type Where } from "./notes.ts";
 
 const MAX_NAME = 200;
 const SAMPLE_NOTES = 5;
+const CONFLICT_ADVICE = "Both texts are kept; edit or forget the one that is wrong:";
+const RELATED_ADVICE =
+  "The remote has notes of a project with the same first commit. They are kept apart. If it is this project, join them with:";
 
-function listed(heading: string, rows: string[]): string | false {
+function listed(heading: string, rows: string[]): string {
   // A name from a remote may have a line end in it.
-  const show = (shown: string[]): string => lines(...shown.map((row) => `  ${row.replaceAll("\n", " ")}`));
-  return rows.length > 0 && lines(heading, limited(rows, show));
+  const items = rows.map((row) => row.replaceAll("\n", " "));
+  return limited(items, (shown) => list(heading, shown));
 }
 
-const withReasons = (heading: string, left: Synced["held"]): string | false =>
-  listed(
-    style.yellow(heading),
-    left.map(({ name, reason }) => `${clip(name, MAX_NAME)}: ${reason}`),
-  );
+const withReason = ({ name, reason }: Synced["held"][number]): string => `${clip(name, MAX_NAME)}: ${reason}`;
 
-function exposedInWords({ exposed, branch }: Pick<Synced, "exposed" | "branch">): string | false {
-  return (
-    exposed.length > 0 &&
-    lines(
-      withReasons("Already synced with a secret, which the remote's history has:", exposed),
-      `Revoke the secret, remove it from the note, and sync every machine. Then delete the branch ${branch} on the remote; the next sync starts it afresh.`,
-    )
+const heldInWords = (held: Synced["held"]): string =>
+  listed(style.yellow("Stays on this machine:"), held.map(withReason));
+
+function exposedInWords({ exposed, branch }: Pick<Synced, "exposed" | "branch">): string {
+  if (exposed.length === 0) return "";
+  return lines(
+    listed(style.yellow("Already synced with a secret, which the remote's history has:"), exposed.map(withReason)),
+    `Revoke the secret, remove it from the note, and sync every machine. Then delete the branch ${branch} on the remote; the next sync starts it afresh.`,
   );
 }
 
@@ -36,19 +35,18 @@ export function relatedInWords(related: RelatedBranch[]): string {
     const sample = clip(notes.slice(0, SAMPLE_NOTES).join(", "), MAX_NAME);
     return `${name}: ${count(notes.length, "note")}${sample && ` (${sample})`}`;
   });
-  return lines(
-    listed("The remote has notes of a project with the same first commit, perhaps from the same template:", rows),
-  );
+  return listed("The remote has notes of a project with the same first commit, perhaps from the same template:", rows);
 }
 
-export function syncedInWords(synced: Synced, options: Where & { "dry-run"?: boolean }, short: Call["short"]): string {
+export function syncedInWords(synced: Synced, options: Where & { "dry-run"?: boolean }, short: Short): string {
   const dryRun = options["dry-run"];
   const { remote, branch, received, sent, conflicts } = synced;
-  const moved = (heading: string, files: Synced["sent"]) =>
-    listed(
-      heading,
-      files.map(({ kind, name }) => `${kind} ${name}`),
-    );
+  const withKind = ({ kind, name }: Synced["sent"][number]): string => `${kind} ${name}`;
+  const conflictRows = conflicts.map(({ name, copy }) =>
+    name === copy ? `${name} has both wordings` : `${name}: this machine's text is in ${copy}`,
+  );
+  const joinCommand = (name: string) =>
+    `carryover sync ${dryRun ? `${shellWord(remote)} ` : ""}--name ${shellWord(name)}`;
   const isQuiet = received.length + sent.length === 0;
   return lines(
     `${isQuiet ? "Up to date" : dryRun ? "Would sync" : "Synced"} with ${short(remote)}, branch ${branch}.`,
@@ -56,43 +54,29 @@ export function syncedInWords(synced: Synced, options: Where & { "dry-run"?: boo
     synced.rewritten && "The remote no longer has what was last synced, so both sides' notes are kept.",
     synced.mended &&
       `${dryRun ? "Would repair" : "Repaired"} MEMORY.md, so that it links every note and fits the size limit.`,
-    moved(dryRun ? "Would come in:" : "Came in:", received),
-    moved(dryRun ? "Would go out:" : "Went out:", sent),
-    listed(
-      style.yellow(
-        `${count(conflicts.length, "conflict")}. Both texts are kept; edit or forget the one that is wrong:`,
-      ),
-      conflicts.map(({ name, copy }) =>
-        name === copy ? `${name} has both wordings` : `${name}: this machine's text is in ${copy}`,
-      ),
-    ),
-    withReasons("Stays on this machine:", synced.held),
+    listed(dryRun ? "Would come in:" : "Came in:", received.map(withKind)),
+    listed(dryRun ? "Would go out:" : "Went out:", sent.map(withKind)),
+    listed(style.yellow(`${count(conflicts.length, "conflict")}. ${CONFLICT_ADVICE}`), conflictRows),
+    heldInWords(synced.held),
     exposedInWords(synced),
-    listed(
-      style.yellow(
-        "The remote has notes of a project with the same first commit. They are kept apart. If it is this project, join them with:",
-      ),
-      (synced.related ?? []).map(
-        (name) => `carryover sync ${dryRun ? `${shellWord(remote)} ` : ""}--name ${shellWord(name)}`,
-      ),
-    ),
-    withReasons("Not taken from the remote:", synced.refused),
+    listed(style.yellow(RELATED_ADVICE), (synced.related ?? []).map(joinCommand)),
+    listed(style.yellow("Not taken from the remote:"), synced.refused.map(withReason)),
     ...synced.changes.toReversed().map((change) => undoHint(change, options)),
   );
 }
 
-export function syncStatusInWords(status: SyncStatus, short: Call["short"]): string {
+export function syncStatusInWords(status: SyncStatus, short: Short): string {
   const { remote, branch, auto, lastSuccess, unsent, failure } = status;
   return lines(
     `Syncs with ${short(remote)}, branch ${branch}${auto ? ", when a session starts and ends" : ""}.`,
     `${lastSuccess ? `Last synced ${age(lastSuccess)}` : "Never synced"}; ${unsent > 0 ? count(unsent, "change") : "nothing"} unsent.`,
     failure !== null && style.yellow(`The last sync failed ${age(failure.at)}. ${short(failure.message)}`),
-    withReasons("Stays on this machine:", status.held),
+    heldInWords(status.held),
     exposedInWords(status),
   );
 }
 
-export function remoteCopiesInWords({ remote, branch, notes }: RemoteCopies, short: Call["short"]): string {
+export function remoteCopiesInWords({ remote, branch, notes }: RemoteCopies, short: Short): string {
   const where = `Copies stay on ${short(remote)}, in the history of the branch ${branch}`;
   return lines(listed(`${where}:`, notes) || `${where}.`, "To remove them, delete that branch there.");
 }

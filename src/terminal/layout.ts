@@ -1,4 +1,5 @@
 import path from "node:path";
+import { MIB } from "../system/files.ts";
 import { ancestors, isInside } from "../system/paths.ts";
 import { escapeRegExp, withCommas } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -34,15 +35,24 @@ export const lines = (...parts: Part[]): string => parts.filter(Boolean).join("\
 /** Joins the parts that are there, with a blank line between them. */
 export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
 
+/** Puts a heading over an indented list. Returns "" if there are no items. */
+export const list = (heading: string, items: string[]): string =>
+  items.length > 0 ? [heading, ...items].join("\n  ") : "";
+
+/** Puts a bold title over an indented table. Returns "" if there are no rows. */
+export const section = (title: string, rows: string[][], options?: TableOptions): string =>
+  rows.length > 0 ? lines(style.bold(title), table(rows, { indent: "  ", ...options })) : "";
+
+export const formatSize = (bytes: number): string =>
+  bytes < MIB ? `${Math.ceil(bytes / 1024)} KiB` : `${withCommas(Math.round(bytes / MIB))} MiB`;
+
 const MAX_ROWS = 30;
 
 /** Shows the first items of a list, and says how many more there are. */
 export function limited<T>(items: T[], show: (shown: T[]) => string): string {
   const more = items.length - MAX_ROWS;
-  return lines(
-    show(items.slice(0, MAX_ROWS)),
-    more > 0 && style.dim(`  and ${withCommas(more)} more (--json lists all)`),
-  );
+  const rest = more > 0 && style.dim(`  and ${withCommas(more)} more (--json lists all)`);
+  return lines(show(items.slice(0, MAX_ROWS)), rest);
 }
 
 /** `shortenPaths` for one workspace. */

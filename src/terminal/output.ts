@@ -58,6 +58,7 @@ export function writeRaw(stream: "stdout" | "stderr", text: string): void {
 
 export const print = (text: string): void => writeRaw("stdout", `${forTerminal(text)}\n`);
 export const printError = (text: string): void => writeRaw("stderr", `${forTerminal(text, "stderr")}\n`);
+export const warn = (message: string): void => printError(style.yellow(message));
 
 export function printJson(value: unknown): void {
   const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;

@@ -1,25 +1,22 @@
 import type { AuditedNote } from "../../index.ts";
 import { count, dayOf } from "../../system/words.ts";
-import { lines, paragraphs, table } from "../../terminal/layout.ts";
+import { lines, paragraphs, section, table } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
-import { AGENT_OPTION, openAgent } from "../notes.ts";
+import { AGENT_OPTION } from "../notes.ts";
 
 const COLOURS = { KEEP: style.green, MERGE: style.cyan, DROP: style.red, CHECK: style.yellow };
 
-function promotions(notes: AuditedNote[]): string | false {
+function promotions(notes: AuditedNote[]): string {
   const rows = notes.flatMap(({ name, promote }) =>
     promote ? [[`${name}.md`, [promote.to, ...(promote.paths ?? [])].join(" ")]] : [],
   );
-  return (
-    rows.length > 0 && lines("Standing rules, which belong in an instruction file:", table(rows, { indent: "  " }))
-  );
+  return section("Standing rules, which belong in an instruction file:", rows);
 }
 
 export default command({
   summary: "Give each note a verdict: KEEP, MERGE, DROP or CHECK",
   options: { index: { help: "Print the index as it would be after the repairs, merges and drops" }, ...AGENT_OPTION },
-  open: openAgent,
   run: async ({ memory, options }) => (options.index ? memory.draftIndex() : memory.audit()),
   render(notes, { short }) {
     if (typeof notes === "string") return notes.trimEnd();

@@ -1,6 +1,5 @@
-import { CarryoverError } from "../../system/errors.ts";
 import { print } from "../../terminal/output.ts";
-import { command } from "../command.ts";
+import { command, usageError } from "../command.ts";
 import { complete, SCRIPTS } from "../completion.ts";
 
 export default command({
@@ -9,15 +8,12 @@ export default command({
   details: [
     "For bash or zsh, add to its start-up file:  source <(carryover completion bash)",
     "For fish:                                   carryover completion fish | source",
-  ].join("\n"),
+  ],
   options: { for: { help: "List the completions of the arguments instead (the script runs this)" } },
   async run({ memory, args, options }) {
     if (options.for) return print((await complete(memory, args)).join("\n"));
     const [, script] = Object.entries(SCRIPTS).find(([shell]) => shell === args.join(" ")) ?? [];
-    if (!script)
-      throw new CarryoverError("bad-input", `There is no script for "${args.join(" ")}".`, {
-        hint: "Use bash, zsh or fish.",
-      });
+    if (!script) throw usageError(`There is no script for "${args.join(" ")}".`, "Use bash, zsh or fish.");
     print(script);
   },
 });

@@ -1,8 +1,7 @@
 import { notUtf8In, promptText } from "../../context/prompt.ts";
 import type { Context, PastContext } from "../../index.ts";
-import { CarryoverError } from "../../system/errors.ts";
 import { printError } from "../../terminal/output.ts";
-import { command } from "../command.ts";
+import { command, usageError } from "../command.ts";
 import { contextTable, UNTRUSTED_NOTICE } from "../context-table.ts";
 import { LAUNCH_OPTIONS, launchFlags, warnOfMissingFolders } from "../launch-options.ts";
 import { pastContextTable } from "../past-context.ts";
@@ -20,10 +19,7 @@ export default command({
   async run({ memory, args: [id], options }): Promise<Context | PastContext> {
     const { touch, nested, json, prompt, session } = options;
     if (session) return memory.pastContext(id);
-    if (id)
-      throw new CarryoverError("bad-input", `Unexpected argument "${id}".`, {
-        hint: "Use --touch for a file, or --session for a session.",
-      });
+    if (id) throw usageError(`Unexpected argument "${id}".`, "Use --touch for a file, or --session for a session.");
     if (options["add-dir"]) warnOfMissingFolders(memory);
     const context = await memory.context({ touch, nested: nested || !(json || prompt), forModel: prompt });
     if (!prompt) return context;

@@ -4,14 +4,14 @@ import { print, printError } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { annotationOf, findingsInWords, summaryOf } from "../findings.ts";
-import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
+import { AGENT_OPTION, undoHint } from "../notes.ts";
 
 export default command({
   summary: "Find what does not reach the agent, leaks or has gone stale",
   details: [
     "Exits with 1 if there is an error. To silence a finding, put <!-- carryover-ignore CODE --> on its line or",
     "the one above, or <!-- carryover-ignore-file CODE --> anywhere in its file.",
-  ].join("\n"),
+  ],
   options: {
     fix: { help: "Apply the repairs that need no judgement" },
     strict: { help: "Exit with 1 on warnings too" },
@@ -21,20 +21,13 @@ export default command({
     ...BULK_OPTIONS,
     ...AGENT_OPTION,
   },
-  open: openAgent,
   async run({ memory, options, short }) {
     const scope = { allProjects: options["all-projects"], transcripts: options.transcripts };
     const findings = await memory.doctor(scope);
     const repairable = options.fix ? findings.filter((finding) => finding.repairable) : [];
     if (repairable.length === 0) return findings;
-    if (
-      !(await confirmed(
-        options,
-        paragraphs("This will repair:", findingsInWords(repairable, short, Infinity)),
-        "Repair them?",
-      ))
-    )
-      return findings;
+    const plan = paragraphs("This will repair:", findingsInWords(repairable, short, Infinity));
+    if (!(await confirmed(options, plan, "Repair them?"))) return findings;
     for (const { project, findings: repaired, change } of await memory.repair(scope)) {
       const codes = [...new Set(repaired.map(({ code }) => code))].join(", ");
       const where = scope.allProjects ? ` in ${project}` : "";

@@ -1,7 +1,7 @@
 import { lines } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
 import { inEditor } from "../editor.ts";
-import { AGENT_OPTION, foldingInWords, openAgent, undoHint } from "../notes.ts";
+import { AGENT_OPTION, foldingInWords, undoHint } from "../notes.ts";
 
 const SCOPES = ["project", "local", "user"] as const;
 
@@ -10,7 +10,6 @@ export default command({
   usage: "NAME",
   details: "NAME is a note, MEMORY.md, or one of the scopes project, local and user. The editor is $VISUAL or $EDITOR.",
   options: AGENT_OPTION,
-  open: openAgent,
   async run({ args: [name = ""], options, memory }) {
     const to = options.agent === undefined ? SCOPES.find((scope) => scope === name) : undefined;
     const what = to ? { to } : name;

@@ -1,12 +1,11 @@
 import type { RemoteCopies } from "../../index.ts";
 import type { Mention } from "../../notes/forget.ts";
-import { CarryoverError } from "../../system/errors.ts";
 import { count } from "../../system/words.ts";
-import { lines } from "../../terminal/layout.ts";
+import { lines, list } from "../../terminal/layout.ts";
 import { requirePerson } from "../../workspace/agent-mark.ts";
-import { command } from "../command.ts";
+import { command, usageError } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
+import { AGENT_OPTION, undoHint } from "../notes.ts";
 import { remoteCopiesInWords } from "../sync-words.ts";
 
 interface Result {
@@ -17,11 +16,10 @@ interface Result {
   dryRun?: true;
 }
 
-const listed = (verb: string, notes: Result["notes"]): string =>
-  [
-    `${verb} ${count(notes.length, "memory", "memories")}${notes.length > 0 ? ":" : "."}`,
-    ...notes.map(({ name }) => `  ${name}`),
-  ].join("\n");
+function listed(verb: string, notes: Result["notes"]): string {
+  const [heading, names] = [`${verb} ${count(notes.length, "memory", "memories")}`, notes.map(({ name }) => name)];
+  return list(`${heading}:`, names) || `${heading}.`;
+}
 
 export default command({
   summary: "Remove notes and their index lines",
@@ -32,25 +30,19 @@ export default command({
     ...BULK_OPTIONS,
     ...AGENT_OPTION,
   },
-  open: openAgent,
   async run({ args, options, memory }): Promise<Result> {
     const { all, forever } = options;
-    if (args.length > 0 === Boolean(all)) {
-      throw new CarryoverError("bad-input", "Name the notes to forget, or give --all.", {
-        hint: "See `carryover notes`.",
-      });
-    }
+    if (args.length > 0 === Boolean(all))
+      throw usageError("Name the notes to forget, or give --all.", "See `carryover notes`.");
     if (forever) requirePerson(process.env, "forget --forever");
     if (all) await memory.requireUnmixed("forget --all");
-    // A note that is erased may be one that only the history still has.
-    const find = async (name: string) =>
-      forever ? memory.history({ name, limit: 1 }).then(() => ({ name })) : memory.note(name);
     const asks = all || forever || options["dry-run"];
-    const found = all
-      ? await memory.notes()
-      : asks
-        ? await Promise.all(args.map(find))
-        : args.map((name) => ({ name }));
+    async function find(name: string): Promise<{ name: string }> {
+      // A note that is to be erased may exist only in the history.
+      if (forever) await memory.history({ name, limit: 1 });
+      return asks && !forever ? memory.note(name) : { name };
+    }
+    const found = all ? await memory.notes() : await Promise.all(args.map(find));
     const notes = found.map(({ name }) => ({ name }));
     if (asks && (notes.length > 0 || forever)) {
       const question = forever ? "Erase them for good?" : "Forget them?";

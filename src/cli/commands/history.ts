@@ -3,7 +3,7 @@ import { style } from "../../terminal/output.ts";
 import { wholeNumber } from "../arguments.ts";
 import { changeInWords } from "../changes.ts";
 import { command } from "../command.ts";
-import { AGENT_OPTION, openAgent, undoCommand } from "../notes.ts";
+import { AGENT_OPTION, undoCommand } from "../notes.ts";
 
 const SHOWN = 20;
 
@@ -14,7 +14,6 @@ export default command({
     limit: { value: "N", short: "n", help: `How many changes (default ${SHOWN}; with --json, all)` },
     ...AGENT_OPTION,
   },
-  open: openAgent,
   run: ({ args: [name], options, memory }) =>
     memory.history({ name, limit: wholeNumber("limit", options.limit) ?? (options.json ? undefined : SHOWN) }),
   render(changes, { options, short }) {

@@ -1,5 +1,5 @@
 import type { InitDraft } from "../../index.ts";
-import { lines, paragraphs } from "../../terminal/layout.ts";
+import { lines, list, paragraphs } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS } from "../confirm.ts";
@@ -11,8 +11,7 @@ function outcome({ path, exists, text, missing, written }: InitDraft, where: Whe
   if (exists) {
     return lines(
       `${path} holds this project's instructions already, so nothing was written.`,
-      missing.length > 0 && "It does not mention these commands:",
-      ...missing.map((run) => `  ${run}`),
+      list("It does not mention these commands:", missing),
     );
   }
   if (text) return `Would write that to ${path}.`;

@@ -2,12 +2,11 @@ import { HOSTS } from "../../hosts/index.ts";
 import { HOST_NAMES } from "../../hosts/names.ts";
 import type { Installation } from "../../index.ts";
 import { count } from "../../system/words.ts";
-import type { Short } from "../../terminal/layout.ts";
-import { paragraphs } from "../../terminal/layout.ts";
+import { paragraphs, type Short } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { describeChanges, reportFailures } from "../host-changes.ts";
-import { indexingProgress, warn } from "../recall-options.ts";
+import { indexSessions } from "../indexing.ts";
 
 const KEEPS =
   "It keeps the text of your sessions, with secrets masked, after the hosts delete them. `carryover archive off` stops that.";
@@ -34,16 +33,10 @@ export default command({
   options: BULK_OPTIONS,
   async run({ memory, args: hosts, options, short }) {
     const plan = await memory.install({ hosts, dryRun: true });
-    const agreed = await confirmed(
-      { ...options, yes: options.yes || hosts.length > 0 },
-      describe(plan, true, short),
-      "Install?",
-    );
-    if (!agreed) return plan;
+    const yes = options.yes || hosts.length > 0;
+    if (!(await confirmed({ ...options, yes }, describe(plan, true, short), "Install?"))) return plan;
     const installed = await memory.install({ hosts });
-    if (installed.hosts.some(({ failure }) => !failure)) {
-      (await memory.catchUp({ onProgress: indexingProgress() })).problems.forEach(warn);
-    }
+    if (installed.hosts.some(({ failure }) => !failure)) await indexSessions(memory);
     return installed;
   },
   render: (installation, { options, short }) => describe(installation, Boolean(options["dry-run"]), short),

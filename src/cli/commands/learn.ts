@@ -3,7 +3,7 @@ import { clip, count, dayOf } from "../../system/words.ts";
 import { lines, paragraphs } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
-import { SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
+import { SESSION_OPTIONS, sessionOptions } from "../session-options.ts";
 
 const QUOTES = 3;
 

@@ -2,13 +2,12 @@ import { age, clip, count } from "../../system/words.ts";
 import { paragraphs, table } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
-import { AGENT_OPTION, openAgent } from "../notes.ts";
+import { AGENT_OPTION } from "../notes.ts";
 
 export default command({
   summary: "List the notes, or show one",
   usage: "[NAME]",
   options: AGENT_OPTION,
-  open: openAgent,
   run: async ({ args: [name], memory }) => (name === undefined ? memory.notes() : memory.note(name)),
   render(result, { short }) {
     if (!Array.isArray(result)) {

@@ -1,16 +1,11 @@
 import { HOSTS } from "../../hosts/index.ts";
 import type { Overview } from "../../index.ts";
 import { age, count, minuteOf, shellWord, withCommas } from "../../system/words.ts";
-import type { Short } from "../../terminal/layout.ts";
-import { lines, paragraphs, table } from "../../terminal/layout.ts";
+import { formatSize, lines, paragraphs, type Short, section } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { indexFill } from "../context-table.ts";
-import { size } from "../recall-options.ts";
 import { syncStatusInWords } from "../sync-words.ts";
-
-const section = (title: string, rows: string[][]): string | false =>
-  rows.length > 0 && lines(style.bold(title), table(rows, { indent: "  " }));
 
 function instructionRows({ instructions }: Overview, short: Short): string[][] {
   return instructions.map(({ scope, path, exists, loads }) =>
@@ -21,75 +16,51 @@ function instructionRows({ instructions }: Overview, short: Short): string[][] {
 }
 
 function memoryRows({ autoMemory, memoryDir, untrusted, notes, movedFrom, index }: Overview, short: Short): string[][] {
-  const state = [
-    "State",
-    `${autoMemory.enabled ? style.green("on") : style.yellow("off")}, by ${short(autoMemory.decidedBy)}`,
-  ];
-  if (!memoryDir)
-    return autoMemory.enabled
-      ? [["State", style.yellow("there is no home folder to keep notes in; set HOME")]]
-      : [state];
-  const remark = index?.cut
-    ? style.red(`; cut off from line ${index.cut.line}`)
-    : index?.derived
-      ? "; made from the notes"
-      : "";
+  const { enabled, decidedBy } = autoMemory;
+  const state = ["State", `${enabled ? style.green("on") : style.yellow("off")}, by ${short(decidedBy)}`];
+  if (!memoryDir && enabled) return [["State", style.yellow("there is no home folder to keep notes in; set HOME")]];
+  if (!memoryDir) return [state];
+  const trust = untrusted ? style.yellow(" (the repository chose it; not used until `carryover trust`)") : "";
+  const derived = index?.derived ? "; made from the notes" : "";
+  const remark = index?.cut ? style.red(`; cut off from line ${index.cut.line}`) : derived;
+  const relinkHint = (root: string) =>
+    `If this was ${root}, \`carryover relink ${shellWord(root)}\` brings its notes over.`;
   return [
     state,
-    [
-      "Folder",
-      short(memoryDir) +
-        (untrusted ? style.yellow(" (the repository chose it; not used until `carryover trust`)") : ""),
-    ],
+    ["Folder", short(memoryDir) + trust],
     ["Notes", notes === null ? style.red("cannot be read") : withCommas(notes)],
-    ...movedFrom.map((root) => [
-      "",
-      style.yellow(`If this was ${root}, \`carryover relink ${shellWord(root)}\` brings its notes over.`),
-    ]),
+    ...movedFrom.map((root) => ["", style.yellow(relinkHint(root))]),
     ["Index", index ? indexFill(index) + remark : "none"],
   ];
 }
 
 function agentRows({ hooks, archive }: Overview, short: Short): string[][] {
-  const rows = hooks.flatMap(({ host, lastRun, failures: [last, ...earlier] }) => [
-    [
-      HOSTS[host].label,
-      lastRun ? `hook last ran ${minuteOf(lastRun)}` : style.yellow("installed, but its hook has not run yet"),
-    ],
-    ...(last
-      ? [
-          [
-            "",
-            style.red(
-              `${count(earlier.length + 1, "failure")} this week; the last, ${age(last.at)}: ${short(last.message)}`,
-            ),
-          ],
-        ]
-      : []),
-  ]);
-  const kept =
-    archive && (archive.on || archive.sessions > 0)
-      ? `; ${count(archive.sessions, "session")}, ${size(archive.bytes)}`
-      : "";
-  return [
-    ...(rows.length > 0 ? rows : [["Hooks", style.dim("none; `carryover install` gives this memory to your agents")]]),
-    ...(archive ? [["Archive", `${archive.on ? "on" : "off"}${kept}`]] : []),
-  ];
+  const rows: string[][] = [];
+  for (const { host, lastRun, failures } of hooks) {
+    const state = lastRun
+      ? `hook last ran ${minuteOf(lastRun)}`
+      : style.yellow("installed, but its hook has not run yet");
+    rows.push([HOSTS[host].label, state]);
+    const [last, total] = [failures[0], count(failures.length, "failure")];
+    if (last) rows.push(["", style.red(`${total} this week; the last, ${age(last.at)}: ${short(last.message)}`)]);
+  }
+  if (rows.length === 0) rows.push(["Hooks", style.dim("none; `carryover install` gives this memory to your agents")]);
+  if (!archive) return rows;
+  const { on, sessions, bytes } = archive;
+  const contents = on || sessions > 0 ? `; ${count(sessions, "session")}, ${formatSize(bytes)}` : "";
+  return [...rows, ["Archive", `${on ? "on" : "off"}${contents}`]];
 }
 
 function placeRows({ settings, agents, transcripts, dataDir }: Overview, short: Short): string[][] {
   const state = (exists: boolean, error?: string): string =>
     error ? style.red(` (ignored: ${short(error)})`) : exists ? "" : style.dim(" (none)");
-  const rows = (label: string, values: string[]): string[][] => values.map((value, i) => [i === 0 ? label : "", value]);
-  return [
-    ...rows(
-      "Settings",
-      settings.map(({ path, exists, error }) => short(path) + state(exists, error)),
-    ),
-    ...rows("Agents", agents.map(short)),
-    ...rows("Transcripts", transcripts ? [short(transcripts)] : []),
-    ...rows("carryover", dataDir ? [short(dataDir)] : []),
-  ];
+  const places = {
+    Settings: settings.map(({ path, exists, error }) => short(path) + state(exists, error)),
+    Agents: agents.map(short),
+    Transcripts: transcripts ? [short(transcripts)] : [],
+    carryover: dataDir ? [short(dataDir)] : [],
+  };
+  return Object.entries(places).flatMap(([label, values]) => values.map((value, i) => [i === 0 ? label : "", value]));
 }
 
 export default command({

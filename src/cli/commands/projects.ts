@@ -1,9 +1,8 @@
 import type { ProjectSummary } from "../../index.ts";
 import { age, withCommas } from "../../system/words.ts";
 import { table } from "../../terminal/layout.ts";
-import { style } from "../../terminal/output.ts";
+import { style, warn } from "../../terminal/output.ts";
 import { command } from "../command.ts";
-import { warn } from "../recall-options.ts";
 
 function fill({ indexFill }: ProjectSummary): string {
   if (indexFill === null) return "";

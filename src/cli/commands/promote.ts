@@ -1,20 +1,15 @@
-import { CarryoverError } from "../../system/errors.ts";
 import { lines } from "../../terminal/layout.ts";
-import { command } from "../command.ts";
-import { AGENT_OPTION, DESTINATION_OPTIONS, openAgent, undoHint } from "../notes.ts";
+import { command, usageError } from "../command.ts";
+import { AGENT_OPTION, DESTINATION_OPTIONS, undoHint } from "../notes.ts";
 
 export default command({
   summary: "Move a note into an instruction file",
   usage: "NAME",
   options: { ...DESTINATION_OPTIONS, ...AGENT_OPTION },
-  open: openAgent,
   async run({ args: [name = ""], options: { to, paths }, memory }) {
-    if (to)
-      return {
-        ...(await memory.promote(name, { to, paths })),
-        synced: (await memory.syncStatus().catch(() => null)) !== null,
-      };
-    throw new CarryoverError("bad-input", "--to is missing.", { hint: "Use --to project, local, user or rule." });
+    if (!to) throw usageError("--to is missing.", "Use --to project, local, user or rule.");
+    const promoted = await memory.promote(name, { to, paths });
+    return { ...promoted, synced: (await memory.syncStatus().catch(() => null)) !== null };
   },
   render: ({ name, path, seenBy, change, synced }, { options, short }) =>
     lines(

@@ -1,16 +1,14 @@
 import type { Memory, Relink } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { shellWord } from "../../system/words.ts";
-import { lines, paragraphs, type Short } from "../../terminal/layout.ts";
-import { command } from "../command.ts";
+import { lines, list, paragraphs, type Short } from "../../terminal/layout.ts";
+import { command, usageError } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { counts, leftList } from "../deletions.ts";
 import { undoCommand, type Where } from "../notes.ts";
 
-function describe(
-  { from, to, notes, sessions, left, done }: Relink,
-  { short, options }: { short: Short; options: Where },
-): string {
+function describe(relink: Relink, { short, options }: { short: Short; options: Where }): string {
+  const { from, to, notes, sessions, left, done } = relink;
   const what = counts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
   return paragraphs(
     lines(
@@ -27,20 +25,15 @@ async function guess(memory: Memory, willAsk: boolean): Promise<string> {
   if (found[0] && found.length === 1 && willAsk) return found[0].root;
   const choices = found.map(
     ({ root, notes, sessions, reason }) =>
-      `  ${root} (${counts([notes, "note"], [sessions, "session"]) || "an index"}; ${reason})`,
+      `${root} (${counts([notes, "note"], [sessions, "session"]) || "an index"}; ${reason})`,
   );
   if (found.length === 0) {
     throw new CarryoverError("not-found", "No notes were found for a path that this project may have had.", {
       hint: "Name the path: `carryover relink OLD-PATH`. `carryover projects` shows which are gone.",
     });
   }
-  throw new CarryoverError(
-    "bad-input",
-    lines("Nothing was moved. There are notes for these paths, which are gone:", ...choices),
-    {
-      hint: "If this project had one of them, run `carryover relink OLD-PATH`.",
-    },
-  );
+  const message = list("Nothing was moved. There are notes for these paths, which are gone:", choices);
+  throw usageError(message, "If this project had one of them, run `carryover relink OLD-PATH`.");
 }
 
 export default command({

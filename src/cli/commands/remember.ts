@@ -1,10 +1,9 @@
 import type { Saved } from "../../index.ts";
 import { MAX_NOTE_BYTES, NOTE_TYPES } from "../../notes/format.ts";
-import { CarryoverError } from "../../system/errors.ts";
 import { lines } from "../../terminal/layout.ts";
 import type { Instructed } from "../../upkeep/instruct.ts";
-import { command } from "../command.ts";
-import { AGENT_OPTION, DESTINATION_OPTIONS, foldingInWords, openAgent, undoHint } from "../notes.ts";
+import { command, usageError } from "../command.ts";
+import { AGENT_OPTION, DESTINATION_OPTIONS, foldingInWords, undoHint } from "../notes.ts";
 
 async function readInput(): Promise<string> {
   const chunks: Buffer[] = [];
@@ -18,7 +17,7 @@ async function readInput(): Promise<string> {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
   } catch {
-    throw new CarryoverError("bad-input", "The input is not valid UTF-8.", { hint: "Convert it, and try again." });
+    throw usageError("The input is not valid UTF-8.", "Convert it, and try again.");
   }
 }
 
@@ -33,17 +32,12 @@ export default command({
     ...DESTINATION_OPTIONS,
     ...AGENT_OPTION,
   },
-  open: openAgent,
   async run({ args, options: { to, paths, type, name, description, agent }, memory }): Promise<Saved | Instructed> {
     const misplaced = Object.entries(
       to ? { type, description, agent, name: to === "rule" ? undefined : name } : { paths },
     ).find(([, value]) => value !== undefined)?.[0];
-    if (misplaced) {
-      throw new CarryoverError(
-        "bad-input",
-        to ? `--${misplaced} is for a note, not for --to ${to}.` : "--paths needs --to rule.",
-      );
-    }
+    if (misplaced)
+      throw usageError(to ? `--${misplaced} is for a note, not for --to ${to}.` : "--paths needs --to rule.");
     const text = args.join(" ") === "-" ? await readInput() : args.join(" ");
     return to ? memory.instruct(text, { to, paths, name }) : memory.remember(text, { type, name, description });
   },

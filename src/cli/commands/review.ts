@@ -1,36 +1,29 @@
 import type { Decision, Reviewed, ReviewItem } from "../../index.ts";
 import { REVIEW_KINDS } from "../../review/item.ts";
-import { CarryoverError } from "../../system/errors.ts";
 import { count } from "../../system/words.ts";
 import { lines, paragraphs } from "../../terminal/layout.ts";
 import { isTerminal, style } from "../../terminal/output.ts";
-import { command } from "../command.ts";
+import { command, usageError } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
+import { AGENT_OPTION, undoHint } from "../notes.ts";
 import { askAbout, itemInWords } from "../review-queue.ts";
 
 const KINDS = REVIEW_KINDS.join(", ");
 
 /** An id overrules its kind, and a rejection an approval. */
-function chosen(
-  queue: ReviewItem[],
-  { approve = [], reject = [] }: { approve?: string[]; reject?: string[] },
-): Decision[] {
-  const [yes, no] = [approve, reject].map((names) => new Set(names.flatMap((name) => name.split(","))));
+function chosen(queue: ReviewItem[], { approve = [], reject = [] }: { approve?: string[]; reject?: string[] }) {
+  const [yes = [], no = []] = [approve, reject].map((names) => names.flatMap((name) => name.split(",")));
   const known = new Set([...REVIEW_KINDS, ...queue.map(({ id }) => id)]);
-  const unknown = [...(yes ?? []), ...(no ?? [])].find((name) => !known.has(name));
-  if (unknown !== undefined) {
-    throw new CarryoverError("bad-input", `"${unknown}" is neither a kind nor the id of an item that waits.`, {
-      hint: `The kinds are ${KINDS}.`,
-    });
-  }
-  if (yes?.has("claim")) {
-    throw new CarryoverError("bad-input", "Notes are claimed one at a time, since some may be another project's.", {
-      hint: "Give the id of each item.",
-    });
-  }
-  const actionFor = (name: string) => (no?.has(name) ? "reject" : yes?.has(name) ? "approve" : undefined);
-  return queue.flatMap(({ id, kind }) => {
+  const unknown = [...yes, ...no].find((name) => !known.has(name));
+  if (unknown !== undefined)
+    throw usageError(`"${unknown}" is neither a kind nor the id of an item that waits.`, `The kinds are ${KINDS}.`);
+  if (yes.includes("claim"))
+    throw usageError(
+      "Notes are claimed one at a time, since some may be another project's.",
+      "Give the id of each item.",
+    );
+  const actionFor = (name: string) => (no.includes(name) ? "reject" : yes.includes(name) ? "approve" : undefined);
+  return queue.flatMap(({ id, kind }): Decision | [] => {
     const action = actionFor(id) ?? actionFor(kind);
     return action ? { id, action } : [];
   });
@@ -46,7 +39,6 @@ export default command({
     ...BULK_OPTIONS,
     ...AGENT_OPTION,
   },
-  open: openAgent,
   async run({ memory, options, short }): Promise<ReviewItem[] | Reviewed> {
     const queue = await memory.review({ all: options.all });
     if (!options.approve && !options.reject) {

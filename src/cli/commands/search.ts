@@ -1,10 +1,9 @@
 import type { NoteHit, SessionHit } from "../../index.ts";
-import { CarryoverError } from "../../system/errors.ts";
 import { clip, dayOf } from "../../system/words.ts";
-import { lines, paragraphs } from "../../terminal/layout.ts";
+import { lines, paragraphs, type Short } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { type Call, command } from "../command.ts";
-import { SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
+import { command, usageError } from "../command.ts";
+import { SESSION_OPTIONS, sessionOptions } from "../session-options.ts";
 
 function highlighted(text: string, matches: NoteHit["matches"]): string {
   const pieces = matches.map(
@@ -13,7 +12,7 @@ function highlighted(text: string, matches: NoteHit["matches"]): string {
   return pieces.join("") + text.slice(matches.at(-1)?.[1] ?? 0);
 }
 
-function note(hit: NoteHit, short: Call["short"]): string {
+function note(hit: NoteHit, short: Short): string {
   return lines(
     `${style.bold(hit.name)}  ${style.dim(`${hit.type ? `${hit.type} ` : ""}note, ${dayOf(hit.modified)}`)}`,
     hit.description && !hit.excerpt.includes(hit.description.replace(/…$/, "")) && `  ${clip(hit.description, 200)}`,
@@ -22,7 +21,7 @@ function note(hit: NoteHit, short: Call["short"]): string {
   );
 }
 
-function session(hit: SessionHit, short: Call["short"], here: string): string {
+function session(hit: SessionHit, short: Short, here: string): string {
   const where = hit.cwd && hit.cwd !== here ? ` (in ${short(hit.cwd)})` : "";
   return lines(
     `${style.bold(clip(hit.title, 70) || "Untitled")}  ${style.dim(`${hit.host} session, ${dayOf(hit.at)}`)}`,
@@ -42,7 +41,7 @@ export default command({
   options: { in: { value: "KIND", choices: ["notes", "sessions"], help: "Search only one kind" }, ...SESSION_OPTIONS },
   async run({ args, options, memory }) {
     const query = args.join(" ");
-    if (!query.trim()) throw new CarryoverError("bad-input", "The query is empty.", { hint: "Say what to look for." });
+    if (!query.trim()) throw usageError("The query is empty.", "Say what to look for.");
     return memory.search(query, { ...sessionOptions(options), in: options.in });
   },
   render(hits, { options, memory, short }) {

@@ -1,9 +1,9 @@
 import type { Conversation, Session, Turn } from "../../index.ts";
 import { clip, dayOf } from "../../system/words.ts";
-import { lines, paragraphs, table } from "../../terminal/layout.ts";
+import { lines, paragraphs, type Short, table } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { type Call, command } from "../command.ts";
-import { SESSION_OPTIONS, sessionOptions } from "../recall-options.ts";
+import { command } from "../command.ts";
+import { SESSION_OPTIONS, sessionOptions } from "../session-options.ts";
 
 const SHORTEST_ID = 8;
 
@@ -15,7 +15,7 @@ function idLength(sessions: Session[]): number {
   return length;
 }
 
-function list(sessions: Session[], short: Call["short"], allProjects?: boolean): string {
+function sessionTable(sessions: Session[], short: Short, allProjects?: boolean): string {
   if (sessions.length === 0)
     return lines("No past sessions.", !allProjects && "To look beyond this project, add --all-projects.");
   const length = idLength(sessions);
@@ -32,7 +32,7 @@ function list(sessions: Session[], short: Call["short"], allProjects?: boolean):
 
 const speaker = ({ role, subagent }: Turn): string => (role === "user" ? "You" : subagent ? "Subagent" : "Agent");
 
-function conversation({ title, host, at, cwd, turns, resume }: Conversation, short: Call["short"]): string {
+function conversation({ title, host, at, cwd, turns, resume }: Conversation, short: Short): string {
   const said = turns.map((turn, i) => {
     const before = turns[i - 1];
     const name = (!before || speaker(before) !== speaker(turn)) && style.bold(style.cyan(`${speaker(turn)}:`));
@@ -55,5 +55,5 @@ export default command({
     return id === undefined ? memory.sessions(asked) : memory.session(id, { ...asked, allProjects: true });
   },
   render: (result, { options, short }) =>
-    Array.isArray(result) ? list(result, short, options["all-projects"]) : conversation(result, short),
+    Array.isArray(result) ? sessionTable(result, short, options["all-projects"]) : conversation(result, short),
 });

@@ -1,9 +1,9 @@
 import type { RelatedBranch, RemoteCopies, Synced, SyncFailure, SyncOptions, SyncStatus } from "../../index.ts";
-import { CarryoverError, codeOf } from "../../system/errors.ts";
-import { lines, paragraphs } from "../../terminal/layout.ts";
+import { codeOf } from "../../system/errors.ts";
+import { lines, list, paragraphs } from "../../terminal/layout.ts";
 import { forTerminal, isTerminal, printError, style } from "../../terminal/output.ts";
-import { type Call, command } from "../command.ts";
-import { BULK_OPTIONS, confirmed } from "../confirm.ts";
+import { type Call, command, usageError } from "../command.ts";
+import { BULK_OPTIONS, canAsk, confirmed } from "../confirm.ts";
 import { relatedInWords, remoteCopiesInWords, syncedInWords, syncStatusInWords } from "../sync-words.ts";
 
 const OPTIONS = {
@@ -29,18 +29,15 @@ function checkOptions({ args, options }: SyncCall): void {
     [options.status, options.stop, changes || options["all-projects"]],
   ];
   if (clashes.every((group) => group.filter(Boolean).length < 2)) return;
-  throw new CarryoverError("bad-input", "Those options do not go together.", { hint: "See `carryover sync --help`." });
+  throw usageError("Those options do not go together.", "See `carryover sync --help`.");
 }
 
 /** A project that is new to sync may go where the others do, once the user agrees. */
 async function usualRemote({ memory, options, short }: SyncCall): Promise<string | undefined> {
   const [only, other] = await memory.syncRemotes();
   if (!only || other || options.background) return undefined;
-  await confirmed(
-    options,
-    `This project is not synced yet. Your others use ${short(only.label)}.`,
-    "Send its notes there too?",
-  );
+  const plan = `This project is not synced yet. Your others use ${short(only.label)}.`;
+  await confirmed(options, plan, "Send its notes there too?");
   return only.address;
 }
 
@@ -53,19 +50,17 @@ async function chooseBranch(related: RelatedBranch[]): Promise<string | undefine
     options: [{ value: "", label: "No, keep its notes apart" }, ...joins],
     output: process.stderr,
   });
-  if (isCancel(choice)) throw new CarryoverError("bad-input", "Nothing was sent.");
+  if (isCancel(choice)) throw usageError("Nothing was sent.");
   return choice || undefined;
 }
 
 /** What may be asked. `--yes` joins no branch, since whoever gave it could not know which branches there are. */
 function questions({ options }: SyncCall): SyncOptions {
-  if (options.background || !isTerminal("stdin") || !isTerminal("stderr")) return {};
+  if (options.background || !canAsk()) return {};
   return { prompt: true, ...(!options.yes && !options["dry-run"] && !options["all-projects"] && { chooseBranch }) };
 }
 
 const placeOf = (root: string, { short }: SyncCall): string => (short(root) === "." ? "This project" : short(root));
-const places = (heading: string, roots: string[], call: SyncCall): string =>
-  lines(heading, ...roots.map((root) => `  ${placeOf(root, call)}`));
 
 async function syncAll(call: SyncCall, how: SyncOptions): Promise<All> {
   const { args, options, memory } = call;
@@ -74,13 +69,14 @@ async function syncAll(call: SyncCall, how: SyncOptions): Promise<All> {
   const offers = new Map<string, string[]>();
   for (const remote of remotes) {
     // A known remote that cannot be reached is reported with its projects, and an agent is offered nothing.
-    offers.set(
-      remote,
-      await memory.syncOffers(remote, how).catch((error) => (named === undefined ? [] : Promise.reject(error))),
-    );
+    const roots = await memory
+      .syncOffers(remote, how)
+      .catch((error) => (named === undefined ? [] : Promise.reject(error)));
+    offers.set(remote, roots);
   }
   const offered = [...new Set([...offers.values()].flat())];
-  const plan = places("The remote has notes for:", offered, call);
+  const labels = offered.map((root) => placeOf(root, call));
+  const plan = list("The remote has notes for:", labels);
   const asks = offered.length > 0 && (named !== undefined || options.yes || isTerminal("stdin"));
   const joins =
     asks &&
@@ -101,9 +97,9 @@ function allInWords({ projects, offered }: All, call: SyncCall): string {
       "error" in one ? style.red(short(one.error)) : syncedInWords(one, { ...options, directory: one.project }, short),
     ),
   );
-  const offer = places("The remote has notes for these too. Add --yes to sync them:", offered, call);
+  const labels = offered.map((root) => placeOf(root, call));
   return (
-    paragraphs(...each, offered.length > 0 && offer) ||
+    paragraphs(...each, list("The remote has notes for these too. Add --yes to sync them:", labels)) ||
     "No project here is synced, or has notes on a remote that you named. Run `carryover sync REMOTE` in each one that should be."
   );
 }

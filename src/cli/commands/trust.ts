@@ -6,7 +6,7 @@ export default command({
   details: [
     "Until then, carryover gives no model a file that the repository links from outside itself, uses no",
     "memory folder that the repository's settings choose, and runs none of its hooks.",
-  ].join("\n"),
+  ],
   options: { revoke: { help: "Take the trust back" } },
   async run({ memory, options }) {
     const { files, waiting, untrusted, memoryDir } = await memory.context({ nested: true });

@@ -1,9 +1,8 @@
 import type { Run } from "../../chat/trial.ts";
-import { CarryoverError } from "../../system/errors.ts";
 import { paragraphs, table } from "../../terminal/layout.ts";
 import { printError, style } from "../../terminal/output.ts";
 import { wholeNumber } from "../arguments.ts";
-import { command } from "../command.ts";
+import { command, usageError } from "../command.ts";
 
 function countsOf(runs: Run[], i: number): string[] {
   const counts = runs.map((run) => run.counts[i] ?? 0);
@@ -23,19 +22,14 @@ export default command({
   },
   async run({ args: [rule = ""], options: { task, count: patterns, runs, model }, memory }) {
     if (!task?.trim() || !patterns) {
-      throw new CarryoverError("bad-input", `${patterns ? "--task" : "--count"} is missing.`, {
-        hint: `For example: carryover try "Never apologise" --task "The build broke" --count "[Ss]orry"`,
-      });
+      throw usageError(
+        `${patterns ? "--task" : "--count"} is missing.`,
+        `For example: carryover try "Never apologise" --task "The build broke" --count "[Ss]orry"`,
+      );
     }
     const onProgress = (message: string): void => printError(style.dim(message));
-    return (await import("../../chat/trial.ts")).runTrial(memory, {
-      rule,
-      task,
-      patterns,
-      model,
-      onProgress,
-      runs: wholeNumber("runs", runs) ?? 3,
-    });
+    const { runTrial } = await import("../../chat/trial.ts");
+    return runTrial(memory, { rule, task, patterns, model, onProgress, runs: wholeNumber("runs", runs) ?? 3 });
   },
   render: (trial) =>
     paragraphs(

@@ -1,8 +1,7 @@
 import { fileURLToPath } from "node:url";
-import { CarryoverError } from "../../system/errors.ts";
 import { print, printError, style } from "../../terminal/output.ts";
 import { wholeNumber } from "../arguments.ts";
-import { command } from "../command.ts";
+import { command, usageError } from "../command.ts";
 
 const MAX_PORT = 65_535;
 
@@ -15,8 +14,7 @@ export default command({
   },
   async run({ memory, options }) {
     const port = wholeNumber("port", options.port);
-    if (port && port > MAX_PORT)
-      throw new CarryoverError("bad-input", `--port takes a number up to ${MAX_PORT}, not ${port}.`);
+    if (port && port > MAX_PORT) throw usageError(`--port takes a number up to ${MAX_PORT}, not ${port}.`);
     const workspace = memory.workspace();
     const { serve } = await import("../../ui/server.ts");
     const built = fileURLToPath(new URL("../ui", import.meta.url));

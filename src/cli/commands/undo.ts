@@ -1,10 +1,10 @@
 import type { Change } from "../../index.ts";
 import { MASK } from "../../secrets/index.ts";
-import { lines } from "../../terminal/layout.ts";
+import { lines, type Short } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { type Call, command } from "../command.ts";
+import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { AGENT_OPTION, openAgent, undoHint } from "../notes.ts";
+import { AGENT_OPTION, undoHint } from "../notes.ts";
 
 interface Result {
   undone: Change;
@@ -17,7 +17,7 @@ const SYNC_WARNING = "At their next sync, your other machines will lose the note
 
 const REVERSED = { created: "delete", changed: "change", deleted: "restore" };
 
-const planInWords = ({ id, action, files }: Change, short: Call["short"]): string =>
+const planInWords = ({ id, action, files }: Change, short: Short): string =>
   lines(
     `Undoing ${id} (${action}) will:`,
     files.map(({ kind, path }) => `  ${REVERSED[kind]}  ${short(path)}`).join("\n"),
@@ -30,9 +30,8 @@ export default command({
   details: [
     "ID is from `carryover history`. Without one, it takes back your own last command: never a sync, or a change",
     "by a hook, an agent or an editor. Undoing a sync asks first.",
-  ].join("\n"),
+  ],
   options: { ...BULK_OPTIONS, ...AGENT_OPTION },
-  open: openAgent,
   async run({ args: [id], options, memory, short }): Promise<Result> {
     if (id !== undefined || options["dry-run"]) {
       const undone = await memory.changeToUndo(id);

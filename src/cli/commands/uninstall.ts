@@ -1,6 +1,5 @@
 import type { HostChange } from "../../index.ts";
-import type { Short } from "../../terminal/layout.ts";
-import { paragraphs } from "../../terminal/layout.ts";
+import { paragraphs, type Short } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { describeChanges, reportFailures } from "../host-changes.ts";
@@ -22,9 +21,8 @@ export default command({
   async run({ memory, args: hosts, options, short }) {
     const plan = await memory.uninstall({ hosts, dryRun: true });
     const yes = options.yes || hosts.length > 0 || plan.length === 0;
-    return (await confirmed({ ...options, yes }, describe(plan, true, short), "Uninstall?"))
-      ? memory.uninstall({ hosts })
-      : plan;
+    if (!(await confirmed({ ...options, yes }, describe(plan, true, short), "Uninstall?"))) return plan;
+    return memory.uninstall({ hosts });
   },
   render: (changes, { options, short }) => describe(changes, Boolean(options["dry-run"]), short),
   exitCode: (changes) => reportFailures(changes, "remove"),

@@ -1,0 +1,33 @@
+import type { Memory, Progress } from "../index.ts";
+import { MIB } from "../system/files.ts";
+import { formatSize } from "../terminal/layout.ts";
+import { isTerminal, warn, writeRaw } from "../terminal/output.ts";
+
+const QUIET_MS = 700;
+const LONG_PASS_BYTES = 100 * MIB;
+
+/** V8 lets a busy heap grow fourfold between collections. Holding it tighter takes a third off a long pass's peak. */
+async function collectSooner(): Promise<void> {
+  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=30");
+}
+
+/** Shows on stderr how far indexing has come, once it has taken long enough to wonder. */
+export function indexingProgress(): (progress: Progress) => void {
+  let next: number | undefined;
+  let isShown = false;
+  return ({ done, total }) => {
+    const now = Date.now();
+    if (next === undefined && total > LONG_PASS_BYTES) void collectSooner();
+    next ??= now + QUIET_MS;
+    const isOver = done === total;
+    if (isOver ? !isShown : now < next) return;
+    const line = `Indexing past sessions: ${formatSize(done)} of ${formatSize(total)}`;
+    const redraws = isTerminal("stderr");
+    writeRaw("stderr", redraws ? `\r\x1b[K${isOver ? "" : line}` : `${line}\n`);
+    [isShown, next] = [!isOver, now + (redraws ? 100 : 2000)];
+  };
+}
+
+export async function indexSessions(memory: Memory): Promise<void> {
+  (await memory.catchUp({ onProgress: indexingProgress() })).problems.forEach(warn);
+}
