@@ -1,4 +1,5 @@
 // What a Markdown text says, line by line. A full parse of 10,000 notes would take seconds.
+import { withoutCodeSpans } from "../text/code-spans.ts";
 export interface TextLine {
   /** In the file, from 1. */
   line: number;
@@ -13,16 +14,10 @@ export interface TextLine {
 }
 
 const FENCE = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})\s*([\w-]*)/;
-const CODE_SPAN = /(?<!`)(`{1,3})(?!`)(.{1,400}?)(?<!`)\1(?!`)/g;
 const MAX_LINE = 4000;
 const MAX_INTRO = 200;
 
 export const LIST_MARK = /^\s*(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?/;
-
-export const codeSpans = (text: string): string[] => Array.from(text.matchAll(CODE_SPAN), (span) => span[2] ?? "");
-
-/** With blanks in their place, so that offsets still hold. */
-export const withoutCodeSpans = (text: string): string => text.replace(CODE_SPAN, (span) => " ".repeat(span.length));
 
 /** The part of a line outside comments, and whether one is open at its end. */
 function uncommented(line: string, open: boolean): [string, boolean] {

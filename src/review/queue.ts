@@ -3,12 +3,12 @@ import { type AuditedNote, audit } from "../doctor/audit/audit.ts";
 import type { Finding } from "../doctor/check.ts";
 import { findRepairable } from "../doctor/doctor.ts";
 import type { NoteDocument } from "../doctor/document.ts";
-import { gistOf } from "../doctor/evidence/gist.ts";
 import type { Subject } from "../doctor/subject.ts";
 import type { Proposal } from "../learn/rules/propose.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { splitNote } from "../notes/format.ts";
 import { clip } from "../system/words.ts";
+import { gistOf } from "../text/gist.ts";
 import { type Entry, itemId, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
 import { mergedBody } from "./merge.ts";
 
@@ -67,12 +67,12 @@ function learnEntry(subject: Subject, { text, scope, paths, sessions, evidence }
     evidence: evidence.slice(0, MAX_QUOTES).map((said) => clip(said.text, 200)),
   };
   // Its wording and scope may change as it is said again, but what was said before stays.
-  const { terms } = gistOf(subject, text);
+  const { terms } = gistOf(text);
   const aliases = evidence.map((said) =>
     itemId(
       "learn",
       said.uuid,
-      [...gistOf(subject, said.text).terms].filter((term) => terms.has(term)),
+      [...gistOf(said.text).terms].filter((term) => terms.has(term)),
     ),
   );
   return { item, notes: [], aliases };

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { SkippedFile } from "../../instructions/types.ts";
+import { withoutCodeSpans } from "../../text/code-spans.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Document } from "../document.ts";
 import { packageNamesOf } from "../evidence/manifests.ts";
-import { withoutCodeSpans } from "../lines.ts";
 import { documentsByPath, type Subject, shared, skippedFor } from "../subject.ts";
 
 const writtenLinesOf = shared(({ text }: Document) => text.split(/\r\n?|\n/));

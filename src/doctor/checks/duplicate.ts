@@ -27,7 +27,7 @@ function* repeatedStatements(subject: Subject): Generator<Problem> {
   const seen = new Map<string, Statement[]>();
   const pairs = new Map<string, { earlier: Statement; later: Statement; lines: Set<number> }>();
   for (const later of statementsOf(subject).filter(({ text }) => !text.endsWith(":"))) {
-    const key = [...[...later.gist.terms].sort(), "", ...later.gist.denied].join(" ");
+    const key = [...[...later.gist.terms].sort(), "", ...later.gist.negated].join(" ");
     const alike = seen.get(key) ?? [];
     const earlier = alike.find((one) => repeats(one, later));
     if (!earlier) seen.set(key, [...alike, later].slice(-MAX_COMPARED));

@@ -1,9 +1,10 @@
 // The commands that run something which the project defines: a script, a target or a recipe.
-import { codeSpans, type TextLine, withoutCodeSpans } from "../lines.ts";
+
+import { codeSpans, withoutCodeSpans } from "../../text/code-spans.ts";
+import type { TextLine } from "../lines.ts";
 import type { Subject } from "../subject.ts";
 import { justRecipesOf, makeTargetsOf, packageNamesOf, scriptsOf } from "./manifests.ts";
-import type { Presence } from "./references.ts";
-import { treeOf } from "./tree.ts";
+import { type Presence, treeOf } from "./tree.ts";
 
 export interface Command {
   written: string;
@@ -61,7 +62,7 @@ function mayBeOther(subject: Subject, { tool, name, explicit }: Command): boolea
 }
 
 /** Any manifest of the project will do, since a text seldom says in which folder to run a command. */
-export function lookUpCommand(subject: Subject, command: Command): Presence {
+export function lookUpCommand(subject: Subject, command: Command): Presence | undefined {
   const { tool, name, explicit } = command;
   const isScript = tool !== "make" && tool !== "just";
   const names = (isScript ? scriptsOf : tool === "make" ? makeTargetsOf : justRecipesOf)(subject);

@@ -2,7 +2,7 @@ import type { Document } from "../document.ts";
 import { type Subject, shared } from "../subject.ts";
 import { elsewhereOf } from "./elsewhere.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
-import { stanceReader } from "./stances.ts";
+import { stancesOf } from "./stances.ts";
 import { reachOf } from "./together.ts";
 
 export interface Side extends Sentence {
@@ -11,10 +11,9 @@ export interface Side extends Sentence {
 
 /** Pairs of sentences that cannot both be followed. What a folder or a path rule says against the rest is an exception. */
 export const conflictsOf = shared((subject: Subject): [Side, Side][] => {
-  const read = stanceReader(subject);
   const stances = subject.documents.flatMap((document) =>
     sentencesOf(document).flatMap((sentence) =>
-      read(sentence).map((stance) => ({ ...stance, side: { ...sentence, document } })),
+      stancesOf(sentence).map((stance) => ({ ...stance, side: { ...sentence, document } })),
     ),
   );
   const isOurs = ({ document }: Side): boolean => document.file !== undefined || !elsewhereOf(subject, document, false);

@@ -1,4 +1,6 @@
 // A text may name what is not there on purpose: an example, a ban, a plan, a product of the build, or history.
+
+import { splitSentences } from "../../text/sentences.ts";
 import { LIST_MARK, type TextLine } from "../lines.ts";
 
 const anyOf = (list: string, then = ""): RegExp =>
@@ -32,7 +34,6 @@ const DENIED = anyOf(
   "no, not, never, nor, instead of, rather than, was, old, legacy, avoid, (?:never|not|\\w+n't) (?:use|run|add)",
   "[\\s*_`(\"']*$",
 );
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))[.!?]\s/;
 const NEAR = 300;
 
 /** Words inside other names, as in `examples/` or `new.ts`, hedge nothing. */
@@ -47,8 +48,8 @@ function sentenceAround(lines: TextLine[], i: number, name: string): [string, st
   const above = i > 0 && isWrapped(lines[i - 1], lines[i]) ? lines[i - 1]?.text : "";
   const below = isWrapped(lines[i], lines[i + 1]) ? lines[i + 1]?.text : "";
   const at = Math.max(0, text.indexOf(name));
-  const before = `${above} ${text.slice(0, at)}`.slice(-NEAR).split(SENTENCE_END).at(-1);
-  const [after] = `${text.slice(at + name.length)} ${below}`.slice(0, NEAR).split(SENTENCE_END);
+  const before = splitSentences(`${above} ${text.slice(0, at)}`.slice(-NEAR)).at(-1);
+  const [after] = splitSentences(`${text.slice(at + name.length)} ${below}`.slice(0, NEAR));
   return [withoutNames(before).replace(/\s+/g, " "), withoutNames(after).replace(/\s+/g, " ")];
 }
 
@@ -59,7 +60,7 @@ export type Hedge = "explained" | "mentioned";
 export function hedgeOn(lines: TextLine[], i: number, name: string, isCommand: boolean): Hedge | undefined {
   const { heading, lead, fence } = lines[i] as TextLine;
   const [before, after] = sentenceAround(lines, i, name);
-  const intro = withoutNames(`${heading} ${lead.trimEnd().endsWith(":") ? lead.split(SENTENCE_END).at(-1) : ""}`);
+  const intro = withoutNames(`${heading} ${lead.trimEnd().endsWith(":") ? splitSentences(lead.trimEnd()).at(-1) : ""}`);
   const sentence = `${intro} ${before} \0${after}`;
   if (GONE.test(sentence) || EXAMPLE.test(`${intro} ${before}`) || DENIED.test(before)) return "mentioned";
   if (NOT_HERE.test(sentence)) return "explained";

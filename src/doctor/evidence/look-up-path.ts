@@ -5,8 +5,7 @@ import { isInside, relativePosix, resolveFrom } from "../../system/paths.ts";
 import { type Subject, shared } from "../subject.ts";
 import { packageNamesOf } from "./manifests.ts";
 import type { PathMention } from "./paths.ts";
-import type { Presence } from "./references.ts";
-import { isIgnored, treeOf } from "./tree.ts";
+import { isIgnored, type Presence, treeOf } from "./tree.ts";
 
 /** What a build, an install or each developer makes, and a fresh clone lacks. */
 const MADE_LOCALLY =
@@ -42,7 +41,11 @@ function isAbridged(name: string, full: string): boolean {
   });
 }
 
-function lookUpInTree(subject: Subject, name: string, { linked, cited, name: written }: PathMention): Presence {
+function lookUpInTree(
+  subject: Subject,
+  name: string,
+  { linked, cited, name: written }: PathMention,
+): Presence | undefined {
   const { byName, closed, complete } = treeOf(subject);
   const endings = endingsOf(subject);
   // TypeScript imports a `.ts` file as `.js`.
@@ -68,7 +71,12 @@ function lookUpInTree(subject: Subject, name: string, { linked, cited, name: wri
 }
 
 /** Whether the project has the path, as seen from any of `bases` or as the end of a longer one. */
-export function lookUpPath(subject: Subject, mention: PathMention, bases: string[], inNote: boolean): Presence {
+export function lookUpPath(
+  subject: Subject,
+  mention: PathMention,
+  bases: string[],
+  inNote: boolean,
+): Presence | undefined {
   const { checkout, home } = subject.workspace;
   // A note's links and bare names lead to other notes.
   if (inNote && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md")) return undefined;

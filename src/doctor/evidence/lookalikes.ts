@@ -1,5 +1,7 @@
 // Finding texts that may be alike, without comparing each with each: alike texts share their rarest terms.
-import type { Gist } from "./gist.ts";
+
+import { addTo } from "../../system/collections.ts";
+import type { Gist } from "../../text/gist.ts";
 
 const RARE_TERMS = 8;
 const MAX_FOR_A_TERM = 12;
@@ -8,12 +10,7 @@ const MAX_FOUND = 8;
 /** Gives, for any gist, the few `items` that share most of its rarest terms. */
 export function lookalikesIn<T>(items: T[], gistOf: (item: T) => Gist): (gist: Gist, self?: T) => T[] {
   const postings = new Map<string, T[]>();
-  for (const item of items) {
-    for (const term of gistOf(item).terms) {
-      const list = postings.get(term) ?? [];
-      if (list.push(item) === 1) postings.set(term, list);
-    }
-  }
+  for (const item of items) for (const term of gistOf(item).terms) addTo(postings, term, item);
   return ({ terms }, self) => {
     const lists = Array.from(terms, (term) => postings.get(term) ?? []).filter(({ length }) => length > (self ? 1 : 0));
     const scores = new Map<T, number>();

@@ -1,5 +1,7 @@
 // The words of a line that are spelled like paths.
-import { codeSpans, type TextLine, withoutCodeSpans } from "../lines.ts";
+
+import { codeSpans, withoutCodeSpans } from "../../text/code-spans.ts";
+import type { TextLine } from "../lines.ts";
 import { shellText } from "./commands.ts";
 
 export interface PathMention {

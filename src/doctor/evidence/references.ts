@@ -8,21 +8,14 @@ import { commandsIn, lookUpCommand } from "./commands.ts";
 import { type Hedge, hedgeOn, speaksOfOutside } from "./hedges.ts";
 import { endingsOf, extensionsOf, lookUpPath } from "./look-up-path.ts";
 import { pathsIn } from "./paths.ts";
+import type { Presence } from "./tree.ts";
 
-export interface Reference {
+export interface Reference extends Presence {
   kind: "path" | "command";
   /** As it is written. */
   name: string;
   line: number;
-  found: boolean;
-  /** Of one that is gone: what it may have become. */
-  perhaps?: string;
-  /** Its first folder is neither here nor one that most projects have. */
-  rootless?: boolean;
 }
-
-/** Undefined where the project cannot tell. */
-export type Presence = Pick<Reference, "found" | "perhaps" | "rootless"> | undefined;
 
 /** The user's and the organisation's files, and those above the checkout, speak of other projects too. */
 const isAboutProject = ({ workspace }: Subject, { file }: Document): boolean =>
@@ -60,7 +53,7 @@ function gather(subject: Subject, document: Document): (Reference & { hedge?: He
   // What is said of `cart.ts` holds for `cart.test.ts`.
   const hedges = new Map<string, Hedge | undefined>();
   for (const [i, line] of lines.entries()) {
-    const note = (kind: Reference["kind"], name: string, presence: Presence): void => {
+    const note = (kind: Reference["kind"], name: string, presence?: Presence): void => {
       if (!presence || references.has(name)) return;
       const reference = { kind, name, line: line.line, ...presence };
       const stem = kind === "path" ? name.replace(/(?<=\w)\.[^/]{0,300}$/, "") : name;

@@ -1,7 +1,8 @@
 // What the instruction files say, and which notes only say it again.
+
+import { agree, type Gist, gistOf, without } from "../../text/gist.ts";
 import type { Instruction, NoteDocument } from "../document.ts";
 import { type Subject, shared } from "../subject.ts";
-import { agree, type Gist, gistOf, without } from "./gist.ts";
 import { lookalikesIn } from "./lookalikes.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
 
@@ -23,7 +24,7 @@ const REASONS = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
 
 export const statementsOf = shared((subject: Subject): Statement[] =>
   subject.instructions.flatMap((document) =>
-    sentencesOf(document).map((sentence) => ({ ...sentence, document, gist: gistOf(subject, sentence.text) })),
+    sentencesOf(document).map((sentence) => ({ ...sentence, document, gist: gistOf(sentence.text) })),
   ),
 );
 
@@ -47,7 +48,7 @@ function covers(said: Gist, wanted: Gist): boolean {
 export const saidOf = shared((subject: Subject) =>
   shared((note: NoteDocument): Said | undefined => {
     const find = ({ text }: Pick<Sentence, "text">): Statement | undefined => {
-      const gist = gistOf(subject, text);
+      const gist = gistOf(text);
       return lookalikesOf(subject)(gist).find((one) => covers(one.gist, gist));
     };
     if (subject.instructions.length === 0) return undefined;

@@ -1,3 +1,4 @@
+import { splitSentences } from "../../text/sentences.ts";
 import type { Document } from "../document.ts";
 import { LIST_MARK, type TextLine } from "../lines.ts";
 import { shared } from "../subject.ts";
@@ -8,7 +9,6 @@ export interface Sentence extends Pick<TextLine, "line" | "heading" | "lead"> {
   passage: string;
 }
 
-const END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.) +(?=[^a-z])|(?<=[。！？])/;
 const NO_PROSE = /^\s*(?:[-*+]\s+\[[^\]]*\]\([^)]*\)\s*$|#{1,6}\s|\||[-=*_]{3,}\s*$|@\S+\s*$|<\/?\w+>\s*$)/;
 
 /** The sentences of a file's paragraphs and list items, however their lines are wrapped. */
@@ -26,6 +26,6 @@ export const sentencesOf = shared(({ lines }: Document): Sentence[] => {
     end = line.line;
   }
   return passages.flatMap(({ line, heading, lead, text: passage }) =>
-    passage.split(END).map((text) => ({ line, heading, lead, text, passage })),
+    splitSentences(passage).map((text) => ({ line, heading, lead, text, passage })),
   );
 });

@@ -1,6 +1,5 @@
 // What a sentence tells the agent to do or not to do, where that is plain.
-import type { Subject } from "../subject.ts";
-import { gistOf } from "./gist.ts";
+import { gistOf } from "../../text/gist.ts";
 import type { Sentence } from "./sentences.ts";
 
 /** Two stances on one topic with different choices contradict each other. */
@@ -24,11 +23,14 @@ const CHOICES: Record<string, RegExp> = {
 const CHOOSES = /\b(us(e|es|ing)|prefers?|manager|install|ci|sync|indent\w*|runner|framework|only|with)\b/i;
 const NUMBERS: Record<string, string> = { two: "2", four: "4" };
 /** What may stand around a choice without narrowing it to a part of the project. */
-const GENERAL = `package manager management install installing dependencies dependency deps add run running commands command scripts
+const GENERAL =
+  gistOf(`package manager management install installing dependencies dependency deps add run running commands command scripts
   script everything everywhere exclusively operations manage managed tasks code codebase files file source indent indentation
   indented space tab 2 4 8 two four quotes strings string test tests testing runner framework unit write new python js node ci sync
-  first setup set up packages workspaces`;
+  first setup set up packages workspaces`).terms;
 
+const WORTH_READING =
+  /\b(always|never|must|should|not|don|avoid|no|use|prefer|npm|pnpm|yarn|bun|pip|poetry|uv|pdm|jest|vitest|mocha|indent|quotes)/i;
 const LABEL = /^(?:[^\w`]+|(?:important|note|rule|critical|warning|please|you|we|i)\b[:!]?\s*)+/i;
 const BAN = /^(?:never|do not|don['’]?t|must not|must never|should not|should never|avoid|no)\s+/i;
 const DEMAND = /^(?:always|must(?: always)?|should(?: always)?|(?=use |prefer ))\s*/i;
@@ -42,21 +44,21 @@ const PART =
 
 const keyOf = (terms: Iterable<string>): string => [...terms].sort().join(" ");
 
-function choicesIn(subject: Subject, clause: string, general: Set<string>): Stance[] {
+function choicesIn(clause: string): Stance[] {
   if (!CHOOSES.test(clause) || /-g\b|--global/.test(clause)) return [];
   return Object.entries(CHOICES).flatMap(([topic, pattern]) => {
-    if (clause.search(pattern) < 0 || gistOf(subject, clause).denied.size > 0) return [];
+    if (clause.search(pattern) < 0 || gistOf(clause).negated.size > 0) return [];
     const [choice = "", other] = new Set(Array.from(clause.matchAll(pattern), ([, name]) => name?.toLowerCase()));
-    const rest = [...gistOf(subject, clause.replace(pattern, " ")).terms].filter((term) => !general.has(term));
+    const rest = [...gistOf(clause.replace(pattern, " ")).terms].filter((term) => !GENERAL.has(term));
     return other ? [] : { topic: `${topic}: ${keyOf(rest)}`, choice: NUMBERS[choice] ?? choice };
   });
 }
 
-function ruleIn(subject: Subject, clause: string): Stance[] {
+function ruleIn(clause: string): Stance[] {
   const [ban, demand, inner] = [BAN.exec(clause), DEMAND.exec(clause), INNER.exec(clause)];
   const mark = ban ?? demand ?? inner;
   const rest = mark === inner ? `${inner?.[1]} ${clause.slice(mark?.[0].length)}` : clause.slice(mark?.[0].length);
-  const terms = mark ? [...gistOf(subject, rest).terms] : [];
+  const terms = mark ? [...gistOf(rest).terms] : [];
   // An option such as `--comment` is not the thing that it is named for.
   if (terms.length === 0 || (terms.length === 1 && rest.includes("--"))) return [];
   if (ban || (mark === inner && inner?.[2])) return [{ topic: keyOf(terms), choice: "never" }];
@@ -65,25 +67,20 @@ function ruleIn(subject: Subject, clause: string): Stance[] {
   return [{ topic: keyOf(terms), choice: "always", within }];
 }
 
-export function stanceReader(subject: Subject): (sentence: Sentence) => Stance[] {
-  const general = gistOf(subject, GENERAL).terms;
-  const isWorthReading =
-    /\b(always|never|must|should|not|don|avoid|no|use|prefer|npm|pnpm|yarn|bun|pip|poetry|uv|pdm|jest|vitest|mocha|indent|quotes)/i;
-  return ({ text, heading, lead }) => {
-    if (text.length > 400 || !isWorthReading.test(text) || CONDITION.test(text)) return [];
-    const intro = lead.trim().replaceAll("*", "").endsWith(":") ? lead : "";
-    const part = PART.exec(`${intro} ${heading}`)?.[0].toLowerCase() ?? "";
-    const stances = text.split(/; /).flatMap((whole) => {
-      const sentence = whole.replace(LABEL, "").replace(/[.!]$/, "");
-      if (!BAN.test(sentence) && !/^always/i.test(sentence) && DONT_LIST.test(intro || heading)) return [];
-      const [clause = ""] = sentence.split(ASIDE, 1);
-      const [choice = ""] = sentence.replace(":", " ").split(ASIDE, 1);
-      return [...ruleIn(subject, clause), ...choicesIn(subject, choice, general)];
-    });
-    return stances.map(({ topic, choice, within = [] }) => ({
-      topic: `${part}\0${topic}`,
-      choice,
-      within: within.map((broader) => `${part}\0${broader}`),
-    }));
-  };
+export function stancesOf({ text, heading, lead }: Sentence): Stance[] {
+  if (text.length > 400 || !WORTH_READING.test(text) || CONDITION.test(text)) return [];
+  const intro = lead.trim().replaceAll("*", "").endsWith(":") ? lead : "";
+  const part = PART.exec(`${intro} ${heading}`)?.[0].toLowerCase() ?? "";
+  const stances = text.split(/; /).flatMap((whole) => {
+    const sentence = whole.replace(LABEL, "").replace(/[.!]$/, "");
+    if (!BAN.test(sentence) && !/^always/i.test(sentence) && DONT_LIST.test(intro || heading)) return [];
+    const [clause = ""] = sentence.split(ASIDE, 1);
+    const [choice = ""] = sentence.replace(":", " ").split(ASIDE, 1);
+    return [...ruleIn(clause), ...choicesIn(choice)];
+  });
+  return stances.map(({ topic, choice, within = [] }) => ({
+    topic: `${part}\0${topic}`,
+    choice,
+    within: within.map((broader) => `${part}\0${broader}`),
+  }));
 }

@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { ignoreMatcher } from "../../instructions/ignore-file.ts";
+import { addTo } from "../../system/collections.ts";
 import { orNothing } from "../../system/errors.ts";
 import { textOrEmpty } from "../../system/files.ts";
 import { type Subject, shared } from "../subject.ts";
@@ -20,8 +21,14 @@ export interface Tree {
   complete: boolean;
 }
 
-const entriesOf = (dir: string): fs.Dirent[] | undefined =>
-  orNothing(() => fs.readdirSync(dir, { withFileTypes: true }));
+/** Whether the project has a path or a command. A look-up returns undefined if it cannot tell. */
+export interface Presence {
+  found: boolean;
+  /** Of one that is gone: what it may have become. */
+  perhaps?: string;
+  /** Its first folder is neither here nor one that most projects have. */
+  rootless?: boolean;
+}
 
 export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
   const ignores = ignoreMatcher(textOrEmpty(path.join(checkout, ".gitignore")));
@@ -30,7 +37,7 @@ export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
   const queue = [""];
   for (const [i, dir] of queue.entries()) {
     if (i >= MAX_FOLDERS) return { ...tree, complete: false };
-    const entries = entriesOf(`${checkout}/${dir}`);
+    const entries = orNothing(() => fs.readdirSync(`${checkout}/${dir}`, { withFileTypes: true }));
     if (!entries || (dir && entries.some(({ name }) => name === ".git"))) {
       tree.closed.push(dir.slice(0, -1));
       continue;
@@ -38,8 +45,7 @@ export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
     for (const entry of entries) {
       if (entry.name === ".git") continue;
       const name = dir + entry.name;
-      const namesakes = tree.byName.get(entry.name) ?? [];
-      if (namesakes.push(name) === 1) tree.byName.set(entry.name, namesakes);
+      addTo(tree.byName, entry.name, name);
       if (entry.isSymbolicLink()) tree.closed.push(name);
       if (!entry.isDirectory()) tree.files.push(name);
       else if (entry.name === "node_modules" || ignores(`${name}/`)) tree.closed.push(name);

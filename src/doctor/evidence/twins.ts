@@ -1,7 +1,9 @@
 // Notes that say the same as one another.
+
+import { agree, areOpposed, type Gist, gistOf, without } from "../../text/gist.ts";
+import { similarity } from "../../text/similarity.ts";
 import type { NoteDocument } from "../document.ts";
 import { type Subject, shared } from "../subject.ts";
-import { agree, areOpposed, type Gist, gistOf, likeness, without } from "./gist.ts";
 import { lookalikesIn } from "./lookalikes.ts";
 import { sentencesOf } from "./sentences.ts";
 
@@ -17,21 +19,17 @@ const ALIKE = 0.7;
 const NEARLY_SAME = 0.85;
 const MAX_TEXT = 8000;
 
-function profileOf(subject: Subject, note: NoteDocument): Profile {
+function profileOf(note: NoteDocument): Profile {
   const text = note.lines.map((line) => line.text).join("\n") || note.note.description;
   const first = sentencesOf(note)[0]?.passage ?? text;
-  const whole = gistOf(subject, text.slice(0, MAX_TEXT));
-  const point = first === text ? whole : gistOf(subject, first.slice(0, MAX_TEXT));
-  return {
-    note,
-    whole,
-    point,
-    summary: first === note.note.description ? point : gistOf(subject, note.note.description),
-  };
+  const whole = gistOf(text.slice(0, MAX_TEXT));
+  const point = first === text ? whole : gistOf(first.slice(0, MAX_TEXT));
+  const summary = first === note.note.description ? point : gistOf(note.note.description);
+  return { note, whole, point, summary };
 }
 
 function areTwins(a: Profile, b: Profile): boolean {
-  const [whole, point] = [likeness(a.whole, b.whole), likeness(a.point, b.point)];
+  const [whole, point] = [similarity(a.whole.terms, b.whole.terms), similarity(a.point.terms, b.point.terms)];
   if (whole === 1) return !areOpposed(a.point, b.point);
   const isAlike = (x: Gist, y: Gist): boolean => Math.min(x.terms.size, y.terms.size) >= 3 && agree(x, y);
   if (whole >= ALIKE || (point >= ALIKE && whole >= ALIKE / 2))
@@ -39,14 +37,13 @@ function areTwins(a: Profile, b: Profile): boolean {
   const numbers = (x: Gist, y: Gist): boolean => without(x.exact, y.terms).some((term) => /\d/.test(term));
   const differ = areOpposed(a.point, b.point) || (numbers(a.point, b.point) && numbers(b.point, a.point));
   if (point >= NEARLY_SAME) return isAlike(a.point, b.point);
-  return (
-    !differ && whole >= ALIKE / 2 && likeness(a.summary, b.summary) >= NEARLY_SAME && isAlike(a.summary, b.summary)
-  );
+  if (differ || whole < ALIKE / 2) return false;
+  return similarity(a.summary.terms, b.summary.terms) >= NEARLY_SAME && isAlike(a.summary, b.summary);
 }
 
 /** Groups of two or more. The first of each has the most to say, and is the one to keep. */
 export const twinsOf = shared((subject: Subject): NoteDocument[][] => {
-  const profiles = subject.notes.length > 1 ? subject.notes.map((note) => profileOf(subject, note)) : [];
+  const profiles = subject.notes.length > 1 ? subject.notes.map(profileOf) : [];
   profiles.sort((a, b) => b.whole.terms.size - a.whole.terms.size);
   const lookalikes = lookalikesIn(profiles, ({ whole }) => whole);
   const groups = new Map<Profile, NoteDocument[]>();

@@ -4,6 +4,7 @@ import { lexBlocks } from "../../markdown/blocks.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { parseJsonObject } from "../../system/files.ts";
 import { clip } from "../../system/words.ts";
+import { splitSentences } from "../../text/sentences.ts";
 import type { Repository } from "./repository.ts";
 
 const OPENING = 8000;
@@ -37,8 +38,12 @@ function isProse(markdown: string): boolean {
 }
 
 /** As many whole sentences as fit. */
-const shortened = (text: string): string =>
-  text.length <= LONGEST ? text : (/^.*(?:[.!?](?= )|。)/.exec(text.slice(0, LONGEST))?.[0] ?? clip(text, LONGEST));
+function shortened(text: string): string {
+  if (text.length <= LONGEST) return text;
+  const start = text.slice(0, LONGEST + 1);
+  const cutOff = splitSentences(start).at(-1) ?? "";
+  return start.slice(0, start.length - cutOff.length).trimEnd() || clip(text, LONGEST);
+}
 
 async function fromReadme(text: string): Promise<{ name?: string; purpose?: string }> {
   let name: string | undefined;

@@ -92,18 +92,3 @@ export function forceOf(sentence: string): number {
   if (CHANGE.test(sentence)) return /\bnow\W*$/i.test(sentence) ? FORCE.correction : FORCE.standing;
   return CORRECTION.some((cue) => cue.test(sentence)) ? FORCE.correction : FORCE.remark;
 }
-
-const NEGATION =
-  /\b(?:never|not|no|nothing|don'?t|doesn't|shouldn't|mustn't|stop|quit|avoid|drop(?:p\w+)?|remove|forget|lose|without|instead of|rather than|hate|dislike|off|away from)\b/i;
-const CLAUSE_END = /[,;:.!?](?:\s|$)|\s[-—–]\s|\b(?:but|unless|because|since|so|when|if|until)\b/i;
-
-/** The words that a sentence is for, and those that it is against: the rest of each clause after a negation. */
-export function sidesOf(sentence: string): [wanted: string, unwanted: string] {
-  const sides: [string, string] = ["", ""];
-  for (const clause of sentence.split(CLAUSE_END)) {
-    const at = /\b(?:don'?t|never) forget\b/i.test(clause) ? -1 : clause.search(NEGATION);
-    sides[0] += ` ${at < 0 ? clause : clause.slice(0, at)}`;
-    if (at >= 0) sides[1] += ` ${clause.slice(at)}`;
-  }
-  return sides;
-}

@@ -1,6 +1,9 @@
 // Gathers the statements that give one instruction.
+
+import { addTo } from "../../system/collections.ts";
+import { dotProduct, similarity } from "../../text/similarity.ts";
 import { FORCE } from "./cues.ts";
-import { addTo, dot, ownTopics, replaces, type Vector, vectorOf, type Weigh } from "./likeness.ts";
+import { replaces, type Vector, vectorOf, type Weigh } from "./likeness.ts";
 import type { Statement } from "./statements.ts";
 import { priorOf } from "./vocabulary.ts";
 
@@ -29,7 +32,7 @@ const CLEAR = 0.2;
 
 /** Among few instructions, one topic in common will do. Among many it is chance, unless they have no other. */
 function isSolid(a: Statement, b: Statement, likeness: number, bar: number): boolean {
-  const [one = [], other = []] = [a, b].map((stance) => ownTopics(stance).filter((topic) => priorOf(topic) === 1));
+  const [one = [], other = []] = [a, b].map(({ terms }) => [...terms].filter((topic) => priorOf(topic) === 1));
   const shared = one.filter((topic) => other.includes(topic)).length;
   if (bar <= CLEAR) return shared > 0 || likeness >= CLEAR;
   return shared > 1 || (shared === 1 && one.length + other.length <= 3);
@@ -37,13 +40,11 @@ function isSolid(a: Statement, b: Statement, likeness: number, bar: number): boo
 
 /** What is typed again and again with no word of insistence, such as "run the tests", is a routine. */
 function withoutRoutines(statements: Statement[]): Statement[] {
-  const keyOf = (statement: Statement): string => ownTopics(statement).sort().join();
+  const keyOf = (statement: Statement): string => [...statement.terms].sort().join();
   const times = new Map<string, number>();
   for (const key of statements.filter(({ force }) => force === FORCE.remark).map(keyOf))
     times.set(key, (times.get(key) ?? 0) + 1);
-  return statements.filter(
-    (one) => ownTopics(one).length > 0 && (one.force > FORCE.remark || times.get(keyOf(one)) === 1),
-  );
+  return statements.filter((one) => one.terms.size > 0 && (one.force > FORCE.remark || times.get(keyOf(one)) === 1));
 }
 
 function nodeOf(statement: Statement, weigh: Weigh): Node {
@@ -69,7 +70,7 @@ function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, numbe
     const found: [Node, Node, number][] = [];
     for (const other of earlier) {
       // Neighbouring messages share the agent's words between them, whatever they are about.
-      const likeness = other.statement.sessionId === statement.sessionId ? 0 : dot(node.vector, other.vector);
+      const likeness = other.statement.sessionId === statement.sessionId ? 0 : similarity(node.vector, other.vector);
       if (likeness < bar * 0.6) continue;
       const mayReplace = statement.force > FORCE.remark && other.statement.project === statement.project;
       const score = likeness * statement.force * other.statement.force;
@@ -100,7 +101,7 @@ export function groupStatements(statements: Statement[], weigh: Weigh): Statemen
   for (const [{ group: a }, { group: b }] of findLinks(nodes, bar, weigh)) {
     // Judging by the average keeps a chain of small likenesses from joining two subjects.
     const needed = Math.min(a.nodes.length, b.nodes.length) > 1 ? Math.max(bar * 0.6, CLEAR / 2) : bar * 0.6;
-    if (a !== b && dot(a.sum, b.sum) / (a.nodes.length * b.nodes.length) >= needed) join(a, b);
+    if (a !== b && dotProduct(a.sum, b.sum) / (a.nodes.length * b.nodes.length) >= needed) join(a, b);
   }
   return [...new Set(nodes.map(({ group }) => group))].map((group) => {
     const from = group.nodes.reduce((latest, { replacedAt }) => Math.max(latest, replacedAt), 0);
@@ -115,5 +116,5 @@ export function coreOf(group: Statement[]): string[] {
   const isShared = (topic: string): boolean =>
     new Set(sample.flatMap(({ topics, uuid }) => (topics.has(topic) ? uuid : []))).size >=
     Math.max(2, sample.length / 3);
-  return [...new Set(sample.flatMap(ownTopics))].filter(isShared);
+  return [...new Set(sample.flatMap(({ terms }) => [...terms]))].filter(isShared);
 }

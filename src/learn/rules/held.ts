@@ -1,7 +1,12 @@
 // Whether an instruction file or a note says it already.
-import { addTo, areOpposed, coverage, ownTopics, replaces, type Weigh } from "./likeness.ts";
+
+import { addTo } from "../../system/collections.ts";
+import { SENTENCE_END } from "../../text/sentences.ts";
+import { areOpposed, coverage, replaces, type Weigh } from "./likeness.ts";
 import { type Stance, type Statement, stanceOf } from "./statements.ts";
 
+/** A blank line, a list item or a heading starts a passage. So does a sentence, unless it is a short one at the end of its line. */
+const PASSAGE_END = new RegExp(String.raw`\n\s*(?=\n|[-*+#|]|\d+\.)|(?:${SENTENCE_END.source})(?=[^\n]{80})`);
 const LONGEST_LINE = 600;
 const SAMPLE = 8;
 const WORD_FOR_WORD = 0.8;
@@ -10,16 +15,15 @@ const WORD_FOR_WORD = 0.8;
 export function heldIn(texts: string[], weigh: Weigh): (group: Statement[], core: string[]) => boolean {
   const byTopic = new Map<string, Stance[]>();
   for (const text of texts) {
-    // A sentence may be wrapped over several lines, but a list item or a heading starts a new one.
-    for (const sentence of text.split(/\n\s*(?=\n|[-*+#|]|\d+\.)|(?<=[.!?。]\s)(?=[^\n]{80})/)) {
+    for (const sentence of text.split(PASSAGE_END)) {
       const stance = stanceOf(sentence.slice(0, LONGEST_LINE));
-      for (const topic of ownTopics(stance)) addTo(byTopic, topic, stance);
+      for (const topic of stance.terms) addTo(byTopic, topic, stance);
     }
   }
   return (group, core) => {
     const sample = group.slice(-SAMPLE);
     const saysIt = (line: Stance): boolean => {
-      const shareOf = (statement: Statement): number => coverage(ownTopics(statement), line, weigh);
+      const shareOf = (statement: Statement): number => coverage(statement.terms, line, weigh);
       if (sample.some((one) => shareOf(one) >= WORD_FOR_WORD && !areOpposed(one, line, weigh))) return true;
       const isOnSubject = coverage(core, line, weigh) >= 0.6 && sample.some((one) => shareOf(one) >= 0.3);
       return isOnSubject && !sample.some((one) => replaces(one, line, weigh));

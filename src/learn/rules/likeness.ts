@@ -1,13 +1,11 @@
 // How alike two statements are, and whether one undoes the other.
+
+import { disputedTerms } from "../../text/negation.ts";
 import type { Stance, Statement } from "./statements.ts";
 import { priorOf } from "./vocabulary.ts";
 
 export type Vector = Map<string, number>;
 export type Weigh = (topic: string) => number;
-
-export function addTo<T>(byTopic: Map<string, T[]>, topic: string, item: T): void {
-  if (!byTopic.get(topic)?.push(item)) byTopic.set(topic, [item]);
-}
 
 /** A topic is worth more the fewer messages have it. */
 export function topicWeights(statements: Statement[]): Weigh {
@@ -30,26 +28,15 @@ export function vectorOf({ topics }: Statement, weigh: Weigh): Vector {
   return new Map(entries.map(([topic, weight]) => [topic, weight / length]));
 }
 
-export function dot(a: Vector, b: Vector): number {
-  if (a.size > b.size) return dot(b, a);
-  let sum = 0;
-  for (const [topic, weight] of a) sum += weight * (b.get(topic) ?? 0);
-  return sum;
-}
-
-export const ownTopics = ({ wanted, unwanted }: Stance): string[] => [...new Set([...wanted, ...unwanted])];
-
 /** The share of `topics`, by weight, that a stance speaks of. */
-export function coverage(topics: string[], { wanted, unwanted }: Stance, weigh: Weigh): number {
+export function coverage(topics: Iterable<string>, { terms }: Stance, weigh: Weigh): number {
   const total = (some: string[]): number => some.reduce((sum, topic) => sum + weigh(topic), 0);
-  return total(topics.filter((topic) => wanted.has(topic) || unwanted.has(topic))) / (total(topics) || 1);
+  return total([...topics].filter((topic) => terms.has(topic))) / (total([...topics]) || 1);
 }
 
 /** Whether `a` asks for something that `b` is against. */
 const wantsRefused = (a: Stance, b: Stance): boolean =>
-  [...a.wanted].some(
-    (topic) => b.unwanted.has(topic) && !b.wanted.has(topic) && !a.unwanted.has(topic) && priorOf(topic) === 1,
-  );
+  disputedTerms(b, a).some((topic) => !b.wanted.has(topic) && priorOf(topic) === 1);
 
 const share = (a: Set<string>, b: Set<string>): boolean => [...a].some((topic) => b.has(topic) && priorOf(topic) === 1);
 
@@ -57,18 +44,16 @@ const share = (a: Set<string>, b: Set<string>): boolean => [...a].some((topic) =
 export function areOpposed(a: Stance, b: Stance, weigh: Weigh): boolean {
   const flips = Number(wantsRefused(a, b)) + Number(wantsRefused(b, a));
   if (flips === 2) return true;
-  const saysTheSame = Math.min(coverage(ownTopics(a), b, weigh), coverage(ownTopics(b), a, weigh)) > 0.75;
-  return flips === 1 && saysTheSame && !share(a.unwanted, b.unwanted) && !share(a.wanted, b.wanted);
+  const saysTheSame = Math.min(coverage(a.terms, b, weigh), coverage(b.terms, a, weigh)) > 0.75;
+  return flips === 1 && saysTheSame && !share(a.negated, b.negated) && !share(a.wanted, b.wanted);
 }
 
 /** Whether a later statement on the same subject takes the place of an earlier one. */
 export function replaces(later: Statement, earlier: Stance & Partial<Statement>, weigh: Weigh): boolean {
   if (areOpposed(later, earlier, weigh)) return true;
-  const isOnSubject = share(new Set(ownTopics(earlier)), new Set(later.topics.keys()));
-  if (!later.isChange || !isOnSubject || share(later.unwanted, earlier.unwanted)) return false;
+  const isOnSubject = share(earlier.terms, new Set(later.topics.keys()));
+  if (!later.isChange || !isOnSubject || share(later.negated, earlier.negated)) return false;
   // A change is often announced twice.
   if (earlier.isChange) return wantsRefused(earlier, later) && !share(later.wanted, earlier.wanted);
-  return (
-    wantsRefused(earlier, later) || wantsRefused(later, earlier) || coverage(ownTopics(earlier), later, weigh) < 0.8
-  );
+  return wantsRefused(earlier, later) || wantsRefused(later, earlier) || coverage(earlier.terms, later, weigh) < 0.8;
 }

@@ -2,7 +2,7 @@ import { clip } from "../../system/words.ts";
 import { FORCE } from "./cues.ts";
 import { coreOf, groupStatements } from "./groups.ts";
 import { heldIn } from "./held.ts";
-import { ownTopics, topicWeights } from "./likeness.ts";
+import { topicWeights } from "./likeness.ts";
 import { type Placement, placementOf } from "./scope.ts";
 import type { Statement } from "./statements.ts";
 import { priorOf } from "./vocabulary.ts";
@@ -34,15 +34,14 @@ const countOf = (group: Statement[], key: "sessionId" | "project"): number =>
 /** Whether another session has much the same words, however mildly they are put. */
 function repeats(one: Statement, other: Statement): boolean {
   if (one.sessionId === other.sessionId) return false;
-  const [a = [], b = []] = [one, other].map(ownTopics);
-  return a.filter((topic) => priorOf(topic) === 1 && b.includes(topic)).length > 1;
+  return [...one.terms].filter((topic) => priorOf(topic) === 1 && other.terms.has(topic)).length > 1;
 }
 
 /** It was given in two sessions, and was said to last, or twice corrected how things are done, or repeated a correction. */
 function isStanding(group: Statement[]): boolean {
   if (group.some(({ force }) => force === FORCE.standing)) return countOf(group, "sessionId") > 1;
   const corrections = group.filter(({ force }) => force === FORCE.correction);
-  const prescribes = corrections.some(({ unwanted, sentence }) => unwanted.size > 0 || PRESCRIBES.test(sentence));
+  const prescribes = corrections.some(({ negated, sentence }) => negated.size > 0 || PRESCRIBES.test(sentence));
   if (prescribes && countOf(corrections, "sessionId") > 1) return true;
   return corrections.slice(-MAX_EVIDENCE).some((one) => group.some((other) => repeats(one, other)));
 }
@@ -81,7 +80,7 @@ export function propose(
   /** By message, the topics that a group has taken from it. */
   const taken = new Map<string, string[]>();
   const isRepeat = (statement: Statement): boolean =>
-    taken.get(statement.uuid)?.some((topic) => ownTopics(statement).includes(topic)) ?? false;
+    taken.get(statement.uuid)?.some((topic) => statement.terms.has(topic)) ?? false;
   return groups.flatMap((whole) => {
     const fresh = whole.filter((statement) => !isRepeat(statement));
     // A remark counts only where there is no better evidence.

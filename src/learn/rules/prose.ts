@@ -1,4 +1,5 @@
 // What a person wrote in a message, as against what they pasted into it.
+import { splitSentences } from "../../text/sentences.ts";
 
 /** In a longer message, a person's own words come before and after the paste. */
 const LONG_MESSAGE = 1500;
@@ -14,7 +15,6 @@ const MACHINE_LINE = new RegExp(
 );
 /** Someone else's words, long enough to hold an instruction of their own. */
 const QUOTATION = /["“][^"”\n]{40,400}["”]|\b(?:says|said|reads|prints|printed|shows):.*/g;
-const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+|(?<=[。！？])/;
 
 /** Each line of prose, as its sentences. */
 export function sentencesOf(text: string): string[][] {
@@ -22,7 +22,7 @@ export function sentencesOf(text: string): string[][] {
   return lines.flatMap((line) => {
     if (MACHINE_LINE.test(line.slice(0, LONGEST_SENTENCE))) return [];
     const bare = line.replace(/^\s*(?:[-*•]|\d+[.)])\s+/, "").replace(QUOTATION, "");
-    const sentences = bare.split(SENTENCE_END).map((sentence) => sentence.trim());
+    const sentences = splitSentences(bare).map((sentence) => sentence.trim());
     return [sentences.filter((sentence) => sentence && sentence.length <= LONGEST_SENTENCE)];
   });
 }

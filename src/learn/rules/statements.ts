@@ -1,6 +1,7 @@
 // The sentences of a session that may be instructions.
 import type { Turn } from "../../hosts/transcript.ts";
-import { announcesChange, FORCE, forceOf, isErrand, isOneOff, objects, sidesOf } from "./cues.ts";
+import { type Claim, negationSplitter } from "../../text/negation.ts";
+import { announcesChange, FORCE, forceOf, isErrand, isOneOff, objects } from "./cues.ts";
 import { typedSentences } from "./prose.ts";
 import { priorOf, topicsOf } from "./vocabulary.ts";
 
@@ -11,9 +12,9 @@ export interface PastSession {
 }
 
 /** What a text is for, and what it is against. */
-export interface Stance {
+export interface Stance extends Claim {
+  /** A term can be both wanted and negated, as in "unit tests, not browser tests". */
   wanted: Set<string>;
-  unwanted: Set<string>;
 }
 
 export interface Statement extends Stance {
@@ -39,9 +40,16 @@ const LONGEST_REMARK = 160;
 const LONGEST_PLAIN = 90;
 const CLAUSE_END = /[,;:] (?:and |but |then |so )?| (?:since|because|and then) /;
 
+/** In a correction, these words reject what follows them. In a note they usually do not. */
+const splitAtRejections = negationSplitter(
+  "nothing|stop|quit|drop(?:p\\w+)?|remove|(?<!(?:n'?t|never) )forget|lose|hate|dislike|off|away from",
+);
+
 export function stanceOf(sentence: string): Stance {
-  const [wanted = [], unwanted = []] = sidesOf(sentence).map(topicsOf);
-  return { wanted: new Set(wanted), unwanted: new Set(unwanted) };
+  const phrases = splitAtRejections(sentence);
+  const topics = (negated: boolean) => phrases.flatMap((one) => (one.negated === negated ? topicsOf(one.text) : []));
+  const [wanted, negated] = [new Set(topics(false)), new Set(topics(true))];
+  return { terms: new Set([...wanted, ...negated]), wanted, negated };
 }
 
 /** What the agent had just done, and how it first answered: it tends to name what a terse correction only points at. */

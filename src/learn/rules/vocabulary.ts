@@ -1,4 +1,6 @@
 // Words as topics. People seldom repeat an instruction word for word, so the usual names for one thing count as one.
+
+import { cachedByText } from "../../system/collections.ts";
 import { analyse, wordsOf } from "../../text/terms.ts";
 
 const stems = (words: string): string[] => wordsOf(words).flatMap((word) => analyse(word).parts);
@@ -9,7 +11,8 @@ const MANNER = new Set(
   time use stop quit avoid prefer rather instead keep make sure need want like hate remember reminder told said tell
   rule policy convention default usual general now longer anymore forward future go get put let thing stuff way one ok
   okay yes yeah nope ugh oh btw pls thanks sorry actually really obviously still already even well right wrong good bad
-  fine nice great forgot know think see look mean repo repository project codebase team around hey seriously`),
+  fine nice great forgot know think see look mean repo repository project codebase team around hey seriously
+  unless since`),
 );
 
 /** So common in talk about software that sharing one says little. */
@@ -36,26 +39,15 @@ const TOPIC_OF = new Map(
 const ASKING =
   /\bcheck(?:ing)? with me|\brun it (?:by|past) me|\bmy (?:ok|okay|go|go-ahead|say-so|sign-off)\b|\bI say so/gi;
 
-const known = new Map<string, string[]>();
-const MAX_KNOWN = 100_000;
-
-function topicsIn(word: string): string[] {
+const topicsIn = cachedByText((word) => {
   const { parts, whole } = analyse(word);
   const terms = [...parts, ...(whole ? [whole] : [])].filter((term) => !MANNER.has(term) && !/^\d$/.test(term));
   return terms.map((term) => TOPIC_OF.get(term) ?? term);
-}
+});
 
 export function topicsOf(text: string): string[] {
-  if (known.size > MAX_KNOWN) known.clear();
   const topics: string[] = [];
-  for (const word of wordsOf(text.replace(ASKING, "ask"))) {
-    let found = known.get(word);
-    if (!found) {
-      found = topicsIn(word);
-      known.set(word, found);
-    }
-    for (const topic of found) topics.push(topic);
-  }
+  for (const word of wordsOf(text.replace(ASKING, "ask"))) for (const topic of topicsIn(word)) topics.push(topic);
   return topics;
 }
 

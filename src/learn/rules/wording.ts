@@ -1,7 +1,7 @@
 // A proposal is worded by the user: it is their clearest sentence, less what tied it to that moment.
 
 import { FORCE, forceOf } from "./cues.ts";
-import { coverage, ownTopics, type Weigh } from "./likeness.ts";
+import { coverage, type Weigh } from "./likeness.ts";
 import { sentencesOf } from "./prose.ts";
 import type { Statement } from "./statements.ts";
 import { priorOf, topicsOf } from "./vocabulary.ts";
@@ -29,7 +29,7 @@ export function wordingOf(group: Statement[], core: string[], weigh: Weigh): str
   const clarity = (statement: Statement): number =>
     statement.force +
     coverage(core, statement, weigh) +
-    0.1 * Math.min(4, ownTopics(statement).length) -
+    0.1 * Math.min(4, statement.terms.size) -
     statement.sentence.length / 150 +
     0.5 * Number(AS_A_RULE.test(statement.sentence)) -
     0.3 * Number(OF_THE_MOMENT.test(statement.sentence));
