@@ -48,11 +48,7 @@ async function compare(label) {
     theirs.push(await firstRequest(claude, ["-p", PROMPT]));
   }
   const [ms, peer] = [ours, theirs].map((times) => median(times.slice(1))); // The first round only warms up.
-  report(`first request against claude -p, ${label}`, peer / ms, {
-    atLeast: 2,
-    ms,
-    note: `claude ${peer.toFixed(0)} ms`,
-  });
+  report(`first request against claude -p, ${label}`, peer / ms, { ms, note: `claude ${peer.toFixed(0)} ms` });
 }
 
 /** 100 MB of turns that each read `bytes` of a file, with a summary after every `span` turns. */

@@ -20,10 +20,7 @@ function failure(error: unknown): Answer {
 }
 
 /** `tool`, with its calls put through the session. One with no `run` is the session's own. */
-function through(
-  session: AgentSession,
-  tool: { name: string } & Partial<Pick<BetaRunnableTool, "run" | "parse">>,
-): BetaRunnableTool {
+function through(session: AgentSession, tool: { name: string } & Partial<Pick<BetaRunnableTool, "run" | "parse">>) {
   const { name, run } = tool;
   return {
     ...tool,

@@ -1,5 +1,5 @@
 // Anthropic's client, set up from the environment.
-import { Anthropic, type Middleware } from "@anthropic-ai/sdk/client";
+import { Anthropic, type Middleware } from "@anthropic-ai/sdk";
 import { CarryoverError } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

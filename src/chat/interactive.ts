@@ -4,7 +4,7 @@ import { CarryoverError, causeOf } from "../system/errors.ts";
 import { count } from "../system/words.ts";
 import { lines } from "../terminal/layout.ts";
 import { printError, style, unstyled } from "../terminal/output.ts";
-import { type Chat, type ChatOptions, openChat, resumeHint } from "./chat.ts";
+import { type Chat, type ChatOptions, type CommandLine, openChat, resumeHint } from "./chat.ts";
 import { clientOf } from "./client.ts";
 import { addToHistory, readHistory } from "./history.ts";
 import { type Keyboard, openKeyboard } from "./keyboard.ts";
@@ -33,15 +33,14 @@ async function reported(chat: Chat, work: () => unknown): Promise<void> {
   chat.endTurn();
 }
 
-export async function converse(call: Chat["call"], options: ChatOptions, first: string): Promise<void> {
+export async function converse(call: CommandLine, options: ChatOptions, first: string): Promise<void> {
   let keyboard: Keyboard;
   let busy: AbortController | undefined;
   const chat = await openChat(call, options, async (request) => {
     const { change } = request;
     printError(await inWords(request));
-    const question = change
-      ? `${change.before === null ? "Create" : "Change"} ${call.short(change.path)}?`
-      : "Allow it?";
+    const verb = change?.before === null ? "Create" : "Change";
+    const question = change ? `${verb} ${call.short(change.path)}?` : "Allow it?";
     return /^y(es)?$/i.test(await keyboard.ask(`${question} [y/N]`));
   });
   const { workspace, session } = chat;

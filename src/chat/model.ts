@@ -1,8 +1,10 @@
 // One streamed request through Anthropic's SDK.
+
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Anthropic } from "@anthropic-ai/sdk/client";
+import type { Anthropic } from "@anthropic-ai/sdk";
 import type { AgentSession, Message } from "../index.ts";
 import { causeOf } from "../system/errors.ts";
+import { paragraphs } from "../terminal/layout.ts";
 import { settingOf } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { clientOf } from "./client.ts";
@@ -51,25 +53,17 @@ export function modelOf({ workspace: { env, settings }, session }: Pick<Talk, "w
 
 function systemOf({ workspace, session, rules, began = new Date() }: Talk): string {
   const lead = `You are an assistant in a terminal, working in ${workspace.cwd}. You have no shell. Today is ${began.toISOString().slice(0, 10)}.`;
-  return [lead, session.system, ...rules.map((rule) => `The user has added this instruction: ${rule}`)]
-    .filter(Boolean)
-    .join("\n\n");
+  return paragraphs(lead, session.system, ...rules.map((rule) => `The user has added this instruction: ${rule}`));
 }
 
 function withCacheMark(messages: Message[]): Message[] {
   const last = messages.at(-1);
-  if (!last) return messages;
-  return messages.with(-1, {
-    ...last,
-    content: last.content.map((block, i, all) => (i === all.length - 1 ? { ...block, ...CACHED } : block)),
-  });
+  const block = last?.content.at(-1);
+  if (!last || !block) return messages;
+  return messages.with(-1, { ...last, content: last.content.with(-1, { ...block, ...CACHED }) });
 }
 
-export async function ask(
-  talk: Talk,
-  messages: Message[],
-  { mayCall }: { mayCall: boolean },
-): Promise<Anthropic.Message> {
+export async function ask(talk: Talk, messages: Message[], { mayCall = true } = {}): Promise<Anthropic.Message> {
   const { workspace, session, signal } = talk;
   const [client, model, at] = [clientOf(workspace), modelOf(talk), new Date().toISOString()];
   const [{ tools }, system] = [session, systemOf(talk)];

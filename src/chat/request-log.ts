@@ -10,9 +10,10 @@ import type { Places } from "../workspace/places.ts";
 
 const VERSION = 1;
 export const KEPT_DAYS = 7;
-export const TOKEN_KINDS = ["input", "output", "cacheRead", "cacheWrite"] as const;
+const NO_TOKENS = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+export const TOKEN_KINDS = Object.keys(NO_TOKENS) as (keyof Tokens)[];
 
-type Tokens = Record<(typeof TOKEN_KINDS)[number], number>;
+type Tokens = typeof NO_TOKENS;
 
 export interface Request extends Tokens {
   at: string;
@@ -57,16 +58,7 @@ export function totalsOf(requests: Request[]): DayTotal[] {
   const totals = new Map<string, DayTotal>();
   for (const request of requests) {
     const [day, { model, status }] = [dayOf(request.at), request];
-    const total = totals.get(day + model) ?? {
-      day,
-      model,
-      requests: 0,
-      failed: {},
-      input: 0,
-      output: 0,
-      cacheRead: 0,
-      cacheWrite: 0,
-    };
+    const total = totals.get(day + model) ?? { day, model, requests: 0, failed: {}, ...NO_TOKENS };
     totals.set(day + model, total);
     total.requests++;
     if (status !== 200) total.failed[status] = (total.failed[status] ?? 0) + 1;

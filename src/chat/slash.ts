@@ -1,5 +1,4 @@
 // The commands that can be typed in a chat. Each calls the session, or a command of the command line.
-
 import type { AgentSession } from "../index.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { age, clip, count, withCommas } from "../system/words.ts";
@@ -9,22 +8,17 @@ import { type Chat, resumeHint } from "./chat.ts";
 import type { Keyboard } from "./keyboard.ts";
 import { compact } from "./turn.ts";
 
-const CHOICES = 20;
+const MAX_CHOICES = 20;
 
-type Action = (chat: Chat, keyboard: Keyboard, rest: string) => Promise<void>;
+/** `argument` is the text after the command's name. */
+type Action = (chat: Chat, keyboard: Keyboard, argument: string) => Promise<void>;
 
-async function runCommand(chat: Chat, name: string, args: string[] = [], options = {}): Promise<void> {
-  print(await chat.call.runCommand(name, args, options));
-}
+const indented = (rows: string[][], ...right: number[]): string => table(rows, { indent: "  ", right });
 
-/** The item whose number, or whose first cell, the user gives. */
+/** Prints a numbered list, and returns the item whose number or first cell the user types. */
 async function choose<T>(keyboard: Keyboard, question: string, items: T[], cells: (item: T) => string[]): Promise<T> {
-  print(
-    table(
-      items.map((item, i) => [`${i + 1}.`, ...cells(item)]),
-      { right: [0], indent: "  " },
-    ),
-  );
+  const rows = items.map((item, i) => [`${i + 1}.`, ...cells(item)]);
+  print(indented(rows, 0));
   const answer = await keyboard.ask(question);
   const chosen = items.find((item, i) => answer === String(i + 1) || answer === cells(item)[0]);
   if (chosen === undefined) throw new CarryoverError("bad-input", "None was chosen, so nothing was changed.");
@@ -39,63 +33,42 @@ const saveRule: Action = async (chat, keyboard, text) => {
   if (!text) throw new CarryoverError("bad-input", "Give the rule after the #.");
   const scopes = { project: "this project, for everyone", local: "this project, for you", user: "all your projects" };
   const [to] = await choose(keyboard, "Save it for which scope?", Object.entries(scopes), (cells) => cells);
-  await runCommand(chat, "remember", [text], { to });
+  print(await chat.call.runCommand("remember", [text], { to }));
   chat.rules.push(text);
 };
 
 const showContext: Action = async ({ session, call: { short } }) => {
   const { files, tokens, recalled, saved } = session.context();
   const total = Object.values(tokens).reduce((sum, n) => sum + n, 0);
-  const listed = (title: string, rows: string[][]) =>
-    rows.length > 0 && lines(title, table(rows, { indent: "  ", right: [3] }));
-  print(
-    paragraphs(
-      lines(
-        `About ${count(total, "token")}`,
-        table(
-          Object.entries(tokens).map(([part, n]) => [part, withCommas(n)]),
-          { indent: "  ", right: [1] },
-        ),
-      ),
-      listed(
-        "Loaded",
-        files.map((file) => [short(file.path), file.scope, file.when, withCommas(file.tokens)]),
-      ),
-      listed(
-        "Recalled",
-        recalled.map((path) => [short(path)]),
-      ),
-      listed(
-        "Saved",
-        saved.map((path) => [short(path)]),
-      ),
-    ),
-  );
+  const parts = Object.entries(tokens).map(([part, n]) => [part, withCommas(n)]);
+  const sections = Object.entries({
+    Loaded: files.map((file) => [short(file.path), file.scope, file.when, withCommas(file.tokens)]),
+    Recalled: recalled.map((path) => [short(path)]),
+    Saved: saved.map((path) => [short(path)]),
+  }).map(([title, rows]) => rows.length > 0 && lines(title, indented(rows, 3)));
+  print(paragraphs(lines(`About ${count(total, "token")}`, indented(parts, 1)), ...sections));
 };
 
-const resume: Action = async (chat, keyboard, given) => {
-  const { memory } = chat.call;
-  const others = given
-    ? []
-    : (await memory.sessions({ host: "claude-code", limit: CHOICES })).filter(
-        ({ sessionId, transcripts }) => sessionId !== chat.session.id && transcripts.length > 0,
-      );
-  if (!given && others.length === 0) throw new CarryoverError("not-found", "This project has no other session.");
-  const id =
-    given ||
-    (
-      await choose(keyboard, "Resume which?", others, ({ sessionId, lastActive, title }) => [
-        sessionId.slice(0, 8),
-        age(lastActive),
-        clip(title, 60),
-      ])
-    ).sessionId;
-  switchTo(chat, await memory.startSession({ ...chat.shared, resume: id }));
+async function chooseSession({ call, session }: Chat, keyboard: Keyboard): Promise<string> {
+  const recent = await call.memory.sessions({ host: "claude-code", limit: MAX_CHOICES });
+  const others = recent.filter(({ sessionId, transcripts }) => sessionId !== session.id && transcripts.length > 0);
+  if (others.length === 0) throw new CarryoverError("not-found", "This project has no other session.");
+  const chosen = await choose(keyboard, "Resume which?", others, ({ sessionId, lastActive, title }) => [
+    sessionId.slice(0, 8),
+    age(lastActive),
+    clip(title, 60),
+  ]);
+  return chosen.sessionId;
+}
+
+const resume: Action = async (chat, keyboard, typedId) => {
+  const id = typedId || (await chooseSession(chat, keyboard));
+  switchTo(chat, await chat.call.memory.startSession({ ...chat.shared, resume: id }));
   chat.note(`Resumed ${chat.session.id}, with ${count(chat.session.messages().length, "message")}.`);
 };
 
 const rewind: Action = async (chat, keyboard) => {
-  const points = chat.session.checkpoints().slice(-CHOICES);
+  const points = chat.session.checkpoints().slice(-MAX_CHOICES);
   if (points.length === 0) throw new CarryoverError("not-found", "There is no prompt to go back to.");
   const { id, files } = await choose(keyboard, "Go back to before which prompt?", points, ({ text, files }) => [
     `"${clip(text, 60)}"`,
@@ -123,26 +96,18 @@ const summarise: Action = async (chat, _, focus) => {
   chat.note("Compacted, and read the instructions and the index again.");
 };
 
+const showHelp: Action = async () => print(indented(COMMANDS.map(([usage, help]) => [usage, help])));
+
 const COMMANDS: [usage: string, help: string, action?: Action][] = [
-  ["/memory", "Where the instructions and notes are", (chat) => runCommand(chat, "overview")],
+  ["/memory", "Where the instructions and notes are", ({ call }) => call.runCommand("overview", [], {}).then(print)],
   ["/context", "What is in the context now", showContext],
   ["/clear", "Start a new session", clear],
   ["/compact [focus]", "Replace the conversation with a summary", summarise],
-  ["/resume [id]", "Go on with another session", resume],
+  ["/resume [id]", "Continue another session", resume],
   ["/rewind", "Restore files, the conversation or both", rewind],
-  ["/init", "Draft a CLAUDE.md", (chat) => runCommand(chat, "init")],
-  [
-    "/help",
-    "Show this list",
-    async () =>
-      print(
-        table(
-          COMMANDS.map(([usage, help]) => [usage, help]),
-          { indent: "  " },
-        ),
-      ),
-  ],
-  ["/exit", "Leave; so does Ctrl-D"],
+  ["/init", "Draft a CLAUDE.md", ({ call }) => call.runCommand("init", [], {}).then(print)],
+  ["/help", "Show this list", showHelp],
+  ["/exit", "Leave the chat, as Ctrl-D does"],
   ["# text", "Save a rule"],
 ];
 

@@ -2,6 +2,7 @@
 import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { promisify } from "node:util";
 import type { Memory } from "../index.ts";
 import { openMemory } from "../memory.ts";
 import { hooksFor, readHooks } from "../session/hook-settings.ts";
@@ -11,12 +12,22 @@ import { clip } from "../system/words.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import { isTrusted, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { TrialOptions } from "./trial.ts";
+import { interrupted } from "./failure.ts";
+import { takeTurn } from "./turn.ts";
 
 const READING_TOOLS = ["Read", "Grep", "Glob"];
 /** Other settings can name commands, keys and servers, and `claude -p` obeys them without asking. */
 const HARMLESS = ["$schema", "hooks", "disableAllHooks", "model", "claudeMdExcludes", "autoMemoryEnabled"];
 const NO_HOOKS = { disableAllHooks: true };
+
+export interface TrialOptions {
+  rule: string;
+  task: string;
+  patterns: string[];
+  runs: number;
+  model?: string;
+  onProgress(message: string): void;
+}
 
 export interface Runner {
   name: "claude" | "chat";
@@ -28,20 +39,15 @@ const envOf = ({ env }: Workspace) => ({ ...env, CLAUDE_CODE_ADDITIONAL_DIRECTOR
 
 async function inArm<T>(workspace: Workspace, dir: string, use: (memory: Memory) => Promise<T>): Promise<T> {
   const { cwd, managedDir } = workspace;
-  const memory = await openMemory({
-    cwd,
-    managedDir,
-    env: envOf(workspace),
-    addDirs: [dir],
-    settings: JSON.stringify(NO_HOOKS),
-  });
+  const settings = JSON.stringify(NO_HOOKS);
+  const memory = await openMemory({ cwd, managedDir, env: envOf(workspace), addDirs: [dir], settings });
   return use(memory).finally(memory.close);
 }
 
-export const loadsRule = (workspace: Workspace, dir: string): Promise<boolean> =>
-  inArm(workspace, dir, async (memory) =>
-    (await memory.context()).files.some((file) => path.dirname(file.path) === dir),
-  );
+export async function loadsRule(workspace: Workspace, dir: string): Promise<boolean> {
+  const { files } = await inArm(workspace, dir, (memory) => memory.context());
+  return files.some((file) => path.dirname(file.path) === dir);
+}
 
 function findClaude({ env }: Workspace): string | undefined {
   const dirs = (env.PATH ?? env.Path ?? "").split(path.delimiter).filter((dir) => path.isAbsolute(dir));
@@ -62,74 +68,53 @@ async function checkTrust(memory: Memory): Promise<void> {
   if (file) throw untrustedError(`Claude Code would obey ${file.path}, and this repository is not trusted.`);
 }
 
-function claudeRunner(
-  program: string,
-  workspace: Workspace,
-  scratch: string,
-  mayRead: boolean,
-  { task, model }: TrialOptions,
-): Runner {
-  // Claude Code writes in its memory folder unasked, so it gets a copy.
-  const { enabled, dir: notes } = workspace.autoMemory;
-  const autoMemoryDirectory = path.join(scratch, "memory");
-  if (enabled && statOf(notes))
-    fs.cpSync(notes, autoMemoryDirectory, {
-      recursive: true,
-      dereference: true,
-      filter: (file) => fs.existsSync(file),
+async function runClaude(program: string, args: string[], workspace: Workspace, task: string, signal: AbortSignal) {
+  const options = { cwd: workspace.cwd, env: envOf(workspace), signal, maxBuffer: 64 * MIB };
+  const running = promisify(execFile)(program, args, options);
+  running.child.stdin?.on("error", () => {}).end(task);
+  const { stdout } = await running.catch((error) => {
+    if (signal.aborted) throw interrupted();
+    const cause = clip(error.stderr || error.stdout || causeOf(error), 300);
+    throw new CarryoverError("external", `claude failed: ${cause}`, {
+      hint: "Check that `claude -p hello` works here.",
     });
-  const args = [
-    "-p",
-    "--no-session-persistence",
-    "--strict-mcp-config",
-    "--tools",
-    mayRead ? READING_TOOLS.join() : "",
-  ];
-  args.push("--settings", JSON.stringify({ ...NO_HOOKS, autoMemoryDirectory }), ...(model ? [`--model=${model}`] : []));
-  return {
-    name: "claude",
-    run: (dir, signal) =>
-      new Promise((resolve, reject) => {
-        const place = { cwd: workspace.cwd, env: envOf(workspace), signal, maxBuffer: 64 * MIB };
-        const child = execFile(program, [...args, "--add-dir", dir], place, (error, stdout, stderr) => {
-          if (!error) return resolve(stdout.trimEnd());
-          const message = signal.aborted
-            ? "Interrupted."
-            : `claude failed: ${clip(stderr || stdout || causeOf(error), 300)}`;
-          reject(
-            new CarryoverError(
-              "external",
-              message,
-              signal.aborted ? {} : { hint: "Check that `claude -p hello` works here." },
-            ),
-          );
-        });
-        child.stdin?.on("error", () => {}).end(task);
-      }),
-  };
+  });
+  return stdout.trimEnd();
 }
 
-const chatRunner = (workspace: Workspace, mayRead: boolean, { task, model, onProgress }: TrialOptions): Runner => ({
-  name: "chat",
-  run: (dir, signal) =>
-    inArm(workspace, dir, async (memory) => {
-      const session = await memory.startSession({ model, transcript: false, readOnly: true, files: mayRead });
-      return (await import("./turn.ts")).takeTurn(
-        { workspace, session, rules: [], signal, onWarning: onProgress },
-        task,
-      );
-    }),
-});
+function claudeArguments({ autoMemory }: Workspace, scratch: string, mayRead: boolean, model?: string): string[] {
+  // Claude Code writes to its memory folder without asking, so it gets a copy.
+  const autoMemoryDirectory = path.join(scratch, "memory");
+  if (autoMemory.enabled && statOf(autoMemory.dir))
+    fs.cpSync(autoMemory.dir, autoMemoryDirectory, { recursive: true, dereference: true, filter: fs.existsSync });
+  return [
+    ...["-p", "--no-session-persistence", "--strict-mcp-config"],
+    ...["--tools", mayRead ? READING_TOOLS.join() : ""],
+    ...["--settings", JSON.stringify({ ...NO_HOOKS, autoMemoryDirectory })],
+    ...(model ? [`--model=${model}`] : []),
+  ];
+}
 
 export async function runnerFor(memory: Memory, scratch: string, options: TrialOptions): Promise<Runner> {
+  const { task, model, onProgress } = options;
   const workspace = memory.workspace();
   // Hooks are off, since they may change files. What one of them guards must then be out of reach.
   const { hooks } = readHooks(workspace);
   const mayRead = READING_TOOLS.every((tool) => hooksFor(hooks, "PreToolUse", tool).length === 0);
-  if (!mayRead)
-    options.onProgress("A hook guards reading files here and hooks are off in a trial, so the agent reads none.");
+  if (!mayRead) onProgress("A hook guards reading files here and hooks are off in a trial, so the agent reads none.");
   const program = findClaude(workspace);
-  if (!program) return chatRunner(workspace, mayRead, options);
-  await checkTrust(memory);
-  return claudeRunner(program, workspace, scratch, mayRead, options);
+  if (program) {
+    await checkTrust(memory);
+    const args = claudeArguments(workspace, scratch, mayRead, model);
+    return {
+      name: "claude",
+      run: (dir, signal) => runClaude(program, [...args, "--add-dir", dir], workspace, task, signal),
+    };
+  }
+  const run: Runner["run"] = (dir, signal) =>
+    inArm(workspace, dir, async (trialMemory) => {
+      const session = await trialMemory.startSession({ model, transcript: false, readOnly: true, files: mayRead });
+      return takeTurn({ workspace, session, rules: [], signal, onWarning: onProgress }, task);
+    });
+  return { name: "chat", run };
 }

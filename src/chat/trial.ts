@@ -5,18 +5,9 @@ import path from "node:path";
 import type { Memory } from "../index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { interruptibly } from "./interrupt.ts";
-import { loadsRule, type Runner, runnerFor } from "./trial-runners.ts";
+import { loadsRule, type Runner, runnerFor, type TrialOptions } from "./trial-runners.ts";
 
 const MAX_RUNS = 50;
-
-export interface TrialOptions {
-  rule: string;
-  task: string;
-  patterns: string[];
-  runs: number;
-  model?: string;
-  onProgress(message: string): void;
-}
 
 export interface Run {
   text: string;
@@ -69,10 +60,8 @@ export async function runTrial(memory: Memory, options: TrialOptions): Promise<T
         for (const arm of ["without", "with"] as const) {
           onProgress(`Run ${run} of ${runs} ${arm} the rule, through ${runner.name}`);
           const text = await runner.run(arms[arm], signal);
-          trial[arm].push({
-            text,
-            counts: expressions.map((expression) => text.match(expression)?.filter(Boolean).length ?? 0),
-          });
+          const counts = expressions.map((expression) => text.match(expression)?.filter(Boolean).length ?? 0);
+          trial[arm].push({ text, counts });
         }
       }
     });

@@ -1,16 +1,13 @@
 // The agent's loop.
 import { textsOf } from "../hosts/reading/values.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { interrupted } from "./failure.ts";
+import { CONTEXT_FULL_HINT, interrupted } from "./failure.ts";
 import { ask, type Talk } from "./model.ts";
 
 const MAX_STEPS = 100;
 const EARLY_STOPS = new Map<string | null, string>([
   ["max_tokens", "The answer was cut off at the limit for its length."],
-  [
-    "model_context_window_exceeded",
-    "The answer was cut off, since the context is full. Use /rewind and then /compact, or /clear.",
-  ],
+  ["model_context_window_exceeded", `The answer was cut off because the context is full. ${CONTEXT_FULL_HINT}`],
   ["refusal", "The model declined to answer."],
 ]);
 
@@ -21,7 +18,7 @@ async function nextReply(talk: Talk) {
     talk.onText?.(text);
   };
   try {
-    return await ask({ ...talk, onText }, talk.session.messages(), { mayCall: true });
+    return await ask({ ...talk, onText }, talk.session.messages());
   } catch (error) {
     // What the user has seen of a broken answer belongs to the conversation.
     if (shown.trim()) talk.session.reply(shown);

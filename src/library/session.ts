@@ -1,6 +1,5 @@
-import type { Notes, Sources } from "../session/briefing.ts";
 import type { AgentSession } from "../session/session.ts";
-import type { SessionOptions } from "../session/state.ts";
+import type { Notes, SessionOptions, Sources } from "../session/state.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import { notebookOf } from "./notebooks.ts";

@@ -20,18 +20,15 @@ export interface Breakdown {
 }
 
 const sum = (numbers: number[]): number => numbers.reduce((total, n) => total + n, 0);
+const jsonTokens = (value: unknown): number => estimateTokens(JSON.stringify(value));
 
 export function breakdownOf(state: State): Breakdown {
   const { log, briefing } = state;
   const touched = briefing.instructions.files().filter((file) => file.when === "touch" && mayHandOver(file));
   const ofFiles = (isIndex: boolean): number =>
     sum(briefing.files.map((file) => ((file.scope === "auto") === isIndex ? file.tokens : 0)));
-  const ofEntries = (counts: (marks: Entry["carryover"]) => unknown): number =>
-    sum(
-      log.entries.map(({ carryover, message }) =>
-        counts(carryover) ? estimateTokens(JSON.stringify(message.content)) : 0,
-      ),
-    );
+  const ofEntries = (isCounted: (marks: Entry["carryover"]) => unknown): number =>
+    sum(log.entries.filter((entry) => isCounted(entry.carryover)).map(({ message }) => jsonTokens(message.content)));
   return {
     files: [...briefing.files, ...touched],
     recalled: recalledIn(log),
@@ -40,7 +37,7 @@ export function breakdownOf(state: State): Breakdown {
       guidance: Math.max(0, estimateTokens(briefing.system) - ofFiles(false) - ofFiles(true)),
       instructions: ofFiles(false),
       index: ofFiles(true),
-      tools: sum(toolsOf(state).map((tool) => estimateTokens(JSON.stringify(definitionOf(tool))))),
+      tools: sum(toolsOf(state).map((tool) => jsonTokens(definitionOf(tool)))),
       touched: ofEntries((marks) => marks?.touched),
       recalled: ofEntries((marks) => marks?.recalled),
       conversation: ofEntries((marks) => !marks?.touched && !marks?.recalled),

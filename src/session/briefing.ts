@@ -2,45 +2,14 @@
 import { savingGuidance } from "../context/guidance.ts";
 import { readIndexFile } from "../context/index-file.ts";
 import { mayHandOver, promptText } from "../context/prompt.ts";
-import { type Instructions, loadInstructions } from "../instructions/instructions.ts";
+import { loadInstructions } from "../instructions/instructions.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import type { NoteFolder } from "../notes/folder.ts";
-import type { RecalledNote } from "../search/prompt.ts";
-import type { Hit } from "../search/search.ts";
 import { causeOf, codeOf } from "../system/errors.ts";
 import { isHomeless } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Hook, readHooks } from "./hook-settings.ts";
-import { type State, warn } from "./state.ts";
-
-export interface Notes {
-  notebook: NoteFolder;
-  recall(prompt: string): Promise<RecalledNote[]>;
-  search(query: string): Promise<Hit[]>;
-}
-
-/** What a session draws on. */
-export interface Sources {
-  workspace(): Workspace;
-  /** Where the notes are in a store, `workspace` hides this machine. This gives the machine as it is. */
-  machine?(): Workspace;
-  /** Runs `work`, and throws if the store was down during it. */
-  call<T>(work: () => Promise<T>): Promise<T>;
-  /** The project's notes, or an agent's own. Throws `memory-off` or `untrusted` where they may not be used. */
-  notes(agent?: string): Promise<Notes>;
-}
-
-export interface Briefing {
-  workspace: Workspace;
-  /** The source of every guard: the hooks, and the places that the file tools must not reach. */
-  machine: Workspace;
-  instructions: Instructions;
-  notes: Notes | undefined;
-  /** The start-up files and the index. */
-  files: LoadedFile[];
-  system: string;
-  hooks: Hook[];
-}
+import { readHooks } from "./hook-settings.ts";
+import { type Briefing, type Notes, type State, warn } from "./state.ts";
 
 type Role = Pick<State, "sources" | "options" | "agent" | "isSubagent">;
 
@@ -84,10 +53,8 @@ export async function brief(role: Role): Promise<Briefing> {
   const workspace = role.sources.workspace();
   const machine = role.sources.machine?.() ?? workspace;
   const [instructions, notes] = await Promise.all([loadInstructions(workspace), openNotes(role)]);
-  const files = [
-    ...trustedOf(role, instructions.files()),
-    ...(notes ? await indexOf(role, workspace, notes.notebook) : []),
-  ];
+  const files = trustedOf(role, instructions.files());
+  if (notes) files.push(...(await indexOf(role, workspace, notes.notebook)));
   const { hooks, withheld } = readHooks(machine);
   for (const file of withheld) warn(role, `The hooks in ${file} do not run ${TRUST_HINT}.`);
   for (const { error } of machine.settings) if (error) warn(role, `${error} Those settings are ignored.`);

@@ -3,7 +3,7 @@ import { promptText } from "../context/prompt.ts";
 import { recalledText } from "../context/recalled.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
 import { textsOf } from "../hosts/reading/values.ts";
-import { loadInstructions } from "../instructions/instructions.ts";
+import { type Instructions, loadInstructions } from "../instructions/instructions.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import type { RecalledNote } from "../search/prompt.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
@@ -25,18 +25,6 @@ export interface Prompted {
   error?: string;
 }
 
-async function recallFor(state: State, text: string): Promise<Omit<Prompted, "context">> {
-  try {
-    const known = new Set(recalledIn(state.log));
-    const found = await state.sources.call(async () => (await state.briefing.notes?.recall(text)) ?? []);
-    return { notes: found.filter((note) => !known.has(note.path)) };
-  } catch (cause) {
-    const error = causeOf(cause);
-    warn(state, `No notes were recalled. ${error}`);
-    return { notes: [], error };
-  }
-}
-
 export async function addPrompt(state: State, prompt: string | RecordedBlock[]): Promise<Prompted> {
   const blocks = typeof prompt === "string" || Array.isArray(prompt) ? blocksOf(prompt) : [];
   const text = textsOf(blocks).join("\n");
@@ -45,8 +33,16 @@ export async function addPrompt(state: State, prompt: string | RecordedBlock[]):
   }
   if (state.log === state.main) stopWatching(state);
   append(state.log, userRecord(prompt));
-  const { notes, ...failure } = await recallFor(state, text);
-  if (notes.length === 0) return { notes, context: "", ...failure };
+  const known = new Set(recalledIn(state.log));
+  let notes: RecalledNote[];
+  try {
+    notes = await state.sources.call(async () => (await state.briefing.notes?.recall(text)) ?? []);
+  } catch (error) {
+    warn(state, `No notes were recalled. ${causeOf(error)}`);
+    return { notes: [], context: "", error: causeOf(error) };
+  }
+  notes = notes.filter((note) => !known.has(note.path));
+  if (notes.length === 0) return { notes, context: "" };
   const context = recalledText(notes);
   append(state.log, userRecord(context, { isMeta: true, carryover: { recalled: notes.map((note) => note.path) } }));
   state.options.onEvent?.({ type: "recalled", notes });
@@ -73,9 +69,9 @@ export async function touch(
 }
 
 /** Makes the touched files those that the conversation holds, after it was read back, copied or cut. */
-export async function retrace(state: State, { afresh }: { afresh: boolean }): Promise<void> {
+export async function retrace(state: State, unused?: Instructions): Promise<void> {
   const { briefing, log } = state;
-  const instructions = afresh ? await loadInstructions(briefing.workspace) : briefing.instructions;
+  const instructions = unused ?? (await loadInstructions(briefing.workspace));
   for (const { carryover } of log.entries) if (carryover?.touched) await instructions.touch(carryover.touched);
   state.briefing = { ...briefing, instructions };
 }

@@ -7,12 +7,10 @@ import { FILE_TOOLS } from "./file-tools.ts";
 import { preToolUse } from "./hooks.ts";
 import { append, type Entry, userRecord } from "./log.ts";
 import { memoryTools } from "./memory-tools.ts";
-import { blocksOf, type ToolCall, type ToolResult, textBlock } from "./messages.ts";
+import { blocksOf, type Call, type ToolResult, textBlock } from "./messages.ts";
 import { beforeTool, noteToolChanges } from "./snapshots.ts";
 import type { State } from "./state.ts";
 import { runTool, type Tool } from "./tool.ts";
-
-export type Call = Omit<ToolCall, "type">;
 
 /** What the model is given for a call. */
 export interface Answer {
@@ -56,11 +54,8 @@ const asText = (output: unknown): Answer => ({
   content: typeof output === "string" ? output : JSON.stringify(output ?? null),
 });
 
-async function attempt(
-  state: State,
-  call: Call,
-  { execute, signal, answer = asText }: RunOptions,
-): Promise<Answer & { file?: unknown }> {
+async function attempt(state: State, call: Call, options: RunOptions): Promise<Answer & { file?: unknown }> {
+  const { execute, signal, answer = asText } = options;
   const tool = toolsOf(state).find(({ name }) => name === call.name);
   const run = execute ?? (tool && ((input: unknown) => state.sources.call(() => runTool(tool, input, state))));
   if (!run) throw new CarryoverError("not-found", `There is no tool ${call.name}.`);
@@ -99,10 +94,9 @@ export async function runCall(state: State, call: Call, options: RunOptions = {}
     recorded = [...(recorded === "" ? [] : blocksOf(recorded)), textBlock(context)] as ToolResult["content"];
     addResult(state, call.id, { ...answer, content: recorded }, carryover);
   };
-  const { contextInResult } = options;
-  if (!contextInResult) addResult(state, call.id, answer);
-  const { context } =
-    typeof file === "string" ? await touch(state, file, contextInResult ? inResult : undefined) : { context: "" };
-  if (contextInResult && !context) addResult(state, call.id, answer);
+  const record = options.contextInResult ? inResult : undefined;
+  if (!record) addResult(state, call.id, answer);
+  const context = typeof file === "string" ? (await touch(state, file, record)).context : "";
+  if (record && !context) addResult(state, call.id, answer);
   return { content, recorded, isError: Boolean(answer.isError), context };
 }

@@ -1,5 +1,5 @@
 import { typedText } from "../hosts/claude-code/typed.ts";
-import type { Entry, Log, Snapshot } from "./log.ts";
+import type { Entry, Log } from "./log.ts";
 
 /** A prompt, as a moment to go back to. */
 export interface Checkpoint {
@@ -17,16 +17,6 @@ export const promptsOf = (log: Log): Entry[] => log.entries.filter(isPrompt);
 
 /** The id of the prompt whose turn it is. */
 export const currentPrompt = (log: Log): string => log.entries.findLast(isPrompt)?.uuid ?? log.prompts.at(-1) ?? "";
-
-/** Each file's snapshots from a prompt on. The first is the file as it was at that prompt. */
-export function snapshotsSince({ prompts, snapshots }: Log, id: string): Map<string, Snapshot[]> {
-  const later = new Set(prompts.slice(prompts.lastIndexOf(id)));
-  const byFile = new Map<string, Snapshot[]>();
-  for (const taken of snapshots.filter(({ prompt }) => later.has(prompt))) {
-    if (!byFile.get(taken.path)?.push(taken)) byFile.set(taken.path, [taken]);
-  }
-  return byFile;
-}
 
 export function checkpointsOf(log: Log): Checkpoint[] {
   const order = new Map(log.prompts.map((id, i) => [id, i]));

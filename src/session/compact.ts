@@ -1,7 +1,10 @@
 import { estimateTokens } from "../markdown/tokens.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
+import { brief } from "./briefing.ts";
+import { instructionsLoaded } from "./hooks.ts";
 import { append, type Log, messagesOf, userRecord } from "./log.ts";
 import { type Message, textBlock, wellFormed } from "./messages.ts";
+import type { State } from "./state.ts";
 
 /** Asks a model for a summary. `messages` is the conversation, and ends with the request for one. */
 export type Summariser = (request: { messages: Message[]; focus: string | undefined }) => Promise<string> | string;
@@ -13,7 +16,7 @@ const REQUEST = [
   "index of notes, since they are loaded again.",
 ].join(" ");
 
-export async function summaryOf(log: Log, summarise: Summariser, focus?: string): Promise<string> {
+async function summaryOf(log: Log, summarise: Summariser, focus?: string): Promise<string> {
   if (log.entries.length === 0) throw new CarryoverError("bad-input", "There is nothing to compact yet.");
   const hint = "The conversation is as it was.";
   const request = textBlock(focus ? `${REQUEST}\n\nAbove all, keep this: ${focus}` : REQUEST);
@@ -30,7 +33,11 @@ export async function summaryOf(log: Log, summarise: Summariser, focus?: string)
   throw new CarryoverError("external", "The summary came back empty.", { hint });
 }
 
-export function replaceWithSummary(log: Log, summary: string): void {
+export async function compact(state: State, summarise: Summariser, focus?: string): Promise<string> {
+  const { log } = state;
+  // Both steps that can fail come first, so that a failure leaves the session unchanged.
+  const briefing = await brief(state);
+  const summary = await summaryOf(log, summarise, focus);
   const compactMetadata = { trigger: "manual", preTokens: estimateTokens(JSON.stringify(messagesOf(log))) };
   const boundary = { type: "system", subtype: "compact_boundary", level: "info", content: "Conversation compacted" };
   append(
@@ -39,4 +46,7 @@ export function replaceWithSummary(log: Log, summary: string): void {
     userRecord(`A summary stands in for the conversation up to here:\n\n${summary}`, { isCompactSummary: true }),
   );
   log.entries = log.entries.slice(-1);
+  state.briefing = briefing;
+  await instructionsLoaded(state, briefing.files, "compact");
+  return summary;
 }

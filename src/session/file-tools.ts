@@ -1,29 +1,113 @@
 // Read, Write and Edit, with the names and fields that Claude Code's have, so that the same hooks guard both.
+import path from "node:path";
+import { commit } from "../changes/commit.ts";
+import { landingOf } from "../changes/landing.ts";
+import { type NoteFolder, resolveInside } from "../notes/folder.ts";
+import { loadIndex } from "../notes/index-limits.ts";
+import { indexPath, isNoteFile } from "../notes/names.ts";
+import { toolPathOf } from "../notes/tool/commands.ts";
+import { replaceText } from "../notes/tool/edits.ts";
+import { answerForIndex, runMemoryTool } from "../notes/tool/run.ts";
+import { numbered } from "../notes/tool/view.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { listFolder, statOf } from "../system/files.ts";
+import { isInside, realPath, resolveFrom } from "../system/paths.ts";
+import { requireUtf8 } from "../system/text.ts";
+import { checkReach, readExactly } from "./reach.ts";
 import { replaceEverywhere } from "./replace.ts";
+import { changeProject } from "./snapshots.ts";
+import { noteSaved, type State } from "./state.ts";
 import { type Tool, text } from "./tool.ts";
 
 const MAX_LINES = 2000;
 const MAX_CHARS = 100_000;
 
 const file_path = text("Absolute, or from the working folder");
-const files = () => import("./files.ts");
 
-interface Read {
-  file_path: string;
+type FileInput = { file_path: string };
+
+interface ReadInput extends FileInput {
   offset?: number;
   limit?: number;
 }
 
-interface Edit {
-  file_path: string;
+interface EditInput extends FileInput {
   old_string: string;
   new_string: string;
   replace_all?: boolean;
 }
 
-async function excerpt(whole: string, { offset = 1, limit = MAX_LINES }: Read): Promise<string> {
-  const { numbered } = await import("../notes/tool/view.ts");
+type Rewrite = (before: string | null) => string;
+
+/** The file that a model named, and its notebook if it lies in one, by whatever route. */
+function locate(state: State, tool: string, given: string): { file: string; notebook?: NoteFolder } {
+  const { workspace, machine, notes } = state.briefing;
+  const file = resolveFrom(machine.cwd, given, machine.home);
+  if (notes) {
+    const { notebook } = notes;
+    const [dir, inner] = isInside(notebook.dir, file)
+      ? [notebook.dir, file]
+      : [realPath(notebook.dir), landingOf(file)];
+    if (isInside(dir, inner)) return { notebook, file: resolveInside(notebook.dir, path.relative(dir, inner)) };
+  }
+  if (!state.options.files || state.agent?.mayUse(tool) === false)
+    throw new CarryoverError("forbidden", `${file} lies outside the memory folder.`);
+  checkReach(machine, file);
+  if (machine !== workspace && isInside(realPath(machine.autoMemory.dir), landingOf(file))) {
+    throw new CarryoverError("forbidden", `${file} belongs to this machine's own memory, not to the store.`);
+  }
+  return { file };
+}
+
+/** A file's text, or the names in a folder. */
+async function readFile(state: State, given: string): Promise<string> {
+  const { file, notebook } = locate(state, "Read", given);
+  if (notebook) {
+    const { store, dir } = notebook;
+    if (await store.stat(file)) return requireUtf8(file, (await store.read(file)) ?? "");
+    const inside = (await store.list(file)).map((inner) => path.relative(file, inner.path));
+    if (inside.length > 0 || file === dir) return inside.join("\n");
+  } else if (statOf(file)?.isDirectory()) {
+    return listFolder(file)
+      .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
+      .join("\n");
+  }
+  const text = notebook ? null : readExactly(file);
+  if (text !== null) return requireUtf8(file, text);
+  throw new CarryoverError("not-found", `There is no file ${file}.`);
+}
+
+async function changeNote(notebook: NoteFolder, file: string, action: string, rewrite: Rewrite): Promise<string> {
+  const { store, dir, actor } = notebook;
+  if (!(await store.stat(file))) {
+    return runMemoryTool(notebook, { command: "create", path: toolPathOf(dir, file), file_text: rewrite(null) });
+  }
+  const { result } = await commit(store, { folders: [dir], actor, action }, async (draft) => {
+    const text = rewrite(await draft.read(file));
+    await replaceText(draft, dir, file, text);
+    return text;
+  });
+  return answerForIndex(`Changed ${file}.`, await loadIndex(file === indexPath(dir) ? result : ""));
+}
+
+async function changeFile(state: State, tool: string, input: FileInput, rewrite: Rewrite): Promise<string> {
+  const { file, notebook } = locate(state, tool, input.file_path);
+  if (notebook) {
+    const answer = await changeNote(notebook, file, tool.toLowerCase(), rewrite);
+    if (isNoteFile(notebook.dir, file)) noteSaved(state, file);
+    return answer;
+  }
+  const before = readExactly(file);
+  const change = { path: file, before, after: rewrite(before) };
+  if (change.after === before) return `${file} has that text already.`;
+  if (!(await state.options.approve?.({ tool, input, change }))) {
+    throw new CarryoverError("forbidden", `The user did not approve the change to ${file}.`);
+  }
+  await changeProject(state, [change]);
+  return `${before === null ? "Created" : "Changed"} ${file}.`;
+}
+
+function excerpt(whole: string, { offset = 1, limit = MAX_LINES }: ReadInput): string {
   const [lines, first] = [whole.replace(/^\uFEFF/, "").split("\n"), Math.max(1, offset)];
   const page = numbered(lines.slice(first - 1, first - 1 + Math.min(Math.max(1, limit), MAX_LINES)), first);
   const shown = page.slice(0, MAX_CHARS).replace(/[\ud800-\udbff]$/, "");
@@ -33,7 +117,7 @@ async function excerpt(whole: string, { offset = 1, limit = MAX_LINES }: Read): 
     : `${shown}\n(A part only. The file has ${lines.length} lines.)`;
 }
 
-function edited(before: string | null, { file_path: file, old_string, new_string, replace_all }: Edit): string {
+function edited(before: string | null, { file_path: file, old_string, new_string, replace_all }: EditInput): string {
   if (before === null) throw new CarryoverError("not-found", `There is no file ${file}.`);
   const { after, count } = replaceEverywhere(before, old_string, new_string);
   if (count === 1 || (count > 1 && replace_all)) return after;
@@ -48,21 +132,19 @@ export const FILE_TOOLS: Tool[] = [
     required: { file_path },
     optional: { offset: { type: "integer", description: "The first line, from 1" }, limit: { type: "integer" } },
     readOnly: true,
-    run: async (input: Read, state) => excerpt(await (await files()).readFile(state, input.file_path), input),
+    run: async (input: ReadInput, state) => excerpt(await readFile(state, input.file_path), input),
   },
   {
     name: "Write",
     description: "Make a file, or replace all of its text.",
     required: { file_path, content: text() },
-    run: async (input: { file_path: string; content: string }, state) =>
-      (await files()).changeFile(state, "Write", input, () => input.content),
+    run: (input: FileInput & { content: string }, state) => changeFile(state, "Write", input, () => input.content),
   },
   {
     name: "Edit",
     description: "Replace exact text in a file. It must occur once, unless replace_all is set.",
     required: { file_path, old_string: text(), new_string: text() },
     optional: { replace_all: { type: "boolean" } },
-    run: async (input: Edit, state) =>
-      (await files()).changeFile(state, "Edit", input, (before) => edited(before, input)),
+    run: (input: EditInput, state) => changeFile(state, "Edit", input, (before) => edited(before, input)),
   },
 ];

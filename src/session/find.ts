@@ -10,8 +10,6 @@ import { slugOf } from "../workspace/slug.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { formerRoot } from "./moved.ts";
 
-const idOf = (transcript: Transcript): string => path.parse(transcript.path).name;
-
 /** Two projects can share a folder of transcripts. One that does not belong there by its name was moved in on purpose. */
 async function isOurs(workspace: Workspace, transcript: Transcript): Promise<boolean> {
   const { cwd, subagent } = await claudeCode.head(transcript);
@@ -21,8 +19,7 @@ async function isOurs(workspace: Workspace, transcript: Transcript): Promise<boo
   return formerRoot(workspace, transcript.path, cwd) !== undefined;
 }
 
-/** The session that was last active in the working folder. */
-export async function latestTranscript(workspace: Workspace): Promise<string> {
+async function findLatest(workspace: Workspace): Promise<string> {
   const listing = new Listing("claude-code");
   listing.walk(projectFolder(workspace, workspace.cwd), /\.jsonl$/, 0);
   for (const transcript of listing.found.sort((a, b) => b.modifiedMs - a.modifiedMs)) {
@@ -33,20 +30,20 @@ export async function latestTranscript(workspace: Workspace): Promise<string> {
   });
 }
 
-/** The session of this project whose id is `id`, or begins with it. */
-export async function namedTranscript(workspace: Workspace, id: string): Promise<string> {
+/** Finds the transcript of this project whose session id is or begins with `id`. Without `id`, finds the latest. */
+export async function findTranscript(workspace: Workspace, id: string | undefined): Promise<string> {
+  if (id === undefined) return findLatest(workspace);
   const skip = (file: string): boolean => !id || !path.basename(file).startsWith(id);
   const found: Transcript[] = [];
   for (const transcript of claudeCode.list(workspace, { skip, onProblem() {} })) {
     if (await isOurs(workspace, transcript)) found.push(transcript);
   }
-  const match = found.find((transcript) => idOf(transcript) === id) ?? (found.length === 1 ? found[0] : undefined);
+  const match = found.find((transcript) => found.length === 1 || path.parse(transcript.path).name === id);
   if (match) return match.path;
-  if (found.length > 1) {
+  if (found.length > 1)
     throw new CarryoverError("bad-input", `${found.length} sessions begin with "${id}".`, {
       hint: "Give more of the id.",
     });
-  }
   throw new CarryoverError("not-found", `This project has no session "${id}" in Claude Code's format.`, {
     hint: "`carryover sessions` lists them.",
   });

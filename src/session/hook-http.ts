@@ -1,8 +1,6 @@
 // Runs a hook of type `http`: the payload goes to its URL, and the answer stands for a command's output.
 import { causeOf } from "../system/errors.ts";
-import type { Env } from "../workspace/places.ts";
-import type { Outcome } from "./hook-process.ts";
-import type { HookRequest } from "./hook-settings.ts";
+import type { HookInput, HookRequest, Outcome } from "./hook-settings.ts";
 
 /** Whether `text` is `pattern`, in which `*` stands for any characters. */
 function matchesWildcard(pattern: string, text: string): boolean {
@@ -18,12 +16,9 @@ function matchesWildcard(pattern: string, text: string): boolean {
   return text.startsWith(first) && text.slice(at).endsWith(last);
 }
 
-export async function postHook(
-  { url, headers, variables, allowedUrls }: HookRequest,
-  { env, seconds }: { env: Env; seconds: number },
-  payload: object,
-  signal?: AbortSignal,
-): Promise<Outcome> {
+export async function postHook(request: HookRequest, seconds: number, input: HookInput): Promise<Outcome> {
+  const { url, headers, variables, allowedUrls } = request;
+  const { env, payload, signal } = input;
   const failed = (stderr: string): Outcome => ({ status: null, stdout: "", stderr });
   if (allowedUrls?.some((pattern) => matchesWildcard(pattern, url)) === false)
     return failed("allowedHttpHookUrls does not list its URL");
@@ -38,7 +33,7 @@ export async function postHook(
     const response = await fetch(url, {
       method: "POST",
       headers: sent,
-      body: JSON.stringify(payload),
+      body: payload,
       // A redirect would take the call and the headers to an address that nobody listed.
       redirect: "manual",
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,

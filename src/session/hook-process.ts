@@ -3,47 +3,30 @@ import fs from "node:fs";
 import { causeOf } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
 import { ancestors } from "../system/paths.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import type { Hook } from "./hook-settings.ts";
+import type { Hook, HookInput, Outcome } from "./hook-settings.ts";
 
 /** How long output may still arrive after the hook has exited. What it left running may hold its pipes for ever. */
 const LINGER_MS = 200;
 
-export interface Outcome {
-  /** Null if it did not run to its end, and then `stderr` says why. */
-  status: number | null;
-  stdout: string;
-  stderr: string;
-}
-
 /** Runs one hook with `payload` on its input. If it is stopped, so is all that it started. */
-export function runHook(
-  { command, args, seconds, env: added }: Hook,
-  { cwd, env }: Pick<Workspace, "cwd" | "env">,
-  payload: object,
-  signal?: AbortSignal,
-): Promise<Outcome> {
+export function runHook(hook: Hook, { cwd, env, payload, signal }: HookInput): Promise<Outcome> {
+  const { command, args, seconds } = hook;
   const detached = process.platform !== "win32";
   // A session on a store may have no working folder, and a guard must run all the same.
   const folder = ancestors(cwd).find((dir) => fs.existsSync(dir));
-  const all = { ...env, ...added };
+  const all = { ...env, ...hook.env };
   // With `args` there is no shell to fill in the folders.
   const expand = (text: string): string =>
     text.replace(/\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g, (whole, name) => all[name] ?? whole);
-  const child = spawn(args ? expand(command) : command, args?.map(expand) ?? [], {
-    cwd: folder,
-    env: all,
-    shell: !args,
-    detached,
-    windowsHide: true,
-  });
+  const options = { cwd: folder, env: all, shell: !args, detached, windowsHide: true };
+  const child = spawn(args ? expand(command) : command, args?.map(expand) ?? [], options);
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text) => {
       if (output[name].length < MIB) output[name] += text;
     });
   }
-  child.stdin.on("error", () => {}).end(JSON.stringify(payload)); // A hook need not read its input.
+  child.stdin.on("error", () => {}).end(payload); // A hook need not read its input.
 
   return new Promise((resolve) => {
     let timer = setTimeout(() => stop(`it took over ${seconds} s`), seconds * 1000);

@@ -3,7 +3,7 @@ import { asObject, asObjects, asText } from "../hosts/reading/values.ts";
 import { withTimeLimit } from "../instructions/bounded.ts";
 import { orNothing } from "../system/errors.ts";
 import { type JsonObject, valueAt } from "../system/files.ts";
-import { switchOf } from "../workspace/places.ts";
+import { type Env, switchOf } from "../workspace/places.ts";
 import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
 import { isTrusted } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -40,6 +40,22 @@ export interface Hook {
   source: SettingsFile;
   /** What a plugin's hook is told of its plugin. */
   env?: Record<string, string>;
+}
+
+/** The input of one run of a hook. */
+export interface HookInput {
+  cwd: string;
+  env: Env;
+  /** The event, as JSON. */
+  payload: string;
+  signal?: AbortSignal;
+}
+
+export interface Outcome {
+  /** The exit code. It is null if the hook did not finish, and then `stderr` says why. */
+  status: number | null;
+  stdout: string;
+  stderr: string;
 }
 
 /** A list that all settings files add to. Undefined if none sets it. */

@@ -4,40 +4,28 @@ import type { LoadedFile } from "../instructions/types.ts";
 import { isObject, type JsonObject, valueAt } from "../system/files.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { clip } from "../system/words.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import type { Call } from "./calls.ts";
 import { currentPrompt } from "./checkpoints.ts";
-import type { Outcome } from "./hook-process.ts";
-import { type Hook, hooksFor, identityOf } from "./hook-settings.ts";
+import { postHook } from "./hook-http.ts";
+import { runHook } from "./hook-process.ts";
+import { type Hook, type HookInput, hooksFor, identityOf, type Outcome } from "./hook-settings.ts";
+import type { Call } from "./messages.ts";
 import { meetsCondition, ruleSource, type Use } from "./permissions.ts";
 import { type State, warn } from "./state.ts";
 
-async function run(
-  hook: Hook,
-  place: Pick<Workspace, "cwd" | "env">,
-  payload: object,
-  signal?: AbortSignal,
-): Promise<Outcome> {
-  const { type, request, seconds } = hook;
-  if (type === "command") return (await import("./hook-process.ts")).runHook(hook, place, payload, signal);
-  if (request) return (await import("./hook-http.ts")).postHook(request, { env: place.env, seconds }, payload, signal);
-  return { status: null, stdout: "", stderr: `a session cannot run a hook of type "${type}"` };
+async function run(hook: Hook, input: HookInput): Promise<Outcome> {
+  if (hook.type === "command") return runHook(hook, input);
+  if (hook.request) return postHook(hook.request, hook.seconds, input);
+  return { status: null, stdout: "", stderr: `a session cannot run a hook of type "${hook.type}"` };
 }
 
-/** Returns the outcomes that may decide about a call. */
-async function fire(
-  state: State,
-  event: Hook["event"],
-  due: Hook[],
-  fields: JsonObject,
-  signal?: AbortSignal,
-): Promise<Outcome[]> {
+/** Runs hooks of one event in parallel. Returns the outcomes of those that may block or change the call. */
+async function runHooks(state: State, hooks: Hook[], fields: JsonObject, signal?: AbortSignal): Promise<Outcome[]> {
   const { log, main, agent, model } = state;
-  const { machine } = state.briefing;
-  if (due.length === 0) return [];
-  const { cwd } = machine;
-  const env = { ...machine.env, CLAUDE_PROJECT_DIR: cwd, CLAUDE_CODE_SESSION_ID: log.sessionId };
-  const payload = {
+  const event = hooks[0]?.event;
+  if (!event) return [];
+  const { cwd, env: inherited } = state.briefing.machine;
+  const env = { ...inherited, CLAUDE_PROJECT_DIR: cwd, CLAUDE_CODE_SESSION_ID: log.sessionId };
+  const payload = JSON.stringify({
     session_id: log.sessionId,
     transcript_path: main.path ?? "",
     cwd,
@@ -47,20 +35,18 @@ async function fire(
     model,
     hook_event_name: event,
     ...fields,
-  };
-  const outcomes = await Promise.all(
-    due.map(async (hook): Promise<Outcome[]> => {
-      const outcome = await run(hook, { cwd, env }, payload, signal);
-      const decides = event === "PreToolUse" && !hook.isAsync;
-      if (outcome.status !== 0 && outcome.status !== 2 && !signal?.aborted) {
-        const cause = clip(outcome.stderr, 200) || `exit code ${outcome.status}`;
-        if (decides && hook.failsClosed) return [{ status: 2, stdout: "", stderr: `The hook failed: ${cause}` }];
-        warn(state, `A ${event} hook failed, and was passed over: ${cause}`);
-      }
-      return decides ? [outcome] : [];
-    }),
-  );
-  return outcomes.flat();
+  });
+  const outcomes = hooks.map(async (hook): Promise<Outcome[]> => {
+    const outcome = await run(hook, { cwd, env, payload, signal });
+    const decides = event === "PreToolUse" && !hook.isAsync;
+    if (outcome.status !== 0 && outcome.status !== 2 && !signal?.aborted) {
+      const cause = clip(outcome.stderr, 200) || `exit code ${outcome.status}`;
+      if (decides && hook.failsClosed) return [{ status: 2, stdout: "", stderr: `The hook failed: ${cause}` }];
+      warn(state, `A ${event} hook failed, and was passed over: ${cause}`);
+    }
+    return decides ? [outcome] : [];
+  });
+  return (await Promise.all(outcomes)).flat();
 }
 
 function loadReason({ importedBy, touched, patterns }: LoadedFile, otherwise: string): string {
@@ -71,7 +57,7 @@ function loadReason({ importedBy, touched, patterns }: LoadedFile, otherwise: st
 export async function instructionsLoaded(state: State, files: LoadedFile[], moment = "session_start"): Promise<void> {
   for (const file of files.filter(({ scope }) => scope !== "auto")) {
     const reason = loadReason(file, moment);
-    await fire(state, "InstructionsLoaded", hooksFor(state.briefing.hooks, "InstructionsLoaded", reason), {
+    await runHooks(state, hooksFor(state.briefing.hooks, "InstructionsLoaded", reason), {
       file_path: file.path,
       memory_type: file.scope.replace(/^./, (first) => first.toUpperCase()),
       load_reason: reason,
@@ -118,20 +104,11 @@ async function hooksDue({ briefing: { machine, hooks } }: State, use: Use): Prom
 }
 
 /** What the hooks and the permission rules make of a call: the input to run it with, or why it may not run. */
-export async function preToolUse(
-  state: State,
-  call: Call,
-  signal?: AbortSignal,
-): Promise<{ input: unknown; denial?: string }> {
-  const { name: tool, id } = call;
-  const fields = {
-    permission_mode: "default",
-    tool_name: tool,
-    tool_input: withFullPath(state, call.input),
-    tool_use_id: id,
-  };
+export async function preToolUse(state: State, call: Call, signal?: AbortSignal) {
+  const tool = call.name;
+  const fields = { tool_name: tool, tool_input: withFullPath(state, call.input), tool_use_id: call.id };
   const due = await hooksDue(state, useOf(state, tool, call.input));
-  const verdicts = (await fire(state, "PreToolUse", due, fields, signal)).map(verdictOf);
+  const verdicts = (await runHooks(state, due, { permission_mode: "default", ...fields }, signal)).map(verdictOf);
   const input = verdicts.findLast((verdict) => verdict.input)?.input ?? call.input;
   const [denied, asked] = ["deny", "ask"].map((word) => verdicts.find(({ decision }) => decision === word));
   const refusedBy = ({ reason }: Verdict): string =>

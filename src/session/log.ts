@@ -75,20 +75,29 @@ export interface Log {
   waiting: JsonObject[];
 }
 
+const emptyLog = (sessionId: string, path: string | null, stamp: JsonObject): Log => ({
+  sessionId,
+  path,
+  stamp,
+  entries: [],
+  leaf: null,
+  prompts: [],
+  snapshots: [],
+  chunks: new Map(),
+  watched: new Set(),
+  waiting: [],
+});
+
 export function newLog(workspace: Workspace, stored: boolean, sessionId: string = randomUUID()): Log {
   const { cwd } = workspace;
-  return {
+  const file = stored ? path.join(projectFolder(workspace, cwd), `${sessionId}.jsonl`) : null;
+  return emptyLog(sessionId, file, {
+    isSidechain: false,
+    userType: "external",
+    entrypoint: "carryover",
+    cwd,
     sessionId,
-    path: stored ? path.join(projectFolder(workspace, cwd), `${sessionId}.jsonl`) : null,
-    stamp: { isSidechain: false, userType: "external", entrypoint: "carryover", cwd, sessionId },
-    entries: [],
-    leaf: null,
-    prompts: [],
-    snapshots: [],
-    chunks: new Map(),
-    watched: new Set(),
-    waiting: [],
-  };
+  });
 }
 
 /** The log of a subagent, which lies under its parent's. It starts from `entries` without storing them again. */
@@ -96,17 +105,10 @@ export function childLog(parent: Log, entries: Entry[]): Log {
   const agentId = `a${randomUUID().replaceAll("-", "").slice(0, 16)}`;
   const folder =
     parent.path && (parent.stamp.agentId ? path.dirname(parent.path) : parent.path.replace(/\.jsonl$/, "/subagents"));
+  const file = folder && path.join(folder, `agent-${agentId}.jsonl`);
   return {
-    sessionId: parent.sessionId,
-    path: folder && path.join(folder, `agent-${agentId}.jsonl`),
-    stamp: { ...parent.stamp, isSidechain: true, agentId },
+    ...emptyLog(parent.sessionId, file, { ...parent.stamp, isSidechain: true, agentId }),
     entries: [...entries],
-    leaf: null,
-    prompts: [],
-    snapshots: [],
-    chunks: new Map(),
-    watched: new Set(),
-    waiting: [],
   };
 }
 

@@ -1,8 +1,10 @@
 import { hitsText } from "../context/found.ts";
-import type { RememberOptions } from "../notes/remember.ts";
-import type { MemoryToolCommand } from "../notes/tool/commands.ts";
-import type { Notes } from "./briefing.ts";
-import { noteSaved } from "./state.ts";
+import { forget } from "../notes/forget.ts";
+import { isNoteFile } from "../notes/names.ts";
+import { type RememberOptions, remember } from "../notes/remember.ts";
+import { fileAt, type MemoryToolCommand } from "../notes/tool/commands.ts";
+import { runMemoryTool } from "../notes/tool/run.ts";
+import { type Notes, noteSaved } from "./state.ts";
 import { type Tool, text } from "./tool.ts";
 
 export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
@@ -16,7 +18,7 @@ export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
       description: text("One line for the index"),
     },
     async run({ text, ...options }: RememberOptions & { text: string }, state) {
-      const { name, path, status } = await (await import("../notes/remember.ts")).remember(notebook, text, options);
+      const { name, path, status } = await remember(notebook, text, options);
       if (status === "unchanged") return `Already saved as ${name}.`;
       noteSaved(state, path);
       return `Saved as ${name}.`;
@@ -27,7 +29,7 @@ export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
     description: "Remove a note that is wrong or no longer wanted, with its line in the index.",
     required: { name: text("The note's file name, without .md") },
     async run({ name }: { name: string }, state) {
-      const { notes } = await (await import("../notes/forget.ts")).forget(notebook, [name]);
+      const { notes } = await forget(notebook, [name]);
       state.options.onEvent?.({ type: "forgot", paths: notes.map((note) => note.path) });
       return `Removed ${name}.`;
     },
@@ -56,11 +58,11 @@ export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
       new_path: text("rename"),
     },
     async run(command: MemoryToolCommand, state) {
-      const answer = await (await import("../notes/tool/run.ts")).runMemoryTool(notebook, command);
+      const answer = await runMemoryTool(notebook, command);
       if (command.command === "view" || command.command === "rename") return answer;
-      const file = (await import("../notes/tool/commands.ts")).fileAt(notebook.dir, command.path);
+      const file = fileAt(notebook.dir, command.path);
       if (command.command === "delete") state.options.onEvent?.({ type: "forgot", paths: [file] });
-      else if ((await import("../notes/names.ts")).isNoteFile(notebook.dir, file)) noteSaved(state, file);
+      else if (isNoteFile(notebook.dir, file)) noteSaved(state, file);
       return answer;
     },
   },

@@ -12,6 +12,8 @@ export interface ToolCall {
   input: unknown;
 }
 
+export type Call = Omit<ToolCall, "type">;
+
 export interface ToolResult {
   type: "tool_result";
   tool_use_id: string;

@@ -29,9 +29,8 @@ function parse(rule: string): { name: string; pattern?: string } {
 
 function namesTool(name: string, tool: string): boolean {
   if (name.endsWith("*")) return tool.startsWith(name.slice(0, -1));
-  return (
-    name === tool || (name === "Edit" && tool === "Write") || (name.startsWith("mcp__") && tool.startsWith(`${name}__`))
-  );
+  if (name.startsWith("mcp__") && tool.startsWith(`${name}__`)) return true;
+  return name === tool || (name === "Edit" && tool === "Write");
 }
 
 /** The folder that a pattern starts from, and the pattern as a line of a `.gitignore` in that folder. */

@@ -37,10 +37,7 @@ export function pluginHooks({ configDir, cwd, root }: Workspace, files: Settings
     const dir = asText(install?.installPath);
     if (!dir || !valueAt(source.values, "enabledPlugins", id)) return [];
     const data = path.join(configDir, "plugins/data", id.replace(/[^\w-]/g, "-"));
-    return hooksOfPlugin(dir).map((events) => ({
-      source,
-      events,
-      env: { CLAUDE_PLUGIN_ROOT: dir, CLAUDE_PLUGIN_DATA: data },
-    }));
+    const env = { CLAUDE_PLUGIN_ROOT: dir, CLAUDE_PLUGIN_DATA: data };
+    return hooksOfPlugin(dir).map((events) => ({ source, events, env }));
   });
 }

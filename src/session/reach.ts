@@ -34,10 +34,7 @@ export function checkReach(workspace: Workspace, file: string): void {
   const top = isInside(checkout, realPath(home)) ? cwd : checkout;
   const real = file.includes("\0") ? undefined : landingOf(file);
   if (!real || isStoreFolder(real) || !isInside(top, real)) {
-    throw new CarryoverError(
-      "forbidden",
-      `${file} lies outside the project and the memory folder, or links out of them.`,
-    );
+    throw new CarryoverError("forbidden", `${file} resolves to a path outside the project and the memory folder.`);
   }
   if (isGuarded(workspace, top, file, real) || isGitFile(workspace, real)) {
     throw new CarryoverError("forbidden", `${file} belongs to git or holds settings, so only the user opens it.`);

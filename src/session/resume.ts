@@ -29,23 +29,18 @@ export interface Resumed {
 const withoutCacheMark = ({ cache_control: _, ...block }: JsonObject): JsonObject => block;
 
 /** A result stays as the tool gave it. Only Claude Code's references to its own tools are dropped. */
-function portableResult(content: unknown, isOurs: boolean): unknown {
-  if (typeof content === "string") return content;
-  return asObjects(content)
-    .filter(({ type, text }) => isOurs || (type === "text" ? text : type !== "tool_reference"))
-    .map(withoutCacheMark);
+function withPortableResult(result: JsonObject, isOurs: boolean): JsonObject {
+  if (typeof result.content === "string") return result;
+  const isPortable = ({ type, text }: JsonObject) => isOurs || (type === "text" ? text : type !== "tool_reference");
+  return { ...result, content: asObjects(result.content).filter(isPortable).map(withoutCacheMark) };
 }
 
 function portable(content: unknown, isOurs: boolean): string | Block[] {
   if (typeof content === "string") return content;
-  const blocks = asObjects(content).filter(({ type, text }) =>
-    type === "text" ? asText(text) : PORTABLE.includes(asText(type)),
-  );
-  return blocks
+  return asObjects(content)
+    .filter(({ type, text }) => (type === "text" ? asText(text) : PORTABLE.includes(asText(type))))
     .map(withoutCacheMark)
-    .map((block) =>
-      block.type === "tool_result" ? { ...block, content: portableResult(block.content, isOurs) } : block,
-    ) as unknown as Block[];
+    .map((block) => (block.type === "tool_result" ? withPortableResult(block, isOurs) : block)) as unknown as Block[];
 }
 
 function entryOf(record: JsonObject): Entry[] {
@@ -53,9 +48,8 @@ function entryOf(record: JsonObject): Entry[] {
   const { content, model } = asObject(record.message);
   if (model === "<synthetic>" || record.isApiErrorMessage) return [];
   // A prompt that was typed while the agent worked is stored only as an attachment.
-  const message = {
-    content: portable(content ?? asObject(record.attachment).prompt, record.entrypoint === "carryover"),
-  };
+  const recorded = content ?? asObject(record.attachment).prompt;
+  const message = { content: portable(recorded, record.entrypoint === "carryover") };
   const type = record.type === "assistant" ? "assistant" : "user";
   return [{ type, uuid, parentUuid, timestamp, message, isMeta, isCompactSummary, carryover } as Entry];
 }
@@ -64,15 +58,6 @@ function readRecord(fd: number, { start, end }: Node): JsonObject {
   const bytes = Buffer.allocUnsafe(end - start);
   return parseRecord(bytes.toString("utf8", 0, fs.readSync(fd, bytes, 0, bytes.length, start))) ?? {};
 }
-
-const gap = (): Entry => ({
-  type: "user",
-  uuid: "",
-  parentUuid: null,
-  timestamp: "",
-  isMeta: true,
-  message: { content: "(The start of this conversation is left out for its length.)" },
-});
 
 export function readLog(workspace: Workspace, file: string, stored: boolean): Resumed {
   const fd = openTranscript(file);
@@ -92,11 +77,14 @@ export function readLog(workspace: Workspace, file: string, stored: boolean): Re
       if (typeof marks.touched === "string") marks.touched = relocate(marks.touched, asText(record.cwd), "");
       return entryOf(record);
     });
+    const notice = { content: "(The start of this conversation is left out for its length.)" };
+    if (omitted > 0)
+      entries.unshift({ type: "user", uuid: "", parentUuid: null, timestamp: "", isMeta: true, message: notice });
     const sessionId = path.parse(file).name;
     const log: Log = {
       ...newLog(workspace, false, sessionId),
       path: stored ? file : null,
-      entries: omitted > 0 ? [gap(), ...entries] : entries,
+      entries,
       leaf: leaf?.uuid ?? null,
       prompts,
       snapshots: snapshots.map(({ name, cwd, root, follows: _, ...taken }) => ({

@@ -4,13 +4,13 @@ import type { FileChange } from "../changes/plan.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { lstatOf } from "../system/files.ts";
 import { ancestors } from "../system/paths.ts";
-import { snapshotsSince } from "./checkpoints.ts";
-import { append, type Entry, type Log, type Snapshot } from "./log.ts";
+import { retrace } from "./bring.ts";
+import { promptsOf } from "./checkpoints.ts";
+import { append, type Snapshot } from "./log.ts";
 import { REWOUND } from "./outline.ts";
-import { changeProject } from "./project-changes.ts";
 import { checkReach, readExactly } from "./reach.ts";
 import { digestOf, digestOfLines, readKeptText } from "./snapshot-text.ts";
-import { modeOf } from "./snapshots.ts";
+import { changeProject, modeOf, stopWatching } from "./snapshots.ts";
 import type { State } from "./state.ts";
 
 export interface Rewound {
@@ -85,15 +85,22 @@ function restoreLink({ briefing: { machine } }: State, { path: file, link, after
 }
 
 /** Puts the files back as they were at a prompt, in one change. What that overwrites is copied first. */
-export async function restoreFiles(state: State, id: string): Promise<Rewound> {
+async function restoreFiles(state: State, id: string): Promise<Rewound> {
+  const { prompts, snapshots } = state.log;
+  const laterPrompts = new Set(prompts.slice(prompts.lastIndexOf(id)));
+  // The first snapshot in each list is the file as it was at the prompt.
+  const byFile = new Map<string, Snapshot[]>();
+  for (const taken of snapshots.filter(({ prompt }) => laterPrompts.has(prompt))) {
+    if (!byFile.get(taken.path)?.push(taken)) byFile.set(taken.path, [taken]);
+  }
   const skipped: Rewound["skipped"] = [];
-  const byFile = [...snapshotsSince(state.log, id)];
   const forEachFile = <T>(work: (taken: Snapshot[]) => T[]): T[] =>
-    byFile.flatMap(([file, taken]) => {
+    [...byFile].flatMap(([file, taken]) => {
       try {
-        return skipped.some((known) => known.path === file) ? [] : work(taken);
+        return work(taken);
       } catch (error) {
         skipped.push({ path: file, reason: causeOf(error) });
+        byFile.delete(file);
         return [];
       }
     });
@@ -103,9 +110,21 @@ export async function restoreFiles(state: State, id: string): Promise<Rewound> {
   return { restored: [...plan.map((change) => change.path), ...links], skipped };
 }
 
-/** Goes on from before a prompt. The transcript keeps what followed, on a branch of its own. */
-export function cutConversation(log: Log, prompt: Entry): void {
-  const mark = { type: "system", subtype: "informational", level: "info", content: REWOUND };
-  append(log, { ...mark, parentUuid: prompt.parentUuid, carryover: { from: log.leaf } });
+export async function rewind(state: State, id: string, what: string): Promise<Rewound> {
+  const { log, turns } = state;
+  const prompt = promptsOf(log).find(({ uuid }) => uuid === id);
+  if (!prompt || !["files", "conversation", "both"].includes(what)) {
+    const hint = "Give an id from checkpoints(), and files, conversation or both.";
+    throw new CarryoverError("bad-input", `Cannot rewind "${what}" to ${id}.`, { hint });
+  }
+  stopWatching(state);
+  let rewound: Rewound = { restored: [], skipped: [] };
+  if (what !== "conversation") rewound = await turns.take("tools", true, () => restoreFiles(state, id));
+  if (what === "files") return rewound;
+  // The marker starts a new branch before the prompt, so the transcript keeps the messages that were rewound.
+  const marker = { type: "system", subtype: "informational", level: "info", content: REWOUND };
+  append(log, { ...marker, parentUuid: prompt.parentUuid, carryover: { from: log.leaf } });
   log.entries = log.entries.slice(0, log.entries.indexOf(prompt));
+  await retrace(state);
+  return rewound;
 }

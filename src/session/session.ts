@@ -1,18 +1,23 @@
 // The face of a session: each method is one of this folder's functions, over one state.
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import { CarryoverError } from "../system/errors.ts";
 import { breakdownOf } from "./breakdown.ts";
-import { brief } from "./briefing.ts";
-import { addPrompt, retrace, touch } from "./bring.ts";
-import { type Answer, addResult, type Call, type RunOptions, runCall, toolsOf } from "./calls.ts";
-import { checkpointsOf, promptsOf } from "./checkpoints.ts";
-import { replaceWithSummary, type Summariser, summaryOf } from "./compact.ts";
-import { instructionsLoaded } from "./hooks.ts";
+import { addPrompt, touch } from "./bring.ts";
+import { type Answer, addResult, type RunOptions, runCall, toolsOf } from "./calls.ts";
+import { checkpointsOf } from "./checkpoints.ts";
+import { compact, type Summariser } from "./compact.ts";
 import { append, messagesOf, recordedMessages } from "./log.ts";
-import { type Block, blocksOf, callsIn, callsWithoutResult, type RecordedBlock, type ToolCall } from "./messages.ts";
-import type { Rewound } from "./rewind.ts";
-import { noteToolChanges, stopWatching, watchFile } from "./snapshots.ts";
+import {
+  type Block,
+  blocksOf,
+  type Call,
+  callsIn,
+  callsWithoutResult,
+  type RecordedBlock,
+  type ToolCall,
+} from "./messages.ts";
+import { type Rewound, rewind } from "./rewind.ts";
+import { noteToolChanges, watchFile } from "./snapshots.ts";
 import { start, startFork, startSubagent } from "./start.ts";
 import type { State } from "./state.ts";
 import { definitionOf, type ToolDefinition } from "./tool.ts";
@@ -118,14 +123,8 @@ export class AgentSession {
   }
 
   /** Replaces the conversation with a summary, and reads the start-up files again. If that fails, nothing changes. */
-  async compact(summarise: Summariser, focus?: string): Promise<string> {
-    const state = this.#state;
-    const briefing = await brief(state);
-    const summary = await summaryOf(state.log, summarise, focus);
-    replaceWithSummary(state.log, summary);
-    state.briefing = briefing;
-    await instructionsLoaded(state, briefing.files, "compact");
-    return summary;
+  compact(summarise: Summariser, focus?: string): Promise<string> {
+    return compact(this.#state, summarise, focus);
   }
 
   /** The prompts since the last summary, oldest first. */
@@ -134,33 +133,16 @@ export class AgentSession {
   }
 
   /** Goes back to just before a checkpoint's prompt. */
-  async rewind(id: string, what: "files" | "conversation" | "both" = "both"): Promise<Rewound> {
-    const state = this.#state;
-    const prompt = promptsOf(state.log).find(({ uuid }) => uuid === id);
-    if (!prompt || !["files", "conversation", "both"].includes(what)) {
-      throw new CarryoverError("bad-input", `Cannot rewind "${what}" to ${id}.`, {
-        hint: "Give an id from checkpoints(), and files, conversation or both.",
-      });
-    }
-    const { restoreFiles, cutConversation } = await import("./rewind.ts");
-    stopWatching(state);
-    const rewound =
-      what === "conversation"
-        ? { restored: [], skipped: [] }
-        : await state.turns.take("tools", true, () => restoreFiles(state, id));
-    if (what === "files") return rewound;
-    cutConversation(state.log, prompt);
-    await retrace(state, { afresh: true });
-    return rewound;
+  rewind(id: string, what: "files" | "conversation" | "both" = "both"): Promise<Rewound> {
+    return rewind(this.#state, id, what);
   }
 
   /** A new session with the same options, model and agent. This one can still be resumed. */
   async clear(): Promise<AgentSession> {
     const { sources, options, model, isSubagent } = this.#state;
     if (isSubagent) return this.subagent(this.agent);
-    return new AgentSession(
-      await start(sources, { ...options, continue: false, resume: undefined, model, agent: this.agent }),
-    );
+    const sameOptions = { ...options, continue: false, resume: undefined, model, agent: this.agent };
+    return new AgentSession(await start(sources, sameOptions));
   }
 
   /** A session with the instructions alone, and with the prompt and memory of the agent `name`. */

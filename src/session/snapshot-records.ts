@@ -22,27 +22,23 @@ export interface StoredSnapshot extends Omit<Snapshot, "copy"> {
 export function recordsFor(log: Log, { cwd, root }: Workspace, snapshot: Snapshot): JsonObject[] {
   const { prompt, path: file, copy, before, after, chunks, link, newFolder, folderModes } = snapshot;
   const timestamp = new Date().toISOString();
-  const opening = { messageId: prompt, trackedFileBackups: {}, timestamp };
-  const isFirst = !log.snapshots.some((earlier) => earlier.prompt === prompt);
   // To Claude Code, no name would mean that the file did not exist, and its rewind would delete it.
   const backupFileName = chunks ? "kept-in-chunks" : copy ? path.basename(copy) : null;
   const version = log.snapshots.filter((earlier) => earlier.path === file).length + 1;
   const modes = { before: before?.mode, after: after?.mode };
-  return [
-    ...(isFirst
-      ? [{ type: "file-history-snapshot", messageId: prompt, snapshot: opening, isSnapshotUpdate: false }]
-      : []),
-    {
-      type: "file-history-delta",
-      messageId: log.leaf,
-      snapshotMessageId: prompt,
-      trackingPath: isInside(cwd, file) ? path.relative(cwd, file) : file,
-      backup: { backupFileName, version, backupTime: timestamp, realParentDir: path.dirname(file) },
-      carryover: { before: before?.digest, after: after?.digest, modes, chunks, link, newFolder, folderModes, root },
-      cwd,
-      timestamp,
-    },
-  ];
+  const delta = {
+    type: "file-history-delta",
+    messageId: log.leaf,
+    snapshotMessageId: prompt,
+    trackingPath: isInside(cwd, file) ? path.relative(cwd, file) : file,
+    backup: { backupFileName, version, backupTime: timestamp, realParentDir: path.dirname(file) },
+    carryover: { before: before?.digest, after: after?.digest, modes, chunks, link, newFolder, folderModes, root },
+    cwd,
+    timestamp,
+  };
+  if (log.snapshots.some((earlier) => earlier.prompt === prompt)) return [delta];
+  const opening = { messageId: prompt, trackedFileBackups: {}, timestamp };
+  return [{ type: "file-history-snapshot", messageId: prompt, snapshot: opening, isSnapshotUpdate: false }, delta];
 }
 
 function stateIn(ours: JsonObject, side: "before" | "after"): FileState | undefined {
@@ -61,13 +57,8 @@ export function snapshotsIn(record: JsonObject, cwd: string, firstCwd: string): 
   const ours = asObject(record.carryover);
   const { chunks, link, newFolder, folderModes } = ours as Partial<Snapshot>;
   const follows = record.carryover ? asText(record.messageId) : prompt;
-  const known = {
-    prompt,
-    follows,
-    root: asText(ours.root),
-    before: stateIn(ours, "before"),
-    after: stateIn(ours, "after"),
-  };
+  const [before, after] = [stateIn(ours, "before"), stateIn(ours, "after")];
+  const shared = { prompt, follows, root: asText(ours.root), before, after, chunks, link, newFolder, folderModes };
   return Object.entries(files).flatMap(([tracked, backup]) => {
     const { backupFileName: name, realParentDir } = asObject(backup);
     if (name !== null && !asText(name)) return [];
@@ -75,7 +66,7 @@ export function snapshotsIn(record: JsonObject, cwd: string, firstCwd: string): 
     const place = dir
       ? { path: path.join(dir, path.basename(tracked)), cwd: cwd || firstCwd }
       : { path: path.resolve(firstCwd, tracked), cwd: firstCwd };
-    return { ...known, ...place, name: chunks ? "" : asText(name), chunks, link, newFolder, folderModes };
+    return { ...shared, ...place, name: chunks ? "" : asText(name) };
   });
 }
 

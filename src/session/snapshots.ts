@@ -1,10 +1,15 @@
 // Records each change to a project file, so that a rewind can take it back and can tell it from someone else's.
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
+import { applyPlan } from "../changes/apply.ts";
 import { landingOf } from "../changes/landing.ts";
-import { orNothing } from "../system/errors.ts";
+import type { Plan } from "../changes/plan.ts";
+import { CarryoverError, orNothing } from "../system/errors.ts";
 import { lstatOf, readBytes, statOf } from "../system/files.ts";
 import { ancestors, isInside, realPath } from "../system/paths.ts";
+import { isHomeless } from "../workspace/places.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { currentPrompt } from "./checkpoints.ts";
 import { type FileState, type Snapshot, store } from "./log.ts";
 import { checkReach, readExactly } from "./reach.ts";
@@ -17,7 +22,7 @@ export function modeOf(file: string): number | undefined {
   return stats && stats.mode & 0o7777;
 }
 
-export function addSnapshot({ main, briefing }: State, snapshot: Snapshot): Snapshot {
+function addSnapshot({ main, briefing }: State, snapshot: Snapshot): Snapshot {
   store(main, recordsFor(main, briefing.machine, snapshot));
   main.snapshots.push(snapshot);
   return snapshot;
@@ -27,12 +32,7 @@ export function addSnapshot({ main, briefing }: State, snapshot: Snapshot): Snap
  * Keeps `text`, which the file `named` holds now. A rewind needs only the first text of each turn, so a file that is
  * as the session left it earlier in the turn is not copied again. `whole` asks for a copy in any case.
  */
-export function takeSnapshot(
-  state: State,
-  named: string,
-  text: string | null,
-  { after, whole }: { after?: FileState; whole?: boolean } = {},
-): Snapshot {
+function takeSnapshot(state: State, named: string, text: string | null, after?: FileState, whole = false): Snapshot {
   const { main, briefing } = state;
   const [file, prompt] = [landingOf(named), currentPrompt(main)];
   const before = { digest: digestOf(text), mode: modeOf(file) };
@@ -43,16 +43,40 @@ export function takeSnapshot(
   const dir = path.dirname(file);
   const missing = ancestors(dir).findLast((folder) => !fs.existsSync(folder));
   const newFolder = missing && (path.relative(dir, missing) || ".");
-  const link = lstatOf(named)?.isSymbolicLink()
-    ? {
-        path: path.relative(dir, path.join(realPath(path.dirname(named)), path.basename(named))),
-        target: fs.readlinkSync(named),
-      }
-    : undefined;
+  const linkPath = path.relative(dir, path.join(realPath(path.dirname(named)), path.basename(named)));
+  const link = lstatOf(named)?.isSymbolicLink() ? { path: linkPath, target: fs.readlinkSync(named) } : undefined;
   const folderModes = ancestors(dir)
     .filter((folder) => isInside(briefing.machine.checkout, folder))
     .map((folder) => modeOf(folder) ?? null);
   return addSnapshot(state, { prompt, path: file, copy, chunks, before, after, link, newFolder, folderModes });
+}
+
+/** A session with no home keeps the lock and the journal, which hold no text, in a temporary folder. */
+async function apply(workspace: Workspace, plan: Plan): Promise<unknown> {
+  if (!isHomeless(workspace.dataDir)) return applyPlan(workspace, plan);
+  const dataDir = fs.mkdtempSync(path.join(os.tmpdir(), "carryover-"));
+  return applyPlan({ dataDir }, plan).finally(() => fs.rmSync(dataDir, { recursive: true, force: true }));
+}
+
+/** A file whose change has a `form.mode` gets that mode. `whole` keeps a whole copy of each file. */
+export async function changeProject(state: State, plan: Plan, { whole = false } = {}): Promise<void> {
+  const stale = plan.find((change) => readExactly(change.path) !== change.before);
+  if (stale)
+    throw new CarryoverError("conflict", `${stale.path} has changed since it was read.`, { hint: "Try again." });
+  const snapshots = plan.map(({ path: file, before, after, form }) => {
+    const mode = after === null ? undefined : (form?.mode ?? modeOf(file));
+    return takeSnapshot(state, file, before, { digest: digestOf(after), mode }, whole);
+  });
+  try {
+    await apply(state.briefing.workspace, plan);
+  } catch (error) {
+    // Without this, a rewind would take the unchanged files for someone else's work.
+    for (const taken of snapshots) addSnapshot(state, { ...taken, before: taken.after, after: taken.before });
+    throw error;
+  }
+  for (const { path: file, after, form } of plan) {
+    if (after !== null && form?.mode !== undefined) fs.chmodSync(file, form.mode);
+  }
 }
 
 /** Takes a snapshot of a file that a tool of the caller's is about to change. */

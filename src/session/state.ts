@@ -1,9 +1,13 @@
 import type { FileChange } from "../changes/plan.ts";
 import type { Turns } from "../changes/turns.ts";
+import type { Instructions } from "../instructions/instructions.ts";
 import type { LoadedFile } from "../instructions/types.ts";
+import type { NoteFolder } from "../notes/folder.ts";
 import type { RecalledNote } from "../search/prompt.ts";
-import type { Agent } from "./agent-tools.ts";
-import type { Briefing, Sources } from "./briefing.ts";
+import type { Hit } from "../search/search.ts";
+import type { AgentDefinition } from "../workspace/agents.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Hook } from "./hook-settings.ts";
 import type { Log } from "./log.ts";
 
 export type SessionEvent =
@@ -38,6 +42,40 @@ export interface SessionOptions {
   /** Without this, whatever needs approval is refused. */
   approve?(request: Approval): boolean | Promise<boolean>;
   onEvent?(event: SessionEvent): void;
+}
+
+export interface Notes {
+  notebook: NoteFolder;
+  recall(prompt: string): Promise<RecalledNote[]>;
+  search(query: string): Promise<Hit[]>;
+}
+
+/** What a session draws on. */
+export interface Sources {
+  workspace(): Workspace;
+  /** Where the notes are in a store, `workspace` hides this machine. This gives the machine as it is. */
+  machine?(): Workspace;
+  /** Runs `work`, and throws if the store was down during it. */
+  call<T>(work: () => Promise<T>): Promise<T>;
+  /** The project's notes, or an agent's own. Throws `memory-off` or `untrusted` where they may not be used. */
+  notes(agent?: string): Promise<Notes>;
+}
+
+export interface Briefing {
+  workspace: Workspace;
+  /** The source of every guard: the hooks, and the places that the file tools must not reach. */
+  machine: Workspace;
+  instructions: Instructions;
+  notes: Notes | undefined;
+  /** The start-up files and the index. */
+  files: LoadedFile[];
+  system: string;
+  hooks: Hook[];
+}
+
+export interface Agent extends AgentDefinition {
+  /** Whether it may use this file tool in the project. */
+  mayUse(tool: string): boolean;
 }
 
 /** All that a session is. The other files in this folder are functions over it. */

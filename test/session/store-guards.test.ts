@@ -79,7 +79,7 @@ test("with no working folder, hooks still run, and the store's paths are never t
   const memory = await openMemory({ store: fresh(), env: box.env, agent: "reviewer" });
   const session = await memory.startSession({ files: true });
   expect((await call(session, "remember", { text: "Use pnpm" })).content).toContain("hook error");
-  expect((await call(session, "Write", { file_path: "a.md", content: "x" })).content).toContain("lies outside");
+  expect((await call(session, "Write", { file_path: "a.md", content: "x" })).content).toContain("outside the project");
   await expect(memory.startSession({ transcript: true })).rejects.toMatchObject({ code: "bad-input" });
 });
 

@@ -1,6 +1,9 @@
 // Between the AI SDK's prompts and a session's messages.
+import type { LanguageModelMiddleware } from "ai";
 import type { Block, Message } from "../../index.ts";
 import { type Prompt, toOutput, toUserParts } from "./content.ts";
+
+type ReplyPart = Awaited<ReturnType<NonNullable<LanguageModelMiddleware["wrapGenerate"]>>>["content"][number];
 
 /** The prompts, text, calls and results of a conversation. Other blocks belong to one provider, and are left out. */
 export function toPrompt(messages: Message[]): Prompt {
@@ -17,13 +20,8 @@ export function toPrompt(messages: Message[]): Prompt {
     }
     const results = content.flatMap((block) => {
       if (block.type !== "tool_result") return [];
-      const { tool_use_id: toolCallId } = block;
-      return {
-        type: "tool-result" as const,
-        toolCallId,
-        toolName: names.get(toolCallId) ?? "",
-        output: toOutput(block),
-      };
+      const toolName = names.get(block.tool_use_id) ?? "";
+      return { type: "tool-result" as const, toolCallId: block.tool_use_id, toolName, output: toOutput(block) };
     });
     const parts: Prompt = [
       { role: "tool", content: results },
@@ -42,17 +40,8 @@ function inputOf(json: string): unknown {
 }
 
 /** A part of a model's answer as a block, if it is text or a call for this side to run. */
-export function toBlocks(part: {
-  type: string;
-  text?: string;
-  toolCallId?: string;
-  toolName?: string;
-  input?: unknown;
-  providerExecuted?: boolean;
-}): Block[] {
-  const { type, text, toolCallId: id = "", toolName: name = "", input, providerExecuted } = part;
-  if (type === "text" && text) return [{ type, text }];
-  return type === "tool-call" && !providerExecuted
-    ? [{ type: "tool_use", id, name, input: inputOf(String(input)) }]
-    : [];
+export function toBlocks(part: ReplyPart): Block[] {
+  if (part.type === "text") return part.text ? [{ type: "text", text: part.text }] : [];
+  if (part.type !== "tool-call" || part.providerExecuted) return [];
+  return [{ type: "tool_use", id: part.toolCallId, name: part.toolName, input: inputOf(part.input) }];
 }

@@ -8,12 +8,13 @@ function recordOtherResults(session: AgentSession, turns: Prompt): void {
   const open = new Set(session.unanswered().map(({ id }) => id));
   for (const { role, content } of turns.toReversed()) {
     for (const part of role === "tool" ? content : []) {
-      if (part.type === "tool-result" && open.delete(part.toolCallId)) {
-        session.answer({ id: part.toolCallId }, toAnswer(part.output));
-      }
+      if (part.type !== "tool-result" || !open.delete(part.toolCallId)) continue;
+      session.answer({ id: part.toolCallId }, toAnswer(part.output));
     }
   }
 }
+
+const textParts = (text?: string) => (text ? [{ type: "text" as const, text }] : []);
 
 /** `touched` has the instructions that each tool call brought in, by its id. */
 export function middlewareFor(session: AgentSession, touched: Map<string, string>): LanguageModelMiddleware {
@@ -21,14 +22,12 @@ export function middlewareFor(session: AgentSession, touched: Map<string, string
   let [asked, earlier]: [unknown, Prompt] = [undefined, []];
 
   function withContext(message: Prompt[number]): Prompt {
-    const parts = (texts: (string | undefined)[]) =>
-      texts.flatMap((text) => (text ? { type: "text" as const, text } : []));
     if (message.role === "user") {
-      return [{ ...message, content: [...message.content, ...parts([recalled.get(textOf(message.content))])] }];
+      return [{ ...message, content: [...message.content, ...textParts(recalled.get(textOf(message.content)))] }];
     }
     if (message.role !== "tool") return [message];
-    const content = parts(
-      message.content.map((part) => ("toolCallId" in part ? touched.get(part.toolCallId) : undefined)),
+    const content = message.content.flatMap((part) =>
+      "toolCallId" in part ? textParts(touched.get(part.toolCallId)) : [],
     );
     return content.length > 0 ? [message, { role: "user", content }] : [message];
   }
@@ -74,7 +73,8 @@ export function middlewareFor(session: AgentSession, touched: Map<string, string
             if (part.type === "text-delta") text += part.delta;
             // A call may run as soon as it is passed on, and its result must follow it in the transcript.
             if (part.type === "tool-call" || part.type === "finish") {
-              session.reply({ content: [{ type: "text", text }, part].flatMap(toBlocks), model: model.modelId });
+              const call = part.type === "tool-call" ? toBlocks(part) : [];
+              session.reply({ content: [...toBlocks({ type: "text", text }), ...call], model: model.modelId });
               text = "";
             }
             controller.enqueue(part);

@@ -31,6 +31,6 @@ export default command({
     if (!print) return (await import("../../chat/interactive.ts")).converse(commandLine, chosen, prompt);
     const piped =
       prompt || isTerminal("stdin") ? "" : await (await import("node:stream/consumers")).text(process.stdin);
-    return (await import("../../chat/once.ts")).answerOnce(commandLine, chosen, prompt || piped);
+    return (await import("../../chat/chat.ts")).answerOnce(commandLine, chosen, prompt || piped);
   },
 });
