@@ -1,4 +1,4 @@
-// Collects what has been read of many transcripts, and writes it in large steps: to the archive first, then to the cache.
+// Collects updates from many transcripts and writes them in large steps: to the archive first, then to the cache.
 import type { Turn } from "../hosts/transcript.ts";
 import { clip } from "../system/words.ts";
 import {
@@ -18,53 +18,50 @@ import { readData } from "../workspace/data.ts";
 import { orReport, type Pass } from "./pass.ts";
 import { type Source, type SourceDetails, UNREAD } from "./source.ts";
 
-/** About how much text goes into one transaction. */
-const CHARS_A_WRITE = 3_000_000;
-/** Indexing takes longer than reading, so work against a deadline is written in small steps. */
-const CHARS_IN_HASTE = 100_000;
+const CHARS_PER_WRITE = 3_000_000;
+/** Indexing takes longer than reading, so a pass with a deadline writes in small steps. */
+const CHARS_PER_WRITE_WITH_DEADLINE = 100_000;
 
-/** A whole file, or what to append to one. */
-type CopyWrite = Copy | { update: Partial<Header>; turns: Turn[] };
-
-/** One source while it is being read, with what has not been written yet. */
-export interface Reading {
-  /** As the cache had it when this process last looked or wrote. */
+/** The changes to one source that have been read but not yet written. */
+export interface PendingUpdate {
+  /** The source and the stamp of its copy, as this process last saw or wrote them. */
   source: Source;
-  /** Of its file in the archive, at that time. */
   stamp: string;
-  /** What the cache holds of it is replaced. */
-  restart?: boolean;
+  /** Whether `turns` replace the cached turns instead of following them. */
+  replace?: boolean;
   turns: Turn[];
   fields: Partial<Source>;
   details: Partial<SourceDetails>;
-  write?: CopyWrite;
-  /** Another process wrote it first, so this one's work is dropped. */
-  isOvertaken?: true;
+  /** The write to the archive: a whole file, or lines to append. */
+  write?: Copy | { update: Partial<Header>; turns: Turn[] };
+  /** Another process wrote the source first, so this update is dropped. */
+  lostRace?: true;
 }
 
-function extend(index: SessionIndex, known: Source, held: SourceDetails, reading: Reading): Source {
-  const { restart, turns, fields } = reading;
-  const source = { ...known, ...(restart && { ...UNREAD, id: undefined }), ...fields, revision: Math.random() };
+function saveUpdate(index: SessionIndex, known: Source, stored: SourceDetails, pending: PendingUpdate): Source {
+  const { replace, turns, fields } = pending;
+  const source = { ...known, ...(replace && { ...UNREAD, id: undefined }), ...fields, revision: Math.random() };
   for (const { at } of turns) {
     const time = Date.parse(at) || source.modifiedMs;
     source.first = Math.min(source.first || time, time);
     source.last = Math.max(source.last, time);
   }
-  const said = turns.find(({ role }) => role === "user")?.text.slice(0, 400);
-  const opening = (restart ? undefined : held.opening) ?? (said && clip(said, 100));
-  const details = { ...held, ...reading.details, opening };
-  // A title alone is no session, so titles are indexed only once there is a turn.
-  const indexed = restart || known.passages === 0 ? [] : (held.titles ?? []);
+  const firstPrompt = turns.find(({ role }) => role === "user")?.text.slice(0, 400);
+  const opening = (replace ? undefined : stored.opening) ?? (firstPrompt && clip(firstPrompt, 100));
+  const details = { ...stored, ...pending.details, opening };
+  // A title alone does not make a session, so titles are indexed only once there is a turn.
+  const indexed = replace || known.passages === 0 ? [] : (stored.titles ?? []);
   const titles = source.passages + turns.length > 0 ? (details.titles ?? []) : [];
   const headings = titles.filter((text) => !indexed.includes(text)).map((text) => ({ role: "heading" as const, text }));
   return index.save(source, details, [...turns, ...headings]);
 }
 
 export class IngestWriter {
-  /** False once another process has got to a source first. */
-  isAlone = true;
-  private readonly pass: Pass;
-  private readonly waiting = new Set<Reading>();
+  readonly pass: Pass;
+  readonly progress = { done: 0, total: 0 };
+  /** Whether any update has lost a race with another process. */
+  lostRace = false;
+  private readonly queue = new Set<PendingUpdate>();
   private chars = 0;
 
   constructor(pass: Pass) {
@@ -72,77 +69,87 @@ export class IngestWriter {
   }
 
   get isFull(): boolean {
-    return this.chars > (this.pass.deadline ? CHARS_IN_HASTE : CHARS_A_WRITE);
+    return this.chars > (this.pass.deadline ? CHARS_PER_WRITE_WITH_DEADLINE : CHARS_PER_WRITE);
   }
 
-  add(reading: Reading, turns: Turn[]): void {
-    this.waiting.add(reading);
+  add(pending: PendingUpdate, turns: Turn[]): void {
+    this.queue.add(pending);
     for (const turn of turns) {
-      reading.turns.push(turn);
+      pending.turns.push(turn);
       this.chars += turn.text.length + (turn.actions?.join().length ?? 0) + 200;
     }
   }
 
-  private isCurrent(reading: Reading, known: Source | undefined, isCopyCurrent = true): known is Source {
-    if (known && known.revision === reading.source.revision && isCopyCurrent && !reading.isOvertaken) return true;
-    [reading.isOvertaken, this.isAlone] = [true, false];
+  /** Prepares the cache to contain exactly these turns and titles. Returns the turns that the caller must still add. */
+  startReplacing(pending: PendingUpdate, turns: Turn[], titles: string[]): Turn[] {
+    const { index } = this.pass;
+    const cached = index.passages(pending.source);
+    const canAppend =
+      (index.details(pending.source)?.titles ?? []).every((title) => titles.includes(title)) &&
+      JSON.stringify(cached) === JSON.stringify(turns.slice(0, cached.length));
+    Object.assign(pending, { turns: [], replace: !canAppend });
+    pending.details.titles = titles;
+    return canAppend ? turns.slice(cached.length) : turns;
+  }
+
+  private checkRace(pending: PendingUpdate, known: Source | undefined, isCopyUnchanged = true): known is Source {
+    if (known && known.revision === pending.source.revision && isCopyUnchanged && !pending.lostRace) return true;
+    this.lostRace = pending.lostRace = true;
     return false;
   }
 
-  private async writeCopies(readings: Reading[]): Promise<void> {
-    const { pass } = this;
-    const { index, workspace } = pass;
+  private async writeCopies(updates: PendingUpdate[]): Promise<void> {
+    const { index, workspace } = this.pass;
     // `archive clear` or `purge` may have run since the pass began.
     const [{ on }, { purged }] = [readData(workspace, ARCHIVE), readData(workspace, RECORDS)];
-    for (const reading of readings) {
-      const { source, write } = reading;
+    for (const pending of updates) {
+      const { source, write } = pending;
+      if (!write || !on || purged.includes(source.session)) continue;
       const name = copyName(source);
       const file = copyPath(workspace, name);
-      if (!write || !on || purged.includes(source.session)) continue;
-      if (!this.isCurrent(reading, index.find(source.key), stampOf(file) === reading.stamp)) continue;
-      await orReport(pass, () => {
+      if (!this.checkRace(pending, index.find(source.key), stampOf(file) === pending.stamp)) continue;
+      await orReport(this.pass, () => {
         if ("header" in write) writeCopy(workspace, name, write);
         else appendToCopy(file, write.update, write.turns);
-        Object.assign(reading, { stamp: stampOf(file), write: undefined });
-        Object.assign(reading.fields, { copy: name, stamp: reading.stamp });
+        Object.assign(pending, { stamp: stampOf(file), write: undefined });
+        Object.assign(pending.fields, { copy: name, stamp: pending.stamp });
       });
     }
   }
 
-  private writeCache(readings: Reading[]): void {
+  private writeCache(updates: PendingUpdate[]): void {
     const { index, unarchived } = this.pass;
     index.write(() => {
-      const valid = readings.flatMap((reading) => {
-        const known = index.find(reading.source.key);
-        return this.isCurrent(reading, known) ? [{ reading, known, held: index.details(known) }] : [];
+      const valid = updates.flatMap((pending) => {
+        const known = index.find(pending.source.key);
+        return this.checkRace(pending, known) ? [{ pending, known, stored: index.details(known) }] : [];
       });
-      index.remove(valid.flatMap(({ reading, known }) => (reading.restart ? [known] : [])));
-      for (const { reading, known, held } of valid) {
-        if (reading.write) unarchived.add(known.key);
-        if (unarchived.has(known.key)) reading.fields.copied = false;
-        reading.source = extend(index, known, held, reading);
+      index.remove(valid.flatMap(({ pending, known }) => (pending.replace ? [known] : [])));
+      for (const { pending, known, stored } of valid) {
+        // A write to the archive that is still pending here has failed or was skipped.
+        if (pending.write) unarchived.add(known.key);
+        if (unarchived.has(known.key)) pending.fields.copied = false;
+        pending.source = saveUpdate(index, known, stored, pending);
       }
     });
-    for (const reading of readings) Object.assign(reading, { restart: false, turns: [], write: undefined });
+    for (const pending of updates) Object.assign(pending, { replace: false, turns: [], write: undefined });
   }
 
   async flush(): Promise<void> {
-    const readings = [...this.waiting];
-    this.waiting.clear();
+    const updates = [...this.queue];
+    this.queue.clear();
     this.chars = 0;
-    if (readings.length === 0) return;
-    // The lock covers both writes, so that one process never wins the archive and another the cache.
-    const isWritten =
-      readings.some(({ write }) => write) &&
-      (await orReport(this.pass, () =>
-        withArchiveLock(this.pass, async () => {
-          await this.writeCopies(readings);
-          this.writeCache(readings);
-          return true;
-        }),
-      ));
-    if (!isWritten) this.writeCache(readings);
-    // The driver frees its memory, and a server answers its other callers, only between turns of the event loop.
+    if (updates.length === 0) return;
+    // The lock covers both writes, so that one process never wins the archive while another wins the cache.
+    const writeBoth = async (): Promise<boolean> => {
+      await this.writeCopies(updates);
+      this.writeCache(updates);
+      return true;
+    };
+    const needsLock = updates.some(({ write }) => write);
+    const isWritten = needsLock && (await orReport(this.pass, () => withArchiveLock(this.pass, writeBoth)));
+    if (!isWritten) this.writeCache(updates);
+    // The SQLite driver frees its memory, and a server answers other callers, only between turns of the event loop.
     await new Promise((resolve) => setImmediate(resolve));
   }
 }

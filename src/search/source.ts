@@ -1,4 +1,5 @@
 // A source is one transcript as the cache knows it. A session has one, and one more for each subagent.
+import type { TranscriptOrigin } from "../hosts/retention.ts";
 import type { HostName, Turn } from "../hosts/transcript.ts";
 import { groupBy } from "../system/group-by.ts";
 import type { MergePosition } from "../transcripts/merge-turns.ts";
@@ -43,12 +44,8 @@ export interface Source {
 }
 
 /** Where a transcript lies, and where and when its session began. */
-export interface Origin {
+export interface Origin extends TranscriptOrigin {
   path: string;
-  /** The host's top folder of transcripts, and Claude Code's folder, when it was first seen. */
-  top: string;
-  configDir: string;
-  cwd: string | null;
   at: string;
   subagent?: true;
 }

@@ -12,7 +12,7 @@ import { ancestors } from "../system/paths.ts";
 import { DAY } from "../system/words.ts";
 import { appendToCopy, copyName, copyPath, type Header, readHeader } from "../transcripts/archive-files.ts";
 import { withArchiveLock } from "../transcripts/archive-lock.ts";
-import { loadCleanupRules } from "../transcripts/cleanup-period.ts";
+import { findCleanupRule } from "../transcripts/cleanup-period.ts";
 import { removeFromCache } from "./archiving.ts";
 import { isLate, orReport, type Pass } from "./pass.ts";
 import { type Gone, groupBySession, type Source, type SourceDetails } from "./source.ts";
@@ -36,15 +36,19 @@ function deletedBy({ workspace, partlyListed }: Pass, { key, host }: Source, det
   return isRow && !partlyListed.has(host) ? Date.now() : undefined;
 }
 
-/** A host may also keep only a number of a project's newest chats. */
-function isCrowdedOut({ live }: Pass, header: Header, maxCount: number): boolean {
-  if (maxCount === Infinity) return false;
+/** Decides whether a transcript that was gone by `time` was deleted by its host's clean-up, or earlier than that. */
+async function judgeDeletion({ workspace, live }: Pass, source: Source, header: Header, time: number): Promise<Gone> {
+  const { days, maxCount } = await findCleanupRule(workspace, source, header);
+  // Raising the period later must not make an old clean-up look like a deliberate deletion.
+  const period = Math.min(days, header.cleanupDays ?? Infinity) * DAY;
+  if (time >= Math.max(source.modifiedMs, header.modifiedMs) + period) return "due";
+  if (maxCount === Infinity) return "early";
   const dir = path.dirname(header.path);
   const newer = [...live.values()].filter(
     (one) => one.modifiedMs >= header.modifiedMs && path.dirname(one.path) === dir,
   );
-  // The session that was starting when the clean-up ran counts too, and may have left no file.
-  return newer.length + 1 >= maxCount;
+  // The session that was starting when the clean-up ran counts too, and it may have left no file.
+  return newer.length + 1 >= maxCount ? "due" : "early";
 }
 
 /** Records in the archive and the cache what has become of these sources' transcripts. */
@@ -92,20 +96,10 @@ function reopenForks({ index, live }: Pass, gone: Source[]): void {
 /** `missing` are the sources whose transcripts were not listed. */
 export async function settleMissing(pass: Pass, missing: Source[]): Promise<void> {
   const { index, workspace, live } = pass;
-  const cleanupRules = await loadCleanupRules(workspace);
   const sessions = groupBy(index.docs(), ({ session }) => session);
   const isMain = (source: Source): boolean => !index.details(source)?.subagent;
   const marks = new Map<Source, Gone>();
   const dropped: Source[] = [];
-
-  function judge(source: Source, header: Header, time: number): Gone {
-    const rule = cleanupRules(source.host, header, source.scope);
-    // Raising the setting later must not make an old clean-up look like a deletion on purpose.
-    const days = Math.min(rule.days, header.cleanupDays ?? Infinity);
-    const due = Math.max(source.modifiedMs, header.modifiedMs) + days * DAY;
-    return time >= due || isCrowdedOut(pass, header, rule.maxCount) ? "due" : "early";
-  }
-
   for (const own of groupBySession(missing)) {
     if (marks.size + dropped.length > 0 && isLate(pass)) break;
     const all = sessions.get(own[0].session) ?? [];
@@ -125,7 +119,7 @@ export async function settleMissing(pass: Pass, missing: Source[]): Promise<void
       }
       const header = await orReport(pass, () => readHeader(copyPath(workspace, copy)));
       const inherited = movedTo ? "due" : isMain(source) ? undefined : ofParent;
-      const gone = header?.gone ?? inherited ?? (header ? judge(source, header, time) : "early");
+      const gone = header?.gone ?? inherited ?? (header ? await judgeDeletion(pass, source, header, time) : "early");
       if (isMain(source) && !movedTo) ofParent = gone;
       marks.set(source, gone);
     }

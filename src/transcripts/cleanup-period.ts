@@ -1,22 +1,19 @@
-// When each host is set to delete a transcript.
-import { HOSTS, type HostName } from "../hosts/index.ts";
-import { type CleanupRule, HOST_DAYS, NO_CLEANUP, type TranscriptOrigin } from "../hosts/retention.ts";
+// When each host is set to delete its own transcripts.
+import { HOSTS } from "../hosts/index.ts";
+import { HOST_DAYS, NO_CLEANUP, type TranscriptOrigin } from "../hosts/retention.ts";
+import type { Source } from "../search/source.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Limit } from "./retention.ts";
 
-export type CleanupRules = (host: HostName, origin: TranscriptOrigin, project: string) => CleanupRule;
-
-const loadRetentions = () =>
-  Promise.all(Object.values(HOSTS).map(async (host) => [host.name, await host.loadRetention?.()] as const));
-
-/** Returns a function that tells when a host may delete a transcript, by its present settings. */
-export async function loadCleanupRules(workspace: Workspace): Promise<CleanupRules> {
-  const retentions = new Map(await loadRetentions());
-  return (host, origin, project) => retentions.get(host)?.cleanupRule(workspace, origin, project) ?? NO_CLEANUP;
+/** Tells when the source's host may delete its transcript, according to the host's current settings. */
+export async function findCleanupRule(workspace: Workspace, { host, scope }: Source, origin: TranscriptOrigin) {
+  return (await HOSTS[host].loadRetention?.())?.cleanupRule(workspace, origin, scope) ?? NO_CLEANUP;
 }
 
-/** The user's own period in any host, if it is under the default. Someone who shortened it may not want an archive. */
+/** Finds a host whose period the user has set below the default. Such a user may not want an archive. */
 export async function shortUserPeriod(workspace: Workspace): Promise<Limit | undefined> {
-  const periods = (await loadRetentions()).flatMap(([, retention]) => retention?.userPeriod(workspace) ?? []);
-  return periods.find(({ days }) => days >= 0 && days < HOST_DAYS);
+  for (const host of Object.values(HOSTS)) {
+    const period = (await host.loadRetention?.())?.userPeriod(workspace);
+    if (period && period.days >= 0 && period.days < HOST_DAYS) return period;
+  }
 }
