@@ -2,35 +2,7 @@ import { lineEndOf, splitLines } from "../markdown/lines.ts";
 import { isInside } from "../system/paths.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { maskTogether } from "./mask.ts";
-import type { FileChange, Form } from "./plan.ts";
-
-/** Lines keep their line ends. */
-export interface Hunk {
-  /** Where it starts in the new text, from 1. */
-  line: number;
-  /** The line before it, by which its place is found once the file has changed again. */
-  above?: string;
-  /** The heading that the removed lines stood under, or "" for none. It places them if the line above has gone. */
-  heading?: string;
-  removed: string[];
-  added: string[];
-}
-
-export interface FileDiff {
-  /** The memory folder in whose history it stands. An instruction file lies outside it. */
-  folder: string;
-  path: string;
-  /** The root of the project that it was changed for, where two may share the folder. */
-  project?: string;
-  kind: "created" | "changed" | "deleted";
-  hunks: Hunk[];
-  /** The fingerprint of the new text. */
-  result: string;
-  /** The highest folder that was made for a new file. */
-  madeFolder?: string;
-  /** Of a file that was deleted, or of the link through which one was created. */
-  form?: Form;
-}
+import type { FileChange, FileDiff, Hunk } from "./store.ts";
 
 /** Past this many differing lines, finding the fewest takes too long, and the stretch counts as replaced. */
 const MAX_EDITS = 2000;

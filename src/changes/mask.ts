@@ -2,9 +2,8 @@
 import { splitLines } from "../markdown/lines.ts";
 import { findSecrets, MASK } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
-import type { Hunk } from "./diff.ts";
 import { secretWordsOfDeleted, withoutNameWords } from "./mask-names.ts";
-import type { Change, Store } from "./store.ts";
+import type { Change, Hunk, Store } from "./store.ts";
 
 /** A shorter value may also be an ordinary word, so it is masked only where the rules find it. */
 const MIN_REPEATED_LENGTH = 8;

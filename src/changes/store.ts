@@ -1,5 +1,4 @@
-import type { FileDiff } from "./diff.ts";
-import type { Plan } from "./plan.ts";
+import type { Form, Plan } from "./plan.ts";
 
 export type { FileChange, Plan } from "./plan.ts";
 
@@ -18,6 +17,34 @@ export interface Listing {
   removed: string[];
   complete: boolean;
   cursor: string;
+}
+
+/** Lines keep their line ends. */
+export interface Hunk {
+  /** Where it starts in the new text, from 1. */
+  line: number;
+  /** The line before it, by which its place is found once the file has changed again. */
+  above?: string;
+  /** The heading that the removed lines stood under, or "" for none. It places them if the line above has gone. */
+  heading?: string;
+  removed: string[];
+  added: string[];
+}
+
+export interface FileDiff {
+  /** The memory folder in whose history it stands. An instruction file lies outside it. */
+  folder: string;
+  path: string;
+  /** The root of the project that it was changed for, where two may share the folder. */
+  project?: string;
+  kind: "created" | "changed" | "deleted";
+  hunks: Hunk[];
+  /** The fingerprint of the new text. */
+  result: string;
+  /** The highest folder that was made for a new file. */
+  madeFolder?: string;
+  /** Of a file that was deleted, or of the link through which one was created. */
+  form?: Form;
 }
 
 /** An entry in the history of each memory folder that one of its files names. */

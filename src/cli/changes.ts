@@ -1,4 +1,4 @@
-import type { FileDiff } from "../changes/diff.ts";
+import type { FileDiff } from "../changes/store.ts";
 import type { Change } from "../index.ts";
 import { age, count, minuteOf } from "../system/words.ts";
 import type { Short } from "../terminal/layout.ts";

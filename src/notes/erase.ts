@@ -1,8 +1,7 @@
 // Takes every trace of a note out of the history: its own texts, under each name that it has had, and its index lines.
 import path from "node:path";
-import type { FileDiff, Hunk } from "../changes/diff.ts";
 import { fingerprint } from "../changes/fingerprint.ts";
-import type { Change, Transaction } from "../changes/store.ts";
+import type { Change, FileDiff, Hunk, Transaction } from "../changes/store.ts";
 import { splitLines, withLineFeeds } from "../markdown/lines.ts";
 import { type Definitions, definitionsIn, linksIn } from "../markdown/links.ts";
 import { isInside } from "../system/paths.ts";

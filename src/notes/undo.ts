@@ -1,9 +1,9 @@
 import path from "node:path";
 import { commitIn, findOutsideChanges, recordOutsideChanges } from "../changes/commit.ts";
-import { type FileDiff, isUntouched, revert } from "../changes/diff.ts";
+import { isUntouched, revert } from "../changes/diff.ts";
 import type { Draft } from "../changes/draft.ts";
 import { maskLines } from "../changes/mask.ts";
-import type { Change, StoreReader } from "../changes/store.ts";
+import type { Change, FileDiff, StoreReader } from "../changes/store.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
 import { splitLines } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";

@@ -1,5 +1,5 @@
 // Where a new line goes in an index.
-import type { Hunk } from "../../changes/diff.ts";
+import type { Hunk } from "../../changes/store.ts";
 import { appendLines, lineEndOf, splitLines, withLineEnd } from "../../markdown/lines.ts";
 import { type Block, isBlank, isListItem, joined, parseBlocks } from "./entries.ts";
 

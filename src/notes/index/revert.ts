@@ -1,5 +1,5 @@
-import type { FileDiff, Hunk } from "../../changes/diff.ts";
 import type { Draft } from "../../changes/draft.ts";
+import type { FileDiff, Hunk } from "../../changes/store.ts";
 import { withLineEnd } from "../../markdown/lines.ts";
 import { definitionsIn } from "../../markdown/links.ts";
 import { indexPath, pageAt } from "../names.ts";

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff/lib/diff/array.js";
-import type { Hunk } from "../../changes/diff.ts";
+import type { Hunk } from "../../changes/store.ts";
 import { lineEndOf, withLineFeeds } from "../../markdown/lines.ts";
 
 const BOM = "\uFEFF";

@@ -1,8 +1,7 @@
 // What carryover itself holds of a project, apart from the cache and the archive.
 import path from "node:path";
-import type { FileDiff } from "../../changes/diff.ts";
 import { followedFolders, unfollow } from "../../changes/folder/following.ts";
-import type { Change, Store, StoreReader, Transaction } from "../../changes/store.ts";
+import type { Change, FileDiff, Store, StoreReader, Transaction } from "../../changes/store.ts";
 import { eraseFromHistory } from "../../notes/erase.ts";
 import { isNoteFile } from "../../notes/names.ts";
 import { isInside } from "../../system/paths.ts";

@@ -1,4 +1,4 @@
-import type { Hunk } from "../../../changes/diff.ts";
+import type { Hunk } from "../../../changes/store.ts";
 import { Paged } from "./paged.tsx";
 
 export function Diff({ hunks }: { hunks: Hunk[] }) {

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Hunk } from "../../../changes/diff.ts";
+import type { Hunk } from "../../../changes/store.ts";
 import type { Failure } from "../../calls.ts";
 import { foldingNews, type Outcome, useAction } from "../actions.ts";
 import { useDraft } from "../draft.ts";
