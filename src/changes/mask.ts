@@ -1,6 +1,6 @@
 // The history holds no secrets. It masks them line by line, so that a masked text has the line numbers of the real one.
 import { splitLines } from "../markdown/lines.ts";
-import { findSecrets, MASK } from "../secrets/index.ts";
+import { findSecrets, MASK, type Secret } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { secretWordsOfDeleted, withoutNameWords } from "./mask-names.ts";
 import type { Change, Hunk, Store } from "./store.ts";
@@ -20,13 +20,24 @@ function repeatsOf(secrets: string[]): RegExp | undefined {
   return sources.length > 0 ? new RegExp(sources.join("|"), "g") : undefined;
 }
 
+const MAX_CACHED_SCANS = 8;
+const recentScans = new Map<string, Secret[]>();
+
+/** A save masks the index three times, and its old text is the one that the save before it scanned. */
+async function findSecretsCached(text: string): Promise<Secret[]> {
+  const scan = recentScans.get(text) ?? (await findSecrets(text));
+  if (recentScans.size >= MAX_CACHED_SCANS) recentScans.clear();
+  recentScans.set(text, scan);
+  return scan;
+}
+
 /** The texts with each line of each secret replaced by the mask. A value that is a secret in one is masked in all. */
 export async function maskTogether(texts: string[]): Promise<string[]> {
   const secrets: string[] = [];
   const masked: string[] = [];
   for (const text of texts) {
     let [result, from] = ["", 0];
-    for (const { range } of await findSecrets(text)) {
+    for (const { range } of await findSecretsCached(text)) {
       secrets.push(text.slice(...range));
       result += text.slice(from, range[0]) + text.slice(...range).replace(LINE_TEXT, MASK);
       from = range[1];

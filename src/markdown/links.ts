@@ -79,16 +79,16 @@ function definitionIn(line: string): { id: string; link?: Link } | undefined {
 
 function inlineOrWikiLink(line: string, match: RegExpExecArray): Link | undefined {
   const { 0: whole, 1: name, 2: alias, 3: visibleLabel = "", 4: destination = "", index: start } = match;
-  const place = { start, end: start + whole.length };
+  const end = start + whole.length;
   if (name) {
-    const rest = line.slice(start + 2 + name.length, place.end);
+    const rest = line.slice(start + 2 + name.length, end);
     const label = (alias && rest.slice(-2 - alias.length, -2)) || name;
-    return { form: "wiki", ...place, label, target: `${name.trim().replace(/\.md$/, "")}.md`, around: ["[[", rest] };
+    return { form: "wiki", start, end, label, target: `${name.trim().replace(/\.md$/, "")}.md`, around: ["[[", rest] };
   }
   const [found, label] = [readDestination(destination), line.slice(start + 1, start + 1 + visibleLabel.length)];
   if (!found) return undefined;
   const around: Link["around"] = [`[${label}](${found.around[0]}`, `${found.around[1]})`];
-  return { form: "inline", ...place, label, target: found.target, around };
+  return { form: "inline", start, end, label, target: found.target, around };
 }
 
 function referenceLink(line: string, match: RegExpExecArray, definitions: Definitions): Link | undefined {

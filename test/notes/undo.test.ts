@@ -82,3 +82,28 @@ test("an outside deletion is listed below a later change", async () => {
   await memory.forget("fact-2");
   expect((await memory.history()).map(({ actor }) => actor)).toEqual(["library", "outside"]);
 });
+
+test.each([
+  ["a note", "memory/fact-1.md"],
+  ["a note in a subfolder", "memory/old/fact.md"],
+])("a long-lived process notices at once that %s was deleted between two saves", async (_, file) => {
+  const box = sandbox({ ...facts(1), [file]: "A fact\n" });
+  const memory = await box.open();
+  for (const text of ["One", "Two", "Three"]) await memory.remember(text);
+  fs.rmSync(box.path(file));
+  await memory.remember("Four");
+  const changes = await memory.history({ limit: 3 });
+  expect(changes.map(({ actor }) => actor)).toEqual(["library", "outside", "library"]);
+  expect(changes[1].files).toMatchObject([{ kind: "deleted", path: box.path(file) }]);
+});
+
+test("a long-lived process notices a deletion after the memory folder was replaced by a copy", async () => {
+  const box = sandbox(facts(1));
+  const memory = await box.open();
+  for (const text of ["One", "Two", "Three"]) await memory.remember(text);
+  fs.renameSync(box.projectDir, box.path("replaced"));
+  fs.cpSync(box.path("replaced"), box.projectDir, { recursive: true });
+  fs.rmSync(box.path("memory/fact-1.md"));
+  await memory.remember("Four");
+  expect((await memory.history({ limit: 2 })).map(({ actor }) => actor)).toEqual(["library", "outside"]);
+});

@@ -1,8 +1,6 @@
 // Finds what Claude Code or an editor has changed, by comparing a folder with the `seen` table.
 
-import fs from "node:fs";
 import path from "node:path";
-import { orNothing } from "../../system/errors.ts";
 import { MIB, readBytes } from "../../system/files.ts";
 import type { Database } from "../../system/sqlite.ts";
 import { isUtf8Text } from "../../system/text.ts";
@@ -57,15 +55,10 @@ const rangeOf = (folder: string): string[] => [
   folder + String.fromCharCode(path.sep.charCodeAt(0) + 1),
 ];
 
-/** The files that were seen and are gone. Those at the top of the folder, as most are, need no `stat`. */
-export function findDeleted(database: Database, folder: string): string[] {
-  const seen = database.get<{ json: string }>(
-    "SELECT json_group_array(substr(path, length(?1) + 1)) AS json FROM seen WHERE path > ?1 AND path < ?2",
-    ...rangeOf(folder),
-  );
-  const present = new Set(orNothing(() => fs.readdirSync(folder)));
-  const unlisted = (JSON.parse(seen?.json ?? "[]") as string[]).filter((name) => !present.has(name));
-  return unlisted.map((name) => folder + path.sep + name).filter((file) => !fs.existsSync(file));
+/** The paths of the files in `seen`, relative to `folder`. One JSON row is much faster to fetch than thousands of rows. */
+export function seenNames(database: Database, folder: string): string[] {
+  const sql = "SELECT json_group_array(substr(path, length(?1) + 1)) AS json FROM seen WHERE path > ?1 AND path < ?2";
+  return JSON.parse(database.get<{ json: string }>(sql, ...rangeOf(folder))?.json ?? "[]");
 }
 
 function suspectsIn(database: Database, folder: string): string[] {

@@ -5,7 +5,8 @@ import { makeDataFolder } from "../../workspace/data.ts";
 import type { Places } from "../../workspace/places.ts";
 import { maskLines, maskStoredChanges } from "../mask.ts";
 import type { Change, Drift, Store, StoreReader, Transaction } from "../store.ts";
-import { baselineOf, findDeleted, findDrift, isFollowed, markSeen, seenAlike, seenText } from "./drift.ts";
+import { DeletionFinder } from "./deletions.ts";
+import { baselineOf, findDrift, isFollowed, markSeen, seenAlike, seenNames, seenText } from "./drift.ts";
 import { HistoryFile, putChange, selectChanges } from "./history-file.ts";
 import { applyToFiles, recover } from "./journal.ts";
 import { listFiles, statFile, withText } from "./listing.ts";
@@ -16,6 +17,7 @@ import { remaskHistory } from "./remask.ts";
 export function folderStore(places: Pick<Places, "dataDir">): Store & { close(): void } {
   const { dataDir } = places;
   const history = new HistoryFile(dataDir);
+  const deletions = new DeletionFinder();
 
   const reader: StoreReader = {
     read: async (file) => readText(file) ?? null,
@@ -64,7 +66,7 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
     },
     alike: async (folder, text) =>
       history.read((database) => seenAlike(database, text))?.filter((file) => isInside(folder, file)) ?? [],
-    deleted: async (folder) => history.read((database) => findDeleted(database, folder)) ?? [],
+    deleted: (folder) => deletions.find(folder, () => history.read((database) => seenNames(database, folder)) ?? []),
     async record(folder, found) {
       const start = history.read((database) => isFollowed(database, folder)) ? undefined : await baselineOf(folder);
       if (found.length === 0 && !start) return;
@@ -94,5 +96,10 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
       return work(transaction);
     });
 
-  return { ...reader, write, close: () => history.close() };
+  function close(): void {
+    deletions.close();
+    history.close();
+  }
+
+  return { ...reader, write, close };
 }

@@ -83,7 +83,9 @@ export function parseBlocks(file: string, text: string, definitions?: Definition
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   if (bom) blocks.push({ text: bom, links: [], targets: [], isEntry: false, inert: true });
   for (const { text: line, links: all, inert } of linesOf(file, text.slice(bom.length), definitions)) {
-    const links = all.flatMap((link) => (link.target.endsWith(".md") ? [{ ...link, file: targetOf(file, link) }] : []));
+    const links = all
+      .filter(({ target }) => target.endsWith(".md"))
+      .map((link) => Object.assign(link, { file: targetOf(file, link) }));
     const [first, written] = [links[0], links.filter(isWrittenAsLink)];
     const isDefinition = first?.form === "definition";
     const isPlaced = !inert && !isDefinition && (isItemOrRow(line) || all[0]?.start === 0);

@@ -1,0 +1,57 @@
+// Every change first looks for notes that something else has deleted. Listing a folder of thousands of notes takes longer
+// than the rest of a save, so a long-lived process watches the folder and lists it only when a file may have gone.
+import fs from "node:fs";
+import path from "node:path";
+import { orNothing } from "../../system/errors.ts";
+import { lstatOf, statOf } from "../../system/files.ts";
+
+/** A watch does not report what another machine does on a shared disk, so the folder is listed again after this long. */
+const MAX_WATCH_MS = 10_000;
+/** After this many changes the system may have dropped some events. */
+const MAX_CHANGED_FILES = 100;
+
+const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+
+export class DeletionFinder {
+  #watch: { key: string; since: number; watcher: fs.FSWatcher; names: Set<string> } | undefined;
+  #calls = 0;
+
+  /** Returns the missing files among `knownNames`, which are paths relative to `folder`. */
+  async find(folder: string, knownNames: () => string[]): Promise<string[]> {
+    // Two turns of the event loop contain one whole poll, which delivers every event that is waiting.
+    if (this.#watch) await nextTurn().then(nextTurn);
+    const key = `${orNothing(() => statOf(folder))?.ino} ${folder}`;
+    if (this.#nothingWasDeleted(folder, key)) return [];
+    this.close();
+    // Only Linux reports a deletion by the time it is done, and a process that writes once gains nothing by watching.
+    if (process.platform === "linux" && this.#calls++ > 0) orNothing(() => this.#startWatch(folder, key));
+    const present = new Set(orNothing(() => fs.readdirSync(folder)));
+    const unlisted = knownNames().filter((name) => !present.has(name));
+    // These are either deleted or in a subfolder, which the watch does not cover, so the next call must look again.
+    if (unlisted.length > 0) this.close();
+    return unlisted.map((name) => folder + path.sep + name).filter((file) => !fs.existsSync(file));
+  }
+
+  #nothingWasDeleted(folder: string, key: string): boolean {
+    if (this.#watch?.key !== key || performance.now() - this.#watch.since > MAX_WATCH_MS) return false;
+    const names = [...this.#watch.names];
+    this.#watch.names.clear();
+    return (
+      names.length < MAX_CHANGED_FILES &&
+      names.every((name) => orNothing(() => lstatOf(path.join(folder, name)))?.isFile())
+    );
+  }
+
+  #startWatch(folder: string, key: string): void {
+    const names = new Set<string>();
+    const watcher = fs.watch(folder, { persistent: false }, (_, name) => {
+      if (!name?.startsWith(".carryover-")) names.add(name ?? "");
+    });
+    this.#watch = { key, since: performance.now(), watcher: watcher.on("error", () => this.close()), names };
+  }
+
+  close(): void {
+    this.#watch?.watcher.close();
+    this.#watch = undefined;
+  }
+}
