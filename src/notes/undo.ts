@@ -1,7 +1,7 @@
 import path from "node:path";
 import { commitIn, findOutsideChanges, recordOutsideChanges } from "../changes/commit.ts";
 import { isUntouched, revert } from "../changes/diff.ts";
-import type { Draft } from "../changes/draft.ts";
+import { Draft } from "../changes/draft.ts";
 import { maskLines } from "../changes/mask.ts";
 import type { Change, FileDiff, StoreReader } from "../changes/store.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
@@ -100,61 +100,74 @@ const writerOf = (actor: string): string => (actor === "ui" ? "cli" : actor);
 /** A sync brings in what others wrote, and nobody asks for a fold. */
 const AUTOMATIC_ACTIONS = ["sync", "fold"];
 
-/** The writer's own newest change that still stands, so that each undo goes further back. */
-function lastOwnChange(changes: Change[], writer: string): Change | undefined {
-  const undone = new Set<string>();
-  return changes.find(({ id, undoes, actor, action }) => {
-    if (undoes && !undone.has(id)) undone.add(undoes);
-    return !undoes && !undone.has(id) && writerOf(actor) === writerOf(writer) && !AUTOMATIC_ACTIONS.includes(action);
+/** The changes that `undo` may try, in order: the one with `id`, or else the actor's own that still stand, newest first. */
+async function* candidates(store: StoreReader, dir: string, actor: string, id?: string): AsyncGenerator<Change> {
+  if (id !== undefined) return yield* await store.history(dir, { id });
+  const passed = new Set<string>();
+  for (let limit = 16, more = true; more; limit *= 16) {
+    const changes = await store.history(dir, { limit });
+    for (const change of changes) {
+      if (passed.has(change.id)) continue;
+      passed.add(change.id);
+      if (change.undoes) passed.add(change.undoes);
+      else if (writerOf(change.actor) === writerOf(actor) && !AUTOMATIC_ACTIONS.includes(change.action)) yield change;
+    }
+    more = changes.length === limit;
+  }
+}
+
+function notFound(id?: string): CarryoverError {
+  const message = id === undefined ? "There is nothing to undo among your own changes." : `There is no change ${id}.`;
+  return new CarryoverError("not-found", message, {
+    hint: "To undo any other change, give its id from `carryover history`.",
   });
 }
 
-/** The change that `undo` would take back. `closed` is why the notes may not be used, if so. It writes nothing. */
-export async function changeToUndo(
-  { store, dir, actor }: { store: StoreReader; dir: string; actor: string },
-  id?: string,
-  closed?: Error,
-): Promise<Change> {
-  let change: Change | undefined;
-  for (let limit = 16, more = true; more && !change; limit *= 16) {
-    const changes = await store.history(dir, { id, limit });
-    change = id === undefined ? lastOwnChange(changes, actor) : changes[0];
-    more = changes.length === limit;
-  }
-  if (!change && id !== undefined && !closed) {
-    change = (await findOutsideChanges(store, dir)).find((found) => found.change.id === id)?.change;
-  }
-  if (!change) {
-    const message = id === undefined ? "There is nothing to undo among your own changes." : `There is no change ${id}.`;
-    throw new CarryoverError("not-found", message, {
-      hint: "To undo any other change, give its id from `carryover history`.",
-    });
-  }
-  // A change to instruction files alone can be undone even where the notes may not be used.
-  if (closed && change.files.some(({ folder, path }) => isInside(folder, path))) throw closed;
-  return change;
+/** Returns the memory folders that a change touched, `dir` first. Throws `closed` unless it only touched instruction files. */
+function foldersToRevert(dir: string, { files }: Change, closed?: Error): [string, ...string[]] {
+  if (closed && files.some(({ folder, path }) => isInside(folder, path))) throw closed;
+  return [dir, ...new Set(files.map(({ folder }) => folder).filter((folder) => folder !== dir))];
 }
 
+/** Returns the files that come back with a mask in place of a secret. */
+async function draftUndo(draft: Draft, folders: string[], change: Change): Promise<string[]> {
+  await checkMovedNotes(draft, change);
+  const files = await revertibleFiles(draft, change);
+  for (const folder of folders) await revertFolder(draft, folder, { ...change, files });
+  const masked = await restoreSecrets(draft);
+  for (const diff of files) await restoreForm(draft, diff);
+  return masked;
+}
+
+/** Finds the change that `undo` would revert, and writes nothing. `closed` is the reason why the notes are off limits. */
+export async function changeToUndo({ store, dir, actor }: NoteFolder, id?: string, closed?: Error): Promise<Change> {
+  for await (const change of candidates(store, dir, actor, id)) {
+    const [draft, folders] = [new Draft(store), foldersToRevert(dir, change, closed)];
+    if (id !== undefined) return change;
+    // A change that cannot be undone is still the one that `undo` would try, and `undo` reports why it fails.
+    const drafted = await draftUndo(draft, folders, change).catch(() => undefined);
+    if (!drafted || draft.plan().length > 0) return change;
+  }
+  const unrecorded = id === undefined || closed ? [] : await findOutsideChanges(store, dir);
+  const found = unrecorded.find(({ change }) => change.id === id);
+  if (!found) throw notFound(id);
+  return found.change;
+}
+
+/** Without an `id`, this skips changes that leave nothing to revert, such as saving a note that a sync has since deleted. */
 export function undo({ store, dir, actor }: NoteFolder, id?: string, closed?: Error): Promise<Undone> {
   return store.write(async (transaction) => {
     if (id !== undefined && !closed) await recordOutsideChanges(transaction, dir);
-    const undone = await changeToUndo({ store: transaction, dir, actor }, id, closed);
-    const others = new Set(undone.files.map(({ folder }) => folder).filter((folder) => folder !== dir));
-    const { change, result: masked } = await commitIn(
-      transaction,
-      { folders: [dir, ...others], actor, action: "undo", undoes: undone.id },
-      async (draft) => {
-        await checkMovedNotes(draft, undone);
-        const files = await revertibleFiles(draft, undone);
-        for (const folder of [dir, ...others]) await revertFolder(draft, folder, { ...undone, files });
-        const masked = await restoreSecrets(draft);
-        for (const diff of files) await restoreForm(draft, diff);
-        return masked;
-      },
-    );
-    if (change) return { undone, change, masked };
-    throw new CarryoverError("not-found", `Nothing of change ${undone.id} is left to undo.`, {
-      hint: "To undo an earlier one, give its id from `carryover history`.",
-    });
+    for await (const undone of candidates(transaction, dir, actor, id)) {
+      const folders = foldersToRevert(dir, undone, closed);
+      const intent = { folders, actor, action: "undo", undoes: undone.id };
+      const { change, result } = await commitIn(transaction, intent, (draft) => draftUndo(draft, folders, undone));
+      if (change) return { undone, change, masked: result };
+      if (id === undefined) continue;
+      throw new CarryoverError("not-found", `Nothing of change ${id} is left to undo.`, {
+        hint: "To undo an earlier one, give its id from `carryover history`.",
+      });
+    }
+    throw notFound(id);
   });
 }

@@ -107,3 +107,22 @@ test("a long-lived process notices a deletion after the memory folder was replac
   await memory.remember("Four");
   expect((await memory.history({ limit: 2 })).map(({ actor }) => actor)).toEqual(["library", "outside"]);
 });
+
+test("a bare undo skips a note that another machine has already deleted", () => {
+  const [here, there] = [sandbox(), sandbox()];
+  const remote = here.path("remote.git");
+  here.git(["init", "-q", "--bare", remote]);
+  for (const box of [here, there]) box.git(["remote", "add", "origin", "https://example.com/shop.git"]);
+  const [first, second, last] = ["First", "Second", "Last"].map((text) => here.json(["remember", text]).change);
+  for (const box of [here, there]) box.json(["sync", remote, "--yes"]);
+  there.json(["forget", "last"]);
+  for (const box of [there, here]) box.json(["sync", "--yes"]);
+  expect(names(here)).toEqual(["first", "second"]);
+
+  expect(here.run(["undo", last])).toMatchObject({ status: 2, stderr: expect.stringContaining("left to undo") });
+  expect(here.json(["undo", "--dry-run"]).undone.id).toBe(second);
+  expect(here.json(["undo"]).undone.id).toBe(second);
+  expect(names(here)).toEqual(["first"]);
+  expect(here.json(["undo"]).undone.id).toBe(first);
+  expect(here.run(["undo"])).toMatchObject({ status: 2, stderr: expect.stringContaining("nothing to undo") });
+});
