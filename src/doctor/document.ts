@@ -4,6 +4,7 @@ import { countLineEnds } from "../markdown/lines.ts";
 import { splitNote } from "../notes/format.ts";
 import type { ParsedNote } from "../notes/note.ts";
 import { findSecrets, MASK, type Secret } from "../secrets/index.ts";
+import { isInside } from "../system/paths.ts";
 import { linesOf, type TextLine } from "./lines.ts";
 
 /** A file that the checks read. */
@@ -42,3 +43,13 @@ export async function documentOf(path: string, text: string, kind: "note" | "loa
 
 /** Windows PowerShell writes UTF-16 by default. Read as UTF-8, its ASCII characters have NULs between them. */
 export const isUtf16 = (text: string): boolean => text.includes("\0");
+
+/** Equal for files that apply to the same work. The index and the notes apply to all of it. */
+export const reachOf = ({ file }: Document): string =>
+  !file || file.when === "start" ? "" : `${file.folder}\0${file.patterns ?? ""}`;
+
+/** Whether the agent has `wide` whenever it has `narrow`. */
+export function comesWith(wide: Document, narrow: Document): boolean {
+  if (!reachOf(wide) || reachOf(wide) === reachOf(narrow)) return true;
+  return reachOf(narrow) !== "" && !wide.file?.patterns && isInside(wide.file?.folder ?? "", narrow.file?.folder ?? "");
+}

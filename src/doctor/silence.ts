@@ -1,9 +1,10 @@
 // <!-- carryover-ignore CODE… --> silences its own line and the next; <!-- carryover-ignore-file CODE… --> its file.
 import { lineFinder } from "../markdown/lines.ts";
 import { indexPath } from "../notes/names.ts";
+import { cachedByText } from "../system/collections.ts";
 import { textOrEmpty } from "../system/files.ts";
 import type { Finding } from "./check.ts";
-import { documentsByPath, type Subject, shared } from "./subject.ts";
+import { type Subject, shared } from "./subject.ts";
 
 const MARK = /<!--\s{0,8}carryover-ignore(-file)?(?![\w-])([^>]{0,400}?)-->/g;
 const ANY = "*";
@@ -25,21 +26,18 @@ function silencesIn(text: string): Set<string> {
   return silences;
 }
 
-function textAt(subject: Subject, path: string): string {
-  const documents = documentsByPath(subject);
-  // A finding about a memory folder stands in its index.
-  const known = documents.get(path) ?? documents.get(indexPath(path));
-  return known?.text ?? textOrEmpty(path);
-}
-
-const silencesByPath = shared((_: Subject) => new Map<string, Set<string>>());
+const silencesByPath = shared(({ documentsByPath }: Subject) =>
+  cachedByText((path) => {
+    // A finding about a memory folder stands in its index.
+    const document = documentsByPath.get(path) ?? documentsByPath.get(indexPath(path));
+    return silencesIn(document?.text ?? textOrEmpty(path));
+  }),
+);
 
 export function isSilenced(
   subject: Subject,
   { code, path, line = 0 }: Pick<Finding, "code" | "path" | "line">,
 ): boolean {
-  const known = silencesByPath(subject);
-  const silences = known.get(path) ?? silencesIn(textAt(subject, path));
-  known.set(path, silences);
+  const silences = silencesByPath(subject)(path);
   return [line, ANY].some((place) => silences.has(`${place} ${code}`) || silences.has(`${place} ${ANY}`));
 }

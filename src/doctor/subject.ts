@@ -22,6 +22,7 @@ export interface Subject {
   notes: NoteDocument[];
   /** The three lists above, in that order. */
   documents: Document[];
+  documentsByPath: Map<string, Document>;
   /** What could not be read of the memory folder. */
   unread: { path: string; cause: string }[];
 }
@@ -38,10 +39,7 @@ async function readInstructions({ files, waiting }: Context): Promise<Instructio
   return [...found.values()];
 }
 
-async function readFolder(
-  folder: NoteFolder | undefined,
-  maxFiles: number,
-): Promise<Pick<Subject, "indexes" | "notes" | "unread">> {
+async function readFolder(folder: NoteFolder | undefined, maxFiles: number) {
   const read: Pick<Subject, "indexes" | "notes" | "unread"> = { indexes: [], notes: [], unread: [] };
   if (!folder) return read;
   const { store, dir } = folder;
@@ -66,7 +64,8 @@ export async function readSubject(workspace: Workspace, notes: NoteFolder, maxFi
   const folder = context.memoryDir && !notes.untrusted ? notes : undefined;
   const [instructions, stored] = [await readInstructions(context), await readFolder(folder, maxFiles)];
   const documents = [...instructions, ...stored.indexes, ...stored.notes];
-  return { workspace, context, folder, instructions, ...stored, documents };
+  const documentsByPath = new Map(documents.map((document) => [document.path, document]));
+  return { workspace, context, folder, instructions, ...stored, documents, documentsByPath };
 }
 
 /** Evidence that several checks share is gathered when it is first asked for, and once. */
@@ -80,7 +79,3 @@ export function shared<Key extends object, T>(gather: (key: Key) => T): (key: Ke
 
 export const skippedFor = ({ context }: Subject, ...causes: SkipCause[]): SkippedFile[] =>
   context.skipped.filter(({ cause }) => causes.includes(cause));
-
-export const documentsByPath = shared(
-  ({ documents }: Subject) => new Map(documents.map((document) => [document.path, document])),
-);

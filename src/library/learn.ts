@@ -1,11 +1,13 @@
-import type { InitDraft } from "../learn/init/init.ts";
+import type { InitResult } from "../learn/init/init.ts";
 import type { LearnOptions } from "../learn/rules/learn.ts";
 import type { Proposal } from "../learn/rules/propose.ts";
 import { diskOf, notebookOf } from "./notebooks.ts";
 import { reach } from "./recall.ts";
 import type { Runtime } from "./runtime.ts";
 
-export type { InitDraft, LearnOptions, Proposal };
+export type { InitResult, LearnOptions, Proposal };
+/** @deprecated Use `InitResult`. */
+export type InitDraft = InitResult;
 
 export const learnApi = (runtime: Runtime) => ({
   /** Standing instructions that the user has typed in two or more sessions, and that nothing holds yet. */
@@ -18,10 +20,10 @@ export const learnApi = (runtime: Runtime) => ({
   },
 
   /** Drafts a short CLAUDE.md from what the repository has, and writes it unless there are instructions already. */
-  async init({ dryRun = false } = {}): Promise<InitDraft> {
-    const { draftInstructions, init } = await import("../learn/init/init.ts");
+  async init({ dryRun = false } = {}): Promise<InitResult> {
+    const { previewInit, init } = await import("../learn/init/init.ts");
     const workspace = runtime.workspace();
-    if (dryRun) return draftInstructions(workspace);
+    if (dryRun) return previewInit(workspace);
     return init(workspace, await diskOf(runtime, workspace), runtime.actor);
   },
 });

@@ -1,10 +1,10 @@
 const ABBREVIATION = String.raw`\b(?:e\.g|i\.e|etc|vs)\.`;
-/** Before a lower-case word, these marks do not end a sentence either: "wait... then", "git add . first", "9 a.m. daily". */
+/** These marks end a sentence only before a capital letter, unlike in "wait... then", "git add . first", "9 a.m. daily". */
 const WEAK_END = String.raw`(?:[ .][.?!]|[ (]\x60[.?!]{1,3}|\b(?:cf|approx|incl|excl|esp|[a-zA-Z]\.[a-zA-Z])\.)`;
 
 /** Matches the gap between two sentences. The second may start in lower case, as chat messages and names such as `npm` do. */
 export const SENTENCE_END = new RegExp(
-  String.raw`(?<=[.!?])(?<!${ABBREVIATION})(?!(?<=${WEAK_END})\s+[a-z])\s+|(?<=[。！？])`,
+  String.raw`(?<=[.!?])(?<!${ABBREVIATION})(?!(?<=${WEAK_END})\s+[^\sA-Z])\s+|(?<=[。！？])`,
 );
 
 /** Each sentence keeps its closing punctuation. */

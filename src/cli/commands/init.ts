@@ -1,11 +1,11 @@
-import type { InitDraft } from "../../index.ts";
+import type { InitResult } from "../../index.ts";
 import { lines, list, paragraphs } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { BULK_OPTIONS } from "../confirm.ts";
 import { undoCommand, type Where } from "../notes.ts";
 
-function outcome({ path, exists, text, missing, written }: InitDraft, where: Where): string {
+function outcome({ path, exists, text, missing, written }: InitResult, where: Where): string {
   if (written)
     return `Wrote ${path}. Add what the files cannot show, then commit it. \`${undoCommand(undefined, where)}\` takes it back.`;
   if (exists) {

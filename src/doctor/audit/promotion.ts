@@ -2,7 +2,7 @@ import type { Destination } from "../../upkeep/instruction-target.ts";
 import type { NoteDocument } from "../document.ts";
 import { referencesOf } from "../evidence/references.ts";
 import { sentencesOf } from "../evidence/sentences.ts";
-import { treeOf } from "../evidence/tree.ts";
+import { hasPath } from "../evidence/tree.ts";
 import type { Subject } from "../subject.ts";
 
 export type Promotion = Pick<Destination, "to" | "paths">;
@@ -17,8 +17,7 @@ export function promotionOf(subject: Subject, document: NoteDocument): Promotion
   if (!STANDING_RULE.test(rule) || document.body.length > MAX_CHARS || document.secrets.length > 0) return undefined;
   if (document.note.type === "user" || PERSONAL.test(rule)) return { to: "user" };
   const [only, ...others] = referencesOf(subject, document).map(({ name }) => name.replace(/^\.\/|\/$/g, ""));
-  const isAtTop = (name: string): boolean =>
-    treeOf(subject).byName.get(name.replace(/^.*\//, ""))?.includes(name) ?? false;
-  const isFolder = only && others.length === 0 && !only.includes(".") && isAtTop(only) && /\b(in|under)\b/i.test(rule);
+  const isFolder =
+    only && others.length === 0 && !only.includes(".") && hasPath(subject, only) && /\b(in|under)\b/i.test(rule);
   return isFolder ? { to: "rule", paths: [`${only}/**`] } : { to: "project" };
 }

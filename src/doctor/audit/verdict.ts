@@ -39,7 +39,7 @@ function byProject(subject: Subject, note: NoteDocument, inDoubt: boolean): Judg
 }
 
 const byInstructions: Judge = (subject, note) => {
-  const said = saidOf(subject)(note);
+  const said = saidOf(subject, note);
   if (!said || isSilenced(subject, { code: "duplicate", path: note.path })) return undefined;
   const place = `${said.path}:${said.line}`;
   return said.wholly

@@ -5,13 +5,13 @@ import { withoutCodeSpans } from "../../text/code-spans.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Document } from "../document.ts";
 import { packageNamesOf } from "../evidence/manifests.ts";
-import { documentsByPath, type Subject, shared, skippedFor } from "../subject.ts";
+import { type Subject, shared, skippedFor } from "../subject.ts";
 
 const writtenLinesOf = shared(({ text }: Document) => text.split(/\r\n?|\n/));
 
 /** Claude Code tries every `@word`, in a list even one inside code. Only some were written to import a file. */
 function isMeant(subject: Subject, { path: file, cause, importedBy }: SkippedFile): boolean {
-  const document = documentsByPath(subject).get(importedBy?.path ?? "");
+  const document = subject.documentsByPath.get(importedBy?.path ?? "");
   const line = document && writtenLinesOf(document)[(importedBy?.line ?? 0) - 1];
   const mentions = withoutCodeSpans(line ?? "").match(/@(\\ |\S)+/g) ?? [];
   const mention = mentions.find((word) => word.replaceAll("\\ ", " ").includes(path.basename(file)));

@@ -8,12 +8,7 @@ export default {
     const hosts = (await registeredHooksOf(subject)).map(({ host }) => host);
     const fault = hosts.length > 0 && (await import("../../install/status.ts")).launcherFault(subject.workspace);
     if (!fault) return [];
-    return [
-      {
-        path: fault.path,
-        message: `${fault.cause}, so the hooks and the MCP server cannot be relied on in ${hosts.join(", ")}.`,
-        fix: `Run \`carryover install ${hosts.join(" ")}\`.`,
-      },
-    ];
+    const message = `${fault.cause}, so the hooks and the MCP server cannot be relied on in ${hosts.join(", ")}.`;
+    return [{ path: fault.path, message, fix: `Run \`carryover install ${hosts.join(" ")}\`.` }];
   },
 } satisfies Check;

@@ -4,12 +4,13 @@ import { countLineEnds } from "../../markdown/lines.ts";
 import { type Block, headsEntry, subjectLinkOf, subjectOf } from "../../notes/index/entries.ts";
 import { redirected, replaceLinks, withoutLinksTo } from "../../notes/index/unlist.ts";
 import { isIndexFile } from "../../notes/names.ts";
+import { addTo } from "../../system/collections.ts";
 import { isInside, relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Document } from "../document.ts";
 import { blocksOf } from "../evidence/note-index.ts";
 import { treeOf } from "../evidence/tree.ts";
-import { documentsByPath, type Subject, shared } from "../subject.ts";
+import { type Subject, shared } from "../subject.ts";
 
 type Link = Block["links"][number];
 
@@ -28,7 +29,7 @@ const byLooseName = shared(({ notes }: Subject) => {
 
 /** A link may be written from the project's folder, or lead to a file that is no note. */
 function isMissing(subject: Subject, from: string, { file }: Link): boolean {
-  if (!isInside(subject.folder?.dir ?? "", file) || documentsByPath(subject).has(file)) return false;
+  if (!isInside(subject.folder?.dir ?? "", file) || subject.documentsByPath.has(file)) return false;
   if (subject.unread.some((unread) => unread.path === file)) return false;
   const inProject = path.join(subject.workspace.checkout, path.relative(path.dirname(from), file));
   return !fs.existsSync(file) && !fs.existsSync(inProject);
@@ -89,10 +90,8 @@ export default {
   },
   async repair(draft, problems, subject) {
     const byFile = new Map<string, Problem[]>();
-    for (const problem of problems) {
-      if (!byFile.has(problem.path)) byFile.set(problem.path, []);
-      if (!(await draft.exists(problem.target ?? ""))) byFile.get(problem.path)?.push(problem);
-    }
+    for (const problem of problems)
+      if (!(await draft.exists(problem.target ?? ""))) addTo(byFile, problem.path, problem);
     for (const [file, own] of byFile) {
       const text = await draft.read(file);
       if (text === null) continue;

@@ -2,12 +2,12 @@ import { countLineEnds } from "../../markdown/lines.ts";
 import { subjectLinkOf } from "../../notes/index/entries.ts";
 import { clip, count } from "../../system/words.ts";
 import type { Check, Problem } from "../check.ts";
+import { comesWith } from "../document.ts";
 import { blocksOf } from "../evidence/note-index.ts";
 import { type Statement, saidOf, statementsOf } from "../evidence/said.ts";
-import { comesWith } from "../evidence/together.ts";
 import { twinsOf } from "../evidence/twins.ts";
 import { isSilenced } from "../silence.ts";
-import { documentsByPath, type Subject } from "../subject.ts";
+import type { Subject } from "../subject.ts";
 
 const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
 const MAX_COMPARED = 16;
@@ -51,7 +51,7 @@ function* repeatedEntries(subject: Subject): Generator<Problem> {
     for (const block of blocksOf(index)) {
       const link = subjectLinkOf(block);
       // A bare name that is no note's is one of the project's files, of which two lines may well speak.
-      const target = link && (link.form !== "bare" || documentsByPath(subject).has(link.file)) ? link.file : undefined;
+      const target = link && (link.form !== "bare" || subject.documentsByPath.has(link.file)) ? link.file : undefined;
       // Links to different sections of one note are different entries.
       const key = `${target}${/^#[^)\]|]*/.exec(link?.around[1] ?? "")?.[0] ?? ""}`;
       const message = `${target} is listed at ${listed.get(key)} already, and the index has little room.`;
@@ -74,7 +74,7 @@ export default {
         yield { path, target: first?.path, message, fix: "`carryover review` merges them." };
     }
     for (const note of subject.notes) {
-      const said = saidOf(subject)(note);
+      const said = saidOf(subject, note);
       const message = `${said?.path}:${said?.line} says this already, in every session.`;
       if (said?.wholly)
         yield { path: note.path, target: said.path, message, fix: "`carryover review` drops the note." };

@@ -7,7 +7,7 @@ import { isInside, realPath } from "../../system/paths.ts";
 import { isNotUtf8 } from "../../system/text.ts";
 import type { Check, Problem } from "../check.ts";
 import { isUtf16 } from "../document.ts";
-import { treeOf } from "../evidence/tree.ts";
+import { hasPath, treeOf } from "../evidence/tree.ts";
 import { type Subject, skippedFor } from "../subject.ts";
 
 /** Where `claude.md` is a page about Claude, or a sample. */
@@ -25,7 +25,7 @@ const misnamed = (file: string, right: string): Problem => ({
 /** The loader looks for wrong names only as far down as the working folder. */
 function* misnamedBelow(subject: Subject): Generator<Problem> {
   const { checkout, cwd, configDir } = subject.workspace;
-  const { files, byName } = treeOf(subject);
+  const { files } = treeOf(subject);
   const loaded = new Set(subject.instructions.map(({ file }) => file.realPath));
   for (const name of files.filter((one) => /claude/i.test(one) || MISTYPED.test(one))) {
     const [file, folder] = [path.join(checkout, name), path.posix.dirname(name)];
@@ -40,8 +40,7 @@ function* misnamedBelow(subject: Subject): Generator<Problem> {
     const siblings = files.filter(
       (one) => path.posix.dirname(one) === folder && /^[a-z][\w-]*\.md$/.test(path.basename(one)),
     );
-    const isPage =
-      siblings.includes(name) && siblings.length > 1 && !byName.get("package.json")?.includes(`${folder}/package.json`);
+    const isPage = siblings.includes(name) && siblings.length > 1 && !hasPath(subject, `${folder}/package.json`);
     if (!isPage) yield misnamed(file, right);
   }
 }

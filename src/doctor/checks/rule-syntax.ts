@@ -5,7 +5,7 @@ import { countLineEnds, lineEndOf } from "../../markdown/lines.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Instruction } from "../document.ts";
 import { fenceFix } from "../lines.ts";
-import { documentsByPath, type Subject } from "../subject.ts";
+import type { Subject } from "../subject.ts";
 
 const ALWAYS = "This rule loads in every session, for every file:";
 /** `paths` under a fence that is not the first line, or that nothing closes. */
@@ -65,7 +65,7 @@ export default {
     for (const { path, target = "" } of problems) {
       const text = (await draft.read(path)) ?? "";
       const { at, patterns: written } = await fieldOf(text, target);
-      const folder = documentsByPath(subject).get(path)?.file?.folder;
+      const folder = subject.documentsByPath.get(path)?.file?.folder;
       const patterns = folder && (await correctedPatterns(written, folder, subject));
       if (!patterns || at < 0 || /^paths *:/m.test(splitFrontMatter(text).yaml ?? "")) continue;
       await draft.write(

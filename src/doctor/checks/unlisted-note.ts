@@ -5,12 +5,12 @@ import { readListings } from "../../notes/index/pages.ts";
 import { indexPath, nameOf } from "../../notes/names.ts";
 import type { Check } from "../check.ts";
 import { blocksOf, linksOf } from "../evidence/note-index.ts";
-import { documentsByPath, type Subject } from "../subject.ts";
+import type { Subject } from "../subject.ts";
 
 async function unlisted(subject: Subject, { store, dir }: NoteFolder): Promise<string[]> {
   const { index } = subject.context;
   if (index?.derived) return (await (await import("../../notes/derived-index.ts")).deriveIndex(store, dir)).unlisted;
-  const stored = documentsByPath(subject).get(indexPath(dir));
+  const stored = subject.documentsByPath.get(indexPath(dir));
   // An entry past the cut is the overflow's fault.
   const cutOff = new Set(stored && index?.cut ? blocksOf(stored).flatMap(({ targets }) => targets) : []);
   return (await linksOf(subject)).unreached.filter((file) => !cutOff.has(file));
@@ -23,7 +23,7 @@ export default {
     if (!subject.folder || subject.notes.length === 0) return [];
     const { dir } = subject.folder;
     return (await unlisted(subject, subject.folder))
-      .filter((file) => documentsByPath(subject).has(file) && !OTHER_FOLDERS.test(nameOf(dir, file)))
+      .filter((file) => subject.documentsByPath.has(file) && !OTHER_FOLDERS.test(nameOf(dir, file)))
       .map((path) => ({
         path,
         message: `${nameOf(dir, path)}.md is not in the index, so the agent does not know that it is there.`,

@@ -5,7 +5,7 @@ import { isInside, relativePosix, resolveFrom } from "../../system/paths.ts";
 import { type Subject, shared } from "../subject.ts";
 import { packageNamesOf } from "./manifests.ts";
 import type { PathMention } from "./paths.ts";
-import { isIgnored, type Presence, treeOf } from "./tree.ts";
+import { hasPath, isIgnored, type Presence, treeOf } from "./tree.ts";
 
 /** What a build, an install or each developer makes, and a fresh clone lacks. */
 const MADE_LOCALLY =
@@ -59,12 +59,11 @@ function lookUpInTree(
   if (name.split("/").slice(0, -1).some(hasTextExtension)) return undefined;
 
   const namesakes = byName.get(path.posix.basename(name)) ?? [];
-  if (!linked && !byName.get(first)?.includes(first) && namesakes.some((full) => isAbridged(name, full)))
-    return undefined;
+  if (!linked && !hasPath(subject, first) && namesakes.some((full) => isAbridged(name, full))) return undefined;
   const gone = { found: false, ...(isFile && namesakes.length === 1 && { perhaps: namesakes[0] }) };
   if (linked) return isFile || written.endsWith("/") ? gone : undefined;
   if (rest.length === 0) return SHELL_SCRIPT.test(name) || (cited && SURELY_A_FILE.test(name)) ? gone : undefined;
-  const isAtTop = byName.get(first)?.includes(first) || USUAL_FOLDER.test(name);
+  const isAtTop = hasPath(subject, first) || USUAL_FOLDER.test(name);
   if (!isAtTop && (packageNamesOf(subject).has(first) || /^index\./.test(rest.join()))) return undefined;
   const isFolder = isAtTop && (written.endsWith("/") || USUAL_FOLDER.test(name)) && !path.extname(name);
   return isFile || isFolder ? { ...gone, rootless: !isAtTop && !byName.has(first) } : undefined;

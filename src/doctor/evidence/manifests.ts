@@ -1,5 +1,6 @@
 // What the project's manifests offer to run, and what they depend on.
 import path from "node:path";
+import { orNothing } from "../../system/errors.ts";
 import { isObject, type JsonObject, parseJsonObject, textOrEmpty } from "../../system/files.ts";
 import { type Subject, shared } from "../subject.ts";
 import { treeOf } from "./tree.ts";
@@ -13,13 +14,9 @@ function textsNamed(subject: Subject, pattern: RegExp): string[] {
 }
 
 const packagesOf = shared((subject: Subject): JsonObject[] =>
-  textsNamed(subject, /^package\.json$/).flatMap((text): JsonObject[] => {
-    try {
-      return text.trim() ? [parseJsonObject(text, "package.json")] : [];
-    } catch {
-      return [];
-    }
-  }),
+  textsNamed(subject, /^package\.json$/)
+    .filter((text) => text.trim())
+    .flatMap<JsonObject>((text) => orNothing(() => parseJsonObject(text, "package.json")) ?? []),
 );
 
 function keysOf(subject: Subject, ...fields: string[]): string[] {

@@ -8,7 +8,7 @@ import { pageAt } from "../../notes/names.ts";
 import { withCommas } from "../../system/words.ts";
 import type { Problem } from "../check.ts";
 import type { Document } from "../document.ts";
-import { documentsByPath, type Subject, shared } from "../subject.ts";
+import { type Subject, shared } from "../subject.ts";
 
 export const blocksOf = shared(({ path, text }: Pick<Document, "path" | "text">) => parseBlocks(path, text));
 
@@ -23,7 +23,7 @@ export function sizeProblem(subject: Subject, consequence: string): Problem[] {
   if (!folder || !context.index) return [];
   const { path, lines, chars, cut } = context.index;
   const derived = { path, text: context.files.find((file) => file.path === path)?.content ?? "" };
-  const blocks = blocksOf(documentsByPath(subject).get(path) ?? derived);
+  const blocks = blocksOf(subject.documentsByPath.get(path) ?? derived);
   const repairable = blocks.some(({ isEntry, targets }) => isEntry && !targets.some((to) => pageAt(folder.dir, to)));
   const size = `${withCommas(lines)} of ${INDEX_LIMITS.lines} lines and ${withCommas(chars)} of ${withCommas(INDEX_LIMITS.chars)} characters`;
   const fix = repairable

@@ -48,12 +48,7 @@ export function pathsIn(line: TextLine): PathMention[] {
   const unlinked = text.replace(/\[[^[\]]{0,300}\]\([^()]{0,300}\)/g, " ");
   const isCited = (span: string): boolean => CITES.test(text.slice(0, text.indexOf(`\`${span}`)).slice(-40));
   const quoted = codeSpans(unlinked).flatMap((span) =>
-    /\S\s+\S/.test(span)
-      ? scriptsIn(span)
-      : mentionOf(span.trim()).map((one) => ({
-          ...one,
-          cited: isCited(span),
-        })),
+    /\S\s+\S/.test(span) ? scriptsIn(span) : mentionOf(span.trim()).map((one) => ({ ...one, cited: isCited(span) })),
   );
   const bare = withoutCodeSpans(unlinked)
     .split(/\s+/)

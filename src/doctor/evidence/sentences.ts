@@ -4,6 +4,7 @@ import { LIST_MARK, type TextLine } from "../lines.ts";
 import { shared } from "../subject.ts";
 
 export interface Sentence extends Pick<TextLine, "line" | "heading" | "lead"> {
+  document: Document;
   text: string;
   /** The whole paragraph or list item. */
   passage: string;
@@ -12,10 +13,10 @@ export interface Sentence extends Pick<TextLine, "line" | "heading" | "lead"> {
 const NO_PROSE = /^\s*(?:[-*+]\s+\[[^\]]*\]\([^)]*\)\s*$|#{1,6}\s|\||[-=*_]{3,}\s*$|@\S+\s*$|<\/?\w+>\s*$)/;
 
 /** The sentences of a file's paragraphs and list items, however their lines are wrapped. */
-export const sentencesOf = shared(({ lines }: Document): Sentence[] => {
+export const sentencesOf = shared((document: Document): Sentence[] => {
   const passages: TextLine[] = [];
   let end = -1;
-  for (const line of lines) {
+  for (const line of document.lines) {
     if (line.fence !== undefined || NO_PROSE.test(line.text)) continue;
     const text = line.text.replace(/^[\s>]+/, "");
     const words = text.replace(LIST_MARK, "").replaceAll("**", "").trim();
@@ -26,6 +27,6 @@ export const sentencesOf = shared(({ lines }: Document): Sentence[] => {
     end = line.line;
   }
   return passages.flatMap(({ line, heading, lead, text: passage }) =>
-    splitSentences(passage).map((text) => ({ line, heading, lead, text, passage })),
+    splitSentences(passage).map((text) => ({ document, line, heading, lead, text, passage })),
   );
 });

@@ -1,6 +1,7 @@
 // The folders beside a project. They are read once for all the projects in one parent folder.
 import fs from "node:fs";
 import path from "node:path";
+import { addTo } from "../../system/collections.ts";
 import { orNothing } from "../../system/errors.ts";
 import { listFolder, textOrEmpty } from "../../system/files.ts";
 import { isInside } from "../../system/paths.ts";
@@ -33,9 +34,7 @@ export function siblingNamed(workspace: Workspace, name: string): string | undef
 function indexOf(workspace: Workspace, name: string, dirs: () => string[], keysOf: (dir: string) => string[]) {
   return readOnce(workspace, `siblings ${path.dirname(workspace.root)}\0${name}`, () => {
     const index = new Map<string, string[]>();
-    for (const dir of dirs()) {
-      for (const key of new Set(keysOf(dir))) index.get(key)?.push(dir) ?? index.set(key, [dir]);
-    }
+    for (const dir of dirs()) for (const key of new Set(keysOf(dir))) addTo(index, key, dir);
     return index;
   });
 }

@@ -51,11 +51,8 @@ export function expiryOf(note: NoteDocument): Expiry | undefined {
   if (dates.some(({ isPast }) => !isPast)) return undefined;
   const [over, due] = [ENDS, AWAITS].map((words) => dates.find(({ before }) => words.test(before)));
   // "Until May use the old queue, and after that the new one" still says something.
-  if (over)
-    return {
-      quote: over.quote,
-      kind: /\b(after(wards)?|then|from then|now)\b/i.test(point.join(" ")) ? "due" : "over",
-    };
+  const saysWhatFollows = /\b(after(wards)?|then|from then|now)\b/i.test(point.join(" "));
+  if (over) return { quote: over.quote, kind: saysWhatFollows ? "due" : "over" };
   if (due) return { quote: due.quote, kind: "due" };
   const isOld = now - Date.parse(note.note.modified) > STILL_FRESH && note.note.type !== "feedback";
   const quote = isOld ? PASSING.exec(point.join(" "))?.[0] : undefined;

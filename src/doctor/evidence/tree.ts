@@ -55,6 +55,9 @@ export const treeOf = shared(({ workspace: { checkout } }: Subject): Tree => {
   return tree;
 });
 
+export const hasPath = (subject: Subject, name: string): boolean =>
+  treeOf(subject).byName.get(path.posix.basename(name))?.includes(name) ?? false;
+
 const ignoreListsOf = shared((subject: Subject) =>
   (treeOf(subject).byName.get(".gitignore") ?? []).map((name) => ({
     dir: name.slice(0, -".gitignore".length),

@@ -1,5 +1,6 @@
 // Notes that say the same as one another.
 
+import { addTo } from "../../system/collections.ts";
 import { agree, areOpposed, type Gist, gistOf, without } from "../../text/gist.ts";
 import { similarity } from "../../text/similarity.ts";
 import type { NoteDocument } from "../document.ts";
@@ -50,8 +51,7 @@ export const twinsOf = shared((subject: Subject): NoteDocument[][] => {
   for (const profile of profiles) {
     // Only the first of a group is compared, so that likeness cannot creep along a chain.
     const first = lookalikes(profile.whole, profile).find((other) => groups.has(other) && areTwins(other, profile));
-    if (first) groups.get(first)?.push(profile.note);
-    else groups.set(profile, [profile.note]);
+    addTo(groups, first ?? profile, profile.note);
   }
   return [...groups.values()].filter((group) => group.length > 1);
 });

@@ -7,9 +7,9 @@ import { CarryoverError } from "../../system/errors.ts";
 import { lstatOf, statOf } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
-import { draftText, type RepositoryFacts, readFacts } from "./draft.ts";
+import { type RepositoryFacts, readFacts, renderInstructions } from "./instructions-text.ts";
 
-export interface InitDraft extends RepositoryFacts {
+export interface InitResult extends RepositoryFacts {
   /** The file to write, or the instruction file that is there already. */
   path: string;
   exists: boolean;
@@ -25,7 +25,7 @@ const isThere = (file: string): boolean =>
   statOf(path.dirname(file))?.isDirectory() === true && lstatOf(file) !== undefined;
 
 /** Drafts instructions for the top of the checkout. It writes nothing. */
-export async function draftInstructions(here: Workspace): Promise<InitDraft> {
+export async function previewInit(here: Workspace): Promise<InitResult> {
   const workspace = workspaceAt(here, here.checkout);
   const { checkout, home } = workspace;
   if (isInside(checkout, realPath(home))) {
@@ -52,7 +52,7 @@ export async function draftInstructions(here: Workspace): Promise<InitDraft> {
   return {
     path: existing ?? at(usesAgents ? "AGENTS.md" : "CLAUDE.md"),
     exists: existing !== undefined,
-    text: draftText(facts, existing ? [] : agentsFiles),
+    text: renderInstructions(facts, existing ? [] : agentsFiles),
     missing: existing ? facts.commands.flatMap(({ run }) => (said.includes(run) ? [] : run)) : [],
     written: false,
     ...facts,
@@ -60,15 +60,15 @@ export async function draftInstructions(here: Workspace): Promise<InitDraft> {
 }
 
 /** Writes the draft where there is no instruction file yet, as a change that can be undone. */
-export async function init(workspace: Workspace, store: Store, actor: string): Promise<InitDraft> {
-  const draft = await draftInstructions(workspace);
-  if (draft.exists || !draft.text) return draft;
+export async function init(workspace: Workspace, store: Store, actor: string): Promise<InitResult> {
+  const result = await previewInit(workspace);
+  if (result.exists || !result.text) return result;
   const { change } = await commit(
     store,
     { folders: [workspace.autoMemory.dir], actor, action: "init" },
-    async (plan) => {
-      if ((await plan.read(draft.path)) === null) await plan.write(draft.path, draft.text);
+    async (draft) => {
+      if ((await draft.read(result.path)) === null) await draft.write(result.path, result.text);
     },
   );
-  return { ...draft, exists: !change, written: change !== undefined };
+  return { ...result, exists: !change, written: change !== undefined };
 }

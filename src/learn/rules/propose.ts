@@ -49,15 +49,13 @@ function isStanding(group: Statement[]): boolean {
 function evidenceOf(group: Statement[]): Evidence[] {
   const bySession = new Map(group.toSorted((a, b) => a.force - b.force).map((one) => [one.sessionId, one]));
   const chosen = group.filter((one) => bySession.get(one.sessionId) === one).slice(-MAX_EVIDENCE);
-  return chosen.map(({ sessionId, uuid, sentence, line, time, project }) => {
-    return {
-      sessionId,
-      uuid,
-      text: line.length <= 300 ? line : clip(sentence, 300),
-      at: new Date(time).toISOString(),
-      project,
-    };
-  });
+  return chosen.map(({ sessionId, uuid, sentence, line, time, project }) => ({
+    sessionId,
+    uuid,
+    text: line.length <= 300 ? line : clip(sentence, 300),
+    at: new Date(time).toISOString(),
+    project,
+  }));
 }
 
 /** The most repeated first. `written` is the text of each instruction file and note. */
@@ -70,10 +68,8 @@ export function propose(
   const once = [...new Map(statements.map((one) => [one.uuid + one.sentence, one])).values()];
   const weigh = topicWeights(once);
   const isHeld = heldIn(written, weigh);
-  const groups = groupStatements(
-    once.sort((a, b) => a.time - b.time),
-    weigh,
-  )
+  once.sort((a, b) => a.time - b.time);
+  const groups = groupStatements(once, weigh)
     .filter((group) => isStanding(group) && (countOf(group, "project") > 1 || group[0]?.project === project.root))
     .sort((a, b) => countOf(b, "sessionId") - countOf(a, "sessionId"));
 

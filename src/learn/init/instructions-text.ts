@@ -58,7 +58,7 @@ function ruleText({ from, text, always, paths }: OtherRule): string {
 }
 
 /** Empty where the repository shows nothing worth saying. `imports` are paths from the top. */
-export function draftText(facts: RepositoryFacts, imports: string[] = []): string {
+export function renderInstructions(facts: RepositoryFacts, imports: string[] = []): string {
   const { name, purpose, commands, ci, generated, otherRules } = facts;
   const commandLines = JOBS.flatMap((job) => {
     const runs = commands.flatMap((command) => (command.job === job ? command.run : []));
