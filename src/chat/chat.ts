@@ -1,6 +1,7 @@
 // What the one-shot and the interactive chat share.
 
-import type { AgentSessionOptions, Approval, Memory } from "../index.ts";
+import type { AgentSessionOptions, Approval } from "../index.ts";
+import type { InternalMemory } from "../library/api.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { lines, type Short } from "../terminal/layout.ts";
 import { interruptibly } from "./interrupt.ts";
@@ -15,7 +16,7 @@ export interface ChatOptions extends Pick<AgentSessionOptions, "continue" | "res
 
 /** What the `chat` command passes in. */
 export interface CommandLine {
-  memory: Memory;
+  memory: InternalMemory;
   short: Short;
   /** Runs another command of the command line, and returns the text that it would print. */
   runCommand(name: string, args: string[], options: object): Promise<string>;

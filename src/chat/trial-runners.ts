@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import type { Memory } from "../index.ts";
+import type { InternalMemory } from "../library/api.ts";
 import { openMemory } from "../memory.ts";
 import { hooksFor, readHooks } from "../session/hook-settings.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
@@ -37,7 +37,7 @@ export interface Runner {
 
 const envOf = ({ env }: Workspace) => ({ ...env, CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" });
 
-async function inArm<T>(workspace: Workspace, dir: string, use: (memory: Memory) => Promise<T>): Promise<T> {
+async function inArm<T>(workspace: Workspace, dir: string, use: (memory: InternalMemory) => Promise<T>): Promise<T> {
   const { cwd, managedDir } = workspace;
   const settings = JSON.stringify(NO_HOOKS);
   const memory = await openMemory({ cwd, managedDir, env: envOf(workspace), addDirs: [dir], settings });
@@ -56,7 +56,7 @@ function findClaude({ env }: Workspace): string | undefined {
     .find((file) => fs.existsSync(file) && statOf(file)?.isFile());
 }
 
-async function checkTrust(memory: Memory): Promise<void> {
+async function checkTrust(memory: InternalMemory): Promise<void> {
   const workspace = memory.workspace();
   const { files, waiting } = await memory.context({ nested: "all" });
   const settings = workspace.settings.find(
@@ -95,7 +95,7 @@ function claudeArguments({ autoMemory }: Workspace, scratch: string, mayRead: bo
   ];
 }
 
-export async function runnerFor(memory: Memory, scratch: string, options: TrialOptions): Promise<Runner> {
+export async function runnerFor(memory: InternalMemory, scratch: string, options: TrialOptions): Promise<Runner> {
   const { task, model, onProgress } = options;
   const workspace = memory.workspace();
   // Hooks are off, since they may change files. What one of them guards must then be out of reach.

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import type { Memory } from "../index.ts";
+import type { InternalMemory } from "../library/api.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { interruptibly } from "./interrupt.ts";
 import { loadsRule, type Runner, runnerFor, type TrialOptions } from "./trial-runners.ts";
@@ -41,7 +41,7 @@ function armIn(scratch: string, name: string, rule?: string): string {
   return dir;
 }
 
-export async function runTrial(memory: Memory, options: TrialOptions): Promise<Trial> {
+export async function runTrial(memory: InternalMemory, options: TrialOptions): Promise<Trial> {
   const { rule, task, patterns, runs, onProgress } = options;
   const expressions = patterns.map((pattern) => compile(pattern));
   if (runs > MAX_RUNS) throw new CarryoverError("too-large", `--runs is at most ${MAX_RUNS}.`);

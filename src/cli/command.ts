@@ -1,4 +1,4 @@
-import type { Memory, MemoryOptions } from "../index.ts";
+import type { InternalMemory, MemoryOptions } from "../library/api.ts";
 import { CarryoverError } from "../system/errors.ts";
 
 export interface Option {
@@ -24,7 +24,7 @@ export type Values<O extends Options> = {
 export interface Call<O extends Options = Options> {
   args: string[];
   options: Values<O> & { json?: boolean; directory?: string };
-  memory: Memory;
+  memory: InternalMemory;
   /** A path, or each path in a text, as a person would type it. */
   short(text: string): string;
 }

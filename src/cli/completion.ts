@@ -1,6 +1,6 @@
 // The shell's script only asks carryover, so it never goes out of date.
 import { HOST_NAMES } from "../hosts/names.ts";
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../index.ts";
 import { optionsOf, splitName } from "./arguments.ts";
 import { loadCommand, NAMES } from "./catalogue.ts";
 

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import type { Memory, MemoryOptions } from "../index.ts";
+import type { InternalMemory, MemoryOptions } from "../library/api.ts";
 import { printError } from "../terminal/output.ts";
 import type { Values } from "./command.ts";
 
@@ -21,6 +21,6 @@ export const launchFlags = (options: Values<typeof LAUNCH_OPTIONS>): MemoryOptio
   safeMode: options["safe-mode"],
 });
 
-export function warnOfMissingFolders(memory: Memory): void {
+export function warnOfMissingFolders(memory: InternalMemory): void {
   for (const dir of memory.workspace().addDirs) if (!fs.existsSync(dir)) printError(`--add-dir: there is no ${dir}.`);
 }

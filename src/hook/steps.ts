@@ -2,8 +2,7 @@
 
 import fs from "node:fs";
 import type { Moment } from "../hosts/hooks.ts";
-import { healthApi } from "../library/health.ts";
-import { recallApi } from "../library/recall.ts";
+import { createMethods } from "../library/methods.ts";
 import { startAutoSync } from "../library/sync.ts";
 import { MIB, statOf } from "../system/files.ts";
 import { count } from "../system/words.ts";
@@ -56,7 +55,7 @@ const tellOfUntrusted: Step = async ({ workspace }) =>
 const recallNotes: Step = async ({ event: { prompt }, runtime, workspace, given }) => {
   if (typeof prompt !== "string" || !workspace.autoMemory.enabled) return undefined;
   const { stripInjected } = await import("../hosts/own-output.ts");
-  const notes = (await recallApi(runtime).recall(stripInjected(prompt))).filter((note) => given.claim(note.path));
+  const notes = (await createMethods(runtime).recall(stripInjected(prompt))).filter((note) => given.claim(note.path));
   if (notes.length === 0) return undefined;
   const { recalledText } = await import("../context/recalled.ts");
   return { context: recalledText(notes), notice: `Recalled ${count(notes.length, "memory", "memories")}` };
@@ -71,7 +70,7 @@ const startHistory: Step = async (call) =>
     : undefined;
 
 const catchUp: Step = async ({ event: { transcript_path: first }, runtime }) => {
-  await recallApi(runtime).catchUp({ budgetMs: CATCH_UP_MS, first: typeof first === "string" ? first : undefined });
+  await createMethods(runtime).catchUp({ budgetMs: CATCH_UP_MS, first: typeof first === "string" ? first : undefined });
   return undefined;
 };
 
@@ -80,7 +79,7 @@ const tellOfReview: Step = async ({ hooks, runtime, workspace }) => {
   const today = givenIn(workspace, new Date().toDateString());
   if (!hooks.showsNotices || today.has("notice") || !today.claim(workspace.root) || !today.has(workspace.root))
     return undefined;
-  const waiting = await healthApi(runtime).countWaiting();
+  const waiting = await createMethods(runtime).countWaiting();
   return waiting > 0 && today.claim("notice")
     ? { notice: `\`carryover review\` has ${count(waiting, "item")} for you` }
     : undefined;

@@ -6,7 +6,7 @@ import { wrapInjected } from "../hosts/own-output.ts";
 import { loadInstructions } from "../instructions/instructions.ts";
 import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
-import { contextIn } from "../library/context.ts";
+import { createMethods } from "../library/methods.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { loadedText } from "../markdown/loaded-text.ts";
 import { maskSecrets } from "../secrets/index.ts";
@@ -107,7 +107,7 @@ async function answerWith(
 }
 
 export async function supplyStart(call: HookCall, supply: InstructionSupply): Promise<Answer | undefined> {
-  const { files, skipped, memoryDir, untrusted } = await contextIn(call.runtime, call.workspace, { forModel: true });
+  const { files, skipped, memoryDir, untrusted } = await createMethods(call.runtime).context({ forModel: true });
   return answerWith(
     supply,
     call,

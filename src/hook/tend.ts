@@ -1,4 +1,4 @@
-import { notesApi } from "../library/notes.ts";
+import { createMethods } from "../library/methods.ts";
 import { indexPath } from "../notes/names.ts";
 import { realPath } from "../system/paths.ts";
 import { count } from "../system/words.ts";
@@ -23,7 +23,7 @@ async function isTracked({ env }: Workspace, file: string): Promise<boolean> {
 export async function tendNotes({ runtime, workspace }: HookCall, fold: boolean): Promise<Answer | undefined> {
   const { enabled, dir } = workspace.autoMemory;
   if (!enabled || isUntrustedMemory(workspace)) return undefined;
-  const tended = await notesApi(runtime).tend({ fold: fold && !(await isTracked(workspace, indexPath(dir))) });
+  const tended = await createMethods(runtime).tend({ fold: fold && !(await isTracked(workspace, indexPath(dir))) });
   const moved = tended?.folding?.moved;
   return moved
     ? {

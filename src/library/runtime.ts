@@ -1,17 +1,7 @@
-import type { Store } from "../changes/store.ts";
+import { storeFolder } from "../notes/store-folder.ts";
+import { storeWorkspace } from "../workspace/store-workspace.ts";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../workspace/workspace.ts";
-import { storeWorkspace } from "./store-workspace.ts";
-
-export interface MemoryOptions extends Partial<WorkspaceOptions> {
-  /** Keep notes here instead of in the memory folder. */
-  store?: Store;
-  /** Use this subagent's own memory. */
-  agent?: string;
-  /** Who the history says made the changes. */
-  actor?: string;
-  /** Told when a write also gives the project a memory folder of its own. */
-  onNotice?(message: string): void;
-}
+import type { MemoryOptions } from "./api.ts";
 
 interface Closable {
   close(): void | Promise<void>;
@@ -26,7 +16,7 @@ export interface Runtime {
   /** Runs one call of the library. It throws if the store was down, even where the error was caught on the way. */
   call<T>(work: () => Promise<T>): Promise<T>;
   /** Opens something on first use, and keeps it until the memory is closed. */
-  keep<T extends Closable>(key: string, open: () => T | Promise<T>): Promise<T>;
+  openOnce<T extends Closable>(key: string, open: () => T | Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 
@@ -35,9 +25,10 @@ export function createRuntime(options: Runtime["options"]): Runtime {
   return {
     options,
     actor: options.actor ?? "library",
-    workspace: () => (options.store?.offDisk ? storeWorkspace : openWorkspace)(options),
-    call: async (work) => (options.store?.offDisk ? (await import("./store-outage.ts")).failOnOutage(work) : work()),
-    keep<T extends Closable>(key: string, open: () => T | Promise<T>) {
+    workspace: () => (options.store?.offDisk ? storeWorkspace(options, storeFolder()) : openWorkspace(options)),
+    call: async (work) =>
+      options.store?.offDisk ? (await import("../changes/store-outage.ts")).failOnOutage(work) : work(),
+    openOnce<T extends Closable>(key: string, open: () => T | Promise<T>) {
       if (!kept.has(key)) {
         const opening = Promise.resolve().then(open);
         opening.catch(() => kept.delete(key));

@@ -4,7 +4,7 @@ import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { quoted } from "../context/recalled.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../index.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { isNotUtf8 } from "../system/text.ts";
 import { dayOf } from "../system/words.ts";

@@ -2,7 +2,7 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { hitsText, noteText, stretchText } from "../context/found.ts";
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../index.ts";
 import { NOTE_TYPES } from "../notes/format.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";

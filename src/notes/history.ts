@@ -1,5 +1,6 @@
 import { findOutsideChanges, OUTSIDE } from "../changes/commit.ts";
 import type { Change, StoreReader } from "../changes/store.ts";
+import { isInside } from "../system/paths.ts";
 import { pathOfAnyNote } from "./forget.ts";
 import { isIndexFile } from "./names.ts";
 import { pathFor } from "./read.ts";
@@ -40,7 +41,20 @@ async function recentChanges(store: StoreReader, dir: string, path?: string, lim
 }
 
 /** Newest first. What others changed since it was last recorded is included, and nothing is written. */
-export async function readHistory(store: StoreReader, dir: string, { name, limit }: HistoryOptions): Promise<Change[]> {
+export async function readHistory(
+  store: StoreReader,
+  dir: string,
+  { name, limit }: HistoryOptions,
+  notesError?: Error,
+): Promise<Change[]> {
+  if (notesError) {
+    // The notes may not be used, so only the changes to instruction files are listed.
+    const allowed = (await store.history(dir, {})).filter(
+      ({ files }) => !files.some((diff) => isInside(diff.folder, diff.path)),
+    );
+    if (allowed.length === 0 || name !== undefined) throw notesError;
+    return allowed.slice(0, limit);
+  }
   const given = name === undefined ? undefined : pathFor(dir, name);
   const path = given && (isIndexFile(dir, given) ? given : await pathOfAnyNote(store, dir, name ?? ""));
   const outside = (await findOutsideChanges(store, dir, path ? [path] : undefined)).map(({ change }) => change);

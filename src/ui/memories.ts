@@ -1,4 +1,5 @@
-import { type Memory, openMemory } from "../memory.ts";
+import type { Memory } from "../index.ts";
+import { openMemory } from "../memory.ts";
 import type { Env } from "../workspace/places.ts";
 
 /** Each folder's memory, opened on first use and kept, so that its caches stay warm. */

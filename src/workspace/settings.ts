@@ -2,6 +2,7 @@ import path from "node:path";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { isObject, type JsonObject, listFolder, parseJsonObject, readJsonObject, valueAt } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
+import { BOOLEAN, OBJECT, STRING, STRINGS, type ValueType } from "../system/value-types.ts";
 import { type Env, type Places, switchOf } from "./places.ts";
 
 export const SETTING_SOURCES = ["user", "project", "local"] as const;
@@ -38,31 +39,22 @@ export const localSettingsPath = (dir: string): string => path.join(dir, ".claud
 /** Whether a repository could have brought the setting with it. */
 export const isRepositoryScope = (scope: SettingsScope): boolean => scope === "project" || scope === "local";
 
-type Expected = [string, (value: unknown) => boolean];
-
-const isText = (value: unknown): boolean => typeof value === "string";
-const TEXT: Expected = ["a string", isText];
-const SWITCH: Expected = ["true or false", (value) => typeof value === "boolean"];
-const TEXTS: Expected = ["a list of strings", (value) => Array.isArray(value) && value.every(isText)];
-const LIST: Expected = ["a list", Array.isArray];
-const OBJECT: Expected = ["an object", isObject];
-
 /** What Claude Code requires of the settings that carryover reads, and of the commonest others. */
-const EXPECTED: Record<string, Expected> = {
-  autoMemoryEnabled: SWITCH,
-  autoMemoryDirectory: TEXT,
-  claudeMd: TEXT,
-  claudeMdExcludes: TEXTS,
+const EXPECTED: Record<string, ValueType> = {
+  autoMemoryEnabled: BOOLEAN,
+  autoMemoryDirectory: STRING,
+  claudeMd: STRING,
+  claudeMdExcludes: STRINGS,
   cleanupPeriodDays: ["a whole number above 0", (value) => Number.isInteger(value) && Number(value) > 0],
   env: OBJECT,
   pluginConfigs: ["an object of objects", (value) => isObject(value) && Object.values(value).every(isObject)],
-  alwaysThinkingEnabled: SWITCH,
+  alwaysThinkingEnabled: BOOLEAN,
   enabledPlugins: OBJECT,
-  includeCoAuthoredBy: SWITCH,
-  model: TEXT,
-  outputStyle: TEXT,
+  includeCoAuthoredBy: BOOLEAN,
+  model: STRING,
+  outputStyle: STRING,
   permissions: OBJECT,
-  "permissions.allow": LIST,
+  "permissions.allow": ["a list", Array.isArray],
   statusLine: OBJECT,
 };
 

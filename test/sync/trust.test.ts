@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { eraseFromSync } from "../../src/library/sync.ts";
+import { erase as eraseFromSync } from "../../src/sync/leave.ts";
 import { facts } from "../notes/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";

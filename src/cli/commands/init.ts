@@ -1,4 +1,4 @@
-import type { InitResult } from "../../index.ts";
+import type { InitResult } from "../../learn/init/init.ts";
 import { lines, list, paragraphs } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";

@@ -1,8 +1,8 @@
 // Code that reads notes skips a file that it cannot read, and goes on with the rest. When a whole store is down, that
 // would look like an empty memory. So the first outage fails the call in which it happened, whoever caught the error.
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Store } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
+import type { Store } from "./store.ts";
 
 const currentCall = new AsyncLocalStorage<{ outage?: unknown }>();
 

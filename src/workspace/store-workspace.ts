@@ -1,9 +1,8 @@
 import path from "node:path";
-import { storeFolder } from "../notes/store-folder.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import { agentMark } from "../workspace/agent-mark.ts";
-import type { SettingsFile } from "../workspace/settings.ts";
-import { openWorkspace, type Workspace, type WorkspaceOptions } from "../workspace/workspace.ts";
+import { agentMark } from "./agent-mark.ts";
+import type { SettingsFile } from "./settings.ts";
+import { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 /** Policy and the caller's flags apply whole. Of other settings, only the list of files that must not load does. */
 function forTenant(file: SettingsFile): SettingsFile[] {
@@ -26,7 +25,7 @@ function withoutUserFiles({ home, cwd, configDir }: Workspace): SettingsFile[] {
  * What a memory that is kept off the disk sees of this machine: the working folder, and no home. So the machine's
  * sessions, notes and caches never reach a tenant, and there is nowhere to put a tenant's text.
  */
-export function storeWorkspace(options: WorkspaceOptions): Workspace {
+export function storeWorkspace(options: WorkspaceOptions, memoryDir: string): Workspace {
   // What an agent's process may not do on disk, it may not do here.
   const kept = ["CARRYOVER_MANAGED_DIR", agentMark(options.env) ?? []].flat();
   const workspace = openWorkspace({
@@ -39,6 +38,6 @@ export function storeWorkspace(options: WorkspaceOptions): Workspace {
     settings: [...withoutUserFiles(machine), ...machine.settings.flatMap(forTenant)],
     bare: Boolean(options.bare),
     safeMode: Boolean(options.safeMode),
-    autoMemory: { enabled: true, decidedBy: "store", dir: storeFolder() },
+    autoMemory: { enabled: true, decidedBy: "store", dir: memoryDir },
   };
 }

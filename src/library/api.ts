@@ -1,0 +1,232 @@
+import type { Change, Store } from "../changes/store.ts";
+import type { Context, ContextOptions } from "../context/context.ts";
+import type { Explanation } from "../context/explanation.ts";
+import type { Layout } from "../context/layout.ts";
+import type { PastContext } from "../context/past.ts";
+import type { AuditedNote } from "../doctor/audit/audit.ts";
+import type { Finding } from "../doctor/check.ts";
+import type { HookLog } from "../hosts/hook-log.ts";
+import type { HostChange } from "../install/install.ts";
+import type { Installation, SetUpOptions } from "../install/set-up.ts";
+import type { InitResult } from "../learn/init/init.ts";
+import type { LearnOptions } from "../learn/rules/learn.ts";
+import type { Proposal } from "../learn/rules/propose.ts";
+import type { Copied } from "../notes/copy.ts";
+import type { Edited, FileText } from "../notes/edit.ts";
+import type { Forgotten, Mention } from "../notes/forget.ts";
+import type { Note } from "../notes/format.ts";
+import type { HistoryOptions } from "../notes/history.ts";
+import type { Moved } from "../notes/move.ts";
+import type { RememberOptions, Saved } from "../notes/remember.ts";
+import type { Tended } from "../notes/tend.ts";
+import type { MemoryToolCommand } from "../notes/tool/commands.ts";
+import type { Undone } from "../notes/undo.ts";
+import type { Reviewed } from "../review/decide.ts";
+import type { Decision, ReviewItem } from "../review/item.ts";
+import type { ArchiveChange, ArchiveStatus } from "../search/archive.ts";
+import type { CatchUpOptions, CaughtUp } from "../search/catch-up.ts";
+import type { ProjectSummary } from "../search/projects.ts";
+import type { RecalledNote } from "../search/prompt.ts";
+import type { Hit, SearchOptions } from "../search/search.ts";
+import type { Conversation, Session, SessionOptions } from "../search/sessions.ts";
+import type { AgentSession } from "../session/session.ts";
+import type { SessionOptions as AgentSessionOptions } from "../session/state.ts";
+import type { RemoteCopies } from "../sync/leave.ts";
+import type { SyncFailure } from "../sync/projects.ts";
+import type { Synced } from "../sync/report.ts";
+import type { SyncStatus } from "../sync/status.ts";
+import type { SyncOptions } from "../sync/sync.ts";
+import type { TrustState } from "../upkeep/grant-trust.ts";
+import type { Instructed } from "../upkeep/instruct.ts";
+import type { Destination } from "../upkeep/instruction-target.ts";
+import type { MovedProject } from "../upkeep/moved-projects.ts";
+import type { Purge, PurgeOptions } from "../upkeep/purge/purge.ts";
+import type { Relink, RelinkOptions } from "../upkeep/relink/relink.ts";
+import type { Separated, Separation } from "../upkeep/sharing/separate.ts";
+import type { Sweep, SweepOptions } from "../upkeep/sweep.ts";
+import type { Switched } from "../upkeep/switch.ts";
+import type { AutoMemory } from "../workspace/auto-memory.ts";
+import type { Workspace, WorkspaceOptions } from "../workspace/workspace.ts";
+
+export interface MemoryOptions extends Partial<WorkspaceOptions> {
+  /** Keeps the notes in this store instead of in the memory folder. */
+  store?: Store;
+  /** Uses this subagent's notes instead of the project's. */
+  agent?: string;
+  /** The name under which the history records this caller's changes. */
+  actor?: string;
+  /** Called when a write also gives the project a memory folder of its own. */
+  onNotice?(message: string): void;
+}
+
+export interface Overview extends Layout, Pick<Context, "memoryDir" | "index" | "skipped" | "untrusted"> {
+  autoMemory: Pick<AutoMemory, "enabled" | "decidedBy">;
+  /** The number of notes, or null when auto memory is off. */
+  notes: number | null;
+  /** If there are no notes, the paths that this project may have been moved from. */
+  movedFrom: string[];
+  archive: ArchiveStatus | null;
+  sync: SyncStatus | null;
+  /** Each host that carryover is installed for, or whose hook has run. */
+  hooks: (Pick<HookLog, "host" | "failures"> & { lastRun: string | null })[];
+  /** The errors from reading carryover's own data. */
+  problems: string[];
+}
+
+export interface DoctorOptions {
+  allProjects?: boolean;
+  /** Also looks for secrets in past sessions and in `history.jsonl`. */
+  transcripts?: boolean;
+}
+
+export interface Repaired {
+  project: string;
+  findings: Finding[];
+  /** The id of the change in that project's history. */
+  change: string;
+}
+
+/** The memory of one project. A method that fails rejects with a `CarryoverError`. */
+export interface Memory {
+  /** Reports where the project's memory is kept and what state it is in. */
+  overview(): Promise<Overview>;
+  /** Lists the files that Claude Code would load at the start, would load later, and would skip. */
+  context(options?: ContextOptions): Promise<Context>;
+  /** Reads from a transcript which files a past Claude Code session loaded. The default is the project's latest. */
+  pastContext(sessionId?: string): Promise<PastContext>;
+  /** Explains why the agent does or does not see a file, or each line that contains the given words. */
+  why(pathOrWords: string, options?: Pick<ContextOptions, "touch">): Promise<Explanation[]>;
+  /** Switches auto memory on or off, by default for the user. A process that an agent started can only switch it off. */
+  setAutoMemory(enabled: boolean, scope?: Switched["scope"]): Promise<Switched>;
+  /** Trusts this project, or stops trusting it. A process that an agent started cannot grant trust. */
+  setTrust(trusted: boolean): Promise<TrustState>;
+
+  /** Saves a note and its index entry. The same text is saved only once, and only `name` replaces an existing note. */
+  remember(text: string, options?: RememberOptions): Promise<Saved>;
+  /** Lists every note, newest first. */
+  notes(): Promise<Note[]>;
+  /** Reads one note, with its `body` and the whole `text` of its file. */
+  note(name: string): Promise<Note & { body: string; text: string }>;
+  /** Adds a line to an instruction file. */
+  instruct(text: string, destination: Destination): Promise<Instructed>;
+  /** Reads a note, `MEMORY.md` or an instruction file, so that you can edit the text and pass it to `saveText`. */
+  openText(file: string | Destination): Promise<FileText>;
+  /** Replaces a file's whole text. Throws `conflict` if the file no longer matches `shown`, the text that you read. */
+  saveText(file: string | Destination, text: string, shown: string): Promise<Edited>;
+  /** Removes notes and their index entries. `undo` restores them. */
+  forget(names: string | string[]): Promise<Forgotten>;
+  /**
+   * Removes notes and every copy of them in the history and the cache. With `past`, it also erases all notes that were
+   * forgotten earlier. `mentions` are index lines that still name them, and `copies` remain on a sync remote.
+   */
+  erase(
+    names: string | string[],
+    options?: { past?: boolean },
+  ): Promise<{ notes: Forgotten["notes"]; mentions: Mention[]; copies: RemoteCopies[] }>;
+  /** Moves a note's text into an instruction file, as one change. */
+  promote(name: string, destination: Destination): Promise<Instructed & { name: string }>;
+  /** Moves notes to the project that contains the folder `project`. */
+  move(names: string | string[], project: string): Promise<Moved & { project: string }>;
+  /** Copies the notes, index and history into an empty memory: a `store`, or else the project at `cwd`. */
+  copyTo(target?: Pick<MemoryOptions, "store" | "agent" | "cwd" | "env">): Promise<Copied>;
+  /** Lists changes, newest first, including those that were made outside carryover. */
+  history(options?: HistoryOptions): Promise<Change[]>;
+  /** Undoes a change, unless that would lose a later edit. The default is this actor's last one, not a sync or fold. */
+  undo(id?: string): Promise<Undone>;
+  /** Records edits made outside carryover and folds a full index. Returns undefined instead of waiting for the lock. */
+  tend(options?: { fold?: boolean }): Promise<Tended | undefined>;
+  /** Runs one command of Anthropic's memory tool. The result and any error message are both meant for the model. */
+  memoryTool(command: MemoryToolCommand): Promise<string>;
+
+  /** Searches notes and past sessions, and returns the best hits first. The default `limit` is 10. */
+  search(query: string, options?: SearchOptions): Promise<Hit[]>;
+  /** Returns at most 3 notes that are clearly relevant to a prompt, and often none. It never waits for a lock. */
+  recall(prompt: string): Promise<RecalledNote[]>;
+  /** Lists the past sessions of every host, latest first. */
+  sessions(options?: SessionOptions): Promise<Session[]>;
+  /** Reads a session with its turns, by its id or a prefix of it. Another project's session needs `allProjects`. */
+  session(id: string, options?: SessionOptions): Promise<Conversation>;
+  /** Lists past sessions, each with only the user's turns. */
+  prompts(options?: SessionOptions): Promise<Conversation[]>;
+  /** Lists every project on the machine that has sessions or a memory folder, latest first. */
+  projects(options?: Pick<SessionOptions, "onProblem">): Promise<ProjectSummary[]>;
+  /** Brings the search index and the archive up to date with the transcripts of every project. */
+  catchUp(options?: CatchUpOptions): Promise<CaughtUp>;
+  /** Reports the archive's settings and size. */
+  archive(): Promise<ArchiveStatus>;
+  /** Switches, limits or clears the archive. Returns the ids of the sessions whose last copy this deletes. */
+  setArchive(change: ArchiveChange, options?: { dryRun?: boolean }): Promise<string[]>;
+
+  /** Registers the hooks and the MCP server with hosts, and switches the archive on. `catchUp` then fills it. */
+  install(options?: SetUpOptions): Promise<Installation>;
+  /** Removes the entries that `install` added. Notes, history and archived sessions stay. */
+  uninstall(options?: SetUpOptions): Promise<HostChange[]>;
+
+  /** Finds memory that does not load, contains a secret or is out of date. Errors come first. */
+  doctor(options?: DoctorOptions): Promise<Finding[]>;
+  /** Repairs the findings that are marked `repairable`, as one change for each project. */
+  repair(options?: Pick<DoctorOptions, "allProjects">): Promise<Repaired[]>;
+  /** Gives a verdict on each note, with the evidence for it. */
+  audit(): Promise<AuditedNote[]>;
+  /** Returns the text that `MEMORY.md` would have if every repair, merge and drop were approved. It writes nothing. */
+  draftIndex(): Promise<string>;
+  /** Lists the review items that need a decision. With `all`, it includes those that were decided earlier. */
+  review(options?: { all?: boolean }): Promise<ReviewItem[]>;
+  /** Applies the approved items as one change and records the rejected ones. Throws `conflict` if an item has changed. */
+  decide(decisions: Decision[]): Promise<Reviewed>;
+  /** Counts the repairs, drops, merges and moves that need a decision. It is fast enough for a hook. */
+  countWaiting(): Promise<number>;
+  /** Finds instructions that the user has typed in two or more sessions and that no file or note contains yet. */
+  learn(options?: LearnOptions): Promise<Proposal[]>;
+  /** Drafts a short CLAUDE.md from the repository's files, and writes it unless the project already has instructions. */
+  init(options?: { dryRun?: boolean }): Promise<InitResult>;
+
+  /** Lists the memory folders whose project no longer exists and may have been moved here. */
+  movedProjects(): Promise<MovedProject[]>;
+  /** Brings over the notes, history, sessions and sync state from the path that this project used to have. */
+  relink(oldPath: string, options?: RelinkOptions): Promise<Relink>;
+  /** Deletes Claude Code's transcripts and snapshots that are older than `cleanupPeriodDays`, in every project. */
+  sweep(options?: SweepOptions): Promise<Sweep>;
+  /** Deletes a project's notes and sessions, or one session, with all of carryover's copies. It cannot be undone. */
+  purge(options?: PurgeOptions): Promise<Purge>;
+
+  /** Merges this project's notes with those on its git remote, in both directions. */
+  sync(options?: SyncOptions): Promise<Synced>;
+  /** Syncs the projects at `roots`, or else every synced project. One failure does not stop the others. */
+  syncProjects(options?: Omit<SyncOptions, "name">, roots?: string[]): Promise<(Synced | SyncFailure)[]>;
+  /** Lists the remotes that this machine has synced with. An `address` may contain a password, so show the `label`. */
+  syncRemotes(): Promise<{ address: string; label: string }[]>;
+  /** Lists the roots of the projects on this machine that are not synced yet and that have notes on `remote`. */
+  syncOffers(remote: string, options?: Pick<SyncOptions, "background" | "prompt">): Promise<string[]>;
+  /** Starts a sync in the background if this project has `auto` on, as the hooks do. Returns whether it started one. */
+  autoSync(): Promise<boolean>;
+  /** Reports the state of this project's sync without contacting the remote. Returns null if it is not synced. */
+  syncStatus(): Promise<SyncStatus | null>;
+  /** Stops syncing this project. Its notes stay, both here and on the remote. */
+  stopSync(options?: { dryRun?: boolean }): Promise<RemoteCopies | null>;
+
+  /** Starts a conversation for an agent of your own, on any provider, with instructions, recall and memory tools. */
+  startSession(options?: AgentSessionOptions): Promise<AgentSession>;
+  /** Closes the files and watchers that this memory has opened. */
+  close(): Promise<void>;
+}
+
+/** The methods that only carryover's own front ends may call. They can change in any release. */
+export interface InternalMemory extends Memory {
+  /** Reads where things are and what the settings say at this moment. */
+  workspace(): Workspace;
+  /** Returns the change that `undo` would undo. */
+  changeToUndo(id?: string): Promise<Change>;
+  /** Throws `conflict` if the memory folder may contain another project's notes. Call it before an action on all notes. */
+  requireUnmixed(action: string): Promise<void>;
+  /** Lists the notes that `separate` would move out of a shared memory folder. Returns null if there are none. */
+  separation(): Promise<Separation | null>;
+  /** Gives this project its own folder, and moves there the notes that it is known to have saved and those in `claim`. */
+  separate(options?: { claim?: string[] }): Promise<Separated>;
+  /** Lists archived sessions whose transcript disappeared before the host's clean-up. They are hidden from agents. */
+  vanishedSessions(options?: SessionOptions): Promise<Session[]>;
+  /** Makes a vanished session visible to agents again. */
+  keepSession(id: string): Promise<void>;
+  /** Permanently deletes a vanished session from the archive and the search index. */
+  eraseSession(id: string): Promise<void>;
+}

@@ -1,0 +1,56 @@
+import { commit } from "../changes/commit.ts";
+import type { Finding } from "../doctor/check.ts";
+import { diagnose, draftRepairs, findRepairable, inOrder } from "../doctor/doctor.ts";
+import type { Subject } from "../doctor/subject.ts";
+import type { NoteFolder } from "../notes/folder.ts";
+import { isInside } from "../system/paths.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+import type { DoctorOptions, Memory, Repaired } from "./api.ts";
+import { openFolder, openOnDisk, openSubject } from "./note-folders.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** Lists this project and, with `allProjects`, every other project that still exists. */
+async function listWorkspaces(runtime: Runtime, memory: Memory, { allProjects }: DoctorOptions): Promise<Workspace[]> {
+  const here = runtime.workspace();
+  const projects = allProjects ? await memory.projects() : [];
+  const roots = projects.flatMap(({ root, exists }) => (exists && root && root !== here.root ? root : []));
+  return [here, ...roots.map((root) => workspaceAt(here, root))];
+}
+
+/** Instruction files can be changed, and the change recorded, even if the notes may not be used. */
+export const openFolderToChange = (runtime: Runtime, { folder, workspace }: Subject): Promise<NoteFolder> =>
+  folder ? openFolder(runtime, workspace) : openOnDisk(runtime, workspace);
+
+/** One change cannot cover both the caller's store and files on disk. */
+export const mayChange = ({ options }: Runtime, { folder }: Subject, file = ""): boolean =>
+  !options.store || !folder || (file !== "" && isInside(folder.dir, file));
+
+export async function doctor(runtime: Runtime, memory: Memory, options: DoctorOptions = {}): Promise<Finding[]> {
+  const found = new Map<string, Finding>();
+  for (const workspace of await listWorkspaces(runtime, memory, options)) {
+    for (const finding of await diagnose(await openSubject(runtime, workspace))) {
+      // The user's own files load in every project, but each finding is reported once.
+      const key = JSON.stringify(finding);
+      if (!found.has(key)) found.set(key, options.allProjects ? { ...finding, project: workspace.root } : finding);
+    }
+  }
+  if (!options.transcripts) return inOrder([...found.values()]);
+  const ids = options.allProjects ? undefined : new Set((await memory.sessions()).map(({ sessionId }) => sessionId));
+  const stored = await (await import("../doctor/transcripts.ts")).findStoredSecrets(runtime.workspace(), ids);
+  return inOrder([...found.values(), ...stored]);
+}
+
+export async function repair(runtime: Runtime, memory: Memory, options: DoctorOptions = {}): Promise<Repaired[]> {
+  const repaired: Repaired[] = [];
+  for (const workspace of await listWorkspaces(runtime, memory, options)) {
+    const subject = await openSubject(runtime, workspace);
+    const findings = (await findRepairable(subject)).filter(({ path }) => mayChange(runtime, subject, path));
+    if (findings.length === 0) continue;
+    const { store, dir, actor } = await openFolderToChange(runtime, subject);
+    const { change } = await commit(store, { folders: [dir], actor, action: "repair" }, (draft) =>
+      draftRepairs(draft, subject, findings),
+    );
+    if (change) repaired.push({ project: workspace.root, findings, change: change.id });
+  }
+  return repaired;
+}

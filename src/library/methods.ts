@@ -1,0 +1,198 @@
+// Connects each method to the code that does its work. That code is imported on first use, to keep start-up fast.
+import type { InternalMemory } from "./api.ts";
+import {
+  diskStore,
+  hasOwnFolder,
+  openFolder,
+  openFolderToReport,
+  openHistory,
+  openInstructionHistory,
+  openRelinkTarget,
+  openSubject,
+  openUnsharedFolder,
+  requireOwnFolder,
+} from "./note-folders.ts";
+import { copyTo, erase, move, promote } from "./notes.ts";
+import type { Runtime } from "./runtime.ts";
+import { findSearchableFolders, forCaller, openCaches } from "./search.ts";
+import { findSyncToPurge, prepareSyncRelink, readSyncStatus, startAutoSync, syncProject } from "./sync.ts";
+
+/** No parameter here has a default value, because `checkArguments` relies on each function's `length`. */
+export function createMethods(runtime: Runtime): InternalMemory {
+  const { workspace } = runtime;
+  const folder = () => openFolder(runtime);
+  const caches = () => openCaches(runtime);
+  const memory: InternalMemory = {
+    workspace,
+    close: runtime.close,
+
+    overview: async () => (await import("./overview.ts")).readOverview(runtime, memory),
+    async context(options) {
+      const here = workspace();
+      return (await import("../context/context.ts")).loadContext(
+        here,
+        await openFolderToReport(runtime, here),
+        options,
+      );
+    },
+    async pastContext(id) {
+      const session = id
+        ? await memory.session(id, { allProjects: true })
+        : (await memory.sessions({ host: "claude-code", limit: 1 }))[0];
+      return (await import("../context/past.ts")).readPastContext(workspace(), session);
+    },
+    async why(query, options) {
+      const [here, touched] = [workspace(), [options?.touch ?? []].flat()];
+      return (await import("../context/why.ts")).why(here, await openFolderToReport(runtime, here), query, touched);
+    },
+    setAutoMemory: async (enabled, scope) =>
+      (await import("../upkeep/switch.ts")).switchAutoMemory(workspace(), enabled, scope ?? "user"),
+    setTrust: async (trusted) => (await import("../upkeep/grant-trust.ts")).setTrust(workspace(), trusted),
+
+    remember: async (text, options) => (await import("../notes/remember.ts")).remember(await folder(), text, options),
+    async notes() {
+      const { store, dir } = await folder();
+      return (await (await import("../notes/read.ts")).readNotes(store, dir)).map(({ note }) => note);
+    },
+    async note(name) {
+      const { store, dir } = await folder();
+      const { note, body, text } = await (await import("../notes/read.ts")).findNote(store, dir, name);
+      return { ...note, body, text };
+    },
+    instruct: async (text, to) =>
+      (await import("../upkeep/instruct.ts")).instruct(await openInstructionHistory(runtime), workspace(), text, to),
+    async openText(file) {
+      if (typeof file !== "string") return (await import("../upkeep/instruct.ts")).openInstructions(workspace(), file);
+      const { store, dir } = await folder();
+      return (await import("../notes/edit.ts")).openText(store, dir, file);
+    },
+    async saveText(file, text, shown) {
+      if (typeof file === "string")
+        return (await import("../notes/edit.ts")).saveText(await folder(), file, text, shown);
+      const { saveInstructions } = await import("../upkeep/instruct.ts");
+      return saveInstructions(await openInstructionHistory(runtime), workspace(), file, text, shown);
+    },
+    forget: async (names) => (await import("../notes/forget.ts")).forget(await folder(), [names].flat()),
+    erase: (names, options) => erase(runtime, [names].flat(), options?.past),
+    promote: (name, destination) => promote(runtime, name, destination),
+    move: (names, project) => move(runtime, [names].flat(), project),
+    copyTo: (target) => copyTo(runtime, target),
+    async history(options) {
+      const [{ store, dir }, notesError] = await openHistory(runtime);
+      return (await import("../notes/history.ts")).readHistory(store, dir, { ...options }, notesError);
+    },
+    async changeToUndo(id) {
+      const [history, notesError] = await openHistory(runtime);
+      return (await import("../notes/undo.ts")).changeToUndo(history, id, notesError);
+    },
+    async undo(id) {
+      const [history, notesError] = await openHistory(runtime);
+      const undone = await (await import("../notes/undo.ts")).undo(history, id, notesError);
+      if (!runtime.options.store) await (await import("../sync/relink.ts")).followRelinks(workspace());
+      return undone;
+    },
+    tend: async (options) => (await import("../notes/tend.ts")).tend(await folder(), options?.fold ?? true),
+    memoryTool: async (command) => (await import("../notes/tool/run.ts")).runMemoryTool(await folder(), command),
+
+    async search(query, options) {
+      const opened = await caches();
+      const folders = () => findSearchableFolders(runtime, opened, options);
+      return (await import("../search/search.ts")).search(...opened, folders, query, forCaller(runtime, options));
+    },
+    async recall(prompt) {
+      const opened = await caches();
+      const folders = await findSearchableFolders(runtime, opened);
+      return folders.length > 0 ? (await import("../search/prompt.ts")).recall(opened[0], folders, prompt) : [];
+    },
+    sessions: async (options) =>
+      (await import("../search/sessions.ts")).listSessions(...(await caches()), forCaller(runtime, options)),
+    session: async (id, options) =>
+      (await import("../search/sessions.ts")).readSession(...(await caches()), id, forCaller(runtime, options)),
+    prompts: async (options) =>
+      (await import("../search/sessions.ts")).listPrompts(...(await caches()), forCaller(runtime, options)),
+    async vanishedSessions(options) {
+      const { listVanishedSessions } = await import("../search/vanished-sessions.ts");
+      return listVanishedSessions(...(await caches()), forCaller(runtime, options));
+    },
+    keepSession: async (id) =>
+      (await import("../search/vanished-sessions.ts")).keepVanishedSession(...(await caches()), id),
+    eraseSession: async (id) =>
+      (await import("../search/vanished-sessions.ts")).eraseVanishedSession(...(await caches()), id),
+    async projects(options) {
+      const { findProjects, summarise } = await import("../search/projects.ts");
+      return summarise(await findProjects(...(await caches())), await diskStore(runtime), options?.onProblem);
+    },
+    catchUp: async (options) => (await import("../search/catch-up.ts")).catchUp(...(await caches()), { ...options }),
+    archive: async () => (await import("../search/archive.ts")).archiveStatus(workspace()),
+    setArchive: async (change, options) =>
+      (await import("../search/archive.ts")).changeArchive(...(await caches()), change, options?.dryRun ?? false),
+
+    install: async (options) => (await import("../install/set-up.ts")).install(workspace(), options),
+    uninstall: async (options) => (await import("../install/set-up.ts")).uninstall(workspace(), options),
+
+    doctor: async (options) => (await import("./doctor.ts")).doctor(runtime, memory, options),
+    repair: async (options) => (await import("./doctor.ts")).repair(runtime, memory, options),
+    async audit() {
+      await folder(); // This throws if the notes may not be used.
+      return (await import("../doctor/audit/audit.ts")).audit(await openSubject(runtime)).notes;
+    },
+    draftIndex: async () =>
+      (await import("../review/index-draft.ts")).draftIndex(await folder(), await openSubject(runtime)),
+    review: async (options) => (await import("./review.ts")).listItems(runtime, memory, options?.all),
+    decide: async (decisions) => (await import("./review.ts")).applyDecisions(runtime, memory, decisions),
+    countWaiting: async () => (await import("./review.ts")).countWaiting(runtime, memory),
+    async learn(options) {
+      // No agent sees notes that are switched off or untrusted, so they do not count as covering an instruction.
+      const notes = await folder().catch(() => undefined);
+      const { learn } = await import("../learn/rules/learn.ts");
+      return learn(...(await caches()), notes, { ...options, forAgent: true });
+    },
+    async init(options) {
+      const { previewInit, init } = await import("../learn/init/init.ts");
+      return options?.dryRun ? previewInit(workspace()) : init(workspace(), await diskStore(runtime), runtime.actor);
+    },
+
+    movedProjects: async () => (await import("../upkeep/moved-projects.ts")).findMovedProjects(workspace()),
+    async relink(oldPath, options) {
+      requireOwnFolder(runtime, "relink");
+      const { relink } = await import("../upkeep/relink/relink.ts");
+      const sync = await prepareSyncRelink(workspace());
+      return relink(...(await caches()), await openRelinkTarget(runtime), oldPath, { ...options }, sync);
+    },
+    requireUnmixed: async (action) => void (await openUnsharedFolder(runtime, action)),
+    async separation() {
+      if (!hasOwnFolder(runtime)) return null;
+      return (await import("../upkeep/sharing/separate.ts")).findSeparation(workspace(), await diskStore(runtime));
+    },
+    async separate(options) {
+      requireOwnFolder(runtime, "separate");
+      const whole = { ...(await folder()), store: await diskStore(runtime) };
+      return (await import("../upkeep/sharing/separate.ts")).separate(workspace(), whole, options?.claim ?? []);
+    },
+    sweep: async (options) => (await import("../upkeep/sweep.ts")).sweep(...(await caches()), { ...options }),
+    async purge(options) {
+      requireOwnFolder(runtime, "purge");
+      const [opened, here] = await caches();
+      const parts = { caches: opened, store: await diskStore(runtime), syncOf: findSyncToPurge };
+      return (await import("../upkeep/purge/purge.ts")).purge(parts, here, { ...options });
+    },
+
+    sync: (options) => syncProject(runtime, workspace(), { ...options }),
+    async syncProjects(options, roots) {
+      const { syncProjects } = await import("../sync/projects.ts");
+      return syncProjects(workspace(), syncProject.bind(null, runtime), options, roots);
+    },
+    syncRemotes: async () => (await import("../sync/projects.ts")).listRemotes(workspace()),
+    syncOffers: async (remote, options) =>
+      (await import("../sync/projects.ts")).findOffers(workspace(), remote, memory.projects, options),
+    autoSync: () => startAutoSync(workspace()),
+    syncStatus: () => readSyncStatus(runtime),
+    async stopSync(options) {
+      const here = workspace();
+      return (await import("../sync/leave.ts")).stop(here, here.root, options?.dryRun ?? false);
+    },
+
+    startSession: async (options) => (await import("./session.ts")).startSession(runtime, createMethods, options),
+  };
+  return memory;
+}

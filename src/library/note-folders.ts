@@ -1,0 +1,127 @@
+// Chooses the store and the memory folder that a call works on.
+import fs from "node:fs";
+import type { Store } from "../changes/store.ts";
+import type { Subject } from "../doctor/subject.ts";
+import type { NoteFolder } from "../notes/folder.ts";
+import { storeFolder } from "../notes/store-folder.ts";
+import { CarryoverError, codeOf } from "../system/errors.ts";
+import { defaultFolder, isSharedByName, ownFolder, usesOwnFolder } from "../workspace/auto-memory.ts";
+import { borrowedFolder, namesakesOf } from "../workspace/namesakes.ts";
+import { isUntrustedMemory } from "../workspace/trust.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** The store on this machine's disk. Instruction files are always in it, wherever the notes are. */
+export const diskStore = (runtime: Runtime, workspace = runtime.workspace()): Promise<Store> =>
+  runtime.openOnce("disk", async () => (await import("../changes/folder/store.ts")).folderStore(workspace));
+
+/** Whether the notes are in the project's memory folder, and not in a subagent's folder or the caller's store. */
+export const hasOwnFolder = ({ options }: Runtime): boolean => !options.store && options.agent === undefined;
+
+export function requireOwnFolder(runtime: Runtime, method: string): void {
+  if (hasOwnFolder(runtime)) return;
+  throw new CarryoverError("bad-input", `${method} works only on a project's own memory folder.`, {
+    hint: "Open the memory without `store` and `agent`.",
+  });
+}
+
+export function requireDisk({ options }: Runtime): void {
+  if (!options.store?.offDisk) return;
+  throw new CarryoverError("bad-input", "This memory is kept in a store, so it cannot change files on this machine.", {
+    hint: "Open the memory without `store`.",
+  });
+}
+
+/** Whether `openFolder` threw this error because the notes may not be used. */
+export const isNotesRefusal = (error: unknown): error is CarryoverError =>
+  codeOf(error) === "memory-off" || codeOf(error) === "untrusted";
+
+/** A project's memory folder with every note in it, even if another project shares the folder. */
+export function wholeFolder({ actor }: Runtime, store: Store, dir: string): NoteFolder {
+  return { store, dir, scope: "project", actor, seenBy: "" };
+}
+
+/** This is false for nearly every project, which then loads none of the code for shared folders. */
+function mayShareFolder(workspace: Workspace): boolean {
+  if (workspace.autoMemory.chosenBy) return usesOwnFolder(workspace) || borrowedFolder(workspace)?.owner !== undefined;
+  const { root } = workspace;
+  return !isSharedByName(workspace) && (namesakesOf(root).length > 0 || fs.existsSync(ownFolder(workspace, root)));
+}
+
+/**
+ * Opens this project's part of its memory folder on disk, so that the history records which project made each change.
+ * It does not check that the notes may be used.
+ */
+export async function openOnDisk(
+  runtime: Runtime,
+  workspace: Workspace,
+  details?: Partial<NoteFolder>,
+  mayShare = mayShareFolder(workspace),
+): Promise<NoteFolder> {
+  const whole = wholeFolder(runtime, await diskStore(runtime, workspace), workspace.autoMemory.dir);
+  const folder = { ...whole, ...details, project: workspace.root };
+  const view = mayShare
+    ? await (await import("../upkeep/sharing/view.ts")).projectView(folder, workspace, runtime.options.onNotice)
+    : folder;
+  return (await import("../notes/folder.ts")).writingTo(view, view);
+}
+
+/** Opens the notes that the memory's options select. Throws `memory-off` or `untrusted` if they may not be used. */
+export async function openFolder(runtime: Runtime, given?: Workspace): Promise<NoteFolder> {
+  const { actor, options } = runtime;
+  const { store, agent } = options;
+  const scope = agent === undefined ? "project" : "agent";
+  if (store?.offDisk) return { store, dir: storeFolder(agent), scope, actor, seenBy: "whoever opens this store" };
+  const workspace = given ?? runtime.workspace();
+  const folder = await (await import("../notes/folder.ts")).memoryFolder(workspace, agent);
+  if (hasOwnFolder(runtime)) return openOnDisk(runtime, workspace, folder);
+  return { ...folder, actor, store: store ?? (await diskStore(runtime, workspace)) };
+}
+
+/** Unlike `openFolder`, this also opens a folder that is untrusted or switched off, so that it can be reported. */
+export async function openFolderToReport(runtime: Runtime, workspace: Workspace): Promise<NoteFolder> {
+  const { store, agent } = runtime.options;
+  const { enabled, dir } = workspace.autoMemory;
+  if (agent !== undefined && enabled) return openFolder(runtime, workspace);
+  const untrusted = isUntrustedMemory(workspace);
+  if (!store && enabled && !untrusted) return openOnDisk(runtime, workspace);
+  return { ...wholeFolder(runtime, store ?? (await diskStore(runtime, workspace)), dir), untrusted };
+}
+
+/** Reads the instruction files and notes that `doctor`, `audit` and `review` examine. */
+export async function openSubject(runtime: Runtime, here = runtime.workspace(), maxNotes?: number): Promise<Subject> {
+  return (await import("../doctor/subject.ts")).readSubject(here, await openFolderToReport(runtime, here), maxNotes);
+}
+
+/** Opens the folder that `relink` fills. A moved project may still have a setting that names its old folder. */
+export async function openRelinkTarget(runtime: Runtime): Promise<NoteFolder> {
+  const workspace = runtime.workspace();
+  const namesOldFolder = workspace.autoMemory.enabled && borrowedFolder(workspace);
+  return namesOldFolder ? openOnDisk(runtime, workspace, {}, true) : openFolder(runtime, workspace);
+}
+
+/** Opens the notes for an `action` that sends or erases all of them. Throws `conflict` if some may be another project's. */
+export async function openUnsharedFolder(runtime: Runtime, action: string, workspace = runtime.workspace()) {
+  const folder = await openFolder(runtime, workspace);
+  if (!folder.project || folder.dir !== defaultFolder(workspace, workspace.root)) return folder;
+  const { examineFolder, mixedFolderError } = await import("../upkeep/sharing/authors.ts");
+  const sharing = await examineFolder(workspace, await diskStore(runtime, workspace));
+  if (sharing.state === "own") return folder;
+  throw mixedFolderError(sharing, action);
+}
+
+/** Changes to instruction files go into the project's history on disk, whether or not its notes may be used. */
+export async function openInstructionHistory(runtime: Runtime): Promise<NoteFolder> {
+  requireDisk(runtime);
+  return openOnDisk(runtime, runtime.workspace());
+}
+
+/** Opens the history. If the notes may not be used, the error says why, and only instruction files' changes count. */
+export async function openHistory(runtime: Runtime): Promise<[NoteFolder, notesError?: Error]> {
+  try {
+    return [await openFolder(runtime)];
+  } catch (error) {
+    if (!hasOwnFolder(runtime) || !isNotesRefusal(error)) throw error;
+    return [await openInstructionHistory(runtime), error];
+  }
+}

@@ -1,0 +1,51 @@
+// Builds the review queue from the features that supply its items.
+import type { Subject } from "../doctor/subject.ts";
+import { AUDIT_KINDS, type Decision, REVIEW_KINDS, type ReviewKind } from "../review/item.ts";
+import { gatherQueue } from "../review/queue.ts";
+import { markSettled } from "../review/settled.ts";
+import { separationEntries } from "../review/shared-folder.ts";
+import { vanishedSessionEntry } from "../review/vanished-sessions.ts";
+import { workspaceAt } from "../workspace/workspace.ts";
+import type { InternalMemory } from "./api.ts";
+import { mayChange, openFolderToChange } from "./doctor.ts";
+import { openFolder, openSubject } from "./note-folders.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** Auditing more notes than this would make a hook too slow. */
+const MAX_NOTES_IN_HOOK = 500;
+
+/** Each source of items is slow, so it is asked only if it can supply one of `kinds`. */
+async function buildQueue(runtime: Runtime, memory: InternalMemory, subject: Subject, kinds: readonly string[]) {
+  const wants = (...some: ReviewKind[]): boolean => some.some((kind) => kinds.includes(kind));
+  const edits = await gatherQueue(subject, wants("learn") ? await memory.learn() : [], wants(...AUDIT_KINDS));
+  return markSettled(subject.workspace, [
+    ...separationEntries(wants("separate", "claim") ? await memory.separation() : null),
+    ...edits.filter(({ item }) => mayChange(runtime, subject, item.scope ? "" : item.path)),
+    ...(wants("erase") ? await memory.vanishedSessions() : []).map(vanishedSessionEntry),
+  ]);
+}
+
+export async function listItems(runtime: Runtime, memory: InternalMemory, all = false) {
+  const queue = await buildQueue(runtime, memory, await openSubject(runtime), REVIEW_KINDS);
+  return queue.map(({ item }) => item).filter(({ settled }) => all || !settled);
+}
+
+export async function countWaiting(runtime: Runtime, memory: InternalMemory): Promise<number> {
+  const subject = await openSubject(runtime, runtime.workspace(), MAX_NOTES_IN_HOOK);
+  const kinds = ["fix", "drop", "merge", "move"];
+  const queue = await buildQueue(runtime, memory, subject, kinds);
+  return queue.filter(({ item }) => !item.settled && kinds.includes(item.kind)).length;
+}
+
+export async function applyDecisions(runtime: Runtime, memory: InternalMemory, decisions: Decision[]) {
+  const subject = await openSubject(runtime);
+  // An item's id begins with its kind.
+  const kinds = decisions.map(({ id }) => String(id).replace(/-.*/s, ""));
+  const queue = await buildQueue(runtime, memory, subject, kinds);
+  const { decide } = await import("../review/decide.ts");
+  return decide(await openFolderToChange(runtime, subject), subject, queue, decisions, {
+    ...memory,
+    notebookIn: (project) => openFolder(runtime, workspaceAt(subject.workspace, project)),
+    separate: (claim) => memory.separate({ claim }),
+  });
+}

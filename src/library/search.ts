@@ -1,0 +1,51 @@
+import { HOST_NAMES } from "../hosts/names.ts";
+import type { NoteFolder } from "../notes/folder.ts";
+import type { Caches } from "../search/caches.ts";
+import type { SearchOptions } from "../search/search.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { diskStore, hasOwnFolder, isNotesRefusal, openFolder, wholeFolder } from "./note-folders.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** Returns the first two arguments of most functions in `search/`. */
+export async function openCaches(runtime: Runtime): Promise<[Caches, Workspace]> {
+  const workspace = runtime.workspace();
+  const open = async () =>
+    new (await import("../search/caches.ts")).Caches(workspace, runtime.options.store !== undefined);
+  return [await runtime.openOnce("caches", open), workspace];
+}
+
+/** A memory folder that is switched off or untrusted is reported and left out. */
+export async function findSearchableFolders(
+  runtime: Runtime,
+  [caches, workspace]: [Caches, Workspace],
+  { allProjects, onProblem }: SearchOptions = {},
+): Promise<NoteFolder[]> {
+  const folders: NoteFolder[] = [];
+  try {
+    folders.push(await openFolder(runtime, workspace));
+  } catch (error) {
+    if (!isNotesRefusal(error)) throw error;
+    onProblem?.(`${error.message} Its notes were left out.`);
+  }
+  if (!allProjects || !hasOwnFolder(runtime)) return folders;
+  const store = await diskStore(runtime, workspace);
+  // A search of all projects covers all of a shared memory folder, not only this project's part.
+  for (const folder of folders) folder.store = store;
+  const { findProjects } = await import("../search/projects.ts");
+  for (const { memoryDir: dir, memoryOn } of await findProjects(caches, workspace)) {
+    if (memoryOn && !folders.some((folder) => folder.dir === dir)) folders.push(wholeFolder(runtime, store, dir));
+  }
+  return folders;
+}
+
+/** Removes every trace of the notes at `paths`, or in those folders, from the search index. */
+export async function eraseFromCache(runtime: Runtime, paths: string[]): Promise<void> {
+  const [caches] = await openCaches(runtime);
+  await (await import("../search/erase-notes.ts")).eraseNotes(caches, paths);
+}
+
+/** Sets `forAgent` for the MCP server and the hooks, whose results go to an agent. A hook's actor is its host's name. */
+export function forCaller({ actor }: Runtime, options: SearchOptions = {}): SearchOptions {
+  const isAgent = actor.startsWith("mcp") || HOST_NAMES.some((host) => host === actor);
+  return isAgent ? { ...options, forAgent: true } : options;
+}
