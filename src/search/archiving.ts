@@ -2,9 +2,8 @@
 import fs from "node:fs";
 import { writing } from "../changes/folder/failure.ts";
 import { listFolder } from "../system/files.ts";
-import { copyPath, readHeader } from "../transcripts/archive-files.ts";
-import { withArchiveLock } from "../transcripts/archive-lock.ts";
-import { archiveDir, isExpired, type Retention } from "../transcripts/retention.ts";
+import { readHeader, withArchiveLock } from "../transcripts/archive-files.ts";
+import { archiveDir, copyPath, isExpired, type Retention } from "../transcripts/retention.ts";
 import { isWritable, orReport, type Pass } from "./pass.ts";
 import type { Source } from "./source.ts";
 

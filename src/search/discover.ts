@@ -2,7 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { HOSTS, type Transcript } from "../hosts/index.ts";
-import { copyPath, type Header, hasOldMasks, readHeader } from "../transcripts/archive-files.ts";
+import { type Header, hasOldMasks, readHeader } from "../transcripts/archive-files.ts";
+import { copyPath } from "../transcripts/retention.ts";
 import { findProject } from "../workspace/project.ts";
 import { deleteCopies } from "./archiving.ts";
 import { attemptOn, isLate, orReport, type Pass } from "./pass.ts";

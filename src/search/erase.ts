@@ -2,9 +2,9 @@
 import fs from "node:fs";
 import { applyPlan } from "../changes/apply.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { copyName, copyPath } from "../transcripts/archive-files.ts";
+import { copyName } from "../transcripts/archive-files.ts";
 import { dataChange, RECORDS } from "../transcripts/records.ts";
-import { archiveDir } from "../transcripts/retention.ts";
+import { archiveDir, copyPath } from "../transcripts/retention.ts";
 import type { SessionCache } from "../transcripts/session-cache.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { copiesOf, deleteCopies, removeFromCache } from "./archiving.ts";

@@ -5,14 +5,13 @@ import {
   appendToCopy,
   type Copy,
   copyName,
-  copyPath,
   type Header,
   stampOf,
+  withArchiveLock,
   writeCopy,
 } from "../transcripts/archive-files.ts";
-import { withArchiveLock } from "../transcripts/archive-lock.ts";
 import { RECORDS } from "../transcripts/records.ts";
-import { ARCHIVE } from "../transcripts/retention.ts";
+import { ARCHIVE, copyPath } from "../transcripts/retention.ts";
 import type { SessionIndex } from "../transcripts/session-cache.ts";
 import { readData } from "../workspace/data.ts";
 import { orReport, type Pass } from "./pass.ts";

@@ -1,8 +1,9 @@
 // Brings each outdated source up to date: first from its copy in the archive, then from its transcript. The cache
 // contains a source's archived turns, followed by any turns that only the transcript has.
 import { count } from "../system/words.ts";
-import { type Copy, copyName, copyPath, hasOldMasks, stampOf } from "../transcripts/archive-files.ts";
+import { type Copy, copyName, hasOldMasks, stampOf } from "../transcripts/archive-files.ts";
 import { maskAgain, readMaskedCopy } from "../transcripts/archive-masking.ts";
+import { copyPath } from "../transcripts/retention.ts";
 import { ingestTranscript } from "./ingest-transcript.ts";
 import { IngestWriter, type PendingUpdate } from "./ingest-writer.ts";
 import { isLate, orReport, type Pass } from "./pass.ts";

@@ -21,6 +21,8 @@ export interface PassOptions {
   headsOnly?: boolean;
   /** Also notice archived files that something else has changed, at the cost of a look at each. */
   checksCopies?: boolean;
+  /** Reuse the last pass of this process if no file has changed since. */
+  skipIfUnchanged?: boolean;
   /** Do not delete the copies that are past the archive's limit. */
   keepsExpired?: boolean;
   /** Fail if the cache's file cannot be used, instead of working on a copy in memory. */

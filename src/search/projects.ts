@@ -14,8 +14,8 @@ import { findProject } from "../workspace/project.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { projectOf } from "./pass.ts";
-import { refreshSessions, sourcesOf } from "./session-index.ts";
-import { groupBySession, type Source } from "./source.ts";
+import { sourcesOf, withPass } from "./session-index.ts";
+import { groupBySession } from "./source.ts";
 
 export interface ProjectPlace {
   /** Null for a memory folder whose project cannot be told. */
@@ -36,16 +36,12 @@ export interface ProjectSummary extends ProjectPlace {
 
 /** It reads no more of a transcript than its first lines, and no note. */
 export async function findProjects(caches: SessionCache, workspace: Workspace): Promise<ProjectPlace[]> {
-  const byRoot = await caches.sessions.use(async (index) => {
-    const pass = await refreshSessions(caches, index, workspace, { headsOnly: true });
-    const groups = groupBy(sourcesOf(pass), (source) => projectOf(pass.records, source));
-    return new Map<string, Source[]>([[workspace.root, []], ...groups]);
-  });
+  const byRoot = await withPass(caches, workspace, { headsOnly: true, skipIfUnchanged: true }, (pass) =>
+    groupBy(sourcesOf(pass), (source) => projectOf(pass.records, source)),
+  );
   const opened = orNothing(() => readJsonObject(workspace.stateFile)?.projects);
-  for (const dir of Object.keys(isObject(opened) ? opened : {}).filter(path.isAbsolute)) {
-    const { root } = findProject(dir);
-    if (!byRoot.has(root)) byRoot.set(root, []);
-  }
+  const openedDirs = Object.keys(isObject(opened) ? opened : {}).filter(path.isAbsolute);
+  const roots = new Set([workspace.root, ...byRoot.keys(), ...openedDirs.map((dir) => findProject(dir).root)]);
 
   function placeOf(root: string): ProjectPlace {
     const own = root === workspace.root ? workspace : workspaceAt(workspace, root);
@@ -61,7 +57,7 @@ export async function findProjects(caches: SessionCache, workspace: Workspace): 
     };
   }
 
-  const places = [...byRoot.keys()].filter(path.isAbsolute).map(placeOf);
+  const places = [...roots].filter(path.isAbsolute).map(placeOf);
   const placed = new Set(places.map(({ memoryDir }) => memoryDir));
   const top = path.join(workspace.configDir, "projects");
   const memoryOn = workspaceAt(workspace, workspace.configDir).autoMemory.enabled;
@@ -69,8 +65,8 @@ export async function findProjects(caches: SessionCache, workspace: Workspace): 
     const memoryDir = path.join(top, name, "memory");
     if (placed.has(memoryDir) || !orNothing(() => statOf(memoryDir))) continue;
     // The name of a project's own folder is its slug, an underscore and a hash.
-    const roots = foldersWithSlug(name.replace(/_.*/, ""), path.parse(workspace.root).root);
-    const candidates = roots.filter((root) => !byRoot.has(root)).map(placeOf);
+    const matching = foldersWithSlug(name.replace(/_.*/, ""), path.parse(workspace.root).root);
+    const candidates = matching.filter((root) => !roots.has(root)).map(placeOf);
     const place = candidates.find((one) => one.memoryDir === memoryDir);
     places.push(place ?? { root: null, exists: false, memoryDir, memoryOn, sessions: 0, lastActive: null });
   }

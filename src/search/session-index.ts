@@ -6,7 +6,7 @@ import { HOSTS, type HostName, type Transcript } from "../hosts/index.ts";
 import { listFolder } from "../system/files.ts";
 import { HOUR } from "../system/words.ts";
 import { RECORDS } from "../transcripts/records.ts";
-import { archiveDir, isExpired, retentionOf } from "../transcripts/retention.ts";
+import { archiveDir, copyPath, isExpired, retentionOf } from "../transcripts/retention.ts";
 import type { SessionCache, SessionIndex } from "../transcripts/session-cache.ts";
 import { readData } from "../workspace/data.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
@@ -124,14 +124,13 @@ async function readAndArchive(pass: Pass): Promise<void> {
     if (version !== source.version) return isWanted(source);
     return !source.copied && isWanted(source) && !unarchived.has(source.key) && pass.archives(source);
   };
-  for (let round = 1; ; round++) {
+  for (let round = 1; round <= ROUNDS && (round === 1 || !isLate(pass)); round++) {
     const behind = index.docs().filter(isBehind);
-    if (behind.length === 0 || (await (await import("./ingest.ts")).ingest(pass, inOrder(behind, pass), isBehind)))
-      return;
-    if (round < ROUNDS && !isLate(pass)) continue;
-    pass.unfinished = true;
-    return;
+    if (behind.length === 0) return;
+    const { ingest } = await import("./ingest.ts");
+    if (await ingest(pass, inOrder(behind, pass), isBehind)) return;
   }
+  pass.unfinished = true;
 }
 
 /** Old secrets must go from every project's copies, whichever project the pass is for. */
@@ -141,8 +140,7 @@ async function maskOldCopies(pass: Pass): Promise<void> {
   for (const source of pass.canWrite ? index.docs().filter(({ hasOldMasks }) => hasOldMasks) : []) {
     if (isLate(pass)) break;
     const { maskAgain } = await import("../transcripts/archive-masking.ts");
-    const file = path.join(archiveDir(workspace), source.copy ?? "");
-    if (await orReport(pass, () => maskAgain(pass, file))) masked.push(source);
+    if (await orReport(pass, () => maskAgain(pass, copyPath(workspace, source.copy ?? "")))) masked.push(source);
   }
   index.amend(masked, () => ({ hasOldMasks: undefined }));
 }
@@ -157,27 +155,28 @@ async function runPass(pass: Pass): Promise<Pass> {
   return pass;
 }
 
-/** Runs a pass and then `use`, with no other work on the cache in between. With a deadline it waits for no lock. */
-export function withPass<T>(
-  caches: SessionCache,
-  workspace: Workspace,
-  options: PassOptions,
-  use: (pass: Pass) => T | Promise<T>,
-) {
-  const work = async (index: SessionIndex): Promise<T> => use(await runPass(startPass(index, workspace, options)));
-  return caches.sessions.use(work, { wait: options.deadline === undefined, onDisk: options.onDisk });
-}
-
-/** Runs a pass, unless nothing can have changed since the last one. */
-export function refreshSessions(caches: SessionCache, index: SessionIndex, workspace: Workspace, options: PassOptions) {
-  const pass = startPass(index, workspace, options);
+function runPassIfChanged(caches: SessionCache, pass: Pass): Promise<Pass> {
+  const { index, workspace } = pass;
   const roots = Object.values(HOSTS).flatMap((host) => [
     host.transcriptsDir(workspace),
     ...(host.otherTranscriptDirs?.(workspace) ?? []),
   ]);
-  roots.push(archiveDir(workspace));
-  const question = JSON.stringify([options.project, options.session, options.headsOnly, pass.records, pass.retention]);
-  return caches.unlessQuiet(index, roots, question, () => runPass(pass));
+  const question = JSON.stringify([pass.project, pass.session, pass.headsOnly, pass.records, pass.retention]);
+  return caches.unlessQuiet(index, [...roots, archiveDir(workspace)], question, () => runPass(pass));
+}
+
+/** Runs a pass and then `use`, with no other work on the cache in between. With a deadline it waits for no lock. */
+export function withPass<T, Index extends SessionIndex>(
+  caches: SessionCache<Index>,
+  workspace: Workspace,
+  options: PassOptions,
+  use: (pass: Pass, index: Index) => T | Promise<T>,
+): Promise<T> {
+  const work = async (index: Index): Promise<T> => {
+    const pass = startPass(index, workspace, options);
+    return use(await (options.skipIfUnchanged ? runPassIfChanged(caches, pass) : runPass(pass)), index);
+  };
+  return caches.sessions.use(work, { wait: options.deadline === undefined, onDisk: options.onDisk });
 }
 
 /** The sources that a pass was for, whose transcript or copy exists. Ask inside `index.read`. */

@@ -1,14 +1,14 @@
 // Past sessions, as lists and as conversations.
-import path from "node:path";
 import { HOSTS, type HostName, type Turn } from "../hosts/index.ts";
+import { checkHostName } from "../hosts/names.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { parseSince } from "../text/dates.ts";
-import { archiveDir } from "../transcripts/retention.ts";
+import { copyPath } from "../transcripts/retention.ts";
 import type { SessionCache, SessionIndex } from "../transcripts/session-cache.ts";
 import { agentMark } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Pass, type PassOptions, type Progress, projectOf } from "./pass.ts";
-import { refreshSessions, sourcesOf } from "./session-index.ts";
+import { sourcesOf, withPass } from "./session-index.ts";
 import { groupBySession, type Source, withoutCopies } from "./source.ts";
 
 export interface Session {
@@ -68,13 +68,8 @@ export function withSources<T, Index extends SessionIndex>(
 ): Promise<T> {
   const { allProjects, session, project = allProjects ? undefined : workspace.root, host, onProgress } = options;
   const since = options.since === undefined ? 0 : parseSince(options.since);
-  if (host !== undefined && !Object.hasOwn(HOSTS, host)) {
-    throw new CarryoverError("bad-input", `There is no host "${host}".`, {
-      hint: `Use ${Object.keys(HOSTS).join(", ")}.`,
-    });
-  }
-  return caches.sessions.use(async (index) => {
-    const pass = await refreshSessions(caches, index, workspace, { project, session, onProgress });
+  if (host !== undefined) checkHostName(host);
+  return withPass(caches, workspace, { project, session, onProgress, skipIfUnchanged: true }, (pass, index) => {
     const isAsked = (source: Source): boolean =>
       source.passages > 0 && source.last >= since && (!host || source.host === host);
     const forAgent = options.forAgent || agentMark(workspace.env);
@@ -96,7 +91,7 @@ export function describeSession({ index, live, records, workspace }: Pass, sourc
     at: details.at,
     lastActive: new Date(Math.max(...sources.map(({ last }) => last))).toISOString(),
     title: details.titles?.at(-1) ?? details.opening ?? "",
-    path: isLive ? details.path : path.join(archiveDir(workspace), source.copy ?? ""),
+    path: isLive ? details.path : copyPath(workspace, source.copy ?? ""),
     project: projectOf(records, source) || null,
     cwd: details.cwd,
     transcripts: all.flatMap((one) => (one.isLive ? [one.details.path] : [])),
@@ -119,8 +114,7 @@ function turnsOf({ index }: Pass, sources: Source[], prominent = false): Turn[] 
       return { turn, time };
     });
   });
-  const turns = timed.sort((a, b) => a.time - b.time).map(({ turn }) => turn);
-  return withoutCopies(turns);
+  return withoutCopies(timed.sort((a, b) => a.time - b.time).map(({ turn }) => turn));
 }
 
 export const listSessions = (caches: SessionCache, workspace: Workspace, options: SessionOptions): Promise<Session[]> =>

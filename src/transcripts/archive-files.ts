@@ -4,8 +4,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { writing } from "../changes/folder/failure.ts";
+import { withLock } from "../changes/folder/lock.ts";
 import { safeId } from "../hosts/host.ts";
 import type { Turn } from "../hosts/transcript.ts";
+import { isLate, type Pass } from "../search/pass.ts";
 import { type Gone, type Origin, type Source, withTitles } from "../search/source.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { CarryoverError, causeOf, codeOf, orNothing } from "../system/errors.ts";
@@ -13,9 +15,9 @@ import { isObject, type JsonObject } from "../system/files.ts";
 import { type Line, readJsonLines } from "../system/lines.ts";
 import { checkFormat, makeDataFolder } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { archiveDir } from "./retention.ts";
 
 const FORMAT = 2;
+const LOCK_RETRY_MS = 5;
 const UPDATE = '{"update":';
 
 export interface Header extends Pick<Source, "key" | "host" | "session" | "modifiedMs">, Origin {
@@ -40,8 +42,6 @@ export interface Copy {
 export const copyName = ({ copy, session, key }: Pick<Source, "copy" | "session" | "key">): string =>
   copy ?? `${safeId(session).slice(0, 64)}-${fingerprint(key)}.jsonl`;
 
-export const copyPath = (workspace: Workspace, name: string): string => path.join(archiveDir(workspace), name);
-
 /** Changes with each write to the file. It is empty if there is no such file. */
 export function stampOf(file: string): string {
   const stats = orNothing(() => fs.statSync(file, { throwIfNoEntry: false }));
@@ -50,13 +50,18 @@ export function stampOf(file: string): string {
 
 export const hasOldMasks = ({ masked }: Header): boolean => masked < SECRET_RULES_VERSION;
 
-export function parseLine({ bytes }: Line): JsonObject | undefined {
+function parseLine({ bytes }: Line): JsonObject | undefined {
   const record: unknown = orNothing(() => JSON.parse(bytes.toString().trim()));
   return isObject(record) ? record : undefined;
 }
 
-export const isTurn = (record: object): record is Turn =>
-  ["uuid", "text", "at"].every((field) => typeof (record as JsonObject)[field] === "string");
+/** Reads a line after the header. A line that is neither an update nor a turn gives neither field. */
+export function parseEntry(line: Line): { update?: Partial<Header>; turn?: Turn } {
+  const record = parseLine(line) ?? {};
+  if (record.update) return { update: record.update };
+  const isTurn = ["uuid", "text", "at"].every((field) => typeof record[field] === "string");
+  return isTurn ? { turn: record as unknown as Turn } : {};
+}
 
 export function* linesOf(file: string): Generator<Line> {
   let fd: number | undefined;
@@ -89,10 +94,9 @@ export function readCopy(file: string, { headerOnly = false } = {}): Copy {
   for (const line of linesOf(file)) {
     if (!header) header = parseHeader(file, line);
     else if (!headerOnly || line.bytes.toString("latin1", 0, UPDATE.length) === UPDATE) {
-      const record = parseLine(line);
-      const update = record?.update as Partial<Header> | undefined;
+      const { update, turn } = parseEntry(line);
       if (update) header = { ...header, ...update, titles: withTitles(header.titles, update.titles ?? []) };
-      else if (record && isTurn(record)) turns.push(record);
+      else if (turn) turns.push(turn);
       else if (line.ended && line.bytes.toString().trim()) damaged.push(line.bytes.toString());
     }
   }
@@ -103,6 +107,19 @@ export const readHeader = (file: string): Header => readCopy(file, { headerOnly:
 
 export const headerLine = (header: Header): string => `${JSON.stringify({ version: FORMAT, ...header })}\n`;
 const jsonLines = (records: object[]): string => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+
+/** Runs `work` as the archive's only writer. With a deadline, it waits until then and throws `busy` after that. */
+export async function withArchiveLock<T>(pass: Pass, work: () => T | Promise<T>): Promise<T> {
+  const file = path.join(pass.workspace.dataDir, "archive.lock");
+  for (;;) {
+    try {
+      return await withLock(file, pass.deadline === undefined, async () => work());
+    } catch (error) {
+      if (codeOf(error) !== "busy" || pass.deadline === undefined || isLate(pass)) throw error;
+      await new Promise((resolve) => setTimeout(resolve, LOCK_RETRY_MS));
+    }
+  }
+}
 
 /** Writes a whole file, or nothing. */
 export function writeCopy(workspace: Workspace, name: string, { header, turns, damaged }: Copy): void {

@@ -9,24 +9,23 @@ import type { Line } from "../system/lines.ts";
 import {
   type Copy,
   finishLastLine,
-  type Header,
   hasOldMasks,
   headerLine,
-  isTurn,
   linesOf,
+  parseEntry,
   parseHeader,
-  parseLine,
   readCopy,
   stampOf,
+  withArchiveLock,
 } from "./archive-files.ts";
-import { withArchiveLock } from "./archive-lock.ts";
 
 const CHARS_A_STEP = 100_000;
 
 const maskAll = (texts: string[] = []): Promise<string[]> => Promise.all(texts.map((text) => maskSecrets(text)));
 
-async function maskHeader(header: Header): Promise<Header> {
-  return { ...header, masked: SECRET_RULES_VERSION, titles: await maskAll(header.titles) };
+async function maskHeaderLine(file: string, line: Line): Promise<string> {
+  const header = parseHeader(file, line);
+  return headerLine({ ...header, masked: SECRET_RULES_VERSION, titles: await maskAll(header.titles) });
 }
 
 async function maskTurn(turn: Turn): Promise<Turn> {
@@ -34,10 +33,9 @@ async function maskTurn(turn: Turn): Promise<Turn> {
 }
 
 async function maskLine(line: Line): Promise<string> {
-  const record = parseLine(line);
-  const update = record?.update as Partial<Header> | undefined;
+  const { update, turn } = parseEntry(line);
   if (update) return `${JSON.stringify({ update: { ...update, titles: await maskAll(update.titles) } })}\n`;
-  if (record && isTurn(record)) return `${JSON.stringify(await maskTurn(record))}\n`;
+  if (turn) return `${JSON.stringify(await maskTurn(turn))}\n`;
   return line.ended ? `${await maskSecrets(line.bytes.toString())}\n` : "";
 }
 
@@ -69,7 +67,7 @@ async function rewrite(pass: Pass, file: string): Promise<boolean> {
   let [number, text] = [0, ""];
   for (const line of linesOf(file)) {
     if (number++ < done) continue;
-    text += number === 1 ? headerLine(await maskHeader(parseHeader(file, line))) : await maskLine(line);
+    text += await (number === 1 ? maskHeaderLine(file, line) : maskLine(line));
     if (text.length < CHARS_A_STEP) continue;
     append(text);
     text = "";

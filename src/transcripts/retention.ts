@@ -29,6 +29,7 @@ export interface Retention extends ArchiveSettings {
 }
 
 export const archiveDir = ({ dataDir }: Pick<Workspace, "dataDir">): string => path.join(dataDir, "archive");
+export const copyPath = (workspace: Workspace, name: string): string => path.join(archiveDir(workspace), name);
 
 /** Claude Code's managed `cleanupPeriodDays`. It refuses a negative number, and a slip must not empty the archive. */
 function managedPeriod({ settings }: Workspace): Limit | undefined {
