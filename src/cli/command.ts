@@ -39,6 +39,8 @@ export interface Command<O extends Options = Options, Result = unknown> {
   /** What the command's options mean for `openMemory`. By default, only `--agent` is passed on. */
   open?(options: NoInfer<Values<O>>): MemoryOptions;
   run(call: Call<O>): Promise<Result>;
+  /** Replaces `run` for the hook, which learns from its input which project to open. */
+  runWithoutMemory?(call: Pick<Call<O>, "args" | "options">): Promise<void>;
   /** Words the result. A command that has this takes `--json`, which prints the result instead. */
   render?(result: Result, call: Call<O>): string;
   exitCode?(result: Result, call: Call<O>): number;

@@ -14,6 +14,7 @@ async function runCommand(name: string, argv: string[]): Promise<void> {
   const command = await loadCommand(name);
   const { args, options } = parseArguments(name, command, argv);
   if (options.help) return print((await import("./help.ts")).commandHelp(name, command));
+  if (command.runWithoutMemory) return command.runWithoutMemory({ args, options });
 
   // An agent that runs a command is another writer, whose change the user's `undo` must not take back.
   const actor = agentMark(process.env) ? "cli (agent)" : "cli";

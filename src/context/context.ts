@@ -1,5 +1,5 @@
-import { skippedFile } from "../instructions/causes.ts";
 import { type Instructions, loadInstructions } from "../instructions/instructions.ts";
+import { skippedFile } from "../instructions/pass.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { isHomeless } from "../workspace/places.ts";

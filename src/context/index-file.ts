@@ -1,5 +1,5 @@
 import path from "node:path";
-import { skippedFile } from "../instructions/causes.ts";
+import { skippedFile } from "../instructions/pass.ts";
 import { switchedOff } from "../instructions/places.ts";
 import { MAX_FILE_BYTES, obstacleOf, sized } from "../instructions/read-file.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";

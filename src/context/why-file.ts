@@ -1,7 +1,7 @@
 import path from "node:path";
-import { skippedFile } from "../instructions/causes.ts";
 import { loadInstructions } from "../instructions/instructions.ts";
 import { rightPathOf } from "../instructions/misnamed.ts";
+import { skippedFile } from "../instructions/pass.ts";
 import { NESTED_NAMES } from "../instructions/places.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { isInside, realPath } from "../system/paths.ts";

@@ -1,25 +1,17 @@
-import type { HookEvent, HostHooks } from "../hosts/hooks.ts";
-import type { HostName } from "../hosts/transcript.ts";
-import type { Runtime } from "../library/runtime.ts";
+import type { HookAnswer, HookEvent } from "../hosts/hooks.ts";
+import type { Host } from "../hosts/host.ts";
+import type { InternalMemory } from "../library/api.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Given } from "./given.ts";
 
-/** One run of a hook. */
+/** One event that is being answered. */
 export interface HookCall {
-  host: HostName;
-  hooks: HostHooks;
+  host: Host;
   event: HookEvent;
-  runtime: Runtime;
+  memory: InternalMemory;
   workspace: Workspace;
   given: Given;
 }
 
-export interface Answer {
-  /** For the model. */
-  context?: string | undefined;
-  /** For the user. */
-  notice?: string | undefined;
-}
-
-/** One part of a hook's work. If it fails, the others still count. */
-export type Step = (call: HookCall) => Promise<Answer | undefined>;
+/** One part of a hook's work. If it fails, the other steps still run. */
+export type Step = (call: HookCall) => Promise<HookAnswer | undefined>;

@@ -1,26 +1,19 @@
 import type { Readable } from "node:stream";
-import type { HookEvent } from "../hosts/hooks.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { MIB, parseJsonObject } from "../system/files.ts";
+import { type JsonObject, MIB, parseJsonObject } from "../system/files.ts";
 
 const PATIENCE_MS = 2000;
 const MAX_EVENT_BYTES = 64 * MIB;
 
-function parseEvent(chunks: Buffer[]): HookEvent {
-  const event = parseJsonObject(Buffer.concat(chunks).toString(), "The hook's input");
-  if (typeof event.hook_event_name === "string") return event as HookEvent;
-  throw new CarryoverError("bad-input", "The hook's input names no event.");
-}
-
 /** Answers as soon as one whole event has come, since a host may leave the input open. */
-export function readEvent(input: Readable): Promise<HookEvent> {
+export function readEvent(input: Readable): Promise<JsonObject> {
   const chunks: Buffer[] = [];
   let timer: NodeJS.Timeout;
-  return new Promise<HookEvent>((resolve, reject) => {
+  return new Promise<JsonObject>((resolve, reject) => {
     const refuse = (message: string): void => reject(new CarryoverError("bad-input", message));
     const attempt = (isFinal: boolean): void => {
       try {
-        resolve(parseEvent(chunks));
+        resolve(parseJsonObject(Buffer.concat(chunks).toString(), "The hook's input"));
       } catch (error) {
         if (isFinal) reject(error);
       }

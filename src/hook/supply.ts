@@ -1,19 +1,18 @@
 // The instruction files that a host does not load by itself.
 import { savingGuidance } from "../context/guidance.ts";
 import { fileSection, mayHandOver, notUtf8In } from "../context/prompt.ts";
-import type { InstructionSupply } from "../hosts/hooks.ts";
+import type { HookAnswer, HostInstructions } from "../hosts/hooks.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
 import { loadInstructions } from "../instructions/instructions.ts";
 import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
-import { createMethods } from "../library/methods.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { loadedText } from "../markdown/loaded-text.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { readBytes } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { count } from "../system/words.ts";
-import type { Answer, HookCall } from "./call.ts";
+import type { HookCall } from "./call.ts";
 
 /** For hosts that set no cap: about 50,000 tokens. */
 const OWN_CAP = 200_000;
@@ -35,13 +34,15 @@ async function contentOf(file: string, fromByte = 0): Promise<string> {
 
 /** People give a host its own copy of a file as often as a link to it. Of one that it cuts short, it lacks the rest. */
 async function lacking(
-  supply: InstructionSupply,
-  { workspace }: HookCall,
+  supply: HostInstructions,
+  { host, workspace }: HookCall,
   files: LoadedFile[],
   touched: string[],
 ): Promise<LoadedFile[]> {
   const rests = new Map<string, string>();
-  for (const { path, cutAt } of files.length > 0 ? await supply.ownFiles(workspace, touched) : []) {
+  for (const { path, cutAt } of files.length > 0
+    ? await supply.ownFiles(workspace, host.configDir(workspace), touched)
+    : []) {
     const rest = cutAt === undefined ? "" : `(Its start was given above. It goes on:)\n${await contentOf(path, cutAt)}`;
     rests.set(await contentOf(path), rest);
   }
@@ -60,12 +61,12 @@ const naming = (why: string, files: LoadedFile[]): string[] => {
 
 /** Whole files, as many as fit, and the paths of the others. */
 async function answerWith(
-  supply: InstructionSupply,
+  supply: HostInstructions,
   call: HookCall,
   files: LoadedFile[],
   closing: string[],
   skipped: SkippedFile[] = [],
-): Promise<Answer | undefined> {
+): Promise<HookAnswer | undefined> {
   const untrusted = files.filter((file) => file.untrusted);
   const garbled = notUtf8In({ files, skipped });
   const withheld = [
@@ -88,7 +89,7 @@ async function answerWith(
       ].join("\n\n"),
     );
 
-  let room = supply.cap?.(call.workspace, call.event) ?? OWN_CAP;
+  let room = supply.maxAnswerBytes?.(call.host.configDir(call.workspace), call.event) ?? OWN_CAP;
   for (const file of [...leftOut]) {
     const section = fileSection({ ...file, content: await maskSecrets(file.content) });
     const others = leftOut.filter((other) => other !== file);
@@ -106,8 +107,8 @@ async function answerWith(
   return { context: text(sections, leftOut), notice: notice.filter(Boolean).join("; ") };
 }
 
-export async function supplyStart(call: HookCall, supply: InstructionSupply): Promise<Answer | undefined> {
-  const { files, skipped, memoryDir, untrusted } = await createMethods(call.runtime).context({ forModel: true });
+export async function supplyStart(call: HookCall, supply: HostInstructions): Promise<HookAnswer | undefined> {
+  const { files, skipped, memoryDir, untrusted } = await call.memory.context({ forModel: true });
   return answerWith(
     supply,
     call,
@@ -119,9 +120,9 @@ export async function supplyStart(call: HookCall, supply: InstructionSupply): Pr
 
 export async function supplyTouched(
   call: HookCall,
-  supply: InstructionSupply,
+  supply: HostInstructions,
   touched: string[],
-): Promise<Answer | undefined> {
+): Promise<HookAnswer | undefined> {
   const instructions = await loadInstructions(call.workspace);
   const atStart = new Set(instructions.files().map((file) => file.realPath));
   for (const file of touched) await instructions.touch(file);

@@ -1,11 +1,12 @@
 // Hooks must not disturb the user, so this is the only place where they tell of their runs and their failures.
 import fs from "node:fs";
 import path from "node:path";
-import { isObject, listFolder, readText, statOf } from "../system/files.ts";
+import { listFolder, readText, statOf } from "../system/files.ts";
 import { DAY } from "../system/words.ts";
 import { makeDataFolder } from "../workspace/data.ts";
 import type { Places } from "../workspace/places.ts";
-import type { HostName } from "./transcript.ts";
+import type { HostName } from "./names.ts";
+import { parseRecord } from "./reading/values.ts";
 
 type Data = Pick<Places, "dataDir">;
 
@@ -29,18 +30,12 @@ const WEEK = 7 * DAY;
 
 const hookLogPath = ({ dataDir }: Data, host: HostName): string => path.join(dataDir, FOLDER, `${host}.log`);
 
-function readFailures(file: string): HookFailure[] {
-  return (readText(file) ?? "").split("\n").flatMap((line) => {
-    try {
-      const failure: unknown = JSON.parse(line);
-      return isObject(failure) && Date.now() - Date.parse(String(failure.at)) < WEEK
-        ? [failure as unknown as HookFailure]
-        : [];
-    } catch {
-      return []; // Two hooks wrote at once.
-    }
-  });
-}
+/** A line that cannot be parsed is skipped, since two hooks may have written at once. */
+const readFailures = (file: string): HookFailure[] =>
+  (readText(file) ?? "")
+    .split("\n")
+    .map((line) => parseRecord(line) as unknown as HookFailure)
+    .filter((failure) => Date.now() - Date.parse(String(failure?.at)) < WEEK);
 
 /** A log's time of change is that of the last run. The message must hold no secret. */
 export function logHookRun(data: Data, host: HostName, failure?: Omit<HookFailure, "at">): void {
@@ -51,13 +46,8 @@ export function logHookRun(data: Data, host: HostName, failure?: Omit<HookFailur
   }
   makeDataFolder(data, FOLDER);
   const failures = [...readFailures(file), ...(failure ? [{ at: now.toISOString(), ...failure }] : [])];
-  fs.writeFileSync(
-    file,
-    failures
-      .slice(-KEPT_FAILURES)
-      .map((one) => `${JSON.stringify(one)}\n`)
-      .join(""),
-  );
+  const lines = failures.slice(-KEPT_FAILURES).map((one) => `${JSON.stringify(one)}\n`);
+  fs.writeFileSync(file, lines.join(""));
 }
 
 /** For each host whose hook has run. */

@@ -1,46 +1,96 @@
-// What each host's hooks are told, what they may answer, and what the host loads without them.
+// How a host's hook events are decoded and answered, and which instruction files the host loads without help.
+import { CarryoverError } from "../system/errors.ts";
 import type { JsonObject } from "../system/files.ts";
+import type { Env } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { HostName } from "./transcript.ts";
 
-/** `reset` is a start at which the model has lost what it was given: after compaction, or a cleared conversation. */
+/** `reset` is a start at which the model has lost its context, after a compaction or a cleared conversation. */
 export type Moment = "start" | "reset" | "prompt" | "touch" | "turn-end" | "session-end";
 
-/** What a host writes to a hook. Only these fields are common to all. */
-export interface HookEvent extends JsonObject {
-  hook_event_name: string;
+/** A decoded event, which has the same shape for every host. */
+export interface HookEvent {
+  /** The host's own name for the event. */
+  name: string;
+  moment: Moment;
+  /** Together, these values identify the conversation. A subagent has its own. */
+  conversation: unknown[];
+  /** The folder in which the host was started. */
+  cwd?: string;
+  isResume?: boolean;
+  prompt?: string;
+  transcriptPath?: string;
+  toolInput?: unknown;
+}
+
+export interface HookAnswer {
+  /** Text for the model. */
+  context?: string;
+  /** Text for the user. */
+  notice?: string;
 }
 
 export interface OwnFile {
   path: string;
-  /** The host loads only this many bytes of it. */
-  cutAt?: number | undefined;
+  /** The host loads only this many bytes of the file. */
+  cutAt?: number;
 }
 
-/** How a host that lacks Claude Code's instruction files gets them. */
-export interface InstructionSupply {
-  /** When the start's files can be handed over. */
-  at: "start" | "prompt";
-  /** The host keeps no copy in the conversation, and so needs them each time that it asks. */
-  everyTime?: true;
-  /** The most that one answer may hold, in bytes. */
-  cap?(workspace: Workspace, event: HookEvent): number | undefined;
+/** What carryover must know about a host to give it the instruction files that it lacks. */
+export interface HostInstructions {
+  /** The size limit of one answer, in bytes. */
+  maxAnswerBytes?(configDir: string, event: HookEvent): number | undefined;
   /** The files that a tool call has read or edited. They need not exist. */
-  touchedFiles(event: HookEvent, cwd: string): string[];
+  touchedFiles(toolInput: unknown, cwd: string): string[];
   /** The files that the host loads by itself, at the start or on the way to `touched`. They need not exist. */
-  ownFiles(workspace: Workspace, touched: string[]): OwnFile[] | Promise<OwnFile[]>;
+  ownFiles(workspace: Workspace, configDir: string, touched: string[]): OwnFile[] | Promise<OwnFile[]>;
 }
 
 export interface HostHooks {
-  /** By the host's name for each event. These are the ones that `install` registers. */
+  /** The events that `install` registers, by the host's name for each. */
   events: Record<string, Moment>;
-  /** The folder in which the host was started, where the event's `cwd` may have moved on. */
-  launchFolderVariable?: string;
-  /** Whether it shows an answer's `systemMessage` to the user. */
+  /** Returns undefined for an event that needs no answer, and throws if the input is not an event. */
+  decode(input: JsonObject, env: Env): HookEvent | undefined;
+  /** Returns the JSON value that the host expects. It is not called for an empty answer. */
+  encode(answer: HookAnswer, event: HookEvent): object;
+  /** Whether the host can show a notice to the user. */
   showsNotices: boolean;
-  /** For a host with no event for compaction: whether this stretch of its transcript records one. */
+  /** For a host with no event for compaction: matches the record of one in its transcript. */
   compactionMark?: RegExp;
-  supply?: InstructionSupply;
+  /** Only a host that does not load all of Claude Code's instruction files has this. */
+  instructions?: {
+    /** The event at which the host gets the files that a session starts with. */
+    at: "start" | "prompt";
+    /** The host keeps no copy in the conversation, and so needs the files each time that it asks. */
+    everyTime?: true;
+    load(): Promise<HostInstructions>;
+  };
 }
 
-export const loadHooks = async (host: HostName): Promise<HostHooks> => (await import(`./${host}/hooks.ts`)).hooks;
+const textOrNothing = (value: unknown): string | undefined => (typeof value === "string" && value) || undefined;
+
+/** The format of Claude Code's hooks, which other hosts share. `launchFolderVariable` overrides the event's `cwd`. */
+export const commonHookFormat = (
+  events: HostHooks["events"],
+  launchFolderVariable = "",
+): Pick<HostHooks, "events" | "decode" | "encode"> => ({
+  events,
+  decode({ hook_event_name: name, source, ...input }, env) {
+    if (typeof name !== "string") throw new CarryoverError("bad-input", "The hook's input names no event.");
+    const moment = Object.hasOwn(events, name) && events[name];
+    if (!moment) return undefined;
+    return {
+      name,
+      moment: moment === "start" && (source === "compact" || source === "clear") ? "reset" : moment,
+      conversation: [input.session_id, input.agent_id],
+      cwd: env[launchFolderVariable] || textOrNothing(input.cwd),
+      isResume: source === "resume",
+      prompt: textOrNothing(input.prompt),
+      transcriptPath: textOrNothing(input.transcript_path),
+      toolInput: input.tool_input,
+    };
+  },
+  encode: ({ context, notice }, { name }) => ({
+    ...(context && { hookSpecificOutput: { hookEventName: name, additionalContext: context } }),
+    ...(notice && { systemMessage: notice }),
+  }),
+});

@@ -1,36 +1,54 @@
-import type { HostPlaces } from "./places.ts";
+import path from "node:path";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { HostHooks } from "./hooks.ts";
+import type { ListOptions } from "./listing.ts";
+import type { HostName } from "./names.ts";
+import type { Registration } from "./registration.ts";
 import type { HostRetention } from "./retention.ts";
-import type { HostName, Reader, Transcript } from "./transcript.ts";
+import type { Reader, Transcript } from "./transcript.ts";
 
-export interface ListOptions {
-  /** Leaves out a transcript by its key before it costs anything, with any subagents that are stored under it. */
-  skip?: (key: string) => boolean;
-  /** Hears of each file or folder that cannot be read, and the listing goes on. Without it, the first is thrown. */
-  onProblem?: (error: Error) => void;
-}
+export type HostPlaces = Pick<Workspace, "cwd" | "env" | "home" | "configDir">;
 
+/** Everything that carryover knows about one host. The larger parts load on first use, so that hooks start quickly. */
 export interface Host extends Reader {
   name: HostName;
-  /** As people write it: "Claude Code". */
+  /** The name as people write it, such as "Claude Code". */
   label: string;
+  /** The command that starts the host. */
+  program: string;
+  /** The host's environment variables that decide where carryover finds notes and transcripts. */
+  variables: string[];
   /** The folder of the user's settings. */
   configDir(places: HostPlaces): string;
   /** The top folder of transcripts. */
   transcriptsDir(places: HostPlaces): string;
   /** Further folders that `list` reads, outside the top folder. */
   otherTranscriptDirs?(places: HostPlaces): string[];
-  /** Every transcript on the machine. */
+  /** Lists every transcript on the machine. */
   list(places: HostPlaces, options?: ListOptions): Transcript[];
-  /** What to type, in the session's folder, to go on with it. */
+  /** The command that continues a session, when it is run in the session's folder. */
   resumeCommand(sessionId: string): string;
-  /** Only for a host that deletes old transcripts. */
+  /** Only a host that deletes old transcripts has this. */
   loadRetention?(): Promise<HostRetention>;
+  hooks: HostHooks;
+  loadRegistration(): Promise<Registration>;
+  /** A step that only the user can take after `install`. */
+  leftToUser?: string;
 }
 
-/** What a host adds to the name of a transcript when it compresses it. */
+/** Loads one host without the code of the others. */
+export const loadHost = async (name: HostName): Promise<Host> => (await import(`./${name}/index.ts`)).default;
+
+/** The extension that a host adds to a transcript when it compresses it. */
 export const COMPRESSED = ".zst";
 
-/** A reader whose code loads on first use, so that hooks and warm searches never pay for it. */
+/** Returns the folder that an environment variable names, or else `fallback` in the home folder. */
+export function folderFrom({ cwd, env, home }: HostPlaces, variable: string, fallback: string): string {
+  const chosen = env[variable];
+  return chosen ? path.resolve(cwd, chosen) : path.join(home, fallback);
+}
+
+/** Wraps a reader so that its code loads on first use. Hooks and warm searches then never pay for it. */
 export const lazyReader = (load: () => Promise<{ reader: Reader }>): Reader => ({
   head: async (transcript) => (await load()).reader.head(transcript),
   async *read(transcript, cursor) {
@@ -38,5 +56,5 @@ export const lazyReader = (load: () => Promise<{ reader: Reader }>): Reader => (
   },
 });
 
-/** A session id comes from a file, and users paste the command that holds it into a shell. */
+/** A session id comes from a file, and users paste the command that contains it into a shell. */
 export const safeId = (sessionId: string): string => sessionId.replace(/^-|[^\w.-]/g, "_");

@@ -1,11 +1,12 @@
-import { claudeCode } from "./claude-code/index.ts";
-import { codex } from "./codex/index.ts";
-import { gemini } from "./gemini/index.ts";
+/// <reference path="./import-glob.d.ts" />
 import type { Host } from "./host.ts";
-import { opencode } from "./opencode/index.ts";
-import type { HostName } from "./transcript.ts";
+import { HOST_NAMES, type HostName } from "./names.ts";
 
 export type { Host } from "./host.ts";
 export type { Batch, HostName, Transcript, Turn } from "./transcript.ts";
 
-export const HOSTS: Record<HostName, Host> = { "claude-code": claudeCode, codex, gemini, opencode };
+const byFile = import.meta.glob<Host>("./*/index.ts", { eager: true, import: "default" });
+const byName = HOST_NAMES.map((name) => [name, byFile[`./${name}/index.ts`]]);
+
+/** Every host, in the order of `HOST_NAMES`. Code that needs only one host and must start quickly uses `loadHost`. */
+export const HOSTS: Record<HostName, Host> = Object.fromEntries(byName);

@@ -4,8 +4,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
 import { tickOf } from "../system/files.ts";
-import type { ListOptions } from "./host.ts";
 import type { HostName, Transcript } from "./transcript.ts";
+
+export interface ListOptions {
+  /** Leaves out a transcript by its key before it costs anything, with any subagents that are stored under it. */
+  skip?: (key: string) => boolean;
+  /** Called for each file or folder that cannot be read. Without it, the first such error is thrown. */
+  onProblem?: (error: Error) => void;
+}
 
 export class Listing {
   readonly found: Transcript[] = [];

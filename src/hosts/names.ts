@@ -1,7 +1,9 @@
 import { CarryoverError } from "../system/errors.ts";
-import type { HostName } from "./transcript.ts";
 
-export const HOST_NAMES: readonly HostName[] = ["claude-code", "codex", "gemini", "opencode"];
+/** The one list of hosts. Each name is a folder here, whose `index.ts` has a `Host` as its default export. */
+export const HOST_NAMES = ["claude-code", "codex", "gemini", "opencode"] as const;
+
+export type HostName = (typeof HOST_NAMES)[number];
 
 export function checkHostName(name: string): HostName {
   const host = HOST_NAMES.find((known) => known === name);

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { foldersBelow } from "../instructions/touch.ts";
+import { foldersBelow } from "../instructions/places.ts";
 import { isFile } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

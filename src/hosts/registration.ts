@@ -2,7 +2,8 @@
 import type { JsonPath } from "../changes/json-edit.ts";
 import { valueAt } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { HostName } from "./transcript.ts";
+import type { Moment } from "./hooks.ts";
+import { HOST_NAMES } from "./names.ts";
 
 export const SERVER_NAME = "carryover";
 
@@ -24,49 +25,52 @@ export type FileRegistration = { path: string; adds: string } & (
   | { format: "whole"; text: string }
 );
 
-/** How a host starts carryover. */
-export interface Launch {
-  /** The program and its first arguments. */
+export interface RegistrationInput {
+  workspace: Workspace;
+  /** The host's own settings folder and hook events. */
+  configDir: string;
+  events: Record<string, Moment>;
+  /** The program and first arguments that start carryover. */
   argv: string[];
-  /** The shell command that runs a host's hook. It exits 0 even if carryover is missing or broken. */
-  hook(host: HostName): string;
+  /** The shell command that runs this host's hook. It exits 0 even if carryover is missing or broken. */
+  hookCommand: string;
+  /** The environment variables that the MCP server needs. */
+  variables: string[];
 }
 
-export interface Registration {
-  /** The name of the host's program. */
-  program: string;
-  files(workspace: Workspace, launch: Launch): FileRegistration[];
-  /** What only the user can do. */
-  leftToUser?: string;
-}
+/** Describes the entries that `install` adds to each of a host's files. */
+export type Registration = (input: RegistrationInput) => FileRegistration[];
 
-export const loadRegistration = async (host: HostName): Promise<Registration> =>
-  (await import(`./${host}/registration.ts`)).registration;
+const OWN_HOOK = new RegExp(
+  String.raw`(carryover(@[\w.-]{1,40})?|dist[\\/]cli\.js)['"\\]{0,5} hook (${HOST_NAMES.join("|")})\b`,
+);
 
-/** Whether a hook runs carryover, whatever the user has put before or after that. */
-export const isOwnHook = (hook: unknown): boolean =>
-  /(carryover(@[\w.-]{1,40})?|dist[\\/]cli\.js)['"\\]{0,5} hook (claude-code|codex|gemini|opencode)\b/.test(
-    String(valueAt(hook, "command")),
+/** Finds the hooks in an event's groups that run carryover, whatever the user has put before or after that. */
+export const findOwnHooks = (groups: unknown): { at: JsonPath; command: string; hook: unknown }[] =>
+  [groups].flat().flatMap((group, i) =>
+    [valueAt(group, "hooks")].flat().flatMap((hook, j) => {
+      const command = String(valueAt(hook, "command"));
+      return OWN_HOOK.test(command) ? { at: [i, "hooks", j], command, hook } : [];
+    }),
   );
 
-/** A group for each event, in the format that the hosts with command hooks share. */
+/** Makes a group of hooks for each event, in the format that the hosts with command hooks share. */
 export function hookEntries(
-  events: string[],
-  shape: (event: string) => { matcher?: string; hook: { command: string; timeout?: number } },
+  events: Record<string, Moment>,
+  describe: (moment: Moment) => { matcher?: string; command: string; timeout?: number },
 ): JsonEntry[] {
-  return events.map((event) => {
-    const { matcher, hook } = shape(event);
+  return Object.entries(events).map(([event, moment]) => {
+    const { matcher, ...hook } = describe(moment);
     return {
       keys: ["hooks", event],
       value: { ...(matcher && { matcher }), hooks: [{ type: "command", ...hook }] },
       command: hook.command,
       ownIn(group) {
-        const hooks = [valueAt(group, "hooks")].flat();
-        const own = hooks.flatMap((one, i) => (isOwnHook(one) ? [["hooks", i]] : []));
-        return own.length > 0 && own.length === hooks.length ? [[]] : own;
+        const own = findOwnHooks([group]).map(({ at }) => at.slice(1));
+        return own.length === [valueAt(group, "hooks")].flat().length && own.length > 0 ? [[]] : own;
       },
     };
   });
 }
 
-export const serverCommand = ({ argv: [command = "", ...args] }: Launch) => ({ command, args: [...args, "mcp"] });
+export const serverCommand = ([command = "", ...args]: string[]) => ({ command, args: [...args, "mcp"] });

@@ -26,5 +26,5 @@ export interface HostRetention {
   /** The rule that today's settings give for a transcript of `project`. */
   cleanupRule(workspace: Workspace, origin: TranscriptOrigin, project: string): CleanupRule;
   /** The period in the user's own settings file, and the path of that file. */
-  userPeriod(workspace: Workspace): { days: number; setBy: string };
+  userPeriod(configDir: string): { days: number; setBy: string };
 }

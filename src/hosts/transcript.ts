@@ -1,4 +1,6 @@
-export type HostName = "claude-code" | "codex" | "gemini" | "opencode";
+import type { HostName } from "./names.ts";
+
+export type { HostName };
 
 /** One message of a conversation, in the same shape for every host. Secrets are masked. */
 export interface Turn {

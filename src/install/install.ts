@@ -1,15 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
-import type { Plan } from "../changes/plan.ts";
 import { HOSTS } from "../hosts/index.ts";
-import { type FileRegistration, loadRegistration } from "../hosts/registration.ts";
-import type { HostName } from "../hosts/transcript.ts";
+import { checkHostName, HOST_NAMES, type HostName } from "../hosts/names.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { requireHome } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { launchOf, scriptPath } from "./launch.ts";
+import { registrationFiles, scriptPath } from "./launch.ts";
+import { type ArchiveStart, removeLeftovers, startArchive } from "./leftovers.ts";
 import { editorOf, planInstall, planUninstall } from "./plans.ts";
+import { installedHosts } from "./record.ts";
 
 export interface HostChange {
   host: HostName;
@@ -20,73 +20,85 @@ export interface HostChange {
   failure?: { message: string; byHand: { path: string; text: string }[] };
 }
 
-export interface InstallOptions {
-  dryRun?: boolean | undefined;
+export interface SetUpOptions {
+  /** By default, `install` takes the hosts that it finds, and `uninstall` takes all hosts. */
+  hosts?: string[];
+  dryRun?: boolean;
 }
 
+export interface Installation extends ArchiveStart {
+  hosts: HostChange[];
+}
+
+const namedHosts = (hosts?: string[]): HostName[] | undefined =>
+  hosts?.length ? [...new Set(hosts.map(checkHostName))] : undefined;
+
 /** The hosts that have a settings folder, or a program on the PATH. */
-export async function findHosts(workspace: Workspace): Promise<HostName[]> {
+function findHosts(workspace: Workspace): HostName[] {
   const onPath = (program: string): boolean =>
     (workspace.env.PATH ?? "")
       .split(path.delimiter)
       .some((dir) => dir && ["", ".cmd", ".exe"].some((ending) => fs.existsSync(path.join(dir, program + ending))));
-  const found: HostName[] = [];
-  for (const { name, configDir } of Object.values(HOSTS)) {
-    if (fs.existsSync(configDir(workspace)) || onPath((await loadRegistration(name)).program)) found.push(name);
-  }
-  return found;
+  return Object.values(HOSTS)
+    .filter(({ configDir, program }) => fs.existsSync(configDir(workspace)) || onPath(program))
+    .map(({ name }) => name);
 }
 
-async function change(
+async function changeHost(
   workspace: Workspace,
   host: HostName,
-  files: FileRegistration[],
-  plan: () => Plan,
-  { dryRun }: InstallOptions,
+  makePlan: typeof planInstall,
+  dryRun: boolean,
 ): Promise<HostChange> {
+  const files = await registrationFiles(workspace, HOSTS[host]);
   requireHome(workspace.dataDir);
   try {
-    const planned = plan();
-    if (!dryRun && planned.length > 0) await applyPlan(workspace, plan);
-    const changes = planned.flatMap(({ path: file, before, after }) => {
+    const plan = makePlan(workspace, host, files);
+    if (!dryRun && plan.length > 0) await applyPlan(workspace, () => makePlan(workspace, host, files));
+    const changes = plan.flatMap(({ path: file, before, after }): HostChange["files"] => {
       const entries = files.find((one) => one.path === file)?.adds;
-      return entries
-        ? [{ path: file, change: before === null ? "create" : after === null ? "delete" : "edit", entries } as const]
-        : [];
+      const change = before === null ? "create" : after === null ? "delete" : "edit";
+      return entries ? [{ path: file, change, entries }] : [];
     });
     return { host, files: changes };
   } catch (error) {
     if (!(error instanceof CarryoverError) || !["unreadable", "unwritable"].includes(error.code)) throw error;
-    return {
-      host,
-      files: [],
-      failure: {
-        message: error.message,
-        byHand: files.map((file) => ({ path: file.path, text: editorOf(file).byHand() })),
-      },
-    };
+    // Entries that the user adds by hand cannot rely on a launcher script that was not written.
+    const direct = makePlan === planInstall && !fs.existsSync(scriptPath(workspace));
+    const wanted = await registrationFiles(workspace, HOSTS[host], direct);
+    const byHand = wanted.map((file) => ({ path: file.path, text: editorOf(file).byHand() }));
+    return { host, files: [], failure: { message: error.message, byHand } };
   }
 }
 
-export async function installHost(workspace: Workspace, host: HostName, options: InstallOptions): Promise<HostChange> {
-  const registration = await loadRegistration(host);
-  const files = registration.files(workspace, launchOf(workspace));
-  const result = await change(workspace, host, files, () => planInstall(workspace, host, files), options);
-  if (result.failure && !fs.existsSync(scriptPath(workspace))) {
-    // Entries added by hand cannot count on a script that was not written.
-    const direct = registration.files(workspace, launchOf(workspace, "direct"));
-    result.failure.byHand = direct.map((file) => ({ path: file.path, text: editorOf(file).byHand() }));
-  }
-  // Hosts come to keep keys in these files.
-  for (const file of options.dryRun ? [] : result.files) if (file.change === "create") fs.chmodSync(file.path, 0o600);
-  return { ...result, leftToUser: result.files.length > 0 ? registration.leftToUser : undefined };
-}
-
-export async function uninstallHost(
+export async function install(
   workspace: Workspace,
-  host: HostName,
-  options: InstallOptions,
-): Promise<HostChange> {
-  const files = (await loadRegistration(host)).files(workspace, launchOf(workspace));
-  return change(workspace, host, files, () => planUninstall(workspace, host, files), options);
+  { hosts, dryRun = false }: SetUpOptions = {},
+): Promise<Installation> {
+  const changes: HostChange[] = [];
+  for (const host of namedHosts(hosts) ?? findHosts(workspace)) {
+    const change = await changeHost(workspace, host, planInstall, dryRun);
+    // Hosts may later store API keys in these files.
+    for (const file of change.files) if (!dryRun && file.change === "create") fs.chmodSync(file.path, 0o600);
+    changes.push({ ...change, leftToUser: change.files.length > 0 ? HOSTS[host].leftToUser : undefined });
+  }
+  if (changes.length === 0) {
+    throw new CarryoverError("not-found", "No agent was found on this machine.", {
+      hint: "Name one, as in `carryover install claude-code`.",
+    });
+  }
+  if (changes.every(({ failure }) => failure)) return { hosts: changes, archive: "off" };
+  return { hosts: changes, ...(await startArchive(workspace, dryRun)) };
+}
+
+export async function uninstall(
+  workspace: Workspace,
+  { hosts, dryRun = false }: SetUpOptions = {},
+): Promise<HostChange[]> {
+  const wasInstalled = installedHosts(workspace).length > 0;
+  const changes: HostChange[] = [];
+  for (const host of namedHosts(hosts) ?? HOST_NAMES)
+    changes.push(await changeHost(workspace, host, planUninstall, dryRun));
+  if (wasInstalled && installedHosts(workspace).length === 0) await removeLeftovers(workspace);
+  return namedHosts(hosts) ? changes : changes.filter(({ files, failure }) => files.length > 0 || failure);
 }

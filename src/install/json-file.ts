@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { type JsonPath, withJsonValue, withoutJsonValue } from "../changes/json-edit.ts";
-import { type FileRegistration, isOwnHook, type JsonEntry } from "../hosts/registration.ts";
+import { type FileRegistration, findOwnHooks, type JsonEntry } from "../hosts/registration.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isObject, parseJsonObject, valueAt } from "../system/files.ts";
 import type { Editor } from "./editor.ts";
 import { isInstalledCommand, keepOtherCommands, upgradeCommand } from "./hook-command.ts";
-import { isSameServer, otherNames, runsServer, usesLauncher } from "./server-entry.ts";
+import { findOtherServers, isSameServer, runsServer, usesLauncher } from "./server-entry.ts";
 
 type JsonFile = Extract<FileRegistration, { entries: unknown }>;
 
@@ -52,18 +52,7 @@ function foundIn(settings: unknown, { keys, ownIn }: JsonEntry): JsonPath[] {
 }
 
 /** The hooks of an entry's event that run carryover, last first. */
-function hooksIn(settings: unknown, { keys }: JsonEntry): { at: JsonPath; command: string }[] {
-  return [valueAt(settings, ...keys)]
-    .flat()
-    .flatMap((group, i) =>
-      [valueAt(group, "hooks")]
-        .flat()
-        .flatMap((hook, j) =>
-          isOwnHook(hook) ? { at: [...keys, i, "hooks", j, "command"], command: String(valueAt(hook, "command")) } : [],
-        ),
-    )
-    .reverse();
-}
+const hooksIn = (settings: unknown, { keys }: JsonEntry) => findOwnHooks(valueAt(settings, ...keys)).reverse();
 
 /** Whether an `install` made what the settings have of an entry. The user may have changed the rest of it. */
 function isInstalled(settings: unknown, entry: JsonEntry): boolean {
@@ -72,16 +61,14 @@ function isInstalled(settings: unknown, entry: JsonEntry): boolean {
   return entry.isServer === true && (usesLauncher(found) || isSameServer(found, entry.value));
 }
 
-/** The keys of servers with other names that pass `test`. */
-const otherServers = (settings: unknown, { keys, isServer }: JsonEntry, test: (server: unknown) => boolean) =>
-  isServer ? otherNames(settings, keys, test).map((name) => [...keys.slice(0, -1), name]) : [];
-
 /** Changes the commands in place: that keeps the user's other fields, and the positions by which Codex trusts hooks. */
 function withCommands(text: string, settings: unknown, entry: JsonEntry, change: (command: string) => string): string {
-  return hooksIn(settings, entry).reduce(
-    (edited, { at, command }) => (change(command) === command ? edited : withJsonValue(edited, at, change(command))),
-    text,
-  );
+  return hooksIn(settings, entry)
+    .filter(({ command }) => change(command) !== command)
+    .reduce(
+      (edited, { at, command }) => withJsonValue(edited, [...entry.keys, ...at, "command"], change(command)),
+      text,
+    );
 }
 
 function withCurrentHooks(file: JsonFile, text: string, entry: JsonEntry, current: string): string {
@@ -127,7 +114,7 @@ export const jsonEditor = (file: JsonFile): Editor => ({
       const { keys, value, ownIn } = entry;
       const found = foundIn(settings, entry);
       if (found.length === 0) {
-        if (otherServers(settings, entry, runsServer).length > 0) return edited;
+        if (entry.isServer && findOtherServers(settings, keys, runsServer).length > 0) return edited;
         return withJsonValue(edited, ownIn ? [...keys, Infinity] : keys, value);
       }
       if (entry.command) return withCurrentHooks(file, edited, entry, entry.command);
@@ -143,7 +130,8 @@ export const jsonEditor = (file: JsonFile): Editor => ({
       const isUsers = kept.includes(markOf(entry));
       if (entry.command && !isUsers) edited = withCommands(edited, read(file, edited), entry, keepOtherCommands);
       const settings = read(file, edited);
-      const found = [...(isUsers ? [] : foundIn(settings, entry)), ...otherServers(settings, entry, usesLauncher)];
+      const renamed = entry.isServer ? findOtherServers(settings, entry.keys, usesLauncher) : [];
+      const found = [...(isUsers ? [] : foundIn(settings, entry)), ...renamed];
       edited = found.reduce(withoutJsonValue, edited);
       for (const keys of found.length > 0 ? holdersOf(entry) : []) {
         if (isEmpty(valueAt(read(file, edited), ...keys)) && !kept.includes(keys.join(".")))

@@ -2,7 +2,8 @@
 // Codex ties its trust in a hook to the command's exact text.
 
 import path from "node:path";
-import type { Launch } from "../hosts/registration.ts";
+import { HOSTS, type Host } from "../hosts/index.ts";
+import type { FileRegistration } from "../hosts/registration.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { CLI_FILE } from "../system/own-program.ts";
 import { shellWord } from "../system/words.ts";
@@ -36,12 +37,21 @@ exec "$node" "$cli" "$@"
 `;
 }
 
-/** On Windows it is always `direct`, since no kind of script runs in all of the shells that hosts use there. */
-export function launchOf(workspace: Workspace, way: "script" | "direct" = "script"): Launch {
-  if (process.platform === "win32") {
-    const program = [node, CLI_FILE].map((file) => `"${file.replaceAll("\\", "/")}"`).join(" ");
-    return { argv: [node, CLI_FILE], hook: (host) => `${program} hook ${host}; exit 0` };
-  }
-  const argv = way === "direct" ? [node, CLI_FILE] : ["/bin/sh", scriptPath(workspace)];
-  return { argv, hook: (host) => `${FAIL_OPEN} ${argv.map(shellWord).join(" ")} hook ${host}` };
+/**
+ * Returns the entries that register carryover with a host. With `direct`, they start Node without the launcher script.
+ * On Windows they always do, since no kind of script runs in all of the shells that hosts use there.
+ */
+export async function registrationFiles(workspace: Workspace, host: Host, direct = false): Promise<FileRegistration[]> {
+  const isWindows = process.platform === "win32";
+  const argv = direct || isWindows ? [node, CLI_FILE] : ["/bin/sh", scriptPath(workspace)];
+  const hookCommand = isWindows
+    ? `${argv.map((file) => `"${file.replaceAll("\\", "/")}"`).join(" ")} hook ${host.name}; exit 0`
+    : `${FAIL_OPEN} ${argv.map(shellWord).join(" ")} hook ${host.name}`;
+  const variables = [
+    "CARRYOVER_HOME",
+    "CARRYOVER_MANAGED_DIR",
+    ...Object.values(HOSTS).flatMap((one) => one.variables),
+  ];
+  const [configDir, { events }] = [host.configDir(workspace), host.hooks];
+  return (await host.loadRegistration())({ workspace, configDir, events, argv, hookCommand, variables });
 }

@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
+import { HOST_NAMES } from "../hosts/names.ts";
 import { listFolder, lstatOf, readText } from "../system/files.ts";
 import { shortUserPeriod } from "../transcripts/cleanup-period.ts";
 import { ARCHIVE } from "../transcripts/retention.ts";
@@ -12,7 +13,10 @@ import type { Workspace } from "../workspace/workspace.ts";
 /** It differs from what `archive on` stores, so that uninstalling undoes only the install's own choice. */
 const SWITCHED_ON = dataText(ARCHIVE, { ...ARCHIVE.empty, on: true, byInstall: true } as typeof ARCHIVE.empty);
 
-const DISPOSABLE = { cache: /^(given|(notes|sessions)\.db.*)$/, hooks: /^(claude-code|codex|gemini|opencode)\.log$/ };
+const DISPOSABLE = {
+  cache: /^(given|(notes|sessions)\.db.*)$/,
+  hooks: new RegExp(`^(${HOST_NAMES.join("|")})\\.log$`),
+};
 
 const namesIn = (dir: string): string =>
   listFolder(dir)

@@ -1,6 +1,7 @@
 // Recognises carryover among the MCP servers in a host's settings.
 import { isDeepStrictEqual } from "node:util";
-import { isObject, valueAt } from "../system/files.ts";
+import { asObject } from "../hosts/reading/values.ts";
+import { valueAt } from "../system/files.ts";
 import { CLI_FILE } from "../system/own-program.ts";
 
 const argvOf = (server: unknown): string[] =>
@@ -21,8 +22,10 @@ export function usesLauncher(server: unknown): boolean {
   return program === "/bin/sh" && script?.endsWith("/bin/carryover") === true;
 }
 
-/** The names of the servers beside the one at `keys` that pass `test`. */
-export function otherNames(settings: unknown, keys: string[], test: (server: unknown) => boolean): string[] {
-  const servers = valueAt(settings, ...keys.slice(0, -1));
-  return isObject(servers) ? Object.keys(servers).filter((name) => name !== keys.at(-1) && test(servers[name])) : [];
+/** Returns the keys of each server with another name, beside the one at `keys`, that passes `test`. */
+export function findOtherServers(settings: unknown, keys: string[], test: (server: unknown) => boolean): string[][] {
+  const parent = keys.slice(0, -1);
+  return Object.entries(asObject(valueAt(settings, ...parent)))
+    .filter(([name, server]) => name !== keys.at(-1) && test(server))
+    .map(([name]) => [...parent, name]);
 }

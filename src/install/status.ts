@@ -1,30 +1,29 @@
 // Whether what `install` set up still works. A broken hook fails silently, so only this tells the user.
 import { spawnSync } from "node:child_process";
-import { HOST_NAMES } from "../hosts/names.ts";
-import { loadRegistration } from "../hosts/registration.ts";
-import type { HostName } from "../hosts/transcript.ts";
+import { HOSTS, type HostName } from "../hosts/index.ts";
 import { orNothing } from "../system/errors.ts";
 import { isFile, statOf, textOrEmpty } from "../system/files.ts";
 import { CLI_FILE } from "../system/own-program.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { launchOf, scriptPath, scriptText } from "./launch.ts";
+import { registrationFiles, scriptPath, scriptText } from "./launch.ts";
 import { editorOf } from "./plans.ts";
 
 export interface RegisteredHooks {
   host: HostName;
   path: string;
   state: "current" | "old";
+  leftToUser?: string;
 }
 
 /** Reads the hosts' own files, since carryover's record of the install may be gone with its folder. */
 export async function registeredHooks(workspace: Workspace): Promise<RegisteredHooks[]> {
   const found: RegisteredHooks[] = [];
-  for (const host of HOST_NAMES) {
-    for (const file of (await loadRegistration(host)).files(workspace, launchOf(workspace))) {
+  for (const host of Object.values(HOSTS)) {
+    for (const file of await registrationFiles(workspace, host)) {
       if ("entries" in file && !file.entries.some(({ command }) => command)) continue;
       const text = textOrEmpty(file.path);
       const state = text && orNothing(() => editorOf(file).hooks?.(text));
-      if (state) found.push({ host, path: file.path, state });
+      if (state) found.push({ host: host.name, path: file.path, state, leftToUser: host.leftToUser });
     }
   }
   return found;

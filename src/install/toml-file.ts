@@ -5,7 +5,7 @@ import { CarryoverError, causeOf } from "../system/errors.ts";
 import { valueAt } from "../system/files.ts";
 import { escapeRegExp } from "../system/words.ts";
 import type { Editor } from "./editor.ts";
-import { isSameServer, otherNames, runsServer, usesLauncher } from "./server-entry.ts";
+import { findOtherServers, isSameServer, runsServer, usesLauncher } from "./server-entry.ts";
 
 /** The blank line before the header, the header of the table or of one inside it, and its lines up to the last that has a value. */
 const sectionOf = (table: string[]): RegExp =>
@@ -43,16 +43,14 @@ export function tomlEditor({ path, table, values }: Extract<FileRegistration, { 
       return found && !usesLauncher(found) && !isSameServer(found, values) ? [name] : [];
     },
     remove(text, kept) {
-      const renamed = otherNames(parsed(text), table, usesLauncher).map((other) => [...table.slice(0, -1), other]);
+      const renamed = findOtherServers(parsed(text), table, usesLauncher);
       return [...(kept.includes(name) ? [] : [table]), ...renamed].reduce(withoutTable, text);
     },
     add(text, kept) {
       const settings = parsed(text);
       const found = valueAt(settings, ...table);
-      if (
-        found ? kept.includes(name) || isSameServer(found, values) : otherNames(settings, table, runsServer).length > 0
-      )
-        return text;
+      if (found && (kept.includes(name) || isSameServer(found, values))) return text;
+      if (!found && findOtherServers(settings, table, runsServer).length > 0) return text;
       const [rest, eol] = [withoutTable(text, table), text.includes("\r\n") ? "\r\n" : "\n"];
       const block = lines.join(eol);
       const added =

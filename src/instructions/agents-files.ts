@@ -21,12 +21,10 @@ export interface AgentsMode {
 /** The `instructionFiles` setting, in which a repository has no say. */
 export function agentsModeOf({ settings }: Workspace): AgentsMode {
   for (const { scope, path, values } of settings.toReversed()) {
-    for (const plugin of isRepositoryScope(scope) ? [] : PLUGIN_NAMES) {
-      const value = MODES.find(
-        (mode) => mode === valueAt(values, "pluginConfigs", plugin, "options", "instructionFiles"),
-      );
-      if (value) return { value, path };
-    }
+    if (isRepositoryScope(scope)) continue;
+    const written = PLUGIN_NAMES.map((name) => valueAt(values, "pluginConfigs", name, "options", "instructionFiles"));
+    const [value] = written.flatMap((one) => MODES.filter((mode) => mode === one));
+    if (value) return { value, path };
   }
   return { value: "claude-md-or-agents-md" };
 }

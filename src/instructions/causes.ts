@@ -1,5 +1,3 @@
-import type { SkippedFile, Source } from "./types.ts";
-
 const APPROVE =
   "Start Claude Code here and approve outside imports when it asks, or move the file into the working folder.";
 
@@ -58,11 +56,7 @@ export type SkipCause = keyof typeof CAUSES;
 /** A cause and its detail. */
 export type Obstacle = [SkipCause, string?];
 
-export function skippedFile(
-  source: Pick<Source, "path" | "scope" | "importedBy">,
-  ...[cause, detail = ""]: Obstacle
-): SkippedFile {
+export function describeObstacle([cause, detail = ""]: Obstacle): { cause: SkipCause; reason: string; fix?: string } {
   const [reason, fix] = CAUSES[cause](detail) as [string, string?];
-  const { path, scope, importedBy } = source;
-  return { path, scope, cause, reason, ...(fix && { fix }), ...(importedBy && { importedBy }) };
+  return { cause, reason, ...(fix && { fix }) };
 }

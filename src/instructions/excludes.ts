@@ -7,8 +7,6 @@ import { withTimeLimit } from "./bounded.ts";
 /** Names the glob that excludes a file, and the settings file that holds it. */
 export type Excludes = (file: string) => string | undefined;
 
-const posix = (file: string): string => file.replaceAll(path.sep, "/");
-
 /** Files are known by their real folders, so a glob that starts with a linked folder is tried that way too. */
 function spellings(glob: string): string[] {
   const folder = /^\/[^*?{[]*(?=\/)/.exec(glob)?.[0];
@@ -28,5 +26,6 @@ export async function readExcludes({ settings }: Workspace): Promise<Excludes> {
       matches: picomatch(spellings(glob.replaceAll("\\", "/")), { dot: true }),
     })),
   );
-  return (file) => withTimeLimit(names, () => tests.find(({ matches }) => matches(posix(file)))?.name);
+  return (file) =>
+    withTimeLimit(names, () => tests.find(({ matches }) => matches(file.replaceAll(path.sep, "/")))?.name);
 }

@@ -1,12 +1,13 @@
 import path from "node:path";
 import { isInside, realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Obstacle, skippedFile } from "./causes.ts";
+import type { Obstacle } from "./causes.ts";
 import { readExcludes } from "./excludes.ts";
 import type { Depth } from "./nested-folders.ts";
-import type { Pass } from "./pass.ts";
+import { type Pass, skippedFile } from "./pass.ts";
+import { foldersBelow } from "./places.ts";
 import { readStart } from "./start.ts";
-import { foldersBelow, readNested, readStandingRules, readTouch, underWorkingFolder } from "./touch.ts";
+import { readNested, readStandingRules, readTouch, underWorkingFolder } from "./touch.ts";
 import type { LoadedFile, SkippedFile } from "./types.ts";
 
 /** The instruction files of one session: those of its start, and what its touches add. */
@@ -29,24 +30,15 @@ const uniqueBy = <T>(items: T[], key: (item: T) => string): T[] => [
 ];
 
 export async function loadInstructions(workspace: Workspace): Promise<Instructions> {
+  const { cwd } = workspace;
   const skipped: SkippedFile[] = [];
-  const excludes = await readExcludes(workspace);
-  const parsed: Pass["parsed"] = new Map();
-  const pass = (when: Pass["when"]): Pass => ({
-    workspace,
-    excludes,
-    when,
-    heedsApproval: when === "start",
-    seen: new Set(),
-    skipped,
-    parsed,
-  });
+  const shared = { workspace, excludes: await readExcludes(workspace), skipped, parsed: new Map() };
+  const pass = (when: Pass["when"]): Pass => ({ ...shared, when, heedsApproval: when === "start", seen: new Set() });
   const start = await readStart(pass("start"));
   const loaded = new Map(start.files.map((file) => [file.path, file]));
   const waiting = [...start.waiting];
   let standing: LoadedFile[] | undefined;
   const readByAgent = new Set<string>();
-  const realPaths = (files: LoadedFile[]): Set<string> => new Set(files.map((file) => file.realPath));
 
   return {
     agentsOff: start.agentsOff,
@@ -63,13 +55,14 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
 
     skipped() {
       // What is skipped by one name or route may well load by another.
-      const reached = realPaths([...loaded.values(), ...waiting.filter((file) => !readByAgent.has(file.path))]);
+      const reachable = [...loaded.values(), ...waiting.filter((file) => !readByAgent.has(file.path))];
+      const reached = new Set(reachable.map((file) => file.realPath));
       const rest = uniqueBy(skipped, (file) => `${file.path}\0${file.cause}\0${file.importedBy?.path}`);
       return rest.filter((file) => file.cause === "import-missing" || !reached.has(realPath(file.path)));
     },
 
     async touch(file) {
-      const touched = underWorkingFolder(workspace.cwd, path.resolve(workspace.cwd, file));
+      const touched = underWorkingFolder(cwd, path.resolve(cwd, file));
       if (!touched) return [];
       readByAgent.add(touched);
       standing ??= await readStandingRules(pass("touch"));
@@ -83,9 +76,7 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
 
     async survey(depth, files = []) {
       const { folders, complete } = (await import("./nested-folders.ts")).findNestedFolders(workspace, depth);
-      const onTheWay = files.flatMap((file) =>
-        isInside(workspace.cwd, file) ? foldersBelow(workspace.cwd, file) : [],
-      );
+      const onTheWay = files.flatMap((file) => (isInside(cwd, file) ? foldersBelow(cwd, file) : []));
       for (const folder of new Set([...folders, ...onTheWay])) {
         for (const file of await readNested(pass("touch"), start, folder)) waiting.push(file);
       }

@@ -1,7 +1,7 @@
 import { isInside, realPath } from "../system/paths.ts";
 import { approvedInClaudeCode } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Obstacle, skippedFile } from "./causes.ts";
+import { describeObstacle, type Obstacle } from "./causes.ts";
 import type { Excludes } from "./excludes.ts";
 import type { Import } from "./imports.ts";
 import type { LoadedFile, SkippedFile, Source } from "./types.ts";
@@ -27,6 +27,11 @@ export interface Pass {
   skipped: SkippedFile[];
   /** By real path, and shared by the passes of one session. */
   parsed: Map<string, ParsedFile>;
+}
+
+export function skippedFile(source: Pick<Source, "path" | "scope" | "importedBy">, ...obstacle: Obstacle): SkippedFile {
+  const { path, scope, importedBy } = source;
+  return { path, scope, ...describeObstacle(obstacle), ...(importedBy && { importedBy }) };
 }
 
 /** Records why a file does not load. Returns no files, so that a reader can end with it. */

@@ -60,12 +60,8 @@ function isReplacedConfig({ home, configDir, root }: Workspace, folder: string):
 
 export function folderPlaces(workspace: Workspace, folder: string): Place[] {
   const where = folder === workspace.cwd ? "in" : folder.length < workspace.cwd.length ? "above" : "below";
-  const shared = {
-    scope: "project",
-    folder,
-    reason: `${where} the working folder`,
-    off: committedOff(workspace, folder),
-  } as const;
+  const reason = `${where} the working folder`;
+  const shared = { scope: "project", folder, reason, off: committedOff(workspace, folder) } as const;
   const hidden: Omit<Place, "path"> = isReplacedConfig(workspace, folder)
     ? { ...shared, off: ["other-config", workspace.configDir] }
     : shared;
@@ -78,12 +74,8 @@ export function folderPlaces(workspace: Workspace, folder: string): Place[] {
 }
 
 export function agentsPlaces(workspace: Workspace, folder: string): Place[] {
-  const shared = {
-    scope: "project",
-    folder,
-    reason: "in place of a CLAUDE.md",
-    off: committedOff(workspace, folder),
-  } as const;
+  const off = committedOff(workspace, folder);
+  const shared = { scope: "project", folder, reason: "in place of a CLAUDE.md", off } as const;
   return [folder, path.join(folder, ".claude")].map((dir) => ({ ...shared, path: path.join(dir, "AGENTS.md") }));
 }
 
@@ -103,3 +95,9 @@ export const foldersDown = ({ cwd }: Workspace): string[] => ancestors(cwd).reve
 
 export const placesDown = (workspace: Workspace): Place[] =>
   foldersDown(workspace).flatMap((folder) => folderPlaces(workspace, folder));
+
+/** The folders on the way from `cwd` down to a file under it. */
+export const foldersBelow = (cwd: string, file: string): string[] =>
+  ancestors(path.dirname(file))
+    .filter((folder) => folder.length > cwd.length)
+    .reverse();

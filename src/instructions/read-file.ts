@@ -58,12 +58,8 @@ async function parse(pass: Pass, raw: string, real: string): Promise<ParsedFile>
   const known = pass.parsed.get(real);
   if (known?.raw === raw) return known;
   const text = await loadedText(raw);
-  const parsed = {
-    raw,
-    yaml: text.yaml,
-    ...sized(text.content),
-    imports: await importsOf(text, path.dirname(real), pass.workspace.home),
-  };
+  const imports = await importsOf(text, path.dirname(real), pass.workspace.home);
+  const parsed = { raw, yaml: text.yaml, ...sized(text.content), imports };
   pass.parsed.set(real, parsed);
   return parsed;
 }
@@ -74,22 +70,13 @@ async function readPresent(pass: Pass, source: Source, real: string, hops: numbe
   const parsed = await parse(pass, raw, real);
   const { content, lines, tokens, yaml } = parsed;
   if (!content) return skip(pass, source, "empty");
+  const file: LoadedFile = { ...source, realPath: real, when: pass.when, content, lines, tokens };
   const untrusted = isUntrusted(pass.workspace, source, real);
-  // Its patterns and the paths of its imports are part of its text.
-  if (untrusted && isReadByAgent(pass.workspace))
-    return [{ ...source, realPath: real, when: pass.when, content: "", lines, tokens, untrusted, withheld: true }];
+  // A file's patterns and the paths of its imports would give away part of its text, so they are withheld too.
+  if (untrusted && isReadByAgent(pass.workspace)) return [{ ...file, content: "", untrusted, withheld: true }];
   if (source.rule && yaml !== undefined) parsed.condition ??= (await import("./condition.ts")).conditionOf(yaml);
-  const file: LoadedFile = {
-    ...source,
-    realPath: real,
-    when: pass.when,
-    content,
-    lines,
-    tokens,
-    ...(source.rule && parsed.condition),
-    ...(untrusted && { untrusted }),
-    ...(isNotUtf8(real, raw) && { notUtf8: true }),
-  };
+  Object.assign(file, source.rule && parsed.condition, untrusted && { untrusted });
+  if (isNotUtf8(real, raw)) file.notUtf8 = true;
   const trees = [[file]];
   for (const found of parsed.imports) trees.push(await readImport(pass, file, found, hops + 1));
   return trees.flat();

@@ -20,19 +20,12 @@ export interface Start {
 const MANAGED_TEXT = "<managed-settings>";
 
 function managedText({ workspace }: Pass): LoadedFile[] {
-  const setting = settingOf(
-    workspace.settings.filter(({ scope }) => scope === "managed"),
-    "claudeMd",
-    "string",
-  );
+  const managed = workspace.settings.filter(({ scope }) => scope === "managed");
+  const setting = settingOf(managed, "claudeMd", "string");
   if (!setting?.value.trim()) return [];
-  const file = {
-    path: MANAGED_TEXT,
-    realPath: MANAGED_TEXT,
-    folder: workspace.cwd,
-    reason: `claudeMd in ${setting.path}`,
-  };
-  return [{ ...file, scope: "managed", when: "start", ...sized(setting.value.trim()) }];
+  const source = { path: MANAGED_TEXT, realPath: MANAGED_TEXT, folder: workspace.cwd };
+  const reason = `claudeMd in ${setting.path}`;
+  return [{ ...source, reason, scope: "managed", when: "start", ...sized(setting.value.trim()) }];
 }
 
 /** An AGENTS.md goes before the files of any deeper folder, or else last. */

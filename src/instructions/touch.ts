@@ -1,9 +1,17 @@
 import path from "node:path";
-import { ancestors, isInside, realPath, relativePosix } from "../system/paths.ts";
+import { isInside, realPath, relativePosix } from "../system/paths.ts";
 import { agentsObstacle, readAgentsFiles } from "./agents-files.ts";
 import type { Pass } from "./pass.ts";
 import { patternMatcher } from "./patterns.ts";
-import { folderPlaces, managedPlaces, NESTED_NAMES, placesDown, switchedOff, userPlaces } from "./places.ts";
+import {
+  folderPlaces,
+  foldersBelow,
+  managedPlaces,
+  NESTED_NAMES,
+  placesDown,
+  switchedOff,
+  userPlaces,
+} from "./places.ts";
 import { isPresent } from "./read-file.ts";
 import { readPlaces } from "./read-place.ts";
 import type { Start } from "./start.ts";
@@ -27,21 +35,13 @@ export function underWorkingFolder(cwd: string, file: string): string | undefine
   return isInside(cwd, file) ? file : real;
 }
 
-/** The folders on the way from `cwd` down to a file under it. */
-export const foldersBelow = (cwd: string, file: string): string[] =>
-  ancestors(path.dirname(file))
-    .filter((folder) => folder.length > cwd.length)
-    .reverse();
-
 /** The waiting rules of the managed, user and project places. A touch reads them by its own, stricter terms. */
 export async function readStandingRules(pass: Pass): Promise<LoadedFile[]> {
   const { workspace } = pass;
-  const places = [...managedPlaces(workspace), ...userPlaces(workspace), ...placesDown(workspace)].filter(
-    ({ rule }) => rule,
-  );
-  return (await readPlaces({ ...pass, skipped: [] }, places, switchedOff(workspace, "touch"))).filter(
-    ({ patterns }) => patterns,
-  );
+  const places = [...managedPlaces(workspace), ...userPlaces(workspace), ...placesDown(workspace)];
+  const ruleFolders = places.filter(({ rule }) => rule);
+  const rules = await readPlaces({ ...pass, skipped: [] }, ruleFolders, switchedOff(workspace, "touch"));
+  return rules.filter(({ patterns }) => patterns);
 }
 
 /** What touching a file under the working folder brings in, whether or not it has loaded before. */
@@ -58,12 +58,9 @@ export async function readTouch(
   const files: LoadedFile[] = [];
   for (const file of groups.flat()) {
     const pattern = file.patterns && (await patternMatcher(file.patterns))(relativePosix(file.folder, touched));
-    const reason = pattern
-      ? `${touched} matches ${pattern}`
-      : file.importedBy
-        ? file.reason
-        : `on the way to ${touched}`;
-    if (pattern || !file.patterns) files.push({ ...file, touched, reason });
+    if (pattern) files.push({ ...file, touched, reason: `${touched} matches ${pattern}` });
+    else if (!file.patterns)
+      files.push({ ...file, touched, ...(!file.importedBy && { reason: `on the way to ${touched}` }) });
   }
   return files;
 }

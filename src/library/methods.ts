@@ -127,8 +127,8 @@ export function createMethods(runtime: Runtime): InternalMemory {
     setArchive: async (change, options) =>
       (await import("../search/archive.ts")).changeArchive(...(await caches()), change, options?.dryRun ?? false),
 
-    install: async (options) => (await import("../install/set-up.ts")).install(workspace(), options),
-    uninstall: async (options) => (await import("../install/set-up.ts")).uninstall(workspace(), options),
+    install: async (options) => (await import("../install/install.ts")).install(workspace(), options),
+    uninstall: async (options) => (await import("../install/install.ts")).uninstall(workspace(), options),
 
     doctor: async (options) => (await import("./doctor.ts")).doctor(runtime, memory, options),
     repair: async (options) => (await import("./doctor.ts")).repair(runtime, memory, options),

@@ -50,11 +50,10 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
       }),
       annotations: READS,
     },
-    answering((memory, { query, limit = DEFAULT_HITS, in: where }) => {
+    answering(async (memory, { query, limit = DEFAULT_HITS, in: where }) => {
       const problems: string[] = [];
-      return memory
-        .search(query, { in: where, limit, onProblem: (problem) => problems.push(problem) })
-        .then((hits) => hitsText(hits, problems));
+      const hits = await memory.search(query, { in: where, limit, onProblem: (problem) => problems.push(problem) });
+      return hitsText(hits, problems);
     }),
   );
   server.registerTool(

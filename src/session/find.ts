@@ -1,6 +1,6 @@
 // Which transcript to go on with.
 import path from "node:path";
-import { claudeCode } from "../hosts/claude-code/index.ts";
+import claudeCode from "../hosts/claude-code/index.ts";
 import { Listing } from "../hosts/listing.ts";
 import type { Transcript } from "../hosts/transcript.ts";
 import { CarryoverError } from "../system/errors.ts";

@@ -13,7 +13,7 @@ export async function findCleanupRule(workspace: Workspace, { host, scope }: Sou
 /** Finds a host whose period the user has set below the default. Such a user may not want an archive. */
 export async function shortUserPeriod(workspace: Workspace): Promise<Limit | undefined> {
   for (const host of Object.values(HOSTS)) {
-    const period = (await host.loadRetention?.())?.userPeriod(workspace);
+    const period = (await host.loadRetention?.())?.userPeriod(host.configDir(workspace));
     if (period && period.days >= 0 && period.days < HOST_DAYS) return period;
   }
 }

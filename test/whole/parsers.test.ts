@@ -1,7 +1,7 @@
 // Seeded random input for the parsers that are ours. Transcripts, queries, secrets and JSON edits have their own.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { touchedFiles } from "../../src/hosts/codex/touched.ts";
+import { instructions as codexInstructions } from "../../src/hosts/codex/instructions.ts";
 import { patternMatcher, patternsOf } from "../../src/instructions/patterns.ts";
 import { splitFrontMatter } from "../../src/markdown/front-matter.ts";
 import { findCandidates, findImports } from "../../src/markdown/imports.ts";
@@ -77,7 +77,7 @@ test("any shell command gives absolute paths or none", () => {
   const command = madeOf(..."cd |cat |'|\"|\\| |;|$PWD/|*|.ts|..|\0|\n|*** Add File: |sh -c ".split("|"));
   fc.assert(
     fc.property(command, (cmd) =>
-      touchedFiles({ tool_input: { cmd } }, "/nowhere/at/all").every((file) => file.startsWith("/")),
+      codexInstructions.touchedFiles({ cmd }, "/nowhere/at/all").every((file) => file.startsWith("/")),
     ),
     OPTIONS,
   );

@@ -1,18 +1,14 @@
 import { runHook } from "../../hook/run.ts";
 import { checkHostName } from "../../hosts/names.ts";
 import { writeRaw } from "../../terminal/output.ts";
-import { command } from "../command.ts";
+import type { Command } from "../command.ts";
 
-export default command({
+export default {
   summary: "Answer one hook event on standard input (hosts run this)",
   usage: "HOST",
   details: "It always exits 0. Failures go to a log, which the overview reports.",
-  async run({ args: [host = ""], options: { directory } }) {
-    const answer = await runHook(checkHostName(host), {
-      input: process.stdin,
-      cwd: directory ?? process.cwd(),
-      env: process.env,
-    });
+  async runWithoutMemory({ args: [host = ""], options: { directory } }) {
+    const answer = await runHook(checkHostName(host), process.stdin, directory ?? process.cwd(), process.env);
     if (answer) writeRaw("stdout", `${JSON.stringify(answer)}\n`);
   },
-});
+} satisfies Omit<Command, "run">;

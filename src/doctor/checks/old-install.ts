@@ -11,10 +11,10 @@ export default {
   async find(subject) {
     return (await registeredHooksOf(subject))
       .filter(({ state }) => state === "old")
-      .map(({ host, path }) => ({
+      .map(({ host, path, leftToUser }) => ({
         path,
         message: `This registration of carryover's hooks is out of date. If carryover breaks, it can stop ${host} from working.`,
-        fix: `Run \`carryover install ${host}\`${host === "codex" ? ", then start `codex` and trust the hooks again" : ""}.`,
+        fix: `Run \`carryover install ${host}\`.${leftToUser ? ` ${leftToUser}` : ""}`,
       }));
   },
 } satisfies Check;

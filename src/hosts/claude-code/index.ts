@@ -1,16 +1,18 @@
 import path from "node:path";
-import { type Host, lazyReader, safeId } from "../host.ts";
+import { commonHookFormat } from "../hooks.ts";
+import { type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
 import { Listing } from "../listing.ts";
-import type { HostPlaces } from "../places.ts";
 
 /** The agents that write summaries and suggest prompts are Claude Code's own, and only repeat the conversation. */
 const SUBAGENT = /[\\/]agent-(?!acompact-|aprompt_suggestion-)[^\\/]*\.jsonl$/;
 
 const transcriptsDir = ({ configDir }: HostPlaces): string => path.join(configDir, "projects");
 
-export const claudeCode: Host = {
+export default {
   name: "claude-code",
   label: "Claude Code",
+  program: "claude",
+  variables: ["CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_AUTO_MEMORY", "CLAUDE_CODE_PROJECT_DIR_NAME"],
   configDir: ({ configDir }) => configDir,
   transcriptsDir,
   list(places, options) {
@@ -29,4 +31,12 @@ export const claudeCode: Host = {
   ...lazyReader(() => import("./reader.ts")),
   loadRetention: async () => (await import("./retention.ts")).retention,
   resumeCommand: (sessionId) => `claude --resume ${safeId(sessionId)}`,
-};
+  hooks: {
+    ...commonHookFormat(
+      { SessionStart: "start", UserPromptSubmit: "prompt", Stop: "turn-end", SessionEnd: "session-end" },
+      "CLAUDE_PROJECT_DIR",
+    ),
+    showsNotices: true,
+  },
+  loadRegistration: async () => (await import("./registration.ts")).registration,
+} satisfies Host;

@@ -1,9 +1,7 @@
 // What a past session really loaded and was handed, as its transcript records it.
-import fs from "node:fs";
 import { maskSecrets } from "../../secrets/index.ts";
 import type { JsonObject } from "../../system/files.ts";
-import { readJsonLines } from "../../system/lines.ts";
-import { openTranscript } from "../reading/log.ts";
+import { transcriptLines } from "../reading/log.ts";
 import { asObject, asObjects, asText, asTime, parseRecord, textsOf } from "../reading/values.ts";
 
 export interface SessionFile {
@@ -60,19 +58,14 @@ function itemsOf(attachment: JsonObject, at: string): (SessionFile | HookContext
 export async function readSessionContext(transcriptPath: string): Promise<SessionContext> {
   const files = new Map<string, SessionFile>();
   const hooks: HookContext[] = [];
-  const fd = openTranscript(transcriptPath);
-  try {
-    for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
-      const record = bytes.includes('"attachment"') ? parseRecord(bytes.toString()) : undefined;
-      for (const item of itemsOf(asObject(record?.attachment), asTime(record?.timestamp))) {
-        if ("event" in item) hooks.push({ ...item, text: await maskSecrets(item.text) });
-        else if (!files.has(item.path + item.content)) {
-          files.set(item.path + item.content, { ...item, content: await maskSecrets(item.content) });
-        }
+  for (const bytes of transcriptLines(transcriptPath)) {
+    const record = bytes.includes('"attachment"') ? parseRecord(bytes.toString()) : undefined;
+    for (const item of itemsOf(asObject(record?.attachment), asTime(record?.timestamp))) {
+      if ("event" in item) hooks.push({ ...item, text: await maskSecrets(item.text) });
+      else if (!files.has(item.path + item.content)) {
+        files.set(item.path + item.content, { ...item, content: await maskSecrets(item.content) });
       }
     }
-  } finally {
-    fs.closeSync(fd);
   }
   const loaded = [...files.values()];
   return { files: loaded, hooks, startRecorded: loaded.some(({ when }) => when === "start") };

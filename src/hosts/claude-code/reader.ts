@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { JsonObject } from "../../system/files.ts";
 import { type LogState, logReader, type RecordPlace } from "../reading/log.ts";
-import { type Draft, edited, failed, ran } from "../reading/turns.ts";
+import { edited, failed, type RawTurn, ran } from "../reading/turns.ts";
 import { asObject, asObjects, asText, asTime, hashOf, isNew, textsOf } from "../reading/values.ts";
 import type { Reader, Transcript } from "../transcript.ts";
 import { absorbedPrompt, isNewlyAttached, type QueueState } from "./queue.ts";
@@ -19,7 +19,7 @@ interface State extends LogState, QueueState {
   warmup?: true;
 }
 
-type Content = Pick<Draft, "role" | "text" | "actions" | "refusal">;
+type Content = Pick<RawTurn, "role" | "text" | "actions" | "refusal">;
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 const EDITORS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
@@ -100,7 +100,7 @@ function isCopy(record: JsonObject, { head }: State, transcript: Transcript): bo
   return true;
 }
 
-function parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPlace): Draft[] {
+function parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPlace): RawTurn[] {
   noteHead(record, state);
   if (state.head.subagent && asObject(record.message).content === "Warmup") state.warmup = true;
   const contents = contentOf(record, state, place).filter(({ text, actions }) => text || actions?.length);

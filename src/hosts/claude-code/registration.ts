@@ -1,30 +1,22 @@
 import { userSettingsPath } from "../../workspace/settings.ts";
 import { hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
-import { hooks } from "./hooks.ts";
 
 const PERMISSION = `mcp__${SERVER_NAME}`;
 
-export const registration: Registration = {
-  program: "claude",
-  files: (workspace, launch) => [
-    {
-      path: userSettingsPath(workspace),
-      adds: "hooks, and permission to use carryover's tools",
-      format: "json",
-      entries: [
-        ...hookEntries(Object.keys(hooks.events), () => ({
-          hook: { command: launch.hook("claude-code"), timeout: 10 },
-        })),
-        { keys: ["permissions", "allow"], value: PERMISSION, ownIn: (item) => (item === PERMISSION ? [[]] : []) },
-      ],
-    },
-    {
-      path: workspace.stateFile,
-      adds: "the MCP server",
-      format: "json",
-      entries: [
-        { keys: ["mcpServers", SERVER_NAME], value: { type: "stdio", ...serverCommand(launch) }, isServer: true },
-      ],
-    },
-  ],
-};
+export const registration: Registration = ({ workspace, events, argv, hookCommand }) => [
+  {
+    path: userSettingsPath(workspace),
+    adds: "hooks, and permission to use carryover's tools",
+    format: "json",
+    entries: [
+      ...hookEntries(events, () => ({ command: hookCommand, timeout: 10 })),
+      { keys: ["permissions", "allow"], value: PERMISSION, ownIn: (item) => (item === PERMISSION ? [[]] : []) },
+    ],
+  },
+  {
+    path: workspace.stateFile,
+    adds: "the MCP server",
+    format: "json",
+    entries: [{ keys: ["mcpServers", SERVER_NAME], value: { type: "stdio", ...serverCommand(argv) }, isServer: true }],
+  },
+];

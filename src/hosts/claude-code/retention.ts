@@ -1,7 +1,8 @@
 // Claude Code deletes transcripts by the setting `cleanupPeriodDays`.
+import path from "node:path";
 import { orNothing } from "../../system/errors.ts";
 import { readJsonObject } from "../../system/files.ts";
-import { isRepositoryScope, type SettingsFile, settingOf, userSettingsPath } from "../../workspace/settings.ts";
+import { isRepositoryScope, type SettingsFile, settingOf } from "../../workspace/settings.ts";
 import { readOnce, type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import { HOST_DAYS, type HostRetention } from "../retention.ts";
 
@@ -22,8 +23,8 @@ export const retention: HostRetention = {
       days: shortestPeriod(workspace, project, configDir),
       maxCount: Infinity,
     })),
-  userPeriod(workspace) {
-    const setBy = userSettingsPath(workspace);
+  userPeriod(configDir) {
+    const setBy = path.join(configDir, "settings.json");
     // The file is read as written: a period of 0, or one beside a setting that Claude Code rejects, still shows the wish.
     const days = orNothing(() => readJsonObject(setBy))?.cleanupPeriodDays;
     return { days: typeof days === "number" ? days : Infinity, setBy };

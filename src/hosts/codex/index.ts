@@ -1,9 +1,9 @@
 import path from "node:path";
 import { CarryoverError } from "../../system/errors.ts";
 import { count } from "../../system/words.ts";
-import { COMPRESSED, type Host, lazyReader, safeId } from "../host.ts";
+import { commonHookFormat } from "../hooks.ts";
+import { COMPRESSED, folderFrom, type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
 import { Listing } from "../listing.ts";
-import { folderFrom, type HostPlaces } from "../places.ts";
 
 const ROLLOUT = /\.jsonl(?:\.zst)?$/;
 
@@ -11,9 +11,11 @@ const configDir = (places: HostPlaces): string => folderFrom(places, "CODEX_HOME
 const transcriptsDir = (places: HostPlaces): string => path.join(configDir(places), "sessions");
 const archivedDir = (places: HostPlaces): string => path.join(configDir(places), "archived_sessions");
 
-export const codex: Host = {
+export default {
   name: "codex",
   label: "Codex",
+  program: "codex",
+  variables: ["CODEX_HOME"],
   configDir,
   transcriptsDir,
   otherTranscriptDirs: (places) => [archivedDir(places)],
@@ -34,4 +36,18 @@ export const codex: Host = {
   },
   ...lazyReader(() => import("./reader.ts")),
   resumeCommand: (sessionId) => `codex resume ${safeId(sessionId)}`,
-};
+  hooks: {
+    ...commonHookFormat({
+      SessionStart: "start",
+      SubagentStart: "start",
+      UserPromptSubmit: "prompt",
+      PostToolUse: "touch",
+      Stop: "turn-end",
+      SessionEnd: "session-end",
+    }),
+    showsNotices: false,
+    instructions: { at: "start", load: async () => (await import("./instructions.ts")).instructions },
+  },
+  loadRegistration: async () => (await import("./registration.ts")).registration,
+  leftToUser: "Start `codex` once and trust the new hooks when it asks. Until then it skips them without a word.",
+} satisfies Host;

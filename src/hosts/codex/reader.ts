@@ -2,7 +2,7 @@ import path from "node:path";
 import { type JsonObject, listFolder, valueAt } from "../../system/files.ts";
 import { DAY } from "../../system/words.ts";
 import { type LogState, logReader } from "../reading/log.ts";
-import type { Draft } from "../reading/turns.ts";
+import type { RawTurn } from "../reading/turns.ts";
 import { asObject, asText, asTime, hashOf, textsOf } from "../reading/values.ts";
 import type { Transcript } from "../transcript.ts";
 import { actionsOf } from "./actions.ts";
@@ -59,7 +59,7 @@ function noteMeta(meta: JsonObject, state: State, transcript: Transcript): void 
 }
 
 /** Only events tell the user's words from what was added to them, but the first releases wrote no events. */
-function messageOf(item: JsonObject, bare: boolean): Pick<Draft, "role" | "text"> | undefined {
+function messageOf(item: JsonObject, bare: boolean): Pick<RawTurn, "role" | "text"> | undefined {
   const texts = textsOf(item.message ?? item.content ?? item.text);
   const role = item.type === "message" ? item.role : undefined;
   if (role === "assistant" || ["agent_message", "AgentMessage", "Plan"].includes(asText(item.type))) {
@@ -77,7 +77,7 @@ function isRetold(text: string, kind: string, state: State): boolean {
   return told.length > 0;
 }
 
-function parse(record: JsonObject, state: State, transcript: Transcript): Draft[] {
+function parse(record: JsonObject, state: State, transcript: Transcript): RawTurn[] {
   const { head } = state;
   const bare = record.payload === undefined;
   const payload = bare ? record : asObject(record.payload);

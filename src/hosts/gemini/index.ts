@@ -1,15 +1,17 @@
 import path from "node:path";
-import { type Host, lazyReader, safeId } from "../host.ts";
+import { commonHookFormat } from "../hooks.ts";
+import { folderFrom, type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
 import { Listing } from "../listing.ts";
-import type { HostPlaces } from "../places.ts";
-import { configDir } from "./paths.ts";
 
+const configDir = (places: HostPlaces): string => path.join(folderFrom(places, "GEMINI_CLI_HOME", ""), ".gemini");
 const transcriptsDir = (places: HostPlaces): string => path.join(configDir(places), "tmp");
 const CHAT = /\.jsonl?$/;
 
-export const gemini: Host = {
+export default {
   name: "gemini",
   label: "Gemini CLI",
+  program: "gemini",
+  variables: ["GEMINI_CLI_HOME"],
   configDir,
   transcriptsDir,
   list(places, options) {
@@ -29,4 +31,18 @@ export const gemini: Host = {
   ...lazyReader(() => import("./reader.ts")),
   loadRetention: async () => (await import("./retention.ts")).retention,
   resumeCommand: (sessionId) => `gemini --resume ${safeId(sessionId)}`,
-};
+  hooks: {
+    ...commonHookFormat({
+      SessionStart: "start",
+      BeforeAgent: "prompt",
+      AfterTool: "touch",
+      AfterAgent: "turn-end",
+      SessionEnd: "session-end",
+    }),
+    showsNotices: true,
+    compactionMark: /"removeIds":\s*\[\s*"/,
+    // Gemini CLI joins text from the start event to the first prompt, and a later resume then drops that prompt.
+    instructions: { at: "prompt", load: async () => (await import("./instructions.ts")).instructions },
+  },
+  loadRegistration: async () => (await import("./registration.ts")).registration,
+} satisfies Host;

@@ -1,5 +1,5 @@
 import { type JsonObject, valueAt } from "../../system/files.ts";
-import { type Draft, edited, failed, ran } from "../reading/turns.ts";
+import { edited, failed, type RawTurn, ran } from "../reading/turns.ts";
 import { asObject, asObjects, asText, asTime, blockRemover, textsOf } from "../reading/values.ts";
 
 const withoutContext = blockRemover("hook_context", "session_context", "state_snapshot");
@@ -32,7 +32,7 @@ function actionsOf(call: JsonObject, isNew: (key: string) => boolean): string[] 
 }
 
 /** A message is written again each time that it gains a tool call or a result. This gives only what is new in it. */
-export function draftsOf(message: JsonObject, isNew: (key: string) => boolean): Draft[] {
+export function extractTurns(message: JsonObject, isNew: (key: string) => boolean): RawTurn[] {
   if (message.type !== "user" && message.type !== "gemini") return [];
   const id = asText(message.id);
   const role = message.type === "user" ? "user" : "assistant";

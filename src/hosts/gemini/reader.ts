@@ -3,11 +3,11 @@ import { CarryoverError } from "../../system/errors.ts";
 import { type JsonObject, readText } from "../../system/files.ts";
 import { type LogState, logReader, withDefaults } from "../reading/log.ts";
 import { readSnapshot, type StoredMessage } from "../reading/snapshot.ts";
-import { type Draft, finishHead } from "../reading/turns.ts";
+import { finishHead, type RawTurn } from "../reading/turns.ts";
 import { asObject, asObjects, asText, asTime, isNew, parseRecord, textsOf } from "../reading/values.ts";
 import type { Reader, SessionHead, Transcript } from "../transcript.ts";
 import { folderByHash, markedFolder } from "./folder.ts";
-import { draftsOf } from "./messages.ts";
+import { extractTurns } from "./messages.ts";
 
 interface State extends LogState {
   told: number[];
@@ -38,19 +38,19 @@ function noteHeader(header: JsonObject, head: SessionHead, transcript: Transcrip
 const isSummary = ({ type, content }: JsonObject): boolean =>
   type === "user" && textsOf(content).some((text) => /^<state_snapshot>/m.test(text));
 
-function parse(record: JsonObject, state: State, transcript: Transcript): Draft[] {
+function parse(record: JsonObject, state: State, transcript: Transcript): RawTurn[] {
   const header = record.$set ? asObject(record.$set) : record;
   if (!record.type) noteHeader(header, state.head, transcript);
   const isFirst = (key: string): boolean => isNew(state.told, key, REMEMBERED);
-  const drafts = (record.type ? [record] : asObjects(header.messages)).flatMap((message) => {
+  const rawTurns = (record.type ? [record] : asObjects(header.messages)).flatMap((message) => {
     const time = Date.parse(asTime(message.timestamp)) || 0;
     if (isSummary(message) && (!record.type || isFirst(asText(message.id)))) state.compactedAt = time;
     // Copies are still remembered, since they too may be written again.
-    const found = draftsOf(message, isFirst);
+    const found = extractTurns(message, isFirst);
     return state.compactedAt !== undefined && time < state.compactedAt + COPYING_MS ? [] : found;
   });
   if (asObject(record.$patch).removeIds || header.messages) state.compactedAt = undefined;
-  return drafts;
+  return rawTurns;
 }
 
 const log = logReader({
@@ -68,11 +68,11 @@ function readDocument(transcript: Transcript): { head: SessionHead; messages: St
   const { head } = start(transcript);
   noteHeader(document, head, transcript);
   const messages = asObjects(document.messages).map((message, index) => {
-    const drafts = draftsOf(message, () => true).map((draft) => ({
-      ...draft,
-      uuid: draft.uuid || `${head.sessionId}:${index}`,
+    const rawTurns = extractTurns(message, () => true).map((turn) => ({
+      ...turn,
+      uuid: turn.uuid || `${head.sessionId}:${index}`,
     }));
-    return { stamp: JSON.stringify(drafts), load: () => drafts };
+    return { stamp: JSON.stringify(rawTurns), load: () => rawTurns };
   });
   return { head: withDefaults(head, transcript), messages };
 }

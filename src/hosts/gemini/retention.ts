@@ -6,7 +6,6 @@ import type { Env } from "../../workspace/places.ts";
 import { readOnce } from "../../workspace/workspace.ts";
 import { asObject, asText } from "../reading/values.ts";
 import { type CleanupRule, type HostRetention, NO_CLEANUP } from "../retention.ts";
-import { configDir } from "./paths.ts";
 
 const UNIT_DAYS: Record<string, number> = { h: 1 / 24, d: 1, w: 7, m: 30 };
 const SYSTEM_DIRS: Record<string, string> = {
@@ -37,8 +36,8 @@ export const retention: HostRetention = {
     readOnce(workspace, `gemini cleanup\n${top}\n${cwd}`, () =>
       readCleanupRule(settingsFiles(workspace.env, path.dirname(top), cwd)),
     ),
-  userPeriod(workspace) {
-    const setBy = path.join(configDir(workspace), "settings.json");
+  userPeriod(configDir) {
+    const setBy = path.join(configDir, "settings.json");
     return { days: readCleanupRule([setBy]).days, setBy };
   },
 };

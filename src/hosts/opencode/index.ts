@@ -1,8 +1,8 @@
 import path from "node:path";
 import { statOf } from "../../system/files.ts";
-import { type Host, lazyReader, safeId } from "../host.ts";
+import { commonHookFormat } from "../hooks.ts";
+import { folderFrom, type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
 import { Listing } from "../listing.ts";
-import { folderFrom, type HostPlaces } from "../places.ts";
 import { databaseAt } from "./database.ts";
 
 const transcriptsDir = (places: HostPlaces): string =>
@@ -26,9 +26,11 @@ function listRows(file: string, listing: Listing): string[] {
   return sessions.map(({ id }) => id);
 }
 
-export const opencode: Host = {
+export default {
   name: "opencode",
   label: "OpenCode",
+  program: "opencode",
+  variables: ["XDG_DATA_HOME"],
   configDir: (places) => path.join(folderFrom(places, "XDG_CONFIG_HOME", ".config"), "opencode"),
   transcriptsDir,
   list(places, options) {
@@ -46,4 +48,11 @@ export const opencode: Host = {
   },
   ...lazyReader(() => import("./reader.ts")),
   resumeCommand: (sessionId) => `opencode --session ${safeId(sessionId)}`,
-};
+  // OpenCode runs no commands as hooks. The plugin in plugin.ts sends these events, in Claude Code's format.
+  hooks: {
+    ...commonHookFormat({ SessionStart: "start", UserPromptSubmit: "prompt", PostToolUse: "touch", Stop: "turn-end" }),
+    showsNotices: true,
+    instructions: { at: "start", everyTime: true, load: async () => (await import("./instructions.ts")).instructions },
+  },
+  loadRegistration: async () => (await import("./registration.ts")).registration,
+} satisfies Host;

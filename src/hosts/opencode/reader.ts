@@ -3,7 +3,7 @@ import { CarryoverError } from "../../system/errors.ts";
 import type { JsonObject } from "../../system/files.ts";
 import { withDefaults } from "../reading/log.ts";
 import { readSnapshot } from "../reading/snapshot.ts";
-import { type Draft, edited, failed, finishHead, patched, ran } from "../reading/turns.ts";
+import { edited, failed, finishHead, patched, type RawTurn, ran } from "../reading/turns.ts";
 import { asObject, asText, asTime, blockRemover } from "../reading/values.ts";
 import type { Reader, SessionHead, Transcript } from "../transcript.ts";
 import { fileStore, rowStore, type SessionStore } from "./stores.ts";
@@ -30,7 +30,7 @@ function unquoted(prompt: string): string {
   return isQuoted ? inner.replaceAll('\\"', '"') : prompt;
 }
 
-function draftsOf(id: string, { info, parts }: ReturnType<SessionStore["message"]>): Draft[] {
+function extractTurns(id: string, { info, parts }: ReturnType<SessionStore["message"]>): RawTurn[] {
   const at = asTime(asObject(info.time).created);
   const prose = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
   const text = prose.map((part) => asText(part.text)).join("\n");
@@ -67,7 +67,7 @@ export const reader: Reader = {
     const { id: sessionId, store, head } = open(transcript);
     const messages = store
       .messages(sessionId)
-      .map(({ id, stamp }) => ({ stamp, load: () => draftsOf(id, store.message(sessionId, id)) }));
+      .map(({ id, stamp }) => ({ stamp, load: () => extractTurns(id, store.message(sessionId, id)) }));
     return readSnapshot(head, messages, cursor);
   },
 };

@@ -29,9 +29,8 @@ export function rowStore(file: string): SessionStore {
     try {
       return databaseAt(file).all<Row>(sql, ...params);
     } catch (cause) {
-      throw new CarryoverError(statOf(file) ? "unreadable" : "not-found", `Cannot read ${file}: ${causeOf(cause)}.`, {
-        cause,
-      });
+      const code = statOf(file) ? "unreadable" : "not-found";
+      throw new CarryoverError(code, `Cannot read ${file}: ${causeOf(cause)}.`, { cause });
     }
   }
   const records = (sql: string, id: string): JsonObject[] =>

@@ -5,7 +5,7 @@ import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
 import { type JsonObject, MIB } from "../../system/files.ts";
 import { readJsonLines } from "../../system/lines.ts";
 import type { Batch, Reader, SessionHead, Transcript } from "../transcript.ts";
-import { type Draft, finishHead, finishTurns } from "./turns.ts";
+import { finishHead, finishTurns, type RawTurn } from "./turns.ts";
 import { asTime, hashOf, parseRecord } from "./values.ts";
 
 /** What a parser carries from record to record. It is stored in the cursor, so it is small and holds no message text. */
@@ -23,8 +23,8 @@ export interface LogFormat<State extends LogState> {
   start(transcript: Transcript): State;
   /** Whether the line's bytes show that it holds nothing to keep. `opening` is its first bytes, as text. */
   skips(opening: string, line: Buffer): boolean;
-  /** A draft may leave `uuid` and `at` empty. */
-  parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPlace): Draft[];
+  /** A turn may leave `uuid` and `at` empty. */
+  parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPlace): RawTurn[];
 }
 
 interface Cursor<State> {
@@ -39,7 +39,7 @@ interface Cursor<State> {
 }
 
 const BATCH_BYTES = 4 * MIB;
-const BATCH_DRAFTS = 1000;
+const BATCH_TURNS = 1000;
 /** Masking and indexing cost far more than reading, and a caller in haste can stop only between batches. */
 const BATCH_CHARS = 100_000;
 const OPENING_BYTES = 800;
@@ -51,6 +51,16 @@ export function openTranscript(file: string): number {
   } catch (cause) {
     const code = codeOf(cause) === "ENOENT" ? "not-found" : "unreadable";
     throw new CarryoverError(code, `Cannot read ${file}: ${causeOf(cause)}.`, { cause });
+  }
+}
+
+/** Yields each line of a transcript, and closes the file afterwards. */
+export function* transcriptLines(file: string): Generator<Buffer> {
+  const fd = openTranscript(file);
+  try {
+    for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) yield bytes;
+  } finally {
+    fs.closeSync(fd);
   }
 }
 
@@ -85,17 +95,12 @@ export const withDefaults = (head: SessionHead, transcript: Transcript): Session
 export function logReader<State extends LogState>(format: LogFormat<State>): Reader {
   async function head(transcript: Transcript): Promise<SessionHead> {
     const state = format.start(transcript);
-    const fd = openTranscript(transcript.path);
-    try {
-      let lines = 0;
-      for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
-        const record = parseRecord(bytes.toString());
-        // No turn is wanted here, so the parser is shown no other records.
-        if (record) format.parse(record, state, transcript, { offset: 0, recordsFrom: () => [] });
-        if ((state.head.cwd && state.head.sessionId) || ++lines === HEAD_LINES) break;
-      }
-    } finally {
-      fs.closeSync(fd);
+    let lines = 0;
+    for (const bytes of transcriptLines(transcript.path)) {
+      const record = parseRecord(bytes.toString());
+      // No turn is wanted here, so the parser is shown no other records.
+      if (record) format.parse(record, state, transcript, { offset: 0, recordsFrom: () => [] });
+      if ((state.head.cwd && state.head.sessionId) || ++lines === HEAD_LINES) break;
     }
     return finishHead(withDefaults(state.head, transcript));
   }
@@ -108,7 +113,7 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
       let { offset, at, state } = resumed ?? { offset: 0, at: "", state: format.start(transcript) };
       let restart = saved !== undefined && !resumed;
       let [batchStart, chars] = [offset, 0];
-      const drafts: Draft[] = [];
+      const rawTurns: RawTurn[] = [];
       const recordsFrom = recordReader(fd, stats.size);
       // Every host's file name ends with the session's id.
       const name = path.parse(transcript.path).name.slice(-36);
@@ -117,7 +122,7 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
         state.head = await finishHead(state.head);
         const mark = markOf(fd, stats, offset);
         const cursor: Cursor<State> = { offset, mark, size: stats.size, modifiedMs: stats.mtimeMs, at, state };
-        const made = { head: withDefaults(state.head, transcript), turns: await finishTurns(drafts.splice(0)) };
+        const made = { head: withDefaults(state.head, transcript), turns: await finishTurns(rawTurns.splice(0)) };
         return { ...made, ...(restart && { restart }), cursor: JSON.stringify(cursor) };
       }
 
@@ -126,16 +131,16 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
         const record = skipped ? undefined : parseRecord(bytes.toString());
         if (!ended && !record) break;
         const found = record ? format.parse(record, state, transcript, { offset, recordsFrom }) : [];
-        for (const [index, draft] of found.entries()) {
-          at = draft.at || at || withDefaults(state.head, transcript).at;
-          draft.at = at;
-          draft.uuid ||= `${name}:${offset}:${index}`;
-          if (state.head.subagent) draft.subagent = true;
-          drafts.push(draft);
-          chars += draft.text.length;
+        for (const [index, turn] of found.entries()) {
+          at = turn.at || at || withDefaults(state.head, transcript).at;
+          turn.at = at;
+          turn.uuid ||= `${name}:${offset}:${index}`;
+          if (state.head.subagent) turn.subagent = true;
+          rawTurns.push(turn);
+          chars += turn.text.length;
         }
         offset = end;
-        if (offset - batchStart < BATCH_BYTES && drafts.length < BATCH_DRAFTS && chars < BATCH_CHARS) continue;
+        if (offset - batchStart < BATCH_BYTES && rawTurns.length < BATCH_TURNS && chars < BATCH_CHARS) continue;
         yield await batch();
         [restart, batchStart, chars] = [false, offset, 0];
       }

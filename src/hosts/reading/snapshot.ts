@@ -1,12 +1,12 @@
 // Reading a conversation whose host changes it in place: rows of a database, or a file that it writes anew.
 import type { Batch, SessionHead } from "../transcript.ts";
-import { type Draft, finishHead, finishTurns } from "./turns.ts";
+import { finishHead, finishTurns, type RawTurn } from "./turns.ts";
 import { hashOf } from "./values.ts";
 
 export interface StoredMessage {
   /** Differs if the message does. */
   stamp: string;
-  load(): Draft[];
+  load(): RawTurn[];
 }
 
 const BATCH_MESSAGES = 200;
@@ -28,12 +28,12 @@ export async function* readSnapshot(
   do {
     const next = messages.slice(done, done + BATCH_MESSAGES);
     [done, hash] = [done + next.length, hashOfAll(next, hash)];
-    const drafts = next.flatMap((message) => message.load());
-    for (const draft of drafts) {
-      draft.at ||= head.at;
-      if (head.subagent) draft.subagent = true;
+    const rawTurns = next.flatMap((message) => message.load());
+    for (const turn of rawTurns) {
+      turn.at ||= head.at;
+      if (head.subagent) turn.subagent = true;
     }
-    yield { head, turns: await finishTurns(drafts), ...(restart && { restart }), cursor: `${done}:${hash}` };
+    yield { head, turns: await finishTurns(rawTurns), ...(restart && { restart }), cursor: `${done}:${hash}` };
     restart = false;
   } while (done < messages.length);
 }

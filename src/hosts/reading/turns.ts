@@ -3,10 +3,10 @@ import { maskSecrets } from "../../secrets/index.ts";
 import { clip } from "../../system/words.ts";
 import { runsCarryover, stripInjected } from "../own-output.ts";
 import type { SessionHead, Turn } from "../transcript.ts";
-import { asText } from "./values.ts";
+import { asText, patchedPaths } from "./values.ts";
 
-/** A turn as it was found: unmasked, of any size, and perhaps empty. */
-export type Draft = Turn;
+/** A turn as a parser found it. It is not masked yet, and may be empty or of any size. */
+export type RawTurn = Turn;
 
 const MAX_TEXT = 100_000;
 const MAX_ACTION = 400;
@@ -17,12 +17,10 @@ const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
 /** One long run, or the lines of equal length that encoders write. */
 const BASE64 = /(?<![\w+/=-])(?:[\w+/=-]{200}[\w+/=-]*|(?:[A-Za-z0-9+/]{60,76}\r?\n){4,1000})/g;
 const HEREDOC = /(<<-? ?["']?(\w{1,40})\b["']?[^\n]{0,300})\n[\s\S]*?(?:\n\s?\2(?=\n|$)|$)/g;
-const PATCHED_PATH = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm;
 
 export const edited = (file: unknown): string[] => (asText(file) ? [`edited ${file}`] : []);
 
-export const patched = (patch: unknown): string[] =>
-  [...asText(patch).matchAll(PATCHED_PATH)].flatMap((match) => edited(match[1]));
+export const patched = (patch: unknown): string[] => patchedPaths(patch).flatMap(edited);
 
 /** Nothing for a command that runs carryover. A here-document is a file's contents, unless it words a commit. */
 export function ran(value: unknown): string[] {
@@ -63,20 +61,20 @@ export async function finishHead(head: SessionHead): Promise<SessionHead> {
   return head.title ? { ...head, title: clip(await cleaned(head.title), 200) } : { ...head };
 }
 
-/** Empty drafts go, and actions without words join the agent's turn before them. */
-export async function finishTurns(drafts: Draft[]): Promise<Turn[]> {
+/** Empty rawTurns go, and actions without words join the agent's turn before them. */
+export async function finishTurns(rawTurns: RawTurn[]): Promise<Turn[]> {
   const turns: Turn[] = [];
-  for (const { actions: found = [], ...draft } of drafts) {
-    const text = draft.text && bounded(await cleaned(draft.text));
+  for (const { actions: found = [], ...turn } of rawTurns) {
+    const text = turn.text && bounded(await cleaned(turn.text));
     const actions: string[] = [];
     for (const action of found) actions.push(clip((await cleaned(action)).slice(0, 4 * MAX_ACTION), MAX_ACTION));
     if (!text && actions.length === 0) continue;
     // What a subagent is asked was written by the agent that started it.
-    if (draft.subagent && !draft.refusal) draft.role = "assistant";
+    if (turn.subagent && !turn.refusal) turn.role = "assistant";
     const last = turns.at(-1);
-    const joins = !text && last?.role === "assistant" && last.subagent === draft.subagent;
+    const joins = !text && last?.role === "assistant" && last.subagent === turn.subagent;
     if (joins && (last.actions?.length ?? 0) < MAX_ACTIONS) last.actions = [...(last.actions ?? []), ...actions];
-    else turns.push({ ...draft, text, ...(actions.length > 0 && { actions }) });
+    else turns.push({ ...turn, text, ...(actions.length > 0 && { actions }) });
   }
   return turns;
 }

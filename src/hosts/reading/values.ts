@@ -58,3 +58,7 @@ export function isNew(recent: number[], key: string, limit = 32): boolean {
   if (recent.push(hash) > limit) recent.shift();
   return true;
 }
+
+/** The paths that a patch in the `apply_patch` format changes. */
+export const patchedPaths = (patch: unknown): string[] =>
+  Array.from(asText(patch).matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm), ([, file = ""]) => file);

@@ -1,6 +1,6 @@
 // Which of the projects that share a slug Claude Code has been started in.
 import path from "node:path";
-import { claudeCode } from "../../hosts/claude-code/index.ts";
+import claudeCode from "../../hosts/claude-code/index.ts";
 import { Listing } from "../../hosts/listing.ts";
 import { projectFolder } from "../../workspace/auto-memory.ts";
 import { findProject } from "../../workspace/project.ts";

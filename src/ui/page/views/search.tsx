@@ -18,7 +18,7 @@ const RecentSessions = ({ allProjects }: { allProjects: boolean }) => (
   <Loaded answer={useAnswer("sessions", { allProjects, limit: LIMIT })} waiting={INDEXING}>
     {(sessions) =>
       sessions.length === 0 ? (
-        <Empty title="No sessions yet">Those of Claude Code, Codex, Gemini CLI and OpenCode appear here.</Empty>
+        <Empty title="No sessions yet">Past sessions of your coding agents appear here.</Empty>
       ) : (
         <>
           <h2>Latest sessions</h2>

@@ -1,0 +1,31 @@
+import type { HookAnswer, HookEvent } from "../hosts/hooks.ts";
+import type { Host } from "../hosts/host.ts";
+import { createMethods } from "../library/methods.ts";
+import type { Runtime } from "../library/runtime.ts";
+import { codeOf } from "../system/errors.ts";
+import { givenIn } from "./given.ts";
+import { STEPS } from "./steps.ts";
+
+/** Answers a decoded event in the host's format, or returns undefined if there is nothing to say. */
+export async function answerEvent(
+  host: Host,
+  event: HookEvent,
+  runtime: Runtime,
+  onFailure: (error: unknown) => void,
+): Promise<object | undefined> {
+  // The settings are read once, so that all steps see the same ones.
+  const workspace = runtime.workspace();
+  const given = givenIn(workspace, JSON.stringify([host.name, ...event.conversation, workspace.root]));
+  const call = { host, event, memory: createMethods({ ...runtime, workspace: () => workspace }), workspace, given };
+  const answers: HookAnswer[] = [];
+  for (const step of STEPS[event.moment]) {
+    try {
+      answers.push((await step(call)) ?? {});
+    } catch (error) {
+      if (codeOf(error) !== "busy") onFailure(error);
+    }
+  }
+  const context = answers.flatMap((answer) => answer.context || []).join("\n\n");
+  const notice = host.hooks.showsNotices ? answers.flatMap((answer) => answer.notice || []).join(". ") : "";
+  return context || notice ? host.hooks.encode({ context, notice }, event) : undefined;
+}
