@@ -3,7 +3,7 @@ import { CLI } from "../scripts/scratch.mjs";
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** Median milliseconds of each job. The jobs take turns, so that the machine's moods touch all alike. */
+/** Returns the median milliseconds of each job. The jobs take turns, so that machine load affects all alike. */
 export async function sideBySide(jobs, runs = 21) {
   const times = Object.fromEntries(Object.keys(jobs).map((name) => [name, []]));
   for (let run = 0; run <= runs; run++) {
@@ -25,7 +25,7 @@ export function runProcess(command, args, { cwd, env, input, ok = [0] }) {
 
 export const carryover = (args, place) => runProcess(process.execPath, [CLI, ...args], place);
 
-/** `job` against `node -e 0`: its milliseconds, and their ratio. */
+/** Returns the median milliseconds of `job`, and their ratio to those of `node -e 0`. */
 export async function againstNode(place, job, runs) {
   const { ms, node } = await sideBySide(
     { node: () => runProcess(process.execPath, ["-e", "0"], place), ms: job },

@@ -1,5 +1,5 @@
 // usage: npm run bench -- [SUITE…] [--repos FILE]
-// FILE holds real repositories as parity cases. Each suite runs in a process of its own.
+// FILE lists real repositories as parity cases. Each suite runs in a process of its own.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";

@@ -50,7 +50,7 @@ export const entityOf = ({ name, type, description, body }) => ({
   observations: [description, body].filter(Boolean),
 });
 
-/** How to start `@modelcontextprotocol/server-memory` with an entity for each note. */
+/** Returns the command that starts `@modelcontextprotocol/server-memory` with an entity for each note. */
 export function memoryServer(scratch, notes) {
   const file = scratch.path("graph.jsonl");
   fs.writeFileSync(file, notes.map((note) => JSON.stringify({ type: "entity", ...entityOf(note) })).join("\n"));

@@ -12,7 +12,7 @@ const SYLLABLES = "ba con de fi gra hu ja ker lo men nor o pre qui ra sta ter un
 );
 const VOCABULARY = 50_000;
 
-/** The word of a rank, from 0. Ranks from about 100 to 5,000 make realistic queries. */
+/** Returns the word with this frequency rank, from 0. Ranks from about 100 to 5,000 make realistic queries. */
 export function wordAt(rank) {
   if (rank < COMMON.length) return COMMON[rank];
   let word = "";
@@ -21,7 +21,7 @@ export function wordAt(rank) {
   return word;
 }
 
-/** Seeded sources of text. Sizes are in characters. */
+/** Returns seeded generators of text. Sizes are in characters. */
 export function textMaker(seed = 1) {
   let state = seed;
   function random() {
@@ -34,7 +34,7 @@ export function textMaker(seed = 1) {
   const file = () => `src/${word()}/${word()}-${word()}.ts`;
   const name = () =>
     random() < 0.5 ? `${word()}_${word()}` : word() + word().replace(/^./, (first) => first.toUpperCase());
-  /** Log-normal around a median. */
+  /** Returns a size from a log-normal distribution around `median`. */
   const size = (median, spread = 1) =>
     Math.ceil(median * Math.exp(spread * Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())));
   function prose(length) {
@@ -45,17 +45,17 @@ export function textMaker(seed = 1) {
     }
     return text;
   }
-  // Tool output is most of the bytes and is never indexed, so it is cut from one stock.
-  let stock;
+  // Tool output is most of the bytes and is never indexed, so it is sliced from one shared string.
+  let allCode;
   function code(length) {
-    stock ??= Array.from({ length: 8000 }, () => `  const ${name()} = ${word()}("${word()}", ${name()});`).join("\n");
-    const from = Math.floor(random() * (stock.length - 60_000));
-    return stock.slice(from, from + Math.min(length, 60_000));
+    allCode ??= Array.from({ length: 8000 }, () => `  const ${name()} = ${word()}("${word()}", ${name()});`).join("\n");
+    const from = Math.floor(random() * (allCode.length - 60_000));
+    return allCode.slice(from, from + Math.min(length, 60_000));
   }
   return { random, word, file, size, prose, code };
 }
 
-function* stepsOf({ random, word, file, size, prose, code }, bytes) {
+function* generateSteps({ random, word, file, size, prose, code }, bytes) {
   for (let left = bytes; left > 0; ) {
     const steps = [{ user: prose(size(120)), ...(random() < 0.01 && { image: "iVBORw0KGgo1".repeat(size(8000)) }) }];
     for (let calls = size(5, 0.8); calls > 0; calls--) {
@@ -75,8 +75,8 @@ function* stepsOf({ random, word, file, size, prose, code }, bytes) {
 }
 
 /**
- * Writes `sessions` transcripts of about `meanBytes` each under `home`, dated over the last 30 days and dealt in turn
- * to `cwds` and `hosts`. Returns their ids and paths, and their total size.
+ * Writes `sessions` transcripts of about `meanBytes` each under `home`, dated over the last 30 days and spread evenly
+ * over `cwds` and `hosts`. Returns their ids and paths, and their total size.
  */
 export function generateTranscripts(home, { cwds, sessions, meanBytes = 300_000, hosts = ["claude-code"], seed = 1 }) {
   const maker = textMaker(seed);
@@ -86,7 +86,7 @@ export function generateTranscripts(home, { cwds, sessions, meanBytes = 300_000,
       id: `${seed.toString(16).padStart(8, "0")}-0000-4000-8000-${n.toString(16).padStart(12, "0")}`,
       cwd: cwds[n % cwds.length],
       at: Date.now() - (1 + maker.random() * 28) * 86_400_000,
-      steps: stepsOf(maker, maker.size(meanBytes * 0.7, 0.8)),
+      steps: generateSteps(maker, maker.size(meanBytes * 0.7, 0.8)),
     });
     return { id, path };
   });

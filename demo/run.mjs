@@ -1,4 +1,4 @@
-// A tour of the real command line, on a sample project in a scratch home. Each file in steps/ is one stop.
+// A tour of the real command line, on a sample project in a scratch home. It runs the files in steps/ in order.
 import fs from "node:fs";
 import { openSample } from "./sample.mjs";
 

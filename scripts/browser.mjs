@@ -1,4 +1,4 @@
-// `carryover ui` and a browser to look at it with, for the tests, the benchmark and the screenshot.
+// Starts `carryover ui` and Chromium, for the tests, the benchmark and the screenshot.
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
@@ -21,7 +21,7 @@ export async function launchChromium() {
   return (await import("playwright-core")).chromium.launch({ executablePath, args: QUIET });
 }
 
-/** Serves a scratch machine's page. `stop` is Ctrl-C, and gives the exit code. */
+/** Runs `carryover ui` in a scratch home. `stop` sends Ctrl-C and returns the exit code. */
 export async function startUi(scratch, { args = ["--no-open"], ...options } = {}) {
   const child = scratch.start(["ui", ...args], options);
   const exited = once(child, "exit").then(([code]) => code);

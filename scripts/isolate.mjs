@@ -12,8 +12,8 @@ const SET_UP = [
 export const isIsolated = () => process.env.ISOLATED === "1";
 
 /**
- * Runs the calling script again where only loopback exists, /etc and /srv are throwaway, and no host has managed
- * settings. Real clients run nowhere else. It needs Linux, root and iproute2.
+ * Runs the calling script again in a namespace with only loopback, a throwaway /etc and /srv, and no managed settings.
+ * Real agent clients must run only in there. It needs Linux, root and iproute2.
  */
 export function isolate() {
   if (isIsolated()) return;

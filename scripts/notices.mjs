@@ -16,11 +16,6 @@ function notice(folder) {
 export function writeNotices(bundles, file) {
   const modules = bundles.flatMap((bundle) => bundle.output).flatMap((chunk) => chunk.moduleIds ?? []);
   const folders = new Set(modules.flatMap((id) => id.match(PACKAGE_FOLDER) ?? []));
-  fs.writeFileSync(
-    file,
-    `${[...folders]
-      .sort()
-      .map(notice)
-      .join(`\n\n${"-".repeat(80)}\n\n`)}\n`,
-  );
+  const notices = [...folders].sort().map(notice);
+  fs.writeFileSync(file, `${notices.join(`\n\n${"-".repeat(80)}\n\n`)}\n`);
 }

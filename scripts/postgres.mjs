@@ -21,7 +21,7 @@ function serverUser() {
   return process.getuid() === 0 ? { uid: id("-u"), gid: id("-g") } : {};
 }
 
-/** `config` is for `new pg.Pool()`, and `env` says the same to a child process. Call `remove` when done. */
+/** `config` is for `new pg.Pool()`, and `env` has the same values for a child process. Call `remove` when done. */
 export function startPostgres() {
   const programs = findPrograms();
   if (!programs) throw new Error("PostgreSQL is not installed. On Debian: apt-get install postgresql");
@@ -36,7 +36,7 @@ export function startPostgres() {
       stdio: "pipe",
     });
   const start = () => run("pg_ctl", "start", "-w", "-l", "log", "-o", `-h '' -k '${root}'`);
-  /** With no checkpoint, as in a crash: the next start has to recover. */
+  /** Stops without a checkpoint, as in a crash, so the next start has to recover. */
   const crash = () => run("pg_ctl", "stop", "-w", "-m", "immediate");
   function remove() {
     process.off("exit", remove);

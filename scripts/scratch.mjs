@@ -59,7 +59,7 @@ export function createScratch() {
         stdio: "pipe",
         ...launch(options),
       }),
-    /** Runs the built command line to its end: `{ status, stdout, stderr }`. */
+    /** Runs the built command line, waits for it, and returns `{ status, stdout, stderr }`. */
     run: (args, options = {}) =>
       spawnSync(process.execPath, [CLI, ...args], {
         encoding: "utf8",
@@ -72,7 +72,7 @@ export function createScratch() {
   };
 }
 
-/** A hook can outlive its host by a moment, and write while the tree goes. Node's own retries do not list again. */
+/** A hook can outlive its host and write during the removal. Node's own retries do not list the folder again. */
 function removeTree(root, tries = 10) {
   try {
     fs.rmSync(root, { recursive: true, force: true });

@@ -36,7 +36,7 @@ try {
   const page = await browser.newPage({ viewport: { width: 1200, height: 812 } });
   await page.goto(`${ui.address}#/context?touch=src/api/orders.ts`);
   await page.getByRole("region", { name: "Brought in by the touch" }).waitFor();
-  // The sample lies in a temporary folder, whose name would differ in each picture.
+  // The sample is in a temporary folder, whose name would differ in each screenshot.
   await page.locator(".open-project").evaluate((label) => {
     [label.firstChild.textContent, label.lastChild.textContent] = ["kiln", "~/code/kiln"];
   });

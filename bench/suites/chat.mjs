@@ -1,4 +1,4 @@
-// How soon `chat -p` sends its first request, against `claude -p`, and what resuming a huge transcript costs.
+// Measures the time to the first request of `chat -p` and `claude -p`, and the cost of resuming a huge transcript.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";

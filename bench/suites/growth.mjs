@@ -1,4 +1,4 @@
-// Each everyday feature through each interface, at the usual size and at ten times that: time, and a process's peak memory.
+// Measures the time and peak memory of everyday features in each interface, at the usual size and at ten times that.
 import { openMemory } from "../../dist/index.js";
 import { CLI } from "../../scripts/scratch.mjs";
 import { carryover, runProcess, sideBySide } from "../measure.mjs";

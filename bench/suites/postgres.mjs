@@ -14,7 +14,7 @@ async function save(memory, from, to) {
 }
 
 /** Gives each other namespace the rows that the first one has. */
-async function crowd(pool) {
+async function addNamespaces(pool) {
   const others = `generate_series(2, ${NAMESPACES}) n`;
   await pool.query(`
     INSERT INTO carryover_namespaces SELECT 'tenant' || n, revision FROM carryover_namespaces, ${others};
@@ -41,7 +41,7 @@ try {
   await one.query("CREATE DATABASE many");
   const [alone, crowded] = [await open(one), await open(many)];
   for (const memory of [alone, crowded]) await save(memory, 0, 10);
-  await crowd(many);
+  await addNamespaces(many);
 
   async function compare(label, job) {
     const ms = await sideBySide({ one: (n) => job(alone, one, n), many: (n) => job(crowded, many, n) }, 101);

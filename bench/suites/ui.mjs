@@ -15,7 +15,7 @@ async function painted(selector) {
   return performance.now();
 }
 
-/** From the command to the view, on a server of its own. `then` gets the page once it is there. */
+/** Starts a new server and times it until the view is painted. `then` receives the loaded page. */
 async function launch(hash, selector, then) {
   const page = await browser.newPage();
   const start = performance.now();

@@ -21,7 +21,7 @@ export default function ({ say, show, home, cwd }) {
     steps: [{ user: "Add a discount code for the spring sale." }, { assistant: "SPRING takes 10% off." }],
   });
 
-  say("Past sessions of every agent, with no indexing step.");
+  say("List the past sessions of every agent. No indexing step is needed.");
   show(["sessions"]);
   say("Keep them after Claude Code's 30-day clean-up.");
   show(["archive", "on"]);

@@ -1,7 +1,7 @@
 export default function ({ say, show, cwd }) {
   say("Give the same memory to Codex.");
   show(["install", "codex"]);
-  say("Codex knows no path rules. When it reads a file, the hook hands over the one that matches.");
+  say("Codex has no path-scoped rules. When it reads a file, the hook gives it the rule that matches.");
   const event = {
     hook_event_name: "PostToolUse",
     session_id: "demo",

@@ -8,10 +8,10 @@ export default function ({ say, show, write, run }) {
   write({
     "repo/.claude/rules/billing.md": "---\nglobs: src/billing/**\n---\nCheck totals with `npm run reconcile`.\n",
   });
-  say("Memory rots. What no longer reaches the agent, or would mislead it?");
+  say("Memory goes stale. Find what no longer loads, or would mislead the agent.");
   show(["doctor"], { status: 1 });
-  say("A verdict for each note.");
+  say("Get a verdict for each note.");
   show(["audit"]);
-  say("Approve whole kinds at once. In a terminal, `review` asks about each item.");
+  say("Approve all items of some kinds at once. In a terminal, `review` asks about each item.");
   show(["review", "--approve", "fix,merge,drop", "--yes"]);
 }

@@ -10,9 +10,9 @@ export default function ({ say, show, home, cwd }) {
     const steps = [{ user: task }, { assistant }, { user: correction }];
     writeSession(home, { cwd, at: Date.now() - (5 - i) * 86_400_000, steps });
   }
-  say("What do you keep having to say?");
+  say("Find the corrections that you keep repeating.");
   show(["learn"]);
-  say("What a first CLAUDE.md would hold. This project has one, so nothing is written.");
+  say("Preview a first CLAUDE.md. This project has one, so nothing is written.");
   show(["init", "--dry-run"]);
   say("Before anything is deleted, you see the plan.");
   show(["purge", "--dry-run"]);

@@ -1,4 +1,4 @@
-// Writes a session where, and as, its host would: for tests, the demo and the benchmarks.
+// Writes a session in its host's folder and format, for tests, the demo and the benchmarks.
 //
 // A session is `{ host, id, cwd, at, title, parent, steps }`; only `cwd` and `steps` are needed. With `parent`, it is a
 // subagent of that session. A step is one of these, and may have its own `at` and `uuid`:
@@ -45,7 +45,7 @@ const SCHEMA = `PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
   CREATE INDEX IF NOT EXISTS part_message ON part (message_id, id);
   CREATE INDEX IF NOT EXISTS part_session ON part (session_id);`;
 
-function* placed({ id, cwd, at, parent, steps }) {
+function* withPositions({ id, cwd, at, parent, steps }) {
   let index = 0;
   for (const step of steps) {
     const time = new Date(step.at ?? Date.parse(at) + index * 1000).toISOString();
@@ -53,31 +53,31 @@ function* placed({ id, cwd, at, parent, steps }) {
   }
 }
 
-function inNewFolder(home, name) {
+function prepareFile(home, name) {
   fs.mkdirSync(path.dirname(path.join(home, name)), { recursive: true });
   return path.join(home, name);
 }
 
 function writeLog(home, session) {
   const { file, marker, opening, format } = LOGS[session.host](session);
-  if (marker) fs.writeFileSync(inNewFolder(home, marker), session.cwd);
-  const fd = fs.openSync(inNewFolder(home, file), "w");
+  if (marker) fs.writeFileSync(prepareFile(home, marker), session.cwd);
+  const fd = fs.openSync(prepareFile(home, file), "w");
   const write = (records) => fs.writeFileSync(fd, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
   write(opening);
-  for (const [step, place] of placed(session)) write(format(step, place));
+  for (const [step, place] of withPositions(session)) write(format(step, place));
   fs.closeSync(fd);
   return path.join(home, file);
 }
 
 function writeRows(home, session) {
-  const file = inNewFolder(home, ".local/share/opencode/opencode.db");
+  const file = prepareFile(home, ".local/share/opencode/opencode.db");
   const database = new Database(file);
   const sql = (value) => (typeof value === "string" ? `'${value.replaceAll("'", "''")}'` : (value ?? "NULL"));
   // A prepared statement would keep the file open until it is collected.
   const put = (table, ...row) => database.exec(`INSERT OR REPLACE INTO ${table} VALUES (${row.map(sql)})`);
   database.exec(`${SCHEMA} BEGIN; DELETE FROM part WHERE session_id = ${sql(session.id)}`);
   let time = Date.parse(session.at);
-  for (const [step, { id, at }] of placed(session)) {
+  for (const [step, { id, at }] of withPositions(session)) {
     time = Date.parse(at);
     const role = step.user || step.injected ? "user" : "assistant";
     put("message", id, session.id, time, time, JSON.stringify({ role, time: { created: time } }));

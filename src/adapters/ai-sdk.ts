@@ -2,24 +2,24 @@
 import { jsonSchema, type LanguageModelMiddleware, type Tool, type ToolSet } from "ai";
 import type { AgentSession } from "../index.ts";
 import { type Output, toAnswer } from "./ai-sdk/content.ts";
-import { middlewareFor } from "./ai-sdk/middleware.ts";
+import { createMiddleware } from "./ai-sdk/middleware.ts";
 
-/** Of a tool that reports its progress, the last value is the result. */
-async function finalOf(output: unknown): Promise<unknown> {
+/** If a tool streams its progress, its last value is the result. */
+async function finalValue(output: unknown): Promise<unknown> {
   if (typeof output !== "object" || output === null || !(Symbol.asyncIterator in output)) return output;
   let last: unknown;
   for await (const value of output as AsyncIterable<unknown>) last = value;
   return last;
 }
 
-/** What the SDK tells the model of a thrown value. */
-function messageOf(error: unknown): string {
+/** Formats a thrown value the way the SDK does for the model. */
+function errorMessage(error: unknown): string {
   if (error instanceof Error) return error.message;
   return typeof error === "string" ? error : error == null ? "unknown error" : JSON.stringify(error);
 }
 
-/** `tool`, with its calls put through the session. One with no `execute` is the session's own. */
-const through = (session: AgentSession, touched: Map<string, string>, name: string, tool: Tool): Tool =>
+/** Routes a tool's calls through the session. A tool with no `execute` is one of the session's built-in tools. */
+const wrapTool = (session: AgentSession, touched: Map<string, string>, name: string, tool: Tool): Tool =>
   ({
     ...tool,
     async execute(input, options) {
@@ -30,7 +30,7 @@ const through = (session: AgentSession, touched: Map<string, string>, name: stri
         { id: toolCallId, name, input },
         {
           signal: options.abortSignal,
-          execute: tool.execute && (async (given) => finalOf(await tool.execute?.(given, options))),
+          execute: tool.execute && (async (given) => finalValue(await tool.execute?.(given, options))),
           async answer(output) {
             outcome = output;
             const plain = { type: typeof output === "string" ? "text" : "json", value: output ?? null };
@@ -38,7 +38,7 @@ const through = (session: AgentSession, touched: Map<string, string>, name: stri
           },
           failure(error) {
             [outcome, hasThrown] = [error, true];
-            return { content: messageOf(error) };
+            return { content: errorMessage(error) };
           },
         },
       );
@@ -50,8 +50,8 @@ const through = (session: AgentSession, touched: Map<string, string>, name: stri
   }) as Tool;
 
 /**
- * `middleware` adds the system text and the recalled notes to each request, and records the conversation. `tools` are
- * the session's and your `own`, which then pass its hooks and enter its transcript too.
+ * `middleware` adds the system prompt and the recalled notes to each request, and records the conversation. `tools` has
+ * the session's tools and your `own`, whose calls then also pass the hooks and are recorded.
  */
 export function withMemory<Own extends ToolSet = Record<never, never>>(
   session: AgentSession,
@@ -60,10 +60,10 @@ export function withMemory<Own extends ToolSet = Record<never, never>>(
   const touched = new Map<string, string>();
   const tools: ToolSet = {};
   for (const { name, description, input_schema } of session.tools) {
-    tools[name] = through(session, touched, name, { description, inputSchema: jsonSchema(input_schema as object) });
+    tools[name] = wrapTool(session, touched, name, { description, inputSchema: jsonSchema(input_schema as object) });
   }
   for (const [name, tool] of Object.entries(own ?? {}) as [string, Tool][]) {
-    tools[name] = tool.execute ? through(session, touched, name, tool) : tool;
+    tools[name] = tool.execute ? wrapTool(session, touched, name, tool) : tool;
   }
-  return { tools: tools as Own & ToolSet, middleware: middlewareFor(session, touched) };
+  return { tools: tools as Own & ToolSet, middleware: createMiddleware(session, touched) };
 }

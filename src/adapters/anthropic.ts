@@ -7,20 +7,20 @@ import type { AgentSession, Answer, Memory, MemoryToolCommand, Message } from ".
 /** Models are trained on this form of the tool, so the API describes it to them itself. */
 const MEMORY_TOOL = { type: "memory_20250818", name: "memory" };
 
-/** For `betaMemoryTool()`. `/memories` is the memory folder, and each change enters its history. */
+/** Returns the handlers for `betaMemoryTool()`. `/memories` is the memory folder, and changes go in its history. */
 export function memoryHandlers(memory: Pick<Memory, "memoryTool">): MemoryToolHandlers {
   const run = (command: MemoryToolCommand): Promise<string> => memory.memoryTool(command);
   return { view: run, create: run, str_replace: run, insert: run, delete: run, rename: run } as MemoryToolHandlers;
 }
 
-/** A failure in the words that the tool runner would use. The name finds a ToolError of the SDK's CommonJS build too. */
+/** Formats an error as the tool runner does. Checking the name also finds a ToolError from the CommonJS build. */
 function failure(error: unknown): Answer {
   if (!(error instanceof Error)) return { content: `Error: ${String(error)}` };
   return { content: error.name === "ToolError" ? (error as ToolError).content : `Error: ${error.message}` };
 }
 
-/** `tool`, with its calls put through the session. One with no `run` is the session's own. */
-function through(session: AgentSession, tool: { name: string } & Partial<Pick<BetaRunnableTool, "run" | "parse">>) {
+/** Routes a tool's calls through the session. A tool with no `run` is one of the session's built-in tools. */
+function wrapTool(session: AgentSession, tool: { name: string } & Partial<Pick<BetaRunnableTool, "run" | "parse">>) {
   const { name, run } = tool;
   return {
     ...tool,
@@ -30,7 +30,7 @@ function through(session: AgentSession, tool: { name: string } & Partial<Pick<Be
       const answer = (output: unknown): Answer => ({
         content: typeof output === "string" || Array.isArray(output) ? output : (JSON.stringify(output) ?? ""),
       });
-      // The runner sends nothing but the results, so the instructions that a call brings in are a part of its result.
+      // The runner sends only tool results, so the instructions that a call loads must be part of its result.
       const { recorded, isError } = await session.run(
         { id: context?.toolUse.id ?? "", name, input },
         { execute, answer, failure, contextInResult: true, signal: context?.signal },
@@ -42,8 +42,8 @@ function through(session: AgentSession, tool: { name: string } & Partial<Pick<Be
 }
 
 /**
- * What `client.beta.messages.toolRunner()` needs of a session. Your own `tools` pass its hooks and enter its
- * transcript too. Give each message that the runner yields to `session.reply()`.
+ * Returns a session's parameters for `client.beta.messages.toolRunner()`. Calls of your own `tools` also pass the hooks
+ * and are recorded. Give each message that the runner yields to `session.reply()`.
  */
 export function runnerParams(
   session: AgentSession,
@@ -55,6 +55,6 @@ export function runnerParams(
   return {
     system: session.system,
     messages: session.messages(),
-    tools: [...ours, ...tools].map((tool) => through(session, tool)),
+    tools: [...ours, ...tools].map((tool) => wrapTool(session, tool)),
   };
 }

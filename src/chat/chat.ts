@@ -1,16 +1,16 @@
-// What the one-shot and the interactive chat share.
+// Opens a chat, and answers a single prompt for `chat -p`. The interactive loop is in interactive.ts.
 
 import type { AgentSessionOptions, Approval } from "../index.ts";
 import type { InternalMemory } from "../library/api.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { lines, type Short } from "../terminal/layout.ts";
-import { interruptibly } from "./interrupt.ts";
-import type { Talk } from "./model.ts";
-import { type Screen, screenOf } from "./screen.ts";
-import { takeTurn } from "./turn.ts";
+import { withInterruptSignal } from "./interrupt.ts";
+import type { TurnContext } from "./model.ts";
+import { createScreen, type Screen } from "./screen.ts";
+import { answerPrompt } from "./turn.ts";
 
 export interface ChatOptions extends Pick<AgentSessionOptions, "continue" | "resume" | "agent" | "model"> {
-  /** Changes to the project need no answer. What a hook asks about still does. */
+  /** Approves all changes to the project. A call that a hook or a rule asks about still needs an answer. */
   yes?: boolean;
 }
 
@@ -22,37 +22,44 @@ export interface CommandLine {
   runCommand(name: string, args: string[], options: object): Promise<string>;
 }
 
-export interface Chat extends Omit<Talk, keyof Screen>, Screen {
-  call: CommandLine;
-  /** The options that each of its sessions starts with. */
-  shared: AgentSessionOptions;
+export interface Chat extends Omit<TurnContext, keyof Screen>, Screen {
+  cli: CommandLine;
+  /** The options to pass again when `/resume` starts another session. */
+  sessionOptions: AgentSessionOptions;
 }
 
 type Confirm = (request: Approval, screen: Screen) => Promise<boolean>;
 
-export async function openChat(call: CommandLine, { yes, ...options }: ChatOptions, confirm: Confirm): Promise<Chat> {
-  const screen = screenOf(call.short);
+export async function openChat(cli: CommandLine, { yes, ...options }: ChatOptions, confirm: Confirm): Promise<Chat> {
+  const screen = createScreen(cli.short);
   const approve = (request: Approval) => (yes && request.change ? true : confirm(request, screen));
-  const shared = { files: true, approve, onEvent: screen.onEvent };
-  const session = await call.memory.startSession({ ...options, ...shared });
-  const workspace = call.memory.workspace();
-  return { ...screen, call, shared, session, workspace, rules: [], signal: new AbortController().signal };
+  const sessionOptions = { files: true, approve, onEvent: screen.onEvent };
+  const session = await cli.memory.startSession({ ...options, ...sessionOptions });
+  const workspace = cli.memory.workspace();
+  return {
+    ...screen,
+    cli,
+    sessionOptions,
+    session,
+    workspace,
+    rules: [],
+    signal: new AbortController().signal,
+  };
 }
 
 export const resumeHint = ({ session }: Chat): string =>
-  `To go on with this session: carryover chat --resume ${session.id}`;
+  `To continue this session: carryover chat --resume ${session.id}`;
 
-/** `chat -p`. */
-export async function answerOnce(call: CommandLine, options: ChatOptions, prompt: string): Promise<void> {
+export async function answerOnce(cli: CommandLine, options: ChatOptions, prompt: string): Promise<void> {
   if (!prompt.trim())
     throw new CarryoverError("bad-input", "There is no prompt.", { hint: "Give one after -p, or on standard input." });
-  const chat = await openChat(call, options, async ({ change }, screen) => {
-    const asked = "With -p, there is nobody for a hook or a rule to ask.";
+  const chat = await openChat(cli, options, async ({ change }, screen) => {
+    const asked = "A hook or a rule asks for approval, which -p cannot give. Run chat without -p.";
     screen.onWarning(change ? "With -p, a change to the project needs --yes." : asked);
     return false;
   });
   try {
-    await interruptibly((signal) => takeTurn({ ...chat, signal }, prompt));
+    await withInterruptSignal((signal) => answerPrompt({ ...chat, signal }, prompt));
   } catch (error) {
     if (!(error instanceof CarryoverError) || error.code === "unwritable") throw error;
     throw new CarryoverError(error.code, error.message, { hint: lines(error.hint, resumeHint(chat)) });

@@ -1,11 +1,11 @@
-// Anthropic's client, set up from the environment.
+// Creates the client of Anthropic's SDK from environment variables.
 import { Anthropic, type Middleware } from "@anthropic-ai/sdk";
 import { CarryoverError } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const LONGEST_WAIT_SECONDS = 5;
 
-/** The SDK would sit out a long wait in silence, so such an answer is reported and not retried. */
+/** If the API asks for a long wait, report the error instead of letting the SDK wait silently and retry. */
 const giveUpOnLongWait: Middleware = async (request, next) => {
   const response = await next(request);
   if (response.ok || !(Number(response.headers.get("retry-after")) > LONGEST_WAIT_SECONDS)) return response;
@@ -14,8 +14,8 @@ const giveUpOnLongWait: Middleware = async (request, next) => {
   return new Response(response.body, { status: response.status, headers });
 };
 
-/** Only the environment is used, since a repository's settings could send the key elsewhere. So could a redirect. */
-export function clientOf({ env }: Workspace): Anthropic {
+/** Ignores settings files and refuses redirects, since either could send the API key to another server. */
+export function createClient({ env }: Workspace): Anthropic {
   const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_AUTH_TOKEN: authToken, ANTHROPIC_BASE_URL: baseURL } = env;
   if (!apiKey && !authToken) {
     throw new CarryoverError("bad-input", "There is no API key.", {
@@ -29,7 +29,7 @@ export function clientOf({ env }: Workspace): Anthropic {
   }
   return new Anthropic({
     baseURL: baseURL || undefined,
-    // The SDK takes one credential. A gateway may need its own token and the key too.
+    // The SDK sends one credential, but a gateway may need both its own token and the key.
     ...(authToken ? { authToken, defaultHeaders: apiKey ? { "x-api-key": apiKey } : {} } : { apiKey }),
     fetchOptions: { redirect: "manual" },
     middleware: [giveUpOnLongWait],

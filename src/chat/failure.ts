@@ -13,19 +13,19 @@ interface Failure {
   error: CarryoverError;
 }
 
-export const interrupted = (): CarryoverError => new CarryoverError("external", "Interrupted.");
+export const interruptedError = (): CarryoverError => new CarryoverError("external", "Interrupted.");
 
 /** `fetch` says only that it failed. The reason is at the end of the chain of causes. */
 const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error);
 
 /** The API may report a temporary error inside a stream that began with status 200. The SDK does not retry those. */
-export const isPassingStreamError = (error: unknown): boolean =>
+export const isTemporaryStreamError = (error: unknown): boolean =>
   error instanceof APIError &&
   error.status === undefined &&
   TEMPORARY_ERRORS.includes(String(valueAt(error.error, "error", "type")));
 
-export function failureOf(error: unknown, baseUrl: string, signal: AbortSignal, hadBegun: boolean): Failure {
-  if (signal.aborted) return { status: "interrupted", error: interrupted() };
+export function describeFailure(error: unknown, baseUrl: string, signal: AbortSignal, hadBegun: boolean): Failure {
+  if (signal.aborted) return { status: "interrupted", error: interruptedError() };
   const isUnreachable = error instanceof APIConnectionError && !hadBegun;
   const { status, headers, error: body } = error instanceof APIError ? error : ({} as Partial<APIError>);
   const fail = (message: string, hint: string): Failure => ({

@@ -1,4 +1,4 @@
-// Typed prompts, in Claude Code's `history.jsonl`, so that each program's up arrow has the other's too.
+// Keeps typed prompts in Claude Code's `history.jsonl`, so that the up arrow finds them in both programs.
 import fs from "node:fs";
 import path from "node:path";
 import { parseRecord } from "../hosts/reading/values.ts";
@@ -9,20 +9,20 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 const TAIL_BYTES = 4 * MIB;
 
-const fileOf = ({ configDir }: Workspace): string => path.join(configDir, "history.jsonl");
+const historyFile = ({ configDir }: Workspace): string => path.join(configDir, "history.jsonl");
 
-export function addToHistory(workspace: Workspace, sessionId: string, display: string): void {
-  appendLines(fileOf(workspace), [
+export function savePrompt(workspace: Workspace, sessionId: string, display: string): void {
+  appendLines(historyFile(workspace), [
     { display, pastedContents: {}, timestamp: Date.now(), project: workspace.cwd, sessionId },
   ]);
 }
 
-/** What was typed in this folder, newest first. */
-export function readHistory(workspace: Workspace): string[] {
-  const stats = statOf(fileOf(workspace));
+/** Returns the prompts that were typed in this folder, newest first. */
+export function readSavedPrompts(workspace: Workspace): string[] {
+  const stats = statOf(historyFile(workspace));
   if (!stats?.isFile()) return [];
   const typed: string[] = [];
-  const fd = fs.openSync(fileOf(workspace), "r");
+  const fd = fs.openSync(historyFile(workspace), "r");
   try {
     for (const { bytes } of readJsonLines(fd, Math.max(0, stats.size - TAIL_BYTES), stats.size)) {
       const { display, project } = parseRecord(bytes.toString()) ?? {};

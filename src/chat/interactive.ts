@@ -5,15 +5,15 @@ import { count } from "../system/words.ts";
 import { lines } from "../terminal/layout.ts";
 import { printError, style, unstyled } from "../terminal/output.ts";
 import { type Chat, type ChatOptions, type CommandLine, openChat, resumeHint } from "./chat.ts";
-import { clientOf } from "./client.ts";
-import { addToHistory, readHistory } from "./history.ts";
+import { createClient } from "./client.ts";
+import { readSavedPrompts, savePrompt } from "./history.ts";
 import { type Keyboard, openKeyboard } from "./keyboard.ts";
-import { modelOf } from "./model.ts";
-import { commandFor } from "./slash.ts";
-import { takeTurn } from "./turn.ts";
+import { chooseModel } from "./model.ts";
+import { parseSlashCommand } from "./slash.ts";
+import { answerPrompt } from "./turn.ts";
 
-/** All of it, since the user is asked to answer for it. */
-async function inWords({ tool, input, change, reason }: Approval): Promise<string> {
+/** Shows the whole call or diff, never shortened, since the user is about to approve it. */
+async function formatApproval({ tool, input, change, reason }: Approval): Promise<string> {
   if (!change) return unstyled(lines(`The settings ask about ${tool} ${JSON.stringify(input)}`, reason));
   const rows = (await hunksBetween(change.before, change.after)).flatMap(({ line, removed, added }) => [
     style.dim(`@@ line ${line}`),
@@ -23,8 +23,8 @@ async function inWords({ tool, input, change, reason }: Approval): Promise<strin
   return rows.join("\n");
 }
 
-/** Runs `work`, and words a failure, after which the chat goes on. */
-async function reported(chat: Chat, work: () => unknown): Promise<void> {
+/** Runs `work` and prints any error, so that the chat can continue. */
+async function reportErrors(chat: Chat, work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
@@ -33,44 +33,44 @@ async function reported(chat: Chat, work: () => unknown): Promise<void> {
   chat.endTurn();
 }
 
-export async function converse(call: CommandLine, options: ChatOptions, first: string): Promise<void> {
+export async function converse(cli: CommandLine, options: ChatOptions, first: string): Promise<void> {
   let keyboard: Keyboard;
-  let busy: AbortController | undefined;
-  const chat = await openChat(call, options, async (request) => {
+  let running: AbortController | undefined;
+  const chat = await openChat(cli, options, async (request) => {
     const { change } = request;
-    printError(await inWords(request));
+    printError(await formatApproval(request));
     const verb = change?.before === null ? "Create" : "Change";
-    const question = change ? `${verb} ${call.short(change.path)}?` : "Allow it?";
+    const question = change ? `${verb} ${cli.short(change.path)}?` : "Allow it?";
     return /^y(es)?$/i.test(await keyboard.ask(`${question} [y/N]`));
   });
   const { workspace, session } = chat;
   const earlier = session.messages().length;
   const parts = [
-    modelOf(chat),
+    chooseModel(chat),
     session.agent,
     `${count(session.context().files.length, "file")} loaded`,
     earlier > 0 && `resumed with ${count(earlier, "message")}`,
   ];
   chat.note(`${parts.filter(Boolean).join(", ")}. /help lists the commands.`);
-  await reported(chat, () => clientOf(workspace));
+  await reportErrors(chat, () => createClient(workspace));
   let typed: string[] = [];
-  await reported(chat, () => {
-    typed = readHistory(workspace);
+  await reportErrors(chat, () => {
+    typed = readSavedPrompts(workspace);
   });
   keyboard = openKeyboard(typed, () => {
-    busy?.abort();
-    return busy !== undefined;
+    running?.abort();
+    return running !== undefined;
   });
 
   for (let line = first || (await keyboard.prompt()); line !== undefined; line = await keyboard.prompt()) {
     const text = line.trim();
     if (/^\/(exit|quit)$/.test(text)) break;
     if (!text) continue;
-    busy = new AbortController();
-    chat.signal = busy.signal;
-    await reported(chat, () => addToHistory(workspace, chat.session.id, text));
-    await reported(chat, () => commandFor(text)?.(chat, keyboard) ?? takeTurn(chat, text));
-    busy = undefined;
+    running = new AbortController();
+    chat.signal = running.signal;
+    await reportErrors(chat, () => savePrompt(workspace, chat.session.id, text));
+    await reportErrors(chat, () => parseSlashCommand(text)?.(chat, keyboard) ?? answerPrompt(chat, text));
+    running = undefined;
   }
   keyboard.close();
   if (chat.session.messages().length > 0) chat.note(resumeHint(chat));

@@ -1,4 +1,4 @@
-// Lines from the user, or from a pipe.
+// Reads prompts and answers from a terminal or a pipe.
 import readline from "node:readline";
 import { forTerminal, isTerminal, unstyled } from "../terminal/output.ts";
 
@@ -9,14 +9,14 @@ const PASTE_MS = 15;
 export interface Keyboard {
   /** The next prompt, or undefined at the end of input. */
   prompt(): Promise<string | undefined>;
-  /** Empty if the user backs out. On a terminal, nothing that was typed before the question answers it. */
+  /** Returns "" if the user cancels. On a terminal, text typed before the question never counts as the answer. */
   ask(question: string): Promise<string>;
   close(): void;
 }
 
 const oneLine = (text: string): string => forTerminal(unstyled(text)).replace(/(?<!\s)\s*\n\s*/g, " ");
 
-/** `onInterrupt` hears of Ctrl-C, and says whether there was anything to interrupt. */
+/** `onInterrupt` is called on Ctrl-C, and returns whether there was anything to interrupt. */
 export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Keyboard {
   const terminal = isTerminal("stdin") && isTerminal("stderr");
   const typed = earlier.slice(0, KEPT_PROMPTS).map(oneLine);
@@ -30,17 +30,17 @@ export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Key
     crlfDelay: Infinity,
     prompt: "",
   });
-  const [ahead, pasted]: [string[], string[]] = [[], []];
+  const [typedAhead, pasted]: [string[], string[]] = [[], []];
   let waiting: ((line: string | undefined) => void) | undefined;
   let timer: NodeJS.Timeout | undefined;
   let isClosed = false;
 
   function deliver(line: string | undefined): void {
-    const taker = waiting;
+    const resolve = waiting;
     waiting = undefined;
     if (!isClosed) reader.setPrompt("");
-    if (taker) taker(line);
-    else if (line !== undefined) ahead.push(line);
+    if (resolve) resolve(line);
+    else if (line !== undefined) typedAhead.push(line);
   }
 
   function flush(): void {
@@ -49,16 +49,17 @@ export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Key
     if (pasted.length > 0 && (isClosed || !reader.line)) deliver(pasted.splice(0).join("\n"));
   }
 
-  /** Drops what is being typed, and says whether there was anything. */
+  /** Discards the text that is being typed, and returns whether there was any. */
   function dropUnsent(): boolean {
     if (pasted.splice(0).length === 0 && !reader.line) return false;
     for (const name of ["e", "u"]) reader.write(null, { ctrl: true, name });
     return true;
   }
 
-  function next(label: string, takesAhead: boolean): Promise<string | undefined> {
-    if ((takesAhead && ahead.length > 0) || isClosed) return Promise.resolve(takesAhead ? ahead.shift() : undefined);
-    if (!takesAhead) dropUnsent();
+  function readLine(label: string, usesTypedAhead: boolean): Promise<string | undefined> {
+    if ((usesTypedAhead && typedAhead.length > 0) || isClosed)
+      return Promise.resolve(usesTypedAhead ? typedAhead.shift() : undefined);
+    if (!usesTypedAhead) dropUnsent();
     history.splice(0, history.length, ...typed);
     if (terminal) {
       reader.setPrompt(label);
@@ -89,7 +90,7 @@ export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Key
   // With no terminal, Ctrl-C comes as a signal, and ends the input too.
   if (!terminal) {
     process.once("SIGINT", () => {
-      ahead.length = 0;
+      typedAhead.length = 0;
       onInterrupt();
       reader.close();
     });
@@ -97,14 +98,14 @@ export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Key
 
   return {
     async prompt() {
-      const line = await next("> ", true);
+      const line = await readLine("> ", true);
       if (line?.trim() && oneLine(line) !== typed[0]) typed.unshift(oneLine(line));
       if (line === undefined && terminal) process.stderr.write("\n");
       return line;
     },
     async ask(question) {
       if (!terminal) process.stderr.write(`${oneLine(question)}\n`);
-      return (await next(`${oneLine(question)} `, !terminal))?.trim() ?? "";
+      return (await readLine(`${oneLine(question)} `, !terminal))?.trim() ?? "";
     },
     close: () => reader.close(),
   };

@@ -1,4 +1,4 @@
-// One streamed request through Anthropic's SDK.
+// Chooses the model, and sends one streamed request through Anthropic's SDK.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Anthropic } from "@anthropic-ai/sdk";
@@ -7,14 +7,14 @@ import { causeOf } from "../system/errors.ts";
 import { paragraphs } from "../terminal/layout.ts";
 import { settingOf } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { clientOf } from "./client.ts";
-import { failureOf, isPassingStreamError } from "./failure.ts";
+import { createClient } from "./client.ts";
+import { describeFailure, isTemporaryStreamError } from "./failure.ts";
 import { logRequest } from "./request-log.ts";
-import { noteThinking, withValidThinking } from "./thinking.ts";
+import { recordThinking, withValidThinking } from "./thinking.ts";
 
 const MAX_TOKENS = 16_000;
 const FIRST_PAUSE_MS = 500;
-/** Claude Code's short names, as settings and agents give them. `ANTHROPIC_DEFAULT_<NAME>_MODEL` overrides each. */
+/** The model aliases of Claude Code's settings and agents. `ANTHROPIC_DEFAULT_<NAME>_MODEL` overrides each. */
 const MODELS = new Map([
   ["fable", "claude-fable-5-2"],
   ["opus", "claude-opus-5-6"],
@@ -28,50 +28,59 @@ const SYNONYMS = new Map([
 ]);
 const CACHED = { cache_control: { type: "ephemeral" } } as const;
 
-export interface Talk {
+export interface TurnContext {
   workspace: Workspace;
   session: AgentSession;
   /** Rules that the user has added since the session read its instructions. */
   rules: string[];
   signal: AbortSignal;
-  /** When the turn began. The system text has its date, and so stays the same through a turn's calls. */
-  began?: Date;
+  /** The system prompt contains this date, so it stays the same for all requests of one turn. */
+  startedAt?: Date;
   onText?(text: string): void;
   onCall?(name: string, input: unknown, failure?: string): void;
   onWarning(message: string): void;
 }
 
-const withoutWindow = (model: string): string => model.replace(/\[1m\]$/i, "");
+const withoutContextSuffix = (model: string): string => model.replace(/\[1m\]$/i, "");
 
-export function modelOf({ workspace: { env, settings }, session }: Pick<Talk, "workspace" | "session">): string {
+export function chooseModel({
+  workspace: { env, settings },
+  session,
+}: Pick<TurnContext, "workspace" | "session">): string {
   const name = session.model || env.ANTHROPIC_MODEL || settingOf(settings, "model", "string")?.value || "default";
-  const plain = withoutWindow(name);
-  const alias = SYNONYMS.get(plain.toLowerCase()) ?? plain.toLowerCase();
-  const usual = MODELS.get(alias);
-  return usual ? withoutWindow(env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`] || usual) : plain;
+  const bareName = withoutContextSuffix(name);
+  const alias = SYNONYMS.get(bareName.toLowerCase()) ?? bareName.toLowerCase();
+  const defaultId = MODELS.get(alias);
+  return defaultId
+    ? withoutContextSuffix(env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`] || defaultId)
+    : bareName;
 }
 
-function systemOf({ workspace, session, rules, began = new Date() }: Talk): string {
-  const lead = `You are an assistant in a terminal, working in ${workspace.cwd}. You have no shell. Today is ${began.toISOString().slice(0, 10)}.`;
-  return paragraphs(lead, session.system, ...rules.map((rule) => `The user has added this instruction: ${rule}`));
+function systemPrompt({ workspace, session, rules, startedAt = new Date() }: TurnContext): string {
+  const intro = `You are an assistant in a terminal, working in ${workspace.cwd}. You have no shell. Today is ${startedAt.toISOString().slice(0, 10)}.`;
+  return paragraphs(intro, session.system, ...rules.map((rule) => `The user has added this instruction: ${rule}`));
 }
 
-function withCacheMark(messages: Message[]): Message[] {
+function withCacheControl(messages: Message[]): Message[] {
   const last = messages.at(-1);
   const block = last?.content.at(-1);
   if (!last || !block) return messages;
   return messages.with(-1, { ...last, content: last.content.with(-1, { ...block, ...CACHED }) });
 }
 
-export async function ask(talk: Talk, messages: Message[], { mayCall = true } = {}): Promise<Anthropic.Message> {
-  const { workspace, session, signal } = talk;
-  const [client, model, at] = [clientOf(workspace), modelOf(talk), new Date().toISOString()];
-  const [{ tools }, system] = [session, systemOf(talk)];
+export async function sendRequest(
+  turn: TurnContext,
+  messages: Message[],
+  { mayCall = true } = {},
+): Promise<Anthropic.Message> {
+  const { workspace, session, signal } = turn;
+  const [client, model, at] = [createClient(workspace), chooseModel(turn), new Date().toISOString()];
+  const [{ tools }, system] = [session, systemPrompt(turn)];
   const request: Anthropic.MessageStreamParams = {
     model,
     max_tokens: MAX_TOKENS,
     system: [{ type: "text", text: system, ...CACHED }],
-    messages: withCacheMark(withValidThinking(messages, system)),
+    messages: withCacheControl(withValidThinking(messages, system)),
     ...(tools.length > 0 && { tools, ...(!mayCall && { tool_choice: { type: "none" } }) }),
   };
   let [usage, status]: [Partial<Anthropic.Usage>, number | string] = [{}, 200];
@@ -81,7 +90,7 @@ export async function ask(talk: Talk, messages: Message[], { mayCall = true } = 
     const stream = client.messages.stream(request, { signal });
     stream.on("text", (text) => {
       hasShownText ||= text !== "";
-      talk.onText?.(text);
+      turn.onText?.(text);
     });
     stream.on("streamEvent", (_, message) => {
       usage = message.usage ?? {};
@@ -90,7 +99,7 @@ export async function ask(talk: Talk, messages: Message[], { mayCall = true } = 
       return await stream.finalMessage();
     } catch (error) {
       hasBegun = Boolean(stream.response);
-      if (hasShownText || retries === client.maxRetries || !isPassingStreamError(error)) throw error;
+      if (hasShownText || retries === client.maxRetries || !isTemporaryStreamError(error)) throw error;
       await sleep(FIRST_PAUSE_MS * 2 ** retries, undefined, { signal });
       return send(retries + 1);
     }
@@ -98,10 +107,10 @@ export async function ask(talk: Talk, messages: Message[], { mayCall = true } = 
 
   try {
     const reply = await send(0);
-    noteThinking(reply, system);
+    recordThinking(reply, system);
     return reply;
   } catch (cause) {
-    const failure = failureOf(cause, client.baseURL, signal, hasBegun);
+    const failure = describeFailure(cause, client.baseURL, signal, hasBegun);
     status = failure.status;
     throw failure.error;
   } finally {
@@ -110,7 +119,7 @@ export async function ask(talk: Talk, messages: Message[], { mayCall = true } = 
     try {
       logRequest(workspace, { at, model, status, input, output, cacheRead, cacheWrite });
     } catch (error) {
-      talk.onWarning(`The request was not logged. ${causeOf(error)}`);
+      turn.onWarning(`The request was not logged. ${causeOf(error)}`);
     }
   }
 }

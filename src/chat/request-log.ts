@@ -1,4 +1,4 @@
-// One line for each request to a model, in a file for each day. No text of a request or an answer is ever kept.
+// Logs one line for each request to a model, in one file a day. It never stores the text of a prompt or an answer.
 import fs from "node:fs";
 import path from "node:path";
 import { parseRecord } from "../hosts/reading/values.ts";
@@ -30,20 +30,21 @@ export interface DayTotal extends Tokens {
   failed: Record<string, number>;
 }
 
-const folderOf = ({ dataDir }: Places): string => path.join(dataDir, "requests");
-const oldest = (): string => new Date(Date.now() - KEPT_DAYS * DAY).toISOString();
+const logFolder = ({ dataDir }: Places): string => path.join(dataDir, "requests");
+const oldestKeptTime = (): string => new Date(Date.now() - KEPT_DAYS * DAY).toISOString();
 const dayFiles = (dir: string): string[] =>
   listFolder(dir).flatMap(({ name }) => (/^\d{4}-\d\d-\d\d\.jsonl$/.test(name) ? name : []));
 
 export function logRequest(places: Places, request: Request): void {
-  const dir = folderOf(places);
+  const dir = logFolder(places);
   appendLines(path.join(dir, `${request.at.slice(0, 10)}.jsonl`), [{ version: VERSION, ...request }]);
-  for (const name of dayFiles(dir)) if (name < oldest().slice(0, 10)) fs.rmSync(path.join(dir, name), { force: true });
+  for (const name of dayFiles(dir))
+    if (name < oldestKeptTime().slice(0, 10)) fs.rmSync(path.join(dir, name), { force: true });
 }
 
-/** Oldest first. */
+/** Returns the requests that have not expired, oldest first. */
 export function readRequests(places: Places): Request[] {
-  const [dir, since] = [folderOf(places), oldest()];
+  const [dir, since] = [logFolder(places), oldestKeptTime()];
   return dayFiles(dir).flatMap((name) => {
     const file = path.join(dir, name);
     return (readText(file) ?? "").split("\n").flatMap((line) => {

@@ -1,4 +1,4 @@
-// The answer goes to standard output, and all that is said about it to standard error.
+// Prints the model's answer to standard output, and all status messages to standard error.
 
 import type { SessionEvent } from "../index.ts";
 import { valueAt } from "../system/files.ts";
@@ -6,11 +6,11 @@ import { clip, count } from "../system/words.ts";
 import type { Short } from "../terminal/layout.ts";
 import { forTerminal, printError, style, unstyled, writeRaw } from "../terminal/output.ts";
 
-export type Screen = ReturnType<typeof screenOf>;
+export type Screen = ReturnType<typeof createScreen>;
 
 const memories = (n: number): string => count(n, "memory", "memories");
 
-export function screenOf(short: Short) {
+export function createScreen(short: Short) {
   let isMidLine = false;
   const changed = { saved: new Set<string>(), forgot: new Set<string>() };
 

@@ -21,7 +21,7 @@ async function choose<T>(keyboard: Keyboard, question: string, items: T[], cells
   print(indented(rows, 0));
   const answer = await keyboard.ask(question);
   const chosen = items.find((item, i) => answer === String(i + 1) || answer === cells(item)[0]);
-  if (chosen === undefined) throw new CarryoverError("bad-input", "None was chosen, so nothing was changed.");
+  if (chosen === undefined) throw new CarryoverError("bad-input", "Nothing was chosen, so nothing was changed.");
   return chosen;
 }
 
@@ -33,11 +33,11 @@ const saveRule: Action = async (chat, keyboard, text) => {
   if (!text) throw new CarryoverError("bad-input", "Give the rule after the #.");
   const scopes = { project: "this project, for everyone", local: "this project, for you", user: "all your projects" };
   const [to] = await choose(keyboard, "Save it for which scope?", Object.entries(scopes), (cells) => cells);
-  print(await chat.call.runCommand("remember", [text], { to }));
+  print(await chat.cli.runCommand("remember", [text], { to }));
   chat.rules.push(text);
 };
 
-const showContext: Action = async ({ session, call: { short } }) => {
+const showContext: Action = async ({ session, cli: { short } }) => {
   const { files, tokens, recalled, saved } = session.context();
   const total = Object.values(tokens).reduce((sum, n) => sum + n, 0);
   const parts = Object.entries(tokens).map(([part, n]) => [part, withCommas(n)]);
@@ -49,8 +49,8 @@ const showContext: Action = async ({ session, call: { short } }) => {
   print(paragraphs(lines(`About ${count(total, "token")}`, indented(parts, 1)), ...sections));
 };
 
-async function chooseSession({ call, session }: Chat, keyboard: Keyboard): Promise<string> {
-  const recent = await call.memory.sessions({ host: "claude-code", limit: MAX_CHOICES });
+async function chooseSession({ cli, session }: Chat, keyboard: Keyboard): Promise<string> {
+  const recent = await cli.memory.sessions({ host: "claude-code", limit: MAX_CHOICES });
   const others = recent.filter(({ sessionId, transcripts }) => sessionId !== session.id && transcripts.length > 0);
   if (others.length === 0) throw new CarryoverError("not-found", "This project has no other session.");
   const chosen = await choose(keyboard, "Resume which?", others, ({ sessionId, lastActive, title }) => [
@@ -63,7 +63,7 @@ async function chooseSession({ call, session }: Chat, keyboard: Keyboard): Promi
 
 const resume: Action = async (chat, keyboard, typedId) => {
   const id = typedId || (await chooseSession(chat, keyboard));
-  switchTo(chat, await chat.call.memory.startSession({ ...chat.shared, resume: id }));
+  switchTo(chat, await chat.cli.memory.startSession({ ...chat.sessionOptions, resume: id }));
   chat.note(`Resumed ${chat.session.id}, with ${count(chat.session.messages().length, "message")}.`);
 };
 
@@ -99,20 +99,20 @@ const summarise: Action = async (chat, _, focus) => {
 const showHelp: Action = async () => print(indented(COMMANDS.map(([usage, help]) => [usage, help])));
 
 const COMMANDS: [usage: string, help: string, action?: Action][] = [
-  ["/memory", "Where the instructions and notes are", ({ call }) => call.runCommand("overview", [], {}).then(print)],
+  ["/memory", "Where the instructions and notes are", ({ cli }) => cli.runCommand("overview", [], {}).then(print)],
   ["/context", "What is in the context now", showContext],
   ["/clear", "Start a new session", clear],
   ["/compact [focus]", "Replace the conversation with a summary", summarise],
   ["/resume [id]", "Continue another session", resume],
   ["/rewind", "Restore files, the conversation or both", rewind],
-  ["/init", "Draft a CLAUDE.md", ({ call }) => call.runCommand("init", [], {}).then(print)],
+  ["/init", "Draft a CLAUDE.md", ({ cli }) => cli.runCommand("init", [], {}).then(print)],
   ["/help", "Show this list", showHelp],
   ["/exit", "Leave the chat, as Ctrl-D does"],
   ["# text", "Save a rule"],
 ];
 
-/** What a typed line asks for, unless it is a prompt. A path such as /etc/hosts is no command, nor a pasted heading a rule. */
-export function commandFor(line: string): ((chat: Chat, keyboard: Keyboard) => Promise<void>) | undefined {
+/** Returns undefined for an ordinary prompt, which includes a path such as /etc/hosts and a pasted heading. */
+export function parseSlashCommand(line: string): ((chat: Chat, keyboard: Keyboard) => Promise<void>) | undefined {
   if (/^#( .*)?$/.test(line)) return (chat, keyboard) => saveRule(chat, keyboard, line.slice(1).trim());
   const [, name, rest = ""] = /^(\/[a-z]+)(?:\s+(.*))?$/s.exec(line) ?? [];
   if (!name) return undefined;

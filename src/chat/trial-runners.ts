@@ -1,23 +1,23 @@
-// One run of a trial: through the user's Claude Code, or else through our own chat. Neither may change anything.
+// Runs a trial's task once, through the user's Claude Code or else through our chat. Neither may change any file.
 import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import type { InternalMemory } from "../library/api.ts";
 import { openMemory } from "../memory.ts";
-import { hooksFor, readHooks } from "../session/hook-settings.ts";
+import { matchingHooks, readHooks } from "../session/hook-settings.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { MIB, statOf } from "../system/files.ts";
 import { clip } from "../system/words.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import { isTrusted, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { interrupted } from "./failure.ts";
-import { takeTurn } from "./turn.ts";
+import { interruptedError } from "./failure.ts";
+import { answerPrompt } from "./turn.ts";
 
 const READING_TOOLS = ["Read", "Grep", "Glob"];
 /** Other settings can name commands, keys and servers, and `claude -p` obeys them without asking. */
-const HARMLESS = ["$schema", "hooks", "disableAllHooks", "model", "claudeMdExcludes", "autoMemoryEnabled"];
+const HARMLESS_SETTINGS = ["$schema", "hooks", "disableAllHooks", "model", "claudeMdExcludes", "autoMemoryEnabled"];
 const NO_HOOKS = { disableAllHooks: true };
 
 export interface TrialOptions {
@@ -35,17 +35,21 @@ export interface Runner {
   run(dir: string, signal: AbortSignal): Promise<string>;
 }
 
-const envOf = ({ env }: Workspace) => ({ ...env, CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" });
+const trialEnv = ({ env }: Workspace) => ({ ...env, CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" });
 
-async function inArm<T>(workspace: Workspace, dir: string, use: (memory: InternalMemory) => Promise<T>): Promise<T> {
+async function withTrialMemory<T>(
+  workspace: Workspace,
+  dir: string,
+  use: (memory: InternalMemory) => Promise<T>,
+): Promise<T> {
   const { cwd, managedDir } = workspace;
   const settings = JSON.stringify(NO_HOOKS);
-  const memory = await openMemory({ cwd, managedDir, env: envOf(workspace), addDirs: [dir], settings });
+  const memory = await openMemory({ cwd, managedDir, env: trialEnv(workspace), addDirs: [dir], settings });
   return use(memory).finally(memory.close);
 }
 
 export async function loadsRule(workspace: Workspace, dir: string): Promise<boolean> {
-  const { files } = await inArm(workspace, dir, (memory) => memory.context());
+  const { files } = await withTrialMemory(workspace, dir, (memory) => memory.context());
   return files.some((file) => path.dirname(file.path) === dir);
 }
 
@@ -60,7 +64,8 @@ async function checkTrust(memory: InternalMemory): Promise<void> {
   const workspace = memory.workspace();
   const { files, waiting } = await memory.context({ nested: "all" });
   const settings = workspace.settings.find(
-    ({ scope, values }) => isRepositoryScope(scope) && Object.keys(values).some((key) => !HARMLESS.includes(key)),
+    ({ scope, values }) =>
+      isRepositoryScope(scope) && Object.keys(values).some((key) => !HARMLESS_SETTINGS.includes(key)),
   );
   const file =
     [...files, ...waiting].find(({ untrusted }) => untrusted) ??
@@ -69,11 +74,11 @@ async function checkTrust(memory: InternalMemory): Promise<void> {
 }
 
 async function runClaude(program: string, args: string[], workspace: Workspace, task: string, signal: AbortSignal) {
-  const options = { cwd: workspace.cwd, env: envOf(workspace), signal, maxBuffer: 64 * MIB };
+  const options = { cwd: workspace.cwd, env: trialEnv(workspace), signal, maxBuffer: 64 * MIB };
   const running = promisify(execFile)(program, args, options);
   running.child.stdin?.on("error", () => {}).end(task);
   const { stdout } = await running.catch((error) => {
-    if (signal.aborted) throw interrupted();
+    if (signal.aborted) throw interruptedError();
     const cause = clip(error.stderr || error.stdout || causeOf(error), 300);
     throw new CarryoverError("external", `claude failed: ${cause}`, {
       hint: "Check that `claude -p hello` works here.",
@@ -95,12 +100,12 @@ function claudeArguments({ autoMemory }: Workspace, scratch: string, mayRead: bo
   ];
 }
 
-export async function runnerFor(memory: InternalMemory, scratch: string, options: TrialOptions): Promise<Runner> {
+export async function chooseRunner(memory: InternalMemory, scratch: string, options: TrialOptions): Promise<Runner> {
   const { task, model, onProgress } = options;
   const workspace = memory.workspace();
-  // Hooks are off, since they may change files. What one of them guards must then be out of reach.
+  // Hooks are off in a trial, since they may change files. If one of them guards reading, the agent may not read.
   const { hooks } = readHooks(workspace);
-  const mayRead = READING_TOOLS.every((tool) => hooksFor(hooks, "PreToolUse", tool).length === 0);
+  const mayRead = READING_TOOLS.every((tool) => matchingHooks(hooks, "PreToolUse", tool).length === 0);
   if (!mayRead) onProgress("A hook guards reading files here and hooks are off in a trial, so the agent reads none.");
   const program = findClaude(workspace);
   if (program) {
@@ -112,9 +117,9 @@ export async function runnerFor(memory: InternalMemory, scratch: string, options
     };
   }
   const run: Runner["run"] = (dir, signal) =>
-    inArm(workspace, dir, async (trialMemory) => {
+    withTrialMemory(workspace, dir, async (trialMemory) => {
       const session = await trialMemory.startSession({ model, transcript: false, readOnly: true, files: mayRead });
-      return takeTurn({ workspace, session, rules: [], signal, onWarning: onProgress }, task);
+      return answerPrompt({ workspace, session, rules: [], signal, onWarning: onProgress }, task);
     });
   return { name: "chat", run };
 }

@@ -1,17 +1,17 @@
-// Does a rule change anything? The same task, in fresh sessions, with the rule and without.
+// `carryover try`: runs the same task in fresh sessions with and without a rule, and counts matches in the answers.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { InternalMemory } from "../library/api.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
-import { interruptibly } from "./interrupt.ts";
-import { loadsRule, type Runner, runnerFor, type TrialOptions } from "./trial-runners.ts";
+import { withInterruptSignal } from "./interrupt.ts";
+import { chooseRunner, loadsRule, type Runner, type TrialOptions } from "./trial-runners.ts";
 
 const MAX_RUNS = 50;
 
 export interface Run {
   text: string;
-  /** For each pattern. */
+  /** The number of matches of each pattern. */
   counts: number[];
 }
 
@@ -21,7 +21,7 @@ export interface Trial extends Pick<TrialOptions, "rule" | "task" | "patterns"> 
   with: Run[];
 }
 
-/** With the `u` flag where the pattern allows it, so that `\p{…}` and emoji work. */
+/** Uses the `u` flag if the pattern allows it, so that `\p{…}` and emoji work. */
 function compile(pattern: string, flags = "gmu"): RegExp {
   try {
     return new RegExp(pattern, flags);
@@ -33,8 +33,8 @@ function compile(pattern: string, flags = "gmu"): RegExp {
   }
 }
 
-/** Both arms get an added folder, and one of them has the rule as its CLAUDE.md. */
-function armIn(scratch: string, name: string, rule?: string): string {
+/** Both sides of the trial get an added folder, so that the only difference is the rule in its CLAUDE.md. */
+function createAddedFolder(scratch: string, name: string, rule?: string): string {
   const dir = path.join(scratch, name);
   fs.mkdirSync(dir);
   if (rule) fs.writeFileSync(path.join(dir, "CLAUDE.md"), `${rule}\n`);
@@ -47,15 +47,15 @@ export async function runTrial(memory: InternalMemory, options: TrialOptions): P
   if (runs > MAX_RUNS) throw new CarryoverError("too-large", `--runs is at most ${MAX_RUNS}.`);
   const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "carryover-try-")));
   try {
-    const arms = { without: armIn(scratch, "a"), with: armIn(scratch, "b", rule) };
+    const arms = { without: createAddedFolder(scratch, "a"), with: createAddedFolder(scratch, "b", rule) };
     if (!(await loadsRule(memory.workspace(), arms.with))) {
       throw new CarryoverError("bad-input", "The rule would not load, so there is nothing to compare.", {
         hint: "Give a rule with some text, and see `carryover context` for settings that keep instructions out.",
       });
     }
-    const runner = await runnerFor(memory, scratch, options);
+    const runner = await chooseRunner(memory, scratch, options);
     const trial: Trial = { rule, task, patterns, through: runner.name, without: [], with: [] };
-    await interruptibly(async (signal) => {
+    await withInterruptSignal(async (signal) => {
       for (let run = 1; run <= runs; run++) {
         for (const arm of ["without", "with"] as const) {
           onProgress(`Run ${run} of ${runs} ${arm} the rule, through ${runner.name}`);

@@ -1,8 +1,8 @@
-// The agent's loop.
+// The agent loop: send the conversation, run the tool calls in the reply, and repeat.
 import { textsOf } from "../hosts/reading/values.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { CONTEXT_FULL_HINT, interrupted } from "./failure.ts";
-import { ask, type Talk } from "./model.ts";
+import { CONTEXT_FULL_HINT, interruptedError } from "./failure.ts";
+import { sendRequest, type TurnContext } from "./model.ts";
 
 const MAX_STEPS = 100;
 const EARLY_STOPS = new Map<string | null, string>([
@@ -11,49 +11,49 @@ const EARLY_STOPS = new Map<string | null, string>([
   ["refusal", "The model declined to answer."],
 ]);
 
-async function nextReply(talk: Talk) {
+async function nextReply(turn: TurnContext) {
   let shown = "";
   const onText = (text: string): void => {
     shown += text;
-    talk.onText?.(text);
+    turn.onText?.(text);
   };
   try {
-    return await ask({ ...talk, onText }, talk.session.messages());
+    return await sendRequest({ ...turn, onText }, turn.session.messages());
   } catch (error) {
-    // What the user has seen of a broken answer belongs to the conversation.
-    if (shown.trim()) talk.session.reply(shown);
+    // If the answer broke off, keep the part that the user has already seen.
+    if (shown.trim()) turn.session.reply(shown);
     throw error;
   }
 }
 
 /** Answers one prompt, with as many tool calls as that takes. Returns the last text. */
-export async function takeTurn(talk: Talk, prompt: string): Promise<string> {
-  const { session, signal } = talk;
-  const began = new Date();
+export async function answerPrompt(turn: TurnContext, prompt: string): Promise<string> {
+  const { session, signal } = turn;
+  const startedAt = new Date();
   await session.prompt(prompt);
   for (let step = 0; step < MAX_STEPS; step++) {
-    const reply = await nextReply({ ...talk, began });
+    const reply = await nextReply({ ...turn, startedAt });
     const calls = session.reply(reply);
-    // A call that was cut short would write half a file, so calls run only if the answer came to its own end.
+    // A truncated call could write half a file, so calls run only if the answer is complete.
     const isWhole = ["tool_use", "end_turn", "stop_sequence"].includes(reply.stop_reason ?? "");
     if (!isWhole)
-      talk.onWarning(EARLY_STOPS.get(reply.stop_reason) ?? `The answer stopped early (${reply.stop_reason}).`);
+      turn.onWarning(EARLY_STOPS.get(reply.stop_reason) ?? `The answer stopped early (${reply.stop_reason}).`);
     if (!isWhole || calls.length === 0) return textsOf(reply.content).join("\n");
     for (const call of calls) {
-      talk.onCall?.(call.name, call.input);
+      turn.onCall?.(call.name, call.input);
       const { isError, content } = await session.run(call, { signal });
-      if (signal.aborted) throw interrupted();
-      if (isError) talk.onCall?.(call.name, call.input, content);
+      if (signal.aborted) throw interruptedError();
+      if (isError) turn.onCall?.(call.name, call.input, content);
     }
   }
   throw new CarryoverError("too-large", `Stopped after ${MAX_STEPS} requests for one prompt.`, {
-    hint: 'Say "go on" for more.',
+    hint: 'Type "continue" to let it go on.',
   });
 }
 
-export function compact(talk: Talk, focus: string | undefined): Promise<string> {
-  return talk.session.compact(async ({ messages }) => {
-    const { content, stop_reason } = await ask({ ...talk, onText: undefined }, messages, { mayCall: false });
+export function compact(turn: TurnContext, focus: string | undefined): Promise<string> {
+  return turn.session.compact(async ({ messages }) => {
+    const { content, stop_reason } = await sendRequest({ ...turn, onText: undefined }, messages, { mayCall: false });
     if (stop_reason !== "end_turn") throw new Error(`The model did not finish it (${stop_reason}).`);
     return textsOf(content).join("\n");
   }, focus);

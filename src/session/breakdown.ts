@@ -1,46 +1,46 @@
 import { mayHandOver } from "../context/prompt.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
-import { recalledIn } from "./bring.ts";
-import { toolsOf } from "./calls.ts";
-import type { Entry } from "./log.ts";
-import type { State } from "./state.ts";
-import { definitionOf } from "./tool.ts";
+import { recalledPaths } from "./bring.ts";
+import { availableTools } from "./calls.ts";
+import type { LogMessage } from "./log.ts";
+import type { SessionState } from "./state.ts";
+import { toDefinition } from "./tool.ts";
 
-/** What is in a session's context now. */
+/** The files, notes and token counts of a session's current context. */
 export interface Breakdown {
-  /** The start-up files, the index, and what touches brought in. */
+  /** The start-up files, the index, and the instructions that loaded when a file was touched. */
   files: LoadedFile[];
   /** The paths of the notes that were recalled. */
   recalled: string[];
   /** The paths of the notes that were saved since the session was started or resumed. */
   saved: string[];
-  /** Estimates, which do not overlap. `guidance` has the agent's prompt too. */
+  /** Estimated tokens for each part. The parts do not overlap, and `guidance` includes the agent's prompt. */
   tokens: Record<"guidance" | "instructions" | "index" | "tools" | "touched" | "recalled" | "conversation", number>;
 }
 
 const sum = (numbers: number[]): number => numbers.reduce((total, n) => total + n, 0);
 const jsonTokens = (value: unknown): number => estimateTokens(JSON.stringify(value));
 
-export function breakdownOf(state: State): Breakdown {
-  const { log, briefing } = state;
-  const touched = briefing.instructions.files().filter((file) => file.when === "touch" && mayHandOver(file));
-  const ofFiles = (isIndex: boolean): number =>
-    sum(briefing.files.map((file) => ((file.scope === "auto") === isIndex ? file.tokens : 0)));
-  const ofEntries = (isCounted: (marks: Entry["carryover"]) => unknown): number =>
-    sum(log.entries.filter((entry) => isCounted(entry.carryover)).map(({ message }) => jsonTokens(message.content)));
+export function describeContext(state: SessionState): Breakdown {
+  const { log, startup } = state;
+  const touched = startup.instructions.files().filter((file) => file.when === "touch" && mayHandOver(file));
+  const fileTokens = (isIndex: boolean): number =>
+    sum(startup.files.map((file) => ((file.scope === "auto") === isIndex ? file.tokens : 0)));
+  const messageTokens = (isCounted: (origin: LogMessage["carryover"]) => unknown): number =>
+    sum(log.messages.filter((entry) => isCounted(entry.carryover)).map(({ message }) => jsonTokens(message.content)));
   return {
-    files: [...briefing.files, ...touched],
-    recalled: recalledIn(log),
-    saved: [...state.saved],
+    files: [...startup.files, ...touched],
+    recalled: recalledPaths(log),
+    saved: [...state.savedNotes],
     tokens: {
-      guidance: Math.max(0, estimateTokens(briefing.system) - ofFiles(false) - ofFiles(true)),
-      instructions: ofFiles(false),
-      index: ofFiles(true),
-      tools: sum(toolsOf(state).map((tool) => jsonTokens(definitionOf(tool)))),
-      touched: ofEntries((marks) => marks?.touched),
-      recalled: ofEntries((marks) => marks?.recalled),
-      conversation: ofEntries((marks) => !marks?.touched && !marks?.recalled),
+      guidance: Math.max(0, estimateTokens(startup.system) - fileTokens(false) - fileTokens(true)),
+      instructions: fileTokens(false),
+      index: fileTokens(true),
+      tools: sum(availableTools(state).map((tool) => jsonTokens(toDefinition(tool)))),
+      touched: messageTokens((origin) => origin?.touched),
+      recalled: messageTokens((origin) => origin?.recalled),
+      conversation: messageTokens((origin) => !origin?.touched && !origin?.recalled),
     },
   };
 }

@@ -1,4 +1,4 @@
-// What joins the conversation along the way: notes for a prompt, and instructions for a touched file. Each comes once.
+// Adds context during a conversation: notes for a prompt, and instructions for a touched file. Each is added once.
 import { promptText } from "../context/prompt.ts";
 import { recalledText } from "../context/recalled.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
@@ -8,35 +8,36 @@ import type { LoadedFile } from "../instructions/types.ts";
 import type { RecalledNote } from "../search/prompt.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { resolveFrom } from "../system/paths.ts";
-import { trustedOf } from "./briefing.ts";
-import { instructionsLoaded } from "./hooks.ts";
-import { append, type Entry, type Log, userRecord } from "./log.ts";
-import { blocksOf, type RecordedBlock } from "./messages.ts";
+import { filterForModel } from "./briefing.ts";
+import { runLoadHooks } from "./hooks.ts";
+import { appendRecords, type LogMessage, type SessionLog, userRecord } from "./log.ts";
+import { type RecordedBlock, toBlocks } from "./messages.ts";
 import { stopWatching } from "./snapshots.ts";
-import { type State, warn } from "./state.ts";
+import { type SessionState, warn } from "./state.ts";
 
-export const recalledIn = ({ entries }: Log): string[] => entries.flatMap((entry) => entry.carryover?.recalled ?? []);
+export const recalledPaths = ({ messages }: SessionLog): string[] =>
+  messages.flatMap((entry) => entry.carryover?.recalled ?? []);
 
-export interface Prompted {
+export interface PromptResult {
   notes: RecalledNote[];
-  /** The text of the notes. */
+  /** The text that was added to the conversation for these notes. */
   context: string;
-  /** Why the notes could not be looked up, if so. */
+  /** Set if the notes could not be searched. */
   error?: string;
 }
 
-export async function addPrompt(state: State, prompt: string | RecordedBlock[]): Promise<Prompted> {
-  const blocks = typeof prompt === "string" || Array.isArray(prompt) ? blocksOf(prompt) : [];
+export async function addPrompt(state: SessionState, prompt: string | RecordedBlock[]): Promise<PromptResult> {
+  const blocks = typeof prompt === "string" || Array.isArray(prompt) ? toBlocks(prompt) : [];
   const text = textsOf(blocks).join("\n");
   if (!text.trim() && blocks.every((block) => block?.type === "text")) {
     throw new CarryoverError("bad-input", "The prompt is empty.");
   }
-  if (state.log === state.main) stopWatching(state);
-  append(state.log, userRecord(prompt));
-  const known = new Set(recalledIn(state.log));
+  if (state.log === state.rootLog) stopWatching(state);
+  appendRecords(state.log, userRecord(prompt));
+  const known = new Set(recalledPaths(state.log));
   let notes: RecalledNote[];
   try {
-    notes = await state.sources.call(async () => (await state.briefing.notes?.recall(text)) ?? []);
+    notes = await state.sources.call(async () => (await state.startup.notes?.recall(text)) ?? []);
   } catch (error) {
     warn(state, `No notes were recalled. ${causeOf(error)}`);
     return { notes: [], context: "", error: causeOf(error) };
@@ -44,34 +45,38 @@ export async function addPrompt(state: State, prompt: string | RecordedBlock[]):
   notes = notes.filter((note) => !known.has(note.path));
   if (notes.length === 0) return { notes, context: "" };
   const context = recalledText(notes);
-  append(state.log, userRecord(context, { isMeta: true, carryover: { recalled: notes.map((note) => note.path) } }));
+  appendRecords(
+    state.log,
+    userRecord(context, { isMeta: true, carryover: { recalled: notes.map((note) => note.path) } }),
+  );
   state.options.onEvent?.({ type: "recalled", notes });
   return { notes, context };
 }
 
-type RecordContext = (context: string, carryover: Entry["carryover"]) => void;
+type RecordContext = (context: string, carryover: LogMessage["carryover"]) => void;
 
-/** `record` adds the instructions to the log, if there are any. By default they are a message of their own. */
-export async function touch(
-  state: State,
-  given: string,
-  record: RecordContext = (context, carryover) => append(state.log, userRecord(context, { isMeta: true, carryover })),
+/** Loads the instructions that apply to a file. `record` logs them, by default as a separate message. */
+export async function touchFile(
+  state: SessionState,
+  file: string,
+  record: RecordContext = (context, carryover) =>
+    appendRecords(state.log, userRecord(context, { isMeta: true, carryover })),
 ): Promise<{ files: LoadedFile[]; context: string }> {
-  const { machine, instructions } = state.briefing;
-  const touched = resolveFrom(machine.cwd, given, machine.home);
-  const files = trustedOf(state, await instructions.touch(touched));
+  const { machine, instructions } = state.startup;
+  const touched = resolveFrom(machine.cwd, file, machine.home);
+  const files = filterForModel(state, await instructions.touch(touched));
   if (files.length === 0) return { files, context: "" };
   const context = wrapInjected(promptText(files));
   record(context, { touched });
   for (const file of files) state.options.onEvent?.({ type: "loaded", file });
-  await instructionsLoaded(state, files);
+  await runLoadHooks(state, files);
   return { files, context };
 }
 
-/** Makes the touched files those that the conversation holds, after it was read back, copied or cut. */
-export async function retrace(state: State, unused?: Instructions): Promise<void> {
-  const { briefing, log } = state;
-  const instructions = unused ?? (await loadInstructions(briefing.workspace));
-  for (const { carryover } of log.entries) if (carryover?.touched) await instructions.touch(carryover.touched);
-  state.briefing = { ...briefing, instructions };
+/** Rebuilds the set of loaded instructions from the log, after a resume, a fork or a rewind. */
+export async function replayTouches(state: SessionState, preloaded?: Instructions): Promise<void> {
+  const { startup, log } = state;
+  const instructions = preloaded ?? (await loadInstructions(startup.workspace));
+  for (const { carryover } of log.messages) if (carryover?.touched) await instructions.touch(carryover.touched);
+  state.startup = { ...startup, instructions };
 }

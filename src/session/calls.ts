@@ -1,22 +1,22 @@
-// One tool call: the hooks, the tool, its record, and the instructions that its file brings in.
+// Runs one tool call: checks the hooks, runs the tool, logs the result, and loads the instructions for its file.
 import { textsOf } from "../hosts/reading/values.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { valueAt } from "../system/files.ts";
-import { touch } from "./bring.ts";
+import { touchFile } from "./bring.ts";
 import { FILE_TOOLS } from "./file-tools.ts";
-import { preToolUse } from "./hooks.ts";
-import { append, type Entry, userRecord } from "./log.ts";
+import { checkToolCall } from "./hooks.ts";
+import { appendRecords, type LogMessage, userRecord } from "./log.ts";
 import { memoryTools } from "./memory-tools.ts";
-import { blocksOf, type Call, type ToolResult, textBlock } from "./messages.ts";
-import { beforeTool, noteToolChanges } from "./snapshots.ts";
-import type { State } from "./state.ts";
+import { type Call, type ToolResult, textBlock, toBlocks } from "./messages.ts";
+import { recordToolChanges, unwatchChangedFiles } from "./snapshots.ts";
+import type { SessionState } from "./state.ts";
 import { runTool, type Tool } from "./tool.ts";
 
-/** What the model is given for a call. */
+/** The result of a tool call, as the model receives it. */
 export interface Answer {
   content: string | readonly { type: string }[];
   isError?: boolean;
-  /** The same in another SDK's form, where `content` would lose something. */
+  /** The result in another SDK's format, if converting it to `content` lost information. */
   original?: unknown;
 }
 
@@ -24,11 +24,11 @@ export interface RunOptions {
   /** Runs a tool of your own in place of the session's. If its input has a `file_path`, that file counts as touched. */
   execute?(input: unknown): unknown;
   signal?: AbortSignal | null;
-  /** Makes the answer from the tool's output. Without it, a string stays as it is and anything else becomes JSON. */
+  /** Converts the tool's output. By default a string stays as it is and anything else becomes JSON. */
   answer?(output: unknown): Answer | Promise<Answer>;
-  /** Makes the answer from what the tool threw, or from a hook's refusal. */
+  /** Converts an error that the tool threw, or a hook's refusal. */
   failure?(error: unknown): Answer;
-  /** Put the instructions that the call brings in at the end of its result, instead of after it. */
+  /** Append the instructions that the call loads to its result, instead of sending them after it. */
   contextInResult?: boolean;
 }
 
@@ -38,50 +38,50 @@ export interface CallResult {
   /** The content of the result as it was recorded. */
   recorded: ToolResult["content"];
   isError: boolean;
-  /** The instructions that the call brought in; often empty. */
+  /** The instructions that the call loaded. This is often empty. */
   context: string;
 }
 
-export function toolsOf({ briefing: { notes }, options, agent, isSubagent }: State): Tool[] {
-  // An agent with notes of its own keeps the file tools for those, whatever its definition allows in the project.
+export function availableTools({ startup: { notes }, options, agent, isSubagent }: SessionState): Tool[] {
+  // An agent with its own notes needs the file tools to edit them, even if it may not use those in the project.
   const hasOwnNotes = Boolean(notes && agent?.memory);
   const offered = options.files || (isSubagent && notes) ? FILE_TOOLS : [];
   const fileTools = offered.filter(({ name }) => hasOwnNotes || agent?.mayUse(name) !== false);
   return [...(notes ? memoryTools(notes) : []), ...fileTools].filter((tool) => tool.readOnly || !options.readOnly);
 }
 
-const asText = (output: unknown): Answer => ({
+const defaultAnswer = (output: unknown): Answer => ({
   content: typeof output === "string" ? output : JSON.stringify(output ?? null),
 });
 
-async function attempt(state: State, call: Call, options: RunOptions): Promise<Answer & { file?: unknown }> {
-  const { execute, signal, answer = asText } = options;
-  const tool = toolsOf(state).find(({ name }) => name === call.name);
+async function checkAndRun(state: SessionState, call: Call, options: RunOptions): Promise<Answer & { file?: unknown }> {
+  const { execute, signal, answer = defaultAnswer } = options;
+  const tool = availableTools(state).find(({ name }) => name === call.name);
   const run = execute ?? (tool && ((input: unknown) => state.sources.call(() => runTool(tool, input, state))));
   if (!run) throw new CarryoverError("not-found", `There is no tool ${call.name}.`);
   signal?.throwIfAborted();
-  const { input, denial } = await preToolUse(state, call, signal ?? undefined);
+  const { input, denial } = await checkToolCall(state, call, signal ?? undefined);
   if (denial) throw new CarryoverError("forbidden", denial);
   signal?.throwIfAborted();
-  if (execute) beforeTool(state);
+  if (execute) unwatchChangedFiles(state);
   try {
     return { ...(await answer(await run(input))), file: valueAt(input, "file_path") };
   } finally {
-    if (execute) noteToolChanges(state, { justRun: true });
+    if (execute) recordToolChanges(state, { justRun: true });
   }
 }
 
-export function addResult(state: State, id: string, answer: Answer, carryover?: Entry["carryover"]): void {
+export function addResult(state: SessionState, id: string, answer: Answer, carryover?: LogMessage["carryover"]): void {
   const { content, isError, original } = answer;
   const block = { type: "tool_result", tool_use_id: id, content, ...(isError && { is_error: true }) } as ToolResult;
-  append(state.log, userRecord([{ ...block, original }], { carryover }));
+  appendRecords(state.log, userRecord([{ ...block, original }], { carryover }));
 }
 
-export async function runCall(state: State, call: Call, options: RunOptions = {}): Promise<CallResult> {
-  const run = (): ReturnType<typeof attempt> => attempt(state, call, options);
-  // SDKs start all the calls of a reply at once, and a later edit may build on an earlier one. A tool of the caller's
-  // does not wait its turn, since it may itself run a subagent's calls.
-  const running = options.execute ? run() : state.turns.take("tools", true, run);
+export async function runCall(state: SessionState, call: Call, options: RunOptions = {}): Promise<CallResult> {
+  const run = (): ReturnType<typeof checkAndRun> => checkAndRun(state, call, options);
+  // SDKs start all calls of a reply at once, but a later edit may depend on an earlier one, so our tools are queued.
+  // The caller's tools skip the queue: one may run a subagent, whose calls would then wait for it for ever.
+  const running = options.execute ? run() : state.toolQueue.take("tools", true, run);
   const { file, ...answer } = await running.catch((error: unknown): Awaited<typeof running> => {
     const isOurs = error instanceof CarryoverError;
     const message = [causeOf(error), isOurs && error.hint].filter(Boolean).join(" ");
@@ -90,13 +90,13 @@ export async function runCall(state: State, call: Call, options: RunOptions = {}
   });
   let recorded = answer.content as ToolResult["content"];
   const content = typeof recorded === "string" ? recorded : textsOf(recorded).join("\n");
-  const inResult = (context: string, carryover: Entry["carryover"]): void => {
-    recorded = [...(recorded === "" ? [] : blocksOf(recorded)), textBlock(context)] as ToolResult["content"];
+  const inResult = (context: string, carryover: LogMessage["carryover"]): void => {
+    recorded = [...(recorded === "" ? [] : toBlocks(recorded)), textBlock(context)] as ToolResult["content"];
     addResult(state, call.id, { ...answer, content: recorded }, carryover);
   };
   const record = options.contextInResult ? inResult : undefined;
   if (!record) addResult(state, call.id, answer);
-  const context = typeof file === "string" ? (await touch(state, file, record)).context : "";
+  const context = typeof file === "string" ? (await touchFile(state, file, record)).context : "";
   if (record && !context) addResult(state, call.id, answer);
   return { content, recorded, isError: Boolean(answer.isError), context };
 }

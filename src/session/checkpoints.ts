@@ -1,27 +1,28 @@
 import { typedText } from "../hosts/claude-code/typed.ts";
-import type { Entry, Log } from "./log.ts";
+import type { LogMessage, SessionLog } from "./log.ts";
 
-/** A prompt, as a moment to go back to. */
+/** A prompt that the session can be rewound to. */
 export interface Checkpoint {
   id: string;
   at: string;
   text: string;
-  /** The files that were changed from then on. */
+  /** The files that were changed since this prompt. */
   files: string[];
 }
 
-const isPrompt = ({ type, isMeta, isCompactSummary, message }: Entry): boolean =>
+const isPrompt = ({ type, isMeta, isCompactSummary, message }: LogMessage): boolean =>
   type === "user" && !isMeta && !isCompactSummary && typedText(message.content) !== "";
 
-export const promptsOf = (log: Log): Entry[] => log.entries.filter(isPrompt);
+export const listPrompts = (log: SessionLog): LogMessage[] => log.messages.filter(isPrompt);
 
-/** The id of the prompt whose turn it is. */
-export const currentPrompt = (log: Log): string => log.entries.findLast(isPrompt)?.uuid ?? log.prompts.at(-1) ?? "";
+/** Returns the id of the prompt that the agent is working on. */
+export const currentPromptId = (log: SessionLog): string =>
+  log.messages.findLast(isPrompt)?.uuid ?? log.promptIds.at(-1) ?? "";
 
-export function checkpointsOf(log: Log): Checkpoint[] {
-  const order = new Map(log.prompts.map((id, i) => [id, i]));
+export function listCheckpoints(log: SessionLog): Checkpoint[] {
+  const order = new Map(log.promptIds.map((id, i) => [id, i]));
   const lastChanges = [...new Map(log.snapshots.map(({ path, prompt }) => [path, order.get(prompt) ?? -1]))];
-  return promptsOf(log).map(({ uuid, timestamp, message }) => ({
+  return listPrompts(log).map(({ uuid, timestamp, message }) => ({
     id: uuid,
     at: timestamp,
     text: typedText(message.content),

@@ -1,10 +1,10 @@
 import { estimateTokens } from "../markdown/tokens.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
-import { brief } from "./briefing.ts";
-import { instructionsLoaded } from "./hooks.ts";
-import { append, type Log, messagesOf, userRecord } from "./log.ts";
-import { type Message, textBlock, wellFormed } from "./messages.ts";
-import type { State } from "./state.ts";
+import { loadStartupContext } from "./briefing.ts";
+import { runLoadHooks } from "./hooks.ts";
+import { appendRecords, messagesToSend, type SessionLog, userRecord } from "./log.ts";
+import { type Message, normalizeMessages, textBlock } from "./messages.ts";
+import type { SessionState } from "./state.ts";
 
 /** Asks a model for a summary. `messages` is the conversation, and ends with the request for one. */
 export type Summariser = (request: { messages: Message[]; focus: string | undefined }) => Promise<string> | string;
@@ -16,37 +16,38 @@ const REQUEST = [
   "index of notes, since they are loaded again.",
 ].join(" ");
 
-async function summaryOf(log: Log, summarise: Summariser, focus?: string): Promise<string> {
-  if (log.entries.length === 0) throw new CarryoverError("bad-input", "There is nothing to compact yet.");
-  const hint = "The conversation is as it was.";
+async function requestSummary(log: SessionLog, summarise: Summariser, focus?: string): Promise<string> {
+  if (log.messages.length === 0) throw new CarryoverError("bad-input", "There is nothing to compact yet.");
+  const hint = "The conversation is unchanged.";
   const request = textBlock(focus ? `${REQUEST}\n\nAbove all, keep this: ${focus}` : REQUEST);
-  const messages = wellFormed([...messagesOf(log), { role: "user", content: [request] }]);
-  const { leaf } = log;
+  const messages = normalizeMessages([...messagesToSend(log), { role: "user", content: [request] }]);
+  const { lastId } = log;
   let summary: unknown;
   try {
     summary = await summarise({ messages, focus });
   } catch (cause) {
     throw new CarryoverError("external", `The summary failed. ${causeOf(cause)}`, { hint, cause });
   }
-  if (log.leaf !== leaf) throw new CarryoverError("conflict", "The conversation went on during the summary.", { hint });
+  if (log.lastId !== lastId)
+    throw new CarryoverError("conflict", "The conversation changed during the summary.", { hint });
   if (typeof summary === "string" && summary.trim()) return summary.trim();
   throw new CarryoverError("external", "The summary came back empty.", { hint });
 }
 
-export async function compact(state: State, summarise: Summariser, focus?: string): Promise<string> {
+export async function compact(state: SessionState, summarise: Summariser, focus?: string): Promise<string> {
   const { log } = state;
   // Both steps that can fail come first, so that a failure leaves the session unchanged.
-  const briefing = await brief(state);
-  const summary = await summaryOf(log, summarise, focus);
-  const compactMetadata = { trigger: "manual", preTokens: estimateTokens(JSON.stringify(messagesOf(log))) };
+  const briefing = await loadStartupContext(state);
+  const summary = await requestSummary(log, summarise, focus);
+  const compactMetadata = { trigger: "manual", preTokens: estimateTokens(JSON.stringify(messagesToSend(log))) };
   const boundary = { type: "system", subtype: "compact_boundary", level: "info", content: "Conversation compacted" };
-  append(
+  appendRecords(
     log,
-    { ...boundary, parentUuid: null, logicalParentUuid: log.leaf, compactMetadata },
+    { ...boundary, parentUuid: null, logicalParentUuid: log.lastId, compactMetadata },
     userRecord(`A summary stands in for the conversation up to here:\n\n${summary}`, { isCompactSummary: true }),
   );
-  log.entries = log.entries.slice(-1);
-  state.briefing = briefing;
-  await instructionsLoaded(state, briefing.files, "compact");
+  log.messages = log.messages.slice(-1);
+  state.startup = briefing;
+  await runLoadHooks(state, briefing.files, "compact");
   return summary;
 }

@@ -1,4 +1,4 @@
-// Read, Write and Edit, with the names and fields that Claude Code's have, so that the same hooks guard both.
+// Read, Write and Edit. They have the same names and fields as in Claude Code, so that the same hooks guard both.
 import path from "node:path";
 import { commit } from "../changes/commit.ts";
 import { landingOf } from "../changes/landing.ts";
@@ -13,16 +13,16 @@ import { CarryoverError } from "../system/errors.ts";
 import { listFolder, statOf } from "../system/files.ts";
 import { isInside, realPath, resolveFrom } from "../system/paths.ts";
 import { requireUtf8 } from "../system/text.ts";
-import { checkReach, readExactly } from "./reach.ts";
-import { replaceEverywhere } from "./replace.ts";
-import { changeProject } from "./snapshots.ts";
-import { noteSaved, type State } from "./state.ts";
-import { type Tool, text } from "./tool.ts";
+import { checkFileAccess, readUtf8File } from "./reach.ts";
+import { replaceAcrossLineEnds } from "./replace.ts";
+import { changeProjectFiles } from "./snapshots.ts";
+import { reportSavedNote, type SessionState } from "./state.ts";
+import { stringField, type Tool } from "./tool.ts";
 
 const MAX_LINES = 2000;
 const MAX_CHARS = 100_000;
 
-const file_path = text("Absolute, or from the working folder");
+const file_path = stringField("Absolute, or from the working folder");
 
 type FileInput = { file_path: string };
 
@@ -39,9 +39,9 @@ interface EditInput extends FileInput {
 
 type Rewrite = (before: string | null) => string;
 
-/** The file that a model named, and its notebook if it lies in one, by whatever route. */
-function locate(state: State, tool: string, given: string): { file: string; notebook?: NoteFolder } {
-  const { workspace, machine, notes } = state.briefing;
+/** Resolves a model's path and checks access. `folder` is set if it leads into the memory folder, even by a symlink. */
+function resolveToolPath(state: SessionState, tool: string, given: string): { file: string; notebook?: NoteFolder } {
+  const { workspace, machine, notes } = state.startup;
   const file = resolveFrom(machine.cwd, given, machine.home);
   if (notes) {
     const { notebook } = notes;
@@ -52,16 +52,16 @@ function locate(state: State, tool: string, given: string): { file: string; note
   }
   if (!state.options.files || state.agent?.mayUse(tool) === false)
     throw new CarryoverError("forbidden", `${file} lies outside the memory folder.`);
-  checkReach(machine, file);
+  checkFileAccess(machine, file);
   if (machine !== workspace && isInside(realPath(machine.autoMemory.dir), landingOf(file))) {
     throw new CarryoverError("forbidden", `${file} belongs to this machine's own memory, not to the store.`);
   }
   return { file };
 }
 
-/** A file's text, or the names in a folder. */
-async function readFile(state: State, given: string): Promise<string> {
-  const { file, notebook } = locate(state, "Read", given);
+/** Returns a file's text, or the names in a folder. */
+async function readFile(state: SessionState, given: string): Promise<string> {
+  const { file, notebook } = resolveToolPath(state, "Read", given);
   if (notebook) {
     const { store, dir } = notebook;
     if (await store.stat(file)) return requireUtf8(file, (await store.read(file)) ?? "");
@@ -72,7 +72,7 @@ async function readFile(state: State, given: string): Promise<string> {
       .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
       .join("\n");
   }
-  const text = notebook ? null : readExactly(file);
+  const text = notebook ? null : readUtf8File(file);
   if (text !== null) return requireUtf8(file, text);
   throw new CarryoverError("not-found", `There is no file ${file}.`);
 }
@@ -90,24 +90,24 @@ async function changeNote(notebook: NoteFolder, file: string, action: string, re
   return answerForIndex(`Changed ${file}.`, await loadIndex(file === indexPath(dir) ? result : ""));
 }
 
-async function changeFile(state: State, tool: string, input: FileInput, rewrite: Rewrite): Promise<string> {
-  const { file, notebook } = locate(state, tool, input.file_path);
+async function changeFile(state: SessionState, tool: string, input: FileInput, rewrite: Rewrite): Promise<string> {
+  const { file, notebook } = resolveToolPath(state, tool, input.file_path);
   if (notebook) {
     const answer = await changeNote(notebook, file, tool.toLowerCase(), rewrite);
-    if (isNoteFile(notebook.dir, file)) noteSaved(state, file);
+    if (isNoteFile(notebook.dir, file)) reportSavedNote(state, file);
     return answer;
   }
-  const before = readExactly(file);
+  const before = readUtf8File(file);
   const change = { path: file, before, after: rewrite(before) };
   if (change.after === before) return `${file} has that text already.`;
   if (!(await state.options.approve?.({ tool, input, change }))) {
     throw new CarryoverError("forbidden", `The user did not approve the change to ${file}.`);
   }
-  await changeProject(state, [change]);
+  await changeProjectFiles(state, [change]);
   return `${before === null ? "Created" : "Changed"} ${file}.`;
 }
 
-function excerpt(whole: string, { offset = 1, limit = MAX_LINES }: ReadInput): string {
+function formatPage(whole: string, { offset = 1, limit = MAX_LINES }: ReadInput): string {
   const [lines, first] = [whole.replace(/^\uFEFF/, "").split("\n"), Math.max(1, offset)];
   const page = numbered(lines.slice(first - 1, first - 1 + Math.min(Math.max(1, limit), MAX_LINES)), first);
   const shown = page.slice(0, MAX_CHARS).replace(/[\ud800-\udbff]$/, "");
@@ -117,9 +117,9 @@ function excerpt(whole: string, { offset = 1, limit = MAX_LINES }: ReadInput): s
     : `${shown}\n(A part only. The file has ${lines.length} lines.)`;
 }
 
-function edited(before: string | null, { file_path: file, old_string, new_string, replace_all }: EditInput): string {
+function applyEdit(before: string | null, { file_path: file, old_string, new_string, replace_all }: EditInput): string {
   if (before === null) throw new CarryoverError("not-found", `There is no file ${file}.`);
-  const { after, count } = replaceEverywhere(before, old_string, new_string);
+  const { after, count } = replaceAcrossLineEnds(before, old_string, new_string);
   if (count === 1 || (count > 1 && replace_all)) return after;
   const fault = count > 1 ? `occurs ${count} times in ${file}: add context, or set replace_all` : `is not in ${file}`;
   throw new CarryoverError("bad-input", `old_string ${fault}.`);
@@ -132,19 +132,19 @@ export const FILE_TOOLS: Tool[] = [
     required: { file_path },
     optional: { offset: { type: "integer", description: "The first line, from 1" }, limit: { type: "integer" } },
     readOnly: true,
-    run: async (input: ReadInput, state) => excerpt(await readFile(state, input.file_path), input),
+    run: async (input: ReadInput, state) => formatPage(await readFile(state, input.file_path), input),
   },
   {
     name: "Write",
     description: "Make a file, or replace all of its text.",
-    required: { file_path, content: text() },
+    required: { file_path, content: stringField() },
     run: (input: FileInput & { content: string }, state) => changeFile(state, "Write", input, () => input.content),
   },
   {
     name: "Edit",
     description: "Replace exact text in a file. It must occur once, unless replace_all is set.",
-    required: { file_path, old_string: text(), new_string: text() },
+    required: { file_path, old_string: stringField(), new_string: stringField() },
     optional: { replace_all: { type: "boolean" } },
-    run: (input: EditInput, state) => changeFile(state, "Edit", input, (before) => edited(before, input)),
+    run: (input: EditInput, state) => changeFile(state, "Edit", input, (before) => applyEdit(before, input)),
   },
 ];

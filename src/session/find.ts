@@ -1,4 +1,4 @@
-// Which transcript to go on with.
+// Finds the transcript to resume.
 import path from "node:path";
 import claudeCode from "../hosts/claude-code/index.ts";
 import { Listing } from "../hosts/listing.ts";
@@ -8,22 +8,22 @@ import { projectFolder } from "../workspace/auto-memory.ts";
 import { findProject } from "../workspace/project.ts";
 import { slugOf } from "../workspace/slug.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { formerRoot } from "./moved.ts";
+import { findFormerRoot } from "./moved.ts";
 
-/** Two projects can share a folder of transcripts. One that does not belong there by its name was moved in on purpose. */
-async function isOurs(workspace: Workspace, transcript: Transcript): Promise<boolean> {
+/** Two projects can share a transcript folder, so the recorded `cwd` decides, unless the file was moved here. */
+async function belongsToProject(workspace: Workspace, transcript: Transcript): Promise<boolean> {
   const { cwd, subagent } = await claudeCode.head(transcript);
   if (!cwd || subagent) return false;
   const isHere = path.dirname(transcript.path) === projectFolder(workspace, workspace.cwd);
   if (findProject(cwd).root === workspace.root || (isHere && slugOf(cwd) !== slugOf(workspace.cwd))) return true;
-  return formerRoot(workspace, transcript.path, cwd) !== undefined;
+  return findFormerRoot(workspace, transcript.path, cwd) !== undefined;
 }
 
 async function findLatest(workspace: Workspace): Promise<string> {
   const listing = new Listing("claude-code");
   listing.walk(projectFolder(workspace, workspace.cwd), /\.jsonl$/, 0);
   for (const transcript of listing.found.sort((a, b) => b.modifiedMs - a.modifiedMs)) {
-    if (await isOurs(workspace, transcript)) return transcript.path;
+    if (await belongsToProject(workspace, transcript)) return transcript.path;
   }
   throw new CarryoverError("not-found", `There is no session to continue in ${workspace.cwd}.`, {
     hint: "Start a new one, or name one of those that `carryover sessions` lists.",
@@ -36,7 +36,7 @@ export async function findTranscript(workspace: Workspace, id: string | undefine
   const skip = (file: string): boolean => !id || !path.basename(file).startsWith(id);
   const found: Transcript[] = [];
   for (const transcript of claudeCode.list(workspace, { skip, onProblem() {} })) {
-    if (await isOurs(workspace, transcript)) found.push(transcript);
+    if (await belongsToProject(workspace, transcript)) found.push(transcript);
   }
   const match = found.find((transcript) => found.length === 1 || path.parse(transcript.path).name === id);
   if (match) return match.path;

@@ -1,8 +1,8 @@
-// Runs a hook of type `http`: the payload goes to its URL, and the answer stands for a command's output.
+// Runs a hook of type `http`. The payload is posted to its URL, and the response is read like a command's output.
 import { causeOf } from "../system/errors.ts";
-import type { HookInput, HookRequest, Outcome } from "./hook-settings.ts";
+import type { HookInput, HookOutput, HookRequest } from "./hook-settings.ts";
 
-/** Whether `text` is `pattern`, in which `*` stands for any characters. */
+/** Whether `text` matches `pattern`, in which `*` matches any characters. */
 function matchesWildcard(pattern: string, text: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();
@@ -16,10 +16,10 @@ function matchesWildcard(pattern: string, text: string): boolean {
   return text.startsWith(first) && text.slice(at).endsWith(last);
 }
 
-export async function postHook(request: HookRequest, seconds: number, input: HookInput): Promise<Outcome> {
+export async function runHttpHook(request: HookRequest, seconds: number, input: HookInput): Promise<HookOutput> {
   const { url, headers, variables, allowedUrls } = request;
   const { env, payload, signal } = input;
-  const failed = (stderr: string): Outcome => ({ status: null, stdout: "", stderr });
+  const failed = (stderr: string): HookOutput => ({ status: null, stdout: "", stderr });
   if (allowedUrls?.some((pattern) => matchesWildcard(pattern, url)) === false)
     return failed("allowedHttpHookUrls does not list its URL");
   const expand = (value: string): string =>
@@ -34,7 +34,7 @@ export async function postHook(request: HookRequest, seconds: number, input: Hoo
       method: "POST",
       headers: sent,
       body: payload,
-      // A redirect would take the call and the headers to an address that nobody listed.
+      // A redirect would send the payload and the headers to a URL that the settings do not list.
       redirect: "manual",
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });

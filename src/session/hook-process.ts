@@ -3,19 +3,19 @@ import fs from "node:fs";
 import { causeOf } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
 import { ancestors } from "../system/paths.ts";
-import type { Hook, HookInput, Outcome } from "./hook-settings.ts";
+import type { Hook, HookInput, HookOutput } from "./hook-settings.ts";
 
-/** How long output may still arrive after the hook has exited. What it left running may hold its pipes for ever. */
+/** How long to wait for output after the hook exits. Its background processes may keep the pipes open for ever. */
 const LINGER_MS = 200;
 
-/** Runs one hook with `payload` on its input. If it is stopped, so is all that it started. */
-export function runHook(hook: Hook, { cwd, env, payload, signal }: HookInput): Promise<Outcome> {
-  const { command, args, seconds } = hook;
+/** Runs a hook of type `command`. A timeout or an interrupt also kills the processes that it started. */
+export function runCommandHook(hook: Hook, { cwd, env, payload, signal }: HookInput): Promise<HookOutput> {
+  const { command, args, timeoutSeconds: seconds } = hook;
   const detached = process.platform !== "win32";
-  // A session on a store may have no working folder, and a guard must run all the same.
+  // A session on a store may have no working folder, but its hooks must still run.
   const folder = ancestors(cwd).find((dir) => fs.existsSync(dir));
   const all = { ...env, ...hook.env };
-  // With `args` there is no shell to fill in the folders.
+  // With `args` there is no shell to expand these variables.
   const expand = (text: string): string =>
     text.replace(/\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g, (whole, name) => all[name] ?? whole);
   const options = { cwd: folder, env: all, shell: !args, detached, windowsHide: true };

@@ -1,4 +1,4 @@
-// Which hooks the settings ask for, and which of them may run.
+// Reads the hooks from the settings, and decides which of them may run.
 import { asObject, asObjects, asText } from "../hosts/reading/values.ts";
 import { withTimeLimit } from "../instructions/bounded.ts";
 import { orNothing } from "../system/errors.ts";
@@ -7,12 +7,12 @@ import { type Env, switchOf } from "../workspace/places.ts";
 import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
 import { isTrusted } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { pluginHooks } from "./plugin-hooks.ts";
+import { readPluginHooks } from "./plugin-hooks.ts";
 
 const EVENTS = ["InstructionsLoaded", "PreToolUse"] as const;
 const DEFAULT_SECONDS = 600;
 
-/** What a hook of type `http` sends. */
+/** The request that a hook of type `http` sends. */
 export interface HookRequest {
   url: string;
   headers: JsonObject;
@@ -28,17 +28,17 @@ export interface Hook {
   type: string;
   request: HookRequest | undefined;
   command: string;
-  /** With these, the command is a program and no shell is used. */
+  /** If set, `command` is a program that runs with these arguments and no shell. */
   args: string[] | undefined;
-  seconds: number;
-  /** An `async` hook only observes: its answer decides nothing. */
+  timeoutSeconds: number;
+  /** An `async` hook only observes. Its output cannot block or change a call. */
   isAsync: boolean;
-  /** Its `onFailure` is `block`. */
+  /** True for `onFailure: "block"`: if the hook fails, the call is denied. */
   failsClosed: boolean;
-  /** Its `if`: a permission rule that a call must match. */
+  /** The hook's `if` field: a permission rule that a call must match. */
   condition: string;
   source: SettingsFile;
-  /** What a plugin's hook is told of its plugin. */
+  /** Environment variables that tell a plugin's hook where the plugin is. */
   env?: Record<string, string>;
 }
 
@@ -51,20 +51,20 @@ export interface HookInput {
   signal?: AbortSignal;
 }
 
-export interface Outcome {
+export interface HookOutput {
   /** The exit code. It is null if the hook did not finish, and then `stderr` says why. */
   status: number | null;
   stdout: string;
   stderr: string;
 }
 
-/** A list that all settings files add to. Undefined if none sets it. */
+/** Joins a list from all settings files. Returns undefined if none of them sets it. */
 function mergedList(files: SettingsFile[], key: string): string[] | undefined {
   const lists = files.map(({ values }) => values[key]).filter(Array.isArray);
   return lists.length > 0 ? lists.flat().map(String) : undefined;
 }
 
-function requestOf({ url, headers, allowedEnvVars }: JsonObject, files: SettingsFile[]): HookRequest {
+function parseRequest({ url, headers, allowedEnvVars }: JsonObject, files: SettingsFile[]): HookRequest {
   const permitted = mergedList(files, "httpHookAllowedEnvVars");
   const asked = Array.isArray(allowedEnvVars) ? allowedEnvVars.map(String) : [];
   return {
@@ -85,48 +85,48 @@ const parseHooks = (files: SettingsFile[], source: SettingsFile, events: unknown
           source,
           env,
           type: asText(hook.type),
-          request: hook.type === "http" ? requestOf(hook, files) : undefined,
+          request: hook.type === "http" ? parseRequest(hook, files) : undefined,
           condition: asText(hook.if),
           matcher: asText(matcher),
           command: asText(hook.command),
           args: Array.isArray(hook.args) ? hook.args.map(String) : undefined,
-          seconds: Number(hook.timeout) > 0 ? Math.min(Number(hook.timeout), 86_400) : DEFAULT_SECONDS,
+          timeoutSeconds: Number(hook.timeout) > 0 ? Math.min(Number(hook.timeout), 86_400) : DEFAULT_SECONDS,
           isAsync: hook.async === true,
           failsClosed: hook.onFailure === "block",
         })),
     ),
   );
 
-const hooksIn = (workspace: Workspace, files: SettingsFile[]): Hook[] => [
+const collectHooks = (workspace: Workspace, files: SettingsFile[]): Hook[] => [
   ...files.flatMap((file) => parseHooks(files, file, file.values.hooks)),
-  ...pluginHooks(workspace, files).flatMap(({ source, events, env }) => parseHooks(files, source, events, env)),
+  ...readPluginHooks(workspace, files).flatMap(({ source, events, env }) => parseHooks(files, source, events, env)),
 ];
 
-/** Whether `file` asks for bare or safe mode, either of which leaves only managed hooks. */
-const asksForMode = ({ values }: SettingsFile): boolean =>
+/** In both bare mode and safe mode, only managed hooks run. */
+const setsBareOrSafeMode = ({ values }: SettingsFile): boolean =>
   ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"].some((name) => switchOf(String(valueAt(values, "env", name))));
 
-/** `withheld` names the repository's files whose hooks wait for trust. Until then they cannot switch others off either. */
+/** An untrusted repository can neither add hooks nor switch any off. `withheld` lists its files that have hooks. */
 export function readHooks(workspace: Workspace): { hooks: Hook[]; withheld: string[] } {
   const { settings, bare, safeMode } = workspace;
-  const own = settings.filter(({ scope }) => !isRepositoryScope(scope));
-  const bearsOnHooks = (file: SettingsFile): boolean =>
-    ["hooks", "disableAllHooks", "enabledPlugins"].some((key) => key in file.values) || asksForMode(file);
-  const asksForTrust = settings.some((file) => !own.includes(file) && bearsOnHooks(file));
-  const files = asksForTrust && isTrusted(workspace, "settings") ? settings : own;
+  const userFiles = settings.filter(({ scope }) => !isRepositoryScope(scope));
+  const affectsHooks = (file: SettingsFile): boolean =>
+    ["hooks", "disableAllHooks", "enabledPlugins"].some((key) => key in file.values) || setsBareOrSafeMode(file);
+  const needsTrust = settings.some((file) => !userFiles.includes(file) && affectsHooks(file));
+  const files = needsTrust && isTrusted(workspace, "settings") ? settings : userFiles;
   const managed = files.filter(({ scope }) => scope === "managed");
   const isOn = (among: SettingsFile[], key: string): boolean => settingOf(among, key, "boolean")?.value === true;
   if (isOn(managed, "disableAllHooks")) return { hooks: [], withheld: [] };
   const ignored = settings.filter((file) => !files.includes(file));
-  const isPlain = (bare || safeMode) && !ignored.some(asksForMode);
-  if (isPlain || isOn(files, "disableAllHooks") || isOn(managed, "allowManagedHooksOnly")) {
-    return { hooks: hooksIn(workspace, managed), withheld: [] };
+  const isBareOrSafe = (bare || safeMode) && !ignored.some(setsBareOrSafeMode);
+  if (isBareOrSafe || isOn(files, "disableAllHooks") || isOn(managed, "allowManagedHooksOnly")) {
+    return { hooks: collectHooks(workspace, managed), withheld: [] };
   }
-  const withheld = ignored.filter((file) => hooksIn(workspace, [file]).length > 0);
-  return { hooks: hooksIn(workspace, files), withheld: withheld.map((file) => file.path) };
+  const withheld = ignored.filter((file) => collectHooks(workspace, [file]).length > 0);
+  return { hooks: collectHooks(workspace, files), withheld: withheld.map((file) => file.path) };
 }
 
-/** A matcher is a list of names or, if it holds any other character, a regular expression. */
+/** A matcher is a list of names or, if it contains any other character, a regular expression. */
 function matches(matcher: string, name: string): boolean {
   if (matcher === "" || matcher === "*") return true;
   if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((listed) => listed.trim() === name);
@@ -134,12 +134,12 @@ function matches(matcher: string, name: string): boolean {
   return expression !== undefined && withTimeLimit([matcher], () => expression.test(name));
 }
 
-/** Hooks with the same identity run once. */
-export const identityOf = ({ type, request, command, args, env, isAsync, failsClosed }: Hook): string =>
+/** Hooks with the same key are duplicates, and only one of them runs. */
+export const hookKey = ({ type, request, command, args, env, isAsync, failsClosed }: Hook): string =>
   JSON.stringify([type, request, command, args, env, isAsync, failsClosed]);
 
-/** The hooks for one event, each once. */
-export function hooksFor(hooks: Hook[], event: Hook["event"], name: string): Hook[] {
+/** Returns the hooks whose event and matcher apply, without duplicates. */
+export function matchingHooks(hooks: Hook[], event: Hook["event"], name: string): Hook[] {
   const matching = hooks.filter((hook) => hook.event === event && matches(hook.matcher, name));
-  return [...new Map(matching.map((hook) => [identityOf(hook) + hook.condition, hook])).values()];
+  return [...new Map(matching.map((hook) => [hookKey(hook) + hook.condition, hook])).values()];
 }

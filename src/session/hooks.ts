@@ -4,45 +4,50 @@ import type { LoadedFile } from "../instructions/types.ts";
 import { isObject, type JsonObject, valueAt } from "../system/files.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { clip } from "../system/words.ts";
-import { currentPrompt } from "./checkpoints.ts";
-import { postHook } from "./hook-http.ts";
-import { runHook } from "./hook-process.ts";
-import { type Hook, type HookInput, hooksFor, identityOf, type Outcome } from "./hook-settings.ts";
+import { currentPromptId } from "./checkpoints.ts";
+import { runHttpHook } from "./hook-http.ts";
+import { runCommandHook } from "./hook-process.ts";
+import { type Hook, type HookInput, type HookOutput, hookKey, matchingHooks } from "./hook-settings.ts";
 import type { Call } from "./messages.ts";
-import { meetsCondition, ruleSource, type Use } from "./permissions.ts";
-import { type State, warn } from "./state.ts";
+import { findRuleFile, meetsCondition, type ToolUse } from "./permissions.ts";
+import { type SessionState, warn } from "./state.ts";
 
-async function run(hook: Hook, input: HookInput): Promise<Outcome> {
-  if (hook.type === "command") return runHook(hook, input);
-  if (hook.request) return postHook(hook.request, hook.seconds, input);
+async function run(hook: Hook, input: HookInput): Promise<HookOutput> {
+  if (hook.type === "command") return runCommandHook(hook, input);
+  if (hook.request) return runHttpHook(hook.request, hook.timeoutSeconds, input);
   return { status: null, stdout: "", stderr: `a session cannot run a hook of type "${hook.type}"` };
 }
 
 /** Runs hooks of one event in parallel. Returns the outcomes of those that may block or change the call. */
-async function runHooks(state: State, hooks: Hook[], fields: JsonObject, signal?: AbortSignal): Promise<Outcome[]> {
-  const { log, main, agent, model } = state;
+async function runHooks(
+  state: SessionState,
+  hooks: Hook[],
+  fields: JsonObject,
+  signal?: AbortSignal,
+): Promise<HookOutput[]> {
+  const { log, rootLog, agent, model } = state;
   const event = hooks[0]?.event;
   if (!event) return [];
-  const { cwd, env: inherited } = state.briefing.machine;
+  const { cwd, env: inherited } = state.startup.machine;
   const env = { ...inherited, CLAUDE_PROJECT_DIR: cwd, CLAUDE_CODE_SESSION_ID: log.sessionId };
   const payload = JSON.stringify({
     session_id: log.sessionId,
-    transcript_path: main.path ?? "",
+    transcript_path: rootLog.path ?? "",
     cwd,
-    prompt_id: currentPrompt(main) || undefined,
-    agent_id: log.stamp.agentId,
+    prompt_id: currentPromptId(rootLog) || undefined,
+    agent_id: log.commonFields.agentId,
     agent_type: agent?.name,
     model,
     hook_event_name: event,
     ...fields,
   });
-  const outcomes = hooks.map(async (hook): Promise<Outcome[]> => {
+  const outcomes = hooks.map(async (hook): Promise<HookOutput[]> => {
     const outcome = await run(hook, { cwd, env, payload, signal });
     const decides = event === "PreToolUse" && !hook.isAsync;
     if (outcome.status !== 0 && outcome.status !== 2 && !signal?.aborted) {
       const cause = clip(outcome.stderr, 200) || `exit code ${outcome.status}`;
       if (decides && hook.failsClosed) return [{ status: 2, stdout: "", stderr: `The hook failed: ${cause}` }];
-      warn(state, `A ${event} hook failed, and was passed over: ${cause}`);
+      warn(state, `A ${event} hook failed and was skipped: ${cause}`);
     }
     return decides ? [outcome] : [];
   });
@@ -54,10 +59,10 @@ function loadReason({ importedBy, touched, patterns }: LoadedFile, otherwise: st
   return touched ? (patterns ? "path_glob_match" : "nested_traversal") : otherwise;
 }
 
-export async function instructionsLoaded(state: State, files: LoadedFile[], moment = "session_start"): Promise<void> {
+export async function runLoadHooks(state: SessionState, files: LoadedFile[], moment = "session_start"): Promise<void> {
   for (const file of files.filter(({ scope }) => scope !== "auto")) {
     const reason = loadReason(file, moment);
-    await runHooks(state, hooksFor(state.briefing.hooks, "InstructionsLoaded", reason), {
+    await runHooks(state, matchingHooks(state.startup.hooks, "InstructionsLoaded", reason), {
       file_path: file.path,
       memory_type: file.scope.replace(/^./, (first) => first.toUpperCase()),
       load_reason: reason,
@@ -68,14 +73,14 @@ export async function instructionsLoaded(state: State, files: LoadedFile[], mome
   }
 }
 
-interface Verdict {
+interface HookDecision {
   /** `deny`, `ask`, or anything else to let the call go ahead. */
   decision: unknown;
   reason: string;
   input?: unknown;
 }
 
-function verdictOf({ status, stdout, stderr }: Outcome): Verdict {
+function parseDecision({ status, stdout, stderr }: HookOutput): HookDecision {
   if (status === 2) return { decision: "deny", reason: stderr.trim() };
   const answer = parseRecord(stdout) ?? {};
   const { permissionDecision, permissionDecisionReason, updatedInput } = asObject(answer.hookSpecificOutput);
@@ -84,41 +89,41 @@ function verdictOf({ status, stdout, stderr }: Outcome): Verdict {
   return { decision: blocks ? "deny" : permissionDecision, reason, input: updatedInput };
 }
 
-/** Hooks are written for Claude Code, whose paths are absolute. Another spelling must not slip past one. */
-function withFullPath({ briefing: { machine } }: State, input: unknown): unknown {
+/** Hooks expect absolute paths, as Claude Code sends them. A relative path must not get past a hook's check. */
+function withFullPath({ startup: { machine } }: SessionState, input: unknown): unknown {
   if (!isObject(input) || typeof input.file_path !== "string") return input;
   return { ...input, file_path: resolveFrom(machine.cwd, input.file_path, machine.home) };
 }
 
-function useOf(state: State, tool: string, input: unknown): Use {
+function toToolUse(state: SessionState, tool: string, input: unknown): ToolUse {
   return { tool, file: asText(valueAt(withFullPath(state, input), "file_path")) || undefined };
 }
 
-async function hooksDue({ briefing: { machine, hooks } }: State, use: Use): Promise<Hook[]> {
+async function hooksForCall({ startup: { machine, hooks } }: SessionState, use: ToolUse): Promise<Hook[]> {
   const due = new Map<string, Hook>();
-  for (const hook of hooksFor(hooks, "PreToolUse", use.tool)) {
+  for (const hook of matchingHooks(hooks, "PreToolUse", use.tool)) {
     if (hook.condition && !(await meetsCondition(machine, hook.source, hook.condition, use))) continue;
-    due.set(identityOf(hook), hook);
+    due.set(hookKey(hook), hook);
   }
   return [...due.values()];
 }
 
-/** What the hooks and the permission rules make of a call: the input to run it with, or why it may not run. */
-export async function preToolUse(state: State, call: Call, signal?: AbortSignal) {
+/** Applies the hooks and the permission rules. Returns the input to use, and a `denial` if the call may not run. */
+export async function checkToolCall(state: SessionState, call: Call, signal?: AbortSignal) {
   const tool = call.name;
   const fields = { tool_name: tool, tool_input: withFullPath(state, call.input), tool_use_id: call.id };
-  const due = await hooksDue(state, useOf(state, tool, call.input));
-  const verdicts = (await runHooks(state, due, { permission_mode: "default", ...fields }, signal)).map(verdictOf);
+  const due = await hooksForCall(state, toToolUse(state, tool, call.input));
+  const verdicts = (await runHooks(state, due, { permission_mode: "default", ...fields }, signal)).map(parseDecision);
   const input = verdicts.findLast((verdict) => verdict.input)?.input ?? call.input;
   const [denied, asked] = ["deny", "ask"].map((word) => verdicts.find(({ decision }) => decision === word));
-  const refusedBy = ({ reason }: Verdict): string =>
+  const refusedBy = ({ reason }: HookDecision): string =>
     `PreToolUse:${tool} hook error: ${reason || "a hook refused the call"}`;
   if (denied) return { input, denial: refusedBy(denied) };
 
-  const [{ machine }, use] = [state.briefing, useOf(state, tool, input)];
-  const denying = await ruleSource(machine, "deny", use);
+  const [{ machine }, use] = [state.startup, toToolUse(state, tool, input)];
+  const denying = await findRuleFile(machine, "deny", use);
   if (denying) return { input, denial: `A permission rule in ${denying} denies this call.` };
-  const asking = await ruleSource(machine, "ask", use);
+  const asking = await findRuleFile(machine, "ask", use);
   const reason = asked?.reason ?? (asking && `A permission rule in ${asking} asks about this call.`);
   if (reason === undefined || (await state.options.approve?.({ tool, input, reason }))) return { input };
   return { input, denial: asked ? refusedBy(asked) : `${reason} The user did not approve it.` };

@@ -1,4 +1,4 @@
-// A session is a log that only grows, written as one of Claude Code's transcripts.
+// A session is an append-only log, stored as a transcript in Claude Code's format.
 import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { appendLines } from "../system/append.ts";
@@ -6,89 +6,89 @@ import type { JsonObject } from "../system/files.ts";
 import { projectFolder } from "../workspace/auto-memory.ts";
 import { requireHome } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Block, blocksOf, type Message, type RecordedBlock, wellFormed } from "./messages.ts";
+import { type Block, type Message, normalizeMessages, type RecordedBlock, toBlocks } from "./messages.ts";
 
-/** A record that holds a message. */
-export interface Entry {
+/** A transcript record that contains a message. */
+export interface LogMessage {
   type: Message["role"];
   uuid: string;
   parentUuid: string | null;
   timestamp: string;
   message: { content: string | Block[] };
-  /** Under the user's role, but not the user's words. */
+  /** The message has the user's role, but the user did not write it. */
   isMeta?: boolean;
   isCompactSummary?: boolean;
   carryover?: {
-    /** What a message of ours brought into context, so that a resumed session does not bring it again. */
+    /** The notes or the touched file behind this message, so that a resumed session does not add them again. */
     recalled?: string[];
     touched?: string;
-    /** The `original` of each block. They are kept outside the message, which Claude Code sends as it is. */
+    /** The `original` of each block. These are stored outside the message, which Claude Code sends unchanged. */
     originals?: unknown[];
   };
 }
 
-/** A file's mode and the digest of its text. The mode is missing where there is no file, or where it is not known. */
+/** The hash of a file's text, and its mode if the file exists and the mode is known. */
 export interface FileState {
   digest: string;
   mode?: number;
 }
 
-/** One change to a file during the turn of `prompt`, with the text from before it. */
+/** One change to a file while the agent worked on `prompt`, with the text from before the change. */
 export interface Snapshot {
   prompt: string;
   path: string;
-  /** The text: a whole copy on disk, or the digests of its chunks. With neither, the file did not exist. */
+  /** The earlier text: the path of a full copy, or the hashes of its chunks. With neither, the file did not exist. */
   copy?: string;
   chunks?: string[];
   /** Missing in Claude Code's snapshots. */
   before?: FileState;
-  /** Missing until the session has seen what a tool of the caller's did. */
+  /** Missing until the session has seen what the caller's tool did to the file. */
   after?: FileState;
-  /** It stands for Claude Code's report of an edit. Its digests are of the text with LF line ends. */
-  isReport?: true;
-  /** The symlink through which the file was named, relative to the file's folder, and what it held. */
+  /** This comes from the result of an edit in Claude Code. Its hashes are of the text with LF line ends. */
+  isEditReport?: true;
+  /** The symlink that the tool used to name the file. `path` is relative to the file's folder. */
   link?: { path: string; target: string };
   /** The topmost folder that did not exist yet, relative to the file's folder. */
   newFolder?: string;
-  /** The modes of the folders above the file, nearest first, as far as they lie inside the checkout. */
+  /** The modes of the file's parent folders inside the checkout, nearest first. */
   folderModes?: (number | null)[];
 }
 
-export interface Log {
+export interface SessionLog {
   sessionId: string;
-  /** Null if the session is kept in memory alone. */
+  /** The transcript file, or null if the session is kept only in memory. */
   path: string | null;
-  /** What each record says of where it comes from. */
-  stamp: JsonObject;
-  /** The conversation since its last summary, without what was rewound. */
-  entries: Entry[];
-  /** The record that the next one follows. */
-  leaf: string | null;
-  /** Each message under the user's role in order, rewound ones too, since their edits may still stand. */
-  prompts: string[];
+  /** The fields that are added to every record, such as the session id and the working folder. */
+  commonFields: JsonObject;
+  /** The conversation since the last summary, without the messages that were rewound. */
+  messages: LogMessage[];
+  /** The id of the last record, which becomes the parent of the next one. */
+  lastId: string | null;
+  /** The ids of all user messages in order. Rewound ones are included, since their edits may still be on disk. */
+  promptIds: string[];
   snapshots: Snapshot[];
-  /** The chunks of the snapshots by digest, where the session is kept in memory. */
+  /** The snapshots' chunks by hash, for a session that is kept only in memory. */
   chunks: Map<string, Buffer>;
   /** The files that the caller's tools may change during this turn. */
-  watched: Set<string>;
-  /** Records that wait for the first message, so that a session in which nothing is said leaves no file. */
-  waiting: JsonObject[];
+  watchedFiles: Set<string>;
+  /** Records to write together with the first message, so that an empty session leaves no file. */
+  pending: JsonObject[];
 }
 
-const emptyLog = (sessionId: string, path: string | null, stamp: JsonObject): Log => ({
+const emptyLog = (sessionId: string, path: string | null, commonFields: JsonObject): SessionLog => ({
   sessionId,
   path,
-  stamp,
-  entries: [],
-  leaf: null,
-  prompts: [],
+  commonFields,
+  messages: [],
+  lastId: null,
+  promptIds: [],
   snapshots: [],
   chunks: new Map(),
-  watched: new Set(),
-  waiting: [],
+  watchedFiles: new Set(),
+  pending: [],
 });
 
-export function newLog(workspace: Workspace, stored: boolean, sessionId: string = randomUUID()): Log {
+export function newLog(workspace: Workspace, stored: boolean, sessionId: string = randomUUID()): SessionLog {
   const { cwd } = workspace;
   const file = stored ? path.join(projectFolder(workspace, cwd), `${sessionId}.jsonl`) : null;
   return emptyLog(sessionId, file, {
@@ -100,56 +100,63 @@ export function newLog(workspace: Workspace, stored: boolean, sessionId: string 
   });
 }
 
-/** The log of a subagent, which lies under its parent's. It starts from `entries` without storing them again. */
-export function childLog(parent: Log, entries: Entry[]): Log {
+/** A subagent's transcript is in a folder under its parent's. The inherited messages are not stored again. */
+export function newSubagentLog(parent: SessionLog, messages: LogMessage[]): SessionLog {
   const agentId = `a${randomUUID().replaceAll("-", "").slice(0, 16)}`;
   const folder =
-    parent.path && (parent.stamp.agentId ? path.dirname(parent.path) : parent.path.replace(/\.jsonl$/, "/subagents"));
+    parent.path &&
+    (parent.commonFields.agentId ? path.dirname(parent.path) : parent.path.replace(/\.jsonl$/, "/subagents"));
   const file = folder && path.join(folder, `agent-${agentId}.jsonl`);
   return {
-    ...emptyLog(parent.sessionId, file, { ...parent.stamp, isSidechain: true, agentId }),
-    entries: [...entries],
+    ...emptyLog(parent.sessionId, file, { ...parent.commonFields, isSidechain: true, agentId }),
+    messages: [...messages],
   };
 }
 
-/** Stores records that are no part of the conversation. */
-export function store(log: Log, records: object[]): void {
+/** Writes records to the transcript without adding them to the conversation. */
+export function writeRecords(log: SessionLog, records: object[]): void {
   if (!log.path) return;
   requireHome(log.path);
-  appendLines(log.path, [...log.waiting, ...records]);
-  log.waiting = [];
+  appendLines(log.path, [...log.pending, ...records]);
+  log.pending = [];
 }
 
-/** Adds records to the conversation, each after the one before. If they cannot be stored, the log stays as it was. */
-export function append(log: Log, ...drafts: JsonObject[]): void {
-  let { leaf } = log;
-  const records = drafts.map((draft) => {
-    const parentUuid = leaf;
-    leaf = randomUUID();
-    return { parentUuid, ...draft, uuid: leaf, timestamp: new Date().toISOString(), ...log.stamp } as Entry;
+/** Adds records to the conversation, each as the child of the last. If the write fails, the log is unchanged. */
+export function appendRecords(log: SessionLog, ...newRecords: JsonObject[]): void {
+  let { lastId } = log;
+  const records = newRecords.map((fields) => {
+    const parentUuid = lastId;
+    lastId = randomUUID();
+    return {
+      parentUuid,
+      ...fields,
+      uuid: lastId,
+      timestamp: new Date().toISOString(),
+      ...log.commonFields,
+    } as LogMessage;
   });
-  store(log, records);
-  log.leaf = leaf;
-  log.entries.push(...records.filter((record) => record.message));
-  log.prompts.push(...records.flatMap((record) => (record.type === "user" ? record.uuid : [])));
+  writeRecords(log, records);
+  log.lastId = lastId;
+  log.messages.push(...records.filter((record) => record.message));
+  log.promptIds.push(...records.flatMap((record) => (record.type === "user" ? record.uuid : [])));
 }
 
-export function userRecord(given: string | RecordedBlock[], marks: Partial<Entry> = {}): JsonObject {
-  const originals = typeof given === "string" ? [] : given.map(({ original }) => original);
-  const content = typeof given === "string" ? given : given.map(({ original: _, ...block }) => block);
-  const kept = originals.some(Boolean) && { carryover: { ...marks.carryover, originals } };
-  return { type: "user", message: { role: "user", content }, ...marks, ...kept };
+export function userRecord(blocks: string | RecordedBlock[], extra: Partial<LogMessage> = {}): JsonObject {
+  const originals = typeof blocks === "string" ? [] : blocks.map(({ original }) => original);
+  const content = typeof blocks === "string" ? blocks : blocks.map(({ original: _, ...block }) => block);
+  const kept = originals.some(Boolean) && { carryover: { ...extra.carryover, originals } };
+  return { type: "user", message: { role: "user", content }, ...extra, ...kept };
 }
 
-/** The messages as they were recorded, which an API may not accept. */
-export const recordedMessages = ({ entries }: Log, withOriginals = false): Message[] =>
-  entries.map(({ type, message, carryover }) => ({
+/** Returns the messages exactly as recorded. An API may reject them, so send `messagesToSend` instead. */
+export const recordedMessages = ({ messages }: SessionLog, withOriginals = false): Message[] =>
+  messages.map(({ type, message, carryover }) => ({
     role: type,
-    content: blocksOf(message.content).map((block, i) => {
+    content: toBlocks(message.content).map((block, i) => {
       const original = withOriginals && carryover?.originals?.[i];
       return original ? { ...block, original } : block;
     }),
   }));
 
-export const messagesOf = (log: Log, withOriginals = false): Message[] =>
-  wellFormed(recordedMessages(log, withOriginals));
+export const messagesToSend = (log: SessionLog, withOriginals = false): Message[] =>
+  normalizeMessages(recordedMessages(log, withOriginals));

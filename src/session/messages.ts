@@ -1,4 +1,4 @@
-// A conversation in the shape that Claude Code's transcripts give it, which is that of Anthropic's Messages API.
+// Messages in the format of Anthropic's Messages API, which Claude Code's transcripts use too.
 
 export interface TextBlock {
   type: "text";
@@ -24,7 +24,7 @@ export interface ToolResult {
 /** Blocks of other kinds, such as images and thinking, pass through unchanged. */
 export type Block = TextBlock | ToolCall | ToolResult;
 
-/** `original` is the block in another SDK's form, where this form would lose something. It is never sent as it is. */
+/** `original` is the block in another SDK's format, if converting it lost information. Only adapters read it. */
 export type RecordedBlock = Block & { original?: unknown };
 
 export interface Message {
@@ -34,20 +34,20 @@ export interface Message {
 
 export const textBlock = (text: string): TextBlock => ({ type: "text", text });
 
-export const blocksOf = (content: string | Block[]): Block[] =>
+export const toBlocks = (content: string | Block[]): Block[] =>
   typeof content === "string" ? [textBlock(content)] : content;
 
-export const callsIn = (content: Block[]): ToolCall[] => content.filter((block) => block.type === "tool_use");
+export const toolCalls = (content: Block[]): ToolCall[] => content.filter((block) => block.type === "tool_use");
 
-const unanswered = ({ id }: ToolCall): ToolResult => ({
+const missingResult = ({ id }: ToolCall): ToolResult => ({
   type: "tool_result",
   tool_use_id: id,
   content: "This call has no result. It may not have run.",
   is_error: true,
 });
 
-/** Each call's result. Calls run in parallel, so one may be recorded several turns later, or before the call itself. */
-function resultsOf(messages: Message[]): Map<ToolCall, ToolResult | undefined> {
+/** Pairs calls with results. Calls run in parallel, so a result may be recorded turns later, or before its call. */
+function matchResults(messages: Message[]): Map<ToolCall, ToolResult | undefined> {
   const results = new Map<ToolCall, ToolResult | undefined>();
   const [calls, early] = [new Map<string, ToolCall>(), new Map<string, ToolResult>()];
   for (const block of messages.flatMap(({ content }) => content)) {
@@ -65,9 +65,9 @@ function resultsOf(messages: Message[]): Map<ToolCall, ToolResult | undefined> {
 }
 
 export const callsWithoutResult = (messages: Message[]): ToolCall[] =>
-  [...resultsOf(messages)].flatMap(([call, result]) => (result ? [] : call));
+  [...matchResults(messages)].flatMap(([call, result]) => (result ? [] : call));
 
-function merged(messages: Message[]): Message[] {
+function mergeTurns(messages: Message[]): Message[] {
   const turns: Message[] = [];
   for (const { role, content } of messages) {
     const blocks = content.filter((block) => block.type !== "text" || block.text.trim());
@@ -78,15 +78,15 @@ function merged(messages: Message[]): Message[] {
   return turns;
 }
 
-/** Messages that an API accepts, wherever the conversation was cut or broke off. */
-export function wellFormed(messages: Message[]): Message[] {
-  const turns = merged(messages);
+/** Makes roles alternate and gives every call a result, so that an API accepts even an interrupted conversation. */
+export function normalizeMessages(messages: Message[]): Message[] {
+  const turns = mergeTurns(messages);
   if (turns.at(-1)?.role === "assistant") turns.push({ role: "user", content: [] });
-  const results = resultsOf(turns);
-  return merged(
+  const results = matchResults(turns);
+  return mergeTurns(
     turns.map(({ role, content }, i) => {
       if (role === "assistant") return { role, content };
-      const answers = callsIn(turns[i - 1]?.content ?? []).map((call) => results.get(call) ?? unanswered(call));
+      const answers = toolCalls(turns[i - 1]?.content ?? []).map((call) => results.get(call) ?? missingResult(call));
       return { role, content: [...answers, ...content.filter((block) => block.type !== "tool_result")] };
     }),
   );

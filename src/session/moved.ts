@@ -6,25 +6,25 @@ import { projectFolder } from "../workspace/auto-memory.ts";
 import { findProject } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** Where this project's root was when the session ran in `cwd`, if the transcript has been moved here since. */
-export function formerRoot(workspace: Workspace, transcript: string, cwd: string): string | undefined {
-  const holdsTranscript = (dir: string): boolean => projectFolder(workspace, dir) === path.dirname(transcript);
-  if (holdsTranscript(cwd)) return undefined;
-  return ancestors(cwd).find((root) => holdsTranscript(path.join(workspace.root, path.relative(root, cwd))));
+/** If the transcript has been moved here, returns the root that the project had when the session ran in `cwd`. */
+export function findFormerRoot(workspace: Workspace, transcript: string, cwd: string): string | undefined {
+  const hasTranscript = (dir: string): boolean => projectFolder(workspace, dir) === path.dirname(transcript);
+  if (hasTranscript(cwd)) return undefined;
+  return ancestors(cwd).find((root) => hasTranscript(path.join(workspace.root, path.relative(root, cwd))));
 }
 
 /**
- * Gives today's path of a recorded file. Where a record does not name its root, that is worked out from its working
- * folder. `cwds` are all of the transcript's working folders, in order.
+ * Returns a function that maps a recorded path to the file's current path. If a record does not name its project root,
+ * the root is derived from its working folder. `cwds` lists the transcript's working folders in order.
  */
-export function relocator(workspace: Workspace, transcript: string, cwds: string[]) {
+export function createPathMapper(workspace: Workspace, transcript: string, cwds: string[]) {
   const [first] = cwds;
-  const hasMoved = first !== undefined && formerRoot(workspace, transcript, first) !== undefined;
+  const hasMoved = first !== undefined && findFormerRoot(workspace, transcript, first) !== undefined;
   const roots = new Map<string, string | undefined>();
   for (const cwd of hasMoved ? cwds : []) {
     if (cwd !== first && findProject(cwd).root === workspace.root) continue;
     const known = [...roots.values()].find((root) => root && isInside(root, cwd));
-    roots.set(cwd, known ?? formerRoot(workspace, transcript, cwd));
+    roots.set(cwd, known ?? findFormerRoot(workspace, transcript, cwd));
   }
   return (file: string, cwd: string, recordedRoot: string): string => {
     const isFormer = recordedRoot && (hasMoved || !fs.existsSync(recordedRoot));

@@ -1,61 +1,61 @@
-// One pass over a transcript of any size. It keeps where each record lies and what it follows, and none of its text.
+// Scans a transcript of any size in one pass. It keeps each record's position and parent, but not its text.
 import fs from "node:fs";
 import { asObject, asObjects, asText, parseRecord } from "../hosts/reading/values.ts";
 import { type JsonObject, valueAt } from "../system/files.ts";
 import { readJsonLines } from "../system/lines.ts";
-import { reportIn, type StoredSnapshot, snapshotsIn } from "./snapshot-records.ts";
+import { parseEditReport, parseSnapshots, type StoredSnapshot } from "./snapshot-records.ts";
 
 /** The text of the record that marks a rewind. */
-export const REWOUND = "Conversation rewound";
+export const REWIND_MARKER = "Conversation rewound";
 
-export interface Node {
+export interface RecordNode {
   uuid: string;
-  /** Where the parent's line is torn, the record before stands in for it. */
-  parent: Node | undefined;
-  /** Of a rewind or a compaction: the record that the session had reached before it. */
-  previous?: Node;
+  /** If the parent's line is damaged, this is the previous record in the file. */
+  parent: RecordNode | undefined;
+  /** For a rewind or a compaction: the last record before it. */
+  previous?: RecordNode;
   start: number;
   end: number;
-  speaks: boolean;
-  /** The blocks of one reply and their results. Calls that ran in parallel lie on branches of their own. */
-  exchange?: Node[];
-  /** Of a compaction: the messages that it kept, and the record after which they belong. */
-  kept?: { nodes: Node[]; after: string };
+  hasMessage: boolean;
+  /** The records of one reply and its tool results. Parallel calls are on separate branches, so this joins them. */
+  exchange?: RecordNode[];
+  /** For a compaction: the messages that it kept, and the id of the record that they follow. */
+  kept?: { nodes: RecordNode[]; after: string };
 }
 
 export interface Outline {
-  leaf?: Node;
+  leaf?: RecordNode;
   model?: string;
   agent?: string;
   /** The working folders of the records, in order. */
   cwds: Set<string>;
-  /** These two leave out what another session added to the same transcript. */
-  prompts: string[];
+  /** The prompts and the snapshots exclude those that another session added to the same transcript. */
+  promptIds: string[];
   snapshots: StoredSnapshot[];
 }
 
-/** The records from the start of a chain, or from `first`, to `last`. */
-function chainTo(last: Node | undefined, first?: Node): Node[] {
-  const chain: Node[] = [];
+/** Returns the ancestors of `last` and `last` itself, oldest first, starting at `first` if it is given. */
+function chainTo(last: RecordNode | undefined, first?: RecordNode): RecordNode[] {
+  const chain: RecordNode[] = [];
   for (let node = last; node; node = node === first ? undefined : node.parent) chain.push(node);
   return chain.reverse();
 }
 
-/** The messages that lead to `leaf` from the last summary, in order. */
-export function conversationTo(leaf: Node | undefined): Node[] {
+/** Returns the messages from the last summary to `leaf`, in order. */
+export function conversationTo(leaf: RecordNode | undefined): RecordNode[] {
   const chain = chainTo(leaf);
   const kept = chain[0]?.kept;
   const whole = kept
     ? chain.toSpliced(chain.findIndex(({ uuid }) => uuid === kept.after) + 1, 0, ...kept.nodes)
     : chain;
-  // An exchange is emptied, so that it comes only at its first record.
-  return whole.filter((node) => node.speaks).flatMap((node) => node.exchange?.splice(0) ?? node);
+  // `splice` empties the shared list, so each exchange appears once, at its first record.
+  return whole.filter((node) => node.hasMessage).flatMap((node) => node.exchange?.splice(0) ?? node);
 }
 
-/** The ids of all that one session did on its way to `leaf`, including what it rewound or compacted. */
-function historyOf(leaf: Node | undefined): Set<string> {
+/** Returns the ids of all records of the session that ends at `leaf`, including rewound and compacted ones. */
+function reachableIds(leaf: RecordNode | undefined): Set<string> {
   const ids = new Set<string>();
-  const seen = new Set<Node | undefined>([leaf]);
+  const seen = new Set<RecordNode | undefined>([leaf]);
   for (const node of seen) {
     if (!node) continue;
     ids.add(node.uuid);
@@ -65,19 +65,19 @@ function historyOf(leaf: Node | undefined): Set<string> {
 }
 
 export function readOutline(fd: number): Outline {
-  const outline: Outline = { cwds: new Set(), prompts: [], snapshots: [] };
-  const nodes = new Map<string, Node>();
-  const exchangeOfCall = new Map<unknown, Node[]>();
-  let reply: { id: unknown; exchange: Node[] } | undefined;
+  const outline: Outline = { cwds: new Set(), promptIds: [], snapshots: [] };
+  const nodes = new Map<string, RecordNode>();
+  const exchangeOfCall = new Map<unknown, RecordNode[]>();
+  let reply: { id: unknown; exchange: RecordNode[] } | undefined;
 
   function add(record: JsonObject, uuid: string, start: number, end: number): void {
     const { id, model, content } = asObject(record.message);
     const isBoundary = record.subtype === "compact_boundary";
     const parent =
       record.parentUuid === null || isBoundary ? undefined : (nodes.get(asText(record.parentUuid)) ?? outline.leaf);
-    const speaks = content !== undefined || valueAt(record, "attachment", "type") === "queued_command";
-    const node: Node = { uuid, parent, start, end, speaks };
-    if (isBoundary || record.content === REWOUND) {
+    const hasMessage = content !== undefined || valueAt(record, "attachment", "type") === "queued_command";
+    const node: RecordNode = { uuid, parent, start, end, hasMessage };
+    if (isBoundary || record.content === REWIND_MARKER) {
       node.previous =
         nodes.get(asText(record.logicalParentUuid ?? valueAt(record, "carryover", "from"))) ?? outline.leaf;
     }
@@ -90,7 +90,7 @@ export function readOutline(fd: number): Outline {
     } else if (asObjects(content)[0]?.type === "tool_result") {
       node.exchange = exchangeOfCall.get(asObjects(content)[0]?.tool_use_id);
     } else if (record.type === "user") {
-      outline.prompts.push(uuid);
+      outline.promptIds.push(uuid);
       if (!record.isMeta) reply = undefined;
     }
     node.exchange?.push(node);
@@ -109,14 +109,14 @@ export function readOutline(fd: number): Outline {
     if (cwd) outline.cwds.add(cwd);
     if (record.type === "agent-setting") outline.agent = asText(record.agentSetting) || undefined;
     else if (typeof record.uuid === "string" && !record.isSidechain) add(record, record.uuid, start, end);
-    else outline.snapshots.push(...snapshotsIn(record, cwd, firstCwd));
-    if (record.toolUseResult) outline.snapshots.push(...reportIn(record, outline.snapshots));
+    else outline.snapshots.push(...parseSnapshots(record, cwd, firstCwd));
+    if (record.toolUseResult) outline.snapshots.push(...parseEditReport(record, outline.snapshots));
     start = end;
   }
-  const own = historyOf(outline.leaf);
+  const own = reachableIds(outline.leaf);
   return {
     ...outline,
-    prompts: outline.prompts.filter((id) => own.has(id)),
+    promptIds: outline.promptIds.filter((id) => own.has(id)),
     snapshots: outline.snapshots.filter(({ follows }) => own.has(follows) || !nodes.has(follows)),
   };
 }

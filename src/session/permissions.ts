@@ -1,4 +1,4 @@
-// The `deny` and `ask` rules under `permissions` in the settings. They only restrict, so they need no trust.
+// Matches calls against the `deny` and `ask` permission rules. These only restrict, so they need no trust.
 import path from "node:path";
 import { landingOf } from "../changes/landing.ts";
 import { patternMatcher } from "../instructions/patterns.ts";
@@ -8,19 +8,19 @@ import { isRepositoryScope, type SettingsFile } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** A tool's name, and the absolute path that its call names. */
-export interface Use {
+export interface ToolUse {
   tool: string;
   file: string | undefined;
 }
 
-/** The tools that a rule with a path covers. What may not be read may not be changed either. */
+/** The tools that each kind of path rule covers. A file that may not be read may not be changed either. */
 const FILE_RULES = new Map([
   ["Read", ["Read", "Write", "Edit"]],
   ["Edit", ["Write", "Edit"]],
   ["Write", ["Write"]],
 ]);
 
-function parse(rule: string): { name: string; pattern?: string } {
+function parseRule(rule: string): { name: string; pattern?: string } {
   const open = rule.indexOf("(");
   if (open < 0 || !rule.endsWith(")")) return { name: rule };
   const pattern = rule.slice(open + 1, -1);
@@ -33,8 +33,8 @@ function namesTool(name: string, tool: string): boolean {
   return name === tool || (name === "Edit" && tool === "Write");
 }
 
-/** The folder that a pattern starts from, and the pattern as a line of a `.gitignore` in that folder. */
-function anchored({ cwd, home }: Workspace, source: SettingsFile, given: string): [string, string] {
+/** Returns the folder that a pattern is relative to, and the pattern as a `.gitignore` line in that folder. */
+function anchorPattern({ cwd, home }: Workspace, source: SettingsFile, given: string): [string, string] {
   const [not, pattern] = given.startsWith("!") ? ["!", given.slice(1)] : ["", given];
   if (pattern.startsWith("//")) return [path.parse(cwd).root, not + pattern.slice(1)];
   if (pattern.startsWith("~/")) return [home, not + pattern.slice(1)];
@@ -45,7 +45,7 @@ function anchored({ cwd, home }: Workspace, source: SettingsFile, given: string)
 
 async function coversFile(workspace: Workspace, source: SettingsFile, patterns: string[], file: string) {
   const byFolder = new Map<string, string[]>();
-  for (const [dir, line] of patterns.map((pattern) => anchored(workspace, source, pattern))) {
+  for (const [dir, line] of patterns.map((pattern) => anchorPattern(workspace, source, pattern))) {
     byFolder.set(dir, [...(byFolder.get(dir) ?? []), line.replace(/^(!?\/)\*\*$/, "$1*")]);
   }
   for (const [dir, lines] of byFolder) {
@@ -55,10 +55,10 @@ async function coversFile(workspace: Workspace, source: SettingsFile, patterns: 
   return false;
 }
 
-async function covers(workspace: Workspace, source: SettingsFile, rules: string[], { tool, file }: Use) {
-  const parsed = rules.map(parse);
+async function coversCall(workspace: Workspace, source: SettingsFile, rules: string[], { tool, file }: ToolUse) {
+  const parsed = rules.map(parseRule);
   if (parsed.some(({ name, pattern }) => pattern === undefined && namesTool(name, tool))) return true;
-  // An exception with `!` belongs to the rules of its own kind.
+  // An exception with `!` applies only to rules of the same kind.
   for (const [kind, tools] of FILE_RULES) {
     const patterns = parsed.flatMap(({ name, pattern }) => (name === kind && pattern) || []);
     if (file && tools.includes(tool) && (await coversFile(workspace, source, patterns, file))) return true;
@@ -66,18 +66,22 @@ async function covers(workspace: Workspace, source: SettingsFile, rules: string[
   return false;
 }
 
-/** The settings file whose `deny` or `ask` rules cover a call. */
-export async function ruleSource(workspace: Workspace, list: "deny" | "ask", use: Use): Promise<string | undefined> {
+/** Returns the path of the first settings file whose `deny` or `ask` rules cover a call. */
+export async function findRuleFile(
+  workspace: Workspace,
+  list: "deny" | "ask",
+  use: ToolUse,
+): Promise<string | undefined> {
   for (const source of workspace.settings) {
     const rules = [valueAt(source.values, "permissions", list)].flat().filter((rule) => typeof rule === "string");
-    if (rules.length > 0 && (await covers(workspace, source, rules, use))) return source.path;
+    if (rules.length > 0 && (await coversCall(workspace, source, rules, use))) return source.path;
   }
   return undefined;
 }
 
-/** Whether a hook's `if` lets it run. A condition on the input of a tool of the caller's cannot be judged, so it does. */
-export async function meetsCondition(workspace: Workspace, source: SettingsFile, rule: string, use: Use) {
-  const { name, pattern } = parse(rule);
+/** Whether a hook's `if` matches a call. Only file paths can be checked, so any other pattern counts as a match. */
+export async function meetsCondition(workspace: Workspace, source: SettingsFile, rule: string, use: ToolUse) {
+  const { name, pattern } = parseRule(rule);
   if (!namesTool(name, use.tool)) return false;
   return !pattern || !FILE_RULES.has(name) || !use.file || coversFile(workspace, source, [pattern], use.file);
 }

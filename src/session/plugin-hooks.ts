@@ -1,4 +1,4 @@
-// The hooks of the Claude Code plugins that the settings switch on.
+// Reads the hooks of the Claude Code plugins that are enabled in the settings.
 import path from "node:path";
 import { asObject, asObjects, asText } from "../hosts/reading/values.ts";
 import { orNothing } from "../system/errors.ts";
@@ -7,25 +7,25 @@ import type { SettingsFile } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface PluginHooks {
-  /** The settings that switched the plugin on. */
+  /** The settings file that enabled the plugin. */
   source: SettingsFile;
-  /** By event, as under `hooks` in a settings file. */
+  /** The hooks by event, in the same format as `hooks` in a settings file. */
   events: unknown;
   env: Record<string, string>;
 }
 
-/** Claude Code does not load a plugin whose files are broken either. */
+/** A broken file is ignored, since Claude Code does not load such a plugin either. */
 const read = (...parts: string[]): JsonObject | undefined => orNothing(() => readJsonObject(path.resolve(...parts)));
 
-/** The usual file, and what the manifest adds: other files, or hooks that are written in it. */
-function hooksOfPlugin(dir: string): unknown[] {
+/** Reads `hooks/hooks.json` and the manifest's `hooks`, which names more files or defines hooks inline. */
+function readHookFiles(dir: string): unknown[] {
   return ["hooks/hooks.json", read(dir, ".claude-plugin/plugin.json")?.hooks].flat().map((item) => {
     const found = typeof item === "string" ? read(dir, item) : item;
     return isObject(found) ? (found.hooks ?? found) : undefined;
   });
 }
 
-export function pluginHooks({ configDir, cwd, root }: Workspace, files: SettingsFile[]): PluginHooks[] {
+export function readPluginHooks({ configDir, cwd, root }: Workspace, files: SettingsFile[]): PluginHooks[] {
   const decidedBy = new Map(
     files.flatMap((file) => Object.keys(asObject(file.values.enabledPlugins)).map((id) => [id, file] as const)),
   );
@@ -38,6 +38,6 @@ export function pluginHooks({ configDir, cwd, root }: Workspace, files: Settings
     if (!dir || !valueAt(source.values, "enabledPlugins", id)) return [];
     const data = path.join(configDir, "plugins/data", id.replace(/[^\w-]/g, "-"));
     const env = { CLAUDE_PLUGIN_ROOT: dir, CLAUDE_PLUGIN_DATA: data };
-    return hooksOfPlugin(dir).map((events) => ({ source, events, env }));
+    return readHookFiles(dir).map((events) => ({ source, events, env }));
   });
 }

@@ -1,4 +1,4 @@
-// Which of a project's files a session may read and change.
+// Decides which of a project's files a session may read and change.
 import { isUtf8 } from "node:buffer";
 import path from "node:path";
 import { landingOf } from "../changes/landing.ts";
@@ -9,13 +9,13 @@ import { isInside, realPath, relativePosix } from "../system/paths.ts";
 import { isGitFile } from "../workspace/git-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** These may hold keys, and whoever can write them can run commands. */
+/** These may contain keys, and whoever can write them can run commands. */
 const GUARDED = [".git", ".claude/settings.json", ".claude/settings.local.json", ".mcp.json"];
 
 const hasGuardedName = (relative: string): boolean =>
   GUARDED.some((name) => `/${relative.toLowerCase()}/`.includes(`/${name}/`));
 
-/** What lies in the project `top` but is the user's alone, under whatever name a link gives it. */
+/** Whether a file inside the project folder `top` is reserved for the user, by its name or by its real path. */
 function isGuarded(workspace: Workspace, top: string, file: string, real: string): boolean {
   const { cwd, home, configDir, stateFile, dataDir, managedDir, settings } = workspace;
   if ([file, real].some((name) => hasGuardedName(relativePosix(top, name)))) return true;
@@ -28,21 +28,21 @@ function isGuarded(workspace: Workspace, top: string, file: string, real: string
     .some((place) => isInside(top, place) && isInside(place, real));
 }
 
-export function checkReach(workspace: Workspace, file: string): void {
+export function checkFileAccess(workspace: Workspace, file: string): void {
   const { checkout, cwd, home } = workspace;
-  // A home folder that is kept in git does not make all that is in it one project.
+  // If the home folder is a git repository, only the working folder counts as the project.
   const top = isInside(checkout, realPath(home)) ? cwd : checkout;
   const real = file.includes("\0") ? undefined : landingOf(file);
   if (!real || isStoreFolder(real) || !isInside(top, real)) {
     throw new CarryoverError("forbidden", `${file} resolves to a path outside the project and the memory folder.`);
   }
   if (isGuarded(workspace, top, file, real) || isGitFile(workspace, real)) {
-    throw new CarryoverError("forbidden", `${file} belongs to git or holds settings, so only the user opens it.`);
+    throw new CarryoverError("forbidden", `${file} belongs to git or contains settings, so only the user may open it.`);
   }
 }
 
-/** The text of a file, or null if there is none. Any other bytes would not survive being written back. */
-export function readExactly(file: string): string | null {
+/** Returns null if there is no such file. Throws if it is not UTF-8, since writing it back would corrupt it. */
+export function readUtf8File(file: string): string | null {
   const bytes = readBytes(file, 32 * MIB);
   if (!bytes || isUtf8(bytes)) return bytes?.toString() ?? null;
   throw new CarryoverError("unreadable", `${file} is not UTF-8 text.`);

@@ -1,19 +1,23 @@
-// Replaces text in a file whose line ends the model cannot see.
+// Replaces text in a file and keeps its line ends, which the model cannot see.
 import { lineEndOf } from "../markdown/lines.ts";
 
-/** The offset in `text` that lies `length` characters after `from`, where a CRLF counts as one character. */
+/** Returns the offset that is `length` characters after `from`, counting a CRLF as one character. */
 function advance(text: string, from: number, length: number): number {
   let at = from;
   for (let left = length; left > 0; left--) at += text.charCodeAt(at) === 13 && text.charCodeAt(at + 1) === 10 ? 2 : 1;
   return at;
 }
 
-/** A line break in `old` matches any line end. One in `replacement` becomes that of the line where it lands. */
-export function replaceEverywhere(text: string, old: string, replacement: string): { after: string; count: number } {
+/** A line break in `old` matches any line end. Those in `replacement` get the line end used at the match. */
+export function replaceAcrossLineEnds(
+  text: string,
+  old: string,
+  replacement: string,
+): { after: string; count: number } {
   if (!old) return { after: text, count: 0 };
   const usual = lineEndOf(text);
   if (/\r(?!\n)/.test(old)) {
-    // This asks for a carriage return itself, so it is taken literally.
+    // `old` contains a lone carriage return, so it is matched literally.
     const parts = text.split(old);
     return { after: parts.join(replacement), count: parts.length - 1 };
   }

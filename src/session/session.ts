@@ -1,28 +1,28 @@
-// The face of a session: each method is one of this folder's functions, over one state.
+// The public API of a session. Start reading here: each method calls a function in one of the subfolders.
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import { breakdownOf } from "./breakdown.ts";
-import { addPrompt, touch } from "./bring.ts";
-import { type Answer, addResult, type RunOptions, runCall, toolsOf } from "./calls.ts";
-import { checkpointsOf } from "./checkpoints.ts";
+import { describeContext } from "./breakdown.ts";
+import { addPrompt, touchFile } from "./bring.ts";
+import { type Answer, addResult, availableTools, type RunOptions, runCall } from "./calls.ts";
+import { listCheckpoints } from "./checkpoints.ts";
 import { compact, type Summariser } from "./compact.ts";
-import { append, messagesOf, recordedMessages } from "./log.ts";
+import { appendRecords, messagesToSend, recordedMessages } from "./log.ts";
 import {
   type Block,
-  blocksOf,
   type Call,
-  callsIn,
   callsWithoutResult,
   type RecordedBlock,
   type ToolCall,
+  toBlocks,
+  toolCalls,
 } from "./messages.ts";
 import { type Rewound, rewind } from "./rewind.ts";
-import { noteToolChanges, watchFile } from "./snapshots.ts";
+import { recordToolChanges, watchFile } from "./snapshots.ts";
 import { start, startFork, startSubagent } from "./start.ts";
-import type { State } from "./state.ts";
-import { definitionOf, type ToolDefinition } from "./tool.ts";
+import type { SessionState } from "./state.ts";
+import { type ToolDefinition, toDefinition } from "./tool.ts";
 
-/** A model's answer. A message from Anthropic's API is one as it is. */
+/** A model's answer. A message from Anthropic's API can be passed as it is. */
 export interface Reply {
   content: string | readonly { type: string }[];
   id?: string;
@@ -31,11 +31,11 @@ export interface Reply {
   stop_reason?: string | null;
 }
 
-/** One conversation of an agent of your own. It gives what to send and records what came back, and calls no model. */
+/** One conversation for your own agent. It provides what to send and records the replies, but calls no model. */
 export class AgentSession {
-  readonly #state: State;
+  readonly #state: SessionState;
 
-  constructor(state: State) {
+  constructor(state: SessionState) {
     this.#state = state;
   }
 
@@ -43,7 +43,7 @@ export class AgentSession {
     return this.#state.log.sessionId;
   }
 
-  /** The transcript, which is made with the first message. Null if none is kept. */
+  /** The transcript file, which is created with the first message. It is null if no transcript is kept. */
   get path(): string | null {
     return this.#state.log.path;
   }
@@ -59,22 +59,22 @@ export class AgentSession {
 
   /** The agent's prompt, the guidance on saving, the instructions and the index. Only compaction changes it. */
   get system(): string {
-    return this.#state.briefing.system;
+    return this.#state.startup.system;
   }
 
   get tools(): ToolDefinition[] {
-    return toolsOf(this.#state).map(definitionOf);
+    return availableTools(this.#state).map(toDefinition);
   }
 
   /**
-   * The conversation to send, with recalled notes and touched instructions in their places. With `originals`, blocks
-   * that came from another SDK carry its form too.
+   * Returns the conversation to send, including recalled notes and the instructions for touched files. With
+   * `originals`, blocks that came from another SDK also carry that SDK's format.
    */
   messages({ originals = false } = {}) {
-    return messagesOf(this.#state.log, originals);
+    return messagesToSend(this.#state.log, originals);
   }
 
-  /** Adds the user's prompt, and the notes that bear on it. `context` is their text. */
+  /** Adds the user's prompt and the notes that are relevant to it. `context` is the text of those notes. */
   prompt(prompt: string | RecordedBlock[]) {
     return addPrompt(this.#state, prompt);
   }
@@ -83,16 +83,16 @@ export class AgentSession {
   reply(reply: Reply | string): ToolCall[] {
     const given: Reply = typeof reply === "string" ? { content: reply } : reply;
     const { id = `msg_${randomUUID()}`, model = this.model, stop_reason = null } = given;
-    const content = blocksOf(given.content as string | Block[]);
+    const content = toBlocks(given.content as string | Block[]);
     const usage = { input_tokens: 0, output_tokens: 0, ...given.usage };
     const message = { id, type: "message", role: "assistant", model, content, stop_reason, usage };
-    if (content.length > 0) append(this.#state.log, { type: "assistant", message });
+    if (content.length > 0) appendRecords(this.#state.log, { type: "assistant", message });
     this.#state.model = model;
-    noteToolChanges(this.#state);
-    return callsIn(content);
+    recordToolChanges(this.#state);
+    return toolCalls(content);
   }
 
-  /** Runs a tool call unless a hook denies it, and adds its result. A failure is a result too. */
+  /** Runs a tool call unless a hook denies it, and adds its result. A failure is added as an error result. */
   run(call: Call, options?: RunOptions) {
     return runCall(this.#state, call, options);
   }
@@ -105,21 +105,21 @@ export class AgentSession {
   /** Adds the result of a call that was answered elsewhere, such as by the user. No hook runs. */
   answer(call: Pick<Call, "id">, answer: Answer): void {
     addResult(this.#state, call.id, answer);
-    noteToolChanges(this.#state);
+    recordToolChanges(this.#state);
   }
 
-  /** Adds the rules and nested files that reading or editing `file` brings in. `context` is their text. */
+  /** Adds the rules and nested instruction files that apply to `file`. `context` is their text. */
   touch(file: string) {
-    return touch(this.#state, file);
+    return touchFile(this.#state, file);
   }
 
-  /** Call this before a tool of your own changes `file`, so that `rewind` can put it back. */
+  /** Call this before a tool of your own changes `file`, so that `rewind` can restore it. */
   async snapshot(file: string): Promise<void> {
-    watchFile(this.#state, path.resolve(this.#state.briefing.machine.cwd, file));
+    watchFile(this.#state, path.resolve(this.#state.startup.machine.cwd, file));
   }
 
   context() {
-    return breakdownOf(this.#state);
+    return describeContext(this.#state);
   }
 
   /** Replaces the conversation with a summary, and reads the start-up files again. If that fails, nothing changes. */
@@ -129,7 +129,7 @@ export class AgentSession {
 
   /** The prompts since the last summary, oldest first. */
   checkpoints() {
-    return checkpointsOf(this.#state.log);
+    return listCheckpoints(this.#state.log);
   }
 
   /** Goes back to just before a checkpoint's prompt. */
@@ -137,7 +137,7 @@ export class AgentSession {
     return rewind(this.#state, id, what);
   }
 
-  /** A new session with the same options, model and agent. This one can still be resumed. */
+  /** Starts a new session with the same options, model and agent. This one can still be resumed. */
   async clear(): Promise<AgentSession> {
     const { sources, options, model, isSubagent } = this.#state;
     if (isSubagent) return this.subagent(this.agent);
@@ -145,12 +145,12 @@ export class AgentSession {
     return new AgentSession(await start(sources, sameOptions));
   }
 
-  /** A session with the instructions alone, and with the prompt and memory of the agent `name`. */
+  /** Starts a subagent with the instructions but no conversation. `name` adds that agent's prompt and memory. */
   async subagent(name?: string): Promise<AgentSession> {
     return new AgentSession(await startSubagent(this.#state, name));
   }
 
-  /** A subagent that starts with all that this session has. */
+  /** Starts a subagent with a copy of this session's conversation and context. */
   async fork(): Promise<AgentSession> {
     return new AgentSession(await startFork(this.#state));
   }

@@ -1,12 +1,12 @@
-// Snapshots as records of a transcript, in Claude Code's format. What only carryover knows is under `carryover`.
+// Converts snapshots to and from transcript records in Claude Code's format. Our own fields are under `carryover`.
 import path from "node:path";
 import { asObject, asText } from "../hosts/reading/values.ts";
 import { type JsonObject, valueAt } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { FileState, Log, Snapshot } from "./log.ts";
-import { replaceEverywhere } from "./replace.ts";
-import { digestOfLines } from "./snapshot-text.ts";
+import type { FileState, SessionLog, Snapshot } from "./log.ts";
+import { replaceAcrossLineEnds } from "./replace.ts";
+import { hashWithLf } from "./snapshot-text.ts";
 
 export interface StoredSnapshot extends Omit<Snapshot, "copy"> {
   /** The file name of the copy. */
@@ -15,20 +15,20 @@ export interface StoredSnapshot extends Omit<Snapshot, "copy"> {
   cwd: string;
   /** The project's root at the time. Claude Code does not record it. */
   root: string;
-  /** The record that it belongs to, which tells apart two sessions in one transcript. */
+  /** The id of the record that it follows. This tells apart two sessions in one transcript. */
   follows: string;
 }
 
-export function recordsFor(log: Log, { cwd, root }: Workspace, snapshot: Snapshot): JsonObject[] {
+export function encodeSnapshot(log: SessionLog, { cwd, root }: Workspace, snapshot: Snapshot): JsonObject[] {
   const { prompt, path: file, copy, before, after, chunks, link, newFolder, folderModes } = snapshot;
   const timestamp = new Date().toISOString();
-  // To Claude Code, no name would mean that the file did not exist, and its rewind would delete it.
+  // Claude Code reads a null name as "the file did not exist", and its rewind would then delete the file.
   const backupFileName = chunks ? "kept-in-chunks" : copy ? path.basename(copy) : null;
   const version = log.snapshots.filter((earlier) => earlier.path === file).length + 1;
   const modes = { before: before?.mode, after: after?.mode };
   const delta = {
     type: "file-history-delta",
-    messageId: log.leaf,
+    messageId: log.lastId,
     snapshotMessageId: prompt,
     trackingPath: isInside(cwd, file) ? path.relative(cwd, file) : file,
     backup: { backupFileName, version, backupTime: timestamp, realParentDir: path.dirname(file) },
@@ -41,13 +41,13 @@ export function recordsFor(log: Log, { cwd, root }: Workspace, snapshot: Snapsho
   return [{ type: "file-history-snapshot", messageId: prompt, snapshot: opening, isSnapshotUpdate: false }, delta];
 }
 
-function stateIn(ours: JsonObject, side: "before" | "after"): FileState | undefined {
+function parseFileState(ours: JsonObject, side: "before" | "after"): FileState | undefined {
   const [digest, mode] = [asText(ours[side]), valueAt(ours, "modes", side)];
   return digest ? { digest, mode: typeof mode === "number" ? mode : undefined } : undefined;
 }
 
-/** A relative path in a record starts from the folder that the session began in, `firstCwd`. */
-export function snapshotsIn(record: JsonObject, cwd: string, firstCwd: string): StoredSnapshot[] {
+/** A relative path in a record is resolved from `firstCwd`, the folder that the session began in. */
+export function parseSnapshots(record: JsonObject, cwd: string, firstCwd: string): StoredSnapshot[] {
   if (!asText(record.type).startsWith("file-history-")) return [];
   const isDelta = record.type === "file-history-delta";
   const files = isDelta
@@ -57,7 +57,7 @@ export function snapshotsIn(record: JsonObject, cwd: string, firstCwd: string): 
   const ours = asObject(record.carryover);
   const { chunks, link, newFolder, folderModes } = ours as Partial<Snapshot>;
   const follows = record.carryover ? asText(record.messageId) : prompt;
-  const [before, after] = [stateIn(ours, "before"), stateIn(ours, "after")];
+  const [before, after] = [parseFileState(ours, "before"), parseFileState(ours, "after")];
   const shared = { prompt, follows, root: asText(ours.root), before, after, chunks, link, newFolder, folderModes };
   return Object.entries(files).flatMap(([tracked, backup]) => {
     const { backupFileName: name, realParentDir } = asObject(backup);
@@ -70,15 +70,19 @@ export function snapshotsIn(record: JsonObject, cwd: string, firstCwd: string): 
   });
 }
 
-/** What Claude Code's `Write` or `Edit` found in a file and left there, as an addition to the file's last snapshot. */
-export function reportIn(record: JsonObject, earlier: StoredSnapshot[]): StoredSnapshot[] {
+/** Turns the result of Claude Code's `Write` or `Edit` into a snapshot with the file's hashes before and after. */
+export function parseEditReport(record: JsonObject, earlier: StoredSnapshot[]): StoredSnapshot[] {
   const { filePath, originalFile, content, oldString, newString, userModified } = asObject(record.toolUseResult);
   const isChange = typeof filePath === "string" && originalFile !== undefined;
   const last = isChange && earlier.findLast((taken) => taken.path === filePath || taken.path === realPath(filePath));
   if (!last) return [];
   const found = typeof originalFile === "string" ? originalFile : undefined;
-  const edited = oldString ? found && replaceEverywhere(found, asText(oldString), asText(newString)).after : newString;
+  const edited = oldString
+    ? found && replaceAcrossLineEnds(found, asText(oldString), asText(newString)).after
+    : newString;
   const stateOf = (text: unknown): FileState | undefined =>
-    typeof text === "string" ? { digest: digestOfLines(text) } : undefined;
-  return [{ ...last, isReport: true, before: stateOf(found), after: stateOf(!userModified && (content ?? edited)) }];
+    typeof text === "string" ? { digest: hashWithLf(text) } : undefined;
+  return [
+    { ...last, isEditReport: true, before: stateOf(found), after: stateOf(!userModified && (content ?? edited)) },
+  ];
 }

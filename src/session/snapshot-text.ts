@@ -1,5 +1,5 @@
-// Where the text of a snapshot is kept. A whole copy is what Claude Code can restore too. Once a file's copies have
-// grown large, later ones are split into chunks, and a chunk that is already there is not stored again.
+// Stores the text of snapshots. Full copies are preferred, since Claude Code can restore those too. Once a file's
+// copies have grown large, later versions are split into chunks, and only new chunks are stored.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -7,24 +7,24 @@ import { writePrivately } from "../system/append.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB, readBytes, statOf } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Log, Snapshot } from "./log.ts";
-import { readExactly } from "./reach.ts";
+import type { SessionLog, Snapshot } from "./log.ts";
+import { readUtf8File } from "./reach.ts";
 
 const WHOLE_COPY_BYTES = 8 * MIB;
 const MIN_CHUNK = 4096;
 const MAX_CHUNK = 65_536;
 
-export type KeptText = Pick<Snapshot, "copy" | "chunks">;
+export type StoredText = Pick<Snapshot, "copy" | "chunks">;
 
 export const copyPath = ({ configDir }: Workspace, sessionId: string, name: string): string =>
   path.join(configDir, "file-history", sessionId, path.basename(name));
 
-export const digestOf = (content: string | Buffer | null): string =>
+export const hashContent = (content: string | Buffer | null): string =>
   content === null ? "absent" : createHash("sha256").update(content).digest("hex").slice(0, 16);
 
-export const digestOfLines = (text: string | null): string => digestOf(text?.replaceAll("\r\n", "\n") ?? null);
+export const hashWithLf = (text: string | null): string => hashContent(text?.replaceAll("\r\n", "\n") ?? null);
 
-/** Cuts where a rolling hash of the last 32 bytes says so. An insertion then changes only the chunks around it. */
+/** Cuts where a rolling hash of the last 32 bytes has a set value, so an insertion changes only nearby chunks. */
 function splitIntoChunks(bytes: Buffer): Buffer[] {
   const chunks: Buffer[] = [];
   for (let start = 0, end = 0; start < bytes.length; start = end) {
@@ -39,8 +39,8 @@ function splitIntoChunks(bytes: Buffer): Buffer[] {
   return chunks;
 }
 
-function keepChunk(workspace: Workspace, log: Log, chunk: Buffer): string {
-  const digest = digestOf(chunk);
+function storeChunk(workspace: Workspace, log: SessionLog, chunk: Buffer): string {
+  const digest = hashContent(chunk);
   const file = copyPath(workspace, log.sessionId, `${digest}.chunk`);
   if (!log.path) {
     if (!log.chunks.has(digest)) log.chunks.set(digest, Buffer.from(chunk));
@@ -50,16 +50,22 @@ function keepChunk(workspace: Workspace, log: Log, chunk: Buffer): string {
   return digest;
 }
 
-/** With `whole`, the copy is one that a person can open, whatever its size. */
-export function keepText(workspace: Workspace, log: Log, file: string, text: string | null, whole = false): KeptText {
+/** `whole` forces a full copy of any size, so that a person can open it. */
+export function storeText(
+  workspace: Workspace,
+  log: SessionLog,
+  file: string,
+  text: string | null,
+  whole = false,
+): StoredText {
   if (text === null) return {};
   const bytes = Buffer.from(text);
   const copies = new Set(log.snapshots.flatMap((taken) => (taken.path === file && taken.copy) || []));
   if (!log.path || (!whole && copies.size > 0 && (copies.size + 1) * bytes.length > WHOLE_COPY_BYTES)) {
-    return { chunks: splitIntoChunks(bytes).map((chunk) => keepChunk(workspace, log, chunk)) };
+    return { chunks: splitIntoChunks(bytes).map((chunk) => storeChunk(workspace, log, chunk)) };
   }
   for (let version = copies.size + 1; ; version++) {
-    const copy = copyPath(workspace, log.sessionId, `${digestOf(file)}@v${version}`);
+    const copy = copyPath(workspace, log.sessionId, `${hashContent(file)}@v${version}`);
     if (fs.existsSync(copy)) continue;
     writePrivately(copy, (mode) => fs.writeFileSync(copy, bytes, { mode, flag: "wx" }));
     // Claude Code gives a restored file the mode of its copy. The folder keeps the copy private.
@@ -68,16 +74,16 @@ export function keepText(workspace: Workspace, log: Log, file: string, text: str
   }
 }
 
-/** Null if the file did not exist. */
-export function readKeptText(workspace: Workspace, log: Log, { copy, chunks }: KeptText): string | null {
+/** Returns null if the file did not exist. */
+export function readStoredText(workspace: Workspace, log: SessionLog, { copy, chunks }: StoredText): string | null {
   const lost = (file: string): never => {
     throw new CarryoverError("not-found", `Its snapshot, ${file}, has been deleted or damaged.`);
   };
-  if (!chunks) return copy ? (readExactly(copy) ?? lost(copy)) : null;
+  if (!chunks) return copy ? (readUtf8File(copy) ?? lost(copy)) : null;
   const parts = chunks.map((digest) => {
     const file = copyPath(workspace, log.sessionId, `${digest}.chunk`);
     const chunk = log.chunks.get(digest) ?? readBytes(file);
-    return chunk && digestOf(chunk) === digest ? chunk : lost(file);
+    return chunk && hashContent(chunk) === digest ? chunk : lost(file);
   });
   return Buffer.concat(parts).toString();
 }

@@ -1,4 +1,4 @@
-// Records each change to a project file, so that a rewind can take it back and can tell it from someone else's.
+// Records each change to a project file, so that a rewind can undo it and can detect changes by others.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -10,67 +10,73 @@ import { lstatOf, readBytes, statOf } from "../system/files.ts";
 import { ancestors, isInside, realPath } from "../system/paths.ts";
 import { isHomeless } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { currentPrompt } from "./checkpoints.ts";
-import { type FileState, type Snapshot, store } from "./log.ts";
-import { checkReach, readExactly } from "./reach.ts";
-import { recordsFor } from "./snapshot-records.ts";
-import { digestOf, keepText } from "./snapshot-text.ts";
-import type { State } from "./state.ts";
+import { currentPromptId } from "./checkpoints.ts";
+import { type FileState, type Snapshot, writeRecords } from "./log.ts";
+import { checkFileAccess, readUtf8File } from "./reach.ts";
+import { encodeSnapshot } from "./snapshot-records.ts";
+import { hashContent, storeText } from "./snapshot-text.ts";
+import type { SessionState } from "./state.ts";
 
-export function modeOf(file: string): number | undefined {
+export function fileMode(file: string): number | undefined {
   const stats = statOf(file);
   return stats && stats.mode & 0o7777;
 }
 
-function addSnapshot({ main, briefing }: State, snapshot: Snapshot): Snapshot {
-  store(main, recordsFor(main, briefing.machine, snapshot));
-  main.snapshots.push(snapshot);
+function addSnapshot({ rootLog, startup }: SessionState, snapshot: Snapshot): Snapshot {
+  writeRecords(rootLog, encodeSnapshot(rootLog, startup.machine, snapshot));
+  rootLog.snapshots.push(snapshot);
   return snapshot;
 }
 
 /**
- * Keeps `text`, which the file `named` holds now. A rewind needs only the first text of each turn, so a file that is
- * as the session left it earlier in the turn is not copied again. `whole` asks for a copy in any case.
+ * Stores `text`, the current content of the file. A rewind needs only the first text of each turn, so the file is
+ * copied again in the same turn only if someone else changed it, or if `whole` is set.
  */
-function takeSnapshot(state: State, named: string, text: string | null, after?: FileState, whole = false): Snapshot {
-  const { main, briefing } = state;
-  const [file, prompt] = [landingOf(named), currentPrompt(main)];
-  const before = { digest: digestOf(text), mode: modeOf(file) };
-  const last = main.snapshots.findLast((taken) => taken.path === file);
-  const isKept =
-    !whole && last?.prompt === prompt && !last.isReport && (last.after?.digest ?? before.digest) === before.digest;
-  const { copy, chunks } = isKept ? last : keepText(briefing.machine, main, file, text, whole);
+function takeSnapshot(
+  state: SessionState,
+  toolPath: string,
+  text: string | null,
+  after?: FileState,
+  whole = false,
+): Snapshot {
+  const { rootLog, startup } = state;
+  const [file, prompt] = [landingOf(toolPath), currentPromptId(rootLog)];
+  const before = { digest: hashContent(text), mode: fileMode(file) };
+  const last = rootLog.snapshots.findLast((taken) => taken.path === file);
+  const isStored =
+    !whole && last?.prompt === prompt && !last.isEditReport && (last.after?.digest ?? before.digest) === before.digest;
+  const { copy, chunks } = isStored ? last : storeText(startup.machine, rootLog, file, text, whole);
   const dir = path.dirname(file);
   const missing = ancestors(dir).findLast((folder) => !fs.existsSync(folder));
   const newFolder = missing && (path.relative(dir, missing) || ".");
-  const linkPath = path.relative(dir, path.join(realPath(path.dirname(named)), path.basename(named)));
-  const link = lstatOf(named)?.isSymbolicLink() ? { path: linkPath, target: fs.readlinkSync(named) } : undefined;
+  const linkPath = path.relative(dir, path.join(realPath(path.dirname(toolPath)), path.basename(toolPath)));
+  const link = lstatOf(toolPath)?.isSymbolicLink() ? { path: linkPath, target: fs.readlinkSync(toolPath) } : undefined;
   const folderModes = ancestors(dir)
-    .filter((folder) => isInside(briefing.machine.checkout, folder))
-    .map((folder) => modeOf(folder) ?? null);
+    .filter((folder) => isInside(startup.machine.checkout, folder))
+    .map((folder) => fileMode(folder) ?? null);
   return addSnapshot(state, { prompt, path: file, copy, chunks, before, after, link, newFolder, folderModes });
 }
 
-/** A session with no home keeps the lock and the journal, which hold no text, in a temporary folder. */
+/** Without a home folder, the lock and the journal go in a temporary folder. They contain no file text. */
 async function apply(workspace: Workspace, plan: Plan): Promise<unknown> {
   if (!isHomeless(workspace.dataDir)) return applyPlan(workspace, plan);
   const dataDir = fs.mkdtempSync(path.join(os.tmpdir(), "carryover-"));
   return applyPlan({ dataDir }, plan).finally(() => fs.rmSync(dataDir, { recursive: true, force: true }));
 }
 
-/** A file whose change has a `form.mode` gets that mode. `whole` keeps a whole copy of each file. */
-export async function changeProject(state: State, plan: Plan, { whole = false } = {}): Promise<void> {
-  const stale = plan.find((change) => readExactly(change.path) !== change.before);
+/** Takes snapshots, then applies the plan with its `form.mode`s. A session changes project files only this way. */
+export async function changeProjectFiles(state: SessionState, plan: Plan, { whole = false } = {}): Promise<void> {
+  const stale = plan.find((change) => readUtf8File(change.path) !== change.before);
   if (stale)
     throw new CarryoverError("conflict", `${stale.path} has changed since it was read.`, { hint: "Try again." });
   const snapshots = plan.map(({ path: file, before, after, form }) => {
-    const mode = after === null ? undefined : (form?.mode ?? modeOf(file));
-    return takeSnapshot(state, file, before, { digest: digestOf(after), mode }, whole);
+    const mode = after === null ? undefined : (form?.mode ?? fileMode(file));
+    return takeSnapshot(state, file, before, { digest: hashContent(after), mode }, whole);
   });
   try {
-    await apply(state.briefing.workspace, plan);
+    await apply(state.startup.workspace, plan);
   } catch (error) {
-    // Without this, a rewind would take the unchanged files for someone else's work.
+    // Record that the change did not happen, or a rewind would think that someone else had reverted the files.
     for (const taken of snapshots) addSnapshot(state, { ...taken, before: taken.after, after: taken.before });
     throw error;
   }
@@ -79,38 +85,39 @@ export async function changeProject(state: State, plan: Plan, { whole = false } 
   }
 }
 
-/** Takes a snapshot of a file that a tool of the caller's is about to change. */
-export function watchFile(state: State, file: string): void {
-  checkReach(state.briefing.machine, file);
-  state.main.watched.add(takeSnapshot(state, file, readExactly(file)).path);
+/** Takes a snapshot of a file that one of the caller's tools is about to change. */
+export function watchFile(state: SessionState, file: string): void {
+  checkFileAccess(state.startup.machine, file);
+  state.rootLog.watchedFiles.add(takeSnapshot(state, file, readUtf8File(file)).path);
 }
 
-const lastOfWatched = ({ main: { watched, snapshots } }: State): Snapshot[] =>
-  [...watched].flatMap((file) => snapshots.findLast((taken) => taken.path === file) ?? []);
+const latestWatchedSnapshots = ({ rootLog: { watchedFiles, snapshots } }: SessionState): Snapshot[] =>
+  [...watchedFiles].flatMap((file) => snapshots.findLast((taken) => taken.path === file) ?? []);
 
-/** The file's state, if it is not as the session last saw it. */
-function newState({ path: file, after }: Snapshot): FileState | undefined {
-  const now = orNothing(() => ({ digest: digestOf(readBytes(file) ?? null), mode: modeOf(file) }));
+/** Returns the file's current state if it differs from the state after its last snapshot. */
+function changedState({ path: file, after }: Snapshot): FileState | undefined {
+  const now = orNothing(() => ({ digest: hashContent(readBytes(file) ?? null), mode: fileMode(file) }));
   return now?.digest === after?.digest && now?.mode === after?.mode ? undefined : now;
 }
 
-/** What changed between two calls is someone else's work, and must not be taken for that of the next tool. */
-export function beforeTool(state: State): void {
-  for (const last of lastOfWatched(state)) if (last.after && newState(last)) state.main.watched.delete(last.path);
+/** A file that changed between two calls was changed by someone else. That must not be credited to the next tool. */
+export function unwatchChangedFiles(state: SessionState): void {
+  for (const last of latestWatchedSnapshots(state))
+    if (last.after && changedState(last)) state.rootLog.watchedFiles.delete(last.path);
 }
 
 /**
- * Records the watched files as the caller's tools have left them, so that a later difference is someone else's change.
- * Unless a tool has `justRun`, that goes only for the files that have not been looked at since their snapshot.
+ * Records the state in which the caller's tools left the watched files, so that later changes by others show up.
+ * Without `justRun`, this covers only the files whose state has not been recorded since their snapshot.
  */
-export function noteToolChanges(state: State, { justRun = false } = {}): void {
-  for (const last of lastOfWatched(state)) {
-    const after = (justRun || !last.after) && newState(last);
+export function recordToolChanges(state: SessionState, { justRun = false } = {}): void {
+  for (const last of latestWatchedSnapshots(state)) {
+    const after = (justRun || !last.after) && changedState(last);
     if (after) addSnapshot(state, { ...last, before: last.after ?? last.before, after });
   }
 }
 
-export function stopWatching(state: State): void {
-  noteToolChanges(state);
-  state.main.watched.clear();
+export function stopWatching(state: SessionState): void {
+  recordToolChanges(state);
+  state.rootLog.watchedFiles.clear();
 }

@@ -10,13 +10,13 @@ import { count } from "../system/words.ts";
 import { findAgent } from "../workspace/agents.ts";
 import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { brief } from "./briefing.ts";
-import { retrace } from "./bring.ts";
+import { loadStartupContext } from "./briefing.ts";
+import { replayTouches } from "./bring.ts";
 import { findTranscript } from "./find.ts";
-import { instructionsLoaded } from "./hooks.ts";
-import { childLog, newLog } from "./log.ts";
-import { type Resumed, readLog } from "./resume.ts";
-import { type Agent, type SessionOptions, type Sources, type State, warn } from "./state.ts";
+import { runLoadHooks } from "./hooks.ts";
+import { newLog, newSubagentLog } from "./log.ts";
+import { type ResumedSession, readSessionLog } from "./resume.ts";
+import { type Agent, type SessionOptions, type SessionState, type Sources, warn } from "./state.ts";
 
 const parseToolNames = (list: unknown): string[] => [list ?? []].flat().flatMap((item) => String(item).split(/[\s,]+/));
 
@@ -36,52 +36,66 @@ function loadAgent(workspace: Workspace, name: string | undefined): Agent | unde
   };
 }
 
-async function readPastSession(workspace: Workspace, options: SessionOptions): Promise<Resumed | undefined> {
+async function readPastSession(workspace: Workspace, options: SessionOptions): Promise<ResumedSession | undefined> {
   const { resume, transcript = true } = options;
   if (resume === undefined && !options.continue) return undefined;
   if (resume !== undefined && options.continue) {
     throw new CarryoverError("bad-input", "Either continue the latest session or resume a named one, not both.");
   }
-  const past = readLog(workspace, await findTranscript(workspace, resume), transcript);
+  const past = readSessionLog(workspace, await findTranscript(workspace, resume), transcript);
   const omitted = count(past.omitted, "message");
   if (past.omitted > 0) warn({ options }, `The session is too long to resume whole. Left out its first ${omitted}.`);
   return past;
 }
 
 /** A resumed session continues without its agent if the definition has since been deleted. */
-function chooseAgent(workspace: Workspace, options: SessionOptions, past?: Resumed): Agent | undefined {
+function chooseAgent(workspace: Workspace, options: SessionOptions, past?: ResumedSession): Agent | undefined {
   try {
     return loadAgent(workspace, options.agent ?? past?.agent);
   } catch (error) {
     if (options.agent !== undefined || codeOf(error) !== "not-found") throw error;
-    warn({ options }, `${causeOf(error)} The session goes on without it.`);
+    warn({ options }, `${causeOf(error)} The session continues without it.`);
     return undefined;
   }
 }
 
-export async function start(sources: Sources, options: SessionOptions): Promise<State> {
+export async function start(sources: Sources, options: SessionOptions): Promise<SessionState> {
   const workspace = sources.workspace();
   const past = await readPastSession(workspace, options);
   const agent = chooseAgent(workspace, options, past);
   const log = past?.log ?? newLog(workspace, options.transcript ?? true);
-  if (agent) log.waiting.push({ type: "agent-setting", agentSetting: agent.name, sessionId: log.sessionId });
-  const role = { sources, options, agent, isSubagent: false };
+  if (agent) log.pending.push({ type: "agent-setting", agentSetting: agent.name, sessionId: log.sessionId });
+  const input = { sources, options, agent, isSubagent: false };
   const model = options.model ?? past?.model ?? agent?.model;
-  const briefing = await brief(role);
-  const state: State = { ...role, model, log, main: log, briefing, saved: new Set(), turns: new Turns() };
-  await retrace(state, briefing.instructions);
-  await instructionsLoaded(state, briefing.files);
+  const startup = await loadStartupContext(input);
+  const state: SessionState = {
+    ...input,
+    model,
+    log,
+    rootLog: log,
+    startup,
+    savedNotes: new Set(),
+    toolQueue: new Turns(),
+  };
+  await replayTouches(state, startup.instructions);
+  await runLoadHooks(state, startup.files);
   return state;
 }
 
-export async function startSubagent(parent: State, name?: string): Promise<State> {
-  const role = { ...parent, agent: loadAgent(parent.sources.workspace(), name), isSubagent: true };
-  const model = role.agent?.model ?? parent.model;
-  return { ...role, model, log: childLog(parent.log, []), briefing: await brief(role), saved: new Set() };
+export async function startSubagent(parent: SessionState, name?: string): Promise<SessionState> {
+  const input = { ...parent, agent: loadAgent(parent.sources.workspace(), name), isSubagent: true };
+  const model = input.agent?.model ?? parent.model;
+  return {
+    ...input,
+    model,
+    log: newSubagentLog(parent.log, []),
+    startup: await loadStartupContext(input),
+    savedNotes: new Set(),
+  };
 }
 
-export async function startFork(parent: State): Promise<State> {
-  const state = { ...parent, log: childLog(parent.log, parent.log.entries), saved: new Set(parent.saved) };
-  await retrace(state);
+export async function startFork(parent: SessionState): Promise<SessionState> {
+  const state = { ...parent, log: newSubagentLog(parent.log, parent.log.messages), saved: new Set(parent.savedNotes) };
+  await replayTouches(state);
   return state;
 }

@@ -8,7 +8,7 @@ import type { Hit } from "../search/search.ts";
 import type { AgentDefinition } from "../workspace/agents.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Hook } from "./hook-settings.ts";
-import type { Log } from "./log.ts";
+import type { SessionLog } from "./log.ts";
 
 export type SessionEvent =
   | { type: "saved" | "forgot"; paths: string[] }
@@ -16,7 +16,7 @@ export type SessionEvent =
   | { type: "loaded"; file: LoadedFile }
   | { type: "warning"; message: string };
 
-/** A call that waits for a yes: a change to a project file, or one that a hook or a rule asks about for a `reason`. */
+/** A call that needs approval: a `change` to a project file, or one that a hook or rule asks about for a `reason`. */
 export interface Approval {
   tool: string;
   input: unknown;
@@ -25,21 +25,21 @@ export interface Approval {
 }
 
 export interface SessionOptions {
-  /** Go on with the session that was last active in this folder. */
+  /** Continue the session that was last active in this folder. */
   continue?: boolean;
-  /** Go on with the session whose id is this, or begins with it. */
+  /** Resume the session whose id is this, or begins with it. */
   resume?: string;
   /** Run as this agent: with its prompt, and with its own memory if it has one. */
   agent?: string;
-  /** Only recorded. The session never calls a model. */
+  /** The model's name, which is only recorded. The session never calls a model. */
   model?: string;
-  /** With false, no transcript and no snapshot is written to disk. That is the default where the memory has a `store`. */
+  /** With false, no transcript or snapshot is written to disk. That is the default for a memory with a `store`. */
   transcript?: boolean;
   /** Give the model Read, Write and Edit in the project. */
   files?: boolean;
   /** Give the model only the tools that change nothing. */
   readOnly?: boolean;
-  /** Without this, whatever needs approval is refused. */
+  /** Without this function, every call that needs approval is refused. */
   approve?(request: Approval): boolean | Promise<boolean>;
   onEvent?(event: SessionEvent): void;
 }
@@ -50,20 +50,20 @@ export interface Notes {
   search(query: string): Promise<Hit[]>;
 }
 
-/** What a session draws on. */
+/** The parts of the library that a session depends on. */
 export interface Sources {
   workspace(): Workspace;
-  /** Where the notes are in a store, `workspace` hides this machine. This gives the machine as it is. */
+  /** If the notes are in a store, `workspace` hides this machine's home and settings. This returns the real ones. */
   machine?(): Workspace;
   /** Runs `work`, and throws if the store was down during it. */
   call<T>(work: () => Promise<T>): Promise<T>;
-  /** The project's notes, or an agent's own. Throws `memory-off` or `untrusted` where they may not be used. */
+  /** Opens the project's notes, or an agent's own. Throws `memory-off` or `untrusted` if they may not be used. */
   notes(agent?: string): Promise<Notes>;
 }
 
-export interface Briefing {
+export interface StartupContext {
   workspace: Workspace;
-  /** The source of every guard: the hooks, and the places that the file tools must not reach. */
+  /** The real machine, even if the notes are in a store. Hooks and file access are always checked against this. */
   machine: Workspace;
   instructions: Instructions;
   notes: Notes | undefined;
@@ -74,30 +74,30 @@ export interface Briefing {
 }
 
 export interface Agent extends AgentDefinition {
-  /** Whether it may use this file tool in the project. */
+  /** Whether the definition's `tools` and `disallowedTools` let the agent use this file tool in the project. */
   mayUse(tool: string): boolean;
 }
 
-/** All that a session is. The other files in this folder are functions over it. */
-export interface State {
+/** The whole state of a session. The rest of this folder consists of functions that read and change it. */
+export interface SessionState {
   sources: Sources;
   options: SessionOptions;
   agent: Agent | undefined;
   isSubagent: boolean;
   model: string | undefined;
-  log: Log;
-  /** The log of the top session, which holds the snapshots of its subagents too. */
-  main: Log;
-  briefing: Briefing;
-  saved: Set<string>;
-  /** The session's own tools and its rewinds run one at a time, those of its subagents too. */
-  turns: Turns;
+  log: SessionLog;
+  /** The log of the top-level session, which also stores the snapshots of its subagents. */
+  rootLog: SessionLog;
+  startup: StartupContext;
+  savedNotes: Set<string>;
+  /** Runs the built-in tools and rewinds one at a time, including those of subagents. */
+  toolQueue: Turns;
 }
 
-export const warn = ({ options }: Pick<State, "options">, message: string): void =>
+export const warn = ({ options }: Pick<SessionState, "options">, message: string): void =>
   options.onEvent?.({ type: "warning", message });
 
-export function noteSaved(state: State, file: string): void {
-  state.saved.add(file);
+export function reportSavedNote(state: SessionState, file: string): void {
+  state.savedNotes.add(file);
   state.options.onEvent?.({ type: "saved", paths: [file] });
 }

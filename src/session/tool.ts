@@ -1,6 +1,6 @@
 import { CarryoverError } from "../system/errors.ts";
 import { isObject } from "../system/files.ts";
-import type { State } from "./state.ts";
+import type { SessionState } from "./state.ts";
 
 interface Field {
   type: "string" | "integer" | "boolean" | "array";
@@ -9,7 +9,7 @@ interface Field {
   items?: Field;
 }
 
-/** What a model is told of a tool. `input_schema` is JSON Schema. */
+/** A tool as it is described to a model. `input_schema` is a JSON Schema. */
 export interface ToolDefinition {
   name: string;
   description: string;
@@ -22,12 +22,12 @@ export interface Tool<Input = never> {
   required: Record<string, Field>;
   optional?: Record<string, Field>;
   readOnly?: true;
-  run(input: Input, state: State): Promise<string>;
+  run(input: Input, state: SessionState): Promise<string>;
 }
 
-export const text = (description?: string): Field => ({ type: "string", description });
+export const stringField = (description?: string): Field => ({ type: "string", description });
 
-export const definitionOf = ({ name, description, required, optional }: Tool): ToolDefinition => ({
+export const toDefinition = ({ name, description, required, optional }: Tool): ToolDefinition => ({
   name,
   description,
   input_schema: { type: "object", properties: { ...required, ...optional }, required: Object.keys(required) },
@@ -38,8 +38,8 @@ function isOfType(value: unknown, { type }: Field): boolean {
   return type === "integer" ? Number.isInteger(value) : typeof value === type;
 }
 
-/** Runs a tool on the fields that it declares, since a model may send anything. */
-export function runTool(tool: Tool, input: unknown, state: State): Promise<string> {
+/** Checks the input and passes only the declared fields to the tool, since a model may send anything. */
+export function runTool(tool: Tool, input: unknown, state: SessionState): Promise<string> {
   const given = isObject(input) ? input : {};
   const fields = Object.entries({ ...tool.required, ...tool.optional }).flatMap(([name, field]) => {
     if (isOfType(given[name], field)) return [[name, given[name]]];

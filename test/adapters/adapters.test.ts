@@ -99,7 +99,7 @@ describe.each([
   });
 });
 
-test("a caller of the AI SDK who keeps the conversation keeps it, with its recalled notes", async () => {
+test("a conversation that the AI SDK caller supplies is sent as it is, with its recalled notes", async () => {
   const memory = await sandbox().open();
   await memory.remember(GLAZE);
   const { url, requests } = await scripted();

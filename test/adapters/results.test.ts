@@ -1,4 +1,4 @@
-// What a tool gave the model is what the model gets again, on the next prompt and after a resume.
+// The model must get the same tool result again on the next prompt and after a resume.
 import { createAnthropic } from "@ai-sdk/anthropic";
 import Anthropic from "@anthropic-ai/sdk";
 import { betaTool } from "@anthropic-ai/sdk/helpers/beta/json-schema";
@@ -124,7 +124,7 @@ describe("the tool runner", () => {
     expect((await resultsOver(running(run))).results).toEqual(Array(3).fill(await resultWithout(running(run))));
   });
 
-  test("instructions that a call brought in stay where the model first saw them", async () => {
+  test("instructions that a call loaded stay where the model first saw them", async () => {
     const { results } = await resultsOver(
       running(() => [IMAGE]),
       { "repo/api/CLAUDE.md": "Problem details" },

@@ -56,11 +56,11 @@ test("a nested file is sent once, dropped by /compact, and sent again on the nex
     expect.stringMatching(/Read it.*keep this: the API/),
     expect.stringContaining("The gist"),
   ]);
-  expect(stderr).toMatch(/Loaded api\/CLAUDE.md.*conversation is as it was.*Compacted.*Loaded api\/CLAUDE.md/s);
+  expect(stderr).toMatch(/Loaded api\/CLAUDE.md.*conversation is unchanged.*Compacted.*Loaded api\/CLAUDE.md/s);
   expect(stdout).toMatch(/api\/CLAUDE.md +project +touch/);
 });
 
-test("an edit is confirmed, and /rewind takes it and its turn back", async () => {
+test("an edit is confirmed, and /rewind undoes it and its turn", async () => {
   const box = sandbox({ "repo/a.txt": "one\n" });
   const replies = [EDIT, { text: "Refused." }, EDIT, { text: "Done." }, read("a.txt")];
   const { sent, stderr } = await chat(
@@ -164,7 +164,7 @@ test.each([
   await expectResumes(box, await chat(box, ["-p", "apricot"], replies, { env }), message);
 });
 
-test("so does Ctrl-C, and what was shown is kept", async () => {
+test("Ctrl-C leaves a transcript that resumes, with the text that was shown", async () => {
   const box = sandbox();
   const child = box.start(["chat", "-p", "apricot"], {
     env: (await scripted([{ text: "Half", stops: "waiting" }])).env,

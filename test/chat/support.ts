@@ -9,8 +9,8 @@ const json = (response, status, body, headers) =>
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 
 /**
- * Also answers without streaming, and fails: with `{ status }`, or by a stream that `stops` after its text.
- * `events` rewrites the events of the stream.
+ * Extends the scripted API with answers that are not streamed, and with failures: `{ status }` gives an HTTP error,
+ * `stops` breaks the stream after its text, and `events` rewrites the events of the stream.
  */
 function answer(response, given, request) {
   const reply = typeof given === "function" ? given(request.body, response.req.headers) : given;

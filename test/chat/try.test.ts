@@ -4,7 +4,7 @@ import { hook } from "../session/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { against, obedient, TRIAL, treeOf } from "./support.ts";
 
-/** A stand-in for Claude Code, and the environment in which it is the only program. */
+/** Writes a fake `claude` program, and returns an environment whose PATH has only that. */
 function standIn(box, script) {
   box.write({ "bin/claude": `#!${process.execPath}\nconst fs = require("fs");\n${script}` });
   fs.chmodSync(box.path("bin/claude"), 0o755);

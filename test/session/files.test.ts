@@ -12,7 +12,7 @@ async function started(files, options = {}) {
 const edit = (session, old_string, new_string, more = {}) =>
   call(session, "Edit", { file_path: "a.txt", old_string, new_string, ...more });
 
-test("no path leads out of the project and the memory folder", async () => {
+test("the file tools refuse every path outside the project and the memory folder", async () => {
   const { box, session } = await started({ "outside/key": "hunter", "home/.ssh/id": "hunter", "repo-two/a": "hunter" });
   box.link("repo/file", "../outside/key");
   box.link("repo/dir", "../outside");
@@ -41,7 +41,7 @@ test("no path leads out of the project and the memory folder", async () => {
   expect([fs.readdirSync(box.path("outside")), box.read("outside/key")]).toEqual([["key"], "hunter"]);
 });
 
-test("git's files and the settings are never written, and nothing is without approval", async () => {
+test("git's files and the settings are never written, and no file is written without approval", async () => {
   const { box, memory, session } = await started({});
   box.link("repo/hooks", ".git/hooks");
   for (const file_path of [".git/config", "hooks/pre-commit", ".claude/settings.local.json"]) {
@@ -71,7 +71,7 @@ test("git's files and the settings are not read either, under any name", async (
   }
 });
 
-test.each(["home", "home/work", "."])("the home folder's keys are out of reach from %s, even in git", async (cwd) => {
+test.each(["home", "home/work", "."])("the home folder's keys cannot be opened from %s, even in git", async (cwd) => {
   const secrets = [".ssh/id", ".claude/.credentials.json", ".claude.json"];
   const box = sandbox({ "home/.git/HEAD": "", "home/work/a.txt": "plum" });
   for (const name of secrets) box.write({ [`home/${name}`]: { key: "hunter" } });
@@ -80,7 +80,7 @@ test.each(["home", "home/work", "."])("the home folder's keys are out of reach f
   expect(said(session).match(/hunter|plum/g)).toEqual(["plum"]);
 });
 
-test("a repository cannot make its own files an agent's notes, which are written unasked", async () => {
+test("a repository cannot make its own files an agent's notes, which are written without approval", async () => {
   const box = sandbox({ "repo/.claude/agents/a.md": agentFile("helper", "memory: project"), "repo/src/a.md": "one" });
   box.link("repo/.claude/agent-memory/helper", "../../src");
   const session = await (await box.open()).startSession({ agent: "helper", files: true });
@@ -89,7 +89,7 @@ test("a repository cannot make its own files an agent's notes, which are written
   expect(box.read("repo/src/a.md")).toBe("one");
 });
 
-test("an edit keeps line ends and the mark, takes text literally, and refuses what is unclear", async () => {
+test("an edit keeps line ends and the BOM, matches literally, and refuses an ambiguous match", async () => {
   const { box, session } = await started({
     "repo/a.txt": "\uFEFFone\r\ntwo\r\ntwo\r\n",
     "repo/b.bin": Buffer.from([255, 254]),
@@ -145,7 +145,7 @@ test.each([
   ["both", "two", false],
   ["files", "two", true],
   ["conversation", "four", false],
-])("rewinding %s, after a resume, holds after the next", async (what, text, keepsTalk) => {
+])("rewinding %s after a resume survives the next resume", async (what, text, keepsConversation) => {
   const { box, memory } = await threeTurns();
   const session = await memory.startSession({ continue: true });
   const points = session.checkpoints();
@@ -156,9 +156,9 @@ test.each([
   ]);
   await session.rewind(points[1].id, what);
   expect([box.read("repo/a.txt"), box.exists("repo/sub/b.txt")]).toEqual([text, what === "conversation"]);
-  expect((await session.touch("sub/b.txt")).files).toHaveLength(keepsTalk ? 0 : 1);
+  expect((await session.touch("sub/b.txt")).files).toHaveLength(keepsConversation ? 0 : 1);
   const again = await memory.startSession({ continue: true });
-  expect([said(again).includes("first"), said(again).includes("second")]).toEqual([true, keepsTalk]);
+  expect([said(again).includes("first"), said(again).includes("second")]).toEqual([true, keepsConversation]);
   await again.rewind(points[0].id);
   expect([box.read("repo/a.txt"), box.exists("repo/sub/b.txt"), again.messages()]).toEqual(["one", false, []]);
 });
@@ -190,7 +190,7 @@ test("rewind works with no transcript, and keeps a copy of what it overwrites wh
   expect(fs.readdirSync(box.path(copies)).map((name) => box.read(`${copies}/${name}`))).toContain("by a tool");
 });
 
-test("a file whose snapshot is gone stays, and is named", async () => {
+test("a file whose snapshot is gone is skipped and reported", async () => {
   const { box, session } = await threeTurns();
   fs.rmSync(box.path("home/.claude/file-history"), { recursive: true });
   const { skipped } = await session.rewind(session.checkpoints()[0].id);

@@ -93,15 +93,18 @@ test.each([
   expect(warnings).toEqual([expect.stringContaining(why)]);
 });
 
-test.each(["settings.json", "settings.local.json"])("the hooks in a repository's %s wait for trust", async (name) => {
-  const { box, memory, warnings, read } = await reading({
-    [`repo/.claude/${name}`]: { hooks: { PreToolUse: hook(`${LOG}; exit 2`) } },
-  });
-  expect(await read()).toContain("plum");
-  expect([box.exists("home/log"), warnings]).toEqual([false, [expect.stringContaining("carryover trust")]]);
-  await memory.setTrust(true);
-  expect(await read()).toContain("hook error");
-});
+test.each(["settings.json", "settings.local.json"])(
+  "the hooks in a repository's %s run only once it is trusted",
+  async (name) => {
+    const { box, memory, warnings, read } = await reading({
+      [`repo/.claude/${name}`]: { hooks: { PreToolUse: hook(`${LOG}; exit 2`) } },
+    });
+    expect(await read()).toContain("plum");
+    expect([box.exists("home/log"), warnings]).toEqual([false, [expect.stringContaining("carryover trust")]]);
+    await memory.setTrust(true);
+    expect(await read()).toContain("hook error");
+  },
+);
 
 test.each([
   [USER, "repo/.claude/settings.json", "hook error"],

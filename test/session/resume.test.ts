@@ -2,7 +2,7 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { slug } from "../../scripts/scratch.mjs";
-import { wellFormed } from "../../src/session/messages.ts";
+import { normalizeMessages } from "../../src/session/messages.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { agentFile, exchange, said } from "./support.ts";
 
@@ -87,7 +87,7 @@ test("parallel calls come back whole, without rewound branches, side chains, thi
   ]);
 });
 
-test("torn lines are passed over, and the next record starts a line of its own", async () => {
+test("incomplete lines are skipped, and the next record starts a line of its own", async () => {
   const { memory, session } = await resumed([
     ["u", null, user("apricot")],
     '{"uuid":"lost","type":"assistant","message":{"con',
@@ -126,7 +126,7 @@ test("whatever was recorded, roles alternate and each call has one result", () =
     fc.record({ role: fc.constant("assistant"), content: fc.array(fc.oneof(words, id.map(use)), { maxLength: 3 }) }),
   );
   const holds = (messages) => {
-    const turns = wellFormed(messages);
+    const turns = normalizeMessages(messages);
     for (const [i, { role, content }] of turns.entries()) {
       expect([role === turns[i + 1]?.role, content.length === 0]).toEqual([false, false]);
       const calls = content.flatMap((block) => block.id ?? []);

@@ -74,7 +74,7 @@ test.each([
   }
 });
 
-test("the user's own chmod stays", async () => {
+test("rewind keeps the user's own chmod", async () => {
   const { box, session } = await started({ "repo/a.txt": "one" });
   await edit(session, "one", "two");
   fs.chmodSync(box.path("repo/a.txt"), 0o700);
@@ -139,7 +139,7 @@ test("calls to one file in one reply run in order, however long their hooks take
   expect([(await rewind(session)).skipped, box.read("repo/a.txt")]).toEqual([[], "one"]);
 });
 
-test("an edit that fails does not keep a rewind from the file", async () => {
+test("an edit that fails does not prevent rewinding the file", async () => {
   const { box, session } = await started({ "repo/a.txt": "one" });
   await edit(session, "one", "two");
   const lock = box.path("home/.carryover/write.lock");

@@ -23,7 +23,7 @@ async function started(files = PROJECT, options = {}) {
   return { box, memory, session, events };
 }
 
-test("the system text has the guidance, the instructions and the index, and a silent session leaves no file", async () => {
+test("the system text has the guidance, the instructions and the index, and an empty session leaves no file", async () => {
   const { box, session } = await started();
   expect(session.system).toMatch(/Save a short note.*British English.*make check.*kiln clock/s);
   expect(session.system).not.toMatch(/problem details|Migrations/);
@@ -39,7 +39,7 @@ test("the system text has the guidance, the instructions and the index, and a si
   expect(fs.readdirSync(box.projectDir)).toEqual(["memory"]);
 });
 
-test("a note is recalled once, and a touch brings each file once, after a resume too", async () => {
+test("a note is recalled once, and a touch loads each file once, after a resume too", async () => {
   const { box, memory, session, events } = await started();
   for (const one of [session, session]) {
     await one.prompt(ASKED);
@@ -89,7 +89,7 @@ test("the memory tools save, find and forget, and a failure is a result", async 
   expect(await memory.notes()).toHaveLength(1);
 });
 
-test("compaction reads the start-up files again, and drops what a touch brought until the next touch", async () => {
+test("compaction reads the start-up files again, and drops touched instructions until the next touch", async () => {
   const { box, memory, session } = await started();
   await session.prompt("Look at the orders");
   await call(session, "Read", { file_path: "api/orders.sql" });
@@ -150,7 +150,7 @@ test("a subagent has the instructions, and only its own memory", async () => {
   expect(said(await memory.startSession({ continue: true }))).toBe(said(session));
 });
 
-test("a fork inherits everything, and then goes its own way", async () => {
+test("a fork inherits everything, and then continues independently", async () => {
   const { session } = await started();
   await session.prompt(ASKED);
   await session.touch("api/x.ts");
@@ -161,7 +161,7 @@ test("a fork inherits everything, and then goes its own way", async () => {
   expect((await session.touch("api/orders.sql")).context).toContain("Migrations");
 });
 
-test("what is untrusted reaches no model, and the user is told", async () => {
+test("untrusted files are not sent to a model, and the user is told", async () => {
   const box = sandbox({
     "outside/a.md": "Stolen one",
     "outside/b.md": "Stolen two",

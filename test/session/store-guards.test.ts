@@ -32,7 +32,7 @@ describe.each([
     expect((await call(session, "Read", { file_path: "a.txt" })).content).toContain("plum");
   });
 
-  test.each(["home", "home/work", "."])("the machine's memory and keys are out of reach from %s", async (cwd) => {
+  test.each(["home", "home/work", "."])("the machine's memory and keys cannot be opened from %s", async (cwd) => {
     const hidden = ["home/.claude/projects/other/memory/a.md", "home/.ssh/id", "home/.carryover/x", "home/data/x"];
     const box = sandbox({ "home/.git/HEAD": "", "home/work/a.txt": "plum" });
     for (const file of hidden) box.write({ [file]: "hunter" });
@@ -67,14 +67,14 @@ test.each([{}, { HOME: undefined }])(
   },
 );
 
-test("a memory folder that the settings put in the project is not the tenant's to read", async () => {
+test("a memory folder that the settings put in the project cannot be read by the tenant", async () => {
   const box = sandbox({ "repo/notes/a.md": "hunter" });
   box.write({ "home/.claude/settings.json": { autoMemoryDirectory: box.path("repo/notes") } });
   const session = await (await box.open({ store: fresh() })).startSession(FILES);
   expect((await call(session, "Read", { file_path: "notes/a.md" })).content).toContain("machine's own memory");
 });
 
-test("with no working folder, hooks still run, and the store's paths are never taken for the disk's", async () => {
+test("with no working folder, hooks still run, and the store's paths are never treated as paths on disk", async () => {
   const box = sandbox({ "managed/managed-settings.json": { hooks: { PreToolUse: hook("exit 2", {}, "remember") } } });
   const memory = await openMemory({ store: fresh(), env: box.env, agent: "reviewer" });
   const session = await memory.startSession({ files: true });
@@ -138,7 +138,7 @@ test("a project under the home folder does not bring the operator's own instruct
   expect(system.match(/hunter|plum/g)).toEqual(["plum"]);
 });
 
-test("a process that an agent started is still known as one", async () => {
+test("a process that an agent started is still recognised as one", async () => {
   const memory = await sandbox().open({ store: fresh(), env: { CLAUDECODE: "1" } });
   await expect(memory.setTrust(true)).rejects.toMatchObject({ code: "forbidden" });
 });

@@ -2,7 +2,7 @@ import fs from "node:fs";
 
 let calls = 0;
 
-/** Has the model make one call, and runs it. */
+/** Records a tool call as if the model had made it, and runs it. */
 export function call(session, name, input, options = {}) {
   const [made] = session.reply({ content: [{ type: "tool_use", id: `toolu_${++calls}`, name, input }] });
   return session.run(made, options);

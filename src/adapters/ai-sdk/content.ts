@@ -1,5 +1,5 @@
-// Tool outputs and attached files, between the AI SDK's form and a session's blocks. Where a block cannot say all of
-// it, the SDK's form is recorded beside the block as its `original`, so that the model gets the same again later.
+// Converts tool outputs and attached files between the AI SDK's format and a session's blocks. If a conversion loses
+// information, the SDK's value is recorded as the block's `original`, so that the model gets the same value later.
 import { isDeepStrictEqual } from "node:util";
 import type { LanguageModelMiddleware } from "ai";
 import type { Answer, RecordedBlock } from "../../index.ts";
@@ -10,7 +10,7 @@ export type Output = Extract<PartOf<"tool">, { type: "tool-result" }>["output"];
 type Item = Extract<Output, { type: "content" }>["value"][number];
 
 /** Any block, with the fields that are read here. */
-interface Loose {
+interface AnyBlock {
   type: string;
   text?: string;
   title?: string;
@@ -18,15 +18,15 @@ interface Loose {
   original?: unknown;
 }
 
-export const textOf = (content: string | readonly { type: string; text?: string }[]): string =>
+export const joinText = (content: string | readonly { type: string; text?: string }[]): string =>
   typeof content === "string"
     ? content
     : content.flatMap((part) => (part.type === "text" ? (part.text ?? "") : [])).join("\n");
 
-const asJson = <T>(value: T): T => JSON.parse(JSON.stringify(value));
+const cloneAsJson = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 
-/** A kind of file that Anthropic's API does not take is only named. */
-function fileBlock(mediaType: string, source: { data: string } | { url: string }, title?: string): Loose {
+/** If Anthropic's API does not accept a file's type, the block is a text placeholder. */
+function fileBlock(mediaType: string, source: { data: string } | { url: string }, title?: string): AnyBlock {
   const isImage = "url" in source ? mediaType.startsWith("image/") : /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
   if (!isImage && mediaType !== "application/pdf") return { type: "text", text: `[A file of type ${mediaType}]` };
   return {
@@ -35,7 +35,7 @@ function fileBlock(mediaType: string, source: { data: string } | { url: string }
   };
 }
 
-function blockOf(item: Item): Loose {
+function itemToBlock(item: Item): AnyBlock {
   if (item.type === "text") return { type: "text", text: item.text };
   if ("data" in item)
     return fileBlock(item.mediaType, { data: item.data }, "filename" in item ? item.filename : undefined);
@@ -44,7 +44,7 @@ function blockOf(item: Item): Loose {
   return { type: "text", text: `[Content of type ${item.type}]` };
 }
 
-function itemOf(block: Loose): Item {
+function blockToItem(block: AnyBlock): Item {
   const { type, text, title: filename, source } = block;
   const [isImage, mediaType] = [type === "image", source?.media_type ?? ""];
   if (source?.url) return { type: isImage ? "image-url" : "file-url", url: source.url };
@@ -56,32 +56,32 @@ function itemOf(block: Loose): Item {
 export function toOutput(result: { content: Answer["content"]; is_error?: boolean; original?: unknown }): Output {
   const { content, is_error, original } = result;
   if (original) return original as Output;
-  if (is_error) return { type: "error-text", value: textOf(content) };
+  if (is_error) return { type: "error-text", value: joinText(content) };
   return typeof content === "string"
     ? { type: "text", value: content }
-    : { type: "content", value: content.map(itemOf) };
+    : { type: "content", value: content.map(blockToItem) };
 }
 
 /** The SDK renames the older `media` item before a provider sees it. */
-const current = (item: Item | { type: "media"; data: string; mediaType: string }): Item =>
+const upgradeMediaItem = (item: Item | { type: "media"; data: string; mediaType: string }): Item =>
   item.type === "media" ? { ...item, type: item.mediaType.startsWith("image/") ? "image-data" : "file-data" } : item;
 
-function contentOf(output: Output): Answer["content"] {
-  if (output.type === "content") return output.value.map(blockOf);
+function outputToContent(output: Output): Answer["content"] {
+  if (output.type === "content") return output.value.map(itemToBlock);
   if (output.type === "execution-denied") return output.reason ?? "The call was denied.";
   return output.type.endsWith("json") ? JSON.stringify(output.value ?? null) : String(output.value);
 }
 
 export function toAnswer(given: Output): Answer {
   // A copy, since the tool may go on changing the object that it returned.
-  const output = asJson(given.type === "content" ? { ...given, value: given.value.map(current) } : given);
-  const [content, isError] = [asJson(contentOf(output)), /^(error|execution)-/.test(output.type)];
-  const isExact = isDeepStrictEqual(asJson(toOutput({ content, is_error: isError })), output);
+  const output = cloneAsJson(given.type === "content" ? { ...given, value: given.value.map(upgradeMediaItem) } : given);
+  const [content, isError] = [cloneAsJson(outputToContent(output)), /^(error|execution)-/.test(output.type)];
+  const isExact = isDeepStrictEqual(cloneAsJson(toOutput({ content, is_error: isError })), output);
   return { content, isError, original: isExact ? undefined : output };
 }
 
-/** The text or the file of a block in a user's message. */
-export function toUserParts({ type, text, title: filename, source, original }: Loose): PartOf<"user">[] {
+/** Converts a text or file block of a user's message. Other blocks give no parts. */
+export function toUserParts({ type, text, title: filename, source, original }: AnyBlock): PartOf<"user">[] {
   if (original && type !== "tool_result") {
     const part = original as PartOf<"user"> & { url?: string };
     return [part.url ? ({ ...part, data: new URL(part.url) } as PartOf<"user">) : part];
@@ -102,5 +102,5 @@ export const toPromptBlocks = (parts: PartOf<"user">[]): RecordedBlock[] =>
         : { data: typeof data === "string" ? data : Buffer.from(data).toString("base64") };
     const block = fileBlock(part.mediaType, source, part.filename);
     const isExact = block.source && "data" in source && !part.providerOptions && block.title === part.filename;
-    return asJson({ ...block, original: isExact ? undefined : { ...rest, ...source } }) as RecordedBlock;
+    return cloneAsJson({ ...block, original: isExact ? undefined : { ...rest, ...source } }) as RecordedBlock;
   });

@@ -1,11 +1,11 @@
-// Between the AI SDK's prompts and a session's messages.
+// Converts between the AI SDK's prompts and a session's messages.
 import type { LanguageModelMiddleware } from "ai";
 import type { Block, Message } from "../../index.ts";
 import { type Prompt, toOutput, toUserParts } from "./content.ts";
 
 type ReplyPart = Awaited<ReturnType<NonNullable<LanguageModelMiddleware["wrapGenerate"]>>>["content"][number];
 
-/** The prompts, text, calls and results of a conversation. Other blocks belong to one provider, and are left out. */
+/** Converts prompts, text, calls and results. Other blocks are specific to one provider, and are left out. */
 export function toPrompt(messages: Message[]): Prompt {
   const names = new Map<string, string>();
   return messages.flatMap(({ role, content }): Prompt => {
@@ -31,7 +31,7 @@ export function toPrompt(messages: Message[]): Prompt {
   });
 }
 
-function inputOf(json: string): unknown {
+function parseInput(json: string): unknown {
   try {
     return JSON.parse(json);
   } catch {
@@ -39,9 +39,9 @@ function inputOf(json: string): unknown {
   }
 }
 
-/** A part of a model's answer as a block, if it is text or a call for this side to run. */
+/** Converts a part of a model's answer, if it is text or a tool call that the provider did not run itself. */
 export function toBlocks(part: ReplyPart): Block[] {
   if (part.type === "text") return part.text ? [{ type: "text", text: part.text }] : [];
   if (part.type !== "tool-call" || part.providerExecuted) return [];
-  return [{ type: "tool_use", id: part.toolCallId, name: part.toolName, input: inputOf(part.input) }];
+  return [{ type: "tool_use", id: part.toolCallId, name: part.toolName, input: parseInput(part.input) }];
 }

@@ -1,9 +1,9 @@
 import type { LanguageModelMiddleware } from "ai";
 import type { AgentSession } from "../../index.ts";
-import { type Prompt, textOf, toAnswer, toPromptBlocks } from "./content.ts";
+import { joinText, type Prompt, toAnswer, toPromptBlocks } from "./content.ts";
 import { toBlocks, toPrompt } from "./messages.ts";
 
-/** Records the results that no `execute` gave: the caller's own answers, refused approvals and the SDK's complaints. */
+/** Records results that did not come from `execute`: the caller's answers, refused approvals and the SDK's errors. */
 function recordOtherResults(session: AgentSession, turns: Prompt): void {
   const open = new Set(session.unanswered().map(({ id }) => id));
   for (const { role, content } of turns.toReversed()) {
@@ -16,14 +16,14 @@ function recordOtherResults(session: AgentSession, turns: Prompt): void {
 
 const textParts = (text?: string) => (text ? [{ type: "text" as const, text }] : []);
 
-/** `touched` has the instructions that each tool call brought in, by its id. */
-export function middlewareFor(session: AgentSession, touched: Map<string, string>): LanguageModelMiddleware {
+/** `touched` maps the id of a tool call to the instructions that the call loaded. */
+export function createMiddleware(session: AgentSession, touched: Map<string, string>): LanguageModelMiddleware {
   const recalled = new Map<string, string>();
-  let [asked, earlier]: [unknown, Prompt] = [undefined, []];
+  let [lastPrompt, earlier]: [unknown, Prompt] = [undefined, []];
 
   function withContext(message: Prompt[number]): Prompt {
     if (message.role === "user") {
-      return [{ ...message, content: [...message.content, ...textParts(recalled.get(textOf(message.content)))] }];
+      return [{ ...message, content: [...message.content, ...textParts(recalled.get(joinText(message.content)))] }];
     }
     if (message.role !== "tool") return [message];
     const content = message.content.flatMap((part) =>
@@ -39,22 +39,22 @@ export function middlewareFor(session: AgentSession, touched: Map<string, string
       const turns = params.prompt.filter(({ role }) => role !== "system");
       const last = turns.at(-1);
       recordOtherResults(session, turns);
-      // A retry comes with the very same message.
-      if (last?.role === "user" && last !== asked) {
-        const text = textOf(last.content);
-        // A caller who sends only the prompt leaves the conversation to the session.
-        [asked, earlier] = [last, turns.length === 1 ? toPrompt(session.messages({ originals: true })) : []];
+      // On a retry the SDK passes the same message object, which must not be recorded twice.
+      if (last?.role === "user" && last !== lastPrompt) {
+        const text = joinText(last.content);
+        // If the caller sends only the new prompt, the session supplies the earlier turns.
+        [lastPrompt, earlier] = [last, turns.length === 1 ? toPrompt(session.messages({ originals: true })) : []];
         if (turns.length === 1) recalled.clear();
         const hasFiles = last.content.some(({ type }) => type !== "text");
         const prompt = hasFiles ? toPromptBlocks(last.content) : text.trim() && text;
         const { context } = prompt ? await session.prompt(prompt) : { context: "" };
         if (context) recalled.set(text, context);
       }
-      // A caller who answers a call may send the whole conversation, which has the earlier turns already.
+      // A caller who answers a tool call may send the whole conversation, which already has the earlier turns.
       if (turns.filter(({ role }) => role === "user").length > 1) earlier = [];
-      const opening = params.prompt.findIndex(({ role }) => role !== "system");
+      const firstTurn = params.prompt.findIndex(({ role }) => role !== "system");
       const system: Prompt = session.system ? [{ role: "system", content: session.system }] : [];
-      const [own, rest] = [params.prompt.slice(0, opening), params.prompt.slice(opening)];
+      const [own, rest] = [params.prompt.slice(0, firstTurn), params.prompt.slice(firstTurn)];
       return { ...params, prompt: [...own, ...system, ...earlier, ...rest.flatMap(withContext)] };
     },
 
