@@ -1,5 +1,8 @@
 import type { SkipCause } from "../instructions/causes.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
+import type { NoteFolder } from "../notes/folder.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Context } from "./context.ts";
 
 export type Cause =
   | SkipCause
@@ -30,6 +33,15 @@ export interface Explanation {
 }
 
 export type Verdict = Omit<Explanation, "path">;
+
+export interface Inquiry {
+  workspace: Workspace;
+  context: Context;
+  notes: NoteFolder;
+  touched: string[];
+  /** The notes that no link leads to, once that was needed. */
+  unreached?: string[];
+}
 
 const GUIDANCE =
   "Memory is guidance, and a model may still stray from it. Only a hook or a permission rule blocks an action.";

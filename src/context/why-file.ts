@@ -3,21 +3,9 @@ import { loadInstructions } from "../instructions/instructions.ts";
 import { rightPathOf } from "../instructions/misnamed.ts";
 import { skippedFile } from "../instructions/pass.ts";
 import { NESTED_NAMES } from "../instructions/places.ts";
-import type { NoteFolder } from "../notes/folder.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import type { Context } from "./context.ts";
-import { type Explanation, isSkipped, loads, waits } from "./explanation.ts";
+import { type Explanation, type Inquiry, isSkipped, loads, waits } from "./explanation.ts";
 import { explainNote } from "./why-note.ts";
-
-export interface Inquiry {
-  workspace: Workspace;
-  context: Context;
-  notes: NoteFolder;
-  touched: string[];
-  /** The notes that no link leads to, once that was needed. */
-  unreached?: string[];
-}
 
 /** What the loader recorded of a file, by any of its names. */
 function recorded({ context, touched }: Inquiry, file: string): Explanation | undefined {
@@ -54,13 +42,6 @@ export async function explainFile(inquiry: Inquiry, file: string): Promise<Expla
   if (!NESTED_NAMES.includes(path.basename(file)) && !/[\\/]\.claude[\\/]rules[\\/]/.test(file))
     return explainOrdinary(inquiry, file);
   const reason = "Its folder is neither above nor below the working folder.";
-  return [
-    {
-      path: file,
-      reaches: "never",
-      cause: "out-of-reach",
-      reason,
-      fix: "Start the agent in that folder, or in one above both.",
-    },
-  ];
+  const fix = "Start the agent in that folder, or in one above both.";
+  return [{ path: file, reaches: "never", cause: "out-of-reach", reason, fix }];
 }

@@ -2,8 +2,7 @@ import { isReadByAgent } from "../instructions/untrusted.ts";
 import { targetsIn } from "../notes/index/pages.ts";
 import { traceLinks } from "../notes/index/reach.ts";
 import { indexPath } from "../notes/names.ts";
-import { type Explanation, isSkipped, notSearched, pastLimit, type Verdict } from "./explanation.ts";
-import type { Inquiry } from "./why-file.ts";
+import { type Explanation, type Inquiry, isSkipped, notSearched, pastLimit, type Verdict } from "./explanation.ts";
 
 const ALWAYS = "For what must always hold, `carryover promote NAME --to project`.";
 const IN_INDEX: Verdict = {

@@ -6,8 +6,8 @@ import { maskSecrets } from "../secrets/index.ts";
 import { isFile, readText } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
 import { clip, escapeRegExp } from "../system/words.ts";
-import { type Explanation, isSkipped, notSearched, pastLimit, type Verdict } from "./explanation.ts";
-import { explainFile, type Inquiry } from "./why-file.ts";
+import { type Explanation, type Inquiry, isSkipped, notSearched, pastLimit, type Verdict } from "./explanation.ts";
+import { explainFile } from "./why-file.ts";
 
 const MAX_IN_A_FILE = 5;
 const MAX_FILES = 20;

@@ -6,8 +6,8 @@ import { CarryoverError } from "../system/errors.ts";
 import { resolveFrom } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { contextOf } from "./context.ts";
-import { type Explanation, isSkipped } from "./explanation.ts";
-import { explainFile, type Inquiry } from "./why-file.ts";
+import { type Explanation, type Inquiry, isSkipped } from "./explanation.ts";
+import { explainFile } from "./why-file.ts";
 import { explainWords } from "./why-words.ts";
 
 /** Explains a path, or else each line that holds the words. A settings file that is ignored may bear on any answer. */

@@ -1,7 +1,7 @@
 // Every word of a tool's name, description and schema is paid for in each of the user's sessions.
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { hitsText, noteText, stretchText } from "../context/found.ts";
+import { hitsText, noteText, stretchText } from "../context/recalled.ts";
 import type { Memory } from "../index.ts";
 import { NOTE_TYPES } from "../notes/format.ts";
 import { maskSecrets } from "../secrets/index.ts";

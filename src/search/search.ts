@@ -1,8 +1,8 @@
 import type { Turn } from "../hosts/transcript.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import type { Note } from "../notes/format.ts";
+import { groupBy } from "../system/collections.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { groupBy } from "../system/group-by.ts";
 import { parseSince } from "../text/dates.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches, SessionTextIndex } from "./caches.ts";

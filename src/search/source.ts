@@ -1,7 +1,7 @@
 // A source is one transcript as the cache knows it. A session has one, and one more for each subagent.
 import type { TranscriptOrigin } from "../hosts/retention.ts";
 import type { HostName, Turn } from "../hosts/transcript.ts";
-import { groupBy } from "../system/group-by.ts";
+import { groupBy } from "../system/collections.ts";
 import type { MergePosition } from "../transcripts/merge-turns.ts";
 
 /**

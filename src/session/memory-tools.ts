@@ -1,4 +1,4 @@
-import { hitsText } from "../context/found.ts";
+import { hitsText } from "../context/recalled.ts";
 import { forget } from "../notes/forget.ts";
 import { isNoteFile } from "../notes/names.ts";
 import { type RememberOptions, remember } from "../notes/remember.ts";

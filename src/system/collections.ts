@@ -15,3 +15,10 @@ export function cachedByText<T>(compute: (key: string) => T, maxSize = 100_000):
     return result;
   };
 }
+
+/** Like `Map.groupBy`, which Node 20 lacks. The groups come in the order of their first members. */
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return groups;
+}

@@ -5,7 +5,7 @@
 // its text together with its id or its time, and an action is matched among the actions that follow the same text.
 import type { Turn } from "../hosts/transcript.ts";
 import { MASK } from "../secrets/index.ts";
-import { groupBy } from "../system/group-by.ts";
+import { groupBy } from "../system/collections.ts";
 
 /** A turn with text, and the turns after it that have only actions. The first group has no text. */
 interface Group {

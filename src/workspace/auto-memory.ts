@@ -1,8 +1,7 @@
 import path from "node:path";
-import { isHomeless } from "./places.ts";
-import { type Setting, settingOf, switchSetting } from "./settings.ts";
+import { isHomeless, type Places } from "./places.ts";
+import { type Setting, type SettingsFile, settingOf, switchSetting } from "./settings.ts";
 import { slugOf } from "./slug.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface AutoMemory {
   enabled: boolean;
@@ -14,9 +13,11 @@ export interface AutoMemory {
   chosenBy?: Setting<string>;
 }
 
-type Known = Omit<Workspace, "autoMemory">;
+/** The part of a workspace that determines its auto memory. */
+type Inputs = Places & { root: string; settings: SettingsFile[]; bare: boolean; safeMode: boolean };
+type Where = Pick<Places, "configDir" | "env">;
 
-function decide({ env, settings, bare, safeMode }: Known): Pick<AutoMemory, "enabled" | "decidedBy"> {
+function decide({ env, settings, bare, safeMode }: Inputs): Pick<AutoMemory, "enabled" | "decidedBy"> {
   if (safeMode) return { enabled: false, decidedBy: "--safe-mode" };
   const disabled = switchSetting(settings, env, "CLAUDE_CODE_DISABLE_AUTO_MEMORY");
   if (disabled) return { enabled: !disabled.on, decidedBy: disabled.setBy };
@@ -35,12 +36,10 @@ export function chosenFolder(value: string, home: string): string | undefined {
 }
 
 /** The folder under `<config>/projects` for a project's root (its notes) or a launch folder (its transcripts). */
-export function projectFolder({ configDir, env }: Pick<Workspace, "configDir" | "env">, dir: string): string {
+export function projectFolder({ configDir, env }: Where, dir: string): string {
   const named = env.CLAUDE_CONFIG_DIR ? env.CLAUDE_CODE_PROJECT_DIR_NAME : undefined;
   return path.join(configDir, "projects", named && /^[\w-]{1,64}$/.test(named) ? named : slugOf(dir));
 }
-
-type Where = Pick<Workspace, "configDir" | "env">;
 
 /** The memory folder that Claude Code derives from a project's root. Another project may get the same one. */
 export const defaultFolder = (where: Where, root: string): string => path.join(projectFolder(where, root), "memory");
@@ -57,12 +56,12 @@ export function ownFolder({ configDir }: Where, root: string): string {
 }
 
 /** Whether the local settings name this project's own folder. That value needs no trust: no other project uses it. */
-export const usesOwnFolder = (workspace: Workspace): boolean =>
+export const usesOwnFolder = (workspace: Where & { root: string; autoMemory: AutoMemory }): boolean =>
   workspace.autoMemory.chosenBy?.scope === "local" && workspace.autoMemory.dir === ownFolder(workspace, workspace.root);
 
-export function resolveAutoMemory(known: Known): AutoMemory {
-  const chosenBy = settingOf(known.settings, "autoMemoryDirectory", "string");
-  const chosen = chosenBy && chosenFolder(chosenBy.value, known.home);
-  if (chosen) return { ...decide(known), dir: chosen, chosenBy };
-  return { ...decide(known), dir: defaultFolder(known, known.root) };
+export function resolveAutoMemory(inputs: Inputs): AutoMemory {
+  const chosenBy = settingOf(inputs.settings, "autoMemoryDirectory", "string");
+  const chosen = chosenBy && chosenFolder(chosenBy.value, inputs.home);
+  if (chosen) return { ...decide(inputs), dir: chosen, chosenBy };
+  return { ...decide(inputs), dir: defaultFolder(inputs, inputs.root) };
 }

@@ -1,5 +1,6 @@
 // Different paths can have the same slug, and so the same default memory folder.
 import path from "node:path";
+import { addTo } from "../system/collections.ts";
 import { orNothing } from "../system/errors.ts";
 import { listFolder, statOf } from "../system/files.ts";
 import { ownFolder, usesOwnFolder } from "./auto-memory.ts";
@@ -21,8 +22,7 @@ function subfoldersOf(dir: string): Map<string, string[]> {
   const bySlug = new Map<string, string[]>();
   for (const entry of listFolder(dir).filter((one) => one.isDirectory())) {
     const inner = (dir.endsWith(path.sep) ? dir : dir + path.sep) + entry.name;
-    const slug = slugOf(inner);
-    bySlug.set(slug, [...(bySlug.get(slug) ?? []), inner]);
+    addTo(bySlug, slugOf(inner), inner);
   }
   if (isSettled) listings.set(dir, { version, bySlug });
   return bySlug;

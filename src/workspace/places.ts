@@ -5,6 +5,7 @@ export type Env = Readonly<Record<string, string | undefined>>;
 
 /** The folders that do not depend on the project. */
 export interface Places {
+  env: Env;
   /** With no home in the environment, this is a path under which nothing exists and nothing can be made. */
   home: string;
   hasHome: boolean;
@@ -29,6 +30,7 @@ export function findPlaces(cwd: string, env: Env, managedDir?: string): Places {
   const home = named ?? NOWHERE;
   const chosenConfig = resolve(env.CLAUDE_CONFIG_DIR);
   return {
+    env,
     home,
     hasHome: named !== undefined,
     configDir: chosenConfig ?? path.join(home, ".claude"),

@@ -26,7 +26,6 @@ export interface WorkspaceOptions extends LaunchFlags {
 /** Where things are and what the settings say, for one working folder at one moment. */
 export interface Workspace extends Places, Project {
   cwd: string;
-  env: Env;
   addDirs: string[];
   sources: readonly SettingSource[];
   bare: boolean;
@@ -54,7 +53,6 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     ...places,
     ...project,
     cwd,
-    env,
     sources,
     addDirs: (options.addDirs ?? []).map((dir) => path.resolve(cwd, dir)),
     bare: Boolean(options.bare || switchSetting(settings, env, "CLAUDE_CODE_SIMPLE")?.on),
