@@ -1,5 +1,6 @@
 // What the page may ask of the library, and the shape of the answer.
 import type { ErrorCode, Memory } from "../index.ts";
+import type { InternalMemory } from "../library/api.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 
 interface Terms {
@@ -48,8 +49,8 @@ export interface Failure {
   hint?: string;
 }
 
-/** `problems` tells what was left out of `value`, and why. */
-export type Reply<T = unknown> = { value: T; problems: string[] } | { error: Failure };
+/** `problems` says what was left out of `value`, and why. The page uses `memoryDir` to shorten paths. */
+export type Reply<T = unknown> = ({ value: T; problems: string[] } | { error: Failure }) & { memoryDir?: string };
 
 export function termsOf(method: string): Terms {
   if (Object.hasOwn(METHODS, method)) return METHODS[method as Method];
@@ -60,11 +61,13 @@ export const failed = (error: unknown): Reply => ({
   error: { message: causeOf(error), ...(error instanceof CarryoverError && { code: error.code, hint: error.hint }) },
 });
 
-export async function answer(memory: Memory, { method, args }: Call): Promise<Reply> {
+export async function answer(memory: InternalMemory, { method, args }: Call): Promise<Reply> {
   const { optionsAt } = termsOf(method);
   const [given, problems] = [[...args], new Set<string>()];
   if (optionsAt !== undefined) {
     given[optionsAt] = { ...(args[optionsAt] as object), onProblem: (problem: string) => problems.add(problem) };
   }
-  return { value: await Reflect.apply(memory[method], memory, given), problems: [...problems] };
+  const result: Promise<unknown> = Reflect.apply(memory[method], memory, given);
+  const reply = await result.then((value) => ({ value, problems: [...problems] }), failed);
+  return { ...reply, memoryDir: memory.workspace().autoMemory.dir };
 }

@@ -1,12 +1,12 @@
-import type { Memory } from "../index.ts";
+import type { InternalMemory } from "../library/api.ts";
 import { openMemory } from "../memory.ts";
 import type { Env } from "../workspace/places.ts";
 
 /** Each folder's memory, opened on first use and kept, so that its caches stay warm. */
 export function keptMemories(env: Env) {
-  const opened = new Map<string, Memory>();
+  const opened = new Map<string, InternalMemory>();
   return {
-    async at(cwd: string): Promise<Memory> {
+    async at(cwd: string): Promise<InternalMemory> {
       // Opening is cheap, checks that the folder is still there, and holds nothing until the memory is used.
       const fresh = await openMemory({ cwd, env, actor: "ui" });
       if (!opened.has(cwd)) opened.set(cwd, fresh);

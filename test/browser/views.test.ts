@@ -141,3 +141,10 @@ test("with nothing to show, or memory off, each view says so", async () => {
   await textOf(page.getByRole("alert")).toMatch(/Auto memory is off.*carryover on/);
   await expectAccessible(page);
 });
+
+test("paths in a memory folder are shortened wherever the project keeps that folder", async () => {
+  const box = sandbox({ "home/.claude/settings.json": { autoMemoryDirectory: "~/elsewhere/for-repo/notes" } });
+  box.write({ "home/elsewhere/for-repo/notes/MEMORY.md": "- [Clay](clay.md) — gone\n" });
+  const { region } = await open(box, "#/review");
+  await textOf(region("Health").locator(".path")).toBe("…/notes/MEMORY.md:1");
+});

@@ -129,7 +129,11 @@ test("slow calls give what the library gives, and a search says what it left out
   expect(findings.map(({ code }) => code)).toContain("dead-link");
   expect((await call("doctor")).value).toEqual(findings);
   box.write({ "home/.claude/settings.json": { autoMemoryEnabled: false } });
-  expect(await call("search", ["cone"])).toEqual({ value: [], problems: [expect.stringContaining("memory is off")] });
+  expect(await call("search", ["cone"])).toEqual({
+    value: [],
+    problems: [expect.stringContaining("memory is off")],
+    memoryDir: box.path("memory"),
+  });
 });
 
 test("other calls are answered while a decision is worked out", async () => {

@@ -1,6 +1,6 @@
 import type { FunctionComponent } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { Empty } from "./components/empty.tsx";
+import { Empty } from "./components/messages.tsx";
 import { Notice } from "./components/notice.tsx";
 import { Sidebar } from "./components/sidebar.tsx";
 import { baseName, projectFolder } from "./place.ts";

@@ -1,6 +1,7 @@
 // The library, as the page reaches it.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Arguments, Call, Failure, Method, Reply, Result } from "../calls.ts";
+import { memoryDirs } from "./place.ts";
 import { route } from "./route.ts";
 import { shared } from "./shared.ts";
 
@@ -13,10 +14,13 @@ const STOPPED: Failure = {
 const revision = shared(0);
 export const refresh = (): void => revision.set(revision.get() + 1);
 
-function send<T>(call: Call): Promise<Reply<T>> {
-  return fetch(`/call${location.search}`, { method: "POST", body: JSON.stringify(call), referrerPolicy: "same-origin" })
+async function send<T>(call: Call): Promise<Reply<T>> {
+  const request = { method: "POST", body: JSON.stringify(call), referrerPolicy: "same-origin" } as const;
+  const reply: Reply<T> = await fetch(`/call${location.search}`, request)
     .then((response) => response.json())
     .catch(() => ({ error: STOPPED }));
+  if (reply.memoryDir) memoryDirs.set(call.project, reply.memoryDir);
+  return reply;
 }
 
 /** Throws a `Failure`. */

@@ -1,5 +1,4 @@
 import { escapeRegExp } from "../../system/words.ts";
-import { slugOf } from "../../workspace/slug.ts";
 import type { Start } from "../document.ts";
 import { route } from "./route.ts";
 
@@ -17,11 +16,14 @@ function replaceFolder(text: string, folder: string, spelling: string): string {
   return text.replace(new RegExp(`(?<![\\w./~-])${escapeRegExp(folder)}[\\\\/]`, "g"), spelling);
 }
 
+/** The memory folder of each project, as the server last reported it. Settings can put it anywhere. */
+export const memoryDirs = new Map<string | undefined, string>();
+
 export const fromHome = (text: string): string => replaceFolder(text, start.home, "~/");
 
 /** Spells the paths in a text from the project's folder, from its memory folder, or else from `~`. */
 export function short(text: string): string {
-  const memory = `~/.claude/projects/${slugOf(route.get().project ?? start.root)}/memory`;
+  const memoryDir = memoryDirs.get(route.get().project);
   const inProject = start.home.startsWith(projectFolder()) ? text : replaceFolder(text, projectFolder(), "");
-  return replaceFolder(fromHome(inProject), memory, "…/memory/");
+  return fromHome(memoryDir ? replaceFolder(inProject, memoryDir, `…/${baseName(memoryDir)}/`) : inProject);
 }

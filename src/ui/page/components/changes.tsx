@@ -5,11 +5,10 @@ import { useAnswer } from "../library.ts";
 import { short } from "../place.ts";
 import { route } from "../route.ts";
 import { Age } from "./age.tsx";
-import { Alert } from "./alert.tsx";
+import { Button } from "./controls.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Diff } from "./diff.tsx";
-import { Empty } from "./empty.tsx";
-import { Loaded } from "./loaded.tsx";
+import { Alert, Empty, Loaded } from "./messages.tsx";
 import { Paged } from "./paged.tsx";
 
 const PAGE = 20;
@@ -30,9 +29,7 @@ function ChangeCard({ change: { id, at, actor, action, files }, undone }: { chan
         {undone ? (
           <span class="tag">undone</span>
         ) : (
-          <button type="button" onClick={() => (action === "sync" ? setAsking(true) : run(takeBack))}>
-            Undo
-          </button>
+          <Button onClick={() => (action === "sync" ? setAsking(true) : run(takeBack))}>Undo</Button>
         )}
       </header>
       <Alert error={error} />
@@ -76,9 +73,9 @@ export function Changes({ name }: { name?: string }) {
               ))}
             </ol>
             {changes.length === limit && (
-              <button type="button" class="more" onClick={() => setLimit(limit * 3)}>
+              <Button class="more" onClick={() => setLimit(limit * 3)}>
                 Show earlier changes
-              </button>
+              </Button>
             )}
           </>
         );

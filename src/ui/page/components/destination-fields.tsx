@@ -1,5 +1,5 @@
 import type { Destination } from "../../../index.ts";
-import { Choice } from "./choice.tsx";
+import { Choice } from "./controls.tsx";
 
 const SCOPES: Record<Destination["to"], string> = {
   project: "Project: everyone who works on it",

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Outcome, useAction } from "../actions.ts";
-import { Alert } from "./alert.tsx";
+import { Button } from "./controls.tsx";
+import { Alert } from "./messages.tsx";
 
 interface Props {
   title: string;
@@ -30,9 +31,7 @@ export function Dialog({ title, verb, action, onClose, children }: Props) {
           <button type="submit" class="primary" disabled={!action}>
             {verb}
           </button>
-          <button type="button" onClick={() => dialog.current?.close()}>
-            Cancel
-          </button>
+          <Button onClick={() => dialog.current?.close()}>Cancel</Button>
         </div>
       </form>
     </dialog>

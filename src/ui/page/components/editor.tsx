@@ -6,9 +6,9 @@ import { useDraft } from "../draft.ts";
 import { asSaved, asTyped, differences } from "../edits.ts";
 import { call, useAnswer } from "../library.ts";
 import { amend } from "../route.ts";
-import { Alert } from "./alert.tsx";
+import { Button } from "./controls.tsx";
 import { Diff } from "./diff.tsx";
-import { Loaded } from "./loaded.tsx";
+import { Alert, Loaded } from "./messages.tsx";
 
 /** Edits a file's whole text. If the file has changed meanwhile, it shows both and saves only when told again. */
 export function Editor({ name }: { name: string }) {
@@ -77,12 +77,10 @@ export function Editor({ name }: { name: string }) {
       </div>
       <Alert error={error} />
       <div class="buttons">
-        <button type="button" class="primary" onClick={() => run(save)}>
+        <Button class="primary" onClick={() => run(save)}>
           {onDisk ? "Save my text over it" : "Save"}
-        </button>
-        <button type="button" onClick={close}>
-          {kept ? "Discard my changes" : "Cancel"}
-        </button>
+        </Button>
+        <Button onClick={close}>{kept ? "Discard my changes" : "Cancel"}</Button>
       </div>
     </div>
   );

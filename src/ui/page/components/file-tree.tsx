@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
 import type { LoadedFile } from "../../../index.ts";
+import { addTo } from "../../../system/collections.ts";
 import { withCommas } from "../../../system/words.ts";
 import { baseName, short } from "../place.ts";
 import { Markdown } from "./markdown.tsx";
+import { Words } from "./messages.tsx";
 import { Paged } from "./paged.tsx";
-import { Words } from "./words.tsx";
 
 export const labelOf = ({ path, scope }: Pick<LoadedFile, "path" | "scope">): string =>
   scope === "auto" ? baseName(path) : short(path);
@@ -49,10 +50,7 @@ function FileRow({ file, imports }: { file: LoadedFile; imports: Map<LoadedFile 
 /** Files in the order in which they load, each import under the file that names it. A row opens to its text. */
 export function FileTree({ files, size }: { files: LoadedFile[]; size: number }) {
   const imports = new Map<LoadedFile | undefined, LoadedFile[]>();
-  for (const [i, file] of files.entries()) {
-    const importer = importerOf(file, files.slice(0, i));
-    imports.set(importer, [...(imports.get(importer) ?? []), file]);
-  }
+  for (const [i, file] of files.entries()) addTo(imports, importerOf(file, files.slice(0, i)), file);
   return (
     <Paged items={imports.get(undefined) ?? []} size={size}>
       {(shown) => (

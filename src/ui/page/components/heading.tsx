@@ -1,15 +1,7 @@
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, RenderableProps } from "preact";
 
-/** A view's name and what it is for, with its controls beside them. */
-export const Heading = ({
-  title,
-  about,
-  children,
-}: {
-  title: string;
-  about: ComponentChildren;
-  children?: ComponentChildren;
-}) => (
+/** A view's title and description, with its controls beside them. */
+export const Heading = ({ title, about, children }: RenderableProps<{ title: string; about: ComponentChildren }>) => (
   <header class="heading">
     <div class="grow">
       <h1>{title}</h1>

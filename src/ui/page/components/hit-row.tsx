@@ -2,10 +2,22 @@ import type { Hit, NoteHit, ProjectSummary, Session, SessionHit } from "../../..
 import { baseName, projectParam } from "../place.ts";
 import { href } from "../route.ts";
 import { Age } from "./age.tsx";
-import { MarkedText } from "./marked-text.tsx";
 
 /** Given when the hits may be of any project. */
 type Projects = ProjectSummary[] | undefined;
+
+/** An excerpt, with the ranges that match marked. */
+const MarkedText = ({ text, matches }: { text: string; matches: NoteHit["matches"] }) => (
+  <>
+    {matches.map(([start, end], i) => (
+      <>
+        {text.slice(matches[i - 1]?.[1] ?? 0, start)}
+        <mark>{text.slice(start, end)}</mark>
+      </>
+    ))}
+    {text.slice(matches.at(-1)?.[1] ?? 0)}
+  </>
+);
 
 function NoteRow({ hit, projects }: { hit: NoteHit; projects: Projects }) {
   const owner = projects?.find(({ memoryDir }) => hit.path.slice(0, -`/${hit.name}.md`.length) === memoryDir);
@@ -29,7 +41,7 @@ function NoteRow({ hit, projects }: { hit: NoteHit; projects: Projects }) {
   );
 }
 
-export function SessionRow({ session, showProject }: { session: Session | SessionHit; showProject: boolean }) {
+function SessionRow({ session, showProject }: { session: Session | SessionHit; showProject: boolean }) {
   const [best, ...others] = "passages" in session ? session.passages : [];
   const address = (turn?: string): string => href({ view: "session", id: session.sessionId, turn });
   const quote = ({ role, text, matches }: SessionHit["passages"][number]) => (
@@ -58,9 +70,15 @@ export function SessionRow({ session, showProject }: { session: Session | Sessio
   );
 }
 
-export const HitRow = ({ hit, projects }: { hit: Hit; projects: Projects }) =>
-  hit.kind === "note" ? (
-    <NoteRow hit={hit} projects={projects} />
-  ) : (
-    <SessionRow session={hit} showProject={!!projects} />
-  );
+/** Lists search hits, or sessions that no search found. */
+export const Hits = ({ hits, projects }: { hits: (Hit | Session)[]; projects?: Projects }) => (
+  <ol class="panel hits">
+    {hits.map((hit) =>
+      "sessionId" in hit ? (
+        <SessionRow session={hit} showProject={!!projects} />
+      ) : (
+        <NoteRow hit={hit} projects={projects} />
+      ),
+    )}
+  </ol>
+);

@@ -22,13 +22,8 @@ function IndexLine({ text }: { text: string }) {
 }
 
 /** The index line by line, with the line where loading stops. */
-export function IndexSheet({
-  index: { fill, lines, chars, cut, derived },
-  content,
-}: {
-  index: IndexReport;
-  content: string;
-}) {
+export function IndexSheet({ index, content }: { index: IndexReport; content: string }) {
+  const { fill, lines, chars, cut, derived } = index;
   const [sheet, stop] = [useRef<HTMLDivElement>(null), useRef<HTMLParagraphElement>(null)];
   useLayoutEffect(() => {
     if (cut && sheet.current && stop.current)

@@ -4,11 +4,10 @@ import { foldingNews, type Outcome, useAction } from "../actions.ts";
 import { call, useAnswer } from "../library.ts";
 import { fromHome, start } from "../place.ts";
 import { amend, route } from "../route.ts";
-import { Alert } from "./alert.tsx";
-import { Choice } from "./choice.tsx";
+import { Button, Choice } from "./controls.tsx";
 import { DestinationFields } from "./destination-fields.tsx";
 import { Dialog } from "./dialog.tsx";
-import { Loaded } from "./loaded.tsx";
+import { Alert, Loaded } from "./messages.tsx";
 
 interface Props {
   name: string;
@@ -70,23 +69,20 @@ function Move({ name, onClose }: Props) {
 export function NoteActions({ name }: { name: string }) {
   const [asking, ask] = useState<"promote" | "move">();
   const { run, error } = useAction();
+  const close = () => ask(undefined);
   const forget = async (): Promise<Outcome> => gone(`Forgot ${name}.`, (await call("forget", name)).change);
   return (
     <>
       <div class="buttons">
-        <button type="button" onClick={() => ask("promote")}>
-          Promote…
-        </button>
-        <button type="button" onClick={() => ask("move")}>
-          Move…
-        </button>
-        <button type="button" class="danger" onClick={() => run(forget)}>
+        <Button onClick={() => ask("promote")}>Promote…</Button>
+        <Button onClick={() => ask("move")}>Move…</Button>
+        <Button class="danger" onClick={() => run(forget)}>
           Forget
-        </button>
+        </Button>
       </div>
       <Alert error={error} />
-      {asking === "promote" && <Promote name={name} onClose={() => ask(undefined)} />}
-      {asking === "move" && <Move name={name} onClose={() => ask(undefined)} />}
+      {asking === "promote" && <Promote name={name} onClose={close} />}
+      {asking === "move" && <Move name={name} onClose={close} />}
     </>
   );
 }

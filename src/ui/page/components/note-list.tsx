@@ -2,8 +2,8 @@ import type { Note } from "../../../index.ts";
 import { count, DAY } from "../../../system/words.ts";
 import { amend, noteHref, type Route } from "../route.ts";
 import { Age } from "./age.tsx";
-import { Choice } from "./choice.tsx";
-import { Empty } from "./empty.tsx";
+import { Choice } from "./controls.tsx";
+import { Empty } from "./messages.tsx";
 import { Paged } from "./paged.tsx";
 
 const TYPES = {

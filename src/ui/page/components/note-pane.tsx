@@ -4,8 +4,8 @@ import { hrefWith } from "../route.ts";
 import { Age } from "./age.tsx";
 import { Changes } from "./changes.tsx";
 import { Editor } from "./editor.tsx";
-import { Loaded } from "./loaded.tsx";
 import { Markdown } from "./markdown.tsx";
+import { Loaded } from "./messages.tsx";
 import { NoteActions } from "./note-actions.tsx";
 
 const TABS = { "": "Read", edit: "Edit", history: "History" };

@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { notice, type Outcome, undo, useAction } from "../actions.ts";
-import { Alert } from "./alert.tsx";
-import { Words } from "./words.tsx";
+import { Button } from "./controls.tsx";
+import { Alert, Words } from "./messages.tsx";
 
 const SHOWN_MS = 6000;
 
@@ -21,14 +21,10 @@ function Toast({ message, change, project }: Outcome & { project?: string }) {
           <Words text={message} />
         </span>
       )}
-      {change && (
-        <button type="button" onClick={() => run(() => undo(project, change), project)}>
-          Undo
-        </button>
-      )}
-      <button type="button" class="quiet" aria-label="Dismiss" onClick={() => notice.set(undefined)}>
+      {change && <Button onClick={() => run(() => undo(project, change), project)}>Undo</Button>}
+      <Button class="quiet" aria-label="Dismiss" onClick={() => notice.set(undefined)}>
         ×
-      </button>
+      </Button>
     </div>
   );
 }

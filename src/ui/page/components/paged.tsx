@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { withCommas } from "../../../system/words.ts";
+import { Button } from "./controls.tsx";
 
 interface Props<T> {
   items: T[];
@@ -15,9 +16,9 @@ export function Paged<T>({ items, size, children }: Props<T>) {
     <>
       {children(items.slice(0, limit))}
       {items.length > limit && (
-        <button type="button" class="more" onClick={() => setLimit(limit * 3)}>
+        <Button class="more" onClick={() => setLimit(limit * 3)}>
           Show more ({withCommas(items.length - limit)} left)
-        </button>
+        </Button>
       )}
     </>
   );

@@ -4,12 +4,11 @@ import { type Outcome, useAction } from "../actions.ts";
 import { useDraft } from "../draft.ts";
 import { call } from "../library.ts";
 import { short } from "../place.ts";
-import { Alert } from "./alert.tsx";
+import { Button, focus } from "./controls.tsx";
 import { DestinationFields } from "./destination-fields.tsx";
 import { Dialog } from "./dialog.tsx";
-import { focus } from "./focus.ts";
+import { Alert, Words } from "./messages.tsx";
 import { Paged } from "./paged.tsx";
-import { Words } from "./words.tsx";
 
 interface Props {
   item: ReviewItem;
@@ -89,27 +88,18 @@ export function ReviewCard({ item, hasLapsed, onDone }: Props) {
         </Dialog>
       )}
       <div class="buttons">
-        <button
-          type="button"
+        <Button
           class="approve"
           disabled={hasLapsed}
           onClick={() => (kind === "erase" ? setAsking(true) : run(approve))}
         >
           Approve
-        </button>
-        {item.text !== undefined && edited === undefined && (
-          <button type="button" onClick={() => setEdited(item.text)}>
-            Edit
-          </button>
-        )}
-        <button type="button" disabled={hasLapsed} onClick={() => run(() => decide("reject"))}>
+        </Button>
+        {item.text !== undefined && edited === undefined && <Button onClick={() => setEdited(item.text)}>Edit</Button>}
+        <Button disabled={hasLapsed} onClick={() => run(() => decide("reject"))}>
           Reject
-        </button>
-        {draft && (
-          <button type="button" onClick={discard}>
-            Discard my changes
-          </button>
-        )}
+        </Button>
+        {draft && <Button onClick={discard}>Discard my changes</Button>}
       </div>
     </li>
   );

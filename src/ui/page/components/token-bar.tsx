@@ -10,6 +10,7 @@ export const tokensOf = (files: LoadedFile[]): number => files.reduce((sum, { to
 export function TokenBar({ files }: { files: LoadedFile[] }) {
   const total = tokensOf(files);
   const touched = files.filter(({ when }) => when === "touch");
+  const filesIn = (scope: Scope) => files.filter((file) => file.scope === scope);
   const key = (kind: string, label: string, own: LoadedFile[]) =>
     own.length > 0 && (
       <li>
@@ -37,13 +38,7 @@ export function TokenBar({ files }: { files: LoadedFile[] }) {
         ))}
       </div>
       <ul class="legend">
-        {SCOPES.map((scope) =>
-          key(
-            scope,
-            scope,
-            files.filter((file) => file.scope === scope),
-          ),
-        )}
+        {SCOPES.map((scope) => key(scope, scope, filesIn(scope)))}
         {key("touch", "of these, on touch", touched)}
       </ul>
     </figure>

@@ -1,11 +1,10 @@
 import type { Context } from "../../../index.ts";
 import { count } from "../../../system/words.ts";
-import { Empty } from "../components/empty.tsx";
 import { FileTree } from "../components/file-tree.tsx";
 import { Heading } from "../components/heading.tsx";
 import { IndexSheet } from "../components/index-sheet.tsx";
-import { Loaded } from "../components/loaded.tsx";
-import { SkippedFiles } from "../components/skipped-files.tsx";
+import { Empty, Loaded } from "../components/messages.tsx";
+import { ProblemList } from "../components/problem-list.tsx";
 import { TokenBar, tokensOf } from "../components/token-bar.tsx";
 import { useAnswer } from "../library.ts";
 import { amend, type Route } from "../route.ts";
@@ -47,7 +46,7 @@ function Picture({ context, touch }: { context: Context; touch?: string }) {
               <h2>
                 Skipped <small>{count(skipped.length, "file")}</small>
               </h2>
-              <SkippedFiles files={skipped} />
+              <ProblemList problems={skipped.map((file) => ({ ...file, message: file.reason }))} size={10} />
             </section>
           )}
         </div>

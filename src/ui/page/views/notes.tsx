@@ -1,6 +1,5 @@
-import { followArrows } from "../components/arrows.ts";
-import { Empty } from "../components/empty.tsx";
-import { Loaded } from "../components/loaded.tsx";
+import { followArrows } from "../components/controls.tsx";
+import { Empty, Loaded } from "../components/messages.tsx";
 import { NoteFilters, NoteList } from "../components/note-list.tsx";
 import { NotePane } from "../components/note-pane.tsx";
 import { useAnswer } from "../library.ts";

@@ -1,12 +1,11 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ReviewItem } from "../../../index.ts";
 import { count } from "../../../system/words.ts";
-import { AllSwitch } from "../components/all-switch.tsx";
-import { Empty } from "../components/empty.tsx";
-import { Findings } from "../components/findings.tsx";
+import { AllSwitch } from "../components/controls.tsx";
 import { Heading } from "../components/heading.tsx";
-import { Loaded } from "../components/loaded.tsx";
+import { Empty, Loaded } from "../components/messages.tsx";
 import { Paged } from "../components/paged.tsx";
+import { ProblemList } from "../components/problem-list.tsx";
 import { ReviewCard } from "../components/review-card.tsx";
 import { draftsOf } from "../draft.ts";
 import { useAnswer } from "../library.ts";
@@ -60,7 +59,7 @@ function Health() {
       <Loaded answer={health} waiting="Checking…">
         {(findings) =>
           findings.length > 0 ? (
-            <Findings findings={findings} />
+            <ProblemList problems={findings} size={30} />
           ) : (
             <Empty title="All is well">The doctor found nothing wrong.</Empty>
           )

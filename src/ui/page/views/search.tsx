@@ -1,12 +1,8 @@
-import type { Hit, ProjectSummary, SearchOptions } from "../../../index.ts";
-import { AllSwitch } from "../components/all-switch.tsx";
-import { followArrows } from "../components/arrows.ts";
-import { Choice } from "../components/choice.tsx";
-import { Empty } from "../components/empty.tsx";
-import { focus } from "../components/focus.ts";
+import type { Hit, SearchOptions } from "../../../index.ts";
+import { AllSwitch, Choice, focus, followArrows } from "../components/controls.tsx";
 import { Heading } from "../components/heading.tsx";
-import { HitRow, SessionRow } from "../components/hit-row.tsx";
-import { Loaded } from "../components/loaded.tsx";
+import { Hits } from "../components/hit-row.tsx";
+import { Empty, Loaded } from "../components/messages.tsx";
 import { useAnswer } from "../library.ts";
 import { amend, type Route } from "../route.ts";
 
@@ -22,23 +18,11 @@ const RecentSessions = ({ allProjects }: { allProjects: boolean }) => (
       ) : (
         <>
           <h2>Latest sessions</h2>
-          <ol class="panel hits">
-            {sessions.map((session) => (
-              <SessionRow session={session} showProject={allProjects} />
-            ))}
-          </ol>
+          <Hits hits={sessions} projects={allProjects ? [] : undefined} />
         </>
       )
     }
   </Loaded>
-);
-
-const Hits = ({ hits, projects }: { hits: Hit[]; projects?: ProjectSummary[] }) => (
-  <ol class="panel hits">
-    {hits.map((hit) => (
-      <HitRow hit={hit} projects={projects} />
-    ))}
-  </ol>
 );
 
 const HitsAnywhere = ({ hits }: { hits: Hit[] }) => <Hits hits={hits} projects={useAnswer("projects").value ?? []} />;

@@ -2,9 +2,10 @@ import { useState } from "preact/hooks";
 import type { Conversation, Turn } from "../../../index.ts";
 import { count } from "../../../system/words.ts";
 import { Age } from "../components/age.tsx";
+import { Button } from "../components/controls.tsx";
 import { Heading } from "../components/heading.tsx";
-import { Loaded } from "../components/loaded.tsx";
 import { Markdown } from "../components/markdown.tsx";
+import { Loaded } from "../components/messages.tsx";
 import { Paged } from "../components/paged.tsx";
 import { useAnswer } from "../library.ts";
 import { fromHome, short } from "../place.ts";
@@ -52,9 +53,9 @@ function Transcript({ session, found }: { session: Conversation; found?: string 
     <>
       <Heading title={title || "Untitled session"} about={about} />
       {first > 0 && (
-        <button type="button" class="more" onClick={() => setFirst(Math.max(0, first - 5 * AROUND))}>
+        <Button class="more" onClick={() => setFirst(Math.max(0, first - 5 * AROUND))}>
           Show earlier ({first} left)
-        </button>
+        </Button>
       )}
       <Paged items={turns.slice(start)} size={2 * AROUND}>
         {(shown) => (

@@ -1,0 +1,33 @@
+import type { Finding, SkippedFile } from "../../../index.ts";
+import { short } from "../place.ts";
+import { Words } from "./messages.tsx";
+import { Paged } from "./paged.tsx";
+
+type Problem = Pick<SkippedFile, "path" | "importedBy" | "fix"> & Partial<Finding> & { message: string };
+
+/** Lists findings or skipped files, each with its cause and how to fix it. */
+export const ProblemList = ({ problems, size }: { problems: Problem[]; size: number }) => (
+  <Paged items={problems} size={size}>
+    {(shown) => (
+      <ul class="panel entries">
+        {shown.map(({ severity, path, line, importedBy, message, fix }) => (
+          <li>
+            <div>
+              {severity && <span class={`tag ${severity}`}>{severity}</span>}{" "}
+              <span class="path">{line ? `${short(path)}:${line}` : short(path)}</span>{" "}
+              {importedBy && <span class="reason">{`from ${short(importedBy.path)}:${importedBy.line}`}</span>}
+            </div>
+            <p>
+              <Words text={message} />
+            </p>
+            {fix && (
+              <p class="muted">
+                <Words text={fix} />
+              </p>
+            )}
+          </li>
+        ))}
+      </ul>
+    )}
+  </Paged>
+);
