@@ -2,33 +2,33 @@ import { parseArgs } from "node:util";
 import { causeOf, codeOf } from "../system/errors.ts";
 import { type Command, type Options, usageError, type Values } from "./command.ts";
 
-const COMMON = {
+const COMMON_OPTIONS = {
   directory: { short: "C", value: "DIR", help: "Run as if started in DIR" },
   help: { short: "h", help: "Show this help" },
 } as const;
 
 export function optionsOf(command: Command): Options {
-  return { ...command.options, ...(command.render && { json: { help: "Print one JSON value" } }), ...COMMON };
+  return { ...command.options, ...(command.render && { json: { help: "Print one JSON value" } }), ...COMMON_OPTIONS };
 }
 
-/** Takes the command's name out of the arguments. It may follow `-C DIR`. */
+/** Separates the command's name from its arguments. The name may come after `-C DIR`. */
 export function splitName(argv: string[]): { name: string | undefined; rest: string[] } {
   const at = argv.findIndex((arg, i) => !arg.startsWith("-") && !["-C", "--directory"].includes(argv[i - 1] ?? ""));
   return { name: argv[at], rest: argv.filter((_, i) => i !== at) };
 }
 
-// Text such as "- use tabs" or "--force is banned" is an argument, though it starts like an option.
+// Text such as "- use tabs" or "--force is banned" is an argument. A leading NUL hides its dash from `parseArgs`.
 const TEXT_WITH_DASH = /^-[^=\s]*\s/;
-const shield = (arg: string): string => (TEXT_WITH_DASH.test(arg) ? `\0${arg}` : arg);
-const unshield = <T>(value: T): T =>
-  (Array.isArray(value) ? value.map(unshield) : typeof value === "string" ? value.replace(/^\0/, "") : value) as T;
+const hideDash = (arg: string): string => (TEXT_WITH_DASH.test(arg) ? `\0${arg}` : arg);
+const restoreDash = <T>(value: T): T =>
+  (Array.isArray(value) ? value.map(restoreDash) : typeof value === "string" ? value.replace(/^\0/, "") : value) as T;
 
 export interface Parsed {
   args: string[];
-  options: Values<Options> & Values<typeof COMMON> & { json?: boolean; agent?: string };
+  options: Values<Options> & Values<typeof COMMON_OPTIONS> & { json?: boolean; agent?: string };
 }
 
-function check({ args, options }: Parsed, known: Options, usage = ""): void {
+function checkArguments({ args, options }: Parsed, known: Options, usage = ""): void {
   const words = usage.split(" ").filter(Boolean);
   const missing = words.filter((word) => !word.startsWith("["))[args.length];
   if (missing) throw new Error(`${missing.replace("…", "")} is missing`);
@@ -48,13 +48,13 @@ export function parseArguments(name: string, command: Command, argv: string[]): 
   ]);
   try {
     const { values, positionals } = parseArgs({
-      args: argv.map(shield),
+      args: argv.map(hideDash),
       options: Object.fromEntries(config),
       allowPositionals: true,
     });
-    const options = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, unshield(value)]));
-    const parsed = { args: unshield(positionals), options } as Parsed;
-    if (!options.help) check(parsed, known, command.usage);
+    const options = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, restoreDash(value)]));
+    const parsed = { args: restoreDash(positionals), options } as Parsed;
+    if (!options.help) checkArguments(parsed, known, command.usage);
     return parsed;
   } catch (cause) {
     const isUnknown = codeOf(cause) === "ERR_PARSE_ARGS_UNKNOWN_OPTION" && command.usage !== undefined;

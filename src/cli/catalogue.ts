@@ -1,6 +1,6 @@
 import type { Command } from "./command.ts";
 
-/** Each name is a file in `commands/`. */
+/** The commands, grouped as `--help` shows them. Each name is a file in `commands/`. */
 export const GROUPS: Record<string, string[]> = {
   Look: ["overview", "context", "why", "notes", "search", "sessions", "projects", "ui"],
   Remember: ["remember", "edit", "forget", "promote", "move", "history", "undo", "init"],

@@ -6,7 +6,7 @@ import { style } from "../terminal/output.ts";
 
 const MAX_LINES = 40;
 
-function diffInWords({ kind, path, hunks }: FileDiff, short: Short): string {
+function formatDiff({ kind, path, hunks }: FileDiff, short: Short): string {
   const rows = hunks.flatMap(({ line, removed, added }) => [
     ...(kind === "changed" ? [style.dim(`@@ line ${line}`)] : []),
     ...removed.map((text) => style.red(`- ${text.trimEnd()}`)),
@@ -21,5 +21,5 @@ export function changeInWords({ id, at, actor, action, undoes, files }: Change, 
   const who = actor === "outside" ? "outside carryover (an agent or an editor)" : `by ${actor}`;
   const when = `${minuteOf(at)}, ${age(at)}`;
   const heading = `${style.bold(id)}  ${action}${undoes ? ` of ${undoes}` : ""} ${who}  ${style.dim(when)}`;
-  return [heading, ...files.map((diff) => diffInWords(diff, short))].join("\n");
+  return [heading, ...files.map((diff) => formatDiff(diff, short))].join("\n");
 }

@@ -3,7 +3,7 @@ import { CarryoverError } from "../system/errors.ts";
 
 export interface Option {
   help: string;
-  /** The name of the option's value, such as `PATH`. Without one, the option is a switch. */
+  /** The placeholder for the option's value, such as `PATH`. An option without one is a boolean flag. */
   value?: string;
   choices?: readonly string[];
   multiple?: true;
@@ -21,27 +21,28 @@ export type Values<O extends Options> = {
   [Name in keyof O]?: O[Name] extends { multiple: true } ? Value<O[Name]>[] : Value<O[Name]>;
 };
 
+/** One run of a command. */
 export interface Call<O extends Options = Options> {
   args: string[];
   options: Values<O> & { json?: boolean; directory?: string };
   memory: InternalMemory;
-  /** A path, or each path in a text, as a person would type it. */
+  /** Shortens each path in a text, making it relative to the working folder or to `~`. */
   short(text: string): string;
 }
 
 export interface Command<O extends Options = Options, Result = unknown> {
   summary: string;
-  /** The arguments, such as `NAME [MORE…]`. How many are allowed is read from this. */
+  /** The arguments, such as `NAME [MORE…]`. The parser reads from this how many are required and allowed. */
   usage?: string;
   /** More lines for `--help`. */
   details?: string | string[];
   options?: O;
-  /** What the command's options mean for `openMemory`. By default, only `--agent` is passed on. */
+  /** Turns the command's options into options for `openMemory`. By default, only `--agent` is passed on. */
   open?(options: NoInfer<Values<O>>): MemoryOptions;
   run(call: Call<O>): Promise<Result>;
   /** Replaces `run` for the hook, which learns from its input which project to open. */
   runWithoutMemory?(call: Pick<Call<O>, "args" | "options">): Promise<void>;
-  /** Words the result. A command that has this takes `--json`, which prints the result instead. */
+  /** Formats the result for people. A command with this method also gets `--json`, which prints the raw result. */
   render?(result: Result, call: Call<O>): string;
   exitCode?(result: Result, call: Call<O>): number;
 }

@@ -1,10 +1,10 @@
-// The shell's script only asks carryover, so it never goes out of date.
+// Tab completion. Each shell's script asks carryover for the candidates, so the script never goes out of date.
 import { HOST_NAMES } from "../hosts/names.ts";
 import type { Memory } from "../index.ts";
 import { optionsOf, splitName } from "./arguments.ts";
 import { loadCommand, NAMES } from "./catalogue.ts";
 
-// Where carryover offers nothing, each shell offers file names.
+// If carryover has no candidates, each shell falls back to file names.
 export const SCRIPTS = {
   bash: `_carryover() {
   local word
@@ -32,9 +32,9 @@ async function candidates(memory: Memory, before: string[], current: string): Pr
   if (!NAMES.includes(name)) return [];
   const command = await loadCommand(name);
   const options = Object.entries(optionsOf(command));
-  const [, awaiting] =
+  const [, pendingOption] =
     options.find(([long, { short, value }]) => value && [`--${long}`, `-${short}`].includes(rest.at(-1) ?? "")) ?? [];
-  if (awaiting) return awaiting.choices ?? [];
+  if (pendingOption) return pendingOption.choices ?? [];
   if (current.startsWith("-")) return options.map(([long]) => `--${long}`);
   const usage = command.usage ?? "";
   if (usage.includes("HOST")) return HOST_NAMES;
@@ -42,7 +42,7 @@ async function candidates(memory: Memory, before: string[], current: string): Pr
   return usage.match(/\b[a-z]+\b/g) ?? [];
 }
 
-/** What may stand in place of the last of `words`, which follow `carryover` on a command line. */
+/** Lists the completions for the last of `words`, which are the words typed after `carryover`. */
 export async function complete(memory: Memory, words: string[]): Promise<string[]> {
   const current = words.at(-1) ?? "";
   return (await candidates(memory, words.slice(0, -1), current)).filter((word) => word.startsWith(current));

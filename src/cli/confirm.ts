@@ -9,7 +9,7 @@ export const BULK_OPTIONS = {
 
 export const canAsk = (): boolean => isTerminal("stdin") && isTerminal("stderr");
 
-/** Whether to carry out a plan: not on a dry run, where the command's result is the plan. Shows `plan` if it asks. */
+/** Shows `plan` and asks, unless `--yes` was given. Returns false on a dry run, and throws if the answer is no. */
 export async function confirmed(
   options: Values<typeof BULK_OPTIONS>,
   plan: string,

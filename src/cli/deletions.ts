@@ -1,4 +1,4 @@
-// How relink, sweep and purge word their plans.
+// Formats the plans of relink, sweep and purge.
 import type { Deleted, Left } from "../index.ts";
 import { count } from "../system/words.ts";
 import { formatSize, limited, list, type Short, table } from "../terminal/layout.ts";
@@ -15,7 +15,7 @@ export function leftList(left: Left[], short: Short): string {
   return limited(items, (shown) => list("Left as it is:", shown));
 }
 
-/** "2 notes, 1 session and 3 prompts", without what there is none of. */
+/** Formats counts as "2 notes, 1 session and 3 prompts", leaving out those that are zero. */
 export const counts = (...parts: Parameters<typeof count>[]): string =>
   parts
     .flatMap((part) => (part[0] > 0 ? count(...part) : []))

@@ -10,7 +10,7 @@ function runEditor(file: string): void {
   const onWindows = process.platform === "win32";
   const editor = process.env.VISUAL || process.env.EDITOR || (isTerminal("stdin") && (onWindows ? "notepad" : "vi"));
   if (!editor) throw usageError("There is no editor to open.", "Set EDITOR.");
-  // The editor is a command line of the user's, such as `code --wait`. The file's name is never read by the shell.
+  // The editor may be a command line such as `code --wait`. The path goes in a variable so the shell never parses it.
   const { status } = spawnSync(`${editor} "${onWindows ? "%CARRYOVER_FILE%" : "$CARRYOVER_FILE"}"`, {
     shell: true,
     stdio: "inherit",
@@ -22,7 +22,7 @@ function runEditor(file: string): void {
     });
 }
 
-/** Opens a copy of a file in the user's editor, and hands the result to `save`. An edit that is not saved is kept. */
+/** Opens a copy of a file in the user's editor and passes the result to `save`. If saving fails, the copy is kept. */
 export async function inEditor<T>(
   file: { path: string; text: string },
   save: (text: string) => Promise<T>,

@@ -1,13 +1,13 @@
-// The doctor's findings, in words and as GitHub's annotations.
+// Formats the doctor's findings as text or as GitHub annotations.
 import type { Finding } from "../index.ts";
 import { relativePosix } from "../system/paths.ts";
 import { count } from "../system/words.ts";
 import { lines, paragraphs, type Short } from "../terminal/layout.ts";
 import { style } from "../terminal/output.ts";
 
-const MAX_OF_A_CODE = 20;
+const MAX_PER_CODE = 20;
 
-function findingInWords({ code, severity, path, line, message, fix }: Finding, short: Short): string {
+function formatFinding({ code, severity, path, line, message, fix }: Finding, short: Short): string {
   const label = severity === "error" ? style.red("error") : style.yellow("warning");
   return lines(
     `${style.bold(short(path) + (line ? `:${line}` : ""))}  ${label} ${style.dim(code)}`,
@@ -16,13 +16,13 @@ function findingInWords({ code, severity, path, line, message, fix }: Finding, s
   );
 }
 
-export function findingsInWords(findings: Finding[], short: Short, most = MAX_OF_A_CODE): string {
+export function findingsInWords(findings: Finding[], short: Short, most = MAX_PER_CODE): string {
   const totals = new Map<string, number>();
   const shown = findings.filter(({ code }) => (totals.set(code, (totals.get(code) ?? 0) + 1).get(code) ?? 0) <= most);
   const more = [...totals].map(
     ([code, total]) => total > most && `… and ${count(total - most, "more", "more")} of ${code}; --json has them all.`,
   );
-  return paragraphs(...shown.map((finding) => findingInWords(finding, short)), lines(...more));
+  return paragraphs(...shown.map((finding) => formatFinding(finding, short)), lines(...more));
 }
 
 export function summaryOf(findings: Finding[]): string {

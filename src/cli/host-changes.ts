@@ -5,7 +5,7 @@ import { printError, style } from "../terminal/output.ts";
 
 const DONE = { create: "created", edit: "edited", delete: "deleted" };
 
-/** The hosts that could be changed. `unchanged` is said of one with nothing to do. */
+/** Lists the changed files of each host that did not fail. `unchanged` is shown for a host with no changes. */
 export function describeChanges(changes: HostChange[], planned: boolean, unchanged: string, short: Short): string {
   const describe = ({ host, files }: HostChange): string => {
     const rows = files.map(({ change, path, entries }) => [
@@ -18,7 +18,7 @@ export function describeChanges(changes: HostChange[], planned: boolean, unchang
   return lines(...changes.filter(({ failure }) => !failure).map(describe));
 }
 
-/** Tells of the hosts that could not be changed, and returns the exit code. */
+/** Prints an error for each host that could not be changed, and returns the exit code. */
 export function reportFailures(changes: HostChange[], action: "add" | "remove"): number {
   for (const { host, failure } of changes) {
     if (!failure) continue;

@@ -6,18 +6,20 @@ import { isTerminal, warn, writeRaw } from "../terminal/output.ts";
 const QUIET_MS = 700;
 const LONG_PASS_BYTES = 100 * MIB;
 
-/** V8 lets a busy heap grow fourfold between collections. Holding it tighter takes a third off a long pass's peak. */
-async function collectSooner(): Promise<void> {
+/**
+ * V8 lets a busy heap grow fourfold between collections. A tighter limit cuts long indexing's peak memory by a third.
+ */
+async function limitHeapGrowth(): Promise<void> {
   (await import("node:v8")).setFlagsFromString("--heap-growing-percent=30");
 }
 
-/** Shows on stderr how far indexing has come, once it has taken long enough to wonder. */
+/** Returns a callback that shows indexing progress on stderr. It stays silent if indexing finishes quickly. */
 export function indexingProgress(): (progress: Progress) => void {
   let next: number | undefined;
   let isShown = false;
   return ({ done, total }) => {
     const now = Date.now();
-    if (next === undefined && total > LONG_PASS_BYTES) void collectSooner();
+    if (next === undefined && total > LONG_PASS_BYTES) void limitHeapGrowth();
     next ??= now + QUIET_MS;
     const isOver = done === total;
     if (isOver ? !isShown : now < next) return;

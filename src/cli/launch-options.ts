@@ -3,7 +3,7 @@ import type { InternalMemory, MemoryOptions } from "../library/api.ts";
 import { printError } from "../terminal/output.ts";
 import type { Values } from "./command.ts";
 
-/** Claude Code's flags that bear on what loads, and the files that its agent touches. */
+/** Options that simulate how Claude Code was started, and which files its agent has opened. */
 export const LAUNCH_OPTIONS = {
   touch: { value: "PATH", multiple: true, help: "As if the agent had read this file" },
   "add-dir": { value: "DIR", multiple: true, help: "As if Claude Code were given this folder too" },

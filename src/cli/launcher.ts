@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-// The command line runs on every prompt, so it starts in the quickest way that Node 20 has: as CommonJS chunks, with the
-// code that V8 compiled for the same command last time. That cache lies in the package, and is skipped where the package
-// cannot be written. Against a plain `require`, it saves about a fifth of the CPU time of the prompt hook and of
-// `context`. A static import of even a built-in module would cost 2 ms here.
+// The hook runs on every prompt, so start-up time matters. This launcher loads the program as CommonJS chunks and
+// reuses the code that V8 compiled the last time the same command ran. The cache is inside the package, and is skipped
+// if the package is read-only. Compared with a plain `require`, this saves about a fifth of the CPU time of the prompt
+// hook and of `context`. Even a static import of a built-in module would cost 2 ms here.
 import type { Script } from "node:vm";
 
 /** Set by the build. V8 checks only the length of cached code's source, so each chunk has a hash in its name. */
@@ -12,12 +12,12 @@ const { createRequire } = process.getBuiltinModule?.("node:module") ?? (await im
 const require = createRequire(import.meta.url);
 const fs: typeof import("node:fs") = require("node:fs");
 const vm: typeof import("node:vm") = require("node:vm");
-// Node has it from 20.15 on. Without it, nothing is cached.
+// Node has `crc32` from 20.15 on. Without it, nothing is cached.
 const crc32: typeof import("node:zlib").crc32 | undefined = require("node:zlib").crc32;
 
 const dist = require("node:path").dirname(require("node:url").fileURLToPath(import.meta.url));
 const command = process.argv.slice(2).find((arg) => /^[a-z]+$/.test(arg)) ?? "";
-// V8 takes code only from the same release with the same flags.
+// V8 only accepts cached code from the same release with the same flags.
 const engine = [process.version, process.platform, process.arch, process.execArgv, process.env.NODE_OPTIONS].join("-");
 const cacheDir = `${dist}/.cache/${engine.replace(/[^\w.]+/g, "-").slice(0, 120)}/${command}`;
 const CHECKSUM_BYTES = 10;
@@ -25,13 +25,13 @@ const modules = new Map<string, { exports: unknown }>();
 const uncached = new Map<string, Script>();
 
 /** V8 runs cached code without verifying it, and crashes if it is damaged. So each file ends with this checksum. */
-const checksumOf = (id: string, code: Buffer): string => `${crc32?.(code, crc32(id))}`.padStart(CHECKSUM_BYTES);
+const checksum = (id: string, code: Buffer): string => `${crc32?.(code, crc32(id))}`.padStart(CHECKSUM_BYTES);
 
 function cachedCode(id: string): Buffer | undefined {
   try {
     const file = fs.readFileSync(`${cacheDir}/${id}`);
     const code = file.subarray(0, -CHECKSUM_BYTES);
-    return file.toString("latin1", code.length) === checksumOf(id, code) ? code : undefined;
+    return file.toString("latin1", code.length) === checksum(id, code) ? code : undefined;
   } catch {
     return undefined;
   }
@@ -58,7 +58,7 @@ process.on("exit", (code) => {
     fs.mkdirSync(cacheDir, { recursive: true });
     for (const [id, script] of uncached) {
       const data = script.createCachedData();
-      fs.writeFileSync(partial, Buffer.concat([data, Buffer.from(checksumOf(id, data))]));
+      fs.writeFileSync(partial, Buffer.concat([data, Buffer.from(checksum(id, data))]));
       fs.renameSync(partial, `${cacheDir}/${id}`);
     }
   } catch {

@@ -16,7 +16,7 @@ async function runCommand(name: string, argv: string[]): Promise<void> {
   if (options.help) return print((await import("./help.ts")).commandHelp(name, command));
   if (command.runWithoutMemory) return command.runWithoutMemory({ args, options });
 
-  // An agent that runs a command is another writer, whose change the user's `undo` must not take back.
+  // Record an agent's commands under another actor, so that the user's plain `undo` does not revert them.
   const actor = agentMark(process.env) ? "cli (agent)" : "cli";
   const chosen = command.open?.(options) ?? { agent: options.agent };
   const memory = await openMemory({ cwd: options.directory, actor, onNotice: printError, ...chosen });
@@ -48,6 +48,6 @@ async function main(argv: string[]): Promise<void> {
 const argv = process.argv.slice(2);
 main(argv).catch((error: unknown) => {
   printError(lines(`${style.red("carryover:")} ${causeOf(error)}`, error instanceof CarryoverError && error.hint));
-  // To a host, a hook that exits 2 blocks the user's prompt.
+  // A host blocks the user's prompt if a hook exits with 2.
   process.exitCode = splitName(argv).name === "hook" ? 0 : 2;
 });

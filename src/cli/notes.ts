@@ -1,4 +1,4 @@
-// What the commands for notes share.
+// Options and messages shared by the commands that change notes.
 import type { Folding } from "../notes/index/fold.ts";
 import { count, shellWord } from "../system/words.ts";
 import { lines, type Short } from "../terminal/layout.ts";
@@ -11,13 +11,13 @@ export const DESTINATION_OPTIONS = {
   paths: { value: "GLOB", multiple: true, help: "With --to rule: the files that it is about" },
 } as const;
 
-/** The options that choose a memory folder. Each folder has a history of its own. */
+/** The options that select a memory folder. An undo command must repeat them, since each folder has its own history. */
 export interface Where {
   directory?: string;
   agent?: string;
 }
 
-/** With no `change`, it takes back the last one. */
+/** Builds the command that undoes `change`, or the user's last change if that is undefined. */
 export function undoCommand(change: string | undefined, { directory, agent }: Where): string {
   const option = (name: string, value: string | undefined): string => (value ? ` ${name} ${shellWord(value)}` : "");
   return `carryover undo${change ? ` ${change}` : ""}${option("-C", directory)}${option("--agent", agent)}`;

@@ -1,4 +1,4 @@
-// The review queue in a terminal: one item at a time, one key for each decision.
+// The interactive review: it shows one item at a time, and each decision is a single key.
 import readline from "node:readline";
 import type { Decision, ReviewItem } from "../index.ts";
 import { causeOf } from "../system/errors.ts";
@@ -10,7 +10,7 @@ import { inEditor } from "./editor.ts";
 
 const MAX_TEXT_LINES = 12;
 
-const scopeInWords = ({ scope, paths }: ReviewItem): string =>
+const formatScope = ({ scope, paths }: ReviewItem): string =>
   ({
     project: "project (everyone who works on it)",
     local: "local (only you, in this checkout)",
@@ -28,11 +28,11 @@ export function itemInWords(item: ReviewItem, short: Short): string {
     `  ${short(reason)}`,
     ...evidence.map((quote) => style.dim(`  “${quote}”`)),
     ...shown.map((line) => `  │ ${clip(line, 400)}`),
-    scope && `  Scope: ${scopeInWords(item)}`,
+    scope && `  Scope: ${formatScope(item)}`,
   );
 }
 
-/** Keys in the order in which they were typed, however fast. */
+/** Queues key presses, so that none is lost when the user types quickly. */
 function openKeyboard(): { next(): Promise<string>; release(): void } {
   const typed: string[] = [];
   let wake = (): void => {};
@@ -53,7 +53,7 @@ function openKeyboard(): { next(): Promise<string>; release(): void } {
   };
 }
 
-function keysFor({ text, scope }: ReviewItem, canGoBack: boolean): string[] {
+function listActions({ text, scope }: ReviewItem, canGoBack: boolean): string[] {
   const keys = {
     approve: true,
     edit: text !== undefined,
@@ -66,7 +66,7 @@ function keysFor({ text, scope }: ReviewItem, canGoBack: boolean): string[] {
   return Object.entries(keys).flatMap(([key, isOffered]) => (isOffered ? key : []));
 }
 
-async function edited(item: ReviewItem): Promise<ReviewItem> {
+async function editItem(item: ReviewItem): Promise<ReviewItem> {
   try {
     const text = await inEditor({ path: `${item.kind}.md`, text: `${item.text}\n` }, async (saved) => saved.trim());
     return text ? { ...item, text } : item;
@@ -82,12 +82,12 @@ function withNextScope(item: ReviewItem): ReviewItem {
   return { ...item, scope: scopes[(scopes.indexOf(item.scope) + 1) % scopes.length] };
 }
 
-/** Nothing is applied until the queue ends or the user quits. Ctrl-C drops every decision. */
+/** Collects decisions until the queue ends or the user quits, without applying them. Ctrl-C discards them all. */
 export async function askAbout(queue: ReviewItem[], short: Short): Promise<Decision[]> {
   const [items, decisions, keyboard] = [[...queue], new Map<string, Decision>(), openKeyboard()];
   try {
     for (let at = 0, item = items[0]; item; item = items[at]) {
-      const keys = keysFor(item, at > 0);
+      const keys = listActions(item, at > 0);
       print(`\n${style.dim(`${at + 1}/${items.length}`)} ${itemInWords(item, short)}`);
       print(`  ${keys.map((key) => `[${style.bold(key.charAt(0))}]${key.slice(1)}`).join("  ")}`);
       let choice: string | undefined;
@@ -98,7 +98,7 @@ export async function askAbout(queue: ReviewItem[], short: Short): Promise<Decis
       }
       keyboard.release();
       if (choice === "quit") break;
-      if (choice === "edit") items[at] = await edited(item);
+      if (choice === "edit") items[at] = await editItem(item);
       else if (choice === "scope") items[at] = withNextScope(item);
       else at += choice === "back" ? -1 : 1;
       const { id, text, scope } = item;

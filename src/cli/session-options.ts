@@ -1,4 +1,4 @@
-// What the commands that read past sessions share.
+// Options shared by the commands that read past sessions.
 import { HOST_NAMES } from "../hosts/names.ts";
 import type { SessionOptions } from "../index.ts";
 import { warn } from "../terminal/output.ts";

@@ -2,7 +2,7 @@ import { lines } from "../terminal/layout.ts";
 import { style } from "../terminal/output.ts";
 import { command } from "./command.ts";
 
-/** `on` and `off`. */
+/** Defines the `on` or the `off` command. */
 export function switchCommand(enabled: boolean) {
   const [state, opposite] = enabled ? ["on", "off"] : ["off", "on"];
   return command({

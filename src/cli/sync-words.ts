@@ -1,4 +1,4 @@
-// How sync is worded, by its own command and by the overview, `purge` and `forget`.
+// Formats sync results for `sync`, the overview and `forget`.
 import type { RelatedBranch, RemoteCopies, Synced, SyncStatus } from "../index.ts";
 import { age, clip, count, shellWord } from "../system/words.ts";
 import { limited, lines, list, type Short } from "../terminal/layout.ts";
@@ -11,21 +11,21 @@ const CONFLICT_ADVICE = "Both texts are kept; edit or forget the one that is wro
 const RELATED_ADVICE =
   "The remote has notes of a project with the same first commit. They are kept apart. If it is this project, join them with:";
 
-function listed(heading: string, rows: string[]): string {
-  // A name from a remote may have a line end in it.
+function formatList(heading: string, rows: string[]): string {
+  // A name from a remote may contain a line break.
   const items = rows.map((row) => row.replaceAll("\n", " "));
   return limited(items, (shown) => list(heading, shown));
 }
 
 const withReason = ({ name, reason }: Synced["held"][number]): string => `${clip(name, MAX_NAME)}: ${reason}`;
 
-const heldInWords = (held: Synced["held"]): string =>
-  listed(style.yellow("Stays on this machine:"), held.map(withReason));
+const formatHeld = (held: Synced["held"]): string =>
+  formatList(style.yellow("Stays on this machine:"), held.map(withReason));
 
-function exposedInWords({ exposed, branch }: Pick<Synced, "exposed" | "branch">): string {
+function formatExposed({ exposed, branch }: Pick<Synced, "exposed" | "branch">): string {
   if (exposed.length === 0) return "";
   return lines(
-    listed(style.yellow("Already synced with a secret, which the remote's history has:"), exposed.map(withReason)),
+    formatList(style.yellow("Already synced with a secret, which the remote's history has:"), exposed.map(withReason)),
     `Revoke the secret, remove it from the note, and sync every machine. Then delete the branch ${branch} on the remote; the next sync starts it afresh.`,
   );
 }
@@ -35,7 +35,10 @@ export function relatedInWords(related: RelatedBranch[]): string {
     const sample = clip(notes.slice(0, SAMPLE_NOTES).join(", "), MAX_NAME);
     return `${name}: ${count(notes.length, "note")}${sample && ` (${sample})`}`;
   });
-  return listed("The remote has notes of a project with the same first commit, perhaps from the same template:", rows);
+  return formatList(
+    "The remote has notes of a project with the same first commit, perhaps from the same template:",
+    rows,
+  );
 }
 
 export function syncedInWords(synced: Synced, options: Where & { "dry-run"?: boolean }, short: Short): string {
@@ -54,13 +57,13 @@ export function syncedInWords(synced: Synced, options: Where & { "dry-run"?: boo
     synced.rewritten && "The remote no longer has what was last synced, so both sides' notes are kept.",
     synced.mended &&
       `${dryRun ? "Would repair" : "Repaired"} MEMORY.md, so that it links every note and fits the size limit.`,
-    listed(dryRun ? "Would come in:" : "Came in:", received.map(withKind)),
-    listed(dryRun ? "Would go out:" : "Went out:", sent.map(withKind)),
-    listed(style.yellow(`${count(conflicts.length, "conflict")}. ${CONFLICT_ADVICE}`), conflictRows),
-    heldInWords(synced.held),
-    exposedInWords(synced),
-    listed(style.yellow(RELATED_ADVICE), (synced.related ?? []).map(joinCommand)),
-    listed(style.yellow("Not taken from the remote:"), synced.refused.map(withReason)),
+    formatList(dryRun ? "Would come in:" : "Came in:", received.map(withKind)),
+    formatList(dryRun ? "Would go out:" : "Went out:", sent.map(withKind)),
+    formatList(style.yellow(`${count(conflicts.length, "conflict")}. ${CONFLICT_ADVICE}`), conflictRows),
+    formatHeld(synced.held),
+    formatExposed(synced),
+    formatList(style.yellow(RELATED_ADVICE), (synced.related ?? []).map(joinCommand)),
+    formatList(style.yellow("Not taken from the remote:"), synced.refused.map(withReason)),
     ...synced.changes.toReversed().map((change) => undoHint(change, options)),
   );
 }
@@ -71,12 +74,12 @@ export function syncStatusInWords(status: SyncStatus, short: Short): string {
     `Syncs with ${short(remote)}, branch ${branch}${auto ? ", when a session starts and ends" : ""}.`,
     `${lastSuccess ? `Last synced ${age(lastSuccess)}` : "Never synced"}; ${unsent > 0 ? count(unsent, "change") : "nothing"} unsent.`,
     failure !== null && style.yellow(`The last sync failed ${age(failure.at)}. ${short(failure.message)}`),
-    heldInWords(status.held),
-    exposedInWords(status),
+    formatHeld(status.held),
+    formatExposed(status),
   );
 }
 
 export function remoteCopiesInWords({ remote, branch, notes }: RemoteCopies, short: Short): string {
   const where = `Copies stay on ${short(remote)}, in the history of the branch ${branch}`;
-  return lines(listed(`${where}:`, notes) || `${where}.`, "To remove them, delete that branch there.");
+  return lines(formatList(`${where}:`, notes) || `${where}.`, "To remove them, delete that branch there.");
 }

@@ -1,27 +1,27 @@
-// The addresses of git repositories: which are accepted, how they are shown, and when two mean the same.
+// Validates, redacts and compares the addresses of git repositories.
 import querystring from "node:querystring";
 import { CarryoverError } from "../system/errors.ts";
 import { realPath, resolveFrom } from "../system/paths.ts";
 
 const SCHEME = /^([a-z][a-z\d+.-]*):\/\//i;
 const TRANSPORTS = ["https", "http", "ssh", "git+ssh", "git", "file"];
-/** As in `git@example.com:notes.git`. One letter before the colon is a drive. */
-const SCP = /^(?![a-z]:[\\/])[^/\\]+:/i;
+/** Matches an address such as `git@example.com:notes.git`. A single letter before the colon is a Windows drive. */
+const SCP_ADDRESS = /^(?![a-z]:[\\/])[^/\\]+:/i;
 
-const isPath = (address: string): boolean => !SCHEME.test(address) && !SCP.test(address);
+const isPath = (address: string): boolean => !SCHEME.test(address) && !SCP_ADDRESS.test(address);
 
-/** The folder that an address names, if it is on this machine. */
+/** Returns the folder that an address names, or undefined if the repository is not on this machine. */
 export const folderOf = (address: string): string | undefined =>
   isPath(address) ? address : /^file:\/\/[^/]*(.*)/i.exec(address)?.[1];
 
-/** Without what may be a password or a token. */
+/** Removes anything that may be a password or a token, so that the address can be displayed. */
 export function shown(address: string): string {
   if (isPath(address)) return address;
   if (!SCHEME.test(address)) return address.replace(/^([^:@]*):[^/]*@/, "$1@");
   return address.replace(/^(ssh:\/\/[^:@/]*@)|^([^:]*:\/\/).*@/s, "$1$2").replace(/\?.*/s, "");
 }
 
-/** What git said, without the credentials of `address`. */
+/** Removes the credentials in `address` from git's output. */
 export function withoutCredentials(text: string, address: string): string {
   const password = /^(?:\w[\w+]*:\/\/|(?!.*:\/\/))[^:/]*:(.{4,})@/.exec(address)?.[1];
   const plain = text.replace(/(?<![a-z])[a-z]+:\/\/[^\s']+/gi, shown);
@@ -30,7 +30,7 @@ export function withoutCredentials(text: string, address: string): string {
   return plain.replaceAll(password, "").replaceAll(`${password.slice(password.indexOf("@") + 1)}@`, "");
 }
 
-/** `given` as git should get it from any folder. Refuses what git would take for an option or a program to run. */
+/** Validates an address and makes a path absolute. Refuses anything that git would treat as an option or a program. */
 export function checkedRemote(given: string, cwd: string, home: string): string {
   const scheme = SCHEME.exec(given)?.[1] ?? "file";
   const isOption = /^-|^[^/]*@-|:\/\/([^/]*@)?-/.test(given);
@@ -43,19 +43,19 @@ export function checkedRemote(given: string, cwd: string, home: string): string 
   return isPath(given) ? resolveFrom(cwd, given, home) : given;
 }
 
-/** The same text for each spelling of a repository's address. A relative path starts from `dir`. */
+/** Returns the same string for every spelling of one repository's address. A relative path starts from `dir`. */
 export function canonical(address: string, dir: string): string {
   const folder = folderOf(address);
-  const bare = (text: string): string =>
+  const trimSuffix = (text: string): string =>
     text.replace(/(?<![\\/])[\\/]+$/, "").replace(/(?:(?<![\\/])[\\/]+)?\.git$/i, "");
-  if (folder !== undefined) return bare(realPath(resolveFrom(dir, folder, dir)));
+  if (folder !== undefined) return trimSuffix(realPath(resolveFrom(dir, folder, dir)));
   const rest = shown(address)
     .replace(SCHEME, "")
     .replace(/^[^/]*@/, "");
   const portless = SCHEME.test(address) ? rest.replace(/^([^/]*):\d*(?=\/)/, "$1") : rest;
   const hostAndPath = querystring.unescape(portless.replace(/^(\[.*?\]|[^/:]*?)\.?[:/]/, "$1/"));
-  // Some hosts have another name, or other paths, for SSH than for HTTPS.
-  return bare(hostAndPath.toLowerCase().replace(/\/+/g, "/"))
+  // Some git servers use a different host name or path for SSH than for HTTPS.
+  return trimSuffix(hostAndPath.toLowerCase().replace(/\/+/g, "/"))
     .replace(/^(www|ssh|altssh)\./, "")
     .replace(/^([^/]+)\/(v3|scm|~)(?=\/)|\/_git(?=\/)/g, "$1");
 }

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { CLI_FILE } from "../system/own-program.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** Starts a sync that outlives this process and shares none of its streams. It records its own failure. */
+/** Starts a sync that outlives this process. Nobody sees its output, so it records a failure in the sync state. */
 export function startDetached({ root, env, dataDir, managedDir }: Workspace): void {
   spawn(process.execPath, [CLI_FILE, "sync", "--background"], {
     cwd: root,

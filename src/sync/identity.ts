@@ -1,4 +1,4 @@
-// What a project is called on a remote. The name follows from its repository, so that it is the same on each machine.
+// Chooses a project's branch name. The name comes from the project's repository, so it is the same on every machine.
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { isNoteFile, slugOf } from "../notes/names.ts";
@@ -15,7 +15,7 @@ import { readTree } from "./tree.ts";
 
 /** A branch of a project with the same first commit. */
 export interface RelatedBranch {
-  /** What to give as `name` to join it. */
+  /** Pass this as the `name` option to join the branch. */
   name: string;
   notes: string[];
 }
@@ -23,26 +23,28 @@ export interface RelatedBranch {
 /** Returns the name of the branch to join, or undefined to keep this project's notes apart. */
 export type ChooseBranch = (related: RelatedBranch[]) => Promise<string | undefined>;
 
-function ask({ inGit, root, env }: Workspace, ...args: string[]): string {
+function queryGit({ inGit, root, env }: Workspace, ...args: string[]): string {
   if (!inGit) return "";
   const run = runGit(args, { cwd: root, env });
   if (!run) throw noGit();
   return run.ok ? run.stdout.trim() : "";
 }
 
-const nameFor = (label: string, identity: string): string => `${slugOf(label) || "project"}-${fingerprint(identity)}`;
+const hashedName = (label: string, identity: string): string =>
+  `${slugOf(label) || "project"}-${fingerprint(identity)}`;
 
-/** By its origin, and by its first commit, which other projects may share. */
+/** Returns up to two names: one from the origin, and one from the first commit, which other projects may share. */
 export function namesOf(workspace: Workspace): string[] {
-  const url = ask(workspace, "remote", "get-url", "origin");
+  const url = queryGit(workspace, "remote", "get-url", "origin");
   const origin = url && canonical(url, workspace.root);
-  const isWhole = ask(workspace, "rev-parse", "--is-shallow-repository") === "false";
-  const first = isWhole && ask(workspace, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--");
-  return [origin && nameFor(path.basename(origin), origin), first ? `commit-${first.slice(0, 16)}` : ""].filter(
+  const hasFullHistory = queryGit(workspace, "rev-parse", "--is-shallow-repository") === "false";
+  const first = hasFullHistory && queryGit(workspace, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--");
+  return [origin && hashedName(path.basename(origin), origin), first ? `commit-${first.slice(0, 16)}` : ""].filter(
     Boolean,
   );
 }
 
+/** Turns the value of `--name` into a valid branch name. */
 export async function givenName(given: string): Promise<string> {
   // The name of an existing branch may end in a fingerprint, which looks random.
   if ((await findSecrets(given.replace(/^([a-z-]+)-[a-z\d]{10}$/, "$1"))).length > 0) {
@@ -52,13 +54,13 @@ export async function givenName(given: string): Promise<string> {
   }
   const name = given.trim().normalize().toLowerCase();
   if (!name) throw new CarryoverError("bad-input", "The name is empty.", { hint: "Give a word or two." });
-  return /^[a-z\d][\w-]{0,99}$/.test(name) ? name : nameFor(name, name);
+  return /^[a-z\d][\w-]{0,99}$/.test(name) ? name : hashedName(name, name);
 }
 
-/** Others read the project's own repository, and notes are one person's. */
+/** Notes are personal, and other people can read the project's own repository. */
 export function refuseOwnRepository(workspace: Workspace, remote: string): void {
   const { root, checkout } = workspace;
-  const urls = ask(workspace, "remote", "--verbose").match(/(?<=^\S+\t).*(?= \((fetch|push)\))/gm) ?? [];
+  const urls = queryGit(workspace, "remote", "--verbose").match(/(?<=^\S+\t).*(?= \((fetch|push)\))/gm) ?? [];
   const own = [...urls, ...(folderOf(remote) ? [root, checkout] : [])].map((address) => canonical(address, root));
   if (!own.includes(canonical(remote, root))) return;
   throw new CarryoverError("bad-input", `${shown(remote)} is this project's own repository.`, {

@@ -1,5 +1,5 @@
-// What purging and erasing mean for sync. Taking the lock waits for a sync that runs, and clears what a
-// killed one left, which is the only place where sync ever has a note's text.
+// Updates the sync state when a project is purged or notes are erased. Taking the sync lock waits for a running sync
+// and deletes the temporary repository of a killed one, which is the only place where sync stores a note's text.
 import path from "node:path";
 import { listFiles } from "../changes/folder/listing.ts";
 import { isNoteFile, nameOf } from "../notes/names.ts";
@@ -7,56 +7,59 @@ import { statOf } from "../system/files.ts";
 import { ownFolder } from "../workspace/auto-memory.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { shown } from "./address.ts";
-import { branchOf, type Data, inFolder, keyOf, type Link, readLink, readLinks, SYNC_FOLDER } from "./link.ts";
+import { branchOf, type Data, inFolder, type Link, readLink, readLinks, SYNC_FOLDER } from "./link.ts";
 import { saveLink, withSyncLock } from "./lock.ts";
+import { keyOf } from "./synced-commit.ts";
 
-/** Notes that stay in the history of a remote's branch, and on any other machine that has them. */
+/** Notes that remain in the history of the remote's branch, and on any other machine that has them. */
 export interface RemoteCopies {
-  /** Without its credentials. */
+  /** The remote's address, without credentials. */
   remote: string;
   branch: string;
   notes: string[];
 }
 
-function copiesOf({ dir, remote, names, sent }: Link, files: string[]): RemoteCopies {
+function findRemoteCopies({ dir, remote, names, sent }: Link, files: string[]): RemoteCopies {
   const keys = new Set(sent);
-  const there = files.filter((file) => isNoteFile(dir, file) && keys.has(keyOf(dir, file)));
-  return { remote: shown(remote), branch: branchOf(names[0]), notes: there.map((file) => nameOf(dir, file)) };
+  const onRemote = files.filter((file) => isNoteFile(dir, file) && keys.has(keyOf(dir, file)));
+  return { remote: shown(remote), branch: branchOf(names[0]), notes: onRemote.map((file) => nameOf(dir, file)) };
 }
 
 const hasSynced = ({ dataDir }: Data): boolean => statOf(path.join(dataDir, SYNC_FOLDER)) !== undefined;
 
+/** Stops syncing the project at `root`. Returns what remains on the remote, or null if it was not synced. */
 export async function stop(data: Data, root: string, dryRun: boolean): Promise<RemoteCopies | null> {
   function copies(): RemoteCopies | null {
-    const link = readLink(data, root);
-    if (!link) return null;
-    const files = listFiles(link.dir, ".md").map((file) => file.path);
-    return copiesOf(link, files);
+    const state = readLink(data, root);
+    if (!state) return null;
+    const files = listFiles(state.dir, ".md").map((file) => file.path);
+    return findRemoteCopies(state, files);
   }
   if (dryRun || !hasSynced(data)) return copies();
   return withSyncLock(data, async () => {
-    const left = copies();
+    const remaining = copies();
     await saveLink(data, root, null);
-    return left;
+    return remaining;
   });
 }
 
+/** Records erased notes, so that the next sync deletes them on the remote. Returns the copies that remain there. */
 export async function erase(data: Workspace, files: string[]): Promise<RemoteCopies[]> {
   if (!hasSynced(data)) return [];
   // The project may have been given another folder since its last sync.
-  const ownDir = [ownFolder(data, data.root), data.autoMemory.dir].find((dir) =>
-    files.some((file) => isNoteFile(dir, file)),
-  );
+  const folders = [ownFolder(data, data.root), data.autoMemory.dir];
+  const ownDir = folders.find((dir) => files.some((file) => isNoteFile(dir, file)));
   return withSyncLock(data, async () => {
-    const left: RemoteCopies[] = [];
+    const remaining: RemoteCopies[] = [];
     for (const stored of readLinks(data)) {
-      const link = stored.root === data.root && ownDir ? inFolder(stored, ownDir) : stored;
-      const keys = files.flatMap((file) => (isNoteFile(link.dir, file) ? keyOf(link.dir, file) : []));
+      const state = stored.root === data.root && ownDir ? inFolder(stored, ownDir) : stored;
+      const keys = files.flatMap((file) => (isNoteFile(state.dir, file) ? keyOf(state.dir, file) : []));
       if (keys.length === 0) continue;
-      // The words of a failure may name a note.
-      await saveLink(data, link.root, { ...link, erased: [...new Set([...link.erased, ...keys])], failure: undefined });
-      left.push(copiesOf(link, files));
+      const erased = [...new Set([...state.erased, ...keys])];
+      // The last failure is cleared because its message may name an erased note.
+      await saveLink(data, state.root, { ...state, erased, failure: undefined });
+      remaining.push(findRemoteCopies(state, files));
     }
-    return left.filter(({ notes }) => notes.length > 0);
+    return remaining.filter(({ notes }) => notes.length > 0);
   });
 }

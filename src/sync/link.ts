@@ -1,48 +1,41 @@
-// What ties a project to its remote. It holds neither the text nor the name of any note, only fingerprints of them.
+// A project's sync state: its remote, its branch and what was last synced. The state contains only fingerprints of
+// notes, never their names or texts.
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { orNothing } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { type DataFile, dataText, readData } from "../workspace/data.ts";
 import type { Places } from "../workspace/places.ts";
-
-/** A commit, all of which the memory folder has taken in. */
-export interface Mark {
-  commit: string;
-  /** The fingerprint of each file's text, by its key. A note that is not here has no base to merge from. */
-  seen: Record<string, string>;
-  /** The folder could not hold some of the commit's notes, so each sync tries again. */
-  partial?: true;
-}
+import type { Mark } from "./synced-commit.ts";
 
 export interface Link {
   root: string;
-  /** The memory folder that the marks speak of. */
+  /** The memory folder that `base` and `pushing` describe. */
   dir: string;
-  /** The folder that the project had before `dir`, until a sync has merged into the new one. */
+  /** The project's previous memory folder. It is cleared once a sync has merged into `dir`. */
   formerDir?: string;
   remote: string;
-  /** What the project may be called on the remote, best first. The first contact leaves one. */
+  /** Candidate branch names, best first. The first sync picks one. */
   names: string[];
-  /** The name is settled, even if nothing has been sent yet. */
+  /** The branch name is final, even if nothing has been sent yet. */
   isNamed?: boolean;
   auto: boolean;
   base?: Mark;
-  /** A commit whose push was begun. Only the remote can say whether it arrived. */
+  /** A commit whose push was started. Only the remote can tell whether it arrived. */
   pushing?: Mark;
-  /** The keys of all notes that the remote's history may hold. */
+  /** The keys of all notes that may be in the remote's history. */
   sent: string[];
-  /** The keys of notes erased since the last sync, which the history no longer knows were deleted on purpose. */
+  /** The keys of notes erased since the last sync. The history no longer shows that they were deleted on purpose. */
   erased: string[];
   lastSuccess?: string;
-  /** When the last sync began, if it held nothing back: a file that is older than this is as `base` has it. */
+  /** When the last sync started, if it sent everything. A file that is older than this still matches `base`. */
   cleanAtMs?: number;
   failure?: { at: string; message: string };
-  /** The version of the rules for secrets that found none in `base`. */
+  /** The version of the secret detection rules that found no secret in `base`. */
   secretFreeBy?: number;
-  /** Where the link belongs while the file `marker` exists. */
+  /** The project that this state moves to once the file `marker` exists. */
   relinkTo?: { root: string; dir: string; marker: string };
-  /** The link as it was before a relink, and whether this project had a sync of its own then. */
+  /** The state before a relink, and whether this project already had its own sync state then. */
   relinkedFrom?: { link: Link; wasSynced: boolean };
 }
 
@@ -55,11 +48,11 @@ const dataFile = (name: string): DataFile<{ link?: Link }> => ({
   version: 1,
   empty: {},
 });
-const fileOf = (root: string) => dataFile(`${fingerprint(root)}.json`);
+const stateFile = (root: string) => dataFile(`${fingerprint(root)}.json`);
 
-export const linkPath = ({ dataDir }: Data, root: string): string => path.join(dataDir, fileOf(root).name);
-export const linkText = (link: Link): string => dataText(fileOf(link.root), { link });
-export const readLink = (data: Data, root: string): Link | undefined => readData(data, fileOf(root)).link;
+export const linkPath = ({ dataDir }: Data, root: string): string => path.join(dataDir, stateFile(root).name);
+export const linkText = (state: Link): string => dataText(stateFile(state.root), { link: state });
+export const readLink = (data: Data, root: string): Link | undefined => readData(data, stateFile(root)).link;
 
 /** Reads every project's sync state. With `skipDamaged`, a file that cannot be read is left out instead of throwing. */
 export function readLinks(data: Data, { skipDamaged = false } = {}): Link[] {
@@ -70,23 +63,12 @@ export function readLinks(data: Data, { skipDamaged = false } = {}): Link[] {
     .sort((a, b) => (a.root < b.root ? -1 : 1));
 }
 
-/** The link of a project whose memory folder is now `dir`. */
-export const inFolder = (link: Link, dir: string): Link =>
-  link.dir === dir ? link : { ...link, dir, formerDir: link.formerDir ?? link.dir, cleanAtMs: undefined };
+/** Updates the state for a project whose memory folder is now `dir`. */
+export const inFolder = (state: Link, dir: string): Link =>
+  state.dir === dir ? state : { ...state, dir, formerDir: state.formerDir ?? state.dir, cleanAtMs: undefined };
 
-/** Whether a name says only what the project's first commit is. */
+/** Whether a branch name is based only on the project's first commit. */
 export const isCommitName = (name: string): boolean => /^commit-[\da-f]{16}$/.test(name);
-
-/** A file's path in the remote's tree. */
-export const treePath = (dir: string, file: string): string => file.slice(dir.length + 1).replaceAll(path.sep, "/");
-export const keyOf = (dir: string, file: string): string => fingerprint(treePath(dir, file));
-
-export const markFiles = (dir: string, files: [string, string][]): Mark["seen"] =>
-  Object.fromEntries(files.map(([file, text]) => [keyOf(dir, file), fingerprint(text)]));
-
-/** Whether `file` had this text in the synced commit. */
-export const isUnchanged = (mark: Mark | undefined, dir: string, file: string, text: string): boolean =>
-  mark?.seen[keyOf(dir, file)] === fingerprint(text);
 
 /** Each project has a branch of its own, so the rest of the remote is never touched. */
 export const branchOf = (name = ""): string => `carryover/${name}`;

@@ -7,7 +7,7 @@ import { readText } from "../system/files.ts";
 import { makeDataFolder } from "../workspace/data.ts";
 import { type Data, type Link, linkPath, linkText, SYNC_FOLDER } from "./link.ts";
 
-/** Runs `work` while no other sync can. It may make the folder `scratch`, which goes afterwards or, after a kill, next time. */
+/** Runs `work` under the sync lock. It may create `scratch`, which is deleted afterwards, or next time after a kill. */
 export function withSyncLock<T>(data: Data, work: (scratch: string) => Promise<T>): Promise<T> {
   const folder = makeDataFolder(data, SYNC_FOLDER);
   const scratch = path.join(folder, "scratch");
@@ -25,15 +25,15 @@ export function withSyncLock<T>(data: Data, work: (scratch: string) => Promise<T
   });
 }
 
-/** Saves links by project, all or none. Null removes one. Needs the sync lock. */
-export async function saveLinks(data: Data, links: () => [string, Link | null][]): Promise<void> {
+/** Saves the states of several projects atomically. Null deletes a state. The caller must have the sync lock. */
+export async function saveLinks(data: Data, getStates: () => [string, Link | null][]): Promise<void> {
   await applyPlan(data, () =>
-    links().map(([root, link]) => {
+    getStates().map(([root, state]) => {
       const file = linkPath(data, root);
-      return { path: file, before: readText(file) ?? null, after: link && linkText(link) };
+      return { path: file, before: readText(file) ?? null, after: state && linkText(state) };
     }),
   );
 }
 
-export const saveLink = (data: Data, root: string, link: Link | null): Promise<void> =>
-  saveLinks(data, () => [[root, link]]);
+export const saveLink = (data: Data, root: string, state: Link | null): Promise<void> =>
+  saveLinks(data, () => [[root, state]]);

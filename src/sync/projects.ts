@@ -2,18 +2,22 @@
 import { causeOf } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import { requirePerson } from "../workspace/agent-mark.ts";
+import { isUntrustedMemory } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { checkedRemote, shown } from "./address.ts";
-import { readLinks } from "./link.ts";
+import { namesOf } from "./identity.ts";
+import { isCommitName, readLink, readLinks } from "./link.ts";
+import { withSyncLock } from "./lock.ts";
+import { listProjects } from "./remote.ts";
 import type { Synced } from "./report.ts";
-import type { SyncOptions } from "./sync.ts";
+import { remoteAt, type SyncOptions } from "./sync.ts";
 
 export interface SyncFailure {
   project: string;
   error: string;
 }
 
-const PROJECT_GONE = "The project is no longer there. See `carryover relink` and `carryover purge`.";
+const PROJECT_GONE = "The project no longer exists. See `carryover relink` and `carryover purge`.";
 
 export async function syncProjects(
   workspace: Workspace,
@@ -39,14 +43,23 @@ export function listRemotes(workspace: Workspace): { address: string; label: str
   return [...addresses].map((address) => ({ address, label: shown(address) }));
 }
 
+/** Lists the projects that are not synced yet, although the remote has a branch named after their origin. */
 export async function findOffers(
   workspace: Workspace,
   remote: string,
-  listProjects: () => Promise<{ root: string | null }[]>,
+  listLocalProjects: () => Promise<{ root: string | null }[]>,
   options: SyncOptions = {},
 ): Promise<string[]> {
   requirePerson(workspace.env, "sync REMOTE --all-projects");
   const address = checkedRemote(remote, workspace.cwd, workspace.home);
-  const roots = (await listProjects()).flatMap(({ root }) => root ?? []);
-  return (await import("./offers.ts")).matchingProjects(workspace, address, [workspace.root, ...roots], options);
+  const roots = (await listLocalProjects()).flatMap(({ root }) => root ?? []);
+  const unsynced = [...new Set([workspace.root, ...roots])]
+    .filter((root) => statOf(root) && !readLink(workspace, root))
+    .map((root) => workspaceAt(workspace, root))
+    .filter((project) => project.autoMemory.enabled && !isUntrustedMemory(project));
+  const branches = await withSyncLock(workspace, async (dir) =>
+    listProjects(remoteAt(workspace, address, dir, options)),
+  );
+  const isOnRemote = (name: string): boolean => !isCommitName(name) && branches.has(name);
+  return unsynced.filter((project) => namesOf(project).some(isOnRemote)).map(({ root }) => root);
 }

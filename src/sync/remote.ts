@@ -1,4 +1,4 @@
-// Talks to a remote, with the user's credentials and none of their other git habits.
+// Runs git against a remote. It uses the user's credentials, but overrides settings such as hooks and signing.
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { runGit } from "../system/git.ts";
 import { clip } from "../system/words.ts";
@@ -9,9 +9,9 @@ import { askLogin, type Login, urlNeedingLogin } from "./login.ts";
 
 export interface Remote {
   address: string;
-  /** Where the repository that is made for one sync lies, or would. It keeps git from finding any other. */
+  /** The path of this sync's temporary repository. Even before that exists, it stops git from finding another one. */
   gitDir: string;
-  /** A folder that exists. */
+  /** Any folder that exists. */
   cwd: string;
   env: Env;
   timeoutMs: number;
@@ -19,7 +19,7 @@ export interface Remote {
   prompt: boolean;
 }
 
-const SETTINGS = [
+const GIT_OVERRIDES = [
   "core.hooksPath=/dev/null",
   "core.ignoreCase=false",
   "core.precomposeUnicode=false",
@@ -34,7 +34,7 @@ const SETTINGS = [
   "push.pushOption=",
 ].flatMap((setting) => ["-c", setting]);
 
-const DOING: Record<string, string> = { "ls-remote": "reach", fetch: "fetch from", push: "push to" };
+const VERBS: Record<string, string> = { "ls-remote": "reach", fetch: "fetch from", push: "push to" };
 
 const OLDEST_GIT = [2, 15] as const;
 const INSTALL_GIT = `Install git ${OLDEST_GIT.join(".")} or later.`;
@@ -43,7 +43,7 @@ const LOG_IN =
   "Run `carryover sync` in a terminal, which asks for them. To sync unattended, set up a git credential helper or use an SSH address.";
 const WRONG_LOGIN = "Check the user name and password, and try again. Many hosts need an access token as the password.";
 
-/** What the user typed in this process, by address. */
+/** The logins that the user has typed in this process, by address. */
 const logins = new Map<string, Login>();
 
 export const noGit = (): CarryoverError =>
@@ -66,15 +66,17 @@ function summarizeStderr(stderr: string): string {
   return clip(lines.join("; "), 400) || "git gave no reason";
 }
 
-/** Returns what git printed, and throws what it complained of. */
+/**
+ * Returns git's output, or throws an error that explains the failure. Asks for a login if one is needed and allowed.
+ */
 export function git(remote: Remote, args: string[], input?: string): string {
   const { address, gitDir, cwd, env, timeoutMs } = remote;
-  const what = `Cannot ${DOING[args[0] ?? ""] ?? "sync with"} ${shown(address)}`;
+  const what = `Cannot ${VERBS[args[0] ?? ""] ?? "sync with"} ${shown(address)}`;
   const failure = (cause: string, hint = RETRY) => new CarryoverError("external", `${what}: ${cause}.`, { hint });
   const login = remote.prompt ? logins.get(address) : undefined;
   let run: ReturnType<typeof runGit>;
   try {
-    const options = [`--git-dir=${gitDir}`, ...SETTINGS, ...(login?.options ?? [])];
+    const options = [`--git-dir=${gitDir}`, ...GIT_OVERRIDES, ...(login?.options ?? [])];
     run = runGit([...options, ...args], { cwd, env: { ...env, ...login?.env }, timeoutMs, input });
   } catch (error) {
     const cause = causeOf((error as Error).cause);
@@ -99,7 +101,7 @@ export function git(remote: Remote, args: string[], input?: string): string {
 
 export const refOf = (name?: string): string => `refs/heads/${branchOf(name)}`;
 
-/** The newest commit of each project on the remote, by name. */
+/** Returns the newest commit of each project's branch on the remote, by name. */
 export function listProjects(remote: Remote): Map<string, string> {
   const rows = git(remote, ["ls-remote", "--heads", "--", remote.address]).split("\n");
   const ours = rows.map((row) => row.split(`\t${refOf()}`)).filter(([commit = ""]) => /^[\da-f]+$/.test(commit));

@@ -1,7 +1,7 @@
 import { isIndexFile } from "../notes/names.ts";
 import { maskSecrets } from "../secrets/index.ts";
-import { treePath } from "./link.ts";
-import type { Left, Texts } from "./portable.ts";
+import type { Left, TextChanges, Texts } from "./portable.ts";
+import { treePath } from "./synced-commit.ts";
 
 export interface Moved {
   /** A note's name, or `MEMORY.md` for the index and its pages. */
@@ -11,37 +11,36 @@ export interface Moved {
 
 export interface Synced {
   project: string;
-  /** Without its credentials. */
+  /** The remote's address, without credentials. */
   remote: string;
   branch: string;
   auto: boolean;
   received: Moved[];
   sent: Moved[];
-  /** The remote's text has the name, and this machine's is now the note `copy`. The index keeps both in itself. */
+  /** The remote's text kept `name`, and this machine's text is now in the note `copy`. The index keeps both itself. */
   conflicts: { name: string; copy: string }[];
-  /** What stays on this machine. */
+  /** Local files that were not sent. */
   held: Left[];
-  /** What the remote already has, although it holds a secret. The branch's history keeps it. */
+  /** Files on the remote that contain a secret. The branch's history keeps it even after a fix. */
   exposed: Left[];
-  /** At the first sync: the names of branches with the same first commit, which were not joined. */
+  /** Branches with the same first commit that were not joined. Only the first sync reports them. */
   related?: string[];
-  /** What the remote has that was not taken. */
+  /** Files on the remote that were not accepted. */
   refused: Left[];
-  /** The ids in the history of what came in, oldest first. */
+  /** The ids of the changes that this sync added to the history, oldest first. */
   changes: string[];
-  /** The folder had lost its notes or its index, and they came back. */
+  /** The folder had lost its notes or its index, and they were restored. */
   restored?: true;
-  /** The remote had lost what was last synced, so nothing was deleted here. */
+  /** The remote no longer has the last synced commit, so nothing was deleted on this machine. */
   rewritten?: true;
-  /** Nothing came in, but the index needed folding, or its entries did not match the notes. */
+  /** Nothing was received, but the index needed folding, or its entries did not match the notes. */
   mended?: true;
 }
 
 export const labelOf = (dir: string, file: string): string =>
   isIndexFile(dir, file) ? "MEMORY.md" : treePath(dir, file).replace(/\.md$/, "");
 
-/** What turns `before` into `after`. Null deletes. */
-export function changesBetween(before: Texts, after: Texts): Map<string, string | null> {
+export function changesBetween(before: Texts, after: Texts): TextChanges {
   const files = [...new Set([...after.keys(), ...before.keys()])];
   const changed = files.filter((file) => before.get(file) !== after.get(file));
   return new Map(changed.map((file) => [file, after.get(file) ?? null]));

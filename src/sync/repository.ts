@@ -1,55 +1,51 @@
-// A bare repository that lasts for one sync, so that no old note lingers among git objects on this machine. Nothing
-// is ever checked out, which is why the remote's attributes, links and modes can do nothing.
+// Each sync uses a temporary bare repository, so that old notes do not linger as git objects on this machine. Nothing
+// is ever checked out, so the remote's attributes, symlinks and file modes have no effect.
 import fs from "node:fs";
 import path from "node:path";
 import { runGit } from "../system/git.ts";
 import { checkFormat } from "../workspace/data.ts";
 import { folderOf, shown } from "./address.ts";
-import { type Mark, treePath } from "./link.ts";
+import type { TextChanges } from "./portable.ts";
 import { git, type Remote, refOf } from "./remote.ts";
+import { type Mark, treePath } from "./synced-commit.ts";
 
 const FORMAT = 1;
-/** How many commits are fetched before the whole history is, in search of the last one that was synced. */
-const RECENT = 50;
+/** How many commits to search for the last synced one, before fetching the whole history. */
+const RECENT_COMMITS = 50;
 
 export interface Fetched {
   tip: string;
-  /** The first of the marks that the branch still has in its history. */
-  mark?: Mark;
-  /** Whether a sync made the newest commit, and not a person. */
+  /** The first of the given synced commits that is still in the branch's history. */
+  synced?: Mark;
+  /** Whether the newest commit was made by a sync rather than by hand. */
   bySync: boolean;
 }
 
 export function createRepository(remote: Remote, tip: string | undefined): void {
   fs.mkdirSync(remote.gitDir, { recursive: true });
-  // A variable and not `--object-format`, which git did not have before 2.29.
+  // This uses an environment variable because git had no `--object-format` before 2.29.
   const env = { ...remote.env, GIT_DEFAULT_HASH: tip?.length === 64 ? "sha256" : "sha1" };
   git({ ...remote, env }, ["init", "--quiet", "--bare", "--template="]);
 }
 
-export function fetchBranch(remote: Remote, name: string, listed: string, marks: Mark[]): Fetched {
+export function fetchBranch(remote: Remote, name: string, listed: string, syncedCommits: Mark[]): Fetched {
   const ref = "refs/heads/theirs";
   const fetch = (depth: string): string[] => {
     const options = ["--quiet", "--no-tags", "--no-recurse-submodules", depth];
     git(remote, ["fetch", ...options, "--", remote.address, `+${refOf(name)}:${ref}`]);
     return git(remote, ["rev-list", ref]).split("\n");
   };
-  const find = (commits: string[]) => marks.find(({ commit }) => commits.includes(commit));
-  let commits = fetch(`--depth=${marks.length === 0 || find([listed]) ? 1 : RECENT}`);
-  const isCut = fs.existsSync(path.join(remote.gitDir, "shallow"));
-  if (marks.length > 0 && !find(commits) && isCut) commits = fetch("--unshallow");
+  const find = (commits: string[]) => syncedCommits.find(({ commit }) => commits.includes(commit));
+  let commits = fetch(`--depth=${syncedCommits.length === 0 || find([listed]) ? 1 : RECENT_COMMITS}`);
+  const isShallow = fs.existsSync(path.join(remote.gitDir, "shallow"));
+  if (syncedCommits.length > 0 && !find(commits) && isShallow) commits = fetch("--unshallow");
   const format = /^Carryover-Format: (\d+)$/m.exec(git(remote, ["cat-file", "commit", ref]))?.[1];
   checkFormat(shown(remote.address), Number(format), FORMAT);
-  return { tip: commits[0] ?? listed, mark: find(commits), bySync: format !== undefined };
+  return { tip: commits[0] ?? listed, synced: find(commits), bySync: format !== undefined };
 }
 
-/** Commits `changes` on top of `parent`, and leaves whatever else its tree has. Names nobody, and no machine. */
-export function createCommit(
-  remote: Remote,
-  parent: string | undefined,
-  dir: string,
-  changes: Map<string, string | null>,
-): string {
+/** Commits `changes` on top of `parent`, keeping the rest of its tree. The commit names no person or machine. */
+export function createCommit(remote: Remote, parent: string | undefined, dir: string, changes: TextChanges): string {
   const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const commands = [...changes].map(([file, text]) =>
     text === null ? `D ${treePath(dir, file)}\n` : `M 100644 inline ${treePath(dir, file)}\n${data(text)}`,
@@ -65,7 +61,7 @@ export function createCommit(
   return git(remote, ["fast-import", "--quiet"], stream.join("")).trim();
 }
 
-/** A remote on this machine would run the user's global hooks as if they were its own. */
+/** Stops a remote on this machine from running the user's global git hooks as if they were its own. */
 function ownHooksOnly({ address, cwd, env }: Remote): string[] {
   const folder = folderOf(address);
   const isSetIn = (scope: string): boolean | undefined =>

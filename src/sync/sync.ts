@@ -1,4 +1,4 @@
-// Syncs one project.
+// Syncs one project: updates its sync state from the options, then repeats fetch, merge and push until a push succeeds.
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
 import type { NoteFolder } from "../notes/folder.ts";
@@ -10,27 +10,28 @@ import { requirePerson } from "../workspace/agent-mark.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { canonical, checkedRemote, shown } from "./address.ts";
 import type { ChooseBranch } from "./identity.ts";
-import { branchOf, inFolder, isCommitName, isUnchanged, keyOf, type Link, readLink } from "./link.ts";
+import { branchOf, inFolder, isCommitName, type Link, readLink } from "./link.ts";
 import { changesSince, readLocal } from "./local.ts";
 import { saveLink, withSyncLock } from "./lock.ts";
 import { followRelinks } from "./relink.ts";
 import { listProjects, type Remote, refuseOldGit } from "./remote.ts";
 import { leftOf, type Synced } from "./report.ts";
+import { isUnchanged, keyOf } from "./synced-commit.ts";
 
 export interface SyncOptions {
-  /** A git remote. It is remembered, so it need be given only once. */
+  /** A git remote. It is remembered, so you only need to give it once. */
   remote?: string;
-  /** What to call the project on the remote, in place of what its repository says. */
+  /** The project's name on the remote. By default, it is derived from the project's repository. */
   name?: string;
   /** Whether the hooks sync when a session starts and ends. */
   auto?: boolean;
-  /** Say what would travel, and change nothing on either side. */
+  /** Report what would be sent and received, and change nothing on either side. */
   dryRun?: boolean;
-  /** Nobody is waiting, so ask for no password and give up soon. */
+  /** Never ask for a password, and use a short timeout. */
   background?: boolean;
   /** Let git ask on the terminal for an HTTP user name and password, if it has none. */
   prompt?: boolean;
-  /** Asked at the first sync, if the remote has notes of a project with the same first commit. Without it, none is joined. */
+  /** Called at the first sync to choose among branches with the same first commit. Without it, none is joined. */
   chooseBranch?: ChooseBranch;
 }
 
@@ -42,7 +43,7 @@ interface Folders {
   othersNotesIn(dir: string): Promise<string[]>;
 }
 
-const ROUNDS = 12;
+const MAX_ROUNDS = 12;
 const NO_PROMPTS = { GIT_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never" };
 
 export const remoteAt = (
@@ -59,13 +60,13 @@ export const remoteAt = (
   timeoutMs: background ? 20_000 : 120_000,
 });
 
-const notSetUp = (): CarryoverError =>
+const notSetUpError = (): CarryoverError =>
   new CarryoverError("not-found", "This project is not synced, and nothing was sent.", {
     hint: "Make an empty, private git repository, and run `carryover sync REMOTE` with its address.",
   });
 
-/** The project's link with what `options` change. Marks hold for one branch only. */
-async function linkFor(workspace: Workspace, known: Link | undefined, options: SyncOptions): Promise<Link> {
+/** Applies `options` to the sync state. The record of synced commits is dropped if the branch changes. */
+async function applyOptions(workspace: Workspace, known: Link | undefined, options: SyncOptions): Promise<Link> {
   const { root, cwd, home, autoMemory } = workspace;
   let { remote, names = [], auto = false } = known ?? {};
   if (options.remote !== undefined || options.name !== undefined) {
@@ -76,22 +77,22 @@ async function linkFor(workspace: Workspace, known: Link | undefined, options: S
     }
     names = options.name !== undefined ? [await givenName(options.name)] : (known?.names ?? namesOf(workspace));
   }
-  if (remote === undefined) throw notSetUp();
+  if (remote === undefined) throw notSetUpError();
   if (names.length === 0) {
     refuseOldGit(workspace);
     throw new CarryoverError("bad-input", "This project has no origin and no first commit to be known by.", {
       hint: "Add --name NAME, with the same name on each machine.",
     });
   }
-  const isSameBranch = known && known.names[0] === names[0];
-  const marks = isSameBranch ? known : { dir: autoMemory.dir, sent: [], erased: [], relinkedFrom: known?.relinkedFrom };
+  const fresh = { dir: autoMemory.dir, sent: [], erased: [], relinkedFrom: known?.relinkedFrom };
+  const kept = known && known.names[0] === names[0] ? known : fresh;
   const named = options.name !== undefined && { names, isNamed: true };
-  return { ...marks, root, remote, names, auto: options.auto ?? auto, ...named };
+  return { ...kept, root, remote, names, auto: options.auto ?? auto, ...named };
 }
 
-/** Whether the link's name may be that of another project with the same first commit. */
-function isNameInDoubt(link: Link, known: Link | undefined, projects: Map<string, string>): boolean {
-  const { root, remote, names, isNamed, base, pushing } = link;
+/** Whether the branch name could belong to another project with the same first commit. */
+function isNameInDoubt(state: Link, known: Link | undefined, projects: Map<string, string>): boolean {
+  const { root, remote, names, isNamed, base, pushing } = state;
   if (isNamed || !names.some(isCommitName)) return false;
   if (!base && !pushing) return true;
   const isNewRemote = known && canonical(known.remote, root) !== canonical(remote, root);
@@ -101,92 +102,92 @@ function isNameInDoubt(link: Link, known: Link | undefined, projects: Map<string
 
 /** Points the state at the folder `dir`. Another project's notes that were sent from a shared folder are then deleted. */
 async function followFolder(folders: Folders, given: Link, dir: string): Promise<Link> {
-  const link = inFolder(given, dir);
-  const { formerDir, base, erased } = link;
-  if (!formerDir || !base) return link;
+  const state = inFolder(given, dir);
+  const { formerDir, base, erased } = state;
+  if (!formerDir || !base) return state;
   const others = await folders.othersNotesIn(formerDir);
   const sent = others.filter((file) => isUnchanged(base, formerDir, file, readText(file) ?? ""));
-  return { ...link, erased: [...erased, ...sent.map((file) => keyOf(formerDir, file))] };
+  return { ...state, erased: [...erased, ...sent.map((file) => keyOf(formerDir, file))] };
 }
 
-async function converge(workspace: Workspace, folders: Folders, first: Link, scratch: string, options: SyncOptions) {
+async function runRounds(workspace: Workspace, folders: Folders, first: Link, scratch: string, options: SyncOptions) {
   const { root, auto, remote: address } = first;
   const known = readLink(workspace, root);
   const lists = { received: [], sent: [], conflicts: [], held: [], exposed: [], refused: [], changes: [] };
   const report: Synced = { project: root, remote: shown(address), branch: "", auto, ...lists };
-  for (let round = 1, link = first; round <= ROUNDS; round++) {
-    const notebook = await folders.open();
-    const { dir } = notebook;
-    link = await followFolder(folders, link, dir);
-    // A git that outlived a killed sync may still be writing to the last one.
+  for (let round = 1, state = first; round <= MAX_ROUNDS; round++) {
+    const folder = await folders.open();
+    const { dir } = folder;
+    state = await followFolder(folders, state, dir);
+    // Use a new repository each time, since a git process left by a killed sync may still be writing to the last one.
     const remote = remoteAt(workspace, address, path.join(scratch, `${process.pid}-${round}`), options);
     const projects = listProjects(remote);
-    if (round === 1 && isNameInDoubt(link, known, projects)) {
+    if (round === 1 && isNameInDoubt(state, known, projects)) {
       const { chooseBranch } = await import("./identity.ts");
-      const { name, related } = await chooseBranch(remote, projects, link, options.chooseBranch);
-      link = { ...link, names: [name], isNamed: true, base: undefined, pushing: undefined };
+      const { name, related } = await chooseBranch(remote, projects, state, options.chooseBranch);
+      state = { ...state, names: [name], isNamed: true, base: undefined, pushing: undefined };
       if (related) report.related = related;
     }
-    const [name = ""] = link.names;
+    const [name = ""] = state.names;
     const listed = projects.get(name);
     report.branch = branchOf(name);
-    const isChecked = link.secretFreeBy === SECRET_RULES_VERSION && !link.formerDir;
-    if (isChecked && listed && listed === link.base?.commit && !link.base.partial) {
-      const { unsent, held } = await changesSince(dir, readLocal(dir), link);
-      if (unsent === 0) return { link, report: { ...report, held: await leftOf(dir, held) } };
+    const isChecked = state.secretFreeBy === SECRET_RULES_VERSION && !state.formerDir;
+    if (isChecked && listed && listed === state.base?.commit && !state.base.partial) {
+      const { unsent, held } = await changesSince(dir, readLocal(dir), state);
+      if (unsent === 0) return { state, report: { ...report, held: await leftOf(dir, held) } };
     }
     try {
       const { exchange } = await import("./exchange.ts");
-      const place = { data: workspace, notebook, openFolder: folders.open };
-      const done = await exchange({ ...place, remote, name, listed, dryRun: options.dryRun }, link, report);
-      if (done) return { link: done, report };
+      const place = { data: workspace, folder, openFolder: folders.open };
+      const done = await exchange({ ...place, remote, name, listed, dryRun: options.dryRun }, state, report);
+      if (done) return { state: done, report };
     } catch (error) {
-      if (codeOf(error) !== "conflict" || round === ROUNDS) throw error;
+      if (codeOf(error) !== "conflict" || round === MAX_ROUNDS) throw error;
     }
     await new Promise((resume) => setTimeout(resume, 50 * round * Math.random()));
     const saved = readLink(workspace, root);
-    if (saved?.remote === address && saved.names[0] === name) link = saved;
+    if (saved?.remote === address && saved.names[0] === name) state = saved;
   }
   throw new CarryoverError("conflict", `${shown(address)} keeps changing, so this machine's notes were not sent.`, {
     hint: "Nothing is lost. Run `carryover sync` again.",
   });
 }
 
-/** A folder that may not be synced is recorded like any other failure. */
+/** Syncs the project. A failure is recorded in the sync state, so that `--status` and the overview can show it. */
 export async function sync(workspace: Workspace, folders: Folders, options: SyncOptions): Promise<Synced> {
   const { root, env } = workspace;
   if (options.remote !== undefined || options.name !== undefined) requirePerson(env, "sync REMOTE");
   if (options.auto) requirePerson(env, "sync --auto");
   if (!options.dryRun) {
-    // An empty plan finishes an undo that was killed, whose removal of the relinked notes must not be sent.
+    // An empty plan finishes any killed undo first. Otherwise its removal of the relinked notes would be sent.
     if (readLink(workspace, root)?.relinkedFrom) await applyPlan(workspace, []);
     await followRelinks(workspace);
   }
   if (!readLink(workspace, root)) {
-    if (options.remote === undefined) throw notSetUp();
+    if (options.remote === undefined) throw notSetUpError();
     await folders.open();
   }
   return withSyncLock(workspace, async (scratch) => {
-    const save = async (link: Link) => options.dryRun || saveLink(workspace, root, link);
+    const save = async (state: Link) => options.dryRun || saveLink(workspace, root, state);
     const known = readLink(workspace, root);
-    const chosen = await linkFor(workspace, known, options);
-    // What has worked is given up only for something else that works, so a slip of the hand costs nothing.
-    const proven = known?.lastSuccess && known.remote !== chosen.remote ? known : undefined;
-    if (!proven && JSON.stringify(chosen) !== JSON.stringify(known)) await save(chosen);
+    const chosen = await applyOptions(workspace, known, options);
+    // Keep a working remote until the new one has worked too, so that a typo does no harm.
+    const working = known?.lastSuccess && known.remote !== chosen.remote ? known : undefined;
+    if (!working && JSON.stringify(chosen) !== JSON.stringify(known)) await save(chosen);
     try {
       const began = Date.now();
-      const { link, report } = await converge(workspace, folders, chosen, scratch, options);
+      const { state, report } = await runRounds(workspace, folders, chosen, scratch, options);
       const cleanAtMs = report.held.length === 0 ? began : undefined;
-      await save({ ...link, lastSuccess: new Date().toISOString(), cleanAtMs, failure: undefined });
+      await save({ ...state, lastSuccess: new Date().toISOString(), cleanAtMs, failure: undefined });
       return report;
     } catch (error) {
-      if (proven) {
-        await save(proven);
-        const hint = `Nothing is lost, and this project still syncs with ${shown(proven.remote)}.`;
+      if (working) {
+        await save(working);
+        const hint = `Nothing is lost, and this project still syncs with ${shown(working.remote)}.`;
         throw error instanceof CarryoverError ? new CarryoverError(error.code, error.message, { hint }) : error;
       }
       const failure = { at: new Date().toISOString(), message: await maskSecrets(causeOf(error)) };
-      // If this cannot be saved either, the first cause is still the one to tell.
+      // If saving fails too, the original error is still the one to report.
       await save({ ...(readLink(workspace, root) ?? chosen), failure }).catch(() => undefined);
       throw error;
     }

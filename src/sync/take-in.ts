@@ -12,30 +12,30 @@ import { folded, type Texts } from "./portable.ts";
 import { changesBetween } from "./report.ts";
 import { checkAmount } from "./tree.ts";
 
-/** Reads the folder and merges, writing nothing. */
-export async function planMerge(transaction: Transaction, link: Link, shared: Texts, remote: Texts) {
-  const { dir } = link;
-  const { texts: ours, barred } = readLocal(dir);
+/** Reads the folder and merges it with the remote's files, without writing anything. */
+export async function planMerge(transaction: Transaction, state: Link, mergeBase: Texts, remote: Texts) {
+  const { dir } = state;
+  const { texts: ours, blocked } = readLocal(dir);
   const sizes = [...ours.values()].map((text) => Buffer.byteLength(text));
   checkAmount(sizes, dir);
   for (const file of remote.keys()) {
-    if (!ours.has(file) && isWayBarred(dir, file)) barred.set(file, "a link or a file stands where its folder should");
+    if (!ours.has(file) && isWayBarred(dir, file)) blocked.set(file, "a link or a file stands where its folder should");
   }
-  const usable = (texts: Texts): Texts => new Map([...texts].filter(([file]) => !barred.has(file)));
-  const [base, theirs] = [usable(shared), usable(remote)];
-  const lost = await lostFiles(transaction, link, base, ours);
+  const usable = (texts: Texts): Texts => new Map([...texts].filter(([file]) => !blocked.has(file)));
+  const [base, theirs] = [usable(mergeBase), usable(remote)];
+  const lost = await lostFiles(transaction, state, base, ours);
   for (const file of lost) base.delete(file);
-  // Other machines take a missing index for an accident, so one that a command removed travels as an empty one.
+  // Other machines treat a missing index as an accident, so an index that a command removed is sent as an empty file.
   const index = indexPath(dir);
   const withIndex: Texts = base.has(index) ? new Map([[index, ""], ...ours]) : ours;
   const merged = await mergeFolder(dir, { base, ours: withIndex, theirs });
   const restored = lost.some(
-    (file) => merged.texts.get(file) !== ours.get(file) && sharesLine(shared.get(file), merged.texts.get(file)),
+    (file) => merged.texts.get(file) !== ours.get(file) && sharesLine(mergeBase.get(file), merged.texts.get(file)),
   );
-  return { ours, barred, restored, ...merged };
+  return { ours, blocked, restored, ...merged };
 }
 
-/** Turns `ours` into `merged`, and writes `record` with it, so that a kill leaves both or neither. Returns the changes' ids. */
+/** Writes the merged files and the sync state (`record`) atomically. Returns the ids of the changes in the history. */
 export async function writeMerge(
   transaction: Transaction,
   { dir, actor }: { dir: string; actor: string },
@@ -59,12 +59,12 @@ export async function writeMerge(
 
   const changes = [...changesBetween(ours, merged)];
   const created = new Set(changes.flatMap(([file]) => (ours.has(file) ? [] : folded(file))));
-  const twins = new Set(
-    changes.flatMap(([file, text]) => (text === null && created.has(folded(file)) ? folded(file) : [])),
-  );
-  // Where the disk ignores case, a name must be free before it comes back in other case. The text's copy is made with that.
+  const deleted = changes.flatMap(([file, text]) => (text === null ? folded(file) : []));
+  const renamed = new Set(deleted.filter((name) => created.has(name)));
+  // On a case-insensitive disk, the old name must be deleted before the same name is created in another case. So an
+  // earlier change deletes it, and also creates the other new notes, which include the copy of its text.
   const isEarly = ([file, text]: [string, string | null]): boolean =>
-    twins.size > 0 && (twins.has(folded(file)) ? text === null : !ours.has(file) && !isIndexFile(dir, file));
+    renamed.size > 0 && (renamed.has(folded(file)) ? text === null : !ours.has(file) && !isIndexFile(dir, file));
   const [early, late] = [changes.filter(isEarly), changes.filter((change) => !isEarly(change))];
   return [...(await write(early, false)), ...(await write(late, true))];
 }

@@ -1,4 +1,4 @@
-// Reads the notes of a commit, which is a stranger's.
+// Reads the notes in a commit. Its contents are untrusted.
 import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
@@ -28,15 +28,15 @@ export function readTree(remote: Remote, commit: string, dir: string): Tree {
     const tab = row.indexOf("\t");
     const [mode, , id = "", size] = row.slice(0, tab).split(/ +/);
     const name = row.slice(tab + 1);
-    const twin = wanted.has(folded(name)) ? "another note has its name, in other case" : undefined;
-    const reason = mode === "100644" ? (objectionTo(name, Number(size)) ?? twin) : NOT_PLAIN;
+    const caseClash = wanted.has(folded(name)) ? "another note has its name, in other case" : undefined;
+    const reason = mode === "100644" ? (objectionTo(name, Number(size)) ?? caseClash) : NOT_PLAIN;
     if (reason) tree.refused.push({ name, reason });
     else wanted.set(folded(name), { name, id, size: Number(size) });
   }
   const blobs = [...wanted.values()];
   const sizes = blobs.map(({ size }) => size);
   checkAmount(sizes, "The remote");
-  // Sizes count bytes, and the output is text, so a line that no note can foresee parts them.
+  // The sizes are in bytes but the output is text, so split it at a random line that no note can contain.
   const divider = `carryover-${Math.random()}-${Math.random()}`;
   const output = git(remote, ["cat-file", "--buffer", `--batch=${divider}`], blobs.map(({ id }) => `${id}\n`).join(""));
   const parts = output.split(`${divider}\n`);

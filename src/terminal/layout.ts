@@ -7,7 +7,7 @@ import { style, unstyled } from "./output.ts";
 
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
 
-const widthOf = (text: string): number => unstyled(text).replace(WIDE, "  ").length;
+const displayWidth = (text: string): number => unstyled(text).replace(WIDE, "  ").length;
 
 interface TableOptions {
   head?: string[];
@@ -19,9 +19,10 @@ interface TableOptions {
 export function table(rows: string[][], { head, right = [], indent = "" }: TableOptions = {}): string {
   const all = head ? [head.map(style.dim), ...rows] : rows;
   const widths: number[] = [];
-  for (const row of all) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, widthOf(cell));
+  for (const row of all)
+    for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, displayWidth(cell));
   const padded = (cell: string, i: number): string => {
-    const gap = " ".repeat((widths[i] ?? 0) - widthOf(cell));
+    const gap = " ".repeat((widths[i] ?? 0) - displayWidth(cell));
     return right.includes(i) ? gap + cell : cell + gap;
   };
   return all.map((row) => (indent + row.map(padded).join("  ")).trimEnd()).join("\n");
@@ -29,10 +30,10 @@ export function table(rows: string[][], { head, right = [], indent = "" }: Table
 
 type Part = string | false | undefined;
 
-/** Joins the parts that are there, one a line. */
+/** Joins the parts with line breaks, skipping empty ones. */
 export const lines = (...parts: Part[]): string => parts.filter(Boolean).join("\n");
 
-/** Joins the parts that are there, with a blank line between them. */
+/** Joins the parts with blank lines, skipping empty ones. */
 export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
 
 /** Puts a heading over an indented list. Returns "" if there are no items. */
@@ -58,7 +59,7 @@ export function limited<T>(items: T[], show: (shown: T[]) => string): string {
 /** `shortenPaths` for one workspace. */
 export type Short = (text: string) => string;
 
-/** Spells the paths in a text as a person would type them: from the working folder inside the project, else from `~`. */
+/** Shortens the paths in a text. Paths in the project become relative to the working folder, and others to `~`. */
 export function shortenPaths({ cwd, checkout, home }: Workspace, text: string): string {
   const inProject = ancestors(cwd).filter((dir) => isInside(checkout, dir) && !isInside(dir, home));
   const names = new Map([...inProject.map((dir): [string, string] => [dir, path.relative(cwd, dir)]), [home, "~"]]);

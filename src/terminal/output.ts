@@ -1,4 +1,4 @@
-// All that the command line prints passes through here, so that stored text can never drive the terminal.
+// All terminal output goes through this file, so that stored text can never send escape sequences to the terminal.
 import fs from "node:fs";
 import { codeOf } from "../system/errors.ts";
 
@@ -12,7 +12,7 @@ const CODES = {
 } as const;
 const SEQUENCES = Object.values(CODES).flatMap((pair) => pair.map((code) => `\x1b[${code}m`));
 
-// A style is marked with Unicode noncharacters, and becomes an escape sequence only after the text is cleaned.
+// Styles are written as Unicode noncharacters, and become escape sequences only after control characters are removed.
 const FIRST_MARK = 0xfdd0;
 const MARKS = /[\ufdd0-\ufddb]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
@@ -29,11 +29,11 @@ export const unstyled = (text: string): string => text.replace(MARKS, "");
 
 const STREAMS = { stdin: 0, stdout: 1, stderr: 2 } as const;
 
-/** Setting up one of Node's standard streams takes milliseconds, so that is left until it may well be a terminal. */
+/** Creating one of Node's standard streams takes milliseconds, so check for a character device first. */
 export const isTerminal = (stream: keyof typeof STREAMS): boolean =>
   fs.fstatSync(STREAMS[stream]).isCharacterDevice() && process[stream].isTTY === true;
 
-/** Styled text as it may be shown: with no control characters but its own colours. */
+/** Replaces control characters, then turns styles into escape sequences, or removes them if colour is off. */
 export function forTerminal(text: string, stream: "stdout" | "stderr" = "stdout"): string {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const colour = FORCE_COLOR ? FORCE_COLOR !== "0" : !NO_COLOR && TERM !== "dumb" && isTerminal(stream);
@@ -41,7 +41,7 @@ export function forTerminal(text: string, stream: "stdout" | "stderr" = "stdout"
   return colour ? clean.replace(MARKS, (mark) => SEQUENCES[mark.charCodeAt(0) - FIRST_MARK] ?? "") : unstyled(clean);
 }
 
-/** Writes `text` as it is. */
+/** Writes `text` without sanitizing it. */
 export function writeRaw(stream: "stdout" | "stderr", text: string): void {
   if (isTerminal(stream)) return void process[stream].write(text);
   const bytes = Buffer.from(text);

@@ -1,4 +1,4 @@
-// The one way in which purge and sweep delete Claude Code's files: listed first, and never outside its folder.
+// Deletes Claude Code's files for purge and sweep. Files are listed first, and nothing outside its folder is deleted.
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, causeOf, orNothing } from "../system/errors.ts";
@@ -10,30 +10,30 @@ import { isRepositoryScope, type SettingsFile } from "../workspace/settings.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import type { StoredSession } from "./stored-sessions.ts";
 
-/** A file, or a folder with all that is in it. */
+/** A file, or a folder with all its contents. */
 export interface Deleted {
   kind: "snapshots" | "notes" | "transcript";
   path: string;
   bytes: number;
 }
 
-/** Something that stays, though the user may expect it to go. */
+/** A path that is kept, although the user may expect it to be deleted or moved. */
 export interface Left {
   path: string;
   reason: string;
 }
 
 export interface Confirmation<Plan> {
-  /** Is shown the plan before anything changes, unless it is empty. Only that plan is carried out, and only on true. */
+  /** Receives the plan before anything changes, unless it is empty. Return true to carry out exactly that plan. */
   confirm?: (plan: Plan) => boolean | Promise<boolean>;
 }
 
-/** Ids come from inside transcripts, and one that names another folder must never become a path. */
+/** Session ids come from transcripts, so one that names another folder must never be used as a path. */
 const isSessionName = (name: string): boolean => /^[\w-]+$/.test(name) && name.toLowerCase() !== "memory";
 
 export const snapshotsDir = ({ configDir }: Workspace): string => path.join(configDir, "file-history");
 
-/** Refuses where deleting is not safe. Returns the settings that count: a repository's never do. */
+/** Throws if deleting is not safe. Returns the settings that may cause a deletion, which excludes the repository's. */
 export function checkMayDelete(workspace: Workspace, command: string): SettingsFile[] {
   requirePerson(workspace.env, command);
   requireHome(workspace.configDir);
@@ -45,7 +45,7 @@ export function checkMayDelete(workspace: Workspace, command: string): SettingsF
   });
 }
 
-/** The size of the files at or under a path, and when the last of them changed. It follows no link. */
+/** Returns the total size and the latest modification time of a file or folder, without following symlinks. */
 export function measure(file: string): { bytes: number; modifiedMs: number } | undefined {
   const stats = lstatOf(file);
   if (!stats?.isDirectory()) return stats && { bytes: stats.size, modifiedMs: stats.mtimeMs };
@@ -56,6 +56,7 @@ export function measure(file: string): { bytes: number; modifiedMs: number } | u
   };
 }
 
+/** Collects the paths to delete and the paths to keep. Nothing is deleted until `run` is called. */
 export class Deletion {
   readonly left: Left[] = [];
   readonly #items = new Map<string, Deleted>();
@@ -67,7 +68,7 @@ export class Deletion {
     this.#top = realPath(workspace.configDir);
   }
 
-  /** Transcripts go last, since they are what a second run finds the rest by. */
+  /** Transcripts come last, because a second run needs them to find the remaining files. */
   get items(): Deleted[] {
     return [...this.#items.values()].sort((a, b) => Number(a.kind === "transcript") - Number(b.kind === "transcript"));
   }
@@ -76,7 +77,7 @@ export class Deletion {
     if (!this.left.some((known) => known.path === file)) this.left.push({ path: file, reason });
   }
 
-  /** Whether a path really lies in Claude Code's folder. One that does not is left, by name. */
+  /** Whether a path is really inside Claude Code's folder. If it is not, it is reported as kept. */
   reaches(file: string): boolean {
     const real = realPath(file);
     if (isInside(this.#top, real)) return true;
@@ -94,7 +95,7 @@ export class Deletion {
     if (isSessionName(name)) this.add("snapshots", path.join(snapshotsDir(this.#workspace), name));
   }
 
-  /** A transcript of Claude Code's goes with the folder of the same name, which holds subagents and tool results. */
+  /** Also adds the folder named after each transcript, which contains subagents' transcripts and tool results. */
   addSession({ sessionId, transcripts }: StoredSession): void {
     const top = path.join(this.#workspace.configDir, "projects");
     this.addSnapshots(sessionId);
@@ -106,7 +107,7 @@ export class Deletion {
     }
   }
 
-  /** Stops at the first failure. A link inside a folder is removed, not followed. */
+  /** Stops at the first failure. A symlink inside a folder is removed without being followed. */
   run(): void {
     for (const { path: file } of this.items) {
       try {

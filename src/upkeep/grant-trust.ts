@@ -8,7 +8,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 export interface TrustState {
   root: string;
   trusted: boolean;
-  /** Approval given there counts too, and only Claude Code can take it back. */
+  /** The project was approved in Claude Code. That counts as trust too, and only Claude Code can revoke it. */
   approvedInClaudeCode: boolean;
 }
 

@@ -22,21 +22,21 @@ export interface Instructed {
   path: string;
   scope: Destination["to"];
   seenBy: string;
-  /** Missing where the file said so already. */
+  /** The id of the change in the history. Missing if the file already had the instruction. */
   change?: string;
 }
 
-/** Has git ignore `file`, by this clone's own list, so that nothing needs committing. */
+/** Makes git ignore `file` through this clone's `info/exclude`, so that nothing needs to be committed. */
 export async function keepOutOfGit(draft: Draft, workspace: Workspace, file: string): Promise<void> {
   const place = { cwd: workspace.checkout, env: workspace.env };
   if (!workspace.inGit || runGit(["check-ignore", "--quiet", "--no-index", file], place)?.ok) return;
-  const asked = runGit(["rev-parse", "--git-path", "info/exclude"], place);
-  const list = path.resolve(workspace.checkout, asked?.ok ? asked.stdout.trim() : ".gitignore");
-  if (!asked?.ok) requireInProject(workspace, list, landingOf(list));
+  const gitPath = runGit(["rev-parse", "--git-path", "info/exclude"], place);
+  const list = path.resolve(workspace.checkout, gitPath?.ok ? gitPath.stdout.trim() : ".gitignore");
+  if (!gitPath?.ok) requireInProject(workspace, list, landingOf(list));
   await draft.write(list, appendLines((await draft.read(list)) ?? "", path.basename(file)));
 }
 
-function startingText({ preamble }: Target, text: string | null): string {
+function withPreamble({ preamble }: Target, text: string | null): string {
   return preamble && !text?.includes(preamble) ? appendLines(text ?? "", preamble) : (text ?? "");
 }
 
@@ -51,7 +51,7 @@ async function writeTarget(
   await draft.write(file, text);
 }
 
-/** Drafts `text` as a list item at the end of an instruction file, unless the file has it already. */
+/** Drafts `text` as a list item at the end of an instruction file, unless the file already has it. */
 export async function draftInstruction(
   draft: Draft,
   workspace: Workspace,
@@ -59,14 +59,20 @@ export async function draftInstruction(
   text: string,
 ): Promise<Instructed> {
   const target = await targetOf(workspace, destination);
-  const before = startingText(target, await draft.read(target.path));
+  const before = withPreamble(target, await draft.read(target.path));
   const item = isListItem(text) || /^(#+ |```)/.test(text) ? text : `- ${text.replace(/\n(?=.)/g, "\n  ")}`;
   const known = `\n${withLineFeeds(before).trim()}\n`;
   if (![item, text].some((form) => known.includes(`\n${form}\n`))) {
     const lastLine = known.slice(known.lastIndexOf("\n", known.length - 2));
-    const runsOn =
+    const needsNoBlankLine =
       !before.trim() || /\n\s{0,6}\n$/.test(before.slice(-8)) || (isListItem(lastLine) && isListItem(item));
-    await writeTarget(draft, workspace, destination, target.path, appendLines(before, runsOn ? item : `\n${item}`));
+    await writeTarget(
+      draft,
+      workspace,
+      destination,
+      target.path,
+      appendLines(before, needsNoBlankLine ? item : `\n${item}`),
+    );
   }
   return { path: target.path, scope: destination.to, seenBy: target.seenBy };
 }
@@ -104,7 +110,7 @@ export async function promote(
 
 export async function openInstructions(workspace: Workspace, destination: Destination): Promise<FileText> {
   const target = await targetOf(workspace, destination);
-  return { path: target.path, text: startingText(target, readText(target.path) ?? null) };
+  return { path: target.path, text: withPreamble(target, readText(target.path) ?? null) };
 }
 
 export async function saveInstructions(
@@ -117,7 +123,7 @@ export async function saveInstructions(
   await checkText(text, shown);
   const { result, change } = await commit(store, { folders: [dir], actor, action: "edit" }, async (draft) => {
     const target = await targetOf(workspace, destination);
-    checkUnchanged({ path: target.path, text: startingText(target, await draft.read(target.path)) }, shown);
+    checkUnchanged({ path: target.path, text: withPreamble(target, await draft.read(target.path)) }, shown);
     if (text !== shown) await writeTarget(draft, workspace, destination, target.path, text);
     return target.path;
   });

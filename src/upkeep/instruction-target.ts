@@ -1,5 +1,5 @@
-// Which file an instruction goes into. A new CLAUDE.md or CLAUDE.local.md switches AGENTS.md off without a word, so
-// the choice depends on what loads now.
+// Chooses the file for an instruction. A new CLAUDE.md or CLAUDE.local.md silently stops AGENTS.md from loading, so the
+// choice depends on which files load now.
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
@@ -24,23 +24,23 @@ import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 
 export interface Destination {
   to: "project" | "local" | "user" | "rule";
-  /** For a rule: the patterns of the files that it is about. */
+  /** For a rule, the glob patterns of the files that it applies to. */
   paths?: string[];
-  /** For a rule: its file's name. */
+  /** For a rule, the name of its file. */
   name?: string;
 }
 
 export interface Target {
   path: string;
-  /** What must stand in the file if it has nothing that loads yet. */
+  /** Text that the file needs before any instruction, such as imports or front matter. */
   preamble: string;
   seenBy: string;
 }
 
 const TEAM = "everyone who works on this project, once it is committed";
 
-/** The AGENTS.md files that load now, at the start or on touch, and that a Claude file at the top would switch off. */
-async function agentsFilesAtRisk(workspace: Workspace): Promise<{ start: string[]; nested: string[] }> {
+/** Finds the AGENTS.md files that load now, and that a new top-level CLAUDE.md would stop from loading. */
+async function findAgentsFilesAtRisk(workspace: Workspace): Promise<{ start: string[]; nested: string[] }> {
   const instructions = await loadInstructions(workspaceAt(workspace, workspace.checkout));
   if (instructions.agentsOff || agentsModeOf(workspace).value !== "claude-md-or-agents-md")
     return { start: [], nested: [] };
@@ -52,18 +52,18 @@ async function agentsFilesAtRisk(workspace: Workspace): Promise<{ start: string[
 }
 
 async function projectTarget(workspace: Workspace): Promise<Target> {
-  const { start, nested } = await agentsFilesAtRisk(workspace);
+  const { start, nested } = await findAgentsFilesAtRisk(workspace);
   const both = agentsModeOf(workspace).value === "claude-md-and-agents-md";
   const names = start.length + nested.length > 0 ? ["AGENTS.md"] : both ? ["CLAUDE.md", "AGENTS.md"] : ["CLAUDE.md"];
   const places = names.flatMap((name) => [name, `.claude/${name}`]).map((name) => path.join(workspace.checkout, name));
-  // In the home folder, .claude/CLAUDE.md is the user's own.
+  // If the project is the home folder, its .claude/CLAUDE.md is the user-level file, so skip it.
   const existing = places.find((file) => fs.existsSync(file) && path.dirname(file) !== workspace.configDir);
   return { path: existing ?? places[0] ?? "", preamble: "", seenBy: TEAM };
 }
 
 async function localTarget(workspace: Workspace): Promise<Target> {
   const { checkout } = workspace;
-  const { start, nested } = await agentsFilesAtRisk(workspace);
+  const { start, nested } = await findAgentsFilesAtRisk(workspace);
   const lost = nested[0] ?? start.find((file) => !isInside(checkout, file));
   if (lost) {
     const setting = 'pluginConfigs["cc-plugin-agents-md@builtin"].options.instructionFiles';
@@ -109,7 +109,7 @@ async function chooseTarget(workspace: Workspace, destination: Destination): Pro
   return target;
 }
 
-/** The file for `destination`. Throws where a line written to it would be lost, or would never load. */
+/** Returns the file for `destination`. Throws if a line written there would be overwritten or would never load. */
 export async function targetOf(workspace: Workspace, destination: Destination): Promise<Target> {
   const target = await chooseTarget(workspace, destination);
   const { path: file } = target;

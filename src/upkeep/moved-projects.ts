@@ -1,4 +1,4 @@
-// Notes that a move or a rename has left behind. Whether they are this project's is for the user to say.
+// Finds notes left behind when a project was moved or renamed. These are only guesses, which the user must confirm.
 import path from "node:path";
 import { isNoteFile } from "../notes/names.ts";
 import { listFolder, MIB, readText, statOf } from "../system/files.ts";
@@ -9,48 +9,48 @@ import { readOnce, type Workspace } from "../workspace/workspace.ts";
 import { unfinishedRelinks } from "./relink/progress.ts";
 
 export interface MovedProject {
-  /** The path that is gone. Where no session tells it, it is read back from the folder's name. */
+  /** The path that no longer exists. If no session records it, it is guessed from the memory folder's name. */
   root: string;
   memoryDir: string;
   notes: number;
   sessions: number;
-  /** Why it may be this project, as the end of a sentence. */
+  /** Why it may be this project, phrased as the end of a sentence. */
   reason: string;
 }
 
-/** What the project is called, here and on its remotes. */
-function namesOf({ root, inGit }: Workspace): string[] {
+/** Returns the name of the project's folder and the names of its git remotes' repositories. */
+function listProjectNames({ root, inGit }: Workspace): string[] {
   const config = path.join(root, ".git", "config");
   const remotes = (inGit && statOf(config)?.isFile() && readText(config, MIB)) || "";
   const urls = remotes.matchAll(/^[ \t]*url *=.*[/:]([^/:\s]+?)(?:\.git)?\/?[ \t]*$/gm);
   return [path.basename(root), ...Array.from(urls, ([, name = ""]) => name)];
 }
 
-/** The folders under `projects/` that could be a namesake's or a neighbour's, and are not those of a neighbour that exists. */
-function suspectFolders(workspace: Workspace, names: string[]): Set<string> {
+/** Finds memory folders whose name suggests the same project name or parent folder, apart from existing siblings'. */
+function findCandidateFolders(workspace: Workspace, names: string[]): Set<string> {
   const parent = path.dirname(workspace.root);
   const own = projectFolder(workspace, workspace.root);
   const top = path.dirname(own);
   const slugs = readOnce(workspace, "project folders", () => listFolder(top).map(({ name }) => name));
   const listSiblings = () =>
     new Set(listFolder(parent).map(({ name }) => projectFolder(workspace, path.join(parent, name))));
-  const taken = (): Set<string> => readOnce(workspace, `taken ${parent}`, listSiblings);
+  const siblingFolders = (): Set<string> => readOnce(workspace, `taken ${parent}`, listSiblings);
   const leftBehind = (key: string, isRelated: (slug: string) => boolean): string[] =>
     readOnce(workspace, `left behind ${parent}\0${key}`, () =>
       slugs
         .filter(isRelated)
         .map((slug) => path.join(top, slug, "memory"))
-        .filter((dir) => listFolder(dir).length > 0 && !taken().has(path.dirname(dir))),
+        .filter((dir) => listFolder(dir).length > 0 && !siblingFolders().has(path.dirname(dir))),
     );
   const start = `${slugOf(parent)}-`;
-  const namesakes = names
+  const sameName = names
     .map((name) => `-${slugOf(name)}`)
     .flatMap((end) => leftBehind(end, (slug) => slug.endsWith(end)));
-  const suspects = [...leftBehind("", (slug) => slug.startsWith(start)), ...namesakes];
-  return new Set(suspects.filter((dir) => path.dirname(dir) !== own));
+  const candidates = [...leftBehind("", (slug) => slug.startsWith(start)), ...sameName];
+  return new Set(candidates.filter((dir) => path.dirname(dir) !== own));
 }
 
-/** The projects that are gone, and when the first session of each project was last written. */
+/** Lists the projects that no longer exist, and finds when each project's oldest session was last written. */
 async function surveyProjects(workspace: Workspace) {
   const [{ Caches }, { findProjects }, { storedSessions }] = await Promise.all([
     import("../search/caches.ts"),
@@ -73,14 +73,14 @@ async function surveyProjects(workspace: Workspace) {
 const countNotes = (dir: string): number =>
   listFolder(dir).filter(({ name }) => isNoteFile(dir, path.join(dir, name))).length;
 
-/** A path that has this slug. */
-function pathFor(slug: string, parent: string): string {
+/** Guesses a path with this slug. It can only be a guess, since a slug turns all punctuation into dashes. */
+function guessPath(slug: string, parent: string): string {
   const start = `${slugOf(parent)}-`;
   return slug.startsWith(start) ? path.join(parent, slug.slice(start.length)) : slug.replace(/-(?=[^-])/g, path.sep);
 }
 
-/** The path whose own folder this project's settings still name. The folder's history tells it. */
-async function namedInSettings(workspace: Workspace): Promise<MovedProject[]> {
+/** Finds the old path, in the history, if this project's settings still name that path's own memory folder. */
+async function findBySettings(workspace: Workspace): Promise<MovedProject[]> {
   const borrowed = borrowedFolder(workspace);
   if (!borrowed || borrowed.owner) return [];
   const memoryDir = workspace.autoMemory.dir;
@@ -93,7 +93,7 @@ async function namedInSettings(workspace: Workspace): Promise<MovedProject[]> {
   return [{ root, memoryDir, notes, sessions: 0, reason: "this project's settings name its memory folder" }];
 }
 
-/** The paths that this project may have had, with what they left behind. It moves nothing. */
+/** Lists the paths that this project may have had, and the notes and sessions left there. It moves nothing. */
 export async function findMovedProjects(workspace: Workspace): Promise<MovedProject[]> {
   const interrupted = unfinishedRelinks(workspace).map(({ from, oldDir, notes, sessions }) => ({
     root: from,
@@ -102,25 +102,25 @@ export async function findMovedProjects(workspace: Workspace): Promise<MovedProj
     sessions: sessions.length,
     reason: "a relink from it was interrupted",
   }));
-  const all = [...interrupted, ...(await namedInSettings(workspace)), ...(await findByNameOrPlace(workspace))];
+  const all = [...interrupted, ...(await findBySettings(workspace)), ...(await findByNameOrPlace(workspace))];
   return all.filter(({ root }, i) => all.findIndex((one) => one.root === root) === i);
 }
 
-/** The memory folders whose project is gone, and which had this project's name or lay beside it. */
+/** Finds missing projects that left notes, and had the same name or the same parent folder as this project. */
 async function findByNameOrPlace(workspace: Workspace): Promise<MovedProject[]> {
-  const [names, parent] = [namesOf(workspace), path.dirname(workspace.root)];
-  const suspects = suspectFolders(workspace, names);
-  if (suspects.size === 0) return [];
+  const [names, parent] = [listProjectNames(workspace), path.dirname(workspace.root)];
+  const candidates = findCandidateFolders(workspace, names);
+  if (candidates.size === 0) return [];
   const { gone, beganAt } = await readOnce(workspace, "gone projects", () => surveyProjects(workspace));
   return gone
-    .filter(({ memoryDir }) => suspects.has(memoryDir))
+    .filter(({ memoryDir }) => candidates.has(memoryDir))
     .flatMap(({ memoryDir, sessions, ...place }) => {
-      const root = place.root ?? pathFor(path.basename(path.dirname(memoryDir)), parent);
-      const isNamesake = names.includes(path.basename(root));
-      // A neighbour that came after this project is not what it used to be.
-      const isNeighbour = path.dirname(root) === parent && (sessions === 0 || beganAt(root) <= beganAt(workspace.root));
-      if (!(isNamesake || isNeighbour) || !listFolder(memoryDir).some(({ name }) => name.endsWith(".md"))) return [];
-      const reason = isNamesake ? "it had this project's name" : "it lay beside this project";
+      const root = place.root ?? guessPath(path.basename(path.dirname(memoryDir)), parent);
+      const hasSameName = names.includes(path.basename(root));
+      // A sibling that started after this project cannot be its old path.
+      const isSibling = path.dirname(root) === parent && (sessions === 0 || beganAt(root) <= beganAt(workspace.root));
+      if (!(hasSameName || isSibling) || !listFolder(memoryDir).some(({ name }) => name.endsWith(".md"))) return [];
+      const reason = hasSameName ? "it had this project's name" : "it lay beside this project";
       return { root, memoryDir, notes: countNotes(memoryDir), sessions, reason };
     });
 }

@@ -12,15 +12,15 @@ import type { Workspace } from "../workspace/workspace.ts";
 export interface StoredSession {
   sessionId: string;
   host: HostName;
-  /** Null where it cannot be told. */
+  /** Null if the project is unknown. */
   project: string | null;
   cwd: string | null;
   modifiedMs: number;
-  /** Those that exist, its subagents' too. */
+  /** The transcript files that still exist, including those of subagents. */
   transcripts: string[];
-  /** Where it has several main transcripts, as after a project was copied: each with the folder that it names. */
+  /** The main transcripts and their working folders, if there are several, as after a project was copied. */
   copies: { path: string; cwd: string | null }[];
-  /** The archive has all that there is to keep of it. */
+  /** The archive is up to date for this session. */
   isArchived: boolean;
 }
 
@@ -29,14 +29,14 @@ function isArchived({ key, copy, copied, version, passages }: Source, live: Pass
   return copy ? copied === true : version !== "" && passages === 0;
 }
 
-/** A folder in `root` that is gone was a project of its own if it has a memory folder: a mere subfolder gets none. */
+/** Returns the project of `dir`. A missing subfolder of `root` was a separate project if it has a memory folder. */
 export function projectWithin(workspace: Workspace, root: string, dir: string): string {
   if (!isInside(root, dir) || fs.existsSync(dir)) return root;
   const gone = ancestors(dir).filter((one) => isInside(root, one) && !fs.existsSync(one));
   return gone.find((one) => fs.existsSync(path.join(projectFolder(workspace, one), "memory"))) ?? root;
 }
 
-/** Every session on the machine. Unlike a listing for people, it has the empty ones, and reads only first lines. */
+/** Lists every session on the machine, including empty ones. It reads only the first lines of each transcript. */
 export function storedSessions(caches: Caches, workspace: Workspace): Promise<StoredSession[]> {
   return withPass(caches, workspace, { headsOnly: true }, ({ index, records, live }) => {
     return index.read(() =>

@@ -20,9 +20,9 @@ import { type StoredSession, storedSessions } from "./stored-sessions.ts";
 
 export interface Sweep {
   days: number;
-  /** A settings file, or `default`. */
+  /** The settings file that sets `days`, or `default`. */
   setBy: string;
-  /** The sessions are archived first. */
+  /** Whether the sessions are archived before they are deleted. */
   archives: boolean;
   sessions: string[];
   deletes: Deleted[];
@@ -33,16 +33,16 @@ export interface Sweep {
 
 export type SweepOptions = Confirmation<Sweep>;
 
-const CLAUDE_CODES_NAME = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|agent-[\w-]+)\.jsonl$/;
+const TRANSCRIPT_NAME = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|agent-[\w-]+)\.jsonl$/;
 
-/** A user's own `.jsonl` file may lie among the transcripts. */
-const isClaudeCodes = ({ host, cwd, transcripts }: StoredSession): boolean =>
+/** Checks that Claude Code wrote the transcripts, since a user's own `.jsonl` file may be among them. */
+const isFromClaudeCode = ({ host, cwd, transcripts }: StoredSession): boolean =>
   host === "claude-code" &&
   transcripts.length > 0 &&
-  (cwd !== null || transcripts.every((file) => CLAUDE_CODES_NAME.test(path.basename(file))));
+  (cwd !== null || transcripts.every((file) => TRANSCRIPT_NAME.test(path.basename(file))));
 
-/** `old` sessions go with their snapshots. Other snapshots go once they are old and no transcript is left to use them. */
-function deletionOf(workspace: Workspace, all: StoredSession[], old: StoredSession[], cutoff: number): Deletion {
+/** Plans to delete the `old` sessions with their snapshots, and any old snapshots that have no transcript. */
+function planDeletion(workspace: Workspace, all: StoredSession[], old: StoredSession[], cutoff: number): Deletion {
   const deletion = new Deletion(workspace);
   for (const session of old) deletion.addSession(session);
   const inUse = new Set(
@@ -56,8 +56,8 @@ function deletionOf(workspace: Workspace, all: StoredSession[], old: StoredSessi
   return deletion;
 }
 
-/** Whether the archive should have a session, and does not. */
-function unarchivedIn(workspace: Workspace): (session: StoredSession) => boolean {
+/** Returns a test for sessions that should be in the archive but are not. */
+function needsArchiving(workspace: Workspace): (session: StoredSession) => boolean {
   const retention = retentionOf(workspace);
   return ({ isArchived, modifiedMs, project, cwd }) =>
     retention.on &&
@@ -66,7 +66,7 @@ function unarchivedIn(workspace: Workspace): (session: StoredSession) => boolean
     [project ?? workspace.home, cwd ?? workspace.home].every((dir) => workspaceAt(workspace, dir).autoMemory.enabled);
 }
 
-/** A repository's settings never hasten a deletion, but may put one off. Gives the reason why a session stays. */
+/** A repository's settings can delay a deletion but never cause one. The function returned says why a session stays. */
 function keptByProject(workspace: Workspace): (session: StoredSession) => string | undefined {
   const settingsIn = new Map<string, SettingsFile[]>();
   return ({ project, cwd, modifiedMs }) => {
@@ -87,7 +87,7 @@ export async function sweep(caches: Caches, workspace: Workspace, { confirm }: S
   const setting = settingOf(checkMayDelete(workspace, "sweep"), "cleanupPeriodDays", "number");
   const days = setting?.value ?? HOST_DAYS;
   const cutoff = Date.now() - days * DAY;
-  const isPast = (session: StoredSession): boolean => isClaudeCodes(session) && session.modifiedMs < cutoff;
+  const isPast = (session: StoredSession): boolean => isFromClaudeCode(session) && session.modifiedMs < cutoff;
   const whyKept = setting?.scope === "managed" ? () => undefined : keptByProject(workspace);
   const isOld = (session: StoredSession): boolean => isPast(session) && !whyKept(session);
   const policy = { days, setBy: setting?.path ?? "default", archives: retentionOf(workspace).on };
@@ -97,26 +97,26 @@ export async function sweep(caches: Caches, workspace: Workspace, { confirm }: S
     return reason ? session.transcripts.map((file) => ({ path: file, reason })) : [];
   });
   const report = (sessions: StoredSession[], { items: deletes, left }: Deletion, done: boolean): Sweep => {
-    const doomed = new Set(deletes.map((item) => item.path));
-    const deleted = sessions.filter(({ transcripts }) => transcripts.some((file) => doomed.has(file)));
+    const deletedPaths = new Set(deletes.map((item) => item.path));
+    const deleted = sessions.filter(({ transcripts }) => transcripts.some((file) => deletedPaths.has(file)));
     return { ...policy, sessions: deleted.map(({ sessionId }) => sessionId), deletes, left: [...kept, ...left], done };
   };
 
   const old = before.filter(isOld);
-  const plan = report(old, deletionOf(workspace, before, old, cutoff), false);
+  const plan = report(old, planDeletion(workspace, before, old, cutoff), false);
   if (plan.deletes.length === 0 || (confirm && !(await confirm(plan)))) return plan;
 
   if (policy.archives) await catchUp(caches, workspace, {});
-  // A session may have been resumed while the question stood.
+  // Check again, since a session may have been resumed while the user was being asked.
   const shown = new Set(old.map(({ sessionId }) => sessionId));
   const now = await storedSessions(caches, workspace);
   const due = now.filter((session) => shown.has(session.sessionId) && isOld(session));
-  const unarchived = new Set(due.filter(unarchivedIn(workspace)));
-  const going = due.filter((session) => !unarchived.has(session));
-  const deletion = deletionOf(workspace, now, going, cutoff);
+  const unarchived = new Set(due.filter(needsArchiving(workspace)));
+  const deletable = due.filter((session) => !unarchived.has(session));
+  const deletion = planDeletion(workspace, now, deletable, cutoff);
   for (const file of [...unarchived].flatMap(({ transcripts }) => transcripts))
     deletion.leave(file, "it could not be archived");
   deletion.run();
   await storedSessions(caches, workspace); // The cache lets go of what has gone.
-  return report(going, deletion, true);
+  return report(deletable, deletion, true);
 }

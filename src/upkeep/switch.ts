@@ -12,13 +12,13 @@ import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { keepOutOfGit } from "./instruct.ts";
 
 export interface Switched {
-  /** What the file now says. */
+  /** The value that the settings file now has. */
   enabled: boolean;
   scope: "user" | "project";
   path: string;
   changed: boolean;
   memoryDir: string;
-  /** What makes it otherwise in this project all the same. */
+  /** The setting or variable that overrides the value in this project. */
   overruledBy?: string;
   /** Why Claude Code ignores the file. */
   ignored?: string;

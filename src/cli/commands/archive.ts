@@ -7,10 +7,10 @@ import { command, usageError } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { indexSessions } from "../indexing.ts";
 
-const losing = (ids: string[], verb: string): string =>
+const formatLostSessions = (ids: string[], verb: string): string =>
   list(`${verb} ${count(ids.length, "session")} with turns that only the archive had:`, ids);
 
-function changeOf(word: string | undefined, keep: string | undefined): ArchiveChange {
+function parseChange(word: string | undefined, keep: string | undefined): ArchiveChange {
   const keepDays = keep === "forever" ? null : wholeNumber("keep", keep);
   if (word === undefined) return { keepDays };
   if (word === "clear") return { keepDays, clear: true, on: false };
@@ -28,12 +28,12 @@ export default command({
   },
   async run({ args: [word], options, memory }) {
     if (word === undefined && options.keep === undefined) return { ...(await memory.archive()), lost: [] };
-    const change = changeOf(word, options.keep);
+    const change = parseChange(word, options.keep);
     const lost = await memory.setArchive(change, { dryRun: true });
     if (lost.length > 0 && !options["dry-run"])
       requirePerson(memory.workspace().env, change.clear ? "archive clear" : `archive --keep ${options.keep}`);
     const asked = { ...options, yes: options.yes || lost.length === 0 };
-    if (await confirmed(asked, losing(lost, "This deletes"), "Delete them for good?")) {
+    if (await confirmed(asked, formatLostSessions(lost, "This deletes"), "Delete them for good?")) {
       await memory.setArchive(change);
       if ((await memory.archive()).on) await indexSessions(memory);
     }
@@ -41,7 +41,7 @@ export default command({
   },
   render({ on, sessions, bytes, dir, limit, lost }, { options, short }) {
     return lines(
-      losing(lost, options["dry-run"] ? "This would delete" : "Deleted"),
+      formatLostSessions(lost, options["dry-run"] ? "This would delete" : "Deleted"),
       options["dry-run"] && "Nothing was changed.",
       on
         ? "The archive is on."

@@ -7,7 +7,7 @@ import { AGENT_OPTION } from "../notes.ts";
 
 const COLOURS = { KEEP: style.green, MERGE: style.cyan, DROP: style.red, CHECK: style.yellow };
 
-function promotions(notes: AuditedNote[]): string {
+function formatPromotions(notes: AuditedNote[]): string {
   const rows = notes.flatMap(({ name, promote }) =>
     promote ? [[`${name}.md`, [promote.to, ...(promote.paths ?? [])].join(" ")]] : [],
   );
@@ -34,7 +34,7 @@ export default command({
     const isQuiet = notes.every(({ verdict, promote }) => verdict === "KEEP" && !promote);
     return paragraphs(
       table(rows, { head: ["File", "Type", "Date", "Verdict", "Why"] }),
-      promotions(notes),
+      formatPromotions(notes),
       lines(
         `${count(notes.length, "note")}: ${totals.join(", ")}.`,
         !isQuiet &&

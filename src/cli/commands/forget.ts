@@ -16,7 +16,7 @@ interface Result {
   dryRun?: true;
 }
 
-function listed(verb: string, notes: Result["notes"]): string {
+function formatNotes(verb: string, notes: Result["notes"]): string {
   const [heading, names] = [`${verb} ${count(notes.length, "memory", "memories")}`, notes.map(({ name }) => name)];
   return list(`${heading}:`, names) || `${heading}.`;
 }
@@ -46,7 +46,7 @@ export default command({
     const notes = found.map(({ name }) => ({ name }));
     if (asks && (notes.length > 0 || forever)) {
       const question = forever ? "Erase them for good?" : "Forget them?";
-      if (!(await confirmed(options, listed(`This will ${forever ? "erase" : "forget"}`, notes), question)))
+      if (!(await confirmed(options, formatNotes(`This will ${forever ? "erase" : "forget"}`, notes), question)))
         return { notes, dryRun: true };
     }
     const names = notes.map(({ name }) => (all ? `${name}.md` : name));
@@ -56,7 +56,7 @@ export default command({
     const { forever } = options;
     const verb = dryRun ? `Would ${forever ? "erase" : "forget"}` : forever ? "Erased" : "Forgot";
     return lines(
-      listed(verb, notes),
+      formatNotes(verb, notes),
       mentions.length > 0 && "These lines mentioned one among other things. Their other words remain, so check them:",
       ...mentions.map(({ path, line }) => `  ${short(path)}:${line}`),
       forever &&

@@ -5,20 +5,20 @@ import { changeInWords } from "../changes.ts";
 import { command } from "../command.ts";
 import { AGENT_OPTION, undoCommand } from "../notes.ts";
 
-const SHOWN = 20;
+const DEFAULT_LIMIT = 20;
 
 export default command({
   summary: "Show who changed what, as diffs",
   usage: "[NAME]",
   options: {
-    limit: { value: "N", short: "n", help: `How many changes (default ${SHOWN}; with --json, all)` },
+    limit: { value: "N", short: "n", help: `How many changes (default ${DEFAULT_LIMIT}; with --json, all)` },
     ...AGENT_OPTION,
   },
   run: ({ args: [name], options, memory }) =>
-    memory.history({ name, limit: wholeNumber("limit", options.limit) ?? (options.json ? undefined : SHOWN) }),
+    memory.history({ name, limit: wholeNumber("limit", options.limit) ?? (options.json ? undefined : DEFAULT_LIMIT) }),
   render(changes, { options, short }) {
     if (changes.length === 0) return "No changes yet.";
-    const more = !options.limit && changes.length === SHOWN ? "\nTo see more: --limit N" : "";
+    const more = !options.limit && changes.length === DEFAULT_LIMIT ? "\nTo see more: --limit N" : "";
     return paragraphs(
       changes.map((change) => changeInWords(change, short)).join("\n\n"),
       style.dim(`To take one back: ${undoCommand("ID", options)}${more}`),

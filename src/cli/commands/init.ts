@@ -5,7 +5,7 @@ import { command } from "../command.ts";
 import { BULK_OPTIONS } from "../confirm.ts";
 import { undoCommand, type Where } from "../notes.ts";
 
-function outcome({ path, exists, text, missing, written }: InitResult, where: Where): string {
+function formatOutcome({ path, exists, text, missing, written }: InitResult, where: Where): string {
   if (written)
     return `Wrote ${path}. Add what the files cannot show, then commit it. \`${undoCommand(undefined, where)}\` takes it back.`;
   if (exists) {
@@ -30,6 +30,6 @@ export default command({
     paragraphs(
       (!draft.exists || options["dry-run"]) && draft.text.trimEnd(),
       lines(...draft.problems.map((problem) => style.yellow(short(problem)))),
-      short(outcome(draft, options)),
+      short(formatOutcome(draft, options)),
     ),
 });

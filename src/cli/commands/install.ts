@@ -8,14 +8,18 @@ import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { describeChanges, reportFailures } from "../host-changes.ts";
 import { indexSessions } from "../indexing.ts";
 
-const KEEPS =
+const ARCHIVE_NOTICE =
   "It keeps the text of your sessions, with secrets masked, after the hosts delete them. `carryover archive off` stops that.";
 
-function describe({ hosts, archive, archiveOffBecause: period }: Installation, planned: boolean, short: Short): string {
+function formatInstallation(
+  { hosts, archive, archiveOffBecause: period }: Installation,
+  planned: boolean,
+  short: Short,
+): string {
   const works = hosts.some(({ failure }) => !failure);
   return paragraphs(
     describeChanges(hosts, planned, "is set up already", short),
-    archive === "switched-on" && `The archive ${planned ? "will be switched" : "is now"} on. ${KEEPS}`,
+    archive === "switched-on" && `The archive ${planned ? "will be switched" : "is now"} on. ${ARCHIVE_NOTICE}`,
     archive === "off" &&
       works &&
       (period
@@ -34,11 +38,11 @@ export default command({
   async run({ memory, args: hosts, options, short }) {
     const plan = await memory.install({ hosts, dryRun: true });
     const yes = options.yes || hosts.length > 0;
-    if (!(await confirmed({ ...options, yes }, describe(plan, true, short), "Install?"))) return plan;
+    if (!(await confirmed({ ...options, yes }, formatInstallation(plan, true, short), "Install?"))) return plan;
     const installed = await memory.install({ hosts });
     if (installed.hosts.some(({ failure }) => !failure)) await indexSessions(memory);
     return installed;
   },
-  render: (installation, { options, short }) => describe(installation, Boolean(options["dry-run"]), short),
+  render: (installation, { options, short }) => formatInstallation(installation, Boolean(options["dry-run"]), short),
   exitCode: ({ hosts }) => reportFailures(hosts, "add"),
 });

@@ -5,15 +5,15 @@ import { style } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 import { SESSION_OPTIONS, sessionOptions } from "../session-options.ts";
 
-const QUOTES = 3;
+const MAX_QUOTES = 3;
 
-function describe({ text, scope, paths, sessions, evidence }: Proposal): string {
+function formatProposal({ text, scope, paths, sessions, evidence }: Proposal): string {
   const where = { user: "all your projects", project: "this project", rule: paths?.join(", ") }[scope];
   return lines(
     style.bold(text),
     `  For ${where}. You said so in ${count(sessions, "session")}:`,
     ...evidence
-      .slice(-QUOTES)
+      .slice(-MAX_QUOTES)
       .map((one) => `  ${style.dim(`${dayOf(one.at)} ${one.sessionId.slice(0, 8)}`)}  ${clip(one.text, 100)}`),
   );
 }
@@ -31,7 +31,7 @@ export default command({
     proposals.length === 0
       ? "Nothing to propose: no instruction that you gave in two or more sessions is missing from memory."
       : paragraphs(
-          ...proposals.map(describe),
+          ...proposals.map(formatProposal),
           `${count(proposals.length, "proposal")}. \`carryover review\` saves those that you approve.`,
         ),
 });

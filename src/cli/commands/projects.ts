@@ -4,7 +4,7 @@ import { table } from "../../terminal/layout.ts";
 import { style, warn } from "../../terminal/output.ts";
 import { command } from "../command.ts";
 
-function fill({ indexFill }: ProjectSummary): string {
+function formatIndexFill({ indexFill }: ProjectSummary): string {
   if (indexFill === null) return "";
   const percent = `${Math.ceil(indexFill * 100)}%`;
   return indexFill > 1 ? style.red(percent) : percent;
@@ -20,7 +20,7 @@ export default command({
         ? project.root + (project.exists ? "" : style.yellow(" (gone)"))
         : short(project.memoryDir) + style.yellow(" (project unknown)"),
       project.memoryOn ? withCommas(project.notes) : "off",
-      fill(project),
+      formatIndexFill(project),
       withCommas(project.sessions),
       project.lastActive ? age(project.lastActive) : "",
     ]);

@@ -4,7 +4,7 @@ import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { counts, deletedList, leftList } from "../deletions.ts";
 
-function describe(purge: Purge, short: Short): string {
+function formatPurge(purge: Purge, short: Short): string {
   const { project, notes, sessions, prompts, changes, deletes, left, done } = purge;
   const what = counts(
     [notes.length, "note"],
@@ -34,7 +34,7 @@ export default command({
     memory.purge({
       path,
       session: options.session,
-      confirm: (plan) => confirmed(options, describe(plan, short), "Delete all of this? It cannot be undone."),
+      confirm: (plan) => confirmed(options, formatPurge(plan, short), "Delete all of this? It cannot be undone."),
     }),
-  render: (purge, { short }) => describe(purge, short),
+  render: (purge, { short }) => formatPurge(purge, short),
 });

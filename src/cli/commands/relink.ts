@@ -7,7 +7,7 @@ import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { counts, leftList } from "../deletions.ts";
 import { undoCommand, type Where } from "../notes.ts";
 
-function describe(relink: Relink, { short, options }: { short: Short; options: Where }): string {
+function formatRelink(relink: Relink, { short, options }: { short: Short; options: Where }): string {
   const { from, to, notes, sessions, left, done } = relink;
   const what = counts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
   return paragraphs(
@@ -19,8 +19,8 @@ function describe(relink: Relink, { short, options }: { short: Short; options: W
   );
 }
 
-/** A guess is only ever offered, so it takes someone who will read the question. */
-async function guess(memory: Memory, willAsk: boolean): Promise<string> {
+/** Guesses the old path. A guess is used only if the user will be asked to confirm it. */
+async function guessOldPath(memory: Memory, willAsk: boolean): Promise<string> {
   const found = await memory.movedProjects();
   if (found[0] && found.length === 1 && willAsk) return found[0].root;
   const choices = found.map(
@@ -42,12 +42,12 @@ export default command({
   details: "Run it in the project's new place. What is there already is kept.",
   options: BULK_OPTIONS,
   async run({ memory, args: [given], options, short }) {
-    const oldPath = given ?? (await guess(memory, !options.yes));
+    const oldPath = given ?? (await guessOldPath(memory, !options.yes));
     const hint = given ? undefined : `If this project was there, run \`carryover relink --yes ${shellWord(oldPath)}\`.`;
     return memory.relink(oldPath, {
       confirm: (plan) =>
-        confirmed(options, describe(plan, { short, options }), `Was this project at ${plan.from}?`, hint),
+        confirmed(options, formatRelink(plan, { short, options }), `Was this project at ${plan.from}?`, hint),
     });
   },
-  render: describe,
+  render: formatRelink,
 });

@@ -11,7 +11,7 @@ async function readInput(): Promise<string> {
   for await (const chunk of process.stdin) {
     chunks.push(chunk);
     size += chunk.length;
-    // Enough to be refused as too large, without waiting for an end that may never come.
+    // This is already too large to be accepted, so stop reading. The input may never end.
     if (size > 4 * MAX_NOTE_BYTES) return Buffer.concat(chunks).toString();
   }
   try {
@@ -43,13 +43,13 @@ export default command({
   },
   render(saved, { options, short }) {
     const status = "status" in saved ? saved.status : saved.change ? "created" : "unchanged";
-    const said = {
+    const headings = {
       created: "Saved 1 memory",
       updated: "Saved 1 memory, in place of its old text",
       unchanged: "Already saved",
     };
     return lines(
-      `${said[status]}: ${short(saved.path)}`,
+      `${headings[status]}: ${short(saved.path)}`,
       `Seen by ${saved.seenBy}.`,
       "warning" in saved && saved.warning,
       "folding" in saved && foldingInWords(saved.folding, short),

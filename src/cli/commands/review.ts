@@ -10,8 +10,8 @@ import { askAbout, itemInWords } from "../review-queue.ts";
 
 const KINDS = REVIEW_KINDS.join(", ");
 
-/** An id overrules its kind, and a rejection an approval. */
-function chosen(queue: ReviewItem[], { approve = [], reject = [] }: { approve?: string[]; reject?: string[] }) {
+/** Turns --approve and --reject into decisions. An id overrides its kind, and a rejection overrides an approval. */
+function parseDecisions(queue: ReviewItem[], { approve = [], reject = [] }: { approve?: string[]; reject?: string[] }) {
   const [yes = [], no = []] = [approve, reject].map((names) => names.flatMap((name) => name.split(",")));
   const known = new Set([...REVIEW_KINDS, ...queue.map(({ id }) => id)]);
   const unknown = [...yes, ...no].find((name) => !known.has(name));
@@ -46,7 +46,7 @@ export default command({
         queue.length > 0 && !options.json && !options["dry-run"] && isTerminal("stdin") && isTerminal("stdout");
       return asks ? memory.decide(await askAbout(queue, short)) : queue;
     }
-    const decisions = chosen(queue, options);
+    const decisions = parseDecisions(queue, options);
     const actions = new Map(decisions.map(({ id, action }) => [id, action]));
     const items = queue.filter(({ id }) => actions.has(id));
     if (items.length === 0) return options["dry-run"] ? [] : memory.decide([]);

@@ -5,29 +5,28 @@ import { style } from "../../terminal/output.ts";
 import { command, usageError } from "../command.ts";
 import { SESSION_OPTIONS, sessionOptions } from "../session-options.ts";
 
-function highlighted(text: string, matches: NoteHit["matches"]): string {
+function highlight(text: string, matches: NoteHit["matches"]): string {
   const pieces = matches.map(
     ([start, end], i) => text.slice(matches[i - 1]?.[1] ?? 0, start) + style.yellow(text.slice(start, end)),
   );
   return pieces.join("") + text.slice(matches.at(-1)?.[1] ?? 0);
 }
 
-function note(hit: NoteHit, short: Short): string {
+function formatNote(hit: NoteHit, short: Short): string {
   return lines(
     `${style.bold(hit.name)}  ${style.dim(`${hit.type ? `${hit.type} ` : ""}note, ${dayOf(hit.modified)}`)}`,
     hit.description && !hit.excerpt.includes(hit.description.replace(/…$/, "")) && `  ${clip(hit.description, 200)}`,
-    `  ${highlighted(hit.excerpt, hit.matches)}`,
+    `  ${highlight(hit.excerpt, hit.matches)}`,
     style.dim(`  ${short(hit.path)}`),
   );
 }
 
-function session(hit: SessionHit, short: Short, here: string): string {
+function formatSession(hit: SessionHit, short: Short, here: string): string {
   const where = hit.cwd && hit.cwd !== here ? ` (in ${short(hit.cwd)})` : "";
   return lines(
     `${style.bold(clip(hit.title, 70) || "Untitled")}  ${style.dim(`${hit.host} session, ${dayOf(hit.at)}`)}`,
     ...hit.passages.map(
-      ({ role, text, matches }) =>
-        `  ${style.cyan(role === "user" ? "you:  " : "agent:")} ${highlighted(text, matches)}`,
+      ({ role, text, matches }) => `  ${style.cyan(role === "user" ? "you:  " : "agent:")} ${highlight(text, matches)}`,
     ),
     style.dim(`  Read:   carryover sessions ${hit.sessionId}`),
     style.dim(hit.resume ? `  Resume: ${hit.resume}${where}` : "  Only the archive has it now."),
@@ -48,6 +47,8 @@ export default command({
     if (hits.length === 0)
       return lines("Nothing found.", !options["all-projects"] && "To look beyond this project, add --all-projects.");
     const { cwd } = memory.workspace();
-    return paragraphs(...hits.map((hit) => (hit.kind === "note" ? note(hit, short) : session(hit, short, cwd))));
+    return paragraphs(
+      ...hits.map((hit) => (hit.kind === "note" ? formatNote(hit, short) : formatSession(hit, short, cwd))),
+    );
   },
 });

@@ -7,7 +7,7 @@ import { SESSION_OPTIONS, sessionOptions } from "../session-options.ts";
 
 const SHORTEST_ID = 8;
 
-/** How much of the ids tells them apart. Some hosts' ids start with the time. */
+/** Finds a prefix length that tells the ids apart. Some hosts' ids start with the time, and so need a longer one. */
 function idLength(sessions: Session[]): number {
   let length = SHORTEST_ID;
   while (length < 64 && new Set(sessions.map(({ sessionId }) => sessionId.slice(0, length))).size < sessions.length)
@@ -32,15 +32,15 @@ function sessionTable(sessions: Session[], short: Short, allProjects?: boolean):
 
 const speaker = ({ role, subagent }: Turn): string => (role === "user" ? "You" : subagent ? "Subagent" : "Agent");
 
-function conversation({ title, host, at, cwd, turns, resume }: Conversation, short: Short): string {
-  const said = turns.map((turn, i) => {
+function formatConversation({ title, host, at, cwd, turns, resume }: Conversation, short: Short): string {
+  const messages = turns.map((turn, i) => {
     const before = turns[i - 1];
     const name = (!before || speaker(before) !== speaker(turn)) && style.bold(style.cyan(`${speaker(turn)}:`));
     return lines(name, turn.text, ...(turn.actions ?? []).map((action) => style.dim(`  ${action}`)));
   });
   return paragraphs(
     lines(style.bold(title), style.dim(`${host} session, ${dayOf(at)}${cwd ? `, in ${short(cwd)}` : ""}`)),
-    ...said,
+    ...messages,
     style.dim(resume ? `Resume: ${resume}` : "Only the archive has it now."),
   );
 }
@@ -55,5 +55,5 @@ export default command({
     return id === undefined ? memory.sessions(asked) : memory.session(id, { ...asked, allProjects: true });
   },
   render: (result, { options, short }) =>
-    Array.isArray(result) ? sessionTable(result, short, options["all-projects"]) : conversation(result, short),
+    Array.isArray(result) ? sessionTable(result, short, options["all-projects"]) : formatConversation(result, short),
 });

@@ -5,7 +5,7 @@ import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { deletedList, leftList, totalSize } from "../deletions.ts";
 
-function describe({ days, setBy, archives, sessions, deletes, left, done }: Sweep, short: Short) {
+function formatSweep({ days, setBy, archives, sessions, deletes, left, done }: Sweep, short: Short) {
   const old = `older than ${count(days, "day")} (${setBy === "default" ? "the default" : `cleanupPeriodDays in ${short(setBy)}`})`;
   const what = sessions.length > 0 ? count(sessions.length, "session") : "snapshots";
   const outcome = lines(
@@ -25,7 +25,7 @@ export default command({
   options: BULK_OPTIONS,
   run: ({ memory, options, short }) =>
     memory.sweep({
-      confirm: (plan) => confirmed(options, describe(plan, short), "Delete these? It cannot be undone."),
+      confirm: (plan) => confirmed(options, formatSweep(plan, short), "Delete these? It cannot be undone."),
     }),
-  render: (sweep, { short }) => describe(sweep, short),
+  render: (sweep, { short }) => formatSweep(sweep, short),
 });

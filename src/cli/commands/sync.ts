@@ -18,8 +18,8 @@ const OPTIONS = {
 } as const;
 
 type SyncCall = Call<typeof OPTIONS>;
-type All = { projects: (Synced | SyncFailure)[]; offered: string[] };
-type Result = Synced | All | { status: SyncStatus | null } | { stopped: RemoteCopies | null };
+type AllProjects = { projects: (Synced | SyncFailure)[]; offered: string[] };
+type Result = Synced | AllProjects | { status: SyncStatus | null } | { stopped: RemoteCopies | null };
 
 function checkOptions({ args, options }: SyncCall): void {
   const changes = args.length > 0 || options.name !== undefined || options.auto || options["no-auto"];
@@ -32,8 +32,8 @@ function checkOptions({ args, options }: SyncCall): void {
   throw usageError("Those options do not go together.", "See `carryover sync --help`.");
 }
 
-/** A project that is new to sync may go where the others do, once the user agrees. */
-async function usualRemote({ memory, options, short }: SyncCall): Promise<string | undefined> {
+/** Offers the remote that all the other projects use, and returns it if the user agrees. */
+async function offerSharedRemote({ memory, options, short }: SyncCall): Promise<string | undefined> {
   const [only, other] = await memory.syncRemotes();
   if (!only || other || options.background) return undefined;
   const plan = `This project is not synced yet. Your others use ${short(only.label)}.`;
@@ -54,50 +54,51 @@ async function chooseBranch(related: RelatedBranch[]): Promise<string | undefine
   return choice || undefined;
 }
 
-/** What may be asked. `--yes` joins no branch, since whoever gave it could not know which branches there are. */
-function questions({ options }: SyncCall): SyncOptions {
+/** Decides which questions sync may ask. `--yes` never joins a branch, since the user has not seen the choices. */
+function allowedQuestions({ options }: SyncCall): SyncOptions {
   if (options.background || !canAsk()) return {};
   return { prompt: true, ...(!options.yes && !options["dry-run"] && !options["all-projects"] && { chooseBranch }) };
 }
 
-const placeOf = (root: string, { short }: SyncCall): string => (short(root) === "." ? "This project" : short(root));
+const projectLabel = (root: string, { short }: SyncCall): string =>
+  short(root) === "." ? "This project" : short(root);
 
-async function syncAll(call: SyncCall, how: SyncOptions): Promise<All> {
+async function syncAll(call: SyncCall, syncOptions: SyncOptions): Promise<AllProjects> {
   const { args, options, memory } = call;
   const [named] = args;
   const remotes = named !== undefined ? [named] : (await memory.syncRemotes()).map(({ address }) => address);
   const offers = new Map<string, string[]>();
   for (const remote of remotes) {
-    // A known remote that cannot be reached is reported with its projects, and an agent is offered nothing.
+    // Ignore failures for a saved remote: its projects report them below, and an agent is not allowed any offers.
     const roots = await memory
-      .syncOffers(remote, how)
+      .syncOffers(remote, syncOptions)
       .catch((error) => (named === undefined ? [] : Promise.reject(error)));
     offers.set(remote, roots);
   }
   const offered = [...new Set([...offers.values()].flat())];
-  const labels = offered.map((root) => placeOf(root, call));
+  const labels = offered.map((root) => projectLabel(root, call));
   const plan = list("The remote has notes for:", labels);
   const asks = offered.length > 0 && (named !== undefined || options.yes || isTerminal("stdin"));
   const joins =
     asks &&
     (await confirmed(options, plan, "Sync these too?").catch((error) => named !== undefined && Promise.reject(error)));
-  const projects = await memory.syncProjects(how);
+  const projects = await memory.syncProjects(syncOptions);
   for (const [remote, roots] of joins ? offers : []) {
     const fresh = roots.filter((root) => !projects.some(({ project }) => project === root));
-    projects.push(...(await memory.syncProjects({ ...how, remote }, fresh)));
+    projects.push(...(await memory.syncProjects({ ...syncOptions, remote }, fresh)));
   }
   return { projects, offered: joins ? [] : offered };
 }
 
-function allInWords({ projects, offered }: All, call: SyncCall): string {
+function formatAllProjects({ projects, offered }: AllProjects, call: SyncCall): string {
   const { options, short } = call;
   const each = projects.map((one) =>
     lines(
-      style.bold(placeOf(one.project, call)),
+      style.bold(projectLabel(one.project, call)),
       "error" in one ? style.red(short(one.error)) : syncedInWords(one, { ...options, directory: one.project }, short),
     ),
   );
-  const labels = offered.map((root) => placeOf(root, call));
+  const labels = offered.map((root) => projectLabel(root, call));
   return (
     paragraphs(...each, list("The remote has notes for these too. Add --yes to sync them:", labels)) ||
     "No project here is synced, or has notes on a remote that you named. Run `carryover sync REMOTE` in each one that should be."
@@ -113,19 +114,19 @@ export default command({
     const { args, options, memory } = call;
     checkOptions(call);
     const auto = options["no-auto"] ? false : options.auto;
-    const how = { auto, dryRun: options["dry-run"], background: options.background, ...questions(call) };
+    const syncOptions = { auto, dryRun: options["dry-run"], background: options.background, ...allowedQuestions(call) };
     if (options.status) return { status: await memory.syncStatus() };
-    if (options.stop) return { stopped: await memory.stopSync(how) };
-    if (options["all-projects"]) return syncAll(call, how);
-    return memory.sync({ ...how, name: options.name, remote: args[0] }).catch(async (error) => {
-      const remote = codeOf(error) === "not-found" && (await usualRemote(call));
-      return remote ? memory.sync({ ...how, name: options.name, remote }) : Promise.reject(error);
+    if (options.stop) return { stopped: await memory.stopSync(syncOptions) };
+    if (options["all-projects"]) return syncAll(call, syncOptions);
+    return memory.sync({ ...syncOptions, name: options.name, remote: args[0] }).catch(async (error) => {
+      const remote = codeOf(error) === "not-found" && (await offerSharedRemote(call));
+      return remote ? memory.sync({ ...syncOptions, name: options.name, remote }) : Promise.reject(error);
     });
   },
   render(result, call) {
     const { options, short } = call;
     const none = "This project is not synced. To start, run `carryover sync REMOTE`.";
-    if ("projects" in result) return allInWords(result, call);
+    if ("projects" in result) return formatAllProjects(result, call);
     if ("status" in result) return result.status ? syncStatusInWords(result.status, short) : none;
     if ("stopped" in result) {
       const done = options["dry-run"] ? "Would stop syncing this project." : "This project is no longer synced.";

@@ -4,7 +4,7 @@ import { printError, style } from "../../terminal/output.ts";
 import { wholeNumber } from "../arguments.ts";
 import { command, usageError } from "../command.ts";
 
-function countsOf(runs: Run[], i: number): string[] {
+function formatRunCounts(runs: Run[], i: number): string[] {
   const counts = runs.map((run) => run.counts[i] ?? 0);
   return [counts.join(" "), (counts.reduce((sum, n) => sum + n, 0) / counts.length).toFixed(1)];
 }
@@ -34,7 +34,11 @@ export default command({
   render: (trial) =>
     paragraphs(
       table(
-        trial.patterns.map((pattern, i) => [pattern, ...countsOf(trial.without, i), ...countsOf(trial.with, i)]),
+        trial.patterns.map((pattern, i) => [
+          pattern,
+          ...formatRunCounts(trial.without, i),
+          ...formatRunCounts(trial.with, i),
+        ]),
         { head: ["Count", "Without the rule", "Mean", "With the rule", "Mean"], right: [2, 4] },
       ),
       style.dim("Answers vary, so a small difference may be chance. --json has each answer."),

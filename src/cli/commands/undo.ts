@@ -17,7 +17,7 @@ const SYNC_WARNING = "At their next sync, your other machines will lose the note
 
 const REVERSED = { created: "delete", changed: "change", deleted: "restore" };
 
-const planInWords = ({ id, action, files }: Change, short: Short): string =>
+const formatPlan = ({ id, action, files }: Change, short: Short): string =>
   lines(
     `Undoing ${id} (${action}) will:`,
     files.map(({ kind, path }) => `  ${REVERSED[kind]}  ${short(path)}`).join("\n"),
@@ -36,12 +36,12 @@ export default command({
     if (id !== undefined || options["dry-run"]) {
       const undone = await memory.changeToUndo(id);
       const asks = undone.action === "sync" || options["dry-run"];
-      if (asks && !(await confirmed(options, planInWords(undone, short), "Undo it?"))) return { undone, dryRun: true };
+      if (asks && !(await confirmed(options, formatPlan(undone, short), "Undo it?"))) return { undone, dryRun: true };
     }
     return memory.undo(id);
   },
   render({ undone, change, masked = [] }, { options, short }) {
-    if (!change) return planInWords(undone, short);
+    if (!change) return formatPlan(undone, short);
     return lines(
       `Undid ${undone.id} (${undone.action}):`,
       change.files.map(({ kind, path }) => `  ${kind}  ${short(path)}`).join("\n"),

@@ -4,7 +4,7 @@ import { command } from "../command.ts";
 import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { describeChanges, reportFailures } from "../host-changes.ts";
 
-function describe(changes: HostChange[], planned: boolean, short: Short): string {
+function formatRemoval(changes: HostChange[], planned: boolean, short: Short): string {
   if (changes.length === 0) return "carryover is not installed for any agent.";
   return paragraphs(
     describeChanges(changes, planned, "has nothing of carryover's", short),
@@ -21,9 +21,9 @@ export default command({
   async run({ memory, args: hosts, options, short }) {
     const plan = await memory.uninstall({ hosts, dryRun: true });
     const yes = options.yes || hosts.length > 0 || plan.length === 0;
-    if (!(await confirmed({ ...options, yes }, describe(plan, true, short), "Uninstall?"))) return plan;
+    if (!(await confirmed({ ...options, yes }, formatRemoval(plan, true, short), "Uninstall?"))) return plan;
     return memory.uninstall({ hosts });
   },
-  render: (changes, { options, short }) => describe(changes, Boolean(options["dry-run"]), short),
+  render: (changes, { options, short }) => formatRemoval(changes, Boolean(options["dry-run"]), short),
   exitCode: (changes) => reportFailures(changes, "remove"),
 });

@@ -1,4 +1,4 @@
-// Merges two versions of a memory folder. Texts in, texts out.
+// Merges two versions of a memory folder in memory, without touching the disk.
 import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
 import { formatLink } from "../../markdown/links.ts";
@@ -6,8 +6,8 @@ import { describe, splitNote } from "../../notes/format.ts";
 import { hookOf, joined, parseBlocks, subjectOf } from "../../notes/index/entries.ts";
 import { replaceLinks } from "../../notes/index/unlist.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
-import { treePath } from "../link.ts";
 import { folded, objectionTo, type Texts } from "../portable.ts";
+import { treePath } from "../synced-commit.ts";
 import { entriesIn, indexFilesIn, mergeIndex, wordsOf } from "./index-files.ts";
 import type { Sides } from "./lines.ts";
 import { mend } from "./mend.ts";
@@ -15,12 +15,12 @@ import { mergeNote } from "./note.ts";
 
 export interface Merged {
   texts: Texts;
-  /** For each file in conflict, the file that has our text. For the index, that is itself. */
+  /** Maps each conflicting file to the copy that has our text. The index keeps both texts, so it maps to itself. */
   conflicts: Map<string, string>;
 }
 
-/** Its name follows from the text, so a sync that is run again makes no second copy. */
-function copyPath(dir: string, file: string, text: string, isFree: (file: string) => boolean): string {
+/** Names a conflict copy after its text, so that repeating a sync does not make a second copy. */
+function conflictCopyPath(dir: string, file: string, text: string, isFree: (file: string) => boolean): string {
   for (let salt = ""; ; salt += " ") {
     const ending = `conflict-${fingerprint(text + salt).slice(0, 6)}.md`;
     const beside = file.replace(/\.md$/, `-${ending}`);
@@ -32,32 +32,32 @@ function copyPath(dir: string, file: string, text: string, isFree: (file: string
 async function mergeNotes(dir: string, { base, ours, theirs }: Sides<Texts>): Promise<Merged> {
   const { texts, conflicts }: Merged = { texts: new Map(), conflicts: new Map() };
   const taken = new Set<string>();
-  const displaced: Texts = new Map();
-  // Theirs come first, and so keep a name that is ours too in other case.
+  const needCopies: Texts = new Map();
+  // Their notes come first, so theirs keeps the name when two names differ only in case.
   for (const file of new Set([...theirs.keys(), ...ours.keys()])) {
     if (!isNoteFile(dir, file)) continue;
-    const [was, our, their] = [base.get(file), ours.get(file), theirs.get(file)];
-    let text = our === was ? their : their === was || their === our ? our : (their ?? our);
-    if (our !== undefined && their !== undefined && new Set([was, our, their]).size === 3) {
-      const merged = await mergeNote(was, our, their);
+    const [original, our, their] = [base.get(file), ours.get(file), theirs.get(file)];
+    let text = our === original ? their : their === original || their === our ? our : (their ?? our);
+    if (our !== undefined && their !== undefined && new Set([original, our, their]).size === 3) {
+      const merged = await mergeNote(original, our, their);
       const fits = merged !== undefined && !objectionTo(treePath(dir, file), Buffer.byteLength(merged));
       if (fits) text = merged;
-      else displaced.set(file, our);
+      else needCopies.set(file, our);
     }
     if (text === undefined) continue;
-    if (taken.has(folded(file))) displaced.set(file, text);
+    if (taken.has(folded(file))) needCopies.set(file, text);
     else texts.set(file, text);
     taken.add(folded(file));
   }
-  for (const [file, text] of displaced) {
-    const copy = copyPath(dir, file, text, (name) => (texts.get(name) ?? text) === text);
+  for (const [file, text] of needCopies) {
+    const copy = conflictCopyPath(dir, file, text, (name) => (texts.get(name) ?? text) === text);
     texts.set(copy, text);
     conflicts.set(file, copy);
   }
   return { texts, conflicts };
 }
 
-/** What we wrote in the index about a text that moved to a copy goes with it. */
+/** Points our own index entries at the conflict copies, since those now have the texts that the entries describe. */
 function withCopiesListed(dir: string, index: Sides<Texts>, conflicts: Merged["conflicts"]): Texts {
   if (conflicts.size === 0) return index.ours;
   const shared = new Set([...entriesIn(dir, index.base).keys(), ...entriesIn(dir, index.theirs).keys()]);
@@ -76,9 +76,9 @@ function withCopiesListed(dir: string, index: Sides<Texts>, conflicts: Merged["c
   );
 }
 
-/** The base of the index, without the entries of notes whose deletion lost to an edit, which so keep their place. */
+/** Returns the index's merge base. If an edit won over a deletion, the note's entry is left out so that it survives. */
 function indexBase(dir: string, { base, ours, theirs }: Sides<Texts>, merged: Texts): Texts {
-  // A missing index is an accident, and no wish to be rid of its entries.
+  // A missing index is an accident, and not a request to delete its entries.
   if (!theirs.has(indexPath(dir))) return new Map();
   const index = indexFilesIn(dir, base);
   const revived = new Set([...base.keys()].filter((file) => merged.has(file) && !(ours.has(file) && theirs.has(file))));
@@ -88,7 +88,7 @@ function indexBase(dir: string, { base, ours, theirs }: Sides<Texts>, merged: Te
   return index;
 }
 
-/** A note that `base` lacks is new on each side that has it, so nothing is deleted without a base. */
+/** A note that is not in `base` counts as new on each side that has it, so nothing is deleted without a base. */
 export async function mergeFolder(dir: string, sides: Sides<Texts>): Promise<Merged> {
   const { texts, conflicts } = await mergeNotes(dir, sides);
   const [ours, theirs] = [indexFilesIn(dir, sides.ours), indexFilesIn(dir, sides.theirs)];

@@ -1,4 +1,4 @@
-// Merges the index by entry. Two machines fold it differently, so the pages of the remote stand, and our changes go in.
+// Merges the index by entry. Two machines may fold it differently, so we keep the remote's pages and add our changes.
 import { splitLines } from "../../markdown/lines.ts";
 import { type Block, joined, parseBlocks, subjectOf } from "../../notes/index/entries.ts";
 import { isEmptyPage } from "../../notes/index/pages.ts";
@@ -13,12 +13,12 @@ export const indexFilesIn = (dir: string, texts: Texts): Texts =>
 const isSame = (a: Texts, b: Texts): boolean =>
   a.size === b.size && [...a].every(([file, text]) => b.get(file) === text);
 
-/** An entry is known by its words, whichever file it is in and however its lines end. */
+/** An entry is identified by its text, regardless of its file and its line endings. */
 export const wordsOf = ({ text }: Block): string => plain(text).trim();
 
 const isPageLink = (dir: string, block: Block): boolean => pageAt(dir, subjectOf(block) ?? "") !== undefined;
 
-/** The entries of an index, and whatever else was written on its pages, by their words. */
+/** Collects the entries of an index, and any prose on its pages, keyed by their text. */
 export function entriesIn(dir: string, files: Texts): Map<string, Block> {
   const blocks = [...files].flatMap(([file, text]) =>
     parseBlocks(file, text).filter((block) => (pageAt(dir, file) ? !isEmptyPage(block.text) : block.isEntry)),
@@ -26,20 +26,18 @@ export function entriesIn(dir: string, files: Texts): Map<string, Block> {
   return new Map(blocks.filter((block) => !isPageLink(dir, block)).map((block) => [wordsOf(block), block]));
 }
 
-/** Whether an entry says no more than the note on its side does. */
+/** Whether an entry only repeats the start of its note. */
 type IsDerived = (entry: Block, side: "ours" | "theirs") => boolean;
 
-/** Those that neither side removed. Where each side worded a note's entry anew, one that says nothing of its own goes. */
-function survivors(dir: string, sides: Sides<Texts>, isDerived: IsDerived): Map<string, Block> {
+/** Keeps the entries that neither side removed. If both rewrote a note's entry, one that only repeats it is dropped. */
+function mergeEntries(dir: string, sides: Sides<Texts>, isDerived: IsDerived): Map<string, Block> {
   const [base, ours, theirs] = [entriesIn(dir, sides.base), entriesIn(dir, sides.ours), entriesIn(dir, sides.theirs)];
-  const kept = new Map(
-    [...theirs, ...ours].filter(([words]) => !base.has(words) || (ours.has(words) && theirs.has(words))),
-  );
-  const theirNew = new Map([...kept].flatMap(([words, entry]) => (ours.has(words) ? [] : [[subjectOf(entry), entry]])));
-  for (const [words, entry] of kept) {
-    const rival = !theirs.has(words) && subjectOf(entry) && theirNew.get(subjectOf(entry));
-    if (rival && isDerived(entry, "ours")) kept.delete(words);
-    else if (rival && isDerived(rival, "theirs")) kept.delete(wordsOf(rival));
+  const kept = new Map([...theirs, ...ours].filter(([key]) => !base.has(key) || (ours.has(key) && theirs.has(key))));
+  const theirNew = new Map([...kept].flatMap(([key, entry]) => (ours.has(key) ? [] : [[subjectOf(entry), entry]])));
+  for (const [key, entry] of kept) {
+    const theirEntry = !theirs.has(key) && subjectOf(entry) && theirNew.get(subjectOf(entry));
+    if (theirEntry && isDerived(entry, "ours")) kept.delete(key);
+    else if (theirEntry && isDerived(theirEntry, "theirs")) kept.delete(wordsOf(theirEntry));
   }
   return kept;
 }
@@ -52,7 +50,7 @@ function isDisputed(file: string, { base, ours, theirs }: Sides): boolean {
   return exceeds(base, ours + theirs) && exceeds(ours, base + theirs) && exceeds(theirs, base + ours);
 }
 
-/** `disputed` says that `MEMORY.md` now has two wordings of some prose, one below the other. */
+/** `disputed` means that both sides reworded the same prose, so `MEMORY.md` now has both versions. */
 export async function mergeIndex(
   dir: string,
   sides: Sides<Texts>,
@@ -64,14 +62,14 @@ export async function mergeIndex(
   const index = indexPath(dir);
   const textOf = (files: Texts): string => plain(files.get(index) ?? "");
   const texts = { base: textOf(sides.base), ours: textOf(sides.ours), theirs: textOf(sides.theirs) };
-  const merged = await mergeLines(texts, (stretch) => {
-    disputed ||= isDisputed(index, stretch);
-    return union(stretch.theirs, stretch.ours);
+  const merged = await mergeLines(texts, (region) => {
+    disputed ||= isDisputed(index, region);
+    return union(region.theirs, region.ours);
   });
 
-  // Each entry takes its place once: on their pages if it is there, and else where the merged lines have it.
-  const unplaced = survivors(dir, sides, isDerived);
-  const prose = new Set([...unplaced].flatMap(([words, block]) => (block.isEntry ? [] : words)));
+  // Place each entry once: on the remote's page if it is there, and otherwise where the merged lines have it.
+  const unplaced = mergeEntries(dir, sides, isDerived);
+  const prose = new Set([...unplaced].flatMap(([key, block]) => (block.isEntry ? [] : key)));
   const files: Texts = new Map();
   for (const [page, text] of [...sides.theirs].filter(([file]) => file !== index)) {
     const stays = (block: Block) =>

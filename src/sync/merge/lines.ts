@@ -1,4 +1,4 @@
-// A three-way merge in which edits to neighbouring lines both stand, where git would call them a conflict.
+// A three-way merge of lines. Unlike git, it does not treat edits to neighbouring lines as a conflict.
 import { hunksBetween } from "../../changes/diff.ts";
 import { lineEndOf, splitLines } from "../../markdown/lines.ts";
 
@@ -16,7 +16,7 @@ interface Edit {
   text: string;
 }
 
-async function editsOf(sides: Sides, side: Edit["side"]): Promise<Edit[]> {
+async function findEdits(sides: Sides, side: Edit["side"]): Promise<Edit[]> {
   let growth = 0;
   return (await hunksBetween(sides.base, sides[side])).flatMap(({ line, removed, added }) => {
     const start = line - 1 - growth;
@@ -27,49 +27,49 @@ async function editsOf(sides: Sides, side: Edit["side"]): Promise<Edit[]> {
   });
 }
 
-/** Lines of the base, with the edits that overlap there or insert at the same place. */
-interface Stretch {
+/** A range of the base's lines, with the edits that overlap in it or insert at the same place. */
+interface Region {
   start: number;
   end: number;
   edits: Edit[];
 }
 
-function stretchesOf(edits: Edit[]): Stretch[] {
-  const stretches: Stretch[] = [];
+function groupEdits(edits: Edit[]): Region[] {
+  const regions: Region[] = [];
   for (const edit of edits.sort((a, b) => a.start - b.start || a.end - b.end)) {
-    const last = stretches.at(-1);
+    const last = regions.at(-1);
     if (last && (edit.start < last.end || edit.end === last.start)) {
       last.end = Math.max(last.end, edit.end);
       last.edits.push(edit);
-    } else stretches.push({ start: edit.start, end: edit.end, edits: [edit] });
+    } else regions.push({ start: edit.start, end: edit.end, edits: [edit] });
   }
-  return stretches;
+  return regions;
 }
 
-/** `settle` is asked about each stretch that both sides changed differently. Undefined if it has no answer. */
+/** Calls `resolve` for each region that the two sides changed differently. Returns undefined if `resolve` does. */
 export async function mergeLines(
   sides: Sides,
-  settle: (stretch: Sides) => Promise<string | undefined>,
+  resolve: (stretch: Sides) => Promise<string | undefined>,
 ): Promise<string | undefined> {
   const lines = splitLines(sides.base);
-  const edited = (start: number, end: number, edits: Omit<Edit, "side">[]): string =>
+  const applyEdits = (start: number, end: number, edits: Omit<Edit, "side">[]): string =>
     edits.map((edit, i) => lines.slice(edits[i - 1]?.end ?? start, edit.start).join("") + edit.text).join("") +
     lines.slice(edits.at(-1)?.end ?? start, end).join("");
-  const settled = [];
-  const allEdits = [...(await editsOf(sides, "ours")), ...(await editsOf(sides, "theirs"))];
-  for (const { start, end, edits } of stretchesOf(allEdits)) {
+  const resolved = [];
+  const allEdits = [...(await findEdits(sides, "ours")), ...(await findEdits(sides, "theirs"))];
+  for (const { start, end, edits } of groupEdits(allEdits)) {
     const editsBy = (side: Edit["side"]): Edit[] => edits.filter((edit) => edit.side === side);
-    const base = edited(start, end, []);
-    const [ours, theirs] = [edited(start, end, editsBy("ours")), edited(start, end, editsBy("theirs"))];
+    const base = applyEdits(start, end, []);
+    const [ours, theirs] = [applyEdits(start, end, editsBy("ours")), applyEdits(start, end, editsBy("theirs"))];
     const text =
-      ours === base ? theirs : theirs === base || theirs === ours ? ours : await settle({ base, ours, theirs });
+      ours === base ? theirs : theirs === base || theirs === ours ? ours : await resolve({ base, ours, theirs });
     if (text === undefined) return undefined;
-    settled.push({ start, end, text });
+    resolved.push({ start, end, text });
   }
-  return edited(0, lines.length, settled);
+  return applyEdits(0, lines.length, resolved);
 }
 
-/** The lines of both, with those that they share once. */
+/** Combines the lines of both texts. Lines that they share appear once. */
 export async function union(theirs: string, ours: string): Promise<string> {
   const lines = splitLines(ours);
   for (const { line, removed } of await hunksBetween(theirs, ours))
@@ -77,9 +77,9 @@ export async function union(theirs: string, ours: string): Promise<string> {
   return lines.join("");
 }
 
-/** With LF line ends, one after the last line too, and no byte-order mark. */
+/** Converts line endings to LF, ends the last line, and removes a byte-order mark. */
 export const plain = (text: string): string => text.replace(/^\uFEFF|\r(?=\n)/g, "").replace(/[^\n]$/, "$&\n");
 
-/** A `plain` text with the line ends and the byte-order mark of `model`. */
+/** Gives an LF text the line endings and the byte-order mark of `model`. */
 export const savedLike = (model: string, text: string): string =>
   (model.startsWith("\uFEFF") ? "\uFEFF" : "") + (lineEndOf(model) === "\n" ? text : text.replaceAll("\n", "\r\n"));

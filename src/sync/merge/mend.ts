@@ -1,4 +1,4 @@
-// Makes a merged folder sound: no entry for a note that went, every note within reach, and the index within its limits.
+// Repairs the index after a merge, so that it links to every note, lists no deleted note, and fits its size limits.
 import { Draft } from "../../changes/draft.ts";
 import type { StoreReader } from "../../changes/store.ts";
 import { countLineEnds } from "../../markdown/lines.ts";
@@ -14,8 +14,8 @@ import { readNoteAt } from "../../notes/read.ts";
 import { secretIn } from "../local.ts";
 import { setText, type Texts } from "../portable.ts";
 
-/** The folder as it will be, so that folding weighs the notes that have yet to be written like the rest. */
-function readerOf(texts: Texts): StoreReader {
+/** Presents the merged texts as a store, so that folding also sees the notes that are not written yet. */
+function createReader(texts: Texts): StoreReader {
   const modified = new Date().toISOString();
   const stored = (path: string) => ({ path, version: "", modified, size: 0 });
   return {
@@ -28,8 +28,8 @@ function readerOf(texts: Texts): StoreReader {
   };
 }
 
-/** Folding moves only entries. Where other lines still overflow, as two machines' together may, the last go to pages. */
-async function spill(draft: Draft, dir: string): Promise<void> {
+/** Folding only moves entries. If two machines' prose together is too long, this moves the last lines to a page. */
+async function moveOverflowToPage(draft: Draft, dir: string): Promise<void> {
   const file = indexPath(dir);
   const text = (await draft.read(file)) ?? "";
   if (!(await loadIndex(text)).cut) return;
@@ -44,14 +44,14 @@ async function spill(draft: Draft, dir: string): Promise<void> {
   await draft.write(file, await shelve(draft, dir, joined(blocks.slice(0, end)), rest, 1, new Set()));
 }
 
-/** Changes `texts`. `known` has the entry that a note had on either side, for when it needs one again. */
+/** Modifies `texts` in place. `known` has each note's earlier entry, which is reused if the note needs one again. */
 export async function mend(
   dir: string,
   texts: Texts,
   gone: string[],
   known: Map<string | undefined, string>,
 ): Promise<void> {
-  const reader = readerOf(texts);
+  const reader = createReader(texts);
   async function step(change: (draft: Draft) => Promise<void>): Promise<void> {
     const draft = new Draft(reader);
     await change(draft);
@@ -62,17 +62,17 @@ export async function mend(
   const emptied = [...texts].flatMap(([file, text]) => (pageAt(dir, file) && isEmptyPage(text) ? file : []));
   for (const page of emptied) texts.delete(page);
   await step((draft) => unlist(draft, dir, new Set([...gone, ...emptied])));
-  // With no MEMORY.md on either side, Claude Code makes its own from the notes.
+  // If neither side has a MEMORY.md, Claude Code builds its own from the notes.
   if (!texts.has(indexPath(dir))) return;
   await step(async (draft) => {
     const entries = [];
     for (const path of (await traceLinks(dir, texts)).unreached) {
       const { type, description = "" } = (await readNoteAt(reader, dir, path))?.note ?? {};
       // Every session loads the index, and a description may hold a secret, or part of one.
-      const words = (await secretIn(dir, path, texts.get(path) ?? "")) ? "" : description;
-      entries.push({ path, type, text: known.get(path) ?? entryFor(dir, path, words) });
+      const summary = (await secretIn(dir, path, texts.get(path) ?? "")) ? "" : description;
+      entries.push({ path, type, text: known.get(path) ?? entryFor(dir, path, summary) });
     }
     await putEntries(draft, dir, entries);
   });
-  await step((draft) => spill(draft, dir));
+  await step((draft) => moveOverflowToPage(draft, dir));
 }

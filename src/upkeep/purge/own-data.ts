@@ -1,4 +1,4 @@
-// What carryover itself holds of a project, apart from the cache and the archive.
+// Erases a project from carryover's history, trust list and session records. purge.ts handles the cache and archive.
 import path from "node:path";
 import { followedFolders, unfollow } from "../../changes/folder/following.ts";
 import type { Change, FileDiff, Store, StoreReader, Transaction } from "../../changes/store.ts";
@@ -11,26 +11,26 @@ import { readData } from "../../workspace/data.ts";
 import { TRUST } from "../../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 
-/** `memoryDirs` lacks a folder whose notes stay. Of its history, only the changes to the project's instruction files go. */
+/** `memoryDirs` omits a folder whose notes are kept. Only changes to instruction files are erased from its history. */
 export interface Purged {
   root: string;
   memoryDirs: string[];
-  /** Its subagents' memory folders. They lie in the working folder, so their files stay. */
+  /** The memory folders of its subagents. They are in the working folder, so their files are kept. */
   agentDirs: string[];
 }
 
-const AGENT_HOMES = ["agent-memory", "agent-memory-local"];
+const AGENT_MEMORY_FOLDERS = ["agent-memory", "agent-memory-local"];
 
 export function agentFolders(workspace: Workspace, owns: (folder: unknown) => boolean): string[] {
   return followedFolders(workspace).filter((dir) => {
     const cwd = path.resolve(dir, "../../..");
-    const isAgents = AGENT_HOMES.some((name) => path.dirname(dir) === path.join(cwd, ".claude", name));
+    const isAgents = AGENT_MEMORY_FOLDERS.some((name) => path.dirname(dir) === path.join(cwd, ".claude", name));
     return isAgents && !isInside(workspace.configDir, dir) && owns(cwd);
   });
 }
 
-/** The project's changes, each with only the files that stay in the history. */
-async function remainders(store: StoreReader, workspace: Workspace, purged: Purged): Promise<Change[]> {
+/** Returns the project's changes, each reduced to the files that stay in the history. */
+async function reduceChanges(store: StoreReader, workspace: Workspace, purged: Purged): Promise<Change[]> {
   const { root, memoryDirs, agentDirs } = purged;
   const folders = [defaultFolder(workspace, root), ...memoryDirs, workspaceAt(workspace, root).autoMemory.dir];
   const isOwn = ({ folder, path: file }: FileDiff): boolean =>
@@ -38,7 +38,7 @@ async function remainders(store: StoreReader, workspace: Workspace, purged: Purg
   const changes: Change[] = [];
   for (const folder of new Set([...folders, ...agentDirs])) {
     for (const change of (await store.history(folder)).filter(({ files }) => files.some(isOwn))) {
-      // A note that was moved away is another project's now. The other side of any other change is this one's past.
+      // A moved note now belongs to another project, so its half of the change stays. Other changes are erased whole.
       const keepsRest = change.action === "move" || !memoryDirs.includes(folder);
       changes.push({ ...change, files: keepsRest ? change.files.filter((diff) => !isOwn(diff)) : [] });
     }
@@ -46,13 +46,13 @@ async function remainders(store: StoreReader, workspace: Workspace, purged: Purg
   return changes;
 }
 
-/** With the changes that others have made since, whose earlier text the history holds too. */
+/** Also counts unrecorded changes made outside carryover, since the history has those files' earlier text. */
 export async function countChanges(store: StoreReader, workspace: Workspace, purged: Purged): Promise<number> {
   const outside = (await Promise.all(purged.memoryDirs.map((dir) => store.drift(dir)))).flat();
-  return (await remainders(store, workspace, purged)).length + outside.length;
+  return (await reduceChanges(store, workspace, purged)).length + outside.length;
 }
 
-/** Follows each note back to any project that it came from. Returns the paths that the notes have had. */
+/** Erases each note from the history, even in projects that it came from. Returns every path that the notes had. */
 async function eraseNotes(transaction: Transaction, dir: string): Promise<string[]> {
   const notes = new Set((await transaction.drift(dir)).map((file) => file.path));
   for (const { action, files } of (await transaction.history(dir)).toReversed()) {
@@ -64,14 +64,14 @@ async function eraseNotes(transaction: Transaction, dir: string): Promise<string
   return eraseFromHistory(transaction, dir, [...notes]);
 }
 
-/** Call it once the memory folder is deleted. Returns the paths whose text the cache must forget. */
+/** Call this after deleting the memory folder. Returns the paths to erase from the cache. */
 export function eraseOwnData(store: Store, workspace: Workspace, purged: Purged): Promise<string[]> {
   const { root, memoryDirs, agentDirs } = purged;
   return store.write(async (transaction) => {
-    const whole = (await remainders(transaction, workspace, purged)).filter(({ files }) => files.length === 0);
+    const whole = (await reduceChanges(transaction, workspace, purged)).filter(({ files }) => files.length === 0);
     const erased = [...memoryDirs];
     for (const dir of memoryDirs) erased.push(...(await eraseNotes(transaction, dir)));
-    const changes = [...(await remainders(transaction, workspace, purged)), ...whole];
+    const changes = [...(await reduceChanges(transaction, workspace, purged)), ...whole];
     if (changes.length > 0) await transaction.rewrite(changes, []);
     unfollow(workspace, [...memoryDirs, ...agentDirs]);
 
@@ -84,6 +84,6 @@ export function eraseOwnData(store: Store, workspace: Workspace, purged: Purged)
         ? [dataChange(workspace, RECORDS, () => ({ worktrees: without(worktrees), moved: without(moved) }))]
         : []),
     ]);
-    return [...erased, ...agentDirs, ...AGENT_HOMES.map((name) => path.join(root, ".claude", name))];
+    return [...erased, ...agentDirs, ...AGENT_MEMORY_FOLDERS.map((name) => path.join(root, ".claude", name))];
   });
 }

@@ -1,5 +1,5 @@
-// `history.jsonl`, where Claude Code keeps each typed prompt. It is handled as bytes, so that the lines that stay are
-// as they were even where they are not valid text.
+// Removes prompts from `history.jsonl`, where Claude Code logs each typed prompt. The file is handled as bytes, so that
+// the other lines stay unchanged even if they are not valid text.
 import fs from "node:fs";
 import path from "node:path";
 import { writing } from "../../changes/folder/failure.ts";
@@ -14,7 +14,7 @@ const MAX_BYTES = 1024 * MIB;
 
 export const promptHistoryPath = ({ configDir }: Workspace): string => path.join(configDir, "history.jsonl");
 
-function sift(bytes: Buffer, goes: PromptTest): { kept: Buffer[]; torn: Buffer[]; removed: number } {
+function filterLines(bytes: Buffer, shouldRemove: PromptTest): { kept: Buffer[]; torn: Buffer[]; removed: number } {
   const [kept, torn]: [Buffer[], Buffer[]] = [[], []];
   let removed = 0;
   for (let start = 0, end = 0; start < bytes.length; start = end) {
@@ -22,29 +22,33 @@ function sift(bytes: Buffer, goes: PromptTest): { kept: Buffer[]; torn: Buffer[]
     const line = bytes.subarray(start, end);
     // A line that cannot be parsed always stays, because it may run on into another project's line.
     const record: unknown = orNothing(() => JSON.parse(line.toString().trim()));
-    if (isObject(record) && goes(record)) removed++;
+    if (isObject(record) && shouldRemove(record)) removed++;
     else kept.push(line);
     if (!isObject(record)) torn.push(line);
   }
   return { kept, torn, removed };
 }
 
-/** How many lines would go, and how many that cannot be read have `name` as a value. */
-export function countPrompts(file: string, goes: PromptTest, name: string): { prompts: number; torn: number } {
-  const { removed, torn } = sift(readBytes(file, MAX_BYTES) ?? Buffer.of(), goes);
+/** Counts the lines that would be removed, and the unparsable lines that mention `name`. */
+export function countPrompts(file: string, shouldRemove: PromptTest, name: string): { prompts: number; torn: number } {
+  const { removed, torn } = filterLines(readBytes(file, MAX_BYTES) ?? Buffer.of(), shouldRemove);
   return { prompts: removed, torn: torn.filter((line) => line.includes(JSON.stringify(name))).length };
 }
 
-export function removePrompts(given: string, goes: PromptTest): void {
+export function removePrompts(given: string, shouldRemove: PromptTest): void {
   const file = realPath(given);
   const staged = `${file}.carryover`;
   writing(file, () => {
     try {
-      // Claude Code appends without a lock, so the file is sifted again if it has grown meanwhile.
+      // Claude Code appends without a lock, so filter the file again if it has grown in the meantime.
       for (let bytes: Buffer | undefined; bytes?.length !== fs.statSync(file).size; ) {
         bytes = readBytes(file, MAX_BYTES) ?? Buffer.of();
         fs.rmSync(staged, { force: true });
-        fs.writeFileSync(staged, Buffer.concat(sift(bytes, goes).kept), { mode: 0o600, flag: "wx", flush: true });
+        fs.writeFileSync(staged, Buffer.concat(filterLines(bytes, shouldRemove).kept), {
+          mode: 0o600,
+          flag: "wx",
+          flush: true,
+        });
       }
       const { mode, uid, gid } = fs.statSync(file);
       if (process.getuid?.() === 0) fs.chownSync(staged, uid, gid);

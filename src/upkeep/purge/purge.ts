@@ -21,12 +21,12 @@ import { countPrompts, promptHistoryPath, removePrompts } from "./prompt-history
 import { selectProject, selectSession } from "./selection.ts";
 
 export interface Purge {
-  /** Null where one session is purged. */
+  /** Null if only one session is purged. */
   project: string | null;
   notes: string[];
-  /** Of every host. Each leaves the cache and the archive. */
+  /** The sessions of all hosts. Each is removed from the cache and the archive. */
   sessions: string[];
-  /** How many lines of `history.jsonl`, and how many entries of carryover's history. */
+  /** `prompts` counts lines of `history.jsonl`, and `changes` counts changes in carryover's history. */
   prompts: number;
   changes: number;
   deletes: Deleted[];
@@ -36,37 +36,37 @@ export interface Purge {
 }
 
 export interface PurgeOptions extends Confirmation<Purge> {
-  /** A folder of the project, or the path that a project had. By default, this project. */
+  /** A folder in the project, or a project's former path. The default is this project. */
   path?: string;
   /** Purge only this session. */
   session?: string;
 }
 
-/** The project's sync. It is stopped before anything is deleted, or the next round would bring the notes back. */
+/** The project's sync. It is stopped before anything is deleted, or the next sync would restore the notes. */
 export interface ProjectSync {
   /** The copies that stay on the remote. */
   copies: Left[];
   stop(): Promise<unknown>;
 }
 
-interface Parts {
+interface Dependencies {
   caches: Caches;
   store: Store;
   syncOf(workspace: Workspace, root: string): Promise<ProjectSync | undefined>;
 }
 
-/** Names what else lies in the project's folder, apart from other projects' sessions. */
-function leaveStrays(deletion: Deletion, dir: string, all: StoredSession[]): void {
-  const going = new Set(deletion.items.map((item) => item.path));
+/** Reports the other files in the project's folder as kept, apart from other projects' sessions. */
+function keepUnrelatedFiles(deletion: Deletion, dir: string, all: StoredSession[]): void {
+  const deleted = new Set(deletion.items.map((item) => item.path));
   const owners = new Map(all.flatMap((session) => session.transcripts.map((file) => [file, session.project])));
   for (const { name } of listFolder(dir)) {
     const file = path.join(dir, name);
-    if (name === "memory" || going.has(file) || owners.get(file) || owners.has(`${file}.jsonl`)) continue;
+    if (name === "memory" || deleted.has(file) || owners.get(file) || owners.has(`${file}.jsonl`)) continue;
     deletion.leave(file, owners.has(file) ? "its project is unknown; --session ID removes it" : "it is no session's");
   }
 }
 
-/** Claude Code's debug logs, task lists and shell environments, whose names start with their session's id. */
+/** Finds Claude Code's debug logs, task lists and shell environments. Their names start with the session's id. */
 function sideFilesBySession({ configDir }: Workspace): Map<string, string[]> {
   const files = new Map<string, string[]>();
   for (const dir of ["debug", "tasks", "todos", "session-env"].map((name) => path.join(configDir, name))) {
@@ -78,7 +78,7 @@ function sideFilesBySession({ configDir }: Workspace): Map<string, string[]> {
   return files;
 }
 
-/** A transcript that was copied to another project keeps its id. */
+/** A transcript that was copied to another project has the same id, and must not be deleted with this one. */
 function withoutOthersCopies(deletion: Deletion, session: StoredSession, owns: (folder: unknown) => boolean) {
   const others = session.copies.filter(({ cwd }) => cwd && !owns(cwd));
   for (const { path: file, cwd } of others) deletion.leave(file, `it is a copy for ${cwd}; carryover stops reading it`);
@@ -86,8 +86,8 @@ function withoutOthersCopies(deletion: Deletion, session: StoredSession, owns: (
   return { ...session, transcripts: session.transcripts.filter((file) => !isOthers(file)) };
 }
 
-/** Of a folder that is gone, nothing tells whether it was a project of its own. */
-function leaveGoneFolders(deletion: Deletion, root: string, all: StoredSession[]): void {
+/** Keeps the sessions of a subfolder that no longer exists, since it may have been a separate project. */
+function keepMissingSubfolders(deletion: Deletion, root: string, all: StoredSession[]): void {
   for (const project of new Set(all.map((session) => session.project ?? root))) {
     if (project !== root && isInside(root, project) && !fs.existsSync(project))
       deletion.leave(project, "it is gone, and may have been a project of its own; purge that path for its sessions");
@@ -95,7 +95,7 @@ function leaveGoneFolders(deletion: Deletion, root: string, all: StoredSession[]
 }
 
 export async function purge(
-  { caches, store, syncOf }: Parts,
+  { caches, store, syncOf }: Dependencies,
   workspace: Workspace,
   options: PurgeOptions,
 ): Promise<Purge> {
@@ -119,8 +119,8 @@ export async function purge(
   let memoryDirs: string[] = [];
   if (root) {
     memoryDirs = await addMemoryFolders(deletion, store, workspace, root, await findProjects(caches, workspace));
-    leaveStrays(deletion, projectFolder(workspace, root), all);
-    leaveGoneFolders(deletion, root, all);
+    keepUnrelatedFiles(deletion, projectFolder(workspace, root), all);
+    keepMissingSubfolders(deletion, root, all);
   }
   const agentDirs = agentFolders(workspace, owns);
   for (const dir of agentDirs.filter(fs.existsSync)) deletion.leave(dir, "a subagent's notes are files of the project");
@@ -150,7 +150,7 @@ export async function purge(
   if (isEmpty || (options.confirm && !(await options.confirm(plan)))) return plan;
 
   await sync?.stop();
-  // Under the lock, so that no save lands in a folder that is half gone.
+  // Delete under the lock, so that no note is saved into a half-deleted folder.
   await store.write(async () => {
     if (plan.prompts > 0) removePrompts(history, isPrompt);
     deletion.run();

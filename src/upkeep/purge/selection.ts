@@ -1,4 +1,4 @@
-// Which sessions and prompts a purge is about. It goes by each session's project, never by the folder that holds it.
+// Selects the sessions and prompts to purge. It goes by each session's project, never by its transcript's folder.
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, orNothing } from "../../system/errors.ts";
@@ -12,11 +12,11 @@ import { projectWithin, type StoredSession } from "../stored-sessions.ts";
 import type { PromptTest } from "./prompt-history.ts";
 
 export interface Selection {
-  /** Null where one session is purged. */
+  /** Null if only one session is purged. */
   root: string | null;
   sessions: StoredSession[];
   isPrompt: PromptTest;
-  /** Whether a folder is, or was, the project's. */
+  /** Whether a folder belongs, or used to belong, to the project. */
   owns(folder: unknown): boolean;
 }
 
@@ -31,13 +31,13 @@ export function selectSession(all: StoredSession[], id: string): Selection {
 }
 
 /** A folder that cannot be read counts as being in use. */
-const isVacant = (folder: string): boolean => orNothing(() => listFolder(folder))?.length === 0;
+const isEmptyOrMissing = (folder: string): boolean => orNothing(() => listFolder(folder))?.length === 0;
 
 export function selectProject(workspace: Workspace, all: StoredSession[], given = "."): Selection {
   if (given.trim() === "")
     throw new CarryoverError("bad-input", "The path is empty.", { hint: "Name the project's folder." });
   const dir = realPath(resolveFrom(workspace.cwd, given, workspace.home));
-  // A path that is gone stands for itself. Otherwise a slip of the finger would name the repository around it.
+  // A missing path is used as it is. Otherwise a typo would select the repository around it.
   const root = fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? findProject(dir).root : dir;
 
   const bySession = new Map<unknown, string | null>(
@@ -48,9 +48,9 @@ export function selectProject(workspace: Workspace, all: StoredSession[], given 
     ...all.map(({ cwd, project }) => [cwd, project] as const),
   ]);
   const projectAt = (folder: string): string => {
-    // What lies there now may have nothing to do with the sessions that once began there.
+    // If the folder has contents now, they may be unrelated to the sessions that once started there.
     const former = past.get(folder);
-    if (former && isVacant(folder)) return former;
+    if (former && isEmptyOrMissing(folder)) return former;
     return projectWithin(workspace, findProject(folder).root, folder);
   };
   const owned = new Map([[root, true]]);

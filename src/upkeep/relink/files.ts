@@ -11,7 +11,7 @@ import type { Left } from "../deletion.ts";
 import { projectWithin, type StoredSession } from "../stored-sessions.ts";
 import { carried, type Route } from "./notes.ts";
 
-/** With the old path gone, each of its subfolders looks like a project. The new place shows which of them are. */
+/** Once the old path is gone, each of its subfolders looks like a project. The new location shows which really are. */
 export function sessionsThatMoved(workspace: Workspace, all: StoredSession[], [from, to]: Route): StoredSession[] {
   return all.filter(({ project }) => {
     if (project === from) return true;
@@ -20,14 +20,14 @@ export function sessionsThatMoved(workspace: Workspace, all: StoredSession[], [f
   });
 }
 
-/** Where the transcripts in `dir` belong now. After an earlier move, they no longer lie where their `cwd` says. */
+/** Returns the new folder for the transcripts in `dir`. After an earlier move, `dir` no longer matches their `cwd`. */
 function newFolder(workspace: Workspace, dir: string, cwd: string, roots: Route): string {
   const [from, to] = [projectFolder(workspace, roots[0]), projectFolder(workspace, roots[1])];
   if (dir === projectFolder(workspace, cwd) && dir !== from) return projectFolder(workspace, carried(cwd, roots));
   return `${dir}-`.startsWith(`${from}-`) ? to + dir.slice(from.length) : dir;
 }
 
-/** Claude Code offers to resume the transcripts that lie in the folder for the path that it is started in. */
+/** Transcripts must move, because Claude Code only offers to resume those in the folder for its current path. */
 export function transcriptRoutes(workspace: Workspace, sessions: StoredSession[], roots: Route): Route[] {
   const top = path.join(workspace.configDir, "projects");
   return sessions.flatMap(({ host, cwd, transcripts }) => {
@@ -43,7 +43,7 @@ export function transcriptRoutes(workspace: Workspace, sessions: StoredSession[]
   });
 }
 
-/** It never replaces a file. Returns those that stay for that reason. A file that is gone was moved by an earlier run. */
+/** Never overwrites, and returns the files left for that reason. A missing file was moved by an earlier run. */
 export function moveFiles(routes: Route[]): Left[] {
   return routes.flatMap(([from, to]) => {
     if (!lstatOf(from)) return [];

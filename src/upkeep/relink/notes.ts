@@ -9,17 +9,18 @@ import { indexPath } from "../../notes/names.ts";
 import { readNotes } from "../../notes/read.ts";
 import { isInside } from "../../system/paths.ts";
 
-/** From and to. */
+/** An old path and a new path. It is a pair because the progress file stores it that way. */
 export type Route = [string, string];
 
+/** Returns the path that `file` has after the move. */
 export const carried = (file: string, [from, to]: Route): string =>
   isInside(from, file) ? path.join(to, path.relative(from, file)) : file;
 
-/** Drafts the move of one memory folder into another. Returns where each note goes. */
+/** Drafts the move of one memory folder into another. Returns each note's new path. */
 export async function draftMerge(draft: Draft, [from, to]: Route): Promise<Map<string, string>> {
   const notes = await readNotes(draft.store, from);
   if ((await draft.store.changes(to)).files.length === 0) {
-    // With nothing to merge, every file keeps its bytes.
+    // There is nothing to merge with, so every file moves unchanged.
     for (const { path: file } of (await draft.store.changes(from)).files) {
       await draft.write(resolveInside(to, path.relative(from, file)), await draft.read(file));
       await draft.write(file, null, from);
@@ -28,7 +29,7 @@ export async function draftMerge(draft: Draft, [from, to]: Route): Promise<Map<s
   }
 
   const moved = await draftMove(draft, from, to, notes);
-  // The entries have gone with their notes. What is left under the headings is prose, which is memory too.
+  // The entries moved with their notes. Any prose left in the old index is memory too, so move it as well.
   const rest = (await draft.read(indexPath(from)))?.replace(/^\uFEFF/, "").trim() ?? "";
   const index = (await draft.read(indexPath(to))) ?? "";
   if (/^(?!#)[ \t]*\S/m.test(rest) && !index.includes(rest)) {
@@ -39,7 +40,7 @@ export async function draftMerge(draft: Draft, [from, to]: Route): Promise<Map<s
   return new Map(notes.map(({ note }, i) => [note.path, moved.notes[i]?.path ?? note.path]));
 }
 
-/** Gives the earlier changes to the new folder, with each file where it is now. */
+/** Moves the earlier changes into the new folder's history, updating the path of each file. */
 export async function moveHistory(
   transaction: Transaction,
   changes: Change[],
@@ -51,7 +52,7 @@ export async function moveHistory(
       const now = places.get(diff.path) ?? carried(diff.path, isInside(diff.folder, diff.path) ? folders : roots);
       return { ...diff, folder: folders[1], path: now, madeFolder: undefined };
     });
-    // A move between the two folders would now lead from a file to itself.
+    // Drop a past move between the two folders, since it would now move a file onto itself.
     return new Set(files.map((diff) => diff.path)).size === files.length ? { ...change, files } : [];
   });
   if (moved.length > 0) await transaction.rewrite(moved, []);

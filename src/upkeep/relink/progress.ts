@@ -1,5 +1,5 @@
-// What a relink still has to do after its change is committed. It is written with that change and removed at the end,
-// so a second run can finish one that was killed.
+// Records the work that a relink has left after its change is committed. The record is written with that change and
+// removed at the end, so that a second run can finish an interrupted relink.
 import path from "node:path";
 import { type DataFile, dataText, readData } from "../../workspace/data.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -11,9 +11,9 @@ export interface UnfinishedRelink {
   oldDir: string;
   notes: string[];
   sessions: string[];
-  /** The ids of the earlier changes that go to the new folder's history. */
+  /** The ids of the earlier changes that move to the new folder's history. */
   changes: string[];
-  /** Where each note went. */
+  /** The old and new path of each note. */
   places: Route[];
   /** The files that are moved by renaming. */
   routes: Route[];
@@ -27,11 +27,11 @@ const PROGRESS: DataFile<{ relinks: UnfinishedRelink[] }> = {
 
 export const progressPath = ({ dataDir }: Workspace): string => path.join(dataDir, PROGRESS.name);
 
-/** The relinks into this project that were interrupted. */
+/** Lists the interrupted relinks into this project. */
 export const unfinishedRelinks = (workspace: Workspace): UnfinishedRelink[] =>
   readData(workspace, PROGRESS).relinks.filter(({ to }) => to === workspace.root);
 
-/** The text of the progress file with `relink` as the entry for `from`, or with none. Null if no entry is left. */
+/** Returns the progress file's text with the entry for `from` set to `relink`, or removed. Null if it is empty. */
 export function progressText(workspace: Workspace, from: string, relink?: UnfinishedRelink): string | null {
   const others = readData(workspace, PROGRESS).relinks.filter((one) => one.from !== from || one.to !== workspace.root);
   const relinks = relink ? [...others, relink] : others;

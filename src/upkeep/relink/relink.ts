@@ -33,7 +33,7 @@ export interface Relink {
 
 export type RelinkOptions = Confirmation<Relink>;
 
-/** How a relink brings over the sync of the old path. */
+/** The sync operations that a relink needs. They are passed in because upkeep/ may not import sync/. */
 export interface RelinkSync {
   isSynced(from: string): boolean;
   /** Returns the file that the relink's change must create, if there is a sync to move. */
@@ -42,20 +42,20 @@ export interface RelinkSync {
   follow(): Promise<void>;
 }
 
-/** The path as Claude Code knew it. It may since have become a link to the new place, or lie under one. */
-function formerRoot(workspace: Workspace, given: string): string {
-  const spelt = resolveFrom(workspace.cwd, given, workspace.home).replace(/(?<=.)[\\/]$/, "");
+/** Returns the old path as Claude Code knew it. It or a parent may since have become a symlink to the new location. */
+function resolveOldPath(workspace: Workspace, given: string): string {
+  const typed = resolveFrom(workspace.cwd, given, workspace.home).replace(/(?<=.)[\\/]$/, "");
   const isKnown =
-    [projectFolder(workspace, spelt), ownFolder(workspace, spelt)].some(fs.existsSync) ||
-    unfinishedRelinks(workspace).some(({ from }) => from === spelt);
-  const from = isKnown ? spelt : path.join(realPath(path.dirname(spelt)), path.basename(spelt));
+    [projectFolder(workspace, typed), ownFolder(workspace, typed)].some(fs.existsSync) ||
+    unfinishedRelinks(workspace).some(({ from }) => from === typed);
+  const from = isKnown ? typed : path.join(realPath(path.dirname(typed)), path.basename(typed));
   if (from !== workspace.root && (realPath(from) === workspace.root || listFolder(from).length === 0)) return from;
   throw new CarryoverError("bad-input", `${from} is ${from === workspace.root ? "this project" : "still there"}.`, {
     hint: "Name the path that this project used to have. To move notes between two projects, use `carryover move`.",
   });
 }
 
-/** Brings over the notes, history, sessions and sync of the path that this project used to have. */
+/** Moves the notes, history, sessions and sync state from the project's old path. */
 export async function relink(
   caches: Caches,
   workspace: Workspace,
@@ -66,7 +66,7 @@ export async function relink(
 ): Promise<Relink> {
   // Taking the lock finishes a change that was killed halfway. Any other failure is reported by the write below.
   await store.write(async () => undefined, { wait: false }).catch(() => undefined);
-  const roots: Route = [formerRoot(workspace, oldPath), workspace.root];
+  const roots: Route = [resolveOldPath(workspace, oldPath), workspace.root];
   const [from, to] = roots;
   const unfinished = unfinishedRelinks(workspace).find((one) => one.from === from);
   const oldDir =
@@ -97,9 +97,11 @@ export async function relink(
   if (confirm && !(await confirm(plan))) return plan;
 
   const folders: Route = [oldDir, dir];
-  const others = files.filter((file) => !file.endsWith(".md")).map((file): Route => [file, carried(file, folders)]);
+  const nonMarkdown = files
+    .filter((file) => !file.endsWith(".md"))
+    .map((file): Route => [file, carried(file, folders)]);
   const routes = [
-    ...new Map([...(unfinished?.routes ?? []), ...others, ...transcriptRoutes(workspace, sessions, roots)]),
+    ...new Map([...(unfinished?.routes ?? []), ...nonMarkdown, ...transcriptRoutes(workspace, sessions, roots)]),
   ];
   const marker = await sync.prepare(from, dir, isSameFolder || notes.length > 0 ? oldDir : undefined);
   const progress = progressPath(workspace);
@@ -116,7 +118,7 @@ export async function relink(
         const records = dataChange(workspace, RECORDS, ({ moved }) => ({ moved: { ...moved, ...reassigned } }));
         if (sessions.length > 0) await draft.write(records.path, records.after);
         if (marker) await draft.write(marker, "");
-        const hasTexts = files.length > others.length;
+        const hasTexts = files.length > nonMarkdown.length;
         const places = [...(unfinished?.places ?? []), ...(hasTexts ? await draftMerge(draft, folders) : [])];
         const changes = past.map(({ id }) => id);
         const rest = { from, to, oldDir, notes: plan.notes, sessions: plan.sessions, changes, places, routes };

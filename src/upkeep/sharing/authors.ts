@@ -1,4 +1,4 @@
-// Which project saved each note in a default memory folder that several projects' paths lead to.
+// Works out which project saved each note, when several projects have the same slug and so one default memory folder.
 import fs from "node:fs";
 import { OUTSIDE } from "../../changes/commit.ts";
 import type { Change, StoredFile, StoreReader } from "../../changes/store.ts";
@@ -13,9 +13,9 @@ import { findLaunches, type Launches } from "./launches.ts";
 import { hasLeftDefaultFolder } from "./own-folder.ts";
 
 export interface Author {
-  /** Missing where nothing tells. */
+  /** Missing if there is no evidence. */
   project?: string;
-  /** The history or the note's own session says so. Otherwise it is inferred from where Claude Code has run. */
+  /** True if the history or the note's session proves it. Otherwise it is inferred from where Claude Code has run. */
   proven: boolean;
 }
 
@@ -25,24 +25,24 @@ export interface Sharing {
   state: "own" | "foreign" | "mixed";
   /** The other projects that have notes here, or may have. */
   others: string[];
-  /** By the note's path. It is empty where there is no other project to tell apart. */
+  /** The author of each note, by path. It is empty if no other project uses the folder. */
   authors: Map<string, Author>;
   /** The projects that were separated from this folder, and may have left notes in it. */
   separated: string[];
 }
 
-/** The notes; or else the index, if it has more than headings, since some agents keep everything there. */
-async function contentsOf(store: StoreReader, dir: string): Promise<StoredFile[]> {
+/** Lists the notes. Without notes, it lists an index that has content, since some agents keep everything there. */
+async function listMemoryFiles(store: StoreReader, dir: string): Promise<StoredFile[]> {
   const { files } = await store.changes(dir);
   const notes = files.filter((file) => isNoteFile(dir, file.path));
   if (notes.length > 0 || !/^[ \t]*[^#\s]/m.test((await store.read(indexPath(dir))) ?? "")) return notes;
   return files.filter((file) => file.path === indexPath(dir));
 }
 
-/** For each file that carryover created, the project that it did so for. The first release recorded none. */
-function creatorsIn(changes: Change[]): Map<string, string | undefined> {
+/** Maps each file that carryover created to its project. The first release did not record the project. */
+function findCreators(changes: Change[]): Map<string, string | undefined> {
   const creators = new Map<string, string | undefined>();
-  // An undo only brings a note back, for whoever saved it.
+  // Skip undos, since restoring a note does not change who saved it.
   for (const { actor, files } of changes.filter(({ undoes }) => !undoes).toReversed()) {
     for (const diff of files.filter(({ kind }) => kind === "created")) {
       if (actor === OUTSIDE) creators.delete(diff.path);
@@ -53,27 +53,27 @@ function creatorsIn(changes: Change[]): Map<string, string | undefined> {
 }
 
 /** Claude Code records the session that wrote a note in its front matter. */
-async function sessionOf(store: StoreReader, file: string): Promise<string> {
+async function readOriginSession(store: StoreReader, file: string): Promise<string> {
   const { yaml = "" } = splitNote((await store.read(file).catch(() => null)) ?? "");
   return /^[ \t]*originSessionId:[ \t]*["']?([\w-]+)/m.exec(yaml)?.[1] ?? "";
 }
 
-/** Projects that are gone, but were in use at the same time as `root`, and so are not its former name. */
-function goneNeighbours({ periods }: Launches, root: string): string[] {
+/** Finds missing projects that were in use at the same time as `root`, and so cannot be its old path. */
+function findMissingProjects({ periods }: Launches, root: string): string[] {
   const began = periods.get(root)?.first ?? Infinity;
   return [...periods].flatMap(([other, { last }]) =>
     other !== root && last > began && !fs.existsSync(other) ? other : [],
   );
 }
 
-/** A note that carryover did not write is probably Claude Code's, and so from a project in which that had run. */
+/** A note that carryover did not write probably comes from Claude Code, and so from a project where that has run. */
 function inferAuthor({ periods }: Launches, root: string, others: string[], { modified }: StoredFile): Author {
   const other = others.find((one) => periods.has(one));
   const mayBeOwn = (periods.get(root)?.first ?? Infinity) <= Date.parse(modified);
   return { project: mayBeOwn ? (other ? undefined : root) : other, proven: false };
 }
 
-/** Whose notes the default memory folder of the workspace's project holds. It writes nothing. */
+/** Finds out whose notes are in the project's default memory folder. It writes nothing. */
 export async function examineFolder(workspace: Workspace, store: StoreReader): Promise<Sharing> {
   const { root } = workspace;
   const dir = defaultFolder(workspace, root);
@@ -81,24 +81,24 @@ export async function examineFolder(workspace: Workspace, store: StoreReader): P
   if (isSharedByName(workspace) || !fs.existsSync(dir)) return alone;
   const namesakes = namesakesOf(root);
   const launches = await findLaunches(workspace, root, namesakes);
-  const [gone, hasLeft] = [goneNeighbours(launches, root), hasLeftDefaultFolder(workspace)];
+  const [gone, hasLeft] = [findMissingProjects(launches, root), hasLeftDefaultFolder(workspace)];
   if (namesakes.length + gone.length === 0 && !hasLeft) return alone;
 
   const changes = await store.history(dir);
-  const creators = creatorsIn(changes);
+  const creators = findCreators(changes);
   const changed = new Set(changes.flatMap(({ files }) => files.map(({ path }) => path)));
   const separated = [root, ...namesakes].filter((project) => changed.has(localSettingsPath(project)));
-  const stays = (other: string): boolean =>
+  const usesSharedFolder = (other: string): boolean =>
     separated.includes(other) ||
     readOnce(workspace, `stays ${other}`, () => !hasLeftDefaultFolder(workspaceAt(workspace, other)));
-  const users = [...namesakes.filter(stays), ...gone];
+  const users = [...namesakes.filter(usesSharedFolder), ...gone];
 
   const authors = new Map<string, Author>();
-  for (const file of await contentsOf(store, dir)) {
-    const named = [creators.get(file.path), launches.sessions.get(await sessionOf(store, file.path))];
-    const [project, ...rivals] = new Set(named.filter((one) => one && defaultFolder(workspace, one) === dir));
+  for (const file of await listMemoryFiles(store, dir)) {
+    const named = [creators.get(file.path), launches.sessions.get(await readOriginSession(store, file.path))];
+    const [project, ...conflicting] = new Set(named.filter((one) => one && defaultFolder(workspace, one) === dir));
     let author: Author = { proven: false };
-    if (project && rivals.length === 0) {
+    if (project && conflicting.length === 0) {
       const isFormerName = !hasLeft && ![root, ...namesakes, ...gone].includes(project);
       author = isFormerName ? { project: root, proven: false } : { project, proven: true };
     } else if (users.length === 0 && !hasLeft) author = { project: root, proven: false };

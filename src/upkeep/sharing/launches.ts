@@ -1,4 +1,4 @@
-// Which of the projects that share a slug Claude Code has been started in.
+// Finds out where and when Claude Code was started, among the projects that share a slug.
 import path from "node:path";
 import claudeCode from "../../hosts/claude-code/index.ts";
 import { Listing } from "../../hosts/listing.ts";
@@ -14,13 +14,13 @@ export interface Launches {
   periods: Map<string, { first: number; last: number }>;
 }
 
-/** With `namesakes`, it also looks at sessions that began in subfolders, and at Claude Code's list of projects. */
+/** If other projects have the same slug, this also reads subfolders' sessions and Claude Code's list of projects. */
 export const findLaunches = (workspace: Workspace, root: string, namesakes: string[]): Promise<Launches> =>
   readOnce(workspace, `launches ${projectFolder(workspace, root)}`, () => readLaunches(workspace, root, namesakes));
 
 async function readLaunches(workspace: Workspace, root: string, namesakes: string[]): Promise<Launches> {
   const dir = projectFolder(workspace, root);
-  // A transcript that cannot be read is only missing evidence.
+  // An unreadable transcript only means less evidence, so it is not reported.
   const listing = new Listing("claude-code", { onProblem() {} });
   const below =
     namesakes.length > 0 ? listing.entries(path.dirname(dir)).filter((one) => one.startsWith(`${dir}-`)) : [];

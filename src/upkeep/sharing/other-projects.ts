@@ -8,9 +8,9 @@ import { slugOf } from "../../workspace/slug.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import { examineFolder } from "./authors.ts";
 
-/** The projects other than `root` whose notes lie in `dir`. One may have saved some, and have no session left. */
+/** Lists the other projects that may use `dir`. A project with the same slug counts even if it has no sessions. */
 export function sharersOf(dir: string, root: string, projects: ProjectPlace[]): string[] {
-  // A project's own folder has a hash in its name, which no namesake shares.
+  // A project's own folder has a hash in its name, so no other project's slug matches it.
   const namesakes = path.basename(path.dirname(dir)) === slugOf(root) ? namesakesOf(root) : [];
   const known = projects
     .filter(({ memoryDir }) => isInside(realPath(dir), realPath(memoryDir)))
@@ -18,7 +18,7 @@ export function sharersOf(dir: string, root: string, projects: ProjectPlace[]): 
   return [...new Set([...known, ...namesakes])].filter((other) => other !== root);
 }
 
-/** As `sharersOf`, but without the namesakes that have no note in `dir`. Nobody shares a project's own folder. */
+/** Like `findPossibleSharers`, but a project with the same slug counts only if it may have a note in `dir`. */
 export async function otherUsersOf(
   workspace: Workspace,
   store: StoreReader,

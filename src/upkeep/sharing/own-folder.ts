@@ -35,8 +35,8 @@ function requirePrivateFile(workspace: Workspace, file: string): void {
 }
 
 /**
- * Has git ignore the settings file, and returns the text that it needs. The setting gets a line of its own, so a
- * change that adds it puts no other setting, which may be a key, into the history.
+ * Makes git ignore the settings file, and returns the file's new text. The setting gets its own line, so that the diff
+ * in the history contains no other setting, which might be an API key.
  */
 export async function prepareSetting(transaction: Transaction, workspace: Workspace): Promise<string> {
   const [{ keepOutOfGit }, { withJsonValue }] = await Promise.all([
@@ -60,7 +60,7 @@ export async function prepareSetting(transaction: Transaction, workspace: Worksp
   return after;
 }
 
-/** Writes the setting with no entry in the history: undoing a note must not bring the shared folder back. */
+/** Writes the setting without recording a change, so that undoing a note does not switch back to the shared folder. */
 export async function writeSetting(transaction: Transaction, workspace: Workspace): Promise<void> {
   const [file, after] = [localSettingsPath(workspace.root), await prepareSetting(transaction, workspace)];
   await transaction.apply([{ path: file, before: await transaction.read(file), after }]);

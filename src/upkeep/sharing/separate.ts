@@ -1,4 +1,4 @@
-// Takes a project's notes out of a memory folder that it shares with another project.
+// Moves a project's notes out of a memory folder that it shares with another project.
 import { commitIn } from "../../changes/commit.ts";
 import type { StoreReader } from "../../changes/store.ts";
 import { appendLines } from "../../markdown/lines.ts";
@@ -19,16 +19,16 @@ interface SharedNote {
 }
 
 export interface Separation {
-  /** The shared folder, and this project's own. */
+  /** `from` is the shared folder, and `to` is this project's own. */
   from: string;
   to: string;
-  /** The projects that share it. */
+  /** The other projects that use the shared folder. */
   others: string[];
   /** The project already uses its own folder, so only notes are left to move. */
   isApart: boolean;
-  /** Notes that this project is known to have saved. They move. */
+  /** Notes that this project is known to have saved. They always move. */
   own: SharedNote[];
-  /** Notes that nothing proves to be either project's. One moves only if it is claimed. */
+  /** Notes whose owner is not proven. They move only if the user claims them. */
   unknown: (SharedNote & { probably?: string })[];
 }
 
@@ -36,11 +36,11 @@ export interface Separated {
   dir: string;
   /** The names that the moved notes had. */
   notes: string[];
-  /** Its id in the history. */
+  /** The id of the change in the history. */
   change?: string;
 }
 
-/** The separation on offer, or null where this project shares no folder and has left no note in one. It writes nothing. */
+/** Describes what `separate` would move, or returns null if there is nothing to separate. It writes nothing. */
 export async function findSeparation(workspace: Workspace, store: StoreReader): Promise<Separation | null> {
   const { root, autoMemory } = workspace;
   if (!autoMemory.enabled || (autoMemory.chosenBy && !usesOwnFolder(workspace))) return null;

@@ -1,4 +1,4 @@
-// A project's view of its notes, where another project's path leads to the same default memory folder.
+// Gives a project only its own notes, when another project's path maps to the same default memory folder.
 import path from "node:path";
 import type { Change, HistoryQuery, Plan, Store, StoredFile, StoreReader } from "../../changes/store.ts";
 import { type BeforeApply, type NoteFolder, ownFolderHasNotes } from "../../notes/folder.ts";
@@ -15,7 +15,7 @@ import { writeSetting } from "./own-folder.ts";
 
 type History = StoreReader["history"];
 
-/** Replaces the history of `dir`, inside a transaction and outside one. */
+/** Wraps a store so that `read` supplies the history of `dir`, both inside and outside transactions. */
 function withHistory(
   store: Store,
   dir: string,
@@ -37,7 +37,7 @@ function withHistory(
 const isChangeOf = (root: string, { files }: Change): boolean =>
   files.some((diff) => diff.project === root || (!isInside(diff.folder, diff.path) && isInside(root, diff.path)));
 
-/** The project's own folder. Its history includes what the project did while it used the default folder. */
+/** Returns the project's own folder. Its history includes the project's earlier changes in the default folder. */
 function ownNotebook(notebook: NoteFolder, workspace: Workspace, notify?: (message: string) => void): NoteFolder {
   const { root } = workspace;
   const dir = ownFolder(workspace, root);
@@ -68,7 +68,7 @@ function ownNotebook(notebook: NoteFolder, workspace: Workspace, notify?: (messa
   return { ...notebook, store, dir, beforeApply, seenBy };
 }
 
-/** The shared folder without the notes that are another project's, and with a guard against changing them. */
+/** Returns the shared folder with other projects' notes hidden and protected from changes. */
 function mixedNotebook(
   notebook: NoteFolder,
   root: string,
@@ -78,42 +78,46 @@ function mixedNotebook(
   const { store, dir } = notebook;
   const { authors } = sharing;
   const isHidden = (file: string): boolean => (authors.get(file)?.project ?? root) !== root;
-  // The search cache is shared, and each project reads another text in the index.
+  // Each project sees a different index text but shares the cache, so the index needs a version for each project.
   const visible = <File extends StoredFile>(files: File[]): File[] =>
     files
       .filter((file) => !isHidden(file.path))
       .map((file) => (isIndexFile(dir, file.path) ? { ...file, text: undefined, version: file.version + root } : file));
-  const hiddenIn = (file: string, text: string | null): string[] =>
+  const hiddenLinks = (file: string, text: string | null): string[] =>
     parseBlocks(file, text ?? "").flatMap(({ targets }) => targets.filter(isHidden));
   const namesakes = namesakesOf(root);
   const isOthers = (change: Change): boolean =>
     !isChangeOf(root, change) &&
     (change.files.some((diff) => isHidden(diff.path)) || namesakes.some((other) => isChangeOf(other, change)));
 
-  const changesOf =
+  const visibleChanges =
     (reader: StoreReader): StoreReader["changes"] =>
     async (...query) => {
       const listing = await reader.changes(...query);
       return { ...listing, files: visible(listing.files) };
     };
-  // Erasing a note asks for the whole history, with no query, since any change to the index may quote it.
+  // Erasing a note passes no query and gets the whole history, since any change to the index may quote the note.
   const base = withHistory(store, dir, async (history, query) =>
     (await history(dir, query)).filter((one) => !query || !isOthers(one)),
   );
 
   const view: Store = {
     ...base,
-    // To a writer the other's notes exist, so their names are taken, but they are empty. The index is whole.
+    // A writer sees other projects' notes as empty files, so their names stay taken. It sees the whole index.
     write: (work, options) =>
       base.write(
         (inner) =>
-          work({ ...inner, changes: changesOf(inner), read: async (file) => (isHidden(file) ? "" : inner.read(file)) }),
+          work({
+            ...inner,
+            changes: visibleChanges(inner),
+            read: async (file) => (isHidden(file) ? "" : inner.read(file)),
+          }),
         options,
       ),
     async read(file) {
       const text = isHidden(file) ? null : await store.read(file);
       if (text === null || !isIndexFile(dir, file)) return text;
-      // Blank lines keep the other lines' numbers, by which the doctor repairs them.
+      // Blank the hidden entries instead of removing them, because the doctor's repairs rely on line numbers.
       return parseBlocks(file, text)
         .map((block) => (block.targets.some(isHidden) ? block.text.replace(/[^\r\n]+/g, "") : block.text))
         .join("");
@@ -121,23 +125,23 @@ function mixedNotebook(
     stat: async (file) => (isHidden(file) ? null : store.stat(file)),
     list: async (folder) => visible(await store.list(folder)),
     drift: async (folder, paths) => (await store.drift(folder, paths)).filter((file) => !isHidden(file.path)),
-    changes: changesOf(store),
+    changes: visibleChanges(store),
   };
 
   function check(plan: Plan, action: string): void {
-    const harmed = plan.find((file) => isHidden(file.path));
-    if (harmed) throw refusal(`changing "${nameOf(dir, harmed.path)}"`);
+    const foreign = plan.find((file) => isHidden(file.path));
+    if (foreign) throw refusal(`changing "${nameOf(dir, foreign.path)}"`);
     const deleted = plan.filter(({ path, after }) => after === null && isNoteFile(dir, path));
     if (action === "delete" && deleted.length > 1) throw refusal("deleting a folder of notes");
     const indexes = plan.filter((file) => isIndexFile(dir, file.path));
-    const kept = new Set(indexes.flatMap((file) => hiddenIn(file.path, file.after)));
-    const lost = indexes.find((file) => hiddenIn(file.path, file.before).some((note) => !kept.has(note)));
+    const kept = new Set(indexes.flatMap((file) => hiddenLinks(file.path, file.after)));
+    const lost = indexes.find((file) => hiddenLinks(file.path, file.before).some((note) => !kept.has(note)));
     if (lost) throw refusal(`replacing ${path.basename(lost.path)}`);
   }
   return { ...notebook, store: view, beforeApply: async (_, plan, change) => check(plan, change?.action ?? "") };
 }
 
-/** The notes that the project may use, of a notebook in its default folder, in its own, or in that of its original. */
+/** Returns the notes that this project may use: its own folder, or its part of the shared one. */
 export async function projectView(
   notebook: NoteFolder,
   workspace: Workspace,

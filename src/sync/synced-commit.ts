@@ -1,0 +1,23 @@
+import path from "node:path";
+import { fingerprint } from "../changes/fingerprint.ts";
+
+/** A commit of the remote branch that has been merged into the memory folder. */
+export interface Mark {
+  commit: string;
+  /** The fingerprint of each file's text, by file key. A note that is not listed has no merge base. */
+  seen: Record<string, string>;
+  /** Some of the commit's notes could not be written to the folder, so every sync tries them again. */
+  partial?: true;
+}
+
+/** Returns a file's path in the remote's git tree. */
+export const treePath = (dir: string, file: string): string => file.slice(dir.length + 1).replaceAll(path.sep, "/");
+/** Identifies a file in the sync state without revealing its name. */
+export const keyOf = (dir: string, file: string): string => fingerprint(treePath(dir, file));
+
+export const markFiles = (dir: string, files: [string, string][]): Mark["seen"] =>
+  Object.fromEntries(files.map(([file, text]) => [keyOf(dir, file), fingerprint(text)]));
+
+/** Whether `file` had this text in the synced commit. */
+export const isUnchanged = (synced: Mark | undefined, dir: string, file: string, text: string): boolean =>
+  synced?.seen[keyOf(dir, file)] === fingerprint(text);
