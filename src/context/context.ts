@@ -64,10 +64,10 @@ export async function contextOf(
 export async function loadContext(
   workspace: Workspace,
   notes: NoteFolder,
-  { touch, nested, forModel }: ContextOptions = {},
+  { touch = [], nested, forModel }: ContextOptions = {},
 ): Promise<Context> {
   const instructions = await loadInstructions(workspace);
-  for (const file of [touch ?? []].flat()) await instructions.touch(file);
+  for (const file of [touch].flat()) await instructions.touch(file);
   const incomplete = nested && !(await instructions.survey(nested === "all" ? "all" : "quick"));
   return { ...(await contextOf(workspace, instructions, notes, forModel)), ...(incomplete && { incomplete }) };
 }

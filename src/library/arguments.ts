@@ -5,6 +5,9 @@ import { BOOLEAN, OBJECT, STRING, STRINGS, type ValueType } from "../system/valu
 
 const either = (a: ValueType, b: ValueType): ValueType => [`${a[0]} or ${b[0]}`, (value) => a[1](value) || b[1](value)];
 const optional = ([name, matches]: ValueType): ValueType => [name, (value) => value === undefined || matches(value)];
+const NULL: ValueType = ["null", (value) => value === null];
+const NUMBER: ValueType = ["a number", (value) => typeof value === "number"];
+const FUNCTION: ValueType = ["a function", (value) => typeof value === "function"];
 const NAMES = either(STRING, STRINGS);
 const OPTIONS = optional(OBJECT);
 
@@ -24,16 +27,15 @@ const PARAMETERS: [methods: string, ...types: ValueType[]][] = [
 
 /** An option has the same type in every method that takes it. Switches are left out, since any value works as one. */
 const OPTION_TYPES: [options: string, type: ValueType][] = [
-  ["actor agent cwd description first host managedDir model name path project remote resume session", STRING],
-  ["settings since text", STRING],
+  ["actor agent cwd first host managedDir model name path project remote resume session settings since text", STRING],
+  ["description", either(STRING, NULL)],
   ["addDirs claim hosts paths settingSources", STRINGS],
   ["touch", NAMES],
-  ["env store", OBJECT],
-  ["budgetMs keepDays limit", ["a number", (value) => typeof value === "number"]],
-  [
-    "approve chooseBranch confirm onEvent onNotice onProblem onProgress",
-    ["a function", (v) => typeof v === "function"],
-  ],
+  ["env", OBJECT],
+  ["store", ["a Store", (value) => isObject(value) && typeof value.write === "function"]],
+  ["budgetMs limit", NUMBER],
+  ["keepDays", either(NUMBER, NULL)],
+  ["approve chooseBranch confirm onEvent onNotice onProblem onProgress", FUNCTION],
 ];
 
 const lookUp = <Row extends [string, ...unknown[]]>(table: Row[], name: string): Row | undefined =>
@@ -43,7 +45,7 @@ function check(subject: string, value: unknown, [description, matches]: ValueTyp
   if (!matches(value)) throw new CarryoverError("bad-input", `${subject} must be ${description}.`);
 }
 
-/** Checks the first `count` arguments of a call, and the options in them. An option that is null counts as left out. */
+/** Checks the first `count` arguments of a call, and the options in them. */
 export function checkArguments(method: string, args: unknown[], count: number): void {
   const [, ...types] = lookUp(PARAMETERS, method) ?? [];
   for (let i = 0; i < count; i++) {
@@ -52,7 +54,7 @@ export function checkArguments(method: string, args: unknown[], count: number): 
     if (method === "memoryTool") return;
     for (const [name, value] of [args[i]].flat().filter(isObject).flatMap(Object.entries)) {
       const type = lookUp(OPTION_TYPES, name)?.[1];
-      if (type && value !== undefined && value !== null) check(`The option "${name}" of ${method}()`, value, type);
+      if (type && value !== undefined) check(`The option "${name}" of ${method}()`, value, type);
     }
   }
 }
