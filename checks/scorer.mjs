@@ -1,4 +1,4 @@
-// Runs a scorer on the built library, in a scratch home, and sets its figures beside their targets.
+// Runs a scorer on the built library, in a scratch home, and compares its figures with their minimums.
 import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { createScratch } from "../scripts/scratch.mjs";
@@ -12,7 +12,7 @@ if (!folder) {
 function run(scorer, data) {
   const scratch = createScratch();
   try {
-    // The scorers choose the environment, so the managed folder is given another way.
+    // The scorers set the environment themselves, so a wrapper passes the managed folder as an option.
     scratch.write({
       "entry.mjs": `import { openMemory as open } from ${JSON.stringify(new URL("../dist/index.js", import.meta.url))};
         export const openMemory = (options) => open({ ...options, managedDir: ${JSON.stringify(scratch.path("managed"))} });`,
@@ -24,17 +24,18 @@ function run(scorer, data) {
   }
 }
 
-/** The process will fail if a figure is missing, or is more than `slack` under its target. */
-export function score(scorer, data, targets, slack = 0) {
-  // The overall figures come last, and so replace those of the parts.
+/** Makes the process fail if a figure is missing or below its minimum. */
+export function score(scorer, data, minimums) {
+  // The overall figures come last, so they replace the figures for each kind of question.
   const figures = new Map(
     [...run(scorer, data).matchAll(/(\S+)=([\d.]+)/g)].map(([, name, value]) => [name, Number(value)]),
   );
-  for (const [name, target] of Object.entries(targets)) {
+  for (const [name, minimum] of Object.entries(minimums)) {
     const figure = figures.get(name);
-    const passes = figure >= target - slack;
-    const verdict = figure >= target ? "" : passes ? ", just under" : ", MISSED";
-    console.log(`${data}: ${name} ${figure} (target ${target}${verdict})`);
+    const passes = figure >= minimum;
+    console.log(
+      `${path.basename(path.resolve(folder, data))}: ${name} ${figure} (minimum ${minimum}${passes ? "" : ", FAILED"})`,
+    );
     if (!passes) process.exitCode = 1;
   }
 }

@@ -1,11 +1,12 @@
 import type { Turn } from "../hosts/transcript.ts";
+import type { Note } from "../notes/format.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Cache } from "./cache.ts";
-import type { NoteIndex } from "./note-index.ts";
 import type { Source, SourceDetails } from "./source.ts";
-import type { TextIndex } from "./text-index.ts";
+import type { Doc, TextIndex } from "./text-index.ts";
 import { Watch } from "./watch.ts";
 
+export type NoteIndex = TextIndex<Doc, Note>;
 export type SessionTextIndex = TextIndex<Source, SourceDetails, Turn>;
 
 /** What an open memory keeps between searches. Notes have a file of their own, so that a prompt never waits for sessions. */

@@ -1,7 +1,7 @@
 // Notes seldom change, so a folder's digest spares most searches the reading of every path and version in the cache.
 // It holds a mark of the listing that the cache agreed with, and the few numbers that the ranker needs of each note.
 import type { StoredFile } from "../changes/store.ts";
-import type { NoteIndex } from "./note-index.ts";
+import type { NoteIndex } from "./caches.ts";
 import type { Sized } from "./text-index.ts";
 
 /** The listing as it is: joining and comparing texts is native work, and far quicker than hashing them. */

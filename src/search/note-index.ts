@@ -1,21 +1,14 @@
 // Keeps the notes' cache in step with a store.
 import type { StoredFile } from "../changes/store.ts";
 import type { NoteFolder } from "../notes/folder.ts";
-import type { Note } from "../notes/format.ts";
 import { causeOf } from "../system/errors.ts";
-import type { Caches } from "./caches.ts";
-import { dropDigest, isMarked, markOf, saveDigest } from "./digest.ts";
-import { CHARS_A_WRITE, type Doc, type Passage, type TextIndex } from "./text-index.ts";
-
-export type NoteIndex = TextIndex<Doc, Note>;
+import type { Caches, NoteIndex } from "./caches.ts";
+import { dropDigest, isMarked, markOf, notesIn, saveDigest } from "./digest.ts";
+import type { ReadNote } from "./read-note.ts";
+import { CHARS_A_WRITE, type Sized } from "./text-index.ts";
 
 /** A file's times move in ticks, so one that is this fresh may change again and keep its version. */
 const TICK_MS = 20;
-
-export interface ReadNote {
-  note: Note;
-  passages: Passage[];
-}
 
 function write(index: NoteIndex, dir: string, read: [StoredFile, ReadNote][], gone: string[]): void {
   if (read.length + gone.length === 0) return;
@@ -89,3 +82,7 @@ export async function refreshFolders(caches: Caches, index: NoteIndex, folders: 
         scan,
       );
 }
+
+/** The notes in `folders` that have any text to search. */
+export const listNoteStats = (index: NoteIndex, folders: NoteFolder[]): Sized[] =>
+  ([] as Sized[]).concat(...folders.map(({ dir }) => notesIn(index, dir))).filter((doc) => doc.passages > 0);

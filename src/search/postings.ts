@@ -15,7 +15,7 @@ const SEGMENT_SIZE = 500_000;
 const ALL_SEGMENTS = "segments CROSS JOIN postings ON segment = segments.id";
 
 /** For each document, a term's places in rising order. A place is twice the position, plus 1 in a prominent passage. */
-export type Places = Map<number, Int32Array>;
+export type Postings = Map<number, Int32Array>;
 
 const integersOf = (blob: ArrayBuffer): Int32Array => new Int32Array(new Uint8Array(blob).buffer);
 
@@ -45,8 +45,8 @@ export function writePostings(db: Database, { values, spans }: Packed): void {
 }
 
 /** Where any of `terms` occurs, in the documents that are `wanted`. */
-export function readPlaces(db: Database, terms: string[], wanted: { has(doc: number): boolean }): Places {
-  const places: Places = new Map();
+export function readPostings(db: Database, terms: string[], wanted: { has(doc: number): boolean }): Postings {
+  const places: Postings = new Map();
   const rows = terms.flatMap((term) =>
     db.all<{ runs: ArrayBuffer }>(`SELECT runs FROM ${ALL_SEGMENTS} AND term = ?`, term),
   );

@@ -1,77 +1,68 @@
-// Which notes to hand to an agent with a prompt. It weighs the same clues as a search, but must also know when to keep
-// quiet, so its score is an amount of evidence and not a place in an order.
-
+// Recall: which notes to hand to an agent with a prompt. It is a search with a threshold, so that most prompts get none.
+// The constants were chosen by cross-validation (see docs/search.md). Run test/search/relevance.test.ts after a change.
 import type { NoteFolder } from "../notes/folder.ts";
 import type { Note } from "../notes/format.ts";
 import { isIndexFile } from "../notes/names.ts";
-import { specificity } from "../text/common-terms.ts";
-import type { Caches } from "./caches.ts";
-import { notesIn } from "./digest.ts";
-import { type Clue, gatherClues } from "./evidence.ts";
-import { refreshFolders } from "./note-index.ts";
-import { parseQuery } from "./query.ts";
+import { COMMON_TERMS } from "../text/common-terms.ts";
+import type { Caches, NoteIndex } from "./caches.ts";
+import { listNoteStats, refreshFolders } from "./note-index.ts";
+import { parseQuery, type Query } from "./query.ts";
+import { rank } from "./rank.ts";
 import type { Sized } from "./text-index.ts";
 
-const MOST = 3;
-/** About what one rare word in a note's description earns, in a prompt that has two. */
-const ENOUGH = 0.45;
-/** The share of the best note's evidence that another needs. */
-const NEAR_BEST = 0.8;
-/** What a word in a name or description counts for, against one in the body. */
-const HEADING = 4;
-/** A few notes are judged as if among this many more, so that a word in both of two notes is not taken for common. */
-const UNSEEN_NOTES = 50;
+const MAX_NOTES = 3;
+const SHORTLIST_SIZE = 6;
+/** How strong a match must be, as a multiple of the strength that a chance match is expected to have. */
+const THRESHOLD = 0.62;
+/** A few notes are treated as this many, so that one shared word does not stand out merely because there is no rival. */
+const MIN_NOTE_COUNT = 20;
+/** A second or third note must have this share of the best note's score. */
+const MIN_SHARE_OF_BEST = 0.85;
+
+const COMMON_RANKS = new Map(COMMON_TERMS.map((term, i) => [term, i + 1]));
 
 export interface RecalledNote extends Note {
-  /** With its secrets masked. */
+  /** The note's text, with its secrets masked. */
   body: string;
 }
 
-function bearing(clues: Clue[], docs: Map<number, Sized>, isNote: (doc: Sized) => boolean): Sized[] {
-  const usualLength = [...docs.values()].reduce((total, doc) => total + doc.length, 0) / docs.size;
-  const all = docs.size + UNSEEN_NOTES;
-  const evidence = new Map<Sized, number>();
-  let asked = 1;
-  for (const { terms, weight, places } of clues) {
-    const [term] = terms;
-    const rarity = Math.log(1 + all / Math.max(1, places.size)) / Math.log(1 + all);
-    const worth = weight * rarity * (term ? specificity(term) : 1);
-    if (term) asked += worth;
-    for (const [id, own] of places) {
-      const doc = docs.get(id) as Sized;
-      const inBody = 2 / (1 + doc.length / usualLength);
-      const count = own.length * inBody + own.filter((place) => place & 1).length * (HEADING - inBody);
-      evidence.set(doc, (evidence.get(doc) ?? 0) + (worth * count) / (count + 2));
-    }
-  }
-  // A longer prompt has more chances to match by accident.
-  const enough = ENOUGH * Math.sqrt(asked);
-  const best: [Sized, number][] = [];
-  const strong = [...evidence].filter(([, score]) => score >= enough);
-  for (const [doc, score] of strong.sort((a, b) => b[1] - a[1] || b[0].last - a[0].last)) {
-    if (best.length === MOST || score < NEAR_BEST * (best[0]?.[1] ?? 0)) break;
-    if (isNote(doc)) best.push([doc, score]);
-  }
-  return best.map(([doc]) => doc);
+/** Lowers the weight of ordinary words such as "file" and "change", which a few notes are too few to show as common. */
+function parsePrompt(prompt: string): Query {
+  const query = parseQuery(prompt, { dates: false });
+  for (const each of query.terms)
+    each.weight *= Math.sqrt((COMMON_RANKS.get(each.term) ?? COMMON_TERMS.length) / COMMON_TERMS.length);
+  return query;
+}
+
+function findStrongMatches(index: NoteIndex, docs: Sized[], query: Query, folders: NoteFolder[]): RecalledNote[] {
+  const { hits, queryWeight } = rank(index, docs, query, SHORTLIST_SIZE);
+  // Chance matches get stronger with a longer prompt and with more notes.
+  const chance = Math.sqrt(queryWeight + Math.log(Math.max(docs.length, MIN_NOTE_COUNT)));
+  const strong = hits
+    .filter(({ score }) => score * queryWeight >= THRESHOLD * chance)
+    .map((hit) => ({ ...hit, note: index.details(hit.doc) }))
+    .filter(({ note }) => !folders.some(({ dir }) => isIndexFile(dir, note.path)));
+  return strong
+    .filter(({ score }) => score >= MIN_SHARE_OF_BEST * (strong[0]?.score ?? 0))
+    .slice(0, MAX_NOTES)
+    .map(({ doc, note }) => ({ ...note, body: index.passages(doc).reduce((body, { text }) => body + text, "") }));
 }
 
 export async function recall(caches: Caches, folders: NoteFolder[], prompt: string): Promise<RecalledNote[]> {
-  const query = parseQuery(prompt, { dates: false });
+  const query = parsePrompt(prompt);
   if (query.terms.length === 0) return [];
+  function findNotes(index: NoteIndex): RecalledNote[] {
+    const docs = listNoteStats(index, folders);
+    const notes = findStrongMatches(index, docs, query, folders);
+    // A pasted log or file can drown the request, which is usually the first or the last line.
+    const lines = prompt.trim().split("\n");
+    if (notes.length > 0 || lines.length <= 2) return notes;
+    return findStrongMatches(index, docs, parsePrompt(`${lines[0]}\n${lines.at(-1)}`), folders);
+  }
   return caches.notes.use(
     async (index) => {
       await refreshFolders(caches, index, folders);
-      return index.read(() => {
-        const docs = new Map<number, Sized>();
-        for (const { dir } of folders) {
-          for (const doc of notesIn(index, dir)) if (doc.passages > 0) docs.set(doc.id, doc);
-        }
-        const isNote = (doc: Sized): boolean => !folders.some(({ dir }) => isIndexFile(dir, index.details(doc).path));
-        return bearing(gatherClues(index, query, docs), docs, isNote).map((doc) => {
-          const paragraphs = index.passages(doc);
-          return { ...index.details(doc), body: paragraphs.map(({ text }) => text).join("") };
-        });
-      });
+      return index.read(() => findNotes(index));
     },
     { wait: false },
   );

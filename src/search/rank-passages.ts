@@ -1,55 +1,57 @@
-import { saturate, weightAt } from "./bm25.ts";
-import type { Clue } from "./evidence.ts";
+import { occurrenceWeight, saturate } from "./bm25.ts";
+import type { QueryPart } from "./occurrences.ts";
 import type { Sized } from "./text-index.ts";
 
-/** What a word in the passage before or after counts for. An answer seldom repeats its question. */
-const NEIGHBOUR = 0.5;
+/** The weight of a word in the passage before or after. It counts because an answer seldom repeats its question. */
+const NEIGHBOUR_WEIGHT = 0.5;
 
-interface Scored {
+interface ScoredPassage {
   start: number;
+  /** Relative to the average passage. */
   length: number;
   alone: number;
-  /** With its neighbours. */
-  around: number;
+  withNeighbours: number;
 }
 
 /**
- * What a document's passages add to its score, and where those that match start, best first.
- * Each clue's `weight` is its share of the query.
+ * Scores a document's passages, which begin at `starts`. The weights of `parts` must add up to 1. Returns the amount to
+ * add to the document's score, and a function that lists the starts of the matching passages, best first.
  */
-export function rankPassages(doc: Sized, starts: number[], clues: Clue[], usualLength: number) {
-  const lengthOf = (i: number): number =>
-    i < 0 ? 0 : ((starts[i + 1] ?? doc.length) - (starts[i] ?? doc.length)) / usualLength;
-  const scored = new Map<number, Scored>();
-  const counted = clues.flatMap(({ places, weight }) => {
-    const own = places.get(doc.id);
-    if (!own) return [];
+export function rankPassages(doc: Sized, starts: number[], parts: QueryPart[], averageLength: number) {
+  const relativeLength = (i: number): number =>
+    i < 0 ? 0 : ((starts[i + 1] ?? doc.length) - (starts[i] ?? doc.length)) / averageLength;
+  const scored = new Map<number, ScoredPassage>();
+  const countsByPart = parts.flatMap(({ postings, weight }) => {
+    const occurrences = postings.get(doc.id);
+    if (!occurrences) return [];
     const counts = new Map<number, number>();
     let i = 0;
-    for (const place of own) {
-      while (i + 1 < starts.length && (starts[i + 1] as number) <= place >> 1) i++;
-      counts.set(i, (counts.get(i) ?? 0) + weightAt(place));
-      if (!scored.has(i)) scored.set(i, { start: starts[i] as number, length: lengthOf(i), alone: 0, around: 0 });
+    for (const occurrence of occurrences) {
+      while (i + 1 < starts.length && (starts[i + 1] as number) <= occurrence >> 1) i++;
+      counts.set(i, (counts.get(i) ?? 0) + occurrenceWeight(occurrence));
+      if (!scored.has(i))
+        scored.set(i, { start: starts[i] as number, length: relativeLength(i), alone: 0, withNeighbours: 0 });
     }
     return [{ counts, weight }];
   });
 
-  let [best, first, second] = [0, 0, 0];
+  let [best, bestAlone, secondAlone] = [0, 0, 0];
   scored.forEach((passage, i) => {
-    const length = (passage.length + NEIGHBOUR * (lengthOf(i - 1) + lengthOf(i + 1))) / (1 + 2 * NEIGHBOUR);
-    for (const { counts, weight } of counted) {
-      const own = counts.get(i) ?? 0;
-      const beside = (counts.get(i - 1) ?? 0) + (counts.get(i + 1) ?? 0);
-      passage.alone += weight * saturate(own, passage.length);
-      passage.around += weight * saturate(own + NEIGHBOUR * beside, length);
+    const neighbours = relativeLength(i - 1) + relativeLength(i + 1);
+    const length = (passage.length + NEIGHBOUR_WEIGHT * neighbours) / (1 + 2 * NEIGHBOUR_WEIGHT);
+    for (const { counts, weight } of countsByPart) {
+      const count = counts.get(i) ?? 0;
+      const nearby = (counts.get(i - 1) ?? 0) + (counts.get(i + 1) ?? 0);
+      passage.alone += weight * saturate(count, passage.length);
+      passage.withNeighbours += weight * saturate(count + NEIGHBOUR_WEIGHT * nearby, length);
     }
-    best = Math.max(best, passage.around);
-    second = Math.max(second, Math.min(first, passage.alone));
-    first = Math.max(first, passage.alone);
+    best = Math.max(best, passage.withNeighbours);
+    secondAlone = Math.max(secondAlone, Math.min(bestAlone, passage.alone));
+    bestAlone = Math.max(bestAlone, passage.alone);
   });
-  // Of two passages that match alike, the longer tells more.
-  const worth = ({ alone, around, length }: Scored): number => (alone + around) * Math.cbrt(length);
-  const order = (): number[] => [...scored.values()].sort((a, b) => worth(b) - worth(a)).map(({ start }) => start);
-  // A second passage shows that the subject was more than a mention.
-  return { score: best + second / 2, passages: order };
+  // If two passages match equally well, the longer one makes the more useful excerpt.
+  const value = ({ alone, withNeighbours, length }: ScoredPassage) => (alone + withNeighbours) * Math.cbrt(length);
+  const passages = (): number[] => [...scored.values()].sort((a, b) => value(b) - value(a)).map(({ start }) => start);
+  // A second matching passage shows that the subject was more than a passing mention.
+  return { score: best + secondAlone / 2, passages };
 }

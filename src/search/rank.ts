@@ -1,44 +1,51 @@
-// The one ranker. A document's BM25 score is added to that of its best passages: the first finds what a text is about,
-// and the second where the words of a query come together.
+// The ranker for search and recall. It adds a document's BM25 score to that of its best passages: the first measures
+// what the text is about, and the second whether the words of the query occur close together.
 import { DAY } from "../system/words.ts";
 import type { Period } from "../text/dates.ts";
-import { rarity, saturate, weightAt } from "./bm25.ts";
-import { type Clue, gatherClues } from "./evidence.ts";
+import { idf, occurrenceWeight, saturate } from "./bm25.ts";
+import { lookUpQuery, type QueryPart } from "./occurrences.ts";
 import type { Query } from "./query.ts";
 import { rankPassages } from "./rank-passages.ts";
 import type { Sized, TextIndex } from "./text-index.ts";
 
-/** How many documents have their passages looked at, at least. */
-const SHORTLIST = 50;
-/** A period in a query counts as two words that are as rare as it is. */
-const PERIOD = 2;
-/** What happened in a period is still spoken of for some time. */
-const AFTERMATH = 30 * DAY;
+/** A period in a query counts as two words that occur in as many documents as the period covers. */
+const PERIOD_WEIGHT = 2;
+/** People still discuss an event for some time, so documents from this long after a period get part of its bonus. */
+const PERIOD_FADE_MS = 30 * DAY;
 
 export interface Ranked<D> {
   doc: D;
-  /** Relative to what the query could score, so that it can be compared across indexes. */
+  /** It is relative to the weight of the whole query, so that scores from different search indexes can be compared. */
   score: number;
-  /** Where its passages that match start, best first. */
+  /** The starts of the matching passages, best first. */
   passages(): number[];
 }
 
-function timeliness({ first, last }: Sized, { from, to }: Period): number {
+export interface Ranking<D> {
+  /** Best first. */
+  hits: Ranked<D>[];
+  /** The terms that were looked for. */
+  terms: string[];
+  /** The weight of the whole query, where 1 is the weight of a word that only one document contains. */
+  queryWeight: number;
+}
+
+function periodMatch({ first, last }: Sized, { from, to }: Period): number {
   if (last < from) return 0;
-  return first < to ? 1 : Math.max(0, 1 - (first - to) / AFTERMATH) / 2;
+  return first < to ? 1 : Math.max(0, 1 - (first - to) / PERIOD_FADE_MS) / 2;
 }
 
-/** The clues, each weighted by its share of the query. */
-function shares(clues: Clue[], rarityOf: (clue: Clue) => number): { shared: Clue[]; total: number } {
-  const weights = clues.map((clue) => clue.weight * rarityOf(clue));
+/** Multiplies each part's weight by its rarity, and scales the weights so that they add up to 1. */
+function weighByRarity(parts: QueryPart[], rarity: (part: QueryPart) => number): { parts: QueryPart[]; total: number } {
+  const weights = parts.map((part) => part.weight * rarity(part));
   const total = weights.reduce((sum, weight) => sum + weight, 0) || 1;
-  return { shared: clues.map((clue, i) => ({ ...clue, weight: (weights[i] as number) / total })), total };
+  return { parts: parts.map((part, i) => ({ ...part, weight: (weights[i] as number) / total })), total };
 }
 
-function occurrences({ places }: Clue): number {
+function countOccurrences({ postings }: QueryPart): number {
   let count = 0;
-  places.forEach((own) => {
-    count += own.length;
+  postings.forEach((occurrences) => {
+    count += occurrences.length;
   });
   return count;
 }
@@ -46,55 +53,51 @@ function occurrences({ places }: Clue): number {
 const byScore = (a: { doc: Sized; score: number }, b: { doc: Sized; score: number }): number =>
   b.score - a.score || b.doc.last - a.doc.last || a.doc.id - b.doc.id;
 
-/** At least the best `limit` of `among`, if as many match, best first; and the terms that were looked for. */
+/** Scores `candidates` as whole documents, and then ranks the best `shortlistSize` of them by their passages too. */
 export function rank<D extends Sized>(
   index: Pick<TextIndex, "db" | "starts">,
-  among: D[],
+  candidates: D[],
   query: Query,
-  limit: number,
-) {
+  shortlistSize: number,
+): Ranking<D> {
   const docs = new Map<number, D>();
-  let [length, passages] = [0, 0];
-  // This runs once, before it can be optimised, and until then `for…of` makes an object for each step.
-  among.forEach((doc) => {
+  let [totalLength, totalPassages] = [0, 0];
+  // `forEach` is faster than `for…of` in code that runs once, before the engine has optimised it.
+  candidates.forEach((doc) => {
     docs.set(doc.id, doc);
-    length += doc.length;
-    passages += doc.passages;
+    totalLength += doc.length;
+    totalPassages += doc.passages;
   });
-  // A pair that occurs nowhere says nothing, but a word that occurs nowhere is a part of the query that is not met.
-  const clues = gatherClues(index, query, docs).filter(({ terms, places }) => terms.length + places.size > 0);
-  const inDocs = shares(clues, ({ places }) => rarity(places.size, docs.size));
-  const inPassages = shares(clues, (clue) => Math.log(1 + passages / (occurrences(clue) + 0.5)));
+  const parts = lookUpQuery(index.db, query, docs);
+  const forDocs = weighByRarity(parts, ({ postings }) => idf(postings.size, docs.size));
+  const forPassages = weighByRarity(parts, (part) => Math.log(1 + totalPassages / (countOccurrences(part) + 0.5)));
 
   const found = new Map<number, { doc: D; score: number }>();
-  for (const { places, weight } of inDocs.shared) {
-    places.forEach((own, id) => {
+  for (const { postings, weight } of forDocs.parts) {
+    postings.forEach((occurrences, id) => {
       const hit = found.get(id) ?? { doc: docs.get(id) as D, score: 0 };
       let count = 0;
-      for (let i = 0; i < own.length; i++) count += weightAt(own[i] as number);
-      hit.score += weight * saturate(count, (hit.doc.length * docs.size) / length);
+      for (let i = 0; i < occurrences.length; i++) count += occurrenceWeight(occurrences[i] as number);
+      hit.score += weight * saturate(count, (hit.doc.length * docs.size) / totalLength);
       found.set(id, hit);
     });
   }
   const { period } = query;
   if (period) {
-    const timely = among.filter((doc) => timeliness(doc, period) === 1);
-    const worth = (PERIOD * rarity(timely.length, docs.size)) / inDocs.total;
-    for (const hit of found.values()) hit.score += worth * timeliness(hit.doc, period);
-    if (query.onlyPeriod) for (const doc of timely) found.set(doc.id, { doc, score: 2 + worth });
+    const inPeriod = candidates.filter((doc) => periodMatch(doc, period) === 1);
+    const bonus = (PERIOD_WEIGHT * idf(inPeriod.length, docs.size)) / forDocs.total;
+    for (const hit of found.values()) hit.score += bonus * periodMatch(hit.doc, period);
+    if (query.onlyPeriod) for (const doc of inPeriod) found.set(doc.id, { doc, score: 2 + bonus });
   }
 
-  const count = Math.max(SHORTLIST, 2 * limit);
-  // Sorting bare numbers is far quicker than sorting every hit.
+  // Sorting the bare scores to find the cut-off is much faster than sorting every hit.
   const all = [...found.values()];
-  const least = new Float64Array(all.map(({ score }) => score)).sort().at(-count) ?? 0;
-  const shortlist = all
-    .filter(({ score }) => score >= least)
-    .sort(byScore)
-    .slice(0, count);
-  const hits = shortlist.map(({ doc, score }): Ranked<D> => {
-    const inside = rankPassages(doc, index.starts(doc), inPassages.shared, length / passages);
-    return { doc, score: score + inside.score, passages: inside.passages };
+  const cutOff = new Float64Array(all.map(({ score }) => score)).sort().at(-shortlistSize) ?? 0;
+  const shortlist = all.filter(({ score }) => score >= cutOff).sort(byScore);
+  const hits = shortlist.slice(0, shortlistSize).map(({ doc, score }): Ranked<D> => {
+    const best = rankPassages(doc, index.starts(doc), forPassages.parts, totalLength / totalPassages);
+    return { doc, score: score + best.score, passages: best.passages };
   });
-  return { hits: hits.sort(byScore), terms: clues.flatMap(({ terms }) => terms) };
+  const terms = parts.flatMap((part) => part.terms);
+  return { hits: hits.sort(byScore), terms, queryWeight: forDocs.total / idf(1, docs.size) };
 }

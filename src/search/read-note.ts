@@ -1,9 +1,15 @@
 import type { StoredFile } from "../changes/store.ts";
+import type { Note } from "../notes/format.ts";
 import { isIndexFile } from "../notes/names.ts";
 import { parseNote } from "../notes/note.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { isNotUtf8 } from "../system/text.ts";
-import type { ReadNote } from "./note-index.ts";
+import type { Passage } from "./text-index.ts";
+
+export interface ReadNote {
+  note: Note;
+  passages: Passage[];
+}
 
 /** The index's headings and its links to notes would only repeat what the notes say. */
 const INDEX_LINE = /^(#.*|.*\]\([^)\n]{0,300}\.md>?\).*)$/gm;

@@ -6,9 +6,8 @@ import { CarryoverError } from "../system/errors.ts";
 import { parseSince } from "../text/dates.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches, SessionTextIndex } from "./caches.ts";
-import { notesIn } from "./digest.ts";
 import { type Excerpt, excerpter, type Range } from "./excerpt.ts";
-import { refreshFolders } from "./note-index.ts";
+import { listNoteStats, refreshFolders } from "./note-index.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 import { describeSession, type Session, type SessionOptions, withSources } from "./sessions.ts";
@@ -16,6 +15,7 @@ import { type Source, withoutCopies } from "./source.ts";
 import { type Sized, type TextIndex, textOf } from "./text-index.ts";
 
 const PASSAGES = 3;
+const MIN_SHORTLIST_SIZE = 50;
 /** A note was written to be remembered, so it comes before a session that matches as well. */
 const NOTE_WORTH = 1.25;
 
@@ -49,7 +49,7 @@ function find<D extends Sized>(
   limit: number,
 ) {
   if (query.literal === undefined || query.onlyPeriod) {
-    const { hits, terms } = rank(index, docs, query, limit);
+    const { hits, terms } = rank(index, docs, query, Math.max(MIN_SHORTLIST_SIZE, 2 * limit));
     return { hits, excerpt: excerpter(terms) };
   }
   const starts = new Map<number, number[]>(docs.map(({ id }) => [id, []]));
@@ -66,9 +66,7 @@ function searchNotes(caches: Caches, folders: NoteFolder[], query: Query, limit:
   return caches.notes.use(async (index) => {
     const problems = await refreshFolders(caches, index, folders);
     const found = index.read(() => {
-      const docs = ([] as Sized[])
-        .concat(...folders.map(({ dir }) => notesIn(index, dir)))
-        .filter((doc) => doc.passages > 0 && doc.last >= since);
+      const docs = listNoteStats(index, folders).filter((doc) => doc.last >= since);
       const { hits, excerpt } = find(index, docs, query, limit);
       return hits.slice(0, limit).map(({ doc, score, passages }): NoteHit => {
         const note = index.details(doc);
