@@ -27,7 +27,7 @@ export async function startSession(
     // This machine's transcripts belong neither to a subagent's memory nor to the user of a store.
     const within = hasOwnFolder(own) ? undefined : "notes";
     return {
-      notebook: await openFolder(own),
+      folder: await openFolder(own),
       recall,
       search: (query) => search(query, { in: within, limit: 5, forAgent: true }),
     };

@@ -17,11 +17,10 @@ const TRUST_HINT = "until you run `carryover trust`";
 
 /** Keeps the files that may be sent to a model, and warns the user about the others. */
 export function filterForModel(input: StartupInput, files: LoadedFile[]): LoadedFile[] {
-  for (const { path } of files.filter((file) => file.untrusted)) {
-    warn(input, `${path} leads out of the repository, and is left out ${TRUST_HINT}.`);
+  for (const { path, untrusted, notUtf8 } of files) {
+    if (untrusted) warn(input, `${path} leads out of the repository, and is left out ${TRUST_HINT}.`);
+    if (notUtf8) warn(input, `${path} is not UTF-8 text, and is left out.`);
   }
-  for (const { path } of files.filter((file) => file.notUtf8))
-    warn(input, `${path} is not UTF-8 text, and is left out.`);
   return files.filter(mayHandOver);
 }
 
@@ -37,11 +36,10 @@ async function openNotes(input: StartupInput): Promise<Notes | undefined> {
   }
 }
 
-async function readIndex(input: StartupInput, workspace: Workspace, notebook: NoteFolder): Promise<LoadedFile[]> {
-  const { file, skipped } = await input.sources.call(() => readIndexFile(workspace, notebook));
+async function readIndex(input: StartupInput, workspace: Workspace, folder: NoteFolder): Promise<LoadedFile[]> {
+  const { file, skipped } = await input.sources.call(() => readIndexFile(workspace, folder));
   if (skipped && skipped.cause !== "empty") warn(input, `${skipped.path} did not load: ${skipped.reason}`);
-  if (file?.truncated)
-    warn(input, `${file.path} is past its limit, so its end did not load. See \`carryover doctor\`.`);
+  if (file?.truncated) warn(input, `${file.path} is too long, so its end did not load. Run \`carryover doctor\`.`);
   return file ? [file] : [];
 }
 
@@ -55,14 +53,11 @@ export async function loadStartupContext(input: StartupInput): Promise<StartupCo
   const machine = input.sources.machine?.() ?? workspace;
   const [instructions, notes] = await Promise.all([loadInstructions(workspace), openNotes(input)]);
   const files = filterForModel(input, instructions.files());
-  if (notes) files.push(...(await readIndex(input, workspace, notes.notebook)));
+  if (notes) files.push(...(await readIndex(input, workspace, notes.folder)));
   const { hooks, withheld } = readHooks(machine);
   for (const file of withheld) warn(input, `The hooks in ${file} do not run ${TRUST_HINT}.`);
   for (const { error } of machine.settings) if (error) warn(input, `${error} Those settings are ignored.`);
-  const parts = [
-    input.agent?.prompt,
-    notes && !input.options.readOnly && memoryGuidance(notes.notebook),
-    promptText(files),
-  ];
+  const guidance = notes && !input.options.readOnly && memoryGuidance(notes.folder);
+  const parts = [input.agent?.prompt, guidance, promptText(files)];
   return { workspace, machine, instructions, notes, files, hooks, system: parts.filter(Boolean).join("\n\n") };
 }

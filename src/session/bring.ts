@@ -4,7 +4,6 @@ import { recalledText } from "../context/recalled.ts";
 import { wrapInjected } from "../hosts/own-output.ts";
 import { textsOf } from "../hosts/reading/values.ts";
 import { type Instructions, loadInstructions } from "../instructions/instructions.ts";
-import type { LoadedFile } from "../instructions/types.ts";
 import type { RecalledNote } from "../search/prompt.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { resolveFrom } from "../system/paths.ts";
@@ -16,7 +15,11 @@ import { stopWatching } from "./snapshots.ts";
 import { type SessionState, warn } from "./state.ts";
 
 export const recalledPaths = ({ messages }: SessionLog): string[] =>
-  messages.flatMap((entry) => entry.carryover?.recalled ?? []);
+  messages.flatMap((message) => message.carryover?.recalled ?? []);
+
+function appendContext(log: SessionLog, context: string, carryover: LogMessage["carryover"]): void {
+  appendRecords(log, userRecord(context, { isMeta: true, carryover }));
+}
 
 export interface PromptResult {
   notes: RecalledNote[];
@@ -45,29 +48,19 @@ export async function addPrompt(state: SessionState, prompt: string | RecordedBl
   notes = notes.filter((note) => !known.has(note.path));
   if (notes.length === 0) return { notes, context: "" };
   const context = recalledText(notes);
-  appendRecords(
-    state.log,
-    userRecord(context, { isMeta: true, carryover: { recalled: notes.map((note) => note.path) } }),
-  );
+  appendContext(state.log, context, { recalled: notes.map((note) => note.path) });
   state.options.onEvent?.({ type: "recalled", notes });
   return { notes, context };
 }
 
-type RecordContext = (context: string, carryover: LogMessage["carryover"]) => void;
-
 /** Loads the instructions that apply to a file. `record` logs them, by default as a separate message. */
-export async function touchFile(
-  state: SessionState,
-  file: string,
-  record: RecordContext = (context, carryover) =>
-    appendRecords(state.log, userRecord(context, { isMeta: true, carryover })),
-): Promise<{ files: LoadedFile[]; context: string }> {
+export async function touchFile(state: SessionState, file: string, record = appendContext) {
   const { machine, instructions } = state.startup;
   const touched = resolveFrom(machine.cwd, file, machine.home);
   const files = filterForModel(state, await instructions.touch(touched));
   if (files.length === 0) return { files, context: "" };
   const context = wrapInjected(promptText(files));
-  record(context, { touched });
+  record(state.log, context, { touched });
   for (const file of files) state.options.onEvent?.({ type: "loaded", file });
   await runLoadHooks(state, files);
   return { files, context };

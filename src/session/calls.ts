@@ -5,7 +5,7 @@ import { valueAt } from "../system/files.ts";
 import { touchFile } from "./bring.ts";
 import { FILE_TOOLS } from "./file-tools.ts";
 import { checkToolCall } from "./hooks.ts";
-import { appendRecords, type LogMessage, userRecord } from "./log.ts";
+import { appendRecords, type LogMessage, type SessionLog, userRecord } from "./log.ts";
 import { memoryTools } from "./memory-tools.ts";
 import { type Call, type ToolResult, textBlock, toBlocks } from "./messages.ts";
 import { recordToolChanges, unwatchChangedFiles } from "./snapshots.ts";
@@ -71,10 +71,10 @@ async function checkAndRun(state: SessionState, call: Call, options: RunOptions)
   }
 }
 
-export function addResult(state: SessionState, id: string, answer: Answer, carryover?: LogMessage["carryover"]): void {
+export function addResult(log: SessionLog, id: string, answer: Answer, carryover?: LogMessage["carryover"]): void {
   const { content, isError, original } = answer;
   const block = { type: "tool_result", tool_use_id: id, content, ...(isError && { is_error: true }) } as ToolResult;
-  appendRecords(state.log, userRecord([{ ...block, original }], { carryover }));
+  appendRecords(log, userRecord([{ ...block, original }], { carryover }));
 }
 
 export async function runCall(state: SessionState, call: Call, options: RunOptions = {}): Promise<CallResult> {
@@ -90,13 +90,13 @@ export async function runCall(state: SessionState, call: Call, options: RunOptio
   });
   let recorded = answer.content as ToolResult["content"];
   const content = typeof recorded === "string" ? recorded : textsOf(recorded).join("\n");
-  const inResult = (context: string, carryover: LogMessage["carryover"]): void => {
+  const appendToResult = (log: SessionLog, context: string, carryover: LogMessage["carryover"]): void => {
     recorded = [...(recorded === "" ? [] : toBlocks(recorded)), textBlock(context)] as ToolResult["content"];
-    addResult(state, call.id, { ...answer, content: recorded }, carryover);
+    addResult(log, call.id, { ...answer, content: recorded }, carryover);
   };
-  const record = options.contextInResult ? inResult : undefined;
-  if (!record) addResult(state, call.id, answer);
+  const record = options.contextInResult ? appendToResult : undefined;
+  if (!record) addResult(state.log, call.id, answer);
   const context = typeof file === "string" ? (await touchFile(state, file, record)).context : "";
-  if (record && !context) addResult(state, call.id, answer);
+  if (record && !context) addResult(state.log, call.id, answer);
   return { content, recorded, isError: Boolean(answer.isError), context };
 }

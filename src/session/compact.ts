@@ -1,3 +1,4 @@
+// Replaces the conversation with a summary, and reloads the start-up files.
 import { estimateTokens } from "../markdown/tokens.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { loadStartupContext } from "./briefing.ts";
@@ -37,17 +38,17 @@ async function requestSummary(log: SessionLog, summarise: Summariser, focus?: st
 export async function compact(state: SessionState, summarise: Summariser, focus?: string): Promise<string> {
   const { log } = state;
   // Both steps that can fail come first, so that a failure leaves the session unchanged.
-  const briefing = await loadStartupContext(state);
+  const startup = await loadStartupContext(state);
   const summary = await requestSummary(log, summarise, focus);
   const compactMetadata = { trigger: "manual", preTokens: estimateTokens(JSON.stringify(messagesToSend(log))) };
   const boundary = { type: "system", subtype: "compact_boundary", level: "info", content: "Conversation compacted" };
   appendRecords(
     log,
     { ...boundary, parentUuid: null, logicalParentUuid: log.lastId, compactMetadata },
-    userRecord(`A summary stands in for the conversation up to here:\n\n${summary}`, { isCompactSummary: true }),
+    userRecord(`This summary replaces the conversation so far:\n\n${summary}`, { isCompactSummary: true }),
   );
   log.messages = log.messages.slice(-1);
-  state.startup = briefing;
-  await runLoadHooks(state, briefing.files, "compact");
+  state.startup = startup;
+  await runLoadHooks(state, startup.files, "compact");
   return summary;
 }

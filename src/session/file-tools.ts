@@ -22,7 +22,7 @@ import { stringField, type Tool } from "./tool.ts";
 const MAX_LINES = 2000;
 const MAX_CHARS = 100_000;
 
-const file_path = stringField("Absolute, or from the working folder");
+const file_path = stringField("An absolute path, or one relative to the working folder");
 
 type FileInput = { file_path: string };
 
@@ -40,18 +40,16 @@ interface EditInput extends FileInput {
 type Rewrite = (before: string | null) => string;
 
 /** Resolves a model's path and checks access. `folder` is set if it leads into the memory folder, even by a symlink. */
-function resolveToolPath(state: SessionState, tool: string, given: string): { file: string; notebook?: NoteFolder } {
+function resolveToolPath(state: SessionState, tool: string, toolPath: string): { file: string; folder?: NoteFolder } {
   const { workspace, machine, notes } = state.startup;
-  const file = resolveFrom(machine.cwd, given, machine.home);
+  const file = resolveFrom(machine.cwd, toolPath, machine.home);
   if (notes) {
-    const { notebook } = notes;
-    const [dir, inner] = isInside(notebook.dir, file)
-      ? [notebook.dir, file]
-      : [realPath(notebook.dir), landingOf(file)];
-    if (isInside(dir, inner)) return { notebook, file: resolveInside(notebook.dir, path.relative(dir, inner)) };
+    const { folder } = notes;
+    const [dir, inner] = isInside(folder.dir, file) ? [folder.dir, file] : [realPath(folder.dir), landingOf(file)];
+    if (isInside(dir, inner)) return { folder, file: resolveInside(folder.dir, path.relative(dir, inner)) };
   }
   if (!state.options.files || state.agent?.mayUse(tool) === false)
-    throw new CarryoverError("forbidden", `${file} lies outside the memory folder.`);
+    throw new CarryoverError("forbidden", `${file} is outside the memory folder.`);
   checkFileAccess(machine, file);
   if (machine !== workspace && isInside(realPath(machine.autoMemory.dir), landingOf(file))) {
     throw new CarryoverError("forbidden", `${file} belongs to this machine's own memory, not to the store.`);
@@ -60,10 +58,10 @@ function resolveToolPath(state: SessionState, tool: string, given: string): { fi
 }
 
 /** Returns a file's text, or the names in a folder. */
-async function readFile(state: SessionState, given: string): Promise<string> {
-  const { file, notebook } = resolveToolPath(state, "Read", given);
-  if (notebook) {
-    const { store, dir } = notebook;
+async function readFile(state: SessionState, toolPath: string): Promise<string> {
+  const { file, folder } = resolveToolPath(state, "Read", toolPath);
+  if (folder) {
+    const { store, dir } = folder;
     if (await store.stat(file)) return requireUtf8(file, (await store.read(file)) ?? "");
     const inside = (await store.list(file)).map((inner) => path.relative(file, inner.path));
     if (inside.length > 0 || file === dir) return inside.join("\n");
@@ -72,15 +70,15 @@ async function readFile(state: SessionState, given: string): Promise<string> {
       .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
       .join("\n");
   }
-  const text = notebook ? null : readUtf8File(file);
+  const text = folder ? null : readUtf8File(file);
   if (text !== null) return requireUtf8(file, text);
   throw new CarryoverError("not-found", `There is no file ${file}.`);
 }
 
-async function changeNote(notebook: NoteFolder, file: string, action: string, rewrite: Rewrite): Promise<string> {
-  const { store, dir, actor } = notebook;
+async function changeNote(folder: NoteFolder, file: string, action: string, rewrite: Rewrite): Promise<string> {
+  const { store, dir, actor } = folder;
   if (!(await store.stat(file))) {
-    return runMemoryTool(notebook, { command: "create", path: toolPathOf(dir, file), file_text: rewrite(null) });
+    return runMemoryTool(folder, { command: "create", path: toolPathOf(dir, file), file_text: rewrite(null) });
   }
   const { result } = await commit(store, { folders: [dir], actor, action }, async (draft) => {
     const text = rewrite(await draft.read(file));
@@ -91,10 +89,10 @@ async function changeNote(notebook: NoteFolder, file: string, action: string, re
 }
 
 async function changeFile(state: SessionState, tool: string, input: FileInput, rewrite: Rewrite): Promise<string> {
-  const { file, notebook } = resolveToolPath(state, tool, input.file_path);
-  if (notebook) {
-    const answer = await changeNote(notebook, file, tool.toLowerCase(), rewrite);
-    if (isNoteFile(notebook.dir, file)) reportSavedNote(state, file);
+  const { file, folder } = resolveToolPath(state, tool, input.file_path);
+  if (folder) {
+    const answer = await changeNote(folder, file, tool.toLowerCase(), rewrite);
+    if (isNoteFile(folder.dir, file)) reportSavedNote(state, file);
     return answer;
   }
   const before = readUtf8File(file);
@@ -112,9 +110,8 @@ function formatPage(whole: string, { offset = 1, limit = MAX_LINES }: ReadInput)
   const page = numbered(lines.slice(first - 1, first - 1 + Math.min(Math.max(1, limit), MAX_LINES)), first);
   const shown = page.slice(0, MAX_CHARS).replace(/[\ud800-\udbff]$/, "");
   const last = first - 1 + shown.split("\n").length;
-  return shown === page && last === lines.length
-    ? shown
-    : `${shown}\n(A part only. The file has ${lines.length} lines.)`;
+  if (shown === page && last === lines.length) return shown;
+  return `${shown}\n(This is only a part. The file has ${lines.length} lines.)`;
 }
 
 function applyEdit(before: string | null, { file_path: file, old_string, new_string, replace_all }: EditInput): string {
@@ -136,7 +133,7 @@ export const FILE_TOOLS: Tool[] = [
   },
   {
     name: "Write",
-    description: "Make a file, or replace all of its text.",
+    description: "Create a file, or replace all of its text.",
     required: { file_path, content: stringField() },
     run: (input: FileInput & { content: string }, state) => changeFile(state, "Write", input, () => input.content),
   },

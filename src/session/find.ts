@@ -40,10 +40,8 @@ export async function findTranscript(workspace: Workspace, id: string | undefine
   }
   const match = found.find((transcript) => found.length === 1 || path.parse(transcript.path).name === id);
   if (match) return match.path;
-  if (found.length > 1)
-    throw new CarryoverError("bad-input", `${found.length} sessions begin with "${id}".`, {
-      hint: "Give more of the id.",
-    });
+  const hint = "Give more of the id.";
+  if (found.length > 1) throw new CarryoverError("bad-input", `${found.length} sessions begin with "${id}".`, { hint });
   throw new CarryoverError("not-found", `This project has no session "${id}" in Claude Code's format.`, {
     hint: "`carryover sessions` lists them.",
   });

@@ -12,19 +12,14 @@ import type { Call } from "./messages.ts";
 import { findRuleFile, meetsCondition, type ToolUse } from "./permissions.ts";
 import { type SessionState, warn } from "./state.ts";
 
-async function run(hook: Hook, input: HookInput): Promise<HookOutput> {
+async function runHook(hook: Hook, input: HookInput): Promise<HookOutput> {
   if (hook.type === "command") return runCommandHook(hook, input);
   if (hook.request) return runHttpHook(hook.request, hook.timeoutSeconds, input);
   return { status: null, stdout: "", stderr: `a session cannot run a hook of type "${hook.type}"` };
 }
 
-/** Runs hooks of one event in parallel. Returns the outcomes of those that may block or change the call. */
-async function runHooks(
-  state: SessionState,
-  hooks: Hook[],
-  fields: JsonObject,
-  signal?: AbortSignal,
-): Promise<HookOutput[]> {
+/** Runs hooks of one event in parallel. Returns the outputs of those that may block or change the call. */
+async function runHooks(state: SessionState, hooks: Hook[], fields: JsonObject, signal?: AbortSignal) {
   const { log, rootLog, agent, model } = state;
   const event = hooks[0]?.event;
   if (!event) return [];
@@ -41,17 +36,17 @@ async function runHooks(
     hook_event_name: event,
     ...fields,
   });
-  const outcomes = hooks.map(async (hook): Promise<HookOutput[]> => {
-    const outcome = await run(hook, { cwd, env, payload, signal });
+  const outputs = hooks.map(async (hook): Promise<HookOutput[]> => {
+    const output = await runHook(hook, { cwd, env, payload, signal });
     const decides = event === "PreToolUse" && !hook.isAsync;
-    if (outcome.status !== 0 && outcome.status !== 2 && !signal?.aborted) {
-      const cause = clip(outcome.stderr, 200) || `exit code ${outcome.status}`;
+    if (output.status !== 0 && output.status !== 2 && !signal?.aborted) {
+      const cause = clip(output.stderr, 200) || `exit code ${output.status}`;
       if (decides && hook.failsClosed) return [{ status: 2, stdout: "", stderr: `The hook failed: ${cause}` }];
       warn(state, `A ${event} hook failed and was skipped: ${cause}`);
     }
-    return decides ? [outcome] : [];
+    return decides ? [output] : [];
   });
-  return (await Promise.all(outcomes)).flat();
+  return (await Promise.all(outputs)).flat();
 }
 
 function loadReason({ importedBy, touched, patterns }: LoadedFile, otherwise: string): string {
@@ -100,22 +95,23 @@ function toToolUse(state: SessionState, tool: string, input: unknown): ToolUse {
 }
 
 async function hooksForCall({ startup: { machine, hooks } }: SessionState, use: ToolUse): Promise<Hook[]> {
-  const due = new Map<string, Hook>();
+  const selected = new Map<string, Hook>();
   for (const hook of matchingHooks(hooks, "PreToolUse", use.tool)) {
     if (hook.condition && !(await meetsCondition(machine, hook.source, hook.condition, use))) continue;
-    due.set(hookKey(hook), hook);
+    selected.set(hookKey(hook), hook);
   }
-  return [...due.values()];
+  return [...selected.values()];
 }
 
 /** Applies the hooks and the permission rules. Returns the input to use, and a `denial` if the call may not run. */
 export async function checkToolCall(state: SessionState, call: Call, signal?: AbortSignal) {
   const tool = call.name;
   const fields = { tool_name: tool, tool_input: withFullPath(state, call.input), tool_use_id: call.id };
-  const due = await hooksForCall(state, toToolUse(state, tool, call.input));
-  const verdicts = (await runHooks(state, due, { permission_mode: "default", ...fields }, signal)).map(parseDecision);
-  const input = verdicts.findLast((verdict) => verdict.input)?.input ?? call.input;
-  const [denied, asked] = ["deny", "ask"].map((word) => verdicts.find(({ decision }) => decision === word));
+  const selected = await hooksForCall(state, toToolUse(state, tool, call.input));
+  const outputs = await runHooks(state, selected, { permission_mode: "default", ...fields }, signal);
+  const decisions = outputs.map(parseDecision);
+  const input = decisions.findLast((decision) => decision.input)?.input ?? call.input;
+  const [denied, asked] = ["deny", "ask"].map((word) => decisions.find(({ decision }) => decision === word));
   const refusedBy = ({ reason }: HookDecision): string =>
     `PreToolUse:${tool} hook error: ${reason || "a hook refused the call"}`;
   if (denied) return { input, denial: refusedBy(denied) };

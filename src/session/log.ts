@@ -91,26 +91,16 @@ const emptyLog = (sessionId: string, path: string | null, commonFields: JsonObje
 export function newLog(workspace: Workspace, stored: boolean, sessionId: string = randomUUID()): SessionLog {
   const { cwd } = workspace;
   const file = stored ? path.join(projectFolder(workspace, cwd), `${sessionId}.jsonl`) : null;
-  return emptyLog(sessionId, file, {
-    isSidechain: false,
-    userType: "external",
-    entrypoint: "carryover",
-    cwd,
-    sessionId,
-  });
+  const commonFields = { isSidechain: false, userType: "external", entrypoint: "carryover", cwd, sessionId };
+  return emptyLog(sessionId, file, commonFields);
 }
 
-/** A subagent's transcript is in a folder under its parent's. The inherited messages are not stored again. */
-export function newSubagentLog(parent: SessionLog, messages: LogMessage[]): SessionLog {
+/** A subagent's transcript is in a folder under its parent's transcript. */
+export function newSubagentLog({ sessionId, path: parent, commonFields }: SessionLog): SessionLog {
   const agentId = `a${randomUUID().replaceAll("-", "").slice(0, 16)}`;
-  const folder =
-    parent.path &&
-    (parent.commonFields.agentId ? path.dirname(parent.path) : parent.path.replace(/\.jsonl$/, "/subagents"));
+  const folder = parent && (commonFields.agentId ? path.dirname(parent) : parent.replace(/\.jsonl$/, "/subagents"));
   const file = folder && path.join(folder, `agent-${agentId}.jsonl`);
-  return {
-    ...emptyLog(parent.sessionId, file, { ...parent.commonFields, isSidechain: true, agentId }),
-    messages: [...messages],
-  };
+  return emptyLog(sessionId, file, { ...commonFields, isSidechain: true, agentId });
 }
 
 /** Writes records to the transcript without adding them to the conversation. */
@@ -127,13 +117,8 @@ export function appendRecords(log: SessionLog, ...newRecords: JsonObject[]): voi
   const records = newRecords.map((fields) => {
     const parentUuid = lastId;
     lastId = randomUUID();
-    return {
-      parentUuid,
-      ...fields,
-      uuid: lastId,
-      timestamp: new Date().toISOString(),
-      ...log.commonFields,
-    } as LogMessage;
+    const timestamp = new Date().toISOString();
+    return { parentUuid, ...fields, uuid: lastId, timestamp, ...log.commonFields } as LogMessage;
   });
   writeRecords(log, records);
   log.lastId = lastId;

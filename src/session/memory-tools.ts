@@ -1,3 +1,4 @@
+// The tools with which a model saves, removes, searches and edits notes.
 import { hitsText } from "../context/recalled.ts";
 import { forget } from "../notes/forget.ts";
 import { isNoteFile } from "../notes/names.ts";
@@ -7,7 +8,7 @@ import { runMemoryTool } from "../notes/tool/run.ts";
 import { type Notes, reportSavedNote } from "./state.ts";
 import { stringField, type Tool } from "./tool.ts";
 
-export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
+export const memoryTools = ({ folder, search }: Notes): Tool[] => [
   {
     name: "remember",
     description: "Save one fact for later sessions, as a note with its line in the index.",
@@ -18,7 +19,7 @@ export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
       description: stringField("One line for the index"),
     },
     async run({ text, ...options }: RememberOptions & { text: string }, state) {
-      const { name, path, status } = await remember(notebook, text, options);
+      const { name, path, status } = await remember(folder, text, options);
       if (status === "unchanged") return `Already saved as ${name}.`;
       reportSavedNote(state, path);
       return `Saved as ${name}.`;
@@ -29,7 +30,7 @@ export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
     description: "Remove a note that is wrong or no longer wanted, with its line in the index.",
     required: { name: stringField("The note's file name, without .md") },
     async run({ name }: { name: string }, state) {
-      const { notes } = await forget(notebook, [name]);
+      const { notes } = await forget(folder, [name]);
       state.options.onEvent?.({ type: "forgot", paths: notes.map((note) => note.path) });
       return `Removed ${name}.`;
     },
@@ -58,11 +59,11 @@ export const memoryTools = ({ notebook, search }: Notes): Tool[] => [
       new_path: stringField("rename"),
     },
     async run(command: MemoryToolCommand, state) {
-      const answer = await runMemoryTool(notebook, command);
+      const answer = await runMemoryTool(folder, command);
       if (command.command === "view" || command.command === "rename") return answer;
-      const file = fileAt(notebook.dir, command.path);
+      const file = fileAt(folder.dir, command.path);
       if (command.command === "delete") state.options.onEvent?.({ type: "forgot", paths: [file] });
-      else if (isNoteFile(notebook.dir, file)) reportSavedNote(state, file);
+      else if (isNoteFile(folder.dir, file)) reportSavedNote(state, file);
       return answer;
     },
   },

@@ -65,19 +65,19 @@ export function readSessionLog(workspace: Workspace, file: string, stored: boole
     const { leaf, model, agent, cwds, promptIds, snapshots } = readOutline(fd);
     const nodes = conversationTo(leaf);
     let room = MAX_BYTES;
-    const omitted =
-      nodes.findLastIndex(({ start, end }) => {
-        room -= Math.max(end - start, MIN_RECORD_BYTES);
-        return room < 0;
-      }) + 1;
+    const lastOmitted = nodes.findLastIndex(({ start, end }) => {
+      room -= Math.max(end - start, MIN_RECORD_BYTES);
+      return room < 0;
+    });
+    const omitted = lastOmitted + 1;
     const relocate = createPathMapper(workspace, file, [...cwds]);
     const messages = nodes.slice(omitted).flatMap((node) => {
       const record = readRecord(fd, node);
-      const marks = asObject(record.carryover);
-      if (typeof marks.touched === "string") marks.touched = relocate(marks.touched, asText(record.cwd), "");
+      const origin = asObject(record.carryover);
+      if (typeof origin.touched === "string") origin.touched = relocate(origin.touched, asText(record.cwd), "");
       return parseMessage(record);
     });
-    const notice = { content: "(The start of this conversation is left out for its length.)" };
+    const notice = { content: "(The start of this conversation is left out because it is too long.)" };
     if (omitted > 0)
       messages.unshift({ type: "user", uuid: "", parentUuid: null, timestamp: "", isMeta: true, message: notice });
     const sessionId = path.parse(file).name;

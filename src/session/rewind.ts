@@ -1,3 +1,4 @@
+// Rewinds the files, the conversation or both to just before a prompt.
 import fs from "node:fs";
 import path from "node:path";
 import type { FileChange } from "../changes/plan.ts";
@@ -20,11 +21,7 @@ export interface Rewound {
 }
 
 /** Whether someone else changed the file, either between two of the session's edits or after the last one. */
-function wasChangedByOthers(
-  { startup: { machine }, log }: SessionState,
-  taken: Snapshot[],
-  now: string | null,
-): boolean {
+function wasChangedByOthers({ startup, log }: SessionState, taken: Snapshot[], now: string | null): boolean {
   // At each prompt Claude Code lists every file that it has edited, whether or not it goes on to edit it again.
   const isOnlyListed = taken.every(({ before, isEditReport }) => !before && !isEditReport);
   if (isOnlyListed && log.snapshots.some(({ path, isEditReport }) => isEditReport && path === taken[0]?.path))
@@ -35,7 +32,7 @@ function wasChangedByOthers(
   for (const next of taken) {
     if (previous?.after && next.before?.digest !== previous.after.digest) {
       if (next.before && next.isEditReport === previous.isEditReport) return true;
-      if (!next.isEditReport && differs(readStoredText(machine, log, next))) return true;
+      if (!next.isEditReport && differs(readStoredText(startup.machine, log, next))) return true;
     }
     if (next.before || next.isEditReport) previous = next;
   }
@@ -47,9 +44,8 @@ function modeToRestore(taken: Snapshot[], now: number | undefined): number | und
   const { before, copy } = taken[0] as Snapshot;
   if (now === undefined) return before?.mode ?? (copy ? fileMode(copy) : undefined);
   const sessionChangedMode = taken.some(({ before, after }) => after && before?.mode !== after.mode);
-  return sessionChangedMode && (taken.at(-1)?.after?.mode ?? now) === now && before?.mode !== now
-    ? before?.mode
-    : undefined;
+  const userChangedMode = (taken.at(-1)?.after?.mode ?? now) !== now;
+  return sessionChangedMode && !userChangedMode && before?.mode !== now ? before?.mode : undefined;
 }
 
 /** Recreates deleted parent folders with their modes, since a folder's mode may be what kept its files private. */
@@ -64,11 +60,11 @@ function restoreFolders({ path: file, folderModes = [] }: Snapshot): void {
 }
 
 function planRestore(state: SessionState, taken: Snapshot[]): FileChange[] {
-  const [{ machine }, { log }] = [state.startup, state];
+  const { machine } = state.startup;
   const first = taken[0] as Snapshot;
   const { path: file, newFolder, copy } = first;
   checkFileAccess(machine, file);
-  const [before, after] = [readUtf8File(file), readStoredText(machine, log, first)];
+  const [before, after] = [readUtf8File(file), readStoredText(machine, state.log, first)];
   const mode = after === null ? undefined : modeToRestore(taken, fileMode(file));
   if (before === after && mode === undefined) return [];
   if (before !== after && wasChangedByOthers(state, taken, before)) {
@@ -112,7 +108,7 @@ async function restoreFiles(state: SessionState, id: string): Promise<Rewound> {
       }
     });
   const plan = forEachFile((taken) => planRestore(state, taken));
-  if (plan.length > 0) await changeProjectFiles(state, plan, { whole: true });
+  if (plan.length > 0) await changeProjectFiles(state, plan, { fullCopy: true });
   const links = forEachFile((taken) => taken.flatMap((snapshot) => restoreLink(state, snapshot)));
   return { restored: [...plan.map((change) => change.path), ...links], skipped };
 }

@@ -104,7 +104,7 @@ export class AgentSession {
 
   /** Adds the result of a call that was answered elsewhere, such as by the user. No hook runs. */
   answer(call: Pick<Call, "id">, answer: Answer): void {
-    addResult(this.#state, call.id, answer);
+    addResult(this.#state.log, call.id, answer);
     recordToolChanges(this.#state);
   }
 

@@ -58,7 +58,7 @@ export function parseSnapshots(record: JsonObject, cwd: string, firstCwd: string
   const { chunks, link, newFolder, folderModes } = ours as Partial<Snapshot>;
   const follows = record.carryover ? asText(record.messageId) : prompt;
   const [before, after] = [parseFileState(ours, "before"), parseFileState(ours, "after")];
-  const shared = { prompt, follows, root: asText(ours.root), before, after, chunks, link, newFolder, folderModes };
+  const common = { prompt, follows, root: asText(ours.root), before, after, chunks, link, newFolder, folderModes };
   return Object.entries(files).flatMap(([tracked, backup]) => {
     const { backupFileName: name, realParentDir } = asObject(backup);
     if (name !== null && !asText(name)) return [];
@@ -66,7 +66,7 @@ export function parseSnapshots(record: JsonObject, cwd: string, firstCwd: string
     const place = dir
       ? { path: path.join(dir, path.basename(tracked)), cwd: cwd || firstCwd }
       : { path: path.resolve(firstCwd, tracked), cwd: firstCwd };
-    return { ...shared, ...place, name: chunks ? "" : asText(name) };
+    return { ...common, ...place, name: chunks ? "" : asText(name) };
   });
 }
 

@@ -10,11 +10,9 @@ import type { Workspace } from "../workspace/workspace.ts";
 import type { SessionLog, Snapshot } from "./log.ts";
 import { readUtf8File } from "./reach.ts";
 
-const WHOLE_COPY_BYTES = 8 * MIB;
+const FULL_COPY_BYTES = 8 * MIB;
 const MIN_CHUNK = 4096;
 const MAX_CHUNK = 65_536;
-
-export type StoredText = Pick<Snapshot, "copy" | "chunks">;
 
 export const copyPath = ({ configDir }: Workspace, sessionId: string, name: string): string =>
   path.join(configDir, "file-history", sessionId, path.basename(name));
@@ -50,18 +48,12 @@ function storeChunk(workspace: Workspace, log: SessionLog, chunk: Buffer): strin
   return digest;
 }
 
-/** `whole` forces a full copy of any size, so that a person can open it. */
-export function storeText(
-  workspace: Workspace,
-  log: SessionLog,
-  file: string,
-  text: string | null,
-  whole = false,
-): StoredText {
+/** `fullCopy` forces a full copy of any size, so that a person can open it. */
+export function storeText(workspace: Workspace, log: SessionLog, file: string, text: string | null, fullCopy = false) {
   if (text === null) return {};
   const bytes = Buffer.from(text);
   const copies = new Set(log.snapshots.flatMap((taken) => (taken.path === file && taken.copy) || []));
-  if (!log.path || (!whole && copies.size > 0 && (copies.size + 1) * bytes.length > WHOLE_COPY_BYTES)) {
+  if (!log.path || (!fullCopy && copies.size > 0 && (copies.size + 1) * bytes.length > FULL_COPY_BYTES)) {
     return { chunks: splitIntoChunks(bytes).map((chunk) => storeChunk(workspace, log, chunk)) };
   }
   for (let version = copies.size + 1; ; version++) {
@@ -75,7 +67,7 @@ export function storeText(
 }
 
 /** Returns null if the file did not exist. */
-export function readStoredText(workspace: Workspace, log: SessionLog, { copy, chunks }: StoredText): string | null {
+export function readStoredText(workspace: Workspace, log: SessionLog, { copy, chunks }: Snapshot): string | null {
   const lost = (file: string): never => {
     throw new CarryoverError("not-found", `Its snapshot, ${file}, has been deleted or damaged.`);
   };

@@ -30,22 +30,16 @@ function addSnapshot({ rootLog, startup }: SessionState, snapshot: Snapshot): Sn
 
 /**
  * Stores `text`, the current content of the file. A rewind needs only the first text of each turn, so the file is
- * copied again in the same turn only if someone else changed it, or if `whole` is set.
+ * copied again in the same turn only if someone else changed it, or if `fullCopy` is set.
  */
-function takeSnapshot(
-  state: SessionState,
-  toolPath: string,
-  text: string | null,
-  after?: FileState,
-  whole = false,
-): Snapshot {
+function takeSnapshot(state: SessionState, toolPath: string, text: string | null, after?: FileState, fullCopy = false) {
   const { rootLog, startup } = state;
   const [file, prompt] = [landingOf(toolPath), currentPromptId(rootLog)];
   const before = { digest: hashContent(text), mode: fileMode(file) };
   const last = rootLog.snapshots.findLast((taken) => taken.path === file);
-  const isStored =
-    !whole && last?.prompt === prompt && !last.isEditReport && (last.after?.digest ?? before.digest) === before.digest;
-  const { copy, chunks } = isStored ? last : storeText(startup.machine, rootLog, file, text, whole);
+  const isUnchanged = (last?.after?.digest ?? before.digest) === before.digest;
+  const isStored = !fullCopy && last?.prompt === prompt && !last.isEditReport && isUnchanged;
+  const { copy, chunks } = isStored ? last : storeText(startup.machine, rootLog, file, text, fullCopy);
   const dir = path.dirname(file);
   const missing = ancestors(dir).findLast((folder) => !fs.existsSync(folder));
   const newFolder = missing && (path.relative(dir, missing) || ".");
@@ -65,13 +59,13 @@ async function apply(workspace: Workspace, plan: Plan): Promise<unknown> {
 }
 
 /** Takes snapshots, then applies the plan with its `form.mode`s. A session changes project files only this way. */
-export async function changeProjectFiles(state: SessionState, plan: Plan, { whole = false } = {}): Promise<void> {
+export async function changeProjectFiles(state: SessionState, plan: Plan, { fullCopy = false } = {}): Promise<void> {
   const stale = plan.find((change) => readUtf8File(change.path) !== change.before);
   if (stale)
     throw new CarryoverError("conflict", `${stale.path} has changed since it was read.`, { hint: "Try again." });
   const snapshots = plan.map(({ path: file, before, after, form }) => {
     const mode = after === null ? undefined : (form?.mode ?? fileMode(file));
-    return takeSnapshot(state, file, before, { digest: hashContent(after), mode }, whole);
+    return takeSnapshot(state, file, before, { digest: hashContent(after), mode }, fullCopy);
   });
   try {
     await apply(state.startup.workspace, plan);

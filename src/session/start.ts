@@ -68,15 +68,8 @@ export async function start(sources: Sources, options: SessionOptions): Promise<
   const input = { sources, options, agent, isSubagent: false };
   const model = options.model ?? past?.model ?? agent?.model;
   const startup = await loadStartupContext(input);
-  const state: SessionState = {
-    ...input,
-    model,
-    log,
-    rootLog: log,
-    startup,
-    savedNotes: new Set(),
-    toolQueue: new Turns(),
-  };
+  const toolQueue = new Turns();
+  const state: SessionState = { ...input, model, log, rootLog: log, startup, savedNotes: new Set(), toolQueue };
   await replayTouches(state, startup.instructions);
   await runLoadHooks(state, startup.files);
   return state;
@@ -85,17 +78,14 @@ export async function start(sources: Sources, options: SessionOptions): Promise<
 export async function startSubagent(parent: SessionState, name?: string): Promise<SessionState> {
   const input = { ...parent, agent: loadAgent(parent.sources.workspace(), name), isSubagent: true };
   const model = input.agent?.model ?? parent.model;
-  return {
-    ...input,
-    model,
-    log: newSubagentLog(parent.log, []),
-    startup: await loadStartupContext(input),
-    savedNotes: new Set(),
-  };
+  const startup = await loadStartupContext(input);
+  return { ...input, model, log: newSubagentLog(parent.log), startup, savedNotes: new Set() };
 }
 
 export async function startFork(parent: SessionState): Promise<SessionState> {
-  const state = { ...parent, log: newSubagentLog(parent.log, parent.log.messages), saved: new Set(parent.savedNotes) };
+  // The inherited messages are already in the parent's transcript, so they are not stored again.
+  const log = { ...newSubagentLog(parent.log), messages: [...parent.log.messages] };
+  const state: SessionState = { ...parent, log, savedNotes: new Set(parent.savedNotes) };
   await replayTouches(state);
   return state;
 }

@@ -45,7 +45,7 @@ export interface SessionOptions {
 }
 
 export interface Notes {
-  notebook: NoteFolder;
+  folder: NoteFolder;
   recall(prompt: string): Promise<RecalledNote[]>;
   search(query: string): Promise<Hit[]>;
 }

@@ -95,7 +95,7 @@ test("an edit keeps line ends and the BOM, matches literally, and refuses an amb
     "repo/b.bin": Buffer.from([255, 254]),
   });
   expect((await call(session, "Read", { file_path: "a.txt", offset: 2, limit: 1 })).content).toBe(
-    "     2\ttwo\n(A part only. The file has 4 lines.)",
+    "     2\ttwo\n(This is only a part. The file has 4 lines.)",
   );
   expect((await edit(session, "two", "2")).content).toContain("occurs 2 times");
   expect((await edit(session, "", "2")).content).toContain("is not in");

@@ -159,6 +159,8 @@ test("a fork inherits everything, and then continues independently", async () =>
   expect((await fork.touch("api/orders.sql")).context).not.toContain("problem details");
   expect(said(session)).not.toContain("Migrations");
   expect((await session.touch("api/orders.sql")).context).toContain("Migrations");
+  await call(fork, "remember", { text: "Invoices are numbered per year" });
+  expect([fork.context().saved.length, session.context().saved.length]).toEqual([1, 0]);
 });
 
 test("untrusted files are not sent to a model, and the user is told", async () => {
