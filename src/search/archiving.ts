@@ -1,4 +1,4 @@
-// Deletes from the archive. Only an explicit command, `--keep` or a managed period leads here.
+// Deletes from the archive. This happens only for an explicit command, a `--keep` limit or a managed retention period.
 import fs from "node:fs";
 import { writing } from "../changes/folder/failure.ts";
 import { listFolder } from "../system/files.ts";
@@ -11,11 +11,11 @@ import type { Source } from "./source.ts";
 export async function deleteCopies(pass: Pass, names: string[] | "all"): Promise<void> {
   const { workspace } = pass;
   if (names.length === 0 || !isWritable(archiveDir(workspace))) return;
-  const doomed = names === "all" ? { has: (name: string) => name.endsWith(".jsonl") } : new Set(names);
+  const targets = names === "all" ? { has: (name: string) => name.endsWith(".jsonl") } : new Set(names);
   await withArchiveLock(pass, async () => {
     for (const { name } of listFolder(archiveDir(workspace))) {
       const file = copyPath(workspace, name);
-      if (!doomed.has(name.replace(/(?<=\.jsonl)(\.[\d.-]+)?\.tmp$/, ""))) continue;
+      if (!targets.has(name.replace(/(?<=\.jsonl)(\.[\d.-]+)?\.tmp$/, ""))) continue;
       await orReport(pass, () => writing(file, () => fs.rmSync(file, { force: true })));
     }
   });
@@ -27,11 +27,10 @@ export function removeFromCache({ index }: Pass, sources: Source[]): void {
   if (sources.length > 0) index.write(() => index.remove(index.findAll(sources.map(({ key }) => key))));
 }
 
-/** Whether the source's copy may hold a turn that its transcript does not. */
 export const hasOwnTurns = ({ index }: Pass, source: Source): boolean =>
   source.gone !== undefined || source.version === "" || index.details(source)?.position !== undefined;
 
-/** Makes the cache forget what it had only from these sources' copies, which are gone. */
+/** After these sources' copies have been deleted, removes from the cache whatever came only from them. */
 export function forgetCopies(pass: Pass, sources: Source[]): void {
   const stale = new Set(sources.filter((source) => hasOwnTurns(pass, source)));
   removeFromCache(pass, [...stale]);
@@ -41,7 +40,7 @@ export function forgetCopies(pass: Pass, sources: Source[]): void {
   );
 }
 
-/** The sources whose copies are past a limit. The cache only suggests them: the time comes from the files. */
+/** The cache only suggests which copies are past a limit. Each file's own header decides, since it will be deleted. */
 export async function expiredOf(pass: Pass, retention: Retention, sources: Source[]): Promise<Source[]> {
   const expired: Source[] = [];
   for (const source of sources) {

@@ -10,18 +10,18 @@ import type { Pass, PassOptions } from "./pass.ts";
 import { withPass } from "./session-index.ts";
 
 export interface CatchUpOptions extends Pick<PassOptions, "first" | "onProgress"> {
-  /** Stop after about this long, and never wait for a lock. The next call goes on from there. */
+  /** Stop after about this long, and never wait for a lock. The next call resumes the work. */
   budgetMs?: number;
 }
 
 export interface CaughtUp {
-  /** False if time ran out, or another process held the cache. */
+  /** False if time ran out, or another process had locked the cache. */
   done: boolean;
-  /** Why anything was left out. */
+  /** One message for each thing that was left out. */
   problems: string[];
 }
 
-/** Records the project of each worktree that a session began in, while the worktree can still tell. */
+/** Records the project of each worktree that a session began in, because the worktree may be removed later. */
 async function recordWorktrees({ index, workspace, records }: Pass, wait: boolean): Promise<void> {
   const found = Object.fromEntries(
     index.distinct("cwd").flatMap((cwd) => {
@@ -40,7 +40,7 @@ export async function catchUp(caches: SessionCache, workspace: Workspace, option
   const wait = budgetMs === undefined;
   const deadline = wait ? undefined : performance.now() + budgetMs;
   try {
-    return await withPass(caches, workspace, { ...rest, deadline, checksCopies: wait, onDisk: true }, async (pass) => {
+    return await withPass(caches, workspace, { ...rest, deadline, verifyCopies: wait, onDisk: true }, async (pass) => {
       await recordWorktrees(pass, wait);
       return { done: !pass.unfinished, problems: pass.problems };
     });

@@ -1,4 +1,4 @@
-// Enters into the cache the transcripts and archived copies that it has not seen, and settles their projects.
+// Adds new transcripts and archived copies to the cache, and decides their projects. Their turns are read later.
 import fs from "node:fs";
 import path from "node:path";
 import { HOSTS, type Transcript } from "../hosts/index.ts";
@@ -9,7 +9,7 @@ import { deleteCopies } from "./archiving.ts";
 import { attemptOn, isLate, orReport, type Pass } from "./pass.ts";
 import { type Source, type SourceDetails, UNREAD } from "./source.ts";
 
-/** It takes no text from a copy, since older rules for secrets may have masked it. */
+/** Takes no text from a header, not even a title, because older rules for secrets may have masked it. */
 export async function discoverCopies(pass: Pass, names: string[]): Promise<void> {
   const { index, workspace } = pass;
   const found: [string, Header][] = [];
@@ -28,16 +28,16 @@ export async function discoverCopies(pass: Pass, names: string[]): Promise<void>
       const { key, host, session, project, modifiedMs, top, configDir, cwd, at, subagent } = header;
       const known = index.find(key);
       if (known?.copy) continue;
-      const ofCopy = { copy, version: "", gone: header.gone ?? undefined, hasOldMasks: hasOldMasks(header) };
+      const copyFields = { copy, version: "", gone: header.gone ?? undefined, hasOldMasks: hasOldMasks(header) };
       const origin = { path: header.path, top, configDir, cwd, at, subagent };
-      if (known) index.save({ ...known, ...ofCopy, scope: project || known.scope }, index.details(known));
-      else index.save({ ...UNREAD, ...ofCopy, key, scope: project, host, session, modifiedMs }, origin);
+      if (known) index.save({ ...known, ...copyFields, scope: project || known.scope }, index.details(known));
+      else index.save({ ...UNREAD, ...copyFields, key, scope: project, host, session, modifiedMs }, origin);
     }
   });
 }
 
-/** A folder that cannot tell its project is judged by what was recorded while it could. */
-function projectFinder({ records }: Pass): (cwd: string | null) => string {
+/** A removed worktree no longer leads to its project, so the project that was recorded for it is used. */
+function createProjectFinder({ records }: Pass): (cwd: string | null) => string {
   const found = new Map<string, string>();
   return (cwd) => {
     if (!cwd || !path.isAbsolute(cwd)) return cwd ?? "";
@@ -51,10 +51,10 @@ function projectFinder({ records }: Pass): (cwd: string | null) => string {
 
 export async function discoverTranscripts(pass: Pass, transcripts: Transcript[]): Promise<void> {
   const { index, workspace } = pass;
-  const projectAt = projectFinder(pass);
-  // A transcript that was moved stays in the project that its session was given.
-  const settled = new Map<string, string>();
-  for (const { session, scope } of index.docs()) if (scope) settled.set(session, scope);
+  const findProjectRoot = createProjectFinder(pass);
+  // A transcript that was moved stays in the project that its session already has.
+  const knownProjects = new Map<string, string>();
+  for (const { session, scope } of index.docs()) if (scope) knownProjects.set(session, scope);
   const found: [Omit<Source, "id">, SourceDetails][] = [];
   for (const transcript of transcripts) {
     if (found.length > 0 && isLate(pass)) break;
@@ -63,7 +63,7 @@ export async function discoverTranscripts(pass: Pass, transcripts: Transcript[])
     if (!head) continue;
     const { sessionId: session, cwd, at, subagent } = head;
     const isPurged = pass.records.purged.includes(session);
-    const scope = isPurged ? "" : settled.get(session) || projectAt(cwd);
+    const scope = isPurged ? "" : knownProjects.get(session) || findProjectRoot(cwd);
     const where = { path: transcript.path, top: HOSTS[host].transcriptsDir(workspace), configDir: workspace.configDir };
     found.push([
       { ...UNREAD, key, scope, host, session, modifiedMs, tried: scope ? undefined : attemptOn(transcript) },

@@ -12,7 +12,7 @@ import type { Pass } from "./pass.ts";
 import { withPass } from "./session-index.ts";
 import type { Source } from "./source.ts";
 
-/** Deletes the copies, then what the cache has: after a kill in between, the next pass finishes. */
+/** Deletes the copies before the cache entries. If the process is killed in between, the next pass finishes the job. */
 export async function eraseSources(pass: Pass, sources: Source[]): Promise<void> {
   await deleteCopies(pass, sources.map(copyName));
   removeFromCache(pass, sources);
@@ -21,7 +21,7 @@ export async function eraseSources(pass: Pass, sources: Source[]): Promise<void>
   if (kept) throw new CarryoverError("forbidden", `Cannot delete ${kept} from ${archiveDir(pass.workspace)}.`);
 }
 
-/** Takes sessions out of the cache and the archive, and keeps them out even if their transcripts stay. */
+/** Also records the ids, so that the sessions are not indexed again even if their transcripts stay. */
 export async function eraseSessions(caches: SessionCache, workspace: Workspace, ids: string[]): Promise<void> {
   const erased = new Set(ids);
   await applyPlan(workspace, () => [
@@ -30,7 +30,7 @@ export async function eraseSessions(caches: SessionCache, workspace: Workspace, 
       moved: Object.fromEntries(Object.entries(moved).filter(([id]) => !erased.has(id))),
     })),
   ]);
-  await withPass(caches, workspace, { headsOnly: true, onDisk: true }, (pass) => {
+  await withPass(caches, workspace, { discoverOnly: true, onDisk: true }, (pass) => {
     const sources = pass.index.docs().filter(({ session }) => erased.has(session));
     return eraseSources(pass, sources);
   });

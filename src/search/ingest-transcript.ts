@@ -51,9 +51,9 @@ export async function ingestTranscript(
   const { source } = pending;
   const { modifiedMs } = transcript;
   const stored = { ...pass.index.details(source), ...pending.details };
-  const belongsInArchive = pass.archives(source);
+  const belongsInArchive = pass.shouldArchive(source);
   // A failed write can end the archiving halfway through the transcript.
-  const isArchiving = (): boolean => belongsInArchive && !pass.unarchived.has(source.key);
+  const isArchiving = (): boolean => belongsInArchive && !pass.archiveFailures.has(source.key);
 
   async function buildHeader({ head }: Batch): Promise<Header> {
     const { key, host, session, scope: project } = source;

@@ -91,7 +91,11 @@ export class IngestWriter {
     return canAppend ? turns.slice(cached.length) : turns;
   }
 
-  private checkRace(pending: PendingUpdate, known: Source | undefined, isCopyUnchanged = true): known is Source {
+  private checkStillCurrent(
+    pending: PendingUpdate,
+    known: Source | undefined,
+    isCopyUnchanged = true,
+  ): known is Source {
     if (known && known.revision === pending.source.revision && isCopyUnchanged && !pending.lostRace) return true;
     this.lostRace = pending.lostRace = true;
     return false;
@@ -106,7 +110,7 @@ export class IngestWriter {
       if (!write || !on || purged.includes(source.session)) continue;
       const name = copyName(source);
       const file = copyPath(workspace, name);
-      if (!this.checkRace(pending, index.find(source.key), stampOf(file) === pending.stamp)) continue;
+      if (!this.checkStillCurrent(pending, index.find(source.key), stampOf(file) === pending.stamp)) continue;
       await orReport(this.pass, () => {
         if ("header" in write) writeCopy(workspace, name, write);
         else appendToCopy(file, write.update, write.turns);
@@ -117,17 +121,17 @@ export class IngestWriter {
   }
 
   private writeCache(updates: PendingUpdate[]): void {
-    const { index, unarchived } = this.pass;
+    const { index, archiveFailures } = this.pass;
     index.write(() => {
       const valid = updates.flatMap((pending) => {
         const known = index.find(pending.source.key);
-        return this.checkRace(pending, known) ? [{ pending, known, stored: index.details(known) }] : [];
+        return this.checkStillCurrent(pending, known) ? [{ pending, known, stored: index.details(known) }] : [];
       });
       index.remove(valid.flatMap(({ pending, known }) => (pending.replace ? [known] : [])));
       for (const { pending, known, stored } of valid) {
         // A write to the archive that is still pending here has failed or was skipped.
-        if (pending.write) unarchived.add(known.key);
-        if (unarchived.has(known.key)) pending.fields.copied = false;
+        if (pending.write) archiveFailures.add(known.key);
+        if (archiveFailures.has(known.key)) pending.fields.copied = false;
         pending.source = saveUpdate(index, known, stored, pending);
       }
     });

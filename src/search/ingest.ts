@@ -44,7 +44,7 @@ async function ingestSource(writer: IngestWriter, source: Source): Promise<void>
       if (!(await ingestCopy(writer, pending, copy))) return;
     } else {
       // A copy that cannot be read is left as it is, and the transcript is indexed but not archived.
-      pass.unarchived.add(source.key);
+      pass.archiveFailures.add(source.key);
       pending.stamp = "";
     }
   }

@@ -1,3 +1,4 @@
+// The state and the helpers that the steps of an indexing pass share. See run.ts for the steps.
 import fs from "node:fs";
 import type { HostName, Transcript } from "../hosts/transcript.ts";
 import { CarryoverError } from "../system/errors.ts";
@@ -8,65 +9,64 @@ import type { Workspace } from "../workspace/workspace.ts";
 import type { Source } from "./source.ts";
 
 export interface Progress {
-  /** Bytes of transcripts. */
+  /** Both fields count bytes of transcripts. */
   done: number;
   total: number;
 }
 
 export interface PassOptions {
-  /** Only this project's sessions, or only those whose id starts so. With neither, all. */
+  /** These limit the pass to one project, or to the sessions whose id has this prefix. */
   project?: string;
   session?: string;
-  /** Only learn which sessions there are, and read none of them. */
-  headsOnly?: boolean;
-  /** Also notice archived files that something else has changed, at the cost of a look at each. */
-  checksCopies?: boolean;
+  /** Find out which sessions exist, but do not read their turns. */
+  discoverOnly?: boolean;
+  /** Also detect archived files that another program has changed. This costs one `stat` for each file. */
+  verifyCopies?: boolean;
   /** Reuse the last pass of this process if no file has changed since. */
   skipIfUnchanged?: boolean;
   /** Do not delete the copies that are past the archive's limit. */
-  keepsExpired?: boolean;
+  keepExpired?: boolean;
   /** Fail if the cache's file cannot be used, instead of working on a copy in memory. */
   onDisk?: boolean;
-  /** A time, as `performance.now()` gives it, after which no more work is begun. */
+  /** No new work starts after this time, which is a value of `performance.now()`. */
   deadline?: number;
-  /** The path of a transcript, or the id of a session, to take before the others. */
+  /** The path of a transcript, or the id of a session, to process before the others. */
   first?: string;
   onProgress?: (progress: Progress) => void;
 }
 
-/** One run of bringing the sessions' cache and the archive up to date: what its steps share. */
 export interface Pass extends PassOptions {
   index: SessionIndex;
   workspace: Workspace;
   records: SessionRecords;
   retention: Retention;
-  /** The transcripts that exist, by key, less those known to be of no interest. */
+  /** The transcripts that exist now, by key. It leaves out known transcripts that the options do not select. */
   live: Map<string, Transcript>;
-  isWanted(source: Pick<Source, "session" | "scope">): boolean;
+  isSelected(source: Pick<Source, "session" | "scope">): boolean;
   /** Whether the data folder can be written. */
   canWrite: boolean;
-  /** Whether a source's transcript belongs in the archive. */
-  archives(source: Source): boolean;
+  shouldArchive(source: Source): boolean;
   /** The keys of the sources whose copies could not be written. The pass does not try them again. */
-  unarchived: Set<string>;
+  archiveFailures: Set<string>;
   problems: string[];
-  /** The hosts whose listing left something out. */
-  partlyListed: Set<HostName>;
-  /** Set by a step that left work undone. */
+  /** The hosts that could not list all of their transcripts. */
+  partlyListedHosts: Set<HostName>;
+  /** A step sets this when it leaves work undone. */
   unfinished?: true;
 }
 
+/** `relink` can give a session another project than the one that it began in. */
 export const projectOf = ({ moved }: SessionRecords, source: Pick<Source, "session" | "scope">): string =>
   Object.hasOwn(moved, source.session) ? (moved[source.session] as string) : source.scope;
 
-/** `reserveMs` is the time that the work in hand will still take. */
+/** If less than `reserveMs` is left before the deadline, marks the pass as unfinished and returns true. */
 export function isLate(pass: Pass, reserveMs = 0): boolean {
   if (pass.deadline === undefined || performance.now() + reserveMs < pass.deadline) return false;
   pass.unfinished = true;
   return true;
 }
 
-/** One file that cannot be read or written stops nothing else. */
+/** Records a failure in `pass.problems`, so that one bad file does not stop the rest of the pass. */
 export async function orReport<T>(pass: Pass, step: () => T | Promise<T>): Promise<T | undefined> {
   try {
     return await step();
@@ -86,5 +86,5 @@ export function isWritable(dir: string): boolean {
   }
 }
 
-/** What there is to learn a transcript's project from. An attempt that failed is worth repeating when this differs. */
+/** The inputs for finding a transcript's project. A failed lookup is repeated only when they change. */
 export const attemptOn = ({ version, near = "" }: Transcript): string => `${version} ${near}`;

@@ -1,4 +1,4 @@
-// Every project on the machine: those with sessions, and those with a memory folder.
+// Finds every project on the machine that has sessions or a memory folder.
 import path from "node:path";
 import type { Store } from "../changes/store.ts";
 import { ownFolderHasNotes } from "../notes/folder.ts";
@@ -18,11 +18,11 @@ import { sourcesOf, withPass } from "./session-index.ts";
 import { groupBySession } from "./source.ts";
 
 export interface ProjectPlace {
-  /** Null for a memory folder whose project cannot be told. */
+  /** Null for a memory folder whose project is unknown. */
   root: string | null;
   exists: boolean;
   memoryDir: string;
-  /** False where auto memory is off or the folder is not trusted. Its notes are then not read. */
+  /** False if auto memory is off or the folder is not trusted. Its notes are then not read. */
   memoryOn: boolean;
   sessions: number;
   lastActive: string | null;
@@ -30,20 +30,20 @@ export interface ProjectPlace {
 
 export interface ProjectSummary extends ProjectPlace {
   notes: number;
-  /** The share of the index's limit that is used: over 1 when some of it does not load. Null with no index. */
+  /** The used share of the index's size limit, or null if there is no index. Above 1, part of it does not load. */
   indexFill: number | null;
 }
 
-/** It reads no more of a transcript than its first lines, and no note. */
+/** Reads only the first lines of new transcripts, and no notes. */
 export async function findProjects(caches: SessionCache, workspace: Workspace): Promise<ProjectPlace[]> {
-  const byRoot = await withPass(caches, workspace, { headsOnly: true, skipIfUnchanged: true }, (pass) =>
+  const byRoot = await withPass(caches, workspace, { discoverOnly: true, skipIfUnchanged: true }, (pass) =>
     groupBy(sourcesOf(pass), (source) => projectOf(pass.records, source)),
   );
   const opened = orNothing(() => readJsonObject(workspace.stateFile)?.projects);
   const openedDirs = Object.keys(isObject(opened) ? opened : {}).filter(path.isAbsolute);
   const roots = new Set([workspace.root, ...byRoot.keys(), ...openedDirs.map((dir) => findProject(dir).root)]);
 
-  function placeOf(root: string): ProjectPlace {
+  function describeProject(root: string): ProjectPlace {
     const own = root === workspace.root ? workspace : workspaceAt(workspace, root);
     const sources = byRoot.get(root) ?? [];
     const last = sources.reduce((latest, source) => Math.max(latest, source.modifiedMs), 0);
@@ -57,32 +57,33 @@ export async function findProjects(caches: SessionCache, workspace: Workspace): 
     };
   }
 
-  const places = [...roots].filter(path.isAbsolute).map(placeOf);
-  const placed = new Set(places.map(({ memoryDir }) => memoryDir));
-  const top = path.join(workspace.configDir, "projects");
+  const projects = [...roots].filter(path.isAbsolute).map(describeProject);
+  // A remaining memory folder belongs to a project that has no session. Its name may still lead to the project.
+  const knownDirs = new Set(projects.map(({ memoryDir }) => memoryDir));
+  const projectsDir = path.join(workspace.configDir, "projects");
   const memoryOn = workspaceAt(workspace, workspace.configDir).autoMemory.enabled;
-  for (const { name } of listFolder(top)) {
-    const memoryDir = path.join(top, name, "memory");
-    if (placed.has(memoryDir) || !orNothing(() => statOf(memoryDir))) continue;
+  for (const { name } of listFolder(projectsDir)) {
+    const memoryDir = path.join(projectsDir, name, "memory");
+    if (knownDirs.has(memoryDir) || !orNothing(() => statOf(memoryDir))) continue;
     // The name of a project's own folder is its slug, an underscore and a hash.
     const matching = foldersWithSlug(name.replace(/_.*/, ""), path.parse(workspace.root).root);
-    const candidates = matching.filter((root) => !roots.has(root)).map(placeOf);
-    const place = candidates.find((one) => one.memoryDir === memoryDir);
-    places.push(place ?? { root: null, exists: false, memoryDir, memoryOn, sessions: 0, lastActive: null });
+    const candidates = matching.filter((root) => !roots.has(root)).map(describeProject);
+    const project = candidates.find((one) => one.memoryDir === memoryDir);
+    projects.push(project ?? { root: null, exists: false, memoryDir, memoryOn, sessions: 0, lastActive: null });
   }
-  return places.filter(({ sessions, memoryDir }) => sessions > 0 || orNothing(() => statOf(memoryDir)));
+  return projects.filter(({ sessions, memoryDir }) => sessions > 0 || orNothing(() => statOf(memoryDir)));
 }
 
-/** Latest activity first. */
-export async function summarise(places: ProjectPlace[], store: Store, onProblem?: (message: string) => void) {
-  const summaries = places.map(async (place): Promise<ProjectSummary> => {
-    const summary: ProjectSummary = { ...place, notes: 0, indexFill: null };
-    if (!place.memoryOn) return summary;
+/** Adds the number of notes and the size of the index, and sorts by latest activity. */
+export async function summarise(projects: ProjectPlace[], store: Store, onProblem?: (message: string) => void) {
+  const summaries = projects.map(async (project): Promise<ProjectSummary> => {
+    const summary: ProjectSummary = { ...project, notes: 0, indexFill: null };
+    if (!project.memoryOn) return summary;
     try {
-      const { files } = await store.changes(place.memoryDir);
-      summary.notes = files.filter((file) => isNoteFile(place.memoryDir, file.path)).length;
+      const { files } = await store.changes(project.memoryDir);
+      summary.notes = files.filter((file) => isNoteFile(project.memoryDir, file.path)).length;
       for (const { modified } of files) if (modified > (summary.lastActive ?? "")) summary.lastActive = modified;
-      const index = await store.read(indexPath(place.memoryDir));
+      const index = await store.read(indexPath(project.memoryDir));
       if (index !== null) summary.indexFill = (await loadIndex(index)).fill;
     } catch (error) {
       onProblem?.(causeOf(error));

@@ -1,4 +1,4 @@
-// Past sessions, as lists and as conversations.
+// Lists past sessions and reads their turns.
 import { HOSTS, type HostName, type Turn } from "../hosts/index.ts";
 import { checkHostName } from "../hosts/names.ts";
 import { CarryoverError } from "../system/errors.ts";
@@ -18,17 +18,17 @@ export interface Session {
   at: string;
   lastActive: string;
   title: string;
-  /** Its transcript or, where that is gone, its copy in the archive. */
+  /** The path of its transcript or, if that is gone, of its copy in the archive. */
   path: string;
   /** Its project's root and the folder that it began in, if they are known. */
   project: string | null;
   cwd: string | null;
-  /** The transcripts that exist, its subagents' too. With OpenCode, the database that holds many sessions. */
+  /** Its existing transcripts, including its subagents'. One may be a database that contains many sessions. */
   transcripts: string[];
   archived: boolean;
-  /** A transcript went before its host was due to clean it up, and the user has not yet chosen to keep the copy. */
+  /** A transcript was deleted before its host's clean-up was due, and the user has not yet chosen to keep the copy. */
   vanished?: true;
-  /** What to type in `cwd` to go on with it. Null once its host no longer has it. */
+  /** The command that resumes it when run in `cwd`, or null if its host no longer has it. */
   resume: string | null;
 }
 
@@ -38,22 +38,22 @@ export interface Conversation extends Session {
 
 export interface SessionOptions {
   allProjects?: boolean;
-  /** The root of another project than this one. It need not exist any more. */
+  /** The root of a project to use instead of the current one. It need not exist any more. */
   project?: string;
   /** `7d`, a date, or a phrase such as "last month". */
   since?: string;
   host?: HostName;
   limit?: number;
-  /** The result goes to a model, so vanished sessions are left out. An agent's mark in the environment implies it. */
+  /** The result goes to a model, so vanished sessions are left out. It is implied if an agent started this process. */
   forAgent?: boolean;
   /** Called while transcripts are being indexed. */
   onProgress?: (progress: Progress) => void;
-  /** Hears of each thing that was left out, and why. */
+  /** Called with a message for each thing that was left out. */
   onProblem?: (message: string) => void;
 }
 
-/** A session whose own transcript vanished goes whole, with any transcripts of its subagents that are left. */
-function withoutVanished({ index }: Pass, sources: Source[]): Source[] {
+/** If a session's main transcript vanished, its subagents' remaining transcripts are left out too. */
+function removeVanished({ index }: Pass, sources: Source[]): Source[] {
   const vanished = sources.filter(({ gone }) => gone === "early");
   const ids = new Set(vanished.flatMap((source) => (index.details(source).subagent ? [] : source.session)));
   return sources.filter(({ gone, session }) => gone !== "early" && !ids.has(session));
@@ -70,21 +70,21 @@ export function withSources<T, Index extends SessionIndex>(
   const since = options.since === undefined ? 0 : parseSince(options.since);
   if (host !== undefined) checkHostName(host);
   return withPass(caches, workspace, { project, session, onProgress, skipIfUnchanged: true }, (pass, index) => {
-    const isAsked = (source: Source): boolean =>
+    const matchesFilters = (source: Source): boolean =>
       source.passages > 0 && source.last >= since && (!host || source.host === host);
     const forAgent = options.forAgent || agentMark(workspace.env);
-    const allowed = (): Source[] => (forAgent ? withoutVanished(pass, sourcesOf(pass)) : sourcesOf(pass));
-    const result = index.read(() => use(allowed().filter(isAsked), pass, index));
+    const allowed = (): Source[] => (forAgent ? removeVanished(pass, sourcesOf(pass)) : sourcesOf(pass));
+    const result = index.read(() => use(allowed().filter(matchesFilters), pass, index));
     for (const problem of pass.problems) options.onProblem?.(problem);
     return result;
   });
 }
 
-/** `sources` are those of one session. */
+/** Describes one session from its sources, preferring the main transcript and then one that still exists. */
 export function describeSession({ index, live, records, workspace }: Pass, sources: Source[]): Session {
   const all = sources.map((source) => ({ source, details: index.details(source), isLive: live.has(source.key) }));
-  const standing = (one: (typeof all)[number]): number => (one.details.subagent ? 0 : 2) + Number(one.isLive);
-  const { source, details, isLive } = all.reduce((best, one) => (standing(one) > standing(best) ? one : best));
+  const priority = (one: (typeof all)[number]): number => (one.details.subagent ? 0 : 2) + Number(one.isLive);
+  const { source, details, isLive } = all.reduce((best, one) => (priority(one) > priority(best) ? one : best));
   return {
     sessionId: source.session,
     host: source.host,
@@ -101,12 +101,12 @@ export function describeSession({ index, live, records, workspace }: Pass, sourc
   };
 }
 
-function newestFirst(sources: Source[], limit?: number): Source[][] {
+function groupNewestFirst(sources: Source[], limit?: number): Source[][] {
   return groupBySession(sources.toSorted((a, b) => b.last - a.last || (a.key < b.key ? -1 : 1))).slice(0, limit);
 }
 
-/** Each source keeps its own order, and a subagent's turns fall between its parent's by their times. */
-function turnsOf({ index }: Pass, sources: Source[], prominent = false): Turn[] {
+/** Interleaves the turns of a session and its subagents by time, and keeps the order within each source. */
+function readTurns({ index }: Pass, sources: Source[], prominent = false): Turn[] {
   const timed = sources.flatMap((source) => {
     let time = 0;
     return index.passages(source, { prominent }).map((turn) => {
@@ -119,34 +119,36 @@ function turnsOf({ index }: Pass, sources: Source[], prominent = false): Turn[] 
 
 export const listSessions = (caches: SessionCache, workspace: Workspace, options: SessionOptions): Promise<Session[]> =>
   withSources(caches, workspace, options, (sources, pass) =>
-    newestFirst(sources, options.limit).map((group) => describeSession(pass, group)),
+    groupNewestFirst(sources, options.limit).map((group) => describeSession(pass, group)),
   );
 
+/** Lists sessions with only the user's turns. */
 export const listPrompts = (
   caches: SessionCache,
   workspace: Workspace,
   options: SessionOptions,
 ): Promise<Conversation[]> =>
   withSources(caches, workspace, options, (sources, pass) =>
-    newestFirst(sources, options.limit).map((group) => ({
+    groupNewestFirst(sources, options.limit).map((group) => ({
       ...describeSession(pass, group),
-      turns: turnsOf(pass, group, true),
+      turns: readTurns(pass, group, true),
     })),
   );
 
+/** Finds a session by its id or by a prefix of it. */
 export function readSession(caches: SessionCache, workspace: Workspace, id: string, options: SessionOptions) {
   return withSources(caches, workspace, { ...options, session: id }, (sources, pass): Conversation => {
     const exact = sources.filter(({ session }) => session === id);
     const [group, ...others] = id ? groupBySession(exact.length > 0 ? exact : sources) : [];
     if (!group) {
-      const why = pass.problems[0] ?? "`carryover sessions` lists them.";
-      throw new CarryoverError("not-found", `There is no session "${id}".`, { hint: why });
+      const hint = pass.problems[0] ?? "Run `carryover sessions` to list the sessions.";
+      throw new CarryoverError("not-found", `There is no session "${id}".`, { hint });
     }
     if (others.length > 0) {
       throw new CarryoverError("bad-input", `${others.length + 1} sessions have an id that starts with "${id}".`, {
         hint: "Give more of the id.",
       });
     }
-    return { ...describeSession(pass, group), turns: turnsOf(pass, group) };
+    return { ...describeSession(pass, group), turns: readTurns(pass, group) };
   });
 }

@@ -5,8 +5,8 @@ import { groupBy } from "../system/collections.ts";
 import type { MergePosition } from "../transcripts/merge-turns.ts";
 
 /**
- * What became of an archived source's transcript. It went when its host was `due` to clean it up, or `early`, which hides
- * it from agents until the user has `kept` it.
+ * How an archived session's transcript was deleted: when its host's clean-up was `due`, or `early`. An early deletion
+ * hides the session from agents until the user has `kept` it.
  */
 export type Gone = "due" | "early" | "kept";
 
@@ -28,36 +28,37 @@ export interface Source {
   modifiedMs: number;
   /** The name of its copy in the archive. */
   copy?: string;
-  /** Whether that copy holds all that the cache does. */
+  /** Whether that copy contains everything that the cache does. */
   copied?: boolean;
-  /** Of the copy's file, when the cache had all of it. */
+  /** The stamp that the copy's file had when the cache last read or wrote all of it. */
   stamp?: string;
-  /** Older rules for secrets masked the copy's file. */
+  /** The copy was masked by an older version of the rules for secrets. */
   hasOldMasks?: boolean;
   gone?: Gone;
-  /** Changes whenever turns are added, so that a writer notices another one. */
+  /** This changes whenever turns are added, so that a writer can detect a write by another process. */
   revision?: number;
-  /** The sessions that hold the turns which it left out as copies. */
+  /** For a fork, the sessions that contain the shared turns which the reader left out. */
   origins?: string[];
-  /** While its project is unknown: what the last attempt to learn it had to go on. */
+  /** While the project is unknown, the inputs of the last attempt to find it. */
   tried?: string;
 }
 
-/** Where a transcript lies, and where and when its session began. */
+/** Where a transcript is stored, and where and when its session began. */
 export interface Origin extends TranscriptOrigin {
   path: string;
   at: string;
   subagent?: true;
 }
 
+/** The fields that are loaded for one source at a time, to keep the list of sources small. */
 export interface SourceDetails extends Origin {
   /** Oldest first. */
   titles?: string[];
-  /** The start of the first thing that the user said. */
+  /** The start of the first prompt. */
   opening?: string;
-  /** Where reading goes on. */
+  /** Where the host's reader resumes. */
   cursor?: string;
-  /** Set while the copy holds turns that the transcript does not. */
+  /** This is set while the copy contains turns that the transcript does not. */
   position?: MergePosition;
 }
 
@@ -65,10 +66,10 @@ export const UNREAD = { version: "", length: 0, passages: 0, first: 0, last: 0 }
 
 export const groupBySession = (sources: Source[]) => [...groupBy(sources, ({ session }) => session).values()];
 
-/** Several transcripts of one session may hold the same turn, and a host may write a message again. */
+/** Several transcripts of one session may contain the same turn, and a host may write a message again. */
 export const withoutCopies = (turns: Turn[]): Turn[] =>
   [...groupBy(turns, ({ uuid, text }) => `${uuid} ${text}`).values()].map(([turn]) => turn);
 
-/** The titles with the `later` ones last, and none twice. */
+/** Appends the `later` titles. A title that occurs twice keeps its last position. */
 export const withTitles = (titles: string[], later: string[]): string[] =>
   [...new Set([...titles, ...later].reverse())].reverse();

@@ -1,5 +1,5 @@
-// Archived sessions whose transcript went before its host was due to clean it up. The user may have deleted it on
-// purpose, so agents are not given such a session until the user has chosen to keep it.
+// A vanished session is an archived one whose transcript was deleted before its host's clean-up was due. The user may
+// have deleted it on purpose, so agents do not get it until the user chooses to keep it.
 import { CarryoverError } from "../system/errors.ts";
 import type { SessionCache } from "../transcripts/session-cache.ts";
 import { requirePerson } from "../workspace/agent-mark.ts";
@@ -11,7 +11,7 @@ import { listSessions, type Session, type SessionOptions } from "./sessions.ts";
 import type { Source } from "./source.ts";
 import { markGone } from "./vanished.ts";
 
-/** The sessions that wait for the user's decision, latest first. */
+/** Lists the sessions that wait for the user's decision, latest first. */
 export async function listVanishedSessions(
   caches: SessionCache,
   workspace: Workspace,
@@ -28,14 +28,14 @@ function withVanished<T>(
   use: (sources: Source[], pass: Pass) => Promise<T>,
 ): Promise<T> {
   requirePerson(workspace.env, "review");
-  return withPass(caches, workspace, { session: id, headsOnly: true, onDisk: true }, (pass) => {
+  return withPass(caches, workspace, { session: id, discoverOnly: true, onDisk: true }, (pass) => {
     const sources = pass.index.docs().filter(({ session, gone }) => session === id && gone === "early");
     if (sources.length > 0) return use(sources, { ...pass, problems: [] });
     throw new CarryoverError("not-found", `There is no session "${id}" whose transcript was deleted early.`);
   });
 }
 
-/** Gives the session to agents again. */
+/** Makes the session available to agents again. */
 export function keepVanishedSession(caches: SessionCache, workspace: Workspace, id: string): Promise<void> {
   return withVanished(caches, workspace, id, async (sources, pass) => {
     await markGone(pass, new Map(sources.map((source) => [source, "kept"])));
@@ -45,7 +45,7 @@ export function keepVanishedSession(caches: SessionCache, workspace: Workspace, 
   });
 }
 
-/** Deletes the session from the archive and the cache. Where only a subagent's transcript went, only that part goes. */
+/** Deletes the session from the archive and the cache. If only a subagent's transcript vanished, deletes only that. */
 export async function eraseVanishedSession(caches: SessionCache, workspace: Workspace, id: string): Promise<void> {
   const isWhole = await withVanished(caches, workspace, id, async (sources, pass) => {
     if (sources.some((source) => !pass.index.details(source).subagent)) return true;

@@ -1,3 +1,4 @@
+// Finds and masks secrets. Rules that know the exact bounds of a secret run first, and guesses fill the gaps.
 import { findAssigned } from "./assigned.ts";
 import { findNearby } from "./nearby.ts";
 import { findByPatterns } from "./patterns.ts";
@@ -18,8 +19,8 @@ const MAX_ROUNDS = 8;
 const TOKEN_START =
   /gh[pousr]_|github_pat_|npm_\w{36}|xox[bpaor]-|xapp-|hooks\.slack|T3BlbkFJ|sk-ant-|lin_api_|SG\.|shp(?:pa|ca|at|ss)_|ops_ey|gsk_|hf_|ntn_|glpat-|gl(?:c|sa)_|hv[sbr]\.|vc[piark]_|dapi[\da-f]|dckr_pat_|figd_/;
 
-/** Sorted, and joined where they overlap. Of two that start together, the earlier in the list gives the kind. */
-function merged(spans: Span[]): Span[] {
+/** Sorts spans and joins those that overlap. If two start together, the earlier one in the list gives the kind. */
+function mergeSpans(spans: Span[]): Span[] {
   const result: Span[] = [];
   for (const span of spans.sort((a, b) => a.range[0] - b.range[0])) {
     const last = result.at(-1)?.range;
@@ -29,8 +30,8 @@ function merged(spans: Span[]): Span[] {
   return result;
 }
 
-/** Those of `guesses` that overlap none of `known`, whose bounds are more exact. Both lists are sorted. */
-function outside(known: Span[], guesses: Span[]): Span[] {
+/** Drops each guess that overlaps a known span, whose bounds are more exact. Both lists must be sorted. */
+function dropOverlapping(known: Span[], guesses: Span[]): Span[] {
   let next = 0;
   return guesses.filter(({ range }) => {
     while ((known[next]?.range[1] ?? Infinity) <= range[0]) next++;
@@ -42,11 +43,16 @@ async function scan(text: string): Promise<Span[]> {
   const tokens =
     mayHoldToken(text) && TOKEN_START.test(text) ? await (await import("./secretlint.ts")).findBySecretlint(text) : [];
   const words = findSecretWords(text);
-  const exact = merged([...tokens, ...findPrivateKeys(text), ...findByPatterns(text), ...findAssigned(text, words)]);
-  return merged([...exact, ...outside(exact, findNearby(text, words))]);
+  const exact = mergeSpans([
+    ...tokens,
+    ...findPrivateKeys(text),
+    ...findByPatterns(text),
+    ...findAssigned(text, words),
+  ]);
+  return mergeSpans([...exact, ...dropOverlapping(exact, findNearby(text, words))]);
 }
 
-function withMasks(text: string, spans: Span[]): string {
+function applyMasks(text: string, spans: Span[]): string {
   let [masked, from] = ["", 0];
   for (const { range } of spans) {
     masked += text.slice(from, range[0]) + MASK;
@@ -55,8 +61,8 @@ function withMasks(text: string, spans: Span[]): string {
   return masked + text.slice(from);
 }
 
-/** Moves `spans`, found in the text with `masks` applied, to their offsets in the text itself. */
-function unmasked(spans: Span[], masks: Span[]): Span[] {
+/** Converts `spans` that were found in the masked text to offsets in the original text. */
+function toOriginalOffsets(spans: Span[], masks: Span[]): Span[] {
   let [next, shift] = [0, 0];
   const original = (offset: number): number => {
     for (let mask = masks[next]; mask && mask.range[0] < offset + shift; mask = masks[++next])
@@ -78,16 +84,16 @@ async function scanAcrossNuls(text: string): Promise<Span[]> {
     ({ kind, range }): Span => ({ kind, range: [offsetOf(range[0]), offsetOf(range[1] - 1) + 1] }),
   );
   const plain = await scan(text);
-  return merged([...plain, ...outside(plain, hidden)]);
+  return mergeSpans([...plain, ...dropOverlapping(plain, hidden)]);
 }
 
-/** The secrets in `text`, in order and without overlaps. */
+/** Returns the secrets in `text`, in order and without overlaps. */
 export async function findSecrets(text: string): Promise<Secret[]> {
   let spans = await scanAcrossNuls(text);
-  // A mask can bring another value within reach of a word. Looking again makes masked text stay as it is.
+  // A mask can bring another value close enough to a keyword. Scan again, so that masking twice changes nothing.
   for (let round = 1, more = spans; more.length > 0 && round < MAX_ROUNDS; round++) {
-    more = await scanAcrossNuls(withMasks(text, spans));
-    spans = merged([...spans, ...unmasked(more, spans)]);
+    more = await scanAcrossNuls(applyMasks(text, spans));
+    spans = mergeSpans([...spans, ...toOriginalOffsets(more, spans)]);
   }
   let [line, lineEnd] = [1, spans.length > 0 ? text.indexOf("\n") : -1];
   return spans.map((span) => {
@@ -96,5 +102,5 @@ export async function findSecrets(text: string): Promise<Secret[]> {
   });
 }
 
-/** `text` with each secret replaced. Mask before clipping: half a token is no longer recognised. */
-export const maskSecrets = async (text: string): Promise<string> => withMasks(text, await findSecrets(text));
+/** Replaces each secret with `MASK`. Mask a text before clipping it, because half a token is not recognised. */
+export const maskSecrets = async (text: string): Promise<string> => applyMasks(text, await findSecrets(text));

@@ -1,13 +1,13 @@
-// Values that are plainly random and stand anywhere near a word for a secret: in a table, a list, a call or a sentence.
+// Finds clearly random values anywhere near a keyword, whether in a table, a list, a call or a sentence.
 import { NAMES_AN_ID } from "./assigned.ts";
 import { randomness } from "./randomness.ts";
 import { matchAt, type Span } from "./span.ts";
 import { isHex, isIdentifier, isOpaque, JUDGED_LENGTH, randomnessBesideHashes } from "./values.ts";
 import type { SecretWord } from "./words.ts";
 
-const REACH_BEFORE = 60;
-const REACH_AFTER = 200;
-const REACH_OF_HEX = 40;
+const MAX_DISTANCE_BEFORE = 60;
+const MAX_DISTANCE_AFTER = 200;
+const MAX_HEX_DISTANCE = 40;
 const MIN_LENGTH = 10;
 const MIN_RANDOMNESS = 10;
 const RUN = /[!#-&(-[\]-_a-~]+/g;
@@ -18,8 +18,8 @@ const isPlainPiece = (piece: string): boolean =>
   /^\d{1,5}$|^\/?[a-z]{1,4}$|^\.$/.test(piece) ||
   (/^[\w./-]{3,}$/.test(piece) && randomness(piece.slice(0, JUDGED_LENGTH)) < -2);
 
-/** The offsets of a run without the names and the punctuation around it, as in `login(admin,VALUE);`. */
-function randomPart(run: string): [number, number] | undefined {
+/** Returns the offsets of the value without the names and punctuation around it, as in `login(admin,VALUE);`. */
+function findRandomPart(run: string): [number, number] | undefined {
   const pieces = [...run.matchAll(PIECE)];
   const [first, last] = [
     pieces.find(([piece]) => !isPlainPiece(piece)),
@@ -27,9 +27,9 @@ function randomPart(run: string): [number, number] | undefined {
   ];
   if (!first || !last) return undefined;
   const [start, end] = [first.index, last.index + last[0].replace(/\.$/, "").length];
-  // In a value with many signs, a piece may look like a word by chance.
-  const hasSigns = pieces.length > 1 && /[!#$%^~(;&*?]/.test(run.slice(start, end));
-  return hasSigns ? [/^[a-z_]{3,}[=:,(]/.test(run) ? start : 0, run.replace(/[.,]$/, "").length] : [start, end];
+  // In a value with many symbols, a piece may look like a word by chance.
+  const hasSymbols = pieces.length > 1 && /[!#$%^~(;&*?]/.test(run.slice(start, end));
+  return hasSymbols ? [/^[a-z_]{3,}[=:,(]/.test(run) ? start : 0, run.replace(/[.,]$/, "").length] : [start, end];
 }
 
 function isSecret(text: string, words: SecretWord[], start: number, end: number): boolean {
@@ -38,33 +38,34 @@ function isSecret(text: string, words: SecretWord[], start: number, end: number)
   // Short ids in capitals are common, as for a chat channel, a ticket or an order.
   if (/^[A-Z\d]{1,11}$/.test(value)) return false;
   if (!isHex(value)) return randomnessBesideHashes(value) > MIN_RANDOMNESS && isOpaque(value) && !isIdentifier(value);
-  // Hexadecimal text is mostly a hash. One of a commit's length counts as that, unless it is a string in code.
+  // Hexadecimal text is mostly a hash. Text of a commit hash's length is taken for one, unless it is a string in code.
   const isString = /^(["'])\1$/.test(text.charAt(start - 1) + text.charAt(end));
   if (value.length < 24 || (value.length === 40 && !isString)) return false;
-  if (words.every((word) => word.isVague || Math.max(start - word.end, word.start - end) > REACH_OF_HEX)) return false;
-  return !NAMES_AN_ID.test(text.slice(Math.max(0, start - 2 * REACH_OF_HEX), start));
+  if (words.every((word) => word.isAmbiguous || Math.max(start - word.end, word.start - end) > MAX_HEX_DISTANCE))
+    return false;
+  return !NAMES_AN_ID.test(text.slice(Math.max(0, start - 2 * MAX_HEX_DISTANCE), start));
 }
 
 export function findNearby(text: string, words: SecretWord[]): Span[] {
   const spans: Span[] = [];
-  // No run is read twice, however many words are near it.
+  // No run is read twice, however many keywords are near it.
   let read = 0;
   for (const [i, word] of words.entries()) {
-    let from = Math.max(read, word.start - REACH_BEFORE);
+    let from = Math.max(read, word.start - MAX_DISTANCE_BEFORE);
     while (from > read && IN_RUN.test(text.charAt(from - 1))) from--;
-    let reach = word.end + REACH_AFTER;
-    for (read = from; read < reach; ) {
+    let limit = word.end + MAX_DISTANCE_AFTER;
+    for (read = from; read < limit; ) {
       const run = matchAt(RUN, text, read);
       read = run?.index ?? Infinity;
-      if (!run || read >= reach) break;
+      if (!run || read >= limit) break;
       read += run[0].length;
-      const part = run[0].length >= MIN_LENGTH && !run[0].includes("://") && randomPart(run[0]);
+      const part = run[0].length >= MIN_LENGTH && !run[0].includes("://") && findRandomPart(run[0]);
       if (!part) continue;
       const range: Span["range"] = [run.index + part[0], run.index + part[1]];
       if (!isSecret(text, words.slice(i, i + 4), ...range)) continue;
       spans.push({ kind: word.kind, range });
-      // One secret in a list or a table announces the next.
-      reach = range[1] + REACH_AFTER;
+      // In a list or a table, one secret suggests that another follows.
+      limit = range[1] + MAX_DISTANCE_AFTER;
     }
   }
   return spans;

@@ -1,4 +1,4 @@
-// Secrets that need no word beside them: tokens of a known shape, and passwords in an address or a command. Every
+// Finds secrets that need no keyword: tokens of a known shape, and passwords in an address or a command. Every
 // pattern starts at a literal and either bounds or consumes what it scans, so time is linear in the text.
 import { randomness } from "./randomness.ts";
 import type { Span } from "./span.ts";
@@ -23,10 +23,10 @@ interface Pattern {
 }
 
 const isPassword = (value: string): boolean => isPasswordLike(value) || (randomness(value) > 2 && isOpaque(value));
-const isPlainlyRandom = (value: string): boolean =>
+const isClearlyRandom = (value: string): boolean =>
   randomnessBesideHashes(value) > 8 && isOpaque(value) && !isIdentifier(value);
 
-/** Where a command or a file format takes a password with no word for it. */
+/** The places where a command or a file format takes a password without naming it. */
 const PASSWORD_PLACES = [
   String.raw`(?:curl|smbclient) [^\n]{0,200}?(?:-[uU]|--user) ?["']?[\w.@-]{1,64}[:%]`,
   String.raw`(?:mysql\w{0,5}|mariadb) [^\n]{0,200}?(?<= )-p["']?`,
@@ -62,7 +62,7 @@ const ADDRESSES: Pattern[] = [
   {
     kind: "token in a URL",
     regex: /https?:\/\/([^\s:@"'`]{12,256})(?=@\w)/g,
-    isReal: (token) => !/^[^/]*\.[a-z]{2,12}\//.test(token) && (isPlainlyRandom(token) || isScrambled(token)),
+    isReal: (token) => !/^[^/]*\.[a-z]{2,12}\//.test(token) && (isClearlyRandom(token) || isScrambled(token)),
   },
   {
     kind: "token in a URL",
@@ -83,7 +83,7 @@ const LOGINS: Pattern[] = [
   {
     kind: "password in a URL",
     regex: /(?<![^\s"'`=(])(?!mailto)(?:jdbc:oracle:thin:)?[\w.-]{1,64}[:/](?!\/)([^\s"'`]{8,128})(?=@[\w/[])/g,
-    isReal: (password, [whole]) => isPlainlyRandom(password) || (isHex(password) && whole.includes(":")),
+    isReal: (password, [whole]) => isClearlyRandom(password) || (isHex(password) && whole.includes(":")),
   },
 ];
 
@@ -93,11 +93,11 @@ const COMMANDS: Pattern[] = [
     regex: new RegExp(`(?:${PASSWORD_PLACES.join("|")})([^\\s"']{6,256})`, "g"),
     isReal: isPassword,
   },
-  { kind: "password", regex: / -[pP] ?["']?([^\s"']{10,256})/g, isReal: isPlainlyRandom },
+  { kind: "password", regex: / -[pP] ?["']?([^\s"']{10,256})/g, isReal: isClearlyRandom },
 ];
 
-/** Each group, behind some part of each of its patterns. Most text holds none of those. */
-const GROUPS: [keyword: Pick<RegExp, "test">, patterns: Pattern[]][] = [
+/** A group of patterns runs only if its quick test matches, which for most text it does not. */
+const GROUPS: [quickTest: Pick<RegExp, "test">, patterns: Pattern[]][] = [
   [{ test: (text) => mayHoldToken(text) && PREFIX.test(text) }, SHAPES],
   [/:\/\/|[?&]sig=|ignature=|webhooks/, ADDRESSES],
   [/\S@/, LOGINS],
@@ -106,8 +106,8 @@ const GROUPS: [keyword: Pick<RegExp, "test">, patterns: Pattern[]][] = [
 
 export function findByPatterns(text: string): Span[] {
   const spans: Span[] = [];
-  for (const [keyword, patterns] of GROUPS) {
-    if (!keyword.test(text)) continue;
+  for (const [quickTest, patterns] of GROUPS) {
+    if (!quickTest.test(text)) continue;
     for (const { kind, regex, isReal } of patterns) {
       for (let match = regex.exec(text); match; match = regex.exec(text)) {
         const secret = match.at(-1) ?? "";

@@ -1,5 +1,5 @@
-// Entropy alone cannot tell `refreshTokenFromStorage` from a key. So a value is priced twice, in bits: as words and
-// numbers that a person joined, and as characters drawn at random. The cheaper reading is the likelier one.
+// Entropy alone cannot tell `refreshTokenFromStorage` from a key. So this computes how many bits it takes to encode a
+// value in two ways: as words and numbers that a person joined, and as random characters. The shorter one is likelier.
 
 /**
  * The cost of each letter after each letter, as one hexadecimal digit: -log2 of how often it follows, counted over the
@@ -36,7 +36,7 @@ const PAIR_BITS = [
 
 const FIRST_LETTER_BITS = 4.3;
 const DIGIT_BITS = 3.3;
-const SIGN_BITS = 1;
+const SYMBOL_BITS = 1;
 /** People seldom write more characters than this without a separator, and each further one costs extra. */
 const USUAL_RUN = 10;
 const LONG_RUN_BITS = 0.8;
@@ -47,7 +47,7 @@ const KEY_SHAPE_BITS = 6;
 const CLASSES = { lower: 26, upper: 26, digit: 10, separator: 2 };
 type CharClass = keyof typeof CLASSES;
 
-function classOf(char: string): CharClass | undefined {
+function classify(char: string): CharClass | undefined {
   if (char >= "a" && char <= "z") return "lower";
   if (char >= "A" && char <= "Z") return "upper";
   if (char >= "0" && char <= "9") return "digit";
@@ -56,16 +56,16 @@ function classOf(char: string): CharClass | undefined {
 
 const letterIndex = (value: string, at: number): number => (value.charCodeAt(at) | 32) - 97;
 
-/** By how many bits `value` is likelier to be random than written. Names fall below 0, and keys gain 1 or 2 a character. */
+/** Returns the difference in bits. Names score below 0, and random keys gain 1 or 2 for each character. */
 export function randomness(value: string): number {
   const used = new Set<CharClass>();
   let [written, length, runLength, wordLength, previousAt] = [0, 0, 0, 0, 0];
   let previous: CharClass = "separator";
   for (let i = 0; i < value.length; i++) {
-    const current = classOf(value.charAt(i));
+    const current = classify(value.charAt(i));
     if (!current) {
-      // Code is full of signs, so one counts only where it stands alone between letters or digits.
-      if (/^[A-Za-z\d].[A-Za-z\d]$/.test(value.slice(i - 1, i + 2))) written += SIGN_BITS;
+      // Code is full of symbols, so one counts only where it stands alone between letters or digits.
+      if (/^[A-Za-z\d].[A-Za-z\d]$/.test(value.slice(i - 1, i + 2))) written += SYMBOL_BITS;
       else runLength = 0;
       continue;
     }

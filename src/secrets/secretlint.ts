@@ -1,10 +1,10 @@
-// secretlint's rules, run without its engine: that keeps a profile entry for every call for as long as the process
-// lives, and obeys `secretlint-disable` comments, which would let the text switch masking off.
+// Runs secretlint's rules without its engine. The engine keeps a profiling entry for every call until the process ends,
+// and obeys `secretlint-disable` comments, which would let a text switch masking off.
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { MASK, type Span } from "./span.ts";
 import { isFiller } from "./values.ts";
 
-/** All its rules but those for URLs, AWS and private keys, where ours cover more and mark only the secret part. */
+/** Its rules for URLs, AWS and private keys are not used, since ours find more and cover only the secret part. */
 const KINDS: Record<string, string> = {
   github: "GitHub token",
   npm: "npm token",

@@ -1,7 +1,7 @@
 export interface Span {
-  /** In words: "GitHub token", "password in a URL". */
+  /** A description for people, such as "GitHub token" or "password in a URL". */
   kind: string;
-  /** Offsets of the secret itself, the end excluded. */
+  /** The offsets of the secret itself. The end is exclusive. */
   range: [number, number];
 }
 

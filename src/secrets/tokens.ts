@@ -1,4 +1,4 @@
-// Secrets that are known by their own shape, wherever they stand.
+// The shapes of tokens and API keys that can be recognised anywhere in a text.
 
 /** A token begins a word, or follows an escape that ends in a letter or digit: `\n`, `%3D`, a colour code. */
 export const START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]|%[\dA-F]{2}|[[;]\d{1,3}m))`;
@@ -13,16 +13,16 @@ export const TOKENS: [kind: string, source: string][] = [
   ["JSON Web Token", "(?<![_-])eyJ[\\w-]{8,}\\.eyJ[\\w-]{8,}\\.[\\w-]{16,}"],
 ];
 
-/** How other services' keys begin. Such a start counts only if what follows looks random. */
-const KEY_STARTS = String.raw`sk-|xai-|gsk_|pplx-|nvapi-|r8_|npm_|github_pat_|xox[bpaors]-|do[opr]_v1_|dapi|hv[sb]\.|sbp_|sb_secret_|dckr_pat_|ATATT|glsa_|sntry[su]_|tskey-|figd_|ntn_|PMAK-|dp\.(?:pt|st)\.|sq0(?:atp|csp)-|rubygems_|pscale_(?:tkn|pw)_|AGE-SECRET-KEY-`;
+/** The prefixes of other services' keys. A prefix counts only if what follows looks random. */
+const KEY_PREFIXES = String.raw`sk-|xai-|gsk_|pplx-|nvapi-|r8_|npm_|github_pat_|xox[bpaors]-|do[opr]_v1_|dapi|hv[sb]\.|sbp_|sb_secret_|dckr_pat_|ATATT|glsa_|sntry[su]_|tskey-|figd_|ntn_|PMAK-|dp\.(?:pt|st)\.|sq0(?:atp|csp)-|rubygems_|pscale_(?:tkn|pw)_|AGE-SECRET-KEY-`;
 
 /** The last two are Twilio's and Telegram's. */
-export const API_KEY = String.raw`(?:${KEY_STARTS})(?=[\w-]{0,40}[A-Za-z\d]{12})[\w-]{26,}|SK[\da-f]{32}\b|(?:bot)?\d{8,10}:AA[\w-]{33}`;
+export const API_KEY = String.raw`(?:${KEY_PREFIXES})(?=[\w-]{0,40}[A-Za-z\d]{12})[\w-]{26,}|SK[\da-f]{32}\b|(?:bot)?\d{8,10}:AA[\w-]{33}`;
 
 const SHORTEST_TOKEN = 19;
 const IN_TOKEN = Array.from({ length: 128 }, (_, code) => /[\w.-]/.test(String.fromCharCode(code)));
 
-/** Whether enough characters for a token stand together. It strides, so ordinary text is passed over quickly. */
+/** Whether the text has a run of characters long enough for a token. It skips ahead, so ordinary text is quick. */
 export function mayHoldToken(text: string): boolean {
   for (let from = 0; from + SHORTEST_TOKEN <= text.length; ) {
     let at = from + SHORTEST_TOKEN - 1;
@@ -33,7 +33,7 @@ export function mayHoldToken(text: string): boolean {
   return false;
 }
 
-/** Some part of each of these, and of GitHub's. */
+/** A quick test that matches part of every token above, and of GitHub's tokens. */
 export const PREFIX = new RegExp(
-  String.raw`${KEY_STARTS}|A[KS]IA|AIza|GOCSPX|ya29|k_live|k_test|whsec|gl(?:pat|rt|dt|ptt)-|hf_|pypi-|eyJ|gh[pousr]_|SK[\da-f]|:AA`,
+  String.raw`${KEY_PREFIXES}|A[KS]IA|AIza|GOCSPX|ya29|k_live|k_test|whsec|gl(?:pat|rt|dt|ptt)-|hf_|pypi-|eyJ|gh[pousr]_|SK[\da-f]|:AA`,
 );

@@ -1,5 +1,5 @@
-// The archive has one file of JSON Lines for each transcript: a header, then masked turns. A line `{"update": …}` changes
-// fields of the header, so that a file is extended by appending. Whoever writes or deletes holds the archive's lock.
+// The archive has one JSON Lines file, called a copy, for each transcript: a header, then masked turns. A later line
+// `{"update": …}` changes fields of the header, so a copy can grow by appending. Writers take the archive's lock.
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
@@ -26,7 +26,7 @@ export interface Header extends Pick<Source, "key" | "host" | "session" | "modif
   project: string;
   /** Oldest first. An update adds to the list. */
   titles: string[];
-  /** After how many days its host was set to delete the transcript. Null stands for never. */
+  /** The host's clean-up period when the copy was last written, or null if the host never deletes. */
   cleanupDays?: number | null;
   gone?: Gone | null;
 }
@@ -34,7 +34,7 @@ export interface Header extends Pick<Source, "key" | "host" | "session" | "modif
 export interface Copy {
   header: Header;
   turns: Turn[];
-  /** Lines that cannot be read. They are kept, since a person may be able to repair them. */
+  /** Lines that cannot be read. They are kept, because a person may be able to repair them. */
   damaged: string[];
 }
 
@@ -42,7 +42,7 @@ export interface Copy {
 export const copyName = ({ copy, session, key }: Pick<Source, "copy" | "session" | "key">): string =>
   copy ?? `${safeId(session).slice(0, 64)}-${fingerprint(key)}.jsonl`;
 
-/** Changes with each write to the file. It is empty if there is no such file. */
+/** Returns a string that changes with each write to the file, or an empty one if the file does not exist. */
 export function stampOf(file: string): string {
   const stats = orNothing(() => fs.statSync(file, { throwIfNoEntry: false }));
   return stats ? `${stats.ino}-${stats.size}-${stats.mtimeMs}` : "";
@@ -86,7 +86,7 @@ export function parseHeader(file: string, line: Line | undefined): Header {
   return { masked: 1, titles: title ? [title] : [], ...fields } as Header;
 }
 
-/** The text is as it was stored, so check `hasOldMasks` before using any. A last line that a kill cut short is ignored. */
+/** Returns the text as stored, so use `readMaskedCopy` to show it. Ignores a last line that was only partly written. */
 export function readCopy(file: string, { headerOnly = false } = {}): Copy {
   let header: Header | undefined;
   const turns: Turn[] = [];
@@ -121,7 +121,7 @@ export async function withArchiveLock<T>(pass: Pass, work: () => T | Promise<T>)
   }
 }
 
-/** Writes a whole file, or nothing. */
+/** Writes a whole file atomically. */
 export function writeCopy(workspace: Workspace, name: string, { header, turns, damaged }: Copy): void {
   const file = path.join(makeDataFolder(workspace, "archive"), name);
   const text = headerLine(header) + jsonLines(turns) + damaged.map((line) => `${line}\n`).join("");
@@ -132,7 +132,7 @@ export function writeCopy(workspace: Workspace, name: string, { header, turns, d
   });
 }
 
-/** Makes the file end with a whole line, and so removes what a killed writer left half written. */
+/** Makes the file end with a complete line, by removing anything that a killed writer left half written. */
 export function finishLastLine(file: string): void {
   const fd = fs.openSync(file, "r+");
   try {

@@ -19,7 +19,7 @@ import {
   withArchiveLock,
 } from "./archive-files.ts";
 
-const CHARS_A_STEP = 100_000;
+const CHARS_PER_STEP = 100_000;
 
 const maskAll = (texts: string[] = []): Promise<string[]> => Promise.all(texts.map((text) => maskSecrets(text)));
 
@@ -39,7 +39,7 @@ async function maskLine(line: Line): Promise<string> {
   return line.ended ? `${await maskSecrets(line.bytes.toString())}\n` : "";
 }
 
-/** A copy under the current rules, even if its file could not be masked again. */
+/** Reads a copy and masks it by the current rules, which also works if its file cannot be rewritten. */
 export async function readMaskedCopy(file: string): Promise<Copy> {
   const copy = readCopy(file);
   if (!hasOldMasks(copy.header)) return copy;
@@ -54,7 +54,7 @@ function needsMasking(file: string): boolean {
   return hasOldMasks(parseHeader(file, first));
 }
 
-/** Writes one line for each line of `file`, so the number of lines in the temporary file says where to go on. */
+/** Writes one line for each line of `file`, so the number of lines in the temporary file says where to resume. */
 async function rewrite(pass: Pass, file: string): Promise<boolean> {
   const temporary = `${file}.${SECRET_RULES_VERSION}-${stampOf(file)}.tmp`;
   const append = (text: string, flush = false): void =>
@@ -68,7 +68,7 @@ async function rewrite(pass: Pass, file: string): Promise<boolean> {
   for (const line of linesOf(file)) {
     if (number++ < done) continue;
     text += await (number === 1 ? maskHeaderLine(file, line) : maskLine(line));
-    if (text.length < CHARS_A_STEP) continue;
+    if (text.length < CHARS_PER_STEP) continue;
     append(text);
     text = "";
     if (isLate(pass)) return false;
@@ -78,7 +78,7 @@ async function rewrite(pass: Pass, file: string): Promise<boolean> {
   return true;
 }
 
-/** Replaces a file that older rules masked. Returns false if time ran out; the next call goes on from there. */
+/** Replaces a file that older rules masked. Returns false if time ran out, and the next call then resumes. */
 export async function maskAgain(pass: Pass, file: string): Promise<boolean> {
   return !needsMasking(file) || withArchiveLock(pass, () => !needsMasking(file) || rewrite(pass, file));
 }

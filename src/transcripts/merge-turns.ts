@@ -1,6 +1,6 @@
 // Adds a transcript's turns to those that are archived already, so that none is lost and none is doubled.
 //
-// Ids alone cannot tell which turns are known. Codex's ids are offsets in the file, OpenCode's messages grow in place, and
+// Ids alone cannot tell which turns are known. Some hosts use file offsets as ids, some messages grow in place, and
 // a reader joins actions to the turn before them only when it sees both in one batch. So a turn with text is matched by
 // its text together with its id or its time, and an action is matched among the actions that follow the same text.
 import type { Turn } from "../hosts/transcript.ts";
@@ -16,24 +16,24 @@ interface Group {
   before: Group[];
 }
 
-/** Where a merge stopped. There is none once the transcript has shown everything that is archived. */
+/** Where a merge stopped. There is no position once every archived turn has been found in the transcript. */
 export interface MergePosition {
   group: number;
   unmatchedActions: string[];
-  /** How many archived texts and actions the transcript has not shown. */
+  /** How many archived texts and actions have not been found in the transcript. */
   missing: number;
 }
 
 const newGroup = (...turns: Turn[]): Group => ({ turns, unmatchedActions: [], before: [] });
-/** A turn whose id was taken has `~` and a number after it. */
+/** When an id is already in use, `add` appends `~` and a number to it. This returns the original id. */
 const hostId = ({ uuid }: Turn): string => uuid.replace(/~\d+$/, "");
-const keysOf = (turn: Turn): string[] => [
+const matchKeys = (turn: Turn): string[] => [
   `id ${hostId(turn)} ${turn.text}`,
   `time ${turn.at} ${turn.role} ${turn.text}`,
   `message ${hostId(turn)} ${turn.at} ${turn.role}`,
 ];
 
-/** Whether two texts are one text under two versions of the rules for secrets. */
+/** Whether two texts could be the same text, masked by different versions of the rules for secrets. */
 export function differsInMasks(a: string, b: string): boolean {
   if (!a.includes(MASK) && !b.includes(MASK)) return false;
   const [partsA, partsB] = [a.split(MASK), b.split(MASK)];
@@ -42,8 +42,8 @@ export function differsInMasks(a: string, b: string): boolean {
   return (a.startsWith(startB) || b.startsWith(startA)) && (isClipped || a.endsWith(endB) || b.endsWith(endA));
 }
 
-/** Of one message at two times, the text to keep. Nothing if the two say different things. */
-function laterText(old: Turn, { text }: Turn): string | undefined {
+/** Chooses between two versions of one message. Returns undefined if they are different messages. */
+function chooseText(old: Turn, { text }: Turn): string | undefined {
   if (old.role === "assistant" && old.text.startsWith(text)) return old.text;
   return (old.role === "assistant" && text.startsWith(old.text)) || differsInMasks(old.text, text) ? text : undefined;
 }
@@ -68,7 +68,7 @@ export class TurnMerger {
       this.missing += Number(turn.text !== "") + (turn.actions?.length ?? 0);
     }
     const latestFirst = this.groups.slice(1).reverse();
-    const keyed = latestFirst.flatMap((group) => keysOf(group.turns[0] as Turn).map((key) => ({ key, group })));
+    const keyed = latestFirst.flatMap((group) => matchKeys(group.turns[0] as Turn).map((key) => ({ key, group })));
     this.byKey = groupBy(keyed, ({ key }) => key);
     this.ids = new Set(archived.map(({ uuid }) => uuid));
     this.current = this.groups[position?.group ?? 0] ?? (this.groups[0] as Group);
@@ -78,13 +78,13 @@ export class TurnMerger {
   }
 
   private matchText(turn: Turn): Group | undefined {
-    for (const key of keysOf(turn)) {
+    for (const key of matchKeys(turn)) {
       const candidates = this.byKey.get(key) ?? [];
       while (candidates.at(-1)?.group.isMatched) candidates.pop();
       for (let i = candidates.length - 1; i >= 0; i--) {
         const group = candidates[i]?.group as Group;
         const old = group.turns[0] as Turn;
-        const text = old.text === turn.text ? old.text : laterText(old, turn);
+        const text = old.text === turn.text ? old.text : chooseText(old, turn);
         if (group.isMatched || text === undefined) continue;
         if (text !== old.text) group.turns[0] = { ...old, text };
         this.missing -= Number(text === turn.text);
@@ -101,9 +101,9 @@ export class TurnMerger {
     const [old = ""] = unmatchedActions.splice(at, 1);
     this.missing--;
     if (old === action) return true;
-    const holder = turns.findIndex(({ actions }) => actions?.includes(old));
-    const turn = turns[holder];
-    if (turn?.actions) turns[holder] = { ...turn, actions: turn.actions.with(turn.actions.indexOf(old), action) };
+    const turnIndex = turns.findIndex(({ actions }) => actions?.includes(old));
+    const turn = turns[turnIndex];
+    if (turn?.actions) turns[turnIndex] = { ...turn, actions: turn.actions.with(turn.actions.indexOf(old), action) };
     return true;
   }
 
@@ -127,7 +127,7 @@ export class TurnMerger {
     if (turn.text) this.added.push(group);
   }
 
-  /** Turns that have not changed are the same objects as those that were given. */
+  /** Unchanged turns keep their object identity, so the caller can tell whether the copy only grew. */
   result(): { turns: Turn[]; position: MergePosition | undefined } {
     const groups = [...this.groups.flatMap((group) => [...group.before, group]), ...this.added];
     const { current, missing } = this;

@@ -1,4 +1,4 @@
-// What the user has decided about sessions. It cannot be learnt from transcripts, so it is kept outside the cache.
+// Facts about sessions that cannot be rebuilt from transcripts, and so are stored outside the cache.
 import path from "node:path";
 import type { FileChange } from "../changes/plan.ts";
 import { readText } from "../system/files.ts";
@@ -8,9 +8,9 @@ import type { Places } from "../workspace/places.ts";
 export interface SessionRecords {
   /** The ids of sessions that are never indexed or archived again. */
   purged: string[];
-  /** By session id, a project that replaces the one that it began in. */
+  /** Maps a session's id to the project that replaces the one that it began in. */
   moved: Record<string, string>;
-  /** By a worktree's folder, its project, which the folder cannot tell once it is removed. */
+  /** Maps a worktree's folder to its project, which cannot be looked up once the worktree is removed. */
   worktrees: Record<string, string>;
 }
 
@@ -20,7 +20,7 @@ export const RECORDS: DataFile<SessionRecords> = {
   empty: { purged: [], moved: {}, worktrees: {} },
 };
 
-/** The step of a plan that changes some fields of a data file. */
+/** Plans a change to some fields of a data file. */
 export function dataChange<T extends object>(
   places: Pick<Places, "dataDir">,
   data: DataFile<T>,

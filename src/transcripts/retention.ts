@@ -1,4 +1,4 @@
-// How long the archive may keep a session.
+// Where the archive is, whether it is on, and how long it may keep a session.
 import path from "node:path";
 import { DAY } from "../system/words.ts";
 import { type DataFile, readData } from "../workspace/data.ts";
@@ -7,7 +7,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 export interface ArchiveSettings {
   on: boolean;
-  /** Null for no limit of the user's own. */
+  /** Null if the user has set no limit. */
   keepDays: number | null;
 }
 
@@ -19,7 +19,7 @@ export const ARCHIVE: DataFile<ArchiveSettings> = {
 
 export interface Limit {
   days: number;
-  /** `--keep`, or a settings file. */
+  /** `--keep`, or the path of a settings file. */
   setBy: string;
 }
 
@@ -31,15 +31,15 @@ export interface Retention extends ArchiveSettings {
 export const archiveDir = ({ dataDir }: Pick<Workspace, "dataDir">): string => path.join(dataDir, "archive");
 export const copyPath = (workspace: Workspace, name: string): string => path.join(archiveDir(workspace), name);
 
-/** Claude Code's managed `cleanupPeriodDays`. It refuses a negative number, and a slip must not empty the archive. */
-function managedPeriod({ settings }: Workspace): Limit | undefined {
+/** An administrator's `cleanupPeriodDays` limits the archive too. A negative one is invalid and must not empty it. */
+function readManagedLimit({ settings }: Workspace): Limit | undefined {
   const files = settings.filter(({ scope }) => scope === "managed");
   const setting = settingOf(files, "cleanupPeriodDays", "number");
   return setting && setting.value >= 0 ? { days: setting.value, setBy: setting.path } : undefined;
 }
 
 export function retentionOf(workspace: Workspace, settings = readData(workspace, ARCHIVE)): Retention {
-  const managed = managedPeriod(workspace);
+  const managed = readManagedLimit(workspace);
   const limits: Limit[] = managed ? [managed] : [];
   if (Number(settings.keepDays) > 0) limits.unshift({ days: Number(settings.keepDays), setBy: "--keep" });
   return { ...settings, limits: limits.sort((a, b) => a.days - b.days) };

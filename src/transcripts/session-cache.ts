@@ -1,4 +1,4 @@
-// What this folder needs from the cache. `search/` implements it with its text index, and ranks what is stored there.
+// The interface through which this folder uses the cache. `search/` implements it, and ranks what is stored there.
 import type { Turn } from "../hosts/transcript.ts";
 import type { Source, SourceDetails } from "../search/source.ts";
 
@@ -12,7 +12,7 @@ export interface SessionIndex {
   distinct(field: "cwd"): string[];
   /** The source's turns, or with `prominent` only the user's. */
   passages(source: Source, options?: { prominent?: boolean }): Turn[];
-  /** Transactions. `save` and `remove` can be called only inside `write`. */
+  /** `read` and `write` run a transaction. `save` and `remove` can be called only inside `write`. */
   read<T>(work: () => T): T;
   write<T>(work: () => T): T;
   save(

@@ -38,7 +38,7 @@ export function projectWithin(workspace: Workspace, root: string, dir: string): 
 
 /** Lists every session on the machine, including empty ones. It reads only the first lines of each transcript. */
 export function storedSessions(caches: Caches, workspace: Workspace): Promise<StoredSession[]> {
-  return withPass(caches, workspace, { headsOnly: true }, ({ index, records, live }) => {
+  return withPass(caches, workspace, { discoverOnly: true }, ({ index, records, live }) => {
     return index.read(() =>
       groupBySession(index.docs()).map((sources) => {
         const source = sources.find(({ scope }) => scope) ?? (sources[0] as Source);

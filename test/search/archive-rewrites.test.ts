@@ -81,7 +81,7 @@ test("a message that grows in place is one turn", async () => {
   expect(await said(session)).toEqual(["Why?", "Because the kiln cooled"]);
 });
 
-test("an append that a kill cut at any byte is finished, and nothing is doubled", async () => {
+test("an append that was interrupted at any byte is completed, and nothing is doubled", async () => {
   const { box, memory, said } = await archiving();
   const session = addSession(box, ["one", "two"]);
   await memory.catchUp();
@@ -112,7 +112,7 @@ test("a damaged line is reported and kept, and the rest of its file is read", as
   expect(archivedText(box)).toContain('"two');
 });
 
-test("sweep does not take the cache's word that a session is archived", async () => {
+test("sweep checks the archive's files instead of trusting the cache", async () => {
   const { box, memory, said } = await archiving();
   const at = new Date(Date.now() - 40 * 86_400_000);
   const session = addSession(box, ["one", "two"], { at });

@@ -38,7 +38,7 @@ test("a session outlives its host's clean-up, the cache, and a later change of t
   expect([found(box), held(box)]).toEqual([[session.id], 1]);
 });
 
-test("without the archive, a session goes with its transcript", () => {
+test("without the archive, a session is removed with its transcript", () => {
   const box = sandbox();
   const session = aged(box, 31);
   expect(found(box)).toEqual([session.id]);
@@ -88,11 +88,11 @@ test.each([
   [{ "home/.claude/settings.json": { cleanupPeriodDays: 7 } }, 1],
   [{ "home/.claude/settings.json": { cleanupPeriodDays: 35 } }, 1],
   [{ "repo/.claude/settings.json": { autoMemoryEnabled: false } }, 0],
-])("with %j the archive holds %i of a 40-day-old session", (files, count) => {
+])("with %j the archive contains %i of a 40-day-old session", (files, count) => {
   expect(held(archived(40, files).box)).toBe(count);
 });
 
-test("off keeps what is there, and what deletes for good asks first", () => {
+test("turning the archive off keeps its sessions, and permanent deletion asks first", () => {
   const { box, session } = archived(100);
   const newer = aged(box, 40);
   found(box);

@@ -30,7 +30,7 @@ test("a session is listed and read with its subagent's work", async () => {
   expect((await (await box.open()).prompts())[0].turns).toMatchObject([{ text: "Find the leak" }]);
 });
 
-test("torn lines are passed over, and a growing session gives each word once", () => {
+test("incomplete lines are skipped, and a growing session gives each word once", () => {
   const box = sandbox();
   const { path } = addSession(box, ["apricot"]);
   const odd = ['{"type":"user","message":{"con', "", "null", "\0".repeat(64), '{"type":"new-kind","message":7}'];
@@ -83,7 +83,7 @@ test("carryover's own output and secrets reach neither results, cache nor archiv
   expect(ownBytes(box)).not.toMatch(/a1B2c3|Tq7/i);
 });
 
-test("a catch-up takes the given transcript first, and goes on where it stopped", async () => {
+test("a catch-up takes the given transcript first, and resumes where it stopped", async () => {
   const box = sandbox();
   const sessions = ["apricot", "damson", "medlar"].map((word) => addSession(box, [word]));
   const memory = await box.open();

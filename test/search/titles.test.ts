@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession, HOST_NAMES } from "../support/transcripts.ts";
 
-test.each(HOST_NAMES)("a session of %s is found by its title, which is no turn", async (host) => {
+test.each(HOST_NAMES)("a session of %s is found by its title, which is not listed as a turn", async (host) => {
   const box = sandbox();
   const { id } = addSession(box, ["It cracked", "Cool it slowly."], { host, title: "Celadon trials" });
   const memory = await box.open();
@@ -14,7 +14,7 @@ test.each(HOST_NAMES)("a session of %s is found by its title, which is no turn",
   expect((await memory.prompts())[0].turns).toHaveLength(1);
 });
 
-test("a title that is given later is found, and a title alone is no session", async () => {
+test("a title that is given later is found, and a title alone is not a session", async () => {
   const box = sandbox();
   const session = addSession(box, ["It cracked"]);
   addSession(box, [], { title: "Tenmoku" });

@@ -43,17 +43,20 @@ test.each([
   ["gemini", 2, gemini({ maxCount: 1 }), false],
   ["gemini", 2, gemini({ maxCount: 5 }), true],
   ["codex", 400, {}, true],
-])("a transcript of %s that goes after %i days, once %j is set, is hidden: %s", async (host, days, files, hidden) => {
-  const { box, session, memory } = await archived(days, { host });
-  box.write(files);
-  fs.rmSync(session.path);
-  expect(ids(await memory.vanishedSessions())).toEqual(hidden ? [session.id] : []);
-  // The verdict outlasts both the cache and the setting.
-  dropCache(box);
-  box.write({ ...claude(hidden ? 1 : 365), ...gemini({ maxAge: hidden ? "1d" : "365d" }) });
-  expect(forAgent(box)).toEqual(hidden ? [] : [session.id]);
-  expect(ids(await memory.search("celadon"))).toEqual([session.id]);
-});
+])(
+  "a transcript of %s that is deleted after %i days, once %j is set, is hidden: %s",
+  async (host, days, files, hidden) => {
+    const { box, session, memory } = await archived(days, { host });
+    box.write(files);
+    fs.rmSync(session.path);
+    expect(ids(await memory.vanishedSessions())).toEqual(hidden ? [session.id] : []);
+    // The decision survives both a deleted cache and a changed setting.
+    dropCache(box);
+    box.write({ ...claude(hidden ? 1 : 365), ...gemini({ maxAge: hidden ? "1d" : "365d" }) });
+    expect(forAgent(box)).toEqual(hidden ? [] : [session.id]);
+    expect(ids(await memory.search("celadon"))).toEqual([session.id]);
+  },
+);
 
 test("Gemini CLI with its clean-up off deletes nothing by itself", async () => {
   const { box, session } = await archived(90, { host: "gemini" }, gemini({ enabled: false }));

@@ -155,6 +155,6 @@ test.each([
   "\\neyJ",
   pem("A: b ", ""),
   `${github} `,
-])("gets through a megabyte of %j", async (piece) => {
+])("scans a megabyte of %j", async (piece) => {
   expect(await maskSecrets(`${piece.repeat(1e6 / piece.length)}\n\n! ${github}`)).toMatch(/! \[masked\]$/);
 });

@@ -117,11 +117,11 @@ test("lines that look like a key's headers take linear time", async () => {
   expect(await findSecrets(text)).toEqual([]);
 });
 
-test("words for a secret with no value anywhere take linear time", async () => {
+test("keywords with no value anywhere take linear time", async () => {
   expect(await findSecrets("密码".repeat(200_000))).toEqual([]);
 });
 
-test("remember refuses a secret in any wording, and saves a commit beside the same word", () => {
+test("remember refuses a secret however it is phrased, and saves a commit beside the same word", () => {
   const box = sandbox();
   expect(box.run(["remember", `пароль от базы: ${key}`])).toMatchObject({ status: 2 });
   expect(box.run(["remember", `The password check was fixed in ${commit}`])).toMatchObject({ status: 0 });
