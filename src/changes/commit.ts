@@ -4,8 +4,8 @@ import { isInside } from "../system/paths.ts";
 import { diffOf } from "./diff.ts";
 import { Draft } from "./draft.ts";
 import { fingerprint } from "./fingerprint.ts";
-import { secretWordsInName, withoutNameWords } from "./mask-names.ts";
-import type { Change, Drift, Plan, Store, StoreReader, Transaction } from "./store.ts";
+import { secretWordsInNames, withoutNameWords } from "./mask-names.ts";
+import type { Change, OutsideChange, Plan, Store, StoreReader, Transaction } from "./store.ts";
 
 /** The actor of a change that was not made through carryover. */
 export const OUTSIDE = "outside";
@@ -28,22 +28,16 @@ export interface Committed<T> {
   change?: Change;
 }
 
-const inOrder = (a: { drift: Drift }, b: { drift: Drift }): number => Date.parse(a.drift.at) - Date.parse(b.drift.at);
+const inOrder = (a: OutsideChange, b: OutsideChange): number => Date.parse(a.drift.at) - Date.parse(b.drift.at);
 
-export async function findOutsideChanges(
-  store: StoreReader,
-  folder: string,
-  paths?: string[],
-): Promise<{ drift: Drift; change: Change }[]> {
-  const found = await store.drift(folder, paths);
-  const changes = await Promise.all(
-    found.map(async (drift) => {
-      // The id is known before the change is recorded, so that showing the history need not write to it.
-      const id = fingerprint(drift.path + drift.version);
-      const files = [await diffOf(folder, drift)];
-      return { drift, change: { id, at: drift.at, actor: OUTSIDE, action: "edit", maskedBy, files } };
-    }),
-  );
+export async function findOutsideChanges(store: StoreReader, dir: string, paths?: string[]): Promise<OutsideChange[]> {
+  const changes: OutsideChange[] = [];
+  for (const drift of await store.drift(dir, paths)) {
+    // The id is known before the change is recorded, so that showing the history need not write to it.
+    const id = fingerprint(drift.path + drift.version);
+    const files = [await diffOf(dir, drift)];
+    changes.push({ drift, change: { id, at: drift.at, actor: OUTSIDE, action: "edit", maskedBy, files } });
+  }
   return changes.sort(inOrder);
 }
 
@@ -51,25 +45,19 @@ export async function findOutsideChanges(
  * Enters into the history what others have done to the folder. With `paths` it looks at the rest only if one of those
  * was changed, which shows that someone has been at work. Returns how many files.
  */
-export async function recordOutsideChanges(
-  transaction: Transaction,
-  folder: string,
-  paths?: string[],
-): Promise<number> {
-  const found = await findOutsideChanges(transaction, folder, paths);
-  const others = paths && found.length > 0 ? await findOutsideChanges(transaction, folder).catch(() => []) : [];
+export async function recordOutsideChanges(transaction: Transaction, dir: string, paths?: string[]): Promise<number> {
+  const found = await findOutsideChanges(transaction, dir, paths);
+  const others = paths && found.length > 0 ? await findOutsideChanges(transaction, dir).catch(() => []) : [];
   const given = new Set(paths);
   const all = [...others.filter(({ drift }) => !given.has(drift.path)), ...found].sort(inOrder);
-  await transaction.record(folder, all);
+  await transaction.record(dir, all);
   return all.length;
 }
 
 /** Once a file with a secret in its name is deleted, the history no longer needs that name. */
 async function maskDeletedNames(transaction: Transaction, folder: string, plan: Plan): Promise<void> {
-  const words: string[] = [];
-  for (const { path, before, after } of plan) {
-    if (before && after === null) words.push(...(await secretWordsInName(path, before)));
-  }
+  const deleted = plan.flatMap(({ path, before, after }) => (before && after === null ? { path, text: before } : []));
+  const words = await secretWordsInNames(deleted);
   if (words.length > 0) await transaction.rewrite(withoutNameWords(await transaction.history(folder), words), []);
 }
 

@@ -35,12 +35,8 @@ function appendTo(text: string, parent: Node, label: string, value: unknown): st
   if (!last) {
     const outer = indentAt(text, parent.offset);
     const inner = outer + indentUnit(text);
-    return splice(
-      text,
-      parent.offset + 1,
-      parent.offset + 1,
-      eol + inner + label + formatted(text, value, inner) + eol + outer,
-    );
+    const at = parent.offset + 1;
+    return splice(text, at, at, eol + inner + label + formatted(text, value, inner) + eol + outer);
   }
   const indent = spaceBefore(text, last.offset).includes("\n") ? indentAt(text, last.offset) : undefined;
   const item = (indent === undefined ? " " : eol + indent) + label + formatted(text, value, indent);

@@ -1,17 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
+import { orNothing } from "../system/errors.ts";
 import { lstatOf } from "../system/files.ts";
 import { ancestors, realPath } from "../system/paths.ts";
 
 const MAX_LINKS = 40;
 
-function isLink(file: string): boolean {
-  try {
-    return lstatOf(file)?.isSymbolicLink() ?? false;
-  } catch {
-    return false;
-  }
-}
+const isLink = (file: string): boolean => orNothing(() => lstatOf(file))?.isSymbolicLink() ?? false;
 
 /** Where writing to `file` lands: at the end of its links, even those that lead to nothing yet. */
 export function landingOf(file: string, links = 0): string {

@@ -26,21 +26,16 @@ export function withoutWordsInFiles(change: Change, words: string[]): Change {
 /** The path under which the history knows a deleted file, if its name was masked. */
 export const maskedPath = (file: string): string => withoutWords(file, unusualWordsIn(file));
 
-/** The words to mask in a file's name: all the unusual ones, if any of them is part of a secret in its text. */
-export async function secretWordsInName(file: string, text: string): Promise<string[]> {
-  const words = unusualWordsIn(file);
-  const found = words.length > 0 ? await findSecrets(text) : [];
-  const secrets = found.map(({ range }) => text.slice(...range).toLowerCase()).join("\n");
-  return words.some((word) => secrets.includes(word)) ? words : [];
-}
-
-/** The secret words in the names of the files that these unmasked changes delete. */
-export async function secretWordsOfDeleted(changes: Change[]): Promise<string[]> {
-  const words: string[] = [];
-  for (const { path, kind, hunks } of changes.flatMap(({ files }) => files)) {
-    if (kind === "deleted") words.push(...(await secretWordsInName(path, hunks[0]?.removed.join("") ?? "")));
+/** Returns the words to mask in the files' names: all the unusual ones in a name, if any is part of a secret in that file. */
+export async function secretWordsInNames(files: { path: string; text: string }[]): Promise<string[]> {
+  const secretWords: string[] = [];
+  for (const { path, text } of files) {
+    const words = unusualWordsIn(path);
+    const found = words.length > 0 ? await findSecrets(text) : [];
+    const secrets = found.map(({ range }) => text.slice(...range).toLowerCase()).join("\n");
+    if (words.some((word) => secrets.includes(word))) secretWords.push(...words);
   }
-  return words;
+  return secretWords;
 }
 
 /**

@@ -79,6 +79,8 @@ export interface Drift {
   version: string;
 }
 
+export type OutsideChange = { drift: Drift; change: Change };
+
 export interface StoreReader {
   read(path: string): Promise<string | null>;
   stat(path: string): Promise<StoredFile | null>;
@@ -106,7 +108,7 @@ export interface Transaction extends StoreReader {
   /** The files in `folder` that something else has deleted. It is much cheaper than `drift` of the whole folder. */
   deleted?(folder: string): Promise<string[]>;
   /** Records what `drift` found. The first call for a folder starts its history, from the files as they are. */
-  record(folder: string, found: { drift: Drift; change: Change }[]): Promise<void>;
+  record(folder: string, found: OutsideChange[]): Promise<void>;
   /** Adds changes or replaces those with their ids, drops those with no files, and keeps nothing of the `erased` paths. */
   rewrite(changes: Change[], erased: string[]): Promise<void>;
 }

@@ -28,7 +28,7 @@ async function unreachedNotes({ notes: { store, dir } }: Inquiry, loadedIndex: s
   const texts = new Map<string, string>();
   for (const { path } of (await store.changes(dir)).files)
     texts.set(path, (await store.read(path).catch(() => "")) ?? "");
-  return (await traceLinks(dir, texts.set(indexPath(dir), loadedIndex))).unreached;
+  return traceLinks(dir, texts.set(indexPath(dir), loadedIndex));
 }
 
 /** A note never loads by itself: what counts is whether the agent can find it from the index. */

@@ -1,4 +1,5 @@
 // Links to local files, found line by line: an index is read on every save, and the Markdown parser is slow to load.
+import { orNothing } from "../system/errors.ts";
 import { splitLines } from "./lines.ts";
 
 export interface Link {
@@ -60,11 +61,7 @@ function readDestination(destination: string): Pick<Link, "target" | "around"> |
   if (!written || /^([a-z][a-z\d+.-]+:|\/\/)/i.test(written)) return undefined;
   const at = destination.indexOf(written);
   const around: Link["around"] = [destination.slice(0, at), destination.slice(at + written.length)];
-  try {
-    return { target: decodeURIComponent(written), around };
-  } catch {
-    return { target: written, around };
-  }
+  return { target: orNothing(() => decodeURIComponent(written)) ?? written, around };
 }
 
 function definitionIn(line: string): { id: string; link?: Link } | undefined {
@@ -173,11 +170,8 @@ export function definitionsIn(text: string): Definitions {
 }
 
 /** Every line of `text`. Joined, they give it back. */
-export function linkedLines(
-  text: string,
-  { bareNames, definitions: others = new Map() }: LinkOptions = {},
-): LinkedLine[] {
-  const definitions: Definitions = new Map([...others, ...definitionsIn(text)]);
+export function linkedLines(text: string, { bareNames, definitions: others }: LinkOptions = {}): LinkedLine[] {
+  const definitions: Definitions = new Map([...(others ?? []), ...definitionsIn(text)]);
   return classifiedLines(text).map(({ line, inside }) => {
     if (!inside) return { text: line, links: linksIn(line, { bareNames, definitions }), inert: false };
     return { text: line, links: bareNames && inside === "fence" ? bareNamesIn(line, line) : [], inert: true };
@@ -193,4 +187,16 @@ export const formatLink = (label: string, target: string): string => `[${label}]
 export function withTarget({ form, around: [before, after] }: Link, target: string): string {
   const written = form === "wiki" ? target.replace(/\.md$/, "") : form === "bare" ? target : escapedPath(target);
   return before + written + after;
+}
+
+/** Replaces each of the `links`, which must be in order. A link stays where `replace` returns undefined. */
+export function spliceLinks<L extends Link>(
+  text: string,
+  links: L[],
+  replace: (link: L) => string | undefined,
+): string {
+  return links.reduceRight((now, link) => {
+    const replacement = replace(link);
+    return replacement === undefined ? now : now.slice(0, link.start) + replacement + now.slice(link.end);
+  }, text);
 }

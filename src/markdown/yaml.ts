@@ -1,5 +1,5 @@
 import { CORE_SCHEMA, defineScalarTag, load, mergeTag, NOT_RESOLVED } from "js-yaml";
-import { causeOf } from "../system/errors.ts";
+import { causeOf, orNothing } from "../system/errors.ts";
 import { isObject, type JsonObject } from "../system/files.ts";
 
 export interface Fields {
@@ -60,13 +60,8 @@ export function plainFields(yaml: string): JsonObject | undefined {
   return data;
 }
 
-function isList(value: string): boolean {
-  try {
-    return value.startsWith("[") && Array.isArray(load(value, LENIENT));
-  } catch {
-    return false;
-  }
-}
+const isList = (value: string): boolean =>
+  value.startsWith("[") && Array.isArray(orNothing(() => load(value, LENIENT)));
 
 function repair(yaml: string): string {
   return yaml
@@ -82,10 +77,7 @@ export function parseFields(yaml = ""): Fields {
     return { data: plainFields(yaml) ?? parse(yaml) };
   } catch (cause) {
     const error = causeOf(cause).replace(/(?<!\s)\s*(\(\d+:\d+\))?\n.*/s, "");
-    try {
-      return { data: parse(repair(yaml)), error };
-    } catch {
-      return { data: {}, error, unreadable: true };
-    }
+    const data = orNothing(() => parse(repair(yaml)));
+    return data ? { data, error } : { data: {}, error, unreadable: true };
   }
 }

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { recordOutsideChanges } from "../changes/commit.ts";
 import { fingerprint } from "../changes/fingerprint.ts";
-import { secretWordsInName, withoutWords, withoutWordsInFiles } from "../changes/mask-names.ts";
+import { secretWordsInNames, withoutWords, withoutWordsInFiles } from "../changes/mask-names.ts";
 import type { Change, Plan, StoreReader } from "../changes/store.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
@@ -25,7 +25,7 @@ async function readAll(store: StoreReader, from: string, to: string) {
   const rebased = (file: string): string => path.join(to, path.relative(from, file));
   const plan: Plan = [];
   const skipped: Copied["skipped"] = [];
-  const [masked, secretWords]: [string[], string[]] = [[], []];
+  const withSecrets: { path: string; text: string }[] = [];
   for (const { path, size, modified } of await store.list(from)) {
     try {
       const text = await store.read(path);
@@ -35,10 +35,7 @@ async function readAll(store: StoreReader, from: string, to: string) {
         continue;
       }
       const after = await maskSecrets(text);
-      if (after !== text) {
-        masked.push(path);
-        secretWords.push(...(await secretWordsInName(path, text)));
-      }
+      if (after !== text) withSecrets.push({ path, text });
       plan.push({ path: rebased(path), before: null, after, modified });
     } catch (error) {
       if (codeOf(error) === "external") throw error;
@@ -55,11 +52,12 @@ async function readAll(store: StoreReader, from: string, to: string) {
     return files.length > 0 ? [{ ...change, ...ids, files }] : [];
   });
   // A note is named after its first words, so its name and the links to it may hold a part of the secret.
+  const secretWords = await secretWordsInNames(withSecrets);
   const scrub = (value: string): string => withoutWords(value, secretWords);
   return {
     plan: plan.map((file) => ({ ...file, path: scrub(file.path), after: file.after && scrub(file.after) })),
     changes: changes.map((change) => withoutWordsInFiles(change, secretWords)),
-    masked,
+    masked: withSecrets.map(({ path }) => path),
     skipped,
   };
 }

@@ -2,19 +2,21 @@
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
 import type { Change, FileDiff, Hunk, Transaction } from "../changes/store.ts";
-import { splitLines, withLineFeeds } from "../markdown/lines.ts";
+import { splitLines } from "../markdown/lines.ts";
 import { type Definitions, definitionsIn, linksIn } from "../markdown/links.ts";
 import { isInside } from "../system/paths.ts";
-import { splitNote } from "./format.ts";
+import { plainBody } from "./format.ts";
 import { targetOf } from "./index/entries.ts";
 import { eraseLines } from "./index/erase-lines.ts";
 import { withoutLinksTo } from "./index/unlist.ts";
 import { isIndexFile, isNoteFile } from "./names.ts";
 
-const textOf = ({ hunks }: FileDiff): string => hunks.flatMap(({ added, removed }) => [...added, ...removed]).join("");
+const linesOf = (diffs: FileDiff[]): string[] =>
+  diffs.flatMap(({ hunks }) => hunks.flatMap(({ added, removed }) => [...added, ...removed]));
 
-const bodyOf = (diff: FileDiff): string =>
-  diff.kind === "changed" ? "" : withLineFeeds(splitNote(textOf(diff)).body).trim();
+const textOf = (diff: FileDiff): string => linesOf([diff]).join("");
+
+const bodyOf = (diff: FileDiff): string => (diff.kind === "changed" ? "" : plainBody(textOf(diff)));
 
 /** Whether one change deleted a note in one place and created it in another. */
 const isSameNote = (a: FileDiff, b: FileDiff): boolean =>
@@ -47,9 +49,6 @@ async function trace(transaction: Transaction, dir: string, erased: Set<string>)
   }
   return [...changes.values()];
 }
-
-const linesOf = (diffs: FileDiff[]): string[] =>
-  diffs.flatMap(({ hunks }) => hunks.flatMap(({ added, removed }) => [...added, ...removed]));
 
 /** The lines with words in them that `before` has and `after` has not. */
 function linesLost(before: FileDiff[], after: FileDiff[]): Set<string> {
@@ -123,11 +122,8 @@ export async function eraseFromHistory(
   const withoutWords = (diff: FileDiff): FileDiff[] => {
     const words = isOutside(diff) ? promoted : isIndex(diff) ? continued : undefined;
     if (!words?.size) return [diff];
-    return scrubbed(diff, (text) =>
-      splitLines(text)
-        .filter((line) => !words.has(line.trim()))
-        .join(""),
-    );
+    const isKept = (line: string): boolean => !words.has(line.trim());
+    return scrubbed(diff, (text) => splitLines(text).filter(isKept).join(""));
   };
 
   const rewritten = changes.flatMap((change, i) => {

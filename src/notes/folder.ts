@@ -3,7 +3,7 @@ import { landingOf } from "../changes/landing.ts";
 import type { Change, Plan, Store, Transaction } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
-import { isInside, realPath } from "../system/paths.ts";
+import { isInside, realPath, relativePosix } from "../system/paths.ts";
 import { ownFolder, usesOwnFolder } from "../workspace/auto-memory.ts";
 import { borrowedFolder } from "../workspace/namesakes.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
@@ -71,15 +71,13 @@ async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
       hint: `Add \`memory: user\`, \`project\` or \`local\` to ${file}.`,
     });
   }
-  if (memory.scope !== "user") requireInProject(workspace, memory.dir, landingOf(indexPath(memory.dir)));
-  // Notes are written unasked, so a repository must not pass off another of its folders as an agent's.
-  const ending = (folder: string): string => folder.split(path.sep).slice(-2).join(path.sep);
-  if (
-    memory.scope !== "user" &&
-    ending(landingOf(memory.dir)) !== ending(memory.dir) &&
-    !isTrusted(workspace, "outside-files")
-  ) {
-    throw untrustedError(`${memory.dir} links to another folder.`);
+  if (memory.scope !== "user") {
+    requireInProject(workspace, memory.dir, landingOf(indexPath(memory.dir)));
+    // Notes are written unasked, so a repository must not pass off another of its folders as an agent's.
+    const ending = (folder: string): string => folder.split(path.sep).slice(-2).join(path.sep);
+    const isRedirected = ending(landingOf(memory.dir)) !== ending(memory.dir);
+    if (isRedirected && !isTrusted(workspace, "outside-files"))
+      throw untrustedError(`${memory.dir} links to another folder.`);
   }
   const where = {
     user: "in all your projects",
@@ -121,10 +119,7 @@ export const staysInside = (dir: string, file: string): boolean =>
 /** The path of `name` in the folder. The name may come from a model, so it never leads out, nor to a hidden file. */
 export function resolveInside(dir: string, name: string): string {
   const file = path.resolve(dir, name);
-  const isHidden = path
-    .relative(dir, file)
-    .split(path.sep)
-    .some((part) => part.startsWith("."));
+  const isHidden = `/${relativePosix(dir, file)}`.includes("/.");
   if (!name.includes("\0") && !isHidden && staysInside(dir, file)) return file;
   throw new CarryoverError("forbidden", `"${name}" is hidden, or leads out of the memory folder.`, {
     hint: "Name a file inside it.",

@@ -50,12 +50,7 @@ export interface Mention {
 }
 
 /** The lines that are among `mentions`, or that still hold a note's file name, as a comment may. */
-async function findMentions(
-  store: StoreReader,
-  dir: string,
-  mentions: Set<string>,
-  paths: string[],
-): Promise<Mention[]> {
+async function findMentions(store: StoreReader, dir: string, mentions: Set<string>, paths: string[]) {
   const names = new Set(paths.map((file) => basename(file).toLowerCase()));
   const namesNote = (text: string): boolean =>
     text.split(/[\s`'"()[\]<>*:,|/@#]/).some((word) => names.has(word.toLowerCase()));

@@ -1,5 +1,5 @@
 // A note's text: how one is made, and how one is changed without disturbing what a person wrote in it.
-import { lineEndOf, withLineEnd } from "../markdown/lines.ts";
+import { lineEndOf, withLineEnd, withLineFeeds } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
 import { clip } from "../system/words.ts";
@@ -34,6 +34,9 @@ export function splitNote(text: string): { opening: string; yaml?: string; closi
   const opening = match?.[1] ?? (text.startsWith("\uFEFF") ? "\uFEFF" : "");
   return { opening, yaml: match?.[2], closing: match?.[3] ?? "", body: text.slice((match?.[0] ?? opening).length) };
 }
+
+/** Returns a note's body, trimmed and with LF line ends, which is the form in which two notes are compared. */
+export const plainBody = (text: string): string => withLineFeeds(splitNote(text).body).trim();
 
 /** A text's first paragraph, on one line and with the words of its links to notes. */
 export function describe(text: string): string {

@@ -10,14 +10,11 @@ export const INDEX_LIMITS = { lines: 200, chars: 25_000 };
 export const NEARLY_FULL = 0.8;
 export const PRUNED = 0.7;
 
-export interface IndexSize {
+export interface LoadedIndex {
   lines: number;
   chars: number;
   /** The share of whichever limit is nearer: over 1 when something is cut. */
   fill: number;
-}
-
-export interface LoadedIndex extends IndexSize {
   /** The part that loads. The size is that of the whole. */
   content: string;
   /** The lines that do not load, and the line of the file that holds the first. */

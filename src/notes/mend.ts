@@ -17,9 +17,8 @@ export async function mendLinks(draft: Draft, dir: string, at: string): Promise<
 
   for (const { path, before, after } of plan) {
     const [had, gone] = [new Set(targetsIn({ path, text: before ?? "" })), new Set<string>()];
-    for (const target of targetsIn({ path, text: after ?? "" }).filter(
-      (one) => !had.has(one) && isNoteFile(dir, one),
-    )) {
+    for (const target of targetsIn({ path, text: after ?? "" })) {
+      if (had.has(target) || !isNoteFile(dir, target)) continue;
       if (!(await draft.exists(target)) && !(await store.stat(target)) && (await isNewer(target))) gone.add(target);
     }
     if (after !== null && gone.size > 0) await draft.write(path, withoutLinksTo(dir, path, after, gone));

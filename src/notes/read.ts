@@ -2,8 +2,7 @@ import path from "node:path";
 import type { StoreReader } from "../changes/store.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";
 import { resolveInside, staysInside } from "./folder.ts";
-import type { Note } from "./format.ts";
-import { isNoteFile, nameOf } from "./names.ts";
+import { isNoteFile } from "./names.ts";
 import { type ParsedNote, parseNote } from "./note.ts";
 
 export interface ReadNote extends ParsedNote {
@@ -28,14 +27,7 @@ export async function readNotes(store: StoreReader, dir: string): Promise<ReadNo
       if (text !== null) notes.push(Object.assign(parseNote(dir, file, text), { text }));
     } catch (cause) {
       const error = causeOf(cause);
-      const note: Note = {
-        name: nameOf(dir, file.path),
-        path: file.path,
-        type: null,
-        description: error,
-        modified: file.modified,
-      };
-      notes.push({ note, body: "", text: "", error });
+      notes.push({ note: { ...parseNote(dir, file, "").note, description: error }, body: "", text: "", error });
     }
   }
   return notes.sort((a, b) => Number(a.note.modified < b.note.modified) - Number(a.note.modified > b.note.modified));

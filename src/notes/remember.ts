@@ -1,13 +1,12 @@
 import path from "node:path";
 import { commitIn, recordOutsideChanges } from "../changes/commit.ts";
 import type { Draft } from "../changes/draft.ts";
-import { withLineFeeds } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isNotUtf8 } from "../system/text.ts";
 import { clip } from "../system/words.ts";
 import { acceptedText, checkText } from "./accept.ts";
 import { type NoteFolder, resolveInside, staysInside } from "./folder.ts";
-import { composeNote, describe, NOTE_TYPES, type Note, type NoteType, splitNote } from "./format.ts";
+import { composeNote, describe, NOTE_TYPES, type Note, type NoteType, plainBody } from "./format.ts";
 import { entryFor } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
 import { keepWithinLimits, putEntries } from "./index/list.ts";
@@ -44,9 +43,9 @@ async function placeFor(draft: Draft, dir: string, body: string, alike: string[]
   const own = namesFor(body).map((name) => path.join(dir, `${name}.md`));
   const isUsable = (file: string): boolean => isNoteFile(dir, file) && staysInside(dir, file);
   const holdsBody = async (file: string): Promise<boolean> => {
-    const text =
-      (await draft.exists(file).catch(() => false)) && isUsable(file) ? await draft.read(file).catch(() => null) : null;
-    return text !== null && withLineFeeds(splitNote(text).body).trim().normalize() === body.normalize();
+    if (!(await draft.exists(file).catch(() => false)) || !isUsable(file)) return false;
+    const text = await draft.read(file).catch(() => null);
+    return text !== null && plainBody(text).normalize() === body.normalize();
   };
   for (const file of [...own, ...alike.sort()]) if (await holdsBody(file)) return file;
   for (let n = 0; ; n++) {
@@ -90,8 +89,8 @@ async function spareGarbledIndex(draft: Draft, dir: string): Promise<string | un
 }
 
 /** Saves a note and its index line as one change. The same text twice is one note. */
-export async function remember(notebook: NoteFolder, text: string, options: RememberOptions = {}): Promise<Saved> {
-  const { store, dir, actor, seenBy } = notebook;
+export async function remember(folder: NoteFolder, text: string, options: RememberOptions = {}): Promise<Saved> {
+  const { store, dir, actor, seenBy } = folder;
   const { type, name } = options;
   const body = await acceptedText(text);
   if (type !== undefined && !NOTE_TYPES.includes(type)) {

@@ -1,30 +1,22 @@
 import type { Draft } from "../changes/draft.ts";
 import { entryFor, parseBlocks } from "./index/entries.ts";
 import { type NewEntry, putEntries } from "./index/list.ts";
-import { type IndexFile, readListings, targetsIn } from "./index/pages.ts";
+import { readListings, targetsIn } from "./index/pages.ts";
 import { rewriteLinking, unlist, withoutLinksTo } from "./index/unlist.ts";
 import { indexPath, isIndexFile, isNoteFile } from "./names.ts";
 import { readNoteAt } from "./read.ts";
 
-async function listUnlisted(draft: Draft, dir: string, linked: Set<string>): Promise<void> {
-  if (linked.size === 0 || !(await draft.exists(indexPath(dir)))) return;
+/** Gives an entry to each of the `linked` notes that has none, for when the links that led to them are removed. */
+export async function listUnlisted(draft: Draft, dir: string, linked: string[]): Promise<void> {
+  if (linked.length === 0 || !(await draft.exists(indexPath(dir)))) return;
   const listings = await readListings(draft, dir);
   const entries: NewEntry[] = [];
-  for (const path of linked) {
-    const read =
-      !listings.has(path) &&
-      isNoteFile(dir, path) &&
-      (await draft.exists(path)) &&
-      (await readNoteAt(draft.store, dir, path));
+  for (const path of new Set(linked)) {
+    if (listings.has(path) || !isNoteFile(dir, path) || !(await draft.exists(path))) continue;
+    const read = await readNoteAt(draft.store, dir, path);
     if (read) entries.push({ path, text: entryFor(dir, path, read.note.description), type: read.note.type });
   }
   await putEntries(draft, dir, entries);
-}
-
-/** A note may have been within reach only through the links of `lost` texts. Unless `kept` has the link too, it is listed. */
-export async function keepLinkedInReach(draft: Draft, dir: string, lost: IndexFile[], kept = ""): Promise<void> {
-  const still = new Set(lost.flatMap(({ path }) => targetsIn({ path, text: kept })));
-  await listUnlisted(draft, dir, new Set(lost.flatMap(targetsIn).filter((target) => !still.has(target))));
 }
 
 /** The files that the draft's changes to the index no longer link to or name. */
@@ -44,18 +36,15 @@ export async function removeNotes(
   fromIndex?: (file: string, text: string) => string,
 ): Promise<void> {
   const gone = new Set(paths);
-  const lost: IndexFile[] = [];
+  const linked: string[][] = [];
   for (const path of gone) {
-    lost.push({ path, text: (await draft.read(path)) ?? "" });
+    const text = (await draft.read(path)) ?? "";
+    if (path !== indexPath(dir)) linked.push(targetsIn({ path, text }));
     await draft.write(path, null);
   }
   await unlist(draft, dir, gone, fromIndex);
   // An entry that goes may have been the only one to name another note.
   const named = droppedFromIndex(draft, dir).filter((file) => !gone.has(file));
   await rewriteLinking(draft, dir, (file, text) => withoutLinksTo(dir, file, text, gone));
-  await listUnlisted(
-    draft,
-    dir,
-    new Set([...lost.filter(({ path }) => path !== indexPath(dir)).flatMap(targetsIn), ...named]),
-  );
+  await listUnlisted(draft, dir, [...linked.flat(), ...named]);
 }

@@ -4,11 +4,11 @@ import { withLineFeeds } from "../markdown/lines.ts";
 import { describe, type Note, type Revision, reviseNote } from "./format.ts";
 import { type Block, entryFor, hookOf, subjectLinkOf, titleOf } from "./index/entries.ts";
 import { putEntries } from "./index/list.ts";
-import { readListings } from "./index/pages.ts";
+import { readListings, targetsIn } from "./index/pages.ts";
 import { unlist } from "./index/unlist.ts";
 import { indexPath } from "./names.ts";
 import { type ParsedNote, parseNote } from "./note.ts";
-import { keepLinkedInReach } from "./remove.ts";
+import { listUnlisted } from "./remove.ts";
 
 async function parsed(draft: Draft, dir: string, file: string): Promise<ParsedNote & { text: string }> {
   const text = (await draft.read(file)) ?? "";
@@ -44,7 +44,9 @@ export async function rewriteNote(draft: Draft, dir: string, file: string, text:
       { path: file, text: entryFor(dir, file, note.description, title) + below, type: note.type },
     ]);
   }
-  await keepLinkedInReach(draft, dir, [{ path: file, text: old.text }], text);
+  const kept = new Set(targetsIn({ path: file, text }));
+  const unlinked = targetsIn({ path: file, text: old.text }).filter((target) => !kept.has(target));
+  await listUnlisted(draft, dir, unlinked);
   return note;
 }
 

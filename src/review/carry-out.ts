@@ -33,11 +33,8 @@ export async function draftApproved(
   const dir = subject.folder?.dir ?? "";
   const of = (...kinds: ReviewKind[]): Entry[] => approved.filter(({ item }) => kinds.includes(item.kind));
   await checkUnchanged(draft, approved);
-  await draftRepairs(
-    draft,
-    subject,
-    of("fix").flatMap(({ finding }) => finding ?? []),
-  );
+  const findings = of("fix").flatMap(({ finding }) => finding ?? []);
+  await draftRepairs(draft, subject, findings);
 
   for (const { item, notes } of of("merge", "check")) {
     const [{ path, text, body: old }] = notes as [Entry["notes"][0]];
@@ -49,12 +46,8 @@ export async function draftApproved(
   }
   for (const { item } of of("learn", "promote")) {
     const { scope: to = "project", paths, text } = item;
-    await draftInstruction(
-      draft,
-      subject.workspace,
-      { to, paths: to === "rule" ? paths : undefined },
-      await acceptedText(text),
-    );
+    const destination = { to, paths: to === "rule" ? paths : undefined };
+    await draftInstruction(draft, subject.workspace, destination, await acceptedText(text));
   }
   for (const [project, to] of folders) {
     const notes = of("move").flatMap((entry) => (entry.project === project ? entry.notes : []));
@@ -66,10 +59,7 @@ export async function draftApproved(
   const gone = [...merges.flatMap((notes) => notes.slice(1)), ...of("drop", "promote").flatMap(({ notes }) => notes)];
   await redirectTwins(draft, dir, merges);
   if (gone.length === 0) return;
-  await removeNotes(
-    draft,
-    dir,
-    gone.map(({ path }) => path),
-  );
+  const paths = gone.map(({ path }) => path);
+  await removeNotes(draft, dir, paths);
   await keepWithinLimits(draft, dir);
 }

@@ -32,10 +32,8 @@ function decided(entry: Entry | undefined, { id, action, text, scope, paths }: D
   if (text !== undefined && item.text === undefined) throw refusal(`Item ${id} has no text to edit.`, "Leave it out.");
   if (text?.trim() === "") throw refusal(`The text for item ${id} is empty.`, "Give some, or reject the item.");
   if (scope !== undefined && item.scope === undefined) throw refusal(`Item ${id} has no scope.`, "Leave it out.");
-  return {
-    ...entry,
-    item: { ...item, text: text?.trim() ?? item.text, scope: scope ?? item.scope, paths: paths ?? item.paths },
-  };
+  const edits = { text: text?.trim() ?? item.text, scope: scope ?? item.scope, paths: paths ?? item.paths };
+  return { ...entry, item: { ...item, ...edits } };
 }
 
 /** What a decision needs beyond this project's notes. */

@@ -49,10 +49,6 @@ export async function redirectTwins(draft: Draft, dir: string, groups: NoteDocum
   if (!(await draft.exists(indexPath(dir)))) return;
   const listed = await readListings(draft, dir);
   const unlisted = groups.flatMap(([first]) => (first && !listed.has(first.path) ? first.note : []));
-  const entries = unlisted.map(({ path, type, description }) => ({
-    path,
-    type,
-    text: entryFor(dir, path, description),
-  }));
+  const entries = unlisted.map((note) => ({ ...note, text: entryFor(dir, note.path, note.description) }));
   await putEntries(draft, dir, entries);
 }

@@ -6,7 +6,7 @@ import type { NoteDocument } from "../doctor/document.ts";
 import type { Subject } from "../doctor/subject.ts";
 import type { Proposal } from "../learn/rules/propose.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
-import { splitNote } from "../notes/format.ts";
+import { plainBody } from "../notes/format.ts";
 import { clip } from "../system/words.ts";
 import { gistOf } from "../text/gist.ts";
 import { type Entry, itemId, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
@@ -16,7 +16,7 @@ const MAX_QUOTES = 3;
 
 /** A note's id goes by its body, so that a note which has been rewritten is judged afresh. */
 export const noteId = (kind: ReviewKind, notes: { path: string; text: string }[]): string =>
-  itemId(kind, ...notes.map(({ path, text }) => [path, withLineFeeds(splitNote(text).body).trim()]));
+  itemId(kind, ...notes.map(({ path, text }) => [path, plainBody(text)]));
 
 function fixEntry(finding: Finding): Entry {
   const { code, path, line, target, message: reason, fix: title } = finding;
@@ -24,10 +24,8 @@ function fixEntry(finding: Finding): Entry {
   return { item: { id, kind: "fix", title, reason, path }, finding, notes: [] };
 }
 
-function noteEntry(
-  document: NoteDocument,
-  { name, path, description, verdict, reason, move, promote }: AuditedNote,
-): Entry[] {
+function noteEntry(document: NoteDocument, audited: AuditedNote): Entry[] {
+  const { name, path, description, verdict, reason, move, promote } = audited;
   const text = withLineFeeds(document.body).trim() || description;
   const entry = (kind: ReviewKind, title: string, more: Partial<ReviewItem>): Entry[] => [
     { item: { id: noteId(kind, [document]), kind, title, reason, path, ...more }, notes: [document], project: move },
@@ -39,13 +37,9 @@ function noteEntry(
   if (document.secrets.length > 0) return [];
   if (verdict === "CHECK") return entry("check", `Confirm that ${name} still holds, or correct it.`, { text });
   if (!promote) return [];
+  const { to: scope, paths } = promote;
   const why = "It is a standing rule, and a note is read only when the agent thinks of it.";
-  return entry("promote", `Move ${name} into an instruction file.`, {
-    reason: why,
-    text,
-    scope: promote.to,
-    paths: promote.paths,
-  });
+  return entry("promote", `Move ${name} into an instruction file.`, { reason: why, text, scope, paths });
 }
 
 function mergeEntry(notes: NoteDocument[]): Entry {

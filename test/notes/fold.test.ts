@@ -104,9 +104,7 @@ test("tracing finds notes out of reach, and passes over code and comments", asyn
     "/m/b.md": "",
     "/m/c.md": "",
   };
-  expect(await traceLinks("/m", new Map(Object.entries(texts)))).toEqual({
-    unreached: ["/m/c.md"],
-  });
+  expect(await traceLinks("/m", new Map(Object.entries(texts)))).toEqual(["/m/c.md"]);
 });
 
 test("no operation adds a dead link or puts a note out of reach", async () => {

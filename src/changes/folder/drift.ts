@@ -1,25 +1,21 @@
 // Finds what Claude Code or an editor has changed, by comparing a folder with the `seen` table.
 
 import path from "node:path";
+import { orNothing } from "../../system/errors.ts";
 import { MIB, readBytes } from "../../system/files.ts";
 import type { Database } from "../../system/sqlite.ts";
 import { isUtf8Text } from "../../system/text.ts";
 import { endingOf } from "../fingerprint.ts";
 import { maskLines } from "../mask.ts";
-import type { Drift, StoredFile } from "../store.ts";
+import type { Drift } from "../store.ts";
 import { listFiles, statFile } from "./listing.ts";
 
 const MAX_FOLLOWED = 4 * MIB;
 
 /** Null for a file that is gone, and undefined for one whose text the history could not mask or give back. */
 function exactText(file: string): string | null | undefined {
-  try {
-    const bytes = readBytes(file, MAX_FOLLOWED);
-    if (!bytes) return null;
-    return isUtf8Text(bytes) ? bytes.toString() : undefined;
-  } catch {
-    return undefined;
-  }
+  const bytes = orNothing(() => readBytes(file, MAX_FOLLOWED) ?? null);
+  return bytes && (isUtf8Text(bytes) ? bytes.toString() : undefined);
 }
 
 export const isFollowed = (database: Database, folder: string): boolean =>
@@ -38,16 +34,6 @@ export const seenAlike = (database: Database, text: string): string[] =>
 /** What `seen` is to hold of a file, whose `text` is read from disk unless it is given. */
 export const seenText = async (file: string, text = exactText(file)): Promise<string | null | undefined> =>
   text && maskLines(text);
-
-/** Reads a folder, and returns the write that starts its history from there. */
-export async function baselineOf(folder: string): Promise<(database: Database) => void> {
-  const files: [StoredFile, string | null | undefined][] = [];
-  for (const file of listFiles(folder, ".md")) files.push([file, await seenText(file.path)]);
-  return (database) => {
-    database.run("INSERT OR IGNORE INTO folders VALUES (?)", folder);
-    for (const [file, text] of files) markSeen(database, file.path, text, file.version);
-  };
-}
 
 /** The bounds of the paths that lie in a folder. */
 const rangeOf = (folder: string): string[] => [

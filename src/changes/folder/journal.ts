@@ -2,6 +2,7 @@
 // `staging` is discarded and one that was `swapping` is finished.
 import fs from "node:fs";
 import path from "node:path";
+import { orNothing } from "../../system/errors.ts";
 import { readText } from "../../system/files.ts";
 import { checkFormat } from "../../workspace/data.ts";
 import type { Plan } from "../plan.ts";
@@ -38,12 +39,8 @@ const journalsIn = (dataDir: string) => ({
 function readJournal(file: string): Journal | undefined {
   const text = readText(file);
   if (text === undefined) return undefined;
-  let journal: Journal = { format: FORMAT, steps: [] };
-  try {
-    journal = JSON.parse(text);
-  } catch {
-    // It was cut short, so nothing else had been written yet.
-  }
+  // A journal that does not parse was cut short, so nothing else had been written yet.
+  const journal: Journal = orNothing(() => JSON.parse(text)) ?? { format: FORMAT, steps: [] };
   checkFormat(file, journal.format, FORMAT);
   return journal;
 }
@@ -88,10 +85,7 @@ export function applyToFiles(
   const steps = work.map(({ step }) => step);
   const made = new Map(work.map(({ file, step }) => [file.path, step]));
   const traitsOf = (file: string) => ({ madeFolder: made.get(file)?.madeFolder, form: made.get(file)?.form });
-  const change = given && {
-    ...given,
-    files: given.files.map((diff) => ({ ...diff, ...traitsOf(diff.path) })),
-  };
+  const change = given && { ...given, files: given.files.map((diff) => ({ ...diff, ...traitsOf(diff.path) })) };
 
   const swapped: Step[] = [];
   try {
@@ -129,10 +123,8 @@ export function applyToFiles(
   } catch {
     // The change stands, and the next writer clears up.
   }
-  return plan
-    .map(({ path, before, after }) => {
-      const { madeFolder: prune, form } = traitsOf(path);
-      return { path, before: after, after: before, prune, form };
-    })
-    .reverse();
+  return plan.toReversed().map(({ path, before, after }) => {
+    const { madeFolder: prune, form } = traitsOf(path);
+    return { path, before: after, after: before, prune, form };
+  });
 }

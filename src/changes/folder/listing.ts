@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { orNothing } from "../../system/errors.ts";
 import { listFolder, statOf, tickOf } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import type { StoredFile } from "../store.ts";
@@ -17,13 +18,9 @@ export function statFile(file: string): SizedFile | null {
   return { path: file, version: versionOf(stats), modified: new Date(stats.mtimeMs).toISOString(), size: stats.size };
 }
 
-function linkedFile(top: string, link: string): SizedFile | null {
-  try {
-    return isInside(realPath(top), realPath(link)) ? statFile(link) : null;
-  } catch {
-    return null; // A loop of links is no file.
-  }
-}
+/** A loop of symlinks counts as no file. */
+const linkedFile = (top: string, link: string): SizedFile | null | undefined =>
+  orNothing(() => (isInside(realPath(top), realPath(link)) ? statFile(link) : null));
 
 /** The files under `top` whose names end in `ending`. Hidden ones, and links that lead out of it, are passed over. */
 export function listFiles(top: string, ending = "", dir = top, files: SizedFile[] = []): SizedFile[] {
@@ -41,10 +38,7 @@ export function listFiles(top: string, ending = "", dir = top, files: SizedFile[
 
 /** A file that was just listed is known to be a regular one, and so is read in one call. */
 export function withText(file: SizedFile): SizedFile {
-  try {
-    if (file.size <= SMALL_BYTES) file.text = fs.readFileSync(file.path, "utf8");
-  } catch {
-    // Whoever needs the text reads it, and hears the cause.
-  }
+  // If this fails, the caller reads the file itself and gets the error then.
+  if (file.size <= SMALL_BYTES) file.text = orNothing(() => fs.readFileSync(file.path, "utf8"));
   return file;
 }

@@ -2,7 +2,7 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError } from "../../system/errors.ts";
+import { CarryoverError, orNothing } from "../../system/errors.ts";
 import { lstatOf, readBytes, statOf } from "../../system/files.ts";
 import { ancestors, isInside, realPath } from "../../system/paths.ts";
 import { isUtf8Text } from "../../system/text.ts";
@@ -29,9 +29,8 @@ export interface Step {
 /** True too of a link that leads nowhere. */
 const isThere = (file: string): boolean => lstatOf(file) !== undefined;
 
-function linkAt(file: string): Form | undefined {
-  return lstatOf(file)?.isSymbolicLink() ? { link: fs.readlinkSync(file) } : undefined;
-}
+const linkAt = (file: string): Form | undefined =>
+  lstatOf(file)?.isSymbolicLink() ? { link: fs.readlinkSync(file) } : undefined;
 
 const formOf = (file: string): Form => ({ mode: fs.statSync(file).mode & 0o7777, ...linkAt(file) });
 
@@ -65,11 +64,8 @@ export function stepFor({ path: file, before, after, prune, form }: FileChange, 
   };
 }
 
-export function stage(
-  { target, staged, madeFolder }: Step,
-  { after: text, modified, form, movedFrom }: FileChange,
-): void {
-  if (!staged || text === null) return;
+export function stage({ target, staged, madeFolder }: Step, { after, modified, form, movedFrom }: FileChange): void {
+  if (!staged || after === null) return;
   if (madeFolder) fs.mkdirSync(path.dirname(target), { recursive: true });
   if (form?.link) {
     fs.symlinkSync(form.link, staged);
@@ -79,7 +75,7 @@ export function stage(
   const mode = old?.mode ?? form?.mode;
   const descriptor = fs.openSync(staged, "wx", mode === undefined ? 0o666 : 0o600);
   try {
-    fs.writeFileSync(descriptor, text);
+    fs.writeFileSync(descriptor, after);
     if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, old.uid, old.gid);
     if (mode !== undefined) fs.fchmodSync(descriptor, mode);
     if (modified) fs.futimesSync(descriptor, new Date(), Date.parse(modified) / 1000);
@@ -112,14 +108,11 @@ export function swap({ target, staged, backup }: Step): void {
 /** A rename outlives a power cut only once its folder is flushed. */
 export function flushFolders(steps: Step[]): void {
   for (const dir of new Set(steps.map(({ target }) => path.dirname(target)))) {
-    let descriptor: number | undefined;
-    try {
-      descriptor = fs.openSync(dir, "r");
-      fs.fsyncSync(descriptor);
-    } catch {
-      // Windows and some network file systems cannot.
-    }
-    if (descriptor !== undefined) fs.closeSync(descriptor);
+    // Windows and some network file systems cannot open or flush a folder.
+    const descriptor = orNothing(() => fs.openSync(dir, "r"));
+    if (descriptor === undefined) continue;
+    orNothing(() => fs.fsyncSync(descriptor));
+    fs.closeSync(descriptor);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Places } from "../../workspace/places.ts";
 import { maskLines, maskStoredChanges } from "../mask.ts";
 import type { Change, Drift, Store, StoreReader, Transaction } from "../store.ts";
 import { DeletionFinder } from "./deletions.ts";
-import { baselineOf, findDrift, isFollowed, markSeen, seenAlike, seenNames, seenText } from "./drift.ts";
+import { findDrift, isFollowed, markSeen, seenAlike, seenNames, seenText } from "./drift.ts";
 import { HistoryFile, putChange, selectChanges } from "./history-file.ts";
 import { applyToFiles, recover } from "./journal.ts";
 import { listFiles, statFile, withText } from "./listing.ts";
@@ -39,44 +39,38 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
     },
   };
 
-  /** `texts` are the files as the change left them, masked. */
-  function enter(change: Change, texts: Map<string, string | null | undefined>): void {
-    history.write((database) => {
-      putChange(database, change);
-      for (const { folder, path: file } of change.files) {
-        if (isInside(folder, file)) markSeen(database, file, texts.get(file), statFile(file)?.version);
-      }
-    });
-  }
-
-  /** After a kill the texts are not known, so they are read from disk. */
-  async function enterRecovered(change: Change): Promise<void> {
+  /** Masks the files' new texts, and returns the write that records their change. A missing `after` is read from disk. */
+  async function prepareRecord(files: { path: string; after?: string | null }[]): Promise<(change: Change) => void> {
     const texts = new Map<string, string | null | undefined>();
-    for (const { path: file } of change.files) texts.set(file, await seenText(file));
-    enter(change, texts);
+    for (const file of files) texts.set(file.path, await seenText(file.path, file.after));
+    return (change) =>
+      history.write((database) => {
+        putChange(database, change);
+        for (const { folder, path: file } of change.files) {
+          if (isInside(folder, file)) markSeen(database, file, texts.get(file), statFile(file)?.version);
+        }
+      });
   }
 
   const transaction: Transaction = {
     ...reader,
     async apply(plan, change) {
       const real = plan.filter(({ before, after }) => before !== after);
-      const texts = new Map<string, string | null | undefined>();
-      for (const file of change ? real : []) texts.set(file.path, await seenText(file.path, file.after));
-      return real.length > 0 ? applyToFiles(dataDir, real, change, (done) => enter(done, texts)) : [];
+      return real.length > 0 ? applyToFiles(dataDir, real, change, await prepareRecord(change ? real : [])) : [];
     },
     alike: async (folder, text) =>
       history.read((database) => seenAlike(database, text))?.filter((file) => isInside(folder, file)) ?? [],
     deleted: (folder) => deletions.find(folder, () => history.read((database) => seenNames(database, folder)) ?? []),
     async record(folder, found) {
-      const start = history.read((database) => isFollowed(database, folder)) ? undefined : await baselineOf(folder);
-      if (found.length === 0 && !start) return;
-      const texts = await Promise.all(found.map(({ drift }) => seenText(drift.path, drift.after)));
+      const isNew = !history.read((database) => isFollowed(database, folder));
+      if (found.length === 0 && !isNew) return;
+      const files: (Pick<Drift, "path" | "version"> & Partial<Drift>)[] = isNew ? listFiles(folder, ".md") : [];
+      for (const { drift } of found) files.push(drift);
+      const texts = await Promise.all(files.map((file) => seenText(file.path, file.after)));
       history.write((database) => {
-        start?.(database);
-        for (const [i, { drift, change }] of found.entries()) {
-          putChange(database, change);
-          markSeen(database, drift.path, texts[i], drift.version);
-        }
+        database.run("INSERT OR IGNORE INTO folders VALUES (?)", folder);
+        for (const { change } of found) putChange(database, change);
+        for (const [i, file] of files.entries()) markSeen(database, file.path, texts[i], file.version);
       });
     },
     async rewrite(changes, erased) {
@@ -90,7 +84,7 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
 
   const write: Store["write"] = async (work, { wait = true } = {}) =>
     withLock(path.join(makeDataFolder(places), "write.lock"), wait, async () => {
-      await recover(dataDir, enterRecovered);
+      await recover(dataDir, async (change) => (await prepareRecord(change.files))(change));
       // A history that cannot be written must not block a plan that needs none. Reads mask it, and the next write retries.
       await remaskHistory(history).catch(() => {});
       return work(transaction);

@@ -1,8 +1,8 @@
 // Each read is one statement, and so sees one moment. Numbers and times come as text, whatever parsers the pool has.
 import { maskStoredChanges } from "../mask.ts";
-import type { Change, Store, StoredFile, StoreReader } from "../store.ts";
+import type { Store, StoredFile, StoreReader } from "../store.ts";
 import type { Query } from "./connection.ts";
-import { checkVersion, keyOf, pathOf } from "./schema.ts";
+import { checkVersion, convertPaths, keyOf, pathOf } from "./schema.ts";
 
 interface FileRow {
   path: string;
@@ -52,14 +52,6 @@ function listed<Row extends FileRow>(dir: string, rows: Row[]): Row[] {
     .map(({ row }) => row);
 }
 
-function changeOf(json: string): Change {
-  const change: Change = JSON.parse(json);
-  return {
-    ...change,
-    files: change.files.map((diff) => ({ ...diff, folder: pathOf(diff.folder), path: pathOf(diff.path) })),
-  };
-}
-
 export function readerOf(query: Query, namespace: string, write?: Store["write"]): StoreReader {
   /** The schema's version comes along, so that a worker that runs on through an upgrade never misreads. */
   async function select<Row>(sql: string, ...values: unknown[]): Promise<Row[]> {
@@ -103,7 +95,8 @@ export function readerOf(query: Query, namespace: string, write?: Store["write"]
       const most = limit >= 0 && limit < Number.MAX_SAFE_INTEGER ? Math.trunc(limit) : null;
       const filters = [keyOf(folder), path ? keyOf(path) : null, id ?? null, most];
       const rows = await select<{ place: string; json: string }>(HISTORY, ...filters);
-      const stored = rows.sort((a, b) => Number(b.place) - Number(a.place)).map(({ json }) => changeOf(json));
+      rows.sort((a, b) => Number(b.place) - Number(a.place));
+      const stored = rows.map(({ json }) => convertPaths(JSON.parse(json), pathOf));
       return maskStoredChanges(stored, write);
     },
     drift: async () => [],

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { CarryoverError } from "../../system/errors.ts";
 import { checkFormat } from "../../workspace/data.ts";
+import type { Change } from "../store.ts";
 import { inTransaction, type Pool, stateOf } from "./connection.ts";
 
 const FORMAT = 1;
@@ -50,6 +51,12 @@ export function checkVersion(row: { version: number } | undefined): void {
 /** A path as the tables hold it, which is the same on every system. */
 export const keyOf = (file: string): string => file.slice(path.parse(file).root.length - 1).replaceAll(path.sep, "/");
 export const pathOf = (key: string): string => path.resolve(key);
+
+/** Converts the paths in a change with `keyOf` or `pathOf`. */
+export const convertPaths = (change: Change, convert: (path: string) => string): Change => ({
+  ...change,
+  files: change.files.map((diff) => ({ ...diff, folder: convert(diff.folder), path: convert(diff.path) })),
+});
 
 const prepare = (pool: Pool): Promise<void> =>
   inTransaction(pool, async (query) => {

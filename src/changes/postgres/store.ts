@@ -29,11 +29,9 @@ const lockWith = (take: string): string => `
 const turnsByPool = new WeakMap<Pool, Turns>();
 
 function turnsOf(pool: Pool): Turns {
-  const known = turnsByPool.get(pool);
-  if (known) return known;
+  const turns = turnsByPool.get(pool) ?? new Turns();
   // The pool drops an idle client that loses its connection, and then ends the process unless someone listens.
-  pool.on("error", () => {});
-  const turns = new Turns();
+  if (!turnsByPool.has(pool)) pool.on("error", () => {});
   turnsByPool.set(pool, turns);
   return turns;
 }

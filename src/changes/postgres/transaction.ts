@@ -4,7 +4,7 @@ import { endingOf } from "../fingerprint.ts";
 import type { Change, FileChange, StoredFile, Transaction } from "../store.ts";
 import type { Query } from "./connection.ts";
 import { readerOf } from "./reader.ts";
-import { keyOf, pathOf } from "./schema.ts";
+import { convertPaths, keyOf, pathOf } from "./schema.ts";
 
 const PUT_FILES = `
   WITH raised AS (
@@ -57,7 +57,7 @@ export function transactionOf(query: Query, namespace: string): Transaction {
   }
 
   async function putChange(change: Change): Promise<void> {
-    const files = change.files.map((diff) => ({ ...diff, folder: keyOf(diff.folder), path: keyOf(diff.path) }));
+    const { files } = convertPaths(change, keyOf);
     const [folders, paths] = [[...new Set(files.map(({ folder }) => folder))], files.map(({ path }) => path)];
     if (files.length === 0) await query(DROP_CHANGE, namespace, change.id);
     else await query(PUT_CHANGE, namespace, change.id, folders, paths, JSON.stringify({ ...change, files }));

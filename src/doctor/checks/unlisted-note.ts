@@ -13,7 +13,7 @@ async function unlisted(subject: Subject, { store, dir }: NoteFolder): Promise<s
   const stored = subject.documentsByPath.get(indexPath(dir));
   // An entry past the cut is the overflow's fault.
   const cutOff = new Set(stored && index?.cut ? blocksOf(stored).flatMap(({ targets }) => targets) : []);
-  return (await linksOf(subject)).unreached.filter((file) => !cutOff.has(file));
+  return (await linksOf(subject)).filter((file) => !cutOff.has(file));
 }
 
 export default {

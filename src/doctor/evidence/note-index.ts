@@ -2,7 +2,7 @@
 import type { Draft } from "../../changes/draft.ts";
 import { parseBlocks } from "../../notes/index/entries.ts";
 import { keepWithinLimits } from "../../notes/index/list.ts";
-import { type Reach, traceLinks } from "../../notes/index/reach.ts";
+import { traceLinks } from "../../notes/index/reach.ts";
 import { INDEX_LIMITS } from "../../notes/index-limits.ts";
 import { pageAt } from "../../notes/names.ts";
 import { withCommas } from "../../system/words.ts";
@@ -12,7 +12,7 @@ import { type Subject, shared } from "../subject.ts";
 
 export const blocksOf = shared(({ path, text }: Pick<Document, "path" | "text">) => parseBlocks(path, text));
 
-export const linksOf = shared(async ({ folder, indexes, notes, unread }: Subject): Promise<Reach> => {
+export const linksOf = shared(async ({ folder, indexes, notes, unread }: Subject): Promise<string[]> => {
   const files = [...indexes, ...notes, ...unread.map(({ path }) => ({ path, text: "" }))];
   return traceLinks(folder?.dir ?? "", new Map(files.map(({ path, text }) => [path, text])));
 });

@@ -1,14 +1,8 @@
 // An index file as a list of blocks: its entries, and the lines around them. Joined, the blocks give the text back.
 // This is the one reader of entries, whatever form their links have.
 import path from "node:path";
-import {
-  type Definitions,
-  formatLink,
-  type Link,
-  type LinkedLine,
-  linkedLines,
-  withTarget,
-} from "../../markdown/links.ts";
+import type { Definitions, Link, LinkedLine } from "../../markdown/links.ts";
+import { formatLink, linkedLines, spliceLinks, withTarget } from "../../markdown/links.ts";
 import { relativePosix } from "../../system/paths.ts";
 import { clip } from "../../system/words.ts";
 import { isIndexFile } from "../names.ts";
@@ -118,17 +112,7 @@ export const subjectOf = (block: Block): string | undefined => subjectLinkOf(blo
 
 /** A block's text for use in another file, which lacks the definitions: its references are written as inline links. */
 export const selfContained = ({ text, links }: Block): string =>
-  links
-    .filter(({ form }) => form === "reference")
-    .reduceRight((now, link) => now.slice(0, link.start) + withTarget(link, link.target) + now.slice(link.end), text);
-
-/** `kept` without the definitions that only the `removed` blocks used. */
-export function withoutUnusedDefinitions(kept: Block[], removed: Block[]): Block[] {
-  const idsIn = (blocks: Block[]): Set<string | undefined> =>
-    new Set(blocks.flatMap(({ links }) => links.flatMap(({ form, id }) => (form === "reference" ? [id] : []))));
-  const [used, freed] = [idsIn(kept), idsIn(removed)];
-  return kept.filter(({ links: [link] }) => link?.form !== "definition" || used.has(link.id) || !freed.has(link.id));
-}
+  spliceLinks(text, links, (link) => (link.form === "reference" ? withTarget(link, link.target) : undefined));
 
 export function titleOf(description: string): string {
   const words = description.replace(/[[\]`<>\\]/g, "").split(" ", TITLE_WORDS);

@@ -1,6 +1,6 @@
 // Takes an erased note's words out of an index. This goes further than `forget`, which keeps the words around a link.
 import { splitLines } from "../../markdown/lines.ts";
-import type { Definitions } from "../../markdown/links.ts";
+import { type Definitions, spliceLinks } from "../../markdown/links.ts";
 import { type Block, headsEntry, isBlank, isItemOrRow, leadsLine, parseBlocks } from "./entries.ts";
 
 const ERASED = "[erased]";
@@ -26,10 +26,7 @@ function withoutWords({ text, links }: Block, erased: Set<string>): string {
     const own = links.filter((link) => link.start >= start && link.start < end);
     const going = own.filter(({ file }) => erased.has(file));
     if (i > 0 && own.length > 0 && going.length === own.length && isItemOrRow(line)) return "";
-    return going.reduceRight(
-      (now, link) => now.slice(0, link.start - start) + ERASED + now.slice(link.end - start),
-      line,
-    );
+    return spliceLinks(text.slice(0, end), going, () => ERASED).slice(start);
   });
   return lines.join("");
 }

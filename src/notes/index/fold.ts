@@ -1,18 +1,10 @@
 // Keeps MEMORY.md short of its limits by moving entries, word for word, to pages that it links to.
 import type { Draft } from "../../changes/draft.ts";
 import { splitLines, withLineEnd } from "../../markdown/lines.ts";
-import { fillOf, loadIndex, NEARLY_FULL, PRUNED } from "../index-limits.ts";
+import { fillOf, loadIndex, PRUNED } from "../index-limits.ts";
 import { indexPath, isNoteFile, nameOf, pageAt } from "../names.ts";
 import { readNoteAt } from "../read.ts";
-import {
-  type Block,
-  entryFor,
-  isBlank,
-  joined,
-  parseBlocks,
-  selfContained,
-  withoutUnusedDefinitions,
-} from "./entries.ts";
+import { type Block, entryFor, isBlank, joined, parseBlocks, selfContained } from "./entries.ts";
 import { readIndexFiles, targetsIn } from "./pages.ts";
 import { withLinesOnTop } from "./place.ts";
 import { fitsPage, shelve } from "./shelve.ts";
@@ -25,17 +17,15 @@ export interface Folding {
   cutLines: number;
 }
 
+const mustStay = (dir: string, { targets }: Block, keep?: string): boolean =>
+  targets.some((target) => target === keep || pageAt(dir, target));
+
 /** The entries that may move, in the order in which they should: what the user said of themselves and the work goes last. */
-async function movable(draft: Draft, dir: string, blocks: Block[], keep: Set<string>) {
+async function movable(draft: Draft, dir: string, blocks: Block[], keep?: string) {
   const ranked = [];
   for (const [i, block] of blocks.entries()) {
     const { isEntry, links, targets, text } = block;
-    if (
-      !isEntry ||
-      targets.some((target) => keep.has(target) || pageAt(dir, target)) ||
-      !fitsPage(selfContained(block))
-    )
-      continue;
+    if (!isEntry || mustStay(dir, block, keep) || !fitsPage(selfContained(block))) continue;
     const note = (await readNoteAt(draft.store, dir, targets[0] ?? "").catch(() => undefined))?.note;
     // A name that is no note's may be one of the project's files, or code, in a line that is meant to load.
     if (!note && links.every(({ form }) => form === "bare" || form === "wiki")) continue;
@@ -45,6 +35,14 @@ async function movable(draft: Draft, dir: string, blocks: Block[], keep: Set<str
     ranked.push({ text, lines, lasting, time: note ? Date.parse(note.modified) : 0 });
   }
   return ranked.sort((a, b) => a.lasting - b.lasting || a.time - b.time);
+}
+
+/** `kept` without the definitions that only the `removed` blocks used. */
+function withoutUnusedDefinitions(kept: Block[], removed: Block[]): Block[] {
+  const idsIn = (blocks: Block[]): Set<string | undefined> =>
+    new Set(blocks.flatMap(({ links }) => links.flatMap(({ form, id }) => (form === "reference" ? [id] : []))));
+  const [used, freed] = [idsIn(kept), idsIn(removed)];
+  return kept.filter(({ links: [link] }) => link?.form !== "definition" || used.has(link.id) || !freed.has(link.id));
 }
 
 /** Splits the entries that `isTaken` picks, in the order in which they stood, from the rest of the index. */
@@ -62,15 +60,9 @@ function takeOut(dir: string, index: string, isTaken: (block: Block) => boolean)
 }
 
 /** Where prose alone overflows, what must load goes above it, and the notes that it links to are listed on a page too. */
-async function rescue(
-  draft: Draft,
-  dir: string,
-  index: string,
-  keep: Set<string>,
-  written: Set<string>,
-): Promise<string> {
+async function rescue(draft: Draft, dir: string, index: string, written: Set<string>, keep?: string): Promise<string> {
   const file = indexPath(dir);
-  const { rest, taken } = takeOut(dir, index, ({ targets }) => targets.some((to) => keep.has(to) || pageAt(dir, to)));
+  const { rest, taken } = takeOut(dir, index, (block) => mustStay(dir, block, keep));
   const raised =
     taken.length > 0 ? withLinesOnTop(file, rest, taken.map((text) => withLineEnd(text, "\n")).join("")) : rest;
   await draft.write(file, raised);
@@ -81,14 +73,13 @@ async function rescue(
     if (listed.has(target) || !isNoteFile(dir, target) || !(await draft.exists(target))) continue;
     entries.push(entryFor(dir, target, "", nameOf(dir, target).replace(/[[\]]/g, "")));
   }
-  return shelve(draft, dir, raised, entries, 1, written);
+  return shelve(draft, dir, raised, entries, written);
 }
 
-/** From 80% of either limit, moves entries out until the index is at 70%. Those for the files in `keep` stay. */
-export async function foldIndex(draft: Draft, dir: string, keep = new Set<string>()): Promise<Folding | undefined> {
+/** Moves entries out until the index is at 70%. The entry for the file `keep` stays. */
+export async function foldIndex(draft: Draft, dir: string, keep?: string): Promise<Folding | undefined> {
   let index = (await draft.read(indexPath(dir))) ?? "";
   let size = await loadIndex(index);
-  if (size.fill < NEARLY_FULL) return undefined;
   const queue = (await movable(draft, dir, parseBlocks(indexPath(dir), index), keep)).reverse();
   const written = new Set<string>();
   let moved = 0;
@@ -101,11 +92,11 @@ export async function foldIndex(draft: Draft, dir: string, keep = new Set<string
       [lines, chars] = [lines - freed, chars - text.length];
     }
     const { rest, taken } = takeOut(dir, index, ({ text }) => leaving.has(text.trimEnd()));
-    index = await shelve(draft, dir, rest, taken, 1, written);
+    index = await shelve(draft, dir, rest, taken, written);
     moved += taken.length;
     size = await loadIndex(index);
   }
-  if (size.cut) index = await rescue(draft, dir, index, keep, written);
+  if (size.cut) index = await rescue(draft, dir, index, written, keep);
   await draft.write(indexPath(dir), index);
   const cutLines = (await loadIndex(index)).cut?.lines.length ?? 0;
   return moved > 0 || cutLines > 0 ? { moved, pages: [...written], cutLines } : undefined;

@@ -52,5 +52,5 @@ export async function putEntries(draft: Draft, dir: string, entries: NewEntry[])
 /** Folds the index if it needs that. Only then is the code for it loaded, with the YAML parser. */
 export async function keepWithinLimits(draft: Draft, dir: string, keep?: string): Promise<Folding | undefined> {
   if ((await loadIndex((await draft.read(indexPath(dir))) ?? "")).fill < NEARLY_FULL) return undefined;
-  return (await import("./fold.ts")).foldIndex(draft, dir, new Set(keep ? [keep] : []));
+  return (await import("./fold.ts")).foldIndex(draft, dir, keep);
 }

@@ -2,13 +2,8 @@ import { loadIndex } from "../index-limits.ts";
 import { indexPath, isNoteFile } from "../names.ts";
 import { linesOf, targetOf } from "./entries.ts";
 
-export interface Reach {
-  /** The notes that no chain of links leads to from the part of the index that loads. */
-  unreached: string[];
-}
-
-/** Follows the links of a memory folder. `texts` holds each of its Markdown files, by path. */
-export async function traceLinks(dir: string, texts: Map<string, string>): Promise<Reach> {
+/** Returns the notes that no chain of links leads to from the loaded part of the index. `texts` has every file, by path. */
+export async function traceLinks(dir: string, texts: Map<string, string>): Promise<string[]> {
   const index = indexPath(dir);
   const reached = new Set([index]);
   for (const path of reached) {
@@ -17,5 +12,5 @@ export async function traceLinks(dir: string, texts: Map<string, string>): Promi
       for (const link of links) reached.add(targetOf(path, link));
     }
   }
-  return { unreached: [...texts.keys()].filter((path) => isNoteFile(dir, path) && !reached.has(path)) };
+  return [...texts.keys()].filter((path) => isNoteFile(dir, path) && !reached.has(path));
 }

@@ -33,8 +33,8 @@ export async function shelve(
   dir: string,
   index: string,
   entries: string[],
-  level: number,
-  written: Set<string>,
+  written = new Set<string>(),
+  level = 1,
 ): Promise<string> {
   const eol = lineEndOf(index);
   const fileOf = (number: number): string => path.join(dir, pageName({ level, number }));
@@ -59,12 +59,6 @@ export async function shelve(
   if (pages.length <= MAX_PAGE_LINKS) return joined(blocks);
   const older = new Set(pages.slice(0, -1).map(({ block }) => block));
   const rest = joined(blocks.filter((block) => !older.has(block)));
-  return shelve(
-    draft,
-    dir,
-    rest,
-    [...older].map((block) => block.text),
-    level + 1,
-    written,
-  );
+  const moving = [...older].map((block) => block.text);
+  return shelve(draft, dir, rest, moving, written, level + 1);
 }

@@ -1,7 +1,7 @@
 // Takes away, or redirects, the links to files that are deleted or renamed.
 import path from "node:path";
 import type { Draft } from "../../changes/draft.ts";
-import { type Link, withTarget } from "../../markdown/links.ts";
+import { type Link, spliceLinks, withTarget } from "../../markdown/links.ts";
 import { relativePosix } from "../../system/paths.ts";
 import { isNotUtf8 } from "../../system/text.ts";
 import { isIndexFile, pageAt } from "../names.ts";
@@ -14,12 +14,8 @@ export function replaceLinks(
   text: string,
   replace: (target: string, link: Link) => string | undefined,
 ): string {
-  const replaced = (line: string, link: Link): string => {
-    const now = replace(targetOf(file, link), link);
-    return now === undefined ? line : line.slice(0, link.start) + now + line.slice(link.end);
-  };
   return linesOf(file, text)
-    .map(({ text: line, links }) => links.reduceRight(replaced, line))
+    .map(({ text: line, links }) => spliceLinks(line, links, (link) => replace(targetOf(file, link), link)))
     .join("");
 }
 
@@ -47,9 +43,9 @@ export function withoutLinksTo(
     if (links[0]?.form === "definition" || (isIndex && gone.has(subjectOf(block) ?? ""))) {
       return mayRemove(block.text.trim()) ? "" : block.text;
     }
-    return links
-      .filter(({ start, end }) => mayRemove(block.text.slice(start, end)))
-      .reduceRight((now, { start, end, label }) => now.slice(0, start) + label + now.slice(end), block.text);
+    return spliceLinks(block.text, links, ({ start, end, label }) =>
+      mayRemove(block.text.slice(start, end)) ? label : undefined,
+    );
   };
   return parseBlocks(file, text).map(without).join("");
 }

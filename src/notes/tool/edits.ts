@@ -30,8 +30,7 @@ export async function replace(draft: Draft, dir: string, command: CommandOf<"str
   const places: number[] = [];
   for (let at = old ? text.indexOf(old) : -1; at >= 0; at = text.indexOf(old, at + old.length)) places.push(at);
   const [at, second] = places;
-  const refusal = (rest: string): CarryoverError =>
-    new CarryoverError("bad-input", `No replacement was performed${rest}`);
+  const refusal = (rest: string) => new CarryoverError("bad-input", `No replacement was performed${rest}`);
   if (at === undefined) throw refusal(`, old_str \`${command.old_str}\` did not appear verbatim in ${command.path}.`);
   if (second !== undefined) {
     const lines = [...new Set(places.map(lineFinder(text)))].join(", ");

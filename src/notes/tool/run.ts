@@ -11,11 +11,7 @@ import { insert, replace } from "./edits.ts";
 import { create, remove, rename } from "./files.ts";
 import { view } from "./view.ts";
 
-function draftCommand(
-  draft: Draft,
-  dir: string,
-  command: Exclude<MemoryToolCommand, { command: "view" }>,
-): Promise<string> {
+function draftCommand(draft: Draft, dir: string, command: Exclude<MemoryToolCommand, { command: "view" }>) {
   switch (command.command) {
     case "create":
       return create(draft, dir, command);

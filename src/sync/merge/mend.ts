@@ -41,7 +41,7 @@ async function moveOverflowToPage(draft: Draft, dir: string): Promise<void> {
   });
   while (end > 0 && blocks[end]?.inert && blocks[end - 1]?.inert) end--;
   const rest = blocks.slice(end).map((block) => block.text);
-  await draft.write(file, await shelve(draft, dir, joined(blocks.slice(0, end)), rest, 1, new Set()));
+  await draft.write(file, await shelve(draft, dir, joined(blocks.slice(0, end)), rest));
 }
 
 /** Modifies `texts` in place. `known` has each note's earlier entry, which is reused if the note needs one again. */
@@ -66,7 +66,7 @@ export async function mend(
   if (!texts.has(indexPath(dir))) return;
   await step(async (draft) => {
     const entries = [];
-    for (const path of (await traceLinks(dir, texts)).unreached) {
+    for (const path of await traceLinks(dir, texts)) {
       const { type, description = "" } = (await readNoteAt(reader, dir, path))?.note ?? {};
       // Every session loads the index, and a description may hold a secret, or part of one.
       const summary = (await secretIn(dir, path, texts.get(path) ?? "")) ? "" : description;
