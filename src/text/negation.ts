@@ -1,7 +1,7 @@
 // Finds the parts of an English text that are negated.
 
 /** `\b` alone would find "no" in "noël". */
-const wholeWords = (words: string): string => String.raw`(?<![\w\u00c0-\u1fff])(?:${words})(?![\w\u00c0-\u1fff])`;
+const wholeWords = (words: string): string => String.raw`\b(?:${words})\b(?![\u00c0-\u1fff])`;
 
 /** "Over" negates in "tabs over spaces". "Don't forget" asks for what follows it. */
 const NEGATIONS = `no|not|nor|(?:never|don['’]?t)(?! forget)|(?:doesn|shouldn|mustn|can)['’]t|cannot|avoid|without|instead of|rather than|over`;
@@ -17,11 +17,17 @@ export interface Phrase {
 export function negationSplitter(...moreNegations: string[]): (text: string) => Phrase[] {
   const boundary = new RegExp(`(${wholeWords([NEGATIONS, ...moreNegations].join("|"))})|${CLAUSE_END}`, "gi");
   return (text) => {
-    const starts = [{ 1: undefined, index: 0 }, ...text.matchAll(boundary)];
-    return starts.map(({ 1: negation, index }, i) => ({
-      text: text.slice(index, starts[i + 1]?.index),
-      negated: negation !== undefined,
-    }));
+    const phrases: Phrase[] = [];
+    let [start, negated] = [0, false];
+    // This runs for every sentence, and `matchAll` would copy the expression each time.
+    for (let match = boundary.exec(text); match; match = boundary.exec(text)) {
+      if (!negated && !match[1]) continue;
+      phrases.push({ text: text.slice(start, match.index), negated });
+      start = match.index;
+      negated = match[1] !== undefined;
+    }
+    phrases.push({ text: text.slice(start), negated });
+    return phrases;
   };
 }
 

@@ -35,10 +35,10 @@ function areTwins(a: Profile, b: Profile): boolean {
   const isAlike = (x: Gist, y: Gist): boolean => Math.min(x.terms.size, y.terms.size) >= 3 && agree(x, y);
   if (whole >= ALIKE || (point >= ALIKE && whole >= ALIKE / 2))
     return isAlike(a.point, b.point) && agree(a.whole, b.whole);
-  const numbers = (x: Gist, y: Gist): boolean => without(x.exact, y.terms).some((term) => /\d/.test(term));
-  const differ = areOpposed(a.point, b.point) || (numbers(a.point, b.point) && numbers(b.point, a.point));
   if (point >= NEARLY_SAME) return isAlike(a.point, b.point);
-  if (differ || whole < ALIKE / 2) return false;
+  if (whole < ALIKE / 2) return false;
+  const numbers = (x: Gist, y: Gist): boolean => without(x.exact, y.terms).some((term) => /\d/.test(term));
+  if (areOpposed(a.point, b.point) || (numbers(a.point, b.point) && numbers(b.point, a.point))) return false;
   return similarity(a.summary.terms, b.summary.terms) >= NEARLY_SAME && isAlike(a.summary, b.summary);
 }
 
