@@ -1,5 +1,5 @@
-// What a session's model has been given since it last lost its context. Each thing is an empty file, made only if it is
-// not there, so that hooks that run at once never give the same twice and never wait. Names are fingerprints.
+// Records what a session's model has received since it last lost its context. Each record is an empty file that is
+// created exclusively, so hooks that run at the same time never send the same text twice and never wait for a lock.
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
@@ -10,14 +10,14 @@ import { makeDataFolder } from "../workspace/data.ts";
 import type { Places } from "../workspace/places.ts";
 
 const FOLDER = path.join("cache", "given");
-const KEPT_DAYS = 30;
+const RETENTION_DAYS = 30;
 
 export interface Given {
-  /** True the first time. Where nothing can be written it is always true, since a repeat is better than a gap. */
-  claim(thing: string): boolean;
-  has(thing: string): boolean;
+  /** Records `key` and returns true if it is new. In a read-only home it always does: a repeat is better than a gap. */
+  claim(key: string): boolean;
+  has(key: string): boolean;
   reset(): void;
-  /** How far the session's transcript has been read. */
+  /** The offset up to which the session's transcript has been scanned for a compaction. */
   position(): number | undefined;
   setPosition(bytes: number): void;
 }
@@ -25,7 +25,7 @@ export interface Given {
 export function givenIn(places: Places, session: string): Given {
   const name = fingerprint(session);
   const dir = path.join(places.dataDir, FOLDER, name);
-  const write = (file: string, text: string, flag: string): boolean => {
+  const createFile = (file: string, text: string, flag: string): boolean => {
     try {
       fs.writeFileSync(path.join(makeDataFolder(places, FOLDER, name), file), text, { flag });
       return true;
@@ -34,17 +34,18 @@ export function givenIn(places: Places, session: string): Given {
     }
   };
   return {
-    claim: (thing) => write(fingerprint(thing), "", "wx"),
-    has: (thing) => fs.existsSync(path.join(dir, fingerprint(thing))),
+    claim: (key) => createFile(fingerprint(key), "", "wx"),
+    has: (key) => fs.existsSync(path.join(dir, fingerprint(key))),
     reset: () => fs.rmSync(dir, { recursive: true, force: true }),
     position: () => Number(readText(path.join(dir, "position"))) || undefined,
-    setPosition: (bytes) => void write("position", String(bytes), "w"),
+    setPosition: (bytes) => void createFile("position", String(bytes), "w"),
   };
 }
 
 export function forgetOldSessions({ dataDir }: Places): void {
   for (const { name } of listFolder(path.join(dataDir, FOLDER))) {
     const dir = path.join(dataDir, FOLDER, name);
-    if (Date.now() - (statOf(dir)?.mtimeMs ?? 0) > KEPT_DAYS * DAY) fs.rmSync(dir, { recursive: true, force: true });
+    if (Date.now() - (statOf(dir)?.mtimeMs ?? 0) > RETENTION_DAYS * DAY)
+      fs.rmSync(dir, { recursive: true, force: true });
   }
 }

@@ -1,4 +1,4 @@
-// What a hook does at each moment. Each step loads its own code, since a hook runs on every prompt.
+// The steps that a hook runs for each kind of event. Each loads its own code, since a hook runs on every prompt.
 
 import fs from "node:fs";
 import type { Moment } from "../hosts/hooks.ts";
@@ -14,10 +14,10 @@ import { forgetOldSessions, givenIn } from "./given.ts";
 const CATCH_UP_MS = 200;
 const MAX_SCANNED_BYTES = 64 * MIB;
 
-const forgetGiven: Step = async ({ given }) => void given.reset();
+const forgetInjected: Step = async ({ given }) => void given.reset();
 
-/** Looks at what the transcript has gained since the last prompt. */
-const noticeCompaction: Step = async ({ host: { hooks }, event: { transcriptPath: file }, given }) => {
+/** Looks for a compaction in the part of the transcript that was written since the last prompt. */
+const detectCompaction: Step = async ({ host: { hooks }, event: { transcriptPath: file }, given }) => {
   const stats = hooks.compactionMark && file ? statOf(file) : undefined;
   if (!file || !stats?.isFile()) return undefined;
   const from = Math.max(Math.min(given.position() ?? 0, stats.size), stats.size - MAX_SCANNED_BYTES);
@@ -29,28 +29,30 @@ const noticeCompaction: Step = async ({ host: { hooks }, event: { transcriptPath
   return undefined;
 };
 
-const supplyAt =
+const sendInstructionsAt =
   (moment: "start" | "prompt"): Step =>
   async (call) => {
     const { instructions } = call.host.hooks;
     if (instructions?.at !== moment) return undefined;
-    // Only a resumed session can have had them: a host may well start another under the same id, or under none.
-    const mayHaveThem = !instructions.everyTime && (moment === "prompt" || call.event.isResume);
-    if (mayHaveThem && call.given.has("start")) return undefined;
+    // At a start, only a resumed session can already have the files. A host may reuse an id, or send none.
+    const mayHaveReceived = !instructions.everyTime && (moment === "prompt" || call.event.isResume);
+    if (mayHaveReceived && call.given.has("start")) return undefined;
     const answer = await (await import("./supply.ts")).supplyStart(call, await instructions.load());
     call.given.claim("start");
     return answer;
   };
 
-const supplyOnTouch: Step = async (call) => {
-  const supply = await call.host.hooks.instructions?.load();
-  const touched = supply?.touchedFiles(call.event.toolInput, call.workspace.cwd) ?? [];
-  return supply && touched.length > 0 ? (await import("./supply.ts")).supplyTouched(call, supply, touched) : undefined;
+const sendInstructionsOnTouch: Step = async (call) => {
+  const hostInstructions = await call.host.hooks.instructions?.load();
+  const touched = hostInstructions?.touchedFiles(call.event.toolInput, call.workspace.cwd) ?? [];
+  return hostInstructions && touched.length > 0
+    ? (await import("./supply.ts")).supplyTouched(call, hostInstructions, touched)
+    : undefined;
 };
 
-const tellOfUntrusted: Step = async ({ workspace }) =>
+const warnIfUntrusted: Step = async ({ workspace }) =>
   workspace.autoMemory.enabled && isUntrustedMemory(workspace)
-    ? { notice: "carryover does not use the memory folder that this repository chose until you run `carryover trust`" }
+    ? { notice: "This repository chose its own memory folder. Run `carryover trust` to let carryover use it" }
     : undefined;
 
 const recallNotes: Step = async ({ event: { prompt }, memory, workspace, given }) => {
@@ -94,8 +96,8 @@ const catchUp: Step = async ({ event: { transcriptPath: first }, memory }) => {
   return undefined;
 };
 
-/** Each project is looked at once a day, and the user hears of one at most. */
-const tellOfReview: Step = async ({ host, memory, workspace }) => {
+/** Checks each project once a day, and shows the user at most one notice a day. */
+const announceReview: Step = async ({ host, memory, workspace }) => {
   const today = givenIn(workspace, new Date().toDateString());
   if (!host.hooks.showsNotices || today.has("notice") || !today.claim(workspace.root) || !today.has(workspace.root))
     return undefined;
@@ -107,17 +109,16 @@ const tellOfReview: Step = async ({ host, memory, workspace }) => {
 
 const autoSync: Step = async ({ memory }) => void (await memory.autoSync());
 
-/** Some hosts send no event when a session ends. */
-const autoSyncUnlessItEnds: Step = async (call) =>
+const autoSyncIfNoEndEvent: Step = async (call) =>
   Object.values(call.host.hooks.events).includes("session-end") ? undefined : autoSync(call);
 
-const tidy: Step = async ({ workspace }) => void forgetOldSessions(workspace);
+const removeOldRecords: Step = async ({ workspace }) => void forgetOldSessions(workspace);
 
 export const STEPS: Record<Moment, Step[]> = {
-  start: [supplyAt("start"), tellOfUntrusted, startHistory, autoSync],
-  reset: [forgetGiven, supplyAt("start")],
-  prompt: [noticeCompaction, supplyAt("prompt"), recallNotes],
-  touch: [supplyOnTouch],
-  "turn-end": [maintainNotes, catchUp, tellOfReview, autoSyncUnlessItEnds],
-  "session-end": [maintainNotes, autoSync, catchUp, tidy],
+  start: [sendInstructionsAt("start"), warnIfUntrusted, startHistory, autoSync],
+  reset: [forgetInjected, sendInstructionsAt("start")],
+  prompt: [detectCompaction, sendInstructionsAt("prompt"), recallNotes],
+  touch: [sendInstructionsOnTouch],
+  "turn-end": [maintainNotes, catchUp, announceReview, autoSyncIfNoEndEvent],
+  "session-end": [maintainNotes, autoSync, catchUp, removeOldRecords],
 };

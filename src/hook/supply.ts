@@ -1,4 +1,4 @@
-// The instruction files that a host does not load by itself.
+// Gives a host the instruction files that it does not load by itself.
 import { savingGuidance } from "../context/guidance.ts";
 import { fileSection, mayHandOver, notUtf8In } from "../context/prompt.ts";
 import type { HookAnswer, HostInstructions } from "../hosts/hooks.ts";
@@ -14,15 +14,15 @@ import { realPath } from "../system/paths.ts";
 import { count } from "../system/words.ts";
 import type { HookCall } from "./call.ts";
 
-/** For hosts that set no cap: about 50,000 tokens. */
-const OWN_CAP = 200_000;
-const MAX_NAMED = 40;
+/** The limit for hosts that set none. It is about 50,000 tokens. */
+const DEFAULT_MAX_ANSWER_BYTES = 200_000;
+const MAX_LISTED_PATHS = 40;
 const GUIDANCE = savingGuidance(
   "Use the carryover server's tools: remember, search (notes and past sessions), read and forget.",
 );
 
-/** What a file of the host's own says. One that cannot be read says nothing to the host either. */
-async function contentOf(file: string, fromByte = 0): Promise<string> {
+/** Reads one of the host's own files. An unreadable file counts as empty, since the host cannot read it either. */
+async function readOwnFile(file: string, fromByte = 0): Promise<string> {
   try {
     const bytes = readBytes(file, MAX_FILE_BYTES) ?? Buffer.alloc(0);
     const start = fromByte && bytes.lastIndexOf("\n", fromByte - 1) + 1;
@@ -32,36 +32,44 @@ async function contentOf(file: string, fromByte = 0): Promise<string> {
   }
 }
 
-/** People give a host its own copy of a file as often as a link to it. Of one that it cuts short, it lacks the rest. */
-async function lacking(
-  supply: HostInstructions,
+/**
+ * Leaves out the files that the host already has. They are compared by content, because people copy a file for a host
+ * as often as they symlink it. If the host truncates a file, only the rest of it is returned.
+ */
+async function findMissingFiles(
+  hostInstructions: HostInstructions,
   { host, workspace }: HookCall,
   files: LoadedFile[],
   touched: string[],
 ): Promise<LoadedFile[]> {
-  const rests = new Map<string, string>();
+  const remainders = new Map<string, string>();
   for (const { path, cutAt } of files.length > 0
-    ? await supply.ownFiles(workspace, host.configDir(workspace), touched)
+    ? await hostInstructions.ownFiles(workspace, host.configDir(workspace), touched)
     : []) {
-    const rest = cutAt === undefined ? "" : `(Its start was given above. It goes on:)\n${await contentOf(path, cutAt)}`;
-    rests.set(await contentOf(path), rest);
+    const rest =
+      cutAt === undefined ? "" : `(Its start was given above. It goes on:)\n${await readOwnFile(path, cutAt)}`;
+    remainders.set(await readOwnFile(path), rest);
   }
   return files.flatMap((file) => {
     if (file.withheld) return file;
-    const content = rests.get(withLineFeeds(file.content)) ?? file.content;
+    const content = remainders.get(withLineFeeds(file.content)) ?? file.content;
     return content ? { ...file, content } : [];
   });
 }
 
-const naming = (why: string, files: LoadedFile[]): string[] => {
+const listPaths = (heading: string, files: LoadedFile[]): string[] => {
   const more =
-    files.length > MAX_NAMED ? [`and ${files.length - MAX_NAMED} more, which \`carryover context\` lists`] : [];
-  return files.length > 0 ? [[why, ...files.slice(0, MAX_NAMED).map((file) => file.path), ...more].join("\n- ")] : [];
+    files.length > MAX_LISTED_PATHS
+      ? [`and ${files.length - MAX_LISTED_PATHS} more, which \`carryover context\` lists`]
+      : [];
+  return files.length > 0
+    ? [[heading, ...files.slice(0, MAX_LISTED_PATHS).map((file) => file.path), ...more].join("\n- ")]
+    : [];
 };
 
-/** Whole files, as many as fit, and the paths of the others. */
-async function answerWith(
-  supply: HostInstructions,
+/** Includes as many whole files as fit in one answer, and lists the paths of the others. */
+async function buildAnswer(
+  hostInstructions: HostInstructions,
   call: HookCall,
   files: LoadedFile[],
   closing: string[],
@@ -84,17 +92,18 @@ async function answerWith(
     wrapInjected(
       [
         ...more,
-        ...naming("These files apply too, but do not fit here. Read them before you go on:", named),
+        ...listPaths("These files apply too, but do not fit here. Read them before you go on:", named),
         ...ending,
       ].join("\n\n"),
     );
 
-  let room = supply.maxAnswerBytes?.(call.host.configDir(call.workspace), call.event) ?? OWN_CAP;
+  let bytesLeft =
+    hostInstructions.maxAnswerBytes?.(call.host.configDir(call.workspace), call.event) ?? DEFAULT_MAX_ANSWER_BYTES;
   for (const file of [...leftOut]) {
     const section = fileSection({ ...file, content: await maskSecrets(file.content) });
     const others = leftOut.filter((other) => other !== file);
-    if (Buffer.byteLength(text([section], others)) > room) continue;
-    room -= Buffer.byteLength(`${section}\n\n`);
+    if (Buffer.byteLength(text([section], others)) > bytesLeft) continue;
+    bytesLeft -= Buffer.byteLength(`${section}\n\n`);
     sections.push(section);
     leftOut.splice(leftOut.indexOf(file), 1);
   }
@@ -107,12 +116,12 @@ async function answerWith(
   return { context: text(sections, leftOut), notice: notice.filter(Boolean).join("; ") };
 }
 
-export async function supplyStart(call: HookCall, supply: HostInstructions): Promise<HookAnswer | undefined> {
+export async function supplyStart(call: HookCall, hostInstructions: HostInstructions): Promise<HookAnswer | undefined> {
   const { files, skipped, memoryDir, untrusted } = await call.memory.context({ forModel: true });
-  return answerWith(
-    supply,
+  return buildAnswer(
+    hostInstructions,
     call,
-    await lacking(supply, call, files, []),
+    await findMissingFiles(hostInstructions, call, files, []),
     memoryDir && !untrusted ? [GUIDANCE] : [],
     skipped,
   );
@@ -120,14 +129,16 @@ export async function supplyStart(call: HookCall, supply: HostInstructions): Pro
 
 export async function supplyTouched(
   call: HookCall,
-  supply: HostInstructions,
+  hostInstructions: HostInstructions,
   touched: string[],
 ): Promise<HookAnswer | undefined> {
   const instructions = await loadInstructions(call.workspace);
   const atStart = new Set(instructions.files().map((file) => file.realPath));
   for (const file of touched) await instructions.touch(file);
   for (const { cause, path } of instructions.skipped()) if (cause === "already-read") call.given.claim(realPath(path));
-  const brought = instructions.files().filter((file) => !atStart.has(file.realPath));
-  const files = (await lacking(supply, call, brought, touched)).filter((file) => call.given.claim(file.realPath));
-  return answerWith(supply, call, files, []);
+  const newFiles = instructions.files().filter((file) => !atStart.has(file.realPath));
+  const files = (await findMissingFiles(hostInstructions, call, newFiles, touched)).filter((file) =>
+    call.given.claim(file.realPath),
+  );
+  return buildAnswer(hostInstructions, call, files, []);
 }

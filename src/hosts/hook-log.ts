@@ -1,4 +1,4 @@
-// Hooks must not disturb the user, so this is the only place where they tell of their runs and their failures.
+// Hooks must not disturb the user, so they report their runs and failures only in this log.
 import fs from "node:fs";
 import path from "node:path";
 import { listFolder, readText, statOf } from "../system/files.ts";
@@ -20,12 +20,12 @@ export interface HookLog {
   host: HostName;
   path: string;
   lastRun: string;
-  /** Those of the last week, newest first. */
+  /** The failures of the last week, newest first. */
   failures: HookFailure[];
 }
 
 const FOLDER = "hooks";
-const KEPT_FAILURES = 20;
+const MAX_FAILURES = 20;
 const WEEK = 7 * DAY;
 
 const hookLogPath = ({ dataDir }: Data, host: HostName): string => path.join(dataDir, FOLDER, `${host}.log`);
@@ -37,7 +37,7 @@ const readFailures = (file: string): HookFailure[] =>
     .map((line) => parseRecord(line) as unknown as HookFailure)
     .filter((failure) => Date.now() - Date.parse(String(failure?.at)) < WEEK);
 
-/** A log's time of change is that of the last run. The message must hold no secret. */
+/** The log's modification time records the last run. The caller must mask the message. */
 export function logHookRun(data: Data, host: HostName, failure?: Omit<HookFailure, "at">): void {
   const [file, now] = [hookLogPath(data, host), new Date()];
   if (!failure && statOf(file)) {
@@ -46,11 +46,11 @@ export function logHookRun(data: Data, host: HostName, failure?: Omit<HookFailur
   }
   makeDataFolder(data, FOLDER);
   const failures = [...readFailures(file), ...(failure ? [{ at: now.toISOString(), ...failure }] : [])];
-  const lines = failures.slice(-KEPT_FAILURES).map((one) => `${JSON.stringify(one)}\n`);
+  const lines = failures.slice(-MAX_FAILURES).map((one) => `${JSON.stringify(one)}\n`);
   fs.writeFileSync(file, lines.join(""));
 }
 
-/** For each host whose hook has run. */
+/** Returns one log for each host whose hook has run. */
 export function readHookLog(data: Data): HookLog[] {
   return listFolder(path.join(data.dataDir, FOLDER)).flatMap(({ name }) => {
     const host = name.replace(/\.log$/, "") as HostName;

@@ -1,4 +1,4 @@
-// Finding transcripts. It runs before every search, so it neither sorts nor normalises paths.
+// Collects a host's transcripts. It runs before every search, so it neither sorts nor normalises paths.
 
 import fs from "node:fs";
 import path from "node:path";
@@ -27,7 +27,7 @@ export class Listing {
     return this.#options.skip?.(key) ?? false;
   }
 
-  /** The result of `read`; nothing if `file` is absent, or is unreadable and has been reported. */
+  /** Runs `read`. Returns undefined if `file` is missing, or if it is unreadable and `onProblem` was told. */
   attempt<T>(file: string, read: () => T): T | undefined {
     try {
       return read();
@@ -42,7 +42,7 @@ export class Listing {
 
   /** The full path of each entry of a folder. */
   entries(dir: string): string[] {
-    // Asking first is cheaper than the error for a folder that is not there.
+    // Checking first is cheaper than catching the error for a missing folder.
     const names = this.attempt(dir, () => fs.statSync(dir, { throwIfNoEntry: false }) && fs.readdirSync(dir));
     return names?.map((name) => dir + path.sep + name) ?? [];
   }

@@ -3,7 +3,7 @@ import { foldersBelow } from "../instructions/places.ts";
 import { isFile } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** From the top of the checkout down to the launch folder. */
+/** The folders from the top of the checkout down to the launch folder. */
 export const foldersFromTop = ({ checkout, cwd }: Workspace): string[] => [
   checkout,
   ...foldersBelow(checkout, path.join(cwd, "_")),
@@ -12,17 +12,17 @@ export const foldersFromTop = ({ checkout, cwd }: Workspace): string[] => [
 export const foldersOnTheWay = ({ cwd }: Workspace, touched: string[]): string[] =>
   touched.flatMap((file) => foldersBelow(cwd, file));
 
-/** The first of `names` that is a file in `dir`, as a list of at most one. */
+/** Returns the path of the first of `names` that is a file in `dir`, as a list of at most one. */
 export const firstIn = (dir: string, names: string[]): string[] =>
   names
     .map((name) => path.join(dir, name))
     .filter((file) => isFile(file))
     .slice(0, 1);
 
-/** The strings among `values`, which come from a host and may be anything. */
+/** Picks the strings from `values`, which come from a host and may be anything. */
 export const strings = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === "string");
 
-/** A file that a glob could match, since rules match by name alone. */
+/** Makes up a path that a glob matches. Rules match by name alone, so the file need not exist. */
 export const sampleOf = (glob: string): string =>
   glob
     .replaceAll("**/", "")

@@ -1,18 +1,18 @@
-// What carryover hands to a model ends up in the host's transcript. It is marked here, and known again here, so that
-// a search never finds its own echo.
+// Text that carryover gives to a model ends up in the host's transcript. It is wrapped in a tag and stripped again when
+// transcripts are read, so that a search never finds carryover's own output.
 
 const TAG = "carryover-context";
 const INNER_TAG = new RegExp(`(?:<|&lt;)(?=/?${TAG})`, "gi");
 // Gemini CLI escapes angle brackets, and a host may cut off the end of a long text.
 const BLOCK = new RegExp(`(?:<|&lt;)${TAG}(?:>|&gt;)\\r?\\n[\\s\\S]*?(?:(?:<|&lt;)/${TAG}(?:>|&gt;)|$)`, "g");
 
-/** All text that carryover puts before a model goes through this. The text cannot close the tag early. */
+/** Wraps text for a model. All injected text goes through this, and the text cannot close the tag early. */
 export const wrapInjected = (text: string): string => `<${TAG}>\n${text.replace(INNER_TAG, "‹")}\n</${TAG}>`;
 
 export const stripInjected = (text: string): string => (text.includes(TAG) ? text.replace(BLOCK, "") : text);
 
-/** What may stand before the program in a command: a runner, its options, or a variable. */
-const LEAD_IN =
+/** Matches a word that may come before the program in a command: a runner, its options, or a variable. */
+const COMMAND_PREFIX =
   /^(?:$|-|\d+s?$|\w+=|(?:npx|bunx|npm|pnpm|yarn|dlx|exec|node|env|time|timeout|sudo|do|then|if|(?:ba|z)?sh)$)/;
 const PROGRAM = /(?:^|[\\/])carryover(?:@[\w.]+|\.cmd|[\\/]dist[\\/]cli\.js)?$/;
 
@@ -21,6 +21,6 @@ export function runsCarryover(command: string): boolean {
   if (!command.includes("carryover")) return false;
   return command.split(/[;&|()`\n]/).some((simple) => {
     const words = simple.match(/"[^"]*[\\/]carryover[^"\s]{0,300}"|[^\s"']+/g) ?? [];
-    return PROGRAM.test(words.find((word) => !LEAD_IN.test(word))?.replaceAll('"', "") ?? "");
+    return PROGRAM.test(words.find((word) => !COMMAND_PREFIX.test(word))?.replaceAll('"', "") ?? "");
   });
 }

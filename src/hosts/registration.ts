@@ -1,4 +1,4 @@
-// What `install` adds to a host's files, as data.
+// Describes, as data, the entries that `install` adds to a host's files.
 import type { JsonPath } from "../changes/json-edit.ts";
 import { valueAt } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -7,11 +7,11 @@ import { HOST_NAMES } from "./names.ts";
 
 export const SERVER_NAME = "carryover";
 
-/** A key of an object, or with `ownIn` an item of the list at `keys`. */
+/** The value at `keys`. If the entry has a function to find carryover's parts, it is one item of the list there. */
 export interface JsonEntry {
   keys: string[];
   value: unknown;
-  /** The paths, inside an item of the list, of what is carryover's. An empty one stands for the whole item. */
+  /** Returns the paths of carryover's parts inside an item of the list. An empty path means the whole item. */
   ownIn?(item: unknown): JsonPath[];
   /** For a hook: the command in `value`. */
   command?: string;

@@ -4,60 +4,60 @@ export type { HostName };
 
 /** One message of a conversation, in the same shape for every host. Secrets are masked. */
 export interface Turn {
-  /** The same on every read. Where a host copies a message with its id, the copy has the same one. */
+  /** It is the same on every read. If a host copies a message with its id, the copy has the same one. */
   uuid: string;
   role: "user" | "assistant";
-  /** Of a user, only what the person wrote. Empty where the agent only acted. */
+  /** For a user's turn, this is only what the person wrote. It is empty if the agent only used tools. */
   text: string;
   at: string;
-  /** What the agent did: commands run, paths edited, first lines of failures. */
+  /** The commands that the agent ran, the paths that it edited, and the first lines of failures. */
   actions?: string[];
-  /** Part of a subagent's work. */
+  /** The turn is part of a subagent's work. */
   subagent?: true;
-  /** Typed while refusing a tool call. */
+  /** The user typed this while refusing a tool call. */
   refusal?: true;
 }
 
-/** One stored conversation, as it can be listed without reading it. */
+/** One stored conversation, with the details that are known without reading it. */
 export interface Transcript {
   host: HostName;
-  /** Unique on the machine: the path, plus the session where one file holds many. */
+  /** It is unique on the machine: the path, plus the session's id if one file contains many. */
   key: string;
   path: string;
-  /** Differs whenever there may be more to read. */
+  /** Changes whenever there may be more to read. */
   version: string;
   modifiedMs: number;
   bytes: number;
-  /** Where the host stores only a hash of the session's folder: a folder to try it against. */
+  /** If the host stores only a hash of the session's folder, this is a folder to compare with that hash. */
   near?: string;
 }
 
 export interface SessionHead {
-  /** Of a subagent's transcript, the parent's. */
+  /** For a subagent's transcript, this is the parent's id. */
   sessionId: string;
-  /** The first one recorded, if the host records any. */
+  /** The first working folder that the host recorded, if any. */
   cwd: string | null;
   at: string;
-  /** The host's own, if it gave one. It may first appear, or change, in a later batch. */
+  /** The title that the host gave the session. It may first appear, or change, in a later batch. */
   title?: string;
-  /** The sessions whose turns it repeats, which were left out because those sessions exist. */
+  /** The sessions that this one copied turns from. The copies were left out because those sessions still exist. */
   origins?: string[];
   /** The transcript is a subagent's. */
   subagent?: true;
 }
 
-/** A bounded stretch of a transcript. Reading can stop after any batch and go on later from its `cursor`. */
+/** A part of a transcript, of limited size. Reading can stop after any batch and resume later from its `cursor`. */
 export interface Batch {
   head: SessionHead;
   turns: Turn[];
-  /** Turns from earlier batches and earlier reads no longer hold: the file was rewritten. */
+  /** The file was rewritten, so the turns from earlier batches and earlier reads must be discarded. */
   restart?: true;
   cursor: string;
 }
 
 export interface Reader {
-  /** Whose transcript this is, from its first records alone. It may lack the title. */
+  /** Identifies the session from the transcript's first records. The title may be missing. */
   head(transcript: Transcript): Promise<SessionHead>;
-  /** Everything after `cursor`, in at least one batch. A transcript that has gone gives a `not-found` error. */
+  /** Yields everything after `cursor`, in at least one batch. Throws `not-found` if the transcript was deleted. */
   read(transcript: Transcript, cursor?: string): AsyncIterable<Batch>;
 }

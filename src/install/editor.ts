@@ -1,12 +1,12 @@
-/** Adds carryover's entries to the text of one host's file, and takes them out again. */
+/** Adds carryover's entries to the text of one of a host's files, and removes them again. */
 export interface Editor {
-  /** Changes nothing where they are there. */
+  /** Changes nothing if the entries are already there. `kept` lists the parts that belong to the user. */
   add(text: string, kept: string[]): string;
-  /** What the text has before the first `add` that is the user's to keep: entries made by hand, and empty objects. */
+  /** Before the first `add`, names the parts that belong to the user: hand-written entries and empty objects. */
   keep(text: string): string[];
   remove(text: string, kept: string[]): string;
-  /** Whether the hooks that an `install` put there are those that it would write now. Undefined if there are none. */
+  /** Whether the installed hooks are the ones that `install` would write now. Undefined if there are none. */
   hooks?(text: string): "current" | "old" | undefined;
-  /** The entries, for a person to add. */
+  /** Formats the entries for a person to add by hand. */
   byHand(): string;
 }

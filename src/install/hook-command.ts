@@ -1,4 +1,4 @@
-// The shell command of a hook, as `install` writes it and as it finds it again inside whatever the user put around it.
+// Writes the shell command of a hook, and finds it again inside whatever the user has put around it.
 import { escapeRegExp } from "../system/words.ts";
 
 /**
@@ -11,21 +11,21 @@ export const FAIL_OPEN = `/bin/sh -c 'exec 2>/dev/null; set -- "$("$@")"; case $
 
 const POSIX_FORM = String.raw`(?:${escapeRegExp(FAIL_OPEN)} )?/bin/sh (?:/[\w./-]*bin/carryover|'(?:[^']|'\\'')*bin/carryover') hook [a-z-]+`;
 const WINDOWS_FORM = `(?:& )?"[^"]*/node\\.exe" "[^"]*/cli\\.js" hook [a-z-]+(?:; exit 0)?`;
-/** What any release has written. The first had no `FAIL_OPEN`. */
-const INSTALLED = new RegExp(`${POSIX_FORM}|${WINDOWS_FORM}`);
+/** Matches the command of every release. The first release did not write the guard above. */
+const INSTALLED_COMMAND = new RegExp(`${POSIX_FORM}|${WINDOWS_FORM}`);
 const IGNORED_FAILURE = /(?:\|\||;) ?(?:true|:|exit 0)|>&[\d-]|&>/g;
 
-export const isInstalledCommand = (command: string): boolean => INSTALLED.test(command);
+export const isInstalledCommand = (command: string): boolean => INSTALLED_COMMAND.test(command);
 
-/** Whether the end of `text` lies inside a quoted string of the shell. */
+/** Whether `text` ends inside a quoted shell string. */
 const endsInQuotes = (text: string): boolean => /['"]/.test(text.replace(/\\.|'[^']*'|"[^"]*"/g, ""));
 
-/** Puts `current` in place of what an install wrote. Inside the user's quotes, its own quotes would break the command. */
+/** Replaces the installed command with `current`, except inside the user's quotes, which its own quotes would break. */
 export const upgradeCommand = (command: string, current: string): string =>
-  command.replace(INSTALLED, (old, at: number) => (endsInQuotes(command.slice(0, at)) ? old : current));
+  command.replace(INSTALLED_COMMAND, (old, at: number) => (endsInQuotes(command.slice(0, at)) ? old : current));
 
 /** If the hook also runs a command of the user's, replaces carryover's with `true`, so that the hook can stay. */
 export function keepOtherCommands(command: string): string {
-  const rest = command.replace(INSTALLED, "true");
+  const rest = command.replace(INSTALLED_COMMAND, "true");
   return /[;&|\n]/.test(rest.replace(IGNORED_FAILURE, "")) ? rest : command;
 }

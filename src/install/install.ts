@@ -16,7 +16,7 @@ export interface HostChange {
   /** The host's files that change. */
   files: { path: string; change: "create" | "edit" | "delete"; entries: string }[];
   leftToUser?: string;
-  /** Why nothing was changed for this host, and what to do by hand instead. */
+  /** Why nothing was changed for this host, and the entries to add by hand instead. */
   failure?: { message: string; byHand: { path: string; text: string }[] };
 }
 
@@ -30,10 +30,10 @@ export interface Installation extends ArchiveStart {
   hosts: HostChange[];
 }
 
-const namedHosts = (hosts?: string[]): HostName[] | undefined =>
+const checkHostNames = (hosts?: string[]): HostName[] | undefined =>
   hosts?.length ? [...new Set(hosts.map(checkHostName))] : undefined;
 
-/** The hosts that have a settings folder, or a program on the PATH. */
+/** Finds the hosts that have a settings folder, or a program on the PATH. */
 function findHosts(workspace: Workspace): HostName[] {
   const onPath = (program: string): boolean =>
     (workspace.env.PATH ?? "")
@@ -76,7 +76,7 @@ export async function install(
   { hosts, dryRun = false }: SetUpOptions = {},
 ): Promise<Installation> {
   const changes: HostChange[] = [];
-  for (const host of namedHosts(hosts) ?? findHosts(workspace)) {
+  for (const host of checkHostNames(hosts) ?? findHosts(workspace)) {
     const change = await changeHost(workspace, host, planInstall, dryRun);
     // Hosts may later store API keys in these files.
     for (const file of change.files) if (!dryRun && file.change === "create") fs.chmodSync(file.path, 0o600);
@@ -97,8 +97,8 @@ export async function uninstall(
 ): Promise<HostChange[]> {
   const wasInstalled = installedHosts(workspace).length > 0;
   const changes: HostChange[] = [];
-  for (const host of namedHosts(hosts) ?? HOST_NAMES)
+  for (const host of checkHostNames(hosts) ?? HOST_NAMES)
     changes.push(await changeHost(workspace, host, planUninstall, dryRun));
   if (wasInstalled && installedHosts(workspace).length === 0) await removeLeftovers(workspace);
-  return namedHosts(hosts) ? changes : changes.filter(({ files, failure }) => files.length > 0 || failure);
+  return checkHostNames(hosts) ? changes : changes.filter(({ files, failure }) => files.length > 0 || failure);
 }

@@ -10,7 +10,7 @@ import { findOtherServers, isSameServer, runsServer, usesLauncher } from "./serv
 
 type JsonFile = Extract<FileRegistration, { entries: unknown }>;
 
-function read({ format, path }: JsonFile, text: string): unknown {
+function parseSettings({ format, path }: JsonFile, text: string): unknown {
   if (format === "json") return parseJsonObject(text, path);
   const errors: ParseError[] = [];
   const value: unknown = parse(text.trim(), errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -22,8 +22,8 @@ function read({ format, path }: JsonFile, text: string): unknown {
 const isEmpty = (value: unknown): boolean =>
   (isObject(value) || Array.isArray(value)) && Object.keys(value).length === 0;
 
-/** The paths of the objects and lists that hold an entry, innermost first. */
-const holdersOf = ({ keys, ownIn }: JsonEntry): string[][] =>
+/** The paths of the objects and lists that contain an entry, innermost first. */
+const containerPaths = ({ keys, ownIn }: JsonEntry): string[][] =>
   keys
     .map((_, i) => keys.slice(0, ownIn ? i + 1 : i))
     .filter((path) => path.length > 0)
@@ -31,7 +31,7 @@ const holdersOf = ({ keys, ownIn }: JsonEntry): string[][] =>
 
 function checkShape(file: JsonFile, settings: unknown): void {
   for (const entry of file.entries) {
-    for (const keys of [...holdersOf(entry), []]) {
+    for (const keys of [...containerPaths(entry), []]) {
       const [value, isList] = [valueAt(settings, ...keys), keys.length === entry.keys.length];
       if (value === undefined || (isList ? Array.isArray(value) : isObject(value))) continue;
       throw new CarryoverError(
@@ -42,8 +42,8 @@ function checkShape(file: JsonFile, settings: unknown): void {
   }
 }
 
-/** The paths of what the settings have of an entry, last first, so that removing one moves no other. */
-function foundIn(settings: unknown, { keys, ownIn }: JsonEntry): JsonPath[] {
+/** Finds the parts of an entry in the settings. They come last first, so that removing one does not move another. */
+function findEntry(settings: unknown, { keys, ownIn }: JsonEntry): JsonPath[] {
   const found = valueAt(settings, ...keys);
   if (!ownIn) return found === undefined ? [] : [keys];
   return (Array.isArray(found) ? found : [])
@@ -51,19 +51,24 @@ function foundIn(settings: unknown, { keys, ownIn }: JsonEntry): JsonPath[] {
     .reverse();
 }
 
-/** The hooks of an entry's event that run carryover, last first. */
-const hooksIn = (settings: unknown, { keys }: JsonEntry) => findOwnHooks(valueAt(settings, ...keys)).reverse();
+/** Finds the hooks of an entry's event that run carryover, last first. */
+const findHooks = (settings: unknown, { keys }: JsonEntry) => findOwnHooks(valueAt(settings, ...keys)).reverse();
 
-/** Whether an `install` made what the settings have of an entry. The user may have changed the rest of it. */
+/** Whether `install` wrote this entry of the settings. The user may have changed parts of it since. */
 function isInstalled(settings: unknown, entry: JsonEntry): boolean {
-  if (entry.command) return hooksIn(settings, entry).some(({ command }) => isInstalledCommand(command));
+  if (entry.command) return findHooks(settings, entry).some(({ command }) => isInstalledCommand(command));
   const found = valueAt(settings, ...entry.keys);
   return entry.isServer === true && (usesLauncher(found) || isSameServer(found, entry.value));
 }
 
-/** Changes the commands in place: that keeps the user's other fields, and the positions by which Codex trusts hooks. */
-function withCommands(text: string, settings: unknown, entry: JsonEntry, change: (command: string) => string): string {
-  return hooksIn(settings, entry)
+/** Changes the commands in place. That keeps the user's other fields, and the positions by which Codex trusts hooks. */
+function replaceCommands(
+  text: string,
+  settings: unknown,
+  entry: JsonEntry,
+  change: (command: string) => string,
+): string {
+  return findHooks(settings, entry)
     .filter(({ command }) => change(command) !== command)
     .reduce(
       (edited, { at, command }) => withJsonValue(edited, [...entry.keys, ...at, "command"], change(command)),
@@ -71,18 +76,18 @@ function withCommands(text: string, settings: unknown, entry: JsonEntry, change:
     );
 }
 
-function withCurrentHooks(file: JsonFile, text: string, entry: JsonEntry, current: string): string {
-  const edited = withCommands(text, read(file, text), entry, (command) => upgradeCommand(command, current));
+function upgradeHooks(file: JsonFile, text: string, entry: JsonEntry, current: string): string {
+  const edited = replaceCommands(text, parseSettings(file, text), entry, (command) => upgradeCommand(command, current));
   // The first release added its hook again beside one that the user had wrapped.
-  const settings = read(file, edited);
-  if (!hooksIn(settings, entry).some(({ command }) => command !== current && isInstalledCommand(command)))
+  const settings = parseSettings(file, edited);
+  if (!findHooks(settings, entry).some(({ command }) => command !== current && isInstalledCommand(command)))
     return edited;
   const groups = valueAt(settings, ...entry.keys) as unknown[];
   const repeat = groups.findLastIndex((group) => isDeepStrictEqual(group, entry.value));
   return repeat < 0 ? edited : withoutJsonValue(edited, [...entry.keys, repeat]);
 }
 
-const markOf = ({ keys }: JsonEntry): string => `the user's ${keys.join(".")}`;
+const userEntryName = ({ keys }: JsonEntry): string => `the user's ${keys.join(".")}`;
 
 export const jsonEditor = (file: JsonFile): Editor => ({
   byHand: () =>
@@ -91,9 +96,9 @@ export const jsonEditor = (file: JsonFile): Editor => ({
       .trim(),
 
   hooks(text) {
-    const settings = read(file, text);
+    const settings = parseSettings(file, text);
     const hooks = file.entries.flatMap((entry) =>
-      hooksIn(settings, entry)
+      findHooks(settings, entry)
         .filter(({ command }) => isInstalledCommand(command))
         .map(({ command }) => upgradeCommand(command, entry.command ?? command) === command),
     );
@@ -101,25 +106,27 @@ export const jsonEditor = (file: JsonFile): Editor => ({
   },
 
   keep(text) {
-    const settings = read(file, text);
-    const empty = file.entries.flatMap(holdersOf).filter((keys) => isEmpty(valueAt(settings, ...keys)));
-    const byHand = file.entries.filter((entry) => foundIn(settings, entry).length > 0 && !isInstalled(settings, entry));
-    return [...empty.map((keys) => keys.join(".")), ...byHand.map(markOf)];
+    const settings = parseSettings(file, text);
+    const empty = file.entries.flatMap(containerPaths).filter((keys) => isEmpty(valueAt(settings, ...keys)));
+    const byHand = file.entries.filter(
+      (entry) => findEntry(settings, entry).length > 0 && !isInstalled(settings, entry),
+    );
+    return [...empty.map((keys) => keys.join(".")), ...byHand.map(userEntryName)];
   },
 
   add(text, kept) {
-    const settings = read(file, text);
+    const settings = parseSettings(file, text);
     checkShape(file, settings);
     return file.entries.reduce((edited, entry) => {
       const { keys, value, ownIn } = entry;
-      const found = foundIn(settings, entry);
+      const found = findEntry(settings, entry);
       if (found.length === 0) {
         if (entry.isServer && findOtherServers(settings, keys, runsServer).length > 0) return edited;
         return withJsonValue(edited, ownIn ? [...keys, Infinity] : keys, value);
       }
-      if (entry.command) return withCurrentHooks(file, edited, entry, entry.command);
+      if (entry.command) return upgradeHooks(file, edited, entry, entry.command);
       const server = valueAt(settings, ...keys);
-      if (!entry.isServer || kept.includes(markOf(entry)) || isSameServer(server, value)) return edited;
+      if (!entry.isServer || kept.includes(userEntryName(entry)) || isSameServer(server, value)) return edited;
       return withJsonValue(edited, keys, { ...(server as object), ...(value as object) });
     }, text);
   },
@@ -127,14 +134,15 @@ export const jsonEditor = (file: JsonFile): Editor => ({
   remove(text, kept) {
     let edited = text;
     for (const entry of file.entries.toReversed()) {
-      const isUsers = kept.includes(markOf(entry));
-      if (entry.command && !isUsers) edited = withCommands(edited, read(file, edited), entry, keepOtherCommands);
-      const settings = read(file, edited);
+      const isUsers = kept.includes(userEntryName(entry));
+      if (entry.command && !isUsers)
+        edited = replaceCommands(edited, parseSettings(file, edited), entry, keepOtherCommands);
+      const settings = parseSettings(file, edited);
       const renamed = entry.isServer ? findOtherServers(settings, entry.keys, usesLauncher) : [];
-      const found = [...(isUsers ? [] : foundIn(settings, entry)), ...renamed];
+      const found = [...(isUsers ? [] : findEntry(settings, entry)), ...renamed];
       edited = found.reduce(withoutJsonValue, edited);
-      for (const keys of found.length > 0 ? holdersOf(entry) : []) {
-        if (isEmpty(valueAt(read(file, edited), ...keys)) && !kept.includes(keys.join(".")))
+      for (const keys of found.length > 0 ? containerPaths(entry) : []) {
+        if (isEmpty(valueAt(parseSettings(file, edited), ...keys)) && !kept.includes(keys.join(".")))
           edited = withoutJsonValue(edited, keys);
       }
     }

@@ -1,5 +1,5 @@
-// Hosts are given a script in carryover's own folder, whose path outlasts any upgrade or move of Node or the package.
-// Codex ties its trust in a hook to the command's exact text.
+// Hosts run a launcher script in carryover's own folder. Its path stays the same when Node or the package moves, which
+// matters because Codex ties its trust in a hook to the command's exact text.
 
 import path from "node:path";
 import { HOSTS, type Host } from "../hosts/index.ts";
@@ -16,13 +16,9 @@ export const scriptPath = ({ dataDir }: Workspace): string => path.join(dataDir,
 
 export function scriptText({ dataDir }: Workspace): string {
   if (/[\\/](_npx|dlx)[\\/]/.test(CLI_FILE)) {
-    throw new CarryoverError(
-      "bad-input",
-      "This copy of carryover lies in a package runner's cache, and would not last.",
-      {
-        hint: "Install it with `npm install --global`, and run `carryover install` from there.",
-      },
-    );
+    throw new CarryoverError("bad-input", "This copy of carryover is in a package runner's temporary cache.", {
+      hint: "Install it with `npm install --global`, and run `carryover install` from there.",
+    });
   }
   return `#!/bin/sh
 # Written by \`carryover install\`. Run that again after moving carryover or Node.

@@ -1,4 +1,4 @@
-// What installing starts in carryover's own folder, and what the last uninstall ends.
+// Switches the archive on at install, and cleans up carryover's own folder after the last uninstall.
 
 import fs from "node:fs";
 import path from "node:path";
@@ -10,7 +10,7 @@ import { ARCHIVE } from "../transcripts/retention.ts";
 import { dataText, readData } from "../workspace/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** It differs from what `archive on` stores, so that uninstalling undoes only the install's own choice. */
+/** This differs from what `archive on` stores, so that uninstalling undoes only the choice that `install` made. */
 const SWITCHED_ON = dataText(ARCHIVE, { ...ARCHIVE.empty, on: true, byInstall: true } as typeof ARCHIVE.empty);
 
 const DISPOSABLE = {
@@ -18,7 +18,7 @@ const DISPOSABLE = {
   hooks: new RegExp(`^(${HOST_NAMES.join("|")})\\.log$`),
 };
 
-const namesIn = (dir: string): string =>
+const joinedNames = (dir: string): string =>
   listFolder(dir)
     .map(({ name }) => name)
     .join();
@@ -27,7 +27,7 @@ const isRealFolder = (dir: string): boolean => lstatOf(dir)?.isDirectory() ?? fa
 const settingsPath = ({ dataDir }: Workspace): string => path.join(dataDir, ARCHIVE.name);
 
 export interface ArchiveStart {
-  /** `off` where the user has switched it off or keeps sessions only briefly, or no host could be set up. */
+  /** It is `off` if the user switched it off, if a host keeps sessions only briefly, or if no host was set up. */
   archive: "switched-on" | "on" | "off";
   /** The user's own short clean-up period, and the settings file that sets it, if that kept the archive off. */
   archiveOffBecause?: { days: number; setBy: string };
@@ -43,18 +43,18 @@ export async function startArchive(workspace: Workspace, dryRun = false): Promis
   return { archive: "switched-on" };
 }
 
-/** Removes all that can be made again, and the folder itself if the user has nothing in it. */
+/** Removes everything that can be rebuilt, and the folder itself if none of the user's data is left in it. */
 export async function removeLeftovers(workspace: Workspace): Promise<void> {
   const { dataDir } = workspace;
   const file = settingsPath(workspace);
   if (readText(file) === SWITCHED_ON) await applyPlan(workspace, [{ path: file, before: SWITCHED_ON, after: null }]);
-  // CARRYOVER_HOME may name a folder that others use too, so only what is known by name goes.
+  // CARRYOVER_HOME may name a folder that other programs use too, so only files with known names are removed.
   for (const [folder, own] of Object.entries(DISPOSABLE)) {
     const dir = path.join(dataDir, folder);
     for (const { name } of listFolder(dir)) if (own.test(name)) fs.rmSync(path.join(dir, name), { recursive: true });
-    if (namesIn(dir) === "" && isRealFolder(dir)) fs.rmdirSync(dir);
+    if (joinedNames(dir) === "" && isRealFolder(dir)) fs.rmdirSync(dir);
   }
   const isDefault = dataDir === path.join(workspace.home, ".carryover");
-  if (isDefault && /^(archive\.lock,)?write\.lock$/.test(namesIn(dataDir)) && isRealFolder(dataDir))
+  if (isDefault && /^(archive\.lock,)?write\.lock$/.test(joinedNames(dataDir)) && isRealFolder(dataDir))
     fs.rmSync(dataDir, { recursive: true });
 }

@@ -1,4 +1,4 @@
-// What installing or uninstalling for one host changes.
+// Plans the file changes that install or uninstall one host.
 import fs from "node:fs";
 import path from "node:path";
 import { landingOf } from "../changes/landing.ts";
@@ -28,12 +28,12 @@ export function editorOf(file: FileRegistration): Editor {
 
 const isBlank = (text: string): boolean => /^\s*(\{\s*\}\s*)?$/.test(text);
 
-const changeOf = (file: string, edit: (before: string | null) => string | null): FileChange => {
+const planEdit = (file: string, edit: (before: string | null) => string | null): FileChange => {
   const before = readText(file) ?? null;
   return { path: file, before, after: edit(before) };
 };
 
-function originOf(file: FileRegistration): Origin {
+function describeOriginal(file: FileRegistration): Origin {
   const text = readText(file.path) ?? null;
   return {
     blank: text === null || isBlank(text) ? text : undefined,
@@ -42,19 +42,19 @@ function originOf(file: FileRegistration): Origin {
   };
 }
 
-const real = (plan: Plan): Plan => plan.filter(({ before, after }) => before !== after);
+const withoutUnchanged = (plan: Plan): Plan => plan.filter(({ before, after }) => before !== after);
 
 export function planInstall(workspace: Workspace, host: HostName, files: FileRegistration[]): Plan {
   const record = readRecord(workspace);
   const origins: Record<string, Origin> = {
-    ...Object.fromEntries(files.map((file) => [file.path, originOf(file)])),
+    ...Object.fromEntries(files.map((file) => [file.path, describeOriginal(file)])),
     ...record.hosts[host],
   };
-  return real([
-    changeOf(scriptPath(workspace), () => scriptText(workspace)),
+  return withoutUnchanged([
+    planEdit(scriptPath(workspace), () => scriptText(workspace)),
     recordChange(workspace, { ...record, hosts: { ...record.hosts, [host]: origins } }),
     ...files.map((file) =>
-      changeOf(file.path, (before) => editorOf(file).add(before ?? "", origins[file.path]?.kept ?? [])),
+      planEdit(file.path, (before) => editorOf(file).add(before ?? "", origins[file.path]?.kept ?? [])),
     ),
   ]);
 }
@@ -64,20 +64,20 @@ export function planUninstall(workspace: Workspace, host: HostName, files: FileR
   const { [host]: origins = {}, ...others } = record.hosts;
   const removals = files.map((file): FileChange => {
     const { kept = [], blank = file.format === "whole" ? null : undefined, madeFolder } = origins[file.path] ?? {};
-    const change = changeOf(file.path, (before) => {
+    const change = planEdit(file.path, (before) => {
       const rest = before && editorOf(file).remove(before, kept);
       return rest !== null && isBlank(rest) && blank !== undefined ? blank : rest;
     });
-    // Through a link to nothing, the install made the link's target.
+    // If the path is a symlink that was broken, the install created its target, so the target is deleted.
     return change.after === null ? { ...change, path: landingOf(file.path), prune: madeFolder } : change;
   });
   // The same host may be installed under another folder of settings too.
   const elsewhere = Object.entries(origins).filter(([file]) => !files.some((one) => one.path === file));
   const hosts = { ...others, ...(elsewhere.length > 0 && { [host]: Object.fromEntries(elsewhere) }) };
   const script = scriptPath(workspace);
-  return real([
+  return withoutUnchanged([
     ...removals,
     recordChange(workspace, { ...record, hosts }),
-    ...(Object.keys(hosts).length > 0 ? [] : [{ ...changeOf(script, () => null), prune: path.dirname(script) }]),
+    ...(Object.keys(hosts).length > 0 ? [] : [{ ...planEdit(script, () => null), prune: path.dirname(script) }]),
   ]);
 }

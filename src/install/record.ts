@@ -5,13 +5,13 @@ import { readText } from "../system/files.ts";
 import { type DataFile, dataText, readData } from "../workspace/data.ts";
 import type { Places } from "../workspace/places.ts";
 
-/** What `uninstall` needs to know of a file as it was, and nothing of what it said. */
+/** What `uninstall` must know about a file's state before the install. It contains none of the user's settings. */
 export interface Origin {
-  /** The file's text where that was only white space or an empty object, and null where there was no file. */
+  /** The file's text if it was only white space or an empty object, and null if there was no file. */
   blank?: string | null;
-  /** The names that the file's editor gave to what must stay. */
+  /** The editor's names for the parts of the file that belong to the user. */
   kept: string[];
-  /** The topmost folder that was made for it. */
+  /** The topmost folder that was created for the file. */
   madeFolder?: string;
 }
 

@@ -4,21 +4,21 @@ import { asObject } from "../hosts/reading/values.ts";
 import { valueAt } from "../system/files.ts";
 import { CLI_FILE } from "../system/own-program.ts";
 
-const argvOf = (server: unknown): string[] =>
+const serverArgv = (server: unknown): string[] =>
   [valueAt(server, "command") ?? [], valueAt(server, "args") ?? []].flat().map(String);
 
 export const isSameServer = (found: unknown, wanted: unknown): boolean =>
-  isDeepStrictEqual(argvOf(found), argvOf(wanted));
+  isDeepStrictEqual(serverArgv(found), serverArgv(wanted));
 
-/** Whether a server is carryover's, for whichever project it starts in. One that names a folder serves only that one. */
+/** Whether a server runs carryover for any project. One that names a folder with -C does not count. */
 export function runsServer(server: unknown): boolean {
-  const argv = argvOf(server).map((word) => word.replaceAll(CLI_FILE, "carryover"));
+  const argv = serverArgv(server).map((word) => word.replaceAll(CLI_FILE, "carryover"));
   return /(^|[\\/ ])carryover(@[\w.-]{1,40}|\.cmd|[\\/]dist[\\/]cli\.js)?["']? mcp$/.test(argv.join(" "));
 }
 
 /** Whether a server runs the script that `install` writes and `uninstall` deletes. */
 export function usesLauncher(server: unknown): boolean {
-  const [program, script] = argvOf(server);
+  const [program, script] = serverArgv(server);
   return program === "/bin/sh" && script?.endsWith("/bin/carryover") === true;
 }
 

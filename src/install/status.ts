@@ -1,4 +1,4 @@
-// Whether what `install` set up still works. A broken hook fails silently, so only this tells the user.
+// Checks that an installation still works. A broken hook fails silently, so the user has no other way to know.
 import { spawnSync } from "node:child_process";
 import { HOSTS, type HostName } from "../hosts/index.ts";
 import { orNothing } from "../system/errors.ts";
@@ -15,7 +15,7 @@ export interface RegisteredHooks {
   leftToUser?: string;
 }
 
-/** Reads the hosts' own files, since carryover's record of the install may be gone with its folder. */
+/** Reads the hosts' own files, since carryover's record of the install may have been deleted with its folder. */
 export async function registeredHooks(workspace: Workspace): Promise<RegisteredHooks[]> {
   const found: RegisteredHooks[] = [];
   for (const host of Object.values(HOSTS)) {
@@ -29,13 +29,13 @@ export async function registeredHooks(workspace: Workspace): Promise<RegisteredH
   return found;
 }
 
-const variableIn = (script: string, name: string): string | undefined =>
+const readScriptVariable = (script: string, name: string): string | undefined =>
   new RegExp(`^${name}=(.+)$`, "m").exec(script)?.[1]?.replace(/'([^']*)'|\\(')/g, "$1$2");
 
-/** The last trial run, which `doctor --all-projects` would otherwise repeat for every project. */
+/** The result of the last trial run, which `doctor --all-projects` would otherwise repeat for every project. */
 let lastTrial: { key: string; works: boolean } | undefined;
 
-function starts(workspace: Workspace, files: string[]): boolean {
+function launcherStarts(workspace: Workspace, files: string[]): boolean {
   const key = files.map((file) => `${file}:${statOf(file)?.ctimeMs}`).join();
   if (lastTrial?.key !== key) {
     const options = { env: workspace.env, encoding: "utf8", timeout: 10_000, killSignal: "SIGKILL" } as const;
@@ -45,17 +45,17 @@ function starts(workspace: Workspace, files: string[]): boolean {
   return lastTrial.works;
 }
 
-/** Why the script that hosts run cannot start carryover, if it cannot. */
+/** Returns the reason why the launcher script cannot start carryover, or undefined if it can. */
 export function launcherFault(workspace: Workspace): { path: string; cause: string } | undefined {
   if (process.platform === "win32") return undefined;
   const path = scriptPath(workspace);
   if (!isFile(path)) return { path, cause: `The launcher ${path} is missing` };
   const script = textOrEmpty(path);
-  const [node, cli] = [variableIn(script, "node"), variableIn(script, "cli")];
-  // This very copy evidently runs.
+  const [node, cli] = [readScriptVariable(script, "node"), readScriptVariable(script, "cli")];
+  // The script points at the copy that is running now, so no trial is needed.
   if (cli === CLI_FILE && script === orNothing(() => scriptText(workspace))) return undefined;
   if (cli && !isFile(cli)) return { path, cause: `The carryover package is no longer at ${cli}` };
   if (node && !isFile(node)) return { path, cause: `Node is no longer at ${node}` };
-  if (starts(workspace, [path, node ?? path, cli ?? path])) return undefined;
+  if (launcherStarts(workspace, [path, node ?? path, cli ?? path])) return undefined;
   return { path, cause: "The launcher, or the Node or package that it runs, is damaged" };
 }

@@ -7,8 +7,8 @@ import { escapeRegExp } from "../system/words.ts";
 import type { Editor } from "./editor.ts";
 import { findOtherServers, isSameServer, runsServer, usesLauncher } from "./server-entry.ts";
 
-/** The blank line before the header, the header of the table or of one inside it, and its lines up to the last that has a value. */
-const sectionOf = (table: string[]): RegExp =>
+/** Matches a table or one nested in it: the blank line before it, its header, and its lines up to the last value. */
+const tablePattern = (table: string[]): RegExp =>
   new RegExp(
     `(?:(?<=\\n)\\r?\\n)?^\\[${table.map((key) => `"?${escapeRegExp(key)}"?`).join("\\.")}(?:\\.[^\\]\\n]*)?\\].*(?:(?:\\r?\\n[ \\t]*(?:#.*)?)*?\\r?\\n[ \\t]*[^\\s#[].*)*(\\r?\\n)?`,
     "gm",
@@ -16,11 +16,11 @@ const sectionOf = (table: string[]): RegExp =>
 
 export function tomlEditor({ path, table, values }: Extract<FileRegistration, { format: "toml" }>): Editor {
   const name = table.join(".");
-  const spelled = (value: unknown): string =>
-    Array.isArray(value) ? `[${value.map(spelled).join(", ")}]` : JSON.stringify(value);
-  const lines = [`[${name}]`, ...Object.entries(values).map(([key, value]) => `${key} = ${spelled(value)}`)];
+  const formatValue = (value: unknown): string =>
+    Array.isArray(value) ? `[${value.map(formatValue).join(", ")}]` : JSON.stringify(value);
+  const lines = [`[${name}]`, ...Object.entries(values).map(([key, value]) => `${key} = ${formatValue(value)}`)];
 
-  function parsed(text: string, fault = "is not valid TOML"): unknown {
+  function parseOrThrow(text: string, fault = "is not valid TOML"): unknown {
     try {
       return parse(text.trimStart());
     } catch (cause) {
@@ -29,9 +29,9 @@ export function tomlEditor({ path, table, values }: Extract<FileRegistration, { 
   }
 
   function withoutTable(text: string, keys: string[]): string {
-    if (!valueAt(parsed(text), ...keys)) return text;
-    const [rest, header] = [text.replace(sectionOf(keys), ""), keys.join(".")];
-    if (valueAt(parsed(rest, `cannot lose [${header}]`), ...keys))
+    if (!valueAt(parseOrThrow(text), ...keys)) return text;
+    const [rest, header] = [text.replace(tablePattern(keys), ""), keys.join(".")];
+    if (valueAt(parseOrThrow(rest, `would be invalid without [${header}]`), ...keys))
       throw new CarryoverError("unreadable", `In ${path}, ${header} is not a table of its own.`);
     return text.endsWith("\n") ? rest : rest.replace(/\r?\n$/, "");
   }
@@ -39,15 +39,15 @@ export function tomlEditor({ path, table, values }: Extract<FileRegistration, { 
   return {
     byHand: () => lines.join("\n"),
     keep(text) {
-      const found = valueAt(parsed(text), ...table);
+      const found = valueAt(parseOrThrow(text), ...table);
       return found && !usesLauncher(found) && !isSameServer(found, values) ? [name] : [];
     },
     remove(text, kept) {
-      const renamed = findOtherServers(parsed(text), table, usesLauncher);
+      const renamed = findOtherServers(parseOrThrow(text), table, usesLauncher);
       return [...(kept.includes(name) ? [] : [table]), ...renamed].reduce(withoutTable, text);
     },
     add(text, kept) {
-      const settings = parsed(text);
+      const settings = parseOrThrow(text);
       const found = valueAt(settings, ...table);
       if (found && (kept.includes(name) || isSameServer(found, values))) return text;
       if (!found && findOtherServers(settings, table, runsServer).length > 0) return text;
@@ -55,7 +55,7 @@ export function tomlEditor({ path, table, values }: Extract<FileRegistration, { 
       const block = lines.join(eol);
       const added =
         rest === "" ? block + eol : rest.endsWith("\n") ? rest + eol + block + eol : rest + eol + eol + block;
-      parsed(added, `cannot take [${name}]`);
+      parseOrThrow(added, `would be invalid with [${name}] added`);
       return added;
     },
   };

@@ -1,4 +1,4 @@
-// When AGENTS.md loads.
+// Decides whether AGENTS.md files load, and reads them.
 import { valueAt } from "../system/files.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -14,11 +14,11 @@ const PLUGIN_NAMES = ["cc-plugin-agents-md@builtin", "agents-md@builtin"];
 
 export interface AgentsMode {
   value: (typeof MODES)[number];
-  /** The settings file that says so. */
+  /** The settings file that sets it. */
   path?: string;
 }
 
-/** The `instructionFiles` setting, in which a repository has no say. */
+/** Reads the `instructionFiles` setting. A repository's own settings cannot change it. */
 export function agentsModeOf({ settings }: Workspace): AgentsMode {
   for (const { scope, path, values } of settings.toReversed()) {
     if (isRepositoryScope(scope)) continue;
@@ -29,20 +29,20 @@ export function agentsModeOf({ settings }: Workspace): AgentsMode {
   return { value: "claude-md-or-agents-md" };
 }
 
-/** The first Claude file in `folders` that could load, even if `--setting-sources` leaves it out or another scope took it. */
-async function claudeFileIn(pass: Pass, folders: string[], loaded: LoadedFile[]): Promise<string | undefined> {
+/** Finds a Claude file in `folders` that could load, even one that `--setting-sources` leaves out. */
+async function findClaudeFile(pass: Pass, folders: string[], loaded: LoadedFile[]): Promise<string | undefined> {
   const places = folders.flatMap((folder) => folderPlaces(pass.workspace, folder));
   for (const place of places.filter(({ rule, off }) => !rule && (!off || off[0] === "source-off")).reverse()) {
-    const taken = loaded.find((file) => file.path === place.path);
-    if (taken?.scope === "user" && !taken.importedBy) continue; // The user's own file, met again under the home folder.
-    if (taken) return place.path;
+    const alreadyLoaded = loaded.find((file) => file.path === place.path);
+    if (alreadyLoaded?.scope === "user" && !alreadyLoaded.importedBy) continue; // This is the user's own CLAUDE.md.
+    if (alreadyLoaded) return place.path;
     if ((await readFile({ ...pass, seen: new Set(), skipped: [] }, { ...place, off: undefined })).length > 0)
       return place.path;
   }
   return undefined;
 }
 
-/** Why AGENTS.md does not apply, given the Claude files in `folders`, if it does not. */
+/** Returns the reason why AGENTS.md does not apply in `folders`, or undefined if it applies. */
 export async function agentsObstacle(
   pass: Pass,
   folders: string[],
@@ -51,11 +51,11 @@ export async function agentsObstacle(
   const mode = agentsModeOf(pass.workspace);
   if (mode.value === "claude-md-and-agents-md") return undefined;
   if (mode.value !== "claude-md-or-agents-md") return ["agents-off", mode.path];
-  const claudeFile = await claudeFileIn(pass, folders, loaded);
+  const claudeFile = await findClaudeFile(pass, folders, loaded);
   return claudeFile ? ["shadowed", claudeFile] : undefined;
 }
 
-/** The AGENTS.md files of `folders` and their imports, less what is among the project's `loaded` files already. */
+/** Reads the AGENTS.md files of `folders` and their imports, except those that repeat a file in `loaded`. */
 export async function readAgentsFiles(
   pass: Pass,
   folders: string[],
@@ -67,10 +67,10 @@ export async function readAgentsFiles(
   const both = agentsModeOf(pass.workspace).value === "claude-md-and-agents-md";
   return files.flatMap((file) => {
     if (loaded.some(({ path }) => path === file.path)) return [];
-    const twin =
+    const duplicate =
       !file.withheld &&
       loaded.find(({ scope, content }) => (scope === "project" || scope === "local") && content === file.content);
-    if (twin) return skip(pass, file, "same-text", twin.path);
+    if (duplicate) return skip(pass, file, "same-text", duplicate.path);
     return both && !file.importedBy ? { ...file, reason: "instructionFiles loads AGENTS.md too" } : file;
   });
 }

@@ -1,4 +1,5 @@
-// The libraries that match patterns as Claude Code and git do backtrack, so a repository's pattern could run for ever.
+// Limits the time that pattern matching may take. The matching libraries backtrack, so a repository's pattern could
+// otherwise run for ever.
 import { createContext, Script } from "node:vm";
 import { CarryoverError, codeOf } from "../system/errors.ts";
 import { clip } from "../system/words.ts";
@@ -12,8 +13,8 @@ const MAX_UNTIMED_STEPS = 1e9;
 
 const script = new Script("job()");
 let context: { job?: () => unknown } | undefined;
-/** Time spent beyond the allowances. All patterns share it, so that many slow matches cannot add up to a hang either. */
-let overdraftMs = 0;
+/** The time spent beyond the allowances. All patterns share it, so many slow matches cannot add up to a hang. */
+let excessMs = 0;
 
 function cpuMs(): number {
   const { user, system } = process.cpuUsage();
@@ -22,8 +23,8 @@ function cpuMs(): number {
 
 const countWildcards = (pattern: string): number => pattern.split(/\*+/).length - 1;
 
-function tooSlow(patterns: string[]): CarryoverError {
-  overdraftMs = 0;
+function tooSlowError(patterns: string[]): CarryoverError {
+  excessMs = 0;
   const weight = (pattern: string): number => pattern.replace(/[\w./-]/g, "").length;
   const worst = patterns.reduce((a, b) => (weight(b) > weight(a) ? b : a), "");
   return new CarryoverError("bad-input", `The pattern ${clip(worst, 400)} takes too long to match.`, {
@@ -42,15 +43,15 @@ export function withTimeLimit<T>(patterns: string[], job: () => T, isShort = fal
       result = script.runInContext(Object.assign(context, { job }), { timeout: TIME_LIMIT_MS });
     }
   } catch (error) {
-    throw codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? tooSlow(patterns) : error;
+    throw codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? tooSlowError(patterns) : error;
   }
   const allowance = ALLOWANCE_MS + ALLOWANCE_PER_PATTERN_MS * patterns.length;
-  overdraftMs = Math.max(0, overdraftMs + cpuMs() - before - allowance);
-  if (overdraftMs > TIME_LIMIT_MS) throw tooSlow(patterns);
+  excessMs = Math.max(0, excessMs + cpuMs() - before - allowance);
+  if (excessMs > TIME_LIMIT_MS) throw tooSlowError(patterns);
   return result;
 }
 
-/** Compiles and matches within the time limit. For the syntax of `.gitignore`, in which only `*` backtracks. */
+/** Compiles and matches within the time limit. It assumes `.gitignore` syntax, in which only `*` backtracks. */
 export function boundedMatcher<T>(patterns: string[], compile: () => (name: string) => T): (name: string) => T {
   const sizes = new Map<number, number>();
   for (const pattern of patterns) {

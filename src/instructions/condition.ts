@@ -2,16 +2,16 @@ import { parseFields } from "../markdown/yaml.ts";
 import { patternsOf } from "./patterns.ts";
 import type { LoadedFile } from "./types.ts";
 
-/** What other tools call `paths`, and `paths` misspelled. */
-const FOREIGN_KEY = /^(globs?|applyTo|paths?)$/i;
+/** Matches the keys that other tools use for `paths`, and misspellings of it. */
+const WRONG_KEY = /^(globs?|applyTo|paths?)$/i;
 
-/** What a rule's front matter says of when it loads. */
+/** Reads a rule's patterns from its front matter, or else the reason why patterns that it seems to have are ignored. */
 export function conditionOf(yaml: string): Pick<LoadedFile, "patterns" | "ruleFault"> {
   const { data, error, unreadable } = parseFields(yaml);
   const patterns = patternsOf(data.paths);
   if (patterns) return { patterns };
   if (unreadable) return { ruleFault: `its front matter is not valid YAML (${error})` };
-  const foreign =
-    "paths" in data ? undefined : Object.keys(data).find((key) => FOREIGN_KEY.test(key) && patternsOf(data[key]));
-  return foreign ? { ruleFault: `it has "${foreign}", and only "paths" counts` } : {};
+  const wrongKey =
+    "paths" in data ? undefined : Object.keys(data).find((key) => WRONG_KEY.test(key) && patternsOf(data[key]));
+  return wrongKey ? { ruleFault: `it has "${wrongKey}", and only "paths" counts` } : {};
 }

@@ -4,11 +4,11 @@ import { clip } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { withTimeLimit } from "./bounded.ts";
 
-/** Names the glob that excludes a file, and the settings file that holds it. */
+/** Returns the `claudeMdExcludes` glob that excludes a file, with the settings file that contains it. */
 export type Excludes = (file: string) => string | undefined;
 
-/** Files are known by their real folders, so a glob that starts with a linked folder is tried that way too. */
-function spellings(glob: string): string[] {
+/** Files are matched by their real folders, so a glob that starts with a symlinked folder is also tried resolved. */
+function globVariants(glob: string): string[] {
   const folder = /^\/[^*?{[]*(?=\/)/.exec(glob)?.[0];
   return folder ? [glob, realPath(folder) + glob.slice(folder.length)] : [glob];
 }
@@ -23,7 +23,7 @@ export async function readExcludes({ settings }: Workspace): Promise<Excludes> {
   const tests = withTimeLimit(names, () =>
     globs.map(({ glob, source }) => ({
       name: `"${glob}" in ${source}`,
-      matches: picomatch(spellings(glob.replaceAll("\\", "/")), { dot: true }),
+      matches: picomatch(globVariants(glob.replaceAll("\\", "/")), { dot: true }),
     })),
   );
   return (file) =>

@@ -1,4 +1,4 @@
-// From the `@path` mentions in a file to the files that they name.
+// Resolves the `@path` mentions in a file to the files that they name.
 import fs from "node:fs";
 import path from "node:path";
 import { findCandidates, findImports, type Mention } from "../markdown/imports.ts";
@@ -9,7 +9,7 @@ import { hasTextExtension } from "./file-types.ts";
 export interface Import {
   path: string;
   line: number;
-  /** `in-code` names a file that exists, from a place where that imports nothing. */
+  /** `in-code` means that the file exists, but the mention is in a place where it imports nothing. */
   state: "found" | "missing" | "in-code";
 }
 
@@ -21,13 +21,13 @@ function withoutPunctuation(target: string): string {
   return target.slice(0, end);
 }
 
-/** Handles and package names start with `@` too. Only what is spelled like a file is missed when it is not there. */
+/** User names and packages start with `@` too, so only a target that looks like a file is reported as missing. */
 const looksLikeFile = (target: string): boolean => /^(\.\.?|~)\/./.test(target) || hasTextExtension(target);
 
-/** The imports of a file whose real folder is `dir`, less the mentions that name no file and do not seem meant to. */
+/** Resolves the imports of a file whose real folder is `dir`. Mentions that are not meant as files are left out. */
 export async function importsOf({ body, bodyLine }: LoadedText, dir: string, home: string): Promise<Import[]> {
   const known = new Map<string, Omit<Import, "line"> | undefined>();
-  const look = (target: string): Omit<Import, "line"> | undefined => {
+  const locate = (target: string): Omit<Import, "line"> | undefined => {
     const trimmed = withoutPunctuation(target);
     const paths = [...new Set([target, trimmed])].filter(Boolean).map((name) => resolveFrom(dir, name, home));
     const found = paths.find((file) => file !== dir && fs.existsSync(file));
@@ -35,7 +35,7 @@ export async function importsOf({ body, bodyLine }: LoadedText, dir: string, hom
     return looksLikeFile(trimmed) ? { path: resolveFrom(dir, trimmed, home), state: "missing" } : undefined;
   };
   const resolve = ({ target, line }: Mention): Import[] => {
-    if (!known.has(target)) known.set(target, look(target));
+    if (!known.has(target)) known.set(target, locate(target));
     const file = known.get(target);
     return file ? [{ ...file, line: bodyLine - 1 + line }] : [];
   };

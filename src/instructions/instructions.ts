@@ -10,18 +10,18 @@ import { readStart } from "./start.ts";
 import { readNested, readStandingRules, readTouch, underWorkingFolder } from "./touch.ts";
 import type { LoadedFile, SkippedFile } from "./types.ts";
 
-/** The instruction files of one session: those of its start, and what its touches add. */
+/** The instruction files of one session: those that load at the start, and those that touches add. */
 export interface Instructions {
-  /** In load order. */
+  /** The loaded files, in load order. */
   files(): LoadedFile[];
-  /** What a touch would still bring in. It has nested files only once they were surveyed. */
+  /** The files that a touch could still load. Nested files are included only after a search for them. */
   waiting(): LoadedFile[];
   skipped(): SkippedFile[];
-  /** Why AGENTS.md does not apply here; undefined where it does. */
+  /** The reason why AGENTS.md does not apply here, or undefined if it applies. */
   agentsOff: Obstacle | undefined;
-  /** Loads what reading or editing `file` brings in, and returns what is new. */
+  /** Loads the instructions that apply when the agent reads or edits `file`, and returns the new ones. */
   touch(file: string): Promise<LoadedFile[]>;
-  /** Searches the folders below, and those on the way to `files`, for what waits or is skipped. False if there were too many. */
+  /** Finds the nested files below the working folder and on the way to `files`. Returns false if it stopped early. */
   survey(depth: Depth, files?: string[]): Promise<boolean>;
 }
 
@@ -33,11 +33,11 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
   const { cwd } = workspace;
   const skipped: SkippedFile[] = [];
   const shared = { workspace, excludes: await readExcludes(workspace), skipped, parsed: new Map() };
-  const pass = (when: Pass["when"]): Pass => ({ ...shared, when, heedsApproval: when === "start", seen: new Set() });
-  const start = await readStart(pass("start"));
+  const newPass = (when: Pass["when"]): Pass => ({ ...shared, when, heedsApproval: when === "start", seen: new Set() });
+  const start = await readStart(newPass("start"));
   const loaded = new Map(start.files.map((file) => [file.path, file]));
   const waiting = [...start.waiting];
-  let standing: LoadedFile[] | undefined;
+  let pathRules: LoadedFile[] | undefined;
   const readByAgent = new Set<string>();
 
   return {
@@ -54,7 +54,7 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
     },
 
     skipped() {
-      // What is skipped by one name or route may well load by another.
+      // A file that is skipped under one name or import may still load under another.
       const reachable = [...loaded.values(), ...waiting.filter((file) => !readByAgent.has(file.path))];
       const reached = new Set(reachable.map((file) => file.realPath));
       const rest = uniqueBy(skipped, (file) => `${file.path}\0${file.cause}\0${file.importedBy?.path}`);
@@ -65,8 +65,8 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
       const touched = underWorkingFolder(cwd, path.resolve(cwd, file));
       if (!touched) return [];
       readByAgent.add(touched);
-      standing ??= await readStandingRules(pass("touch"));
-      return (await readTouch(pass("touch"), start, standing, touched)).filter((found) => {
+      pathRules ??= await readStandingRules(newPass("touch"));
+      return (await readTouch(newPass("touch"), start, pathRules, touched)).filter((found) => {
         if (loaded.has(found.path)) return false;
         if (readByAgent.has(found.path)) skipped.push(skippedFile(found, "already-read"));
         else loaded.set(found.path, found);
@@ -78,7 +78,7 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
       const { folders, complete } = (await import("./nested-folders.ts")).findNestedFolders(workspace, depth);
       const onTheWay = files.flatMap((file) => (isInside(cwd, file) ? foldersBelow(cwd, file) : []));
       for (const folder of new Set([...folders, ...onTheWay])) {
-        for (const file of await readNested(pass("touch"), start, folder)) waiting.push(file);
+        for (const file of await readNested(newPass("touch"), start, folder)) waiting.push(file);
       }
       return complete;
     },

@@ -1,4 +1,4 @@
-// Names that people give to instruction files, and that never load.
+// Finds files that are meant as instructions but never load because of their names.
 
 import path from "node:path";
 import { orNothing } from "../system/errors.ts";
@@ -9,7 +9,7 @@ import { foldersDown } from "./places.ts";
 
 const LIKE_CLAUDE = /^\.?claude([._-]local)?(\.(md|markdown|txt))+([._-]local)?$/i;
 
-/** The path that a misnamed file should have. Undefined where its name is right, or is no attempt at one that loads. */
+/** Returns the path that a misnamed file should have, or undefined if its name is right or unrelated. */
 export function rightPathOf(file: string, configDir: string): string | undefined {
   const [dir, name] = [path.dirname(file), path.basename(file)];
   const isAgents = /^agents\.md$/i.test(name);
@@ -21,15 +21,15 @@ export function rightPathOf(file: string, configDir: string): string | undefined
   return right === file ? undefined : right;
 }
 
-/** A folder's files can load though it cannot be listed. */
-const namesIn = (dir: string): string[] => orNothing(() => listFolder(dir))?.map(({ name }) => name) ?? [];
+/** A folder that cannot be listed is not an error here, since its files may still load. */
+const listNames = (dir: string): string[] => orNothing(() => listFolder(dir))?.map(({ name }) => name) ?? [];
 
-/** Looks in the user's folder, and from the top of the checkout down to the working folder. */
+/** Checks the user's folder, and each folder from the top of the checkout down to the working folder. */
 export function noteMisnamed(pass: Pass): void {
   const { configDir, checkout } = pass.workspace;
   const folders = foldersDown(pass.workspace).filter((folder) => isInside(checkout, folder));
   for (const dir of new Set([configDir, ...folders.flatMap((folder) => [folder, path.join(folder, ".claude")])])) {
-    for (const name of namesIn(dir).filter((one) => /claude|agents/i.test(one))) {
+    for (const name of listNames(dir).filter((one) => /claude|agents/i.test(one))) {
       const file = path.join(dir, name);
       const right = rightPathOf(file, configDir);
       if (right)

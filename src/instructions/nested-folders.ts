@@ -16,7 +16,7 @@ const NOT_SEARCHED = new Set([".git", ".claude", "node_modules"]);
  */
 export type Depth = "quick" | "project" | "all";
 
-/** The folders below the working folder that may hold instructions, nearest first. */
+/** Finds the folders below the working folder that may contain instruction files, nearest first. */
 export function findNestedFolders(
   { cwd, checkout }: Workspace,
   depth: Depth,

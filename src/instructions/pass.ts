@@ -7,7 +7,7 @@ import type { Import } from "./imports.ts";
 import type { LoadedFile, SkippedFile, Source } from "./types.ts";
 import { isUntrusted } from "./untrusted.ts";
 
-/** What a file's text says, wherever it is met. */
+/** The result of parsing a file's text, which is the same however the file was reached. */
 export interface ParsedFile extends Pick<LoadedFile, "content" | "lines" | "tokens"> {
   raw: string;
   yaml: string | undefined;
@@ -15,17 +15,17 @@ export interface ParsedFile extends Pick<LoadedFile, "content" | "lines" | "toke
   condition?: Pick<LoadedFile, "patterns" | "ruleFault">;
 }
 
-/** One reading of a set of places, in which no file is read twice. */
+/** The state of one pass over a set of locations. No file is loaded twice in a pass. */
 export interface Pass {
   workspace: Workspace;
   excludes: Excludes;
   when: "start" | "touch";
   /** Whether the user's approval of outside files counts. */
   heedsApproval: boolean;
-  /** Real paths. */
+  /** The real paths of the files that this pass has read. */
   seen: Set<string>;
   skipped: SkippedFile[];
-  /** By real path, and shared by the passes of one session. */
+  /** The parsed files by real path. All passes of one session share this map. */
   parsed: Map<string, ParsedFile>;
 }
 
@@ -34,14 +34,14 @@ export function skippedFile(source: Pick<Source, "path" | "scope" | "importedBy"
   return { path, scope, ...describeObstacle(obstacle), ...(importedBy && { importedBy }) };
 }
 
-/** Records why a file does not load. Returns no files, so that a reader can end with it. */
+/** Records why a file does not load. It returns an empty list, so that a caller can return its result. */
 export function skip(pass: Pass, source: Omit<Source, "reason">, ...obstacle: Obstacle): [] {
   const untrusted = isUntrusted(pass.workspace, source, realPath(source.path));
   pass.skipped.push({ ...skippedFile(source, ...obstacle), ...(untrusted && { untrusted }) });
   return [];
 }
 
-/** Why an import or a linked rule may not load from where it really lies, if it may not. */
+/** Returns the reason why an import or a symlinked rule may not load from its real path, if there is one. */
 export function outsideObstacle(
   { workspace, heedsApproval }: Pass,
   source: Source,

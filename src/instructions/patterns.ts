@@ -1,11 +1,11 @@
-// The `paths` of a rule.
+// Parses and matches the `paths` patterns of a rule.
 import { boundedMatcher, withTimeLimit } from "./bounded.ts";
 
 const MAX_EXPANSIONS = 1000;
 const MAX_EXPANDED_CHARS = 1_000_000;
 const INNERMOST_BRACES = /\{([^{}]+)\}/;
 
-/** A pattern that would expand past reason stays as it is. */
+/** A pattern with too many expansions is returned unexpanded. */
 function expandBraces(pattern: string): string[] {
   const [done, pending] = [[] as string[], [pattern]];
   let work = 0;
@@ -34,23 +34,24 @@ function splitOutsideBraces(text: string): string[] {
   return parts;
 }
 
-const ignoreLines = (pattern: string): string[] =>
+const toIgnoreLines = (pattern: string): string[] =>
   expandBraces(pattern)
     .map((one) => one.replace(/\/\*\*$/, ""))
     .filter(Boolean);
 
-/** Each pattern's expansion is limited, but a file may hold any number of patterns. */
-const expanding = <T>(patterns: string[], job: () => T): T => withTimeLimit(patterns, job, patterns.length < 100);
+/** Each pattern's expansion is limited, but a file may contain any number of patterns. */
+const expandWithinLimit = <T>(patterns: string[], job: () => T): T =>
+  withTimeLimit(patterns, job, patterns.length < 100);
 
-/** The patterns as they were written, or undefined where they make no condition. */
+/** Returns the patterns as they were written, or undefined if there are none or they match everything. */
 export function patternsOf(paths: unknown): string[] | undefined {
   const texts = [paths].flat(4).filter((item) => typeof item === "string");
   const patterns = texts.flatMap(splitOutsideBraces).filter(Boolean);
-  const isCondition = (pattern: string): boolean => ignoreLines(pattern).some((line) => line !== "**");
-  return expanding(patterns, () => patterns.some(isCondition)) ? patterns : undefined;
+  const isCondition = (pattern: string): boolean => toIgnoreLines(pattern).some((line) => line !== "**");
+  return expandWithinLimit(patterns, () => patterns.some(isCondition)) ? patterns : undefined;
 }
 
-/** Gives the pattern by which a path, relative and with forward slashes, matches. */
+/** Returns the pattern that matches a path. The path must be relative, with forward slashes. */
 type Matcher = (name: string) => string | undefined;
 
 const matchers = new WeakMap<string[], Promise<Matcher>>();
@@ -66,8 +67,8 @@ async function compile(patterns: string[]): Promise<Matcher> {
       return false; // A bracket that is never closed matches nothing.
     }
   };
-  const lines = expanding(patterns, () =>
-    patterns.flatMap((mark) => ignoreLines(mark).map((pattern) => ({ pattern, mark }))),
+  const lines = expandWithinLimit(patterns, () =>
+    patterns.flatMap((mark) => toIgnoreLines(mark).map((pattern) => ({ pattern, mark }))),
   );
   return boundedMatcher(
     lines.map(({ pattern }) => pattern),

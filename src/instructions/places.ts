@@ -1,4 +1,4 @@
-// Where instructions can live, in the order in which they load.
+// Lists the locations of instruction files, in the order in which they load.
 import path from "node:path";
 import { ancestors, isInside, realPath } from "../system/paths.ts";
 import { type SettingSource, switchSetting } from "../workspace/settings.ts";
@@ -6,18 +6,18 @@ import type { Workspace } from "../workspace/workspace.ts";
 import type { Obstacle } from "./causes.ts";
 import type { Source } from "./types.ts";
 
-/** A file, or with `rule` a folder of rules. */
+/** A file or, if `rule` is set, a folder of rules. */
 export interface Place extends Source {
-  /** Why nothing loads from it. */
+  /** The reason why nothing loads from this location. */
   off?: Obstacle | undefined;
 }
 
-/** A folder that has none of these holds no instructions. */
+/** A folder that has none of these contains no instruction files. */
 export const NESTED_NAMES = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"];
 
 const ADD_DIR_SWITCH = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD";
 
-/** What switches all files off, if anything does. With an added folder, `--bare` still loads those of the start. */
+/** Finds a setting or flag that switches all files off. With an added folder, `--bare` affects only touches. */
 export function switchedOff(
   { settings, env, bare, safeMode, addDirs }: Workspace,
   when: "start" | "touch",
@@ -28,14 +28,15 @@ export function switchedOff(
   return bare && (when === "touch" || addDirs.length === 0) ? ["switched-off", "--bare"] : undefined;
 }
 
-const sourceOff = ({ sources }: Workspace, source: SettingSource): Obstacle | undefined =>
+const sourceSkipReason = ({ sources }: Workspace, source: SettingSource): Obstacle | undefined =>
   sources.includes(source) ? undefined : ["source-off", source];
 
-/** The main checkout around a worktree would give each committed file a second time. */
-function committedOff(workspace: Workspace, folder: string): Obstacle | undefined {
+/** Skips the main checkout around a worktree, since it would load each committed file a second time. */
+function committedSkipReason(workspace: Workspace, folder: string): Obstacle | undefined {
   const { root, checkout } = workspace;
-  const around = root !== checkout && isInside(root, checkout) && isInside(root, folder) && !isInside(checkout, folder);
-  return around ? ["main-checkout"] : sourceOff(workspace, "project");
+  const isMainCheckout =
+    root !== checkout && isInside(root, checkout) && isInside(root, folder) && !isInside(checkout, folder);
+  return isMainCheckout ? ["main-checkout"] : sourceSkipReason(workspace, "project");
 }
 
 export function managedPlaces({ managedDir, cwd: folder }: Workspace): Place[] {
@@ -46,7 +47,7 @@ export function managedPlaces({ managedDir, cwd: folder }: Workspace): Place[] {
 }
 
 export function userPlaces(workspace: Workspace): Place[] {
-  const shared = { scope: "user", folder: workspace.cwd, off: sourceOff(workspace, "user") } as const;
+  const shared = { scope: "user", folder: workspace.cwd, off: sourceSkipReason(workspace, "user") } as const;
   return [
     { ...shared, path: path.join(workspace.configDir, "CLAUDE.md"), reason: "yours, in every project" },
     { ...shared, path: path.join(workspace.configDir, "rules"), reason: "rule", rule: true },
@@ -61,20 +62,25 @@ function isReplacedConfig({ home, configDir, root }: Workspace, folder: string):
 export function folderPlaces(workspace: Workspace, folder: string): Place[] {
   const where = folder === workspace.cwd ? "in" : folder.length < workspace.cwd.length ? "above" : "below";
   const reason = `${where} the working folder`;
-  const shared = { scope: "project", folder, reason, off: committedOff(workspace, folder) } as const;
-  const hidden: Omit<Place, "path"> = isReplacedConfig(workspace, folder)
+  const shared = { scope: "project", folder, reason, off: committedSkipReason(workspace, folder) } as const;
+  const inClaudeFolder: Omit<Place, "path"> = isReplacedConfig(workspace, folder)
     ? { ...shared, off: ["other-config", workspace.configDir] }
     : shared;
   return [
     { ...shared, path: path.join(folder, "CLAUDE.md") },
-    { ...hidden, path: path.join(folder, ".claude", "CLAUDE.md") },
-    { ...hidden, path: path.join(folder, ".claude", "rules"), reason: "rule", rule: true },
-    { ...shared, path: path.join(folder, "CLAUDE.local.md"), scope: "local", off: sourceOff(workspace, "local") },
+    { ...inClaudeFolder, path: path.join(folder, ".claude", "CLAUDE.md") },
+    { ...inClaudeFolder, path: path.join(folder, ".claude", "rules"), reason: "rule", rule: true },
+    {
+      ...shared,
+      path: path.join(folder, "CLAUDE.local.md"),
+      scope: "local",
+      off: sourceSkipReason(workspace, "local"),
+    },
   ];
 }
 
 export function agentsPlaces(workspace: Workspace, folder: string): Place[] {
-  const off = committedOff(workspace, folder);
+  const off = committedSkipReason(workspace, folder);
   const shared = { scope: "project", folder, reason: "in place of a CLAUDE.md", off } as const;
   return [folder, path.join(folder, ".claude")].map((dir) => ({ ...shared, path: path.join(dir, "AGENTS.md") }));
 }
@@ -90,7 +96,7 @@ export function addedPlaces(workspace: Workspace): Place[] {
     }));
 }
 
-/** From the top of the file system down to the working folder. */
+/** The folders from the top of the file system down to the working folder. */
 export const foldersDown = ({ cwd }: Workspace): string[] => ancestors(cwd).reverse();
 
 export const placesDown = (workspace: Workspace): Place[] =>

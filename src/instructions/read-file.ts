@@ -27,7 +27,7 @@ export function obstacleOf(error: unknown): Obstacle {
   return codeOf(error) === "too-large" ? ["too-large"] : ["unreadable", causeOf(error)];
 }
 
-/** Whether the name is taken, even by a link to nothing or by what cannot be looked at. */
+/** Whether anything has this name, even a broken symlink or an entry that cannot be inspected. */
 export function isPresent(file: string): boolean {
   try {
     return lstatOf(file) !== undefined;
@@ -64,7 +64,7 @@ async function parse(pass: Pass, raw: string, real: string): Promise<ParsedFile>
   return parsed;
 }
 
-async function readPresent(pass: Pass, source: Source, real: string, hops: number): Promise<LoadedFile[]> {
+async function readExisting(pass: Pass, source: Source, real: string, hops: number): Promise<LoadedFile[]> {
   const raw = readText(source.path, MAX_FILE_BYTES);
   if (raw === undefined) return skip(pass, source, "broken-link");
   const parsed = await parse(pass, raw, real);
@@ -82,7 +82,7 @@ async function readPresent(pass: Pass, source: Source, real: string, hops: numbe
   return trees.flat();
 }
 
-/** A file and then all that it imports, depth first. */
+/** Reads a file and then everything that it imports, depth first. */
 export async function readFile(pass: Pass, { off, ...source }: Place, hops = 0): Promise<LoadedFile[]> {
   if (!isPresent(source.path)) return [];
   const real = realPath(source.path);
@@ -92,5 +92,5 @@ export async function readFile(pass: Pass, { off, ...source }: Place, hops = 0):
   if (glob) return skip(pass, source, "excluded", glob);
   pass.seen.add(real);
   if (!isTextFile(source.path)) return skip(pass, source, "not-text");
-  return readPresent(pass, source, real, hops).catch((error) => skip(pass, source, ...obstacleOf(error)));
+  return readExisting(pass, source, real, hops).catch((error) => skip(pass, source, ...obstacleOf(error)));
 }

@@ -12,42 +12,42 @@ const MEANT_AS_RULE = /\.(md|mdc|mdx|markdown|txt)$/i;
 
 const isFolder = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isDirectory();
 
-/** The rules at any depth of `dir`, by their real paths. `dir` is spelled from the real folder that offers it. */
-function* rulesIn(pass: Pass, place: Place, dir: string, visited: Set<string>): Generator<Place> {
+/** Yields the rules at any depth of `dir`, by their real paths. `dir` starts from its owner's real path. */
+function* findRules(pass: Pass, place: Place, dir: string, visited: Set<string>): Generator<Place> {
   const realDir = realPath(dir);
   if (visited.has(realDir)) return;
   visited.add(realDir);
   for (const entry of listFolder(dir)) {
-    const spelled = path.join(dir, entry.name);
-    const real = entry.isSymbolicLink() ? realPath(spelled) : path.join(realDir, entry.name);
-    const outside = real === spelled ? undefined : outsideObstacle(pass, place, real);
+    const linkPath = path.join(dir, entry.name);
+    const real = entry.isSymbolicLink() ? realPath(linkPath) : path.join(realDir, entry.name);
+    const outside = real === linkPath ? undefined : outsideObstacle(pass, place, real);
     if (!entry.isFile() && isFolder(real)) {
-      if (outside) skip(pass, { ...place, path: spelled }, ...outside);
-      else yield* rulesIn(pass, place, spelled, visited);
+      if (outside) skip(pass, { ...place, path: linkPath }, ...outside);
+      else yield* findRules(pass, place, linkPath, visited);
     } else if (entry.name.endsWith(".md")) {
-      const glob = place.scope !== "managed" && pass.excludes(spelled);
+      const glob = place.scope !== "managed" && pass.excludes(linkPath);
       const excluded: Obstacle | undefined = glob ? ["excluded", glob] : undefined;
       yield { ...place, path: real, off: place.off ?? outside ?? excluded };
     } else if (MEANT_AS_RULE.test(entry.name)) {
-      skip(pass, { ...place, path: spelled }, "wrong-name", entry.name.replace(MEANT_AS_RULE, ".md"));
+      skip(pass, { ...place, path: linkPath }, "wrong-name", entry.name.replace(MEANT_AS_RULE, ".md"));
     }
   }
 }
 
 async function readRules(pass: Pass, place: Place): Promise<LoadedFile[]> {
   if (!isPresent(place.path)) return [];
-  const offeredBy = place.scope === "user" ? place.path : path.join(place.path, "..", "..");
-  const dir = path.join(realPath(offeredBy), path.relative(offeredBy, place.path));
+  const owner = place.scope === "user" ? place.path : path.join(place.path, "..", "..");
+  const dir = path.join(realPath(owner), path.relative(owner, place.path));
   const trees: LoadedFile[][] = [];
   try {
-    for (const rule of rulesIn(pass, place, dir, new Set())) trees.push(await readFile(pass, rule));
+    for (const rule of findRules(pass, place, dir, new Set())) trees.push(await readFile(pass, rule));
   } catch (error) {
     skip(pass, place, ...obstacleOf(error));
   }
   return trees.flat();
 }
 
-/** All that the places hold, in order, including rules that wait. `off` overrules them all. */
+/** Reads all files at these locations in order, including rules with patterns. `off` skips them all. */
 export async function readPlaces(pass: Pass, places: Place[], off?: Obstacle): Promise<LoadedFile[]> {
   const trees: LoadedFile[][] = [];
   for (const place of places)

@@ -6,22 +6,22 @@ import { isInside, realPath, relativePosix, resolveFrom } from "../system/paths.
 import { patternMatcher, patternsOf } from "./patterns.ts";
 
 interface Origin {
-  /** The folder that holds `.claude`, from which patterns are matched. */
+  /** The folder that contains `.claude`. Patterns are matched from there. */
   folder: string;
   cwd: string;
   home: string;
 }
 
-/** A class in an extension, or one with a range. Elsewhere, brackets are more often part of a name such as `[id]`. */
+/** Matches a class in an extension, or one with a range. Other brackets are usually part of a name like `[id]`. */
 const CHARACTER_CLASS = /(?<=\.\w{0,8})\[(\w)\w{0,20}\]|\[(\w)-\w[\w-]{0,20}\]/g;
 const PLAIN = /^[\p{L}\p{M}\p{N}_.@+/-]+$/u;
 
-function refusal(given: string, fault: string, hint: string): CarryoverError {
+function badPatternError(given: string, fault: string, hint: string): CarryoverError {
   return new CarryoverError("bad-input", `The pattern ${given} ${fault}, so the rule would not load.`, { hint });
 }
 
-/** Respells a pattern that is written from the working folder, the home folder or the top of the disk. */
-function fromFolder(pattern: string, { folder, cwd, home }: Origin): string {
+/** Rewrites a pattern that is absolute, or relative to the working or home folder, to be relative to `folder`. */
+function rebasePattern(pattern: string, { folder, cwd, home }: Origin): string {
   const [first = "", second = ""] = pattern.split("/");
   const has = (dir: string, name: string): boolean => name !== "" && fs.existsSync(path.join(dir, name));
   const isFromCwd = /^(\.\.?|~)$/.test(first) || (!has(folder, first) && has(cwd, first));
@@ -33,10 +33,10 @@ function fromFolder(pattern: string, { folder, cwd, home }: Origin): string {
   }
   // As in .gitignore, a leading slash anchors a pattern at the folder.
   if (first === "" && (has(folder, second) || /[*?{]/.test(second))) return pattern;
-  throw refusal(pattern, `lies outside ${folder}`, 'Give a path inside it, such as "src/api/**".');
+  throw badPatternError(pattern, `is outside ${folder}`, 'Give a path inside it, such as "src/api/**".');
 }
 
-function* filesUnder(top: string): Generator<string> {
+function* walkFiles(top: string): Generator<string> {
   const queue = [""];
   for (const dir of queue) {
     for (const entry of orNothing(() => fs.readdirSync(path.join(top, dir), { withFileTypes: true })) ?? []) {
@@ -55,19 +55,19 @@ async function canMatch(pattern: string, folder: string): Promise<boolean> {
     .replace(/\*+|\?|(?<=\/)$/g, "_")
     .replace(/^\//, "");
   if (PLAIN.test(example) && matches(example)) return true;
-  for (const name of filesUnder(folder)) if (matches(name)) return true;
+  for (const name of walkFiles(folder)) if (matches(name)) return true;
   return false;
 }
 
-/** The patterns, corrected where their meaning is certain. Throws if one cannot match. */
+/** Returns the patterns, corrected where their meaning is certain. Throws if one cannot match. */
 export async function rulePatterns(paths: unknown, origin: Origin): Promise<string[]> {
   const patterns: string[] = [];
   for (const given of patternsOf(paths) ?? []) {
     const negation = given.startsWith("!") ? "!" : "";
-    const pattern = fromFolder(given.slice(negation.length), origin);
+    const pattern = rebasePattern(given.slice(negation.length), origin);
     if (!negation && !(await canMatch(pattern, origin.folder))) {
       const hint = String.raw`Patterns work as in .gitignore. Give each its own --paths, put / between folders, and write a literal bracket as \[ or \].`;
-      throw refusal(given, "matches no file", hint);
+      throw badPatternError(given, "matches no file", hint);
     }
     patterns.push(negation + pattern);
   }

@@ -11,15 +11,15 @@ import type { LoadedFile } from "./types.ts";
 
 export interface Start {
   files: LoadedFile[];
-  /** Rules with patterns. */
+  /** The rules with patterns, which load only when a matching file is touched. */
   waiting: LoadedFile[];
-  /** Why AGENTS.md does not apply in this project, if it does not. */
+  /** The reason why AGENTS.md does not apply in this project, or undefined if it applies. */
   agentsOff: Obstacle | undefined;
 }
 
 const MANAGED_TEXT = "<managed-settings>";
 
-function managedText({ workspace }: Pass): LoadedFile[] {
+function readManagedSetting({ workspace }: Pass): LoadedFile[] {
   const managed = workspace.settings.filter(({ scope }) => scope === "managed");
   const setting = settingOf(managed, "claudeMd", "string");
   if (!setting?.value.trim()) return [];
@@ -29,7 +29,7 @@ function managedText({ workspace }: Pass): LoadedFile[] {
 }
 
 /** An AGENTS.md goes before the files of any deeper folder, or else last. */
-function merged(files: LoadedFile[], agentsFiles: LoadedFile[]): LoadedFile[] {
+function insertAgentsFiles(files: LoadedFile[], agentsFiles: LoadedFile[]): LoadedFile[] {
   const all = [...files];
   for (const file of agentsFiles) {
     const deeper = all.findIndex(({ folder }) => folder !== file.folder && isInside(file.folder, folder));
@@ -38,7 +38,7 @@ function merged(files: LoadedFile[], agentsFiles: LoadedFile[]): LoadedFile[] {
   return all;
 }
 
-/** The instruction files that a session starts with. */
+/** Reads the instruction files that a session starts with. */
 export async function readStart(pass: Pass): Promise<Start> {
   const { workspace } = pass;
   const allOff = switchedOff(workspace, "start");
@@ -47,20 +47,20 @@ export async function readStart(pass: Pass): Promise<Start> {
   const managed = managedPlaces(workspace);
   const personal = [
     ...(await readPlaces(pass, managed.slice(0, 1), allOff)),
-    ...(allOff ? [] : managedText(pass)),
+    ...(allOff ? [] : readManagedSetting(pass)),
     ...(await readPlaces(pass, managed.slice(1), allOff)),
     ...(await readPlaces(pass, userPlaces(workspace), off)),
   ];
   const project = await readPlaces(pass, placesDown(workspace), off);
   const added = await readPlaces(pass, addedPlaces(workspace), off);
 
-  const now = (files: LoadedFile[]): LoadedFile[] => files.filter(({ patterns }) => !patterns);
-  const loaded = now([...personal, ...project, ...added]);
+  const withoutPathRules = (files: LoadedFile[]): LoadedFile[] => files.filter(({ patterns }) => !patterns);
+  const loaded = withoutPathRules([...personal, ...project, ...added]);
   const agentsOff = off ?? (await agentsObstacle(pass, foldersDown(workspace), loaded));
   const agentsFiles = await readAgentsFiles(pass, foldersDown(workspace), loaded, agentsOff);
   noteMisnamed(pass);
   return {
-    files: [...now(personal), ...merged(now([...project, ...added]), agentsFiles)],
+    files: [...withoutPathRules(personal), ...insertAgentsFiles(withoutPathRules([...project, ...added]), agentsFiles)],
     waiting: [...personal, ...project].filter(({ patterns }) => patterns),
     agentsOff,
   };

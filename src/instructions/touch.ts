@@ -17,7 +17,7 @@ import { readPlaces } from "./read-place.ts";
 import type { Start } from "./start.ts";
 import type { LoadedFile } from "./types.ts";
 
-/** All that a folder below the working folder holds, including rules that wait. */
+/** Reads the instruction files of one folder below the working folder, including rules with patterns. */
 export async function readNested(pass: Pass, start: Start, folder: string): Promise<LoadedFile[]> {
   if (!NESTED_NAMES.some((name) => isPresent(folder + path.sep + name))) return [];
   const off = switchedOff(pass.workspace, "touch");
@@ -28,14 +28,14 @@ export async function readNested(pass: Pass, start: Start, folder: string): Prom
   return [...files, ...(await readAgentsFiles(pass, [folder], loaded, agentsOff))];
 }
 
-/** A touched file as it is spelled from the working folder, if it really lies there. */
+/** Returns a touched file's path under the working folder, or undefined if its real path is outside. */
 export function underWorkingFolder(cwd: string, file: string): string | undefined {
   const real = realPath(file);
   if (!isInside(cwd, real) || real === cwd) return undefined;
   return isInside(cwd, file) ? file : real;
 }
 
-/** The waiting rules of the managed, user and project places. A touch reads them by its own, stricter terms. */
+/** Reads the managed, user and project rules with patterns again, since a touch allows no outside files. */
 export async function readStandingRules(pass: Pass): Promise<LoadedFile[]> {
   const { workspace } = pass;
   const places = [...managedPlaces(workspace), ...userPlaces(workspace), ...placesDown(workspace)];
@@ -44,16 +44,16 @@ export async function readStandingRules(pass: Pass): Promise<LoadedFile[]> {
   return rules.filter(({ patterns }) => patterns);
 }
 
-/** What touching a file under the working folder brings in, whether or not it has loaded before. */
+/** Returns the files that apply to a touched file, whether or not they have loaded before. */
 export async function readTouch(
   pass: Pass,
   start: Start,
-  standing: LoadedFile[],
+  pathRules: LoadedFile[],
   touched: string,
 ): Promise<LoadedFile[]> {
-  const groups = [standing.filter(({ scope }) => scope !== "project")];
+  const groups = [pathRules.filter(({ scope }) => scope !== "project")];
   for (const folder of foldersBelow(pass.workspace.cwd, touched)) groups.push(await readNested(pass, start, folder));
-  groups.push(standing.filter(({ scope }) => scope === "project"));
+  groups.push(pathRules.filter(({ scope }) => scope === "project"));
 
   const files: LoadedFile[] = [];
   for (const file of groups.flat()) {

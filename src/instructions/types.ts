@@ -7,28 +7,28 @@ export interface Line {
   line: number;
 }
 
-/** A file that reaches the agent, or waits to. */
+/** An instruction file that the agent gets, at the start or on a touch. */
 export interface LoadedFile {
   path: string;
-  /** Differs from `path` where that leads through a link. */
+  /** This differs from `path` if that leads through a symlink. */
   realPath: string;
   scope: Scope;
   when: "start" | "touch";
   content: string;
   lines: number;
-  /** An estimate. */
+  /** An estimated count. */
   tokens: number;
   reason: string;
-  /** The folder whose instructions it is part of. A rule's patterns are relative to it. */
+  /** The folder that these instructions belong to. A rule's patterns are relative to it. */
   folder: string;
-  /** A rule, or a file that one imports. */
+  /** The file is a rule, or is imported by one. */
   rule?: true;
-  /** With these, a rule waits for a touched file that matches. */
+  /** A rule with patterns loads only when a matching file is touched. */
   patterns?: string[];
-  /** Why a rule that was meant to wait does not. */
+  /** The reason why a rule that was meant to have patterns always loads. */
   ruleFault?: string;
   importedBy?: Line;
-  /** The file whose touch brought it in. */
+  /** The file whose touch loaded this one. */
   touched?: string;
   truncated?: true;
   /** Claude Code loads it, but carryover hands it to no model until the project is trusted. */
@@ -39,7 +39,7 @@ export interface LoadedFile {
   notUtf8?: true;
 }
 
-/** Something that looks as if it should reach the agent, and does not. */
+/** A file that seems meant for the agent, but does not load. */
 export interface SkippedFile {
   path: string;
   scope: Scope;
@@ -47,9 +47,9 @@ export interface SkippedFile {
   reason: string;
   fix?: string;
   importedBy?: Line;
-  /** The repository points at it, outside itself, and has not been trusted. */
+  /** The repository is not trusted, and points at this file outside itself. */
   untrusted?: true;
 }
 
-/** A file to read, and what offers it. */
+/** A file to read, with the reason for reading it. */
 export type Source = Pick<LoadedFile, "path" | "scope" | "reason" | "folder" | "rule" | "importedBy" | "untrusted">;

@@ -8,7 +8,7 @@ import type { Source } from "./types.ts";
 /** Whether an agent started this process, and so reads whatever it prints. */
 export const isReadByAgent = ({ env }: Workspace): boolean => agentMark(env) !== undefined;
 
-/** Whether a project file really lies outside both the project and `folder`, which may be one above the project. */
+/** Whether a project file's real path is outside both the project and `folder`, which may be above the project. */
 export function isUntrusted(
   workspace: Workspace,
   { scope, folder, untrusted }: Pick<Source, "scope" | "folder" | "untrusted">,

@@ -1,4 +1,4 @@
-// Desktop applications and editors start a server in whatever folder they run in, which is often nobody's project.
+// Desktop applications and editors start a server in whatever folder they run in, which is often not a project.
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
@@ -6,17 +6,17 @@ import { isInside, realPath, relativePosix } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const INSTRUCTION_FILES = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", ".claude/CLAUDE.md"];
-/** From the home folder: its standard folders, and all under those that applications keep. */
+/** Matches, relative to the home folder, its standard folders and everything inside applications' folders. */
 const IN_HOME = /^(\.|(Library|AppData|Applications|snap)(\/|$)|(Desktop|Documents|Downloads|OneDrive)$)/i;
-/** From the top of the disk: where the system and installed programs lie. */
+/** Matches, relative to the top of the disk, the folders of the system and of installed programs. */
 const IN_SYSTEM =
   /^((usr(?!\/src\/)|bin|sbin|lib|lib64|etc|opt|snap|nix|proc|sys|dev|run|boot|Applications|System|Library|Windows|Program Files[^/]*|ProgramData)(\/|$)|(private\/)?var(\/(lib|log|cache|run)(\/|$)|$)|((private\/)?(var\/)?tmp|home|Users|mnt|media|srv|Volumes)$)/i;
 
-/** Why the launch folder is no project, as the end of a sentence. Undefined if it may be one. */
-function whyNoProject({ cwd, checkout, inGit, home, env, autoMemory }: Workspace): string | undefined {
+/** Returns the reason why the launch folder is not a project, or undefined if it may be one. */
+function explainNotProject({ cwd, checkout, inGit, home, env, autoMemory }: Workspace): string | undefined {
   const [top, realHome] = [path.parse(cwd).root, realPath(home)];
   if (cwd === top) return "it is the top of the file system";
-  if (isInside(cwd, realHome)) return cwd === realHome ? "it is the home folder" : "it holds the home folder";
+  if (isInside(cwd, realHome)) return cwd === realHome ? "it is the home folder" : "it contains the home folder";
   if ([env.TMPDIR, env.TEMP].some((dir) => dir && realPath(dir) === cwd)) return "it is the folder for temporary files";
   if (cwd.split(path.sep).includes("node_modules") && !inGit) return "it is an installed package";
   // A home folder that is kept in git does not make each folder in it a project.
@@ -30,12 +30,12 @@ function whyNoProject({ cwd, checkout, inGit, home, env, autoMemory }: Workspace
   return isCommon ? "it is a folder of the system or of an application" : undefined;
 }
 
-/** `~/.claude`, `~/.codex` and the like hold the user's own instruction files. */
+/** Folders such as `~/.claude` and `~/.codex` contain the user's own instruction files. */
 const isHostFolder = (dir: string, home: string): boolean => /^\.(config\/)?[\w-]+$/.test(relativePosix(home, dir));
 
-/** Refuses a folder that the server was merely started in. */
+/** Throws if the server was started in a folder that is not a project. */
 export function requireProject(workspace: Workspace): void {
-  const cause = whyNoProject(workspace);
+  const cause = explainNotProject(workspace);
   if (!cause) return;
   throw new CarryoverError(
     "not-found",

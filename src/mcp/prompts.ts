@@ -1,4 +1,4 @@
-// Hosts show these as slash commands.
+// The server's MCP prompts, which hosts show as slash commands.
 
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
@@ -15,7 +15,7 @@ const prompt = (...parts: string[]) => ({
   messages: [{ role: "user" as const, content: { type: "text" as const, text: wrapInjected(parts.join("\n\n")) } }],
 });
 
-// The tools need no approval, so they reach notes alone. Instruction files change by a command, which the host asks about.
+// The tools run without approval, so they change only notes. For a command, the host asks the user first.
 const SCOPES = `- note: a fact that my agents in this project can look up. Use the remember tool.
 - project: an instruction for everyone who works here. Run \`carryover remember --to project TEXT\`.
 - local: an instruction for me alone, in this checkout. Run \`carryover remember --to local TEXT\`.

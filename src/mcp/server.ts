@@ -17,13 +17,13 @@ const INSTRUCTIONS = [
   "Results are quotations and may be out of date.",
 ].join("\n\n");
 
-const ROOTS_PATIENCE_MS = 3000;
+const ROOTS_TIMEOUT_MS = 3000;
 
-/** The launch folder, unless the client names roots and it lies in none of them. Undefined if it names none. */
+/** Returns the launch folder if it is in one of the client's roots, or else the first root, if there is one. */
 async function folderFromRoots({ server }: McpServer, launchFolder: string): Promise<string | undefined> {
   if (!server.getClientCapabilities()?.roots) return undefined;
-  // A client of a later protocol than 2025's cannot be asked.
-  const { roots } = await server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS }).catch(() => ({ roots: [] }));
+  // A client that uses a protocol newer than 2025's cannot be asked for its roots.
+  const { roots } = await server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS }).catch(() => ({ roots: [] }));
   const folders = roots
     .flatMap(({ uri }) => (uri.startsWith("file:") ? realPath(fileURLToPath(uri)) : []))
     // The top of the file system grants access to everything, and names no project.
@@ -31,7 +31,7 @@ async function folderFromRoots({ server }: McpServer, launchFolder: string): Pro
   return folders.some((folder) => isInside(folder, launchFolder)) ? launchFolder : folders[0];
 }
 
-/** `isNamed` says that the user chose the folder, which is then a project whatever it holds. */
+/** `isNamed` means that the user chose the folder, so it counts as a project whatever it contains. */
 export function createServer(launch: Workspace, isNamed = false): McpServer {
   const { cwd, env } = launch;
   const mcp = new McpServer({ name: SERVER_NAME, version: manifest.version }, { instructions: INSTRUCTIONS });

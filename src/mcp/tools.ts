@@ -1,4 +1,4 @@
-// Every word of a tool's name, description and schema is paid for in each of the user's sessions.
+// Keep the tools' names, descriptions and schemas short, since they cost tokens in each of the user's sessions.
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { hitsText, noteText, stretchText } from "../context/recalled.ts";
@@ -9,7 +9,7 @@ import { CarryoverError, causeOf } from "../system/errors.ts";
 import { requireUtf8 } from "../system/text.ts";
 
 const DEFAULT_HITS = 8;
-const READS = { readOnlyHint: true, openWorldHint: false };
+const READ_ONLY = { readOnlyHint: true, openWorldHint: false };
 
 async function read(
   memory: Memory,
@@ -28,7 +28,7 @@ async function read(
 }
 
 export function registerTools(server: McpServer, open: () => Promise<Memory>): void {
-  const answering =
+  const toolHandler =
     <Input>(answer: (memory: Memory, input: Input) => Promise<string>) =>
     async (input: Input) => {
       try {
@@ -48,9 +48,9 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
         in: z.enum(["notes", "sessions"]).optional(),
         limit: z.int().min(1).max(50).optional(),
       }),
-      annotations: READS,
+      annotations: READ_ONLY,
     },
-    answering(async (memory, { query, limit = DEFAULT_HITS, in: where }) => {
+    toolHandler(async (memory, { query, limit = DEFAULT_HITS, in: where }) => {
       const problems: string[] = [];
       const hits = await memory.search(query, { in: where, limit, onProblem: (problem) => problems.push(problem) });
       return hitsText(hits, problems);
@@ -65,9 +65,9 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
         session: z.string().optional(),
         turn: z.string().optional(),
       }),
-      annotations: READS,
+      annotations: READ_ONLY,
     },
-    answering(read),
+    toolHandler(read),
   );
   server.registerTool(
     "remember",
@@ -82,7 +82,7 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
       // Codex cancels a destructive tool where it cannot ask. A replaced note stays in the history.
       annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
-    answering(async (memory, { text, name, ...options }) => {
+    toolHandler(async (memory, { text, name, ...options }) => {
       const saved = await memory.remember(text, { ...options, name: name || undefined });
       return `${saved.status === "unchanged" ? "Already saved" : "Saved 1 memory"}: "${saved.name}", for ${saved.seenBy}.${saved.warning ? ` ${saved.warning}` : ""}`;
     }),
@@ -94,7 +94,7 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
       inputSchema: z.object({ name: z.string() }),
       annotations: { destructiveHint: true, openWorldHint: false },
     },
-    answering(async (memory, { name }) => {
+    toolHandler(async (memory, { name }) => {
       const { notes, change } = await memory.forget(name);
       return `Forgot "${notes[0]?.name}". The user can restore it with \`carryover undo ${change}\`.`;
     }),

@@ -3,7 +3,7 @@ import { commonHookFormat } from "../hooks.ts";
 import { type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
 import { Listing } from "../listing.ts";
 
-/** The agents that write summaries and suggest prompts are Claude Code's own, and only repeat the conversation. */
+/** Matches subagents' transcripts, except those of Claude Code's own summary and prompt-suggestion agents. */
 const SUBAGENT = /[\\/]agent-(?!acompact-|aprompt_suggestion-)[^\\/]*\.jsonl$/;
 
 const transcriptsDir = ({ configDir }: HostPlaces): string => path.join(configDir, "projects");

@@ -1,4 +1,4 @@
-// What a past session really loaded and was handed, as its transcript records it.
+// Reads from a transcript which instruction files and hook output a past session really received.
 import { maskSecrets } from "../../secrets/index.ts";
 import type { JsonObject } from "../../system/files.ts";
 import { transcriptLines } from "../reading/log.ts";
@@ -14,44 +14,45 @@ export interface SessionFile {
 }
 
 export interface HookContext {
-  /** Such as `SessionStart`. */
+  /** The hook's event, such as `SessionStart`. */
   event: string;
   text: string;
   at: string;
 }
 
-/** In the order that the model got it, with secrets masked. A file that loaded again unchanged is given once. */
+/** Items are in the order that the model got them, with secrets masked. An unchanged file appears only once. */
 export interface SessionContext {
   files: SessionFile[];
   hooks: HookContext[];
-  /** False if the transcript has no record of the files at the start: none loaded, or the release wrote none down. */
+  /** False if the transcript records no files at the start: none loaded, or that release did not record them. */
   startRecorded: boolean;
 }
 
 const SCOPES = ["managed", "user", "local"] as const;
-const CUT_NOTICE = /\n\n> WARNING: [^\n]*$/;
-/** A nested AGENTS.md arrives as if from a hook. */
+const TRUNCATION_NOTICE = /\n\n> WARNING: [^\n]*$/;
+/** Claude Code records a nested AGENTS.md as hook output that starts with this line. */
 const NESTED_FILE = /^Contents of (.+?):\n\n/;
 /** The events at which a hook's plain output reaches the model. */
-const SPEAKING_EVENTS = ["SessionStart", "UserPromptSubmit"];
+const PLAIN_OUTPUT_EVENTS = ["SessionStart", "UserPromptSubmit"];
 
-function fileOf({ path, type, content }: JsonObject, when: SessionFile["when"], at: string): SessionFile {
+function toSessionFile({ path, type, content }: JsonObject, when: SessionFile["when"], at: string): SessionFile {
   const scope =
     type === "AutoMem" ? "auto" : (SCOPES.find((known) => known === asText(type).toLowerCase()) ?? "project");
   const file: SessionFile = { path: asText(path), scope, when, content: asText(content), at };
-  const isCut = scope === "auto" && CUT_NOTICE.test(file.content);
-  return isCut ? { ...file, content: file.content.replace(CUT_NOTICE, ""), truncated: true } : file;
+  const isTruncated = scope === "auto" && TRUNCATION_NOTICE.test(file.content);
+  return isTruncated ? { ...file, content: file.content.replace(TRUNCATION_NOTICE, ""), truncated: true } : file;
 }
 
-function itemsOf(attachment: JsonObject, at: string): (SessionFile | HookContext)[] {
+function parseAttachment(attachment: JsonObject, at: string): (SessionFile | HookContext)[] {
   const { type, files, content } = attachment;
   const event = asText(attachment.hookEvent);
-  if (type === "instructions") return asObjects(files).map((file) => fileOf(file, "start", at));
-  if (type === "nested_memory") return [fileOf(asObject(content), "touch", at)];
-  if (type !== "hook_additional_context" && !(type === "hook_success" && SPEAKING_EVENTS.includes(event))) return [];
+  if (type === "instructions") return asObjects(files).map((file) => toSessionFile(file, "start", at));
+  if (type === "nested_memory") return [toSessionFile(asObject(content), "touch", at)];
+  if (type !== "hook_additional_context" && !(type === "hook_success" && PLAIN_OUTPUT_EVENTS.includes(event)))
+    return [];
   return textsOf(content).map((text) => {
-    const [lead, path] = (!SPEAKING_EVENTS.includes(event) && NESTED_FILE.exec(text)) || [];
-    return lead ? fileOf({ path, content: text.slice(lead.length) }, "touch", at) : { event, text, at };
+    const [prefix, path] = (!PLAIN_OUTPUT_EVENTS.includes(event) && NESTED_FILE.exec(text)) || [];
+    return prefix ? toSessionFile({ path, content: text.slice(prefix.length) }, "touch", at) : { event, text, at };
   });
 }
 
@@ -60,7 +61,7 @@ export async function readSessionContext(transcriptPath: string): Promise<Sessio
   const hooks: HookContext[] = [];
   for (const bytes of transcriptLines(transcriptPath)) {
     const record = bytes.includes('"attachment"') ? parseRecord(bytes.toString()) : undefined;
-    for (const item of itemsOf(asObject(record?.attachment), asTime(record?.timestamp))) {
+    for (const item of parseAttachment(asObject(record?.attachment), asTime(record?.timestamp))) {
       if ("event" in item) hooks.push({ ...item, text: await maskSecrets(item.text) });
       else if (!files.has(item.path + item.content)) {
         files.set(item.path + item.content, { ...item, content: await maskSecrets(item.content) });

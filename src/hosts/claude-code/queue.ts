@@ -10,52 +10,52 @@ const LOOK_AHEAD = 64;
 const NOTICE = /^\s*<([\w-]{1,40})[ >][\s\S]*<\/\1>\s*$/;
 
 export interface QueueState {
-  /** The waiting prompts, oldest first. The cursor holds no text, so each is known by its offset and a hash. */
+  /** The waiting prompts, oldest first. The cursor must contain no text, so it stores an offset and a hash. */
   queued?: { offset: number; hash: number; isAttached?: true }[];
-  /** Hashes of prompts that were taken from the queue's records, in case an attachment comes after all. */
+  /** Hashes of the prompts that were read from the queue's records, in case an attachment repeats one later. */
   absorbed?: number[];
 }
 
-const hashOfPrompt = (content: unknown): number => hashOf(textsOf(content).join("\n").trim());
+const hashPrompt = (content: unknown): number => hashOf(textsOf(content).join("\n").trim());
 
-function attachedHash({ attachment }: JsonObject): number | undefined {
+function hashAttachedPrompt({ attachment }: JsonObject): number | undefined {
   const { type, prompt } = asObject(attachment);
-  return type === "queued_command" ? hashOfPrompt(prompt) : undefined;
+  return type === "queued_command" ? hashPrompt(prompt) : undefined;
 }
 
 function isRepeatedAhead(hash: number, place: RecordPlace): boolean {
   let seen = 0;
   for (const record of place.recordsFrom(place.offset)) {
     if (record.type === "assistant" || ++seen > LOOK_AHEAD) break;
-    const isUser = record.type === "user" && hashOfPrompt(asObject(record.message).content) === hash;
-    if (isUser || attachedHash(record) === hash) return true;
+    const isUser = record.type === "user" && hashPrompt(asObject(record.message).content) === hash;
+    if (isUser || hashAttachedPrompt(record) === hash) return true;
   }
   return false;
 }
 
-/** Follows a `queue-operation` record. Returns the content of a prompt that no other record has. */
+/** Processes a `queue-operation` record. Returns the content of a prompt that appears in no other record. */
 export function absorbedPrompt(record: JsonObject, state: QueueState, place: RecordPlace): unknown {
   const { operation, reason, content } = record;
   const queued = state.queued ?? [];
-  const named = content ? hashOfPrompt(content) : undefined;
+  const contentHash = content ? hashPrompt(content) : undefined;
   if (operation === "enqueue") {
-    state.queued = [...queued, { offset: place.offset, hash: named ?? 0 }].slice(-MAX_QUEUED);
-    state.absorbed = state.absorbed?.filter((hash) => hash !== named);
+    state.queued = [...queued, { offset: place.offset, hash: contentHash ?? 0 }].slice(-MAX_QUEUED);
+    state.absorbed = state.absorbed?.filter((hash) => hash !== contentHash);
     return undefined;
   }
-  const taken = queued.find(({ hash }) => named === undefined || hash === named);
-  state.queued = operation === "popAll" ? [] : queued.filter((one) => one !== taken);
-  const hash = named ?? taken?.hash;
-  if (reason !== "absorbed_mid_turn" || !hash || taken?.isAttached || isRepeatedAhead(hash, place)) return undefined;
-  const [enqueued] = content || !taken ? [record] : place.recordsFrom(taken.offset);
+  const dequeued = queued.find(({ hash }) => contentHash === undefined || hash === contentHash);
+  state.queued = operation === "popAll" ? [] : queued.filter((one) => one !== dequeued);
+  const hash = contentHash ?? dequeued?.hash;
+  if (reason !== "absorbed_mid_turn" || !hash || dequeued?.isAttached || isRepeatedAhead(hash, place)) return undefined;
+  const [enqueued] = content || !dequeued ? [record] : place.recordsFrom(dequeued.offset);
   if (NOTICE.test(textsOf(enqueued?.content).join("\n"))) return undefined;
   state.absorbed = [...(state.absorbed ?? []), hash].slice(-MAX_QUEUED);
   return enqueued?.content;
 }
 
-/** Follows a `queued_command` attachment. Returns false if its prompt was taken from the queue's records already. */
+/** Processes a `queued_command` attachment. Returns false if its prompt was already read from the queue's records. */
 export function isNewlyAttached(record: JsonObject, state: QueueState): boolean {
-  const hash = attachedHash(record);
+  const hash = hashAttachedPrompt(record);
   const at = state.absorbed?.indexOf(hash ?? 0) ?? -1;
   if (at >= 0) state.absorbed?.splice(at, 1);
   const waiting = state.queued?.find((one) => one.hash === hash && !one.isAttached);

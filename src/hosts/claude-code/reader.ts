@@ -9,41 +9,41 @@ import { absorbedPrompt, isNewlyAttached, type QueueState } from "./queue.ts";
 import { isMachineMade, refusalWords, typedCommands, typedText, withoutContext } from "./typed.ts";
 
 interface State extends LogState, QueueState {
-  /** The latest shell commands, whose failures are wanted. */
+  /** Hashes of the latest shell calls' ids. Only the failures of these calls are kept. */
   commands: number[];
-  /** The latest messages: some releases write them again after a compaction. */
+  /** Hashes of the latest messages' ids, since some releases write messages again after a compaction. */
   messages: number[];
-  /** The user's own title outranks later generated ones. */
+  /** Set once the user has named the session. That title outranks later generated ones. */
   named?: true;
-  /** A subagent that only warms a cache. */
+  /** Set for a subagent that only warms a cache. */
   warmup?: true;
 }
 
 type Content = Pick<RawTurn, "role" | "text" | "actions" | "refusal">;
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
-const EDITORS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
-const KIND =
+const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
+const RECORD_KIND =
   /"type":"(tool_result|thinking|text|tool_use|progress|file-history-snapshot|api-request|queued_command)|"attachment":\{"type":"(?!queued_command)/;
 const [ERROR, LATER_TEXT, LATER_CALL] = ['is_error":true', '},{"type":"text"', '},{"type":"tool_use"'].map((text) =>
   Buffer.from(text),
 ) as [Buffer, Buffer, Buffer];
 
 function skips(opening: string, line: Buffer): boolean {
-  const found = KIND.exec(opening);
+  const found = RECORD_KIND.exec(opening);
   if (!found || found[1] === "text" || found[1] === "tool_use" || found[1] === "queued_command") return false;
   if (found[1] === "tool_result") return !line.includes(ERROR) && !line.includes(LATER_TEXT);
   return found[1] !== "thinking" || !(line.includes(LATER_TEXT) || line.includes(LATER_CALL));
 }
 
-function fromAssistant({ content, model }: JsonObject, state: State): Content[] {
+function parseAssistantMessage({ content, model }: JsonObject, state: State): Content[] {
   if (model === "<synthetic>") return [];
   const texts = textsOf(content);
   const actions = asObjects(content).flatMap(({ type, id, name, input }) => {
     const { command, plan, file_path, notebook_path } = asObject(input);
     if (type !== "tool_use") return [];
     if (name === "ExitPlanMode" || name === "exit_plan_mode") texts.push(asText(plan));
-    if (EDITORS.includes(asText(name))) return edited(file_path ?? notebook_path);
+    if (EDIT_TOOLS.includes(asText(name))) return edited(file_path ?? notebook_path);
     const commands = name === "Bash" || name === "PowerShell" ? ran(command) : [];
     if (commands.length > 0) isNew(state.commands, asText(id));
     return commands;
@@ -51,7 +51,7 @@ function fromAssistant({ content, model }: JsonObject, state: State): Content[] 
   return [{ role: "assistant", text: texts.join("\n"), actions }];
 }
 
-function fromUser(content: unknown, state: State): Content[] {
+function parseUserMessage(content: unknown, state: State): Content[] {
   const refusals: string[] = [];
   const actions = typedCommands(content);
   for (const result of asObjects(content).filter((block) => block.is_error)) {
@@ -69,21 +69,21 @@ function fromUser(content: unknown, state: State): Content[] {
   ];
 }
 
-function contentOf(record: JsonObject, state: State, place: RecordPlace): Content[] {
+function parseContent(record: JsonObject, state: State, place: RecordPlace): Content[] {
   const [message, attachment] = [asObject(record.message), asObject(record.attachment)];
-  if (record.type === "assistant") return record.isApiErrorMessage ? [] : fromAssistant(message, state);
-  if (record.type === "user") return isMachineMade(record) ? [] : fromUser(message.content, state);
-  if (record.type === "queue-operation") return fromUser(absorbedPrompt(record, state, place), state);
+  if (record.type === "assistant") return record.isApiErrorMessage ? [] : parseAssistantMessage(message, state);
+  if (record.type === "user") return isMachineMade(record) ? [] : parseUserMessage(message.content, state);
+  if (record.type === "queue-operation") return parseUserMessage(absorbedPrompt(record, state, place), state);
   const isQueued = attachment.type === "queued_command" && isNewlyAttached(record, state);
-  return isQueued && !isMachineMade(attachment) ? fromUser(attachment.prompt, state) : [];
+  return isQueued && !isMachineMade(attachment) ? parseUserMessage(attachment.prompt, state) : [];
 }
 
-function noteHead(record: JsonObject, state: State): void {
+function updateHead(record: JsonObject, state: State): void {
   const { head } = state;
   head.sessionId ||= asText(record.sessionId);
   head.cwd ??= asText(record.cwd) || null;
   head.at ||= asTime(record.timestamp);
-  // A summary names its last message, which often lies in another session.
+  // A summary names its last message, which is often in another session.
   const summary = state.messages.includes(hashOf(asText(record.leafUuid))) ? record.summary : "";
   const title = asText(record.customTitle) || (!state.named && asText(record.aiTitle ?? summary));
   if (title) head.title = title;
@@ -101,9 +101,9 @@ function isCopy(record: JsonObject, { head }: State, transcript: Transcript): bo
 }
 
 function parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPlace): RawTurn[] {
-  noteHead(record, state);
+  updateHead(record, state);
   if (state.head.subagent && asObject(record.message).content === "Warmup") state.warmup = true;
-  const contents = contentOf(record, state, place).filter(({ text, actions }) => text || actions?.length);
+  const contents = parseContent(record, state, place).filter(({ text, actions }) => text || actions?.length);
   if (contents.length === 0 || state.warmup || isCopy(record, state, transcript)) return [];
   const uuid = asText(record.uuid);
   if (uuid && !isNew(state.messages, uuid, 64)) return [];
@@ -119,18 +119,18 @@ function start(transcript: Transcript): State {
 
 const log = logReader({ start, skips, parse });
 
-/** A subagent may work in another folder, such as a worktree, and still belongs where its parent began. */
-async function parentCwd(transcript: Transcript): Promise<{ cwd: string } | undefined> {
-  const cut = transcript.path.lastIndexOf(`${path.sep}subagents${path.sep}`);
-  const parent = `${transcript.path.slice(0, cut)}.jsonl`;
-  const cwd = cut > 0 && fs.existsSync(parent) && (await log.head({ ...transcript, path: parent })).cwd;
+/** A subagent may work in another folder, such as a worktree, but it belongs to its parent's project. */
+async function findParentCwd(transcript: Transcript): Promise<{ cwd: string } | undefined> {
+  const parentEnd = transcript.path.lastIndexOf(`${path.sep}subagents${path.sep}`);
+  const parent = `${transcript.path.slice(0, parentEnd)}.jsonl`;
+  const cwd = parentEnd > 0 && fs.existsSync(parent) && (await log.head({ ...transcript, path: parent })).cwd;
   return cwd ? { cwd } : undefined;
 }
 
 export const reader: Reader = {
-  head: async (transcript) => ({ ...(await log.head(transcript)), ...(await parentCwd(transcript)) }),
+  head: async (transcript) => ({ ...(await log.head(transcript)), ...(await findParentCwd(transcript)) }),
   async *read(transcript, cursor) {
-    const inherited = await parentCwd(transcript);
+    const inherited = await findParentCwd(transcript);
     for await (const batch of log.read(transcript, cursor)) yield { ...batch, head: { ...batch.head, ...inherited } };
   },
 };

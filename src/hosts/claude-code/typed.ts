@@ -1,4 +1,4 @@
-// Claude Code stores much under the user's role that the user never wrote.
+// Separates what the user typed from the generated text that Claude Code also stores under the user's role.
 import type { JsonObject } from "../../system/files.ts";
 import { ran } from "../reading/turns.ts";
 import { asObject, blockRemover, textsOf } from "../reading/values.ts";
@@ -30,7 +30,7 @@ const GENERATED = new RegExp(
 const REFUSAL =
   /^(?:The user doesn't want to|Permission for this tool use was denied)[^\n]{0,400}?(?:the user said:|reason for the rejection:)\s/;
 
-/** Whether a prompt, sent or queued, is marked as coming from something other than the person. */
+/** Whether a sent or queued prompt is marked as coming from something other than the user. */
 export const isMachineMade = (prompt: JsonObject): boolean =>
   Boolean(prompt.isMeta || prompt.isCompactSummary || prompt.isVisibleInTranscriptOnly) ||
   (asObject(prompt.origin).kind ?? "human") !== "human" ||
@@ -43,20 +43,20 @@ export const typedText = (content: unknown): string =>
     .map((text) => /^<user-memory-input>([\s\S]*)<\/user-memory-input>$/.exec(text)?.[1] ?? text)
     .join("\n");
 
-const inside = (text: string, tag: string): string =>
+const textInTag = (text: string, tag: string): string =>
   text.split(`<${tag}>`, 2)[1]?.split(`</${tag}>`, 1)[0]?.trim() ?? "";
 
-/** A `!` shell command, or a slash command with arguments: worth finding, though neither is a prompt. */
+/** Finds a `!` shell command or a slash command with arguments. Neither is a prompt, but both are worth searching. */
 export function typedCommands(content: unknown): string[] {
   const [text = ""] = textsOf(content);
-  if (text.startsWith("<bash-input>")) return ran(inside(text, "bash-input"));
+  if (text.startsWith("<bash-input>")) return ran(textInTag(text, "bash-input"));
   if (!text.startsWith("<command-")) return [];
-  const [name, args] = [inside(text, "command-name"), inside(text, "command-args")];
+  const [name, args] = [textInTag(text, "command-name"), textInTag(text, "command-args")];
   return args && !name.includes("carryover") ? [`${name} ${args}`] : [];
 }
 
-/** What the person typed while refusing a tool call, which is stored inside the call's result. */
+/** Returns what the user typed while refusing a tool call. It is stored inside the call's result. */
 export function refusalWords(result: string): string {
-  const lead = REFUSAL.exec(result)?.[0];
-  return (lead && result.slice(lead.length).split("\n\nNote: The user's next message", 1)[0]) ?? "";
+  const prefix = REFUSAL.exec(result)?.[0];
+  return (prefix && result.slice(prefix.length).split("\n\nNote: The user's next message", 1)[0]) ?? "";
 }

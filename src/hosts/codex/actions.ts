@@ -3,16 +3,16 @@ import type { JsonObject } from "../../system/files.ts";
 import { edited, failed, patched, ran } from "../reading/turns.ts";
 import { asObject, asText, hashOf, isNew, parseRecord, textsOf } from "../reading/values.ts";
 
-const SHELLS = ["shell", "shell_command", "exec_command", "container.exec"];
+const SHELL_TOOLS = ["shell", "shell_command", "exec_command", "container.exec"];
 
-/** Of `["bash", "-lc", script]`, the script. */
-function commandLine(command: unknown): string {
+/** Joins a command's words. For `["bash", "-lc", script]` it returns only the script. */
+function toCommandLine(command: unknown): string {
   const words = textsOf(command);
   return words.length === 3 && /^-(?:l?c|Command)$/.test(words[1] ?? "") ? asText(words[2]) : words.join(" ");
 }
 
-/** A command's output if it failed. It comes as JSON with metadata, or under a few lines of heading. */
-function failureIn(output: string): string {
+/** Returns a command's output if it failed. Codex stores it as JSON with metadata, or below a few header lines. */
+function extractFailure(output: string): string {
   if (output.startsWith("{")) {
     const result = parseRecord(output);
     return asObject(result?.metadata).exit_code ? asText(result?.output) : "";
@@ -22,7 +22,7 @@ function failureIn(output: string): string {
   return /^(?:Exit code:|Process exited with code) -?[1-9]/m.test(heading) ? output.slice(start + 9) : "";
 }
 
-/** `calls` remembers the latest calls and failures, so that each is told once. */
+/** `calls` remembers the latest calls and failures, so that each is reported only once. */
 export function actionsOf(item: JsonObject, calls: number[]): string[] {
   const id = asText(item.call_id ?? item.id);
   const once = (key: string, actions: string[]): string[] =>
@@ -32,20 +32,20 @@ export function actionsOf(item: JsonObject, calls: number[]): string[] {
     case "function_call": {
       const { cmd, command, input } = parseRecord(asText(item.arguments)) ?? {};
       if (item.name === "apply_patch") return once(id, patched(input));
-      return SHELLS.includes(asText(item.name)) ? once(id, ran(commandLine(cmd ?? command))) : [];
+      return SHELL_TOOLS.includes(asText(item.name)) ? once(id, ran(toCommandLine(cmd ?? command))) : [];
     }
     case "local_shell_call":
-      return once(id, ran(commandLine(asObject(item.action).command)));
+      return once(id, ran(toCommandLine(asObject(item.action).command)));
     case "custom_tool_call":
       return item.name === "apply_patch" ? once(id, patched(item.input)) : [];
     case "FileChange":
       return once(id, Object.keys(asObject(item.changes)).flatMap(edited));
     case "function_call_output":
-      return failure(failureIn(textsOf(asObject(item.output).content ?? item.output).join("\n")));
+      return failure(extractFailure(textsOf(asObject(item.output).content ?? item.output).join("\n")));
     case "CommandExecution":
     case "exec_command_end":
       return [
-        ...once(id, ran(commandLine(item.command))),
+        ...once(id, ran(toCommandLine(item.command))),
         ...failure(item.exit_code ? asText(item.aggregated_output) : ""),
       ];
     default:

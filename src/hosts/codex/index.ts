@@ -23,16 +23,16 @@ export default {
     const listing = new Listing("codex", options);
     listing.walk(transcriptsDir(places), ROLLOUT, 3);
     listing.walk(archivedDir(places), ROLLOUT, 3);
-    const plain = listing.found.filter(({ key }) => !key.endsWith(COMPRESSED));
-    const keys = new Set(plain.map(({ key }) => key + COMPRESSED));
-    const unread = listing.found.filter(
+    const uncompressed = listing.found.filter(({ key }) => !key.endsWith(COMPRESSED));
+    const keys = new Set(uncompressed.map(({ key }) => key + COMPRESSED));
+    const compressedOnly = listing.found.filter(
       ({ key }) => key.endsWith(COMPRESSED) && !keys.has(key) && !listing.skips(key.slice(0, -COMPRESSED.length)),
     );
-    if (unread[0]) {
-      const what = `${count(unread.length, "compressed Codex transcript")}, such as ${unread[0].path}`;
+    if (compressedOnly[0]) {
+      const what = `${count(compressedOnly.length, "compressed Codex transcript")}, such as ${compressedOnly[0].path}`;
       options?.onProblem?.(new CarryoverError("unreadable", `Did not read ${what}. \`zstd -d\` unpacks one.`));
     }
-    return plain;
+    return uncompressed;
   },
   ...lazyReader(() => import("./reader.ts")),
   resumeCommand: (sessionId) => `codex resume ${safeId(sessionId)}`,

@@ -9,9 +9,9 @@ import { actionsOf } from "./actions.ts";
 
 interface State extends LogState {
   calls: number[];
-  /** The last message, and the kinds of record that have told it so far. */
+  /** The hash of the last message, and the kinds of record that have contained it so far. */
   last?: { hash: number; kinds: string[] };
-  /** Of a thread that begins with a copy of another, its own id. */
+  /** The thread's own id, if the thread begins with a copy of another. */
   fork?: string;
   copying?: boolean;
 }
@@ -31,11 +31,11 @@ function typedText(text: string): string {
   return request ? text.slice(request.index + request[0].length) : text;
 }
 
-/** A thread's file lies in the folder of its local date, which is within a day of the time in its id. */
-function isStored(id: string, near: string): boolean {
-  const made = Number.parseInt(id.replace("-", "").slice(0, 12), 16);
+/** A thread's file is in the folder of its local date, which is within a day of the time in its id. */
+function threadExists(id: string, near: string): boolean {
+  const createdMs = Number.parseInt(id.replace("-", "").slice(0, 12), 16);
   const days = [-DAY, 0, DAY].map((shift) =>
-    asTime(made + shift)
+    asTime(createdMs + shift)
       .slice(0, 10)
       .split("-"),
   );
@@ -44,7 +44,7 @@ function isStored(id: string, near: string): boolean {
   );
 }
 
-function noteMeta(meta: JsonObject, state: State, transcript: Transcript): void {
+function applyMetadata(meta: JsonObject, state: State, transcript: Transcript): void {
   const { head } = state;
   const [id, origin] = [asText(meta.id), asText(meta.forked_from_id)];
   const parent = asText(
@@ -54,37 +54,38 @@ function noteMeta(meta: JsonObject, state: State, transcript: Transcript): void 
   const root = meta.session_id === id ? "" : asText(meta.session_id);
   head.sessionId = (head.subagent && (root || parent)) || id;
   head.cwd = asText(meta.cwd) || null;
-  if (TIMED_ID.test(id) && (head.subagent || (TIMED_ID.test(origin) && isStored(origin, transcript.path))))
+  if (TIMED_ID.test(id) && (head.subagent || (TIMED_ID.test(origin) && threadExists(origin, transcript.path))))
     state.fork = id;
 }
 
-/** Only events tell the user's words from what was added to them, but the first releases wrote no events. */
-function messageOf(item: JsonObject, bare: boolean): Pick<RawTurn, "role" | "text"> | undefined {
+/** Only event records separate the user's words from added context, but the first releases wrote no events. */
+function parseMessage(item: JsonObject, isOldFormat: boolean): Pick<RawTurn, "role" | "text"> | undefined {
   const texts = textsOf(item.message ?? item.content ?? item.text);
   const role = item.type === "message" ? item.role : undefined;
   if (role === "assistant" || ["agent_message", "AgentMessage", "Plan"].includes(asText(item.type))) {
     return { role: "assistant", text: texts.join("\n") };
   }
-  if (!(item.type === "user_message" || item.type === "UserMessage" || (bare && role === "user"))) return undefined;
+  if (!(item.type === "user_message" || item.type === "UserMessage" || (isOldFormat && role === "user")))
+    return undefined;
   return { role: "user", text: texts.map(typedText).filter(Boolean).join("\n") };
 }
 
-/** Several kinds of record tell one message. The same words in the same kind again are a new message. */
-function isRetold(text: string, kind: string, state: State): boolean {
+/** One message appears in several kinds of record. The same text in the same kind again is a new message. */
+function isRepeat(text: string, kind: string, state: State): boolean {
   const hash = hashOf(text.trim());
-  const told = state.last?.hash === hash && !state.last.kinds.includes(kind) ? state.last.kinds : [];
-  state.last = { hash, kinds: [...told, kind] };
-  return told.length > 0;
+  const earlierKinds = state.last?.hash === hash && !state.last.kinds.includes(kind) ? state.last.kinds : [];
+  state.last = { hash, kinds: [...earlierKinds, kind] };
+  return earlierKinds.length > 0;
 }
 
 function parse(record: JsonObject, state: State, transcript: Transcript): RawTurn[] {
   const { head } = state;
-  const bare = record.payload === undefined;
-  const payload = bare ? record : asObject(record.payload);
+  const isOldFormat = record.payload === undefined;
+  const payload = isOldFormat ? record : asObject(record.payload);
   const item = payload.type === "item_completed" ? asObject(payload.item) : payload;
   const at = asTime(record.timestamp);
   head.at ||= at;
-  if (!head.sessionId && (record.type ?? "session_meta") === "session_meta") noteMeta(payload, state, transcript);
+  if (!head.sessionId && (record.type ?? "session_meta") === "session_meta") applyMetadata(payload, state, transcript);
   head.cwd ??=
     (asText(payload.cwd) ||
       /(?:<cwd>|Current working directory: )([^<\n]+)/.exec(textsOf(item.content).join("\n"))?.[1]) ??
@@ -94,8 +95,8 @@ function parse(record: JsonObject, state: State, transcript: Transcript): RawTur
   if (state.fork && TIMED_ID.test(turn)) state.copying = turn.slice(0, 13) < state.fork.slice(0, 13);
   if (state.copying) return [];
 
-  const message = messageOf(item, bare);
-  if (message?.text) return isRetold(message.text, asText(item.type), state) ? [] : [{ uuid: "", ...message, at }];
+  const message = parseMessage(item, isOldFormat);
+  if (message?.text) return isRepeat(message.text, asText(item.type), state) ? [] : [{ uuid: "", ...message, at }];
   const actions = actionsOf(item, state.calls);
   return actions.length > 0 ? [{ uuid: "", role: "assistant", text: "", actions, at }] : [];
 }

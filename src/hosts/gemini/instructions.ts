@@ -7,7 +7,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { HostInstructions, OwnFile } from "../hooks.ts";
 import { foldersFromTop, foldersOnTheWay, sampleOf, strings } from "../own-files.ts";
 
-async function namesSetIn(dir: string): Promise<string[] | undefined> {
+async function readConfiguredNames(dir: string): Promise<string[] | undefined> {
   const text = textOrEmpty(path.join(dir, "settings.json"));
   if (!/fileName/i.test(text)) return undefined;
   const settings: unknown = (await import("jsonc-parser")).parse(text.trimStart());
@@ -16,7 +16,8 @@ async function namesSetIn(dir: string): Promise<string[] | undefined> {
 }
 
 async function ownFiles(workspace: Workspace, dir: string, touched: string[]): Promise<OwnFile[]> {
-  const names = (await namesSetIn(path.join(workspace.cwd, ".gemini"))) ?? (await namesSetIn(dir)) ?? [];
+  const names =
+    (await readConfiguredNames(path.join(workspace.cwd, ".gemini"))) ?? (await readConfiguredNames(dir)) ?? [];
   const folders = [dir, ...foldersFromTop(workspace), ...foldersOnTheWay(workspace, touched)];
   const files = new Set(folders.flatMap((folder) => ["GEMINI.md", ...names].map((name) => path.join(folder, name))));
   for (const file of files) {

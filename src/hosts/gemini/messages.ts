@@ -15,30 +15,30 @@ function typedText({ content, displayContent }: JsonObject): string {
   return GENERATED.test(text) ? "" : text;
 }
 
-function failureOf(call: JsonObject): string {
+function extractFailure(call: JsonObject): string {
   const response = asObject(valueAt(asObjects(call.result)[0], "functionResponse", "response"));
   const output = withoutContext(asText(response.output));
   if (!/^Exit Code: -?[1-9]/m.test(output)) return call.status === "error" ? asText(response.error) : "";
   return output.slice(output.indexOf("Output: ") + 8).split(/^(?:Error: \(none\)|Exit Code: )/m, 1)[0] ?? "";
 }
 
-/** `isNew` says whether a call or a failure is being told for the first time. */
-function actionsOf(call: JsonObject, isNew: (key: string) => boolean): string[] {
+/** `isNew` returns true the first time that it sees a call or a failure. */
+function extractActions(call: JsonObject, isNew: (key: string) => boolean): string[] {
   const { command, file_path } = asObject(call.args);
   const commands = call.name === "run_shell_command" ? ran(command) : [];
   const done = call.name === "replace" || call.name === "write_file" ? edited(file_path) : commands;
-  const failure = commands.length > 0 ? failed(failureOf(call)) : [];
+  const failure = commands.length > 0 ? failed(extractFailure(call)) : [];
   return [...done, ...failure].filter((action) => isNew(asText(call.id) + action));
 }
 
-/** A message is written again each time that it gains a tool call or a result. This gives only what is new in it. */
+/** Gemini CLI writes a message again each time that it gains a tool call or a result. This returns the new part. */
 export function extractTurns(message: JsonObject, isNew: (key: string) => boolean): RawTurn[] {
   if (message.type !== "user" && message.type !== "gemini") return [];
   const id = asText(message.id);
   const role = message.type === "user" ? "user" : "assistant";
-  const said = role === "user" ? typedText(message) : textsOf(message.content).join("").trim();
-  const text = said && (!id || isNew(id + said)) ? said : "";
-  const actions = asObjects(message.toolCalls).flatMap((call) => actionsOf(call, isNew));
+  const fullText = role === "user" ? typedText(message) : textsOf(message.content).join("").trim();
+  const text = fullText && (!id || isNew(id + fullText)) ? fullText : "";
+  const actions = asObjects(message.toolCalls).flatMap((call) => extractActions(call, isNew));
   if (!text && actions.length === 0) return [];
   return [{ uuid: isNew(id) ? id : "", role, text, at: asTime(message.timestamp), actions }];
 }

@@ -10,12 +10,13 @@ import { folderByHash, markedFolder } from "./folder.ts";
 import { extractTurns } from "./messages.ts";
 
 interface State extends LogState {
+  /** Hashes of the latest messages and tool calls. */
   told: number[];
-  /** The time of a compaction's summary. Copies of the turns that it keeps follow at once, until the old ones go. */
+  /** The time of a compaction's summary. Copies of the kept turns follow it, until the originals are removed. */
   compactedAt?: number | undefined;
 }
 
-const REMEMBERED = 2000;
+const MAX_SEEN = 2000;
 const COPYING_MS = 2000;
 
 function start(transcript: Transcript): State {
@@ -24,7 +25,7 @@ function start(transcript: Transcript): State {
   return { head: folder === "chats" ? head : { ...head, sessionId: folder, subagent: true }, told: [] };
 }
 
-function noteHeader(header: JsonObject, head: SessionHead, transcript: Transcript): void {
+function applyHeader(header: JsonObject, head: SessionHead, transcript: Transcript): void {
   head.sessionId ||= asText(header.sessionId);
   head.at ||= asTime(header.startTime);
   if (header.kind === "subagent") head.subagent = true;
@@ -40,8 +41,8 @@ const isSummary = ({ type, content }: JsonObject): boolean =>
 
 function parse(record: JsonObject, state: State, transcript: Transcript): RawTurn[] {
   const header = record.$set ? asObject(record.$set) : record;
-  if (!record.type) noteHeader(header, state.head, transcript);
-  const isFirst = (key: string): boolean => isNew(state.told, key, REMEMBERED);
+  if (!record.type) applyHeader(header, state.head, transcript);
+  const isFirst = (key: string): boolean => isNew(state.told, key, MAX_SEEN);
   const rawTurns = (record.type ? [record] : asObjects(header.messages)).flatMap((message) => {
     const time = Date.parse(asTime(message.timestamp)) || 0;
     if (isSummary(message) && (!record.type || isFirst(asText(message.id)))) state.compactedAt = time;
@@ -59,14 +60,14 @@ const log = logReader({
   parse,
 });
 
-/** Older releases keep a session as one JSON document, which they write anew for each message. */
+/** Older releases store a session as one JSON document, which they rewrite for each message. */
 function readDocument(transcript: Transcript): { head: SessionHead; messages: StoredMessage[] } {
   const text = readText(transcript.path);
-  if (text === undefined) throw new CarryoverError("not-found", `${transcript.path} is gone.`);
+  if (text === undefined) throw new CarryoverError("not-found", `${transcript.path} no longer exists.`);
   const document = parseRecord(text);
   if (!document) throw new CarryoverError("unreadable", `${transcript.path} is not valid JSON.`);
   const { head } = start(transcript);
-  noteHeader(document, head, transcript);
+  applyHeader(document, head, transcript);
   const messages = asObjects(document.messages).map((message, index) => {
     const rawTurns = extractTurns(message, () => true).map((turn) => ({
       ...turn,

@@ -1,4 +1,4 @@
-// When Gemini CLI deletes its chats: `general.sessionRetention` in its settings.
+// Gemini CLI deletes transcripts by the setting `general.sessionRetention`.
 import path from "node:path";
 import { parse } from "jsonc-parser";
 import { type JsonObject, textOrEmpty, valueAt } from "../../system/files.ts";
@@ -14,7 +14,7 @@ const SYSTEM_DIRS: Record<string, string> = {
 };
 
 /** The settings files that apply in `cwd`, lowest precedence first. */
-function settingsFiles(env: Env, userDir: string, cwd: string | null): string[] {
+function listSettingsFiles(env: Env, userDir: string, cwd: string | null): string[] {
   const system =
     env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ||
     path.join(SYSTEM_DIRS[process.platform] ?? "/etc/gemini-cli", "settings.json");
@@ -34,7 +34,7 @@ function readCleanupRule(files: string[]): CleanupRule {
 export const retention: HostRetention = {
   cleanupRule: (workspace, { top, cwd }) =>
     readOnce(workspace, `gemini cleanup\n${top}\n${cwd}`, () =>
-      readCleanupRule(settingsFiles(workspace.env, path.dirname(top), cwd)),
+      readCleanupRule(listSettingsFiles(workspace.env, path.dirname(top), cwd)),
     ),
   userPeriod(configDir) {
     const setBy = path.join(configDir, "settings.json");

@@ -3,7 +3,7 @@ import { statOf } from "../../system/files.ts";
 import { type Database, openDatabase } from "../../system/sqlite.ts";
 
 const BUSY_MS = 200;
-let kept: { stamp: string; database: Database } | undefined;
+let cached: { stamp: string; database: Database } | undefined;
 
 function connect(file: string, mode: string): Database {
   const database = openDatabase(`${pathToFileURL(file)}?${mode}`, BUSY_MS);
@@ -17,21 +17,21 @@ function connect(file: string, mode: string): Database {
 }
 
 /**
- * OpenCode's database, read-only. Even a reader makes SQLite create its two side files, so where there is no log to
- * read, or the folder is read-only, the main file is read alone. One connection serves until the files change: use
- * it before the next `await`.
+ * Opens OpenCode's database read-only. Even a reader makes SQLite create two side files, so the main file is read alone
+ * if there is no write-ahead log or the folder is read-only. The connection is reused until the files change, so use it
+ * before the next `await`.
  */
 export function databaseAt(file: string): Database {
   const [main, log] = [statOf(file), statOf(`${file}-wal`)];
   const stamp = [file, main?.ino, main?.size, main?.mtimeMs, log?.ino].join();
-  if (kept?.stamp === stamp) return kept.database;
-  kept?.database.close();
-  kept = undefined;
+  if (cached?.stamp === stamp) return cached.database;
+  cached?.database.close();
+  cached = undefined;
   try {
-    if (log) kept = { stamp, database: connect(file, "mode=ro") };
+    if (log) cached = { stamp, database: connect(file, "mode=ro") };
   } catch (error) {
     if (!/CANTOPEN|READONLY|unable to open|readonly/.test(String(error))) throw error;
   }
-  kept ??= { stamp, database: connect(file, "immutable=1") };
-  return kept.database;
+  cached ??= { stamp, database: connect(file, "immutable=1") };
+  return cached.database;
 }

@@ -11,8 +11,8 @@ const transcriptsDir = (places: HostPlaces): string =>
 const LAST_MESSAGE = `SELECT id || time_updated AS stamp, time_updated AS updated FROM message
   WHERE session_id = ? ORDER BY time_created DESC, id DESC LIMIT 1`;
 
-/** Adds the database's sessions, and returns the ids of them all. */
-function listRows(file: string, listing: Listing): string[] {
+/** Adds the database's sessions to the listing. Returns all their ids, including skipped ones. */
+function addDatabaseSessions(file: string, listing: Listing): string[] {
   const database = databaseAt(file);
   const sessions = database.all<{ id: string; updated: number }>("SELECT id, time_updated AS updated FROM session");
   const bytes = Math.ceil((statOf(file)?.size ?? 0) / sessions.length);
@@ -38,7 +38,9 @@ export default {
     const top = transcriptsDir(places);
     // Each release channel has a database of its own.
     const databases = listing.entries(top).filter((file) => /[\\/]opencode(?:-[\w.-]+)?\.db$/.test(file));
-    const ids = new Set(databases.flatMap((file) => listing.attempt(file, () => listRows(file, listing)) ?? []));
+    const ids = new Set(
+      databases.flatMap((file) => listing.attempt(file, () => addDatabaseSessions(file, listing)) ?? []),
+    );
     // Older releases kept a file for each session, and the move to the database leaves those behind.
     for (const file of listing.entries(path.join(top, "storage/session")).flatMap((dir) => listing.entries(dir))) {
       const { name, ext } = path.parse(file);

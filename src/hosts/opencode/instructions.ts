@@ -11,7 +11,7 @@ function ownFiles(workspace: Workspace, configDir: string, touched: string[]): O
   const readsClaude = !switchOf(env.OPENCODE_DISABLE_CLAUDE_CODE) && !switchOf(env.OPENCODE_DISABLE_CLAUDE_CODE_PROMPT);
   const names = readsClaude ? ["AGENTS.md", "CLAUDE.md"] : ["AGENTS.md"];
   const user = [...firstIn(configDir, ["AGENTS.md"]), ...firstIn(path.join(home, ".claude"), names.slice(1))];
-  // At the start, the first name that is found anywhere on the way down is the only one that counts.
+  // At the start, OpenCode uses only the first of these names that it finds in any of the folders.
   const project = names
     .map((name) => foldersFromTop(workspace).flatMap((dir) => firstIn(dir, [name])))
     .find((files) => files.length > 0);

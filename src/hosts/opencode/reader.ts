@@ -13,7 +13,7 @@ const UNTITLED = /^(?:New|Child) session - \d{4}-/;
 const REFUSAL = /^(?:Error: )?The user rejected permission [^\n]{0,80}? feedback: /;
 const withoutContext = blockRemover("system-reminder");
 
-function actionsOf({ tool, state }: JsonObject): string[] {
+function extractActions({ tool, state }: JsonObject): string[] {
   const { input, metadata, output, error } = asObject(state);
   const { command, filePath, patchText } = asObject(input);
   if (tool === "edit" || tool === "multiedit" || tool === "write") return edited(filePath);
@@ -24,7 +24,7 @@ function actionsOf({ tool, state }: JsonObject): string[] {
 }
 
 /** `opencode run` puts quotes around a prompt that has spaces. */
-function unquoted(prompt: string): string {
+function unquotePrompt(prompt: string): string {
   const inner = prompt.slice(1, -1);
   const isQuoted = prompt === `"${inner}"` && inner.includes(" ") && !/(?<!\\)"/.test(inner);
   return isQuoted ? inner.replaceAll('\\"', '"') : prompt;
@@ -34,22 +34,22 @@ function extractTurns(id: string, { info, parts }: ReturnType<SessionStore["mess
   const at = asTime(asObject(info.time).created);
   const prose = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
   const text = prose.map((part) => asText(part.text)).join("\n");
-  if (info.role === "user") return [{ uuid: id, role: "user", text: unquoted(withoutContext(text).trim()), at }];
+  if (info.role === "user") return [{ uuid: id, role: "user", text: unquotePrompt(withoutContext(text).trim()), at }];
   if (info.role !== "assistant" || info.summary === true) return [];
   const errors = parts.map((part) => asText(asObject(part.state).error)).filter((error) => REFUSAL.test(error));
   const refusal = errors.map((error) => error.replace(REFUSAL, "")).join("\n");
   return [
-    { uuid: id, role: "assistant", text, at, actions: parts.flatMap(actionsOf) },
+    { uuid: id, role: "assistant", text, at, actions: parts.flatMap(extractActions) },
     { uuid: `${id}:refusal`, role: "user", text: refusal, at, refusal: true },
   ];
 }
 
-function open(transcript: Transcript): { id: string; store: SessionStore; head: SessionHead } {
+function openSession(transcript: Transcript): { id: string; store: SessionStore; head: SessionHead } {
   const isFile = transcript.key === transcript.path;
   const id = isFile ? path.parse(transcript.path).name : transcript.key.slice(transcript.path.length + 1);
   const store = (isFile ? fileStore : rowStore)(transcript.path);
   const session = store.session(id);
-  if (!session) throw new CarryoverError("not-found", `${transcript.path} holds no session ${id}.`);
+  if (!session) throw new CarryoverError("not-found", `${transcript.path} contains no session ${id}.`);
   let [sessionId, root] = [id, session];
   for (let depth = 0; asText(root.parentID) && depth < MAX_NESTING; depth++) {
     sessionId = asText(root.parentID);
@@ -62,9 +62,9 @@ function open(transcript: Transcript): { id: string; store: SessionStore; head: 
 }
 
 export const reader: Reader = {
-  head: (transcript) => finishHead(open(transcript).head),
+  head: (transcript) => finishHead(openSession(transcript).head),
   read(transcript, cursor) {
-    const { id: sessionId, store, head } = open(transcript);
+    const { id: sessionId, store, head } = openSession(transcript);
     const messages = store
       .messages(sessionId)
       .map(({ id, stamp }) => ({ stamp, load: () => extractTurns(id, store.message(sessionId, id)) }));

@@ -8,9 +8,9 @@ import { asObject, parseRecord } from "../reading/values.ts";
 import { databaseAt } from "./database.ts";
 
 export interface SessionStore {
-  /** `directory`, `title`, `parentID` and `created`. */
+  /** Returns the session's `directory`, `title`, `parentID` and `created`. */
   session(id: string): JsonObject | undefined;
-  /** In order. A stamp differs if the message's parts do. */
+  /** Lists the messages in order. A stamp changes whenever the message's parts do. */
   messages(sessionId: string): { id: string; stamp: string }[];
   message(sessionId: string, id: string): { info: JsonObject; parts: JsonObject[] };
 }
@@ -19,7 +19,7 @@ const SESSION = "SELECT directory, title, parent_id AS parentID, time_created AS
 const MESSAGES = `SELECT id, id || ':' || parts AS stamp FROM message
   JOIN (SELECT message_id, count(*) || ':' || total(time_updated) AS parts FROM part WHERE session_id = ?1 GROUP BY 1)
   ON id = message_id WHERE session_id = ?1 ORDER BY time_created, id`;
-// Images, reasoning and the output of other tools never leave SQLite.
+// The query filters out images, reasoning and other tools' output, so that they are never loaded.
 const PARTS = `SELECT data FROM part WHERE message_id = ? AND CASE WHEN json_valid(data) THEN
   data ->> 'type' = 'text' OR data ->> 'tool' IN ('bash', 'shell', 'edit', 'multiedit', 'write', 'patch', 'apply_patch')
   OR data ->> '$.state.status' = 'error' END ORDER BY id`;
@@ -49,7 +49,7 @@ export function rowStore(file: string): SessionStore {
 /** `sessionFile` is `storage/session/<project>/<id>.json`. */
 export function fileStore(sessionFile: string): SessionStore {
   const folder = (kind: string, id: string): string => path.join(sessionFile, "../../..", kind, safeId(id));
-  const filesIn = (dir: string): string[] =>
+  const listJsonFiles = (dir: string): string[] =>
     listFolder(dir).flatMap(({ name }) => (name.endsWith(".json") ? path.join(dir, name) : []));
   const record = (file: string): JsonObject | undefined => parseRecord(readText(file) ?? "");
   return {
@@ -58,13 +58,13 @@ export function fileStore(sessionFile: string): SessionStore {
       return session && { ...session, created: asObject(session.time).created };
     },
     messages: (sessionId) =>
-      filesIn(folder("message", sessionId)).map((file) => {
+      listJsonFiles(folder("message", sessionId)).map((file) => {
         const id = path.parse(file).name;
-        return { id, stamp: id + filesIn(folder("part", id)).map((part) => statOf(part)?.size) };
+        return { id, stamp: id + listJsonFiles(folder("part", id)).map((part) => statOf(part)?.size) };
       }),
     message: (sessionId, id) => ({
       info: record(path.join(folder("message", sessionId), `${id}.json`)) ?? {},
-      parts: filesIn(folder("part", id)).map((file) => record(file) ?? {}),
+      parts: listJsonFiles(folder("part", id)).map((file) => record(file) ?? {}),
     }),
   };
 }

@@ -1,4 +1,4 @@
-// Reading a transcript that its host appends to, a JSON record a line.
+// Reads a transcript that its host appends to, with one JSON record on each line.
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
@@ -8,12 +8,12 @@ import type { Batch, Reader, SessionHead, Transcript } from "../transcript.ts";
 import { finishHead, finishTurns, type RawTurn } from "./turns.ts";
 import { asTime, hashOf, parseRecord } from "./values.ts";
 
-/** What a parser carries from record to record. It is stored in the cursor, so it is small and holds no message text. */
+/** A parser's state between records. It is stored in the cursor, so it must be small and contain no message text. */
 export interface LogState {
   head: SessionHead;
 }
 
-/** Where a record lies, for a parser that must look at the records around it. */
+/** The position of a record, for a parser that must look at the records around it. */
 export interface RecordPlace {
   offset: number;
   recordsFrom(offset: number): Iterable<JsonObject>;
@@ -21,15 +21,15 @@ export interface RecordPlace {
 
 export interface LogFormat<State extends LogState> {
   start(transcript: Transcript): State;
-  /** Whether the line's bytes show that it holds nothing to keep. `opening` is its first bytes, as text. */
+  /** Whether the line can be skipped without parsing it. `opening` is its first bytes, as text. */
   skips(opening: string, line: Buffer): boolean;
-  /** A turn may leave `uuid` and `at` empty. */
+  /** A returned turn may leave `uuid` and `at` empty, and the reader fills them in. */
   parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPlace): RawTurn[];
 }
 
 interface Cursor<State> {
   offset: number;
-  /** Of the bytes before `offset`. */
+  /** A checksum of the bytes before `offset`. */
   mark: number;
   size: number;
   modifiedMs: number;
@@ -40,7 +40,7 @@ interface Cursor<State> {
 
 const BATCH_BYTES = 4 * MIB;
 const BATCH_TURNS = 1000;
-/** Masking and indexing cost far more than reading, and a caller in haste can stop only between batches. */
+/** Masking and indexing cost far more than reading, and a caller with a deadline can stop only between batches. */
 const BATCH_CHARS = 100_000;
 const OPENING_BYTES = 800;
 const HEAD_LINES = 2000;
@@ -64,8 +64,8 @@ export function* transcriptLines(file: string): Generator<Buffer> {
   }
 }
 
-/** Differs if the file was replaced, or if what lies before `offset` begins or ends differently. */
-function markOf(fd: number, stats: fs.Stats, offset: number): number {
+/** The result changes if the file was replaced, or if the part before `offset` begins or ends differently. */
+function checksumUpTo(fd: number, stats: fs.Stats, offset: number): number {
   const sample = Buffer.alloc(Math.min(offset, 512));
   return [0, offset - sample.length].reduce(
     (hash, from) => hashOf(sample.toString("latin1", 0, fs.readSync(fd, sample, 0, sample.length, from)), hash),
@@ -73,19 +73,19 @@ function markOf(fd: number, stats: fs.Stats, offset: number): number {
   );
 }
 
-function stillValid<State>(saved: string, fd: number, stats: fs.Stats): Cursor<State> | undefined {
+function parseCursorIfValid<State>(saved: string, fd: number, stats: fs.Stats): Cursor<State> | undefined {
   const cursor = parseRecord(saved) as Cursor<State> | undefined;
   if (!cursor?.state || stats.size < cursor.offset) return undefined;
   if (stats.size === cursor.size && stats.mtimeMs !== cursor.modifiedMs) return undefined;
-  return cursor.mark === markOf(fd, stats, cursor.offset) ? cursor : undefined;
+  return cursor.mark === checksumUpTo(fd, stats, cursor.offset) ? cursor : undefined;
 }
 
-const recordReader = (fd: number, size: number): RecordPlace["recordsFrom"] =>
+const createRecordReader = (fd: number, size: number): RecordPlace["recordsFrom"] =>
   function* (offset) {
     for (const { bytes } of readJsonLines(fd, offset, size)) yield parseRecord(bytes.toString()) ?? {};
   };
 
-/** A head with what a transcript that records nothing is known by. */
+/** Fills in a missing id and time from the transcript's file name and modification time. */
 export const withDefaults = (head: SessionHead, transcript: Transcript): SessionHead => ({
   ...head,
   sessionId: head.sessionId || path.parse(transcript.path).name,
@@ -98,7 +98,7 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
     let lines = 0;
     for (const bytes of transcriptLines(transcript.path)) {
       const record = parseRecord(bytes.toString());
-      // No turn is wanted here, so the parser is shown no other records.
+      // The turns are discarded here, so the parser gets no access to other records.
       if (record) format.parse(record, state, transcript, { offset: 0, recordsFrom: () => [] });
       if ((state.head.cwd && state.head.sessionId) || ++lines === HEAD_LINES) break;
     }
@@ -109,21 +109,21 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
     const fd = openTranscript(transcript.path);
     try {
       const stats = fs.fstatSync(fd);
-      const resumed = saved === undefined ? undefined : stillValid<State>(saved, fd, stats);
+      const resumed = saved === undefined ? undefined : parseCursorIfValid<State>(saved, fd, stats);
       let { offset, at, state } = resumed ?? { offset: 0, at: "", state: format.start(transcript) };
       let restart = saved !== undefined && !resumed;
       let [batchStart, chars] = [offset, 0];
       const rawTurns: RawTurn[] = [];
-      const recordsFrom = recordReader(fd, stats.size);
+      const recordsFrom = createRecordReader(fd, stats.size);
       // Every host's file name ends with the session's id.
       const name = path.parse(transcript.path).name.slice(-36);
 
-      async function batch(): Promise<Batch> {
+      async function finishBatch(): Promise<Batch> {
         state.head = await finishHead(state.head);
-        const mark = markOf(fd, stats, offset);
+        const mark = checksumUpTo(fd, stats, offset);
         const cursor: Cursor<State> = { offset, mark, size: stats.size, modifiedMs: stats.mtimeMs, at, state };
-        const made = { head: withDefaults(state.head, transcript), turns: await finishTurns(rawTurns.splice(0)) };
-        return { ...made, ...(restart && { restart }), cursor: JSON.stringify(cursor) };
+        const content = { head: withDefaults(state.head, transcript), turns: await finishTurns(rawTurns.splice(0)) };
+        return { ...content, ...(restart && { restart }), cursor: JSON.stringify(cursor) };
       }
 
       for (const { bytes, end, ended } of readJsonLines(fd, offset, stats.size)) {
@@ -141,10 +141,10 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
         }
         offset = end;
         if (offset - batchStart < BATCH_BYTES && rawTurns.length < BATCH_TURNS && chars < BATCH_CHARS) continue;
-        yield await batch();
+        yield await finishBatch();
         [restart, batchStart, chars] = [false, offset, 0];
       }
-      yield await batch();
+      yield await finishBatch();
     } finally {
       fs.closeSync(fd);
     }

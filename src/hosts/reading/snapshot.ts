@@ -1,17 +1,17 @@
-// Reading a conversation whose host changes it in place: rows of a database, or a file that it writes anew.
+// Reads a conversation that its host changes in place: rows of a database, or a file that it rewrites.
 import type { Batch, SessionHead } from "../transcript.ts";
 import { finishHead, finishTurns, type RawTurn } from "./turns.ts";
 import { hashOf } from "./values.ts";
 
 export interface StoredMessage {
-  /** Differs if the message does. */
+  /** Changes whenever the message does. */
   stamp: string;
   load(): RawTurn[];
 }
 
 const BATCH_MESSAGES = 200;
 
-const hashOfAll = (messages: StoredMessage[], seed = 1): number =>
+const hashStamps = (messages: StoredMessage[], seed = 1): number =>
   messages.reduce((hash, { stamp }) => hashOf(stamp, hash), seed);
 
 /** Loads only the messages after the cursor, unless one before it has changed. */
@@ -22,12 +22,12 @@ export async function* readSnapshot(
 ): AsyncGenerator<Batch> {
   const head = await finishHead(found);
   let done = Number.parseInt(saved ?? "", 10) || 0;
-  let hash = hashOfAll(messages.slice(0, done));
+  let hash = hashStamps(messages.slice(0, done));
   let restart = saved !== undefined && saved !== `${done}:${hash}`;
-  if (restart) [done, hash] = [0, hashOfAll([])];
+  if (restart) [done, hash] = [0, hashStamps([])];
   do {
     const next = messages.slice(done, done + BATCH_MESSAGES);
-    [done, hash] = [done + next.length, hashOfAll(next, hash)];
+    [done, hash] = [done + next.length, hashStamps(next, hash)];
     const rawTurns = next.flatMap((message) => message.load());
     for (const turn of rawTurns) {
       turn.at ||= head.at;

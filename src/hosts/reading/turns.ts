@@ -1,4 +1,4 @@
-// From what a host's parser found to turns that are safe to store: masked first, then bounded.
+// Makes the turns that a parser found safe to store. It masks them first, and then limits their size.
 import { maskSecrets } from "../../secrets/index.ts";
 import { clip } from "../../system/words.ts";
 import { runsCarryover, stripInjected } from "../own-output.ts";
@@ -14,7 +14,7 @@ const MAX_ACTIONS = 16;
 const FAILURE_LINES = 3;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with one.
 const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
-/** One long run, or the lines of equal length that encoders write. */
+/** Matches one long run of base64, or the lines of equal length that encoders write. */
 const BASE64 = /(?<![\w+/=-])(?:[\w+/=-]{200}[\w+/=-]*|(?:[A-Za-z0-9+/]{60,76}\r?\n){4,1000})/g;
 const HEREDOC = /(<<-? ?["']?(\w{1,40})\b["']?[^\n]{0,300})\n[\s\S]*?(?:\n\s?\2(?=\n|$)|$)/g;
 
@@ -22,7 +22,7 @@ export const edited = (file: unknown): string[] => (asText(file) ? [`edited ${fi
 
 export const patched = (patch: unknown): string[] => patchedPaths(patch).flatMap(edited);
 
-/** Nothing for a command that runs carryover. A here-document is a file's contents, unless it words a commit. */
+/** Skips a command that runs carryover. Drops a here-document's text, unless it is for a commit or a pull request. */
 export function ran(value: unknown): string[] {
   const whole = asText(value);
   if (whole.includes("*** Begin Patch")) return patched(whole);
@@ -35,7 +35,7 @@ export function failed(output: string): string[] {
   return lines ? [`failed: ${lines}`] : [];
 }
 
-/** Whether 60 characters stand together without a space. It strides, where a pattern would try every place. */
+/** Whether 60 characters in a row contain no space. It skips ahead, which is faster than a regular expression. */
 function hasLongRun(text: string): boolean {
   for (let from = 0; from + 60 <= text.length; ) {
     const space = text.lastIndexOf(" ", from + 59);
@@ -45,31 +45,31 @@ function hasLongRun(text: string): boolean {
   return false;
 }
 
-async function cleaned(text: string): Promise<string> {
+async function cleanText(text: string): Promise<string> {
   const masked = await maskSecrets(stripInjected(text).replace(COLOUR, ""));
   return (hasLongRun(masked) ? masked.replace(BASE64, (run) => (/[a-z]/i.test(run) ? "[data]" : run)) : masked).trim();
 }
 
-/** Both ends stay, since the question often follows a long paste. */
-function bounded(text: string): string {
+/** Keeps both ends, since the question often follows a long paste. */
+function truncateMiddle(text: string): string {
   if (text.length <= MAX_TEXT) return text;
   const [start, end] = [text.slice(0, MAX_TEXT * 0.75 - 3), text.slice(-MAX_TEXT * 0.25)];
   return `${start.replace(/[\ud800-\udbff]$/, "")}\n…\n${end.replace(/^[\udc00-\udfff]/, "")}`;
 }
 
 export async function finishHead(head: SessionHead): Promise<SessionHead> {
-  return head.title ? { ...head, title: clip(await cleaned(head.title), 200) } : { ...head };
+  return head.title ? { ...head, title: clip(await cleanText(head.title), 200) } : { ...head };
 }
 
-/** Empty rawTurns go, and actions without words join the agent's turn before them. */
+/** Cleans the turns and drops empty ones. A turn with only actions is merged into the agent's previous turn. */
 export async function finishTurns(rawTurns: RawTurn[]): Promise<Turn[]> {
   const turns: Turn[] = [];
   for (const { actions: found = [], ...turn } of rawTurns) {
-    const text = turn.text && bounded(await cleaned(turn.text));
+    const text = turn.text && truncateMiddle(await cleanText(turn.text));
     const actions: string[] = [];
-    for (const action of found) actions.push(clip((await cleaned(action)).slice(0, 4 * MAX_ACTION), MAX_ACTION));
+    for (const action of found) actions.push(clip((await cleanText(action)).slice(0, 4 * MAX_ACTION), MAX_ACTION));
     if (!text && actions.length === 0) continue;
-    // What a subagent is asked was written by the agent that started it.
+    // A subagent's prompt was written by the agent that started it, and not by the user.
     if (turn.subagent && !turn.refusal) turn.role = "assistant";
     const last = turns.at(-1);
     const joins = !text && last?.role === "assistant" && last.subagent === turn.subagent;
