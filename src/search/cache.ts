@@ -1,5 +1,5 @@
-// A cache file, and what to do when it cannot be used: a damaged one is made anew, and an index in memory stands in for
-// one that is locked or cannot be written.
+// Opens a cache file and recovers when it cannot be used. A damaged file is rebuilt. If the file is locked or cannot be
+// written, search uses an in-memory index.
 import fs from "node:fs";
 import path from "node:path";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
@@ -9,20 +9,19 @@ import { makeDataFolder } from "../workspace/data.ts";
 import { UnusableCache } from "./postings.ts";
 import { SCHEMA, TABLES, TextIndex } from "./text-index.ts";
 
-const LAYOUT = 6;
-/** A cache that other rules for secrets masked is made anew, like one with another layout. */
-const FORMAT = LAYOUT * 1000 + SECRET_RULES_VERSION;
-const NAMES = ["notes", "sessions"] as const;
-/** How often work starts again on a new file. */
-const RETRIES = 3;
-const WAIT_MS = 5000;
-/** Long enough for another process's commit, and no longer. */
-const MOMENT_MS = 10;
+const SCHEMA_VERSION = 7;
+/** A cache is rebuilt if it has another schema, or was masked with other rules for secrets. */
+const FORMAT = SCHEMA_VERSION * 1000 + SECRET_RULES_VERSION;
+const CACHE_NAMES = ["notes", "sessions"] as const;
+const MAX_RETRIES = 3;
+const LOCK_WAIT_MS = 5000;
+/** Just long enough for another process to finish a commit. */
+const SHORT_LOCK_WAIT_MS = 10;
 
-export interface Use {
-  /** Whether to wait for another process's lock, as by default. */
+export interface UseOptions {
+  /** Whether to wait for another process's lock. The default is true. */
   wait?: boolean;
-  /** The work is for the file's sake, so nothing may stand in for it. */
+  /** The work must change the file itself, so it fails instead of using an in-memory index. */
   onDisk?: boolean;
 }
 
@@ -30,8 +29,8 @@ const isBusy = (error: unknown): boolean => /^SQLITE_(BUSY|LOCKED)/.test(codeOf(
 const isUnwritable = (error: unknown): boolean =>
   /^SQLITE_(READONLY|CANTOPEN|FULL|IOERR|PERM)/.test(codeOf(error) ?? "");
 
-function prepare(db: Database): void {
-  // A kill leaves a journal that rolls back. Only a power cut can do harm, and the cache is then made anew.
+function initialise(db: Database): void {
+  // Syncing is off: the journal still covers a killed process, and a cache damaged by a power cut is rebuilt.
   db.exec("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -500");
   if (formatOf(db) === FORMAT) return;
   db.transaction(() => {
@@ -47,50 +46,44 @@ export class Cache<I> {
   private readonly file: string | undefined;
 
   /** With no data folder, the cache lives in memory. */
-  constructor(dataDir: string | undefined, name: (typeof NAMES)[number]) {
+  constructor(dataDir: string | undefined, name: (typeof CACHE_NAMES)[number]) {
     this.file = dataDir && path.join(dataDir, "cache", `${name}.db`);
   }
 
-  /** Runs `work` once earlier work has ended. It may be run again, on another index. */
-  use<T>(work: (index: I) => T | Promise<T>, options: Use = {}): Promise<T> {
+  /** Runs `work` after all earlier work has ended. If the cache fails, `work` runs again on a replacement. */
+  use<T>(work: (index: I) => T | Promise<T>, options: UseOptions = {}): Promise<T> {
     const result = this.queue.then(() => this.attempt((index) => work(index as I), options));
     this.queue = result.catch(() => {});
     return result;
   }
 
-  private async attempt<T>(work: (index: TextIndex) => T | Promise<T>, { wait = true, onDisk }: Use): Promise<T> {
+  private async attempt<T>(
+    work: (index: TextIndex) => T | Promise<T>,
+    { wait = true, onDisk }: UseOptions,
+  ): Promise<T> {
     const { file } = this;
     if (onDisk && file) this.closeMemory();
     for (let retries = 0; file && !this.memory; retries++) {
       try {
         return await work(this.open(file, wait));
       } catch (error) {
-        const fault = this.faultOf(file, error);
+        const fault = this.diagnose(file, error);
         if (!fault) throw error;
-        if (retries < RETRIES && (fault === "replaced" || (fault === "damaged" && this.discard(file)))) continue;
+        if (retries < MAX_RETRIES && (fault === "replaced" || (fault === "damaged" && this.discard(file)))) continue;
         if (onDisk) {
           const code = fault === "busy" ? "busy" : "unwritable";
           throw new CarryoverError(code, `Cannot update ${file}: ${causeOf(error)}.`, { cause: error });
         }
-        if (fault === "busy") return this.inPassing(work);
-        this.memory = inMemory(fault === "damaged" ? undefined : file);
+        if (fault === "busy") return withTemporaryCopy(file, work);
+        this.memory = openInMemory(fault === "damaged" ? undefined : file);
       }
     }
-    this.memory ??= inMemory();
+    this.memory ??= openInMemory();
     return work(this.memory);
   }
 
-  private async inPassing<T>(work: (index: TextIndex) => T | Promise<T>): Promise<T> {
-    const index = inMemory(this.file);
-    try {
-      return await work(index);
-    } finally {
-      index.db.close();
-    }
-  }
-
-  /** What is wrong with the file, if that explains the error. Any other error is the caller's to hear of. */
-  private faultOf(file: string, error: unknown): "replaced" | "busy" | "unwritable" | "damaged" | undefined {
+  /** Finds the problem with the file that explains `error`. Returns undefined if the file is not the cause. */
+  private diagnose(file: string, error: unknown): "replaced" | "busy" | "unwritable" | "damaged" | undefined {
     const { disk } = this;
     if (error instanceof CarryoverError) return !disk && error.code === "unwritable" ? "unwritable" : undefined;
     if (disk && statOrNothing(file)?.ino !== disk.stats.ino) return "replaced";
@@ -98,7 +91,7 @@ export class Cache<I> {
     if (isUnwritable(error)) return "unwritable";
     if (!disk || error instanceof UnusableCache) return "damaged";
     try {
-      return disk.index.isSound() ? undefined : "damaged";
+      return disk.index.isIntact() ? undefined : "damaged";
     } catch (failure) {
       return isBusy(failure) || isUnwritable(failure) ? undefined : "damaged";
     }
@@ -106,22 +99,22 @@ export class Cache<I> {
 
   private open(file: string, wait: boolean): TextIndex {
     let stats = statOrNothing(file);
-    // A file that was deleted, replaced or cut short is no longer the one that the connection knows.
+    // The connection must be reopened if the file was deleted, replaced or truncated.
     if (this.disk && (stats?.ino !== this.disk.stats.ino || stats.size < this.disk.stats.size)) this.closeDisk();
     if (!stats) makeDataFolder({ dataDir: path.dirname(file) });
-    const busyMs = wait ? WAIT_MS : MOMENT_MS;
+    const busyMs = wait ? LOCK_WAIT_MS : SHORT_LOCK_WAIT_MS;
     const index = this.disk?.index ?? new TextIndex(openFile(file, busyMs));
     if (this.disk) index.db.exec(`PRAGMA busy_timeout = ${busyMs}`);
     stats ??= fs.statSync(file);
     this.disk = { index, stats };
-    index.look();
+    index.dropStaleMemos();
     return index;
   }
 
   private discard(file: string): boolean {
     this.closeDisk();
-    // The other cache may hold secrets that older rules missed, and might not be opened for a long time.
-    for (const other of NAMES.map((name) => path.join(path.dirname(file), `${name}.db`))) {
+    // The other cache may contain secrets that older rules missed, and might not be opened for a long time.
+    for (const other of CACHE_NAMES.map((name) => path.join(path.dirname(file), `${name}.db`))) {
       if (other !== file && fs.existsSync(other) && isOutdated(other)) remove(other);
     }
     return remove(file);
@@ -148,6 +141,15 @@ function statOrNothing(file: string): fs.Stats | undefined {
   return fs.existsSync(file) ? fs.statSync(file, { throwIfNoEntry: false }) : undefined;
 }
 
+async function withTemporaryCopy<T>(file: string, work: (index: TextIndex) => T | Promise<T>): Promise<T> {
+  const index = openInMemory(file);
+  try {
+    return await work(index);
+  } finally {
+    index.db.close();
+  }
+}
+
 function remove(file: string): boolean {
   try {
     for (const ending of ["-journal", ""]) fs.rmSync(file + ending, { force: true, recursive: true });
@@ -159,7 +161,7 @@ function remove(file: string): boolean {
 
 function isOutdated(file: string): boolean {
   try {
-    openFile(file, MOMENT_MS).close();
+    openFile(file, SHORT_LOCK_WAIT_MS).close();
     return false;
   } catch (error) {
     return error instanceof UnusableCache;
@@ -174,7 +176,7 @@ function openFile(file: string, busyMs: number): Database {
     throw new CarryoverError("unwritable", `Cannot open ${file}.`, { cause });
   }
   try {
-    prepare(db);
+    initialise(db);
     return db;
   } catch (error) {
     db.close();
@@ -182,10 +184,10 @@ function openFile(file: string, busyMs: number): Database {
   }
 }
 
-/** Starts from what `file` holds if it can be read, which is far quicker than reading every source again. */
-function inMemory(file?: string): TextIndex {
+/** Starts as a copy of `file` if that can be read, which is much faster than indexing everything again. */
+function openInMemory(file?: string): TextIndex {
   const db = openDatabase(":memory:");
-  prepare(db);
+  initialise(db);
   try {
     if (file && fs.existsSync(file)) {
       db.run("ATTACH ? AS disk", file);
@@ -196,6 +198,6 @@ function inMemory(file?: string): TextIndex {
     return new TextIndex(db);
   } catch {
     db.close();
-    return inMemory();
+    return openInMemory();
   }
 }

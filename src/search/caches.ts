@@ -9,30 +9,30 @@ import { Watch } from "./watch.ts";
 export type NoteIndex = TextIndex<Doc, Note>;
 export type SessionTextIndex = TextIndex<Source, SourceDetails, Turn>;
 
-/** What an open memory keeps between searches. Notes have a file of their own, so that a prompt never waits for sessions. */
+/** The search indexes of an open memory. Notes have their own file, so that recall never waits for session indexing. */
 export class Caches {
   readonly notes: Cache<NoteIndex>;
   readonly sessions: Cache<SessionTextIndex>;
-  /** Whether the notes lie in a store other than this machine's folders. */
-  readonly isElsewhere: boolean;
+  /** Whether the notes are in a store that the caller supplied. Such notes are never copied to this machine's disk. */
+  readonly hasCustomStore: boolean;
   private readonly watches = new Map<string, Watch>();
 
-  constructor({ dataDir }: Pick<Workspace, "dataDir">, isElsewhere: boolean) {
-    this.isElsewhere = isElsewhere;
-    this.notes = new Cache(isElsewhere ? undefined : dataDir, "notes");
+  constructor({ dataDir }: Pick<Workspace, "dataDir">, hasCustomStore: boolean) {
+    this.hasCustomStore = hasCustomStore;
+    this.notes = new Cache(hasCustomStore ? undefined : dataDir, "notes");
     this.sessions = new Cache(dataDir, "sessions");
   }
 
-  /** The result of `scan`, which runs again only if the index, `question` or anything under `roots` may have changed. */
-  async unlessQuiet<T>(index: Pick<TextIndex, "memo">, roots: string[], question: string, scan: () => Promise<T>) {
+  /** Runs `scan`, or reuses its last result for `scanKey` if neither the search index nor `roots` can have changed. */
+  async unlessQuiet<T>(index: Pick<TextIndex, "memo">, roots: string[], scanKey: string, scan: () => Promise<T>) {
     const name = roots.join("\n");
     const watch = this.watches.get(name) ?? new Watch();
     this.watches.set(name, watch);
-    const state = await watch.stateOf(roots);
-    const last = index.memo.get(name) as { state: number; answers: Map<string, T> } | undefined;
-    const answers = last?.state === state ? last.answers : new Map<string, T>();
-    const result = answers.get(question) ?? (await scan());
-    index.memo.set(name, { state, answers: answers.set(question, result) });
+    const version = await watch.getVersion(roots);
+    const last = index.memo.get(name) as { version: number; results: Map<string, T> } | undefined;
+    const results = last?.version === version ? last.results : new Map<string, T>();
+    const result = results.get(scanKey) ?? (await scan());
+    index.memo.set(name, { version, results: results.set(scanKey, result) });
     return result;
   }
 

@@ -2,7 +2,7 @@ import { isInside } from "../system/paths.ts";
 import type { Caches } from "./caches.ts";
 import { dropDigest } from "./digest.ts";
 
-/** Takes the notes at or under `paths` out of the cache, and rewrites its file so that no free page keeps a trace. */
+/** Removes the notes at or under `paths` from the cache, and rewrites its file so that their text cannot be recovered. */
 export function eraseNotes(caches: Caches, paths: string[]): Promise<void> {
   return caches.notes.use(
     (index) => {

@@ -2,9 +2,9 @@ import { escapeRegExp } from "../system/words.ts";
 import { BASE_FORMS } from "../text/irregular.ts";
 import { analyse, isUnspaced, wordMatches } from "../text/terms.ts";
 
-const LENGTH = 280;
-const LEAD = 60;
-/** Enough of a long text to choose from. */
+const EXCERPT_CHARS = 280;
+const LEADING_CHARS = 60;
+/** A long text is scanned only until it has given this many matches to choose from. */
 const MAX_MATCHES = 300;
 
 export type Range = [start: number, end: number];
@@ -20,21 +20,21 @@ interface Match {
   term: string;
 }
 
-/** Finds `terms` in a text. Only the stretches that hold the start of a term, or letters beyond ASCII, are analysed. */
-function termFinder(terms: Set<string>): (text: string) => Match[] {
+/** To save time, the finder analyses only the stretches that contain the start of a term or a non-ASCII letter. */
+function createTermFinder(terms: Set<string>): (text: string) => Match[] {
   const forms = [...BASE_FORMS].flatMap(([form, base]) => (terms.has(base) ? [form] : []));
   const starts = [...terms, ...forms].map((term) =>
     escapeRegExp(term.slice(0, term.length > 4 ? 4 : 3).replace(/(?<=..)[ie]$/, "")),
   );
-  const hint = new RegExp(`(?:${starts.join("|")}|[^\\0-\\x7f\\u2000-\\u25ff])\\S{0,200}`, "gi");
+  const candidates = new RegExp(`(?:${starts.join("|")}|[^\\0-\\x7f\\u2000-\\u25ff])\\S{0,200}`, "gi");
   return (text) => {
     const matches: Match[] = [];
-    let done = 0;
-    for (const { index, 0: rest } of text.matchAll(hint)) {
-      const before = text.slice(Math.max(done, index - 80), index);
+    let scannedTo = 0;
+    for (const { index, 0: rest } of text.matchAll(candidates)) {
+      const before = text.slice(Math.max(scannedTo, index - 80), index);
       const from = index - (before.length - before.lastIndexOf(" ") - 1);
-      done = index + rest.length;
-      for (const { index: offset, 0: word } of wordMatches(text.slice(from, done))) {
+      scannedTo = index + rest.length;
+      for (const { index: offset, 0: word } of wordMatches(text.slice(from, scannedTo))) {
         const { parts, whole = "" } = analyse(word);
         const start = from + offset;
         if (isUnspaced(word) && parts.length === word.length) {
@@ -51,7 +51,7 @@ function termFinder(terms: Set<string>): (text: string) => Match[] {
   };
 }
 
-function literalFinder(literal: string): (text: string) => Match[] {
+function createLiteralFinder(literal: string): (text: string) => Match[] {
   const pattern = new RegExp(escapeRegExp(literal), "i");
   return (text) => {
     const found = pattern.exec(text);
@@ -59,37 +59,37 @@ function literalFinder(literal: string): (text: string) => Match[] {
   };
 }
 
-/** Where the stretch with the most different terms starts. */
-function densest(matches: Match[]): number {
+/** Returns the start of the stretch that contains the most distinct terms. */
+function findDensestStart(matches: Match[]): number {
   let best = { start: 0, count: 0 };
   for (const [i, { range }] of matches.entries()) {
     const terms = new Set<string>();
-    for (let j = i; (matches[j]?.range[1] ?? Infinity) <= range[0] + LENGTH - LEAD; j++)
+    for (let j = i; (matches[j]?.range[1] ?? Infinity) <= range[0] + EXCERPT_CHARS - LEADING_CHARS; j++)
       terms.add(matches[j]?.term ?? "");
     if (terms.size > best.count) best = { start: range[0], count: terms.size };
   }
   return best.start;
 }
 
-/** Moves a cut back to a space if one is near, and else off the middle of a character. */
-function cutAt(text: string, at: number): number {
+/** Moves a cut back to a nearby space. If there is none, it only avoids splitting a surrogate pair. */
+function findCutPoint(text: string, at: number): number {
   if (at <= 0 || at >= text.length) return at <= 0 ? 0 : text.length;
   const space = text.slice(Math.max(0, at - 20), at + 1).lastIndexOf(" ");
   if (space >= 0) return Math.max(0, at - 20) + space;
   return /[\udc00-\udfff]/.test(text.charAt(at)) ? at - 1 : at;
 }
 
-/** Makes excerpts: each one line, around the best matches of some terms or of a literal text. */
-export function excerpter(wanted: string[] | string): (text: string) => Excerpt {
-  const find = typeof wanted === "string" ? literalFinder(wanted) : termFinder(new Set(wanted));
-  return (whole) => {
-    const line = whole
+/** Returns a function that cuts a one-line excerpt around the best matches of some terms, or of a literal string. */
+export function createExcerpter(target: string[] | string): (text: string) => Excerpt {
+  const find = typeof target === "string" ? createLiteralFinder(target) : createTermFinder(new Set(target));
+  return (text) => {
+    const line = text
       .replace(/\s{2,}|[^\S ]/g, " ")
       .replace(/[A-Za-z0-9+/=]{100,}/g, "…")
       .trim();
     const all = find(line);
-    const start = Math.min(densest(all) - LEAD, line.length - LENGTH);
-    const [from, to] = [cutAt(line, start), cutAt(line, Math.max(start, 0) + LENGTH)];
+    const start = Math.min(findDensestStart(all) - LEADING_CHARS, line.length - EXCERPT_CHARS);
+    const [from, to] = [findCutPoint(line, start), findCutPoint(line, Math.max(start, 0) + EXCERPT_CHARS)];
     const shift = (from > 0 ? 1 : 0) - from;
     const matches: Range[] = [];
     for (const { range } of all.filter(({ range }) => range[0] >= from && range[1] <= to)) {

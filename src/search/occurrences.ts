@@ -1,7 +1,7 @@
 // Looks up where each term of a query, and each pair of adjacent terms, occurs in the search index.
 import type { Database } from "../system/sqlite.ts";
 import { isUnspaced } from "../text/terms.ts";
-import { completions, type Postings, readPostings } from "./postings.ts";
+import { findCompletions, type Postings, readPostings } from "./postings.ts";
 import type { Query, QueryTerm } from "./query.ts";
 import type { Sized } from "./text-index.ts";
 
@@ -18,7 +18,7 @@ export interface QueryPart {
 
 function expandPrefix(db: Database, { term, prefix }: QueryTerm): string[] {
   if (!prefix) return [term];
-  const found = completions(db, prefix, isUnspaced(prefix) ? 1000 : 12);
+  const found = findCompletions(db, prefix, isUnspaced(prefix) ? 1000 : 12);
   // A prefix can be longer than the stored stem: "runni" must find "run".
   const shorter = found.length > 0 ? [] : [1, 2, 3, 4].map((cut) => prefix.slice(0, -cut)).filter((stem) => stem[2]);
   return [...new Set([term, ...found, ...shorter])];

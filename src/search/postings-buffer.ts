@@ -1,113 +1,107 @@
-// Text on its way into the postings. Occurrences are kept as flat lists of numbers, and sorted by term only when they
-// are written: a list for each term would spend most of a first indexing on the garbage collector.
+// Collects the postings of one transaction. Occurrences go into one flat array and are grouped by term only at the end,
+// because with an array for each term, the first indexing spends most of its time in the garbage collector.
 import { analyse, wordsOf } from "../text/terms.ts";
 
-const NONE = -1;
-/** How many words are remembered from one transaction to the next. */
-const MAX_WORDS = 100_000;
+const NO_TERM = -1;
+const MAX_CACHED_WORDS = 100_000;
 
-export interface Packed {
-  /** The runs of every term, one term after the other. */
+export interface PackedPostings {
+  /** The runs of every term, one term after another. See postings.ts for the format of a run. */
   values: Int32Array;
   /** Each term, with where its runs start and end. */
   spans: [term: string, from: number, to: number][];
 }
 
-/** The postings of one transaction. */
 export class PostingsBuffer {
-  private readonly terms: string[] = [];
-  private readonly ids = new Map<string, number>();
-  /** A word's one term, or the term of its whole and then those of its parts. */
-  private readonly words = new Map<string, number | number[]>();
-  /** Term, document and place of each occurrence. */
-  private stream = new Int32Array(3 * 1024);
+  private readonly termIds = new Map<string, number>();
+  /** The id of a word's only term. For a compound, the id of the whole followed by the ids of its parts. */
+  private readonly termsByWord = new Map<string, number | number[]>();
+  /** Three numbers for each occurrence: the term's id, the document's id and the encoded position. */
+  private occurrences = new Int32Array(3 * 1024);
   private size = 0;
 
-  /** An empty buffer. It is this one while that is small, since most words come again. */
-  emptied(): PostingsBuffer {
+  /** Returns an empty buffer. It reuses this one unless that has grown large, because most words occur again. */
+  reset(): PostingsBuffer {
     this.size = 0;
-    return this.words.size < MAX_WORDS ? this : new PostingsBuffer();
+    return this.termsByWord.size < MAX_CACHED_WORDS ? this : new PostingsBuffer();
   }
 
-  private idOf(term: string): number {
-    const id = this.ids.get(term);
-    if (id !== undefined) return id;
-    this.ids.set(term, this.terms.length);
-    return this.terms.push(term) - 1;
+  private getTermId(term: string): number {
+    if (!this.termIds.has(term)) this.termIds.set(term, this.termIds.size);
+    return this.termIds.get(term) as number;
   }
 
-  private learn(found: string): number | number[] {
-    // A copy, since a piece of a text keeps the whole text in memory.
+  private addWord(found: string): number | number[] {
+    // The word is copied, because a slice of a string keeps the whole string in memory.
     const word = ` ${found}`.slice(1);
     const { parts, whole } = analyse(word);
-    const ids = parts.map((part) => this.idOf(part));
-    const known = whole || ids.length > 1 ? [whole ? this.idOf(whole) : NONE, ...ids] : (ids[0] ?? NONE);
-    this.words.set(word, known);
-    return known;
+    const ids = parts.map((part) => this.getTermId(part));
+    const terms = whole || ids.length > 1 ? [whole ? this.getTermId(whole) : NO_TERM, ...ids] : (ids[0] ?? NO_TERM);
+    this.termsByWord.set(word, terms);
+    return terms;
   }
 
-  private push(term: number, doc: number, place: number): void {
-    if (this.size === this.stream.length) {
+  private push(term: number, doc: number, occurrence: number): void {
+    if (this.size === this.occurrences.length) {
       const larger = new Int32Array(this.size * 2);
-      larger.set(this.stream);
-      this.stream = larger;
+      larger.set(this.occurrences);
+      this.occurrences = larger;
     }
-    this.stream[this.size++] = term;
-    this.stream[this.size++] = doc;
-    this.stream[this.size++] = place;
+    this.occurrences[this.size++] = term;
+    this.occurrences[this.size++] = doc;
+    this.occurrences[this.size++] = occurrence;
   }
 
-  /** Returns the position after the text. */
+  /** Adds the terms of `text`, beginning at position `start`. Returns the position after the last one. */
   add(doc: number, start: number, text: string, prominent: boolean): number {
-    let place = start * 2 + Number(prominent);
+    let occurrence = start * 2 + Number(prominent);
     for (const word of wordsOf(text)) {
-      const known = this.words.get(word) ?? this.learn(word);
-      if (known === NONE) continue;
-      if (typeof known === "number") {
-        this.push(known, doc, place);
-        place += 2;
+      const terms = this.termsByWord.get(word) ?? this.addWord(word);
+      if (terms === NO_TERM) continue;
+      if (typeof terms === "number") {
+        this.push(terms, doc, occurrence);
+        occurrence += 2;
         continue;
       }
-      for (let i = 0; i < known.length; i++) {
-        if (known[i] !== NONE) this.push(known[i] as number, doc, place);
-        if (i > 0) place += 2;
+      for (let i = 0; i < terms.length; i++) {
+        if (terms[i] !== NO_TERM) this.push(terms[i] as number, doc, occurrence);
+        if (i > 0) occurrence += 2;
       }
     }
-    return place >> 1;
+    return occurrence >> 1;
   }
 
-  /** A counting sort: one pass to size each term's runs, and one to fill them. */
-  pack(): Packed {
-    const { stream, size, terms } = this;
-    const [next, lastDoc, counter] = [0, 0, 0].map(() => new Int32Array(terms.length)) as [
-      Int32Array,
-      Int32Array,
-      Int32Array,
-    ];
+  /** Groups the occurrences by term with a counting sort: one pass sizes each term's runs, and a second fills them. */
+  pack(): PackedPostings {
+    const { occurrences, size } = this;
+    const terms = [...this.termIds.keys()];
+    const nextSlot = new Int32Array(terms.length);
+    const countSlot = new Int32Array(terms.length);
+    const lastDoc = new Int32Array(terms.length);
     for (let i = 0; i < size; i += 3) {
-      const term = stream[i] as number;
-      (next[term] as number) += lastDoc[term] === stream[i + 1] ? 1 : 3;
-      lastDoc[term] = stream[i + 1] as number;
+      const term = occurrences[i] as number;
+      (nextSlot[term] as number) += lastDoc[term] === occurrences[i + 1] ? 1 : 3;
+      lastDoc[term] = occurrences[i + 1] as number;
     }
-    const spans: Packed["spans"] = [];
+    const spans: PackedPostings["spans"] = [];
     let total = 0;
-    next.forEach((length, term) => {
+    nextSlot.forEach((length, term) => {
       if (length > 0) spans.push([terms[term] as string, total, total + length]);
-      next[term] = total;
+      nextSlot[term] = total;
       total += length;
     });
     const values = new Int32Array(total);
     lastDoc.fill(0);
     for (let i = 0; i < size; i += 3) {
-      const term = stream[i] as number;
-      const doc = stream[i + 1] as number;
+      const term = occurrences[i] as number;
+      const doc = occurrences[i + 1] as number;
       if (lastDoc[term] !== doc) {
         lastDoc[term] = doc;
-        values[(next[term] as number)++] = -doc;
-        counter[term] = (next[term] as number)++;
+        values[(nextSlot[term] as number)++] = -doc;
+        countSlot[term] = (nextSlot[term] as number)++;
       }
-      (values[counter[term] as number] as number)++;
-      values[(next[term] as number)++] = stream[i + 2] as number;
+      (values[countSlot[term] as number] as number)++;
+      values[(nextSlot[term] as number)++] = occurrences[i + 2] as number;
     }
     return { values, spans };
   }

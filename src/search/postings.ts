@@ -1,8 +1,8 @@
-// Where each term occurs. A term's row is a list of runs, `-doc, count, place…`, as 32-bit integers, so that a search
-// reads one blob where a full-text table would step through a row for each occurrence. New runs are appended to the
-// newest segment, which keeps the cost of a write apart from the size of the index.
+// The inverted index, which stores where each term occurs. A term's row is a blob of 32-bit integers with one run for
+// each document: `-doc, count, occurrence…`. Reading one blob is much faster than reading a row for each occurrence.
+// New runs are appended to the newest segment only, so a write does not get slower as the search index grows.
 import type { Database } from "../system/sqlite.ts";
-import type { Packed } from "./postings-buffer.ts";
+import type { PackedPostings } from "./postings-buffer.ts";
 
 export const POSTINGS_SCHEMA = `
   CREATE TABLE segments (id INTEGER PRIMARY KEY, size INTEGER);
@@ -14,12 +14,12 @@ export class UnusableCache extends Error {}
 const SEGMENT_SIZE = 500_000;
 const ALL_SEGMENTS = "segments CROSS JOIN postings ON segment = segments.id";
 
-/** For each document, a term's places in rising order. A place is twice the position, plus 1 in a prominent passage. */
+/** A term's occurrences in each document, in order. Each is twice its position, plus 1 in a prominent passage. */
 export type Postings = Map<number, Int32Array>;
 
-const integersOf = (blob: ArrayBuffer): Int32Array => new Int32Array(new Uint8Array(blob).buffer);
+const toIntegers = (blob: ArrayBuffer): Int32Array => new Int32Array(new Uint8Array(blob).buffer);
 
-function eachRun(values: Int32Array, visit: (doc: number, from: number, to: number) => void): void {
+function forEachRun(values: Int32Array, visit: (doc: number, from: number, to: number) => void): void {
   for (let i = 0; i < values.length; ) {
     const to = i + 2 + (values[i + 1] as number);
     if (!(to > i + 2 && to <= values.length)) throw new UnusableCache("The cache is damaged.");
@@ -28,57 +28,57 @@ function eachRun(values: Int32Array, visit: (doc: number, from: number, to: numb
   }
 }
 
-export function writePostings(db: Database, { values, spans }: Packed): void {
+export function writePostings(db: Database, { values, spans }: PackedPostings): void {
   if (spans.length === 0) return;
   const newest = db.get<{ id: number; size: number }>("SELECT id, size FROM segments ORDER BY id DESC LIMIT 1");
   const { id, size } = newest && newest.size < SEGMENT_SIZE ? newest : { id: (newest?.id ?? 0) + 1, size: 0 };
-  // One statement for all terms: a call for each costs more than the row does.
-  const cuts = spans.map(([term, from, to]) => `${JSON.stringify(term)}:${from * 2 ** 26 + to - from}`);
+  // One statement writes all terms, because a call costs more than a row. A range is `start << 26 | length`.
+  const ranges = spans.map(([term, from, to]) => `${JSON.stringify(term)}:${from * 2 ** 26 + to - from}`);
   db.run(
     `INSERT INTO postings SELECT ?, key, substr(?, (value >> 26) * 4 + 1, (value & 0x3ffffff) * 4) FROM json_each(?) WHERE true
       ON CONFLICT DO UPDATE SET runs = CAST(runs || excluded.runs AS BLOB)`,
     id,
     Buffer.from(values.buffer),
-    `{${cuts.sort().join()}}`,
+    `{${ranges.sort().join()}}`,
   );
   db.run("REPLACE INTO segments VALUES (?, ?)", id, size + values.length);
 }
 
-/** Where any of `terms` occurs, in the documents that are `wanted`. */
+/** Reads and merges the postings of `terms`, for the `wanted` documents only. */
 export function readPostings(db: Database, terms: string[], wanted: { has(doc: number): boolean }): Postings {
-  const places: Postings = new Map();
+  const postings: Postings = new Map();
   const rows = terms.flatMap((term) =>
     db.all<{ runs: ArrayBuffer }>(`SELECT runs FROM ${ALL_SEGMENTS} AND term = ?`, term),
   );
-  for (const values of rows.map(({ runs }) => integersOf(runs))) {
-    eachRun(values, (doc, from, to) => {
+  for (const values of rows.map(({ runs }) => toIntegers(runs))) {
+    forEachRun(values, (doc, from, to) => {
       if (!wanted.has(doc)) return;
-      const earlier = places.get(doc);
-      if (!earlier) return void places.set(doc, values.subarray(from, to));
+      const earlier = postings.get(doc);
+      if (!earlier) return void postings.set(doc, values.subarray(from, to));
       const joined = new Int32Array(earlier.length + to - from);
       joined.set(earlier);
       joined.set(values.subarray(from, to), earlier.length);
-      places.set(doc, terms.length > 1 ? joined.sort() : joined);
+      postings.set(doc, terms.length > 1 ? joined.sort() : joined);
     });
   }
-  return places;
+  return postings;
 }
 
-/** The commonest terms that start with `prefix`. */
-export function completions(db: Database, prefix: string, limit: number): string[] {
+/** The most common terms that start with `prefix`. */
+export function findCompletions(db: Database, prefix: string, limit: number): string[] {
   const sql = `SELECT term FROM ${ALL_SEGMENTS} AND term >= ?1 AND term < ?1 || char(0x10ffff)
     GROUP BY term ORDER BY sum(length(runs)) DESC LIMIT CAST(?2 AS INTEGER)`;
   return db.all<{ term: string }>(sql, prefix, limit).map(({ term }) => term);
 }
 
-/** Takes `docs` out of the rows of `terms`. */
+/** Removes `docs` from the postings of `terms`. */
 export function removePostings(db: Database, terms: Iterable<string>, docs: Set<number>): void {
   const sql = `SELECT postings.rowid AS id, runs FROM ${ALL_SEGMENTS} AND term = ?`;
   for (const term of terms) {
     for (const { id, runs } of db.all<{ id: number; runs: ArrayBuffer }>(sql, term)) {
-      const values = integersOf(runs);
+      const values = toIntegers(runs);
       let kept = 0;
-      eachRun(values, (doc, from, to) => {
+      forEachRun(values, (doc, from, to) => {
         if (docs.has(doc)) return;
         if (kept < from - 2) values.copyWithin(kept, from - 2, to);
         kept += to - from + 2;

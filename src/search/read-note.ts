@@ -6,19 +6,19 @@ import { maskSecrets } from "../secrets/index.ts";
 import { isNotUtf8 } from "../system/text.ts";
 import type { Passage } from "./text-index.ts";
 
-export interface ReadNote {
+export interface IndexableNote {
   note: Note;
   passages: Passage[];
 }
 
-/** The index's headings and its links to notes would only repeat what the notes say. */
+/** Headings and entries in MEMORY.md are not searched, because they only repeat what the notes say. */
 const INDEX_LINE = /^(#.*|.*\]\([^)\n]{0,300}\.md>?\).*)$/gm;
 
-/** A note as masked passages: its heading, then paragraphs that join to give its body. Of an index, only its prose. */
-export async function readNote(dir: string, file: StoredFile, text: string): Promise<ReadNote> {
+/** Masks a note and splits it into passages: a heading, then paragraphs that join to give the body exactly. */
+export async function toIndexableNote(dir: string, file: StoredFile, text: string): Promise<IndexableNote> {
   const parsed = parseNote(dir, file, await maskSecrets(text));
   const { note, title } = parsed;
-  // Secrets in text of another encoding cannot be masked.
+  // Text in another encoding is not indexed, because its secrets cannot be masked.
   if (isNotUtf8(file.path, text)) return { note: { ...note, description: "" }, passages: [] };
   const isIndex = isIndexFile(dir, file.path);
   const body = isIndex ? parsed.body.replace(INDEX_LINE, "").trim() : parsed.body;

@@ -6,7 +6,7 @@ import { CarryoverError } from "../system/errors.ts";
 import { parseSince } from "../text/dates.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches, SessionTextIndex } from "./caches.ts";
-import { type Excerpt, excerpter, type Range } from "./excerpt.ts";
+import { createExcerpter, type Excerpt, type Range } from "./excerpt.ts";
 import { listNoteStats, refreshFolders } from "./note-index.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
@@ -14,10 +14,10 @@ import { describeSession, type Session, type SessionOptions, withSources } from 
 import { type Source, withoutCopies } from "./source.ts";
 import { type Sized, type TextIndex, textOf } from "./text-index.ts";
 
-const PASSAGES = 3;
+const PASSAGES_PER_HIT = 3;
 const MIN_SHORTLIST_SIZE = 50;
-/** A note was written to be remembered, so it comes before a session that matches as well. */
-const NOTE_WORTH = 1.25;
+/** A note was written to be remembered, so it comes before a session that matches equally well. */
+const NOTE_BOOST = 1.25;
 
 export interface SearchOptions extends Omit<SessionOptions, "project"> {
   in?: "notes" | "sessions";
@@ -41,24 +41,23 @@ export interface SessionHit extends Session {
 
 export type Hit = NoteHit | SessionHit;
 
-/** The ranked documents, and what makes an excerpt of one of their passages. */
-function find<D extends Sized>(
-  index: Pick<TextIndex, "db" | "starts" | "holding">,
+/** Returns the ranked documents, and a function that makes an excerpt of one of their passages. */
+function findHits<D extends Sized>(
+  index: Pick<TextIndex, "db" | "starts" | "findLiteral">,
   docs: D[],
   query: Query,
   limit: number,
 ) {
   if (query.literal === undefined || query.onlyPeriod) {
     const { hits, terms } = rank(index, docs, query, Math.max(MIN_SHORTLIST_SIZE, 2 * limit));
-    return { hits, excerpt: excerpter(terms) };
+    return { hits, excerpt: createExcerpter(terms) };
   }
-  const starts = new Map<number, number[]>(docs.map(({ id }) => [id, []]));
-  for (const [id, start] of index.holding(query.literal)) starts.get(id)?.push(start);
+  const matchesByDoc = groupBy(index.findLiteral(query.literal), ([id]) => String(id));
   const hits = docs.flatMap((doc): Ranked<D>[] => {
-    const own = starts.get(doc.id) ?? [];
-    return own.length > 0 ? [{ doc, score: 1, passages: () => own }] : [];
+    const starts = matchesByDoc.get(String(doc.id))?.map(([, start]) => start);
+    return starts ? [{ doc, score: 1, passages: () => starts }] : [];
   });
-  return { hits: hits.sort((a, b) => b.doc.last - a.doc.last), excerpt: excerpter(query.literal) };
+  return { hits: hits.sort((a, b) => b.doc.last - a.doc.last), excerpt: createExcerpter(query.literal) };
 }
 
 function searchNotes(caches: Caches, folders: NoteFolder[], query: Query, limit: number, options: SearchOptions) {
@@ -67,14 +66,14 @@ function searchNotes(caches: Caches, folders: NoteFolder[], query: Query, limit:
     const problems = await refreshFolders(caches, index, folders);
     const found = index.read(() => {
       const docs = listNoteStats(index, folders).filter((doc) => doc.last >= since);
-      const { hits, excerpt } = find(index, docs, query, limit);
+      const { hits, excerpt } = findHits(index, docs, query, limit);
       return hits.slice(0, limit).map(({ doc, score, passages }): NoteHit => {
         const note = index.details(doc);
         // The description is shown anyway, so the excerpt comes from the body if that matches too.
         const best = [...passages().slice(0, 2), 0].map((start) => index.passageAt(doc, start));
         const shown = best.find(({ role }) => role !== "heading")?.text ?? note.description;
         const { text, matches } = excerpt(shown);
-        return { kind: "note", ...note, score: score * NOTE_WORTH, excerpt: text, matches };
+        return { kind: "note", ...note, score: score * NOTE_BOOST, excerpt: text, matches };
       });
     });
     for (const problem of problems) options.onProblem?.(problem);
@@ -82,41 +81,32 @@ function searchNotes(caches: Caches, folders: NoteFolder[], query: Query, limit:
   });
 }
 
-/** The best turn of each of a session's transcripts comes before the second best of any. */
-function bestTurns(index: SessionTextIndex, hits: Ranked<Source>[]): Turn[] {
-  const places = hits.flatMap(({ doc, passages }) => {
+/** A session can have several transcripts. The best turn of each comes before the second best of any. */
+function pickBestTurns(index: SessionTextIndex, hits: Ranked<Source>[]): Turn[] {
+  const candidates = hits.flatMap(({ doc, passages }) => {
     const turnsAt = (starts: number[]): Turn[] =>
       starts.map((start) => index.passageAt(doc, start)).filter((passage) => passage.role !== "heading");
-    const turns = turnsAt(passages().slice(0, PASSAGES + 1));
-    return (turns.length > 0 ? turns : turnsAt([0])).map((turn, place) => ({ turn, place }));
+    const turns = turnsAt(passages().slice(0, PASSAGES_PER_HIT + 1));
+    return (turns.length > 0 ? turns : turnsAt([0])).map((turn, order) => ({ turn, order }));
   });
-  const best = places.sort((a, b) => a.place - b.place).slice(0, PASSAGES);
+  const best = candidates.sort((a, b) => a.order - b.order).slice(0, PASSAGES_PER_HIT);
   return withoutCopies(best.map(({ turn }) => turn));
 }
 
 function searchSessions(caches: Caches, workspace: Workspace, query: Query, limit: number, options: SearchOptions) {
   return withSources(caches, workspace, options, (sources, pass, index) => {
-    const { hits, excerpt } = find(index, sources, query, limit);
+    const { hits, excerpt } = findHits(index, sources, query, limit);
     const groups = [...groupBy(hits, ({ doc }) => doc.session).values()].slice(0, limit);
-    const ids = new Set(groups.map(([{ doc }]) => doc.session));
-    const shown = sources.filter(({ session }) => ids.has(session));
-    return groups.map((own): SessionHit => {
-      const [{ doc, score }] = own;
-      const passages = bestTurns(index, own).map((turn) => ({
+    const sourcesBySession = groupBy(sources, ({ session }) => session);
+    return groups.map((group): SessionHit => {
+      const [{ doc, score }] = group;
+      const passages = pickBestTurns(index, group).map((turn) => ({
         uuid: turn.uuid,
         role: turn.role,
         at: turn.at,
         ...excerpt(textOf(turn)),
       }));
-      return {
-        kind: "session",
-        ...describeSession(
-          pass,
-          shown.filter(({ session }) => session === doc.session),
-        ),
-        score,
-        passages,
-      };
+      return { kind: "session", ...describeSession(pass, sourcesBySession.get(doc.session) ?? [doc]), score, passages };
     });
   });
 }
@@ -136,13 +126,10 @@ export async function search(
   }
   const query = parseQuery(text, options);
   if (query.literal === "") return [];
-  const hits: Hit[][] = [];
+  let hits: Hit[] = [];
   if (options.in === "notes" || (!options.in && !options.host)) {
-    hits.push(await searchNotes(caches, await folders(), query, limit, options));
+    hits = await searchNotes(caches, await folders(), query, limit, options);
   }
-  if (options.in !== "notes") hits.push(await searchSessions(caches, workspace, query, limit, options));
-  return hits
-    .flat()
-    .sort((a, b) => b.score - a.score)
-    .slice(0, limit);
+  if (options.in !== "notes") hits = hits.concat(await searchSessions(caches, workspace, query, limit, options));
+  return hits.sort((a, b) => b.score - a.score).slice(0, limit);
 }

@@ -1,95 +1,93 @@
-// Documents, their passages and their postings, in one SQLite file. A note is a document, and so is a transcript.
-import { hashOf } from "../hosts/reading/values.ts";
+// The search index: documents, their passages and their postings in SQLite. Each note or transcript is one document.
+import { crc32 } from "node:zlib";
 import type { Database } from "../system/sqlite.ts";
 import { analyse, wordsOf } from "../text/terms.ts";
 import { POSTINGS_SCHEMA, removePostings, writePostings } from "./postings.ts";
 import { PostingsBuffer } from "./postings-buffer.ts";
 
-/** About how much text goes into one transaction. */
-export const CHARS_A_WRITE = 3_000_000;
-const ROWS_A_CHECK = 1000;
-/** Each table of JSON texts, and its column. A row has a checksum, since SQLite has none. */
-const CHECKED = { docs: "entry", details: "details", passages: "data" };
+const ROWS_PER_CHECK = 1000;
+/** The JSON column of each table. Its rows have a checksum, because SQLite does not detect changed content. */
+const CHECKSUMMED_COLUMNS = { docs: "entry", details: "details", passages: "data" };
 
 export const TABLES = ["digests", "docs", "details", "passages", "segments", "postings"];
 export const SCHEMA = `
   CREATE TABLE docs (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, scope TEXT, entry TEXT, checksum INTEGER);
-  CREATE TABLE digests (scope TEXT PRIMARY KEY, sizes TEXT, mark TEXT);
+  CREATE TABLE digests (scope TEXT PRIMARY KEY, stats TEXT, listing TEXT);
   CREATE TABLE details (doc INTEGER PRIMARY KEY, details TEXT, checksum INTEGER);
   CREATE TABLE passages (doc INTEGER, start INTEGER, prominent INTEGER, data TEXT, checksum INTEGER, UNIQUE (doc, start));
   ${POSTINGS_SCHEMA}`;
 
-/** All that the ranker needs of a document. */
+/** The numbers that the ranker needs for a document. */
 export interface Sized {
   id: number;
-  /** In terms. */
+  /** The number of terms. */
   length: number;
   passages: number;
-  /** The times that it spans, in milliseconds. */
+  /** The times of its earliest and latest content, in milliseconds. */
   first: number;
   last: number;
 }
 
-/** What it takes to tell whether a document is up to date. The rest is in its details, which are read one at a time. */
+/** Enough to tell whether a document is up to date. Larger fields are in its details, which are read on demand. */
 export interface Doc extends Sized {
   key: string;
   /** The memory folder or the project. */
   scope: string;
-  /** Of the source when it was last read to its end. */
+  /** The version of the file when it was last read to its end. */
   version: string;
 }
 
 export interface Passage {
   text: string;
-  /** A user's turn and a heading are prominent. */
+  /** A user's turn and a heading are prominent, which means that their words count more. */
   role?: "user" | "assistant" | "heading";
   actions?: string[];
 }
 
-/** A note's name and description, or a session's title: it is searched, but is no part of the text. */
+/** A note's name and description, or a session's title. It is searched, but is not part of the text. */
 export interface Heading {
   role: "heading";
   text: string;
 }
 
-/** A heading is stored with its role first. */
+/** This relies on `role` being the first key of a stored heading. */
 const NO_HEADING = `data NOT GLOB '{"role":"heading"*'`;
 
 function withChecksum(value: unknown): [json: string, checksum: number] {
   const json = JSON.stringify(value);
-  return [json, hashOf(json)];
+  return [json, crc32(json)];
 }
 
 export const textOf = ({ text, actions }: Passage): string => (actions ? [text, ...actions].join("\n") : text);
 const isProminent = ({ role }: Passage): boolean => role === "user" || role === "heading";
 
 export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage = Passage> {
-  /** What this process has learnt of the index. It is forgotten when another one writes. */
+  /** Results that stay valid until another process writes to the search index. */
   readonly memo = new Map<string, unknown>();
-  private readonly loaded = new Map<string | undefined, D[]>();
-  private seen = 0;
+  private readonly docsByScope = new Map<string | undefined, D[]>();
+  private dataVersion = 0;
   private buffer = new PostingsBuffer();
   readonly db: Database;
 
   constructor(db: Database) {
     this.db = db;
-    this.look();
+    this.dropStaleMemos();
   }
 
-  /** Notices the writes of other processes. */
-  look(): void {
+  /** Forgets memoised results if another process has written since the last call. */
+  dropStaleMemos(): void {
     const version = this.db.get<{ data_version: number }>("PRAGMA data_version")?.data_version ?? 0;
-    if (version === this.seen) return;
-    this.seen = version;
-    this.loaded.clear();
+    if (version === this.dataVersion) return;
+    this.dataVersion = version;
+    this.docsByScope.clear();
     this.memo.clear();
   }
 
-  /** Runs `work` on one state of the index. */
+  /** Runs `work` in a read transaction, so that it sees one consistent state. */
   read<T>(work: () => T): T {
     this.db.exec("BEGIN");
     try {
-      this.look();
+      this.dropStaleMemos();
       return work();
     } finally {
       this.db.exec("COMMIT");
@@ -97,53 +95,53 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   }
 
   write<T>(work: () => T): T {
-    // Room for the whole transaction, since pages that spill lock readers out. A search is quicker with a small cache.
+    // The page cache starts small, which suits a search. A write must fit in it, since spilled pages lock readers out.
     this.db.exec("PRAGMA cache_size = -16000");
     try {
       return this.db.transaction(() => {
-        this.look();
+        this.dropStaleMemos();
         const result = work();
         writePostings(this.db, this.buffer.pack());
         return result;
       });
     } finally {
-      this.buffer = this.buffer.emptied();
-      this.loaded.clear();
+      this.buffer = this.buffer.reset();
+      this.docsByScope.clear();
     }
   }
 
-  /** Rewrites the file, so that no free page keeps a trace of what was removed. */
+  /** Rewrites the file, so that no removed text is left in its free pages. */
   compact(): void {
     this.db.exec("VACUUM");
   }
 
-  /** Whether the file is free of damage. It reads all of it, so it is for after a failure. */
-  isSound(): boolean {
+  /** Checks the file for corruption. It reads the whole file, so call it only after a failure. */
+  isIntact(): boolean {
     const { db } = this;
     if (db.get<{ integrity_check: string }>("PRAGMA integrity_check(1)")?.integrity_check !== "ok") return false;
-    if (db.get("SELECT 1 FROM digests WHERE NOT json_valid(sizes)")) return false;
-    return Object.entries(CHECKED).every(([table, column]) => {
-      const sql = `SELECT rowid AS id, CAST(${column} AS BLOB) AS json, checksum FROM ${table} WHERE rowid > ? ORDER BY 1 LIMIT ${ROWS_A_CHECK}`;
+    if (db.get("SELECT 1 FROM digests WHERE NOT json_valid(stats)")) return false;
+    return Object.entries(CHECKSUMMED_COLUMNS).every(([table, column]) => {
+      const sql = `SELECT rowid AS id, CAST(${column} AS BLOB) AS json, checksum FROM ${table} WHERE rowid > ? ORDER BY 1 LIMIT ${ROWS_PER_CHECK}`;
       for (let after: number | undefined = 0; after !== undefined; ) {
         const rows: { id: number; json: ArrayBuffer; checksum: number }[] = db.all(sql, after);
-        if (rows.some(({ json, checksum }) => hashOf(Buffer.from(json ?? "").toString()) !== checksum)) return false;
+        if (rows.some(({ json, checksum }) => crc32(Buffer.from(json ?? "")) !== checksum)) return false;
         after = rows.at(-1)?.id;
       }
       return true;
     });
   }
 
-  /** One JSON text costs far less than as many rows. */
-  private list<T>(column: string, rest: string, ...params: (string | number)[]): T[] {
-    const row = this.db.get<{ json: string | null }>(`SELECT group_concat(${column}) AS json FROM ${rest}`, ...params);
+  /** Selects a JSON column. Joining the values in SQLite is much faster than fetching them as separate rows. */
+  private list<T>(column: string, from: string, ...params: (string | number)[]): T[] {
+    const row = this.db.get<{ json: string | null }>(`SELECT group_concat(${column}) AS json FROM ${from}`, ...params);
     return JSON.parse(`[${row?.json ?? ""}]`);
   }
 
   docs(scope?: string): D[] {
     const docs =
-      this.loaded.get(scope) ??
+      this.docsByScope.get(scope) ??
       (scope === undefined ? this.list<D>("entry", "docs") : this.list<D>("entry", "docs WHERE scope = ?", scope));
-    this.loaded.set(scope, docs);
+    this.docsByScope.set(scope, docs);
     return docs;
   }
 
@@ -152,22 +150,22 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     this.list("entry", "docs WHERE key IN (SELECT value FROM json_each(?))", JSON.stringify(keys));
   details = (doc: Sized): Details => this.list<Details>("details", "details WHERE doc = ?", doc.id)[0] as Details;
 
-  /** Each text that a field of the details has. */
+  /** The distinct string values of one field of the details. */
   distinct(field: keyof Details & string): string[] {
     const values = this.list<unknown>("DISTINCT details -> ?", "details", field);
     return values.filter((value) => typeof value === "string");
   }
 
-  /** Its text, without headings. */
+  /** The document's passages in order, without its headings. */
   passages(doc: Sized, { prominent = false } = {}): P[] {
     const sql = `(SELECT data FROM passages WHERE doc = ? AND prominent >= ? AND ${NO_HEADING} ORDER BY start)`;
     return this.list("data", sql, doc.id, Number(prominent));
   }
 
-  /** The passages that hold `text` letter by letter, whatever the case of its ASCII letters. */
-  holding(text: string): [doc: number, start: number][] {
-    const holds = "instr(lower(data ->> 'text' || ' ' || coalesce(data ->> 'actions', '')), lower(?))";
-    return this.list("json_array(doc, start)", `passages WHERE ${holds}`, text);
+  /** The passages that contain exactly `text`, ignoring the case of ASCII letters. */
+  findLiteral(text: string): [doc: number, start: number][] {
+    const contains = "instr(lower(data ->> 'text' || ' ' || coalesce(data ->> 'actions', '')), lower(?))";
+    return this.list("json_array(doc, start)", `passages WHERE ${contains}`, text);
   }
 
   /** The position at which each passage starts. */
@@ -177,20 +175,15 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   passageAt = (doc: Sized, start: number): P | Heading =>
     this.list<P>("data", "passages WHERE doc = ? AND start = ?", doc.id, start)[0] as P;
 
-  /** Stores a document, new if it has no id, with `passages` after those that it has. Only inside `write`. */
-  save(given: Omit<D, "id"> & { id?: number }, details: Details, passages: (P | Heading)[] = []): D {
+  /** Stores a document, as a new one if it has no id, and appends `passages` to it. Call it only inside `write`. */
+  save(fields: Omit<D, "id"> & { id?: number }, details: Details, passages: (P | Heading)[] = []): D {
     const { db } = this;
-    const id = given.id ?? db.run("INSERT INTO docs (key) VALUES (?)", given.key).lastInsertRowid;
-    const doc = { ...given, id, passages: given.passages + passages.length } as D;
+    const id = fields.id ?? db.run("INSERT INTO docs (key) VALUES (?)", fields.key).lastInsertRowid;
+    const doc = { ...fields, id, passages: fields.passages + passages.length } as D;
     for (const passage of passages) {
       const prominent = isProminent(passage);
-      db.run(
-        "INSERT INTO passages VALUES (?, ?, ?, ?, ?)",
-        id,
-        doc.length,
-        Number(prominent),
-        ...withChecksum(passage),
-      );
+      const [json, checksum] = withChecksum(passage);
+      db.run("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", id, doc.length, Number(prominent), json, checksum);
       // The gap keeps the last word of one passage from pairing with the first of the next.
       doc.length = this.buffer.add(id, doc.length, textOf(passage), prominent) + 1;
     }
@@ -199,7 +192,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     return doc;
   }
 
-  /** Changes some fields of those of `docs` that are still there, as they now stand. */
+  /** Changes some fields of the current version of each document. Documents that have been removed are skipped. */
   amend(docs: D[], change: (current: D) => Partial<D>): void {
     if (docs.length === 0) return;
     this.write(() => {
@@ -208,7 +201,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     });
   }
 
-  /** Removes documents with each of their terms. Only inside `write`, and not after saving one of them there. */
+  /** Removes documents and their postings. Call it only inside `write`, and before saving any of them in that write. */
   remove(docs: D[]): void {
     const terms = new Set<string>();
     for (const doc of docs) {

@@ -2,65 +2,65 @@ import fs from "node:fs";
 import path from "node:path";
 import { codeOf } from "../system/errors.ts";
 
-/** A rescan now and then finds what no watch reports, such as a change from another machine on a shared disk. */
-const TRUST_MS = 10_000;
+/** A periodic rescan finds changes that no watcher reports, such as another machine's writes to a shared disk. */
+const RESCAN_INTERVAL_MS = 10_000;
 
-const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
-const identityOf = (dir: string): number | undefined => (fs.existsSync(dir) ? fs.statSync(dir).ino : undefined);
+const nextLoopIteration = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+const readInode = (dir: string): number | undefined => (fs.existsSync(dir) ? fs.statSync(dir).ino : undefined);
 
 /**
- * Spares a long-lived process the scan of folders in which nothing has happened. Only Linux reports a change by the
- * time that the write returns, so elsewhere every look is a scan.
+ * Lets a long-lived process skip scanning folders that have not changed. Only Linux has reported a change by the time
+ * the write returns, so on other systems the folders always count as changed.
  */
 export class Watch {
   private readonly watchers = new Map<string, fs.FSWatcher>();
-  private identities = "";
-  private since = 0;
-  private looks = 0;
+  private rootInodes = "";
+  private lastScanAt = 0;
+  private calls = 0;
   private changed = true;
-  private reshaped = true;
-  private state = 0;
-  private usable = process.platform === "linux";
+  private treeChanged = true;
+  private version = 0;
+  private canWatch = process.platform === "linux";
 
-  /** A number that stays the same only while nothing under `roots` has changed. Ask before scanning. */
-  async stateOf(roots: string[]): Promise<number> {
-    // A process that looks once gains nothing by watching.
-    if (!this.usable || this.looks++ === 0) return ++this.state;
-    // Two turns of the event loop hold one whole poll, which delivers every event that is waiting.
-    await nextTurn();
-    await nextTurn();
+  /** Returns a number that stays the same only while nothing under `roots` changes. Call it before scanning. */
+  async getVersion(roots: string[]): Promise<number> {
+    // Watching starts on the second call, because a process that searches only once gains nothing from it.
+    if (!this.canWatch || this.calls++ === 0) return ++this.version;
+    // Two iterations of the event loop include a complete poll phase, which delivers every pending event.
+    await nextLoopIteration();
+    await nextLoopIteration();
     try {
-      const identities = roots.map((root) => `${root}:${identityOf(root)}`).join();
-      if (identities !== this.identities) this.close();
-      if (!this.changed && performance.now() - this.since < TRUST_MS) return this.state;
-      if (this.reshaped) for (const root of roots) this.follow(root);
-      Object.assign(this, { identities, since: performance.now(), changed: false, reshaped: false });
+      const rootInodes = roots.map((root) => `${root}:${readInode(root)}`).join();
+      if (rootInodes !== this.rootInodes) this.close();
+      if (!this.changed && performance.now() - this.lastScanAt < RESCAN_INTERVAL_MS) return this.version;
+      if (this.treeChanged) for (const root of roots) this.watchTree(root);
+      Object.assign(this, { rootInodes, lastScanAt: performance.now(), changed: false, treeChanged: false });
     } catch {
       this.close();
-      this.usable = false;
+      this.canWatch = false;
     }
-    return ++this.state;
+    return ++this.version;
   }
 
-  private follow(dir: string, depth = 0): void {
+  private watchTree(dir: string, depth = 0): void {
     try {
-      if (!this.watchers.has(dir)) this.watchers.set(dir, this.watch(dir));
+      if (!this.watchers.has(dir)) this.watchers.set(dir, this.watchFolder(dir));
       for (const entry of depth < 8 ? fs.readdirSync(dir, { withFileTypes: true }) : []) {
         const isFollowed = entry.isSymbolicLink() || (entry.isDirectory() && entry.name !== ".git");
-        if (isFollowed) this.follow(path.join(dir, entry.name), depth + 1);
+        if (isFollowed) this.watchTree(path.join(dir, entry.name), depth + 1);
       }
     } catch (error) {
       if (!["ENOENT", "ENOTDIR", "EACCES", "ELOOP"].includes(codeOf(error) ?? "")) throw error;
     }
   }
 
-  private watch(dir: string): fs.FSWatcher {
+  private watchFolder(dir: string): fs.FSWatcher {
     const watcher = fs.watch(dir, { persistent: false }, (event, name) => {
       this.changed = true;
-      if (event === "rename") this.reshaped = true;
-      // A folder that is made again under the same name needs a new watch, as do those inside it.
-      const named = event === "rename" && name ? path.join(dir, name) : "";
-      if (this.watchers.has(named) || (named && name === path.basename(dir))) this.close();
+      if (event === "rename") this.treeChanged = true;
+      // A folder that is recreated under the same name needs a new watcher, and so do the folders inside it.
+      const renamed = event === "rename" && name ? path.join(dir, name) : "";
+      if (this.watchers.has(renamed) || (renamed && name === path.basename(dir))) this.close();
     });
     return watcher.on("error", () => this.close());
   }
@@ -69,6 +69,6 @@ export class Watch {
     for (const watcher of this.watchers.values()) watcher.close();
     this.watchers.clear();
     this.changed = true;
-    this.reshaped = true;
+    this.treeChanged = true;
   }
 }

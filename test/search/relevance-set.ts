@@ -209,6 +209,12 @@ export const QUERIES: [query: string, answer: string][] = [
   ["docker image platform", "arm-images"],
   ["what must not be logged", "passenger-data-in-logs"],
   ["tests with a real database", "no-database-mocks"],
+  ["booking page captcha", "login-attempts"],
+  ["cabin booking thumbnails", "cabin-photos"],
+  ["run the tests through the bastion", "staging-database"],
+  ["passenger booking voucher", "refund-policy"],
+  ["add a caravan to a booking", "vehicle-capacity"],
+  ["run tests with mailpit", "email-templates"],
 ];
 
 /** Prompts, each followed by the notes that would help with it. */
