@@ -1,3 +1,4 @@
+// The interactive chat: reads prompts and slash commands until the input ends.
 import { hunksBetween } from "../changes/diff.ts";
 import type { Approval } from "../index.ts";
 import { CarryoverError, causeOf } from "../system/errors.ts";

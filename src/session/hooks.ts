@@ -5,16 +5,14 @@ import { isObject, type JsonObject, valueAt } from "../system/files.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { clip } from "../system/words.ts";
 import { currentPromptId } from "./checkpoints.ts";
-import { runHttpHook } from "./hook-http.ts";
-import { runCommandHook } from "./hook-process.ts";
 import { type Hook, type HookInput, type HookOutput, hookKey, matchingHooks } from "./hook-settings.ts";
 import type { Call } from "./messages.ts";
 import { findRuleFile, meetsCondition, type ToolUse } from "./permissions.ts";
 import { type SessionState, warn } from "./state.ts";
 
 async function runHook(hook: Hook, input: HookInput): Promise<HookOutput> {
-  if (hook.type === "command") return runCommandHook(hook, input);
-  if (hook.request) return runHttpHook(hook.request, hook.timeoutSeconds, input);
+  if (hook.type === "command") return (await import("./hook-process.ts")).runCommandHook(hook, input);
+  if (hook.request) return (await import("./hook-http.ts")).runHttpHook(hook.request, hook.timeoutSeconds, input);
   return { status: null, stdout: "", stderr: `a session cannot run a hook of type "${hook.type}"` };
 }
 

@@ -1,10 +1,7 @@
-// The tools with which a model saves, removes, searches and edits notes.
+// The tools with which a model saves, removes, searches and edits notes. Each loads its code on first use.
 import { hitsText } from "../context/recalled.ts";
-import { forget } from "../notes/forget.ts";
-import { isNoteFile } from "../notes/names.ts";
-import { type RememberOptions, remember } from "../notes/remember.ts";
-import { fileAt, type MemoryToolCommand } from "../notes/tool/commands.ts";
-import { runMemoryTool } from "../notes/tool/run.ts";
+import type { RememberOptions } from "../notes/remember.ts";
+import type { MemoryToolCommand } from "../notes/tool/commands.ts";
 import { type Notes, reportSavedNote } from "./state.ts";
 import { stringField, type Tool } from "./tool.ts";
 
@@ -19,7 +16,7 @@ export const memoryTools = ({ folder, search }: Notes): Tool[] => [
       description: stringField("One line for the index"),
     },
     async run({ text, ...options }: RememberOptions & { text: string }, state) {
-      const { name, path, status } = await remember(folder, text, options);
+      const { name, path, status } = await (await import("../notes/remember.ts")).remember(folder, text, options);
       if (status === "unchanged") return `Already saved as ${name}.`;
       reportSavedNote(state, path);
       return `Saved as ${name}.`;
@@ -30,7 +27,7 @@ export const memoryTools = ({ folder, search }: Notes): Tool[] => [
     description: "Remove a note that is wrong or no longer wanted, with its line in the index.",
     required: { name: stringField("The note's file name, without .md") },
     async run({ name }: { name: string }, state) {
-      const { notes } = await forget(folder, [name]);
+      const { notes } = await (await import("../notes/forget.ts")).forget(folder, [name]);
       state.options.onEvent?.({ type: "forgot", paths: notes.map((note) => note.path) });
       return `Removed ${name}.`;
     },
@@ -59,11 +56,11 @@ export const memoryTools = ({ folder, search }: Notes): Tool[] => [
       new_path: stringField("rename"),
     },
     async run(command: MemoryToolCommand, state) {
-      const answer = await runMemoryTool(folder, command);
+      const answer = await (await import("../notes/tool/run.ts")).runMemoryTool(folder, command);
       if (command.command === "view" || command.command === "rename") return answer;
-      const file = fileAt(folder.dir, command.path);
+      const file = (await import("../notes/tool/commands.ts")).fileAt(folder.dir, command.path);
       if (command.command === "delete") state.options.onEvent?.({ type: "forgot", paths: [file] });
-      else if (isNoteFile(folder.dir, file)) reportSavedNote(state, file);
+      else if ((await import("../notes/names.ts")).isNoteFile(folder.dir, file)) reportSavedNote(state, file);
       return answer;
     },
   },

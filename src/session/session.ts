@@ -16,7 +16,7 @@ import {
   toBlocks,
   toolCalls,
 } from "./messages.ts";
-import { type Rewound, rewind } from "./rewind.ts";
+import type { Rewound } from "./rewind.ts";
 import { recordToolChanges, watchFile } from "./snapshots.ts";
 import { start, startFork, startSubagent } from "./start.ts";
 import type { SessionState } from "./state.ts";
@@ -133,8 +133,8 @@ export class AgentSession {
   }
 
   /** Goes back to just before a checkpoint's prompt. */
-  rewind(id: string, what: "files" | "conversation" | "both" = "both"): Promise<Rewound> {
-    return rewind(this.#state, id, what);
+  async rewind(id: string, what: "files" | "conversation" | "both" = "both"): Promise<Rewound> {
+    return (await import("./rewind.ts")).rewind(this.#state, id, what);
   }
 
   /** Starts a new session with the same options, model and agent. This one can still be resumed. */

@@ -2,7 +2,6 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { applyPlan } from "../changes/apply.ts";
 import { landingOf } from "../changes/landing.ts";
 import type { Plan } from "../changes/plan.ts";
 import { CarryoverError, orNothing } from "../system/errors.ts";
@@ -53,6 +52,7 @@ function takeSnapshot(state: SessionState, toolPath: string, text: string | null
 
 /** Without a home folder, the lock and the journal go in a temporary folder. They contain no file text. */
 async function apply(workspace: Workspace, plan: Plan): Promise<unknown> {
+  const { applyPlan } = await import("../changes/apply.ts");
   if (!isHomeless(workspace.dataDir)) return applyPlan(workspace, plan);
   const dataDir = fs.mkdtempSync(path.join(os.tmpdir(), "carryover-"));
   return applyPlan({ dataDir }, plan).finally(() => fs.rmSync(dataDir, { recursive: true, force: true }));

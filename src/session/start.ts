@@ -1,40 +1,17 @@
 // The ways in which a session begins: new, resumed, as a subagent, or as a fork.
 import { Turns } from "../changes/turns.ts";
-import { splitFrontMatter } from "../markdown/front-matter.ts";
-import { parseFields } from "../markdown/yaml.ts";
 import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
-import { readText } from "../system/files.ts";
-import { isInside } from "../system/paths.ts";
-import { requireUtf8 } from "../system/text.ts";
 import { count } from "../system/words.ts";
-import { findAgent } from "../workspace/agents.ts";
-import { isUntrustedFile, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { loadStartupContext } from "./briefing.ts";
 import { replayTouches } from "./bring.ts";
-import { findTranscript } from "./find.ts";
 import { runLoadHooks } from "./hooks.ts";
 import { newLog, newSubagentLog } from "./log.ts";
-import { type ResumedSession, readSessionLog } from "./resume.ts";
+import type { ResumedSession } from "./resume.ts";
 import { type Agent, type SessionOptions, type SessionState, type Sources, warn } from "./state.ts";
 
-const parseToolNames = (list: unknown): string[] => [list ?? []].flat().flatMap((item) => String(item).split(/[\s,]+/));
-
-function loadAgent(workspace: Workspace, name: string | undefined): Agent | undefined {
-  if (name === undefined) return undefined;
-  const agent = findAgent(workspace, name);
-  const isInRepository = isInside(workspace.checkout, agent.path) && !isInside(workspace.configDir, agent.path);
-  if (isInRepository && isUntrustedFile(workspace, agent.path))
-    throw untrustedError(`${agent.path} links out of the repository.`);
-  requireUtf8(agent.path, agent.prompt);
-  const { tools, disallowedTools } = parseFields(splitFrontMatter(readText(agent.path) ?? "").yaml).data;
-  const [allowed, denied] = [parseToolNames(tools ?? "*"), parseToolNames(disallowedTools)];
-  return {
-    ...agent,
-    model: agent.model === "inherit" ? undefined : agent.model,
-    mayUse: (tool) => (allowed.includes("*") || allowed.includes(tool)) && !denied.includes(tool),
-  };
-}
+const loadAgent = async (workspace: Workspace, name: string | undefined): Promise<Agent | undefined> =>
+  name === undefined ? undefined : (await import("./agent.ts")).readAgent(workspace, name);
 
 async function readPastSession(workspace: Workspace, options: SessionOptions): Promise<ResumedSession | undefined> {
   const { resume, transcript = true } = options;
@@ -42,16 +19,17 @@ async function readPastSession(workspace: Workspace, options: SessionOptions): P
   if (resume !== undefined && options.continue) {
     throw new CarryoverError("bad-input", "Either continue the latest session or resume a named one, not both.");
   }
-  const past = readSessionLog(workspace, await findTranscript(workspace, resume), transcript);
+  const file = await (await import("./find.ts")).findTranscript(workspace, resume);
+  const past = (await import("./resume.ts")).readSessionLog(workspace, file, transcript);
   const omitted = count(past.omitted, "message");
   if (past.omitted > 0) warn({ options }, `The session is too long to resume whole. Left out its first ${omitted}.`);
   return past;
 }
 
 /** A resumed session continues without its agent if the definition has since been deleted. */
-function chooseAgent(workspace: Workspace, options: SessionOptions, past?: ResumedSession): Agent | undefined {
+async function chooseAgent(workspace: Workspace, options: SessionOptions, past?: ResumedSession) {
   try {
-    return loadAgent(workspace, options.agent ?? past?.agent);
+    return await loadAgent(workspace, options.agent ?? past?.agent);
   } catch (error) {
     if (options.agent !== undefined || codeOf(error) !== "not-found") throw error;
     warn({ options }, `${causeOf(error)} The session continues without it.`);
@@ -62,7 +40,7 @@ function chooseAgent(workspace: Workspace, options: SessionOptions, past?: Resum
 export async function start(sources: Sources, options: SessionOptions): Promise<SessionState> {
   const workspace = sources.workspace();
   const past = await readPastSession(workspace, options);
-  const agent = chooseAgent(workspace, options, past);
+  const agent = await chooseAgent(workspace, options, past);
   const log = past?.log ?? newLog(workspace, options.transcript ?? true);
   if (agent) log.pending.push({ type: "agent-setting", agentSetting: agent.name, sessionId: log.sessionId });
   const input = { sources, options, agent, isSubagent: false };
@@ -76,7 +54,7 @@ export async function start(sources: Sources, options: SessionOptions): Promise<
 }
 
 export async function startSubagent(parent: SessionState, name?: string): Promise<SessionState> {
-  const input = { ...parent, agent: loadAgent(parent.sources.workspace(), name), isSubagent: true };
+  const input = { ...parent, agent: await loadAgent(parent.sources.workspace(), name), isSubagent: true };
   const model = input.agent?.model ?? parent.model;
   const startup = await loadStartupContext(input);
   return { ...input, model, log: newSubagentLog(parent.log), startup, savedNotes: new Set() };

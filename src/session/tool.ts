@@ -2,6 +2,8 @@ import { CarryoverError } from "../system/errors.ts";
 import { isObject } from "../system/files.ts";
 import type { SessionState } from "./state.ts";
 
+export const MAX_READ_LINES = 2000;
+
 interface Field {
   type: "string" | "integer" | "boolean" | "array";
   description?: string;

@@ -1,3 +1,4 @@
+// Adds the session's context to each request of the AI SDK, and records the replies.
 import type { LanguageModelMiddleware } from "ai";
 import type { AgentSession } from "../../index.ts";
 import { joinText, type Prompt, toAnswer, toPromptBlocks } from "./content.ts";
