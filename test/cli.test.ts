@@ -29,7 +29,7 @@ test.each([
   [["remember"], false],
   [["search", "kiln", "--in", "pots"], false],
   [["doctor", "--fiks"], false],
-])("%j points to the help, and to `--` only where that could be meant", (args, mayBeText) => {
+])("%j points to the help, and mentions `--` only if the argument could be text", (args, mayBeText) => {
   const { status, stderr } = sandbox().run(args);
   expect([status, stderr.includes(`${args[0]} --help`), stderr.includes("`--`")]).toEqual([2, true, mayBeText]);
 });
@@ -42,7 +42,7 @@ test("an agent that may not purge one session is not told to purge the project",
 test.each(["context", "why"])("%s says when an added folder is missing", (name) => {
   const box = sandbox({ "here/.keep": "" });
   const args = [name, ...(name === "why" ? ["tabs"] : []), "--add-dir", "../here", "--add-dir", "../typo"];
-  expect(box.run(args).stderr).toBe(`--add-dir: there is no ${box.path("typo")}.\n`);
+  expect(box.run(args).stderr).toBe(`--add-dir: ${box.path("typo")} does not exist.\n`);
 });
 
 test.each([
@@ -56,7 +56,7 @@ test.each([
     "other/.git/HEAD": "",
   });
   const before = snapshot(box.path("home/.claude"));
-  const [, offered] = /To take it back: carryover (.*)/.exec(box.run(args, { cwd }).stdout);
+  const [, offered] = /To undo: carryover (.*)/.exec(box.run(args, { cwd }).stdout);
   expect(snapshot(box.path("home/.claude"))).not.toEqual(before);
   execFileSync("sh", ["-c", `"$0" "$1" ${offered}`, process.execPath, CLI], { cwd: box.path(cwd), env: box.env });
   expect(snapshot(box.path("home/.claude"))).toEqual(before);

@@ -8,7 +8,11 @@ const COMMON_OPTIONS = {
 } as const;
 
 export function optionsOf(command: Command): Options {
-  return { ...command.options, ...(command.render && { json: { help: "Print one JSON value" } }), ...COMMON_OPTIONS };
+  return {
+    ...command.options,
+    ...(command.render && { json: { help: "Print the result as JSON" } }),
+    ...COMMON_OPTIONS,
+  };
 }
 
 /** Separates the command's name from its arguments. The name may come after `-C DIR`. */

@@ -3,8 +3,8 @@ import { usageError, type Values } from "./command.ts";
 
 /** The options of every command that deletes or rewrites in bulk. */
 export const BULK_OPTIONS = {
-  "dry-run": { help: "Show the plan and change nothing" },
-  yes: { short: "y", help: "Do not ask" },
+  "dry-run": { help: "Show the plan without changing anything" },
+  yes: { short: "y", help: "Do not ask for confirmation" },
 } as const;
 
 export const canAsk = (): boolean => isTerminal("stdin") && isTerminal("stderr");
@@ -19,7 +19,7 @@ export async function confirmed(
   if (options["dry-run"]) return false;
   if (options.yes) return true;
   printError(plan);
-  if (!canAsk()) throw usageError("Nothing was changed: there is no terminal to ask on.", hint);
+  if (!canAsk()) throw usageError("Nothing was changed: there is no terminal to ask for confirmation.", hint);
   const { confirm } = await import("@clack/prompts");
   if ((await confirm({ message: question, initialValue: false, output: process.stderr })) === true) return true;
   throw usageError("Nothing was changed.");

@@ -39,20 +39,20 @@ function cutSection(index: IndexReport | null): string | undefined {
 }
 
 export const UNTRUSTED_NOTICE =
-  "What is untrusted lies where this repository points, outside itself. carryover hands it to no model until you run `carryover trust`.";
+  "Untrusted files are outside this repository, which points to them. carryover gives them to no model until you run `carryover trust`.";
 
 export function contextTable({ files, waiting, skipped, index, incomplete, untrusted }: Context, short: Short): string {
   const at = (when: LoadedFile["when"]): LoadedFile[] => files.filter((file) => file.when === when);
-  const waitingTable = limited(waiting, (shown) => fileTable(shown, "Waits for", short));
+  const waitingTable = limited(waiting, (shown) => fileTable(shown, "When", short));
   const skippedList = limited(skipped, (shown) => lines(...shown.map((file) => skippedLine(file, short))));
   return paragraphs(
     loadedSection("Loads at the start", at("start"), short) ||
-      "Nothing loads at the start. `carryover` shows where instructions can live.",
-    loadedSection("Loads on touch", at("touch"), short),
-    waiting.length > 0 && lines(style.bold("Waits for a touch"), waitingTable),
+      "Nothing loads at the start. `carryover` shows where to put instructions.",
+    loadedSection("Loaded by the opened files", at("touch"), short),
+    waiting.length > 0 && lines(style.bold("Loads when a matching file is opened"), waitingTable),
     skipped.length > 0 && lines(style.yellow("Skipped"), skippedList),
     cutSection(index),
-    incomplete && "There are too many folders below to search them all for instructions.",
+    incomplete && "There are too many subfolders to search them all for instructions.",
     (untrusted || [...files, ...waiting].some((file) => file.untrusted)) && UNTRUSTED_NOTICE,
     (skipped.length > 0 || index?.cut) && style.dim("`carryover why PATH` says what to do about any of these."),
   );

@@ -12,7 +12,7 @@ export function deletedList(items: Deleted[], short: Short): string {
 
 export function leftList(left: Left[], short: Short): string {
   const items = left.map(({ path, reason }) => `${short(path)}: ${short(reason)}`);
-  return limited(items, (shown) => list("Left as it is:", shown));
+  return limited(items, (shown) => list("Left unchanged:", shown));
 }
 
 /** Formats counts as "2 notes, 1 session and 3 prompts", leaving out those that are zero. */

@@ -18,7 +18,7 @@ function runEditor(file: string): void {
   });
   if (status !== 0)
     throw new CarryoverError("external", `The editor (${editor}) failed, so nothing was saved.`, {
-      hint: "Try again, or name another in VISUAL.",
+      hint: "Try again, or set VISUAL to another editor.",
     });
 }
 

@@ -28,6 +28,6 @@ export async function programHelp(): Promise<string> {
     `${style.bold("Usage:")} carryover [COMMAND] [options]`,
     "Memory for coding agents, in plain Markdown. With no command, it shows the overview.",
     ...(await Promise.all(groups)),
-    "Every command takes -C DIR and --help, and every one that reports takes --json.",
+    "Every command takes -C DIR and --help, and most take --json. For details, run `carryover COMMAND --help`.",
   );
 }

@@ -23,7 +23,7 @@ export function reportFailures(changes: HostChange[], action: "add" | "remove"):
   for (const { host, failure } of changes) {
     if (!failure) continue;
     const entries = failure.byHand.map(({ path, text }) => `${style.bold(path)}\n${text}`);
-    const advice = `Nothing was changed for ${HOSTS[host].label}. Mend that and try again, or ${action} these by hand:`;
+    const advice = `Nothing was changed for ${HOSTS[host].label}. Fix that and try again, or ${action} these by hand:`;
     printError(paragraphs(lines(`${style.red("carryover:")} ${failure.message}`, advice), ...entries));
   }
   return changes.some(({ failure }) => failure) ? 2 : 0;

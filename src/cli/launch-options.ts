@@ -5,10 +5,10 @@ import type { Values } from "./command.ts";
 
 /** Options that simulate how Claude Code was started, and which files its agent has opened. */
 export const LAUNCH_OPTIONS = {
-  touch: { value: "PATH", multiple: true, help: "As if the agent had read this file" },
+  touch: { value: "PATH", multiple: true, help: "As if the agent had opened this file" },
   "add-dir": { value: "DIR", multiple: true, help: "As if Claude Code were given this folder too" },
   settings: { value: "FILE|JSON", help: "As if Claude Code were given these settings" },
-  "setting-sources": { value: "LIST", help: "Only these of user, project and local" },
+  "setting-sources": { value: "LIST", help: "Load only these sources: user, project or local, separated by commas" },
   bare: { help: "As if Claude Code were started with --bare" },
   "safe-mode": { help: "As if Claude Code were started with --safe-mode" },
 } as const;
@@ -22,5 +22,6 @@ export const launchFlags = (options: Values<typeof LAUNCH_OPTIONS>): MemoryOptio
 });
 
 export function warnOfMissingFolders(memory: InternalMemory): void {
-  for (const dir of memory.workspace().addDirs) if (!fs.existsSync(dir)) printError(`--add-dir: there is no ${dir}.`);
+  for (const dir of memory.workspace().addDirs)
+    if (!fs.existsSync(dir)) printError(`--add-dir: ${dir} does not exist.`);
 }

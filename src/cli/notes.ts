@@ -8,8 +8,13 @@ export const AGENT_OPTION = { agent: { value: "NAME", help: "Use this subagent's
 
 export const DESTINATION_OPTIONS = {
   to: { value: "SCOPE", choices: ["project", "local", "user", "rule"], help: "The instruction file to add it to" },
-  paths: { value: "GLOB", multiple: true, help: "With --to rule: the files that it is about" },
+  paths: { value: "GLOB", multiple: true, help: "With --to rule: the files that the rule applies to" },
 } as const;
+
+export const SCOPE_HELP = [
+  "With --to, `project` is the shared CLAUDE.md or AGENTS.md, `local` is your own CLAUDE.local.md, `user` applies",
+  "to all your projects, and `rule` is a file in .claude/rules/ that loads only for the files in --paths.",
+];
 
 /** The options that select a memory folder. An undo command must repeat them, since each folder has its own history. */
 export interface Where {
@@ -24,7 +29,7 @@ export function undoCommand(change: string | undefined, { directory, agent }: Wh
 }
 
 export const undoHint = (change: string | undefined, where: Where): string | undefined =>
-  change && style.dim(`To take it back: ${undoCommand(change, where)}`);
+  change && style.dim(`To undo: ${undoCommand(change, where)}`);
 
 export function foldingInWords(folding: Folding | undefined, short: Short): string {
   const { moved = 0, pages = [], cutLines = 0 } = folding ?? {};
@@ -34,7 +39,7 @@ export function foldingInWords(folding: Folding | undefined, short: Short): stri
       `The index was nearly full, so ${count(moved, "older entry", "older entries")} moved to ${where}, which it links to.`,
     cutLines > 0 &&
       style.yellow(
-        `The text in MEMORY.md is past the limit by itself: ${count(cutLines, "line")} at its end will not load. Shorten it with \`carryover edit MEMORY.md\`.`,
+        `The text in MEMORY.md is over the size limit even without entries: ${count(cutLines, "line")} at its end will not load. Shorten it with \`carryover edit MEMORY.md\`.`,
       ),
   );
 }

@@ -18,8 +18,8 @@ export function pastContextTable(context: PastContext, short: Short): string {
   return paragraphs(
     `${style.bold(clip(title, 70) || "Untitled")}  ${style.dim(`${sessionId}, ${dayOf(at)}`)}`,
     !startRecorded &&
-      "Its transcript names no file at the start: either none loaded, or that release of Claude Code did not record them.",
+      "Its transcript lists no files at the start. Either none loaded, or that release of Claude Code did not record them.",
     section("Loaded", fileRows, { head: ["File", "Scope", "Lines", "Tokens", "When"], right: [2, 3] }),
-    section("Handed over by hooks", hookRows, { head: ["Event", "Lines", "Tokens", "Text"], right: [1, 2] }),
+    section("Added by hooks", hookRows, { head: ["Event", "Lines", "Tokens", "Text"], right: [1, 2] }),
   );
 }

@@ -7,8 +7,8 @@ import type { Values } from "./command.ts";
 import { indexingProgress } from "./indexing.ts";
 
 export const SESSION_OPTIONS = {
-  "all-projects": { help: "Cover every project on this machine" },
-  since: { value: "TIME", help: 'Only since then: 7d, 2026-03-01, "last month"' },
+  "all-projects": { help: "Include every project on this machine" },
+  since: { value: "TIME", help: 'Only from this time on, such as 7d, 2026-03-01, "last month"' },
   host: { value: "HOST", choices: HOST_NAMES, help: "Only this host's sessions" },
   limit: { short: "n", value: "N", help: "Show at most this many" },
 } as const;

@@ -6,7 +6,7 @@ import { command } from "./command.ts";
 export function switchCommand(enabled: boolean) {
   const [state, opposite] = enabled ? ["on", "off"] : ["off", "on"];
   return command({
-    summary: `Switch auto memory ${state}`,
+    summary: `Turn ${state} auto memory: the reading and saving of notes`,
     options: { project: { help: "Only for this project, on this machine" } },
     run: ({ memory, options }) => memory.setAutoMemory(enabled, options.project ? "project" : "user"),
     render: ({ scope, path, changed, memoryDir, overruledBy, ignored }, { short }) =>
@@ -15,8 +15,9 @@ export function switchCommand(enabled: boolean) {
         enabled
           ? "From their next session, Claude Code and carryover read and save notes."
           : `Claude Code and carryover stop reading and saving notes. Instruction files still load, and the notes stay in ${short(memoryDir)}.`,
-        overruledBy && style.yellow(`It stays ${opposite} here all the same: ${short(overruledBy)} overrules that.`),
-        ignored && style.yellow(`That takes no effect until the file is repaired. ${short(ignored)}`),
+        overruledBy &&
+          style.yellow(`It is still ${opposite} here, because ${short(overruledBy)} overrides this setting.`),
+        ignored && style.yellow(`This has no effect until the file is repaired. ${short(ignored)}`),
       ),
   });
 }

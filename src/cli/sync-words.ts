@@ -7,9 +7,9 @@ import { undoHint, type Where } from "./notes.ts";
 
 const MAX_NAME = 200;
 const SAMPLE_NOTES = 5;
-const CONFLICT_ADVICE = "Both texts are kept; edit or forget the one that is wrong:";
+const CONFLICT_ADVICE = "Both texts are kept. Edit or forget the one that is wrong:";
 const RELATED_ADVICE =
-  "The remote has notes of a project with the same first commit. They are kept apart. If it is this project, join them with:";
+  "The remote has notes of a project with the same first commit. They are kept separate. If it is this project, join them with:";
 
 function formatList(heading: string, rows: string[]): string {
   // A name from a remote may contain a line break.
@@ -19,14 +19,16 @@ function formatList(heading: string, rows: string[]): string {
 
 const withReason = ({ name, reason }: Synced["held"][number]): string => `${clip(name, MAX_NAME)}: ${reason}`;
 
-const formatHeld = (held: Synced["held"]): string =>
-  formatList(style.yellow("Stays on this machine:"), held.map(withReason));
+const formatHeld = (held: Synced["held"]): string => formatList(style.yellow("Not sent:"), held.map(withReason));
 
 function formatExposed({ exposed, branch }: Pick<Synced, "exposed" | "branch">): string {
   if (exposed.length === 0) return "";
   return lines(
-    formatList(style.yellow("Already synced with a secret, which the remote's history has:"), exposed.map(withReason)),
-    `Revoke the secret, remove it from the note, and sync every machine. Then delete the branch ${branch} on the remote; the next sync starts it afresh.`,
+    formatList(
+      style.yellow("Already synced with a secret, which is now in the remote's history:"),
+      exposed.map(withReason),
+    ),
+    `Revoke the secret, remove it from the note, and sync every machine. Then delete the branch ${branch} on the remote; the next sync creates it again.`,
   );
 }
 
@@ -46,24 +48,24 @@ export function syncedInWords(synced: Synced, options: Where & { "dry-run"?: boo
   const { remote, branch, received, sent, conflicts } = synced;
   const withKind = ({ kind, name }: Synced["sent"][number]): string => `${kind} ${name}`;
   const conflictRows = conflicts.map(({ name, copy }) =>
-    name === copy ? `${name} has both wordings` : `${name}: this machine's text is in ${copy}`,
+    name === copy ? `${name} has both versions` : `${name}: this machine's text is in ${copy}`,
   );
   const joinCommand = (name: string) =>
     `carryover sync ${dryRun ? `${shellWord(remote)} ` : ""}--name ${shellWord(name)}`;
   const isQuiet = received.length + sent.length === 0;
   return lines(
     `${isQuiet ? "Up to date" : dryRun ? "Would sync" : "Synced"} with ${short(remote)}, branch ${branch}.`,
-    synced.restored && "The memory folder had lost files, so they come back from the remote.",
+    synced.restored && "Files were missing from the memory folder, so they are restored from the remote.",
     synced.rewritten && "The remote no longer has what was last synced, so both sides' notes are kept.",
     synced.mended &&
       `${dryRun ? "Would repair" : "Repaired"} MEMORY.md, so that it links every note and fits the size limit.`,
-    formatList(dryRun ? "Would come in:" : "Came in:", received.map(withKind)),
-    formatList(dryRun ? "Would go out:" : "Went out:", sent.map(withKind)),
+    formatList(dryRun ? "Would receive:" : "Received:", received.map(withKind)),
+    formatList(dryRun ? "Would send:" : "Sent:", sent.map(withKind)),
     formatList(style.yellow(`${count(conflicts.length, "conflict")}. ${CONFLICT_ADVICE}`), conflictRows),
     formatHeld(synced.held),
     formatExposed(synced),
     formatList(style.yellow(RELATED_ADVICE), (synced.related ?? []).map(joinCommand)),
-    formatList(style.yellow("Not taken from the remote:"), synced.refused.map(withReason)),
+    formatList(style.yellow("Not accepted from the remote:"), synced.refused.map(withReason)),
     ...synced.changes.toReversed().map((change) => undoHint(change, options)),
   );
 }
@@ -80,6 +82,6 @@ export function syncStatusInWords(status: SyncStatus, short: Short): string {
 }
 
 export function remoteCopiesInWords({ remote, branch, notes }: RemoteCopies, short: Short): string {
-  const where = `Copies stay on ${short(remote)}, in the history of the branch ${branch}`;
-  return lines(formatList(`${where}:`, notes) || `${where}.`, "To remove them, delete that branch there.");
+  const where = `Copies remain on ${short(remote)}, in the history of the branch ${branch}`;
+  return lines(formatList(`${where}:`, notes) || `${where}.`, "To remove them, delete that branch on the remote.");
 }

@@ -36,7 +36,7 @@ export function checkedRemote(given: string, cwd: string, home: string): string 
   const isOption = /^-|^[^/]*@-|:\/\/([^/]*@)?-/.test(given);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: no address holds these
   if (!given.trim() || isOption || /^[^/[]*::|[\0-\x1f]/.test(given) || !TRANSPORTS.includes(scheme)) {
-    throw new CarryoverError("bad-input", "That is not the address of a git repository that carryover will use.", {
+    throw new CarryoverError("bad-input", "That is not a supported address for a git repository.", {
       hint: "Give a path, user@host:path, or a URL that starts with https, http, ssh, git or file.",
     });
   }

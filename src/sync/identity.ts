@@ -49,11 +49,12 @@ export async function givenName(given: string): Promise<string> {
   // The name of an existing branch may end in a fingerprint, which looks random.
   if ((await findSecrets(given.replace(/^([a-z-]+)-[a-z\d]{10}$/, "$1"))).length > 0) {
     throw new CarryoverError("secret", "The name looks like a secret, and would become the name of a branch.", {
-      hint: "Give a word or two.",
+      hint: "Use a short name, such as the project's.",
     });
   }
   const name = given.trim().normalize().toLowerCase();
-  if (!name) throw new CarryoverError("bad-input", "The name is empty.", { hint: "Give a word or two." });
+  if (!name)
+    throw new CarryoverError("bad-input", "The name is empty.", { hint: "Use a short name, such as the project's." });
   return /^[a-z\d][\w-]{0,99}$/.test(name) ? name : hashedName(name, name);
 }
 
@@ -64,7 +65,7 @@ export function refuseOwnRepository(workspace: Workspace, remote: string): void 
   const own = [...urls, ...(folderOf(remote) ? [root, checkout] : [])].map((address) => canonical(address, root));
   if (!own.includes(canonical(remote, root))) return;
   throw new CarryoverError("bad-input", `${shown(remote)} is this project's own repository.`, {
-    hint: "Make an empty, private repository for your notes, and name that.",
+    hint: "Create an empty, private repository for your notes, and give its address.",
   });
 }
 

@@ -46,7 +46,7 @@ export function readLocal(dir: string, isKnown?: (file: string) => boolean): Loc
   const [index, reason] = [...local.blocked].find(([file]) => isIndexFile(dir, file)) ?? [];
   if (!index) return local;
   throw new CarryoverError("unreadable", `${index} cannot be synced: ${reason}.`, {
-    hint: "Mend that, and try again.",
+    hint: "Fix the file, and run `carryover sync` again.",
   });
 }
 
@@ -61,7 +61,7 @@ export function isWayBarred(dir: string, file: string): boolean {
 export async function secretIn(dir: string, file: string, text: string): Promise<string | undefined> {
   const [secret] = await findSecrets(`${text}\n${treePath(dir, file)}`);
   if (!secret) return undefined;
-  return `${secret.range[0] > text.length ? "its name" : `line ${secret.line}`} holds a secret (${secret.kind})`;
+  return `${secret.range[0] > text.length ? "its name" : `line ${secret.line}`} contains a secret (${secret.kind})`;
 }
 
 /** Maps each file that has a secret to a description of where it is. */

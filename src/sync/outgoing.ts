@@ -31,7 +31,8 @@ async function removeUnsendableLines(
       kept += block.text;
       continue;
     }
-    if (secret && !isAboutHeld) held.set(file, `line ${secret.line} holds a secret (${secret.kind}); the rest is sent`);
+    if (secret && !isAboutHeld)
+      held.set(file, `line ${secret.line} contains a secret (${secret.kind}); the rest is sent`);
     const theirEntry = subject && theirs.find((known) => subjectOf(known) === subject);
     if (theirEntry && !text.includes(wordsOf(theirEntry))) kept += `${wordsOf(theirEntry)}\n`;
   }

@@ -22,7 +22,7 @@ export interface Left {
 }
 
 export const NOT_TEXT = "it is not UTF-8 text";
-export const NOT_PLAIN = "it is not a plain file";
+export const NOT_PLAIN = "it is not a regular file";
 
 const INDEX_FILE = /^MEMORY(-page-(L\d{1,2}-)?\d{1,6})?\.md$/;
 const INSTRUCTION_FILE = /(^|\/)(claude|agents|gemini)(\.local|\.override)?\.md$/i;
@@ -41,7 +41,7 @@ function isSafeName(name: string): boolean {
 /** Explains why a file with this tree path and size cannot be synced, or returns undefined if it can. */
 export function objectionTo(name: string, size: number): string | undefined {
   if (!name.endsWith(".md") || OTHER_FOLDERS.test(name) || INSTRUCTION_FILE.test(name)) return "it is not a note";
-  if (!INDEX_FILE.test(name) && !isSafeName(name)) return "its name is not safe for a note on every system";
+  if (!INDEX_FILE.test(name) && !isSafeName(name)) return "its name is not valid on every operating system";
   return size > MAX_NOTE_BYTES ? `it is over ${MAX_NOTE_BYTES / MIB} MiB` : undefined;
 }
 

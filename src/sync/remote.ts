@@ -41,7 +41,8 @@ const INSTALL_GIT = `Install git ${OLDEST_GIT.join(".")} or later.`;
 const RETRY = "Nothing is lost. Run `carryover sync` again once that is fixed.";
 const LOG_IN =
   "Run `carryover sync` in a terminal, which asks for them. To sync unattended, set up a git credential helper or use an SSH address.";
-const WRONG_LOGIN = "Check the user name and password, and try again. Many hosts need an access token as the password.";
+const WRONG_LOGIN =
+  "Check the user name and password, and try again. Many servers need an access token as the password.";
 
 /** The logins that the user has typed in this process, by address. */
 const logins = new Map<string, Login>();

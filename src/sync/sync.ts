@@ -62,7 +62,7 @@ export const remoteAt = (
 
 const notSetUpError = (): CarryoverError =>
   new CarryoverError("not-found", "This project is not synced, and nothing was sent.", {
-    hint: "Make an empty, private git repository, and run `carryover sync REMOTE` with its address.",
+    hint: "Create an empty, private git repository, and run `carryover sync REMOTE` with its address.",
   });
 
 /** Applies `options` to the sync state. The record of synced commits is dropped if the branch changes. */
@@ -80,7 +80,7 @@ async function applyOptions(workspace: Workspace, known: Link | undefined, optio
   if (remote === undefined) throw notSetUpError();
   if (names.length === 0) {
     refuseOldGit(workspace);
-    throw new CarryoverError("bad-input", "This project has no origin and no first commit to be known by.", {
+    throw new CarryoverError("bad-input", "This project has no git origin or first commit to name its branch after.", {
       hint: "Add --name NAME, with the same name on each machine.",
     });
   }

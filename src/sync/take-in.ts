@@ -19,7 +19,7 @@ export async function planMerge(transaction: Transaction, state: Link, mergeBase
   const sizes = [...ours.values()].map((text) => Buffer.byteLength(text));
   checkAmount(sizes, dir);
   for (const file of remote.keys()) {
-    if (!ours.has(file) && isWayBarred(dir, file)) blocked.set(file, "a link or a file stands where its folder should");
+    if (!ours.has(file) && isWayBarred(dir, file)) blocked.set(file, "its folder is a symlink or a file");
   }
   const usable = (texts: Texts): Texts => new Map([...texts].filter(([file]) => !blocked.has(file)));
   const [base, theirs] = [usable(mergeBase), usable(remote)];

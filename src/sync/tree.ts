@@ -16,8 +16,8 @@ export interface Tree {
 export function checkAmount(sizes: number[], where: string): void {
   if (sizes.length <= LIMITS.files && sizes.reduce((sum, size) => sum + size, 0) <= LIMITS.bytes) return;
   const most = `${withCommas(LIMITS.files)} notes or ${LIMITS.bytes / MIB} MiB`;
-  throw new CarryoverError("too-large", `${where} has over ${most}, which is more than sync takes.`, {
-    hint: "Remove what is not a note.",
+  throw new CarryoverError("too-large", `${where} has over ${most}, which is too much to sync.`, {
+    hint: "Remove the files that are not notes.",
   });
 }
 
@@ -28,7 +28,7 @@ export function readTree(remote: Remote, commit: string, dir: string): Tree {
     const tab = row.indexOf("\t");
     const [mode, , id = "", size] = row.slice(0, tab).split(/ +/);
     const name = row.slice(tab + 1);
-    const caseClash = wanted.has(folded(name)) ? "another note has its name, in other case" : undefined;
+    const caseClash = wanted.has(folded(name)) ? "its name differs from another note's only in case" : undefined;
     const reason = mode === "100644" ? (objectionTo(name, Number(size)) ?? caseClash) : NOT_PLAIN;
     if (reason) tree.refused.push({ name, reason });
     else wanted.set(folded(name), { name, id, size: Number(size) });

@@ -41,7 +41,7 @@ export function checkMayDelete(workspace: Workspace, command: string): SettingsF
   const error = settings.find((file) => file.error)?.error;
   if (!error) return settings;
   throw new CarryoverError("bad-input", `Nothing was deleted. ${error}`, {
-    hint: "Repair the file first: it may say what has to be kept.",
+    hint: "Repair the file first, since it may set how long to keep things.",
   });
 }
 
@@ -81,13 +81,13 @@ export class Deletion {
   reaches(file: string): boolean {
     const real = realPath(file);
     if (isInside(this.#top, real)) return true;
-    this.leave(file, `it leads out of Claude Code's folder, to ${real}`);
+    this.leave(file, `a symlink leads out of Claude Code's folder, to ${real}`);
     return false;
   }
 
   add(kind: Deleted["kind"], file: string): void {
     if (!fs.existsSync(file) || !this.reaches(file)) return;
-    if (fs.lstatSync(file).isSymbolicLink()) this.leave(file, `it is a link to ${realPath(file)}`);
+    if (fs.lstatSync(file).isSymbolicLink()) this.leave(file, `it is a symlink to ${realPath(file)}`);
     else this.#items.set(file, { kind, path: file, bytes: measure(file)?.bytes ?? 0 });
   }
 
@@ -114,7 +114,7 @@ export class Deletion {
         if (this.reaches(file)) fs.rmSync(file, { recursive: true, force: true });
       } catch (cause) {
         throw new CarryoverError("unwritable", `Cannot delete ${file}: ${causeOf(cause)}.`, {
-          hint: "Only part of the plan was carried out. Remove the cause, and run the command again to finish.",
+          hint: "Only part of the plan was carried out. Fix the problem, and run the command again to finish.",
           cause,
         });
       }

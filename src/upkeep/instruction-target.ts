@@ -88,10 +88,10 @@ async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: D
   });
   if (!file)
     throw new CarryoverError("conflict", `${files.at(-1)} is a rule for other paths.`, {
-      hint: "Give another --name.",
+      hint: "Use another --name.",
     });
   const preamble = `---\npaths:\n${patterns.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join("")}---\n`;
-  const seenBy = `${TEAM}, when their agent touches ${patterns.join(", ")}`;
+  const seenBy = `${TEAM}, when their agent opens ${patterns.join(", ")}`;
   return { path: file, preamble: fs.existsSync(file) ? "" : preamble, seenBy };
 }
 

@@ -120,7 +120,7 @@ async function findByNameOrPlace(workspace: Workspace): Promise<MovedProject[]> 
       // A sibling that started after this project cannot be its old path.
       const isSibling = path.dirname(root) === parent && (sessions === 0 || beganAt(root) <= beganAt(workspace.root));
       if (!(hasSameName || isSibling) || !listFolder(memoryDir).some(({ name }) => name.endsWith(".md"))) return [];
-      const reason = hasSameName ? "it had this project's name" : "it lay beside this project";
+      const reason = hasSameName ? "it had this project's name" : "it was in the same parent folder";
       return { root, memoryDir, notes: countNotes(memoryDir), sessions, reason };
     });
 }

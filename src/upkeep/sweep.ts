@@ -78,7 +78,7 @@ function keptByProject(workspace: Workspace): (session: StoredSession) => string
     const longer = files.find(({ values }) => modifiedMs >= Date.now() - Number(values.cleanupPeriodDays) * DAY);
     const broken = files.find(({ error }) => error);
     if (longer) return `cleanupPeriodDays in ${longer.path} keeps it longer`;
-    return broken && `${broken.path} has an error, and may say to keep it`;
+    return broken && `${broken.path} has an error, and might set a longer period`;
   };
 }
 

@@ -26,6 +26,6 @@ test("--session shows what the latest Claude Code session, or a named one, loade
     files: [{ content: "As it was", scope: "project" }],
   });
   expect(box.run(["context", "--session", "latest"]).stdout).toMatch(/CLAUDE\.md +project.*hooks.*A recalled note/s);
-  expect(box.run(["context", "--session", "earlier"]).stdout).toContain("names no file at the start");
+  expect(box.run(["context", "--session", "earlier"]).stdout).toContain("lists no files at the start");
   expect(box.run(["context", "--session", "elsewhere"]).status).toBe(2);
 });

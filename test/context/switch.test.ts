@@ -51,7 +51,7 @@ test.each([[[]], [["--project"]]])("after off %j, a refusal names the command th
 
 test("it says what overrules it, or makes Claude Code ignore it", () => {
   const box = sandbox({ "managed/managed-settings.json": { autoMemoryEnabled: false } });
-  expect(box.run(["on"]).stdout).toMatch(/stays off.*managed-settings\.json/);
+  expect(box.run(["on"]).stdout).toMatch(/still off.*managed-settings\.json/);
   expect(sandbox({ [USER]: { claudeMdExcludes: "x" } }).run(["off"]).stdout).toMatch(
     /no effect.*claudeMdExcludes must be a list/,
   );
@@ -80,8 +80,8 @@ test("the overview shows each place, the notes and the index", () => {
   for (const line of [
     /user +~\/\.claude\/CLAUDE\.md +none/,
     /CLAUDE\.md +loads/,
-    /AGENTS\.md +there, but does not load/,
-    /on, by default/,
+    /AGENTS\.md +exists, but does not load/,
+    /on, set by default/,
     /Notes +1\n/,
     /25% full/,
     /Agents/,

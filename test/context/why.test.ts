@@ -61,7 +61,7 @@ test.each([
 
 test("of a line that loads, it says that only a hook or a permission blocks", () => {
   const { stdout } = sandbox({ "repo/CLAUDE.md": "Never push (even once)." }).run(["why", "push (even"]);
-  expect(stdout).toMatch(/CLAUDE\.md:1 reaches the agent at the start.*guidance.*hook or a permission/s);
+  expect(stdout).toMatch(/CLAUDE\.md:1 loads at the start.*guidance.*hook or a permission/s);
 });
 
 test("of a source file, it says which rules that brings in and which not", async () => {

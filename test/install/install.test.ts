@@ -23,7 +23,7 @@ test("settings that the user has shaped gain the entries once, and keep all else
   expect(box.run(["install", ...ALL]).stdout).toMatch(/archive is now on.*trust the new hooks/s);
   const texts = () => Object.keys(SHAPED).map(box.read);
   const once = texts();
-  expect(box.run(["install", ...ALL]).stdout).toContain("set up already");
+  expect(box.run(["install", ...ALL]).stdout).toContain("already set up");
   expect(texts()).toEqual(once);
 
   const [claude, state, gemini, codex, opencode] = once;

@@ -4,7 +4,7 @@ import { expectSound, facts } from "../notes/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { BRANCH, machines, syncAll, wipe } from "./support.ts";
 
-test("a remote that does not work replaces none that did, and is offered to no other project", async () => {
+test("a failing remote does not replace a working one, and is not offered to other projects", async () => {
   const { all, remote, git } = await machines(1, facts(1));
   const [a] = all;
   const closed = a.path("closed.git");
@@ -42,7 +42,7 @@ test.each([
   expect(b.read("memory/MEMORY.md")).toContain("detail 2");
 });
 
-test("deleting one note by hand and rewriting the other is no accident", async () => {
+test("deleting one note by hand and rewriting the other is not treated as an accident", async () => {
   const { all } = await machines(2, facts(2));
   fs.rmSync(all[0].path("memory/fact-2.md"));
   all[0].write({ "memory/fact-1.md": "Rewritten\n" });
@@ -50,7 +50,7 @@ test("deleting one note by hand and rewriting the other is no accident", async (
   expect(all[1].files()).toEqual({ "MEMORY.md": expect.not.stringContaining("fact-2"), "fact-1.md": "Rewritten\n" });
 });
 
-test("forgetting one note and replacing the other, or forgetting the last, is no accident", async () => {
+test("forgetting one note and replacing the other, or forgetting the last one, is not treated as an accident", async () => {
   const { all } = await machines(2, facts(2));
   const [a, b] = all;
   await a.memory.forget("fact-2");
@@ -67,7 +67,7 @@ test.each([
   ["a save", {}, (a) => a.memory.remember("Brand new")],
   ["a save, beside notes", facts(2), (a) => a.memory.remember("Brand new")],
   ["an agent's new index", {}, (a) => a.write({ "memory/MEMORY.md": "# Kiln\n- Brand new\n" })],
-])("the prose of a lost index outlasts %s", async (_, notes, write) => {
+])("the prose of a lost index is restored after %s", async (_, notes, write) => {
   const { all } = await machines(2, { ...notes, "memory/MEMORY.md": "# Kiln\n- Fire slowly\n- Glaze twice\n" });
   fs.rmSync(all[0].path("memory/MEMORY.md"));
   await write(all[0]);
@@ -76,7 +76,7 @@ test.each([
     expect(all[1].read("memory/MEMORY.md")).toContain(words);
 });
 
-test("prose that overflows the index only together moves to a page, and stays whole in later merges", async () => {
+test("prose that overflows the index only after a merge moves to a page, and survives later merges", async () => {
   const { all } = await machines(2, facts(1));
   const prose = (n) =>
     Array.from({ length: 40 }, (_, i) => `\`\`\`\nrun ${n}-${i}\n\`\`\`\nThen ${n}-${i}.\n`).join("");
@@ -90,13 +90,13 @@ test("prose that overflows the index only together moves to a page, and stays wh
   expectSound(all[0].memoryDir);
 });
 
-test("what a machine sends is sound, so the next has nothing to mend", async () => {
+test("the index is repaired before it is sent, so the next machine has nothing to repair", async () => {
   const { all } = await machines(2, { ...facts(250), "memory/unlisted.md": "Not in the index\n" });
   expect(all[1].files()).toEqual(all[0].files());
   expectSound(all[0].memoryDir);
 });
 
-test("an entry stays under its heading when its note's deletion loses", async () => {
+test("an entry stays under its heading when an edit wins over its note's deletion", async () => {
   const index = "## Clay\n- [One](fact-1.md)\n\n## Glaze\n- [Two](fact-2.md)\n";
   const { all } = await machines(2, { ...facts(2), "memory/MEMORY.md": index });
   for (const [forgets, edits] of [all, all.toReversed()]) {
@@ -124,10 +124,13 @@ test("a secret in the index or in a name is reported as such, on every run", asy
   for (const { held } of [await a.sync(), await a.sync(), await a.memory.syncStatus()])
     expect(held).toMatchObject([{ name: "MEMORY.md" }]);
   a.write({ [`memory/${token}.md`]: "Plain\n" });
-  expect((await a.sync()).held).toContainEqual({ name: "[masked]", reason: expect.stringMatching(/^its name holds/) });
+  expect((await a.sync()).held).toContainEqual({
+    name: "[masked]",
+    reason: expect.stringMatching(/^its name contains/),
+  });
 });
 
-test("without git, it says so", () => {
+test("sync reports that git is missing", () => {
   const a = sandbox();
   expect(a.run(["sync", a.path("remote.git")], { env: { PATH: a.path("none") } }).stderr).toContain("needs git");
 });

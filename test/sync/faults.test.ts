@@ -10,7 +10,7 @@ const script = (file, body) => {
   fs.writeFileSync(file, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
 };
 
-test("a lost folder is restored, even after new saves, while forgetting every note travels", async () => {
+test("a lost folder is restored, even after new saves, but forgetting every note is synced", async () => {
   const { all } = await machines(2, facts(3));
   const [a, b] = all;
   const before = a.files();
@@ -43,7 +43,7 @@ test.each(["rewound", "deleted", "emptied"])("a branch that was %s deletes nothi
   expect(git(["show", `${BRANCH}:use-the-blue-queue.md`])).toContain("blue");
 });
 
-test("a machine that is far behind still has its base", async () => {
+test("a machine that is far behind still finds its merge base", async () => {
   const { all, commit } = await machines(1, facts(2));
   commit([["", "fact-1.md"]]);
   for (let n = 0; n < 52; n++) commit([["100644", "fact-2.md", `Version ${n}\n`]]);
@@ -70,7 +70,7 @@ test("offline, or with a push rejected, it says why and the next run finishes", 
   expect(git(["show", `${BRANCH}:use-the-blue-queue.md`])).toContain("blue");
 });
 
-test("a kill after any step loses nothing, and makes no conflict of a later edit", async () => {
+test("a kill after any step loses nothing, and does not turn a later edit into a conflict", async () => {
   const { all } = await machines(2, facts(2));
   const [a, b] = all;
   let at = 0;

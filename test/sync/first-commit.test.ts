@@ -23,7 +23,7 @@ test.each([
   ["an origin", "git@example.com:me/shop.git", []],
   ["no origin either", "", []],
   ["no origin, and --yes", "", ["--yes"]],
-])("a second project with %s stays apart, until the printed command joins it", async (_, origin, options) => {
+])("a second project with %s stays separate until the printed command joins it", async (_, origin, options) => {
   const { remote, project, branches } = await template();
   const [blog, shop] = [await project("blog"), await project("shop", origin)];
   await blog.memory.sync({ remote });
@@ -62,7 +62,7 @@ test.each([
   const { remote, project, branches } = await template();
   const [blog, shop] = [await project("blog"), await project("shop")];
   await blog.memory.sync({ remote });
-  const run = await runInTerminal(shop, ["sync", remote], [["keep its notes apart", keys]]);
+  const run = await runInTerminal(shop, ["sync", remote], [["keep the notes separate", keys]]);
   expect(run).toEqual({ status, output: expect.stringContaining("1 note (blog)") });
   expect(await shop.notes()).toEqual(notes);
   expect(branches()).toHaveLength(keys === "\r" ? 2 : 1);

@@ -33,7 +33,7 @@ test("a conflict keeps both texts, listed and without markers", async () => {
   expectSound(a.memoryDir);
 });
 
-test("a deletion travels, but loses to an edit, whose entry comes back as it was", async () => {
+test("a deletion is synced, but an edit wins over it and keeps its index entry", async () => {
   const { all } = await machines(2, facts(3));
   await all[0].memory.forget(["fact-1", "fact-2"]);
   all[1].edit("fact-2.md", "Fact 2", "Edited");
@@ -43,7 +43,7 @@ test("a deletion travels, but loses to an edit, whose entry comes back as it was
   expectSound(all[0].memoryDir);
 });
 
-test("the index keeps its sections and line ends, and both wordings of its prose", async () => {
+test("the index keeps its sections, its line endings and both versions of its prose", async () => {
   const index = "# Kiln\r\n\r\nIntro\r\n\r\n## User\r\n- [One](fact-1.md)\r\n\r\n## Project\r\n- [Two](fact-2.md)\r\n";
   const { all } = await machines(2, { ...facts(2), "memory/MEMORY.md": index });
   const [a, b] = all;
@@ -71,7 +71,7 @@ test("two full indexes merge within the limits", async () => {
   expectSound(all[0].memoryDir);
 });
 
-test("names that differ only by case do not meet in one folder", async () => {
+test("names that differ only in case never end up in one folder", async () => {
   const { all } = await machines(2, facts(1));
   all[0].write({ "memory/Glaze.md": "Upper\n" });
   all[1].write({ "memory/glaze.md": "Lower\n" });
@@ -84,7 +84,7 @@ test("names that differ only by case do not meet in one folder", async () => {
   expect(all[1].files()).toEqual(all[0].files());
 });
 
-test("what came in is in the history, and can be undone", async () => {
+test("received changes are in the history, and can be undone", async () => {
   const { all } = await machines(2, facts(2));
   const [a, b] = all;
   const before = b.files();

@@ -17,7 +17,7 @@ test.each([
   "https://example.com/studio/_git/kiln",
 ])("%s is example.com/studio/kiln", (address) => expect(canonical(address, "/")).toBe("example.com/studio/kiln"));
 
-test("projects meet by origin, and a new machine is offered those that match", async () => {
+test("projects are matched by origin, and a new machine is offered those that match", async () => {
   const { remote, objects } = await machines(0);
   const [a, b] = [sandbox(), sandbox()];
   a.git(["remote", "add", "origin", "https://me:Tq7-made-up@example.com/studio/kiln"]);
@@ -54,7 +54,7 @@ test("projects meet by origin, and a new machine is offered those that match", a
 test("with --auto on, and only then, a detached sync sends the notes", async () => {
   const { all, git } = await machines(1, facts(1));
   const [a] = all;
-  // The built library, since it starts the command line that lies beside it.
+  // Use the built library, since it starts the command line that is next to it.
   const { openMemory } = await import(path.join(path.dirname(CLI), "index.js"));
   const { autoSync } = await openMemory({ cwd: a.cwd, env: { ...a.env, CLAUDECODE: "1" } });
   expect(await autoSync()).toBe(false);
@@ -67,7 +67,7 @@ test("with --auto on, and only then, a detached sync sends the notes", async () 
   expect(await autoSync()).toBe(false);
 });
 
-test("a project that moved goes on where it was, and one that is stopped names its copies", async () => {
+test("a moved project keeps syncing, and stopping lists the copies on the remote", async () => {
   const { all } = await machines(1, facts(2));
   const [a] = all;
   fs.renameSync(a.cwd, a.path("oven"));

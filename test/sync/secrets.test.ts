@@ -19,7 +19,7 @@ test.each([
     (a) => a.edit("MEMORY.md", /$/, `- [Deploy](deploy.md) — ${PART}…\n`),
   ],
   ["a branch's name", (a) => expect(a.sync({ name: TOKEN })).rejects.toMatchObject({ code: "secret" })],
-])("no secret travels in %s", async (_, write) => {
+])("no secret is sent in %s", async (_, write) => {
   const { all, objects, git } = await machines(2, facts(1));
   const [a, b] = all;
   b.edit("fact-1.md", "Fact 1", "Edited");
@@ -30,7 +30,7 @@ test.each([
   expect(objects() + git(["for-each-ref"])).not.toContain("ghp_");
 });
 
-test("a note that the remote has with a secret is named until it is fixed, also when only the rules changed", async () => {
+test("a secret on the remote is reported until it is fixed, even if only the detection rules changed", async () => {
   const { all, commit } = await machines(1, facts(2));
   const [a] = all;
   commit([["100644", "deploy.md", `Use ${TOKEN}\n`]]);
@@ -41,7 +41,7 @@ test("a note that the remote has with a secret is named until it is fixed, also 
   fs.writeFileSync(file, JSON.stringify({ ...stored, link: { ...stored.link, secretFreeBy: 1 } }));
   for (const args of [["sync", "--status"], ["sync"], ["sync"]]) {
     const { stdout } = a.run(args);
-    expect(stdout).toMatch(/remote's history has.*deploy: line 1.*Revoke/s);
+    expect(stdout).toMatch(/now in the remote's history.*deploy: line 1.*Revoke/s);
     expect(stdout).not.toContain("ghp_");
   }
   a.edit("deploy.md", TOKEN, "the vault");

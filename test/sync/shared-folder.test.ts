@@ -53,7 +53,7 @@ test("a folder that becomes mixed is not sent, and the sync goes on once it is s
 
 test("another project's notes that were sent before the separation leave the branch, and do not come back", async () => {
   const { box, remote, git, shared, saveAsClaudeInHome, onBranch } = await namesakes();
-  // With no trace of the other project, its note passes for this one's.
+  // With no trace of the other project, its note looks like one of this project.
   fs.renameSync(box.path(HOME.cwd), box.path("away"));
   saveAsClaudeInHome();
   const note = box.read(`${shared}/dentist.md`);

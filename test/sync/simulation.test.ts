@@ -4,8 +4,8 @@ import { machines, syncAll } from "./support.ts";
 
 const SEEDS = process.env.SYNC_SEEDS?.split(",").map(Number) ?? [1, 2];
 
-// Each text that is written holds a word of its own. The word may go only when a machine that has it removes it.
-test.each(SEEDS)("three machines converge, lose no text and keep each note in reach (seed %i)", async (seed) => {
+// Each written text has a unique word, which may disappear only when a machine that has it removes it.
+test.each(SEEDS)("three machines converge, lose no text and keep every note linked (seed %i)", async (seed) => {
   let state = seed * 7919;
   const below = (n) => {
     state = (state * 48271) % 2147483647;

@@ -25,7 +25,7 @@ export async function machines(count, files = {}) {
     git,
     /** Every object that the remote has. */
     objects: () => git(["cat-file", "--batch", "--batch-all-objects"]),
-    /** Commits to the branch as a stranger would. Each entry is `[mode, name, content]`, and no content deletes. */
+    /** Commits to the branch without carryover. Each entry is `[mode, name, content]`; omit the content to delete. */
     commit(entries) {
       const lines = entries.map(([mode, name, text]) => {
         if (text === undefined) return `D ${name}\n`;

@@ -7,7 +7,7 @@ import { BRANCH, dataOf, machines, syncAll } from "./support.ts";
 
 const TOKEN = `ghp_${"aB3dE6gH9".repeat(4)}`;
 
-test("of a stranger's tree, only plain Markdown notes are taken", async () => {
+test("only regular Markdown notes are accepted from an untrusted commit", async () => {
   const { all, commit, git } = await machines(1, facts(1));
   const [a] = all;
   a.write({ "outside/keep.txt": "keep" });
@@ -47,7 +47,7 @@ test("of a stranger's tree, only plain Markdown notes are taken", async () => {
   expect(git(["show", `${BRANCH}:out/through.md`])).toBe("text\n");
 });
 
-test("secrets and other files stay home, by name, until they are mended", async () => {
+test("secrets and unsyncable files are reported and not sent, until they are fixed", async () => {
   const { all, objects } = await machines(2, facts(2));
   const [a, b] = all;
   a.write({ "memory/deploy.md": `Use ${TOKEN}\n`, "memory/CLAUDE.md": "private", "memory/sessions/one.md": "private" });
@@ -97,7 +97,7 @@ test.each(["--upload-pack=x", "ext::sh -c x", "fd::3", "odd://host/x", "ssh://-o
   },
 );
 
-test("an agent cannot name a remote, and the project's own repository is none", () => {
+test("an agent cannot set a remote, and the project's own repository is refused as one", () => {
   const box = sandbox();
   box.git(["remote", "add", "origin", box.path("code.git")]);
   expect(box.run(["sync", box.path("notes.git")], { env: { CLAUDECODE: "1" } }).stderr).toContain("an agent started");

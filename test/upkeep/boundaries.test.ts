@@ -14,7 +14,7 @@ test.each([
   ["cousins", "home/顧客/app", "home/在庫/app"],
   ["a folder and its parent's neighbour", "home/web/shop", "home/web-shop"],
   ["the same, the other way", "home/web-shop", "home/web/shop"],
-])("purge leaves the notes that %s share, with no session to tell of it", (_, purged, other) => {
+])("purge keeps the notes that %s share, even if no session shows the sharing", (_, purged, other) => {
   const box = machine({ [`${purged}/a`]: "", [`${other}/a`]: "" });
   box.json(["remember", "Invoices are monthly"], { cwd: other });
   box.session(purged, "hello");
@@ -39,7 +39,7 @@ function nestedAndMovedOut() {
   return { box, sessions };
 }
 
-test("purge leaves a project that lay inside the repository and has moved out", () => {
+test("purge keeps a project that was inside the repository and has moved out", () => {
   const { box, sessions } = nestedAndMovedOut();
   const { left } = box.json(["purge", "--yes"]);
   expect(stay(...sessions)).toEqual([false, false, true, true]);
@@ -48,13 +48,13 @@ test("purge leaves a project that lay inside the repository and has moved out", 
   expect(box.json(["purge", "plugin", "--yes"]).sessions).toHaveLength(2);
 });
 
-test("relink finds the sessions of a project that lay inside a repository", () => {
+test("relink finds the sessions of a project that was inside a repository", () => {
   const { box, sessions } = nestedAndMovedOut();
   const brought = box.json(["relink", "../repo/plugin", "--yes"], { cwd: "plugin" }).sessions;
   expect(brought.sort()).toEqual([sessions[2].id, sessions[3].id].sort());
 });
 
-test.each([true, false])("relink leaves a repository beneath the folder its own sessions (git: %s)", (git) => {
+test.each([true, false])("relink does not take the sessions of a nested repository (git: %s)", (git) => {
   const box = machine();
   box.repository("barn/loom");
   if (git) box.repository("barn");
@@ -106,7 +106,7 @@ test("a session that changed folder belongs to the project that it began in", ()
   expect(stay(left, came)).toEqual([false, true]);
 });
 
-test("purge names history.jsonl where a line that it cannot read mentions the project", () => {
+test("purge reports history.jsonl if an unparsable line mentions the project", () => {
   const box = machine();
   const torn = prompt(box.cwd).slice(0, -2);
   box.write({ [HISTORY]: `\uFEFF${prompt(box.cwd).trim()}\r\n${torn}\r\n` });
@@ -126,12 +126,15 @@ test.each([
   expect(left).toEqual([{ path: sessions[0].path, reason: expect.stringContaining(name) }]);
 });
 
-test.each([0, 1])("of a transcript that was copied to another project, purge takes one side's (%i)", (side) => {
-  const box = machine();
-  box.repository("copy");
-  const first = box.session("repo", "hello");
-  const sessions = [first, box.session("copy", "hello", { id: first.id })];
-  const { left } = box.json(["purge", sessions[side].cwd, "--yes"]);
-  expect(stay(sessions[side], sessions[1 - side])).toEqual([false, true]);
-  expect(left).toMatchObject([{ path: sessions[1 - side].path }]);
-});
+test.each([0, 1])(
+  "purge deletes only this project's copy of a transcript that another project also has (%i)",
+  (side) => {
+    const box = machine();
+    box.repository("copy");
+    const first = box.session("repo", "hello");
+    const sessions = [first, box.session("copy", "hello", { id: first.id })];
+    const { left } = box.json(["purge", sessions[side].cwd, "--yes"]);
+    expect(stay(sessions[side], sessions[1 - side])).toEqual([false, true]);
+    expect(left).toMatchObject([{ path: sessions[1 - side].path }]);
+  },
+);

@@ -18,7 +18,7 @@ const GIT_FILES = {
   "a script that a hook links to": (box) => box.link("repo/.git/hooks/pre-push", "../../check.sh") || "check.sh",
 };
 
-describe.each(Object.entries(GIT_FILES))("a link to %s", (_, make) => {
+describe.each(Object.entries(GIT_FILES))("a symlink to %s", (_, make) => {
   test("is neither written through nor handed to an agent", async () => {
     const box = sandbox({ "memory/rule.md": "Always use tabs" });
     const target = make(box);
@@ -42,7 +42,7 @@ describe.each(Object.entries(GIT_FILES))("a link to %s", (_, make) => {
   });
 });
 
-test("nothing is created in git's folder through a link to a folder or to no file", () => {
+test("nothing is created in git's folder through a symlinked folder or a dangling symlink", () => {
   const box = sandbox({ "repo/.claude/agents/scout.md": "---\nname: scout\nmemory: project\n---\nScout." });
   box.link("repo/CLAUDE.md", ".git/hooks/post-merge");
   box.link("repo/.claude/rules", "../.git/hooks");

@@ -72,7 +72,7 @@ test("a relink that is killed after any write is finished by a second run", { ti
   expect(step).toBeGreaterThan(25);
 });
 
-test("a sync that is all that was left at the old path is brought over", async () => {
+test("relink moves the sync state even if nothing else is left at the old path", async () => {
   const { box, session } = await renamed();
   fs.rmSync(session.path);
   fs.renameSync(box.folderOf("kiln"), box.folderOf("oven"));
@@ -80,7 +80,7 @@ test("a sync that is all that was left at the old path is brought over", async (
   expect(box.json(["sync"], OVEN)).toMatchObject({ branch: "carryover/kiln", sent: [], received: [] });
 });
 
-test("undoing a relink takes the sync back, and redoing it brings the sync over again", async () => {
+test("undoing a relink moves the sync state back, and redoing it moves the state again", async () => {
   const { box, onRemote } = await renamed();
   const memory = await box.open(OVEN);
   await memory.relink("../kiln");

@@ -4,7 +4,7 @@ import { slug } from "../../scripts/scratch.mjs";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 
-/** A sandbox with the means to set up several projects, and to see all that is left of them. */
+/** A sandbox that can set up several projects, and list everything that remains of them. */
 export function machine(files = {}) {
   const box = sandbox(files);
   const filesIn = (dir) =>

@@ -7,7 +7,7 @@ const HISTORY = "home/.claude/history.jsonl";
 const prompt = (display, project, sessionId) => `${JSON.stringify({ display, project, sessionId })}\n`;
 const leftPaths = ({ left }) => left.map((one) => one.path);
 
-test("leaves no byte of the project, and everything of a repository beneath it", async () => {
+test("erases every byte of the project, and nothing of a nested repository", async () => {
   const box = machine({ "home/studio/plan.txt": "mine" });
   box.repository("home/studio/kiln");
   const [outer, inner] = [await box.open({ cwd: "home/studio" }), await box.open({ cwd: "home/studio/kiln" })];
@@ -41,7 +41,7 @@ test("leaves no byte of the project, and everything of a repository beneath it",
   expect(box.snapshot("home/studio")).toEqual(working);
 });
 
-test("of two projects with one folder, takes only the one's transcript", () => {
+test("deletes only this project's transcript from a folder that two projects share", () => {
   const box = machine();
   for (const name of ["倉庫", "経理"]) box.repository(`home/clients/${name}`);
   const [own, other] = [
@@ -58,14 +58,14 @@ test("of two projects with one folder, takes only the one's transcript", () => {
   expect(box.json(["notes"], { cwd: "home/clients/経理" })).toHaveLength(1);
 });
 
-test("a neighbour with no session left still shares the folder", () => {
+test("a project with no sessions left still counts as sharing the folder", () => {
   const box = machine();
   for (const name of ["a-b", "a_b"]) box.repository(name);
   box.run(["remember", "Invoices are monthly"], { cwd: "a_b" });
   expect(box.json(["purge", "--yes"], { cwd: "a-b" }).deletes).toEqual([]);
 });
 
-test("takes the sessions of subfolders and worktrees, wherever they lie", () => {
+test("deletes the sessions of subfolders and worktrees, wherever their transcripts are", () => {
   const box = machine({ "repo/src/a": "" });
   box.git(["commit", "-qm", "first", "--allow-empty"]);
   box.git(["worktree", "add", "-q", "../fix"]);
@@ -89,7 +89,7 @@ test("keeps the other lines of history.jsonl byte for byte", () => {
   expect(fs.statSync(box.path(HISTORY)).mode & 0o777).toBe(0o640);
 });
 
-test("--session takes one session, and nothing else", () => {
+test("--session deletes one session, and nothing else", () => {
   const box = machine({ "memory/a.md": "A note." });
   const [going, kept] = [box.session("repo", "marzipan"), box.session("repo", "nougat")];
   box.write({ [HISTORY]: prompt("marzipan", box.cwd, going.id) + prompt("nougat", box.cwd, kept.id) });
@@ -101,7 +101,7 @@ test("--session takes one session, and nothing else", () => {
   expect(box.exists("memory/a.md")).toBe(true);
 });
 
-test("names and leaves other hosts' files, and sessions of no known project", () => {
+test("keeps and lists other hosts' files, and sessions with no known project", () => {
   const box = machine({ "memory/../unknown.jsonl": '{"type":"summary","summary":"x"}\n' });
   const others = ["codex", "gemini", "opencode"].map((host) => box.session("repo", "marzipan", { host }).path);
   expect(box.found("marzipan")).toHaveLength(3);
@@ -119,7 +119,7 @@ test.each(["home/.claude/settings.json", "repo/.claude/settings.json"])("leaves 
   expect(box.read("home/papers/thesis.md")).toBe("Mine.");
 });
 
-test("follows no link out, and no id as a path", () => {
+test("follows no symlink out of the folder, and never uses an id as a path", () => {
   const box = machine({ "home/papers/thesis.md": "Mine.", "home/.claude/plans/a.md": "Mine too." });
   const { id } = box.session("repo", "hello");
   box.link("memory", box.path("home/papers"));
@@ -140,7 +140,7 @@ test("a path that does not exist never means the repository around it", () => {
   expect(box.exists("memory/a.md")).toBe(true);
 });
 
-test("a note that was moved away stays, and one that was moved in leaves no past", async () => {
+test("a note that was moved away stays, and one that was moved in is erased from both histories", async () => {
   const box = machine();
   box.repository("other");
   const [here, there] = [await box.open(), await box.open({ cwd: "other" })];
@@ -167,18 +167,21 @@ test.each([
   expect(box.snapshot("home/.claude")).toEqual(before);
 });
 
-test.each([true, false])("keeps no path of the project, nor its subagents' past (still there: %s)", async (exists) => {
-  const box = machine({ "quince/.claude/agents/cook.md": "---\nname: cook\nmemory: local\n---\nCook." });
-  for (const agent of [undefined, "cook"]) {
-    const memory = await box.open({ cwd: "quince", agent });
-    await memory.forget((await memory.remember("The marzipan went stale")).name);
-    await memory.remember("The nougat is fresh");
-    await memory.search("nougat");
-  }
-  if (!exists) fs.rmSync(box.path("quince"), { recursive: true });
-  const working = box.snapshot("quince");
-  const left = leftPaths(box.json(["purge", "../quince", "--yes"]));
-  expect(left).toEqual(exists ? [box.path("quince/.claude/agent-memory-local/cook")] : []);
-  for (const word of ["marzipan", "nougat", "quince"]) expect(box.holding(word), word).toEqual([]);
-  expect(box.snapshot("quince")).toEqual(working);
-});
+test.each([true, false])(
+  "keeps no path of the project, and no history of its subagents (still there: %s)",
+  async (exists) => {
+    const box = machine({ "quince/.claude/agents/cook.md": "---\nname: cook\nmemory: local\n---\nCook." });
+    for (const agent of [undefined, "cook"]) {
+      const memory = await box.open({ cwd: "quince", agent });
+      await memory.forget((await memory.remember("The marzipan went stale")).name);
+      await memory.remember("The nougat is fresh");
+      await memory.search("nougat");
+    }
+    if (!exists) fs.rmSync(box.path("quince"), { recursive: true });
+    const working = box.snapshot("quince");
+    const left = leftPaths(box.json(["purge", "../quince", "--yes"]));
+    expect(left).toEqual(exists ? [box.path("quince/.claude/agent-memory-local/cook")] : []);
+    for (const word of ["marzipan", "nougat", "quince"]) expect(box.holding(word), word).toEqual([]);
+    expect(box.snapshot("quince")).toEqual(working);
+  },
+);

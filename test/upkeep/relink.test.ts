@@ -25,7 +25,7 @@ test("merges notes, history and sessions with what is there, and can be undone",
   box.write({ [`${box.folderOf(KILN)}/memory/chart.png`]: Buffer.from([0xff, 0]) });
   expect(await memory.movedProjects()).toMatchObject([{ root: box.path(KILN), notes: 2, sessions: 1 }]);
 
-  expect(box.run(["relink", "../kiln", "--yes"], { cwd: OVEN }).stdout).toContain("Brought 2 notes and 1 session");
+  expect(box.run(["relink", "../kiln", "--yes"], { cwd: OVEN }).stdout).toContain("Moved 2 notes and 1 session");
   expect(await descriptions(memory)).toEqual([
     "Firing is on Mondays",
     "Firing takes nine hours",
@@ -90,7 +90,7 @@ test.each([
   expect((await memory.relink(box.path(KILN))).notes).toHaveLength(2);
 });
 
-test("a neighbour that is still there, or came later, is not offered", async () => {
+test("a sibling that still exists, or started later, is not offered", async () => {
   const { box, memory } = await renamed();
   box.repository(KILN);
   expect(await memory.movedProjects()).toEqual([]);
@@ -99,7 +99,7 @@ test("a neighbour that is still there, or came later, is not offered", async () 
   expect(await memory.movedProjects()).toEqual([]);
 });
 
-test("the old path may have become a link to the new one", async () => {
+test("the old path may have become a symlink to the new one", async () => {
   const { box, memory } = await renamed();
   await memory.sessions();
   box.link(KILN, "oven");
@@ -120,7 +120,7 @@ test("notes that another project shares stay with it", async () => {
   expect(await memory.sessions()).toHaveLength(1);
 });
 
-test("the doctor names the path that is gone, until its notes are brought over", async () => {
+test("the doctor reports the missing path until it is relinked", async () => {
   const { box, memory } = await renamed();
   const moved = async () => (await memory.doctor()).filter(({ code }) => code === "moved-project");
   expect(await moved()).toMatchObject([{ fix: expect.stringContaining(`carryover relink ${box.path(KILN)}`) }]);

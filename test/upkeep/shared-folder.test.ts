@@ -40,12 +40,12 @@ function mixedMachine() {
   return box;
 }
 
-describe("where the default folder holds another project's notes", () => {
+describe("when the default folder has another project's notes", () => {
   test.each([
     [WORK, HOME],
     ["a-b", "a/b"],
     ["a_b", "a.b"],
-  ])("the first write in %s's namesake %s gives it a folder of its own, and says so", (first, second) => {
+  ])("when %s has notes, the first write in %s gives that project its own folder, and says so", (first, second) => {
     const box = machine([first, second]);
     box.json(["remember", "Invoices are monthly"], { cwd: first });
     expect(box.names(second)).toEqual([]);
@@ -53,7 +53,7 @@ describe("where the default folder holds another project's notes", () => {
     expect(box.exists(`${second}/${SETTINGS}`)).toBe(false);
 
     const { stdout, stderr } = box.run(["remember", "Dentist on Friday"], { cwd: second });
-    expect(stdout).toContain("a memory folder of its own");
+    expect(stdout).toContain("its own memory folder");
     expect(stderr).toContain(box.own(second));
     expect(JSON.parse(box.read(`${second}/${SETTINGS}`))).toEqual({ autoMemoryDirectory: box.own(second) });
     expect(box.git(["status", "--porcelain"], { cwd: second })).toBe("");
@@ -121,7 +121,7 @@ describe("where the default folder holds another project's notes", () => {
     expect([box.names(HOME), box.names("copy")]).toEqual([["a-first-note"], ["a-second-note"]]);
   });
 
-  test("a namesake that is made later is kept apart too", () => {
+  test("a later project with the same slug is kept separate too", () => {
     const box = machine([WORK]);
     box.json(["remember", "Invoices are monthly"], { cwd: WORK });
     fs.mkdirSync(box.path(HOME));
@@ -177,7 +177,7 @@ describe("where the default folder holds another project's notes", () => {
   });
 });
 
-test("undo never takes back a namesake's change to its instructions", () => {
+test("undo never reverts an instruction change by another project with the same slug", () => {
   const box = machine();
   box.json(["remember", "Use tabs", "--to", "project"], { cwd: WORK });
   expect(box.run(["undo"], { cwd: HOME }).status).toBe(2);
@@ -211,7 +211,7 @@ test("a repository's settings gain no other folder, and no trust", () => {
   expect([box.names(WORK), box.names(HOME)]).toEqual([["a-private-note"], ["a-private-note"]]);
 });
 
-describe("where the folder is mixed already", () => {
+describe("when the folder already has both projects' notes", () => {
   test("saving works, and each project reads only what may be its own", async () => {
     const box = mixedMachine();
     expect(box.json(["remember", "Payroll is weekly"], { cwd: WORK }).path).toContain(box.shared);
@@ -237,7 +237,7 @@ describe("where the folder is mixed already", () => {
     expect(box.names(WORK)).toContain("payroll-is-weekly");
   });
 
-  test("a hook hands over no line of the other project", () => {
+  test("a hook gives the agent no line from the other project", () => {
     const box = mixedMachine();
     const input = JSON.stringify({ hook_event_name: "SessionStart", session_id: "s", cwd: box.path(WORK) });
     const { stdout } = box.run(["hook", "codex"], { cwd: WORK, input });

@@ -75,7 +75,7 @@ test("snapshots go with their session, or once they are old and it is gone", () 
   expect(box.exists("home/papers/thesis.md")).toBe(true);
 });
 
-test("a folder that leads out is left, by name", () => {
+test("a folder that is a symlink to the outside is kept and listed", () => {
   const { box, old } = aged();
   fs.renameSync(box.projectDir, box.path("home/elsewhere"));
   box.link(box.projectDir, box.path("home/elsewhere"));
@@ -94,7 +94,7 @@ test("archives first, and keeps what it cannot archive", async () => {
   expect(box.found("marzipan")).toEqual(["session"]);
 });
 
-test("a session that is resumed while the question stands is kept", async () => {
+test("a session that is resumed while the user is being asked is kept", async () => {
   const { box, old } = aged();
   const confirm = () => {
     box.age(old.path, 0);

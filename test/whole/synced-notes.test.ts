@@ -11,11 +11,11 @@ function synced() {
 
 test("forget --forever names the copy on the remote, and the next sync does not bring the note back", () => {
   const box = synced();
-  expect(box.run(["forget", "clay", "--forever", "--yes"]).stdout).toMatch(/Copies stay on .*remote\.git.*clay/s);
+  expect(box.run(["forget", "clay", "--forever", "--yes"]).stdout).toMatch(/Copies remain on .*remote\.git.*clay/s);
   box.json(["sync"]);
   expect(box.json(["notes"])).toEqual([]);
 });
 
 test("promote says that instruction files are not synced", () => {
-  expect(synced().run(["promote", "clay", "--to", "user"]).stdout).toContain("not instruction files");
+  expect(synced().run(["promote", "clay", "--to", "user"]).stdout).toContain("Instruction files are not synced");
 });

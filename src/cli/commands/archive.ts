@@ -8,7 +8,7 @@ import { BULK_OPTIONS, confirmed } from "../confirm.ts";
 import { indexSessions } from "../indexing.ts";
 
 const formatLostSessions = (ids: string[], verb: string): string =>
-  list(`${verb} ${count(ids.length, "session")} with turns that only the archive had:`, ids);
+  list(`${verb} ${count(ids.length, "session")} with turns that existed only in the archive:`, ids);
 
 function parseChange(word: string | undefined, keep: string | undefined): ArchiveChange {
   const keepDays = keep === "forever" ? null : wholeNumber("keep", keep);
@@ -21,9 +21,9 @@ function parseChange(word: string | undefined, keep: string | undefined): Archiv
 export default command({
   summary: "Keep past sessions after their host deletes them",
   usage: "[on|off|clear]",
-  details: "`off` adds nothing more and keeps what is there. `clear` switches it off and deletes what is there.",
+  details: "`off` stops archiving and keeps the archive. `clear` stops archiving and deletes the archive.",
   options: {
-    keep: { value: "DAYS", help: "Keep a session this long after its last activity, or forever" },
+    keep: { value: "DAYS", help: "Keep a session for this many days after its last activity, or `forever`" },
     ...BULK_OPTIONS,
   },
   async run({ args: [word], options, memory }) {
@@ -33,7 +33,7 @@ export default command({
     if (lost.length > 0 && !options["dry-run"])
       requirePerson(memory.workspace().env, change.clear ? "archive clear" : `archive --keep ${options.keep}`);
     const asked = { ...options, yes: options.yes || lost.length === 0 };
-    if (await confirmed(asked, formatLostSessions(lost, "This deletes"), "Delete them for good?")) {
+    if (await confirmed(asked, formatLostSessions(lost, "This deletes"), "Delete them permanently?")) {
       await memory.setArchive(change);
       if ((await memory.archive()).on) await indexSessions(memory);
     }
@@ -46,9 +46,9 @@ export default command({
       on
         ? "The archive is on."
         : "The archive is off. To keep sessions after their host deletes them, run `carryover archive on`.",
-      (on || sessions > 0) && `It holds ${count(sessions, "session")}, ${formatSize(bytes)}, in ${short(dir)}.`,
+      (on || sessions > 0) && `It contains ${count(sessions, "session")}, ${formatSize(bytes)}, in ${short(dir)}.`,
       limit !== null &&
-        `A session is kept for ${count(limit.days, "day")} after its last activity, by ${short(limit.setBy)}.`,
+        `A session is kept for ${count(limit.days, "day")} after its last activity, as set by ${short(limit.setBy)}.`,
       !on && sessions > 0 && "To delete them, run `carryover archive clear`.",
     );
   },

@@ -11,11 +11,11 @@ function formatPromotions(notes: AuditedNote[]): string {
   const rows = notes.flatMap(({ name, promote }) =>
     promote ? [[`${name}.md`, [promote.to, ...(promote.paths ?? [])].join(" ")]] : [],
   );
-  return section("Standing rules, which belong in an instruction file:", rows);
+  return section("These notes are rules, and belong in an instruction file:", rows);
 }
 
 export default command({
-  summary: "Give each note a verdict: KEEP, MERGE, DROP or CHECK",
+  summary: "Rate each note as KEEP, MERGE, DROP or CHECK",
   options: { index: { help: "Print the index as it would be after the repairs, merges and drops" }, ...AGENT_OPTION },
   run: async ({ memory, options }) => (options.index ? memory.draftIndex() : memory.audit()),
   render(notes, { short }) {
@@ -38,7 +38,7 @@ export default command({
       lines(
         `${count(notes.length, "note")}: ${totals.join(", ")}.`,
         !isQuiet &&
-          "Nothing was changed. `carryover review` acts on these, and `carryover audit --index` drafts the new index.",
+          "Nothing was changed. `carryover review` acts on these, and `carryover audit --index` previews the new index.",
       ),
     );
   },

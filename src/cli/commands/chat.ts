@@ -4,14 +4,14 @@ import { loadCommand } from "../catalogue.ts";
 import { command } from "../command.ts";
 
 export default command({
-  summary: "Talk to a small agent that has this memory",
+  summary: "Talk to a small built-in agent that uses your memory",
   usage: "[PROMPT…]",
   details: "It needs ANTHROPIC_API_KEY. ANTHROPIC_BASE_URL points it at a gateway or a local server.",
   options: {
     print: { short: "p", help: "Answer PROMPT, or else standard input, and exit" },
-    continue: { short: "c", help: "Go on with the latest session in this folder" },
-    resume: { short: "r", value: "ID", help: "Go on with this session; the start of its id will do" },
-    agent: { value: "NAME", help: "Run as this agent" },
+    continue: { short: "c", help: "Continue the latest session in this folder" },
+    resume: { short: "r", value: "ID", help: "Continue this session; a prefix of its id is enough" },
+    agent: { value: "NAME", help: "Run as this subagent" },
     model: { value: "NAME", help: "Use this model" },
     bare: { help: "Load no instructions, notes or hooks" },
     yes: { short: "y", help: "Change the project's files without asking" },

@@ -3,13 +3,13 @@ import { command, usageError } from "../command.ts";
 import { complete, SCRIPTS } from "../completion.ts";
 
 export default command({
-  summary: "Print a script that makes Tab complete commands, options and notes",
+  summary: "Print a tab completion script for your shell",
   usage: "bash|zsh|fish…",
   details: [
     "For bash or zsh, add to its start-up file:  source <(carryover completion bash)",
     "For fish:                                   carryover completion fish | source",
   ],
-  options: { for: { help: "List the completions of the arguments instead (the script runs this)" } },
+  options: { for: { help: "List the completions of the arguments instead (used by the script)" } },
   async run({ memory, args, options }) {
     if (options.for) return print((await complete(memory, args)).join("\n"));
     const [, script] = Object.entries(SCRIPTS).find(([shell]) => shell === args.join(" ")) ?? [];

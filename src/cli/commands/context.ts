@@ -7,12 +7,12 @@ import { LAUNCH_OPTIONS, launchFlags, warnOfMissingFolders } from "../launch-opt
 import { pastContextTable } from "../past-context.ts";
 
 export default command({
-  summary: "Show what an agent starts with, what waits, and what is skipped",
+  summary: "Show which files an agent loads at the start, loads later, or skips",
   usage: "[ID]",
   options: {
-    prompt: { help: "Print the text for a model" },
-    session: { help: "Show what the Claude Code session ID, or the latest, really loaded" },
-    nested: { help: "With --json, also search the folders below, as the table does" },
+    prompt: { help: "Print the loaded text as a model receives it" },
+    session: { help: "Show what a past Claude Code session really loaded: session ID, or else the latest" },
+    nested: { help: "With --json, also search subfolders, as the text output always does" },
     ...LAUNCH_OPTIONS,
   },
   open: launchFlags,

@@ -7,16 +7,16 @@ import { annotationOf, findingsInWords, summaryOf } from "../findings.ts";
 import { AGENT_OPTION, undoHint } from "../notes.ts";
 
 export default command({
-  summary: "Find what does not reach the agent, leaks or has gone stale",
+  summary: "Find memory that does not load, leaks a secret or is out of date",
   details: [
     "Exits with 1 if there is an error. To silence a finding, put <!-- carryover-ignore CODE --> on its line or",
     "the one above, or <!-- carryover-ignore-file CODE --> anywhere in its file.",
   ],
   options: {
-    fix: { help: "Apply the repairs that need no judgement" },
+    fix: { help: "Apply the automatic repairs" },
     strict: { help: "Exit with 1 on warnings too" },
-    format: { value: "FORMAT", choices: ["text", "github"], help: "With github, annotate a pull request" },
-    "all-projects": { help: "Every project on this machine" },
+    format: { value: "FORMAT", choices: ["text", "github"], help: "Output format; github annotates a pull request" },
+    "all-projects": { help: "Check every project on this machine" },
     transcripts: { help: "Also look for secrets in past sessions and history.jsonl" },
     ...BULK_OPTIONS,
     ...AGENT_OPTION,

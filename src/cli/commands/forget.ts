@@ -22,10 +22,10 @@ function formatNotes(verb: string, notes: Result["notes"]): string {
 }
 
 export default command({
-  summary: "Remove notes and their index lines",
+  summary: "Remove notes and their index entries",
   usage: "[NAME…]",
   options: {
-    all: { help: "Every note" },
+    all: { help: "Remove every note" },
     forever: { help: "Leave no copy in the history or the cache; this cannot be undone" },
     ...BULK_OPTIONS,
     ...AGENT_OPTION,
@@ -45,7 +45,7 @@ export default command({
     const found = all ? await memory.notes() : await Promise.all(args.map(find));
     const notes = found.map(({ name }) => ({ name }));
     if (asks && (notes.length > 0 || forever)) {
-      const question = forever ? "Erase them for good?" : "Forget them?";
+      const question = forever ? "Erase them permanently?" : "Forget them?";
       if (!(await confirmed(options, formatNotes(`This will ${forever ? "erase" : "forget"}`, notes), question)))
         return { notes, dryRun: true };
     }
@@ -57,11 +57,11 @@ export default command({
     const verb = dryRun ? `Would ${forever ? "erase" : "forget"}` : forever ? "Erased" : "Forgot";
     return lines(
       formatNotes(verb, notes),
-      mentions.length > 0 && "These lines mentioned one among other things. Their other words remain, so check them:",
+      mentions.length > 0 && "These lines mentioned an erased note. The rest of each line was kept, so check them:",
       ...mentions.map(({ path, line }) => `  ${short(path)}:${line}`),
       forever &&
         !dryRun &&
-        `No ${mentions.length > 0 ? "other " : ""}copy is left in the history or the cache. A session that quoted one still has its words.`,
+        `No ${mentions.length > 0 ? "other " : ""}copy is left in the history or the cache. Past sessions that quoted a note still contain its text.`,
       ...copies.map((left) => remoteCopiesInWords(left, short)),
       undoHint(change, options),
     );

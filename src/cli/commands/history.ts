@@ -11,7 +11,7 @@ export default command({
   summary: "Show who changed what, as diffs",
   usage: "[NAME]",
   options: {
-    limit: { value: "N", short: "n", help: `How many changes (default ${DEFAULT_LIMIT}; with --json, all)` },
+    limit: { value: "N", short: "n", help: `How many changes to show (default ${DEFAULT_LIMIT}; with --json, all)` },
     ...AGENT_OPTION,
   },
   run: ({ args: [name], options, memory }) =>
@@ -21,7 +21,7 @@ export default command({
     const more = !options.limit && changes.length === DEFAULT_LIMIT ? "\nTo see more: --limit N" : "";
     return paragraphs(
       changes.map((change) => changeInWords(change, short)).join("\n\n"),
-      style.dim(`To take one back: ${undoCommand("ID", options)}${more}`),
+      style.dim(`To undo a change: ${undoCommand("ID", options)}${more}`),
     );
   },
 });

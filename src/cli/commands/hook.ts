@@ -4,7 +4,7 @@ import { writeRaw } from "../../terminal/output.ts";
 import type { Command } from "../command.ts";
 
 export default {
-  summary: "Answer one hook event on standard input (hosts run this)",
+  summary: "Answer one hook event from standard input (run by your agents)",
   usage: "HOST",
   details: "It always exits 0. Failures go to a log, which the overview reports.",
   async runWithoutMemory({ args: [host = ""], options: { directory } }) {

@@ -7,24 +7,24 @@ import { undoCommand, type Where } from "../notes.ts";
 
 function formatOutcome({ path, exists, text, missing, written }: InitResult, where: Where): string {
   if (written)
-    return `Wrote ${path}. Add what the files cannot show, then commit it. \`${undoCommand(undefined, where)}\` takes it back.`;
+    return `Wrote ${path}. Add anything that is missing, then commit it. To undo, run \`${undoCommand(undefined, where)}\`.`;
   if (exists) {
     return lines(
-      `${path} holds this project's instructions already, so nothing was written.`,
+      `${path} already has this project's instructions, so nothing was written.`,
       list("It does not mention these commands:", missing),
     );
   }
   if (text) return `Would write that to ${path}.`;
   return lines(
-    "Nothing was written: there is no README, manifest, CI or rule here to draft from.",
+    "Nothing was written: there is no README, package manifest, CI configuration or rule to start from.",
     'Start with one line: `carryover remember --to project "…"`.',
   );
 }
 
 export default command({
-  summary: "Draft a short CLAUDE.md from what the repository has",
-  details: "It never overwrites, and never switches an AGENTS.md off.",
-  options: { "dry-run": { help: "Show the draft and write nothing" }, yes: BULK_OPTIONS.yes },
+  summary: "Write a short CLAUDE.md from the repository's files",
+  details: "It never overwrites a file, and never stops an AGENTS.md from loading.",
+  options: { "dry-run": { help: "Show the text without writing it" }, yes: BULK_OPTIONS.yes },
   run: ({ memory, options }) => memory.init({ dryRun: options["dry-run"] }),
   render: (draft, { options, short }) =>
     paragraphs(

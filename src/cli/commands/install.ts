@@ -18,22 +18,22 @@ function formatInstallation(
 ): string {
   const works = hosts.some(({ failure }) => !failure);
   return paragraphs(
-    describeChanges(hosts, planned, "is set up already", short),
+    describeChanges(hosts, planned, "is already set up", short),
     archive === "switched-on" && `The archive ${planned ? "will be switched" : "is now"} on. ${ARCHIVE_NOTICE}`,
     archive === "off" &&
       works &&
       (period
         ? `The archive stays off, because ${short(period.setBy)} keeps sessions for only ${count(period.days, "day")}. To keep them longer anyway, run \`carryover archive on\`.`
         : "The archive stays off, as you set it. `carryover archive on` keeps sessions that the hosts delete."),
-    ...hosts.map(({ host, leftToUser }) => leftToUser && `Left to you, for ${HOSTS[host].label}: ${leftToUser}`),
-    works && !planned && "It takes effect in each agent's next session. `carryover uninstall` takes it back.",
+    ...hosts.map(({ host, leftToUser }) => leftToUser && `To finish setting up ${HOSTS[host].label}: ${leftToUser}`),
+    works && !planned && "It takes effect in each agent's next session. To undo, run `carryover uninstall`.",
   );
 }
 
 export default command({
-  summary: "Give this memory to your agents: register hooks and the MCP server",
+  summary: "Connect your agents to this memory, with hooks and an MCP server",
   usage: "[HOST…]",
-  details: `Hosts are ${HOST_NAMES.join(", ")}. With none named, it finds those that are there, and asks.`,
+  details: `Hosts are ${HOST_NAMES.join(", ")}. If you name none, it finds the installed ones and asks first.`,
   options: BULK_OPTIONS,
   async run({ memory, args: hosts, options, short }) {
     const plan = await memory.install({ hosts, dryRun: true });

@@ -1,7 +1,7 @@
 import { command } from "../command.ts";
 
 export default command({
-  summary: "Serve this project's memory over MCP, on standard input and output (hosts run this)",
+  summary: "Serve this project's memory as a stdio MCP server (run by your agents)",
   async run({ memory, options }) {
     const [{ serveStdio }, { createServer }] = await Promise.all([
       import("@modelcontextprotocol/server/stdio"),

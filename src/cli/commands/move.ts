@@ -4,9 +4,9 @@ import { command, usageError } from "../command.ts";
 import { AGENT_OPTION, foldingInWords, undoHint } from "../notes.ts";
 
 export default command({
-  summary: "Move notes to the project that they are about",
+  summary: "Move notes to another project",
   usage: "NAME…",
-  options: { project: { value: "DIR", help: "A folder of that project" }, ...AGENT_OPTION },
+  options: { project: { value: "DIR", help: "Any folder in the other project (required)" }, ...AGENT_OPTION },
   async run({ args, options: { project }, memory }) {
     if (project) return memory.move(args, project);
     throw usageError("--project is missing.", "Give the folder of the other project.");

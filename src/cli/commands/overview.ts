@@ -10,21 +10,21 @@ import { syncStatusInWords } from "../sync-words.ts";
 function instructionRows({ instructions }: Overview, short: Short): string[][] {
   return instructions.map(({ scope, path, exists, loads }) =>
     exists
-      ? [scope, short(path), loads ? style.green("loads") : style.yellow("there, but does not load")]
+      ? [scope, short(path), loads ? style.green("loads") : style.yellow("exists, but does not load")]
       : [scope, short(path), "none"].map(style.dim),
   );
 }
 
 function memoryRows({ autoMemory, memoryDir, untrusted, notes, movedFrom, index }: Overview, short: Short): string[][] {
   const { enabled, decidedBy } = autoMemory;
-  const state = ["State", `${enabled ? style.green("on") : style.yellow("off")}, by ${short(decidedBy)}`];
+  const state = ["State", `${enabled ? style.green("on") : style.yellow("off")}, set by ${short(decidedBy)}`];
   if (!memoryDir && enabled) return [["State", style.yellow("there is no home folder to keep notes in; set HOME")]];
   if (!memoryDir) return [state];
-  const trust = untrusted ? style.yellow(" (the repository chose it; not used until `carryover trust`)") : "";
-  const derived = index?.derived ? "; made from the notes" : "";
+  const trust = untrusted ? style.yellow(" (set by the repository; not used until you run `carryover trust`)") : "";
+  const derived = index?.derived ? "; generated from the notes" : "";
   const remark = index?.cut ? style.red(`; cut off from line ${index.cut.line}`) : derived;
   const relinkHint = (root: string) =>
-    `If this was ${root}, \`carryover relink ${shellWord(root)}\` brings its notes over.`;
+    `If this was ${root}, \`carryover relink ${shellWord(root)}\` moves its notes here.`;
   return [
     state,
     ["Folder", short(memoryDir) + trust],
@@ -44,7 +44,8 @@ function agentRows({ hooks, archive }: Overview, short: Short): string[][] {
     const [last, total] = [failures[0], count(failures.length, "failure")];
     if (last) rows.push(["", style.red(`${total} this week; the last, ${age(last.at)}: ${short(last.message)}`)]);
   }
-  if (rows.length === 0) rows.push(["Hooks", style.dim("none; `carryover install` gives this memory to your agents")]);
+  if (rows.length === 0)
+    rows.push(["Hooks", style.dim("none; `carryover install` connects your agents to this memory")]);
   if (!archive) return rows;
   const { on, sessions, bytes } = archive;
   const contents = on || sessions > 0 ? `; ${count(sessions, "session")}, ${formatSize(bytes)}` : "";
@@ -56,7 +57,7 @@ function placeRows({ settings, agents, transcripts, dataDir }: Overview, short: 
     error ? style.red(` (ignored: ${short(error)})`) : exists ? "" : style.dim(" (none)");
   const places = {
     Settings: settings.map(({ path, exists, error }) => short(path) + state(exists, error)),
-    Agents: agents.map(short),
+    Subagents: agents.map(short),
     Transcripts: transcripts ? [short(transcripts)] : [],
     carryover: dataDir ? [short(dataDir)] : [],
   };
@@ -64,7 +65,7 @@ function placeRows({ settings, agents, transcripts, dataDir }: Overview, short: 
 }
 
 export default command({
-  summary: "Show where memory lives, and its state (the default)",
+  summary: "Show where memory is stored, and its status (the default)",
   run: ({ memory }) => memory.overview(),
   render(overview, { short }) {
     const skipped = overview.skipped.filter(({ cause }) => cause !== "memory-off").length;
@@ -72,9 +73,9 @@ export default command({
       `${style.bold("Project")}  ${overview.root}`,
       section("Instructions", instructionRows(overview, short)),
       section("Auto memory", memoryRows(overview, short)),
-      section("Across agents", agentRows(overview, short)),
+      section("Hooks and archive", agentRows(overview, short)),
       overview.sync !== null && lines(style.bold("Sync"), syncStatusInWords(overview.sync, short).replace(/^/gm, "  ")),
-      section("Places", placeRows(overview, short)),
+      section("Locations", placeRows(overview, short)),
       overview.problems.length > 0 && style.red(lines(...overview.problems.map(short))),
       style.dim(
         `\`carryover context\` shows what loads${skipped > 0 ? `, and why ${count(skipped, "file does", "files do")} not` : ""}. \`carryover --help\` lists the commands.`,

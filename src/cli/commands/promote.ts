@@ -1,10 +1,11 @@
 import { lines } from "../../terminal/layout.ts";
 import { command, usageError } from "../command.ts";
-import { AGENT_OPTION, DESTINATION_OPTIONS, undoHint } from "../notes.ts";
+import { AGENT_OPTION, DESTINATION_OPTIONS, SCOPE_HELP, undoHint } from "../notes.ts";
 
 export default command({
   summary: "Move a note into an instruction file",
   usage: "NAME",
+  details: SCOPE_HELP,
   options: { ...DESTINATION_OPTIONS, ...AGENT_OPTION },
   async run({ args: [name = ""], options: { to, paths }, memory }) {
     if (!to) throw usageError("--to is missing.", "Use --to project, local, user or rule.");
@@ -15,8 +16,7 @@ export default command({
     lines(
       `Moved ${name} into ${short(path)}`,
       `Seen by ${seenBy}.`,
-      synced &&
-        "Sync carries notes and not instruction files, so your other machines lose this note at their next sync.",
+      synced && "Instruction files are not synced, so your other machines will lose this note at their next sync.",
       undoHint(change, options),
     ),
 });

@@ -26,10 +26,10 @@ function formatPurge(purge: Purge, short: Short): string {
 }
 
 export default command({
-  summary: "Delete a project's notes and sessions for good",
+  summary: "Permanently delete a project's notes and sessions",
   usage: "[PATH]",
-  details: "It also empties carryover's cache, archive and history of them. No file in the project itself is touched.",
-  options: { session: { value: "ID", help: "Only this session" }, ...BULK_OPTIONS },
+  details: "It also erases them from carryover's cache, archive and history. No file in the project itself is touched.",
+  options: { session: { value: "ID", help: "Delete only this session, and no notes" }, ...BULK_OPTIONS },
   run: ({ memory, args: [path], options, short }) =>
     memory.purge({
       path,

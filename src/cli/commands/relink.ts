@@ -12,8 +12,8 @@ function formatRelink(relink: Relink, { short, options }: { short: Short; option
   const what = counts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
   return paragraphs(
     lines(
-      `${done ? "Brought" : "Would bring"} ${what} from ${from} to ${to}.`,
-      done && `\`${undoCommand(undefined, options)}\` takes that back.`,
+      `${done ? "Moved" : "Would move"} ${what} from ${from} to ${to}.`,
+      done && `To undo, run \`${undoCommand(undefined, options)}\`.`,
     ),
     leftList(left, short),
   );
@@ -32,14 +32,14 @@ async function guessOldPath(memory: Memory, willAsk: boolean): Promise<string> {
       hint: "Name the path: `carryover relink OLD-PATH`. `carryover projects` shows which are gone.",
     });
   }
-  const message = list("Nothing was moved. There are notes for these paths, which are gone:", choices);
-  throw usageError(message, "If this project had one of them, run `carryover relink OLD-PATH`.");
+  const message = list("Nothing was moved. These paths no longer exist, but still have notes:", choices);
+  throw usageError(message, "If this project used to be at one of them, run `carryover relink OLD-PATH`.");
 }
 
 export default command({
-  summary: "Bring notes and sessions over after a move or a rename",
+  summary: "Reconnect a moved or renamed project to its notes and sessions",
   usage: "[OLD-PATH]",
-  details: "Run it in the project's new place. What is there already is kept.",
+  details: "Run it in the project's new location. Notes that are already there are kept.",
   options: BULK_OPTIONS,
   async run({ memory, args: [given], options, short }) {
     const oldPath = given ?? (await guessOldPath(memory, !options.yes));

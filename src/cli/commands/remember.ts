@@ -3,7 +3,7 @@ import { MAX_NOTE_BYTES, NOTE_TYPES } from "../../notes/format.ts";
 import { lines } from "../../terminal/layout.ts";
 import type { Instructed } from "../../upkeep/instruct.ts";
 import { command, usageError } from "../command.ts";
-import { AGENT_OPTION, DESTINATION_OPTIONS, foldingInWords, undoHint } from "../notes.ts";
+import { AGENT_OPTION, DESTINATION_OPTIONS, foldingInWords, SCOPE_HELP, undoHint } from "../notes.ts";
 
 async function readInput(): Promise<string> {
   const chunks: Buffer[] = [];
@@ -24,11 +24,11 @@ async function readInput(): Promise<string> {
 export default command({
   summary: "Save a note, or add a line to an instruction file",
   usage: "TEXT…",
-  details: "With - as TEXT, it reads standard input.",
+  details: ["With - as TEXT, it reads standard input.", ...SCOPE_HELP],
   options: {
     type: { value: "TYPE", choices: NOTE_TYPES, help: "The kind of note" },
-    name: { value: "NAME", help: "Its name; replaces the text of a note that has it" },
-    description: { value: "TEXT", help: "Its line in the index" },
+    name: { value: "NAME", help: "The note's name; if that note exists, its text is replaced" },
+    description: { value: "TEXT", help: "The note's summary in the index" },
     ...DESTINATION_OPTIONS,
     ...AGENT_OPTION,
   },
@@ -45,7 +45,7 @@ export default command({
     const status = "status" in saved ? saved.status : saved.change ? "created" : "unchanged";
     const headings = {
       created: "Saved 1 memory",
-      updated: "Saved 1 memory, in place of its old text",
+      updated: "Saved 1 memory, replacing its old text",
       unchanged: "Already saved",
     };
     return lines(

@@ -5,7 +5,7 @@ import { command } from "../command.ts";
 
 export default command({
   summary: `Show the requests that chat made in the last ${KEPT_DAYS} days`,
-  details: "The log has times, models, token counts and statuses, and never any content. --json has each request too.",
+  details: "The log has times, models, token counts and statuses, and never any content. --json lists each request.",
   async run({ memory }) {
     const requests = readRequests(memory.workspace());
     return { days: totalsOf(requests), requests };

@@ -16,7 +16,7 @@ function parseDecisions(queue: ReviewItem[], { approve = [], reject = [] }: { ap
   const known = new Set([...REVIEW_KINDS, ...queue.map(({ id }) => id)]);
   const unknown = [...yes, ...no].find((name) => !known.has(name));
   if (unknown !== undefined)
-    throw usageError(`"${unknown}" is neither a kind nor the id of an item that waits.`, `The kinds are ${KINDS}.`);
+    throw usageError(`"${unknown}" is neither a kind nor the id of an item to review.`, `The kinds are ${KINDS}.`);
   if (yes.includes("claim"))
     throw usageError(
       "Notes are claimed one at a time, since some may be another project's.",
@@ -34,8 +34,12 @@ export default command({
   details: `In a terminal it asks about each item, and otherwise lists them. The kinds are ${KINDS}.`,
   options: {
     approve: { value: "KIND|ID", multiple: true, help: "Approve every item of a kind, or one item" },
-    reject: { value: "KIND|ID", multiple: true, help: "Reject them, and do not ask again" },
-    all: { help: "Include the items that were decided before" },
+    reject: {
+      value: "KIND|ID",
+      multiple: true,
+      help: "Reject every item of a kind, or one item, and do not ask again",
+    },
+    all: { help: "Also include items that you have already decided" },
     ...BULK_OPTIONS,
     ...AGENT_OPTION,
   },
@@ -64,7 +68,7 @@ export default command({
         rejected.some(({ kind }) => kind !== "erase") && style.dim("`carryover review --all` shows what you rejected."),
       );
     }
-    if (result.length === 0) return "Nothing waits for review.";
+    if (result.length === 0) return "There is nothing to review.";
     const next = options["dry-run"]
       ? "Nothing was changed."
       : "Run this in a terminal, or give --approve or --reject with a kind or an id.";

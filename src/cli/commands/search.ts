@@ -34,10 +34,13 @@ function formatSession(hit: SessionHit, short: Short, here: string): string {
 }
 
 export default command({
-  summary: "Find notes and past sessions",
+  summary: "Search notes and past sessions",
   usage: "QUERY…",
   details: 'Type words, identifiers, paths or a question. A time such as "last week" or "in May" favours that period.',
-  options: { in: { value: "KIND", choices: ["notes", "sessions"], help: "Search only one kind" }, ...SESSION_OPTIONS },
+  options: {
+    in: { value: "KIND", choices: ["notes", "sessions"], help: "Search only this kind of result" },
+    ...SESSION_OPTIONS,
+  },
   async run({ args, options, memory }) {
     const query = args.join(" ");
     if (!query.trim()) throw usageError("The query is empty.", "Say what to look for.");
@@ -45,7 +48,7 @@ export default command({
   },
   render(hits, { options, memory, short }) {
     if (hits.length === 0)
-      return lines("Nothing found.", !options["all-projects"] && "To look beyond this project, add --all-projects.");
+      return lines("Nothing found.", !options["all-projects"] && "To include other projects, add --all-projects.");
     const { cwd } = memory.workspace();
     return paragraphs(
       ...hits.map((hit) => (hit.kind === "note" ? formatNote(hit, short) : formatSession(hit, short, cwd))),

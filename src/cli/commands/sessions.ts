@@ -17,7 +17,7 @@ function idLength(sessions: Session[]): number {
 
 function sessionTable(sessions: Session[], short: Short, allProjects?: boolean): string {
   if (sessions.length === 0)
-    return lines("No past sessions.", !allProjects && "To look beyond this project, add --all-projects.");
+    return lines("No past sessions.", !allProjects && "To include other projects, add --all-projects.");
   const length = idLength(sessions);
   const rows = sessions.map(({ sessionId, lastActive, host, project, title, resume, vanished }) => [
     sessionId.slice(0, length),
@@ -48,7 +48,7 @@ function formatConversation({ title, host, at, cwd, turns, resume }: Conversatio
 export default command({
   summary: "List past sessions, or read one",
   usage: "[ID]",
-  details: "The start of an id is enough, and it may be any project's.",
+  details: "A prefix of the id is enough, and the session may belong to any project.",
   options: SESSION_OPTIONS,
   async run({ args: [id], options, memory }) {
     const asked = sessionOptions(options);

@@ -13,7 +13,7 @@ function formatSweep({ days, setBy, archives, sessions, deletes, left, done }: S
     deletedList(deletes, short),
     sessions.length > 0 &&
       (archives
-        ? "The archive is on, so what it keeps stays searchable."
+        ? "The archive is on, so archived sessions stay searchable."
         : !done && "`carryover archive on` would keep them searchable."),
   );
   return paragraphs(deletes.length > 0 ? outcome : `There is nothing to delete that is ${old}.`, leftList(left, short));
@@ -21,7 +21,7 @@ function formatSweep({ days, setBy, archives, sessions, deletes, left, done }: S
 
 export default command({
   summary: "Delete Claude Code's old transcripts and snapshots",
-  details: "It covers every project, goes by cleanupPeriodDays, and never deletes notes or history.jsonl.",
+  details: "It deletes those older than cleanupPeriodDays in every project, but never notes or history.jsonl.",
   options: BULK_OPTIONS,
   run: ({ memory, options, short }) =>
     memory.sweep({

@@ -7,13 +7,13 @@ import { BULK_OPTIONS, canAsk, confirmed } from "../confirm.ts";
 import { relatedInWords, remoteCopiesInWords, syncedInWords, syncStatusInWords } from "../sync-words.ts";
 
 const OPTIONS = {
-  name: { value: "NAME", help: "What to call this project on the remote, the same on each machine" },
+  name: { value: "NAME", help: "The project's name on the remote; use the same one on each machine" },
   auto: { help: "From now on, also sync when a session starts and ends" },
   "no-auto": { help: "From now on, sync only when asked" },
-  "all-projects": { help: "Sync each project that you have chosen, and offer those that the remote has" },
-  status: { help: "Show what is unsent or failed, without the network" },
+  "all-projects": { help: "Sync every project that has sync set up, and offer others that the remote has" },
+  status: { help: "Show unsent changes and the last failure, without using the network" },
   stop: { help: "Stop syncing this project; its notes stay, here and on the remote" },
-  background: { help: "Ask for no password and give up soon, as the hooks do" },
+  background: { help: "Never ask for a password, and use a short timeout, as the hooks do" },
   ...BULK_OPTIONS,
 } as const;
 
@@ -29,14 +29,14 @@ function checkOptions({ args, options }: SyncCall): void {
     [options.status, options.stop, changes || options["all-projects"]],
   ];
   if (clashes.every((group) => group.filter(Boolean).length < 2)) return;
-  throw usageError("Those options do not go together.", "See `carryover sync --help`.");
+  throw usageError("Those options cannot be combined.", "See `carryover sync --help`.");
 }
 
 /** Offers the remote that all the other projects use, and returns it if the user agrees. */
 async function offerSharedRemote({ memory, options, short }: SyncCall): Promise<string | undefined> {
   const [only, other] = await memory.syncRemotes();
   if (!only || other || options.background) return undefined;
-  const plan = `This project is not synced yet. Your others use ${short(only.label)}.`;
+  const plan = `This project is not synced yet. Your other projects use ${short(only.label)}.`;
   await confirmed(options, plan, "Send its notes there too?");
   return only.address;
 }
@@ -47,7 +47,7 @@ async function chooseBranch(related: RelatedBranch[]): Promise<string | undefine
   const joins = related.map(({ name }) => ({ value: name, label: forTerminal(`Yes, join ${name}`) }));
   const choice = await select({
     message: "Is this the same project?",
-    options: [{ value: "", label: "No, keep its notes apart" }, ...joins],
+    options: [{ value: "", label: "No, keep the notes separate" }, ...joins],
     output: process.stderr,
   });
   if (isCancel(choice)) throw usageError("Nothing was sent.");
@@ -101,14 +101,15 @@ function formatAllProjects({ projects, offered }: AllProjects, call: SyncCall): 
   const labels = offered.map((root) => projectLabel(root, call));
   return (
     paragraphs(...each, list("The remote has notes for these too. Add --yes to sync them:", labels)) ||
-    "No project here is synced, or has notes on a remote that you named. Run `carryover sync REMOTE` in each one that should be."
+    "No project on this machine is synced, or has notes on your remotes. Run `carryover sync REMOTE` in each project that you want to sync."
   );
 }
 
 export default command({
   summary: "Keep this project's notes the same on all your machines, through git",
   usage: "[REMOTE]",
-  details: "REMOTE is a private git repository of your own, and is named once. Only notes go there.",
+  details:
+    "REMOTE is a private git repository of your own. You only need to give it once, and only notes are sent to it.",
   options: OPTIONS,
   async run(call): Promise<Result> {
     const { args, options, memory } = call;
@@ -136,7 +137,7 @@ export default command({
       syncedInWords(result, options, short),
       options.auto &&
         !options["dry-run"] &&
-        "The hooks of `carryover install` now sync when a session starts and ends.",
+        "The hooks set up by `carryover install` now sync when a session starts and ends.",
     );
   },
   exitCode: (result) => ("projects" in result && result.projects.some((one) => "error" in one) ? 2 : 0),

@@ -2,12 +2,12 @@ import { lines } from "../../terminal/layout.ts";
 import { command } from "../command.ts";
 
 export default command({
-  summary: "Trust this repository's links, memory folder and hooks",
+  summary: "Trust this repository's symlinks, memory folder and hooks",
   details: [
-    "Until then, carryover gives no model a file that the repository links from outside itself, uses no",
-    "memory folder that the repository's settings choose, and runs none of its hooks.",
+    "Until you do, carryover ignores the repository's symlinks to outside files, any memory folder",
+    "that its settings choose, and its hooks.",
   ],
-  options: { revoke: { help: "Take the trust back" } },
+  options: { revoke: { help: "Stop trusting the repository" } },
   async run({ memory, options }) {
     const { files, waiting, untrusted, memoryDir } = await memory.context({ nested: true });
     const outside = [...files, ...waiting]
@@ -20,13 +20,13 @@ export default command({
     if (!trusted) {
       return lines(
         `carryover no longer trusts ${root}.`,
-        approvedInClaudeCode && "What you approved for it in Claude Code still counts.",
+        approvedInClaudeCode && "The approval that you gave in Claude Code still applies.",
       );
     }
     return lines(
-      `Trusted ${root}: its links, its choice of memory folder and its hooks.`,
+      `Trusted ${root}: its symlinks, its choice of memory folder and its hooks.`,
       ...unlocked.map((path) => `  Now in use: ${short(path)}`),
-      "`carryover trust --revoke` takes that back.",
+      "To undo, run `carryover trust --revoke`.",
     );
   },
 });

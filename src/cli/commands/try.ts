@@ -13,11 +13,11 @@ export default command({
   summary: "See whether a rule changes an agent's answers",
   usage: "RULE",
   details:
-    "It runs the task through your `claude -p`, or `carryover chat` where there is none. Each run spends tokens.",
+    "It runs the task through your `claude -p`, or `carryover chat` if that is not installed. Each run spends tokens.",
   options: {
-    task: { value: "PROMPT", help: "What to ask in each run" },
-    count: { value: "REGEX", multiple: true, help: "What to count in each answer" },
-    runs: { value: "N", help: "How many runs with the rule, and as many without (3)" },
+    task: { value: "PROMPT", help: "The prompt for each run (required)" },
+    count: { value: "REGEX", multiple: true, help: "A pattern to count in each answer (required)" },
+    runs: { value: "N", help: "How many runs to make with the rule, and again without it (default 3)" },
     model: { value: "NAME", help: "Use this model" },
   },
   async run({ args: [rule = ""], options: { task, count: patterns, runs, model }, memory }) {

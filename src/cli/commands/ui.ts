@@ -6,8 +6,8 @@ import { command, usageError } from "../command.ts";
 const MAX_PORT = 65_535;
 
 export default command({
-  summary: "See and tend all of your memory in a browser",
-  details: "It serves one page to this machine alone, until Ctrl-C. The address holds a token made for this run.",
+  summary: "View and edit your memory in a browser",
+  details: "It serves a page to this machine only, until you press Ctrl-C. The address includes a token for this run.",
   options: {
     "no-open": { help: "Print the address, and do not open a browser" },
     port: { value: "N", help: "Listen on this port (default: any free one)" },
@@ -21,7 +21,7 @@ export default command({
     const server = await serve(workspace, built, port);
     const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
     print(server.address);
-    printError(style.dim("Serving your memory to this machine alone. Ctrl-C stops it."));
+    printError(style.dim("Serving your memory to this machine only. Press Ctrl-C to stop."));
     if (!options["no-open"]) {
       const { openBrowser } = await import("../../ui/open-browser.ts");
       openBrowser(server.singleUseAddress, workspace.env, () =>

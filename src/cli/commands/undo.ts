@@ -25,10 +25,10 @@ const formatPlan = ({ id, action, files }: Change, short: Short): string =>
   );
 
 export default command({
-  summary: "Take back a change",
+  summary: "Undo a change",
   usage: "[ID]",
   details: [
-    "ID is from `carryover history`. Without one, it takes back your own last command: never a sync, or a change",
+    "ID comes from `carryover history`. Without one, it undoes your own last command, and never a sync or a change",
     "by a hook, an agent or an editor. Undoing a sync asks first.",
   ],
   options: { ...BULK_OPTIONS, ...AGENT_OPTION },

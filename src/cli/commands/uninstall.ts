@@ -7,16 +7,16 @@ import { describeChanges, reportFailures } from "../host-changes.ts";
 function formatRemoval(changes: HostChange[], planned: boolean, short: Short): string {
   if (changes.length === 0) return "carryover is not installed for any agent.";
   return paragraphs(
-    describeChanges(changes, planned, "has nothing of carryover's", short),
+    describeChanges(changes, planned, "has no carryover settings to remove", short),
     changes.some(({ files }) => files.length > 0) &&
-      "Your notes, their history and archived sessions stay. `carryover purge` removes a project's.",
+      "Your notes, their history and archived sessions are kept. To delete a project's, run `carryover purge`.",
   );
 }
 
 export default command({
-  summary: "Take carryover out of your agents' settings",
+  summary: "Remove carryover from your agents' settings",
   usage: "[HOST…]",
-  details: "With no host named, it takes it out of all, and asks.",
+  details: "If you name no host, it removes carryover from all of them, and asks first.",
   options: BULK_OPTIONS,
   async run({ memory, args: hosts, options, short }) {
     const plan = await memory.uninstall({ hosts, dryRun: true });

@@ -5,14 +5,14 @@ import { command } from "../command.ts";
 import { LAUNCH_OPTIONS, launchFlags, warnOfMissingFolders } from "../launch-options.ts";
 
 const VERDICTS: Record<Explanation["reaches"], string> = {
-  start: style.green("reaches the agent at the start"),
-  touch: style.cyan("reaches the agent on a touch"),
-  "on-demand": style.cyan("reaches the agent only on demand"),
-  never: style.red("does not reach the agent"),
+  start: style.green("loads at the start"),
+  touch: style.cyan("loads when a matching file is opened"),
+  "on-demand": style.cyan("loads only on demand"),
+  never: style.red("does not load"),
 };
 
 export default command({
-  summary: "Explain why a file, or a line with some words, does or does not reach the agent",
+  summary: "Explain why an agent does or does not load a file or a piece of text",
   usage: "PATH|WORDS…",
   options: LAUNCH_OPTIONS,
   open: launchFlags,
@@ -28,7 +28,7 @@ export default command({
         `  ${short(reason)}`,
         fix && `  ${short(fix)}`,
       );
-    const nothing = `"${args.join(" ")}" is no file, and no instruction file or note here holds those words.\n\`carryover remember TEXT\` saves them.`;
+    const nothing = `"${args.join(" ")}" is not a file, and no instruction file or note here contains those words.\nTo save them, run \`carryover remember TEXT\`.`;
     return paragraphs(...explanations.map(show)) || nothing;
   },
 });

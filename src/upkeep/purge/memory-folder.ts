@@ -20,7 +20,7 @@ export async function addMemoryFolders(
   const [dir, own] = [defaultFolder(workspace, root), ownFolder(workspace, root)];
   const chosenBy = usesOwnFolder(project) ? undefined : project.autoMemory.chosenBy;
   const chosen = project.autoMemory.dir;
-  if (chosenBy && fs.existsSync(chosen)) deletion.leave(chosen, `autoMemoryDirectory in ${chosenBy.path} chose it`);
+  if (chosenBy && fs.existsSync(chosen)) deletion.leave(chosen, `it is set by autoMemoryDirectory in ${chosenBy.path}`);
 
   const added: string[] = [];
   for (const folder of fs.existsSync(own) || usesOwnFolder(project) ? [dir, own] : [dir]) {
@@ -34,7 +34,7 @@ export async function addMemoryFolders(
       deletion.add("notes", folder);
       added.push(folder);
     } else if (listFolder(folder).length > 0) {
-      deletion.leave(folder, `it also holds the notes of ${sharers.join(" and ")}`);
+      deletion.leave(folder, `it also contains the notes of ${sharers.join(" and ")}`);
     }
   }
   return added.filter((folder) => !deletion.left.some((left) => left.path === folder));

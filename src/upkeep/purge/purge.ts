@@ -62,7 +62,10 @@ function keepUnrelatedFiles(deletion: Deletion, dir: string, all: StoredSession[
   for (const { name } of listFolder(dir)) {
     const file = path.join(dir, name);
     if (name === "memory" || deleted.has(file) || owners.get(file) || owners.has(`${file}.jsonl`)) continue;
-    deletion.leave(file, owners.has(file) ? "its project is unknown; --session ID removes it" : "it is no session's");
+    deletion.leave(
+      file,
+      owners.has(file) ? "its project is unknown; --session ID removes it" : "it is not part of a session",
+    );
   }
 }
 
@@ -90,7 +93,10 @@ function withoutOthersCopies(deletion: Deletion, session: StoredSession, owns: (
 function keepMissingSubfolders(deletion: Deletion, root: string, all: StoredSession[]): void {
   for (const project of new Set(all.map((session) => session.project ?? root))) {
     if (project !== root && isInside(root, project) && !fs.existsSync(project))
-      deletion.leave(project, "it is gone, and may have been a project of its own; purge that path for its sessions");
+      deletion.leave(
+        project,
+        "it is gone and may have been a separate project; purge that path to delete its sessions",
+      );
   }
 }
 
@@ -123,11 +129,12 @@ export async function purge(
     keepMissingSubfolders(deletion, root, all);
   }
   const agentDirs = agentFolders(workspace, owns);
-  for (const dir of agentDirs.filter(fs.existsSync)) deletion.leave(dir, "a subagent's notes are files of the project");
+  for (const dir of agentDirs.filter(fs.existsSync))
+    deletion.leave(dir, "a subagent's notes are in the working folder");
   const sync = root ? await syncOf(workspace, root) : undefined;
   const history = promptHistoryPath(workspace);
   const { prompts, torn } = countPrompts(history, isPrompt, root ?? sessions[0]?.sessionId ?? "");
-  if (torn > 0) deletion.leave(history, `${count(torn, "line")} of it that may be part of this cannot be read`);
+  if (torn > 0) deletion.leave(history, `${count(torn, "line")} that may belong to this purge cannot be parsed`);
   const notes: string[] = [];
   for (const dir of memoryDirs) {
     for (const file of (await store.changes(dir)).files)

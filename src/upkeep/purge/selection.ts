@@ -25,7 +25,7 @@ export function selectSession(all: StoredSession[], id: string): Selection {
   const sessions = exact.length > 0 || id.length < 8 ? exact : all.filter(({ sessionId }) => sessionId.startsWith(id));
   if (sessions.length === 1)
     return { root: null, sessions, isPrompt: (one) => one.sessionId === sessions[0]?.sessionId, owns: () => false };
-  const hint = "Give its id, or 8 or more of its first characters, from `carryover sessions`.";
+  const hint = "Give the id from `carryover sessions`, or at least its first 8 characters.";
   if (sessions.length === 0) throw new CarryoverError("not-found", `There is no session "${id}".`, { hint });
   throw new CarryoverError("bad-input", `${sessions.length} sessions have an id that starts with "${id}".`, { hint });
 }

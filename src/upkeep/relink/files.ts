@@ -47,14 +47,14 @@ export function transcriptRoutes(workspace: Workspace, sessions: StoredSession[]
 export function moveFiles(routes: Route[]): Left[] {
   return routes.flatMap(([from, to]) => {
     if (!lstatOf(from)) return [];
-    if (lstatOf(to)) return { path: from, reason: `there is a ${to} already` };
+    if (lstatOf(to)) return { path: from, reason: `${to} already exists` };
     try {
       fs.mkdirSync(path.dirname(to), { recursive: true });
       fs.renameSync(from, to);
       return [];
     } catch (cause) {
       throw new CarryoverError("unwritable", `Cannot move ${from}: ${causeOf(cause)}.`, {
-        hint: "The notes and sessions are this project's now. Fix that and run the same command again, or move the file by hand.",
+        hint: "The notes and sessions now belong to this project. Fix the problem and run the same command again, or move the file by hand.",
         cause,
       });
     }

@@ -86,12 +86,13 @@ export async function relink(
     memoryDir: dir,
     notes: [...new Set([...(unfinished?.notes ?? []), ...notes])],
     sessions: [...new Set([...(unfinished?.sessions ?? []), ...sessions.map(({ sessionId }) => sessionId)])],
-    left: sharers.length > 0 ? [{ path: oldDir, reason: `it also holds the notes of ${sharers.join(" and ")}` }] : [],
+    left:
+      sharers.length > 0 ? [{ path: oldDir, reason: `it also contains the notes of ${sharers.join(" and ")}` }] : [],
     done: false,
   };
   if (files.length + sessions.length === 0 && !unfinished && !sync.isSynced(from)) {
-    throw new CarryoverError("not-found", `There are no notes or sessions for ${from} to bring over.`, {
-      hint: "`carryover projects` lists the paths that have some.",
+    throw new CarryoverError("not-found", `There are no notes or sessions for ${from} to relink.`, {
+      hint: "`carryover projects` lists the paths that have notes or sessions.",
     });
   }
   if (confirm && !(await confirm(plan))) return plan;

@@ -117,6 +117,6 @@ export async function examineFolder(workspace: Workspace, store: StoreReader): P
 export const mixedFolderError = ({ dir, others }: Sharing, action: string): CarryoverError =>
   new CarryoverError(
     "conflict",
-    `This project shares its memory folder with ${others.join(" and ")}, and ${action} could affect the other's notes. Nothing was done.`,
+    `This project shares its memory folder with ${others.join(" and ")}, and ${action} could affect the other project's notes. Nothing was done.`,
     { hint: `Run \`carryover review\` to separate the notes in ${dir}.` },
   );

@@ -22,7 +22,7 @@ function requirePrivateFile(workspace: Workspace, file: string): void {
   const refuse = (cause: string, hint: string): never => {
     throw new CarryoverError("conflict", cause, { hint });
   };
-  if (landingOf(file) !== file) refuse(`${file} leads through a link.`, "Replace the link with a file or folder.");
+  if (landingOf(file) !== file) refuse(`${file} is behind a symlink.`, "Replace the symlink with a file or folder.");
   requireInProject(workspace, file);
   const error = workspace.settings.find((settings) => settings.path === file)?.error;
   if (error) refuse(error, "Repair it by hand.");

@@ -54,17 +54,17 @@ function ownNotebook(notebook: NoteFolder, workspace: Workspace, notify?: (messa
   let isSet = false;
   const beforeApply: BeforeApply = async (transaction, plan) => {
     if (isSet || !plan.some((file) => file.after !== null && isInside(dir, file.path))) return;
-    const moved = `This project has a memory folder of its own, ${dir}, so that it shares its notes with no other project.`;
+    const moved = `This project has its own memory folder, ${dir}, so that its notes are not shared with another project.`;
     try {
       await writeSetting(transaction, workspace);
-      notify?.(`${moved} autoMemoryDirectory in ${localSettingsPath(root)} tells Claude Code.`);
+      notify?.(`${moved} Claude Code finds it through autoMemoryDirectory in ${localSettingsPath(root)}.`);
     } catch (error) {
       const hint = (error instanceof CarryoverError && error.hint) || "";
       notify?.(`${moved} Claude Code still uses the default one: ${causeOf(error)} ${hint}`.trim());
     }
     isSet = true;
   };
-  const seenBy = `${notebook.seenBy}, which now has a memory folder of its own`;
+  const seenBy = `${notebook.seenBy}, which now has its own memory folder`;
   return { ...notebook, store, dir, beforeApply, seenBy };
 }
 
