@@ -37,7 +37,7 @@ const sendInstructionsAt =
     // At a start, only a resumed session can already have the files. A host may reuse an id, or send none.
     const mayHaveReceived = !instructions.everyTime && (moment === "prompt" || call.event.isResume);
     if (mayHaveReceived && call.given.has("start")) return undefined;
-    const answer = await (await import("./supply.ts")).supplyStart(call, await instructions.load());
+    const answer = await (await import("./supply.ts")).supplyStart(call);
     call.given.claim("start");
     return answer;
   };
@@ -45,9 +45,7 @@ const sendInstructionsAt =
 const sendInstructionsOnTouch: Step = async (call) => {
   const hostInstructions = await call.host.hooks.instructions?.load();
   const touched = hostInstructions?.touchedFiles(call.event.toolInput, call.workspace.cwd) ?? [];
-  return hostInstructions && touched.length > 0
-    ? (await import("./supply.ts")).supplyTouched(call, hostInstructions, touched)
-    : undefined;
+  return touched.length > 0 ? (await import("./supply.ts")).supplyTouched(call, touched) : undefined;
 };
 
 const warnIfUntrusted: Step = async ({ workspace }) =>
@@ -91,10 +89,8 @@ const startHistory: Step = async ({ memory, workspace }) => {
   return undefined;
 };
 
-const catchUp: Step = async ({ event: { transcriptPath: first }, memory }) => {
-  await memory.catchUp({ budgetMs: CATCH_UP_MS, first });
-  return undefined;
-};
+const catchUp: Step = async ({ event: { transcriptPath: first }, memory }) =>
+  void (await memory.catchUp({ budgetMs: CATCH_UP_MS, first }));
 
 /** Checks each project once a day, and shows the user at most one notice a day. */
 const announceReview: Step = async ({ host, memory, workspace }) => {
@@ -102,9 +98,8 @@ const announceReview: Step = async ({ host, memory, workspace }) => {
   if (!host.hooks.showsNotices || today.has("notice") || !today.claim(workspace.root) || !today.has(workspace.root))
     return undefined;
   const waiting = await memory.countWaiting();
-  return waiting > 0 && today.claim("notice")
-    ? { notice: `\`carryover review\` has ${count(waiting, "item")} for you` }
-    : undefined;
+  if (waiting === 0 || !today.claim("notice")) return undefined;
+  return { notice: `\`carryover review\` has ${count(waiting, "item")} for you` };
 };
 
 const autoSync: Step = async ({ memory }) => void (await memory.autoSync());

@@ -30,8 +30,7 @@ export interface Installation extends ArchiveStart {
   hosts: HostChange[];
 }
 
-const checkHostNames = (hosts?: string[]): HostName[] | undefined =>
-  hosts?.length ? [...new Set(hosts.map(checkHostName))] : undefined;
+const checkHostNames = (hosts?: string[]) => (hosts?.length ? [...new Set(hosts.map(checkHostName))] : undefined);
 
 /** Finds the hosts that have a settings folder, or a program on the PATH. */
 function findHosts(workspace: Workspace): HostName[] {
@@ -48,7 +47,7 @@ async function changeHost(
   workspace: Workspace,
   host: HostName,
   makePlan: typeof planInstall,
-  dryRun: boolean,
+  dryRun = false,
 ): Promise<HostChange> {
   const files = await registrationFiles(workspace, HOSTS[host]);
   requireHome(workspace.dataDir);
@@ -71,10 +70,7 @@ async function changeHost(
   }
 }
 
-export async function install(
-  workspace: Workspace,
-  { hosts, dryRun = false }: SetUpOptions = {},
-): Promise<Installation> {
+export async function install(workspace: Workspace, { hosts, dryRun }: SetUpOptions = {}): Promise<Installation> {
   const changes: HostChange[] = [];
   for (const host of checkHostNames(hosts) ?? findHosts(workspace)) {
     const change = await changeHost(workspace, host, planInstall, dryRun);
@@ -91,10 +87,7 @@ export async function install(
   return { hosts: changes, ...(await startArchive(workspace, dryRun)) };
 }
 
-export async function uninstall(
-  workspace: Workspace,
-  { hosts, dryRun = false }: SetUpOptions = {},
-): Promise<HostChange[]> {
+export async function uninstall(workspace: Workspace, { hosts, dryRun }: SetUpOptions = {}): Promise<HostChange[]> {
   const wasInstalled = installedHosts(workspace).length > 0;
   const changes: HostChange[] = [];
   for (const host of checkHostNames(hosts) ?? HOST_NAMES)

@@ -80,11 +80,6 @@ function parseCursorIfValid<State>(saved: string, fd: number, stats: fs.Stats): 
   return cursor.mark === checksumUpTo(fd, stats, cursor.offset) ? cursor : undefined;
 }
 
-const createRecordReader = (fd: number, size: number): RecordPlace["recordsFrom"] =>
-  function* (offset) {
-    for (const { bytes } of readJsonLines(fd, offset, size)) yield parseRecord(bytes.toString()) ?? {};
-  };
-
 /** Fills in a missing id and time from the transcript's file name and modification time. */
 export const withDefaults = (head: SessionHead, transcript: Transcript): SessionHead => ({
   ...head,
@@ -114,7 +109,9 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
       let restart = saved !== undefined && !resumed;
       let [batchStart, chars] = [offset, 0];
       const rawTurns: RawTurn[] = [];
-      const recordsFrom = createRecordReader(fd, stats.size);
+      function* recordsFrom(from: number): Generator<JsonObject> {
+        for (const { bytes } of readJsonLines(fd, from, stats.size)) yield parseRecord(bytes.toString()) ?? {};
+      }
       // Every host's file name ends with the session's id.
       const name = path.parse(transcript.path).name.slice(-36);
 
