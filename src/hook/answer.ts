@@ -15,10 +15,10 @@ export async function answerEvent(
 ): Promise<object | undefined> {
   // The settings are read once, so that all steps see the same ones.
   const workspace = runtime.workspace();
-  const given = givenIn(workspace, JSON.stringify([host.name, ...event.conversation, workspace.root]));
-  const call = { host, event, memory: createMethods({ ...runtime, workspace: () => workspace }), workspace, given };
+  const injected = givenIn(workspace, JSON.stringify([host.name, ...event.conversation, workspace.root]));
+  const call = { host, event, memory: createMethods({ ...runtime, workspace: () => workspace }), workspace, injected };
   const answers: HookAnswer[] = [];
-  for (const step of STEPS[event.moment]) {
+  for (const step of STEPS[event.kind]) {
     try {
       answers.push((await step(call)) ?? {});
     } catch (error) {

@@ -10,7 +10,7 @@ export interface HookCall {
   event: HookEvent;
   memory: InternalMemory;
   workspace: Workspace;
-  given: Given;
+  injected: Given;
 }
 
 /** One part of a hook's work. If it fails, the other steps still run. */

@@ -14,31 +14,31 @@ import { forgetOldSessions, givenIn } from "./given.ts";
 const CATCH_UP_MS = 200;
 const MAX_SCANNED_BYTES = 64 * MIB;
 
-const forgetInjected: Step = async ({ given }) => void given.reset();
+const forgetInjected: Step = async ({ injected }) => void injected.reset();
 
 /** Looks for a compaction in the part of the transcript that was written since the last prompt. */
-const detectCompaction: Step = async ({ host: { hooks }, event: { transcriptPath: file }, given }) => {
-  const stats = hooks.compactionMark && file ? statOf(file) : undefined;
+const detectCompaction: Step = async ({ host: { hooks }, event: { transcriptPath: file }, injected }) => {
+  const stats = hooks.compactionPattern && file ? statOf(file) : undefined;
   if (!file || !stats?.isFile()) return undefined;
-  const from = Math.max(Math.min(given.position() ?? 0, stats.size), stats.size - MAX_SCANNED_BYTES);
+  const from = Math.max(Math.min(injected.position() ?? 0, stats.size), stats.size - MAX_SCANNED_BYTES);
   const [bytes, descriptor] = [Buffer.allocUnsafe(stats.size - from), fs.openSync(file, "r")];
   const length = fs.readSync(descriptor, bytes, { position: from });
   fs.closeSync(descriptor);
-  if (hooks.compactionMark?.test(bytes.toString("latin1", 0, length))) given.reset();
-  given.setPosition(stats.size);
+  if (hooks.compactionPattern?.test(bytes.toString("latin1", 0, length))) injected.reset();
+  injected.setPosition(stats.size);
   return undefined;
 };
 
 const sendInstructionsAt =
-  (moment: "start" | "prompt"): Step =>
+  (kind: "start" | "prompt"): Step =>
   async (call) => {
     const { instructions } = call.host.hooks;
-    if (instructions?.at !== moment) return undefined;
+    if (instructions?.at !== kind) return undefined;
     // At a start, only a resumed session can already have the files. A host may reuse an id, or send none.
-    const mayHaveReceived = !instructions.everyTime && (moment === "prompt" || call.event.isResume);
-    if (mayHaveReceived && call.given.has("start")) return undefined;
+    const mayHaveReceived = !instructions.everyTime && (kind === "prompt" || call.event.isResume);
+    if (mayHaveReceived && call.injected.has("start")) return undefined;
     const answer = await (await import("./supply.ts")).supplyStart(call);
-    call.given.claim("start");
+    call.injected.claim("start");
     return answer;
   };
 
@@ -53,10 +53,10 @@ const warnIfUntrusted: Step = async ({ workspace }) =>
     ? { notice: "This repository chose its own memory folder. Run `carryover trust` to let carryover use it" }
     : undefined;
 
-const recallNotes: Step = async ({ event: { prompt }, memory, workspace, given }) => {
+const recallNotes: Step = async ({ event: { prompt }, memory, workspace, injected }) => {
   if (!prompt || !workspace.autoMemory.enabled) return undefined;
   const { stripInjected } = await import("../hosts/own-output.ts");
-  const notes = (await memory.recall(stripInjected(prompt))).filter((note) => given.claim(note.path));
+  const notes = (await memory.recall(stripInjected(prompt))).filter((note) => injected.claim(note.path));
   if (notes.length === 0) return undefined;
   const { recalledText } = await import("../context/recalled.ts");
   return { context: recalledText(notes), notice: `Recalled ${count(notes.length, "memory", "memories")}` };

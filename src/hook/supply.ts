@@ -41,8 +41,8 @@ async function findMissingFiles({ host, workspace }: HookCall, files: LoadedFile
   const hostInstructions = await host.hooks.instructions?.load();
   const ownFiles = await hostInstructions?.ownFiles(workspace, host.configDir(workspace), touched);
   const remainders = new Map<string, string>();
-  for (const { path, cutAt } of ownFiles ?? []) {
-    const rest = cutAt && `(Its start was given above. It goes on:)\n${await readOwnFile(path, cutAt)}`;
+  for (const { path, maxBytes } of ownFiles ?? []) {
+    const rest = maxBytes && `(Its start was given above. It goes on:)\n${await readOwnFile(path, maxBytes)}`;
     remainders.set(await readOwnFile(path), rest || "");
   }
   return files.flatMap((file) => {
@@ -109,9 +109,10 @@ export async function supplyTouched(call: HookCall, touched: string[]): Promise<
   const instructions = await loadInstructions(call.workspace);
   const atStart = new Set(instructions.files().map((file) => file.realPath));
   for (const file of touched) await instructions.touch(file);
-  for (const { cause, path } of instructions.skipped()) if (cause === "already-read") call.given.claim(realPath(path));
+  for (const { cause, path } of instructions.skipped())
+    if (cause === "already-read") call.injected.claim(realPath(path));
   const newFiles = instructions.files().filter((file) => !atStart.has(file.realPath));
   const missing = await findMissingFiles(call, newFiles, touched);
-  const unsent = missing.filter((file) => call.given.claim(file.realPath));
+  const unsent = missing.filter((file) => call.injected.claim(file.realPath));
   return buildAnswer(call, unsent);
 }

@@ -11,7 +11,7 @@ export type Moment = "start" | "reset" | "prompt" | "touch" | "turn-end" | "sess
 export interface HookEvent {
   /** The host's own name for the event. */
   name: string;
-  moment: Moment;
+  kind: Moment;
   /** Together, these values identify the conversation. A subagent has its own. */
   conversation: unknown[];
   /** The folder in which the host was started. */
@@ -32,7 +32,7 @@ export interface HookAnswer {
 export interface OwnFile {
   path: string;
   /** The host loads only this many bytes of the file. */
-  cutAt?: number;
+  maxBytes?: number;
 }
 
 /** What carryover must know about a host to give it the instruction files that it lacks. */
@@ -55,7 +55,7 @@ export interface HostHooks {
   /** Whether the host can show a notice to the user. */
   showsNotices: boolean;
   /** For a host with no event for compaction: matches the record of one in its transcript. */
-  compactionMark?: RegExp;
+  compactionPattern?: RegExp;
   /** Only a host that does not load all of Claude Code's instruction files has this. */
   instructions?: {
     /** The event at which the host gets the files that a session starts with. */
@@ -76,11 +76,11 @@ export const commonHookFormat = (
   events,
   decode({ hook_event_name: name, source, ...input }, env) {
     if (typeof name !== "string") throw new CarryoverError("bad-input", "The hook's input names no event.");
-    const moment = Object.hasOwn(events, name) && events[name];
-    if (!moment) return undefined;
+    const kind = Object.hasOwn(events, name) && events[name];
+    if (!kind) return undefined;
     return {
       name,
-      moment: moment === "start" && (source === "compact" || source === "clear") ? "reset" : moment,
+      kind: kind === "start" && (source === "compact" || source === "clear") ? "reset" : kind,
       conversation: [input.session_id, input.agent_id],
       cwd: env[launchFolderVariable] || textOrNothing(input.cwd),
       isResume: source === "resume",

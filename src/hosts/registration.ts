@@ -12,7 +12,7 @@ export interface JsonEntry {
   keys: string[];
   value: unknown;
   /** Returns the paths of carryover's parts inside an item of the list. An empty path means the whole item. */
-  ownIn?(item: unknown): JsonPath[];
+  findOwnParts?(item: unknown): JsonPath[];
   /** For a hook: the command in `value`. */
   command?: string;
   /** The value is an MCP server, which the user may have registered under another key. */
@@ -57,15 +57,15 @@ export const findOwnHooks = (groups: unknown): { at: JsonPath; command: string; 
 /** Makes a group of hooks for each event, in the format that the hosts with command hooks share. */
 export function hookEntries(
   events: Record<string, Moment>,
-  describe: (moment: Moment) => { matcher?: string; command: string; timeout?: number },
+  describe: (kind: Moment) => { matcher?: string; command: string; timeout?: number },
 ): JsonEntry[] {
-  return Object.entries(events).map(([event, moment]) => {
-    const { matcher, ...hook } = describe(moment);
+  return Object.entries(events).map(([event, kind]) => {
+    const { matcher, ...hook } = describe(kind);
     return {
       keys: ["hooks", event],
       value: { ...(matcher && { matcher }), hooks: [{ type: "command", ...hook }] },
       command: hook.command,
-      ownIn(group) {
+      findOwnParts(group) {
         const own = findOwnHooks([group]).map(({ at }) => at.slice(1));
         return own.length === [valueAt(group, "hooks")].flat().length && own.length > 0 ? [[]] : own;
       },

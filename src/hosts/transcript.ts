@@ -29,7 +29,7 @@ export interface Transcript {
   modifiedMs: number;
   bytes: number;
   /** If the host stores only a hash of the session's folder, this is a folder to compare with that hash. */
-  near?: string;
+  candidateCwd?: string;
 }
 
 export interface SessionHead {

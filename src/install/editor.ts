@@ -3,10 +3,10 @@ export interface Editor {
   /** Changes nothing if the entries are already there. `kept` lists the parts that belong to the user. */
   add(text: string, kept: string[]): string;
   /** Before the first `add`, names the parts that belong to the user: hand-written entries and empty objects. */
-  keep(text: string): string[];
+  findUserParts(text: string): string[];
   remove(text: string, kept: string[]): string;
   /** Whether the installed hooks are the ones that `install` would write now. Undefined if there are none. */
-  hooks?(text: string): "current" | "old" | undefined;
+  checkHooks?(text: string): "current" | "old" | undefined;
   /** Formats the entries for a person to add by hand. */
-  byHand(): string;
+  formatEntries(): string;
 }

@@ -65,7 +65,7 @@ async function changeHost(
     // Entries that the user adds by hand cannot rely on a launcher script that was not written.
     const direct = makePlan === planInstall && !fs.existsSync(scriptPath(workspace));
     const wanted = await registrationFiles(workspace, HOSTS[host], direct);
-    const byHand = wanted.map((file) => ({ path: file.path, text: editorOf(file).byHand() }));
+    const byHand = wanted.map((file) => ({ path: file.path, text: editorOf(file).formatEntries() }));
     return { host, files: [], failure: { message: error.message, byHand } };
   }
 }

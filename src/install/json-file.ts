@@ -23,9 +23,9 @@ const isEmpty = (value: unknown): boolean =>
   (isObject(value) || Array.isArray(value)) && Object.keys(value).length === 0;
 
 /** The paths of the objects and lists that contain an entry, innermost first. */
-const containerPaths = ({ keys, ownIn }: JsonEntry): string[][] =>
+const containerPaths = ({ keys, findOwnParts }: JsonEntry): string[][] =>
   keys
-    .map((_, i) => keys.slice(0, ownIn ? i + 1 : i))
+    .map((_, i) => keys.slice(0, findOwnParts ? i + 1 : i))
     .filter((path) => path.length > 0)
     .reverse();
 
@@ -43,11 +43,11 @@ function checkShape(file: JsonFile, settings: unknown): void {
 }
 
 /** Finds the parts of an entry in the settings. They come last first, so that removing one does not move another. */
-function findEntry(settings: unknown, { keys, ownIn }: JsonEntry): JsonPath[] {
+function findEntry(settings: unknown, { keys, findOwnParts }: JsonEntry): JsonPath[] {
   const found = valueAt(settings, ...keys);
-  if (!ownIn) return found === undefined ? [] : [keys];
+  if (!findOwnParts) return found === undefined ? [] : [keys];
   return (Array.isArray(found) ? found : [])
-    .flatMap((item, i) => ownIn(item).map((inner) => [...keys, i, ...inner]))
+    .flatMap((item, i) => findOwnParts(item).map((inner) => [...keys, i, ...inner]))
     .reverse();
 }
 
@@ -90,12 +90,15 @@ function upgradeHooks(file: JsonFile, text: string, entry: JsonEntry, current: s
 const userEntryName = ({ keys }: JsonEntry): string => `the user's ${keys.join(".")}`;
 
 export const jsonEditor = (file: JsonFile): Editor => ({
-  byHand: () =>
+  formatEntries: () =>
     file.entries
-      .reduce((text, { keys, value, ownIn }) => withJsonValue(text, ownIn ? [...keys, 0] : keys, value), "")
+      .reduce(
+        (text, { keys, value, findOwnParts }) => withJsonValue(text, findOwnParts ? [...keys, 0] : keys, value),
+        "",
+      )
       .trim(),
 
-  hooks(text) {
+  checkHooks(text) {
     const settings = parseSettings(file, text);
     const hooks = file.entries.flatMap((entry) =>
       findHooks(settings, entry)
@@ -105,7 +108,7 @@ export const jsonEditor = (file: JsonFile): Editor => ({
     return hooks.length === 0 ? undefined : hooks.every(Boolean) ? "current" : "old";
   },
 
-  keep(text) {
+  findUserParts(text) {
     const settings = parseSettings(file, text);
     const empty = file.entries.flatMap(containerPaths).filter((keys) => isEmpty(valueAt(settings, ...keys)));
     const byHand = file.entries.filter(
@@ -118,11 +121,11 @@ export const jsonEditor = (file: JsonFile): Editor => ({
     const settings = parseSettings(file, text);
     checkShape(file, settings);
     return file.entries.reduce((edited, entry) => {
-      const { keys, value, ownIn } = entry;
+      const { keys, value, findOwnParts } = entry;
       const found = findEntry(settings, entry);
       if (found.length === 0) {
         if (entry.isServer && findOtherServers(settings, keys, runsServer).length > 0) return edited;
-        return withJsonValue(edited, ownIn ? [...keys, Infinity] : keys, value);
+        return withJsonValue(edited, findOwnParts ? [...keys, Infinity] : keys, value);
       }
       if (entry.command) return upgradeHooks(file, edited, entry, entry.command);
       const server = valueAt(settings, ...keys);

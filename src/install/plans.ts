@@ -19,10 +19,10 @@ export function editorOf(file: FileRegistration): Editor {
   if (file.format !== "whole") return jsonEditor(file);
   return {
     add: () => file.text,
-    keep: () => [],
+    findUserParts: () => [],
     remove: () => "",
-    byHand: () => file.text,
-    hooks: (text) => (text === file.text ? "current" : "old"),
+    formatEntries: () => file.text,
+    checkHooks: (text) => (text === file.text ? "current" : "old"),
   };
 }
 
@@ -37,7 +37,7 @@ function describeOriginal(file: FileRegistration): Origin {
   const text = readText(file.path) ?? null;
   return {
     blank: text === null || isBlank(text) ? text : undefined,
-    kept: editorOf(file).keep(text ?? ""),
+    kept: editorOf(file).findUserParts(text ?? ""),
     madeFolder: ancestors(path.dirname(landingOf(file.path))).findLast((dir) => !fs.existsSync(dir)),
   };
 }

@@ -22,7 +22,7 @@ export async function registeredHooks(workspace: Workspace): Promise<RegisteredH
     for (const file of await registrationFiles(workspace, host)) {
       if ("entries" in file && !file.entries.some(({ command }) => command)) continue;
       const text = textOrEmpty(file.path);
-      const state = text && orNothing(() => editorOf(file).hooks?.(text));
+      const state = text && orNothing(() => editorOf(file).checkHooks?.(text));
       if (state) found.push({ host: host.name, path: file.path, state, leftToUser: host.leftToUser });
     }
   }

@@ -37,8 +37,8 @@ export function tomlEditor({ path, table, values }: Extract<FileRegistration, { 
   }
 
   return {
-    byHand: () => lines.join("\n"),
-    keep(text) {
+    formatEntries: () => lines.join("\n"),
+    findUserParts(text) {
       const found = valueAt(parseOrThrow(text), ...table);
       return found && !usesLauncher(found) && !isSameServer(found, values) ? [name] : [];
     },

@@ -32,11 +32,13 @@ export function agentsModeOf({ settings }: Workspace): AgentsMode {
 /** Finds a Claude file in `folders` that could load, even one that `--setting-sources` leaves out. */
 async function findClaudeFile(pass: Pass, folders: string[], loaded: LoadedFile[]): Promise<string | undefined> {
   const places = folders.flatMap((folder) => folderPlaces(pass.workspace, folder));
-  for (const place of places.filter(({ rule, off }) => !rule && (!off || off[0] === "source-off")).reverse()) {
+  for (const place of places
+    .filter(({ rule, skipReason }) => !rule && (!skipReason || skipReason[0] === "source-off"))
+    .reverse()) {
     const alreadyLoaded = loaded.find((file) => file.path === place.path);
     if (alreadyLoaded?.scope === "user" && !alreadyLoaded.importedBy) continue; // This is the user's own CLAUDE.md.
     if (alreadyLoaded) return place.path;
-    if ((await readFile({ ...pass, seen: new Set(), skipped: [] }, { ...place, off: undefined })).length > 0)
+    if ((await readFile({ ...pass, seen: new Set(), skipped: [] }, { ...place, skipReason: undefined })).length > 0)
       return place.path;
   }
   return undefined;
@@ -60,10 +62,10 @@ export async function readAgentsFiles(
   pass: Pass,
   folders: string[],
   loaded: LoadedFile[],
-  off?: Obstacle,
+  skipReason?: Obstacle,
 ): Promise<LoadedFile[]> {
   const places = folders.flatMap((folder) => agentsPlaces(pass.workspace, folder));
-  const files = await readPlaces({ ...pass, heedsApproval: true, seen: new Set() }, places, off);
+  const files = await readPlaces({ ...pass, respectsApproval: true, seen: new Set() }, places, skipReason);
   const both = agentsModeOf(pass.workspace).value === "claude-md-and-agents-md";
   return files.flatMap((file) => {
     if (loaded.some(({ path }) => path === file.path)) return [];

@@ -33,7 +33,12 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
   const { cwd } = workspace;
   const skipped: SkippedFile[] = [];
   const shared = { workspace, excludes: await readExcludes(workspace), skipped, parsed: new Map() };
-  const newPass = (when: Pass["when"]): Pass => ({ ...shared, when, heedsApproval: when === "start", seen: new Set() });
+  const newPass = (when: Pass["when"]): Pass => ({
+    ...shared,
+    when,
+    respectsApproval: when === "start",
+    seen: new Set(),
+  });
   const start = await readStart(newPass("start"));
   const loaded = new Map(start.files.map((file) => [file.path, file]));
   const waiting = [...start.waiting];

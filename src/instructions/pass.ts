@@ -21,7 +21,7 @@ export interface Pass {
   excludes: Excludes;
   when: "start" | "touch";
   /** Whether the user's approval of outside files counts. */
-  heedsApproval: boolean;
+  respectsApproval: boolean;
   /** The real paths of the files that this pass has read. */
   seen: Set<string>;
   skipped: SkippedFile[];
@@ -43,12 +43,12 @@ export function skip(pass: Pass, source: Omit<Source, "reason">, ...obstacle: Ob
 
 /** Returns the reason why an import or a symlinked rule may not load from its real path, if there is one. */
 export function outsideObstacle(
-  { workspace, heedsApproval }: Pass,
+  { workspace, respectsApproval }: Pass,
   source: Source,
   real: string,
 ): Obstacle | undefined {
   if (source.scope === "user" || isInside(workspace.cwd, real)) return undefined;
-  if (!heedsApproval) return ["outside-on-touch"];
+  if (!respectsApproval) return ["outside-on-touch"];
   if (approvedInClaudeCode(workspace, "outside-files")) return undefined;
   return [source.importedBy ? "import-outside" : "linked-outside"];
 }

@@ -9,7 +9,7 @@ import type { Source } from "./types.ts";
 /** A file or, if `rule` is set, a folder of rules. */
 export interface Place extends Source {
   /** The reason why nothing loads from this location. */
-  off?: Obstacle | undefined;
+  skipReason?: Obstacle | undefined;
 }
 
 /** A folder that has none of these contains no instruction files. */
@@ -47,7 +47,7 @@ export function managedPlaces({ managedDir, cwd: folder }: Workspace): Place[] {
 }
 
 export function userPlaces(workspace: Workspace): Place[] {
-  const shared = { scope: "user", folder: workspace.cwd, off: sourceSkipReason(workspace, "user") } as const;
+  const shared = { scope: "user", folder: workspace.cwd, skipReason: sourceSkipReason(workspace, "user") } as const;
   return [
     { ...shared, path: path.join(workspace.configDir, "CLAUDE.md"), reason: "yours, in every project" },
     { ...shared, path: path.join(workspace.configDir, "rules"), reason: "rule", rule: true },
@@ -62,9 +62,9 @@ function isReplacedConfig({ home, configDir, root }: Workspace, folder: string):
 export function folderPlaces(workspace: Workspace, folder: string): Place[] {
   const where = folder === workspace.cwd ? "in" : folder.length < workspace.cwd.length ? "above" : "below";
   const reason = `${where} the working folder`;
-  const shared = { scope: "project", folder, reason, off: committedSkipReason(workspace, folder) } as const;
+  const shared = { scope: "project", folder, reason, skipReason: committedSkipReason(workspace, folder) } as const;
   const inClaudeFolder: Omit<Place, "path"> = isReplacedConfig(workspace, folder)
-    ? { ...shared, off: ["other-config", workspace.configDir] }
+    ? { ...shared, skipReason: ["other-config", workspace.configDir] }
     : shared;
   return [
     { ...shared, path: path.join(folder, "CLAUDE.md") },
@@ -74,14 +74,14 @@ export function folderPlaces(workspace: Workspace, folder: string): Place[] {
       ...shared,
       path: path.join(folder, "CLAUDE.local.md"),
       scope: "local",
-      off: sourceSkipReason(workspace, "local"),
+      skipReason: sourceSkipReason(workspace, "local"),
     },
   ];
 }
 
 export function agentsPlaces(workspace: Workspace, folder: string): Place[] {
-  const off = committedSkipReason(workspace, folder);
-  const shared = { scope: "project", folder, reason: "in place of a CLAUDE.md", off } as const;
+  const skipReason = committedSkipReason(workspace, folder);
+  const shared = { scope: "project", folder, reason: "in place of a CLAUDE.md", skipReason } as const;
   return [folder, path.join(folder, ".claude")].map((dir) => ({ ...shared, path: path.join(dir, "AGENTS.md") }));
 }
 
@@ -92,7 +92,7 @@ export function addedPlaces(workspace: Workspace): Place[] {
     .map((place) => ({
       ...place,
       reason: place.rule ? "rule of an added folder" : "in an added folder",
-      off: enabled ? (place.scope === "local" ? place.off : undefined) : ["add-dir-off", ADD_DIR_SWITCH],
+      skipReason: enabled ? (place.scope === "local" ? place.skipReason : undefined) : ["add-dir-off", ADD_DIR_SWITCH],
     }));
 }
 

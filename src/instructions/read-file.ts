@@ -49,9 +49,9 @@ async function readImport(pass: Pass, parent: LoadedFile, found: Import, hops: n
   };
   if (found.state !== "found") return skip(pass, source, `import-${found.state}`);
   if (statOf(found.path)?.isDirectory()) return skip(pass, source, "import-folder");
-  const off: Obstacle | undefined =
+  const skipReason: Obstacle | undefined =
     hops > MAX_HOPS ? ["import-too-deep"] : outsideObstacle(pass, source, realPath(found.path));
-  return readFile(pass, { ...source, off }, hops);
+  return readFile(pass, { ...source, skipReason }, hops);
 }
 
 async function parse(pass: Pass, raw: string, real: string): Promise<ParsedFile> {
@@ -83,11 +83,11 @@ async function readExisting(pass: Pass, source: Source, real: string, hops: numb
 }
 
 /** Reads a file and then everything that it imports, depth first. */
-export async function readFile(pass: Pass, { off, ...source }: Place, hops = 0): Promise<LoadedFile[]> {
+export async function readFile(pass: Pass, { skipReason, ...source }: Place, hops = 0): Promise<LoadedFile[]> {
   if (!isPresent(source.path)) return [];
   const real = realPath(source.path);
   if (pass.seen.has(real)) return [];
-  if (off) return skip(pass, source, ...off);
+  if (skipReason) return skip(pass, source, ...skipReason);
   const glob = source.scope !== "managed" && pass.excludes(source.path);
   if (glob) return skip(pass, source, "excluded", glob);
   pass.seen.add(real);

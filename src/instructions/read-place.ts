@@ -27,7 +27,7 @@ function* findRules(pass: Pass, place: Place, dir: string, visited: Set<string>)
     } else if (entry.name.endsWith(".md")) {
       const glob = place.scope !== "managed" && pass.excludes(linkPath);
       const excluded: Obstacle | undefined = glob ? ["excluded", glob] : undefined;
-      yield { ...place, path: real, off: place.off ?? outside ?? excluded };
+      yield { ...place, path: real, skipReason: place.skipReason ?? outside ?? excluded };
     } else if (MEANT_AS_RULE.test(entry.name)) {
       skip(pass, { ...place, path: linkPath }, "wrong-name", entry.name.replace(MEANT_AS_RULE, ".md"));
     }
@@ -47,11 +47,13 @@ async function readRules(pass: Pass, place: Place): Promise<LoadedFile[]> {
   return trees.flat();
 }
 
-/** Reads all files at these locations in order, including rules with patterns. `off` skips them all. */
-export async function readPlaces(pass: Pass, places: Place[], off?: Obstacle): Promise<LoadedFile[]> {
+/** Reads all files at these locations in order, including rules with patterns. `skipReason` skips them all. */
+export async function readPlaces(pass: Pass, places: Place[], skipReason?: Obstacle): Promise<LoadedFile[]> {
   const trees: LoadedFile[][] = [];
   for (const place of places)
-    trees.push(await (place.rule ? readRules : readFile)(pass, { ...place, off: off ?? place.off }));
+    trees.push(
+      await (place.rule ? readRules : readFile)(pass, { ...place, skipReason: skipReason ?? place.skipReason }),
+    );
   return trees
     .flat()
     .map((file) =>

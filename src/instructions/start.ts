@@ -41,22 +41,23 @@ function insertAgentsFiles(files: LoadedFile[], agentsFiles: LoadedFile[]): Load
 /** Reads the instruction files that a session starts with. */
 export async function readStart(pass: Pass): Promise<Start> {
   const { workspace } = pass;
-  const allOff = switchedOff(workspace, "start");
+  const disabled = switchedOff(workspace, "start");
   const mode = agentsModeOf(workspace);
-  const off: Obstacle | undefined = allOff ?? (mode.value === "managed-only" ? ["managed-only", mode.path] : undefined);
+  const skipReason: Obstacle | undefined =
+    disabled ?? (mode.value === "managed-only" ? ["managed-only", mode.path] : undefined);
   const managed = managedPlaces(workspace);
   const personal = [
-    ...(await readPlaces(pass, managed.slice(0, 1), allOff)),
-    ...(allOff ? [] : readManagedSetting(pass)),
-    ...(await readPlaces(pass, managed.slice(1), allOff)),
-    ...(await readPlaces(pass, userPlaces(workspace), off)),
+    ...(await readPlaces(pass, managed.slice(0, 1), disabled)),
+    ...(disabled ? [] : readManagedSetting(pass)),
+    ...(await readPlaces(pass, managed.slice(1), disabled)),
+    ...(await readPlaces(pass, userPlaces(workspace), skipReason)),
   ];
-  const project = await readPlaces(pass, placesDown(workspace), off);
-  const added = await readPlaces(pass, addedPlaces(workspace), off);
+  const project = await readPlaces(pass, placesDown(workspace), skipReason);
+  const added = await readPlaces(pass, addedPlaces(workspace), skipReason);
 
   const withoutPathRules = (files: LoadedFile[]): LoadedFile[] => files.filter(({ patterns }) => !patterns);
   const loaded = withoutPathRules([...personal, ...project, ...added]);
-  const agentsOff = off ?? (await agentsObstacle(pass, foldersDown(workspace), loaded));
+  const agentsOff = skipReason ?? (await agentsObstacle(pass, foldersDown(workspace), loaded));
   const agentsFiles = await readAgentsFiles(pass, foldersDown(workspace), loaded, agentsOff);
   noteMisnamed(pass);
   return {

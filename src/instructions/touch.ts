@@ -20,10 +20,10 @@ import type { LoadedFile } from "./types.ts";
 /** Reads the instruction files of one folder below the working folder, including rules with patterns. */
 export async function readNested(pass: Pass, start: Start, folder: string): Promise<LoadedFile[]> {
   if (!NESTED_NAMES.some((name) => isPresent(folder + path.sep + name))) return [];
-  const off = switchedOff(pass.workspace, "touch");
+  const skipReason = switchedOff(pass.workspace, "touch");
   const rulesLast = folderPlaces(pass.workspace, folder).sort((a, b) => Number(a.rule ?? 0) - Number(b.rule ?? 0));
-  const files = await readPlaces(pass, rulesLast, off);
-  const agentsOff = off ?? start.agentsOff ?? (await agentsObstacle(pass, [folder], files));
+  const files = await readPlaces(pass, rulesLast, skipReason);
+  const agentsOff = skipReason ?? start.agentsOff ?? (await agentsObstacle(pass, [folder], files));
   const loaded = [...start.files, ...files.filter(({ patterns }) => !patterns)];
   return [...files, ...(await readAgentsFiles(pass, [folder], loaded, agentsOff))];
 }

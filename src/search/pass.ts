@@ -87,4 +87,4 @@ export function isWritable(dir: string): boolean {
 }
 
 /** The inputs for finding a transcript's project. A failed lookup is repeated only when they change. */
-export const attemptOn = ({ version, near = "" }: Transcript): string => `${version} ${near}`;
+export const attemptOn = ({ version, candidateCwd = "" }: Transcript): string => `${version} ${candidateCwd}`;

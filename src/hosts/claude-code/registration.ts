@@ -10,7 +10,7 @@ export const registration: Registration = ({ workspace, events, argv, hookComman
     format: "json",
     entries: [
       ...hookEntries(events, () => ({ command: hookCommand, timeout: 10 })),
-      { keys: ["permissions", "allow"], value: PERMISSION, ownIn: (item) => (item === PERMISSION ? [[]] : []) },
+      { keys: ["permissions", "allow"], value: PERMISSION, findOwnParts: (item) => (item === PERMISSION ? [[]] : []) },
     ],
   },
   {

@@ -25,7 +25,7 @@ async function ownFiles(workspace: Workspace, dir: string): Promise<OwnFile[]> {
   const files: OwnFile[] = firstIn(dir, FILE_NAMES).map((file) => ({ path: file }));
   for (const file of foldersFromTop(workspace).flatMap((folder) => firstIn(folder, names))) {
     const size = statOf(file)?.size ?? 0;
-    if (bytesLeft > 0) files.push({ path: file, cutAt: size > bytesLeft ? bytesLeft : undefined });
+    if (bytesLeft > 0) files.push({ path: file, maxBytes: size > bytesLeft ? bytesLeft : undefined });
     bytesLeft -= size;
   }
   return files;

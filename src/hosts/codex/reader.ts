@@ -32,7 +32,7 @@ function typedText(text: string): string {
 }
 
 /** A thread's file is in the folder of its local date, which is within a day of the time in its id. */
-function threadExists(id: string, near: string): boolean {
+function threadExists(id: string, transcriptPath: string): boolean {
   const createdMs = Number.parseInt(id.replace("-", "").slice(0, 12), 16);
   const days = [-DAY, 0, DAY].map((shift) =>
     asTime(createdMs + shift)
@@ -40,7 +40,7 @@ function threadExists(id: string, near: string): boolean {
       .split("-"),
   );
   return days.some((day) =>
-    listFolder(path.join(near, "../../../..", ...day)).some(({ name }) => name.endsWith(`${id}.jsonl`)),
+    listFolder(path.join(transcriptPath, "../../../..", ...day)).some(({ name }) => name.endsWith(`${id}.jsonl`)),
   );
 }
 

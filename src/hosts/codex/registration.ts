@@ -6,12 +6,12 @@ export const registration: Registration = ({ configDir, events, argv, hookComman
     path: path.join(configDir, "hooks.json"),
     adds: "hooks",
     format: "json",
-    entries: hookEntries(events, (moment) => ({
+    entries: hookEntries(events, (kind) => ({
       command: hookCommand,
       // Codex's own size limit would leave no room for a full index.
-      ...(!moment.endsWith("-end") && { timeout: 10, additionalContextLimit: 0 }),
+      ...(!kind.endsWith("-end") && { timeout: 10, additionalContextLimit: 0 }),
       // Codex gives this event one second by default, and three at most.
-      ...(moment === "session-end" && { timeout: 3 }),
+      ...(kind === "session-end" && { timeout: 3 }),
     })),
   },
   {

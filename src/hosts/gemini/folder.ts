@@ -17,6 +17,8 @@ export const markedFolder = (transcript: Transcript): string | null =>
 export function folderByHash(hash: string, transcript: Transcript, paths: string[]): string | null {
   const readJson = (name: string) => parseRecord(readText(path.join(projectDir(transcript.path), "../..", name)) ?? "");
   const known = Object.keys({ ...asObject(readJson("projects.json")?.projects), ...readJson("trustedFolders.json") });
-  const candidates = new Set([...known, transcript.near ?? "", ...paths].filter(path.isAbsolute).flatMap(ancestors));
+  const candidates = new Set(
+    [...known, transcript.candidateCwd ?? "", ...paths].filter(path.isAbsolute).flatMap(ancestors),
+  );
   return [...candidates].find((dir) => createHash("sha256").update(dir).digest("hex") === hash) ?? null;
 }

@@ -24,7 +24,7 @@ export default {
     for (const entry of chats) {
       if (all.has(`${entry}l`) || (isHashed(entry) && moved.has(path.parse(entry).name))) continue;
       if (!CHAT.test(entry)) listing.walk(entry, CHAT, 0);
-      else if (!listing.skips(entry)) listing.add(entry, { near: places.cwd });
+      else if (!listing.skips(entry)) listing.add(entry, { candidateCwd: places.cwd });
     }
     return listing.found;
   },
@@ -40,7 +40,7 @@ export default {
       SessionEnd: "session-end",
     }),
     showsNotices: true,
-    compactionMark: /"removeIds":\s*\[\s*"/,
+    compactionPattern: /"removeIds":\s*\[\s*"/,
     // Gemini CLI joins text from the start event to the first prompt, and a later resume then drops that prompt.
     instructions: { at: "prompt", load: async () => (await import("./instructions.ts")).instructions },
   },

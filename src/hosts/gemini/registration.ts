@@ -9,8 +9,8 @@ export const registration: Registration = ({ configDir, events, argv, hookComman
     adds: "hooks, and the MCP server with permission to use its tools",
     format: "jsonc",
     entries: [
-      ...hookEntries(events, (moment) => ({
-        matcher: moment === "touch" ? FILE_TOOLS : undefined,
+      ...hookEntries(events, (kind) => ({
+        matcher: kind === "touch" ? FILE_TOOLS : undefined,
         // On Windows, Gemini CLI runs hooks through PowerShell, which reads a quoted program as a string.
         command: process.platform === "win32" ? `& ${hookCommand}` : hookCommand,
         timeout: 10_000,
