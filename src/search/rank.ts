@@ -55,7 +55,7 @@ const byScore = (a: { doc: Sized; score: number }, b: { doc: Sized; score: numbe
 
 /** Scores `candidates` as whole documents, and then ranks the best `shortlistSize` of them by their passages too. */
 export function rank<D extends Sized>(
-  index: Pick<TextIndex, "db" | "starts">,
+  index: Pick<TextIndex, "db" | "passageStarts">,
   candidates: D[],
   query: Query,
   shortlistSize: number,
@@ -95,7 +95,7 @@ export function rank<D extends Sized>(
   const cutOff = new Float64Array(all.map(({ score }) => score)).sort().at(-shortlistSize) ?? 0;
   const shortlist = all.filter(({ score }) => score >= cutOff).sort(byScore);
   const hits = shortlist.slice(0, shortlistSize).map(({ doc, score }): Ranked<D> => {
-    const best = rankPassages(doc, index.starts(doc), forPassages.parts, totalLength / totalPassages);
+    const best = rankPassages(doc, index.passageStarts(doc), forPassages.parts, totalLength / totalPassages);
     return { doc, score: score + best.score, passages: best.passages };
   });
   const terms = parts.flatMap((part) => part.terms);

@@ -43,7 +43,7 @@ export type Hit = NoteHit | SessionHit;
 
 /** Returns the ranked documents, and a function that makes an excerpt of one of their passages. */
 function findHits<D extends Sized>(
-  index: Pick<TextIndex, "db" | "starts" | "findLiteral">,
+  index: Pick<TextIndex, "db" | "passageStarts" | "findLiteral">,
   docs: D[],
   query: Query,
   limit: number,

@@ -169,7 +169,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   }
 
   /** The position at which each passage starts. */
-  starts = (doc: Sized): number[] =>
+  passageStarts = (doc: Sized): number[] =>
     this.list("start", "(SELECT start FROM passages WHERE doc = ? ORDER BY 1)", doc.id);
 
   passageAt = (doc: Sized, start: number): P | Heading =>
