@@ -1,5 +1,5 @@
-// Scores `learn` on labelled histories, and fails under the targets.
-//   node checks/learning.mjs FOLDER    (which holds score-learning.mjs and corrections.jsonl)
+// Scores `learn` on labelled histories, and fails if a figure is below its minimum.
+// Usage: node checks/learning.mjs FOLDER    (the folder contains score-learning.mjs and corrections.jsonl)
 import { score } from "./scorer.mjs";
 
 score("score-learning.mjs", "corrections.jsonl", { found: 55, precision: 80 });

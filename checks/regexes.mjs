@@ -15,29 +15,30 @@ const EXEMPTION = "// recheck-ignore: ";
 const INPUT_LENGTH = 200_000;
 const SLOW_MS = 400;
 
-/** The places of each expression, by its flags and source. */
+/** The file and line of each use of an expression, keyed by its flags and source. */
 const expressions = new Map();
 function add(place, source, flags = "") {
   const key = `${flags.replace(/[gd]/g, "")}/${source}`;
   expressions.set(key, new Set(expressions.get(key)).add(place));
 }
 
-function* nodesOf(node) {
+function* walkAst(node) {
   if (node?.type) yield node;
-  for (const child of Object.values(node ?? {})) if (typeof child === "object") yield* nodesOf(child);
+  for (const child of Object.values(node ?? {})) if (typeof child === "object") yield* walkAst(child);
 }
 
 /**
- * Collects a file's literals. If it calls `new RegExp`, returns its code changed to report what each call builds: as
- * the module loads, and once more at its end, where a plain word stands in for each value that a function would supply.
+ * Collects a file's regular expression literals. If the file calls `new RegExp`, returns a version of its code that
+ * records each pattern built while the module loads. That version repeats each call at its end, so that calls inside
+ * functions are covered too, with a plain word as the placeholder for any local variable.
  */
 function instrument(file) {
   const code = fs.readFileSync(file, "utf8");
   const lines = code.split("\n");
-  const textOf = (node) => code.slice(node.start, node.end);
-  const attempt = (node) => `orWord(() => ${textOf(node)})`;
+  const sourceText = (node) => code.slice(node.start, node.end);
+  const attempt = (node) => `orPlaceholder(() => ${sourceText(node)})`;
   let [changed, from, probes] = ["", 0, ""];
-  for (const node of nodesOf(parseAst(code, { lang: path.extname(file).slice(1) }))) {
+  for (const node of walkAst(parseAst(code, { lang: path.extname(file).slice(1) }))) {
     if (!node.regex && node.callee?.name !== "RegExp") continue;
     const line = code.slice(0, node.start).split("\n").length;
     if (lines[line - 2]?.includes(EXEMPTION)) continue;
@@ -68,7 +69,7 @@ globalThis.recorder = (place) =>
       return regex;
     },
   });
-globalThis.orWord = (read) => {
+globalThis.orPlaceholder = (read) => {
   try {
     return read();
   } catch (error) {
@@ -114,7 +115,7 @@ function isConfirmed(regex, { pumps, suffix }) {
   }
 }
 
-async function judge(source, flags) {
+async function checkExpression(source, flags) {
   const { status, attack, complexity } = await check(source, flags, { timeout: 8000, randomSeed: 1, maxIteration: 3 });
   if (status !== "vulnerable") return { status };
   if (!isConfirmed(new RegExp(source, flags), attack)) return { status: "safe" };
@@ -139,7 +140,7 @@ for (const [key, places] of expressions) {
   const [flags, source] = [key.slice(0, key.indexOf("/")), key.slice(key.indexOf("/") + 1)];
   if (!verdicts[key]) {
     // Without an unbounded repetition or a repeated group, the work at each position is small.
-    verdicts[key] = /[*+]|,\}|\)\{/.test(source) ? await judge(source, flags) : { status: "safe" };
+    verdicts[key] = /[*+]|,\}|\)\{/.test(source) ? await checkExpression(source, flags) : { status: "safe" };
     fs.writeFileSync(CACHE, JSON.stringify(verdicts));
   }
   const { status, reason = "recheck reached no verdict" } = verdicts[key];

@@ -1,5 +1,5 @@
-// usage: node checks/undo-real.mjs REPOS.jsonl
-// Saving notes and undoing that must leave each real memory folder byte for byte as it was.
+// Checks that saving notes and undoing those saves leaves each real memory folder byte for byte as it was.
+// Usage: node checks/undo-real.mjs REPOS.jsonl
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
@@ -12,7 +12,7 @@ function snapshot(dir) {
   return names.map((name) => [name, name.endsWith(".md") ? fs.readFileSync(path.join(dir, name)) : null]);
 }
 
-/** One save, and enough of them to fold any index. */
+/** Tries one save, and then enough saves to fold any index. */
 async function check(files) {
   const scratch = createScratch();
   const memory = await openMemory(scratch);

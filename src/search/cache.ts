@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
-import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
+import { CarryoverError, causeOf, codeOf, orNothing } from "../system/errors.ts";
 import { type Database, formatOf, openDatabase } from "../system/sqlite.ts";
 import { makeDataFolder } from "../workspace/data.ts";
 import { UnusableCache } from "./postings.ts";
@@ -25,6 +25,7 @@ export interface UseOptions {
   onDisk?: boolean;
 }
 
+const tryStat = (file: string): fs.Stats | undefined => orNothing(() => fs.statSync(file));
 const isBusy = (error: unknown): boolean => /^SQLITE_(BUSY|LOCKED)/.test(codeOf(error) ?? "");
 const isUnwritable = (error: unknown): boolean =>
   /^SQLITE_(READONLY|CANTOPEN|FULL|IOERR|PERM)/.test(codeOf(error) ?? "");
@@ -86,7 +87,7 @@ export class Cache<I> {
   private diagnose(file: string, error: unknown): "replaced" | "busy" | "unwritable" | "damaged" | undefined {
     const { disk } = this;
     if (error instanceof CarryoverError) return !disk && error.code === "unwritable" ? "unwritable" : undefined;
-    if (disk && statOrNothing(file)?.ino !== disk.stats.ino) return "replaced";
+    if (disk && tryStat(file)?.ino !== disk.stats.ino) return "replaced";
     if (isBusy(error)) return "busy";
     if (isUnwritable(error)) return "unwritable";
     if (!disk || error instanceof UnusableCache) return "damaged";
@@ -98,7 +99,7 @@ export class Cache<I> {
   }
 
   private open(file: string, wait: boolean): TextIndex {
-    let stats = statOrNothing(file);
+    let stats = tryStat(file);
     // The connection must be reopened if the file was deleted, replaced or truncated.
     if (this.disk && (stats?.ino !== this.disk.stats.ino || stats.size < this.disk.stats.size)) this.closeDisk();
     if (!stats) makeDataFolder({ dataDir: path.dirname(file) });
@@ -137,10 +138,6 @@ export class Cache<I> {
   }
 }
 
-function statOrNothing(file: string): fs.Stats | undefined {
-  return fs.existsSync(file) ? fs.statSync(file, { throwIfNoEntry: false }) : undefined;
-}
-
 async function withTemporaryCopy<T>(file: string, work: (index: TextIndex) => T | Promise<T>): Promise<T> {
   const index = openInMemory(file);
   try {
@@ -150,6 +147,7 @@ async function withTemporaryCopy<T>(file: string, work: (index: TextIndex) => T 
   }
 }
 
+/** Returns whether the file is gone. */
 function remove(file: string): boolean {
   try {
     for (const ending of ["-journal", ""]) fs.rmSync(file + ending, { force: true, recursive: true });

@@ -77,6 +77,9 @@ export async function refreshFolders(caches: Caches, index: NoteIndex, folders: 
   return caches.hasCustomStore ? scan() : caches.unlessQuiet(index, dirs, "", scan);
 }
 
-/** The notes in `folders` that have any text to search. */
-export const listNoteStats = (index: NoteIndex, folders: NoteFolder[]): Sized[] =>
-  ([] as Sized[]).concat(...folders.map(({ dir }) => readFolderStats(index, dir))).filter((doc) => doc.passages > 0);
+/** The notes in `folders` that have any text to search and were modified at `since` or later. */
+export function listNoteStats(index: NoteIndex, folders: NoteFolder[], since = -Infinity): Sized[] {
+  // `concat` is several times faster than `flatMap` on long arrays.
+  const all = ([] as Sized[]).concat(...folders.map(({ dir }) => readFolderStats(index, dir)));
+  return all.filter((doc) => doc.passages > 0 && doc.last >= since);
+}

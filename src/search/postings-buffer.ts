@@ -27,8 +27,12 @@ export class PostingsBuffer {
   }
 
   private getTermId(term: string): number {
-    if (!this.termIds.has(term)) this.termIds.set(term, this.termIds.size);
-    return this.termIds.get(term) as number;
+    let id = this.termIds.get(term);
+    if (id === undefined) {
+      id = this.termIds.size;
+      this.termIds.set(term, id);
+    }
+    return id;
   }
 
   private addWord(found: string): number | number[] {

@@ -6,7 +6,7 @@ import { idf, occurrenceWeight, saturate } from "./bm25.ts";
 import { lookUpQuery, type QueryPart } from "./occurrences.ts";
 import type { Query } from "./query.ts";
 import { rankPassages } from "./rank-passages.ts";
-import type { Sized, TextIndex } from "./text-index.ts";
+import type { SearchableIndex, Sized } from "./text-index.ts";
 
 /** A period in a query counts as two words that occur in as many documents as the period covers. */
 const PERIOD_WEIGHT = 2;
@@ -42,23 +42,18 @@ function weighByRarity(parts: QueryPart[], rarity: (part: QueryPart) => number):
   return { parts: parts.map((part, i) => ({ ...part, weight: (weights[i] as number) / total })), total };
 }
 
-function countOccurrences({ postings }: QueryPart): number {
-  let count = 0;
-  postings.forEach((occurrences) => {
-    count += occurrences.length;
-  });
-  return count;
-}
+const countOccurrences = ({ postings }: QueryPart): number =>
+  [...postings.values()].reduce((count, occurrences) => count + occurrences.length, 0);
 
 const byScore = (a: { doc: Sized; score: number }, b: { doc: Sized; score: number }): number =>
   b.score - a.score || b.doc.last - a.doc.last || a.doc.id - b.doc.id;
 
-/** Scores `candidates` as whole documents, and then ranks the best `shortlistSize` of them by their passages too. */
+/** Scores `candidates` as whole documents, and then ranks the best `limit` of them by their passages too. */
 export function rank<D extends Sized>(
-  index: Pick<TextIndex, "db" | "passageStarts">,
+  index: SearchableIndex,
   candidates: D[],
   query: Query,
-  shortlistSize: number,
+  limit: number,
 ): Ranking<D> {
   const docs = new Map<number, D>();
   let [totalLength, totalPassages] = [0, 0];
@@ -92,9 +87,9 @@ export function rank<D extends Sized>(
 
   // Sorting the bare scores to find the cut-off is much faster than sorting every hit.
   const all = [...found.values()];
-  const cutOff = new Float64Array(all.map(({ score }) => score)).sort().at(-shortlistSize) ?? 0;
+  const cutOff = new Float64Array(all.map(({ score }) => score)).sort().at(-limit) ?? 0;
   const shortlist = all.filter(({ score }) => score >= cutOff).sort(byScore);
-  const hits = shortlist.slice(0, shortlistSize).map(({ doc, score }): Ranked<D> => {
+  const hits = shortlist.slice(0, limit).map(({ doc, score }): Ranked<D> => {
     const best = rankPassages(doc, index.passageStarts(doc), forPassages.parts, totalLength / totalPassages);
     return { doc, score: score + best.score, passages: best.passages };
   });

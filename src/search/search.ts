@@ -12,7 +12,7 @@ import { parseQuery, type Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 import { describeSession, type Session, type SessionOptions, withSources } from "./sessions.ts";
 import { type Source, withoutCopies } from "./source.ts";
-import { type Sized, type TextIndex, textOf } from "./text-index.ts";
+import { type SearchableIndex, type Sized, textOf } from "./text-index.ts";
 
 const PASSAGES_PER_HIT = 3;
 const MIN_SHORTLIST_SIZE = 50;
@@ -42,12 +42,7 @@ export interface SessionHit extends Session {
 export type Hit = NoteHit | SessionHit;
 
 /** Returns the ranked documents, and a function that makes an excerpt of one of their passages. */
-function findHits<D extends Sized>(
-  index: Pick<TextIndex, "db" | "passageStarts" | "findLiteral">,
-  docs: D[],
-  query: Query,
-  limit: number,
-) {
+function findHits<D extends Sized>(index: SearchableIndex, docs: D[], query: Query, limit: number) {
   if (query.literal === undefined || query.onlyPeriod) {
     const { hits, terms } = rank(index, docs, query, Math.max(MIN_SHORTLIST_SIZE, 2 * limit));
     return { hits, excerpt: createExcerpter(terms) };
@@ -65,7 +60,7 @@ function searchNotes(caches: Caches, folders: NoteFolder[], query: Query, limit:
   return caches.notes.use(async (index) => {
     const problems = await refreshFolders(caches, index, folders);
     const found = index.read(() => {
-      const docs = listNoteStats(index, folders).filter((doc) => doc.last >= since);
+      const docs = listNoteStats(index, folders, since);
       const { hits, excerpt } = findHits(index, docs, query, limit);
       return hits.slice(0, limit).map(({ doc, score, passages }): NoteHit => {
         const note = index.details(doc);
@@ -97,7 +92,8 @@ function searchSessions(caches: Caches, workspace: Workspace, query: Query, limi
   return withSources(caches, workspace, options, (sources, pass, index) => {
     const { hits, excerpt } = findHits(index, sources, query, limit);
     const groups = [...groupBy(hits, ({ doc }) => doc.session).values()].slice(0, limit);
-    const sourcesBySession = groupBy(sources, ({ session }) => session);
+    const ids = new Set(groups.map(([{ doc }]) => doc.session));
+    const shown = sources.filter(({ session }) => ids.has(session));
     return groups.map((group): SessionHit => {
       const [{ doc, score }] = group;
       const passages = pickBestTurns(index, group).map((turn) => ({
@@ -106,7 +102,8 @@ function searchSessions(caches: Caches, workspace: Workspace, query: Query, limi
         at: turn.at,
         ...excerpt(textOf(turn)),
       }));
-      return { kind: "session", ...describeSession(pass, sourcesBySession.get(doc.session) ?? [doc]), score, passages };
+      const sessionSources = shown.filter(({ session }) => session === doc.session);
+      return { kind: "session", ...describeSession(pass, sessionSources), score, passages };
     });
   });
 }

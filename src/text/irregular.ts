@@ -1,4 +1,4 @@
-/** English forms that a stemmer cannot reach, each after its base. Those with a second meaning ("left", "bit") are not here. */
+/** Each base form is followed by irregular forms that the stemmer misses. Ambiguous ones, such as "bit", are left out. */
 const FORMS = `become became,begin began begun,bend bent,blow blew blown,break broke broken,bring brought,build built,
 buy bought,catch caught,child children,choose chose chosen,come came,deal dealt,dig dug,draw drew drawn,drink drank drunk,
 drive drove driven,eat ate eaten,fall fell fallen,feed fed,feel felt,fight fought,find found,fly flew flown,foot feet,

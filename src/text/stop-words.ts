@@ -1,4 +1,4 @@
-/** English words that say nothing of a text's subject, and what is left of a contraction ("didn't", "we'll"). */
+/** English words that say nothing about a text's subject, and the fragments of contractions ("didn't", "we'll"). */
 export const STOP_WORDS = new Set(
   `a about above after again against all also am an and any are aren as at be because been before being below between both
   but by can cannot could couldn d did didn do does doesn doing don dont during each either else ever for from further had

@@ -1,10 +1,11 @@
-// Text to terms. Scripts are told apart by their ranges, since a `\p{…}` class takes milliseconds to compile.
-// The cache holds terms, so a change here needs a new `FORMAT` in cache.ts.
+// Splits text into words, and words into terms: the lower-case stems that are indexed and searched. The cache stores
+// terms, so after a change here, raise `SCHEMA_VERSION` in search/cache.ts.
 import { stem } from "porter2";
 import { BASE_FORMS } from "./irregular.ts";
 import { STOP_WORDS } from "./stop-words.ts";
 
-/** Thai, Lao, Burmese, Khmer, kana, Chinese and Korean. */
+// Scripts are listed by their code point ranges, because a `\p{…}` class takes milliseconds to compile.
+/** Thai, Lao, Burmese, Khmer, kana, Chinese and Korean, in which spaces do not separate every word. */
 const UNSPACED =
   "\\u0e00-\\u11ff\\u1780-\\u17ff\\u3005\\u3041-\\u30fa\\u30fc-\\u9fff\\uac00-\\ud7ff\\uf900-\\ufaff\\uff66-\\uff9f";
 const LETTERS =
@@ -13,14 +14,14 @@ const LETTERS =
 const SYMBOL = "[\\u2600-\\u27bf]|[\\ud800-\\udbff][\\udc00-\\udfff]";
 const WORD = new RegExp(`\\d{1,9}(?:\\.\\d{1,9}){1,5}|[${LETTERS}]+|[${UNSPACED}]{1,64}|${SYMBOL}`, "g");
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
-const JOINTS = /[_.]+|(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+const COMPOUND_BOUNDARY = /[_.]+|(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const ACCENTS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]/g;
 const PLAIN_LETTERS: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
 /** Anything longer is data, not a word. */
-const LONGEST_WORD = 80;
+const MAX_WORD_LENGTH = 80;
 
 export interface Word {
-  /** Its terms, in order: `parseHttpDate` has three, and a stop word none. */
+  /** The word's terms in order: `parseHttpDate` has three, and a stop word has none. */
   parts: string[];
   /** A compound as one term, so that `github` finds `GitHub`. */
   whole?: string;
@@ -31,14 +32,14 @@ export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
 export const wordMatches = (text: string): Iterable<RegExpExecArray> => text.matchAll(WORD);
 export const isUnspaced = (word: string): boolean => IS_UNSPACED.test(word);
 
-/** In lower case and without accents. */
+/** Converts a word to lower case and removes its accents. */
 export function fold(word: string): string {
   if (/^[ -~]*$/.test(word)) return word.toLowerCase();
   const bare = word.normalize("NFKD").toLowerCase().replace(ACCENTS, "");
   return bare.replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
 }
 
-/** Where nothing marks the end of a word, each character starts a term of two. The last stands alone. */
+/** In a script without spaces, each character starts a two-character term. The last character is a term by itself. */
 function characterPairs(run: string): string[] {
   const text = run.normalize("NFKC");
   return Array.from(text, (_, i) => text.slice(i, i + 2));
@@ -46,8 +47,8 @@ function characterPairs(run: string): string[] {
 
 export function analyse(word: string): Word {
   if (isUnspaced(word)) return { parts: characterPairs(word) };
-  if (word.length > LONGEST_WORD) return { parts: [] };
-  const pieces = word.split(JOINTS).map(fold).filter(Boolean);
+  if (word.length > MAX_WORD_LENGTH) return { parts: [] };
+  const pieces = word.split(COMPOUND_BOUNDARY).map(fold).filter(Boolean);
   const parts = pieces.filter((piece) => !STOP_WORDS.has(piece)).map((piece) => stem(BASE_FORMS.get(piece) ?? piece));
   return pieces.length > 1 ? { parts, whole: stem(fold(word).replaceAll("_", "")) } : { parts };
 }
