@@ -32,7 +32,7 @@ const DAMAGE = {
   "of another format": (file) => openDatabase(file).exec("PRAGMA user_version = 999"),
 };
 
-test.each(Object.keys(DAMAGE))("a cache that is %s is made anew", async (kind) => {
+test.each(Object.keys(DAMAGE))("a cache that is %s is rebuilt", async (kind) => {
   const box = marzipanBox();
   const memory = await box.open();
   for (const search of [() => memory.search("marzipan"), () => box.json(["search", "marzipan"])]) {
@@ -83,7 +83,7 @@ test.each(["cold", "stale"])("a read-only home with a %s cache gives the usual a
   expect(kinds(JSON.parse(stdout))).toEqual(["note", "note", "session", "session"]);
 });
 
-test.each(["IMMEDIATE", "EXCLUSIVE"])("a lock (%s) neither silences recall nor holds up a catch-up", async (lock) => {
+test.each(["IMMEDIATE", "EXCLUSIVE"])("a lock (%s) neither stops recall nor delays a catch-up", async (lock) => {
   const box = marzipanBox();
   box.json(["search", "marzipan"]);
   box.write({ "memory/new.md": "Nougat is stored in the cellar" });
@@ -99,7 +99,7 @@ test.each(["IMMEDIATE", "EXCLUSIVE"])("a lock (%s) neither silences recall nor h
 });
 
 test.each(["on", "off"])(
-  "with the archive %s, processes that index at once, or are killed, leave each turn once",
+  "with the archive %s, processes that index at once, or are killed, store each turn exactly once",
   async (state) => {
     const box = sandbox();
     box.json(["archive", state]);
@@ -121,7 +121,7 @@ test.each(["on", "off"])(
   },
 );
 
-test("an erased note leaves no byte, nor does its earlier text", async () => {
+test("erasing a note removes its current and earlier text from the cache file", async () => {
   const others = Array.from({ length: 200 }, (_, i) => [`memory/n${i}.md`, `Ordinary note ${i} on xylem and zygotes`]);
   const box = sandbox({ ...Object.fromEntries(others), "memory/private.md": "xylograph" });
   const runtime = createRuntime(box);
@@ -162,7 +162,7 @@ test("text that was changed in the cache never reaches the archive", () => {
   expect(archivedText(box)).not.toContain("Mxre");
 });
 
-test("a caller's error, or a new time on the file, discards no cache", async () => {
+test("the cache is kept after a caller's error or a change of its modification time", async () => {
   const box = marzipanBox();
   const memory = await box.open();
   await memory.search("marzipan");
@@ -195,7 +195,7 @@ test("a cache that is deleted in the middle of a pass loses nothing", async () =
   expect(await memory.search("marzipan")).toHaveLength(2);
 });
 
-test("a sound cache is kept, whatever carryover itself writes to it", async () => {
+test("carryover's own writes never cause the cache to be rebuilt", async () => {
   const box = marzipanBox();
   box.json(["search", "marzipan"]);
   for (const file of filesUnder(box.path("home/.carryover/cache"))) fs.linkSync(file, box.path(path.basename(file)));

@@ -1,15 +1,18 @@
 import fs from "node:fs";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { folderStore } from "../../src/changes/folder/store.ts";
+import { Caches } from "../../src/search/caches.ts";
+import { recall } from "../../src/search/prompt.ts";
 import { findDate, parseSince } from "../../src/text/dates.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession, HOST_NAMES } from "../support/transcripts.ts";
 
 const DAY = 86_400_000;
 const names = (hits) => hits.map((hit) => hit.name ?? hit.sessionId);
-const marked = ({ excerpt, text = excerpt, matches }) => matches.map((range) => text.slice(...range));
+const highlighted = ({ excerpt, text = excerpt, matches }) => matches.map((range) => text.slice(...range));
 
-test("punctuation is text to look for", async () => {
+test("punctuation in a query is searched for, not treated as syntax", async () => {
   const memory = await sandbox({
     "memory/pin.md": "Pin @tern/tally to 4.18.2 in lib/ledger/post.ts, see retry_budget and OPS-771",
     "memory/near.md":
@@ -18,11 +21,11 @@ test("punctuation is text to look for", async () => {
   }).open();
   for (const query of ["@tern/tally", "4.18.2", "4.18", "lib/ledger/post.ts", "retry_budget", "retryBudget", "OPS-771"])
     expect(names(await memory.search(query))[0], query).toBe("pin");
-  expect(marked((await memory.search("&&"))[0])).toEqual(["&&"]);
+  expect(highlighted((await memory.search("&&"))[0])).toEqual(["&&"]);
   expect(names(await memory.search("WITH"))).toEqual(["shell"]);
 });
 
-test("no query fails, and every range lies in a well-formed excerpt", async () => {
+test("no query fails, and every match range is inside a well-formed excerpt", async () => {
   const box = sandbox();
   const texts = fc.sample(fc.string({ unit: "grapheme", minLength: 1, maxLength: 400 }), { seed: 1, numRuns: 20 });
   box.write(Object.fromEntries(texts.map((text, i) => [`memory/n${i}.md`, text])));
@@ -67,12 +70,12 @@ test("each keystroke finds the word that is being typed", async () => {
   }).open();
   for (const word of ["running", "migrations"]) {
     for (let length = 2; length <= word.length; length++)
-      expect((await memory.search(word.slice(0, length), { prefix: true })).map(marked)).toEqual([[word]]);
+      expect((await memory.search(word.slice(0, length), { prefix: true })).map(highlighted)).toEqual([[word]]);
   }
   expect(await memory.search("migr")).toEqual([]);
 });
 
-test("the index's own prose is found, but not its links", async () => {
+test("prose in MEMORY.md is searched, but its entries are not", async () => {
   const memory = await sandbox({
     "memory/MEMORY.md": "# Studio\n- [Clay](clay.md) — stoneware\nFire on Mondays.\n",
   }).open();
@@ -81,7 +84,7 @@ test("the index's own prose is found, but not its links", async () => {
   expect(await memory.recall("fire on mondays")).toEqual([]);
 });
 
-test("sessions of every host are found, filtered and shown with the way back to them", () => {
+test("sessions of every host are found, filtered and shown with the command that resumes them", () => {
   const box = sandbox({ "memory/glaze.md": "Celadon needs a slow cooling" });
   const filler = Array.from({ length: 6 }, (_, i) => `Unrelated remark ${i}`);
   const ids = HOST_NAMES.map(
@@ -105,10 +108,10 @@ test("sessions of every host are found, filtered and shown with the way back to 
   expect(box.run(["search", "celadon", "--since", "soon"])).toMatchObject({ status: 2, stdout: "" });
 });
 
-test("a time in the query favours that period, and alone it lists it", async () => {
+test("a date in a query favours that period, and a date by itself lists the period", async () => {
   const box = sandbox();
   const [, yesterday, march] = [Date.now(), Date.now() - DAY, "2024-03-15T12:00:00Z"].map(
-    (at) => addSession(box, ["Mend the flaky kiln test"], { at }).id,
+    (at) => addSession(box, ["Fix the flaky kiln test"], { at }).id,
   );
   const memory = await box.open();
   expect(names(await memory.search("flaky test yesterday"))[0]).toBe(yesterday);
@@ -143,7 +146,7 @@ test.each([
   "the last day of a period",
   "2026-02-31",
   "2026-13-45",
-])("%s is no period", (query) => {
+])("%s is not a period", (query) => {
   expect(findDate(query)).toBeUndefined();
   expect(() => parseSince(query)).toThrow("is not a time");
 });
@@ -175,7 +178,7 @@ test("with auto memory off no note is read, and the user is told", async () => {
   expect(box.json(["projects"])).toMatchObject([{ root: box.cwd, memoryOn: false, notes: 0 }]);
 });
 
-test("a prompt recalls the notes that bear on it, with masked bodies, and most prompts recall none", async () => {
+test("a prompt recalls the relevant notes, with masked bodies, and most prompts recall none", async () => {
   const token = `ghp_${"a1B2c3".repeat(6)}`;
   const box = sandbox({
     "memory/invoices.md": `---\ndescription: Invoices are numbered per year\ntype: project\n---\nFirst part.\n\nUse ${token}\n`,
@@ -187,4 +190,19 @@ test("a prompt recalls the notes that bear on it, with masked bodies, and most p
   ]);
   for (const prompt of ["", "yes", "update the first file", "what year is it in Lisbon?"])
     expect(await memory.recall(prompt), prompt).toEqual([]);
+});
+
+test("recall covers every memory folder that it is given, and no other", async () => {
+  const box = sandbox({
+    "a/kiln.md": "The kiln cools overnight",
+    "b/glaze.md": "Celadon glaze cracks when it is thick",
+    "b/MEMORY.md": "Celadon glaze cracks",
+  });
+  const workspace = box.workspace();
+  const caches = new Caches(workspace, false);
+  onTestFinished(() => caches.close());
+  const [a, b] = ["a", "b"].map((dir) => ({ store: folderStore(workspace), dir: box.path(dir) }));
+  expect(names(await recall(caches, [a, b], "does the kiln cool overnight?"))).toEqual(["kiln"]);
+  expect(names(await recall(caches, [a, b], "the celadon glaze cracks"))).toEqual(["glaze"]);
+  expect(await recall(caches, [a], "the celadon glaze cracks")).toEqual([]);
 });
