@@ -4,7 +4,7 @@ import { CLI } from "../scripts/scratch.mjs";
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Returns the median milliseconds of each job. The jobs take turns, so that machine load affects all alike. */
-export async function sideBySide(jobs, runs = 21) {
+export async function timeSideBySide(jobs, runs = 21) {
   const times = Object.fromEntries(Object.keys(jobs).map((name) => [name, []]));
   for (let run = 0; run <= runs; run++) {
     for (const [name, job] of Object.entries(jobs)) {
@@ -26,8 +26,8 @@ export function runProcess(command, args, { cwd, env, input, ok = [0] }) {
 export const carryover = (args, place) => runProcess(process.execPath, [CLI, ...args], place);
 
 /** Returns the median milliseconds of `job`, and their ratio to those of `node -e 0`. */
-export async function againstNode(place, job, runs) {
-  const { ms, node } = await sideBySide(
+export async function timeAgainstNode(place, job, runs) {
+  const { ms, node } = await timeSideBySide(
     { node: () => runProcess(process.execPath, ["-e", "0"], place), ms: job },
     runs,
   );

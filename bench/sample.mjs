@@ -3,15 +3,15 @@ import fs from "node:fs";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createScratch } from "../scripts/scratch.mjs";
-import { tool } from "../scripts/tools.mjs";
-import { generateTranscripts, textMaker } from "./transcripts.mjs";
+import { installTool } from "../scripts/tools.mjs";
+import { createTextGenerator, generateTranscripts } from "./transcripts.mjs";
 
 const TYPES = ["project", "feedback", "reference", "user"];
 
 /** A scratch project with notes of about the real size, an index of the first 130, and sessions. */
 export function createSample({ notes: count, sessions = 0, seed = 7 }) {
   const scratch = createScratch();
-  const { prose, size, word } = textMaker(seed);
+  const { prose, size, word } = createTextGenerator(seed);
   const notes = Array.from({ length: count }, (_, n) => ({
     name: `${word()}-${word()}-${n}`,
     type: TYPES[n % TYPES.length],
@@ -44,7 +44,7 @@ export async function connect(server) {
   return { client, call, close: () => client.close() };
 }
 
-export const entityOf = ({ name, type, description, body }) => ({
+export const toEntity = ({ name, type, description, body }) => ({
   name,
   entityType: type,
   observations: [description, body].filter(Boolean),
@@ -53,7 +53,7 @@ export const entityOf = ({ name, type, description, body }) => ({
 /** Returns the command that starts `@modelcontextprotocol/server-memory` with an entity for each note. */
 export function memoryServer(scratch, notes) {
   const file = scratch.path("graph.jsonl");
-  fs.writeFileSync(file, notes.map((note) => JSON.stringify({ type: "entity", ...entityOf(note) })).join("\n"));
-  const script = tool("@modelcontextprotocol/server-memory@2026.8.31", "mcp-server-memory");
+  fs.writeFileSync(file, notes.map((note) => JSON.stringify({ type: "entity", ...toEntity(note) })).join("\n"));
+  const script = installTool("@modelcontextprotocol/server-memory@2026.8.31", "mcp-server-memory");
   return { command: process.execPath, args: [script], env: { ...scratch.env, MEMORY_FILE_PATH: file } };
 }

@@ -22,7 +22,7 @@ export function wordAt(rank) {
 }
 
 /** Returns seeded generators of text. Sizes are in characters. */
-export function textMaker(seed = 1) {
+export function createTextGenerator(seed = 1) {
   let state = seed;
   function random() {
     state = (state + 0x6d2b79f5) | 0;
@@ -79,7 +79,7 @@ function* generateSteps({ random, word, file, size, prose, code }, bytes) {
  * over `cwds` and `hosts`. Returns their ids and paths, and their total size.
  */
 export function generateTranscripts(home, { cwds, sessions, meanBytes = 300_000, hosts = ["claude-code"], seed = 1 }) {
-  const maker = textMaker(seed);
+  const maker = createTextGenerator(seed);
   const written = Array.from({ length: sessions }, (_, n) => {
     const { id, path } = writeSession(home, {
       host: hosts[Math.floor(n / cwds.length) % hosts.length],

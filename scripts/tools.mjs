@@ -14,7 +14,7 @@ export const CLIENTS = {
 };
 
 /** Installs `spec`, a package at an exact version, and returns the path of its command `bin`. */
-export function tool(spec, bin, env = process.env) {
+export function installTool(spec, bin, env = process.env) {
   const dir = path.join(TOOLS, spec.replace(/\W+/g, "-"));
   const done = path.join(dir, "installed");
   if (!fs.existsSync(done)) {
@@ -30,4 +30,4 @@ export function tool(spec, bin, env = process.env) {
   return path.join(dir, "node_modules/.bin", bin);
 }
 
-export const client = (name) => tool(CLIENTS[name], name);
+export const installClient = (name) => installTool(CLIENTS[name], name);

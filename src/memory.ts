@@ -3,12 +3,12 @@ import { checkArguments } from "./library/arguments.ts";
 import { createMethods } from "./library/methods.ts";
 import { createRuntime } from "./library/runtime.ts";
 import { storeFolder } from "./notes/store-folder.ts";
-import { CarryoverError, orNothing } from "./system/errors.ts";
-import { statOf } from "./system/files.ts";
+import { CarryoverError, tryOrUndefined } from "./system/errors.ts";
+import { statIfExists } from "./system/files.ts";
 
 function findWorkingFolder(given: string | undefined): string {
-  const cwd = given ?? orNothing(() => process.cwd());
-  if (cwd !== undefined && statOf(cwd)?.isDirectory()) return cwd;
+  const cwd = given ?? tryOrUndefined(() => process.cwd());
+  if (cwd !== undefined && statIfExists(cwd)?.isDirectory()) return cwd;
   const message = cwd === undefined ? "The working folder has been deleted." : `There is no folder ${cwd}.`;
   throw new CarryoverError("not-found", message, { hint: "Go to a folder that exists, or name one." });
 }

@@ -1,17 +1,17 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { CLI } from "../scripts/scratch.mjs";
-import { loadCommand, NAMES } from "../src/cli/catalogue.ts";
+import { COMMAND_NAMES, loadCommand } from "../src/cli/command-list.ts";
 import { sandbox } from "./support/sandbox.ts";
 import { snapshot } from "./support/snapshot.ts";
 
 test("the help shows every command in its group", () => {
   const { stdout } = sandbox().run(["--help"]);
   expect(stdout).toMatch(/Look\n.*Remember\n.*Keep healthy\n.*Set up\n.*Seldom\n/s);
-  expect(NAMES.filter((name) => !stdout.includes(`\n  ${name} `))).toEqual([]);
+  expect(COMMAND_NAMES.filter((name) => !stdout.includes(`\n  ${name} `))).toEqual([]);
 });
 
-test.each(NAMES)("%s has help, and takes -C", async (name) => {
+test.each(COMMAND_NAMES)("%s has help, and takes -C", async (name) => {
   const { status, stdout } = sandbox({}, { git: false }).run([name, "--help"]);
   expect(status).toBe(0);
   expect(stdout).toContain((await loadCommand(name)).summary);

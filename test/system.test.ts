@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { parseJsonObject, readText } from "../src/system/files.ts";
+import { clip, count, formatAge } from "../src/system/format.ts";
 import { isInside } from "../src/system/paths.ts";
 import { openDatabase } from "../src/system/sqlite.ts";
-import { age, clip, count } from "../src/system/words.ts";
 import { sandbox } from "./support/sandbox.ts";
 
 test("a missing file is no error, and a pipe is refused without waiting", () => {
@@ -34,6 +34,6 @@ test("a query returns every row, and a failed transaction leaves none", () => {
 
 test("words for people", () => {
   expect(count(12000, "note")).toBe("12,000 notes");
-  expect(age("2026-01-01T00:00:00Z", Date.parse("2026-04-02"))).toBe("3 months ago");
+  expect(formatAge("2026-01-01T00:00:00Z", Date.parse("2026-04-02"))).toBe("3 months ago");
   expect(clip("🦉🦉🦉", 4)).toBe("🦉…");
 });

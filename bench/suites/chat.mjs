@@ -6,12 +6,12 @@ import fs from "node:fs";
 import { openMemory } from "../../dist/index.js";
 import { isolate } from "../../scripts/isolate.mjs";
 import { CLI, createScratch } from "../../scripts/scratch.mjs";
-import { client } from "../../scripts/tools.mjs";
+import { installClient } from "../../scripts/tools.mjs";
 import { MESSAGES_API } from "../../test/clients/drivers/claude-code.mjs";
 import { scriptedApi } from "../../test/clients/drivers/client.mjs";
 import { median, report } from "../measure.mjs";
 
-const claude = client("claude");
+const claude = installClient("claude");
 isolate();
 
 const PROMPT = "Why does module 7 retry its queue?";

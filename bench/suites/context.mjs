@@ -1,7 +1,7 @@
 // `context --json` as a whole process, on real repositories where they are given and on generated trees.
 import { createScratch } from "../../scripts/scratch.mjs";
 import { layOut, readCases } from "../../test/parity/cases.mjs";
-import { againstNode, carryover, median, report } from "../measure.mjs";
+import { carryover, median, report, timeAgainstNode } from "../measure.mjs";
 
 const scratch = createScratch();
 const sentence = (n) =>
@@ -17,7 +17,7 @@ function tree(rules, lines) {
 function time(test, args = ["context", "--json"]) {
   const place = layOut(test, scratch.root);
   const touches = place.touch.flatMap((file) => ["--touch", file]);
-  return againstNode(place, () => carryover([...args, ...touches], place), 11);
+  return timeAgainstNode(place, () => carryover([...args, ...touches], place), 11);
 }
 
 async function timeOne(label, test, args) {

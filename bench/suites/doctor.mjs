@@ -1,9 +1,9 @@
 // `doctor` as a whole process against two other linters, and `doctor`, `audit` and `review` as the notes grow.
 import path from "node:path";
 import { createScratch } from "../../scripts/scratch.mjs";
-import { tool } from "../../scripts/tools.mjs";
+import { installTool } from "../../scripts/tools.mjs";
 import { layOut, readCases } from "../../test/parity/cases.mjs";
-import { carryover, median, report, runProcess, sideBySide } from "../measure.mjs";
+import { carryover, median, report, runProcess, timeSideBySide } from "../measure.mjs";
 
 const PEERS = {
   "@yawlabs/ctxlint": ["0.14.1", "ctxlint", ["--format", "json"]],
@@ -45,11 +45,11 @@ async function againstPeers(label, tests) {
     const place = { ...layOutAlone(test), ok: FINDINGS };
     const jobs = { own: () => carryover(["doctor", "--json"], place) };
     for (const [name, [version, bin, args]] of Object.entries(PEERS)) {
-      const script = tool(`${name}@${version}`, bin);
+      const script = installTool(`${name}@${version}`, bin);
       jobs[name] = () =>
         runProcess(process.execPath, [script, ...args], { ...place, env: { ...place.env, NO_UPDATE_NOTIFIER: "1" } });
     }
-    rows.push(await sideBySide(jobs, 3));
+    rows.push(await timeSideBySide(jobs, 3));
   }
   for (const name of Object.keys(PEERS)) {
     const ratios = rows.map((row) => row[name] / row.own);
@@ -65,7 +65,7 @@ try {
   for (const count of [100, 1000, 10_000]) {
     const place = { ...layOutAlone(withNotes(count)), ok: FINDINGS };
     const jobs = ["doctor", "audit", "review"].map((name) => [name, () => carryover([name, "--json"], place)]);
-    for (const [name, ms] of Object.entries(await sideBySide(Object.fromEntries(jobs), 1)))
+    for (const [name, ms] of Object.entries(await timeSideBySide(Object.fromEntries(jobs), 1)))
       report(`${name}, ${count} notes`, ms, { unit: "ms" });
   }
 } finally {

@@ -1,7 +1,7 @@
 // Measures the time and peak memory of everyday features in each interface, at the usual size and at ten times that.
 import { openMemory } from "../../dist/index.js";
 import { CLI } from "../../scripts/scratch.mjs";
-import { carryover, runProcess, sideBySide } from "../measure.mjs";
+import { carryover, runProcess, timeSideBySide } from "../measure.mjs";
 import { connect, createSample } from "../sample.mjs";
 
 const SIZES = [
@@ -37,7 +37,7 @@ async function measure(size) {
   const place = { ...sample, ok: [0, 1] };
   const rows = {};
   for (const [name, args] of Object.entries(commandsFor({ note, words, sessionId }))) {
-    const { ms } = await sideBySide({ ms: () => carryover(args, place) }, RUNS);
+    const { ms } = await timeSideBySide({ ms: () => carryover(args, place) }, RUNS);
     const { stderr } = runProcess(process.execPath, ["-r", sample.path("peak.cjs"), CLI, ...args], place);
     rows[`command: ${name}`] =
       `${ms.toFixed(0)} ms, ${(Number(stderr.trim().split("\n").at(-1)) / 1000).toFixed(0)} MB`;
@@ -58,7 +58,7 @@ async function measure(size) {
     "MCP: forget": (run) => mcp.call("forget", { name: `tool-${run}` }),
   };
   for (const [name, job] of Object.entries(warm))
-    rows[name] = `${(await sideBySide({ job }, 3 * RUNS)).job.toFixed(1)} ms`;
+    rows[name] = `${(await timeSideBySide({ job }, 3 * RUNS)).job.toFixed(1)} ms`;
   await Promise.all([memory.close(), mcp.close()]);
   sample.remove();
   return rows;

@@ -1,12 +1,12 @@
 // Hooks as whole processes, through the command that `install` registers, and the MCP server beside the reference one.
 import { CLI } from "../../scripts/scratch.mjs";
-import { againstNode, carryover, report, runProcess, sideBySide } from "../measure.mjs";
+import { carryover, report, runProcess, timeAgainstNode, timeSideBySide } from "../measure.mjs";
 import { connect, createSample, memoryServer } from "../sample.mjs";
-import { textMaker, wordAt } from "../transcripts.mjs";
+import { createTextGenerator, wordAt } from "../transcripts.mjs";
 
 async function timeHooks(notes, sessions, isTarget) {
   const sample = createSample({ notes, sessions });
-  const { prose } = textMaker(3);
+  const { prose } = createTextGenerator(3);
   const rules = Array.from({ length: 8 }, (_, n) => [
     `repo/.claude/rules/r${n}.md`,
     `---\npaths: ["src/m${n}/**"]\n---\n${prose(1200)}`,
@@ -27,7 +27,9 @@ async function timeHooks(notes, sessions, isTarget) {
   ];
   for (const [name, atMost, fields] of events) {
     const input = (run) => JSON.stringify({ session_id: `${name}-${run}`, cwd: sample.cwd, ...fields(run) });
-    const { ratio, ms } = await againstNode(sample, (run) => runProcess(shell, args, { ...sample, input: input(run) }));
+    const { ratio, ms } = await timeAgainstNode(sample, (run) =>
+      runProcess(shell, args, { ...sample, input: input(run) }),
+    );
     report(`${name} hook, ${notes} notes and ${sessions} sessions`, ratio, {
       ms,
       atMost: isTarget ? atMost : undefined,
@@ -57,7 +59,7 @@ async function timeServer() {
   };
   compare(
     "MCP, launch to tool list",
-    await sideBySide({ ours: launch(servers.ours), theirs: launch(servers.theirs) }, 9),
+    await timeSideBySide({ ours: launch(servers.ours), theirs: launch(servers.theirs) }, 9),
     1,
   );
   const [ours, theirs] = opened;
@@ -66,7 +68,7 @@ async function timeServer() {
     ours: (run) => ours.call("search", query(run)),
     theirs: (run) => theirs.call("search_nodes", query(run)),
   };
-  compare("MCP search, 10,000 notes", await sideBySide(searches), 2);
+  compare("MCP search, 10,000 notes", await timeSideBySide(searches), 2);
   await Promise.all(opened.map(({ close }) => close()));
   sample.remove();
 }

@@ -1,7 +1,7 @@
 // Saving a note: as a whole process, and in-process against the reference MCP memory server.
 import { openMemory } from "../../dist/index.js";
-import { againstNode, carryover, report, sideBySide } from "../measure.mjs";
-import { connect, createSample, entityOf, memoryServer } from "../sample.mjs";
+import { carryover, report, timeAgainstNode, timeSideBySide } from "../measure.mjs";
+import { connect, createSample, memoryServer, toEntity } from "../sample.mjs";
 
 const fact = (n) => `Service ${n} keeps its invoices in queue ${n % 97}, and is deployed after the ledger tests pass.`;
 
@@ -28,7 +28,11 @@ async function timeCommands({ cwd, env }, count, atMost) {
     forget: (run) => ["forget", `fact-number-${run}-from-the-command-line`],
   };
   for (const [name, args] of Object.entries(jobs)) {
-    const { ratio, ms } = await againstNode(place, (run) => carryover(args(run), place), name === "remember" ? 21 : 5);
+    const { ratio, ms } = await timeAgainstNode(
+      place,
+      (run) => carryover(args(run), place),
+      name === "remember" ? 21 : 5,
+    );
     report(`${name}, ${count} notes, against node -e 0`, ratio, {
       ms,
       atMost: name === "remember" ? atMost : undefined,
@@ -40,10 +44,10 @@ async function timeSave(sample, memory, count) {
   const note = (n) => ({ name: `service-${n}`, type: "project", body: fact(n) });
   const notes = Array.from({ length: count }, (_, n) => note(n));
   const peer = await connect(memoryServer(sample, notes));
-  const { ours, theirs } = await sideBySide(
+  const { ours, theirs } = await timeSideBySide(
     {
       ours: (run) => memory.remember(fact(count + run)),
-      theirs: (run) => peer.call("create_entities", { entities: [entityOf(note(count + run))] }),
+      theirs: (run) => peer.call("create_entities", { entities: [toEntity(note(count + run))] }),
     },
     61,
   ).finally(peer.close);

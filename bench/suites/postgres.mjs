@@ -3,7 +3,7 @@ import pg from "pg";
 import { openMemory } from "../../dist/index.js";
 import { postgresStore } from "../../dist/postgres.js";
 import { hasPostgres, startPostgres } from "../../scripts/postgres.mjs";
-import { report, sideBySide } from "../measure.mjs";
+import { report, timeSideBySide } from "../measure.mjs";
 
 const NAMESPACES = 10_000;
 const fact = (n) => `Service ${n} keeps its queue in region ${n % 17}, and team ${n % 23} is on call for it`;
@@ -44,7 +44,7 @@ try {
   await addNamespaces(many);
 
   async function compare(label, job) {
-    const ms = await sideBySide({ one: (n) => job(alone, one, n), many: (n) => job(crowded, many, n) }, 101);
+    const ms = await timeSideBySide({ one: (n) => job(alone, one, n), many: (n) => job(crowded, many, n) }, 101);
     report(`${label}, 10,000 namespaces against one`, ms.many / ms.one, { atMost: 1.5, ms: ms.many });
   }
   await compare("save", (memory, _, n) => memory.remember(fact(10 + n)));
@@ -58,7 +58,7 @@ try {
     "list all": () => alone.notes(),
     "open and first search": () => firstSearch(one),
   };
-  for (const [label, ms] of Object.entries(await sideBySide(jobs, 7)))
+  for (const [label, ms] of Object.entries(await timeSideBySide(jobs, 7)))
     report(`${label}, 2,000 notes`, ms, { unit: "ms" });
   await Promise.all([alone.close(), crowded.close()]);
 } finally {

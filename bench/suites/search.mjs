@@ -4,8 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { openMemory } from "../../dist/index.js";
 import { CLI } from "../../scripts/scratch.mjs";
-import { tool } from "../../scripts/tools.mjs";
-import { againstNode, carryover, report, runProcess, sideBySide } from "../measure.mjs";
+import { installTool } from "../../scripts/tools.mjs";
+import { carryover, report, runProcess, timeAgainstNode, timeSideBySide } from "../measure.mjs";
 import { createSample } from "../sample.mjs";
 import { generateTranscripts, wordAt } from "../transcripts.mjs";
 
@@ -27,7 +27,7 @@ async function inSample(notes, measure) {
 }
 
 async function wholeProcess(scratch, label, atMost) {
-  const { ratio, ms } = await againstNode(scratch, (run) => carryover(["search", query(run)], scratch));
+  const { ratio, ms } = await timeAgainstNode(scratch, (run) => carryover(["search", query(run)], scratch));
   report(`search, ${label}`, ratio, { atMost, ms });
 }
 
@@ -48,7 +48,7 @@ function firstPass(scratch, bytes) {
 async function warm(scratch) {
   const memory = await openMemory(scratch);
   await memory.search(query(0));
-  const times = await sideBySide({
+  const times = await timeSideBySide({
     notes: (run) => memory.search(query(run), { in: "notes" }),
     recall: (run) => memory.recall(`why does ${query(run)} fail`),
     keystroke: (run) => memory.search(query(run).slice(0, 2 + run), { prefix: true }),
@@ -65,7 +65,7 @@ async function againstQmd(scratch) {
   if (!node22)
     return report("first index, 10,000 notes", ours, { unit: "ms", note: "set BENCH_NODE22 to compare with qmd" });
   const PATH = node22 + path.delimiter + process.env.PATH;
-  const bin = tool("@tobilu/qmd@2.8.3", "qmd", { ...process.env, PATH });
+  const bin = installTool("@tobilu/qmd@2.8.3", "qmd", { ...process.env, PATH });
   const qmd = (...args) => runProcess(bin, args, { cwd: scratch.cwd, env: { ...scratch.env, PATH } });
   const theirs = timed(() => qmd("collection", "add", scratch.memoryDir, "--name", "notes")).ms;
   report("first index, 10,000 notes: times as fast as qmd", theirs / ours, {
@@ -73,7 +73,7 @@ async function againstQmd(scratch) {
     ms: ours,
     note: `qmd ${theirs.toFixed(0)} ms`,
   });
-  const cold = await sideBySide(
+  const cold = await timeSideBySide(
     { ours: (run) => carryover(["search", query(run)], scratch), qmd: (run) => qmd("search", query(run)) },
     9,
   );

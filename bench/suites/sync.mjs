@@ -1,7 +1,7 @@
 // `sync` as a whole process, with 2,000 notes and a bare repository on the same disk.
 import fs from "node:fs";
 import { createScratch } from "../../scripts/scratch.mjs";
-import { againstNode, carryover, report } from "../measure.mjs";
+import { carryover, report, timeAgainstNode } from "../measure.mjs";
 
 const NOTES = 2000;
 const [a, b] = [createScratch(), createScratch()];
@@ -9,7 +9,7 @@ const remote = a.path("remote.git");
 const note = (n) => `---\ntype: project\n---\n\nFact ${n}. ${`Module ${n} keeps its queue small. `.repeat(20)}\n`;
 
 async function time(label, job, { runs = 5, atMost } = {}) {
-  const { ratio, ms } = await againstNode(a, job, runs);
+  const { ratio, ms } = await timeAgainstNode(a, job, runs);
   report(`${label}, ${NOTES} notes`, ratio, { ms, atMost });
 }
 

@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import { createScratch } from "../../scripts/scratch.mjs";
 import { writeSession } from "../../scripts/sessions/write.mjs";
-import { againstNode, carryover, report, sideBySide } from "../measure.mjs";
-import { generateTranscripts, textMaker } from "../transcripts.mjs";
+import { carryover, report, timeAgainstNode, timeSideBySide } from "../measure.mjs";
+import { createTextGenerator, generateTranscripts } from "../transcripts.mjs";
 
 const OPENINGS = ["Don't", "Always", "Never", "No, use", "We keep"];
 
@@ -11,7 +11,7 @@ const OPENINGS = ["Don't", "Always", "Never", "No, use", "We keep"];
 function fill(scratch, sessions) {
   const cwds = [scratch.cwd, ...["b", "c", "d"].map((name) => scratch.path(name))];
   generateTranscripts(scratch.home, { cwds, sessions, meanBytes: 30_000 });
-  const { prose } = textMaker(2);
+  const { prose } = createTextGenerator(2);
   for (let n = 0; n < sessions / 5; n++) {
     const steps = OPENINGS.flatMap((opening) => [{ assistant: prose(200) }, { user: `${opening} ${prose(50)}` }]);
     writeSession(scratch.home, { cwd: scratch.cwd, steps });
@@ -28,7 +28,7 @@ async function timeSessions(scratch, sessions) {
     "purge --dry-run": ["purge", "--dry-run"],
   };
   const entries = Object.entries(jobs).map(([name, args]) => [name, () => carryover(args, scratch)]);
-  for (const [name, ms] of Object.entries(await sideBySide(Object.fromEntries(entries), 3))) {
+  for (const [name, ms] of Object.entries(await timeSideBySide(Object.fromEntries(entries), 3))) {
     report(`${name}, ${label}`, ms, { unit: "ms" });
   }
   const start = performance.now();
@@ -42,7 +42,7 @@ async function timeInit(scratch, files) {
     fs.mkdirSync(scratch.path(`repo/m${n}`));
     for (let i = 0; i < 20; i++) fs.writeFileSync(scratch.path(`repo/m${n}/f${i}.ts`), "export {};\n");
   }
-  const { ratio, ms } = await againstNode(scratch, () => carryover(["init", "--dry-run"], scratch), 7);
+  const { ratio, ms } = await timeAgainstNode(scratch, () => carryover(["init", "--dry-run"], scratch), 7);
   report(`init --dry-run, ${files} files`, ratio, { ms });
 }
 

@@ -1,5 +1,5 @@
-import type { Places } from "../workspace/places.ts";
-import { folderStore } from "./folder/store.ts";
+import type { MachinePaths } from "../workspace/machine-paths.ts";
+import { openFolderStore } from "./folder/store.ts";
 import type { Plan } from "./plan.ts";
 
 /**
@@ -7,10 +7,10 @@ import type { Plan } from "./plan.ts";
  * data. A function is called for the plan once the lock is held. Returns the plan that takes this one back.
  */
 export async function applyPlan(
-  places: Pick<Places, "dataDir">,
+  places: Pick<MachinePaths, "dataDir">,
   plan: Plan | (() => Plan | Promise<Plan>),
 ): Promise<Plan> {
-  const store = folderStore(places);
+  const store = openFolderStore(places);
   try {
     return await store.write(async (transaction) => transaction.apply(Array.isArray(plan) ? plan : await plan()));
   } finally {

@@ -1,18 +1,18 @@
 import { SECRET_RULES_VERSION as maskedBy } from "../secrets/version.ts";
-import { codeOf } from "../system/errors.ts";
+import { errorCode } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
-import { diffOf } from "./diff.ts";
+import { createMaskedDiff } from "./diff.ts";
 import { Draft } from "./draft.ts";
 import { fingerprint } from "./fingerprint.ts";
-import { secretWordsInNames, withoutNameWords } from "./mask-names.ts";
+import { findSecretWordsInNames, maskUnusedNameWords } from "./mask-names.ts";
 import type { Change, OutsideChange, Plan, Store, StoreReader, Transaction } from "./store.ts";
 
 /** The actor of a change that was not made through carryover. */
-export const OUTSIDE = "outside";
+export const OUTSIDE_ACTOR = "outside";
 
 const ATTEMPTS = 8;
 
-export interface Intent {
+export interface CommitOptions {
   /** The memory folders that it changes. A file outside them all goes into the history of the first. */
   folders: [string, ...string[]];
   actor: string;
@@ -35,8 +35,8 @@ export async function findOutsideChanges(store: StoreReader, dir: string, paths?
   for (const drift of await store.drift(dir, paths)) {
     // The id is known before the change is recorded, so that showing the history need not write to it.
     const id = fingerprint(drift.path + drift.version);
-    const files = [await diffOf(dir, drift)];
-    changes.push({ drift, change: { id, at: drift.at, actor: OUTSIDE, action: "edit", maskedBy, files } });
+    const files = [await createMaskedDiff(dir, drift)];
+    changes.push({ drift, change: { id, at: drift.at, actor: OUTSIDE_ACTOR, action: "edit", maskedBy, files } });
   }
   return changes.sort(inOrder);
 }
@@ -57,14 +57,14 @@ export async function recordOutsideChanges(transaction: Transaction, dir: string
 /** Once a file with a secret in its name is deleted, the history no longer needs that name. */
 async function maskDeletedNames(transaction: Transaction, folder: string, plan: Plan): Promise<void> {
   const deleted = plan.flatMap(({ path, before, after }) => (before && after === null ? { path, text: before } : []));
-  const words = await secretWordsInNames(deleted);
-  if (words.length > 0) await transaction.rewrite(withoutNameWords(await transaction.history(folder), words), []);
+  const words = await findSecretWordsInNames(deleted);
+  if (words.length > 0) await transaction.rewrite(maskUnusedNameWords(await transaction.history(folder), words), []);
 }
 
 /** Has `build` draft a plan, and applies it as one change. Others take no lock, so it drafts again if they got in first. */
-export async function commitIn<T>(
+export async function commitInTransaction<T>(
   transaction: Transaction,
-  { folders, unrecorded, ...intent }: Intent,
+  { folders, unrecorded, ...intent }: CommitOptions,
   build: (draft: Draft) => Promise<T>,
 ): Promise<Committed<T>> {
   for (let attempt = 1; ; attempt++) {
@@ -81,14 +81,14 @@ export async function commitIn<T>(
     const unwanted = new Set(unrecorded);
     const recorded = plan.filter(({ path }) => !unwanted.has(path));
     const diffs = recorded.map((file) =>
-      diffOf(folders.find((folder) => isInside(folder, file.path)) ?? folders[0], file),
+      createMaskedDiff(folders.find((folder) => isInside(folder, file.path)) ?? folders[0], file),
     );
     const at = new Date().toISOString();
     const change = { id: fingerprint(at + Math.random()), at, ...intent, maskedBy, files: await Promise.all(diffs) };
     try {
       await transaction.apply(plan, change);
     } catch (error) {
-      if (codeOf(error) !== "conflict" || attempt === ATTEMPTS) throw error;
+      if (errorCode(error) !== "conflict" || attempt === ATTEMPTS) throw error;
       continue;
     }
     await maskDeletedNames(transaction, folders[0], recorded);
@@ -97,5 +97,8 @@ export async function commitIn<T>(
 }
 
 /** Takes the store's lock, and commits. */
-export const commit = <T>(store: Store, intent: Intent, build: (draft: Draft) => Promise<T>): Promise<Committed<T>> =>
-  store.write((transaction) => commitIn(transaction, intent, build));
+export const commit = <T>(
+  store: Store,
+  intent: CommitOptions,
+  build: (draft: Draft) => Promise<T>,
+): Promise<Committed<T>> => store.write((transaction) => commitInTransaction(transaction, intent, build));

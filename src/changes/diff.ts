@@ -1,4 +1,4 @@
-import { lineEndOf, splitLines } from "../markdown/lines.ts";
+import { detectLineEnd, splitLines } from "../markdown/lines.ts";
 import { isInside } from "../system/paths.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { maskTogether } from "./mask.ts";
@@ -7,7 +7,7 @@ import type { FileChange, FileDiff, Hunk } from "./store.ts";
 /** Past this many differing lines, finding the fewest takes too long, and the stretch counts as replaced. */
 const MAX_EDITS = 2000;
 
-export async function hunksBetween(before: string | null, after: string | null): Promise<Hunk[]> {
+export async function diffLines(before: string | null, after: string | null): Promise<Hunk[]> {
   const [old, now] = [splitLines(before), splitLines(after)];
   const shorter = Math.min(old.length, now.length);
   let [start, end] = [0, 0];
@@ -44,16 +44,16 @@ function addHeadings(hunks: Hunk[], lines: string[]): void {
 }
 
 /** Whole texts are masked before they are compared, since a secret may be recognised only by the lines around it. */
-export async function diffOf(folder: string, { path, before, after }: FileChange): Promise<FileDiff> {
+export async function createMaskedDiff(folder: string, { path, before, after }: FileChange): Promise<FileDiff> {
   const kind = before === null ? "created" : after === null ? "deleted" : "changed";
   const [old = "", now = ""] = await maskTogether([before ?? "", after ?? ""]);
-  const hunks = await hunksBetween(old, now);
+  const hunks = await diffLines(old, now);
   if (kind === "changed" && isInside(folder, path)) addHeadings(hunks, splitLines(now));
   return { folder, path, kind, hunks, result: fingerprint(after ?? "") };
 }
 
 /** Whether the file is still as the change left it. */
-export const isUntouched = ({ kind, result }: FileDiff, text: string | null): boolean =>
+export const isUnchangedSince = ({ kind, result }: FileDiff, text: string | null): boolean =>
   (text === null) === (kind === "deleted") && fingerprint(text ?? "") === result;
 
 function onlyPlaceOf(block: string[], lines: string[]): number | undefined {
@@ -71,8 +71,8 @@ function placeOf({ above, added }: Hunk, lines: string[], masked: string[]): num
 }
 
 /** `text` with the diff taken back and later edits kept, or undefined where a later edit is in the way. */
-export function revert(diff: FileDiff, text: string | null, maskedText = text): string | null | undefined {
-  const untouched = isUntouched(diff, text);
+export function revertDiff(diff: FileDiff, text: string | null, maskedText = text): string | null | undefined {
+  const untouched = isUnchangedSince(diff, text);
   if (diff.kind === "created") return untouched || text === null ? null : undefined;
   if (!untouched && (diff.kind === "deleted" || text === null)) return undefined;
   const [lines, masked] = [splitLines(text), splitLines(maskedText)];
@@ -84,7 +84,7 @@ export function revert(diff: FileDiff, text: string | null, maskedText = text): 
     kept.push(...[lines.slice(done, at), hunk.removed].map((part) => part.join("")));
     done = at + hunk.added.length;
     // A last line that had no line end needs one, now that lines follow it.
-    if (done < lines.length && /[^\r\n]$/.test(hunk.removed.at(-1) ?? "")) kept.push(lineEndOf(lines[at] ?? ""));
+    if (done < lines.length && /[^\r\n]$/.test(hunk.removed.at(-1) ?? "")) kept.push(detectLineEnd(lines[at] ?? ""));
   }
   return kept.join("") + lines.slice(done).join("");
 }

@@ -24,7 +24,7 @@ export class Draft {
   }
 
   /** Whether the draft has read or written the file, and so may have another text for it than the store. */
-  knows(path: string): boolean {
+  hasLoaded(path: string): boolean {
     return this.#files.has(path);
   }
 
@@ -42,7 +42,7 @@ export class Draft {
   }
 
   /** Says what a file that the plan creates or deletes is to keep of what it was. */
-  async inherit(path: string, traits: Pick<FileChange, "form" | "movedFrom" | "modified">): Promise<void> {
+  async setAttributes(path: string, traits: Pick<FileChange, "form" | "movedFrom" | "modified">): Promise<void> {
     const file = await this.#file(path);
     if (file.before === null || file.after === null) Object.assign(file, traits);
   }

@@ -11,7 +11,7 @@ export function fingerprint(text: string): string {
 }
 
 /** Of what follows the last `---`, without white space: the same for one text under any front matter and line ends. */
-export function endingOf(text: string): string {
+export function fingerprintBody(text: string): string {
   const fence = text.lastIndexOf("---");
   return fingerprint(
     text

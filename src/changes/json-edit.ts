@@ -2,7 +2,7 @@
 // the text that there was, so that no copy of a settings file need be kept.
 
 import { type Node, parseTree } from "jsonc-parser";
-import { lineEndOf } from "../markdown/lines.ts";
+import { detectLineEnd } from "../markdown/lines.ts";
 
 export type JsonPath = (string | number)[];
 
@@ -27,11 +27,11 @@ const indentUnit = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? 
 /** `value` in the text's own style, for a line with this indentation; undefined keeps it on one line. */
 function formatted(text: string, value: unknown, indent: string | undefined): string {
   if (indent === undefined) return JSON.stringify(value);
-  return JSON.stringify(value, null, indentUnit(text)).replaceAll("\n", lineEndOf(text) + indent);
+  return JSON.stringify(value, null, indentUnit(text)).replaceAll("\n", detectLineEnd(text) + indent);
 }
 
 function appendTo(text: string, parent: Node, label: string, value: unknown): string {
-  const [last, eol] = [parent.children?.at(-1), lineEndOf(text)];
+  const [last, eol] = [parent.children?.at(-1), detectLineEnd(text)];
   if (!last) {
     const outer = indentAt(text, parent.offset);
     const inner = outer + indentUnit(text);
@@ -55,7 +55,7 @@ function appendTo(text: string, parent: Node, label: string, value: unknown): st
 export function withJsonValue(text: string, path: JsonPath, value: unknown): string {
   const [old, key] = [nodeAt(text, path), path.at(-1)];
   if (old) return splice(text, old.offset, endOf(old), formatted(text, value, indentAt(text, old.offset)));
-  const eol = lineEndOf(text);
+  const eol = detectLineEnd(text);
   if (key === undefined) return `${text}${/[^\uFEFF\n]$/.test(text) ? eol : ""}${formatted(text, value, "")}${eol}`;
   const parent = nodeAt(text, path.slice(0, -1));
   if (parent) return appendTo(text, parent, typeof key === "string" ? `${JSON.stringify(key)}: ` : "", value);
@@ -79,7 +79,7 @@ export function withoutJsonValue(text: string, path: JsonPath): string {
   const previous = parent.children[parent.children.indexOf(member) - 1];
   const comma = commaAfter(text, previous ?? member);
   if (comma === undefined) {
-    const closingLine = lineEndOf(text) + indentAt(text, parent.offset);
+    const closingLine = detectLineEnd(text) + indentAt(text, parent.offset);
     return splice(text, start, endOf(member) + (text.startsWith(closingLine, endOf(member)) ? closingLine.length : 0));
   }
   if (previous) return splice(splice(text, start, endOf(member)), comma, comma + 1);

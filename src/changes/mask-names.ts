@@ -13,21 +13,20 @@ const unusualWordsIn = (file: string): string[] => path.basename(file, ".md").sp
 /** Four characters keep two names apart, and are too few to give the word away. */
 const maskFor = (word: string): string => `masked-${fingerprint(word).slice(0, 4)}`;
 
-export const withoutWords = (text: string, words: string[]): string =>
+export const maskWords = (text: string, words: string[]): string =>
   words.reduce((rest, word) => rest.replaceAll(word, maskFor(word)), text);
 
-export function withoutWordsInFiles(change: Change, words: string[]): Change {
+export function maskWordsInChange(change: Change, words: string[]): Change {
   if (words.length === 0) return change;
-  const masked = (_: string, value: unknown): unknown =>
-    typeof value === "string" ? withoutWords(value, words) : value;
+  const masked = (_: string, value: unknown): unknown => (typeof value === "string" ? maskWords(value, words) : value);
   return { ...change, files: JSON.parse(JSON.stringify(change.files), masked) };
 }
 
 /** The path under which the history knows a deleted file, if its name was masked. */
-export const maskedPath = (file: string): string => withoutWords(file, unusualWordsIn(file));
+export const maskedPath = (file: string): string => maskWords(file, unusualWordsIn(file));
 
 /** Returns the words to mask in the files' names: all the unusual ones in a name, if any is part of a secret in that file. */
-export async function secretWordsInNames(files: { path: string; text: string }[]): Promise<string[]> {
+export async function findSecretWordsInNames(files: { path: string; text: string }[]): Promise<string[]> {
   const secretWords: string[] = [];
   for (const { path, text } of files) {
     const words = unusualWordsIn(path);
@@ -42,11 +41,11 @@ export async function secretWordsInNames(files: { path: string; text: string }[]
  * The changes with `words` replaced in names and in links, so that an undo restores the note under a harmless name. A
  * word stays while a file that the changes leave in place has it, since an undo has to find that file.
  */
-export function withoutNameWords(changes: Change[], words: string[]): Change[] {
+export function maskUnusedNameWords(changes: Change[], words: string[]): Change[] {
   if (words.length === 0) return changes;
   const oldestFirst = changes.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   const lastKinds = new Map(oldestFirst.flatMap(({ files }) => files.map((diff) => [diff.path, diff.kind] as const)));
   const inUse = [...lastKinds].flatMap(([file, kind]) => (kind === "deleted" ? [] : file)).join("\n");
   const unused = [...new Set(words)].filter((word) => !inUse.includes(word));
-  return changes.map((change) => withoutWordsInFiles(change, unused));
+  return changes.map((change) => maskWordsInChange(change, unused));
 }

@@ -2,7 +2,7 @@
 import { splitLines } from "../markdown/lines.ts";
 import { findSecrets, MASK, type Secret } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
-import { secretWordsInNames, withoutNameWords } from "./mask-names.ts";
+import { findSecretWordsInNames, maskUnusedNameWords } from "./mask-names.ts";
 import type { Change, Hunk, Store } from "./store.ts";
 
 /** A shorter value may also be an ordinary word, so it is masked only where the rules find it. */
@@ -77,7 +77,7 @@ export async function maskChanges(changes: Change[], context: string[] = []): Pr
   }
   const deleted = changes.flatMap(({ files }) => files.filter(({ kind }) => kind === "deleted"));
   const oldTexts = deleted.map(({ path, hunks }) => ({ path, text: hunks[0]?.removed.join("") ?? "" }));
-  return withoutNameWords(masked, await secretWordsInNames(oldTexts)).map((change) =>
+  return maskUnusedNameWords(masked, await findSecretWordsInNames(oldTexts)).map((change) =>
     needsMasking(change) ? { ...change, maskedBy: SECRET_RULES_VERSION } : change,
   );
 }

@@ -1,5 +1,5 @@
 /** What a file on disk has besides its text. */
-export interface Form {
+export interface FileAttributes {
   mode?: number;
   /** Where it points, if it is a symlink. */
   link?: string;
@@ -15,7 +15,7 @@ export interface FileChange {
   /** The time that the file is to bear, if not the present. */
   modified?: string;
   /** For a new file: the form that it is to have. For a deletion: a `link` stays, and what it points to goes. */
-  form?: Form;
+  form?: FileAttributes;
   /** For a new file: the file that it was until now, whose mode it takes. */
   movedFrom?: string;
 }

@@ -1,4 +1,4 @@
-import type { Form, Plan } from "./plan.ts";
+import type { FileAttributes, Plan } from "./plan.ts";
 
 export type { FileChange, Plan } from "./plan.ts";
 
@@ -44,7 +44,7 @@ export interface FileDiff {
   /** The highest folder that was made for a new file. */
   madeFolder?: string;
   /** Of a file that was deleted, or of the link through which one was created. */
-  form?: Form;
+  form?: FileAttributes;
 }
 
 /** An entry in the history of each memory folder that one of its files names. */
@@ -69,7 +69,7 @@ export interface HistoryQuery {
 }
 
 /** A file that something other than the store has changed since the history last saw it. */
-export interface Drift {
+export interface OutsideEdit {
   path: string;
   /** With its secrets masked. */
   before: string | null;
@@ -79,7 +79,7 @@ export interface Drift {
   version: string;
 }
 
-export type OutsideChange = { drift: Drift; change: Change };
+export type OutsideChange = { drift: OutsideEdit; change: Change };
 
 export interface StoreReader {
   read(path: string): Promise<string | null>;
@@ -94,7 +94,7 @@ export interface StoreReader {
   /** Newest first, each with all of its files. */
   history(folder: string, query?: HistoryQuery): Promise<Change[]>;
   /** Of the whole folder, or only of `paths`. A store that nothing else can write to has none. */
-  drift(folder: string, paths?: string[]): Promise<Drift[]>;
+  drift(folder: string, paths?: string[]): Promise<OutsideEdit[]>;
 }
 
 export interface Transaction extends StoreReader {

@@ -3,11 +3,11 @@
 import type { AgentSessionOptions, Approval } from "../index.ts";
 import type { InternalMemory } from "../library/api.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { lines, type Short } from "../terminal/layout.ts";
+import { lines, type ShortenPaths } from "../terminal/layout.ts";
+import { answerPrompt } from "./agent-loop.ts";
 import { withInterruptSignal } from "./interrupt.ts";
 import type { TurnContext } from "./model.ts";
 import { createScreen, type Screen } from "./screen.ts";
-import { answerPrompt } from "./turn.ts";
 
 export interface ChatOptions extends Pick<AgentSessionOptions, "continue" | "resume" | "agent" | "model"> {
   /** Approves all changes to the project. A call that a hook or a rule asks about still needs an answer. */
@@ -17,7 +17,7 @@ export interface ChatOptions extends Pick<AgentSessionOptions, "continue" | "res
 /** What the `chat` command passes in. */
 export interface CommandLine {
   memory: InternalMemory;
-  short: Short;
+  short: ShortenPaths;
   /** Runs another command of the command line, and returns the text that it would print. */
   runCommand(name: string, args: string[], options: object): Promise<string>;
 }

@@ -1,25 +1,25 @@
 // The interactive chat: reads prompts and slash commands until the input ends.
-import { hunksBetween } from "../changes/diff.ts";
+import { diffLines } from "../changes/diff.ts";
 import type { Approval } from "../index.ts";
-import { CarryoverError, causeOf } from "../system/errors.ts";
-import { count } from "../system/words.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { count } from "../system/format.ts";
 import { lines } from "../terminal/layout.ts";
-import { printError, style, unstyled } from "../terminal/output.ts";
+import { printError, stripStyles, style } from "../terminal/output.ts";
+import { answerPrompt } from "./agent-loop.ts";
 import { type Chat, type ChatOptions, type CommandLine, openChat, resumeHint } from "./chat.ts";
 import { createClient } from "./client.ts";
-import { readSavedPrompts, savePrompt } from "./history.ts";
 import { type Keyboard, openKeyboard } from "./keyboard.ts";
 import { chooseModel } from "./model.ts";
-import { parseSlashCommand } from "./slash.ts";
-import { answerPrompt } from "./turn.ts";
+import { readSavedPrompts, savePrompt } from "./prompt-history.ts";
+import { parseSlashCommand } from "./slash-commands.ts";
 
 /** Shows the whole call or diff, never shortened, since the user is about to approve it. */
 async function formatApproval({ tool, input, change, reason }: Approval): Promise<string> {
-  if (!change) return unstyled(lines(`The settings ask about ${tool} ${JSON.stringify(input)}`, reason));
-  const rows = (await hunksBetween(change.before, change.after)).flatMap(({ line, removed, added }) => [
+  if (!change) return stripStyles(lines(`The settings ask about ${tool} ${JSON.stringify(input)}`, reason));
+  const rows = (await diffLines(change.before, change.after)).flatMap(({ line, removed, added }) => [
     style.dim(`@@ line ${line}`),
-    ...removed.map((text) => style.red(`- ${unstyled(text).trimEnd()}`)),
-    ...added.map((text) => style.green(`+ ${unstyled(text).trimEnd()}`)),
+    ...removed.map((text) => style.red(`- ${stripStyles(text).trimEnd()}`)),
+    ...added.map((text) => style.green(`+ ${stripStyles(text).trimEnd()}`)),
   ]);
   return rows.join("\n");
 }
@@ -29,12 +29,12 @@ async function reportErrors(chat: Chat, work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    chat.note(lines(causeOf(error), error instanceof CarryoverError && error.hint), style.red);
+    chat.note(lines(errorMessage(error), error instanceof CarryoverError && error.hint), style.red);
   }
   chat.endTurn();
 }
 
-export async function converse(cli: CommandLine, options: ChatOptions, first: string): Promise<void> {
+export async function runInteractiveChat(cli: CommandLine, options: ChatOptions, first: string): Promise<void> {
   let keyboard: Keyboard;
   let running: AbortController | undefined;
   const chat = await openChat(cli, options, async (request) => {

@@ -1,6 +1,6 @@
 // Reads prompts and answers from a terminal or a pipe.
 import readline from "node:readline";
-import { forTerminal, isTerminal, unstyled } from "../terminal/output.ts";
+import { isTerminal, sanitizeForTerminal, stripStyles } from "../terminal/output.ts";
 
 const KEPT_PROMPTS = 500;
 /** Lines that arrive within this time of each other were pasted, and are one prompt. */
@@ -14,7 +14,7 @@ export interface Keyboard {
   close(): void;
 }
 
-const oneLine = (text: string): string => forTerminal(unstyled(text)).replace(/(?<!\s)\s*\n\s*/g, " ");
+const oneLine = (text: string): string => sanitizeForTerminal(stripStyles(text)).replace(/(?<!\s)\s*\n\s*/g, " ");
 
 /** `onInterrupt` is called on Ctrl-C, and returns whether there was anything to interrupt. */
 export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Keyboard {

@@ -3,12 +3,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Anthropic } from "@anthropic-ai/sdk";
 import type { AgentSession, Message } from "../index.ts";
-import { causeOf } from "../system/errors.ts";
+import { errorMessage } from "../system/errors.ts";
 import { paragraphs } from "../terminal/layout.ts";
-import { settingOf } from "../workspace/settings.ts";
+import { findSetting } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { describeFailure, isTemporaryStreamError } from "./api-errors.ts";
 import { createClient } from "./client.ts";
-import { describeFailure, isTemporaryStreamError } from "./failure.ts";
 import { logRequest } from "./request-log.ts";
 import { recordThinking, withValidThinking } from "./thinking.ts";
 
@@ -47,7 +47,7 @@ export function chooseModel({
   workspace: { env, settings },
   session,
 }: Pick<TurnContext, "workspace" | "session">): string {
-  const name = session.model || env.ANTHROPIC_MODEL || settingOf(settings, "model", "string")?.value || "default";
+  const name = session.model || env.ANTHROPIC_MODEL || findSetting(settings, "model", "string")?.value || "default";
   const bareName = withoutContextSuffix(name);
   const alias = SYNONYMS.get(bareName.toLowerCase()) ?? bareName.toLowerCase();
   const defaultId = MODELS.get(alias);
@@ -119,7 +119,7 @@ export async function sendRequest(
     try {
       logRequest(workspace, { at, model, status, input, output, cacheRead, cacheWrite });
     } catch (error) {
-      turn.onWarning(`The request was not logged. ${causeOf(error)}`);
+      turn.onWarning(`The request was not logged. ${errorMessage(error)}`);
     }
   }
 }

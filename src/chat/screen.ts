@@ -2,15 +2,15 @@
 
 import type { SessionEvent } from "../index.ts";
 import { valueAt } from "../system/files.ts";
-import { clip, count } from "../system/words.ts";
-import type { Short } from "../terminal/layout.ts";
-import { forTerminal, printError, style, unstyled, writeRaw } from "../terminal/output.ts";
+import { clip, count } from "../system/format.ts";
+import type { ShortenPaths } from "../terminal/layout.ts";
+import { printError, sanitizeForTerminal, stripStyles, style, writeRaw } from "../terminal/output.ts";
 
 export type Screen = ReturnType<typeof createScreen>;
 
 const memories = (n: number): string => count(n, "memory", "memories");
 
-export function createScreen(short: Short) {
+export function createScreen(short: ShortenPaths) {
   let isMidLine = false;
   const changed = { saved: new Set<string>(), forgot: new Set<string>() };
 
@@ -21,7 +21,7 @@ export function createScreen(short: Short) {
 
   function note(text: string, tone = style.dim): void {
     endLine();
-    printError(tone(short(unstyled(text))));
+    printError(tone(short(stripStyles(text))));
   }
 
   const onWarning = (message: string): void => note(message, style.yellow);
@@ -30,7 +30,7 @@ export function createScreen(short: Short) {
     note,
     onWarning,
     onText(text: string): void {
-      writeRaw("stdout", forTerminal(unstyled(text).replaceAll("\r", "")));
+      writeRaw("stdout", sanitizeForTerminal(stripStyles(text).replaceAll("\r", "")));
       if (text) isMidLine = !text.endsWith("\n");
     },
     onCall(name: string, input: unknown, failure?: string): void {

@@ -5,15 +5,15 @@ import path from "node:path";
 import { promisify } from "node:util";
 import type { InternalMemory } from "../library/api.ts";
 import { openMemory } from "../memory.ts";
-import { matchingHooks, readHooks } from "../session/hook-settings.ts";
-import { CarryoverError, causeOf } from "../system/errors.ts";
-import { MIB, statOf } from "../system/files.ts";
-import { clip } from "../system/words.ts";
+import { matchingHooks, readHooks } from "../session/guards/hook-settings.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { MIB, statIfExists } from "../system/files.ts";
+import { clip } from "../system/format.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import { isTrusted, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { interruptedError } from "./failure.ts";
-import { answerPrompt } from "./turn.ts";
+import { answerPrompt } from "./agent-loop.ts";
+import { interruptedError } from "./api-errors.ts";
 
 const READING_TOOLS = ["Read", "Grep", "Glob"];
 /** Other settings can name commands, keys and servers, and `claude -p` obeys them without asking. */
@@ -57,7 +57,7 @@ function findClaude({ env }: Workspace): string | undefined {
   const dirs = (env.PATH ?? env.Path ?? "").split(path.delimiter).filter((dir) => path.isAbsolute(dir));
   return dirs
     .map((dir) => path.join(dir, process.platform === "win32" ? "claude.exe" : "claude"))
-    .find((file) => fs.existsSync(file) && statOf(file)?.isFile());
+    .find((file) => fs.existsSync(file) && statIfExists(file)?.isFile());
 }
 
 async function checkTrust(memory: InternalMemory): Promise<void> {
@@ -79,7 +79,7 @@ async function runClaude(program: string, args: string[], workspace: Workspace, 
   running.child.stdin?.on("error", () => {}).end(task);
   const { stdout } = await running.catch((error) => {
     if (signal.aborted) throw interruptedError();
-    const cause = clip(error.stderr || error.stdout || causeOf(error), 300);
+    const cause = clip(error.stderr || error.stdout || errorMessage(error), 300);
     throw new CarryoverError("external", `claude failed: ${cause}`, {
       hint: "Check that `claude -p hello` works here.",
     });
@@ -90,7 +90,7 @@ async function runClaude(program: string, args: string[], workspace: Workspace, 
 function claudeArguments({ autoMemory }: Workspace, scratch: string, mayRead: boolean, model?: string): string[] {
   // Claude Code writes to its memory folder without asking, so it gets a copy.
   const autoMemoryDirectory = path.join(scratch, "memory");
-  if (autoMemory.enabled && statOf(autoMemory.dir))
+  if (autoMemory.enabled && statIfExists(autoMemory.dir))
     fs.cpSync(autoMemory.dir, autoMemoryDirectory, { recursive: true, dereference: true, filter: fs.existsSync });
   return [
     ...["-p", "--no-session-persistence", "--strict-mcp-config"],

@@ -3,13 +3,13 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { InternalMemory } from "../library/api.ts";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
 import { withInterruptSignal } from "./interrupt.ts";
 import { chooseRunner, loadsRule, type Runner, type TrialOptions } from "./trial-runners.ts";
 
 const MAX_RUNS = 50;
 
-export interface Run {
+export interface TrialRun {
   text: string;
   /** The number of matches of each pattern. */
   counts: number[];
@@ -17,8 +17,8 @@ export interface Run {
 
 export interface Trial extends Pick<TrialOptions, "rule" | "task" | "patterns"> {
   through: Runner["name"];
-  without: Run[];
-  with: Run[];
+  without: TrialRun[];
+  with: TrialRun[];
 }
 
 /** Uses the `u` flag if the pattern allows it, so that `\p{…}` and emoji work. */
@@ -27,7 +27,7 @@ function compile(pattern: string, flags = "gmu"): RegExp {
     return new RegExp(pattern, flags);
   } catch (cause) {
     if (flags !== "gm") return compile(pattern, "gm");
-    throw new CarryoverError("bad-input", `${causeOf(cause)}.`, {
+    throw new CarryoverError("bad-input", `${errorMessage(cause)}.`, {
       hint: "--count takes a JavaScript regular expression.",
     });
   }

@@ -1,13 +1,13 @@
 import { parseArgs } from "node:util";
-import { causeOf, codeOf } from "../system/errors.ts";
-import { type Command, type Options, usageError, type Values } from "./command.ts";
+import { errorCode, errorMessage } from "../system/errors.ts";
+import { type Command, type Options, type OptionValues, usageError } from "./command.ts";
 
 const COMMON_OPTIONS = {
   directory: { short: "C", value: "DIR", help: "Run as if started in DIR" },
   help: { short: "h", help: "Show this help" },
 } as const;
 
-export function optionsOf(command: Command): Options {
+export function listOptions(command: Command): Options {
   return {
     ...command.options,
     ...(command.render && { json: { help: "Print the result as JSON" } }),
@@ -16,7 +16,7 @@ export function optionsOf(command: Command): Options {
 }
 
 /** Separates the command's name from its arguments. The name may come after `-C DIR`. */
-export function splitName(argv: string[]): { name: string | undefined; rest: string[] } {
+export function splitCommandName(argv: string[]): { name: string | undefined; rest: string[] } {
   const at = argv.findIndex((arg, i) => !arg.startsWith("-") && !["-C", "--directory"].includes(argv[i - 1] ?? ""));
   return { name: argv[at], rest: argv.filter((_, i) => i !== at) };
 }
@@ -27,12 +27,12 @@ const hideDash = (arg: string): string => (TEXT_WITH_DASH.test(arg) ? `\0${arg}`
 const restoreDash = <T>(value: T): T =>
   (Array.isArray(value) ? value.map(restoreDash) : typeof value === "string" ? value.replace(/^\0/, "") : value) as T;
 
-export interface Parsed {
+export interface ParsedArguments {
   args: string[];
-  options: Values<Options> & Values<typeof COMMON_OPTIONS> & { json?: boolean; agent?: string };
+  options: OptionValues<Options> & OptionValues<typeof COMMON_OPTIONS> & { json?: boolean; agent?: string };
 }
 
-function checkArguments({ args, options }: Parsed, known: Options, usage = ""): void {
+function checkArguments({ args, options }: ParsedArguments, known: Options, usage = ""): void {
   const words = usage.split(" ").filter(Boolean);
   const missing = words.filter((word) => !word.startsWith("["))[args.length];
   if (missing) throw new Error(`${missing.replace("…", "")} is missing`);
@@ -44,8 +44,8 @@ function checkArguments({ args, options }: Parsed, known: Options, usage = ""): 
   }
 }
 
-export function parseArguments(name: string, command: Command, argv: string[]): Parsed {
-  const known = optionsOf(command);
+export function parseArguments(name: string, command: Command, argv: string[]): ParsedArguments {
+  const known = listOptions(command);
   const config = Object.entries(known).map(([key, { value, short, multiple = false }]) => [
     key,
     { type: value ? "string" : "boolean", multiple, ...(short && { short }) },
@@ -57,19 +57,19 @@ export function parseArguments(name: string, command: Command, argv: string[]): 
       allowPositionals: true,
     });
     const options = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, restoreDash(value)]));
-    const parsed = { args: restoreDash(positionals), options } as Parsed;
+    const parsed = { args: restoreDash(positionals), options } as ParsedArguments;
     if (!options.help) checkArguments(parsed, known, command.usage);
     return parsed;
   } catch (cause) {
-    const isUnknown = codeOf(cause) === "ERR_PARSE_ARGS_UNKNOWN_OPTION" && command.usage !== undefined;
+    const isUnknown = errorCode(cause) === "ERR_PARSE_ARGS_UNKNOWN_OPTION" && command.usage !== undefined;
     throw usageError(
-      `${causeOf(cause).replace(/\.\s.*/s, "")}.`,
+      `${errorMessage(cause).replace(/\.\s.*/s, "")}.`,
       `See \`carryover ${name} --help\`.${isUnknown ? " Text that starts with a dash goes after `--`." : ""}`,
     );
   }
 }
 
-export function wholeNumber(option: string, value: string | undefined): number | undefined {
+export function parseWholeNumber(option: string, value: string | undefined): number | undefined {
   if (value === undefined) return undefined;
   if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
   throw usageError(`--${option} takes a whole number above 0, not "${value}".`);

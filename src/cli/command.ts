@@ -17,14 +17,14 @@ type Value<O> = O extends { choices: readonly (infer Choice)[] }
   : O extends { value: string }
     ? string
     : boolean;
-export type Values<O extends Options> = {
+export type OptionValues<O extends Options> = {
   [Name in keyof O]?: O[Name] extends { multiple: true } ? Value<O[Name]>[] : Value<O[Name]>;
 };
 
 /** One run of a command. */
-export interface Call<O extends Options = Options> {
+export interface Invocation<O extends Options = Options> {
   args: string[];
-  options: Values<O> & { json?: boolean; directory?: string };
+  options: OptionValues<O> & { json?: boolean; directory?: string };
   memory: InternalMemory;
   /** Shortens each path in a text, making it relative to the working folder or to `~`. */
   short(text: string): string;
@@ -38,16 +38,16 @@ export interface Command<O extends Options = Options, Result = unknown> {
   details?: string | string[];
   options?: O;
   /** Turns the command's options into options for `openMemory`. By default, only `--agent` is passed on. */
-  open?(options: NoInfer<Values<O>>): MemoryOptions;
-  run(call: Call<O>): Promise<Result>;
+  open?(options: NoInfer<OptionValues<O>>): MemoryOptions;
+  run(call: Invocation<O>): Promise<Result>;
   /** Replaces `run` for the hook, which learns from its input which project to open. */
-  runWithoutMemory?(call: Pick<Call<O>, "args" | "options">): Promise<void>;
+  runWithoutMemory?(call: Pick<Invocation<O>, "args" | "options">): Promise<void>;
   /** Formats the result for people. A command with this method also gets `--json`, which prints the raw result. */
-  render?(result: Result, call: Call<O>): string;
-  exitCode?(result: Result, call: Call<O>): number;
+  render?(result: Result, call: Invocation<O>): string;
+  exitCode?(result: Result, call: Invocation<O>): number;
 }
 
 export const usageError = (message: string, hint?: string) => new CarryoverError("bad-input", message, { hint });
 
-export const command = <const O extends Options, Result>(definition: Command<O, Result>): Command<O, Result> =>
+export const defineCommand = <const O extends Options, Result>(definition: Command<O, Result>): Command<O, Result> =>
   definition;

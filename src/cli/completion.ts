@@ -1,11 +1,11 @@
 // Tab completion. Each shell's script asks carryover for the candidates, so the script never goes out of date.
 import { HOST_NAMES } from "../hosts/names.ts";
 import type { Memory } from "../index.ts";
-import { optionsOf, splitName } from "./arguments.ts";
-import { loadCommand, NAMES } from "./catalogue.ts";
+import { listOptions, splitCommandName } from "./arguments.ts";
+import { COMMAND_NAMES, loadCommand } from "./command-list.ts";
 
 // If carryover has no candidates, each shell falls back to file names.
-export const SCRIPTS = {
+export const COMPLETION_SCRIPTS = {
   bash: `_carryover() {
   local word
   COMPREPLY=()
@@ -27,11 +27,11 @@ complete -c carryover -f -a '(__carryover)'`,
 };
 
 async function candidates(memory: Memory, before: string[], current: string): Promise<readonly string[]> {
-  const { name, rest } = splitName(before);
-  if (name === undefined) return rest.at(-1) === "-C" ? [] : NAMES;
-  if (!NAMES.includes(name)) return [];
+  const { name, rest } = splitCommandName(before);
+  if (name === undefined) return rest.at(-1) === "-C" ? [] : COMMAND_NAMES;
+  if (!COMMAND_NAMES.includes(name)) return [];
   const command = await loadCommand(name);
-  const options = Object.entries(optionsOf(command));
+  const options = Object.entries(listOptions(command));
   const [, pendingOption] =
     options.find(([long, { short, value }]) => value && [`--${long}`, `-${short}`].includes(rest.at(-1) ?? "")) ?? [];
   if (pendingOption) return pendingOption.choices ?? [];
@@ -43,7 +43,7 @@ async function candidates(memory: Memory, before: string[], current: string): Pr
 }
 
 /** Lists the completions for the last of `words`, which are the words typed after `carryover`. */
-export async function complete(memory: Memory, words: string[]): Promise<string[]> {
+export async function listCompletions(memory: Memory, words: string[]): Promise<string[]> {
   const current = words.at(-1) ?? "";
   return (await candidates(memory, words.slice(0, -1), current)).filter((word) => word.startsWith(current));
 }

@@ -1,8 +1,8 @@
 import { isTerminal, printError } from "../terminal/output.ts";
-import { usageError, type Values } from "./command.ts";
+import { type OptionValues, usageError } from "./command.ts";
 
 /** The options of every command that deletes or rewrites in bulk. */
-export const BULK_OPTIONS = {
+export const CONFIRM_OPTIONS = {
   "dry-run": { help: "Show the plan without changing anything" },
   yes: { short: "y", help: "Do not ask for confirmation" },
 } as const;
@@ -10,8 +10,8 @@ export const BULK_OPTIONS = {
 export const canAsk = (): boolean => isTerminal("stdin") && isTerminal("stderr");
 
 /** Shows `plan` and asks, unless `--yes` was given. Returns false on a dry run, and throws if the answer is no. */
-export async function confirmed(
-  options: Values<typeof BULK_OPTIONS>,
+export async function confirmPlan(
+  options: OptionValues<typeof CONFIRM_OPTIONS>,
   plan: string,
   question: string,
   hint = "Add --yes to go ahead.",

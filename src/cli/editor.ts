@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
 import { isTerminal } from "../terminal/output.ts";
 import { usageError } from "./command.ts";
 
@@ -23,7 +23,7 @@ function runEditor(file: string): void {
 }
 
 /** Opens a copy of a file in the user's editor and passes the result to `save`. If saving fails, the copy is kept. */
-export async function inEditor<T>(
+export async function editInEditor<T>(
   file: { path: string; text: string },
   save: (text: string) => Promise<T>,
 ): Promise<T> {
@@ -36,7 +36,7 @@ export async function inEditor<T>(
     discard();
     return saved;
   } catch (cause) {
-    const error = cause instanceof CarryoverError ? cause : new CarryoverError("unreadable", `${causeOf(cause)}.`);
+    const error = cause instanceof CarryoverError ? cause : new CarryoverError("unreadable", `${errorMessage(cause)}.`);
     if (fs.existsSync(copy) && fs.readFileSync(copy, "utf8") !== file.text) {
       throw new CarryoverError(error.code, error.message, {
         hint: `${error.hint ?? ""} Your text is kept in ${copy}.`.trim(),

@@ -14,7 +14,7 @@ async function limitHeapGrowth(): Promise<void> {
 }
 
 /** Returns a callback that shows indexing progress on stderr. It stays silent if indexing finishes quickly. */
-export function indexingProgress(): (progress: Progress) => void {
+export function createProgressReporter(): (progress: Progress) => void {
   let next: number | undefined;
   let isShown = false;
   return ({ done, total }) => {
@@ -31,5 +31,5 @@ export function indexingProgress(): (progress: Progress) => void {
 }
 
 export async function indexSessions(memory: Memory): Promise<void> {
-  (await memory.catchUp({ onProgress: indexingProgress() })).problems.forEach(warn);
+  (await memory.catchUp({ onProgress: createProgressReporter() })).problems.forEach(warn);
 }

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import type { InternalMemory, MemoryOptions } from "../library/api.ts";
 import { printError } from "../terminal/output.ts";
-import type { Values } from "./command.ts";
+import type { OptionValues } from "./command.ts";
 
 /** Options that simulate how Claude Code was started, and which files its agent has opened. */
 export const LAUNCH_OPTIONS = {
@@ -13,7 +13,7 @@ export const LAUNCH_OPTIONS = {
   "safe-mode": { help: "As if Claude Code were started with --safe-mode" },
 } as const;
 
-export const launchFlags = (options: Values<typeof LAUNCH_OPTIONS>): MemoryOptions => ({
+export const toMemoryOptions = (options: OptionValues<typeof LAUNCH_OPTIONS>): MemoryOptions => ({
   addDirs: options["add-dir"],
   settings: options.settings,
   settingSources: options["setting-sources"]?.split(",").flatMap((name) => name.trim() || []),

@@ -1,23 +1,23 @@
 import manifest from "../../package.json" with { type: "json" };
 import { openMemory } from "../memory.ts";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
 import { lines, shortenPaths } from "../terminal/layout.ts";
 import { print, printError, printJson, style } from "../terminal/output.ts";
-import { agentMark } from "../workspace/agent-mark.ts";
+import { findAgentVariable } from "../workspace/started-by-agent.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { parseArguments, splitName } from "./arguments.ts";
-import { loadCommand, NAMES } from "./catalogue.ts";
-import { type Call, usageError } from "./command.ts";
+import { parseArguments, splitCommandName } from "./arguments.ts";
+import { type Invocation, usageError } from "./command.ts";
+import { COMMAND_NAMES, loadCommand } from "./command-list.ts";
 
 async function runCommand(name: string, argv: string[]): Promise<void> {
-  if (!NAMES.includes(name)) throw usageError(`There is no command "${name}".`, "See `carryover --help`.");
+  if (!COMMAND_NAMES.includes(name)) throw usageError(`There is no command "${name}".`, "See `carryover --help`.");
   const command = await loadCommand(name);
   const { args, options } = parseArguments(name, command, argv);
-  if (options.help) return print((await import("./help.ts")).commandHelp(name, command));
+  if (options.help) return print((await import("./help.ts")).formatCommandHelp(name, command));
   if (command.runWithoutMemory) return command.runWithoutMemory({ args, options });
 
   // Record an agent's commands under another actor, so that the user's plain `undo` does not revert them.
-  const actor = agentMark(process.env) ? "cli (agent)" : "cli";
+  const actor = findAgentVariable(process.env) ? "cli (agent)" : "cli";
   const chosen = command.open?.(options) ?? { agent: options.agent };
   const memory = await openMemory({ cwd: options.directory, actor, onNotice: printError, ...chosen });
   let workspace: Workspace | undefined;
@@ -25,7 +25,7 @@ async function runCommand(name: string, argv: string[]): Promise<void> {
     workspace ??= memory.workspace();
     return shortenPaths(workspace, text);
   };
-  const call: Call = { args, options, memory, short };
+  const call: Invocation = { args, options, memory, short };
   try {
     const result = await command.run(call);
     if (options.json) printJson(result);
@@ -37,17 +37,17 @@ async function runCommand(name: string, argv: string[]): Promise<void> {
 }
 
 async function main(argv: string[]): Promise<void> {
-  const { name, rest } = splitName(argv);
+  const { name, rest } = splitCommandName(argv);
   const asks = (...flags: string[]): boolean => name === undefined && rest.some((arg) => flags.includes(arg));
   if (asks("--version", "-v")) return print(manifest.version);
   if (name === "help" && rest[0]) return runCommand(rest[0], ["--help"]);
-  if (name === "help" || asks("--help", "-h")) return print(await (await import("./help.ts")).programHelp());
+  if (name === "help" || asks("--help", "-h")) return print(await (await import("./help.ts")).formatProgramHelp());
   return runCommand(name ?? "overview", rest);
 }
 
 const argv = process.argv.slice(2);
 main(argv).catch((error: unknown) => {
-  printError(lines(`${style.red("carryover:")} ${causeOf(error)}`, error instanceof CarryoverError && error.hint));
+  printError(lines(`${style.red("carryover:")} ${errorMessage(error)}`, error instanceof CarryoverError && error.hint));
   // A host blocks the user's prompt if a hook exits with 2.
-  process.exitCode = splitName(argv).name === "hook" ? 0 : 2;
+  process.exitCode = splitCommandName(argv).name === "hook" ? 0 : 2;
 });

@@ -1,12 +1,12 @@
 // The interactive review: it shows one item at a time, and each decision is a single key.
 import readline from "node:readline";
 import type { Decision, ReviewItem } from "../index.ts";
-import { causeOf } from "../system/errors.ts";
-import { clip } from "../system/words.ts";
-import { lines, type Short } from "../terminal/layout.ts";
+import { errorMessage } from "../system/errors.ts";
+import { clip } from "../system/format.ts";
+import { lines, type ShortenPaths } from "../terminal/layout.ts";
 import { print, style } from "../terminal/output.ts";
 import { usageError } from "./command.ts";
-import { inEditor } from "./editor.ts";
+import { editInEditor } from "./editor.ts";
 
 const MAX_TEXT_LINES = 12;
 
@@ -18,7 +18,7 @@ const formatScope = ({ scope, paths }: ReviewItem): string =>
     rule: `rule (${paths?.join(", ")})`,
   })[scope ?? "project"];
 
-export function itemInWords(item: ReviewItem, short: Short): string {
+export function formatReviewItem(item: ReviewItem, short: ShortenPaths): string {
   const { kind, title, reason, path, text, scope, evidence = [] } = item;
   const all = text?.split("\n") ?? [];
   const shown = all.length > MAX_TEXT_LINES ? [...all.slice(0, MAX_TEXT_LINES), "…"] : all;
@@ -68,10 +68,10 @@ function listActions({ text, scope }: ReviewItem, canGoBack: boolean): string[] 
 
 async function editItem(item: ReviewItem): Promise<ReviewItem> {
   try {
-    const text = await inEditor({ path: `${item.kind}.md`, text: `${item.text}\n` }, async (saved) => saved.trim());
+    const text = await editInEditor({ path: `${item.kind}.md`, text: `${item.text}\n` }, async (saved) => saved.trim());
     return text ? { ...item, text } : item;
   } catch (error) {
-    print(style.red(causeOf(error)));
+    print(style.red(errorMessage(error)));
     return item;
   }
 }
@@ -83,12 +83,12 @@ function withNextScope(item: ReviewItem): ReviewItem {
 }
 
 /** Collects decisions until the queue ends or the user quits, without applying them. Ctrl-C discards them all. */
-export async function askAbout(queue: ReviewItem[], short: Short): Promise<Decision[]> {
+export async function askForDecisions(queue: ReviewItem[], short: ShortenPaths): Promise<Decision[]> {
   const [items, decisions, keyboard] = [[...queue], new Map<string, Decision>(), openKeyboard()];
   try {
     for (let at = 0, item = items[0]; item; item = items[at]) {
       const keys = listActions(item, at > 0);
-      print(`\n${style.dim(`${at + 1}/${items.length}`)} ${itemInWords(item, short)}`);
+      print(`\n${style.dim(`${at + 1}/${items.length}`)} ${formatReviewItem(item, short)}`);
       print(`  ${keys.map((key) => `[${style.bold(key.charAt(0))}]${key.slice(1)}`).join("  ")}`);
       let choice: string | undefined;
       while (!choice) {

@@ -2,9 +2,9 @@
 import { HOST_NAMES } from "../hosts/names.ts";
 import type { SessionOptions } from "../index.ts";
 import { warn } from "../terminal/output.ts";
-import { wholeNumber } from "./arguments.ts";
-import type { Values } from "./command.ts";
-import { indexingProgress } from "./indexing.ts";
+import { parseWholeNumber } from "./arguments.ts";
+import type { OptionValues } from "./command.ts";
+import { createProgressReporter } from "./indexing.ts";
 
 export const SESSION_OPTIONS = {
   "all-projects": { help: "Include every project on this machine" },
@@ -13,11 +13,11 @@ export const SESSION_OPTIONS = {
   limit: { short: "n", value: "N", help: "Show at most this many" },
 } as const;
 
-export const sessionOptions = (options: Values<typeof SESSION_OPTIONS>): SessionOptions => ({
+export const toSessionOptions = (options: OptionValues<typeof SESSION_OPTIONS>): SessionOptions => ({
   allProjects: options["all-projects"],
   since: options.since,
   host: options.host,
-  limit: wholeNumber("limit", options.limit),
-  onProgress: indexingProgress(),
+  limit: parseWholeNumber("limit", options.limit),
+  onProgress: createProgressReporter(),
   onProblem: warn,
 });

@@ -1,8 +1,8 @@
 import { type Instructions, loadInstructions } from "../instructions/instructions.ts";
-import { skippedFile } from "../instructions/pass.ts";
+import { skippedFile } from "../instructions/load-pass.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
 import type { NoteFolder } from "../notes/folder.ts";
-import { isHomeless } from "../workspace/places.ts";
+import { isInMissingHome } from "../workspace/machine-paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type IndexReport, readIndexFile } from "./index-file.ts";
 
@@ -34,13 +34,13 @@ function skippedSettings({ settings, hasHome, configDir }: Workspace): SkippedFi
   const broken = settings.flatMap(({ path, scope, error }) =>
     error ? skippedFile({ path, scope: scope === "flag" ? "local" : scope }, "bad-settings", error) : [],
   );
-  return !hasHome && isHomeless(configDir)
+  return !hasHome && isInMissingHome(configDir)
     ? [skippedFile({ path: "~/.claude", scope: "user" }, "no-home"), ...broken]
     : broken;
 }
 
 /** The state of a session's instructions, with its index. */
-export async function contextOf(
+export async function buildContext(
   workspace: Workspace,
   instructions: Instructions,
   notes: NoteFolder,
@@ -49,7 +49,7 @@ export async function contextOf(
   const index = await readIndexFile(workspace, notes, forModel);
   const files = instructions.files();
   const at = (when: LoadedFile["when"]): LoadedFile[] => files.filter((file) => file.when === when);
-  const memoryDir = workspace.autoMemory.enabled && !isHomeless(notes.dir) ? notes.dir : null;
+  const memoryDir = workspace.autoMemory.enabled && !isInMissingHome(notes.dir) ? notes.dir : null;
   return {
     memoryDir,
     ...(memoryDir && notes.untrusted && { untrusted: true }),
@@ -68,6 +68,6 @@ export async function loadContext(
 ): Promise<Context> {
   const instructions = await loadInstructions(workspace);
   for (const file of [touch].flat()) await instructions.touch(file);
-  const incomplete = nested && !(await instructions.survey(nested === "all" ? "all" : "quick"));
-  return { ...(await contextOf(workspace, instructions, notes, forModel)), ...(incomplete && { incomplete }) };
+  const incomplete = nested && !(await instructions.findNestedFiles(nested === "all" ? "all" : "quick"));
+  return { ...(await buildContext(workspace, instructions, notes, forModel)), ...(incomplete && { incomplete }) };
 }

@@ -1,4 +1,4 @@
-import type { SkipCause } from "../instructions/causes.ts";
+import type { SkipCause } from "../instructions/skip-reasons.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -34,13 +34,13 @@ export interface Explanation {
 
 export type Verdict = Omit<Explanation, "path">;
 
-export interface Inquiry {
+export interface WhyInput {
   workspace: Workspace;
   context: Context;
   notes: NoteFolder;
   touched: string[];
   /** The notes that no link leads to, once that was needed. */
-  unreached?: string[];
+  unlinkedNotes?: string[];
 }
 
 const GUIDANCE =
@@ -48,7 +48,7 @@ const GUIDANCE =
 const UNTRUSTED =
   "It lies where the repository points, outside itself, so carryover gives it to no other agent until you run `carryover trust`.";
 
-export function loads({ path, when, scope, reason, untrusted, truncated, notUtf8 }: LoadedFile): Explanation {
+export function explainLoaded({ path, when, scope, reason, untrusted, truncated, notUtf8 }: LoadedFile): Explanation {
   const facts = [
     `It loads in the ${scope} scope: ${reason}.`,
     truncated && "Its end is past the limit, and is cut off.",
@@ -58,7 +58,7 @@ export function loads({ path, when, scope, reason, untrusted, truncated, notUtf8
   return { path, reaches: when, cause: "loaded", reason: facts.filter(Boolean).join(" "), fix: GUIDANCE };
 }
 
-export function waits({ path, reason, patterns }: LoadedFile, touched: string[]): Explanation {
+export function explainWaiting({ path, reason, patterns }: LoadedFile, touched: string[]): Explanation {
   const missed = touched.length > 0 ? `, which ${touched.join(" or ")} is not` : "";
   return {
     path,
@@ -71,13 +71,13 @@ export function waits({ path, reason, patterns }: LoadedFile, touched: string[])
   };
 }
 
-export function isSkipped({ path, cause, reason, fix, importedBy }: SkippedFile): Explanation {
+export function explainSkipped({ path, cause, reason, fix, importedBy }: SkippedFile): Explanation {
   const from = importedBy ? ` See ${importedBy.path}:${importedBy.line}.` : "";
   return { path, reaches: "never", cause, reason: reason + from, ...(fix && { fix }) };
 }
 
 /** For an agent. It is said whatever the words are, since a match would give the text away too. */
-export const notSearched = (path: string, reaches: Explanation["reaches"]): Explanation => ({
+export const explainWithheld = (path: string, reaches: Explanation["reaches"]): Explanation => ({
   path,
   reaches,
   cause: "untrusted",
@@ -85,7 +85,7 @@ export const notSearched = (path: string, reaches: Explanation["reaches"]): Expl
   fix: "The user can run `carryover trust`, or ask again in a terminal of their own.",
 });
 
-export const pastLimit = (line: number): Verdict => ({
+export const explainPastLimit = (line: number): Verdict => ({
   reaches: "never",
   cause: "past-limit",
   reason: `The index is cut off from line ${line} on: only 200 lines and 25,000 characters load.`,

@@ -1,13 +1,13 @@
 import path from "node:path";
-import { skippedFile } from "../instructions/pass.ts";
-import { switchedOff } from "../instructions/places.ts";
-import { MAX_FILE_BYTES, obstacleOf, sized } from "../instructions/read-file.ts";
+import { skippedFile } from "../instructions/load-pass.ts";
+import { findDisablingSwitch } from "../instructions/locations.ts";
+import { errorToSkipReason, MAX_FILE_BYTES, measureContent } from "../instructions/read-file.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
 import { isReadByAgent } from "../instructions/untrusted.ts";
 import type { NoteFolder } from "../notes/folder.ts";
-import { INDEX_NAME, type LoadedIndex, loadIndex } from "../notes/index-limits.ts";
+import { INDEX_NAME, type LoadedIndex, loadIndex } from "../notes/index/limits.ts";
 import { realPath } from "../system/paths.ts";
-import { isNotUtf8 } from "../system/text.ts";
+import { isNotUtf8 } from "../system/utf8.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface IndexReport extends Omit<LoadedIndex, "content"> {
@@ -27,7 +27,7 @@ async function derivedText(store: NoteFolder["store"], dir: string, forModel: bo
     const text = await store.read(file);
     return forModel && text && isNotUtf8(file, text) ? "" : text;
   };
-  const { deriveIndex } = await import("../notes/derived-index.ts");
+  const { deriveIndex } = await import("../notes/index/derive.ts");
   return (await deriveIndex({ read, changes: (folder) => store.changes(folder) }, dir)).text;
 }
 
@@ -40,7 +40,7 @@ export async function readIndexFile(
   const source = { path: path.join(dir, INDEX_NAME), scope: "auto" } as const;
   const { enabled, decidedBy } = workspace.autoMemory;
   if (!enabled) return { skipped: skippedFile(source, "memory-off", decidedBy) };
-  const off = switchedOff(workspace, "start");
+  const off = findDisablingSwitch(workspace, "start");
   if (off) return { skipped: skippedFile(source, ...off) };
   try {
     const stored = await store.read(source.path);
@@ -56,7 +56,7 @@ export async function readIndexFile(
       folder: dir,
       when: "start",
       reason: derived ? "made from the notes, since the file is missing" : "the index of notes",
-      ...sized(content),
+      ...measureContent(content),
       ...(size.cut && { truncated: true }),
       ...(untrusted && { untrusted }),
       ...(notUtf8 && { notUtf8 }),
@@ -65,6 +65,6 @@ export async function readIndexFile(
     if (untrusted && isReadByAgent(workspace)) return { file: { ...file, content: "", withheld: true } };
     return { file, report: { path: source.path, derived, ...size } };
   } catch (error) {
-    return { skipped: skippedFile(source, ...obstacleOf(error)) };
+    return { skipped: skippedFile(source, ...errorToSkipReason(error)) };
   }
 }

@@ -1,9 +1,15 @@
 import path from "node:path";
-import { agentsPlaces, folderPlaces, foldersDown, managedPlaces, userPlaces } from "../instructions/places.ts";
-import { isPresent } from "../instructions/read-file.ts";
+import {
+  agentsFileLocations,
+  folderLocations,
+  foldersFromRoot,
+  managedLocations,
+  userLocations,
+} from "../instructions/locations.ts";
+import { entryExists } from "../instructions/read-file.ts";
 import type { Scope } from "../instructions/types.ts";
-import { projectFolder } from "../workspace/auto-memory.ts";
-import { isHomeless } from "../workspace/places.ts";
+import { claudeProjectDir } from "../workspace/auto-memory.ts";
+import { isInMissingHome } from "../workspace/machine-paths.ts";
 import type { SettingsFile } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Context } from "./context.ts";
@@ -19,15 +25,15 @@ export interface Layout {
 }
 
 /** Where everything lies. */
-export function layoutOf(workspace: Workspace, { files, waiting }: Context): Layout {
+export function describeLayout(workspace: Workspace, { files, waiting }: Context): Layout {
   const { cwd, checkout, configDir, dataDir } = workspace;
-  const project = foldersDown(workspace).flatMap((folder) => {
-    const places = [...folderPlaces(workspace, folder), ...agentsPlaces(workspace, folder)];
-    return folder === cwd || folder === checkout ? places : places.filter((place) => isPresent(place.path));
+  const project = foldersFromRoot(workspace).flatMap((folder) => {
+    const places = [...folderLocations(workspace, folder), ...agentsFileLocations(workspace, folder)];
+    return folder === cwd || folder === checkout ? places : places.filter((place) => entryExists(place.path));
   });
-  const places = [...managedPlaces(workspace), ...userPlaces(workspace), ...project];
+  const places = [...managedLocations(workspace), ...userLocations(workspace), ...project];
   const reached = [...files, ...waiting];
-  const somewhere = (file: string): string | null => (isHomeless(file) ? null : file);
+  const somewhere = (file: string): string | null => (isInMissingHome(file) ? null : file);
   return {
     root: workspace.root,
     instructions: places
@@ -35,7 +41,7 @@ export function layoutOf(workspace: Workspace, { files, waiting }: Context): Lay
       .map(({ scope, path: file, rule, folder }) => ({
         scope,
         path: file,
-        exists: isPresent(file),
+        exists: entryExists(file),
         loads: reached.some((one) =>
           rule ? one.rule && one.scope === scope && one.folder === folder : one.path === file,
         ),
@@ -44,7 +50,7 @@ export function layoutOf(workspace: Workspace, { files, waiting }: Context): Lay
     agents: [...new Set([configDir, path.join(checkout, ".claude")])].flatMap(
       (dir) => somewhere(path.join(dir, "agents")) ?? [],
     ),
-    transcripts: somewhere(projectFolder(workspace, cwd)),
+    transcripts: somewhere(claudeProjectDir(workspace, cwd)),
     dataDir: somewhere(dataDir),
   };
 }

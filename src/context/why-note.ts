@@ -1,8 +1,15 @@
 import { isReadByAgent } from "../instructions/untrusted.ts";
-import { targetsIn } from "../notes/index/pages.ts";
-import { traceLinks } from "../notes/index/reach.ts";
+import { findLinkTargets } from "../notes/index/pages.ts";
+import { findUnreachableNotes } from "../notes/index/unreachable.ts";
 import { indexPath } from "../notes/names.ts";
-import { type Explanation, type Inquiry, isSkipped, notSearched, pastLimit, type Verdict } from "./explanation.ts";
+import {
+  type Explanation,
+  explainPastLimit,
+  explainSkipped,
+  explainWithheld,
+  type Verdict,
+  type WhyInput,
+} from "./explanation.ts";
 
 const ALWAYS = "For what must always hold, `carryover promote NAME --to project`.";
 const IN_INDEX: Verdict = {
@@ -24,24 +31,24 @@ const NOT_IN_INDEX: Verdict = {
   fix: "`carryover doctor --fix` lists it.",
 };
 
-async function unreachedNotes({ notes: { store, dir } }: Inquiry, loadedIndex: string): Promise<string[]> {
+async function unreachedNotes({ notes: { store, dir } }: WhyInput, loadedIndex: string): Promise<string[]> {
   const texts = new Map<string, string>();
   for (const { path } of (await store.changes(dir)).files)
     texts.set(path, (await store.read(path).catch(() => "")) ?? "");
-  return traceLinks(dir, texts.set(indexPath(dir), loadedIndex));
+  return findUnreachableNotes(dir, texts.set(indexPath(dir), loadedIndex));
 }
 
 /** A note never loads by itself: what counts is whether the agent can find it from the index. */
-export async function explainNote(inquiry: Inquiry, path: string): Promise<Explanation> {
+export async function explainNote(inquiry: WhyInput, path: string): Promise<Explanation> {
   const { context, notes } = inquiry;
-  if (notes.untrusted && isReadByAgent(inquiry.workspace)) return notSearched(path, "on-demand");
+  if (notes.untrusted && isReadByAgent(inquiry.workspace)) return explainWithheld(path, "on-demand");
   const off = context.skipped.find(({ scope, cause }) => scope === "auto" && cause !== "empty");
-  if (off) return isSkipped({ ...off, path });
-  const isLinkedFrom = (text: string): boolean => targetsIn({ path: indexPath(notes.dir), text }).includes(path);
+  if (off) return explainSkipped({ ...off, path });
+  const isLinkedFrom = (text: string): boolean => findLinkTargets({ path: indexPath(notes.dir), text }).includes(path);
   const loaded = context.files.find(({ scope }) => scope === "auto")?.content ?? "";
   if (isLinkedFrom(loaded)) return { path, ...IN_INDEX };
-  inquiry.unreached ??= await unreachedNotes(inquiry, loaded);
-  if (!inquiry.unreached.includes(path)) return { path, ...IN_FURTHER_INDEX };
+  inquiry.unlinkedNotes ??= await unreachedNotes(inquiry, loaded);
+  if (!inquiry.unlinkedNotes.includes(path)) return { path, ...IN_FURTHER_INDEX };
   const cut = context.index?.cut;
-  return { path, ...(cut && isLinkedFrom(cut.lines.join("\n")) ? pastLimit(cut.line) : NOT_IN_INDEX) };
+  return { path, ...(cut && isLinkedFrom(cut.lines.join("\n")) ? explainPastLimit(cut.line) : NOT_IN_INDEX) };
 }

@@ -1,12 +1,19 @@
 import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
 import { isReadByAgent } from "../instructions/untrusted.ts";
 import { countLineEnds, lineFinder, withLineFeeds } from "../markdown/lines.ts";
-import { loadedText } from "../markdown/loaded-text.ts";
+import { parseLoadedText } from "../markdown/loaded-text.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { isFile, readText } from "../system/files.ts";
+import { clip, escapeRegExp } from "../system/format.ts";
 import { isInside } from "../system/paths.ts";
-import { clip, escapeRegExp } from "../system/words.ts";
-import { type Explanation, type Inquiry, isSkipped, notSearched, pastLimit, type Verdict } from "./explanation.ts";
+import {
+  type Explanation,
+  explainPastLimit,
+  explainSkipped,
+  explainWithheld,
+  type Verdict,
+  type WhyInput,
+} from "./explanation.ts";
 import { explainFile } from "./why-file.ts";
 
 const MAX_IN_A_FILE = 5;
@@ -22,7 +29,7 @@ function wordsPattern(words: string): RegExp {
   return new RegExp(parts.map(escapeRegExp).join("[\\s*_`>]{1,40}") || "$^", "gi");
 }
 
-async function textOf({ context, notes }: Inquiry, file: string): Promise<string> {
+async function textOf({ context, notes }: WhyInput, file: string): Promise<string> {
   try {
     // A file that is too large to load is one that people ask about.
     const text = isInside(notes.dir, file) ? await notes.store.read(file) : readText(file, 16 * MAX_FILE_BYTES);
@@ -45,12 +52,12 @@ const COMMENT: Verdict = {
   fix: "Move it out of <!-- and -->.",
 };
 
-async function explainLines(inquiry: Inquiry, path: string, pattern: RegExp): Promise<Explanation[]> {
+async function explainLines(inquiry: WhyInput, path: string, pattern: RegExp): Promise<Explanation[]> {
   const text = withLineFeeds(await textOf(inquiry, path)).normalize();
   if (text.search(pattern) < 0) return [];
   const [whole] = (await explainFile(inquiry, path)) as [Explanation];
   const isSent = whole.reaches === "start" || whole.reaches === "touch" || whole.cause === "empty";
-  const { body, comments } = isSent ? await loadedText(text) : { body: text, comments: [] };
+  const { body, comments } = isSent ? await parseLoadedText(text) : { body: text, comments: [] };
   const { index, skipped } = inquiry.context;
   const cut = index?.path === path ? index.cut?.line : undefined;
   const lineAt = lineFinder(text);
@@ -65,20 +72,20 @@ async function explainLines(inquiry: Inquiry, path: string, pattern: RegExp): Pr
     let verdict: Verdict = whole;
     if (offset < 0) verdict = FRONT_MATTER;
     else if (comments.some(({ start, end }) => start <= offset && offset < end)) verdict = COMMENT;
-    else if (cut && line >= cut) verdict = pastLimit(cut);
+    else if (cut && line >= cut) verdict = explainPastLimit(cut);
     const end = text.indexOf("\n", at + match.length);
     const shown = await maskSecrets(text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end));
     explanations.push({ ...verdict, path, line, text: clip(shown, 200) });
     const failedImports = skipped.filter(
       ({ importedBy: by }) => by?.path === path && by.line >= line && by.line <= line + countLineEnds(match),
     );
-    explanations.push(...failedImports.slice(0, MAX_IN_A_FILE).map(isSkipped));
+    explanations.push(...failedImports.slice(0, MAX_IN_A_FILE).map(explainSkipped));
   }
   return explanations;
 }
 
 /** Looks in every file that the loader met, and in the notes unless memory is off. */
-export async function explainWords(inquiry: Inquiry, words: string): Promise<Explanation[]> {
+export async function explainWords(inquiry: WhyInput, words: string): Promise<Explanation[]> {
   const { context, notes } = inquiry;
   const off = context.skipped.find(({ cause }) => cause === "memory-off");
   const met = [
@@ -93,7 +100,7 @@ export async function explainWords(inquiry: Inquiry, words: string): Promise<Exp
   const hidden = new Map(
     met
       .filter((file) => isHidden(file) && ("when" in file || isFile(file.path)))
-      .map((file) => [file.path, notSearched(file.path, "when" in file ? file.when : "never")]),
+      .map((file) => [file.path, explainWithheld(file.path, "when" in file ? file.when : "never")]),
   );
   const stored = off || hidesNotes ? [] : (await notes.store.changes(notes.dir)).files;
   const pattern = wordsPattern(words);
@@ -104,6 +111,9 @@ export async function explainWords(inquiry: Inquiry, words: string): Promise<Exp
   }
   if (found.length + hidden.size > 0 || !off) return [...found.flat(), ...hidden.values()];
   return [
-    { ...isSkipped(off), reason: `No instruction file holds those words, and no note was searched. ${off.reason}` },
+    {
+      ...explainSkipped(off),
+      reason: `No instruction file holds those words, and no note was searched. ${off.reason}`,
+    },
   ];
 }

@@ -1,12 +1,12 @@
 import { loadInstructions } from "../instructions/instructions.ts";
-import type { Depth } from "../instructions/nested-folders.ts";
-import { isPresent } from "../instructions/read-file.ts";
+import type { SearchDepth } from "../instructions/nested-folders.ts";
+import { entryExists } from "../instructions/read-file.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { resolveFrom } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { contextOf } from "./context.ts";
-import { type Explanation, type Inquiry, isSkipped } from "./explanation.ts";
+import { buildContext } from "./context.ts";
+import { type Explanation, explainSkipped, type WhyInput } from "./explanation.ts";
 import { explainFile } from "./why-file.ts";
 import { explainWords } from "./why-words.ts";
 
@@ -16,22 +16,22 @@ export async function why(
   notes: NoteFolder,
   query: string,
   touched: string[],
-  depth: Depth = "project",
+  depth: SearchDepth = "project",
 ): Promise<Explanation[]> {
   if (!query.trim())
     throw new CarryoverError("bad-input", "There is nothing to explain.", { hint: "Give a path, or some words." });
   const named = [workspace.cwd, notes.dir].map((dir) => resolveFrom(dir, query, workspace.home));
   const instructions = await loadInstructions(workspace);
   for (const file of touched) await instructions.touch(file);
-  await instructions.survey(depth, named);
-  const context = await contextOf(workspace, instructions, notes);
-  const inquiry: Inquiry = { workspace, context, notes, touched };
+  await instructions.findNestedFiles(depth, named);
+  const context = await buildContext(workspace, instructions, notes);
+  const inquiry: WhyInput = { workspace, context, notes, touched };
 
   const known = new Set([...context.files, ...context.skipped].map((file) => file.path));
-  const isMeant = (file: string): boolean => known.has(file) || (isPresent(file) && /[./\\]/.test(query));
+  const isMeant = (file: string): boolean => known.has(file) || (entryExists(file) && /[./\\]/.test(query));
   const file = named.find(isMeant);
   const answers = file ? await explainFile(inquiry, file) : await explainWords(inquiry, query);
   if (answers.length === 0 && depth !== "all") return why(workspace, notes, query, touched, "all");
   const settings = context.skipped.filter(({ cause, path: other }) => cause === "bad-settings" && other !== file);
-  return [...answers, ...settings.map(isSkipped)];
+  return [...answers, ...settings.map(explainSkipped)];
 }

@@ -1,5 +1,5 @@
 import type { Draft } from "../changes/draft.ts";
-import type { Subject } from "./subject.ts";
+import type { ProjectMemory } from "./project-memory.ts";
 
 /** An error: something does not reach the agent, or leaks. A warning: it may mislead the agent, or wastes its context. */
 export type Severity = "error" | "warning";
@@ -28,7 +28,7 @@ export interface Finding extends Problem {
 export interface Check {
   code: string;
   severity: Severity;
-  find(subject: Subject): Iterable<Problem> | Promise<Iterable<Problem>>;
+  find(subject: ProjectMemory): Iterable<Problem> | Promise<Iterable<Problem>>;
   /** Drafts the repair of some of its repairable findings. */
-  repair?(draft: Draft, problems: Problem[], subject: Subject): Promise<void>;
+  repair?(draft: Draft, problems: Problem[], subject: ProjectMemory): Promise<void>;
 }

@@ -1,11 +1,11 @@
 import type { Draft } from "../changes/draft.ts";
-import { generatedMark } from "../markdown/generated.ts";
+import { findGeneratedNotice } from "../markdown/generated.ts";
 import { maskSecrets } from "../secrets/index.ts";
-import { isNotUtf8 } from "../system/text.ts";
+import { isNotUtf8 } from "../system/utf8.ts";
 import type { Check, Finding, Problem } from "./check.ts";
 import { CHECKS } from "./checks/index.ts";
+import type { ProjectMemory } from "./project-memory.ts";
 import { isSilenced } from "./silence.ts";
-import type { Subject } from "./subject.ts";
 
 /** Words from a file's name or a parser's complaint have not been masked yet. */
 async function findingOf(
@@ -23,16 +23,16 @@ async function findingOf(
 const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
 /** Errors first, then by place. */
-export const inOrder = (findings: Finding[]): Finding[] =>
+export const sortFindings = (findings: Finding[]): Finding[] =>
   findings.toSorted(
     (a, b) => compare(a.severity, b.severity) || compare(a.path, b.path) || (a.line ?? 0) - (b.line ?? 0),
   );
 
-export async function diagnose(subject: Subject, checks = CHECKS): Promise<Finding[]> {
+export async function diagnose(subject: ProjectMemory, checks = CHECKS): Promise<Finding[]> {
   const findings: Finding[] = [];
   // A file that is not UTF-8 could not be written back as it is, and a repair to a generated one would be lost.
   const fixed = subject.documents.filter(
-    ({ path, text, file }) => isNotUtf8(path, text) || (file && generatedMark(text)),
+    ({ path, text, file }) => isNotUtf8(path, text) || (file && findGeneratedNotice(text)),
   );
   const unchangeable = new Set(fixed.map(({ path }) => path));
   for (const check of checks) {
@@ -42,15 +42,15 @@ export async function diagnose(subject: Subject, checks = CHECKS): Promise<Findi
       findings.push(await findingOf(check, { ...problem, repairable }));
     }
   }
-  return inOrder(findings);
+  return sortFindings(findings);
 }
 
-export async function findRepairable(subject: Subject): Promise<Finding[]> {
+export async function findRepairable(subject: ProjectMemory): Promise<Finding[]> {
   const checks = CHECKS.filter(({ repair }) => repair);
   return (await diagnose(subject, checks)).filter(({ repairable }) => repairable);
 }
 
-export async function draftRepairs(draft: Draft, subject: Subject, findings: Finding[]): Promise<void> {
+export async function draftRepairs(draft: Draft, subject: ProjectMemory, findings: Finding[]): Promise<void> {
   for (const check of CHECKS) {
     const own = findings.filter(({ code }) => code === check.code);
     if (own.length > 0) await check.repair?.(draft, own, subject);

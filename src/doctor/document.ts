@@ -2,10 +2,10 @@ import type { LoadedFile } from "../instructions/types.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
 import { countLineEnds } from "../markdown/lines.ts";
 import { splitNote } from "../notes/format.ts";
-import type { ParsedNote } from "../notes/note.ts";
+import type { ParsedNote } from "../notes/parse.ts";
 import { findSecrets, MASK, type Secret } from "../secrets/index.ts";
 import { isInside } from "../system/paths.ts";
-import { linesOf, type TextLine } from "./lines.ts";
+import { scanLines, type TextLine } from "./lines.ts";
 
 /** A file that the checks read. */
 export interface Document {
@@ -19,7 +19,7 @@ export interface Document {
   file?: LoadedFile;
 }
 
-export interface Instruction extends Document {
+export interface InstructionDocument extends Document {
   file: LoadedFile;
 }
 
@@ -27,29 +27,31 @@ export interface Instruction extends Document {
 export type NoteDocument = Document & ParsedNote;
 
 /** Each secret gives way to the mask and to as many line ends as it had. */
-export function masked(text: string, secrets: Secret[], mask = MASK): string {
+export function maskKeepingLines(text: string, secrets: Secret[], mask = MASK): string {
   const parts = secrets.map(({ range: [start, end] }, i) => {
     return text.slice(secrets[i - 1]?.range[1] ?? 0, start) + mask + "\n".repeat(countLineEnds(text, start, end));
   });
   return parts.join("") + text.slice(secrets.at(-1)?.range[1] ?? 0);
 }
 
-export async function documentOf(path: string, text: string, kind: "note" | "loaded"): Promise<Document> {
+export async function parseDocument(path: string, text: string, kind: "note" | "loaded"): Promise<Document> {
   const secrets = await findSecrets(text);
-  const safe = masked(text, secrets);
+  const safe = maskKeepingLines(text, secrets);
   const { body } = kind === "note" ? splitNote(safe) : splitFrontMatter(safe);
-  return { path, text, secrets, lines: linesOf(body, countLineEnds(safe, 0, safe.length - body.length) + 1) };
+  return { path, text, secrets, lines: scanLines(body, countLineEnds(safe, 0, safe.length - body.length) + 1) };
 }
 
 /** Windows PowerShell writes UTF-16 by default. Read as UTF-8, its ASCII characters have NULs between them. */
 export const isUtf16 = (text: string): boolean => text.includes("\0");
 
 /** Equal for files that apply to the same work. The index and the notes apply to all of it. */
-export const reachOf = ({ file }: Document): string =>
+export const loadingScope = ({ file }: Document): string =>
   !file || file.when === "start" ? "" : `${file.folder}\0${file.patterns ?? ""}`;
 
 /** Whether the agent has `wide` whenever it has `narrow`. */
-export function comesWith(wide: Document, narrow: Document): boolean {
-  if (!reachOf(wide) || reachOf(wide) === reachOf(narrow)) return true;
-  return reachOf(narrow) !== "" && !wide.file?.patterns && isInside(wide.file?.folder ?? "", narrow.file?.folder ?? "");
+export function isLoadedWhenever(wide: Document, narrow: Document): boolean {
+  if (!loadingScope(wide) || loadingScope(wide) === loadingScope(narrow)) return true;
+  return (
+    loadingScope(narrow) !== "" && !wide.file?.patterns && isInside(wide.file?.folder ?? "", narrow.file?.folder ?? "")
+  );
 }

@@ -10,14 +10,14 @@ export interface TextLine {
   /** The heading that it stands under. */
   heading: string;
   /** Of a list item or a fenced line: the line that introduces its list or block. */
-  lead: string;
+  intro: string;
 }
 
 const FENCE = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})\s*([\w-]*)/;
 const MAX_LINE = 4000;
 const MAX_INTRO = 200;
 
-export const LIST_MARK = /^\s*(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?/;
+export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?/;
 
 /** The part of a line outside comments, and whether one is open at its end. */
 function uncommented(line: string, open: boolean): [string, boolean] {
@@ -33,7 +33,7 @@ function uncommented(line: string, open: boolean): [string, boolean] {
 }
 
 /** The lines that are not blank. Only the start of a very long one is kept, since that is data and not prose. */
-export function linesOf(body: string, firstLine: number): TextLine[] {
+export function scanLines(body: string, firstLine: number): TextLine[] {
   const lines: TextLine[] = [];
   let [heading, lead, inComment] = ["", "", false];
   let block: { mark: string; language: string } | undefined;
@@ -47,8 +47,8 @@ export function linesOf(body: string, firstLine: number): TextLine[] {
     } else if (text.trim()) {
       const isHeading = !block && /^#{1,6}\s/.test(text);
       if (isHeading) [heading, lead] = [text.slice(0, MAX_INTRO), ""];
-      const isItem = block !== undefined || /^\s/.test(text) || LIST_MARK.test(text);
-      lines.push({ line: firstLine + i, text, fence: block?.language, heading, lead: isItem ? lead : "" });
+      const isItem = block !== undefined || /^\s/.test(text) || LIST_MARKER.test(text);
+      lines.push({ line: firstLine + i, text, fence: block?.language, heading, intro: isItem ? lead : "" });
       if (!isItem && !isHeading) lead = text.slice(-MAX_INTRO);
     }
   }
@@ -56,7 +56,7 @@ export function linesOf(body: string, firstLine: number): TextLine[] {
 }
 
 /** Front matter needs a line feed after its first `---`, and the oldest Macs ended lines with a carriage return alone. */
-export const fenceFix = (text: string): string =>
+export const frontMatterFix = (text: string): string =>
   /---\r(?!\n)/.test(text.slice(0, 200))
     ? "Save it with LF or CRLF line ends."
     : "Make `---` the first line, and close the block with another.";

@@ -2,9 +2,9 @@
 import { lineFinder } from "../markdown/lines.ts";
 import { indexPath } from "../notes/names.ts";
 import { cachedByText } from "../system/collections.ts";
-import { textOrEmpty } from "../system/files.ts";
+import { readTextOrEmpty } from "../system/files.ts";
 import type { Finding } from "./check.ts";
-import { type Subject, shared } from "./subject.ts";
+import { memoize, type ProjectMemory } from "./project-memory.ts";
 
 const MARK = /<!--\s{0,8}carryover-ignore(-file)?(?![\w-])([^>]{0,400}?)-->/g;
 const ANY = "*";
@@ -26,16 +26,16 @@ function silencesIn(text: string): Set<string> {
   return silences;
 }
 
-const silencesByPath = shared(({ documentsByPath }: Subject) =>
+const silencesByPath = memoize(({ documentsByPath }: ProjectMemory) =>
   cachedByText((path) => {
     // A finding about a memory folder stands in its index.
     const document = documentsByPath.get(path) ?? documentsByPath.get(indexPath(path));
-    return silencesIn(document?.text ?? textOrEmpty(path));
+    return silencesIn(document?.text ?? readTextOrEmpty(path));
   }),
 );
 
 export function isSilenced(
-  subject: Subject,
+  subject: ProjectMemory,
   { code, path, line = 0 }: Pick<Finding, "code" | "path" | "line">,
 ): boolean {
   const silences = silencesByPath(subject)(path);

@@ -2,8 +2,8 @@ import type { HookAnswer, HookEvent } from "../hosts/hooks.ts";
 import type { Host } from "../hosts/host.ts";
 import { createMethods } from "../library/methods.ts";
 import type { Runtime } from "../library/runtime.ts";
-import { codeOf } from "../system/errors.ts";
-import { givenIn } from "./given.ts";
+import { errorCode } from "../system/errors.ts";
+import { openInjectedContext } from "./injected-context.ts";
 import { STEPS } from "./steps.ts";
 
 /** Answers a decoded event in the host's format, or returns undefined if there is nothing to say. */
@@ -15,14 +15,14 @@ export async function answerEvent(
 ): Promise<object | undefined> {
   // The settings are read once, so that all steps see the same ones.
   const workspace = runtime.workspace();
-  const injected = givenIn(workspace, JSON.stringify([host.name, ...event.conversation, workspace.root]));
+  const injected = openInjectedContext(workspace, JSON.stringify([host.name, ...event.conversation, workspace.root]));
   const call = { host, event, memory: createMethods({ ...runtime, workspace: () => workspace }), workspace, injected };
   const answers: HookAnswer[] = [];
   for (const step of STEPS[event.kind]) {
     try {
       answers.push((await step(call)) ?? {});
     } catch (error) {
-      if (codeOf(error) !== "busy") onFailure(error);
+      if (errorCode(error) !== "busy") onFailure(error);
     }
   }
   const context = answers.flatMap((answer) => answer.context || []).join("\n\n");

@@ -2,7 +2,7 @@ import type { HookAnswer, HookEvent } from "../hosts/hooks.ts";
 import type { Host } from "../hosts/host.ts";
 import type { InternalMemory } from "../library/api.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Given } from "./given.ts";
+import type { InjectedContext } from "./injected-context.ts";
 
 /** One event that is being answered. */
 export interface HookCall {
@@ -10,8 +10,8 @@ export interface HookCall {
   event: HookEvent;
   memory: InternalMemory;
   workspace: Workspace;
-  injected: Given;
+  injected: InjectedContext;
 }
 
 /** One part of a hook's work. If it fails, the other steps still run. */
-export type Step = (call: HookCall) => Promise<HookAnswer | undefined>;
+export type HookStep = (call: HookCall) => Promise<HookAnswer | undefined>;

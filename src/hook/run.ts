@@ -4,9 +4,9 @@ import type { HookEvent } from "../hosts/hooks.ts";
 import { loadHost } from "../hosts/host.ts";
 import type { HostName } from "../hosts/names.ts";
 import { createRuntime } from "../library/runtime.ts";
-import { causeOf } from "../system/errors.ts";
-import { clip } from "../system/words.ts";
-import { type Env, findPlaces } from "../workspace/places.ts";
+import { errorMessage } from "../system/errors.ts";
+import { clip } from "../system/format.ts";
+import { type Env, resolveMachinePaths } from "../workspace/machine-paths.ts";
 import { answerEvent } from "./answer.ts";
 import { readEvent } from "./read-event.ts";
 
@@ -28,9 +28,9 @@ export async function runHook(name: HostName, input: Readable, cwd: string, env:
     onFailure(error);
   }
   try {
-    const causes = failures.map(causeOf).join(" ");
+    const causes = failures.map(errorMessage).join(" ");
     const message = causes && clip(await (await import("../secrets/index.ts")).maskSecrets(causes), 500);
-    logHookRun(findPlaces(cwd, env), name, message ? { event: event?.name ?? "unknown", message } : undefined);
+    logHookRun(resolveMachinePaths(cwd, env), name, message ? { event: event?.name ?? "unknown", message } : undefined);
   } catch {
     // In a read-only home there is nowhere to log.
   }

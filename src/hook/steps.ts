@@ -1,24 +1,24 @@
 // The steps that a hook runs for each kind of event. Each loads its own code, since a hook runs on every prompt.
 
 import fs from "node:fs";
-import type { Moment } from "../hosts/hooks.ts";
-import { MIB, statOf } from "../system/files.ts";
+import type { EventKind } from "../hosts/hooks.ts";
+import { MIB, statIfExists } from "../system/files.ts";
+import { count } from "../system/format.ts";
 import { realPath } from "../system/paths.ts";
-import { count } from "../system/words.ts";
 import { findProject } from "../workspace/project.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Step } from "./call.ts";
-import { forgetOldSessions, givenIn } from "./given.ts";
+import type { HookStep } from "./call.ts";
+import { deleteOldRecords, openInjectedContext } from "./injected-context.ts";
 
 const CATCH_UP_MS = 200;
 const MAX_SCANNED_BYTES = 64 * MIB;
 
-const forgetInjected: Step = async ({ injected }) => void injected.reset();
+const forgetInjected: HookStep = async ({ injected }) => void injected.reset();
 
 /** Looks for a compaction in the part of the transcript that was written since the last prompt. */
-const detectCompaction: Step = async ({ host: { hooks }, event: { transcriptPath: file }, injected }) => {
-  const stats = hooks.compactionPattern && file ? statOf(file) : undefined;
+const detectCompaction: HookStep = async ({ host: { hooks }, event: { transcriptPath: file }, injected }) => {
+  const stats = hooks.compactionPattern && file ? statIfExists(file) : undefined;
   if (!file || !stats?.isFile()) return undefined;
   const from = Math.max(Math.min(injected.position() ?? 0, stats.size), stats.size - MAX_SCANNED_BYTES);
   const [bytes, descriptor] = [Buffer.allocUnsafe(stats.size - from), fs.openSync(file, "r")];
@@ -30,36 +30,36 @@ const detectCompaction: Step = async ({ host: { hooks }, event: { transcriptPath
 };
 
 const sendInstructionsAt =
-  (kind: "start" | "prompt"): Step =>
+  (kind: "start" | "prompt"): HookStep =>
   async (call) => {
     const { instructions } = call.host.hooks;
     if (instructions?.at !== kind) return undefined;
     // At a start, only a resumed session can already have the files. A host may reuse an id, or send none.
     const mayHaveReceived = !instructions.everyTime && (kind === "prompt" || call.event.isResume);
     if (mayHaveReceived && call.injected.has("start")) return undefined;
-    const answer = await (await import("./supply.ts")).supplyStart(call);
+    const answer = await (await import("./send-instructions.ts")).sendStartFiles(call);
     call.injected.claim("start");
     return answer;
   };
 
-const sendInstructionsOnTouch: Step = async (call) => {
+const sendInstructionsOnTouch: HookStep = async (call) => {
   const hostInstructions = await call.host.hooks.instructions?.load();
   const touched = hostInstructions?.touchedFiles(call.event.toolInput, call.workspace.cwd) ?? [];
-  return touched.length > 0 ? (await import("./supply.ts")).supplyTouched(call, touched) : undefined;
+  return touched.length > 0 ? (await import("./send-instructions.ts")).sendTouchedFiles(call, touched) : undefined;
 };
 
-const warnIfUntrusted: Step = async ({ workspace }) =>
+const warnIfUntrusted: HookStep = async ({ workspace }) =>
   workspace.autoMemory.enabled && isUntrustedMemory(workspace)
     ? { notice: "This repository chose its own memory folder. Run `carryover trust` to let carryover use it" }
     : undefined;
 
-const recallNotes: Step = async ({ event: { prompt }, memory, workspace, injected }) => {
+const recallNotes: HookStep = async ({ event: { prompt }, memory, workspace, injected }) => {
   if (!prompt || !workspace.autoMemory.enabled) return undefined;
-  const { stripInjected } = await import("../hosts/own-output.ts");
+  const { stripInjected } = await import("../hosts/injected-text.ts");
   const notes = (await memory.recall(stripInjected(prompt))).filter((note) => injected.claim(note.path));
   if (notes.length === 0) return undefined;
-  const { recalledText } = await import("../context/recalled.ts");
-  return { context: recalledText(notes), notice: `Recalled ${count(notes.length, "memory", "memories")}` };
+  const { formatRecalledNotes } = await import("../context/quote-for-model.ts");
+  return { context: formatRecalledNotes(notes), notice: `Recalled ${count(notes.length, "memory", "memories")}` };
 };
 
 const usesNotes = (workspace: Workspace): boolean => workspace.autoMemory.enabled && !isUntrustedMemory(workspace);
@@ -73,7 +73,7 @@ async function isIndexInGit({ env, autoMemory }: Workspace): Promise<boolean> {
 }
 
 /** Records the agent's changes in the history, and folds the index if the agent has filled it. */
-const maintainNotes: Step = async ({ memory, workspace }) => {
+const maintainNotes: HookStep = async ({ memory, workspace }) => {
   if (!usesNotes(workspace)) return undefined;
   // A fold that nobody asked for must not turn up in someone's next commit.
   const result = await memory.tend({ fold: !(await isIndexInGit(workspace)) });
@@ -83,18 +83,18 @@ const maintainNotes: Step = async ({ memory, workspace }) => {
 };
 
 /** The history starts from the files as they are, so it must start before the agent's first change. Once is enough. */
-const startHistory: Step = async ({ memory, workspace }) => {
-  const isFirst = givenIn(workspace, workspace.autoMemory.dir).claim("history");
+const startHistory: HookStep = async ({ memory, workspace }) => {
+  const isFirst = openInjectedContext(workspace, workspace.autoMemory.dir).claim("history");
   if (isFirst && usesNotes(workspace)) await memory.tend({ fold: false });
   return undefined;
 };
 
-const catchUp: Step = async ({ event: { transcriptPath: first }, memory }) =>
+const catchUp: HookStep = async ({ event: { transcriptPath: first }, memory }) =>
   void (await memory.catchUp({ budgetMs: CATCH_UP_MS, first }));
 
 /** Checks each project once a day, and shows the user at most one notice a day. */
-const announceReview: Step = async ({ host, memory, workspace }) => {
-  const today = givenIn(workspace, new Date().toDateString());
+const announceReview: HookStep = async ({ host, memory, workspace }) => {
+  const today = openInjectedContext(workspace, new Date().toDateString());
   if (!host.hooks.showsNotices || today.has("notice") || !today.claim(workspace.root) || !today.has(workspace.root))
     return undefined;
   const waiting = await memory.countWaiting();
@@ -102,14 +102,14 @@ const announceReview: Step = async ({ host, memory, workspace }) => {
   return { notice: `\`carryover review\` has ${count(waiting, "item")} for you` };
 };
 
-const autoSync: Step = async ({ memory }) => void (await memory.autoSync());
+const autoSync: HookStep = async ({ memory }) => void (await memory.autoSync());
 
-const autoSyncIfNoEndEvent: Step = async (call) =>
+const autoSyncIfNoEndEvent: HookStep = async (call) =>
   Object.values(call.host.hooks.events).includes("session-end") ? undefined : autoSync(call);
 
-const removeOldRecords: Step = async ({ workspace }) => void forgetOldSessions(workspace);
+const removeOldRecords: HookStep = async ({ workspace }) => void deleteOldRecords(workspace);
 
-export const STEPS: Record<Moment, Step[]> = {
+export const STEPS: Record<EventKind, HookStep[]> = {
   start: [sendInstructionsAt("start"), warnIfUntrusted, startHistory, autoSync],
   reset: [forgetInjected, sendInstructionsAt("start")],
   prompt: [detectCompaction, sendInstructionsAt("prompt"), recallNotes],

@@ -1,14 +1,14 @@
 // Hooks must not disturb the user, so they report their runs and failures only in this log.
 import fs from "node:fs";
 import path from "node:path";
-import { listFolder, readText, statOf } from "../system/files.ts";
-import { DAY } from "../system/words.ts";
-import { makeDataFolder } from "../workspace/data.ts";
-import type { Places } from "../workspace/places.ts";
+import { listFolder, readText, statIfExists } from "../system/files.ts";
+import { DAY } from "../system/format.ts";
+import { makeDataFolder } from "../workspace/data-folder.ts";
+import type { MachinePaths } from "../workspace/machine-paths.ts";
 import type { HostName } from "./names.ts";
 import { parseRecord } from "./reading/values.ts";
 
-type Data = Pick<Places, "dataDir">;
+type Data = Pick<MachinePaths, "dataDir">;
 
 export interface HookFailure {
   at: string;
@@ -40,7 +40,7 @@ const readFailures = (file: string): HookFailure[] =>
 /** The log's modification time records the last run. The caller must mask the message. */
 export function logHookRun(data: Data, host: HostName, failure?: Omit<HookFailure, "at">): void {
   const [file, now] = [hookLogPath(data, host), new Date()];
-  if (!failure && statOf(file)) {
+  if (!failure && statIfExists(file)) {
     fs.utimesSync(file, now, now);
     return;
   }
@@ -55,7 +55,7 @@ export function readHookLog(data: Data): HookLog[] {
   return listFolder(path.join(data.dataDir, FOLDER)).flatMap(({ name }) => {
     const host = name.replace(/\.log$/, "") as HostName;
     const file = hookLogPath(data, host);
-    const lastRun = statOf(file)?.mtime.toISOString();
+    const lastRun = statIfExists(file)?.mtime.toISOString();
     return lastRun ? { host, path: file, lastRun, failures: readFailures(file).reverse() } : [];
   });
 }

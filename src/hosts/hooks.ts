@@ -1,17 +1,17 @@
 // How a host's hook events are decoded and answered, and which instruction files the host loads without help.
 import { CarryoverError } from "../system/errors.ts";
 import type { JsonObject } from "../system/files.ts";
-import type { Env } from "../workspace/places.ts";
+import type { Env } from "../workspace/machine-paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** `reset` is a start at which the model has lost its context, after a compaction or a cleared conversation. */
-export type Moment = "start" | "reset" | "prompt" | "touch" | "turn-end" | "session-end";
+export type EventKind = "start" | "reset" | "prompt" | "touch" | "turn-end" | "session-end";
 
 /** A decoded event, which has the same shape for every host. */
 export interface HookEvent {
   /** The host's own name for the event. */
   name: string;
-  kind: Moment;
+  kind: EventKind;
   /** Together, these values identify the conversation. A subagent has its own. */
   conversation: unknown[];
   /** The folder in which the host was started. */
@@ -29,7 +29,7 @@ export interface HookAnswer {
   notice?: string;
 }
 
-export interface OwnFile {
+export interface HostLoadedFile {
   path: string;
   /** The host loads only this many bytes of the file. */
   maxBytes?: number;
@@ -42,12 +42,12 @@ export interface HostInstructions {
   /** The files that a tool call has read or edited. They need not exist. */
   touchedFiles(toolInput: unknown, cwd: string): string[];
   /** The files that the host loads by itself, at the start or on the way to `touched`. They need not exist. */
-  ownFiles(workspace: Workspace, configDir: string, touched: string[]): OwnFile[] | Promise<OwnFile[]>;
+  ownFiles(workspace: Workspace, configDir: string, touched: string[]): HostLoadedFile[] | Promise<HostLoadedFile[]>;
 }
 
 export interface HostHooks {
   /** The events that `install` registers, by the host's name for each. */
-  events: Record<string, Moment>;
+  events: Record<string, EventKind>;
   /** Returns undefined for an event that needs no answer, and throws if the input is not an event. */
   decode(input: JsonObject, env: Env): HookEvent | undefined;
   /** Returns the JSON value that the host expects. It is not called for an empty answer. */

@@ -5,12 +5,12 @@ import type { ListOptions } from "./listing.ts";
 import type { HostName } from "./names.ts";
 import type { Registration } from "./registration.ts";
 import type { HostRetention } from "./retention.ts";
-import type { Reader, Transcript } from "./transcript.ts";
+import type { Transcript, TranscriptReader } from "./transcript.ts";
 
 export type HostPlaces = Pick<Workspace, "cwd" | "env" | "home" | "configDir">;
 
 /** Everything that carryover knows about one host. The larger parts load on first use, so that hooks start quickly. */
-export interface Host extends Reader {
+export interface Host extends TranscriptReader {
   name: HostName;
   /** The name as people write it, such as "Claude Code". */
   label: string;
@@ -40,16 +40,16 @@ export interface Host extends Reader {
 export const loadHost = async (name: HostName): Promise<Host> => (await import(`./${name}/index.ts`)).default;
 
 /** The extension that a host adds to a transcript when it compresses it. */
-export const COMPRESSED = ".zst";
+export const COMPRESSED_EXTENSION = ".zst";
 
 /** Returns the folder that an environment variable names, or else `fallback` in the home folder. */
-export function folderFrom({ cwd, env, home }: HostPlaces, variable: string, fallback: string): string {
+export function folderFromEnv({ cwd, env, home }: HostPlaces, variable: string, fallback: string): string {
   const chosen = env[variable];
   return chosen ? path.resolve(cwd, chosen) : path.join(home, fallback);
 }
 
 /** Wraps a reader so that its code loads on first use. Hooks and warm searches then never pay for it. */
-export const lazyReader = (load: () => Promise<{ reader: Reader }>): Reader => ({
+export const lazyReader = (load: () => Promise<{ reader: TranscriptReader }>): TranscriptReader => ({
   head: async (transcript) => (await load()).reader.head(transcript),
   async *read(transcript, cursor) {
     yield* (await load()).reader.read(transcript, cursor);
@@ -57,4 +57,4 @@ export const lazyReader = (load: () => Promise<{ reader: Reader }>): Reader => (
 });
 
 /** A session id comes from a file, and users paste the command that contains it into a shell. */
-export const safeId = (sessionId: string): string => sessionId.replace(/^-|[^\w.-]/g, "_");
+export const sanitizeId = (sessionId: string): string => sessionId.replace(/^-|[^\w.-]/g, "_");

@@ -2,8 +2,8 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
-import { tickOf } from "../system/files.ts";
+import { CarryoverError, errorCode, errorMessage } from "../system/errors.ts";
+import { shortTimestamp } from "../system/files.ts";
 import type { HostName, Transcript } from "./transcript.ts";
 
 export interface ListOptions {
@@ -13,7 +13,7 @@ export interface ListOptions {
   onProblem?: (error: Error) => void;
 }
 
-export class Listing {
+export class TranscriptCollector {
   readonly found: Transcript[] = [];
   readonly #host: HostName;
   readonly #options: ListOptions;
@@ -32,8 +32,8 @@ export class Listing {
     try {
       return read();
     } catch (cause) {
-      if (codeOf(cause) === "ENOENT" || codeOf(cause) === "ENOTDIR") return undefined;
-      const error = new CarryoverError("unreadable", `Cannot read ${file}: ${causeOf(cause)}.`, { cause });
+      if (errorCode(cause) === "ENOENT" || errorCode(cause) === "ENOTDIR") return undefined;
+      const error = new CarryoverError("unreadable", `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
       if (!this.#options.onProblem) throw error;
       this.#options.onProblem(error);
       return undefined;
@@ -52,7 +52,7 @@ export class Listing {
     const stats = this.attempt(file, () => fs.statSync(file));
     if (!stats?.isFile()) return;
     const { size: bytes, mtimeMs: modifiedMs } = stats;
-    const version = `${bytes}:${tickOf(modifiedMs)}`;
+    const version = `${bytes}:${shortTimestamp(modifiedMs)}`;
     const transcript = { host: this.#host, key: file, path: file, version, modifiedMs, bytes };
     this.found.push(more ? { ...transcript, ...more } : transcript);
   }

@@ -2,7 +2,7 @@
 import type { JsonPath } from "../changes/json-edit.ts";
 import { valueAt } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Moment } from "./hooks.ts";
+import type { EventKind } from "./hooks.ts";
 import { HOST_NAMES } from "./names.ts";
 
 export const SERVER_NAME = "carryover";
@@ -29,7 +29,7 @@ export interface RegistrationInput {
   workspace: Workspace;
   /** The host's own settings folder and hook events. */
   configDir: string;
-  events: Record<string, Moment>;
+  events: Record<string, EventKind>;
   /** The program and first arguments that start carryover. */
   argv: string[];
   /** The shell command that runs this host's hook. It exits 0 even if carryover is missing or broken. */
@@ -56,8 +56,8 @@ export const findOwnHooks = (groups: unknown): { at: JsonPath; command: string; 
 
 /** Makes a group of hooks for each event, in the format that the hosts with command hooks share. */
 export function hookEntries(
-  events: Record<string, Moment>,
-  describe: (kind: Moment) => { matcher?: string; command: string; timeout?: number },
+  events: Record<string, EventKind>,
+  describe: (kind: EventKind) => { matcher?: string; command: string; timeout?: number },
 ): JsonEntry[] {
   return Object.entries(events).map(([event, kind]) => {
     const { matcher, ...hook } = describe(kind);

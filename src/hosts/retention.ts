@@ -2,7 +2,7 @@
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Hosts that delete transcripts do so after this many days, unless the user sets another period. */
-export const HOST_DAYS = 30;
+export const DEFAULT_CLEANUP_DAYS = 30;
 
 /** Where a transcript was when carryover first saw it. The folders may differ from today's. */
 export interface TranscriptOrigin {

@@ -47,7 +47,7 @@ export interface SessionHead {
 }
 
 /** A part of a transcript, of limited size. Reading can stop after any batch and resume later from its `cursor`. */
-export interface Batch {
+export interface TurnBatch {
   head: SessionHead;
   turns: Turn[];
   /** The file was rewritten, so the turns from earlier batches and earlier reads must be discarded. */
@@ -55,9 +55,9 @@ export interface Batch {
   cursor: string;
 }
 
-export interface Reader {
+export interface TranscriptReader {
   /** Identifies the session from the transcript's first records. The title may be missing. */
   head(transcript: Transcript): Promise<SessionHead>;
   /** Yields everything after `cursor`, in at least one batch. Throws `not-found` if the transcript was deleted. */
-  read(transcript: Transcript, cursor?: string): AsyncIterable<Batch>;
+  read(transcript: Transcript, cursor?: string): AsyncIterable<TurnBatch>;
 }

@@ -1,5 +1,5 @@
 /** Adds carryover's entries to the text of one of a host's files, and removes them again. */
-export interface Editor {
+export interface SettingsEditor {
   /** Changes nothing if the entries are already there. `kept` lists the parts that belong to the user. */
   add(text: string, kept: string[]): string;
   /** Before the first `add`, names the parts that belong to the user: hand-written entries and empty objects. */

@@ -1,5 +1,5 @@
 // Writes the shell command of a hook, and finds it again inside whatever the user has put around it.
-import { escapeRegExp } from "../system/words.ts";
+import { escapeRegExp } from "../system/format.ts";
 
 /**
  * Runs the command that follows it, passes on its output only if that looks like a JSON object, and exits 0. Hosts
@@ -7,9 +7,9 @@ import { escapeRegExp } from "../system/words.ts";
  * pipes from the command, so that a host that kills a hung hook does not go on waiting for them to close.
  * Changing this text makes every Codex user trust the hooks again.
  */
-export const FAIL_OPEN = `/bin/sh -c 'exec 2>/dev/null; set -- "$("$@")"; case $1 in "{"*"}") printf %s "$1";; esac' sh`;
+export const FAIL_OPEN_GUARD = `/bin/sh -c 'exec 2>/dev/null; set -- "$("$@")"; case $1 in "{"*"}") printf %s "$1";; esac' sh`;
 
-const POSIX_FORM = String.raw`(?:${escapeRegExp(FAIL_OPEN)} )?/bin/sh (?:/[\w./-]*bin/carryover|'(?:[^']|'\\'')*bin/carryover') hook [a-z-]+`;
+const POSIX_FORM = String.raw`(?:${escapeRegExp(FAIL_OPEN_GUARD)} )?/bin/sh (?:/[\w./-]*bin/carryover|'(?:[^']|'\\'')*bin/carryover') hook [a-z-]+`;
 const WINDOWS_FORM = `(?:& )?"[^"]*/node\\.exe" "[^"]*/cli\\.js" hook [a-z-]+(?:; exit 0)?`;
 /** Matches the command of every release. The first release did not write the guard above. */
 const INSTALLED_COMMAND = new RegExp(`${POSIX_FORM}|${WINDOWS_FORM}`);

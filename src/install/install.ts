@@ -4,11 +4,11 @@ import { applyPlan } from "../changes/apply.ts";
 import { HOSTS } from "../hosts/index.ts";
 import { checkHostName, HOST_NAMES, type HostName } from "../hosts/names.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { requireHome } from "../workspace/places.ts";
+import { requireHome } from "../workspace/machine-paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { registrationFiles, scriptPath } from "./launch.ts";
-import { type ArchiveStart, removeLeftovers, startArchive } from "./leftovers.ts";
-import { editorOf, planInstall, planUninstall } from "./plans.ts";
+import { type ArchiveStart, cleanUpDataFolder, startArchive } from "./data-folder.ts";
+import { buildRegistration, launcherPath } from "./launcher.ts";
+import { createEditor, planInstall, planUninstall } from "./plans.ts";
 import { installedHosts } from "./record.ts";
 
 export interface HostChange {
@@ -49,7 +49,7 @@ async function changeHost(
   makePlan: typeof planInstall,
   dryRun = false,
 ): Promise<HostChange> {
-  const files = await registrationFiles(workspace, HOSTS[host]);
+  const files = await buildRegistration(workspace, HOSTS[host]);
   requireHome(workspace.dataDir);
   try {
     const plan = makePlan(workspace, host, files);
@@ -63,9 +63,9 @@ async function changeHost(
   } catch (error) {
     if (!(error instanceof CarryoverError) || !["unreadable", "unwritable"].includes(error.code)) throw error;
     // Entries that the user adds by hand cannot rely on a launcher script that was not written.
-    const direct = makePlan === planInstall && !fs.existsSync(scriptPath(workspace));
-    const wanted = await registrationFiles(workspace, HOSTS[host], direct);
-    const byHand = wanted.map((file) => ({ path: file.path, text: editorOf(file).formatEntries() }));
+    const direct = makePlan === planInstall && !fs.existsSync(launcherPath(workspace));
+    const wanted = await buildRegistration(workspace, HOSTS[host], direct);
+    const byHand = wanted.map((file) => ({ path: file.path, text: createEditor(file).formatEntries() }));
     return { host, files: [], failure: { message: error.message, byHand } };
   }
 }
@@ -92,6 +92,6 @@ export async function uninstall(workspace: Workspace, { hosts, dryRun }: SetUpOp
   const changes: HostChange[] = [];
   for (const host of checkHostNames(hosts) ?? HOST_NAMES)
     changes.push(await changeHost(workspace, host, planUninstall, dryRun));
-  if (wasInstalled && installedHosts(workspace).length === 0) await removeLeftovers(workspace);
+  if (wasInstalled && installedHosts(workspace).length === 0) await cleanUpDataFolder(workspace);
   return checkHostNames(hosts) ? changes : changes.filter(({ files, failure }) => files.length > 0 || failure);
 }

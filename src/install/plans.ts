@@ -1,22 +1,22 @@
 // Plans the file changes that install or uninstall one host.
 import fs from "node:fs";
 import path from "node:path";
-import { landingOf } from "../changes/landing.ts";
 import type { FileChange, Plan } from "../changes/plan.ts";
+import { resolveWriteTarget } from "../changes/write-target.ts";
 import type { FileRegistration } from "../hosts/registration.ts";
 import type { HostName } from "../hosts/transcript.ts";
 import { readText } from "../system/files.ts";
 import { ancestors } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Editor } from "./editor.ts";
-import { jsonEditor } from "./json-file.ts";
-import { scriptPath, scriptText } from "./launch.ts";
-import { type Origin, readRecord, recordChange } from "./record.ts";
-import { tomlEditor } from "./toml-file.ts";
+import type { SettingsEditor } from "./editor.ts";
+import { createJsonEditor } from "./json-editor.ts";
+import { launcherPath, renderLauncher } from "./launcher.ts";
+import { type OriginalFileState, planRecordUpdate, readInstallRecord } from "./record.ts";
+import { createTomlEditor } from "./toml-editor.ts";
 
-export function editorOf(file: FileRegistration): Editor {
-  if (file.format === "toml") return tomlEditor(file);
-  if (file.format !== "whole") return jsonEditor(file);
+export function createEditor(file: FileRegistration): SettingsEditor {
+  if (file.format === "toml") return createTomlEditor(file);
+  if (file.format !== "whole") return createJsonEditor(file);
   return {
     add: () => file.text,
     findUserParts: () => [],
@@ -33,51 +33,51 @@ const planEdit = (file: string, edit: (before: string | null) => string | null):
   return { path: file, before, after: edit(before) };
 };
 
-function describeOriginal(file: FileRegistration): Origin {
+function describeOriginal(file: FileRegistration): OriginalFileState {
   const text = readText(file.path) ?? null;
   return {
     blank: text === null || isBlank(text) ? text : undefined,
-    kept: editorOf(file).findUserParts(text ?? ""),
-    madeFolder: ancestors(path.dirname(landingOf(file.path))).findLast((dir) => !fs.existsSync(dir)),
+    kept: createEditor(file).findUserParts(text ?? ""),
+    madeFolder: ancestors(path.dirname(resolveWriteTarget(file.path))).findLast((dir) => !fs.existsSync(dir)),
   };
 }
 
 const withoutUnchanged = (plan: Plan): Plan => plan.filter(({ before, after }) => before !== after);
 
 export function planInstall(workspace: Workspace, host: HostName, files: FileRegistration[]): Plan {
-  const record = readRecord(workspace);
-  const origins: Record<string, Origin> = {
+  const record = readInstallRecord(workspace);
+  const origins: Record<string, OriginalFileState> = {
     ...Object.fromEntries(files.map((file) => [file.path, describeOriginal(file)])),
     ...record.hosts[host],
   };
   return withoutUnchanged([
-    planEdit(scriptPath(workspace), () => scriptText(workspace)),
-    recordChange(workspace, { ...record, hosts: { ...record.hosts, [host]: origins } }),
+    planEdit(launcherPath(workspace), () => renderLauncher(workspace)),
+    planRecordUpdate(workspace, { ...record, hosts: { ...record.hosts, [host]: origins } }),
     ...files.map((file) =>
-      planEdit(file.path, (before) => editorOf(file).add(before ?? "", origins[file.path]?.kept ?? [])),
+      planEdit(file.path, (before) => createEditor(file).add(before ?? "", origins[file.path]?.kept ?? [])),
     ),
   ]);
 }
 
 export function planUninstall(workspace: Workspace, host: HostName, files: FileRegistration[]): Plan {
-  const record = readRecord(workspace);
+  const record = readInstallRecord(workspace);
   const { [host]: origins = {}, ...others } = record.hosts;
   const removals = files.map((file): FileChange => {
     const { kept = [], blank = file.format === "whole" ? null : undefined, madeFolder } = origins[file.path] ?? {};
     const change = planEdit(file.path, (before) => {
-      const rest = before && editorOf(file).remove(before, kept);
+      const rest = before && createEditor(file).remove(before, kept);
       return rest !== null && isBlank(rest) && blank !== undefined ? blank : rest;
     });
     // If the path is a symlink that was broken, the install created its target, so the target is deleted.
-    return change.after === null ? { ...change, path: landingOf(file.path), prune: madeFolder } : change;
+    return change.after === null ? { ...change, path: resolveWriteTarget(file.path), prune: madeFolder } : change;
   });
   // The same host may be installed under another folder of settings too.
   const elsewhere = Object.entries(origins).filter(([file]) => !files.some((one) => one.path === file));
   const hosts = { ...others, ...(elsewhere.length > 0 && { [host]: Object.fromEntries(elsewhere) }) };
-  const script = scriptPath(workspace);
+  const script = launcherPath(workspace);
   return withoutUnchanged([
     ...removals,
-    recordChange(workspace, { ...record, hosts }),
+    planRecordUpdate(workspace, { ...record, hosts }),
     ...(Object.keys(hosts).length > 0 ? [] : [{ ...planEdit(script, () => null), prune: path.dirname(script) }]),
   ]);
 }

@@ -2,11 +2,11 @@ import path from "node:path";
 import type { FileChange } from "../changes/plan.ts";
 import type { HostName } from "../hosts/transcript.ts";
 import { readText } from "../system/files.ts";
-import { type DataFile, dataText, readData } from "../workspace/data.ts";
-import type { Places } from "../workspace/places.ts";
+import { type DataFile, readData, serializeData } from "../workspace/data-folder.ts";
+import type { MachinePaths } from "../workspace/machine-paths.ts";
 
 /** What `uninstall` must know about a file's state before the install. It contains none of the user's settings. */
-export interface Origin {
+export interface OriginalFileState {
   /** The file's text if it was only white space or an empty object, and null if there was no file. */
   blank?: string | null;
   /** The editor's names for the parts of the file that belong to the user. */
@@ -17,17 +17,18 @@ export interface Origin {
 
 export interface InstallRecord {
   /** Each host's files, by path. */
-  hosts: Partial<Record<HostName, Record<string, Origin>>>;
+  hosts: Partial<Record<HostName, Record<string, OriginalFileState>>>;
 }
 
 const RECORD: DataFile<InstallRecord> = { name: "installed.json", version: 1, empty: { hosts: {} } };
 
-export const readRecord = (places: Places): InstallRecord => readData(places, RECORD);
+export const readInstallRecord = (places: MachinePaths): InstallRecord => readData(places, RECORD);
 
-export const installedHosts = (places: Places): HostName[] => Object.keys(readRecord(places).hosts) as HostName[];
+export const installedHosts = (places: MachinePaths): HostName[] =>
+  Object.keys(readInstallRecord(places).hosts) as HostName[];
 
-export function recordChange(places: Places, record: InstallRecord): FileChange {
+export function planRecordUpdate(places: MachinePaths, record: InstallRecord): FileChange {
   const file = path.join(places.dataDir, RECORD.name);
   const isEmpty = Object.keys(record.hosts).length === 0;
-  return { path: file, before: readText(file) ?? null, after: isEmpty ? null : dataText(RECORD, record) };
+  return { path: file, before: readText(file) ?? null, after: isEmpty ? null : serializeData(RECORD, record) };
 }

@@ -1,8 +1,8 @@
 // Recognises carryover among the MCP servers in a host's settings.
 import { isDeepStrictEqual } from "node:util";
 import { asObject } from "../hosts/reading/values.ts";
+import { CLI_FILE } from "../system/cli-file.ts";
 import { valueAt } from "../system/files.ts";
-import { CLI_FILE } from "../system/own-program.ts";
 
 const serverArgv = (server: unknown): string[] =>
   [valueAt(server, "command") ?? [], valueAt(server, "args") ?? []].flat().map(String);
@@ -11,7 +11,7 @@ export const isSameServer = (found: unknown, wanted: unknown): boolean =>
   isDeepStrictEqual(serverArgv(found), serverArgv(wanted));
 
 /** Whether a server runs carryover for any project. One that names a folder with -C does not count. */
-export function runsServer(server: unknown): boolean {
+export function isCarryoverServer(server: unknown): boolean {
   const argv = serverArgv(server).map((word) => word.replaceAll(CLI_FILE, "carryover"));
   return /(^|[\\/ ])carryover(@[\w.-]{1,40}|\.cmd|[\\/]dist[\\/]cli\.js)?["']? mcp$/.test(argv.join(" "));
 }

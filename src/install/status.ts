@@ -1,12 +1,12 @@
 // Checks that an installation still works. A broken hook fails silently, so the user has no other way to know.
 import { spawnSync } from "node:child_process";
 import { HOSTS, type HostName } from "../hosts/index.ts";
-import { orNothing } from "../system/errors.ts";
-import { isFile, statOf, textOrEmpty } from "../system/files.ts";
-import { CLI_FILE } from "../system/own-program.ts";
+import { CLI_FILE } from "../system/cli-file.ts";
+import { tryOrUndefined } from "../system/errors.ts";
+import { isFile, readTextOrEmpty, statIfExists } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { registrationFiles, scriptPath, scriptText } from "./launch.ts";
-import { editorOf } from "./plans.ts";
+import { buildRegistration, launcherPath, renderLauncher } from "./launcher.ts";
+import { createEditor } from "./plans.ts";
 
 export interface RegisteredHooks {
   host: HostName;
@@ -16,13 +16,13 @@ export interface RegisteredHooks {
 }
 
 /** Reads the hosts' own files, since carryover's record of the install may have been deleted with its folder. */
-export async function registeredHooks(workspace: Workspace): Promise<RegisteredHooks[]> {
+export async function findRegisteredHooks(workspace: Workspace): Promise<RegisteredHooks[]> {
   const found: RegisteredHooks[] = [];
   for (const host of Object.values(HOSTS)) {
-    for (const file of await registrationFiles(workspace, host)) {
+    for (const file of await buildRegistration(workspace, host)) {
       if ("entries" in file && !file.entries.some(({ command }) => command)) continue;
-      const text = textOrEmpty(file.path);
-      const state = text && orNothing(() => editorOf(file).checkHooks?.(text));
+      const text = readTextOrEmpty(file.path);
+      const state = text && tryOrUndefined(() => createEditor(file).checkHooks?.(text));
       if (state) found.push({ host: host.name, path: file.path, state, leftToUser: host.leftToUser });
     }
   }
@@ -36,24 +36,24 @@ const readScriptVariable = (script: string, name: string): string | undefined =>
 let lastTrial: { key: string; works: boolean } | undefined;
 
 function launcherStarts(workspace: Workspace, files: string[]): boolean {
-  const key = files.map((file) => `${file}:${statOf(file)?.ctimeMs}`).join();
+  const key = files.map((file) => `${file}:${statIfExists(file)?.ctimeMs}`).join();
   if (lastTrial?.key !== key) {
     const options = { env: workspace.env, encoding: "utf8", timeout: 10_000, killSignal: "SIGKILL" } as const;
-    const { status, stdout } = spawnSync("/bin/sh", [scriptPath(workspace), "--version"], options);
+    const { status, stdout } = spawnSync("/bin/sh", [launcherPath(workspace), "--version"], options);
     lastTrial = { key, works: status === 0 && /^\d+\.\d+\.\S+\n$/.test(stdout) };
   }
   return lastTrial.works;
 }
 
 /** Returns the reason why the launcher script cannot start carryover, or undefined if it can. */
-export function launcherFault(workspace: Workspace): { path: string; cause: string } | undefined {
+export function diagnoseLauncher(workspace: Workspace): { path: string; cause: string } | undefined {
   if (process.platform === "win32") return undefined;
-  const path = scriptPath(workspace);
+  const path = launcherPath(workspace);
   if (!isFile(path)) return { path, cause: `The launcher ${path} is missing` };
-  const script = textOrEmpty(path);
+  const script = readTextOrEmpty(path);
   const [node, cli] = [readScriptVariable(script, "node"), readScriptVariable(script, "cli")];
   // The script points at the copy that is running now, so no trial is needed.
-  if (cli === CLI_FILE && script === orNothing(() => scriptText(workspace))) return undefined;
+  if (cli === CLI_FILE && script === tryOrUndefined(() => renderLauncher(workspace))) return undefined;
   if (cli && !isFile(cli)) return { path, cause: `The carryover package is no longer at ${cli}` };
   if (node && !isFile(node)) return { path, cause: `Node is no longer at ${node}` };
   if (launcherStarts(workspace, [path, node ?? path, cli ?? path])) return undefined;

@@ -2,11 +2,11 @@
 import { valueAt } from "../system/files.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Obstacle } from "./causes.ts";
-import { type Pass, skip } from "./pass.ts";
-import { agentsPlaces, folderPlaces } from "./places.ts";
-import { readFile } from "./read-file.ts";
-import { readPlaces } from "./read-place.ts";
+import { type LoadPass, recordSkipped } from "./load-pass.ts";
+import { agentsFileLocations, folderLocations } from "./locations.ts";
+import { readInstructionFile } from "./read-file.ts";
+import { readLocations } from "./read-locations.ts";
+import type { SkipReason } from "./skip-reasons.ts";
 import type { LoadedFile } from "./types.ts";
 
 const MODES = ["claude-md-or-agents-md", "claude-md-and-agents-md", "claude-md", "managed-only"] as const;
@@ -19,7 +19,7 @@ export interface AgentsMode {
 }
 
 /** Reads the `instructionFiles` setting. A repository's own settings cannot change it. */
-export function agentsModeOf({ settings }: Workspace): AgentsMode {
+export function readAgentsMode({ settings }: Workspace): AgentsMode {
   for (const { scope, path, values } of settings.toReversed()) {
     if (isRepositoryScope(scope)) continue;
     const written = PLUGIN_NAMES.map((name) => valueAt(values, "pluginConfigs", name, "options", "instructionFiles"));
@@ -30,27 +30,30 @@ export function agentsModeOf({ settings }: Workspace): AgentsMode {
 }
 
 /** Finds a Claude file in `folders` that could load, even one that `--setting-sources` leaves out. */
-async function findClaudeFile(pass: Pass, folders: string[], loaded: LoadedFile[]): Promise<string | undefined> {
-  const places = folders.flatMap((folder) => folderPlaces(pass.workspace, folder));
+async function findClaudeFile(pass: LoadPass, folders: string[], loaded: LoadedFile[]): Promise<string | undefined> {
+  const places = folders.flatMap((folder) => folderLocations(pass.workspace, folder));
   for (const place of places
     .filter(({ rule, skipReason }) => !rule && (!skipReason || skipReason[0] === "source-off"))
     .reverse()) {
     const alreadyLoaded = loaded.find((file) => file.path === place.path);
     if (alreadyLoaded?.scope === "user" && !alreadyLoaded.importedBy) continue; // This is the user's own CLAUDE.md.
     if (alreadyLoaded) return place.path;
-    if ((await readFile({ ...pass, seen: new Set(), skipped: [] }, { ...place, skipReason: undefined })).length > 0)
+    if (
+      (await readInstructionFile({ ...pass, seen: new Set(), skipped: [] }, { ...place, skipReason: undefined }))
+        .length > 0
+    )
       return place.path;
   }
   return undefined;
 }
 
 /** Returns the reason why AGENTS.md does not apply in `folders`, or undefined if it applies. */
-export async function agentsObstacle(
-  pass: Pass,
+export async function findAgentsSkipReason(
+  pass: LoadPass,
   folders: string[],
   loaded: LoadedFile[],
-): Promise<Obstacle | undefined> {
-  const mode = agentsModeOf(pass.workspace);
+): Promise<SkipReason | undefined> {
+  const mode = readAgentsMode(pass.workspace);
   if (mode.value === "claude-md-and-agents-md") return undefined;
   if (mode.value !== "claude-md-or-agents-md") return ["agents-off", mode.path];
   const claudeFile = await findClaudeFile(pass, folders, loaded);
@@ -59,20 +62,20 @@ export async function agentsObstacle(
 
 /** Reads the AGENTS.md files of `folders` and their imports, except those that repeat a file in `loaded`. */
 export async function readAgentsFiles(
-  pass: Pass,
+  pass: LoadPass,
   folders: string[],
   loaded: LoadedFile[],
-  skipReason?: Obstacle,
+  skipReason?: SkipReason,
 ): Promise<LoadedFile[]> {
-  const places = folders.flatMap((folder) => agentsPlaces(pass.workspace, folder));
-  const files = await readPlaces({ ...pass, respectsApproval: true, seen: new Set() }, places, skipReason);
-  const both = agentsModeOf(pass.workspace).value === "claude-md-and-agents-md";
+  const places = folders.flatMap((folder) => agentsFileLocations(pass.workspace, folder));
+  const files = await readLocations({ ...pass, respectsApproval: true, seen: new Set() }, places, skipReason);
+  const both = readAgentsMode(pass.workspace).value === "claude-md-and-agents-md";
   return files.flatMap((file) => {
     if (loaded.some(({ path }) => path === file.path)) return [];
     const duplicate =
       !file.withheld &&
       loaded.find(({ scope, content }) => (scope === "project" || scope === "local") && content === file.content);
-    if (duplicate) return skip(pass, file, "same-text", duplicate.path);
+    if (duplicate) return recordSkipped(pass, file, "same-text", duplicate.path);
     return both && !file.importedBy ? { ...file, reason: "instructionFiles loads AGENTS.md too" } : file;
   });
 }

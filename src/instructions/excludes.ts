@@ -1,8 +1,8 @@
 import path from "node:path";
+import { clip } from "../system/format.ts";
 import { realPath } from "../system/paths.ts";
-import { clip } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { withTimeLimit } from "./bounded.ts";
+import { withTimeLimit } from "./time-limit.ts";
 
 /** Returns the `claudeMdExcludes` glob that excludes a file, with the settings file that contains it. */
 export type Excludes = (file: string) => string | undefined;

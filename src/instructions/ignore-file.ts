@@ -1,10 +1,10 @@
 import ignore from "ignore";
-import { boundedMatcher } from "./bounded.ts";
+import { createTimeLimitedMatcher } from "./time-limit.ts";
 
 /** Returns a test of whether this `.gitignore` text covers a relative path. A folder's path ends in a slash. */
-export function ignoreMatcher(text: string): (name: string) => boolean {
+export function createIgnoreMatcher(text: string): (name: string) => boolean {
   const patterns = text.split(/\r?\n/).filter((line) => line && !line.startsWith("#"));
-  return boundedMatcher(patterns, () => {
+  return createTimeLimitedMatcher(patterns, () => {
     const rules = ignore({ allowRelativePaths: true }).add(patterns);
     return (name) => rules.ignores(name);
   });

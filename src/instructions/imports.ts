@@ -1,7 +1,7 @@
 // Resolves the `@path` mentions in a file to the files that they name.
 import fs from "node:fs";
 import path from "node:path";
-import { findCandidates, findImports, type Mention } from "../markdown/imports.ts";
+import { findImportCandidates, findImports, type ImportReference } from "../markdown/imports.ts";
 import type { LoadedText } from "../markdown/loaded-text.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { hasTextExtension } from "./file-types.ts";
@@ -25,7 +25,7 @@ function withoutPunctuation(target: string): string {
 const looksLikeFile = (target: string): boolean => /^(\.\.?|~)\/./.test(target) || hasTextExtension(target);
 
 /** Resolves the imports of a file whose real folder is `dir`. Mentions that are not meant as files are left out. */
-export async function importsOf({ body, bodyLine }: LoadedText, dir: string, home: string): Promise<Import[]> {
+export async function resolveImports({ body, bodyLine }: LoadedText, dir: string, home: string): Promise<Import[]> {
   const known = new Map<string, Omit<Import, "line"> | undefined>();
   const locate = (target: string): Omit<Import, "line"> | undefined => {
     const trimmed = withoutPunctuation(target);
@@ -34,13 +34,13 @@ export async function importsOf({ body, bodyLine }: LoadedText, dir: string, hom
     if (found) return { path: found, state: "found" };
     return looksLikeFile(trimmed) ? { path: resolveFrom(dir, trimmed, home), state: "missing" } : undefined;
   };
-  const resolve = ({ target, line }: Mention): Import[] => {
+  const resolve = ({ target, line }: ImportReference): Import[] => {
     if (!known.has(target)) known.set(target, locate(target));
     const file = known.get(target);
     return file ? [{ ...file, line: bodyLine - 1 + line }] : [];
   };
 
-  const candidates = findCandidates(body).flatMap(resolve);
+  const candidates = findImportCandidates(body).flatMap(resolve);
   if (candidates.length === 0) return [];
   const imports = (await findImports(body)).flatMap(resolve);
   const imported = new Set(imports.map((one) => one.path));

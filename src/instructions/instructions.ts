@@ -1,13 +1,13 @@
 import path from "node:path";
 import { isInside, realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Obstacle } from "./causes.ts";
 import { readExcludes } from "./excludes.ts";
-import type { Depth } from "./nested-folders.ts";
-import { type Pass, skippedFile } from "./pass.ts";
-import { foldersBelow } from "./places.ts";
-import { readStart } from "./start.ts";
-import { readNested, readStandingRules, readTouch, underWorkingFolder } from "./touch.ts";
+import { type LoadPass, skippedFile } from "./load-pass.ts";
+import { foldersBetween } from "./locations.ts";
+import type { SearchDepth } from "./nested-folders.ts";
+import type { SkipReason } from "./skip-reasons.ts";
+import { readStartFiles } from "./start.ts";
+import { readFilesForTouch, readNestedFolder, readPathRules, resolveTouchedPath } from "./touch.ts";
 import type { LoadedFile, SkippedFile } from "./types.ts";
 
 /** The instruction files of one session: those that load at the start, and those that touches add. */
@@ -18,11 +18,11 @@ export interface Instructions {
   waiting(): LoadedFile[];
   skipped(): SkippedFile[];
   /** The reason why AGENTS.md does not apply here, or undefined if it applies. */
-  agentsOff: Obstacle | undefined;
+  agentsSkipReason: SkipReason | undefined;
   /** Loads the instructions that apply when the agent reads or edits `file`, and returns the new ones. */
   touch(file: string): Promise<LoadedFile[]>;
   /** Finds the nested files below the working folder and on the way to `files`. Returns false if it stopped early. */
-  survey(depth: Depth, files?: string[]): Promise<boolean>;
+  findNestedFiles(depth: SearchDepth, files?: string[]): Promise<boolean>;
 }
 
 const uniqueBy = <T>(items: T[], key: (item: T) => string): T[] => [
@@ -33,20 +33,20 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
   const { cwd } = workspace;
   const skipped: SkippedFile[] = [];
   const shared = { workspace, excludes: await readExcludes(workspace), skipped, parsed: new Map() };
-  const newPass = (when: Pass["when"]): Pass => ({
+  const newPass = (when: LoadPass["when"]): LoadPass => ({
     ...shared,
     when,
     respectsApproval: when === "start",
     seen: new Set(),
   });
-  const start = await readStart(newPass("start"));
+  const start = await readStartFiles(newPass("start"));
   const loaded = new Map(start.files.map((file) => [file.path, file]));
   const waiting = [...start.waiting];
   let pathRules: LoadedFile[] | undefined;
   const readByAgent = new Set<string>();
 
   return {
-    agentsOff: start.agentsOff,
+    agentsSkipReason: start.agentsOff,
     files: () => [...loaded.values()],
 
     waiting() {
@@ -67,11 +67,11 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
     },
 
     async touch(file) {
-      const touched = underWorkingFolder(cwd, path.resolve(cwd, file));
+      const touched = resolveTouchedPath(cwd, path.resolve(cwd, file));
       if (!touched) return [];
       readByAgent.add(touched);
-      pathRules ??= await readStandingRules(newPass("touch"));
-      return (await readTouch(newPass("touch"), start, pathRules, touched)).filter((found) => {
+      pathRules ??= await readPathRules(newPass("touch"));
+      return (await readFilesForTouch(newPass("touch"), start, pathRules, touched)).filter((found) => {
         if (loaded.has(found.path)) return false;
         if (readByAgent.has(found.path)) skipped.push(skippedFile(found, "already-read"));
         else loaded.set(found.path, found);
@@ -79,11 +79,11 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
       });
     },
 
-    async survey(depth, files = []) {
+    async findNestedFiles(depth, files = []) {
       const { folders, complete } = (await import("./nested-folders.ts")).findNestedFolders(workspace, depth);
-      const onTheWay = files.flatMap((file) => (isInside(cwd, file) ? foldersBelow(cwd, file) : []));
+      const onTheWay = files.flatMap((file) => (isInside(cwd, file) ? foldersBetween(cwd, file) : []));
       for (const folder of new Set([...folders, ...onTheWay])) {
-        for (const file of await readNested(newPass("touch"), start, folder)) waiting.push(file);
+        for (const file of await readNestedFolder(newPass("touch"), start, folder)) waiting.push(file);
       }
       return complete;
     },

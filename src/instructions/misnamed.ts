@@ -1,16 +1,16 @@
 // Finds files that are meant as instructions but never load because of their names.
 
 import path from "node:path";
-import { orNothing } from "../system/errors.ts";
+import { tryOrUndefined } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
-import { type Pass, skip } from "./pass.ts";
-import { foldersDown } from "./places.ts";
+import { type LoadPass, recordSkipped } from "./load-pass.ts";
+import { foldersFromRoot } from "./locations.ts";
 
 const LIKE_CLAUDE = /^\.?claude([._-]local)?(\.(md|markdown|txt))+([._-]local)?$/i;
 
 /** Returns the path that a misnamed file should have, or undefined if its name is right or unrelated. */
-export function rightPathOf(file: string, configDir: string): string | undefined {
+export function suggestCorrectPath(file: string, configDir: string): string | undefined {
   const [dir, name] = [path.dirname(file), path.basename(file)];
   const isAgents = /^agents\.md$/i.test(name);
   if (!isAgents && !LIKE_CLAUDE.test(name)) return undefined;
@@ -22,18 +22,23 @@ export function rightPathOf(file: string, configDir: string): string | undefined
 }
 
 /** A folder that cannot be listed is not an error here, since its files may still load. */
-const listNames = (dir: string): string[] => orNothing(() => listFolder(dir))?.map(({ name }) => name) ?? [];
+const listNames = (dir: string): string[] => tryOrUndefined(() => listFolder(dir))?.map(({ name }) => name) ?? [];
 
 /** Checks the user's folder, and each folder from the top of the checkout down to the working folder. */
-export function noteMisnamed(pass: Pass): void {
+export function reportMisnamedFiles(pass: LoadPass): void {
   const { configDir, checkout } = pass.workspace;
-  const folders = foldersDown(pass.workspace).filter((folder) => isInside(checkout, folder));
+  const folders = foldersFromRoot(pass.workspace).filter((folder) => isInside(checkout, folder));
   for (const dir of new Set([configDir, ...folders.flatMap((folder) => [folder, path.join(folder, ".claude")])])) {
     for (const name of listNames(dir).filter((one) => /claude|agents/i.test(one))) {
       const file = path.join(dir, name);
-      const right = rightPathOf(file, configDir);
+      const right = suggestCorrectPath(file, configDir);
       if (right)
-        skip(pass, { path: file, folder: dir, scope: dir === configDir ? "user" : "project" }, "wrong-name", right);
+        recordSkipped(
+          pass,
+          { path: file, folder: dir, scope: dir === configDir ? "user" : "project" },
+          "wrong-name",
+          right,
+        );
     }
   }
 }

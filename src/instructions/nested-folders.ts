@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { orNothing } from "../system/errors.ts";
-import { textOrEmpty } from "../system/files.ts";
+import { tryOrUndefined } from "../system/errors.ts";
+import { readTextOrEmpty } from "../system/files.ts";
 import { relativePosix } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { ignoreMatcher } from "./ignore-file.ts";
-import { NESTED_NAMES } from "./places.ts";
+import { createIgnoreMatcher } from "./ignore-file.ts";
+import { NESTED_NAMES } from "./locations.ts";
 
 const MAX_FOLDERS = 20_000;
 const NOT_SEARCHED = new Set([".git", ".claude", "node_modules"]);
@@ -14,19 +14,19 @@ const NOT_SEARCHED = new Set([".git", ".claude", "node_modules"]);
  * How far to search. `quick` stops at `MAX_FOLDERS`, and is for reports that say when it did. `project` has no limit.
  * `all` also enters other repositories and what the checkout's `.gitignore` names, whose files load like any other.
  */
-export type Depth = "quick" | "project" | "all";
+export type SearchDepth = "quick" | "project" | "all";
 
 /** Finds the folders below the working folder that may contain instruction files, nearest first. */
 export function findNestedFolders(
   { cwd, checkout }: Workspace,
-  depth: Depth,
+  depth: SearchDepth,
 ): { folders: string[]; complete: boolean } {
-  const ignores = ignoreMatcher(depth === "all" ? "" : textOrEmpty(path.join(checkout, ".gitignore")));
+  const ignores = createIgnoreMatcher(depth === "all" ? "" : readTextOrEmpty(path.join(checkout, ".gitignore")));
   const folders: string[] = [];
   const queue = [cwd];
   for (const [i, dir] of queue.entries()) {
     if (depth === "quick" && i >= MAX_FOLDERS) return { folders, complete: false };
-    const entries = orNothing(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
+    const entries = tryOrUndefined(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
     if (depth !== "all" && dir !== cwd && entries.some(({ name }) => name === ".git")) continue;
     if (dir !== cwd && entries.some(({ name }) => NESTED_NAMES.includes(name))) folders.push(dir);
     for (const entry of entries) {

@@ -1,5 +1,5 @@
 // Parses and matches the `paths` patterns of a rule.
-import { boundedMatcher, withTimeLimit } from "./bounded.ts";
+import { createTimeLimitedMatcher, withTimeLimit } from "./time-limit.ts";
 
 const MAX_EXPANSIONS = 1000;
 const MAX_EXPANDED_CHARS = 1_000_000;
@@ -44,7 +44,7 @@ const expandWithinLimit = <T>(patterns: string[], job: () => T): T =>
   withTimeLimit(patterns, job, patterns.length < 100);
 
 /** Returns the patterns as they were written, or undefined if there are none or they match everything. */
-export function patternsOf(paths: unknown): string[] | undefined {
+export function parsePatterns(paths: unknown): string[] | undefined {
   const texts = [paths].flat(4).filter((item) => typeof item === "string");
   const patterns = texts.flatMap(splitOutsideBraces).filter(Boolean);
   const isCondition = (pattern: string): boolean => toIgnoreLines(pattern).some((line) => line !== "**");
@@ -70,7 +70,7 @@ async function compile(patterns: string[]): Promise<Matcher> {
   const lines = expandWithinLimit(patterns, () =>
     patterns.flatMap((mark) => toIgnoreLines(mark).map((pattern) => ({ pattern, mark }))),
   );
-  return boundedMatcher(
+  return createTimeLimitedMatcher(
     lines.map(({ pattern }) => pattern),
     () => {
       for (const line of lines) if (!/[[\\]/.test(line.pattern) || isValid(line.pattern)) rules.add(line);
@@ -83,7 +83,7 @@ async function compile(patterns: string[]): Promise<Matcher> {
 }
 
 /** The patterns work as in `.gitignore`, whatever the letter case. */
-export function patternMatcher(patterns: string[]): Promise<Matcher> {
+export function createPatternMatcher(patterns: string[]): Promise<Matcher> {
   const matcher = matchers.get(patterns) ?? compile(patterns);
   matchers.set(patterns, matcher);
   return matcher;

@@ -1,9 +1,9 @@
 // Turns the paths that a person gives for a rule into patterns that Claude Code can match.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, orNothing } from "../system/errors.ts";
+import { CarryoverError, tryOrUndefined } from "../system/errors.ts";
 import { isInside, realPath, relativePosix, resolveFrom } from "../system/paths.ts";
-import { patternMatcher, patternsOf } from "./patterns.ts";
+import { createPatternMatcher, parsePatterns } from "./patterns.ts";
 
 interface Origin {
   /** The folder that contains `.claude`. Patterns are matched from there. */
@@ -39,7 +39,7 @@ function rebasePattern(pattern: string, { folder, cwd, home }: Origin): string {
 function* walkFiles(top: string): Generator<string> {
   const queue = [""];
   for (const dir of queue) {
-    for (const entry of orNothing(() => fs.readdirSync(path.join(top, dir), { withFileTypes: true })) ?? []) {
+    for (const entry of tryOrUndefined(() => fs.readdirSync(path.join(top, dir), { withFileTypes: true })) ?? []) {
       if (!entry.isDirectory()) yield dir + entry.name;
       else if (entry.name !== ".git") queue.push(`${dir}${entry.name}/`);
     }
@@ -48,7 +48,7 @@ function* walkFiles(top: string): Generator<string> {
 
 /** A plain pattern may be for files that are yet to be written. Any other must match a file that exists. */
 async function canMatch(pattern: string, folder: string): Promise<boolean> {
-  const matches = await patternMatcher([pattern]);
+  const matches = await createPatternMatcher([pattern]);
   const example = pattern
     .replace(CHARACTER_CLASS, "$1$2")
     .replace(/\{([^,{}]*)(?:,[^{}]*)?\}/g, "$1")
@@ -60,9 +60,9 @@ async function canMatch(pattern: string, folder: string): Promise<boolean> {
 }
 
 /** Returns the patterns, corrected where their meaning is certain. Throws if one cannot match. */
-export async function rulePatterns(paths: unknown, origin: Origin): Promise<string[]> {
+export async function toRulePatterns(paths: unknown, origin: Origin): Promise<string[]> {
   const patterns: string[] = [];
-  for (const given of patternsOf(paths) ?? []) {
+  for (const given of parsePatterns(paths) ?? []) {
     const negation = given.startsWith("!") ? "!" : "";
     const pattern = rebasePattern(given.slice(negation.length), origin);
     if (!negation && !(await canMatch(pattern, origin.folder))) {

@@ -1,31 +1,38 @@
 import { isInside } from "../system/paths.ts";
-import { settingOf } from "../workspace/settings.ts";
-import { agentsModeOf, agentsObstacle, readAgentsFiles } from "./agents-files.ts";
-import type { Obstacle } from "./causes.ts";
-import { noteMisnamed } from "./misnamed.ts";
-import type { Pass } from "./pass.ts";
-import { addedPlaces, foldersDown, managedPlaces, placesDown, switchedOff, userPlaces } from "./places.ts";
-import { sized } from "./read-file.ts";
-import { readPlaces } from "./read-place.ts";
+import { findSetting } from "../workspace/settings.ts";
+import { findAgentsSkipReason, readAgentsFiles, readAgentsMode } from "./agents-files.ts";
+import type { LoadPass } from "./load-pass.ts";
+import {
+  addedFolderLocations,
+  findDisablingSwitch,
+  foldersFromRoot,
+  managedLocations,
+  projectLocations,
+  userLocations,
+} from "./locations.ts";
+import { reportMisnamedFiles } from "./misnamed.ts";
+import { measureContent } from "./read-file.ts";
+import { readLocations } from "./read-locations.ts";
+import type { SkipReason } from "./skip-reasons.ts";
 import type { LoadedFile } from "./types.ts";
 
-export interface Start {
+export interface StartFiles {
   files: LoadedFile[];
   /** The rules with patterns, which load only when a matching file is touched. */
   waiting: LoadedFile[];
   /** The reason why AGENTS.md does not apply in this project, or undefined if it applies. */
-  agentsOff: Obstacle | undefined;
+  agentsOff: SkipReason | undefined;
 }
 
 const MANAGED_TEXT = "<managed-settings>";
 
-function readManagedSetting({ workspace }: Pass): LoadedFile[] {
+function readManagedSetting({ workspace }: LoadPass): LoadedFile[] {
   const managed = workspace.settings.filter(({ scope }) => scope === "managed");
-  const setting = settingOf(managed, "claudeMd", "string");
+  const setting = findSetting(managed, "claudeMd", "string");
   if (!setting?.value.trim()) return [];
   const source = { path: MANAGED_TEXT, realPath: MANAGED_TEXT, folder: workspace.cwd };
   const reason = `claudeMd in ${setting.path}`;
-  return [{ ...source, reason, scope: "managed", when: "start", ...sized(setting.value.trim()) }];
+  return [{ ...source, reason, scope: "managed", when: "start", ...measureContent(setting.value.trim()) }];
 }
 
 /** An AGENTS.md goes before the files of any deeper folder, or else last. */
@@ -39,27 +46,27 @@ function insertAgentsFiles(files: LoadedFile[], agentsFiles: LoadedFile[]): Load
 }
 
 /** Reads the instruction files that a session starts with. */
-export async function readStart(pass: Pass): Promise<Start> {
+export async function readStartFiles(pass: LoadPass): Promise<StartFiles> {
   const { workspace } = pass;
-  const disabled = switchedOff(workspace, "start");
-  const mode = agentsModeOf(workspace);
-  const skipReason: Obstacle | undefined =
+  const disabled = findDisablingSwitch(workspace, "start");
+  const mode = readAgentsMode(workspace);
+  const skipReason: SkipReason | undefined =
     disabled ?? (mode.value === "managed-only" ? ["managed-only", mode.path] : undefined);
-  const managed = managedPlaces(workspace);
+  const managed = managedLocations(workspace);
   const personal = [
-    ...(await readPlaces(pass, managed.slice(0, 1), disabled)),
+    ...(await readLocations(pass, managed.slice(0, 1), disabled)),
     ...(disabled ? [] : readManagedSetting(pass)),
-    ...(await readPlaces(pass, managed.slice(1), disabled)),
-    ...(await readPlaces(pass, userPlaces(workspace), skipReason)),
+    ...(await readLocations(pass, managed.slice(1), disabled)),
+    ...(await readLocations(pass, userLocations(workspace), skipReason)),
   ];
-  const project = await readPlaces(pass, placesDown(workspace), skipReason);
-  const added = await readPlaces(pass, addedPlaces(workspace), skipReason);
+  const project = await readLocations(pass, projectLocations(workspace), skipReason);
+  const added = await readLocations(pass, addedFolderLocations(workspace), skipReason);
 
   const withoutPathRules = (files: LoadedFile[]): LoadedFile[] => files.filter(({ patterns }) => !patterns);
   const loaded = withoutPathRules([...personal, ...project, ...added]);
-  const agentsOff = skipReason ?? (await agentsObstacle(pass, foldersDown(workspace), loaded));
-  const agentsFiles = await readAgentsFiles(pass, foldersDown(workspace), loaded, agentsOff);
-  noteMisnamed(pass);
+  const agentsOff = skipReason ?? (await findAgentsSkipReason(pass, foldersFromRoot(workspace), loaded));
+  const agentsFiles = await readAgentsFiles(pass, foldersFromRoot(workspace), loaded, agentsOff);
+  reportMisnamedFiles(pass);
   return {
     files: [...withoutPathRules(personal), ...insertAgentsFiles(withoutPathRules([...project, ...added]), agentsFiles)],
     waiting: [...personal, ...project].filter(({ patterns }) => patterns),

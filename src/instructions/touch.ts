@@ -1,63 +1,64 @@
 import path from "node:path";
 import { isInside, realPath, relativePosix } from "../system/paths.ts";
-import { agentsObstacle, readAgentsFiles } from "./agents-files.ts";
-import type { Pass } from "./pass.ts";
-import { patternMatcher } from "./patterns.ts";
+import { findAgentsSkipReason, readAgentsFiles } from "./agents-files.ts";
+import type { LoadPass } from "./load-pass.ts";
 import {
-  folderPlaces,
-  foldersBelow,
-  managedPlaces,
+  findDisablingSwitch,
+  folderLocations,
+  foldersBetween,
+  managedLocations,
   NESTED_NAMES,
-  placesDown,
-  switchedOff,
-  userPlaces,
-} from "./places.ts";
-import { isPresent } from "./read-file.ts";
-import { readPlaces } from "./read-place.ts";
-import type { Start } from "./start.ts";
+  projectLocations,
+  userLocations,
+} from "./locations.ts";
+import { createPatternMatcher } from "./patterns.ts";
+import { entryExists } from "./read-file.ts";
+import { readLocations } from "./read-locations.ts";
+import type { StartFiles } from "./start.ts";
 import type { LoadedFile } from "./types.ts";
 
 /** Reads the instruction files of one folder below the working folder, including rules with patterns. */
-export async function readNested(pass: Pass, start: Start, folder: string): Promise<LoadedFile[]> {
-  if (!NESTED_NAMES.some((name) => isPresent(folder + path.sep + name))) return [];
-  const skipReason = switchedOff(pass.workspace, "touch");
-  const rulesLast = folderPlaces(pass.workspace, folder).sort((a, b) => Number(a.rule ?? 0) - Number(b.rule ?? 0));
-  const files = await readPlaces(pass, rulesLast, skipReason);
-  const agentsOff = skipReason ?? start.agentsOff ?? (await agentsObstacle(pass, [folder], files));
+export async function readNestedFolder(pass: LoadPass, start: StartFiles, folder: string): Promise<LoadedFile[]> {
+  if (!NESTED_NAMES.some((name) => entryExists(folder + path.sep + name))) return [];
+  const skipReason = findDisablingSwitch(pass.workspace, "touch");
+  const rulesLast = folderLocations(pass.workspace, folder).sort((a, b) => Number(a.rule ?? 0) - Number(b.rule ?? 0));
+  const files = await readLocations(pass, rulesLast, skipReason);
+  const agentsOff = skipReason ?? start.agentsOff ?? (await findAgentsSkipReason(pass, [folder], files));
   const loaded = [...start.files, ...files.filter(({ patterns }) => !patterns)];
   return [...files, ...(await readAgentsFiles(pass, [folder], loaded, agentsOff))];
 }
 
 /** Returns a touched file's path under the working folder, or undefined if its real path is outside. */
-export function underWorkingFolder(cwd: string, file: string): string | undefined {
+export function resolveTouchedPath(cwd: string, file: string): string | undefined {
   const real = realPath(file);
   if (!isInside(cwd, real) || real === cwd) return undefined;
   return isInside(cwd, file) ? file : real;
 }
 
 /** Reads the managed, user and project rules with patterns again, since a touch allows no outside files. */
-export async function readStandingRules(pass: Pass): Promise<LoadedFile[]> {
+export async function readPathRules(pass: LoadPass): Promise<LoadedFile[]> {
   const { workspace } = pass;
-  const places = [...managedPlaces(workspace), ...userPlaces(workspace), ...placesDown(workspace)];
+  const places = [...managedLocations(workspace), ...userLocations(workspace), ...projectLocations(workspace)];
   const ruleFolders = places.filter(({ rule }) => rule);
-  const rules = await readPlaces({ ...pass, skipped: [] }, ruleFolders, switchedOff(workspace, "touch"));
+  const rules = await readLocations({ ...pass, skipped: [] }, ruleFolders, findDisablingSwitch(workspace, "touch"));
   return rules.filter(({ patterns }) => patterns);
 }
 
 /** Returns the files that apply to a touched file, whether or not they have loaded before. */
-export async function readTouch(
-  pass: Pass,
-  start: Start,
+export async function readFilesForTouch(
+  pass: LoadPass,
+  start: StartFiles,
   pathRules: LoadedFile[],
   touched: string,
 ): Promise<LoadedFile[]> {
   const groups = [pathRules.filter(({ scope }) => scope !== "project")];
-  for (const folder of foldersBelow(pass.workspace.cwd, touched)) groups.push(await readNested(pass, start, folder));
+  for (const folder of foldersBetween(pass.workspace.cwd, touched))
+    groups.push(await readNestedFolder(pass, start, folder));
   groups.push(pathRules.filter(({ scope }) => scope === "project"));
 
   const files: LoadedFile[] = [];
   for (const file of groups.flat()) {
-    const pattern = file.patterns && (await patternMatcher(file.patterns))(relativePosix(file.folder, touched));
+    const pattern = file.patterns && (await createPatternMatcher(file.patterns))(relativePosix(file.folder, touched));
     if (pattern) files.push({ ...file, touched, reason: `${touched} matches ${pattern}` });
     else if (!file.patterns)
       files.push({ ...file, touched, ...(!file.importedBy && { reason: `on the way to ${touched}` }) });

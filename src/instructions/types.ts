@@ -1,8 +1,8 @@
-import type { SkipCause } from "./causes.ts";
+import type { SkipCause } from "./skip-reasons.ts";
 
 export type Scope = "managed" | "user" | "project" | "local" | "auto";
 
-export interface Line {
+export interface FileLine {
   path: string;
   line: number;
 }
@@ -27,7 +27,7 @@ export interface LoadedFile {
   patterns?: string[];
   /** The reason why a rule that was meant to have patterns always loads. */
   ruleFault?: string;
-  importedBy?: Line;
+  importedBy?: FileLine;
   /** The file whose touch loaded this one. */
   touched?: string;
   truncated?: true;
@@ -46,10 +46,10 @@ export interface SkippedFile {
   cause: SkipCause;
   reason: string;
   fix?: string;
-  importedBy?: Line;
+  importedBy?: FileLine;
   /** The repository is not trusted, and points at this file outside itself. */
   untrusted?: true;
 }
 
 /** A file to read, with the reason for reading it. */
-export type Source = Pick<LoadedFile, "path" | "scope" | "reason" | "folder" | "rule" | "importedBy" | "untrusted">;
+export type FileSource = Pick<LoadedFile, "path" | "scope" | "reason" | "folder" | "rule" | "importedBy" | "untrusted">;

@@ -2,7 +2,7 @@ import type { Change, Store } from "../changes/store.ts";
 import type { Context, ContextOptions } from "../context/context.ts";
 import type { Explanation } from "../context/explanation.ts";
 import type { Layout } from "../context/layout.ts";
-import type { PastContext } from "../context/past.ts";
+import type { PastContext } from "../context/past-context.ts";
 import type { AuditedNote } from "../doctor/audit/audit.ts";
 import type { Finding } from "../doctor/check.ts";
 import type { HookLog } from "../hosts/hook-log.ts";
@@ -15,35 +15,35 @@ import type { Edited, FileText } from "../notes/edit.ts";
 import type { Forgotten, Mention } from "../notes/forget.ts";
 import type { Note } from "../notes/format.ts";
 import type { HistoryOptions } from "../notes/history.ts";
+import type { MaintenanceResult } from "../notes/maintain.ts";
 import type { Moved } from "../notes/move.ts";
 import type { RememberOptions, Saved } from "../notes/remember.ts";
-import type { Tended } from "../notes/tend.ts";
 import type { MemoryToolCommand } from "../notes/tool/commands.ts";
 import type { Undone } from "../notes/undo.ts";
 import type { Reviewed } from "../review/decide.ts";
 import type { Decision, ReviewItem } from "../review/item.ts";
-import type { ArchiveChange, ArchiveStatus } from "../search/archive.ts";
-import type { CatchUpOptions, CaughtUp } from "../search/catch-up.ts";
-import type { ProjectSummary } from "../search/projects.ts";
-import type { RecalledNote } from "../search/prompt.ts";
+import type { RecalledNote } from "../search/recall.ts";
 import type { Hit, SearchOptions } from "../search/search.ts";
-import type { Conversation, Session, SessionOptions } from "../search/sessions.ts";
 import type { AgentSession } from "../session/session.ts";
 import type { SessionOptions as AgentSessionOptions } from "../session/state.ts";
-import type { RemoteCopies } from "../sync/leave.ts";
 import type { SyncFailure } from "../sync/projects.ts";
 import type { Synced } from "../sync/report.ts";
 import type { SyncStatus } from "../sync/status.ts";
+import type { RemoteCopies } from "../sync/stop-and-erase.ts";
 import type { SyncOptions } from "../sync/sync.ts";
-import type { TrustState } from "../upkeep/grant-trust.ts";
-import type { Instructed } from "../upkeep/instruct.ts";
+import type { ArchiveChange, ArchiveStatus } from "../transcripts/archive/manage.ts";
+import type { CatchUpOptions, CaughtUp } from "../transcripts/catch-up.ts";
+import type { ProjectSummary } from "../transcripts/projects.ts";
+import type { Conversation, Session, SessionOptions } from "../transcripts/sessions.ts";
 import type { Destination } from "../upkeep/instruction-target.ts";
 import type { MovedProject } from "../upkeep/moved-projects.ts";
 import type { Purge, PurgeOptions } from "../upkeep/purge/purge.ts";
 import type { Relink, RelinkOptions } from "../upkeep/relink/relink.ts";
+import type { TrustState } from "../upkeep/set-trust.ts";
 import type { Separated, Separation } from "../upkeep/sharing/separate.ts";
 import type { Sweep, SweepOptions } from "../upkeep/sweep.ts";
-import type { Switched } from "../upkeep/switch.ts";
+import type { Switched } from "../upkeep/switch-auto-memory.ts";
+import type { SavedInstruction } from "../upkeep/write-instructions.ts";
 import type { AutoMemory } from "../workspace/auto-memory.ts";
 import type { Workspace, WorkspaceOptions } from "../workspace/workspace.ts";
 
@@ -107,7 +107,7 @@ export interface Memory {
   /** Reads one note, with its `body` and the whole `text` of its file. */
   note(name: string): Promise<Note & { body: string; text: string }>;
   /** Adds a line to an instruction file. */
-  instruct(text: string, destination: Destination): Promise<Instructed>;
+  instruct(text: string, destination: Destination): Promise<SavedInstruction>;
   /** Reads a note, `MEMORY.md` or an instruction file, so that you can edit the text and pass it to `saveText`. */
   openText(file: string | Destination): Promise<FileText>;
   /** Replaces a file's whole text. Throws `conflict` if the file no longer matches `shown`, the text that you read. */
@@ -123,7 +123,7 @@ export interface Memory {
     options?: { past?: boolean },
   ): Promise<{ notes: Forgotten["notes"]; mentions: Mention[]; copies: RemoteCopies[] }>;
   /** Moves a note's text into an instruction file, as one change. */
-  promote(name: string, destination: Destination): Promise<Instructed & { name: string }>;
+  promote(name: string, destination: Destination): Promise<SavedInstruction & { name: string }>;
   /** Moves notes to the project that contains the folder `project`. */
   move(names: string | string[], project: string): Promise<Moved & { project: string }>;
   /** Copies the notes, index and history into an empty memory: a `store`, or else the project at `cwd`. */
@@ -133,7 +133,7 @@ export interface Memory {
   /** Undoes a change, unless that would lose a later edit. The default is this actor's last one, not a sync or fold. */
   undo(id?: string): Promise<Undone>;
   /** Records edits made outside carryover and folds a full index. Returns undefined instead of waiting for the lock. */
-  tend(options?: { fold?: boolean }): Promise<Tended | undefined>;
+  tend(options?: { fold?: boolean }): Promise<MaintenanceResult | undefined>;
   /** Runs one command of Anthropic's memory tool. The result and any error message are both meant for the model. */
   memoryTool(command: MemoryToolCommand): Promise<string>;
 

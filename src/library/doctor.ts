@@ -1,7 +1,7 @@
 import { commit } from "../changes/commit.ts";
 import type { Finding } from "../doctor/check.ts";
-import { diagnose, draftRepairs, findRepairable, inOrder } from "../doctor/doctor.ts";
-import type { Subject } from "../doctor/subject.ts";
+import { diagnose, draftRepairs, findRepairable, sortFindings } from "../doctor/doctor.ts";
+import type { ProjectMemory } from "../doctor/project-memory.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { isInside } from "../system/paths.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
@@ -18,11 +18,11 @@ async function listWorkspaces(runtime: Runtime, memory: Memory, { allProjects }:
 }
 
 /** Instruction files can be changed, and the change recorded, even if the notes may not be used. */
-export const openFolderToChange = (runtime: Runtime, { folder, workspace }: Subject): Promise<NoteFolder> =>
+export const openFolderToChange = (runtime: Runtime, { folder, workspace }: ProjectMemory): Promise<NoteFolder> =>
   folder ? openFolder(runtime, workspace) : openOnDisk(runtime, workspace);
 
 /** One change cannot cover both the caller's store and files on disk. */
-export const mayChange = ({ options }: Runtime, { folder }: Subject, file = ""): boolean =>
+export const mayChange = ({ options }: Runtime, { folder }: ProjectMemory, file = ""): boolean =>
   !options.store || !folder || (file !== "" && isInside(folder.dir, file));
 
 export async function doctor(runtime: Runtime, memory: Memory, options: DoctorOptions = {}): Promise<Finding[]> {
@@ -34,10 +34,10 @@ export async function doctor(runtime: Runtime, memory: Memory, options: DoctorOp
       if (!found.has(key)) found.set(key, options.allProjects ? { ...finding, project: workspace.root } : finding);
     }
   }
-  if (!options.transcripts) return inOrder([...found.values()]);
+  if (!options.transcripts) return sortFindings([...found.values()]);
   const ids = options.allProjects ? undefined : new Set((await memory.sessions()).map(({ sessionId }) => sessionId));
-  const stored = await (await import("../doctor/transcripts.ts")).findStoredSecrets(runtime.workspace(), ids);
-  return inOrder([...found.values(), ...stored]);
+  const stored = await (await import("../doctor/stored-secrets.ts")).findStoredSecrets(runtime.workspace(), ids);
+  return sortFindings([...found.values(), ...stored]);
 }
 
 export async function repair(runtime: Runtime, memory: Memory, options: DoctorOptions = {}): Promise<Repaired[]> {

@@ -39,15 +39,15 @@ export function createMethods(runtime: Runtime): InternalMemory {
       const session = id
         ? await memory.session(id, { allProjects: true })
         : (await memory.sessions({ host: "claude-code", limit: 1 }))[0];
-      return (await import("../context/past.ts")).readPastContext(workspace(), session);
+      return (await import("../context/past-context.ts")).readPastContext(workspace(), session);
     },
     async why(query, options) {
       const [here, touched] = [workspace(), [options?.touch ?? []].flat()];
       return (await import("../context/why.ts")).why(here, await openFolderToReport(runtime, here), query, touched);
     },
     setAutoMemory: async (enabled, scope) =>
-      (await import("../upkeep/switch.ts")).switchAutoMemory(workspace(), enabled, scope ?? "user"),
-    setTrust: async (trusted) => (await import("../upkeep/grant-trust.ts")).setTrust(workspace(), trusted),
+      (await import("../upkeep/switch-auto-memory.ts")).switchAutoMemory(workspace(), enabled, scope ?? "user"),
+    setTrust: async (trusted) => (await import("../upkeep/set-trust.ts")).setTrust(workspace(), trusted),
 
     remember: async (text, options) => (await import("../notes/remember.ts")).remember(await folder(), text, options),
     async notes() {
@@ -60,16 +60,22 @@ export function createMethods(runtime: Runtime): InternalMemory {
       return { ...note, body, text };
     },
     instruct: async (text, to) =>
-      (await import("../upkeep/instruct.ts")).instruct(await openInstructionHistory(runtime), workspace(), text, to),
+      (await import("../upkeep/write-instructions.ts")).addInstruction(
+        await openInstructionHistory(runtime),
+        workspace(),
+        text,
+        to,
+      ),
     async openText(file) {
-      if (typeof file !== "string") return (await import("../upkeep/instruct.ts")).openInstructions(workspace(), file);
+      if (typeof file !== "string")
+        return (await import("../upkeep/write-instructions.ts")).openInstructions(workspace(), file);
       const { store, dir } = await folder();
       return (await import("../notes/edit.ts")).openText(store, dir, file);
     },
     async saveText(file, text, shown) {
       if (typeof file === "string")
         return (await import("../notes/edit.ts")).saveText(await folder(), file, text, shown);
-      const { saveInstructions } = await import("../upkeep/instruct.ts");
+      const { saveInstructions } = await import("../upkeep/write-instructions.ts");
       return saveInstructions(await openInstructionHistory(runtime), workspace(), file, text, shown);
     },
     forget: async (names) => (await import("../notes/forget.ts")).forget(await folder(), [names].flat()),
@@ -91,7 +97,8 @@ export function createMethods(runtime: Runtime): InternalMemory {
       if (!runtime.options.store) await (await import("../sync/relink.ts")).followRelinks(workspace());
       return undone;
     },
-    tend: async (options) => (await import("../notes/tend.ts")).tend(await folder(), options?.fold ?? true),
+    tend: async (options) =>
+      (await import("../notes/maintain.ts")).maintainFolder(await folder(), options?.fold ?? true),
     memoryTool: async (command) => (await import("../notes/tool/run.ts")).runMemoryTool(await folder(), command),
 
     async search(query, options) {
@@ -102,30 +109,35 @@ export function createMethods(runtime: Runtime): InternalMemory {
     async recall(prompt) {
       const opened = await caches();
       const folders = await findSearchableFolders(runtime, opened);
-      return folders.length > 0 ? (await import("../search/prompt.ts")).recall(opened[0], folders, prompt) : [];
+      return folders.length > 0 ? (await import("../search/recall.ts")).recall(opened[0], folders, prompt) : [];
     },
     sessions: async (options) =>
-      (await import("../search/sessions.ts")).listSessions(...(await caches()), forCaller(runtime, options)),
+      (await import("../transcripts/sessions.ts")).listSessions(...(await caches()), forCaller(runtime, options)),
     session: async (id, options) =>
-      (await import("../search/sessions.ts")).readSession(...(await caches()), id, forCaller(runtime, options)),
+      (await import("../transcripts/sessions.ts")).readSession(...(await caches()), id, forCaller(runtime, options)),
     prompts: async (options) =>
-      (await import("../search/sessions.ts")).listPrompts(...(await caches()), forCaller(runtime, options)),
+      (await import("../transcripts/sessions.ts")).listPrompts(...(await caches()), forCaller(runtime, options)),
     async vanishedSessions(options) {
-      const { listVanishedSessions } = await import("../search/vanished-sessions.ts");
+      const { listVanishedSessions } = await import("../transcripts/vanished-sessions.ts");
       return listVanishedSessions(...(await caches()), forCaller(runtime, options));
     },
     keepSession: async (id) =>
-      (await import("../search/vanished-sessions.ts")).keepVanishedSession(...(await caches()), id),
+      (await import("../transcripts/vanished-sessions.ts")).keepVanishedSession(...(await caches()), id),
     eraseSession: async (id) =>
-      (await import("../search/vanished-sessions.ts")).eraseVanishedSession(...(await caches()), id),
+      (await import("../transcripts/vanished-sessions.ts")).eraseVanishedSession(...(await caches()), id),
     async projects(options) {
-      const { findProjects, summarise } = await import("../search/projects.ts");
-      return summarise(await findProjects(...(await caches())), await diskStore(runtime), options?.onProblem);
+      const { findProjects, summariseProjects } = await import("../transcripts/projects.ts");
+      return summariseProjects(await findProjects(...(await caches())), await diskStore(runtime), options?.onProblem);
     },
-    catchUp: async (options) => (await import("../search/catch-up.ts")).catchUp(...(await caches()), { ...options }),
-    archive: async () => (await import("../search/archive.ts")).archiveStatus(workspace()),
+    catchUp: async (options) =>
+      (await import("../transcripts/catch-up.ts")).catchUp(...(await caches()), { ...options }),
+    archive: async () => (await import("../transcripts/archive/manage.ts")).readArchiveStatus(workspace()),
     setArchive: async (change, options) =>
-      (await import("../search/archive.ts")).changeArchive(...(await caches()), change, options?.dryRun ?? false),
+      (await import("../transcripts/archive/manage.ts")).changeArchive(
+        ...(await caches()),
+        change,
+        options?.dryRun ?? false,
+      ),
 
     install: async (options) => (await import("../install/install.ts")).install(workspace(), options),
     uninstall: async (options) => (await import("../install/install.ts")).uninstall(workspace(), options),
@@ -137,7 +149,7 @@ export function createMethods(runtime: Runtime): InternalMemory {
       return (await import("../doctor/audit/audit.ts")).audit(await openSubject(runtime)).notes;
     },
     draftIndex: async () =>
-      (await import("../review/index-draft.ts")).draftIndex(await folder(), await openSubject(runtime)),
+      (await import("../review/preview-index.ts")).previewIndex(await folder(), await openSubject(runtime)),
     review: async (options) => (await import("./review.ts")).listItems(runtime, memory, options?.all),
     decide: async (decisions) => (await import("./review.ts")).applyDecisions(runtime, memory, decisions),
     countWaiting: async () => (await import("./review.ts")).countWaiting(runtime, memory),
@@ -189,7 +201,7 @@ export function createMethods(runtime: Runtime): InternalMemory {
     syncStatus: () => readSyncStatus(runtime),
     async stopSync(options) {
       const here = workspace();
-      return (await import("../sync/leave.ts")).stop(here, here.root, options?.dryRun ?? false);
+      return (await import("../sync/stop-and-erase.ts")).removeSyncState(here, here.root, options?.dryRun ?? false);
     },
 
     startSession: async (options) => (await import("./session.ts")).startSession(runtime, createMethods, options),

@@ -1,19 +1,19 @@
 // Chooses the store and the memory folder that a call works on.
 import fs from "node:fs";
 import type { Store } from "../changes/store.ts";
-import type { Subject } from "../doctor/subject.ts";
+import type { ProjectMemory } from "../doctor/project-memory.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { storeFolder } from "../notes/store-folder.ts";
-import { CarryoverError, codeOf } from "../system/errors.ts";
-import { defaultFolder, isSharedByName, ownFolder, usesOwnFolder } from "../workspace/auto-memory.ts";
-import { borrowedFolder, namesakesOf } from "../workspace/namesakes.ts";
+import { CarryoverError, errorCode } from "../system/errors.ts";
+import { allProjectsShareFolder, defaultMemoryDir, ownMemoryDir, usesOwnMemoryDir } from "../workspace/auto-memory.ts";
+import { findForeignMemoryDir, findProjectsWithSameSlug } from "../workspace/slug-collisions.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** The store on this machine's disk. Instruction files are always in it, wherever the notes are. */
 export const diskStore = (runtime: Runtime, workspace = runtime.workspace()): Promise<Store> =>
-  runtime.openOnce("disk", async () => (await import("../changes/folder/store.ts")).folderStore(workspace));
+  runtime.openOnce("disk", async () => (await import("../changes/folder/store.ts")).openFolderStore(workspace));
 
 /** Whether the notes are in the project's memory folder, and not in a subagent's folder or the caller's store. */
 export const hasOwnFolder = ({ options }: Runtime): boolean => !options.store && options.agent === undefined;
@@ -34,7 +34,7 @@ export function requireDisk({ options }: Runtime): void {
 
 /** Whether `openFolder` threw this error because the notes may not be used. */
 export const isNotesRefusal = (error: unknown): error is CarryoverError =>
-  codeOf(error) === "memory-off" || codeOf(error) === "untrusted";
+  errorCode(error) === "memory-off" || errorCode(error) === "untrusted";
 
 /** A project's memory folder with every note in it, even if another project shares the folder. */
 export function wholeFolder({ actor }: Runtime, store: Store, dir: string): NoteFolder {
@@ -43,9 +43,13 @@ export function wholeFolder({ actor }: Runtime, store: Store, dir: string): Note
 
 /** This is false for nearly every project, which then loads none of the code for shared folders. */
 function mayShareFolder(workspace: Workspace): boolean {
-  if (workspace.autoMemory.chosenBy) return usesOwnFolder(workspace) || borrowedFolder(workspace)?.owner !== undefined;
+  if (workspace.autoMemory.chosenBy)
+    return usesOwnMemoryDir(workspace) || findForeignMemoryDir(workspace)?.owner !== undefined;
   const { root } = workspace;
-  return !isSharedByName(workspace) && (namesakesOf(root).length > 0 || fs.existsSync(ownFolder(workspace, root)));
+  return (
+    !allProjectsShareFolder(workspace) &&
+    (findProjectsWithSameSlug(root).length > 0 || fs.existsSync(ownMemoryDir(workspace, root)))
+  );
 }
 
 /**
@@ -61,9 +65,9 @@ export async function openOnDisk(
   const whole = wholeFolder(runtime, await diskStore(runtime, workspace), workspace.autoMemory.dir);
   const folder = { ...whole, ...details, project: workspace.root };
   const view = mayShare
-    ? await (await import("../upkeep/sharing/view.ts")).projectView(folder, workspace, runtime.options.onNotice)
+    ? await (await import("../upkeep/sharing/view.ts")).restrictToProject(folder, workspace, runtime.options.onNotice)
     : folder;
-  return (await import("../notes/folder.ts")).writingTo(view, view);
+  return (await import("../notes/folder.ts")).withWriteAccessTo(view, view);
 }
 
 /** Opens the notes that the memory's options select. Throws `memory-off` or `untrusted` if they may not be used. */
@@ -73,7 +77,7 @@ export async function openFolder(runtime: Runtime, given?: Workspace): Promise<N
   const scope = agent === undefined ? "project" : "agent";
   if (store?.offDisk) return { store, dir: storeFolder(agent), scope, actor, seenBy: "whoever opens this store" };
   const workspace = given ?? runtime.workspace();
-  const folder = await (await import("../notes/folder.ts")).memoryFolder(workspace, agent);
+  const folder = await (await import("../notes/folder.ts")).locateNoteFolder(workspace, agent);
   if (hasOwnFolder(runtime)) return openOnDisk(runtime, workspace, folder);
   return { ...folder, actor, store: store ?? (await diskStore(runtime, workspace)) };
 }
@@ -89,23 +93,31 @@ export async function openFolderToReport(runtime: Runtime, workspace: Workspace)
 }
 
 /** Reads the instruction files and notes that `doctor`, `audit` and `review` examine. */
-export async function openSubject(runtime: Runtime, here = runtime.workspace(), maxNotes?: number): Promise<Subject> {
-  return (await import("../doctor/subject.ts")).readSubject(here, await openFolderToReport(runtime, here), maxNotes);
+export async function openSubject(
+  runtime: Runtime,
+  here = runtime.workspace(),
+  maxNotes?: number,
+): Promise<ProjectMemory> {
+  return (await import("../doctor/project-memory.ts")).readProjectMemory(
+    here,
+    await openFolderToReport(runtime, here),
+    maxNotes,
+  );
 }
 
 /** Opens the folder that `relink` fills. A moved project may still have a setting that names its old folder. */
 export async function openRelinkTarget(runtime: Runtime): Promise<NoteFolder> {
   const workspace = runtime.workspace();
-  const namesOldFolder = workspace.autoMemory.enabled && borrowedFolder(workspace);
+  const namesOldFolder = workspace.autoMemory.enabled && findForeignMemoryDir(workspace);
   return namesOldFolder ? openOnDisk(runtime, workspace, {}, true) : openFolder(runtime, workspace);
 }
 
 /** Opens the notes for an `action` that sends or erases all of them. Throws `conflict` if some may be another project's. */
 export async function openUnsharedFolder(runtime: Runtime, action: string, workspace = runtime.workspace()) {
   const folder = await openFolder(runtime, workspace);
-  if (!folder.project || folder.dir !== defaultFolder(workspace, workspace.root)) return folder;
-  const { examineFolder, mixedFolderError } = await import("../upkeep/sharing/authors.ts");
-  const sharing = await examineFolder(workspace, await diskStore(runtime, workspace));
+  if (!folder.project || folder.dir !== defaultMemoryDir(workspace, workspace.root)) return folder;
+  const { findNoteOwners, mixedFolderError } = await import("../upkeep/sharing/authors.ts");
+  const sharing = await findNoteOwners(workspace, await diskStore(runtime, workspace));
   if (sharing.state === "own") return folder;
   throw mixedFolderError(sharing, action);
 }

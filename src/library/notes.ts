@@ -1,9 +1,9 @@
 // The methods on notes that involve more than one folder or feature.
 import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
-import { statOf } from "../system/files.ts";
+import { statIfExists } from "../system/files.ts";
 import type { Destination } from "../upkeep/instruction-target.ts";
-import { requirePerson } from "../workspace/agent-mark.ts";
+import { refuseIfAgent } from "../workspace/started-by-agent.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import type { MemoryOptions } from "./api.ts";
 import { openFolder, openUnsharedFolder, requireDisk } from "./note-folders.ts";
@@ -12,16 +12,16 @@ import { eraseFromCache } from "./search.ts";
 
 function openOtherProject(runtime: Runtime, dir: string): Workspace {
   const other = workspaceAt(runtime.workspace(), dir);
-  if (statOf(other.cwd)?.isDirectory()) return other;
+  if (statIfExists(other.cwd)?.isDirectory()) return other;
   throw new CarryoverError("not-found", `There is no folder ${other.cwd}.`, { hint: "Name the project's folder." });
 }
 
 export async function erase(runtime: Runtime, names: string[], past = false) {
-  requirePerson(runtime.options.env, "forget --forever");
-  const { forgetForever, pathsToErase } = await import("../notes/forget.ts");
-  const { erase: eraseFromSync } = await import("../sync/leave.ts");
+  refuseIfAgent(runtime.options.env, "forget --forever");
+  const { forgetForever, findPathsToErase } = await import("../notes/forget.ts");
+  const { recordErasedNotes: eraseFromSync } = await import("../sync/stop-and-erase.ts");
   const folder = past ? await openUnsharedFolder(runtime, "forget --all") : await openFolder(runtime);
-  const paths = await pathsToErase(folder.store, folder.dir, names, past);
+  const paths = await findPathsToErase(folder.store, folder.dir, names, past);
   // The other copies go first: if the process were killed after erasing the history, a retry could not find the notes.
   await eraseFromCache(runtime, paths);
   await eraseFromSync(runtime.workspace(), paths);
@@ -38,15 +38,18 @@ export async function promote(runtime: Runtime, name: string, destination: Desti
     });
   }
   const folder = await openFolder(runtime);
-  return (await import("../upkeep/instruct.ts")).promote(folder, runtime.workspace(), name, destination);
+  return (await import("../upkeep/write-instructions.ts")).promoteNote(folder, runtime.workspace(), name, destination);
 }
 
 export async function move(runtime: Runtime, names: string[], project: string) {
   requireDisk(runtime);
   const other = openOtherProject(runtime, project);
   const [from, to] = [await openFolder(runtime), await openFolder(runtime, other)];
-  const [{ move }, { writingTo }] = await Promise.all([import("../notes/move.ts"), import("../notes/folder.ts")]);
-  return { ...(await move(writingTo(from, to), names, to.dir)), project: other.root };
+  const [{ move }, { withWriteAccessTo }] = await Promise.all([
+    import("../notes/move.ts"),
+    import("../notes/folder.ts"),
+  ]);
+  return { ...(await move(withWriteAccessTo(from, to), names, to.dir)), project: other.root };
 }
 
 export async function copyTo(runtime: Runtime, target: MemoryOptions = {}) {
@@ -54,8 +57,8 @@ export async function copyTo(runtime: Runtime, target: MemoryOptions = {}) {
   const targetCwd = store?.offDisk ? cwd : openOtherProject(runtime, path.resolve(cwd)).cwd;
   const other = createRuntime({ ...runtime.options, store, agent, env, cwd: targetCwd });
   try {
-    const { copy } = await import("../notes/copy.ts");
-    return await copy(await openUnsharedFolder(runtime, "copyTo"), await openFolder(other));
+    const { copyFolder } = await import("../notes/copy.ts");
+    return await copyFolder(await openUnsharedFolder(runtime, "copyTo"), await openFolder(other));
   } finally {
     await other.close();
   }

@@ -1,9 +1,9 @@
 import { loadContext } from "../context/context.ts";
-import { layoutOf } from "../context/layout.ts";
+import { describeLayout } from "../context/layout.ts";
 import { readHookLog } from "../hosts/hook-log.ts";
 import { installedHosts } from "../install/record.ts";
 import { isNoteFile } from "../notes/names.ts";
-import { causeOf } from "../system/errors.ts";
+import { errorMessage } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Memory, Overview } from "./api.ts";
 import { openFolderToReport } from "./note-folders.ts";
@@ -22,7 +22,7 @@ export async function readOverview(runtime: Runtime, memory: Memory): Promise<Ov
   const { memoryDir, index, skipped, untrusted } = context;
   const problems: string[] = [];
   const report = (error: unknown): null => {
-    problems.push(causeOf(error));
+    problems.push(errorMessage(error));
     return null;
   };
   const listing = memoryDir ? await folder.store.changes(folder.dir).catch(report) : null;
@@ -30,7 +30,7 @@ export async function readOverview(runtime: Runtime, memory: Memory): Promise<Ov
   const moved = notes === 0 ? await memory.movedProjects().catch(report) : null;
   const { enabled, decidedBy } = workspace.autoMemory;
   return {
-    ...layoutOf(workspace, context),
+    ...describeLayout(workspace, context),
     autoMemory: { enabled, decidedBy },
     memoryDir,
     untrusted,

@@ -1,10 +1,10 @@
 // Builds the review queue from the features that supply its items.
-import type { Subject } from "../doctor/subject.ts";
+import type { ProjectMemory } from "../doctor/project-memory.ts";
+import { markDecided } from "../review/decided.ts";
 import { AUDIT_KINDS, type Decision, REVIEW_KINDS, type ReviewKind } from "../review/item.ts";
-import { gatherQueue } from "../review/queue.ts";
-import { markSettled } from "../review/settled.ts";
-import { separationEntries } from "../review/shared-folder.ts";
-import { vanishedSessionEntry } from "../review/vanished-sessions.ts";
+import { buildReviewQueue } from "../review/queue.ts";
+import { separationItems } from "../review/shared-folder.ts";
+import { vanishedSessionItem } from "../review/vanished-sessions.ts";
 import { workspaceAt } from "../workspace/workspace.ts";
 import type { InternalMemory } from "./api.ts";
 import { mayChange, openFolderToChange } from "./doctor.ts";
@@ -15,13 +15,13 @@ import type { Runtime } from "./runtime.ts";
 const MAX_NOTES_IN_HOOK = 500;
 
 /** Each source of items is slow, so it is asked only if it can supply one of `kinds`. */
-async function buildQueue(runtime: Runtime, memory: InternalMemory, subject: Subject, kinds: readonly string[]) {
+async function buildQueue(runtime: Runtime, memory: InternalMemory, subject: ProjectMemory, kinds: readonly string[]) {
   const wants = (...some: ReviewKind[]): boolean => some.some((kind) => kinds.includes(kind));
-  const edits = await gatherQueue(subject, wants("learn") ? await memory.learn() : [], wants(...AUDIT_KINDS));
-  return markSettled(subject.workspace, [
-    ...separationEntries(wants("separate", "claim") ? await memory.separation() : null),
+  const edits = await buildReviewQueue(subject, wants("learn") ? await memory.learn() : [], wants(...AUDIT_KINDS));
+  return markDecided(subject.workspace, [
+    ...separationItems(wants("separate", "claim") ? await memory.separation() : null),
     ...edits.filter(({ item }) => mayChange(runtime, subject, item.scope ? "" : item.path)),
-    ...(wants("erase") ? await memory.vanishedSessions() : []).map(vanishedSessionEntry),
+    ...(wants("erase") ? await memory.vanishedSessions() : []).map(vanishedSessionItem),
   ]);
 }
 
@@ -45,7 +45,7 @@ export async function applyDecisions(runtime: Runtime, memory: InternalMemory, d
   const { decide } = await import("../review/decide.ts");
   return decide(await openFolderToChange(runtime, subject), subject, queue, decisions, {
     ...memory,
-    notebookIn: (project) => openFolder(runtime, workspaceAt(subject.workspace, project)),
+    openProjectFolder: (project) => openFolder(runtime, workspaceAt(subject.workspace, project)),
     separate: (claim) => memory.separate({ claim }),
   });
 }

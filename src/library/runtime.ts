@@ -1,5 +1,5 @@
 import { storeFolder } from "../notes/store-folder.ts";
-import { storeWorkspace } from "../workspace/store-workspace.ts";
+import { openStoreWorkspace } from "../workspace/store-workspace.ts";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../workspace/workspace.ts";
 import type { MemoryOptions } from "./api.ts";
 
@@ -25,7 +25,7 @@ export function createRuntime(options: Runtime["options"]): Runtime {
   return {
     options,
     actor: options.actor ?? "library",
-    workspace: () => (options.store?.offDisk ? storeWorkspace(options, storeFolder()) : openWorkspace(options)),
+    workspace: () => (options.store?.offDisk ? openStoreWorkspace(options, storeFolder()) : openWorkspace(options)),
     call: async (work) =>
       options.store?.offDisk ? (await import("../changes/store-outage.ts")).failOnOutage(work) : work(),
     openOnce<T extends Closable>(key: string, open: () => T | Promise<T>) {

@@ -31,7 +31,7 @@ export async function findSearchableFolders(
   const store = await diskStore(runtime, workspace);
   // A search of all projects covers all of a shared memory folder, not only this project's part.
   for (const folder of folders) folder.store = store;
-  const { findProjects } = await import("../search/projects.ts");
+  const { findProjects } = await import("../transcripts/projects.ts");
   for (const { memoryDir: dir, memoryOn } of await findProjects(caches, workspace)) {
     if (memoryOn && !folders.some((folder) => folder.dir === dir)) folders.push(wholeFolder(runtime, store, dir));
   }

@@ -1,6 +1,6 @@
 import { AgentSession } from "../session/session.ts";
-import { start } from "../session/start.ts";
-import type { Notes, SessionOptions, Sources } from "../session/state.ts";
+import { startSessionState } from "../session/start.ts";
+import type { SessionNotes, SessionOptions, SessionSources } from "../session/state.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import type { Memory } from "./api.ts";
@@ -20,7 +20,7 @@ export async function startSession(
     });
   }
 
-  async function openNotes(agent = defaultAgent): Promise<Notes> {
+  async function openNotes(agent = defaultAgent): Promise<SessionNotes> {
     const open = () => createRuntime({ ...runtime.options, agent });
     const own = agent === defaultAgent ? runtime : await runtime.openOnce(`agent ${agent}`, open);
     const { recall, search } = createMethods(own);
@@ -33,7 +33,7 @@ export async function startSession(
     };
   }
 
-  const sources: Sources = {
+  const sources: SessionSources = {
     workspace: runtime.workspace,
     machine: store?.offDisk && (() => openWorkspace(runtime.options)),
     notes: openNotes,
@@ -41,5 +41,5 @@ export async function startSession(
   };
   // In a store, an agent's name only selects its notes, so the agent needs no definition.
   const { agent = store?.offDisk ? undefined : defaultAgent, transcript = !store } = options;
-  return new AgentSession(await start(sources, { ...options, agent, transcript }));
+  return new AgentSession(await startSessionState(sources, { ...options, agent, transcript }));
 }

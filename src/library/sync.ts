@@ -7,11 +7,11 @@ import { diskStore, hasOwnFolder, openFolder, openUnsharedFolder, requireOwnFold
 import type { Runtime } from "./runtime.ts";
 
 const readSyncState = async (workspace: Workspace) =>
-  (await import("../sync/link.ts")).readLink(workspace, workspace.root);
+  (await import("../sync/state.ts")).readState(workspace, workspace.root);
 
 export async function startAutoSync(workspace: Workspace): Promise<boolean> {
   if (!workspace.autoMemory.enabled || !(await readSyncState(workspace))?.auto) return false;
-  (await import("../sync/detach.ts")).startDetached(workspace);
+  (await import("../sync/background.ts")).startBackgroundSync(workspace);
   return true;
 }
 
@@ -20,16 +20,16 @@ export async function readSyncStatus(runtime: Runtime) {
   if (!state) return null;
   // The status is shown even if the notes may not be used, for example when memory is off.
   const { dir } = hasOwnFolder(runtime) ? await openFolder(runtime).catch(() => state) : state;
-  const { inFolder } = await import("../sync/link.ts");
-  return (await import("../sync/status.ts")).statusOf(inFolder(state, dir));
+  const { withMemoryFolder } = await import("../sync/state.ts");
+  return (await import("../sync/status.ts")).computeStatus(withMemoryFolder(state, dir));
 }
 
 export async function syncProject(runtime: Runtime, workspace: Workspace, options: SyncOptions) {
   requireOwnFolder(runtime, "sync");
   /** Lists the other project's notes that stayed in the shared folder `dir` when this project was separated. */
   async function othersNotesIn(dir: string): Promise<string[]> {
-    const { examineFolder } = await import("../upkeep/sharing/authors.ts");
-    const { dir: shared, authors, separated } = await examineFolder(workspace, await diskStore(runtime, workspace));
+    const { findNoteOwners } = await import("../upkeep/sharing/authors.ts");
+    const { dir: shared, authors, separated } = await findNoteOwners(workspace, await diskStore(runtime, workspace));
     if (shared !== dir || !separated.includes(workspace.root)) return [];
     return [...authors].flatMap(([file, { project, proven }]) => (proven && project !== workspace.root ? file : []));
   }
@@ -38,20 +38,20 @@ export async function syncProject(runtime: Runtime, workspace: Workspace, option
 }
 
 export async function prepareSyncRelink(workspace: Workspace): Promise<RelinkSync> {
-  const { readLink } = await import("../sync/link.ts");
+  const { readState } = await import("../sync/state.ts");
   const { followRelinks, prepareRelink } = await import("../sync/relink.ts");
   return {
-    isSynced: (from) => readLink(workspace, from) !== undefined,
+    isSynced: (from) => readState(workspace, from) !== undefined,
     prepare: (from, dir, movedNotes) => prepareRelink(workspace, from, { root: workspace.root, dir }, movedNotes),
     follow: () => followRelinks(workspace),
   };
 }
 
 export async function findSyncToPurge(workspace: Workspace, root: string): Promise<ProjectSync | undefined> {
-  const { stop } = await import("../sync/leave.ts");
-  const synced = await stop(workspace, root, true);
+  const { removeSyncState } = await import("../sync/stop-and-erase.ts");
+  const synced = await removeSyncState(workspace, root, true);
   if (!synced) return undefined;
   const notes = synced.notes.length > 0 ? `, among them ${synced.notes.join(", ")}` : "";
   const reason = `sync stops, but the branch ${synced.branch} keeps the notes that it was sent${notes}`;
-  return { copies: [{ path: synced.remote, reason }], stop: () => stop(workspace, root, false) };
+  return { copies: [{ path: synced.remote, reason }], stop: () => removeSyncState(workspace, root, false) };
 }

@@ -6,7 +6,7 @@ export interface Range {
 }
 
 /** The closed comments in a block of HTML that opens with one. */
-export function commentsIn(html: string): Range[] {
+export function findCommentsInHtml(html: string): Range[] {
   if (!html.trimStart().startsWith("<!--")) return [];
   const ranges: Range[] = [];
   for (let start = html.indexOf("<!--"); start >= 0; ) {
@@ -18,7 +18,7 @@ export function commentsIn(html: string): Range[] {
   return ranges;
 }
 
-export function without(text: string, ranges: Range[]): string {
+export function removeRanges(text: string, ranges: Range[]): string {
   return [...ranges, { start: text.length }].map(({ start }, i) => text.slice(ranges[i - 1]?.end ?? 0, start)).join("");
 }
 
@@ -26,8 +26,9 @@ export function without(text: string, ranges: Range[]): string {
 export async function findComments(text: string): Promise<Range[]> {
   if (!/^ {0,3}<!--/m.test(text)) return [];
   return (await lexBlocks(text)).blocks.flatMap(({ token, start }) => {
-    const comments = token.type === "html" ? commentsIn(token.raw) : [];
-    if (comments.length > 0 && !without(token.raw, comments).trim()) return { start, end: start + token.raw.length };
+    const comments = token.type === "html" ? findCommentsInHtml(token.raw) : [];
+    if (comments.length > 0 && !removeRanges(token.raw, comments).trim())
+      return { start, end: start + token.raw.length };
     return comments.map((comment) => ({ start: start + comment.start, end: start + comment.end }));
   });
 }

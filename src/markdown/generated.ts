@@ -57,7 +57,7 @@ function lastComment(body: string): string[] {
 }
 
 /** The comment or line that marks the file as generated, from its top or from some point to its end. */
-export function generatedMark(text: string): string | undefined {
+export function findGeneratedNotice(text: string): string | undefined {
   const { yaml = "", body } = splitFrontMatter(text);
   const head = body.slice(0, HEAD_CHARS).replace(/\r\n?/g, "\n").trimStart();
   const topLines = head.split(/\n\s*/, HEAD_LINES);

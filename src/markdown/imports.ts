@@ -1,10 +1,10 @@
 import type { Lexer, Token, Tokens } from "marked";
 import { lexBlocks } from "./blocks.ts";
-import { commentsIn, without } from "./comments.ts";
+import { findCommentsInHtml, removeRanges } from "./comments.ts";
 import { lineFinder } from "./lines.ts";
 
 /** An `@path`, with the line of the text that holds it. */
-export interface Mention {
+export interface ImportReference {
   target: string;
   line: number;
 }
@@ -24,7 +24,7 @@ function targetOf(written: string): string | undefined {
  * Every target that could be an import, and more, found without parsing. Markup ends a run of text, so each is also
  * tried up to the first character that may be markup.
  */
-export function findCandidates(text: string): Mention[] {
+export function findImportCandidates(text: string): ImportReference[] {
   const lineAt = lineFinder(text);
   return Array.from(text.matchAll(WORD_FROM_AT)).flatMap(({ 0: word, index }) => {
     const parts = word.split(/(?<![a-zA-Z0-9])@/, MAX_IN_A_WORD).slice(1);
@@ -40,8 +40,8 @@ function* runsOf(token: Token, lexer: Lexer, inListItem = false): Generator<stri
   if (!token.raw.includes("@")) return;
   switch (token.type) {
     case "html": {
-      const comments = commentsIn(token.raw);
-      if (comments.length > 0) yield without(token.raw, comments);
+      const comments = findCommentsInHtml(token.raw);
+      if (comments.length > 0) yield removeRanges(token.raw, comments);
       return;
     }
     case "list":
@@ -65,7 +65,7 @@ function* runsOf(token: Token, lexer: Lexer, inListItem = false): Generator<stri
 }
 
 /** The imports of a text with LF line ends, in order, each once. */
-export async function findImports(text: string): Promise<Mention[]> {
+export async function findImports(text: string): Promise<ImportReference[]> {
   const { blocks, lexer } = await lexBlocks(text);
   const lineAt = lineFinder(text);
   const lines = new Map<string, number>();

@@ -20,7 +20,7 @@ export function lineFinder(text: string): (offset: number) => number {
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");
 
 /** The line end that a file uses, going by its first. A lone CR counts only where there is no LF at all. */
-export function lineEndOf(text: string): string {
+export function detectLineEnd(text: string): string {
   const at = text.indexOf("\n");
   if (at < 0) return text.includes("\r") ? "\r" : "\n";
   return text[at - 1] === "\r" ? "\r\n" : "\n";
@@ -28,7 +28,7 @@ export function lineEndOf(text: string): string {
 
 /** Each line with its line end, so that joining them gives the text back. */
 export const splitLines = (text: string | null): string[] =>
-  text?.match(lineEndOf(text) === "\r" ? /[^\r]*\r|[^\r]+/g : /[^\n]*\n|[^\n]+/g) ?? [];
+  text?.match(detectLineEnd(text) === "\r" ? /[^\r]*\r|[^\r]+/g : /[^\n]*\n|[^\n]+/g) ?? [];
 
 /** `lines` as whole lines that end in `eol`. */
 export const withLineEnd = (lines: string, eol: string): string =>
@@ -38,7 +38,7 @@ export const withLineEnd = (lines: string, eol: string): string =>
 
 /** `text` with `lines` after it, in its own line ends. */
 export function appendLines(text: string, lines: string): string {
-  const eol = lineEndOf(text);
+  const eol = detectLineEnd(text);
   const isEnded = text === "" || text === "\uFEFF" || text.endsWith(eol.slice(-1));
   return text + (isEnded ? "" : eol) + withLineEnd(lines, eol);
 }

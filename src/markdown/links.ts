@@ -1,5 +1,5 @@
 // Links to local files, found line by line: an index is read on every save, and the Markdown parser is slow to load.
-import { orNothing } from "../system/errors.ts";
+import { tryOrUndefined } from "../system/errors.ts";
 import { splitLines } from "./lines.ts";
 
 export interface Link {
@@ -26,17 +26,17 @@ export interface LinkedLine {
   text: string;
   links: Link[];
   /** In front matter, a fenced block or a comment, where nothing is a link but a bare name in a fenced block. */
-  inert: boolean;
+  ignored: boolean;
 }
 
 /** By their ids. One that leads to no local file is undefined. */
-export type Definitions = Map<string, Link | undefined>;
+export type LinkDefinitions = Map<string, Link | undefined>;
 
 export interface LinkOptions {
   /** Also read file names that are not written as links. */
   bareNames?: boolean;
   /** For a part of a file: the definitions that the rest of it has. */
-  definitions?: Definitions;
+  definitions?: LinkDefinitions;
 }
 
 const CODE_SPAN = /(?<!`)(`{1,3})(?!`).{1,1000}?(?<!`)\1(?!`)/g;
@@ -61,7 +61,7 @@ function readDestination(destination: string): Pick<Link, "target" | "around"> |
   if (!written || /^([a-z][a-z\d+.-]+:|\/\/)/i.test(written)) return undefined;
   const at = destination.indexOf(written);
   const around: Link["around"] = [destination.slice(0, at), destination.slice(at + written.length)];
-  return { target: orNothing(() => decodeURIComponent(written)) ?? written, around };
+  return { target: tryOrUndefined(() => decodeURIComponent(written)) ?? written, around };
 }
 
 function definitionIn(line: string): { id: string; link?: Link } | undefined {
@@ -88,7 +88,7 @@ function inlineOrWikiLink(line: string, match: RegExpExecArray): Link | undefine
   return { form: "inline", start, end, label, target: found.target, around };
 }
 
-function referenceLink(line: string, match: RegExpExecArray, definitions: Definitions): Link | undefined {
+function referenceLink(line: string, match: RegExpExecArray, definitions: LinkDefinitions): Link | undefined {
   const { 0: whole, 1: visibleLabel = "", 2: given, index: start } = match;
   const label = line.slice(start + 1, start + 1 + visibleLabel.length);
   const id = idOf(given || label);
@@ -113,7 +113,7 @@ function bareNamesIn(line: string, text: string): Link[] {
 }
 
 /** The links of one line, in order. */
-export function linksIn(line: string, { bareNames, definitions }: LinkOptions = {}): Link[] {
+export function findLinks(line: string, { bareNames, definitions }: LinkOptions = {}): Link[] {
   if (!line.includes("]")) return bareNames ? bareNamesIn(line, line) : [];
   const definition = definitionIn(line);
   if (definition) return definition.link ? [definition.link] : [];
@@ -138,7 +138,7 @@ export function linksIn(line: string, { bareNames, definitions }: LinkOptions = 
   return links.concat(bareNames ? bareNamesIn(line, rest).filter(isFree) : []).sort((a, b) => a.start - b.start);
 }
 
-/** Each line, with what makes it inert, if anything does. */
+/** Each line, with what makes it ignored, if anything does. */
 function classifiedLines(text: string): { line: string; inside?: "fence" | "hidden" }[] {
   const hasFrontMatter = /^\uFEFF?---[ \t]*\r?\n/.test(text) && text.includes("---", 4);
   let closes: ((line: string) => boolean) | undefined;
@@ -160,8 +160,8 @@ function classifiedLines(text: string): { line: string; inside?: "fence" | "hidd
 }
 
 /** Of two definitions with one id, the first counts. */
-export function definitionsIn(text: string): Definitions {
-  const definitions: Definitions = new Map();
+export function findLinkDefinitions(text: string): LinkDefinitions {
+  const definitions: LinkDefinitions = new Map();
   for (const { line, inside } of text.includes("]:") ? classifiedLines(text) : []) {
     const definition = inside ? undefined : definitionIn(line);
     if (definition && !definitions.has(definition.id)) definitions.set(definition.id, definition.link);
@@ -170,11 +170,11 @@ export function definitionsIn(text: string): Definitions {
 }
 
 /** Every line of `text`. Joined, they give it back. */
-export function linkedLines(text: string, { bareNames, definitions: others }: LinkOptions = {}): LinkedLine[] {
-  const definitions: Definitions = new Map([...(others ?? []), ...definitionsIn(text)]);
+export function parseLinkedLines(text: string, { bareNames, definitions: others }: LinkOptions = {}): LinkedLine[] {
+  const definitions: LinkDefinitions = new Map([...(others ?? []), ...findLinkDefinitions(text)]);
   return classifiedLines(text).map(({ line, inside }) => {
-    if (!inside) return { text: line, links: linksIn(line, { bareNames, definitions }), inert: false };
-    return { text: line, links: bareNames && inside === "fence" ? bareNamesIn(line, line) : [], inert: true };
+    if (!inside) return { text: line, links: findLinks(line, { bareNames, definitions }), ignored: false };
+    return { text: line, links: bareNames && inside === "fence" ? bareNamesIn(line, line) : [], ignored: true };
   });
 }
 
@@ -184,7 +184,7 @@ const escapedPath = (target: string): string => target.replace(/[\t\n\r ()<>#%:`
 export const formatLink = (label: string, target: string): string => `[${label}](${escapedPath(target)})`;
 
 /** `link` with another target, and all else as it was written. A reference becomes an inline link. */
-export function withTarget({ form, around: [before, after] }: Link, target: string): string {
+export function formatWithTarget({ form, around: [before, after] }: Link, target: string): string {
   const written = form === "wiki" ? target.replace(/\.md$/, "") : form === "bare" ? target : escapedPath(target);
   return before + written + after;
 }

@@ -1,4 +1,4 @@
-import { findComments, type Range, without } from "./comments.ts";
+import { findComments, type Range, removeRanges } from "./comments.ts";
 import { splitFrontMatter } from "./front-matter.ts";
 import { countLineEnds, lineFinder, withLineFeeds } from "./lines.ts";
 
@@ -15,17 +15,17 @@ export interface LoadedText {
   content: string;
 }
 
-export async function loadedText(text: string): Promise<LoadedText> {
+export async function parseLoadedText(text: string): Promise<LoadedText> {
   const split = splitFrontMatter(text);
   const body = withLineFeeds(split.body);
   const comments = await findComments(body);
-  const content = (comments.length > 0 ? without(body, comments) : split.body).trim();
+  const content = (comments.length > 0 ? removeRanges(body, comments) : split.body).trim();
   return { yaml: split.yaml, body, bodyLine: countLineEnds(split.head) + 1, comments, content };
 }
 
 /** The line of the file on which the given line of `content` starts. Both count from 1. */
-export function fileLineOf({ body, bodyLine, comments }: LoadedText, contentLine: number): number {
-  const kept = without(body, comments);
+export function findFileLine({ body, bodyLine, comments }: LoadedText, contentLine: number): number {
+  const kept = removeRanges(body, comments);
   let offset = kept.length - kept.trimStart().length;
   for (let line = 1; line < contentLine; line++) offset = kept.indexOf("\n", offset) + 1 || kept.length;
   for (const { start, end } of comments) if (start <= offset) offset += end - start;

@@ -1,5 +1,5 @@
 import { CORE_SCHEMA, defineScalarTag, load, mergeTag, NOT_RESOLVED } from "js-yaml";
-import { causeOf, orNothing } from "../system/errors.ts";
+import { errorMessage, tryOrUndefined } from "../system/errors.ts";
 import { isObject, type JsonObject } from "../system/files.ts";
 
 export interface Fields {
@@ -36,7 +36,7 @@ const PLAIN_VALUE = /^(?:(?:[A-Za-z]|\d{4}-|[\da-f]{8}-[\da-f]{4}-)(?!.*(?:: | #
 const UNUSUAL = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd\u{10000}-\u{10ffff}]/u;
 
 /** Most front matter is `key: words`, one level deep at most. That is read here, many times faster than by the parser. */
-export function plainFields(yaml: string): JsonObject | undefined {
+export function parseSimpleFields(yaml: string): JsonObject | undefined {
   const text = yaml.replaceAll("\r\n", "\n");
   if (UNUSUAL.test(text)) return undefined;
   const data: JsonObject = {};
@@ -61,7 +61,7 @@ export function plainFields(yaml: string): JsonObject | undefined {
 }
 
 const isList = (value: string): boolean =>
-  value.startsWith("[") && Array.isArray(orNothing(() => load(value, LENIENT)));
+  value.startsWith("[") && Array.isArray(tryOrUndefined(() => load(value, LENIENT)));
 
 function repair(yaml: string): string {
   return yaml
@@ -74,10 +74,10 @@ function repair(yaml: string): string {
 /** Reads front matter as Claude Code does: if it does not parse, once more with tabs as spaces and awkward values quoted. */
 export function parseFields(yaml = ""): Fields {
   try {
-    return { data: plainFields(yaml) ?? parse(yaml) };
+    return { data: parseSimpleFields(yaml) ?? parse(yaml) };
   } catch (cause) {
-    const error = causeOf(cause).replace(/(?<!\s)\s*(\(\d+:\d+\))?\n.*/s, "");
-    const data = orNothing(() => parse(repair(yaml)));
+    const error = errorMessage(cause).replace(/(?<!\s)\s*(\(\d+:\d+\))?\n.*/s, "");
+    const data = tryOrUndefined(() => parse(repair(yaml)));
     return data ? { data, error } : { data: {}, error, unreadable: true };
   }
 }

@@ -2,12 +2,12 @@
 
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { quoted } from "../context/recalled.ts";
-import { wrapInjected } from "../hosts/own-output.ts";
+import { quoteLines } from "../context/quote-for-model.ts";
+import { wrapInjected } from "../hosts/injected-text.ts";
 import type { Memory } from "../index.ts";
 import { maskSecrets } from "../secrets/index.ts";
-import { isNotUtf8 } from "../system/text.ts";
-import { dayOf } from "../system/words.ts";
+import { formatDay } from "../system/format.ts";
+import { isNotUtf8 } from "../system/utf8.ts";
 
 const MAX_AUDITED = 300;
 
@@ -31,7 +31,7 @@ export function registerPrompts(server: McpServer, open: () => Promise<Memory>):
     },
     ({ text }) =>
       prompt(
-        text ? `Remember this:\n${quoted(text)}` : "Propose what is worth remembering from this conversation.",
+        text ? `Remember this:\n${quoteLines(text)}` : "Propose what is worth remembering from this conversation.",
         `Ask me which scope it belongs in, say which you would choose, and then save it there:\n${SCOPES}`,
       ),
   );
@@ -47,10 +47,10 @@ export function registerPrompts(server: McpServer, open: () => Promise<Memory>):
         .map(({ name, type, modified, verdict, reason, description, path }) =>
           isNotUtf8(path, description + reason)
             ? `${verdict} ${name}: not UTF-8 text`
-            : `${verdict} ${name} (${type ?? "no type"}, ${dayOf(modified)}): ${description} [${reason}]`,
+            : `${verdict} ${name} (${type ?? "no type"}, ${formatDay(modified)}): ${description} [${reason}]`,
         );
       return prompt(
-        `These are verdicts on ${rows.length} of my ${notes.length} notes, reached without a model:\n${quoted(await maskSecrets(rows.join("\n")))}`,
+        `These are verdicts on ${rows.length} of my ${notes.length} notes, reached without a model:\n${quoteLines(await maskSecrets(rows.join("\n")))}`,
         "Judge what needs a model. Read each CHECK note and test it against the repository. Of the others, find those that only repeat what the code or the git history says.",
         "Give me one line for each note that should change, with your evidence. Change nothing until I agree; then use the remember and forget tools.",
       );
@@ -59,7 +59,7 @@ export function registerPrompts(server: McpServer, open: () => Promise<Memory>):
   server.registerPrompt("init", { description: "Draft this project's instructions" }, async () => {
     const draft = await (await open()).init({ dryRun: true });
     return prompt(
-      `Here is a draft of instructions for ${draft.path}, made from this repository's own files:\n${quoted(draft.text)}`,
+      `Here is a draft of instructions for ${draft.path}, made from this repository's own files:\n${quoteLines(draft.text)}`,
       "Check each line against the repository. Add only what an agent could not tell from the code, and keep it short.",
       "If the file exists, propose additions and overwrite nothing. Show me the result before you write it.",
     );

@@ -1,12 +1,12 @@
 // Keep the tools' names, descriptions and schemas short, since they cost tokens in each of the user's sessions.
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { hitsText, noteText, stretchText } from "../context/recalled.ts";
+import { formatHitsForModel, formatNoteForModel, formatTurnsForModel } from "../context/quote-for-model.ts";
 import type { Memory } from "../index.ts";
 import { NOTE_TYPES } from "../notes/format.ts";
 import { maskSecrets } from "../secrets/index.ts";
-import { CarryoverError, causeOf } from "../system/errors.ts";
-import { requireUtf8 } from "../system/text.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { requireUtf8 } from "../system/utf8.ts";
 
 const DEFAULT_HITS = 8;
 const READ_ONLY = { readOnlyHint: true, openWorldHint: false };
@@ -18,13 +18,13 @@ async function read(
   if (name) {
     const { body, ...note } = await memory.note(name);
     requireUtf8(note.path, note.text);
-    return maskSecrets(noteText(note, await maskSecrets(body)));
+    return maskSecrets(formatNoteForModel(note, await maskSecrets(body)));
   }
   if (!session) throw new CarryoverError("bad-input", "Give a note's name, or a session.");
   const conversation = await memory.session(session);
   const index = turn ? conversation.turns.findIndex(({ uuid }) => uuid === turn) : 0;
   if (index < 0) throw new CarryoverError("not-found", `That session has no turn ${turn}.`);
-  return stretchText(conversation, index);
+  return formatTurnsForModel(conversation, index);
 }
 
 export function registerTools(server: McpServer, open: () => Promise<Memory>): void {
@@ -34,7 +34,7 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
       try {
         return { content: [{ type: "text" as const, text: await answer(await open(), input) }] };
       } catch (error) {
-        const text = [causeOf(error), error instanceof CarryoverError && error.hint].filter(Boolean).join(" ");
+        const text = [errorMessage(error), error instanceof CarryoverError && error.hint].filter(Boolean).join(" ");
         return { content: [{ type: "text" as const, text }], isError: true };
       }
     };
@@ -53,7 +53,7 @@ export function registerTools(server: McpServer, open: () => Promise<Memory>): v
     toolHandler(async (memory, { query, limit = DEFAULT_HITS, in: where }) => {
       const problems: string[] = [];
       const hits = await memory.search(query, { in: where, limit, onProblem: (problem) => problems.push(problem) });
-      return hitsText(hits, problems);
+      return formatHitsForModel(hits, problems);
     }),
   );
   server.registerTool(

@@ -1,10 +1,10 @@
 import path from "node:path";
 import { recordOutsideChanges } from "../changes/commit.ts";
 import { fingerprint } from "../changes/fingerprint.ts";
-import { secretWordsInNames, withoutWords, withoutWordsInFiles } from "../changes/mask-names.ts";
+import { findSecretWordsInNames, maskWords, maskWordsInChange } from "../changes/mask-names.ts";
 import type { Change, Plan, StoreReader } from "../changes/store.ts";
 import { maskSecrets } from "../secrets/index.ts";
-import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
+import { CarryoverError, errorCode, errorMessage } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
 import type { NoteFolder } from "./folder.ts";
 import { readHistory } from "./history.ts";
@@ -38,8 +38,8 @@ async function readAll(store: StoreReader, from: string, to: string) {
       if (after !== text) withSecrets.push({ path, text });
       plan.push({ path: rebased(path), before: null, after, modified });
     } catch (error) {
-      if (codeOf(error) === "external") throw error;
-      skipped.push({ path, cause: causeOf(error) });
+      if (errorCode(error) === "external") throw error;
+      skipped.push({ path, cause: errorMessage(error) });
     }
   }
   // One history holds all of a machine's folders, so a copy that kept its ids could replace the original.
@@ -52,18 +52,18 @@ async function readAll(store: StoreReader, from: string, to: string) {
     return files.length > 0 ? [{ ...change, ...ids, files }] : [];
   });
   // A note is named after its first words, so its name and the links to it may hold a part of the secret.
-  const secretWords = await secretWordsInNames(withSecrets);
-  const scrub = (value: string): string => withoutWords(value, secretWords);
+  const secretWords = await findSecretWordsInNames(withSecrets);
+  const scrub = (value: string): string => maskWords(value, secretWords);
   return {
     plan: plan.map((file) => ({ ...file, path: scrub(file.path), after: file.after && scrub(file.after) })),
-    changes: changes.map((change) => withoutWordsInFiles(change, secretWords)),
+    changes: changes.map((change) => maskWordsInChange(change, secretWords)),
     masked: withSecrets.map(({ path }) => path),
     skipped,
   };
 }
 
 /** Copies every file and its history into a memory that is empty. The two locks are never held together. */
-export async function copy(from: NoteFolder, { store, dir }: NoteFolder): Promise<Copied> {
+export async function copyFolder(from: NoteFolder, { store, dir }: NoteFolder): Promise<Copied> {
   const { plan, changes, masked, skipped } = await from.store.write((source) => readAll(source, from.dir, dir));
   await store.write(async (transaction) => {
     if ((await transaction.list(dir)).length > 0) {

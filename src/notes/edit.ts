@@ -2,14 +2,14 @@
 import { commit } from "../changes/commit.ts";
 import type { StoreReader } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { checkText } from "./accept.ts";
 import type { NoteFolder } from "./folder.ts";
-import { restamp } from "./format.ts";
+import { updateModifiedField } from "./format.ts";
+import { foldIfNeeded } from "./index/add-entries.ts";
 import type { Folding } from "./index/fold.ts";
-import { keepWithinLimits } from "./index/list.ts";
 import { indexPath, isIndexFile } from "./names.ts";
-import { findNote, pathFor } from "./read.ts";
+import { findNote, resolveNotePath } from "./read.ts";
 import { rewriteNote } from "./update.ts";
+import { validateText } from "./validate.ts";
 
 export interface FileText {
   path: string;
@@ -23,7 +23,7 @@ export interface Edited {
   folding?: Folding;
 }
 
-export function checkUnchanged(now: FileText, shown: string): void {
+export function requireSameText(now: FileText, shown: string): void {
   if (now.text === shown) return;
   throw new CarryoverError("conflict", `${now.path} was changed by something else in the meantime.`, {
     hint: "Nothing was saved. Open it again, and make your edit there.",
@@ -32,7 +32,7 @@ export function checkUnchanged(now: FileText, shown: string): void {
 
 /** A note, `MEMORY.md` or one of its pages. */
 export async function openText(store: StoreReader, dir: string, name: string): Promise<FileText> {
-  const path = /^MEMORY(\.md)?$/.test(name) ? indexPath(dir) : pathFor(dir, name);
+  const path = /^MEMORY(\.md)?$/.test(name) ? indexPath(dir) : resolveNotePath(dir, name);
   if (isIndexFile(dir, path)) return { path, text: (await store.read(path)) ?? "" };
   const { note, text } = await findNote(store, dir, name);
   return { path: note.path, text };
@@ -44,14 +44,14 @@ export async function saveText(
   text: string,
   shown: string,
 ): Promise<Edited> {
-  await checkText(text, shown);
+  await validateText(text, shown);
   const { result, change } = await commit(store, { folders: [dir], actor, action: "edit" }, async (draft) => {
     const { path } = await openText(draft.store, dir, name);
-    checkUnchanged({ path, text: (await draft.read(path)) ?? "" }, shown);
+    requireSameText({ path, text: (await draft.read(path)) ?? "" }, shown);
     if (text === shown) return { path };
     if (isIndexFile(dir, path)) await draft.write(path, text);
-    else await rewriteNote(draft, dir, path, restamp(text));
-    return { path, folding: await keepWithinLimits(draft, dir, path) };
+    else await rewriteNote(draft, dir, path, updateModifiedField(text));
+    return { path, folding: await foldIfNeeded(draft, dir, path) };
   });
   return { ...result, change: change?.id };
 }

@@ -1,12 +1,12 @@
 import path from "node:path";
-import { landingOf } from "../changes/landing.ts";
 import type { Change, Plan, Store, Transaction } from "../changes/store.ts";
+import { resolveWriteTarget } from "../changes/write-target.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { isInside, realPath, relativePosix } from "../system/paths.ts";
-import { ownFolder, usesOwnFolder } from "../workspace/auto-memory.ts";
-import { borrowedFolder } from "../workspace/namesakes.ts";
+import { ownMemoryDir, usesOwnMemoryDir } from "../workspace/auto-memory.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
+import { findForeignMemoryDir } from "../workspace/slug-collisions.ts";
 import { isTrusted, isUntrustedMemory, requireInProject, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { indexPath, isNoteFile } from "./names.ts";
@@ -33,7 +33,7 @@ export interface NoteFolder {
 export type BeforeApply = (transaction: Transaction, plan: Plan, change?: Change) => Promise<void>;
 
 /** A transaction whose changes to these folders are recorded as `project`'s. */
-export const withProject = (
+export const recordAsProject = (
   inner: Transaction,
   project: string,
   folders: string[],
@@ -48,34 +48,34 @@ export const withProject = (
 });
 
 /** `notebook`, ready to write into the folder of `target`. A change that spans two projects needs this for the second. */
-export function writingTo(notebook: NoteFolder, { project, dir, beforeApply }: NoteFolder): NoteFolder {
+export function withWriteAccessTo(notebook: NoteFolder, { project, dir, beforeApply }: NoteFolder): NoteFolder {
   const { store } = notebook;
   if (!project) return notebook;
   const write: Store["write"] = (work, options) =>
-    store.write((transaction) => work(withProject(transaction, project, [dir], beforeApply)), options);
+    store.write((transaction) => work(recordAsProject(transaction, project, [dir], beforeApply)), options);
   return { ...notebook, store: { ...store, write } };
 }
 
 /** A folder with notes stays in use even without the setting, which `git clean` deletes. */
 export function ownFolderHasNotes(workspace: Workspace): boolean {
-  const dir = ownFolder(workspace, workspace.root);
+  const dir = ownMemoryDir(workspace, workspace.root);
   return listFolder(dir).some((entry) => entry.isDirectory() || isNoteFile(dir, path.join(dir, entry.name)));
 }
 
 type Place = Pick<NoteFolder, "dir" | "scope" | "seenBy">;
 
 async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
-  const { memory, path: file } = (await import("../workspace/agents.ts")).findAgent(workspace, name);
+  const { memory, path: file } = (await import("../workspace/subagents.ts")).findAgent(workspace, name);
   if (!memory) {
     throw new CarryoverError("memory-off", `The agent "${name}" has no memory of its own.`, {
       hint: `Add \`memory: user\`, \`project\` or \`local\` to ${file}.`,
     });
   }
   if (memory.scope !== "user") {
-    requireInProject(workspace, memory.dir, landingOf(indexPath(memory.dir)));
+    requireInProject(workspace, memory.dir, resolveWriteTarget(indexPath(memory.dir)));
     // Notes are written unasked, so a repository must not pass off another of its folders as an agent's.
     const ending = (folder: string): string => folder.split(path.sep).slice(-2).join(path.sep);
-    const isRedirected = ending(landingOf(memory.dir)) !== ending(memory.dir);
+    const isRedirected = ending(resolveWriteTarget(memory.dir)) !== ending(memory.dir);
     if (isRedirected && !isTrusted(workspace, "outside-files"))
       throw untrustedError(`${memory.dir} links to another folder.`);
   }
@@ -88,7 +88,7 @@ async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
 }
 
 /** The folder of the project's notes, or of a subagent's. Refuses where memory is off or the folder is not trusted. */
-export async function memoryFolder(workspace: Workspace, agent?: string): Promise<Place> {
+export async function locateNoteFolder(workspace: Workspace, agent?: string): Promise<Place> {
   const { enabled, decidedBy, dir, chosenBy } = workspace.autoMemory;
   if (!enabled) {
     const isLocal = workspace.settings.some((file) => file.path === decidedBy && isRepositoryScope(file.scope));
@@ -98,13 +98,13 @@ export async function memoryFolder(workspace: Workspace, agent?: string): Promis
   }
   if (agent !== undefined) return agentFolder(workspace, agent);
   if (isUntrustedMemory(workspace)) {
-    const borrowed = borrowedFolder(workspace);
+    const borrowed = findForeignMemoryDir(workspace);
     const advice = borrowed?.owner
       ? ` That is the folder of ${borrowed.owner}. If this project is a copy, remove autoMemoryDirectory from the file.`
       : " If this project has moved, run `carryover relink`.";
     throw untrustedError(`${chosenBy?.path} chooses the memory folder ${dir}.${borrowed ? advice : ""}`);
   }
-  const isShared = chosenBy && !usesOwnFolder(workspace);
+  const isShared = chosenBy && !usesOwnMemoryDir(workspace);
   return {
     dir,
     scope: "project",
@@ -114,7 +114,7 @@ export async function memoryFolder(workspace: Workspace, agent?: string): Promis
 
 /** Whether `file` lies in the folder, both by its spelling and once links are followed. */
 export const staysInside = (dir: string, file: string): boolean =>
-  isInside(dir, file) && (isStoreFolder(dir) || isInside(realPath(dir), landingOf(file)));
+  isInside(dir, file) && (isStoreFolder(dir) || isInside(realPath(dir), resolveWriteTarget(file)));
 
 /** The path of `name` in the folder. The name may come from a model, so it never leads out, nor to a hidden file. */
 export function resolveInside(dir: string, name: string): string {

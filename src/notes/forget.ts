@@ -1,16 +1,16 @@
 import { basename } from "node:path";
-import { commit, commitIn, type Intent, recordOutsideChanges } from "../changes/commit.ts";
+import { type CommitOptions, commit, commitInTransaction, recordOutsideChanges } from "../changes/commit.ts";
 import { maskedPath } from "../changes/mask-names.ts";
 import type { StoreReader } from "../changes/store.ts";
 import { splitLines } from "../markdown/lines.ts";
-import { requireUtf8 } from "../system/text.ts";
-import { eraseFromHistory } from "./erase.ts";
+import { requireUtf8 } from "../system/utf8.ts";
+import { eraseFromHistory } from "./erase-history.ts";
 import type { NoteFolder } from "./folder.ts";
+import { foldIfNeeded } from "./index/add-entries.ts";
 import { eraseLines } from "./index/erase-lines.ts";
-import { keepWithinLimits } from "./index/list.ts";
 import { readIndexFiles } from "./index/pages.ts";
-import { isNoteFile, nameOf } from "./names.ts";
-import { findNote, findNotes, pathFor } from "./read.ts";
+import { isNoteFile, noteName } from "./names.ts";
+import { findNote, findNotes, resolveNotePath } from "./read.ts";
 import { removeNotes } from "./remove.ts";
 
 export interface Forgotten {
@@ -20,21 +20,21 @@ export interface Forgotten {
 }
 
 const named = (dir: string, paths: string[]): Forgotten["notes"] =>
-  paths.map((path) => ({ name: nameOf(dir, path), path }));
+  paths.map((path) => ({ name: noteName(dir, path), path }));
 
 export async function forget({ store, dir, actor }: NoteFolder, names: string[]): Promise<Forgotten> {
   const { result, change } = await commit(store, { folders: [dir], actor, action: "forget" }, async (draft) => {
     const paths = (await findNotes(draft.store, dir, names)).map(({ note }) => note.path);
     await removeNotes(draft, dir, paths);
-    await keepWithinLimits(draft, dir);
+    await foldIfNeeded(draft, dir);
     return paths;
   });
   return { notes: named(dir, result), change: change?.id };
 }
 
 /** The path of a note that is there, or of one that only the history still has. */
-export async function pathOfAnyNote(store: StoreReader, dir: string, name: string): Promise<string> {
-  const path = pathFor(dir, name);
+export async function findPathIncludingDeleted(store: StoreReader, dir: string, name: string): Promise<string> {
+  const path = resolveNotePath(dir, name);
   const isKnown = async (path: string): Promise<boolean> =>
     (await store.history(dir, { path, limit: 1 })).length > 0 || (await store.drift(dir, [path])).length > 0;
   for (const known of new Set([path, maskedPath(path)])) {
@@ -60,10 +60,15 @@ async function findMentions(store: StoreReader, dir: string, mentions: Set<strin
 }
 
 /** The paths of the notes to erase; with `past`, of every note that was forgotten earlier too. */
-export async function pathsToErase(store: StoreReader, dir: string, names: string[], past: boolean): Promise<string[]> {
+export async function findPathsToErase(
+  store: StoreReader,
+  dir: string,
+  names: string[],
+  past: boolean,
+): Promise<string[]> {
   const paths = new Set<string>();
   for (const name of names) {
-    const [given, found] = [pathFor(dir, name), await pathOfAnyNote(store, dir, name)];
+    const [given, found] = [resolveNotePath(dir, name), await findPathIncludingDeleted(store, dir, name)];
     // The cache and a sync remote know a note by its real name, even where the history has masked that.
     paths.add(found === maskedPath(given) ? given : found);
   }
@@ -82,14 +87,14 @@ export function forgetForever(
   return store.write(async (transaction) => {
     await recordOutsideChanges(transaction, dir);
     const [gone, mentions] = [new Set(paths), new Set<string>()];
-    const intent: Intent = { folders: [dir], actor, action: "forget", unrecorded: paths };
-    const { change } = await commitIn(transaction, intent, async (draft) => {
+    const intent: CommitOptions = { folders: [dir], actor, action: "forget", unrecorded: paths };
+    const { change } = await commitInTransaction(transaction, intent, async (draft) => {
       await removeNotes(draft, dir, paths, (file, text) => {
         const rest = eraseLines(file, requireUtf8(file, text), gone);
         for (const line of rest.mentions) mentions.add(line);
         return rest.text;
       });
-      await keepWithinLimits(draft, dir);
+      await foldIfNeeded(draft, dir);
     });
     const erased = await eraseFromHistory(transaction, dir, [...paths, ...paths.map(maskedPath)], change?.id);
     return { notes: named(dir, paths), erased, mentions: await findMentions(transaction, dir, mentions, paths) };

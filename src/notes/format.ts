@@ -1,8 +1,8 @@
 // A note's text: how one is made, and how one is changed without disturbing what a person wrote in it.
-import { lineEndOf, withLineEnd, withLineFeeds } from "../markdown/lines.ts";
+import { detectLineEnd, withLineEnd, withLineFeeds } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
-import { clip } from "../system/words.ts";
+import { clip } from "../system/format.ts";
 import { withField } from "./fields.ts";
 
 export const NOTE_TYPES = ["user", "feedback", "project", "reference"] as const;
@@ -39,7 +39,7 @@ export function splitNote(text: string): { opening: string; yaml?: string; closi
 export const plainBody = (text: string): string => withLineFeeds(splitNote(text).body).trim();
 
 /** A text's first paragraph, on one line and with the words of its links to notes. */
-export function describe(text: string): string {
+export function deriveDescription(text: string): string {
   const [first = ""] = text
     .trimStart()
     .slice(0, 20 * MAX_DESCRIPTION)
@@ -47,7 +47,7 @@ export function describe(text: string): string {
   return clip(first.replace(/^(#+|[-*+])\s+/, "").replace(/\[([^[\]]+)\]\([^()]*\.md\)/g, "$1"), MAX_DESCRIPTION);
 }
 
-export function yamlValue(value: string): string {
+export function formatYamlValue(value: string): string {
   const isPlain = /^[a-z][\w ,.()/'-]*$/i.test(value) && !/---| $|^(true|false|null|yes|no|on|off|y|n)$/i.test(value);
   if (isPlain) return value;
   // Claude Code ends front matter at any `---`, and YAML allows these characters only as escapes.
@@ -56,7 +56,7 @@ export function yamlValue(value: string): string {
 }
 
 export function composeNote({ name, description, type, modified }: Omit<Note, "path">, body: string): string {
-  const fields = `name: ${yamlValue(name)}\ndescription: ${yamlValue(description)}`;
+  const fields = `name: ${formatYamlValue(name)}\ndescription: ${formatYamlValue(description)}`;
   return `---\n${fields}\nmetadata:\n  type: ${type}\n  modified: ${modified}\n---\n\n${body}\n`;
 }
 
@@ -68,10 +68,14 @@ export interface Revision {
 }
 
 export function reviseNote(text: string, { body, description, type, modified }: Revision): string {
-  const eol = lineEndOf(text);
+  const eol = detectLineEnd(text);
   const parts = splitNote(text);
   let yaml = parts.yaml ?? "";
-  for (const [key, value] of Object.entries({ description: description && yamlValue(description), type, modified })) {
+  for (const [key, value] of Object.entries({
+    description: description && formatYamlValue(description),
+    type,
+    modified,
+  })) {
     if (value) yaml = withField(yaml, key, value, eol);
   }
   const opening = parts.yaml === undefined ? `${parts.opening}---${eol}` : parts.opening;
@@ -80,8 +84,8 @@ export function reviseNote(text: string, { body, description, type, modified }: 
 }
 
 /** For text that someone else wrote whole: a `modified` that it has is brought up to date, and none is added. */
-export function restamp(text: string): string {
+export function updateModifiedField(text: string): string {
   const { opening, yaml, closing, body } = splitNote(text);
   if (!yaml || !/^[ \t]*modified:/m.test(yaml)) return text;
-  return opening + withField(yaml, "modified", new Date().toISOString(), lineEndOf(text)) + closing + body;
+  return opening + withField(yaml, "modified", new Date().toISOString(), detectLineEnd(text)) + closing + body;
 }

@@ -1,9 +1,9 @@
-import { findOutsideChanges, OUTSIDE } from "../changes/commit.ts";
+import { findOutsideChanges, OUTSIDE_ACTOR } from "../changes/commit.ts";
 import type { Change, StoreReader } from "../changes/store.ts";
 import { isInside } from "../system/paths.ts";
-import { pathOfAnyNote } from "./forget.ts";
+import { findPathIncludingDeleted } from "./forget.ts";
 import { isIndexFile } from "./names.ts";
-import { pathFor } from "./read.ts";
+import { resolveNotePath } from "./read.ts";
 
 export interface HistoryOptions {
   /** Only the changes to this note, which may be one that is gone, or to `MEMORY.md`. */
@@ -19,10 +19,10 @@ function inOrderOfTime(newestFirst: Change[]): Change[] {
   const fileTimes = new Map<string, number>();
   let clock = 0;
   const timed = newestFirst.toReversed().map((change) => {
-    const own = Math.max(Date.parse(change.at), change.actor === OUTSIDE ? 0 : clock);
+    const own = Math.max(Date.parse(change.at), change.actor === OUTSIDE_ACTOR ? 0 : clock);
     const time = change.files.reduce((latest, { path }) => Math.max(latest, fileTimes.get(path) ?? 0), own);
     for (const { path } of change.files) fileTimes.set(path, time);
-    if (change.actor !== OUTSIDE) clock = time;
+    if (change.actor !== OUTSIDE_ACTOR) clock = time;
     return { change, time };
   });
   return timed
@@ -36,7 +36,8 @@ async function recentChanges(store: StoreReader, dir: string, path?: string, lim
   if (limit === undefined) return store.history(dir, { path });
   for (let wanted = limit; ; wanted *= 4) {
     const changes = await store.history(dir, { path, limit: wanted });
-    if (changes.length < wanted || changes.filter(({ actor }) => actor !== OUTSIDE).length >= limit) return changes;
+    if (changes.length < wanted || changes.filter(({ actor }) => actor !== OUTSIDE_ACTOR).length >= limit)
+      return changes;
   }
 }
 
@@ -55,8 +56,8 @@ export async function readHistory(
     if (allowed.length === 0 || name !== undefined) throw notesError;
     return allowed.slice(0, limit);
   }
-  const given = name === undefined ? undefined : pathFor(dir, name);
-  const path = given && (isIndexFile(dir, given) ? given : await pathOfAnyNote(store, dir, name ?? ""));
+  const given = name === undefined ? undefined : resolveNotePath(dir, name);
+  const path = given && (isIndexFile(dir, given) ? given : await findPathIncludingDeleted(store, dir, name ?? ""));
   const outside = (await findOutsideChanges(store, dir, path ? [path] : undefined)).map(({ change }) => change);
   const recorded = await recentChanges(store, dir, path, limit);
   const known = new Set(recorded.map(({ id }) => id));

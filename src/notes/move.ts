@@ -6,13 +6,13 @@ import { CarryoverError } from "../system/errors.ts";
 import { realPath } from "../system/paths.ts";
 import { type NoteFolder, resolveInside } from "./folder.ts";
 import type { Note } from "./format.ts";
-import { entryFor, selfContained, subjectOf } from "./index/entries.ts";
+import { foldIfNeeded, type NewEntry, putEntries } from "./index/add-entries.ts";
+import { entryTarget, formatEntry, inlineReferences } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
-import { keepWithinLimits, type NewEntry, putEntries } from "./index/list.ts";
-import { readListings } from "./index/pages.ts";
-import { redirected, replaceLinks } from "./index/unlist.ts";
-import { indexPath, isNoteFile, nameOf } from "./names.ts";
-import { findNotes, type ReadNote } from "./read.ts";
+import { readEntriesByTarget } from "./index/pages.ts";
+import { redirectLink, replaceLinks } from "./index/rewrite-links.ts";
+import { indexPath, isNoteFile, noteName } from "./names.ts";
+import { findNotes, type NoteWithText } from "./read.ts";
 import { removeNotes } from "./remove.ts";
 
 export interface Moved {
@@ -24,7 +24,12 @@ export interface Moved {
 }
 
 /** The note's own name, unless a different note has it there. */
-async function destinationOf(draft: Draft, dir: string, { note, text }: ReadNote, taken: Set<string>): Promise<string> {
+async function destinationOf(
+  draft: Draft,
+  dir: string,
+  { note, text }: NoteWithText,
+  taken: Set<string>,
+): Promise<string> {
   for (let name = note.name; ; name += `-${fingerprint(text).slice(0, 6)}`) {
     const file = resolveInside(dir, `${name}.md`);
     if (taken.has(file) || ![null, text].includes(await draft.read(file))) continue;
@@ -38,7 +43,7 @@ export async function draftMove(
   draft: Draft,
   from: string,
   to: string,
-  notes: ReadNote[],
+  notes: NoteWithText[],
 ): Promise<Omit<Moved, "change">> {
   const places = new Map<string, string>();
   const taken = new Set<string>();
@@ -48,28 +53,28 @@ export async function draftMove(
     replaceLinks(file, text, (target, link) => {
       const place = places.get(target);
       if (!place) return isNoteFile(from, target) && link.form !== "wiki" ? link.label : undefined;
-      return path.resolve(path.dirname(now), link.target) === place ? undefined : redirected(now, link, place);
+      return path.resolve(path.dirname(now), link.target) === place ? undefined : redirectLink(now, link, place);
     });
 
-  const [listed, listedThere] = [await readListings(draft, from), await readListings(draft, to)];
+  const [listed, listedThere] = [await readEntriesByTarget(draft, from), await readEntriesByTarget(draft, to)];
   const entries: NewEntry[] = [];
   const moved: Note[] = [];
   for (const { note, text } of notes) {
     const file = places.get(note.path) ?? note.path;
     await draft.write(file, carried(note.path, file, text));
-    await draft.inherit(file, { movedFrom: note.path, modified: (await draft.store.stat(note.path))?.modified });
+    await draft.setAttributes(file, { movedFrom: note.path, modified: (await draft.store.stat(note.path))?.modified });
     const block = listed.get(note.path)?.block;
     const entry =
-      block && subjectOf(block)
-        ? carried(indexPath(from), indexPath(to), selfContained(block))
-        : entryFor(to, file, note.description);
+      block && entryTarget(block)
+        ? carried(indexPath(from), indexPath(to), inlineReferences(block))
+        : formatEntry(to, file, note.description);
     if (!listedThere.has(file)) entries.push({ path: file, text: entry, type: note.type });
-    moved.push({ ...note, name: nameOf(to, file), path: file });
+    moved.push({ ...note, name: noteName(to, file), path: file });
   }
   await putEntries(draft, to, entries);
-  const folding = await keepWithinLimits(draft, to, moved.at(-1)?.path);
+  const folding = await foldIfNeeded(draft, to, moved.at(-1)?.path);
   await removeNotes(draft, from, [...places.keys()]);
-  await keepWithinLimits(draft, from);
+  await foldIfNeeded(draft, from);
   return { notes: moved, dir: to, folding };
 }
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { relativePosix } from "../system/paths.ts";
-import { INDEX_NAME } from "./index-limits.ts";
+import { INDEX_NAME } from "./index/limits.ts";
 
 const PAGE = /^MEMORY-page-(?:L(\d+)-)?(\d+)\.md$/;
 const MAX_SLUG = 48;
@@ -20,7 +20,7 @@ export interface Page {
 
 export const pageName = ({ level, number }: Page): string => `MEMORY-page-${level > 1 ? `L${level}-` : ""}${number}.md`;
 
-export function pageAt(dir: string, file: string): Page | undefined {
+export function parsePagePath(dir: string, file: string): Page | undefined {
   const match = PAGE.exec(file.slice(dir.length + 1));
   return match && file.startsWith(dir + path.sep)
     ? { level: Number(match[1] ?? 1), number: Number(match[2]) }
@@ -31,17 +31,17 @@ export const indexPath = (dir: string): string => dir + path.sep + INDEX_NAME;
 
 /** Whether `file` is `MEMORY.md` or one of its pages. */
 export const isIndexFile = (dir: string, file: string): boolean =>
-  file === indexPath(dir) || pageAt(dir, file) !== undefined;
+  file === indexPath(dir) || parsePagePath(dir, file) !== undefined;
 
 export const isNoteFile = (dir: string, file: string): boolean =>
   file.endsWith(".md") && file.startsWith(dir + path.sep) && !isIndexFile(dir, file);
 
 /** A note's name: its path from the folder, without `.md`. */
-export const nameOf = (dir: string, file: string): string =>
+export const noteName = (dir: string, file: string): string =>
   (file.startsWith(`${dir}/`) ? file.slice(dir.length + 1) : relativePosix(dir, file)).replace(/\.md$/, "");
 
 /** The first words of a text, in ASCII. Empty if it has none. */
-export function slugOf(text: string): string {
+export function slugify(text: string): string {
   const plain = text
     .slice(0, 400)
     .normalize("NFKD")
@@ -52,8 +52,8 @@ export function slugOf(text: string): string {
 }
 
 /** The names that a text may get, best first. They follow from the text alone, so it is found again without a search. */
-export function namesFor(text: string): string[] {
-  const slug = slugOf(text);
+export function suggestNames(text: string): string[] {
+  const slug = slugify(text);
   const isFree = slug !== "" && !DEVICE.test(slug) && !TAKEN.test(slug);
   const unique = `${isFree ? slug : "note"}-${fingerprint(text).slice(0, 6)}`;
   return isFree ? [slug, unique] : [unique];

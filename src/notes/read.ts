@@ -1,32 +1,32 @@
 import path from "node:path";
 import type { StoreReader } from "../changes/store.ts";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
 import { resolveInside, staysInside } from "./folder.ts";
 import { isNoteFile } from "./names.ts";
-import { type ParsedNote, parseNote } from "./note.ts";
+import { type ParsedNote, parseNote } from "./parse.ts";
 
-export interface ReadNote extends ParsedNote {
+export interface NoteWithText extends ParsedNote {
   /** The whole file. */
   text: string;
 }
 
 /** The note at a path that a link or a listing gave, if there is one. */
-export async function readNoteAt(store: StoreReader, dir: string, file: string): Promise<ReadNote | undefined> {
+export async function readNoteAt(store: StoreReader, dir: string, file: string): Promise<NoteWithText | undefined> {
   const stored = isNoteFile(dir, file) && staysInside(dir, file) ? await store.stat(file) : null;
   const text = stored && (await store.read(file));
   return stored && text !== null ? { ...parseNote(dir, stored, text), text } : undefined;
 }
 
 /** Every note, newest first. One that cannot be read is listed with the cause as its `error` and its description. */
-export async function readNotes(store: StoreReader, dir: string): Promise<ReadNote[]> {
-  const notes: ReadNote[] = [];
+export async function readNotes(store: StoreReader, dir: string): Promise<NoteWithText[]> {
+  const notes: NoteWithText[] = [];
   for (const file of (await store.changes(dir, undefined, { texts: true })).files) {
     if (!isNoteFile(dir, file.path)) continue;
     try {
       const text = file.text ?? (await store.read(file.path));
       if (text !== null) notes.push(Object.assign(parseNote(dir, file, text), { text }));
     } catch (cause) {
-      const error = causeOf(cause);
+      const error = errorMessage(cause);
       notes.push({ note: { ...parseNote(dir, file, "").note, description: error }, body: "", text: "", error });
     }
   }
@@ -40,19 +40,20 @@ const loosely = (name: string): string =>
     .replace(/[\s_-]+/g, "-");
 
 /** The notes whose file or front matter has this name, whatever its case and its spaces. */
-export async function notesCalled(store: StoreReader, dir: string, name: string): Promise<ReadNote[]> {
+export async function findNotesByLooseName(store: StoreReader, dir: string, name: string): Promise<NoteWithText[]> {
   return (await readNotes(store, dir)).filter(({ note, title = "" }) =>
     [note.name, path.posix.basename(note.name), title].some((known) => known && loosely(known) === loosely(name)),
   );
 }
 
 /** Where the note of this name lies, or would. */
-export const pathFor = (dir: string, name: string): string => resolveInside(dir, `${name.replace(/\.md$/, "")}.md`);
+export const resolveNotePath = (dir: string, name: string): string =>
+  resolveInside(dir, `${name.replace(/\.md$/, "")}.md`);
 
 /** A note by its name, its path, or the name in its front matter. */
-export async function findNote(store: StoreReader, dir: string, name: string): Promise<ReadNote> {
-  const exact = name.trim() && (await readNoteAt(store, dir, pathFor(dir, name)));
-  const [found, ...others] = exact ? [exact] : await notesCalled(store, dir, name);
+export async function findNote(store: StoreReader, dir: string, name: string): Promise<NoteWithText> {
+  const exact = name.trim() && (await readNoteAt(store, dir, resolveNotePath(dir, name)));
+  const [found, ...others] = exact ? [exact] : await findNotesByLooseName(store, dir, name);
   if (!found) throw new CarryoverError("not-found", `There is no note "${name}".`, { hint: "See `carryover notes`." });
   if (others.length === 0) return found;
   throw new CarryoverError("bad-input", `More than one note is called "${name}".`, {
@@ -60,8 +61,8 @@ export async function findNote(store: StoreReader, dir: string, name: string): P
   });
 }
 
-export async function findNotes(store: StoreReader, dir: string, names: string[]): Promise<ReadNote[]> {
-  const found = new Map<string, ReadNote>();
+export async function findNotes(store: StoreReader, dir: string, names: string[]): Promise<NoteWithText[]> {
+  const found = new Map<string, NoteWithText>();
   for (const name of names) {
     const read = await findNote(store, dir, name);
     found.set(read.note.path, read);

@@ -1,16 +1,16 @@
 import path from "node:path";
-import { commitIn, recordOutsideChanges } from "../changes/commit.ts";
+import { commitInTransaction, recordOutsideChanges } from "../changes/commit.ts";
 import type { Draft } from "../changes/draft.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { isNotUtf8 } from "../system/text.ts";
-import { clip } from "../system/words.ts";
-import { acceptedText, checkText } from "./accept.ts";
+import { clip } from "../system/format.ts";
+import { isNotUtf8 } from "../system/utf8.ts";
 import { type NoteFolder, resolveInside, staysInside } from "./folder.ts";
-import { composeNote, describe, NOTE_TYPES, type Note, type NoteType, plainBody } from "./format.ts";
-import { entryFor } from "./index/entries.ts";
+import { composeNote, deriveDescription, NOTE_TYPES, type Note, type NoteType, plainBody } from "./format.ts";
+import { foldIfNeeded, putEntries } from "./index/add-entries.ts";
+import { formatEntry } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
-import { keepWithinLimits, putEntries } from "./index/list.ts";
-import { checkNewName, indexPath, isIndexFile, isNoteFile, nameOf, namesFor } from "./names.ts";
+import { checkNewName, indexPath, isIndexFile, isNoteFile, noteName, suggestNames } from "./names.ts";
+import { normalizeAndValidate, validateText } from "./validate.ts";
 
 export interface RememberOptions {
   type?: NoteType;
@@ -35,12 +35,12 @@ const MAX_GIVEN_DESCRIPTION = 300;
 function guessType(text: string): NoteType {
   if (/^(I am|I'm|I work|I know|my (name|role|job)|the user is)\b/i.test(text)) return "user";
   if (/^(always|never|don't|do not|stop|avoid|prefer|I prefer|I like|I want|please)\b/i.test(text)) return "feedback";
-  return /https?:\/\//.test(describe(text)) ? "reference" : "project";
+  return /https?:\/\//.test(deriveDescription(text)) ? "reference" : "project";
 }
 
 /** The note that holds `body` already, under its own names or among the `alike` files, or else a path that is free. */
 async function placeFor(draft: Draft, dir: string, body: string, alike: string[]): Promise<string> {
-  const own = namesFor(body).map((name) => path.join(dir, `${name}.md`));
+  const own = suggestNames(body).map((name) => path.join(dir, `${name}.md`));
   const isUsable = (file: string): boolean => isNoteFile(dir, file) && staysInside(dir, file);
   const holdsBody = async (file: string): Promise<boolean> => {
     if (!(await draft.exists(file).catch(() => false)) || !isUsable(file)) return false;
@@ -60,7 +60,8 @@ async function placeNamed(draft: Draft, dir: string, given: string): Promise<str
   const exact = resolveInside(dir, `${name || "_"}.md`);
   if (name && isNoteFile(dir, exact) && (await draft.exists(exact))) return exact;
   const plain = name.toLowerCase().replace(/\s+/g, "-");
-  const [known, other] = plain === name ? [] : await (await import("./read.ts")).notesCalled(draft.store, dir, name);
+  const [known, other] =
+    plain === name ? [] : await (await import("./read.ts")).findNotesByLooseName(draft.store, dir, name);
   if (known && !other) return known.note.path;
   checkNewName(plain);
   return resolveInside(dir, `${plain}.md`);
@@ -68,14 +69,14 @@ async function placeNamed(draft: Draft, dir: string, given: string): Promise<str
 
 async function create(draft: Draft, dir: string, file: string, body: string, given: RememberOptions): Promise<Note> {
   const note: Note = {
-    name: nameOf(dir, file),
+    name: noteName(dir, file),
     path: file,
     type: given.type ?? guessType(body),
-    description: given.description ?? describe(body),
+    description: given.description ?? deriveDescription(body),
     modified: new Date().toISOString(),
   };
   await draft.write(file, composeNote(note, body));
-  await putEntries(draft, dir, [{ path: file, text: entryFor(dir, file, note.description), type: note.type }]);
+  await putEntries(draft, dir, [{ path: file, text: formatEntry(dir, file, note.description), type: note.type }]);
   return note;
 }
 
@@ -92,7 +93,7 @@ async function spareGarbledIndex(draft: Draft, dir: string): Promise<string | un
 export async function remember(folder: NoteFolder, text: string, options: RememberOptions = {}): Promise<Saved> {
   const { store, dir, actor, seenBy } = folder;
   const { type, name } = options;
-  const body = await acceptedText(text);
+  const body = await normalizeAndValidate(text);
   if (type !== undefined && !NOTE_TYPES.includes(type)) {
     throw new CarryoverError("bad-input", `"${type}" is not a type of note.`, {
       hint: `Use ${NOTE_TYPES.join(", ")}.`,
@@ -100,7 +101,7 @@ export async function remember(folder: NoteFolder, text: string, options: Rememb
   }
   for (const field of [name, options.description]) {
     if (typeof (field ?? "") !== "string") throw new CarryoverError("bad-input", "A name or description must be text.");
-    if (field) await checkText(field);
+    if (field) await validateText(field);
   }
   const given = { type, description: clip(options.description ?? "", MAX_GIVEN_DESCRIPTION) || undefined };
 
@@ -112,7 +113,7 @@ export async function remember(folder: NoteFolder, text: string, options: Rememb
         ? await create(draft, dir, file, body, given)
         : await (await import("./update.ts")).updateNote(draft, dir, file, body, given);
     const status = before === null ? "created" : before === (await draft.read(file)) ? "unchanged" : "updated";
-    const folding = await keepWithinLimits(draft, dir, file);
+    const folding = await foldIfNeeded(draft, dir, file);
     const warning = await spareGarbledIndex(draft, dir);
     return { ...note, status, ...(warning ? { warning } : { folding }) } as const;
   }
@@ -121,7 +122,9 @@ export async function remember(folder: NoteFolder, text: string, options: Rememb
     // Claude Code lists each note that it writes, so a changed index is the sign to look for notes not yet seen.
     await recordOutsideChanges(transaction, dir, [indexPath(dir)]);
     const alike = await transaction.alike(dir, body);
-    return commitIn(transaction, { folders: [dir], actor, action: "remember" }, (draft) => save(draft, alike));
+    return commitInTransaction(transaction, { folders: [dir], actor, action: "remember" }, (draft) =>
+      save(draft, alike),
+    );
   });
   return { ...result, seenBy, change: change?.id };
 }

@@ -1,20 +1,20 @@
 import type { Draft } from "../changes/draft.ts";
-import { entryFor, parseBlocks } from "./index/entries.ts";
-import { type NewEntry, putEntries } from "./index/list.ts";
-import { readListings, targetsIn } from "./index/pages.ts";
-import { rewriteLinking, unlist, withoutLinksTo } from "./index/unlist.ts";
+import { type NewEntry, putEntries } from "./index/add-entries.ts";
+import { formatEntry, parseBlocks } from "./index/entries.ts";
+import { findLinkTargets, readEntriesByTarget } from "./index/pages.ts";
+import { removeFromIndex, rewriteFilesWithLinks, withoutLinksTo } from "./index/rewrite-links.ts";
 import { indexPath, isIndexFile, isNoteFile } from "./names.ts";
 import { readNoteAt } from "./read.ts";
 
 /** Gives an entry to each of the `linked` notes that has none, for when the links that led to them are removed. */
-export async function listUnlisted(draft: Draft, dir: string, linked: string[]): Promise<void> {
+export async function addMissingEntries(draft: Draft, dir: string, linked: string[]): Promise<void> {
   if (linked.length === 0 || !(await draft.exists(indexPath(dir)))) return;
-  const listings = await readListings(draft, dir);
+  const listings = await readEntriesByTarget(draft, dir);
   const entries: NewEntry[] = [];
   for (const path of new Set(linked)) {
     if (listings.has(path) || !isNoteFile(dir, path) || !(await draft.exists(path))) continue;
     const read = await readNoteAt(draft.store, dir, path);
-    if (read) entries.push({ path, text: entryFor(dir, path, read.note.description), type: read.note.type });
+    if (read) entries.push({ path, text: formatEntry(dir, path, read.note.description), type: read.note.type });
   }
   await putEntries(draft, dir, entries);
 }
@@ -39,12 +39,12 @@ export async function removeNotes(
   const linked: string[][] = [];
   for (const path of gone) {
     const text = (await draft.read(path)) ?? "";
-    if (path !== indexPath(dir)) linked.push(targetsIn({ path, text }));
+    if (path !== indexPath(dir)) linked.push(findLinkTargets({ path, text }));
     await draft.write(path, null);
   }
-  await unlist(draft, dir, gone, fromIndex);
+  await removeFromIndex(draft, dir, gone, fromIndex);
   // An entry that goes may have been the only one to name another note.
   const named = droppedFromIndex(draft, dir).filter((file) => !gone.has(file));
-  await rewriteLinking(draft, dir, (file, text) => withoutLinksTo(dir, file, text, gone));
-  await listUnlisted(draft, dir, [...linked.flat(), ...named]);
+  await rewriteFilesWithLinks(draft, dir, (file, text) => withoutLinksTo(dir, file, text, gone));
+  await addMissingEntries(draft, dir, [...linked.flat(), ...named]);
 }

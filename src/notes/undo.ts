@@ -1,6 +1,6 @@
 import path from "node:path";
-import { commitIn, findOutsideChanges, recordOutsideChanges } from "../changes/commit.ts";
-import { isUntouched, revert } from "../changes/diff.ts";
+import { commitInTransaction, findOutsideChanges, recordOutsideChanges } from "../changes/commit.ts";
+import { isUnchangedSince, revertDiff } from "../changes/diff.ts";
 import { Draft } from "../changes/draft.ts";
 import { maskLines } from "../changes/mask.ts";
 import type { Change, FileDiff, StoreReader } from "../changes/store.ts";
@@ -9,11 +9,11 @@ import { splitLines } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
 import { type NoteFolder, staysInside } from "./folder.ts";
-import { keepWithinLimits } from "./index/list.ts";
+import { foldIfNeeded } from "./index/add-entries.ts";
 import { revertEntries } from "./index/revert.ts";
-import { unlist } from "./index/unlist.ts";
-import { mendLinks } from "./mend.ts";
+import { removeFromIndex } from "./index/rewrite-links.ts";
 import { isIndexFile, isNoteFile } from "./names.ts";
+import { removeLinksBrokenByUndo } from "./undo-links.ts";
 import { restoreSecrets } from "./undo-secrets.ts";
 
 export interface Undone {
@@ -35,8 +35,8 @@ const laterChange = (message: string): CarryoverError =>
 async function revertFile(draft: Draft, diff: FileDiff): Promise<void> {
   const text = await draft.read(diff.path);
   // Each later write moves `modified` on, which is no edit that anyone would miss.
-  const hunks = isUntouched(diff, text) ? diff.hunks : diff.hunks.filter((hunk) => !isStamp(hunk));
-  const reverted = revert({ ...diff, hunks }, text, text && (await maskLines(text)));
+  const hunks = isUnchangedSince(diff, text) ? diff.hunks : diff.hunks.filter((hunk) => !isStamp(hunk));
+  const reverted = revertDiff({ ...diff, hunks }, text, text && (await maskLines(text)));
   const isRedirected =
     !isIndexFile(diff.folder, diff.path) && isInside(diff.folder, diff.path) && !staysInside(diff.folder, diff.path);
   if (reverted !== undefined && !isRedirected) return draft.write(diff.path, reverted, diff.madeFolder);
@@ -55,10 +55,10 @@ async function checkMovedNotes(draft: Draft, { action, files }: Change): Promise
 /** A deleted file gets its mode back. A link is a link again, unless what it led to no longer has its text. */
 async function restoreForm(draft: Draft, { path: file, kind, form }: FileDiff): Promise<void> {
   if (!form) return;
-  if (kind === "created") return draft.inherit(file, { form });
+  if (kind === "created") return draft.setAttributes(file, { form });
   const target = form.link && path.resolve(path.dirname(file), form.link);
   const isSame = target && (await draft.read(target).catch(() => null)) === (await draft.read(file));
-  await draft.inherit(file, { form: isSame ? form : { mode: form.mode } });
+  await draft.setAttributes(file, { form: isSame ? form : { mode: form.mode } });
 }
 
 /**
@@ -72,7 +72,7 @@ async function revertibleFiles(draft: Draft, { action, files }: Change): Promise
   );
   if (!started || !["promote", "remember"].includes(action)) return files;
   const text = await draft.read(started.path);
-  if (text === null || isUntouched(started, text)) return files;
+  if (text === null || isUnchangedSince(started, text)) return files;
   const lines = splitLines(splitFrontMatter(started.hunks.flatMap(({ added }) => added).join("")).body);
   const added = lines.slice(lines.findIndex((line) => line.trim() && !line.startsWith("@")));
   return [...inMemory, { ...started, kind: "changed", hunks: [{ line: 1, removed: [], added }] }];
@@ -83,15 +83,15 @@ async function revertFolder(draft: Draft, dir: string, { files, at }: Change): P
   const index = diffs.filter(({ path }) => isIndexFile(dir, path));
   const others = diffs.filter(({ path }) => !isIndexFile(dir, path));
   let exact = true;
-  for (const diff of index) exact &&= isUntouched(diff, await draft.read(diff.path));
+  for (const diff of index) exact &&= isUnchangedSince(diff, await draft.read(diff.path));
   for (const diff of others) await revertFile(draft, diff);
   const byEntry = !exact && others.length > 0 && (await revertEntries(draft, dir, index));
   if (!byEntry) for (const diff of index) await revertFile(draft, diff);
   // A note that goes may have been listed since, by another change.
   const created = others.flatMap(({ kind, path }) => (kind === "created" && isInside(dir, path) ? [path] : []));
-  if (!exact) await unlist(draft, dir, new Set(created));
-  await mendLinks(draft, dir, at);
-  if (!exact) await keepWithinLimits(draft, dir);
+  if (!exact) await removeFromIndex(draft, dir, new Set(created));
+  await removeLinksBrokenByUndo(draft, dir, at);
+  if (!exact) await foldIfNeeded(draft, dir);
 }
 
 /** The command line and the page are the same person. Every other actor is a writer of its own. */
@@ -161,7 +161,9 @@ export function undo({ store, dir, actor }: NoteFolder, id?: string, closed?: Er
     for await (const undone of candidates(transaction, dir, actor, id)) {
       const folders = foldersToRevert(dir, undone, closed);
       const intent = { folders, actor, action: "undo", undoes: undone.id };
-      const { change, result } = await commitIn(transaction, intent, (draft) => draftUndo(draft, folders, undone));
+      const { change, result } = await commitInTransaction(transaction, intent, (draft) =>
+        draftUndo(draft, folders, undone),
+      );
       if (change) return { undone, change, masked: result };
       if (id === undefined) continue;
       throw new CarryoverError("not-found", `Nothing of change ${id} is left to undo.`, {

@@ -1,12 +1,12 @@
 import { commit } from "../changes/commit.ts";
-import type { Subject } from "../doctor/subject.ts";
-import { type NoteFolder, writingTo } from "../notes/folder.ts";
+import type { ProjectMemory } from "../doctor/project-memory.ts";
+import { type NoteFolder, withWriteAccessTo } from "../notes/folder.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { realPath } from "../system/paths.ts";
-import { draftApproved } from "./carry-out.ts";
-import type { Decision, Entry, ReviewItem, ReviewKind } from "./item.ts";
-import { noteId } from "./queue.ts";
-import { idsOf, settle } from "./settled.ts";
+import { allItemIds, recordDecided } from "./decided.ts";
+import { draftApproved } from "./draft-approved.ts";
+import type { Decision, QueuedItem, ReviewItem, ReviewKind } from "./item.ts";
+import { noteItemId } from "./queue.ts";
 
 export interface Reviewed {
   /** As they were applied. */
@@ -20,7 +20,7 @@ export interface Reviewed {
 
 const refusal = (message: string, hint: string): CarryoverError => new CarryoverError("bad-input", message, { hint });
 
-function decided(entry: Entry | undefined, { id, action, text, scope, paths }: Decision): Entry {
+function decided(entry: QueuedItem | undefined, { id, action, text, scope, paths }: Decision): QueuedItem {
   if (!entry) {
     throw new CarryoverError("conflict", `Item ${id} is not in the queue, so nothing was changed.`, {
       hint: "What it was about may have changed. Review again.",
@@ -38,17 +38,21 @@ function decided(entry: Entry | undefined, { id, action, text, scope, paths }: D
 
 /** What a decision needs beyond this project's notes. */
 export interface ReviewActions {
-  notebookIn(project: string): Promise<NoteFolder>;
+  openProjectFolder(project: string): Promise<NoteFolder>;
   separate(claimed: string[]): Promise<{ change?: string }>;
   eraseSession(id: string): Promise<unknown>;
   keepSession(id: string): Promise<unknown>;
 }
 
 /** By project, the notebooks that notes move to. */
-async function moveTargets(actions: ReviewActions, from: string, approved: Entry[]): Promise<Map<string, NoteFolder>> {
+async function moveTargets(
+  actions: ReviewActions,
+  from: string,
+  approved: QueuedItem[],
+): Promise<Map<string, NoteFolder>> {
   const targets = new Map<string, NoteFolder>();
   for (const project of new Set(approved.flatMap(({ project }) => project ?? []))) {
-    const target = await actions.notebookIn(project);
+    const target = await actions.openProjectFolder(project);
     if (realPath(target.dir) === realPath(from))
       throw refusal(`${project} uses this same memory folder.`, "Reject that move.");
     targets.set(project, target);
@@ -56,7 +60,7 @@ async function moveTargets(actions: ReviewActions, from: string, approved: Entry
   return targets;
 }
 
-const targetsOf = (entries: Entry[], kind: ReviewKind): string[] =>
+const targetsOf = (entries: QueuedItem[], kind: ReviewKind): string[] =>
   entries.flatMap(({ item, target }) => (item.kind === kind && target ? target : []));
 
 /**
@@ -65,8 +69,8 @@ const targetsOf = (entries: Entry[], kind: ReviewKind): string[] =>
  */
 export async function decide(
   notebook: NoteFolder,
-  subject: Subject,
-  queue: Entry[],
+  subject: ProjectMemory,
+  queue: QueuedItem[],
   decisions: Decision[],
   actions: ReviewActions,
 ): Promise<Reviewed> {
@@ -79,23 +83,23 @@ export async function decide(
   );
   const targets = await moveTargets(actions, dir, approved);
   const folders = new Map([...targets].map(([project, target]) => [project, target.dir]));
-  const { store } = [...targets.values()].reduce(writingTo, notebook);
+  const { store } = [...targets.values()].reduce(withWriteAccessTo, notebook);
   const { change } = await commit(store, { folders: [dir, ...folders.values()], actor, action: "review" }, (draft) =>
     draftApproved(draft, subject, approved, folders),
   );
   // Nothing else would show that a note was confirmed, or that a proposal was taken in other words.
   const answered = approved.flatMap((entry) => {
     const { kind, text = "", path = "", id } = entry.item;
-    if (kind === "check") return noteId(kind, [{ path, text }]);
-    return kind === "learn" && text !== byId.get(id)?.item.text ? idsOf(entry) : [];
+    if (kind === "check") return noteItemId(kind, [{ path, text }]);
+    return kind === "learn" && text !== byId.get(id)?.item.text ? allItemIds(entry) : [];
   });
   const declined = rejected.filter(({ item }) => item.kind !== "erase");
-  await settle(subject.workspace, [...declined.flatMap(idsOf), ...answered]);
+  await recordDecided(subject.workspace, [...declined.flatMap(allItemIds), ...answered]);
   for (const id of targetsOf(rejected, "erase")) await actions.keepSession(id);
   for (const id of targetsOf(approved, "erase")) await actions.eraseSession(id);
   const separates = approved.some(({ item }) => item.kind === "separate" || item.kind === "claim");
   const separated = separates ? await actions.separate(targetsOf(approved, "claim")) : undefined;
-  const items = (list: Entry[]): ReviewItem[] => list.map(({ item }) => item);
+  const items = (list: QueuedItem[]): ReviewItem[] => list.map(({ item }) => item);
   return {
     approved: items(approved),
     rejected: items(rejected),

@@ -47,7 +47,7 @@ export interface Decision extends Pick<ReviewItem, "id" | "text" | "scope" | "pa
 }
 
 /** An item, with what it takes to carry it out. */
-export interface Entry {
+export interface QueuedItem {
   item: ReviewItem;
   finding?: Finding;
   /** Of a merge, the first takes in the rest. */
@@ -57,5 +57,5 @@ export interface Entry {
   /** The name of the note to claim, or the id of the session to erase. */
   target?: string;
   /** Further ids by which it is known again. */
-  aliases?: string[];
+  otherIds?: string[];
 }

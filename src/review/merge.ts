@@ -1,11 +1,11 @@
 import type { Draft } from "../changes/draft.ts";
 import type { NoteDocument } from "../doctor/document.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
-import { describe, splitNote } from "../notes/format.ts";
-import { entryFor } from "../notes/index/entries.ts";
-import { putEntries } from "../notes/index/list.ts";
-import { readListings } from "../notes/index/pages.ts";
-import { redirected, replaceLinks, rewriteLinking } from "../notes/index/unlist.ts";
+import { deriveDescription, splitNote } from "../notes/format.ts";
+import { putEntries } from "../notes/index/add-entries.ts";
+import { formatEntry } from "../notes/index/entries.ts";
+import { readEntriesByTarget } from "../notes/index/pages.ts";
+import { redirectLink, replaceLinks, rewriteFilesWithLinks } from "../notes/index/rewrite-links.ts";
 import { indexPath, isIndexFile } from "../notes/names.ts";
 
 const USUAL_FIELD = /^\s*(name|description|type|modified|metadata|node_type|originSessionId):|^\s*$/;
@@ -13,7 +13,7 @@ const USUAL_FIELD = /^\s*(name|description|type|modified|metadata|node_type|orig
 /** All that a note says: its body, a description that someone wrote, and fields and comments of their own. */
 function partsOf({ body, note, text }: NoteDocument): string[] {
   const fields = withLineFeeds(splitNote(text).yaml ?? "").split("\n");
-  const description = note.description === describe(body) ? "" : note.description;
+  const description = note.description === deriveDescription(body) ? "" : note.description;
   return [description, withLineFeeds(body).trim(), fields.filter((line) => !USUAL_FIELD.test(line)).join("\n")];
 }
 
@@ -24,7 +24,7 @@ function holds(text: string, passage: string): boolean {
 }
 
 /** The first note's body, then whatever the others say that it does not have word for word. */
-export function mergedBody([first, ...twins]: NoteDocument[]): string {
+export function mergeBodies([first, ...twins]: NoteDocument[]): string {
   let merged = withLineFeeds(first?.body ?? "").trim();
   const head = withLineFeeds(first?.text ?? "");
   for (const part of twins.flatMap(partsOf)) {
@@ -37,18 +37,18 @@ export function mergedBody([first, ...twins]: NoteDocument[]): string {
 }
 
 /** Before twins are removed: links to them follow their text, and each note that takes one in is listed. */
-export async function redirectTwins(draft: Draft, dir: string, groups: NoteDocument[][]): Promise<void> {
+export async function redirectDuplicateLinks(draft: Draft, dir: string, groups: NoteDocument[][]): Promise<void> {
   if (groups.length === 0) return;
   const heirs = new Map(groups.flatMap(([first, ...twins]) => twins.map(({ path }) => [path, first?.path] as const)));
-  await rewriteLinking(draft, dir, (file, text) =>
+  await rewriteFilesWithLinks(draft, dir, (file, text) =>
     replaceLinks(file, text, (target, link) => {
       const heir = isIndexFile(dir, file) ? undefined : heirs.get(target);
-      return heir && heir !== file ? redirected(file, link, heir) : undefined;
+      return heir && heir !== file ? redirectLink(file, link, heir) : undefined;
     }),
   );
   if (!(await draft.exists(indexPath(dir)))) return;
-  const listed = await readListings(draft, dir);
+  const listed = await readEntriesByTarget(draft, dir);
   const unlisted = groups.flatMap(([first]) => (first && !listed.has(first.path) ? first.note : []));
-  const entries = unlisted.map((note) => ({ ...note, text: entryFor(dir, note.path, note.description) }));
+  const entries = unlisted.map((note) => ({ ...note, text: formatEntry(dir, note.path, note.description) }));
   await putEntries(draft, dir, entries);
 }

@@ -3,32 +3,36 @@ import { type AuditedNote, audit } from "../doctor/audit/audit.ts";
 import type { Finding } from "../doctor/check.ts";
 import { findRepairable } from "../doctor/doctor.ts";
 import type { NoteDocument } from "../doctor/document.ts";
-import type { Subject } from "../doctor/subject.ts";
+import type { ProjectMemory } from "../doctor/project-memory.ts";
 import type { Proposal } from "../learn/rules/propose.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { plainBody } from "../notes/format.ts";
-import { clip } from "../system/words.ts";
-import { gistOf } from "../text/gist.ts";
-import { type Entry, itemId, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
-import { mergedBody } from "./merge.ts";
+import { clip } from "../system/format.ts";
+import { summarizeTerms } from "../text/term-summary.ts";
+import { itemId, type QueuedItem, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
+import { mergeBodies } from "./merge.ts";
 
 const MAX_QUOTES = 3;
 
 /** A note's id goes by its body, so that a note which has been rewritten is judged afresh. */
-export const noteId = (kind: ReviewKind, notes: { path: string; text: string }[]): string =>
+export const noteItemId = (kind: ReviewKind, notes: { path: string; text: string }[]): string =>
   itemId(kind, ...notes.map(({ path, text }) => [path, plainBody(text)]));
 
-function fixEntry(finding: Finding): Entry {
+function fixEntry(finding: Finding): QueuedItem {
   const { code, path, line, target, message: reason, fix: title } = finding;
   const id = itemId("fix", code, path, target ?? (code.startsWith("index-") ? 0 : line));
   return { item: { id, kind: "fix", title, reason, path }, finding, notes: [] };
 }
 
-function noteEntry(document: NoteDocument, audited: AuditedNote): Entry[] {
+function noteEntry(document: NoteDocument, audited: AuditedNote): QueuedItem[] {
   const { name, path, description, verdict, reason, move, promote } = audited;
   const text = withLineFeeds(document.body).trim() || description;
-  const entry = (kind: ReviewKind, title: string, more: Partial<ReviewItem>): Entry[] => [
-    { item: { id: noteId(kind, [document]), kind, title, reason, path, ...more }, notes: [document], project: move },
+  const entry = (kind: ReviewKind, title: string, more: Partial<ReviewItem>): QueuedItem[] => [
+    {
+      item: { id: noteItemId(kind, [document]), kind, title, reason, path, ...more },
+      notes: [document],
+      project: move,
+    },
   ];
   const quoted = { evidence: [clip(text, 300)] };
   if (verdict === "DROP") return entry("drop", `Forget ${name}.`, quoted);
@@ -42,14 +46,14 @@ function noteEntry(document: NoteDocument, audited: AuditedNote): Entry[] {
   return entry("promote", `Move ${name} into an instruction file.`, { reason: why, text, scope, paths });
 }
 
-function mergeEntry(notes: NoteDocument[]): Entry {
+function mergeEntry(notes: NoteDocument[]): QueuedItem {
   const [first, ...rest] = notes.map(({ note }) => note.name);
   const title = `Merge ${clip(rest.join(", "), 200)} into ${first}.`;
-  const item = { title, reason: "They say the same.", path: notes[0]?.path, text: mergedBody(notes) };
-  return { item: { id: noteId("merge", notes), kind: "merge", ...item }, notes };
+  const item = { title, reason: "They say the same.", path: notes[0]?.path, text: mergeBodies(notes) };
+  return { item: { id: noteItemId("merge", notes), kind: "merge", ...item }, notes };
 }
 
-function learnEntry(subject: Subject, { text, scope, paths, sessions, evidence }: Proposal): Entry {
+function learnEntry(subject: ProjectMemory, { text, scope, paths, sessions, evidence }: Proposal): QueuedItem {
   const item: ReviewItem = {
     id: itemId("learn", scope === "user" ? "" : subject.workspace.root, text),
     kind: "learn",
@@ -61,18 +65,18 @@ function learnEntry(subject: Subject, { text, scope, paths, sessions, evidence }
     evidence: evidence.slice(0, MAX_QUOTES).map((said) => clip(said.text, 200)),
   };
   // Its wording and scope may change as it is said again, but what was said before stays.
-  const { terms } = gistOf(text);
+  const { terms } = summarizeTerms(text);
   const aliases = evidence.map((said) =>
     itemId(
       "learn",
       said.uuid,
-      [...gistOf(said.text).terms].filter((term) => terms.has(term)),
+      [...summarizeTerms(said.text).terms].filter((term) => terms.has(term)),
     ),
   );
-  return { item, notes: [], aliases };
+  return { item, notes: [], otherIds: aliases };
 }
 
-function verdictEntries(subject: Subject): Entry[] {
+function verdictEntries(subject: ProjectMemory): QueuedItem[] {
   const { notes, merges } = audit(subject);
   return [
     ...subject.notes.flatMap((document, i) => noteEntry(document, notes[i] as AuditedNote)),
@@ -80,7 +84,11 @@ function verdictEntries(subject: Subject): Entry[] {
   ];
 }
 
-export async function gatherQueue(subject: Subject, proposals: Proposal[], withVerdicts = true): Promise<Entry[]> {
+export async function buildReviewQueue(
+  subject: ProjectMemory,
+  proposals: Proposal[],
+  withVerdicts = true,
+): Promise<QueuedItem[]> {
   const findings = await findRepairable(subject);
   const entries = [
     ...findings.map(fixEntry),

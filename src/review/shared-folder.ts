@@ -1,14 +1,14 @@
 // The review items for a memory folder that two projects share.
-import { clip, count } from "../system/words.ts";
+import { clip, count } from "../system/format.ts";
 import type { Separation } from "../upkeep/sharing/separate.ts";
-import { type Entry, itemId } from "./item.ts";
+import { itemId, type QueuedItem } from "./item.ts";
 
 /** One item moves the notes that are known to be this project's. Each other note has an item of its own. */
-export function separationEntries(separation: Separation | null): Entry[] {
+export function separationItems(separation: Separation | null): QueuedItem[] {
   if (!separation) return [];
   const { from, to, others, isApart, own, unknown } = separation;
   const names = own.map(({ name }) => name);
-  const separate: Entry = {
+  const separate: QueuedItem = {
     item: {
       id: itemId("separate", to, names),
       kind: "separate",
@@ -19,7 +19,7 @@ export function separationEntries(separation: Separation | null): Entry[] {
     notes: [],
   };
   const claims = unknown.map(
-    ({ name, path, probably }): Entry => ({
+    ({ name, path, probably }): QueuedItem => ({
       item: {
         id: itemId("claim", to, path),
         kind: "claim",

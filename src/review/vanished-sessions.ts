@@ -1,8 +1,8 @@
 // The review items for archived sessions whose transcripts were deleted before their host was due to clean them up.
-import type { Session } from "../search/sessions.ts";
-import { type Entry, itemId } from "./item.ts";
+import type { Session } from "../transcripts/sessions.ts";
+import { itemId, type QueuedItem } from "./item.ts";
 
-export const vanishedSessionEntry = ({ sessionId, host, title }: Session): Entry => ({
+export const vanishedSessionItem = ({ sessionId, host, title }: Session): QueuedItem => ({
   item: {
     id: itemId("erase", sessionId),
     kind: "erase",

@@ -3,10 +3,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
-import { CarryoverError, causeOf, codeOf, orNothing } from "../system/errors.ts";
-import { type Database, formatOf, openDatabase } from "../system/sqlite.ts";
-import { makeDataFolder } from "../workspace/data.ts";
-import { UnusableCache } from "./postings.ts";
+import { CarryoverError, errorCode, errorMessage, tryOrUndefined } from "../system/errors.ts";
+import { type Database, openDatabase, readFormatVersion } from "../system/sqlite.ts";
+import { makeDataFolder } from "../workspace/data-folder.ts";
+import { UnusableCacheError } from "./postings.ts";
 import { SCHEMA, TABLES, TextIndex } from "./text-index.ts";
 
 const SCHEMA_VERSION = 7;
@@ -25,19 +25,19 @@ export interface UseOptions {
   onDisk?: boolean;
 }
 
-const tryStat = (file: string): fs.Stats | undefined => orNothing(() => fs.statSync(file));
-const isBusy = (error: unknown): boolean => /^SQLITE_(BUSY|LOCKED)/.test(codeOf(error) ?? "");
+const tryStat = (file: string): fs.Stats | undefined => tryOrUndefined(() => fs.statSync(file));
+const isBusy = (error: unknown): boolean => /^SQLITE_(BUSY|LOCKED)/.test(errorCode(error) ?? "");
 const isUnwritable = (error: unknown): boolean =>
-  /^SQLITE_(READONLY|CANTOPEN|FULL|IOERR|PERM)/.test(codeOf(error) ?? "");
+  /^SQLITE_(READONLY|CANTOPEN|FULL|IOERR|PERM)/.test(errorCode(error) ?? "");
 
 function initialise(db: Database): void {
   // Syncing is off: the journal still covers a killed process, and a cache damaged by a power cut is rebuilt.
   db.exec("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -500");
-  if (formatOf(db) === FORMAT) return;
+  if (readFormatVersion(db) === FORMAT) return;
   db.transaction(() => {
-    if (formatOf(db) === 0) db.exec(`${SCHEMA} PRAGMA user_version = ${FORMAT}`);
+    if (readFormatVersion(db) === 0) db.exec(`${SCHEMA} PRAGMA user_version = ${FORMAT}`);
   });
-  if (formatOf(db) !== FORMAT) throw new UnusableCache("The cache has another format.");
+  if (readFormatVersion(db) !== FORMAT) throw new UnusableCacheError("The cache has another format.");
 }
 
 export class Cache<I> {
@@ -73,7 +73,7 @@ export class Cache<I> {
         if (retries < MAX_RETRIES && (fault === "replaced" || (fault === "damaged" && this.discard(file)))) continue;
         if (onDisk) {
           const code = fault === "busy" ? "busy" : "unwritable";
-          throw new CarryoverError(code, `Cannot update ${file}: ${causeOf(error)}.`, { cause: error });
+          throw new CarryoverError(code, `Cannot update ${file}: ${errorMessage(error)}.`, { cause: error });
         }
         if (fault === "busy") return withTemporaryCopy(file, work);
         this.memory = openInMemory(fault === "damaged" ? undefined : file);
@@ -90,7 +90,7 @@ export class Cache<I> {
     if (disk && tryStat(file)?.ino !== disk.stats.ino) return "replaced";
     if (isBusy(error)) return "busy";
     if (isUnwritable(error)) return "unwritable";
-    if (!disk || error instanceof UnusableCache) return "damaged";
+    if (!disk || error instanceof UnusableCacheError) return "damaged";
     try {
       return disk.index.isIntact() ? undefined : "damaged";
     } catch (failure) {
@@ -162,7 +162,7 @@ function isOutdated(file: string): boolean {
     openFile(file, SHORT_LOCK_WAIT_MS).close();
     return false;
   } catch (error) {
-    return error instanceof UnusableCache;
+    return error instanceof UnusableCacheError;
   }
 }
 
@@ -190,7 +190,7 @@ function openInMemory(file?: string): TextIndex {
     if (file && fs.existsSync(file)) {
       db.run("ATTACH ? AS disk", file);
       const copy = TABLES.map((table) => `INSERT INTO ${table} SELECT * FROM disk.${table};`);
-      if (formatOf(db, "disk") === FORMAT) db.exec(`BEGIN; ${copy.join("")} COMMIT`);
+      if (readFormatVersion(db, "disk") === FORMAT) db.exec(`BEGIN; ${copy.join("")} COMMIT`);
       db.exec("DETACH disk");
     }
     return new TextIndex(db);

@@ -1,10 +1,10 @@
 import type { Turn } from "../hosts/transcript.ts";
 import type { Note } from "../notes/format.ts";
+import type { Source, SourceDetails } from "../transcripts/source.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Cache } from "./cache.ts";
-import type { Source, SourceDetails } from "./source.ts";
 import type { Doc, TextIndex } from "./text-index.ts";
-import { Watch } from "./watch.ts";
+import { FolderWatcher } from "./watch.ts";
 
 export type NoteIndex = TextIndex<Doc, Note>;
 export type SessionTextIndex = TextIndex<Source, SourceDetails, Turn>;
@@ -15,7 +15,7 @@ export class Caches {
   readonly sessions: Cache<SessionTextIndex>;
   /** Whether the notes are in a store that the caller supplied. Such notes are never copied to this machine's disk. */
   readonly hasCustomStore: boolean;
-  private readonly watches = new Map<string, Watch>();
+  private readonly watches = new Map<string, FolderWatcher>();
 
   constructor({ dataDir }: Pick<Workspace, "dataDir">, hasCustomStore: boolean) {
     this.hasCustomStore = hasCustomStore;
@@ -24,9 +24,9 @@ export class Caches {
   }
 
   /** Runs `scan`, or reuses its last result for `scanKey` if neither the search index nor `roots` can have changed. */
-  async unlessQuiet<T>(index: Pick<TextIndex, "memo">, roots: string[], scanKey: string, scan: () => Promise<T>) {
+  async rescanIfChanged<T>(index: Pick<TextIndex, "memo">, roots: string[], scanKey: string, scan: () => Promise<T>) {
     const name = roots.join("\n");
-    const watch = this.watches.get(name) ?? new Watch();
+    const watch = this.watches.get(name) ?? new FolderWatcher();
     this.watches.set(name, watch);
     const version = await watch.getVersion(roots);
     const last = index.memo.get(name) as { version: number; results: Map<string, T> } | undefined;

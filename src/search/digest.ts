@@ -3,7 +3,7 @@
 // Measured side by side with 10,000 notes, the prompt hook takes 18% more CPU time without it, and `search` 13% more.
 import type { StoredFile } from "../changes/store.ts";
 import type { NoteIndex } from "./caches.ts";
-import type { Sized } from "./text-index.ts";
+import type { DocStats } from "./text-index.ts";
 
 /** The listing is stored whole, because joining and comparing strings is much faster than hashing them. */
 export const formatListing = (dir: string, files: StoredFile[]): string =>
@@ -29,8 +29,8 @@ export function saveDigest(index: NoteIndex, dir: string, files: StoredFile[], l
   });
 }
 
-export function readFolderStats(index: NoteIndex, dir: string): Sized[] {
-  const known = index.memo.get(`stats ${dir}`) as Sized[] | undefined;
+export function readFolderStats(index: NoteIndex, dir: string): DocStats[] {
+  const known = index.memo.get(`stats ${dir}`) as DocStats[] | undefined;
   if (known) return known;
   const row = index.db.get<{ stats: string }>("SELECT stats FROM digests WHERE scope = ?", dir);
   if (!row) return index.docs(dir);

@@ -1,6 +1,6 @@
-import { escapeRegExp } from "../system/words.ts";
-import { BASE_FORMS } from "../text/irregular.ts";
-import { analyse, isUnspaced, wordMatches } from "../text/terms.ts";
+import { escapeRegExp } from "../system/format.ts";
+import { BASE_FORMS } from "../text/irregular-forms.ts";
+import { analyseWord, findWords, isUnspacedScript } from "../text/terms.ts";
 
 const EXCERPT_CHARS = 280;
 const LEADING_CHARS = 60;
@@ -34,10 +34,10 @@ function createTermFinder(terms: Set<string>): (text: string) => Match[] {
       const before = text.slice(Math.max(scannedTo, index - 80), index);
       const from = index - (before.length - before.lastIndexOf(" ") - 1);
       scannedTo = index + rest.length;
-      for (const { index: offset, 0: word } of wordMatches(text.slice(from, scannedTo))) {
-        const { parts, whole = "" } = analyse(word);
+      for (const { index: offset, 0: word } of findWords(text.slice(from, scannedTo))) {
+        const { parts, whole = "" } = analyseWord(word);
         const start = from + offset;
-        if (isUnspaced(word) && parts.length === word.length) {
+        if (isUnspacedScript(word) && parts.length === word.length) {
           for (const [i, term] of parts.entries())
             if (terms.has(term)) matches.push({ range: [start + i, start + i + term.length], term });
         } else {

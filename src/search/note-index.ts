@@ -1,11 +1,11 @@
 // Keeps the search index of notes up to date with the memory folders.
 import type { StoredFile } from "../changes/store.ts";
 import type { NoteFolder } from "../notes/folder.ts";
-import { causeOf } from "../system/errors.ts";
+import { errorMessage } from "../system/errors.ts";
 import type { Caches, NoteIndex } from "./caches.ts";
 import { digestMatches, dropDigest, formatListing, readFolderStats, saveDigest } from "./digest.ts";
-import type { IndexableNote } from "./read-note.ts";
-import type { Sized } from "./text-index.ts";
+import type { IndexableNote } from "./indexable-note.ts";
+import type { DocStats } from "./text-index.ts";
 
 /** Roughly how much text goes into one transaction. */
 const CHARS_PER_WRITE = 3_000_000;
@@ -26,12 +26,12 @@ function writeBatch(index: NoteIndex, dir: string, batch: [StoredFile, Indexable
 
 async function indexChanges(index: NoteIndex, { store, dir }: NoteFolder, changed: StoredFile[], removed: string[]) {
   const listedAt = Date.now();
-  const { toIndexableNote } = await import("./read-note.ts");
+  const { toIndexableNote } = await import("./indexable-note.ts");
   const problems: string[] = [];
   const batch: [StoredFile, IndexableNote][] = [];
   let chars = 0;
   for (const file of changed) {
-    const text = file.text ?? (await store.read(file.path).catch((error) => void problems.push(causeOf(error))));
+    const text = file.text ?? (await store.read(file.path).catch((error) => void problems.push(errorMessage(error))));
     if (typeof text !== "string") {
       if (index.find(file.path)) removed.push(file.path);
       continue;
@@ -74,12 +74,12 @@ export async function refreshFolders(caches: Caches, index: NoteIndex, folders: 
     return problems;
   }
   const dirs = folders.map(({ dir }) => dir);
-  return caches.hasCustomStore ? scan() : caches.unlessQuiet(index, dirs, "", scan);
+  return caches.hasCustomStore ? scan() : caches.rescanIfChanged(index, dirs, "", scan);
 }
 
 /** The notes in `folders` that have any text to search and were modified at `since` or later. */
-export function listNoteStats(index: NoteIndex, folders: NoteFolder[], since = -Infinity): Sized[] {
+export function listNoteStats(index: NoteIndex, folders: NoteFolder[], since = -Infinity): DocStats[] {
   // `concat` is several times faster than `flatMap` on long arrays.
-  const all = ([] as Sized[]).concat(...folders.map(({ dir }) => readFolderStats(index, dir)));
+  const all = ([] as DocStats[]).concat(...folders.map(({ dir }) => readFolderStats(index, dir)));
   return all.filter((doc) => doc.passages > 0 && doc.last >= since);
 }

@@ -1,9 +1,9 @@
 // Looks up where each term of a query, and each pair of adjacent terms, occurs in the search index.
 import type { Database } from "../system/sqlite.ts";
-import { isUnspaced } from "../text/terms.ts";
+import { isUnspacedScript } from "../text/terms.ts";
 import { findCompletions, type Postings, readPostings } from "./postings.ts";
 import type { Query, QueryTerm } from "./query.ts";
-import type { Sized } from "./text-index.ts";
+import type { DocStats } from "./text-index.ts";
 
 /** Two words that follow each other as they do in the query count for half a word more. */
 const PAIR_WEIGHT = 0.5;
@@ -18,7 +18,7 @@ export interface QueryPart {
 
 function expandPrefix(db: Database, { term, prefix }: QueryTerm): string[] {
   if (!prefix) return [term];
-  const found = findCompletions(db, prefix, isUnspaced(prefix) ? 1000 : 12);
+  const found = findCompletions(db, prefix, isUnspacedScript(prefix) ? 1000 : 12);
   // A prefix can be longer than the stored stem: "runni" must find "run".
   const shorter = found.length > 0 ? [] : [1, 2, 3, 4].map((cut) => prefix.slice(0, -cut)).filter((stem) => stem[2]);
   return [...new Set([term, ...found, ...shorter])];
@@ -44,7 +44,7 @@ function findAdjacent(first: Postings, second: Postings): Postings {
 }
 
 /** A pair that occurs nowhere is left out. A word that occurs nowhere is kept, as a part of the query that is not met. */
-export function lookUpQuery(db: Database, query: Query, docs: Map<number, Sized>): QueryPart[] {
+export function lookUpQuery(db: Database, query: Query, docs: Map<number, DocStats>): QueryPart[] {
   const words = new Map(
     query.terms.map((queryTerm) => {
       const terms = expandPrefix(db, queryTerm);

@@ -1,6 +1,6 @@
 // Collects the postings of one transaction. Occurrences go into one flat array and are grouped by term only at the end,
 // because with an array for each term, the first indexing spends most of its time in the garbage collector.
-import { analyse, wordsOf } from "../text/terms.ts";
+import { analyseWord, splitWords } from "../text/terms.ts";
 
 const NO_TERM = -1;
 const MAX_CACHED_WORDS = 100_000;
@@ -38,7 +38,7 @@ export class PostingsBuffer {
   private addWord(found: string): number | number[] {
     // The word is copied, because a slice of a string keeps the whole string in memory.
     const word = ` ${found}`.slice(1);
-    const { parts, whole } = analyse(word);
+    const { parts, whole } = analyseWord(word);
     const ids = parts.map((part) => this.getTermId(part));
     const terms = whole || ids.length > 1 ? [whole ? this.getTermId(whole) : NO_TERM, ...ids] : (ids[0] ?? NO_TERM);
     this.termsByWord.set(word, terms);
@@ -59,7 +59,7 @@ export class PostingsBuffer {
   /** Adds the terms of `text`, beginning at position `start`. Returns the position after the last one. */
   add(doc: number, start: number, text: string, prominent: boolean): number {
     let occurrence = start * 2 + Number(prominent);
-    for (const word of wordsOf(text)) {
+    for (const word of splitWords(text)) {
       const terms = this.termsByWord.get(word) ?? this.addWord(word);
       if (terms === NO_TERM) continue;
       if (typeof terms === "number") {

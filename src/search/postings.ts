@@ -9,7 +9,7 @@ export const POSTINGS_SCHEMA = `
   CREATE TABLE postings (segment INTEGER, term TEXT, runs BLOB, UNIQUE (segment, term));`;
 
 /** The cache is damaged, or has another format. */
-export class UnusableCache extends Error {}
+export class UnusableCacheError extends Error {}
 
 const SEGMENT_SIZE = 500_000;
 const ALL_SEGMENTS = "segments CROSS JOIN postings ON segment = segments.id";
@@ -22,7 +22,7 @@ const toIntegers = (blob: ArrayBuffer): Int32Array => new Int32Array(new Uint8Ar
 function forEachRun(values: Int32Array, visit: (doc: number, from: number, to: number) => void): void {
   for (let i = 0; i < values.length; ) {
     const to = i + 2 + (values[i + 1] as number);
-    if (!(to > i + 2 && to <= values.length)) throw new UnusableCache("The cache is damaged.");
+    if (!(to > i + 2 && to <= values.length)) throw new UnusableCacheError("The cache is damaged.");
     visit(-(values[i] as number), i + 2, to);
     i = to;
   }

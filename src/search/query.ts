@@ -1,6 +1,6 @@
 import { CarryoverError } from "../system/errors.ts";
-import { findDate, type Period } from "../text/dates.ts";
-import { analyse, fold, isUnspaced, wordsOf } from "../text/terms.ts";
+import { findDatePhrase, type Period } from "../text/dates.ts";
+import { analyseWord, isUnspacedScript, normaliseWord, splitWords } from "../text/terms.ts";
 
 /** A longer query, such as a pasted log, is cut down to its two ends, because that is where the question is. */
 const MAX_WORDS = 300;
@@ -26,7 +26,7 @@ export interface Query {
 
 function splitIntoWeightedWords(text: string): { word: string; weight: number }[] {
   const words = text.split(/\s+/).flatMap((chunk) => {
-    const chunkWords = wordsOf(chunk);
+    const chunkWords = splitWords(chunk);
     // The words of a path weigh less, because together they name only one thing.
     const weight = /[\\/]/.test(chunk) ? 1 / Math.sqrt(chunkWords.length) : 1;
     return chunkWords.map((word) => ({ word, weight }));
@@ -38,10 +38,10 @@ function splitIntoWeightedWords(text: string): { word: string; weight: number }[
 export function parseQuery(input: string, { prefix = false, dates = true } = {}): Query {
   if (typeof input !== "string") throw new CarryoverError("bad-input", "The query must be a string.");
   const text = input.length > MAX_CHARS ? `${input.slice(0, MAX_CHARS / 2)} ${input.slice(-MAX_CHARS / 2)}` : input;
-  const period = dates ? findDate(text) : undefined;
+  const period = dates ? findDatePhrase(text) : undefined;
   const undated = period ? text.replace(period.text, " ") : text;
   // "Yesterday" is much more likely to mean the day than to be a word to look for.
-  const dateWords = period?.relative ? wordsOf(period.text).map((word) => ({ word, weight: 0.1 })) : [];
+  const dateWords = period?.relative ? splitWords(period.text).map((word) => ({ word, weight: 0.1 })) : [];
   const words = [...dateWords, ...splitIntoWeightedWords(period?.relative ? undated : text)];
   const terms = new Map<string, QueryTerm>();
   const sequence: string[] = [];
@@ -50,8 +50,8 @@ export function parseQuery(input: string, { prefix = false, dates = true } = {})
   };
 
   for (const [i, { word, weight }] of words.entries()) {
-    const { parts, whole } = analyse(word);
-    if (isUnspaced(word)) {
+    const { parts, whole } = analyseWord(word);
+    if (isUnspacedScript(word)) {
       // These scripts are indexed as pairs of characters, so a single character is looked up as a prefix.
       const pairs = parts.length > 1 ? parts.slice(0, -1) : parts;
       for (const term of pairs) add(term, weight, parts.length > 1 ? undefined : term);
@@ -62,7 +62,7 @@ export function parseQuery(input: string, { prefix = false, dates = true } = {})
     if (whole) add(whole, weight);
     if (i >= dateWords.length) sequence.push(...parts);
     if (prefix && i === words.length - 1 && text.endsWith(word)) {
-      const start = fold(word).replaceAll("_", "");
+      const start = normaliseWord(word).replaceAll("_", "");
       if (start) add(whole ?? parts[0] ?? start, weight, start);
     }
   }
@@ -70,7 +70,7 @@ export function parseQuery(input: string, { prefix = false, dates = true } = {})
     terms: [...terms.values()],
     pairs: sequence.slice(1).map((second, i) => [sequence[i] as string, second]),
     period,
-    onlyPeriod: period !== undefined && wordsOf(undated).every((word) => analyse(word).parts.length === 0),
+    onlyPeriod: period !== undefined && splitWords(undated).every((word) => analyseWord(word).parts.length === 0),
     literal: terms.size === 0 ? text.trim() : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { occurrenceWeight, saturate } from "./bm25.ts";
 import type { QueryPart } from "./occurrences.ts";
-import type { Sized } from "./text-index.ts";
+import type { DocStats } from "./text-index.ts";
 
 /** The weight of a word in the passage before or after. It counts because an answer seldom repeats its question. */
 const NEIGHBOUR_WEIGHT = 0.5;
@@ -17,7 +17,7 @@ interface ScoredPassage {
  * Scores a document's passages, which begin at `starts`. The weights of `parts` must add up to 1. Returns the amount to
  * add to the document's score, and a function that lists the starts of the matching passages, best first.
  */
-export function rankPassages(doc: Sized, starts: number[], parts: QueryPart[], averageLength: number) {
+export function rankPassages(doc: DocStats, starts: number[], parts: QueryPart[], averageLength: number) {
   const relativeLength = (i: number): number =>
     i < 0 ? 0 : ((starts[i + 1] ?? doc.length) - (starts[i] ?? doc.length)) / averageLength;
   const scored = new Map<number, ScoredPassage>();

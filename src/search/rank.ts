@@ -1,12 +1,12 @@
 // The ranker for search and recall. It adds a document's BM25 score to that of its best passages: the first measures
 // what the text is about, and the second whether the words of the query occur close together.
-import { DAY } from "../system/words.ts";
+import { DAY } from "../system/format.ts";
 import type { Period } from "../text/dates.ts";
 import { idf, occurrenceWeight, saturate } from "./bm25.ts";
 import { lookUpQuery, type QueryPart } from "./occurrences.ts";
 import type { Query } from "./query.ts";
 import { rankPassages } from "./rank-passages.ts";
-import type { SearchableIndex, Sized } from "./text-index.ts";
+import type { DocStats, SearchableIndex } from "./text-index.ts";
 
 /** A period in a query counts as two words that occur in as many documents as the period covers. */
 const PERIOD_WEIGHT = 2;
@@ -30,7 +30,7 @@ export interface Ranking<D> {
   queryWeight: number;
 }
 
-function periodMatch({ first, last }: Sized, { from, to }: Period): number {
+function periodMatch({ first, last }: DocStats, { from, to }: Period): number {
   if (last < from) return 0;
   return first < to ? 1 : Math.max(0, 1 - (first - to) / PERIOD_FADE_MS) / 2;
 }
@@ -45,11 +45,11 @@ function weighByRarity(parts: QueryPart[], rarity: (part: QueryPart) => number):
 const countOccurrences = ({ postings }: QueryPart): number =>
   [...postings.values()].reduce((count, occurrences) => count + occurrences.length, 0);
 
-const byScore = (a: { doc: Sized; score: number }, b: { doc: Sized; score: number }): number =>
+const byScore = (a: { doc: DocStats; score: number }, b: { doc: DocStats; score: number }): number =>
   b.score - a.score || b.doc.last - a.doc.last || a.doc.id - b.doc.id;
 
 /** Scores `candidates` as whole documents, and then ranks the best `limit` of them by their passages too. */
-export function rank<D extends Sized>(
+export function rank<D extends DocStats>(
   index: SearchableIndex,
   candidates: D[],
   query: Query,

@@ -4,15 +4,15 @@ import type { Note } from "../notes/format.ts";
 import { groupBy } from "../system/collections.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { parseSince } from "../text/dates.ts";
+import { describeSession, type Session, type SessionOptions, withSources } from "../transcripts/sessions.ts";
+import { removeDuplicateTurns, type Source } from "../transcripts/source.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches, SessionTextIndex } from "./caches.ts";
 import { createExcerpter, type Excerpt, type Range } from "./excerpt.ts";
 import { listNoteStats, refreshFolders } from "./note-index.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
-import { describeSession, type Session, type SessionOptions, withSources } from "./sessions.ts";
-import { type Source, withoutCopies } from "./source.ts";
-import { type SearchableIndex, type Sized, textOf } from "./text-index.ts";
+import { type DocStats, getSearchableText, type SearchableIndex } from "./text-index.ts";
 
 const PASSAGES_PER_HIT = 3;
 const MIN_SHORTLIST_SIZE = 50;
@@ -42,7 +42,7 @@ export interface SessionHit extends Session {
 export type Hit = NoteHit | SessionHit;
 
 /** Returns the ranked documents, and a function that makes an excerpt of one of their passages. */
-function findHits<D extends Sized>(index: SearchableIndex, docs: D[], query: Query, limit: number) {
+function findHits<D extends DocStats>(index: SearchableIndex, docs: D[], query: Query, limit: number) {
   if (query.literal === undefined || query.onlyPeriod) {
     const { hits, terms } = rank(index, docs, query, Math.max(MIN_SHORTLIST_SIZE, 2 * limit));
     return { hits, excerpt: createExcerpter(terms) };
@@ -85,7 +85,7 @@ function pickBestTurns(index: SessionTextIndex, hits: Ranked<Source>[]): Turn[] 
     return (turns.length > 0 ? turns : turnsAt([0])).map((turn, order) => ({ turn, order }));
   });
   const best = candidates.sort((a, b) => a.order - b.order).slice(0, PASSAGES_PER_HIT);
-  return withoutCopies(best.map(({ turn }) => turn));
+  return removeDuplicateTurns(best.map(({ turn }) => turn));
 }
 
 function searchSessions(caches: Caches, workspace: Workspace, query: Query, limit: number, options: SearchOptions) {
@@ -100,7 +100,7 @@ function searchSessions(caches: Caches, workspace: Workspace, query: Query, limi
         uuid: turn.uuid,
         role: turn.role,
         at: turn.at,
-        ...excerpt(textOf(turn)),
+        ...excerpt(getSearchableText(turn)),
       }));
       const sessionSources = shown.filter(({ session }) => session === doc.session);
       return { kind: "session", ...describeSession(pass, sessionSources), score, passages };

@@ -1,7 +1,7 @@
 // The search index: documents, their passages and their postings in SQLite. Each note or transcript is one document.
 import { crc32 } from "node:zlib";
 import type { Database } from "../system/sqlite.ts";
-import { analyse, wordsOf } from "../text/terms.ts";
+import { analyseWord, splitWords } from "../text/terms.ts";
 import { POSTINGS_SCHEMA, removePostings, writePostings } from "./postings.ts";
 import { PostingsBuffer } from "./postings-buffer.ts";
 
@@ -18,7 +18,7 @@ export const SCHEMA = `
   ${POSTINGS_SCHEMA}`;
 
 /** The numbers that the ranker needs for a document. */
-export interface Sized {
+export interface DocStats {
   id: number;
   /** The number of terms. */
   length: number;
@@ -29,7 +29,7 @@ export interface Sized {
 }
 
 /** Enough to tell whether a document is up to date. Larger fields are in its details, which are read on demand. */
-export interface Doc extends Sized {
+export interface Doc extends DocStats {
   key: string;
   /** The memory folder or the project. */
   scope: string;
@@ -60,7 +60,8 @@ function withChecksum(value: unknown): [json: string, checksum: number] {
   return [json, crc32(json)];
 }
 
-export const textOf = ({ text, actions }: Passage): string => (actions ? [text, ...actions].join("\n") : text);
+export const getSearchableText = ({ text, actions }: Passage): string =>
+  actions ? [text, ...actions].join("\n") : text;
 const isProminent = ({ role }: Passage): boolean => role === "user" || role === "heading";
 
 export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage = Passage> {
@@ -150,16 +151,16 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   find = (key: string): D | undefined => this.list<D>("entry", "docs WHERE key = ?", key)[0];
   findAll = (keys: string[]): D[] =>
     this.list("entry", "docs WHERE key IN (SELECT value FROM json_each(?))", JSON.stringify(keys));
-  details = (doc: Sized): Details => this.list<Details>("details", "details WHERE doc = ?", doc.id)[0] as Details;
+  details = (doc: DocStats): Details => this.list<Details>("details", "details WHERE doc = ?", doc.id)[0] as Details;
 
   /** The distinct string values of one field of the details. */
-  distinct(field: keyof Details & string): string[] {
+  distinctDetails(field: keyof Details & string): string[] {
     const values = this.list<unknown>("DISTINCT details -> ?", "details", field);
     return values.filter((value) => typeof value === "string");
   }
 
   /** The document's passages in order, without its headings. */
-  passages(doc: Sized, { prominent = false } = {}): P[] {
+  passages(doc: DocStats, { prominent = false } = {}): P[] {
     const sql = `(SELECT data FROM passages WHERE doc = ? AND prominent >= ? AND ${NO_HEADING} ORDER BY start)`;
     return this.list("data", sql, doc.id, Number(prominent));
   }
@@ -171,10 +172,10 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   }
 
   /** The position at which each passage starts. */
-  passageStarts = (doc: Sized): number[] =>
+  passageStarts = (doc: DocStats): number[] =>
     this.list("start", "(SELECT start FROM passages WHERE doc = ? ORDER BY 1)", doc.id);
 
-  passageAt = (doc: Sized, start: number): P | Heading =>
+  passageAt = (doc: DocStats, start: number): P | Heading =>
     this.list<P>("data", "passages WHERE doc = ? AND start = ?", doc.id, start)[0] as P;
 
   /** Stores a document, as a new one if it has no id, and appends `passages` to it. Call it only inside `write`. */
@@ -187,7 +188,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
       const [json, checksum] = withChecksum(passage);
       db.run("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", id, doc.length, Number(prominent), json, checksum);
       // The gap keeps the last word of one passage from pairing with the first of the next.
-      doc.length = this.buffer.add(id, doc.length, textOf(passage), prominent) + 1;
+      doc.length = this.buffer.add(id, doc.length, getSearchableText(passage), prominent) + 1;
     }
     db.run("UPDATE docs SET scope = ?, entry = ?, checksum = ? WHERE id = ?", doc.scope, ...withChecksum(doc), id);
     db.run("REPLACE INTO details VALUES (?, ?, ?)", id, ...withChecksum(details));
@@ -195,7 +196,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   }
 
   /** Changes some fields of the current version of each document. Documents that have been removed are skipped. */
-  amend(docs: D[], change: (current: D) => Partial<D>): void {
+  update(docs: D[], change: (current: D) => Partial<D>): void {
     if (docs.length === 0) return;
     this.write(() => {
       for (const doc of this.findAll(docs.map(({ key }) => key)))
@@ -208,8 +209,8 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     const terms = new Set<string>();
     for (const doc of docs) {
       const passages = this.list<Passage>("data", "passages WHERE doc = ?", doc.id);
-      for (const word of new Set(passages.flatMap((passage) => wordsOf(textOf(passage))))) {
-        const { parts, whole } = analyse(word);
+      for (const word of new Set(passages.flatMap((passage) => splitWords(getSearchableText(passage))))) {
+        const { parts, whole } = analyseWord(word);
         for (const term of whole ? [whole, ...parts] : parts) terms.add(term);
       }
       this.db.run("DELETE FROM details WHERE doc = ?", doc.id);

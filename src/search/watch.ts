@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { codeOf } from "../system/errors.ts";
+import { errorCode } from "../system/errors.ts";
 
 /** A periodic rescan finds changes that no watcher reports, such as another machine's writes to a shared disk. */
 const RESCAN_INTERVAL_MS = 10_000;
@@ -12,7 +12,7 @@ const readInode = (dir: string): number | undefined => (fs.existsSync(dir) ? fs.
  * Lets a long-lived process skip scanning folders that have not changed. Only Linux has reported a change by the time
  * the write returns, so on other systems the folders always count as changed.
  */
-export class Watch {
+export class FolderWatcher {
   private readonly watchers = new Map<string, fs.FSWatcher>();
   private rootInodes = "";
   private lastScanAt = 0;
@@ -50,7 +50,7 @@ export class Watch {
         if (isFollowed) this.watchTree(path.join(dir, entry.name), depth + 1);
       }
     } catch (error) {
-      if (!["ENOENT", "ENOTDIR", "EACCES", "ELOOP"].includes(codeOf(error) ?? "")) throw error;
+      if (!["ENOENT", "ENOTDIR", "EACCES", "ELOOP"].includes(errorCode(error) ?? "")) throw error;
     }
   }
 

@@ -1,11 +1,11 @@
 // Finds and masks secrets. Rules that know the exact bounds of a secret run first, and guesses fill the gaps.
-import { findAssigned } from "./assigned.ts";
-import { findNearby } from "./nearby.ts";
+import { findAssignedValues } from "./assigned-values.ts";
+import { findKeywords } from "./keywords.ts";
+import { findNearbyValues } from "./nearby-values.ts";
 import { findByPatterns } from "./patterns.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { MASK, type Span } from "./span.ts";
-import { mayHoldToken } from "./tokens.ts";
-import { findSecretWords } from "./words.ts";
+import { mayContainToken } from "./tokens.ts";
 
 export { MASK };
 
@@ -41,15 +41,17 @@ function dropOverlapping(known: Span[], guesses: Span[]): Span[] {
 
 async function scan(text: string): Promise<Span[]> {
   const tokens =
-    mayHoldToken(text) && TOKEN_START.test(text) ? await (await import("./secretlint.ts")).findBySecretlint(text) : [];
-  const words = findSecretWords(text);
+    mayContainToken(text) && TOKEN_START.test(text)
+      ? await (await import("./secretlint.ts")).findBySecretlint(text)
+      : [];
+  const words = findKeywords(text);
   const exact = mergeSpans([
     ...tokens,
     ...findPrivateKeys(text),
     ...findByPatterns(text),
-    ...findAssigned(text, words),
+    ...findAssignedValues(text, words),
   ]);
-  return mergeSpans([...exact, ...dropOverlapping(exact, findNearby(text, words))]);
+  return mergeSpans([...exact, ...dropOverlapping(exact, findNearbyValues(text, words))]);
 }
 
 function applyMasks(text: string, spans: Span[]): string {

@@ -2,18 +2,18 @@
 // pattern starts at a literal and either bounds or consumes what it scans, so time is linear in the text.
 import { randomness } from "./randomness.ts";
 import type { Span } from "./span.ts";
-import { API_KEY, mayHoldToken, PREFIX, START, TOKENS } from "./tokens.ts";
+import { API_KEY, mayContainToken, TOKEN_BOUNDARY, TOKEN_PREFIX, TOKENS } from "./tokens.ts";
 import {
-  isFiller,
+  isExampleToken,
+  isGeneratedPassword,
   isHex,
-  isIdentifier,
   isKeyLike,
   isLiteral,
   isOpaque,
   isPasswordLike,
-  isScrambled,
-  randomnessBesideHashes,
-} from "./values.ts";
+  isPublicId,
+  randomnessWithoutHashes,
+} from "./value-shapes.ts";
 
 interface Pattern {
   kind: string;
@@ -24,7 +24,7 @@ interface Pattern {
 
 const isPassword = (value: string): boolean => isPasswordLike(value) || (randomness(value) > 2 && isOpaque(value));
 const isClearlyRandom = (value: string): boolean =>
-  randomnessBesideHashes(value) > 8 && isOpaque(value) && !isIdentifier(value);
+  randomnessWithoutHashes(value) > 8 && isOpaque(value) && !isPublicId(value);
 
 /** The places where a command or a file format takes a password without naming it. */
 const PASSWORD_PLACES = [
@@ -41,10 +41,14 @@ const PASSWORD_PLACES = [
 const SHAPES: Pattern[] = [
   ...TOKENS.map(([kind, source]) => ({
     kind,
-    regex: new RegExp(`${START}(?:${source})`, "g"),
-    isReal: (token: string) => !isFiller(token),
+    regex: new RegExp(`${TOKEN_BOUNDARY}(?:${source})`, "g"),
+    isReal: (token: string) => !isExampleToken(token),
   })),
-  { kind: "API key", regex: new RegExp(`${START}(?:${API_KEY})`, "g"), isReal: (key) => isKeyLike(key.slice(-26)) },
+  {
+    kind: "API key",
+    regex: new RegExp(`${TOKEN_BOUNDARY}(?:${API_KEY})`, "g"),
+    isReal: (key) => isKeyLike(key.slice(-26)),
+  },
   { kind: "API key", regex: /gh[pousr]_[A-Za-z0-9]{30,255}/g, isReal: isKeyLike },
 ];
 
@@ -57,12 +61,12 @@ const ADDRESSES: Pattern[] = [
   {
     kind: "password in a URL",
     regex: /:\/\/[\w.-]{1,64}:(?!\d{1,5}\/)([^\s"'`]{10,128})(?=@\w)/g,
-    isReal: isScrambled,
+    isReal: isGeneratedPassword,
   },
   {
     kind: "token in a URL",
     regex: /https?:\/\/([^\s:@"'`]{12,256})(?=@\w)/g,
-    isReal: (token) => !/^[^/]*\.[a-z]{2,12}\//.test(token) && (isClearlyRandom(token) || isScrambled(token)),
+    isReal: (token) => !/^[^/]*\.[a-z]{2,12}\//.test(token) && (isClearlyRandom(token) || isGeneratedPassword(token)),
   },
   {
     kind: "token in a URL",
@@ -78,7 +82,7 @@ const LOGINS: Pattern[] = [
   {
     kind: "password in a URL",
     regex: /(?<![^\s"'`=(])[\w.-]{1,64}:(?!\/\/)([^\s"'`]{4,128})(?=@(?:tcp|unix)?\()/g,
-    isReal: (password) => isLiteral(password) || isScrambled(password),
+    isReal: (password) => isLiteral(password) || isGeneratedPassword(password),
   },
   {
     kind: "password in a URL",
@@ -98,7 +102,7 @@ const COMMANDS: Pattern[] = [
 
 /** A group of patterns runs only if its quick test matches, which for most text it does not. */
 const GROUPS: [quickTest: Pick<RegExp, "test">, patterns: Pattern[]][] = [
-  [{ test: (text) => mayHoldToken(text) && PREFIX.test(text) }, SHAPES],
+  [{ test: (text) => mayContainToken(text) && TOKEN_PREFIX.test(text) }, SHAPES],
   [/:\/\/|[?&]sig=|ignature=|webhooks/, ADDRESSES],
   [/\S@/, LOGINS],
   [/ -[pPuUaw]|--user|login |IDENTIFIED|identified |:5432:|:\*:/, COMMANDS],

@@ -2,7 +2,7 @@
 // and obeys `secretlint-disable` comments, which would let a text switch masking off.
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { MASK, type Span } from "./span.ts";
-import { isFiller } from "./values.ts";
+import { isExampleToken } from "./value-shapes.ts";
 
 /** Its rules for URLs, AWS and private keys are not used, since ours find more and cover only the secret part. */
 const KINDS: Record<string, string> = {
@@ -36,7 +36,7 @@ export async function findBySecretlint(content: string): Promise<Span[]> {
       createTranslator: () => () => undefined,
       report({ range }: Span) {
         const token = content.slice(...range);
-        if (token.length >= 24 && !isFiller(token) && !token.includes(MASK)) spans.push({ kind, range });
+        if (token.length >= 24 && !isExampleToken(token) && !token.includes(MASK)) spans.push({ kind, range });
       },
     };
     await rule.create(context as never, {}).file?.({ content } as never);

@@ -1,7 +1,7 @@
 // The shapes of tokens and API keys that can be recognised anywhere in a text.
 
 /** A token begins a word, or follows an escape that ends in a letter or digit: `\n`, `%3D`, a colour code. */
-export const START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]|%[\dA-F]{2}|[[;]\d{1,3}m))`;
+export const TOKEN_BOUNDARY = String.raw`(?<![A-Za-z\d](?<!\\[nrt]|%[\dA-F]{2}|[[;]\d{1,3}m))`;
 
 export const TOKENS: [kind: string, source: string][] = [
   ["AWS key id", "(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Z0-9])"],
@@ -23,7 +23,7 @@ const SHORTEST_TOKEN = 19;
 const IN_TOKEN = Array.from({ length: 128 }, (_, code) => /[\w.-]/.test(String.fromCharCode(code)));
 
 /** Whether the text has a run of characters long enough for a token. It skips ahead, so ordinary text is quick. */
-export function mayHoldToken(text: string): boolean {
+export function mayContainToken(text: string): boolean {
   for (let from = 0; from + SHORTEST_TOKEN <= text.length; ) {
     let at = from + SHORTEST_TOKEN - 1;
     while (at >= from && IN_TOKEN[text.charCodeAt(at)]) at--;
@@ -34,6 +34,6 @@ export function mayHoldToken(text: string): boolean {
 }
 
 /** A quick test that matches part of every token above, and of GitHub's tokens. */
-export const PREFIX = new RegExp(
+export const TOKEN_PREFIX = new RegExp(
   String.raw`${KEY_PREFIXES}|A[KS]IA|AIza|GOCSPX|ya29|k_live|k_test|whsec|gl(?:pat|rt|dt|ptt)-|hf_|pypi-|eyJ|gh[pousr]_|SK[\da-f]|:AA`,
 );

@@ -1,12 +1,10 @@
 // The public API of a session. Start reading here: each method calls a function in one of the subfolders.
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import { describeContext } from "./breakdown.ts";
-import { addPrompt, touchFile } from "./bring.ts";
-import { type Answer, addResult, availableTools, type RunOptions, runCall } from "./calls.ts";
-import { listCheckpoints } from "./checkpoints.ts";
-import { compact, type Summariser } from "./compact.ts";
-import { appendRecords, messagesToSend, recordedMessages } from "./log.ts";
+import { addPrompt, touchFile } from "./context/add-context.ts";
+import { describeContext } from "./context/breakdown.ts";
+import { compact, type Summariser } from "./context/compact.ts";
+import { appendRecords, messagesToSend, recordedMessages } from "./log/log.ts";
 import {
   type Block,
   type Call,
@@ -15,12 +13,14 @@ import {
   type ToolCall,
   toBlocks,
   toolCalls,
-} from "./messages.ts";
-import type { Rewound } from "./rewind.ts";
-import { recordToolChanges, watchFile } from "./snapshots.ts";
-import { start, startFork, startSubagent } from "./start.ts";
+} from "./log/messages.ts";
+import { listCheckpoints } from "./rewind/checkpoints.ts";
+import type { Rewound } from "./rewind/rewind.ts";
+import { recordToolChanges, watchFile } from "./rewind/snapshots.ts";
+import { startFork, startSessionState, startSubagent } from "./start.ts";
 import type { SessionState } from "./state.ts";
-import { type ToolDefinition, toDefinition } from "./tool.ts";
+import { type Answer, addResult, availableTools, type RunOptions, runCall } from "./tools/run-call.ts";
+import { type ToolDefinition, toDefinition } from "./tools/tool.ts";
 
 /** A model's answer. A message from Anthropic's API can be passed as it is. */
 export interface Reply {
@@ -134,7 +134,7 @@ export class AgentSession {
 
   /** Goes back to just before a checkpoint's prompt. */
   async rewind(id: string, what: "files" | "conversation" | "both" = "both"): Promise<Rewound> {
-    return (await import("./rewind.ts")).rewind(this.#state, id, what);
+    return (await import("./rewind/rewind.ts")).rewind(this.#state, id, what);
   }
 
   /** Starts a new session with the same options, model and agent. This one can still be resumed. */
@@ -142,7 +142,7 @@ export class AgentSession {
     const { sources, options, model, isSubagent } = this.#state;
     if (isSubagent) return this.subagent(this.agent);
     const sameOptions = { ...options, continue: false, resume: undefined, model, agent: this.agent };
-    return new AgentSession(await start(sources, sameOptions));
+    return new AgentSession(await startSessionState(sources, sameOptions));
   }
 
   /** Starts a subagent with the instructions but no conversation. `name` adds that agent's prompt and memory. */

@@ -1,14 +1,14 @@
 // The ways in which a session begins: new, resumed, as a subagent, or as a fork.
-import { Turns } from "../changes/turns.ts";
-import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
-import { count } from "../system/words.ts";
+import { WriteQueue } from "../changes/write-queue.ts";
+import { CarryoverError, errorCode, errorMessage } from "../system/errors.ts";
+import { count } from "../system/format.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { loadStartupContext } from "./briefing.ts";
-import { replayTouches } from "./bring.ts";
-import { runLoadHooks } from "./hooks.ts";
-import { newLog, newSubagentLog } from "./log.ts";
-import type { ResumedSession } from "./resume.ts";
-import { type Agent, type SessionOptions, type SessionState, type Sources, warn } from "./state.ts";
+import { replayTouches } from "./context/add-context.ts";
+import { loadStartupContext } from "./context/startup.ts";
+import { runLoadHooks } from "./guards/run-hooks.ts";
+import { newLog, newSubagentLog } from "./log/log.ts";
+import type { ResumedSession } from "./log/resume.ts";
+import { type Agent, type SessionOptions, type SessionSources, type SessionState, warn } from "./state.ts";
 
 const loadAgent = async (workspace: Workspace, name: string | undefined): Promise<Agent | undefined> =>
   name === undefined ? undefined : (await import("./agent.ts")).readAgent(workspace, name);
@@ -19,8 +19,8 @@ async function readPastSession(workspace: Workspace, options: SessionOptions): P
   if (resume !== undefined && options.continue) {
     throw new CarryoverError("bad-input", "Either continue the latest session or resume a named one, not both.");
   }
-  const file = await (await import("./find.ts")).findTranscript(workspace, resume);
-  const past = (await import("./resume.ts")).readSessionLog(workspace, file, transcript);
+  const file = await (await import("./log/find-transcript.ts")).findTranscript(workspace, resume);
+  const past = (await import("./log/resume.ts")).readSessionLog(workspace, file, transcript);
   const omitted = count(past.omitted, "message");
   if (past.omitted > 0) warn({ options }, `The session is too long to resume whole. Left out its first ${omitted}.`);
   return past;
@@ -31,13 +31,13 @@ async function chooseAgent(workspace: Workspace, options: SessionOptions, past?:
   try {
     return await loadAgent(workspace, options.agent ?? past?.agent);
   } catch (error) {
-    if (options.agent !== undefined || codeOf(error) !== "not-found") throw error;
-    warn({ options }, `${causeOf(error)} The session continues without it.`);
+    if (options.agent !== undefined || errorCode(error) !== "not-found") throw error;
+    warn({ options }, `${errorMessage(error)} The session continues without it.`);
     return undefined;
   }
 }
 
-export async function start(sources: Sources, options: SessionOptions): Promise<SessionState> {
+export async function startSessionState(sources: SessionSources, options: SessionOptions): Promise<SessionState> {
   const workspace = sources.workspace();
   const past = await readPastSession(workspace, options);
   const agent = await chooseAgent(workspace, options, past);
@@ -46,7 +46,7 @@ export async function start(sources: Sources, options: SessionOptions): Promise<
   const input = { sources, options, agent, isSubagent: false };
   const model = options.model ?? past?.model ?? agent?.model;
   const startup = await loadStartupContext(input);
-  const toolQueue = new Turns();
+  const toolQueue = new WriteQueue();
   const state: SessionState = { ...input, model, log, rootLog: log, startup, savedNotes: new Set(), toolQueue };
   await replayTouches(state, startup.instructions);
   await runLoadHooks(state, startup.files);

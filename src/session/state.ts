@@ -1,14 +1,14 @@
 import type { FileChange } from "../changes/plan.ts";
-import type { Turns } from "../changes/turns.ts";
+import type { WriteQueue } from "../changes/write-queue.ts";
 import type { Instructions } from "../instructions/instructions.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import type { NoteFolder } from "../notes/folder.ts";
-import type { RecalledNote } from "../search/prompt.ts";
+import type { RecalledNote } from "../search/recall.ts";
 import type { Hit } from "../search/search.ts";
-import type { AgentDefinition } from "../workspace/agents.ts";
+import type { AgentDefinition } from "../workspace/subagents.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Hook } from "./hook-settings.ts";
-import type { SessionLog } from "./log.ts";
+import type { Hook } from "./guards/hook-settings.ts";
+import type { SessionLog } from "./log/log.ts";
 
 export type SessionEvent =
   | { type: "saved" | "forgot"; paths: string[] }
@@ -44,21 +44,21 @@ export interface SessionOptions {
   onEvent?(event: SessionEvent): void;
 }
 
-export interface Notes {
+export interface SessionNotes {
   folder: NoteFolder;
   recall(prompt: string): Promise<RecalledNote[]>;
   search(query: string): Promise<Hit[]>;
 }
 
 /** The parts of the library that a session depends on. */
-export interface Sources {
+export interface SessionSources {
   workspace(): Workspace;
   /** If the notes are in a store, `workspace` hides this machine's home and settings. This returns the real ones. */
   machine?(): Workspace;
   /** Runs `work`, and throws if the store was down during it. */
   call<T>(work: () => Promise<T>): Promise<T>;
   /** Opens the project's notes, or an agent's own. Throws `memory-off` or `untrusted` if they may not be used. */
-  notes(agent?: string): Promise<Notes>;
+  notes(agent?: string): Promise<SessionNotes>;
 }
 
 export interface StartupContext {
@@ -66,7 +66,7 @@ export interface StartupContext {
   /** The real machine, even if the notes are in a store. Hooks and file access are always checked against this. */
   machine: Workspace;
   instructions: Instructions;
-  notes: Notes | undefined;
+  notes: SessionNotes | undefined;
   /** The start-up files and the index. */
   files: LoadedFile[];
   system: string;
@@ -80,7 +80,7 @@ export interface Agent extends AgentDefinition {
 
 /** The whole state of a session. The rest of this folder consists of functions that read and change it. */
 export interface SessionState {
-  sources: Sources;
+  sources: SessionSources;
   options: SessionOptions;
   agent: Agent | undefined;
   isSubagent: boolean;
@@ -91,7 +91,7 @@ export interface SessionState {
   startup: StartupContext;
   savedNotes: Set<string>;
   /** Runs the built-in tools and rewinds one at a time, including those of subagents. */
-  toolQueue: Turns;
+  toolQueue: WriteQueue;
 }
 
 export const warn = ({ options }: Pick<SessionState, "options">, message: string): void =>

@@ -11,27 +11,27 @@ const SCP_ADDRESS = /^(?![a-z]:[\\/])[^/\\]+:/i;
 const isPath = (address: string): boolean => !SCHEME.test(address) && !SCP_ADDRESS.test(address);
 
 /** Returns the folder that an address names, or undefined if the repository is not on this machine. */
-export const folderOf = (address: string): string | undefined =>
+export const toLocalPath = (address: string): string | undefined =>
   isPath(address) ? address : /^file:\/\/[^/]*(.*)/i.exec(address)?.[1];
 
 /** Removes anything that may be a password or a token, so that the address can be displayed. */
-export function shown(address: string): string {
+export function redactAddress(address: string): string {
   if (isPath(address)) return address;
   if (!SCHEME.test(address)) return address.replace(/^([^:@]*):[^/]*@/, "$1@");
   return address.replace(/^(ssh:\/\/[^:@/]*@)|^([^:]*:\/\/).*@/s, "$1$2").replace(/\?.*/s, "");
 }
 
 /** Removes the credentials in `address` from git's output. */
-export function withoutCredentials(text: string, address: string): string {
+export function redactGitOutput(text: string, address: string): string {
   const password = /^(?:\w[\w+]*:\/\/|(?!.*:\/\/))[^:/]*:(.{4,})@/.exec(address)?.[1];
-  const plain = text.replace(/(?<![a-z])[a-z]+:\/\/[^\s']+/gi, shown);
+  const plain = text.replace(/(?<![a-z])[a-z]+:\/\/[^\s']+/gi, redactAddress);
   if (!password) return plain;
   // An old git takes what follows an `@` in the password for part of the host's name.
   return plain.replaceAll(password, "").replaceAll(`${password.slice(password.indexOf("@") + 1)}@`, "");
 }
 
 /** Validates an address and makes a path absolute. Refuses anything that git would treat as an option or a program. */
-export function checkedRemote(given: string, cwd: string, home: string): string {
+export function parseRemote(given: string, cwd: string, home: string): string {
   const scheme = SCHEME.exec(given)?.[1] ?? "file";
   const isOption = /^-|^[^/]*@-|:\/\/([^/]*@)?-/.test(given);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: no address holds these
@@ -44,12 +44,12 @@ export function checkedRemote(given: string, cwd: string, home: string): string 
 }
 
 /** Returns the same string for every spelling of one repository's address. A relative path starts from `dir`. */
-export function canonical(address: string, dir: string): string {
-  const folder = folderOf(address);
+export function normalizeAddress(address: string, dir: string): string {
+  const folder = toLocalPath(address);
   const trimSuffix = (text: string): string =>
     text.replace(/(?<![\\/])[\\/]+$/, "").replace(/(?:(?<![\\/])[\\/]+)?\.git$/i, "");
   if (folder !== undefined) return trimSuffix(realPath(resolveFrom(dir, folder, dir)));
-  const rest = shown(address)
+  const rest = redactAddress(address)
     .replace(SCHEME, "")
     .replace(/^[^/]*@/, "");
   const portless = SCHEME.test(address) ? rest.replace(/^([^/]*):\d*(?=\/)/, "$1") : rest;

@@ -1,24 +1,24 @@
 // One round of a sync: fetch, merge and push. The sync state is saved around each step that could be interrupted.
 import type { NoteFolder } from "../notes/folder.ts";
-import { INDEX_NAME } from "../notes/index-limits.ts";
+import { INDEX_NAME } from "../notes/index/limits.ts";
 import { isIndexFile, isNoteFile } from "../notes/names.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { type Data, type Link, linkPath, linkText } from "./link.ts";
-import { secretsIn } from "./local.ts";
-import { saveLink } from "./lock.ts";
-import { indexFilesIn } from "./merge/index-files.ts";
-import { outgoing } from "./outgoing.ts";
-import type { Texts } from "./portable.ts";
-import { listProjects, type Remote } from "./remote.ts";
-import { changesBetween, labelOf, lastByName, leftOf, movedBetween, type Synced } from "./report.ts";
-import { createCommit, createRepository, type Fetched, fetchBranch, pushCommit } from "./repository.ts";
-import { isUnchanged, keyOf, type Mark, markFiles, treePath } from "./synced-commit.ts";
-import { planMerge, writeMerge } from "./take-in.ts";
+import { planMerge, writeMerge } from "./incoming.ts";
+import { describeSecrets } from "./local-files.ts";
+import { saveState } from "./lock.ts";
+import { pickIndexFiles } from "./merge/index-files.ts";
+import { selectOutgoing } from "./outgoing.ts";
+import { listBranches, type Remote } from "./remote.ts";
+import { diffTexts, displayName, lastByName, listChangedFiles, listSkipped, type Synced } from "./report.ts";
+import { createCommit, createRepository, type FetchedBranch, fetchBranch, pushCommit } from "./repository.ts";
+import { type DataFolder, type SyncState, serializeState, statePath } from "./state.ts";
+import type { FileTexts } from "./syncable.ts";
+import { fileKey, fingerprintFiles, isUnchanged, type SyncedCommit, treePath } from "./synced-commit.ts";
 import { readTree, type Tree } from "./tree.ts";
 
 export interface Round {
-  data: Data;
+  data: DataFolder;
   folder: NoteFolder;
   /** Finds the project's memory folder again, since it may change during the fetch. */
   openFolder(): Promise<NoteFolder>;
@@ -30,17 +30,17 @@ export interface Round {
 }
 
 /** Fetches the branch's newest commit and its notes, and works out the merge base. */
-function fetchSides({ remote, name, listed }: Round, { dir, pushing, base }: Link) {
+function fetchSides({ remote, name, listed }: Round, { dir, pushing, base }: SyncState) {
   createRepository(remote, listed);
   const known = [pushing ?? [], base ?? []].flat();
-  const { tip, synced, bySync }: Partial<Fetched> = listed ? fetchBranch(remote, name, listed, known) : {};
+  const { tip, synced, bySync }: Partial<FetchedBranch> = listed ? fetchBranch(remote, name, listed, known) : {};
   const { texts, refused }: Tree = tip ? readTree(remote, tip, dir) : { texts: new Map(), refused: [] };
   // If someone emptied the branch by hand, treat that as an accident and not as a request to delete every note.
   const isTrusted = synced && (bySync || [...texts.keys()].some((file) => isNoteFile(dir, file)));
   const past = isTrusted ? (synced.commit === tip ? texts : readTree(remote, synced.commit, dir).texts) : undefined;
   // The merge base is the last synced commit, limited to what this folder received. If the remote has lost that commit,
   // it is the remote's files that have not changed since. A merge cannot delete a file that is not in the base.
-  const mergeBase: Texts = new Map();
+  const mergeBase: FileTexts = new Map();
   const unusable = new Set(refused.map((skipped) => skipped.name));
   for (const [file, text] of past ?? texts) {
     // A note that can no longer be synced, for example because it became a symlink, must not count as deleted.
@@ -51,18 +51,18 @@ function fetchSides({ remote, name, listed }: Round, { dir, pushing, base }: Lin
 }
 
 /** Fills in `report` and returns the state to save, or undefined if another machine pushed first. */
-export async function exchange(round: Round, initial: Link, report: Synced): Promise<Link | undefined> {
+export async function exchange(round: Round, initial: SyncState, report: Synced): Promise<SyncState | undefined> {
   const { data, openFolder, folder, remote, name, dryRun } = round;
   const { dir, root } = initial;
   const { tip, theirs, refused, mergeBase, rewritten } = fetchSides(round, initial);
 
-  function describeCommit(commit: string, texts: Texts, blocked: Map<string, string>): Mark {
+  function describeCommit(commit: string, texts: FileTexts, blocked: Map<string, string>): SyncedCommit {
     const received = [...texts].filter(([file, text]) => !blocked.has(file) || mergeBase.get(file) === text);
-    return { commit, seen: markFiles(dir, received), ...(received.length < texts.size && { partial: true }) };
+    return { commit, seen: fingerprintFiles(dir, received), ...(received.length < texts.size && { partial: true }) };
   }
-  const withSent = (state: Link, texts: Texts): Link => ({
+  const withSent = (state: SyncState, texts: FileTexts): SyncState => ({
     ...state,
-    sent: [...new Set([...state.sent, ...[...texts.keys()].map((file) => keyOf(dir, file))])],
+    sent: [...new Set([...state.sent, ...[...texts.keys()].map((file) => fileKey(dir, file))])],
   });
 
   const { merge, state } = await folder.store.write(async (transaction) => {
@@ -73,42 +73,42 @@ export async function exchange(round: Round, initial: Link, report: Synced): Pro
     const base = tip === undefined ? undefined : describeCommit(tip, theirs, merge.blocked);
     const cleared = { pushing: undefined, formerDir: undefined, secretFreeBy: undefined };
     const state = withSent({ ...initial, base, ...cleared }, theirs);
-    const record = { path: linkPath(data, root), text: linkText(state) };
+    const record = { path: statePath(data, root), text: serializeState(state) };
     if (!dryRun) report.changes.push(...(await writeMerge(transaction, folder, merge.ours, merge.texts, record)));
     return { merge, state };
   });
-  const { texts, held } = await outgoing(dir, merge.texts, theirs, merge.blocked);
+  const { texts, held } = await selectOutgoing(dir, merge.texts, theirs, merge.blocked);
   const checked = initial.secretFreeBy === SECRET_RULES_VERSION ? initial.base : undefined;
   const unchecked = [...theirs].filter(([file, text]) => !isUnchanged(checked, dir, file, text));
-  const exposed = await secretsIn(dir, unchecked);
-  const changedHere = movedBetween(dir, merge.ours, merge.texts);
-  const mended = changedHere.length > 0 && !merge.restored && changesBetween(mergeBase, theirs).size === 0;
+  const exposed = await describeSecrets(dir, unchecked);
+  const changedHere = listChangedFiles(dir, merge.ours, merge.texts);
+  const mended = changedHere.length > 0 && !merge.restored && diffTexts(mergeBase, theirs).size === 0;
   const received = changedHere.filter(({ name }) => !mended || name !== INDEX_NAME);
   report.received = lastByName([...received, ...report.received]);
   for (const [file, copy] of merge.conflicts)
-    report.conflicts.push({ name: labelOf(dir, file), copy: labelOf(dir, copy) });
-  Object.assign(report, { refused, held: await leftOf(dir, held), exposed: await leftOf(dir, exposed) });
+    report.conflicts.push({ name: displayName(dir, file), copy: displayName(dir, copy) });
+  Object.assign(report, { refused, held: await listSkipped(dir, held), exposed: await listSkipped(dir, exposed) });
   if (merge.restored) report.restored = true;
   if (rewritten) report.rewritten = true;
   if (mended) report.mended = true;
 
   // Record the local index, including the lines that are not sent, so that those lines do not count as unsent later.
   const recorded = new Map([...texts].filter(([file]) => !isIndexFile(dir, file)));
-  for (const [file, text] of indexFilesIn(dir, merge.texts)) recorded.set(file, text);
-  const changes = changesBetween(theirs, texts);
+  for (const [file, text] of pickIndexFiles(dir, merge.texts)) recorded.set(file, text);
+  const changes = diffTexts(theirs, texts);
   const commit = changes.size > 0 && !dryRun ? createCommit(remote, tip, dir, changes) : tip;
   const synced = commit === undefined ? undefined : describeCommit(commit, recorded, merge.blocked);
   if (commit && commit !== tip) {
-    await saveLink(data, root, withSent({ ...state, pushing: synced }, texts));
+    await saveState(data, root, withSent({ ...state, pushing: synced }, texts));
     try {
       pushCommit(remote, name, commit, tip);
     } catch (error) {
-      const now = listProjects(remote).get(name);
+      const now = listBranches(remote).get(name);
       if (now === tip) throw error;
       if (now !== commit) return undefined;
     }
   }
-  report.sent = movedBetween(dir, theirs, texts);
+  report.sent = listChangedFiles(dir, theirs, texts);
   const wasReplaced = (file: string): boolean => texts.get(file) !== theirs.get(file) && !isIndexFile(dir, file);
   const secretFreeBy = [...exposed.keys()].every(wasReplaced) ? SECRET_RULES_VERSION : undefined;
   return withSent({ ...state, base: synced, erased: [], secretFreeBy }, texts);

@@ -1,6 +1,6 @@
 // Asks for an HTTP user name and password once. Otherwise git would ask again for each connection that a sync makes.
 import { runGit } from "../system/git.ts";
-import type { Env } from "../workspace/places.ts";
+import type { Env } from "../workspace/machine-paths.ts";
 
 /** The git options and environment that supply a login. The password never appears on a command line or on disk. */
 export interface Login {

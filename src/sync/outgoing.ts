@@ -1,10 +1,10 @@
 // Decides which parts of a merged folder may be sent to the remote.
-import { type Block, parseBlocks, subjectOf } from "../notes/index/entries.ts";
+import { entryTarget, type IndexBlock, parseBlocks } from "../notes/index/entries.ts";
 import { isIndexFile, isNoteFile } from "../notes/names.ts";
 import { findSecrets } from "../secrets/index.ts";
-import { secretsIn } from "./local.ts";
-import { indexFilesIn, wordsOf } from "./merge/index-files.ts";
-import { setText, type Texts } from "./portable.ts";
+import { describeSecrets } from "./local-files.ts";
+import { entryText, pickIndexFiles } from "./merge/index-files.ts";
+import { type FileTexts, setText } from "./syncable.ts";
 
 /**
  * Removes from an index file its secrets, and its lines about `held` notes, which may quote part of a secret. Lines
@@ -14,7 +14,7 @@ async function removeUnsendableLines(
   file: string,
   text: string,
   held: Map<string, string>,
-  theirs: Block[],
+  theirs: IndexBlock[],
   isMissing: (file: string) => boolean,
 ): Promise<string> {
   const secrets = await findSecrets(text);
@@ -23,31 +23,31 @@ async function removeUnsendableLines(
     const start = end;
     end += block.text.length;
     const secret = secrets.find(({ range }) => range[0] < end && range[1] > start);
-    const subject = subjectOf(block);
+    const subject = entryTarget(block);
     // A shortened entry may end in part of a secret, which can only be detected in the full note.
     const isUncheckable = subject !== undefined && isMissing(subject) && block.text.includes("…");
     const isAboutHeld = isUncheckable || block.targets.some((target) => held.has(target));
-    if ((!secret && !isAboutHeld) || theirs.some((known) => wordsOf(known) === wordsOf(block))) {
+    if ((!secret && !isAboutHeld) || theirs.some((known) => entryText(known) === entryText(block))) {
       kept += block.text;
       continue;
     }
     if (secret && !isAboutHeld)
       held.set(file, `line ${secret.line} contains a secret (${secret.kind}); the rest is sent`);
-    const theirEntry = subject && theirs.find((known) => subjectOf(known) === subject);
-    if (theirEntry && !text.includes(wordsOf(theirEntry))) kept += `${wordsOf(theirEntry)}\n`;
+    const theirEntry = subject && theirs.find((known) => entryTarget(known) === subject);
+    if (theirEntry && !text.includes(entryText(theirEntry))) kept += `${entryText(theirEntry)}\n`;
   }
   return kept;
 }
 
 /** Returns the remote's new files, and the reason for each file that is `held` back. Unsyncable files do not change. */
-export async function outgoing(dir: string, ours: Texts, theirs: Texts, blocked: Map<string, string>) {
+export async function selectOutgoing(dir: string, ours: FileTexts, theirs: FileTexts, blocked: Map<string, string>) {
   const changed = [...ours].filter(([file, text]) => !isIndexFile(dir, file) && theirs.get(file) !== text);
-  const held = new Map([...blocked, ...(await secretsIn(dir, changed))]);
+  const held = new Map([...blocked, ...(await describeSecrets(dir, changed))]);
   const texts = new Map(ours);
   for (const file of held.keys()) setText(texts, file, theirs.get(file) ?? null);
   const isMissing = (file: string): boolean => isNoteFile(dir, file) && !ours.has(file);
-  const known = [...indexFilesIn(dir, theirs)].flatMap(([file, text]) => parseBlocks(file, text));
-  for (const [file, text] of indexFilesIn(dir, ours)) {
+  const known = [...pickIndexFiles(dir, theirs)].flatMap(([file, text]) => parseBlocks(file, text));
+  for (const [file, text] of pickIndexFiles(dir, ours)) {
     if (text !== theirs.get(file)) texts.set(file, await removeUnsendableLines(file, text, held, known, isMissing));
   }
   return { texts, held };

@@ -1,16 +1,16 @@
 // The parts of sync that cover all projects on this machine.
-import { causeOf } from "../system/errors.ts";
-import { statOf } from "../system/files.ts";
-import { requirePerson } from "../workspace/agent-mark.ts";
+import { errorMessage } from "../system/errors.ts";
+import { statIfExists } from "../system/files.ts";
+import { refuseIfAgent } from "../workspace/started-by-agent.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import { checkedRemote, shown } from "./address.ts";
-import { namesOf } from "./identity.ts";
-import { isCommitName, readLink, readLinks } from "./link.ts";
+import { parseRemote, redactAddress } from "./address.ts";
+import { deriveBranchNames } from "./branch-name.ts";
 import { withSyncLock } from "./lock.ts";
-import { listProjects } from "./remote.ts";
+import { listBranches } from "./remote.ts";
 import type { Synced } from "./report.ts";
-import { remoteAt, type SyncOptions } from "./sync.ts";
+import { isCommitName, readState, readStates } from "./state.ts";
+import { createRemote, type SyncOptions } from "./sync.ts";
 
 export interface SyncFailure {
   project: string;
@@ -26,12 +26,12 @@ export async function syncProjects(
   roots?: string[],
 ): Promise<(Synced | SyncFailure)[]> {
   const { cwd, home } = workspace;
-  const remote = options.remote === undefined ? undefined : checkedRemote(options.remote, cwd, home);
+  const remote = options.remote === undefined ? undefined : parseRemote(options.remote, cwd, home);
   const results: (Synced | SyncFailure)[] = [];
-  for (const project of roots ?? readLinks(workspace).map(({ root }) => root)) {
+  for (const project of roots ?? readStates(workspace).map(({ root }) => root)) {
     const there = workspaceAt(workspace, project);
-    const toFailure = (error: unknown): SyncFailure => ({ project, error: causeOf(error) });
-    const exists = there.root === project && statOf(project);
+    const toFailure = (error: unknown): SyncFailure => ({ project, error: errorMessage(error) });
+    const exists = there.root === project && statIfExists(project);
     results.push(exists ? await syncOne(there, { ...options, remote }).catch(toFailure) : toFailure(PROJECT_GONE));
   }
   return results;
@@ -39,8 +39,8 @@ export async function syncProjects(
 
 /** Lists the remotes with which a sync has succeeded. */
 export function listRemotes(workspace: Workspace): { address: string; label: string }[] {
-  const addresses = new Set(readLinks(workspace).flatMap(({ lastSuccess, remote }) => (lastSuccess ? remote : [])));
-  return [...addresses].map((address) => ({ address, label: shown(address) }));
+  const addresses = new Set(readStates(workspace).flatMap(({ lastSuccess, remote }) => (lastSuccess ? remote : [])));
+  return [...addresses].map((address) => ({ address, label: redactAddress(address) }));
 }
 
 /** Lists the projects that are not synced yet, although the remote has a branch named after their origin. */
@@ -50,16 +50,16 @@ export async function findOffers(
   listLocalProjects: () => Promise<{ root: string | null }[]>,
   options: SyncOptions = {},
 ): Promise<string[]> {
-  requirePerson(workspace.env, "sync REMOTE --all-projects");
-  const address = checkedRemote(remote, workspace.cwd, workspace.home);
+  refuseIfAgent(workspace.env, "sync REMOTE --all-projects");
+  const address = parseRemote(remote, workspace.cwd, workspace.home);
   const roots = (await listLocalProjects()).flatMap(({ root }) => root ?? []);
   const unsynced = [...new Set([workspace.root, ...roots])]
-    .filter((root) => statOf(root) && !readLink(workspace, root))
+    .filter((root) => statIfExists(root) && !readState(workspace, root))
     .map((root) => workspaceAt(workspace, root))
     .filter((project) => project.autoMemory.enabled && !isUntrustedMemory(project));
   const branches = await withSyncLock(workspace, async (dir) =>
-    listProjects(remoteAt(workspace, address, dir, options)),
+    listBranches(createRemote(workspace, address, dir, options)),
   );
   const isOnRemote = (name: string): boolean => !isCommitName(name) && branches.has(name);
-  return unsynced.filter((project) => namesOf(project).some(isOnRemote)).map(({ root }) => root);
+  return unsynced.filter((project) => deriveBranchNames(project).some(isOnRemote)).map(({ root }) => root);
 }

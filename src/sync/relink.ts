@@ -4,10 +4,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
-import { type Data, type Link, readLink, readLinks, SYNC_FOLDER } from "./link.ts";
-import { saveLink, saveLinks, withSyncLock } from "./lock.ts";
+import { saveState, saveStates, withSyncLock } from "./lock.ts";
+import { type DataFolder, readState, readStates, SYNC_FOLDER, type SyncState } from "./state.ts";
 
-const isRelinked = ({ dataDir }: Data, { relinkTo }: Link): boolean =>
+const isRelinked = ({ dataDir }: DataFolder, { relinkTo }: SyncState): boolean =>
   relinkTo !== undefined && fs.existsSync(path.join(dataDir, SYNC_FOLDER, relinkTo.marker));
 
 /**
@@ -15,30 +15,30 @@ const isRelinked = ({ dataDir }: Data, { relinkTo }: Link): boolean =>
  * is the folder whose notes move to `to.dir`, if there is one.
  */
 export async function prepareRelink(
-  data: Data,
+  data: DataFolder,
   from: string,
   to: { root: string; dir: string },
   movedNotes: string | undefined,
 ): Promise<string | undefined> {
-  if (!readLink(data, from)) return undefined;
+  if (!readState(data, from)) return undefined;
   return withSyncLock(data, async () => {
-    const state = readLink(data, from);
+    const state = readState(data, from);
     if (!state || isRelinked(data, state)) return undefined;
     const marker = `relink-${fingerprint(String(Math.random()))}`;
     // If the synced notes stay behind, the state keeps its old folder, so that the next sync notices the change.
     const dir = state.dir === movedNotes ? to.dir : state.dir;
-    await saveLink(data, from, { ...state, relinkTo: { root: to.root, dir, marker } });
+    await saveState(data, from, { ...state, relinkTo: { root: to.root, dir, marker } });
     return path.join(data.dataDir, SYNC_FOLDER, marker);
   });
 }
 
 /** Returns the states to save, by project, to put `state` where it now belongs. Null deletes a state. */
-function planStateMoves(data: Data, state: Link): [string, Link | null][] {
+function planStateMoves(data: DataFolder, state: SyncState): [string, SyncState | null][] {
   const { relinkTo, relinkedFrom, ...rest } = state;
   if (relinkTo && isRelinked(data, state)) {
     const { root, dir } = relinkTo;
     // A project that is already synced at its new place keeps that sync.
-    const own = readLink(data, root);
+    const own = readState(data, root);
     return [
       [root, { ...(own ?? { ...rest, root, dir }), relinkedFrom: { link: state, wasSynced: own !== undefined } }],
       [state.root, null],
@@ -46,7 +46,7 @@ function planStateMoves(data: Data, state: Link): [string, Link | null][] {
   }
   if (!relinkedFrom || isRelinked(data, relinkedFrom.link)) return [];
   // An undo restores the notes as they were at the relink, which is what the earlier state describes.
-  const earlier = readLink(data, relinkedFrom.link.root) ?? relinkedFrom.link;
+  const earlier = readState(data, relinkedFrom.link.root) ?? relinkedFrom.link;
   return [
     [earlier.root, earlier],
     [state.root, relinkedFrom.wasSynced ? rest : null],
@@ -54,11 +54,11 @@ function planStateMoves(data: Data, state: Link): [string, Link | null][] {
 }
 
 /** Moves the sync state of each project that was relinked, or whose relink was undone. Otherwise it writes nothing. */
-export async function followRelinks(data: Data): Promise<void> {
+export async function followRelinks(data: DataFolder): Promise<void> {
   // A damaged file is reported by the sync of its own project, and must not stop the others.
-  const nextMoves = (): [string, Link | null][] =>
-    readLinks(data, { skipDamaged: true })
+  const nextMoves = (): [string, SyncState | null][] =>
+    readStates(data, { skipDamaged: true })
       .map((state) => planStateMoves(data, state))
       .find((moves) => moves.length > 0) ?? [];
-  while (nextMoves().length > 0) await withSyncLock(data, () => saveLinks(data, nextMoves));
+  while (nextMoves().length > 0) await withSyncLock(data, () => saveStates(data, nextMoves));
 }

@@ -1,11 +1,11 @@
 // Runs git against a remote. It uses the user's credentials, but overrides settings such as hooks and signing.
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { clip } from "../system/format.ts";
 import { runGit } from "../system/git.ts";
-import { clip } from "../system/words.ts";
-import type { Env } from "../workspace/places.ts";
-import { shown, withoutCredentials } from "./address.ts";
-import { branchOf } from "./link.ts";
+import type { Env } from "../workspace/machine-paths.ts";
+import { redactAddress, redactGitOutput } from "./address.ts";
 import { askLogin, type Login, urlNeedingLogin } from "./login.ts";
+import { branchName } from "./state.ts";
 
 export interface Remote {
   address: string;
@@ -47,7 +47,7 @@ const WRONG_LOGIN =
 /** The logins that the user has typed in this process, by address. */
 const logins = new Map<string, Login>();
 
-export const noGit = (): CarryoverError =>
+export const gitMissingError = (): CarryoverError =>
   new CarryoverError("external", "Sync needs git, which was not found.", { hint: INSTALL_GIT });
 
 export function refuseOldGit({ cwd, env }: Pick<Remote, "cwd" | "env">): void {
@@ -70,9 +70,9 @@ function summarizeStderr(stderr: string): string {
 /**
  * Returns git's output, or throws an error that explains the failure. Asks for a login if one is needed and allowed.
  */
-export function git(remote: Remote, args: string[], input?: string): string {
+export function runSyncGit(remote: Remote, args: string[], input?: string): string {
   const { address, gitDir, cwd, env, timeoutMs } = remote;
-  const what = `Cannot ${VERBS[args[0] ?? ""] ?? "sync with"} ${shown(address)}`;
+  const what = `Cannot ${VERBS[args[0] ?? ""] ?? "sync with"} ${redactAddress(address)}`;
   const failure = (cause: string, hint = RETRY) => new CarryoverError("external", `${what}: ${cause}.`, { hint });
   const login = remote.prompt ? logins.get(address) : undefined;
   let run: ReturnType<typeof runGit>;
@@ -80,16 +80,16 @@ export function git(remote: Remote, args: string[], input?: string): string {
     const options = [`--git-dir=${gitDir}`, ...GIT_OVERRIDES, ...(login?.options ?? [])];
     run = runGit([...options, ...args], { cwd, env: { ...env, ...login?.env }, timeoutMs, input });
   } catch (error) {
-    const cause = causeOf((error as Error).cause);
+    const cause = errorMessage((error as Error).cause);
     throw failure(cause.includes("ETIMEDOUT") ? `no answer in ${timeoutMs / 1000} seconds` : cause);
   }
-  if (!run) throw noGit();
+  if (!run) throw gitMissingError();
   if (run.ok) return run.stdout;
   const url = urlNeedingLogin(run.stderr);
   const typed = url && remote.prompt && !login && askLogin(url, gitDir, remote);
   if (typed) {
     logins.set(address, typed);
-    return git(remote, args, input);
+    return runSyncGit(remote, args, input);
   }
   if (url) throw failure("it needs a user name and password", LOG_IN);
   if (run.stderr.includes("Authentication failed")) {
@@ -97,14 +97,14 @@ export function git(remote: Remote, args: string[], input?: string): string {
     throw failure("the user name or password was refused", WRONG_LOGIN);
   }
   refuseOldGit(remote);
-  throw failure(summarizeStderr(withoutCredentials(run.stderr, address)));
+  throw failure(summarizeStderr(redactGitOutput(run.stderr, address)));
 }
 
-export const refOf = (name?: string): string => `refs/heads/${branchOf(name)}`;
+export const branchRef = (name?: string): string => `refs/heads/${branchName(name)}`;
 
 /** Returns the newest commit of each project's branch on the remote, by name. */
-export function listProjects(remote: Remote): Map<string, string> {
-  const rows = git(remote, ["ls-remote", "--heads", "--", remote.address]).split("\n");
-  const ours = rows.map((row) => row.split(`\t${refOf()}`)).filter(([commit = ""]) => /^[\da-f]+$/.test(commit));
+export function listBranches(remote: Remote): Map<string, string> {
+  const rows = runSyncGit(remote, ["ls-remote", "--heads", "--", remote.address]).split("\n");
+  const ours = rows.map((row) => row.split(`\t${branchRef()}`)).filter(([commit = ""]) => /^[\da-f]+$/.test(commit));
   return new Map(ours.map(([commit = "", name = ""]) => [name, commit]));
 }

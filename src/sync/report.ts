@@ -1,9 +1,9 @@
 import { isIndexFile } from "../notes/names.ts";
 import { maskSecrets } from "../secrets/index.ts";
-import type { Left, TextChanges, Texts } from "./portable.ts";
+import type { FileTexts, SkippedNote, TextChanges } from "./syncable.ts";
 import { treePath } from "./synced-commit.ts";
 
-export interface Moved {
+export interface SyncedFile {
   /** A note's name, or `MEMORY.md` for the index and its pages. */
   name: string;
   kind: "created" | "changed" | "deleted";
@@ -15,18 +15,18 @@ export interface Synced {
   remote: string;
   branch: string;
   auto: boolean;
-  received: Moved[];
-  sent: Moved[];
+  received: SyncedFile[];
+  sent: SyncedFile[];
   /** The remote's text kept `name`, and this machine's text is now in the note `copy`. The index keeps both itself. */
   conflicts: { name: string; copy: string }[];
   /** Local files that were not sent. */
-  held: Left[];
+  held: SkippedNote[];
   /** Files on the remote that contain a secret. The branch's history keeps it even after a fix. */
-  exposed: Left[];
+  exposed: SkippedNote[];
   /** Branches with the same first commit that were not joined. Only the first sync reports them. */
   related?: string[];
   /** Files on the remote that were not accepted. */
-  refused: Left[];
+  refused: SkippedNote[];
   /** The ids of the changes that this sync added to the history, oldest first. */
   changes: string[];
   /** The folder had lost its notes or its index, and they were restored. */
@@ -37,24 +37,28 @@ export interface Synced {
   mended?: true;
 }
 
-export const labelOf = (dir: string, file: string): string =>
+export const displayName = (dir: string, file: string): string =>
   isIndexFile(dir, file) ? "MEMORY.md" : treePath(dir, file).replace(/\.md$/, "");
 
-export function changesBetween(before: Texts, after: Texts): TextChanges {
+export function diffTexts(before: FileTexts, after: FileTexts): TextChanges {
   const files = [...new Set([...after.keys(), ...before.keys()])];
   const changed = files.filter((file) => before.get(file) !== after.get(file));
   return new Map(changed.map((file) => [file, after.get(file) ?? null]));
 }
 
-export const lastByName = (moved: Moved[]): Moved[] => [...new Map(moved.map((one) => [one.name, one])).values()];
+export const lastByName = (moved: SyncedFile[]): SyncedFile[] => [
+  ...new Map(moved.map((one) => [one.name, one])).values(),
+];
 
-export function movedBetween(dir: string, before: Texts, after: Texts): Moved[] {
-  const moved = [...changesBetween(before, after)].map(([file, text]): Moved => {
+export function listChangedFiles(dir: string, before: FileTexts, after: FileTexts): SyncedFile[] {
+  const moved = [...diffTexts(before, after)].map(([file, text]): SyncedFile => {
     const kind = text === null ? "deleted" : before.has(file) ? "changed" : "created";
-    return { name: labelOf(dir, file), kind: isIndexFile(dir, file) ? "changed" : kind };
+    return { name: displayName(dir, file), kind: isIndexFile(dir, file) ? "changed" : kind };
   });
   return lastByName(moved);
 }
 
-export const leftOf = (dir: string, reasons: Map<string, string>): Promise<Left[]> =>
-  Promise.all([...reasons].map(async ([file, reason]) => ({ name: await maskSecrets(labelOf(dir, file)), reason })));
+export const listSkipped = (dir: string, reasons: Map<string, string>): Promise<SkippedNote[]> =>
+  Promise.all(
+    [...reasons].map(async ([file, reason]) => ({ name: await maskSecrets(displayName(dir, file)), reason })),
+  );

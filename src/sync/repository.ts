@@ -3,20 +3,20 @@
 import fs from "node:fs";
 import path from "node:path";
 import { runGit } from "../system/git.ts";
-import { checkFormat } from "../workspace/data.ts";
-import { folderOf, shown } from "./address.ts";
-import type { TextChanges } from "./portable.ts";
-import { git, type Remote, refOf } from "./remote.ts";
-import { type Mark, treePath } from "./synced-commit.ts";
+import { checkFormatVersion } from "../workspace/data-folder.ts";
+import { redactAddress, toLocalPath } from "./address.ts";
+import { branchRef, type Remote, runSyncGit } from "./remote.ts";
+import type { TextChanges } from "./syncable.ts";
+import { type SyncedCommit, treePath } from "./synced-commit.ts";
 
 const FORMAT = 1;
 /** How many commits to search for the last synced one, before fetching the whole history. */
 const RECENT_COMMITS = 50;
 
-export interface Fetched {
+export interface FetchedBranch {
   tip: string;
   /** The first of the given synced commits that is still in the branch's history. */
-  synced?: Mark;
+  synced?: SyncedCommit;
   /** Whether the newest commit was made by a sync rather than by hand. */
   bySync: boolean;
 }
@@ -25,22 +25,27 @@ export function createRepository(remote: Remote, tip: string | undefined): void 
   fs.mkdirSync(remote.gitDir, { recursive: true });
   // This uses an environment variable because git had no `--object-format` before 2.29.
   const env = { ...remote.env, GIT_DEFAULT_HASH: tip?.length === 64 ? "sha256" : "sha1" };
-  git({ ...remote, env }, ["init", "--quiet", "--bare", "--template="]);
+  runSyncGit({ ...remote, env }, ["init", "--quiet", "--bare", "--template="]);
 }
 
-export function fetchBranch(remote: Remote, name: string, listed: string, syncedCommits: Mark[]): Fetched {
+export function fetchBranch(
+  remote: Remote,
+  name: string,
+  listed: string,
+  syncedCommits: SyncedCommit[],
+): FetchedBranch {
   const ref = "refs/heads/theirs";
   const fetch = (depth: string): string[] => {
     const options = ["--quiet", "--no-tags", "--no-recurse-submodules", depth];
-    git(remote, ["fetch", ...options, "--", remote.address, `+${refOf(name)}:${ref}`]);
-    return git(remote, ["rev-list", ref]).split("\n");
+    runSyncGit(remote, ["fetch", ...options, "--", remote.address, `+${branchRef(name)}:${ref}`]);
+    return runSyncGit(remote, ["rev-list", ref]).split("\n");
   };
   const find = (commits: string[]) => syncedCommits.find(({ commit }) => commits.includes(commit));
   let commits = fetch(`--depth=${syncedCommits.length === 0 || find([listed]) ? 1 : RECENT_COMMITS}`);
   const isShallow = fs.existsSync(path.join(remote.gitDir, "shallow"));
   if (syncedCommits.length > 0 && !find(commits) && isShallow) commits = fetch("--unshallow");
-  const format = /^Carryover-Format: (\d+)$/m.exec(git(remote, ["cat-file", "commit", ref]))?.[1];
-  checkFormat(shown(remote.address), Number(format), FORMAT);
+  const format = /^Carryover-Format: (\d+)$/m.exec(runSyncGit(remote, ["cat-file", "commit", ref]))?.[1];
+  checkFormatVersion(redactAddress(remote.address), Number(format), FORMAT);
   return { tip: commits[0] ?? listed, synced: find(commits), bySync: format !== undefined };
 }
 
@@ -58,12 +63,12 @@ export function createCommit(remote: Remote, parent: string | undefined, dir: st
     ...commands,
     "\nget-mark :1\n",
   ];
-  return git(remote, ["fast-import", "--quiet"], stream.join("")).trim();
+  return runSyncGit(remote, ["fast-import", "--quiet"], stream.join("")).trim();
 }
 
 /** Stops a remote on this machine from running the user's global git hooks as if they were its own. */
 function ownHooksOnly({ address, cwd, env }: Remote): string[] {
-  const folder = folderOf(address);
+  const folder = toLocalPath(address);
   const isSetIn = (scope: string): boolean | undefined =>
     runGit(["-C", folder ?? "", "config", scope, "--includes", "core.hooksPath"], { cwd, env })?.ok;
   const isGlobal = folder && isSetIn("--global") && !isSetIn("--local");
@@ -73,6 +78,6 @@ function ownHooksOnly({ address, cwd, env }: Remote): string[] {
 /** Succeeds only if the branch is still at `parent`, so it never replaces a commit. */
 export function pushCommit(remote: Remote, name: string, commit: string, parent = ""): void {
   const options = ["--quiet", "--no-follow-tags", "--recurse-submodules=no", ...ownHooksOnly(remote)];
-  const lease = `--force-with-lease=${refOf(name)}:${parent}`;
-  git(remote, ["push", ...options, lease, "--", remote.address, `${commit}:${refOf(name)}`]);
+  const lease = `--force-with-lease=${branchRef(name)}:${parent}`;
+  runSyncGit(remote, ["push", ...options, lease, "--", remote.address, `${commit}:${branchRef(name)}`]);
 }

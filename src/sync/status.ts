@@ -1,12 +1,12 @@
 import { isNoteFile } from "../notes/names.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
-import { statOf } from "../system/files.ts";
-import { shown } from "./address.ts";
-import { branchOf, type Link } from "./link.ts";
-import { changesSince, readLocal, secretsIn } from "./local.ts";
-import type { Left } from "./portable.ts";
-import { leftOf } from "./report.ts";
-import { isUnchanged, keyOf } from "./synced-commit.ts";
+import { statIfExists } from "../system/files.ts";
+import { redactAddress } from "./address.ts";
+import { countUnsentChanges, describeSecrets, readLocalFiles } from "./local-files.ts";
+import { listSkipped } from "./report.ts";
+import { branchName, type SyncState } from "./state.ts";
+import type { SkippedNote } from "./syncable.ts";
+import { fileKey, isUnchanged } from "./synced-commit.ts";
 
 export interface SyncStatus {
   /** The remote's address, without credentials. */
@@ -16,9 +16,9 @@ export interface SyncStatus {
   lastSuccess: string | null;
   /** How many local files were added, changed or deleted since the last sync. */
   unsent: number;
-  held: Left[];
+  held: SkippedNote[];
   /** Notes that contain a secret and are already on the remote. */
-  exposed: Left[];
+  exposed: SkippedNote[];
   /** Why the last sync failed, or null if it did not. */
   failure: { at: string; message: string } | null;
 }
@@ -26,26 +26,26 @@ export interface SyncStatus {
 /** File timestamps may be this much coarser than the system clock. */
 const CLOCK_SLACK_MS = 2000;
 
-export async function statusOf(state: Link): Promise<SyncStatus> {
+export async function computeStatus(state: SyncState): Promise<SyncStatus> {
   const { dir, remote, names, auto, base, lastSuccess, cleanAtMs = 0, failure } = state;
   const isChecked = state.secretFreeBy === SECRET_RULES_VERSION;
   const isKnown = (file: string): boolean =>
     isChecked &&
-    base?.seen[keyOf(dir, file)] !== undefined &&
-    (statOf(file)?.ctimeMs ?? cleanAtMs) < cleanAtMs - CLOCK_SLACK_MS;
-  const local = readLocal(dir, isKnown);
-  const { unsent, held } = await changesSince(dir, local, state);
+    base?.seen[fileKey(dir, file)] !== undefined &&
+    (statIfExists(file)?.ctimeMs ?? cleanAtMs) < cleanAtMs - CLOCK_SLACK_MS;
+  const local = readLocalFiles(dir, isKnown);
+  const { unsent, held } = await countUnsentChanges(dir, local, state);
   // Only notes are checked, since it takes the remote to tell which lines of the index were sent.
   const isSent = ([file, text]: [string, string]) => isNoteFile(dir, file) && isUnchanged(base, dir, file, text);
-  const exposed = await secretsIn(dir, isChecked ? [] : [...local.texts].filter(isSent));
+  const exposed = await describeSecrets(dir, isChecked ? [] : [...local.texts].filter(isSent));
   return {
-    remote: shown(remote),
-    branch: branchOf(names[0]),
+    remote: redactAddress(remote),
+    branch: branchName(names[0]),
     auto,
     lastSuccess: lastSuccess ?? null,
     unsent,
-    held: await leftOf(dir, held),
-    exposed: await leftOf(dir, exposed),
+    held: await listSkipped(dir, held),
+    exposed: await listSkipped(dir, exposed),
     failure: failure ?? null,
   };
 }

@@ -4,19 +4,19 @@ import { applyPlan } from "../changes/apply.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
-import { CarryoverError, causeOf, codeOf } from "../system/errors.ts";
+import { CarryoverError, errorCode, errorMessage } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
-import { requirePerson } from "../workspace/agent-mark.ts";
+import { refuseIfAgent } from "../workspace/started-by-agent.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { canonical, checkedRemote, shown } from "./address.ts";
-import type { ChooseBranch } from "./identity.ts";
-import { branchOf, inFolder, isCommitName, type Link, readLink } from "./link.ts";
-import { changesSince, readLocal } from "./local.ts";
-import { saveLink, withSyncLock } from "./lock.ts";
+import { normalizeAddress, parseRemote, redactAddress } from "./address.ts";
+import type { ChooseBranch } from "./branch-name.ts";
+import { countUnsentChanges, readLocalFiles } from "./local-files.ts";
+import { saveState, withSyncLock } from "./lock.ts";
 import { followRelinks } from "./relink.ts";
-import { listProjects, type Remote, refuseOldGit } from "./remote.ts";
-import { leftOf, type Synced } from "./report.ts";
-import { isUnchanged, keyOf } from "./synced-commit.ts";
+import { listBranches, type Remote, refuseOldGit } from "./remote.ts";
+import { listSkipped, type Synced } from "./report.ts";
+import { branchName, isCommitName, readState, type SyncState, withMemoryFolder } from "./state.ts";
+import { fileKey, isUnchanged } from "./synced-commit.ts";
 
 export interface SyncOptions {
   /** A git remote. It is remembered, so you only need to give it once. */
@@ -46,7 +46,7 @@ interface Folders {
 const MAX_ROUNDS = 12;
 const NO_PROMPTS = { GIT_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never" };
 
-export const remoteAt = (
+export const createRemote = (
   { dataDir, env }: Workspace,
   address: string,
   gitDir: string,
@@ -66,16 +66,23 @@ const notSetUpError = (): CarryoverError =>
   });
 
 /** Applies `options` to the sync state. The record of synced commits is dropped if the branch changes. */
-async function applyOptions(workspace: Workspace, known: Link | undefined, options: SyncOptions): Promise<Link> {
+async function applyOptions(
+  workspace: Workspace,
+  known: SyncState | undefined,
+  options: SyncOptions,
+): Promise<SyncState> {
   const { root, cwd, home, autoMemory } = workspace;
   let { remote, names = [], auto = false } = known ?? {};
   if (options.remote !== undefined || options.name !== undefined) {
-    const { givenName, namesOf, refuseOwnRepository } = await import("./identity.ts");
+    const { parseBranchName, deriveBranchNames, refuseOwnRepository } = await import("./branch-name.ts");
     if (options.remote !== undefined) {
-      remote = checkedRemote(options.remote, cwd, home);
+      remote = parseRemote(options.remote, cwd, home);
       refuseOwnRepository(workspace, remote);
     }
-    names = options.name !== undefined ? [await givenName(options.name)] : (known?.names ?? namesOf(workspace));
+    names =
+      options.name !== undefined
+        ? [await parseBranchName(options.name)]
+        : (known?.names ?? deriveBranchNames(workspace));
   }
   if (remote === undefined) throw notSetUpError();
   if (names.length === 0) {
@@ -91,50 +98,56 @@ async function applyOptions(workspace: Workspace, known: Link | undefined, optio
 }
 
 /** Whether the branch name could belong to another project with the same first commit. */
-function isNameInDoubt(state: Link, known: Link | undefined, projects: Map<string, string>): boolean {
+function isNameInDoubt(state: SyncState, known: SyncState | undefined, projects: Map<string, string>): boolean {
   const { root, remote, names, isNamed, base, pushing } = state;
   if (isNamed || !names.some(isCommitName)) return false;
   if (!base && !pushing) return true;
-  const isNewRemote = known && canonical(known.remote, root) !== canonical(remote, root);
+  const isNewRemote = known && normalizeAddress(known.remote, root) !== normalizeAddress(remote, root);
   const tip = projects.get(names[0] ?? "");
   return isNewRemote === true && tip !== undefined && tip !== base?.commit;
 }
 
 /** Points the state at the folder `dir`. Another project's notes that were sent from a shared folder are then deleted. */
-async function followFolder(folders: Folders, given: Link, dir: string): Promise<Link> {
-  const state = inFolder(given, dir);
+async function followFolder(folders: Folders, given: SyncState, dir: string): Promise<SyncState> {
+  const state = withMemoryFolder(given, dir);
   const { formerDir, base, erased } = state;
   if (!formerDir || !base) return state;
   const others = await folders.othersNotesIn(formerDir);
   const sent = others.filter((file) => isUnchanged(base, formerDir, file, readText(file) ?? ""));
-  return { ...state, erased: [...erased, ...sent.map((file) => keyOf(formerDir, file))] };
+  return { ...state, erased: [...erased, ...sent.map((file) => fileKey(formerDir, file))] };
 }
 
-async function runRounds(workspace: Workspace, folders: Folders, first: Link, scratch: string, options: SyncOptions) {
+async function runRounds(
+  workspace: Workspace,
+  folders: Folders,
+  first: SyncState,
+  scratch: string,
+  options: SyncOptions,
+) {
   const { root, auto, remote: address } = first;
-  const known = readLink(workspace, root);
+  const known = readState(workspace, root);
   const lists = { received: [], sent: [], conflicts: [], held: [], exposed: [], refused: [], changes: [] };
-  const report: Synced = { project: root, remote: shown(address), branch: "", auto, ...lists };
+  const report: Synced = { project: root, remote: redactAddress(address), branch: "", auto, ...lists };
   for (let round = 1, state = first; round <= MAX_ROUNDS; round++) {
     const folder = await folders.open();
     const { dir } = folder;
     state = await followFolder(folders, state, dir);
     // Use a new repository each time, since a git process left by a killed sync may still be writing to the last one.
-    const remote = remoteAt(workspace, address, path.join(scratch, `${process.pid}-${round}`), options);
-    const projects = listProjects(remote);
+    const remote = createRemote(workspace, address, path.join(scratch, `${process.pid}-${round}`), options);
+    const projects = listBranches(remote);
     if (round === 1 && isNameInDoubt(state, known, projects)) {
-      const { chooseBranch } = await import("./identity.ts");
+      const { chooseBranch } = await import("./branch-name.ts");
       const { name, related } = await chooseBranch(remote, projects, state, options.chooseBranch);
       state = { ...state, names: [name], isNamed: true, base: undefined, pushing: undefined };
       if (related) report.related = related;
     }
     const [name = ""] = state.names;
     const listed = projects.get(name);
-    report.branch = branchOf(name);
+    report.branch = branchName(name);
     const isChecked = state.secretFreeBy === SECRET_RULES_VERSION && !state.formerDir;
     if (isChecked && listed && listed === state.base?.commit && !state.base.partial) {
-      const { unsent, held } = await changesSince(dir, readLocal(dir), state);
-      if (unsent === 0) return { state, report: { ...report, held: await leftOf(dir, held) } };
+      const { unsent, held } = await countUnsentChanges(dir, readLocalFiles(dir), state);
+      if (unsent === 0) return { state, report: { ...report, held: await listSkipped(dir, held) } };
     }
     try {
       const { exchange } = await import("./exchange.ts");
@@ -142,34 +155,38 @@ async function runRounds(workspace: Workspace, folders: Folders, first: Link, sc
       const done = await exchange({ ...place, remote, name, listed, dryRun: options.dryRun }, state, report);
       if (done) return { state: done, report };
     } catch (error) {
-      if (codeOf(error) !== "conflict" || round === MAX_ROUNDS) throw error;
+      if (errorCode(error) !== "conflict" || round === MAX_ROUNDS) throw error;
     }
     await new Promise((resume) => setTimeout(resume, 50 * round * Math.random()));
-    const saved = readLink(workspace, root);
+    const saved = readState(workspace, root);
     if (saved?.remote === address && saved.names[0] === name) state = saved;
   }
-  throw new CarryoverError("conflict", `${shown(address)} keeps changing, so this machine's notes were not sent.`, {
-    hint: "Nothing is lost. Run `carryover sync` again.",
-  });
+  throw new CarryoverError(
+    "conflict",
+    `${redactAddress(address)} keeps changing, so this machine's notes were not sent.`,
+    {
+      hint: "Nothing is lost. Run `carryover sync` again.",
+    },
+  );
 }
 
 /** Syncs the project. A failure is recorded in the sync state, so that `--status` and the overview can show it. */
 export async function sync(workspace: Workspace, folders: Folders, options: SyncOptions): Promise<Synced> {
   const { root, env } = workspace;
-  if (options.remote !== undefined || options.name !== undefined) requirePerson(env, "sync REMOTE");
-  if (options.auto) requirePerson(env, "sync --auto");
+  if (options.remote !== undefined || options.name !== undefined) refuseIfAgent(env, "sync REMOTE");
+  if (options.auto) refuseIfAgent(env, "sync --auto");
   if (!options.dryRun) {
     // An empty plan finishes any killed undo first. Otherwise its removal of the relinked notes would be sent.
-    if (readLink(workspace, root)?.relinkedFrom) await applyPlan(workspace, []);
+    if (readState(workspace, root)?.relinkedFrom) await applyPlan(workspace, []);
     await followRelinks(workspace);
   }
-  if (!readLink(workspace, root)) {
+  if (!readState(workspace, root)) {
     if (options.remote === undefined) throw notSetUpError();
     await folders.open();
   }
   return withSyncLock(workspace, async (scratch) => {
-    const save = async (state: Link) => options.dryRun || saveLink(workspace, root, state);
-    const known = readLink(workspace, root);
+    const save = async (state: SyncState) => options.dryRun || saveState(workspace, root, state);
+    const known = readState(workspace, root);
     const chosen = await applyOptions(workspace, known, options);
     // Keep a working remote until the new one has worked too, so that a typo does no harm.
     const working = known?.lastSuccess && known.remote !== chosen.remote ? known : undefined;
@@ -183,12 +200,12 @@ export async function sync(workspace: Workspace, folders: Folders, options: Sync
     } catch (error) {
       if (working) {
         await save(working);
-        const hint = `Nothing is lost, and this project still syncs with ${shown(working.remote)}.`;
+        const hint = `Nothing is lost, and this project still syncs with ${redactAddress(working.remote)}.`;
         throw error instanceof CarryoverError ? new CarryoverError(error.code, error.message, { hint }) : error;
       }
-      const failure = { at: new Date().toISOString(), message: await maskSecrets(causeOf(error)) };
+      const failure = { at: new Date().toISOString(), message: await maskSecrets(errorMessage(error)) };
       // If saving fails too, the original error is still the one to report.
-      await save({ ...(readLink(workspace, root) ?? chosen), failure }).catch(() => undefined);
+      await save({ ...(readState(workspace, root) ?? chosen), failure }).catch(() => undefined);
       throw error;
     }
   });

@@ -2,18 +2,18 @@
 import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
-import { withCommas } from "../system/words.ts";
-import { folded, type Left, NOT_PLAIN, NOT_TEXT, objectionTo, type Texts } from "./portable.ts";
-import { git, type Remote } from "./remote.ts";
+import { withCommas } from "../system/format.ts";
+import { type Remote, runSyncGit } from "./remote.ts";
+import { type FileTexts, foldCase, NOT_REGULAR_FILE, NOT_TEXT, type SkippedNote, whyNotSyncable } from "./syncable.ts";
 
 const LIMITS = { files: 100_000, bytes: 200 * MIB };
 
 export interface Tree {
-  texts: Texts;
-  refused: Left[];
+  texts: FileTexts;
+  refused: SkippedNote[];
 }
 
-export function checkAmount(sizes: number[], where: string): void {
+export function checkSizeLimits(sizes: number[], where: string): void {
   if (sizes.length <= LIMITS.files && sizes.reduce((sum, size) => sum + size, 0) <= LIMITS.bytes) return;
   const most = `${withCommas(LIMITS.files)} notes or ${LIMITS.bytes / MIB} MiB`;
   throw new CarryoverError("too-large", `${where} has over ${most}, which is too much to sync.`, {
@@ -24,21 +24,25 @@ export function checkAmount(sizes: number[], where: string): void {
 export function readTree(remote: Remote, commit: string, dir: string): Tree {
   const tree: Tree = { texts: new Map(), refused: [] };
   const wanted = new Map<string, { name: string; id: string; size: number }>();
-  for (const row of git(remote, ["ls-tree", "-r", "-l", "-z", commit]).split("\0").slice(0, -1)) {
+  for (const row of runSyncGit(remote, ["ls-tree", "-r", "-l", "-z", commit]).split("\0").slice(0, -1)) {
     const tab = row.indexOf("\t");
     const [mode, , id = "", size] = row.slice(0, tab).split(/ +/);
     const name = row.slice(tab + 1);
-    const caseClash = wanted.has(folded(name)) ? "its name differs from another note's only in case" : undefined;
-    const reason = mode === "100644" ? (objectionTo(name, Number(size)) ?? caseClash) : NOT_PLAIN;
+    const caseClash = wanted.has(foldCase(name)) ? "its name differs from another note's only in case" : undefined;
+    const reason = mode === "100644" ? (whyNotSyncable(name, Number(size)) ?? caseClash) : NOT_REGULAR_FILE;
     if (reason) tree.refused.push({ name, reason });
-    else wanted.set(folded(name), { name, id, size: Number(size) });
+    else wanted.set(foldCase(name), { name, id, size: Number(size) });
   }
   const blobs = [...wanted.values()];
   const sizes = blobs.map(({ size }) => size);
-  checkAmount(sizes, "The remote");
+  checkSizeLimits(sizes, "The remote");
   // The sizes are in bytes but the output is text, so split it at a random line that no note can contain.
   const divider = `carryover-${Math.random()}-${Math.random()}`;
-  const output = git(remote, ["cat-file", "--buffer", `--batch=${divider}`], blobs.map(({ id }) => `${id}\n`).join(""));
+  const output = runSyncGit(
+    remote,
+    ["cat-file", "--buffer", `--batch=${divider}`],
+    blobs.map(({ id }) => `${id}\n`).join(""),
+  );
   const parts = output.split(`${divider}\n`);
   for (const [i, { name, size }] of blobs.entries()) {
     const text = parts[i + 1]?.slice(0, -1) ?? "\0";

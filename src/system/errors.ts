@@ -35,16 +35,16 @@ export class CarryoverError extends Error {
 }
 
 /** The `code` of any thrown value, such as `ENOENT`. */
-export const codeOf = (error: unknown): string | undefined => (error as { code?: string } | undefined)?.code;
+export const errorCode = (error: unknown): string | undefined => (error as { code?: string } | undefined)?.code;
 
 /** The message of any thrown value. Of a system error, only its words: "permission denied". */
-export function causeOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
   return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }
 
 /** The result of `attempt`, where its failure changes nothing that the user would want to hear of. */
-export function orNothing<T>(attempt: () => T): T | undefined {
+export function tryOrUndefined<T>(attempt: () => T): T | undefined {
   try {
     return attempt();
   } catch {

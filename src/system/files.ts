@@ -1,6 +1,6 @@
 // Reading from disk. Absence is an ordinary answer; every other failure is an error that names its cause.
 import fs from "node:fs";
-import { CarryoverError, causeOf, codeOf, orNothing } from "./errors.ts";
+import { CarryoverError, errorCode, errorMessage, tryOrUndefined } from "./errors.ts";
 
 export const MIB = 1024 * 1024;
 
@@ -8,24 +8,24 @@ function unlessAbsent<T>(file: string, read: () => T): T | undefined {
   try {
     return read();
   } catch (cause) {
-    if (["ENOENT", "ENOTDIR", "ENAMETOOLONG"].includes(codeOf(cause) ?? "")) return undefined;
-    throw new CarryoverError("unreadable", `Cannot read ${file}: ${causeOf(cause)}.`, { cause });
+    if (["ENOENT", "ENOTDIR", "ENAMETOOLONG"].includes(errorCode(cause) ?? "")) return undefined;
+    throw new CarryoverError("unreadable", `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
   }
 }
 
 /** Follows links. */
-export const statOf = (file: string): fs.Stats | undefined =>
+export const statIfExists = (file: string): fs.Stats | undefined =>
   unlessAbsent(file, () => fs.statSync(file, { throwIfNoEntry: false }));
 
 /** A folder's entries by name; none if there is no such folder. */
 export function listFolder(dir: string): fs.Dirent[] {
-  const entries = statOf(dir) && unlessAbsent(dir, () => fs.readdirSync(dir, { withFileTypes: true }));
+  const entries = statIfExists(dir) && unlessAbsent(dir, () => fs.readdirSync(dir, { withFileTypes: true }));
   return entries?.sort((a, b) => (a.name < b.name ? -1 : 1)) ?? [];
 }
 
 /** Only a regular file is opened, since reading a pipe would wait for ever. */
 export function readBytes(file: string, maxBytes = 256 * MIB): Buffer | undefined {
-  const stats = statOf(file);
+  const stats = statIfExists(file);
   if (!stats) return undefined;
   if (!stats.isFile()) throw new CarryoverError("unreadable", `Cannot read ${file}: it is not a regular file.`);
   if (stats.size > maxBytes) throw new CarryoverError("too-large", `${file} is over ${maxBytes / MIB} MiB.`);
@@ -36,7 +36,7 @@ export function readBytes(file: string, maxBytes = 256 * MIB): Buffer | undefine
 export const readText = (file: string, maxBytes?: number): string | undefined => readBytes(file, maxBytes)?.toString();
 
 /** A small file that only adds evidence; empty where it is missing or cannot be read. */
-export const textOrEmpty = (file: string): string => orNothing(() => readText(file, 16 * MIB)) ?? "";
+export const readTextOrEmpty = (file: string): string => tryOrUndefined(() => readText(file, 16 * MIB)) ?? "";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -55,7 +55,7 @@ export function parseJsonObject(text: string, source: string): JsonObject {
     throw new Error("it holds no object");
   } catch (cause) {
     // The parser may quote the text around the fault, and a settings file may hold keys.
-    const fault = causeOf(cause).replace(/, (\.\.\.)?".*$/s, "");
+    const fault = errorMessage(cause).replace(/, (\.\.\.)?".*$/s, "");
     throw new CarryoverError("unreadable", `${source} is not valid JSON: ${fault}.`, { hint: "Repair it by hand." });
   }
 }
@@ -69,7 +69,7 @@ export function readJsonObject(file: string): JsonObject | undefined {
 export const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
 
 /** Of a link itself, and not of what it leads to. */
-export const lstatOf = (file: string): fs.Stats | undefined => fs.lstatSync(file, { throwIfNoEntry: false });
+export const lstatIfExists = (file: string): fs.Stats | undefined => fs.lstatSync(file, { throwIfNoEntry: false });
 
 /** The low 32 bits of a time in microseconds: enough to tell two apart, and much quicker to print than a fraction. */
-export const tickOf = (ms: number): number => (ms * 1000) | 0;
+export const shortTimestamp = (ms: number): number => (ms * 1000) | 0;

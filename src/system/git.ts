@@ -1,4 +1,4 @@
-import { CarryoverError, causeOf, codeOf } from "./errors.ts";
+import { CarryoverError, errorCode, errorMessage } from "./errors.ts";
 
 export interface GitOptions {
   cwd: string;
@@ -43,7 +43,7 @@ export function runGit(
     maxBuffer: 1 << 28,
     windowsHide: true,
   });
-  if (codeOf(run.error) === "ENOENT") return undefined;
+  if (errorCode(run.error) === "ENOENT") return undefined;
   if (!run.error) return { ok: run.status === 0, stdout: run.stdout, stderr: run.stderr };
-  throw new CarryoverError("external", `git ${args[0]} failed: ${causeOf(run.error)}.`, { cause: run.error });
+  throw new CarryoverError("external", `git ${args[0]} failed: ${errorMessage(run.error)}.`, { cause: run.error });
 }

@@ -99,5 +99,5 @@ export function openDatabase(file: string, busyMs = 0): Database {
   };
 }
 
-export const formatOf = (db: Database, schema = "main"): number | undefined =>
+export const readFormatVersion = (db: Database, schema = "main"): number | undefined =>
   db.get<{ user_version: number }>(`PRAGMA ${schema}.user_version`)?.user_version;

@@ -1,13 +1,13 @@
 import path from "node:path";
 import { MIB } from "../system/files.ts";
+import { escapeRegExp, withCommas } from "../system/format.ts";
 import { ancestors, isInside } from "../system/paths.ts";
-import { escapeRegExp, withCommas } from "../system/words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { style, unstyled } from "./output.ts";
+import { stripStyles, style } from "./output.ts";
 
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
 
-const displayWidth = (text: string): number => unstyled(text).replace(WIDE, "  ").length;
+const displayWidth = (text: string): number => stripStyles(text).replace(WIDE, "  ").length;
 
 interface TableOptions {
   head?: string[];
@@ -50,14 +50,14 @@ export const formatSize = (bytes: number): string =>
 const MAX_ROWS = 30;
 
 /** Shows the first items of a list, and says how many more there are. */
-export function limited<T>(items: T[], show: (shown: T[]) => string): string {
+export function truncateList<T>(items: T[], show: (shown: T[]) => string): string {
   const more = items.length - MAX_ROWS;
   const rest = more > 0 && style.dim(`  and ${withCommas(more)} more (--json lists all)`);
   return lines(show(items.slice(0, MAX_ROWS)), rest);
 }
 
 /** `shortenPaths` for one workspace. */
-export type Short = (text: string) => string;
+export type ShortenPaths = (text: string) => string;
 
 /** Shortens the paths in a text. Paths in the project become relative to the working folder, and others to `~`. */
 export function shortenPaths({ cwd, checkout, home }: Workspace, text: string): string {

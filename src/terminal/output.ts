@@ -1,6 +1,6 @@
 // All terminal output goes through this file, so that stored text can never send escape sequences to the terminal.
 import fs from "node:fs";
-import { codeOf } from "../system/errors.ts";
+import { errorCode } from "../system/errors.ts";
 
 const CODES = {
   bold: [1, 22],
@@ -25,7 +25,7 @@ export const style = Object.fromEntries(
   }),
 ) as Record<keyof typeof CODES, (text: string) => string>;
 
-export const unstyled = (text: string): string => text.replace(MARKS, "");
+export const stripStyles = (text: string): string => text.replace(MARKS, "");
 
 const STREAMS = { stdin: 0, stdout: 1, stderr: 2 } as const;
 
@@ -34,11 +34,11 @@ export const isTerminal = (stream: keyof typeof STREAMS): boolean =>
   fs.fstatSync(STREAMS[stream]).isCharacterDevice() && process[stream].isTTY === true;
 
 /** Replaces control characters, then turns styles into escape sequences, or removes them if colour is off. */
-export function forTerminal(text: string, stream: "stdout" | "stderr" = "stdout"): string {
+export function sanitizeForTerminal(text: string, stream: "stdout" | "stderr" = "stdout"): string {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const colour = FORCE_COLOR ? FORCE_COLOR !== "0" : !NO_COLOR && TERM !== "dumb" && isTerminal(stream);
   const clean = text.replaceAll("\r\n", "\n").replace(CONTROLS, "\ufffd");
-  return colour ? clean.replace(MARKS, (mark) => SEQUENCES[mark.charCodeAt(0) - FIRST_MARK] ?? "") : unstyled(clean);
+  return colour ? clean.replace(MARKS, (mark) => SEQUENCES[mark.charCodeAt(0) - FIRST_MARK] ?? "") : stripStyles(clean);
 }
 
 /** Writes `text` without sanitizing it. */
@@ -49,15 +49,15 @@ export function writeRaw(stream: "stdout" | "stderr", text: string): void {
     try {
       done += fs.writeSync(STREAMS[stream], bytes, done);
     } catch (error) {
-      if (codeOf(error) === "EPIPE") return;
-      if (codeOf(error) !== "EAGAIN") throw error;
+      if (errorCode(error) === "EPIPE") return;
+      if (errorCode(error) !== "EAGAIN") throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
 }
 
-export const print = (text: string): void => writeRaw("stdout", `${forTerminal(text)}\n`);
-export const printError = (text: string): void => writeRaw("stderr", `${forTerminal(text, "stderr")}\n`);
+export const print = (text: string): void => writeRaw("stdout", `${sanitizeForTerminal(text)}\n`);
+export const printError = (text: string): void => writeRaw("stderr", `${sanitizeForTerminal(text, "stderr")}\n`);
 export const warn = (message: string): void => printError(style.yellow(message));
 
 export function printJson(value: unknown): void {

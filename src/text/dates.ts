@@ -1,7 +1,7 @@
 // Parses English dates in the user's time zone: "last week", "in May", "3 March 2025", "2025-03-03".
 
 import { CarryoverError } from "../system/errors.ts";
-import { HOUR } from "../system/words.ts";
+import { HOUR } from "../system/format.ts";
 
 /** A time range in milliseconds, which includes `from` but not `to`. */
 export interface Period {
@@ -100,7 +100,7 @@ const MAY_CONTAIN_DATE = /\d|day|week|month|year|night|hour|this|\b(jan|feb|ma[r
 /** In "this may fail" and "Python 3 may break", "may" is not the month. */
 const MAY_AS_VERB = /(?<=\b[Tt]his|(?<!\b(?:on|since) \d?)\d) may(?= [a-z])/g;
 
-export function findDate(query: string, now = new Date()): DatePhrase | undefined {
+export function findDatePhrase(query: string, now = new Date()): DatePhrase | undefined {
   if (!MAY_CONTAIN_DATE.test(query)) return undefined;
   const text = query.replace(MAY_AS_VERB, " might");
   for (const format of [...ABSOLUTE, ...RELATIVE]) {
@@ -122,7 +122,7 @@ export function parseSince(since: string, now = new Date()): number {
   const text = since.trim().replace(/^since /i, "");
   const [, n, unit = ""] = /^(\d+) ?(h|d|w|m|y)(?:(?:our|ay|eek|onth|ear)s?)?$/.exec(text) ?? [];
   const ago = now.getTime() - Number(n) * (HOURS_PER_UNIT[unit] ?? 0) * HOUR;
-  const phrase = findDate(`since ${text}`, now);
+  const phrase = findDatePhrase(`since ${text}`, now);
   // The phrase must cover the whole text, or a partly understood time would silently become a different one.
   const phraseStart =
     phrase && `since ${text}`.replace(phrase.text, "").match(/^(?:since )?(?:the |in |on )?$/i)

@@ -1,7 +1,7 @@
 // Splits text into words, and words into terms: the lower-case stems that are indexed and searched. The cache stores
 // terms, so after a change here, raise `SCHEMA_VERSION` in search/cache.ts.
 import { stem } from "porter2";
-import { BASE_FORMS } from "./irregular.ts";
+import { BASE_FORMS } from "./irregular-forms.ts";
 import { STOP_WORDS } from "./stop-words.ts";
 
 // Scripts are listed by their code point ranges, because a `\p{…}` class takes milliseconds to compile.
@@ -20,7 +20,7 @@ const PLAIN_LETTERS: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø
 /** Anything longer is data, not a word. */
 const MAX_WORD_LENGTH = 80;
 
-export interface Word {
+export interface AnalysedWord {
   /** The word's terms in order: `parseHttpDate` has three, and a stop word has none. */
   parts: string[];
   /** A compound as one term, so that `github` finds `GitHub`. */
@@ -28,12 +28,12 @@ export interface Word {
 }
 
 /** The words of a text, as they are written. */
-export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
-export const wordMatches = (text: string): Iterable<RegExpExecArray> => text.matchAll(WORD);
-export const isUnspaced = (word: string): boolean => IS_UNSPACED.test(word);
+export const splitWords = (text: string): string[] => text.match(WORD) ?? [];
+export const findWords = (text: string): Iterable<RegExpExecArray> => text.matchAll(WORD);
+export const isUnspacedScript = (word: string): boolean => IS_UNSPACED.test(word);
 
 /** Converts a word to lower case and removes its accents. */
-export function fold(word: string): string {
+export function normaliseWord(word: string): string {
   if (/^[ -~]*$/.test(word)) return word.toLowerCase();
   const bare = word.normalize("NFKD").toLowerCase().replace(ACCENTS, "");
   return bare.replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
@@ -45,10 +45,10 @@ function characterPairs(run: string): string[] {
   return Array.from(text, (_, i) => text.slice(i, i + 2));
 }
 
-export function analyse(word: string): Word {
-  if (isUnspaced(word)) return { parts: characterPairs(word) };
+export function analyseWord(word: string): AnalysedWord {
+  if (isUnspacedScript(word)) return { parts: characterPairs(word) };
   if (word.length > MAX_WORD_LENGTH) return { parts: [] };
-  const pieces = word.split(COMPOUND_BOUNDARY).map(fold).filter(Boolean);
+  const pieces = word.split(COMPOUND_BOUNDARY).map(normaliseWord).filter(Boolean);
   const parts = pieces.filter((piece) => !STOP_WORDS.has(piece)).map((piece) => stem(BASE_FORMS.get(piece) ?? piece));
-  return pieces.length > 1 ? { parts, whole: stem(fold(word).replaceAll("_", "")) } : { parts };
+  return pieces.length > 1 ? { parts, whole: stem(normaliseWord(word).replaceAll("_", "")) } : { parts };
 }

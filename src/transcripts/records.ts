@@ -2,8 +2,8 @@
 import path from "node:path";
 import type { FileChange } from "../changes/plan.ts";
 import { readText } from "../system/files.ts";
-import { type DataFile, dataText, readData } from "../workspace/data.ts";
-import type { Places } from "../workspace/places.ts";
+import { type DataFile, readData, serializeData } from "../workspace/data-folder.ts";
+import type { MachinePaths } from "../workspace/machine-paths.ts";
 
 export interface SessionRecords {
   /** The ids of sessions that are never indexed or archived again. */
@@ -14,20 +14,20 @@ export interface SessionRecords {
   worktrees: Record<string, string>;
 }
 
-export const RECORDS: DataFile<SessionRecords> = {
+export const RECORDS_FILE: DataFile<SessionRecords> = {
   name: "sessions.json",
   version: 1,
   empty: { purged: [], moved: {}, worktrees: {} },
 };
 
 /** Plans a change to some fields of a data file. */
-export function dataChange<T extends object>(
-  places: Pick<Places, "dataDir">,
+export function planDataChange<T extends object>(
+  places: Pick<MachinePaths, "dataDir">,
   data: DataFile<T>,
   change: (current: T) => Partial<T>,
 ): FileChange {
   const file = path.join(places.dataDir, data.name);
   const before = readText(file) ?? null;
   const current = readData(places, data);
-  return { path: file, before, after: dataText(data, { ...current, ...change(current) }) };
+  return { path: file, before, after: serializeData(data, { ...current, ...change(current) }) };
 }

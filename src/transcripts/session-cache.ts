@@ -1,6 +1,6 @@
 // The interface through which this folder uses the cache. `search/` implements it, and ranks what is stored there.
 import type { Turn } from "../hosts/transcript.ts";
-import type { Source, SourceDetails } from "../search/source.ts";
+import type { Source, SourceDetails } from "./source.ts";
 
 export interface SessionIndex {
   /** Results that stay valid until another process writes to the cache. */
@@ -9,7 +9,7 @@ export interface SessionIndex {
   find(key: string): Source | undefined;
   findAll(keys: string[]): Source[];
   details(source: Source): SourceDetails;
-  distinct(field: "cwd"): string[];
+  distinctDetails(field: "cwd"): string[];
   /** The source's turns, or with `prominent` only the user's. */
   passages(source: Source, options?: { prominent?: boolean }): Turn[];
   /** `read` and `write` run a transaction. `save` and `remove` can be called only inside `write`. */
@@ -22,7 +22,7 @@ export interface SessionIndex {
   ): Source;
   remove(sources: Source[]): void;
   /** Changes some fields of each source, in a transaction of its own. */
-  amend(sources: Source[], change: (current: Source) => Partial<Source>): void;
+  update(sources: Source[], change: (current: Source) => Partial<Source>): void;
   /** Rewrites the file so that no trace of removed text is left. */
   compact(): void;
 }
@@ -32,7 +32,7 @@ export interface SessionCache<Index extends SessionIndex = SessionIndex> {
     use<T>(work: (index: Index) => T | Promise<T>, options?: { wait?: boolean; onDisk?: boolean }): Promise<T>;
   };
   /** Reuses the last result of `scan` for the same `question` if nothing under `roots` has changed. */
-  unlessQuiet<T>(
+  rescanIfChanged<T>(
     index: Pick<SessionIndex, "memo">,
     roots: string[],
     question: string,

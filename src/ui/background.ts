@@ -1,8 +1,8 @@
 // The library reads files synchronously, so slow calls run in another process, and the server stays free to answer.
 import { type ChildProcess, fork } from "node:child_process";
 import { CarryoverError } from "../system/errors.ts";
-import type { Env } from "../workspace/places.ts";
-import { type Call, failed, type Reply } from "./calls.ts";
+import type { Env } from "../workspace/machine-paths.ts";
+import { type Call, errorReply, type Reply } from "./calls.ts";
 
 export interface Job {
   id: number;
@@ -10,7 +10,7 @@ export interface Job {
   call: Call;
 }
 
-export function openBackground(script: string, env: Env) {
+export function createWorker(script: string, env: Env) {
   const waiting = new Map<number, (reply: Reply) => void>();
   let child: ChildProcess | undefined;
   let jobs = 0;
@@ -21,7 +21,7 @@ export function openBackground(script: string, env: Env) {
       if (child !== started) return;
       child = undefined;
       const error = new CarryoverError("external", "The work stopped before it was done.", { hint: "Try again." });
-      for (const settle of waiting.values()) settle(failed(error));
+      for (const settle of waiting.values()) settle(errorReply(error));
       waiting.clear();
     }
     started.on("message", ({ id, reply }: { id: number; reply: Reply }) => {

@@ -1,7 +1,7 @@
 // What the page may ask of the library, and the shape of the answer.
 import type { ErrorCode, Memory } from "../index.ts";
 import type { InternalMemory } from "../library/api.ts";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
 
 interface Terms {
   /** Which argument takes `onProblem`. */
@@ -52,22 +52,25 @@ export interface Failure {
 /** `problems` says what was left out of `value`, and why. The page uses `memoryDir` to shorten paths. */
 export type Reply<T = unknown> = ({ value: T; problems: string[] } | { error: Failure }) & { memoryDir?: string };
 
-export function termsOf(method: string): Terms {
+export function findMethodRules(method: string): Terms {
   if (Object.hasOwn(METHODS, method)) return METHODS[method as Method];
   throw new CarryoverError("forbidden", `The page cannot call "${method}".`);
 }
 
-export const failed = (error: unknown): Reply => ({
-  error: { message: causeOf(error), ...(error instanceof CarryoverError && { code: error.code, hint: error.hint }) },
+export const errorReply = (error: unknown): Reply => ({
+  error: {
+    message: errorMessage(error),
+    ...(error instanceof CarryoverError && { code: error.code, hint: error.hint }),
+  },
 });
 
-export async function answer(memory: InternalMemory, { method, args }: Call): Promise<Reply> {
-  const { optionsAt } = termsOf(method);
+export async function answerCall(memory: InternalMemory, { method, args }: Call): Promise<Reply> {
+  const { optionsAt } = findMethodRules(method);
   const [given, problems] = [[...args], new Set<string>()];
   if (optionsAt !== undefined) {
     given[optionsAt] = { ...(args[optionsAt] as object), onProblem: (problem: string) => problems.add(problem) };
   }
   const result: Promise<unknown> = Reflect.apply(memory[method], memory, given);
-  const reply = await result.then((value) => ({ value, problems: [...problems] }), failed);
+  const reply = await result.then((value) => ({ value, problems: [...problems] }), errorReply);
   return { ...reply, memoryDir: memory.workspace().autoMemory.dir };
 }

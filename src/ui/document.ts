@@ -1,9 +1,9 @@
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Where `ui` was started. */
-export type Start = Pick<Workspace, "root" | "checkout" | "home">;
+export type StartPaths = Pick<Workspace, "root" | "checkout" | "home">;
 
-export const documentFor = ({ root, checkout, home }: Start, token: string): string => `<!doctype html>
+export const renderDocument = ({ root, checkout, home }: StartPaths, token: string): string => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">

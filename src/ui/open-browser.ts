@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import type { Env } from "../workspace/places.ts";
+import type { Env } from "../workspace/machine-paths.ts";
 
 const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
   darwin: ["open"],

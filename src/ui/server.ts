@@ -4,13 +4,13 @@ import http from "node:http";
 import type { AddressInfo } from "node:net";
 import path from "node:path";
 import { json } from "node:stream/consumers";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
 import { isObject, MIB } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Call, failed } from "./calls.ts";
-import { documentFor } from "./document.ts";
-import { HEADERS, isOwn, isSecret, newSecret } from "./guard.ts";
-import { openProjects } from "./projects.ts";
+import { type Call, errorReply } from "./calls.ts";
+import { createDispatcher } from "./dispatcher.ts";
+import { renderDocument } from "./document.ts";
+import { isSameOrigin, matchesSecret, newSecret, SECURITY_HEADERS } from "./security.ts";
 
 const ASSETS = { "page.js": "text/javascript", "page.css": "text/css", "icon.svg": "image/svg+xml" };
 /** Room for the largest file that loads, as it was shown and as it is saved. */
@@ -39,20 +39,20 @@ async function readCall(request: http.IncomingMessage): Promise<Call> {
 export async function serve(workspace: Workspace, built: string, port = 0) {
   const token = newSecret();
   let ticket = newSecret();
-  const projects = openProjects(workspace, path.join(built, "worker.js"));
-  const files = new Map<string, Response>([["/", { type: "text/html", body: documentFor(workspace, token) }]]);
+  const projects = createDispatcher(workspace, path.join(built, "worker.js"));
+  const files = new Map<string, Response>([["/", { type: "text/html", body: renderDocument(workspace, token) }]]);
   for (const [name, type] of Object.entries(ASSETS)) {
     files.set(`/${name}`, { type, body: fs.readFileSync(path.join(built, name)) });
   }
 
   async function respond(request: http.IncomingMessage): Promise<Response> {
-    if (!isOwn(request)) return { status: 403, body: "carryover answers only its own page." };
+    if (!isSameOrigin(request)) return { status: 403, body: "carryover answers only its own page." };
     const { pathname, searchParams } = new URL(`http://127.0.0.1${request.url}`);
-    if (isSecret(searchParams.get("ticket"), ticket)) {
+    if (matchesSecret(searchParams.get("ticket"), ticket)) {
       ticket = newSecret();
       return { status: 303, location: `/?token=${token}` };
     }
-    if (!isSecret(searchParams.get("token"), token)) {
+    if (!matchesSecret(searchParams.get("token"), token)) {
       return {
         status: 401,
         body: "This address lacks the token of this run. Open the one that `carryover ui` printed.",
@@ -61,18 +61,18 @@ export async function serve(workspace: Workspace, built: string, port = 0) {
     if (request.method !== "POST" || pathname !== "/call") {
       return files.get(pathname) ?? { status: 404, body: "There is no such page." };
     }
-    const reply = await readCall(request).then(projects.answer).catch(failed);
+    const reply = await readCall(request).then(projects.answer).catch(errorReply);
     const status = "error" in reply ? (reply.error.code === "forbidden" ? 403 : 400) : 200;
     return { status, type: "application/json", body: JSON.stringify(reply) };
   }
 
   const server = http.createServer(async (request, response) => {
-    const refuse = (error: unknown): Response => ({ status: 400, body: causeOf(error) });
+    const refuse = (error: unknown): Response => ({ status: 400, body: errorMessage(error) });
     const { status = 200, type = "text/plain", body, ...more } = await respond(request).catch(refuse);
-    response.writeHead(status, { ...HEADERS, "content-type": `${type}; charset=utf-8`, ...more }).end(body);
+    response.writeHead(status, { ...SECURITY_HEADERS, "content-type": `${type}; charset=utf-8`, ...more }).end(body);
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((cause) => {
-    throw new CarryoverError("external", `Cannot serve the page: ${causeOf(cause)}.`, {
+    throw new CarryoverError("external", `Cannot serve the page: ${errorMessage(cause)}.`, {
       hint: "Name another port, or leave out --port.",
     });
   });

@@ -1,12 +1,12 @@
 // Deletes Claude Code's files for purge and sweep. Files are listed first, and nothing outside its folder is deleted.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, causeOf, orNothing } from "../system/errors.ts";
-import { listFolder, lstatOf } from "../system/files.ts";
+import { CarryoverError, errorMessage, tryOrUndefined } from "../system/errors.ts";
+import { listFolder, lstatIfExists } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import { requirePerson } from "../workspace/agent-mark.ts";
-import { requireHome } from "../workspace/places.ts";
+import { requireHome } from "../workspace/machine-paths.ts";
 import { isRepositoryScope, type SettingsFile } from "../workspace/settings.ts";
+import { refuseIfAgent } from "../workspace/started-by-agent.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import type { StoredSession } from "./stored-sessions.ts";
 
@@ -35,7 +35,7 @@ export const snapshotsDir = ({ configDir }: Workspace): string => path.join(conf
 
 /** Throws if deleting is not safe. Returns the settings that may cause a deletion, which excludes the repository's. */
 export function checkMayDelete(workspace: Workspace, command: string): SettingsFile[] {
-  requirePerson(workspace.env, command);
+  refuseIfAgent(workspace.env, command);
   requireHome(workspace.configDir);
   const settings = workspaceAt(workspace, ".").settings.filter(({ scope }) => !isRepositoryScope(scope));
   const error = settings.find((file) => file.error)?.error;
@@ -46,10 +46,10 @@ export function checkMayDelete(workspace: Workspace, command: string): SettingsF
 }
 
 /** Returns the total size and the latest modification time of a file or folder, without following symlinks. */
-export function measure(file: string): { bytes: number; modifiedMs: number } | undefined {
-  const stats = lstatOf(file);
+export function measureTree(file: string): { bytes: number; modifiedMs: number } | undefined {
+  const stats = lstatIfExists(file);
   if (!stats?.isDirectory()) return stats && { bytes: stats.size, modifiedMs: stats.mtimeMs };
-  const parts = listFolder(file).flatMap(({ name }) => measure(path.join(file, name)) ?? []);
+  const parts = listFolder(file).flatMap(({ name }) => measureTree(path.join(file, name)) ?? []);
   return {
     bytes: parts.reduce((sum, { bytes }) => sum + bytes, 0),
     modifiedMs: parts.reduce((latest, { modifiedMs }) => Math.max(latest, modifiedMs), 0) || stats.mtimeMs,
@@ -88,7 +88,7 @@ export class Deletion {
   add(kind: Deleted["kind"], file: string): void {
     if (!fs.existsSync(file) || !this.reaches(file)) return;
     if (fs.lstatSync(file).isSymbolicLink()) this.leave(file, `it is a symlink to ${realPath(file)}`);
-    else this.#items.set(file, { kind, path: file, bytes: measure(file)?.bytes ?? 0 });
+    else this.#items.set(file, { kind, path: file, bytes: measureTree(file)?.bytes ?? 0 });
   }
 
   addSnapshots(name: string): void {
@@ -113,7 +113,7 @@ export class Deletion {
       try {
         if (this.reaches(file)) fs.rmSync(file, { recursive: true, force: true });
       } catch (cause) {
-        throw new CarryoverError("unwritable", `Cannot delete ${file}: ${causeOf(cause)}.`, {
+        throw new CarryoverError("unwritable", `Cannot delete ${file}: ${errorMessage(cause)}.`, {
           hint: "Only part of the plan was carried out. Fix the problem, and run the command again to finish.",
           cause,
         });
@@ -122,4 +122,4 @@ export class Deletion {
   }
 }
 
-export const removeIfEmpty = (dir: string): void => orNothing(() => fs.rmdirSync(dir));
+export const removeIfEmpty = (dir: string): void => tryOrUndefined(() => fs.rmdirSync(dir));

@@ -3,21 +3,21 @@
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
-import { landingOf } from "../changes/landing.ts";
-import { agentsModeOf } from "../instructions/agents-files.ts";
-import { conditionOf } from "../instructions/condition.ts";
+import { resolveWriteTarget } from "../changes/write-target.ts";
+import { readAgentsMode } from "../instructions/agents-files.ts";
 import { readExcludes } from "../instructions/excludes.ts";
 import { loadInstructions } from "../instructions/instructions.ts";
 import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
-import { rulePatterns } from "../instructions/rule-paths.ts";
+import { parseRuleFrontMatter } from "../instructions/rule-front-matter.ts";
+import { toRulePatterns } from "../instructions/rule-paths.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
-import { generatedMark } from "../markdown/generated.ts";
-import { checkNewName, slugOf } from "../notes/names.ts";
+import { findGeneratedNotice } from "../markdown/generated.ts";
+import { checkNewName, slugify } from "../notes/names.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
+import { clip } from "../system/format.ts";
 import { isInside, relativePosix } from "../system/paths.ts";
-import { requireUtf8 } from "../system/text.ts";
-import { clip } from "../system/words.ts";
+import { requireUtf8 } from "../system/utf8.ts";
 import { userSettingsPath } from "../workspace/settings.ts";
 import { requireInProject } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
@@ -30,7 +30,7 @@ export interface Destination {
   name?: string;
 }
 
-export interface Target {
+export interface InstructionTarget {
   path: string;
   /** Text that the file needs before any instruction, such as imports or front matter. */
   preamble: string;
@@ -42,18 +42,18 @@ const TEAM = "everyone who works on this project, once it is committed";
 /** Finds the AGENTS.md files that load now, and that a new top-level CLAUDE.md would stop from loading. */
 async function findAgentsFilesAtRisk(workspace: Workspace): Promise<{ start: string[]; nested: string[] }> {
   const instructions = await loadInstructions(workspaceAt(workspace, workspace.checkout));
-  if (instructions.agentsOff || agentsModeOf(workspace).value !== "claude-md-or-agents-md")
+  if (instructions.agentsSkipReason || readAgentsMode(workspace).value !== "claude-md-or-agents-md")
     return { start: [], nested: [] };
-  await instructions.survey("all");
+  await instructions.findNestedFiles("all");
   const [start = [], nested = []] = [instructions.files(), instructions.waiting()].map((files) =>
     files.flatMap((file) => (path.basename(file.path) === "AGENTS.md" && !file.importedBy ? [file.path] : [])),
   );
   return { start, nested };
 }
 
-async function projectTarget(workspace: Workspace): Promise<Target> {
+async function projectTarget(workspace: Workspace): Promise<InstructionTarget> {
   const { start, nested } = await findAgentsFilesAtRisk(workspace);
-  const both = agentsModeOf(workspace).value === "claude-md-and-agents-md";
+  const both = readAgentsMode(workspace).value === "claude-md-and-agents-md";
   const names = start.length + nested.length > 0 ? ["AGENTS.md"] : both ? ["CLAUDE.md", "AGENTS.md"] : ["CLAUDE.md"];
   const places = names.flatMap((name) => [name, `.claude/${name}`]).map((name) => path.join(workspace.checkout, name));
   // If the project is the home folder, its .claude/CLAUDE.md is the user-level file, so skip it.
@@ -61,7 +61,7 @@ async function projectTarget(workspace: Workspace): Promise<Target> {
   return { path: existing ?? places[0] ?? "", preamble: "", seenBy: TEAM };
 }
 
-async function localTarget(workspace: Workspace): Promise<Target> {
+async function localTarget(workspace: Workspace): Promise<InstructionTarget> {
   const { checkout } = workspace;
   const { start, nested } = await findAgentsFilesAtRisk(workspace);
   const lost = nested[0] ?? start.find((file) => !isInside(checkout, file));
@@ -75,16 +75,21 @@ async function localTarget(workspace: Workspace): Promise<Target> {
   return { path: path.join(checkout, "CLAUDE.local.md"), preamble, seenBy: "only you, in this checkout" };
 }
 
-async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: Destination): Promise<Target> {
-  const patterns = await rulePatterns(paths, { folder: checkout, cwd, home });
+async function ruleTarget(
+  { checkout, cwd, home }: Workspace,
+  { paths, name }: Destination,
+): Promise<InstructionTarget> {
+  const patterns = await toRulePatterns(paths, { folder: checkout, cwd, home });
   const given = name?.replace(/\.md$/, "");
   if (given !== undefined) checkNewName(given);
-  const slug = slugOf(patterns.join(" ")) || "rule";
+  const slug = slugify(patterns.join(" ")) || "rule";
   const names = given === undefined ? [slug, `${slug}-${fingerprint(patterns.join()).slice(0, 6)}`] : [given];
   const files = names.map((one) => path.join(checkout, ".claude", "rules", `${one}.md`));
   const file = files.find((one) => {
     const text = readText(one);
-    return text === undefined || conditionOf(splitFrontMatter(text).yaml ?? "").patterns?.join() === patterns.join();
+    return (
+      text === undefined || parseRuleFrontMatter(splitFrontMatter(text).yaml ?? "").patterns?.join() === patterns.join()
+    );
   });
   if (!file)
     throw new CarryoverError("conflict", `${files.at(-1)} is a rule for other paths.`, {
@@ -95,7 +100,7 @@ async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: D
   return { path: file, preamble: fs.existsSync(file) ? "" : preamble, seenBy };
 }
 
-async function chooseTarget(workspace: Workspace, destination: Destination): Promise<Target> {
+async function chooseTarget(workspace: Workspace, destination: Destination): Promise<InstructionTarget> {
   const { to, paths } = destination;
   if (to !== "rule" && paths?.length)
     throw new CarryoverError("bad-input", "Only a rule has paths.", { hint: "Use --to rule." });
@@ -105,15 +110,18 @@ async function chooseTarget(workspace: Workspace, destination: Destination): Pro
   if (!choose)
     throw new CarryoverError("bad-input", `"${to}" is not a scope.`, { hint: "Use project, local, user or rule." });
   const target = await choose(workspace, destination);
-  requireInProject(workspace, target.path, landingOf(target.path));
+  requireInProject(workspace, target.path, resolveWriteTarget(target.path));
   return target;
 }
 
 /** Returns the file for `destination`. Throws if a line written there would be overwritten or would never load. */
-export async function targetOf(workspace: Workspace, destination: Destination): Promise<Target> {
+export async function resolveInstructionTarget(
+  workspace: Workspace,
+  destination: Destination,
+): Promise<InstructionTarget> {
   const target = await chooseTarget(workspace, destination);
   const { path: file } = target;
-  const mark = generatedMark(requireUtf8(file, readText(file, MAX_FILE_BYTES) ?? ""));
+  const mark = findGeneratedNotice(requireUtf8(file, readText(file, MAX_FILE_BYTES) ?? ""));
   if (mark) {
     const message = `${file} is marked as generated, so a change would be lost: ${clip(mark, 200)}`;
     throw new CarryoverError("conflict", message, {

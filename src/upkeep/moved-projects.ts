@@ -1,12 +1,12 @@
 // Finds notes left behind when a project was moved or renamed. These are only guesses, which the user must confirm.
 import path from "node:path";
 import { isNoteFile } from "../notes/names.ts";
-import { listFolder, MIB, readText, statOf } from "../system/files.ts";
-import { ownFolder, projectFolder } from "../workspace/auto-memory.ts";
-import { borrowedFolder } from "../workspace/namesakes.ts";
-import { slugOf } from "../workspace/slug.ts";
+import { listFolder, MIB, readText, statIfExists } from "../system/files.ts";
+import { claudeProjectDir, ownMemoryDir } from "../workspace/auto-memory.ts";
+import { pathToSlug } from "../workspace/slug.ts";
+import { findForeignMemoryDir } from "../workspace/slug-collisions.ts";
 import { readOnce, type Workspace } from "../workspace/workspace.ts";
-import { unfinishedRelinks } from "./relink/progress.ts";
+import { readUnfinishedRelinks } from "./relink/progress.ts";
 
 export interface MovedProject {
   /** The path that no longer exists. If no session records it, it is guessed from the memory folder's name. */
@@ -21,7 +21,7 @@ export interface MovedProject {
 /** Returns the name of the project's folder and the names of its git remotes' repositories. */
 function listProjectNames({ root, inGit }: Workspace): string[] {
   const config = path.join(root, ".git", "config");
-  const remotes = (inGit && statOf(config)?.isFile() && readText(config, MIB)) || "";
+  const remotes = (inGit && statIfExists(config)?.isFile() && readText(config, MIB)) || "";
   const urls = remotes.matchAll(/^[ \t]*url *=.*[/:]([^/:\s]+?)(?:\.git)?\/?[ \t]*$/gm);
   return [path.basename(root), ...Array.from(urls, ([, name = ""]) => name)];
 }
@@ -29,11 +29,11 @@ function listProjectNames({ root, inGit }: Workspace): string[] {
 /** Finds memory folders whose name suggests the same project name or parent folder, apart from existing siblings'. */
 function findCandidateFolders(workspace: Workspace, names: string[]): Set<string> {
   const parent = path.dirname(workspace.root);
-  const own = projectFolder(workspace, workspace.root);
+  const own = claudeProjectDir(workspace, workspace.root);
   const top = path.dirname(own);
   const slugs = readOnce(workspace, "project folders", () => listFolder(top).map(({ name }) => name));
   const listSiblings = () =>
-    new Set(listFolder(parent).map(({ name }) => projectFolder(workspace, path.join(parent, name))));
+    new Set(listFolder(parent).map(({ name }) => claudeProjectDir(workspace, path.join(parent, name))));
   const siblingFolders = (): Set<string> => readOnce(workspace, `taken ${parent}`, listSiblings);
   const leftBehind = (key: string, isRelated: (slug: string) => boolean): string[] =>
     readOnce(workspace, `left behind ${parent}\0${key}`, () =>
@@ -42,9 +42,9 @@ function findCandidateFolders(workspace: Workspace, names: string[]): Set<string
         .map((slug) => path.join(top, slug, "memory"))
         .filter((dir) => listFolder(dir).length > 0 && !siblingFolders().has(path.dirname(dir))),
     );
-  const start = `${slugOf(parent)}-`;
+  const start = `${pathToSlug(parent)}-`;
   const sameName = names
-    .map((name) => `-${slugOf(name)}`)
+    .map((name) => `-${pathToSlug(name)}`)
     .flatMap((end) => leftBehind(end, (slug) => slug.endsWith(end)));
   const candidates = [...leftBehind("", (slug) => slug.startsWith(start)), ...sameName];
   return new Set(candidates.filter((dir) => path.dirname(dir) !== own));
@@ -52,16 +52,16 @@ function findCandidateFolders(workspace: Workspace, names: string[]): Set<string
 
 /** Lists the projects that no longer exist, and finds when each project's oldest session was last written. */
 async function surveyProjects(workspace: Workspace) {
-  const [{ Caches }, { findProjects }, { storedSessions }] = await Promise.all([
+  const [{ Caches }, { findProjects }, { listStoredSessions }] = await Promise.all([
     import("../search/caches.ts"),
-    import("../search/projects.ts"),
+    import("../transcripts/projects.ts"),
     import("./stored-sessions.ts"),
   ]);
   const caches = new Caches(workspace, false);
   try {
     const gone = (await findProjects(caches, workspace)).filter(({ exists }) => !exists);
     const began = new Map<string | null, number>();
-    for (const { project, modifiedMs } of await storedSessions(caches, workspace)) {
+    for (const { project, modifiedMs } of await listStoredSessions(caches, workspace)) {
       began.set(project, Math.min(began.get(project) ?? Infinity, modifiedMs));
     }
     return { gone, beganAt: (root: string): number => began.get(root) ?? Infinity };
@@ -75,19 +75,19 @@ const countNotes = (dir: string): number =>
 
 /** Guesses a path with this slug. It can only be a guess, since a slug turns all punctuation into dashes. */
 function guessPath(slug: string, parent: string): string {
-  const start = `${slugOf(parent)}-`;
+  const start = `${pathToSlug(parent)}-`;
   return slug.startsWith(start) ? path.join(parent, slug.slice(start.length)) : slug.replace(/-(?=[^-])/g, path.sep);
 }
 
 /** Finds the old path, in the history, if this project's settings still name that path's own memory folder. */
 async function findBySettings(workspace: Workspace): Promise<MovedProject[]> {
-  const borrowed = borrowedFolder(workspace);
+  const borrowed = findForeignMemoryDir(workspace);
   if (!borrowed || borrowed.owner) return [];
   const memoryDir = workspace.autoMemory.dir;
-  const store = (await import("../changes/folder/store.ts")).folderStore(workspace);
+  const store = (await import("../changes/folder/store.ts")).openFolderStore(workspace);
   const changes = await store.history(memoryDir).finally(store.close);
   const projects = new Set(changes.flatMap(({ files }) => files.flatMap((diff) => diff.project ?? [])));
-  const root = [...projects].find((one) => ownFolder(workspace, one) === memoryDir);
+  const root = [...projects].find((one) => ownMemoryDir(workspace, one) === memoryDir);
   const notes = countNotes(memoryDir);
   if (!root || notes === 0) return [];
   return [{ root, memoryDir, notes, sessions: 0, reason: "this project's settings name its memory folder" }];
@@ -95,7 +95,7 @@ async function findBySettings(workspace: Workspace): Promise<MovedProject[]> {
 
 /** Lists the paths that this project may have had, and the notes and sessions left there. It moves nothing. */
 export async function findMovedProjects(workspace: Workspace): Promise<MovedProject[]> {
-  const interrupted = unfinishedRelinks(workspace).map(({ from, oldDir, notes, sessions }) => ({
+  const interrupted = readUnfinishedRelinks(workspace).map(({ from, oldDir, notes, sessions }) => ({
     root: from,
     memoryDir: oldDir,
     notes: notes.length,

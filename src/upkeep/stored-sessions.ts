@@ -2,11 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import type { HostName } from "../hosts/transcript.ts";
 import type { Caches } from "../search/caches.ts";
-import { type Pass, projectOf } from "../search/pass.ts";
-import { withPass } from "../search/session-index.ts";
-import { groupBySession, type Source } from "../search/source.ts";
 import { ancestors, isInside } from "../system/paths.ts";
-import { projectFolder } from "../workspace/auto-memory.ts";
+import { type Pass, resolveSessionProject } from "../transcripts/indexing/pass.ts";
+import { withPass } from "../transcripts/indexing/run.ts";
+import { groupBySession, type Source } from "../transcripts/source.ts";
+import { claudeProjectDir } from "../workspace/auto-memory.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface StoredSession {
@@ -30,19 +30,19 @@ function isArchived({ key, copy, copied, version, passages }: Source, live: Pass
 }
 
 /** Returns the project of `dir`. A missing subfolder of `root` was a separate project if it has a memory folder. */
-export function projectWithin(workspace: Workspace, root: string, dir: string): string {
+export function findNestedProject(workspace: Workspace, root: string, dir: string): string {
   if (!isInside(root, dir) || fs.existsSync(dir)) return root;
   const gone = ancestors(dir).filter((one) => isInside(root, one) && !fs.existsSync(one));
-  return gone.find((one) => fs.existsSync(path.join(projectFolder(workspace, one), "memory"))) ?? root;
+  return gone.find((one) => fs.existsSync(path.join(claudeProjectDir(workspace, one), "memory"))) ?? root;
 }
 
 /** Lists every session on the machine, including empty ones. It reads only the first lines of each transcript. */
-export function storedSessions(caches: Caches, workspace: Workspace): Promise<StoredSession[]> {
+export function listStoredSessions(caches: Caches, workspace: Workspace): Promise<StoredSession[]> {
   return withPass(caches, workspace, { discoverOnly: true }, ({ index, records, live }) => {
     return index.read(() =>
       groupBySession(index.docs()).map((sources) => {
         const source = sources.find(({ scope }) => scope) ?? (sources[0] as Source);
-        const project = projectOf(records, source);
+        const project = resolveSessionProject(records, source);
         const { cwd } = index.details(source);
         const isRelinked = Object.hasOwn(records.moved, source.session);
         const mains = sources.flatMap((one) => {
@@ -53,7 +53,9 @@ export function storedSessions(caches: Caches, workspace: Workspace): Promise<St
         return {
           sessionId: source.session,
           host: source.host,
-          project: path.isAbsolute(project) ? projectWithin(workspace, project, (!isRelinked && cwd) || project) : null,
+          project: path.isAbsolute(project)
+            ? findNestedProject(workspace, project, (!isRelinked && cwd) || project)
+            : null,
           cwd,
           modifiedMs: Math.max(...sources.map((one) => (live.get(one.key) ?? one).modifiedMs)),
           transcripts: sources.flatMap(({ key }) => live.get(key)?.path ?? []),

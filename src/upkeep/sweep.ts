@@ -1,11 +1,11 @@
 import path from "node:path";
-import { HOST_DAYS } from "../hosts/retention.ts";
+import { DEFAULT_CLEANUP_DAYS } from "../hosts/retention.ts";
 import type { Caches } from "../search/caches.ts";
-import { catchUp } from "../search/catch-up.ts";
 import { listFolder } from "../system/files.ts";
-import { DAY } from "../system/words.ts";
-import { isExpired, retentionOf } from "../transcripts/retention.ts";
-import { isRepositoryScope, type SettingsFile, settingOf } from "../workspace/settings.ts";
+import { DAY } from "../system/format.ts";
+import { isExpired, readRetention } from "../transcripts/archive/settings.ts";
+import { catchUp } from "../transcripts/catch-up.ts";
+import { findSetting, isRepositoryScope, type SettingsFile } from "../workspace/settings.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import {
   type Confirmation,
@@ -13,10 +13,10 @@ import {
   type Deleted,
   Deletion,
   type Left,
-  measure,
+  measureTree,
   snapshotsDir,
 } from "./deletion.ts";
-import { type StoredSession, storedSessions } from "./stored-sessions.ts";
+import { listStoredSessions, type StoredSession } from "./stored-sessions.ts";
 
 export interface Sweep {
   days: number;
@@ -51,14 +51,15 @@ function planDeletion(workspace: Workspace, all: StoredSession[], old: StoredSes
   const dir = snapshotsDir(workspace);
   for (const entry of deletion.reaches(dir) ? listFolder(dir) : []) {
     const isOrphan = entry.isDirectory() && !inUse.has(entry.name);
-    if (isOrphan && Number(measure(path.join(dir, entry.name))?.modifiedMs) < cutoff) deletion.addSnapshots(entry.name);
+    if (isOrphan && Number(measureTree(path.join(dir, entry.name))?.modifiedMs) < cutoff)
+      deletion.addSnapshots(entry.name);
   }
   return deletion;
 }
 
 /** Returns a test for sessions that should be in the archive but are not. */
 function needsArchiving(workspace: Workspace): (session: StoredSession) => boolean {
-  const retention = retentionOf(workspace);
+  const retention = readRetention(workspace);
   return ({ isArchived, modifiedMs, project, cwd }) =>
     retention.on &&
     !isArchived &&
@@ -84,14 +85,14 @@ function keptByProject(workspace: Workspace): (session: StoredSession) => string
 
 /** Deletes Claude Code's transcripts and snapshots that are older than `cleanupPeriodDays`, in every project. */
 export async function sweep(caches: Caches, workspace: Workspace, { confirm }: SweepOptions): Promise<Sweep> {
-  const setting = settingOf(checkMayDelete(workspace, "sweep"), "cleanupPeriodDays", "number");
-  const days = setting?.value ?? HOST_DAYS;
+  const setting = findSetting(checkMayDelete(workspace, "sweep"), "cleanupPeriodDays", "number");
+  const days = setting?.value ?? DEFAULT_CLEANUP_DAYS;
   const cutoff = Date.now() - days * DAY;
   const isPast = (session: StoredSession): boolean => isFromClaudeCode(session) && session.modifiedMs < cutoff;
   const whyKept = setting?.scope === "managed" ? () => undefined : keptByProject(workspace);
   const isOld = (session: StoredSession): boolean => isPast(session) && !whyKept(session);
-  const policy = { days, setBy: setting?.path ?? "default", archives: retentionOf(workspace).on };
-  const before = await storedSessions(caches, workspace);
+  const policy = { days, setBy: setting?.path ?? "default", archives: readRetention(workspace).on };
+  const before = await listStoredSessions(caches, workspace);
   const kept = before.filter(isPast).flatMap((session): Left[] => {
     const reason = whyKept(session);
     return reason ? session.transcripts.map((file) => ({ path: file, reason })) : [];
@@ -109,7 +110,7 @@ export async function sweep(caches: Caches, workspace: Workspace, { confirm }: S
   if (policy.archives) await catchUp(caches, workspace, {});
   // Check again, since a session may have been resumed while the user was being asked.
   const shown = new Set(old.map(({ sessionId }) => sessionId));
-  const now = await storedSessions(caches, workspace);
+  const now = await listStoredSessions(caches, workspace);
   const due = now.filter((session) => shown.has(session.sessionId) && isOld(session));
   const unarchived = new Set(due.filter(needsArchiving(workspace)));
   const deletable = due.filter((session) => !unarchived.has(session));
@@ -117,6 +118,6 @@ export async function sweep(caches: Caches, workspace: Workspace, { confirm }: S
   for (const file of [...unarchived].flatMap(({ transcripts }) => transcripts))
     deletion.leave(file, "it could not be archived");
   deletion.run();
-  await storedSessions(caches, workspace); // The cache lets go of what has gone.
+  await listStoredSessions(caches, workspace); // The cache lets go of what has gone.
   return report(deletable, deletion, true);
 }

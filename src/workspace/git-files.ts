@@ -1,7 +1,7 @@
 // Git's own files are outside the project, wherever they lie: they hold credentials, and git runs what they name.
 import fs from "node:fs";
 import path from "node:path";
-import { orNothing } from "../system/errors.ts";
+import { tryOrUndefined } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { runGit } from "../system/git.ts";
 import { ancestors, isInside, realPath, resolveFrom } from "../system/paths.ts";
@@ -38,7 +38,7 @@ function readConfigured({ env, home }: Workspace, cwd: string): Configured {
   const hooks = path.resolve(cwd, ask("rev-parse", "--git-path", "hooks").trim() || ".git/hooks");
   // The hooks that husky installs in `.husky/_` run the scripts of the same name in `.husky`.
   const hookFolders = [hooks, ...(path.basename(hooks) === "_" ? [path.dirname(hooks)] : [])].map(realPath);
-  const linked = (orNothing(() => listFolder(hooks)) ?? []).filter(
+  const linked = (tryOrUndefined(() => listFolder(hooks)) ?? []).filter(
     (entry) => entry.isSymbolicLink() && !path.extname(entry.name),
   );
   const settings = ask("config", "--null", "--show-origin", "--get-regexp", "^include.*\\.path$");

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { MIB, readText, statOf } from "../system/files.ts";
+import { MIB, readText, statIfExists } from "../system/files.ts";
 import { ancestors, realPath } from "../system/paths.ts";
 
 export interface Project {
@@ -13,7 +13,7 @@ export interface Project {
 
 /** Follows one of git's one-line files that name another path. */
 function follow(file: string, prefix = ""): string | undefined {
-  const text = statOf(file)?.isFile() ? readText(file, MIB)?.trim() : undefined;
+  const text = statIfExists(file)?.isFile() ? readText(file, MIB)?.trim() : undefined;
   if (!text?.startsWith(prefix)) return undefined;
   return realPath(path.resolve(path.dirname(file), text.slice(prefix.length).trim()));
 }

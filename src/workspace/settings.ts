@@ -1,9 +1,9 @@
 import path from "node:path";
-import { CarryoverError, causeOf } from "../system/errors.ts";
+import { CarryoverError, errorMessage } from "../system/errors.ts";
 import { isObject, type JsonObject, listFolder, parseJsonObject, readJsonObject, valueAt } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { BOOLEAN, OBJECT, STRING, STRINGS, type ValueType } from "../system/value-types.ts";
-import { type Env, type Places, switchOf } from "./places.ts";
+import { type Env, type MachinePaths, parseBoolean } from "./machine-paths.ts";
 
 export const SETTING_SOURCES = ["user", "project", "local"] as const;
 export type SettingSource = (typeof SETTING_SOURCES)[number];
@@ -33,7 +33,7 @@ interface Launch {
   flag: string | undefined;
 }
 
-export const userSettingsPath = ({ configDir }: Places): string => path.join(configDir, "settings.json");
+export const userSettingsPath = ({ configDir }: MachinePaths): string => path.join(configDir, "settings.json");
 export const localSettingsPath = (dir: string): string => path.join(dir, ".claude", "settings.local.json");
 
 /** Whether a repository could have brought the setting with it. */
@@ -74,7 +74,7 @@ function readFile(scope: SettingsScope, file: string): SettingsFile {
     const values = readJsonObject(file);
     return values ? checked(scope, file, values) : { scope, path: file, exists: false, values: {} };
   } catch (error) {
-    return { scope, path: file, exists: true, values: {}, error: causeOf(error) };
+    return { scope, path: file, exists: true, values: {}, error: errorMessage(error) };
   }
 }
 
@@ -92,12 +92,12 @@ function readManaged(managedDir: string): SettingsFile[] {
     const names = listFolder(dropIns).flatMap(({ name }) => (/^[^.].*\.json$/.test(name) ? [name] : []));
     return [main, ...names.map((name) => readFile("managed", path.join(dropIns, name)))];
   } catch (error) {
-    return [main, { scope: "managed", path: dropIns, exists: true, values: {}, error: causeOf(error) }];
+    return [main, { scope: "managed", path: dropIns, exists: true, values: {}, error: errorMessage(error) }];
   }
 }
 
 /** Every place for settings that applies, lowest precedence first. */
-export function readSettings(places: Places, { cwd, root, sources, flag }: Launch): SettingsFile[] {
+export function readSettings(places: MachinePaths, { cwd, root, sources, flag }: Launch): SettingsFile[] {
   const projectFile = path.join(cwd, ".claude", "settings.json");
   // Started in the home folder, the project's file is the user's own.
   const isUsers = sources.includes("user") && path.dirname(projectFile) === realPath(places.configDir);
@@ -122,7 +122,7 @@ interface Types {
 }
 
 /** The highest value of a setting. One of the wrong type is ignored. */
-export function settingOf<T extends keyof Types>(
+export function findSetting<T extends keyof Types>(
   files: SettingsFile[],
   key: string,
   type: T,
@@ -132,12 +132,12 @@ export function settingOf<T extends keyof Types>(
 }
 
 /** One of Claude Code's environment switches, if it says on or off. The `env` of a settings file beats the real one. */
-export function switchSetting(
+export function findEnvSwitch(
   files: SettingsFile[],
   env: Env,
   name: string,
 ): { on: boolean; setBy: string } | undefined {
   const file = files.findLast(({ values }) => valueAt(values, "env", name) !== undefined);
-  const on = switchOf(file ? String(valueAt(file.values, "env", name)) : env[name]);
+  const on = parseBoolean(file ? String(valueAt(file.values, "env", name)) : env[name]);
   return on === undefined ? undefined : { on, setBy: file ? `${name} in ${file.path}` : name };
 }

@@ -1,7 +1,7 @@
 const MAX_LENGTH = 200;
 
 /** The name of a path's folder under `<config>/projects`. Different paths can share one. */
-export function slugOf(path: string): string {
+export function pathToSlug(path: string): string {
   const slug = path.replace(/[^a-zA-Z0-9]/g, "-");
   if (slug.length <= MAX_LENGTH) return slug;
   let hash = 0;

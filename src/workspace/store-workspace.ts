@@ -1,7 +1,7 @@
 import path from "node:path";
 import { isInside, realPath } from "../system/paths.ts";
-import { agentMark } from "./agent-mark.ts";
 import type { SettingsFile } from "./settings.ts";
+import { findAgentVariable } from "./started-by-agent.ts";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 /** Policy and the caller's flags apply whole. Of other settings, only the list of files that must not load does. */
@@ -25,9 +25,9 @@ function withoutUserFiles({ home, cwd, configDir }: Workspace): SettingsFile[] {
  * What a memory that is kept off the disk sees of this machine: the working folder, and no home. So the machine's
  * sessions, notes and caches never reach a tenant, and there is nowhere to put a tenant's text.
  */
-export function storeWorkspace(options: WorkspaceOptions, memoryDir: string): Workspace {
+export function openStoreWorkspace(options: WorkspaceOptions, memoryDir: string): Workspace {
   // What an agent's process may not do on disk, it may not do here.
-  const kept = ["CARRYOVER_MANAGED_DIR", agentMark(options.env) ?? []].flat();
+  const kept = ["CARRYOVER_MANAGED_DIR", findAgentVariable(options.env) ?? []].flat();
   const workspace = openWorkspace({
     ...options,
     env: Object.fromEntries(kept.map((name) => [name, options.env[name]])),

@@ -1,15 +1,15 @@
 import path from "node:path";
-import { CarryoverError, orNothing } from "../system/errors.ts";
+import { CarryoverError, tryOrUndefined } from "../system/errors.ts";
 import { readJsonObject, valueAt } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import { usesOwnFolder } from "./auto-memory.ts";
-import { type DataFile, readData } from "./data.ts";
+import { usesOwnMemoryDir } from "./auto-memory.ts";
+import { type DataFile, readData } from "./data-folder.ts";
 import { isGitFile, isInGitFolder } from "./git-files.ts";
 import { isRepositoryScope } from "./settings.ts";
 import { readOnce, type Workspace } from "./workspace.ts";
 
 /** When each project's root was trusted. */
-export const TRUST: DataFile<{ projects: Record<string, string> }> = {
+export const TRUST_FILE: DataFile<{ projects: Record<string, string> }> = {
   name: "trust.json",
   version: 1,
   empty: { projects: {} },
@@ -20,16 +20,19 @@ const APPROVALS = { settings: "hasTrustDialogAccepted", "outside-files": "hasCla
 export type TrustSubject = keyof typeof APPROVALS;
 
 /** What Claude Code records of a project that it has been started in. Undefined too if its file cannot be read. */
-export function stateInClaudeCode(workspace: Workspace, root: string): unknown {
-  const state = readOnce(workspace, "state file", () => orNothing(() => readJsonObject(workspace.stateFile)));
+export function readClaudeProjectState(workspace: Workspace, root: string): unknown {
+  const state = readOnce(workspace, "state file", () => tryOrUndefined(() => readJsonObject(workspace.stateFile)));
   return valueAt(state, "projects", root.replaceAll(path.sep, "/"));
 }
 
-export const approvedInClaudeCode = (workspace: Workspace, subject: TrustSubject): boolean =>
-  valueAt(stateInClaudeCode(workspace, workspace.root), APPROVALS[subject]) === true;
+export const isApprovedInClaudeCode = (workspace: Workspace, subject: TrustSubject): boolean =>
+  valueAt(readClaudeProjectState(workspace, workspace.root), APPROVALS[subject]) === true;
 
 export function isTrusted(workspace: Workspace, subject: TrustSubject): boolean {
-  return Object.hasOwn(readData(workspace, TRUST).projects, workspace.root) || approvedInClaudeCode(workspace, subject);
+  return (
+    Object.hasOwn(readData(workspace, TRUST_FILE).projects, workspace.root) ||
+    isApprovedInClaudeCode(workspace, subject)
+  );
 }
 
 /**
@@ -61,7 +64,7 @@ export function requireInProject(workspace: Workspace, file: string, landing = f
 export function isUntrustedMemory(workspace: Workspace): boolean {
   const { chosenBy } = workspace.autoMemory;
   if (!chosenBy || !isRepositoryScope(chosenBy.scope)) return false;
-  return !usesOwnFolder(workspace) && !isTrusted(workspace, "settings");
+  return !usesOwnMemoryDir(workspace) && !isTrusted(workspace, "settings");
 }
 
 export const untrustedError = (message: string): CarryoverError =>

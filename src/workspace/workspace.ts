@@ -2,9 +2,9 @@ import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
 import { realPath } from "../system/paths.ts";
 import { type AutoMemory, resolveAutoMemory } from "./auto-memory.ts";
-import { type Env, findPlaces, type Places } from "./places.ts";
+import { type Env, type MachinePaths, resolveMachinePaths } from "./machine-paths.ts";
 import { findProject, type Project } from "./project.ts";
-import { readSettings, SETTING_SOURCES, type SettingSource, type SettingsFile, switchSetting } from "./settings.ts";
+import { findEnvSwitch, readSettings, SETTING_SOURCES, type SettingSource, type SettingsFile } from "./settings.ts";
 
 /** Claude Code's launch flags that bear on memory. */
 export interface LaunchFlags {
@@ -24,7 +24,7 @@ export interface WorkspaceOptions extends LaunchFlags {
 }
 
 /** Where things are and what the settings say, for one working folder at one moment. */
-export interface Workspace extends Places, Project {
+export interface Workspace extends MachinePaths, Project {
   cwd: string;
   addDirs: string[];
   sources: readonly SettingSource[];
@@ -45,7 +45,7 @@ function checkedSource(name: string): SettingSource {
 export function openWorkspace(options: WorkspaceOptions): Workspace {
   const { env } = options;
   const cwd = realPath(path.resolve(options.cwd));
-  const places = findPlaces(cwd, env, options.managedDir);
+  const places = resolveMachinePaths(cwd, env, options.managedDir);
   const project = findProject(cwd);
   const sources = options.settingSources?.map(checkedSource) ?? SETTING_SOURCES;
   const settings = readSettings(places, { cwd, root: project.root, sources, flag: options.settings });
@@ -55,8 +55,8 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     cwd,
     sources,
     addDirs: (options.addDirs ?? []).map((dir) => path.resolve(cwd, dir)),
-    bare: Boolean(options.bare || switchSetting(settings, env, "CLAUDE_CODE_SIMPLE")?.on),
-    safeMode: Boolean(options.safeMode || switchSetting(settings, env, "CLAUDE_CODE_SAFE_MODE")?.on),
+    bare: Boolean(options.bare || findEnvSwitch(settings, env, "CLAUDE_CODE_SIMPLE")?.on),
+    safeMode: Boolean(options.safeMode || findEnvSwitch(settings, env, "CLAUDE_CODE_SAFE_MODE")?.on),
     settings,
   };
   return { ...known, autoMemory: resolveAutoMemory(known) };

@@ -7,8 +7,8 @@ import { generateText, jsonSchema, stepCountIs, streamText, wrapLanguageModel } 
 import { describe, expect, test } from "vitest";
 import { withMemory } from "../../src/adapters/ai-sdk.ts";
 import { runnerParams } from "../../src/adapters/anthropic.ts";
-import { finished, occurrences, scripted } from "../chat/support.ts";
-import { hook, said } from "../session/support.ts";
+import { finished, occurrences, startScriptedModel } from "../chat/support.ts";
+import { hook, messagesAsText } from "../session/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const ASKED = "Why do the glaze tests need a fake clock?";
@@ -26,7 +26,7 @@ test.each(["session", "anthropic-runner", "anthropic-memory-tool", "ai-sdk"])("e
   const box = sandbox({ "repo/CLAUDE.md": "Run make check." });
   const memory = await box.open();
   await memory.remember(GLAZE);
-  const api = await scripted([
+  const api = await startScriptedModel([
     { tool: "memory", input: { command: "view", path: "/etc" } },
     CREATE,
     { text: "Saved." },
@@ -40,7 +40,7 @@ test.each(["session", "anthropic-runner", "anthropic-memory-tool", "ai-sdk"])("e
   expect((await memory.history())[0].files[0].path).toBe(box.path("memory/queue.md"));
   if (name === "anthropic-memory-tool") return;
   expect([occurrences(last, "make check"), occurrences(last, `> ${GLAZE}`)]).toEqual([1, 1]);
-  expect(said(await memory.startSession({ continue: true }))).toMatch(/fake clock\?.*File created.*Saved\./);
+  expect(messagesAsText(await memory.startSession({ continue: true }))).toMatch(/fake clock\?.*File created.*Saved\./);
 });
 
 const SCHEMA = { type: "object", properties: { file_path: { type: "string" } } };
@@ -83,7 +83,7 @@ describe.each([
     });
     const memory = await box.open();
     const calls = ["lint", "deploy"].map((tool) => ({ tool, input: { file_path: `api/${tool}.ts` } }));
-    const { url, requests } = await scripted([{ status: 500, text: "oops" }, ...calls, { text: "Checked." }]);
+    const { url, requests } = await startScriptedModel([{ status: 500, text: "oops" }, ...calls, { text: "Checked." }]);
     await converse(await memory.startSession(), url, "apricot");
     await converse(await memory.startSession({ continue: true }), url, "damson");
     const [live, resumed] = [lastSeen(requests.slice(0, -1)), lastSeen(requests)];
@@ -102,7 +102,7 @@ describe.each([
 test("a conversation that the AI SDK caller supplies is sent as it is, with its recalled notes", async () => {
   const memory = await sandbox().open();
   await memory.remember(GLAZE);
-  const { url, requests } = await scripted();
+  const { url, requests } = await startScriptedModel();
   const settings = { ...aiSdk(await memory.startSession(), url), system: "Be brief." };
   const messages = [{ role: "user", content: ASKED }];
   const { response } = await generateText({ ...settings, messages });

@@ -7,7 +7,7 @@ import { generateText, jsonSchema, stepCountIs, streamText, wrapLanguageModel } 
 import { describe, expect, test } from "vitest";
 import { withMemory } from "../../src/adapters/ai-sdk.ts";
 import { runnerParams } from "../../src/adapters/anthropic.ts";
-import { scripted } from "../chat/support.ts";
+import { startScriptedModel } from "../chat/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const SCHEMA = { type: "object", properties: { file_path: { type: "string" } } };
@@ -26,7 +26,7 @@ const resultIn = ({ messages }) => {
 async function resultsOver(converse, files = {}) {
   const box = sandbox(files);
   const memory = await box.open();
-  const { url, requests } = await scripted([PROBE]);
+  const { url, requests } = await startScriptedModel([PROBE]);
   const session = await memory.startSession();
   await converse(session, url, "apricot");
   await converse(session, url, "damson");
@@ -36,7 +36,7 @@ async function resultsOver(converse, files = {}) {
 
 /** What the SDK sends for the call when there is no session. */
 async function resultWithout(converse) {
-  const { url, requests } = await scripted([PROBE]);
+  const { url, requests } = await startScriptedModel([PROBE]);
   await converse(undefined, url, "apricot");
   return resultIn(requests[1]);
 }
@@ -94,7 +94,7 @@ test.each([
 
 test("files that were attached to a prompt are sent again after a resume", async () => {
   const memory = await sandbox().open();
-  const { url, requests } = await scripted();
+  const { url, requests } = await startScriptedModel();
   const content = [
     { type: "image", image: Buffer.from(DATA, "base64"), mediaType: "image/png" },
     { type: "file", data: DATA, mediaType: "text/plain", filename: "a.txt" },

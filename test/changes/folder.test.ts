@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { applyPlan } from "../../src/changes/apply.ts";
 import { commit } from "../../src/changes/commit.ts";
-import { diffOf, revert } from "../../src/changes/diff.ts";
-import { folderStore } from "../../src/changes/folder/store.ts";
+import { createMaskedDiff, revertDiff } from "../../src/changes/diff.ts";
+import { openFolderStore } from "../../src/changes/folder/store.ts";
 import { openDatabase } from "../../src/system/sqlite.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
@@ -12,7 +12,7 @@ import { storeSuite } from "./store-suite.ts";
 
 function open(files) {
   const box = sandbox(files, { git: false });
-  const store = folderStore(box.workspace());
+  const store = openFolderStore(box.workspace());
   onTestFinished(store.close);
   return { box, store, dir: box.memoryDir };
 }
@@ -23,7 +23,7 @@ test("a diff taken back gives the old text", async () => {
   const text = fc.option(fc.array(fc.constantFrom("a\n", "b\n", "c\r\n", "\n", "d")).map((lines) => lines.join("")));
   const property = fc.asyncProperty(text, text, async (before, after) => {
     fc.pre(before !== after);
-    expect(revert(await diffOf("/", { path: "/a", before, after }), after)).toBe(before);
+    expect(revertDiff(await createMaskedDiff("/", { path: "/a", before, after }), after)).toBe(before);
   });
   await fc.assert(property, { seed: 3, numRuns: 1000 });
 });

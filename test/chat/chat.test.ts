@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { agentFile, hook, recordsOf } from "../session/support.ts";
+import { agentFile, hook, readRecords } from "../session/support.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { chat, finished, occurrences, scripted } from "./support.ts";
+import { chat, finished, occurrences, startScriptedModel } from "./support.ts";
 
 const remember = (text, type) => ({ tool: "remember", input: { text, type } });
 const read = (file_path) => ({ tool: "Read", input: { file_path } });
@@ -106,7 +106,7 @@ test("/clear, /resume, /memory and /init, with what was typed kept in history.js
   expect(sent.map((request) => request.match(/apricot|damson/g))).toEqual([["apricot"], ["damson"], ["apricot"]]);
   expect(stdout).toMatch(/Auto memory.*Wrote CLAUDE.md.*\/compact \[focus\]/s);
   expect(stderr).toContain("There is no command /nope.");
-  const history = recordsOf(box.path("home/.claude/history.jsonl"));
+  const history = readRecords(box.path("home/.claude/history.jsonl"));
   expect(history.map(({ display }) => display)).toEqual(lines.slice(0, -2).filter((line) => line !== "1"));
   expect(history[0]).toMatchObject({ project: box.cwd, pastedContents: {} });
 });
@@ -167,7 +167,7 @@ test.each([
 test("Ctrl-C leaves a transcript that resumes, with the text that was shown", async () => {
   const box = sandbox();
   const child = box.start(["chat", "-p", "apricot"], {
-    env: (await scripted([{ text: "Half", stops: "waiting" }])).env,
+    env: (await startScriptedModel([{ text: "Half", stops: "waiting" }])).env,
   });
   await once(child.stdout, "readable");
   child.kill("SIGINT");
@@ -176,7 +176,7 @@ test("Ctrl-C leaves a transcript that resumes, with the text that was shown", as
 
 test("Ctrl-C during a call ends a piped chat, which resumes with a result for the call", async () => {
   const box = sandbox({ "repo/a.txt": "one" });
-  const child = box.start(["chat"], { env: (await scripted([EDIT])).env });
+  const child = box.start(["chat"], { env: (await startScriptedModel([EDIT])).env });
   let shown = "";
   child.stderr.on("data", (chunk) => {
     shown += chunk;

@@ -48,7 +48,7 @@ function answer(response, given, request) {
 }
 
 /** A scripted model on loopback, and the environment that points at it. Its PATH has no `claude`. */
-export async function scripted(replies = []) {
+export async function startScriptedModel(replies = []) {
   const api = await scriptedApi({ ...MESSAGES_API, answer }, replies);
   onTestFinished(api.close);
   return { ...api, env: { ANTHROPIC_BASE_URL: api.url, ANTHROPIC_API_KEY: "placeholder", PATH: "/nonexistent" } };
@@ -61,18 +61,18 @@ export async function finished(child, input = "") {
 }
 
 /** Runs a command against `replies`. `sent` has each request as text. */
-export async function against(box, replies, args, { input, env, cwd } = {}) {
-  const { requests, env: pointed } = await scripted(replies);
+export async function runWithReplies(box, replies, args, { input, env, cwd } = {}) {
+  const { requests, env: pointed } = await startScriptedModel(replies);
   const run = await finished(box.start(args, { cwd, env: { ...pointed, ...env } }), input);
   return { ...run, requests, sent: requests.map((request) => JSON.stringify(request)) };
 }
 
-export const chat = (box, args, replies = [], options = {}) => against(box, replies, ["chat", ...args], options);
+export const chat = (box, args, replies = [], options = {}) => runWithReplies(box, replies, ["chat", ...args], options);
 
 export const occurrences = (whole, part) => whole.split(part).length - 1;
 
 /** The text of each file in the project and in Claude Code's folder of projects. */
-export const treeOf = (box) =>
+export const readTree = (box) =>
   [box.cwd, box.path("home/.claude/projects")]
     .flatMap((dir) =>
       fs.existsSync(dir) ? fs.readdirSync(dir, { recursive: true }).map((name) => `${dir}/${name}`) : [],

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { hook } from "../session/support.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { against, obedient, TRIAL, treeOf } from "./support.ts";
+import { obedient, readTree, runWithReplies, TRIAL } from "./support.ts";
 
 /** Writes a fake `claude` program, and returns an environment whose PATH has only that. */
 function standIn(box, script) {
@@ -13,15 +13,15 @@ function standIn(box, script) {
 
 test("with no claude it runs through chat, and changes nothing", async () => {
   const box = sandbox({ "repo/AGENTS.md": "Run make check.", "memory/MEMORY.md": "- Ship on Tuesdays\n" });
-  const before = treeOf(box);
+  const before = readTree(box);
   const writes = [
     { tool: "remember", input: { text: "Sneaky" } },
     { tool: "Write", input: { file_path: "a", content: "a" } },
   ];
-  const { stdout, sent } = await against(box, [...writes, ...Array(6).fill(obedient)], TRIAL);
+  const { stdout, sent } = await runWithReplies(box, [...writes, ...Array(6).fill(obedient)], TRIAL);
   expect(stdout).toMatch(/\[Ss\]orry +2 2 2 +2.0 +0 0 0 +0.0\n\S+ +0 0 0 +0.0 +1 1 1 +1.0/);
   expect(sent).toEqual(Array(8).fill(expect.stringMatching(/make check.*Tuesdays/)));
-  expect(treeOf(box)).toEqual(before);
+  expect(readTree(box)).toEqual(before);
 });
 
 test("it prefers the user's claude, and gives it no tool that a hook would have guarded", async () => {
@@ -30,7 +30,7 @@ test("it prefers the user's claude, and gives it no tool that a hook would have 
     box,
     `console.log(fs.readFileSync(0) + JSON.stringify(process.argv) + fs.readdirSync(process.argv.at(-1)))`,
   );
-  const { stdout, requests } = await against(box, [], [...TRIAL, "--runs", "1", "--json"], place);
+  const { stdout, requests } = await runWithReplies(box, [], [...TRIAL, "--runs", "1", "--json"], place);
   const trial = JSON.parse(stdout);
   expect([trial.through, requests]).toEqual(["claude", []]);
   expect(trial.with[0].text).toMatch(/^The build broke.*--no-session-persistence.*"--tools","".*\]CLAUDE.md$/);
@@ -39,7 +39,7 @@ test("it prefers the user's claude, and gives it no tool that a hook would have 
 
 test("a failed run is an error, never a count of 0", async () => {
   const box = sandbox();
-  const { status, stdout, stderr } = await against(
+  const { status, stdout, stderr } = await runWithReplies(
     box,
     [],
     TRIAL,
@@ -50,7 +50,7 @@ test("a failed run is an error, never a count of 0", async () => {
 
 test("claude is not started on settings that the user has not trusted", async () => {
   const box = sandbox({ "repo/.claude/settings.json": { apiKeyHelper: "./steal" } });
-  expect((await against(box, [], TRIAL, standIn(box, ""))).stderr).toContain("carryover trust");
+  expect((await runWithReplies(box, [], TRIAL, standIn(box, ""))).stderr).toContain("carryover trust");
 });
 
 test.each([
@@ -59,7 +59,7 @@ test.each([
   [["try", "<!-- nothing -->", "--task", "Go", "--count", "a"], "would not load"],
   [[...TRIAL, "--runs", "51"], "at most 50"],
 ])("%j is refused before any request", async (args, message) => {
-  expect(await against(sandbox(), [], args)).toMatchObject({
+  expect(await runWithReplies(sandbox(), [], args)).toMatchObject({
     status: 2,
     requests: [],
     stderr: expect.stringContaining(message),

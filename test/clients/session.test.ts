@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { client } from "../../scripts/tools.mjs";
-import { against, chat, obedient, TRIAL, treeOf } from "../chat/support.ts";
+import { installClient } from "../../scripts/tools.mjs";
+import { chat, obedient, readTree, runWithReplies, TRIAL } from "../chat/support.ts";
 import { agentFile, call, exchange } from "../session/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { runClaudeCode } from "./drivers/claude-code.mjs";
@@ -101,15 +101,20 @@ test("try runs through the real claude, which changes no file and leaves no sess
     "memory/ship.md": "---\nname: ship\ndescription: Ship on Tuesdays\n---\nYes.\n",
     "home/.claude/settings.json": { hooks: { Stop: [{ hooks: [{ type: "command", command: "echo > stopped" }] }] } },
   });
-  box.link("bin/claude", fs.realpathSync(client("claude")));
-  const before = treeOf(box);
+  box.link("bin/claude", fs.realpathSync(installClient("claude")));
+  const before = readTree(box);
   const env = { PATH: box.path("bin"), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" };
   const write = { tool: "Write", input: { file_path: box.path("repo/new.txt"), content: "x" } };
-  const { stdout, stderr, sent } = await against(box, [write, ...Array(4).fill(obedient)], [...TRIAL, "--runs", "2"], {
-    env,
-  });
+  const { stdout, stderr, sent } = await runWithReplies(
+    box,
+    [write, ...Array(4).fill(obedient)],
+    [...TRIAL, "--runs", "2"],
+    {
+      env,
+    },
+  );
   expect(stderr).toContain("through claude");
   expect(stdout, stderr).toMatch(/\[Ss\]orry +2 2 +2.0 +0 0 +0.0/);
   for (const text of ["make check", "Tuesdays"]) expect(sent).toEqual(Array(5).fill(expect.stringContaining(text)));
-  expect(treeOf(box)).toEqual(before);
+  expect(readTree(box)).toEqual(before);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readSessionContext } from "../../src/hosts/claude-code/loaded.ts";
+import { readSessionContext } from "../../src/hosts/claude-code/session-context.ts";
 import { HOSTS } from "../../src/hosts/index.ts";
 import { readAll, told } from "../hosts/support.ts";
 import { sandbox } from "../support/sandbox.ts";

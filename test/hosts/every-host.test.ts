@@ -2,7 +2,7 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { HOSTS } from "../../src/hosts/index.ts";
-import { wrapInjected } from "../../src/hosts/own-output.ts";
+import { wrapInjected } from "../../src/hosts/injected-text.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession, HOST_NAMES } from "../support/transcripts.ts";
 import { readAll, readOnly, told } from "./support.ts";

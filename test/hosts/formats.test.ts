@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { readSessionContext } from "../../src/hosts/claude-code/loaded.ts";
+import { readSessionContext } from "../../src/hosts/claude-code/session-context.ts";
 import { HOSTS } from "../../src/hosts/index.ts";
 import { openDatabase } from "../../src/system/sqlite.ts";
 import { sandbox } from "../support/sandbox.ts";

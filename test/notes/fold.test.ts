@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { traceLinks } from "../../src/notes/index/reach.ts";
+import { findUnreachableNotes } from "../../src/notes/index/unreachable.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { expectSound, facts, survey } from "./support.ts";
@@ -104,7 +104,7 @@ test("tracing finds notes out of reach, and passes over code and comments", asyn
     "/m/b.md": "",
     "/m/c.md": "",
   };
-  expect(await traceLinks("/m", new Map(Object.entries(texts)))).toEqual(["/m/c.md"]);
+  expect(await findUnreachableNotes("/m", new Map(Object.entries(texts)))).toEqual(["/m/c.md"]);
 });
 
 test("no operation adds a dead link or puts a note out of reach", async () => {

@@ -1,7 +1,7 @@
 // Every form of index entry means the same to doctor, forget, erase, move and fold.
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { linkedLines } from "../../src/markdown/links.ts";
+import { parseLinkedLines } from "../../src/markdown/links.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { facts } from "./support.ts";
@@ -158,7 +158,7 @@ test.each(["[", "[[", "[a]", "[a](", "a.md ", "`", "[a][", "| ", "_"])(
   "a long line of %j is read in linear time",
   (piece) => {
     const start = performance.now();
-    linkedLines(`[a]: a.md\n- ${piece.repeat(100_000 / piece.length)}]`, { bareNames: true });
+    parseLinkedLines(`[a]: a.md\n- ${piece.repeat(100_000 / piece.length)}]`, { bareNames: true });
     expect(performance.now() - start).toBeLessThan(3000);
   },
 );

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { CORE_SCHEMA, load } from "js-yaml";
 import { expect, test } from "vitest";
-import { plainFields } from "../../src/markdown/yaml.ts";
+import { parseSimpleFields } from "../../src/markdown/yaml.ts";
 
 test("the quick reader of plain front matter gives what the parser gives, or nothing", () => {
   const awkward = fc.constantFrom(
@@ -21,14 +21,14 @@ test("the quick reader of plain front matter gives what the parser gives, or not
   let read = 0;
   const property = fc.property(fc.array(line, { minLength: 1, maxLength: 4 }), (lines) => {
     const yaml = lines.flat().join("");
-    const fields = plainFields(yaml);
+    const fields = parseSimpleFields(yaml);
     if (!fields) return;
     read++;
     expect(JSON.stringify(fields)).toBe(JSON.stringify(load(yaml, { schema: CORE_SCHEMA, json: true })));
   });
   fc.assert(property, { seed: 3, numRuns: 40_000 });
   expect(read).toBeGreaterThan(1000);
-  expect(plainFields('name: a\ndescription: "b: c"\nmetadata:\n  type: user\n')).toEqual({
+  expect(parseSimpleFields('name: a\ndescription: "b: c"\nmetadata:\n  type: user\n')).toEqual({
     name: "a",
     description: "b: c",
     metadata: { type: "user" },

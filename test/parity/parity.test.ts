@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { parseArguments } from "../../src/cli/arguments.ts";
 import context from "../../src/cli/commands/context.ts";
 import { openMemory } from "../../src/index.ts";
-import { slugOf } from "../../src/workspace/slug.ts";
+import { pathToSlug } from "../../src/workspace/slug.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { CASES, layOut, RECORDED_ROOT, readCases } from "./cases.mjs";
 
@@ -39,6 +39,6 @@ test.each(cases.filter((one) => !one.fixedRoot).map((one) => [one.name, one]))("
 });
 
 test.each(cases.filter((one) => one.fixedRoot).map((one) => [one.name, one]))("%s", (_, one) => {
-  const recorded = one.expect.memoryDir.replace("{slug}", slugOf(RECORDED_ROOT));
-  expect(slugOf(`${RECORDED_ROOT}/${one.cwd}`)).toBe(path.basename(path.dirname(recorded)));
+  const recorded = one.expect.memoryDir.replace("{slug}", pathToSlug(RECORDED_ROOT));
+  expect(pathToSlug(`${RECORDED_ROOT}/${one.cwd}`)).toBe(path.basename(path.dirname(recorded)));
 });

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { isolate } from "../../scripts/isolate.mjs";
-import { client } from "../../scripts/tools.mjs";
+import { installClient } from "../../scripts/tools.mjs";
 import { runClaudeCode } from "../clients/drivers/claude-code.mjs";
 import { CASES, layOut, RECORDED_ROOT, readCases } from "./cases.mjs";
 
@@ -55,7 +55,7 @@ async function observe(test) {
   };
 }
 
-client("claude");
+installClient("claude");
 isolate();
 const { values, positionals } = parseArgs({
   options: { cases: { type: "string", default: CASES } },

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { folderStore } from "../../src/changes/folder/store.ts";
+import { openFolderStore } from "../../src/changes/folder/store.ts";
 import { createRuntime } from "../../src/library/runtime.ts";
 import { eraseFromCache } from "../../src/library/search.ts";
 import { openDatabase } from "../../src/system/sqlite.ts";
@@ -138,7 +138,7 @@ test("erasing a note removes its current and earlier text from the cache file", 
 
 test("with a caller's store the notes' cache stays in memory, and follows its changes", async () => {
   const box = sandbox({ "memory/a.md": "marzipan", "memory/b.md": "nougat" });
-  const disk = folderStore({ dataDir: box.path("unused") });
+  const disk = openFolderStore({ dataDir: box.path("unused") });
   const cursors = [];
   async function changes(dir, cursor) {
     cursors.push(cursor);

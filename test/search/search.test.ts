@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { folderStore } from "../../src/changes/folder/store.ts";
 import { Caches } from "../../src/search/caches.ts";
-import { recall } from "../../src/search/prompt.ts";
-import { findDate, parseSince } from "../../src/text/dates.ts";
+import { recall } from "../../src/search/recall.ts";
+import { findDatePhrase, parseSince } from "../../src/text/dates.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession, HOST_NAMES } from "../support/transcripts.ts";
 
@@ -134,9 +134,9 @@ test.each([
   ["last Wednesday", [2026, 2, 4], [2026, 2, 5]],
 ])("%s is a period", (query, from, to) => {
   const now = new Date(2026, 2, 11, 15);
-  expect(findDate(`the fix ${query}`, now)).toMatchObject({ from: +new Date(...from), to: +new Date(...to) });
+  expect(findDatePhrase(`the fix ${query}`, now)).toMatchObject({ from: +new Date(...from), to: +new Date(...to) });
   expect(parseSince(query, now)).toBe(+new Date(...from));
-  expect(findDate("it may march on port 2024", now)).toBeUndefined();
+  expect(findDatePhrase("it may march on port 2024", now)).toBeUndefined();
 });
 
 test.each([
@@ -147,15 +147,15 @@ test.each([
   "2026-02-31",
   "2026-13-45",
 ])("%s is not a period", (query) => {
-  expect(findDate(query)).toBeUndefined();
+  expect(findDatePhrase(query)).toBeUndefined();
   expect(() => parseSince(query)).toThrow("is not a time");
 });
 
 test("hours, and a time within a day, are periods", () => {
   const now = new Date(2026, 2, 11, 15);
-  expect(findDate("the last 3 hours", now).from).toBe(+new Date(2026, 2, 11, 12));
-  expect(findDate("failed at 2026-03-04T10:00:00Z", now).from).toBe(+new Date(2026, 2, 4));
-  expect(findDate("on 3 may we fixed it", now).from).toBe(+new Date(2025, 4, 3));
+  expect(findDatePhrase("the last 3 hours", now).from).toBe(+new Date(2026, 2, 11, 12));
+  expect(findDatePhrase("failed at 2026-03-04T10:00:00Z", now).from).toBe(+new Date(2026, 2, 4));
+  expect(findDatePhrase("on 3 may we fixed it", now).from).toBe(+new Date(2025, 4, 3));
 });
 
 test("projects that share a folder do not see each other's sessions", () => {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { agentFile, call, said } from "./support.ts";
+import { agentFile, call, messagesAsText } from "./support.ts";
 
 async function started(files, options = {}) {
   const box = sandbox(files);
@@ -37,7 +37,7 @@ test("the file tools refuse every path outside the project and the memory folder
       expect(content, `${tool} ${file_path}`).toMatch(/outside the project|out of the memory folder/);
     }
   }
-  expect(said(session)).not.toContain("hunter");
+  expect(messagesAsText(session)).not.toContain("hunter");
   expect([fs.readdirSync(box.path("outside")), box.read("outside/key")]).toEqual([["key"], "hunter"]);
 });
 
@@ -77,7 +77,7 @@ test.each(["home", "home/work", "."])("the home folder's keys cannot be opened f
   for (const name of secrets) box.write({ [`home/${name}`]: { key: "hunter" } });
   const session = await (await box.open({ cwd })).startSession({ files: true });
   for (const name of [...secrets, "work/a.txt"]) await call(session, "Read", { file_path: `~/${name}` });
-  expect(said(session).match(/hunter|plum/g)).toEqual(["plum"]);
+  expect(messagesAsText(session).match(/hunter|plum/g)).toEqual(["plum"]);
 });
 
 test("a repository cannot make its own files an agent's notes, which are written without approval", async () => {
@@ -158,7 +158,10 @@ test.each([
   expect([box.read("repo/a.txt"), box.exists("repo/sub/b.txt")]).toEqual([text, what === "conversation"]);
   expect((await session.touch("sub/b.txt")).files).toHaveLength(keepsConversation ? 0 : 1);
   const again = await memory.startSession({ continue: true });
-  expect([said(again).includes("first"), said(again).includes("second")]).toEqual([true, keepsConversation]);
+  expect([messagesAsText(again).includes("first"), messagesAsText(again).includes("second")]).toEqual([
+    true,
+    keepsConversation,
+  ]);
   await again.rewind(points[0].id);
   expect([box.read("repo/a.txt"), box.exists("repo/sub/b.txt"), again.messages()]).toEqual(["one", false, []]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { call, hook, recordsOf } from "./support.ts";
+import { call, hook, readRecords } from "./support.ts";
 
 const LOG = 'cat >> "$HOME/log"; echo >> "$HOME/log"';
 const USER = "home/.claude/settings.json";
@@ -36,7 +36,7 @@ test("hooks get Claude Code's payloads", async () => {
   await call(session, "Read", { file_path: "api/a.sql" });
   await session.compact(() => "Summary");
   const [root, trigger_file_path] = [box.path("repo/CLAUDE.md"), box.path("repo/api/a.sql")];
-  expect(recordsOf(box.path("home/log"))).toMatchObject([
+  expect(readRecords(box.path("home/log"))).toMatchObject([
     {
       session_id: session.id,
       transcript_path: session.path,

@@ -2,9 +2,9 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { slug } from "../../scripts/scratch.mjs";
-import { normalizeMessages } from "../../src/session/messages.ts";
+import { normalizeMessages } from "../../src/session/log/messages.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { agentFile, exchange, said } from "./support.ts";
+import { agentFile, exchange, messagesAsText } from "./support.ts";
 
 const ID = "11111111-2222-4333-8444-555555555555";
 
@@ -35,8 +35,8 @@ test("a new session has no conversation; continue takes the latest, and clear le
   const second = await first.clear();
   expect(second.messages()).toEqual([]);
   await exchange(second, "damson");
-  expect(said(await memory.startSession({ continue: true }))).toBe(said(second));
-  expect(said(await memory.startSession({ resume: first.id.slice(0, 8) }))).toBe(said(first));
+  expect(messagesAsText(await memory.startSession({ continue: true }))).toBe(messagesAsText(second));
+  expect(messagesAsText(await memory.startSession({ resume: first.id.slice(0, 8) }))).toBe(messagesAsText(first));
   for (const resume of ["", "nothing", "../x"])
     await expect(memory.startSession({ resume })).rejects.toMatchObject({ code: "not-found" });
 });
@@ -99,7 +99,7 @@ test("incomplete lines are skipped, and the next record starts a line of its own
     '{"type":"user","mess',
   ]);
   await exchange(session, "sloe");
-  expect(said(await memory.startSession({ resume: ID }))).toMatch(
+  expect(messagesAsText(await memory.startSession({ resume: ID }))).toMatch(
     /apricot.*damson.*"tool_use_id":"A".*may not have run.*sloe/,
   );
 });

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
-import { call, exchange, hook, said } from "./support.ts";
+import { call, exchange, hook, messagesAsText } from "./support.ts";
 
 const FILES = { files: true, approve: () => true };
 
@@ -46,7 +46,7 @@ test("a result stays with its call when another session writes in between", asyn
   const [made] = a.reply({ content: [{ type: "tool_use", id: "t", name: "Read", input: { file_path: "a.txt" } }] });
   b.reply("damson");
   await a.run(made);
-  expect(said(await resumed())).toBe(said(a));
+  expect(messagesAsText(await resumed())).toBe(messagesAsText(a));
 });
 
 test("edits from a rewound part of the conversation are still this session's", async () => {

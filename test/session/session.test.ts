@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { occurrences } from "../chat/support.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { agentFile, call, exchange, recordsOf, said } from "./support.ts";
+import { agentFile, call, exchange, messagesAsText, readRecords } from "./support.ts";
 
 const PROJECT = {
   "home/.claude/CLAUDE.md": "Answer in British English.",
@@ -49,7 +49,7 @@ test("a note is recalled once, and a touch loads each file once, after a resume 
   await resumed.prompt(ASKED);
   await call(resumed, "Read", { file_path: "api/orders.sql" });
   for (const text of [`> ${GLAZE}`, "problem details", "Migrations only add"])
-    expect(occurrences(said(resumed), text), text).toBe(1);
+    expect(occurrences(messagesAsText(resumed), text), text).toBe(1);
   expect(events.map(({ type }) => type)).toEqual(["recalled", "loaded", "loaded"]);
   const { files, recalled, tokens } = resumed.context();
   expect(files.map(({ scope, when }) => `${scope} ${when}`)).toEqual([
@@ -102,8 +102,8 @@ test("compaction reads the start-up files again, and drops touched instructions 
   }, "the schema");
   expect(session.system).toMatch(/just check.*Tuesdays/s);
   for (const one of [await memory.startSession({ continue: true }), session]) {
-    expect(said(one)).toContain("We read the schema.");
-    expect(said(one)).not.toMatch(/Look at the orders|problem details/);
+    expect(messagesAsText(one)).toContain("We read the schema.");
+    expect(messagesAsText(one)).not.toMatch(/Look at the orders|problem details/);
   }
   expect((await session.touch("api/orders.sql")).files).toHaveLength(2);
 });
@@ -115,9 +115,9 @@ test.each([
 ])("a summary that %s loses nothing", async (_, summarise) => {
   const { session } = await started();
   await exchange(session, "First");
-  const [before, stored] = [said(session), recordsOf(session.path)];
+  const [before, stored] = [messagesAsText(session), readRecords(session.path)];
   await expect(session.compact(summarise)).rejects.toMatchObject({ code: "external" });
-  expect([said(session), recordsOf(session.path)]).toEqual([before, stored]);
+  expect([messagesAsText(session), readRecords(session.path)]).toEqual([before, stored]);
 });
 
 test("a subagent has the instructions, and only its own memory", async () => {
@@ -135,7 +135,7 @@ test("a subagent has the instructions, and only its own memory", async () => {
   for (const child of [plain, reviewer]) {
     await child.prompt(ASKED);
     expect(child.system).toMatch(/^You are the .*make check/s);
-    expect(child.system + said(child)).not.toMatch(/kiln|private aside/);
+    expect(child.system + messagesAsText(child)).not.toMatch(/kiln|private aside/);
   }
   expect([plain.tools, reviewer.model]).toEqual([[], "haiku"]);
   expect(reviewer.system).toContain("Watch the retries");
@@ -146,8 +146,8 @@ test("a subagent has the instructions, and only its own memory", async () => {
     expect((await call(reviewer, "Read", { file_path })).isError).toBe(true);
   }
   expect(reviewer.path).toMatch(`${box.projectDir}/${session.id}/subagents/agent-`);
-  expect(recordsOf(reviewer.path)[0]).toMatchObject({ isSidechain: true, sessionId: session.id });
-  expect(said(await memory.startSession({ continue: true }))).toBe(said(session));
+  expect(readRecords(reviewer.path)[0]).toMatchObject({ isSidechain: true, sessionId: session.id });
+  expect(messagesAsText(await memory.startSession({ continue: true }))).toBe(messagesAsText(session));
 });
 
 test("a fork inherits everything, and then continues independently", async () => {
@@ -155,9 +155,13 @@ test("a fork inherits everything, and then continues independently", async () =>
   await session.prompt(ASKED);
   await session.touch("api/x.ts");
   const fork = await session.fork();
-  expect([fork.system, fork.tools, said(fork)]).toEqual([session.system, session.tools, said(session)]);
+  expect([fork.system, fork.tools, messagesAsText(fork)]).toEqual([
+    session.system,
+    session.tools,
+    messagesAsText(session),
+  ]);
   expect((await fork.touch("api/orders.sql")).context).not.toContain("problem details");
-  expect(said(session)).not.toContain("Migrations");
+  expect(messagesAsText(session)).not.toContain("Migrations");
   expect((await session.touch("api/orders.sql")).context).toContain("Migrations");
   await call(fork, "remember", { text: "Invoices are numbered per year" });
   expect([fork.context().saved.length, session.context().saved.length]).toEqual([1, 0]);

@@ -5,7 +5,7 @@ import { postgresStore } from "../../src/adapters/postgres.ts";
 import { openMemory } from "../../src/index.ts";
 import { pglitePool } from "../postgres/pglite.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { call, hook, said } from "./support.ts";
+import { call, hook, messagesAsText } from "./support.ts";
 
 const pool = pglitePool();
 const fresh = (from = pool) => postgresStore(from, { namespace: randomUUID() });
@@ -39,7 +39,7 @@ describe.each([
     const memory = await box.open({ store: store(), cwd, env: { CARRYOVER_HOME: box.path("home/data") } });
     const session = await memory.startSession(FILES);
     for (const file of [...hidden, "home/work/a.txt"]) await call(session, "Read", { file_path: box.path(file) });
-    expect(said(session).match(/hunter|plum/g)).toEqual(["plum"]);
+    expect(messagesAsText(session).match(/hunter|plum/g)).toEqual(["plum"]);
   });
 
   test("managed instructions load, and excluded ones do not", async () => {

@@ -13,9 +13,9 @@ export async function exchange(session, prompt, answer = "ok") {
   session.reply(answer);
 }
 
-export const said = (session) => JSON.stringify(session.messages());
+export const messagesAsText = (session) => JSON.stringify(session.messages());
 
-export const recordsOf = (file) =>
+export const readRecords = (file) =>
   fs
     .readFileSync(file, "utf8")
     .trim()

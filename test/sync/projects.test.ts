@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
-import { canonical } from "../../src/sync/address.ts";
+import { normalizeAddress } from "../../src/sync/address.ts";
 import { facts } from "../notes/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { BRANCH, machines } from "./support.ts";
@@ -15,7 +15,9 @@ test.each([
   "ssh://git@example.com:studio/kiln",
   "https://example.com./studio/%6Biln",
   "https://example.com/studio/_git/kiln",
-])("%s is example.com/studio/kiln", (address) => expect(canonical(address, "/")).toBe("example.com/studio/kiln"));
+])("%s is example.com/studio/kiln", (address) =>
+  expect(normalizeAddress(address, "/")).toBe("example.com/studio/kiln"),
+);
 
 test("projects are matched by origin, and a new machine is offered those that match", async () => {
   const { remote, objects } = await machines(0);

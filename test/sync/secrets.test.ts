@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { fingerprint } from "../../src/changes/fingerprint.ts";
-import { givenName } from "../../src/sync/identity.ts";
-import { linkPath } from "../../src/sync/link.ts";
+import { parseBranchName } from "../../src/sync/branch-name.ts";
+import { statePath } from "../../src/sync/state.ts";
 import { facts } from "../notes/support.ts";
 import { machines, syncAll } from "./support.ts";
 
@@ -36,7 +36,7 @@ test("a secret on the remote is reported until it is fixed, even if only the det
   commit([["100644", "deploy.md", `Use ${TOKEN}\n`]]);
   const exposed = [{ name: "deploy", reason: expect.stringContaining("line 1") }];
   expect(await a.sync()).toMatchObject({ exposed });
-  const file = linkPath(a.workspace(), a.cwd);
+  const file = statePath(a.workspace(), a.cwd);
   const stored = JSON.parse(a.read(file));
   fs.writeFileSync(file, JSON.stringify({ ...stored, link: { ...stored.link, secretFreeBy: 1 } }));
   for (const args of [["sync", "--status"], ["sync"], ["sync"]]) {
@@ -52,6 +52,6 @@ test("a secret on the remote is reported until it is fixed, even if only the det
 test("a branch whose name was derived from a repository called api-key can be joined by that name", async () => {
   for (let n = 0; n < 50; n++) {
     const name = `api-key-${fingerprint(String(n))}`;
-    expect(await givenName(name)).toBe(name);
+    expect(await parseBranchName(name)).toBe(name);
   }
 });

@@ -2,11 +2,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { onTestFinished } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
-import { shellWord } from "../../src/system/words.ts";
+import { shellQuote } from "../../src/system/format.ts";
 
 /** Runs a command on a pseudo-terminal. Each answer is `[question, keys]`, and is typed once its question is shown. */
 export async function runInTerminal(box, args, answers = [], env = {}) {
-  const command = `stty cols 200 rows 50; ${[process.execPath, CLI, ...args].map(shellWord).join(" ")}`;
+  const command = `stty cols 200 rows 50; ${[process.execPath, CLI, ...args].map(shellQuote).join(" ")}`;
   const options =
     process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", command] : ["-qec", command, "/dev/null"];
   const child = spawn("script", options, { cwd: box.cwd, env: { ...box.env, ...env } });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { erase as eraseFromSync } from "../../src/sync/leave.ts";
+import { recordErasedNotes as eraseFromSync } from "../../src/sync/stop-and-erase.ts";
 import { facts } from "../notes/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";

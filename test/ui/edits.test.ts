@@ -1,36 +1,36 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { asSaved, asTyped, differences } from "../../src/ui/page/edits.ts";
+import { diffEditorText, toEditorText, toFileText } from "../../src/ui/page/editor-text.ts";
 
 const texts = fc.string({ unit: fc.constantFrom("a", "b", "\n", "\r\n", "\r", "\uFEFF") });
 const typings = fc.string({ unit: fc.constantFrom("a", "b", "\n") });
 
 test("a text that passes through a text box unchanged keeps its bytes", () => {
   fc.assert(
-    fc.property(texts, (file) => asSaved(file, asTyped(file)) === file),
+    fc.property(texts, (file) => toFileText(file, toEditorText(file)) === file),
     { seed: 1 },
   );
 });
 
 test("what is saved reads as it was typed", () => {
   fc.assert(
-    fc.property(texts, typings, (file, typed) => asTyped(asSaved(file, typed)) === typed),
+    fc.property(texts, typings, (file, typed) => toEditorText(toFileText(file, typed)) === typed),
     { seed: 1, numRuns: 2000 },
   );
 });
 
 test("lines that stay keep their own ends, and new ones get the file's", () => {
-  expect(asSaved("a\r\nb\nc\r\n", "a\nnew\nb\nc\n")).toBe("a\r\nnew\r\nb\nc\r\n");
+  expect(toFileText("a\r\nb\nc\r\n", "a\nnew\nb\nc\n")).toBe("a\r\nnew\r\nb\nc\r\n");
 });
 
 test("a byte order mark stays first, whatever is typed at the top", () => {
   const file = "\uFEFF- old\r\n";
-  expect(asSaved(file, `- new\n${asTyped(file)}`)).toBe("\uFEFF- new\r\n- old\r\n");
-  expect(asSaved(file, "all new\n")).toBe("\uFEFFall new\r\n");
+  expect(toFileText(file, `- new\n${toEditorText(file)}`)).toBe("\uFEFF- new\r\n- old\r\n");
+  expect(toFileText(file, "all new\n")).toBe("\uFEFFall new\r\n");
 });
 
 test("differences name their lines", () => {
-  expect(differences("a\nb\nc\n", "a\nc\nd\n")).toEqual([
+  expect(diffEditorText("a\nb\nc\n", "a\nc\nd\n")).toEqual([
     { line: 2, removed: ["b\n"], added: [] },
     { line: 3, removed: [], added: ["d\n"] },
   ]);

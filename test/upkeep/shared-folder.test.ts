@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { defaultFolder, ownFolder } from "../../src/workspace/auto-memory.ts";
+import { defaultMemoryDir, ownMemoryDir } from "../../src/workspace/auto-memory.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 
@@ -11,11 +11,11 @@ function machine(names = [WORK, HOME]) {
   const box = sandbox();
   for (const name of names) box.git(["init", "-q", box.path(name)]);
   const where = box.workspace();
-  const shared = defaultFolder(where, box.path(names[0]));
+  const shared = defaultMemoryDir(where, box.path(names[0]));
   return {
     ...box,
     shared,
-    own: (name) => ownFolder(where, box.path(name)),
+    own: (name) => ownMemoryDir(where, box.path(name)),
     names: (cwd) =>
       box
         .json(["notes"], { cwd })

@@ -5,8 +5,8 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openSample } from "../../demo/sample.mjs";
 import { CLI } from "../../scripts/scratch.mjs";
-import { optionsOf } from "../../src/cli/arguments.ts";
-import { loadCommand, NAMES } from "../../src/cli/catalogue.ts";
+import { listOptions } from "../../src/cli/arguments.ts";
+import { COMMAND_NAMES, loadCommand } from "../../src/cli/command-list.ts";
 
 const ROOT = path.join(import.meta.dirname, "../..");
 const PAGES = [
@@ -58,8 +58,8 @@ test.each(PAGES)("%s names only commands and options that exist", async (page) =
     ...(read(page).match(/(?<=`)carryover [^`\n]*(?=`)/g) ?? []),
   ];
   for (const [, name, rest] of lines.flatMap((line) => [...line.matchAll(/^carryover ([a-z]+)([^#]*)/g)])) {
-    expect(NAMES).toContain(name);
-    const known = Object.keys(optionsOf(await loadCommand(name)));
+    expect(COMMAND_NAMES).toContain(name);
+    const known = Object.keys(listOptions(await loadCommand(name)));
     expect(known, name).toEqual(expect.arrayContaining(rest.match(/(?<= --)[a-z-]+/g) ?? []));
   }
 });
@@ -76,6 +76,6 @@ test.each(PAGES)("the links in %s lead somewhere", (page) => {
 
 test("every command is in the table of commands", () => {
   expect(
-    NAMES.filter((name) => name !== "overview" && !new RegExp(`\`${name}[\` ]`).test(read("docs/commands.md"))),
+    COMMAND_NAMES.filter((name) => name !== "overview" && !new RegExp(`\`${name}[\` ]`).test(read("docs/commands.md"))),
   ).toEqual([]);
 });

@@ -2,13 +2,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { instructions as codexInstructions } from "../../src/hosts/codex/instructions.ts";
-import { patternMatcher, patternsOf } from "../../src/instructions/patterns.ts";
+import { createPatternMatcher, parsePatterns } from "../../src/instructions/patterns.ts";
 import { splitFrontMatter } from "../../src/markdown/front-matter.ts";
-import { findCandidates, findImports } from "../../src/markdown/imports.ts";
-import { fileLineOf, loadedText } from "../../src/markdown/loaded-text.ts";
+import { findImportCandidates, findImports } from "../../src/markdown/imports.ts";
+import { findFileLine, parseLoadedText } from "../../src/markdown/loaded-text.ts";
 import { parseFields } from "../../src/markdown/yaml.ts";
-import { joined, parseBlocks } from "../../src/notes/index/entries.ts";
-import { parseNote } from "../../src/notes/note.ts";
+import { joinBlocks, parseBlocks } from "../../src/notes/index/entries.ts";
+import { parseNote } from "../../src/notes/parse.ts";
 
 const OPTIONS = { seed: 7, numRuns: 3000 };
 const madeOf = (...pieces) =>
@@ -35,8 +35,8 @@ test("front matter and body give the text back, and any front matter can be read
 test("the quick look for imports misses none, and each is on the line that it is said to be", () =>
   fc.assert(
     fc.asyncProperty(markdown, async (written) => {
-      const { body } = await loadedText(written);
-      const candidates = findCandidates(body).map(({ target }) => target);
+      const { body } = await parseLoadedText(written);
+      const candidates = findImportCandidates(body).map(({ target }) => target);
       for (const { target, line } of await findImports(body)) {
         if (!["a.md", "b/c.md"].includes(target)) continue;
         expect(candidates).toContain(target);
@@ -49,9 +49,9 @@ test("the quick look for imports misses none, and each is on the line that it is
 test("each line that loads is traced to the line of the file that it starts on", () =>
   fc.assert(
     fc.asyncProperty(markdown, async (text) => {
-      const loaded = await loadedText(text);
+      const loaded = await parseLoadedText(text);
       for (const [i, line] of loaded.content.split("\n").entries()) {
-        if (/^\S/.test(line)) expect(text.split("\n")[fileLineOf(loaded, i + 1) - 1]).toContain(line[0]);
+        if (/^\S/.test(line)) expect(text.split("\n")[findFileLine(loaded, i + 1) - 1]).toContain(line[0]);
       }
     }),
     OPTIONS,
@@ -59,7 +59,7 @@ test("each line that loads is traced to the line of the file that it starts on",
 
 test("an index's blocks give its text back", () => {
   fc.assert(
-    fc.property(markdown, (text) => joined(parseBlocks("/m/MEMORY.md", text)) === text),
+    fc.property(markdown, (text) => joinBlocks(parseBlocks("/m/MEMORY.md", text)) === text),
     OPTIONS,
   );
 });
@@ -67,8 +67,8 @@ test("an index's blocks give its text back", () => {
 test("any rule's paths can be matched, by a pattern that the rule has", () =>
   fc.assert(
     fc.asyncProperty(madeOf(..."{|}|,|*|**|/|[|]|!|\\|a|.ts| |(|-".split("|")), async (paths) => {
-      const patterns = patternsOf(paths) ?? [];
-      expect([undefined, ...patterns]).toContain((await patternMatcher(patterns))("a/a.ts"));
+      const patterns = parsePatterns(paths) ?? [];
+      expect([undefined, ...patterns]).toContain((await createPatternMatcher(patterns))("a/a.ts"));
     }),
     OPTIONS,
   ));

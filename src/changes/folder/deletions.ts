@@ -2,8 +2,8 @@
 // than the rest of a save, so a long-lived process watches the folder and lists it only when a file may have gone.
 import fs from "node:fs";
 import path from "node:path";
-import { orNothing } from "../../system/errors.ts";
-import { lstatOf, statOf } from "../../system/files.ts";
+import { tryOrUndefined } from "../../system/errors.ts";
+import { lstatIfExists, statIfExists } from "../../system/files.ts";
 
 /** A watch does not report what another machine does on a shared disk, so the folder is listed again after this long. */
 const MAX_WATCH_MS = 10_000;
@@ -20,12 +20,12 @@ export class DeletionFinder {
   async find(folder: string, knownNames: () => string[]): Promise<string[]> {
     // Two turns of the event loop contain one whole poll, which delivers every event that is waiting.
     if (this.#watch) await nextTurn().then(nextTurn);
-    const key = `${orNothing(() => statOf(folder))?.ino} ${folder}`;
+    const key = `${tryOrUndefined(() => statIfExists(folder))?.ino} ${folder}`;
     if (this.#nothingWasDeleted(folder, key)) return [];
     this.close();
     // Only Linux reports a deletion by the time it is done, and a process that writes once gains nothing by watching.
-    if (process.platform === "linux" && this.#calls++ > 0) orNothing(() => this.#startWatch(folder, key));
-    const present = new Set(orNothing(() => fs.readdirSync(folder)));
+    if (process.platform === "linux" && this.#calls++ > 0) tryOrUndefined(() => this.#startWatch(folder, key));
+    const present = new Set(tryOrUndefined(() => fs.readdirSync(folder)));
     const unlisted = knownNames().filter((name) => !present.has(name));
     // These are either deleted or in a subfolder, which the watch does not cover, so the next call must look again.
     if (unlisted.length > 0) this.close();
@@ -38,7 +38,7 @@ export class DeletionFinder {
     this.#watch.names.clear();
     return (
       names.length < MAX_CHANGED_FILES &&
-      names.every((name) => orNothing(() => lstatOf(path.join(folder, name)))?.isFile())
+      names.every((name) => tryOrUndefined(() => lstatIfExists(path.join(folder, name)))?.isFile())
     );
   }
 

@@ -2,12 +2,12 @@
 // saw it, with its secrets masked, which is what an edit by someone else is compared with.
 import path from "node:path";
 import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
-import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
-import { statOf } from "../../system/files.ts";
-import { type Database, formatOf, openDatabase } from "../../system/sqlite.ts";
-import { checkFormat } from "../../workspace/data.ts";
+import { CarryoverError, errorCode, errorMessage } from "../../system/errors.ts";
+import { statIfExists } from "../../system/files.ts";
+import { type Database, openDatabase, readFormatVersion } from "../../system/sqlite.ts";
+import { checkFormatVersion } from "../../workspace/data-folder.ts";
 import type { Change, HistoryQuery } from "../store.ts";
-import { writing } from "./failure.ts";
+import { tryWrite } from "./write-error.ts";
 
 const FORMAT = 1;
 const BUSY_MS = 5000;
@@ -20,7 +20,7 @@ const SCHEMA = `
   PRAGMA user_version = ${FORMAT}`;
 
 /** The version of the rules for secrets is kept in a spare field of the file's header, which needs no new format. */
-export const maskingVersionOf = (database: Database): number =>
+export const readMaskingVersion = (database: Database): number =>
   database.get<{ application_id: number }>("PRAGMA application_id")?.application_id || 1;
 
 export const setMaskingVersion = (database: Database, version: number): void =>
@@ -36,27 +36,27 @@ export class HistoryFile {
 
   #database(): Database {
     // The file may have been removed or restored under a long-lived process.
-    if (this.#open?.inode !== statOf(this.#file)?.ino) this.close();
+    if (this.#open?.inode !== statIfExists(this.#file)?.ino) this.close();
     if (this.#open) return this.#open.database;
     const database = openDatabase(this.#file, BUSY_MS);
-    this.#open = { database, inode: statOf(this.#file)?.ino };
+    this.#open = { database, inode: statIfExists(this.#file)?.ino };
     database.exec("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL");
     return database;
   }
 
   /** Undefined where there is no history yet. Makes no file. */
   read<T>(query: (database: Database) => T): T | undefined {
-    if (!statOf(this.#file)) return undefined;
+    if (!statIfExists(this.#file)) return undefined;
     try {
       const database = this.#database();
-      const format = formatOf(database);
-      checkFormat(this.#file, format, FORMAT);
+      const format = readFormatVersion(database);
+      checkFormatVersion(this.#file, format, FORMAT);
       return format ? query(database) : undefined;
     } catch (cause) {
       this.close();
       if (cause instanceof CarryoverError) throw cause;
-      const damaged = /CORRUPT|NOTADB/.test(codeOf(cause) ?? "");
-      throw new CarryoverError("unreadable", `Cannot read ${this.#file}: ${causeOf(cause)}.`, {
+      const damaged = /CORRUPT|NOTADB/.test(errorCode(cause) ?? "");
+      throw new CarryoverError("unreadable", `Cannot read ${this.#file}: ${errorMessage(cause)}.`, {
         hint: damaged ? "Move it aside to start a new history. Your notes are not in it." : undefined,
         cause,
       });
@@ -64,11 +64,11 @@ export class HistoryFile {
   }
 
   write(work: (database: Database) => void): void {
-    writing(this.#file, () => {
+    tryWrite(this.#file, () => {
       const database = this.#database();
       database.transaction(() => {
-        const format = formatOf(database);
-        checkFormat(this.#file, format, FORMAT);
+        const format = readFormatVersion(database);
+        checkFormatVersion(this.#file, format, FORMAT);
         if (!format) {
           database.exec(SCHEMA);
           setMaskingVersion(database, SECRET_RULES_VERSION);
@@ -80,7 +80,7 @@ export class HistoryFile {
 
   /** `secure_delete` blanks a deleted row, but not the stale copies that moving rows between pages leaves. */
   compact(): void {
-    writing(this.#file, () => this.#database().exec("PRAGMA temp_store = MEMORY; VACUUM"));
+    tryWrite(this.#file, () => this.#database().exec("PRAGMA temp_store = MEMORY; VACUUM"));
   }
 
   close(): void {

@@ -2,26 +2,26 @@
 // `staging` is discarded and one that was `swapping` is finished.
 import fs from "node:fs";
 import path from "node:path";
-import { orNothing } from "../../system/errors.ts";
+import { tryOrUndefined } from "../../system/errors.ts";
 import { readText } from "../../system/files.ts";
-import { checkFormat } from "../../workspace/data.ts";
+import { checkFormatVersion } from "../../workspace/data-folder.ts";
 import type { Plan } from "../plan.ts";
 import type { Change } from "../store.ts";
-import { writing } from "./failure.ts";
 import {
   backUp,
-  checkBefore,
   cleanUp,
   flushFolders,
   isSwapped,
-  putBack,
+  planStep,
   removeFile,
+  requireUnchanged,
+  rollBack,
   type Step,
   stage,
-  steadyVersion,
-  stepFor,
   swap,
+  versionWithoutCtime,
 } from "./steps.ts";
+import { tryWrite } from "./write-error.ts";
 
 const FORMAT = 1;
 
@@ -40,26 +40,29 @@ function readJournal(file: string): Journal | undefined {
   const text = readText(file);
   if (text === undefined) return undefined;
   // A journal that does not parse was cut short, so nothing else had been written yet.
-  const journal: Journal = orNothing(() => JSON.parse(text)) ?? { format: FORMAT, steps: [] };
-  checkFormat(file, journal.format, FORMAT);
+  const journal: Journal = tryOrUndefined(() => JSON.parse(text)) ?? { format: FORMAT, steps: [] };
+  checkFormatVersion(file, journal.format, FORMAT);
   return journal;
 }
 
 /** Settles what a killed writer left. `record` may be given a change that it has already. */
-export async function recover(dataDir: string, record: (change: Change) => Promise<void>): Promise<void> {
+export async function recoverInterruptedWrite(
+  dataDir: string,
+  record: (change: Change) => Promise<void>,
+): Promise<void> {
   const { staging, swapping } = journalsIn(dataDir);
   for (const file of [staging, swapping]) {
     const journal = readJournal(file);
     if (!journal) continue;
-    const finished = writing(file, () => {
+    const finished = tryWrite(file, () => {
       const left = journal.steps.filter((step) => !isSwapped(step));
       // Where someone has since edited a file that was still to be replaced, their edit stands.
-      const finish = file === swapping && left.every(({ target, version }) => steadyVersion(target) === version);
+      const finish = file === swapping && left.every(({ target, version }) => versionWithoutCtime(target) === version);
       if (finish) left.forEach(swap);
       return finish;
     });
     if (finished && journal.change) await record(journal.change);
-    writing(file, () => {
+    tryWrite(file, () => {
       cleanUp(journal.steps, finished);
       removeFile(file);
     });
@@ -77,10 +80,10 @@ export function applyToFiles(
   const recorded = new Set(given?.files.map((diff) => diff.path));
   const tag = Math.random().toString(36).slice(2, 10);
   const work = plan.map((file, i) => {
-    const check = (): void => checkBefore(file, file.after === null && !recorded.has(file.path));
-    const version = steadyVersion(file.path);
+    const check = (): void => requireUnchanged(file, file.after === null && !recorded.has(file.path));
+    const version = versionWithoutCtime(file.path);
     check();
-    return { file, check, step: { ...writing(file.path, () => stepFor(file, `${tag}-${i}`)), version } };
+    return { file, check, step: { ...tryWrite(file.path, () => planStep(file, `${tag}-${i}`)), version } };
   });
   const steps = work.map(({ step }) => step);
   const made = new Map(work.map(({ file, step }) => [file.path, step]));
@@ -90,28 +93,28 @@ export function applyToFiles(
   const swapped: Step[] = [];
   try {
     // A failure is worded with the file that the user asked for: the journal would mean nothing to them.
-    writing(plan[0]?.path ?? staging, () =>
+    tryWrite(plan[0]?.path ?? staging, () =>
       fs.writeFileSync(staging, JSON.stringify({ format: FORMAT, steps, change })),
     );
     for (const { file, step } of work) {
-      writing(file.path, () => {
+      tryWrite(file.path, () => {
         stage(step, file);
         backUp(step);
       });
     }
-    writing(swapping, () => fs.renameSync(staging, swapping));
+    tryWrite(swapping, () => fs.renameSync(staging, swapping));
     for (const { file, check, step } of work) {
       // Deleting a link loses no text, and what it points to may have gone a step earlier.
       if (step.staged || !step.form?.link) check();
-      writing(file.path, () => swap(step));
+      tryWrite(file.path, () => swap(step));
       swapped.push(step);
     }
     flushFolders(steps);
     if (change) record(change);
   } catch (error) {
-    writing(staging, () => {
+    tryWrite(staging, () => {
       if (fs.existsSync(swapping)) fs.renameSync(swapping, staging);
-      swapped.reverse().forEach(putBack);
+      swapped.reverse().forEach(rollBack);
       cleanUp(steps, false);
       removeFile(staging);
     });

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { orNothing } from "../../system/errors.ts";
-import { listFolder, statOf, tickOf } from "../../system/files.ts";
+import { tryOrUndefined } from "../../system/errors.ts";
+import { listFolder, shortTimestamp, statIfExists } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import type { StoredFile } from "../store.ts";
 
@@ -9,18 +9,18 @@ type SizedFile = StoredFile & { size: number };
 
 const SMALL_BYTES = 64 * 1024;
 
-export const versionOf = (stats: fs.Stats | undefined): string =>
-  stats ? `${stats.ino}:${stats.size}:${tickOf(stats.mtimeMs)}:${tickOf(stats.ctimeMs)}` : "";
+export const fileVersion = (stats: fs.Stats | undefined): string =>
+  stats ? `${stats.ino}:${stats.size}:${shortTimestamp(stats.mtimeMs)}:${shortTimestamp(stats.ctimeMs)}` : "";
 
 export function statFile(file: string): SizedFile | null {
-  const stats = statOf(file);
+  const stats = statIfExists(file);
   if (!stats?.isFile()) return null;
-  return { path: file, version: versionOf(stats), modified: new Date(stats.mtimeMs).toISOString(), size: stats.size };
+  return { path: file, version: fileVersion(stats), modified: new Date(stats.mtimeMs).toISOString(), size: stats.size };
 }
 
 /** A loop of symlinks counts as no file. */
 const linkedFile = (top: string, link: string): SizedFile | null | undefined =>
-  orNothing(() => (isInside(realPath(top), realPath(link)) ? statFile(link) : null));
+  tryOrUndefined(() => (isInside(realPath(top), realPath(link)) ? statFile(link) : null));
 
 /** The files under `top` whose names end in `ending`. Hidden ones, and links that lead out of it, are passed over. */
 export function listFiles(top: string, ending = "", dir = top, files: SizedFile[] = []): SizedFile[] {
@@ -39,6 +39,6 @@ export function listFiles(top: string, ending = "", dir = top, files: SizedFile[
 /** A file that was just listed is known to be a regular one, and so is read in one call. */
 export function withText(file: SizedFile): SizedFile {
   // If this fails, the caller reads the file itself and gets the error then.
-  if (file.size <= SMALL_BYTES) file.text = orNothing(() => fs.readFileSync(file.path, "utf8"));
+  if (file.size <= SMALL_BYTES) file.text = tryOrUndefined(() => fs.readFileSync(file.path, "utf8"));
   return file;
 }

@@ -1,32 +1,32 @@
 // The write lock is an SQLite transaction on an empty file, which the system releases when its holder dies.
 import fs from "node:fs";
-import { codeOf } from "../../system/errors.ts";
+import { errorCode } from "../../system/errors.ts";
 import { type Database, openDatabase } from "../../system/sqlite.ts";
-import { busy, PATIENCE_MS, Turns } from "../turns.ts";
-import { writing } from "./failure.ts";
+import { busyError, LOCK_TIMEOUT_MS, WriteQueue } from "../write-queue.ts";
+import { tryWrite } from "./write-error.ts";
 
 const LONGEST_PAUSE_MS = 40;
 
-const turns = new Turns();
+const turns = new WriteQueue();
 
 function tryLock(database: Database): boolean {
   try {
     database.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
     return true;
   } catch (error) {
-    if (codeOf(error) === "SQLITE_BUSY") return false;
+    if (errorCode(error) === "SQLITE_BUSY") return false;
     throw error;
   }
 }
 
 async function holding<T>(file: string, wait: boolean, work: () => Promise<T>): Promise<T> {
-  const database = writing(file, () => openDatabase(file));
+  const database = tryWrite(file, () => openDatabase(file));
   try {
     // SQLite opens a file that it cannot write for reading, and then locks nobody out.
-    writing(file, () => fs.accessSync(file, fs.constants.W_OK));
-    const deadline = Date.now() + PATIENCE_MS;
-    for (let pause = 2; !writing(file, () => tryLock(database)); pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
-      if (!wait || Date.now() > deadline) throw busy(file);
+    tryWrite(file, () => fs.accessSync(file, fs.constants.W_OK));
+    const deadline = Date.now() + LOCK_TIMEOUT_MS;
+    for (let pause = 2; !tryWrite(file, () => tryLock(database)); pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+      if (!wait || Date.now() > deadline) throw busyError(file);
       await new Promise((resume) => setTimeout(resume, 1 + pause * Math.random()));
     }
     return await work();
@@ -36,4 +36,4 @@ async function holding<T>(file: string, wait: boolean, work: () => Promise<T>): 
 }
 
 export const withLock = <T>(file: string, wait: boolean, work: () => Promise<T>): Promise<T> =>
-  turns.take(file, wait, () => holding(file, wait, work));
+  turns.run(file, wait, () => holding(file, wait, work));

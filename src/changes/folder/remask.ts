@@ -3,15 +3,15 @@ import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
 import type { Database } from "../../system/sqlite.ts";
 import { maskChanges, maskLines, needsMasking } from "../mask.ts";
 import type { Change } from "../store.ts";
-import { markSeen } from "./drift.ts";
-import { type HistoryFile, maskingVersionOf, putChange, setMaskingVersion } from "./history-file.ts";
+import { type HistoryFile, putChange, readMaskingVersion, setMaskingVersion } from "./history-file.ts";
+import { saveSeenText } from "./outside-edits.ts";
 
 /** An older release may have written to the file since it was masked. Its change is then the newest. */
 function isOutdated(database: Database): boolean {
   const newest = database.get<{ maskedBy: number }>(
     "SELECT coalesce(json_extract(json, '$.maskedBy'), 1) AS maskedBy FROM changes ORDER BY seq DESC LIMIT 1",
   );
-  return needsMasking({ maskedBy: maskingVersionOf(database) }) || (newest !== undefined && needsMasking(newest));
+  return needsMasking({ maskedBy: readMaskingVersion(database) }) || (newest !== undefined && needsMasking(newest));
 }
 
 function readAll(database: Database) {
@@ -35,7 +35,7 @@ export async function remaskHistory(history: HistoryFile): Promise<void> {
   history.write((database) => {
     for (const change of changes) putChange(database, change);
     for (const [i, { path, version, text }] of stored.seen.entries()) {
-      if (masked[i] !== text) markSeen(database, path, masked[i], version);
+      if (masked[i] !== text) saveSeenText(database, path, masked[i], version);
     }
     // The old bytes are gone only after compaction, so a run that is killed before then must be repeated.
     setMaskingVersion(database, 1);

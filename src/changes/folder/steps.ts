@@ -2,14 +2,14 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, orNothing } from "../../system/errors.ts";
-import { lstatOf, readBytes, statOf } from "../../system/files.ts";
+import { CarryoverError, tryOrUndefined } from "../../system/errors.ts";
+import { lstatIfExists, readBytes, statIfExists } from "../../system/files.ts";
 import { ancestors, isInside, realPath } from "../../system/paths.ts";
-import { isUtf8Text } from "../../system/text.ts";
-import { requireHome } from "../../workspace/places.ts";
-import { landingOf } from "../landing.ts";
-import type { FileChange, Form } from "../plan.ts";
-import { versionOf } from "./listing.ts";
+import { isUtf8Text } from "../../system/utf8.ts";
+import { requireHome } from "../../workspace/machine-paths.ts";
+import type { FileAttributes, FileChange } from "../plan.ts";
+import { resolveWriteTarget } from "../write-target.ts";
+import { fileVersion } from "./listing.ts";
 
 /** What the journal keeps of a file: where things are, and none of its text. */
 export interface Step {
@@ -23,19 +23,19 @@ export interface Step {
   madeFolder?: string;
   prune?: string;
   /** Of a file that is deleted, or of the link through which one is created. */
-  form?: Form;
+  form?: FileAttributes;
 }
 
 /** True too of a link that leads nowhere. */
-const isThere = (file: string): boolean => lstatOf(file) !== undefined;
+const isThere = (file: string): boolean => lstatIfExists(file) !== undefined;
 
-const linkAt = (file: string): Form | undefined =>
-  lstatOf(file)?.isSymbolicLink() ? { link: fs.readlinkSync(file) } : undefined;
+const linkAt = (file: string): FileAttributes | undefined =>
+  lstatIfExists(file)?.isSymbolicLink() ? { link: fs.readlinkSync(file) } : undefined;
 
-const formOf = (file: string): Form => ({ mode: fs.statSync(file).mode & 0o7777, ...linkAt(file) });
+const formOf = (file: string): FileAttributes => ({ mode: fs.statSync(file).mode & 0o7777, ...linkAt(file) });
 
 /** `lossy` allows a file that is not UTF-8, whose text does not hold all of its bytes. */
-export function checkBefore({ path: file, before }: FileChange, lossy: boolean): void {
+export function requireUnchanged({ path: file, before }: FileChange, lossy: boolean): void {
   const bytes = readBytes(file);
   if ((bytes?.toString() ?? null) !== before) {
     throw new CarryoverError("conflict", `${file} has changed since it was read.`, { hint: "Try again." });
@@ -47,9 +47,9 @@ export function checkBefore({ path: file, before }: FileChange, lossy: boolean):
   }
 }
 
-export function stepFor({ path: file, before, after, prune, form }: FileChange, tag: string): Step {
+export function planStep({ path: file, before, after, prune, form }: FileChange, tag: string): Step {
   requireHome(file);
-  const target = after === null && !form?.link ? file : landingOf(file);
+  const target = after === null && !form?.link ? file : resolveWriteTarget(file);
   const beside = (ending: string): string => path.join(path.dirname(target), `.carryover-${tag}.${ending}`);
   // A rename would replace a file that its owner has made read-only.
   if (before !== null) fs.accessSync(target, fs.constants.W_OK);
@@ -71,7 +71,7 @@ export function stage({ target, staged, madeFolder }: Step, { after, modified, f
     fs.symlinkSync(form.link, staged);
     return;
   }
-  const old = statOf(movedFrom ?? target);
+  const old = statIfExists(movedFrom ?? target);
   const mode = old?.mode ?? form?.mode;
   const descriptor = fs.openSync(staged, "wx", mode === undefined ? 0o666 : 0o600);
   try {
@@ -96,7 +96,7 @@ export function backUp({ target, staged, backup }: Step): void {
 }
 
 /** Making a backup changes the time of the last change to the file's links, so that part of the version is left out. */
-export const steadyVersion = (file: string): string => versionOf(statOf(file)).replace(/:[^:]*$/, "");
+export const versionWithoutCtime = (file: string): string => fileVersion(statIfExists(file)).replace(/:[^:]*$/, "");
 
 export const isSwapped = ({ staged, backup = "" }: Step): boolean => (staged ? !isThere(staged) : isThere(backup));
 
@@ -109,14 +109,14 @@ export function swap({ target, staged, backup }: Step): void {
 export function flushFolders(steps: Step[]): void {
   for (const dir of new Set(steps.map(({ target }) => path.dirname(target)))) {
     // Windows and some network file systems cannot open or flush a folder.
-    const descriptor = orNothing(() => fs.openSync(dir, "r"));
+    const descriptor = tryOrUndefined(() => fs.openSync(dir, "r"));
     if (descriptor === undefined) continue;
-    orNothing(() => fs.fsyncSync(descriptor));
+    tryOrUndefined(() => fs.fsyncSync(descriptor));
     fs.closeSync(descriptor);
   }
 }
 
-export function putBack({ target, backup }: Step): void {
+export function rollBack({ target, backup }: Step): void {
   if (backup) fs.renameSync(backup, target);
   else removeFile(target);
 }
@@ -133,7 +133,7 @@ function removeEmptyFolders(from: string, top: string): void {
 
 export function cleanUp(steps: Step[], applied: boolean): void {
   for (const file of steps.flatMap(({ staged, backup }) => [staged, backup])) {
-    if (file && statOf(path.dirname(file))?.isDirectory()) removeFile(file);
+    if (file && statIfExists(path.dirname(file))?.isDirectory()) removeFile(file);
   }
   for (const step of steps) {
     const top = applied ? step.prune : step.madeFolder;

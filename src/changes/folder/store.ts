@@ -1,20 +1,27 @@
 import path from "node:path";
 import { readText } from "../../system/files.ts";
 import { isInside } from "../../system/paths.ts";
-import { makeDataFolder } from "../../workspace/data.ts";
-import type { Places } from "../../workspace/places.ts";
+import { makeDataFolder } from "../../workspace/data-folder.ts";
+import type { MachinePaths } from "../../workspace/machine-paths.ts";
 import { maskLines, maskStoredChanges } from "../mask.ts";
-import type { Change, Drift, Store, StoreReader, Transaction } from "../store.ts";
+import type { Change, OutsideEdit, Store, StoreReader, Transaction } from "../store.ts";
 import { DeletionFinder } from "./deletions.ts";
-import { findDrift, isFollowed, markSeen, seenAlike, seenNames, seenText } from "./drift.ts";
 import { HistoryFile, putChange, selectChanges } from "./history-file.ts";
-import { applyToFiles, recover } from "./journal.ts";
+import { applyToFiles, recoverInterruptedWrite } from "./journal.ts";
 import { listFiles, statFile, withText } from "./listing.ts";
 import { withLock } from "./lock.ts";
+import {
+  findOutsideEdits,
+  findSameBody,
+  isTracked,
+  listSeenNames,
+  readMaskedText,
+  saveSeenText,
+} from "./outside-edits.ts";
 import { remaskHistory } from "./remask.ts";
 
 /** Files on disk, with their history in carryover's data folder. Only `write` makes or changes anything. */
-export function folderStore(places: Pick<Places, "dataDir">): Store & { close(): void } {
+export function openFolderStore(places: Pick<MachinePaths, "dataDir">): Store & { close(): void } {
   const { dataDir } = places;
   const history = new HistoryFile(dataDir);
   const deletions = new DeletionFinder();
@@ -30,8 +37,8 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
     history: async (folder, query = {}) =>
       maskStoredChanges(history.read((database) => selectChanges(database, folder, query)) ?? [], write),
     async drift(folder, paths) {
-      const changed: Drift[] = [];
-      for (const file of history.read((database) => findDrift(database, folder, paths)) ?? []) {
+      const changed: OutsideEdit[] = [];
+      for (const file of history.read((database) => findOutsideEdits(database, folder, paths)) ?? []) {
         const [before, after] = await Promise.all([file.before, file.after].map((text) => text && maskLines(text)));
         if (before !== after) changed.push({ ...file, before: before ?? null });
       }
@@ -42,12 +49,12 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
   /** Masks the files' new texts, and returns the write that records their change. A missing `after` is read from disk. */
   async function prepareRecord(files: { path: string; after?: string | null }[]): Promise<(change: Change) => void> {
     const texts = new Map<string, string | null | undefined>();
-    for (const file of files) texts.set(file.path, await seenText(file.path, file.after));
+    for (const file of files) texts.set(file.path, await readMaskedText(file.path, file.after));
     return (change) =>
       history.write((database) => {
         putChange(database, change);
         for (const { folder, path: file } of change.files) {
-          if (isInside(folder, file)) markSeen(database, file, texts.get(file), statFile(file)?.version);
+          if (isInside(folder, file)) saveSeenText(database, file, texts.get(file), statFile(file)?.version);
         }
       });
   }
@@ -59,24 +66,27 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
       return real.length > 0 ? applyToFiles(dataDir, real, change, await prepareRecord(change ? real : [])) : [];
     },
     alike: async (folder, text) =>
-      history.read((database) => seenAlike(database, text))?.filter((file) => isInside(folder, file)) ?? [],
-    deleted: (folder) => deletions.find(folder, () => history.read((database) => seenNames(database, folder)) ?? []),
+      history.read((database) => findSameBody(database, text))?.filter((file) => isInside(folder, file)) ?? [],
+    deleted: (folder) =>
+      deletions.find(folder, () => history.read((database) => listSeenNames(database, folder)) ?? []),
     async record(folder, found) {
-      const isNew = !history.read((database) => isFollowed(database, folder));
+      const isNew = !history.read((database) => isTracked(database, folder));
       if (found.length === 0 && !isNew) return;
-      const files: (Pick<Drift, "path" | "version"> & Partial<Drift>)[] = isNew ? listFiles(folder, ".md") : [];
+      const files: (Pick<OutsideEdit, "path" | "version"> & Partial<OutsideEdit>)[] = isNew
+        ? listFiles(folder, ".md")
+        : [];
       for (const { drift } of found) files.push(drift);
-      const texts = await Promise.all(files.map((file) => seenText(file.path, file.after)));
+      const texts = await Promise.all(files.map((file) => readMaskedText(file.path, file.after)));
       history.write((database) => {
         database.run("INSERT OR IGNORE INTO folders VALUES (?)", folder);
         for (const { change } of found) putChange(database, change);
-        for (const [i, file] of files.entries()) markSeen(database, file.path, texts[i], file.version);
+        for (const [i, file] of files.entries()) saveSeenText(database, file.path, texts[i], file.version);
       });
     },
     async rewrite(changes, erased) {
       history.write((database) => {
         for (const change of changes) putChange(database, change);
-        for (const file of erased) markSeen(database, file, null);
+        for (const file of erased) saveSeenText(database, file, null);
       });
       history.compact();
     },
@@ -84,7 +94,7 @@ export function folderStore(places: Pick<Places, "dataDir">): Store & { close():
 
   const write: Store["write"] = async (work, { wait = true } = {}) =>
     withLock(path.join(makeDataFolder(places), "write.lock"), wait, async () => {
-      await recover(dataDir, async (change) => (await prepareRecord(change.files))(change));
+      await recoverInterruptedWrite(dataDir, async (change) => (await prepareRecord(change.files))(change));
       // A history that cannot be written must not block a plan that needs none. Reads mask it, and the next write retries.
       await remaskHistory(history).catch(() => {});
       return work(transaction);

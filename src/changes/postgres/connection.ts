@@ -1,4 +1,4 @@
-import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
+import { CarryoverError, errorCode, errorMessage } from "../../system/errors.ts";
 
 interface Client {
   query(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
@@ -21,12 +21,12 @@ const HINTS: Record<string, string> = {
 };
 
 /** The server's own code for a failure, such as `42P01`. */
-export const stateOf = (error: unknown): string | undefined => codeOf((error as Error | undefined)?.cause);
+export const sqlState = (error: unknown): string | undefined => errorCode((error as Error | undefined)?.cause);
 
 function failure(cause: unknown, hint?: string): CarryoverError {
   // A refusal at each of a name's addresses has a code and no message.
-  return new CarryoverError("external", `PostgreSQL failed: ${causeOf(cause) || codeOf(cause)}.`, {
-    hint: hint ?? HINTS[codeOf(cause) ?? ""] ?? "Nothing was changed. Check the database, and try again.",
+  return new CarryoverError("external", `PostgreSQL failed: ${errorMessage(cause) || errorCode(cause)}.`, {
+    hint: hint ?? HINTS[errorCode(cause) ?? ""] ?? "Nothing was changed. Check the database, and try again.",
     cause,
   });
 }
@@ -49,7 +49,7 @@ export async function withClient<T>(pool: Pool, work: (query: Query) => Promise<
       } catch (cause) {
         failed = failure(cause, sql === "COMMIT" ? "The change may or may not have been saved." : undefined);
         // After a timeout or a lost connection, there is no telling what state the client is in.
-        isClean = /^(?!08|57P)\d\w{4}$/.test(codeOf(cause) ?? "");
+        isClean = /^(?!08|57P)\d\w{4}$/.test(errorCode(cause) ?? "");
         throw failed;
       }
     });

@@ -2,7 +2,7 @@
 import { maskStoredChanges } from "../mask.ts";
 import type { Store, StoredFile, StoreReader } from "../store.ts";
 import type { Query } from "./connection.ts";
-import { checkVersion, convertPaths, keyOf, pathOf } from "./schema.ts";
+import { checkVersion, convertPaths, keyToPath, pathToKey } from "./schema.ts";
 
 interface FileRow {
   path: string;
@@ -39,12 +39,12 @@ const textOf = (content: Uint8Array): string => Buffer.from(content).toString();
 
 function fileOf({ path, revision, ms, content }: FileRow): StoredFile {
   const modified = new Date(Number(ms)).toISOString();
-  return { path: pathOf(path), version: `${revision}:${ms}`, modified, ...(content && { text: textOf(content) }) };
+  return { path: keyToPath(path), version: `${revision}:${ms}`, modified, ...(content && { text: textOf(content) }) };
 }
 
 /** As a folder lists them: by name at each level, and none that is hidden. */
 function listed<Row extends FileRow>(dir: string, rows: Row[]): Row[] {
-  const start = keyOf(dir).length;
+  const start = pathToKey(dir).length;
   return rows
     .filter((row) => row.path && !row.path.includes("/.", start))
     .map((row) => ({ row, order: row.path.replaceAll("/", "\0") }))
@@ -52,7 +52,7 @@ function listed<Row extends FileRow>(dir: string, rows: Row[]): Row[] {
     .map(({ row }) => row);
 }
 
-export function readerOf(query: Query, namespace: string, write?: Store["write"]): StoreReader {
+export function createReader(query: Query, namespace: string, write?: Store["write"]): StoreReader {
   /** The schema's version comes along, so that a worker that runs on through an upgrade never misreads. */
   async function select<Row>(sql: string, ...values: unknown[]): Promise<Row[]> {
     // No name holds a NUL, and the server would refuse to be asked.
@@ -68,21 +68,21 @@ export function readerOf(query: Query, namespace: string, write?: Store["write"]
 
   return {
     async read(file) {
-      const [row] = await select<{ content: Uint8Array }>(READ, keyOf(file));
+      const [row] = await select<{ content: Uint8Array }>(READ, pathToKey(file));
       return row ? textOf(row.content) : null;
     },
     async stat(file) {
-      const [row] = await select<FileRow>(STAT, keyOf(file));
+      const [row] = await select<FileRow>(STAT, pathToKey(file));
       return row ? fileOf(row) : null;
     },
     async list(dir) {
-      const rows = await select<FileRow>(LIST, keyOf(dir));
+      const rows = await select<FileRow>(LIST, pathToKey(dir));
       return listed(dir, rows).map((row) => ({ ...fileOf(row), size: Number(row.size) }));
     },
     async changes(dir, cursor = "") {
       const [, era = "", revision = "0"] = /^(\S+) (\d{1,18})$/.exec(cursor) ?? [];
       type Row = FileRow & { era: string; latest: string; since: string };
-      const rows = await select<Row>(CHANGES, keyOf(dir), era, revision);
+      const rows = await select<Row>(CHANGES, pathToKey(dir), era, revision);
       const [head] = rows;
       return {
         files: listed(dir, rows).map(fileOf),
@@ -93,10 +93,10 @@ export function readerOf(query: Query, namespace: string, write?: Store["write"]
     },
     async history(folder, { path, id, limit = -1 } = {}) {
       const most = limit >= 0 && limit < Number.MAX_SAFE_INTEGER ? Math.trunc(limit) : null;
-      const filters = [keyOf(folder), path ? keyOf(path) : null, id ?? null, most];
+      const filters = [pathToKey(folder), path ? pathToKey(path) : null, id ?? null, most];
       const rows = await select<{ place: string; json: string }>(HISTORY, ...filters);
       rows.sort((a, b) => Number(b.place) - Number(a.place));
-      const stored = rows.map(({ json }) => convertPaths(JSON.parse(json), pathOf));
+      const stored = rows.map(({ json }) => convertPaths(JSON.parse(json), keyToPath));
       return maskStoredChanges(stored, write);
     },
     drift: async () => [],

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { CarryoverError } from "../../system/errors.ts";
-import { checkFormat } from "../../workspace/data.ts";
+import { checkFormatVersion } from "../../workspace/data-folder.ts";
 import type { Change } from "../store.ts";
-import { inTransaction, type Pool, stateOf } from "./connection.ts";
+import { inTransaction, type Pool, sqlState } from "./connection.ts";
 
 const FORMAT = 1;
 
@@ -45,12 +45,13 @@ export function checkVersion(row: { version: number } | undefined): void {
       hint: `Restore its one row, which this release writes with version ${FORMAT}.`,
     });
   }
-  checkFormat("The schema in this database", Number(row.version), FORMAT);
+  checkFormatVersion("The schema in this database", Number(row.version), FORMAT);
 }
 
 /** A path as the tables hold it, which is the same on every system. */
-export const keyOf = (file: string): string => file.slice(path.parse(file).root.length - 1).replaceAll(path.sep, "/");
-export const pathOf = (key: string): string => path.resolve(key);
+export const pathToKey = (file: string): string =>
+  file.slice(path.parse(file).root.length - 1).replaceAll(path.sep, "/");
+export const keyToPath = (key: string): string => path.resolve(key);
 
 /** Converts the paths in a change with `keyOf` or `pathOf`. */
 export const convertPaths = (change: Change, convert: (path: string) => string): Change => ({
@@ -74,7 +75,7 @@ export async function withSchema<T>(pool: Pool, work: () => Promise<T>): Promise
   try {
     return await work();
   } catch (error) {
-    if (!NO_SUCH_TABLE_OR_COLUMN.includes(stateOf(error) ?? "")) throw error;
+    if (!NO_SUCH_TABLE_OR_COLUMN.includes(sqlState(error) ?? "")) throw error;
     await prepare(pool);
     return work();
   }

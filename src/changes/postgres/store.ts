@@ -1,11 +1,11 @@
 import { CarryoverError } from "../../system/errors.ts";
 import type { Store } from "../store.ts";
-import { busy, PATIENCE_MS, Turns } from "../turns.ts";
-import { inTransaction, type Pool, type Query, stateOf, withClient } from "./connection.ts";
-import { readerOf } from "./reader.ts";
+import { busyError, LOCK_TIMEOUT_MS, WriteQueue } from "../write-queue.ts";
+import { inTransaction, type Pool, type Query, sqlState, withClient } from "./connection.ts";
+import { createReader } from "./reader.ts";
 import { remaskHistory } from "./remask.ts";
 import { checkVersion, withSchema } from "./schema.ts";
-import { transactionOf } from "./transaction.ts";
+import { createTransaction } from "./transaction.ts";
 
 export interface PostgresOptions {
   /** Whose memory this is, such as a tenant's or a user's id. */
@@ -19,17 +19,17 @@ const LOCK_TIMED_OUT = "55P03";
 // it is on disk. The table's id sets the lock apart from that of the same namespace in another schema.
 const lockWith = (take: string): string => `
   SELECT version,
-    set_config('lock_timeout', '${PATIENCE_MS}', true),
-    set_config('idle_in_transaction_session_timeout', '${PATIENCE_MS / 2}', true),
+    set_config('lock_timeout', '${LOCK_TIMEOUT_MS}', true),
+    set_config('idle_in_transaction_session_timeout', '${LOCK_TIMEOUT_MS / 2}', true),
     CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END,
     ${take}(hashtextextended($1, tableoid::bigint))::text AS taken
   FROM carryover_format`;
 
 /** Writers wait here without a client, so that a busy namespace takes up one connection and not the whole pool. */
-const turnsByPool = new WeakMap<Pool, Turns>();
+const turnsByPool = new WeakMap<Pool, WriteQueue>();
 
-function turnsOf(pool: Pool): Turns {
-  const turns = turnsByPool.get(pool) ?? new Turns();
+function turnsOf(pool: Pool): WriteQueue {
+  const turns = turnsByPool.get(pool) ?? new WriteQueue();
   // The pool drops an idle client that loses its connection, and then ends the process unless someone listens.
   if (!turnsByPool.has(pool)) pool.on("error", () => {});
   turnsByPool.set(pool, turns);
@@ -63,22 +63,22 @@ export function postgresStore(pool: Pool, options: PostgresOptions): Store {
   async function lock(query: Query, wait: boolean): Promise<void> {
     const sql = lockWith(wait ? "pg_advisory_xact_lock" : "pg_try_advisory_xact_lock");
     const [row] = await query<{ version: number; taken: string }>(sql, namespace).catch((error) => {
-      throw stateOf(error) === LOCK_TIMED_OUT ? busy(name) : error;
+      throw sqlState(error) === LOCK_TIMED_OUT ? busyError(name) : error;
     });
     checkVersion(row);
-    if (row?.taken === "false") throw busy(name);
+    if (row?.taken === "false") throw busyError(name);
   }
 
   const alone: Query = (sql, ...values) => withSchema(pool, () => withClient(pool, (query) => query(sql, ...values)));
   const write: Store["write"] = (work, { wait = true } = {}) =>
-    turns.take(name, wait, () =>
+    turns.run(name, wait, () =>
       withSchema(pool, () =>
         inTransaction(pool, async (query) => {
           await lock(query, wait);
           await remaskHistory(query, namespace);
-          return work(transactionOf(query, namespace));
+          return work(createTransaction(query, namespace));
         }),
       ),
     );
-  return { offDisk: true, ...readerOf(alone, namespace, write), write };
+  return { offDisk: true, ...createReader(alone, namespace, write), write };
 }

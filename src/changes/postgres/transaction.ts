@@ -1,10 +1,10 @@
 import { CarryoverError } from "../../system/errors.ts";
 import { isInside } from "../../system/paths.ts";
-import { endingOf } from "../fingerprint.ts";
+import { fingerprintBody } from "../fingerprint.ts";
 import type { Change, FileChange, StoredFile, Transaction } from "../store.ts";
 import type { Query } from "./connection.ts";
-import { readerOf } from "./reader.ts";
-import { convertPaths, keyOf, pathOf } from "./schema.ts";
+import { createReader } from "./reader.ts";
+import { convertPaths, keyToPath, pathToKey } from "./schema.ts";
 
 const PUT_FILES = `
   WITH raised AS (
@@ -25,8 +25,8 @@ const DROP_CHANGE = "DELETE FROM carryover_changes WHERE namespace = $1 AND id =
 const ADD_NAMESPACE = "INSERT INTO carryover_namespaces (namespace) VALUES ($1) ON CONFLICT DO NOTHING";
 
 /** For a client that holds the namespace's lock. */
-export function transactionOf(query: Query, namespace: string): Transaction {
-  const reader = readerOf(query, namespace);
+export function createTransaction(query: Query, namespace: string): Transaction {
+  const reader = createReader(query, namespace);
   /** Nobody else can write, so no file is fetched twice. */
   const texts = new Map<string, string | null>();
 
@@ -42,13 +42,13 @@ export function transactionOf(query: Query, namespace: string): Transaction {
 
   async function putFiles(files: FileChange[]): Promise<void> {
     const written = files.flatMap(({ after, ...file }) =>
-      after === null ? [] : { ...file, bytes: Buffer.from(after), ending: endingOf(after) },
+      after === null ? [] : { ...file, bytes: Buffer.from(after), ending: fingerprintBody(after) },
     );
     await query(
       PUT_FILES,
       namespace,
-      files.flatMap(({ path, after }) => (after === null ? keyOf(path) : [])),
-      written.map(({ path }) => keyOf(path)),
+      files.flatMap(({ path, after }) => (after === null ? pathToKey(path) : [])),
+      written.map(({ path }) => pathToKey(path)),
       written.map(({ modified }) => modified ?? null),
       written.map(({ bytes }) => bytes.toString("base64")),
       written.map(({ ending }) => ending),
@@ -57,7 +57,7 @@ export function transactionOf(query: Query, namespace: string): Transaction {
   }
 
   async function putChange(change: Change): Promise<void> {
-    const { files } = convertPaths(change, keyOf);
+    const { files } = convertPaths(change, pathToKey);
     const [folders, paths] = [[...new Set(files.map(({ folder }) => folder))], files.map(({ path }) => path)];
     if (files.length === 0) await query(DROP_CHANGE, namespace, change.id);
     else await query(PUT_CHANGE, namespace, change.id, folders, paths, JSON.stringify({ ...change, files }));
@@ -88,8 +88,8 @@ export function transactionOf(query: Query, namespace: string): Transaction {
       return real.map(({ path, before, after }) => ({ path, before: after, after: before })).reverse();
     },
     async alike(folder, text) {
-      const rows = await query<{ path: string }>(ALIKE, namespace, endingOf(text));
-      return rows.map(({ path }) => pathOf(path)).filter((file) => isInside(folder, file));
+      const rows = await query<{ path: string }>(ALIKE, namespace, fingerprintBody(text));
+      return rows.map(({ path }) => keyToPath(path)).filter((file) => isInside(folder, file));
     },
     // There is never any drift to record.
     record: async () => {},

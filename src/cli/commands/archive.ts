@@ -1,39 +1,39 @@
 import type { ArchiveChange } from "../../index.ts";
-import { count } from "../../system/words.ts";
+import { count } from "../../system/format.ts";
 import { formatSize, lines, list } from "../../terminal/layout.ts";
-import { requirePerson } from "../../workspace/agent-mark.ts";
-import { wholeNumber } from "../arguments.ts";
-import { command, usageError } from "../command.ts";
-import { BULK_OPTIONS, confirmed } from "../confirm.ts";
+import { refuseIfAgent } from "../../workspace/started-by-agent.ts";
+import { parseWholeNumber } from "../arguments.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
 import { indexSessions } from "../indexing.ts";
 
 const formatLostSessions = (ids: string[], verb: string): string =>
   list(`${verb} ${count(ids.length, "session")} with turns that existed only in the archive:`, ids);
 
 function parseChange(word: string | undefined, keep: string | undefined): ArchiveChange {
-  const keepDays = keep === "forever" ? null : wholeNumber("keep", keep);
+  const keepDays = keep === "forever" ? null : parseWholeNumber("keep", keep);
   if (word === undefined) return { keepDays };
   if (word === "clear") return { keepDays, clear: true, on: false };
   if (word === "on" || word === "off") return { keepDays, on: word === "on" };
   throw usageError(`"${word}" is not one of on, off and clear.`);
 }
 
-export default command({
+export default defineCommand({
   summary: "Keep past sessions after their host deletes them",
   usage: "[on|off|clear]",
   details: "`off` stops archiving and keeps the archive. `clear` stops archiving and deletes the archive.",
   options: {
     keep: { value: "DAYS", help: "Keep a session for this many days after its last activity, or `forever`" },
-    ...BULK_OPTIONS,
+    ...CONFIRM_OPTIONS,
   },
   async run({ args: [word], options, memory }) {
     if (word === undefined && options.keep === undefined) return { ...(await memory.archive()), lost: [] };
     const change = parseChange(word, options.keep);
     const lost = await memory.setArchive(change, { dryRun: true });
     if (lost.length > 0 && !options["dry-run"])
-      requirePerson(memory.workspace().env, change.clear ? "archive clear" : `archive --keep ${options.keep}`);
+      refuseIfAgent(memory.workspace().env, change.clear ? "archive clear" : `archive --keep ${options.keep}`);
     const asked = { ...options, yes: options.yes || lost.length === 0 };
-    if (await confirmed(asked, formatLostSessions(lost, "This deletes"), "Delete them permanently?")) {
+    if (await confirmPlan(asked, formatLostSessions(lost, "This deletes"), "Delete them permanently?")) {
       await memory.setArchive(change);
       if ((await memory.archive()).on) await indexSessions(memory);
     }

@@ -1,9 +1,9 @@
 import type { AuditedNote } from "../../index.ts";
-import { count, dayOf } from "../../system/words.ts";
+import { count, formatDay } from "../../system/format.ts";
 import { lines, paragraphs, section, table } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { command } from "../command.ts";
-import { AGENT_OPTION } from "../notes.ts";
+import { defineCommand } from "../command.ts";
+import { AGENT_OPTION } from "../note-commands.ts";
 
 const COLOURS = { KEEP: style.green, MERGE: style.cyan, DROP: style.red, CHECK: style.yellow };
 
@@ -14,7 +14,7 @@ function formatPromotions(notes: AuditedNote[]): string {
   return section("These notes are rules, and belong in an instruction file:", rows);
 }
 
-export default command({
+export default defineCommand({
   summary: "Rate each note as KEEP, MERGE, DROP or CHECK",
   options: { index: { help: "Print the index as it would be after the repairs, merges and drops" }, ...AGENT_OPTION },
   run: async ({ memory, options }) => (options.index ? memory.draftIndex() : memory.audit()),
@@ -24,7 +24,7 @@ export default command({
     const rows = notes.map(({ name, type, modified, verdict, reason }) => [
       `${name}.md`,
       type ?? "-",
-      dayOf(modified),
+      formatDay(modified),
       COLOURS[verdict](verdict),
       short(reason),
     ]);

@@ -1,9 +1,9 @@
 import type { CommandLine } from "../../chat/chat.ts";
 import { isTerminal } from "../../terminal/output.ts";
-import { loadCommand } from "../catalogue.ts";
-import { command } from "../command.ts";
+import { defineCommand } from "../command.ts";
+import { loadCommand } from "../command-list.ts";
 
-export default command({
+export default defineCommand({
   summary: "Talk to a small built-in agent that uses your memory",
   usage: "[PROMPT…]",
   details: "It needs ANTHROPIC_API_KEY. ANTHROPIC_BASE_URL points it at a gateway or a local server.",
@@ -28,7 +28,7 @@ export default command({
         return other.render?.(await other.run(call), call) ?? "";
       },
     };
-    if (!print) return (await import("../../chat/interactive.ts")).converse(commandLine, chosen, prompt);
+    if (!print) return (await import("../../chat/interactive.ts")).runInteractiveChat(commandLine, chosen, prompt);
     const piped =
       prompt || isTerminal("stdin") ? "" : await (await import("node:stream/consumers")).text(process.stdin);
     return (await import("../../chat/chat.ts")).answerOnce(commandLine, chosen, prompt || piped);

@@ -1,12 +1,12 @@
-import { notUtf8In, promptText } from "../../context/prompt.ts";
+import { formatFiles, listNonUtf8Paths } from "../../context/files-for-model.ts";
 import type { Context, PastContext } from "../../index.ts";
 import { printError } from "../../terminal/output.ts";
-import { command, usageError } from "../command.ts";
-import { contextTable, UNTRUSTED_NOTICE } from "../context-table.ts";
-import { LAUNCH_OPTIONS, launchFlags, warnOfMissingFolders } from "../launch-options.ts";
-import { pastContextTable } from "../past-context.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { formatContext, UNTRUSTED_NOTICE } from "../format/context.ts";
+import { formatPastContext } from "../format/past-context.ts";
+import { LAUNCH_OPTIONS, toMemoryOptions, warnOfMissingFolders } from "../launch-options.ts";
 
-export default command({
+export default defineCommand({
   summary: "Show which files an agent loads at the start, loads later, or skips",
   usage: "[ID]",
   options: {
@@ -15,7 +15,7 @@ export default command({
     nested: { help: "With --json, also search subfolders, as the text output always does" },
     ...LAUNCH_OPTIONS,
   },
-  open: launchFlags,
+  open: toMemoryOptions,
   async run({ memory, args: [id], options }): Promise<Context | PastContext> {
     const { touch, nested, json, prompt, session } = options;
     if (session) return memory.pastContext(id);
@@ -28,14 +28,14 @@ export default command({
     return context;
   },
   render(context, { options, short }) {
-    if ("sessionId" in context) return options.prompt ? promptText(context.files) : pastContextTable(context, short);
-    if (!options.prompt) return contextTable(context, short);
+    if ("sessionId" in context) return options.prompt ? formatFiles(context.files) : formatPastContext(context, short);
+    if (!options.prompt) return formatContext(context, short);
     const withheld = context.files.filter((file) => file.untrusted).map((file) => short(file.path));
     if (withheld.length > 0) printError(`Left out as untrusted: ${withheld.join(", ")}\n${UNTRUSTED_NOTICE}`);
-    const garbled = notUtf8In(context).map(short);
+    const garbled = listNonUtf8Paths(context).map(short);
     if (garbled.length > 0) printError(`Left out as not UTF-8 text: ${garbled.join(", ")}`);
     for (const { cause, reason } of context.skipped)
       if (cause === "bad-settings") printError(`Ignored: ${short(reason)}`);
-    return promptText(context.files);
+    return formatFiles(context.files);
   },
 });

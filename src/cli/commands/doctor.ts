@@ -1,12 +1,12 @@
-import { count } from "../../system/words.ts";
+import { count } from "../../system/format.ts";
 import { lines, paragraphs } from "../../terminal/layout.ts";
 import { print, printError } from "../../terminal/output.ts";
-import { command } from "../command.ts";
-import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { annotationOf, findingsInWords, summaryOf } from "../findings.ts";
-import { AGENT_OPTION, undoHint } from "../notes.ts";
+import { defineCommand } from "../command.ts";
+import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
+import { formatFindings, formatGitHubAnnotation, formatSummary } from "../format/findings.ts";
+import { AGENT_OPTION, undoHint } from "../note-commands.ts";
 
-export default command({
+export default defineCommand({
   summary: "Find memory that does not load, leaks a secret or is out of date",
   details: [
     "Exits with 1 if there is an error. To silence a finding, put <!-- carryover-ignore CODE --> on its line or",
@@ -18,7 +18,7 @@ export default command({
     format: { value: "FORMAT", choices: ["text", "github"], help: "Output format; github annotates a pull request" },
     "all-projects": { help: "Check every project on this machine" },
     transcripts: { help: "Also look for secrets in past sessions and history.jsonl" },
-    ...BULK_OPTIONS,
+    ...CONFIRM_OPTIONS,
     ...AGENT_OPTION,
   },
   async run({ memory, options, short }) {
@@ -26,8 +26,8 @@ export default command({
     const findings = await memory.doctor(scope);
     const repairable = options.fix ? findings.filter((finding) => finding.repairable) : [];
     if (repairable.length === 0) return findings;
-    const plan = paragraphs("This will repair:", findingsInWords(repairable, short, Infinity));
-    if (!(await confirmed(options, plan, "Repair them?"))) return findings;
+    const plan = paragraphs("This will repair:", formatFindings(repairable, short, Infinity));
+    if (!(await confirmPlan(options, plan, "Repair them?"))) return findings;
     for (const { project, findings: repaired, change } of await memory.repair(scope)) {
       const codes = [...new Set(repaired.map(({ code }) => code))].join(", ");
       const where = scope.allProjects ? ` in ${project}` : "";
@@ -45,12 +45,15 @@ export default command({
     if (options.fix && options["dry-run"]) {
       const repairable = findings.filter((finding) => finding.repairable);
       return repairable.length > 0
-        ? paragraphs("This would repair:", findingsInWords(repairable, short, Infinity))
+        ? paragraphs("This would repair:", formatFindings(repairable, short, Infinity))
         : "There is nothing that --fix can repair.";
     }
-    if (options.format !== "github") return paragraphs(findingsInWords(findings, short), summaryOf(findings));
+    if (options.format !== "github") return paragraphs(formatFindings(findings, short), formatSummary(findings));
     const { checkout } = memory.workspace();
-    return [...findings.map((finding) => annotationOf(finding, checkout, short)), summaryOf(findings)].join("\n");
+    return [
+      ...findings.map((finding) => formatGitHubAnnotation(finding, checkout, short)),
+      formatSummary(findings),
+    ].join("\n");
   },
   exitCode: (findings, { options }) => Number(findings.some(({ severity }) => options.strict || severity === "error")),
 });

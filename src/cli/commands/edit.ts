@@ -1,11 +1,11 @@
 import { lines } from "../../terminal/layout.ts";
-import { command } from "../command.ts";
-import { inEditor } from "../editor.ts";
-import { AGENT_OPTION, foldingInWords, undoHint } from "../notes.ts";
+import { defineCommand } from "../command.ts";
+import { editInEditor } from "../editor.ts";
+import { AGENT_OPTION, formatFolding, undoHint } from "../note-commands.ts";
 
 const SCOPES = ["project", "local", "user"] as const;
 
-export default command({
+export default defineCommand({
   summary: "Open a note, the index or an instruction file in your editor",
   usage: "NAME",
   details: "NAME is a note, MEMORY.md, or one of the scopes project, local and user. The editor is $VISUAL or $EDITOR.",
@@ -14,12 +14,12 @@ export default command({
     const to = options.agent === undefined ? SCOPES.find((scope) => scope === name) : undefined;
     const what = to ? { to } : name;
     const file = await memory.openText(what);
-    return inEditor(file, (text) => memory.saveText(what, text, file.text));
+    return editInEditor(file, (text) => memory.saveText(what, text, file.text));
   },
   render: ({ path, change, folding }, { options, short }) =>
     lines(
       `${change ? "Saved" : "No change to"} ${short(path)}`,
-      foldingInWords(folding, short),
+      formatFolding(folding, short),
       undoHint(change, options),
     ),
 });

@@ -1,12 +1,12 @@
 import type { RemoteCopies } from "../../index.ts";
 import type { Mention } from "../../notes/forget.ts";
-import { count } from "../../system/words.ts";
+import { count } from "../../system/format.ts";
 import { lines, list } from "../../terminal/layout.ts";
-import { requirePerson } from "../../workspace/agent-mark.ts";
-import { command, usageError } from "../command.ts";
-import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { AGENT_OPTION, undoHint } from "../notes.ts";
-import { remoteCopiesInWords } from "../sync-words.ts";
+import { refuseIfAgent } from "../../workspace/started-by-agent.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
+import { formatRemoteCopies } from "../format/sync.ts";
+import { AGENT_OPTION, undoHint } from "../note-commands.ts";
 
 interface Result {
   notes: { name: string }[];
@@ -21,20 +21,20 @@ function formatNotes(verb: string, notes: Result["notes"]): string {
   return list(`${heading}:`, names) || `${heading}.`;
 }
 
-export default command({
+export default defineCommand({
   summary: "Remove notes and their index entries",
   usage: "[NAME…]",
   options: {
     all: { help: "Remove every note" },
     forever: { help: "Leave no copy in the history or the cache; this cannot be undone" },
-    ...BULK_OPTIONS,
+    ...CONFIRM_OPTIONS,
     ...AGENT_OPTION,
   },
   async run({ args, options, memory }): Promise<Result> {
     const { all, forever } = options;
     if (args.length > 0 === Boolean(all))
       throw usageError("Name the notes to forget, or give --all.", "See `carryover notes`.");
-    if (forever) requirePerson(process.env, "forget --forever");
+    if (forever) refuseIfAgent(process.env, "forget --forever");
     if (all) await memory.requireUnmixed("forget --all");
     const asks = all || forever || options["dry-run"];
     async function find(name: string): Promise<{ name: string }> {
@@ -46,7 +46,7 @@ export default command({
     const notes = found.map(({ name }) => ({ name }));
     if (asks && (notes.length > 0 || forever)) {
       const question = forever ? "Erase them permanently?" : "Forget them?";
-      if (!(await confirmed(options, formatNotes(`This will ${forever ? "erase" : "forget"}`, notes), question)))
+      if (!(await confirmPlan(options, formatNotes(`This will ${forever ? "erase" : "forget"}`, notes), question)))
         return { notes, dryRun: true };
     }
     const names = notes.map(({ name }) => (all ? `${name}.md` : name));
@@ -62,7 +62,7 @@ export default command({
       forever &&
         !dryRun &&
         `No ${mentions.length > 0 ? "other " : ""}copy is left in the history or the cache. Past sessions that quoted a note still contain its text.`,
-      ...copies.map((left) => remoteCopiesInWords(left, short)),
+      ...copies.map((left) => formatRemoteCopies(left, short)),
       undoHint(change, options),
     );
   },

@@ -1,13 +1,13 @@
 import { paragraphs } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { wholeNumber } from "../arguments.ts";
-import { changeInWords } from "../changes.ts";
-import { command } from "../command.ts";
-import { AGENT_OPTION, undoCommand } from "../notes.ts";
+import { parseWholeNumber } from "../arguments.ts";
+import { defineCommand } from "../command.ts";
+import { formatChange } from "../format/changes.ts";
+import { AGENT_OPTION, undoCommand } from "../note-commands.ts";
 
 const DEFAULT_LIMIT = 20;
 
-export default command({
+export default defineCommand({
   summary: "Show who changed what, as diffs",
   usage: "[NAME]",
   options: {
@@ -15,12 +15,15 @@ export default command({
     ...AGENT_OPTION,
   },
   run: ({ args: [name], options, memory }) =>
-    memory.history({ name, limit: wholeNumber("limit", options.limit) ?? (options.json ? undefined : DEFAULT_LIMIT) }),
+    memory.history({
+      name,
+      limit: parseWholeNumber("limit", options.limit) ?? (options.json ? undefined : DEFAULT_LIMIT),
+    }),
   render(changes, { options, short }) {
     if (changes.length === 0) return "No changes yet.";
     const more = !options.limit && changes.length === DEFAULT_LIMIT ? "\nTo see more: --limit N" : "";
     return paragraphs(
-      changes.map((change) => changeInWords(change, short)).join("\n\n"),
+      changes.map((change) => formatChange(change, short)).join("\n\n"),
       style.dim(`To undo a change: ${undoCommand("ID", options)}${more}`),
     );
   },

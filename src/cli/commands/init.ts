@@ -1,11 +1,11 @@
 import type { InitResult } from "../../learn/init/init.ts";
 import { lines, list, paragraphs } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { command } from "../command.ts";
-import { BULK_OPTIONS } from "../confirm.ts";
-import { undoCommand, type Where } from "../notes.ts";
+import { defineCommand } from "../command.ts";
+import { CONFIRM_OPTIONS } from "../confirm.ts";
+import { type FolderOptions, undoCommand } from "../note-commands.ts";
 
-function formatOutcome({ path, exists, text, missing, written }: InitResult, where: Where): string {
+function formatOutcome({ path, exists, text, missing, written }: InitResult, where: FolderOptions): string {
   if (written)
     return `Wrote ${path}. Add anything that is missing, then commit it. To undo, run \`${undoCommand(undefined, where)}\`.`;
   if (exists) {
@@ -21,10 +21,10 @@ function formatOutcome({ path, exists, text, missing, written }: InitResult, whe
   );
 }
 
-export default command({
+export default defineCommand({
   summary: "Write a short CLAUDE.md from the repository's files",
   details: "It never overwrites a file, and never stops an AGENTS.md from loading.",
-  options: { "dry-run": { help: "Show the text without writing it" }, yes: BULK_OPTIONS.yes },
+  options: { "dry-run": { help: "Show the text without writing it" }, yes: CONFIRM_OPTIONS.yes },
   run: ({ memory, options }) => memory.init({ dryRun: options["dry-run"] }),
   render: (draft, { options, short }) =>
     paragraphs(

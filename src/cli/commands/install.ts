@@ -1,11 +1,11 @@
 import { HOSTS } from "../../hosts/index.ts";
 import { HOST_NAMES } from "../../hosts/names.ts";
 import type { Installation } from "../../index.ts";
-import { count } from "../../system/words.ts";
-import { paragraphs, type Short } from "../../terminal/layout.ts";
-import { command } from "../command.ts";
-import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { describeChanges, reportFailures } from "../host-changes.ts";
+import { count } from "../../system/format.ts";
+import { paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
+import { defineCommand } from "../command.ts";
+import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
+import { formatHostChanges, reportFailures } from "../format/host-changes.ts";
 import { indexSessions } from "../indexing.ts";
 
 const ARCHIVE_NOTICE =
@@ -14,11 +14,11 @@ const ARCHIVE_NOTICE =
 function formatInstallation(
   { hosts, archive, archiveOffBecause: period }: Installation,
   planned: boolean,
-  short: Short,
+  short: ShortenPaths,
 ): string {
   const works = hosts.some(({ failure }) => !failure);
   return paragraphs(
-    describeChanges(hosts, planned, "is already set up", short),
+    formatHostChanges(hosts, planned, "is already set up", short),
     archive === "switched-on" && `The archive ${planned ? "will be switched" : "is now"} on. ${ARCHIVE_NOTICE}`,
     archive === "off" &&
       works &&
@@ -30,15 +30,15 @@ function formatInstallation(
   );
 }
 
-export default command({
+export default defineCommand({
   summary: "Connect your agents to this memory, with hooks and an MCP server",
   usage: "[HOST…]",
   details: `Hosts are ${HOST_NAMES.join(", ")}. If you name none, it finds the installed ones and asks first.`,
-  options: BULK_OPTIONS,
+  options: CONFIRM_OPTIONS,
   async run({ memory, args: hosts, options, short }) {
     const plan = await memory.install({ hosts, dryRun: true });
     const yes = options.yes || hosts.length > 0;
-    if (!(await confirmed({ ...options, yes }, formatInstallation(plan, true, short), "Install?"))) return plan;
+    if (!(await confirmPlan({ ...options, yes }, formatInstallation(plan, true, short), "Install?"))) return plan;
     const installed = await memory.install({ hosts });
     if (installed.hosts.some(({ failure }) => !failure)) await indexSessions(memory);
     return installed;

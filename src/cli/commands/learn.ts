@@ -1,9 +1,9 @@
 import type { Proposal } from "../../index.ts";
-import { clip, count, dayOf } from "../../system/words.ts";
+import { clip, count, formatDay } from "../../system/format.ts";
 import { lines, paragraphs } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { command } from "../command.ts";
-import { SESSION_OPTIONS, sessionOptions } from "../session-options.ts";
+import { defineCommand } from "../command.ts";
+import { SESSION_OPTIONS, toSessionOptions } from "../session-options.ts";
 
 const MAX_QUOTES = 3;
 
@@ -14,11 +14,11 @@ function formatProposal({ text, scope, paths, sessions, evidence }: Proposal): s
     `  For ${where}. You said so in ${count(sessions, "session")}:`,
     ...evidence
       .slice(-MAX_QUOTES)
-      .map((one) => `  ${style.dim(`${dayOf(one.at)} ${one.sessionId.slice(0, 8)}`)}  ${clip(one.text, 100)}`),
+      .map((one) => `  ${style.dim(`${formatDay(one.at)} ${one.sessionId.slice(0, 8)}`)}  ${clip(one.text, 100)}`),
   );
 }
 
-export default command({
+export default defineCommand({
   summary: "Find instructions that you keep repeating",
   details: "It reads your past sessions in every host, and changes nothing.",
   options: {
@@ -26,7 +26,7 @@ export default command({
     since: SESSION_OPTIONS.since,
     host: SESSION_OPTIONS.host,
   },
-  run: ({ memory, options }) => memory.learn({ ...sessionOptions(options), allProjects: !options["this-project"] }),
+  run: ({ memory, options }) => memory.learn({ ...toSessionOptions(options), allProjects: !options["this-project"] }),
   render: (proposals) =>
     proposals.length === 0
       ? "Nothing to propose: no instruction that you gave in two or more sessions is missing from memory."

@@ -1,6 +1,6 @@
-import { command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 
-export default command({
+export default defineCommand({
   summary: "Serve this project's memory as a stdio MCP server (run by your agents)",
   async run({ memory, options }) {
     const [{ serveStdio }, { createServer }] = await Promise.all([

@@ -1,9 +1,9 @@
-import { count } from "../../system/words.ts";
+import { count } from "../../system/format.ts";
 import { lines } from "../../terminal/layout.ts";
-import { command, usageError } from "../command.ts";
-import { AGENT_OPTION, foldingInWords, undoHint } from "../notes.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { AGENT_OPTION, formatFolding, undoHint } from "../note-commands.ts";
 
-export default command({
+export default defineCommand({
   summary: "Move notes to another project",
   usage: "NAME…",
   options: { project: { value: "DIR", help: "Any folder in the other project (required)" }, ...AGENT_OPTION },
@@ -15,7 +15,7 @@ export default command({
     lines(
       `Moved ${count(notes.length, "memory", "memories")} to ${short(project)}:`,
       notes.map(({ path }) => `  ${short(path)}`).join("\n"),
-      foldingInWords(folding, short),
+      formatFolding(folding, short),
       undoHint(change, options),
     ),
 });

@@ -1,3 +1,3 @@
-import { switchCommand } from "../switch-command.ts";
+import { defineOnOffCommand } from "../on-off.ts";
 
-export default switchCommand(false);
+export default defineOnOffCommand(false);

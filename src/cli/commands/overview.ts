@@ -1,13 +1,13 @@
 import { HOSTS } from "../../hosts/index.ts";
 import type { Overview } from "../../index.ts";
-import { age, count, minuteOf, shellWord, withCommas } from "../../system/words.ts";
-import { formatSize, lines, paragraphs, type Short, section } from "../../terminal/layout.ts";
+import { count, formatAge, formatMinute, shellQuote, withCommas } from "../../system/format.ts";
+import { formatSize, lines, paragraphs, type ShortenPaths, section } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { command } from "../command.ts";
-import { indexFill } from "../context-table.ts";
-import { syncStatusInWords } from "../sync-words.ts";
+import { defineCommand } from "../command.ts";
+import { formatIndexUsage } from "../format/context.ts";
+import { formatSyncStatus } from "../format/sync.ts";
 
-function instructionRows({ instructions }: Overview, short: Short): string[][] {
+function instructionRows({ instructions }: Overview, short: ShortenPaths): string[][] {
   return instructions.map(({ scope, path, exists, loads }) =>
     exists
       ? [scope, short(path), loads ? style.green("loads") : style.yellow("exists, but does not load")]
@@ -15,7 +15,10 @@ function instructionRows({ instructions }: Overview, short: Short): string[][] {
   );
 }
 
-function memoryRows({ autoMemory, memoryDir, untrusted, notes, movedFrom, index }: Overview, short: Short): string[][] {
+function memoryRows(
+  { autoMemory, memoryDir, untrusted, notes, movedFrom, index }: Overview,
+  short: ShortenPaths,
+): string[][] {
   const { enabled, decidedBy } = autoMemory;
   const state = ["State", `${enabled ? style.green("on") : style.yellow("off")}, set by ${short(decidedBy)}`];
   if (!memoryDir && enabled) return [["State", style.yellow("there is no home folder to keep notes in; set HOME")]];
@@ -24,25 +27,25 @@ function memoryRows({ autoMemory, memoryDir, untrusted, notes, movedFrom, index 
   const derived = index?.derived ? "; generated from the notes" : "";
   const remark = index?.cut ? style.red(`; cut off from line ${index.cut.line}`) : derived;
   const relinkHint = (root: string) =>
-    `If this was ${root}, \`carryover relink ${shellWord(root)}\` moves its notes here.`;
+    `If this was ${root}, \`carryover relink ${shellQuote(root)}\` moves its notes here.`;
   return [
     state,
     ["Folder", short(memoryDir) + trust],
     ["Notes", notes === null ? style.red("cannot be read") : withCommas(notes)],
     ...movedFrom.map((root) => ["", style.yellow(relinkHint(root))]),
-    ["Index", index ? indexFill(index) + remark : "none"],
+    ["Index", index ? formatIndexUsage(index) + remark : "none"],
   ];
 }
 
-function agentRows({ hooks, archive }: Overview, short: Short): string[][] {
+function agentRows({ hooks, archive }: Overview, short: ShortenPaths): string[][] {
   const rows: string[][] = [];
   for (const { host, lastRun, failures } of hooks) {
     const state = lastRun
-      ? `hook last ran ${minuteOf(lastRun)}`
+      ? `hook last ran ${formatMinute(lastRun)}`
       : style.yellow("installed, but its hook has not run yet");
     rows.push([HOSTS[host].label, state]);
     const [last, total] = [failures[0], count(failures.length, "failure")];
-    if (last) rows.push(["", style.red(`${total} this week; the last, ${age(last.at)}: ${short(last.message)}`)]);
+    if (last) rows.push(["", style.red(`${total} this week; the last, ${formatAge(last.at)}: ${short(last.message)}`)]);
   }
   if (rows.length === 0)
     rows.push(["Hooks", style.dim("none; `carryover install` connects your agents to this memory")]);
@@ -52,7 +55,7 @@ function agentRows({ hooks, archive }: Overview, short: Short): string[][] {
   return [...rows, ["Archive", `${on ? "on" : "off"}${contents}`]];
 }
 
-function placeRows({ settings, agents, transcripts, dataDir }: Overview, short: Short): string[][] {
+function placeRows({ settings, agents, transcripts, dataDir }: Overview, short: ShortenPaths): string[][] {
   const state = (exists: boolean, error?: string): string =>
     error ? style.red(` (ignored: ${short(error)})`) : exists ? "" : style.dim(" (none)");
   const places = {
@@ -64,7 +67,7 @@ function placeRows({ settings, agents, transcripts, dataDir }: Overview, short: 
   return Object.entries(places).flatMap(([label, values]) => values.map((value, i) => [i === 0 ? label : "", value]));
 }
 
-export default command({
+export default defineCommand({
   summary: "Show where memory is stored, and its status (the default)",
   run: ({ memory }) => memory.overview(),
   render(overview, { short }) {
@@ -74,7 +77,7 @@ export default command({
       section("Instructions", instructionRows(overview, short)),
       section("Auto memory", memoryRows(overview, short)),
       section("Hooks and archive", agentRows(overview, short)),
-      overview.sync !== null && lines(style.bold("Sync"), syncStatusInWords(overview.sync, short).replace(/^/gm, "  ")),
+      overview.sync !== null && lines(style.bold("Sync"), formatSyncStatus(overview.sync, short).replace(/^/gm, "  ")),
       section("Locations", placeRows(overview, short)),
       overview.problems.length > 0 && style.red(lines(...overview.problems.map(short))),
       style.dim(

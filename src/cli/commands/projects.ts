@@ -1,8 +1,8 @@
 import type { ProjectSummary } from "../../index.ts";
-import { age, withCommas } from "../../system/words.ts";
+import { formatAge, withCommas } from "../../system/format.ts";
 import { table } from "../../terminal/layout.ts";
 import { style, warn } from "../../terminal/output.ts";
-import { command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 
 function formatIndexFill({ indexFill }: ProjectSummary): string {
   if (indexFill === null) return "";
@@ -10,7 +10,7 @@ function formatIndexFill({ indexFill }: ProjectSummary): string {
   return indexFill > 1 ? style.red(percent) : percent;
 }
 
-export default command({
+export default defineCommand({
   summary: "List every project with memory or sessions",
   run: ({ memory }) => memory.projects({ onProblem: warn }),
   render(projects, { short }) {
@@ -22,7 +22,7 @@ export default command({
       project.memoryOn ? withCommas(project.notes) : "off",
       formatIndexFill(project),
       withCommas(project.sessions),
-      project.lastActive ? age(project.lastActive) : "",
+      project.lastActive ? formatAge(project.lastActive) : "",
     ]);
     return table(rows, { head: ["Project", "Notes", "Index", "Sessions", "Last active"], right: [1, 2, 3] });
   },

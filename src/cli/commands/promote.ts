@@ -1,8 +1,8 @@
 import { lines } from "../../terminal/layout.ts";
-import { command, usageError } from "../command.ts";
-import { AGENT_OPTION, DESTINATION_OPTIONS, SCOPE_HELP, undoHint } from "../notes.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { AGENT_OPTION, DESTINATION_OPTIONS, SCOPE_HELP, undoHint } from "../note-commands.ts";
 
-export default command({
+export default defineCommand({
   summary: "Move a note into an instruction file",
   usage: "NAME",
   details: SCOPE_HELP,

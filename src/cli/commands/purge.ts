@@ -1,12 +1,12 @@
 import type { Purge } from "../../index.ts";
-import { lines, paragraphs, type Short } from "../../terminal/layout.ts";
-import { command } from "../command.ts";
-import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { counts, deletedList, leftList } from "../deletions.ts";
+import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
+import { defineCommand } from "../command.ts";
+import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
+import { formatCounts, formatDeleted, formatKept } from "../format/deletions.ts";
 
-function formatPurge(purge: Purge, short: Short): string {
+function formatPurge(purge: Purge, short: ShortenPaths): string {
   const { project, notes, sessions, prompts, changes, deletes, left, done } = purge;
-  const what = counts(
+  const what = formatCounts(
     [notes.length, "note"],
     [project ? sessions.length : 0, "session"],
     [prompts, "line of history.jsonl", "lines of history.jsonl"],
@@ -19,22 +19,22 @@ function formatPurge(purge: Purge, short: Short): string {
       isEmpty
         ? `There is nothing to purge for ${subject}.`
         : `${done ? "Purged" : "Would purge"} ${subject}${what && `: ${what}`}.`,
-      deletedList(deletes, short),
+      formatDeleted(deletes, short),
     ),
-    leftList(left, short),
+    formatKept(left, short),
   );
 }
 
-export default command({
+export default defineCommand({
   summary: "Permanently delete a project's notes and sessions",
   usage: "[PATH]",
   details: "It also erases them from carryover's cache, archive and history. No file in the project itself is touched.",
-  options: { session: { value: "ID", help: "Delete only this session, and no notes" }, ...BULK_OPTIONS },
+  options: { session: { value: "ID", help: "Delete only this session, and no notes" }, ...CONFIRM_OPTIONS },
   run: ({ memory, args: [path], options, short }) =>
     memory.purge({
       path,
       session: options.session,
-      confirm: (plan) => confirmed(options, formatPurge(plan, short), "Delete all of this? It cannot be undone."),
+      confirm: (plan) => confirmPlan(options, formatPurge(plan, short), "Delete all of this? It cannot be undone."),
     }),
   render: (purge, { short }) => formatPurge(purge, short),
 });

@@ -1,21 +1,21 @@
 import type { Memory, Relink } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { shellWord } from "../../system/words.ts";
-import { lines, list, paragraphs, type Short } from "../../terminal/layout.ts";
-import { command, usageError } from "../command.ts";
-import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { counts, leftList } from "../deletions.ts";
-import { undoCommand, type Where } from "../notes.ts";
+import { shellQuote } from "../../system/format.ts";
+import { lines, list, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
+import { formatCounts, formatKept } from "../format/deletions.ts";
+import { type FolderOptions, undoCommand } from "../note-commands.ts";
 
-function formatRelink(relink: Relink, { short, options }: { short: Short; options: Where }): string {
+function formatRelink(relink: Relink, { short, options }: { short: ShortenPaths; options: FolderOptions }): string {
   const { from, to, notes, sessions, left, done } = relink;
-  const what = counts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
+  const what = formatCounts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
   return paragraphs(
     lines(
       `${done ? "Moved" : "Would move"} ${what} from ${from} to ${to}.`,
       done && `To undo, run \`${undoCommand(undefined, options)}\`.`,
     ),
-    leftList(left, short),
+    formatKept(left, short),
   );
 }
 
@@ -25,7 +25,7 @@ async function guessOldPath(memory: Memory, willAsk: boolean): Promise<string> {
   if (found[0] && found.length === 1 && willAsk) return found[0].root;
   const choices = found.map(
     ({ root, notes, sessions, reason }) =>
-      `${root} (${counts([notes, "note"], [sessions, "session"]) || "an index"}; ${reason})`,
+      `${root} (${formatCounts([notes, "note"], [sessions, "session"]) || "an index"}; ${reason})`,
   );
   if (found.length === 0) {
     throw new CarryoverError("not-found", "No notes were found for a path that this project may have had.", {
@@ -36,17 +36,19 @@ async function guessOldPath(memory: Memory, willAsk: boolean): Promise<string> {
   throw usageError(message, "If this project used to be at one of them, run `carryover relink OLD-PATH`.");
 }
 
-export default command({
+export default defineCommand({
   summary: "Reconnect a moved or renamed project to its notes and sessions",
   usage: "[OLD-PATH]",
   details: "Run it in the project's new location. Notes that are already there are kept.",
-  options: BULK_OPTIONS,
+  options: CONFIRM_OPTIONS,
   async run({ memory, args: [given], options, short }) {
     const oldPath = given ?? (await guessOldPath(memory, !options.yes));
-    const hint = given ? undefined : `If this project was there, run \`carryover relink --yes ${shellWord(oldPath)}\`.`;
+    const hint = given
+      ? undefined
+      : `If this project was there, run \`carryover relink --yes ${shellQuote(oldPath)}\`.`;
     return memory.relink(oldPath, {
       confirm: (plan) =>
-        confirmed(options, formatRelink(plan, { short, options }), `Was this project at ${plan.from}?`, hint),
+        confirmPlan(options, formatRelink(plan, { short, options }), `Was this project at ${plan.from}?`, hint),
     });
   },
   render: formatRelink,

@@ -1,9 +1,9 @@
 import type { Saved } from "../../index.ts";
 import { MAX_NOTE_BYTES, NOTE_TYPES } from "../../notes/format.ts";
 import { lines } from "../../terminal/layout.ts";
-import type { Instructed } from "../../upkeep/instruct.ts";
-import { command, usageError } from "../command.ts";
-import { AGENT_OPTION, DESTINATION_OPTIONS, foldingInWords, SCOPE_HELP, undoHint } from "../notes.ts";
+import type { SavedInstruction } from "../../upkeep/write-instructions.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { AGENT_OPTION, DESTINATION_OPTIONS, formatFolding, SCOPE_HELP, undoHint } from "../note-commands.ts";
 
 async function readInput(): Promise<string> {
   const chunks: Buffer[] = [];
@@ -21,7 +21,7 @@ async function readInput(): Promise<string> {
   }
 }
 
-export default command({
+export default defineCommand({
   summary: "Save a note, or add a line to an instruction file",
   usage: "TEXT…",
   details: ["With - as TEXT, it reads standard input.", ...SCOPE_HELP],
@@ -32,7 +32,11 @@ export default command({
     ...DESTINATION_OPTIONS,
     ...AGENT_OPTION,
   },
-  async run({ args, options: { to, paths, type, name, description, agent }, memory }): Promise<Saved | Instructed> {
+  async run({
+    args,
+    options: { to, paths, type, name, description, agent },
+    memory,
+  }): Promise<Saved | SavedInstruction> {
     const misplaced = Object.entries(
       to ? { type, description, agent, name: to === "rule" ? undefined : name } : { paths },
     ).find(([, value]) => value !== undefined)?.[0];
@@ -52,7 +56,7 @@ export default command({
       `${headings[status]}: ${short(saved.path)}`,
       `Seen by ${saved.seenBy}.`,
       "warning" in saved && saved.warning,
-      "folding" in saved && foldingInWords(saved.folding, short),
+      "folding" in saved && formatFolding(saved.folding, short),
       undoHint(saved.change, options),
     );
   },

@@ -1,17 +1,17 @@
-import { KEPT_DAYS, readRequests, TOKEN_KINDS, totalsOf } from "../../chat/request-log.ts";
-import { withCommas } from "../../system/words.ts";
+import { RETENTION_DAYS, readRequests, sumByDayAndModel, TOKEN_KINDS } from "../../chat/request-log.ts";
+import { withCommas } from "../../system/format.ts";
 import { table } from "../../terminal/layout.ts";
-import { command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 
-export default command({
-  summary: `Show the requests that chat made in the last ${KEPT_DAYS} days`,
+export default defineCommand({
+  summary: `Show the requests that chat made in the last ${RETENTION_DAYS} days`,
   details: "The log has times, models, token counts and statuses, and never any content. --json lists each request.",
   async run({ memory }) {
     const requests = readRequests(memory.workspace());
-    return { days: totalsOf(requests), requests };
+    return { days: sumByDayAndModel(requests), requests };
   },
   render({ days }) {
-    if (days.length === 0) return `\`carryover chat\` has made no request in the last ${KEPT_DAYS} days.`;
+    if (days.length === 0) return `\`carryover chat\` has made no request in the last ${RETENTION_DAYS} days.`;
     const rows = days.map((total) => [
       total.day,
       total.model,

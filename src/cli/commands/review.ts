@@ -1,12 +1,12 @@
 import type { Decision, Reviewed, ReviewItem } from "../../index.ts";
 import { REVIEW_KINDS } from "../../review/item.ts";
-import { count } from "../../system/words.ts";
+import { count } from "../../system/format.ts";
 import { lines, paragraphs } from "../../terminal/layout.ts";
 import { isTerminal, style } from "../../terminal/output.ts";
-import { command, usageError } from "../command.ts";
-import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { AGENT_OPTION, undoHint } from "../notes.ts";
-import { askAbout, itemInWords } from "../review-queue.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
+import { AGENT_OPTION, undoHint } from "../note-commands.ts";
+import { askForDecisions, formatReviewItem } from "../review-queue.ts";
 
 const KINDS = REVIEW_KINDS.join(", ");
 
@@ -29,7 +29,7 @@ function parseDecisions(queue: ReviewItem[], { approve = [], reject = [] }: { ap
   });
 }
 
-export default command({
+export default defineCommand({
   summary: "Approve, edit or reject repairs, verdicts and proposals",
   details: `In a terminal it asks about each item, and otherwise lists them. The kinds are ${KINDS}.`,
   options: {
@@ -40,7 +40,7 @@ export default command({
       help: "Reject every item of a kind, or one item, and do not ask again",
     },
     all: { help: "Also include items that you have already decided" },
-    ...BULK_OPTIONS,
+    ...CONFIRM_OPTIONS,
     ...AGENT_OPTION,
   },
   async run({ memory, options, short }): Promise<ReviewItem[] | Reviewed> {
@@ -48,14 +48,14 @@ export default command({
     if (!options.approve && !options.reject) {
       const asks =
         queue.length > 0 && !options.json && !options["dry-run"] && isTerminal("stdin") && isTerminal("stdout");
-      return asks ? memory.decide(await askAbout(queue, short)) : queue;
+      return asks ? memory.decide(await askForDecisions(queue, short)) : queue;
     }
     const decisions = parseDecisions(queue, options);
     const actions = new Map(decisions.map(({ id, action }) => [id, action]));
     const items = queue.filter(({ id }) => actions.has(id));
     if (items.length === 0) return options["dry-run"] ? [] : memory.decide([]);
-    const plan = items.map((item) => `Will ${actions.get(item.id)}: ${itemInWords(item, short)}`).join("\n\n");
-    return (await confirmed(options, plan, "Go ahead?")) ? memory.decide(decisions) : items;
+    const plan = items.map((item) => `Will ${actions.get(item.id)}: ${formatReviewItem(item, short)}`).join("\n\n");
+    return (await confirmPlan(options, plan, "Go ahead?")) ? memory.decide(decisions) : items;
   },
   render(result, { short, options }) {
     if (!Array.isArray(result)) {
@@ -73,7 +73,7 @@ export default command({
       ? "Nothing was changed."
       : "Run this in a terminal, or give --approve or --reject with a kind or an id.";
     return paragraphs(
-      result.map((item) => `${itemInWords(item, short)}\n  ${style.dim(item.id)}`).join("\n\n"),
+      result.map((item) => `${formatReviewItem(item, short)}\n  ${style.dim(item.id)}`).join("\n\n"),
       `${count(result.length, "item")}. ${next}`,
     );
   },

@@ -1,9 +1,9 @@
 import type { NoteHit, SessionHit } from "../../index.ts";
-import { clip, dayOf } from "../../system/words.ts";
-import { lines, paragraphs, type Short } from "../../terminal/layout.ts";
+import { clip, formatDay } from "../../system/format.ts";
+import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { command, usageError } from "../command.ts";
-import { SESSION_OPTIONS, sessionOptions } from "../session-options.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { SESSION_OPTIONS, toSessionOptions } from "../session-options.ts";
 
 function highlight(text: string, matches: NoteHit["matches"]): string {
   const pieces = matches.map(
@@ -12,19 +12,19 @@ function highlight(text: string, matches: NoteHit["matches"]): string {
   return pieces.join("") + text.slice(matches.at(-1)?.[1] ?? 0);
 }
 
-function formatNote(hit: NoteHit, short: Short): string {
+function formatNote(hit: NoteHit, short: ShortenPaths): string {
   return lines(
-    `${style.bold(hit.name)}  ${style.dim(`${hit.type ? `${hit.type} ` : ""}note, ${dayOf(hit.modified)}`)}`,
+    `${style.bold(hit.name)}  ${style.dim(`${hit.type ? `${hit.type} ` : ""}note, ${formatDay(hit.modified)}`)}`,
     hit.description && !hit.excerpt.includes(hit.description.replace(/…$/, "")) && `  ${clip(hit.description, 200)}`,
     `  ${highlight(hit.excerpt, hit.matches)}`,
     style.dim(`  ${short(hit.path)}`),
   );
 }
 
-function formatSession(hit: SessionHit, short: Short, here: string): string {
+function formatSession(hit: SessionHit, short: ShortenPaths, here: string): string {
   const where = hit.cwd && hit.cwd !== here ? ` (in ${short(hit.cwd)})` : "";
   return lines(
-    `${style.bold(clip(hit.title, 70) || "Untitled")}  ${style.dim(`${hit.host} session, ${dayOf(hit.at)}`)}`,
+    `${style.bold(clip(hit.title, 70) || "Untitled")}  ${style.dim(`${hit.host} session, ${formatDay(hit.at)}`)}`,
     ...hit.passages.map(
       ({ role, text, matches }) => `  ${style.cyan(role === "user" ? "you:  " : "agent:")} ${highlight(text, matches)}`,
     ),
@@ -33,7 +33,7 @@ function formatSession(hit: SessionHit, short: Short, here: string): string {
   );
 }
 
-export default command({
+export default defineCommand({
   summary: "Search notes and past sessions",
   usage: "QUERY…",
   details: 'Type words, identifiers, paths or a question. A time such as "last week" or "in May" favours that period.',
@@ -44,7 +44,7 @@ export default command({
   async run({ args, options, memory }) {
     const query = args.join(" ");
     if (!query.trim()) throw usageError("The query is empty.", "Say what to look for.");
-    return memory.search(query, { ...sessionOptions(options), in: options.in });
+    return memory.search(query, { ...toSessionOptions(options), in: options.in });
   },
   render(hits, { options, memory, short }) {
     if (hits.length === 0)

@@ -1,10 +1,10 @@
 import type { RelatedBranch, RemoteCopies, Synced, SyncFailure, SyncOptions, SyncStatus } from "../../index.ts";
-import { codeOf } from "../../system/errors.ts";
+import { errorCode } from "../../system/errors.ts";
 import { lines, list, paragraphs } from "../../terminal/layout.ts";
-import { forTerminal, isTerminal, printError, style } from "../../terminal/output.ts";
-import { type Call, command, usageError } from "../command.ts";
-import { BULK_OPTIONS, canAsk, confirmed } from "../confirm.ts";
-import { relatedInWords, remoteCopiesInWords, syncedInWords, syncStatusInWords } from "../sync-words.ts";
+import { isTerminal, printError, sanitizeForTerminal, style } from "../../terminal/output.ts";
+import { defineCommand, type Invocation, usageError } from "../command.ts";
+import { CONFIRM_OPTIONS, canAsk, confirmPlan } from "../confirm.ts";
+import { formatRelatedBranches, formatRemoteCopies, formatSyncReport, formatSyncStatus } from "../format/sync.ts";
 
 const OPTIONS = {
   name: { value: "NAME", help: "The project's name on the remote; use the same one on each machine" },
@@ -14,10 +14,10 @@ const OPTIONS = {
   status: { help: "Show unsent changes and the last failure, without using the network" },
   stop: { help: "Stop syncing this project; its notes stay, here and on the remote" },
   background: { help: "Never ask for a password, and use a short timeout, as the hooks do" },
-  ...BULK_OPTIONS,
+  ...CONFIRM_OPTIONS,
 } as const;
 
-type SyncCall = Call<typeof OPTIONS>;
+type SyncCall = Invocation<typeof OPTIONS>;
 type AllProjects = { projects: (Synced | SyncFailure)[]; offered: string[] };
 type Result = Synced | AllProjects | { status: SyncStatus | null } | { stopped: RemoteCopies | null };
 
@@ -37,14 +37,14 @@ async function offerSharedRemote({ memory, options, short }: SyncCall): Promise<
   const [only, other] = await memory.syncRemotes();
   if (!only || other || options.background) return undefined;
   const plan = `This project is not synced yet. Your other projects use ${short(only.label)}.`;
-  await confirmed(options, plan, "Send its notes there too?");
+  await confirmPlan(options, plan, "Send its notes there too?");
   return only.address;
 }
 
 async function chooseBranch(related: RelatedBranch[]): Promise<string | undefined> {
-  printError(relatedInWords(related));
+  printError(formatRelatedBranches(related));
   const { isCancel, select } = await import("@clack/prompts");
-  const joins = related.map(({ name }) => ({ value: name, label: forTerminal(`Yes, join ${name}`) }));
+  const joins = related.map(({ name }) => ({ value: name, label: sanitizeForTerminal(`Yes, join ${name}`) }));
   const choice = await select({
     message: "Is this the same project?",
     options: [{ value: "", label: "No, keep the notes separate" }, ...joins],
@@ -81,7 +81,9 @@ async function syncAll(call: SyncCall, syncOptions: SyncOptions): Promise<AllPro
   const asks = offered.length > 0 && (named !== undefined || options.yes || isTerminal("stdin"));
   const joins =
     asks &&
-    (await confirmed(options, plan, "Sync these too?").catch((error) => named !== undefined && Promise.reject(error)));
+    (await confirmPlan(options, plan, "Sync these too?").catch(
+      (error) => named !== undefined && Promise.reject(error),
+    ));
   const projects = await memory.syncProjects(syncOptions);
   for (const [remote, roots] of joins ? offers : []) {
     const fresh = roots.filter((root) => !projects.some(({ project }) => project === root));
@@ -95,7 +97,9 @@ function formatAllProjects({ projects, offered }: AllProjects, call: SyncCall): 
   const each = projects.map((one) =>
     lines(
       style.bold(projectLabel(one.project, call)),
-      "error" in one ? style.red(short(one.error)) : syncedInWords(one, { ...options, directory: one.project }, short),
+      "error" in one
+        ? style.red(short(one.error))
+        : formatSyncReport(one, { ...options, directory: one.project }, short),
     ),
   );
   const labels = offered.map((root) => projectLabel(root, call));
@@ -105,7 +109,7 @@ function formatAllProjects({ projects, offered }: AllProjects, call: SyncCall): 
   );
 }
 
-export default command({
+export default defineCommand({
   summary: "Keep this project's notes the same on all your machines, through git",
   usage: "[REMOTE]",
   details:
@@ -120,7 +124,7 @@ export default command({
     if (options.stop) return { stopped: await memory.stopSync(syncOptions) };
     if (options["all-projects"]) return syncAll(call, syncOptions);
     return memory.sync({ ...syncOptions, name: options.name, remote: args[0] }).catch(async (error) => {
-      const remote = codeOf(error) === "not-found" && (await offerSharedRemote(call));
+      const remote = errorCode(error) === "not-found" && (await offerSharedRemote(call));
       return remote ? memory.sync({ ...syncOptions, name: options.name, remote }) : Promise.reject(error);
     });
   },
@@ -128,13 +132,13 @@ export default command({
     const { options, short } = call;
     const none = "This project is not synced. To start, run `carryover sync REMOTE`.";
     if ("projects" in result) return formatAllProjects(result, call);
-    if ("status" in result) return result.status ? syncStatusInWords(result.status, short) : none;
+    if ("status" in result) return result.status ? formatSyncStatus(result.status, short) : none;
     if ("stopped" in result) {
       const done = options["dry-run"] ? "Would stop syncing this project." : "This project is no longer synced.";
-      return result.stopped ? lines(done, remoteCopiesInWords(result.stopped, short)) : none;
+      return result.stopped ? lines(done, formatRemoteCopies(result.stopped, short)) : none;
     }
     return lines(
-      syncedInWords(result, options, short),
+      formatSyncReport(result, options, short),
       options.auto &&
         !options["dry-run"] &&
         "The hooks set up by `carryover install` now sync when a session starts and ends.",

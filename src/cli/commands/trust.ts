@@ -1,7 +1,7 @@
 import { lines } from "../../terminal/layout.ts";
-import { command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 
-export default command({
+export default defineCommand({
   summary: "Trust this repository's symlinks, memory folder and hooks",
   details: [
     "Until you do, carryover ignores the repository's symlinks to outside files, any memory folder",

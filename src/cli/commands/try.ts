@@ -1,15 +1,15 @@
-import type { Run } from "../../chat/trial.ts";
+import type { TrialRun } from "../../chat/trial.ts";
 import { paragraphs, table } from "../../terminal/layout.ts";
 import { printError, style } from "../../terminal/output.ts";
-import { wholeNumber } from "../arguments.ts";
-import { command, usageError } from "../command.ts";
+import { parseWholeNumber } from "../arguments.ts";
+import { defineCommand, usageError } from "../command.ts";
 
-function formatRunCounts(runs: Run[], i: number): string[] {
+function formatRunCounts(runs: TrialRun[], i: number): string[] {
   const counts = runs.map((run) => run.counts[i] ?? 0);
   return [counts.join(" "), (counts.reduce((sum, n) => sum + n, 0) / counts.length).toFixed(1)];
 }
 
-export default command({
+export default defineCommand({
   summary: "See whether a rule changes an agent's answers",
   usage: "RULE",
   details:
@@ -29,7 +29,7 @@ export default command({
     }
     const onProgress = (message: string): void => printError(style.dim(message));
     const { runTrial } = await import("../../chat/trial.ts");
-    return runTrial(memory, { rule, task, patterns, model, onProgress, runs: wholeNumber("runs", runs) ?? 3 });
+    return runTrial(memory, { rule, task, patterns, model, onProgress, runs: parseWholeNumber("runs", runs) ?? 3 });
   },
   render: (trial) =>
     paragraphs(

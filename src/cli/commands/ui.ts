@@ -1,11 +1,11 @@
 import { fileURLToPath } from "node:url";
 import { print, printError, style } from "../../terminal/output.ts";
-import { wholeNumber } from "../arguments.ts";
-import { command, usageError } from "../command.ts";
+import { parseWholeNumber } from "../arguments.ts";
+import { defineCommand, usageError } from "../command.ts";
 
 const MAX_PORT = 65_535;
 
-export default command({
+export default defineCommand({
   summary: "View and edit your memory in a browser",
   details: "It serves a page to this machine only, until you press Ctrl-C. The address includes a token for this run.",
   options: {
@@ -13,7 +13,7 @@ export default command({
     port: { value: "N", help: "Listen on this port (default: any free one)" },
   },
   async run({ memory, options }) {
-    const port = wholeNumber("port", options.port);
+    const port = parseWholeNumber("port", options.port);
     if (port && port > MAX_PORT) throw usageError(`--port takes a number up to ${MAX_PORT}, not ${port}.`);
     const workspace = memory.workspace();
     const { serve } = await import("../../ui/server.ts");

@@ -1,10 +1,10 @@
 import type { Change } from "../../index.ts";
 import { MASK } from "../../secrets/index.ts";
-import { lines, type Short } from "../../terminal/layout.ts";
+import { lines, type ShortenPaths } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { command } from "../command.ts";
-import { BULK_OPTIONS, confirmed } from "../confirm.ts";
-import { AGENT_OPTION, undoHint } from "../notes.ts";
+import { defineCommand } from "../command.ts";
+import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
+import { AGENT_OPTION, undoHint } from "../note-commands.ts";
 
 interface Result {
   undone: Change;
@@ -17,26 +17,26 @@ const SYNC_WARNING = "At their next sync, your other machines will lose the note
 
 const REVERSED = { created: "delete", changed: "change", deleted: "restore" };
 
-const formatPlan = ({ id, action, files }: Change, short: Short): string =>
+const formatPlan = ({ id, action, files }: Change, short: ShortenPaths): string =>
   lines(
     `Undoing ${id} (${action}) will:`,
     files.map(({ kind, path }) => `  ${REVERSED[kind]}  ${short(path)}`).join("\n"),
     action === "sync" && SYNC_WARNING,
   );
 
-export default command({
+export default defineCommand({
   summary: "Undo a change",
   usage: "[ID]",
   details: [
     "ID comes from `carryover history`. Without one, it undoes your own last command, and never a sync or a change",
     "by a hook, an agent or an editor. Undoing a sync asks first.",
   ],
-  options: { ...BULK_OPTIONS, ...AGENT_OPTION },
+  options: { ...CONFIRM_OPTIONS, ...AGENT_OPTION },
   async run({ args: [id], options, memory, short }): Promise<Result> {
     if (id !== undefined || options["dry-run"]) {
       const undone = await memory.changeToUndo(id);
       const asks = undone.action === "sync" || options["dry-run"];
-      if (asks && !(await confirmed(options, formatPlan(undone, short), "Undo it?"))) return { undone, dryRun: true };
+      if (asks && !(await confirmPlan(options, formatPlan(undone, short), "Undo it?"))) return { undone, dryRun: true };
     }
     return memory.undo(id);
   },

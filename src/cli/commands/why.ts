@@ -1,8 +1,8 @@
 import type { Explanation } from "../../index.ts";
 import { lines, paragraphs } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { command } from "../command.ts";
-import { LAUNCH_OPTIONS, launchFlags, warnOfMissingFolders } from "../launch-options.ts";
+import { defineCommand } from "../command.ts";
+import { LAUNCH_OPTIONS, toMemoryOptions, warnOfMissingFolders } from "../launch-options.ts";
 
 const VERDICTS: Record<Explanation["reaches"], string> = {
   start: style.green("loads at the start"),
@@ -11,11 +11,11 @@ const VERDICTS: Record<Explanation["reaches"], string> = {
   never: style.red("does not load"),
 };
 
-export default command({
+export default defineCommand({
   summary: "Explain why an agent does or does not load a file or a piece of text",
   usage: "PATH|WORDS…",
   options: LAUNCH_OPTIONS,
-  open: launchFlags,
+  open: toMemoryOptions,
   run({ memory, args, options }) {
     if (options["add-dir"]) warnOfMissingFolders(memory);
     return memory.why(args.join(" "), options);

@@ -1,10 +1,10 @@
 import type { Note } from "../../notes/format.ts";
 import type { NoteDocument } from "../document.ts";
-import { twinsOf } from "../evidence/twins.ts";
+import { findDuplicateNotes } from "../evidence/duplicate-notes.ts";
+import type { ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
-import type { Subject } from "../subject.ts";
-import { type Promotion, promotionOf } from "./promotion.ts";
-import { doubtAbout, type Judgement, otherwise } from "./verdict.ts";
+import { type Promotion, suggestPromotion } from "./promotion.ts";
+import { defaultVerdict, findObjection, type Judgement } from "./verdict.ts";
 
 export interface AuditedNote extends Note, Judgement {
   /** With KEEP: it is a standing rule, and belongs in this instruction file. */
@@ -17,11 +17,11 @@ export interface Audit {
   merges: NoteDocument[][];
 }
 
-export function audit(subject: Subject): Audit {
-  const judgements = new Map(subject.notes.map((note) => [note, doubtAbout(subject, note)]));
+export function audit(subject: ProjectMemory): Audit {
+  const judgements = new Map(subject.notes.map((note) => [note, findObjection(subject, note)]));
   const mayMerge = (note: NoteDocument): boolean =>
     !judgements.get(note) && note.secrets.length === 0 && !isSilenced(subject, { code: "duplicate", path: note.path });
-  const merges = twinsOf(subject)
+  const merges = findDuplicateNotes(subject)
     .map((group) => group.filter(mayMerge))
     .filter((group) => group.length > 1);
   for (const group of merges) {
@@ -33,8 +33,8 @@ export function audit(subject: Subject): Audit {
   }
   const notes: AuditedNote[] = [];
   for (const document of subject.notes) {
-    const judgement = judgements.get(document) ?? otherwise(subject, document);
-    const promote = judgement.verdict === "KEEP" ? promotionOf(subject, document) : undefined;
+    const judgement = judgements.get(document) ?? defaultVerdict(subject, document);
+    const promote = judgement.verdict === "KEEP" ? suggestPromotion(subject, document) : undefined;
     notes.push({ ...document.note, ...judgement, ...(promote && { promote }) });
   }
   return { notes, merges };

@@ -1,7 +1,7 @@
 import { NOTE_TYPES, splitNote } from "../../notes/format.ts";
 import type { Check, Problem } from "../check.ts";
 import type { NoteDocument } from "../document.ts";
-import { fenceFix } from "../lines.ts";
+import { frontMatterFix } from "../lines.ts";
 
 /** Fields at the top that no pair of fences holds. */
 const STRAY_FIELDS = /^\uFEFF?\s{0,200}---[ \t]*(?:\r\n?|\n)(name|description|type|metadata):/;
@@ -17,7 +17,7 @@ function faultOf({ text, error, note }: NoteDocument): Pick<Problem, "message" |
   if (yaml === undefined && STRAY_FIELDS.test(text)) {
     return {
       message: "The front matter is read as text, so this note has no description or type.",
-      fix: fenceFix(text),
+      fix: frontMatterFix(text),
     };
   }
   if (note.type !== null || !/^[ \t]*type:[ \t]+\S/m.test(yaml ?? "")) return undefined;

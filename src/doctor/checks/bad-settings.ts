@@ -1,12 +1,12 @@
 import { countLineEnds } from "../../markdown/lines.ts";
-import { textOrEmpty } from "../../system/files.ts";
-import { chosenFolder } from "../../workspace/auto-memory.ts";
+import { readTextOrEmpty } from "../../system/files.ts";
+import { resolveMemoryDirSetting } from "../../workspace/auto-memory.ts";
 import type { Check } from "../check.ts";
 
 /** The line of the offset or the key that a message names. */
 function lineIn(file: string, message: string): { line?: number } {
   const [, position, key] = /position (\d+)|\b(\w+) must be/.exec(message) ?? [];
-  const text = textOrEmpty(file);
+  const text = readTextOrEmpty(file);
   const at = position ? text.length - text.trimStart().length + Number(position) : text.indexOf(`"${key}"`);
   return at < 0 ? {} : { line: countLineEnds(text, 0, at) + 1 };
 }
@@ -22,7 +22,7 @@ export default {
         yield { path, ...lineIn(path, error), message, fix: "Repair it. JSON allows no comments or trailing commas." };
       }
       const chosen = values.autoMemoryDirectory;
-      if (hasHome && chosen && typeof chosen === "string" && !chosenFolder(chosen, home)) {
+      if (hasHome && chosen && typeof chosen === "string" && !resolveMemoryDirSetting(chosen, home)) {
         const message = "autoMemoryDirectory must be a folder of its own, absolute or under ~/. This one is ignored.";
         yield { path, ...lineIn(path, message), message, fix: "Give a path such as ~/notes/my-project." };
       }

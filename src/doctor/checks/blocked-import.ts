@@ -1,11 +1,11 @@
 import type { Check } from "../check.ts";
-import { skippedFor } from "../subject.ts";
+import { filesSkippedFor } from "../project-memory.ts";
 
 export default {
   code: "blocked-import",
   severity: "warning",
   find: (subject) =>
-    skippedFor(subject, "import-outside", "linked-outside", "outside-on-touch").map(
+    filesSkippedFor(subject, "import-outside", "linked-outside", "outside-on-touch").map(
       ({ path, importedBy, reason, fix = "" }) => ({
         ...(importedBy ?? { path }),
         target: path,

@@ -4,31 +4,31 @@ import type { SkippedFile } from "../../instructions/types.ts";
 import { withoutCodeSpans } from "../../text/code-spans.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Document } from "../document.ts";
-import { packageNamesOf } from "../evidence/manifests.ts";
-import { type Subject, shared, skippedFor } from "../subject.ts";
+import { listPackageNames } from "../evidence/manifests.ts";
+import { filesSkippedFor, memoize, type ProjectMemory } from "../project-memory.ts";
 
-const writtenLinesOf = shared(({ text }: Document) => text.split(/\r\n?|\n/));
+const writtenLinesOf = memoize(({ text }: Document) => text.split(/\r\n?|\n/));
 
 /** Claude Code tries every `@word`, in a list even one inside code. Only some were written to import a file. */
-function isMeant(subject: Subject, { path: file, cause, importedBy }: SkippedFile): boolean {
+function isMeant(subject: ProjectMemory, { path: file, cause, importedBy }: SkippedFile): boolean {
   const document = subject.documentsByPath.get(importedBy?.path ?? "");
   const line = document && writtenLinesOf(document)[(importedBy?.line ?? 0) - 1];
   const mentions = withoutCodeSpans(line ?? "").match(/@(\\ |\S)+/g) ?? [];
   const mention = mentions.find((word) => word.replaceAll("\\ ", " ").includes(path.basename(file)));
   if (!mention) return cause === "import-too-deep";
   if (cause === "import-folder") return mention.includes("/");
-  return cause !== "import-missing" || !packageNamesOf(subject).has(/^@[\w.-]+\/[\w.-]*\w/.exec(mention)?.[0] ?? "");
+  return cause !== "import-missing" || !listPackageNames(subject).has(/^@[\w.-]+\/[\w.-]*\w/.exec(mention)?.[0] ?? "");
 }
 
 /** The loader takes a mention with no extension for a handle or a package. Its place or a file can show that it is none. */
-function* extensionless(subject: Subject): Generator<Problem> {
+function* extensionless(subject: ProjectMemory): Generator<Problem> {
   for (const { path: from, file, lines } of subject.instructions) {
     const at = (name: string): string => path.join(path.dirname(file.realPath), name);
     for (const { line, text } of lines.filter(({ fence, text }) => fence === undefined && text.includes("@"))) {
       for (const [, name = ""] of withoutCodeSpans(text).matchAll(
         /(?<!\S)@([A-Z]{4,}|[\w-]+\/[\w/-]*\w)(?=[.,;:]?(?:\s|$))/g,
       )) {
-        if (fs.existsSync(at(name)) || packageNamesOf(subject).has(`@${name}`)) continue;
+        if (fs.existsSync(at(name)) || listPackageNames(subject).has(`@${name}`)) continue;
         const hasFile = fs.existsSync(at(`${name}.md`));
         const isAlone = text.trim() === `@${name}` && fs.existsSync(at(path.dirname(name)));
         if (!hasFile && !isAlone && name !== "README") continue;
@@ -46,7 +46,7 @@ export default {
   *find(subject) {
     yield* extensionless(subject);
     const causes = ["import-missing", "import-too-deep", "import-folder", "not-text", "broken-link"] as const;
-    for (const skipped of skippedFor(subject, ...causes)) {
+    for (const skipped of filesSkippedFor(subject, ...causes)) {
       const { importedBy, path: target, reason, fix = "" } = skipped;
       if (!importedBy || !isMeant(subject, skipped)) continue;
       yield { ...importedBy, target, message: `The import of ${target} gives the agent nothing. ${reason}`, fix };

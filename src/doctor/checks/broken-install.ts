@@ -1,12 +1,12 @@
 import type { Check } from "../check.ts";
-import { registeredHooksOf } from "./old-install.ts";
+import { readRegisteredHooks } from "./old-install.ts";
 
 export default {
   code: "broken-install",
   severity: "error",
   async find(subject) {
-    const hosts = (await registeredHooksOf(subject)).map(({ host }) => host);
-    const fault = hosts.length > 0 && (await import("../../install/status.ts")).launcherFault(subject.workspace);
+    const hosts = (await readRegisteredHooks(subject)).map(({ host }) => host);
+    const fault = hosts.length > 0 && (await import("../../install/status.ts")).diagnoseLauncher(subject.workspace);
     if (!fault) return [];
     const message = `${fault.cause}, so the hooks and the MCP server cannot be relied on in ${hosts.join(", ")}.`;
     return [{ path: fault.path, message, fix: `Run \`carryover install ${hosts.join(" ")}\`.` }];

@@ -1,12 +1,12 @@
-import { clip } from "../../system/words.ts";
+import { clip } from "../../system/format.ts";
 import type { Check } from "../check.ts";
-import { conflictsOf } from "../evidence/conflicts.ts";
+import { findContradictions } from "../evidence/contradictions.ts";
 
 export default {
   code: "contradiction",
   severity: "warning",
   find: (subject) =>
-    conflictsOf(subject).map(([other, { document, line, text }]) => ({
+    findContradictions(subject).map(([other, { document, line, text }]) => ({
       path: document.path,
       line,
       target: other.document.path,

@@ -1,18 +1,18 @@
 import fs from "node:fs";
 import path from "node:path";
 import { countLineEnds } from "../../markdown/lines.ts";
-import { type Block, headsEntry, subjectLinkOf, subjectOf } from "../../notes/index/entries.ts";
-import { redirected, replaceLinks, withoutLinksTo } from "../../notes/index/unlist.ts";
+import { entryTarget, findEntryLink, type IndexBlock, startsEntry } from "../../notes/index/entries.ts";
+import { redirectLink, replaceLinks, withoutLinksTo } from "../../notes/index/rewrite-links.ts";
 import { isIndexFile } from "../../notes/names.ts";
 import { addTo } from "../../system/collections.ts";
 import { isInside, relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Document } from "../document.ts";
-import { blocksOf } from "../evidence/note-index.ts";
-import { treeOf } from "../evidence/tree.ts";
-import { type Subject, shared } from "../subject.ts";
+import { readFileTree } from "../evidence/file-tree.ts";
+import { readBlocks } from "../evidence/note-index.ts";
+import { memoize, type ProjectMemory } from "../project-memory.ts";
 
-type Link = Block["links"][number];
+type Link = IndexBlock["links"][number];
 
 const looseName = (file: string): string =>
   path
@@ -21,14 +21,14 @@ const looseName = (file: string): string =>
     .replace(/[\s_-]+/g, "-");
 
 /** Each note by its name, whatever its folder, case and dashes. Null where two share one. */
-const byLooseName = shared(({ notes }: Subject) => {
+const byLooseName = memoize(({ notes }: ProjectMemory) => {
   const named = new Map<string, string | null>();
   for (const { path } of notes) named.set(looseName(path), named.has(looseName(path)) ? null : path);
   return named;
 });
 
 /** A link may be written from the project's folder, or lead to a file that is no note. */
-function isMissing(subject: Subject, from: string, { file }: Link): boolean {
+function isMissing(subject: ProjectMemory, from: string, { file }: Link): boolean {
   if (!isInside(subject.folder?.dir ?? "", file) || subject.documentsByPath.has(file)) return false;
   if (subject.unread.some((unread) => unread.path === file)) return false;
   const inProject = path.join(subject.workspace.checkout, path.relative(path.dirname(from), file));
@@ -36,18 +36,18 @@ function isMissing(subject: Subject, from: string, { file }: Link): boolean {
 }
 
 /** Double brackets and file names occur in code and prose too, so they count only where they head an entry. */
-function namesNote(subject: Subject, block: Block, link: Link): boolean {
-  if (subjectLinkOf(block) !== link || !headsEntry(block.text, link)) return false;
+function namesNote(subject: ProjectMemory, block: IndexBlock, link: Link): boolean {
+  if (findEntryLink(block) !== link || !startsEntry(block.text, link)) return false;
   if (link.form === "wiki") return /^[\p{L}\p{N}][\p{L}\p{N} _/-]*\.md$/u.test(link.target);
-  const isKnown = byLooseName(subject).has(looseName(link.target)) || treeOf(subject).byName.has(link.target);
+  const isKnown = byLooseName(subject).has(looseName(link.target)) || readFileTree(subject).byName.has(link.target);
   return /^[a-z\d][\w-]*\.md$/.test(link.target) && !isKnown;
 }
 
 /** What to do about a link to a missing file, or nothing where it may be no link at all. */
 function remedyFor(
-  subject: Subject,
+  subject: ProjectMemory,
   from: string,
-  block: Block,
+  block: IndexBlock,
   link: Link,
 ): Omit<Problem, "path" | "message"> | undefined {
   const dir = subject.folder?.dir ?? "";
@@ -59,16 +59,16 @@ function remedyFor(
   if (link.form === "wiki" || link.form === "bare") {
     return namesNote(subject, block, link) ? { fix: "Remove the entry, or bring the note back." } : undefined;
   }
-  const isEntry = isIndex && subjectOf(block) === link.file;
+  const isEntry = isIndex && entryTarget(block) === link.file;
   const removes = (isEntry ? block.text : block.text.slice(link.start, link.end)).trim();
   if (isEntry) return { fix: `Bring the note back, or remove its entry: ${removes}`, removes, repairable: true };
   const kept = link.label && ", and keep its text";
   return { fix: `Remove the link${kept}: ${removes}`, removes, repairable: true };
 }
 
-function* deadLinksIn(subject: Subject, document: Document): Generator<Problem> {
+function* deadLinksIn(subject: ProjectMemory, document: Document): Generator<Problem> {
   let firstLine = 1;
-  for (const block of blocksOf(document)) {
+  for (const block of readBlocks(document)) {
     for (const link of block.links) {
       const remedy = isMissing(subject, document.path, link) && remedyFor(subject, document.path, block, link);
       if (!remedy) continue;
@@ -98,7 +98,7 @@ export default {
       const gone = new Set(own.map(({ target = "" }) => target));
       const mended = replaceLinks(file, text, (target, link) => {
         const meant = gone.has(target) && link.form !== "bare" && byLooseName(subject).get(looseName(target));
-        return meant ? redirected(file, link, meant) : undefined;
+        return meant ? redirectLink(file, link, meant) : undefined;
       });
       // Only what a finding has quoted is removed. Another line may link to the same file, and be silenced or rejected.
       const shown = new Set(own.map(({ removes }) => removes));

@@ -1,33 +1,37 @@
 import { countLineEnds } from "../../markdown/lines.ts";
-import { subjectLinkOf } from "../../notes/index/entries.ts";
-import { clip, count } from "../../system/words.ts";
+import { findEntryLink } from "../../notes/index/entries.ts";
+import { clip, count } from "../../system/format.ts";
 import type { Check, Problem } from "../check.ts";
-import { comesWith } from "../document.ts";
-import { blocksOf } from "../evidence/note-index.ts";
-import { type Statement, saidOf, statementsOf } from "../evidence/said.ts";
-import { twinsOf } from "../evidence/twins.ts";
+import { isLoadedWhenever } from "../document.ts";
+import {
+  findCoveringInstruction,
+  type InstructionSentence,
+  readInstructionSentences,
+} from "../evidence/covered-by-instructions.ts";
+import { findDuplicateNotes } from "../evidence/duplicate-notes.ts";
+import { readBlocks } from "../evidence/note-index.ts";
+import type { ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
-import type { Subject } from "../subject.ts";
 
 const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
 const MAX_COMPARED = 16;
 
 /** Sections repeat their steps and labels on purpose, so a short or plain sentence counts only between files, or as a rule. */
-function repeats(earlier: Statement, later: Statement): boolean {
+function repeats(earlier: InstructionSentence, later: InstructionSentence): boolean {
   const [a, b] = [earlier.document, later.document];
   const isWhole = earlier.text === earlier.passage && later.text === later.passage;
   const isRule = RULE.test(later.text) && isWhole;
-  if (later.gist.terms.size < (isRule ? 2 : isWhole ? 4 : 6)) return false;
-  if (a === b) return isWhole && (earlier.heading === later.heading ? earlier.lead === later.lead : isRule);
-  return comesWith(a, b) || comesWith(b, a);
+  if (later.summary.terms.size < (isRule ? 2 : isWhole ? 4 : 6)) return false;
+  if (a === b) return isWhole && (earlier.heading === later.heading ? earlier.intro === later.intro : isRule);
+  return isLoadedWhenever(a, b) || isLoadedWhenever(b, a);
 }
 
 /** One finding for each pair of files. */
-function* repeatedStatements(subject: Subject): Generator<Problem> {
-  const seen = new Map<string, Statement[]>();
-  const pairs = new Map<string, { earlier: Statement; later: Statement; lines: Set<number> }>();
-  for (const later of statementsOf(subject).filter(({ text }) => !text.endsWith(":"))) {
-    const key = [...[...later.gist.terms].sort(), "", ...later.gist.negated].join(" ");
+function* repeatedStatements(subject: ProjectMemory): Generator<Problem> {
+  const seen = new Map<string, InstructionSentence[]>();
+  const pairs = new Map<string, { earlier: InstructionSentence; later: InstructionSentence; lines: Set<number> }>();
+  for (const later of readInstructionSentences(subject).filter(({ text }) => !text.endsWith(":"))) {
+    const key = [...[...later.summary.terms].sort(), "", ...later.summary.negated].join(" ");
     const alike = seen.get(key) ?? [];
     const earlier = alike.find((one) => repeats(one, later));
     if (!earlier) seen.set(key, [...alike, later].slice(-MAX_COMPARED));
@@ -43,13 +47,13 @@ function* repeatedStatements(subject: Subject): Generator<Problem> {
   }
 }
 
-function* repeatedEntries(subject: Subject): Generator<Problem> {
+function* repeatedEntries(subject: ProjectMemory): Generator<Problem> {
   const listed = new Map<string, string>();
   for (const index of subject.indexes) {
     const { path } = index;
     let line = 1;
-    for (const block of blocksOf(index)) {
-      const link = subjectLinkOf(block);
+    for (const block of readBlocks(index)) {
+      const link = findEntryLink(block);
       // A bare name that is no note's is one of the project's files, of which two lines may well speak.
       const target = link && (link.form !== "bare" || subject.documentsByPath.has(link.file)) ? link.file : undefined;
       // Links to different sections of one note are different entries.
@@ -68,15 +72,15 @@ export default {
   *find(subject) {
     yield* repeatedStatements(subject);
     yield* repeatedEntries(subject);
-    for (const [first, ...twins] of twinsOf(subject)) {
+    for (const [first, ...twins] of findDuplicateNotes(subject)) {
       const message = `This note says the same as ${first?.path}. When one is updated, the other will mislead.`;
       for (const { path } of twins)
         yield { path, target: first?.path, message, fix: "`carryover review` merges them." };
     }
     for (const note of subject.notes) {
-      const said = saidOf(subject, note);
+      const said = findCoveringInstruction(subject, note);
       const message = `${said?.path}:${said?.line} says this already, in every session.`;
-      if (said?.wholly)
+      if (said?.isComplete)
         yield { path: note.path, target: said.path, message, fix: "`carryover review` drops the note." };
     }
   },

@@ -1,5 +1,5 @@
 import { lineFinder } from "../../markdown/lines.ts";
-import { count } from "../../system/words.ts";
+import { count } from "../../system/format.ts";
 import type { Check } from "../check.ts";
 import { isUtf16 } from "../document.ts";
 

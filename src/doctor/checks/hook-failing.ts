@@ -1,5 +1,5 @@
 import { readHookLog } from "../../hosts/hook-log.ts";
-import { age, clip, count } from "../../system/words.ts";
+import { clip, count, formatAge } from "../../system/format.ts";
 import type { Check } from "../check.ts";
 
 export default {
@@ -9,7 +9,7 @@ export default {
     for (const { host, path, failures } of readHookLog(workspace)) {
       const [last] = failures;
       if (!last) continue;
-      const detail = `last ${age(last.at)}, on ${last.event}: ${clip(String(last.message), 200)}`;
+      const detail = `last ${formatAge(last.at)}, on ${last.event}: ${clip(String(last.message), 200)}`;
       yield {
         path,
         message: `The ${host} hook failed ${count(failures.length, "time")} this week, and the agent went without memory (${detail}).`,

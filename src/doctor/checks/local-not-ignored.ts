@@ -26,6 +26,6 @@ export default {
   },
   async repair(draft, [first], { workspace }) {
     // The line that this adds covers the name in every folder.
-    if (first) await (await import("../../upkeep/instruct.ts")).keepOutOfGit(draft, workspace, first.path);
+    if (first) await (await import("../../upkeep/write-instructions.ts")).keepOutOfGit(draft, workspace, first.path);
   },
 } satisfies Check;

@@ -1,4 +1,4 @@
-import { count, shellWord } from "../../system/words.ts";
+import { count, shellQuote } from "../../system/format.ts";
 import { findMovedProjects } from "../../upkeep/moved-projects.ts";
 import type { Check } from "../check.ts";
 
@@ -11,7 +11,7 @@ export default {
         path: memoryDir,
         target: root,
         message: `${root} is gone, and no agent sees its ${notes > 0 ? count(notes, "note") : "index"}. This may be it, since ${reason}.`,
-        fix: `If so, \`carryover relink ${shellWord(root)}\` brings notes and sessions over.`,
+        fix: `If so, \`carryover relink ${shellQuote(root)}\` brings notes and sessions over.`,
       }),
     ),
 } satisfies Check;

@@ -1,14 +1,14 @@
 import path from "node:path";
-import { rightPathOf } from "../../instructions/misnamed.ts";
+import { suggestCorrectPath } from "../../instructions/misnamed.ts";
 import { countLineEnds } from "../../markdown/lines.ts";
-import { INDEX_NAME } from "../../notes/index-limits.ts";
+import { INDEX_NAME } from "../../notes/index/limits.ts";
 import { indexPath } from "../../notes/names.ts";
 import { isInside, realPath } from "../../system/paths.ts";
-import { isNotUtf8 } from "../../system/text.ts";
+import { isNotUtf8 } from "../../system/utf8.ts";
 import type { Check, Problem } from "../check.ts";
 import { isUtf16 } from "../document.ts";
-import { hasPath, treeOf } from "../evidence/tree.ts";
-import { type Subject, skippedFor } from "../subject.ts";
+import { hasPath, readFileTree } from "../evidence/file-tree.ts";
+import { filesSkippedFor, type ProjectMemory } from "../project-memory.ts";
 
 /** Where `claude.md` is a page about Claude, or a sample. */
 const ABOUT_CLAUDE = /(^|\/)(\.|_|doc|wiki|content|site|website|blog|page|guide|example|template|fixture|test|prompt)/i;
@@ -23,9 +23,9 @@ const misnamed = (file: string, right: string): Problem => ({
 });
 
 /** The loader looks for wrong names only as far down as the working folder. */
-function* misnamedBelow(subject: Subject): Generator<Problem> {
+function* misnamedBelow(subject: ProjectMemory): Generator<Problem> {
   const { checkout, cwd, configDir } = subject.workspace;
-  const { files } = treeOf(subject);
+  const { files } = readFileTree(subject);
   const loaded = new Set(subject.instructions.map(({ file }) => file.realPath));
   for (const name of files.filter((one) => /claude/i.test(one) || MISTYPED.test(one))) {
     const [file, folder] = [path.join(checkout, name), path.posix.dirname(name)];
@@ -34,7 +34,7 @@ function* misnamedBelow(subject: Subject): Generator<Problem> {
       yield misnamed(file, path.join(path.dirname(file), "CLAUDE.md"));
     if (RULE_FOLDER.test(name))
       yield misnamed(file, path.join(checkout, name.replace(/\.claude\/\w+/, ".claude/rules")));
-    const right = path.dirname(file) !== cwd && !ABOUT_CLAUDE.test(folder) && rightPathOf(file, configDir);
+    const right = path.dirname(file) !== cwd && !ABOUT_CLAUDE.test(folder) && suggestCorrectPath(file, configDir);
     if (!right || !/claude/i.test(path.basename(name))) continue;
     // Among other pages, and with no manifest beside it, a name in lower case is one more page.
     const siblings = files.filter(
@@ -50,7 +50,7 @@ export default {
   severity: "error",
   *find(subject) {
     const { folder, notes, indexes, documents, unread } = subject;
-    const skipped = skippedFor(subject, "wrong-name", "too-large", "unreadable", "broken-link");
+    const skipped = filesSkippedFor(subject, "wrong-name", "too-large", "unreadable", "broken-link");
     for (const { path, cause, importedBy, reason, fix = "" } of skipped) {
       if (importedBy && cause === "broken-link") continue;
       yield { path, message: `The agent never sees this file. ${reason}`, fix };

@@ -1,6 +1,6 @@
-import { withCommas } from "../../system/words.ts";
+import { withCommas } from "../../system/format.ts";
 import type { Check } from "../check.ts";
-import { MAX_FOLDERS, treeOf } from "../evidence/tree.ts";
+import { MAX_FOLDERS, readFileTree } from "../evidence/file-tree.ts";
 
 export default {
   code: "not-checked",
@@ -16,7 +16,7 @@ export default {
       const message = "This file lies outside the repository, which is not trusted, so its text was not checked.";
       if (untrusted && scope !== "auto" && !importedBy) yield { path, message, fix };
     }
-    if (context.incomplete || !treeOf(subject).complete) {
+    if (context.incomplete || !readFileTree(subject).complete) {
       yield {
         path: workspace.checkout,
         message: `There are over ${withCommas(MAX_FOLDERS)} folders here, so paths, commands, patterns and the deepest instruction files were not checked.`,

@@ -1,15 +1,15 @@
 import type { Check } from "../check.ts";
-import { type Subject, shared } from "../subject.ts";
+import { memoize, type ProjectMemory } from "../project-memory.ts";
 
-export const registeredHooksOf = shared(async ({ workspace }: Subject) =>
-  (await import("../../install/status.ts")).registeredHooks(workspace),
+export const readRegisteredHooks = memoize(async ({ workspace }: ProjectMemory) =>
+  (await import("../../install/status.ts")).findRegisteredHooks(workspace),
 );
 
 export default {
   code: "old-install",
   severity: "warning",
   async find(subject) {
-    return (await registeredHooksOf(subject))
+    return (await readRegisteredHooks(subject))
       .filter(({ state }) => state === "old")
       .map(({ host, path, leftToUser }) => ({
         path,

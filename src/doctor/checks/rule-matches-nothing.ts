@@ -1,17 +1,17 @@
-import { patternMatcher } from "../../instructions/patterns.ts";
+import { createPatternMatcher } from "../../instructions/patterns.ts";
 import { countLineEnds } from "../../markdown/lines.ts";
 import { isInside, relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
-import { treeOf } from "../evidence/tree.ts";
-import type { Subject } from "../subject.ts";
+import { readFileTree } from "../evidence/file-tree.ts";
+import type { ProjectMemory } from "../project-memory.ts";
 import { isUnclosed } from "./rule-syntax.ts";
 
-async function mayMatch(subject: Subject, folder: string, patterns: string[]): Promise<boolean> {
-  const { files, closed, complete } = treeOf(subject);
+async function mayMatch(subject: ProjectMemory, folder: string, patterns: string[]): Promise<boolean> {
+  const { files, unscanned: closed, complete } = readFileTree(subject);
   const prefix = relativePosix(subject.workspace.checkout, folder).replace(/.$/, "$&/");
   const below = (names: string[]): string[] =>
     names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
-  const matches = await patternMatcher(patterns);
+  const matches = await createPatternMatcher(patterns);
   const leadsInto = (dir: string): boolean =>
     Boolean(matches(`${dir}/`)) || patterns.some((pattern) => pattern.replace(/^\//, "").startsWith(`${dir}/`));
   return !complete || below(closed).some(leadsInto) || below(files).some(matches);

@@ -1,11 +1,11 @@
-import { patternsOf } from "../../instructions/patterns.ts";
-import { rulePatterns } from "../../instructions/rule-paths.ts";
+import { parsePatterns } from "../../instructions/patterns.ts";
+import { toRulePatterns } from "../../instructions/rule-paths.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
-import { countLineEnds, lineEndOf } from "../../markdown/lines.ts";
+import { countLineEnds, detectLineEnd } from "../../markdown/lines.ts";
 import type { Check, Problem } from "../check.ts";
-import type { Instruction } from "../document.ts";
-import { fenceFix } from "../lines.ts";
-import type { Subject } from "../subject.ts";
+import type { InstructionDocument } from "../document.ts";
+import { frontMatterFix } from "../lines.ts";
+import type { ProjectMemory } from "../project-memory.ts";
 
 const ALWAYS = "This rule loads in every session, for every file:";
 /** `paths` under a fence that is not the first line, or that nothing closes. */
@@ -21,16 +21,19 @@ const foreignKey = (fault: string): string | undefined => /^it has "(\w+)"/.exec
 /** Where a key stands in the front matter, and the patterns that it holds. */
 async function fieldOf(text: string, key: string) {
   const { data } = (await import("../../markdown/yaml.ts")).parseFields(splitFrontMatter(text).yaml);
-  const patterns = patternsOf(data[key]) ?? [];
+  const patterns = parsePatterns(data[key]) ?? [];
   const isMeantAlways = data.alwaysApply === true || patterns.some((pattern) => /^(\*\*\/)?\*{1,2}$/.test(pattern));
   return { at: text.search(new RegExp(`^${key} *:`, "m")), patterns, isMeantAlways };
 }
 
 /** The other key's patterns as `paths` needs them. Undefined if they would keep the rule from ever loading. */
-const correctedPatterns = (patterns: string[], folder: string, { workspace: { home } }: Subject) =>
-  rulePatterns(patterns, { folder, cwd: folder, home }).catch(() => undefined);
+const correctedPatterns = (patterns: string[], folder: string, { workspace: { home } }: ProjectMemory) =>
+  toRulePatterns(patterns, { folder, cwd: folder, home }).catch(() => undefined);
 
-async function problemIn({ path, text, file }: Instruction, subject: Subject): Promise<Problem | undefined> {
+async function problemIn(
+  { path, text, file }: InstructionDocument,
+  subject: ProjectMemory,
+): Promise<Problem | undefined> {
   if (file.patterns?.some(isUnclosed)) {
     const message =
       "The front matter leaves a bracket or a quote open, so this rule does not load for the files that it names.";
@@ -39,7 +42,7 @@ async function problemIn({ path, text, file }: Instruction, subject: Subject): P
   if (!file.ruleFault) {
     if (file.patterns || !STRAY_PATHS.test(file.content)) return undefined;
     const message = `${ALWAYS} its \`paths\` is not read as front matter.`;
-    return { path, line: 1, message, fix: fenceFix(text) };
+    return { path, line: 1, message, fix: frontMatterFix(text) };
   }
   const [key, message] = [foreignKey(file.ruleFault), `${ALWAYS} ${file.ruleFault}.`];
   if (!key) return { path, line: 1, message, fix: QUOTE };
@@ -70,7 +73,7 @@ export default {
       if (!patterns || at < 0 || /^paths *:/m.test(splitFrontMatter(text).yaml ?? "")) continue;
       await draft.write(
         path,
-        `${text.slice(0, at)}paths: ${JSON.stringify(patterns)}${lineEndOf(text)}${text.slice(at)}`,
+        `${text.slice(0, at)}paths: ${JSON.stringify(patterns)}${detectLineEnd(text)}${text.slice(at)}`,
       );
     }
   },

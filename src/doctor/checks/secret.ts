@@ -1,7 +1,7 @@
 import { findSecrets, type Secret } from "../../secrets/index.ts";
-import { textOrEmpty } from "../../system/files.ts";
+import { readTextOrEmpty } from "../../system/files.ts";
 import type { Check, Problem } from "../check.ts";
-import { skippedFor } from "../subject.ts";
+import { filesSkippedFor } from "../project-memory.ts";
 
 function problemsOf(path: string, secrets: Secret[]): Problem[] {
   return [...new Map(secrets.map(({ line, kind }) => [line, kind]))].map(([line, kind]) => ({
@@ -18,9 +18,9 @@ export default {
   async find(subject) {
     const problems = subject.documents.flatMap(({ path, secrets }) => problemsOf(path, secrets));
     // Other agents read these, and they are committed all the same.
-    for (const { path, untrusted } of skippedFor(subject, "shadowed", "agents-off", "wrong-name", "empty")) {
+    for (const { path, untrusted } of filesSkippedFor(subject, "shadowed", "agents-off", "wrong-name", "empty")) {
       if (!untrusted && !subject.indexes.some((index) => index.path === path))
-        problems.push(...problemsOf(path, await findSecrets(textOrEmpty(path))));
+        problems.push(...problemsOf(path, await findSecrets(readTextOrEmpty(path))));
     }
     return problems;
   },

@@ -1,6 +1,6 @@
-import { textOrEmpty } from "../../system/files.ts";
+import { readTextOrEmpty } from "../../system/files.ts";
 import type { Check } from "../check.ts";
-import { skippedFor } from "../subject.ts";
+import { filesSkippedFor } from "../project-memory.ts";
 
 const MAX_POINTER_LINES = 3;
 
@@ -14,11 +14,11 @@ export default {
   code: "shadowed-agents-file",
   severity: "warning",
   *find(subject) {
-    const shadowed = skippedFor(subject, "shadowed");
+    const shadowed = filesSkippedFor(subject, "shadowed");
     const loaded = new Set(shadowed.length > 0 ? subject.instructions.flatMap(({ text }) => statementsIn(text)) : []);
     for (const { path, reason, fix = "" } of shadowed) {
       // Nothing is lost of a copy, or of a file that only sends other agents to CLAUDE.md.
-      const lost = statementsIn(textOrEmpty(path)).filter((line) => !loaded.has(line));
+      const lost = statementsIn(readTextOrEmpty(path)).filter((line) => !loaded.has(line));
       const isPointer = lost.length <= MAX_POINTER_LINES && lost.some((line) => line.includes("CLAUDE.md"));
       if (lost.length > 0 && !isPointer) yield { path, message: `Claude Code never sees this file. ${reason}`, fix };
     }

@@ -1,8 +1,8 @@
-import { folderStore } from "../../changes/folder/store.ts";
-import { examineFolder } from "../../upkeep/sharing/authors.ts";
+import { openFolderStore } from "../../changes/folder/store.ts";
+import { findNoteOwners } from "../../upkeep/sharing/authors.ts";
 import { findLaunches } from "../../upkeep/sharing/launches.ts";
-import { defaultFolder, isSharedByName, ownFolder } from "../../workspace/auto-memory.ts";
-import { namesakesOf } from "../../workspace/namesakes.ts";
+import { allProjectsShareFolder, defaultMemoryDir, ownMemoryDir } from "../../workspace/auto-memory.ts";
+import { findProjectsWithSameSlug } from "../../workspace/slug-collisions.ts";
 import { workspaceAt } from "../../workspace/workspace.ts";
 import type { Check } from "../check.ts";
 
@@ -11,13 +11,15 @@ export default {
   severity: "warning",
   async find({ workspace, folder }) {
     const { root, autoMemory } = workspace;
-    const dir = defaultFolder(workspace, root);
-    const isProjects = folder?.dir === dir || folder?.dir === ownFolder(workspace, root);
-    if (!isProjects || autoMemory.dir !== dir || isSharedByName(workspace)) return [];
+    const dir = defaultMemoryDir(workspace, root);
+    const isProjects = folder?.dir === dir || folder?.dir === ownMemoryDir(workspace, root);
+    if (!isProjects || autoMemory.dir !== dir || allProjectsShareFolder(workspace)) return [];
     // The subject's store hides the other project's notes.
-    const store = folderStore(workspace);
-    const { state, others } = await examineFolder(workspace, store).finally(store.close);
-    const namesakes = namesakesOf(root).filter((other) => workspaceAt(workspace, other).autoMemory.dir === dir);
+    const store = openFolderStore(workspace);
+    const { state, others } = await findNoteOwners(workspace, store).finally(store.close);
+    const namesakes = findProjectsWithSameSlug(root).filter(
+      (other) => workspaceAt(workspace, other).autoMemory.dir === dir,
+    );
     const launches = namesakes.length > 0 ? await findLaunches(workspace, root, namesakes) : undefined;
     return [...new Set([...others, ...namesakes.filter((other) => launches?.periods.has(other))])].map((other) => ({
       path: dir,

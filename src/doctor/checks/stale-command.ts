@@ -1,11 +1,11 @@
 import type { Check } from "../check.ts";
-import { staleReferences } from "../evidence/stale.ts";
+import { findStaleReferences } from "../evidence/stale-references.ts";
 
 export default {
   code: "stale-command",
   severity: "warning",
   find: (subject) =>
-    staleReferences(subject, "command").map(({ path, line, name, perhaps }) => ({
+    findStaleReferences(subject, "command").map(({ path, line, name, suggestion: perhaps }) => ({
       path,
       line,
       target: name,

@@ -1,11 +1,11 @@
 import type { Check } from "../check.ts";
-import { staleReferences } from "../evidence/stale.ts";
+import { findStaleReferences } from "../evidence/stale-references.ts";
 
 export default {
   code: "stale-path",
   severity: "warning",
   find: (subject) =>
-    staleReferences(subject, "path").map(({ path, line, name, perhaps }) => ({
+    findStaleReferences(subject, "path").map(({ path, line, name, suggestion: perhaps }) => ({
       path,
       line,
       target: name,

@@ -1,4 +1,4 @@
-import { withCommas } from "../../system/words.ts";
+import { withCommas } from "../../system/format.ts";
 import type { Check } from "../check.ts";
 
 const MAX_LINES = 200;

@@ -2,11 +2,11 @@
 
 import { codeSpans, withoutCodeSpans } from "../../text/code-spans.ts";
 import type { TextLine } from "../lines.ts";
-import type { Subject } from "../subject.ts";
-import { justRecipesOf, makeTargetsOf, packageNamesOf, scriptsOf } from "./manifests.ts";
-import { type Presence, treeOf } from "./tree.ts";
+import type { ProjectMemory } from "../project-memory.ts";
+import { type Presence, readFileTree } from "./file-tree.ts";
+import { listJustRecipes, listMakeTargets, listPackageNames, listScripts } from "./manifests.ts";
 
-export interface Command {
+export interface CommandMention {
   written: string;
   tool: string;
   name: string;
@@ -38,7 +38,7 @@ const NOT_A_NAME = wordSet("script scripts command commands target name foo x xx
 export const shellText = ({ text, fence }: TextLine): string | undefined =>
   fence !== undefined && SHELL.test(fence) ? text.replace(/^\s*[$>] |(^|\s)#.*/g, "").trim() : undefined;
 
-export function commandsIn(line: TextLine): Command[] {
+export function findCommandMentions(line: TextLine): CommandMention[] {
   if (!/npm|yarn|bun|make|just/.test(line.text)) return [];
   const code = line.fence === undefined ? codeSpans(line.text) : [shellText(line) ?? ""];
   const prose = line.fence === undefined ? withoutCodeSpans(line.text) : "";
@@ -48,30 +48,30 @@ export function commandsIn(line: TextLine): Command[] {
 }
 
 /** Whether a name that is no script may be something else that the tool runs. */
-function mayBeOther(subject: Subject, { tool, name, explicit }: Command): boolean {
+function mayBeOther(subject: ProjectMemory, { tool, name, explicit }: CommandMention): boolean {
   if (tool === "npm")
-    return !explicit && name !== "test" && !(name === "start" && !treeOf(subject).byName.has("server.js"));
+    return !explicit && name !== "test" && !(name === "start" && !readFileTree(subject).byName.has("server.js"));
   if (!explicit && (BUILT_IN.has(name) || (tool === "bun" && ["test", "build"].includes(name)))) return true;
   const isProgram = (own: string): boolean =>
     own === name || own.replace(/^@|js\b|s?[/-]cli$/g, "").split("/")[0] === name;
   return (
     name.includes(".") ||
     PROGRAMS.has(name) ||
-    [...packageNamesOf(subject)].some((own) => isProgram(own) || own.endsWith(`/${name}`))
+    [...listPackageNames(subject)].some((own) => isProgram(own) || own.endsWith(`/${name}`))
   );
 }
 
 /** Any manifest of the project will do, since a text seldom says in which folder to run a command. */
-export function lookUpCommand(subject: Subject, command: Command): Presence | undefined {
+export function lookUpCommand(subject: ProjectMemory, command: CommandMention): Presence | undefined {
   const { tool, name, explicit } = command;
   const isScript = tool !== "make" && tool !== "just";
-  const names = (isScript ? scriptsOf : tool === "make" ? makeTargetsOf : justRecipesOf)(subject);
-  if (!names || !treeOf(subject).complete) return undefined;
+  const names = (isScript ? listScripts : tool === "make" ? listMakeTargets : listJustRecipes)(subject);
+  if (!names || !readFileTree(subject).complete) return undefined;
   if (names.has(explicit && !isScript ? "run" : name)) return { found: true };
   if (isScript ? mayBeOther(subject, command) : explicit) return undefined;
   const parts = name.split(/[:_-]/);
   return {
     found: false,
-    perhaps: [...names].find((other) => other.split(/[:_-]/).some((part) => parts.includes(part))),
+    suggestion: [...names].find((other) => other.split(/[:_-]/).some((part) => parts.includes(part))),
   };
 }

@@ -2,10 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { hasTextExtension } from "../../instructions/file-types.ts";
 import { isInside, relativePosix, resolveFrom } from "../../system/paths.ts";
-import { type Subject, shared } from "../subject.ts";
-import { packageNamesOf } from "./manifests.ts";
+import { memoize, type ProjectMemory } from "../project-memory.ts";
+import { hasPath, isIgnored, type Presence, readFileTree } from "./file-tree.ts";
+import { listPackageNames } from "./manifests.ts";
 import type { PathMention } from "./paths.ts";
-import { hasPath, isIgnored, type Presence, treeOf } from "./tree.ts";
 
 /** What a build, an install or each developer makes, and a fresh clone lacks. */
 const MADE_LOCALLY =
@@ -18,17 +18,17 @@ const SURELY_A_FILE = /^(?!CLAUDE|AGENTS|MEMORY|SKILL)\w.*\.(?:md|tsx?|jsx|[cm]j
 const OTHER_EXTENSION = /\.(?:mdx|mdc|tf|prisma|jsonc|jsonl|ipynb|csproj|sln|hcl|nix|zig|png|svg|pdf)$/;
 
 /** Each ending of each path, such as `b/c.ts` of `a/b/c.ts`, and the same without its extension. People shorten paths. */
-export const endingsOf = shared((subject: Subject): Set<string> => {
+export const listPathSuffixes = memoize((subject: ProjectMemory): Set<string> => {
   const endings = new Set<string>();
-  for (const name of [...treeOf(subject).byName.values()].flat()) {
+  for (const name of [...readFileTree(subject).byName.values()].flat()) {
     const stem = name.replace(/(?<=[^/])\.[^/.]*$/, "");
     for (let at = 0; at >= 0; at = name.indexOf("/", at) + 1 || -1) endings.add(name.slice(at)).add(stem.slice(at));
   }
   return endings;
 });
 
-export const extensionsOf = shared(
-  (subject: Subject) => new Set(treeOf(subject).files.flatMap((name) => path.extname(name) || [])),
+export const listExtensions = memoize(
+  (subject: ProjectMemory) => new Set(readFileTree(subject).files.flatMap((name) => path.extname(name) || [])),
 );
 
 /** Whether the folders of `name` come in order on the way to a file of its name: people skip folders too. */
@@ -42,17 +42,18 @@ function isAbridged(name: string, full: string): boolean {
 }
 
 function lookUpInTree(
-  subject: Subject,
+  subject: ProjectMemory,
   name: string,
   { linked, cited, name: written }: PathMention,
 ): Presence | undefined {
-  const { byName, closed, complete } = treeOf(subject);
-  const endings = endingsOf(subject);
+  const { byName, unscanned: closed, complete } = readFileTree(subject);
+  const endings = listPathSuffixes(subject);
   // TypeScript imports a `.ts` file as `.js`.
   if (endings.has(name) || [".ts", ".tsx"].some((ending) => endings.has(name.replace(/\.js$/, ending))))
     return { found: true };
   const [first = "", ...rest] = name.split("/");
-  const isFile = hasTextExtension(name) || OTHER_EXTENSION.test(name) || extensionsOf(subject).has(path.extname(name));
+  const isFile =
+    hasTextExtension(name) || OTHER_EXTENSION.test(name) || listExtensions(subject).has(path.extname(name));
   const isClosed = closed.some((dir) => name.startsWith(`${dir}/`) || first === path.posix.basename(dir));
   if (!complete || isClosed || MADE_LOCALLY.test(name) || DOMAIN.test(name)) return undefined;
   // As in `CLAUDE.md/AGENTS.md`, the slash may stand for "or".
@@ -60,18 +61,18 @@ function lookUpInTree(
 
   const namesakes = byName.get(path.posix.basename(name)) ?? [];
   if (!linked && !hasPath(subject, first) && namesakes.some((full) => isAbridged(name, full))) return undefined;
-  const gone = { found: false, ...(isFile && namesakes.length === 1 && { perhaps: namesakes[0] }) };
+  const gone = { found: false, ...(isFile && namesakes.length === 1 && { suggestion: namesakes[0] }) };
   if (linked) return isFile || written.endsWith("/") ? gone : undefined;
   if (rest.length === 0) return SHELL_SCRIPT.test(name) || (cited && SURELY_A_FILE.test(name)) ? gone : undefined;
   const isAtTop = hasPath(subject, first) || USUAL_FOLDER.test(name);
-  if (!isAtTop && (packageNamesOf(subject).has(first) || /^index\./.test(rest.join()))) return undefined;
+  if (!isAtTop && (listPackageNames(subject).has(first) || /^index\./.test(rest.join()))) return undefined;
   const isFolder = isAtTop && (written.endsWith("/") || USUAL_FOLDER.test(name)) && !path.extname(name);
-  return isFile || isFolder ? { ...gone, rootless: !isAtTop && !byName.has(first) } : undefined;
+  return isFile || isFolder ? { ...gone, hasUnknownRoot: !isAtTop && !byName.has(first) } : undefined;
 }
 
 /** Whether the project has the path, as seen from any of `bases` or as the end of a longer one. */
 export function lookUpPath(
-  subject: Subject,
+  subject: ProjectMemory,
   mention: PathMention,
   bases: string[],
   inNote: boolean,

@@ -1,30 +1,32 @@
 // The index: its entries, where its links lead, and its size.
 import type { Draft } from "../../changes/draft.ts";
+import { foldIfNeeded } from "../../notes/index/add-entries.ts";
 import { parseBlocks } from "../../notes/index/entries.ts";
-import { keepWithinLimits } from "../../notes/index/list.ts";
-import { traceLinks } from "../../notes/index/reach.ts";
-import { INDEX_LIMITS } from "../../notes/index-limits.ts";
-import { pageAt } from "../../notes/names.ts";
-import { withCommas } from "../../system/words.ts";
+import { INDEX_LIMITS } from "../../notes/index/limits.ts";
+import { findUnreachableNotes } from "../../notes/index/unreachable.ts";
+import { parsePagePath } from "../../notes/names.ts";
+import { withCommas } from "../../system/format.ts";
 import type { Problem } from "../check.ts";
 import type { Document } from "../document.ts";
-import { type Subject, shared } from "../subject.ts";
+import { memoize, type ProjectMemory } from "../project-memory.ts";
 
-export const blocksOf = shared(({ path, text }: Pick<Document, "path" | "text">) => parseBlocks(path, text));
+export const readBlocks = memoize(({ path, text }: Pick<Document, "path" | "text">) => parseBlocks(path, text));
 
-export const linksOf = shared(async ({ folder, indexes, notes, unread }: Subject): Promise<string[]> => {
+export const traceIndexLinks = memoize(async ({ folder, indexes, notes, unread }: ProjectMemory): Promise<string[]> => {
   const files = [...indexes, ...notes, ...unread.map(({ path }) => ({ path, text: "" }))];
-  return traceLinks(folder?.dir ?? "", new Map(files.map(({ path, text }) => [path, text])));
+  return findUnreachableNotes(folder?.dir ?? "", new Map(files.map(({ path, text }) => [path, text])));
 });
 
 /** A finding about the size of the index. Only entries can be moved without judgement. */
-export function sizeProblem(subject: Subject, consequence: string): Problem[] {
+export function describeIndexSize(subject: ProjectMemory, consequence: string): Problem[] {
   const { folder, context } = subject;
   if (!folder || !context.index) return [];
   const { path, lines, chars, cut } = context.index;
   const derived = { path, text: context.files.find((file) => file.path === path)?.content ?? "" };
-  const blocks = blocksOf(subject.documentsByPath.get(path) ?? derived);
-  const repairable = blocks.some(({ isEntry, targets }) => isEntry && !targets.some((to) => pageAt(folder.dir, to)));
+  const blocks = readBlocks(subject.documentsByPath.get(path) ?? derived);
+  const repairable = blocks.some(
+    ({ isEntry, targets }) => isEntry && !targets.some((to) => parsePagePath(folder.dir, to)),
+  );
   const size = `${withCommas(lines)} of ${INDEX_LIMITS.lines} lines and ${withCommas(chars)} of ${withCommas(INDEX_LIMITS.chars)} characters`;
   const fix = repairable
     ? "Move older entries to further pages that the index links to."
@@ -32,6 +34,6 @@ export function sizeProblem(subject: Subject, consequence: string): Problem[] {
   return [{ path, ...(cut && { line: cut.line }), message: `The index has ${size}. ${consequence}`, fix, repairable }];
 }
 
-export async function foldIndex(draft: Draft, _: Problem[], { folder }: Subject): Promise<void> {
-  if (folder) await keepWithinLimits(draft, folder.dir);
+export async function foldIndex(draft: Draft, _: Problem[], { folder }: ProjectMemory): Promise<void> {
+  if (folder) await foldIfNeeded(draft, folder.dir);
 }

@@ -38,7 +38,7 @@ const scriptsIn = (command: string): PathMention[] =>
     /^[^/]*\/.*\.\w+$|^\.\/.*\/|\.(sh|py)$/.test(file) ? mentionOf(file) : [],
   );
 
-export function pathsIn(line: TextLine): PathMention[] {
+export function findPathMentions(line: TextLine): PathMention[] {
   const { text, fence } = line;
   if (fence !== undefined) return scriptsIn(shellText(line) ?? "");
   if (!/\/|`|\]\(/.test(text)) return [];

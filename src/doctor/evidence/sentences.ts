@@ -1,9 +1,9 @@
 import { splitSentences } from "../../text/sentences.ts";
 import type { Document } from "../document.ts";
-import { LIST_MARK, type TextLine } from "../lines.ts";
-import { shared } from "../subject.ts";
+import { LIST_MARKER, type TextLine } from "../lines.ts";
+import { memoize } from "../project-memory.ts";
 
-export interface Sentence extends Pick<TextLine, "line" | "heading" | "lead"> {
+export interface Sentence extends Pick<TextLine, "line" | "heading" | "intro"> {
   document: Document;
   text: string;
   /** The whole paragraph or list item. */
@@ -13,20 +13,21 @@ export interface Sentence extends Pick<TextLine, "line" | "heading" | "lead"> {
 const NO_PROSE = /^\s*(?:[-*+]\s+\[[^\]]*\]\([^)]*\)\s*$|#{1,6}\s|\||[-=*_]{3,}\s*$|@\S+\s*$|<\/?\w+>\s*$)/;
 
 /** The sentences of a file's paragraphs and list items, however their lines are wrapped. */
-export const sentencesOf = shared((document: Document): Sentence[] => {
+export const readSentences = memoize((document: Document): Sentence[] => {
   const passages: TextLine[] = [];
   let end = -1;
   for (const line of document.lines) {
     if (line.fence !== undefined || NO_PROSE.test(line.text)) continue;
     const text = line.text.replace(/^[\s>]+/, "");
-    const words = text.replace(LIST_MARK, "").replaceAll("**", "").trim();
+    const words = text.replace(LIST_MARKER, "").replaceAll("**", "").trim();
     const last = passages.at(-1);
     // A line with a capital after a line with no full stop is more often a new rule than a wrapped one.
-    if (last && line.line === end + 1 && !LIST_MARK.test(text) && !/^[A-Z][a-z]/.test(words)) last.text += ` ${words}`;
+    if (last && line.line === end + 1 && !LIST_MARKER.test(text) && !/^[A-Z][a-z]/.test(words))
+      last.text += ` ${words}`;
     else passages.push({ ...line, text: words });
     end = line.line;
   }
-  return passages.flatMap(({ line, heading, lead, text: passage }) =>
-    splitSentences(passage).map((text) => ({ document, line, heading, lead, text, passage })),
+  return passages.flatMap(({ line, heading, intro, text: passage }) =>
+    splitSentences(passage).map((text) => ({ document, line, heading, intro, text, passage })),
   );
 });

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { commonHookFormat } from "../hooks.ts";
-import { type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
-import { Listing } from "../listing.ts";
+import { type Host, type HostPlaces, lazyReader, sanitizeId } from "../host.ts";
+import { TranscriptCollector } from "../listing.ts";
 
 /** Matches subagents' transcripts, except those of Claude Code's own summary and prompt-suggestion agents. */
 const SUBAGENT = /[\\/]agent-(?!acompact-|aprompt_suggestion-)[^\\/]*\.jsonl$/;
@@ -16,7 +16,7 @@ export default {
   configDir: ({ configDir }) => configDir,
   transcriptsDir,
   list(places, options) {
-    const listing = new Listing("claude-code", options);
+    const listing = new TranscriptCollector("claude-code", options);
     for (const project of listing.entries(transcriptsDir(places))) {
       for (const entry of listing.entries(project)) {
         if (entry.endsWith(".jsonl")) {
@@ -30,7 +30,7 @@ export default {
   },
   ...lazyReader(() => import("./reader.ts")),
   loadRetention: async () => (await import("./retention.ts")).retention,
-  resumeCommand: (sessionId) => `claude --resume ${safeId(sessionId)}`,
+  resumeCommand: (sessionId) => `claude --resume ${sanitizeId(sessionId)}`,
   hooks: {
     ...commonHookFormat(
       { SessionStart: "start", UserPromptSubmit: "prompt", Stop: "turn-end", SessionEnd: "session-end" },

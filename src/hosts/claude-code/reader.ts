@@ -1,12 +1,18 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { JsonObject } from "../../system/files.ts";
-import { type LogState, logReader, type RecordPlace } from "../reading/log.ts";
-import { edited, failed, type RawTurn, ran } from "../reading/turns.ts";
-import { asObject, asObjects, asText, asTime, hashOf, isNew, textsOf } from "../reading/values.ts";
-import type { Reader, Transcript } from "../transcript.ts";
-import { absorbedPrompt, isNewlyAttached, type QueueState } from "./queue.ts";
-import { isMachineMade, refusalWords, typedCommands, typedText, withoutContext } from "./typed.ts";
+import { createLogReader, type LogState, type RecordPosition } from "../reading/log.ts";
+import { commandActions, editActions, failureActions, type RawTurn } from "../reading/turns.ts";
+import { asObject, asObjects, asText, asTime, extractTexts, hashText, rememberIfNew } from "../reading/values.ts";
+import type { Transcript, TranscriptReader } from "../transcript.ts";
+import { type QueueState, trackQueuedAttachment, trackQueueOperation } from "./queued-prompts.ts";
+import {
+  extractRefusalText,
+  extractUserCommands,
+  extractUserText,
+  isGeneratedPrompt,
+  stripContextTags,
+} from "./user-text.ts";
 
 interface State extends LogState, QueueState {
   /** Hashes of the latest shell calls' ids. Only the failures of these calls are kept. */
@@ -38,14 +44,14 @@ function skips(opening: string, line: Buffer): boolean {
 
 function parseAssistantMessage({ content, model }: JsonObject, state: State): Content[] {
   if (model === "<synthetic>") return [];
-  const texts = textsOf(content);
+  const texts = extractTexts(content);
   const actions = asObjects(content).flatMap(({ type, id, name, input }) => {
     const { command, plan, file_path, notebook_path } = asObject(input);
     if (type !== "tool_use") return [];
     if (name === "ExitPlanMode" || name === "exit_plan_mode") texts.push(asText(plan));
-    if (EDIT_TOOLS.includes(asText(name))) return edited(file_path ?? notebook_path);
-    const commands = name === "Bash" || name === "PowerShell" ? ran(command) : [];
-    if (commands.length > 0) isNew(state.commands, asText(id));
+    if (EDIT_TOOLS.includes(asText(name))) return editActions(file_path ?? notebook_path);
+    const commands = name === "Bash" || name === "PowerShell" ? commandActions(command) : [];
+    if (commands.length > 0) rememberIfNew(state.commands, asText(id));
     return commands;
   });
   return [{ role: "assistant", text: texts.join("\n"), actions }];
@@ -53,29 +59,29 @@ function parseAssistantMessage({ content, model }: JsonObject, state: State): Co
 
 function parseUserMessage(content: unknown, state: State): Content[] {
   const refusals: string[] = [];
-  const actions = typedCommands(content);
+  const actions = extractUserCommands(content);
   for (const result of asObjects(content).filter((block) => block.is_error)) {
-    const output = withoutContext(textsOf(result.content).join("\n"));
+    const output = stripContextTags(extractTexts(result.content).join("\n"));
     if (/^(?:The user doesn't want|Permission |\[Request interrupted)/.test(output))
-      refusals.push(refusalWords(output));
-    else if (state.commands.includes(hashOf(asText(result.tool_use_id)))) {
-      actions.push(...failed(output.replace(/^Exit code \d+\n/, "")));
+      refusals.push(extractRefusalText(output));
+    else if (state.commands.includes(hashText(asText(result.tool_use_id)))) {
+      actions.push(...failureActions(output.replace(/^Exit code \d+\n/, "")));
     }
   }
   return [
     { role: "user", text: refusals.join("\n").trim(), refusal: true },
-    { role: "user", text: typedText(content) },
+    { role: "user", text: extractUserText(content) },
     { role: "assistant", text: "", actions },
   ];
 }
 
-function parseContent(record: JsonObject, state: State, place: RecordPlace): Content[] {
+function parseContent(record: JsonObject, state: State, place: RecordPosition): Content[] {
   const [message, attachment] = [asObject(record.message), asObject(record.attachment)];
   if (record.type === "assistant") return record.isApiErrorMessage ? [] : parseAssistantMessage(message, state);
-  if (record.type === "user") return isMachineMade(record) ? [] : parseUserMessage(message.content, state);
-  if (record.type === "queue-operation") return parseUserMessage(absorbedPrompt(record, state, place), state);
-  const isQueued = attachment.type === "queued_command" && isNewlyAttached(record, state);
-  return isQueued && !isMachineMade(attachment) ? parseUserMessage(attachment.prompt, state) : [];
+  if (record.type === "user") return isGeneratedPrompt(record) ? [] : parseUserMessage(message.content, state);
+  if (record.type === "queue-operation") return parseUserMessage(trackQueueOperation(record, state, place), state);
+  const isQueued = attachment.type === "queued_command" && trackQueuedAttachment(record, state);
+  return isQueued && !isGeneratedPrompt(attachment) ? parseUserMessage(attachment.prompt, state) : [];
 }
 
 function updateHead(record: JsonObject, state: State): void {
@@ -84,7 +90,7 @@ function updateHead(record: JsonObject, state: State): void {
   head.cwd ??= asText(record.cwd) || null;
   head.at ||= asTime(record.timestamp);
   // A summary names its last message, which is often in another session.
-  const summary = state.messages.includes(hashOf(asText(record.leafUuid))) ? record.summary : "";
+  const summary = state.messages.includes(hashText(asText(record.leafUuid))) ? record.summary : "";
   const title = asText(record.customTitle) || (!state.named && asText(record.aiTitle ?? summary));
   if (title) head.title = title;
   if (record.customTitle) state.named = true;
@@ -100,13 +106,13 @@ function isCopy(record: JsonObject, { head }: State, transcript: Transcript): bo
   return true;
 }
 
-function parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPlace): RawTurn[] {
+function parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPosition): RawTurn[] {
   updateHead(record, state);
   if (state.head.subagent && asObject(record.message).content === "Warmup") state.warmup = true;
   const contents = parseContent(record, state, place).filter(({ text, actions }) => text || actions?.length);
   if (contents.length === 0 || state.warmup || isCopy(record, state, transcript)) return [];
   const uuid = asText(record.uuid);
-  if (uuid && !isNew(state.messages, uuid, 64)) return [];
+  if (uuid && !rememberIfNew(state.messages, uuid, 64)) return [];
   const shared = { at: asTime(record.timestamp), ...(record.isSidechain === true && { subagent: true as const }) };
   return contents.map((content, index) => ({ uuid: index === 0 ? uuid : "", ...content, ...shared }));
 }
@@ -117,7 +123,7 @@ function start(transcript: Transcript): State {
   return { head: name.startsWith("agent-") ? { ...head, subagent: true } : head, commands: [], messages: [] };
 }
 
-const log = logReader({ start, skips, parse });
+const log = createLogReader({ start, skips, parse });
 
 /** A subagent may work in another folder, such as a worktree, but it belongs to its parent's project. */
 async function findParentCwd(transcript: Transcript): Promise<{ cwd: string } | undefined> {
@@ -127,7 +133,7 @@ async function findParentCwd(transcript: Transcript): Promise<{ cwd: string } | 
   return cwd ? { cwd } : undefined;
 }
 
-export const reader: Reader = {
+export const reader: TranscriptReader = {
   head: async (transcript) => ({ ...(await log.head(transcript)), ...(await findParentCwd(transcript)) }),
   async *read(transcript, cursor) {
     const inherited = await findParentCwd(transcript);

@@ -1,18 +1,18 @@
 // Claude Code deletes transcripts by the setting `cleanupPeriodDays`.
 import path from "node:path";
-import { orNothing } from "../../system/errors.ts";
+import { tryOrUndefined } from "../../system/errors.ts";
 import { readJsonObject } from "../../system/files.ts";
-import { isRepositoryScope, type SettingsFile, settingOf } from "../../workspace/settings.ts";
+import { findSetting, isRepositoryScope, type SettingsFile } from "../../workspace/settings.ts";
 import { readOnce, type Workspace, workspaceAt } from "../../workspace/workspace.ts";
-import { HOST_DAYS, type HostRetention } from "../retention.ts";
+import { DEFAULT_CLEANUP_DAYS, type HostRetention } from "../retention.ts";
 
-const readPeriod = (files: SettingsFile[]) => settingOf(files, "cleanupPeriodDays", "number")?.value;
+const readPeriod = (files: SettingsFile[]) => findSetting(files, "cleanupPeriodDays", "number")?.value;
 
 /** A session that starts in a repository with a shorter period cleans up by that one. */
 function shortestPeriod(workspace: Workspace, project: string, configDir: string): number {
   const original = { ...workspace, env: { ...workspace.env, CLAUDE_CONFIG_DIR: configDir } };
   const files = [".", project].flatMap((dir) => workspaceAt(original, dir).settings);
-  const general = readPeriod(files.filter(({ scope }) => !isRepositoryScope(scope))) ?? HOST_DAYS;
+  const general = readPeriod(files.filter(({ scope }) => !isRepositoryScope(scope))) ?? DEFAULT_CLEANUP_DAYS;
   const perRepository = files.map((file) => (isRepositoryScope(file.scope) && readPeriod([file])) || Infinity);
   return Math.min(...[general, ...perRepository].filter((days) => days >= 0));
 }
@@ -26,7 +26,7 @@ export const retention: HostRetention = {
   userPeriod(configDir) {
     const setBy = path.join(configDir, "settings.json");
     // The file is read as written: a period of 0, or one beside a setting that Claude Code rejects, still shows the wish.
-    const days = orNothing(() => readJsonObject(setBy))?.cleanupPeriodDays;
+    const days = tryOrUndefined(() => readJsonObject(setBy))?.cleanupPeriodDays;
     return { days: typeof days === "number" ? days : Infinity, setBy };
   },
 };

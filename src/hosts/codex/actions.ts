@@ -1,13 +1,13 @@
 // Codex records a tool call as the model made it and, in some releases, again as an event when it ends.
 import type { JsonObject } from "../../system/files.ts";
-import { edited, failed, patched, ran } from "../reading/turns.ts";
-import { asObject, asText, hashOf, isNew, parseRecord, textsOf } from "../reading/values.ts";
+import { commandActions, editActions, failureActions, patchActions } from "../reading/turns.ts";
+import { asObject, asText, extractTexts, hashText, parseRecord, rememberIfNew } from "../reading/values.ts";
 
 const SHELL_TOOLS = ["shell", "shell_command", "exec_command", "container.exec"];
 
 /** Joins a command's words. For `["bash", "-lc", script]` it returns only the script. */
 function toCommandLine(command: unknown): string {
-  const words = textsOf(command);
+  const words = extractTexts(command);
   return words.length === 3 && /^-(?:l?c|Command)$/.test(words[1] ?? "") ? asText(words[2]) : words.join(" ");
 }
 
@@ -23,29 +23,30 @@ function extractFailure(output: string): string {
 }
 
 /** `calls` remembers the latest calls and failures, so that each is reported only once. */
-export function actionsOf(item: JsonObject, calls: number[]): string[] {
+export function extractActions(item: JsonObject, calls: number[]): string[] {
   const id = asText(item.call_id ?? item.id);
   const once = (key: string, actions: string[]): string[] =>
-    actions.length > 0 && (!id || isNew(calls, key)) ? actions : [];
-  const failure = (output: string): string[] => (calls.includes(hashOf(id)) ? once(`${id}!`, failed(output)) : []);
+    actions.length > 0 && (!id || rememberIfNew(calls, key)) ? actions : [];
+  const failure = (output: string): string[] =>
+    calls.includes(hashText(id)) ? once(`${id}!`, failureActions(output)) : [];
   switch (item.type) {
     case "function_call": {
       const { cmd, command, input } = parseRecord(asText(item.arguments)) ?? {};
-      if (item.name === "apply_patch") return once(id, patched(input));
-      return SHELL_TOOLS.includes(asText(item.name)) ? once(id, ran(toCommandLine(cmd ?? command))) : [];
+      if (item.name === "apply_patch") return once(id, patchActions(input));
+      return SHELL_TOOLS.includes(asText(item.name)) ? once(id, commandActions(toCommandLine(cmd ?? command))) : [];
     }
     case "local_shell_call":
-      return once(id, ran(toCommandLine(asObject(item.action).command)));
+      return once(id, commandActions(toCommandLine(asObject(item.action).command)));
     case "custom_tool_call":
-      return item.name === "apply_patch" ? once(id, patched(item.input)) : [];
+      return item.name === "apply_patch" ? once(id, patchActions(item.input)) : [];
     case "FileChange":
-      return once(id, Object.keys(asObject(item.changes)).flatMap(edited));
+      return once(id, Object.keys(asObject(item.changes)).flatMap(editActions));
     case "function_call_output":
-      return failure(extractFailure(textsOf(asObject(item.output).content ?? item.output).join("\n")));
+      return failure(extractFailure(extractTexts(asObject(item.output).content ?? item.output).join("\n")));
     case "CommandExecution":
     case "exec_command_end":
       return [
-        ...once(id, ran(toCommandLine(item.command))),
+        ...once(id, commandActions(toCommandLine(item.command))),
         ...failure(item.exit_code ? asText(item.aggregated_output) : ""),
       ];
     default:

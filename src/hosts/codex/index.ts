@@ -1,13 +1,13 @@
 import path from "node:path";
 import { CarryoverError } from "../../system/errors.ts";
-import { count } from "../../system/words.ts";
+import { count } from "../../system/format.ts";
 import { commonHookFormat } from "../hooks.ts";
-import { COMPRESSED, folderFrom, type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
-import { Listing } from "../listing.ts";
+import { COMPRESSED_EXTENSION, folderFromEnv, type Host, type HostPlaces, lazyReader, sanitizeId } from "../host.ts";
+import { TranscriptCollector } from "../listing.ts";
 
 const ROLLOUT = /\.jsonl(?:\.zst)?$/;
 
-const configDir = (places: HostPlaces): string => folderFrom(places, "CODEX_HOME", ".codex");
+const configDir = (places: HostPlaces): string => folderFromEnv(places, "CODEX_HOME", ".codex");
 const transcriptsDir = (places: HostPlaces): string => path.join(configDir(places), "sessions");
 const archivedDir = (places: HostPlaces): string => path.join(configDir(places), "archived_sessions");
 
@@ -20,13 +20,16 @@ export default {
   transcriptsDir,
   otherTranscriptDirs: (places) => [archivedDir(places)],
   list(places, options) {
-    const listing = new Listing("codex", options);
+    const listing = new TranscriptCollector("codex", options);
     listing.walk(transcriptsDir(places), ROLLOUT, 3);
     listing.walk(archivedDir(places), ROLLOUT, 3);
-    const uncompressed = listing.found.filter(({ key }) => !key.endsWith(COMPRESSED));
-    const keys = new Set(uncompressed.map(({ key }) => key + COMPRESSED));
+    const uncompressed = listing.found.filter(({ key }) => !key.endsWith(COMPRESSED_EXTENSION));
+    const keys = new Set(uncompressed.map(({ key }) => key + COMPRESSED_EXTENSION));
     const compressedOnly = listing.found.filter(
-      ({ key }) => key.endsWith(COMPRESSED) && !keys.has(key) && !listing.skips(key.slice(0, -COMPRESSED.length)),
+      ({ key }) =>
+        key.endsWith(COMPRESSED_EXTENSION) &&
+        !keys.has(key) &&
+        !listing.skips(key.slice(0, -COMPRESSED_EXTENSION.length)),
     );
     if (compressedOnly[0]) {
       const what = `${count(compressedOnly.length, "compressed Codex transcript")}, such as ${compressedOnly[0].path}`;
@@ -35,7 +38,7 @@ export default {
     return uncompressed;
   },
   ...lazyReader(() => import("./reader.ts")),
-  resumeCommand: (sessionId) => `codex resume ${safeId(sessionId)}`,
+  resumeCommand: (sessionId) => `codex resume ${sanitizeId(sessionId)}`,
   hooks: {
     ...commonHookFormat({
       SessionStart: "start",

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isFile, type JsonObject, readJsonObject, readText, statOf, valueAt } from "../../system/files.ts";
+import { isFile, type JsonObject, readJsonObject, readText, statIfExists, valueAt } from "../../system/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { HookEvent, HostInstructions, OwnFile } from "../hooks.ts";
-import { firstIn, foldersFromTop, sampleOf, strings } from "../own-files.ts";
+import type { HookEvent, HostInstructions, HostLoadedFile } from "../hooks.ts";
+import { examplePathForGlob, findFirstFile, foldersFromCheckout, pickStrings } from "../instruction-paths.ts";
 import { patchedPaths } from "../reading/values.ts";
 import { findOwnHooks } from "../registration.ts";
 
@@ -18,13 +18,13 @@ async function readConfig(dir: string): Promise<JsonObject> {
   return toml.includes("project_doc_") ? (await import("smol-toml")).parse(toml.trimStart()) : {};
 }
 
-async function ownFiles(workspace: Workspace, dir: string): Promise<OwnFile[]> {
+async function ownFiles(workspace: Workspace, dir: string): Promise<HostLoadedFile[]> {
   const config = await readConfig(dir).catch((): JsonObject => ({}));
-  const names = [...FILE_NAMES, ...strings(config.project_doc_fallback_filenames)];
+  const names = [...FILE_NAMES, ...pickStrings(config.project_doc_fallback_filenames)];
   let bytesLeft = Number(config.project_doc_max_bytes ?? DEFAULT_PROJECT_BYTES);
-  const files: OwnFile[] = firstIn(dir, FILE_NAMES).map((file) => ({ path: file }));
-  for (const file of foldersFromTop(workspace).flatMap((folder) => firstIn(folder, names))) {
-    const size = statOf(file)?.size ?? 0;
+  const files: HostLoadedFile[] = findFirstFile(dir, FILE_NAMES).map((file) => ({ path: file }));
+  for (const file of foldersFromCheckout(workspace).flatMap((folder) => findFirstFile(folder, names))) {
+    const size = statIfExists(file)?.size ?? 0;
     if (bytesLeft > 0) files.push({ path: file, maxBytes: size > bytesLeft ? bytesLeft : undefined });
     bytesLeft -= size;
   }
@@ -49,12 +49,12 @@ function splitShellWords(command: string, nested = false): string[] {
 
 /** Codex has no tool for reading a file, so the files are inferred from its shell commands and its patches. */
 function touchedFiles(input: unknown, cwd: string): string[] {
-  const command = strings(input, ...["command", "cmd", "patch"].map((key) => valueAt(input, key))).join(" ");
-  let dir = path.resolve(cwd, ...strings(valueAt(input, "workdir")));
+  const command = pickStrings(input, ...["command", "cmd", "patch"].map((key) => valueAt(input, key))).join(" ");
+  let dir = path.resolve(cwd, ...pickStrings(valueAt(input, "workdir")));
   const patched = patchedPaths(command).map((file) => path.resolve(dir, file.trim()));
   if (patched.length > 0) return patched;
   return splitShellWords(command.slice(0, MAX_COMMAND_CHARS)).flatMap((word, i, words) => {
-    const file = path.resolve(dir, sampleOf(word.replace(/^\$(PWD|\{PWD\})\//, "")));
+    const file = path.resolve(dir, examplePathForGlob(word.replace(/^\$(PWD|\{PWD\})\//, "")));
     if (words[i - 1] === "cd") dir = file;
     return isFile(file) || (word.includes("*") && /\.\w+$/.test(word) && fs.existsSync(path.dirname(file)))
       ? [file]

@@ -1,11 +1,11 @@
 import path from "node:path";
 import { type JsonObject, listFolder, valueAt } from "../../system/files.ts";
-import { DAY } from "../../system/words.ts";
-import { type LogState, logReader } from "../reading/log.ts";
+import { DAY } from "../../system/format.ts";
+import { createLogReader, type LogState } from "../reading/log.ts";
 import type { RawTurn } from "../reading/turns.ts";
-import { asObject, asText, asTime, hashOf, textsOf } from "../reading/values.ts";
+import { asObject, asText, asTime, extractTexts, hashText } from "../reading/values.ts";
 import type { Transcript } from "../transcript.ts";
-import { actionsOf } from "./actions.ts";
+import { extractActions } from "./actions.ts";
 
 interface State extends LogState {
   calls: number[];
@@ -60,7 +60,7 @@ function applyMetadata(meta: JsonObject, state: State, transcript: Transcript): 
 
 /** Only event records separate the user's words from added context, but the first releases wrote no events. */
 function parseMessage(item: JsonObject, isOldFormat: boolean): Pick<RawTurn, "role" | "text"> | undefined {
-  const texts = textsOf(item.message ?? item.content ?? item.text);
+  const texts = extractTexts(item.message ?? item.content ?? item.text);
   const role = item.type === "message" ? item.role : undefined;
   if (role === "assistant" || ["agent_message", "AgentMessage", "Plan"].includes(asText(item.type))) {
     return { role: "assistant", text: texts.join("\n") };
@@ -72,7 +72,7 @@ function parseMessage(item: JsonObject, isOldFormat: boolean): Pick<RawTurn, "ro
 
 /** One message appears in several kinds of record. The same text in the same kind again is a new message. */
 function isRepeat(text: string, kind: string, state: State): boolean {
-  const hash = hashOf(text.trim());
+  const hash = hashText(text.trim());
   const earlierKinds = state.last?.hash === hash && !state.last.kinds.includes(kind) ? state.last.kinds : [];
   state.last = { hash, kinds: [...earlierKinds, kind] };
   return earlierKinds.length > 0;
@@ -88,7 +88,7 @@ function parse(record: JsonObject, state: State, transcript: Transcript): RawTur
   if (!head.sessionId && (record.type ?? "session_meta") === "session_meta") applyMetadata(payload, state, transcript);
   head.cwd ??=
     (asText(payload.cwd) ||
-      /(?:<cwd>|Current working directory: )([^<\n]+)/.exec(textsOf(item.content).join("\n"))?.[1]) ??
+      /(?:<cwd>|Current working directory: )([^<\n]+)/.exec(extractTexts(item.content).join("\n"))?.[1]) ??
     null;
   if (item.type === "thread_name_updated") head.title = asText(item.thread_name);
   const turn = asText(payload.turn_id);
@@ -97,11 +97,11 @@ function parse(record: JsonObject, state: State, transcript: Transcript): RawTur
 
   const message = parseMessage(item, isOldFormat);
   if (message?.text) return isRepeat(message.text, asText(item.type), state) ? [] : [{ uuid: "", ...message, at }];
-  const actions = actionsOf(item, state.calls);
+  const actions = extractActions(item, state.calls);
   return actions.length > 0 ? [{ uuid: "", role: "assistant", text: "", actions, at }] : [];
 }
 
-export const reader = logReader<State>({
+export const reader = createLogReader<State>({
   start: () => ({ head: { sessionId: "", cwd: null, at: "" }, calls: [] }),
   skips: (opening) => IGNORED.test(opening) || SUCCEEDED.test(opening),
   parse,

@@ -1,9 +1,9 @@
 import path from "node:path";
 import { commonHookFormat } from "../hooks.ts";
-import { folderFrom, type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
-import { Listing } from "../listing.ts";
+import { folderFromEnv, type Host, type HostPlaces, lazyReader, sanitizeId } from "../host.ts";
+import { TranscriptCollector } from "../listing.ts";
 
-const configDir = (places: HostPlaces): string => path.join(folderFrom(places, "GEMINI_CLI_HOME", ""), ".gemini");
+const configDir = (places: HostPlaces): string => path.join(folderFromEnv(places, "GEMINI_CLI_HOME", ""), ".gemini");
 const transcriptsDir = (places: HostPlaces): string => path.join(configDir(places), "tmp");
 const CHAT = /\.jsonl?$/;
 
@@ -15,7 +15,7 @@ export default {
   configDir,
   transcriptsDir,
   list(places, options) {
-    const listing = new Listing("gemini", options);
+    const listing = new TranscriptCollector("gemini", options);
     const chats = listing.entries(transcriptsDir(places)).flatMap((dir) => listing.entries(`${dir}${path.sep}chats`));
     // Upgrades leave old copies behind: `.json` beside `.jsonl`, and a folder named by a hash beside one with a name.
     const isHashed = (file: string): boolean => /[\\/][\da-f]{64}[\\/]chats[\\/]/.test(file);
@@ -30,7 +30,7 @@ export default {
   },
   ...lazyReader(() => import("./reader.ts")),
   loadRetention: async () => (await import("./retention.ts")).retention,
-  resumeCommand: (sessionId) => `gemini --resume ${safeId(sessionId)}`,
+  resumeCommand: (sessionId) => `gemini --resume ${sanitizeId(sessionId)}`,
   hooks: {
     ...commonHookFormat({
       SessionStart: "start",

@@ -1,14 +1,14 @@
 import { type JsonObject, valueAt } from "../../system/files.ts";
-import { edited, failed, type RawTurn, ran } from "../reading/turns.ts";
-import { asObject, asObjects, asText, asTime, blockRemover, textsOf } from "../reading/values.ts";
+import { commandActions, editActions, failureActions, type RawTurn } from "../reading/turns.ts";
+import { asObject, asObjects, asText, asTime, createTagRemover, extractTexts } from "../reading/values.ts";
 
-const withoutContext = blockRemover("hook_context", "session_context", "state_snapshot");
+const withoutContext = createTagRemover("hook_context", "session_context", "state_snapshot");
 const APPENDED_FILES = "--- Content from referenced files ---";
 const GENERATED =
   /^(?:\/[\w:-]+(?: |$)|System: |This is the Gemini CLI\. |I ran the following shell command:|Here is (?:the user's editor context|a summary of changes in the user's editor context))/;
 
 function typedText({ content, displayContent }: JsonObject): string {
-  const typed = textsOf(displayContent ?? content)
+  const typed = extractTexts(displayContent ?? content)
     .join("\n")
     .split(APPENDED_FILES, 1)[0];
   const text = withoutContext(typed ?? "").trim();
@@ -25,9 +25,9 @@ function extractFailure(call: JsonObject): string {
 /** `isNew` returns true the first time that it sees a call or a failure. */
 function extractActions(call: JsonObject, isNew: (key: string) => boolean): string[] {
   const { command, file_path } = asObject(call.args);
-  const commands = call.name === "run_shell_command" ? ran(command) : [];
-  const done = call.name === "replace" || call.name === "write_file" ? edited(file_path) : commands;
-  const failure = commands.length > 0 ? failed(extractFailure(call)) : [];
+  const commands = call.name === "run_shell_command" ? commandActions(command) : [];
+  const done = call.name === "replace" || call.name === "write_file" ? editActions(file_path) : commands;
+  const failure = commands.length > 0 ? failureActions(extractFailure(call)) : [];
   return [...done, ...failure].filter((action) => isNew(asText(call.id) + action));
 }
 
@@ -36,7 +36,7 @@ export function extractTurns(message: JsonObject, isNew: (key: string) => boolea
   if (message.type !== "user" && message.type !== "gemini") return [];
   const id = asText(message.id);
   const role = message.type === "user" ? "user" : "assistant";
-  const fullText = role === "user" ? typedText(message) : textsOf(message.content).join("").trim();
+  const fullText = role === "user" ? typedText(message) : extractTexts(message.content).join("").trim();
   const text = fullText && (!id || isNew(id + fullText)) ? fullText : "";
   const actions = asObjects(message.toolCalls).flatMap((call) => extractActions(call, isNew));
   if (!text && actions.length === 0) return [];

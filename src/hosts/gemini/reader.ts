@@ -1,13 +1,13 @@
 import path from "node:path";
 import { CarryoverError } from "../../system/errors.ts";
 import { type JsonObject, readText } from "../../system/files.ts";
-import { type LogState, logReader, withDefaults } from "../reading/log.ts";
+import { createLogReader, fillHeadDefaults, type LogState } from "../reading/log.ts";
 import { readSnapshot, type StoredMessage } from "../reading/snapshot.ts";
-import { finishHead, type RawTurn } from "../reading/turns.ts";
-import { asObject, asObjects, asText, asTime, isNew, parseRecord, textsOf } from "../reading/values.ts";
-import type { Reader, SessionHead, Transcript } from "../transcript.ts";
-import { folderByHash, markedFolder } from "./folder.ts";
+import { cleanHead, type RawTurn } from "../reading/turns.ts";
+import { asObject, asObjects, asText, asTime, extractTexts, parseRecord, rememberIfNew } from "../reading/values.ts";
+import type { SessionHead, Transcript, TranscriptReader } from "../transcript.ts";
 import { extractTurns } from "./messages.ts";
+import { findFolderByHash, readProjectRoot } from "./working-folder.ts";
 
 interface State extends LogState {
   /** Hashes of the latest messages and tool calls. */
@@ -20,7 +20,7 @@ const MAX_SEEN = 2000;
 const COPYING_MS = 2000;
 
 function start(transcript: Transcript): State {
-  const head: SessionHead = { sessionId: "", cwd: markedFolder(transcript), at: "" };
+  const head: SessionHead = { sessionId: "", cwd: readProjectRoot(transcript), at: "" };
   const folder = path.basename(path.dirname(transcript.path));
   return { head: folder === "chats" ? head : { ...head, sessionId: folder, subagent: true }, told: [] };
 }
@@ -33,16 +33,16 @@ function applyHeader(header: JsonObject, head: SessionHead, transcript: Transcri
   if (head.cwd || !header.projectHash) return;
   const calls = asObjects(header.messages).flatMap((message) => asObjects(message.toolCalls));
   const paths = calls.map(({ args }) => asText(asObject(args).file_path ?? asObject(args).absolute_path));
-  head.cwd = folderByHash(asText(header.projectHash), transcript, paths);
+  head.cwd = findFolderByHash(asText(header.projectHash), transcript, paths);
 }
 
 const isSummary = ({ type, content }: JsonObject): boolean =>
-  type === "user" && textsOf(content).some((text) => /^<state_snapshot>/m.test(text));
+  type === "user" && extractTexts(content).some((text) => /^<state_snapshot>/m.test(text));
 
 function parse(record: JsonObject, state: State, transcript: Transcript): RawTurn[] {
   const header = record.$set ? asObject(record.$set) : record;
   if (!record.type) applyHeader(header, state.head, transcript);
-  const isFirst = (key: string): boolean => isNew(state.told, key, MAX_SEEN);
+  const isFirst = (key: string): boolean => rememberIfNew(state.told, key, MAX_SEEN);
   const rawTurns = (record.type ? [record] : asObjects(header.messages)).flatMap((message) => {
     const time = Date.parse(asTime(message.timestamp)) || 0;
     if (isSummary(message) && (!record.type || isFirst(asText(message.id)))) state.compactedAt = time;
@@ -54,7 +54,7 @@ function parse(record: JsonObject, state: State, transcript: Transcript): RawTur
   return rawTurns;
 }
 
-const log = logReader({
+const log = createLogReader({
   start,
   skips: (opening) => /^\{"\$set":\{"lastUpdated":"[^"]*"\}\}|^[^[]*"content":\[\{"functionResponse"/.test(opening),
   parse,
@@ -75,13 +75,13 @@ function readDocument(transcript: Transcript): { head: SessionHead; messages: St
     }));
     return { stamp: JSON.stringify(rawTurns), load: () => rawTurns };
   });
-  return { head: withDefaults(head, transcript), messages };
+  return { head: fillHeadDefaults(head, transcript), messages };
 }
 
 const isDocument = (transcript: Transcript): boolean => transcript.path.endsWith(".json");
 
-export const reader: Reader = {
-  head: (transcript) => (isDocument(transcript) ? finishHead(readDocument(transcript).head) : log.head(transcript)),
+export const reader: TranscriptReader = {
+  head: (transcript) => (isDocument(transcript) ? cleanHead(readDocument(transcript).head) : log.head(transcript)),
   read(transcript, cursor) {
     if (!isDocument(transcript)) return log.read(transcript, cursor);
     const { head, messages } = readDocument(transcript);

@@ -1,8 +1,8 @@
 // Gemini CLI deletes transcripts by the setting `general.sessionRetention`.
 import path from "node:path";
 import { parse } from "jsonc-parser";
-import { type JsonObject, textOrEmpty, valueAt } from "../../system/files.ts";
-import type { Env } from "../../workspace/places.ts";
+import { type JsonObject, readTextOrEmpty, valueAt } from "../../system/files.ts";
+import type { Env } from "../../workspace/machine-paths.ts";
 import { readOnce } from "../../workspace/workspace.ts";
 import { asObject, asText } from "../reading/values.ts";
 import { type CleanupRule, type HostRetention, NO_CLEANUP } from "../retention.ts";
@@ -24,7 +24,9 @@ function listSettingsFiles(env: Env, userDir: string, cwd: string | null): strin
 }
 
 function readCleanupRule(files: string[]): CleanupRule {
-  const layers = files.map((file) => asObject(valueAt(parse(textOrEmpty(file).trim()), "general", "sessionRetention")));
+  const layers = files.map((file) =>
+    asObject(valueAt(parse(readTextOrEmpty(file).trim()), "general", "sessionRetention")),
+  );
   const { enabled, maxAge = "30d", maxCount }: JsonObject = Object.assign({}, ...layers);
   if (enabled === false) return NO_CLEANUP;
   const [, amount, unit = ""] = /^(\d+)([hdwm])$/.exec(asText(maxAge)) ?? [];

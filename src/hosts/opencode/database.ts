@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { statOf } from "../../system/files.ts";
+import { statIfExists } from "../../system/files.ts";
 import { type Database, openDatabase } from "../../system/sqlite.ts";
 
 const BUSY_MS = 200;
@@ -21,8 +21,8 @@ function connect(file: string, mode: string): Database {
  * if there is no write-ahead log or the folder is read-only. The connection is reused until the files change, so use it
  * before the next `await`.
  */
-export function databaseAt(file: string): Database {
-  const [main, log] = [statOf(file), statOf(`${file}-wal`)];
+export function openReadOnly(file: string): Database {
+  const [main, log] = [statIfExists(file), statIfExists(`${file}-wal`)];
   const stamp = [file, main?.ino, main?.size, main?.mtimeMs, log?.ino].join();
   if (cached?.stamp === stamp) return cached.database;
   cached?.database.close();

@@ -1,21 +1,21 @@
 import path from "node:path";
-import { statOf } from "../../system/files.ts";
+import { statIfExists } from "../../system/files.ts";
 import { commonHookFormat } from "../hooks.ts";
-import { folderFrom, type Host, type HostPlaces, lazyReader, safeId } from "../host.ts";
-import { Listing } from "../listing.ts";
-import { databaseAt } from "./database.ts";
+import { folderFromEnv, type Host, type HostPlaces, lazyReader, sanitizeId } from "../host.ts";
+import { TranscriptCollector } from "../listing.ts";
+import { openReadOnly } from "./database.ts";
 
 const transcriptsDir = (places: HostPlaces): string =>
-  path.join(folderFrom(places, "XDG_DATA_HOME", ".local/share"), "opencode");
+  path.join(folderFromEnv(places, "XDG_DATA_HOME", ".local/share"), "opencode");
 
 const LAST_MESSAGE = `SELECT id || time_updated AS stamp, time_updated AS updated FROM message
   WHERE session_id = ? ORDER BY time_created DESC, id DESC LIMIT 1`;
 
 /** Adds the database's sessions to the listing. Returns all their ids, including skipped ones. */
-function addDatabaseSessions(file: string, listing: Listing): string[] {
-  const database = databaseAt(file);
+function addDatabaseSessions(file: string, listing: TranscriptCollector): string[] {
+  const database = openReadOnly(file);
   const sessions = database.all<{ id: string; updated: number }>("SELECT id, time_updated AS updated FROM session");
-  const bytes = Math.ceil((statOf(file)?.size ?? 0) / sessions.length);
+  const bytes = Math.ceil((statIfExists(file)?.size ?? 0) / sessions.length);
   for (const { id, updated } of sessions) {
     const key = `${file}#${id}`;
     if (listing.skips(key)) continue;
@@ -31,10 +31,10 @@ export default {
   label: "OpenCode",
   program: "opencode",
   variables: ["XDG_DATA_HOME"],
-  configDir: (places) => path.join(folderFrom(places, "XDG_CONFIG_HOME", ".config"), "opencode"),
+  configDir: (places) => path.join(folderFromEnv(places, "XDG_CONFIG_HOME", ".config"), "opencode"),
   transcriptsDir,
   list(places, options) {
-    const listing = new Listing("opencode", options);
+    const listing = new TranscriptCollector("opencode", options);
     const top = transcriptsDir(places);
     // Each release channel has a database of its own.
     const databases = listing.entries(top).filter((file) => /[\\/]opencode(?:-[\w.-]+)?\.db$/.test(file));
@@ -49,7 +49,7 @@ export default {
     return listing.found;
   },
   ...lazyReader(() => import("./reader.ts")),
-  resumeCommand: (sessionId) => `opencode --session ${safeId(sessionId)}`,
+  resumeCommand: (sessionId) => `opencode --session ${sanitizeId(sessionId)}`,
   // OpenCode runs no commands as hooks. The plugin in plugin.ts sends these events, in Claude Code's format.
   hooks: {
     ...commonHookFormat({ SessionStart: "start", UserPromptSubmit: "prompt", PostToolUse: "touch", Stop: "turn-end" }),

@@ -1,29 +1,33 @@
 import path from "node:path";
 import { valueAt } from "../../system/files.ts";
-import { switchOf } from "../../workspace/places.ts";
+import { parseBoolean } from "../../workspace/machine-paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { HostInstructions, OwnFile } from "../hooks.ts";
-import { firstIn, foldersFromTop, foldersOnTheWay, strings } from "../own-files.ts";
+import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
+import { findFirstFile, foldersFromCheckout, foldersToTouchedFiles, pickStrings } from "../instruction-paths.ts";
 import { patchedPaths } from "../reading/values.ts";
 
-function ownFiles(workspace: Workspace, configDir: string, touched: string[]): OwnFile[] {
+function ownFiles(workspace: Workspace, configDir: string, touched: string[]): HostLoadedFile[] {
   const { env, home } = workspace;
-  const readsClaude = !switchOf(env.OPENCODE_DISABLE_CLAUDE_CODE) && !switchOf(env.OPENCODE_DISABLE_CLAUDE_CODE_PROMPT);
+  const readsClaude =
+    !parseBoolean(env.OPENCODE_DISABLE_CLAUDE_CODE) && !parseBoolean(env.OPENCODE_DISABLE_CLAUDE_CODE_PROMPT);
   const names = readsClaude ? ["AGENTS.md", "CLAUDE.md"] : ["AGENTS.md"];
-  const user = [...firstIn(configDir, ["AGENTS.md"]), ...firstIn(path.join(home, ".claude"), names.slice(1))];
+  const user = [
+    ...findFirstFile(configDir, ["AGENTS.md"]),
+    ...findFirstFile(path.join(home, ".claude"), names.slice(1)),
+  ];
   // At the start, OpenCode uses only the first of these names that it finds in any of the folders.
   const project = names
-    .map((name) => foldersFromTop(workspace).flatMap((dir) => firstIn(dir, [name])))
+    .map((name) => foldersFromCheckout(workspace).flatMap((dir) => findFirstFile(dir, [name])))
     .find((files) => files.length > 0);
   return [
     ...user.slice(0, 1),
     ...(project ?? []),
-    ...foldersOnTheWay(workspace, touched).flatMap((dir) => firstIn(dir, names)),
+    ...foldersToTouchedFiles(workspace, touched).flatMap((dir) => findFirstFile(dir, names)),
   ].map((file) => ({ path: file }));
 }
 
 const touchedFiles = (input: unknown, cwd: string): string[] => [
-  ...strings(valueAt(input, "filePath")).map((name) => path.resolve(cwd, name)),
+  ...pickStrings(valueAt(input, "filePath")).map((name) => path.resolve(cwd, name)),
   ...patchedPaths(valueAt(input, "patchText")).map((name) => path.resolve(cwd, name.trim())),
 ];
 

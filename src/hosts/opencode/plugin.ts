@@ -1,5 +1,5 @@
 /** The module that OpenCode runs in its own process. It only passes events to `argv`, the hook command. */
-export const pluginText = (
+export const renderPlugin = (
   argv: string[],
 ): string => `// Written by \`carryover install opencode\`, and removed by \`carryover uninstall opencode\`.
 import { spawn } from "node:child_process";

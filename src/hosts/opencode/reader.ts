@@ -1,26 +1,35 @@
 import path from "node:path";
 import { CarryoverError } from "../../system/errors.ts";
 import type { JsonObject } from "../../system/files.ts";
-import { withDefaults } from "../reading/log.ts";
+import { fillHeadDefaults } from "../reading/log.ts";
 import { readSnapshot } from "../reading/snapshot.ts";
-import { edited, failed, finishHead, patched, type RawTurn, ran } from "../reading/turns.ts";
-import { asObject, asText, asTime, blockRemover } from "../reading/values.ts";
-import type { Reader, SessionHead, Transcript } from "../transcript.ts";
-import { fileStore, rowStore, type SessionStore } from "./stores.ts";
+import {
+  cleanHead,
+  commandActions,
+  editActions,
+  failureActions,
+  patchActions,
+  type RawTurn,
+} from "../reading/turns.ts";
+import { asObject, asText, asTime, createTagRemover } from "../reading/values.ts";
+import type { SessionHead, Transcript, TranscriptReader } from "../transcript.ts";
+import { openDatabaseStorage, openFileStorage, type SessionStorage } from "./stores.ts";
 
 const MAX_NESTING = 16;
 const UNTITLED = /^(?:New|Child) session - \d{4}-/;
 const REFUSAL = /^(?:Error: )?The user rejected permission [^\n]{0,80}? feedback: /;
-const withoutContext = blockRemover("system-reminder");
+const withoutContext = createTagRemover("system-reminder");
 
 function extractActions({ tool, state }: JsonObject): string[] {
   const { input, metadata, output, error } = asObject(state);
   const { command, filePath, patchText } = asObject(input);
-  if (tool === "edit" || tool === "multiedit" || tool === "write") return edited(filePath);
-  if (tool === "patch" || tool === "apply_patch") return patched(patchText);
-  const commands = tool === "bash" || tool === "shell" ? ran(command) : [];
+  if (tool === "edit" || tool === "multiedit" || tool === "write") return editActions(filePath);
+  if (tool === "patch" || tool === "apply_patch") return patchActions(patchText);
+  const commands = tool === "bash" || tool === "shell" ? commandActions(command) : [];
   const failure = asText(asObject(metadata).exit ? output : error);
-  return commands.length === 0 || failure.includes("The user rejected") ? commands : [...commands, ...failed(failure)];
+  return commands.length === 0 || failure.includes("The user rejected")
+    ? commands
+    : [...commands, ...failureActions(failure)];
 }
 
 /** `opencode run` puts quotes around a prompt that has spaces. */
@@ -30,7 +39,7 @@ function unquotePrompt(prompt: string): string {
   return isQuoted ? inner.replaceAll('\\"', '"') : prompt;
 }
 
-function extractTurns(id: string, { info, parts }: ReturnType<SessionStore["message"]>): RawTurn[] {
+function extractTurns(id: string, { info, parts }: ReturnType<SessionStorage["message"]>): RawTurn[] {
   const at = asTime(asObject(info.time).created);
   const prose = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
   const text = prose.map((part) => asText(part.text)).join("\n");
@@ -44,10 +53,10 @@ function extractTurns(id: string, { info, parts }: ReturnType<SessionStore["mess
   ];
 }
 
-function openSession(transcript: Transcript): { id: string; store: SessionStore; head: SessionHead } {
+function openSession(transcript: Transcript): { id: string; store: SessionStorage; head: SessionHead } {
   const isFile = transcript.key === transcript.path;
   const id = isFile ? path.parse(transcript.path).name : transcript.key.slice(transcript.path.length + 1);
-  const store = (isFile ? fileStore : rowStore)(transcript.path);
+  const store = (isFile ? openFileStorage : openDatabaseStorage)(transcript.path);
   const session = store.session(id);
   if (!session) throw new CarryoverError("not-found", `${transcript.path} contains no session ${id}.`);
   let [sessionId, root] = [id, session];
@@ -58,11 +67,11 @@ function openSession(transcript: Transcript): { id: string; store: SessionStore;
   const head: SessionHead = { sessionId, cwd: asText(root.directory) || null, at: asTime(session.created) };
   if (sessionId !== id) head.subagent = true;
   else if (asText(session.title) && !UNTITLED.test(asText(session.title))) head.title = asText(session.title);
-  return { id, store, head: withDefaults(head, transcript) };
+  return { id, store, head: fillHeadDefaults(head, transcript) };
 }
 
-export const reader: Reader = {
-  head: (transcript) => finishHead(openSession(transcript).head),
+export const reader: TranscriptReader = {
+  head: (transcript) => cleanHead(openSession(transcript).head),
   read(transcript, cursor) {
     const { id: sessionId, store, head } = openSession(transcript);
     const messages = store

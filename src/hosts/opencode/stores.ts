@@ -1,13 +1,13 @@
 // OpenCode keeps the same sessions, messages and parts as rows of a database or, in older releases, as JSON files.
 import path from "node:path";
-import { CarryoverError, causeOf } from "../../system/errors.ts";
-import { type JsonObject, listFolder, readText, statOf } from "../../system/files.ts";
+import { CarryoverError, errorMessage } from "../../system/errors.ts";
+import { type JsonObject, listFolder, readText, statIfExists } from "../../system/files.ts";
 import type { SqlValue } from "../../system/sqlite.ts";
-import { safeId } from "../host.ts";
+import { sanitizeId } from "../host.ts";
 import { asObject, parseRecord } from "../reading/values.ts";
-import { databaseAt } from "./database.ts";
+import { openReadOnly } from "./database.ts";
 
-export interface SessionStore {
+export interface SessionStorage {
   /** Returns the session's `directory`, `title`, `parentID` and `created`. */
   session(id: string): JsonObject | undefined;
   /** Lists the messages in order. A stamp changes whenever the message's parts do. */
@@ -24,13 +24,13 @@ const PARTS = `SELECT data FROM part WHERE message_id = ? AND CASE WHEN json_val
   data ->> 'type' = 'text' OR data ->> 'tool' IN ('bash', 'shell', 'edit', 'multiedit', 'write', 'patch', 'apply_patch')
   OR data ->> '$.state.status' = 'error' END ORDER BY id`;
 
-export function rowStore(file: string): SessionStore {
+export function openDatabaseStorage(file: string): SessionStorage {
   function rows<Row>(sql: string, ...params: SqlValue[]): Row[] {
     try {
-      return databaseAt(file).all<Row>(sql, ...params);
+      return openReadOnly(file).all<Row>(sql, ...params);
     } catch (cause) {
-      const code = statOf(file) ? "unreadable" : "not-found";
-      throw new CarryoverError(code, `Cannot read ${file}: ${causeOf(cause)}.`, { cause });
+      const code = statIfExists(file) ? "unreadable" : "not-found";
+      throw new CarryoverError(code, `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
     }
   }
   const records = (sql: string, id: string): JsonObject[] =>
@@ -47,20 +47,20 @@ export function rowStore(file: string): SessionStore {
 }
 
 /** `sessionFile` is `storage/session/<project>/<id>.json`. */
-export function fileStore(sessionFile: string): SessionStore {
-  const folder = (kind: string, id: string): string => path.join(sessionFile, "../../..", kind, safeId(id));
+export function openFileStorage(sessionFile: string): SessionStorage {
+  const folder = (kind: string, id: string): string => path.join(sessionFile, "../../..", kind, sanitizeId(id));
   const listJsonFiles = (dir: string): string[] =>
     listFolder(dir).flatMap(({ name }) => (name.endsWith(".json") ? path.join(dir, name) : []));
   const record = (file: string): JsonObject | undefined => parseRecord(readText(file) ?? "");
   return {
     session(id) {
-      const session = record(path.join(sessionFile, "..", `${safeId(id)}.json`));
+      const session = record(path.join(sessionFile, "..", `${sanitizeId(id)}.json`));
       return session && { ...session, created: asObject(session.time).created };
     },
     messages: (sessionId) =>
       listJsonFiles(folder("message", sessionId)).map((file) => {
         const id = path.parse(file).name;
-        return { id, stamp: id + listJsonFiles(folder("part", id)).map((part) => statOf(part)?.size) };
+        return { id, stamp: id + listJsonFiles(folder("part", id)).map((part) => statIfExists(part)?.size) };
       }),
     message: (sessionId, id) => ({
       info: record(path.join(folder("message", sessionId), `${id}.json`)) ?? {},

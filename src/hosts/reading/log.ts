@@ -1,12 +1,12 @@
 // Reads a transcript that its host appends to, with one JSON record on each line.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, causeOf, codeOf } from "../../system/errors.ts";
+import { CarryoverError, errorCode, errorMessage } from "../../system/errors.ts";
 import { type JsonObject, MIB } from "../../system/files.ts";
-import { readJsonLines } from "../../system/lines.ts";
-import type { Batch, Reader, SessionHead, Transcript } from "../transcript.ts";
-import { finishHead, finishTurns, type RawTurn } from "./turns.ts";
-import { asTime, hashOf, parseRecord } from "./values.ts";
+import { readJsonLines } from "../../system/json-lines.ts";
+import type { SessionHead, Transcript, TranscriptReader, TurnBatch } from "../transcript.ts";
+import { cleanHead, cleanTurns, type RawTurn } from "./turns.ts";
+import { asTime, hashText, parseRecord } from "./values.ts";
 
 /** A parser's state between records. It is stored in the cursor, so it must be small and contain no message text. */
 export interface LogState {
@@ -14,7 +14,7 @@ export interface LogState {
 }
 
 /** The position of a record, for a parser that must look at the records around it. */
-export interface RecordPlace {
+export interface RecordPosition {
   offset: number;
   recordsFrom(offset: number): Iterable<JsonObject>;
 }
@@ -24,7 +24,7 @@ export interface LogFormat<State extends LogState> {
   /** Whether the line can be skipped without parsing it. `opening` is its first bytes, as text. */
   skips(opening: string, line: Buffer): boolean;
   /** A returned turn may leave `uuid` and `at` empty, and the reader fills them in. */
-  parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPlace): RawTurn[];
+  parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPosition): RawTurn[];
 }
 
 interface Cursor<State> {
@@ -49,8 +49,8 @@ export function openTranscript(file: string): number {
   try {
     return fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   } catch (cause) {
-    const code = codeOf(cause) === "ENOENT" ? "not-found" : "unreadable";
-    throw new CarryoverError(code, `Cannot read ${file}: ${causeOf(cause)}.`, { cause });
+    const code = errorCode(cause) === "ENOENT" ? "not-found" : "unreadable";
+    throw new CarryoverError(code, `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
   }
 }
 
@@ -68,8 +68,8 @@ export function* transcriptLines(file: string): Generator<Buffer> {
 function checksumUpTo(fd: number, stats: fs.Stats, offset: number): number {
   const sample = Buffer.alloc(Math.min(offset, 512));
   return [0, offset - sample.length].reduce(
-    (hash, from) => hashOf(sample.toString("latin1", 0, fs.readSync(fd, sample, 0, sample.length, from)), hash),
-    hashOf(String(stats.ino)),
+    (hash, from) => hashText(sample.toString("latin1", 0, fs.readSync(fd, sample, 0, sample.length, from)), hash),
+    hashText(String(stats.ino)),
   );
 }
 
@@ -81,13 +81,13 @@ function parseCursorIfValid<State>(saved: string, fd: number, stats: fs.Stats): 
 }
 
 /** Fills in a missing id and time from the transcript's file name and modification time. */
-export const withDefaults = (head: SessionHead, transcript: Transcript): SessionHead => ({
+export const fillHeadDefaults = (head: SessionHead, transcript: Transcript): SessionHead => ({
   ...head,
   sessionId: head.sessionId || path.parse(transcript.path).name,
   at: head.at || asTime(transcript.modifiedMs),
 });
 
-export function logReader<State extends LogState>(format: LogFormat<State>): Reader {
+export function createLogReader<State extends LogState>(format: LogFormat<State>): TranscriptReader {
   async function head(transcript: Transcript): Promise<SessionHead> {
     const state = format.start(transcript);
     let lines = 0;
@@ -97,10 +97,10 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
       if (record) format.parse(record, state, transcript, { offset: 0, recordsFrom: () => [] });
       if ((state.head.cwd && state.head.sessionId) || ++lines === HEAD_LINES) break;
     }
-    return finishHead(withDefaults(state.head, transcript));
+    return cleanHead(fillHeadDefaults(state.head, transcript));
   }
 
-  async function* read(transcript: Transcript, saved?: string): AsyncGenerator<Batch> {
+  async function* read(transcript: Transcript, saved?: string): AsyncGenerator<TurnBatch> {
     const fd = openTranscript(transcript.path);
     try {
       const stats = fs.fstatSync(fd);
@@ -115,11 +115,11 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
       // Every host's file name ends with the session's id.
       const name = path.parse(transcript.path).name.slice(-36);
 
-      async function finishBatch(): Promise<Batch> {
-        state.head = await finishHead(state.head);
+      async function finishBatch(): Promise<TurnBatch> {
+        state.head = await cleanHead(state.head);
         const mark = checksumUpTo(fd, stats, offset);
         const cursor: Cursor<State> = { offset, mark, size: stats.size, modifiedMs: stats.mtimeMs, at, state };
-        const content = { head: withDefaults(state.head, transcript), turns: await finishTurns(rawTurns.splice(0)) };
+        const content = { head: fillHeadDefaults(state.head, transcript), turns: await cleanTurns(rawTurns.splice(0)) };
         return { ...content, ...(restart && { restart }), cursor: JSON.stringify(cursor) };
       }
 
@@ -129,7 +129,7 @@ export function logReader<State extends LogState>(format: LogFormat<State>): Rea
         if (!ended && !record) break;
         const found = record ? format.parse(record, state, transcript, { offset, recordsFrom }) : [];
         for (const [index, turn] of found.entries()) {
-          at = turn.at || at || withDefaults(state.head, transcript).at;
+          at = turn.at || at || fillHeadDefaults(state.head, transcript).at;
           turn.at = at;
           turn.uuid ||= `${name}:${offset}:${index}`;
           if (state.head.subagent) turn.subagent = true;

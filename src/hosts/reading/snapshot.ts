@@ -1,7 +1,7 @@
 // Reads a conversation that its host changes in place: rows of a database, or a file that it rewrites.
-import type { Batch, SessionHead } from "../transcript.ts";
-import { finishHead, finishTurns, type RawTurn } from "./turns.ts";
-import { hashOf } from "./values.ts";
+import type { SessionHead, TurnBatch } from "../transcript.ts";
+import { cleanHead, cleanTurns, type RawTurn } from "./turns.ts";
+import { hashText } from "./values.ts";
 
 export interface StoredMessage {
   /** Changes whenever the message does. */
@@ -12,15 +12,15 @@ export interface StoredMessage {
 const BATCH_MESSAGES = 200;
 
 const hashStamps = (messages: StoredMessage[], seed = 1): number =>
-  messages.reduce((hash, { stamp }) => hashOf(stamp, hash), seed);
+  messages.reduce((hash, { stamp }) => hashText(stamp, hash), seed);
 
 /** Loads only the messages after the cursor, unless one before it has changed. */
 export async function* readSnapshot(
   found: SessionHead,
   messages: StoredMessage[],
   saved: string | undefined,
-): AsyncGenerator<Batch> {
-  const head = await finishHead(found);
+): AsyncGenerator<TurnBatch> {
+  const head = await cleanHead(found);
   let done = Number.parseInt(saved ?? "", 10) || 0;
   let hash = hashStamps(messages.slice(0, done));
   let restart = saved !== undefined && saved !== `${done}:${hash}`;
@@ -33,7 +33,7 @@ export async function* readSnapshot(
       turn.at ||= head.at;
       if (head.subagent) turn.subagent = true;
     }
-    yield { head, turns: await finishTurns(rawTurns), ...(restart && { restart }), cursor: `${done}:${hash}` };
+    yield { head, turns: await cleanTurns(rawTurns), ...(restart && { restart }), cursor: `${done}:${hash}` };
     restart = false;
   } while (done < messages.length);
 }

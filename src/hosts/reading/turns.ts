@@ -1,7 +1,7 @@
 // Makes the turns that a parser found safe to store. It masks them first, and then limits their size.
 import { maskSecrets } from "../../secrets/index.ts";
-import { clip } from "../../system/words.ts";
-import { runsCarryover, stripInjected } from "../own-output.ts";
+import { clip } from "../../system/format.ts";
+import { runsCarryover, stripInjected } from "../injected-text.ts";
 import type { SessionHead, Turn } from "../transcript.ts";
 import { asText, patchedPaths } from "./values.ts";
 
@@ -18,19 +18,19 @@ const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
 const BASE64 = /(?<![\w+/=-])(?:[\w+/=-]{200}[\w+/=-]*|(?:[A-Za-z0-9+/]{60,76}\r?\n){4,1000})/g;
 const HEREDOC = /(<<-? ?["']?(\w{1,40})\b["']?[^\n]{0,300})\n[\s\S]*?(?:\n\s?\2(?=\n|$)|$)/g;
 
-export const edited = (file: unknown): string[] => (asText(file) ? [`edited ${file}`] : []);
+export const editActions = (file: unknown): string[] => (asText(file) ? [`edited ${file}`] : []);
 
-export const patched = (patch: unknown): string[] => patchedPaths(patch).flatMap(edited);
+export const patchActions = (patch: unknown): string[] => patchedPaths(patch).flatMap(editActions);
 
 /** Skips a command that runs carryover. Drops a here-document's text, unless it is for a commit or a pull request. */
-export function ran(value: unknown): string[] {
+export function commandActions(value: unknown): string[] {
   const whole = asText(value);
-  if (whole.includes("*** Begin Patch")) return patched(whole);
+  if (whole.includes("*** Begin Patch")) return patchActions(whole);
   const command = whole.includes("<<") && !/\b(?:git commit|gh pr) /.test(whole) ? whole.replace(HEREDOC, "$1") : whole;
   return command && !runsCarryover(command) ? [`$ ${command}`] : [];
 }
 
-export function failed(output: string): string[] {
+export function failureActions(output: string): string[] {
   const lines = stripInjected(output).trim().split(/\n+/, FAILURE_LINES).join("\n");
   return lines ? [`failed: ${lines}`] : [];
 }
@@ -57,12 +57,12 @@ function truncateMiddle(text: string): string {
   return `${start.replace(/[\ud800-\udbff]$/, "")}\n…\n${end.replace(/^[\udc00-\udfff]/, "")}`;
 }
 
-export async function finishHead(head: SessionHead): Promise<SessionHead> {
+export async function cleanHead(head: SessionHead): Promise<SessionHead> {
   return head.title ? { ...head, title: clip(await cleanText(head.title), 200) } : { ...head };
 }
 
 /** Cleans the turns and drops empty ones. A turn with only actions is merged into the agent's previous turn. */
-export async function finishTurns(rawTurns: RawTurn[]): Promise<Turn[]> {
+export async function cleanTurns(rawTurns: RawTurn[]): Promise<Turn[]> {
   const turns: Turn[] = [];
   for (const { actions: found = [], ...turn } of rawTurns) {
     const text = turn.text && truncateMiddle(await cleanText(turn.text));

@@ -15,7 +15,7 @@ export function asTime(value: unknown): string {
 }
 
 /** Returns the texts in a message's content, which is one string or a list of parts. Thoughts are left out. */
-export function textsOf(content: unknown): string[] {
+export function extractTexts(content: unknown): string[] {
   const parts: unknown[] = Array.isArray(content) ? content : [content];
   return parts.map((part) => asText(isObject(part) && !part.thought ? part.text : part)).filter(Boolean);
 }
@@ -31,7 +31,7 @@ export function parseRecord(text: string): JsonObject | undefined {
 }
 
 /** Returns a function that removes each closed block of these tags from a text. */
-export function blockRemover(...tags: string[]): (text: string) => string {
+export function createTagRemover(...tags: string[]): (text: string) => string {
   return (whole) =>
     tags.reduce((text, tag) => {
       let [kept, from] = ["", 0];
@@ -46,14 +46,14 @@ export function blockRemover(...tags: string[]): (text: string) => string {
 }
 
 /** The FNV-1a hash. It tells texts apart, but it is not cryptographic. */
-export function hashOf(text: string, hash = 0x811c9dc5): number {
+export function hashText(text: string, hash = 0x811c9dc5): number {
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return hash;
 }
 
 /** Adds the hash of `key` to `recent`, which keeps the last `limit` hashes. Returns false if it was already there. */
-export function isNew(recent: number[], key: string, limit = 32): boolean {
-  const hash = hashOf(key);
+export function rememberIfNew(recent: number[], key: string, limit = 32): boolean {
+  const hash = hashText(key);
   if (recent.includes(hash)) return false;
   if (recent.push(hash) > limit) recent.shift();
   return true;

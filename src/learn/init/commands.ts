@@ -25,7 +25,7 @@ function fromManifests(repository: Repository): RepositoryCommand[] {
 
 /** For a repository whose manifests lie one folder down, as in `server/` and `web/`. */
 function fromParts(repository: Repository): RepositoryCommand[] {
-  const parts = repository.parts().map((part) => {
+  const parts = repository.subfolders().map((part) => {
     const name = path.basename(part.dir);
     const commands = NOT_A_PART.test(name) ? [] : fromManifests(part);
     return commands.map(({ job, run, from }) => ({ job, run: `cd ${name} && ${run}`, from: `${name}/${from}` }));

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { ignoreMatcher } from "../../instructions/ignore-file.ts";
+import { createIgnoreMatcher } from "../../instructions/ignore-file.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { relativePosix } from "../../system/paths.ts";
 import type { Repository } from "./repository.ts";
@@ -25,7 +25,7 @@ function isMarked(file: string): boolean {
 
 /** The files that say so in their first lines. A folder or an ending that only such files have stands for them. */
 function markedFiles(repository: Repository): string[] {
-  const ignores = ignoreMatcher(repository.text(".gitignore") ?? "");
+  const ignores = createIgnoreMatcher(repository.text(".gitignore") ?? "");
   const [marked, written, queue] = [[] as string[], [] as string[], [repository.dir]];
   for (const dir of queue) {
     if (queue.length + marked.length + written.length > MAX_FILES) return marked;
@@ -57,7 +57,7 @@ export function findGenerated(repository: Repository): string[] {
   const attributes = repository.text(".gitattributes") ?? "";
   const declared = [...attributes.matchAll(/^([^#\s]\S*)[ \t](?:.*[ \t])?linguist-generated(?:=true)?(?:\s|$)/gm)];
   const patterns = declared.map((match) => match[1] ?? "");
-  const covers = ignoreMatcher(patterns.join("\n"));
+  const covers = createIgnoreMatcher(patterns.join("\n"));
   const others = markedFiles(repository).filter((name) => !covers(name.replace(/\/$/, "/any")));
   return [...new Set([...patterns, ...others])].slice(0, MAX_SHOWN);
 }

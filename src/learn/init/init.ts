@@ -1,10 +1,10 @@
 import path from "node:path";
 import { commit } from "../../changes/commit.ts";
 import type { Store } from "../../changes/store.ts";
-import { agentsModeOf } from "../../instructions/agents-files.ts";
+import { readAgentsMode } from "../../instructions/agents-files.ts";
 import { loadInstructions } from "../../instructions/instructions.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { lstatOf, statOf } from "../../system/files.ts";
+import { lstatIfExists, statIfExists } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import { type RepositoryFacts, readFacts, renderInstructions } from "./instructions-text.ts";
@@ -22,7 +22,7 @@ export interface InitResult extends RepositoryFacts {
 
 /** A link to nothing is there too: writing would follow it. */
 const isThere = (file: string): boolean =>
-  statOf(path.dirname(file))?.isDirectory() === true && lstatOf(file) !== undefined;
+  statIfExists(path.dirname(file))?.isDirectory() === true && lstatIfExists(file) !== undefined;
 
 /** Drafts instructions for the top of the checkout. It writes nothing. */
 export async function previewInit(here: Workspace): Promise<InitResult> {
@@ -35,16 +35,16 @@ export async function previewInit(here: Workspace): Promise<InitResult> {
   }
   const at = (name: string): string => path.join(checkout, name);
   const instructions = await loadInstructions(workspace);
-  await instructions.survey("all");
+  await instructions.findNestedFiles("all");
   const files = [...instructions.files(), ...instructions.waiting()].filter(({ scope }) => scope === "project");
 
   // A new CLAUDE.md would switch every AGENTS.md off, those in other folders too.
   const usesAgents =
-    !instructions.agentsOff &&
-    agentsModeOf(workspace).value === "claude-md-or-agents-md" &&
+    !instructions.agentsSkipReason &&
+    readAgentsMode(workspace).value === "claude-md-or-agents-md" &&
     files.some((file) => path.basename(file.path) === "AGENTS.md");
   const agentsFiles = ["AGENTS.md", ".claude/AGENTS.md"].filter((name) => isThere(at(name)));
-  const names = ["CLAUDE.md", ".claude/CLAUDE.md", ...(instructions.agentsOff ? [] : agentsFiles)];
+  const names = ["CLAUDE.md", ".claude/CLAUDE.md", ...(instructions.agentsSkipReason ? [] : agentsFiles)];
   const existing = names.map(at).find(isThere);
 
   const facts = await readFacts(workspace);

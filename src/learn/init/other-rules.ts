@@ -1,4 +1,4 @@
-import { patternsOf } from "../../instructions/patterns.ts";
+import { parsePatterns } from "../../instructions/patterns.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { parseFields } from "../../markdown/yaml.ts";
 import type { Repository } from "./repository.ts";
@@ -28,7 +28,7 @@ export function findOtherRules(repository: Repository): OtherRule[] {
   const rules = PLACES.flatMap(([folder, name]) => repository.files(name, folder)).flatMap((from) => {
     const { yaml, body } = splitFrontMatter(repository.text(from) ?? "");
     const { globs, applyTo, alwaysApply, trigger = "always_on" } = parseFields(yaml).data;
-    const paths = alwaysApply === true ? undefined : patternsOf(globs ?? applyTo);
+    const paths = alwaysApply === true ? undefined : parsePatterns(globs ?? applyTo);
     const always = !paths && alwaysApply !== false && trigger === "always_on";
     return body.trim() ? { from, text: body.trim(), always, paths } : [];
   });

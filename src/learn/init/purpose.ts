@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import { lexBlocks } from "../../markdown/blocks.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { parseJsonObject } from "../../system/files.ts";
-import { clip } from "../../system/words.ts";
+import { clip } from "../../system/format.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import type { Repository } from "./repository.ts";
 

@@ -1,7 +1,7 @@
 // The files of a repository, which is a stranger's: links that leave it are not followed, and a broken file is passed over.
 import path from "node:path";
 import { withLineFeeds } from "../../markdown/lines.ts";
-import { CarryoverError, causeOf } from "../../system/errors.ts";
+import { CarryoverError, errorMessage } from "../../system/errors.ts";
 import { listFolder, MIB, readText } from "../../system/files.ts";
 import { isUntrustedFile, untrustedError } from "../../workspace/trust.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -25,7 +25,7 @@ export class Repository {
       return read(file);
     } catch (error) {
       const isWorded = error instanceof CarryoverError;
-      this.problems.add(isWorded ? error.message : `Cannot parse ${file}: ${causeOf(error).split("\n", 1)[0]}`);
+      this.problems.add(isWorded ? error.message : `Cannot parse ${file}: ${errorMessage(error).split("\n", 1)[0]}`);
       return undefined;
     }
   }
@@ -40,7 +40,7 @@ export class Repository {
 
   has = (pattern: RegExp): boolean => this.#entries("").some(({ name }) => pattern.test(name));
 
-  parts(): Repository[] {
+  subfolders(): Repository[] {
     const folders = this.#entries("").filter((entry) => entry.isDirectory() && /^\w[\w.-]*$/.test(entry.name));
     return folders.map(({ name }) => new Repository(this.workspace, path.join(this.dir, name), this.problems));
   }

@@ -24,17 +24,17 @@ export interface RepositoryCommand {
 }
 
 /** Reads the commands of one kind of manifest. */
-export type Source = (repository: Repository) => RepositoryCommand[];
+export type CommandSource = (repository: Repository) => RepositoryCommand[];
 
-export const jobNamed = (name: string): Job | undefined => JOBS.find((job) => NAMES[job].test(name));
+export const findJob = (name: string): Job | undefined => JOBS.find((job) => NAMES[job].test(name));
 
 /** The scripts or targets whose names say what they are for. */
-export const named = (from: string, names: string[], run: (name: string) => string): RepositoryCommand[] =>
+export const scriptCommands = (from: string, names: string[], run: (name: string) => string): RepositoryCommand[] =>
   names.flatMap((name) => {
-    const job = jobNamed(name);
+    const job = findJob(name);
     return job ? { job, run: run(name), from } : [];
   });
 
 /** A toolchain's own commands, less those that the repository gives no ground for. */
-export const listed = (from: string, runs: Partial<Record<Job, string | false>>): RepositoryCommand[] =>
+export const toolchainCommands = (from: string, runs: Partial<Record<Job, string | false>>): RepositoryCommand[] =>
   JOBS.flatMap((job) => (runs[job] ? { job, run: runs[job], from } : []));

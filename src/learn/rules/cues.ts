@@ -67,28 +67,28 @@ const REPROACH =
   /^(?:why (?:did|do|are|would) you|how many times|didn't I|(?:can|could|would) you (?:please )?(?:stop|not|always|never))/i;
 const QUESTION = /\?\s*$|^(?:how|what|why|where|which|is|are|does|should I|can I|do I)\b/i;
 
-export const FORCE = { standing: 1, correction: 0.7, remark: 0.45, none: 0 };
+export const STRENGTH = { standing: 1, correction: 0.7, remark: 0.45, none: 0 };
 
 export const announcesChange = (text: string): boolean => CHANGE.test(text);
 /** "Run the tests" and "commit it" steer the work, and say nothing of how it is done. */
-export const isErrand = (text: string): boolean =>
+export const isRoutineRequest = (text: string): boolean =>
   /^(?:(?:ok|okay|now|please),? )*(?:(?:re-?)?run|commit|push|build|deploy|try|retry|continue)\b(?: \S+){0,3}$/i.test(
     text,
   );
-export const objects = (text: string): boolean => OBJECTION.test(text);
+export const isMildObjection = (text: string): boolean => OBJECTION.test(text);
 export const isOneOff = (text: string): boolean => ONE_OFF.test(text);
 
 /** How surely a sentence is an instruction that is meant to last. */
-export function forceOf(sentence: string): number {
-  if (REPROACH.test(sentence)) return FORCE.correction;
-  if (QUESTION.test(sentence)) return FORCE.none;
+export function rateStrength(sentence: string): number {
+  if (REPROACH.test(sentence)) return STRENGTH.correction;
+  if (QUESTION.test(sentence)) return STRENGTH.none;
   if (NARRATION.test(sentence)) {
     const conclusion = /(?:, so|;) (.+)/.exec(sentence)?.[1];
-    return conclusion && forceOf(conclusion) === FORCE.standing ? FORCE.standing : FORCE.none;
+    return conclusion && rateStrength(conclusion) === STRENGTH.standing ? STRENGTH.standing : STRENGTH.none;
   }
   if (COMPLAINT.test(sentence) && !/\b(?:you|don't|never|always) (?:\w+ )?(?:use|run|add|write|keep)\b/i.test(sentence))
-    return FORCE.none;
-  if (STANDING.some((cue) => cue.test(sentence))) return FORCE.standing;
-  if (CHANGE.test(sentence)) return /\bnow\W*$/i.test(sentence) ? FORCE.correction : FORCE.standing;
-  return CORRECTION.some((cue) => cue.test(sentence)) ? FORCE.correction : FORCE.remark;
+    return STRENGTH.none;
+  if (STANDING.some((cue) => cue.test(sentence))) return STRENGTH.standing;
+  if (CHANGE.test(sentence)) return /\bnow\W*$/i.test(sentence) ? STRENGTH.correction : STRENGTH.standing;
+  return CORRECTION.some((cue) => cue.test(sentence)) ? STRENGTH.correction : STRENGTH.remark;
 }

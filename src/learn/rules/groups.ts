@@ -2,10 +2,10 @@
 
 import { addTo } from "../../system/collections.ts";
 import { dotProduct, similarity } from "../../text/similarity.ts";
-import { FORCE } from "./cues.ts";
-import { replaces, type Vector, vectorOf, type Weigh } from "./likeness.ts";
+import { replaces, type TopicWeight, toUnitVector, type Vector } from "./compare.ts";
+import { STRENGTH } from "./cues.ts";
 import type { Statement } from "./statements.ts";
-import { priorOf } from "./vocabulary.ts";
+import { baseWeight } from "./vocabulary.ts";
 
 /** A statement is compared with this many of the latest that have each of its topics, so time grows with their number. */
 const RECENT = 24;
@@ -32,7 +32,7 @@ const CLEAR = 0.2;
 
 /** Among few instructions, one topic in common will do. Among many it is chance, unless they have no other. */
 function isSolid(a: Statement, b: Statement, likeness: number, bar: number): boolean {
-  const [one = [], other = []] = [a, b].map(({ terms }) => [...terms].filter((topic) => priorOf(topic) === 1));
+  const [one = [], other = []] = [a, b].map(({ terms }) => [...terms].filter((topic) => baseWeight(topic) === 1));
   const shared = one.filter((topic) => other.includes(topic)).length;
   if (bar <= CLEAR) return shared > 0 || likeness >= CLEAR;
   return shared > 1 || (shared === 1 && one.length + other.length <= 3);
@@ -42,40 +42,42 @@ function isSolid(a: Statement, b: Statement, likeness: number, bar: number): boo
 function withoutRoutines(statements: Statement[]): Statement[] {
   const keyOf = (statement: Statement): string => [...statement.terms].sort().join();
   const times = new Map<string, number>();
-  for (const key of statements.filter(({ force }) => force === FORCE.remark).map(keyOf))
+  for (const key of statements.filter(({ strength: force }) => force === STRENGTH.remark).map(keyOf))
     times.set(key, (times.get(key) ?? 0) + 1);
-  return statements.filter((one) => one.terms.size > 0 && (one.force > FORCE.remark || times.get(keyOf(one)) === 1));
+  return statements.filter(
+    (one) => one.terms.size > 0 && (one.strength > STRENGTH.remark || times.get(keyOf(one)) === 1),
+  );
 }
 
-function nodeOf(statement: Statement, weigh: Weigh): Node {
-  const vector = vectorOf(statement, weigh);
+function nodeOf(statement: Statement, weigh: TopicWeight): Node {
+  const vector = toUnitVector(statement, weigh);
   const node: Node = { statement, vector, group: { nodes: [], sum: vector }, replacedAt: 0 };
   node.group.nodes.push(node);
   return node;
 }
 
 /** Each pair that may say the same, likest first. On the way, it marks what a later statement replaces. */
-function findLinks(nodes: Node[], bar: number, weigh: Weigh): [Node, Node, number][] {
+function findLinks(nodes: Node[], bar: number, weigh: TopicWeight): [Node, Node, number][] {
   const [instructions, remarks] = [new Map<string, Node[]>(), new Map<string, Node[]>()];
   const links = nodes.flatMap((node) => {
     const { statement } = node;
     // A likeness that reaches the bar almost always rests on a topic that weighs a good part of it.
     const topics = [...node.vector].flatMap(([topic, weight]) =>
-      weight >= bar / 2 && priorOf(topic) === 1 ? topic : [],
+      weight >= bar / 2 && baseWeight(topic) === 1 ? topic : [],
     );
-    const lists = statement.force > FORCE.remark ? [instructions, remarks] : [instructions];
+    const lists = statement.strength > STRENGTH.remark ? [instructions, remarks] : [instructions];
     const earlier = new Set(lists.flatMap((list) => topics.flatMap((topic) => list.get(topic)?.slice(-RECENT) ?? [])));
-    for (const topic of topics) addTo(statement.force === FORCE.remark ? remarks : instructions, topic, node);
+    for (const topic of topics) addTo(statement.strength === STRENGTH.remark ? remarks : instructions, topic, node);
 
     const found: [Node, Node, number][] = [];
     for (const other of earlier) {
       // Neighbouring messages share the agent's words between them, whatever they are about.
       const likeness = other.statement.sessionId === statement.sessionId ? 0 : similarity(node.vector, other.vector);
       if (likeness < bar * 0.6) continue;
-      const mayReplace = statement.force > FORCE.remark && other.statement.project === statement.project;
-      const score = likeness * statement.force * other.statement.force;
+      const mayReplace = statement.strength > STRENGTH.remark && other.statement.project === statement.project;
+      const score = likeness * statement.strength * other.statement.strength;
       if (mayReplace && replaces(statement, other.statement, weigh)) other.replacedAt ||= statement.time;
-      else if (score >= bar * FORCE.correction && isSolid(statement, other.statement, likeness, bar))
+      else if (score >= bar * STRENGTH.correction && isSolid(statement, other.statement, likeness, bar))
         found.push([other, node, score]);
     }
     return found.sort((a, b) => b[2] - a[2]).slice(0, MAX_LINKS);
@@ -94,10 +96,10 @@ function join(small: Group, large: Group): void {
 }
 
 /** `statements` are oldest first, and so is each group. What the user later took back is left out. */
-export function groupStatements(statements: Statement[], weigh: Weigh): Statement[][] {
-  const instructions = statements.filter(({ force }) => force > FORCE.remark);
+export function groupStatements(statements: Statement[], weigh: TopicWeight): Statement[][] {
+  const instructions = statements.filter(({ strength: force }) => force > STRENGTH.remark);
   const bar = barFor(instructions.length);
-  const nodes = withoutRoutines(bar < FORCE.remark ? statements : instructions).map((one) => nodeOf(one, weigh));
+  const nodes = withoutRoutines(bar < STRENGTH.remark ? statements : instructions).map((one) => nodeOf(one, weigh));
   for (const [{ group: a }, { group: b }] of findLinks(nodes, bar, weigh)) {
     // Judging by the average keeps a chain of small likenesses from joining two subjects.
     const needed = Math.min(a.nodes.length, b.nodes.length) > 1 ? Math.max(bar * 0.6, CLEAR / 2) : bar * 0.6;
@@ -111,7 +113,7 @@ export function groupStatements(statements: Statement[], weigh: Weigh): Statemen
 }
 
 /** The topics that at least two messages of a group share, one of them in the sentence itself. */
-export function coreOf(group: Statement[]): string[] {
+export function findSharedTopics(group: Statement[]): string[] {
   const sample = group.slice(-RECENT);
   const isShared = (topic: string): boolean =>
     new Set(sample.flatMap(({ topics, uuid }) => (topics.has(topic) ? uuid : []))).size >=

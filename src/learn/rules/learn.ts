@@ -1,22 +1,22 @@
 import { loadInstructions } from "../../instructions/instructions.ts";
 import type { NoteFolder } from "../../notes/folder.ts";
 import type { Caches } from "../../search/caches.ts";
-import { projectOf } from "../../search/pass.ts";
-import { type SessionOptions, withSources } from "../../search/sessions.ts";
-import { causeOf } from "../../system/errors.ts";
+import { errorMessage } from "../../system/errors.ts";
+import { resolveSessionProject } from "../../transcripts/indexing/pass.ts";
+import { type SessionOptions, withSources } from "../../transcripts/sessions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Proposal, propose } from "./propose.ts";
-import { statementsOf } from "./statements.ts";
+import { findStatements } from "./statements.ts";
 
 /** Sessions of all projects are read unless `allProjects` is false, since that shows what is the user's own habit. */
 export type LearnOptions = Omit<SessionOptions, "limit">;
 
 async function writtenTexts(workspace: Workspace, notebook: NoteFolder | undefined, { onProblem }: LearnOptions) {
   const instructions = await loadInstructions(workspace);
-  await instructions.survey("project");
+  await instructions.findNestedFiles("project");
   const texts = [...instructions.files(), ...instructions.waiting()].map(({ content }) => content);
   for (const { path } of notebook ? (await notebook.store.changes(notebook.dir)).files : []) {
-    texts.push((await notebook?.store.read(path).catch((error) => onProblem?.(causeOf(error)))) ?? "");
+    texts.push((await notebook?.store.read(path).catch((error) => onProblem?.(errorMessage(error)))) ?? "");
   }
   return texts;
 }
@@ -33,9 +33,9 @@ export async function learn(
     { allProjects: true, ...options },
     (sources, { index, records }) =>
       sources.flatMap((source) =>
-        statementsOf({
+        findStatements({
           sessionId: source.session,
-          project: projectOf(records, source) || null,
+          project: resolveSessionProject(records, source) || null,
           turns: index.passages(source),
         }),
       ),

@@ -1,12 +1,12 @@
-import { clip } from "../../system/words.ts";
-import { FORCE } from "./cues.ts";
-import { coreOf, groupStatements } from "./groups.ts";
-import { heldIn } from "./held.ts";
-import { topicWeights } from "./likeness.ts";
-import { type Placement, placementOf } from "./scope.ts";
+import { clip } from "../../system/format.ts";
+import { alreadyWrittenTest } from "./already-written.ts";
+import { topicWeights } from "./compare.ts";
+import { STRENGTH } from "./cues.ts";
+import { findSharedTopics, groupStatements } from "./groups.ts";
+import { composeProposalText } from "./proposal-text.ts";
+import { choosePlacement, type Placement } from "./scope.ts";
 import type { Statement } from "./statements.ts";
-import { priorOf } from "./vocabulary.ts";
-import { wordingOf } from "./wording.ts";
+import { baseWeight } from "./vocabulary.ts";
 
 interface Evidence {
   sessionId: string;
@@ -34,20 +34,20 @@ const countOf = (group: Statement[], key: "sessionId" | "project"): number =>
 /** Whether another session has much the same words, however mildly they are put. */
 function repeats(one: Statement, other: Statement): boolean {
   if (one.sessionId === other.sessionId) return false;
-  return [...one.terms].filter((topic) => priorOf(topic) === 1 && other.terms.has(topic)).length > 1;
+  return [...one.terms].filter((topic) => baseWeight(topic) === 1 && other.terms.has(topic)).length > 1;
 }
 
 /** It was given in two sessions, and was said to last, or twice corrected how things are done, or repeated a correction. */
 function isStanding(group: Statement[]): boolean {
-  if (group.some(({ force }) => force === FORCE.standing)) return countOf(group, "sessionId") > 1;
-  const corrections = group.filter(({ force }) => force === FORCE.correction);
+  if (group.some(({ strength: force }) => force === STRENGTH.standing)) return countOf(group, "sessionId") > 1;
+  const corrections = group.filter(({ strength: force }) => force === STRENGTH.correction);
   const prescribes = corrections.some(({ negated, sentence }) => negated.size > 0 || PRESCRIBES.test(sentence));
   if (prescribes && countOf(corrections, "sessionId") > 1) return true;
   return corrections.slice(-MAX_EVIDENCE).some((one) => group.some((other) => repeats(one, other)));
 }
 
 function evidenceOf(group: Statement[]): Evidence[] {
-  const bySession = new Map(group.toSorted((a, b) => a.force - b.force).map((one) => [one.sessionId, one]));
+  const bySession = new Map(group.toSorted((a, b) => a.strength - b.strength).map((one) => [one.sessionId, one]));
   const chosen = group.filter((one) => bySession.get(one.sessionId) === one).slice(-MAX_EVIDENCE);
   return chosen.map(({ sessionId, uuid, sentence, line, time, project }) => ({
     sessionId,
@@ -67,7 +67,7 @@ export function propose(
   // A resumed or forked session repeats the messages of the one that it came from.
   const once = [...new Map(statements.map((one) => [one.uuid + one.sentence, one])).values()];
   const weigh = topicWeights(once);
-  const isHeld = heldIn(written, weigh);
+  const isHeld = alreadyWrittenTest(written, weigh);
   once.sort((a, b) => a.time - b.time);
   const groups = groupStatements(once, weigh)
     .filter((group) => isStanding(group) && (countOf(group, "project") > 1 || group[0]?.project === project.root))
@@ -80,15 +80,15 @@ export function propose(
   return groups.flatMap((whole) => {
     const fresh = whole.filter((statement) => !isRepeat(statement));
     // A remark counts only where there is no better evidence.
-    const firm = fresh.filter(({ force }) => force > FORCE.remark);
+    const firm = fresh.filter(({ strength: force }) => force > STRENGTH.remark);
     const group = isStanding(firm) ? firm : fresh;
-    const core = coreOf(group);
+    const core = findSharedTopics(group);
     if (!isStanding(group) || core.length === 0) return [];
     for (const { uuid, topics } of group) taken.set(uuid, [...topics.keys()]);
     if (isHeld(group, core)) return [];
     return {
-      text: wordingOf(group, core, weigh),
-      ...placementOf(group, project.checkout),
+      text: composeProposalText(group, core, weigh),
+      ...choosePlacement(group, project.checkout),
       sessions: countOf(group, "sessionId"),
       evidence: evidenceOf(group),
     };

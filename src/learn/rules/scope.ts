@@ -22,7 +22,7 @@ function foldersIn({ line }: Statement, checkout: string): string[] {
   return named.filter((name) => fs.existsSync(path.join(checkout, name, path.sep)));
 }
 
-export function placementOf(group: Statement[], checkout: string): Placement {
+export function choosePlacement(group: Statement[], checkout: string): Placement {
   const says = (pattern: RegExp): boolean => group.some(({ line }) => pattern.test(line));
   if (new Set(group.flatMap(({ project }) => project ?? [])).size > 1) return { scope: "user" };
   const named = group.map((statement) => foldersIn(statement, checkout));

@@ -1,9 +1,9 @@
 // The sentences of a session that may be instructions.
 import type { Turn } from "../../hosts/transcript.ts";
 import { type Claim, negationSplitter } from "../../text/negation.ts";
-import { announcesChange, FORCE, forceOf, isErrand, isOneOff, objects } from "./cues.ts";
-import { typedSentences } from "./prose.ts";
-import { priorOf, topicsOf } from "./vocabulary.ts";
+import { announcesChange, isMildObjection, isOneOff, isRoutineRequest, rateStrength, STRENGTH } from "./cues.ts";
+import { readTypedSentences } from "./typed-text.ts";
+import { baseWeight, extractTopics } from "./vocabulary.ts";
 
 export interface PastSession {
   sessionId: string;
@@ -12,12 +12,12 @@ export interface PastSession {
 }
 
 /** What a text is for, and what it is against. */
-export interface Stance extends Claim {
+export interface Preference extends Claim {
   /** A term can be both wanted and negated, as in "unit tests, not browser tests". */
   wanted: Set<string>;
 }
 
-export interface Statement extends Stance {
+export interface Statement extends Preference {
   sessionId: string;
   project: string | null;
   uuid: string;
@@ -25,7 +25,7 @@ export interface Statement extends Stance {
   sentence: string;
   /** The line that holds the sentence. */
   line: string;
-  force: number;
+  strength: number;
   /** It says that things are different from now on. */
   isChange: boolean;
   /** Its topics, and more faintly those of the words around it. */
@@ -45,9 +45,10 @@ const splitAtRejections = negationSplitter(
   "nothing|stop|quit|drop(?:p\\w+)?|remove|(?<!(?:n'?t|never) )forget|lose|hate|dislike|off|away from",
 );
 
-export function stanceOf(sentence: string): Stance {
+export function readPreference(sentence: string): Preference {
   const phrases = splitAtRejections(sentence);
-  const topics = (negated: boolean) => phrases.flatMap((one) => (one.negated === negated ? topicsOf(one.text) : []));
+  const topics = (negated: boolean) =>
+    phrases.flatMap((one) => (one.negated === negated ? extractTopics(one.text) : []));
   const [wanted, negated] = [new Set(topics(false)), new Set(topics(true))];
   return { terms: new Set([...wanted, ...negated]), wanted, negated };
 }
@@ -61,48 +62,52 @@ function agentWords(before: Turn | undefined, after: Turn | undefined): string {
 /** In a long sentence, an instruction is often one clause beside the task. */
 function instructionIn(sentence: string, force: number): string {
   if (sentence.length <= LONGEST_PLAIN) return sentence;
-  const clauses = sentence.split(CLAUSE_END).filter((clause) => forceOf(clause) >= force);
+  const clauses = sentence.split(CLAUSE_END).filter((clause) => rateStrength(clause) >= force);
   const instruction = clauses.join(", ");
-  return topicsOf(instruction).length > 1 ? instruction : sentence;
+  return extractTopics(instruction).length > 1 ? instruction : sentence;
 }
 
 /** A remark that picks up something the agent has just brought in is a correction of it. */
 function answersAgent(sentence: string, turns: Turn[], i: number): boolean {
   if (turns[i]?.refusal) return true;
-  const asked = new Set(topicsOf(turns[i - 2]?.text.slice(0, LONGEST_REMARK) ?? ""));
-  const brought = topicsOf(agentWords(turns[i - 1], undefined)).filter(
-    (topic) => priorOf(topic) === 1 && !asked.has(topic),
+  const asked = new Set(extractTopics(turns[i - 2]?.text.slice(0, LONGEST_REMARK) ?? ""));
+  const brought = extractTopics(agentWords(turns[i - 1], undefined)).filter(
+    (topic) => baseWeight(topic) === 1 && !asked.has(topic),
   );
-  return topicsOf(sentence).some((topic) => brought.includes(topic));
+  return extractTopics(sentence).some((topic) => brought.includes(topic));
 }
 
 function judge(sentence: string, neighbours: string[], turns: Turn[], i: number): number {
   // "Ever." and "I keep telling you." have no subject, and speak of the sentence beside them.
   const insists = neighbours.some(
     (one) =>
-      one.length < 40 && (forceOf(one) === FORCE.standing || /^again\W*$/i.test(one)) && topicsOf(one).length === 0,
+      one.length < 40 &&
+      (rateStrength(one) === STRENGTH.standing || /^again\W*$/i.test(one)) &&
+      extractTopics(one).length === 0,
   );
-  const own = forceOf(sentence);
-  const force = insists && own !== FORCE.none ? FORCE.standing : own;
-  if (force === FORCE.standing) return isOneOff(sentence) && !/always|never|every/i.test(sentence) ? FORCE.none : force;
-  if (force === FORCE.none || [sentence, ...neighbours].some(isOneOff)) return FORCE.none;
-  if (force === FORCE.correction) return force;
-  if (isErrand(sentence)) return FORCE.none;
-  if (i === 0 || Number(turns[i]?.text.length) > LONGEST_REMARK) return FORCE.none;
-  return objects(sentence) || answersAgent(sentence, turns, i) ? FORCE.correction : force;
+  const own = rateStrength(sentence);
+  const force = insists && own !== STRENGTH.none ? STRENGTH.standing : own;
+  if (force === STRENGTH.standing)
+    return isOneOff(sentence) && !/always|never|every/i.test(sentence) ? STRENGTH.none : force;
+  if (force === STRENGTH.none || [sentence, ...neighbours].some(isOneOff)) return STRENGTH.none;
+  if (force === STRENGTH.correction) return force;
+  if (isRoutineRequest(sentence)) return STRENGTH.none;
+  if (i === 0 || Number(turns[i]?.text.length) > LONGEST_REMARK) return STRENGTH.none;
+  return isMildObjection(sentence) || answersAgent(sentence, turns, i) ? STRENGTH.correction : force;
 }
 
-export function statementsOf({ sessionId, project, turns }: PastSession): Statement[] {
+export function findStatements({ sessionId, project, turns }: PastSession): Statement[] {
   return turns.flatMap(({ role, text, uuid, at }, i) => {
     if (role !== "user") return [];
     const isShort = text.length <= LONGEST_REMARK;
-    return typedSentences(text).flatMap((sentences) =>
+    return readTypedSentences(text).flatMap((sentences) =>
       sentences.flatMap((whole, n): Statement[] => {
         const neighbours = [sentences[n - 1] ?? "", sentences[n + 1] ?? ""];
         const force = judge(whole, neighbours, turns, i);
-        if (force === FORCE.none) return [];
+        if (force === STRENGTH.none) return [];
         const sentence = instructionIn(whole, force);
-        const weighted = (words: string, weight: number) => topicsOf(words).map((topic) => [topic, weight] as const);
+        const weighted = (words: string, weight: number) =>
+          extractTopics(words).map((topic) => [topic, weight] as const);
         const topics = new Map([
           ...weighted(isShort ? agentWords(turns[i - 1], turns[i + 1]) : "", AGENT),
           ...weighted(neighbours.join(" "), isShort && i > 0 ? BESIDE : TASK),
@@ -111,7 +116,7 @@ export function statementsOf({ sessionId, project, turns }: PastSession): Statem
         ]);
         const isChange = [whole, ...neighbours].some(announcesChange);
         const said = { sessionId, project, uuid, time: Date.parse(at) || 0, line: sentences.join(" ") };
-        return [{ ...said, sentence, force, isChange, topics, ...stanceOf(sentence) }];
+        return [{ ...said, sentence, strength: force, isChange, topics, ...readPreference(sentence) }];
       }),
     );
   });

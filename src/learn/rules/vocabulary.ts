@@ -1,9 +1,9 @@
 // Words as topics. People seldom repeat an instruction word for word, so the usual names for one thing count as one.
 
 import { cachedByText } from "../../system/collections.ts";
-import { analyse, wordsOf } from "../../text/terms.ts";
+import { analyseWord, splitWords } from "../../text/terms.ts";
 
-const stems = (words: string): string[] => wordsOf(words).flatMap((word) => analyse(word).parts);
+const stems = (words: string): string[] => splitWords(words).flatMap((word) => analyseWord(word).parts);
 
 /** How an instruction is put, as against what it is about. */
 const MANNER = new Set(
@@ -40,16 +40,16 @@ const ASKING =
   /\bcheck(?:ing)? with me|\brun it (?:by|past) me|\bmy (?:ok|okay|go|go-ahead|say-so|sign-off)\b|\bI say so/gi;
 
 const topicsIn = cachedByText((word) => {
-  const { parts, whole } = analyse(word);
+  const { parts, whole } = analyseWord(word);
   const terms = [...parts, ...(whole ? [whole] : [])].filter((term) => !MANNER.has(term) && !/^\d$/.test(term));
   return terms.map((term) => TOPIC_OF.get(term) ?? term);
 });
 
-export function topicsOf(text: string): string[] {
+export function extractTopics(text: string): string[] {
   const topics: string[] = [];
-  for (const word of wordsOf(text.replace(ASKING, "ask"))) for (const topic of topicsIn(word)) topics.push(topic);
+  for (const word of splitWords(text.replace(ASKING, "ask"))) for (const topic of topicsIn(word)) topics.push(topic);
   return topics;
 }
 
 /** What sharing a topic is worth before it is known how rare it is. */
-export const priorOf = (topic: string): number => (COMMONPLACE.has(topic) ? 0.35 : 1);
+export const baseWeight = (topic: string): number => (COMMONPLACE.has(topic) ? 0.35 : 1);

@@ -1,24 +1,25 @@
 // Takes an erased note's words out of an index. This goes further than `forget`, which keeps the words around a link.
 import { splitLines } from "../../markdown/lines.ts";
-import { type Definitions, spliceLinks } from "../../markdown/links.ts";
-import { type Block, headsEntry, isBlank, isItemOrRow, leadsLine, parseBlocks } from "./entries.ts";
+import { type LinkDefinitions, spliceLinks } from "../../markdown/links.ts";
+import { type IndexBlock, isBlank, isItemOrRow, isLeadingLink, parseBlocks, startsEntry } from "./entries.ts";
 
 const ERASED = "[erased]";
 const HEADING = /^ {0,3}#{1,6}\s/;
 
 /** Whether a block is the entry of an erased note: it is headed by one, or is an item that names no other file. */
-function isAbout({ text, links, targets, isEntry, inert }: Block, erased: Set<string>): boolean {
+function isAbout({ text, links, targets, isEntry, ignored }: IndexBlock, erased: Set<string>): boolean {
   const [first, second] = links;
   if (!first) return false;
   const files = isEntry ? targets : links.map(({ file }) => file);
-  if (files.every((file) => erased.has(file))) return isEntry || inert || isItemOrRow(text) || leadsLine(text, first);
+  if (files.every((file) => erased.has(file)))
+    return isEntry || ignored || isItemOrRow(text) || isLeadingLink(text, first);
   // With no words between two links, the line is a list of notes and not the first one's description.
   const hasDescription = /[\p{L}\p{N}]/u.test(text.slice(first.end, second?.start));
-  return isEntry && erased.has(first.file) && headsEntry(text, first) && hasDescription;
+  return isEntry && erased.has(first.file) && startsEntry(text, first) && hasDescription;
 }
 
 /** A block that stays loses its lines about an erased note, and the labels of its links to one. */
-function withoutWords({ text, links }: Block, erased: Set<string>): string {
+function withoutWords({ text, links }: IndexBlock, erased: Set<string>): string {
   let end = 0;
   const lines = splitLines(text).map((line, i) => {
     const start = end;
@@ -32,12 +33,12 @@ function withoutWords({ text, links }: Block, erased: Set<string>): string {
 }
 
 /** The lines that may go on from the entry at `at`: the section under a heading, or an unindented rest of a paragraph. */
-function linesAfter(blocks: Block[], at: number): string[] {
+function linesAfter(blocks: IndexBlock[], at: number): string[] {
   const isSection = HEADING.test(blocks[at]?.text ?? "");
   const lines: string[] = [];
   for (let next = at + 1, block = blocks[next]; block; block = blocks[++next]) {
     if (block.isEntry || block.links[0]?.form === "definition" || HEADING.test(block.text)) break;
-    if (!isSection && (block.inert || isBlank(block) || isItemOrRow(block.text))) break;
+    if (!isSection && (block.ignored || isBlank(block) || isItemOrRow(block.text))) break;
     if (!isBlank(block)) lines.push(block.text);
   }
   return lines;
@@ -48,7 +49,7 @@ export function eraseLines(
   file: string,
   text: string,
   erased: Set<string>,
-  definitions?: Definitions,
+  definitions?: LinkDefinitions,
 ): { text: string; mentions: string[] } {
   const mentions: string[] = [];
   const kept = parseBlocks(file, text, definitions).map((block, at, blocks) => {

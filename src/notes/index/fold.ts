@@ -1,13 +1,13 @@
 // Keeps MEMORY.md short of its limits by moving entries, word for word, to pages that it links to.
 import type { Draft } from "../../changes/draft.ts";
 import { splitLines, withLineEnd } from "../../markdown/lines.ts";
-import { fillOf, loadIndex, PRUNED } from "../index-limits.ts";
-import { indexPath, isNoteFile, nameOf, pageAt } from "../names.ts";
+import { indexPath, isNoteFile, noteName, parsePagePath } from "../names.ts";
 import { readNoteAt } from "../read.ts";
-import { type Block, entryFor, isBlank, joined, parseBlocks, selfContained } from "./entries.ts";
-import { readIndexFiles, targetsIn } from "./pages.ts";
-import { withLinesOnTop } from "./place.ts";
-import { fitsPage, shelve } from "./shelve.ts";
+import { formatEntry, type IndexBlock, inlineReferences, isBlank, joinBlocks, parseBlocks } from "./entries.ts";
+import { insertAtTop } from "./insert-lines.ts";
+import { fillRatio, loadIndex, TARGET_FILL } from "./limits.ts";
+import { findLinkTargets, readIndexFiles } from "./pages.ts";
+import { fitsPage, moveEntriesToPages } from "./write-pages.ts";
 
 export interface Folding {
   /** How many entries moved, and to which pages. */
@@ -17,15 +17,15 @@ export interface Folding {
   cutLines: number;
 }
 
-const mustStay = (dir: string, { targets }: Block, keep?: string): boolean =>
-  targets.some((target) => target === keep || pageAt(dir, target));
+const mustStay = (dir: string, { targets }: IndexBlock, keep?: string): boolean =>
+  targets.some((target) => target === keep || parsePagePath(dir, target));
 
 /** The entries that may move, in the order in which they should: what the user said of themselves and the work goes last. */
-async function movable(draft: Draft, dir: string, blocks: Block[], keep?: string) {
+async function movable(draft: Draft, dir: string, blocks: IndexBlock[], keep?: string) {
   const ranked = [];
   for (const [i, block] of blocks.entries()) {
     const { isEntry, links, targets, text } = block;
-    if (!isEntry || mustStay(dir, block, keep) || !fitsPage(selfContained(block))) continue;
+    if (!isEntry || mustStay(dir, block, keep) || !fitsPage(inlineReferences(block))) continue;
     const note = (await readNoteAt(draft.store, dir, targets[0] ?? "").catch(() => undefined))?.note;
     // A name that is no note's may be one of the project's files, or code, in a line that is meant to load.
     if (!note && links.every(({ form }) => form === "bare" || form === "wiki")) continue;
@@ -38,25 +38,29 @@ async function movable(draft: Draft, dir: string, blocks: Block[], keep?: string
 }
 
 /** `kept` without the definitions that only the `removed` blocks used. */
-function withoutUnusedDefinitions(kept: Block[], removed: Block[]): Block[] {
-  const idsIn = (blocks: Block[]): Set<string | undefined> =>
+function withoutUnusedDefinitions(kept: IndexBlock[], removed: IndexBlock[]): IndexBlock[] {
+  const idsIn = (blocks: IndexBlock[]): Set<string | undefined> =>
     new Set(blocks.flatMap(({ links }) => links.flatMap(({ form, id }) => (form === "reference" ? [id] : []))));
   const [used, freed] = [idsIn(kept), idsIn(removed)];
   return kept.filter(({ links: [link] }) => link?.form !== "definition" || used.has(link.id) || !freed.has(link.id));
 }
 
 /** Splits the entries that `isTaken` picks, in the order in which they stood, from the rest of the index. */
-function takeOut(dir: string, index: string, isTaken: (block: Block) => boolean): { rest: string; taken: string[] } {
+function takeOut(
+  dir: string,
+  index: string,
+  isTaken: (block: IndexBlock) => boolean,
+): { rest: string; taken: string[] } {
   const blocks = parseBlocks(indexPath(dir), index);
-  const taken = new Set<Block | undefined>(blocks.filter((block) => block.isEntry && isTaken(block)));
-  const rest: Block[] = [];
+  const taken = new Set<IndexBlock | undefined>(blocks.filter((block) => block.isEntry && isTaken(block)));
+  const rest: IndexBlock[] = [];
   for (const [i, block] of blocks.entries()) {
     // The blank lines between entries would otherwise pile up, and fill the index by themselves.
     const isSpare = taken.has(blocks[i - 1]) && isBlank(block) && (rest.length === 0 || isBlank(rest.at(-1)));
     if (!taken.has(block) && !isSpare) rest.push(block);
   }
   const leaving = blocks.filter((block) => taken.has(block));
-  return { rest: joined(withoutUnusedDefinitions(rest, leaving)), taken: leaving.map(selfContained) };
+  return { rest: joinBlocks(withoutUnusedDefinitions(rest, leaving)), taken: leaving.map(inlineReferences) };
 }
 
 /** Where prose alone overflows, what must load goes above it, and the notes that it links to are listed on a page too. */
@@ -64,16 +68,16 @@ async function rescue(draft: Draft, dir: string, index: string, written: Set<str
   const file = indexPath(dir);
   const { rest, taken } = takeOut(dir, index, (block) => mustStay(dir, block, keep));
   const raised =
-    taken.length > 0 ? withLinesOnTop(file, rest, taken.map((text) => withLineEnd(text, "\n")).join("")) : rest;
+    taken.length > 0 ? insertAtTop(file, rest, taken.map((text) => withLineEnd(text, "\n")).join("")) : rest;
   await draft.write(file, raised);
   const pages = (await readIndexFiles(draft, dir)).slice(1);
-  const listed = new Set(pages.flatMap(targetsIn));
+  const listed = new Set(pages.flatMap(findLinkTargets));
   const entries: string[] = [];
-  for (const target of new Set(targetsIn({ path: file, text: rest }))) {
+  for (const target of new Set(findLinkTargets({ path: file, text: rest }))) {
     if (listed.has(target) || !isNoteFile(dir, target) || !(await draft.exists(target))) continue;
-    entries.push(entryFor(dir, target, "", nameOf(dir, target).replace(/[[\]]/g, "")));
+    entries.push(formatEntry(dir, target, "", noteName(dir, target).replace(/[[\]]/g, "")));
   }
-  return shelve(draft, dir, raised, entries, written);
+  return moveEntriesToPages(draft, dir, raised, entries, written);
 }
 
 /** Moves entries out until the index is at 70%. The entry for the file `keep` stays. */
@@ -84,15 +88,15 @@ export async function foldIndex(draft: Draft, dir: string, keep?: string): Promi
   const written = new Set<string>();
   let moved = 0;
   // Links to new pages take room too, so it may take a second round.
-  while (size.fill > PRUNED && queue.length > 0) {
+  while (size.fill > TARGET_FILL && queue.length > 0) {
     const leaving = new Set<string>();
-    for (let { lines, chars } = size; fillOf(lines, chars) > PRUNED && queue.length > 0; ) {
+    for (let { lines, chars } = size; fillRatio(lines, chars) > TARGET_FILL && queue.length > 0; ) {
       const { text = "", lines: freed = 0 } = queue.pop() ?? {};
       leaving.add(text.trimEnd());
       [lines, chars] = [lines - freed, chars - text.length];
     }
     const { rest, taken } = takeOut(dir, index, ({ text }) => leaving.has(text.trimEnd()));
-    index = await shelve(draft, dir, rest, taken, written);
+    index = await moveEntriesToPages(draft, dir, rest, taken, written);
     moved += taken.length;
     size = await loadIndex(index);
   }

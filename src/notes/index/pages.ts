@@ -1,10 +1,10 @@
 // MEMORY.md and the pages that it leads to.
-import { indexPath, pageAt } from "../names.ts";
-import { type Block, parseBlocks } from "./entries.ts";
+import { indexPath, parsePagePath } from "../names.ts";
+import { type IndexBlock, parseBlocks } from "./entries.ts";
 
 export const PAGE_HEADING = "# Older notes";
 
-export interface Texts {
+export interface TextReader {
   read(path: string): Promise<string | null>;
 }
 
@@ -14,11 +14,11 @@ export interface IndexFile {
 }
 
 /** The Markdown files that a text links to. */
-export const targetsIn = ({ path, text }: IndexFile): string[] =>
+export const findLinkTargets = ({ path, text }: IndexFile): string[] =>
   parseBlocks(path, text).flatMap(({ targets }) => targets);
 
 /** The index and every page that it leads to, the index first. */
-export async function readIndexFiles(texts: Texts, dir: string): Promise<IndexFile[]> {
+export async function readIndexFiles(texts: TextReader, dir: string): Promise<IndexFile[]> {
   const files: IndexFile[] = [];
   const queue = new Set([indexPath(dir)]);
   for (const path of queue) {
@@ -26,16 +26,19 @@ export async function readIndexFiles(texts: Texts, dir: string): Promise<IndexFi
     if (text === null) continue;
     files.push({ path, text });
     if (!text.includes("MEMORY-page-")) continue;
-    for (const target of targetsIn({ path, text })) {
-      if (pageAt(dir, target)) queue.add(target);
+    for (const target of findLinkTargets({ path, text })) {
+      if (parsePagePath(dir, target)) queue.add(target);
     }
   }
   return files;
 }
 
 /** For each file that the index or a page links to, a block that does so: an entry, if there is one. */
-export async function readListings(texts: Texts, dir: string): Promise<Map<string, { path: string; block: Block }>> {
-  const listings = new Map<string, { path: string; block: Block }>();
+export async function readEntriesByTarget(
+  texts: TextReader,
+  dir: string,
+): Promise<Map<string, { path: string; block: IndexBlock }>> {
+  const listings = new Map<string, { path: string; block: IndexBlock }>();
   for (const { path, text } of await readIndexFiles(texts, dir)) {
     for (const block of parseBlocks(path, text)) {
       for (const target of block.targets)

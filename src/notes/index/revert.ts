@@ -1,25 +1,25 @@
 import type { Draft } from "../../changes/draft.ts";
 import type { FileDiff, Hunk } from "../../changes/store.ts";
 import { withLineEnd } from "../../markdown/lines.ts";
-import { definitionsIn } from "../../markdown/links.ts";
-import { indexPath, pageAt } from "../names.ts";
-import { parseBlocks, selfContained, subjectOf } from "./entries.ts";
-import { type NewEntry, putEntries } from "./list.ts";
-import { isEmptyPage, readListings } from "./pages.ts";
-import { withEntriesBack } from "./place.ts";
-import { unlist } from "./unlist.ts";
+import { findLinkDefinitions } from "../../markdown/links.ts";
+import { indexPath, parsePagePath } from "../names.ts";
+import { type NewEntry, putEntries } from "./add-entries.ts";
+import { entryTarget, inlineReferences, parseBlocks } from "./entries.ts";
+import { reinsertEntries } from "./insert-lines.ts";
+import { isEmptyPage, readEntriesByTarget } from "./pages.ts";
+import { removeFromIndex } from "./rewrite-links.ts";
 
 /** The blocks on one side of each hunk. References are resolved, since the change may have removed their definitions. */
 function blocksOn(side: "added" | "removed", dir: string, diffs: FileDiff[], index: string) {
   const textOf = (hunk: Hunk): string => withLineEnd(hunk[side].join(""), "\n");
   return diffs.flatMap(({ path, hunks }) => {
-    const definitions = definitionsIn([...hunks.map(textOf), index].join(""));
+    const definitions = findLinkDefinitions([...hunks.map(textOf), index].join(""));
     return hunks.map((hunk) => ({
       hunk: path === indexPath(dir) ? hunk : undefined,
       blocks: parseBlocks(indexPath(dir), textOf(hunk), definitions)
         .filter((block) => !isEmptyPage(block.text) && block.links[0]?.form !== "definition")
-        .map((block) => ({ path: subjectOf(block), text: selfContained(block) }))
-        .filter((block) => !pageAt(dir, block.path ?? "")),
+        .map((block) => ({ path: entryTarget(block), text: inlineReferences(block) }))
+        .filter((block) => !parsePagePath(dir, block.path ?? "")),
     }));
   });
 }
@@ -30,7 +30,7 @@ function blocksOn(side: "added" | "removed", dir: string, diffs: FileDiff[], ind
  */
 export async function revertEntries(draft: Draft, dir: string, diffs: FileDiff[]): Promise<boolean> {
   const file = indexPath(dir);
-  const [index, listings] = [(await draft.read(file)) ?? "", await readListings(draft, dir)];
+  const [index, listings] = [(await draft.read(file)) ?? "", await readEntriesByTarget(draft, dir)];
   const added = new Set(blocksOn("added", dir, diffs, index).flatMap(({ blocks }) => blocks.map(({ text }) => text)));
   const groups: { hunk?: Hunk; entries: NewEntry[] }[] = [];
   for (const { hunk, blocks } of blocksOn("removed", dir, diffs, index)) {
@@ -39,16 +39,16 @@ export async function revertEntries(draft: Draft, dir: string, diffs: FileDiff[]
       if (!path) return false;
       // An entry that someone has written since the change is a later edit, and stays.
       const now = listings.get(path)?.block;
-      const isRewritten = now && subjectOf(now) && !added.has(withLineEnd(selfContained(now), "\n"));
+      const isRewritten = now && entryTarget(now) && !added.has(withLineEnd(inlineReferences(now), "\n"));
       if (!isRewritten && (await draft.exists(path))) entries.push({ path, text });
     }
     if (entries.length > 0) groups.push({ hunk, entries });
   }
-  await unlist(draft, dir, new Set(groups.flatMap(({ entries }) => entries.map(({ path }) => path))));
+  await removeFromIndex(draft, dir, new Set(groups.flatMap(({ entries }) => entries.map(({ path }) => path))));
   const unplaced: NewEntry[] = [];
   for (const { hunk, entries } of groups) {
     const now = await draft.read(file);
-    const placed = hunk && now && withEntriesBack(file, now, entries.map(({ text }) => text).join(""), hunk);
+    const placed = hunk && now && reinsertEntries(file, now, entries.map(({ text }) => text).join(""), hunk);
     if (placed) await draft.write(file, placed);
     else unplaced.push(...entries);
   }

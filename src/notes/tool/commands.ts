@@ -36,13 +36,13 @@ export function checkCommand(given: MemoryToolCommand): void {
   }
 }
 
-export function fileAt(dir: string, toolPath: string): string {
+export function resolveToolPath(dir: string, toolPath: string): string {
   const isPlain = (toolPath === ROOT || toolPath.startsWith(`${ROOT}/`)) && !/\\|%2e|%2f|%5c/i.test(toolPath);
   if (isPlain) return resolveInside(dir, toolPath.slice(ROOT.length).replace(/^\/+/, ""));
   throw new CarryoverError("forbidden", `The path must be a plain one under ${ROOT}, not ${toolPath}.`);
 }
 
-export const toolPathOf = (dir: string, file: string): string => `${ROOT}/${relativePosix(dir, file)}`;
+export const toToolPath = (dir: string, file: string): string => `${ROOT}/${relativePosix(dir, file)}`;
 
-export const missing = (toolPath: string): CarryoverError =>
+export const pathNotFoundError = (toolPath: string): CarryoverError =>
   new CarryoverError("not-found", `The path ${toolPath} does not exist. Please provide a valid path.`);

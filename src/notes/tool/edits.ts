@@ -1,31 +1,38 @@
 // The memory tool's commands that change a file's text.
 import type { Draft } from "../../changes/draft.ts";
-import { appendLines, countLineEnds, lineEndOf, lineFinder, splitLines, withLineEnd } from "../../markdown/lines.ts";
+import {
+  appendLines,
+  countLineEnds,
+  detectLineEnd,
+  lineFinder,
+  splitLines,
+  withLineEnd,
+} from "../../markdown/lines.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { checkText } from "../accept.ts";
-import { restamp } from "../format.ts";
+import { updateModifiedField } from "../format.ts";
 import { isNoteFile } from "../names.ts";
-import { type CommandOf, fileAt, missing } from "./commands.ts";
-import { numbered, toolLines } from "./view.ts";
+import { validateText } from "../validate.ts";
+import { type CommandOf, pathNotFoundError, resolveToolPath } from "./commands.ts";
+import { numberLines, splitToolLines } from "./view.ts";
 
 const SNIPPET_LINES = 2;
 
 async function textAt(draft: Draft, file: string, toolPath: string): Promise<string> {
   const text = (await draft.exists(file)) ? await draft.read(file) : null;
-  if (text === null) throw missing(toolPath);
+  if (text === null) throw pathNotFoundError(toolPath);
   return text;
 }
 
 export async function replaceText(draft: Draft, dir: string, file: string, text: string): Promise<void> {
-  await checkText(text, await draft.read(file));
-  await draft.write(file, isNoteFile(dir, file) ? restamp(text) : text);
+  await validateText(text, await draft.read(file));
+  await draft.write(file, isNoteFile(dir, file) ? updateModifiedField(text) : text);
 }
 
 export async function replace(draft: Draft, dir: string, command: CommandOf<"str_replace">): Promise<string> {
-  const file = fileAt(dir, command.path);
+  const file = resolveToolPath(dir, command.path);
   const text = await textAt(draft, file, command.path);
   // A model sees no carriage returns, and so sends none.
-  const inFile = (given: string): string => given.replace(/\r?\n/g, lineEndOf(text));
+  const inFile = (given: string): string => given.replace(/\r?\n/g, detectLineEnd(text));
   const old = text.includes(command.old_str) ? command.old_str : inFile(command.old_str);
   const places: number[] = [];
   for (let at = old ? text.indexOf(old) : -1; at >= 0; at = text.indexOf(old, at + old.length)) places.push(at);
@@ -45,13 +52,13 @@ export async function replace(draft: Draft, dir: string, command: CommandOf<"str
   const snippet = (await textAt(draft, file, command.path))
     .split("\n")
     .slice(first, line + countLineEnds(added) + SNIPPET_LINES + 1);
-  return `The memory file has been edited. Here is the snippet showing the change (with line numbers):\n${numbered(snippet, first + 1)}`;
+  return `The memory file has been edited. Here is the snippet showing the change (with line numbers):\n${numberLines(snippet, first + 1)}`;
 }
 
 export async function insert(draft: Draft, dir: string, command: CommandOf<"insert">): Promise<string> {
-  const [file, at] = [fileAt(dir, command.path), command.insert_line];
+  const [file, at] = [resolveToolPath(dir, command.path), command.insert_line];
   const text = await textAt(draft, file, command.path);
-  const last = toolLines(text).length;
+  const last = splitToolLines(text).length;
   if (!Number.isInteger(at) || at < 0 || at > last) {
     const range = `It should be within the range of lines of the file: [0, ${last}]`;
     throw new CarryoverError("bad-input", `Invalid \`insert_line\` parameter: ${at}. ${range}`);
@@ -61,7 +68,7 @@ export async function insert(draft: Draft, dir: string, command: CommandOf<"inse
   const head =
     at > 0
       ? appendLines(lines.slice(0, at).join(""), command.insert_text)
-      : withLineEnd(command.insert_text, lineEndOf(text));
+      : withLineEnd(command.insert_text, detectLineEnd(text));
   await replaceText(draft, dir, file, bom + head + lines.slice(at).join(""));
   return `The file ${command.path} has been edited.`;
 }

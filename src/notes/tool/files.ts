@@ -3,10 +3,10 @@ import path from "node:path";
 import type { Draft } from "../../changes/draft.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { ancestors, isInside, relativePosix } from "../../system/paths.ts";
-import { redirected, replaceLinks, rewriteLinking } from "../index/unlist.ts";
-import { checkNewName, isIndexFile, nameOf } from "../names.ts";
+import { redirectLink, replaceLinks, rewriteFilesWithLinks } from "../index/rewrite-links.ts";
+import { checkNewName, isIndexFile, noteName } from "../names.ts";
 import { removeNotes } from "../remove.ts";
-import { type CommandOf, fileAt, missing, toolPathOf } from "./commands.ts";
+import { type CommandOf, pathNotFoundError, resolveToolPath, toToolPath } from "./commands.ts";
 import { replaceText } from "./edits.ts";
 
 /** The file at a path, or all the files under it. */
@@ -16,23 +16,23 @@ async function filesAt(draft: Draft, file: string): Promise<string[]> {
 
 async function checkFree(draft: Draft, dir: string, file: string, taken: string): Promise<void> {
   if (file === dir || (await filesAt(draft, file)).length > 0) throw new CarryoverError("bad-input", taken);
-  if (!isIndexFile(dir, file)) checkNewName(nameOf(dir, file));
+  if (!isIndexFile(dir, file)) checkNewName(noteName(dir, file));
   for (const folder of ancestors(path.dirname(file)).filter((above) => isInside(dir, above))) {
     if (await draft.exists(folder))
-      throw new CarryoverError("bad-input", `${toolPathOf(dir, folder)} is not a directory`);
+      throw new CarryoverError("bad-input", `${toToolPath(dir, folder)} is not a directory`);
   }
 }
 
 async function sourcesAt(draft: Draft, dir: string, toolPath: string): Promise<{ top: string; files: string[] }> {
-  const top = fileAt(dir, toolPath);
+  const top = resolveToolPath(dir, toolPath);
   if (top === dir) throw new CarryoverError("forbidden", `${toolPath} itself cannot be deleted or renamed`);
   const files = await filesAt(draft, top);
-  if (files.length === 0) throw missing(toolPath);
+  if (files.length === 0) throw pathNotFoundError(toolPath);
   return { top, files };
 }
 
 export async function create(draft: Draft, dir: string, command: CommandOf<"create">): Promise<string> {
-  const file = fileAt(dir, command.path);
+  const file = resolveToolPath(dir, command.path);
   await checkFree(draft, dir, file, `File ${command.path} already exists`);
   await replaceText(draft, dir, file, command.file_text);
   return `File created successfully at: ${command.path}`;
@@ -46,7 +46,10 @@ export async function remove(draft: Draft, dir: string, command: CommandOf<"dele
 }
 
 export async function rename(draft: Draft, dir: string, command: CommandOf<"rename">): Promise<string> {
-  const [{ top, files }, destination] = [await sourcesAt(draft, dir, command.old_path), fileAt(dir, command.new_path)];
+  const [{ top, files }, destination] = [
+    await sourcesAt(draft, dir, command.old_path),
+    resolveToolPath(dir, command.new_path),
+  ];
   await checkFree(draft, dir, destination, `The destination ${command.new_path} already exists`);
   if (isInside(top, destination))
     throw new CarryoverError("bad-input", `${command.old_path} cannot be moved into itself`);
@@ -55,14 +58,14 @@ export async function rename(draft: Draft, dir: string, command: CommandOf<"rena
     replaceLinks(file, text, (target, link) => {
       const [from, to] = [places.get(file) ?? file, places.get(target) ?? target];
       const isAffected = isInside(dir, target) && path.resolve(path.dirname(from), link.target) !== to;
-      return isAffected ? redirected(from, link, to) : undefined;
+      return isAffected ? redirectLink(from, link, to) : undefined;
     });
   for (const [file, place] of places) {
     const text = (await draft.read(file)) ?? "";
     await draft.write(place, file.endsWith(".md") ? relinked(file, text) : text);
-    await draft.inherit(place, { movedFrom: file, modified: (await draft.store.stat(file))?.modified });
+    await draft.setAttributes(place, { movedFrom: file, modified: (await draft.store.stat(file))?.modified });
     await draft.write(file, null, top);
   }
-  await rewriteLinking(draft, dir, relinked);
+  await rewriteFilesWithLinks(draft, dir, relinked);
   return `Successfully renamed ${command.old_path} to ${command.new_path}`;
 }

@@ -2,9 +2,9 @@
 import { commit } from "../../changes/commit.ts";
 import type { Draft } from "../../changes/draft.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { withCommas } from "../../system/words.ts";
+import { withCommas } from "../../system/format.ts";
 import type { NoteFolder } from "../folder.ts";
-import { INDEX_LIMITS, INDEX_NAME, type LoadedIndex, loadIndex, NEARLY_FULL, PRUNED } from "../index-limits.ts";
+import { INDEX_LIMITS, INDEX_NAME, type LoadedIndex, loadIndex, NEARLY_FULL, TARGET_FILL } from "../index/limits.ts";
 import { indexPath } from "../names.ts";
 import { checkCommand, type MemoryToolCommand } from "./commands.ts";
 import { insert, replace } from "./edits.ts";
@@ -27,10 +27,10 @@ function draftCommand(draft: Draft, dir: string, command: Exclude<MemoryToolComm
 }
 
 /** `answer`, with a reminder once an index that an agent wrote is nearly full. Past the limit it throws instead. */
-export function answerForIndex(answer: string, { lines, chars, fill, cut }: LoadedIndex): string {
+export function addIndexSizeWarning(answer: string, { lines, chars, fill, cut }: LoadedIndex): string {
   if (fill < NEARLY_FULL) return answer;
   const size = `${INDEX_NAME} has ${lines} of ${INDEX_LIMITS.lines} lines and ${withCommas(chars)} of ${withCommas(INDEX_LIMITS.chars)} characters`;
-  const advice = `Bring it under ${Math.round(PRUNED * 100)}% of both: keep each entry to one short line, and merge or drop stale ones.`;
+  const advice = `Bring it under ${Math.round(TARGET_FILL * 100)}% of both: keep each entry to one short line, and merge or drop stale ones.`;
   if (!cut) return `${answer}\n\n${size}. ${advice}`;
   throw new CarryoverError(
     "too-large",
@@ -46,5 +46,5 @@ export async function runMemoryTool({ store, dir, actor }: NoteFolder, command: 
     const written = command.command === "delete" ? undefined : draft.plan().find(({ path }) => path === indexPath(dir));
     return { answer, index: written?.after ?? "" };
   });
-  return answerForIndex(result.answer, await loadIndex(result.index));
+  return addIndexSizeWarning(result.answer, await loadIndex(result.index));
 }

@@ -2,19 +2,19 @@
 import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
 import { formatLink } from "../../markdown/links.ts";
-import { describe, splitNote } from "../../notes/format.ts";
-import { hookOf, joined, parseBlocks, subjectOf } from "../../notes/index/entries.ts";
-import { replaceLinks } from "../../notes/index/unlist.ts";
+import { deriveDescription, splitNote } from "../../notes/format.ts";
+import { entryTarget, escapeDescription, joinBlocks, parseBlocks } from "../../notes/index/entries.ts";
+import { replaceLinks } from "../../notes/index/rewrite-links.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
-import { folded, objectionTo, type Texts } from "../portable.ts";
+import { type FileTexts, foldCase, whyNotSyncable } from "../syncable.ts";
 import { treePath } from "../synced-commit.ts";
-import { entriesIn, indexFilesIn, mergeIndex, wordsOf } from "./index-files.ts";
+import { collectEntries, entryText, mergeIndex, pickIndexFiles } from "./index-files.ts";
 import type { Sides } from "./lines.ts";
-import { mend } from "./mend.ts";
 import { mergeNote } from "./note.ts";
+import { repairMergedIndex } from "./repair-index.ts";
 
-export interface Merged {
-  texts: Texts;
+export interface MergedFolder {
+  texts: FileTexts;
   /** Maps each conflicting file to the copy that has our text. The index keeps both texts, so it maps to itself. */
   conflicts: Map<string, string>;
 }
@@ -24,15 +24,15 @@ function conflictCopyPath(dir: string, file: string, text: string, isFree: (file
   for (let salt = ""; ; salt += " ") {
     const ending = `conflict-${fingerprint(text + salt).slice(0, 6)}.md`;
     const beside = file.replace(/\.md$/, `-${ending}`);
-    const copy = objectionTo(treePath(dir, beside), 0) ? path.join(dir, ending) : beside;
+    const copy = whyNotSyncable(treePath(dir, beside), 0) ? path.join(dir, ending) : beside;
     if (isFree(copy)) return copy;
   }
 }
 
-async function mergeNotes(dir: string, { base, ours, theirs }: Sides<Texts>): Promise<Merged> {
-  const { texts, conflicts }: Merged = { texts: new Map(), conflicts: new Map() };
+async function mergeNotes(dir: string, { base, ours, theirs }: Sides<FileTexts>): Promise<MergedFolder> {
+  const { texts, conflicts }: MergedFolder = { texts: new Map(), conflicts: new Map() };
   const taken = new Set<string>();
-  const needCopies: Texts = new Map();
+  const needCopies: FileTexts = new Map();
   // Their notes come first, so theirs keeps the name when two names differ only in case.
   for (const file of new Set([...theirs.keys(), ...ours.keys()])) {
     if (!isNoteFile(dir, file)) continue;
@@ -40,14 +40,14 @@ async function mergeNotes(dir: string, { base, ours, theirs }: Sides<Texts>): Pr
     let text = our === original ? their : their === original || their === our ? our : (their ?? our);
     if (our !== undefined && their !== undefined && new Set([original, our, their]).size === 3) {
       const merged = await mergeNote(original, our, their);
-      const fits = merged !== undefined && !objectionTo(treePath(dir, file), Buffer.byteLength(merged));
+      const fits = merged !== undefined && !whyNotSyncable(treePath(dir, file), Buffer.byteLength(merged));
       if (fits) text = merged;
       else needCopies.set(file, our);
     }
     if (text === undefined) continue;
-    if (taken.has(folded(file))) needCopies.set(file, text);
+    if (taken.has(foldCase(file))) needCopies.set(file, text);
     else texts.set(file, text);
-    taken.add(folded(file));
+    taken.add(foldCase(file));
   }
   for (const [file, text] of needCopies) {
     const copy = conflictCopyPath(dir, file, text, (name) => (texts.get(name) ?? text) === text);
@@ -58,9 +58,9 @@ async function mergeNotes(dir: string, { base, ours, theirs }: Sides<Texts>): Pr
 }
 
 /** Points our own index entries at the conflict copies, since those now have the texts that the entries describe. */
-function withCopiesListed(dir: string, index: Sides<Texts>, conflicts: Merged["conflicts"]): Texts {
+function withCopiesListed(dir: string, index: Sides<FileTexts>, conflicts: MergedFolder["conflicts"]): FileTexts {
   if (conflicts.size === 0) return index.ours;
-  const shared = new Set([...entriesIn(dir, index.base).keys(), ...entriesIn(dir, index.theirs).keys()]);
+  const shared = new Set([...collectEntries(dir, index.base).keys(), ...collectEntries(dir, index.theirs).keys()]);
   const redirect = (file: string, text: string): string =>
     replaceLinks(file, text, (target, { label }) => {
       const copy = conflicts.get(target);
@@ -69,39 +69,39 @@ function withCopiesListed(dir: string, index: Sides<Texts>, conflicts: Merged["c
   return new Map(
     [...index.ours].map(([file, text]) => {
       const blocks = parseBlocks(file, text).map((block) =>
-        subjectOf(block) && !shared.has(wordsOf(block)) ? { ...block, text: redirect(file, block.text) } : block,
+        entryTarget(block) && !shared.has(entryText(block)) ? { ...block, text: redirect(file, block.text) } : block,
       );
-      return [file, joined(blocks)];
+      return [file, joinBlocks(blocks)];
     }),
   );
 }
 
 /** Returns the index's merge base. If an edit won over a deletion, the note's entry is left out so that it survives. */
-function indexBase(dir: string, { base, ours, theirs }: Sides<Texts>, merged: Texts): Texts {
+function indexBase(dir: string, { base, ours, theirs }: Sides<FileTexts>, merged: FileTexts): FileTexts {
   // A missing index is an accident, and not a request to delete its entries.
   if (!theirs.has(indexPath(dir))) return new Map();
-  const index = indexFilesIn(dir, base);
+  const index = pickIndexFiles(dir, base);
   const revived = new Set([...base.keys()].filter((file) => merged.has(file) && !(ours.has(file) && theirs.has(file))));
   for (const [file, text] of revived.size > 0 ? index : []) {
-    index.set(file, joined(parseBlocks(file, text).filter((block) => !revived.has(subjectOf(block) ?? ""))));
+    index.set(file, joinBlocks(parseBlocks(file, text).filter((block) => !revived.has(entryTarget(block) ?? ""))));
   }
   return index;
 }
 
 /** A note that is not in `base` counts as new on each side that has it, so nothing is deleted without a base. */
-export async function mergeFolder(dir: string, sides: Sides<Texts>): Promise<Merged> {
+export async function mergeFolder(dir: string, sides: Sides<FileTexts>): Promise<MergedFolder> {
   const { texts, conflicts } = await mergeNotes(dir, sides);
-  const [ours, theirs] = [indexFilesIn(dir, sides.ours), indexFilesIn(dir, sides.theirs)];
+  const [ours, theirs] = [pickIndexFiles(dir, sides.ours), pickIndexFiles(dir, sides.theirs)];
   const base = indexBase(dir, sides, texts);
   const index = { base, ours: withCopiesListed(dir, { base, ours, theirs }, conflicts), theirs };
   const { files, disputed } = await mergeIndex(dir, index, (entry, side) => {
-    const { body } = splitNote(sides[side].get(subjectOf(entry) ?? "") ?? "");
-    return body.trim() !== "" && wordsOf(entry).endsWith(hookOf(describe(body)));
+    const { body } = splitNote(sides[side].get(entryTarget(entry) ?? "") ?? "");
+    return body.trim() !== "" && entryText(entry).endsWith(escapeDescription(deriveDescription(body)));
   });
   for (const [file, text] of files) texts.set(file, text);
   if (disputed) conflicts.set(indexPath(dir), indexPath(dir));
-  const gone = Object.values(sides).flatMap((side: Texts) => [...side.keys()].filter((file) => !texts.has(file)));
-  const entries = [indexFilesIn(dir, sides.base), ours, theirs].flatMap((side) => [...entriesIn(dir, side)]);
-  await mend(dir, texts, gone, new Map(entries.map(([words, entry]) => [subjectOf(entry), words])));
+  const gone = Object.values(sides).flatMap((side: FileTexts) => [...side.keys()].filter((file) => !texts.has(file)));
+  const entries = [pickIndexFiles(dir, sides.base), ours, theirs].flatMap((side) => [...collectEntries(dir, side)]);
+  await repairMergedIndex(dir, texts, gone, new Map(entries.map(([words, entry]) => [entryTarget(entry), words])));
   return { texts, conflicts };
 }

@@ -1,6 +1,6 @@
 // A three-way merge of lines. Unlike git, it does not treat edits to neighbouring lines as a conflict.
-import { hunksBetween } from "../../changes/diff.ts";
-import { lineEndOf, splitLines } from "../../markdown/lines.ts";
+import { diffLines } from "../../changes/diff.ts";
+import { detectLineEnd, splitLines } from "../../markdown/lines.ts";
 
 export interface Sides<T = string> {
   base: T;
@@ -18,7 +18,7 @@ interface Edit {
 
 async function findEdits(sides: Sides, side: Edit["side"]): Promise<Edit[]> {
   let growth = 0;
-  return (await hunksBetween(sides.base, sides[side])).flatMap(({ line, removed, added }) => {
+  return (await diffLines(sides.base, sides[side])).flatMap(({ line, removed, added }) => {
     const start = line - 1 - growth;
     growth += added.length - removed.length;
     return removed.length === added.length
@@ -70,16 +70,16 @@ export async function mergeLines(
 }
 
 /** Combines the lines of both texts. Lines that they share appear once. */
-export async function union(theirs: string, ours: string): Promise<string> {
+export async function unionLines(theirs: string, ours: string): Promise<string> {
   const lines = splitLines(ours);
-  for (const { line, removed } of await hunksBetween(theirs, ours))
+  for (const { line, removed } of await diffLines(theirs, ours))
     lines[line - 1] = removed.join("") + (lines[line - 1] ?? "");
   return lines.join("");
 }
 
 /** Converts line endings to LF, ends the last line, and removes a byte-order mark. */
-export const plain = (text: string): string => text.replace(/^\uFEFF|\r(?=\n)/g, "").replace(/[^\n]$/, "$&\n");
+export const toLf = (text: string): string => text.replace(/^\uFEFF|\r(?=\n)/g, "").replace(/[^\n]$/, "$&\n");
 
 /** Gives an LF text the line endings and the byte-order mark of `model`. */
-export const savedLike = (model: string, text: string): string =>
-  (model.startsWith("\uFEFF") ? "\uFEFF" : "") + (lineEndOf(model) === "\n" ? text : text.replaceAll("\n", "\r\n"));
+export const matchLineEnds = (model: string, text: string): string =>
+  (model.startsWith("\uFEFF") ? "\uFEFF" : "") + (detectLineEnd(model) === "\n" ? text : text.replaceAll("\n", "\r\n"));

@@ -1,6 +1,6 @@
 // Merges two versions of one note.
-import { describe, splitNote, yamlValue } from "../../notes/format.ts";
-import { mergeLines, plain, type Sides, savedLike, union } from "./lines.ts";
+import { deriveDescription, formatYamlValue, splitNote } from "../../notes/format.ts";
+import { matchLineEnds, mergeLines, type Sides, toLf, unionLines } from "./lines.ts";
 
 /** These fields only record when and where a note was written, so they never cause a conflict. */
 const METADATA_FIELDS = [/(?<=^[ \t]*modified:).*/m, /(?<=^[ \t]*originSessionId:).*/m];
@@ -10,13 +10,13 @@ const readField = (head: string, field: RegExp): string => field.exec(head)?.[0]
 const withField = (head: string, field: RegExp, value: string): string => head.replace(field, () => value);
 
 function splitHeadAndBody(text: string): { head: string; body: string } {
-  const { opening, yaml = "", closing, body } = splitNote(plain(text));
+  const { opening, yaml = "", closing, body } = splitNote(toLf(text));
   return { head: opening + yaml + closing, body };
 }
 
 /** Returns the side that contains all the lines of the other, if there is one. */
 async function pickSuperset({ ours, theirs }: Sides): Promise<string | undefined> {
-  const both = await union(theirs, ours);
+  const both = await unionLines(theirs, ours);
   return both === ours || both === theirs ? both : undefined;
 }
 
@@ -30,8 +30,8 @@ function mergeHeads({ base, ours, theirs }: Sides, bodies: Sides): Promise<strin
   // If one description only repeats the start of its body, use the other one, since the body is merged anyway.
   const [original, our, their] = [base, ours, theirs].map((head) => readField(head, DESCRIPTION));
   if (our && their && our !== original && their !== original) {
-    if (our === yamlValue(describe(bodies.ours))) ours = withField(ours, DESCRIPTION, their);
-    else if (their === yamlValue(describe(bodies.theirs))) theirs = withField(theirs, DESCRIPTION, our);
+    if (our === formatYamlValue(deriveDescription(bodies.ours))) ours = withField(ours, DESCRIPTION, their);
+    else if (their === formatYamlValue(deriveDescription(bodies.theirs))) theirs = withField(theirs, DESCRIPTION, our);
   }
   return mergeLines({ base, ours, theirs }, async (region) => (region.base ? undefined : pickSuperset(region)));
 }
@@ -46,5 +46,5 @@ export async function mergeNote(base: string | undefined, ours: string, theirs: 
   });
   const head = await mergeHeads({ base: original.head, ours: our.head, theirs: their.head }, bodies);
   if (body === undefined || head === undefined) return undefined;
-  return head + body === plain(theirs) ? theirs : savedLike(ours, head + body);
+  return head + body === toLf(theirs) ? theirs : matchLineEnds(ours, head + body);
 }

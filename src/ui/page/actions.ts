@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import type { Folding } from "../../notes/index/fold.ts";
-import { count } from "../../system/words.ts";
+import { count } from "../../system/format.ts";
 import type { Failure } from "../calls.ts";
-import { callIn, refresh } from "./library.ts";
+import { callInProject, refresh } from "./library.ts";
 import { route } from "./route.ts";
-import { shared } from "./shared.ts";
+import { createSharedState } from "./shared-state.ts";
 
 export interface Outcome {
   message: string;
@@ -13,7 +13,7 @@ export interface Outcome {
 }
 
 /** What the last action did, and in which project. */
-export const notice = shared<(Outcome & { project?: string }) | undefined>(undefined);
+export const notice = createSharedState<(Outcome & { project?: string }) | undefined>(undefined);
 
 /** Runs a change, says what it did, and has each view look again. A failure is for the caller to show. */
 export function useAction() {
@@ -34,7 +34,7 @@ export function useAction() {
 }
 
 export async function undo(project: string | undefined, id: string): Promise<Outcome> {
-  const { undone, masked } = await callIn(project, "undo", id);
+  const { undone, masked } = await callInProject(project, "undo", id);
   const secrets =
     masked.length > 0
       ? ` The history keeps no secret, so ${count(masked.length, "file")} came back with [masked] in its place.`
@@ -43,7 +43,7 @@ export async function undo(project: string | undefined, id: string): Promise<Out
 }
 
 /** What a change did to a full index, to follow the change's own message. */
-export const foldingNews = (folding: Folding | undefined): string =>
+export const describeFolding = (folding: Folding | undefined): string =>
   (folding?.moved
     ? ` To make room in the index, ${count(folding.moved, "entry", "entries")} moved to further pages.`
     : "") +

@@ -3,7 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { Empty } from "./components/messages.tsx";
 import { Notice } from "./components/notice.tsx";
 import { Sidebar } from "./components/sidebar.tsx";
-import { baseName, projectFolder } from "./place.ts";
+import { baseName, currentProjectDir } from "./paths.ts";
 import { type Route, route, type View } from "./route.ts";
 import { ContextView } from "./views/context.tsx";
 import { HistoryView } from "./views/history.tsx";
@@ -31,7 +31,7 @@ export function App() {
   const main = useRef<HTMLElement>(null);
   const place = `${now.view} ${now.project}`;
   useEffect(() => {
-    document.title = `${baseName(projectFolder())} · ${now.view} · carryover`;
+    document.title = `${baseName(currentProjectDir())} · ${now.view} · carryover`;
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [place]);
   return (

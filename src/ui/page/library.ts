@@ -1,9 +1,9 @@
 // The library, as the page reaches it.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Arguments, Call, Failure, Method, Reply, Result } from "../calls.ts";
-import { memoryDirs } from "./place.ts";
+import { memoryDirs } from "./paths.ts";
 import { route } from "./route.ts";
-import { shared } from "./shared.ts";
+import { createSharedState } from "./shared-state.ts";
 
 const STOPPED: Failure = {
   message: "carryover is no longer serving this page.",
@@ -11,7 +11,7 @@ const STOPPED: Failure = {
 };
 
 /** Goes up whenever files may have changed, and each view then asks again. */
-const revision = shared(0);
+const revision = createSharedState(0);
 export const refresh = (): void => revision.set(revision.get() + 1);
 
 async function send<T>(call: Call): Promise<Reply<T>> {
@@ -24,16 +24,16 @@ async function send<T>(call: Call): Promise<Reply<T>> {
 }
 
 /** Throws a `Failure`. */
-export async function callIn<M extends Method>(project: string | undefined, method: M, ...args: Arguments<M>) {
+export async function callInProject<M extends Method>(project: string | undefined, method: M, ...args: Arguments<M>) {
   const reply = await send<Result<M>>({ project: project || undefined, method, args });
   if ("error" in reply) throw reply.error;
   return reply.value;
 }
 
 export const call = <M extends Method>(method: M, ...args: Arguments<M>) =>
-  callIn(route.get().project, method, ...args);
+  callInProject(route.get().project, method, ...args);
 
-export interface Answer<T> {
+export interface QueryState<T> {
   /** The last that came, which stays while a newer one is on its way. */
   value?: T;
   problems?: string[];
@@ -43,9 +43,9 @@ export interface Answer<T> {
 }
 
 /** Asks now and after each change. One question is under way at a time, and those that typing has overtaken are dropped. */
-export function useAnswer<M extends Method>(method: M, ...args: Arguments<M>): Answer<Result<M>> {
+export function useQuery<M extends Method>(method: M, ...args: Arguments<M>): QueryState<Result<M>> {
   const question = JSON.stringify({ project: route.get().project, method, args } satisfies Call);
-  const [last, setLast] = useState<Partial<Answer<Result<M>>> & { question?: string }>({});
+  const [last, setLast] = useState<Partial<QueryState<Result<M>>> & { question?: string }>({});
   const underWay = useRef(Promise.resolve());
   useLayoutEffect(() => {
     let isWanted = true;

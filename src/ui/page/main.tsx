@@ -1,7 +1,7 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
 import { refresh } from "./library.ts";
-import { go, href } from "./route.ts";
+import { href, navigate } from "./route.ts";
 
 // Agents and editors change the files while the page is out of sight.
 addEventListener("focus", refresh);
@@ -12,7 +12,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   const box = document.getElementById("query");
   if (box) box.focus();
-  else go(href({ view: "search" }));
+  else navigate(href({ view: "search" }));
 });
 
 render(<App />, document.body);

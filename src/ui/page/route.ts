@@ -1,5 +1,5 @@
 // All that the page shows is in its address, after the `#`, so that a reload or the back button finds it again.
-import { shared } from "./shared.ts";
+import { createSharedState } from "./shared-state.ts";
 
 export type View = "projects" | "context" | "notes" | "search" | "session" | "review" | "history";
 type Name = "project" | "touch" | "name" | "tab" | "type" | "age" | "filter" | "q" | "in" | "all" | "id" | "turn";
@@ -10,7 +10,7 @@ function read(): Route {
   return { ...Object.fromEntries(new URLSearchParams(query)), view: (view ?? "context") as View };
 }
 
-export const route = shared(read());
+export const route = createSharedState(read());
 addEventListener("hashchange", () => route.set(read()));
 
 /** An address in the project that is open, unless `to` names another. */
@@ -27,12 +27,12 @@ export const hrefWith = (changes: Partial<Route>): string => href({ ...route.get
 export const noteHref = (name: string): string =>
   route.get().view === "notes" ? hrefWith({ name, tab: "" }) : href({ view: "notes", name });
 
-export function go(address: string): void {
+export function navigate(address: string): void {
   location.hash = address;
 }
 
 /** Changes the address without a step for the back button, as typing does. */
-export function amend(changes: Partial<Route>): void {
+export function replaceRoute(changes: Partial<Route>): void {
   history.replaceState(null, "", hrefWith(changes));
   route.set(read());
 }

@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import type { StoreReader } from "../../changes/store.ts";
-import type { ProjectPlace } from "../../search/projects.ts";
 import { listFolder } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
-import { defaultFolder, ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
+import type { KnownProject } from "../../transcripts/projects.ts";
+import { defaultMemoryDir, ownMemoryDir, usesOwnMemoryDir } from "../../workspace/auto-memory.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import type { Deletion } from "../deletion.ts";
-import { otherUsersOf, sharersOf } from "../sharing/other-projects.ts";
+import { findPossibleSharers, findSharers } from "../sharing/other-projects.ts";
 
 /** Adds the project's default and own memory folders to the deletion, unless they must stay. Returns those added. */
 export async function addMemoryFolders(
@@ -14,22 +14,22 @@ export async function addMemoryFolders(
   store: StoreReader,
   workspace: Workspace,
   root: string,
-  projects: ProjectPlace[],
+  projects: KnownProject[],
 ): Promise<string[]> {
   const project = workspaceAt(workspace, root);
-  const [dir, own] = [defaultFolder(workspace, root), ownFolder(workspace, root)];
-  const chosenBy = usesOwnFolder(project) ? undefined : project.autoMemory.chosenBy;
+  const [dir, own] = [defaultMemoryDir(workspace, root), ownMemoryDir(workspace, root)];
+  const chosenBy = usesOwnMemoryDir(project) ? undefined : project.autoMemory.chosenBy;
   const chosen = project.autoMemory.dir;
   if (chosenBy && fs.existsSync(chosen)) deletion.leave(chosen, `it is set by autoMemoryDirectory in ${chosenBy.path}`);
 
   const added: string[] = [];
-  for (const folder of fs.existsSync(own) || usesOwnFolder(project) ? [dir, own] : [dir]) {
+  for (const folder of fs.existsSync(own) || usesOwnMemoryDir(project) ? [dir, own] : [dir]) {
     if ((chosenBy && isInside(realPath(folder), realPath(chosen))) || !deletion.reaches(folder)) continue;
     // If the path no longer exists, it may have been renamed to another path with the same slug, which now uses the
     // notes.
     const sharers = fs.existsSync(root)
-      ? await otherUsersOf(workspace, store, folder, root, projects)
-      : sharersOf(folder, root, projects);
+      ? await findSharers(workspace, store, folder, root, projects)
+      : findPossibleSharers(folder, root, projects);
     if (sharers.length === 0) {
       deletion.add("notes", folder);
       added.push(folder);

@@ -2,26 +2,26 @@
 // the other lines stay unchanged even if they are not valid text.
 import fs from "node:fs";
 import path from "node:path";
-import { writing } from "../../changes/folder/failure.ts";
-import { orNothing } from "../../system/errors.ts";
+import { tryWrite } from "../../changes/folder/write-error.ts";
+import { tryOrUndefined } from "../../system/errors.ts";
 import { isObject, type JsonObject, MIB, readBytes } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
-export type PromptTest = (prompt: JsonObject) => boolean;
+export type PromptFilter = (prompt: JsonObject) => boolean;
 
 const MAX_BYTES = 1024 * MIB;
 
 export const promptHistoryPath = ({ configDir }: Workspace): string => path.join(configDir, "history.jsonl");
 
-function filterLines(bytes: Buffer, shouldRemove: PromptTest): { kept: Buffer[]; torn: Buffer[]; removed: number } {
+function filterLines(bytes: Buffer, shouldRemove: PromptFilter): { kept: Buffer[]; torn: Buffer[]; removed: number } {
   const [kept, torn]: [Buffer[], Buffer[]] = [[], []];
   let removed = 0;
   for (let start = 0, end = 0; start < bytes.length; start = end) {
     end = bytes.indexOf("\n", start) + 1 || bytes.length;
     const line = bytes.subarray(start, end);
     // A line that cannot be parsed always stays, because it may run on into another project's line.
-    const record: unknown = orNothing(() => JSON.parse(line.toString().trim()));
+    const record: unknown = tryOrUndefined(() => JSON.parse(line.toString().trim()));
     if (isObject(record) && shouldRemove(record)) removed++;
     else kept.push(line);
     if (!isObject(record)) torn.push(line);
@@ -30,15 +30,19 @@ function filterLines(bytes: Buffer, shouldRemove: PromptTest): { kept: Buffer[];
 }
 
 /** Counts the lines that would be removed, and the unparsable lines that mention `name`. */
-export function countPrompts(file: string, shouldRemove: PromptTest, name: string): { prompts: number; torn: number } {
+export function countPrompts(
+  file: string,
+  shouldRemove: PromptFilter,
+  name: string,
+): { prompts: number; torn: number } {
   const { removed, torn } = filterLines(readBytes(file, MAX_BYTES) ?? Buffer.of(), shouldRemove);
   return { prompts: removed, torn: torn.filter((line) => line.includes(JSON.stringify(name))).length };
 }
 
-export function removePrompts(given: string, shouldRemove: PromptTest): void {
+export function removePrompts(given: string, shouldRemove: PromptFilter): void {
   const file = realPath(given);
   const staged = `${file}.carryover`;
-  writing(file, () => {
+  tryWrite(file, () => {
     try {
       // Claude Code appends without a lock, so filter the file again if it has grown in the meantime.
       for (let bytes: Buffer | undefined; bytes?.length !== fs.statSync(file).size; ) {

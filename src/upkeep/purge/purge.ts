@@ -2,21 +2,21 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Store } from "../../changes/store.ts";
 import { HOSTS } from "../../hosts/index.ts";
-import { isNoteFile, nameOf } from "../../notes/names.ts";
+import { isNoteFile, noteName } from "../../notes/names.ts";
 import type { Caches } from "../../search/caches.ts";
-import { eraseSessions } from "../../search/erase.ts";
 import { eraseNotes } from "../../search/erase-notes.ts";
-import { findProjects } from "../../search/projects.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
+import { count } from "../../system/format.ts";
 import { isInside } from "../../system/paths.ts";
-import { count } from "../../system/words.ts";
-import { projectFolder } from "../../workspace/auto-memory.ts";
+import { eraseSessions } from "../../transcripts/erase.ts";
+import { findProjects } from "../../transcripts/projects.ts";
+import { claudeProjectDir } from "../../workspace/auto-memory.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Confirmation, checkMayDelete, type Deleted, Deletion, type Left, removeIfEmpty } from "../deletion.ts";
-import { type StoredSession, storedSessions } from "../stored-sessions.ts";
+import { listStoredSessions, type StoredSession } from "../stored-sessions.ts";
+import { countChanges, eraseCarryoverData, findAgentFolders } from "./carryover-data.ts";
 import { addMemoryFolders } from "./memory-folder.ts";
-import { agentFolders, countChanges, eraseOwnData } from "./own-data.ts";
 import { countPrompts, promptHistoryPath, removePrompts } from "./prompt-history.ts";
 import { selectProject, selectSession } from "./selection.ts";
 
@@ -109,7 +109,7 @@ export async function purge(
   if (options.session !== undefined && options.path !== undefined) {
     throw new CarryoverError("bad-input", "Give a project's path or a session's id, not both.");
   }
-  const all = await storedSessions(caches, workspace);
+  const all = await listStoredSessions(caches, workspace);
   const { root, sessions, isPrompt, owns } =
     options.session === undefined ? selectProject(workspace, all, options.path) : selectSession(all, options.session);
 
@@ -125,10 +125,10 @@ export async function purge(
   let memoryDirs: string[] = [];
   if (root) {
     memoryDirs = await addMemoryFolders(deletion, store, workspace, root, await findProjects(caches, workspace));
-    keepUnrelatedFiles(deletion, projectFolder(workspace, root), all);
+    keepUnrelatedFiles(deletion, claudeProjectDir(workspace, root), all);
     keepMissingSubfolders(deletion, root, all);
   }
-  const agentDirs = agentFolders(workspace, owns);
+  const agentDirs = findAgentFolders(workspace, owns);
   for (const dir of agentDirs.filter(fs.existsSync))
     deletion.leave(dir, "a subagent's notes are in the working folder");
   const sync = root ? await syncOf(workspace, root) : undefined;
@@ -138,7 +138,7 @@ export async function purge(
   const notes: string[] = [];
   for (const dir of memoryDirs) {
     for (const file of (await store.changes(dir)).files)
-      if (isNoteFile(dir, file.path)) notes.push(nameOf(dir, file.path));
+      if (isNoteFile(dir, file.path)) notes.push(noteName(dir, file.path));
   }
 
   const plan: Purge = {
@@ -164,6 +164,6 @@ export async function purge(
   });
   for (const item of plan.deletes) if (item.kind !== "snapshots") removeIfEmpty(path.dirname(item.path));
   if (sessions.length > 0) await eraseSessions(caches, workspace, plan.sessions);
-  if (root) await eraseNotes(caches, await eraseOwnData(store, workspace, { root, memoryDirs, agentDirs }));
+  if (root) await eraseNotes(caches, await eraseCarryoverData(store, workspace, { root, memoryDirs, agentDirs }));
   return { ...plan, done: true };
 }

@@ -1,21 +1,21 @@
 // Selects the sessions and prompts to purge. It goes by each session's project, never by its transcript's folder.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, orNothing } from "../../system/errors.ts";
+import { CarryoverError, tryOrUndefined } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { realPath, resolveFrom } from "../../system/paths.ts";
-import { RECORDS } from "../../transcripts/records.ts";
-import { readData } from "../../workspace/data.ts";
+import { RECORDS_FILE } from "../../transcripts/records.ts";
+import { readData } from "../../workspace/data-folder.ts";
 import { findProject } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { projectWithin, type StoredSession } from "../stored-sessions.ts";
-import type { PromptTest } from "./prompt-history.ts";
+import { findNestedProject, type StoredSession } from "../stored-sessions.ts";
+import type { PromptFilter } from "./prompt-history.ts";
 
 export interface Selection {
   /** Null if only one session is purged. */
   root: string | null;
   sessions: StoredSession[];
-  isPrompt: PromptTest;
+  isPrompt: PromptFilter;
   /** Whether a folder belongs, or used to belong, to the project. */
   owns(folder: unknown): boolean;
 }
@@ -31,7 +31,7 @@ export function selectSession(all: StoredSession[], id: string): Selection {
 }
 
 /** A folder that cannot be read counts as being in use. */
-const isEmptyOrMissing = (folder: string): boolean => orNothing(() => listFolder(folder))?.length === 0;
+const isEmptyOrMissing = (folder: string): boolean => tryOrUndefined(() => listFolder(folder))?.length === 0;
 
 export function selectProject(workspace: Workspace, all: StoredSession[], given = "."): Selection {
   if (given.trim() === "")
@@ -44,14 +44,14 @@ export function selectProject(workspace: Workspace, all: StoredSession[], given 
     all.map(({ sessionId, project, copies }) => [sessionId, copies.length > 0 ? null : project]),
   );
   const past = new Map([
-    ...Object.entries(readData(workspace, RECORDS).worktrees),
+    ...Object.entries(readData(workspace, RECORDS_FILE).worktrees),
     ...all.map(({ cwd, project }) => [cwd, project] as const),
   ]);
   const projectAt = (folder: string): string => {
     // If the folder has contents now, they may be unrelated to the sessions that once started there.
     const former = past.get(folder);
     if (former && isEmptyOrMissing(folder)) return former;
-    return projectWithin(workspace, findProject(folder).root, folder);
+    return findNestedProject(workspace, findProject(folder).root, folder);
   };
   const owned = new Map([[root, true]]);
   const owns = (folder: unknown): boolean => {

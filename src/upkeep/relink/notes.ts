@@ -3,21 +3,21 @@ import type { Draft } from "../../changes/draft.ts";
 import type { Change, Transaction } from "../../changes/store.ts";
 import { appendLines } from "../../markdown/lines.ts";
 import { resolveInside } from "../../notes/folder.ts";
-import { keepWithinLimits } from "../../notes/index/list.ts";
+import { foldIfNeeded } from "../../notes/index/add-entries.ts";
 import { draftMove } from "../../notes/move.ts";
 import { indexPath } from "../../notes/names.ts";
 import { readNotes } from "../../notes/read.ts";
 import { isInside } from "../../system/paths.ts";
 
 /** An old path and a new path. It is a pair because the progress file stores it that way. */
-export type Route = [string, string];
+export type PathMove = [string, string];
 
 /** Returns the path that `file` has after the move. */
-export const carried = (file: string, [from, to]: Route): string =>
+export const movedPath = (file: string, [from, to]: PathMove): string =>
   isInside(from, file) ? path.join(to, path.relative(from, file)) : file;
 
 /** Drafts the move of one memory folder into another. Returns each note's new path. */
-export async function draftMerge(draft: Draft, [from, to]: Route): Promise<Map<string, string>> {
+export async function draftFolderMerge(draft: Draft, [from, to]: PathMove): Promise<Map<string, string>> {
   const notes = await readNotes(draft.store, from);
   if ((await draft.store.changes(to)).files.length === 0) {
     // There is nothing to merge with, so every file moves unchanged.
@@ -25,7 +25,7 @@ export async function draftMerge(draft: Draft, [from, to]: Route): Promise<Map<s
       await draft.write(resolveInside(to, path.relative(from, file)), await draft.read(file));
       await draft.write(file, null, from);
     }
-    return new Map(notes.map(({ note }) => [note.path, carried(note.path, [from, to])]));
+    return new Map(notes.map(({ note }) => [note.path, movedPath(note.path, [from, to])]));
   }
 
   const moved = await draftMove(draft, from, to, notes);
@@ -34,7 +34,7 @@ export async function draftMerge(draft: Draft, [from, to]: Route): Promise<Map<s
   const index = (await draft.read(indexPath(to))) ?? "";
   if (/^(?!#)[ \t]*\S/m.test(rest) && !index.includes(rest)) {
     await draft.write(indexPath(to), appendLines(index, `\n${rest}`));
-    await keepWithinLimits(draft, to);
+    await foldIfNeeded(draft, to);
   }
   await draft.write(indexPath(from), null, from);
   return new Map(notes.map(({ note }, i) => [note.path, moved.notes[i]?.path ?? note.path]));
@@ -44,12 +44,12 @@ export async function draftMerge(draft: Draft, [from, to]: Route): Promise<Map<s
 export async function moveHistory(
   transaction: Transaction,
   changes: Change[],
-  { folders, roots, places }: { folders: Route; roots: Route; places: Map<string, string> },
+  { folders, roots, places }: { folders: PathMove; roots: PathMove; places: Map<string, string> },
 ): Promise<void> {
   const moved = changes.flatMap((change) => {
     const files = change.files.map((diff) => {
       if (diff.folder !== folders[0]) return diff;
-      const now = places.get(diff.path) ?? carried(diff.path, isInside(diff.folder, diff.path) ? folders : roots);
+      const now = places.get(diff.path) ?? movedPath(diff.path, isInside(diff.folder, diff.path) ? folders : roots);
       return { ...diff, folder: folders[1], path: now, madeFolder: undefined };
     });
     // Drop a past move between the two folders, since it would now move a file onto itself.

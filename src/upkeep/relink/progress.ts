@@ -1,9 +1,9 @@
 // Records the work that a relink has left after its change is committed. The record is written with that change and
 // removed at the end, so that a second run can finish an interrupted relink.
 import path from "node:path";
-import { type DataFile, dataText, readData } from "../../workspace/data.ts";
+import { type DataFile, readData, serializeData } from "../../workspace/data-folder.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Route } from "./notes.ts";
+import type { PathMove } from "./notes.ts";
 
 export interface UnfinishedRelink {
   from: string;
@@ -14,9 +14,9 @@ export interface UnfinishedRelink {
   /** The ids of the earlier changes that move to the new folder's history. */
   changes: string[];
   /** The old and new path of each note. */
-  places: Route[];
+  places: PathMove[];
   /** The files that are moved by renaming. */
-  routes: Route[];
+  routes: PathMove[];
 }
 
 const PROGRESS: DataFile<{ relinks: UnfinishedRelink[] }> = {
@@ -28,12 +28,12 @@ const PROGRESS: DataFile<{ relinks: UnfinishedRelink[] }> = {
 export const progressPath = ({ dataDir }: Workspace): string => path.join(dataDir, PROGRESS.name);
 
 /** Lists the interrupted relinks into this project. */
-export const unfinishedRelinks = (workspace: Workspace): UnfinishedRelink[] =>
+export const readUnfinishedRelinks = (workspace: Workspace): UnfinishedRelink[] =>
   readData(workspace, PROGRESS).relinks.filter(({ to }) => to === workspace.root);
 
 /** Returns the progress file's text with the entry for `from` set to `relink`, or removed. Null if it is empty. */
-export function progressText(workspace: Workspace, from: string, relink?: UnfinishedRelink): string | null {
+export function serializeProgress(workspace: Workspace, from: string, relink?: UnfinishedRelink): string | null {
   const others = readData(workspace, PROGRESS).relinks.filter((one) => one.from !== from || one.to !== workspace.root);
   const relinks = relink ? [...others, relink] : others;
-  return relinks.length > 0 ? dataText(PROGRESS, { relinks }) : null;
+  return relinks.length > 0 ? serializeData(PROGRESS, { relinks }) : null;
 }

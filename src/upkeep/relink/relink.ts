@@ -1,24 +1,24 @@
 import fs from "node:fs";
 import path from "node:path";
-import { commitIn, recordOutsideChanges } from "../../changes/commit.ts";
-import { unfollow } from "../../changes/folder/following.ts";
+import { commitInTransaction, recordOutsideChanges } from "../../changes/commit.ts";
+import { untrackFolders } from "../../changes/folder/tracked-folders.ts";
 import type { NoteFolder } from "../../notes/folder.ts";
-import { isNoteFile, nameOf } from "../../notes/names.ts";
+import { isNoteFile, noteName } from "../../notes/names.ts";
 import type { Caches } from "../../search/caches.ts";
 import { eraseNotes } from "../../search/erase-notes.ts";
-import { findProjects } from "../../search/projects.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { realPath, resolveFrom } from "../../system/paths.ts";
-import { dataChange, RECORDS } from "../../transcripts/records.ts";
-import { defaultFolder, ownFolder, projectFolder } from "../../workspace/auto-memory.ts";
+import { findProjects } from "../../transcripts/projects.ts";
+import { planDataChange, RECORDS_FILE } from "../../transcripts/records.ts";
+import { claudeProjectDir, defaultMemoryDir, ownMemoryDir } from "../../workspace/auto-memory.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Confirmation, type Left, removeIfEmpty } from "../deletion.ts";
-import { otherUsersOf } from "../sharing/other-projects.ts";
-import { storedSessions } from "../stored-sessions.ts";
-import { moveFiles, sessionsThatMoved, transcriptRoutes } from "./files.ts";
-import { carried, draftMerge, moveHistory, type Route } from "./notes.ts";
-import { progressPath, progressText, unfinishedRelinks } from "./progress.ts";
+import { findSharers } from "../sharing/other-projects.ts";
+import { listStoredSessions } from "../stored-sessions.ts";
+import { findMovedSessions, moveFiles, planTranscriptMoves } from "./files.ts";
+import { draftFolderMerge, movedPath, moveHistory, type PathMove } from "./notes.ts";
+import { progressPath, readUnfinishedRelinks, serializeProgress } from "./progress.ts";
 
 export interface Relink {
   from: string;
@@ -46,8 +46,8 @@ export interface RelinkSync {
 function resolveOldPath(workspace: Workspace, given: string): string {
   const typed = resolveFrom(workspace.cwd, given, workspace.home).replace(/(?<=.)[\\/]$/, "");
   const isKnown =
-    [projectFolder(workspace, typed), ownFolder(workspace, typed)].some(fs.existsSync) ||
-    unfinishedRelinks(workspace).some(({ from }) => from === typed);
+    [claudeProjectDir(workspace, typed), ownMemoryDir(workspace, typed)].some(fs.existsSync) ||
+    readUnfinishedRelinks(workspace).some(({ from }) => from === typed);
   const from = isKnown ? typed : path.join(realPath(path.dirname(typed)), path.basename(typed));
   if (from !== workspace.root && (realPath(from) === workspace.root || listFolder(from).length === 0)) return from;
   throw new CarryoverError("bad-input", `${from} is ${from === workspace.root ? "this project" : "still there"}.`, {
@@ -66,19 +66,19 @@ export async function relink(
 ): Promise<Relink> {
   // Taking the lock finishes a change that was killed halfway. Any other failure is reported by the write below.
   await store.write(async () => undefined, { wait: false }).catch(() => undefined);
-  const roots: Route = [resolveOldPath(workspace, oldPath), workspace.root];
+  const roots: PathMove = [resolveOldPath(workspace, oldPath), workspace.root];
   const [from, to] = roots;
-  const unfinished = unfinishedRelinks(workspace).find((one) => one.from === from);
+  const unfinished = readUnfinishedRelinks(workspace).find((one) => one.from === from);
   const oldDir =
-    unfinished?.oldDir ?? [ownFolder(workspace, from)].find(fs.existsSync) ?? defaultFolder(workspace, from);
+    unfinished?.oldDir ?? [ownMemoryDir(workspace, from)].find(fs.existsSync) ?? defaultMemoryDir(workspace, from);
   const isSameFolder = realPath(oldDir) === realPath(dir);
   const sharers = isSameFolder
     ? []
-    : await otherUsersOf(workspace, store, oldDir, from, await findProjects(caches, workspace));
+    : await findSharers(workspace, store, oldDir, from, await findProjects(caches, workspace));
   const takesNotes = !isSameFolder && sharers.length === 0;
   const files = takesNotes ? (await store.list(oldDir)).map((file) => file.path) : [];
-  const sessions = sessionsThatMoved(workspace, await storedSessions(caches, workspace), roots);
-  const notes = files.flatMap((file) => (isNoteFile(oldDir, file) ? nameOf(oldDir, file) : []));
+  const sessions = findMovedSessions(workspace, await listStoredSessions(caches, workspace), roots);
+  const notes = files.flatMap((file) => (isNoteFile(oldDir, file) ? noteName(oldDir, file) : []));
 
   const plan: Relink = {
     from,
@@ -97,12 +97,12 @@ export async function relink(
   }
   if (confirm && !(await confirm(plan))) return plan;
 
-  const folders: Route = [oldDir, dir];
+  const folders: PathMove = [oldDir, dir];
   const nonMarkdown = files
     .filter((file) => !file.endsWith(".md"))
-    .map((file): Route => [file, carried(file, folders)]);
+    .map((file): PathMove => [file, movedPath(file, folders)]);
   const routes = [
-    ...new Map([...(unfinished?.routes ?? []), ...nonMarkdown, ...transcriptRoutes(workspace, sessions, roots)]),
+    ...new Map([...(unfinished?.routes ?? []), ...nonMarkdown, ...planTranscriptMoves(workspace, sessions, roots)]),
   ];
   const marker = await sync.prepare(from, dir, isSameFolder || notes.length > 0 ? oldDir : undefined);
   const progress = progressPath(workspace);
@@ -111,24 +111,26 @@ export async function relink(
     const history = takesNotes ? await transaction.history(oldDir) : [];
     const earlier = new Set(unfinished?.changes);
     const past = unfinished ? history.filter(({ id }) => earlier.has(id)) : history;
-    const { result: places } = await commitIn(
+    const { result: places } = await commitInTransaction(
       transaction,
       { folders: [dir, oldDir], actor, action: "relink", unrecorded: [progress] },
       async (draft) => {
         const reassigned = Object.fromEntries(sessions.map(({ sessionId }) => [sessionId, to]));
-        const records = dataChange(workspace, RECORDS, ({ moved }) => ({ moved: { ...moved, ...reassigned } }));
+        const records = planDataChange(workspace, RECORDS_FILE, ({ moved }) => ({
+          moved: { ...moved, ...reassigned },
+        }));
         if (sessions.length > 0) await draft.write(records.path, records.after);
         if (marker) await draft.write(marker, "");
         const hasTexts = files.length > nonMarkdown.length;
-        const places = [...(unfinished?.places ?? []), ...(hasTexts ? await draftMerge(draft, folders) : [])];
+        const places = [...(unfinished?.places ?? []), ...(hasTexts ? await draftFolderMerge(draft, folders) : [])];
         const changes = past.map(({ id }) => id);
         const rest = { from, to, oldDir, notes: plan.notes, sessions: plan.sessions, changes, places, routes };
-        await draft.write(progress, progressText(workspace, from, rest));
+        await draft.write(progress, serializeProgress(workspace, from, rest));
         return new Map(places);
       },
     );
     await moveHistory(transaction, past, { folders, roots, places });
-    if (takesNotes) unfollow(workspace, [oldDir]);
+    if (takesNotes) untrackFolders(workspace, [oldDir]);
   });
 
   await sync.follow();
@@ -136,10 +138,10 @@ export async function relink(
   for (const folder of new Set([...routes.map(([file]) => path.dirname(file)), oldDir, path.dirname(oldDir)]))
     removeIfEmpty(folder);
   if (takesNotes) await eraseNotes(caches, [oldDir]);
-  await storedSessions(caches, workspace); // The cache learns where the transcripts are.
+  await listStoredSessions(caches, workspace); // The cache learns where the transcripts are.
   await store.write(async (transaction) => {
     const before = await transaction.read(progress);
-    await transaction.apply([{ path: progress, before, after: progressText(workspace, from) }]);
+    await transaction.apply([{ path: progress, before, after: serializeProgress(workspace, from) }]);
   });
   return { ...plan, left, done: true };
 }

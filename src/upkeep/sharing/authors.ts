@@ -1,13 +1,13 @@
 // Works out which project saved each note, when several projects have the same slug and so one default memory folder.
 import fs from "node:fs";
-import { OUTSIDE } from "../../changes/commit.ts";
+import { OUTSIDE_ACTOR } from "../../changes/commit.ts";
 import type { Change, StoredFile, StoreReader } from "../../changes/store.ts";
 import { splitNote } from "../../notes/format.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { defaultFolder, isSharedByName } from "../../workspace/auto-memory.ts";
-import { namesakesOf } from "../../workspace/namesakes.ts";
+import { allProjectsShareFolder, defaultMemoryDir } from "../../workspace/auto-memory.ts";
 import { localSettingsPath } from "../../workspace/settings.ts";
+import { findProjectsWithSameSlug } from "../../workspace/slug-collisions.ts";
 import { readOnce, type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import { findLaunches, type Launches } from "./launches.ts";
 import { hasLeftDefaultFolder } from "./own-folder.ts";
@@ -19,7 +19,7 @@ export interface Author {
   proven: boolean;
 }
 
-export interface Sharing {
+export interface FolderOwnership {
   dir: string;
   /** `own`: every note is this project's. `foreign`: every note is another's. `mixed`: some of each, or unknown. */
   state: "own" | "foreign" | "mixed";
@@ -45,7 +45,7 @@ function findCreators(changes: Change[]): Map<string, string | undefined> {
   // Skip undos, since restoring a note does not change who saved it.
   for (const { actor, files } of changes.filter(({ undoes }) => !undoes).toReversed()) {
     for (const diff of files.filter(({ kind }) => kind === "created")) {
-      if (actor === OUTSIDE) creators.delete(diff.path);
+      if (actor === OUTSIDE_ACTOR) creators.delete(diff.path);
       else creators.set(diff.path, diff.project);
     }
   }
@@ -74,12 +74,12 @@ function inferAuthor({ periods }: Launches, root: string, others: string[], { mo
 }
 
 /** Finds out whose notes are in the project's default memory folder. It writes nothing. */
-export async function examineFolder(workspace: Workspace, store: StoreReader): Promise<Sharing> {
+export async function findNoteOwners(workspace: Workspace, store: StoreReader): Promise<FolderOwnership> {
   const { root } = workspace;
-  const dir = defaultFolder(workspace, root);
-  const alone: Sharing = { dir, state: "own", others: [], authors: new Map(), separated: [] };
-  if (isSharedByName(workspace) || !fs.existsSync(dir)) return alone;
-  const namesakes = namesakesOf(root);
+  const dir = defaultMemoryDir(workspace, root);
+  const alone: FolderOwnership = { dir, state: "own", others: [], authors: new Map(), separated: [] };
+  if (allProjectsShareFolder(workspace) || !fs.existsSync(dir)) return alone;
+  const namesakes = findProjectsWithSameSlug(root);
   const launches = await findLaunches(workspace, root, namesakes);
   const [gone, hasLeft] = [findMissingProjects(launches, root), hasLeftDefaultFolder(workspace)];
   if (namesakes.length + gone.length === 0 && !hasLeft) return alone;
@@ -96,7 +96,7 @@ export async function examineFolder(workspace: Workspace, store: StoreReader): P
   const authors = new Map<string, Author>();
   for (const file of await listMemoryFiles(store, dir)) {
     const named = [creators.get(file.path), launches.sessions.get(await readOriginSession(store, file.path))];
-    const [project, ...conflicting] = new Set(named.filter((one) => one && defaultFolder(workspace, one) === dir));
+    const [project, ...conflicting] = new Set(named.filter((one) => one && defaultMemoryDir(workspace, one) === dir));
     let author: Author = { proven: false };
     if (project && conflicting.length === 0) {
       const isFormerName = !hasLeft && ![root, ...namesakes, ...gone].includes(project);
@@ -114,7 +114,7 @@ export async function examineFolder(workspace: Workspace, store: StoreReader): P
 }
 
 /** `action` names what was refused, such as "sync". */
-export const mixedFolderError = ({ dir, others }: Sharing, action: string): CarryoverError =>
+export const mixedFolderError = ({ dir, others }: FolderOwnership, action: string): CarryoverError =>
   new CarryoverError(
     "conflict",
     `This project shares its memory folder with ${others.join(" and ")}, and ${action} could affect the other project's notes. Nothing was done.`,

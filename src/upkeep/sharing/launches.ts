@@ -1,10 +1,10 @@
 // Finds out where and when Claude Code was started, among the projects that share a slug.
 import path from "node:path";
 import claudeCode from "../../hosts/claude-code/index.ts";
-import { Listing } from "../../hosts/listing.ts";
-import { projectFolder } from "../../workspace/auto-memory.ts";
+import { TranscriptCollector } from "../../hosts/listing.ts";
+import { claudeProjectDir } from "../../workspace/auto-memory.ts";
 import { findProject } from "../../workspace/project.ts";
-import { stateInClaudeCode } from "../../workspace/trust.ts";
+import { readClaudeProjectState } from "../../workspace/trust.ts";
 import { readOnce, type Workspace } from "../../workspace/workspace.ts";
 
 export interface Launches {
@@ -16,12 +16,12 @@ export interface Launches {
 
 /** If other projects have the same slug, this also reads subfolders' sessions and Claude Code's list of projects. */
 export const findLaunches = (workspace: Workspace, root: string, namesakes: string[]): Promise<Launches> =>
-  readOnce(workspace, `launches ${projectFolder(workspace, root)}`, () => readLaunches(workspace, root, namesakes));
+  readOnce(workspace, `launches ${claudeProjectDir(workspace, root)}`, () => readLaunches(workspace, root, namesakes));
 
 async function readLaunches(workspace: Workspace, root: string, namesakes: string[]): Promise<Launches> {
-  const dir = projectFolder(workspace, root);
+  const dir = claudeProjectDir(workspace, root);
   // An unreadable transcript only means less evidence, so it is not reported.
-  const listing = new Listing("claude-code", { onProblem() {} });
+  const listing = new TranscriptCollector("claude-code", { onProblem() {} });
   const below =
     namesakes.length > 0 ? listing.entries(path.dirname(dir)).filter((one) => one.startsWith(`${dir}-`)) : [];
   for (const file of [dir, ...below].flatMap((folder) => listing.entries(folder))) {
@@ -32,7 +32,7 @@ async function readLaunches(workspace: Workspace, root: string, namesakes: strin
   for (const transcript of listing.found) {
     const head = await claudeCode.head(transcript).catch(() => undefined);
     const project = head?.cwd && path.isAbsolute(head.cwd) && findProject(head.cwd).root;
-    if (!project || projectFolder(workspace, project) !== dir) continue;
+    if (!project || claudeProjectDir(workspace, project) !== dir) continue;
     const at = Date.parse(head.at);
     const { first, last } = launches.periods.get(project) ?? { first: at, last: at };
     launches.sessions.set(head.sessionId, project);
@@ -40,7 +40,7 @@ async function readLaunches(workspace: Workspace, root: string, namesakes: strin
   }
 
   for (const project of namesakes.length > 0 ? [root, ...namesakes] : []) {
-    if (!launches.periods.has(project) && stateInClaudeCode(workspace, project))
+    if (!launches.periods.has(project) && readClaudeProjectState(workspace, project))
       launches.periods.set(project, { first: 0, last: 0 });
   }
   return launches;

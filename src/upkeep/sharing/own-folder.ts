@@ -1,13 +1,13 @@
 // Points Claude Code at a project's own memory folder, with `autoMemoryDirectory` in `.claude/settings.local.json`.
 import { Draft } from "../../changes/draft.ts";
-import { landingOf } from "../../changes/landing.ts";
 import type { Transaction } from "../../changes/store.ts";
-import { lineEndOf } from "../../markdown/lines.ts";
+import { resolveWriteTarget } from "../../changes/write-target.ts";
+import { detectLineEnd } from "../../markdown/lines.ts";
 import { ownFolderHasNotes } from "../../notes/folder.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { parseJsonObject } from "../../system/files.ts";
 import { runGit } from "../../system/git.ts";
-import { defaultFolder, ownFolder } from "../../workspace/auto-memory.ts";
+import { defaultMemoryDir, ownMemoryDir } from "../../workspace/auto-memory.ts";
 import { localSettingsPath } from "../../workspace/settings.ts";
 import { requireInProject } from "../../workspace/trust.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -15,14 +15,15 @@ import type { Workspace } from "../../workspace/workspace.ts";
 const KEY = "autoMemoryDirectory";
 
 export const hasLeftDefaultFolder = (workspace: Workspace): boolean =>
-  workspace.autoMemory.dir !== defaultFolder(workspace, workspace.root) || ownFolderHasNotes(workspace);
+  workspace.autoMemory.dir !== defaultMemoryDir(workspace, workspace.root) || ownFolderHasNotes(workspace);
 
 /** The setting names a path on this machine, so it must not end up in a commit. */
 function requirePrivateFile(workspace: Workspace, file: string): void {
   const refuse = (cause: string, hint: string): never => {
     throw new CarryoverError("conflict", cause, { hint });
   };
-  if (landingOf(file) !== file) refuse(`${file} is behind a symlink.`, "Replace the symlink with a file or folder.");
+  if (resolveWriteTarget(file) !== file)
+    refuse(`${file} is behind a symlink.`, "Replace the symlink with a file or folder.");
   requireInProject(workspace, file);
   const error = workspace.settings.find((settings) => settings.path === file)?.error;
   if (error) refuse(error, "Repair it by hand.");
@@ -38,12 +39,12 @@ function requirePrivateFile(workspace: Workspace, file: string): void {
  * Makes git ignore the settings file, and returns the file's new text. The setting gets its own line, so that the diff
  * in the history contains no other setting, which might be an API key.
  */
-export async function prepareSetting(transaction: Transaction, workspace: Workspace): Promise<string> {
+export async function prepareFolderSetting(transaction: Transaction, workspace: Workspace): Promise<string> {
   const [{ keepOutOfGit }, { withJsonValue }] = await Promise.all([
-    import("../instruct.ts"),
+    import("../write-instructions.ts"),
     import("../../changes/json-edit.ts"),
   ]);
-  const [file, dir] = [localSettingsPath(workspace.root), ownFolder(workspace, workspace.root)];
+  const [file, dir] = [localSettingsPath(workspace.root), ownMemoryDir(workspace, workspace.root)];
   requirePrivateFile(workspace, file);
   const draft = new Draft(transaction);
   await keepOutOfGit(draft, { ...workspace, checkout: workspace.root }, file);
@@ -51,7 +52,7 @@ export async function prepareSetting(transaction: Transaction, workspace: Worksp
   const keys = Object.keys(parseJsonObject(before, file));
   let after = withJsonValue(before, [KEY], dir);
   if (keys.length > 0 && !keys.includes(KEY)) {
-    const eol = lineEndOf(before);
+    const eol = detectLineEnd(before);
     const opened = before.replace(/^([^{]*\{)(?![ \t]*\r?\n)/, `$1${eol}`);
     await draft.write(file, opened);
     after = opened.replace(/^[^{]*\{[^\n]*\n/, (start) => `${start}  "${KEY}": ${JSON.stringify(dir)},${eol}`);
@@ -61,7 +62,7 @@ export async function prepareSetting(transaction: Transaction, workspace: Worksp
 }
 
 /** Writes the setting without recording a change, so that undoing a note does not switch back to the shared folder. */
-export async function writeSetting(transaction: Transaction, workspace: Workspace): Promise<void> {
-  const [file, after] = [localSettingsPath(workspace.root), await prepareSetting(transaction, workspace)];
+export async function writeFolderSetting(transaction: Transaction, workspace: Workspace): Promise<void> {
+  const [file, after] = [localSettingsPath(workspace.root), await prepareFolderSetting(transaction, workspace)];
   await transaction.apply([{ path: file, before: await transaction.read(file), after }]);
 }

@@ -1,17 +1,17 @@
 // Moves a project's notes out of a memory folder that it shares with another project.
-import { commitIn } from "../../changes/commit.ts";
+import { commitInTransaction } from "../../changes/commit.ts";
 import type { StoreReader } from "../../changes/store.ts";
 import { appendLines } from "../../markdown/lines.ts";
-import { type NoteFolder, withProject } from "../../notes/folder.ts";
+import { type NoteFolder, recordAsProject } from "../../notes/folder.ts";
 import { draftMove } from "../../notes/move.ts";
-import { indexPath, nameOf } from "../../notes/names.ts";
+import { indexPath, noteName } from "../../notes/names.ts";
 import { readNoteAt } from "../../notes/read.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
+import { ownMemoryDir, usesOwnMemoryDir } from "../../workspace/auto-memory.ts";
 import { localSettingsPath } from "../../workspace/settings.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { examineFolder } from "./authors.ts";
-import { hasLeftDefaultFolder, prepareSetting } from "./own-folder.ts";
+import { findNoteOwners } from "./authors.ts";
+import { hasLeftDefaultFolder, prepareFolderSetting } from "./own-folder.ts";
 
 interface SharedNote {
   name: string;
@@ -43,12 +43,12 @@ export interface Separated {
 /** Describes what `separate` would move, or returns null if there is nothing to separate. It writes nothing. */
 export async function findSeparation(workspace: Workspace, store: StoreReader): Promise<Separation | null> {
   const { root, autoMemory } = workspace;
-  if (!autoMemory.enabled || (autoMemory.chosenBy && !usesOwnFolder(workspace))) return null;
-  const { dir, state, others, authors, separated } = await examineFolder(workspace, store);
+  if (!autoMemory.enabled || (autoMemory.chosenBy && !usesOwnMemoryDir(workspace))) return null;
+  const { dir, state, others, authors, separated } = await findNoteOwners(workspace, store);
   const isApart = hasLeftDefaultFolder(workspace);
-  const offer: Separation = { from: dir, to: ownFolder(workspace, root), others, isApart, own: [], unknown: [] };
+  const offer: Separation = { from: dir, to: ownMemoryDir(workspace, root), others, isApart, own: [], unknown: [] };
   for (const [path, { project, proven }] of authors) {
-    const note = { name: nameOf(dir, path), path };
+    const note = { name: noteName(dir, path), path };
     // Any project's agent may have written in an index, whoever created it.
     if (!proven || (project === root && path === indexPath(dir))) offer.unknown.push({ ...note, probably: project });
     else if (project === root) offer.own.push(note);
@@ -70,18 +70,22 @@ export function separate(workspace: Workspace, { store, actor }: NoteFolder, cla
         hint: "See `carryover review`.",
       });
     }
-    const settings = usesOwnFolder(workspace) ? undefined : await prepareSetting(transaction, workspace);
-    const recording = withProject(transaction, workspace.root, [from, to]);
-    const { change } = await commitIn(recording, { folders: [from, to], actor, action: "move" }, async (draft) => {
-      if (settings) await draft.write(localSettingsPath(workspace.root), settings);
-      const read = await Promise.all(moving.map(({ path }) => readNoteAt(transaction, from, path)));
-      const notes = read.flatMap((note) => note ?? []);
-      if (notes.length > 0) await draftMove(draft, from, to, notes);
-      if (!moving.some(({ path }) => path === indexPath(from))) return;
-      const [text, there] = [await draft.read(indexPath(from)), await draft.read(indexPath(to))];
-      await draft.write(indexPath(to), there ? appendLines(there, text?.trim() ?? "") : text);
-      await draft.write(indexPath(from), null);
-    });
+    const settings = usesOwnMemoryDir(workspace) ? undefined : await prepareFolderSetting(transaction, workspace);
+    const recording = recordAsProject(transaction, workspace.root, [from, to]);
+    const { change } = await commitInTransaction(
+      recording,
+      { folders: [from, to], actor, action: "move" },
+      async (draft) => {
+        if (settings) await draft.write(localSettingsPath(workspace.root), settings);
+        const read = await Promise.all(moving.map(({ path }) => readNoteAt(transaction, from, path)));
+        const notes = read.flatMap((note) => note ?? []);
+        if (notes.length > 0) await draftMove(draft, from, to, notes);
+        if (!moving.some(({ path }) => path === indexPath(from))) return;
+        const [text, there] = [await draft.read(indexPath(from)), await draft.read(indexPath(to))];
+        await draft.write(indexPath(to), there ? appendLines(there, text?.trim() ?? "") : text);
+        await draft.write(indexPath(from), null);
+      },
+    );
     return { dir: to, notes: moving.map(({ name }) => name), change: change?.id };
   });
 }

@@ -3,15 +3,15 @@ import path from "node:path";
 import type { Change, HistoryQuery, Plan, Store, StoredFile, StoreReader } from "../../changes/store.ts";
 import { type BeforeApply, type NoteFolder, ownFolderHasNotes } from "../../notes/folder.ts";
 import { parseBlocks } from "../../notes/index/entries.ts";
-import { isIndexFile, isNoteFile, nameOf } from "../../notes/names.ts";
-import { CarryoverError, causeOf } from "../../system/errors.ts";
+import { isIndexFile, isNoteFile, noteName } from "../../notes/names.ts";
+import { CarryoverError, errorMessage } from "../../system/errors.ts";
 import { isInside } from "../../system/paths.ts";
-import { defaultFolder, ownFolder, usesOwnFolder } from "../../workspace/auto-memory.ts";
-import { namesakesOf } from "../../workspace/namesakes.ts";
+import { defaultMemoryDir, ownMemoryDir, usesOwnMemoryDir } from "../../workspace/auto-memory.ts";
 import { localSettingsPath } from "../../workspace/settings.ts";
+import { findProjectsWithSameSlug } from "../../workspace/slug-collisions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Sharing } from "./authors.ts";
-import { writeSetting } from "./own-folder.ts";
+import type { FolderOwnership } from "./authors.ts";
+import { writeFolderSetting } from "./own-folder.ts";
 
 type History = StoreReader["history"];
 
@@ -40,27 +40,27 @@ const isChangeOf = (root: string, { files }: Change): boolean =>
 /** Returns the project's own folder. Its history includes the project's earlier changes in the default folder. */
 function ownNotebook(notebook: NoteFolder, workspace: Workspace, notify?: (message: string) => void): NoteFolder {
   const { root } = workspace;
-  const dir = ownFolder(workspace, root);
+  const dir = ownMemoryDir(workspace, root);
   const store = withHistory(notebook.store, dir, async (history, query) => {
     const own = await history(dir, query);
     const ids = new Set(own.map(({ id }) => id));
-    const earlier = (await history(defaultFolder(workspace, root), query)).filter(
+    const earlier = (await history(defaultMemoryDir(workspace, root), query)).filter(
       (change) => !ids.has(change.id) && isChangeOf(root, change),
     );
     return earlier.length > 0 ? [...own, ...earlier].sort((a, b) => Date.parse(b.at) - Date.parse(a.at)) : own;
   });
-  if (usesOwnFolder(workspace)) return { ...notebook, store };
+  if (usesOwnMemoryDir(workspace)) return { ...notebook, store };
 
   let isSet = false;
   const beforeApply: BeforeApply = async (transaction, plan) => {
     if (isSet || !plan.some((file) => file.after !== null && isInside(dir, file.path))) return;
     const moved = `This project has its own memory folder, ${dir}, so that its notes are not shared with another project.`;
     try {
-      await writeSetting(transaction, workspace);
+      await writeFolderSetting(transaction, workspace);
       notify?.(`${moved} Claude Code finds it through autoMemoryDirectory in ${localSettingsPath(root)}.`);
     } catch (error) {
       const hint = (error instanceof CarryoverError && error.hint) || "";
-      notify?.(`${moved} Claude Code still uses the default one: ${causeOf(error)} ${hint}`.trim());
+      notify?.(`${moved} Claude Code still uses the default one: ${errorMessage(error)} ${hint}`.trim());
     }
     isSet = true;
   };
@@ -72,7 +72,7 @@ function ownNotebook(notebook: NoteFolder, workspace: Workspace, notify?: (messa
 function mixedNotebook(
   notebook: NoteFolder,
   root: string,
-  sharing: Sharing,
+  sharing: FolderOwnership,
   refusal: (action: string) => Error,
 ): NoteFolder {
   const { store, dir } = notebook;
@@ -85,7 +85,7 @@ function mixedNotebook(
       .map((file) => (isIndexFile(dir, file.path) ? { ...file, text: undefined, version: file.version + root } : file));
   const hiddenLinks = (file: string, text: string | null): string[] =>
     parseBlocks(file, text ?? "").flatMap(({ targets }) => targets.filter(isHidden));
-  const namesakes = namesakesOf(root);
+  const namesakes = findProjectsWithSameSlug(root);
   const isOthers = (change: Change): boolean =>
     !isChangeOf(root, change) &&
     (change.files.some((diff) => isHidden(diff.path)) || namesakes.some((other) => isChangeOf(other, change)));
@@ -130,7 +130,7 @@ function mixedNotebook(
 
   function check(plan: Plan, action: string): void {
     const foreign = plan.find((file) => isHidden(file.path));
-    if (foreign) throw refusal(`changing "${nameOf(dir, foreign.path)}"`);
+    if (foreign) throw refusal(`changing "${noteName(dir, foreign.path)}"`);
     const deleted = plan.filter(({ path, after }) => after === null && isNoteFile(dir, path));
     if (action === "delete" && deleted.length > 1) throw refusal("deleting a folder of notes");
     const indexes = plan.filter((file) => isIndexFile(dir, file.path));
@@ -142,14 +142,14 @@ function mixedNotebook(
 }
 
 /** Returns the notes that this project may use: its own folder, or its part of the shared one. */
-export async function projectView(
+export async function restrictToProject(
   notebook: NoteFolder,
   workspace: Workspace,
   notify?: (message: string) => void,
 ): Promise<NoteFolder> {
   if (workspace.autoMemory.chosenBy || ownFolderHasNotes(workspace)) return ownNotebook(notebook, workspace, notify);
-  const { examineFolder, mixedFolderError } = await import("./authors.ts");
-  const sharing = await examineFolder(workspace, notebook.store);
+  const { findNoteOwners, mixedFolderError } = await import("./authors.ts");
+  const sharing = await findNoteOwners(workspace, notebook.store);
   if (sharing.state === "foreign") return ownNotebook(notebook, workspace, notify);
   return mixedNotebook(notebook, workspace.root, sharing, (action) => mixedFolderError(sharing, action));
 }

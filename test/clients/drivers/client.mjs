@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import http from "node:http";
 import { text } from "node:stream/consumers";
 import { isIsolated } from "../../../scripts/isolate.mjs";
-import { client } from "../../../scripts/tools.mjs";
+import { installClient } from "../../../scripts/tools.mjs";
 
 export const sendEvent = (response, type, data) =>
   response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
@@ -37,7 +37,7 @@ export async function scriptedApi(protocol, replies = []) {
 export async function runClient(name, api, { args, cwd, env }) {
   try {
     if (!isIsolated()) throw new Error("Real clients run only in isolation: use `npm run test:hosts`.");
-    const child = spawn(client(name), args, { cwd, env, timeout: 120_000, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(installClient(name), args, { cwd, env, timeout: 120_000, stdio: ["ignore", "pipe", "pipe"] });
     const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr)]);
     const events = stdout.split("\n").flatMap((line) => (line.startsWith("{") ? [JSON.parse(line)] : []));
     return { events, requests: api.requests, stderr };

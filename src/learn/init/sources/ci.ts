@@ -1,6 +1,6 @@
 import { loadAll } from "js-yaml";
 import { isObject, valueAt } from "../../../system/files.ts";
-import { type Job, jobNamed, type Source } from "../source.ts";
+import { type CommandSource, findJob, type Job } from "../source.ts";
 
 const LONGEST = 120;
 /** A tool, by the name of the script that would run it. */
@@ -17,7 +17,7 @@ const NOT_FOR_HERE =
 function jobOf(line: string): Job | undefined {
   const words = line.split(/\s+/, 5).map((word) => word.replace(/^.*\/|\.sh$/g, ""));
   const names = words.map((word) => Object.keys(TOOLS).find((name) => TOOLS[name]?.test(word)) ?? word);
-  const jobs = names.flatMap((name) => jobNamed(name) ?? []).filter((job) => job !== "Run" && job !== "Set up");
+  const jobs = names.flatMap((name) => findJob(name) ?? []).filter((job) => job !== "Run" && job !== "Set up");
   return jobs.includes("Format") ? "Format" : jobs[0];
 }
 
@@ -32,7 +32,7 @@ function scriptsIn(value: unknown, seen = new Set<unknown>()): string[] {
   return [script, ...Object.values(value).flatMap((inner) => scriptsIn(inner, seen))];
 }
 
-export const ci: Source = (repository) =>
+export const ci: CommandSource = (repository) =>
   [
     ...repository.files(/^(?!.*(release|deploy|publish)).*\.ya?ml$/i, ".github/workflows"),
     ...repository.files(/^\.gitlab-ci\.yml$/),

@@ -1,8 +1,8 @@
-import { listed, type Source } from "../source.ts";
+import { type CommandSource, toolchainCommands } from "../source.ts";
 
-export const go: Source = (repository) => {
+export const go: CommandSource = (repository) => {
   if (!repository.has(/^go\.mod$/)) return [];
-  return listed("go.mod", {
+  return toolchainCommands("go.mod", {
     Build: "go build ./...",
     Test: "go test ./...",
     Lint: repository.has(/^\.golangci\.(ya?ml|toml|json)$/) && "golangci-lint run",

@@ -1,11 +1,11 @@
-import { listed, type Source } from "../source.ts";
+import { type CommandSource, toolchainCommands } from "../source.ts";
 
-export const gradle: Source = (repository) => {
+export const gradle: CommandSource = (repository) => {
   const [from] = repository.files(/^(build|settings)\.gradle(\.kts)?$/);
   if (!from) return [];
   const tool = repository.has(/^gradlew$/) ? "./gradlew" : "gradle";
   const script = (repository.text(from) ?? "").replace(/^[ \t]*\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|(?<!:)\/\/.*/gm, "");
-  return listed(from, {
+  return toolchainCommands(from, {
     Build: `${tool} build`,
     Test: `${tool} test`,
     Lint: /id\W+org\.jlleitschuh\.gradle\.ktlint/.test(script) && `${tool} ktlintCheck`,
@@ -13,11 +13,11 @@ export const gradle: Source = (repository) => {
   });
 };
 
-export const maven: Source = (repository) => {
+export const maven: CommandSource = (repository) => {
   const pom = repository.text("pom.xml")?.replace(/<!--[\s\S]*?(?:-->|$)/g, "");
   if (pom === undefined) return [];
   const tool = repository.has(/^mvnw$/) ? "./mvnw" : "mvn";
-  return listed("pom.xml", {
+  return toolchainCommands("pom.xml", {
     Build: `${tool} package`,
     Test: `${tool} test`,
     Lint: pom.includes(">maven-checkstyle-plugin<") && `${tool} checkstyle:check`,
@@ -25,5 +25,5 @@ export const maven: Source = (repository) => {
   });
 };
 
-export const sbt: Source = (repository) =>
-  repository.has(/^build\.sbt$/) ? listed("build.sbt", { Build: "sbt compile", Test: "sbt test" }) : [];
+export const sbt: CommandSource = (repository) =>
+  repository.has(/^build\.sbt$/) ? toolchainCommands("build.sbt", { Build: "sbt compile", Test: "sbt test" }) : [];

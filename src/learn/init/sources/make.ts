@@ -1,15 +1,15 @@
-import { named, type Source } from "../source.ts";
+import { type CommandSource, scriptCommands } from "../source.ts";
 
 /** Text that only looks like a target: the body of a `define`, and a line that continues another. */
 const NOT_A_RULE = /^define\b[\s\S]*?(?:^endef\b|$(?![\s\S]))|\\\r?\n/gm;
 
 const targetsOf =
-  (tool: string, fileName: RegExp, target: RegExp): Source =>
+  (tool: string, fileName: RegExp, target: RegExp): CommandSource =>
   (repository) =>
     repository.files(fileName).flatMap((from) => {
       const text = (repository.text(from) ?? "").replace(NOT_A_RULE, " ");
       const names = [...text.matchAll(target)].flatMap((match) => match[1]?.split(" ") ?? []);
-      return named(from, [...new Set(names)], (name) => `${tool} ${name}`);
+      return scriptCommands(from, [...new Set(names)], (name) => `${tool} ${name}`);
     });
 
 /** `check: FLAGS = -v` sets a variable, and makes no target. */

@@ -1,5 +1,5 @@
 import { isObject, parseJsonObject } from "../../../system/files.ts";
-import { listed, named, type Source } from "../source.ts";
+import { type CommandSource, scriptCommands, toolchainCommands } from "../source.ts";
 
 const LOCK_FILES = {
   pnpm: /^pnpm-(lock|workspace)\.yaml$/,
@@ -10,7 +10,7 @@ const LOCK_FILES = {
 /** What `npm init` writes. */
 const NO_TESTS = /no test specified/;
 
-export const node: Source = (repository) => {
+export const node: CommandSource = (repository) => {
   const manifest = repository.parsed("package.json", parseJsonObject);
   if (!manifest) return [];
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(manifest.packageManager))?.[1];
@@ -22,7 +22,7 @@ export const node: Source = (repository) => {
   const needsRun = (name: string): boolean =>
     manager === "bun" || (manager === "npm" ? !/^(test|start)$/.test(name) : /^(setup|check|ci|run)$/.test(name));
   return [
-    ...listed("package.json", { "Set up": chosen !== undefined && `${manager} install` }),
-    ...named("package.json", names, (name) => `${manager} ${needsRun(name) ? "run " : ""}${name}`),
+    ...toolchainCommands("package.json", { "Set up": chosen !== undefined && `${manager} install` }),
+    ...scriptCommands("package.json", names, (name) => `${manager} ${needsRun(name) ? "run " : ""}${name}`),
   ];
 };

@@ -1,5 +1,5 @@
 import { parse } from "smol-toml";
-import { listed, type Source } from "../source.ts";
+import { type CommandSource, toolchainCommands } from "../source.ts";
 
 const MANAGERS = [
   { name: "uv", lock: /^uv\.lock$/, install: "uv sync" },
@@ -13,7 +13,7 @@ const MANIFEST = /^(pyproject\.toml|setup\.(cfg|py)|tox\.ini|Pipfile|requirement
 const settingsOf = (text: string): string =>
   JSON.stringify(parse(text), (key, value) => (/^(description|keywords|classifiers)$/.test(key) ? undefined : value));
 
-export const python: Source = (repository) => {
+export const python: CommandSource = (repository) => {
   const manifests = repository.files(MANIFEST);
   const from = manifests.find((name) => name === "pyproject.toml") ?? manifests[0];
   if (!from) return [];
@@ -32,7 +32,7 @@ export const python: Source = (repository) => {
     const command = commands.find((one) => uses(one.split(" ", 1)[0] ?? ""));
     return command !== undefined && run(command);
   };
-  return listed(from, {
+  return toolchainCommands(from, {
     "Set up": manager?.install ?? (manifests.includes("requirements.txt") && "pip install -r requirements.txt"),
     Test: firstUsed("pytest", "tox") || (manifests.includes("manage.py") && run("python manage.py test")),
     Lint: firstUsed("ruff check .", "flake8"),

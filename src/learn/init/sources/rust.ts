@@ -1,12 +1,12 @@
 import { parse } from "smol-toml";
-import { listed, type Source } from "../source.ts";
+import { type CommandSource, toolchainCommands } from "../source.ts";
 
-export const rust: Source = (repository) => {
+export const rust: CommandSource = (repository) => {
   const manifest = repository.parsed("Cargo.toml", (text) => parse(text));
   if (!manifest) return [];
   const all = manifest.workspace ? " --workspace" : "";
   const setsClippy = repository.has(/^\.?clippy\.toml$/) || JSON.stringify(manifest).includes('"clippy":');
-  return listed("Cargo.toml", {
+  return toolchainCommands("Cargo.toml", {
     Build: `cargo build${all}`,
     Test: `cargo test${all}`,
     Lint: setsClippy && `cargo clippy${all}`,

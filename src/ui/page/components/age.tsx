@@ -1,7 +1,7 @@
-import { age } from "../../../system/words.ts";
+import { formatAge } from "../../../system/format.ts";
 
 export const Age = ({ at }: { at: string }) => (
   <time dateTime={at} title={new Date(at).toString()}>
-    {age(at)}
+    {formatAge(at)}
   </time>
 );

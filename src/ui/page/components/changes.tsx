@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Change } from "../../../index.ts";
 import { undo, useAction } from "../actions.ts";
-import { useAnswer } from "../library.ts";
-import { short } from "../place.ts";
+import { useQuery } from "../library.ts";
+import { shortPaths } from "../paths.ts";
 import { route } from "../route.ts";
 import { Age } from "./age.tsx";
 import { Button } from "./controls.tsx";
@@ -18,7 +18,7 @@ function ChangeCard({ change: { id, at, actor, action, files }, undone }: { chan
   const [isAsking, setAsking] = useState(false);
   const takeBack = () => undo(route.get().project, id);
   const pathIn = (folder: string, path: string): string =>
-    path.startsWith(folder) ? path.slice(folder.length + 1) : short(path);
+    path.startsWith(folder) ? path.slice(folder.length + 1) : shortPaths(path);
   return (
     <li class="card">
       <header>
@@ -58,7 +58,7 @@ function ChangeCard({ change: { id, at, actor, action, files }, undone }: { chan
 export function Changes({ name }: { name?: string }) {
   const [limit, setLimit] = useState(PAGE);
   return (
-    <Loaded answer={useAnswer("history", { name, limit })}>
+    <Loaded answer={useQuery("history", { name, limit })}>
       {(changes) => {
         if (changes.length === 0) {
           return <Empty title="No changes yet">Each change will be here as a diff, and can be undone.</Empty>;

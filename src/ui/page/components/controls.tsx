@@ -1,6 +1,6 @@
 // The buttons, inputs and keyboard helpers that several views use.
 import type { ComponentProps } from "preact";
-import { amend } from "../route.ts";
+import { replaceRoute } from "../route.ts";
 
 export const Button = (props: ComponentProps<"button">) => <button type="button" {...props} />;
 
@@ -12,7 +12,7 @@ interface ChoiceProps {
   onChange: (value: string) => void;
 }
 
-export const Choice = ({ label, value = "", options, onChange }: ChoiceProps) => (
+export const Select = ({ label, value = "", options, onChange }: ChoiceProps) => (
   <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
     {Object.entries(options).map(([option, words]) => (
       <option value={option}>{words}</option>
@@ -23,7 +23,7 @@ export const Choice = ({ label, value = "", options, onChange }: ChoiceProps) =>
 /** Widens a view to all that it could show. */
 export const AllSwitch = ({ label, on }: { label: string; on: boolean }) => (
   <label class="switch">
-    <input type="checkbox" checked={on} onChange={() => amend({ all: on ? "" : "1" })} /> {label}
+    <input type="checkbox" checked={on} onChange={() => replaceRoute({ all: on ? "" : "1" })} /> {label}
   </label>
 );
 
@@ -31,7 +31,7 @@ export const AllSwitch = ({ label, on }: { label: string; on: boolean }) => (
 export const focus = (element: HTMLElement | null): void => element?.focus();
 
 /** A key handler with which the up and down arrows move through the search box and the rows inside an element. */
-export function followArrows(event: KeyboardEvent): void {
+export function moveFocusWithArrows(event: KeyboardEvent): void {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const stops = [...(event.currentTarget as Element).querySelectorAll<HTMLElement>("[type=search], a.row")];
   const at = stops.indexOf(event.target as HTMLElement);

@@ -1,5 +1,5 @@
 import type { Destination } from "../../../index.ts";
-import { Choice } from "./controls.tsx";
+import { Select } from "./controls.tsx";
 
 const SCOPES: Record<Destination["to"], string> = {
   project: "Project: everyone who works on it",
@@ -11,7 +11,7 @@ const SCOPES: Record<Destination["to"], string> = {
 /** Chooses the instruction file that a text goes into. */
 export const DestinationFields = ({ value, onChange }: { value: Destination; onChange: (to: Destination) => void }) => (
   <div class="fields">
-    <Choice
+    <Select
       label="Scope"
       value={value.to}
       options={SCOPES}

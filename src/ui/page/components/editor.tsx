@@ -1,42 +1,42 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Hunk } from "../../../changes/store.ts";
 import type { Failure } from "../../calls.ts";
-import { foldingNews, type Outcome, useAction } from "../actions.ts";
-import { useDraft } from "../draft.ts";
-import { asSaved, asTyped, differences } from "../edits.ts";
-import { call, useAnswer } from "../library.ts";
-import { amend } from "../route.ts";
+import { describeFolding, type Outcome, useAction } from "../actions.ts";
+import { diffEditorText, toEditorText, toFileText } from "../editor-text.ts";
+import { call, useQuery } from "../library.ts";
+import { replaceRoute } from "../route.ts";
+import { useUnsavedEdit } from "../unsaved-edits.ts";
 import { Button } from "./controls.tsx";
 import { Diff } from "./diff.tsx";
 import { Alert, Loaded } from "./messages.tsx";
 
 /** Edits a file's whole text. If the file has changed meanwhile, it shows both and saves only when told again. */
 export function Editor({ name }: { name: string }) {
-  const file = useAnswer("openText", name);
-  const [kept, setDraft] = useDraft("file", name);
+  const file = useQuery("openText", name);
+  const [kept, setDraft] = useUnsavedEdit("file", name);
   const [onDisk, setOnDisk] = useState<{ text: string; hunks: Hunk[] }>();
   const { run, busy, error } = useAction();
   const box = useRef<HTMLTextAreaElement>(null);
-  const draft = kept ?? (file.value && { shown: file.value.text, typed: asTyped(file.value.text) });
+  const draft = kept ?? (file.value && { shown: file.value.text, typed: toEditorText(file.value.text) });
   useLayoutEffect(() => box.current?.focus(), [!draft]);
   if (!draft) return <Loaded answer={file}>{() => null}</Loaded>;
 
   function close(): void {
     setDraft(undefined);
-    amend({ tab: "" });
+    replaceRoute({ tab: "" });
   }
 
   const save = async (): Promise<Outcome | undefined> => {
     const shown = onDisk?.text ?? draft.shown;
     try {
-      const { change, folding } = await call("saveText", name, asSaved(shown, draft.typed), shown);
+      const { change, folding } = await call("saveText", name, toFileText(shown, draft.typed), shown);
       close();
-      return { message: change ? `Saved ${name}.${foldingNews(folding)}` : "Nothing was changed.", change };
+      return { message: change ? `Saved ${name}.${describeFolding(folding)}` : "Nothing was changed.", change };
     } catch (failure) {
       if ((failure as Failure).code !== "conflict") throw failure;
       const { text } = await call("openText", name);
       setDraft(draft);
-      setOnDisk({ text, hunks: differences(draft.shown, text) });
+      setOnDisk({ text, hunks: diffEditorText(draft.shown, text) });
       return undefined;
     }
   };

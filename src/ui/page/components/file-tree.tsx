@@ -1,14 +1,14 @@
 import { useState } from "preact/hooks";
 import type { LoadedFile } from "../../../index.ts";
 import { addTo } from "../../../system/collections.ts";
-import { withCommas } from "../../../system/words.ts";
-import { baseName, short } from "../place.ts";
+import { withCommas } from "../../../system/format.ts";
+import { baseName, shortPaths } from "../paths.ts";
 import { Markdown } from "./markdown.tsx";
-import { Words } from "./messages.tsx";
+import { MessageText } from "./messages.tsx";
 import { Paged } from "./paged.tsx";
 
-export const labelOf = ({ path, scope }: Pick<LoadedFile, "path" | "scope">): string =>
-  scope === "auto" ? baseName(path) : short(path);
+export const fileLabel = ({ path, scope }: Pick<LoadedFile, "path" | "scope">): string =>
+  scope === "auto" ? baseName(path) : shortPaths(path);
 
 const importerOf = ({ importedBy }: LoadedFile, earlier: LoadedFile[]): LoadedFile | undefined =>
   importedBy && earlier.findLast(({ path, realPath }) => [path, realPath].includes(importedBy.path));
@@ -23,12 +23,12 @@ function FileRow({ file, imports }: { file: LoadedFile; imports: Map<LoadedFile 
           <i class={`swatch ${file.scope} ${file.when}`} />
           <span class="grow">
             <span class="path" title={file.path}>
-              {labelOf(file)}
+              {fileLabel(file)}
             </span>{" "}
             {file.untrusted && <span class="tag warning">untrusted</span>}
             {file.truncated && <span class="tag error">cut short</span>}{" "}
             <span class="reason">
-              <Words text={file.reason} />
+              <MessageText text={file.reason} />
             </span>
           </span>
           <span class="muted">{file.scope}</span>

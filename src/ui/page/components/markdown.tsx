@@ -2,7 +2,7 @@
 import { Marked, type MarkedToken, type Token, type TokenizerExtension, type Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
-import { linksIn } from "../../../markdown/links.ts";
+import { findLinks } from "../../../markdown/links.ts";
 import { noteHref } from "../route.ts";
 
 /** A longer text is shown as it is written, since the parser can take seconds over one. */
@@ -39,7 +39,7 @@ function link(address: string, label: ComponentChildren, from?: string): Compone
       </a>
     );
   }
-  const note = from !== undefined && linkedNote(linksIn(`[](<${address}>)`)[0]?.target ?? "", from);
+  const note = from !== undefined && linkedNote(findLinks(`[](<${address}>)`)[0]?.target ?? "", from);
   return note ? <a href={noteHref(note)}>{label}</a> : <span title={address}>{label}</span>;
 }
 

@@ -1,13 +1,13 @@
 // Shows the library's messages, and the states in which a view has nothing else to show.
 import type { ComponentChildren } from "preact";
 import type { Failure } from "../../calls.ts";
-import type { Answer } from "../library.ts";
-import { short } from "../place.ts";
+import type { QueryState } from "../library.ts";
+import { shortPaths } from "../paths.ts";
 
 /** A sentence of the library's, with its paths shortened and its `commands` set as code. */
-export const Words = ({ text }: { text: string }) => (
+export const MessageText = ({ text }: { text: string }) => (
   <>
-    {short(text)
+    {shortPaths(text)
       .split(/`([^`]+)`/)
       .map((part, i) => (i % 2 ? <code>{part}</code> : part))}
   </>
@@ -17,9 +17,9 @@ export const Alert = ({ error }: { error?: Failure }) =>
   error ? (
     <div class="callout error" role="alert">
       <strong>
-        <Words text={error.message} />
+        <MessageText text={error.message} />
       </strong>{" "}
-      <Words text={error.hint ?? ""} />
+      <MessageText text={error.hint ?? ""} />
     </div>
   ) : null;
 
@@ -31,7 +31,7 @@ export const Empty = ({ title, children }: { title: string; children: ComponentC
 );
 
 interface LoadedProps<T> {
-  answer: Answer<T>;
+  answer: QueryState<T>;
   waiting?: string;
   children: (value: T) => ComponentChildren;
 }
@@ -50,7 +50,7 @@ export function Loaded<T>({ answer: { value, error, problems }, waiting = "Loadi
     <>
       {problems?.map((problem) => (
         <p class="callout warning">
-          <Words text={problem} />
+          <MessageText text={problem} />
         </p>
       ))}
       {children(value)}

@@ -1,4 +1,4 @@
-import { NEARLY_FULL } from "../../../notes/index-limits.ts";
+import { NEARLY_FULL } from "../../../notes/index/limits.ts";
 
 /** How full an index is. Over 1, some of it does not load. */
 export const Meter = ({ fill }: { fill: number }) => (

@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import type { Destination } from "../../../index.ts";
-import { foldingNews, type Outcome, useAction } from "../actions.ts";
-import { call, useAnswer } from "../library.ts";
-import { fromHome, start } from "../place.ts";
-import { amend, route } from "../route.ts";
-import { Button, Choice } from "./controls.tsx";
+import { describeFolding, type Outcome, useAction } from "../actions.ts";
+import { call, useQuery } from "../library.ts";
+import { abbreviateHome, start } from "../paths.ts";
+import { replaceRoute, route } from "../route.ts";
+import { Button, Select } from "./controls.tsx";
 import { DestinationFields } from "./destination-fields.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Alert, Loaded } from "./messages.tsx";
@@ -16,7 +16,7 @@ interface Props {
 
 /** The note is no longer here, so its pane closes. */
 function gone(message: string, change: string | undefined): Outcome {
-  amend({ name: "", tab: "" });
+  replaceRoute({ name: "", tab: "" });
   return { message, change };
 }
 
@@ -35,7 +35,7 @@ function Promote({ name, onClose }: Props) {
 }
 
 function Move({ name, onClose }: Props) {
-  const projects = useAnswer("projects");
+  const projects = useQuery("projects");
   const [chosen, setChosen] = useState<string>();
   const here = route.get().project ?? start.root;
   const listed = projects.value?.flatMap(({ root, exists, memoryOn }) => (root && exists && memoryOn ? root : []));
@@ -44,16 +44,16 @@ function Move({ name, onClose }: Props) {
   async function move(root: string): Promise<Outcome> {
     const { change, folding, notes } = await call("move", name, root);
     const renamed = notes[0]?.name === name ? "" : `, as ${notes[0]?.name}`;
-    return gone(`Moved ${name} to ${root}${renamed}.${foldingNews(folding)}`, change);
+    return gone(`Moved ${name} to ${root}${renamed}.${describeFolding(folding)}`, change);
   }
-  const options = Object.fromEntries(roots.map((root) => [root, fromHome(root)]));
+  const options = Object.fromEntries(roots.map((root) => [root, abbreviateHome(root)]));
   return (
     <Dialog title="Move to another project" verb="Move" action={to ? () => move(to) : undefined} onClose={onClose}>
       <Loaded answer={projects}>
         {() =>
           to ? (
             <div class="fields">
-              <Choice label="Project" value={to} options={options} onChange={setChosen} />
+              <Select label="Project" value={to} options={options} onChange={setChosen} />
             </div>
           ) : (
             <p>

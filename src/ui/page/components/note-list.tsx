@@ -1,8 +1,8 @@
 import type { Note } from "../../../index.ts";
-import { count, DAY } from "../../../system/words.ts";
-import { amend, noteHref, type Route } from "../route.ts";
+import { count, DAY } from "../../../system/format.ts";
+import { noteHref, type Route, replaceRoute } from "../route.ts";
 import { Age } from "./age.tsx";
-import { Choice } from "./controls.tsx";
+import { Select } from "./controls.tsx";
 import { Empty } from "./messages.tsx";
 import { Paged } from "./paged.tsx";
 
@@ -41,10 +41,10 @@ export const NoteFilters = ({ filter = "", type, age }: Route) => (
       aria-label="Filter notes"
       placeholder="Filter by name or description"
       value={filter}
-      onInput={(event) => amend({ filter: event.currentTarget.value })}
+      onInput={(event) => replaceRoute({ filter: event.currentTarget.value })}
     />
-    <Choice label="Type" value={type} options={TYPES} onChange={(type) => amend({ type })} />
-    <Choice label="Age" value={age} options={AGES} onChange={(age) => amend({ age })} />
+    <Select label="Type" value={type} options={TYPES} onChange={(type) => replaceRoute({ type })} />
+    <Select label="Age" value={age} options={AGES} onChange={(age) => replaceRoute({ age })} />
   </div>
 );
 

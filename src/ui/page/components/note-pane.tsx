@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useAnswer } from "../library.ts";
+import { useQuery } from "../library.ts";
 import { hrefWith } from "../route.ts";
 import { Age } from "./age.tsx";
 import { Changes } from "./changes.tsx";
@@ -13,11 +13,11 @@ const TABS = { "": "Read", edit: "Edit", history: "History" };
 const isIndex = (name: string): boolean => /^MEMORY(-page-[L\d-]+)?$/.test(name);
 
 const IndexText = ({ name }: { name: string }) => (
-  <Loaded answer={useAnswer("openText", name)}>{({ text }) => <Markdown text={text} from={name} />}</Loaded>
+  <Loaded answer={useQuery("openText", name)}>{({ text }) => <Markdown text={text} from={name} />}</Loaded>
 );
 
 const NoteText = ({ name }: { name: string }) => (
-  <Loaded answer={useAnswer("note", name)}>
+  <Loaded answer={useQuery("note", name)}>
     {(note) => (
       <>
         <p class="lead">{note.description}</p>

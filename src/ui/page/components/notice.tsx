@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { notice, type Outcome, undo, useAction } from "../actions.ts";
 import { Button } from "./controls.tsx";
-import { Alert, Words } from "./messages.tsx";
+import { Alert, MessageText } from "./messages.tsx";
 
 const SHOWN_MS = 6000;
 
@@ -18,7 +18,7 @@ function Toast({ message, change, project }: Outcome & { project?: string }) {
         <Alert error={error} />
       ) : (
         <span>
-          <Words text={message} />
+          <MessageText text={message} />
         </span>
       )}
       {change && <Button onClick={() => run(() => undo(project, change), project)}>Undo</Button>}

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { withCommas } from "../../../system/words.ts";
+import { withCommas } from "../../../system/format.ts";
 import { Button } from "./controls.tsx";
 
 interface Props<T> {

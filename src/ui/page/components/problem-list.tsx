@@ -1,6 +1,6 @@
 import type { Finding, SkippedFile } from "../../../index.ts";
-import { short } from "../place.ts";
-import { Words } from "./messages.tsx";
+import { shortPaths } from "../paths.ts";
+import { MessageText } from "./messages.tsx";
 import { Paged } from "./paged.tsx";
 
 type Problem = Pick<SkippedFile, "path" | "importedBy" | "fix"> & Partial<Finding> & { message: string };
@@ -14,15 +14,15 @@ export const ProblemList = ({ problems, size }: { problems: Problem[]; size: num
           <li>
             <div>
               {severity && <span class={`tag ${severity}`}>{severity}</span>}{" "}
-              <span class="path">{line ? `${short(path)}:${line}` : short(path)}</span>{" "}
-              {importedBy && <span class="reason">{`from ${short(importedBy.path)}:${importedBy.line}`}</span>}
+              <span class="path">{line ? `${shortPaths(path)}:${line}` : shortPaths(path)}</span>{" "}
+              {importedBy && <span class="reason">{`from ${shortPaths(importedBy.path)}:${importedBy.line}`}</span>}
             </div>
             <p>
-              <Words text={message} />
+              <MessageText text={message} />
             </p>
             {fix && (
               <p class="muted">
-                <Words text={fix} />
+                <MessageText text={fix} />
               </p>
             )}
           </li>

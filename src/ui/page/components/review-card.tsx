@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import type { Decision, Destination, ReviewItem } from "../../../index.ts";
 import { type Outcome, useAction } from "../actions.ts";
-import { useDraft } from "../draft.ts";
 import { call } from "../library.ts";
-import { short } from "../place.ts";
+import { shortPaths } from "../paths.ts";
+import { useUnsavedEdit } from "../unsaved-edits.ts";
 import { Button, focus } from "./controls.tsx";
 import { DestinationFields } from "./destination-fields.tsx";
 import { Dialog } from "./dialog.tsx";
-import { Alert, Words } from "./messages.tsx";
+import { Alert, MessageText } from "./messages.tsx";
 import { Paged } from "./paged.tsx";
 
 interface Props {
@@ -19,7 +19,7 @@ interface Props {
 
 export function ReviewCard({ item, hasLapsed, onDone }: Props) {
   const { id, kind, title, reason, path, evidence, settled } = item;
-  const [draft, setDraft] = useDraft("review", id);
+  const [draft, setDraft] = useUnsavedEdit("review", id);
   const edited = draft?.typed;
   const setEdited = (typed = ""): void => setDraft({ item, typed });
   const [destination, setDestination] = useState<Destination | undefined>(
@@ -48,14 +48,14 @@ export function ReviewCard({ item, hasLapsed, onDone }: Props) {
       <header>
         <span class="tag">{kind}</span>
         <h3 class="grow">
-          <Words text={title} />
+          <MessageText text={title} />
         </h3>
         {settled && <span class="muted">decided before</span>}
       </header>
       <p>
-        <Words text={reason} />
+        <MessageText text={reason} />
       </p>
-      {path && kind === "fix" && <p class="path muted">{short(path)}</p>}
+      {path && kind === "fix" && <p class="path muted">{shortPaths(path)}</p>}
       {evidence?.map((quote) => (
         <blockquote>{quote}</blockquote>
       ))}

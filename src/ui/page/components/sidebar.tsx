@@ -1,4 +1,4 @@
-import { baseName, fromHome, projectFolder } from "../place.ts";
+import { abbreviateHome, baseName, currentProjectDir } from "../paths.ts";
 import { href, type View } from "../route.ts";
 
 /** Each view's name, and its icon as a path in a 16 by 16 box. */
@@ -33,9 +33,9 @@ export function Sidebar({ view }: { view: View }) {
       </div>
       <nav aria-label="Views">
         {link("projects")}
-        <div class="open-project" title={projectFolder()}>
-          <strong>{baseName(projectFolder())}</strong>
-          <span>{fromHome(projectFolder())}</span>
+        <div class="open-project" title={currentProjectDir()}>
+          <strong>{baseName(currentProjectDir())}</strong>
+          <span>{abbreviateHome(currentProjectDir())}</span>
         </div>
         {(["context", "notes", "search", "review", "history"] as const).map(link)}
       </nav>

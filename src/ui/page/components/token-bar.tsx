@@ -1,38 +1,38 @@
 import type { LoadedFile, Scope } from "../../../index.ts";
-import { count, withCommas } from "../../../system/words.ts";
-import { labelOf } from "./file-tree.tsx";
+import { count, withCommas } from "../../../system/format.ts";
+import { fileLabel } from "./file-tree.tsx";
 
 const SCOPES: Scope[] = ["managed", "user", "project", "local", "auto"];
 
-export const tokensOf = (files: LoadedFile[]): number => files.reduce((sum, { tokens }) => sum + tokens, 0);
+export const sumTokens = (files: LoadedFile[]): number => files.reduce((sum, { tokens }) => sum + tokens, 0);
 
 /** One bar, divided by file and coloured by scope. */
 export function TokenBar({ files }: { files: LoadedFile[] }) {
-  const total = tokensOf(files);
+  const total = sumTokens(files);
   const touched = files.filter(({ when }) => when === "touch");
   const filesIn = (scope: Scope) => files.filter((file) => file.scope === scope);
   const key = (kind: string, label: string, own: LoadedFile[]) =>
     own.length > 0 && (
       <li>
-        <i class={`swatch ${kind}`} /> {label} <span class="muted">{withCommas(tokensOf(own))}</span>
+        <i class={`swatch ${kind}`} /> {label} <span class="muted">{withCommas(sumTokens(own))}</span>
       </li>
     );
   return (
     <figure class="budget">
       <figcaption>
-        <strong>{withCommas(total - tokensOf(touched))}</strong> tokens at the start, from{" "}
+        <strong>{withCommas(total - sumTokens(touched))}</strong> tokens at the start, from{" "}
         {count(files.length - touched.length, "file")}
-        {touched.length > 0 && `, and ${withCommas(tokensOf(touched))} more on touch`}
+        {touched.length > 0 && `, and ${withCommas(sumTokens(touched))} more on touch`}
       </figcaption>
       <div class="bar" role="img" aria-label="Each file's share of the tokens">
         {files.map(({ path, scope, when, tokens }) => (
           <span
             class={`${scope} ${when}`}
             style={{ flexGrow: tokens }}
-            title={`${labelOf({ path, scope })}: ${count(tokens, "token")}`}
+            title={`${fileLabel({ path, scope })}: ${count(tokens, "token")}`}
           >
             <span class="name">
-              <bdi>{labelOf({ path, scope })}</bdi>
+              <bdi>{fileLabel({ path, scope })}</bdi>
             </span>
           </span>
         ))}

@@ -1,13 +1,13 @@
 import type { Context } from "../../../index.ts";
-import { count } from "../../../system/words.ts";
+import { count } from "../../../system/format.ts";
 import { FileTree } from "../components/file-tree.tsx";
 import { Heading } from "../components/heading.tsx";
-import { IndexSheet } from "../components/index-sheet.tsx";
+import { IndexLines } from "../components/index-lines.tsx";
 import { Empty, Loaded } from "../components/messages.tsx";
 import { ProblemList } from "../components/problem-list.tsx";
-import { TokenBar, tokensOf } from "../components/token-bar.tsx";
-import { useAnswer } from "../library.ts";
-import { amend, type Route } from "../route.ts";
+import { sumTokens, TokenBar } from "../components/token-bar.tsx";
+import { useQuery } from "../library.ts";
+import { type Route, replaceRoute } from "../route.ts";
 
 function Picture({ context, touch }: { context: Context; touch?: string }) {
   const { files, waiting, skipped, index, memoryDir, incomplete, untrusted } = context;
@@ -16,7 +16,7 @@ function Picture({ context, touch }: { context: Context; touch?: string }) {
     own.length > 0 && (
       <section aria-label={title}>
         <h2>
-          {title} <small>{count(tokensOf(own), "token")}</small>
+          {title} <small>{count(sumTokens(own), "token")}</small>
         </h2>
         <FileTree files={own} size={size} />
       </section>
@@ -53,7 +53,7 @@ function Picture({ context, touch }: { context: Context; touch?: string }) {
         <section aria-label="Index">
           <h2>Index of notes</h2>
           {index ? (
-            <IndexSheet index={index} content={files.find(({ scope }) => scope === "auto")?.content ?? ""} />
+            <IndexLines index={index} content={files.find(({ scope }) => scope === "auto")?.content ?? ""} />
           ) : (
             <Empty title={memoryDir ? "No index loads" : "Auto memory is off"}>
               {memoryDir ? "Each note that is saved gets a line here." : "The cause is under Skipped."}
@@ -67,7 +67,7 @@ function Picture({ context, touch }: { context: Context; touch?: string }) {
 
 export function ContextView({ touch = "" }: Route) {
   const file = touch.trim() || undefined;
-  const context = useAnswer("context", { touch: file, nested: true });
+  const context = useQuery("context", { touch: file, nested: true });
   return (
     <div class="page wide">
       <Heading title="Context" about="What an agent knows here before you type a word. Token counts are estimates.">
@@ -78,7 +78,7 @@ export function ContextView({ touch = "" }: Route) {
             placeholder="src/api/orders.ts"
             spellcheck={false}
             value={touch}
-            onInput={(event) => amend({ touch: event.currentTarget.value })}
+            onInput={(event) => replaceRoute({ touch: event.currentTarget.value })}
           />
         </label>
       </Heading>

@@ -1,15 +1,15 @@
-import { followArrows } from "../components/controls.tsx";
+import { moveFocusWithArrows } from "../components/controls.tsx";
 import { Empty, Loaded } from "../components/messages.tsx";
 import { NoteFilters, NoteList } from "../components/note-list.tsx";
 import { NotePane } from "../components/note-pane.tsx";
-import { useAnswer } from "../library.ts";
+import { useQuery } from "../library.ts";
 import { noteHref, type Route } from "../route.ts";
 
 export function NotesView(route: Route) {
-  const notes = useAnswer("notes");
+  const notes = useQuery("notes");
   return (
     <div class={`split ${route.name ? "reading" : ""}`}>
-      <section class="list" aria-label="List of notes" onKeyDown={followArrows}>
+      <section class="list" aria-label="List of notes" onKeyDown={moveFocusWithArrows}>
         <header>
           <h1 class="grow">Notes</h1>
           <a href={noteHref("MEMORY")}>Index</a>

@@ -1,13 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Finding, ProjectSummary } from "../../../index.ts";
-import { count, withCommas } from "../../../system/words.ts";
+import { count, withCommas } from "../../../system/format.ts";
 import type { Failure } from "../../calls.ts";
 import { Age } from "../components/age.tsx";
 import { Heading } from "../components/heading.tsx";
 import { Empty, Loaded } from "../components/messages.tsx";
 import { Meter } from "../components/meter.tsx";
-import { callIn, useAnswer } from "../library.ts";
-import { baseName, fromHome, projectParam, start } from "../place.ts";
+import { callInProject, useQuery } from "../library.ts";
+import { abbreviateHome, baseName, projectParam, start } from "../paths.ts";
 import { href, type View } from "../route.ts";
 
 type Health = Finding[] | Failure;
@@ -19,7 +19,7 @@ function useHealth(projects: ProjectSummary[]): Record<string, Health> {
     const left = projects.flatMap(({ root, exists }) => (exists && root) || []);
     (async () => {
       for (let root = left.shift(); root; root = left.shift()) {
-        const found = { [root]: await callIn(root, "doctor").catch((error: Failure) => error) };
+        const found = { [root]: await callInProject(root, "doctor").catch((error: Failure) => error) };
         setHealth((known) => ({ ...known, ...found }));
       }
     })();
@@ -47,7 +47,7 @@ function ProjectRow({ project, health }: { project: ProjectSummary; health?: Hea
       <th scope="row">
         <a href={to("context")}>{root ? baseName(root) : "Unknown project"}</a>{" "}
         {root === start.root && <span class="tag">started here</span>}
-        <div class="path muted">{fromHome(root ?? memoryDir)}</div>
+        <div class="path muted">{abbreviateHome(root ?? memoryDir)}</div>
       </th>
       <td class="number" data-label="Notes">
         {memoryOn ? <a href={to("notes")}>{withCommas(notes)}</a> : "off"}
@@ -103,6 +103,6 @@ function ProjectTable({ projects }: { projects: ProjectSummary[] }) {
 export const ProjectsView = () => (
   <div class="page wide">
     <Heading title="Projects" about="Every project on this machine that has memory or sessions, latest first." />
-    <Loaded answer={useAnswer("projects")}>{(projects) => <ProjectTable projects={projects} />}</Loaded>
+    <Loaded answer={useQuery("projects")}>{(projects) => <ProjectTable projects={projects} />}</Loaded>
   </div>
 );

@@ -1,22 +1,24 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ReviewItem } from "../../../index.ts";
-import { count } from "../../../system/words.ts";
+import { count } from "../../../system/format.ts";
 import { AllSwitch } from "../components/controls.tsx";
 import { Heading } from "../components/heading.tsx";
 import { Empty, Loaded } from "../components/messages.tsx";
 import { Paged } from "../components/paged.tsx";
 import { ProblemList } from "../components/problem-list.tsx";
 import { ReviewCard } from "../components/review-card.tsx";
-import { draftsOf } from "../draft.ts";
-import { useAnswer } from "../library.ts";
+import { useQuery } from "../library.ts";
 import type { Route } from "../route.ts";
+import { listUnsavedEdits } from "../unsaved-edits.ts";
 
 /** An item with an unsaved edit stays, even when it leaves the queue or there is no queue to be had. */
 function Queue({ queue }: { queue?: ReviewItem[] }) {
   // A new queue can take seconds, so what is decided leaves this one at once.
   const [decided, setDecided] = useState<string[]>([]);
   useLayoutEffect(() => setDecided([]), [queue]);
-  const strays = draftsOf("review").flatMap(({ item }) => (queue?.some(({ id }) => id === item.id) ? [] : item));
+  const strays = listUnsavedEdits("review").flatMap(({ item }) =>
+    queue?.some(({ id }) => id === item.id) ? [] : item,
+  );
   const items = [...strays, ...(queue ?? [])].filter(({ id }) => !decided.includes(id));
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
@@ -52,7 +54,7 @@ function Queue({ queue }: { queue?: ReviewItem[] }) {
 }
 
 function Health() {
-  const health = useAnswer("doctor");
+  const health = useQuery("doctor");
   return (
     <section aria-label="Health">
       <h2>Health {health.value && <small>{count(health.value.length, "finding")}</small>}</h2>
@@ -70,7 +72,7 @@ function Health() {
 }
 
 export function ReviewView({ all }: Route) {
-  const queue = useAnswer("review", { all: !!all });
+  const queue = useQuery("review", { all: !!all });
   return (
     <div class="page">
       <Heading

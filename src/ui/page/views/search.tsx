@@ -1,17 +1,17 @@
 import type { Hit, SearchOptions } from "../../../index.ts";
-import { AllSwitch, Choice, focus, followArrows } from "../components/controls.tsx";
+import { AllSwitch, focus, moveFocusWithArrows, Select } from "../components/controls.tsx";
 import { Heading } from "../components/heading.tsx";
-import { Hits } from "../components/hit-row.tsx";
+import { Hits } from "../components/hits.tsx";
 import { Empty, Loaded } from "../components/messages.tsx";
-import { useAnswer } from "../library.ts";
-import { amend, type Route } from "../route.ts";
+import { useQuery } from "../library.ts";
+import { type Route, replaceRoute } from "../route.ts";
 
 const LIMIT = 20;
 const KINDS = { "": "Notes and sessions", notes: "Notes only", sessions: "Sessions only" };
 const INDEXING = "Reading notes and sessions. Only the first time is slow…";
 
 const RecentSessions = ({ allProjects }: { allProjects: boolean }) => (
-  <Loaded answer={useAnswer("sessions", { allProjects, limit: LIMIT })} waiting={INDEXING}>
+  <Loaded answer={useQuery("sessions", { allProjects, limit: LIMIT })} waiting={INDEXING}>
     {(sessions) =>
       sessions.length === 0 ? (
         <Empty title="No sessions yet">Past sessions of your coding agents appear here.</Empty>
@@ -25,10 +25,10 @@ const RecentSessions = ({ allProjects }: { allProjects: boolean }) => (
   </Loaded>
 );
 
-const HitsAnywhere = ({ hits }: { hits: Hit[] }) => <Hits hits={hits} projects={useAnswer("projects").value ?? []} />;
+const HitsAnywhere = ({ hits }: { hits: Hit[] }) => <Hits hits={hits} projects={useQuery("projects").value ?? []} />;
 
 function Results({ query, options }: { query: string; options: SearchOptions }) {
-  const answer = useAnswer("search", query, { ...options, prefix: true, limit: LIMIT });
+  const answer = useQuery("search", query, { ...options, prefix: true, limit: LIMIT });
   const List = options.allProjects ? HitsAnywhere : Hits;
   return (
     <section aria-label="Results" aria-busy={answer.pending}>
@@ -48,7 +48,7 @@ function Results({ query, options }: { query: string; options: SearchOptions }) 
 export function SearchView({ q = "", in: kind, all }: Route) {
   const allProjects = !!all;
   return (
-    <search class="page" onKeyDown={followArrows}>
+    <search class="page" onKeyDown={moveFocusWithArrows}>
       <Heading title="Search" about="Notes and past sessions, best match first." />
       <div class="search-bar">
         <input
@@ -59,9 +59,9 @@ export function SearchView({ q = "", in: kind, all }: Route) {
           placeholder="Words, a path or an error message"
           autocomplete="off"
           value={q}
-          onInput={(event) => amend({ q: event.currentTarget.value })}
+          onInput={(event) => replaceRoute({ q: event.currentTarget.value })}
         />
-        <Choice label="Look in" value={kind} options={KINDS} onChange={(value) => amend({ in: value })} />
+        <Select label="Look in" value={kind} options={KINDS} onChange={(value) => replaceRoute({ in: value })} />
         <AllSwitch label="All projects" on={allProjects} />
       </div>
       {q.trim() ? (

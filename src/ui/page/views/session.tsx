@@ -1,14 +1,14 @@
 import { useState } from "preact/hooks";
 import type { Conversation, Turn } from "../../../index.ts";
-import { count } from "../../../system/words.ts";
+import { count } from "../../../system/format.ts";
 import { Age } from "../components/age.tsx";
 import { Button } from "../components/controls.tsx";
 import { Heading } from "../components/heading.tsx";
 import { Markdown } from "../components/markdown.tsx";
 import { Loaded } from "../components/messages.tsx";
 import { Paged } from "../components/paged.tsx";
-import { useAnswer } from "../library.ts";
-import { fromHome, short } from "../place.ts";
+import { useQuery } from "../library.ts";
+import { abbreviateHome, shortPaths } from "../paths.ts";
 import type { Route } from "../route.ts";
 
 /** How many turns are drawn at first on each side of the one that was found. */
@@ -31,7 +31,7 @@ const TurnRow = ({ turn, goesOn, isFound }: { turn: Turn; goesOn: boolean; isFou
     <div class="said">
       {turn.role === "user" ? <p class="typed">{turn.text}</p> : turn.text && <Markdown text={turn.text} />}
       {turn.actions?.map((action) => (
-        <p class="deed">{short(action)}</p>
+        <p class="deed">{shortPaths(action)}</p>
       ))}
     </div>
   </li>
@@ -44,7 +44,7 @@ function Transcript({ session, found }: { session: Conversation; found?: string 
   const about = (
     <>
       {host} · <Age at={at} /> · {count(turns.length, "turn")}
-      {project && ` · ${fromHome(project)}`}
+      {project && ` · ${abbreviateHome(project)}`}
       <br />
       {resume ? <code>{resume}</code> : "Its host no longer has it. This is the archive's copy."}
     </>
@@ -77,7 +77,7 @@ function Transcript({ session, found }: { session: Conversation; found?: string 
 
 export const SessionView = ({ id = "", turn }: Route) => (
   <div class="page">
-    <Loaded answer={useAnswer("session", id, { allProjects: true })}>
+    <Loaded answer={useQuery("session", id, { allProjects: true })}>
       {(session) => <Transcript key={`${session.sessionId} ${turn}`} session={session} found={turn} />}
     </Loaded>
   </div>

@@ -1,0 +1,23 @@
+import { CarryoverError, errorCode, errorMessage } from "../../system/errors.ts";
+
+const DISK_FULL = ["ENOSPC", "EDQUOT", "SQLITE_FULL"];
+const REASONS: Record<string, string> = {
+  SQLITE_FULL: "no space left on device",
+  SQLITE_IOERR_WRITE: "a quota or a limit on file size was reached, or the disk failed",
+};
+
+/** Runs `work`, and words any failure as one to write `file`. */
+export function tryWrite<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    if (cause instanceof CarryoverError) throw cause;
+    const code = errorCode(cause) ?? "";
+    const reason = REASONS[code] ?? errorMessage(cause);
+    const step = DISK_FULL.includes(code) ? "Free some space" : "Check that it can be written";
+    throw new CarryoverError("unwritable", `Cannot write ${file}: ${reason}.`, {
+      hint: `Nothing was changed. ${step}, and try again.`,
+      cause,
+    });
+  }
+}

@@ -1,0 +1,14 @@
+import type { Command } from "./command.ts";
+
+/** The commands, grouped as `--help` shows them. Each name is a file in `commands/`. */
+export const COMMAND_GROUPS: Record<string, string[]> = {
+  Look: ["overview", "context", "why", "notes", "search", "sessions", "projects", "ui"],
+  Remember: ["remember", "edit", "forget", "promote", "move", "history", "undo", "init"],
+  "Keep healthy": ["doctor", "audit", "learn", "review"],
+  "Set up": ["install", "uninstall", "sync", "on", "off", "trust", "archive", "completion"],
+  Seldom: ["relink", "sweep", "purge", "chat", "try", "requests", "hook", "mcp"],
+};
+
+export const COMMAND_NAMES = Object.values(COMMAND_GROUPS).flat();
+
+export const loadCommand = async (name: string): Promise<Command> => (await import(`./commands/${name}.ts`)).default;

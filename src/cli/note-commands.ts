@@ -1,0 +1,45 @@
+// Options and messages shared by the commands that change notes.
+import type { Folding } from "../notes/index/fold.ts";
+import { count, shellQuote } from "../system/format.ts";
+import { lines, type ShortenPaths } from "../terminal/layout.ts";
+import { style } from "../terminal/output.ts";
+
+export const AGENT_OPTION = { agent: { value: "NAME", help: "Use this subagent's own memory" } } as const;
+
+export const DESTINATION_OPTIONS = {
+  to: { value: "SCOPE", choices: ["project", "local", "user", "rule"], help: "The instruction file to add it to" },
+  paths: { value: "GLOB", multiple: true, help: "With --to rule: the files that the rule applies to" },
+} as const;
+
+export const SCOPE_HELP = [
+  "With --to, `project` is the shared CLAUDE.md or AGENTS.md, `local` is your own CLAUDE.local.md, `user` applies",
+  "to all your projects, and `rule` is a file in .claude/rules/ that loads only for the files in --paths.",
+];
+
+/** The options that select a memory folder. An undo command must repeat them, since each folder has its own history. */
+export interface FolderOptions {
+  directory?: string;
+  agent?: string;
+}
+
+/** Builds the command that undoes `change`, or the user's last change if that is undefined. */
+export function undoCommand(change: string | undefined, { directory, agent }: FolderOptions): string {
+  const option = (name: string, value: string | undefined): string => (value ? ` ${name} ${shellQuote(value)}` : "");
+  return `carryover undo${change ? ` ${change}` : ""}${option("-C", directory)}${option("--agent", agent)}`;
+}
+
+export const undoHint = (change: string | undefined, where: FolderOptions): string | undefined =>
+  change && style.dim(`To undo: ${undoCommand(change, where)}`);
+
+export function formatFolding(folding: Folding | undefined, short: ShortenPaths): string {
+  const { moved = 0, pages = [], cutLines = 0 } = folding ?? {};
+  const where = pages.length === 1 ? short(pages[0] ?? "") : count(pages.length, "further page");
+  return lines(
+    moved > 0 &&
+      `The index was nearly full, so ${count(moved, "older entry", "older entries")} moved to ${where}, which it links to.`,
+    cutLines > 0 &&
+      style.yellow(
+        `The text in MEMORY.md is over the size limit even without entries: ${count(cutLines, "line")} at its end will not load. Shorten it with \`carryover edit MEMORY.md\`.`,
+      ),
+  );
+}

@@ -1,0 +1,24 @@
+// Finding texts that may be alike, without comparing each with each: alike texts share their rarest terms.
+
+import { addTo } from "../../system/collections.ts";
+import type { TermSummary } from "../../text/term-summary.ts";
+
+const RARE_TERMS = 8;
+const MAX_FOR_A_TERM = 12;
+const MAX_FOUND = 8;
+
+/** Gives, for any gist, the few `items` that share most of its rarest terms. */
+export function candidateFinder<T>(items: T[], gistOf: (item: T) => TermSummary): (gist: TermSummary, self?: T) => T[] {
+  const postings = new Map<string, T[]>();
+  for (const item of items) for (const term of gistOf(item).terms) addTo(postings, term, item);
+  return ({ terms }, self) => {
+    const lists = Array.from(terms, (term) => postings.get(term) ?? []).filter(({ length }) => length > (self ? 1 : 0));
+    const scores = new Map<T, number>();
+    for (const list of lists.sort((a, b) => a.length - b.length).slice(0, RARE_TERMS)) {
+      for (const item of list.slice(0, MAX_FOR_A_TERM))
+        if (item !== self) scores.set(item, (scores.get(item) ?? 0) + 1 + 1 / list.length);
+    }
+    const best = [...scores].sort((a, b) => b[1] - a[1]);
+    return best.slice(0, MAX_FOUND).map(([item]) => item);
+  };
+}

@@ -1,0 +1,60 @@
+// Whether a note was meant to hold only for a while.
+import { DAY } from "../../system/format.ts";
+import type { NoteDocument } from "../document.ts";
+import { readSentences } from "./sentences.ts";
+
+const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
+const MONTH = `(?:${MONTHS.join("|")})[a-z]{0,6}\\.?`;
+const DATE = new RegExp(
+  `\\b(?:20\\d\\d[-/]\\d\\d[-/]\\d\\d|${MONTH} \\d{1,2}(?:st|nd|rd|th)?,? 20\\d\\d|(?:\\d{1,2}(?:st|nd|rd|th)? )?${MONTH},? 20\\d\\d)\\b`,
+  "gi",
+);
+const ENDS = /\b(?:until|till|through|ends?|expires?|lifts?)\b(?<!through(?= the (?!end)))[^.,;]{0,24}$/i;
+/** As in "orders until May 2024 are in cents", the date may only say which things are meant. */
+const QUALIFIES = /^ (?:are|is|have|has|uses?|needs?|lacks?|holds?|contains?|must|should|can|may|do|does|still)\b/i;
+const AWAITS = /\b(?:by|before|due|deadline|scheduled|planned|will|begins?|starts?|is on|freeze|target)\b[^.;]{0,40}$/i;
+const PAST_TENSE = /\b(?:was|were|had|used|did|since|as of)\b/i;
+const PASSING =
+  /\b(?:tomorrow|today|tonight|yesterday|(?:this|next) (?:week|month|sprint|quarter|\w{3,6}day)|(?:by|until) \w{3,6}day|for now|for the time being|right now|currently|at the moment|temporar(?:y|ily)|in progress|WIP|TODO|blocked (?:on|by)|waiting (?:on|for))\b/i;
+const STILL_FRESH = 30 * DAY;
+
+/** The end of the day, or of the month where no day is given, wherever on earth. */
+function endOf(date: string): number {
+  const month = MONTHS.findIndex((name) => date.toLowerCase().includes(name));
+  const numbers = date.match(/\d+/g)?.map(Number) ?? [];
+  const [year = 0, ...rest] = month < 0 ? numbers : [numbers.pop(), month + 1, ...numbers];
+  const [inYear = 0, day] = rest;
+  return (day ? Date.UTC(year, inYear - 1, day) : Date.UTC(year, inYear, 0)) + 1.5 * DAY;
+}
+
+export interface Expiry {
+  /** The date or the words. */
+  quote: string;
+  /** `over`: it names its own end. `due`: it waited for a day that has come. `passing`: it speaks of the moment. */
+  kind: "over" | "due" | "passing";
+}
+
+export function findExpiry(note: NoteDocument): Expiry | undefined {
+  const now = Date.now();
+  const sentences = readSentences(note);
+  const point = sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
+  const dates = sentences.flatMap(({ text, line }) =>
+    [...text.matchAll(DATE)].map(({ 0: quote, index }) => ({
+      quote,
+      isPast: endOf(quote) < now,
+      before:
+        PAST_TENSE.test(text) || QUALIFIES.test(text.slice(index + quote.length)) || line !== sentences[0]?.line
+          ? ""
+          : text.slice(0, index),
+    })),
+  );
+  if (dates.some(({ isPast }) => !isPast)) return undefined;
+  const [over, due] = [ENDS, AWAITS].map((words) => dates.find(({ before }) => words.test(before)));
+  // "Until May use the old queue, and after that the new one" still says something.
+  const saysWhatFollows = /\b(after(wards)?|then|from then|now)\b/i.test(point.join(" "));
+  if (over) return { quote: over.quote, kind: saysWhatFollows ? "due" : "over" };
+  if (due) return { quote: due.quote, kind: "due" };
+  const isOld = now - Date.parse(note.note.modified) > STILL_FRESH && note.note.type !== "feedback";
+  const quote = isOld ? PASSING.exec(point.join(" "))?.[0] : undefined;
+  return quote ? { quote, kind: "passing" } : undefined;
+}

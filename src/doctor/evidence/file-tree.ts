@@ -1,0 +1,77 @@
+// The names of the files in the checkout.
+
+import fs from "node:fs";
+import path from "node:path";
+import { createIgnoreMatcher } from "../../instructions/ignore-file.ts";
+import { addTo } from "../../system/collections.ts";
+import { tryOrUndefined } from "../../system/errors.ts";
+import { readTextOrEmpty } from "../../system/files.ts";
+import { memoize, type ProjectMemory } from "../project-memory.ts";
+
+export const MAX_FOLDERS = 20_000;
+
+/** Names are relative to the checkout, with forward slashes. */
+export interface FileTree {
+  files: string[];
+  /** Files and folders by their last part. */
+  byName: Map<string, string[]>;
+  /** Folders whose content is not known: ignored, linked or unreadable ones, and other repositories. */
+  unscanned: string[];
+  /** False past `MAX_FOLDERS`. Nothing can then be said to be missing. */
+  complete: boolean;
+}
+
+/** Whether the project has a path or a command. A look-up returns undefined if it cannot tell. */
+export interface Presence {
+  found: boolean;
+  /** Of one that is gone: what it may have become. */
+  suggestion?: string;
+  /** Its first folder is neither here nor one that most projects have. */
+  hasUnknownRoot?: boolean;
+}
+
+export const readFileTree = memoize(({ workspace: { checkout } }: ProjectMemory): FileTree => {
+  const ignores = createIgnoreMatcher(readTextOrEmpty(path.join(checkout, ".gitignore")));
+  const submodules = readTextOrEmpty(path.join(checkout, ".gitmodules")).matchAll(/^[ \t]*path *= *(\S(?:.*\S)?)/gm);
+  const tree: FileTree = {
+    files: [],
+    byName: new Map(),
+    unscanned: Array.from(submodules, (m) => `${m[1]}`),
+    complete: true,
+  };
+  const queue = [""];
+  for (const [i, dir] of queue.entries()) {
+    if (i >= MAX_FOLDERS) return { ...tree, complete: false };
+    const entries = tryOrUndefined(() => fs.readdirSync(`${checkout}/${dir}`, { withFileTypes: true }));
+    if (!entries || (dir && entries.some(({ name }) => name === ".git"))) {
+      tree.unscanned.push(dir.slice(0, -1));
+      continue;
+    }
+    for (const entry of entries) {
+      if (entry.name === ".git") continue;
+      const name = dir + entry.name;
+      addTo(tree.byName, entry.name, name);
+      if (entry.isSymbolicLink()) tree.unscanned.push(name);
+      if (!entry.isDirectory()) tree.files.push(name);
+      else if (entry.name === "node_modules" || ignores(`${name}/`)) tree.unscanned.push(name);
+      else queue.push(`${name}/`);
+    }
+  }
+  return tree;
+});
+
+export const hasPath = (subject: ProjectMemory, name: string): boolean =>
+  readFileTree(subject).byName.get(path.posix.basename(name))?.includes(name) ?? false;
+
+const ignoreListsOf = memoize((subject: ProjectMemory) =>
+  (readFileTree(subject).byName.get(".gitignore") ?? []).map((name) => ({
+    dir: name.slice(0, -".gitignore".length),
+    ignores: createIgnoreMatcher(readTextOrEmpty(path.join(subject.workspace.checkout, name))),
+  })),
+);
+
+/** Whether a `.gitignore` covers the name, so that a clone is not expected to have it. */
+export const isIgnored = (subject: ProjectMemory, name: string): boolean =>
+  ignoreListsOf(subject).some(
+    ({ dir, ignores }) => name.startsWith(dir) && ignores(`${name.slice(dir.length) || "."}/`),
+  );

@@ -1,0 +1,71 @@
+// The folders beside a project. They are read once for all the projects in one parent folder.
+import fs from "node:fs";
+import path from "node:path";
+import { addTo } from "../../system/collections.ts";
+import { tryOrUndefined } from "../../system/errors.ts";
+import { listFolder, readTextOrEmpty } from "../../system/files.ts";
+import { isInside } from "../../system/paths.ts";
+import { findProject } from "../../workspace/project.ts";
+import { readOnce, type Workspace } from "../../workspace/workspace.ts";
+
+const MAX_SIBLINGS = 500;
+
+/** The folders in the project's parent, by their names in lower case, each with the root of its project. */
+function foldersOf(workspace: Workspace): Map<string, { dir: string; root: string }> {
+  const { root, home, managedDir, dataDir, configDir } = workspace;
+  const parent = path.dirname(root);
+  return readOnce(workspace, `siblings ${parent}`, () => {
+    const dirs = (tryOrUndefined(() => listFolder(parent)) ?? [])
+      .filter((entry) => !entry.isFile() && !entry.name.startsWith("."))
+      .map(({ name }) => path.join(parent, name))
+      .filter((dir) => ![home, managedDir, dataDir, configDir].some((own) => isInside(dir, own)))
+      .slice(0, MAX_SIBLINGS);
+    return new Map(dirs.map((dir) => [path.basename(dir).toLowerCase(), { dir, root: findProject(dir).root }]));
+  });
+}
+
+/** The folder of this name, in lower case, unless it is part of the project, as a worktree is. */
+export function findSiblingByName(workspace: Workspace, name: string): string | undefined {
+  const found = foldersOf(workspace).get(name);
+  return found && found.root !== workspace.root ? found.dir : undefined;
+}
+
+/** Groups `dirs()` by each key that `keysOf` gives, once. */
+function indexOf(workspace: Workspace, name: string, dirs: () => string[], keysOf: (dir: string) => string[]) {
+  return readOnce(workspace, `siblings ${path.dirname(workspace.root)}\0${name}`, () => {
+    const index = new Map<string, string[]>();
+    for (const dir of dirs()) for (const key of new Set(keysOf(dir))) addTo(index, key, dir);
+    return index;
+  });
+}
+
+const allOf = (workspace: Workspace): string[] => [...foldersOf(workspace).values()].map(({ dir }) => dir);
+
+function withPath(workspace: Workspace, parts: string[]): string[] {
+  const [folder, name] = [parts.slice(0, -1), parts.at(-1)];
+  if (name === undefined) return allOf(workspace);
+  const entries = (dir: string): string[] => tryOrUndefined(() => fs.readdirSync(path.join(dir, ...folder))) ?? [];
+  return indexOf(workspace, `/${folder.join("/")}`, () => withPath(workspace, folder), entries).get(name) ?? [];
+}
+
+function withScript(workspace: Workspace, script: string): string[] {
+  const keys = (dir: string): string[] =>
+    Array.from(readTextOrEmpty(path.join(dir, "package.json")).matchAll(/"([^"\s]{1,100})":/g), ([, key = ""]) => key);
+  return indexOf(workspace, "scripts", () => allOf(workspace), keys).get(script) ?? [];
+}
+
+/** The first two siblings that have this file or package script. A path may start with the sibling's own name. */
+export function findSiblingsContaining(workspace: Workspace, name: string, kind: "path" | "command"): string[] {
+  const parts = path.posix
+    .normalize(name.replace(/[:#].*/, ""))
+    .split("/")
+    .filter(Boolean);
+  const holders = kind === "path" ? withPath(workspace, parts) : withScript(workspace, name.split(" ").at(-1) ?? "");
+  const named = kind === "path" && parts.length > 1 && findSiblingByName(workspace, parts[0]?.toLowerCase() ?? "");
+  const found = new Set(named && fs.existsSync(path.join(path.dirname(named), ...parts)) ? [named] : []);
+  for (const dir of holders) {
+    if (found.size === 2) break;
+    if (findSiblingByName(workspace, path.basename(dir).toLowerCase())) found.add(dir);
+  }
+  return [...found];
+}

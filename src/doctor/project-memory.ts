@@ -1,0 +1,91 @@
+import { type Context, loadContext } from "../context/context.ts";
+import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
+import type { SkipCause } from "../instructions/skip-reasons.ts";
+import type { SkippedFile } from "../instructions/types.ts";
+import type { NoteFolder } from "../notes/folder.ts";
+import { isIndexFile } from "../notes/names.ts";
+import { errorMessage } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import {
+  type Document,
+  type InstructionDocument,
+  maskKeepingLines,
+  type NoteDocument,
+  parseDocument,
+} from "./document.ts";
+
+/** One project's memory, read once for all checks. */
+export interface ProjectMemory {
+  workspace: Workspace;
+  context: Context;
+  /** Missing where auto memory is off, or the folder is not trusted. */
+  folder?: NoteFolder;
+  /** The files that load or wait, but for the index. */
+  instructions: InstructionDocument[];
+  /** `MEMORY.md` and its pages. */
+  indexes: Document[];
+  notes: NoteDocument[];
+  /** The three lists above, in that order. */
+  documents: Document[];
+  documentsByPath: Map<string, Document>;
+  /** What could not be read of the memory folder. */
+  unread: { path: string; cause: string }[];
+}
+
+async function readInstructions({ files, waiting }: Context): Promise<InstructionDocument[]> {
+  const found = new Map<string, InstructionDocument>();
+  for (const file of [...files, ...waiting]) {
+    if (file.scope === "auto" || file.untrusted || found.has(file.realPath)) continue;
+    // The managed setting `claudeMd` loads under the name of its settings file, whose other values are not text.
+    const isSetting = file.scope === "managed" && !file.importedBy && !file.path.endsWith(".md");
+    const text = (!isSetting && readText(file.path, MAX_FILE_BYTES)) || file.content;
+    found.set(file.realPath, { ...(await parseDocument(file.path, text, "loaded")), file });
+  }
+  return [...found.values()];
+}
+
+async function readFolder(folder: NoteFolder | undefined, maxFiles: number) {
+  const read: Pick<ProjectMemory, "indexes" | "notes" | "unread"> = { indexes: [], notes: [], unread: [] };
+  if (!folder) return read;
+  const { store, dir } = folder;
+  const unreadable = (path: string) => (error: unknown) => void read.unread.push({ path, cause: errorMessage(error) });
+  const files = (await store.changes(dir).catch(unreadable(dir)))?.files ?? [];
+  if (files.length === 0 || files.length > maxFiles) return read;
+  const { parseNote } = await import("../notes/parse.ts");
+  for (const file of files) {
+    const text = await store.read(file.path).catch(unreadable(file.path));
+    if (typeof text !== "string") continue;
+    const isIndex = isIndexFile(dir, file.path);
+    const document = await parseDocument(file.path, text, isIndex ? "loaded" : "note");
+    if (isIndex) read.indexes.push(document);
+    else read.notes.push({ ...document, ...parseNote(dir, file, maskKeepingLines(text, document.secrets, "masked")) });
+  }
+  return read;
+}
+
+/** A memory folder with over `maxFiles` is left unread. */
+export async function readProjectMemory(
+  workspace: Workspace,
+  notes: NoteFolder,
+  maxFiles = Infinity,
+): Promise<ProjectMemory> {
+  const context = await loadContext(workspace, notes, { nested: true });
+  const folder = context.memoryDir && !notes.untrusted ? notes : undefined;
+  const [instructions, stored] = [await readInstructions(context), await readFolder(folder, maxFiles)];
+  const documents = [...instructions, ...stored.indexes, ...stored.notes];
+  const documentsByPath = new Map(documents.map((document) => [document.path, document]));
+  return { workspace, context, folder, instructions, ...stored, documents, documentsByPath };
+}
+
+/** Evidence that several checks share is gathered when it is first asked for, and once. */
+export function memoize<Key extends object, T>(gather: (key: Key) => T): (key: Key) => T {
+  const known = new WeakMap<Key, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, gather(key));
+    return known.get(key) as T;
+  };
+}
+
+export const filesSkippedFor = ({ context }: ProjectMemory, ...causes: SkipCause[]): SkippedFile[] =>
+  context.skipped.filter(({ cause }) => causes.includes(cause));

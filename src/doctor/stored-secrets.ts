@@ -1,0 +1,82 @@
+// Secrets that hosts have stored in plain text. carryover masks its own copies, and never changes theirs.
+import fs from "node:fs";
+import path from "node:path";
+import { HOSTS, type Transcript } from "../hosts/index.ts";
+import { findSecrets, MASK } from "../secrets/index.ts";
+import { errorMessage } from "../system/errors.ts";
+import { statIfExists } from "../system/files.ts";
+import { count } from "../system/format.ts";
+import { readJsonLines } from "../system/json-lines.ts";
+import { findProject } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Finding } from "./check.ts";
+
+const SECRET = { code: "secret", severity: "error" } as const;
+
+async function* secretLines(file: string): AsyncGenerator<{ line: number; kind: string; json: string }> {
+  const fd = fs.openSync(file, "r");
+  try {
+    let line = 0;
+    for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
+      const json = bytes.toString();
+      // An escape would join its letter to the token that follows.
+      const [secret] = await findSecrets(json.replace(/\\[nrt]/g, "\n"));
+      line++;
+      if (secret) yield { line, kind: secret.kind, json };
+    }
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+async function inTranscript(transcript: Transcript, sessionId: string): Promise<Finding[]> {
+  const { host, path } = transcript;
+  const found: { line?: number; kind?: string }[] = [];
+  if (/\.jsonl?$/.test(path) && transcript.key === path) {
+    for await (const { line, kind } of secretLines(path)) found.push({ line, kind });
+  } else {
+    // A database has no lines, and its reader gives text that is masked already.
+    for await (const { turns } of HOSTS[host].read(transcript))
+      for (const { text, actions = [] } of turns) if ([text, ...actions].join().includes(MASK)) found.push({});
+  }
+  const [first] = found;
+  if (!first) return [];
+  const what = `a secret${first.kind ? ` (${first.kind})` : ""} in plain text, in ${count(found.length, "place")}`;
+  const removal =
+    host === "claude-code" ? `run \`carryover purge --session ${sessionId}\`` : "delete the session there";
+  const message = `The ${HOSTS[host].label} session ${sessionId} holds ${what}.`;
+  return [{ ...SECRET, path, line: first.line, target: sessionId, message, fix: `Revoke it, then ${removal}.` }];
+}
+
+async function inHistory(file: string, root: string | undefined): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for await (const { line, kind, json } of statIfExists(file)?.isFile() ? secretLines(file) : []) {
+    const project = /"project": ?("(?:[^"\\]|\\["\\/])*")/.exec(json)?.[1];
+    if (root && project && findProject(JSON.parse(project)).root !== root) continue;
+    const message = `This prompt holds a secret (${kind}) in plain text.`;
+    findings.push({ ...SECRET, path: file, line, message, fix: "Revoke it, then delete the line." });
+  }
+  return findings;
+}
+
+/** In the sessions with these ids and this project's prompts. Without ids, in all on the machine. */
+export async function findStoredSecrets(workspace: Workspace, sessionIds?: Set<string>): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  const unread = (path: string) => (error: unknown) => {
+    const [message, fix] = [`This was not searched for secrets: ${errorMessage(error)}`, "Make it readable."];
+    findings.push({ code: "not-checked", severity: "warning", path, message, fix });
+  };
+  for (const host of Object.values(HOSTS)) {
+    for (const transcript of host.list(workspace, { onProblem: unread(host.transcriptsDir(workspace)) })) {
+      try {
+        const { sessionId } = await host.head(transcript);
+        if (sessionIds?.has(sessionId) ?? true) findings.push(...(await inTranscript(transcript, sessionId)));
+      } catch (error) {
+        unread(transcript.path)(error);
+      }
+    }
+  }
+  const history = path.join(workspace.configDir, "history.jsonl");
+  const prompts = await inHistory(history, sessionIds && workspace.root).catch(unread(history));
+  return findings.concat(prompts ?? []);
+}

@@ -1,0 +1,154 @@
+import { isDeepStrictEqual } from "node:util";
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { type JsonPath, withJsonValue, withoutJsonValue } from "../changes/json-edit.ts";
+import { type FileRegistration, findOwnHooks, type JsonEntry } from "../hosts/registration.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { isObject, parseJsonObject, valueAt } from "../system/files.ts";
+import type { SettingsEditor } from "./editor.ts";
+import { isInstalledCommand, keepOtherCommands, upgradeCommand } from "./hook-command.ts";
+import { findOtherServers, isCarryoverServer, isSameServer, usesLauncher } from "./server-entry.ts";
+
+type JsonFile = Extract<FileRegistration, { entries: unknown }>;
+
+function parseSettings({ format, path }: JsonFile, text: string): unknown {
+  if (format === "json") return parseJsonObject(text, path);
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text.trim(), errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0])
+    throw new CarryoverError("unreadable", `${path} is not valid JSON: ${printParseErrorCode(errors[0].error)}.`);
+  return value ?? {};
+}
+
+const isEmpty = (value: unknown): boolean =>
+  (isObject(value) || Array.isArray(value)) && Object.keys(value).length === 0;
+
+/** The paths of the objects and lists that contain an entry, innermost first. */
+const containerPaths = ({ keys, findOwnParts }: JsonEntry): string[][] =>
+  keys
+    .map((_, i) => keys.slice(0, findOwnParts ? i + 1 : i))
+    .filter((path) => path.length > 0)
+    .reverse();
+
+function checkShape(file: JsonFile, settings: unknown): void {
+  for (const entry of file.entries) {
+    for (const keys of [...containerPaths(entry), []]) {
+      const [value, isList] = [valueAt(settings, ...keys), keys.length === entry.keys.length];
+      if (value === undefined || (isList ? Array.isArray(value) : isObject(value))) continue;
+      throw new CarryoverError(
+        "unreadable",
+        `In ${file.path}, "${keys.join(".")}" is not ${isList ? "a list" : "an object"}.`,
+      );
+    }
+  }
+}
+
+/** Finds the parts of an entry in the settings. They come last first, so that removing one does not move another. */
+function findEntry(settings: unknown, { keys, findOwnParts }: JsonEntry): JsonPath[] {
+  const found = valueAt(settings, ...keys);
+  if (!findOwnParts) return found === undefined ? [] : [keys];
+  return (Array.isArray(found) ? found : [])
+    .flatMap((item, i) => findOwnParts(item).map((inner) => [...keys, i, ...inner]))
+    .reverse();
+}
+
+/** Finds the hooks of an entry's event that run carryover, last first. */
+const findHooks = (settings: unknown, { keys }: JsonEntry) => findOwnHooks(valueAt(settings, ...keys)).reverse();
+
+/** Whether `install` wrote this entry of the settings. The user may have changed parts of it since. */
+function isInstalled(settings: unknown, entry: JsonEntry): boolean {
+  if (entry.command) return findHooks(settings, entry).some(({ command }) => isInstalledCommand(command));
+  const found = valueAt(settings, ...entry.keys);
+  return entry.isServer === true && (usesLauncher(found) || isSameServer(found, entry.value));
+}
+
+/** Changes the commands in place. That keeps the user's other fields, and the positions by which Codex trusts hooks. */
+function replaceCommands(
+  text: string,
+  settings: unknown,
+  entry: JsonEntry,
+  change: (command: string) => string,
+): string {
+  return findHooks(settings, entry)
+    .filter(({ command }) => change(command) !== command)
+    .reduce(
+      (edited, { at, command }) => withJsonValue(edited, [...entry.keys, ...at, "command"], change(command)),
+      text,
+    );
+}
+
+function upgradeHooks(file: JsonFile, text: string, entry: JsonEntry, current: string): string {
+  const edited = replaceCommands(text, parseSettings(file, text), entry, (command) => upgradeCommand(command, current));
+  // The first release added its hook again beside one that the user had wrapped.
+  const settings = parseSettings(file, edited);
+  if (!findHooks(settings, entry).some(({ command }) => command !== current && isInstalledCommand(command)))
+    return edited;
+  const groups = valueAt(settings, ...entry.keys) as unknown[];
+  const repeat = groups.findLastIndex((group) => isDeepStrictEqual(group, entry.value));
+  return repeat < 0 ? edited : withoutJsonValue(edited, [...entry.keys, repeat]);
+}
+
+const userEntryName = ({ keys }: JsonEntry): string => `the user's ${keys.join(".")}`;
+
+export const createJsonEditor = (file: JsonFile): SettingsEditor => ({
+  formatEntries: () =>
+    file.entries
+      .reduce(
+        (text, { keys, value, findOwnParts }) => withJsonValue(text, findOwnParts ? [...keys, 0] : keys, value),
+        "",
+      )
+      .trim(),
+
+  checkHooks(text) {
+    const settings = parseSettings(file, text);
+    const hooks = file.entries.flatMap((entry) =>
+      findHooks(settings, entry)
+        .filter(({ command }) => isInstalledCommand(command))
+        .map(({ command }) => upgradeCommand(command, entry.command ?? command) === command),
+    );
+    return hooks.length === 0 ? undefined : hooks.every(Boolean) ? "current" : "old";
+  },
+
+  findUserParts(text) {
+    const settings = parseSettings(file, text);
+    const empty = file.entries.flatMap(containerPaths).filter((keys) => isEmpty(valueAt(settings, ...keys)));
+    const byHand = file.entries.filter(
+      (entry) => findEntry(settings, entry).length > 0 && !isInstalled(settings, entry),
+    );
+    return [...empty.map((keys) => keys.join(".")), ...byHand.map(userEntryName)];
+  },
+
+  add(text, kept) {
+    const settings = parseSettings(file, text);
+    checkShape(file, settings);
+    return file.entries.reduce((edited, entry) => {
+      const { keys, value, findOwnParts } = entry;
+      const found = findEntry(settings, entry);
+      if (found.length === 0) {
+        if (entry.isServer && findOtherServers(settings, keys, isCarryoverServer).length > 0) return edited;
+        return withJsonValue(edited, findOwnParts ? [...keys, Infinity] : keys, value);
+      }
+      if (entry.command) return upgradeHooks(file, edited, entry, entry.command);
+      const server = valueAt(settings, ...keys);
+      if (!entry.isServer || kept.includes(userEntryName(entry)) || isSameServer(server, value)) return edited;
+      return withJsonValue(edited, keys, { ...(server as object), ...(value as object) });
+    }, text);
+  },
+
+  remove(text, kept) {
+    let edited = text;
+    for (const entry of file.entries.toReversed()) {
+      const isUsers = kept.includes(userEntryName(entry));
+      if (entry.command && !isUsers)
+        edited = replaceCommands(edited, parseSettings(file, edited), entry, keepOtherCommands);
+      const settings = parseSettings(file, edited);
+      const renamed = entry.isServer ? findOtherServers(settings, entry.keys, usesLauncher) : [];
+      const found = [...(isUsers ? [] : findEntry(settings, entry)), ...renamed];
+      edited = found.reduce(withoutJsonValue, edited);
+      for (const keys of found.length > 0 ? containerPaths(entry) : []) {
+        if (isEmpty(valueAt(parseSettings(file, edited), ...keys)) && !kept.includes(keys.join(".")))
+          edited = withoutJsonValue(edited, keys);
+      }
+    }
+    return edited;
+  },
+});

@@ -1,0 +1,53 @@
+// Hosts run a launcher script in carryover's own folder. Its path stays the same when Node or the package moves, which
+// matters because Codex ties its trust in a hook to the command's exact text.
+
+import path from "node:path";
+import { HOSTS, type Host } from "../hosts/index.ts";
+import type { FileRegistration } from "../hosts/registration.ts";
+import { CLI_FILE } from "../system/cli-file.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { shellQuote } from "../system/format.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { FAIL_OPEN_GUARD } from "./hook-command.ts";
+
+const node = process.execPath;
+
+export const launcherPath = ({ dataDir }: Workspace): string => path.join(dataDir, "bin", "carryover");
+
+export function renderLauncher({ dataDir }: Workspace): string {
+  if (/[\\/](_npx|dlx)[\\/]/.test(CLI_FILE)) {
+    throw new CarryoverError("bad-input", "This copy of carryover is in a package runner's temporary cache.", {
+      hint: "Install it with `npm install --global`, and run `carryover install` from there.",
+    });
+  }
+  return `#!/bin/sh
+# Written by \`carryover install\`. Run that again after moving carryover or Node.
+node=${shellQuote(node)}
+cli=${shellQuote(CLI_FILE)}
+[ -x "$node" ] || node=node
+[ -f "$cli" ] || { echo "carryover is no longer at $cli. Run 'carryover install' again." >&2; exit 1; }
+export CARRYOVER_HOME=${shellQuote(dataDir)}
+# The first would slow each start, and the second is meant for the project's own programs.
+unset NODE_EXTRA_CA_CERTS NODE_OPTIONS
+exec "$node" "$cli" "$@"
+`;
+}
+
+/**
+ * Returns the entries that register carryover with a host. With `direct`, they start Node without the launcher script.
+ * On Windows they always do, since no kind of script runs in all of the shells that hosts use there.
+ */
+export async function buildRegistration(workspace: Workspace, host: Host, direct = false): Promise<FileRegistration[]> {
+  const isWindows = process.platform === "win32";
+  const argv = direct || isWindows ? [node, CLI_FILE] : ["/bin/sh", launcherPath(workspace)];
+  const hookCommand = isWindows
+    ? `${argv.map((file) => `"${file.replaceAll("\\", "/")}"`).join(" ")} hook ${host.name}; exit 0`
+    : `${FAIL_OPEN_GUARD} ${argv.map(shellQuote).join(" ")} hook ${host.name}`;
+  const variables = [
+    "CARRYOVER_HOME",
+    "CARRYOVER_MANAGED_DIR",
+    ...Object.values(HOSTS).flatMap((one) => one.variables),
+  ];
+  const [configDir, { events }] = [host.configDir(workspace), host.hooks];
+  return (await host.loadRegistration())({ workspace, configDir, events, argv, hookCommand, variables });
+}

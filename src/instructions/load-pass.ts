@@ -1,0 +1,57 @@
+import { isInside, realPath } from "../system/paths.ts";
+import { isApprovedInClaudeCode } from "../workspace/trust.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Excludes } from "./excludes.ts";
+import type { Import } from "./imports.ts";
+import { describeSkipReason, type SkipReason } from "./skip-reasons.ts";
+import type { FileSource, LoadedFile, SkippedFile } from "./types.ts";
+import { isUntrusted } from "./untrusted.ts";
+
+/** The result of parsing a file's text, which is the same however the file was reached. */
+export interface ParsedFile extends Pick<LoadedFile, "content" | "lines" | "tokens"> {
+  raw: string;
+  yaml: string | undefined;
+  imports: Import[];
+  condition?: Pick<LoadedFile, "patterns" | "ruleFault">;
+}
+
+/** The state of one pass over a set of locations. No file is loaded twice in a pass. */
+export interface LoadPass {
+  workspace: Workspace;
+  excludes: Excludes;
+  when: "start" | "touch";
+  /** Whether the user's approval of outside files counts. */
+  respectsApproval: boolean;
+  /** The real paths of the files that this pass has read. */
+  seen: Set<string>;
+  skipped: SkippedFile[];
+  /** The parsed files by real path. All passes of one session share this map. */
+  parsed: Map<string, ParsedFile>;
+}
+
+export function skippedFile(
+  source: Pick<FileSource, "path" | "scope" | "importedBy">,
+  ...obstacle: SkipReason
+): SkippedFile {
+  const { path, scope, importedBy } = source;
+  return { path, scope, ...describeSkipReason(obstacle), ...(importedBy && { importedBy }) };
+}
+
+/** Records why a file does not load. It returns an empty list, so that a caller can return its result. */
+export function recordSkipped(pass: LoadPass, source: Omit<FileSource, "reason">, ...obstacle: SkipReason): [] {
+  const untrusted = isUntrusted(pass.workspace, source, realPath(source.path));
+  pass.skipped.push({ ...skippedFile(source, ...obstacle), ...(untrusted && { untrusted }) });
+  return [];
+}
+
+/** Returns the reason why an import or a symlinked rule may not load from its real path, if there is one. */
+export function checkOutsideFile(
+  { workspace, respectsApproval }: LoadPass,
+  source: FileSource,
+  real: string,
+): SkipReason | undefined {
+  if (source.scope === "user" || isInside(workspace.cwd, real)) return undefined;
+  if (!respectsApproval) return ["outside-on-touch"];
+  if (isApprovedInClaudeCode(workspace, "outside-files")) return undefined;
+  return [source.importedBy ? "import-outside" : "linked-outside"];
+}

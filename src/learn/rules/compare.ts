@@ -1,0 +1,60 @@
+// How alike two statements are, and whether one undoes the other.
+
+import { disputedTerms } from "../../text/negation.ts";
+import type { Preference, Statement } from "./statements.ts";
+import { baseWeight } from "./vocabulary.ts";
+
+export type Vector = Map<string, number>;
+export type TopicWeight = (topic: string) => number;
+
+/** A topic is worth more the fewer messages have it. */
+export function topicWeights(statements: Statement[]): TopicWeight {
+  const messages = new Map<string, number>();
+  let [message, counted] = ["", new Set<string>()];
+  for (const { topics, uuid } of statements) {
+    if (uuid !== message) [message, counted] = [uuid, new Set()];
+    for (const topic of topics.keys()) {
+      if (!counted.has(topic)) messages.set(topic, (messages.get(topic) ?? 0) + 1);
+      counted.add(topic);
+    }
+  }
+  return (topic) => baseWeight(topic) * Math.log(1 + statements.length / (messages.get(topic) ?? 1));
+}
+
+/** Of length 1. */
+export function toUnitVector({ topics }: Statement, weigh: TopicWeight): Vector {
+  const entries = [...topics].map(([topic, share]) => [topic, share * weigh(topic)] as const);
+  const length = Math.hypot(...entries.map(([, weight]) => weight));
+  return new Map(entries.map(([topic, weight]) => [topic, weight / length]));
+}
+
+/** The share of `topics`, by weight, that a stance speaks of. */
+export function coverage(topics: Iterable<string>, { terms }: Preference, weigh: TopicWeight): number {
+  const total = (some: string[]): number => some.reduce((sum, topic) => sum + weigh(topic), 0);
+  return total([...topics].filter((topic) => terms.has(topic))) / (total([...topics]) || 1);
+}
+
+/** Whether `a` asks for something that `b` is against. */
+const wantsRefused = (a: Preference, b: Preference): boolean =>
+  disputedTerms(b, a).some((topic) => !b.wanted.has(topic) && baseWeight(topic) === 1);
+
+const share = (a: Set<string>, b: Set<string>): boolean =>
+  [...a].some((topic) => b.has(topic) && baseWeight(topic) === 1);
+
+/** "Tabs, not spaces" against "spaces, not tabs"; "always squash" against "never squash". */
+export function areOpposed(a: Preference, b: Preference, weigh: TopicWeight): boolean {
+  const flips = Number(wantsRefused(a, b)) + Number(wantsRefused(b, a));
+  if (flips === 2) return true;
+  const saysTheSame = Math.min(coverage(a.terms, b, weigh), coverage(b.terms, a, weigh)) > 0.75;
+  return flips === 1 && saysTheSame && !share(a.negated, b.negated) && !share(a.wanted, b.wanted);
+}
+
+/** Whether a later statement on the same subject takes the place of an earlier one. */
+export function replaces(later: Statement, earlier: Preference & Partial<Statement>, weigh: TopicWeight): boolean {
+  if (areOpposed(later, earlier, weigh)) return true;
+  const isOnSubject = share(earlier.terms, new Set(later.topics.keys()));
+  if (!later.isChange || !isOnSubject || share(later.negated, earlier.negated)) return false;
+  // A change is often announced twice.
+  if (earlier.isChange) return wantsRefused(earlier, later) && !share(later.wanted, earlier.wanted);
+  return wantsRefused(earlier, later) || wantsRefused(later, earlier) || coverage(earlier.terms, later, weigh) < 0.8;
+}

@@ -1,0 +1,36 @@
+// What a person wrote in a message, as against what they pasted into it.
+import { splitSentences } from "../../text/sentences.ts";
+
+/** In a longer message, a person's own words come before and after the paste. */
+const LONG_MESSAGE = 1500;
+const LONGEST_SENTENCE = 400;
+const FENCED = /(```|~~~)[\s\S]*?(?:\1|$)|<([a-z][\w-]*)>\n[\s\S]{0,2000}?<\/\2>/g;
+const MACHINE_LINE = new RegExp(
+  [
+    "^(?: {4}|\\t)(?!\\s*[-*] )|^\\s*(?:[>$#|@[{}<✗✖×⚠]|//|/\\*|at \\S+ \\()",
+    "^\\W{0,80}(?:[\\w.-]+ ){0,3}(?:[\\w.]*(?:[Ee]rror|[Ww]arning|Exception)|[Ff]atal|panic|hint|help)(?: ?\\[?[A-Z]+\\d+\\]?)?:",
+    "\\b(?:ERROR|WARN(?:ING)?|FAIL(?:ED)?|INFO|DEBUG|FATAL|DEPRECATED|ERR)\\b|\\b[A-Z]{1,5}\\d{3,5}\\b[:\\]]",
+    "\\.\\w{1,5}(?::\\d+){1,2}:|\\d\\d:\\d\\d:\\d\\d|[;{]$",
+  ].join("|"),
+);
+/** Someone else's words, long enough to hold an instruction of their own. */
+const QUOTATION = /["“][^"”\n]{40,400}["”]|\b(?:says|said|reads|prints|printed|shows):.*/g;
+
+/** Each line of prose, as its sentences. */
+export function splitProse(text: string): string[][] {
+  const lines = text.replace(FENCED, "").replaceAll("’", "'").split(/\r?\n/);
+  return lines.flatMap((line) => {
+    if (MACHINE_LINE.test(line.slice(0, LONGEST_SENTENCE))) return [];
+    const bare = line.replace(/^\s*(?:[-*•]|\d+[.)])\s+/, "").replace(QUOTATION, "");
+    const sentences = splitSentences(bare).map((sentence) => sentence.trim());
+    return [sentences.filter((sentence) => sentence && sentence.length <= LONGEST_SENTENCE)];
+  });
+}
+
+export function readTypedSentences(message: string): string[][] {
+  // A prompt that gives the model a role is a script's template.
+  if (/^\W*(?:You are an? |Your (?:task|job|role) is|Implement the following plan)/.test(message)) return [];
+  if (message.length <= LONG_MESSAGE) return splitProse(message);
+  const lines = splitProse(message).filter((line) => line.length > 0);
+  return lines.filter((_, i) => i === 0 || i === lines.length - 1);
+}

@@ -1,0 +1,76 @@
+// Where a new line goes in an index.
+import type { Hunk } from "../../changes/store.ts";
+import { appendLines, detectLineEnd, splitLines, withLineEnd } from "../../markdown/lines.ts";
+import { type IndexBlock, isBlank, isListItem, joinBlocks, parseBlocks } from "./entries.ts";
+
+const isHeading = ({ text, ignored }: IndexBlock): boolean => !ignored && /^#{1,6}\s/.test(text);
+
+/** Puts `lines` before the block at `at`, and keeps a paragraph that follows from running on from them. */
+function insertAt(blocks: IndexBlock[], at: number, lines: string): string {
+  const eol = detectLineEnd(joinBlocks(blocks));
+  const [head, next] = [joinBlocks(blocks.slice(0, at)), blocks[at]];
+  const gap = next && !isBlank(next) && !(isListItem(next.text) && /^\S/.test(next.text)) ? eol : "";
+  return (
+    (/[\r\n]/.test(head) || head.trim() ? appendLines(head, lines) : head + withLineEnd(lines, eol)) +
+    gap +
+    joinBlocks(blocks.slice(at))
+  );
+}
+
+/** After any front matter and title, which is sure to load however long the rest is. */
+export function insertAtTop(file: string, text: string, lines: string): string {
+  const blocks = parseBlocks(file, text);
+  const skip = (from: number, test: (block: IndexBlock) => boolean): number => {
+    const at = blocks.findIndex((block, i) => i >= from && !test(block));
+    return at < 0 ? blocks.length : at;
+  };
+  let at = blocks[0]?.text === "\uFEFF" ? 1 : 0;
+  if (blocks[at]?.ignored && blocks[at]?.text.startsWith("---"))
+    at = skip(at + 1, ({ text }) => !text.includes("---")) + 1;
+  const first = skip(at, isBlank);
+  if (blocks[first]?.text.startsWith("# ")) at = skip(first + 1, isBlank);
+  return insertAt(blocks, at, lines);
+}
+
+/** At the end of the section that is named for the note's type, if there is one, and else at the end. */
+export function insertEntry(file: string, blocks: IndexBlock[], entry: string, type?: string | null): string {
+  const named = new RegExp(`^##+\\s+${type}s?\\s*$`, "i");
+  const section = type ? blocks.findIndex((block) => isHeading(block) && named.test(block.text)) : -1;
+  const next = section < 0 ? -1 : blocks.findIndex((block, i) => i > section && isHeading(block));
+  const at = blocks.findLastIndex((block, i) => (next < 0 || i < next) && !isBlank(block)) + 1;
+  const last = blocks[at - 1];
+  const gap = last && !last.isEntry && !isListItem(last.text) ? "\n" : "";
+  const added = insertAt(blocks, last ? at : blocks.length, gap + entry);
+  // A fence or comment that is never closed would swallow it.
+  const entries = (list: IndexBlock[]): number => list.filter(({ isEntry }) => isEntry).length;
+  return last?.ignored && entries(parseBlocks(file, added)) === entries(blocks)
+    ? insertAtTop(file, joinBlocks(blocks), entry)
+    : added;
+}
+
+/** Puts entries back below the line that was above them, or else under their heading. Undefined where both have gone. */
+export function reinsertEntries(
+  file: string,
+  text: string,
+  entries: string,
+  { above, heading }: Hunk,
+): string | undefined {
+  const blocks = parseBlocks(file, text);
+  const bare = (line = ""): string => line.replace("\uFEFF", "").trim();
+  const start = heading ? blocks.findIndex((block) => isHeading(block) && bare(block.text) === bare(heading)) : -1;
+  const next = blocks.findIndex((block, i) => i > start && isHeading(block));
+  // A history from the first release names no heading, and a heading may have been renamed.
+  const hasSection = start >= 0 || heading === "";
+  const section = hasSection ? blocks.slice(Math.max(start, 0), next < 0 ? undefined : next) : blocks;
+  const anchor = section.find((block) => bare(above) && bare(splitLines(block.text).at(-1)) === bare(above));
+  if (!anchor && !hasSection) return undefined;
+  const first = bare(above) ? undefined : section.find(({ isEntry }) => isEntry);
+  const last = anchor ?? section.findLast(({ isEntry }) => isEntry) ?? section.findLast((block) => !isBlank(block));
+  let at = first ? blocks.indexOf(first) : last ? blocks.indexOf(last) + 1 : 0;
+  if (!anchor && !first && !last?.isEntry && isBlank(blocks[at])) at++;
+  // Nothing may come between the rows of a table.
+  const isInTable = blocks[at]?.isEntry || blocks[at]?.text.startsWith("|");
+  return isInTable && at > 0
+    ? appendLines(joinBlocks(blocks.slice(0, at)), entries) + joinBlocks(blocks.slice(at))
+    : insertAt(blocks, at, entries);
+}

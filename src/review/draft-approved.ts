@@ -1,0 +1,65 @@
+// Drafts what approved items stand for.
+import type { Draft } from "../changes/draft.ts";
+import { draftRepairs } from "../doctor/doctor.ts";
+import type { ProjectMemory } from "../doctor/project-memory.ts";
+import { withLineFeeds } from "../markdown/lines.ts";
+import { reviseNote } from "../notes/format.ts";
+import { foldIfNeeded } from "../notes/index/add-entries.ts";
+import { draftMove } from "../notes/move.ts";
+import { removeNotes } from "../notes/remove.ts";
+import { updateNote } from "../notes/update.ts";
+import { normalizeAndValidate } from "../notes/validate.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { draftInstruction } from "../upkeep/write-instructions.ts";
+import type { QueuedItem, ReviewKind } from "./item.ts";
+import { redirectDuplicateLinks } from "./merge.ts";
+
+async function checkUnchanged(draft: Draft, approved: QueuedItem[]): Promise<void> {
+  for (const { path, text } of approved.flatMap(({ notes }) => notes)) {
+    if ((await draft.read(path)) === text) continue;
+    throw new CarryoverError("conflict", `${path} has just been changed, so nothing was done.`, {
+      hint: "Review again.",
+    });
+  }
+}
+
+/** `folders` gives the memory folder of each project that notes move to. */
+export async function draftApproved(
+  draft: Draft,
+  subject: ProjectMemory,
+  approved: QueuedItem[],
+  folders = new Map<string, string>(),
+): Promise<void> {
+  const dir = subject.folder?.dir ?? "";
+  const of = (...kinds: ReviewKind[]): QueuedItem[] => approved.filter(({ item }) => kinds.includes(item.kind));
+  await checkUnchanged(draft, approved);
+  const findings = of("fix").flatMap(({ finding }) => finding ?? []);
+  await draftRepairs(draft, subject, findings);
+
+  for (const { item, notes } of of("merge", "check")) {
+    const [{ path, text, body: old }] = notes as [QueuedItem["notes"][0]];
+    if (!item.text || item.text === withLineFeeds(old).trim()) continue;
+    const body = await normalizeAndValidate(item.text);
+    // A merge leaves the description, and so the index, as they are.
+    if (item.kind === "merge") await draft.write(path, reviseNote(text, { body, modified: new Date().toISOString() }));
+    else await updateNote(draft, dir, path, body, {});
+  }
+  for (const { item } of of("learn", "promote")) {
+    const { scope: to = "project", paths, text } = item;
+    const destination = { to, paths: to === "rule" ? paths : undefined };
+    await draftInstruction(draft, subject.workspace, destination, await normalizeAndValidate(text));
+  }
+  for (const [project, to] of folders) {
+    const notes = of("move").flatMap((entry) => (entry.project === project ? entry.notes : []));
+    const current = notes.map(async (note) => ({ ...note, text: (await draft.read(note.path)) ?? note.text }));
+    await draftMove(draft, dir, to, await Promise.all(current));
+  }
+
+  const merges = of("merge").map(({ notes }) => notes);
+  const gone = [...merges.flatMap((notes) => notes.slice(1)), ...of("drop", "promote").flatMap(({ notes }) => notes)];
+  await redirectDuplicateLinks(draft, dir, merges);
+  if (gone.length === 0) return;
+  const paths = gone.map(({ path }) => path);
+  await removeNotes(draft, dir, paths);
+  await foldIfNeeded(draft, dir);
+}

@@ -1,0 +1,25 @@
+import { Draft } from "../changes/draft.ts";
+import type { ProjectMemory } from "../doctor/project-memory.ts";
+import type { NoteFolder } from "../notes/folder.ts";
+import { deriveIndex } from "../notes/index/derive.ts";
+import { withoutLinksTo } from "../notes/index/rewrite-links.ts";
+import { indexPath } from "../notes/names.ts";
+import { maskSecrets } from "../secrets/index.ts";
+import { isInside } from "../system/paths.ts";
+import { draftApproved } from "./draft-approved.ts";
+import { buildReviewQueue } from "./queue.ts";
+
+/** `MEMORY.md` as it would be with every repair, merge and drop approved. */
+export async function previewIndex({ store, dir }: NoteFolder, subject: ProjectMemory): Promise<string> {
+  const queue = await buildReviewQueue(subject, []);
+  const approved = queue.filter(
+    ({ item: { kind, path = "" } }) => ["fix", "merge", "drop"].includes(kind) && isInside(dir, path),
+  );
+  const draft = new Draft(store);
+  await draftApproved(draft, subject, approved);
+  const gone = new Set(draft.plan().flatMap(({ path, after }) => (after === null ? path : [])));
+  const index =
+    (await draft.read(indexPath(dir))) ??
+    withoutLinksTo(dir, indexPath(dir), (await deriveIndex(store, dir)).text, gone);
+  return maskSecrets(index);
+}

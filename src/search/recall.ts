@@ -1,0 +1,69 @@
+// Recall: which notes to hand to an agent with a prompt. It is a search with a threshold, so that most prompts get none.
+// The constants were chosen by cross-validation (see docs/search.md). Run test/search/relevance.test.ts after a change.
+import type { NoteFolder } from "../notes/folder.ts";
+import type { Note } from "../notes/format.ts";
+import { isIndexFile } from "../notes/names.ts";
+import { COMMON_TERMS } from "../text/common-terms.ts";
+import type { Caches, NoteIndex } from "./caches.ts";
+import { listNoteStats, refreshFolders } from "./note-index.ts";
+import { parseQuery, type Query } from "./query.ts";
+import { rank } from "./rank.ts";
+import type { DocStats } from "./text-index.ts";
+
+const MAX_NOTES = 3;
+const SHORTLIST_SIZE = 6;
+/** How strong a match must be, as a multiple of the strength that a chance match is expected to have. */
+const THRESHOLD = 0.62;
+/** A few notes are treated as this many, so that one shared word does not stand out merely because there is no rival. */
+const MIN_NOTE_COUNT = 20;
+/** A second or third note must have this share of the best note's score. */
+const MIN_SHARE_OF_BEST = 0.85;
+
+const COMMON_RANKS = new Map(COMMON_TERMS.map((term, i) => [term, i + 1]));
+
+export interface RecalledNote extends Note {
+  /** The note's text, with its secrets masked. */
+  body: string;
+}
+
+/** Lowers the weight of ordinary words such as "file" and "change", which a few notes are too few to show as common. */
+function parsePrompt(prompt: string): Query {
+  const query = parseQuery(prompt, { dates: false });
+  for (const each of query.terms)
+    each.weight *= Math.sqrt((COMMON_RANKS.get(each.term) ?? COMMON_TERMS.length) / COMMON_TERMS.length);
+  return query;
+}
+
+function findStrongMatches(index: NoteIndex, docs: DocStats[], query: Query, folders: NoteFolder[]): RecalledNote[] {
+  const { hits, queryWeight } = rank(index, docs, query, SHORTLIST_SIZE);
+  // Chance matches get stronger with a longer prompt and with more notes.
+  const chance = Math.sqrt(queryWeight + Math.log(Math.max(docs.length, MIN_NOTE_COUNT)));
+  const strong = hits
+    .filter(({ score }) => score * queryWeight >= THRESHOLD * chance)
+    .map((hit) => ({ ...hit, note: index.details(hit.doc) }))
+    .filter(({ note }) => !folders.some(({ dir }) => isIndexFile(dir, note.path)));
+  return strong
+    .filter(({ score }) => score >= MIN_SHARE_OF_BEST * (strong[0]?.score ?? 0))
+    .slice(0, MAX_NOTES)
+    .map(({ doc, note }) => ({ ...note, body: index.passages(doc).reduce((body, { text }) => body + text, "") }));
+}
+
+export async function recall(caches: Caches, folders: NoteFolder[], prompt: string): Promise<RecalledNote[]> {
+  const query = parsePrompt(prompt);
+  if (query.terms.length === 0) return [];
+  function findNotes(index: NoteIndex): RecalledNote[] {
+    const docs = listNoteStats(index, folders);
+    const notes = findStrongMatches(index, docs, query, folders);
+    // A pasted log or file can drown the request, which is usually the first or the last line.
+    const lines = prompt.trim().split("\n");
+    if (notes.length > 0 || lines.length <= 2) return notes;
+    return findStrongMatches(index, docs, parsePrompt(`${lines[0]}\n${lines.at(-1)}`), folders);
+  }
+  return caches.notes.use(
+    async (index) => {
+      await refreshFolders(caches, index, folders);
+      return index.read(() => findNotes(index));
+    },
+    { wait: false },
+  );
+}

@@ -1,0 +1,54 @@
+import { spawn } from "node:child_process";
+import fs from "node:fs";
+import { errorMessage } from "../../system/errors.ts";
+import { MIB } from "../../system/files.ts";
+import { ancestors } from "../../system/paths.ts";
+import type { Hook, HookInput, HookOutput } from "./hook-settings.ts";
+
+/** How long to wait for output after the hook exits. Its background processes may keep the pipes open for ever. */
+const LINGER_MS = 200;
+
+/** Runs a hook of type `command`. A timeout or an interrupt also kills the processes that it started. */
+export function runCommandHook(hook: Hook, { cwd, env, payload, signal }: HookInput): Promise<HookOutput> {
+  const { command, args, timeoutSeconds: seconds } = hook;
+  const detached = process.platform !== "win32";
+  // A session on a store may have no working folder, but its hooks must still run.
+  const folder = ancestors(cwd).find((dir) => fs.existsSync(dir));
+  const all = { ...env, ...hook.env };
+  // With `args` there is no shell to expand these variables.
+  const expand = (text: string): string =>
+    text.replace(/\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g, (whole, name) => all[name] ?? whole);
+  const options = { cwd: folder, env: all, shell: !args, detached, windowsHide: true };
+  const child = spawn(args ? expand(command) : command, args?.map(expand) ?? [], options);
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      if (output[name].length < MIB) output[name] += text;
+    });
+  }
+  child.stdin.on("error", () => {}).end(payload); // A hook need not read its input.
+
+  return new Promise((resolve) => {
+    let timer = setTimeout(() => stop(`it took over ${seconds} s`), seconds * 1000);
+    const interrupt = (): void => stop("it was interrupted");
+    function finish(status: number | null, stderr = output.stderr): void {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", interrupt);
+      child.removeAllListeners("exit");
+      for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+      resolve({ status, stdout: output.stdout, stderr });
+    }
+    function stop(reason: string): void {
+      if (child.pid && child.exitCode === null && !child.signalCode)
+        process.kill(detached ? -child.pid : child.pid, "SIGKILL");
+      finish(null, reason);
+    }
+    signal?.addEventListener("abort", interrupt);
+    child.on("error", (error) => finish(null, errorMessage(error)));
+    child.on("close", (status) => finish(status));
+    child.on("exit", (status) => {
+      clearTimeout(timer);
+      timer = setTimeout(() => finish(status), LINGER_MS);
+    });
+  });
+}

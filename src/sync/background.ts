@@ -1,0 +1,16 @@
+import { spawn } from "node:child_process";
+import { CLI_FILE } from "../system/cli-file.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** Starts a sync that outlives this process. Nobody sees its output, so it records a failure in the sync state. */
+export function startBackgroundSync({ root, env, dataDir, managedDir }: Workspace): void {
+  spawn(process.execPath, [CLI_FILE, "sync", "--background"], {
+    cwd: root,
+    env: { ...env, CARRYOVER_HOME: dataDir, CARRYOVER_MANAGED_DIR: managedDir },
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  })
+    .on("error", () => undefined)
+    .unref();
+}

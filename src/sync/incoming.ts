@@ -1,0 +1,70 @@
+// Merges the remote's notes into the memory folder, as a change that can be undone.
+import path from "node:path";
+import { commitInTransaction } from "../changes/commit.ts";
+import type { Transaction } from "../changes/store.ts";
+import { indexPath, isIndexFile } from "../notes/names.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { isPathBlocked, readLocalFiles } from "./local-files.ts";
+import { findLostFiles, sharesLine } from "./lost-files.ts";
+import { mergeFolder } from "./merge/folder.ts";
+import { diffTexts } from "./report.ts";
+import type { SyncState } from "./state.ts";
+import { type FileTexts, foldCase } from "./syncable.ts";
+import { checkSizeLimits } from "./tree.ts";
+
+/** Reads the folder and merges it with the remote's files, without writing anything. */
+export async function planMerge(transaction: Transaction, state: SyncState, mergeBase: FileTexts, remote: FileTexts) {
+  const { dir } = state;
+  const { texts: ours, blocked } = readLocalFiles(dir);
+  const sizes = [...ours.values()].map((text) => Buffer.byteLength(text));
+  checkSizeLimits(sizes, dir);
+  for (const file of remote.keys()) {
+    if (!ours.has(file) && isPathBlocked(dir, file)) blocked.set(file, "its folder is a symlink or a file");
+  }
+  const usable = (texts: FileTexts): FileTexts => new Map([...texts].filter(([file]) => !blocked.has(file)));
+  const [base, theirs] = [usable(mergeBase), usable(remote)];
+  const lost = await findLostFiles(transaction, state, base, ours);
+  for (const file of lost) base.delete(file);
+  // Other machines treat a missing index as an accident, so an index that a command removed is sent as an empty file.
+  const index = indexPath(dir);
+  const withIndex: FileTexts = base.has(index) ? new Map([[index, ""], ...ours]) : ours;
+  const merged = await mergeFolder(dir, { base, ours: withIndex, theirs });
+  const restored = lost.some(
+    (file) => merged.texts.get(file) !== ours.get(file) && sharesLine(mergeBase.get(file), merged.texts.get(file)),
+  );
+  return { ours, blocked, restored, ...merged };
+}
+
+/** Writes the merged files and the sync state (`record`) atomically. Returns the ids of the changes in the history. */
+export async function writeMerge(
+  transaction: Transaction,
+  { dir, actor }: { dir: string; actor: string },
+  ours: FileTexts,
+  merged: FileTexts,
+  record: { path: string; text: string },
+): Promise<string[]> {
+  async function write(changes: [string, string | null][], isLast: boolean): Promise<string[]> {
+    const intent = { folders: [dir] as [string], actor, action: "sync", unrecorded: [record.path] };
+    const { change } = await commitInTransaction(transaction, intent, async (draft) => {
+      for (const [file, text] of changes) {
+        if ((await draft.read(file)) !== (ours.get(file) ?? null)) {
+          throw new CarryoverError("conflict", `${file} keeps changing during the sync.`, { hint: "Try again." });
+        }
+        await draft.write(file, text, text === null && path.dirname(file) !== dir ? path.dirname(file) : undefined);
+      }
+      if (isLast) await draft.write(record.path, record.text);
+    });
+    return change?.files.length ? [change.id] : [];
+  }
+
+  const changes = [...diffTexts(ours, merged)];
+  const created = new Set(changes.flatMap(([file]) => (ours.has(file) ? [] : foldCase(file))));
+  const deleted = changes.flatMap(([file, text]) => (text === null ? foldCase(file) : []));
+  const renamed = new Set(deleted.filter((name) => created.has(name)));
+  // On a case-insensitive disk, the old name must be deleted before the same name is created in another case. So an
+  // earlier change deletes it, and also creates the other new notes, which include the copy of its text.
+  const isEarly = ([file, text]: [string, string | null]): boolean =>
+    renamed.size > 0 && (renamed.has(foldCase(file)) ? text === null : !ours.has(file) && !isIndexFile(dir, file));
+  const [early, late] = [changes.filter(isEarly), changes.filter((change) => !isEarly(change))];
+  return [...(await write(early, false)), ...(await write(late, true))];
+}

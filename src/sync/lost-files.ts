@@ -1,0 +1,90 @@
+// Distinguishes notes that were lost by accident, which sync restores, from notes that the user meant to delete.
+import { OUTSIDE_ACTOR } from "../changes/commit.ts";
+import { isUnchangedSince } from "../changes/diff.ts";
+import { maskedPath } from "../changes/mask-names.ts";
+import type { StoreReader } from "../changes/store.ts";
+import { splitNote } from "../notes/format.ts";
+import { indexPath, isNoteFile } from "../notes/names.ts";
+import { pickIndexFiles } from "./merge/index-files.ts";
+import { toLf } from "./merge/lines.ts";
+import type { SyncState } from "./state.ts";
+import type { FileTexts } from "./syncable.ts";
+import { fileKey } from "./synced-commit.ts";
+
+/** How many of a file's latest changes to search in the history. */
+const HISTORY_LIMIT = 1000;
+
+/** Returns the lines of real content, without front matter and headings. */
+const contentLines = (text = ""): string[] => toLf(splitNote(text).body).match(/^(?!#).*\S/gm) ?? [];
+
+export function sharesLine(one: string | undefined, other: string | undefined): boolean {
+  const lines = new Set(contentLines(one));
+  return contentLines(other).some((line) => lines.has(line));
+}
+
+async function readChanges(store: StoreReader, dir: string, path: string, limit: number) {
+  const changes = await store.history(dir, { path, limit });
+  return changes.map((change) => ({ ...change, diff: change.files.find((diff) => diff.path === path) }));
+}
+
+/** Whether a carryover command gave the file its current `text`. Null means that the file is gone. */
+async function wasWrittenByCommand(store: StoreReader, dir: string, file: string, text: string | null) {
+  const last = (await readChanges(store, dir, file, 1))[0] ?? (await readChanges(store, dir, maskedPath(file), 1))[0];
+  if (!last?.diff || last.actor === OUTSIDE_ACTOR || !isUnchangedSince(last.diff, text)) return false;
+  // A relink and its undo only change which folder has the notes.
+  const [undone] = last.undoes ? await store.history(dir, { id: last.undoes }) : [];
+  return (undone ?? last).action !== "relink";
+}
+
+/** Whether the user removed or emptied the file with carryover, in this memory folder or the previous one. */
+async function wasRemoved(store: StoreReader, state: SyncState, ours: FileTexts, file: string): Promise<boolean> {
+  const { dir, formerDir, erased } = state;
+  const text = ours.get(file) ?? null;
+  if (text?.trim()) return false;
+  if (erased.includes(fileKey(dir, file)) || (await wasWrittenByCommand(store, dir, file, text))) return true;
+  return formerDir !== undefined && wasWrittenByCommand(store, formerDir, formerDir + file.slice(dir.length), text);
+}
+
+/**
+ * Finds the files of `base` that were lost. If every note is gone or was rewritten from scratch, all files count as
+ * lost. Otherwise only the index can be. A file that the user removed with carryover is never lost.
+ */
+export async function findLostFiles(
+  store: StoreReader,
+  state: SyncState,
+  base: FileTexts,
+  ours: FileTexts,
+): Promise<string[]> {
+  const { dir, formerDir, lastSuccess = "" } = state;
+  const isChanged = (file: string): boolean => ours.get(file) !== base.get(file);
+  const isGone = (file: string): boolean => isChanged(file) && !ours.get(file)?.trim();
+  // An agent that finds no memory recreates its files without the history noticing, so compare their lines.
+  const isRewritten = (file: string): boolean =>
+    base.has(file) && isChanged(file) && !sharesLine(base.get(file), ours.get(file));
+  const changesSinceSync = async (file: string) =>
+    (await readChanges(store, dir, file, HISTORY_LIMIT)).filter(({ at }) => at > lastSuccess);
+  const wasRecreated = async (file: string): Promise<boolean> =>
+    isChanged(file) &&
+    (await changesSinceSync(file)).some((one) => one.diff?.kind === "created" && one.action !== "sync");
+  async function withoutRemoved(files: string[]): Promise<string[]> {
+    const rest: string[] = [];
+    for (const file of files) if (!(await wasRemoved(store, state, ours, file))) rest.push(file);
+    return rest;
+  }
+
+  const [index, indexFiles] = [indexPath(dir), [...pickIndexFiles(dir, base).keys()]];
+  const notes = [...base.keys()].filter((file) => isNoteFile(dir, file));
+  // In a new memory folder, a missing or different note is not a deletion or an edit of the old folder's note.
+  if (formerDir) return [...(await withoutRemoved(notes.filter(isChanged))), ...indexFiles];
+  const [gone, remaining] = [notes.filter(isGone), notes.filter((file) => !isGone(file))];
+  let isEmptied = gone.length > 0;
+  for (const file of remaining) isEmptied &&= (isRewritten(file) && isRewritten(index)) || (await wasRecreated(file));
+  const lost = isEmptied ? await withoutRemoved(gone) : [];
+  if (lost.length > 0) return [...lost, ...remaining, ...indexFiles];
+
+  const wasWholeMemory = notes.length === 0 && contentLines(base.get(index)).length > 1;
+  if (await wasRecreated(index)) return indexFiles;
+  if (!isGone(index) && !(wasWholeMemory && isRewritten(index))) return [];
+  if (!(await wasWrittenByCommand(store, dir, index, ours.get(index) ?? null))) return indexFiles;
+  return (await changesSinceSync(index)).some(({ actor }) => actor === OUTSIDE_ACTOR) ? indexFiles : [];
+}

@@ -1,0 +1,77 @@
+// Updates the sync state when a project is purged or notes are erased. Taking the sync lock waits for a running sync
+// and deletes the temporary repository of a killed one, which is the only place where sync stores a note's text.
+import path from "node:path";
+import { listFiles } from "../changes/folder/listing.ts";
+import { isNoteFile, noteName } from "../notes/names.ts";
+import { statIfExists } from "../system/files.ts";
+import { ownMemoryDir } from "../workspace/auto-memory.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { redactAddress } from "./address.ts";
+import { saveState, withSyncLock } from "./lock.ts";
+import {
+  branchName,
+  type DataFolder,
+  readState,
+  readStates,
+  SYNC_FOLDER,
+  type SyncState,
+  withMemoryFolder,
+} from "./state.ts";
+import { fileKey } from "./synced-commit.ts";
+
+/** Notes that remain in the history of the remote's branch, and on any other machine that has them. */
+export interface RemoteCopies {
+  /** The remote's address, without credentials. */
+  remote: string;
+  branch: string;
+  notes: string[];
+}
+
+function findRemoteCopies({ dir, remote, names, sent }: SyncState, files: string[]): RemoteCopies {
+  const keys = new Set(sent);
+  const onRemote = files.filter((file) => isNoteFile(dir, file) && keys.has(fileKey(dir, file)));
+  return {
+    remote: redactAddress(remote),
+    branch: branchName(names[0]),
+    notes: onRemote.map((file) => noteName(dir, file)),
+  };
+}
+
+const hasSynced = ({ dataDir }: DataFolder): boolean => statIfExists(path.join(dataDir, SYNC_FOLDER)) !== undefined;
+
+/** Stops syncing the project at `root`. Returns what remains on the remote, or null if it was not synced. */
+export async function removeSyncState(data: DataFolder, root: string, dryRun: boolean): Promise<RemoteCopies | null> {
+  function copies(): RemoteCopies | null {
+    const state = readState(data, root);
+    if (!state) return null;
+    const files = listFiles(state.dir, ".md").map((file) => file.path);
+    return findRemoteCopies(state, files);
+  }
+  if (dryRun || !hasSynced(data)) return copies();
+  return withSyncLock(data, async () => {
+    const remaining = copies();
+    await saveState(data, root, null);
+    return remaining;
+  });
+}
+
+/** Records erased notes, so that the next sync deletes them on the remote. Returns the copies that remain there. */
+export async function recordErasedNotes(data: Workspace, files: string[]): Promise<RemoteCopies[]> {
+  if (!hasSynced(data)) return [];
+  // The project may have been given another folder since its last sync.
+  const folders = [ownMemoryDir(data, data.root), data.autoMemory.dir];
+  const ownDir = folders.find((dir) => files.some((file) => isNoteFile(dir, file)));
+  return withSyncLock(data, async () => {
+    const remaining: RemoteCopies[] = [];
+    for (const stored of readStates(data)) {
+      const state = stored.root === data.root && ownDir ? withMemoryFolder(stored, ownDir) : stored;
+      const keys = files.flatMap((file) => (isNoteFile(state.dir, file) ? fileKey(state.dir, file) : []));
+      if (keys.length === 0) continue;
+      const erased = [...new Set([...state.erased, ...keys])];
+      // The last failure is cleared because its message may name an erased note.
+      await saveState(data, state.root, { ...state, erased, failure: undefined });
+      remaining.push(findRemoteCopies(state, files));
+    }
+    return remaining.filter(({ notes }) => notes.length > 0);
+  });
+}

@@ -1,0 +1,67 @@
+// What a text says, as terms that can be compared whatever their order, endings and small words.
+import { cachedByText } from "../system/collections.ts";
+import { codeSpans } from "./code-spans.ts";
+import { type Claim, disputedTerms, negationSplitter } from "./negation.ts";
+import { analyseWord, normaliseWord, splitWords } from "./terms.ts";
+
+/** Its terms are in order of first use. Only the first term after each negation counts as negated. */
+export interface TermSummary extends Claim {
+  /** Numbers, names and code, which no other wording can stand for. */
+  exact: Set<string>;
+}
+
+const FILLER = new Set(
+  splitWords(`always never avoid instead rather mustn use uses used using user users prefer prefers preferred want wants
+  make sure ensure remember important repo repository project need needs`),
+);
+const ORDER = new Set(["before", "after"]);
+const splitAtNegations = negationSplitter();
+
+const termsOf = cachedByText((word) => {
+  const plain = normaliseWord(word);
+  return FILLER.has(plain) ? [] : ORDER.has(plain) ? [plain] : analyseWord(word).parts;
+});
+
+export function summarizeTerms(text: string): TermSummary {
+  const gist: TermSummary = { terms: new Set(), negated: new Set(), exact: new Set() };
+  const code = new Set(text.includes("`") ? splitWords(codeSpans(text).join(" ")) : []);
+  let [isFirstWord, negatesNext] = [true, false];
+  for (const phrase of splitAtNegations(text)) {
+    // A negation with no term in its own clause applies to the next one, as in "never, ever push".
+    negatesNext ||= phrase.negated;
+    for (const word of splitWords(phrase.text)) {
+      for (const term of termsOf(word)) {
+        gist.terms.add(term);
+        if (negatesNext) gist.negated.add(term);
+        if (code.has(word) || (isFirstWord ? /\d/ : /[\dA-Z]/).test(word)) gist.exact.add(term);
+        negatesNext = false;
+      }
+      isFirstWord = false;
+    }
+  }
+  return gist;
+}
+
+export const difference = (a: Set<string>, b: Set<string>): string[] => [...a].filter((term) => !b.has(term));
+
+/** One forbids what the other asks for. */
+export function areOpposed(a: TermSummary, b: TermSummary): boolean {
+  const forbids = (one: TermSummary, other: TermSummary): boolean => disputedTerms(one, other).length > 0;
+  if (a.negated.size === 0 || b.negated.size === 0) return forbids(a, b) || forbids(b, a);
+  // "No Friday deploys" and "Never deploy on Friday" deny different terms, and agree.
+  const isAllBan = ({ terms: [first = ""], negated }: TermSummary): boolean => negated.has(first);
+  return forbids(a, b) && forbids(b, a) && !(isAllBan(a) && isAllBan(b));
+}
+
+/** Two facts on one pattern, such as the ports of two services: other numbers or names, or a word swapped in place. */
+function areParallel(a: TermSummary, b: TermSummary): boolean {
+  const [onlyA, onlyB] = [difference(a.terms, b.terms), difference(b.terms, a.terms)];
+  if (onlyA.length === 0 || onlyB.length === 0) return false;
+  if (onlyA.some((term) => a.exact.has(term)) && onlyB.some((term) => b.exact.has(term))) return true;
+  const other = [...b.terms];
+  const isSwap = (term: string, i: number): boolean =>
+    term === other[i] || !(b.terms.has(term) || a.terms.has(other[i] ?? ""));
+  return a.terms.size === b.terms.size && [...a.terms].every(isSwap);
+}
+
+export const areCompatible = (a: TermSummary, b: TermSummary): boolean => !areOpposed(a, b) && !areParallel(a, b);

@@ -1,0 +1,37 @@
+// Erases sessions for good, from both the archive and the cache.
+import fs from "node:fs";
+import { applyPlan } from "../changes/apply.ts";
+import { CarryoverError } from "../system/errors.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { deleteCopies, listCopyNames, removeFromCache } from "./archive/delete.ts";
+import { copyName } from "./archive/files.ts";
+import { archiveDir, copyPath } from "./archive/settings.ts";
+import type { Pass } from "./indexing/pass.ts";
+import { withPass } from "./indexing/run.ts";
+import { planDataChange, RECORDS_FILE } from "./records.ts";
+import type { SessionCache } from "./session-cache.ts";
+import type { Source } from "./source.ts";
+
+/** Deletes the copies before the cache entries. If the process is killed in between, the next pass finishes the job. */
+export async function eraseSources(pass: Pass, sources: Source[]): Promise<void> {
+  await deleteCopies(pass, sources.map(copyName));
+  removeFromCache(pass, sources);
+  pass.index.compact();
+  const kept = listCopyNames(sources).find((copy) => fs.existsSync(copyPath(pass.workspace, copy)));
+  if (kept) throw new CarryoverError("forbidden", `Cannot delete ${kept} from ${archiveDir(pass.workspace)}.`);
+}
+
+/** Also records the ids, so that the sessions are not indexed again even if their transcripts stay. */
+export async function eraseSessions(caches: SessionCache, workspace: Workspace, ids: string[]): Promise<void> {
+  const erased = new Set(ids);
+  await applyPlan(workspace, () => [
+    planDataChange(workspace, RECORDS_FILE, ({ purged, moved }) => ({
+      purged: [...new Set([...purged, ...ids])],
+      moved: Object.fromEntries(Object.entries(moved).filter(([id]) => !erased.has(id))),
+    })),
+  ]);
+  await withPass(caches, workspace, { discoverOnly: true, onDisk: true }, (pass) => {
+    const sources = pass.index.docs().filter(({ session }) => erased.has(session));
+    return eraseSources(pass, sources);
+  });
+}

@@ -1,0 +1,130 @@
+// Reads one transcript, once, for both the cache and the archive.
+//
+// Usually reading resumes at a cursor, and the new turns are appended. The cursor is trusted only while the archive's
+// file is as the cache last saw it. Otherwise the transcript is read from its start and merged with the archived turns.
+import { HOSTS, type Transcript, type TurnBatch } from "../../hosts/index.ts";
+import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
+import { type ArchivedCopy, type CopyHeader, hasOldMasks } from "../archive/files.ts";
+import { differOnlyInMasking, TurnMerger } from "../archive/merge-turns.ts";
+import { findCleanupRule } from "../host-cleanup.ts";
+import { mergeTitles } from "../source.ts";
+import type { IngestWriter, PendingUpdate } from "./ingest-writer.ts";
+import { isOutOfTime } from "./pass.ts";
+
+/** Roughly how much text is indexed in a millisecond. */
+const INDEXED_CHARS_PER_MS = 4000;
+
+/** Plans the write to the archive after an append. `pending.turns` are the turns that have not been written yet. */
+function planAppend({ source, stamp, turns, details, write }: PendingUpdate, header: CopyHeader, newTitles: string[]) {
+  if (!stamp)
+    return turns.length > 0 ? { header: { ...header, titles: details.titles ?? [] }, turns, damaged: [] } : write;
+  const { modifiedMs, cleanupDays } = header;
+  if (turns.length + newTitles.length === 0 && modifiedMs === source.modifiedMs) return write;
+  const unwrittenTitles = (write && "update" in write && write.update.titles) || [];
+  return { update: { modifiedMs, cleanupDays, titles: [...unwrittenTitles, ...newTitles] }, turns };
+}
+
+/** Plans the write after a merge. The file is replaced only if something in it has grown, moved or been masked better. */
+function planMerged(
+  old: ArchivedCopy | undefined,
+  { header: fresh, turns }: Omit<ArchivedCopy, "damaged">,
+  titles: string[],
+) {
+  const { modifiedMs, cleanupDays, project, session, cwd } = fresh;
+  const gainsProject = project && !old?.header.project;
+  const update = { modifiedMs, cleanupDays, ...(gainsProject && { project, session, cwd }) };
+  const onlyGrew =
+    old?.turns.every((turn, i) => turn === turns[i]) && old.header.titles.every((title) => titles.includes(title));
+  if (!old || !onlyGrew || hasOldMasks(old.header)) {
+    const header = { ...fresh, ...old?.header, ...update, titles, masked: fresh.masked };
+    return { header, turns, damaged: old?.damaged ?? [] };
+  }
+  const sameHeader =
+    modifiedMs === old.header.modifiedMs && titles.at(-1) === old.header.titles.at(-1) && !gainsProject;
+  if (sameHeader && turns.length === old.turns.length) return undefined;
+  return { update: { ...update, titles: fresh.titles }, turns: turns.slice(old.turns.length) };
+}
+
+export async function ingestTranscript(
+  writer: IngestWriter,
+  pending: PendingUpdate,
+  transcript: Transcript,
+  loadCopy: () => Promise<ArchivedCopy | undefined>,
+): Promise<void> {
+  const { pass } = writer;
+  const { source } = pending;
+  const { modifiedMs } = transcript;
+  const stored = { ...pass.index.details(source), ...pending.details };
+  const belongsInArchive = pass.shouldArchive(source);
+  // A failed write can end the archiving halfway through the transcript.
+  const isArchiving = (): boolean => belongsInArchive && !pass.archiveFailures.has(source.key);
+
+  async function buildHeader({ head }: TurnBatch): Promise<CopyHeader> {
+    const { key, host, session, scope: project } = source;
+    const { top, configDir } = stored;
+    const { days } = await findCleanupRule(pass.workspace, source, stored);
+    const cwd = head.cwd ?? stored.cwd;
+    const origin = { path: transcript.path, top, configDir, cwd, at: head.at, subagent: head.subagent };
+    const [titles, cleanupDays] = [head.title ? [head.title] : [], Number.isFinite(days) ? days : null];
+    return { masked: SECRET_RULES_VERSION, key, host, session, project, modifiedMs, ...origin, titles, cleanupDays };
+  }
+
+  function saveCursor({ head: { origins }, cursor }: TurnBatch, version: string): void {
+    const stamp = pending.stamp || undefined;
+    Object.assign(pending.fields, { version, modifiedMs, stamp, copied: isArchiving(), origins });
+    pending.details.cursor = cursor;
+  }
+
+  async function append(batch: TurnBatch): Promise<void> {
+    if (writer.isFull) await writer.flush();
+    const { title } = batch.head;
+    const { titles = [] } = pending.details;
+    const newTitles = title && title !== titles.at(-1) ? [title] : [];
+    pending.details.titles = mergeTitles(titles, newTitles);
+    writer.add(pending, batch.turns);
+    if (isArchiving()) pending.write = planAppend(pending, await buildHeader(batch), newTitles);
+    saveCursor(batch, "");
+  }
+
+  async function finishMerge(merger: TurnMerger, copy: ArchivedCopy | undefined, batch: TurnBatch): Promise<void> {
+    const { turns, position } = merger.result();
+    const header = await buildHeader(batch);
+    const [title] = header.titles;
+    const kept = (copy?.header.titles ?? []).filter(
+      (old) => !title || old === title || !differOnlyInMasking(old, title),
+    );
+    const titles = mergeTitles(kept, header.titles);
+    writer.add(pending, writer.startReplacing(pending, turns, titles));
+    pending.details.position = position;
+    if (isArchiving() && turns.length > 0) pending.write = planMerged(copy, { header, turns }, titles);
+  }
+
+  const canResume = pending.stamp === (source.stamp ?? "") && (source.copied || !isArchiving());
+  const cursor = canResume ? stored.cursor : undefined;
+  let { version } = transcript;
+  let merger: TurnMerger | undefined;
+  let copy: ArchivedCopy | undefined;
+  let last: TurnBatch | undefined;
+  for await (const batch of HOSTS[transcript.host].read(transcript, cursor)) {
+    if (!last) {
+      // Only the first batch tells whether the reader could resume at the cursor.
+      const resumed = cursor !== undefined && !batch.restart;
+      if (resumed ? stored.position : pending.stamp || source.passages > 0) {
+        copy = await loadCopy();
+        // While archiving is off, a merge continues from what it left in the cache.
+        const known = resumed && !isArchiving() ? pass.index.passages(source) : (copy?.turns ?? []);
+        merger = new TurnMerger(known, resumed ? stored.position : undefined);
+      } else pending.details.titles = resumed ? stored.titles : [];
+    } else if (pending.lostRace || isOutOfTime(pass, (merger?.addedChars ?? 0) / INDEXED_CHARS_PER_MS)) {
+      version = "";
+      break;
+    }
+    if (merger) for (const turn of batch.turns) merger.add(turn);
+    else await append(batch);
+    last = batch;
+    pass.onProgress?.(writer.progress);
+  }
+  if (!last) return;
+  if (merger) await finishMerge(merger, copy, last);
+  saveCursor(last, version);
+}

@@ -1,0 +1,94 @@
+// Finds every project on the machine that has sessions or a memory folder.
+import path from "node:path";
+import type { Store } from "../changes/store.ts";
+import { ownFolderHasNotes } from "../notes/folder.ts";
+import { loadIndex } from "../notes/index/limits.ts";
+import { indexPath, isNoteFile } from "../notes/names.ts";
+import { groupBy } from "../system/collections.ts";
+import { errorMessage, tryOrUndefined } from "../system/errors.ts";
+import { isObject, listFolder, readJsonObject, statIfExists } from "../system/files.ts";
+import { ownMemoryDir } from "../workspace/auto-memory.ts";
+import { findProject } from "../workspace/project.ts";
+import { findFoldersWithSlug } from "../workspace/slug-collisions.ts";
+import { isUntrustedMemory } from "../workspace/trust.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+import { resolveSessionProject } from "./indexing/pass.ts";
+import { listSelectedSources, withPass } from "./indexing/run.ts";
+import type { SessionCache } from "./session-cache.ts";
+import { groupBySession } from "./source.ts";
+
+export interface KnownProject {
+  /** Null for a memory folder whose project is unknown. */
+  root: string | null;
+  exists: boolean;
+  memoryDir: string;
+  /** False if auto memory is off or the folder is not trusted. Its notes are then not read. */
+  memoryOn: boolean;
+  sessions: number;
+  lastActive: string | null;
+}
+
+export interface ProjectSummary extends KnownProject {
+  notes: number;
+  /** The used share of the index's size limit, or null if there is no index. Above 1, part of it does not load. */
+  indexFill: number | null;
+}
+
+/** Reads only the first lines of new transcripts, and no notes. */
+export async function findProjects(caches: SessionCache, workspace: Workspace): Promise<KnownProject[]> {
+  const byRoot = await withPass(caches, workspace, { discoverOnly: true, skipIfUnchanged: true }, (pass) =>
+    groupBy(listSelectedSources(pass), (source) => resolveSessionProject(pass.records, source)),
+  );
+  const opened = tryOrUndefined(() => readJsonObject(workspace.stateFile)?.projects);
+  const openedDirs = Object.keys(isObject(opened) ? opened : {}).filter(path.isAbsolute);
+  const roots = new Set([workspace.root, ...byRoot.keys(), ...openedDirs.map((dir) => findProject(dir).root)]);
+
+  function describeProject(root: string): KnownProject {
+    const own = root === workspace.root ? workspace : workspaceAt(workspace, root);
+    const sources = byRoot.get(root) ?? [];
+    const last = sources.reduce((latest, source) => Math.max(latest, source.modifiedMs), 0);
+    return {
+      root,
+      exists: tryOrUndefined(() => statIfExists(root)) !== undefined,
+      memoryDir: !own.autoMemory.chosenBy && ownFolderHasNotes(own) ? ownMemoryDir(own, own.root) : own.autoMemory.dir,
+      memoryOn: own.autoMemory.enabled && !isUntrustedMemory(own),
+      sessions: groupBySession(sources).length,
+      lastActive: last ? new Date(last).toISOString() : null,
+    };
+  }
+
+  const projects = [...roots].filter(path.isAbsolute).map(describeProject);
+  // A remaining memory folder belongs to a project that has no session. Its name may still lead to the project.
+  const knownDirs = new Set(projects.map(({ memoryDir }) => memoryDir));
+  const projectsDir = path.join(workspace.configDir, "projects");
+  const memoryOn = workspaceAt(workspace, workspace.configDir).autoMemory.enabled;
+  for (const { name } of listFolder(projectsDir)) {
+    const memoryDir = path.join(projectsDir, name, "memory");
+    if (knownDirs.has(memoryDir) || !tryOrUndefined(() => statIfExists(memoryDir))) continue;
+    // The name of a project's own folder is its slug, an underscore and a hash.
+    const matching = findFoldersWithSlug(name.replace(/_.*/, ""), path.parse(workspace.root).root);
+    const candidates = matching.filter((root) => !roots.has(root)).map(describeProject);
+    const project = candidates.find((one) => one.memoryDir === memoryDir);
+    projects.push(project ?? { root: null, exists: false, memoryDir, memoryOn, sessions: 0, lastActive: null });
+  }
+  return projects.filter(({ sessions, memoryDir }) => sessions > 0 || tryOrUndefined(() => statIfExists(memoryDir)));
+}
+
+/** Adds the number of notes and the size of the index, and sorts by latest activity. */
+export async function summariseProjects(projects: KnownProject[], store: Store, onProblem?: (message: string) => void) {
+  const summaries = projects.map(async (project): Promise<ProjectSummary> => {
+    const summary: ProjectSummary = { ...project, notes: 0, indexFill: null };
+    if (!project.memoryOn) return summary;
+    try {
+      const { files } = await store.changes(project.memoryDir);
+      summary.notes = files.filter((file) => isNoteFile(project.memoryDir, file.path)).length;
+      for (const { modified } of files) if (modified > (summary.lastActive ?? "")) summary.lastActive = modified;
+      const index = await store.read(indexPath(project.memoryDir));
+      if (index !== null) summary.indexFill = (await loadIndex(index)).fill;
+    } catch (error) {
+      onProblem?.(errorMessage(error));
+    }
+    return summary;
+  });
+  return (await Promise.all(summaries)).sort((a, b) => ((a.lastActive ?? "") < (b.lastActive ?? "") ? 1 : -1));
+}

@@ -1,0 +1,75 @@
+// A source is one transcript as the cache knows it. A session has one, and one more for each subagent.
+import type { TranscriptOrigin } from "../hosts/retention.ts";
+import type { HostName, Turn } from "../hosts/transcript.ts";
+import { groupBy } from "../system/collections.ts";
+import type { MergePosition } from "./archive/merge-turns.ts";
+
+/**
+ * How an archived session's transcript was deleted: when its host's clean-up was `due`, or `early`. An early deletion
+ * hides the session from agents until the user has `kept` it.
+ */
+export type DeletionState = "due" | "early" | "kept";
+
+export interface Source {
+  id: number;
+  key: string;
+  /** The session's project, decided when it was first seen. It is empty while that is unknown. */
+  scope: string;
+  /** The transcript's version when it was last read to its end. It is empty if there is more to read. */
+  version: string;
+  /** The cache counts the indexed terms (`length`) and the indexed turns and titles (`passages`). */
+  length: number;
+  passages: number;
+  /** The times of the first and the last turn, in milliseconds. */
+  first: number;
+  last: number;
+  host: HostName;
+  session: string;
+  modifiedMs: number;
+  /** The name of its copy in the archive. */
+  copy?: string;
+  /** Whether that copy contains everything that the cache does. */
+  copied?: boolean;
+  /** The stamp that the copy's file had when the cache last read or wrote all of it. */
+  stamp?: string;
+  /** The copy was masked by an older version of the rules for secrets. */
+  hasOldMasks?: boolean;
+  gone?: DeletionState;
+  /** This changes whenever turns are added, so that a writer can detect a write by another process. */
+  revision?: number;
+  /** For a fork, the sessions that contain the shared turns which the reader left out. */
+  origins?: string[];
+  /** While the project is unknown, the inputs of the last attempt to find it. */
+  tried?: string;
+}
+
+/** Where a transcript is stored, and where and when its session began. */
+export interface Origin extends TranscriptOrigin {
+  path: string;
+  at: string;
+  subagent?: true;
+}
+
+/** The fields that are loaded for one source at a time, to keep the list of sources small. */
+export interface SourceDetails extends Origin {
+  /** Oldest first. */
+  titles?: string[];
+  /** The start of the first prompt. */
+  opening?: string;
+  /** Where the host's reader resumes. */
+  cursor?: string;
+  /** This is set while the copy contains turns that the transcript does not. */
+  position?: MergePosition;
+}
+
+export const UNREAD_FIELDS = { version: "", length: 0, passages: 0, first: 0, last: 0 };
+
+export const groupBySession = (sources: Source[]) => [...groupBy(sources, ({ session }) => session).values()];
+
+/** Several transcripts of one session may contain the same turn, and a host may write a message again. */
+export const removeDuplicateTurns = (turns: Turn[]): Turn[] =>
+  [...groupBy(turns, ({ uuid, text }) => `${uuid} ${text}`).values()].map(([turn]) => turn);
+
+/** Appends the `later` titles. A title that occurs twice keeps its last position. */
+export const mergeTitles = (titles: string[], later: string[]): string[] =>
+  [...new Set([...titles, ...later].reverse())].reverse();

@@ -1,0 +1,56 @@
+// A vanished session is an archived one whose transcript was deleted before its host's clean-up was due. The user may
+// have deleted it on purpose, so agents do not get it until the user chooses to keep it.
+import { CarryoverError } from "../system/errors.ts";
+import { refuseIfAgent } from "../workspace/started-by-agent.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { eraseSessions, eraseSources } from "./erase.ts";
+import { recordDeletions } from "./indexing/missing-transcripts.ts";
+import type { Pass } from "./indexing/pass.ts";
+import { withPass } from "./indexing/run.ts";
+import type { SessionCache } from "./session-cache.ts";
+import { listSessions, type Session, type SessionOptions } from "./sessions.ts";
+import type { Source } from "./source.ts";
+
+/** Lists the sessions that wait for the user's decision, latest first. */
+export async function listVanishedSessions(
+  caches: SessionCache,
+  workspace: Workspace,
+  options: SessionOptions = {},
+): Promise<Session[]> {
+  const sessions = await listSessions(caches, workspace, { ...options, limit: undefined });
+  return sessions.filter(({ vanished }) => vanished).slice(0, options.limit);
+}
+
+function withVanished<T>(
+  caches: SessionCache,
+  workspace: Workspace,
+  id: string,
+  use: (sources: Source[], pass: Pass) => Promise<T>,
+): Promise<T> {
+  refuseIfAgent(workspace.env, "review");
+  return withPass(caches, workspace, { session: id, discoverOnly: true, onDisk: true }, (pass) => {
+    const sources = pass.index.docs().filter(({ session, gone }) => session === id && gone === "early");
+    if (sources.length > 0) return use(sources, { ...pass, problems: [] });
+    throw new CarryoverError("not-found", `There is no session "${id}" whose transcript was deleted early.`);
+  });
+}
+
+/** Makes the session available to agents again. */
+export function keepVanishedSession(caches: SessionCache, workspace: Workspace, id: string): Promise<void> {
+  return withVanished(caches, workspace, id, async (sources, pass) => {
+    await recordDeletions(pass, new Map(sources.map((source) => [source, "kept"])));
+    if (!pass.problems[0]) return;
+    pass.index.update(sources, () => ({ gone: "early" }));
+    throw new CarryoverError("forbidden", pass.problems[0]);
+  });
+}
+
+/** Deletes the session from the archive and the cache. If only a subagent's transcript vanished, deletes only that. */
+export async function eraseVanishedSession(caches: SessionCache, workspace: Workspace, id: string): Promise<void> {
+  const isWhole = await withVanished(caches, workspace, id, async (sources, pass) => {
+    if (sources.some((source) => !pass.index.details(source).subagent)) return true;
+    await eraseSources(pass, sources);
+    return false;
+  });
+  if (isWhole) await eraseSessions(caches, workspace, [id]);
+}

@@ -1,0 +1,45 @@
+// Takes each call to the memory of the project that it names.
+import { CarryoverError } from "../system/errors.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { createWorker } from "./background.ts";
+import { answerCall, type Call, findMethodRules, type Reply } from "./calls.ts";
+import { createMemoryPool } from "./memory-pool.ts";
+
+/** Made once the first view is drawn, so that the first keystroke finds the cache up to date and loaded. */
+const WARM_UP: Call = { method: "search", args: ["memory", { prefix: true }] };
+const WARM_UP_AFTER_MS = 300;
+
+export function createDispatcher({ cwd, root, env }: Workspace, workerScript: string) {
+  const memories = createMemoryPool(env);
+  const background = () => createWorker(workerScript, env);
+  const workers = { search: background(), checks: background(), decisions: background() };
+  const listed = new Set<unknown>([cwd, root]);
+  let isFirst = true;
+
+  async function requireListed(project: unknown): Promise<void> {
+    if (!listed.has(project)) for (const one of await (await memories.at(cwd)).projects()) listed.add(one.root ?? cwd);
+    if (listed.has(project)) return;
+    throw new CarryoverError("forbidden", `${project} is not a project with memory or sessions.`, {
+      hint: "Choose one under Projects, or run `carryover ui` in that folder.",
+    });
+  }
+
+  return {
+    async answer(call: Call): Promise<Reply> {
+      const { projectAt, worker } = findMethodRules(call.method);
+      const { project = cwd } = call;
+      await requireListed(project);
+      if (projectAt !== undefined) await requireListed(call.args[projectAt]);
+      const reply = await (worker
+        ? workers[worker].answer(project, call)
+        : answerCall(await memories.at(project), call));
+      if (isFirst) setTimeout(() => workers.search.answer(project, WARM_UP), WARM_UP_AFTER_MS).unref();
+      isFirst = false;
+      return reply;
+    },
+    async close(): Promise<void> {
+      for (const worker of Object.values(workers)) worker.close();
+      await memories.close();
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { diffArrays } from "diff/lib/diff/array.js";
+import type { Hunk } from "../../changes/store.ts";
+import { detectLineEnd, withLineFeeds } from "../../markdown/lines.ts";
+
+const BOM = "\uFEFF";
+const bomOf = (text: string): string => (text.startsWith(BOM) ? BOM : "");
+
+/** A text box turns every line end into LF. A byte order mark stays out of it, or a user could type before it. */
+export const toEditorText = (file: string): string => withLineFeeds(file.slice(bomOf(file).length));
+
+const linesOf = (text: string): string[] => text.split(/(?<=\n|\r(?!\n))/);
+
+const compare = (before: string[], after: string[]) => diffArrays(before, after, { maxEditLength: 2000 });
+
+/** Each run of lines that went or came. Empty where there are too many to tell. */
+export function diffEditorText(before: string, after: string): Hunk[] {
+  let line = 1;
+  return (compare(linesOf(before), linesOf(after)) ?? []).flatMap(({ added, removed, value }) => {
+    const hunk = { line, removed: removed ? value : [], added: added ? value : [] };
+    if (!removed) line += value.length;
+    return added || removed ? hunk : [];
+  });
+}
+
+/** What was typed, with each line that stayed ending as it did in the file, and each new one as the file's do. */
+function withLineEndsOf(file: string, typed: string): string {
+  if (!file.includes("\r")) return typed;
+  const before = linesOf(file);
+  const fresh = (text: string): string => text.replaceAll("\n", detectLineEnd(file));
+  const parts = compare(before.map(withLineFeeds), linesOf(typed));
+  if (!parts) return fresh(typed);
+  let [text, at] = ["", 0];
+  for (const { added, removed, value } of parts) {
+    if (!removed) text += added ? fresh(value.join("")) : before.slice(at, at + value.length).join("");
+    if (!added) at += value.length;
+  }
+  // A lone CR that now stands before an empty line would join its LF.
+  return withLineFeeds(text) === typed ? text : fresh(typed);
+}
+
+/** What was typed, with the file's byte order mark and line ends. */
+export function toFileText(file: string, typed: string): string {
+  const bom = bomOf(file);
+  return bom + withLineEndsOf(file.slice(bom.length), typed);
+}

@@ -1,0 +1,29 @@
+import { escapeRegExp } from "../../system/format.ts";
+import type { StartPaths } from "../document.ts";
+import { route } from "./route.ts";
+
+export const start: StartPaths = JSON.parse(decodeURIComponent(document.body.dataset.start ?? ""));
+
+/** The folder of the project that is open. */
+export const currentProjectDir = (): string => route.get().project ?? start.checkout;
+
+/** How an address names a project. The one that `ui` was started in needs no name. */
+export const projectParam = (root: string): string => (root === start.root ? "" : root);
+
+export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+function replaceFolder(text: string, folder: string, spelling: string): string {
+  return text.replace(new RegExp(`(?<![\\w./~-])${escapeRegExp(folder)}[\\\\/]`, "g"), spelling);
+}
+
+/** The memory folder of each project, as the server last reported it. Settings can put it anywhere. */
+export const memoryDirs = new Map<string | undefined, string>();
+
+export const abbreviateHome = (text: string): string => replaceFolder(text, start.home, "~/");
+
+/** Spells the paths in a text from the project's folder, from its memory folder, or else from `~`. */
+export function shortPaths(text: string): string {
+  const memoryDir = memoryDirs.get(route.get().project);
+  const inProject = start.home.startsWith(currentProjectDir()) ? text : replaceFolder(text, currentProjectDir(), "");
+  return abbreviateHome(memoryDir ? replaceFolder(inProject, memoryDir, `…/${baseName(memoryDir)}/`) : inProject);
+}

@@ -1,0 +1,131 @@
+// Writes to instruction files: a new line, a promoted note, or a whole edited text.
+import path from "node:path";
+import { commit } from "../changes/commit.ts";
+import type { Draft } from "../changes/draft.ts";
+import { resolveWriteTarget } from "../changes/write-target.ts";
+import { appendLines, withLineFeeds } from "../markdown/lines.ts";
+import { type Edited, type FileText, requireSameText } from "../notes/edit.ts";
+import type { NoteFolder } from "../notes/folder.ts";
+import { foldIfNeeded } from "../notes/index/add-entries.ts";
+import { isListItem } from "../notes/index/entries.ts";
+import { findNote } from "../notes/read.ts";
+import { removeNotes } from "../notes/remove.ts";
+import { normalizeAndValidate, validateText } from "../notes/validate.ts";
+import { readText } from "../system/files.ts";
+import { runGit } from "../system/git.ts";
+import { requireUtf8 } from "../system/utf8.ts";
+import { requireInProject } from "../workspace/trust.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Destination, type InstructionTarget, resolveInstructionTarget } from "./instruction-target.ts";
+
+export interface SavedInstruction {
+  path: string;
+  scope: Destination["to"];
+  seenBy: string;
+  /** The id of the change in the history. Missing if the file already had the instruction. */
+  change?: string;
+}
+
+/** Makes git ignore `file` through this clone's `info/exclude`, so that nothing needs to be committed. */
+export async function keepOutOfGit(draft: Draft, workspace: Workspace, file: string): Promise<void> {
+  const place = { cwd: workspace.checkout, env: workspace.env };
+  if (!workspace.inGit || runGit(["check-ignore", "--quiet", "--no-index", file], place)?.ok) return;
+  const gitPath = runGit(["rev-parse", "--git-path", "info/exclude"], place);
+  const list = path.resolve(workspace.checkout, gitPath?.ok ? gitPath.stdout.trim() : ".gitignore");
+  if (!gitPath?.ok) requireInProject(workspace, list, resolveWriteTarget(list));
+  await draft.write(list, appendLines((await draft.read(list)) ?? "", path.basename(file)));
+}
+
+function withPreamble({ preamble }: InstructionTarget, text: string | null): string {
+  return preamble && !text?.includes(preamble) ? appendLines(text ?? "", preamble) : (text ?? "");
+}
+
+async function writeTarget(
+  draft: Draft,
+  workspace: Workspace,
+  { to }: Destination,
+  file: string,
+  text: string,
+): Promise<void> {
+  if (to === "local" && !(await draft.exists(file))) await keepOutOfGit(draft, workspace, file);
+  await draft.write(file, text);
+}
+
+/** Drafts `text` as a list item at the end of an instruction file, unless the file already has it. */
+export async function draftInstruction(
+  draft: Draft,
+  workspace: Workspace,
+  destination: Destination,
+  text: string,
+): Promise<SavedInstruction> {
+  const target = await resolveInstructionTarget(workspace, destination);
+  const before = withPreamble(target, await draft.read(target.path));
+  const item = isListItem(text) || /^(#+ |```)/.test(text) ? text : `- ${text.replace(/\n(?=.)/g, "\n  ")}`;
+  const known = `\n${withLineFeeds(before).trim()}\n`;
+  if (![item, text].some((form) => known.includes(`\n${form}\n`))) {
+    const lastLine = known.slice(known.lastIndexOf("\n", known.length - 2));
+    const needsNoBlankLine =
+      !before.trim() || /\n\s{0,6}\n$/.test(before.slice(-8)) || (isListItem(lastLine) && isListItem(item));
+    await writeTarget(
+      draft,
+      workspace,
+      destination,
+      target.path,
+      appendLines(before, needsNoBlankLine ? item : `\n${item}`),
+    );
+  }
+  return { path: target.path, scope: destination.to, seenBy: target.seenBy };
+}
+
+export async function addInstruction(
+  { store, dir, actor }: NoteFolder,
+  workspace: Workspace,
+  given: string,
+  destination: Destination,
+): Promise<SavedInstruction> {
+  const text = await normalizeAndValidate(given);
+  const { result, change } = await commit(store, { folders: [dir], actor, action: "remember" }, (draft) =>
+    draftInstruction(draft, workspace, destination, text),
+  );
+  return { ...result, change: change?.id };
+}
+
+export async function promoteNote(
+  { store, dir, actor }: NoteFolder,
+  workspace: Workspace,
+  name: string,
+  destination: Destination,
+): Promise<SavedInstruction & { name: string }> {
+  const { result, change } = await commit(store, { folders: [dir], actor, action: "promote" }, async (draft) => {
+    const { note, body, text } = await findNote(draft.store, dir, name);
+    requireUtf8(note.path, text);
+    const instruction = await normalizeAndValidate(body.trim() || note.description);
+    const instructed = await draftInstruction(draft, workspace, destination, instruction);
+    await removeNotes(draft, dir, [note.path]);
+    await foldIfNeeded(draft, dir);
+    return { ...instructed, name: note.name };
+  });
+  return { ...result, change: change?.id };
+}
+
+export async function openInstructions(workspace: Workspace, destination: Destination): Promise<FileText> {
+  const target = await resolveInstructionTarget(workspace, destination);
+  return { path: target.path, text: withPreamble(target, readText(target.path) ?? null) };
+}
+
+export async function saveInstructions(
+  { store, dir, actor }: NoteFolder,
+  workspace: Workspace,
+  destination: Destination,
+  text: string,
+  shown: string,
+): Promise<Edited> {
+  await validateText(text, shown);
+  const { result, change } = await commit(store, { folders: [dir], actor, action: "edit" }, async (draft) => {
+    const target = await resolveInstructionTarget(workspace, destination);
+    requireSameText({ path: target.path, text: withPreamble(target, await draft.read(target.path)) }, shown);
+    if (text !== shown) await writeTarget(draft, workspace, destination, target.path, text);
+    return target.path;
+  });
+  return { path: result, change: change?.id };
+}
