@@ -18,7 +18,7 @@ const editing = (file_path, ...words) => [
   ...words.slice(1).map((new_string, i) => ({ tool: "Edit", input: { file_path, old_string: words[i], new_string } })),
 ];
 
-test("a rewind takes back Claude Code's edits, and leaves a file that the user has changed since", async () => {
+test("a rewind undoes Claude Code's edits, and leaves a file that the user has changed since", async () => {
   const box = sandbox({ "repo/a.txt": "\uFEFFplum\r\nx\r\n", "repo/b.txt": "plum\n" });
   const [a, b, c] = ["a", "b", "c"].map((name) => box.path(`repo/${name}.txt`));
   const create = { tool: "Write", input: { file_path: c, content: "new  \n" } };

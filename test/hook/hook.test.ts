@@ -32,7 +32,7 @@ describe("the start", () => {
     expect(hooked("claude-code", { ...NOTE, "repo/CLAUDE.md": "Rule" }).send("SessionStart")).toEqual({ context: "" });
   });
 
-  test("Codex gets files, index and guidance, masked; not again on resume; again after compaction", () => {
+  test("Codex gets masked files, the index and guidance at the start and after compaction, but not on resume", () => {
     const { send } = hooked("codex", { ...NOTE, "repo/CLAUDE.md": `Deploy with ${TOKEN}` });
     const { context, ...rest } = send("SessionStart", { source: "startup" });
     expect(context).toMatch(/Deploy with \[masked\].*index-line.*type user/s);
@@ -62,7 +62,7 @@ describe("the start", () => {
     expect(context).not.toMatch(/^own$/m);
   });
 
-  test("past the cap, whole files are left out by name", () => {
+  test("files over the size limit are left out whole, and their paths are listed", () => {
     const box = hooked("codex", { "repo/CLAUDE.md": "鍵".repeat(3400), "repo/CLAUDE.local.md": "small" });
     const { context } = box.send("SessionStart");
     expect(Buffer.byteLength(context)).toBeLessThanOrEqual(10_000);
@@ -72,7 +72,7 @@ describe("the start", () => {
     expect(box.send("SessionStart").context).toContain("鍵".repeat(3400));
   });
 
-  test("of a file that Codex cuts short, it gets the rest", () => {
+  test("Codex gets the rest of a file that it truncates", () => {
     const { context } = hooked("codex", { "repo/AGENTS.md": `First\n${"Fifteen letters\n".repeat(2100)}Last\n` }).send(
       "SessionStart",
     );
@@ -80,7 +80,7 @@ describe("the start", () => {
     expect(context).not.toContain("First");
   });
 
-  test("a host's own files that loop or cannot be read withhold nothing", () => {
+  test("instructions are still sent when the host's own files loop or cannot be read", () => {
     const box = hooked("gemini", {
       "repo/CLAUDE.md": "Rule",
       "repo/GEMINI.md": "@a/GEMINI.md @b/GEMINI.md",
@@ -91,7 +91,7 @@ describe("the start", () => {
     expect(box.send("BeforeAgent").context).toContain("Rule");
   });
 
-  test("what is untrusted stays out, and that is said", () => {
+  test("untrusted files are left out, and the user is told", () => {
     const box = hooked("opencode", {
       "home/key": "private",
       "home/vault/MEMORY.md": "private",
@@ -103,7 +103,7 @@ describe("the start", () => {
     expect(systemMessage).toContain("carryover trust");
   });
 
-  test("Gemini CLI gets it with the first prompt, and again once its transcript shows a compaction", () => {
+  test("Gemini CLI gets the files with the first prompt, and again after a compaction", () => {
     const box = hooked("gemini", { "repo/CLAUDE.md": "Rule", "chat.jsonl": "{}\n" });
     const prompt = () =>
       box.send("BeforeAgent", { prompt: "hi", transcript_path: box.path("chat.jsonl") }).context.includes("Rule");
@@ -115,7 +115,7 @@ describe("the start", () => {
 });
 
 describe("a prompt", () => {
-  test("brings a note that bears on it, dated, once between compactions", () => {
+  test("recalls a relevant note with its date, once between compactions", () => {
     const { send } = hooked("claude-code", NOTE);
     expect(send("UserPromptSubmit", { prompt: "Rename the header component" })).toEqual({ context: "" });
     expect(send("UserPromptSubmit", PROMPT)).toMatchObject({
@@ -181,7 +181,7 @@ describe("a touch", () => {
     expect(send(event, { tool_input }).context).toBe("");
   });
 
-  test("of hooks that run at once, one gives the rule", async () => {
+  test("only one of several concurrent hooks sends the rule", async () => {
     const box = sandbox(RULE);
     const outputs = Array.from({ length: 6 }, () => {
       const child = box.start(["hook", "gemini"]);
@@ -225,7 +225,7 @@ describe("the end of a turn", () => {
     expect(box.read("memory/MEMORY.md")).toBe(full["memory/MEMORY.md"]);
   });
 
-  test("never waits for a lock, and that is no failure", () => {
+  test("does not wait for a lock, and logs no failure for it", () => {
     const box = hooked("claude-code", full);
     box.run(["trust"]);
     const lock = openDatabase(box.path("home/.carryover/write.lock"));
@@ -253,7 +253,7 @@ test.each([
 });
 
 describe("bad input", () => {
-  test("input that never ends is answered if it is whole, and given up if it is not", async () => {
+  test("input that stays open is answered if the event is complete, and times out otherwise", async () => {
     const box = sandbox({ "repo/CLAUDE.md": "Rule" });
     const [whole, silent] = [box.start(["hook", "codex"]), box.start(["hook", "codex"])];
     whole.stdin.write(eventFor(box, "SessionStart"));
@@ -291,7 +291,7 @@ describe("bad input", () => {
     expect(box.read("home/.carryover/hooks/gemini.log")).not.toContain("a1B2");
   });
 
-  test("a read-only home silences nothing", () => {
+  test("the hook still answers in a read-only home", () => {
     const box = sandbox(NOTE);
     const run = box.runReadOnly(["hook", "claude-code"], "home", { input: eventFor(box, "UserPromptSubmit", PROMPT) });
     expect(run).toMatchObject({ status: 0, stderr: "", stdout: expect.stringContaining("hourglass") });

@@ -68,7 +68,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     expect([told(third), third.restart]).toEqual([["user: damson"], true]);
   });
 
-  test("goes on after any batch", async () => {
+  test("resumes after any batch", async () => {
     const { read, list } = given(Array.from({ length: 1200 }, (_, n) => `turn ${n}`));
     const { value: first, rest } = await (async () => {
       for await (const value of HOSTS[host].read(list()[0])) return { value, rest: await read(value.cursor) };
@@ -77,7 +77,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     expect([...first.turns, ...rest.turns]).toEqual((await read()).turns);
   });
 
-  test("keeps images out and bounds a turn", async () => {
+  test("leaves out images and limits a turn's size", async () => {
     const image = "iVBORw0KGgo1".repeat(1e6);
     const { read } = given([{ user: "look", image }, { user: `start ${image} ${'"é\\ '.repeat(4e5)}quince` }]);
     const [look, long] = (await read()).turns;
@@ -125,7 +125,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
 
   if (host === "opencode") return;
 
-  test("passes over torn and odd lines, with any line ends", async () => {
+  test("skips partial and malformed lines, with any line ends", async () => {
     const { session, read } = given(["apricot", { user: "damson" }]);
     const odd = ['{"type":"user","message":{"con', "", "null", "\0".repeat(64), '{"type":"new-kind","message":7}', ""];
     fs.writeFileSync(
@@ -135,7 +135,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     expect(told(await read())).toEqual(["user: apricot", "user: damson"]);
   });
 
-  test("gives each thing once, wherever the file stood at each read", async () => {
+  test("returns each turn once, however much of the file existed at each read", async () => {
     const { session, read } = given(WORK);
     const [whole, expected] = [fs.readFileSync(session.path), told(await read())];
     const lineEnds = [...whole.keys()].filter((at) => whole[at] === 10);

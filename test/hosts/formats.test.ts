@@ -57,7 +57,7 @@ test("Claude Code: a fork's copies count only when the original is gone", async 
   expect(told(await readAll(transcript))).toEqual(["user: new"]);
 });
 
-test("Claude Code: what a session loaded and was handed", async () => {
+test("Claude Code: the files and hook output that a session received", async () => {
   const start = attached({
     type: "instructions",
     files: [{ path: "/m", type: "AutoMem", content: "a\n\n> WARNING: cut" }],
@@ -164,7 +164,7 @@ test("OpenCode: reading makes no file, and sees what a running client has only l
   client.close();
 });
 
-test("what cannot be listed is reported", () => {
+test("a folder or file that cannot be listed is reported", () => {
   const box = sandbox({ "home/.local/share/opencode/opencode.db": "not a database ".repeat(99) });
   const problems = [];
   expect(HOSTS.opencode.list(box.workspace(), { onProblem: (error) => problems.push(error.code) })).toEqual([]);

@@ -11,7 +11,7 @@ export async function readAll(transcript, from = undefined) {
 
 export const readOnly = (box, host, from = undefined) => readAll(HOSTS[host].list(box.workspace())[0], from);
 
-/** Each turn's words and each action, as a line. */
+/** Returns one line for each turn's text and for each action. */
 export const told = ({ turns }) =>
   turns.flatMap(({ role, text, actions = [] }) => [...(text ? [`${role}: ${text}`] : []), ...actions]);
 

@@ -1,4 +1,4 @@
-// Ways in which an installed carryover can break, each with what the doctor should say of it.
+// Ways in which an installed carryover can break, each with the message that doctor should give.
 import fs from "node:fs";
 
 export const LAUNCHER = "home/.carryover/bin/carryover";

@@ -18,7 +18,7 @@ const groupsOf = (box, host) => Object.values(JSON.parse(box.read(FILES[host])).
 const commandsOf = (box, host) =>
   groupsOf(box, host).map((groups) => groups.flatMap(({ hooks }) => hooks.map(({ command }) => command)));
 const findings = (box) => JSON.parse(box.run(["doctor", "--json"]).stdout).filter(({ code }) => /install/.test(code));
-/** As the first release wrote it. */
+/** The hook command as the first release wrote it. */
 const oldCommand = (box, host) => `/bin/sh ${box.path(LAUNCHER)} hook ${host}`;
 
 function editGroups(box, host, edit) {
@@ -37,20 +37,23 @@ function runHook(box, shell = "/bin/sh") {
   return spawnSync(shell, ["-c", commandsOf(box, "codex")[0][0]], options);
 }
 
-test.each(Object.keys(BREAKAGES))("%s: the hook is silent and exits 0, doctor tells, and install repairs", (name) => {
-  const box = sandbox({ "repo/CLAUDE.md": "Fire at 100% \\n dawn" });
-  box.run(["install", "codex"]);
-  BREAKAGES[name].apply(box);
-  for (const shell of ["/bin/sh", "/bin/bash"])
-    expect(runHook(box, shell)).toMatchObject({ status: 0, stdout: "", stderr: "" });
-  expect(findings(box)).toMatchObject([
-    { code: "broken-install", message: expect.stringMatching(BREAKAGES[name].cause) },
-  ]);
+test.each(Object.keys(BREAKAGES))(
+  "%s: the hook is silent and exits 0, doctor reports it, and install repairs",
+  (name) => {
+    const box = sandbox({ "repo/CLAUDE.md": "Fire at 100% \\n dawn" });
+    box.run(["install", "codex"]);
+    BREAKAGES[name].apply(box);
+    for (const shell of ["/bin/sh", "/bin/bash"])
+      expect(runHook(box, shell)).toMatchObject({ status: 0, stdout: "", stderr: "" });
+    expect(findings(box)).toMatchObject([
+      { code: "broken-install", message: expect.stringMatching(BREAKAGES[name].cause) },
+    ]);
 
-  expect(box.run(["install", "codex"]).status).toBe(0);
-  expect(findings(box)).toEqual([]);
-  expect(JSON.parse(runHook(box).stdout).hookSpecificOutput.additionalContext).toContain("Fire at 100% \\n dawn");
-});
+    expect(box.run(["install", "codex"]).status).toBe(0);
+    expect(findings(box)).toEqual([]);
+    expect(JSON.parse(runHook(box).stdout).hookSpecificOutput.additionalContext).toContain("Fire at 100% \\n dawn");
+  },
+);
 
 describe.each(HOSTS)("%s", (host) => {
   test.each([false, true])("an old registration is reported and upgraded in place (data folder lost: %s)", (lost) => {
@@ -107,7 +110,7 @@ test("a hook that the first release doubled becomes one again", () => {
   for (const commands of commandsOf(box, "gemini")) expect(commands).toEqual([`${current} || true`]);
 });
 
-test("the user's quotes are not broken, and their own command in the same hook outlasts uninstall", () => {
+test("the user's quotes are not broken, and their own command in the same hook survives uninstall", () => {
   const box = sandbox();
   box.run(["install", "codex"]);
   const wrapped = `bash -c '${oldCommand(box, "codex")}' && say done`;
@@ -132,7 +135,7 @@ test("a server that the user registered under another name is not added again, a
   }
 });
 
-test("an installed server that the user renamed is not added again, and goes with the launcher", () => {
+test("an installed server that the user renamed is not added again, and is removed with the launcher", () => {
   const box = sandbox();
   box.run(["install", "claude-code", "codex"]);
   box.write({

@@ -18,7 +18,7 @@ const SHAPED = {
   "home/.config/opencode/opencode.jsonc": '\uFEFF{\r\n  "mcp": { /* none yet */ },\r\n  "theme": "x",\r\n}\r\n',
 };
 
-test("settings that the user has shaped gain the entries once, and keep all else", () => {
+test("customised settings gain the entries once, and keep everything else", () => {
   const box = sandbox(SHAPED);
   expect(box.run(["install", ...ALL]).stdout).toMatch(/archive is now on.*trust the new hooks/s);
   const texts = () => Object.keys(SHAPED).map(box.read);
@@ -74,7 +74,7 @@ test("what the user and the host added since the install stays", () => {
   expect(box.read("home/.codex/config.toml").trim()).toBe("# mine\n[tui]\na = 1");
 });
 
-test("linked settings stay linked, and keep their mode", () => {
+test("symlinked settings stay symlinks, and keep their mode", () => {
   const box = sandbox({ "home/dots/claude.json": "{}\n" });
   fs.chmodSync(box.path("home/dots/claude.json"), 0o600);
   box.link("home/.claude/settings.json", "../dots/claude.json");
@@ -104,7 +104,7 @@ test.each([
   ["gemini", "home/.gemini/settings.json", "[]"],
   ["codex", "home/.codex/config.toml", "[broken"],
   ["codex", "home/.codex/config.toml", 'mcp_servers = { maps = { command = "maps" } }'],
-])("%s: %s is never overwritten when it holds %j", (host, file, text) => {
+])("%s: %s is never overwritten when it contains %j", (host, file, text) => {
   const box = sandbox({ [file]: text });
   const before = snapshot(box.home, { folders: true });
   expect(box.run(["install", host])).toMatchObject({ status: 2, stderr: expect.stringContaining(box.path(file)) });
@@ -150,7 +150,7 @@ test.each([{ cleanupPeriodDays: 0 }, { cleanupPeriodDays: 7, model: 5 }])(
   },
 );
 
-test("the commands run from a home with spaces and quotes, with no PATH, and outlast a move of the package", () => {
+test("the commands run from a home with spaces and quotes, with no PATH, and survive a move of the package", () => {
   const box = sandbox();
   const home = box.path("Test User (R&D's)");
   const cwd = path.join(home, "my apps/kiln");
@@ -200,7 +200,7 @@ test("entries for carryover that the user made by hand stay as they are", () => 
   expect(snapshot(box.home, { folders: true })).toEqual(before);
 });
 
-test("a hook that the user put into carryover's group stays, and carryover's goes", () => {
+test("a hook that the user put into carryover's group stays, and carryover's is removed", () => {
   const box = sandbox();
   box.run(["install", "gemini"]);
   const settings = JSON.parse(box.read("home/.gemini/settings.json"));
@@ -213,7 +213,7 @@ test("a hook that the user put into carryover's group stays, and carryover's goe
   });
 });
 
-test("uninstalling spares what others keep in the data folder, and the script while another config folder needs it", () => {
+test("uninstall keeps other programs' files, and the launcher while another config folder needs it", () => {
   const box = sandbox({ "data/hooks/guard.sh": "", "data/cache/other": "" });
   const env = { CARRYOVER_HOME: box.path("data") };
   const work = { ...env, CLAUDE_CONFIG_DIR: box.path("work") };

@@ -22,7 +22,7 @@ async function connect(box, { cwd = box.cwd, roots } = {}) {
   return { client, call };
 }
 
-test("four annotated tools, in few characters, with instructions whose start stands alone", async () => {
+test("it has four short, annotated tools, and instructions that still work when truncated", async () => {
   const { client } = await connect(sandbox());
   const { tools } = await client.listTools();
   expect(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint ?? false])).toEqual([
@@ -48,7 +48,7 @@ test("a note is saved, updated, found, read and forgotten, and each change can b
   expect(await call("search", { query: "cone" })).toContain("cone ten");
 });
 
-test("it reads a stretch of this project's sessions, and nothing of another's", async () => {
+test("it reads part of a session of this project, and none of another project", async () => {
   const box = sandbox({ "other/x": "" });
   const turns = Array.from({ length: 60 }, (_, n) => `${n === 30 ? "medlar " : ""}step ${n} ${"word ".repeat(200)}`);
   addSession(box, turns, { id: "mine" });
@@ -89,7 +89,7 @@ test("the client's roots choose the project, and may change; switching memory of
   expect(await call("remember", { text: "Third" })).toMatch(/^ERROR Auto memory is off/);
 });
 
-test("the prompts ask for the scope, and hand over the audit and the draft", async () => {
+test("the prompts ask for the scope, and include the audit and the proposed instructions", async () => {
   const box = sandbox({
     "repo/package.json": { scripts: { test: "vitest" } },
     "memory/MEMORY.md": "- [a](a.md)",
