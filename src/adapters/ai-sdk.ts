@@ -30,7 +30,7 @@ const wrapTool = (session: AgentSession, touched: Map<string, string>, name: str
         { id: toolCallId, name, input },
         {
           signal: options.abortSignal,
-          execute: tool.execute && (async (given) => finalValue(await tool.execute?.(given, options))),
+          execute: tool.execute && (async (checked) => finalValue(await tool.execute?.(checked, options))),
           async answer(output) {
             outcome = output;
             const plain = { type: typeof output === "string" ? "text" : "json", value: output ?? null };

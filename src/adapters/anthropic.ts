@@ -26,7 +26,7 @@ function wrapTool(session: AgentSession, tool: { name: string } & Partial<Pick<B
     ...tool,
     parse: (input: unknown) => input,
     async run(input, context) {
-      const execute = run && ((given: unknown) => run.call(tool, tool.parse ? tool.parse(given) : given, context));
+      const execute = run && ((value: unknown) => run.call(tool, tool.parse ? tool.parse(value) : value, context));
       const answer = (output: unknown): Answer => ({
         content: typeof output === "string" || Array.isArray(output) ? output : (JSON.stringify(output) ?? ""),
       });

@@ -35,10 +35,10 @@ export async function answerPrompt(turn: TurnContext, prompt: string): Promise<s
     const reply = await nextReply({ ...turn, startedAt });
     const calls = session.reply(reply);
     // A truncated call could write half a file, so calls run only if the answer is complete.
-    const isWhole = ["tool_use", "end_turn", "stop_sequence"].includes(reply.stop_reason ?? "");
-    if (!isWhole)
+    const isComplete = ["tool_use", "end_turn", "stop_sequence"].includes(reply.stop_reason ?? "");
+    if (!isComplete)
       turn.onWarning(EARLY_STOPS.get(reply.stop_reason) ?? `The answer stopped early (${reply.stop_reason}).`);
-    if (!isWhole || calls.length === 0) return extractTexts(reply.content).join("\n");
+    if (!isComplete || calls.length === 0) return extractTexts(reply.content).join("\n");
     for (const call of calls) {
       turn.onCall?.(call.name, call.input);
       const { isError, content } = await session.run(call, { signal });

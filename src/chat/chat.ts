@@ -1,5 +1,4 @@
 // Opens a chat, and answers a single prompt for `chat -p`. The interactive loop is in interactive.ts.
-
 import type { AgentSessionOptions, Approval } from "../index.ts";
 import type { InternalMemory } from "../library/api.ts";
 import { CarryoverError } from "../system/errors.ts";
@@ -36,15 +35,8 @@ export async function openChat(cli: CommandLine, { yes, ...options }: ChatOption
   const sessionOptions = { files: true, approve, onEvent: screen.onEvent };
   const session = await cli.memory.startSession({ ...options, ...sessionOptions });
   const workspace = cli.memory.workspace();
-  return {
-    ...screen,
-    cli,
-    sessionOptions,
-    session,
-    workspace,
-    rules: [],
-    signal: new AbortController().signal,
-  };
+  const { signal } = new AbortController();
+  return { ...screen, cli, sessionOptions, session, workspace, rules: [], signal };
 }
 
 export const resumeHint = ({ session }: Chat): string =>

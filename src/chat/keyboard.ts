@@ -57,8 +57,8 @@ export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Key
   }
 
   function readLine(label: string, usesTypedAhead: boolean): Promise<string | undefined> {
-    if ((usesTypedAhead && typedAhead.length > 0) || isClosed)
-      return Promise.resolve(usesTypedAhead ? typedAhead.shift() : undefined);
+    if (usesTypedAhead && typedAhead.length > 0) return Promise.resolve(typedAhead.shift());
+    if (isClosed) return Promise.resolve(undefined);
     if (!usesTypedAhead) dropUnsent();
     history.splice(0, history.length, ...typed);
     if (terminal) {

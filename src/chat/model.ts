@@ -1,5 +1,4 @@
 // Chooses the model, and sends one streamed request through Anthropic's SDK.
-
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Anthropic } from "@anthropic-ai/sdk";
 import type { AgentSession, Message } from "../index.ts";
@@ -43,17 +42,13 @@ export interface TurnContext {
 
 const withoutContextSuffix = (model: string): string => model.replace(/\[1m\]$/i, "");
 
-export function chooseModel({
-  workspace: { env, settings },
-  session,
-}: Pick<TurnContext, "workspace" | "session">): string {
+export function chooseModel({ workspace: { env, settings }, session }: TurnContext): string {
   const name = session.model || env.ANTHROPIC_MODEL || findSetting(settings, "model", "string")?.value || "default";
   const bareName = withoutContextSuffix(name);
   const alias = SYNONYMS.get(bareName.toLowerCase()) ?? bareName.toLowerCase();
   const defaultId = MODELS.get(alias);
-  return defaultId
-    ? withoutContextSuffix(env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`] || defaultId)
-    : bareName;
+  if (!defaultId) return bareName;
+  return withoutContextSuffix(env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`] || defaultId);
 }
 
 function systemPrompt({ workspace, session, rules, startedAt = new Date() }: TurnContext): string {
@@ -68,14 +63,11 @@ function withCacheControl(messages: Message[]): Message[] {
   return messages.with(-1, { ...last, content: last.content.with(-1, { ...block, ...CACHED }) });
 }
 
-export async function sendRequest(
-  turn: TurnContext,
-  messages: Message[],
-  { mayCall = true } = {},
-): Promise<Anthropic.Message> {
+export async function sendRequest(turn: TurnContext, messages: Message[], { mayCall = true } = {}) {
   const { workspace, session, signal } = turn;
   const [client, model, at] = [createClient(workspace), chooseModel(turn), new Date().toISOString()];
-  const [{ tools }, system] = [session, systemPrompt(turn)];
+  const { tools } = session;
+  const system = systemPrompt(turn);
   const request: Anthropic.MessageStreamParams = {
     model,
     max_tokens: MAX_TOKENS,

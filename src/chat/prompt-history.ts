@@ -12,9 +12,8 @@ const TAIL_BYTES = 4 * MIB;
 const historyFile = ({ configDir }: Workspace): string => path.join(configDir, "history.jsonl");
 
 export function savePrompt(workspace: Workspace, sessionId: string, display: string): void {
-  appendJsonLines(historyFile(workspace), [
-    { display, pastedContents: {}, timestamp: Date.now(), project: workspace.cwd, sessionId },
-  ]);
+  const record = { display, pastedContents: {}, timestamp: Date.now(), project: workspace.cwd, sessionId };
+  appendJsonLines(historyFile(workspace), [record]);
 }
 
 /** Returns the prompts that were typed in this folder, newest first. */

@@ -35,16 +35,16 @@ const oldestKeptTime = (): string => new Date(Date.now() - RETENTION_DAYS * DAY)
 const dayFiles = (dir: string): string[] =>
   listFolder(dir).flatMap(({ name }) => (/^\d{4}-\d\d-\d\d\.jsonl$/.test(name) ? name : []));
 
-export function logRequest(places: MachinePaths, request: LoggedRequest): void {
-  const dir = logFolder(places);
+export function logRequest(paths: MachinePaths, request: LoggedRequest): void {
+  const dir = logFolder(paths);
   appendJsonLines(path.join(dir, `${request.at.slice(0, 10)}.jsonl`), [{ version: VERSION, ...request }]);
   for (const name of dayFiles(dir))
     if (name < oldestKeptTime().slice(0, 10)) fs.rmSync(path.join(dir, name), { force: true });
 }
 
 /** Returns the requests that have not expired, oldest first. */
-export function readRequests(places: MachinePaths): LoggedRequest[] {
-  const [dir, since] = [logFolder(places), oldestKeptTime()];
+export function readRequests(paths: MachinePaths): LoggedRequest[] {
+  const [dir, since] = [logFolder(paths), oldestKeptTime()];
   return dayFiles(dir).flatMap((name) => {
     const file = path.join(dir, name);
     return (readText(file) ?? "").split("\n").flatMap((line) => {

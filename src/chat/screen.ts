@@ -1,5 +1,4 @@
 // Prints the model's answer to standard output, and all status messages to standard error.
-
 import type { SessionEvent } from "../index.ts";
 import { valueAt } from "../system/files.ts";
 import { clip, count } from "../system/format.ts";
@@ -19,9 +18,9 @@ export function createScreen(short: ShortenPaths) {
     isMidLine = false;
   }
 
-  function note(text: string, tone = style.dim): void {
+  function note(text: string, colour = style.dim): void {
     endLine();
-    printError(tone(short(stripStyles(text))));
+    printError(colour(short(stripStyles(text))));
   }
 
   const onWarning = (message: string): void => note(message, style.yellow);

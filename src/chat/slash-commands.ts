@@ -25,9 +25,7 @@ async function choose<T>(keyboard: Keyboard, question: string, items: T[], cells
   return chosen;
 }
 
-function switchTo(chat: Chat, session: AgentSession): void {
-  Object.assign(chat, { session, rules: [] });
-}
+const switchTo = (chat: Chat, session: AgentSession) => Object.assign(chat, { session, rules: [] });
 
 const saveRule: Action = async (chat, keyboard, text) => {
   if (!text) throw new CarryoverError("bad-input", "Give the rule after the #.");
@@ -76,7 +74,7 @@ const rewind: Action = async (chat, keyboard) => {
   ]);
   const what =
     files.length > 0
-      ? await choose(keyboard, "Restore what?", ["both", "files", "conversation"] as const, (word) => [word])
+      ? await choose(keyboard, "Restore what?", ["both", "files", "conversation"] as const, (kind) => [kind])
       : "conversation";
   const { restored, skipped } = await chat.session.rewind(id, what);
   for (const path of restored) chat.note(`Restored ${path}`);

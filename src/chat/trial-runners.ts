@@ -37,11 +37,7 @@ export interface Runner {
 
 const trialEnv = ({ env }: Workspace) => ({ ...env, CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" });
 
-async function withTrialMemory<T>(
-  workspace: Workspace,
-  dir: string,
-  use: (memory: InternalMemory) => Promise<T>,
-): Promise<T> {
+async function withTrialMemory<T>(workspace: Workspace, dir: string, use: (memory: InternalMemory) => Promise<T>) {
   const { cwd, managedDir } = workspace;
   const settings = JSON.stringify(NO_HOOKS);
   const memory = await openMemory({ cwd, managedDir, env: trialEnv(workspace), addDirs: [dir], settings });

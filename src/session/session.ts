@@ -4,16 +4,8 @@ import path from "node:path";
 import { addPrompt, touchFile } from "./context/add-context.ts";
 import { describeContext } from "./context/breakdown.ts";
 import { compact, type Summariser } from "./context/compact.ts";
-import { appendRecords, messagesToSend, recordedMessages } from "./log/log.ts";
-import {
-  type Block,
-  type Call,
-  callsWithoutResult,
-  type RecordedBlock,
-  type ToolCall,
-  toBlocks,
-  toolCalls,
-} from "./log/messages.ts";
+import { appendRecords, messagesToSend, unansweredCalls } from "./log/log.ts";
+import { type Block, type Call, type RecordedBlock, type ToolCall, toBlocks, toolCalls } from "./log/messages.ts";
 import { listCheckpoints } from "./rewind/checkpoints.ts";
 import type { Rewound } from "./rewind/rewind.ts";
 import { recordToolChanges, watchFile } from "./rewind/snapshots.ts";
@@ -81,10 +73,10 @@ export class AgentSession {
 
   /** Adds the model's answer, and returns the tool calls in it. */
   reply(reply: Reply | string): ToolCall[] {
-    const given: Reply = typeof reply === "string" ? { content: reply } : reply;
-    const { id = `msg_${randomUUID()}`, model = this.model, stop_reason = null } = given;
-    const content = toBlocks(given.content as string | Block[]);
-    const usage = { input_tokens: 0, output_tokens: 0, ...given.usage };
+    const answer: Reply = typeof reply === "string" ? { content: reply } : reply;
+    const { id = `msg_${randomUUID()}`, model = this.model, stop_reason = null } = answer;
+    const content = toBlocks(answer.content as string | Block[]);
+    const usage = { input_tokens: 0, output_tokens: 0, ...answer.usage };
     const message = { id, type: "message", role: "assistant", model, content, stop_reason, usage };
     if (content.length > 0) appendRecords(this.#state.log, { type: "assistant", message });
     this.#state.model = model;
@@ -99,7 +91,7 @@ export class AgentSession {
 
   /** The tool calls that have no result yet. */
   unanswered(): ToolCall[] {
-    return callsWithoutResult(recordedMessages(this.#state.log));
+    return unansweredCalls(this.#state.log);
   }
 
   /** Adds the result of a call that was answered elsewhere, such as by the user. No hook runs. */

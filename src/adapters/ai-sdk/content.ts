@@ -5,8 +5,8 @@ import type { LanguageModelMiddleware } from "ai";
 import type { Answer, RecordedBlock } from "../../index.ts";
 
 export type Prompt = Parameters<NonNullable<LanguageModelMiddleware["transformParams"]>>[0]["params"]["prompt"];
-type PartOf<Role> = Extract<Prompt[number], { role: Role; content: unknown[] }>["content"][number];
-export type Output = Extract<PartOf<"tool">, { type: "tool-result" }>["output"];
+type MessagePart<Role> = Extract<Prompt[number], { role: Role; content: unknown[] }>["content"][number];
+export type Output = Extract<MessagePart<"tool">, { type: "tool-result" }>["output"];
 type Item = Extract<Output, { type: "content" }>["value"][number];
 
 /** Any block, with the fields that are read here. */
@@ -23,6 +23,8 @@ export const joinText = (content: string | readonly { type: string; text?: strin
     ? content
     : content.flatMap((part) => (part.type === "text" ? (part.text ?? "") : [])).join("\n");
 
+const toBase64 = (data: string | Uint8Array) =>
+  typeof data === "string" ? data : Buffer.from(data).toString("base64");
 const cloneAsJson = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 
 /** If Anthropic's API does not accept a file's type, the block is a text placeholder. */
@@ -57,9 +59,8 @@ export function toOutput(result: { content: Answer["content"]; is_error?: boolea
   const { content, is_error, original } = result;
   if (original) return original as Output;
   if (is_error) return { type: "error-text", value: joinText(content) };
-  return typeof content === "string"
-    ? { type: "text", value: content }
-    : { type: "content", value: content.map(blockToItem) };
+  if (typeof content === "string") return { type: "text", value: content };
+  return { type: "content", value: content.map(blockToItem) };
 }
 
 /** The SDK renames the older `media` item before a provider sees it. */
@@ -72,19 +73,19 @@ function outputToContent(output: Output): Answer["content"] {
   return output.type.endsWith("json") ? JSON.stringify(output.value ?? null) : String(output.value);
 }
 
-export function toAnswer(given: Output): Answer {
-  // A copy, since the tool may go on changing the object that it returned.
-  const output = cloneAsJson(given.type === "content" ? { ...given, value: given.value.map(upgradeMediaItem) } : given);
+export function toAnswer(raw: Output): Answer {
+  // A copy, since the tool may still change the object that it returned.
+  const output = cloneAsJson(raw.type === "content" ? { ...raw, value: raw.value.map(upgradeMediaItem) } : raw);
   const [content, isError] = [cloneAsJson(outputToContent(output)), /^(error|execution)-/.test(output.type)];
   const isExact = isDeepStrictEqual(cloneAsJson(toOutput({ content, is_error: isError })), output);
   return { content, isError, original: isExact ? undefined : output };
 }
 
 /** Converts a text or file block of a user's message. Other blocks give no parts. */
-export function toUserParts({ type, text, title: filename, source, original }: AnyBlock): PartOf<"user">[] {
+export function toUserParts({ type, text, title: filename, source, original }: AnyBlock): MessagePart<"user">[] {
   if (original && type !== "tool_result") {
-    const part = original as PartOf<"user"> & { url?: string };
-    return [part.url ? ({ ...part, data: new URL(part.url) } as PartOf<"user">) : part];
+    const part = original as MessagePart<"user"> & { url?: string };
+    return [part.url ? ({ ...part, data: new URL(part.url) } as MessagePart<"user">) : part];
   }
   if (type === "text") return [{ type, text: text ?? "" }];
   const mediaType = source?.media_type ?? (type === "image" ? "image/*" : "application/pdf");
@@ -92,14 +93,11 @@ export function toUserParts({ type, text, title: filename, source, original }: A
   return data ? [{ type: "file", mediaType, data, filename }] : [];
 }
 
-export const toPromptBlocks = (parts: PartOf<"user">[]): RecordedBlock[] =>
+export const toPromptBlocks = (parts: MessagePart<"user">[]): RecordedBlock[] =>
   parts.map((part) => {
     if (part.type === "text") return { type: "text", text: part.text };
     const { data, ...rest } = part;
-    const source =
-      data instanceof URL
-        ? { url: data.href }
-        : { data: typeof data === "string" ? data : Buffer.from(data).toString("base64") };
+    const source = data instanceof URL ? { url: data.href } : { data: toBase64(data) };
     const block = fileBlock(part.mediaType, source, part.filename);
     const isExact = block.source && "data" in source && !part.providerOptions && block.title === part.filename;
     return cloneAsJson({ ...block, original: isExact ? undefined : { ...rest, ...source } }) as RecordedBlock;

@@ -28,7 +28,7 @@ export function describeContext(state: SessionState): Breakdown {
   const fileTokens = (isIndex: boolean): number =>
     sum(startup.files.map((file) => ((file.scope === "auto") === isIndex ? file.tokens : 0)));
   const messageTokens = (isCounted: (origin: LogMessage["carryover"]) => unknown): number =>
-    sum(log.messages.filter((entry) => isCounted(entry.carryover)).map(({ message }) => jsonTokens(message.content)));
+    sum(log.messages.filter(({ carryover }) => isCounted(carryover)).map(({ message }) => jsonTokens(message.content)));
   return {
     files: [...startup.files, ...touched],
     recalled: recalledPaths(log),

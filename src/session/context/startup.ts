@@ -1,5 +1,4 @@
 // Loads the instructions, index and hooks that a session starts with. Compaction loads them again.
-
 import { formatFiles, maySendToModel } from "../../context/files-for-model.ts";
 import { readIndexFile } from "../../context/index-file.ts";
 import { savingGuidance } from "../../context/saving-guidance.ts";

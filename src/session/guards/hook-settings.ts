@@ -12,8 +12,7 @@ import { readPluginHooks } from "./plugin-hooks.ts";
 const EVENTS = ["InstructionsLoaded", "PreToolUse"] as const;
 const DEFAULT_SECONDS = 600;
 
-/** The request that a hook of type `http` sends. */
-export interface HookRequest {
+export interface HttpHookRequest {
   url: string;
   headers: JsonObject;
   /** The environment variables that the headers may use. */
@@ -26,7 +25,7 @@ export interface Hook {
   event: (typeof EVENTS)[number];
   matcher: string;
   type: string;
-  request: HookRequest | undefined;
+  request: HttpHookRequest | undefined;
   command: string;
   /** If set, `command` is a program that runs with these arguments and no shell. */
   args: string[] | undefined;
@@ -42,7 +41,6 @@ export interface Hook {
   env?: Record<string, string>;
 }
 
-/** The input of one run of a hook. */
 export interface HookInput {
   cwd: string;
   env: Env;
@@ -64,7 +62,7 @@ function mergedList(files: SettingsFile[], key: string): string[] | undefined {
   return lists.length > 0 ? lists.flat().map(String) : undefined;
 }
 
-function parseRequest({ url, headers, allowedEnvVars }: JsonObject, files: SettingsFile[]): HookRequest {
+function parseRequest({ url, headers, allowedEnvVars }: JsonObject, files: SettingsFile[]): HttpHookRequest {
   const permitted = mergedList(files, "httpHookAllowedEnvVars");
   const asked = Array.isArray(allowedEnvVars) ? allowedEnvVars.map(String) : [];
   return {

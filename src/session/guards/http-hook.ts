@@ -1,6 +1,6 @@
 // Runs a hook of type `http`. The payload is posted to its URL, and the response is read like a command's output.
 import { errorMessage } from "../../system/errors.ts";
-import type { HookInput, HookOutput, HookRequest } from "./hook-settings.ts";
+import type { HookInput, HookOutput, HttpHookRequest } from "./hook-settings.ts";
 
 /** Whether `text` matches `pattern`, in which `*` matches any characters. */
 function matchesWildcard(pattern: string, text: string): boolean {
@@ -16,7 +16,7 @@ function matchesWildcard(pattern: string, text: string): boolean {
   return text.startsWith(first) && text.slice(at).endsWith(last);
 }
 
-export async function runHttpHook(request: HookRequest, seconds: number, input: HookInput): Promise<HookOutput> {
+export async function runHttpHook(request: HttpHookRequest, seconds: number, input: HookInput): Promise<HookOutput> {
   const { url, headers, variables, allowedUrls } = request;
   const { env, payload, signal } = input;
   const failed = (stderr: string): HookOutput => ({ status: null, stdout: "", stderr });

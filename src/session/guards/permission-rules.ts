@@ -2,6 +2,7 @@
 import path from "node:path";
 import { resolveWriteTarget } from "../../changes/write-target.ts";
 import { createPatternMatcher } from "../../instructions/patterns.ts";
+import { groupBy } from "../../system/collections.ts";
 import { valueAt } from "../../system/files.ts";
 import { realPath, relativePosix } from "../../system/paths.ts";
 import { isRepositoryScope, type SettingsFile } from "../../workspace/settings.ts";
@@ -34,24 +35,21 @@ function namesTool(name: string, tool: string): boolean {
 }
 
 /** Returns the folder that a pattern is relative to, and the pattern as a `.gitignore` line in that folder. */
-function anchorPattern({ cwd, home }: Workspace, source: SettingsFile, given: string): [string, string] {
-  const [not, pattern] = given.startsWith("!") ? ["!", given.slice(1)] : ["", given];
+function anchorPattern({ cwd, home }: Workspace, source: SettingsFile, rule: string): [string, string] {
+  const [not, pattern] = rule.startsWith("!") ? ["!", rule.slice(1)] : ["", rule];
   if (pattern.startsWith("//")) return [path.parse(cwd).root, not + pattern.slice(1)];
   if (pattern.startsWith("~/")) return [home, not + pattern.slice(1)];
   if (!pattern.startsWith("/")) return [cwd, not + pattern.replace(/^\.\//, "")];
-  if (isRepositoryScope(source.scope)) return [path.resolve(source.path, "../.."), given];
-  return [source.scope === "user" ? path.dirname(source.path) : cwd, given];
+  if (isRepositoryScope(source.scope)) return [path.resolve(source.path, "../.."), rule];
+  return [source.scope === "user" ? path.dirname(source.path) : cwd, rule];
 }
 
 async function coversFile(workspace: Workspace, source: SettingsFile, patterns: string[], file: string) {
-  const byFolder = new Map<string, string[]>();
-  for (const [dir, line] of patterns.map((pattern) => anchorPattern(workspace, source, pattern))) {
-    byFolder.set(dir, [...(byFolder.get(dir) ?? []), line.replace(/^(!?\/)\*\*$/, "$1*")]);
-  }
-  for (const [dir, lines] of byFolder) {
-    const matches = await createPatternMatcher(lines);
-    if (matches(relativePosix(dir, file)) || matches(relativePosix(realPath(dir), resolveWriteTarget(file))))
-      return true;
+  const anchored = patterns.map((pattern) => anchorPattern(workspace, source, pattern));
+  for (const [dir, group] of groupBy(anchored, ([dir]) => dir)) {
+    const matches = await createPatternMatcher(group.map(([, line]) => line.replace(/^(!?\/)\*\*$/, "$1*")));
+    if (matches(relativePosix(dir, file))) return true;
+    if (matches(relativePosix(realPath(dir), resolveWriteTarget(file)))) return true;
   }
   return false;
 }
@@ -68,11 +66,7 @@ async function coversCall(workspace: Workspace, source: SettingsFile, rules: str
 }
 
 /** Returns the path of the first settings file whose `deny` or `ask` rules cover a call. */
-export async function findRuleFile(
-  workspace: Workspace,
-  list: "deny" | "ask",
-  use: ToolUse,
-): Promise<string | undefined> {
+export async function findRuleFile(workspace: Workspace, list: "deny" | "ask", use: ToolUse) {
   for (const source of workspace.settings) {
     const rules = [valueAt(source.values, "permissions", list)].flat().filter((rule) => typeof rule === "string");
     if (rules.length > 0 && (await coversCall(workspace, source, rules, use))) return source.path;

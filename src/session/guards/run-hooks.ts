@@ -109,7 +109,7 @@ export async function checkToolCall(state: SessionState, call: Call, signal?: Ab
   const outputs = await runHooks(state, selected, { permission_mode: "default", ...fields }, signal);
   const decisions = outputs.map(parseDecision);
   const input = decisions.findLast((decision) => decision.input)?.input ?? call.input;
-  const [denied, asked] = ["deny", "ask"].map((word) => decisions.find(({ decision }) => decision === word));
+  const [denied, asked] = ["deny", "ask"].map((kind) => decisions.find(({ decision }) => decision === kind));
   const refusedBy = ({ reason }: HookDecision): string =>
     `PreToolUse:${tool} hook error: ${reason || "a hook refused the call"}`;
   if (denied) return { input, denial: refusedBy(denied) };

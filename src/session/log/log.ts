@@ -6,7 +6,7 @@ import { appendJsonLines } from "../../system/private-files.ts";
 import { claudeProjectDir } from "../../workspace/auto-memory.ts";
 import { requireHome } from "../../workspace/machine-paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { type Block, type Message, normalizeMessages, type RecordedBlock, toBlocks } from "./messages.ts";
+import { type Block, type Message, matchResults, normalizeMessages, type RecordedBlock, toBlocks } from "./messages.ts";
 
 /** A transcript record that contains a message. */
 export interface LogMessage {
@@ -133,8 +133,8 @@ export function userRecord(blocks: string | RecordedBlock[], extra: Partial<LogM
   return { type: "user", message: { role: "user", content }, ...extra, ...kept };
 }
 
-/** Returns the messages exactly as recorded. An API may reject them, so send `messagesToSend` instead. */
-export const recordedMessages = ({ messages }: SessionLog, withOriginals = false): Message[] =>
+/** Returns the messages exactly as recorded. An API may reject them. */
+const recordedMessages = ({ messages }: SessionLog, withOriginals = false): Message[] =>
   messages.map(({ type, message, carryover }) => ({
     role: type,
     content: toBlocks(message.content).map((block, i) => {
@@ -145,3 +145,6 @@ export const recordedMessages = ({ messages }: SessionLog, withOriginals = false
 
 export const messagesToSend = (log: SessionLog, withOriginals = false): Message[] =>
   normalizeMessages(recordedMessages(log, withOriginals));
+
+export const unansweredCalls = (log: SessionLog) =>
+  [...matchResults(recordedMessages(log))].flatMap(([call, result]) => (result ? [] : call));

@@ -47,7 +47,7 @@ const missingResult = ({ id }: ToolCall): ToolResult => ({
 });
 
 /** Pairs calls with results. Calls run in parallel, so a result may be recorded turns later, or before its call. */
-function matchResults(messages: Message[]): Map<ToolCall, ToolResult | undefined> {
+export function matchResults(messages: Message[]): Map<ToolCall, ToolResult | undefined> {
   const results = new Map<ToolCall, ToolResult | undefined>();
   const [calls, early] = [new Map<string, ToolCall>(), new Map<string, ToolResult>()];
   for (const block of messages.flatMap(({ content }) => content)) {
@@ -63,9 +63,6 @@ function matchResults(messages: Message[]): Map<ToolCall, ToolResult | undefined
   }
   return results;
 }
-
-export const callsWithoutResult = (messages: Message[]): ToolCall[] =>
-  [...matchResults(messages)].flatMap(([call, result]) => (result ? [] : call));
 
 function mergeTurns(messages: Message[]): Message[] {
   const turns: Message[] = [];

@@ -29,18 +29,21 @@ export interface ResumedSession {
 const withoutCacheControl = ({ cache_control: _, ...block }: JsonObject): JsonObject => block;
 
 /** Keeps a result as the tool returned it, except for Claude Code's empty texts and references to its own tools. */
-function withPortableResult(result: JsonObject, isOurs: boolean): JsonObject {
+function withPortableResult(result: JsonObject, byCarryover: boolean): JsonObject {
   if (typeof result.content === "string") return result;
-  const isPortable = ({ type, text }: JsonObject) => isOurs || (type === "text" ? text : type !== "tool_reference");
-  return { ...result, content: asObjects(result.content).filter(isPortable).map(withoutCacheControl) };
+  const isPortable = ({ type, text }: JsonObject) => (type === "text" ? text : type !== "tool_reference");
+  const blocks = asObjects(result.content).map(withoutCacheControl);
+  return { ...result, content: byCarryover ? blocks : blocks.filter(isPortable) };
 }
 
-function portableContent(content: unknown, isOurs: boolean): string | Block[] {
+function portableContent(content: unknown, byCarryover: boolean): string | Block[] {
   if (typeof content === "string") return content;
   return asObjects(content)
     .filter(({ type, text }) => (type === "text" ? asText(text) : PORTABLE.includes(asText(type))))
     .map(withoutCacheControl)
-    .map((block) => (block.type === "tool_result" ? withPortableResult(block, isOurs) : block)) as unknown as Block[];
+    .map((block) =>
+      block.type === "tool_result" ? withPortableResult(block, byCarryover) : block,
+    ) as unknown as Block[];
 }
 
 function parseMessage(record: JsonObject): LogMessage[] {
@@ -87,9 +90,9 @@ export function readSessionLog(workspace: Workspace, file: string, stored: boole
       messages,
       lastId: leaf?.uuid ?? null,
       promptIds,
-      snapshots: snapshots.map(({ name, cwd, root, follows: _, ...taken }) => ({
-        ...taken,
-        path: relocate(taken.path, cwd, root),
+      snapshots: snapshots.map(({ name, cwd, root, follows: _, ...snapshot }) => ({
+        ...snapshot,
+        path: relocate(snapshot.path, cwd, root),
         ...(name && { copy: copyPath(workspace, sessionId, name) }),
       })),
     };

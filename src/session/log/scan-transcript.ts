@@ -23,7 +23,7 @@ export interface RecordNode {
   kept?: { nodes: RecordNode[]; after: string };
 }
 
-export interface Outline {
+export interface TranscriptScan {
   leaf?: RecordNode;
   model?: string;
   agent?: string;
@@ -45,52 +45,45 @@ function chainTo(last: RecordNode | undefined, first?: RecordNode): RecordNode[]
 export function conversationTo(leaf: RecordNode | undefined): RecordNode[] {
   const chain = chainTo(leaf);
   const kept = chain[0]?.kept;
-  const whole = kept
-    ? chain.toSpliced(chain.findIndex(({ uuid }) => uuid === kept.after) + 1, 0, ...kept.nodes)
-    : chain;
+  const withKept = kept && chain.toSpliced(chain.findIndex(({ uuid }) => uuid === kept.after) + 1, 0, ...kept.nodes);
   // `splice` empties the shared list, so each exchange appears once, at its first record.
-  return whole.filter((node) => node.hasMessage).flatMap((node) => node.exchange?.splice(0) ?? node);
+  return (withKept ?? chain).filter((node) => node.hasMessage).flatMap((node) => node.exchange?.splice(0) ?? node);
 }
 
 /** Returns the ids of all records of the session that ends at `leaf`, including rewound and compacted ones. */
 function reachableIds(leaf: RecordNode | undefined): Set<string> {
-  const ids = new Set<string>();
-  const seen = new Set<RecordNode | undefined>([leaf]);
-  for (const node of seen) {
-    if (!node) continue;
-    ids.add(node.uuid);
-    seen.add(node.parent).add(node.previous).add(node.kept?.nodes.at(-1));
-  }
-  return ids;
+  // Iterating over a set also visits the items that are added along the way.
+  const seen = new Set([leaf]);
+  for (const node of seen) seen.add(node?.parent).add(node?.previous).add(node?.kept?.nodes.at(-1));
+  return new Set([...seen].flatMap((node) => node?.uuid ?? []));
 }
 
-export function scanTranscript(fd: number): Outline {
-  const outline: Outline = { cwds: new Set(), promptIds: [], snapshots: [] };
+export function scanTranscript(fd: number): TranscriptScan {
+  const scan: TranscriptScan = { cwds: new Set(), promptIds: [], snapshots: [] };
   const nodes = new Map<string, RecordNode>();
-  const exchangeOfCall = new Map<unknown, RecordNode[]>();
+  const exchangeByCallId = new Map<unknown, RecordNode[]>();
   let reply: { id: unknown; exchange: RecordNode[] } | undefined;
 
   function add(record: JsonObject, uuid: string, start: number, end: number): void {
     const { id, model, content } = asObject(record.message);
     const isBoundary = record.subtype === "compact_boundary";
     const parent =
-      record.parentUuid === null || isBoundary ? undefined : (nodes.get(asText(record.parentUuid)) ?? outline.leaf);
+      record.parentUuid === null || isBoundary ? undefined : (nodes.get(asText(record.parentUuid)) ?? scan.leaf);
     const hasMessage = content !== undefined || valueAt(record, "attachment", "type") === "queued_command";
     const node: RecordNode = { uuid, parent, start, end, hasMessage };
     if (isBoundary || record.content === REWIND_MARKER) {
-      node.previous =
-        nodes.get(asText(record.logicalParentUuid ?? valueAt(record, "carryover", "from"))) ?? outline.leaf;
+      node.previous = nodes.get(asText(record.logicalParentUuid ?? valueAt(record, "carryover", "from"))) ?? scan.leaf;
     }
     if (record.type === "assistant") {
       if (!id || id !== reply?.id) reply = { id, exchange: [] };
-      if (model !== "<synthetic>") outline.model = asText(model) || outline.model;
+      if (model !== "<synthetic>") scan.model = asText(model) || scan.model;
       node.exchange = reply.exchange;
       for (const block of asObjects(content))
-        if (block.type === "tool_use") exchangeOfCall.set(block.id, reply.exchange);
+        if (block.type === "tool_use") exchangeByCallId.set(block.id, reply.exchange);
     } else if (asObjects(content)[0]?.type === "tool_result") {
-      node.exchange = exchangeOfCall.get(asObjects(content)[0]?.tool_use_id);
+      node.exchange = exchangeByCallId.get(asObjects(content)[0]?.tool_use_id);
     } else if (record.type === "user") {
-      outline.promptIds.push(uuid);
+      scan.promptIds.push(uuid);
       if (!record.isMeta) reply = undefined;
     }
     node.exchange?.push(node);
@@ -98,7 +91,7 @@ export function scanTranscript(fd: number): Outline {
     const head = nodes.get(asText(headUuid));
     if (head) node.kept = { nodes: chainTo(nodes.get(asText(tailUuid)), head), after: asText(anchorUuid) };
     nodes.set(uuid, node);
-    if (record.type !== "progress") outline.leaf = node;
+    if (record.type !== "progress") scan.leaf = node;
   }
 
   let [start, cwd, firstCwd] = [0, "", ""];
@@ -106,17 +99,17 @@ export function scanTranscript(fd: number): Outline {
     const record = parseRecord(bytes.toString()) ?? {};
     cwd = asText(record.cwd) || cwd;
     firstCwd ||= cwd;
-    if (cwd) outline.cwds.add(cwd);
-    if (record.type === "agent-setting") outline.agent = asText(record.agentSetting) || undefined;
+    if (cwd) scan.cwds.add(cwd);
+    if (record.type === "agent-setting") scan.agent = asText(record.agentSetting) || undefined;
     else if (typeof record.uuid === "string" && !record.isSidechain) add(record, record.uuid, start, end);
-    else outline.snapshots.push(...parseSnapshots(record, cwd, firstCwd));
-    if (record.toolUseResult) outline.snapshots.push(...parseEditReport(record, outline.snapshots));
+    else scan.snapshots.push(...parseSnapshots(record, cwd, firstCwd));
+    if (record.toolUseResult) scan.snapshots.push(...parseEditReport(record, scan.snapshots));
     start = end;
   }
-  const own = reachableIds(outline.leaf);
+  const own = reachableIds(scan.leaf);
   return {
-    ...outline,
-    promptIds: outline.promptIds.filter((id) => own.has(id)),
-    snapshots: outline.snapshots.filter(({ follows }) => own.has(follows) || !nodes.has(follows)),
+    ...scan,
+    promptIds: scan.promptIds.filter((id) => own.has(id)),
+    snapshots: scan.snapshots.filter(({ follows }) => own.has(follows) || !nodes.has(follows)),
   };
 }

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { FileChange } from "../../changes/plan.ts";
+import { groupBy } from "../../system/collections.ts";
 import { CarryoverError, errorMessage } from "../../system/errors.ts";
 import { lstatIfExists } from "../../system/files.ts";
 import { ancestors } from "../../system/paths.ts";
@@ -20,16 +21,19 @@ export interface Rewound {
   skipped: { path: string; reason: string }[];
 }
 
+/** One file's snapshots since a prompt. The first is the file as it was at that prompt. */
+type FileHistory = [Snapshot, ...Snapshot[]];
+
 /** Whether someone else changed the file, either between two of the session's edits or after the last one. */
-function wasChangedByOthers({ startup, log }: SessionState, taken: Snapshot[], now: string | null): boolean {
-  // At each prompt Claude Code lists every file that it has edited, whether or not it goes on to edit it again.
-  const isOnlyListed = taken.every(({ before, isEditReport }) => !before && !isEditReport);
-  if (isOnlyListed && log.snapshots.some(({ path, isEditReport }) => isEditReport && path === taken[0]?.path))
+function wasChangedByOthers({ startup, log }: SessionState, history: FileHistory, now: string | null): boolean {
+  // At each prompt Claude Code lists every file that it has edited, whether or not it edits the file again.
+  const isOnlyListed = history.every(({ before, isEditReport }) => !before && !isEditReport);
+  if (isOnlyListed && log.snapshots.some(({ path, isEditReport }) => isEditReport && path === history[0].path))
     return true;
   let previous: Snapshot | undefined;
   const differs = (text: string | null): boolean =>
     (previous?.isEditReport ? hashWithLf : hashContent)(text) !== previous?.after?.digest;
-  for (const next of taken) {
+  for (const next of history) {
     if (previous?.after && next.before?.digest !== previous.after.digest) {
       if (next.before && next.isEditReport === previous.isEditReport) return true;
       if (!next.isEditReport && differs(readStoredText(startup.machine, log, next))) return true;
@@ -40,11 +44,11 @@ function wasChangedByOthers({ startup, log }: SessionState, taken: Snapshot[], n
 }
 
 /** Returns the mode to restore, or undefined to keep the current one. A `chmod` by the user is never undone. */
-function modeToRestore(taken: Snapshot[], now: number | undefined): number | undefined {
-  const { before, copy } = taken[0] as Snapshot;
+function modeToRestore(history: FileHistory, now: number | undefined): number | undefined {
+  const { before, copy } = history[0];
   if (now === undefined) return before?.mode ?? (copy ? fileMode(copy) : undefined);
-  const sessionChangedMode = taken.some(({ before, after }) => after && before?.mode !== after.mode);
-  const userChangedMode = (taken.at(-1)?.after?.mode ?? now) !== now;
+  const sessionChangedMode = history.some(({ before, after }) => after && before?.mode !== after.mode);
+  const userChangedMode = (history.at(-1)?.after?.mode ?? now) !== now;
   return sessionChangedMode && !userChangedMode && before?.mode !== now ? before?.mode : undefined;
 }
 
@@ -59,15 +63,15 @@ function restoreFolders({ path: file, folderModes = [] }: Snapshot): void {
   }
 }
 
-function planRestore(state: SessionState, taken: Snapshot[]): FileChange[] {
+function planRestore(state: SessionState, history: FileHistory): FileChange[] {
   const { machine } = state.startup;
-  const first = taken[0] as Snapshot;
+  const [first] = history;
   const { path: file, newFolder, copy } = first;
   checkFileAccess(machine, file);
   const [before, after] = [readUtf8File(file), readStoredText(machine, state.log, first)];
-  const mode = after === null ? undefined : modeToRestore(taken, fileMode(file));
+  const mode = after === null ? undefined : modeToRestore(history, fileMode(file));
   if (before === after && mode === undefined) return [];
-  if (before !== after && wasChangedByOthers(state, taken, before)) {
+  if (before !== after && wasChangedByOthers(state, history, before)) {
     const where = copy ? ` Its earlier text is in ${copy}.` : "";
     throw new CarryoverError("conflict", `It was also changed outside this session, and that would be lost.${where}`);
   }
@@ -79,37 +83,34 @@ function planRestore(state: SessionState, taken: Snapshot[]): FileChange[] {
 
 /** If the file was named through a symlink that a tool then deleted, restores the symlink. */
 function restoreLink({ startup: { machine } }: SessionState, { path: file, link, after }: Snapshot): string[] {
-  const at = link && !after && path.resolve(file, "..", link.path);
-  if (!at || lstatIfExists(at)) return [];
-  checkFileAccess(machine, at);
-  fs.mkdirSync(path.dirname(at), { recursive: true });
-  fs.symlinkSync(link.target, at);
-  return [at];
+  const symlink = link && !after && path.resolve(file, "..", link.path);
+  if (!symlink || lstatIfExists(symlink)) return [];
+  checkFileAccess(machine, symlink);
+  fs.mkdirSync(path.dirname(symlink), { recursive: true });
+  fs.symlinkSync(link.target, symlink);
+  return [symlink];
 }
 
 /** Restores the files to their state at a prompt, in one change. The text that this overwrites is copied first. */
 async function restoreFiles(state: SessionState, id: string): Promise<Rewound> {
   const { promptIds, snapshots } = state.log;
   const laterPrompts = new Set(promptIds.slice(promptIds.lastIndexOf(id)));
-  // The first snapshot in each list is the file as it was at the prompt.
-  const byFile = new Map<string, Snapshot[]>();
-  for (const taken of snapshots.filter(({ prompt }) => laterPrompts.has(prompt))) {
-    if (!byFile.get(taken.path)?.push(taken)) byFile.set(taken.path, [taken]);
-  }
+  const later = snapshots.filter(({ prompt }) => laterPrompts.has(prompt));
+  const byFile = groupBy(later, (snapshot) => snapshot.path);
   const skipped: Rewound["skipped"] = [];
-  const forEachFile = <T>(work: (taken: Snapshot[]) => T[]): T[] =>
-    [...byFile].flatMap(([file, taken]) => {
+  const forEachFile = <T>(work: (history: FileHistory) => T[]): T[] =>
+    [...byFile].flatMap(([file, history]) => {
       try {
-        return work(taken);
+        return work(history);
       } catch (error) {
         skipped.push({ path: file, reason: errorMessage(error) });
         byFile.delete(file);
         return [];
       }
     });
-  const plan = forEachFile((taken) => planRestore(state, taken));
+  const plan = forEachFile((history) => planRestore(state, history));
   if (plan.length > 0) await changeProjectFiles(state, plan, { fullCopy: true });
-  const links = forEachFile((taken) => taken.flatMap((snapshot) => restoreLink(state, snapshot)));
+  const links = forEachFile((history) => history.flatMap((snapshot) => restoreLink(state, snapshot)));
   return { restored: [...plan.map((change) => change.path), ...links], skipped };
 }
 

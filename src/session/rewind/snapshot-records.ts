@@ -41,8 +41,8 @@ export function encodeSnapshot(log: SessionLog, { cwd, root }: Workspace, snapsh
   return [{ type: "file-history-snapshot", messageId: prompt, snapshot: opening, isSnapshotUpdate: false }, delta];
 }
 
-function parseFileState(ours: JsonObject, side: "before" | "after"): FileState | undefined {
-  const [digest, mode] = [asText(ours[side]), valueAt(ours, "modes", side)];
+function parseFileState(extra: JsonObject, side: "before" | "after"): FileState | undefined {
+  const [digest, mode] = [asText(extra[side]), valueAt(extra, "modes", side)];
   return digest ? { digest, mode: typeof mode === "number" ? mode : undefined } : undefined;
 }
 
@@ -54,11 +54,11 @@ export function parseSnapshots(record: JsonObject, cwd: string, firstCwd: string
     ? { [asText(record.trackingPath)]: record.backup }
     : asObject(valueAt(record, "snapshot", "trackedFileBackups"));
   const prompt = asText(isDelta ? record.snapshotMessageId : valueAt(record, "snapshot", "messageId"));
-  const ours = asObject(record.carryover);
-  const { chunks, link, newFolder, folderModes } = ours as Partial<Snapshot>;
+  const extra = asObject(record.carryover);
+  const { chunks, link, newFolder, folderModes } = extra as Partial<Snapshot>;
   const follows = record.carryover ? asText(record.messageId) : prompt;
-  const [before, after] = [parseFileState(ours, "before"), parseFileState(ours, "after")];
-  const common = { prompt, follows, root: asText(ours.root), before, after, chunks, link, newFolder, folderModes };
+  const [before, after] = [parseFileState(extra, "before"), parseFileState(extra, "after")];
+  const common = { prompt, follows, root: asText(extra.root), before, after, chunks, link, newFolder, folderModes };
   return Object.entries(files).flatMap(([tracked, backup]) => {
     const { backupFileName: name, realParentDir } = asObject(backup);
     if (name !== null && !asText(name)) return [];
@@ -74,15 +74,14 @@ export function parseSnapshots(record: JsonObject, cwd: string, firstCwd: string
 export function parseEditReport(record: JsonObject, earlier: StoredSnapshot[]): StoredSnapshot[] {
   const { filePath, originalFile, content, oldString, newString, userModified } = asObject(record.toolUseResult);
   const isChange = typeof filePath === "string" && originalFile !== undefined;
-  const last = isChange && earlier.findLast((taken) => taken.path === filePath || taken.path === realPath(filePath));
+  const last = isChange && earlier.findLast(({ path }) => path === filePath || path === realPath(filePath));
   if (!last) return [];
-  const found = typeof originalFile === "string" ? originalFile : undefined;
+  const original = typeof originalFile === "string" ? originalFile : undefined;
   const edited = oldString
-    ? found && replaceAcrossLineEnds(found, asText(oldString), asText(newString)).after
+    ? original && replaceAcrossLineEnds(original, asText(oldString), asText(newString)).after
     : newString;
-  const stateOf = (text: unknown): FileState | undefined =>
+  const toFileState = (text: unknown): FileState | undefined =>
     typeof text === "string" ? { digest: hashWithLf(text) } : undefined;
-  return [
-    { ...last, isEditReport: true, before: stateOf(found), after: stateOf(!userModified && (content ?? edited)) },
-  ];
+  const after = toFileState(!userModified && (content ?? edited));
+  return [{ ...last, isEditReport: true, before: toFileState(original), after }];
 }

@@ -52,7 +52,7 @@ function storeChunk(workspace: Workspace, log: SessionLog, chunk: Buffer): strin
 export function storeText(workspace: Workspace, log: SessionLog, file: string, text: string | null, fullCopy = false) {
   if (text === null) return {};
   const bytes = Buffer.from(text);
-  const copies = new Set(log.snapshots.flatMap((taken) => (taken.path === file && taken.copy) || []));
+  const copies = new Set(log.snapshots.flatMap((snapshot) => (snapshot.path === file && snapshot.copy) || []));
   if (!log.path || (!fullCopy && copies.size > 0 && (copies.size + 1) * bytes.length > FULL_COPY_BYTES)) {
     return { chunks: splitIntoChunks(bytes).map((chunk) => storeChunk(workspace, log, chunk)) };
   }

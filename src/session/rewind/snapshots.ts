@@ -35,7 +35,7 @@ function takeSnapshot(state: SessionState, toolPath: string, text: string | null
   const { rootLog, startup } = state;
   const [file, prompt] = [resolveWriteTarget(toolPath), currentPromptId(rootLog)];
   const before = { digest: hashContent(text), mode: fileMode(file) };
-  const last = rootLog.snapshots.findLast((taken) => taken.path === file);
+  const last = rootLog.snapshots.findLast((snapshot) => snapshot.path === file);
   const isUnchanged = (last?.after?.digest ?? before.digest) === before.digest;
   const isStored = !fullCopy && last?.prompt === prompt && !last.isEditReport && isUnchanged;
   const { copy, chunks } = isStored ? last : storeText(startup.machine, rootLog, file, text, fullCopy);
@@ -43,9 +43,8 @@ function takeSnapshot(state: SessionState, toolPath: string, text: string | null
   const missing = ancestors(dir).findLast((folder) => !fs.existsSync(folder));
   const newFolder = missing && (path.relative(dir, missing) || ".");
   const linkPath = path.relative(dir, path.join(realPath(path.dirname(toolPath)), path.basename(toolPath)));
-  const link = lstatIfExists(toolPath)?.isSymbolicLink()
-    ? { path: linkPath, target: fs.readlinkSync(toolPath) }
-    : undefined;
+  const isSymlink = lstatIfExists(toolPath)?.isSymbolicLink();
+  const link = isSymlink ? { path: linkPath, target: fs.readlinkSync(toolPath) } : undefined;
   const folderModes = ancestors(dir)
     .filter((folder) => isInside(startup.machine.checkout, folder))
     .map((folder) => fileMode(folder) ?? null);
@@ -73,7 +72,8 @@ export async function changeProjectFiles(state: SessionState, plan: Plan, { full
     await apply(state.startup.workspace, plan);
   } catch (error) {
     // Record that the change did not happen, or a rewind would think that someone else had reverted the files.
-    for (const taken of snapshots) addSnapshot(state, { ...taken, before: taken.after, after: taken.before });
+    for (const snapshot of snapshots)
+      addSnapshot(state, { ...snapshot, before: snapshot.after, after: snapshot.before });
     throw error;
   }
   for (const { path: file, after, form } of plan) {
@@ -88,7 +88,7 @@ export function watchFile(state: SessionState, file: string): void {
 }
 
 const latestWatchedSnapshots = ({ rootLog: { watchedFiles, snapshots } }: SessionState): Snapshot[] =>
-  [...watchedFiles].flatMap((file) => snapshots.findLast((taken) => taken.path === file) ?? []);
+  [...watchedFiles].flatMap((file) => snapshots.findLast((snapshot) => snapshot.path === file) ?? []);
 
 /** Returns the file's current state if it differs from the state after its last snapshot. */
 function changedState({ path: file, after }: Snapshot): FileState | undefined {

@@ -37,7 +37,7 @@ export interface EditInput extends FileInput {
 type Rewrite = (before: string | null) => string;
 
 /** Resolves a model's path and checks access. `folder` is set if it leads into the memory folder, even by a symlink. */
-function resolveToolPath(state: SessionState, tool: string, toolPath: string): { file: string; folder?: NoteFolder } {
+function locateFile(state: SessionState, tool: string, toolPath: string): { file: string; folder?: NoteFolder } {
   const { workspace, machine, notes } = state.startup;
   const file = resolveFrom(machine.cwd, toolPath, machine.home);
   if (notes) {
@@ -58,7 +58,7 @@ function resolveToolPath(state: SessionState, tool: string, toolPath: string): {
 
 /** Returns a file's text, or the names in a folder. */
 async function readText(state: SessionState, toolPath: string): Promise<string> {
-  const { file, folder } = resolveToolPath(state, "Read", toolPath);
+  const { file, folder } = locateFile(state, "Read", toolPath);
   if (folder) {
     const { store, dir } = folder;
     if (await store.stat(file)) return requireUtf8(file, (await store.read(file)) ?? "");
@@ -87,13 +87,8 @@ async function changeNote(folder: NoteFolder, file: string, action: string, rewr
   return addIndexSizeWarning(`Changed ${file}.`, await loadIndex(file === indexPath(dir) ? result : ""));
 }
 
-export async function changeFile(
-  state: SessionState,
-  tool: string,
-  input: FileInput,
-  rewrite: Rewrite,
-): Promise<string> {
-  const { file, folder } = resolveToolPath(state, tool, input.file_path);
+export async function changeFile(state: SessionState, tool: string, input: FileInput, rewrite: Rewrite) {
+  const { file, folder } = locateFile(state, tool, input.file_path);
   if (folder) {
     const answer = await changeNote(folder, file, tool.toLowerCase(), rewrite);
     if (isNoteFile(folder.dir, file)) reportSavedNote(state, file);
@@ -123,8 +118,8 @@ function applyEdit(before: string | null, { file_path: file, old_string, new_str
   if (before === null) throw new CarryoverError("not-found", `There is no file ${file}.`);
   const { after, count } = replaceAcrossLineEnds(before, old_string, new_string);
   if (count === 1 || (count > 1 && replace_all)) return after;
-  const fault = count > 1 ? `occurs ${count} times in ${file}: add context, or set replace_all` : `is not in ${file}`;
-  throw new CarryoverError("bad-input", `old_string ${fault}.`);
+  const problem = count > 1 ? `occurs ${count} times in ${file}: add context, or set replace_all` : `is not in ${file}`;
+  throw new CarryoverError("bad-input", `old_string ${problem}.`);
 }
 
 export const editFile = (state: SessionState, input: EditInput): Promise<string> =>

@@ -9,7 +9,7 @@ export const memoryTools = ({ folder, search }: SessionNotes): Tool[] => [
   {
     name: "remember",
     description: "Save one fact for later sessions, as a note with its line in the index.",
-    required: { text: stringField("The fact, and why it holds") },
+    required: { text: stringField("The fact, and the reason for it") },
     optional: {
       type: { type: "string", enum: ["user", "feedback", "project", "reference"] },
       name: stringField("A few words joined by dashes. The name of an existing note replaces its text"),
@@ -41,8 +41,7 @@ export const memoryTools = ({ folder, search }: SessionNotes): Tool[] => [
   },
   {
     name: "memory",
-    description:
-      "View and change the files of the memory, which lie under /memories. /memories/MEMORY.md is the index.",
+    description: "View and change the memory's files, which are under /memories. /memories/MEMORY.md is the index.",
     required: { command: { type: "string", enum: ["view", "create", "str_replace", "insert", "delete", "rename"] } },
     optional: {
       path: stringField("For every command but rename"),

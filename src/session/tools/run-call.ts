@@ -83,9 +83,9 @@ export async function runCall(state: SessionState, call: Call, options: RunOptio
   // The caller's tools skip the queue: one may run a subagent, whose calls would then wait for it for ever.
   const running = options.execute ? run() : state.toolQueue.run("tools", true, run);
   const { file, ...answer } = await running.catch((error: unknown): Awaited<typeof running> => {
-    const isOurs = error instanceof CarryoverError;
-    const message = [errorMessage(error), isOurs && error.hint].filter(Boolean).join(" ");
-    const failure = options.failure?.(isOurs ? new Error(message, { cause: error }) : error);
+    const isCarryoverError = error instanceof CarryoverError;
+    const message = [errorMessage(error), isCarryoverError && error.hint].filter(Boolean).join(" ");
+    const failure = options.failure?.(isCarryoverError ? new Error(message, { cause: error }) : error);
     return { ...(failure ?? { content: message }), isError: true };
   });
   let recorded = answer.content as ToolResult["content"];

@@ -18,13 +18,14 @@ export interface ToolDefinition {
   input_schema: { type: "object"; properties: Record<string, Field>; required: string[] };
 }
 
-export interface Tool<Input = never> {
+export interface Tool {
   name: string;
   description: string;
   required: Record<string, Field>;
   optional?: Record<string, Field>;
   readOnly?: true;
-  run(input: Input, state: SessionState): Promise<string>;
+  /** `runTool` checks the input against the fields above, so each tool declares its own input type. */
+  run(input: never, state: SessionState): Promise<string>;
 }
 
 export const stringField = (description?: string): Field => ({ type: "string", description });
@@ -42,10 +43,10 @@ function isOfType(value: unknown, { type }: Field): boolean {
 
 /** Checks the input and passes only the declared fields to the tool, since a model may send anything. */
 export function runTool(tool: Tool, input: unknown, state: SessionState): Promise<string> {
-  const given = isObject(input) ? input : {};
+  const values = isObject(input) ? input : {};
   const fields = Object.entries({ ...tool.required, ...tool.optional }).flatMap(([name, field]) => {
-    if (isOfType(given[name], field)) return [[name, given[name]]];
-    if ((given[name] ?? null) === null && !(name in tool.required)) return [];
+    if (isOfType(values[name], field)) return [[name, values[name]]];
+    if ((values[name] ?? null) === null && !(name in tool.required)) return [];
     throw new CarryoverError("bad-input", `${tool.name} needs \`${name}\`, of type ${field.type}.`);
   });
   return tool.run(Object.fromEntries(fields) as never, state);
