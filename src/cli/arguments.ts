@@ -8,11 +8,8 @@ const COMMON_OPTIONS = {
 } as const;
 
 export function listOptions(command: Command): Options {
-  return {
-    ...command.options,
-    ...(command.render && { json: { help: "Print the result as JSON" } }),
-    ...COMMON_OPTIONS,
-  };
+  const json = command.render && { json: { help: "Print the result as JSON" } };
+  return { ...command.options, ...json, ...COMMON_OPTIONS };
 }
 
 /** Separates the command's name from its arguments. The name may come after `-C DIR`. */
@@ -62,10 +59,8 @@ export function parseArguments(name: string, command: Command, argv: string[]): 
     return parsed;
   } catch (cause) {
     const isUnknown = errorCode(cause) === "ERR_PARSE_ARGS_UNKNOWN_OPTION" && command.usage !== undefined;
-    throw usageError(
-      `${errorMessage(cause).replace(/\.\s.*/s, "")}.`,
-      `See \`carryover ${name} --help\`.${isUnknown ? " Text that starts with a dash goes after `--`." : ""}`,
-    );
+    const hint = `See \`carryover ${name} --help\`.${isUnknown ? " Text that starts with a dash goes after `--`." : ""}`;
+    throw usageError(`${errorMessage(cause).replace(/\.\s.*/s, "")}.`, hint);
   }
 }
 

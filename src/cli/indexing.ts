@@ -6,9 +6,7 @@ import { isTerminal, warn, writeRaw } from "../terminal/output.ts";
 const QUIET_MS = 700;
 const LONG_PASS_BYTES = 100 * MIB;
 
-/**
- * V8 lets a busy heap grow fourfold between collections. A tighter limit cuts long indexing's peak memory by a third.
- */
+/** V8 lets a busy heap grow fourfold between collections. A tighter limit cuts indexing's peak memory by a third. */
 async function limitHeapGrowth(): Promise<void> {
   (await import("node:v8")).setFlagsFromString("--heap-growing-percent=30");
 }

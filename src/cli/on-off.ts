@@ -2,7 +2,6 @@ import { lines } from "../terminal/layout.ts";
 import { style } from "../terminal/output.ts";
 import { defineCommand } from "./command.ts";
 
-/** Defines the `on` or the `off` command. */
 export function defineOnOffCommand(enabled: boolean) {
   const [state, opposite] = enabled ? ["on", "off"] : ["off", "on"];
   return defineCommand({

@@ -54,16 +54,8 @@ function openKeyboard(): { next(): Promise<string>; release(): void } {
 }
 
 function listActions({ text, scope }: ReviewItem, canGoBack: boolean): string[] {
-  const keys = {
-    approve: true,
-    edit: text !== undefined,
-    scope,
-    reject: true,
-    next: true,
-    back: canGoBack,
-    quit: true,
-  };
-  return Object.entries(keys).flatMap(([key, isOffered]) => (isOffered ? key : []));
+  const actions = ["approve", text !== undefined && "edit", scope && "scope", "reject", "next", canGoBack && "back"];
+  return [...actions.flatMap((action) => action || []), "quit"];
 }
 
 async function editItem(item: ReviewItem): Promise<ReviewItem> {

@@ -26,7 +26,7 @@ export function redactGitOutput(text: string, address: string): string {
   const password = /^(?:\w[\w+]*:\/\/|(?!.*:\/\/))[^:/]*:(.{4,})@/.exec(address)?.[1];
   const plain = text.replace(/(?<![a-z])[a-z]+:\/\/[^\s']+/gi, redactAddress);
   if (!password) return plain;
-  // An old git takes what follows an `@` in the password for part of the host's name.
+  // An old git treats the text after an `@` in the password as part of the host name.
   return plain.replaceAll(password, "").replaceAll(`${password.slice(password.indexOf("@") + 1)}@`, "");
 }
 
@@ -34,7 +34,7 @@ export function redactGitOutput(text: string, address: string): string {
 export function parseRemote(given: string, cwd: string, home: string): string {
   const scheme = SCHEME.exec(given)?.[1] ?? "file";
   const isOption = /^-|^[^/]*@-|:\/\/([^/]*@)?-/.test(given);
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: no address holds these
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: an address never contains control characters
   if (!given.trim() || isOption || /^[^/[]*::|[\0-\x1f]/.test(given) || !TRANSPORTS.includes(scheme)) {
     throw new CarryoverError("bad-input", "That is not a supported address for a git repository.", {
       hint: "Give a path, user@host:path, or a URL that starts with https, http, ssh, git or file.",

@@ -39,22 +39,18 @@ export function deriveBranchNames(workspace: Workspace): string[] {
   const origin = url && normalizeAddress(url, workspace.root);
   const hasFullHistory = queryGit(workspace, "rev-parse", "--is-shallow-repository") === "false";
   const first = hasFullHistory && queryGit(workspace, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--");
-  return [origin && hashedName(path.basename(origin), origin), first ? `commit-${first.slice(0, 16)}` : ""].filter(
-    Boolean,
-  );
+  const byOrigin = origin && hashedName(path.basename(origin), origin);
+  return [byOrigin, first ? `commit-${first.slice(0, 16)}` : ""].filter(Boolean);
 }
 
 /** Turns the value of `--name` into a valid branch name. */
 export async function parseBranchName(given: string): Promise<string> {
+  const hint = "Use a short name, such as the project's.";
   // The name of an existing branch may end in a fingerprint, which looks random.
-  if ((await findSecrets(given.replace(/^([a-z-]+)-[a-z\d]{10}$/, "$1"))).length > 0) {
-    throw new CarryoverError("secret", "The name looks like a secret, and would become the name of a branch.", {
-      hint: "Use a short name, such as the project's.",
-    });
-  }
+  if ((await findSecrets(given.replace(/^([a-z-]+)-[a-z\d]{10}$/, "$1"))).length > 0)
+    throw new CarryoverError("secret", "The name looks like a secret, and would become a branch name.", { hint });
   const name = given.trim().normalize().toLowerCase();
-  if (!name)
-    throw new CarryoverError("bad-input", "The name is empty.", { hint: "Use a short name, such as the project's." });
+  if (!name) throw new CarryoverError("bad-input", "The name is empty.", { hint });
   return /^[a-z\d][\w-]{0,99}$/.test(name) ? name : hashedName(name, name);
 }
 
@@ -62,10 +58,8 @@ export async function parseBranchName(given: string): Promise<string> {
 export function refuseOwnRepository(workspace: Workspace, remote: string): void {
   const { root, checkout } = workspace;
   const urls = queryGit(workspace, "remote", "--verbose").match(/(?<=^\S+\t).*(?= \((fetch|push)\))/gm) ?? [];
-  const own = [...urls, ...(toLocalPath(remote) ? [root, checkout] : [])].map((address) =>
-    normalizeAddress(address, root),
-  );
-  if (!own.includes(normalizeAddress(remote, root))) return;
+  const own = toLocalPath(remote) ? [...urls, root, checkout] : urls;
+  if (!own.some((address) => normalizeAddress(address, root) === normalizeAddress(remote, root))) return;
   throw new CarryoverError("bad-input", `${redactAddress(remote)} is this project's own repository.`, {
     hint: "Create an empty, private repository for your notes, and give its address.",
   });

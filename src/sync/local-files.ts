@@ -75,11 +75,8 @@ export async function describeSecrets(dir: string, files: [string, string][]): P
 }
 
 /** Counts the files added, changed or deleted since the last sync, and lists those that cannot be sent. Runs no git. */
-export async function countUnsentChanges(
-  dir: string,
-  { texts, blocked, unread }: LocalFiles,
-  { base: synced, cleanAtMs }: SyncState,
-) {
+export async function countUnsentChanges({ texts, blocked, unread }: LocalFiles, state: SyncState) {
+  const { dir, base: synced, cleanAtMs } = state;
   const missing = new Set(Object.keys(synced?.seen ?? {}));
   const held = new Map(blocked);
   let changed = 0;

@@ -49,12 +49,7 @@ async function wasRemoved(store: StoreReader, state: SyncState, ours: FileTexts,
  * Finds the files of `base` that were lost. If every note is gone or was rewritten from scratch, all files count as
  * lost. Otherwise only the index can be. A file that the user removed with carryover is never lost.
  */
-export async function findLostFiles(
-  store: StoreReader,
-  state: SyncState,
-  base: FileTexts,
-  ours: FileTexts,
-): Promise<string[]> {
+export async function findLostFiles(store: StoreReader, state: SyncState, base: FileTexts, ours: FileTexts) {
   const { dir, formerDir, lastSuccess = "" } = state;
   const isChanged = (file: string): boolean => ours.get(file) !== base.get(file);
   const isGone = (file: string): boolean => isChanged(file) && !ours.get(file)?.trim();

@@ -1,6 +1,5 @@
-// Moves a project's sync state with a relink, and back on undo. The state may contain a password, so it must stay out
-// of the history. Instead, the relink's change creates an empty marker file, and the state moves while that file
-// exists.
+// Moves a project's sync state with a relink, and back on undo. The state may contain a password, so it stays out of
+// the history. Instead, the relink's change creates an empty marker file, and the state follows that file.
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";

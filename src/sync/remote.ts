@@ -67,9 +67,7 @@ function summarizeStderr(stderr: string): string {
   return clip(lines.join("; "), 400) || "git gave no reason";
 }
 
-/**
- * Returns git's output, or throws an error that explains the failure. Asks for a login if one is needed and allowed.
- */
+/** Returns git's output, or throws an error that explains the failure. Asks for a login if needed and allowed. */
 export function runSyncGit(remote: Remote, args: string[], input?: string): string {
   const { address, gitDir, cwd, env, timeoutMs } = remote;
   const what = `Cannot ${VERBS[args[0] ?? ""] ?? "sync with"} ${redactAddress(address)}`;

@@ -46,19 +46,17 @@ export function diffTexts(before: FileTexts, after: FileTexts): TextChanges {
   return new Map(changed.map((file) => [file, after.get(file) ?? null]));
 }
 
-export const lastByName = (moved: SyncedFile[]): SyncedFile[] => [
-  ...new Map(moved.map((one) => [one.name, one])).values(),
-];
+export const lastByName = (files: SyncedFile[]) => [...new Map(files.map((file) => [file.name, file])).values()];
 
 export function listChangedFiles(dir: string, before: FileTexts, after: FileTexts): SyncedFile[] {
-  const moved = [...diffTexts(before, after)].map(([file, text]): SyncedFile => {
+  const files = [...diffTexts(before, after)].map(([file, text]): SyncedFile => {
     const kind = text === null ? "deleted" : before.has(file) ? "changed" : "created";
     return { name: displayName(dir, file), kind: isIndexFile(dir, file) ? "changed" : kind };
   });
-  return lastByName(moved);
+  return lastByName(files);
 }
 
-export const listSkipped = (dir: string, reasons: Map<string, string>): Promise<SkippedNote[]> =>
-  Promise.all(
-    [...reasons].map(async ([file, reason]) => ({ name: await maskSecrets(displayName(dir, file)), reason })),
-  );
+export function listSkipped(dir: string, reasons: Map<string, string>): Promise<SkippedNote[]> {
+  const maskedName = (file: string): Promise<string> => maskSecrets(displayName(dir, file));
+  return Promise.all([...reasons].map(async ([file, reason]) => ({ name: await maskedName(file), reason })));
+}

@@ -34,7 +34,7 @@ export async function computeStatus(state: SyncState): Promise<SyncStatus> {
     base?.seen[fileKey(dir, file)] !== undefined &&
     (statIfExists(file)?.ctimeMs ?? cleanAtMs) < cleanAtMs - CLOCK_SLACK_MS;
   const local = readLocalFiles(dir, isKnown);
-  const { unsent, held } = await countUnsentChanges(dir, local, state);
+  const { unsent, held } = await countUnsentChanges(local, state);
   // Only notes are checked, since it takes the remote to tell which lines of the index were sent.
   const isSent = ([file, text]: [string, string]) => isNoteFile(dir, file) && isUnchanged(base, dir, file, text);
   const exposed = await describeSecrets(dir, isChecked ? [] : [...local.texts].filter(isSent));

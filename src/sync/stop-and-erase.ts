@@ -8,15 +8,7 @@ import { ownMemoryDir } from "../workspace/auto-memory.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { redactAddress } from "./address.ts";
 import { saveState, withSyncLock } from "./lock.ts";
-import {
-  branchName,
-  type DataFolder,
-  readState,
-  readStates,
-  SYNC_FOLDER,
-  type SyncState,
-  withMemoryFolder,
-} from "./state.ts";
+import { branchName, readState, readStates, SYNC_FOLDER, type SyncState, withMemoryFolder } from "./state.ts";
 import { fileKey } from "./synced-commit.ts";
 
 /** Notes that remain in the history of the remote's branch, and on any other machine that has them. */
@@ -30,17 +22,14 @@ export interface RemoteCopies {
 function findRemoteCopies({ dir, remote, names, sent }: SyncState, files: string[]): RemoteCopies {
   const keys = new Set(sent);
   const onRemote = files.filter((file) => isNoteFile(dir, file) && keys.has(fileKey(dir, file)));
-  return {
-    remote: redactAddress(remote),
-    branch: branchName(names[0]),
-    notes: onRemote.map((file) => noteName(dir, file)),
-  };
+  const notes = onRemote.map((file) => noteName(dir, file));
+  return { remote: redactAddress(remote), branch: branchName(names[0]), notes };
 }
 
-const hasSynced = ({ dataDir }: DataFolder): boolean => statIfExists(path.join(dataDir, SYNC_FOLDER)) !== undefined;
+const hasSynced = ({ dataDir }: Workspace): boolean => statIfExists(path.join(dataDir, SYNC_FOLDER)) !== undefined;
 
 /** Stops syncing the project at `root`. Returns what remains on the remote, or null if it was not synced. */
-export async function removeSyncState(data: DataFolder, root: string, dryRun: boolean): Promise<RemoteCopies | null> {
+export async function removeSyncState(data: Workspace, root: string, dryRun: boolean): Promise<RemoteCopies | null> {
   function copies(): RemoteCopies | null {
     const state = readState(data, root);
     if (!state) return null;

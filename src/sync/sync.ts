@@ -43,22 +43,19 @@ interface Folders {
   othersNotesIn(dir: string): Promise<string[]>;
 }
 
+interface SyncJob {
+  workspace: Workspace;
+  folders: Folders;
+  options: SyncOptions;
+}
+
 const MAX_ROUNDS = 12;
 const NO_PROMPTS = { GIT_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never" };
 
-export const createRemote = (
-  { dataDir, env }: Workspace,
-  address: string,
-  gitDir: string,
-  { background, prompt = false }: SyncOptions,
-): Remote => ({
-  address,
-  gitDir,
-  cwd: dataDir,
-  env: background ? { ...env, ...NO_PROMPTS } : env,
-  prompt: prompt && !background,
-  timeoutMs: background ? 20_000 : 120_000,
-});
+export function createRemote({ dataDir, env }: Workspace, address: string, gitDir: string, options: SyncOptions) {
+  const remote: Remote = { address, gitDir, cwd: dataDir, env, prompt: options.prompt ?? false, timeoutMs: 120_000 };
+  return options.background ? { ...remote, env: { ...env, ...NO_PROMPTS }, prompt: false, timeoutMs: 20_000 } : remote;
+}
 
 const notSetUpError = (): CarryoverError =>
   new CarryoverError("not-found", "This project is not synced, and nothing was sent.", {
@@ -66,11 +63,7 @@ const notSetUpError = (): CarryoverError =>
   });
 
 /** Applies `options` to the sync state. The record of synced commits is dropped if the branch changes. */
-async function applyOptions(
-  workspace: Workspace,
-  known: SyncState | undefined,
-  options: SyncOptions,
-): Promise<SyncState> {
+async function applyOptions({ workspace, options }: SyncJob, known: SyncState | undefined): Promise<SyncState> {
   const { root, cwd, home, autoMemory } = workspace;
   let { remote, names = [], auto = false } = known ?? {};
   if (options.remote !== undefined || options.name !== undefined) {
@@ -79,10 +72,8 @@ async function applyOptions(
       remote = parseRemote(options.remote, cwd, home);
       refuseOwnRepository(workspace, remote);
     }
-    names =
-      options.name !== undefined
-        ? [await parseBranchName(options.name)]
-        : (known?.names ?? deriveBranchNames(workspace));
+    if (options.name !== undefined) names = [await parseBranchName(options.name)];
+    else names = known?.names ?? deriveBranchNames(workspace);
   }
   if (remote === undefined) throw notSetUpError();
   if (names.length === 0) {
@@ -107,7 +98,7 @@ function isNameInDoubt(state: SyncState, known: SyncState | undefined, projects:
   return isNewRemote === true && tip !== undefined && tip !== base?.commit;
 }
 
-/** Points the state at the folder `dir`. Another project's notes that were sent from a shared folder are then deleted. */
+/** Points the state at the folder `dir`. Notes of another project that were sent from a shared folder get deleted. */
 async function followFolder(folders: Folders, given: SyncState, dir: string): Promise<SyncState> {
   const state = withMemoryFolder(given, dir);
   const { formerDir, base, erased } = state;
@@ -117,13 +108,7 @@ async function followFolder(folders: Folders, given: SyncState, dir: string): Pr
   return { ...state, erased: [...erased, ...sent.map((file) => fileKey(formerDir, file))] };
 }
 
-async function runRounds(
-  workspace: Workspace,
-  folders: Folders,
-  first: SyncState,
-  scratch: string,
-  options: SyncOptions,
-) {
+async function runRounds({ workspace, folders, options }: SyncJob, first: SyncState, scratch: string) {
   const { root, auto, remote: address } = first;
   const known = readState(workspace, root);
   const lists = { received: [], sent: [], conflicts: [], held: [], exposed: [], refused: [], changes: [] };
@@ -146,7 +131,7 @@ async function runRounds(
     report.branch = branchName(name);
     const isChecked = state.secretFreeBy === SECRET_RULES_VERSION && !state.formerDir;
     if (isChecked && listed && listed === state.base?.commit && !state.base.partial) {
-      const { unsent, held } = await countUnsentChanges(dir, readLocalFiles(dir), state);
+      const { unsent, held } = await countUnsentChanges(readLocalFiles(dir), state);
       if (unsent === 0) return { state, report: { ...report, held: await listSkipped(dir, held) } };
     }
     try {
@@ -161,18 +146,14 @@ async function runRounds(
     const saved = readState(workspace, root);
     if (saved?.remote === address && saved.names[0] === name) state = saved;
   }
-  throw new CarryoverError(
-    "conflict",
-    `${redactAddress(address)} keeps changing, so this machine's notes were not sent.`,
-    {
-      hint: "Nothing is lost. Run `carryover sync` again.",
-    },
-  );
+  throw new CarryoverError("conflict", `${report.remote} keeps changing, so this machine's notes were not sent.`, {
+    hint: "Nothing is lost. Run `carryover sync` again.",
+  });
 }
 
 /** Syncs the project. A failure is recorded in the sync state, so that `--status` and the overview can show it. */
 export async function sync(workspace: Workspace, folders: Folders, options: SyncOptions): Promise<Synced> {
-  const { root, env } = workspace;
+  const [{ root, env }, job] = [workspace, { workspace, folders, options }];
   if (options.remote !== undefined || options.name !== undefined) refuseIfAgent(env, "sync REMOTE");
   if (options.auto) refuseIfAgent(env, "sync --auto");
   if (!options.dryRun) {
@@ -187,13 +168,13 @@ export async function sync(workspace: Workspace, folders: Folders, options: Sync
   return withSyncLock(workspace, async (scratch) => {
     const save = async (state: SyncState) => options.dryRun || saveState(workspace, root, state);
     const known = readState(workspace, root);
-    const chosen = await applyOptions(workspace, known, options);
+    const chosen = await applyOptions(job, known);
     // Keep a working remote until the new one has worked too, so that a typo does no harm.
     const working = known?.lastSuccess && known.remote !== chosen.remote ? known : undefined;
     if (!working && JSON.stringify(chosen) !== JSON.stringify(known)) await save(chosen);
     try {
       const began = Date.now();
-      const { state, report } = await runRounds(workspace, folders, chosen, scratch, options);
+      const { state, report } = await runRounds(job, chosen, scratch);
       const cleanAtMs = report.held.length === 0 ? began : undefined;
       await save({ ...state, lastSuccess: new Date().toISOString(), cleanAtMs, failure: undefined });
       return report;

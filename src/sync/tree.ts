@@ -38,11 +38,8 @@ export function readTree(remote: Remote, commit: string, dir: string): Tree {
   checkSizeLimits(sizes, "The remote");
   // The sizes are in bytes but the output is text, so split it at a random line that no note can contain.
   const divider = `carryover-${Math.random()}-${Math.random()}`;
-  const output = runSyncGit(
-    remote,
-    ["cat-file", "--buffer", `--batch=${divider}`],
-    blobs.map(({ id }) => `${id}\n`).join(""),
-  );
+  const ids = blobs.map(({ id }) => `${id}\n`).join("");
+  const output = runSyncGit(remote, ["cat-file", "--buffer", `--batch=${divider}`], ids);
   const parts = output.split(`${divider}\n`);
   for (const [i, { name, size }] of blobs.entries()) {
     const text = parts[i + 1]?.slice(0, -1) ?? "\0";

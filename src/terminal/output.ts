@@ -15,7 +15,7 @@ const SEQUENCES = Object.values(CODES).flatMap((pair) => pair.map((code) => `\x1
 // Styles are written as Unicode noncharacters, and become escape sequences only after control characters are removed.
 const FIRST_MARK = 0xfdd0;
 const MARKS = /[\ufdd0-\ufddb]/g;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the control characters are what it must match
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 export const style = Object.fromEntries(

@@ -31,8 +31,6 @@ export interface Confirmation<Plan> {
 /** Session ids come from transcripts, so one that names another folder must never be used as a path. */
 const isSessionName = (name: string): boolean => /^[\w-]+$/.test(name) && name.toLowerCase() !== "memory";
 
-export const snapshotsDir = ({ configDir }: Workspace): string => path.join(configDir, "file-history");
-
 /** Throws if deleting is not safe. Returns the settings that may cause a deletion, which excludes the repository's. */
 export function checkMayDelete(workspace: Workspace, command: string): SettingsFile[] {
   refuseIfAgent(workspace.env, command);
@@ -46,7 +44,7 @@ export function checkMayDelete(workspace: Workspace, command: string): SettingsF
 }
 
 /** Returns the total size and the latest modification time of a file or folder, without following symlinks. */
-export function measureTree(file: string): { bytes: number; modifiedMs: number } | undefined {
+function measureTree(file: string): { bytes: number; modifiedMs: number } | undefined {
   const stats = lstatIfExists(file);
   if (!stats?.isDirectory()) return stats && { bytes: stats.size, modifiedMs: stats.mtimeMs };
   const parts = listFolder(file).flatMap(({ name }) => measureTree(path.join(file, name)) ?? []);
@@ -60,12 +58,12 @@ export function measureTree(file: string): { bytes: number; modifiedMs: number }
 export class Deletion {
   readonly left: Left[] = [];
   readonly #items = new Map<string, Deleted>();
-  readonly #workspace: Workspace;
-  readonly #top: string;
+  readonly #configDir: string;
+  readonly #realConfigDir: string;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    this.#top = realPath(workspace.configDir);
+  constructor({ configDir }: Workspace) {
+    this.#configDir = configDir;
+    this.#realConfigDir = realPath(configDir);
   }
 
   /** Transcripts come last, because a second run needs them to find the remaining files. */
@@ -78,27 +76,36 @@ export class Deletion {
   }
 
   /** Whether a path is really inside Claude Code's folder. If it is not, it is reported as kept. */
-  reaches(file: string): boolean {
+  checkInside(file: string): boolean {
     const real = realPath(file);
-    if (isInside(this.#top, real)) return true;
+    if (isInside(this.#realConfigDir, real)) return true;
     this.leave(file, `a symlink leads out of Claude Code's folder, to ${real}`);
     return false;
   }
 
   add(kind: Deleted["kind"], file: string): void {
-    if (!fs.existsSync(file) || !this.reaches(file)) return;
+    if (!fs.existsSync(file) || !this.checkInside(file)) return;
     if (fs.lstatSync(file).isSymbolicLink()) this.leave(file, `it is a symlink to ${realPath(file)}`);
     else this.#items.set(file, { kind, path: file, bytes: measureTree(file)?.bytes ?? 0 });
   }
 
-  addSnapshots(name: string): void {
-    if (isSessionName(name)) this.add("snapshots", path.join(snapshotsDir(this.#workspace), name));
+  #addSnapshots(name: string): void {
+    if (isSessionName(name)) this.add("snapshots", path.join(this.#configDir, "file-history", name));
+  }
+
+  /** Adds the snapshot folders that no session in `inUse` needs, and that were last changed before `cutoff`. */
+  addUnusedSnapshots(inUse: Set<string>, cutoff: number): void {
+    const dir = path.join(this.#configDir, "file-history");
+    for (const entry of this.checkInside(dir) ? listFolder(dir) : []) {
+      if (!entry.isDirectory() || inUse.has(entry.name)) continue;
+      if (Number(measureTree(path.join(dir, entry.name))?.modifiedMs) < cutoff) this.#addSnapshots(entry.name);
+    }
   }
 
   /** Also adds the folder named after each transcript, which contains subagents' transcripts and tool results. */
   addSession({ sessionId, transcripts }: StoredSession): void {
-    const top = path.join(this.#workspace.configDir, "projects");
-    this.addSnapshots(sessionId);
+    const top = path.join(this.#configDir, "projects");
+    this.#addSnapshots(sessionId);
     for (const file of transcripts) {
       const [folder = "", entry = ""] = path.relative(top, file).split(path.sep);
       const name = entry.replace(/\.jsonl$/, "");
@@ -111,7 +118,7 @@ export class Deletion {
   run(): void {
     for (const { path: file } of this.items) {
       try {
-        if (this.reaches(file)) fs.rmSync(file, { recursive: true, force: true });
+        if (this.checkInside(file)) fs.rmSync(file, { recursive: true, force: true });
       } catch (cause) {
         throw new CarryoverError("unwritable", `Cannot delete ${file}: ${errorMessage(cause)}.`, {
           hint: "Only part of the plan was carried out. Fix the problem, and run the command again to finish.",

@@ -35,6 +35,8 @@ export interface InstructionTarget {
   /** Text that the file needs before any instruction, such as imports or front matter. */
   preamble: string;
   seenBy: string;
+  /** The file is personal, so git must ignore it. */
+  isPrivate?: true;
 }
 
 const TEAM = "everyone who works on this project, once it is committed";
@@ -72,13 +74,15 @@ async function localTarget(workspace: Workspace): Promise<InstructionTarget> {
     });
   }
   const preamble = start.map((file) => `@${relativePosix(checkout, file)}\n`).join("");
-  return { path: path.join(checkout, "CLAUDE.local.md"), preamble, seenBy: "only you, in this checkout" };
+  return {
+    path: path.join(checkout, "CLAUDE.local.md"),
+    preamble,
+    seenBy: "only you, in this checkout",
+    isPrivate: true,
+  };
 }
 
-async function ruleTarget(
-  { checkout, cwd, home }: Workspace,
-  { paths, name }: Destination,
-): Promise<InstructionTarget> {
+async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: Destination) {
   const patterns = await toRulePatterns(paths, { folder: checkout, cwd, home });
   const given = name?.replace(/\.md$/, "");
   if (given !== undefined) checkNewName(given);
@@ -87,14 +91,11 @@ async function ruleTarget(
   const files = names.map((one) => path.join(checkout, ".claude", "rules", `${one}.md`));
   const file = files.find((one) => {
     const text = readText(one);
-    return (
-      text === undefined || parseRuleFrontMatter(splitFrontMatter(text).yaml ?? "").patterns?.join() === patterns.join()
-    );
+    if (text === undefined) return true;
+    return parseRuleFrontMatter(splitFrontMatter(text).yaml ?? "").patterns?.join() === patterns.join();
   });
-  if (!file)
-    throw new CarryoverError("conflict", `${files.at(-1)} is a rule for other paths.`, {
-      hint: "Use another --name.",
-    });
+  const hint = "Use another --name.";
+  if (!file) throw new CarryoverError("conflict", `${files.at(-1)} is a rule for other paths.`, { hint });
   const preamble = `---\npaths:\n${patterns.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join("")}---\n`;
   const seenBy = `${TEAM}, when their agent opens ${patterns.join(", ")}`;
   return { path: file, preamble: fs.existsSync(file) ? "" : preamble, seenBy };
@@ -115,15 +116,12 @@ async function chooseTarget(workspace: Workspace, destination: Destination): Pro
 }
 
 /** Returns the file for `destination`. Throws if a line written there would be overwritten or would never load. */
-export async function resolveInstructionTarget(
-  workspace: Workspace,
-  destination: Destination,
-): Promise<InstructionTarget> {
+export async function resolveInstructionTarget(workspace: Workspace, destination: Destination) {
   const target = await chooseTarget(workspace, destination);
   const { path: file } = target;
-  const mark = findGeneratedNotice(requireUtf8(file, readText(file, MAX_FILE_BYTES) ?? ""));
-  if (mark) {
-    const message = `${file} is marked as generated, so a change would be lost: ${clip(mark, 200)}`;
+  const notice = findGeneratedNotice(requireUtf8(file, readText(file, MAX_FILE_BYTES) ?? ""));
+  if (notice) {
+    const message = `${file} is marked as generated, so a change would be lost: ${clip(notice, 200)}`;
     throw new CarryoverError("conflict", message, {
       hint: "Change the source that it is generated from, or choose another scope with --to.",
     });

@@ -36,33 +36,30 @@ export function findNestedProject(workspace: Workspace, root: string, dir: strin
   return gone.find((one) => fs.existsSync(path.join(claudeProjectDir(workspace, one), "memory"))) ?? root;
 }
 
-/** Lists every session on the machine, including empty ones. It reads only the first lines of each transcript. */
-export function listStoredSessions(caches: Caches, workspace: Workspace): Promise<StoredSession[]> {
-  return withPass(caches, workspace, { discoverOnly: true }, ({ index, records, live }) => {
-    return index.read(() =>
-      groupBySession(index.docs()).map((sources) => {
-        const source = sources.find(({ scope }) => scope) ?? (sources[0] as Source);
-        const project = resolveSessionProject(records, source);
-        const { cwd } = index.details(source);
-        const isRelinked = Object.hasOwn(records.moved, source.session);
-        const mains = sources.flatMap((one) => {
-          const file = live.get(one.key)?.path;
-          if (!file || path.basename(file) !== `${one.session}.jsonl`) return [];
-          return { path: file, cwd: index.details(one).cwd };
-        });
-        return {
-          sessionId: source.session,
-          host: source.host,
-          project: path.isAbsolute(project)
-            ? findNestedProject(workspace, project, (!isRelinked && cwd) || project)
-            : null,
-          cwd,
-          modifiedMs: Math.max(...sources.map((one) => (live.get(one.key) ?? one).modifiedMs)),
-          transcripts: sources.flatMap(({ key }) => live.get(key)?.path ?? []),
-          copies: mains.length > 1 ? mains : [],
-          isArchived: sources.every((one) => isArchived(one, live)),
-        };
-      }),
-    );
+function describeSession(workspace: Workspace, { index, records, live }: Pass, sources: Source[]): StoredSession {
+  const source = sources.find(({ scope }) => scope) ?? (sources[0] as Source);
+  const project = resolveSessionProject(records, source);
+  const { cwd } = index.details(source);
+  // A relinked session's `cwd` is under the old path, so it says nothing about the project.
+  const folder = (!Object.hasOwn(records.moved, source.session) && cwd) || project;
+  const mains = sources.flatMap((one) => {
+    const file = live.get(one.key)?.path;
+    return file && path.basename(file) === `${one.session}.jsonl` ? { path: file, cwd: index.details(one).cwd } : [];
   });
+  return {
+    sessionId: source.session,
+    host: source.host,
+    project: path.isAbsolute(project) ? findNestedProject(workspace, project, folder) : null,
+    cwd,
+    modifiedMs: Math.max(...sources.map((one) => (live.get(one.key) ?? one).modifiedMs)),
+    transcripts: sources.flatMap(({ key }) => live.get(key)?.path ?? []),
+    copies: mains.length > 1 ? mains : [],
+    isArchived: sources.every((one) => isArchived(one, live)),
+  };
 }
+
+/** Lists every session on the machine, including empty ones. It reads only the first lines of each transcript. */
+export const listStoredSessions = (caches: Caches, workspace: Workspace): Promise<StoredSession[]> =>
+  withPass(caches, workspace, { discoverOnly: true }, (pass) =>
+    pass.index.read(() => groupBySession(pass.index.docs()).map((group) => describeSession(workspace, pass, group))),
+  );

@@ -1,21 +1,12 @@
 import path from "node:path";
 import { DEFAULT_CLEANUP_DAYS } from "../hosts/retention.ts";
 import type { Caches } from "../search/caches.ts";
-import { listFolder } from "../system/files.ts";
 import { DAY } from "../system/format.ts";
 import { isExpired, readRetention } from "../transcripts/archive/settings.ts";
 import { catchUp } from "../transcripts/catch-up.ts";
 import { findSetting, isRepositoryScope, type SettingsFile } from "../workspace/settings.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import {
-  type Confirmation,
-  checkMayDelete,
-  type Deleted,
-  Deletion,
-  type Left,
-  measureTree,
-  snapshotsDir,
-} from "./deletion.ts";
+import { type Confirmation, checkMayDelete, type Deleted, Deletion, type Left } from "./deletion.ts";
 import { listStoredSessions, type StoredSession } from "./stored-sessions.ts";
 
 export interface Sweep {
@@ -45,15 +36,10 @@ const isFromClaudeCode = ({ host, cwd, transcripts }: StoredSession): boolean =>
 function planDeletion(workspace: Workspace, all: StoredSession[], old: StoredSession[], cutoff: number): Deletion {
   const deletion = new Deletion(workspace);
   for (const session of old) deletion.addSession(session);
-  const inUse = new Set(
-    all.flatMap(({ sessionId, transcripts }) => transcripts.flatMap((file) => [sessionId, path.parse(file).name])),
+  const inUse = all.flatMap(({ sessionId, transcripts }) =>
+    transcripts.flatMap((file) => [sessionId, path.parse(file).name]),
   );
-  const dir = snapshotsDir(workspace);
-  for (const entry of deletion.reaches(dir) ? listFolder(dir) : []) {
-    const isOrphan = entry.isDirectory() && !inUse.has(entry.name);
-    if (isOrphan && Number(measureTree(path.join(dir, entry.name))?.modifiedMs) < cutoff)
-      deletion.addSnapshots(entry.name);
-  }
+  deletion.addUnusedSnapshots(new Set(inUse), cutoff);
   return deletion;
 }
 
@@ -118,6 +104,6 @@ export async function sweep(caches: Caches, workspace: Workspace, { confirm }: S
   for (const file of [...unarchived].flatMap(({ transcripts }) => transcripts))
     deletion.leave(file, "it could not be archived");
   deletion.run();
-  await listStoredSessions(caches, workspace); // The cache lets go of what has gone.
+  await listStoredSessions(caches, workspace); // This removes the deleted transcripts from the cache.
   return report(deletable, deletion, true);
 }

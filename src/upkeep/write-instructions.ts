@@ -40,15 +40,9 @@ function withPreamble({ preamble }: InstructionTarget, text: string | null): str
   return preamble && !text?.includes(preamble) ? appendLines(text ?? "", preamble) : (text ?? "");
 }
 
-async function writeTarget(
-  draft: Draft,
-  workspace: Workspace,
-  { to }: Destination,
-  file: string,
-  text: string,
-): Promise<void> {
-  if (to === "local" && !(await draft.exists(file))) await keepOutOfGit(draft, workspace, file);
-  await draft.write(file, text);
+async function writeTarget(draft: Draft, workspace: Workspace, target: InstructionTarget, text: string) {
+  if (target.isPrivate && !(await draft.exists(target.path))) await keepOutOfGit(draft, workspace, target.path);
+  await draft.write(target.path, text);
 }
 
 /** Drafts `text` as a list item at the end of an instruction file, unless the file already has it. */
@@ -66,13 +60,7 @@ export async function draftInstruction(
     const lastLine = known.slice(known.lastIndexOf("\n", known.length - 2));
     const needsNoBlankLine =
       !before.trim() || /\n\s{0,6}\n$/.test(before.slice(-8)) || (isListItem(lastLine) && isListItem(item));
-    await writeTarget(
-      draft,
-      workspace,
-      destination,
-      target.path,
-      appendLines(before, needsNoBlankLine ? item : `\n${item}`),
-    );
+    await writeTarget(draft, workspace, target, appendLines(before, needsNoBlankLine ? item : `\n${item}`));
   }
   return { path: target.path, scope: destination.to, seenBy: target.seenBy };
 }
@@ -124,7 +112,7 @@ export async function saveInstructions(
   const { result, change } = await commit(store, { folders: [dir], actor, action: "edit" }, async (draft) => {
     const target = await resolveInstructionTarget(workspace, destination);
     requireSameText({ path: target.path, text: withPreamble(target, await draft.read(target.path)) }, shown);
-    if (text !== shown) await writeTarget(draft, workspace, destination, target.path, text);
+    if (text !== shown) await writeTarget(draft, workspace, target, text);
     return target.path;
   });
   return { path: result, change: change?.id };

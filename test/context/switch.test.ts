@@ -84,7 +84,7 @@ test("the overview shows each place, the notes and the index", () => {
     /on, set by default/,
     /Notes +1\n/,
     /25% full/,
-    /Agents/,
+    /Subagents/,
     /Transcripts/,
   ]) {
     expect(stdout).toMatch(line);

@@ -177,7 +177,7 @@ test("the commands run from a home with spaces and quotes, with no PATH, and sur
     spawnSync("/bin/sh", ["-c", JSON.parse(hooks).hooks.SessionStart[0].hooks[0].command], { ...place, input }).stdout,
   ).toContain("Fire at dawn");
   const { command, args } = parseToml(config).mcp_servers.carryover;
-  expect(spawnSync(command, [...args, "--help"], place).stdout).toContain("over MCP");
+  expect(spawnSync(command, [...args, "--help"], place).stdout).toContain("stdio MCP server");
 });
 
 test("entries for carryover that the user made by hand stay as they are", () => {

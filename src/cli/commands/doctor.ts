@@ -50,10 +50,7 @@ export default defineCommand({
     }
     if (options.format !== "github") return paragraphs(formatFindings(findings, short), formatSummary(findings));
     const { checkout } = memory.workspace();
-    return [
-      ...findings.map((finding) => formatGitHubAnnotation(finding, checkout, short)),
-      formatSummary(findings),
-    ].join("\n");
+    return lines(...findings.map((one) => formatGitHubAnnotation(one, checkout, short)), formatSummary(findings));
   },
   exitCode: (findings, { options }) => Number(findings.some(({ severity }) => options.strict || severity === "error")),
 });

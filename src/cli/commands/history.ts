@@ -14,11 +14,10 @@ export default defineCommand({
     limit: { value: "N", short: "n", help: `How many changes to show (default ${DEFAULT_LIMIT}; with --json, all)` },
     ...AGENT_OPTION,
   },
-  run: ({ args: [name], options, memory }) =>
-    memory.history({
-      name,
-      limit: parseWholeNumber("limit", options.limit) ?? (options.json ? undefined : DEFAULT_LIMIT),
-    }),
+  run({ args: [name], options, memory }) {
+    const limit = parseWholeNumber("limit", options.limit) ?? (options.json ? undefined : DEFAULT_LIMIT);
+    return memory.history({ name, limit });
+  },
   render(changes, { options, short }) {
     if (changes.length === 0) return "No changes yet.";
     const more = !options.limit && changes.length === DEFAULT_LIMIT ? "\nTo see more: --limit N" : "";

@@ -11,11 +11,8 @@ import { indexSessions } from "../indexing.ts";
 const ARCHIVE_NOTICE =
   "It keeps the text of your sessions, with secrets masked, after the hosts delete them. `carryover archive off` stops that.";
 
-function formatInstallation(
-  { hosts, archive, archiveOffBecause: period }: Installation,
-  planned: boolean,
-  short: ShortenPaths,
-): string {
+function formatInstallation(installation: Installation, planned: boolean, short: ShortenPaths): string {
+  const { hosts, archive, archiveOffBecause: period } = installation;
   const works = hosts.some(({ failure }) => !failure);
   return paragraphs(
     formatHostChanges(hosts, planned, "is already set up", short),

@@ -15,10 +15,8 @@ function instructionRows({ instructions }: Overview, short: ShortenPaths): strin
   );
 }
 
-function memoryRows(
-  { autoMemory, memoryDir, untrusted, notes, movedFrom, index }: Overview,
-  short: ShortenPaths,
-): string[][] {
+function memoryRows(overview: Overview, short: ShortenPaths): string[][] {
+  const { autoMemory, memoryDir, untrusted, notes, movedFrom, index } = overview;
   const { enabled, decidedBy } = autoMemory;
   const state = ["State", `${enabled ? style.green("on") : style.yellow("off")}, set by ${short(decidedBy)}`];
   if (!memoryDir && enabled) return [["State", style.yellow("there is no home folder to keep notes in; set HOME")]];
@@ -40,10 +38,8 @@ function memoryRows(
 function agentRows({ hooks, archive }: Overview, short: ShortenPaths): string[][] {
   const rows: string[][] = [];
   for (const { host, lastRun, failures } of hooks) {
-    const state = lastRun
-      ? `hook last ran ${formatMinute(lastRun)}`
-      : style.yellow("installed, but its hook has not run yet");
-    rows.push([HOSTS[host].label, state]);
+    const state = lastRun && `hook last ran ${formatMinute(lastRun)}`;
+    rows.push([HOSTS[host].label, state || style.yellow("installed, but its hook has not run yet")]);
     const [last, total] = [failures[0], count(failures.length, "failure")];
     if (last) rows.push(["", style.red(`${total} this week; the last, ${formatAge(last.at)}: ${short(last.message)}`)]);
   }
@@ -72,6 +68,7 @@ export default defineCommand({
   run: ({ memory }) => memory.overview(),
   render(overview, { short }) {
     const skipped = overview.skipped.filter(({ cause }) => cause !== "memory-off").length;
+    const whyNot = skipped > 0 ? `, and why ${count(skipped, "file does", "files do")} not` : "";
     return paragraphs(
       `${style.bold("Project")}  ${overview.root}`,
       section("Instructions", instructionRows(overview, short)),
@@ -80,9 +77,7 @@ export default defineCommand({
       overview.sync !== null && lines(style.bold("Sync"), formatSyncStatus(overview.sync, short).replace(/^/gm, "  ")),
       section("Locations", placeRows(overview, short)),
       overview.problems.length > 0 && style.red(lines(...overview.problems.map(short))),
-      style.dim(
-        `\`carryover context\` shows what loads${skipped > 0 ? `, and why ${count(skipped, "file does", "files do")} not` : ""}. \`carryover --help\` lists the commands.`,
-      ),
+      style.dim(`\`carryover context\` shows what loads${whyNot}. \`carryover --help\` lists the commands.`),
     );
   },
 });

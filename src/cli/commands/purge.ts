@@ -14,15 +14,10 @@ function formatPurge(purge: Purge, short: ShortenPaths): string {
   );
   const subject = project ?? `session ${sessions[0]}`;
   const isEmpty = !done && !what && sessions.length === 0 && deletes.length === 0;
-  return paragraphs(
-    lines(
-      isEmpty
-        ? `There is nothing to purge for ${subject}.`
-        : `${done ? "Purged" : "Would purge"} ${subject}${what && `: ${what}`}.`,
-      formatDeleted(deletes, short),
-    ),
-    formatKept(left, short),
-  );
+  const heading = isEmpty
+    ? `There is nothing to purge for ${subject}.`
+    : `${done ? "Purged" : "Would purge"} ${subject}${what && `: ${what}`}.`;
+  return paragraphs(lines(heading, formatDeleted(deletes, short)), formatKept(left, short));
 }
 
 export default defineCommand({

@@ -10,13 +10,9 @@ import { type FolderOptions, undoCommand } from "../note-commands.ts";
 function formatRelink(relink: Relink, { short, options }: { short: ShortenPaths; options: FolderOptions }): string {
   const { from, to, notes, sessions, left, done } = relink;
   const what = formatCounts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
-  return paragraphs(
-    lines(
-      `${done ? "Moved" : "Would move"} ${what} from ${from} to ${to}.`,
-      done && `To undo, run \`${undoCommand(undefined, options)}\`.`,
-    ),
-    formatKept(left, short),
-  );
+  const heading = `${done ? "Moved" : "Would move"} ${what} from ${from} to ${to}.`;
+  const undo = done && `To undo, run \`${undoCommand(undefined, options)}\`.`;
+  return paragraphs(lines(heading, undo), formatKept(left, short));
 }
 
 /** Guesses the old path. A guess is used only if the user will be asked to confirm it. */

@@ -32,16 +32,12 @@ export default defineCommand({
     ...DESTINATION_OPTIONS,
     ...AGENT_OPTION,
   },
-  async run({
-    args,
-    options: { to, paths, type, name, description, agent },
-    memory,
-  }): Promise<Saved | SavedInstruction> {
-    const misplaced = Object.entries(
-      to ? { type, description, agent, name: to === "rule" ? undefined : name } : { paths },
-    ).find(([, value]) => value !== undefined)?.[0];
-    if (misplaced)
-      throw usageError(to ? `--${misplaced} is for a note, not for --to ${to}.` : "--paths needs --to rule.");
+  async run({ args, options, memory }): Promise<Saved | SavedInstruction> {
+    const { to, paths, type, name, description, agent } = options;
+    if (!to && paths) throw usageError("--paths needs --to rule.");
+    const noteOptions = { type, description, agent, name: to === "rule" ? undefined : name };
+    const [misplaced] = Object.entries(noteOptions).find(([, value]) => value !== undefined) ?? [];
+    if (to && misplaced) throw usageError(`--${misplaced} is for a note, not for --to ${to}.`);
     const text = args.join(" ") === "-" ? await readInput() : args.join(" ");
     return to ? memory.instruct(text, { to, paths, name }) : memory.remember(text, { type, name, description });
   },

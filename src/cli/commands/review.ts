@@ -18,10 +18,7 @@ function parseDecisions(queue: ReviewItem[], { approve = [], reject = [] }: { ap
   if (unknown !== undefined)
     throw usageError(`"${unknown}" is neither a kind nor the id of an item to review.`, `The kinds are ${KINDS}.`);
   if (yes.includes("claim"))
-    throw usageError(
-      "Notes are claimed one at a time, since some may be another project's.",
-      "Give the id of each item.",
-    );
+    throw usageError("Notes are claimed one at a time, since some may be another project's.", "Give each item's id.");
   const actionFor = (name: string) => (no.includes(name) ? "reject" : yes.includes(name) ? "approve" : undefined);
   return queue.flatMap(({ id, kind }): Decision | [] => {
     const action = actionFor(id) ?? actionFor(kind);
@@ -34,11 +31,7 @@ export default defineCommand({
   details: `In a terminal it asks about each item, and otherwise lists them. The kinds are ${KINDS}.`,
   options: {
     approve: { value: "KIND|ID", multiple: true, help: "Approve every item of a kind, or one item" },
-    reject: {
-      value: "KIND|ID",
-      multiple: true,
-      help: "Reject every item of a kind, or one item, and do not ask again",
-    },
+    reject: { value: "KIND|ID", multiple: true, help: "Reject a kind or an item, and do not ask again" },
     all: { help: "Also include items that you have already decided" },
     ...CONFIRM_OPTIONS,
     ...AGENT_OPTION,

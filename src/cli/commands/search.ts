@@ -1,4 +1,4 @@
-import type { NoteHit, SessionHit } from "../../index.ts";
+import type { Hit, NoteHit, SessionHit } from "../../index.ts";
 import { clip, formatDay } from "../../system/format.ts";
 import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
@@ -37,10 +37,7 @@ export default defineCommand({
   summary: "Search notes and past sessions",
   usage: "QUERY…",
   details: 'Type words, identifiers, paths or a question. A time such as "last week" or "in May" favours that period.',
-  options: {
-    in: { value: "KIND", choices: ["notes", "sessions"], help: "Search only this kind of result" },
-    ...SESSION_OPTIONS,
-  },
+  options: { in: { value: "KIND", choices: ["notes", "sessions"], help: "What to search" }, ...SESSION_OPTIONS },
   async run({ args, options, memory }) {
     const query = args.join(" ");
     if (!query.trim()) throw usageError("The query is empty.", "Say what to look for.");
@@ -50,8 +47,7 @@ export default defineCommand({
     if (hits.length === 0)
       return lines("Nothing found.", !options["all-projects"] && "To include other projects, add --all-projects.");
     const { cwd } = memory.workspace();
-    return paragraphs(
-      ...hits.map((hit) => (hit.kind === "note" ? formatNote(hit, short) : formatSession(hit, short, cwd))),
-    );
+    const format = (hit: Hit) => (hit.kind === "note" ? formatNote(hit, short) : formatSession(hit, short, cwd));
+    return paragraphs(...hits.map(format));
   },
 });

@@ -16,10 +16,8 @@ function formatSweep({ days, setBy, archives, sessions, deletes, left, done }: S
         ? "The archive is on, so archived sessions stay searchable."
         : !done && "`carryover archive on` would keep them searchable."),
   );
-  return paragraphs(
-    deletes.length > 0 ? outcome : `There is nothing to delete that is ${old}.`,
-    formatKept(left, short),
-  );
+  const nothing = `There is nothing to delete that is ${old}.`;
+  return paragraphs(deletes.length > 0 ? outcome : nothing, formatKept(left, short));
 }
 
 export default defineCommand({

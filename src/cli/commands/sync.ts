@@ -67,23 +67,17 @@ async function syncAll(call: SyncCall, syncOptions: SyncOptions): Promise<AllPro
   const { args, options, memory } = call;
   const [named] = args;
   const remotes = named !== undefined ? [named] : (await memory.syncRemotes()).map(({ address }) => address);
+  // Without a named remote, failures here are ignored: the projects that are already synced must still be synced.
+  const ignoreUnlessNamed = (error: unknown) => (named === undefined ? undefined : Promise.reject(error));
   const offers = new Map<string, string[]>();
   for (const remote of remotes) {
-    // Ignore failures for a saved remote: its projects report them below, and an agent is not allowed any offers.
-    const roots = await memory
-      .syncOffers(remote, syncOptions)
-      .catch((error) => (named === undefined ? [] : Promise.reject(error)));
-    offers.set(remote, roots);
+    offers.set(remote, (await memory.syncOffers(remote, syncOptions).catch(ignoreUnlessNamed)) ?? []);
   }
   const offered = [...new Set([...offers.values()].flat())];
   const labels = offered.map((root) => projectLabel(root, call));
   const plan = list("The remote has notes for:", labels);
   const asks = offered.length > 0 && (named !== undefined || options.yes || isTerminal("stdin"));
-  const joins =
-    asks &&
-    (await confirmPlan(options, plan, "Sync these too?").catch(
-      (error) => named !== undefined && Promise.reject(error),
-    ));
+  const joins = asks && (await confirmPlan(options, plan, "Sync these too?").catch(ignoreUnlessNamed));
   const projects = await memory.syncProjects(syncOptions);
   for (const [remote, roots] of joins ? offers : []) {
     const fresh = roots.filter((root) => !projects.some(({ project }) => project === root));
@@ -94,14 +88,11 @@ async function syncAll(call: SyncCall, syncOptions: SyncOptions): Promise<AllPro
 
 function formatAllProjects({ projects, offered }: AllProjects, call: SyncCall): string {
   const { options, short } = call;
-  const each = projects.map((one) =>
-    lines(
-      style.bold(projectLabel(one.project, call)),
-      "error" in one
-        ? style.red(short(one.error))
-        : formatSyncReport(one, { ...options, directory: one.project }, short),
-    ),
-  );
+  const each = projects.map((one) => {
+    const title = style.bold(projectLabel(one.project, call));
+    if ("error" in one) return lines(title, style.red(short(one.error)));
+    return lines(title, formatSyncReport(one, { ...options, directory: one.project }, short));
+  });
   const labels = offered.map((root) => projectLabel(root, call));
   return (
     paragraphs(...each, list("The remote has notes for these too. Add --yes to sync them:", labels)) ||
@@ -137,12 +128,8 @@ export default defineCommand({
       const done = options["dry-run"] ? "Would stop syncing this project." : "This project is no longer synced.";
       return result.stopped ? lines(done, formatRemoteCopies(result.stopped, short)) : none;
     }
-    return lines(
-      formatSyncReport(result, options, short),
-      options.auto &&
-        !options["dry-run"] &&
-        "The hooks set up by `carryover install` now sync when a session starts and ends.",
-    );
+    const auto = "The hooks set up by `carryover install` now sync when a session starts and ends.";
+    return lines(formatSyncReport(result, options, short), options.auto && !options["dry-run"] && auto);
   },
   exitCode: (result) => ("projects" in result && result.projects.some((one) => "error" in one) ? 2 : 0),
 });

@@ -13,7 +13,7 @@ interface Result {
   dryRun?: true;
 }
 
-const SYNC_WARNING = "At their next sync, your other machines will lose the notes and edits that this sync brought in.";
+const SYNC_WARNING = "At their next sync, your other machines will lose the notes and edits that this sync received.";
 
 const REVERSED = { created: "delete", changed: "change", deleted: "restore" };
 

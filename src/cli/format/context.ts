@@ -41,10 +41,8 @@ function cutSection(index: IndexReport | null): string | undefined {
 export const UNTRUSTED_NOTICE =
   "Untrusted files are outside this repository, which points to them. carryover gives them to no model until you run `carryover trust`.";
 
-export function formatContext(
-  { files, waiting, skipped, index, incomplete, untrusted }: Context,
-  short: ShortenPaths,
-): string {
+export function formatContext(context: Context, short: ShortenPaths): string {
+  const { files, waiting, skipped, index, incomplete, untrusted } = context;
   const at = (when: LoadedFile["when"]): LoadedFile[] => files.filter((file) => file.when === when);
   const waitingTable = truncateList(waiting, (shown) => fileTable(shown, "When", short));
   const skippedList = truncateList(skipped, (shown) => lines(...shown.map((file) => skippedLine(file, short))));

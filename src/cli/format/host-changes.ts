@@ -1,24 +1,16 @@
 import { HOSTS } from "../../hosts/index.ts";
 import type { HostChange } from "../../index.ts";
-import { lines, paragraphs, type ShortenPaths, table } from "../../terminal/layout.ts";
+import { lines, paragraphs, type ShortenPaths, section } from "../../terminal/layout.ts";
 import { printError, style } from "../../terminal/output.ts";
 
 const DONE = { create: "created", edit: "edited", delete: "deleted" };
 
 /** Lists the changed files of each host that did not fail. `unchanged` is shown for a host with no changes. */
-export function formatHostChanges(
-  changes: HostChange[],
-  planned: boolean,
-  unchanged: string,
-  short: ShortenPaths,
-): string {
+export function formatHostChanges(changes: HostChange[], planned: boolean, unchanged: string, short: ShortenPaths) {
   const describe = ({ host, files }: HostChange): string => {
-    const rows = files.map(({ change, path, entries }) => [
-      planned ? change : DONE[change],
-      short(path),
-      style.dim(entries),
-    ]);
-    return lines(style.bold(HOSTS[host].label), table(rows, { indent: "  " }) || `  ${unchanged}`);
+    const verb = (change: keyof typeof DONE): string => (planned ? change : DONE[change]);
+    const rows = files.map(({ change, path, entries }) => [verb(change), short(path), style.dim(entries)]);
+    return section(HOSTS[host].label, rows.length > 0 ? rows : [[unchanged]]);
   };
   return lines(...changes.filter(({ failure }) => !failure).map(describe));
 }

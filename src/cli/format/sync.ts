@@ -23,13 +23,9 @@ const formatHeld = (held: Synced["held"]): string => formatList(style.yellow("No
 
 function formatExposed({ exposed, branch }: Pick<Synced, "exposed" | "branch">): string {
   if (exposed.length === 0) return "";
-  return lines(
-    formatList(
-      style.yellow("Already synced with a secret, which is now in the remote's history:"),
-      exposed.map(withReason),
-    ),
-    `Revoke the secret, remove it from the note, and sync every machine. Then delete the branch ${branch} on the remote; the next sync creates it again.`,
-  );
+  const heading = style.yellow("Already synced with a secret, which is now in the remote's history:");
+  const advice = `Revoke the secret, remove it from the note, and sync every machine. Then delete the branch ${branch} on the remote; the next sync creates it again.`;
+  return lines(formatList(heading, exposed.map(withReason)), advice);
 }
 
 export function formatRelatedBranches(related: RelatedBranch[]): string {
@@ -37,17 +33,15 @@ export function formatRelatedBranches(related: RelatedBranch[]): string {
     const sample = clip(notes.slice(0, SAMPLE_NOTES).join(", "), MAX_NAME);
     return `${name}: ${count(notes.length, "note")}${sample && ` (${sample})`}`;
   });
-  return formatList(
-    "The remote has notes of a project with the same first commit, perhaps from the same template:",
-    rows,
-  );
+  const heading = "The remote has notes of a project with the same first commit, perhaps from the same template:";
+  return formatList(heading, rows);
 }
 
 export function formatSyncReport(
   synced: Synced,
   options: FolderOptions & { "dry-run"?: boolean },
   short: ShortenPaths,
-): string {
+) {
   const dryRun = options["dry-run"];
   const { remote, branch, received, sent, conflicts } = synced;
   const withKind = ({ kind, name }: Synced["sent"][number]): string => `${kind} ${name}`;

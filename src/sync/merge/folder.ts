@@ -3,13 +3,13 @@ import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
 import { formatLink } from "../../markdown/links.ts";
 import { deriveDescription, splitNote } from "../../notes/format.ts";
-import { entryTarget, escapeDescription, joinBlocks, parseBlocks } from "../../notes/index/entries.ts";
+import { entryTarget, escapeDescription, type IndexBlock, joinBlocks, parseBlocks } from "../../notes/index/entries.ts";
 import { replaceLinks } from "../../notes/index/rewrite-links.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
 import { type FileTexts, foldCase, whyNotSyncable } from "../syncable.ts";
 import { treePath } from "../synced-commit.ts";
 import { collectEntries, entryText, mergeIndex, pickIndexFiles } from "./index-files.ts";
-import type { Sides } from "./lines.ts";
+import { mapSides, type Sides } from "./lines.ts";
 import { mergeNote } from "./note.ts";
 import { repairMergedIndex } from "./repair-index.ts";
 
@@ -66,14 +66,13 @@ function withCopiesListed(dir: string, index: Sides<FileTexts>, conflicts: Merge
       const copy = conflicts.get(target);
       return copy && formatLink(`${label} (other version)`, treePath(dir, copy));
     });
-  return new Map(
-    [...index.ours].map(([file, text]) => {
-      const blocks = parseBlocks(file, text).map((block) =>
-        entryTarget(block) && !shared.has(entryText(block)) ? { ...block, text: redirect(file, block.text) } : block,
-      );
-      return [file, joinBlocks(blocks)];
-    }),
-  );
+  const isOurs = (block: IndexBlock) => entryTarget(block) && !shared.has(entryText(block));
+  const result: FileTexts = new Map();
+  for (const [file, text] of index.ours) {
+    const blocks = parseBlocks(file, text).map((block) => (isOurs(block) ? redirect(file, block.text) : block.text));
+    result.set(file, blocks.join(""));
+  }
+  return result;
 }
 
 /** Returns the index's merge base. If an edit won over a deletion, the note's entry is left out so that it survives. */
@@ -91,7 +90,7 @@ function indexBase(dir: string, { base, ours, theirs }: Sides<FileTexts>, merged
 /** A note that is not in `base` counts as new on each side that has it, so nothing is deleted without a base. */
 export async function mergeFolder(dir: string, sides: Sides<FileTexts>): Promise<MergedFolder> {
   const { texts, conflicts } = await mergeNotes(dir, sides);
-  const [ours, theirs] = [pickIndexFiles(dir, sides.ours), pickIndexFiles(dir, sides.theirs)];
+  const { base: original, ours, theirs } = mapSides(sides, (side) => pickIndexFiles(dir, side));
   const base = indexBase(dir, sides, texts);
   const index = { base, ours: withCopiesListed(dir, { base, ours, theirs }, conflicts), theirs };
   const { files, disputed } = await mergeIndex(dir, index, (entry, side) => {
@@ -101,7 +100,7 @@ export async function mergeFolder(dir: string, sides: Sides<FileTexts>): Promise
   for (const [file, text] of files) texts.set(file, text);
   if (disputed) conflicts.set(indexPath(dir), indexPath(dir));
   const gone = Object.values(sides).flatMap((side: FileTexts) => [...side.keys()].filter((file) => !texts.has(file)));
-  const entries = [pickIndexFiles(dir, sides.base), ours, theirs].flatMap((side) => [...collectEntries(dir, side)]);
-  await repairMergedIndex(dir, texts, gone, new Map(entries.map(([words, entry]) => [entryTarget(entry), words])));
+  const entries = [original, ours, theirs].flatMap((side) => [...collectEntries(dir, side)]);
+  await repairMergedIndex(dir, texts, gone, new Map(entries.map(([text, entry]) => [entryTarget(entry), text])));
   return { texts, conflicts };
 }

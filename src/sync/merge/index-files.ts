@@ -5,7 +5,7 @@ import { insertAtTop, insertEntry } from "../../notes/index/insert-lines.ts";
 import { isEmptyPage } from "../../notes/index/pages.ts";
 import { indexPath, isIndexFile, parsePagePath } from "../../notes/names.ts";
 import type { FileTexts } from "../syncable.ts";
-import { matchLineEnds, mergeLines, type Sides, toLf, unionLines } from "./lines.ts";
+import { mapSides, matchLineEnds, mergeLines, type Sides, toLf, unionLines } from "./lines.ts";
 
 export const pickIndexFiles = (dir: string, texts: FileTexts): FileTexts =>
   new Map([...texts].filter(([file]) => isIndexFile(dir, file)));
@@ -32,11 +32,7 @@ type IsDerived = (entry: IndexBlock, side: "ours" | "theirs") => boolean;
 
 /** Keeps the entries that neither side removed. If both rewrote a note's entry, one that only repeats it is dropped. */
 function mergeEntries(dir: string, sides: Sides<FileTexts>, isDerived: IsDerived): Map<string, IndexBlock> {
-  const [base, ours, theirs] = [
-    collectEntries(dir, sides.base),
-    collectEntries(dir, sides.ours),
-    collectEntries(dir, sides.theirs),
-  ];
+  const { base, ours, theirs } = mapSides(sides, (side) => collectEntries(dir, side));
   const kept = new Map([...theirs, ...ours].filter(([key]) => !base.has(key) || (ours.has(key) && theirs.has(key))));
   const theirNew = new Map([...kept].flatMap(([key, entry]) => (ours.has(key) ? [] : [[entryTarget(entry), entry]])));
   for (const [key, entry] of kept) {
@@ -56,17 +52,12 @@ function isDisputed(file: string, { base, ours, theirs }: Sides): boolean {
 }
 
 /** `disputed` means that both sides reworded the same prose, so `MEMORY.md` now has both versions. */
-export async function mergeIndex(
-  dir: string,
-  sides: Sides<FileTexts>,
-  isDerived: IsDerived,
-): Promise<{ files: FileTexts; disputed: boolean }> {
+export async function mergeIndex(dir: string, sides: Sides<FileTexts>, isDerived: IsDerived) {
   let disputed = false;
   if (isSame(sides.base, sides.theirs)) return { files: sides.ours, disputed };
   if (isSame(sides.base, sides.ours) || isSame(sides.ours, sides.theirs)) return { files: sides.theirs, disputed };
   const index = indexPath(dir);
-  const textOf = (files: FileTexts): string => toLf(files.get(index) ?? "");
-  const texts = { base: textOf(sides.base), ours: textOf(sides.ours), theirs: textOf(sides.theirs) };
+  const texts = mapSides(sides, (files) => toLf(files.get(index) ?? ""));
   const merged = await mergeLines(texts, (region) => {
     disputed ||= isDisputed(index, region);
     return unionLines(region.theirs, region.ours);
@@ -77,16 +68,13 @@ export async function mergeIndex(
   const prose = new Set([...unplaced].flatMap(([key, block]) => (block.isEntry ? [] : key)));
   const files: FileTexts = new Map();
   for (const [page, text] of [...sides.theirs].filter(([file]) => file !== index)) {
+    const isEntryKept = (key: string): boolean => unplaced.delete(key) || prose.has(key);
     const stays = (block: IndexBlock) =>
-      isEmptyPage(block.text) ||
-      isPageLink(dir, block) ||
-      unplaced.delete(entryText(block)) ||
-      prose.has(entryText(block));
+      isEmptyPage(block.text) || isPageLink(dir, block) || isEntryKept(entryText(block));
     files.set(page, joinBlocks(parseBlocks(page, text).filter(stays)));
   }
-  const links = new Set(
-    parseBlocks(index, texts.theirs).flatMap((block) => (isPageLink(dir, block) ? block.text : [])),
-  );
+  const pageLinks = parseBlocks(index, texts.theirs).filter((block) => isPageLink(dir, block));
+  const links = new Set(pageLinks.map((block) => block.text));
   const stays = (block: IndexBlock): boolean =>
     isPageLink(dir, block) ? links.delete(block.text) : !block.isEntry || unplaced.delete(entryText(block));
   let text = joinBlocks(parseBlocks(index, merged ?? "").filter(stays));

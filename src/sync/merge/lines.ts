@@ -8,6 +8,10 @@ export interface Sides<T = string> {
   theirs: T;
 }
 
+export function mapSides<T, U>({ base, ours, theirs }: Sides<T>, map: (side: T) => U): Sides<U> {
+  return { base: map(base), ours: map(ours), theirs: map(theirs) };
+}
+
 /** Replaces the base's lines from `start` up to `end`. */
 interface Edit {
   side: "ours" | "theirs";
@@ -47,10 +51,7 @@ function groupEdits(edits: Edit[]): Region[] {
 }
 
 /** Calls `resolve` for each region that the two sides changed differently. Returns undefined if `resolve` does. */
-export async function mergeLines(
-  sides: Sides,
-  resolve: (stretch: Sides) => Promise<string | undefined>,
-): Promise<string | undefined> {
+export async function mergeLines(sides: Sides, resolve: (region: Sides) => Promise<string | undefined>) {
   const lines = splitLines(sides.base);
   const applyEdits = (start: number, end: number, edits: Omit<Edit, "side">[]): string =>
     edits.map((edit, i) => lines.slice(edits[i - 1]?.end ?? start, edit.start).join("") + edit.text).join("") +

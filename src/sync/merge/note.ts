@@ -1,6 +1,6 @@
 // Merges two versions of one note.
 import { deriveDescription, formatYamlValue, splitNote } from "../../notes/format.ts";
-import { matchLineEnds, mergeLines, type Sides, toLf, unionLines } from "./lines.ts";
+import { mapSides, matchLineEnds, mergeLines, type Sides, toLf, unionLines } from "./lines.ts";
 
 /** These fields only record when and where a note was written, so they never cause a conflict. */
 const METADATA_FIELDS = [/(?<=^[ \t]*modified:).*/m, /(?<=^[ \t]*originSessionId:).*/m];
@@ -8,11 +8,6 @@ const DESCRIPTION = /(?<=^description: ).*/m;
 
 const readField = (head: string, field: RegExp): string => field.exec(head)?.[0] ?? "";
 const withField = (head: string, field: RegExp, value: string): string => head.replace(field, () => value);
-
-function splitHeadAndBody(text: string): { head: string; body: string } {
-  const { opening, yaml = "", closing, body } = splitNote(toLf(text));
-  return { head: opening + yaml + closing, body };
-}
 
 /** Returns the side that contains all the lines of the other, if there is one. */
 async function pickSuperset({ ours, theirs }: Sides): Promise<string | undefined> {
@@ -38,13 +33,14 @@ function mergeHeads({ base, ours, theirs }: Sides, bodies: Sides): Promise<strin
 
 /** Returns undefined on a conflict. Without a `base`, it is a conflict if each side has a line that the other lacks. */
 export async function mergeNote(base: string | undefined, ours: string, theirs: string): Promise<string | undefined> {
-  const [original, our, their] = [splitHeadAndBody(base ?? ""), splitHeadAndBody(ours), splitHeadAndBody(theirs)];
-  const bodies = { base: original.body, ours: our.body, theirs: their.body };
+  const parts = mapSides({ base: base ?? "", ours, theirs }, (text) => splitNote(toLf(text)));
+  const heads = mapSides(parts, ({ opening, yaml = "", closing }) => opening + yaml + closing);
+  const bodies = mapSides(parts, ({ body }) => body);
   const body = await mergeLines(bodies, async (region) => {
     if (region.base) return undefined;
     return (await pickSuperset(region)) ?? (base === undefined ? undefined : region.theirs + region.ours);
   });
-  const head = await mergeHeads({ base: original.head, ours: our.head, theirs: their.head }, bodies);
+  const head = await mergeHeads(heads, bodies);
   if (body === undefined || head === undefined) return undefined;
   return head + body === toLf(theirs) ? theirs : matchLineEnds(ours, head + body);
 }

@@ -68,7 +68,7 @@ export async function repairMergedIndex(
     const entries = [];
     for (const path of await findUnreachableNotes(dir, texts)) {
       const { type, description = "" } = (await readNoteAt(reader, dir, path))?.note ?? {};
-      // Every session loads the index, and a description may hold a secret, or part of one.
+      // Every session loads the index, and a description may contain a secret, or part of one.
       const summary = (await describeSecret(dir, path, texts.get(path) ?? "")) ? "" : description;
       entries.push({ path, type, text: known.get(path) ?? formatEntry(dir, path, summary) });
     }

@@ -78,12 +78,13 @@ export function eraseCarryoverData(store: Store, workspace: Workspace, purged: P
     const without = (record: Record<string, string>) =>
       Object.fromEntries(Object.entries(record).filter((entry) => !entry.includes(root)));
     const [{ projects }, { worktrees, moved }] = [readData(workspace, TRUST_FILE), readData(workspace, RECORDS_FILE)];
-    await transaction.apply([
-      ...(root in projects ? [planDataChange(workspace, TRUST_FILE, () => ({ projects: without(projects) }))] : []),
-      ...(Object.values({ ...worktrees, ...moved }).includes(root)
-        ? [planDataChange(workspace, RECORDS_FILE, () => ({ worktrees: without(worktrees), moved: without(moved) }))]
-        : []),
-    ]);
+    const plan =
+      root in projects ? [planDataChange(workspace, TRUST_FILE, () => ({ projects: without(projects) }))] : [];
+    if (Object.values({ ...worktrees, ...moved }).includes(root))
+      plan.push(
+        planDataChange(workspace, RECORDS_FILE, () => ({ worktrees: without(worktrees), moved: without(moved) })),
+      );
+    await transaction.apply(plan);
     return [...erased, ...agentDirs, ...AGENT_MEMORY_FOLDERS.map((name) => path.join(root, ".claude", name))];
   });
 }

@@ -24,9 +24,8 @@ export async function addMemoryFolders(
 
   const added: string[] = [];
   for (const folder of fs.existsSync(own) || usesOwnMemoryDir(project) ? [dir, own] : [dir]) {
-    if ((chosenBy && isInside(realPath(folder), realPath(chosen))) || !deletion.reaches(folder)) continue;
-    // If the path no longer exists, it may have been renamed to another path with the same slug, which now uses the
-    // notes.
+    if ((chosenBy && isInside(realPath(folder), realPath(chosen))) || !deletion.checkInside(folder)) continue;
+    // A missing path may have been renamed to another one with the same slug, which now uses the notes.
     const sharers = fs.existsSync(root)
       ? await findSharers(workspace, store, folder, root, projects)
       : findPossibleSharers(folder, root, projects);

@@ -30,11 +30,7 @@ function filterLines(bytes: Buffer, shouldRemove: PromptFilter): { kept: Buffer[
 }
 
 /** Counts the lines that would be removed, and the unparsable lines that mention `name`. */
-export function countPrompts(
-  file: string,
-  shouldRemove: PromptFilter,
-  name: string,
-): { prompts: number; torn: number } {
+export function countPrompts(file: string, shouldRemove: PromptFilter, name: string) {
   const { removed, torn } = filterLines(readBytes(file, MAX_BYTES) ?? Buffer.of(), shouldRemove);
   return { prompts: removed, torn: torn.filter((line) => line.includes(JSON.stringify(name))).length };
 }
@@ -48,11 +44,8 @@ export function removePrompts(given: string, shouldRemove: PromptFilter): void {
       for (let bytes: Buffer | undefined; bytes?.length !== fs.statSync(file).size; ) {
         bytes = readBytes(file, MAX_BYTES) ?? Buffer.of();
         fs.rmSync(staged, { force: true });
-        fs.writeFileSync(staged, Buffer.concat(filterLines(bytes, shouldRemove).kept), {
-          mode: 0o600,
-          flag: "wx",
-          flush: true,
-        });
+        const { kept } = filterLines(bytes, shouldRemove);
+        fs.writeFileSync(staged, Buffer.concat(kept), { mode: 0o600, flag: "wx", flush: true });
       }
       const { mode, uid, gid } = fs.statSync(file);
       if (process.getuid?.() === 0) fs.chownSync(staged, uid, gid);

@@ -62,10 +62,8 @@ function keepUnrelatedFiles(deletion: Deletion, dir: string, all: StoredSession[
   for (const { name } of listFolder(dir)) {
     const file = path.join(dir, name);
     if (name === "memory" || deleted.has(file) || owners.get(file) || owners.has(`${file}.jsonl`)) continue;
-    deletion.leave(
-      file,
-      owners.has(file) ? "its project is unknown; --session ID removes it" : "it is not part of a session",
-    );
+    if (owners.has(file)) deletion.leave(file, "its project is unknown; --session ID removes it");
+    else deletion.leave(file, "it is not part of a session");
   }
 }
 
@@ -92,11 +90,8 @@ function withoutOthersCopies(deletion: Deletion, session: StoredSession, owns: (
 /** Keeps the sessions of a subfolder that no longer exists, since it may have been a separate project. */
 function keepMissingSubfolders(deletion: Deletion, root: string, all: StoredSession[]): void {
   for (const project of new Set(all.map((session) => session.project ?? root))) {
-    if (project !== root && isInside(root, project) && !fs.existsSync(project))
-      deletion.leave(
-        project,
-        "it is gone and may have been a separate project; purge that path to delete its sessions",
-      );
+    if (project === root || !isInside(root, project) || fs.existsSync(project)) continue;
+    deletion.leave(project, "it is gone and may have been a separate project; purge that path to delete its sessions");
   }
 }
 
@@ -106,9 +101,8 @@ export async function purge(
   options: PurgeOptions,
 ): Promise<Purge> {
   checkMayDelete(workspace, "purge");
-  if (options.session !== undefined && options.path !== undefined) {
+  if (options.session !== undefined && options.path !== undefined)
     throw new CarryoverError("bad-input", "Give a project's path or a session's id, not both.");
-  }
   const all = await listStoredSessions(caches, workspace);
   const { root, sessions, isPrompt, owns } =
     options.session === undefined ? selectProject(workspace, all, options.path) : selectSession(all, options.session);
@@ -145,7 +139,7 @@ export async function purge(
     project: root,
     notes,
     sessions: sessions.map(({ sessionId }) => sessionId),
-    prompts: prompts > 0 && deletion.reaches(history) ? prompts : 0,
+    prompts: prompts > 0 && deletion.checkInside(history) ? prompts : 0,
     changes: root ? await countChanges(store, workspace, { root, memoryDirs, agentDirs }) : 0,
     deletes: deletion.items,
     left: [...deletion.left, ...(sync?.copies ?? [])],

@@ -20,11 +20,11 @@ export function findMovedSessions(workspace: Workspace, all: StoredSession[], [f
   });
 }
 
-/** Returns the new folder for the transcripts in `dir`. After an earlier move, `dir` no longer matches their `cwd`. */
-function newFolder(workspace: Workspace, dir: string, cwd: string, roots: PathMove): string {
-  const [from, to] = [claudeProjectDir(workspace, roots[0]), claudeProjectDir(workspace, roots[1])];
-  if (dir === claudeProjectDir(workspace, cwd) && dir !== from)
-    return claudeProjectDir(workspace, movedPath(cwd, roots));
+/** Returns the new folder for a transcript. After an earlier move, its current folder no longer matches its `cwd`. */
+function newFolder(workspace: Workspace, file: string, cwd: string, roots: PathMove): string {
+  const folderFor = (project: string): string => claudeProjectDir(workspace, project);
+  const [dir, from, to] = [path.dirname(file), folderFor(roots[0]), folderFor(roots[1])];
+  if (dir === folderFor(cwd) && dir !== from) return folderFor(movedPath(cwd, roots));
   return `${dir}-`.startsWith(`${from}-`) ? to + dir.slice(from.length) : dir;
 }
 
@@ -37,12 +37,7 @@ export function planTranscriptMoves(workspace: Workspace, sessions: StoredSessio
       .filter((file) => path.dirname(path.dirname(file)) === top)
       .flatMap((file) => [file.replace(/\.jsonl$/, ""), file])
       .filter((file) => !/^(memory|\.*)$/.test(path.basename(file)) && !file.endsWith(path.sep) && fs.existsSync(file))
-      .map(
-        (file): PathMove => [
-          file,
-          path.join(newFolder(workspace, path.dirname(file), cwd, roots), path.basename(file)),
-        ],
-      )
+      .map((file): PathMove => [file, path.join(newFolder(workspace, file, cwd, roots), path.basename(file))])
       .filter(([from, to]) => from !== to);
   });
 }

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { commitInTransaction, recordOutsideChanges } from "../../changes/commit.ts";
+import { type CommitOptions, commitInTransaction, recordOutsideChanges } from "../../changes/commit.ts";
 import { untrackFolders } from "../../changes/folder/tracked-folders.ts";
 import type { NoteFolder } from "../../notes/folder.ts";
 import { isNoteFile, noteName } from "../../notes/names.ts";
@@ -72,9 +72,8 @@ export async function relink(
   const oldDir =
     unfinished?.oldDir ?? [ownMemoryDir(workspace, from)].find(fs.existsSync) ?? defaultMemoryDir(workspace, from);
   const isSameFolder = realPath(oldDir) === realPath(dir);
-  const sharers = isSameFolder
-    ? []
-    : await findSharers(workspace, store, oldDir, from, await findProjects(caches, workspace));
+  const projects = isSameFolder ? undefined : await findProjects(caches, workspace);
+  const sharers = projects ? await findSharers(workspace, store, oldDir, from, projects) : [];
   const takesNotes = !isSameFolder && sharers.length === 0;
   const files = takesNotes ? (await store.list(oldDir)).map((file) => file.path) : [];
   const sessions = findMovedSessions(workspace, await listStoredSessions(caches, workspace), roots);
@@ -111,24 +110,19 @@ export async function relink(
     const history = takesNotes ? await transaction.history(oldDir) : [];
     const earlier = new Set(unfinished?.changes);
     const past = unfinished ? history.filter(({ id }) => earlier.has(id)) : history;
-    const { result: places } = await commitInTransaction(
-      transaction,
-      { folders: [dir, oldDir], actor, action: "relink", unrecorded: [progress] },
-      async (draft) => {
-        const reassigned = Object.fromEntries(sessions.map(({ sessionId }) => [sessionId, to]));
-        const records = planDataChange(workspace, RECORDS_FILE, ({ moved }) => ({
-          moved: { ...moved, ...reassigned },
-        }));
-        if (sessions.length > 0) await draft.write(records.path, records.after);
-        if (marker) await draft.write(marker, "");
-        const hasTexts = files.length > nonMarkdown.length;
-        const places = [...(unfinished?.places ?? []), ...(hasTexts ? await draftFolderMerge(draft, folders) : [])];
-        const changes = past.map(({ id }) => id);
-        const rest = { from, to, oldDir, notes: plan.notes, sessions: plan.sessions, changes, places, routes };
-        await draft.write(progress, serializeProgress(workspace, from, rest));
-        return new Map(places);
-      },
-    );
+    const intent: CommitOptions = { folders: [dir, oldDir], actor, action: "relink", unrecorded: [progress] };
+    const { result: places } = await commitInTransaction(transaction, intent, async (draft) => {
+      const added = Object.fromEntries(sessions.map(({ sessionId }) => [sessionId, to]));
+      const records = planDataChange(workspace, RECORDS_FILE, ({ moved }) => ({ moved: { ...moved, ...added } }));
+      if (sessions.length > 0) await draft.write(records.path, records.after);
+      if (marker) await draft.write(marker, "");
+      const hasTexts = files.length > nonMarkdown.length;
+      const places = [...(unfinished?.places ?? []), ...(hasTexts ? await draftFolderMerge(draft, folders) : [])];
+      const changes = past.map(({ id }) => id);
+      const rest = { from, to, oldDir, notes: plan.notes, sessions: plan.sessions, changes, places, routes };
+      await draft.write(progress, serializeProgress(workspace, from, rest));
+      return new Map(places);
+    });
     await moveHistory(transaction, past, { folders, roots, places });
     if (takesNotes) untrackFolders(workspace, [oldDir]);
   });
@@ -138,7 +132,7 @@ export async function relink(
   for (const folder of new Set([...routes.map(([file]) => path.dirname(file)), oldDir, path.dirname(oldDir)]))
     removeIfEmpty(folder);
   if (takesNotes) await eraseNotes(caches, [oldDir]);
-  await listStoredSessions(caches, workspace); // The cache learns where the transcripts are.
+  await listStoredSessions(caches, workspace); // This updates the transcripts' paths in the cache.
   await store.write(async (transaction) => {
     const before = await transaction.read(progress);
     await transaction.apply([{ path: progress, before, after: serializeProgress(workspace, from) }]);

@@ -79,19 +79,19 @@ export async function findNoteOwners(workspace: Workspace, store: StoreReader): 
   const dir = defaultMemoryDir(workspace, root);
   const alone: FolderOwnership = { dir, state: "own", others: [], authors: new Map(), separated: [] };
   if (allProjectsShareFolder(workspace) || !fs.existsSync(dir)) return alone;
-  const namesakes = findProjectsWithSameSlug(root);
-  const launches = await findLaunches(workspace, root, namesakes);
+  const sameSlug = findProjectsWithSameSlug(root);
+  const launches = await findLaunches(workspace, root, sameSlug);
   const [gone, hasLeft] = [findMissingProjects(launches, root), hasLeftDefaultFolder(workspace)];
-  if (namesakes.length + gone.length === 0 && !hasLeft) return alone;
+  if (sameSlug.length + gone.length === 0 && !hasLeft) return alone;
 
   const changes = await store.history(dir);
   const creators = findCreators(changes);
   const changed = new Set(changes.flatMap(({ files }) => files.map(({ path }) => path)));
-  const separated = [root, ...namesakes].filter((project) => changed.has(localSettingsPath(project)));
+  const separated = [root, ...sameSlug].filter((project) => changed.has(localSettingsPath(project)));
   const usesSharedFolder = (other: string): boolean =>
     separated.includes(other) ||
     readOnce(workspace, `stays ${other}`, () => !hasLeftDefaultFolder(workspaceAt(workspace, other)));
-  const users = [...namesakes.filter(usesSharedFolder), ...gone];
+  const users = [...sameSlug.filter(usesSharedFolder), ...gone];
 
   const authors = new Map<string, Author>();
   for (const file of await listMemoryFiles(store, dir)) {
@@ -99,7 +99,7 @@ export async function findNoteOwners(workspace: Workspace, store: StoreReader): 
     const [project, ...conflicting] = new Set(named.filter((one) => one && defaultMemoryDir(workspace, one) === dir));
     let author: Author = { proven: false };
     if (project && conflicting.length === 0) {
-      const isFormerName = !hasLeft && ![root, ...namesakes, ...gone].includes(project);
+      const isFormerName = !hasLeft && ![root, ...sameSlug, ...gone].includes(project);
       author = isFormerName ? { project: root, proven: false } : { project, proven: true };
     } else if (users.length === 0 && !hasLeft) author = { project: root, proven: false };
     else if (!project && !creators.has(file.path)) author = inferAuthor(launches, root, users, file);

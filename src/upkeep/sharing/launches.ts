@@ -15,15 +15,15 @@ export interface Launches {
 }
 
 /** If other projects have the same slug, this also reads subfolders' sessions and Claude Code's list of projects. */
-export const findLaunches = (workspace: Workspace, root: string, namesakes: string[]): Promise<Launches> =>
-  readOnce(workspace, `launches ${claudeProjectDir(workspace, root)}`, () => readLaunches(workspace, root, namesakes));
+export const findLaunches = (workspace: Workspace, root: string, sameSlug: string[]): Promise<Launches> =>
+  readOnce(workspace, `launches ${claudeProjectDir(workspace, root)}`, () => readLaunches(workspace, root, sameSlug));
 
-async function readLaunches(workspace: Workspace, root: string, namesakes: string[]): Promise<Launches> {
+async function readLaunches(workspace: Workspace, root: string, sameSlug: string[]): Promise<Launches> {
   const dir = claudeProjectDir(workspace, root);
   // An unreadable transcript only means less evidence, so it is not reported.
   const listing = new TranscriptCollector("claude-code", { onProblem() {} });
   const below =
-    namesakes.length > 0 ? listing.entries(path.dirname(dir)).filter((one) => one.startsWith(`${dir}-`)) : [];
+    sameSlug.length > 0 ? listing.entries(path.dirname(dir)).filter((one) => one.startsWith(`${dir}-`)) : [];
   for (const file of [dir, ...below].flatMap((folder) => listing.entries(folder))) {
     if (file.endsWith(".jsonl")) listing.add(file);
   }
@@ -39,7 +39,7 @@ async function readLaunches(workspace: Workspace, root: string, namesakes: strin
     launches.periods.set(project, { first: Math.min(first, at), last: Math.max(last, at) });
   }
 
-  for (const project of namesakes.length > 0 ? [root, ...namesakes] : []) {
+  for (const project of sameSlug.length > 0 ? [root, ...sameSlug] : []) {
     if (!launches.periods.has(project) && readClaudeProjectState(workspace, project))
       launches.periods.set(project, { first: 0, last: 0 });
   }

@@ -11,11 +11,11 @@ import { findNoteOwners } from "./authors.ts";
 /** Lists the other projects that may use `dir`. A project with the same slug counts even if it has no sessions. */
 export function findPossibleSharers(dir: string, root: string, projects: KnownProject[]): string[] {
   // A project's own folder has a hash in its name, so no other project's slug matches it.
-  const namesakes = path.basename(path.dirname(dir)) === pathToSlug(root) ? findProjectsWithSameSlug(root) : [];
+  const sameSlug = path.basename(path.dirname(dir)) === pathToSlug(root) ? findProjectsWithSameSlug(root) : [];
   const known = projects
     .filter(({ memoryDir }) => isInside(realPath(dir), realPath(memoryDir)))
     .flatMap((other) => other.root ?? (other.memoryDir === dir ? [] : other.memoryDir));
-  return [...new Set([...known, ...namesakes])].filter((other) => other !== root);
+  return [...new Set([...known, ...sameSlug])].filter((other) => other !== root);
 }
 
 /** Like `findPossibleSharers`, but a project with the same slug counts only if it may have a note in `dir`. */
@@ -29,6 +29,6 @@ export async function findSharers(
   if (dir !== defaultMemoryDir(workspace, root)) return [];
   const [sharers, there] = [findPossibleSharers(dir, root, projects), workspaceAt(workspace, root)];
   if (there.root !== root) return sharers;
-  const [{ others }, namesakes] = [await findNoteOwners(there, store), findProjectsWithSameSlug(root)];
-  return [...new Set([...others, ...sharers.filter((other) => !namesakes.includes(other))])];
+  const [{ others }, sameSlug] = [await findNoteOwners(there, store), findProjectsWithSameSlug(root)];
+  return [...new Set([...others, ...sharers.filter((other) => !sameSlug.includes(other))])];
 }

@@ -1,5 +1,5 @@
 // Moves a project's notes out of a memory folder that it shares with another project.
-import { commitInTransaction } from "../../changes/commit.ts";
+import { type CommitOptions, commitInTransaction } from "../../changes/commit.ts";
 import type { StoreReader } from "../../changes/store.ts";
 import { appendLines } from "../../markdown/lines.ts";
 import { type NoteFolder, recordAsProject } from "../../notes/folder.ts";
@@ -72,20 +72,17 @@ export function separate(workspace: Workspace, { store, actor }: NoteFolder, cla
     }
     const settings = usesOwnMemoryDir(workspace) ? undefined : await prepareFolderSetting(transaction, workspace);
     const recording = recordAsProject(transaction, workspace.root, [from, to]);
-    const { change } = await commitInTransaction(
-      recording,
-      { folders: [from, to], actor, action: "move" },
-      async (draft) => {
-        if (settings) await draft.write(localSettingsPath(workspace.root), settings);
-        const read = await Promise.all(moving.map(({ path }) => readNoteAt(transaction, from, path)));
-        const notes = read.flatMap((note) => note ?? []);
-        if (notes.length > 0) await draftMove(draft, from, to, notes);
-        if (!moving.some(({ path }) => path === indexPath(from))) return;
-        const [text, there] = [await draft.read(indexPath(from)), await draft.read(indexPath(to))];
-        await draft.write(indexPath(to), there ? appendLines(there, text?.trim() ?? "") : text);
-        await draft.write(indexPath(from), null);
-      },
-    );
+    const intent: CommitOptions = { folders: [from, to], actor, action: "move" };
+    const { change } = await commitInTransaction(recording, intent, async (draft) => {
+      if (settings) await draft.write(localSettingsPath(workspace.root), settings);
+      const read = await Promise.all(moving.map(({ path }) => readNoteAt(transaction, from, path)));
+      const notes = read.flatMap((note) => note ?? []);
+      if (notes.length > 0) await draftMove(draft, from, to, notes);
+      if (!moving.some(({ path }) => path === indexPath(from))) return;
+      const [text, existing] = [await draft.read(indexPath(from)), await draft.read(indexPath(to))];
+      await draft.write(indexPath(to), existing ? appendLines(existing, text?.trim() ?? "") : text);
+      await draft.write(indexPath(from), null);
+    });
     return { dir: to, notes: moving.map(({ name }) => name), change: change?.id };
   });
 }

@@ -1,6 +1,6 @@
 // Gives a project only its own notes, when another project's path maps to the same default memory folder.
 import path from "node:path";
-import type { Change, HistoryQuery, Plan, Store, StoredFile, StoreReader } from "../../changes/store.ts";
+import type { Change, HistoryQuery, Plan, Store, StoredFile, StoreReader, Transaction } from "../../changes/store.ts";
 import { type BeforeApply, type NoteFolder, ownFolderHasNotes } from "../../notes/folder.ts";
 import { parseBlocks } from "../../notes/index/entries.ts";
 import { isIndexFile, isNoteFile, noteName } from "../../notes/names.ts";
@@ -14,13 +14,10 @@ import type { FolderOwnership } from "./authors.ts";
 import { writeFolderSetting } from "./own-folder.ts";
 
 type History = StoreReader["history"];
+type HistoryFilter = (all: History, query?: HistoryQuery) => Promise<Change[]>;
 
 /** Wraps a store so that `read` supplies the history of `dir`, both inside and outside transactions. */
-function withHistory(
-  store: Store,
-  dir: string,
-  read: (all: History, query?: HistoryQuery) => Promise<Change[]>,
-): Store {
+function withHistory(store: Store, dir: string, read: HistoryFilter): Store {
   const wrap =
     (reader: StoreReader): History =>
     async (folder, query) =>
@@ -38,10 +35,10 @@ const isChangeOf = (root: string, { files }: Change): boolean =>
   files.some((diff) => diff.project === root || (!isInside(diff.folder, diff.path) && isInside(root, diff.path)));
 
 /** Returns the project's own folder. Its history includes the project's earlier changes in the default folder. */
-function ownNotebook(notebook: NoteFolder, workspace: Workspace, notify?: (message: string) => void): NoteFolder {
+function withOwnFolder(original: NoteFolder, workspace: Workspace, notify?: (message: string) => void): NoteFolder {
   const { root } = workspace;
   const dir = ownMemoryDir(workspace, root);
-  const store = withHistory(notebook.store, dir, async (history, query) => {
+  const store = withHistory(original.store, dir, async (history, query) => {
     const own = await history(dir, query);
     const ids = new Set(own.map(({ id }) => id));
     const earlier = (await history(defaultMemoryDir(workspace, root), query)).filter(
@@ -49,7 +46,7 @@ function ownNotebook(notebook: NoteFolder, workspace: Workspace, notify?: (messa
     );
     return earlier.length > 0 ? [...own, ...earlier].sort((a, b) => Date.parse(b.at) - Date.parse(a.at)) : own;
   });
-  if (usesOwnMemoryDir(workspace)) return { ...notebook, store };
+  if (usesOwnMemoryDir(workspace)) return { ...original, store };
 
   let isSet = false;
   const beforeApply: BeforeApply = async (transaction, plan) => {
@@ -64,19 +61,18 @@ function ownNotebook(notebook: NoteFolder, workspace: Workspace, notify?: (messa
     }
     isSet = true;
   };
-  const seenBy = `${notebook.seenBy}, which now has its own memory folder`;
-  return { ...notebook, store, dir, beforeApply, seenBy };
+  const seenBy = `${original.seenBy}, which now has its own memory folder`;
+  return { ...original, store, dir, beforeApply, seenBy };
 }
 
 /** Returns the shared folder with other projects' notes hidden and protected from changes. */
-function mixedNotebook(
-  notebook: NoteFolder,
+function hideOthersNotes(
+  original: NoteFolder,
   root: string,
-  sharing: FolderOwnership,
+  { authors }: FolderOwnership,
   refusal: (action: string) => Error,
 ): NoteFolder {
-  const { store, dir } = notebook;
-  const { authors } = sharing;
+  const { store, dir } = original;
   const isHidden = (file: string): boolean => (authors.get(file)?.project ?? root) !== root;
   // Each project sees a different index text but shares the cache, so the index needs a version for each project.
   const visible = <File extends StoredFile>(files: File[]): File[] =>
@@ -85,10 +81,10 @@ function mixedNotebook(
       .map((file) => (isIndexFile(dir, file.path) ? { ...file, text: undefined, version: file.version + root } : file));
   const hiddenLinks = (file: string, text: string | null): string[] =>
     parseBlocks(file, text ?? "").flatMap(({ targets }) => targets.filter(isHidden));
-  const namesakes = findProjectsWithSameSlug(root);
+  const sameSlug = findProjectsWithSameSlug(root);
   const isOthers = (change: Change): boolean =>
     !isChangeOf(root, change) &&
-    (change.files.some((diff) => isHidden(diff.path)) || namesakes.some((other) => isChangeOf(other, change)));
+    (change.files.some((diff) => isHidden(diff.path)) || sameSlug.some((other) => isChangeOf(other, change)));
 
   const visibleChanges =
     (reader: StoreReader): StoreReader["changes"] =>
@@ -101,19 +97,15 @@ function mixedNotebook(
     (await history(dir, query)).filter((one) => !query || !isOthers(one)),
   );
 
+  // A writer sees other projects' notes as empty files, so their names stay taken. It sees the whole index.
+  const forWriter = (inner: Transaction): Transaction => ({
+    ...inner,
+    changes: visibleChanges(inner),
+    read: async (file) => (isHidden(file) ? "" : inner.read(file)),
+  });
   const view: Store = {
     ...base,
-    // A writer sees other projects' notes as empty files, so their names stay taken. It sees the whole index.
-    write: (work, options) =>
-      base.write(
-        (inner) =>
-          work({
-            ...inner,
-            changes: visibleChanges(inner),
-            read: async (file) => (isHidden(file) ? "" : inner.read(file)),
-          }),
-        options,
-      ),
+    write: (work, options) => base.write((inner) => work(forWriter(inner)), options),
     async read(file) {
       const text = isHidden(file) ? null : await store.read(file);
       if (text === null || !isIndexFile(dir, file)) return text;
@@ -138,18 +130,14 @@ function mixedNotebook(
     const lost = indexes.find((file) => hiddenLinks(file.path, file.before).some((note) => !kept.has(note)));
     if (lost) throw refusal(`replacing ${path.basename(lost.path)}`);
   }
-  return { ...notebook, store: view, beforeApply: async (_, plan, change) => check(plan, change?.action ?? "") };
+  return { ...original, store: view, beforeApply: async (_, plan, change) => check(plan, change?.action ?? "") };
 }
 
 /** Returns the notes that this project may use: its own folder, or its part of the shared one. */
-export async function restrictToProject(
-  notebook: NoteFolder,
-  workspace: Workspace,
-  notify?: (message: string) => void,
-): Promise<NoteFolder> {
-  if (workspace.autoMemory.chosenBy || ownFolderHasNotes(workspace)) return ownNotebook(notebook, workspace, notify);
+export async function restrictToProject(original: NoteFolder, workspace: Workspace, notify?: (text: string) => void) {
+  if (workspace.autoMemory.chosenBy || ownFolderHasNotes(workspace)) return withOwnFolder(original, workspace, notify);
   const { findNoteOwners, mixedFolderError } = await import("./authors.ts");
-  const sharing = await findNoteOwners(workspace, notebook.store);
-  if (sharing.state === "foreign") return ownNotebook(notebook, workspace, notify);
-  return mixedNotebook(notebook, workspace.root, sharing, (action) => mixedFolderError(sharing, action));
+  const sharing = await findNoteOwners(workspace, original.store);
+  if (sharing.state === "foreign") return withOwnFolder(original, workspace, notify);
+  return hideOthersNotes(original, workspace.root, sharing, (action) => mixedFolderError(sharing, action));
 }
