@@ -1,6 +1,5 @@
 // Finds the value that follows a keyword such as "password". No syntax is parsed. The next few words are tried in turn,
 // and the closer a value is to the keyword, the less random it has to look.
-
 import type { Keyword } from "./keywords.ts";
 import { randomness } from "./randomness.ts";
 import { MASK, matchAt, type Span } from "./span.ts";

@@ -40,18 +40,12 @@ function dropOverlapping(known: Span[], guesses: Span[]): Span[] {
 }
 
 async function scan(text: string): Promise<Span[]> {
-  const tokens =
-    mayContainToken(text) && TOKEN_START.test(text)
-      ? await (await import("./secretlint.ts")).findBySecretlint(text)
-      : [];
-  const words = findKeywords(text);
-  const exact = mergeSpans([
-    ...tokens,
-    ...findPrivateKeys(text),
-    ...findByPatterns(text),
-    ...findAssignedValues(text, words),
-  ]);
-  return mergeSpans([...exact, ...dropOverlapping(exact, findNearbyValues(text, words))]);
+  const needsSecretlint = mayContainToken(text) && TOKEN_START.test(text);
+  const tokens = needsSecretlint ? await (await import("./secretlint.ts")).findBySecretlint(text) : [];
+  const keywords = findKeywords(text);
+  const assigned = findAssignedValues(text, keywords);
+  const exact = mergeSpans([...tokens, ...findPrivateKeys(text), ...findByPatterns(text), ...assigned]);
+  return mergeSpans([...exact, ...dropOverlapping(exact, findNearbyValues(text, keywords))]);
 }
 
 function applyMasks(text: string, spans: Span[]): string {
@@ -78,12 +72,12 @@ function toOriginalOffsets(spans: Span[], masks: Span[]): Span[] {
 async function scanAcrossNuls(text: string): Promise<Span[]> {
   if (!text.includes("\0")) return scan(text);
   let [at, letters] = [0, 0];
-  const offsetOf = (letter: number): number => {
+  const findOffset = (letter: number): number => {
     for (; letters < letter || text[at] === "\0"; at++) if (text[at] !== "\0") letters++;
     return at;
   };
   const hidden = (await scan(text.replaceAll("\0", ""))).map(
-    ({ kind, range }): Span => ({ kind, range: [offsetOf(range[0]), offsetOf(range[1] - 1) + 1] }),
+    ({ kind, range }): Span => ({ kind, range: [findOffset(range[0]), findOffset(range[1] - 1) + 1] }),
   );
   const plain = await scan(text);
   return mergeSpans([...plain, ...dropOverlapping(plain, hidden)]);

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { applyPlan } from "../changes/apply.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { deleteCopies, listCopyNames, removeFromCache } from "./archive/delete.ts";
+import { deleteCopies, removeFromCache } from "./archive/delete.ts";
 import { copyName } from "./archive/files.ts";
 import { archiveDir, copyPath } from "./archive/settings.ts";
 import type { Pass } from "./indexing/pass.ts";
@@ -17,8 +17,8 @@ export async function eraseSources(pass: Pass, sources: Source[]): Promise<void>
   await deleteCopies(pass, sources.map(copyName));
   removeFromCache(pass, sources);
   pass.index.compact();
-  const kept = listCopyNames(sources).find((copy) => fs.existsSync(copyPath(pass.workspace, copy)));
-  if (kept) throw new CarryoverError("forbidden", `Cannot delete ${kept} from ${archiveDir(pass.workspace)}.`);
+  const kept = sources.find(({ copy }) => copy && fs.existsSync(copyPath(pass.workspace, copy)));
+  if (kept) throw new CarryoverError("forbidden", `Cannot delete ${kept.copy} from ${archiveDir(pass.workspace)}.`);
 }
 
 /** Also records the ids, so that the sessions are not indexed again even if their transcripts stay. */

@@ -12,8 +12,8 @@ import { findProject } from "../workspace/project.ts";
 import { findFoldersWithSlug } from "../workspace/slug-collisions.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import { resolveSessionProject } from "./indexing/pass.ts";
 import { listSelectedSources, withPass } from "./indexing/run.ts";
+import { resolveSessionProject } from "./records.ts";
 import type { SessionCache } from "./session-cache.ts";
 import { groupBySession } from "./source.ts";
 

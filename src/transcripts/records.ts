@@ -20,6 +20,10 @@ export const RECORDS_FILE: DataFile<SessionRecords> = {
   empty: { purged: [], moved: {}, worktrees: {} },
 };
 
+/** `relink` can give a session another project than the one that it began in. */
+export const resolveSessionProject = ({ moved }: SessionRecords, source: { session: string; scope: string }) =>
+  Object.hasOwn(moved, source.session) ? (moved[source.session] as string) : source.scope;
+
 /** Plans a change to some fields of a data file. */
 export function planDataChange<T extends object>(
   places: Pick<MachinePaths, "dataDir">,

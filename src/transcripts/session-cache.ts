@@ -2,6 +2,8 @@
 import type { Turn } from "../hosts/transcript.ts";
 import type { Source, SourceDetails } from "./source.ts";
 
+type Title = { role: "heading"; text: string };
+
 export interface SessionIndex {
   /** Results that stay valid until another process writes to the cache. */
   memo: Map<string, unknown>;
@@ -15,11 +17,7 @@ export interface SessionIndex {
   /** `read` and `write` run a transaction. `save` and `remove` can be called only inside `write`. */
   read<T>(work: () => T): T;
   write<T>(work: () => T): T;
-  save(
-    source: Omit<Source, "id">,
-    details: SourceDetails,
-    added?: (Turn | { role: "heading"; text: string })[],
-  ): Source;
+  save(source: Omit<Source, "id">, details: SourceDetails, added?: (Turn | Title)[]): Source;
   remove(sources: Source[]): void;
   /** Changes some fields of each source, in a transaction of its own. */
   update(sources: Source[], change: (current: Source) => Partial<Source>): void;
@@ -32,10 +30,5 @@ export interface SessionCache<Index extends SessionIndex = SessionIndex> {
     use<T>(work: (index: Index) => T | Promise<T>, options?: { wait?: boolean; onDisk?: boolean }): Promise<T>;
   };
   /** Reuses the last result of `scan` for the same `question` if nothing under `roots` has changed. */
-  rescanIfChanged<T>(
-    index: Pick<SessionIndex, "memo">,
-    roots: string[],
-    question: string,
-    scan: () => Promise<T>,
-  ): Promise<T>;
+  rescanIfChanged<T>(index: SessionIndex, roots: string[], question: string, scan: () => Promise<T>): Promise<T>;
 }

@@ -6,8 +6,9 @@ import { parseSince } from "../text/dates.ts";
 import { findAgentVariable } from "../workspace/started-by-agent.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { copyPath } from "./archive/settings.ts";
-import { type Pass, type PassOptions, type Progress, resolveSessionProject } from "./indexing/pass.ts";
+import type { Pass, PassOptions, Progress } from "./indexing/pass.ts";
 import { listSelectedSources, withPass } from "./indexing/run.ts";
+import { resolveSessionProject } from "./records.ts";
 import type { SessionCache, SessionIndex } from "./session-cache.ts";
 import { groupBySession, removeDuplicateTurns, type Source } from "./source.ts";
 
@@ -73,9 +74,10 @@ export function withSources<T, Index extends SessionIndex>(
     const matchesFilters = (source: Source): boolean =>
       source.passages > 0 && source.last >= since && (!host || source.host === host);
     const forAgent = options.forAgent || findAgentVariable(workspace.env);
-    const allowed = (): Source[] =>
-      forAgent ? removeVanished(pass, listSelectedSources(pass)) : listSelectedSources(pass);
-    const result = index.read(() => use(allowed().filter(matchesFilters), pass, index));
+    const result = index.read(() => {
+      const sources = listSelectedSources(pass);
+      return use((forAgent ? removeVanished(pass, sources) : sources).filter(matchesFilters), pass, index);
+    });
     for (const problem of pass.problems) options.onProblem?.(problem);
     return result;
   });
@@ -124,11 +126,7 @@ export const listSessions = (caches: SessionCache, workspace: Workspace, options
   );
 
 /** Lists sessions with only the user's turns. */
-export const listPrompts = (
-  caches: SessionCache,
-  workspace: Workspace,
-  options: SessionOptions,
-): Promise<Conversation[]> =>
+export const listPrompts = (caches: SessionCache, workspace: Workspace, options: SessionOptions) =>
   withSources(caches, workspace, options, (sources, pass) =>
     groupNewestFirst(sources, options.limit).map((group) => ({
       ...describeSession(pass, group),

@@ -8,15 +8,10 @@ import { recordDeletions } from "./indexing/missing-transcripts.ts";
 import type { Pass } from "./indexing/pass.ts";
 import { withPass } from "./indexing/run.ts";
 import type { SessionCache } from "./session-cache.ts";
-import { listSessions, type Session, type SessionOptions } from "./sessions.ts";
+import { listSessions, type SessionOptions } from "./sessions.ts";
 import type { Source } from "./source.ts";
 
-/** Lists the sessions that wait for the user's decision, latest first. */
-export async function listVanishedSessions(
-  caches: SessionCache,
-  workspace: Workspace,
-  options: SessionOptions = {},
-): Promise<Session[]> {
+export async function listVanishedSessions(caches: SessionCache, workspace: Workspace, options: SessionOptions) {
   const sessions = await listSessions(caches, workspace, { ...options, limit: undefined });
   return sessions.filter(({ vanished }) => vanished).slice(0, options.limit);
 }
@@ -38,7 +33,7 @@ function withVanished<T>(
 /** Makes the session available to agents again. */
 export function keepVanishedSession(caches: SessionCache, workspace: Workspace, id: string): Promise<void> {
   return withVanished(caches, workspace, id, async (sources, pass) => {
-    await recordDeletions(pass, new Map(sources.map((source) => [source, "kept"])));
+    await recordDeletions(pass, sources, () => "kept");
     if (!pass.problems[0]) return;
     pass.index.update(sources, () => ({ gone: "early" }));
     throw new CarryoverError("forbidden", pass.problems[0]);

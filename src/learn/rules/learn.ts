@@ -2,7 +2,7 @@ import { loadInstructions } from "../../instructions/instructions.ts";
 import type { NoteFolder } from "../../notes/folder.ts";
 import type { Caches } from "../../search/caches.ts";
 import { errorMessage } from "../../system/errors.ts";
-import { resolveSessionProject } from "../../transcripts/indexing/pass.ts";
+import { resolveSessionProject } from "../../transcripts/records.ts";
 import { type SessionOptions, withSources } from "../../transcripts/sessions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Proposal, propose } from "./propose.ts";

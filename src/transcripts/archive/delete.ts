@@ -21,8 +21,6 @@ export async function deleteCopies(pass: Pass, names: string[] | "all"): Promise
   });
 }
 
-export const listCopyNames = (sources: Source[]): string[] => sources.flatMap(({ copy }) => copy ?? []);
-
 export function removeFromCache({ index }: Pass, sources: Source[]): void {
   if (sources.length > 0) index.write(() => index.remove(index.findAll(sources.map(({ key }) => key))));
 }

@@ -48,28 +48,23 @@ export async function changeArchive(
   dryRun: boolean,
 ) {
   const retention = readRetention(workspace, applyChange(readData(workspace, ARCHIVE_FILE), change));
-  const save = async (): Promise<void> => {
-    if (dryRun) return;
-    await applyPlan(workspace, () => [
-      planDataChange(workspace, ARCHIVE_FILE, (current) => applyChange(current, change)),
-    ]);
-  };
-  if (!(change.clear || change.keepDays) || listFolder(archiveDir(workspace)).length === 0)
-    return save().then((): string[] => []);
+  const plan = () => [planDataChange(workspace, ARCHIVE_FILE, (current) => applyChange(current, change))];
+  if (!(change.clear || change.keepDays) || listFolder(archiveDir(workspace)).length === 0) {
+    if (!dryRun) await applyPlan(workspace, plan);
+    return [];
+  }
   const { withPass } = await import("../indexing/run.ts");
-  const { listCopyNames, deleteCopies, findExpiredSources, forgetCopies, mayHaveArchiveOnlyTurns } = await import(
-    "./delete.ts"
-  );
+  const { deleteCopies, findExpiredSources, forgetCopies, mayHaveArchiveOnlyTurns } = await import("./delete.ts");
   // Only reading the transcripts shows which of them still contain everything that is archived.
   return withPass(caches, workspace, { keepExpired: true }, async (pass) => {
     const archived = pass.index.docs().filter(({ copy }) => copy);
     const deleted = change.clear ? archived : await findExpiredSources(pass, retention, archived);
-    const known = new Set(listCopyNames(archived));
+    const known = new Set(archived.map(({ copy }) => copy));
     const unreadable = change.clear ? listCopyFiles(workspace).filter((name) => !known.has(name)) : [];
     const lost = deleted.filter((source) => !pass.live.has(source.key) || mayHaveArchiveOnlyTurns(pass, source));
-    await save();
     if (!dryRun) {
-      await deleteCopies(pass, change.clear ? "all" : listCopyNames(deleted));
+      await applyPlan(workspace, plan);
+      await deleteCopies(pass, change.clear ? "all" : deleted.flatMap(({ copy }) => copy ?? []));
       forgetCopies(pass, deleted);
     }
     return [...new Set([...lost.map(({ session }) => session), ...unreadable.map(parseSessionId)])];

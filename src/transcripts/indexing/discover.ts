@@ -65,16 +65,9 @@ export async function discoverTranscripts(pass: Pass, transcripts: Transcript[])
     const isPurged = pass.records.purged.includes(session);
     const scope = isPurged ? "" : knownProjects.get(session) || findProjectRoot(cwd);
     const where = { path: transcript.path, top: HOSTS[host].transcriptsDir(workspace), configDir: workspace.configDir };
+    const tried = scope ? undefined : projectLookupKey(transcript);
     found.push([
-      {
-        ...UNREAD_FIELDS,
-        key,
-        scope,
-        host,
-        session,
-        modifiedMs,
-        tried: scope ? undefined : projectLookupKey(transcript),
-      },
+      { ...UNREAD_FIELDS, key, scope, host, session, modifiedMs, tried },
       { ...where, ...(isPurged ? { cwd: null, at: "" } : { cwd, at, subagent }) },
     ]);
   }

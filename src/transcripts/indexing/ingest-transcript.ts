@@ -2,7 +2,7 @@
 //
 // Usually reading resumes at a cursor, and the new turns are appended. The cursor is trusted only while the archive's
 // file is as the cache last saw it. Otherwise the transcript is read from its start and merged with the archived turns.
-import { HOSTS, type Transcript, type TurnBatch } from "../../hosts/index.ts";
+import { HOSTS, type Transcript, type Turn, type TurnBatch } from "../../hosts/index.ts";
 import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
 import { type ArchivedCopy, type CopyHeader, hasOldMasks } from "../archive/files.ts";
 import { differOnlyInMasking, TurnMerger } from "../archive/merge-turns.ts";
@@ -24,12 +24,8 @@ function planAppend({ source, stamp, turns, details, write }: PendingUpdate, hea
   return { update: { modifiedMs, cleanupDays, titles: [...unwrittenTitles, ...newTitles] }, turns };
 }
 
-/** Plans the write after a merge. The file is replaced only if something in it has grown, moved or been masked better. */
-function planMerged(
-  old: ArchivedCopy | undefined,
-  { header: fresh, turns }: Omit<ArchivedCopy, "damaged">,
-  titles: string[],
-) {
+/** Plans the write after a merge. The file is replaced only if a turn in it has grown, moved or been remasked. */
+function planMerged(old: ArchivedCopy | undefined, fresh: CopyHeader, turns: Turn[], titles: string[]) {
   const { modifiedMs, cleanupDays, project, session, cwd } = fresh;
   const gainsProject = project && !old?.header.project;
   const update = { modifiedMs, cleanupDays, ...(gainsProject && { project, session, cwd }) };
@@ -90,13 +86,12 @@ export async function ingestTranscript(
     const { turns, position } = merger.result();
     const header = await buildHeader(batch);
     const [title] = header.titles;
-    const kept = (copy?.header.titles ?? []).filter(
-      (old) => !title || old === title || !differOnlyInMasking(old, title),
-    );
-    const titles = mergeTitles(kept, header.titles);
+    // Drop an old title that is only the new one with a secret masked differently.
+    const isRemasked = (old: string) => title && old !== title && differOnlyInMasking(old, title);
+    const titles = mergeTitles(copy?.header.titles.filter((old) => !isRemasked(old)) ?? [], header.titles);
     writer.add(pending, writer.startReplacing(pending, turns, titles));
     pending.details.position = position;
-    if (isArchiving() && turns.length > 0) pending.write = planMerged(copy, { header, turns }, titles);
+    if (isArchiving() && turns.length > 0) pending.write = planMerged(copy, header, turns, titles);
   }
 
   const canResume = pending.stamp === (source.stamp ?? "") && (source.copied || !isArchiving());

@@ -91,12 +91,8 @@ export class IngestWriter {
     return canAppend ? turns.slice(cached.length) : turns;
   }
 
-  private checkStillCurrent(
-    pending: PendingUpdate,
-    known: Source | undefined,
-    isCopyUnchanged = true,
-  ): known is Source {
-    if (known && known.revision === pending.source.revision && isCopyUnchanged && !pending.lostRace) return true;
+  private checkStillCurrent(pending: PendingUpdate, known: Source | undefined, sameCopy = true): known is Source {
+    if (known && known.revision === pending.source.revision && sameCopy && !pending.lostRace) return true;
     this.lostRace = pending.lostRace = true;
     return false;
   }

@@ -13,11 +13,7 @@ import { isOutOfTime, type Pass, tryOrReport } from "./pass.ts";
 const ARCHIVED = "archived";
 
 /** Returns false if it stopped early. */
-async function ingestCopy(
-  writer: IngestWriter,
-  pending: PendingUpdate,
-  { header, turns }: ArchivedCopy,
-): Promise<boolean> {
+async function ingestCopy(writer: IngestWriter, pending: PendingUpdate, { header, turns }: ArchivedCopy) {
   const { modifiedMs, titles } = header;
   const copy = copyName(pending.source);
   Object.assign(pending.fields, { version: "", stamp: undefined, copy, modifiedMs, hasOldMasks: hasOldMasks(header) });

@@ -38,39 +38,32 @@ function findDeletionTime({ workspace, partlyListedHosts }: Pass, { key, host }:
 }
 
 /** Decides whether a transcript that was gone by `time` was deleted by its host's clean-up, or earlier than that. */
-async function classifyDeletion(
-  { workspace, live }: Pass,
-  source: Source,
-  header: CopyHeader,
-  time: number,
-): Promise<DeletionState> {
+async function classifyDeletion({ workspace, live }: Pass, source: Source, header: CopyHeader, time: number) {
   const { days, maxCount } = await findCleanupRule(workspace, source, header);
   // Raising the period later must not make an old clean-up look like a deliberate deletion.
   const period = Math.min(days, header.cleanupDays ?? Infinity) * DAY;
   if (time >= Math.max(source.modifiedMs, header.modifiedMs) + period) return "due";
   if (maxCount === Infinity) return "early";
   const dir = path.dirname(header.path);
-  const newer = [...live.values()].filter(
-    (one) => one.modifiedMs >= header.modifiedMs && path.dirname(one.path) === dir,
-  );
+  const siblings = [...live.values()].filter((one) => path.dirname(one.path) === dir);
+  const newer = siblings.filter(({ modifiedMs }) => modifiedMs >= header.modifiedMs);
   // The session that was starting when the clean-up ran counts too, and it may have left no file.
   return newer.length + 1 >= maxCount ? "due" : "early";
 }
 
 /** Records each source's state in the archive and the cache. Undefined means that its transcript is back. */
-export async function recordDeletions(pass: Pass, states: Map<Source, DeletionState | undefined>): Promise<void> {
-  const { index, workspace } = pass;
-  if (states.size === 0) return;
+export async function recordDeletions(pass: Pass, sources: Source[], state: (key: string) => Source["gone"]) {
+  if (sources.length === 0) return;
   const write = async (): Promise<void> => {
-    for (const [{ copy }, gone = null] of states) {
-      const file = copy && copyPath(workspace, copy);
+    for (const { copy, key } of sources) {
+      const file = copy && copyPath(pass.workspace, copy);
+      const gone = state(key) ?? null;
       if (file) await tryOrReport(pass, () => (readHeader(file).gone ?? null) !== gone && appendToCopy(file, { gone }));
     }
   };
   if (pass.canWrite) await tryOrReport(pass, () => withArchiveLock(pass, write));
-  const byKey = new Map([...states].map(([{ key }, gone]) => [key, gone]));
   // The copy is read again, because the cache may contain turns that were never archived.
-  index.update([...states.keys()], ({ key }) => ({ gone: byKey.get(key), version: "" }));
+  pass.index.update(sources, ({ key }) => ({ gone: state(key), version: "" }));
 }
 
 /** After a host has moved a transcript, gives its copy to the source at the new path. Returns whether it did. */
@@ -103,7 +96,7 @@ export async function handleMissingTranscripts(pass: Pass, missing: Source[]): P
   const { index, workspace, live } = pass;
   const sessions = groupBy(index.docs(), ({ session }) => session);
   const isMain = (source: Source): boolean => !index.details(source)?.subagent;
-  const states = new Map<Source, DeletionState>();
+  const states = new Map<string, DeletionState>();
   const dropped: Source[] = [];
   for (const group of groupBySession(missing)) {
     if (states.size + dropped.length > 0 && isOutOfTime(pass)) break;
@@ -126,10 +119,11 @@ export async function handleMissingTranscripts(pass: Pass, missing: Source[]): P
       const inherited = movedTo ? "due" : isMain(source) ? undefined : parentState;
       const gone = header?.gone ?? inherited ?? (header ? await classifyDeletion(pass, source, header, time) : "early");
       if (isMain(source) && !movedTo) parentState = gone;
-      states.set(source, gone);
+      states.set(source.key, gone);
     }
   }
-  rereadForks(pass, [...dropped, ...states.keys()]);
+  const deleted = missing.filter(({ key }) => states.has(key));
+  rereadForks(pass, [...dropped, ...deleted]);
   removeFromCache(pass, dropped);
-  await recordDeletions(pass, states);
+  await recordDeletions(pass, deleted, (key) => states.get(key));
 }

@@ -55,10 +55,6 @@ export interface Pass extends PassOptions {
   unfinished?: true;
 }
 
-/** `relink` can give a session another project than the one that it began in. */
-export const resolveSessionProject = ({ moved }: SessionRecords, source: Pick<Source, "session" | "scope">): string =>
-  Object.hasOwn(moved, source.session) ? (moved[source.session] as string) : source.scope;
-
 /** If less than `reserveMs` is left before the deadline, marks the pass as unfinished and returns true. */
 export function isOutOfTime(pass: Pass, reserveMs = 0): boolean {
   if (pass.deadline === undefined || performance.now() + reserveMs < pass.deadline) return false;

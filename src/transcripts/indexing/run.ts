@@ -8,18 +8,10 @@ import { HOUR } from "../../system/format.ts";
 import { readData } from "../../workspace/data-folder.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import { archiveDir, copyPath, isExpired, readRetention } from "../archive/settings.ts";
-import { RECORDS_FILE } from "../records.ts";
+import { RECORDS_FILE, resolveSessionProject } from "../records.ts";
 import type { SessionCache, SessionIndex } from "../session-cache.ts";
 import type { Source } from "../source.ts";
-import {
-  isOutOfTime,
-  isWritable,
-  type Pass,
-  type PassOptions,
-  projectLookupKey,
-  resolveSessionProject,
-  tryOrReport,
-} from "./pass.ts";
+import { isOutOfTime, isWritable, type Pass, type PassOptions, projectLookupKey, tryOrReport } from "./pass.ts";
 
 /** How often ingesting starts again after another process wrote the same sources first. */
 const MAX_ROUNDS = 8;
@@ -112,14 +104,11 @@ async function scanTranscripts(pass: Pass): Promise<void> {
   }
   if (unseen.length > 0) await (await import("./discover.ts")).discoverTranscripts(pass, sortByPriority(unseen, pass));
   const missing = index.docs().filter((source) => !source.gone && !live.has(source.key) && isSelected(source));
-  if (missing.length > 0 && !pass.unfinished)
-    await (await import("./missing-transcripts.ts")).handleMissingTranscripts(pass, missing);
   const returned = index.docs().filter((source) => source.gone && live.has(source.key));
-  if (returned.length > 0)
-    await (await import("./missing-transcripts.ts")).recordDeletions(
-      pass,
-      new Map(returned.map((source) => [source, undefined])),
-    );
+  if (missing.length + returned.length === 0) return;
+  const { handleMissingTranscripts, recordDeletions } = await import("./missing-transcripts.ts");
+  if (!pass.unfinished) await handleMissingTranscripts(pass, missing);
+  await recordDeletions(pass, returned, () => undefined);
 }
 
 async function deleteExpiredCopies(pass: Pass): Promise<void> {
@@ -127,9 +116,12 @@ async function deleteExpiredCopies(pass: Pass): Promise<void> {
   if (retention.limits.length === 0 || !pass.canWrite || pass.keepExpired) return;
   const old = index.docs().filter((one) => one.copy && isSelected(one) && isExpired(retention, one.modifiedMs));
   if (old.length === 0) return;
-  const { listCopyNames, deleteCopies, findExpiredSources, forgetCopies } = await import("../archive/delete.ts");
+  const { deleteCopies, findExpiredSources, forgetCopies } = await import("../archive/delete.ts");
   const expired = await findExpiredSources(pass, retention, old);
-  await deleteCopies(pass, listCopyNames(expired));
+  await deleteCopies(
+    pass,
+    expired.flatMap(({ copy }) => copy ?? []),
+  );
   forgetCopies(pass, expired);
 }
 
@@ -137,6 +129,7 @@ async function ingestOutdatedSources(pass: Pass): Promise<void> {
   const { index, live, isSelected, archiveFailures } = pass;
   const isOutdated = (source: Source): boolean => {
     const version = live.get(source.key)?.version;
+    // Without a transcript, a source is outdated only while the cache does not match its copy.
     if (version === undefined) return !!source.copy && !(source.version && source.copied) && isSelected(source);
     if (version !== source.version) return isSelected(source);
     return !source.copied && isSelected(source) && !archiveFailures.has(source.key) && pass.shouldArchive(source);
