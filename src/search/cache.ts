@@ -18,6 +18,8 @@ const LOCK_WAIT_MS = 5000;
 /** Just long enough for another process to finish a commit. */
 const SHORT_LOCK_WAIT_MS = 10;
 
+type Work<Index, T> = (index: Index) => T | Promise<T>;
+
 export interface UseOptions {
   /** Whether to wait for another process's lock. The default is true. */
   wait?: boolean;
@@ -52,16 +54,13 @@ export class Cache<I> {
   }
 
   /** Runs `work` after all earlier work has ended. If the cache fails, `work` runs again on a replacement. */
-  use<T>(work: (index: I) => T | Promise<T>, options: UseOptions = {}): Promise<T> {
+  use<T>(work: Work<I, T>, options: UseOptions = {}): Promise<T> {
     const result = this.queue.then(() => this.attempt((index) => work(index as I), options));
     this.queue = result.catch(() => {});
     return result;
   }
 
-  private async attempt<T>(
-    work: (index: TextIndex) => T | Promise<T>,
-    { wait = true, onDisk }: UseOptions,
-  ): Promise<T> {
+  private async attempt<T>(work: Work<TextIndex, T>, { wait = true, onDisk }: UseOptions): Promise<T> {
     const { file } = this;
     if (onDisk && file) this.closeMemory();
     for (let retries = 0; file && !this.memory; retries++) {
@@ -116,9 +115,9 @@ export class Cache<I> {
     this.closeDisk();
     // The other cache may contain secrets that older rules missed, and might not be opened for a long time.
     for (const other of CACHE_NAMES.map((name) => path.join(path.dirname(file), `${name}.db`))) {
-      if (other !== file && fs.existsSync(other) && isOutdated(other)) remove(other);
+      if (other !== file && fs.existsSync(other) && isOutdated(other)) tryRemove(other);
     }
-    return remove(file);
+    return tryRemove(file);
   }
 
   private closeDisk(): void {
@@ -138,7 +137,7 @@ export class Cache<I> {
   }
 }
 
-async function withTemporaryCopy<T>(file: string, work: (index: TextIndex) => T | Promise<T>): Promise<T> {
+async function withTemporaryCopy<T>(file: string, work: Work<TextIndex, T>): Promise<T> {
   const index = openInMemory(file);
   try {
     return await work(index);
@@ -147,8 +146,7 @@ async function withTemporaryCopy<T>(file: string, work: (index: TextIndex) => T 
   }
 }
 
-/** Returns whether the file is gone. */
-function remove(file: string): boolean {
+function tryRemove(file: string): boolean {
   try {
     for (const ending of ["-journal", ""]) fs.rmSync(file + ending, { force: true, recursive: true });
     return true;

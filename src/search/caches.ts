@@ -15,7 +15,7 @@ export class Caches {
   readonly sessions: Cache<SessionTextIndex>;
   /** Whether the notes are in a store that the caller supplied. Such notes are never copied to this machine's disk. */
   readonly hasCustomStore: boolean;
-  private readonly watches = new Map<string, FolderWatcher>();
+  private readonly watchers = new Map<string, FolderWatcher>();
 
   constructor({ dataDir }: Pick<Workspace, "dataDir">, hasCustomStore: boolean) {
     this.hasCustomStore = hasCustomStore;
@@ -26,9 +26,9 @@ export class Caches {
   /** Runs `scan`, or reuses its last result for `scanKey` if neither the search index nor `roots` can have changed. */
   async rescanIfChanged<T>(index: Pick<TextIndex, "memo">, roots: string[], scanKey: string, scan: () => Promise<T>) {
     const name = roots.join("\n");
-    const watch = this.watches.get(name) ?? new FolderWatcher();
-    this.watches.set(name, watch);
-    const version = await watch.getVersion(roots);
+    const watcher = this.watchers.get(name) ?? new FolderWatcher();
+    this.watchers.set(name, watcher);
+    const version = await watcher.getVersion(roots);
     const last = index.memo.get(name) as { version: number; results: Map<string, T> } | undefined;
     const results = last?.version === version ? last.results : new Map<string, T>();
     const result = results.get(scanKey) ?? (await scan());
@@ -38,6 +38,6 @@ export class Caches {
 
   async close(): Promise<void> {
     await Promise.all([this.notes.close(), this.sessions.close()]);
-    for (const watch of this.watches.values()) watch.close();
+    for (const watcher of this.watchers.values()) watcher.close();
   }
 }

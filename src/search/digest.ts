@@ -34,15 +34,8 @@ export function readFolderStats(index: NoteIndex, dir: string): DocStats[] {
   if (known) return known;
   const row = index.db.get<{ stats: string }>("SELECT stats FROM digests WHERE scope = ?", dir);
   if (!row) return index.docs(dir);
-  const rows: [id: number, length: number, passages: number, time: number][] = JSON.parse(row.stats);
-  // Destructuring 10,000 arrays is slow until the engine has optimised this code.
-  const stats = rows.map((note) => ({
-    id: note[0],
-    length: note[1],
-    passages: note[2],
-    first: note[3],
-    last: note[3],
-  }));
+  const rows: [number, number, number, number][] = JSON.parse(row.stats);
+  const stats = rows.map(([id, length, passages, time]) => ({ id, length, passages, first: time, last: time }));
   index.memo.set(`stats ${dir}`, stats);
   return stats;
 }

@@ -17,7 +17,11 @@ const ALL_SEGMENTS = "segments CROSS JOIN postings ON segment = segments.id";
 /** A term's occurrences in each document, in order. Each is twice its position, plus 1 in a prominent passage. */
 export type Postings = Map<number, Int32Array>;
 
-const toIntegers = (blob: ArrayBuffer): Int32Array => new Int32Array(new Uint8Array(blob).buffer);
+function readRows(db: Database, term: string): { id: number; values: Int32Array }[] {
+  const sql = `SELECT postings.rowid AS id, runs FROM ${ALL_SEGMENTS} AND term = ?`;
+  const rows = db.all<{ id: number; runs: ArrayBuffer }>(sql, term);
+  return rows.map(({ id, runs }) => ({ id, values: new Int32Array(new Uint8Array(runs).buffer) }));
+}
 
 function forEachRun(values: Int32Array, visit: (doc: number, from: number, to: number) => void): void {
   for (let i = 0; i < values.length; ) {
@@ -47,10 +51,7 @@ export function writePostings(db: Database, { values, spans }: PackedPostings): 
 /** Reads and merges the postings of `terms`, for the `wanted` documents only. */
 export function readPostings(db: Database, terms: string[], wanted: { has(doc: number): boolean }): Postings {
   const postings: Postings = new Map();
-  const rows = terms.flatMap((term) =>
-    db.all<{ runs: ArrayBuffer }>(`SELECT runs FROM ${ALL_SEGMENTS} AND term = ?`, term),
-  );
-  for (const values of rows.map(({ runs }) => toIntegers(runs))) {
+  for (const { values } of terms.flatMap((term) => readRows(db, term))) {
     forEachRun(values, (doc, from, to) => {
       if (!wanted.has(doc)) return;
       const earlier = postings.get(doc);
@@ -71,12 +72,9 @@ export function findCompletions(db: Database, prefix: string, limit: number): st
   return db.all<{ term: string }>(sql, prefix, limit).map(({ term }) => term);
 }
 
-/** Removes `docs` from the postings of `terms`. */
 export function removePostings(db: Database, terms: Iterable<string>, docs: Set<number>): void {
-  const sql = `SELECT postings.rowid AS id, runs FROM ${ALL_SEGMENTS} AND term = ?`;
   for (const term of terms) {
-    for (const { id, runs } of db.all<{ id: number; runs: ArrayBuffer }>(sql, term)) {
-      const values = toIntegers(runs);
+    for (const { id, values } of readRows(db, term)) {
       let kept = 0;
       forEachRun(values, (doc, from, to) => {
         if (docs.has(doc)) return;

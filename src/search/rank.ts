@@ -15,19 +15,10 @@ const PERIOD_FADE_MS = 30 * DAY;
 
 export interface Ranked<D> {
   doc: D;
-  /** It is relative to the weight of the whole query, so that scores from different search indexes can be compared. */
+  /** The score is divided by the weight of the whole query, so that scores of notes and sessions are comparable. */
   score: number;
   /** The starts of the matching passages, best first. */
   passages(): number[];
-}
-
-export interface Ranking<D> {
-  /** Best first. */
-  hits: Ranked<D>[];
-  /** The terms that were looked for. */
-  terms: string[];
-  /** The weight of the whole query, where 1 is the weight of a word that only one document contains. */
-  queryWeight: number;
 }
 
 function periodMatch({ first, last }: DocStats, { from, to }: Period): number {
@@ -49,12 +40,7 @@ const byScore = (a: { doc: DocStats; score: number }, b: { doc: DocStats; score:
   b.score - a.score || b.doc.last - a.doc.last || a.doc.id - b.doc.id;
 
 /** Scores `candidates` as whole documents, and then ranks the best `limit` of them by their passages too. */
-export function rank<D extends DocStats>(
-  index: SearchableIndex,
-  candidates: D[],
-  query: Query,
-  limit: number,
-): Ranking<D> {
+export function rank<D extends DocStats>(index: SearchableIndex, candidates: D[], query: Query, limit: number) {
   const docs = new Map<number, D>();
   let [totalLength, totalPassages] = [0, 0];
   // `forEach` is faster than `for…of` in code that runs once, before the engine has optimised it.
@@ -94,5 +80,6 @@ export function rank<D extends DocStats>(
     return { doc, score: score + best.score, passages: best.passages };
   });
   const terms = parts.flatMap((part) => part.terms);
+  // The unit of `queryWeight` is one word that only one document contains.
   return { hits: hits.sort(byScore), terms, queryWeight: forDocs.total / idf(1, docs.size) };
 }

@@ -1,4 +1,4 @@
-// Recall: which notes to hand to an agent with a prompt. It is a search with a threshold, so that most prompts get none.
+// Recall chooses the notes to give an agent with a prompt. It is a search with a threshold, so most prompts get none.
 // The constants were chosen by cross-validation (see docs/search.md). Run test/search/relevance.test.ts after a change.
 import type { NoteFolder } from "../notes/folder.ts";
 import type { Note } from "../notes/format.ts";
@@ -8,13 +8,12 @@ import type { Caches, NoteIndex } from "./caches.ts";
 import { listNoteStats, refreshFolders } from "./note-index.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { rank } from "./rank.ts";
-import type { DocStats } from "./text-index.ts";
 
 const MAX_NOTES = 3;
 const SHORTLIST_SIZE = 6;
 /** How strong a match must be, as a multiple of the strength that a chance match is expected to have. */
 const THRESHOLD = 0.62;
-/** A few notes are treated as this many, so that one shared word does not stand out merely because there is no rival. */
+/** Fewer notes than this do not lower the threshold any further, or any shared word would recall one of them. */
 const MIN_NOTE_COUNT = 20;
 /** A second or third note must have this share of the best note's score. */
 const MIN_SHARE_OF_BEST = 0.85;
@@ -26,7 +25,7 @@ export interface RecalledNote extends Note {
   body: string;
 }
 
-/** Lowers the weight of ordinary words such as "file" and "change", which a few notes are too few to show as common. */
+/** Lowers the weight of ordinary words such as "file", because in a small set of notes every word looks rare. */
 function parsePrompt(prompt: string): Query {
   const query = parseQuery(prompt, { dates: false });
   for (const each of query.terms)
@@ -34,7 +33,8 @@ function parsePrompt(prompt: string): Query {
   return query;
 }
 
-function findStrongMatches(index: NoteIndex, docs: DocStats[], query: Query, folders: NoteFolder[]): RecalledNote[] {
+function findStrongMatches(index: NoteIndex, folders: NoteFolder[], query: Query): RecalledNote[] {
+  const docs = listNoteStats(index, folders);
   const { hits, queryWeight } = rank(index, docs, query, SHORTLIST_SIZE);
   // Chance matches get stronger with a longer prompt and with more notes.
   const chance = Math.sqrt(queryWeight + Math.log(Math.max(docs.length, MIN_NOTE_COUNT)));
@@ -51,19 +51,13 @@ function findStrongMatches(index: NoteIndex, docs: DocStats[], query: Query, fol
 export async function recall(caches: Caches, folders: NoteFolder[], prompt: string): Promise<RecalledNote[]> {
   const query = parsePrompt(prompt);
   if (query.terms.length === 0) return [];
-  function findNotes(index: NoteIndex): RecalledNote[] {
-    const docs = listNoteStats(index, folders);
-    const notes = findStrongMatches(index, docs, query, folders);
-    // A pasted log or file can drown the request, which is usually the first or the last line.
+  async function findNotes(index: NoteIndex): Promise<RecalledNote[]> {
+    await refreshFolders(caches, index, folders);
+    const notes = index.read(() => findStrongMatches(index, folders, query));
+    // A pasted log or file can outweigh the request, which is usually the first or the last line.
     const lines = prompt.trim().split("\n");
     if (notes.length > 0 || lines.length <= 2) return notes;
-    return findStrongMatches(index, docs, parsePrompt(`${lines[0]}\n${lines.at(-1)}`), folders);
+    return index.read(() => findStrongMatches(index, folders, parsePrompt(`${lines[0]}\n${lines.at(-1)}`)));
   }
-  return caches.notes.use(
-    async (index) => {
-      await refreshFolders(caches, index, folders);
-      return index.read(() => findNotes(index));
-    },
-    { wait: false },
-  );
+  return caches.notes.use(findNotes, { wait: false });
 }

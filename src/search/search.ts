@@ -60,8 +60,7 @@ function searchNotes(caches: Caches, folders: NoteFolder[], query: Query, limit:
   return caches.notes.use(async (index) => {
     const problems = await refreshFolders(caches, index, folders);
     const found = index.read(() => {
-      const docs = listNoteStats(index, folders, since);
-      const { hits, excerpt } = findHits(index, docs, query, limit);
+      const { hits, excerpt } = findHits(index, listNoteStats(index, folders, since), query, limit);
       return hits.slice(0, limit).map(({ doc, score, passages }): NoteHit => {
         const note = index.details(doc);
         // The description is shown anyway, so the excerpt comes from the body if that matches too.
@@ -123,10 +122,8 @@ export async function search(
   }
   const query = parseQuery(text, options);
   if (query.literal === "") return [];
-  let hits: Hit[] = [];
-  if (options.in === "notes" || (!options.in && !options.host)) {
-    hits = await searchNotes(caches, await folders(), query, limit, options);
-  }
-  if (options.in !== "notes") hits = hits.concat(await searchSessions(caches, workspace, query, limit, options));
-  return hits.sort((a, b) => b.score - a.score).slice(0, limit);
+  const includeNotes = options.in === "notes" || (!options.in && !options.host);
+  const notes = includeNotes ? await searchNotes(caches, await folders(), query, limit, options) : [];
+  const sessions = options.in === "notes" ? [] : await searchSessions(caches, workspace, query, limit, options);
+  return [...notes, ...sessions].sort((a, b) => b.score - a.score).slice(0, limit);
 }

@@ -1,6 +1,6 @@
 // The search index: documents, their passages and their postings in SQLite. Each note or transcript is one document.
 import { crc32 } from "node:zlib";
-import type { Database } from "../system/sqlite.ts";
+import type { Database, SqlValue } from "../system/sqlite.ts";
 import { analyseWord, splitWords } from "../text/terms.ts";
 import { POSTINGS_SCHEMA, removePostings, writePostings } from "./postings.ts";
 import { PostingsBuffer } from "./postings-buffer.ts";
@@ -135,15 +135,14 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   }
 
   /** Selects a JSON column. Joining the values in SQLite is much faster than fetching them as separate rows. */
-  private list<T>(column: string, from: string, ...params: (string | number)[]): T[] {
+  private list<T>(column: string, from: string, ...params: SqlValue[]): T[] {
     const row = this.db.get<{ json: string | null }>(`SELECT group_concat(${column}) AS json FROM ${from}`, ...params);
     return JSON.parse(`[${row?.json ?? ""}]`);
   }
 
   docs(scope?: string): D[] {
-    const docs =
-      this.docsByScope.get(scope) ??
-      (scope === undefined ? this.list<D>("entry", "docs") : this.list<D>("entry", "docs WHERE scope = ?", scope));
+    const from = "docs WHERE ?1 IS NULL OR scope = ?1";
+    const docs = this.docsByScope.get(scope) ?? this.list<D>("entry", from, scope ?? null);
     this.docsByScope.set(scope, docs);
     return docs;
   }
@@ -171,7 +170,6 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     return this.list("json_array(doc, start)", `passages WHERE ${contains}`, text);
   }
 
-  /** The position at which each passage starts. */
   passageStarts = (doc: DocStats): number[] =>
     this.list("start", "(SELECT start FROM passages WHERE doc = ? ORDER BY 1)", doc.id);
 

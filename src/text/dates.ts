@@ -1,5 +1,4 @@
 // Parses English dates in the user's time zone: "last week", "in May", "3 March 2025", "2025-03-03".
-
 import { CarryoverError } from "../system/errors.ts";
 import { HOUR } from "../system/format.ts";
 
@@ -60,10 +59,7 @@ const ABSOLUTE: DateFormat[] = [
   [`(?:in )?${MONTH} (?:of )?last year\\b`, (now, m) => monthOrDay(now, `${now.getFullYear() - 1}`, parseMonth(m))],
   [`last ${MONTH}`, (now, m) => monthOrDay(new Date(unitsAgo(now, "month", 1).from), "", parseMonth(m))],
   [`(?:in|during|since|this|of|early|late|mid)[ -]${MONTH}`, (now, m) => monthOrDay(now, "", parseMonth(m))],
-  [
-    `(?:in|during|since) ${YEAR}`,
-    (_, y) => ({ from: startOfDay(Number(y), 0, 1), to: startOfDay(Number(y) + 1, 0, 1) }),
-  ],
+  [`(?:in|during|since) ${YEAR}`, (now, y) => unitsAgo(now, "year", now.getFullYear() - Number(y))],
 ];
 
 const RELATIVE: DateFormat[] = [
@@ -124,11 +120,8 @@ export function parseSince(since: string, now = new Date()): number {
   const ago = now.getTime() - Number(n) * (HOURS_PER_UNIT[unit] ?? 0) * HOUR;
   const phrase = findDatePhrase(`since ${text}`, now);
   // The phrase must cover the whole text, or a partly understood time would silently become a different one.
-  const phraseStart =
-    phrase && `since ${text}`.replace(phrase.text, "").match(/^(?:since )?(?:the |in |on )?$/i)
-      ? phrase.from
-      : undefined;
-  const time = n ? ago : /^\d{4}-\d\d-\d\dT/.test(text) ? Date.parse(text) : phraseStart;
-  if (time !== undefined && !Number.isNaN(time)) return time;
+  const isWhole = phrase && /^(?:since )?(?:the |in |on )?$/i.test(`since ${text}`.replace(phrase.text, ""));
+  const time = n ? ago : /^\d{4}-\d\d-\d\dT/.test(text) ? Date.parse(text) : isWhole ? phrase.from : Number.NaN;
+  if (!Number.isNaN(time)) return time;
   throw new CarryoverError("bad-input", `"${since}" is not a time.`, { hint: 'Try 7d, 2026-03-01 or "last month".' });
 }

@@ -27,7 +27,6 @@ export interface AnalysedWord {
   whole?: string;
 }
 
-/** The words of a text, as they are written. */
 export const splitWords = (text: string): string[] => text.match(WORD) ?? [];
 export const findWords = (text: string): Iterable<RegExpExecArray> => text.matchAll(WORD);
 export const isUnspacedScript = (word: string): boolean => IS_UNSPACED.test(word);

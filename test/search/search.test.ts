@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { folderStore } from "../../src/changes/folder/store.ts";
+import { openFolderStore } from "../../src/changes/folder/store.ts";
 import { Caches } from "../../src/search/caches.ts";
 import { recall } from "../../src/search/recall.ts";
 import { findDatePhrase, parseSince } from "../../src/text/dates.ts";
@@ -201,7 +201,7 @@ test("recall covers every memory folder that it is given, and no other", async (
   const workspace = box.workspace();
   const caches = new Caches(workspace, false);
   onTestFinished(() => caches.close());
-  const [a, b] = ["a", "b"].map((dir) => ({ store: folderStore(workspace), dir: box.path(dir) }));
+  const [a, b] = ["a", "b"].map((dir) => ({ store: openFolderStore(workspace), dir: box.path(dir) }));
   expect(names(await recall(caches, [a, b], "does the kiln cool overnight?"))).toEqual(["kiln"]);
   expect(names(await recall(caches, [a, b], "the celadon glaze cracks"))).toEqual(["glaze"]);
   expect(await recall(caches, [a], "the celadon glaze cracks")).toEqual([]);
