@@ -25,21 +25,35 @@ const PARAMETERS: [methods: string, ...types: ValueType[]][] = [
   ["syncProjects", OPTIONS, optional(STRINGS)],
 ];
 
-/** An option has the same type in every method that takes it. Switches are left out, since any value works as one. */
-const OPTION_TYPES: [options: string, type: ValueType][] = [
-  ["actor agent cwd first host managedDir model name path project remote resume session settings since text", STRING],
-  ["description", either(STRING, NULL)],
-  ["addDirs claim hosts paths settingSources", STRINGS],
-  ["touch", NAMES],
-  ["env", OBJECT],
-  ["store", ["a Store", (value) => isObject(value) && typeof value.write === "function"]],
-  ["budgetMs limit", NUMBER],
-  ["keepDays", either(NUMBER, NULL)],
-  ["approve chooseBranch confirm onEvent onNotice onProblem onProgress", FUNCTION],
-];
+const FILTERS = {
+  project: STRING,
+  since: STRING,
+  host: STRING,
+  limit: NUMBER,
+  onProblem: FUNCTION,
+  onProgress: FUNCTION,
+};
+const STORE: ValueType = ["a Store", (value) => isObject(value) && typeof value.write === "function"];
 
-const lookUp = <Row extends [string, ...unknown[]]>(table: Row[], name: string): Row | undefined =>
-  table.find(([names]) => names.split(" ").includes(name));
+/** The options that each method reads. Switches are left out, because any value works as one. */
+const OPTION_TYPES: [methods: string, types: Record<string, ValueType>][] = [
+  ["openMemory copyTo", { cwd: STRING, env: OBJECT, agent: STRING, store: STORE }],
+  ["openMemory", { actor: STRING, managedDir: STRING, onNotice: FUNCTION }],
+  ["openMemory", { addDirs: STRINGS, settings: STRING, settingSources: STRINGS }],
+  ["context why", { touch: NAMES }],
+  ["remember", { name: STRING, description: either(STRING, NULL) }],
+  ["instruct promote openText saveText", { name: STRING, paths: STRINGS }],
+  ["history", { name: STRING, limit: NUMBER }],
+  ["search sessions session prompts projects learn", FILTERS],
+  ["catchUp", { budgetMs: NUMBER, first: STRING, onProgress: FUNCTION }],
+  ["setArchive", { keepDays: either(NUMBER, NULL) }],
+  ["install uninstall", { hosts: STRINGS }],
+  ["decide", { text: STRING, paths: STRINGS }],
+  ["relink sweep purge", { confirm: FUNCTION }],
+  ["purge", { path: STRING, session: STRING }],
+  ["sync syncProjects", { remote: STRING, name: STRING, chooseBranch: FUNCTION }],
+  ["startSession", { resume: STRING, agent: STRING, model: STRING, approve: FUNCTION, onEvent: FUNCTION }],
+];
 
 function check(subject: string, value: unknown, [description, matches]: ValueType): void {
   if (!matches(value)) throw new CarryoverError("bad-input", `${subject} must be ${description}.`);
@@ -47,14 +61,11 @@ function check(subject: string, value: unknown, [description, matches]: ValueTyp
 
 /** Checks the first `count` arguments of a call, and the options in them. */
 export function checkArguments(method: string, args: unknown[], count: number): void {
-  const [, ...types] = lookUp(PARAMETERS, method) ?? [];
-  for (let i = 0; i < count; i++) {
-    check(`Argument ${i + 1} of ${method}()`, args[i], types[i] ?? OPTIONS);
-    // The memory tool checks its own command, with messages that are written for a model.
-    if (method === "memoryTool") return;
-    for (const [name, value] of [args[i]].flat().filter(isObject).flatMap(Object.entries)) {
-      const type = lookUp(OPTION_TYPES, name)?.[1];
-      if (type && value !== undefined) check(`The option "${name}" of ${method}()`, value, type);
-    }
+  const isForMethod = ([methods]: [string, ...unknown[]]): boolean => methods.split(" ").includes(method);
+  const [, ...parameters] = PARAMETERS.find(isForMethod) ?? [];
+  for (let i = 0; i < count; i++) check(`Argument ${i + 1} of ${method}()`, args[i], parameters[i] ?? OPTIONS);
+  const optionTypes = OPTION_TYPES.filter(isForMethod).flatMap(([, types]) => Object.entries(types));
+  for (const options of args.slice(0, count).flat().filter(isObject)) {
+    for (const [name, type] of optionTypes) check(`The option "${name}" of ${method}()`, options[name], optional(type));
   }
 }

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { CarryoverError, openMemory } from "../../src/index.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -63,6 +63,13 @@ test("the error names the wrong argument or option, and the type that it needs",
   await expect(memory.move("a", 7)).rejects.toThrow("Argument 2 of move() must be a string.");
   await expect(memory.search("a", { limit: "5" })).rejects.toThrow('The option "limit" of search() must be a number.');
   await expect(openMemory({ cwd: 7, env: box.env })).rejects.toMatchObject({ code: "bad-input" });
+});
+
+test("a field that the method does not read may have any type", async () => {
+  const box = sandbox();
+  const memory = await openMemory(box); // Its `path` is a function, and `path` is an option of `purge`.
+  onTestFinished(memory.close);
+  expect(await memory.remember("Glaze twice", { limit: "none" })).toMatchObject({ status: "created" });
 });
 
 test("an error that carryover did not foresee has the code unexpected, and the original as its cause", async () => {
