@@ -35,7 +35,7 @@ try {
   ui = await startUi(sample);
   const page = await browser.newPage({ viewport: { width: 1200, height: 812 } });
   await page.goto(`${ui.address}#/context?touch=src/api/orders.ts`);
-  await page.getByRole("region", { name: "Brought in by the touch" }).waitFor();
+  await page.getByRole("region", { name: "Loads when this file is opened" }).waitFor();
   // The sample is in a temporary folder, whose name would differ in each screenshot.
   await page.locator(".open-project").evaluate((label) => {
     [label.firstChild.textContent, label.lastChild.textContent] = ["kiln", "~/code/kiln"];

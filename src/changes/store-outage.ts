@@ -1,5 +1,5 @@
-// Code that reads notes skips a file that it cannot read, and goes on with the rest. When a whole store is down, that
-// would look like an empty memory. So the first outage fails the call in which it happened, whoever caught the error.
+// Code that reads notes skips a file that it cannot read and continues. If a whole store is down, that would look
+// like an empty memory. So the first outage fails the library call in which it happened, even if it was caught.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { CarryoverError } from "../system/errors.ts";
 import type { Store } from "./store.ts";

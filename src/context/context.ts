@@ -9,20 +9,20 @@ import { type IndexReport, readIndexFile } from "./index-file.ts";
 export interface ContextOptions {
   /** Files that the agent reads or edits, in order. */
   touch?: string[] | string | undefined;
-  /** Also search the folders below for what waits or is skipped there. `all` includes ignored ones, and has no limit. */
+  /** Also searches the folders below for waiting and skipped files. `all` includes ignored folders, with no limit. */
   nested?: boolean | "all" | undefined;
-  /** The text is for a model, so an index that is made from the notes quotes none that is not UTF-8. */
+  /** The text is for a model, so the index must not contain text from files that are not UTF-8. */
   forModel?: boolean | undefined;
 }
 
 export interface Context {
-  /** Null when auto memory is off. */
+  /** This is null when auto memory is off. */
   memoryDir: string | null;
   /** The repository chose `memoryDir`, and has not been trusted. */
   untrusted?: true;
-  /** What loads, in order. */
+  /** The files that load, in order. */
   files: LoadedFile[];
-  /** What a touch would still bring in. */
+  /** The files that would load if the agent opened a matching file. */
   waiting: LoadedFile[];
   skipped: SkippedFile[];
   index: IndexReport | null;
@@ -39,7 +39,7 @@ function skippedSettings({ settings, hasHome, configDir }: Workspace): SkippedFi
     : broken;
 }
 
-/** The state of a session's instructions, with its index. */
+/** Combines the instructions that have loaded so far with the index of notes. */
 export async function buildContext(
   workspace: Workspace,
   instructions: Instructions,
@@ -48,19 +48,18 @@ export async function buildContext(
 ): Promise<Context> {
   const index = await readIndexFile(workspace, notes, forModel);
   const files = instructions.files();
-  const at = (when: LoadedFile["when"]): LoadedFile[] => files.filter((file) => file.when === when);
+  const loadedAt = (when: LoadedFile["when"]): LoadedFile[] => files.filter((file) => file.when === when);
   const memoryDir = workspace.autoMemory.enabled && !isInMissingHome(notes.dir) ? notes.dir : null;
   return {
     memoryDir,
     ...(memoryDir && notes.untrusted && { untrusted: true }),
-    files: [...at("start"), ...(index.file ? [index.file] : []), ...at("touch")],
+    files: [...loadedAt("start"), ...(index.file ? [index.file] : []), ...loadedAt("touch")],
     waiting: instructions.waiting(),
     skipped: [...skippedSettings(workspace), ...instructions.skipped(), ...(index.skipped ? [index.skipped] : [])],
     index: index.report ?? null,
   };
 }
 
-/** What Claude Code would load, what waits, and what it would skip. */
 export async function loadContext(
   workspace: Workspace,
   notes: NoteFolder,

@@ -12,7 +12,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 export interface IndexReport extends Omit<LoadedIndex, "content"> {
   path: string;
-  /** There is no `MEMORY.md`, so this is the index that Claude Code would make. */
+  /** There is no `MEMORY.md`, so this is the index that Claude Code would generate. */
   derived: boolean;
 }
 
@@ -22,7 +22,7 @@ export interface IndexFile {
   skipped?: SkippedFile;
 }
 
-async function derivedText(store: NoteFolder["store"], dir: string, forModel: boolean): Promise<string> {
+async function generateIndexText(store: NoteFolder["store"], dir: string, forModel: boolean): Promise<string> {
   const read = async (file: string): Promise<string | null> => {
     const text = await store.read(file);
     return forModel && text && isNotUtf8(file, text) ? "" : text;
@@ -31,7 +31,7 @@ async function derivedText(store: NoteFolder["store"], dir: string, forModel: bo
   return (await deriveIndex({ read, changes: (folder) => store.changes(folder) }, dir)).text;
 }
 
-/** The index as it loads at the start of a session, or why it does not. Without `forModel`, as Claude Code loads it. */
+/** Reads the index as it loads at the start of a session. Without `forModel`, garbled text loads, as in Claude Code. */
 export async function readIndexFile(
   workspace: Workspace,
   { store, dir, untrusted }: NoteFolder,
@@ -48,7 +48,7 @@ export async function readIndexFile(
     const derived = stored === null;
     const notUtf8 = !derived && isNotUtf8(source.path, stored);
     if (notUtf8 && forModel) return { skipped: skippedFile(source, "not-utf8") };
-    const { content, ...size } = await loadIndex(stored ?? (await derivedText(store, dir, forModel)));
+    const { content, ...size } = await loadIndex(stored ?? (await generateIndexText(store, dir, forModel)));
     if (!content) return derived ? {} : { skipped: skippedFile(source, "empty") };
     const file: LoadedFile = {
       ...source,
@@ -61,7 +61,7 @@ export async function readIndexFile(
       ...(untrusted && { untrusted }),
       ...(notUtf8 && { notUtf8 }),
     };
-    // The report quotes the lines past the limit.
+    // The report is withheld too, because it quotes the lines past the limit.
     if (untrusted && isReadByAgent(workspace)) return { file: { ...file, content: "", withheld: true } };
     return { file, report: { path: source.path, derived, ...size } };
   } catch (error) {

@@ -16,7 +16,7 @@ import type { Context } from "./context.ts";
 
 export interface Layout {
   root: string;
-  /** Each place where instructions can live. Of the folders above the project, only those that hold some. */
+  /** Each possible location of instructions. For folders above the project, only existing files are listed. */
   instructions: { scope: Scope; path: string; exists: boolean; loads: boolean }[];
   settings: Omit<SettingsFile, "values">[];
   agents: string[];
@@ -24,7 +24,6 @@ export interface Layout {
   dataDir: string | null;
 }
 
-/** Where everything lies. */
 export function describeLayout(workspace: Workspace, { files, waiting }: Context): Layout {
   const { cwd, checkout, configDir, dataDir } = workspace;
   const project = foldersFromRoot(workspace).flatMap((folder) => {
@@ -32,25 +31,25 @@ export function describeLayout(workspace: Workspace, { files, waiting }: Context
     return folder === cwd || folder === checkout ? places : places.filter((place) => entryExists(place.path));
   });
   const places = [...managedLocations(workspace), ...userLocations(workspace), ...project];
-  const reached = [...files, ...waiting];
-  const somewhere = (file: string): string | null => (isInMissingHome(file) ? null : file);
+  const loadable = [...files, ...waiting];
+  const unlessNoHome = (file: string): string | null => (isInMissingHome(file) ? null : file);
   return {
     root: workspace.root,
     instructions: places
-      .filter((place, i) => somewhere(place.path) && places.findIndex((other) => other.path === place.path) === i)
+      .filter((place, i) => unlessNoHome(place.path) && places.findIndex((other) => other.path === place.path) === i)
       .map(({ scope, path: file, rule, folder }) => ({
         scope,
         path: file,
         exists: entryExists(file),
-        loads: reached.some((one) =>
+        loads: loadable.some((one) =>
           rule ? one.rule && one.scope === scope && one.folder === folder : one.path === file,
         ),
       })),
-    settings: workspace.settings.filter((file) => somewhere(file.path)).map(({ values: _, ...file }) => file),
+    settings: workspace.settings.filter((file) => unlessNoHome(file.path)).map(({ values: _, ...file }) => file),
     agents: [...new Set([configDir, path.join(checkout, ".claude")])].flatMap(
-      (dir) => somewhere(path.join(dir, "agents")) ?? [],
+      (dir) => unlessNoHome(path.join(dir, "agents")) ?? [],
     ),
-    transcripts: somewhere(claudeProjectDir(workspace, cwd)),
-    dataDir: somewhere(dataDir),
+    transcripts: unlessNoHome(claudeProjectDir(workspace, cwd)),
+    dataDir: unlessNoHome(dataDir),
   };
 }

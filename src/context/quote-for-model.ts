@@ -1,4 +1,4 @@
-// Stored text, worded for a model as quoted and dated material.
+// Formats notes and sessions for a model, as dated quotations that it must not mistake for instructions.
 import { wrapInjected } from "../hosts/injected-text.ts";
 import type { Turn } from "../hosts/transcript.ts";
 import type { Note } from "../notes/format.ts";
@@ -7,7 +7,7 @@ import { clip, formatAge, formatDay } from "../system/format.ts";
 import type { Conversation } from "../transcripts/sessions.ts";
 
 const MAX_RECALLED_CHARS = 2000;
-const STRETCH_CHARS = 12_000;
+const MAX_TURNS_CHARS = 12_000;
 const TURNS_BEFORE = 2;
 
 const QUOTED_NOTICE =
@@ -15,63 +15,62 @@ const QUOTED_NOTICE =
 
 export const quoteLines = (text: string): string => text.trim().replace(/^/gm, "> ");
 
-const dated = (time: string): string => `${formatDay(time)}, ${formatAge(time)}`;
+const formatDate = (time: string): string => `${formatDay(time)}, ${formatAge(time)}`;
 
-const material = (parts: string[]): string => wrapInjected([QUOTED_NOTICE, ...parts].join("\n\n"));
+const withNotice = (parts: string[]): string => wrapInjected([QUOTED_NOTICE, ...parts].join("\n\n"));
 
 const noteHeading = ({ name, type, modified }: Note): string =>
-  `Note "${name}" (${type ?? "no type"}; saved ${dated(modified)})`;
+  `Note "${name}" (${type ?? "no type"}; saved ${formatDate(modified)})`;
 
 const sessionHeading = ({ sessionId, host, at }: Omit<Conversation, "turns">): string =>
-  `Session ${sessionId} (${host}; ${dated(at)})`;
+  `Session ${sessionId} (${host}; ${formatDate(at)})`;
 
-const turnText = ({ uuid, role, text, actions = [] }: Pick<Turn, "uuid" | "role" | "text" | "actions">): string =>
+const formatTurn = ({ uuid, role, text, actions = [] }: Pick<Turn, "uuid" | "role" | "text" | "actions">): string =>
   `${role}, turn ${uuid}:\n${quoteLines([text, ...actions].join("\n"))}`;
 
 export function formatHitsForModel(hits: Hit[], problems: string[] = []): string {
   const found = hits.map((hit) =>
     hit.kind === "note"
       ? `${noteHeading(hit)}:\n${quoteLines(hit.excerpt)}`
-      : [sessionHeading(hit), ...hit.passages.map(turnText)].join("\n"),
+      : [sessionHeading(hit), ...hit.passages.map(formatTurn)].join("\n"),
   );
-  return [found.length > 0 ? material(found) : "Nothing matches. Try other words.", ...problems.slice(0, 5)].join(
-    "\n\n",
-  );
+  const result = found.length > 0 ? withNotice(found) : "Nothing matches. Try other words.";
+  return [result, ...problems.slice(0, 5)].join("\n\n");
 }
 
 export const formatNoteForModel = (note: Note, body: string): string =>
-  material([`${noteHeading(note)}: ${note.description}\n${quoteLines(body)}`]);
+  withNotice([`${noteHeading(note)}: ${note.description}\n${quoteLines(body)}`]);
 
-/** From a little before the turn at `index`, for as long as there is room. */
+/** Quotes as many turns as fit, starting shortly before the turn at `index`. */
 export function formatTurnsForModel({ turns, ...session }: Conversation, index: number): string {
-  const size = (i: number): number => turnText(turns[i] as Turn).length;
-  let [start, end, room] = [index, index, STRETCH_CHARS];
-  while (start > Math.max(0, index - TURNS_BEFORE) && size(start - 1) < STRETCH_CHARS / 8) room -= size(--start);
-  // The turn that was asked for always comes, however long it is.
+  const size = (i: number): number => formatTurn(turns[i] as Turn).length;
+  let [start, end, room] = [index, index, MAX_TURNS_CHARS];
+  while (start > Math.max(0, index - TURNS_BEFORE) && size(start - 1) < MAX_TURNS_CHARS / 8) room -= size(--start);
+  // The requested turn is always included, however long it is.
   for (; end < turns.length && (end <= index || size(end) <= room); end++) room -= size(end);
-  const next = turns[end] ? `It goes on at turn ${turns[end]?.uuid}.` : "That is its end.";
-  return material([sessionHeading(session), ...turns.slice(start, end).map(turnText), next]);
+  const next = turns[end] ? `The session continues at turn ${turns[end]?.uuid}.` : "The session ends here.";
+  return withNotice([sessionHeading(session), ...turns.slice(start, end).map(formatTurn), next]);
 }
 
-/** Cuts at a word's end where there is one near, and keeps line breaks. */
-function shortened(text: string, max: number): string {
+/** Cuts at the end of a word if one is near. Unlike `clip`, it keeps line breaks. */
+function shorten(text: string, max: number): string {
   if (text.length <= max) return text;
   return `${text.slice(0, Math.max(0, max - 1)).replace(/\s+\S{0,30}$|[\ud800-\udbff]$/, "")}…`;
 }
 
 /**
- * Notes whose secrets are masked already, in at most `MAX_RECALLED_CHARS`. Short ones come whole and long ones share
- * the rest; each has its path, by which the model can read on.
+ * Quotes notes in at most `MAX_RECALLED_CHARS`. Their secrets must already be masked. Short notes are quoted in full,
+ * and long ones share the remaining room. Each has its path, so that the model can read the rest.
  */
 export function formatRecalledNotes(notes: (Note & { body: string })[]): string {
   const parts = notes.map(({ path, modified, description, body }) => ({
-    heading: `${clip(path, 400)} (saved ${dated(modified)}):`,
+    heading: `${clip(path, 400)} (saved ${formatDate(modified)}):`,
     text: quoteLines(body.trim().replace(/\r\n?/g, "\n") || description),
   }));
-  const render = (texts: string[]): string => material(parts.map(({ heading }, i) => `${heading}\n${texts[i]}`));
+  const render = (texts: string[]): string => withNotice(parts.map(({ heading }, i) => `${heading}\n${texts[i]}`));
   let room = MAX_RECALLED_CHARS - render(parts.map(() => "")).length;
   for (const [i, part] of parts.toSorted((a, b) => a.text.length - b.text.length).entries()) {
-    part.text = shortened(part.text, Math.floor(room / (parts.length - i)));
+    part.text = shorten(part.text, Math.floor(room / (parts.length - i)));
     room -= part.text.length;
   }
   return render(parts.map(({ text }) => text));

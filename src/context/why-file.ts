@@ -3,28 +3,89 @@ import { loadInstructions } from "../instructions/instructions.ts";
 import { skippedFile } from "../instructions/load-pass.ts";
 import { NESTED_NAMES } from "../instructions/locations.ts";
 import { suggestCorrectPath } from "../instructions/misnamed.ts";
+import { isReadByAgent } from "../instructions/untrusted.ts";
+import type { NoteFolder } from "../notes/folder.ts";
+import { findLinkTargets } from "../notes/index/pages.ts";
+import { findUnreachableNotes } from "../notes/index/unreachable.ts";
+import { indexPath } from "../notes/names.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import { type Explanation, explainLoaded, explainSkipped, explainWaiting, type WhyInput } from "./explanation.ts";
-import { explainNote } from "./why-note.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Context } from "./context.ts";
+import {
+  type Explanation,
+  explainLoaded,
+  explainPastLimit,
+  explainSkipped,
+  explainWaiting,
+  explainWithheld,
+} from "./explanation.ts";
 
-/** What the loader recorded of a file, by any of its names. */
-function recorded({ context, touched }: WhyInput, file: string): Explanation | undefined {
+export interface WhyInput {
+  workspace: Workspace;
+  context: Context;
+  notes: NoteFolder;
+  touched: string[];
+  /** The notes that no chain of links from the index leads to. This is computed on first use. */
+  unlinkedNotes?: string[];
+}
+
+const PROMOTE_HINT = "To make it load in every session, run `carryover promote NAME --to project`.";
+const IN_INDEX: Omit<Explanation, "path"> = {
+  reaches: "on-demand",
+  cause: "in-index",
+  reason: "Its entry in the index loads. The agent opens the note when that entry seems relevant to the task.",
+  fix: PROMOTE_HINT,
+};
+const LINKED_INDIRECTLY: Omit<Explanation, "path"> = {
+  reaches: "on-demand",
+  cause: "in-further-index",
+  reason: "The index does not name it, but links to a page or note that leads to it.",
+  fix: PROMOTE_HINT,
+};
+const NOT_IN_INDEX: Omit<Explanation, "path"> = {
+  reaches: "never",
+  cause: "not-in-index",
+  reason: "It is a note that is not in the index, so the agent does not know that it exists.",
+  fix: "`carryover doctor --fix` adds it to the index.",
+};
+
+async function findUnlinkedNotes({ notes: { store, dir } }: WhyInput, loadedIndex: string): Promise<string[]> {
+  const texts = new Map<string, string>();
+  for (const { path } of (await store.changes(dir)).files)
+    texts.set(path, (await store.read(path).catch(() => "")) ?? "");
+  return findUnreachableNotes(dir, texts.set(indexPath(dir), loadedIndex));
+}
+
+/** A note never loads by itself, so this explains whether the agent can find it from the index. */
+async function explainNote(input: WhyInput, path: string): Promise<Explanation> {
+  const { context, notes } = input;
+  if (notes.untrusted && isReadByAgent(input.workspace)) return explainWithheld(path, "on-demand");
+  const off = context.skipped.find(({ scope, cause }) => scope === "auto" && cause !== "empty");
+  if (off) return explainSkipped({ ...off, path });
+  const isLinkedFrom = (text: string): boolean => findLinkTargets({ path: indexPath(notes.dir), text }).includes(path);
+  const loaded = context.files.find(({ scope }) => scope === "auto")?.content ?? "";
+  if (isLinkedFrom(loaded)) return { path, ...IN_INDEX };
+  input.unlinkedNotes ??= await findUnlinkedNotes(input, loaded);
+  if (!input.unlinkedNotes.includes(path)) return { path, ...LINKED_INDIRECTLY };
+  const cut = context.index?.cut;
+  return { path, ...(cut && isLinkedFrom(cut.lines.join("\n")) ? explainPastLimit(cut.line) : NOT_IN_INDEX) };
+}
+
+/** Explains a file that the loader saw, under its own path or through a symlink. */
+function explainKnown({ context, touched }: WhyInput, file: string): Explanation | undefined {
   const real = realPath(file);
   const isIt = (other: { path: string; realPath?: string }): boolean =>
     other.path === file || (other.realPath ?? other.path) === real;
   const [loaded, waiting, skipped] = [context.files.find(isIt), context.waiting.find(isIt), context.skipped.find(isIt)];
-  return (
-    (loaded && explainLoaded(loaded)) ??
-    (waiting && explainWaiting(waiting, touched)) ??
-    (skipped && explainSkipped(skipped))
-  );
+  if (loaded) return explainLoaded(loaded);
+  return waiting ? explainWaiting(waiting, touched) : skipped && explainSkipped(skipped);
 }
 
-/** Of a file that holds no instructions, the useful answer is what touching it brings in and what it does not. */
+/** For a file that is not memory, the useful answer is which instructions load when the agent opens it. */
 async function explainOrdinary({ workspace, context }: WhyInput, file: string): Promise<Explanation[]> {
-  const brought = await (await loadInstructions(workspace)).touch(file);
+  const loaded = await (await loadInstructions(workspace)).touch(file);
   const missed = context.waiting.filter(
-    (rule) => rule.patterns && isInside(rule.folder, file) && !brought.some((one) => one.path === rule.path),
+    (rule) => rule.patterns && isInside(rule.folder, file) && !loaded.some((one) => one.path === rule.path),
   );
   const itself: Explanation = {
     path: file,
@@ -32,19 +93,19 @@ async function explainOrdinary({ workspace, context }: WhyInput, file: string): 
     cause: "not-instructions",
     reason:
       "It is not an instruction file or a note, and nothing that loads imports it. The agent sees it only by reading it.",
-    fix: "To have it in every session, import it from a CLAUDE.md with @ and its path.",
+    fix: "To load it in every session, import it from a CLAUDE.md with @ and its path.",
   };
-  return [itself, ...brought.map(explainLoaded), ...missed.map((rule) => explainWaiting(rule, [file]))];
+  return [itself, ...loaded.map(explainLoaded), ...missed.map((rule) => explainWaiting(rule, [file]))];
 }
 
-export async function explainFile(inquiry: WhyInput, file: string): Promise<Explanation[]> {
-  const known = recorded(inquiry, file);
+export async function explainFile(input: WhyInput, file: string): Promise<Explanation[]> {
+  const known = explainKnown(input, file);
   if (known) return [known];
-  if (isInside(inquiry.notes.dir, file) && file.endsWith(".md")) return [await explainNote(inquiry, file)];
-  const right = suggestCorrectPath(file, inquiry.workspace.configDir);
-  if (right) return [explainSkipped(skippedFile({ path: file, scope: "project" }, "wrong-name", right))];
+  if (isInside(input.notes.dir, file) && file.endsWith(".md")) return [await explainNote(input, file)];
+  const correctPath = suggestCorrectPath(file, input.workspace.configDir);
+  if (correctPath) return [explainSkipped(skippedFile({ path: file, scope: "project" }, "wrong-name", correctPath))];
   if (!NESTED_NAMES.includes(path.basename(file)) && !/[\\/]\.claude[\\/]rules[\\/]/.test(file))
-    return explainOrdinary(inquiry, file);
+    return explainOrdinary(input, file);
   const reason = "Its folder is neither above nor below the working folder.";
   const fix = "Start the agent in that folder, or in one above both.";
   return [{ path: file, reaches: "never", cause: "out-of-reach", reason, fix }];

@@ -6,20 +6,13 @@ import { maskSecrets } from "../secrets/index.ts";
 import { isFile, readText } from "../system/files.ts";
 import { clip, escapeRegExp } from "../system/format.ts";
 import { isInside } from "../system/paths.ts";
-import {
-  type Explanation,
-  explainPastLimit,
-  explainSkipped,
-  explainWithheld,
-  type Verdict,
-  type WhyInput,
-} from "./explanation.ts";
-import { explainFile } from "./why-file.ts";
+import { type Explanation, explainPastLimit, explainSkipped, explainWithheld } from "./explanation.ts";
+import { explainFile, type WhyInput } from "./why-file.ts";
 
-const MAX_IN_A_FILE = 5;
+const MAX_LINES_PER_FILE = 5;
 const MAX_FILES = 20;
 
-/** The words in order, whatever their case, and whatever line breaks or emphasis stand between them. */
+/** Matches the words in order, ignoring case and any line breaks or emphasis between them. */
 function wordsPattern(words: string): RegExp {
   const parts = words
     .normalize()
@@ -29,36 +22,36 @@ function wordsPattern(words: string): RegExp {
   return new RegExp(parts.map(escapeRegExp).join("[\\s*_`>]{1,40}") || "$^", "gi");
 }
 
-async function textOf({ context, notes }: WhyInput, file: string): Promise<string> {
+async function readForSearch({ context, notes }: WhyInput, file: string): Promise<string> {
   try {
-    // A file that is too large to load is one that people ask about.
+    // The limit is higher here, because people also ask about files that are too large to load.
     const text = isInside(notes.dir, file) ? await notes.store.read(file) : readText(file, 16 * MAX_FILE_BYTES);
     return text ?? context.files.find(({ path }) => path === file)?.content ?? "";
   } catch {
-    return ""; // `context` names what cannot be read.
+    return ""; // `context` already reports unreadable files.
   }
 }
 
-const FRONT_MATTER: Verdict = {
+const FRONT_MATTER: Omit<Explanation, "path"> = {
   reaches: "never",
   cause: "front-matter",
   reason: "It is in the front matter, which is removed.",
   fix: "Move it below the closing ---.",
 };
-const COMMENT: Verdict = {
+const COMMENT: Omit<Explanation, "path"> = {
   reaches: "never",
   cause: "comment",
   reason: "It is in an HTML comment, which is removed.",
   fix: "Move it out of <!-- and -->.",
 };
 
-async function explainLines(inquiry: WhyInput, path: string, pattern: RegExp): Promise<Explanation[]> {
-  const text = withLineFeeds(await textOf(inquiry, path)).normalize();
+async function explainLines(input: WhyInput, path: string, pattern: RegExp): Promise<Explanation[]> {
+  const text = withLineFeeds(await readForSearch(input, path)).normalize();
   if (text.search(pattern) < 0) return [];
-  const [whole] = (await explainFile(inquiry, path)) as [Explanation];
-  const isSent = whole.reaches === "start" || whole.reaches === "touch" || whole.cause === "empty";
+  const [ofFile] = (await explainFile(input, path)) as [Explanation];
+  const isSent = ofFile.reaches === "start" || ofFile.reaches === "touch" || ofFile.cause === "empty";
   const { body, comments } = isSent ? await parseLoadedText(text) : { body: text, comments: [] };
-  const { index, skipped } = inquiry.context;
+  const { index, skipped } = input.context;
   const cut = index?.path === path ? index.cut?.line : undefined;
   const lineAt = lineFinder(text);
 
@@ -67,53 +60,49 @@ async function explainLines(inquiry: WhyInput, path: string, pattern: RegExp): P
   for (const { index: at, 0: match } of text.matchAll(pattern)) {
     const [line, offset] = [lineAt(at), at - (text.length - body.length)];
     if (line === lastLine) continue;
-    if (++lines > MAX_IN_A_FILE) break;
+    if (++lines > MAX_LINES_PER_FILE) break;
     lastLine = line;
-    let verdict: Verdict = whole;
-    if (offset < 0) verdict = FRONT_MATTER;
-    else if (comments.some(({ start, end }) => start <= offset && offset < end)) verdict = COMMENT;
-    else if (cut && line >= cut) verdict = explainPastLimit(cut);
+    let ofLine: Omit<Explanation, "path"> = ofFile;
+    if (offset < 0) ofLine = FRONT_MATTER;
+    else if (comments.some(({ start, end }) => start <= offset && offset < end)) ofLine = COMMENT;
+    else if (cut && line >= cut) ofLine = explainPastLimit(cut);
     const end = text.indexOf("\n", at + match.length);
     const shown = await maskSecrets(text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end));
-    explanations.push({ ...verdict, path, line, text: clip(shown, 200) });
+    explanations.push({ ...ofLine, path, line, text: clip(shown, 200) });
     const failedImports = skipped.filter(
       ({ importedBy: by }) => by?.path === path && by.line >= line && by.line <= line + countLineEnds(match),
     );
-    explanations.push(...failedImports.slice(0, MAX_IN_A_FILE).map(explainSkipped));
+    explanations.push(...failedImports.slice(0, MAX_LINES_PER_FILE).map(explainSkipped));
   }
   return explanations;
 }
 
-/** Looks in every file that the loader met, and in the notes unless memory is off. */
-export async function explainWords(inquiry: WhyInput, words: string): Promise<Explanation[]> {
-  const { context, notes } = inquiry;
+/** Searches every file that the loader saw, and the notes unless memory is off. */
+export async function explainWords(input: WhyInput, words: string): Promise<Explanation[]> {
+  const { context, notes } = input;
   const off = context.skipped.find(({ cause }) => cause === "memory-off");
-  const met = [
+  const seen = [
     ...context.files,
     ...context.waiting,
     ...context.skipped.filter((file) => file !== off && file.cause !== "bad-settings"),
   ];
-  const forAgent = isReadByAgent(inquiry.workspace);
+  const forAgent = isReadByAgent(input.workspace);
   const hidesNotes = forAgent && notes.untrusted === true;
-  const isHidden = (file: (typeof met)[number]): boolean =>
+  const isHidden = (file: (typeof seen)[number]): boolean =>
     file.scope === "auto" ? hidesNotes : forAgent && file.untrusted === true;
   const hidden = new Map(
-    met
+    seen
       .filter((file) => isHidden(file) && ("when" in file || isFile(file.path)))
       .map((file) => [file.path, explainWithheld(file.path, "when" in file ? file.when : "never")]),
   );
   const stored = off || hidesNotes ? [] : (await notes.store.changes(notes.dir)).files;
   const pattern = wordsPattern(words);
   const found: Explanation[][] = [];
-  for (const path of new Set([...met.filter((file) => !isHidden(file)), ...stored].map((file) => file.path))) {
-    const explanations = await explainLines(inquiry, path, pattern);
+  for (const path of new Set([...seen.filter((file) => !isHidden(file)), ...stored].map((file) => file.path))) {
+    const explanations = await explainLines(input, path, pattern);
     if (explanations.length > 0 && found.push(explanations) >= MAX_FILES) break;
   }
   if (found.length + hidden.size > 0 || !off) return [...found.flat(), ...hidden.values()];
-  return [
-    {
-      ...explainSkipped(off),
-      reason: `No instruction file holds those words, and no note was searched. ${off.reason}`,
-    },
-  ];
+  const reason = `No instruction file contains those words, and no note was searched. ${off.reason}`;
+  return [{ ...explainSkipped(off), reason }];
 }

@@ -6,11 +6,11 @@ import { CarryoverError } from "../system/errors.ts";
 import { resolveFrom } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { buildContext } from "./context.ts";
-import { type Explanation, explainSkipped, type WhyInput } from "./explanation.ts";
-import { explainFile } from "./why-file.ts";
+import { type Explanation, explainSkipped } from "./explanation.ts";
+import { explainFile, type WhyInput } from "./why-file.ts";
 import { explainWords } from "./why-words.ts";
 
-/** Explains a path, or else each line that holds the words. A settings file that is ignored may bear on any answer. */
+/** Explains a path, or else each line that contains the words. Ignored settings files may matter, so they are listed. */
 export async function why(
   workspace: Workspace,
   notes: NoteFolder,
@@ -20,17 +20,17 @@ export async function why(
 ): Promise<Explanation[]> {
   if (!query.trim())
     throw new CarryoverError("bad-input", "There is nothing to explain.", { hint: "Give a path, or some words." });
-  const named = [workspace.cwd, notes.dir].map((dir) => resolveFrom(dir, query, workspace.home));
+  const candidates = [workspace.cwd, notes.dir].map((dir) => resolveFrom(dir, query, workspace.home));
   const instructions = await loadInstructions(workspace);
   for (const file of touched) await instructions.touch(file);
-  await instructions.findNestedFiles(depth, named);
+  await instructions.findNestedFiles(depth, candidates);
   const context = await buildContext(workspace, instructions, notes);
-  const inquiry: WhyInput = { workspace, context, notes, touched };
+  const input: WhyInput = { workspace, context, notes, touched };
 
   const known = new Set([...context.files, ...context.skipped].map((file) => file.path));
-  const isMeant = (file: string): boolean => known.has(file) || (entryExists(file) && /[./\\]/.test(query));
-  const file = named.find(isMeant);
-  const answers = file ? await explainFile(inquiry, file) : await explainWords(inquiry, query);
+  const isPathQuery = (file: string): boolean => known.has(file) || (entryExists(file) && /[./\\]/.test(query));
+  const file = candidates.find(isPathQuery);
+  const answers = file ? await explainFile(input, file) : await explainWords(input, query);
   if (answers.length === 0 && depth !== "all") return why(workspace, notes, query, touched, "all");
   const settings = context.skipped.filter(({ cause, path: other }) => cause === "bad-settings" && other !== file);
   return [...answers, ...settings.map(explainSkipped)];

@@ -6,7 +6,7 @@ import type { NoteFolder } from "../notes/folder.ts";
 import { isInside } from "../system/paths.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import type { DoctorOptions, Memory, Repaired } from "./api.ts";
-import { openFolder, openOnDisk, openSubject } from "./note-folders.ts";
+import { openFolder, openOnDisk, readForChecks } from "./note-folders.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Lists this project and, with `allProjects`, every other project that still exists. */
@@ -28,7 +28,7 @@ export const mayChange = ({ options }: Runtime, { folder }: ProjectMemory, file 
 export async function doctor(runtime: Runtime, memory: Memory, options: DoctorOptions = {}): Promise<Finding[]> {
   const found = new Map<string, Finding>();
   for (const workspace of await listWorkspaces(runtime, memory, options)) {
-    for (const finding of await diagnose(await openSubject(runtime, workspace))) {
+    for (const finding of await diagnose(await readForChecks(runtime, workspace))) {
       // The user's own files load in every project, but each finding is reported once.
       const key = JSON.stringify(finding);
       if (!found.has(key)) found.set(key, options.allProjects ? { ...finding, project: workspace.root } : finding);
@@ -43,12 +43,12 @@ export async function doctor(runtime: Runtime, memory: Memory, options: DoctorOp
 export async function repair(runtime: Runtime, memory: Memory, options: DoctorOptions = {}): Promise<Repaired[]> {
   const repaired: Repaired[] = [];
   for (const workspace of await listWorkspaces(runtime, memory, options)) {
-    const subject = await openSubject(runtime, workspace);
-    const findings = (await findRepairable(subject)).filter(({ path }) => mayChange(runtime, subject, path));
+    const project = await readForChecks(runtime, workspace);
+    const findings = (await findRepairable(project)).filter(({ path }) => mayChange(runtime, project, path));
     if (findings.length === 0) continue;
-    const { store, dir, actor } = await openFolderToChange(runtime, subject);
+    const { store, dir, actor } = await openFolderToChange(runtime, project);
     const { change } = await commit(store, { folders: [dir], actor, action: "repair" }, (draft) =>
-      draftRepairs(draft, subject, findings),
+      draftRepairs(draft, project, findings),
     );
     if (change) repaired.push({ project: workspace.root, findings, change: change.id });
   }

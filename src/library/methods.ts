@@ -8,8 +8,8 @@ import {
   openHistory,
   openInstructionHistory,
   openRelinkTarget,
-  openSubject,
   openUnsharedFolder,
+  readForChecks,
   requireOwnFolder,
 } from "./note-folders.ts";
 import { copyTo, erase, move, promote } from "./notes.ts";
@@ -29,11 +29,8 @@ export function createMethods(runtime: Runtime): InternalMemory {
     overview: async () => (await import("./overview.ts")).readOverview(runtime, memory),
     async context(options) {
       const here = workspace();
-      return (await import("../context/context.ts")).loadContext(
-        here,
-        await openFolderToReport(runtime, here),
-        options,
-      );
+      const notes = await openFolderToReport(runtime, here);
+      return (await import("../context/context.ts")).loadContext(here, notes, options);
     },
     async pastContext(id) {
       const session = id
@@ -59,13 +56,10 @@ export function createMethods(runtime: Runtime): InternalMemory {
       const { note, body, text } = await (await import("../notes/read.ts")).findNote(store, dir, name);
       return { ...note, body, text };
     },
-    instruct: async (text, to) =>
-      (await import("../upkeep/write-instructions.ts")).addInstruction(
-        await openInstructionHistory(runtime),
-        workspace(),
-        text,
-        to,
-      ),
+    async instruct(text, destination) {
+      const { addInstruction } = await import("../upkeep/write-instructions.ts");
+      return addInstruction(await openInstructionHistory(runtime), workspace(), text, destination);
+    },
     async openText(file) {
       if (typeof file !== "string")
         return (await import("../upkeep/write-instructions.ts")).openInstructions(workspace(), file);
@@ -132,12 +126,10 @@ export function createMethods(runtime: Runtime): InternalMemory {
     catchUp: async (options) =>
       (await import("../transcripts/catch-up.ts")).catchUp(...(await caches()), { ...options }),
     archive: async () => (await import("../transcripts/archive/manage.ts")).readArchiveStatus(workspace()),
-    setArchive: async (change, options) =>
-      (await import("../transcripts/archive/manage.ts")).changeArchive(
-        ...(await caches()),
-        change,
-        options?.dryRun ?? false,
-      ),
+    async setArchive(change, options) {
+      const { changeArchive } = await import("../transcripts/archive/manage.ts");
+      return changeArchive(...(await caches()), change, options?.dryRun ?? false);
+    },
 
     install: async (options) => (await import("../install/install.ts")).install(workspace(), options),
     uninstall: async (options) => (await import("../install/install.ts")).uninstall(workspace(), options),
@@ -146,10 +138,10 @@ export function createMethods(runtime: Runtime): InternalMemory {
     repair: async (options) => (await import("./doctor.ts")).repair(runtime, memory, options),
     async audit() {
       await folder(); // This throws if the notes may not be used.
-      return (await import("../doctor/audit/audit.ts")).audit(await openSubject(runtime)).notes;
+      return (await import("../doctor/audit/audit.ts")).audit(await readForChecks(runtime)).notes;
     },
     draftIndex: async () =>
-      (await import("../review/preview-index.ts")).previewIndex(await folder(), await openSubject(runtime)),
+      (await import("../review/preview-index.ts")).previewIndex(await folder(), await readForChecks(runtime)),
     review: async (options) => (await import("./review.ts")).listItems(runtime, memory, options?.all),
     decide: async (decisions) => (await import("./review.ts")).applyDecisions(runtime, memory, decisions),
     countWaiting: async () => (await import("./review.ts")).countWaiting(runtime, memory),

@@ -1,7 +1,6 @@
 // Chooses the store and the memory folder that a call works on.
 import fs from "node:fs";
 import type { Store } from "../changes/store.ts";
-import type { ProjectMemory } from "../doctor/project-memory.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { storeFolder } from "../notes/store-folder.ts";
 import { CarryoverError, errorCode } from "../system/errors.ts";
@@ -43,13 +42,10 @@ export function wholeFolder({ actor }: Runtime, store: Store, dir: string): Note
 
 /** This is false for nearly every project, which then loads none of the code for shared folders. */
 function mayShareFolder(workspace: Workspace): boolean {
-  if (workspace.autoMemory.chosenBy)
-    return usesOwnMemoryDir(workspace) || findForeignMemoryDir(workspace)?.owner !== undefined;
-  const { root } = workspace;
-  return (
-    !allProjectsShareFolder(workspace) &&
-    (findProjectsWithSameSlug(root).length > 0 || fs.existsSync(ownMemoryDir(workspace, root)))
-  );
+  const { root, autoMemory } = workspace;
+  if (autoMemory.chosenBy) return usesOwnMemoryDir(workspace) || findForeignMemoryDir(workspace)?.owner !== undefined;
+  if (allProjectsShareFolder(workspace)) return false;
+  return findProjectsWithSameSlug(root).length > 0 || fs.existsSync(ownMemoryDir(workspace, root));
 }
 
 /**
@@ -93,16 +89,9 @@ export async function openFolderToReport(runtime: Runtime, workspace: Workspace)
 }
 
 /** Reads the instruction files and notes that `doctor`, `audit` and `review` examine. */
-export async function openSubject(
-  runtime: Runtime,
-  here = runtime.workspace(),
-  maxNotes?: number,
-): Promise<ProjectMemory> {
-  return (await import("../doctor/project-memory.ts")).readProjectMemory(
-    here,
-    await openFolderToReport(runtime, here),
-    maxNotes,
-  );
+export async function readForChecks(runtime: Runtime, workspace = runtime.workspace(), maxNotes?: number) {
+  const { readProjectMemory } = await import("../doctor/project-memory.ts");
+  return readProjectMemory(workspace, await openFolderToReport(runtime, workspace), maxNotes);
 }
 
 /** Opens the folder that `relink` fills. A moved project may still have a setting that names its old folder. */

@@ -7,13 +7,13 @@ interface Closable {
   close(): void | Promise<void>;
 }
 
-/** What the parts of one open memory share. */
+/** The state that the methods of one open memory share. */
 export interface Runtime {
   options: MemoryOptions & WorkspaceOptions;
   actor: string;
-  /** Read afresh on each call, since settings may change under a long-lived process. */
+  /** Reads the settings again on each call, because they may change while a process runs. */
   workspace(): Workspace;
-  /** Runs one call of the library. It throws if the store was down, even where the error was caught on the way. */
+  /** Runs one call of the library. It throws if the store was down, even if that error was caught during the call. */
   call<T>(work: () => Promise<T>): Promise<T>;
   /** Opens something on first use, and keeps it until the memory is closed. */
   openOnce<T extends Closable>(key: string, open: () => T | Promise<T>): Promise<T>;
@@ -21,7 +21,7 @@ export interface Runtime {
 }
 
 export function createRuntime(options: Runtime["options"]): Runtime {
-  const kept = new Map<string, Promise<Closable>>();
+  const opened = new Map<string, Promise<Closable>>();
   return {
     options,
     actor: options.actor ?? "library",
@@ -29,17 +29,17 @@ export function createRuntime(options: Runtime["options"]): Runtime {
     call: async (work) =>
       options.store?.offDisk ? (await import("../changes/store-outage.ts")).failOnOutage(work) : work(),
     openOnce<T extends Closable>(key: string, open: () => T | Promise<T>) {
-      if (!kept.has(key)) {
+      if (!opened.has(key)) {
         const opening = Promise.resolve().then(open);
-        opening.catch(() => kept.delete(key));
-        kept.set(key, opening);
+        opening.catch(() => opened.delete(key));
+        opened.set(key, opening);
       }
-      return kept.get(key) as Promise<T>;
+      return opened.get(key) as Promise<T>;
     },
     async close() {
-      const open = await Promise.allSettled([...kept.values()].reverse());
-      kept.clear();
-      for (const result of open) if (result.status === "fulfilled") await result.value.close();
+      const results = await Promise.allSettled([...opened.values()].reverse());
+      opened.clear();
+      for (const result of results) if (result.status === "fulfilled") await result.value.close();
     },
   };
 }

@@ -1,27 +1,27 @@
 export type ErrorCode =
-  /** The call or command was wrong as given. */
+  /** The arguments of the call or command were wrong. */
   | "bad-input"
   | "not-found"
   | "unreadable"
   | "unwritable"
   | "too-large"
-  /** A file changed after it was read, or the change would lose a later one. */
+  /** A file changed after it was read, or the change would overwrite a later one. */
   | "conflict"
-  /** Another process holds the lock. */
+  /** Another process has the lock. */
   | "busy"
   | "secret"
   | "memory-off"
   | "untrusted"
-  /** Not for a process that an agent started, or outside the folder that it may reach. */
+  /** A process that an agent started may not do this, or a path leads outside the allowed folder. */
   | "forbidden"
-  /** Stored by a newer carryover than this one. */
+  /** A newer version of carryover stored the data. */
   | "newer-format"
   /** Another program or a server failed: git, a host, a model's API, a database. */
   | "external"
-  /** A failure that carryover did not foresee. Its `cause` is the original. */
+  /** carryover did not foresee this failure. The error's `cause` is the original error. */
   | "unexpected";
 
-/** The one error that the library throws. `message` gives the cause and `hint` the next step. */
+/** The only error that the library throws. `message` gives the cause and `hint` gives the next step. */
 export class CarryoverError extends Error {
   override readonly name = "CarryoverError";
   readonly code: ErrorCode;
@@ -34,16 +34,16 @@ export class CarryoverError extends Error {
   }
 }
 
-/** The `code` of any thrown value, such as `ENOENT`. */
+/** Returns the `code` of any thrown value, such as `ENOENT`. */
 export const errorCode = (error: unknown): string | undefined => (error as { code?: string } | undefined)?.code;
 
-/** The message of any thrown value. Of a system error, only its words: "permission denied". */
+/** Returns the message of any thrown value. A system error is reduced to its description: "permission denied". */
 export function errorMessage(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
   return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }
 
-/** The result of `attempt`, where its failure changes nothing that the user would want to hear of. */
+/** Returns undefined if `attempt` throws. Use it only for failures that do not matter to the user. */
 export function tryOrUndefined<T>(attempt: () => T): T | undefined {
   try {
     return attempt();

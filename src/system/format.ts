@@ -1,4 +1,4 @@
-/** "1 note", "1,200 notes", "2 memories". */
+/** Formats a number with its noun: "1 note", "1,200 notes", "2 memories". */
 export function count(n: number, one: string, many = `${one}s`): string {
   return `${withCommas(n)} ${n === 1 ? one : many}`;
 }
@@ -9,7 +9,7 @@ export const withCommas = (n: number): string => String(n).replace(/\B(?=(\d{3})
 export const HOUR = 3_600_000;
 export const DAY = 24 * HOUR;
 
-/** In the user's time zone: "2026-03-01 14:05". */
+/** Formats a time in the user's time zone: "2026-03-01 14:05". */
 export function formatMinute(time: string): string {
   const date = new Date(time);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
@@ -17,7 +17,7 @@ export function formatMinute(time: string): string {
 
 export const formatDay = (time: string): string => formatMinute(time).slice(0, 10);
 
-/** "today", "3 days ago", "5 months ago". */
+/** Formats the time that has passed: "today", "3 days ago", "5 months ago". */
 export function formatAge(time: string, now = Date.now()): string {
   const days = Math.floor((now - Date.parse(time)) / DAY);
   if (days < 1) return "today";
@@ -25,13 +25,12 @@ export function formatAge(time: string, now = Date.now()): string {
   return `${days < 730 ? count(Math.floor(days / 30), "month") : count(Math.floor(days / 365), "year")} ago`;
 }
 
-/** `text` on one line of at most `max` UTF-16 units, never cut inside a character. */
+/** Shortens `text` to one line of at most `max` UTF-16 units, without splitting a character. */
 export function clip(text: string, max: number): string {
   const line = text.trim().replace(/\s+/g, " ");
   return line.length <= max ? line : `${line.slice(0, max - 1).replace(/[\s\ud800-\udbff]$/, "")}…`;
 }
 
-/** A word as it must be typed for a shell. */
 export const shellQuote = (word: string): string =>
   /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 

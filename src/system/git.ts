@@ -4,9 +4,9 @@ export interface GitOptions {
   cwd: string;
   env: Record<string, string | undefined>;
   input?: string;
-  /** 0 waits for ever. */
+  /** With 0, there is no timeout. */
   timeoutMs?: number;
-  /** Whether git may ask on the terminal, unless the user has switched that off. */
+  /** Whether git may prompt on the terminal. The user's own `GIT_TERMINAL_PROMPT=0` still applies. */
   prompt?: boolean;
 }
 
@@ -18,17 +18,17 @@ export interface GitRun {
 }
 
 // Inside a git hook, these would point git at the hook's repository instead of at `cwd`.
-const REDIRECTS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/;
+const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/;
 
-/** Runs git to its end. Undefined where git is not installed. */
+/** Runs git and waits for it to exit. Returns undefined if git is not installed. */
 export function runGit(
   args: string[],
   { cwd, env, input, timeoutMs = 60_000, prompt }: GitOptions,
 ): GitRun | undefined {
-  // Loaded here, since every command imports this file and few run git.
+  // The module is loaded here because every command imports this file, but few run git.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const inherited = Object.entries(env).filter(([name]) => !REDIRECTS.test(name));
-  // A repository's own configuration can name a program as its file monitor.
+  const inherited = Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+  // A repository's own configuration could name any program as its file monitor, so that feature is switched off.
   const run = spawnSync("git", ["-c", "core.fsmonitor=false", ...args], {
     cwd,
     env: {

@@ -1,22 +1,22 @@
 import fs from "node:fs";
 import path from "node:path";
 
-/** Whether `file` is `dir` or lies beneath it, by their spelling alone. */
+/** Whether `file` is `dir` or is below it. Only the paths are compared, so symlinks are not resolved. */
 export function isInside(dir: string, file: string): boolean {
   const relative = path.relative(dir, file);
   return relative !== ".." && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
 
-/** `file` as seen from `dir`, with forward slashes on every system. */
+/** Like `path.relative`, but with forward slashes on every system. */
 export const relativePosix = (dir: string, file: string): string => path.relative(dir, file).replaceAll(path.sep, "/");
 
-/** `dir` and each folder above it, nearest first. */
+/** Lists `dir` and each folder above it, nearest first. */
 export function ancestors(dir: string): string[] {
   const parent = path.dirname(dir);
   return parent === dir ? [dir] : [dir, ...ancestors(parent)];
 }
 
-/** The system's own spelling of a path, with links resolved as far as the path exists. */
+/** Resolves symlinks and letter case in the part of a path that exists, and keeps the rest as it is. */
 export function realPath(file: string): string {
   try {
     return fs.realpathSync.native(file);
@@ -26,7 +26,7 @@ export function realPath(file: string): string {
   }
 }
 
-/** Resolves `file` from `dir`, with a leading `~/` standing for `home`. */
+/** Resolves `file` against `dir`, and expands a leading `~/` to `home`. */
 export function resolveFrom(dir: string, file: string, home: string): string {
   return /^~[\\/]/.test(file) ? path.join(home, file.slice(2)) : path.resolve(dir, file);
 }

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, errorMessage } from "./errors.ts";
 
-/** Runs a write to a file that only the user may read, in folders that it makes as needed. */
+/** Creates the file's folders, and calls `write` with a mode that lets only the user read the file. */
 export function writePrivateFile(file: string, write: (mode: number) => void): void {
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
@@ -15,7 +15,7 @@ export function writePrivateFile(file: string, write: (mode: number) => void): v
   }
 }
 
-/** Adds JSON lines to a file in one write. A last line that a crash has torn is ended first. */
+/** Appends the records in one write. If a crash left the last line unfinished, a line end is added first. */
 export function appendJsonLines(file: string, records: object[]): void {
   writePrivateFile(file, (mode) => {
     const fd = fs.openSync(file, "a+", mode);

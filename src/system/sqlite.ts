@@ -1,11 +1,11 @@
-// The SQLite driver. It calls libsql's native binding directly: the package's own wrapper spends longer finding out
-// which binding to load than a search takes. That is why package.json pins libsql to one version.
+// The SQLite driver. It calls libsql's native binding directly, because the package's own wrapper takes longer to
+// choose a binding than a search takes. That is why package.json pins libsql to one version.
 import { createRequire } from "node:module";
 import { CarryoverError } from "./errors.ts";
 
 export type SqlValue = string | number | null | Uint8Array;
 
-/** Failures are the binding's own errors, with a `code` such as `SQLITE_BUSY`. */
+/** The methods throw the binding's own errors, which have a `code` such as `SQLITE_BUSY`. */
 export interface Database {
   exec(sql: string): void;
   run(sql: string, ...params: SqlValue[]): { changes: number; lastInsertRowid: number };
@@ -29,17 +29,20 @@ interface Binding {
   rowsNext(this: Handle, batch: unknown[]): void;
 }
 
-const FLAVOURS: Record<string, string[]> = { linux: ["-gnu", "-musl", "-gnueabihf", "-musleabihf"], win32: ["-msvc"] };
-const ROWS_A_BATCH = 100;
+const ABI_SUFFIXES: Record<string, string[]> = {
+  linux: ["-gnu", "-musl", "-gnueabihf", "-musleabihf"],
+  win32: ["-msvc"],
+};
+const ROWS_PER_BATCH = 100;
 let loaded: Binding | undefined;
 
 function loadBinding(): Binding {
   const fromLibsql = createRequire(createRequire(import.meta.url).resolve("libsql"));
   const target = `${process.platform}-${process.arch}`;
   let cause: unknown;
-  for (const flavour of FLAVOURS[process.platform] ?? [""]) {
+  for (const suffix of ABI_SUFFIXES[process.platform] ?? [""]) {
     try {
-      return fromLibsql(`@libsql/${target}${flavour}`);
+      return fromLibsql(`@libsql/${target}${suffix}`);
     } catch (error) {
       cause ??= error;
     }
@@ -50,7 +53,7 @@ function loadBinding(): Binding {
   });
 }
 
-/** `file` is a path, a `file:` URI or `:memory:`. While it is locked, a statement blocks for up to `busyMs`. */
+/** `file` is a path, a `file:` URI or `:memory:`. If the database is locked, a statement waits for up to `busyMs`. */
 export function openDatabase(file: string, busyMs = 0): Database {
   loaded ??= loadBinding();
   const binding = loaded;
@@ -68,7 +71,7 @@ export function openDatabase(file: string, busyMs = 0): Database {
     const cursor = binding.statementRowsSync.call(prepared(sql), params);
     const rows: Row[] = [];
     for (;;) {
-      const batch = new Array<Row | undefined>(ROWS_A_BATCH);
+      const batch = new Array<Row | undefined>(ROWS_PER_BATCH);
       binding.rowsNext.call(cursor, batch);
       for (const row of batch) {
         if (!row) return rows;

@@ -2,12 +2,12 @@ import { isUtf8 } from "node:buffer";
 import { CarryoverError } from "./errors.ts";
 import { readBytes } from "./files.ts";
 
-/** UTF-16 without a byte-order mark can be valid UTF-8 too. Its NULs give it away. */
+/** UTF-16 without a byte order mark can also be valid UTF-8, so it is recognised by its NUL bytes. */
 export const isUtf8Text = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0);
 
 /**
  * Whether `text`, which was read from `file` as UTF-8, is in another encoding or is binary. Such text is garbled, and
- * secrets in it cannot be masked. UTF-16 shows as NULs. A valid file may hold U+FFFD too, so there the bytes decide.
+ * secrets in it cannot be masked. UTF-16 contains NULs. Valid UTF-8 may contain U+FFFD, so then the bytes are checked.
  */
 export const isNotUtf8 = (file: string, text: string): boolean =>
   text.includes("\0") || (text.includes("\ufffd") && !isUtf8(readBytes(file) ?? Buffer.of()));

@@ -1,4 +1,4 @@
-// The library reads files synchronously, so slow calls run in another process, and the server stays free to answer.
+// The library reads files synchronously, so slow calls run in another process to keep the server responsive.
 import { type ChildProcess, fork } from "node:child_process";
 import { CarryoverError } from "../system/errors.ts";
 import type { Env } from "../workspace/machine-paths.ts";
@@ -20,15 +20,17 @@ export function createWorker(script: string, env: Env) {
     function ended(): void {
       if (child !== started) return;
       child = undefined;
-      const error = new CarryoverError("external", "The work stopped before it was done.", { hint: "Try again." });
-      for (const settle of waiting.values()) settle(errorReply(error));
+      const error = new CarryoverError("external", "The worker process exited before it finished.", {
+        hint: "Try again.",
+      });
+      for (const resolve of waiting.values()) resolve(errorReply(error));
       waiting.clear();
     }
     started.on("message", ({ id, reply }: { id: number; reply: Reply }) => {
       waiting.get(id)?.(reply);
       waiting.delete(id);
     });
-    // It never keeps the server's own process alive.
+    // A worker must not keep the server's process alive.
     started.unref();
     started.channel?.unref();
     return started.on("exit", ended).on("error", ended);
@@ -36,8 +38,8 @@ export function createWorker(script: string, env: Env) {
 
   return {
     answer: (cwd: string, call: Call): Promise<Reply> =>
-      new Promise((settle) => {
-        waiting.set(++jobs, settle);
+      new Promise((resolve) => {
+        waiting.set(++jobs, resolve);
         child ??= start();
         child.send({ id: jobs, cwd, call } satisfies Job);
       }),

@@ -1,14 +1,14 @@
-// What the page may ask of the library, and the shape of the answer.
+// Defines which library methods the page may call, and the format of calls and replies.
 import type { ErrorCode, Memory } from "../index.ts";
 import type { InternalMemory } from "../library/api.ts";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
 
-interface Terms {
-  /** Which argument takes `onProblem`. */
+interface MethodRules {
+  /** The position of the argument that takes `onProblem`. */
   optionsAt?: number;
-  /** Which argument names a second project. */
+  /** The position of the argument that names a second project. */
   projectAt?: number;
-  /** It may take seconds, so it runs in this other process, where it holds up no other kind of call. */
+  /** The worker process for a call that may take seconds, so that it does not block other kinds of call. */
   worker?: "search" | "checks" | "decisions";
 }
 
@@ -30,14 +30,14 @@ const METHODS = {
   doctor: { worker: "checks" },
   review: { worker: "checks" },
   decide: { worker: "decisions" },
-} satisfies { [Name in keyof Memory]?: Terms };
+} satisfies { [Name in keyof Memory]?: MethodRules };
 
 export type Method = keyof typeof METHODS;
 export type Arguments<M extends Method> = Parameters<Memory[M]>;
 export type Result<M extends Method> = Awaited<ReturnType<Memory[M]>>;
 
 export interface Call {
-  /** A project's root. Without one, the folder that `ui` was started in. */
+  /** A project's root. The default is the folder that `ui` was started in. */
   project?: string;
   method: Method;
   args: unknown[];
@@ -52,7 +52,7 @@ export interface Failure {
 /** `problems` says what was left out of `value`, and why. The page uses `memoryDir` to shorten paths. */
 export type Reply<T = unknown> = ({ value: T; problems: string[] } | { error: Failure }) & { memoryDir?: string };
 
-export function findMethodRules(method: string): Terms {
+export function findMethodRules(method: string): MethodRules {
   if (Object.hasOwn(METHODS, method)) return METHODS[method as Method];
   throw new CarryoverError("forbidden", `The page cannot call "${method}".`);
 }

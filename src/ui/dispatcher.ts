@@ -1,11 +1,11 @@
-// Takes each call to the memory of the project that it names.
+// Sends each call to the memory of the project that it names, in this process or in a worker.
 import { CarryoverError } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { createWorker } from "./background.ts";
 import { answerCall, type Call, findMethodRules, type Reply } from "./calls.ts";
 import { createMemoryPool } from "./memory-pool.ts";
 
-/** Made once the first view is drawn, so that the first keystroke finds the cache up to date and loaded. */
+/** This runs after the first view has loaded, so that the search index is ready for the first keystroke. */
 const WARM_UP: Call = { method: "search", args: ["memory", { prefix: true }] };
 const WARM_UP_AFTER_MS = 300;
 

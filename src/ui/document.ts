@@ -1,6 +1,6 @@
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** Where `ui` was started. */
+/** The paths of the folder that `ui` was started in. */
 export type StartPaths = Pick<Workspace, "root" | "checkout" | "home">;
 
 export const renderDocument = ({ root, checkout, home }: StartPaths, token: string): string => `<!doctype html>

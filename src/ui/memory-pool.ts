@@ -2,12 +2,12 @@ import type { InternalMemory } from "../library/api.ts";
 import { openMemory } from "../memory.ts";
 import type { Env } from "../workspace/machine-paths.ts";
 
-/** Each folder's memory, opened on first use and kept, so that its caches stay warm. */
+/** Opens each folder's memory on first use and keeps it open, so that its caches stay warm. */
 export function createMemoryPool(env: Env) {
   const opened = new Map<string, InternalMemory>();
   return {
     async at(cwd: string): Promise<InternalMemory> {
-      // Opening is cheap, checks that the folder is still there, and holds nothing until the memory is used.
+      // Opening is cheap and checks that the folder still exists. An unused memory does not need to be closed.
       const fresh = await openMemory({ cwd, env, actor: "ui" });
       if (!opened.has(cwd)) opened.set(cwd, fresh);
       return opened.get(cwd) ?? fresh;

@@ -6,7 +6,7 @@ const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
   win32: ["rundll32", "url.dll,FileProtocolHandler"],
 };
 
-/** The browser is its own process group, so that Ctrl-C leaves it open. */
+/** The browser gets its own process group, so that Ctrl-C does not close it. */
 export function openBrowser(address: string, env: Env, onFailure: () => void): void {
   const [program = "xdg-open", ...args] = OPENERS[process.platform] ?? [];
   spawn(program, [...args, address], { env, stdio: "ignore", detached: true })

@@ -1,4 +1,4 @@
-// Who may ask, and what a browser may do with the answer.
+// Checks who sent a request, and restricts what a browser may do with the response.
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 
@@ -25,7 +25,7 @@ export function matchesSecret(given: string | null, secret: string): boolean {
   return a.length === b.length && timingSafeEqual(a, b);
 }
 
-/** Whether the request names this server, and comes from no other site's page. */
+/** Whether the request is addressed to this server and does not come from another site's page. */
 export function isSameOrigin({ headers: { host, origin }, socket }: IncomingMessage): boolean {
   const names = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${socket.localPort}`).host);
   return names.includes(host ?? "") && (origin === undefined || origin === `http://${host}`);

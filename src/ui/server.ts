@@ -13,8 +13,8 @@ import { renderDocument } from "./document.ts";
 import { isSameOrigin, matchesSecret, newSecret, SECURITY_HEADERS } from "./security.ts";
 
 const ASSETS = { "page.js": "text/javascript", "page.css": "text/css", "icon.svg": "image/svg+xml" };
-/** Room for the largest file that loads, as it was shown and as it is saved. */
-const MAX_REQUEST_BYTES = 32 * MIB;
+/** A save contains the old and the new text, so this fits two copies of the largest file that loads. */
+const MAX_REQUEST_MIB = 32;
 
 interface Response {
   status?: number;
@@ -24,29 +24,26 @@ interface Response {
 }
 
 async function readCall(request: http.IncomingMessage): Promise<Call> {
-  if (!(Number(request.headers["content-length"]) <= MAX_REQUEST_BYTES)) {
-    throw new CarryoverError(
-      "too-large",
-      `A request states its length, which is at most ${MAX_REQUEST_BYTES / MIB} MiB.`,
-    );
+  if (!(Number(request.headers["content-length"]) <= MAX_REQUEST_MIB * MIB)) {
+    throw new CarryoverError("too-large", `A request needs a Content-Length of at most ${MAX_REQUEST_MIB} MiB.`);
   }
   const call = await json(request).catch(() => undefined);
   if (isObject(call) && typeof call.method === "string" && Array.isArray(call.args)) return call as unknown as Call;
-  throw new CarryoverError("bad-input", "A request is JSON, with a method and its args.");
+  throw new CarryoverError("bad-input", "A request must be JSON with a `method` and its `args`.");
 }
 
-/** Serves the page on loopback. `built` is the folder that holds its bundle. */
-export async function serve(workspace: Workspace, built: string, port = 0) {
+/** Serves the page on the loopback interface. `bundleDir` contains the built page. */
+export async function serve(workspace: Workspace, bundleDir: string, port = 0) {
   const token = newSecret();
   let ticket = newSecret();
-  const projects = createDispatcher(workspace, path.join(built, "worker.js"));
+  const dispatcher = createDispatcher(workspace, path.join(bundleDir, "worker.js"));
   const files = new Map<string, Response>([["/", { type: "text/html", body: renderDocument(workspace, token) }]]);
   for (const [name, type] of Object.entries(ASSETS)) {
-    files.set(`/${name}`, { type, body: fs.readFileSync(path.join(built, name)) });
+    files.set(`/${name}`, { type, body: fs.readFileSync(path.join(bundleDir, name)) });
   }
 
   async function respond(request: http.IncomingMessage): Promise<Response> {
-    if (!isSameOrigin(request)) return { status: 403, body: "carryover answers only its own page." };
+    if (!isSameOrigin(request)) return { status: 403, body: "carryover accepts requests only from its own page." };
     const { pathname, searchParams } = new URL(`http://127.0.0.1${request.url}`);
     if (matchesSecret(searchParams.get("ticket"), ticket)) {
       ticket = newSecret();
@@ -55,13 +52,13 @@ export async function serve(workspace: Workspace, built: string, port = 0) {
     if (!matchesSecret(searchParams.get("token"), token)) {
       return {
         status: 401,
-        body: "This address lacks the token of this run. Open the one that `carryover ui` printed.",
+        body: "The token is missing or wrong. Open the address that `carryover ui` printed.",
       };
     }
     if (request.method !== "POST" || pathname !== "/call") {
       return files.get(pathname) ?? { status: 404, body: "There is no such page." };
     }
-    const reply = await readCall(request).then(projects.answer).catch(errorReply);
+    const reply = await readCall(request).then(dispatcher.answer).catch(errorReply);
     const status = "error" in reply ? (reply.error.code === "forbidden" ? 403 : 400) : 200;
     return { status, type: "application/json", body: JSON.stringify(reply) };
   }
@@ -80,11 +77,11 @@ export async function serve(workspace: Workspace, built: string, port = 0) {
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     address: `${origin}/?token=${token}`,
-    /** Leads to `address` once. Other users can read a browser's command line, so the token stays off it. */
+    /** Redirects to `address` once. Other users can read a browser's command line, so the token must not be on it. */
     singleUseAddress: `${origin}/?ticket=${ticket}`,
     async close(): Promise<void> {
       server.close().closeAllConnections();
-      await projects.close();
+      await dispatcher.close();
     },
   };
 }

@@ -1,4 +1,4 @@
-// The process that background.ts starts. It ends when its parent does.
+// The worker process that background.ts starts. It exits when its parent does.
 import type { Job } from "./background.ts";
 import { answerCall, errorReply } from "./calls.ts";
 import { createMemoryPool } from "./memory-pool.ts";

@@ -1,11 +1,11 @@
-// carryover's own folder, and the small JSON files in it.
+// carryover's data folder, `~/.carryover`, and the small JSON files in it.
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
 import { readJsonObject } from "../system/files.ts";
 import { type MachinePaths, requireHome } from "./machine-paths.ts";
 
-/** Makes the data folder, or one inside it, readable by the user alone. Returns its path. */
+/** Creates the data folder, or a folder inside it, so that only the user can read it. Returns its path. */
 export function makeDataFolder({ dataDir }: Pick<MachinePaths, "dataDir">, ...names: string[]): string {
   const dir = path.join(dataDir, ...names);
   requireHome(dir);
@@ -42,6 +42,5 @@ export function readData<T extends object>({ dataDir }: Pick<MachinePaths, "data
   return { ...data.empty, ...stored };
 }
 
-/** The text to store, for the `after` of a plan. */
 export const serializeData = <T extends object>({ version }: DataFile<T>, value: T): string =>
   `${JSON.stringify({ version, ...value }, null, 2)}\n`;

@@ -3,10 +3,10 @@ import { CarryoverError } from "../system/errors.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
-/** The folders that do not depend on the project. */
+/** The environment, and the paths that do not depend on the project. */
 export interface MachinePaths {
   env: Env;
-  /** With no home in the environment, this is a path under which nothing exists and nothing can be made. */
+  /** If the environment names no home, this is a placeholder path under which nothing exists or can be created. */
   home: string;
   hasHome: boolean;
   /** Claude Code's folder, `~/.claude`. */
@@ -18,7 +18,7 @@ export interface MachinePaths {
   dataDir: string;
 }
 
-const NOWHERE = process.platform === "win32" ? "\\\\.\\nul" : "/dev/null";
+const MISSING_HOME = process.platform === "win32" ? "\\\\.\\nul" : "/dev/null";
 const MANAGED_DIRS: Record<string, string> = {
   darwin: "/Library/Application Support/ClaudeCode",
   win32: "C:\\Program Files\\ClaudeCode",
@@ -26,13 +26,13 @@ const MANAGED_DIRS: Record<string, string> = {
 
 export function resolveMachinePaths(cwd: string, env: Env, managedDir?: string): MachinePaths {
   const resolve = (value: string | undefined): string | undefined => (value ? path.resolve(cwd, value) : undefined);
-  const named = resolve((process.platform === "win32" && env.USERPROFILE) || env.HOME);
-  const home = named ?? NOWHERE;
+  const givenHome = resolve((process.platform === "win32" && env.USERPROFILE) || env.HOME);
+  const home = givenHome ?? MISSING_HOME;
   const chosenConfig = resolve(env.CLAUDE_CONFIG_DIR);
   return {
     env,
     home,
-    hasHome: named !== undefined,
+    hasHome: givenHome !== undefined,
     configDir: chosenConfig ?? path.join(home, ".claude"),
     stateFile: path.join(chosenConfig ?? home, ".claude.json"),
     managedDir:
@@ -41,14 +41,14 @@ export function resolveMachinePaths(cwd: string, env: Env, managedDir?: string):
   };
 }
 
-/** Whether `file` lies in the home folder of an environment that has none. */
-export const isInMissingHome = (file: string): boolean => file.startsWith(NOWHERE + path.sep);
+/** Whether `file` is under the placeholder that is used when the environment names no home folder. */
+export const isInMissingHome = (file: string): boolean => file.startsWith(MISSING_HOME + path.sep);
 
 export function requireHome(file: string): void {
   if (isInMissingHome(file)) throw new CarryoverError("unwritable", "There is no home folder.", { hint: "Set HOME." });
 }
 
-/** An environment variable as a switch; undefined where it says neither. */
+/** Parses an environment variable. Returns undefined if it means neither on nor off. */
 export function parseBoolean(value: string | undefined): boolean | undefined {
   const word = value?.trim().toLowerCase() ?? "";
   if (["1", "true", "yes", "on"].includes(word)) return true;

@@ -11,11 +11,11 @@ export type SettingsScope = SettingSource | "flag" | "managed";
 
 export interface SettingsFile {
   scope: SettingsScope;
-  /** `--settings` for JSON that was given inline. */
+  /** This is `--settings` for JSON that was given inline. */
   path: string;
   exists: boolean;
   values: JsonObject;
-  /** Why the file is ignored. A managed one loses only its values of the wrong type. */
+  /** Why the file is ignored. In a managed file, only the values of the wrong type are ignored. */
   error?: string;
 }
 
@@ -29,18 +29,18 @@ interface Launch {
   cwd: string;
   root: string;
   sources: readonly SettingSource[];
-  /** A path, or JSON. */
+  /** The value of `--settings`: a path or JSON. */
   flag: string | undefined;
 }
 
 export const userSettingsPath = ({ configDir }: MachinePaths): string => path.join(configDir, "settings.json");
 export const localSettingsPath = (dir: string): string => path.join(dir, ".claude", "settings.local.json");
 
-/** Whether a repository could have brought the setting with it. */
+/** Whether the setting could have come with a cloned repository. */
 export const isRepositoryScope = (scope: SettingsScope): boolean => scope === "project" || scope === "local";
 
-/** What Claude Code requires of the settings that carryover reads, and of the commonest others. */
-const EXPECTED: Record<string, ValueType> = {
+/** The types that Claude Code requires for the settings that carryover reads, and for other common settings. */
+const SETTING_TYPES: Record<string, ValueType> = {
   autoMemoryEnabled: BOOLEAN,
   autoMemoryDirectory: STRING,
   claudeMd: STRING,
@@ -58,8 +58,8 @@ const EXPECTED: Record<string, ValueType> = {
   statusLine: OBJECT,
 };
 
-function checked(scope: SettingsScope, file: string, values: JsonObject): SettingsFile {
-  const wrong = Object.entries(EXPECTED).filter(([key, [, isValid]]) => {
+function validate(scope: SettingsScope, file: string, values: JsonObject): SettingsFile {
+  const wrong = Object.entries(SETTING_TYPES).filter(([key, [, isValid]]) => {
     const value = valueAt(values, ...key.split("."));
     return value !== undefined && !isValid(value);
   });
@@ -72,14 +72,14 @@ function checked(scope: SettingsScope, file: string, values: JsonObject): Settin
 function readFile(scope: SettingsScope, file: string): SettingsFile {
   try {
     const values = readJsonObject(file);
-    return values ? checked(scope, file, values) : { scope, path: file, exists: false, values: {} };
+    return values ? validate(scope, file, values) : { scope, path: file, exists: false, values: {} };
   } catch (error) {
     return { scope, path: file, exists: true, values: {}, error: errorMessage(error) };
   }
 }
 
 function readFlag(flag: string, cwd: string): SettingsFile {
-  if (flag.trimStart().startsWith("{")) return checked("flag", "--settings", parseJsonObject(flag, "--settings"));
+  if (flag.trimStart().startsWith("{")) return validate("flag", "--settings", parseJsonObject(flag, "--settings"));
   const file = readFile("flag", path.resolve(cwd, flag));
   if (file.exists) return file;
   throw new CarryoverError("not-found", `There is no settings file ${file.path}.`, { hint: "Give a file, or JSON." });
@@ -96,14 +96,14 @@ function readManaged(managedDir: string): SettingsFile[] {
   }
 }
 
-/** Every place for settings that applies, lowest precedence first. */
+/** Reads every settings file that applies, lowest precedence first. Missing files are listed too. */
 export function readSettings(places: MachinePaths, { cwd, root, sources, flag }: Launch): SettingsFile[] {
   const projectFile = path.join(cwd, ".claude", "settings.json");
-  // Started in the home folder, the project's file is the user's own.
-  const isUsers = sources.includes("user") && path.dirname(projectFile) === realPath(places.configDir);
+  // If the working folder is the home folder, the project's settings file is the user's.
+  const isUserFile = sources.includes("user") && path.dirname(projectFile) === realPath(places.configDir);
   const files: Record<SettingSource, string[]> = {
     user: [userSettingsPath(places)],
-    project: isUsers ? [] : [projectFile],
+    project: isUserFile ? [] : [projectFile],
     local: [...new Set([cwd, root])].map(localSettingsPath),
   };
   return [
@@ -121,7 +121,7 @@ interface Types {
   number: number;
 }
 
-/** The highest value of a setting. One of the wrong type is ignored. */
+/** Finds the value with the highest precedence. A value of the wrong type is ignored. */
 export function findSetting<T extends keyof Types>(
   files: SettingsFile[],
   key: string,
@@ -131,7 +131,7 @@ export function findSetting<T extends keyof Types>(
   return file && { value: file.values[key] as Types[T], scope: file.scope, path: file.path };
 }
 
-/** One of Claude Code's environment switches, if it says on or off. The `env` of a settings file beats the real one. */
+/** Finds an environment variable that is set to on or off. The `env` of a settings file overrides the real one. */
 export function findEnvSwitch(
   files: SettingsFile[],
   env: Env,

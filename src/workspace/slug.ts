@@ -1,6 +1,6 @@
 const MAX_LENGTH = 200;
 
-/** The name of a path's folder under `<config>/projects`. Different paths can share one. */
+/** Returns the name of a path's folder under `<config>/projects`. Different paths can have the same slug. */
 export function pathToSlug(path: string): string {
   const slug = path.replace(/[^a-zA-Z0-9]/g, "-");
   if (slug.length <= MAX_LENGTH) return slug;

@@ -2,7 +2,7 @@ import { CarryoverError } from "../system/errors.ts";
 import type { Env } from "./machine-paths.ts";
 
 /** Variables that hosts set for the commands, hooks and servers that they start, and for background sessions. */
-const MARKS = [
+const AGENT_VARIABLES = [
   "CLAUDECODE",
   "CLAUDE_CODE_SESSION_ID",
   "CLAUDE_CODE_SESSION_KIND",
@@ -16,13 +16,17 @@ const MARKS = [
   "AI_AGENT",
 ];
 
-export const findAgentVariable = (env: Env): string | undefined => MARKS.find((name) => env[name]);
+export const findAgentVariable = (env: Env): string | undefined => AGENT_VARIABLES.find((name) => env[name]);
 
-/** An agent may be misled, so some things are left to a person. `command` names the thing. */
+/** An agent can be misled, so only a person may run some commands. */
 export function refuseIfAgent(env: Env, command: string): void {
-  const mark = findAgentVariable(env);
-  if (!mark) return;
-  throw new CarryoverError("forbidden", `A process that an agent started cannot run \`${command}\` (${mark} is set).`, {
-    hint: "Run the same command, with all its arguments, in a terminal of your own.",
-  });
+  const variable = findAgentVariable(env);
+  if (!variable) return;
+  throw new CarryoverError(
+    "forbidden",
+    `A process that an agent started cannot run \`${command}\` (${variable} is set).`,
+    {
+      hint: "Run the same command, with all its arguments, in a terminal of your own.",
+    },
+  );
 }

@@ -4,15 +4,15 @@ import type { SettingsFile } from "./settings.ts";
 import { findAgentVariable } from "./started-by-agent.ts";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
-/** Policy and the caller's flags apply whole. Of other settings, only the list of files that must not load does. */
-function forTenant(file: SettingsFile): SettingsFile[] {
+/** Managed settings and the caller's flags apply in full. From other settings, only `claudeMdExcludes` applies. */
+function settingsForStore(file: SettingsFile): SettingsFile[] {
   if (file.scope === "flag" || file.scope === "managed") return [file];
   const { claudeMdExcludes } = file.values;
   return claudeMdExcludes ? [{ ...file, values: { claudeMdExcludes } }] : [];
 }
 
-/** With no home, the user's own instructions would load as those of a folder above the project. */
-function withoutUserFiles({ home, cwd, configDir }: Workspace): SettingsFile[] {
+/** Excludes the user's own instructions, which would otherwise load as those of a folder above the project. */
+function excludeUserFiles({ home, cwd, configDir }: Workspace): SettingsFile[] {
   const claudeMdExcludes = [path.join(realPath(home), ".claude"), realPath(configDir)]
     .filter((dir) => path.basename(dir) === ".claude" && isInside(path.dirname(dir), cwd))
     .map((dir) => dir.replace(/[*()[\]{}!+@|]/g, "?"))
@@ -22,11 +22,11 @@ function withoutUserFiles({ home, cwd, configDir }: Workspace): SettingsFile[] {
 }
 
 /**
- * What a memory that is kept off the disk sees of this machine: the working folder, and no home. So the machine's
- * sessions, notes and caches never reach a tenant, and there is nowhere to put a tenant's text.
+ * Opens the workspace for a memory in a store such as Postgres. It has a working folder but no home, so the store's
+ * users never see this machine's sessions, notes or caches, and their text is never written to this machine.
  */
 export function openStoreWorkspace(options: WorkspaceOptions, memoryDir: string): Workspace {
-  // What an agent's process may not do on disk, it may not do here.
+  // A process that an agent started has the same restrictions with a store as on disk.
   const kept = ["CARRYOVER_MANAGED_DIR", findAgentVariable(options.env) ?? []].flat();
   const workspace = openWorkspace({
     ...options,
@@ -35,7 +35,7 @@ export function openStoreWorkspace(options: WorkspaceOptions, memoryDir: string)
   const machine = openWorkspace(options);
   return {
     ...workspace,
-    settings: [...withoutUserFiles(machine), ...machine.settings.flatMap(forTenant)],
+    settings: [...excludeUserFiles(machine), ...machine.settings.flatMap(settingsForStore)],
     bare: Boolean(options.bare),
     safeMode: Boolean(options.safeMode),
     autoMemory: { enabled: true, decidedBy: "store", dir: memoryDir },

@@ -18,10 +18,10 @@ export interface AgentDefinition {
   memory?: { scope: (typeof MEMORY_SCOPES)[number]; dir: string };
 }
 
-const textOf = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
+const nonBlank = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
 
 function memoryFolder({ configDir, cwd }: Workspace, scope: string, name: string): string {
-  // The name comes from a file that a repository may have brought, so it never decides more than the last folder.
+  // The name may come from a cloned repository, so it must not be able to choose a path outside the parent folder.
   const folder = name.replace(/[\\/:\0]|^\.+$/g, "-");
   if (scope === "user") return path.join(configDir, "agent-memory", folder);
   return path.join(cwd, ".claude", scope === "local" ? "agent-memory-local" : "agent-memory", folder);
@@ -30,21 +30,21 @@ function memoryFolder({ configDir, cwd }: Workspace, scope: string, name: string
 function readDefinition(workspace: Workspace, file: string): AgentDefinition[] {
   const { yaml, body } = splitFrontMatter(readText(file, 4 * MIB) ?? "");
   const { data } = parseFields(yaml);
-  const name = textOf(data.name);
+  const name = nonBlank(data.name);
   if (!name) return [];
   const scope = MEMORY_SCOPES.find((known) => known === data.memory);
   const memory = scope && { scope, dir: memoryFolder(workspace, scope, name) };
-  const [description, model] = [textOf(data.description), textOf(data.model)];
+  const [description, model] = [nonBlank(data.description), nonBlank(data.model)];
   return [{ name, path: file, description, model, prompt: body.trim(), memory }];
 }
 
-function definitionsIn(workspace: Workspace, dir: string, visited: Set<string>): AgentDefinition[] {
+function findDefinitions(workspace: Workspace, dir: string, visited: Set<string>): AgentDefinition[] {
   if (visited.has(realPath(dir))) return [];
   visited.add(realPath(dir));
   return listFolder(dir).flatMap(({ name }) => {
     const file = path.join(dir, name);
     try {
-      if (statIfExists(file)?.isDirectory()) return definitionsIn(workspace, file, visited);
+      if (statIfExists(file)?.isDirectory()) return findDefinitions(workspace, file, visited);
       return name.endsWith(".md") ? readDefinition(workspace, file) : [];
     } catch {
       return []; // One file that cannot be read must not hide the other agents.
@@ -52,13 +52,13 @@ function definitionsIn(workspace: Workspace, dir: string, visited: Set<string>):
   });
 }
 
-/** Of two with one name, a managed one wins, then the project's that is nearest, then the user's. */
+/** If definitions share a name, the managed one wins, then the nearest one in the project, then the user's. */
 function listAgents(workspace: Workspace): AgentDefinition[] {
   const { managedDir, configDir, cwd, checkout, sources } = workspace;
   const project = sources.includes("project") ? ancestors(cwd).filter((dir) => isInside(checkout, dir)) : [];
-  const homes = [managedDir, ...project].map((dir) => path.join(dir, ".claude"));
-  if (sources.includes("user")) homes.push(configDir);
-  const all = homes.flatMap((dir) => definitionsIn(workspace, path.join(dir, "agents"), new Set()));
+  const configDirs = [managedDir, ...project].map((dir) => path.join(dir, ".claude"));
+  if (sources.includes("user")) configDirs.push(configDir);
+  const all = configDirs.flatMap((dir) => findDefinitions(workspace, path.join(dir, "agents"), new Set()));
   return all.filter((agent) => all.find(({ name }) => name === agent.name) === agent);
 }
 

@@ -8,18 +8,18 @@ import { isGitFile, isInGitFolder } from "./git-files.ts";
 import { isRepositoryScope } from "./settings.ts";
 import { readOnce, type Workspace } from "./workspace.ts";
 
-/** When each project's root was trusted. */
+/** Maps the root of each trusted project to the time when it was trusted. */
 export const TRUST_FILE: DataFile<{ projects: Record<string, string> }> = {
   name: "trust.json",
   version: 1,
   empty: { projects: {} },
 };
 
-/** Claude Code asks about two things: a repository's settings and hooks, and its files from outside. */
+/** Claude Code asks separately about a repository's settings and hooks, and about files from outside it. */
 const APPROVALS = { settings: "hasTrustDialogAccepted", "outside-files": "hasClaudeMdExternalIncludesApproved" };
 export type TrustSubject = keyof typeof APPROVALS;
 
-/** What Claude Code records of a project that it has been started in. Undefined too if its file cannot be read. */
+/** Reads a project's entry in `~/.claude.json`. Returns undefined if there is none or the file cannot be read. */
 export function readClaudeProjectState(workspace: Workspace, root: string): unknown {
   const state = readOnce(workspace, "state file", () => tryOrUndefined(() => readJsonObject(workspace.stateFile)));
   return valueAt(state, "projects", root.replaceAll(path.sep, "/"));
@@ -36,31 +36,31 @@ export function isTrusted(workspace: Workspace, subject: TrustSubject): boolean 
 }
 
 /**
- * Whether a file that the repository provides really lies elsewhere, with no trust given. A file inside `folder` counts
- * as the project's too. Git's files lie elsewhere, and trust opens only the Markdown ones among them.
+ * Whether a file of an untrusted repository resolves to a path outside the project and outside `folder`. Git's own
+ * files count as outside the project, and even trust allows only the Markdown files among them.
  */
 export function isUntrustedFile(workspace: Workspace, file: string, folder?: string): boolean {
   const { root, checkout, cwd, home } = workspace;
   const real = realPath(file);
-  // Git runs no Markdown file, so the usual instruction file costs no git process.
+  // Git never runs a Markdown file, so an ordinary instruction file is checked without starting git.
   if (!real.endsWith(".md") && isGitFile(workspace, real)) return true;
-  // Under a home folder that is kept in git, every download would count as part of that one project.
-  const tops = isInside(root, realPath(home)) ? [cwd] : [root, checkout];
-  const isWithin = [...tops, ...(folder ? [realPath(folder)] : [])].some((top) => isInside(top, real));
+  // If the whole home folder is a git repository, every download would otherwise count as part of the project.
+  const projectDirs = isInside(root, realPath(home)) ? [cwd] : [root, checkout];
+  const isWithin = [...projectDirs, ...(folder ? [realPath(folder)] : [])].some((dir) => isInside(dir, real));
   return (!isWithin || isInGitFolder(workspace, real)) && !isTrusted(workspace, "outside-files");
 }
 
-/** Refuses to write `file`, which the repository provides, unless the `landing` of its links is the project's. */
-export function requireInProject(workspace: Workspace, file: string, landing = file): void {
-  if (isGitFile(workspace, landing)) {
-    throw new CarryoverError("forbidden", `${file} leads to ${landing}, which belongs to git and not to the project.`, {
-      hint: "Nothing was written. Replace the link with a file of its own.",
+/** Refuses to write the repository's `file` unless `target`, where its symlinks lead, belongs to the project. */
+export function requireInProject(workspace: Workspace, file: string, target = file): void {
+  if (isGitFile(workspace, target)) {
+    throw new CarryoverError("forbidden", `${file} leads to ${target}, which belongs to git and not to the project.`, {
+      hint: "Nothing was written. Replace the symlink with a regular file.",
     });
   }
-  if (isUntrustedFile(workspace, landing)) throw untrustedError(`${file} links out of the repository.`);
+  if (isUntrustedFile(workspace, target)) throw untrustedError(`${file} links out of the repository.`);
 }
 
-/** Whether the repository's own settings chose the memory folder, with no trust given. */
+/** Whether the memory folder was chosen by the settings of a repository that is not trusted. */
 export function isUntrustedMemory(workspace: Workspace): boolean {
   const { chosenBy } = workspace.autoMemory;
   if (!chosenBy || !isRepositoryScope(chosenBy.scope)) return false;

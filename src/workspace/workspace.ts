@@ -6,12 +6,12 @@ import { type Env, type MachinePaths, resolveMachinePaths } from "./machine-path
 import { findProject, type Project } from "./project.ts";
 import { findEnvSwitch, readSettings, SETTING_SOURCES, type SettingSource, type SettingsFile } from "./settings.ts";
 
-/** Claude Code's launch flags that bear on memory. */
+/** The launch flags of Claude Code that affect memory. */
 export interface LaunchFlags {
   addDirs?: string[];
-  /** A path, or JSON. */
+  /** The path of a settings file, or JSON. */
   settings?: string;
-  /** Some of `user`, `project` and `local`. */
+  /** Any of `user`, `project` and `local`. */
   settingSources?: string[];
   bare?: boolean;
   safeMode?: boolean;
@@ -23,7 +23,7 @@ export interface WorkspaceOptions extends LaunchFlags {
   managedDir?: string;
 }
 
-/** Where things are and what the settings say, for one working folder at one moment. */
+/** The paths and settings that apply to one working folder at one moment. */
 export interface Workspace extends MachinePaths, Project {
   cwd: string;
   addDirs: string[];
@@ -35,21 +35,21 @@ export interface Workspace extends MachinePaths, Project {
   autoMemory: AutoMemory;
 }
 
-function checkedSource(name: string): SettingSource {
+function parseSource(name: string): SettingSource {
   const source = SETTING_SOURCES.find((known) => known === name);
   if (source) return source;
   throw new CarryoverError("bad-input", `"${name}" is not a setting source.`, { hint: "Use user, project or local." });
 }
 
-/** Cheap enough to call for each operation. `cwd` need not exist, so that a project that is gone can be looked up. */
+/** This is cheap enough to call for each operation. `cwd` need not exist, so a deleted project can be looked up. */
 export function openWorkspace(options: WorkspaceOptions): Workspace {
   const { env } = options;
   const cwd = realPath(path.resolve(options.cwd));
   const places = resolveMachinePaths(cwd, env, options.managedDir);
   const project = findProject(cwd);
-  const sources = options.settingSources?.map(checkedSource) ?? SETTING_SOURCES;
+  const sources = options.settingSources?.map(parseSource) ?? SETTING_SOURCES;
   const settings = readSettings(places, { cwd, root: project.root, sources, flag: options.settings });
-  const known = {
+  const resolved = {
     ...places,
     ...project,
     cwd,
@@ -59,28 +59,28 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     safeMode: Boolean(options.safeMode || findEnvSwitch(settings, env, "CLAUDE_CODE_SAFE_MODE")?.on),
     settings,
   };
-  return { ...known, autoMemory: resolveAutoMemory(known) };
+  return { ...resolved, autoMemory: resolveAutoMemory(resolved) };
 }
 
 const memos = new WeakMap<Workspace, Map<string, unknown>>();
 
-function memoOf(workspace: Workspace): Map<string, unknown> {
+function getMemo(workspace: Workspace): Map<string, unknown> {
   const memo = memos.get(workspace) ?? new Map<string, unknown>();
   memos.set(workspace, memo);
   return memo;
 }
 
-/** The workspace of another folder on the same machine, at the same moment: the two share what `readOnce` has read. */
+/** Opens the workspace of another folder on the same machine. The two workspaces share the cache of `readOnce`. */
 export function workspaceAt(workspace: Workspace, dir: string): Workspace {
   const { cwd, env, managedDir } = workspace;
   const there = openWorkspace({ cwd: path.resolve(cwd, dir), env, managedDir });
-  memos.set(there, memoOf(workspace));
+  memos.set(there, getMemo(workspace));
   return there;
 }
 
-/** Reads a fact about the machine once for an operation, so that one over n projects does not read it n times. */
+/** Caches a value for the life of a workspace, so that an operation on n projects does not read it n times. */
 export function readOnce<T>(workspace: Workspace, key: string, read: () => T): T {
-  const memo = memoOf(workspace);
+  const memo = getMemo(workspace);
   if (!memo.has(key)) memo.set(key, read());
   return memo.get(key) as T;
 }

@@ -12,7 +12,7 @@ const FILES = {
   "memory/tone.md": noteText("Tone", "Answer briefly.", { type: "feedback", modified: "2021-01-02" }),
 };
 
-test("notes are filtered, read and followed by their links, and the address keeps the place", async () => {
+test("notes are filtered, read and followed by their links, and the address keeps the state", async () => {
   const { page, link } = await open(sandbox(FILES), "#/notes");
   const names = page.locator(".list .row strong");
   await textOf(names).toBe("glaze\ntone\nstudio/kiln");
@@ -70,13 +70,13 @@ test("saving over a file that changed on disk shows both, and loses neither", as
   expect(box.read("memory/tone.md")).toBe(theirs);
   await expectAccessible(page);
 
-  await button("Save my text over it").click();
+  await button("Overwrite with my text").click();
   await soon(() => box.read("memory/tone.md")).toContain("Typed in the page.");
   await button("Undo").click();
   await soon(() => box.read("memory/tone.md")).toBe(theirs);
 });
 
-test("a line typed at the very top goes after the byte order mark, and nothing is typed into a save", async () => {
+test("a line typed at the very top goes after the byte order mark, and the editor is read-only while saving", async () => {
   const box = sandbox({ ...FILES, "memory/MEMORY.md": "\uFEFF- [Tone](tone.md) — tone\r\n" });
   const { page } = await open(box, "#/notes?name=MEMORY&tab=edit");
   const saves = await holdAnswers(page, "saveText");
@@ -89,7 +89,7 @@ test("a line typed at the very top goes after the byte order mark, and nothing i
   expect(box.read("memory/MEMORY.md")).toBe("\uFEFF# Index\r\n- [Tone](tone.md) — tone\r\n");
 });
 
-test("closing the tab asks first while an edit is unsaved, and a full storage stops no save", async () => {
+test("closing the tab asks first while an edit is unsaved, and saving works when the storage is full", async () => {
   const box = sandbox(FILES);
   const { page, button } = await open(box, "#/notes?name=tone&tab=edit");
   await page.evaluate(() => {
@@ -104,7 +104,7 @@ test("closing the tab asks first while an edit is unsaved, and a full storage st
   await dialog.dismiss();
   box.write({ "memory/tone.md": noteText("Tone", "Written by an agent.") });
   await button("Save").click();
-  await button("Save my text over it").click();
+  await button("Overwrite with my text").click();
   await soon(() => box.read("memory/tone.md")).toContain("Typed.");
 });
 

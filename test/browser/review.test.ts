@@ -18,19 +18,19 @@ async function editLesson() {
   return { ...opened, box, editor };
 }
 
-test("an edit in Review outlasts another view, a reload and the server", async () => {
+test("an edit in Review survives another view, a reload and a stopped server", async () => {
   const { ui, page, link, editor } = await editLesson();
   await link("Notes").click();
   await link("Review").click();
   await page.reload();
-  await textOf(page.getByLabel("Health")).toContain("All is well");
+  await textOf(page.getByLabel("Health")).toContain("No problems");
   await ui.stop();
   await refocus(page);
   await textOf(page.getByRole("alert")).toContain("no longer serving this page");
   expect(await editor.inputValue()).toBe("Install with pnpm only.");
 });
 
-test("an edit stays to be copied when its item leaves the queue", async () => {
+test("an edit stays visible when its item leaves the queue", async () => {
   const { box, page, button, region, editor } = await editLesson();
   box.write({ "repo/CLAUDE.md": "- Never use npm here. Always use pnpm.\n" });
   await refocus(page);
@@ -38,14 +38,14 @@ test("an edit stays to be copied when its item leaves the queue", async () => {
   expect(await editor.inputValue()).toBe("Install with pnpm only.");
   await expectAccessible(page);
   await button("Discard my changes").click();
-  await textOf(region("Queue")).toContain("Nothing waits for review");
+  await textOf(region("Queue")).toContain("Nothing to review");
 });
 
 test("an item whose text was emptied can be rejected", async () => {
   const { box, button, region, editor } = await editLesson();
   await editor.fill("");
   await button("Reject").click();
-  await textOf(region("Queue")).toContain("Nothing waits for review");
+  await textOf(region("Queue")).toContain("Nothing to review");
   expect(box.json(["review"])).toEqual([]);
 });
 
@@ -57,13 +57,13 @@ test("a slow queue from before a decision does not bring the item back, and an u
   await refocus(page);
   await soon(() => queues.length).toBe(1);
   await button("Approve").click();
-  await textOf(region("Queue")).toContain("Nothing waits for review");
+  await textOf(region("Queue")).toContain("Nothing to review");
   await queues[0]();
   await soon(() => queues.length).toBe(2);
-  expect(await region("Queue").innerText()).toContain("Nothing waits for review");
+  expect(await region("Queue").innerText()).toContain("Nothing to review");
 
   await button("Undo").click();
-  await textOf(page.getByLabel("Last action")).toContain("Took back");
+  await textOf(page.getByLabel("Last action")).toContain("Undid");
   await queues[1]();
   await soon(() => queues.length).toBe(3);
   await queues[2]();
@@ -79,7 +79,7 @@ test("the queue does not wait for the doctor", async () => {
   await soon(() => queues.length).toBe(1);
   expect(asked).not.toContain("doctor");
   await queues[0]();
-  await textOf(region("Queue")).toContain("Nothing waits for review");
+  await textOf(region("Queue")).toContain("Nothing to review");
   await soon(() => checks.length).toBe(1);
 });
 
@@ -94,6 +94,6 @@ test("erasing a session asks first", async () => {
   expect(box.json(["archive"]).sessions).toBe(1);
   await button("Approve").click();
   await button("Erase").click();
-  await textOf(region("Queue")).toContain("Nothing waits for review");
+  await textOf(region("Queue")).toContain("Nothing to review");
   expect(box.json(["archive"]).sessions).toBe(0);
 });

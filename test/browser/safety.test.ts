@@ -69,5 +69,5 @@ test("another local site learns no token, and cannot use one", async () => {
   expect(box.exists("memory/glaze.md")).toBe(true);
 
   expect((await page.goto(own.origin)).status()).toBe(401);
-  await textOf(page.locator("body")).toContain("lacks the token");
+  await textOf(page.locator("body")).toContain("token is missing");
 });

@@ -6,7 +6,7 @@ import { expectAccessible, open, soon, textOf } from "./support.ts";
 
 const times = (length, make) => Array.from({ length }, (_, i) => make(i + 1));
 
-test("Context draws what loads, what a touch brings in, what is skipped, and where the index stops", async () => {
+test("Context shows the loaded, waiting and skipped files, and where the index is cut off", async () => {
   const box = sandbox({
     "home/.claude/CLAUDE.md": "Answer briefly.\n",
     "repo/CLAUDE.md": "Follow @docs/style.md and @docs/gone.md\n",
@@ -34,16 +34,16 @@ test("Context draws what loads, what a touch brings in, what is skipped, and whe
   await page.locator(".tree ul summary").click();
   await textOf(page.locator(".prose")).toContain("A comment says why.");
 
-  await textOf(region("Waits for a touch")).toContain(".claude/rules/api.md");
-  await page.getByLabel("Touch a file").fill("README.md");
-  await textOf(page.locator(".callout")).toContain("brings in nothing more");
-  await page.getByLabel("Touch a file").fill("src/api/orders.ts");
+  await textOf(region("Loads when a matching file is opened")).toContain(".claude/rules/api.md");
+  await page.getByLabel("If the agent opens").fill("README.md");
+  await textOf(page.locator(".callout")).toContain("loads nothing more");
+  await page.getByLabel("If the agent opens").fill("src/api/orders.ts");
   await page.reload();
-  await textOf(region("Brought in by the touch")).toContain("src/api/orders.ts matches src/api/**");
+  await textOf(region("Loads when this file is opened")).toContain("src/api/orders.ts matches src/api/**");
   await expectAccessible(page);
 });
 
-test("Projects lists each with its notes and health, and opens another", async () => {
+test("Projects lists each project with its notes and health, and opens another", async () => {
   const box = sandbox({ "memory/MEMORY.md": "- [Clay](clay.md) — gone\n", "shop/README.md": "A shop.\n" });
   box.run(["remember", "Prices are whole cents"], { cwd: "shop" });
   for (const name of ["shop", "vanished"]) addSession(box, ["Hello."], { cwd: box.path(name) });
@@ -59,7 +59,7 @@ test("Projects lists each with its notes and health, and opens another", async (
   await textOf(page.locator(".list .summary")).toBe("Prices are whole cents");
 });
 
-test("Search follows typing over notes and sessions, and a hit opens the conversation at its passage", async () => {
+test("Search finds notes and sessions while typing, and a hit opens the conversation at its passage", async () => {
   const box = sandbox({ "memory/sweets.md": noteText("Sweets", "Marzipan is in the top drawer."), "shop/x": "" });
   box.run(["remember", "The shop sells no marzipan"], { cwd: "shop" });
   const talk = times(300, (n) => (n === 200 ? "The marzipan ran out." : `Remark ${n}.`));
@@ -112,7 +112,7 @@ test("Review approves, edits and rejects, and shows the doctor's findings", asyn
   await press("clay.md", "Approve");
   await soon(() => box.read("memory/MEMORY.md")).not.toContain("clay.md");
   await press("glaze.md", "Reject");
-  await textOf(region("Queue")).toContain("Nothing waits for review");
+  await textOf(region("Queue")).toContain("Nothing to review");
   expect(box.json(["review"])).toEqual([]);
   expect(box.read("memory/MEMORY.md")).not.toContain("glaze.md");
   await page.getByLabel("Include decided").check();
@@ -127,7 +127,7 @@ test("with nothing to show, or memory off, each view says so", async () => {
     projects: "No project has notes or sessions yet",
     notes: "No notes yet",
     search: "No sessions yet",
-    review: "All is well",
+    review: "No problems",
     history: "No changes yet",
     "session?id=none": 'There is no session "none"',
     "notes?project=/nowhere": "is not a project",

@@ -87,7 +87,7 @@ describe.each(Object.keys(ENCODINGS))("%s", (encoding) => {
   });
 });
 
-test("a UTF-8 file that holds the replacement character is text like any other", async () => {
+test("a UTF-8 file that contains the replacement character is text like any other", async () => {
   const box = sandbox({ "repo/CLAUDE.md": "Never emit \uFFFD in zqmark", "memory/MEMORY.md": "- \uFFFD zqindex" });
   expect(hook(box, START)).toMatch(/zqmark.*zqindex/);
   expect(await (await box.open()).doctor()).toEqual([]);

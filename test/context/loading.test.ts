@@ -7,7 +7,7 @@ import { sandbox } from "../support/sandbox.ts";
 const named = (box, files) => files.map((file) => file.path.replace(`${box.root}/`, ""));
 const causes = (box, { skipped }) => Object.fromEntries(skipped.map((file) => [named(box, [file])[0], file.cause]));
 
-test("the table gives each file's reason, what waits, what is skipped and what is cut", () => {
+test("the table gives each file's reason, and lists waiting, skipped and truncated files", () => {
   const box = sandbox({
     "repo/CLAUDE.md": "---\na: 1\n---\n# Kiln\n\n<!-- x -->\n\n- one\n- see @docs/style.md and @docs/gone.md\n",
     "repo/docs/style.md": "Style",
@@ -81,7 +81,7 @@ describe("trust", () => {
     expect(stderr).toContain("carryover trust");
   });
 
-  test("`trust` lifts the mark, and `trust --revoke` puts it back", () => {
+  test("`trust` makes a file trusted, and `trust --revoke` undoes that", () => {
     const box = linkedOut();
     expect(box.run(["trust"]).stdout).toContain("private.md");
     expect(box.run(["context", "--prompt"]).stdout).toContain("Private");
@@ -131,7 +131,7 @@ describe("trust", () => {
     ).toContain("Use [masked]");
   });
 
-  test("an agent cannot give it", () => {
+  test("an agent cannot grant trust", () => {
     const box = linkedOut();
     expect(box.run(["trust"], { env: { CLAUDECODE: "1" } })).toMatchObject({
       status: 2,
@@ -142,7 +142,7 @@ describe("trust", () => {
 });
 
 describe("bad input", () => {
-  test("pipes, loops, dead links and devices are named, and the rest loads", () => {
+  test("pipes, loops, broken symlinks and devices are reported, and the rest loads", () => {
     const box = sandbox({ "repo/CLAUDE.local.md": "Fine @pipe.md @zero.md", "repo/.claude/rules/ok.md": "Rule" });
     for (const name of ["CLAUDE.md", "pipe.md", ".claude/rules/pipe.md", ".claude/settings.json"])
       execFileSync("mkfifo", [box.path(`repo/${name}`)]);

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 
-test("--session shows what the latest Claude Code session, or a named one, loaded and was handed", () => {
+test("--session shows what the latest Claude Code session, or a named one, loaded and was given", () => {
   const box = sandbox({ "repo/CLAUDE.md": "As it is now" });
   expect(box.run(["context", "--session"])).toMatchObject({
     status: 2,

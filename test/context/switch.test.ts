@@ -49,7 +49,7 @@ test.each([[[]], [["--project"]]])("after off %j, a refusal names the command th
   expect(box.run(["remember", "A fact"]).status).toBe(0);
 });
 
-test("it says what overrules it, or makes Claude Code ignore it", () => {
+test("on and off report a setting that overrides them or makes Claude Code ignore them", () => {
   const box = sandbox({ "managed/managed-settings.json": { autoMemoryEnabled: false } });
   expect(box.run(["on"]).stdout).toMatch(/still off.*managed-settings\.json/);
   expect(sandbox({ [USER]: { claudeMdExcludes: "x" } }).run(["off"]).stdout).toMatch(
@@ -69,7 +69,7 @@ test.each([
   expect(JSON.parse(box.read(USER)).autoMemoryEnabled).toBe(false);
 });
 
-test("the overview shows each place, the notes and the index", () => {
+test("the overview shows each location, the notes and the index", () => {
   const box = sandbox({
     "repo/CLAUDE.md": "A",
     "repo/AGENTS.md": "B",

@@ -46,7 +46,7 @@ function laidOut([files, links = {}]) {
 }
 
 describe.each(Object.keys(ROUTES))("%s", (route) => {
-  test("is quoted by no command", () => {
+  test("is not quoted by any command", () => {
     const box = laidOut(ROUTES[route]);
     for (const args of COMMANDS) {
       const { stdout, stderr } = box.run([...args, "--json"], AGENT);

@@ -59,12 +59,12 @@ test.each([
   expect(await (await sandbox(files).open()).why(WORDS)).toMatchObject([{ cause, line }]);
 });
 
-test("of a line that loads, it says that only a hook or a permission blocks", () => {
+test("for a line that loads, it says that only a hook or a permission blocks", () => {
   const { stdout } = sandbox({ "repo/CLAUDE.md": "Never push (even once)." }).run(["why", "push (even"]);
   expect(stdout).toMatch(/CLAUDE\.md:1 loads at the start.*guidance.*hook or a permission/s);
 });
 
-test("of a source file, it says which rules that brings in and which not", async () => {
+test("for a source file, it says which rules load when the file is opened and which do not", async () => {
   const box = sandbox({
     "repo/.claude/rules/hit.md": rule("src/**"),
     "repo/.claude/rules/miss.md": rule("./src/**"),
@@ -77,7 +77,7 @@ test("of a source file, it says which rules that brings in and which not", async
   ]);
 });
 
-test("a missing import, a file off the way, and a settings file that is ignored", async () => {
+test("it explains a missing import, a file in an unrelated folder and an ignored settings file", async () => {
   const box = sandbox({
     "repo/a/CLAUDE.md": "Read @gone.md first",
     "repo/b/CLAUDE.md": "B",

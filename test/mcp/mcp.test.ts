@@ -57,7 +57,7 @@ test("it reads part of a session of this project, and none of another project", 
   const hits = await call("search", { query: "medlar" });
   expect(hits).not.toContain("theirs");
   const stretch = await call("read", { session: "mine", turn: /turn (\S+):\n> .*medlar/.exec(hits)[1] });
-  expect(stretch).toMatch(/step 28 .*medlar.*goes on at turn/s);
+  expect(stretch).toMatch(/step 28 .*medlar.*continues at turn/s);
   expect(stretch).not.toMatch(/step (27|59) /);
   expect(await call("read", { session: "theirs" })).toMatch(/^ERROR/);
 });

@@ -12,14 +12,14 @@ test("a text that passes through a text box unchanged keeps its bytes", () => {
   );
 });
 
-test("what is saved reads as it was typed", () => {
+test("the saved text matches the typed text", () => {
   fc.assert(
     fc.property(texts, typings, (file, typed) => toEditorText(toFileText(file, typed)) === typed),
     { seed: 1, numRuns: 2000 },
   );
 });
 
-test("lines that stay keep their own ends, and new ones get the file's", () => {
+test("unchanged lines keep their line ends, and new ones get the file's", () => {
   expect(toFileText("a\r\nb\nc\r\n", "a\nnew\nb\nc\n")).toBe("a\r\nnew\r\nb\nc\r\n");
 });
 
@@ -29,7 +29,7 @@ test("a byte order mark stays first, whatever is typed at the top", () => {
   expect(toFileText(file, "all new\n")).toBe("\uFEFFall new\r\n");
 });
 
-test("differences name their lines", () => {
+test("a diff gives the line number of each change", () => {
   expect(diffEditorText("a\nb\nc\n", "a\nc\nd\n")).toEqual([
     { line: 2, removed: ["b\n"], added: [] },
     { line: 3, removed: [], added: ["d\n"] },

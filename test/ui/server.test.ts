@@ -112,7 +112,7 @@ test("no request reaches a file that is neither memory nor instructions", async 
   expect(box.read("private/diary.md")).toBe("marzipan\n");
 });
 
-test("a malformed request gets a reason, and the server goes on", async () => {
+test("a malformed request gets a reason, and the server keeps running", async () => {
   const { origin, search, post, call } = await start();
   for (const body of ["{", "null", "[]", '{"method":"notes"}']) {
     expect(JSON.parse((await send(`${origin}/call${search}`, { body })).body).error.code).toBe("bad-input");
@@ -136,7 +136,7 @@ test("slow calls give what the library gives, and a search says what it left out
   });
 });
 
-test("other calls are answered while a decision is worked out", async () => {
+test("other calls are answered while a decision is being applied", async () => {
   const notes = Array.from({ length: 1000 }, (_, n) => [`memory/kiln-${n}.md`, noteText(`Kiln ${n}`, `Fires ${n}.`)]);
   const { box, call } = await start({ ...FILES, ...Object.fromEntries(notes), "memory/MEMORY.md": "# Index\n" });
   const [{ id }] = (await call("review")).value;
@@ -166,7 +166,7 @@ test("the browser is given an address that works once, and not the token", async
   expect((await send(opened)).status).toBe(401);
 });
 
-test("with no browser it says so and goes on, and a port that is taken is an error", async () => {
+test("with no browser it says so and keeps running, and a port that is taken is an error", async () => {
   const { box, ui, port } = await start(FILES, { args: [], env: { PATH: "" } });
   await expect.poll(ui.stderr, { timeout: 60_000 }).toContain("No browser could be opened");
   expect((await send(ui.address)).status).toBe(200);

@@ -8,14 +8,14 @@ import { createSharedState } from "./shared-state.ts";
 
 export interface Outcome {
   message: string;
-  /** The change that can be undone. */
+  /** The id of the change, for Undo. */
   change?: string;
 }
 
-/** What the last action did, and in which project. */
+/** The outcome of the last action, and the project in which it ran. */
 export const notice = createSharedState<(Outcome & { project?: string }) | undefined>(undefined);
 
-/** Runs a change, says what it did, and has each view look again. A failure is for the caller to show. */
+/** Runs an action, shows its outcome and refreshes every view. The caller must show `error`. */
 export function useAction() {
   const [state, setState] = useState<{ busy?: boolean; error?: Failure }>({});
   async function run(work: () => Promise<Outcome | undefined>, project = route.get().project): Promise<void> {
@@ -37,14 +37,14 @@ export async function undo(project: string | undefined, id: string): Promise<Out
   const { undone, masked } = await callInProject(project, "undo", id);
   const secrets =
     masked.length > 0
-      ? ` The history keeps no secret, so ${count(masked.length, "file")} came back with [masked] in its place.`
+      ? ` The history does not store secrets, so they were replaced by [masked] in ${count(masked.length, "file")}.`
       : "";
-  return { message: `Took back the ${undone.action}.${secrets}` };
+  return { message: `Undid the ${undone.action}.${secrets}` };
 }
 
-/** What a change did to a full index, to follow the change's own message. */
+/** Returns sentences to append to a change's message if the index was full. */
 export const describeFolding = (folding: Folding | undefined): string =>
   (folding?.moved
-    ? ` To make room in the index, ${count(folding.moved, "entry", "entries")} moved to further pages.`
+    ? ` To make room in the index, ${count(folding.moved, "entry", "entries")} moved to index pages.`
     : "") +
   (folding?.cutLines ? ` The index is too long: ${count(folding.cutLines, "line")} at its end will not load.` : "");

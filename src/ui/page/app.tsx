@@ -23,22 +23,22 @@ const VIEWS: Record<View, FunctionComponent<Route>> = {
   history: HistoryView,
 };
 
-const Nowhere = () => <Empty title="There is no such page">Choose one from the menu.</Empty>;
+const NotFound = () => <Empty title="There is no such page">Choose one from the menu.</Empty>;
 
 export function App() {
-  const now = route.use();
-  const Shown = Object.hasOwn(VIEWS, now.view) ? VIEWS[now.view] : Nowhere;
+  const current = route.use();
+  const CurrentView = Object.hasOwn(VIEWS, current.view) ? VIEWS[current.view] : NotFound;
   const main = useRef<HTMLElement>(null);
-  const place = `${now.view} ${now.project}`;
+  const place = `${current.view} ${current.project}`;
   useEffect(() => {
-    document.title = `${baseName(currentProjectDir())} · ${now.view} · carryover`;
+    document.title = `${baseName(currentProjectDir())} · ${current.view} · carryover`;
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [place]);
   return (
     <>
-      <Sidebar view={now.view} />
+      <Sidebar view={current.view} />
       <main key={place} ref={main} tabIndex={-1}>
-        <Shown {...now} />
+        <CurrentView {...current} />
       </main>
       <Notice />
     </>

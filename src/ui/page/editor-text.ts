@@ -5,14 +5,14 @@ import { detectLineEnd, withLineFeeds } from "../../markdown/lines.ts";
 const BOM = "\uFEFF";
 const bomOf = (text: string): string => (text.startsWith(BOM) ? BOM : "");
 
-/** A text box turns every line end into LF. A byte order mark stays out of it, or a user could type before it. */
+/** A text box turns every line end into LF. A byte order mark is removed, or the user could type before it. */
 export const toEditorText = (file: string): string => withLineFeeds(file.slice(bomOf(file).length));
 
 const linesOf = (text: string): string[] => text.split(/(?<=\n|\r(?!\n))/);
 
 const compare = (before: string[], after: string[]) => diffArrays(before, after, { maxEditLength: 2000 });
 
-/** Each run of lines that went or came. Empty where there are too many to tell. */
+/** Lists each run of removed or added lines. The list is empty if the texts differ too much to compare. */
 export function diffEditorText(before: string, after: string): Hunk[] {
   let line = 1;
   return (compare(linesOf(before), linesOf(after)) ?? []).flatMap(({ added, removed, value }) => {
@@ -22,7 +22,7 @@ export function diffEditorText(before: string, after: string): Hunk[] {
   });
 }
 
-/** What was typed, with each line that stayed ending as it did in the file, and each new one as the file's do. */
+/** Gives each unchanged line its original line end, and each new line the file's usual one. */
 function withLineEndsOf(file: string, typed: string): string {
   if (!file.includes("\r")) return typed;
   const before = linesOf(file);
@@ -34,11 +34,11 @@ function withLineEndsOf(file: string, typed: string): string {
     if (!removed) text += added ? fresh(value.join("")) : before.slice(at, at + value.length).join("");
     if (!added) at += value.length;
   }
-  // A lone CR that now stands before an empty line would join its LF.
+  // A lone CR that now comes before an empty line would merge with that line's LF.
   return withLineFeeds(text) === typed ? text : fresh(typed);
 }
 
-/** What was typed, with the file's byte order mark and line ends. */
+/** Restores the file's byte order mark and line ends in the edited text. */
 export function toFileText(file: string, typed: string): string {
   const bom = bomOf(file);
   return bom + withLineEndsOf(file.slice(bom.length), typed);

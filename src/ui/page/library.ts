@@ -1,4 +1,4 @@
-// The library, as the page reaches it.
+// Calls the library through the server.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Arguments, Call, Failure, Method, Reply, Result } from "../calls.ts";
 import { memoryDirs } from "./paths.ts";
@@ -10,7 +10,7 @@ const STOPPED: Failure = {
   hint: "Run `carryover ui` again, and open the address that it prints.",
 };
 
-/** Goes up whenever files may have changed, and each view then asks again. */
+/** Increases whenever files may have changed, which makes every query run again. */
 const revision = createSharedState(0);
 export const refresh = (): void => revision.set(revision.get() + 1);
 
@@ -34,32 +34,32 @@ export const call = <M extends Method>(method: M, ...args: Arguments<M>) =>
   callInProject(route.get().project, method, ...args);
 
 export interface QueryState<T> {
-  /** The last that came, which stays while a newer one is on its way. */
+  /** The latest result. It stays while a newer request is running. */
   value?: T;
   problems?: string[];
   error?: Failure;
-  /** What is here answers an earlier question, if any. */
+  /** There is no result for the current arguments yet. */
   pending: boolean;
 }
 
-/** Asks now and after each change. One question is under way at a time, and those that typing has overtaken are dropped. */
+/** Calls a method now and after each change. Only one request runs at a time, and outdated ones are skipped. */
 export function useQuery<M extends Method>(method: M, ...args: Arguments<M>): QueryState<Result<M>> {
-  const question = JSON.stringify({ project: route.get().project, method, args } satisfies Call);
-  const [last, setLast] = useState<Partial<QueryState<Result<M>>> & { question?: string }>({});
-  const underWay = useRef(Promise.resolve());
+  const request = JSON.stringify({ project: route.get().project, method, args } satisfies Call);
+  const [last, setLast] = useState<Partial<QueryState<Result<M>>> & { request?: string }>({});
+  const running = useRef(Promise.resolve());
   useLayoutEffect(() => {
     let isWanted = true;
-    underWay.current = underWay.current.then(async () => {
+    running.current = running.current.then(async () => {
       if (!isWanted) return;
       const askedAt = revision.get();
-      const reply = await send<Result<M>>(JSON.parse(question));
-      // An answer from before a change would take that change off the page again.
+      const reply = await send<Result<M>>(JSON.parse(request));
+      // A result from before a change would hide that change again.
       const isOutdated = revision.get() !== askedAt;
-      setLast((known) => (isOutdated && known.question === question ? known : { ...reply, question }));
+      setLast((known) => (isOutdated && known.request === request ? known : { ...reply, request }));
     });
     return () => {
       isWanted = false;
     };
-  }, [question, revision.use()]);
-  return { ...last, pending: last.question !== question };
+  }, [request, revision.use()]);
+  return { ...last, pending: last.request !== request };
 }

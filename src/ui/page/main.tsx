@@ -3,7 +3,7 @@ import { App } from "./app.tsx";
 import { refresh } from "./library.ts";
 import { href, navigate } from "./route.ts";
 
-// Agents and editors change the files while the page is out of sight.
+// Agents and editors may change the files while the page is in the background.
 addEventListener("focus", refresh);
 
 addEventListener("keydown", (event) => {

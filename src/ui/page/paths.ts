@@ -4,10 +4,9 @@ import { route } from "./route.ts";
 
 export const start: StartPaths = JSON.parse(decodeURIComponent(document.body.dataset.start ?? ""));
 
-/** The folder of the project that is open. */
 export const currentProjectDir = (): string => route.get().project ?? start.checkout;
 
-/** How an address names a project. The one that `ui` was started in needs no name. */
+/** The value of `project` in an address. It is empty for the project that `ui` was started in. */
 export const projectParam = (root: string): string => (root === start.root ? "" : root);
 
 export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
@@ -21,7 +20,7 @@ export const memoryDirs = new Map<string | undefined, string>();
 
 export const abbreviateHome = (text: string): string => replaceFolder(text, start.home, "~/");
 
-/** Spells the paths in a text from the project's folder, from its memory folder, or else from `~`. */
+/** Shortens each path in a text relative to the project, its memory folder or the home folder. */
 export function shortPaths(text: string): string {
   const memoryDir = memoryDirs.get(route.get().project);
   const inProject = start.home.startsWith(currentProjectDir()) ? text : replaceFolder(text, currentProjectDir(), "");

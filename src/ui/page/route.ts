@@ -1,4 +1,4 @@
-// All that the page shows is in its address, after the `#`, so that a reload or the back button finds it again.
+// The page keeps its state in the address, after the `#`, so that reloading and the back button work.
 import { createSharedState } from "./shared-state.ts";
 
 export type View = "projects" | "context" | "notes" | "search" | "session" | "review" | "history";
@@ -13,17 +13,16 @@ function read(): Route {
 export const route = createSharedState(read());
 addEventListener("hashchange", () => route.set(read()));
 
-/** An address in the project that is open, unless `to` names another. */
+/** Builds an address in the current project, unless `to` names another project. */
 export function href(to: Route): string {
   const { view, ...given } = { project: route.get().project, ...to };
   const query = String(new URLSearchParams(Object.entries(given).filter(([, value]) => value) as string[][]));
   return `#/${view}${query && `?${query}`}`;
 }
 
-/** The present address with some of it changed. */
 export const hrefWith = (changes: Partial<Route>): string => href({ ...route.get(), ...changes });
 
-/** A note, with the list beside it filtered as it is now. */
+/** Builds a note's address, and keeps the current filters of the list beside it. */
 export const noteHref = (name: string): string =>
   route.get().view === "notes" ? hrefWith({ name, tab: "" }) : href({ view: "notes", name });
 
@@ -31,7 +30,7 @@ export function navigate(address: string): void {
   location.hash = address;
 }
 
-/** Changes the address without a step for the back button, as typing does. */
+/** Changes the address without adding a step to the browser's history, which suits changes made by typing. */
 export function replaceRoute(changes: Partial<Route>): void {
   history.replaceState(null, "", hrefWith(changes));
   route.set(read());

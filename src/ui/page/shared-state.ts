@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
-/** A value that any code may set, and that redraws the components that `use` it. */
+/** Creates a value that any code can set. The components that `use` it then render again. */
 export function createSharedState<T>(value: T) {
   const listeners = new Set<(value: T) => void>();
   return {

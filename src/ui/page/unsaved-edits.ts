@@ -1,33 +1,33 @@
-// Unsaved edits. The tab keeps them through a reload, and through a look at another note or view.
+// Keeps unsaved edits in the tab's storage, so that they survive a reload or a visit to another note or view.
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { ReviewItem } from "../../index.ts";
 import { currentProjectDir } from "./paths.ts";
 
-interface Drafts {
-  /** `shown` is the file's text when the editing began. */
+interface Edits {
+  /** `shown` is the file's text when editing began. */
   file: { shown: string; typed: string };
   review: { item: ReviewItem; typed: string };
 }
 
-const keyOf = (kind: keyof Drafts, name = ""): string => `${currentProjectDir()}\n${kind}\n${name}`;
-const stored = (key: string) => JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined;
+const storageKey = (kind: keyof Edits, name = ""): string => `${currentProjectDir()}\n${kind}\n${name}`;
+const readStored = (key: string) => JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined;
 
-export const listUnsavedEdits = <Kind extends keyof Drafts>(kind: Kind): Drafts[Kind][] =>
+export const listUnsavedEdits = <Kind extends keyof Edits>(kind: Kind): Edits[Kind][] =>
   Object.keys(sessionStorage)
-    .filter((key) => key.startsWith(keyOf(kind)))
-    .map(stored);
+    .filter((key) => key.startsWith(storageKey(kind)))
+    .map(readStored);
 
-export function useUnsavedEdit<Kind extends keyof Drafts>(kind: Kind, name: string) {
-  const key = keyOf(kind, name);
-  const [draft, setDraft] = useState<Drafts[Kind] | undefined>(() => stored(key));
+export function useUnsavedEdit<Kind extends keyof Edits>(kind: Kind, name: string) {
+  const key = storageKey(kind, name);
+  const [edit, setEdit] = useState<Edits[Kind] | undefined>(() => readStored(key));
   useLayoutEffect(() => {
-    // A tab's storage goes with the tab.
+    // Closing the tab deletes its storage.
     const askFirst = (event: Event): void => event.preventDefault();
-    if (draft) addEventListener("beforeunload", askFirst);
+    if (edit) addEventListener("beforeunload", askFirst);
     return () => removeEventListener("beforeunload", askFirst);
-  }, [!draft]);
-  function keep(next: Drafts[Kind] | undefined): void {
-    setDraft(next);
+  }, [!edit]);
+  function update(next: Edits[Kind] | undefined): void {
+    setEdit(next);
     sessionStorage.removeItem(key);
     try {
       if (next) sessionStorage.setItem(key, JSON.stringify(next));
@@ -35,5 +35,5 @@ export function useUnsavedEdit<Kind extends keyof Drafts>(kind: Kind, name: stri
       // The storage is full. The edit is still on the page, and can be saved.
     }
   }
-  return [draft, keep] as const;
+  return [edit, update] as const;
 }

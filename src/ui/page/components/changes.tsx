@@ -4,19 +4,17 @@ import { undo, useAction } from "../actions.ts";
 import { useQuery } from "../library.ts";
 import { shortPaths } from "../paths.ts";
 import { route } from "../route.ts";
-import { Age } from "./age.tsx";
-import { Button } from "./controls.tsx";
+import { Button, Paged } from "./controls.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Diff } from "./diff.tsx";
-import { Alert, Empty, Loaded } from "./messages.tsx";
-import { Paged } from "./paged.tsx";
+import { Age, Alert, Empty, Loaded } from "./messages.tsx";
 
 const PAGE = 20;
 
 function ChangeCard({ change: { id, at, actor, action, files }, undone }: { change: Change; undone: boolean }) {
   const { run, error } = useAction();
   const [isAsking, setAsking] = useState(false);
-  const takeBack = () => undo(route.get().project, id);
+  const undoChange = () => undo(route.get().project, id);
   const pathIn = (folder: string, path: string): string =>
     path.startsWith(folder) ? path.slice(folder.length + 1) : shortPaths(path);
   return (
@@ -29,12 +27,12 @@ function ChangeCard({ change: { id, at, actor, action, files }, undone }: { chan
         {undone ? (
           <span class="tag">undone</span>
         ) : (
-          <Button onClick={() => (action === "sync" ? setAsking(true) : run(takeBack))}>Undo</Button>
+          <Button onClick={() => (action === "sync" ? setAsking(true) : run(undoChange))}>Undo</Button>
         )}
       </header>
       <Alert error={error} />
       {isAsking && !undone && (
-        <Dialog title="Undo this sync" verb="Undo" action={takeBack} onClose={() => setAsking(false)}>
+        <Dialog title="Undo this sync" verb="Undo" action={undoChange} onClose={() => setAsking(false)}>
           <p>At their next sync, your other machines will also lose the notes and edits that this sync brought in.</p>
         </Dialog>
       )}
@@ -54,14 +52,14 @@ function ChangeCard({ change: { id, at, actor, action, files }, undone }: { chan
   );
 }
 
-/** The changes to one note, or to all. */
+/** Lists the changes to the note `name`, or else all changes. */
 export function Changes({ name }: { name?: string }) {
   const [limit, setLimit] = useState(PAGE);
   return (
     <Loaded answer={useQuery("history", { name, limit })}>
       {(changes) => {
         if (changes.length === 0) {
-          return <Empty title="No changes yet">Each change will be here as a diff, and can be undone.</Empty>;
+          return <Empty title="No changes yet">Each change will appear here as a diff, and can be undone.</Empty>;
         }
         const undone = new Set<string>();
         for (const { id, undoes } of changes) if (undoes && !undone.has(id)) undone.add(undoes);

@@ -1,36 +1,38 @@
 // The buttons, inputs and keyboard helpers that several views use.
-import type { ComponentProps } from "preact";
+import type { ComponentChildren, ComponentProps } from "preact";
+import { useState } from "preact/hooks";
+import { withCommas } from "../../../system/format.ts";
 import { replaceRoute } from "../route.ts";
 
 export const Button = (props: ComponentProps<"button">) => <button type="button" {...props} />;
 
-interface ChoiceProps {
+interface SelectProps {
   label: string;
   value?: string;
-  /** Each value, and its words. */
+  /** Maps each value to its label. */
   options: Record<string, string>;
   onChange: (value: string) => void;
 }
 
-export const Select = ({ label, value = "", options, onChange }: ChoiceProps) => (
+export const Select = ({ label, value = "", options, onChange }: SelectProps) => (
   <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
-    {Object.entries(options).map(([option, words]) => (
-      <option value={option}>{words}</option>
+    {Object.entries(options).map(([option, text]) => (
+      <option value={option}>{text}</option>
     ))}
   </select>
 );
 
-/** Widens a view to all that it could show. */
+/** A checkbox for the `all` parameter of the address. */
 export const AllSwitch = ({ label, on }: { label: string; on: boolean }) => (
   <label class="switch">
     <input type="checkbox" checked={on} onChange={() => replaceRoute({ all: on ? "" : "1" })} /> {label}
   </label>
 );
 
-/** A `ref` that gives an element the focus when it appears. */
+/** A `ref` callback that focuses an element when it appears. */
 export const focus = (element: HTMLElement | null): void => element?.focus();
 
-/** A key handler with which the up and down arrows move through the search box and the rows inside an element. */
+/** A key handler that moves the focus through the search box and the rows inside an element. */
 export function moveFocusWithArrows(event: KeyboardEvent): void {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const stops = [...(event.currentTarget as Element).querySelectorAll<HTMLElement>("[type=search], a.row")];
@@ -38,4 +40,25 @@ export function moveFocusWithArrows(event: KeyboardEvent): void {
   if (!step || at < 0) return;
   event.preventDefault();
   stops[at + step]?.focus();
+}
+
+interface PagedProps<T> {
+  items: T[];
+  size: number;
+  children: (shown: T[]) => ComponentChildren;
+}
+
+/** Shows the first items and a button for more, so that a long list renders as fast as a short one. */
+export function Paged<T>({ items, size, children }: PagedProps<T>) {
+  const [limit, setLimit] = useState(size);
+  return (
+    <>
+      {children(items.slice(0, limit))}
+      {items.length > limit && (
+        <Button class="more" onClick={() => setLimit(limit * 3)}>
+          Show more ({withCommas(items.length - limit)} left)
+        </Button>
+      )}
+    </>
+  );
 }

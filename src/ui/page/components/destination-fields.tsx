@@ -5,10 +5,10 @@ const SCOPES: Record<Destination["to"], string> = {
   project: "Project: everyone who works on it",
   local: "Local: only you, in this checkout",
   user: "User: you, in all your projects",
-  rule: "Rule: when certain files are touched",
+  rule: "Rule: when matching files are opened",
 };
 
-/** Chooses the instruction file that a text goes into. */
+/** Lets the user choose the instruction file that a text goes into. */
 export const DestinationFields = ({ value, onChange }: { value: Destination; onChange: (to: Destination) => void }) => (
   <div class="fields">
     <Select

@@ -6,7 +6,7 @@ import { Alert } from "./messages.tsx";
 
 interface Props {
   title: string;
-  /** The words on the button. Without `action`, it is disabled. */
+  /** The label of the submit button, which is disabled if there is no `action`. */
   verb: string;
   action?: () => Promise<Outcome>;
   onClose: () => void;

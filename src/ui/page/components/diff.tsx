@@ -1,5 +1,5 @@
 import type { Hunk } from "../../../changes/store.ts";
-import { Paged } from "./paged.tsx";
+import { Paged } from "./controls.tsx";
 
 export function Diff({ hunks }: { hunks: Hunk[] }) {
   const rows = hunks.flatMap(({ line, removed, added }, i) => [

@@ -10,33 +10,33 @@ import { Button } from "./controls.tsx";
 import { Diff } from "./diff.tsx";
 import { Alert, Loaded } from "./messages.tsx";
 
-/** Edits a file's whole text. If the file has changed meanwhile, it shows both and saves only when told again. */
+/** Edits a file's whole text. If the file changed on disk meanwhile, it shows both versions and asks again. */
 export function Editor({ name }: { name: string }) {
   const file = useQuery("openText", name);
-  const [kept, setDraft] = useUnsavedEdit("file", name);
+  const [unsaved, setEdit] = useUnsavedEdit("file", name);
   const [onDisk, setOnDisk] = useState<{ text: string; hunks: Hunk[] }>();
   const { run, busy, error } = useAction();
   const box = useRef<HTMLTextAreaElement>(null);
-  const draft = kept ?? (file.value && { shown: file.value.text, typed: toEditorText(file.value.text) });
-  useLayoutEffect(() => box.current?.focus(), [!draft]);
-  if (!draft) return <Loaded answer={file}>{() => null}</Loaded>;
+  const edit = unsaved ?? (file.value && { shown: file.value.text, typed: toEditorText(file.value.text) });
+  useLayoutEffect(() => box.current?.focus(), [!edit]);
+  if (!edit) return <Loaded answer={file} />;
 
   function close(): void {
-    setDraft(undefined);
+    setEdit(undefined);
     replaceRoute({ tab: "" });
   }
 
   const save = async (): Promise<Outcome | undefined> => {
-    const shown = onDisk?.text ?? draft.shown;
+    const shown = onDisk?.text ?? edit.shown;
     try {
-      const { change, folding } = await call("saveText", name, toFileText(shown, draft.typed), shown);
+      const { change, folding } = await call("saveText", name, toFileText(shown, edit.typed), shown);
       close();
       return { message: change ? `Saved ${name}.${describeFolding(folding)}` : "Nothing was changed.", change };
     } catch (failure) {
       if ((failure as Failure).code !== "conflict") throw failure;
       const { text } = await call("openText", name);
-      setDraft(draft);
-      setOnDisk({ text, hunks: diffEditorText(draft.shown, text) });
+      setEdit(edit);
+      setOnDisk({ text, hunks: diffEditorText(edit.shown, text) });
       return undefined;
     }
   };
@@ -51,26 +51,26 @@ export function Editor({ name }: { name: string }) {
     <div class="editor">
       {onDisk && (
         <div class="callout warning" role="alert">
-          <strong>This file changed on disk while you were editing, so nothing was saved.</strong> Bring what you want
-          of that change into your text. If you then save, the version on disk stays in the history.
+          <strong>This file changed on disk while you were editing, so nothing was saved.</strong> Copy any part of that
+          change that you want to keep into your text. If you then save, the version on disk stays in the history.
           <Diff hunks={onDisk.hunks} />
         </div>
       )}
       <div class="versions">
         <label>
-          <span>{onDisk ? "Your text" : "Text of the file"}</span>
+          <span class="meta">{onDisk ? "Your text" : "Text of the file"}</span>
           <textarea
             ref={box}
             spellcheck={false}
             readOnly={busy}
-            value={draft.typed}
-            onInput={(event) => setDraft({ ...draft, typed: event.currentTarget.value })}
+            value={edit.typed}
+            onInput={(event) => setEdit({ ...edit, typed: event.currentTarget.value })}
             onKeyDown={saveOnKey}
           />
         </label>
         {onDisk && (
           <label>
-            <span>On disk now</span>
+            <span class="meta">On disk now</span>
             <textarea readOnly value={onDisk.text} />
           </label>
         )}
@@ -78,9 +78,9 @@ export function Editor({ name }: { name: string }) {
       <Alert error={error} />
       <div class="buttons">
         <Button class="primary" onClick={() => run(save)}>
-          {onDisk ? "Save my text over it" : "Save"}
+          {onDisk ? "Overwrite with my text" : "Save"}
         </Button>
-        <Button onClick={close}>{kept ? "Discard my changes" : "Cancel"}</Button>
+        <Button onClick={close}>{unsaved ? "Discard my changes" : "Cancel"}</Button>
       </div>
     </div>
   );

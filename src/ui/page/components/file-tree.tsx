@@ -3,14 +3,14 @@ import type { LoadedFile } from "../../../index.ts";
 import { addTo } from "../../../system/collections.ts";
 import { withCommas } from "../../../system/format.ts";
 import { baseName, shortPaths } from "../paths.ts";
+import { Paged } from "./controls.tsx";
 import { Markdown } from "./markdown.tsx";
 import { MessageText } from "./messages.tsx";
-import { Paged } from "./paged.tsx";
 
 export const fileLabel = ({ path, scope }: Pick<LoadedFile, "path" | "scope">): string =>
   scope === "auto" ? baseName(path) : shortPaths(path);
 
-const importerOf = ({ importedBy }: LoadedFile, earlier: LoadedFile[]): LoadedFile | undefined =>
+const findImporter = ({ importedBy }: LoadedFile, earlier: LoadedFile[]): LoadedFile | undefined =>
   importedBy && earlier.findLast(({ path, realPath }) => [path, realPath].includes(importedBy.path));
 
 function FileRow({ file, imports }: { file: LoadedFile; imports: Map<LoadedFile | undefined, LoadedFile[]> }) {
@@ -26,7 +26,7 @@ function FileRow({ file, imports }: { file: LoadedFile; imports: Map<LoadedFile 
               {fileLabel(file)}
             </span>{" "}
             {file.untrusted && <span class="tag warning">untrusted</span>}
-            {file.truncated && <span class="tag error">cut short</span>}{" "}
+            {file.truncated && <span class="tag error">truncated</span>}{" "}
             <span class="reason">
               <MessageText text={file.reason} />
             </span>
@@ -47,10 +47,10 @@ function FileRow({ file, imports }: { file: LoadedFile; imports: Map<LoadedFile 
   );
 }
 
-/** Files in the order in which they load, each import under the file that names it. A row opens to its text. */
+/** Lists files in load order, with each import under the file that imports it. A row expands to show the text. */
 export function FileTree({ files, size }: { files: LoadedFile[]; size: number }) {
   const imports = new Map<LoadedFile | undefined, LoadedFile[]>();
-  for (const [i, file] of files.entries()) addTo(imports, importerOf(file, files.slice(0, i)), file);
+  for (const [i, file] of files.entries()) addTo(imports, findImporter(file, files.slice(0, i)), file);
   return (
     <Paged items={imports.get(undefined) ?? []} size={size}>
       {(shown) => (

@@ -1,12 +1,11 @@
 import type { Hit, NoteHit, ProjectSummary, Session, SessionHit } from "../../../index.ts";
 import { baseName, projectParam } from "../paths.ts";
 import { href } from "../route.ts";
-import { Age } from "./age.tsx";
+import { Age } from "./messages.tsx";
 
-/** Given when the hits may be of any project. */
+/** This is set only when all projects were searched. */
 type Projects = ProjectSummary[] | undefined;
 
-/** An excerpt, with the ranges that match marked. */
 const MarkedText = ({ text, matches }: { text: string; matches: NoteHit["matches"] }) => (
   <>
     {matches.map(([start, end], i) => (

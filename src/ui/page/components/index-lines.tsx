@@ -4,9 +4,9 @@ import { findLinks } from "../../../markdown/links.ts";
 import { INDEX_LIMITS } from "../../../notes/index/limits.ts";
 import { count, withCommas } from "../../../system/format.ts";
 import { href, noteHref } from "../route.ts";
+import { Paged } from "./controls.tsx";
 import { linkedNote } from "./markdown.tsx";
 import { Meter } from "./meter.tsx";
-import { Paged } from "./paged.tsx";
 
 function IndexLine({ text }: { text: string }) {
   const [link] = findLinks(text);
@@ -21,7 +21,7 @@ function IndexLine({ text }: { text: string }) {
   );
 }
 
-/** The index line by line, with the line where loading stops. */
+/** Shows the index with line numbers, and marks where loading stops. */
 export function IndexLines({ index, content }: { index: IndexReport; content: string }) {
   const { fill, lines, chars, cut, derived } = index;
   const [sheet, stop] = [useRef<HTMLDivElement>(null), useRef<HTMLParagraphElement>(null)];

@@ -1,11 +1,11 @@
-// Markdown becomes elements by way of its tokens, and never HTML. Markup in it is shown as the text that it is.
+// Renders Markdown from the parser's tokens and never through HTML, so any HTML in it appears as plain text.
 import { Marked, type MarkedToken, type Token, type TokenizerExtension, type Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { findLinks } from "../../../markdown/links.ts";
 import { noteHref } from "../route.ts";
 
-/** A longer text is shown as it is written, since the parser can take seconds over one. */
+/** A longer text is shown without formatting, because parsing it can take seconds. */
 const MAX_PARSED = 60_000;
 
 const wikiLink: TokenizerExtension = {
@@ -20,7 +20,7 @@ const parser = new Marked({ extensions: [wikiLink] });
 
 type AnyToken = MarkedToken | { type: "wiki"; raw: string; name: string; label: string };
 
-/** The note that a link in the note `from` leads to, if it leads to one. */
+/** Returns the name of the note that a link in the note `from` points to, if it points to a note. */
 export function linkedNote(target: string, from: string): string | undefined {
   if (!target.endsWith(".md") || /^[~/\\]/.test(target)) return undefined;
   const parts = from.split("/").slice(0, -1);
@@ -95,16 +95,16 @@ function element(token: AnyToken, from?: string): ComponentChildren {
   }
 }
 
-function tokensOf(text: string): Token[] | undefined {
+function parse(text: string): Token[] | undefined {
   try {
     return text.length > MAX_PARSED ? undefined : parser.lexer(text);
   } catch {
-    return undefined; // Nested too deeply.
+    return undefined; // The text is nested too deeply for the parser.
   }
 }
 
-/** `from` is the name of the note that the text is, which makes its links to other notes work. */
+/** If the text is a note, pass its name as `from` so that its links to other notes work. */
 export function Markdown({ text, from }: { text: string; from?: string }) {
-  const tokens = useMemo(() => tokensOf(text), [text]);
+  const tokens = useMemo(() => parse(text), [text]);
   return <div class="prose">{tokens?.map((token) => element(token as AnyToken, from)) ?? <pre>{text}</pre>}</div>;
 }

@@ -1,10 +1,11 @@
-// Shows the library's messages, and the states in which a view has nothing else to show.
+// Small pieces of text that all views use: messages, errors, ages, and the loading and empty states.
 import type { ComponentChildren } from "preact";
+import { formatAge } from "../../../system/format.ts";
 import type { Failure } from "../../calls.ts";
 import type { QueryState } from "../library.ts";
 import { shortPaths } from "../paths.ts";
 
-/** A sentence of the library's, with its paths shortened and its `commands` set as code. */
+/** Shows a message from the library, with its paths shortened and its `commands` formatted as code. */
 export const MessageText = ({ text }: { text: string }) => (
   <>
     {shortPaths(text)
@@ -33,10 +34,10 @@ export const Empty = ({ title, children }: { title: string; children: ComponentC
 interface LoadedProps<T> {
   answer: QueryState<T>;
   waiting?: string;
-  children: (value: T) => ComponentChildren;
+  children?: (value: T) => ComponentChildren;
 }
 
-/** An answer once it is there, with whatever was left out of it; until then, that it is coming or why it cannot. */
+/** Shows a query's error, a loading message, or its result below any warnings about what was left out. */
 export function Loaded<T>({ answer: { value, error, problems }, waiting = "Loading…", children }: LoadedProps<T>) {
   if (error) return <Alert error={error} />;
   if (value === undefined) {
@@ -53,7 +54,13 @@ export function Loaded<T>({ answer: { value, error, problems }, waiting = "Loadi
           <MessageText text={problem} />
         </p>
       ))}
-      {children(value)}
+      {children?.(value)}
     </>
   );
 }
+
+export const Age = ({ at }: { at: string }) => (
+  <time dateTime={at} title={new Date(at).toString()}>
+    {formatAge(at)}
+  </time>
+);

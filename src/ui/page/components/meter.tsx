@@ -1,6 +1,6 @@
 import { NEARLY_FULL } from "../../../notes/index/limits.ts";
 
-/** How full an index is. Over 1, some of it does not load. */
+/** Shows how full an index is. If `fill` is over 1, part of the index does not load. */
 export const Meter = ({ fill }: { fill: number }) => (
   <span class={`meter ${fill > 1 ? "error" : fill >= NEARLY_FULL ? "warning" : ""}`}>
     <span class="track">

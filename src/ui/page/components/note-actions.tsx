@@ -14,8 +14,7 @@ interface Props {
   onClose: () => void;
 }
 
-/** The note is no longer here, so its pane closes. */
-function gone(message: string, change: string | undefined): Outcome {
+function closePane(message: string, change: string | undefined): Outcome {
   replaceRoute({ name: "", tab: "" });
   return { message, change };
 }
@@ -24,7 +23,7 @@ function Promote({ name, onClose }: Props) {
   const [destination, setDestination] = useState<Destination>({ to: "project" });
   async function promote(): Promise<Outcome> {
     const { path, seenBy, change } = await call("promote", name, destination);
-    return gone(`${name} is now in ${path}, for ${seenBy}.`, change);
+    return closePane(`${name} is now in ${path}, for ${seenBy}.`, change);
   }
   return (
     <Dialog title="Promote to an instruction" verb="Promote" action={promote} onClose={onClose}>
@@ -44,7 +43,7 @@ function Move({ name, onClose }: Props) {
   async function move(root: string): Promise<Outcome> {
     const { change, folding, notes } = await call("move", name, root);
     const renamed = notes[0]?.name === name ? "" : `, as ${notes[0]?.name}`;
-    return gone(`Moved ${name} to ${root}${renamed}.${describeFolding(folding)}`, change);
+    return closePane(`Moved ${name} to ${root}${renamed}.${describeFolding(folding)}`, change);
   }
   const options = Object.fromEntries(roots.map((root) => [root, abbreviateHome(root)]));
   return (
@@ -67,22 +66,22 @@ function Move({ name, onClose }: Props) {
 }
 
 export function NoteActions({ name }: { name: string }) {
-  const [asking, ask] = useState<"promote" | "move">();
+  const [dialog, setDialog] = useState<"promote" | "move">();
   const { run, error } = useAction();
-  const close = () => ask(undefined);
-  const forget = async (): Promise<Outcome> => gone(`Forgot ${name}.`, (await call("forget", name)).change);
+  const close = () => setDialog(undefined);
+  const forget = async (): Promise<Outcome> => closePane(`Forgot ${name}.`, (await call("forget", name)).change);
   return (
     <>
       <div class="buttons">
-        <Button onClick={() => ask("promote")}>Promote…</Button>
-        <Button onClick={() => ask("move")}>Move…</Button>
+        <Button onClick={() => setDialog("promote")}>Promote…</Button>
+        <Button onClick={() => setDialog("move")}>Move…</Button>
         <Button class="danger" onClick={() => run(forget)}>
           Forget
         </Button>
       </div>
       <Alert error={error} />
-      {asking === "promote" && <Promote name={name} onClose={close} />}
-      {asking === "move" && <Move name={name} onClose={close} />}
+      {dialog === "promote" && <Promote name={name} onClose={close} />}
+      {dialog === "move" && <Move name={name} onClose={close} />}
     </>
   );
 }

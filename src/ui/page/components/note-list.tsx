@@ -1,10 +1,8 @@
 import type { Note } from "../../../index.ts";
 import { count, DAY } from "../../../system/format.ts";
 import { noteHref, type Route, replaceRoute } from "../route.ts";
-import { Age } from "./age.tsx";
-import { Select } from "./controls.tsx";
-import { Empty } from "./messages.tsx";
-import { Paged } from "./paged.tsx";
+import { Paged, Select } from "./controls.tsx";
+import { Age, Empty } from "./messages.tsx";
 
 const TYPES = {
   "": "Any type",
@@ -14,7 +12,7 @@ const TYPES = {
   reference: "Reference",
   none: "No type",
 };
-/** Newer or older than so many days. */
+/** A negative number of days means "newer than", and a positive one means "older than". */
 const AGES = {
   "": "Any age",
   "-7": "This past week",
@@ -23,13 +21,13 @@ const AGES = {
   "+180": "Over 6 months old",
 };
 
-function matching(notes: Note[], { type, age, filter = "" }: Route): Note[] {
-  const edge = new Date(Date.now() - Math.abs(Number(age) || 0) * DAY).toISOString();
+function filterNotes(notes: Note[], { type, age, filter = "" }: Route): Note[] {
+  const cutoff = new Date(Date.now() - Math.abs(Number(age) || 0) * DAY).toISOString();
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   return notes.filter(
     (note) =>
       (!type || (note.type ?? "none") === type) &&
-      (!age || note.modified < edge === Number(age) > 0) &&
+      (!age || note.modified < cutoff === Number(age) > 0) &&
       words.every((word) => `${note.name} ${note.description}`.toLowerCase().includes(word)),
   );
 }
@@ -49,7 +47,7 @@ export const NoteFilters = ({ filter = "", type, age }: Route) => (
 );
 
 export function NoteList({ notes, route }: { notes: Note[]; route: Route }) {
-  const found = matching(notes, route);
+  const found = filterNotes(notes, route);
   if (notes.length === 0) {
     return (
       <Empty title="No notes yet">
@@ -57,16 +55,16 @@ export function NoteList({ notes, route }: { notes: Note[]; route: Route }) {
       </Empty>
     );
   }
-  if (found.length === 0) return <Empty title="No note matches">Loosen the filters, or use Search.</Empty>;
+  if (found.length === 0) return <Empty title="No note matches">Change the filters, or use Search.</Empty>;
   return (
     <div class="scroll">
-      <p class="tally" role="status">
+      <p class="tally meta" role="status">
         {found.length < notes.length && `${found.length} of `}
         {count(notes.length, "note")}
       </p>
       <Paged items={found} size={60}>
         {(shown) => {
-          // Tab stops at one row, and the arrows reach the rest.
+          // The Tab key stops at only one row. The arrow keys move to the others.
           const stop = shown.find(({ name }) => name === route.name) ?? shown[0];
           return shown.map((note) => (
             <a

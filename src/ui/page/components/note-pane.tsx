@@ -1,11 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useQuery } from "../library.ts";
 import { hrefWith } from "../route.ts";
-import { Age } from "./age.tsx";
 import { Changes } from "./changes.tsx";
 import { Editor } from "./editor.tsx";
 import { Markdown } from "./markdown.tsx";
-import { Loaded } from "./messages.tsx";
+import { Age, Loaded } from "./messages.tsx";
 import { NoteActions } from "./note-actions.tsx";
 
 const TABS = { "": "Read", edit: "Edit", history: "History" };
@@ -30,14 +29,14 @@ const NoteText = ({ name }: { name: string }) => (
   </Loaded>
 );
 
-/** A note, or a page of the index. */
+/** Shows a note, the index or an index page. */
 export function NotePane({ name, tab = "" }: { name: string; tab?: string }) {
   const Text = isIndex(name) ? IndexText : NoteText;
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
-    // What had the focus may be gone: a link in the last note, the editor, or the list in a narrow window.
-    const held = document.activeElement;
-    if (held === document.body || !held?.checkVisibility()) heading.current?.focus();
+    // The focused element may be gone: a link in the previous note, the editor, or the list in a narrow window.
+    const focused = document.activeElement;
+    if (focused === document.body || !focused?.checkVisibility()) heading.current?.focus();
   }, [tab]);
   return (
     <article class="note">

@@ -8,7 +8,7 @@ const SHOWN_MS = 6000;
 function Toast({ message, change, project }: Outcome & { project?: string }) {
   const { run, error } = useAction();
   useEffect(() => {
-    // One that offers an undo stays until it is dismissed.
+    // A notice with an Undo button stays until it is dismissed.
     const timer = change ? undefined : setTimeout(() => notice.set(undefined), SHOWN_MS);
     return () => clearTimeout(timer);
   }, []);

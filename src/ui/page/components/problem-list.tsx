@@ -1,7 +1,7 @@
 import type { Finding, SkippedFile } from "../../../index.ts";
 import { shortPaths } from "../paths.ts";
+import { Paged } from "./controls.tsx";
 import { MessageText } from "./messages.tsx";
-import { Paged } from "./paged.tsx";
 
 type Problem = Pick<SkippedFile, "path" | "importedBy" | "fix"> & Partial<Finding> & { message: string };
 

@@ -4,24 +4,23 @@ import { type Outcome, useAction } from "../actions.ts";
 import { call } from "../library.ts";
 import { shortPaths } from "../paths.ts";
 import { useUnsavedEdit } from "../unsaved-edits.ts";
-import { Button, focus } from "./controls.tsx";
+import { Button, focus, Paged } from "./controls.tsx";
 import { DestinationFields } from "./destination-fields.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Alert, MessageText } from "./messages.tsx";
-import { Paged } from "./paged.tsx";
 
 interface Props {
   item: ReviewItem;
-  /** It has left the queue, and is shown for the sake of its unsaved edit. */
-  hasLapsed: boolean;
+  /** The item is no longer in the queue, and is shown only because it has an unsaved edit. */
+  hasLeftQueue: boolean;
   onDone: () => void;
 }
 
-export function ReviewCard({ item, hasLapsed, onDone }: Props) {
+export function ReviewCard({ item, hasLeftQueue, onDone }: Props) {
   const { id, kind, title, reason, path, evidence, settled } = item;
-  const [draft, setDraft] = useUnsavedEdit("review", id);
-  const edited = draft?.typed;
-  const setEdited = (typed = ""): void => setDraft({ item, typed });
+  const [unsaved, setUnsaved] = useUnsavedEdit("review", id);
+  const edited = unsaved?.typed;
+  const setEdited = (typed = ""): void => setUnsaved({ item, typed });
   const [destination, setDestination] = useState<Destination | undefined>(
     item.scope && { to: item.scope, paths: item.paths },
   );
@@ -31,16 +30,16 @@ export function ReviewCard({ item, hasLapsed, onDone }: Props) {
   const approve = () => decide("approve");
 
   async function decide(action: Decision["action"]): Promise<Outcome> {
-    const wording = { text: edited, scope: destination?.to, paths: destination && (destination.paths ?? []) };
-    const { change } = await call("decide", [{ id, action, ...(action === "approve" && wording) }]);
-    setDraft(undefined);
+    const edits = { text: edited, scope: destination?.to, paths: destination && (destination.paths ?? []) };
+    const { change } = await call("decide", [{ id, action, ...(action === "approve" && edits) }]);
+    setUnsaved(undefined);
     onDone();
     return { message: `${action === "approve" ? "Approved" : "Rejected"}: ${title}`, change };
   }
 
   function discard(): void {
-    setDraft(undefined);
-    if (hasLapsed) onDone();
+    setUnsaved(undefined);
+    if (hasLeftQueue) onDone();
   }
 
   return (
@@ -75,31 +74,31 @@ export function ReviewCard({ item, hasLapsed, onDone }: Props) {
         />
       )}
       {destination && <DestinationFields value={destination} onChange={setDestination} />}
-      {hasLapsed && (
+      {hasLeftQueue && (
         <p class="callout warning" role="alert">
-          <strong>This left the queue while you were editing, so nothing was saved.</strong> Copy what you want of your
-          text.
+          <strong>This item left the queue while you were editing, so nothing was saved.</strong> Copy your text if you
+          want to keep it.
         </p>
       )}
       <Alert error={error} />
       {isAsking && (
         <Dialog title="Erase this session" verb="Erase" action={approve} onClose={() => setAsking(false)}>
-          <p>The archive holds its only copy, so this cannot be undone.</p>
+          <p>The archive has the only copy of this session, so this cannot be undone.</p>
         </Dialog>
       )}
       <div class="buttons">
         <Button
           class="approve"
-          disabled={hasLapsed}
+          disabled={hasLeftQueue}
           onClick={() => (kind === "erase" ? setAsking(true) : run(approve))}
         >
           Approve
         </Button>
         {item.text !== undefined && edited === undefined && <Button onClick={() => setEdited(item.text)}>Edit</Button>}
-        <Button disabled={hasLapsed} onClick={() => run(() => decide("reject"))}>
+        <Button disabled={hasLeftQueue} onClick={() => run(() => decide("reject"))}>
           Reject
         </Button>
-        {draft && <Button onClick={discard}>Discard my changes</Button>}
+        {unsaved && <Button onClick={discard}>Discard my changes</Button>}
       </div>
     </li>
   );

@@ -6,15 +6,15 @@ const SCOPES: Scope[] = ["managed", "user", "project", "local", "auto"];
 
 export const sumTokens = (files: LoadedFile[]): number => files.reduce((sum, { tokens }) => sum + tokens, 0);
 
-/** One bar, divided by file and coloured by scope. */
+/** Shows each file's share of the tokens, coloured by scope. */
 export function TokenBar({ files }: { files: LoadedFile[] }) {
   const total = sumTokens(files);
   const touched = files.filter(({ when }) => when === "touch");
   const filesIn = (scope: Scope) => files.filter((file) => file.scope === scope);
-  const key = (kind: string, label: string, own: LoadedFile[]) =>
-    own.length > 0 && (
+  const legendItem = (kind: string, label: string, group: LoadedFile[]) =>
+    group.length > 0 && (
       <li>
-        <i class={`swatch ${kind}`} /> {label} <span class="muted">{withCommas(sumTokens(own))}</span>
+        <i class={`swatch ${kind}`} /> {label} <span class="muted">{withCommas(sumTokens(group))}</span>
       </li>
     );
   return (
@@ -22,7 +22,7 @@ export function TokenBar({ files }: { files: LoadedFile[] }) {
       <figcaption>
         <strong>{withCommas(total - sumTokens(touched))}</strong> tokens at the start, from{" "}
         {count(files.length - touched.length, "file")}
-        {touched.length > 0 && `, and ${withCommas(sumTokens(touched))} more on touch`}
+        {touched.length > 0 && `, and ${withCommas(sumTokens(touched))} more when the file is opened`}
       </figcaption>
       <div class="bar" role="img" aria-label="Each file's share of the tokens">
         {files.map(({ path, scope, when, tokens }) => (
@@ -38,8 +38,8 @@ export function TokenBar({ files }: { files: LoadedFile[] }) {
         ))}
       </div>
       <ul class="legend">
-        {SCOPES.map((scope) => key(scope, scope, filesIn(scope)))}
-        {key("touch", "of these, on touch", touched)}
+        {SCOPES.map((scope) => legendItem(scope, scope, filesIn(scope)))}
+        {legendItem("touch", "loaded on opening the file", touched)}
       </ul>
     </figure>
   );

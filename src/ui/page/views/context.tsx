@@ -9,37 +9,37 @@ import { sumTokens, TokenBar } from "../components/token-bar.tsx";
 import { useQuery } from "../library.ts";
 import { type Route, replaceRoute } from "../route.ts";
 
-function Picture({ context, touch }: { context: Context; touch?: string }) {
+function ContextDetails({ context, touch }: { context: Context; touch?: string }) {
   const { files, waiting, skipped, index, memoryDir, incomplete, untrusted } = context;
   const [atStart = [], touched = []] = ["start", "touch"].map((time) => files.filter(({ when }) => when === time));
-  const section = (title: string, own: Context["files"], size: number) =>
-    own.length > 0 && (
+  const section = (title: string, group: Context["files"], size: number) =>
+    group.length > 0 && (
       <section aria-label={title}>
         <h2>
-          {title} <small>{count(sumTokens(own), "token")}</small>
+          {title} <small>{count(sumTokens(group), "token")}</small>
         </h2>
-        <FileTree files={own} size={size} />
+        <FileTree files={group} size={size} />
       </section>
     );
   return (
     <>
       {(untrusted || [...files, ...waiting].some((file) => file.untrusted)) && (
         <p class="callout warning">
-          What is untrusted lies where this repository points, outside itself. carryover hands it to no model until you
-          run <code>carryover trust</code>.
+          This repository points to files outside the project. carryover does not give them to a model until you run{" "}
+          <code>carryover trust</code>.
         </p>
       )}
       {files.length > 0 && <TokenBar files={files} />}
       <div class="columns">
         <div>
-          {section("Brought in by the touch", touched, 40) ||
-            (touch && <p class="callout">Touching {touch} brings in nothing more.</p>)}
+          {section("Loads when this file is opened", touched, 40) ||
+            (touch && <p class="callout">Opening {touch} loads nothing more.</p>)}
           {section("Loads at the start", atStart, 40) || (
             <Empty title="Nothing loads at the start">
-              <code>carryover init</code> drafts instructions from what the repository has.
+              <code>carryover init</code> drafts instructions from the files in the repository.
             </Empty>
           )}
-          {section("Waits for a touch", waiting, 12)}
+          {section("Loads when a matching file is opened", waiting, 12)}
           {incomplete && <p class="callout warning">There are too many folders below to search them all.</p>}
           {skipped.length > 0 && (
             <section aria-label="Skipped">
@@ -56,7 +56,7 @@ function Picture({ context, touch }: { context: Context; touch?: string }) {
             <IndexLines index={index} content={files.find(({ scope }) => scope === "auto")?.content ?? ""} />
           ) : (
             <Empty title={memoryDir ? "No index loads" : "Auto memory is off"}>
-              {memoryDir ? "Each note that is saved gets a line here." : "The cause is under Skipped."}
+              {memoryDir ? "Each note that is saved gets a line here." : "The cause is listed under Skipped."}
             </Empty>
           )}
         </section>
@@ -70,9 +70,12 @@ export function ContextView({ touch = "" }: Route) {
   const context = useQuery("context", { touch: file, nested: true });
   return (
     <div class="page wide">
-      <Heading title="Context" about="What an agent knows here before you type a word. Token counts are estimates.">
+      <Heading
+        title="Context"
+        about="The files that an agent loads before your first prompt. Token counts are estimates."
+      >
         <label class="touch">
-          Touch a file
+          If the agent opens
           <input
             class="path"
             placeholder="src/api/orders.ts"
@@ -82,7 +85,7 @@ export function ContextView({ touch = "" }: Route) {
           />
         </label>
       </Heading>
-      <Loaded answer={context}>{(value) => <Picture context={value} touch={file} />}</Loaded>
+      <Loaded answer={context}>{(value) => <ContextDetails context={value} touch={file} />}</Loaded>
     </div>
   );
 }

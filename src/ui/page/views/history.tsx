@@ -3,7 +3,7 @@ import { Heading } from "../components/heading.tsx";
 
 export const HistoryView = () => (
   <div class="page">
-    <Heading title="History" about="Who changed what in this project's memory. A forgotten note can be brought back." />
+    <Heading title="History" about="Changes to this project's memory. Undo restores a forgotten note." />
     <Changes />
   </div>
 );

@@ -2,9 +2,8 @@ import { useEffect, useState } from "preact/hooks";
 import type { Finding, ProjectSummary } from "../../../index.ts";
 import { count, withCommas } from "../../../system/format.ts";
 import type { Failure } from "../../calls.ts";
-import { Age } from "../components/age.tsx";
 import { Heading } from "../components/heading.tsx";
-import { Empty, Loaded } from "../components/messages.tsx";
+import { Age, Empty, Loaded } from "../components/messages.tsx";
 import { Meter } from "../components/meter.tsx";
 import { callInProject, useQuery } from "../library.ts";
 import { abbreviateHome, baseName, projectParam, start } from "../paths.ts";
@@ -12,7 +11,7 @@ import { href, type View } from "../route.ts";
 
 type Health = Finding[] | Failure;
 
-/** Checks one project after another, so that the first rows fill first and leaving the view ends the work. */
+/** Checks one project at a time, so that the first rows fill first and leaving the view stops the work. */
 function useHealth(projects: ProjectSummary[]): Record<string, Health> {
   const [health, setHealth] = useState<Record<string, Health>>({});
   useEffect(() => {
@@ -73,12 +72,14 @@ function ProjectRow({ project, health }: { project: ProjectSummary; health?: Hea
 function ProjectTable({ projects }: { projects: ProjectSummary[] }) {
   const health = useHealth(projects);
   if (projects.length === 0) {
-    return <Empty title="No project has notes or sessions yet">Work with an agent in one, and it appears here.</Empty>;
+    return (
+      <Empty title="No project has notes or sessions yet">A project appears here after you use an agent in it.</Empty>
+    );
   }
   return (
     <>
       <table class="panel projects">
-        <thead>
+        <thead class="meta">
           <tr>
             {["Project", "Notes", "Index", "Sessions", "Last active", "Health"].map((name) => (
               <th class={["Notes", "Sessions"].includes(name) ? "number" : ""}>{name}</th>

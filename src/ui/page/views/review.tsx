@@ -1,25 +1,24 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ReviewItem } from "../../../index.ts";
 import { count } from "../../../system/format.ts";
-import { AllSwitch } from "../components/controls.tsx";
+import { AllSwitch, Paged } from "../components/controls.tsx";
 import { Heading } from "../components/heading.tsx";
 import { Empty, Loaded } from "../components/messages.tsx";
-import { Paged } from "../components/paged.tsx";
 import { ProblemList } from "../components/problem-list.tsx";
 import { ReviewCard } from "../components/review-card.tsx";
 import { useQuery } from "../library.ts";
 import type { Route } from "../route.ts";
 import { listUnsavedEdits } from "../unsaved-edits.ts";
 
-/** An item with an unsaved edit stays, even when it leaves the queue or there is no queue to be had. */
+/** An item with an unsaved edit stays visible, even if it leaves the queue or the queue cannot be loaded. */
 function Queue({ queue }: { queue?: ReviewItem[] }) {
-  // A new queue can take seconds, so what is decided leaves this one at once.
+  // Reloading the queue can take seconds, so a decided item is hidden at once.
   const [decided, setDecided] = useState<string[]>([]);
   useLayoutEffect(() => setDecided([]), [queue]);
-  const strays = listUnsavedEdits("review").flatMap(({ item }) =>
+  const orphaned = listUnsavedEdits("review").flatMap(({ item }) =>
     queue?.some(({ id }) => id === item.id) ? [] : item,
   );
-  const items = [...strays, ...(queue ?? [])].filter(({ id }) => !decided.includes(id));
+  const items = [...orphaned, ...(queue ?? [])].filter(({ id }) => !decided.includes(id));
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     if (decided.length > 0) heading.current?.focus({ preventScroll: true });
@@ -31,8 +30,8 @@ function Queue({ queue }: { queue?: ReviewItem[] }) {
         Waiting for you <small>{count(items.length, "item")}</small>
       </h2>
       {items.length === 0 && (
-        <Empty title="Nothing waits for review">
-          Repairs, stale notes and lessons from your corrections come here.
+        <Empty title="Nothing to review">
+          Repairs, outdated notes and instructions that you keep repeating appear here.
         </Empty>
       )}
       <Paged items={items} size={20}>
@@ -42,7 +41,7 @@ function Queue({ queue }: { queue?: ReviewItem[] }) {
               <ReviewCard
                 key={item.id}
                 item={item}
-                hasLapsed={!!queue && strays.includes(item)}
+                hasLeftQueue={!!queue && orphaned.includes(item)}
                 onDone={() => setDecided((before) => [...before, item.id])}
               />
             ))}
@@ -63,7 +62,7 @@ function Health() {
           findings.length > 0 ? (
             <ProblemList problems={findings} size={30} />
           ) : (
-            <Empty title="All is well">The doctor found nothing wrong.</Empty>
+            <Empty title="No problems">All checks passed.</Empty>
           )
         }
       </Loaded>
@@ -81,11 +80,9 @@ export function ReviewView({ all }: Route) {
       >
         <AllSwitch label="Include decided" on={!!all} />
       </Heading>
-      <Loaded answer={queue} waiting="Going through notes and sessions…">
-        {() => null}
-      </Loaded>
+      <Loaded answer={queue} waiting="Checking notes and sessions…" />
       <Queue queue={queue.value} />
-      {/* Both are worked out in one process, so asking for them together would double the wait for the queue. */}
+      {/* Both calls run in the same process, so making them together would double the wait for the queue. */}
       {(queue.value || queue.error) && <Health />}
     </div>
   );

@@ -37,7 +37,7 @@ function Results({ query, options }: { query: string; options: SearchOptions }) 
           hits.length > 0 ? (
             <List hits={hits} />
           ) : (
-            <Empty title="Nothing matches">Try other words{!options.allProjects && ", or look in all projects"}.</Empty>
+            <Empty title="Nothing matches">Try other words{!options.allProjects && ", or search all projects"}.</Empty>
           )
         }
       </Loaded>

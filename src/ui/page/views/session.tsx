@@ -1,17 +1,15 @@
 import { useState } from "preact/hooks";
 import type { Conversation, Turn } from "../../../index.ts";
 import { count } from "../../../system/format.ts";
-import { Age } from "../components/age.tsx";
-import { Button } from "../components/controls.tsx";
+import { Button, Paged } from "../components/controls.tsx";
 import { Heading } from "../components/heading.tsx";
 import { Markdown } from "../components/markdown.tsx";
-import { Loaded } from "../components/messages.tsx";
-import { Paged } from "../components/paged.tsx";
+import { Age, Loaded } from "../components/messages.tsx";
 import { useQuery } from "../library.ts";
 import { abbreviateHome, shortPaths } from "../paths.ts";
 import type { Route } from "../route.ts";
 
-/** How many turns are drawn at first on each side of the one that was found. */
+/** The number of turns that are first shown on each side of the matching turn. */
 const AROUND = 40;
 
 function reveal(element: HTMLElement | null): void {
@@ -19,19 +17,19 @@ function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView();
 }
 
-const speakerOf = (turn?: Turn): string | undefined =>
+const speakerName = (turn?: Turn): string | undefined =>
   turn &&
   (turn.subagent ? (turn.role === "user" ? "To a subagent" : "Subagent") : turn.role === "user" ? "You" : "Agent");
 
-const TurnRow = ({ turn, goesOn, isFound }: { turn: Turn; goesOn: boolean; isFound: boolean }) => (
+const TurnRow = ({ turn, sameSpeaker, isFound }: { turn: Turn; sameSpeaker: boolean; isFound: boolean }) => (
   <li class={`turn ${turn.role}`} aria-current={isFound} tabIndex={-1} ref={isFound ? reveal : undefined}>
     <div class="speaker" title={new Date(turn.at).toString()}>
-      {!goesOn && speakerOf(turn)}
+      {!sameSpeaker && speakerName(turn)}
     </div>
-    <div class="said">
+    <div class="turn-body">
       {turn.role === "user" ? <p class="typed">{turn.text}</p> : turn.text && <Markdown text={turn.text} />}
       {turn.actions?.map((action) => (
-        <p class="deed">{shortPaths(action)}</p>
+        <p class="tool-call">{shortPaths(action)}</p>
       ))}
     </div>
   </li>
@@ -46,7 +44,7 @@ function Transcript({ session, found }: { session: Conversation; found?: string 
       {host} · <Age at={at} /> · {count(turns.length, "turn")}
       {project && ` · ${abbreviateHome(project)}`}
       <br />
-      {resume ? <code>{resume}</code> : "Its host no longer has it. This is the archive's copy."}
+      {resume ? <code>{resume}</code> : "The host has deleted this session. This is the archived copy."}
     </>
   );
   return (
@@ -64,7 +62,7 @@ function Transcript({ session, found }: { session: Conversation; found?: string 
               <TurnRow
                 key={first + i}
                 turn={turn}
-                goesOn={speakerOf(all[i - 1]) === speakerOf(turn)}
+                sameSpeaker={speakerName(all[i - 1]) === speakerName(turn)}
                 isFound={turn.uuid === found}
               />
             ))}
