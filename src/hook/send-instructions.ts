@@ -72,12 +72,8 @@ function describeWithheld(files: LoadedFile[], skipped: SkippedFile[]): string {
 }
 
 /** Includes as many whole files as fit in one answer, and lists the paths of the others. */
-async function buildAnswer(
-  { host, workspace, event }: HookCall,
-  files: LoadedFile[],
-  skipped: SkippedFile[] = [],
-  guidance = "",
-) {
+async function buildAnswer(call: HookCall, files: LoadedFile[], skipped: SkippedFile[] = [], guidance = "") {
+  const { host, workspace, event } = call;
   const withheld = describeWithheld(files, skipped);
   if (files.length === 0 && !withheld && !guidance) return undefined;
   const ending = [withheld && `Tell the user once: ${withheld}.`, guidance];

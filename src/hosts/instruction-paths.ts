@@ -14,10 +14,7 @@ export const foldersToTouchedFiles = ({ cwd }: Workspace, touched: string[]): st
 
 /** Returns the path of the first of `names` that is a file in `dir`, as a list of at most one. */
 export const findFirstFile = (dir: string, names: string[]): string[] =>
-  names
-    .map((name) => path.join(dir, name))
-    .filter((file) => isFile(file))
-    .slice(0, 1);
+  names.flatMap((name) => (isFile(path.join(dir, name)) ? path.join(dir, name) : [])).slice(0, 1);
 
 /** Picks the strings from `values`, which come from a host and may be anything. */
 export const pickStrings = (...values: unknown[]): string[] =>

@@ -11,21 +11,15 @@ import { readData, serializeData } from "../workspace/data-folder.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** This differs from what `archive on` stores, so that uninstalling undoes only the choice that `install` made. */
-const SWITCHED_ON = serializeData(ARCHIVE_FILE, {
-  ...ARCHIVE_FILE.empty,
-  on: true,
-  byInstall: true,
-} as typeof ARCHIVE_FILE.empty);
+const INSTALL_SETTINGS = { ...ARCHIVE_FILE.empty, on: true, byInstall: true };
+const SWITCHED_ON = serializeData(ARCHIVE_FILE, INSTALL_SETTINGS);
 
 const DISPOSABLE = {
   cache: /^(given|(notes|sessions)\.db.*)$/,
   hooks: new RegExp(`^(${HOST_NAMES.join("|")})\\.log$`),
 };
 
-const joinedNames = (dir: string): string =>
-  listFolder(dir)
-    .map(({ name }) => name)
-    .join();
+const listNames = (dir: string): string[] => listFolder(dir).map(({ name }) => name);
 const isRealFolder = (dir: string): boolean => lstatIfExists(dir)?.isDirectory() ?? false;
 
 const settingsPath = ({ dataDir }: Workspace): string => path.join(dataDir, ARCHIVE_FILE.name);
@@ -55,10 +49,10 @@ export async function cleanUpDataFolder(workspace: Workspace): Promise<void> {
   // CARRYOVER_HOME may name a folder that other programs use too, so only files with known names are removed.
   for (const [folder, own] of Object.entries(DISPOSABLE)) {
     const dir = path.join(dataDir, folder);
-    for (const { name } of listFolder(dir)) if (own.test(name)) fs.rmSync(path.join(dir, name), { recursive: true });
-    if (joinedNames(dir) === "" && isRealFolder(dir)) fs.rmdirSync(dir);
+    for (const name of listNames(dir)) if (own.test(name)) fs.rmSync(path.join(dir, name), { recursive: true });
+    if (listNames(dir).length === 0 && isRealFolder(dir)) fs.rmdirSync(dir);
   }
   const isDefault = dataDir === path.join(workspace.home, ".carryover");
-  if (isDefault && /^(archive\.lock,)?write\.lock$/.test(joinedNames(dataDir)) && isRealFolder(dataDir))
+  if (isDefault && /^(archive\.lock,)?write\.lock$/.test(listNames(dataDir).join()) && isRealFolder(dataDir))
     fs.rmSync(dataDir, { recursive: true });
 }

@@ -43,12 +43,7 @@ function findHosts(workspace: Workspace): HostName[] {
     .map(({ name }) => name);
 }
 
-async function changeHost(
-  workspace: Workspace,
-  host: HostName,
-  makePlan: typeof planInstall,
-  dryRun = false,
-): Promise<HostChange> {
+async function changeHost(workspace: Workspace, host: HostName, makePlan: typeof planInstall, dryRun = false) {
   const files = await buildRegistration(workspace, HOSTS[host]);
   requireHome(workspace.dataDir);
   try {
@@ -73,7 +68,7 @@ async function changeHost(
 export async function install(workspace: Workspace, { hosts, dryRun }: SetUpOptions = {}): Promise<Installation> {
   const changes: HostChange[] = [];
   for (const host of checkHostNames(hosts) ?? findHosts(workspace)) {
-    const change = await changeHost(workspace, host, planInstall, dryRun);
+    const change: HostChange = await changeHost(workspace, host, planInstall, dryRun);
     // Hosts may later store API keys in these files.
     for (const file of change.files) if (!dryRun && file.change === "create") fs.chmodSync(file.path, 0o600);
     changes.push({ ...change, leftToUser: change.files.length > 0 ? HOSTS[host].leftToUser : undefined });

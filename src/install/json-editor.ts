@@ -34,10 +34,8 @@ function checkShape(file: JsonFile, settings: unknown): void {
     for (const keys of [...containerPaths(entry), []]) {
       const [value, isList] = [valueAt(settings, ...keys), keys.length === entry.keys.length];
       if (value === undefined || (isList ? Array.isArray(value) : isObject(value))) continue;
-      throw new CarryoverError(
-        "unreadable",
-        `In ${file.path}, "${keys.join(".")}" is not ${isList ? "a list" : "an object"}.`,
-      );
+      const expected = isList ? "a list" : "an object";
+      throw new CarryoverError("unreadable", `In ${file.path}, "${keys.join(".")}" is not ${expected}.`);
     }
   }
 }
@@ -62,22 +60,20 @@ function isInstalled(settings: unknown, entry: JsonEntry): boolean {
 }
 
 /** Changes the commands in place. That keeps the user's other fields, and the positions by which Codex trusts hooks. */
-function replaceCommands(
-  text: string,
-  settings: unknown,
-  entry: JsonEntry,
-  change: (command: string) => string,
-): string {
-  return findHooks(settings, entry)
-    .filter(({ command }) => change(command) !== command)
-    .reduce(
-      (edited, { at, command }) => withJsonValue(edited, [...entry.keys, ...at, "command"], change(command)),
-      text,
-    );
+function replaceCommands(file: JsonFile, text: string, entry: JsonEntry, change: (command: string) => string): string {
+  let edited = text;
+  for (const { at, command } of findHooks(parseSettings(file, text), entry)) {
+    if (change(command) !== command) edited = withJsonValue(edited, [...entry.keys, ...at, "command"], change(command));
+  }
+  return edited;
 }
 
+/** Adds an entry's value at its key, or at the end of the list there. */
+const withEntry = (text: string, { keys, value, findOwnParts }: JsonEntry): string =>
+  withJsonValue(text, findOwnParts ? [...keys, Infinity] : keys, value);
+
 function upgradeHooks(file: JsonFile, text: string, entry: JsonEntry, current: string): string {
-  const edited = replaceCommands(text, parseSettings(file, text), entry, (command) => upgradeCommand(command, current));
+  const edited = replaceCommands(file, text, entry, (command) => upgradeCommand(command, current));
   // The first release added its hook again beside one that the user had wrapped.
   const settings = parseSettings(file, edited);
   if (!findHooks(settings, entry).some(({ command }) => command !== current && isInstalledCommand(command)))
@@ -87,16 +83,11 @@ function upgradeHooks(file: JsonFile, text: string, entry: JsonEntry, current: s
   return repeat < 0 ? edited : withoutJsonValue(edited, [...entry.keys, repeat]);
 }
 
+/** This name is stored in the install record, so it must not change. */
 const userEntryName = ({ keys }: JsonEntry): string => `the user's ${keys.join(".")}`;
 
 export const createJsonEditor = (file: JsonFile): SettingsEditor => ({
-  formatEntries: () =>
-    file.entries
-      .reduce(
-        (text, { keys, value, findOwnParts }) => withJsonValue(text, findOwnParts ? [...keys, 0] : keys, value),
-        "",
-      )
-      .trim(),
+  formatEntries: () => file.entries.reduce(withEntry, "").trim(),
 
   checkHooks(text) {
     const settings = parseSettings(file, text);
@@ -111,21 +102,18 @@ export const createJsonEditor = (file: JsonFile): SettingsEditor => ({
   findUserParts(text) {
     const settings = parseSettings(file, text);
     const empty = file.entries.flatMap(containerPaths).filter((keys) => isEmpty(valueAt(settings, ...keys)));
-    const byHand = file.entries.filter(
-      (entry) => findEntry(settings, entry).length > 0 && !isInstalled(settings, entry),
-    );
-    return [...empty.map((keys) => keys.join(".")), ...byHand.map(userEntryName)];
+    const isByHand = (entry: JsonEntry) => findEntry(settings, entry).length > 0 && !isInstalled(settings, entry);
+    return [...empty.map((keys) => keys.join(".")), ...file.entries.filter(isByHand).map(userEntryName)];
   },
 
   add(text, kept) {
     const settings = parseSettings(file, text);
     checkShape(file, settings);
     return file.entries.reduce((edited, entry) => {
-      const { keys, value, findOwnParts } = entry;
-      const found = findEntry(settings, entry);
-      if (found.length === 0) {
-        if (entry.isServer && findOtherServers(settings, keys, isCarryoverServer).length > 0) return edited;
-        return withJsonValue(edited, findOwnParts ? [...keys, Infinity] : keys, value);
+      const { keys, value } = entry;
+      if (findEntry(settings, entry).length === 0) {
+        const hasOtherName = entry.isServer && findOtherServers(settings, keys, isCarryoverServer).length > 0;
+        return hasOtherName ? edited : withEntry(edited, entry);
       }
       if (entry.command) return upgradeHooks(file, edited, entry, entry.command);
       const server = valueAt(settings, ...keys);
@@ -138,8 +126,7 @@ export const createJsonEditor = (file: JsonFile): SettingsEditor => ({
     let edited = text;
     for (const entry of file.entries.toReversed()) {
       const isUsers = kept.includes(userEntryName(entry));
-      if (entry.command && !isUsers)
-        edited = replaceCommands(edited, parseSettings(file, edited), entry, keepOtherCommands);
+      if (entry.command && !isUsers) edited = replaceCommands(file, edited, entry, keepOtherCommands);
       const settings = parseSettings(file, edited);
       const renamed = entry.isServer ? findOtherServers(settings, entry.keys, usesLauncher) : [];
       const found = [...(isUsers ? [] : findEntry(settings, entry)), ...renamed];

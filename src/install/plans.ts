@@ -46,24 +46,24 @@ const withoutUnchanged = (plan: Plan): Plan => plan.filter(({ before, after }) =
 
 export function planInstall(workspace: Workspace, host: HostName, files: FileRegistration[]): Plan {
   const record = readInstallRecord(workspace);
-  const origins: Record<string, OriginalFileState> = {
+  const originals: Record<string, OriginalFileState> = {
     ...Object.fromEntries(files.map((file) => [file.path, describeOriginal(file)])),
     ...record.hosts[host],
   };
   return withoutUnchanged([
     planEdit(launcherPath(workspace), () => renderLauncher(workspace)),
-    planRecordUpdate(workspace, { ...record, hosts: { ...record.hosts, [host]: origins } }),
+    planRecordUpdate(workspace, { ...record, hosts: { ...record.hosts, [host]: originals } }),
     ...files.map((file) =>
-      planEdit(file.path, (before) => createEditor(file).add(before ?? "", origins[file.path]?.kept ?? [])),
+      planEdit(file.path, (before) => createEditor(file).add(before ?? "", originals[file.path]?.kept ?? [])),
     ),
   ]);
 }
 
 export function planUninstall(workspace: Workspace, host: HostName, files: FileRegistration[]): Plan {
   const record = readInstallRecord(workspace);
-  const { [host]: origins = {}, ...others } = record.hosts;
+  const { [host]: originals = {}, ...others } = record.hosts;
   const removals = files.map((file): FileChange => {
-    const { kept = [], blank = file.format === "whole" ? null : undefined, madeFolder } = origins[file.path] ?? {};
+    const { kept = [], blank = file.format === "whole" ? null : undefined, madeFolder } = originals[file.path] ?? {};
     const change = planEdit(file.path, (before) => {
       const rest = before && createEditor(file).remove(before, kept);
       return rest !== null && isBlank(rest) && blank !== undefined ? blank : rest;
@@ -72,12 +72,12 @@ export function planUninstall(workspace: Workspace, host: HostName, files: FileR
     return change.after === null ? { ...change, path: resolveWriteTarget(file.path), prune: madeFolder } : change;
   });
   // The same host may be installed under another folder of settings too.
-  const elsewhere = Object.entries(origins).filter(([file]) => !files.some((one) => one.path === file));
+  const elsewhere = Object.entries(originals).filter(([file]) => !files.some((one) => one.path === file));
   const hosts = { ...others, ...(elsewhere.length > 0 && { [host]: Object.fromEntries(elsewhere) }) };
-  const script = launcherPath(workspace);
+  const launcher = launcherPath(workspace);
   return withoutUnchanged([
     ...removals,
     planRecordUpdate(workspace, { ...record, hosts }),
-    ...(Object.keys(hosts).length > 0 ? [] : [{ ...planEdit(script, () => null), prune: path.dirname(script) }]),
+    ...(Object.keys(hosts).length > 0 ? [] : [{ ...planEdit(launcher, () => null), prune: path.dirname(launcher) }]),
   ]);
 }

@@ -14,11 +14,9 @@ const tablePattern = (table: string[]): RegExp =>
     "gm",
   );
 
-export function createTomlEditor({
-  path,
-  table,
-  values,
-}: Extract<FileRegistration, { format: "toml" }>): SettingsEditor {
+type TomlFile = Extract<FileRegistration, { format: "toml" }>;
+
+export function createTomlEditor({ path, table, values }: TomlFile): SettingsEditor {
   const name = table.join(".");
   const formatValue = (value: unknown): string =>
     Array.isArray(value) ? `[${value.map(formatValue).join(", ")}]` : JSON.stringify(value);

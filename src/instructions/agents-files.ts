@@ -31,18 +31,13 @@ export function readAgentsMode({ settings }: Workspace): AgentsMode {
 
 /** Finds a Claude file in `folders` that could load, even one that `--setting-sources` leaves out. */
 async function findClaudeFile(pass: LoadPass, folders: string[], loaded: LoadedFile[]): Promise<string | undefined> {
-  const places = folders.flatMap((folder) => folderLocations(pass.workspace, folder));
-  for (const place of places
-    .filter(({ rule, skipReason }) => !rule && (!skipReason || skipReason[0] === "source-off"))
-    .reverse()) {
-    const alreadyLoaded = loaded.find((file) => file.path === place.path);
+  const locations = folders.flatMap((folder) => folderLocations(pass.workspace, folder));
+  for (const { skipReason, ...location } of locations.reverse()) {
+    if (location.rule || (skipReason && skipReason[0] !== "source-off")) continue;
+    const alreadyLoaded = loaded.find((file) => file.path === location.path);
     if (alreadyLoaded?.scope === "user" && !alreadyLoaded.importedBy) continue; // This is the user's own CLAUDE.md.
-    if (alreadyLoaded) return place.path;
-    if (
-      (await readInstructionFile({ ...pass, seen: new Set(), skipped: [] }, { ...place, skipReason: undefined }))
-        .length > 0
-    )
-      return place.path;
+    const trialPass = { ...pass, seen: new Set<string>(), skipped: [] };
+    if (alreadyLoaded || (await readInstructionFile(trialPass, location)).length > 0) return location.path;
   }
   return undefined;
 }
@@ -67,8 +62,8 @@ export async function readAgentsFiles(
   loaded: LoadedFile[],
   skipReason?: SkipReason,
 ): Promise<LoadedFile[]> {
-  const places = folders.flatMap((folder) => agentsFileLocations(pass.workspace, folder));
-  const files = await readLocations({ ...pass, respectsApproval: true, seen: new Set() }, places, skipReason);
+  const locations = folders.flatMap((folder) => agentsFileLocations(pass.workspace, folder));
+  const files = await readLocations({ ...pass, respectsApproval: true, seen: new Set() }, locations, skipReason);
   const both = readAgentsMode(pass.workspace).value === "claude-md-and-agents-md";
   return files.flatMap((file) => {
     if (loaded.some(({ path }) => path === file.path)) return [];

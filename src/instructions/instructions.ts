@@ -3,7 +3,7 @@ import { isInside, realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { readExcludes } from "./excludes.ts";
 import { type LoadPass, skippedFile } from "./load-pass.ts";
-import { foldersBetween } from "./locations.ts";
+import { findDisablingSwitch, foldersBetween } from "./locations.ts";
 import type { SearchDepth } from "./nested-folders.ts";
 import type { SkipReason } from "./skip-reasons.ts";
 import { readStartFiles } from "./start.ts";
@@ -36,6 +36,7 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
   const newPass = (when: LoadPass["when"]): LoadPass => ({
     ...shared,
     when,
+    disabled: findDisablingSwitch(workspace, when),
     respectsApproval: when === "start",
     seen: new Set(),
   });
@@ -46,7 +47,7 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
   const readByAgent = new Set<string>();
 
   return {
-    agentsSkipReason: start.agentsOff,
+    agentsSkipReason: start.agentsSkipReason,
     files: () => [...loaded.values()],
 
     waiting() {

@@ -20,6 +20,8 @@ export interface LoadPass {
   workspace: Workspace;
   excludes: Excludes;
   when: "start" | "touch";
+  /** Set if a flag or a setting switches all files off. */
+  disabled: SkipReason | undefined;
   /** Whether the user's approval of outside files counts. */
   respectsApproval: boolean;
   /** The real paths of the files that this pass has read. */
@@ -29,29 +31,28 @@ export interface LoadPass {
   parsed: Map<string, ParsedFile>;
 }
 
-export function skippedFile(
-  source: Pick<FileSource, "path" | "scope" | "importedBy">,
-  ...obstacle: SkipReason
-): SkippedFile {
-  const { path, scope, importedBy } = source;
-  return { path, scope, ...describeSkipReason(obstacle), ...(importedBy && { importedBy }) };
+type SkippedSource = Pick<FileSource, "path" | "scope" | "importedBy">;
+
+export function skippedFile({ path, scope, importedBy }: SkippedSource, ...reason: SkipReason): SkippedFile {
+  return { path, scope, ...describeSkipReason(reason), ...(importedBy && { importedBy }) };
 }
 
 /** Records why a file does not load. It returns an empty list, so that a caller can return its result. */
-export function recordSkipped(pass: LoadPass, source: Omit<FileSource, "reason">, ...obstacle: SkipReason): [] {
+export function recordSkipped(pass: LoadPass, source: Omit<FileSource, "reason">, ...reason: SkipReason): [] {
   const untrusted = isUntrusted(pass.workspace, source, realPath(source.path));
-  pass.skipped.push({ ...skippedFile(source, ...obstacle), ...(untrusted && { untrusted }) });
+  pass.skipped.push({ ...skippedFile(source, ...reason), ...(untrusted && { untrusted }) });
   return [];
 }
 
 /** Returns the reason why an import or a symlinked rule may not load from its real path, if there is one. */
-export function checkOutsideFile(
-  { workspace, respectsApproval }: LoadPass,
-  source: FileSource,
-  real: string,
-): SkipReason | undefined {
-  if (source.scope === "user" || isInside(workspace.cwd, real)) return undefined;
-  if (!respectsApproval) return ["outside-on-touch"];
-  if (isApprovedInClaudeCode(workspace, "outside-files")) return undefined;
+export function checkOutsideFile(pass: LoadPass, source: FileSource, real: string): SkipReason | undefined {
+  if (source.scope === "user" || isInside(pass.workspace.cwd, real)) return undefined;
+  if (!pass.respectsApproval) return ["outside-on-touch"];
+  if (isApprovedInClaudeCode(pass.workspace, "outside-files")) return undefined;
   return [source.importedBy ? "import-outside" : "linked-outside"];
+}
+
+export function checkExcluded(pass: LoadPass, { path, scope }: FileSource): SkipReason | undefined {
+  const glob = scope !== "managed" && pass.excludes(path);
+  return glob ? ["excluded", glob] : undefined;
 }

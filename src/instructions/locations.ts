@@ -8,8 +8,7 @@ import type { FileSource } from "./types.ts";
 
 /** A file or, if `rule` is set, a folder of rules. */
 export interface InstructionLocation extends FileSource {
-  /** The reason why nothing loads from this location. */
-  skipReason?: SkipReason | undefined;
+  skipReason?: SkipReason;
 }
 
 /** A folder that has none of these contains no instruction files. */
@@ -18,10 +17,8 @@ export const NESTED_NAMES = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".clau
 const ADD_DIR_SWITCH = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD";
 
 /** Finds a setting or flag that switches all files off. With an added folder, `--bare` affects only touches. */
-export function findDisablingSwitch(
-  { settings, env, bare, safeMode, addDirs }: Workspace,
-  when: "start" | "touch",
-): SkipReason | undefined {
+export function findDisablingSwitch(workspace: Workspace, when: "start" | "touch"): SkipReason | undefined {
+  const { settings, env, bare, safeMode, addDirs } = workspace;
   const disabled = findEnvSwitch(settings, env, "CLAUDE_CODE_DISABLE_CLAUDE_MDS");
   if (disabled?.on) return ["switched-off", disabled.setBy];
   if (safeMode) return ["switched-off", "--safe-mode"];
@@ -66,16 +63,12 @@ export function folderLocations(workspace: Workspace, folder: string): Instructi
   const inClaudeFolder: Omit<InstructionLocation, "path"> = isReplacedConfig(workspace, folder)
     ? { ...shared, skipReason: ["other-config", workspace.configDir] }
     : shared;
+  const local = { scope: "local", skipReason: sourceSkipReason(workspace, "local") } as const;
   return [
     { ...shared, path: path.join(folder, "CLAUDE.md") },
     { ...inClaudeFolder, path: path.join(folder, ".claude", "CLAUDE.md") },
     { ...inClaudeFolder, path: path.join(folder, ".claude", "rules"), reason: "rule", rule: true },
-    {
-      ...shared,
-      path: path.join(folder, "CLAUDE.local.md"),
-      scope: "local",
-      skipReason: sourceSkipReason(workspace, "local"),
-    },
+    { ...shared, ...local, path: path.join(folder, "CLAUDE.local.md") },
   ];
 }
 
@@ -85,14 +78,18 @@ export function agentsFileLocations(workspace: Workspace, folder: string): Instr
   return [folder, path.join(folder, ".claude")].map((dir) => ({ ...shared, path: path.join(dir, "AGENTS.md") }));
 }
 
-export function addedFolderLocations(workspace: Workspace): InstructionLocation[] {
+export function addDirLocations(workspace: Workspace): InstructionLocation[] {
   const enabled = findEnvSwitch(workspace.settings, workspace.env, ADD_DIR_SWITCH)?.on;
   return workspace.addDirs
     .flatMap((dir) => folderLocations(workspace, dir))
-    .map((place) => ({
-      ...place,
-      reason: place.rule ? "rule of an added folder" : "in an added folder",
-      skipReason: enabled ? (place.scope === "local" ? place.skipReason : undefined) : ["add-dir-off", ADD_DIR_SWITCH],
+    .map((location) => ({
+      ...location,
+      reason: location.rule ? "rule of an added folder" : "in an added folder",
+      skipReason: enabled
+        ? location.scope === "local"
+          ? location.skipReason
+          : undefined
+        : ["add-dir-off", ADD_DIR_SWITCH],
     }));
 }
 
@@ -101,6 +98,9 @@ export const foldersFromRoot = ({ cwd }: Workspace): string[] => ancestors(cwd).
 
 export const projectLocations = (workspace: Workspace): InstructionLocation[] =>
   foldersFromRoot(workspace).flatMap((folder) => folderLocations(workspace, folder));
+
+export const ruleLocations = (workspace: Workspace): InstructionLocation[] =>
+  [managedLocations, userLocations, projectLocations].flatMap((list) => list(workspace)).filter(({ rule }) => rule);
 
 /** The folders on the way from `cwd` down to a file under it. */
 export const foldersBetween = (cwd: string, file: string): string[] =>

@@ -14,11 +14,11 @@ export function suggestCorrectPath(file: string, configDir: string): string | un
   const [dir, name] = [path.dirname(file), path.basename(file)];
   const isAgents = /^agents\.md$/i.test(name);
   if (!isAgents && !LIKE_CLAUDE.test(name)) return undefined;
-  let right = path.join(dir, isAgents ? "AGENTS.md" : "CLAUDE.md");
-  if (dir === configDir) right = path.join(dir, "CLAUDE.md");
+  let correct = path.join(dir, isAgents ? "AGENTS.md" : "CLAUDE.md");
+  if (dir === configDir) correct = path.join(dir, "CLAUDE.md");
   else if (/local/i.test(name))
-    right = path.join(path.basename(dir) === ".claude" ? path.dirname(dir) : dir, "CLAUDE.local.md");
-  return right === file ? undefined : right;
+    correct = path.join(path.basename(dir) === ".claude" ? path.dirname(dir) : dir, "CLAUDE.local.md");
+  return correct === file ? undefined : correct;
 }
 
 /** A folder that cannot be listed is not an error here, since its files may still load. */
@@ -31,14 +31,9 @@ export function reportMisnamedFiles(pass: LoadPass): void {
   for (const dir of new Set([configDir, ...folders.flatMap((folder) => [folder, path.join(folder, ".claude")])])) {
     for (const name of listNames(dir).filter((one) => /claude|agents/i.test(one))) {
       const file = path.join(dir, name);
-      const right = suggestCorrectPath(file, configDir);
-      if (right)
-        recordSkipped(
-          pass,
-          { path: file, folder: dir, scope: dir === configDir ? "user" : "project" },
-          "wrong-name",
-          right,
-        );
+      const correct = suggestCorrectPath(file, configDir);
+      const scope = dir === configDir ? "user" : "project";
+      if (correct) recordSkipped(pass, { path: file, folder: dir, scope }, "wrong-name", correct);
     }
   }
 }

@@ -8,7 +8,7 @@ import { realPath } from "../system/paths.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
 import { isTextFile } from "./file-types.ts";
 import { type Import, resolveImports } from "./imports.ts";
-import { checkOutsideFile, type LoadPass, type ParsedFile, recordSkipped } from "./load-pass.ts";
+import { checkExcluded, checkOutsideFile, type LoadPass, type ParsedFile, recordSkipped } from "./load-pass.ts";
 import type { InstructionLocation } from "./locations.ts";
 import type { SkipReason } from "./skip-reasons.ts";
 import type { FileSource, LoadedFile } from "./types.ts";
@@ -23,9 +23,8 @@ export const measureContent = (content: string): Pick<LoadedFile, "content" | "l
   tokens: estimateTokens(content),
 });
 
-export function errorToSkipReason(error: unknown): SkipReason {
-  return errorCode(error) === "too-large" ? ["too-large"] : ["unreadable", errorMessage(error)];
-}
+export const errorToSkipReason = (error: unknown): SkipReason =>
+  errorCode(error) === "too-large" ? ["too-large"] : ["unreadable", errorMessage(error)];
 
 /** Whether anything has this name, even a broken symlink or an entry that cannot be inspected. */
 export function entryExists(file: string): boolean {
@@ -77,6 +76,7 @@ async function readExisting(pass: LoadPass, source: FileSource, real: string, ho
   if (source.rule && yaml !== undefined)
     parsed.condition ??= (await import("./rule-front-matter.ts")).parseRuleFrontMatter(yaml);
   Object.assign(file, source.rule && parsed.condition, untrusted && { untrusted });
+  if (file.ruleFault) file.reason += `; it always loads, since ${file.ruleFault}`;
   if (isNotUtf8(real, raw)) file.notUtf8 = true;
   const trees = [[file]];
   for (const found of parsed.imports) trees.push(await readImport(pass, file, found, hops + 1));
@@ -84,20 +84,15 @@ async function readExisting(pass: LoadPass, source: FileSource, real: string, ho
 }
 
 /** Reads a file and then everything that it imports, depth first. */
-export async function readInstructionFile(
-  pass: LoadPass,
-  { skipReason, ...source }: InstructionLocation,
-  hops = 0,
-): Promise<LoadedFile[]> {
+export async function readInstructionFile(pass: LoadPass, location: InstructionLocation, hops = 0) {
+  const { skipReason, ...source } = location;
   if (!entryExists(source.path)) return [];
   const real = realPath(source.path);
   if (pass.seen.has(real)) return [];
-  if (skipReason) return recordSkipped(pass, source, ...skipReason);
-  const glob = source.scope !== "managed" && pass.excludes(source.path);
-  if (glob) return recordSkipped(pass, source, "excluded", glob);
+  const reason = skipReason ?? checkExcluded(pass, source);
+  if (reason) return recordSkipped(pass, source, ...reason);
   pass.seen.add(real);
   if (!isTextFile(source.path)) return recordSkipped(pass, source, "not-text");
-  return readExisting(pass, source, real, hops).catch((error) =>
-    recordSkipped(pass, source, ...errorToSkipReason(error)),
-  );
+  const onError = (error: unknown) => recordSkipped(pass, source, ...errorToSkipReason(error));
+  return readExisting(pass, source, real, hops).catch(onError);
 }

@@ -2,14 +2,7 @@ import { isInside } from "../system/paths.ts";
 import { findSetting } from "../workspace/settings.ts";
 import { findAgentsSkipReason, readAgentsFiles, readAgentsMode } from "./agents-files.ts";
 import type { LoadPass } from "./load-pass.ts";
-import {
-  addedFolderLocations,
-  findDisablingSwitch,
-  foldersFromRoot,
-  managedLocations,
-  projectLocations,
-  userLocations,
-} from "./locations.ts";
+import { addDirLocations, foldersFromRoot, managedLocations, projectLocations, userLocations } from "./locations.ts";
 import { reportMisnamedFiles } from "./misnamed.ts";
 import { measureContent } from "./read-file.ts";
 import { readLocations } from "./read-locations.ts";
@@ -21,7 +14,7 @@ export interface StartFiles {
   /** The rules with patterns, which load only when a matching file is touched. */
   waiting: LoadedFile[];
   /** The reason why AGENTS.md does not apply in this project, or undefined if it applies. */
-  agentsOff: SkipReason | undefined;
+  agentsSkipReason: SkipReason | undefined;
 }
 
 const MANAGED_TEXT = "<managed-settings>";
@@ -45,31 +38,29 @@ function insertAgentsFiles(files: LoadedFile[], agentsFiles: LoadedFile[]): Load
   return all;
 }
 
-/** Reads the instruction files that a session starts with. */
 export async function readStartFiles(pass: LoadPass): Promise<StartFiles> {
-  const { workspace } = pass;
-  const disabled = findDisablingSwitch(workspace, "start");
+  const { workspace, disabled } = pass;
   const mode = readAgentsMode(workspace);
   const skipReason: SkipReason | undefined =
     disabled ?? (mode.value === "managed-only" ? ["managed-only", mode.path] : undefined);
   const managed = managedLocations(workspace);
   const personal = [
-    ...(await readLocations(pass, managed.slice(0, 1), disabled)),
+    ...(await readLocations(pass, managed.slice(0, 1))),
     ...(disabled ? [] : readManagedSetting(pass)),
-    ...(await readLocations(pass, managed.slice(1), disabled)),
+    ...(await readLocations(pass, managed.slice(1))),
     ...(await readLocations(pass, userLocations(workspace), skipReason)),
   ];
   const project = await readLocations(pass, projectLocations(workspace), skipReason);
-  const added = await readLocations(pass, addedFolderLocations(workspace), skipReason);
+  const added = await readLocations(pass, addDirLocations(workspace), skipReason);
 
   const withoutPathRules = (files: LoadedFile[]): LoadedFile[] => files.filter(({ patterns }) => !patterns);
   const loaded = withoutPathRules([...personal, ...project, ...added]);
-  const agentsOff = skipReason ?? (await findAgentsSkipReason(pass, foldersFromRoot(workspace), loaded));
-  const agentsFiles = await readAgentsFiles(pass, foldersFromRoot(workspace), loaded, agentsOff);
+  const agentsSkipReason = skipReason ?? (await findAgentsSkipReason(pass, foldersFromRoot(workspace), loaded));
+  const agentsFiles = await readAgentsFiles(pass, foldersFromRoot(workspace), loaded, agentsSkipReason);
   reportMisnamedFiles(pass);
   return {
     files: [...withoutPathRules(personal), ...insertAgentsFiles(withoutPathRules([...project, ...added]), agentsFiles)],
     waiting: [...personal, ...project].filter(({ patterns }) => patterns),
-    agentsOff,
+    agentsSkipReason,
   };
 }

@@ -2,15 +2,7 @@ import path from "node:path";
 import { isInside, realPath, relativePosix } from "../system/paths.ts";
 import { findAgentsSkipReason, readAgentsFiles } from "./agents-files.ts";
 import type { LoadPass } from "./load-pass.ts";
-import {
-  findDisablingSwitch,
-  folderLocations,
-  foldersBetween,
-  managedLocations,
-  NESTED_NAMES,
-  projectLocations,
-  userLocations,
-} from "./locations.ts";
+import { folderLocations, foldersBetween, NESTED_NAMES, ruleLocations } from "./locations.ts";
 import { createPatternMatcher } from "./patterns.ts";
 import { entryExists } from "./read-file.ts";
 import { readLocations } from "./read-locations.ts";
@@ -20,12 +12,11 @@ import type { LoadedFile } from "./types.ts";
 /** Reads the instruction files of one folder below the working folder, including rules with patterns. */
 export async function readNestedFolder(pass: LoadPass, start: StartFiles, folder: string): Promise<LoadedFile[]> {
   if (!NESTED_NAMES.some((name) => entryExists(folder + path.sep + name))) return [];
-  const skipReason = findDisablingSwitch(pass.workspace, "touch");
   const rulesLast = folderLocations(pass.workspace, folder).sort((a, b) => Number(a.rule ?? 0) - Number(b.rule ?? 0));
-  const files = await readLocations(pass, rulesLast, skipReason);
-  const agentsOff = skipReason ?? start.agentsOff ?? (await findAgentsSkipReason(pass, [folder], files));
+  const files = await readLocations(pass, rulesLast);
+  const agentsSkipReason = start.agentsSkipReason ?? (await findAgentsSkipReason(pass, [folder], files));
   const loaded = [...start.files, ...files.filter(({ patterns }) => !patterns)];
-  return [...files, ...(await readAgentsFiles(pass, [folder], loaded, agentsOff))];
+  return [...files, ...(await readAgentsFiles(pass, [folder], loaded, agentsSkipReason))];
 }
 
 /** Returns a touched file's path under the working folder, or undefined if its real path is outside. */
@@ -37,20 +28,12 @@ export function resolveTouchedPath(cwd: string, file: string): string | undefine
 
 /** Reads the managed, user and project rules with patterns again, since a touch allows no outside files. */
 export async function readPathRules(pass: LoadPass): Promise<LoadedFile[]> {
-  const { workspace } = pass;
-  const places = [...managedLocations(workspace), ...userLocations(workspace), ...projectLocations(workspace)];
-  const ruleFolders = places.filter(({ rule }) => rule);
-  const rules = await readLocations({ ...pass, skipped: [] }, ruleFolders, findDisablingSwitch(workspace, "touch"));
+  const rules = await readLocations({ ...pass, skipped: [] }, ruleLocations(pass.workspace));
   return rules.filter(({ patterns }) => patterns);
 }
 
 /** Returns the files that apply to a touched file, whether or not they have loaded before. */
-export async function readFilesForTouch(
-  pass: LoadPass,
-  start: StartFiles,
-  pathRules: LoadedFile[],
-  touched: string,
-): Promise<LoadedFile[]> {
+export async function readFilesForTouch(pass: LoadPass, start: StartFiles, pathRules: LoadedFile[], touched: string) {
   const groups = [pathRules.filter(({ scope }) => scope !== "project")];
   for (const folder of foldersBetween(pass.workspace.cwd, touched))
     groups.push(await readNestedFolder(pass, start, folder));
@@ -59,9 +42,9 @@ export async function readFilesForTouch(
   const files: LoadedFile[] = [];
   for (const file of groups.flat()) {
     const pattern = file.patterns && (await createPatternMatcher(file.patterns))(relativePosix(file.folder, touched));
+    const reason = file.importedBy ? file.reason : `on the way to ${touched}`;
     if (pattern) files.push({ ...file, touched, reason: `${touched} matches ${pattern}` });
-    else if (!file.patterns)
-      files.push({ ...file, touched, ...(!file.importedBy && { reason: `on the way to ${touched}` }) });
+    else if (!file.patterns) files.push({ ...file, touched, reason });
   }
   return files;
 }

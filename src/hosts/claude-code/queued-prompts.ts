@@ -23,9 +23,9 @@ function hashAttachedPrompt({ attachment }: JsonObject): number | undefined {
   return type === "queued_command" ? hashPrompt(prompt) : undefined;
 }
 
-function isRepeatedAhead(hash: number, place: RecordPosition): boolean {
+function isRepeatedAhead(hash: number, position: RecordPosition): boolean {
   let seen = 0;
-  for (const record of place.recordsFrom(place.offset)) {
+  for (const record of position.recordsFrom(position.offset)) {
     if (record.type === "assistant" || ++seen > LOOK_AHEAD) break;
     const isUser = record.type === "user" && hashPrompt(asObject(record.message).content) === hash;
     if (isUser || hashAttachedPrompt(record) === hash) return true;
@@ -34,20 +34,21 @@ function isRepeatedAhead(hash: number, place: RecordPosition): boolean {
 }
 
 /** Processes a `queue-operation` record. Returns the content of a prompt that appears in no other record. */
-export function trackQueueOperation(record: JsonObject, state: QueueState, place: RecordPosition): unknown {
+export function trackQueueOperation(record: JsonObject, state: QueueState, position: RecordPosition): unknown {
   const { operation, reason, content } = record;
   const queued = state.queued ?? [];
   const contentHash = content ? hashPrompt(content) : undefined;
   if (operation === "enqueue") {
-    state.queued = [...queued, { offset: place.offset, hash: contentHash ?? 0 }].slice(-MAX_QUEUED);
+    state.queued = [...queued, { offset: position.offset, hash: contentHash ?? 0 }].slice(-MAX_QUEUED);
     state.absorbed = state.absorbed?.filter((hash) => hash !== contentHash);
     return undefined;
   }
   const dequeued = queued.find(({ hash }) => contentHash === undefined || hash === contentHash);
   state.queued = operation === "popAll" ? [] : queued.filter((one) => one !== dequeued);
   const hash = contentHash ?? dequeued?.hash;
-  if (reason !== "absorbed_mid_turn" || !hash || dequeued?.isAttached || isRepeatedAhead(hash, place)) return undefined;
-  const [enqueued] = content || !dequeued ? [record] : place.recordsFrom(dequeued.offset);
+  if (reason !== "absorbed_mid_turn" || !hash || dequeued?.isAttached || isRepeatedAhead(hash, position))
+    return undefined;
+  const [enqueued] = content || !dequeued ? [record] : position.recordsFrom(dequeued.offset);
   if (NOTICE.test(extractTexts(enqueued?.content).join("\n"))) return undefined;
   state.absorbed = [...(state.absorbed ?? []), hash].slice(-MAX_QUEUED);
   return enqueued?.content;

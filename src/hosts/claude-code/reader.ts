@@ -31,9 +31,9 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 const RECORD_KIND =
   /"type":"(tool_result|thinking|text|tool_use|progress|file-history-snapshot|api-request|queued_command)|"attachment":\{"type":"(?!queued_command)/;
-const [ERROR, LATER_TEXT, LATER_CALL] = ['is_error":true', '},{"type":"text"', '},{"type":"tool_use"'].map((text) =>
-  Buffer.from(text),
-) as [Buffer, Buffer, Buffer];
+const ERROR = Buffer.from('is_error":true');
+const LATER_TEXT = Buffer.from('},{"type":"text"');
+const LATER_CALL = Buffer.from('},{"type":"tool_use"');
 
 function skips(opening: string, line: Buffer): boolean {
   const found = RECORD_KIND.exec(opening);
@@ -75,11 +75,11 @@ function parseUserMessage(content: unknown, state: State): Content[] {
   ];
 }
 
-function parseContent(record: JsonObject, state: State, place: RecordPosition): Content[] {
+function parseContent(record: JsonObject, state: State, position: RecordPosition): Content[] {
   const [message, attachment] = [asObject(record.message), asObject(record.attachment)];
   if (record.type === "assistant") return record.isApiErrorMessage ? [] : parseAssistantMessage(message, state);
   if (record.type === "user") return isGeneratedPrompt(record) ? [] : parseUserMessage(message.content, state);
-  if (record.type === "queue-operation") return parseUserMessage(trackQueueOperation(record, state, place), state);
+  if (record.type === "queue-operation") return parseUserMessage(trackQueueOperation(record, state, position), state);
   const isQueued = attachment.type === "queued_command" && trackQueuedAttachment(record, state);
   return isQueued && !isGeneratedPrompt(attachment) ? parseUserMessage(attachment.prompt, state) : [];
 }
@@ -106,10 +106,10 @@ function isCopy(record: JsonObject, { head }: State, transcript: Transcript): bo
   return true;
 }
 
-function parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPosition): RawTurn[] {
+function parse(record: JsonObject, state: State, transcript: Transcript, position: RecordPosition): RawTurn[] {
   updateHead(record, state);
   if (state.head.subagent && asObject(record.message).content === "Warmup") state.warmup = true;
-  const contents = parseContent(record, state, place).filter(({ text, actions }) => text || actions?.length);
+  const contents = parseContent(record, state, position).filter(({ text, actions }) => text || actions?.length);
   if (contents.length === 0 || state.warmup || isCopy(record, state, transcript)) return [];
   const uuid = asText(record.uuid);
   if (uuid && !rememberIfNew(state.messages, uuid, 64)) return [];

@@ -41,9 +41,8 @@ function maxAnswerBytes(configDir: string, event: HookEvent): number | undefined
 function splitShellWords(command: string, nested = false): string[] {
   return (command.match(WORD) ?? []).flatMap((written, i, all) => {
     const word = written.replace(/"([^"]*)"|'([^']*)'|\\([^\w.])/g, "$1$2$3");
-    return !nested && /^-l?c$/.test(all[i - 1] ?? "") && /sh$/.test(all[i - 2] ?? "")
-      ? splitShellWords(word, true)
-      : word;
+    const isScript = !nested && /^-l?c$/.test(all[i - 1] ?? "") && /sh$/.test(all[i - 2] ?? "");
+    return isScript ? splitShellWords(word, true) : word;
   });
 }
 
@@ -56,9 +55,8 @@ function touchedFiles(input: unknown, cwd: string): string[] {
   return splitShellWords(command.slice(0, MAX_COMMAND_CHARS)).flatMap((word, i, words) => {
     const file = path.resolve(dir, examplePathForGlob(word.replace(/^\$(PWD|\{PWD\})\//, "")));
     if (words[i - 1] === "cd") dir = file;
-    return isFile(file) || (word.includes("*") && /\.\w+$/.test(word) && fs.existsSync(path.dirname(file)))
-      ? [file]
-      : [];
+    const isFileGlob = word.includes("*") && /\.\w+$/.test(word) && fs.existsSync(path.dirname(file));
+    return isFileGlob || isFile(file) ? file : [];
   });
 }
 

@@ -8,6 +8,7 @@ import type { Transcript } from "../transcript.ts";
 import { extractActions } from "./actions.ts";
 
 interface State extends LogState {
+  /** Hashes of the latest tool calls and failures. */
   calls: number[];
   /** The hash of the last message, and the kinds of record that have contained it so far. */
   last?: { hash: number; kinds: string[] };
@@ -21,11 +22,12 @@ const IGNORED =
 const SUCCEEDED = /"output":"(?:Exit code: 0|[^"]*?\\nProcess exited with code 0)\\n/;
 const GENERATED =
   /^(?:<(?:environment_context|user_instructions|user_shell_command|user_action|subagent_notification|hook_prompt|turn_aborted|skill)[ >]|# AGENTS\.md instructions|The following is the Codex agent history)/;
+const CWD_IN_TEXT = /(?:<cwd>|Current working directory: )([^<\n]+)/;
 const IDE_REQUEST = /^## My request(?: for Codex)?:\s/m;
 /** These ids begin with the time at which they were made. */
 const TIMED_ID = /^[\da-f]{8}-[\da-f]{4}-7/;
 
-function typedText(text: string): string {
+function extractUserText(text: string): string {
   if (GENERATED.test(text.trimStart())) return "";
   const request = /^\s*# /.test(text) && IDE_REQUEST.exec(text);
   return request ? text.slice(request.index + request[0].length) : text;
@@ -47,10 +49,9 @@ function threadExists(id: string, transcriptPath: string): boolean {
 function applyMetadata(meta: JsonObject, state: State, transcript: Transcript): void {
   const { head } = state;
   const [id, origin] = [asText(meta.id), asText(meta.forked_from_id)];
-  const parent = asText(
-    meta.parent_thread_id ?? valueAt(meta, "source", "subagent", "thread_spawn", "parent_thread_id"),
-  );
-  if (parent || meta.thread_source === "subagent" || valueAt(meta, "source", "subagent")) head.subagent = true;
+  const subagent = valueAt(meta, "source", "subagent");
+  const parent = asText(meta.parent_thread_id ?? valueAt(subagent, "thread_spawn", "parent_thread_id"));
+  if (parent || subagent || meta.thread_source === "subagent") head.subagent = true;
   const root = meta.session_id === id ? "" : asText(meta.session_id);
   head.sessionId = (head.subagent && (root || parent)) || id;
   head.cwd = asText(meta.cwd) || null;
@@ -67,7 +68,7 @@ function parseMessage(item: JsonObject, isOldFormat: boolean): Pick<RawTurn, "ro
   }
   if (!(item.type === "user_message" || item.type === "UserMessage" || (isOldFormat && role === "user")))
     return undefined;
-  return { role: "user", text: texts.map(typedText).filter(Boolean).join("\n") };
+  return { role: "user", text: texts.map(extractUserText).filter(Boolean).join("\n") };
 }
 
 /** One message appears in several kinds of record. The same text in the same kind again is a new message. */
@@ -86,10 +87,7 @@ function parse(record: JsonObject, state: State, transcript: Transcript): RawTur
   const at = asTime(record.timestamp);
   head.at ||= at;
   if (!head.sessionId && (record.type ?? "session_meta") === "session_meta") applyMetadata(payload, state, transcript);
-  head.cwd ??=
-    (asText(payload.cwd) ||
-      /(?:<cwd>|Current working directory: )([^<\n]+)/.exec(extractTexts(item.content).join("\n"))?.[1]) ??
-    null;
+  head.cwd ??= asText(payload.cwd) || (CWD_IN_TEXT.exec(extractTexts(item.content).join("\n"))?.[1] ?? null);
   if (item.type === "thread_name_updated") head.title = asText(item.thread_name);
   const turn = asText(payload.turn_id);
   if (state.fork && TIMED_ID.test(turn)) state.copying = turn.slice(0, 13) < state.fork.slice(0, 13);

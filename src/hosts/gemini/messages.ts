@@ -2,22 +2,20 @@ import { type JsonObject, valueAt } from "../../system/files.ts";
 import { commandActions, editActions, failureActions, type RawTurn } from "../reading/turns.ts";
 import { asObject, asObjects, asText, asTime, createTagRemover, extractTexts } from "../reading/values.ts";
 
-const withoutContext = createTagRemover("hook_context", "session_context", "state_snapshot");
+const stripContextTags = createTagRemover("hook_context", "session_context", "state_snapshot");
 const APPENDED_FILES = "--- Content from referenced files ---";
 const GENERATED =
   /^(?:\/[\w:-]+(?: |$)|System: |This is the Gemini CLI\. |I ran the following shell command:|Here is (?:the user's editor context|a summary of changes in the user's editor context))/;
 
-function typedText({ content, displayContent }: JsonObject): string {
-  const typed = extractTexts(displayContent ?? content)
-    .join("\n")
-    .split(APPENDED_FILES, 1)[0];
-  const text = withoutContext(typed ?? "").trim();
+function extractUserText({ content, displayContent }: JsonObject): string {
+  const fullText = extractTexts(displayContent ?? content).join("\n");
+  const text = stripContextTags(fullText.split(APPENDED_FILES, 1)[0] ?? "").trim();
   return GENERATED.test(text) ? "" : text;
 }
 
 function extractFailure(call: JsonObject): string {
   const response = asObject(valueAt(asObjects(call.result)[0], "functionResponse", "response"));
-  const output = withoutContext(asText(response.output));
+  const output = stripContextTags(asText(response.output));
   if (!/^Exit Code: -?[1-9]/m.test(output)) return call.status === "error" ? asText(response.error) : "";
   return output.slice(output.indexOf("Output: ") + 8).split(/^(?:Error: \(none\)|Exit Code: )/m, 1)[0] ?? "";
 }
@@ -36,7 +34,7 @@ export function extractTurns(message: JsonObject, isNew: (key: string) => boolea
   if (message.type !== "user" && message.type !== "gemini") return [];
   const id = asText(message.id);
   const role = message.type === "user" ? "user" : "assistant";
-  const fullText = role === "user" ? typedText(message) : extractTexts(message.content).join("").trim();
+  const fullText = role === "user" ? extractUserText(message) : extractTexts(message.content).join("").trim();
   const text = fullText && (!id || isNew(id + fullText)) ? fullText : "";
   const actions = asObjects(message.toolCalls).flatMap((call) => extractActions(call, isNew));
   if (!text && actions.length === 0) return [];

@@ -11,19 +11,14 @@ function ownFiles(workspace: Workspace, configDir: string, touched: string[]): H
   const readsClaude =
     !parseBoolean(env.OPENCODE_DISABLE_CLAUDE_CODE) && !parseBoolean(env.OPENCODE_DISABLE_CLAUDE_CODE_PROMPT);
   const names = readsClaude ? ["AGENTS.md", "CLAUDE.md"] : ["AGENTS.md"];
-  const user = [
-    ...findFirstFile(configDir, ["AGENTS.md"]),
-    ...findFirstFile(path.join(home, ".claude"), names.slice(1)),
-  ];
+  const ownUserFile = findFirstFile(configDir, ["AGENTS.md"]);
+  const user = ownUserFile.length > 0 ? ownUserFile : findFirstFile(path.join(home, ".claude"), names.slice(1));
   // At the start, OpenCode uses only the first of these names that it finds in any of the folders.
   const project = names
     .map((name) => foldersFromCheckout(workspace).flatMap((dir) => findFirstFile(dir, [name])))
     .find((files) => files.length > 0);
-  return [
-    ...user.slice(0, 1),
-    ...(project ?? []),
-    ...foldersToTouchedFiles(workspace, touched).flatMap((dir) => findFirstFile(dir, names)),
-  ].map((file) => ({ path: file }));
+  const nested = foldersToTouchedFiles(workspace, touched).flatMap((dir) => findFirstFile(dir, names));
+  return [...user, ...(project ?? []), ...nested].map((file) => ({ path: file }));
 }
 
 const touchedFiles = (input: unknown, cwd: string): string[] => [

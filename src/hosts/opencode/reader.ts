@@ -3,22 +3,15 @@ import { CarryoverError } from "../../system/errors.ts";
 import type { JsonObject } from "../../system/files.ts";
 import { fillHeadDefaults } from "../reading/log.ts";
 import { readSnapshot } from "../reading/snapshot.ts";
-import {
-  cleanHead,
-  commandActions,
-  editActions,
-  failureActions,
-  patchActions,
-  type RawTurn,
-} from "../reading/turns.ts";
+import { cleanHead, commandActions, editActions, failureActions, patchActions } from "../reading/turns.ts";
 import { asObject, asText, asTime, createTagRemover } from "../reading/values.ts";
-import type { SessionHead, Transcript, TranscriptReader } from "../transcript.ts";
+import type { SessionHead, Transcript, TranscriptReader, Turn } from "../transcript.ts";
 import { openDatabaseStorage, openFileStorage, type SessionStorage } from "./stores.ts";
 
 const MAX_NESTING = 16;
 const UNTITLED = /^(?:New|Child) session - \d{4}-/;
 const REFUSAL = /^(?:Error: )?The user rejected permission [^\n]{0,80}? feedback: /;
-const withoutContext = createTagRemover("system-reminder");
+const stripContextTags = createTagRemover("system-reminder");
 
 function extractActions({ tool, state }: JsonObject): string[] {
   const { input, metadata, output, error } = asObject(state);
@@ -27,9 +20,8 @@ function extractActions({ tool, state }: JsonObject): string[] {
   if (tool === "patch" || tool === "apply_patch") return patchActions(patchText);
   const commands = tool === "bash" || tool === "shell" ? commandActions(command) : [];
   const failure = asText(asObject(metadata).exit ? output : error);
-  return commands.length === 0 || failure.includes("The user rejected")
-    ? commands
-    : [...commands, ...failureActions(failure)];
+  if (commands.length === 0 || failure.includes("The user rejected")) return commands;
+  return [...commands, ...failureActions(failure)];
 }
 
 /** `opencode run` puts quotes around a prompt that has spaces. */
@@ -39,11 +31,11 @@ function unquotePrompt(prompt: string): string {
   return isQuoted ? inner.replaceAll('\\"', '"') : prompt;
 }
 
-function extractTurns(id: string, { info, parts }: ReturnType<SessionStorage["message"]>): RawTurn[] {
+function extractTurns(id: string, { info, parts }: ReturnType<SessionStorage["message"]>): Turn[] {
   const at = asTime(asObject(info.time).created);
   const prose = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
   const text = prose.map((part) => asText(part.text)).join("\n");
-  if (info.role === "user") return [{ uuid: id, role: "user", text: unquotePrompt(withoutContext(text).trim()), at }];
+  if (info.role === "user") return [{ uuid: id, role: "user", text: unquotePrompt(stripContextTags(text).trim()), at }];
   if (info.role !== "assistant" || info.summary === true) return [];
   const errors = parts.map((part) => asText(asObject(part.state).error)).filter((error) => REFUSAL.test(error));
   const refusal = errors.map((error) => error.replace(REFUSAL, "")).join("\n");

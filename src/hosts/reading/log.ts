@@ -24,7 +24,7 @@ export interface LogFormat<State extends LogState> {
   /** Whether the line can be skipped without parsing it. `opening` is its first bytes, as text. */
   skips(opening: string, line: Buffer): boolean;
   /** A returned turn may leave `uuid` and `at` empty, and the reader fills them in. */
-  parse(record: JsonObject, state: State, transcript: Transcript, place: RecordPosition): RawTurn[];
+  parse(record: JsonObject, state: State, transcript: Transcript, position: RecordPosition): RawTurn[];
 }
 
 interface Cursor<State> {
