@@ -1,27 +1,31 @@
 import type { Draft } from "../changes/draft.ts";
 import type { ProjectMemory } from "./project-memory.ts";
 
-/** An error: something does not reach the agent, or leaks. A warning: it may mislead the agent, or wastes its context. */
+/**
+ * An error means that something does not reach the agent, or leaks. A warning means that something may mislead the
+ * agent or waste its context.
+ */
 export type Severity = "error" | "warning";
 
+/** What a check reports. `diagnose` turns it into a `Finding` by adding the check's code and severity. */
 export interface Problem {
   path: string;
   line?: number;
   /** What is wrong, and what follows from it. */
   message: string;
   fix: string;
-  /** The other file or the name that it is about. */
+  /** The other file, or the name, that the problem is about. */
   target?: string;
-  /** `doctor --fix` can repair it. */
+  /** Whether `doctor --fix` can repair it. */
   repairable?: boolean;
-  /** The text that the repair deletes. A repair deletes no words that are not quoted here. */
+  /** The text that the repair deletes. A repair never deletes words that are not quoted here. */
   removes?: string;
 }
 
 export interface Finding extends Problem {
   code: string;
   severity: Severity;
-  /** With `allProjects`: the root of the project in which it was found. */
+  /** The root of the project in which it was found. It is set only with `allProjects`. */
   project?: string;
 }
 
@@ -29,6 +33,6 @@ export interface Check {
   code: string;
   severity: Severity;
   find(subject: ProjectMemory): Iterable<Problem> | Promise<Iterable<Problem>>;
-  /** Drafts the repair of some of its repairable findings. */
+  /** Adds the repairs for the given problems to the draft. They may be only some of those that `find` reported. */
   repair?(draft: Draft, problems: Problem[], subject: ProjectMemory): Promise<void>;
 }

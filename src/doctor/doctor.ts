@@ -1,3 +1,4 @@
+// Runs the checks in checks/ on one project's memory, and drafts their repairs.
 import type { Draft } from "../changes/draft.ts";
 import { findGeneratedNotice } from "../markdown/generated.ts";
 import { maskSecrets } from "../secrets/index.ts";
@@ -7,22 +8,22 @@ import { CHECKS } from "./checks/index.ts";
 import type { ProjectMemory } from "./project-memory.ts";
 import { isSilenced } from "./silence.ts";
 
-/** Words from a file's name or a parser's complaint have not been masked yet. */
-async function findingOf(
+/** Masks secrets too, since a message may quote a file name or a parser's error, and those are not masked yet. */
+async function toFinding(
   { code, severity }: Check,
   { repairable, target, removes, ...problem }: Problem,
 ): Promise<Finding> {
   const [message, fix] = [await maskSecrets(problem.message), await maskSecrets(problem.fix)];
-  // A repair may not delete what its finding cannot show.
-  const isShown = removes === undefined || removes === (await maskSecrets(removes));
-  const repair = repairable && isShown && { repairable, ...(removes && { removes }) };
+  // A repair must not delete text that its finding cannot quote.
+  const canQuote = removes === undefined || removes === (await maskSecrets(removes));
+  const repair = repairable && canQuote && { repairable, ...(removes && { removes }) };
   const more = { ...(target && { target: await maskSecrets(target) }), ...repair };
   return { code, severity, ...problem, message, fix, ...more };
 }
 
 const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
-/** Errors first, then by place. */
+/** Puts errors first, then sorts by file and line. */
 export const sortFindings = (findings: Finding[]): Finding[] =>
   findings.toSorted(
     (a, b) => compare(a.severity, b.severity) || compare(a.path, b.path) || (a.line ?? 0) - (b.line ?? 0),
@@ -30,16 +31,16 @@ export const sortFindings = (findings: Finding[]): Finding[] =>
 
 export async function diagnose(subject: ProjectMemory, checks = CHECKS): Promise<Finding[]> {
   const findings: Finding[] = [];
-  // A file that is not UTF-8 could not be written back as it is, and a repair to a generated one would be lost.
-  const fixed = subject.documents.filter(
+  // A file that is not UTF-8 cannot be written back intact, and a repair to a generated file would be overwritten.
+  const readOnlyDocuments = subject.documents.filter(
     ({ path, text, file }) => isNotUtf8(path, text) || (file && findGeneratedNotice(text)),
   );
-  const unchangeable = new Set(fixed.map(({ path }) => path));
+  const readOnlyPaths = new Set(readOnlyDocuments.map(({ path }) => path));
   for (const check of checks) {
     for (const problem of await check.find(subject)) {
       if (isSilenced(subject, { ...problem, code: check.code })) continue;
-      const repairable = problem.repairable && !unchangeable.has(problem.path);
-      findings.push(await findingOf(check, { ...problem, repairable }));
+      const repairable = problem.repairable && !readOnlyPaths.has(problem.path);
+      findings.push(await toFinding(check, { ...problem, repairable }));
     }
   }
   return sortFindings(findings);
@@ -52,7 +53,7 @@ export async function findRepairable(subject: ProjectMemory): Promise<Finding[]>
 
 export async function draftRepairs(draft: Draft, subject: ProjectMemory, findings: Finding[]): Promise<void> {
   for (const check of CHECKS) {
-    const own = findings.filter(({ code }) => code === check.code);
-    if (own.length > 0) await check.repair?.(draft, own, subject);
+    const problems = findings.filter(({ code }) => code === check.code);
+    if (problems.length > 0) await check.repair?.(draft, problems, subject);
   }
 }

@@ -10,12 +10,12 @@ import { scanLines, type TextLine } from "./lines.ts";
 /** A file that the checks read. */
 export interface Document {
   path: string;
-  /** As it is stored. Never quote from it. */
+  /** The text as it is stored. Never quote from it, because it may contain secrets. */
   text: string;
   /** The text after the front matter, with secrets masked. */
   lines: TextLine[];
   secrets: Secret[];
-  /** Of an instruction file: how it loads. */
+  /** How the file loads. Only instruction files have this. */
   file?: LoadedFile;
 }
 
@@ -23,10 +23,10 @@ export interface InstructionDocument extends Document {
   file: LoadedFile;
 }
 
-/** It is parsed with its secrets masked, by a plain word that leaves its YAML valid. */
+/** A note is parsed after its secrets are replaced by a plain word, which keeps its YAML valid. */
 export type NoteDocument = Document & ParsedNote;
 
-/** Each secret gives way to the mask and to as many line ends as it had. */
+/** Replaces each secret with the mask. Line breaks inside a secret are kept, so that line numbers stay correct. */
 export function maskKeepingLines(text: string, secrets: Secret[], mask = MASK): string {
   const parts = secrets.map(({ range: [start, end] }, i) => {
     return text.slice(secrets[i - 1]?.range[1] ?? 0, start) + mask + "\n".repeat(countLineEnds(text, start, end));
@@ -44,11 +44,14 @@ export async function parseDocument(path: string, text: string, kind: "note" | "
 /** Windows PowerShell writes UTF-16 by default. Read as UTF-8, its ASCII characters have NULs between them. */
 export const isUtf16 = (text: string): boolean => text.includes("\0");
 
-/** Equal for files that apply to the same work. The index and the notes apply to all of it. */
+/**
+ * A key that is equal for files that load in the same situations. It is empty for files that always apply, including
+ * the index and the notes.
+ */
 export const loadingScope = ({ file }: Document): string =>
   !file || file.when === "start" ? "" : `${file.folder}\0${file.patterns ?? ""}`;
 
-/** Whether the agent has `wide` whenever it has `narrow`. */
+/** Whether `wide` is always loaded when `narrow` is. */
 export function isLoadedWhenever(wide: Document, narrow: Document): boolean {
   if (!loadingScope(wide) || loadingScope(wide) === loadingScope(narrow)) return true;
   return (

@@ -1,15 +1,15 @@
-// What a Markdown text says, line by line. A full parse of 10,000 notes would take seconds.
+// A fast line-by-line scan of Markdown. A full parse of 10,000 notes would take seconds.
 import { withoutCodeSpans } from "../text/code-spans.ts";
 export interface TextLine {
-  /** In the file, from 1. */
+  /** The line number in the file, starting at 1. */
   line: number;
-  /** Without HTML comments. */
+  /** The line's text without HTML comments. */
   text: string;
-  /** Inside a fenced block, its language, which may be empty. */
+  /** The language of the fenced code block around the line, which may be "". It is undefined outside such a block. */
   fence?: string;
-  /** The heading that it stands under. */
+  /** The nearest heading above the line. */
   heading: string;
-  /** Of a list item or a fenced line: the line that introduces its list or block. */
+  /** For a list item or a fenced line, the line that introduces its list or block. */
   intro: string;
 }
 
@@ -19,8 +19,8 @@ const MAX_INTRO = 200;
 
 export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?/;
 
-/** The part of a line outside comments, and whether one is open at its end. */
-function uncommented(line: string, open: boolean): [string, boolean] {
+/** Returns the part of a line that is outside HTML comments, and whether a comment is still open at its end. */
+function stripComments(line: string, open: boolean): [string, boolean] {
   if (!open && !line.includes("<!--")) return [line, false];
   const plain = withoutCodeSpans(line);
   let kept = "";
@@ -32,18 +32,18 @@ function uncommented(line: string, open: boolean): [string, boolean] {
   }
 }
 
-/** The lines that are not blank. Only the start of a very long one is kept, since that is data and not prose. */
+/** Returns the lines that are not blank. A very long line is data rather than prose, so only its start is kept. */
 export function scanLines(body: string, firstLine: number): TextLine[] {
   const lines: TextLine[] = [];
   let [heading, lead, inComment] = ["", "", false];
-  let block: { mark: string; language: string } | undefined;
+  let block: { marker: string; language: string } | undefined;
   for (const [i, written] of body.split(/\r\n?|\n/).entries()) {
     let text = written;
-    if (!block) [text, inComment] = uncommented(written, inComment);
+    if (!block) [text, inComment] = stripComments(written, inComment);
     text = text.slice(0, MAX_LINE);
-    const [, mark, language = ""] = FENCE.exec(text) ?? [];
-    if (mark && (!block || (mark.startsWith(block.mark) && !language))) {
-      block = block ? undefined : { mark, language: language.toLowerCase() };
+    const [, marker, language = ""] = FENCE.exec(text) ?? [];
+    if (marker && (!block || (marker.startsWith(block.marker) && !language))) {
+      block = block ? undefined : { marker, language: language.toLowerCase() };
     } else if (text.trim()) {
       const isHeading = !block && /^#{1,6}\s/.test(text);
       if (isHeading) [heading, lead] = [text.slice(0, MAX_INTRO), ""];
@@ -55,7 +55,10 @@ export function scanLines(body: string, firstLine: number): TextLine[] {
   return lines;
 }
 
-/** Front matter needs a line feed after its first `---`, and the oldest Macs ended lines with a carriage return alone. */
+/**
+ * Advice for front matter that was not recognized. One cause is a file whose lines end in a carriage return alone, as
+ * on old Macs.
+ */
 export const frontMatterFix = (text: string): string =>
   /---\r(?!\n)/.test(text.slice(0, 200))
     ? "Save it with LF or CRLF line ends."

@@ -19,9 +19,9 @@ import {
 export interface ProjectMemory {
   workspace: Workspace;
   context: Context;
-  /** Missing where auto memory is off, or the folder is not trusted. */
+  /** Undefined if auto memory is off or the folder is not trusted. */
   folder?: NoteFolder;
-  /** The files that load or wait, but for the index. */
+  /** The instruction files that load at start or on a touch. The index is not among them. */
   instructions: InstructionDocument[];
   /** `MEMORY.md` and its pages. */
   indexes: Document[];
@@ -29,7 +29,7 @@ export interface ProjectMemory {
   /** The three lists above, in that order. */
   documents: Document[];
   documentsByPath: Map<string, Document>;
-  /** What could not be read of the memory folder. */
+  /** The files of the memory folder that could not be read. */
   unread: { path: string; cause: string }[];
 }
 
@@ -37,7 +37,8 @@ async function readInstructions({ files, waiting }: Context): Promise<Instructio
   const found = new Map<string, InstructionDocument>();
   for (const file of [...files, ...waiting]) {
     if (file.scope === "auto" || file.untrusted || found.has(file.realPath)) continue;
-    // The managed setting `claudeMd` loads under the name of its settings file, whose other values are not text.
+    // The managed setting `claudeMd` is listed under the path of its settings file. Use the setting's value, not that
+    // file's JSON.
     const isSetting = file.scope === "managed" && !file.importedBy && !file.path.endsWith(".md");
     const text = (!isSetting && readText(file.path, MAX_FILE_BYTES)) || file.content;
     found.set(file.realPath, { ...(await parseDocument(file.path, text, "loaded")), file });
@@ -64,7 +65,7 @@ async function readFolder(folder: NoteFolder | undefined, maxFiles: number) {
   return read;
 }
 
-/** A memory folder with over `maxFiles` is left unread. */
+/** If the memory folder has more than `maxFiles` files, none of them is read. */
 export async function readProjectMemory(
   workspace: Workspace,
   notes: NoteFolder,
@@ -78,12 +79,12 @@ export async function readProjectMemory(
   return { workspace, context, folder, instructions, ...stored, documents, documentsByPath };
 }
 
-/** Evidence that several checks share is gathered when it is first asked for, and once. */
-export function memoize<Key extends object, T>(gather: (key: Key) => T): (key: Key) => T {
-  const known = new WeakMap<Key, T>();
+/** Computes a result on first use and keeps it while the key object lives, so that several checks can share it. */
+export function memoize<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
+  const cache = new WeakMap<Key, T>();
   return (key) => {
-    if (!known.has(key)) known.set(key, gather(key));
-    return known.get(key) as T;
+    if (!cache.has(key)) cache.set(key, compute(key));
+    return cache.get(key) as T;
   };
 }
 

@@ -1,4 +1,5 @@
-// <!-- carryover-ignore CODE… --> silences its own line and the next; <!-- carryover-ignore-file CODE… --> its file.
+// Comments that silence findings. <!-- carryover-ignore CODE… --> covers its own line, and the next one if it stands
+// alone. <!-- carryover-ignore-file CODE… --> covers the whole file.
 import { lineFinder } from "../markdown/lines.ts";
 import { indexPath } from "../notes/names.ts";
 import { cachedByText } from "../system/collections.ts";
@@ -6,19 +7,22 @@ import { readTextOrEmpty } from "../system/files.ts";
 import type { Finding } from "./check.ts";
 import { memoize, type ProjectMemory } from "./project-memory.ts";
 
-const MARK = /<!--\s{0,8}carryover-ignore(-file)?(?![\w-])([^>]{0,400}?)-->/g;
+const IGNORE_COMMENT = /<!--\s{0,8}carryover-ignore(-file)?(?![\w-])([^>]{0,400}?)-->/g;
 const ANY = "*";
 
-/** Each silence as `line code`. Line 0 stands for the file, and `ANY` for any line or code. */
-function silencesIn(text: string): Set<string> {
+/**
+ * Returns keys of the form "LINE CODE". Line 0 matches findings that have no line, and `ANY` matches every line or
+ * code.
+ */
+function parseSilences(text: string): Set<string> {
   const lineAt = lineFinder(text);
   const silences = new Set<string>();
-  for (const { 0: mark, 1: wholeFile, 2: words = "", index } of text.matchAll(MARK)) {
+  for (const { 0: comment, 1: wholeFile, 2: words = "", index } of text.matchAll(IGNORE_COMMENT)) {
     const line = lineAt(index);
     const isAlone = /(^|\n)[ \t]*$/.test(text.slice(Math.max(0, index - 40), index));
-    const below = lineAt(index + mark.length) + 1;
+    const below = lineAt(index + comment.length) + 1;
     const places = wholeFile ? [ANY] : isAlone ? [0, line, below] : [line];
-    // What follows a colon is the writer's reason.
+    // Text after a colon is the author's reason, not a code.
     const codes = words.replace(/:.*/s, "").match(/[\w-]+/g) ?? [ANY];
     for (const code of codes)
       for (const place of places) if (place !== 0 || code !== ANY) silences.add(`${place} ${code}`);
@@ -28,9 +32,9 @@ function silencesIn(text: string): Set<string> {
 
 const silencesByPath = memoize(({ documentsByPath }: ProjectMemory) =>
   cachedByText((path) => {
-    // A finding about a memory folder stands in its index.
+    // A finding about a memory folder is silenced in the folder's index.
     const document = documentsByPath.get(path) ?? documentsByPath.get(indexPath(path));
-    return silencesIn(document?.text ?? readTextOrEmpty(path));
+    return parseSilences(document?.text ?? readTextOrEmpty(path));
   }),
 );
 

@@ -1,4 +1,4 @@
-// Secrets that hosts have stored in plain text. carryover masks its own copies, and never changes theirs.
+// Finds secrets that hosts have stored in plain text. carryover masks its own copies, but never changes a host's files.
 import fs from "node:fs";
 import path from "node:path";
 import { HOSTS, type Transcript } from "../hosts/index.ts";
@@ -19,7 +19,7 @@ async function* secretLines(file: string): AsyncGenerator<{ line: number; kind: 
     let line = 0;
     for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
       const json = bytes.toString();
-      // An escape would join its letter to the token that follows.
+      // Decode these escapes, or the "n" of "\n" would become part of the token that follows it.
       const [secret] = await findSecrets(json.replace(/\\[nrt]/g, "\n"));
       line++;
       if (secret) yield { line, kind: secret.kind, json };
@@ -29,13 +29,13 @@ async function* secretLines(file: string): AsyncGenerator<{ line: number; kind: 
   }
 }
 
-async function inTranscript(transcript: Transcript, sessionId: string): Promise<Finding[]> {
+async function scanTranscript(transcript: Transcript, sessionId: string): Promise<Finding[]> {
   const { host, path } = transcript;
   const found: { line?: number; kind?: string }[] = [];
   if (/\.jsonl?$/.test(path) && transcript.key === path) {
     for await (const { line, kind } of secretLines(path)) found.push({ line, kind });
   } else {
-    // A database has no lines, and its reader gives text that is masked already.
+    // A database has no lines. Its reader returns masked text, so look for the mask.
     for await (const { turns } of HOSTS[host].read(transcript))
       for (const { text, actions = [] } of turns) if ([text, ...actions].join().includes(MASK)) found.push({});
   }
@@ -44,39 +44,42 @@ async function inTranscript(transcript: Transcript, sessionId: string): Promise<
   const what = `a secret${first.kind ? ` (${first.kind})` : ""} in plain text, in ${count(found.length, "place")}`;
   const removal =
     host === "claude-code" ? `run \`carryover purge --session ${sessionId}\`` : "delete the session there";
-  const message = `The ${HOSTS[host].label} session ${sessionId} holds ${what}.`;
+  const message = `The ${HOSTS[host].label} session ${sessionId} contains ${what}.`;
   return [{ ...SECRET, path, line: first.line, target: sessionId, message, fix: `Revoke it, then ${removal}.` }];
 }
 
-async function inHistory(file: string, root: string | undefined): Promise<Finding[]> {
+async function scanPromptHistory(file: string, root: string | undefined): Promise<Finding[]> {
   const findings: Finding[] = [];
   for await (const { line, kind, json } of statIfExists(file)?.isFile() ? secretLines(file) : []) {
     const project = /"project": ?("(?:[^"\\]|\\["\\/])*")/.exec(json)?.[1];
     if (root && project && findProject(JSON.parse(project)).root !== root) continue;
-    const message = `This prompt holds a secret (${kind}) in plain text.`;
+    const message = `This prompt contains a secret (${kind}) in plain text.`;
     findings.push({ ...SECRET, path: file, line, message, fix: "Revoke it, then delete the line." });
   }
   return findings;
 }
 
-/** In the sessions with these ids and this project's prompts. Without ids, in all on the machine. */
+/**
+ * Searches the given sessions and this project's prompt history. Without `sessionIds`, it searches everything on the
+ * machine.
+ */
 export async function findStoredSecrets(workspace: Workspace, sessionIds?: Set<string>): Promise<Finding[]> {
   const findings: Finding[] = [];
-  const unread = (path: string) => (error: unknown) => {
-    const [message, fix] = [`This was not searched for secrets: ${errorMessage(error)}`, "Make it readable."];
+  const reportUnreadable = (path: string) => (error: unknown) => {
+    const [message, fix] = [`This could not be searched for secrets: ${errorMessage(error)}`, "Make it readable."];
     findings.push({ code: "not-checked", severity: "warning", path, message, fix });
   };
   for (const host of Object.values(HOSTS)) {
-    for (const transcript of host.list(workspace, { onProblem: unread(host.transcriptsDir(workspace)) })) {
+    for (const transcript of host.list(workspace, { onProblem: reportUnreadable(host.transcriptsDir(workspace)) })) {
       try {
         const { sessionId } = await host.head(transcript);
-        if (sessionIds?.has(sessionId) ?? true) findings.push(...(await inTranscript(transcript, sessionId)));
+        if (sessionIds?.has(sessionId) ?? true) findings.push(...(await scanTranscript(transcript, sessionId)));
       } catch (error) {
-        unread(transcript.path)(error);
+        reportUnreadable(transcript.path)(error);
       }
     }
   }
   const history = path.join(workspace.configDir, "history.jsonl");
-  const prompts = await inHistory(history, sessionIds && workspace.root).catch(unread(history));
+  const prompts = await scanPromptHistory(history, sessionIds && workspace.root).catch(reportUnreadable(history));
   return findings.concat(prompts ?? []);
 }

@@ -1,5 +1,8 @@
 const ABBREVIATION = String.raw`\b(?:e\.g|i\.e|etc|vs)\.`;
-/** These marks end a sentence only before a capital letter, unlike in "wait... then", "git add . first", "9 a.m. daily". */
+/**
+ * These end a sentence only before a capital letter. They do not in "wait... then", "git add . first" or "9 a.m.
+ * daily".
+ */
 const WEAK_END = String.raw`(?:[ .][.?!]|[ (]\x60[.?!]{1,3}|\b(?:cf|approx|incl|excl|esp|[a-zA-Z]\.[a-zA-Z])\.)`;
 
 /** Matches the gap between two sentences. The second may start in lower case, as chat messages and names such as `npm` do. */

@@ -1,4 +1,4 @@
-// What a text says, as terms that can be compared whatever their order, endings and small words.
+// Reduces a text to terms, so that two texts can be compared regardless of word order, word endings and filler words.
 import { cachedByText } from "../system/collections.ts";
 import { codeSpans } from "./code-spans.ts";
 import { type Claim, disputedTerms, negationSplitter } from "./negation.ts";
@@ -6,18 +6,20 @@ import { analyseWord, normaliseWord, splitWords } from "./terms.ts";
 
 /** Its terms are in order of first use. Only the first term after each negation counts as negated. */
 export interface TermSummary extends Claim {
-  /** Numbers, names and code, which no other wording can stand for. */
+  /** Numbers, names and code. Unlike other terms, these cannot be paraphrased. */
   exact: Set<string>;
 }
 
+/** Words that phrase an instruction but say nothing about its subject. */
 const FILLER = new Set(
   splitWords(`always never avoid instead rather mustn use uses used using user users prefer prefers preferred want wants
   make sure ensure remember important repo repository project need needs`),
 );
+/** Search ignores these two words, but they change the meaning of an instruction. */
 const ORDER = new Set(["before", "after"]);
 const splitAtNegations = negationSplitter();
 
-const termsOf = cachedByText((word) => {
+const termsOfWord = cachedByText((word) => {
   const plain = normaliseWord(word);
   return FILLER.has(plain) ? [] : ORDER.has(plain) ? [plain] : analyseWord(word).parts;
 });
@@ -30,7 +32,7 @@ export function summarizeTerms(text: string): TermSummary {
     // A negation with no term in its own clause applies to the next one, as in "never, ever push".
     negatesNext ||= phrase.negated;
     for (const word of splitWords(phrase.text)) {
-      for (const term of termsOf(word)) {
+      for (const term of termsOfWord(word)) {
         gist.terms.add(term);
         if (negatesNext) gist.negated.add(term);
         if (code.has(word) || (isFirstWord ? /\d/ : /[\dA-Z]/).test(word)) gist.exact.add(term);
@@ -44,16 +46,19 @@ export function summarizeTerms(text: string): TermSummary {
 
 export const difference = (a: Set<string>, b: Set<string>): string[] => [...a].filter((term) => !b.has(term));
 
-/** One forbids what the other asks for. */
+/** Whether one text forbids what the other asks for. */
 export function areOpposed(a: TermSummary, b: TermSummary): boolean {
   const forbids = (one: TermSummary, other: TermSummary): boolean => disputedTerms(one, other).length > 0;
   if (a.negated.size === 0 || b.negated.size === 0) return forbids(a, b) || forbids(b, a);
-  // "No Friday deploys" and "Never deploy on Friday" deny different terms, and agree.
-  const isAllBan = ({ terms: [first = ""], negated }: TermSummary): boolean => negated.has(first);
-  return forbids(a, b) && forbids(b, a) && !(isAllBan(a) && isAllBan(b));
+  // "No Friday deploys" and "Never deploy on Friday" negate different terms, but they agree.
+  const startsNegated = ({ terms: [first = ""], negated }: TermSummary): boolean => negated.has(first);
+  return forbids(a, b) && forbids(b, a) && !(startsNegated(a) && startsNegated(b));
 }
 
-/** Two facts on one pattern, such as the ports of two services: other numbers or names, or a word swapped in place. */
+/**
+ * Whether two texts state different facts in the same form, such as the ports of two services. They then have different
+ * numbers or names, or one word replaced by another.
+ */
 function areParallel(a: TermSummary, b: TermSummary): boolean {
   const [onlyA, onlyB] = [difference(a.terms, b.terms), difference(b.terms, a.terms)];
   if (onlyA.length === 0 || onlyB.length === 0) return false;
@@ -64,4 +69,5 @@ function areParallel(a: TermSummary, b: TermSummary): boolean {
   return a.terms.size === b.terms.size && [...a.terms].every(isSwap);
 }
 
+/** Whether two similar texts can be saying the same thing. */
 export const areCompatible = (a: TermSummary, b: TermSummary): boolean => !areOpposed(a, b) && !areParallel(a, b);

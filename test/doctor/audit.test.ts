@@ -66,7 +66,7 @@ test.each([
   ],
   ["The user prefers short answers without summaries.", "Prefers short answers, with no trailing summary."],
   ["本番は金曜に出さない", "本番は金曜に出さないこと"],
-])("twins name each other: %s", async (a, b) => {
+])("duplicate notes name each other: %s", async (a, b) => {
   expect(await auditOf({ a, b, c: "Glazes are sieved twice." })).toMatchObject([
     { verdict: "MERGE", twin: "b", reason: expect.stringContaining("b.md") },
     { verdict: "MERGE", twin: "a", reason: expect.stringContaining("a.md") },
@@ -81,11 +81,11 @@ test.each([
   ["Seed the database before migrating it.", "Seed the database after migrating it."],
   ["🦉", "🐍"],
   ["It is so.", "Not at all."],
-])("no twins: %s", async (a, b) => {
+])("these notes are not duplicates: %s", async (a, b) => {
   expect((await auditOf({ a, b })).map(({ verdict }) => verdict)).not.toContain("MERGE");
 });
 
-test("39 notes about 30 sibling folders are each CHECK with their move, and none is stale", async () => {
+test("39 notes about 30 sibling folders each get CHECK and a suggested move, and none is stale", async () => {
   const names = Array.from({ length: 30 }, (_, i) => ["billing", "ledger", "mailer"][i] ?? `service-${i}`);
   const wordings = [
     (name, i) => `In ${name}, rounding lives in \`src/round${i}.ts\`.`,
@@ -128,7 +128,7 @@ test.each([
   ["relay", "For relay, run the linter before committing."],
   ["relay", "relay/queue.ts is slow."],
   ["api", "The api repo deploys with `scripts/ship.sh`."],
-])("a note on the plainly named folder %s is never dropped: %s", async (name, text) => {
+])("a note about the sibling folder %s, whose name is an ordinary word, is never dropped: %s", async (name, text) => {
   const box = sandbox({ ...PROJECT, ...INSTRUCTIONS, [`${name}/queue.ts`]: "", ...memoryOf({ a: text }) });
   const memory = await box.open();
   expect(await memory.audit()).toMatchObject([{ verdict: "CHECK", move: box.path(name) }]);
@@ -138,11 +138,11 @@ test.each([
 test.each([
   ["KEEP", "Events relay through the queue."],
   ["DROP", "Retries are in `src/relay/retry.ts`."],
-])("a folder's name in passing leaves a note %s", async (verdict, a) => {
+])("a note that only happens to use a folder's name stays %s", async (verdict, a) => {
   expect(await auditOf({ a }, { "relay/queue.ts": "" })).toMatchObject([{ verdict }]);
 });
 
-test("standing rules are pointed out, each with its scope", async () => {
+test("standing rules are suggested for promotion, each with its scope", async () => {
   const notes = await auditOf({
     a: "Never round before the last step.",
     b: "Don't use emojis in replies.",
@@ -164,7 +164,7 @@ test("the command prints a line for each note and drafts the index, and writes n
     "memory/c.md": "Sieve twice.",
   });
   const before = snapshot(box.root);
-  expect(box.run(["audit"]).stdout).toMatch(/^b\.md +project +\d{4}-\d\d-\d\d +DROP +What it is about is gone/m);
+  expect(box.run(["audit"]).stdout).toMatch(/^b\.md +project +\d{4}-\d\d-\d\d +DROP +The note's subject is gone/m);
   expect(box.run(["audit", "--index"]).stdout).toBe("- [a](a.md)\n- [Sieve twice](c.md) — Sieve twice.\n");
   expect(snapshot(box.root)).toEqual(before);
 });

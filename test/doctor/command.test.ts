@@ -13,7 +13,7 @@ test("warnings fail only with --strict, and --format github annotates", () => {
   );
 });
 
-test("repairs of instruction files change only what they mean to, with memory off too, and one undo takes them back", async () => {
+test("repairs of instruction files change only what they mean to, with memory off too, and one undo reverts them", async () => {
   const box = sandbox({
     ...PROJECT,
     "home/.claude/settings.json": { autoMemoryEnabled: false },
@@ -58,7 +58,7 @@ test("no report quotes a secret, whole or cut short", () => {
   expect(box.read("memory/MEMORY.md").split(TOKEN.slice(0, 12))).toHaveLength(2);
 });
 
-test("--transcripts names the sessions of every host, and the prompts, that hold a secret", async () => {
+test("--transcripts names the sessions of every host, and the prompts, that contain a secret", async () => {
   const box = sandbox({ "other/.git/HEAD": "" });
   const prompt = (display, project = box.cwd) => `${JSON.stringify({ display, project })}\n`;
   box.write({

@@ -285,7 +285,7 @@ test("a tracked CLAUDE.local.md is an error even if it is ignored, and is left f
   expect(finding.repairable).toBeUndefined();
 });
 
-test("what is not trusted is named, and not read", async () => {
+test("untrusted files are reported and not read", async () => {
   const box = sandbox({ "home/private.md": `Token ${TOKEN}` });
   box.link("repo/CLAUDE.md", "../home/private.md");
   expect((await (await box.open()).doctor()).map(({ code }) => code)).toEqual(["not-checked"]);
@@ -297,6 +297,6 @@ test.each([
   ["See `src/a1.ts`.\nSee `src/b1.ts`.\n<!-- carryover-ignore-file stale-path, secret: they come later -->", []],
   ["<!-- carryover-ignore secret: not stale-path -->\nSee `src/a1.ts`.", [2]],
   [`<!-- carryover-ignore too-long -->\n${lines(201)}`, []],
-])("a finding is silenced where it stands, case %#", async (text, left) => {
+])("an ignore comment silences its finding, case %#", async (text, left) => {
   expect((await findingsIn(claude(text))).map(({ line }) => line)).toEqual(left);
 });

@@ -58,7 +58,7 @@ test.each([
   },
   { "memory/MEMORY.md": "- [Gone](gone.md)", "home/.claude/settings.json": { autoMemoryEnabled: false } },
   facts(159),
-])("a sound memory folder has no finding, case %#", async (files) => expect(await findingsIn(files)).toEqual([]));
+])("a healthy memory folder has no finding, case %#", async (files) => expect(await findingsIn(files)).toEqual([]));
 
 test.each([
   [160, "index-nearly-full"],
@@ -82,13 +82,13 @@ test.each([
   "---\ndescription: Rule: ship late\n---\nShip.",
   "---\nname: release\nShip.",
   note("Ship.", { type: "decision" }),
-])("a note with bad front matter is named, case %#", async (text) => {
+])("a note with bad front matter is reported, case %#", async (text) => {
   expect(await findingsIn(memoryOf({ release: text }))).toMatchObject([
     { code: "bad-front-matter", severity: "warning", path: expect.stringMatching(/release\.md$/) },
   ]);
 });
 
-test("front matter written by hand is not bad", async () => {
+test("hand-written front matter is accepted", async () => {
   const text =
     "---\nname: Release Steps\ndescription: Ship after ticket #58 closes\n# ask ops first\nbuild: 007\ntype: Project\n---\nShip.";
   expect(await codesIn(memoryOf({ release: text }))).toEqual([]);
@@ -107,7 +107,7 @@ test.each([
   for (const { message } of findings) for (const root of roots) expect(message).toContain(root);
 });
 
-test("notes that a rename left behind are named with the way to bring them over, and are not moved", async () => {
+test("notes that a rename left behind are reported with the relink command, and are not moved", async () => {
   const box = sandbox({ ...memoryOf({ a: "Celadon needs reduction" }), "other/.git/HEAD": "" });
   addSession(box, ["Hello"]);
   expect(await (await box.open({ cwd: "other" })).doctor()).toEqual([]);

@@ -107,7 +107,7 @@ test("carries over other tools' rules, and imports nothing by accident", () => {
   expect(loaded(box)).toEqual([box.path("repo/CLAUDE.md"), box.path("repo/.github/copilot-instructions.md")]);
 });
 
-test("names a broken manifest, follows no link out, and copies no secret", async () => {
+test("reports a broken manifest, follows no symlink out of the repository, and copies no secret", async () => {
   const token = `ghp_${"aB3dE6gH9".repeat(4)}`;
   const box = sandbox({
     "repo/package.json": "{",
@@ -128,7 +128,7 @@ describe("existing instructions", () => {
     expect(loaded(box)).toEqual([box.path(`repo/${name}`)]);
   });
 
-  test("a link to nothing is not written through", () => {
+  test("a broken symlink is not written through", () => {
     const box = sandbox(inRepo({ "package.json": PACKAGE }));
     box.link("repo/CLAUDE.md", "../home/elsewhere");
     expect(box.json(["init"]).written).toBe(false);
@@ -160,7 +160,7 @@ test.each([
     "define HELP\nformat: tidies\nendef\ncheck: FLAGS = -v\nA = b \\\n lint: c\ntest: a ## N=1\n",
     ["make test"],
   ],
-])("takes no command from what %s only mentions", async (name, text, expected) => {
+])("ignores commands that %s only mentions", async (name, text, expected) => {
   expect(runs((await draftOf({ [name]: text })).commands)).toEqual(expected);
 });
 

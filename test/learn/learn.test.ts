@@ -35,7 +35,7 @@ test("proposes what was said in two sessions, with its evidence, until it is wri
   expect(box.run(["learn"]).stdout).toContain("Nothing to propose");
 });
 
-test("hears every host", async () => {
+test("reads the sessions of every host", async () => {
   const box = sandbox();
   for (const host of HOST_NAMES) say(box, ["Never force-push a shared branch"], { host });
   expect(await (await box.open()).learn()).toMatchObject([{ sessions: HOST_NAMES.length }]);
@@ -52,25 +52,25 @@ test.each([
   ["pasted code", "Why this:\n```\n// Never call this twice\n```"],
   ["a quotation", "> Never call render twice"],
   ["a script's prompt", "You are a reviewer. Never approve untested code."],
-])("%s is no rule, however often it comes", async (_, text) => {
+])("%s is not a rule, however often it is repeated", async (_, text) => {
   expect(await learnt([text, text, text])).toEqual([]);
 });
 
 test.each([
   ["an appeal to precedent", "Queues get a dead-letter topic", "Give it a dead-letter topic like the others"],
   ["a mild objection", "Uploads should be scanned for viruses", "The virus scan on uploads is missing"],
-  ["a name that holds a word of time", "Never call date.today", "We don't call date.today"],
+  ["a name that contains a word of time", "Never call date.today", "We don't call date.today"],
   ["a wish that is a ban", "I never want to see wildcard imports", "Avoid wildcard imports"],
   ["a change that is told twice", "From now on, forget Grunt. Vite builds it", "We dropped Grunt, Vite builds it"],
-])("hears a rule in %s", async (_, ...messages) => {
+])("finds a rule in %s", async (_, ...messages) => {
   expect(await learnt(messages)).toMatchObject([{ sessions: 2 }]);
 });
 
-test("an errand is no evidence for a rule on the same subject", async () => {
+test("a routine request is not evidence for a rule on the same subject", async () => {
   expect(await learnt(["Every migration needs rollback tests", "rerun the migration tests"])).toEqual([]);
 });
 
-test("twice in one session, or in a fork of it, is once", async () => {
+test("repeats within one session, or in a fork of it, count once", async () => {
   const box = sandbox();
   const steps = TWICE.map((user, i) => ({ user, uuid: `message-${i}` }));
   for (const _ of ["first", "fork"]) addSession(box, steps);
@@ -87,12 +87,12 @@ test.each([
   expect(await learnt(TWICE, { [file]: "# Tools\r\n\r\n- Install with pnpm,\r\n  never with npm.\r\n" })).toEqual([]);
 });
 
-test("what is written down the other way round is proposed", async () => {
+test("an instruction is proposed if the written one says the opposite", async () => {
   const messages = ["Use spaces, not tabs", "Always spaces, never tabs"];
   expect(await learnt(messages, { "repo/CLAUDE.md": "Use tabs, not spaces.\n" })).toHaveLength(1);
 });
 
-test("an instruction that was taken back gives way to the newer one", async () => {
+test("a newer instruction replaces the one that it reverses", async () => {
   const old = ["Always squash when merging", "We squash every merge"];
   const change = "From now on, never squash when merging";
   expect(await learnt([...old, change])).toEqual([]);

@@ -7,16 +7,17 @@ import { type Promotion, suggestPromotion } from "./promotion.ts";
 import { defaultVerdict, findObjection, type Judgement } from "./verdict.ts";
 
 export interface AuditedNote extends Note, Judgement {
-  /** With KEEP: it is a standing rule, and belongs in this instruction file. */
+  /** Set on a KEEP note that is a standing rule. It names the instruction file that the rule belongs in. */
   promote?: Promotion;
 }
 
 export interface Audit {
   notes: AuditedNote[];
-  /** The first of each takes in the rest. */
+  /** Groups of duplicate notes. The others in a group are merged into its first note. */
   merges: NoteDocument[][];
 }
 
+/** Gives each note a verdict. Only notes with no other problem are merged. */
 export function audit(subject: ProjectMemory): Audit {
   const judgements = new Map(subject.notes.map((note) => [note, findObjection(subject, note)]));
   const mayMerge = (note: NoteDocument): boolean =>
@@ -27,7 +28,7 @@ export function audit(subject: ProjectMemory): Audit {
   for (const group of merges) {
     for (const [i, note] of group.entries()) {
       const twin = group[i === 0 ? 1 : 0]?.note.name;
-      const reason = `${twin}.md says the same, and ${i === 0 ? "goes into this note" : "takes this note in"}.`;
+      const reason = `${twin}.md says the same. ${i === 0 ? "It can be merged into this note" : "This note can be merged into it"}.`;
       judgements.set(note, { verdict: "MERGE", reason, twin });
     }
   }

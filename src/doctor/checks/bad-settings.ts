@@ -3,8 +3,8 @@ import { readTextOrEmpty } from "../../system/files.ts";
 import { resolveMemoryDirSetting } from "../../workspace/auto-memory.ts";
 import type { Check } from "../check.ts";
 
-/** The line of the offset or the key that a message names. */
-function lineIn(file: string, message: string): { line?: number } {
+/** Finds the line that an error message refers to, from the offset or the key in the message. */
+function locateError(file: string, message: string): { line?: number } {
   const [, position, key] = /position (\d+)|\b(\w+) must be/.exec(message) ?? [];
   const text = readTextOrEmpty(file);
   const at = position ? text.length - text.trimStart().length + Number(position) : text.indexOf(`"${key}"`);
@@ -17,14 +17,21 @@ export default {
   *find({ workspace: { settings, home, hasHome } }) {
     for (const { path, scope, error, values } of settings) {
       if (error) {
-        const lost = scope === "managed" ? "what it cannot read" : "the whole file, hooks and permissions included";
+        const lost =
+          scope === "managed" ? "the parts that it cannot read" : "the whole file, hooks and permissions included";
         const message = `${error} Claude Code ignores ${lost}.`;
-        yield { path, ...lineIn(path, error), message, fix: "Repair it. JSON allows no comments or trailing commas." };
+        yield {
+          path,
+          ...locateError(path, error),
+          message,
+          fix: "Correct the file. JSON allows no comments or trailing commas.",
+        };
       }
       const chosen = values.autoMemoryDirectory;
       if (hasHome && chosen && typeof chosen === "string" && !resolveMemoryDirSetting(chosen, home)) {
-        const message = "autoMemoryDirectory must be a folder of its own, absolute or under ~/. This one is ignored.";
-        yield { path, ...lineIn(path, message), message, fix: "Give a path such as ~/notes/my-project." };
+        const message =
+          "autoMemoryDirectory must be a dedicated folder whose path is absolute or starts with ~/. This value is ignored.";
+        yield { path, ...locateError(path, message), message, fix: "Give a path such as ~/notes/my-project." };
       }
     }
   },

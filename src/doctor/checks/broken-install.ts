@@ -8,7 +8,7 @@ export default {
     const hosts = (await readRegisteredHooks(subject)).map(({ host }) => host);
     const fault = hosts.length > 0 && (await import("../../install/status.ts")).diagnoseLauncher(subject.workspace);
     if (!fault) return [];
-    const message = `${fault.cause}, so the hooks and the MCP server cannot be relied on in ${hosts.join(", ")}.`;
+    const message = `${fault.cause}, so the hooks and the MCP server may not work in ${hosts.join(", ")}.`;
     return [{ path: fault.path, message, fix: `Run \`carryover install ${hosts.join(" ")}\`.` }];
   },
 } satisfies Check;

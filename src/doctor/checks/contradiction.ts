@@ -10,7 +10,7 @@ export default {
       path: document.path,
       line,
       target: other.document.path,
-      message: `"${clip(text, 80)}" goes against "${clip(other.text, 80)}" at ${other.document.path}:${other.line}. The agent may follow either.`,
-      fix: "Remove one, or say where each applies.",
+      message: `"${clip(text, 80)}" contradicts "${clip(other.text, 80)}" at ${other.document.path}:${other.line}. The agent may follow either one.`,
+      fix: "Remove one of them, or say where each applies.",
     })),
 } satisfies Check;

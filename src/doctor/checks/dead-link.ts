@@ -20,14 +20,17 @@ const looseName = (file: string): string =>
     .toLowerCase()
     .replace(/[\s_-]+/g, "-");
 
-/** Each note by its name, whatever its folder, case and dashes. Null where two share one. */
+/**
+ * Maps each note's file name, ignoring folder, case and dashes, to its path. The path is null if two notes share the
+ * name.
+ */
 const byLooseName = memoize(({ notes }: ProjectMemory) => {
   const named = new Map<string, string | null>();
   for (const { path } of notes) named.set(looseName(path), named.has(looseName(path)) ? null : path);
   return named;
 });
 
-/** A link may be written from the project's folder, or lead to a file that is no note. */
+/** A link is not dead if it resolves from the project's folder, or leads to a file that is not a note. */
 function isMissing(subject: ProjectMemory, from: string, { file }: Link): boolean {
   if (!isInside(subject.folder?.dir ?? "", file) || subject.documentsByPath.has(file)) return false;
   if (subject.unread.some((unread) => unread.path === file)) return false;
@@ -35,7 +38,9 @@ function isMissing(subject: ProjectMemory, from: string, { file }: Link): boolea
   return !fs.existsSync(file) && !fs.existsSync(inProject);
 }
 
-/** Double brackets and file names occur in code and prose too, so they count only where they head an entry. */
+/**
+ * `[[name]]` and bare file names also occur in code and prose, so they count as links only at the start of an entry.
+ */
 function namesNote(subject: ProjectMemory, block: IndexBlock, link: Link): boolean {
   if (findEntryLink(block) !== link || !startsEntry(block.text, link)) return false;
   if (link.form === "wiki") return /^[\p{L}\p{N}][\p{L}\p{N} _/-]*\.md$/u.test(link.target);
@@ -43,8 +48,8 @@ function namesNote(subject: ProjectMemory, block: IndexBlock, link: Link): boole
   return /^[a-z\d][\w-]*\.md$/.test(link.target) && !isKnown;
 }
 
-/** What to do about a link to a missing file, or nothing where it may be no link at all. */
-function remedyFor(
+/** Returns the fix for a link to a missing file, or undefined if the text may not be a link at all. */
+function suggestFix(
   subject: ProjectMemory,
   from: string,
   block: IndexBlock,
@@ -52,30 +57,30 @@ function remedyFor(
 ): Omit<Problem, "path" | "message"> | undefined {
   const dir = subject.folder?.dir ?? "";
   const isIndex = isIndexFile(dir, from);
-  // In a note, `[[name]]` may stand for one that is yet to be written.
+  // In a note, `[[name]]` may refer to a note that has not been written yet.
   if (link.form === "wiki" && !isIndex) return undefined;
-  const meant = link.form !== "bare" && byLooseName(subject).get(looseName(link.file));
-  if (meant) return { fix: `Link to ${relativePosix(dir, meant)} instead.`, repairable: true };
+  const intended = link.form !== "bare" && byLooseName(subject).get(looseName(link.file));
+  if (intended) return { fix: `Link to ${relativePosix(dir, intended)} instead.`, repairable: true };
   if (link.form === "wiki" || link.form === "bare") {
-    return namesNote(subject, block, link) ? { fix: "Remove the entry, or bring the note back." } : undefined;
+    return namesNote(subject, block, link) ? { fix: "Remove the entry, or restore the note." } : undefined;
   }
   const isEntry = isIndex && entryTarget(block) === link.file;
   const removes = (isEntry ? block.text : block.text.slice(link.start, link.end)).trim();
-  if (isEntry) return { fix: `Bring the note back, or remove its entry: ${removes}`, removes, repairable: true };
+  if (isEntry) return { fix: `Restore the note, or remove its entry: ${removes}`, removes, repairable: true };
   const kept = link.label && ", and keep its text";
   return { fix: `Remove the link${kept}: ${removes}`, removes, repairable: true };
 }
 
-function* deadLinksIn(subject: ProjectMemory, document: Document): Generator<Problem> {
+function* findDeadLinks(subject: ProjectMemory, document: Document): Generator<Problem> {
   let firstLine = 1;
   for (const block of readBlocks(document)) {
     for (const link of block.links) {
-      const remedy = isMissing(subject, document.path, link) && remedyFor(subject, document.path, block, link);
-      if (!remedy) continue;
+      const suggestion = isMissing(subject, document.path, link) && suggestFix(subject, document.path, block, link);
+      if (!suggestion) continue;
       const name = relativePosix(subject.folder?.dir ?? "", link.file);
-      const message = `${name} is missing, so the agent that follows this link finds nothing.`;
+      const message = `${name} is missing, so this link leads nowhere.`;
       const line = firstLine + countLineEnds(block.text, 0, link.start);
-      yield { path: document.path, line, target: link.file, message, ...remedy };
+      yield { path: document.path, line, target: link.file, message, ...suggestion };
     }
     firstLine += countLineEnds(block.text);
   }
@@ -85,26 +90,27 @@ export default {
   code: "dead-link",
   severity: "error",
   *find(subject) {
-    for (const index of subject.indexes) yield* deadLinksIn(subject, index);
-    for (const note of subject.notes) if (/\][(:]/.test(note.text)) yield* deadLinksIn(subject, note);
+    for (const index of subject.indexes) yield* findDeadLinks(subject, index);
+    for (const note of subject.notes) if (/\][(:]/.test(note.text)) yield* findDeadLinks(subject, note);
   },
   async repair(draft, problems, subject) {
     const byFile = new Map<string, Problem[]>();
     for (const problem of problems)
       if (!(await draft.exists(problem.target ?? ""))) addTo(byFile, problem.path, problem);
-    for (const [file, own] of byFile) {
+    for (const [file, fileProblems] of byFile) {
       const text = await draft.read(file);
       if (text === null) continue;
-      const gone = new Set(own.map(({ target = "" }) => target));
-      const mended = replaceLinks(file, text, (target, link) => {
-        const meant = gone.has(target) && link.form !== "bare" && byLooseName(subject).get(looseName(target));
-        return meant ? redirectLink(file, link, meant) : undefined;
+      const gone = new Set(fileProblems.map(({ target = "" }) => target));
+      const corrected = replaceLinks(file, text, (target, link) => {
+        const intended = gone.has(target) && link.form !== "bare" && byLooseName(subject).get(looseName(target));
+        return intended ? redirectLink(file, link, intended) : undefined;
       });
-      // Only what a finding has quoted is removed. Another line may link to the same file, and be silenced or rejected.
-      const shown = new Set(own.map(({ removes }) => removes));
+      // Remove only the text that a finding quoted. Another line may link to the same file, with its finding silenced
+      // or rejected.
+      const quoted = new Set(fileProblems.map(({ removes }) => removes));
       await draft.write(
         file,
-        withoutLinksTo(subject.folder?.dir ?? "", file, mended, gone, (words) => shown.has(words)),
+        withoutLinksTo(subject.folder?.dir ?? "", file, corrected, gone, (words) => quoted.has(words)),
       );
     }
   },

@@ -16,18 +16,21 @@ import { isSilenced } from "../silence.ts";
 const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
 const MAX_COMPARED = 16;
 
-/** Sections repeat their steps and labels on purpose, so a short or plain sentence counts only between files, or as a rule. */
+/**
+ * Sections of one file repeat steps and labels on purpose. So a repeat within a file counts only if it is in the same
+ * list, or is a rule. A short sentence counts only if it is a rule.
+ */
 function repeats(earlier: InstructionSentence, later: InstructionSentence): boolean {
   const [a, b] = [earlier.document, later.document];
-  const isWhole = earlier.text === earlier.passage && later.text === later.passage;
-  const isRule = RULE.test(later.text) && isWhole;
-  if (later.summary.terms.size < (isRule ? 2 : isWhole ? 4 : 6)) return false;
-  if (a === b) return isWhole && (earlier.heading === later.heading ? earlier.intro === later.intro : isRule);
+  const isWholePassage = earlier.text === earlier.passage && later.text === later.passage;
+  const isRule = RULE.test(later.text) && isWholePassage;
+  if (later.summary.terms.size < (isRule ? 2 : isWholePassage ? 4 : 6)) return false;
+  if (a === b) return isWholePassage && (earlier.heading === later.heading ? earlier.intro === later.intro : isRule);
   return isLoadedWhenever(a, b) || isLoadedWhenever(b, a);
 }
 
-/** One finding for each pair of files. */
-function* repeatedStatements(subject: ProjectMemory): Generator<Problem> {
+/** Reports one problem for each pair of files. */
+function* findRepeatedSentences(subject: ProjectMemory): Generator<Problem> {
   const seen = new Map<string, InstructionSentence[]>();
   const pairs = new Map<string, { earlier: InstructionSentence; later: InstructionSentence; lines: Set<number> }>();
   for (const later of readInstructionSentences(subject).filter(({ text }) => !text.endsWith(":"))) {
@@ -42,24 +45,24 @@ function* repeatedStatements(subject: ProjectMemory): Generator<Problem> {
   for (const { earlier, later, lines } of pairs.values()) {
     const target = earlier.document.path;
     const more = lines.size > 1 ? ` It repeats ${count(lines.size - 1, "more line")} of that file too.` : "";
-    const message = `"${clip(later.text, 80)}" is said at ${target}:${earlier.line} already.${more} Copies cost context, and drift apart.`;
-    yield { path: later.document.path, line: later.line, target, message, fix: "Keep one." };
+    const message = `"${clip(later.text, 80)}" already appears at ${target}:${earlier.line}.${more} Copies waste context and drift apart.`;
+    yield { path: later.document.path, line: later.line, target, message, fix: "Remove one of the copies." };
   }
 }
 
-function* repeatedEntries(subject: ProjectMemory): Generator<Problem> {
+function* findRepeatedEntries(subject: ProjectMemory): Generator<Problem> {
   const listed = new Map<string, string>();
   for (const index of subject.indexes) {
     const { path } = index;
     let line = 1;
     for (const block of readBlocks(index)) {
       const link = findEntryLink(block);
-      // A bare name that is no note's is one of the project's files, of which two lines may well speak.
+      // A bare name that is not a note is a project file, and two lines may well mention the same one.
       const target = link && (link.form !== "bare" || subject.documentsByPath.has(link.file)) ? link.file : undefined;
       // Links to different sections of one note are different entries.
       const key = `${target}${/^#[^)\]|]*/.exec(link?.around[1] ?? "")?.[0] ?? ""}`;
-      const message = `${target} is listed at ${listed.get(key)} already, and the index has little room.`;
-      if (target && listed.has(key)) yield { path, line, target, message, fix: "Keep one entry." };
+      const message = `${target} is already listed at ${listed.get(key)}. A second entry wastes space in the index.`;
+      if (target && listed.has(key)) yield { path, line, target, message, fix: "Remove one of the entries." };
       else listed.set(key, `${path}:${line}`);
       line += countLineEnds(block.text);
     }
@@ -70,18 +73,18 @@ export default {
   code: "duplicate",
   severity: "warning",
   *find(subject) {
-    yield* repeatedStatements(subject);
-    yield* repeatedEntries(subject);
-    for (const [first, ...twins] of findDuplicateNotes(subject)) {
-      const message = `This note says the same as ${first?.path}. When one is updated, the other will mislead.`;
-      for (const { path } of twins)
-        yield { path, target: first?.path, message, fix: "`carryover review` merges them." };
+    yield* findRepeatedSentences(subject);
+    yield* findRepeatedEntries(subject);
+    for (const [first, ...duplicates] of findDuplicateNotes(subject)) {
+      const message = `This note says the same as ${first?.path}. If one is updated, the other will be out of date.`;
+      for (const { path } of duplicates)
+        yield { path, target: first?.path, message, fix: "Run `carryover review` to merge them." };
     }
     for (const note of subject.notes) {
-      const said = findCoveringInstruction(subject, note);
-      const message = `${said?.path}:${said?.line} says this already, in every session.`;
-      if (said?.isComplete)
-        yield { path: note.path, target: said.path, message, fix: "`carryover review` drops the note." };
+      const coverage = findCoveringInstruction(subject, note);
+      const message = `${coverage?.path}:${coverage?.line} already says this, and loads in every session.`;
+      if (coverage?.isComplete)
+        yield { path: note.path, target: coverage.path, message, fix: "Run `carryover review` to drop the note." };
     }
   },
 } satisfies Check;

@@ -3,28 +3,29 @@ import { count } from "../../system/format.ts";
 import type { Check } from "../check.ts";
 import { isUtf16 } from "../document.ts";
 
-const FLAG = "\\u{1f3f4}[\\u{e0061}-\\u{e007a}\\u{e0030}-\\u{e0039}]{4,6}\\u{e007f}";
+const FLAG_EMOJI = "\\u{1f3f4}[\\u{e0061}-\\u{e007a}\\u{e0030}-\\u{e0039}]{4,6}\\u{e007f}";
 const CONTROLS = "\\0-\\x08\\x0e-\\x1f\\x7f";
-const ALWAYS = "\\u200b\\u2060-\\u2064\\u180e\\u3164\\ufeff\\u{e0000}-\\u{e007f}";
-/** Emoji and many scripts need one or two of these between their characters. */
+const INVISIBLE = "\\u200b\\u2060-\\u2064\\u180e\\u3164\\ufeff\\u{e0000}-\\u{e007f}";
+/** Emoji and many writing systems need one or two of these between their characters. */
 const SHAPING = "\\u200c\\u200d\\ufe00-\\ufe0f\\u{e0100}-\\u{e01ef}";
 const DIRECTION = "\\u200e\\u200f\\u202a-\\u202e\\u2066-\\u2069";
-const RUN = new RegExp(`${FLAG}|[${CONTROLS}${ALWAYS}${SHAPING}${DIRECTION}]+`, "gu");
+const RUN = new RegExp(`${FLAG_EMOJI}|[${CONTROLS}${INVISIBLE}${SHAPING}${DIRECTION}]+`, "gu");
 const IS_SHAPING = new RegExp(`^[${SHAPING}]{1,2}$`, "u");
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
-const NEEDS_BREAKS = /[\u0e00-\u109f\u1780-\u17ff]/;
+const SCRIPT_WITHOUT_SPACES = /[\u0e00-\u109f\u1780-\u17ff]/;
 
 function isHidden(run: string, at: number, text: string): boolean {
   const [before, after] = [text.charAt(at - 1), text.charAt(at + run.length)];
   if (run.startsWith("\u{1f3f4}") || (at === 0 && run === "\ufeff")) return false;
   if (IS_SHAPING.test(run)) return before < "\x80" && after < "\x80";
-  if (run === "\u200b") return !NEEDS_BREAKS.test(before);
-  // An override shows letters in another order than they are read. The other marks only help mixed directions.
-  const isMark = /^[\u200e\u200f\u202a-\u202c\u2066-\u2069]{1,2}$/.test(run);
-  return !isMark || !RIGHT_TO_LEFT.test(text.slice(Math.max(0, at - 200), at + 200));
+  if (run === "\u200b") return !SCRIPT_WITHOUT_SPACES.test(before);
+  // A direction override displays letters in a different order than the model reads them. The other direction marks are
+  // normal near right-to-left text.
+  const isDirectionMark = /^[\u200e\u200f\u202a-\u202c\u2066-\u2069]{1,2}$/.test(run);
+  return !isDirectionMark || !RIGHT_TO_LEFT.test(text.slice(Math.max(0, at - 200), at + 200));
 }
 
-const nameOf = (char: string): string => `U+${char.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+const codePointName = (char: string): string => `U+${char.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 
 export default {
   code: "hidden-text",
@@ -36,8 +37,8 @@ export default {
         if (isHidden(run, index, text)) runs.set(lineAt(index), (runs.get(lineAt(index)) ?? "") + run);
       }
       for (const [line, run] of runs) {
-        const what = `${count([...run].length, "invisible character")} (${nameOf(run)})`;
-        const message = `This line holds ${what}. The agent reads what you cannot see.`;
+        const what = `${count([...run].length, "invisible character")} (${codePointName(run)})`;
+        const message = `This line contains ${what}. The agent can read text that you cannot see.`;
         yield {
           path,
           line,
@@ -54,9 +55,9 @@ export default {
       const text = await draft.read(path);
       if (text === null) continue;
       const lineAt = lineFinder(text);
-      const kept = (run: string, at: number): string =>
+      const removeIfHidden = (run: string, at: number): string =>
         wanted.has(`${lineAt(at)} ${path}`) && isHidden(run, at, text) ? "" : run;
-      await draft.write(path, text.replace(RUN, kept));
+      await draft.write(path, text.replace(RUN, removeIfHidden));
     }
   },
 } satisfies Check;

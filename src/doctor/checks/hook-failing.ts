@@ -12,8 +12,8 @@ export default {
       const detail = `last ${formatAge(last.at)}, on ${last.event}: ${clip(String(last.message), 200)}`;
       yield {
         path,
-        message: `The ${host} hook failed ${count(failures.length, "time")} this week, and the agent went without memory (${detail}).`,
-        fix: `Mend that cause, or run \`carryover install ${host}\` again. Delete this log to clear the warning.`,
+        message: `The ${host} hook failed ${count(failures.length, "time")} this week, and the agent ran without memory (${detail}).`,
+        fix: `Fix that cause, or run \`carryover install ${host}\` again. Delete this log to clear the warning.`,
       };
     }
   },

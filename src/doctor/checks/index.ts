@@ -26,7 +26,10 @@ import stalePath from "./stale-path.ts";
 import tooLong from "./too-long.ts";
 import unlistedNote from "./unlisted-note.ts";
 
-/** Repairs are drafted in this order: first the one that goes by line numbers, and last those that fold the index. */
+/**
+ * Repairs are drafted in this order. `hiddenText` comes first because it relies on line numbers, and the repairs that
+ * fold the index come last.
+ */
 export const CHECKS: Check[] = [
   hiddenText,
   secret,

@@ -12,12 +12,13 @@ export default {
     for (const { path } of local) {
       const { runGit } = await import("../../system/git.ts");
       const ignored = runGit(["check-ignore", "--quiet", "--", path], { cwd, env });
-      // Git answers no with silence. Anything else is a failure, which shows nothing.
+      // When the file is not ignored, git fails without a message. A message means that git itself failed, so nothing
+      // is known.
       if (!ignored || ignored.ok || ignored.stderr) continue;
       const isTracked = Boolean(runGit(["--literal-pathspecs", "ls-files", "--", path], { cwd, env })?.stdout);
       problems.push({
         path,
-        message: `This file is meant for you alone, but git ${isTracked ? "tracks it" : "does not ignore it"}, so others will get it.`,
+        message: `This file is meant for you alone, but git ${isTracked ? "tracks it" : "does not ignore it"}, so it can be shared by accident.`,
         fix: `${isTracked ? "Run `git rm --cached` on it, and add" : "Add"} CLAUDE.local.md to .gitignore or .git/info/exclude.`,
         repairable: !isTracked,
       });
@@ -25,7 +26,7 @@ export default {
     return problems;
   },
   async repair(draft, [first], { workspace }) {
-    // The line that this adds covers the name in every folder.
+    // One repair is enough, because the added pattern matches the name in every folder.
     if (first) await (await import("../../upkeep/write-instructions.ts")).keepOutOfGit(draft, workspace, first.path);
   },
 } satisfies Check;

@@ -10,7 +10,7 @@ export default {
       ({ root, memoryDir, notes, reason }) => ({
         path: memoryDir,
         target: root,
-        message: `${root} is gone, and no agent sees its ${notes > 0 ? count(notes, "note") : "index"}. This may be it, since ${reason}.`,
+        message: `${root} no longer exists, so no agent sees its ${notes > 0 ? count(notes, "note") : "index"}. It may have moved to this project's folder, because ${reason}.`,
         fix: `If so, \`carryover relink ${shellQuote(root)}\` brings notes and sessions over.`,
       }),
     ),

@@ -10,20 +10,20 @@ import { isUtf16 } from "../document.ts";
 import { hasPath, readFileTree } from "../evidence/file-tree.ts";
 import { filesSkippedFor, type ProjectMemory } from "../project-memory.ts";
 
-/** Where `claude.md` is a page about Claude, or a sample. */
+/** In these folders, `claude.md` is probably a page about Claude or a sample, and is not meant to load. */
 const ABOUT_CLAUDE = /(^|\/)(\.|_|doc|wiki|content|site|website|blog|page|guide|example|template|fixture|test|prompt)/i;
 const MISTYPED = /(^|\/)(?:CLAUDE|(?:CLUADE|CALUDE|CLADUE|CLAUED|CLAUD|CLAUDES)\.md)$/;
 // recheck-ignore: the input is a path that exists.
 const RULE_FOLDER = /^(.*\/)?\.claude\/(rule|Rules|RULES)\/.*\.md$/;
 
-const misnamed = (file: string, right: string): Problem => ({
+const misnamedProblem = (file: string, correctPath: string): Problem => ({
   path: file,
-  message: "The agent never sees this file. Nothing loads a file of this name here.",
-  fix: `Rename it to ${right}.`,
+  message: "The agent never sees this file. A file with this name does not load from this folder.",
+  fix: `Rename it to ${correctPath}.`,
 });
 
-/** The loader looks for wrong names only as far down as the working folder. */
-function* misnamedBelow(subject: ProjectMemory): Generator<Problem> {
+/** Finds misnamed files below the working folder, where the loader does not look for them. */
+function* findMisnamedBelow(subject: ProjectMemory): Generator<Problem> {
   const { checkout, cwd, configDir } = subject.workspace;
   const { files } = readFileTree(subject);
   const loaded = new Set(subject.instructions.map(({ file }) => file.realPath));
@@ -31,17 +31,17 @@ function* misnamedBelow(subject: ProjectMemory): Generator<Problem> {
     const [file, folder] = [path.join(checkout, name), path.posix.dirname(name)];
     if (!isInside(cwd, file) || loaded.has(realPath(file))) continue;
     if (MISTYPED.test(name) && !ABOUT_CLAUDE.test(folder.replace(/^\.(claude)?$/, "")))
-      yield misnamed(file, path.join(path.dirname(file), "CLAUDE.md"));
+      yield misnamedProblem(file, path.join(path.dirname(file), "CLAUDE.md"));
     if (RULE_FOLDER.test(name))
-      yield misnamed(file, path.join(checkout, name.replace(/\.claude\/\w+/, ".claude/rules")));
-    const right = path.dirname(file) !== cwd && !ABOUT_CLAUDE.test(folder) && suggestCorrectPath(file, configDir);
-    if (!right || !/claude/i.test(path.basename(name))) continue;
-    // Among other pages, and with no manifest beside it, a name in lower case is one more page.
+      yield misnamedProblem(file, path.join(checkout, name.replace(/\.claude\/\w+/, ".claude/rules")));
+    const correctPath = path.dirname(file) !== cwd && !ABOUT_CLAUDE.test(folder) && suggestCorrectPath(file, configDir);
+    if (!correctPath || !/claude/i.test(path.basename(name))) continue;
+    // A lower-case name among other Markdown pages, with no package.json beside it, is just another page.
     const siblings = files.filter(
       (one) => path.posix.dirname(one) === folder && /^[a-z][\w-]*\.md$/.test(path.basename(one)),
     );
     const isPage = siblings.includes(name) && siblings.length > 1 && !hasPath(subject, `${folder}/package.json`);
-    if (!isPage) yield misnamed(file, right);
+    if (!isPage) yield misnamedProblem(file, correctPath);
   }
 }
 
@@ -55,18 +55,18 @@ export default {
       if (importedBy && cause === "broken-link") continue;
       yield { path, message: `The agent never sees this file. ${reason}`, fix };
     }
-    yield* misnamedBelow(subject);
+    yield* findMisnamedBelow(subject);
     for (const { path, cause } of unread.filter((file) => !skipped.some(({ path }) => path === file.path))) {
-      yield { path, message: `The agent cannot open this. ${cause}`, fix: "Make it readable." };
+      yield { path, message: `The agent cannot open this file or folder. ${cause}`, fix: "Make it readable." };
     }
     const index = notes.find(({ note }) => `${note.name}.md`.toLowerCase() === INDEX_NAME.toLowerCase());
     const hasIndex = folder && indexes.some(({ path }) => path === indexPath(folder.dir));
-    if (index && !hasIndex && subject.context.index?.derived) yield misnamed(index.path, INDEX_NAME);
+    if (index && !hasIndex && subject.context.index?.derived) yield misnamedProblem(index.path, INDEX_NAME);
     for (const { path, text } of documents.filter((document) => isNotUtf8(document.path, document.text))) {
       const cause = isUtf16(text)
-        ? "is saved as UTF-16 or holds NUL bytes, and is not UTF-8 text"
+        ? "is saved as UTF-16 or contains NUL bytes, and is not UTF-8 text"
         : "is not valid UTF-8";
-      const message = `This file ${cause}. Claude Code gets it garbled, and carryover neither changes it nor gives it to an agent.`;
+      const message = `This file ${cause}. Claude Code reads it as garbled text, and carryover neither changes it nor gives it to an agent.`;
       const line = countLineEnds(text, 0, text.search(/[\0\ufffd]/)) + 1;
       yield { path, line, message, fix: "Save it as UTF-8." };
     }

@@ -20,7 +20,7 @@ export default {
       yield {
         path: workspace.checkout,
         message: `There are over ${withCommas(MAX_FOLDERS)} folders here, so paths, commands, patterns and the deepest instruction files were not checked.`,
-        fix: "Run the doctor inside one project, or name generated folders in .gitignore.",
+        fix: "Run `carryover doctor` inside a single project, or list generated folders in .gitignore.",
       };
     }
   },

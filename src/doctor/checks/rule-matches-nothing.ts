@@ -24,7 +24,7 @@ export default {
     const problems: Problem[] = [];
     for (const { path, text, file } of subject.instructions) {
       const { patterns, folder, scope } = file;
-      // A user's or an organisation's rule is for other projects too.
+      // The user's and the organization's rules also serve other projects, so they need not match anything here.
       if (!patterns || scope !== "project" || !isInside(subject.workspace.checkout, folder)) continue;
       if (patterns.some(isUnclosed) || (await mayMatch(subject, folder, patterns))) continue;
       const hasDot = patterns.some((pattern) => pattern.startsWith("./"));
@@ -33,8 +33,8 @@ export default {
         line: countLineEnds(text, 0, Math.max(0, text.search(/^paths/m))) + 1,
         message: `No file matches ${patterns.join(", ")}, so this rule never loads.`,
         fix: hasDot
-          ? "Drop the leading ./, which matches nothing."
-          : "Correct the patterns, which are taken from the folder that holds .claude, or remove the rule.",
+          ? "Remove the leading ./ from the pattern. A pattern that starts with it never matches."
+          : "Correct the patterns, or remove the rule. Patterns are relative to the folder that contains .claude.",
       });
     }
     return problems;

@@ -3,12 +3,12 @@ import { readTextOrEmpty } from "../../system/files.ts";
 import type { Check, Problem } from "../check.ts";
 import { filesSkippedFor } from "../project-memory.ts";
 
-function problemsOf(path: string, secrets: Secret[]): Problem[] {
+function toProblems(path: string, secrets: Secret[]): Problem[] {
   return [...new Map(secrets.map(({ line, kind }) => [line, kind]))].map(([line, kind]) => ({
     path,
     line,
-    message: `This line holds a secret (${kind}). It reaches each model and each person who reads the file.`,
-    fix: "Revoke it, and name an environment variable or a vault in its place.",
+    message: `This line contains a secret (${kind}). Every model and person that reads the file can see it.`,
+    fix: "Revoke it, and refer to an environment variable or a vault instead.",
   }));
 }
 
@@ -16,11 +16,11 @@ export default {
   code: "secret",
   severity: "error",
   async find(subject) {
-    const problems = subject.documents.flatMap(({ path, secrets }) => problemsOf(path, secrets));
-    // Other agents read these, and they are committed all the same.
+    const problems = subject.documents.flatMap(({ path, secrets }) => toProblems(path, secrets));
+    // Claude Code skips these files, but other hosts read them and they are still committed.
     for (const { path, untrusted } of filesSkippedFor(subject, "shadowed", "agents-off", "wrong-name", "empty")) {
       if (!untrusted && !subject.indexes.some((index) => index.path === path))
-        problems.push(...problemsOf(path, await findSecrets(readTextOrEmpty(path))));
+        problems.push(...toProblems(path, await findSecrets(readTextOrEmpty(path))));
     }
     return problems;
   },

@@ -4,7 +4,7 @@ import { filesSkippedFor } from "../project-memory.ts";
 
 const MAX_POINTER_LINES = 3;
 
-const statementsIn = (text: string): string[] =>
+const contentLines = (text: string): string[] =>
   text
     .split("\n")
     .map((line) => line.trim())
@@ -15,10 +15,10 @@ export default {
   severity: "warning",
   *find(subject) {
     const shadowed = filesSkippedFor(subject, "shadowed");
-    const loaded = new Set(shadowed.length > 0 ? subject.instructions.flatMap(({ text }) => statementsIn(text)) : []);
+    const loaded = new Set(shadowed.length > 0 ? subject.instructions.flatMap(({ text }) => contentLines(text)) : []);
     for (const { path, reason, fix = "" } of shadowed) {
-      // Nothing is lost of a copy, or of a file that only sends other agents to CLAUDE.md.
-      const lost = statementsIn(readTextOrEmpty(path)).filter((line) => !loaded.has(line));
+      // Nothing is lost if the file is a copy, or only points other agents to CLAUDE.md.
+      const lost = contentLines(readTextOrEmpty(path)).filter((line) => !loaded.has(line));
       const isPointer = lost.length <= MAX_POINTER_LINES && lost.some((line) => line.includes("CLAUDE.md"));
       if (lost.length > 0 && !isPointer) yield { path, message: `Claude Code never sees this file. ${reason}`, fix };
     }

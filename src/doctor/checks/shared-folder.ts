@@ -14,7 +14,7 @@ export default {
     const dir = defaultMemoryDir(workspace, root);
     const isProjects = folder?.dir === dir || folder?.dir === ownMemoryDir(workspace, root);
     if (!isProjects || autoMemory.dir !== dir || allProjectsShareFolder(workspace)) return [];
-    // The subject's store hides the other project's notes.
+    // Use a plain store, because the project's own store hides the other project's notes.
     const store = openFolderStore(workspace);
     const { state, others } = await findNoteOwners(workspace, store).finally(store.close);
     const namesakes = findProjectsWithSameSlug(root).filter(
@@ -24,10 +24,10 @@ export default {
     return [...new Set([...others, ...namesakes.filter((other) => launches?.periods.has(other))])].map((other) => ({
       path: dir,
       target: other,
-      message: `${root} and ${other} get the same folder, so Claude Code shares their notes.`,
+      message: `${root} and ${other} map to the same memory folder, so Claude Code shares their notes.`,
       fix:
         state === "own"
-          ? "Give one its own with autoMemoryDirectory in its .claude/settings.local.json."
+          ? "Give one of them its own folder by setting autoMemoryDirectory in its .claude/settings.local.json."
           : "Run `carryover review` to give this project a folder of its own.",
     }));
   },

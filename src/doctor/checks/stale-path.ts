@@ -9,7 +9,7 @@ export default {
       path,
       line,
       target: name,
-      message: `${name} is not in this project, so the agent will look for it in vain.`,
-      fix: `Correct the path${perhaps ? ` (perhaps ${perhaps})` : ""}, or remove what is said of it.`,
+      message: `${name} is not in this project, so the agent will not find it.`,
+      fix: `Correct the path${perhaps ? ` (perhaps ${perhaps})` : ""}, or remove the text that mentions it.`,
     })),
 } satisfies Check;

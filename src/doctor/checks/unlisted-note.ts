@@ -11,7 +11,7 @@ async function unlisted(subject: ProjectMemory, { store, dir }: NoteFolder): Pro
   const { index } = subject.context;
   if (index?.derived) return (await (await import("../../notes/index/derive.ts")).deriveIndex(store, dir)).unlisted;
   const stored = subject.documentsByPath.get(indexPath(dir));
-  // An entry past the cut is the overflow's fault.
+  // An entry beyond the size limit is reported as `index-overflow` instead.
   const cutOff = new Set(stored && index?.cut ? readBlocks(stored).flatMap(({ targets }) => targets) : []);
   return (await traceIndexLinks(subject)).filter((file) => !cutOff.has(file));
 }
@@ -26,7 +26,7 @@ export default {
       .filter((file) => subject.documentsByPath.has(file) && !NON_NOTE_FOLDERS.test(noteName(dir, file)))
       .map((path) => ({
         path,
-        message: `${noteName(dir, path)}.md is not in the index, so the agent does not know that it is there.`,
+        message: `${noteName(dir, path)}.md is not in the index, so the agent does not know that it exists.`,
         fix: "Add a line for it to MEMORY.md.",
         repairable: true,
       }));

@@ -1,5 +1,4 @@
-// Finding texts that may be alike, without comparing each with each: alike texts share their rarest terms.
-
+// Finds texts that may be similar without comparing every pair. Similar texts share their rarest terms.
 import { addTo } from "../../system/collections.ts";
 import type { TermSummary } from "../../text/term-summary.ts";
 
@@ -7,7 +6,7 @@ const RARE_TERMS = 8;
 const MAX_FOR_A_TERM = 12;
 const MAX_FOUND = 8;
 
-/** Gives, for any gist, the few `items` that share most of its rarest terms. */
+/** Returns a function that finds the few `items` that share the most rare terms with a given text. */
 export function candidateFinder<T>(items: T[], gistOf: (item: T) => TermSummary): (gist: TermSummary, self?: T) => T[] {
   const postings = new Map<string, T[]>();
   for (const item of items) for (const term of gistOf(item).terms) addTo(postings, term, item);

@@ -1,5 +1,4 @@
-// The commands that run something which the project defines: a script, a target or a recipe.
-
+// Finds commands that run a package script, a make target or a just recipe, and checks that the project defines them.
 import { codeSpans, withoutCodeSpans } from "../../text/code-spans.ts";
 import type { TextLine } from "../lines.ts";
 import type { ProjectMemory } from "../project-memory.ts";
@@ -10,8 +9,8 @@ export interface CommandMention {
   written: string;
   tool: string;
   name: string;
-  /** With `run`, so that the name is no command of the tool's own. */
-  explicit: boolean;
+  /** The command includes `run`, so the name cannot be one of the tool's built-in commands. */
+  hasRun: boolean;
 }
 
 const SHELL = /^(|sh|bash|zsh|shell|console|fish|powershell|ps1|cmd)$/;
@@ -21,7 +20,7 @@ const IN_CODE = new RegExp(
   String.raw`(?:^|[;&|(] *)(?:\w+=\S{0,200} +){0,20}((npm|pnpm|yarn|bun|make|just) +${FLAGS}(run(?:-script)? +${FLAGS})?${NAME})`,
   "g",
 );
-/** In prose, only what cannot be ordinary words. */
+/** In prose, only `npm run NAME` and the like count, because "make" and "just" are ordinary words. */
 const IN_PROSE = new RegExp(String.raw`\b((npm|pnpm|yarn|bun) (run )${NAME})`, "g");
 
 const wordSet = (text: string): Set<string> => new Set(text.split(/\s+/));
@@ -30,11 +29,11 @@ const BUILT_IN =
   explain fetch global help i import info init install licenses link list ll ln login logout ls node npm outdated pack patch
   patch-commit plugin pm prune publish rb rebuild recursive remove rm root run self-update set setup store un uninstall unlink
   up update upgrade upgrade-interactive version view whoami why workspace workspaces x`);
-/** Programs whose package has another name. */
+/** Programs that come from a package with a different name. */
 const PROGRAMS = wordSet("tsc tsgo ng sv nest commit");
 const NOT_A_NAME = wordSet("script scripts command commands target name foo x xxx and or to for with is the sure it");
 
-/** What a fenced line gives to a shell, if it is such a line. */
+/** Returns the command on a line of a fenced shell block, without its prompt or comment. */
 export const shellText = ({ text, fence }: TextLine): string | undefined =>
   fence !== undefined && SHELL.test(fence) ? text.replace(/^\s*[$>] |(^|\s)#.*/g, "").trim() : undefined;
 
@@ -43,32 +42,35 @@ export function findCommandMentions(line: TextLine): CommandMention[] {
   const code = line.fence === undefined ? codeSpans(line.text) : [shellText(line) ?? ""];
   const prose = line.fence === undefined ? withoutCodeSpans(line.text) : "";
   return [...code.flatMap((text) => [...text.trim().matchAll(IN_CODE)]), ...prose.matchAll(IN_PROSE)]
-    .map(([, written = "", tool = "", run, name = ""]) => ({ written, tool, name, explicit: run !== undefined }))
+    .map(([, written = "", tool = "", run, name = ""]) => ({ written, tool, name, hasRun: run !== undefined }))
     .filter(({ name, written }) => !NOT_A_NAME.has(name) && !/--if-present| -[Cf] *(\.\.|[/~$])/.test(written));
 }
 
-/** Whether a name that is no script may be something else that the tool runs. */
-function mayBeOther(subject: ProjectMemory, { tool, name, explicit }: CommandMention): boolean {
+/** Whether a name that is not a script may be a built-in command or an installed program. */
+function mayBeBuiltInOrProgram(subject: ProjectMemory, { tool, name, hasRun }: CommandMention): boolean {
   if (tool === "npm")
-    return !explicit && name !== "test" && !(name === "start" && !readFileTree(subject).byName.has("server.js"));
-  if (!explicit && (BUILT_IN.has(name) || (tool === "bun" && ["test", "build"].includes(name)))) return true;
-  const isProgram = (own: string): boolean =>
-    own === name || own.replace(/^@|js\b|s?[/-]cli$/g, "").split("/")[0] === name;
+    return !hasRun && name !== "test" && !(name === "start" && !readFileTree(subject).byName.has("server.js"));
+  if (!hasRun && (BUILT_IN.has(name) || (tool === "bun" && ["test", "build"].includes(name)))) return true;
+  const isProgram = (packageName: string): boolean =>
+    packageName === name || packageName.replace(/^@|js\b|s?[/-]cli$/g, "").split("/")[0] === name;
   return (
     name.includes(".") ||
     PROGRAMS.has(name) ||
-    [...listPackageNames(subject)].some((own) => isProgram(own) || own.endsWith(`/${name}`))
+    [...listPackageNames(subject)].some((packageName) => isProgram(packageName) || packageName.endsWith(`/${name}`))
   );
 }
 
-/** Any manifest of the project will do, since a text seldom says in which folder to run a command. */
+/**
+ * Accepts a definition in any of the project's manifests, because instructions seldom say in which folder to run a
+ * command.
+ */
 export function lookUpCommand(subject: ProjectMemory, command: CommandMention): Presence | undefined {
-  const { tool, name, explicit } = command;
+  const { tool, name, hasRun } = command;
   const isScript = tool !== "make" && tool !== "just";
   const names = (isScript ? listScripts : tool === "make" ? listMakeTargets : listJustRecipes)(subject);
   if (!names || !readFileTree(subject).complete) return undefined;
-  if (names.has(explicit && !isScript ? "run" : name)) return { found: true };
-  if (isScript ? mayBeOther(subject, command) : explicit) return undefined;
+  if (names.has(hasRun && !isScript ? "run" : name)) return { found: true };
+  if (isScript ? mayBeBuiltInOrProgram(subject, command) : hasRun) return undefined;
   const parts = name.split(/[:_-]/);
   return {
     found: false,

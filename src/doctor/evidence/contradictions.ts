@@ -4,28 +4,40 @@ import { readDirectives } from "./directives.ts";
 import { findOtherProject } from "./other-project.ts";
 import { readSentences, type Sentence } from "./sentences.ts";
 
-/** Pairs of sentences that cannot both be followed. What a folder or a path rule says against the rest is an exception. */
+/**
+ * Finds pairs of sentences that cannot both be followed. Only files that load in the same situations are compared: a
+ * nested file or a path rule that differs from the top-level instructions is an exception to them.
+ */
 export const findContradictions = memoize((subject: ProjectMemory): [Sentence, Sentence][] => {
-  const stances = subject.documents
+  const directives = subject.documents
     .flatMap(readSentences)
-    .flatMap((side) => readDirectives(side).map((stance) => ({ ...stance, side })));
-  const isOurs = ({ document }: Sentence): boolean =>
+    .flatMap((sentence) => readDirectives(sentence).map((directive) => ({ ...directive, sentence })));
+  const isAboutThisProject = ({ document }: Sentence): boolean =>
     document.file !== undefined || !findOtherProject(subject, document, false);
-  const firsts = new Map<string, Map<string, Sentence>>();
+  const firstByChoice = new Map<string, Map<string, Sentence>>();
   const conflicts = new Map<Document, Map<number, [Sentence, Sentence]>>();
-  const report = (first: Sentence | undefined, side: Sentence): void => {
-    if (!first || (first.document === side.document && first.line === side.line) || !isOurs(first) || !isOurs(side))
+  const report = (first: Sentence | undefined, sentence: Sentence): void => {
+    if (
+      !first ||
+      (first.document === sentence.document && first.line === sentence.line) ||
+      !isAboutThisProject(first) ||
+      !isAboutThisProject(sentence)
+    )
       return;
-    conflicts.set(side.document, (conflicts.get(side.document) ?? new Map()).set(side.line, [first, side]));
+    conflicts.set(
+      sentence.document,
+      (conflicts.get(sentence.document) ?? new Map()).set(sentence.line, [first, sentence]),
+    );
   };
-  for (const { topic, choice, side } of stances) {
-    const choices = firsts.get(loadingScope(side.document) + topic) ?? new Map<string, Sentence>();
-    firsts.set(loadingScope(side.document) + topic, choices);
+  for (const { topic, choice, sentence } of directives) {
+    const choices = firstByChoice.get(loadingScope(sentence.document) + topic) ?? new Map<string, Sentence>();
+    firstByChoice.set(loadingScope(sentence.document) + topic, choices);
     if (choices.has(choice)) continue;
-    report([...choices.values()][0], side);
-    choices.set(choice, side);
+    report([...choices.values()][0], sentence);
+    choices.set(choice, sentence);
   }
-  for (const { broaderTopics: within = [], side } of stances)
-    for (const topic of within) report(firsts.get(loadingScope(side.document) + topic)?.get("never"), side);
+  for (const { broaderTopics: within = [], sentence } of directives)
+    for (const topic of within)
+      report(firstByChoice.get(loadingScope(sentence.document) + topic)?.get("never"), sentence);
   return [...conflicts.values()].flatMap((byLine) => [...byLine.values()]);
 });

@@ -1,5 +1,4 @@
-// What the instruction files say, and which notes only say it again.
-
+// Finds notes that only repeat what an instruction file already says.
 import { areCompatible, difference, summarizeTerms, type TermSummary } from "../../text/term-summary.ts";
 import type { NoteDocument } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
@@ -13,11 +12,11 @@ export interface InstructionSentence extends Sentence {
 export interface Coverage {
   path: string;
   line: number;
-  /** The note adds nothing but its reasons. */
+  /** The note adds nothing to the instruction, apart from its reasons. */
   isComplete: boolean;
 }
 
-const COVERED = 0.75;
+const MIN_COVERAGE = 0.75;
 const NARROWS = /\b(only|except|unless)\b/i;
 const REASONS = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
 
@@ -27,27 +26,27 @@ export const readInstructionSentences = memoize((subject: ProjectMemory): Instru
     .map((sentence) => ({ ...sentence, summary: summarizeTerms(sentence.text) })),
 );
 
-/** What waits for some paths does not say it for the rest. */
-const lookalikesOf = memoize((subject: ProjectMemory) =>
+/** Only files that load at start count. Nested files and path rules are not always loaded. */
+const instructionCandidates = memoize((subject: ProjectMemory) =>
   candidateFinder(
     readInstructionSentences(subject).filter(({ document }) => document.file?.when === "start"),
     ({ summary: gist }) => gist,
   ),
 );
 
-function covers(said: TermSummary, wanted: TermSummary): boolean {
-  const { size } = wanted.terms;
-  if (said.terms.size > 4 * size || said.terms.size < COVERED * size) return false;
-  const missing = difference(wanted.terms, said.terms);
-  if (missing.length > (1 - COVERED) * size || missing.some((term) => wanted.exact.has(term))) return false;
-  // One or two words are found in many a longer sentence.
-  return (size > 2 || said.terms.size <= size + 1) && areCompatible(said, wanted);
+function covers(instruction: TermSummary, claim: TermSummary): boolean {
+  const { size } = claim.terms;
+  if (instruction.terms.size > 4 * size || instruction.terms.size < MIN_COVERAGE * size) return false;
+  const missing = difference(claim.terms, instruction.terms);
+  if (missing.length > (1 - MIN_COVERAGE) * size || missing.some((term) => claim.exact.has(term))) return false;
+  // One or two terms occur in many longer sentences by chance.
+  return (size > 2 || instruction.terms.size <= size + 1) && areCompatible(instruction, claim);
 }
 
 export function findCoveringInstruction(subject: ProjectMemory, note: NoteDocument): Coverage | undefined {
   const find = ({ text }: Pick<Sentence, "text">): InstructionSentence | undefined => {
     const gist = summarizeTerms(text);
-    return lookalikesOf(subject)(gist).find((one) => covers(one.summary, gist));
+    return instructionCandidates(subject)(gist).find((one) => covers(one.summary, gist));
   };
   if (subject.instructions.length === 0) return undefined;
   const [first = { text: note.note.description }, ...rest] = readSentences(note);

@@ -1,16 +1,16 @@
-// What a sentence tells the agent to do or not to do, where that is plain.
+// Reads what a sentence tells the agent to do or not to do. Only clear cases are recognized.
 import { summarizeTerms } from "../../text/term-summary.ts";
 import type { Sentence } from "./sentences.ts";
 
-/** Two stances on one topic with different choices contradict each other. */
+/** Two directives with the same topic and different choices contradict each other. */
 export interface Directive {
   topic: string;
   choice: string;
-  /** Broader topics, a ban on which would forbid this too. */
+  /** A "never" directive on any of these topics also forbids this one. */
   broaderTopics?: string[];
 }
 
-/** Of each of these a project can have only one. */
+/** For each of these topics, a project can make only one choice. */
 const CHOICES: Record<string, RegExp> = {
   "package manager": /(?<![\w./-])(npm|pnpm|yarn|bun)(?![\w/-]|\.\w)/gi,
   "Python package manager": /(?<![\w./-]|uv )(pip|poetry|uv|pipenv|pdm)(?![\w/-]|\.\w)/gi,
@@ -19,66 +19,68 @@ const CHOICES: Record<string, RegExp> = {
   "indentation width": /\b([248]|two|four)[- ]spaces?\b(?=.{0,400}indent|$|(?<=indent.{0,91}))/gi,
   quotes: /\b(single|double)[- ]quotes\b/gi,
 };
-/** "Run `npm test`" chooses nothing, as "Run `npm install`" does. */
+/** "Run `npm install`" chooses a package manager, but "Run `npm test`" does not. */
 const CHOOSES = /\b(us(e|es|ing)|prefers?|manager|install|ci|sync|indent\w*|runner|framework|only|with)\b/i;
 const NUMBERS: Record<string, string> = { two: "2", four: "4" };
-/** What may stand around a choice without narrowing it to a part of the project. */
+/** Words that can appear around a choice without limiting it to one part of the project. */
 const GENERAL =
   summarizeTerms(`package manager management install installing dependencies dependency deps add run running commands command scripts
   script everything everywhere exclusively operations manage managed tasks code codebase files file source indent indentation
   indented space tab 2 4 8 two four quotes strings string test tests testing runner framework unit write new python js node ci sync
   first setup set up packages workspaces`).terms;
 
-const WORTH_READING =
+const MAY_BE_DIRECTIVE =
   /\b(always|never|must|should|not|don|avoid|no|use|prefer|npm|pnpm|yarn|bun|pip|poetry|uv|pdm|jest|vitest|mocha|indent|quotes)/i;
 const LABEL = /^(?:[^\w`]+|(?:important|note|rule|critical|warning|please|you|we|i)\b[:!]?\s*)+/i;
 const BAN = /^(?:never|do not|don['’]?t|must not|must never|should not|should never|avoid|no)\s+/i;
 const DEMAND = /^(?:always|must(?: always)?|should(?: always)?|(?=use |prefer ))\s*/i;
-const INNER = /^((?:[\w`.-]+ ){1,4}?)(?:must|should) (not |never )?(?:always )?(?:be )?/i;
+const SUBJECT_MUST = /^((?:[\w`.-]+ ){1,4}?)(?:must|should) (not |never )?(?:always )?(?:be )?/i;
 const CONDITION = /\b(unless|except|if|when|only when|otherwise|either|or)\b/i;
 const ASIDE =
   /[,:(—–]| - |(?<!must|should|do) (?:because|since|so|instead of|rather than|over|(?:and |but )?(?:not|never)) /i;
-const DONT_LIST = /\b(don['’]?ts?|not|never|avoid|anti-?patterns?|bad|wrong|mistakes?|forbidden|before)\b/i;
-const PART =
+const NEGATIVE_HEADING = /\b(don['’]?ts?|not|never|avoid|anti-?patterns?|bad|wrong|mistakes?|forbidden|before)\b/i;
+const PROJECT_PART =
   /\b(front-?end|back-?end|client|server|mobile|web|docs|legacy|python|go|rust|java|ruby|yaml|makefiles?|typescript|javascript)\b|\w\/[\w`]/i;
 
-const keyOf = (terms: Iterable<string>): string => [...terms].sort().join(" ");
+const topicKey = (terms: Iterable<string>): string => [...terms].sort().join(" ");
 
-function choicesIn(clause: string): Directive[] {
+function readChoices(clause: string): Directive[] {
   if (!CHOOSES.test(clause) || /-g\b|--global/.test(clause)) return [];
   return Object.entries(CHOICES).flatMap(([topic, pattern]) => {
     if (clause.search(pattern) < 0 || summarizeTerms(clause).negated.size > 0) return [];
     const [choice = "", other] = new Set(Array.from(clause.matchAll(pattern), ([, name]) => name?.toLowerCase()));
     const rest = [...summarizeTerms(clause.replace(pattern, " ")).terms].filter((term) => !GENERAL.has(term));
-    return other ? [] : { topic: `${topic}: ${keyOf(rest)}`, choice: NUMBERS[choice] ?? choice };
+    return other ? [] : { topic: `${topic}: ${topicKey(rest)}`, choice: NUMBERS[choice] ?? choice };
   });
 }
 
-function ruleIn(clause: string): Directive[] {
-  const [ban, demand, inner] = [BAN.exec(clause), DEMAND.exec(clause), INNER.exec(clause)];
-  const mark = ban ?? demand ?? inner;
-  const rest = mark === inner ? `${inner?.[1]} ${clause.slice(mark?.[0].length)}` : clause.slice(mark?.[0].length);
-  const terms = mark ? [...summarizeTerms(rest).terms] : [];
-  // An option such as `--comment` is not the thing that it is named for.
+function readAlwaysOrNever(clause: string): Directive[] {
+  const [ban, demand, inner] = [BAN.exec(clause), DEMAND.exec(clause), SUBJECT_MUST.exec(clause)];
+  const keyword = ban ?? demand ?? inner;
+  const rest =
+    keyword === inner ? `${inner?.[1]} ${clause.slice(keyword?.[0].length)}` : clause.slice(keyword?.[0].length);
+  const terms = keyword ? [...summarizeTerms(rest).terms] : [];
+  // An option such as `--comment` is not the same topic as the word "comment".
   if (terms.length === 0 || (terms.length === 1 && rest.includes("--"))) return [];
-  if (ban || (mark === inner && inner?.[2])) return [{ topic: keyOf(terms), choice: "never" }];
-  // "Never squash commits" forbids "Always squash commits before merging". The reverse would be an exception.
-  const within = /^always/i.test(clause) ? terms.slice(2, 12).map((_, i) => keyOf(terms.slice(0, i + 2))) : [];
-  return [{ topic: keyOf(terms), choice: "always", broaderTopics: within }];
+  if (ban || (keyword === inner && inner?.[2])) return [{ topic: topicKey(terms), choice: "never" }];
+  // "Never squash commits" contradicts "Always squash commits before merging". But "Never squash commits before
+  // merging" is only an exception to "Always squash commits".
+  const within = /^always/i.test(clause) ? terms.slice(2, 12).map((_, i) => topicKey(terms.slice(0, i + 2))) : [];
+  return [{ topic: topicKey(terms), choice: "always", broaderTopics: within }];
 }
 
 export function readDirectives({ text, heading, intro: lead }: Sentence): Directive[] {
-  if (text.length > 400 || !WORTH_READING.test(text) || CONDITION.test(text)) return [];
+  if (text.length > 400 || !MAY_BE_DIRECTIVE.test(text) || CONDITION.test(text)) return [];
   const intro = lead.trim().replaceAll("*", "").endsWith(":") ? lead : "";
-  const part = PART.exec(`${intro} ${heading}`)?.[0].toLowerCase() ?? "";
-  const stances = text.split(/; /).flatMap((whole) => {
+  const part = PROJECT_PART.exec(`${intro} ${heading}`)?.[0].toLowerCase() ?? "";
+  const directives = text.split(/; /).flatMap((whole) => {
     const sentence = whole.replace(LABEL, "").replace(/[.!]$/, "");
-    if (!BAN.test(sentence) && !/^always/i.test(sentence) && DONT_LIST.test(intro || heading)) return [];
+    if (!BAN.test(sentence) && !/^always/i.test(sentence) && NEGATIVE_HEADING.test(intro || heading)) return [];
     const [clause = ""] = sentence.split(ASIDE, 1);
     const [choice = ""] = sentence.replace(":", " ").split(ASIDE, 1);
-    return [...ruleIn(clause), ...choicesIn(choice)];
+    return [...readAlwaysOrNever(clause), ...readChoices(choice)];
   });
-  return stances.map(({ topic, choice, broaderTopics: within = [] }) => ({
+  return directives.map(({ topic, choice, broaderTopics: within = [] }) => ({
     topic: `${part}\0${topic}`,
     choice,
     broaderTopics: within.map((broader) => `${part}\0${broader}`),

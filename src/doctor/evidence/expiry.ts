@@ -1,4 +1,4 @@
-// Whether a note was meant to hold only for a while.
+// Detects notes that were meant to apply only for a limited time.
 import { DAY } from "../../system/format.ts";
 import type { NoteDocument } from "../document.ts";
 import { readSentences } from "./sentences.ts";
@@ -12,14 +12,15 @@ const DATE = new RegExp(
 const ENDS = /\b(?:until|till|through|ends?|expires?|lifts?)\b(?<!through(?= the (?!end)))[^.,;]{0,24}$/i;
 /** As in "orders until May 2024 are in cents", the date may only say which things are meant. */
 const QUALIFIES = /^ (?:are|is|have|has|uses?|needs?|lacks?|holds?|contains?|must|should|can|may|do|does|still)\b/i;
-const AWAITS = /\b(?:by|before|due|deadline|scheduled|planned|will|begins?|starts?|is on|freeze|target)\b[^.;]{0,40}$/i;
+const EXPECTS =
+  /\b(?:by|before|due|deadline|scheduled|planned|will|begins?|starts?|is on|freeze|target)\b[^.;]{0,40}$/i;
 const PAST_TENSE = /\b(?:was|were|had|used|did|since|as of)\b/i;
-const PASSING =
+const TEMPORARY =
   /\b(?:tomorrow|today|tonight|yesterday|(?:this|next) (?:week|month|sprint|quarter|\w{3,6}day)|(?:by|until) \w{3,6}day|for now|for the time being|right now|currently|at the moment|temporar(?:y|ily)|in progress|WIP|TODO|blocked (?:on|by)|waiting (?:on|for))\b/i;
 const STILL_FRESH = 30 * DAY;
 
-/** The end of the day, or of the month where no day is given, wherever on earth. */
-function endOf(date: string): number {
+/** Returns the time at which a day has ended in every time zone. A date without a day means the end of its month. */
+function endOfDate(date: string): number {
   const month = MONTHS.findIndex((name) => date.toLowerCase().includes(name));
   const numbers = date.match(/\d+/g)?.map(Number) ?? [];
   const [year = 0, ...rest] = month < 0 ? numbers : [numbers.pop(), month + 1, ...numbers];
@@ -28,20 +29,23 @@ function endOf(date: string): number {
 }
 
 export interface Expiry {
-  /** The date or the words. */
+  /** The date or phrase from the note. */
   quote: string;
-  /** `over`: it names its own end. `due`: it waited for a day that has come. `passing`: it speaks of the moment. */
-  kind: "over" | "due" | "passing";
+  /**
+   * "over": the note's own end date has passed. "due": a date that it expected has passed. "temporary": an old note
+   * uses a phrase such as "for now".
+   */
+  kind: "over" | "due" | "temporary";
 }
 
 export function findExpiry(note: NoteDocument): Expiry | undefined {
   const now = Date.now();
   const sentences = readSentences(note);
-  const point = sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
+  const opening = sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
   const dates = sentences.flatMap(({ text, line }) =>
     [...text.matchAll(DATE)].map(({ 0: quote, index }) => ({
       quote,
-      isPast: endOf(quote) < now,
+      isPast: endOfDate(quote) < now,
       before:
         PAST_TENSE.test(text) || QUALIFIES.test(text.slice(index + quote.length)) || line !== sentences[0]?.line
           ? ""
@@ -49,12 +53,12 @@ export function findExpiry(note: NoteDocument): Expiry | undefined {
     })),
   );
   if (dates.some(({ isPast }) => !isPast)) return undefined;
-  const [over, due] = [ENDS, AWAITS].map((words) => dates.find(({ before }) => words.test(before)));
-  // "Until May use the old queue, and after that the new one" still says something.
-  const saysWhatFollows = /\b(after(wards)?|then|from then|now)\b/i.test(point.join(" "));
+  const [over, due] = [ENDS, EXPECTS].map((words) => dates.find(({ before }) => words.test(before)));
+  // "Until May use the old queue, and after that the new one" is still useful after May.
+  const saysWhatFollows = /\b(after(wards)?|then|from then|now)\b/i.test(opening.join(" "));
   if (over) return { quote: over.quote, kind: saysWhatFollows ? "due" : "over" };
   if (due) return { quote: due.quote, kind: "due" };
   const isOld = now - Date.parse(note.note.modified) > STILL_FRESH && note.note.type !== "feedback";
-  const quote = isOld ? PASSING.exec(point.join(" "))?.[0] : undefined;
-  return quote ? { quote, kind: "passing" } : undefined;
+  const quote = isOld ? TEMPORARY.exec(opening.join(" "))?.[0] : undefined;
+  return quote ? { quote, kind: "temporary" } : undefined;
 }

@@ -1,5 +1,4 @@
-// The names of the files in the checkout.
-
+// Lists the files in the checkout.
 import fs from "node:fs";
 import path from "node:path";
 import { createIgnoreMatcher } from "../../instructions/ignore-file.ts";
@@ -13,20 +12,20 @@ export const MAX_FOLDERS = 20_000;
 /** Names are relative to the checkout, with forward slashes. */
 export interface FileTree {
   files: string[];
-  /** Files and folders by their last part. */
+  /** The paths of files and folders, by base name. */
   byName: Map<string, string[]>;
-  /** Folders whose content is not known: ignored, linked or unreadable ones, and other repositories. */
+  /** Folders whose content is unknown: those that are ignored, symlinked or unreadable, and nested repositories. */
   unscanned: string[];
-  /** False past `MAX_FOLDERS`. Nothing can then be said to be missing. */
+  /** False if the scan stopped at `MAX_FOLDERS`. Nothing can be reported as missing then. */
   complete: boolean;
 }
 
 /** Whether the project has a path or a command. A look-up returns undefined if it cannot tell. */
 export interface Presence {
   found: boolean;
-  /** Of one that is gone: what it may have become. */
+  /** For one that is missing, its likely new name. */
   suggestion?: string;
-  /** Its first folder is neither here nor one that most projects have. */
+  /** The path's first folder does not exist here, and is not a common one such as `src`. */
   hasUnknownRoot?: boolean;
 }
 
@@ -63,7 +62,7 @@ export const readFileTree = memoize(({ workspace: { checkout } }: ProjectMemory)
 export const hasPath = (subject: ProjectMemory, name: string): boolean =>
   readFileTree(subject).byName.get(path.posix.basename(name))?.includes(name) ?? false;
 
-const ignoreListsOf = memoize((subject: ProjectMemory) =>
+const readIgnoreFiles = memoize((subject: ProjectMemory) =>
   (readFileTree(subject).byName.get(".gitignore") ?? []).map((name) => ({
     dir: name.slice(0, -".gitignore".length),
     ignores: createIgnoreMatcher(readTextOrEmpty(path.join(subject.workspace.checkout, name))),
@@ -72,6 +71,6 @@ const ignoreListsOf = memoize((subject: ProjectMemory) =>
 
 /** Whether a `.gitignore` covers the name, so that a clone is not expected to have it. */
 export const isIgnored = (subject: ProjectMemory, name: string): boolean =>
-  ignoreListsOf(subject).some(
+  readIgnoreFiles(subject).some(
     ({ dir, ignores }) => name.startsWith(dir) && ignores(`${name.slice(dir.length) || "."}/`),
   );

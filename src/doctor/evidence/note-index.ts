@@ -1,4 +1,4 @@
-// The index: its entries, where its links lead, and its size.
+// Helpers for the checks of MEMORY.md: its entries, its links and its size.
 import type { Draft } from "../../changes/draft.ts";
 import { foldIfNeeded } from "../../notes/index/add-entries.ts";
 import { parseBlocks } from "../../notes/index/entries.ts";
@@ -17,7 +17,10 @@ export const traceIndexLinks = memoize(async ({ folder, indexes, notes, unread }
   return findUnreachableNotes(folder?.dir ?? "", new Map(files.map(({ path, text }) => [path, text])));
 });
 
-/** A finding about the size of the index. Only entries can be moved without judgement. */
+/**
+ * Describes an index that is too large or nearly so. It is repairable only if it has entries to move, since moving
+ * prose needs judgement.
+ */
 export function describeIndexSize(subject: ProjectMemory, consequence: string): Problem[] {
   const { folder, context } = subject;
   if (!folder || !context.index) return [];
@@ -29,8 +32,8 @@ export function describeIndexSize(subject: ProjectMemory, consequence: string): 
   );
   const size = `${withCommas(lines)} of ${INDEX_LIMITS.lines} lines and ${withCommas(chars)} of ${withCommas(INDEX_LIMITS.chars)} characters`;
   const fix = repairable
-    ? "Move older entries to further pages that the index links to."
-    : "Move its text into notes, and keep one line for each.";
+    ? "Move older entries to index pages that MEMORY.md links to."
+    : "Move its text into notes, and keep one line for each note.";
   return [{ path, ...(cut && { line: cut.line }), message: `The index has ${size}. ${consequence}`, fix, repairable }];
 }
 

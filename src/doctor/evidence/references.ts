@@ -1,4 +1,4 @@
-// The paths and commands that a text names, and whether the project still has them.
+// Finds the paths and commands that a document mentions, and whether the project still has them.
 import path from "node:path";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { isInside } from "../../system/paths.ts";
@@ -12,23 +12,24 @@ import { findPathMentions } from "./paths.ts";
 
 export interface Reference extends Presence {
   kind: "path" | "command";
-  /** As it is written. */
+  /** The path or command as it is written. */
   name: string;
   line: number;
 }
 
-/** The user's and the organisation's files, and those above the checkout, speak of other projects too. */
+/** The user's and the organization's files, and files above the checkout, also apply to other projects. */
 const isAboutProject = ({ workspace }: ProjectMemory, { file }: Document): boolean =>
   !file || (["project", "local"].includes(file.scope) && isInside(workspace.checkout, file.folder));
 
-function hedgeOf(
+function findAbsenceReason(
   subject: ProjectMemory,
   { lines, file, text }: Document,
   i: number,
   reference: Reference,
 ): AbsenceReason | undefined {
   const { kind, name, hasUnknownRoot: rootless, suggestion: perhaps } = reference;
-  // Rules are copied between projects, and one for a kind of file that this project lacks describes the others.
+  // Rules get copied between projects. If a rule is for a file type that this project lacks, its paths describe another
+  // project.
   const extension = path.extname(name);
   if (
     file?.rule &&
@@ -37,45 +38,54 @@ function hedgeOf(
     !listExtensions(subject).has(extension)
   )
     return "mentioned";
-  // With no root here, a path that is cited by line is more likely in the source of a dependency.
+  // If its first folder does not exist here, a path with a line number is probably in a dependency's source.
   if (rootless && ((!perhaps && /:\d/.test(name)) || refersOutsideProject(lines, i))) return "explained";
   const folder = kind === "command" && /\bcd +(?:\.\/)?([\w./~-]*\w)\/? *&&/.exec(lines[i]?.text ?? "")?.[1];
   if (folder && !listPathSuffixes(subject).has(folder)) return "explained";
   return explainAbsence(lines, i, name, kind === "command");
 }
 
-function gather(subject: ProjectMemory, document: Document): (Reference & { hedge?: AbsenceReason })[] {
+function scanReferences(subject: ProjectMemory, document: Document): (Reference & { absenceReason?: AbsenceReason })[] {
   if (!isAboutProject(subject, document)) return [];
   const { file, lines } = document;
   const { checkout, cwd } = subject.workspace;
   const bases = [...new Set([...(file ? [path.dirname(file.realPath), file.folder] : []), checkout, cwd])];
-  const references = new Map<string, Reference & { hedge?: AbsenceReason }>();
-  // What is said of `cart.ts` holds for `cart.test.ts`.
-  const hedges = new Map<string, AbsenceReason | undefined>();
+  const references = new Map<string, Reference & { absenceReason?: AbsenceReason }>();
+  // A reason why `cart.ts` is absent also applies to `cart.test.ts`.
+  const reasonsByStem = new Map<string, AbsenceReason | undefined>();
   for (const [i, line] of lines.entries()) {
-    const note = (kind: Reference["kind"], name: string, presence?: Presence): void => {
+    const record = (kind: Reference["kind"], name: string, presence?: Presence): void => {
       if (!presence || references.has(name)) return;
       const reference = { kind, name, line: line.line, ...presence };
       const stem = kind === "path" ? name.replace(/(?<=\w)\.[^/]{0,300}$/, "") : name;
-      const hedge = presence.found ? undefined : (hedges.get(stem) ?? hedgeOf(subject, document, i, reference));
-      hedges.set(stem, hedge);
-      references.set(name, { ...reference, hedge });
+      const absenceReason = presence.found
+        ? undefined
+        : (reasonsByStem.get(stem) ?? findAbsenceReason(subject, document, i, reference));
+      reasonsByStem.set(stem, absenceReason);
+      references.set(name, { ...reference, absenceReason });
     };
     for (const mention of findPathMentions(line))
-      note("path", mention.written, lookUpPath(subject, mention, bases, !file));
-    for (const command of findCommandMentions(line)) note("command", command.written, lookUpCommand(subject, command));
+      record("path", mention.written, lookUpPath(subject, mention, bases, !file));
+    for (const command of findCommandMentions(line))
+      record("command", command.written, lookUpCommand(subject, command));
   }
   return [...references.values()];
 }
 
-const known = memoize((subject: ProjectMemory) => memoize((document: Document) => gather(subject, document)));
+const referenceScanner = memoize((subject: ProjectMemory) =>
+  memoize((document: Document) => scanReferences(subject, document)),
+);
 
-/** An absence that one instruction file explains is explained for all. */
-const explainedIn = memoize((subject: ProjectMemory) => {
-  const references = subject.instructions.flatMap(known(subject));
-  return new Set(references.flatMap(({ name, hedge }) => (hedge === "explained" ? name : [])));
+/** If one instruction file explains why something is absent, no other file is reported for it. */
+const listExplainedNames = memoize((subject: ProjectMemory) => {
+  const references = subject.instructions.flatMap(referenceScanner(subject));
+  return new Set(references.flatMap(({ name, absenceReason }) => (absenceReason === "explained" ? name : [])));
 });
 
-/** Each once, at its first line. What is missing counts only if that line says that it is there. */
+/**
+ * Returns each reference once, at its first line. A missing one is included only if that line claims that it exists.
+ */
 export const findReferences = (subject: ProjectMemory, document: Document): Reference[] =>
-  known(subject)(document).filter(({ name, found, hedge }) => found || (!hedge && !explainedIn(subject).has(name)));
+  referenceScanner(subject)(document).filter(
+    ({ name, found, absenceReason }) => found || (!absenceReason && !listExplainedNames(subject).has(name)),
+  );

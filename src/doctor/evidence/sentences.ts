@@ -12,7 +12,7 @@ export interface Sentence extends Pick<TextLine, "line" | "heading" | "intro"> {
 
 const NO_PROSE = /^\s*(?:[-*+]\s+\[[^\]]*\]\([^)]*\)\s*$|#{1,6}\s|\||[-=*_]{3,}\s*$|@\S+\s*$|<\/?\w+>\s*$)/;
 
-/** The sentences of a file's paragraphs and list items, however their lines are wrapped. */
+/** Returns the sentences of a file's paragraphs and list items, regardless of how their lines are wrapped. */
 export const readSentences = memoize((document: Document): Sentence[] => {
   const passages: TextLine[] = [];
   let end = -1;
@@ -21,7 +21,7 @@ export const readSentences = memoize((document: Document): Sentence[] => {
     const text = line.text.replace(/^[\s>]+/, "");
     const words = text.replace(LIST_MARKER, "").replaceAll("**", "").trim();
     const last = passages.at(-1);
-    // A line with a capital after a line with no full stop is more often a new rule than a wrapped one.
+    // A line that starts with a capitalized word is more often a new rule than the rest of a wrapped one.
     if (last && line.line === end + 1 && !LIST_MARKER.test(text) && !/^[A-Z][a-z]/.test(words))
       last.text += ` ${words}`;
     else passages.push({ ...line, text: words });

@@ -1,4 +1,4 @@
-// The folders beside a project. They are read once for all the projects in one parent folder.
+// Looks at the folders beside a project. They are read once for all the projects in the same parent folder.
 import fs from "node:fs";
 import path from "node:path";
 import { addTo } from "../../system/collections.ts";
@@ -10,8 +10,8 @@ import { readOnce, type Workspace } from "../../workspace/workspace.ts";
 
 const MAX_SIBLINGS = 500;
 
-/** The folders in the project's parent, by their names in lower case, each with the root of its project. */
-function foldersOf(workspace: Workspace): Map<string, { dir: string; root: string }> {
+/** Maps the lower-case name of each folder in the project's parent to its path and its project root. */
+function listSiblings(workspace: Workspace): Map<string, { dir: string; root: string }> {
   const { root, home, managedDir, dataDir, configDir } = workspace;
   const parent = path.dirname(root);
   return readOnce(workspace, `siblings ${parent}`, () => {
@@ -24,46 +24,53 @@ function foldersOf(workspace: Workspace): Map<string, { dir: string; root: strin
   });
 }
 
-/** The folder of this name, in lower case, unless it is part of the project, as a worktree is. */
+/**
+ * Finds the sibling with this lower-case name. A folder that belongs to this project, such as a worktree, does not
+ * count.
+ */
 export function findSiblingByName(workspace: Workspace, name: string): string | undefined {
-  const found = foldersOf(workspace).get(name);
+  const found = listSiblings(workspace).get(name);
   return found && found.root !== workspace.root ? found.dir : undefined;
 }
 
-/** Groups `dirs()` by each key that `keysOf` gives, once. */
-function indexOf(workspace: Workspace, name: string, dirs: () => string[], keysOf: (dir: string) => string[]) {
+/** Groups `dirs()` by the keys that `listKeys` returns for each, and caches the result under `name`. */
+function groupSiblings(workspace: Workspace, name: string, dirs: () => string[], listKeys: (dir: string) => string[]) {
   return readOnce(workspace, `siblings ${path.dirname(workspace.root)}\0${name}`, () => {
     const index = new Map<string, string[]>();
-    for (const dir of dirs()) for (const key of new Set(keysOf(dir))) addTo(index, key, dir);
+    for (const dir of dirs()) for (const key of new Set(listKeys(dir))) addTo(index, key, dir);
     return index;
   });
 }
 
-const allOf = (workspace: Workspace): string[] => [...foldersOf(workspace).values()].map(({ dir }) => dir);
+const listSiblingPaths = (workspace: Workspace): string[] =>
+  [...listSiblings(workspace).values()].map(({ dir }) => dir);
 
-function withPath(workspace: Workspace, parts: string[]): string[] {
+function siblingsWithPath(workspace: Workspace, parts: string[]): string[] {
   const [folder, name] = [parts.slice(0, -1), parts.at(-1)];
-  if (name === undefined) return allOf(workspace);
+  if (name === undefined) return listSiblingPaths(workspace);
   const entries = (dir: string): string[] => tryOrUndefined(() => fs.readdirSync(path.join(dir, ...folder))) ?? [];
-  return indexOf(workspace, `/${folder.join("/")}`, () => withPath(workspace, folder), entries).get(name) ?? [];
+  return (
+    groupSiblings(workspace, `/${folder.join("/")}`, () => siblingsWithPath(workspace, folder), entries).get(name) ?? []
+  );
 }
 
-function withScript(workspace: Workspace, script: string): string[] {
+function siblingsWithScript(workspace: Workspace, script: string): string[] {
   const keys = (dir: string): string[] =>
     Array.from(readTextOrEmpty(path.join(dir, "package.json")).matchAll(/"([^"\s]{1,100})":/g), ([, key = ""]) => key);
-  return indexOf(workspace, "scripts", () => allOf(workspace), keys).get(script) ?? [];
+  return groupSiblings(workspace, "scripts", () => listSiblingPaths(workspace), keys).get(script) ?? [];
 }
 
-/** The first two siblings that have this file or package script. A path may start with the sibling's own name. */
+/** Returns up to two siblings that have this file or package script. A path may start with the sibling's own name. */
 export function findSiblingsContaining(workspace: Workspace, name: string, kind: "path" | "command"): string[] {
   const parts = path.posix
     .normalize(name.replace(/[:#].*/, ""))
     .split("/")
     .filter(Boolean);
-  const holders = kind === "path" ? withPath(workspace, parts) : withScript(workspace, name.split(" ").at(-1) ?? "");
+  const candidates =
+    kind === "path" ? siblingsWithPath(workspace, parts) : siblingsWithScript(workspace, name.split(" ").at(-1) ?? "");
   const named = kind === "path" && parts.length > 1 && findSiblingByName(workspace, parts[0]?.toLowerCase() ?? "");
   const found = new Set(named && fs.existsSync(path.join(path.dirname(named), ...parts)) ? [named] : []);
-  for (const dir of holders) {
+  for (const dir of candidates) {
     if (found.size === 2) break;
     if (findSiblingByName(workspace, path.basename(dir).toLowerCase())) found.add(dir);
   }

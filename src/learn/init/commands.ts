@@ -1,3 +1,4 @@
+// Collects the commands that build, test and check a repository. Each kind of manifest has a reader in sources/.
 import path from "node:path";
 import type { Repository } from "./repository.ts";
 import { JOBS, type RepositoryCommand } from "./source.ts";
@@ -11,40 +12,40 @@ import { rust } from "./sources/rust.ts";
 
 const TASK_RUNNERS = [make, just];
 const TOOLCHAINS = [node, python, rust, go, gradle, maven, sbt];
-const NOT_A_PART =
+const SKIPPED_FOLDER =
   /^(node_modules|vendor|third_party|examples?|samples?|tests?|fixtures|dist|build|target|android|ios)$/;
-const MAX_PARTS = 4;
+const MAX_SUBFOLDERS = 4;
 const MAX_FROM_CI = 8;
 
-/** A task runner's target is how the project wants a job done, so it replaces the toolchain's command. */
+/** A make or just target is how the project wants a job done, so it replaces the toolchain's default command. */
 function fromManifests(repository: Repository): RepositoryCommand[] {
   const tasks = TASK_RUNNERS.flatMap((source) => source(repository));
   const others = TOOLCHAINS.flatMap((source) => source(repository));
   return [...tasks, ...others.filter(({ job }) => !tasks.some((task) => task.job === job))];
 }
 
-/** For a repository whose manifests lie one folder down, as in `server/` and `web/`. */
-function fromParts(repository: Repository): RepositoryCommand[] {
-  const parts = repository.subfolders().map((part) => {
-    const name = path.basename(part.dir);
-    const commands = NOT_A_PART.test(name) ? [] : fromManifests(part);
+/** Reads a repository whose manifests are one folder down, as in `server/` and `web/`. */
+function fromSubfolders(repository: Repository): RepositoryCommand[] {
+  const commandsByFolder = repository.subfolders().map((subfolder) => {
+    const name = path.basename(subfolder.dir);
+    const commands = SKIPPED_FOLDER.test(name) ? [] : fromManifests(subfolder);
     return commands.map(({ job, run, from }) => ({ job, run: `cd ${name} && ${run}`, from: `${name}/${from}` }));
   });
-  return parts
+  return commandsByFolder
     .filter((commands) => commands.length > 0)
-    .slice(0, MAX_PARTS)
+    .slice(0, MAX_SUBFOLDERS)
     .flat();
 }
 
-const spelling = (run: string): string => run.replace(/^(npm|pnpm|yarn) run /, "$1 ");
+const normalize = (run: string): string => run.replace(/^(npm|pnpm|yarn) run /, "$1 ");
 
-/** The repository's commands, and those that its CI runs besides. */
+/** Returns the commands from the repository's manifests, and the additional ones that its CI runs. */
 export function findCommands(repository: Repository): Record<"commands" | "ci", RepositoryCommand[]> {
   const own = fromManifests(repository);
-  const commands = (own.length > 0 ? own : fromParts(repository)).sort(
+  const commands = (own.length > 0 ? own : fromSubfolders(repository)).sort(
     (a, b) => JOBS.indexOf(a.job) - JOBS.indexOf(b.job),
   );
-  const known = new Set(commands.map(({ run }) => spelling(run)));
-  const besides = ci(repository).filter(({ run }) => !known.has(spelling(run)) && known.add(spelling(run)));
-  return { commands, ci: besides.slice(0, MAX_FROM_CI) };
+  const known = new Set(commands.map(({ run }) => normalize(run)));
+  const onlyInCi = ci(repository).filter(({ run }) => !known.has(normalize(run)) && known.add(normalize(run)));
+  return { commands, ci: onlyInCi.slice(0, MAX_FROM_CI) };
 }

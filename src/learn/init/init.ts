@@ -13,18 +13,18 @@ export interface InitResult extends RepositoryFacts {
   /** The file to write, or the instruction file that is there already. */
   path: string;
   exists: boolean;
-  /** Empty where the repository shows nothing worth saying. */
+  /** The proposed instructions. It is empty if the repository shows nothing worth saying. */
   text: string;
   /** The commands that the existing instructions do not mention. */
   missing: string[];
   written: boolean;
 }
 
-/** A link to nothing is there too: writing would follow it. */
-const isThere = (file: string): boolean =>
+/** A broken symlink counts as existing, because a write would follow it. */
+const pathExists = (file: string): boolean =>
   statIfExists(path.dirname(file))?.isDirectory() === true && lstatIfExists(file) !== undefined;
 
-/** Drafts instructions for the top of the checkout. It writes nothing. */
+/** Works out the instructions for the top of the checkout, without writing anything. */
 export async function previewInit(here: Workspace): Promise<InitResult> {
   const workspace = workspaceAt(here, here.checkout);
   const { checkout, home } = workspace;
@@ -38,28 +38,28 @@ export async function previewInit(here: Workspace): Promise<InitResult> {
   await instructions.findNestedFiles("all");
   const files = [...instructions.files(), ...instructions.waiting()].filter(({ scope }) => scope === "project");
 
-  // A new CLAUDE.md would switch every AGENTS.md off, those in other folders too.
+  // A new CLAUDE.md would stop every AGENTS.md from loading, including those in other folders.
   const usesAgents =
     !instructions.agentsSkipReason &&
     readAgentsMode(workspace).value === "claude-md-or-agents-md" &&
     files.some((file) => path.basename(file.path) === "AGENTS.md");
-  const agentsFiles = ["AGENTS.md", ".claude/AGENTS.md"].filter((name) => isThere(at(name)));
+  const agentsFiles = ["AGENTS.md", ".claude/AGENTS.md"].filter((name) => pathExists(at(name)));
   const names = ["CLAUDE.md", ".claude/CLAUDE.md", ...(instructions.agentsSkipReason ? [] : agentsFiles)];
-  const existing = names.map(at).find(isThere);
+  const existing = names.map(at).find(pathExists);
 
   const facts = await readFacts(workspace);
-  const said = files.map(({ content }) => content).join("\n");
+  const existingText = files.map(({ content }) => content).join("\n");
   return {
     path: existing ?? at(usesAgents ? "AGENTS.md" : "CLAUDE.md"),
     exists: existing !== undefined,
     text: renderInstructions(facts, existing ? [] : agentsFiles),
-    missing: existing ? facts.commands.flatMap(({ run }) => (said.includes(run) ? [] : run)) : [],
+    missing: existing ? facts.commands.flatMap(({ run }) => (existingText.includes(run) ? [] : run)) : [],
     written: false,
     ...facts,
   };
 }
 
-/** Writes the draft where there is no instruction file yet, as a change that can be undone. */
+/** Writes the instructions as a change that can be undone, unless an instruction file already exists. */
 export async function init(workspace: Workspace, store: Store, actor: string): Promise<InitResult> {
   const result = await previewInit(workspace);
   if (result.exists || !result.text) return result;

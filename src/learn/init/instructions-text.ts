@@ -7,16 +7,16 @@ import { findPurpose } from "./purpose.ts";
 import { Repository } from "./repository.ts";
 import { JOBS, type RepositoryCommand } from "./source.ts";
 
-/** What a repository shows of itself. */
+/** The facts that `init` can read from a repository's files. */
 export interface RepositoryFacts {
   name: string;
   purpose?: string;
   commands: RepositoryCommand[];
-  /** What CI runs besides. */
+  /** The additional commands that CI runs. */
   ci: RepositoryCommand[];
   generated: string[];
   otherRules: OtherRule[];
-  /** Why files were passed over. */
+  /** The reasons why files were skipped. */
   problems: string[];
 }
 
@@ -39,40 +39,42 @@ export async function readFacts(workspace: Workspace): Promise<RepositoryFacts> 
 }
 
 const code = (text: string): string => `\`${text.replace(/[`\n]/g, " ")}\``;
-const codes = (texts: string[]): string => texts.map(code).join(", ");
-/** Bare, `@scope/package` would be read as an import. */
-const inert = (text: string): string =>
+const codeList = (texts: string[]): string => texts.map(code).join(", ");
+/** Puts `@scope/package` in backticks, because it would otherwise be read as an import. */
+const escapeImports = (text: string): string =>
   text.replace(/`[^`]*`|(?<!\S)(@\S*\w)/g, (all, name) => (name ? code(name) : all));
 const section = (title: string, parts: string[], gap = "\n"): string[] =>
   parts.length > 0 ? [`## ${title}\n\n${parts.join(gap)}`] : [];
 
-/** A short rule is copied. A long one stays where it is, and is imported or pointed to. */
-function ruleText({ from, text, always, paths }: OtherRule): string {
+/** A short rule is copied. A long one stays in its file, which is imported or referred to. */
+function renderRule({ from, text, always, paths }: OtherRule): string {
   const body = text.replace(/^#.*\n+(?=[^#\s])/, "");
   const isShort = body.split("\n").length <= MAX_COPIED_LINES && body.length < 1000 && !/^#|@|```|<!--/m.test(body);
   if (paths)
-    return isShort ? `For ${codes(paths)}, from ${code(from)}:\n\n${body}` : `For ${codes(paths)}, read ${code(from)}.`;
+    return isShort
+      ? `For ${codeList(paths)}, from ${code(from)}:\n\n${body}`
+      : `For ${codeList(paths)}, read ${code(from)}.`;
   if (!always) return `Where it applies, read ${code(from)}.`;
   if (isShort) return `From ${code(from)}:\n\n${body}`;
   return /^[\w./-]+\.md$/.test(from) ? `@./${from}` : `Read ${code(from)} first.`;
 }
 
-/** Empty where the repository shows nothing worth saying. `imports` are paths from the top. */
+/** Returns "" if there is nothing to say. `imports` are paths relative to the top of the repository. */
 export function renderInstructions(facts: RepositoryFacts, imports: string[] = []): string {
   const { name, purpose, commands, ci, generated, otherRules } = facts;
   const commandLines = JOBS.flatMap((job) => {
     const runs = commands.flatMap((command) => (command.job === job ? command.run : []));
-    return runs.length > 0 ? `- ${job}: ${codes(runs)}` : [];
+    return runs.length > 0 ? `- ${job}: ${codeList(runs)}` : [];
   });
   const ciLines = ci.map(({ run }) => `- ${code(run)}`);
-  const generatedLines = generated.length > 0 ? [`Do not edit these by hand: ${codes(generated)}.`] : [];
+  const generatedLines = generated.length > 0 ? [`Do not edit these by hand: ${codeList(generated)}.`] : [];
   const parts = [
-    ...(purpose ? [inert(purpose)] : []),
+    ...(purpose ? [escapeImports(purpose)] : []),
     ...imports.map((file) => `@${file}`),
     ...section("Commands", commandLines),
     ...section(commands.length > 0 ? "CI also runs" : "CI runs", ciLines),
     ...section("Generated files", generatedLines),
-    ...section("Rules", otherRules.map(ruleText), "\n\n"),
+    ...section("Rules", otherRules.map(renderRule), "\n\n"),
   ];
-  return parts.length > 0 ? `# ${inert(name)}\n\n${parts.join("\n\n")}\n` : "";
+  return parts.length > 0 ? `# ${escapeImports(name)}\n\n${parts.join("\n\n")}\n` : "";
 }

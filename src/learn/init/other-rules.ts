@@ -3,7 +3,7 @@ import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { parseFields } from "../../markdown/yaml.ts";
 import type { Repository } from "./repository.ts";
 
-/** A folder, and the names of the rules in it. */
+/** Where other tools keep their rules: a folder, and a pattern for the file names in it. */
 const PLACES: [string, RegExp][] = [
   ["", /^(\.(cursor|windsurf|cline|roo)rules|GEMINI\.md|CONVENTIONS\.md)$/],
   [".cursor/rules", /\.mdc?$/],
@@ -16,10 +16,10 @@ const PLACES: [string, RegExp][] = [
 
 /** A rule that was written for another tool. */
 export interface OtherRule {
-  /** From the top of the repository. */
+  /** The file's path, relative to the top of the repository. */
   from: string;
   text: string;
-  /** It holds for all work. Otherwise it is for `paths`, or is read on demand. */
+  /** Whether the rule always applies. If not, it applies to `paths` or is read on demand. */
   always: boolean;
   paths?: string[];
 }
@@ -32,6 +32,6 @@ export function findOtherRules(repository: Repository): OtherRule[] {
     const always = !paths && alwaysApply !== false && trigger === "always_on";
     return body.trim() ? { from, text: body.trim(), always, paths } : [];
   });
-  // Teams often keep one text under each tool's name.
+  // Teams often keep a copy of the same text for each tool.
   return rules.filter((rule) => rules.find(({ text }) => text === rule.text) === rule);
 }

@@ -1,4 +1,5 @@
-// The files of a repository, which is a stranger's: links that leave it are not followed, and a broken file is passed over.
+// Reads the files of a repository that may be untrusted. Symlinks that leave it are not followed, and a broken file is
+// skipped.
 import path from "node:path";
 import { withLineFeeds } from "../../markdown/lines.ts";
 import { CarryoverError, errorMessage } from "../../system/errors.ts";
@@ -9,7 +10,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 export class Repository {
   readonly workspace: Workspace;
   readonly dir: string;
-  /** Why files were passed over. */
+  /** The reasons why files were skipped. */
   readonly problems: Set<string>;
 
   constructor(workspace: Workspace, dir = workspace.checkout, problems = new Set<string>()) {
@@ -24,15 +25,17 @@ export class Repository {
       if (isUntrustedFile(this.workspace, file)) throw untrustedError(`${file} links out of the repository.`);
       return read(file);
     } catch (error) {
-      const isWorded = error instanceof CarryoverError;
-      this.problems.add(isWorded ? error.message : `Cannot parse ${file}: ${errorMessage(error).split("\n", 1)[0]}`);
+      const hasOwnMessage = error instanceof CarryoverError;
+      this.problems.add(
+        hasOwnMessage ? error.message : `Cannot parse ${file}: ${errorMessage(error).split("\n", 1)[0]}`,
+      );
       return undefined;
     }
   }
 
   #entries = (folder: string) => this.#attempt(folder, listFolder) ?? [];
 
-  /** The files in a folder whose names match, as paths from the top. */
+  /** Lists the files in `folder` whose names match, as paths relative to `dir`. */
   files(pattern: RegExp, folder = ""): string[] {
     const entries = this.#entries(folder).filter((entry) => !entry.isDirectory() && pattern.test(entry.name));
     return entries.map(({ name }) => path.posix.join(folder, name));

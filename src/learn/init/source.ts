@@ -1,6 +1,6 @@
 import type { Repository } from "./repository.ts";
 
-/** What a command can be for, and the names that scripts and targets have for that. In the draft's order. */
+/** The jobs that a command can do, and the usual script and target names for each. `init` lists them in this order. */
 const NAMES = {
   "Set up": /^(setup|bootstrap|deps)$/,
   Build: /^(build|compile)$/,
@@ -19,7 +19,7 @@ export const JOBS = Object.keys(NAMES) as Job[];
 export interface RepositoryCommand {
   job: Job;
   run: string;
-  /** The file that shows it, from the top of the repository. */
+  /** The file that the command was found in, relative to the top of the repository. */
   from: string;
 }
 
@@ -28,13 +28,13 @@ export type CommandSource = (repository: Repository) => RepositoryCommand[];
 
 export const findJob = (name: string): Job | undefined => JOBS.find((job) => NAMES[job].test(name));
 
-/** The scripts or targets whose names say what they are for. */
+/** Returns commands for the scripts or targets whose names match a job. */
 export const scriptCommands = (from: string, names: string[], run: (name: string) => string): RepositoryCommand[] =>
   names.flatMap((name) => {
     const job = findJob(name);
     return job ? { job, run: run(name), from } : [];
   });
 
-/** A toolchain's own commands, less those that the repository gives no ground for. */
+/** Returns a toolchain's standard commands. Pass `false` for a job that the repository is not set up for. */
 export const toolchainCommands = (from: string, runs: Partial<Record<Job, string | false>>): RepositoryCommand[] =>
   JOBS.flatMap((job) => (runs[job] ? { job, run: runs[job], from } : []));

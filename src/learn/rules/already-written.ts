@@ -1,5 +1,4 @@
-// Whether an instruction file or a note says it already.
-
+// Checks whether an instruction file or a note already contains an instruction.
 import { addTo } from "../../system/collections.ts";
 import { SENTENCE_END } from "../../text/sentences.ts";
 import { areOpposed, coverage, replaces, type TopicWeight } from "./compare.ts";
@@ -11,26 +10,29 @@ const LONGEST_LINE = 600;
 const SAMPLE = 8;
 const WORD_FOR_WORD = 0.8;
 
-/** Gives the test for a group of statements, whose shared topics are `core`. */
+/**
+ * Returns a function that tests a group of statements against `texts`. `sharedTopics` are the topics that the group has
+ * in common.
+ */
 export function alreadyWrittenTest(
   texts: string[],
   weigh: TopicWeight,
-): (group: Statement[], core: string[]) => boolean {
+): (group: Statement[], sharedTopics: string[]) => boolean {
   const byTopic = new Map<string, Preference[]>();
   for (const text of texts) {
     for (const sentence of text.split(PASSAGE_END)) {
-      const stance = readPreference(sentence.slice(0, LONGEST_LINE));
-      for (const topic of stance.terms) addTo(byTopic, topic, stance);
+      const preference = readPreference(sentence.slice(0, LONGEST_LINE));
+      for (const topic of preference.terms) addTo(byTopic, topic, preference);
     }
   }
-  return (group, core) => {
+  return (group, sharedTopics) => {
     const sample = group.slice(-SAMPLE);
-    const saysIt = (line: Preference): boolean => {
-      const shareOf = (statement: Statement): number => coverage(statement.terms, line, weigh);
-      if (sample.some((one) => shareOf(one) >= WORD_FOR_WORD && !areOpposed(one, line, weigh))) return true;
-      const isOnSubject = coverage(core, line, weigh) >= 0.6 && sample.some((one) => shareOf(one) >= 0.3);
+    const coversGroup = (line: Preference): boolean => {
+      const coveredShare = (statement: Statement): number => coverage(statement.terms, line, weigh);
+      if (sample.some((one) => coveredShare(one) >= WORD_FOR_WORD && !areOpposed(one, line, weigh))) return true;
+      const isOnSubject = coverage(sharedTopics, line, weigh) >= 0.6 && sample.some((one) => coveredShare(one) >= 0.3);
       return isOnSubject && !sample.some((one) => replaces(one, line, weigh));
     };
-    return [...new Set(core.flatMap((topic) => byTopic.get(topic) ?? []))].some(saysIt);
+    return [...new Set(sharedTopics.flatMap((topic) => byTopic.get(topic) ?? []))].some(coversGroup);
   };
 }

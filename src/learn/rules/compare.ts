@@ -1,5 +1,4 @@
-// How alike two statements are, and whether one undoes the other.
-
+// Weighs the topics of statements, and decides whether one statement contradicts or replaces another.
 import { disputedTerms } from "../../text/negation.ts";
 import type { Preference, Statement } from "./statements.ts";
 import { baseWeight } from "./vocabulary.ts";
@@ -7,7 +6,7 @@ import { baseWeight } from "./vocabulary.ts";
 export type Vector = Map<string, number>;
 export type TopicWeight = (topic: string) => number;
 
-/** A topic is worth more the fewer messages have it. */
+/** The fewer messages contain a topic, the more it weighs. */
 export function topicWeights(statements: Statement[]): TopicWeight {
   const messages = new Map<string, number>();
   let [message, counted] = ["", new Set<string>()];
@@ -21,40 +20,44 @@ export function topicWeights(statements: Statement[]): TopicWeight {
   return (topic) => baseWeight(topic) * Math.log(1 + statements.length / (messages.get(topic) ?? 1));
 }
 
-/** Of length 1. */
+/** Returns the statement's weighted topics, scaled to length 1. */
 export function toUnitVector({ topics }: Statement, weigh: TopicWeight): Vector {
-  const entries = [...topics].map(([topic, share]) => [topic, share * weigh(topic)] as const);
+  const entries = [...topics].map(([topic, shareTopic]) => [topic, shareTopic * weigh(topic)] as const);
   const length = Math.hypot(...entries.map(([, weight]) => weight));
   return new Map(entries.map(([topic, weight]) => [topic, weight / length]));
 }
 
-/** The share of `topics`, by weight, that a stance speaks of. */
+/** The share of `topics`, by weight, that a preference mentions. */
 export function coverage(topics: Iterable<string>, { terms }: Preference, weigh: TopicWeight): number {
   const total = (some: string[]): number => some.reduce((sum, topic) => sum + weigh(topic), 0);
   return total([...topics].filter((topic) => terms.has(topic))) / (total([...topics]) || 1);
 }
 
 /** Whether `a` asks for something that `b` is against. */
-const wantsRefused = (a: Preference, b: Preference): boolean =>
+const wantsNegatedTopic = (a: Preference, b: Preference): boolean =>
   disputedTerms(b, a).some((topic) => !b.wanted.has(topic) && baseWeight(topic) === 1);
 
-const share = (a: Set<string>, b: Set<string>): boolean =>
+const shareTopic = (a: Set<string>, b: Set<string>): boolean =>
   [...a].some((topic) => b.has(topic) && baseWeight(topic) === 1);
 
-/** "Tabs, not spaces" against "spaces, not tabs"; "always squash" against "never squash". */
+/** Examples are "tabs, not spaces" against "spaces, not tabs", and "always squash" against "never squash". */
 export function areOpposed(a: Preference, b: Preference, weigh: TopicWeight): boolean {
-  const flips = Number(wantsRefused(a, b)) + Number(wantsRefused(b, a));
+  const flips = Number(wantsNegatedTopic(a, b)) + Number(wantsNegatedTopic(b, a));
   if (flips === 2) return true;
   const saysTheSame = Math.min(coverage(a.terms, b, weigh), coverage(b.terms, a, weigh)) > 0.75;
-  return flips === 1 && saysTheSame && !share(a.negated, b.negated) && !share(a.wanted, b.wanted);
+  return flips === 1 && saysTheSame && !shareTopic(a.negated, b.negated) && !shareTopic(a.wanted, b.wanted);
 }
 
 /** Whether a later statement on the same subject takes the place of an earlier one. */
 export function replaces(later: Statement, earlier: Preference & Partial<Statement>, weigh: TopicWeight): boolean {
   if (areOpposed(later, earlier, weigh)) return true;
-  const isOnSubject = share(earlier.terms, new Set(later.topics.keys()));
-  if (!later.isChange || !isOnSubject || share(later.negated, earlier.negated)) return false;
-  // A change is often announced twice.
-  if (earlier.isChange) return wantsRefused(earlier, later) && !share(later.wanted, earlier.wanted);
-  return wantsRefused(earlier, later) || wantsRefused(later, earlier) || coverage(earlier.terms, later, weigh) < 0.8;
+  const isOnSubject = shareTopic(earlier.terms, new Set(later.topics.keys()));
+  if (!later.isChange || !isOnSubject || shareTopic(later.negated, earlier.negated)) return false;
+  // Users often announce the same change twice, and the second time does not replace the first.
+  if (earlier.isChange) return wantsNegatedTopic(earlier, later) && !shareTopic(later.wanted, earlier.wanted);
+  return (
+    wantsNegatedTopic(earlier, later) ||
+    wantsNegatedTopic(later, earlier) ||
+    coverage(earlier.terms, later, weigh) < 0.8
+  );
 }

@@ -1,5 +1,5 @@
-// How people say that something holds beyond the task in hand, that it does not, or that it has changed.
-
+// Recognizes the phrases that show whether a user's sentence is a lasting instruction, applies only once, or announces
+// a change.
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`\\b(?:${patterns.join("|")})(?!\\w)`, "i");
 
 const OPENER =
@@ -15,12 +15,12 @@ const STANDING = [
     "(?:I|I've|we|we've) (?:already |have )?(?:told|asked) you|(?:as|like) I (?:said|told)|I(?:'ve)? (?:said|keep)|how many times|you keep|reminder(?=[,:.]| that| to)|remember",
     "I (?:really |much |generally )?(?:prefer|hate|dislike|can't stand|don't (?:like|want|need))|I'd rather",
   ),
-  // An appeal to precedent.
+  // These refer to how things were done before.
   anyOf(
     "(?:like|as|as with|as in|as for) (?:the (?:others?|rest)|elsewhere|last time|before|everything else)",
     "we(?:'ve| have)? (?:been over|talked about|discussed|had this)|be consistent",
   ),
-  // "We squash": the simple present tells of a custom.
+  // The simple present, as in "we squash", describes a convention.
   /(?:^|[,;:] )(?:(?:and|but|also) )?we(?:'re (?:on|an?)| are (?:on|an?)| (?!(?:need|should|could|can|may|might|would|have|had|got|want|are|were|will|did|just|also|still|now|\w+ed)\b)\w+)\b/i,
   /(?:^|[,;:] )(?:(?:and|also) )?(?:(?:all|every|each|any)\w*|nothing|no \w+) .{0,50}\b(?:must|should|needs?|ha(?:s|ve) to|gets?|go(?:es)?|stays?|lives?|belongs?|uses?)\b/i,
   /\b(?:immer|niemals|siempre|nunca|toujours|jamais|sempre)\b|всегда|никогда|总是|永远|一律|必须|以后|常に|必ず|絶対|今後|항상|절대/i,
@@ -36,7 +36,7 @@ const CORRECTION = [
   /^wrong\b|^our |不要|ないで|하지 ?마/i,
 ];
 
-/** Mild words, which correct only in a short answer to the agent's work. */
+/** These mild words count as a correction only in a short reply to the agent's work. */
 const OBJECTION = anyOf(
   "(?<!\\b(?:I|we|I'm) )(?:should|can't|cannot|ha(?:s|ve) to|needs?|missing)|you (?:didn't|did not)|I'd like (?:you|to be)|hands off",
 );
@@ -54,7 +54,7 @@ const ONE_OFF = anyOf(
   "for this (?!(?:repo|repository|project|codebase|app|api|service|team|shop|company|house|site|kind|sort|stuff)\\b)\\w+",
 );
 
-/** "The build always fails" and "it never loads" describe; they do not ask. */
+/** "The build always fails" and "it never loads" describe a problem. They are not instructions. */
 const COMPLAINT = anyOf(
   "(?:always|never|keeps?) (?:\\w+ly )?(?:fail|crash|hang|break|throw|return|time|freez|load|fir|finish|work|show|appear|arriv)(?:e?s|ed|ing)",
   "(?:is|are|was|were|it's|'re) (?:always|never) (?:empty|null|nil|true|false|zero|slow|wrong|broken|red|stale|missing|undefined|called|reached)",
@@ -67,10 +67,14 @@ const REPROACH =
   /^(?:why (?:did|do|are|would) you|how many times|didn't I|(?:can|could|would) you (?:please )?(?:stop|not|always|never))/i;
 const QUESTION = /\?\s*$|^(?:how|what|why|where|which|is|are|does|should I|can I|do I)\b/i;
 
+/**
+ * A standing instruction says that it lasts ("always use pnpm"). A correction objects to something ("no, use pnpm"). A
+ * remark is any other sentence that might be an instruction.
+ */
 export const STRENGTH = { standing: 1, correction: 0.7, remark: 0.45, none: 0 };
 
 export const announcesChange = (text: string): boolean => CHANGE.test(text);
-/** "Run the tests" and "commit it" steer the work, and say nothing of how it is done. */
+/** "Run the tests" and "commit it" ask for the next step, and say nothing about how work should be done. */
 export const isRoutineRequest = (text: string): boolean =>
   /^(?:(?:ok|okay|now|please),? )*(?:(?:re-?)?run|commit|push|build|deploy|try|retry|continue)\b(?: \S+){0,3}$/i.test(
     text,
@@ -78,7 +82,7 @@ export const isRoutineRequest = (text: string): boolean =>
 export const isMildObjection = (text: string): boolean => OBJECTION.test(text);
 export const isOneOff = (text: string): boolean => ONE_OFF.test(text);
 
-/** How surely a sentence is an instruction that is meant to last. */
+/** Rates how likely a sentence is to be a lasting instruction, as one of the `STRENGTH` values. */
 export function rateStrength(sentence: string): number {
   if (REPROACH.test(sentence)) return STRENGTH.correction;
   if (QUESTION.test(sentence)) return STRENGTH.none;

@@ -8,7 +8,10 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { type Proposal, propose } from "./propose.ts";
 import { findStatements } from "./statements.ts";
 
-/** Sessions of all projects are read unless `allProjects` is false, since that shows what is the user's own habit. */
+/**
+ * Sessions of all projects are read unless `allProjects` is false. That shows which instructions are the user's
+ * personal habits.
+ */
 export type LearnOptions = Omit<SessionOptions, "limit">;
 
 async function writtenTexts(workspace: Workspace, notebook: NoteFolder | undefined, { onProblem }: LearnOptions) {
@@ -21,6 +24,7 @@ async function writtenTexts(workspace: Workspace, notebook: NoteFolder | undefin
   return texts;
 }
 
+/** Proposes instructions that the user keeps repeating. The steps are in statements.ts, groups.ts and propose.ts. */
 export async function learn(
   caches: Caches,
   workspace: Workspace,

@@ -1,5 +1,4 @@
-// A proposal is worded by the user: it is their clearest sentence, less what tied it to that moment.
-
+// A proposal uses the user's own words: their clearest sentence, without phrases such as "again" or "I told you".
 import { coverage, type TopicWeight } from "./compare.ts";
 import { rateStrength, STRENGTH } from "./cues.ts";
 import type { Statement } from "./statements.ts";
@@ -11,13 +10,13 @@ const LEAD_IN =
 // recheck-ignore: it sees one sentence, of 400 characters at most.
 const TAIL = /(?:,? (?:please|pls|thanks|again|from now on|going forward))*[\s.!?]*$/i;
 const AS_A_RULE = /\b(?:always|never|don'?t|do not|use|only|must|we|no|not)\b/i;
-const OF_THE_MOMENT = /\b(?:it|this|that|these|those|here|again|you (?:keep|forgot|did)|why)\b/i;
+const NEEDS_CONTEXT = /\b(?:it|this|that|these|those|here|again|you (?:keep|forgot|did)|why)\b/i;
 
 const SHORT_LINE = 120;
 
-function tidied(sentence: string): string {
+function tidy(sentence: string): string {
   const bare = sentence.replace(LEAD_IN, "").replace(TAIL, "") || sentence;
-  // Only a common word gets a capital: a name such as `pnpm` keeps its case.
+  // Capitalize only a common word, so that a name such as `pnpm` keeps its case.
   const isCommon = (word: string): boolean => extractTopics(word).every((topic) => baseWeight(topic) < 1);
   const text = bare.replace(/^[a-z]+\b/, (word) =>
     isCommon(word) ? word.charAt(0).toUpperCase() + word.slice(1) : word,
@@ -25,18 +24,18 @@ function tidied(sentence: string): string {
   return /[。！]$/.test(text) ? text : `${text}.`;
 }
 
-export function composeProposalText(group: Statement[], core: string[], weigh: TopicWeight): string {
+export function composeProposalText(group: Statement[], sharedTopics: string[], weigh: TopicWeight): string {
   const clarity = (statement: Statement): number =>
     statement.strength +
-    coverage(core, statement, weigh) +
+    coverage(sharedTopics, statement, weigh) +
     0.1 * Math.min(4, statement.terms.size) -
     statement.sentence.length / 150 +
     0.5 * Number(AS_A_RULE.test(statement.sentence)) -
-    0.3 * Number(OF_THE_MOMENT.test(statement.sentence));
+    0.3 * Number(NEEDS_CONTEXT.test(statement.sentence));
   const { sentence, line } = group.reduce((best, one) => (clarity(one) >= clarity(best) ? one : best));
   // "Never apply. Plan only." is one instruction.
   const parts = (splitProse(line)[0] ?? []).filter(
     (one) => one === sentence || (rateStrength(one) >= STRENGTH.correction && extractTopics(one).length > 0),
   );
-  return (line.length <= SHORT_LINE && parts.includes(sentence) ? parts : [sentence]).map(tidied).join(" ");
+  return (line.length <= SHORT_LINE && parts.includes(sentence) ? parts : [sentence]).map(tidy).join(" ");
 }

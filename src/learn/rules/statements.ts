@@ -1,4 +1,4 @@
-// The sentences of a session that may be instructions.
+// Finds the sentences of a session that may be instructions.
 import type { Turn } from "../../hosts/transcript.ts";
 import { type Claim, negationSplitter } from "../../text/negation.ts";
 import { announcesChange, isMildObjection, isOneOff, isRoutineRequest, rateStrength, STRENGTH } from "./cues.ts";
@@ -11,7 +11,7 @@ export interface PastSession {
   turns: Turn[];
 }
 
-/** What a text is for, and what it is against. */
+/** The topics that a text asks for, and those that it rejects. */
 export interface Preference extends Claim {
   /** A term can be both wanted and negated, as in "unit tests, not browser tests". */
   wanted: Set<string>;
@@ -23,21 +23,24 @@ export interface Statement extends Preference {
   uuid: string;
   time: number;
   sentence: string;
-  /** The line that holds the sentence. */
+  /** The line that contains the sentence. */
   line: string;
   strength: number;
-  /** It says that things are different from now on. */
+  /** Whether it announces a change, as in "from now on". */
   isChange: boolean;
-  /** Its topics, and more faintly those of the words around it. */
+  /** The weights of its own topics, and lower weights for the topics of its context. */
   topics: Map<string, number>;
 }
 
-/** How much the words beside it, the agent's before and after, and a task around it say of what a sentence is about. */
-const [BESIDE, AGENT, TASK] = [0.6, 0.45, 0.2];
+/**
+ * The weights for context: the neighbouring sentences, the agent's messages before and after, and a task description
+ * around the sentence.
+ */
+const [NEIGHBOUR_WEIGHT, AGENT_WEIGHT, TASK_WEIGHT] = [0.6, 0.45, 0.2];
 const AGENT_CHARS = 120;
-/** A longer message with no cue in it is a task, not a remark on the agent's work. */
+/** A longer message without a cue from cues.ts is a new task, not a remark on the agent's work. */
 const LONGEST_REMARK = 160;
-const LONGEST_PLAIN = 90;
+const LONGEST_UNSPLIT = 90;
 const CLAUSE_END = /[,;:] (?:and |but |then |so )?| (?:since|because|and then) /;
 
 /** In a correction, these words reject what follows them. In a note they usually do not. */
@@ -53,32 +56,35 @@ export function readPreference(sentence: string): Preference {
   return { terms: new Set([...wanted, ...negated]), wanted, negated };
 }
 
-/** What the agent had just done, and how it first answered: it tends to name what a terse correction only points at. */
+/**
+ * Returns the end of the agent's previous message and the start of its reply. They often name the subject that a terse
+ * correction leaves out.
+ */
 function agentWords(before: Turn | undefined, after: Turn | undefined): string {
   const [done, answer] = [before, after].map((turn) => (turn?.role === "assistant" ? turn.text : ""));
   return `${done?.slice(-AGENT_CHARS)} ${answer?.slice(0, AGENT_CHARS)}`;
 }
 
-/** In a long sentence, an instruction is often one clause beside the task. */
-function instructionIn(sentence: string, force: number): string {
-  if (sentence.length <= LONGEST_PLAIN) return sentence;
+/** In a long sentence, the instruction is often one clause beside a task. This returns only that clause. */
+function extractInstruction(sentence: string, force: number): string {
+  if (sentence.length <= LONGEST_UNSPLIT) return sentence;
   const clauses = sentence.split(CLAUSE_END).filter((clause) => rateStrength(clause) >= force);
   const instruction = clauses.join(", ");
   return extractTopics(instruction).length > 1 ? instruction : sentence;
 }
 
-/** A remark that picks up something the agent has just brought in is a correction of it. */
+/** A remark counts as a correction if it mentions a topic that the agent has just introduced. */
 function answersAgent(sentence: string, turns: Turn[], i: number): boolean {
   if (turns[i]?.refusal) return true;
   const asked = new Set(extractTopics(turns[i - 2]?.text.slice(0, LONGEST_REMARK) ?? ""));
-  const brought = extractTopics(agentWords(turns[i - 1], undefined)).filter(
+  const introduced = extractTopics(agentWords(turns[i - 1], undefined)).filter(
     (topic) => baseWeight(topic) === 1 && !asked.has(topic),
   );
-  return extractTopics(sentence).some((topic) => brought.includes(topic));
+  return extractTopics(sentence).some((topic) => introduced.includes(topic));
 }
 
-function judge(sentence: string, neighbours: string[], turns: Turn[], i: number): number {
-  // "Ever." and "I keep telling you." have no subject, and speak of the sentence beside them.
+function rateInContext(sentence: string, neighbours: string[], turns: Turn[], i: number): number {
+  // "Ever." and "I keep telling you." have no topic of their own. They strengthen the sentence beside them.
   const insists = neighbours.some(
     (one) =>
       one.length < 40 &&
@@ -103,20 +109,20 @@ export function findStatements({ sessionId, project, turns }: PastSession): Stat
     return readTypedSentences(text).flatMap((sentences) =>
       sentences.flatMap((whole, n): Statement[] => {
         const neighbours = [sentences[n - 1] ?? "", sentences[n + 1] ?? ""];
-        const force = judge(whole, neighbours, turns, i);
+        const force = rateInContext(whole, neighbours, turns, i);
         if (force === STRENGTH.none) return [];
-        const sentence = instructionIn(whole, force);
+        const sentence = extractInstruction(whole, force);
         const weighted = (words: string, weight: number) =>
           extractTopics(words).map((topic) => [topic, weight] as const);
         const topics = new Map([
-          ...weighted(isShort ? agentWords(turns[i - 1], turns[i + 1]) : "", AGENT),
-          ...weighted(neighbours.join(" "), isShort && i > 0 ? BESIDE : TASK),
-          ...weighted(whole, BESIDE),
+          ...weighted(isShort ? agentWords(turns[i - 1], turns[i + 1]) : "", AGENT_WEIGHT),
+          ...weighted(neighbours.join(" "), isShort && i > 0 ? NEIGHBOUR_WEIGHT : TASK_WEIGHT),
+          ...weighted(whole, NEIGHBOUR_WEIGHT),
           ...weighted(sentence, 1),
         ]);
         const isChange = [whole, ...neighbours].some(announcesChange);
-        const said = { sessionId, project, uuid, time: Date.parse(at) || 0, line: sentences.join(" ") };
-        return [{ ...said, sentence, strength: force, isChange, topics, ...readPreference(sentence) }];
+        const origin = { sessionId, project, uuid, time: Date.parse(at) || 0, line: sentences.join(" ") };
+        return [{ ...origin, sentence, strength: force, isChange, topics, ...readPreference(sentence) }];
       }),
     );
   });

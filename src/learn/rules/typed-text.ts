@@ -1,7 +1,7 @@
-// What a person wrote in a message, as against what they pasted into it.
+// Separates what a person typed in a message from the code, logs and quotations that they pasted into it.
 import { splitSentences } from "../../text/sentences.ts";
 
-/** In a longer message, a person's own words come before and after the paste. */
+/** In a message longer than this, only the first and last lines are taken to be typed. The rest is probably pasted. */
 const LONG_MESSAGE = 1500;
 const LONGEST_SENTENCE = 400;
 const FENCED = /(```|~~~)[\s\S]*?(?:\1|$)|<([a-z][\w-]*)>\n[\s\S]{0,2000}?<\/\2>/g;
@@ -13,10 +13,10 @@ const MACHINE_LINE = new RegExp(
     "\\.\\w{1,5}(?::\\d+){1,2}:|\\d\\d:\\d\\d:\\d\\d|[;{]$",
   ].join("|"),
 );
-/** Someone else's words, long enough to hold an instruction of their own. */
+/** Matches quotations that are long enough to contain someone else's instruction. */
 const QUOTATION = /["“][^"”\n]{40,400}["”]|\b(?:says|said|reads|prints|printed|shows):.*/g;
 
-/** Each line of prose, as its sentences. */
+/** Returns the sentences of each line of prose. */
 export function splitProse(text: string): string[][] {
   const lines = text.replace(FENCED, "").replaceAll("’", "'").split(/\r?\n/);
   return lines.flatMap((line) => {
@@ -28,7 +28,7 @@ export function splitProse(text: string): string[][] {
 }
 
 export function readTypedSentences(message: string): string[][] {
-  // A prompt that gives the model a role is a script's template.
+  // A prompt that assigns the model a role usually comes from a script's template.
   if (/^\W*(?:You are an? |Your (?:task|job|role) is|Implement the following plan)/.test(message)) return [];
   if (message.length <= LONG_MESSAGE) return splitProse(message);
   const lines = splitProse(message).filter((line) => line.length > 0);

@@ -1,12 +1,11 @@
-// Words as topics. People seldom repeat an instruction word for word, so the usual names for one thing count as one.
-
+// Turns words into topics. People seldom repeat an instruction word for word, so common synonyms map to the same topic.
 import { cachedByText } from "../../system/collections.ts";
 import { analyseWord, splitWords } from "../../text/terms.ts";
 
 const stems = (words: string): string[] => splitWords(words).flatMap((word) => analyseWord(word).parts);
 
-/** How an instruction is put, as against what it is about. */
-const MANNER = new Set(
+/** Words that phrase an instruction but say nothing about its subject. */
+const FILLER = new Set(
   stems(`always never ever every everything everywhere anything anywhere nothing something anyone nobody everyone again
   time use stop quit avoid prefer rather instead keep make sure need want like hate remember reminder told said tell
   rule policy convention default usual general now longer anymore forward future go get put let thing stuff way one ok
@@ -15,7 +14,7 @@ const MANNER = new Set(
   unless since`),
 );
 
-/** So common in talk about software that sharing one says little. */
+/** Words so common in software talk that sharing one means little. */
 const COMMONPLACE = new Set(
   stems(`add new change fix update remove delete drop create write run check set call move take give show try work start
   open code file line function method class name first last next two three back instead leave stay live belong also
@@ -32,24 +31,25 @@ const SYNONYMS = `production prod, development dev, database db, documentation d
   translation translate i18n localize localise locale, accessibility a11y, money currency price, float double,
   pr mr, british uk, synchronous sync, asynchronous async, deploy deployment ship`;
 
-const TOPIC_OF = new Map(
+const TOPIC_BY_TERM = new Map(
   SYNONYMS.split(",").flatMap((group) => stems(group).map((term, _, [first = term]) => [term, first] as const)),
 );
 
 const ASKING =
   /\bcheck(?:ing)? with me|\brun it (?:by|past) me|\bmy (?:ok|okay|go|go-ahead|say-so|sign-off)\b|\bI say so/gi;
 
-const topicsIn = cachedByText((word) => {
+const topicsOfWord = cachedByText((word) => {
   const { parts, whole } = analyseWord(word);
-  const terms = [...parts, ...(whole ? [whole] : [])].filter((term) => !MANNER.has(term) && !/^\d$/.test(term));
-  return terms.map((term) => TOPIC_OF.get(term) ?? term);
+  const terms = [...parts, ...(whole ? [whole] : [])].filter((term) => !FILLER.has(term) && !/^\d$/.test(term));
+  return terms.map((term) => TOPIC_BY_TERM.get(term) ?? term);
 });
 
 export function extractTopics(text: string): string[] {
   const topics: string[] = [];
-  for (const word of splitWords(text.replace(ASKING, "ask"))) for (const topic of topicsIn(word)) topics.push(topic);
+  for (const word of splitWords(text.replace(ASKING, "ask")))
+    for (const topic of topicsOfWord(word)) topics.push(topic);
   return topics;
 }
 
-/** What sharing a topic is worth before it is known how rare it is. */
+/** A topic's weight before its rarity is considered. It is 1 unless the topic is commonplace. */
 export const baseWeight = (topic: string): number => (COMMONPLACE.has(topic) ? 0.35 : 1);

@@ -3,7 +3,7 @@ import { type CommandSource, scriptCommands } from "../source.ts";
 /** Text that only looks like a target: the body of a `define`, and a line that continues another. */
 const NOT_A_RULE = /^define\b[\s\S]*?(?:^endef\b|$(?![\s\S]))|\\\r?\n/gm;
 
-const targetsOf =
+const targetReader =
   (tool: string, fileName: RegExp, target: RegExp): CommandSource =>
   (repository) =>
     repository.files(fileName).flatMap((from) => {
@@ -12,6 +12,6 @@ const targetsOf =
       return scriptCommands(from, [...new Set(names)], (name) => `${tool} ${name}`);
     });
 
-/** `check: FLAGS = -v` sets a variable, and makes no target. */
-export const make = targetsOf("make", /^(GNUm|[Mm])akefile$/, /^([\w -]+):(?!:?=|[^#;=\n]*=)/gm);
-export const just = targetsOf("just", /^\.?justfile$/i, /^@?([\w-]+)(?: [^:\n\r\u2028\u2029]*)?:(?!=)/gm);
+/** `check: FLAGS = -v` sets a variable, and does not define a target. */
+export const make = targetReader("make", /^(GNUm|[Mm])akefile$/, /^([\w -]+):(?!:?=|[^#;=\n]*=)/gm);
+export const just = targetReader("just", /^\.?justfile$/i, /^@?([\w-]+)(?: [^:\n\r\u2028\u2029]*)?:(?!=)/gm);

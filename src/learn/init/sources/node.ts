@@ -7,7 +7,7 @@ const LOCK_FILES = {
   bun: /^bun\.lockb?$/,
   npm: /^package-lock\.json$/,
 };
-/** What `npm init` writes. */
+/** The placeholder test script that `npm init` writes. */
 const NO_TESTS = /no test specified/;
 
 export const node: CommandSource = (repository) => {

@@ -9,8 +9,8 @@ const MANAGERS = [
 ];
 const MANIFEST = /^(pyproject\.toml|setup\.(cfg|py)|tox\.ini|Pipfile|requirements[\w.-]*\.txt|manage\.py)$/;
 
-/** Tables, keys and dependencies, without what a project says of itself in prose. */
-const settingsOf = (text: string): string =>
+/** Returns the TOML as JSON without its descriptive fields, where a tool's name does not mean that the tool is used. */
+const parseSettings = (text: string): string =>
   JSON.stringify(parse(text), (key, value) => (/^(description|keywords|classifiers)$/.test(key) ? undefined : value));
 
 export const python: CommandSource = (repository) => {
@@ -19,7 +19,7 @@ export const python: CommandSource = (repository) => {
   if (!from) return [];
   const settings = manifests
     .map((name) =>
-      name === "pyproject.toml" ? repository.parsed(name, settingsOf) : repository.text(name)?.replace(/#.*/g, ""),
+      name === "pyproject.toml" ? repository.parsed(name, parseSettings) : repository.text(name)?.replace(/#.*/g, ""),
     )
     .join("\n");
   const uses = (tool: string): boolean =>
