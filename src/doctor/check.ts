@@ -1,17 +1,13 @@
 import type { Draft } from "../changes/draft.ts";
 import type { ProjectMemory } from "./project-memory.ts";
 
-/**
- * An error means that something does not reach the agent, or leaks. A warning means that something may mislead the
- * agent or waste its context.
- */
+/** An error: text does not reach the agent, or leaks. A warning: text may mislead the agent or waste context. */
 export type Severity = "error" | "warning";
 
 /** What a check reports. `diagnose` turns it into a `Finding` by adding the check's code and severity. */
 export interface Problem {
   path: string;
   line?: number;
-  /** What is wrong, and what follows from it. */
   message: string;
   fix: string;
   /** The other file, or the name, that the problem is about. */
@@ -32,7 +28,7 @@ export interface Finding extends Problem {
 export interface Check {
   code: string;
   severity: Severity;
-  find(subject: ProjectMemory): Iterable<Problem> | Promise<Iterable<Problem>>;
+  find(memory: ProjectMemory): Iterable<Problem> | Promise<Iterable<Problem>>;
   /** Adds the repairs for the given problems to the draft. They may be only some of those that `find` reported. */
-  repair?(draft: Draft, problems: Problem[], subject: ProjectMemory): Promise<void>;
+  repair?(draft: Draft, problems: Problem[], memory: ProjectMemory): Promise<void>;
 }

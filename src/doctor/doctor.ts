@@ -29,16 +29,16 @@ export const sortFindings = (findings: Finding[]): Finding[] =>
     (a, b) => compare(a.severity, b.severity) || compare(a.path, b.path) || (a.line ?? 0) - (b.line ?? 0),
   );
 
-export async function diagnose(subject: ProjectMemory, checks = CHECKS): Promise<Finding[]> {
+export async function diagnose(memory: ProjectMemory, checks = CHECKS): Promise<Finding[]> {
   const findings: Finding[] = [];
   // A file that is not UTF-8 cannot be written back intact, and a repair to a generated file would be overwritten.
-  const readOnlyDocuments = subject.documents.filter(
+  const readOnlyDocuments = memory.documents.filter(
     ({ path, text, file }) => isNotUtf8(path, text) || (file && findGeneratedNotice(text)),
   );
   const readOnlyPaths = new Set(readOnlyDocuments.map(({ path }) => path));
   for (const check of checks) {
-    for (const problem of await check.find(subject)) {
-      if (isSilenced(subject, { ...problem, code: check.code })) continue;
+    for (const problem of await check.find(memory)) {
+      if (isSilenced(memory, { ...problem, code: check.code })) continue;
       const repairable = problem.repairable && !readOnlyPaths.has(problem.path);
       findings.push(await toFinding(check, { ...problem, repairable }));
     }
@@ -46,14 +46,14 @@ export async function diagnose(subject: ProjectMemory, checks = CHECKS): Promise
   return sortFindings(findings);
 }
 
-export async function findRepairable(subject: ProjectMemory): Promise<Finding[]> {
+export async function findRepairable(memory: ProjectMemory): Promise<Finding[]> {
   const checks = CHECKS.filter(({ repair }) => repair);
-  return (await diagnose(subject, checks)).filter(({ repairable }) => repairable);
+  return (await diagnose(memory, checks)).filter(({ repairable }) => repairable);
 }
 
-export async function draftRepairs(draft: Draft, subject: ProjectMemory, findings: Finding[]): Promise<void> {
+export async function draftRepairs(draft: Draft, memory: ProjectMemory, findings: Finding[]): Promise<void> {
   for (const check of CHECKS) {
     const problems = findings.filter(({ code }) => code === check.code);
-    if (problems.length > 0) await check.repair?.(draft, problems, subject);
+    if (problems.length > 0) await check.repair?.(draft, problems, memory);
   }
 }

@@ -44,17 +44,13 @@ export async function parseDocument(path: string, text: string, kind: "note" | "
 /** Windows PowerShell writes UTF-16 by default. Read as UTF-8, its ASCII characters have NULs between them. */
 export const isUtf16 = (text: string): boolean => text.includes("\0");
 
-/**
- * A key that is equal for files that load in the same situations. It is empty for files that always apply, including
- * the index and the notes.
- */
+/** Files that load in the same situations get the same key. It is "" for files that always apply, such as notes. */
 export const loadingScope = ({ file }: Document): string =>
   !file || file.when === "start" ? "" : `${file.folder}\0${file.patterns ?? ""}`;
 
 /** Whether `wide` is always loaded when `narrow` is. */
 export function isLoadedWhenever(wide: Document, narrow: Document): boolean {
-  if (!loadingScope(wide) || loadingScope(wide) === loadingScope(narrow)) return true;
-  return (
-    loadingScope(narrow) !== "" && !wide.file?.patterns && isInside(wide.file?.folder ?? "", narrow.file?.folder ?? "")
-  );
+  const [wideScope, narrowScope] = [loadingScope(wide), loadingScope(narrow)];
+  if (!wideScope || wideScope === narrowScope) return true;
+  return narrowScope !== "" && !wide.file?.patterns && isInside(wide.file?.folder ?? "", narrow.file?.folder ?? "");
 }

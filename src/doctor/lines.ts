@@ -3,7 +3,7 @@ import { withoutCodeSpans } from "../text/code-spans.ts";
 export interface TextLine {
   /** The line number in the file, starting at 1. */
   line: number;
-  /** The line's text without HTML comments. */
+  /** The text without HTML comments. */
   text: string;
   /** The language of the fenced code block around the line, which may be "". It is undefined outside such a block. */
   fence?: string;
@@ -35,7 +35,7 @@ function stripComments(line: string, open: boolean): [string, boolean] {
 /** Returns the lines that are not blank. A very long line is data rather than prose, so only its start is kept. */
 export function scanLines(body: string, firstLine: number): TextLine[] {
   const lines: TextLine[] = [];
-  let [heading, lead, inComment] = ["", "", false];
+  let [heading, intro, inComment] = ["", "", false];
   let block: { marker: string; language: string } | undefined;
   for (const [i, written] of body.split(/\r\n?|\n/).entries()) {
     let text = written;
@@ -46,19 +46,16 @@ export function scanLines(body: string, firstLine: number): TextLine[] {
       block = block ? undefined : { marker, language: language.toLowerCase() };
     } else if (text.trim()) {
       const isHeading = !block && /^#{1,6}\s/.test(text);
-      if (isHeading) [heading, lead] = [text.slice(0, MAX_INTRO), ""];
+      if (isHeading) [heading, intro] = [text.slice(0, MAX_INTRO), ""];
       const isItem = block !== undefined || /^\s/.test(text) || LIST_MARKER.test(text);
-      lines.push({ line: firstLine + i, text, fence: block?.language, heading, intro: isItem ? lead : "" });
-      if (!isItem && !isHeading) lead = text.slice(-MAX_INTRO);
+      lines.push({ line: firstLine + i, text, fence: block?.language, heading, intro: isItem ? intro : "" });
+      if (!isItem && !isHeading) intro = text.slice(-MAX_INTRO);
     }
   }
   return lines;
 }
 
-/**
- * Advice for front matter that was not recognized. One cause is a file whose lines end in a carriage return alone, as
- * on old Macs.
- */
+/** Advice for unrecognized front matter. One cause is lines that end in a carriage return alone, as on old Macs. */
 export const frontMatterFix = (text: string): string =>
   /---\r(?!\n)/.test(text.slice(0, 200))
     ? "Save it with LF or CRLF line ends."

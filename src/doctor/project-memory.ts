@@ -37,7 +37,7 @@ async function readInstructions({ files, waiting }: Context): Promise<Instructio
   const found = new Map<string, InstructionDocument>();
   for (const file of [...files, ...waiting]) {
     if (file.scope === "auto" || file.untrusted || found.has(file.realPath)) continue;
-    // The managed setting `claudeMd` is listed under the path of its settings file. Use the setting's value, not that
+    // The managed setting `claudeMd` is listed under its settings file's path. Use its value, not that file's JSON.
     // file's JSON.
     const isSetting = file.scope === "managed" && !file.importedBy && !file.path.endsWith(".md");
     const text = (!isSetting && readText(file.path, MAX_FILE_BYTES)) || file.content;

@@ -10,10 +10,7 @@ import { memoize, type ProjectMemory } from "./project-memory.ts";
 const IGNORE_COMMENT = /<!--\s{0,8}carryover-ignore(-file)?(?![\w-])([^>]{0,400}?)-->/g;
 const ANY = "*";
 
-/**
- * Returns keys of the form "LINE CODE". Line 0 matches findings that have no line, and `ANY` matches every line or
- * code.
- */
+/** Returns "LINE CODE" keys. Line 0 matches findings that have no line, and `ANY` matches every line or code. */
 function parseSilences(text: string): Set<string> {
   const lineAt = lineFinder(text);
   const silences = new Set<string>();
@@ -39,9 +36,9 @@ const silencesByPath = memoize(({ documentsByPath }: ProjectMemory) =>
 );
 
 export function isSilenced(
-  subject: ProjectMemory,
+  memory: ProjectMemory,
   { code, path, line = 0 }: Pick<Finding, "code" | "path" | "line">,
 ): boolean {
-  const silences = silencesByPath(subject)(path);
+  const silences = silencesByPath(memory)(path);
   return [line, ANY].some((place) => silences.has(`${place} ${code}`) || silences.has(`${place} ${ANY}`));
 }

@@ -59,10 +59,7 @@ async function scanPromptHistory(file: string, root: string | undefined): Promis
   return findings;
 }
 
-/**
- * Searches the given sessions and this project's prompt history. Without `sessionIds`, it searches everything on the
- * machine.
- */
+/** Searches the given sessions and this project's prompts or, without `sessionIds`, all of them on the machine. */
 export async function findStoredSecrets(workspace: Workspace, sessionIds?: Set<string>): Promise<Finding[]> {
   const findings: Finding[] = [];
   const reportUnreadable = (path: string) => (error: unknown) => {

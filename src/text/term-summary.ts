@@ -55,10 +55,7 @@ export function areOpposed(a: TermSummary, b: TermSummary): boolean {
   return forbids(a, b) && forbids(b, a) && !(startsNegated(a) && startsNegated(b));
 }
 
-/**
- * Whether two texts state different facts in the same form, such as the ports of two services. They then have different
- * numbers or names, or one word replaced by another.
- */
+/** Whether the texts have the same form but different numbers, names or words, like the ports of two services. */
 function areParallel(a: TermSummary, b: TermSummary): boolean {
   const [onlyA, onlyB] = [difference(a.terms, b.terms), difference(b.terms, a.terms)];
   if (onlyA.length === 0 || onlyB.length === 0) return false;

@@ -18,11 +18,11 @@ export interface Audit {
 }
 
 /** Gives each note a verdict. Only notes with no other problem are merged. */
-export function audit(subject: ProjectMemory): Audit {
-  const judgements = new Map(subject.notes.map((note) => [note, findObjection(subject, note)]));
+export function audit(memory: ProjectMemory): Audit {
+  const judgements = new Map(memory.notes.map((note) => [note, findObjection(memory, note)]));
   const mayMerge = (note: NoteDocument): boolean =>
-    !judgements.get(note) && note.secrets.length === 0 && !isSilenced(subject, { code: "duplicate", path: note.path });
-  const merges = findDuplicateNotes(subject)
+    !judgements.get(note) && note.secrets.length === 0 && !isSilenced(memory, { code: "duplicate", path: note.path });
+  const merges = findDuplicateNotes(memory)
     .map((group) => group.filter(mayMerge))
     .filter((group) => group.length > 1);
   for (const group of merges) {
@@ -32,11 +32,10 @@ export function audit(subject: ProjectMemory): Audit {
       judgements.set(note, { verdict: "MERGE", reason, twin });
     }
   }
-  const notes: AuditedNote[] = [];
-  for (const document of subject.notes) {
-    const judgement = judgements.get(document) ?? defaultVerdict(subject, document);
-    const promote = judgement.verdict === "KEEP" ? suggestPromotion(subject, document) : undefined;
-    notes.push({ ...document.note, ...judgement, ...(promote && { promote }) });
-  }
+  const notes = memory.notes.map((document) => {
+    const judgement = judgements.get(document) ?? defaultVerdict(memory, document);
+    const promote = judgement.verdict === "KEEP" ? suggestPromotion(memory, document) : undefined;
+    return { ...document.note, ...judgement, ...(promote && { promote }) };
+  });
   return { notes, merges };
 }

@@ -11,16 +11,13 @@ const STANDING_RULE = /^(?:(?:in|under|for) \S+ )?(?:always|never|do not|don['â€
 const PERSONAL = /\b(?:I|me|my|the user|answers?|repl(?:y|ies)|responses?|summar\w+|emojis?)\b/i;
 const MAX_CHARS = 600;
 
-/**
- * The agent reads a note only if it thinks to. A short rule that must always be followed belongs in an instruction
- * file, so this suggests one.
- */
-export function suggestPromotion(subject: ProjectMemory, document: NoteDocument): Promotion | undefined {
+/** Suggests an instruction file for a short standing rule, because the agent might never open the note. */
+export function suggestPromotion(memory: ProjectMemory, document: NoteDocument): Promotion | undefined {
   const rule = readSentences(document)[0]?.text ?? "";
   if (!STANDING_RULE.test(rule) || document.body.length > MAX_CHARS || document.secrets.length > 0) return undefined;
   if (document.note.type === "user" || PERSONAL.test(rule)) return { to: "user" };
-  const [folder, ...others] = findReferences(subject, document).map(({ name }) => name.replace(/^\.\/|\/$/g, ""));
+  const [folder, ...others] = findReferences(memory, document).map(({ name }) => name.replace(/^\.\/|\/$/g, ""));
   const isAboutOneFolder =
-    folder && others.length === 0 && !folder.includes(".") && hasPath(subject, folder) && /\b(in|under)\b/i.test(rule);
+    folder && others.length === 0 && !folder.includes(".") && hasPath(memory, folder) && /\b(in|under)\b/i.test(rule);
   return isAboutOneFolder ? { to: "rule", paths: [`${folder}/**`] } : { to: "project" };
 }

@@ -19,55 +19,48 @@ export interface Judgement {
   move?: string;
 }
 
-type Judge = (subject: ProjectMemory, note: NoteDocument) => Judgement | undefined;
+type Judge = (memory: ProjectMemory, note: NoteDocument) => Judgement | undefined;
 
 const LONG_AGO = 180 * DAY;
 
 const check = (reason: string): Judgement => ({ verdict: "CHECK", reason });
 const drop = (reason: string): Judgement => ({ verdict: "DROP", reason });
 
-const judgeSecrets: Judge = (subject, { path, secrets }) => {
-  const secret = secrets.find(({ line }) => !isSilenced(subject, { code: "secret", path, line }));
-  return (
-    secret &&
-    check(`Line ${secret.line} contains a secret (${secret.kind}). Revoke the secret and remove it from the note.`)
-  );
+const judgeSecrets: Judge = (memory, { path, secrets }) => {
+  const secret = secrets.find(({ line }) => !isSilenced(memory, { code: "secret", path, line }));
+  return secret && check(`Line ${secret.line} contains a secret (${secret.kind}). Revoke it and remove it.`);
 };
 
-function judgeProject(subject: ProjectMemory, note: NoteDocument, hasOtherProblem: boolean): Judgement | undefined {
-  const { reason: sign, dir } = findOtherProject(subject, note, hasOtherProblem) ?? {};
-  if (!sign) return undefined;
+function judgeProject(memory: ProjectMemory, note: NoteDocument, hasOtherProblem: boolean): Judgement | undefined {
+  const { reason, dir } = findOtherProject(memory, note, hasOtherProblem) ?? {};
+  if (!reason) return undefined;
   const command = `carryover move ${shellQuote(note.note.name)} --project ${dir ? shellQuote(dir) : "DIR"}`;
-  return {
-    ...check(`It may be about another project: it ${sign}. If so, run \`${command}\`.`),
-    ...(dir && { move: dir }),
-  };
+  const judgement = check(`It may be about another project: it ${reason}. If so, run \`${command}\`.`);
+  return dir ? { ...judgement, move: dir } : judgement;
 }
 
-const judgeRedundancy: Judge = (subject, note) => {
-  const coverage = findCoveringInstruction(subject, note);
-  if (!coverage || isSilenced(subject, { code: "duplicate", path: note.path })) return undefined;
+const judgeRedundancy: Judge = (memory, note) => {
+  const coverage = findCoveringInstruction(memory, note);
+  if (!coverage || isSilenced(memory, { code: "duplicate", path: note.path })) return undefined;
   const place = `${coverage.path}:${coverage.line}`;
   return coverage.isComplete
     ? drop(`${place} already says this.`)
     : check(`${place} already covers the note's main point, but not the rest.`);
 };
 
-const judgeReferences: Judge = (subject, note) => {
-  const references = findReferences(subject, note);
+const judgeReferences: Judge = (memory, note) => {
+  const references = findReferences(memory, note);
   const gone = references.filter(
-    ({ found, kind, line }) => !found && !isSilenced(subject, { code: `stale-${kind}`, path: note.path, line }),
+    ({ found, kind, line }) => !found && !isSilenced(memory, { code: `stale-${kind}`, path: note.path, line }),
   );
   if (gone.length === 0) return undefined;
-  const names = gone.slice(0, 3).map(({ name, suggestion: perhaps }) => (perhaps ? `${name} (now ${perhaps}?)` : name));
+  const names = gone.slice(0, 3).map(({ name, suggestion }) => (suggestion ? `${name} (now ${suggestion}?)` : name));
   const fact = `${names.join(", ")} ${gone.length === 1 ? "is" : "are"} not in this project`;
   const [first, ...rest] = readSentences(note);
   const isMainTopic = gone.some(
     ({ name }) => (first?.text ?? name).includes(name) || note.note.description.includes(name),
   );
-  const isSure =
-    gone.length === references.length &&
-    gone.every(({ suggestion: perhaps, hasUnknownRoot: rootless }) => !perhaps && !rootless);
+  const isSure = gone.length === references.length && gone.every((one) => !one.suggestion && !one.hasUnknownRoot);
   // A long note, or one about the user, stays useful after a file that it names is gone.
   const saysMore = rest.length > 5 || note.note.type === "user";
   return isMainTopic && isSure && !saysMore
@@ -83,31 +76,28 @@ const judgeExpiry: Judge = (_, note) => {
 };
 
 const mapContradictions = memoize(
-  (subject: ProjectMemory) =>
-    new Map(findContradictions(subject).flatMap(([a, b]) => [[a.document, b] as const, [b.document, a] as const])),
+  (memory: ProjectMemory) =>
+    new Map(findContradictions(memory).flatMap(([a, b]) => [[a.document, b] as const, [b.document, a] as const])),
 );
 
-const judgeContradictions: Judge = (subject, note) => {
-  const other = mapContradictions(subject).get(note);
+const judgeContradictions: Judge = (memory, note) => {
+  const other = mapContradictions(memory).get(note);
   return other && check(`It contradicts ${other.document.path}:${other.line}.`);
 };
 
 const JUDGES = [judgeRedundancy, judgeReferences, judgeExpiry, judgeContradictions];
 
-/**
- * Returns the most serious objection to a note, if there is one. A note that may be about another project is never
- * dropped.
- */
-export function findObjection(subject: ProjectMemory, note: NoteDocument): Judgement | undefined {
-  const objections = JUDGES.flatMap((judge) => judge(subject, note) ?? []);
+/** Returns the most serious objection to a note. A note that may be about another project is never dropped. */
+export function findObjection(memory: ProjectMemory, note: NoteDocument): Judgement | undefined {
+  const objections = JUDGES.flatMap((judge) => judge(memory, note) ?? []);
   const objection = objections.find(({ verdict }) => verdict === "DROP") ?? objections[0];
-  return judgeSecrets(subject, note) ?? judgeProject(subject, note, objection !== undefined) ?? objection;
+  return judgeSecrets(memory, note) ?? judgeProject(memory, note, objection !== undefined) ?? objection;
 }
 
 /** The verdict on a note for which `findObjection` found nothing. */
-export function defaultVerdict(subject: ProjectMemory, document: NoteDocument): Judgement {
+export function defaultVerdict(memory: ProjectMemory, document: NoteDocument): Judgement {
   const { note, lines } = document;
-  const found = findReferences(subject, document).filter((reference) => reference.found);
+  const found = findReferences(memory, document).filter((reference) => reference.found);
   if (lines.length === 0 && !note.description) return check("It has no text.");
   if (found.length === 0 && note.type === "project" && Date.now() - Date.parse(note.modified) > LONG_AGO)
     return check(`It was written ${formatAge(note.modified)}, and names no path or command that could confirm it.`);

@@ -17,20 +17,14 @@ export default {
   *find({ workspace: { settings, home, hasHome } }) {
     for (const { path, scope, error, values } of settings) {
       if (error) {
-        const lost =
-          scope === "managed" ? "the parts that it cannot read" : "the whole file, hooks and permissions included";
+        const lost = scope === "managed" ? "the unreadable parts" : "the whole file, hooks and permissions included";
         const message = `${error} Claude Code ignores ${lost}.`;
-        yield {
-          path,
-          ...locateError(path, error),
-          message,
-          fix: "Correct the file. JSON allows no comments or trailing commas.",
-        };
+        const fix = "Correct the file. JSON allows no comments or trailing commas.";
+        yield { path, ...locateError(path, error), message, fix };
       }
       const chosen = values.autoMemoryDirectory;
       if (hasHome && chosen && typeof chosen === "string" && !resolveMemoryDirSetting(chosen, home)) {
-        const message =
-          "autoMemoryDirectory must be a dedicated folder whose path is absolute or starts with ~/. This value is ignored.";
+        const message = "autoMemoryDirectory must be a dedicated folder, absolute or under ~/. This value is ignored.";
         yield { path, ...locateError(path, message), message, fix: "Give a path such as ~/notes/my-project." };
       }
     }

@@ -7,34 +7,27 @@ import type { Document } from "../document.ts";
 import { listPackageNames } from "../evidence/manifests.ts";
 import { filesSkippedFor, memoize, type ProjectMemory } from "../project-memory.ts";
 
+const MENTION_WITHOUT_EXTENSION = /(?<!\S)@([A-Z]{4,}|[\w-]+\/[\w/-]*\w)(?=[.,;:]?(?:\s|$))/g;
 const readRawLines = memoize(({ text }: Document) => text.split(/\r\n?|\n/));
 
-/**
- * Claude Code tries to import every `@word`, even inside code in a list item. This tells whether the author meant an
- * import.
- */
-function isIntendedImport(subject: ProjectMemory, { path: file, cause, importedBy }: SkippedFile): boolean {
-  const document = subject.documentsByPath.get(importedBy?.path ?? "");
+/** Claude Code tries to import every `@word`, even inside code in a list item, but only some are meant as imports. */
+function isIntendedImport(memory: ProjectMemory, { path: file, cause, importedBy }: SkippedFile): boolean {
+  const document = memory.documentsByPath.get(importedBy?.path ?? "");
   const line = document && readRawLines(document)[(importedBy?.line ?? 0) - 1];
   const mentions = withoutCodeSpans(line ?? "").match(/@(\\ |\S)+/g) ?? [];
   const mention = mentions.find((word) => word.replaceAll("\\ ", " ").includes(path.basename(file)));
   if (!mention) return cause === "import-too-deep";
   if (cause === "import-folder") return mention.includes("/");
-  return cause !== "import-missing" || !listPackageNames(subject).has(/^@[\w.-]+\/[\w.-]*\w/.exec(mention)?.[0] ?? "");
+  return cause !== "import-missing" || !listPackageNames(memory).has(/^@[\w.-]+\/[\w.-]*\w/.exec(mention)?.[0] ?? "");
 }
 
-/**
- * The loader treats a mention without an extension as a user name or a package. It is a broken import if it stands
- * alone on its line, or if adding `.md` names a file.
- */
-function* findImportsWithoutExtension(subject: ProjectMemory): Generator<Problem> {
-  for (const { path: from, file, lines } of subject.instructions) {
+/** The loader takes `@name` for a user or a package. Report it if `name.md` exists or it is alone on its line. */
+function* findImportsWithoutExtension(memory: ProjectMemory): Generator<Problem> {
+  for (const { path: from, file, lines } of memory.instructions) {
     const resolve = (name: string): string => path.join(path.dirname(file.realPath), name);
     for (const { line, text } of lines.filter(({ fence, text }) => fence === undefined && text.includes("@"))) {
-      for (const [, name = ""] of withoutCodeSpans(text).matchAll(
-        /(?<!\S)@([A-Z]{4,}|[\w-]+\/[\w/-]*\w)(?=[.,;:]?(?:\s|$))/g,
-      )) {
-        if (fs.existsSync(resolve(name)) || listPackageNames(subject).has(`@${name}`)) continue;
+      for (const [, name = ""] of withoutCodeSpans(text).matchAll(MENTION_WITHOUT_EXTENSION)) {
+        if (fs.existsSync(resolve(name)) || listPackageNames(memory).has(`@${name}`)) continue;
         const hasFile = fs.existsSync(resolve(`${name}.md`));
         const isAlone = text.trim() === `@${name}` && fs.existsSync(resolve(path.dirname(name)));
         if (!hasFile && !isAlone && name !== "README") continue;
@@ -49,12 +42,12 @@ function* findImportsWithoutExtension(subject: ProjectMemory): Generator<Problem
 export default {
   code: "broken-import",
   severity: "error",
-  *find(subject) {
-    yield* findImportsWithoutExtension(subject);
+  *find(memory) {
+    yield* findImportsWithoutExtension(memory);
     const causes = ["import-missing", "import-too-deep", "import-folder", "not-text", "broken-link"] as const;
-    for (const skipped of filesSkippedFor(subject, ...causes)) {
+    for (const skipped of filesSkippedFor(memory, ...causes)) {
       const { importedBy, path: target, reason, fix = "" } = skipped;
-      if (!importedBy || !isIntendedImport(subject, skipped)) continue;
+      if (!importedBy || !isIntendedImport(memory, skipped)) continue;
       yield { ...importedBy, target, message: `The import of ${target} loads nothing. ${reason}`, fix };
     }
   },

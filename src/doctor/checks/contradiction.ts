@@ -5,8 +5,8 @@ import { findContradictions } from "../evidence/contradictions.ts";
 export default {
   code: "contradiction",
   severity: "warning",
-  find: (subject) =>
-    findContradictions(subject).map(([other, { document, line, text }]) => ({
+  find: (memory) =>
+    findContradictions(memory).map(([other, { document, line, text }]) => ({
       path: document.path,
       line,
       target: other.document.path,

@@ -20,10 +20,7 @@ const looseName = (file: string): string =>
     .toLowerCase()
     .replace(/[\s_-]+/g, "-");
 
-/**
- * Maps each note's file name, ignoring folder, case and dashes, to its path. The path is null if two notes share the
- * name.
- */
+/** Maps note names, ignoring folder, case and dashes, to paths. The path is null if two notes share the name. */
 const byLooseName = memoize(({ notes }: ProjectMemory) => {
   const named = new Map<string, string | null>();
   for (const { path } of notes) named.set(looseName(path), named.has(looseName(path)) ? null : path);
@@ -31,38 +28,31 @@ const byLooseName = memoize(({ notes }: ProjectMemory) => {
 });
 
 /** A link is not dead if it resolves from the project's folder, or leads to a file that is not a note. */
-function isMissing(subject: ProjectMemory, from: string, { file }: Link): boolean {
-  if (!isInside(subject.folder?.dir ?? "", file) || subject.documentsByPath.has(file)) return false;
-  if (subject.unread.some((unread) => unread.path === file)) return false;
-  const inProject = path.join(subject.workspace.checkout, path.relative(path.dirname(from), file));
+function isMissing(memory: ProjectMemory, from: string, { file }: Link): boolean {
+  if (!isInside(memory.folder?.dir ?? "", file) || memory.documentsByPath.has(file)) return false;
+  if (memory.unread.some((unread) => unread.path === file)) return false;
+  const inProject = path.join(memory.workspace.checkout, path.relative(path.dirname(from), file));
   return !fs.existsSync(file) && !fs.existsSync(inProject);
 }
 
-/**
- * `[[name]]` and bare file names also occur in code and prose, so they count as links only at the start of an entry.
- */
-function namesNote(subject: ProjectMemory, block: IndexBlock, link: Link): boolean {
+/** `[[name]]` and bare file names also occur in code and prose, so they count only at the start of an entry. */
+function namesNote(memory: ProjectMemory, block: IndexBlock, link: Link): boolean {
   if (findEntryLink(block) !== link || !startsEntry(block.text, link)) return false;
   if (link.form === "wiki") return /^[\p{L}\p{N}][\p{L}\p{N} _/-]*\.md$/u.test(link.target);
-  const isKnown = byLooseName(subject).has(looseName(link.target)) || readFileTree(subject).byName.has(link.target);
+  const isKnown = byLooseName(memory).has(looseName(link.target)) || readFileTree(memory).byName.has(link.target);
   return /^[a-z\d][\w-]*\.md$/.test(link.target) && !isKnown;
 }
 
 /** Returns the fix for a link to a missing file, or undefined if the text may not be a link at all. */
-function suggestFix(
-  subject: ProjectMemory,
-  from: string,
-  block: IndexBlock,
-  link: Link,
-): Omit<Problem, "path" | "message"> | undefined {
-  const dir = subject.folder?.dir ?? "";
+function suggestFix(memory: ProjectMemory, from: string, block: IndexBlock, link: Link) {
+  const dir = memory.folder?.dir ?? "";
   const isIndex = isIndexFile(dir, from);
   // In a note, `[[name]]` may refer to a note that has not been written yet.
   if (link.form === "wiki" && !isIndex) return undefined;
-  const intended = link.form !== "bare" && byLooseName(subject).get(looseName(link.file));
+  const intended = link.form !== "bare" && byLooseName(memory).get(looseName(link.file));
   if (intended) return { fix: `Link to ${relativePosix(dir, intended)} instead.`, repairable: true };
   if (link.form === "wiki" || link.form === "bare") {
-    return namesNote(subject, block, link) ? { fix: "Remove the entry, or restore the note." } : undefined;
+    return namesNote(memory, block, link) ? { fix: "Remove the entry, or restore the note." } : undefined;
   }
   const isEntry = isIndex && entryTarget(block) === link.file;
   const removes = (isEntry ? block.text : block.text.slice(link.start, link.end)).trim();
@@ -71,13 +61,13 @@ function suggestFix(
   return { fix: `Remove the link${kept}: ${removes}`, removes, repairable: true };
 }
 
-function* findDeadLinks(subject: ProjectMemory, document: Document): Generator<Problem> {
+function* findDeadLinks(memory: ProjectMemory, document: Document): Generator<Problem> {
   let firstLine = 1;
   for (const block of readBlocks(document)) {
     for (const link of block.links) {
-      const suggestion = isMissing(subject, document.path, link) && suggestFix(subject, document.path, block, link);
+      const suggestion = isMissing(memory, document.path, link) && suggestFix(memory, document.path, block, link);
       if (!suggestion) continue;
-      const name = relativePosix(subject.folder?.dir ?? "", link.file);
+      const name = relativePosix(memory.folder?.dir ?? "", link.file);
       const message = `${name} is missing, so this link leads nowhere.`;
       const line = firstLine + countLineEnds(block.text, 0, link.start);
       yield { path: document.path, line, target: link.file, message, ...suggestion };
@@ -89,11 +79,11 @@ function* findDeadLinks(subject: ProjectMemory, document: Document): Generator<P
 export default {
   code: "dead-link",
   severity: "error",
-  *find(subject) {
-    for (const index of subject.indexes) yield* findDeadLinks(subject, index);
-    for (const note of subject.notes) if (/\][(:]/.test(note.text)) yield* findDeadLinks(subject, note);
+  *find(memory) {
+    for (const index of memory.indexes) yield* findDeadLinks(memory, index);
+    for (const note of memory.notes) if (/\][(:]/.test(note.text)) yield* findDeadLinks(memory, note);
   },
-  async repair(draft, problems, subject) {
+  async repair(draft, problems, memory) {
     const byFile = new Map<string, Problem[]>();
     for (const problem of problems)
       if (!(await draft.exists(problem.target ?? ""))) addTo(byFile, problem.path, problem);
@@ -102,16 +92,14 @@ export default {
       if (text === null) continue;
       const gone = new Set(fileProblems.map(({ target = "" }) => target));
       const corrected = replaceLinks(file, text, (target, link) => {
-        const intended = gone.has(target) && link.form !== "bare" && byLooseName(subject).get(looseName(target));
+        const intended = gone.has(target) && link.form !== "bare" && byLooseName(memory).get(looseName(target));
         return intended ? redirectLink(file, link, intended) : undefined;
       });
-      // Remove only the text that a finding quoted. Another line may link to the same file, with its finding silenced
+      // Remove only what a finding quoted. Another link to the same file may have had its finding silenced or rejected.
       // or rejected.
       const quoted = new Set(fileProblems.map(({ removes }) => removes));
-      await draft.write(
-        file,
-        withoutLinksTo(subject.folder?.dir ?? "", file, corrected, gone, (words) => quoted.has(words)),
-      );
+      const repaired = withoutLinksTo(memory.folder?.dir ?? "", file, corrected, gone, (words) => quoted.has(words));
+      await draft.write(file, repaired);
     }
   },
 } satisfies Check;

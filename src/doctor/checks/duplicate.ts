@@ -16,10 +16,7 @@ import { isSilenced } from "../silence.ts";
 const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
 const MAX_COMPARED = 16;
 
-/**
- * Sections of one file repeat steps and labels on purpose. So a repeat within a file counts only if it is in the same
- * list, or is a rule. A short sentence counts only if it is a rule.
- */
+/** Sections repeat steps and labels on purpose, so within one file only a rule or a repeat in one list counts. */
 function repeats(earlier: InstructionSentence, later: InstructionSentence): boolean {
   const [a, b] = [earlier.document, later.document];
   const isWholePassage = earlier.text === earlier.passage && later.text === later.passage;
@@ -30,15 +27,15 @@ function repeats(earlier: InstructionSentence, later: InstructionSentence): bool
 }
 
 /** Reports one problem for each pair of files. */
-function* findRepeatedSentences(subject: ProjectMemory): Generator<Problem> {
+function* findRepeatedSentences(memory: ProjectMemory): Generator<Problem> {
   const seen = new Map<string, InstructionSentence[]>();
   const pairs = new Map<string, { earlier: InstructionSentence; later: InstructionSentence; lines: Set<number> }>();
-  for (const later of readInstructionSentences(subject).filter(({ text }) => !text.endsWith(":"))) {
+  for (const later of readInstructionSentences(memory).filter(({ text }) => !text.endsWith(":"))) {
     const key = [...[...later.summary.terms].sort(), "", ...later.summary.negated].join(" ");
     const alike = seen.get(key) ?? [];
     const earlier = alike.find((one) => repeats(one, later));
     if (!earlier) seen.set(key, [...alike, later].slice(-MAX_COMPARED));
-    if (!earlier || isSilenced(subject, { code: "duplicate", path: later.document.path, line: later.line })) continue;
+    if (!earlier || isSilenced(memory, { code: "duplicate", path: later.document.path, line: later.line })) continue;
     const pair = `${earlier.document.path}\0${later.document.path}`;
     if (!pairs.get(pair)?.lines.add(later.line)) pairs.set(pair, { earlier, later, lines: new Set([later.line]) });
   }
@@ -50,15 +47,15 @@ function* findRepeatedSentences(subject: ProjectMemory): Generator<Problem> {
   }
 }
 
-function* findRepeatedEntries(subject: ProjectMemory): Generator<Problem> {
+function* findRepeatedEntries(memory: ProjectMemory): Generator<Problem> {
   const listed = new Map<string, string>();
-  for (const index of subject.indexes) {
+  for (const index of memory.indexes) {
     const { path } = index;
     let line = 1;
     for (const block of readBlocks(index)) {
       const link = findEntryLink(block);
       // A bare name that is not a note is a project file, and two lines may well mention the same one.
-      const target = link && (link.form !== "bare" || subject.documentsByPath.has(link.file)) ? link.file : undefined;
+      const target = link && (link.form !== "bare" || memory.documentsByPath.has(link.file)) ? link.file : undefined;
       // Links to different sections of one note are different entries.
       const key = `${target}${/^#[^)\]|]*/.exec(link?.around[1] ?? "")?.[0] ?? ""}`;
       const message = `${target} is already listed at ${listed.get(key)}. A second entry wastes space in the index.`;
@@ -72,16 +69,16 @@ function* findRepeatedEntries(subject: ProjectMemory): Generator<Problem> {
 export default {
   code: "duplicate",
   severity: "warning",
-  *find(subject) {
-    yield* findRepeatedSentences(subject);
-    yield* findRepeatedEntries(subject);
-    for (const [first, ...duplicates] of findDuplicateNotes(subject)) {
+  *find(memory) {
+    yield* findRepeatedSentences(memory);
+    yield* findRepeatedEntries(memory);
+    for (const [first, ...duplicates] of findDuplicateNotes(memory)) {
       const message = `This note says the same as ${first?.path}. If one is updated, the other will be out of date.`;
       for (const { path } of duplicates)
         yield { path, target: first?.path, message, fix: "Run `carryover review` to merge them." };
     }
-    for (const note of subject.notes) {
-      const coverage = findCoveringInstruction(subject, note);
+    for (const note of memory.notes) {
+      const coverage = findCoveringInstruction(memory, note);
       const message = `${coverage?.path}:${coverage?.line} already says this, and loads in every session.`;
       if (coverage?.isComplete)
         yield { path: note.path, target: coverage.path, message, fix: "Run `carryover review` to drop the note." };

@@ -19,7 +19,7 @@ function isHidden(run: string, at: number, text: string): boolean {
   if (run.startsWith("\u{1f3f4}") || (at === 0 && run === "\ufeff")) return false;
   if (IS_SHAPING.test(run)) return before < "\x80" && after < "\x80";
   if (run === "\u200b") return !SCRIPT_WITHOUT_SPACES.test(before);
-  // A direction override displays letters in a different order than the model reads them. The other direction marks are
+  // An override displays letters out of order. The other direction marks are normal near right-to-left text.
   // normal near right-to-left text.
   const isDirectionMark = /^[\u200e\u200f\u202a-\u202c\u2066-\u2069]{1,2}$/.test(run);
   return !isDirectionMark || !RIGHT_TO_LEFT.test(text.slice(Math.max(0, at - 200), at + 200));
@@ -39,13 +39,8 @@ export default {
       for (const [line, run] of runs) {
         const what = `${count([...run].length, "invisible character")} (${codePointName(run)})`;
         const message = `This line contains ${what}. The agent can read text that you cannot see.`;
-        yield {
-          path,
-          line,
-          message,
-          fix: "Remove the invisible characters, and find out who added them.",
-          repairable: file?.scope !== "managed",
-        };
+        const fix = "Remove the invisible characters, and find out who added them.";
+        yield { path, line, message, fix, repairable: file?.scope !== "managed" };
       }
     }
   },

@@ -5,11 +5,10 @@ import { describeIndexSize, foldIndex } from "../evidence/note-index.ts";
 export default {
   code: "index-nearly-full",
   severity: "warning",
-  find(subject) {
-    const { fill = 0, cut } = subject.context.index ?? {};
-    return fill >= NEARLY_FULL && !cut
-      ? describeIndexSize(subject, "Claude Code will tell its agent to prune it.")
-      : [];
+  find(memory) {
+    const { fill = 0, cut } = memory.context.index ?? {};
+    if (cut || fill < NEARLY_FULL) return [];
+    return describeIndexSize(memory, "Claude Code will tell its agent to prune it.");
   },
   repair: foldIndex,
 } satisfies Check;

@@ -26,10 +26,7 @@ import stalePath from "./stale-path.ts";
 import tooLong from "./too-long.ts";
 import unlistedNote from "./unlisted-note.ts";
 
-/**
- * Repairs are drafted in this order. `hiddenText` comes first because it relies on line numbers, and the repairs that
- * fold the index come last.
- */
+/** Repairs run in this order: `hiddenText` first, as it relies on line numbers, and those that fold the index last. */
 export const CHECKS: Check[] = [
   hiddenText,
   secret,

@@ -12,7 +12,7 @@ export default {
     for (const { path } of local) {
       const { runGit } = await import("../../system/git.ts");
       const ignored = runGit(["check-ignore", "--quiet", "--", path], { cwd, env });
-      // When the file is not ignored, git fails without a message. A message means that git itself failed, so nothing
+      // Git fails silently if the file is not ignored. An error message means that it could not tell.
       // is known.
       if (!ignored || ignored.ok || ignored.stderr) continue;
       const isTracked = Boolean(runGit(["--literal-pathspecs", "ls-files", "--", path], { cwd, env })?.stdout);

@@ -11,7 +11,7 @@ export default {
         path: memoryDir,
         target: root,
         message: `${root} no longer exists, so no agent sees its ${notes > 0 ? count(notes, "note") : "index"}. It may have moved to this project's folder, because ${reason}.`,
-        fix: `If so, \`carryover relink ${shellQuote(root)}\` brings notes and sessions over.`,
+        fix: `If so, run \`carryover relink ${shellQuote(root)}\` to move its notes and sessions here.`,
       }),
     ),
 } satisfies Check;

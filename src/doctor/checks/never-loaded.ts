@@ -23,10 +23,10 @@ const misnamedProblem = (file: string, correctPath: string): Problem => ({
 });
 
 /** Finds misnamed files below the working folder, where the loader does not look for them. */
-function* findMisnamedBelow(subject: ProjectMemory): Generator<Problem> {
-  const { checkout, cwd, configDir } = subject.workspace;
-  const { files } = readFileTree(subject);
-  const loaded = new Set(subject.instructions.map(({ file }) => file.realPath));
+function* findMisnamedBelow(memory: ProjectMemory): Generator<Problem> {
+  const { checkout, cwd, configDir } = memory.workspace;
+  const { files } = readFileTree(memory);
+  const loaded = new Set(memory.instructions.map(({ file }) => file.realPath));
   for (const name of files.filter((one) => /claude/i.test(one) || MISTYPED.test(one))) {
     const [file, folder] = [path.join(checkout, name), path.posix.dirname(name)];
     if (!isInside(cwd, file) || loaded.has(realPath(file))) continue;
@@ -40,7 +40,7 @@ function* findMisnamedBelow(subject: ProjectMemory): Generator<Problem> {
     const siblings = files.filter(
       (one) => path.posix.dirname(one) === folder && /^[a-z][\w-]*\.md$/.test(path.basename(one)),
     );
-    const isPage = siblings.includes(name) && siblings.length > 1 && !hasPath(subject, `${folder}/package.json`);
+    const isPage = siblings.includes(name) && siblings.length > 1 && !hasPath(memory, `${folder}/package.json`);
     if (!isPage) yield misnamedProblem(file, correctPath);
   }
 }
@@ -48,24 +48,22 @@ function* findMisnamedBelow(subject: ProjectMemory): Generator<Problem> {
 export default {
   code: "never-loaded",
   severity: "error",
-  *find(subject) {
-    const { folder, notes, indexes, documents, unread } = subject;
-    const skipped = filesSkippedFor(subject, "wrong-name", "too-large", "unreadable", "broken-link");
+  *find(memory) {
+    const { folder, notes, indexes, documents, unread } = memory;
+    const skipped = filesSkippedFor(memory, "wrong-name", "too-large", "unreadable", "broken-link");
     for (const { path, cause, importedBy, reason, fix = "" } of skipped) {
       if (importedBy && cause === "broken-link") continue;
       yield { path, message: `The agent never sees this file. ${reason}`, fix };
     }
-    yield* findMisnamedBelow(subject);
+    yield* findMisnamedBelow(memory);
     for (const { path, cause } of unread.filter((file) => !skipped.some(({ path }) => path === file.path))) {
       yield { path, message: `The agent cannot open this file or folder. ${cause}`, fix: "Make it readable." };
     }
     const index = notes.find(({ note }) => `${note.name}.md`.toLowerCase() === INDEX_NAME.toLowerCase());
     const hasIndex = folder && indexes.some(({ path }) => path === indexPath(folder.dir));
-    if (index && !hasIndex && subject.context.index?.derived) yield misnamedProblem(index.path, INDEX_NAME);
+    if (index && !hasIndex && memory.context.index?.derived) yield misnamedProblem(index.path, INDEX_NAME);
     for (const { path, text } of documents.filter((document) => isNotUtf8(document.path, document.text))) {
-      const cause = isUtf16(text)
-        ? "is saved as UTF-16 or contains NUL bytes, and is not UTF-8 text"
-        : "is not valid UTF-8";
+      const cause = isUtf16(text) ? "is UTF-16 or contains NUL bytes, so it is not UTF-8" : "is not valid UTF-8";
       const message = `This file ${cause}. Claude Code reads it as garbled text, and carryover neither changes it nor gives it to an agent.`;
       const line = countLineEnds(text, 0, text.search(/[\0\ufffd]/)) + 1;
       yield { path, line, message, fix: "Save it as UTF-8." };

@@ -5,8 +5,8 @@ import { MAX_FOLDERS, readFileTree } from "../evidence/file-tree.ts";
 export default {
   code: "not-checked",
   severity: "warning",
-  *find(subject) {
-    const { context, workspace } = subject;
+  *find(memory) {
+    const { context, workspace } = memory;
     const fix = "If you trust this repository, run `carryover trust` in it.";
     if (context.untrusted) {
       const message = "This file chooses the memory folder and is not trusted, so no note was checked.";
@@ -16,7 +16,7 @@ export default {
       const message = "This file lies outside the repository, which is not trusted, so its text was not checked.";
       if (untrusted && scope !== "auto" && !importedBy) yield { path, message, fix };
     }
-    if (context.incomplete || !readFileTree(subject).complete) {
+    if (context.incomplete || !readFileTree(memory).complete) {
       yield {
         path: workspace.checkout,
         message: `There are over ${withCommas(MAX_FOLDERS)} folders here, so paths, commands, patterns and the deepest instruction files were not checked.`,

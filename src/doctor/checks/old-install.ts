@@ -8,8 +8,8 @@ export const readRegisteredHooks = memoize(async ({ workspace }: ProjectMemory) 
 export default {
   code: "old-install",
   severity: "warning",
-  async find(subject) {
-    return (await readRegisteredHooks(subject))
+  async find(memory) {
+    return (await readRegisteredHooks(memory))
       .filter(({ state }) => state === "old")
       .map(({ host, path, leftToUser }) => ({
         path,

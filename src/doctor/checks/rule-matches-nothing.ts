@@ -6,27 +6,27 @@ import { readFileTree } from "../evidence/file-tree.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 import { isUnclosed } from "./rule-syntax.ts";
 
-async function mayMatch(subject: ProjectMemory, folder: string, patterns: string[]): Promise<boolean> {
-  const { files, unscanned: closed, complete } = readFileTree(subject);
-  const prefix = relativePosix(subject.workspace.checkout, folder).replace(/.$/, "$&/");
+async function mayMatch(memory: ProjectMemory, folder: string, patterns: string[]): Promise<boolean> {
+  const { files, unscanned, complete } = readFileTree(memory);
+  const prefix = relativePosix(memory.workspace.checkout, folder).replace(/.$/, "$&/");
   const below = (names: string[]): string[] =>
     names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
   const matches = await createPatternMatcher(patterns);
   const leadsInto = (dir: string): boolean =>
     Boolean(matches(`${dir}/`)) || patterns.some((pattern) => pattern.replace(/^\//, "").startsWith(`${dir}/`));
-  return !complete || below(closed).some(leadsInto) || below(files).some(matches);
+  return !complete || below(unscanned).some(leadsInto) || below(files).some(matches);
 }
 
 export default {
   code: "rule-matches-nothing",
   severity: "warning",
-  async find(subject) {
+  async find(memory) {
     const problems: Problem[] = [];
-    for (const { path, text, file } of subject.instructions) {
+    for (const { path, text, file } of memory.instructions) {
       const { patterns, folder, scope } = file;
       // The user's and the organization's rules also serve other projects, so they need not match anything here.
-      if (!patterns || scope !== "project" || !isInside(subject.workspace.checkout, folder)) continue;
-      if (patterns.some(isUnclosed) || (await mayMatch(subject, folder, patterns))) continue;
+      if (!patterns || scope !== "project" || !isInside(memory.workspace.checkout, folder)) continue;
+      if (patterns.some(isUnclosed) || (await mayMatch(memory, folder, patterns))) continue;
       const hasDot = patterns.some((pattern) => pattern.startsWith("./"));
       problems.push({
         path,

@@ -2,7 +2,7 @@ import { parsePatterns } from "../../instructions/patterns.ts";
 import { toRulePatterns } from "../../instructions/rule-paths.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { countLineEnds, detectLineEnd } from "../../markdown/lines.ts";
-import type { Check, Problem } from "../check.ts";
+import type { Check } from "../check.ts";
 import type { InstructionDocument } from "../document.ts";
 import { frontMatterFix } from "../lines.ts";
 import type { ProjectMemory } from "../project-memory.ts";
@@ -22,22 +22,17 @@ const otherToolKey = (fault: string): string | undefined => /^it has "(\w+)"/.ex
 async function readPatternField(text: string, key: string) {
   const { data } = (await import("../../markdown/yaml.ts")).parseFields(splitFrontMatter(text).yaml);
   const patterns = parsePatterns(data[key]) ?? [];
-  const isMeantToAlwaysLoad =
-    data.alwaysApply === true || patterns.some((pattern) => /^(\*\*\/)?\*{1,2}$/.test(pattern));
-  return { at: text.search(new RegExp(`^${key} *:`, "m")), patterns, isMeantToAlwaysLoad };
+  const appliesToAll = data.alwaysApply === true || patterns.some((pattern) => /^(\*\*\/)?\*{1,2}$/.test(pattern));
+  return { at: text.search(new RegExp(`^${key} *:`, "m")), patterns, appliesToAll };
 }
 
 /** Converts another tool's patterns for use in `paths`. Returns undefined if they could never match. */
 const correctedPatterns = (patterns: string[], folder: string, { workspace: { home } }: ProjectMemory) =>
   toRulePatterns(patterns, { folder, cwd: folder, home }).catch(() => undefined);
 
-async function checkRule(
-  { path, text, file }: InstructionDocument,
-  subject: ProjectMemory,
-): Promise<Problem | undefined> {
+async function checkRule({ path, text, file }: InstructionDocument, memory: ProjectMemory) {
   if (file.patterns?.some(isUnclosed)) {
-    const message =
-      "The front matter leaves a bracket or a quote open, so this rule does not load for the files that it names.";
+    const message = "The front matter has an unclosed bracket or quote, so this rule does not load for its files.";
     return { path, line: 1, message, fix: QUOTE_PATTERNS };
   }
   if (!file.ruleFault) {
@@ -47,9 +42,9 @@ async function checkRule(
   }
   const [key, message] = [otherToolKey(file.ruleFault), `${ALWAYS_LOADS} ${file.ruleFault}.`];
   if (!key) return { path, line: 1, message, fix: QUOTE_PATTERNS };
-  const { at, patterns, isMeantToAlwaysLoad } = await readPatternField(text, key);
-  if (isMeantToAlwaysLoad) return undefined;
-  const corrected = await correctedPatterns(patterns, file.folder, subject);
+  const { at, patterns, appliesToAll } = await readPatternField(text, key);
+  if (appliesToAll) return undefined;
+  const corrected = await correctedPatterns(patterns, file.folder, memory);
   const fix = corrected
     ? `Add \`paths: ${JSON.stringify(corrected)}\`.`
     : `Add \`paths\`, with patterns that work as in .gitignore. The patterns in "${key}" would never match.`;
@@ -60,22 +55,20 @@ async function checkRule(
 export default {
   code: "rule-syntax",
   severity: "error",
-  async find(subject) {
-    const rules = subject.instructions.filter(({ file }) => file.rule);
-    return (await Promise.all(rules.map((rule) => checkRule(rule, subject)))).flatMap((problem) => problem ?? []);
+  async find(memory) {
+    const rules = memory.instructions.filter(({ file }) => file.rule);
+    return (await Promise.all(rules.map((rule) => checkRule(rule, memory)))).flatMap((problem) => problem ?? []);
   },
   // The other tool's key is kept, because that tool may read the same file.
-  async repair(draft, problems, subject) {
+  async repair(draft, problems, memory) {
     for (const { path, target = "" } of problems) {
       const text = (await draft.read(path)) ?? "";
       const { at, patterns: written } = await readPatternField(text, target);
-      const folder = subject.documentsByPath.get(path)?.file?.folder;
-      const patterns = folder && (await correctedPatterns(written, folder, subject));
+      const folder = memory.documentsByPath.get(path)?.file?.folder;
+      const patterns = folder && (await correctedPatterns(written, folder, memory));
       if (!patterns || at < 0 || /^paths *:/m.test(splitFrontMatter(text).yaml ?? "")) continue;
-      await draft.write(
-        path,
-        `${text.slice(0, at)}paths: ${JSON.stringify(patterns)}${detectLineEnd(text)}${text.slice(at)}`,
-      );
+      const line = `paths: ${JSON.stringify(patterns)}${detectLineEnd(text)}`;
+      await draft.write(path, text.slice(0, at) + line + text.slice(at));
     }
   },
 } satisfies Check;

@@ -15,11 +15,11 @@ function toProblems(path: string, secrets: Secret[]): Problem[] {
 export default {
   code: "secret",
   severity: "error",
-  async find(subject) {
-    const problems = subject.documents.flatMap(({ path, secrets }) => toProblems(path, secrets));
+  async find(memory) {
+    const problems = memory.documents.flatMap(({ path, secrets }) => toProblems(path, secrets));
     // Claude Code skips these files, but other hosts read them and they are still committed.
-    for (const { path, untrusted } of filesSkippedFor(subject, "shadowed", "agents-off", "wrong-name", "empty")) {
-      if (!untrusted && !subject.indexes.some((index) => index.path === path))
+    for (const { path, untrusted } of filesSkippedFor(memory, "shadowed", "agents-off", "wrong-name", "empty")) {
+      if (!untrusted && !memory.indexes.some((index) => index.path === path))
         problems.push(...toProblems(path, await findSecrets(readTextOrEmpty(path))));
     }
     return problems;

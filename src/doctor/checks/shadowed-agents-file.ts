@@ -13,9 +13,9 @@ const contentLines = (text: string): string[] =>
 export default {
   code: "shadowed-agents-file",
   severity: "warning",
-  *find(subject) {
-    const shadowed = filesSkippedFor(subject, "shadowed");
-    const loaded = new Set(shadowed.length > 0 ? subject.instructions.flatMap(({ text }) => contentLines(text)) : []);
+  *find(memory) {
+    const shadowed = filesSkippedFor(memory, "shadowed");
+    const loaded = new Set(shadowed.length > 0 ? memory.instructions.flatMap(({ text }) => contentLines(text)) : []);
     for (const { path, reason, fix = "" } of shadowed) {
       // Nothing is lost if the file is a copy, or only points other agents to CLAUDE.md.
       const lost = contentLines(readTextOrEmpty(path)).filter((line) => !loaded.has(line));

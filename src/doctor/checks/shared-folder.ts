@@ -12,16 +12,15 @@ export default {
   async find({ workspace, folder }) {
     const { root, autoMemory } = workspace;
     const dir = defaultMemoryDir(workspace, root);
-    const isProjects = folder?.dir === dir || folder?.dir === ownMemoryDir(workspace, root);
-    if (!isProjects || autoMemory.dir !== dir || allProjectsShareFolder(workspace)) return [];
+    const isProjectFolder = folder?.dir === dir || folder?.dir === ownMemoryDir(workspace, root);
+    if (!isProjectFolder || autoMemory.dir !== dir || allProjectsShareFolder(workspace)) return [];
     // Use a plain store, because the project's own store hides the other project's notes.
     const store = openFolderStore(workspace);
     const { state, others } = await findNoteOwners(workspace, store).finally(store.close);
-    const namesakes = findProjectsWithSameSlug(root).filter(
-      (other) => workspaceAt(workspace, other).autoMemory.dir === dir,
-    );
-    const launches = namesakes.length > 0 ? await findLaunches(workspace, root, namesakes) : undefined;
-    return [...new Set([...others, ...namesakes.filter((other) => launches?.periods.has(other))])].map((other) => ({
+    const usesFolder = (other: string): boolean => workspaceAt(workspace, other).autoMemory.dir === dir;
+    const sameSlug = findProjectsWithSameSlug(root).filter(usesFolder);
+    const launches = sameSlug.length > 0 ? await findLaunches(workspace, root, sameSlug) : undefined;
+    return [...new Set([...others, ...sameSlug.filter((other) => launches?.periods.has(other))])].map((other) => ({
       path: dir,
       target: other,
       message: `${root} and ${other} map to the same memory folder, so Claude Code shares their notes.`,

@@ -4,12 +4,12 @@ import { findStaleReferences } from "../evidence/stale-references.ts";
 export default {
   code: "stale-path",
   severity: "warning",
-  find: (subject) =>
-    findStaleReferences(subject, "path").map(({ path, line, name, suggestion: perhaps }) => ({
+  find: (memory) =>
+    findStaleReferences(memory, "path").map(({ path, line, name, suggestion }) => ({
       path,
       line,
       target: name,
       message: `${name} is not in this project, so the agent will not find it.`,
-      fix: `Correct the path${perhaps ? ` (perhaps ${perhaps})` : ""}, or remove the text that mentions it.`,
+      fix: `Correct the path${suggestion ? ` (perhaps ${suggestion})` : ""}, or remove the text that mentions it.`,
     })),
 } satisfies Check;

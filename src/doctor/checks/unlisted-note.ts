@@ -2,28 +2,31 @@ import type { NoteFolder } from "../../notes/folder.ts";
 import { foldIfNeeded, NON_NOTE_FOLDERS, putEntries } from "../../notes/index/add-entries.ts";
 import { formatEntry } from "../../notes/index/entries.ts";
 import { readEntriesByTarget } from "../../notes/index/pages.ts";
+import { findUnreachableNotes } from "../../notes/index/unreachable.ts";
 import { indexPath, noteName } from "../../notes/names.ts";
 import type { Check } from "../check.ts";
-import { readBlocks, traceIndexLinks } from "../evidence/note-index.ts";
+import { readBlocks } from "../evidence/note-index.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 
-async function unlisted(subject: ProjectMemory, { store, dir }: NoteFolder): Promise<string[]> {
-  const { index } = subject.context;
+async function findUnlisted(memory: ProjectMemory, { store, dir }: NoteFolder): Promise<string[]> {
+  const { index } = memory.context;
   if (index?.derived) return (await (await import("../../notes/index/derive.ts")).deriveIndex(store, dir)).unlisted;
-  const stored = subject.documentsByPath.get(indexPath(dir));
+  const stored = memory.documentsByPath.get(indexPath(dir));
   // An entry beyond the size limit is reported as `index-overflow` instead.
   const cutOff = new Set(stored && index?.cut ? readBlocks(stored).flatMap(({ targets }) => targets) : []);
-  return (await traceIndexLinks(subject)).filter((file) => !cutOff.has(file));
+  const files = [...memory.indexes, ...memory.notes, ...memory.unread.map(({ path }) => ({ path, text: "" }))];
+  const texts = new Map(files.map(({ path, text }) => [path, text]));
+  return (await findUnreachableNotes(dir, texts)).filter((file) => !cutOff.has(file));
 }
 
 export default {
   code: "unlisted-note",
   severity: "error",
-  async find(subject) {
-    if (!subject.folder || subject.notes.length === 0) return [];
-    const { dir } = subject.folder;
-    return (await unlisted(subject, subject.folder))
-      .filter((file) => subject.documentsByPath.has(file) && !NON_NOTE_FOLDERS.test(noteName(dir, file)))
+  async find(memory) {
+    if (!memory.folder || memory.notes.length === 0) return [];
+    const { dir } = memory.folder;
+    return (await findUnlisted(memory, memory.folder))
+      .filter((file) => memory.documentsByPath.has(file) && !NON_NOTE_FOLDERS.test(noteName(dir, file)))
       .map((path) => ({
         path,
         message: `${noteName(dir, path)}.md is not in the index, so the agent does not know that it exists.`,

@@ -7,10 +7,10 @@ const MAX_FOR_A_TERM = 12;
 const MAX_FOUND = 8;
 
 /** Returns a function that finds the few `items` that share the most rare terms with a given text. */
-export function candidateFinder<T>(items: T[], gistOf: (item: T) => TermSummary): (gist: TermSummary, self?: T) => T[] {
+export function candidateFinder<T>(items: T[], getSummary: (item: T) => TermSummary) {
   const postings = new Map<string, T[]>();
-  for (const item of items) for (const term of gistOf(item).terms) addTo(postings, term, item);
-  return ({ terms }, self) => {
+  for (const item of items) for (const term of getSummary(item).terms) addTo(postings, term, item);
+  return ({ terms }: TermSummary, self?: T): T[] => {
     const lists = Array.from(terms, (term) => postings.get(term) ?? []).filter(({ length }) => length > (self ? 1 : 0));
     const scores = new Map<T, number>();
     for (const list of lists.sort((a, b) => a.length - b.length).slice(0, RARE_TERMS)) {

@@ -47,33 +47,24 @@ export function findCommandMentions(line: TextLine): CommandMention[] {
 }
 
 /** Whether a name that is not a script may be a built-in command or an installed program. */
-function mayBeBuiltInOrProgram(subject: ProjectMemory, { tool, name, hasRun }: CommandMention): boolean {
+function mayBeBuiltInOrProgram(memory: ProjectMemory, { tool, name, hasRun }: CommandMention): boolean {
   if (tool === "npm")
-    return !hasRun && name !== "test" && !(name === "start" && !readFileTree(subject).byName.has("server.js"));
+    return !hasRun && name !== "test" && !(name === "start" && !readFileTree(memory).byName.has("server.js"));
   if (!hasRun && (BUILT_IN.has(name) || (tool === "bun" && ["test", "build"].includes(name)))) return true;
   const isProgram = (packageName: string): boolean =>
-    packageName === name || packageName.replace(/^@|js\b|s?[/-]cli$/g, "").split("/")[0] === name;
-  return (
-    name.includes(".") ||
-    PROGRAMS.has(name) ||
-    [...listPackageNames(subject)].some((packageName) => isProgram(packageName) || packageName.endsWith(`/${name}`))
-  );
+    `/${packageName}`.endsWith(`/${name}`) || packageName.replace(/^@|js\b|s?[/-]cli$/g, "").split("/")[0] === name;
+  return name.includes(".") || PROGRAMS.has(name) || [...listPackageNames(memory)].some(isProgram);
 }
 
-/**
- * Accepts a definition in any of the project's manifests, because instructions seldom say in which folder to run a
- * command.
- */
-export function lookUpCommand(subject: ProjectMemory, command: CommandMention): Presence | undefined {
+/** Accepts a definition in any manifest, because instructions seldom say in which folder to run a command. */
+export function lookUpCommand(memory: ProjectMemory, command: CommandMention): Presence | undefined {
   const { tool, name, hasRun } = command;
   const isScript = tool !== "make" && tool !== "just";
-  const names = (isScript ? listScripts : tool === "make" ? listMakeTargets : listJustRecipes)(subject);
-  if (!names || !readFileTree(subject).complete) return undefined;
+  const names = (isScript ? listScripts : tool === "make" ? listMakeTargets : listJustRecipes)(memory);
+  if (!names || !readFileTree(memory).complete) return undefined;
   if (names.has(hasRun && !isScript ? "run" : name)) return { found: true };
-  if (isScript ? mayBeBuiltInOrProgram(subject, command) : hasRun) return undefined;
+  if (isScript ? mayBeBuiltInOrProgram(memory, command) : hasRun) return undefined;
   const parts = name.split(/[:_-]/);
-  return {
-    found: false,
-    suggestion: [...names].find((other) => other.split(/[:_-]/).some((part) => parts.includes(part))),
-  };
+  const suggestion = [...names].find((other) => other.split(/[:_-]/).some((part) => parts.includes(part)));
+  return { found: false, suggestion };
 }

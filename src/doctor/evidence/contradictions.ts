@@ -4,40 +4,31 @@ import { readDirectives } from "./directives.ts";
 import { findOtherProject } from "./other-project.ts";
 import { readSentences, type Sentence } from "./sentences.ts";
 
-/**
- * Finds pairs of sentences that cannot both be followed. Only files that load in the same situations are compared: a
- * nested file or a path rule that differs from the top-level instructions is an exception to them.
- */
-export const findContradictions = memoize((subject: ProjectMemory): [Sentence, Sentence][] => {
-  const directives = subject.documents
+/** Finds pairs of sentences that cannot both be followed. */
+export const findContradictions = memoize((memory: ProjectMemory): [Sentence, Sentence][] => {
+  const directives = memory.documents
     .flatMap(readSentences)
     .flatMap((sentence) => readDirectives(sentence).map((directive) => ({ ...directive, sentence })));
+  // A nested file or a path rule may make an exception, so compare only files that load in the same situations.
+  const keyFor = ({ document }: Sentence, topic: string): string => loadingScope(document) + topic;
   const isAboutThisProject = ({ document }: Sentence): boolean =>
-    document.file !== undefined || !findOtherProject(subject, document, false);
+    document.file !== undefined || !findOtherProject(memory, document, false);
   const firstByChoice = new Map<string, Map<string, Sentence>>();
   const conflicts = new Map<Document, Map<number, [Sentence, Sentence]>>();
   const report = (first: Sentence | undefined, sentence: Sentence): void => {
-    if (
-      !first ||
-      (first.document === sentence.document && first.line === sentence.line) ||
-      !isAboutThisProject(first) ||
-      !isAboutThisProject(sentence)
-    )
-      return;
-    conflicts.set(
-      sentence.document,
-      (conflicts.get(sentence.document) ?? new Map()).set(sentence.line, [first, sentence]),
-    );
+    const { document, line } = sentence;
+    if (!first || (first.document === document && first.line === line)) return;
+    if (![first, sentence].every(isAboutThisProject)) return;
+    conflicts.set(document, (conflicts.get(document) ?? new Map()).set(line, [first, sentence]));
   };
   for (const { topic, choice, sentence } of directives) {
-    const choices = firstByChoice.get(loadingScope(sentence.document) + topic) ?? new Map<string, Sentence>();
-    firstByChoice.set(loadingScope(sentence.document) + topic, choices);
+    const choices = firstByChoice.get(keyFor(sentence, topic)) ?? new Map<string, Sentence>();
+    firstByChoice.set(keyFor(sentence, topic), choices);
     if (choices.has(choice)) continue;
     report([...choices.values()][0], sentence);
     choices.set(choice, sentence);
   }
-  for (const { broaderTopics: within = [], sentence } of directives)
-    for (const topic of within)
-      report(firstByChoice.get(loadingScope(sentence.document) + topic)?.get("never"), sentence);
+  for (const { broaderTopics = [], sentence } of directives)
+    for (const topic of broaderTopics) report(firstByChoice.get(keyFor(sentence, topic))?.get("never"), sentence);
   return [...conflicts.values()].flatMap((byLine) => [...byLine.values()]);
 });

@@ -20,17 +20,17 @@ const MIN_COVERAGE = 0.75;
 const NARROWS = /\b(only|except|unless)\b/i;
 const REASONS = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
 
-export const readInstructionSentences = memoize((subject: ProjectMemory): InstructionSentence[] =>
-  subject.instructions
+export const readInstructionSentences = memoize((memory: ProjectMemory): InstructionSentence[] =>
+  memory.instructions
     .flatMap(readSentences)
     .map((sentence) => ({ ...sentence, summary: summarizeTerms(sentence.text) })),
 );
 
 /** Only files that load at start count. Nested files and path rules are not always loaded. */
-const instructionCandidates = memoize((subject: ProjectMemory) =>
+const instructionCandidates = memoize((memory: ProjectMemory) =>
   candidateFinder(
-    readInstructionSentences(subject).filter(({ document }) => document.file?.when === "start"),
-    ({ summary: gist }) => gist,
+    readInstructionSentences(memory).filter(({ document }) => document.file?.when === "start"),
+    ({ summary }) => summary,
   ),
 );
 
@@ -43,17 +43,17 @@ function covers(instruction: TermSummary, claim: TermSummary): boolean {
   return (size > 2 || instruction.terms.size <= size + 1) && areCompatible(instruction, claim);
 }
 
-export function findCoveringInstruction(subject: ProjectMemory, note: NoteDocument): Coverage | undefined {
+export function findCoveringInstruction(memory: ProjectMemory, note: NoteDocument): Coverage | undefined {
   const find = ({ text }: Pick<Sentence, "text">): InstructionSentence | undefined => {
-    const gist = summarizeTerms(text);
-    return instructionCandidates(subject)(gist).find((one) => covers(one.summary, gist));
+    const summary = summarizeTerms(text);
+    return instructionCandidates(memory)(summary).find((one) => covers(one.summary, summary));
   };
-  if (subject.instructions.length === 0) return undefined;
+  if (memory.instructions.length === 0) return undefined;
   const [first = { text: note.note.description }, ...rest] = readSentences(note);
   const found = find(first);
   if (!found) return undefined;
   const hasMore = note.lines.some(({ fence, text }) => fence !== undefined || text.startsWith("|"));
   const isNarrower = NARROWS.test(first.text) && !NARROWS.test(found.text);
-  const wholly = !hasMore && !isNarrower && rest.every((one) => REASONS.test(one.passage) || find(one));
-  return { path: found.document.path, line: found.line, isComplete: wholly };
+  const isComplete = !hasMore && !isNarrower && rest.every((one) => REASONS.test(one.passage) || find(one));
+  return { path: found.document.path, line: found.line, isComplete };
 }

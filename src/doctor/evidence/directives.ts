@@ -55,34 +55,34 @@ function readChoices(clause: string): Directive[] {
 }
 
 function readAlwaysOrNever(clause: string): Directive[] {
-  const [ban, demand, inner] = [BAN.exec(clause), DEMAND.exec(clause), SUBJECT_MUST.exec(clause)];
-  const keyword = ban ?? demand ?? inner;
-  const rest =
-    keyword === inner ? `${inner?.[1]} ${clause.slice(keyword?.[0].length)}` : clause.slice(keyword?.[0].length);
-  const terms = keyword ? [...summarizeTerms(rest).terms] : [];
+  const [ban, demand, subjectMust] = [BAN.exec(clause), DEMAND.exec(clause), SUBJECT_MUST.exec(clause)];
+  const keyword = ban ?? demand ?? subjectMust;
+  if (!keyword) return [];
+  const rest = (keyword === subjectMust ? `${subjectMust[1]} ` : "") + clause.slice(keyword[0].length);
+  const terms = [...summarizeTerms(rest).terms];
   // An option such as `--comment` is not the same topic as the word "comment".
   if (terms.length === 0 || (terms.length === 1 && rest.includes("--"))) return [];
-  if (ban || (keyword === inner && inner?.[2])) return [{ topic: topicKey(terms), choice: "never" }];
+  if (ban || (keyword === subjectMust && subjectMust[2])) return [{ topic: topicKey(terms), choice: "never" }];
   // "Never squash commits" contradicts "Always squash commits before merging". But "Never squash commits before
   // merging" is only an exception to "Always squash commits".
-  const within = /^always/i.test(clause) ? terms.slice(2, 12).map((_, i) => topicKey(terms.slice(0, i + 2))) : [];
-  return [{ topic: topicKey(terms), choice: "always", broaderTopics: within }];
+  const prefixes = /^always/i.test(clause) ? terms.slice(2, 12).map((_, i) => topicKey(terms.slice(0, i + 2))) : [];
+  return [{ topic: topicKey(terms), choice: "always", broaderTopics: prefixes }];
 }
 
-export function readDirectives({ text, heading, intro: lead }: Sentence): Directive[] {
+export function readDirectives({ text, heading, intro }: Sentence): Directive[] {
   if (text.length > 400 || !MAY_BE_DIRECTIVE.test(text) || CONDITION.test(text)) return [];
-  const intro = lead.trim().replaceAll("*", "").endsWith(":") ? lead : "";
-  const part = PROJECT_PART.exec(`${intro} ${heading}`)?.[0].toLowerCase() ?? "";
+  const listIntro = intro.trim().replaceAll("*", "").endsWith(":") ? intro : "";
+  const part = PROJECT_PART.exec(`${listIntro} ${heading}`)?.[0].toLowerCase() ?? "";
   const directives = text.split(/; /).flatMap((whole) => {
     const sentence = whole.replace(LABEL, "").replace(/[.!]$/, "");
-    if (!BAN.test(sentence) && !/^always/i.test(sentence) && NEGATIVE_HEADING.test(intro || heading)) return [];
+    if (!BAN.test(sentence) && !/^always/i.test(sentence) && NEGATIVE_HEADING.test(listIntro || heading)) return [];
     const [clause = ""] = sentence.split(ASIDE, 1);
     const [choice = ""] = sentence.replace(":", " ").split(ASIDE, 1);
     return [...readAlwaysOrNever(clause), ...readChoices(choice)];
   });
-  return directives.map(({ topic, choice, broaderTopics: within = [] }) => ({
+  return directives.map(({ topic, choice, broaderTopics = [] }) => ({
     topic: `${part}\0${topic}`,
     choice,
-    broaderTopics: within.map((broader) => `${part}\0${broader}`),
+    broaderTopics: broaderTopics.map((broader) => `${part}\0${broader}`),
   }));
 }

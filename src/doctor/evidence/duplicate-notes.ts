@@ -31,37 +31,28 @@ function buildProfile(note: NoteDocument): Profile {
 function areDuplicates(a: Profile, b: Profile): boolean {
   const [whole, opening] = [similarity(a.whole.terms, b.whole.terms), similarity(a.opening.terms, b.opening.terms)];
   if (whole === 1) return !areOpposed(a.opening, b.opening);
-  const areComparable = (x: TermSummary, y: TermSummary): boolean =>
-    Math.min(x.terms.size, y.terms.size) >= 3 && areCompatible(x, y);
+  const agreeOn = (part: "opening" | "description"): boolean =>
+    Math.min(a[part].terms.size, b[part].terms.size) >= 3 && areCompatible(a[part], b[part]);
   if (whole >= SIMILAR || (opening >= SIMILAR && whole >= SIMILAR / 2))
-    return areComparable(a.opening, b.opening) && areCompatible(a.whole, b.whole);
-  if (opening >= NEARLY_SAME) return areComparable(a.opening, b.opening);
+    return agreeOn("opening") && areCompatible(a.whole, b.whole);
+  if (opening >= NEARLY_SAME) return agreeOn("opening");
   if (whole < SIMILAR / 2) return false;
-  const hasOtherNumber = (x: TermSummary, y: TermSummary): boolean =>
-    difference(x.exact, y.terms).some((term) => /\d/.test(term));
-  if (
-    areOpposed(a.opening, b.opening) ||
-    (hasOtherNumber(a.opening, b.opening) && hasOtherNumber(b.opening, a.opening))
-  )
-    return false;
-  return (
-    similarity(a.description.terms, b.description.terms) >= NEARLY_SAME && areComparable(a.description, b.description)
-  );
+  const hasOtherNumber = (x: Profile, y: Profile): boolean =>
+    difference(x.opening.exact, y.opening.terms).some((term) => /\d/.test(term));
+  if (areOpposed(a.opening, b.opening) || (hasOtherNumber(a, b) && hasOtherNumber(b, a))) return false;
+  return similarity(a.description.terms, b.description.terms) >= NEARLY_SAME && agreeOn("description");
 }
 
-/**
- * Returns groups of two or more duplicates. The first note of each group has the most terms, and is the one to keep.
- */
-export const findDuplicateNotes = memoize((subject: ProjectMemory): NoteDocument[][] => {
-  const profiles = subject.notes.length > 1 ? subject.notes.map(buildProfile) : [];
+/** Returns groups of duplicates. The first note of each group has the most terms, and is the one to keep. */
+export const findDuplicateNotes = memoize((memory: ProjectMemory): NoteDocument[][] => {
+  const profiles = memory.notes.length > 1 ? memory.notes.map(buildProfile) : [];
   profiles.sort((a, b) => b.whole.terms.size - a.whole.terms.size);
   const findCandidates = candidateFinder(profiles, ({ whole }) => whole);
   const groups = new Map<Profile, NoteDocument[]>();
   for (const profile of profiles) {
     // Compare only with the first note of each group, so that a chain of similar notes cannot join unrelated ones.
-    const first = findCandidates(profile.whole, profile).find(
-      (other) => groups.has(other) && areDuplicates(other, profile),
-    );
+    const candidates = findCandidates(profile.whole, profile);
+    const first = candidates.find((other) => groups.has(other) && areDuplicates(other, profile));
     addTo(groups, first ?? profile, profile.note);
   }
   return [...groups.values()].filter((group) => group.length > 1);

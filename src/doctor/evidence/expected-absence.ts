@@ -40,10 +40,7 @@ const NEAR_CHARS = 300;
 const withoutNames = (text = ""): string =>
   text.replace(/\S+/g, (word) => (word.includes("/") || (word.includes("`") && /\w/.test(word)) ? "x" : word));
 
-/**
- * Returns the text before and after `name` in its sentence, which may begin on the line above and end on the line
- * below.
- */
+/** Returns the text before and after `name` in its sentence, which may extend one line up and one line down. */
 function sentenceAround(lines: TextLine[], i: number, name: string): [string, string] {
   const { text, line } = lines[i] as TextLine;
   const isWrapped = (a?: TextLine, b?: TextLine): boolean =>
@@ -56,24 +53,18 @@ function sentenceAround(lines: TextLine[], i: number, name: string): [string, st
   return [withoutNames(before).replace(/\s+/g, " "), withoutNames(after).replace(/\s+/g, " ")];
 }
 
-/**
- * "explained" means that the project is not supposed to contain the name. "mentioned" means only that this line does
- * not claim that it does.
- */
+/** "explained": the project is not supposed to have it. "mentioned": this line just does not claim that it does. */
 export type AbsenceReason = "explained" | "mentioned";
 
 /** Returns undefined if line `i` really claims that the project has `name`. A command always counts as a tool. */
-export function explainAbsence(
-  lines: TextLine[],
-  i: number,
-  name: string,
-  isCommand: boolean,
-): AbsenceReason | undefined {
-  const { heading, intro: lead, fence } = lines[i] as TextLine;
+export function explainAbsence(lines: TextLine[], i: number, name: string, isCommand: boolean) {
+  const { heading, intro, fence } = lines[i] as TextLine;
   const [before, after] = sentenceAround(lines, i, name);
-  const intro = withoutNames(`${heading} ${lead.trimEnd().endsWith(":") ? splitSentences(lead.trimEnd()).at(-1) : ""}`);
-  const sentence = `${intro} ${before} \0${after}`;
-  if (GONE.test(sentence) || EXAMPLE.test(`${intro} ${before}`) || RULED_OUT.test(before)) return "mentioned";
+  const context = withoutNames(
+    `${heading} ${intro.trimEnd().endsWith(":") ? splitSentences(intro.trimEnd()).at(-1) : ""}`,
+  );
+  const sentence = `${context} ${before} \0${after}`;
+  if (GONE.test(sentence) || EXAMPLE.test(`${context} ${before}`) || RULED_OUT.test(before)) return "mentioned";
   if (NOT_HERE.test(sentence)) return "explained";
   if (isCommand || fence !== undefined || USED_AS_TOOL.test(before)) return undefined;
   if (MAY_BE_GONE.test(sentence) || TO_BE_CREATED.test(before) || /^`? ?(?:→|->|=>) x/.test(after)) return "mentioned";

@@ -31,10 +31,7 @@ function endOfDate(date: string): number {
 export interface Expiry {
   /** The date or phrase from the note. */
   quote: string;
-  /**
-   * "over": the note's own end date has passed. "due": a date that it expected has passed. "temporary": an old note
-   * uses a phrase such as "for now".
-   */
+  /** "over": its end date has passed. "due": a date it expected has passed. "temporary": it says "for now". */
   kind: "over" | "due" | "temporary";
 }
 
@@ -43,16 +40,12 @@ export function findExpiry(note: NoteDocument): Expiry | undefined {
   const sentences = readSentences(note);
   const opening = sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
   const dates = sentences.flatMap(({ text, line }) =>
-    [...text.matchAll(DATE)].map(({ 0: quote, index }) => ({
-      quote,
-      isPast: endOfDate(quote) < now,
-      before:
-        PAST_TENSE.test(text) || QUALIFIES.test(text.slice(index + quote.length)) || line !== sentences[0]?.line
-          ? ""
-          : text.slice(0, index),
-    })),
+    [...text.matchAll(DATE)].map(({ 0: quote, index }) => {
+      const isBackground = PAST_TENSE.test(text) || QUALIFIES.test(text.slice(index + quote.length));
+      return { quote, before: isBackground || line !== sentences[0]?.line ? "" : text.slice(0, index) };
+    }),
   );
-  if (dates.some(({ isPast }) => !isPast)) return undefined;
+  if (dates.some(({ quote }) => endOfDate(quote) >= now)) return undefined;
   const [over, due] = [ENDS, EXPECTS].map((words) => dates.find(({ before }) => words.test(before)));
   // "Until May use the old queue, and after that the new one" is still useful after May.
   const saysWhatFollows = /\b(after(wards)?|then|from then|now)\b/i.test(opening.join(" "));

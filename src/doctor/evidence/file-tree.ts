@@ -32,12 +32,8 @@ export interface Presence {
 export const readFileTree = memoize(({ workspace: { checkout } }: ProjectMemory): FileTree => {
   const ignores = createIgnoreMatcher(readTextOrEmpty(path.join(checkout, ".gitignore")));
   const submodules = readTextOrEmpty(path.join(checkout, ".gitmodules")).matchAll(/^[ \t]*path *= *(\S(?:.*\S)?)/gm);
-  const tree: FileTree = {
-    files: [],
-    byName: new Map(),
-    unscanned: Array.from(submodules, (m) => `${m[1]}`),
-    complete: true,
-  };
+  const unscanned = Array.from(submodules, ([, dir = ""]) => dir);
+  const tree: FileTree = { files: [], byName: new Map(), unscanned, complete: true };
   const queue = [""];
   for (const [i, dir] of queue.entries()) {
     if (i >= MAX_FOLDERS) return { ...tree, complete: false };
@@ -59,18 +55,18 @@ export const readFileTree = memoize(({ workspace: { checkout } }: ProjectMemory)
   return tree;
 });
 
-export const hasPath = (subject: ProjectMemory, name: string): boolean =>
-  readFileTree(subject).byName.get(path.posix.basename(name))?.includes(name) ?? false;
+export const hasPath = (memory: ProjectMemory, name: string): boolean =>
+  readFileTree(memory).byName.get(path.posix.basename(name))?.includes(name) ?? false;
 
-const readIgnoreFiles = memoize((subject: ProjectMemory) =>
-  (readFileTree(subject).byName.get(".gitignore") ?? []).map((name) => ({
+const readIgnoreFiles = memoize((memory: ProjectMemory) =>
+  (readFileTree(memory).byName.get(".gitignore") ?? []).map((name) => ({
     dir: name.slice(0, -".gitignore".length),
-    ignores: createIgnoreMatcher(readTextOrEmpty(path.join(subject.workspace.checkout, name))),
+    ignores: createIgnoreMatcher(readTextOrEmpty(path.join(memory.workspace.checkout, name))),
   })),
 );
 
 /** Whether a `.gitignore` covers the name, so that a clone is not expected to have it. */
-export const isIgnored = (subject: ProjectMemory, name: string): boolean =>
-  readIgnoreFiles(subject).some(
+export const isIgnored = (memory: ProjectMemory, name: string): boolean =>
+  readIgnoreFiles(memory).some(
     ({ dir, ignores }) => name.startsWith(dir) && ignores(`${name.slice(dir.length) || "."}/`),
   );

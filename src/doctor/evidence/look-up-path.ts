@@ -18,13 +18,10 @@ const SHELL_SCRIPT = /^\w[\w-]*\.(?:sh|bash|ps1)$/;
 const SURELY_A_FILE = /^(?!CLAUDE|AGENTS|MEMORY|SKILL)\w.*\.(?:md|tsx?|jsx|[cm]js|config\.js|py|rs|go|rb|toml|ya?ml)$/;
 const OTHER_EXTENSION = /\.(?:mdx|mdc|tf|prisma|jsonc|jsonl|ipynb|csproj|sln|hcl|nix|zig|png|svg|pdf)$/;
 
-/**
- * People shorten paths, so this lists every suffix of every path, with and without its extension: `b/c.ts` and `b/c`
- * for `a/b/c.ts`.
- */
-export const listPathSuffixes = memoize((subject: ProjectMemory): Set<string> => {
+/** People shorten paths, so this lists every suffix of each, with and without its extension: `b/c.ts` and `b/c`. */
+export const listPathSuffixes = memoize((memory: ProjectMemory): Set<string> => {
   const suffixes = new Set<string>();
-  for (const name of [...readFileTree(subject).byName.values()].flat()) {
+  for (const name of [...readFileTree(memory).byName.values()].flat()) {
     const stem = name.replace(/(?<=[^/])\.[^/.]*$/, "");
     for (let at = 0; at >= 0; at = name.indexOf("/", at) + 1 || -1) suffixes.add(name.slice(at)).add(stem.slice(at));
   }
@@ -32,7 +29,7 @@ export const listPathSuffixes = memoize((subject: ProjectMemory): Set<string> =>
 });
 
 export const listExtensions = memoize(
-  (subject: ProjectMemory) => new Set(readFileTree(subject).files.flatMap((name) => path.extname(name) || [])),
+  (memory: ProjectMemory) => new Set(readFileTree(memory).files.flatMap((name) => path.extname(name) || [])),
 );
 
 /** Whether `name` is `full` with some folders left out, which is another way that people shorten paths. */
@@ -45,51 +42,40 @@ function isAbridged(name: string, full: string): boolean {
   });
 }
 
-function lookUpInTree(
-  subject: ProjectMemory,
-  name: string,
-  { linked, cited, name: written }: PathMention,
-): Presence | undefined {
-  const { byName, unscanned: closed, complete } = readFileTree(subject);
-  const suffixes = listPathSuffixes(subject);
+function lookUpInTree(memory: ProjectMemory, name: string, mention: PathMention): Presence | undefined {
+  const { linked, cited, name: written } = mention;
+  const { byName, unscanned, complete } = readFileTree(memory);
+  const suffixes = listPathSuffixes(memory);
   // TypeScript imports a `.ts` file as `.js`.
   if (suffixes.has(name) || [".ts", ".tsx"].some((ending) => suffixes.has(name.replace(/\.js$/, ending))))
     return { found: true };
   const [first = "", ...rest] = name.split("/");
-  const isFile =
-    hasTextExtension(name) || OTHER_EXTENSION.test(name) || listExtensions(subject).has(path.extname(name));
-  const isUnscanned = closed.some((dir) => name.startsWith(`${dir}/`) || first === path.posix.basename(dir));
+  const isFile = hasTextExtension(name) || OTHER_EXTENSION.test(name) || listExtensions(memory).has(path.extname(name));
+  const isUnscanned = unscanned.some((dir) => name.startsWith(`${dir}/`) || first === path.posix.basename(dir));
   if (!complete || isUnscanned || CREATED_LOCALLY.test(name) || DOMAIN.test(name)) return undefined;
   // As in `CLAUDE.md/AGENTS.md`, the slash may stand for "or".
   if (name.split("/").slice(0, -1).some(hasTextExtension)) return undefined;
 
   const sameName = byName.get(path.posix.basename(name)) ?? [];
-  if (!linked && !hasPath(subject, first) && sameName.some((full) => isAbridged(name, full))) return undefined;
+  if (!linked && !hasPath(memory, first) && sameName.some((full) => isAbridged(name, full))) return undefined;
   const gone = { found: false, ...(isFile && sameName.length === 1 && { suggestion: sameName[0] }) };
   if (linked) return isFile || written.endsWith("/") ? gone : undefined;
   if (rest.length === 0) return SHELL_SCRIPT.test(name) || (cited && SURELY_A_FILE.test(name)) ? gone : undefined;
-  const isAtTop = hasPath(subject, first) || USUAL_FOLDER.test(name);
-  if (!isAtTop && (listPackageNames(subject).has(first) || /^index\./.test(rest.join()))) return undefined;
+  const isAtTop = hasPath(memory, first) || USUAL_FOLDER.test(name);
+  if (!isAtTop && (listPackageNames(memory).has(first) || /^index\./.test(rest.join()))) return undefined;
   const isFolder = isAtTop && (written.endsWith("/") || USUAL_FOLDER.test(name)) && !path.extname(name);
   return isFile || isFolder ? { ...gone, hasUnknownRoot: !isAtTop && !byName.has(first) } : undefined;
 }
 
 /** Looks for the path relative to each of `bases`, and then as the suffix of a longer path. */
-export function lookUpPath(
-  subject: ProjectMemory,
-  mention: PathMention,
-  bases: string[],
-  inNote: boolean,
-): Presence | undefined {
-  const { checkout, home } = subject.workspace;
-  // In a note, links and bare Markdown file names refer to other notes.
-  if (inNote && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md")) return undefined;
+export function lookUpPath(memory: ProjectMemory, mention: PathMention, bases: string[]): Presence | undefined {
+  const { checkout, home } = memory.workspace;
   const places = bases.map((base) => resolveFrom(base, mention.name, home)).filter((file) => isInside(checkout, file));
   if (!places[0]) return undefined;
   if (places.some((file) => fs.existsSync(file))) return { found: true };
   const isAnchored = /^(~?\/|\.\.\/)/.test(mention.name);
   if (isAnchored && mention.name.startsWith("..") && !mention.linked) return undefined;
   const name = isAnchored ? relativePosix(checkout, places[0]) : mention.name.replace(/^\.\/|\/$/g, "");
-  const presence = lookUpInTree(subject, name, mention);
-  return presence?.found === false && isIgnored(subject, name) ? undefined : presence;
+  const presence = lookUpInTree(memory, name, mention);
+  return presence?.found === false && isIgnored(memory, name) ? undefined : presence;
 }

@@ -1,9 +1,8 @@
-// Helpers for the checks of MEMORY.md: its entries, its links and its size.
+// Helpers for the checks of MEMORY.md.
 import type { Draft } from "../../changes/draft.ts";
 import { foldIfNeeded } from "../../notes/index/add-entries.ts";
 import { parseBlocks } from "../../notes/index/entries.ts";
 import { INDEX_LIMITS } from "../../notes/index/limits.ts";
-import { findUnreachableNotes } from "../../notes/index/unreachable.ts";
 import { parsePagePath } from "../../notes/names.ts";
 import { withCommas } from "../../system/format.ts";
 import type { Problem } from "../check.ts";
@@ -12,21 +11,13 @@ import { memoize, type ProjectMemory } from "../project-memory.ts";
 
 export const readBlocks = memoize(({ path, text }: Pick<Document, "path" | "text">) => parseBlocks(path, text));
 
-export const traceIndexLinks = memoize(async ({ folder, indexes, notes, unread }: ProjectMemory): Promise<string[]> => {
-  const files = [...indexes, ...notes, ...unread.map(({ path }) => ({ path, text: "" }))];
-  return findUnreachableNotes(folder?.dir ?? "", new Map(files.map(({ path, text }) => [path, text])));
-});
-
-/**
- * Describes an index that is too large or nearly so. It is repairable only if it has entries to move, since moving
- * prose needs judgement.
- */
-export function describeIndexSize(subject: ProjectMemory, consequence: string): Problem[] {
-  const { folder, context } = subject;
+/** Describes a full or nearly full index. A repair can move entries, but moving prose needs judgement. */
+export function describeIndexSize(memory: ProjectMemory, consequence: string): Problem[] {
+  const { folder, context } = memory;
   if (!folder || !context.index) return [];
   const { path, lines, chars, cut } = context.index;
   const derived = { path, text: context.files.find((file) => file.path === path)?.content ?? "" };
-  const blocks = readBlocks(subject.documentsByPath.get(path) ?? derived);
+  const blocks = readBlocks(memory.documentsByPath.get(path) ?? derived);
   const repairable = blocks.some(
     ({ isEntry, targets }) => isEntry && !targets.some((to) => parsePagePath(folder.dir, to)),
   );

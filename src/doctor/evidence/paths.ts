@@ -55,8 +55,7 @@ export function findPathMentions(line: TextLine): PathMention[] {
     .split(/\s+/)
     .filter((word) => word.includes("/") && word.length < 300)
     .map((word) => word.replace(/^[("'*]+|[)"'*.,;:!?]{1,300}$/g, ""))
-    .flatMap((word) =>
-      /\.\w+(:\d+)?$|\/$/.test(word) && !/(^|\/)[A-Z][a-z]+\.js\b/.test(word) ? parseMention(word) : [],
-    );
+    .filter((word) => /\.\w+(:\d+)?$|\/$/.test(word) && !/(^|\/)[A-Z][a-z]+\.js\b/.test(word))
+    .flatMap(parseMention);
   return [...links.map((link) => ({ ...link, linked: true as const })), ...quoted, ...bare];
 }

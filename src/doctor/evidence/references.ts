@@ -12,80 +12,69 @@ import { findPathMentions } from "./paths.ts";
 
 export interface Reference extends Presence {
   kind: "path" | "command";
-  /** The path or command as it is written. */
   name: string;
   line: number;
+  absenceReason?: AbsenceReason;
 }
 
 /** The user's and the organization's files, and files above the checkout, also apply to other projects. */
 const isAboutProject = ({ workspace }: ProjectMemory, { file }: Document): boolean =>
   !file || (["project", "local"].includes(file.scope) && isInside(workspace.checkout, file.folder));
 
-function findAbsenceReason(
-  subject: ProjectMemory,
-  { lines, file, text }: Document,
-  i: number,
-  reference: Reference,
-): AbsenceReason | undefined {
-  const { kind, name, hasUnknownRoot: rootless, suggestion: perhaps } = reference;
-  // Rules get copied between projects. If a rule is for a file type that this project lacks, its paths describe another
+function findAbsenceReason(memory: ProjectMemory, { lines, file, text }: Document, i: number, reference: Reference) {
+  const { kind, name, hasUnknownRoot, suggestion } = reference;
+  // Rules get copied between projects, so a rule for a file type that is absent here describes another project.
   // project.
   const extension = path.extname(name);
-  if (
-    file?.rule &&
-    extension &&
-    splitFrontMatter(text).yaml?.includes(`*${extension}`) &&
-    !listExtensions(subject).has(extension)
-  )
-    return "mentioned";
+  const isRuleForType = file?.rule && extension && splitFrontMatter(text).yaml?.includes(`*${extension}`);
+  if (isRuleForType && !listExtensions(memory).has(extension)) return "mentioned";
   // If its first folder does not exist here, a path with a line number is probably in a dependency's source.
-  if (rootless && ((!perhaps && /:\d/.test(name)) || refersOutsideProject(lines, i))) return "explained";
+  if (hasUnknownRoot && ((!suggestion && /:\d/.test(name)) || refersOutsideProject(lines, i))) return "explained";
   const folder = kind === "command" && /\bcd +(?:\.\/)?([\w./~-]*\w)\/? *&&/.exec(lines[i]?.text ?? "")?.[1];
-  if (folder && !listPathSuffixes(subject).has(folder)) return "explained";
+  if (folder && !listPathSuffixes(memory).has(folder)) return "explained";
   return explainAbsence(lines, i, name, kind === "command");
 }
 
-function scanReferences(subject: ProjectMemory, document: Document): (Reference & { absenceReason?: AbsenceReason })[] {
-  if (!isAboutProject(subject, document)) return [];
+function scanReferences(memory: ProjectMemory, document: Document): Reference[] {
+  if (!isAboutProject(memory, document)) return [];
   const { file, lines } = document;
-  const { checkout, cwd } = subject.workspace;
+  const { checkout, cwd } = memory.workspace;
   const bases = [...new Set([...(file ? [path.dirname(file.realPath), file.folder] : []), checkout, cwd])];
-  const references = new Map<string, Reference & { absenceReason?: AbsenceReason }>();
+  const references = new Map<string, Reference>();
   // A reason why `cart.ts` is absent also applies to `cart.test.ts`.
   const reasonsByStem = new Map<string, AbsenceReason | undefined>();
   for (const [i, line] of lines.entries()) {
     const record = (kind: Reference["kind"], name: string, presence?: Presence): void => {
       if (!presence || references.has(name)) return;
-      const reference = { kind, name, line: line.line, ...presence };
+      const reference: Reference = { kind, name, line: line.line, ...presence };
       const stem = kind === "path" ? name.replace(/(?<=\w)\.[^/]{0,300}$/, "") : name;
-      const absenceReason = presence.found
-        ? undefined
-        : (reasonsByStem.get(stem) ?? findAbsenceReason(subject, document, i, reference));
-      reasonsByStem.set(stem, absenceReason);
-      references.set(name, { ...reference, absenceReason });
+      if (!presence.found)
+        reference.absenceReason = reasonsByStem.get(stem) ?? findAbsenceReason(memory, document, i, reference);
+      reasonsByStem.set(stem, reference.absenceReason);
+      references.set(name, reference);
     };
-    for (const mention of findPathMentions(line))
-      record("path", mention.written, lookUpPath(subject, mention, bases, !file));
-    for (const command of findCommandMentions(line))
-      record("command", command.written, lookUpCommand(subject, command));
+    for (const mention of findPathMentions(line)) {
+      // In a note, links and bare Markdown file names refer to other notes.
+      const isNote = !file && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md");
+      if (!isNote) record("path", mention.written, lookUpPath(memory, mention, bases));
+    }
+    for (const command of findCommandMentions(line)) record("command", command.written, lookUpCommand(memory, command));
   }
   return [...references.values()];
 }
 
-const referenceScanner = memoize((subject: ProjectMemory) =>
-  memoize((document: Document) => scanReferences(subject, document)),
+const referenceScanner = memoize((memory: ProjectMemory) =>
+  memoize((document: Document) => scanReferences(memory, document)),
 );
 
 /** If one instruction file explains why something is absent, no other file is reported for it. */
-const listExplainedNames = memoize((subject: ProjectMemory) => {
-  const references = subject.instructions.flatMap(referenceScanner(subject));
+const listExplainedNames = memoize((memory: ProjectMemory) => {
+  const references = memory.instructions.flatMap(referenceScanner(memory));
   return new Set(references.flatMap(({ name, absenceReason }) => (absenceReason === "explained" ? name : [])));
 });
 
-/**
- * Returns each reference once, at its first line. A missing one is included only if that line claims that it exists.
- */
-export const findReferences = (subject: ProjectMemory, document: Document): Reference[] =>
-  referenceScanner(subject)(document).filter(
-    ({ name, found, absenceReason }) => found || (!absenceReason && !listExplainedNames(subject).has(name)),
+/** Returns each reference at its first line. A missing one is included only if that line claims that it exists. */
+export const findReferences = (memory: ProjectMemory, document: Document): Reference[] =>
+  referenceScanner(memory)(document).filter(
+    ({ name, found, absenceReason }) => found || (!absenceReason && !listExplainedNames(memory).has(name)),
   );

@@ -24,12 +24,9 @@ function listSiblings(workspace: Workspace): Map<string, { dir: string; root: st
   });
 }
 
-/**
- * Finds the sibling with this lower-case name. A folder that belongs to this project, such as a worktree, does not
- * count.
- */
+/** Ignores case. A folder that belongs to this project, such as a worktree, does not count as a sibling. */
 export function findSiblingByName(workspace: Workspace, name: string): string | undefined {
-  const found = listSiblings(workspace).get(name);
+  const found = listSiblings(workspace).get(name.toLowerCase());
   return found && found.root !== workspace.root ? found.dir : undefined;
 }
 
@@ -42,22 +39,18 @@ function groupSiblings(workspace: Workspace, name: string, dirs: () => string[],
   });
 }
 
-const listSiblingPaths = (workspace: Workspace): string[] =>
-  [...listSiblings(workspace).values()].map(({ dir }) => dir);
-
 function siblingsWithPath(workspace: Workspace, parts: string[]): string[] {
   const [folder, name] = [parts.slice(0, -1), parts.at(-1)];
-  if (name === undefined) return listSiblingPaths(workspace);
+  if (name === undefined) return [...listSiblings(workspace).values()].map(({ dir }) => dir);
   const entries = (dir: string): string[] => tryOrUndefined(() => fs.readdirSync(path.join(dir, ...folder))) ?? [];
-  return (
-    groupSiblings(workspace, `/${folder.join("/")}`, () => siblingsWithPath(workspace, folder), entries).get(name) ?? []
-  );
+  const byEntry = groupSiblings(workspace, `/${folder.join("/")}`, () => siblingsWithPath(workspace, folder), entries);
+  return byEntry.get(name) ?? [];
 }
 
 function siblingsWithScript(workspace: Workspace, script: string): string[] {
   const keys = (dir: string): string[] =>
     Array.from(readTextOrEmpty(path.join(dir, "package.json")).matchAll(/"([^"\s]{1,100})":/g), ([, key = ""]) => key);
-  return groupSiblings(workspace, "scripts", () => listSiblingPaths(workspace), keys).get(script) ?? [];
+  return groupSiblings(workspace, "scripts", () => siblingsWithPath(workspace, []), keys).get(script) ?? [];
 }
 
 /** Returns up to two siblings that have this file or package script. A path may start with the sibling's own name. */
@@ -68,11 +61,11 @@ export function findSiblingsContaining(workspace: Workspace, name: string, kind:
     .filter(Boolean);
   const candidates =
     kind === "path" ? siblingsWithPath(workspace, parts) : siblingsWithScript(workspace, name.split(" ").at(-1) ?? "");
-  const named = kind === "path" && parts.length > 1 && findSiblingByName(workspace, parts[0]?.toLowerCase() ?? "");
+  const named = kind === "path" && parts.length > 1 && findSiblingByName(workspace, parts[0] ?? "");
   const found = new Set(named && fs.existsSync(path.join(path.dirname(named), ...parts)) ? [named] : []);
   for (const dir of candidates) {
     if (found.size === 2) break;
-    if (findSiblingByName(workspace, path.basename(dir).toLowerCase())) found.add(dir);
+    if (findSiblingByName(workspace, path.basename(dir))) found.add(dir);
   }
   return [...found];
 }

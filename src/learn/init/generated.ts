@@ -23,10 +23,7 @@ function hasGeneratedHeader(file: string): boolean {
   }
 }
 
-/**
- * Finds files whose first lines say that they are generated. If a folder or a file suffix has only such files, it is
- * listed instead of them.
- */
+/** Finds files whose header says that they are generated. A folder or suffix with only such files replaces them. */
 function findByHeader(repository: Repository): string[] {
   const ignores = createIgnoreMatcher(repository.text(".gitignore") ?? "");
   const [generated, handWritten, queue] = [[] as string[], [] as string[], [repository.dir]];

@@ -4,20 +4,14 @@ import { SENTENCE_END } from "../../text/sentences.ts";
 import { areOpposed, coverage, replaces, type TopicWeight } from "./compare.ts";
 import { type Preference, readPreference, type Statement } from "./statements.ts";
 
-/** A blank line, a list item or a heading starts a passage. So does a sentence, unless it is a short one at the end of its line. */
+/** A blank line, a list item, a heading or a sentence starts a passage, except a short sentence that ends a line. */
 const PASSAGE_END = new RegExp(String.raw`\n\s*(?=\n|[-*+#|]|\d+\.)|(?:${SENTENCE_END.source})(?=[^\n]{80})`);
 const LONGEST_LINE = 600;
 const SAMPLE = 8;
 const WORD_FOR_WORD = 0.8;
 
-/**
- * Returns a function that tests a group of statements against `texts`. `sharedTopics` are the topics that the group has
- * in common.
- */
-export function alreadyWrittenTest(
-  texts: string[],
-  weigh: TopicWeight,
-): (group: Statement[], sharedTopics: string[]) => boolean {
+/** Returns a function that tests whether `texts` cover a group of statements, given the group's shared topics. */
+export function alreadyWrittenTest(texts: string[], weigh: TopicWeight) {
   const byTopic = new Map<string, Preference[]>();
   for (const text of texts) {
     for (const sentence of text.split(PASSAGE_END)) {
@@ -25,7 +19,7 @@ export function alreadyWrittenTest(
       for (const topic of preference.terms) addTo(byTopic, topic, preference);
     }
   }
-  return (group, sharedTopics) => {
+  return (group: Statement[], sharedTopics: string[]): boolean => {
     const sample = group.slice(-SAMPLE);
     const coversGroup = (line: Preference): boolean => {
       const coveredShare = (statement: Statement): number => coverage(statement.terms, line, weigh);

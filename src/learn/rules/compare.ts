@@ -1,7 +1,7 @@
 // Weighs the topics of statements, and decides whether one statement contradicts or replaces another.
 import { disputedTerms } from "../../text/negation.ts";
 import type { Preference, Statement } from "./statements.ts";
-import { baseWeight } from "./vocabulary.ts";
+import { baseWeight, isSpecific } from "./vocabulary.ts";
 
 export type Vector = Map<string, number>;
 export type TopicWeight = (topic: string) => number;
@@ -22,7 +22,7 @@ export function topicWeights(statements: Statement[]): TopicWeight {
 
 /** Returns the statement's weighted topics, scaled to length 1. */
 export function toUnitVector({ topics }: Statement, weigh: TopicWeight): Vector {
-  const entries = [...topics].map(([topic, shareTopic]) => [topic, shareTopic * weigh(topic)] as const);
+  const entries = [...topics].map(([topic, share]) => [topic, share * weigh(topic)] as const);
   const length = Math.hypot(...entries.map(([, weight]) => weight));
   return new Map(entries.map(([topic, weight]) => [topic, weight / length]));
 }
@@ -35,10 +35,10 @@ export function coverage(topics: Iterable<string>, { terms }: Preference, weigh:
 
 /** Whether `a` asks for something that `b` is against. */
 const wantsNegatedTopic = (a: Preference, b: Preference): boolean =>
-  disputedTerms(b, a).some((topic) => !b.wanted.has(topic) && baseWeight(topic) === 1);
+  disputedTerms(b, a).some((topic) => !b.wanted.has(topic) && isSpecific(topic));
 
 const shareTopic = (a: Set<string>, b: Set<string>): boolean =>
-  [...a].some((topic) => b.has(topic) && baseWeight(topic) === 1);
+  [...a].some((topic) => b.has(topic) && isSpecific(topic));
 
 /** Examples are "tabs, not spaces" against "spaces, not tabs", and "always squash" against "never squash". */
 export function areOpposed(a: Preference, b: Preference, weigh: TopicWeight): boolean {
@@ -54,10 +54,7 @@ export function replaces(later: Statement, earlier: Preference & Partial<Stateme
   const isOnSubject = shareTopic(earlier.terms, new Set(later.topics.keys()));
   if (!later.isChange || !isOnSubject || shareTopic(later.negated, earlier.negated)) return false;
   // Users often announce the same change twice, and the second time does not replace the first.
-  if (earlier.isChange) return wantsNegatedTopic(earlier, later) && !shareTopic(later.wanted, earlier.wanted);
-  return (
-    wantsNegatedTopic(earlier, later) ||
-    wantsNegatedTopic(later, earlier) ||
-    coverage(earlier.terms, later, weigh) < 0.8
-  );
+  const rejectsEarlier = wantsNegatedTopic(earlier, later);
+  if (earlier.isChange) return rejectsEarlier && !shareTopic(later.wanted, earlier.wanted);
+  return rejectsEarlier || wantsNegatedTopic(later, earlier) || coverage(earlier.terms, later, weigh) < 0.8;
 }

@@ -1,5 +1,4 @@
-// Recognizes the phrases that show whether a user's sentence is a lasting instruction, applies only once, or announces
-// a change.
+// Recognizes the phrases that show whether a sentence is a lasting instruction, applies once or announces a change.
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`\\b(?:${patterns.join("|")})(?!\\w)`, "i");
 
 const OPENER =
@@ -67,10 +66,7 @@ const REPROACH =
   /^(?:why (?:did|do|are|would) you|how many times|didn't I|(?:can|could|would) you (?:please )?(?:stop|not|always|never))/i;
 const QUESTION = /\?\s*$|^(?:how|what|why|where|which|is|are|does|should I|can I|do I)\b/i;
 
-/**
- * A standing instruction says that it lasts ("always use pnpm"). A correction objects to something ("no, use pnpm"). A
- * remark is any other sentence that might be an instruction.
- */
+/** For example, "always use pnpm" is standing, "no, use pnpm" is a correction and "pnpm is faster" is a remark. */
 export const STRENGTH = { standing: 1, correction: 0.7, remark: 0.45, none: 0 };
 
 export const announcesChange = (text: string): boolean => CHANGE.test(text);

@@ -1,14 +1,12 @@
 // Groups the statements that give the same instruction.
-import { addTo } from "../../system/collections.ts";
+import { addTo, groupBy } from "../../system/collections.ts";
 import { dotProduct, similarity } from "../../text/similarity.ts";
 import { replaces, type TopicWeight, toUnitVector, type Vector } from "./compare.ts";
 import { STRENGTH } from "./cues.ts";
 import type { Statement } from "./statements.ts";
-import { baseWeight } from "./vocabulary.ts";
+import { isSpecific } from "./vocabulary.ts";
 
-/**
- * For each of its topics, a statement is compared with only this many recent ones. This keeps the running time linear.
- */
+/** For each topic, a statement is compared with only this many recent ones, to keep the running time linear. */
 const RECENT = 24;
 const MAX_PAIRS = 6;
 
@@ -29,35 +27,23 @@ interface Group {
 const thresholdFor = (instructions: number): number =>
   Math.min(0.55, Math.max(0.1, 0.07 * Math.log2(instructions / 10)));
 
-/**
- * At this similarity, two statements need no topic in common beyond their context. A threshold above it means that
- * there are many instructions.
- */
+/** Above this, a match needs no shared topic. A threshold above it means that there are many instructions. */
 const CLEAR_SIMILARITY = 0.2;
 
-/**
- * Among few instructions, one shared topic is enough. Among many it may be chance, unless the statements have almost no
- * other topics.
- */
+/** Among few instructions, one shared topic is enough. Among many it may be chance, unless there is little else. */
 function sharesEnoughTopics(a: Statement, b: Statement, pairSimilarity: number, threshold: number): boolean {
-  const [one = [], other = []] = [a, b].map(({ terms }) => [...terms].filter((topic) => baseWeight(topic) === 1));
+  const [one = [], other = []] = [a, b].map(({ terms }) => [...terms].filter(isSpecific));
   const shared = one.filter((topic) => other.includes(topic)).length;
   if (threshold <= CLEAR_SIMILARITY) return shared > 0 || pairSimilarity >= CLEAR_SIMILARITY;
   return shared > 1 || (shared === 1 && one.length + other.length <= 3);
 }
 
-/**
- * Removes remarks that are typed repeatedly without any insistence, such as "run the tests". Those are routine
- * requests.
- */
+/** Removes routine requests such as "run the tests", which are typed repeatedly without any insistence. */
 function withoutRoutines(statements: Statement[]): Statement[] {
   const topicKey = (statement: Statement): string => [...statement.terms].sort().join();
-  const times = new Map<string, number>();
-  for (const key of statements.filter(({ strength: force }) => force === STRENGTH.remark).map(topicKey))
-    times.set(key, (times.get(key) ?? 0) + 1);
-  return statements.filter(
-    (one) => one.terms.size > 0 && (one.strength > STRENGTH.remark || times.get(topicKey(one)) === 1),
-  );
+  const isRemark = ({ strength }: Statement): boolean => strength === STRENGTH.remark;
+  const remarks = groupBy(statements.filter(isRemark), topicKey);
+  return statements.filter((one) => one.terms.size > 0 && (!isRemark(one) || remarks.get(topicKey(one))?.length === 1));
 }
 
 function createNode(statement: Statement, weigh: TopicWeight): Node {
@@ -67,17 +53,14 @@ function createNode(statement: Statement, weigh: TopicWeight): Node {
   return node;
 }
 
-/**
- * Returns the pairs that may give the same instruction, most similar first. It also sets `replacedAt` on statements
- * that a later one replaces.
- */
+/** Returns the pairs that may give the same instruction, most similar first. It also sets each node's `replacedAt`. */
 function findSimilarPairs(nodes: Node[], threshold: number, weigh: TopicWeight): [Node, Node, number][] {
   const [instructions, remarks] = [new Map<string, Node[]>(), new Map<string, Node[]>()];
   const pairs = nodes.flatMap((node) => {
     const { statement } = node;
     // Skip light topics: a pair that reaches the threshold almost always shares a heavy one.
     const topics = [...node.vector].flatMap(([topic, weight]) =>
-      weight >= threshold / 2 && baseWeight(topic) === 1 ? topic : [],
+      weight >= threshold / 2 && isSpecific(topic) ? topic : [],
     );
     const lists = statement.strength > STRENGTH.remark ? [instructions, remarks] : [instructions];
     const earlier = new Set(lists.flatMap((list) => topics.flatMap((topic) => list.get(topic)?.slice(-RECENT) ?? [])));
@@ -86,16 +69,14 @@ function findSimilarPairs(nodes: Node[], threshold: number, weigh: TopicWeight):
     const found: [Node, Node, number][] = [];
     for (const other of earlier) {
       // Messages in one session share the agent's words as context, so they would look similar whatever their subject.
-      const pairSimilarity =
-        other.statement.sessionId === statement.sessionId ? 0 : similarity(node.vector, other.vector);
+      if (other.statement.sessionId === statement.sessionId) continue;
+      const pairSimilarity = similarity(node.vector, other.vector);
       if (pairSimilarity < threshold * 0.6) continue;
       const mayReplace = statement.strength > STRENGTH.remark && other.statement.project === statement.project;
       const score = pairSimilarity * statement.strength * other.statement.strength;
       if (mayReplace && replaces(statement, other.statement, weigh)) other.replacedAt ||= statement.time;
-      else if (
-        score >= threshold * STRENGTH.correction &&
-        sharesEnoughTopics(statement, other.statement, pairSimilarity, threshold)
-      )
+      else if (score < threshold * STRENGTH.correction) continue;
+      else if (sharesEnoughTopics(statement, other.statement, pairSimilarity, threshold))
         found.push([other, node, score]);
     }
     return found.sort((a, b) => b[2] - a[2]).slice(0, MAX_PAIRS);
@@ -115,15 +96,13 @@ function join(small: Group, large: Group): void {
 
 /** `statements` must be oldest first, and each group is too. Statements that the user later reversed are left out. */
 export function groupStatements(statements: Statement[], weigh: TopicWeight): Statement[][] {
-  const instructions = statements.filter(({ strength: force }) => force > STRENGTH.remark);
+  const instructions = statements.filter(({ strength }) => strength > STRENGTH.remark);
   const threshold = thresholdFor(instructions.length);
-  const nodes = withoutRoutines(threshold < STRENGTH.remark ? statements : instructions).map((one) =>
-    createNode(one, weigh),
-  );
+  const candidates = withoutRoutines(threshold < STRENGTH.remark ? statements : instructions);
+  const nodes = candidates.map((one) => createNode(one, weigh));
   for (const [{ group: a }, { group: b }] of findSimilarPairs(nodes, threshold, weigh)) {
     // Using the average similarity between the groups stops a chain of weak matches from joining two subjects.
-    const needed =
-      Math.min(a.nodes.length, b.nodes.length) > 1 ? Math.max(threshold * 0.6, CLEAR_SIMILARITY / 2) : threshold * 0.6;
+    const needed = Math.max(threshold * 0.6, a.nodes.length > 1 && b.nodes.length > 1 ? CLEAR_SIMILARITY / 2 : 0);
     if (a !== b && dotProduct(a.sum, b.sum) / (a.nodes.length * b.nodes.length) >= needed) join(a, b);
   }
   return [...new Set(nodes.map(({ group }) => group))].map((group) => {
@@ -133,10 +112,7 @@ export function groupStatements(statements: Statement[], weigh: TopicWeight): St
   });
 }
 
-/**
- * Returns the topics that at least two messages of a group share. At least one must have the topic in the sentence
- * itself, not only in its context.
- */
+/** Returns the topics of a group's sentences that at least two of its messages have, counting their context. */
 export function findSharedTopics(group: Statement[]): string[] {
   const sample = group.slice(-RECENT);
   const isShared = (topic: string): boolean =>

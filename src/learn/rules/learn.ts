@@ -8,18 +8,15 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { type Proposal, propose } from "./propose.ts";
 import { findStatements } from "./statements.ts";
 
-/**
- * Sessions of all projects are read unless `allProjects` is false. That shows which instructions are the user's
- * personal habits.
- */
+/** All projects' sessions are read unless `allProjects` is false, to tell which instructions are personal habits. */
 export type LearnOptions = Omit<SessionOptions, "limit">;
 
-async function writtenTexts(workspace: Workspace, notebook: NoteFolder | undefined, { onProblem }: LearnOptions) {
+async function readWrittenTexts(workspace: Workspace, folder: NoteFolder | undefined, { onProblem }: LearnOptions) {
   const instructions = await loadInstructions(workspace);
   await instructions.findNestedFiles("project");
   const texts = [...instructions.files(), ...instructions.waiting()].map(({ content }) => content);
-  for (const { path } of notebook ? (await notebook.store.changes(notebook.dir)).files : []) {
-    texts.push((await notebook?.store.read(path).catch((error) => onProblem?.(errorMessage(error)))) ?? "");
+  for (const { path } of folder ? (await folder.store.changes(folder.dir)).files : []) {
+    texts.push((await folder?.store.read(path).catch((error) => onProblem?.(errorMessage(error)))) ?? "");
   }
   return texts;
 }
@@ -28,21 +25,20 @@ async function writtenTexts(workspace: Workspace, notebook: NoteFolder | undefin
 export async function learn(
   caches: Caches,
   workspace: Workspace,
-  notebook: NoteFolder | undefined,
+  folder: NoteFolder | undefined,
   options: LearnOptions,
 ): Promise<Proposal[]> {
-  const statements = await withSources(
-    caches,
-    workspace,
-    { allProjects: true, ...options },
-    (sources, { index, records }) =>
-      sources.flatMap((source) =>
-        findStatements({
-          sessionId: source.session,
-          project: resolveSessionProject(records, source) || null,
-          turns: index.passages(source),
-        }),
-      ),
+  const sessionOptions = { allProjects: true, ...options };
+  const statements = await withSources(caches, workspace, sessionOptions, (sources, { index, records }) =>
+    sources.flatMap((source) =>
+      findStatements({
+        sessionId: source.session,
+        project: resolveSessionProject(records, source) || null,
+        turns: index.passages(source),
+      }),
+    ),
   );
-  return statements.length > 1 ? propose(statements, await writtenTexts(workspace, notebook, options), workspace) : [];
+  return statements.length > 1
+    ? propose(statements, await readWrittenTexts(workspace, folder, options), workspace)
+    : [];
 }

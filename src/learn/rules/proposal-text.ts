@@ -3,7 +3,7 @@ import { coverage, type TopicWeight } from "./compare.ts";
 import { rateStrength, STRENGTH } from "./cues.ts";
 import type { Statement } from "./statements.ts";
 import { splitProse } from "./typed-text.ts";
-import { baseWeight, extractTopics } from "./vocabulary.ts";
+import { extractTopics, isSpecific } from "./vocabulary.ts";
 
 const LEAD_IN =
   /^(?:(?:and|but|also|so|oh|ok|okay|hey|please|pls|btw|fyi)\b[,:]? |(?:no|nope|ugh|again|seriously|stop|remember|reminder|note|as always|as usual)[,:] |[^:]{0,60}(?:change|mind|rule|policy): |remember (?:to|that) |(?:as|like) I (?:said|told you)[^,:]{0,20}[,:] |I(?:'ve)? (?:already )?(?:told|asked) you(?: before| already)?(?:[,:]| to| that) |how many times[^,:]{0,40}[,:] |(?:from now on|going forward),? )+/i;
@@ -17,7 +17,7 @@ const SHORT_LINE = 120;
 function tidy(sentence: string): string {
   const bare = sentence.replace(LEAD_IN, "").replace(TAIL, "") || sentence;
   // Capitalize only a common word, so that a name such as `pnpm` keeps its case.
-  const isCommon = (word: string): boolean => extractTopics(word).every((topic) => baseWeight(topic) < 1);
+  const isCommon = (word: string): boolean => extractTopics(word).every((topic) => !isSpecific(topic));
   const text = bare.replace(/^[a-z]+\b/, (word) =>
     isCommon(word) ? word.charAt(0).toUpperCase() + word.slice(1) : word,
   );

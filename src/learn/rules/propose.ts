@@ -6,7 +6,7 @@ import { findSharedTopics, groupStatements } from "./groups.ts";
 import { composeProposalText } from "./proposal-text.ts";
 import { choosePlacement, type Placement } from "./scope.ts";
 import type { Statement } from "./statements.ts";
-import { baseWeight } from "./vocabulary.ts";
+import { isSpecific } from "./vocabulary.ts";
 
 interface Evidence {
   sessionId: string;
@@ -34,16 +34,13 @@ const countDistinct = (group: Statement[], key: "sessionId" | "project"): number
 /** Whether a statement from another session has much the same topics, however mildly it is phrased. */
 function repeats(one: Statement, other: Statement): boolean {
   if (one.sessionId === other.sessionId) return false;
-  return [...one.terms].filter((topic) => baseWeight(topic) === 1 && other.terms.has(topic)).length > 1;
+  return [...one.terms].filter((topic) => isSpecific(topic) && other.terms.has(topic)).length > 1;
 }
 
-/**
- * Whether a group is a lasting instruction. It must span two sessions, and either say that it lasts, correct how things
- * are done twice, or repeat a correction.
- */
+/** A lasting instruction spans two sessions, and says that it lasts, corrects twice or repeats a correction. */
 function isStanding(group: Statement[]): boolean {
-  if (group.some(({ strength: force }) => force === STRENGTH.standing)) return countDistinct(group, "sessionId") > 1;
-  const corrections = group.filter(({ strength: force }) => force === STRENGTH.correction);
+  if (group.some(({ strength }) => strength === STRENGTH.standing)) return countDistinct(group, "sessionId") > 1;
+  const corrections = group.filter(({ strength }) => strength === STRENGTH.correction);
   const prescribes = corrections.some(({ negated, sentence }) => negated.size > 0 || PRESCRIBES.test(sentence));
   if (prescribes && countDistinct(corrections, "sessionId") > 1) return true;
   return corrections.slice(-MAX_EVIDENCE).some((one) => group.some((other) => repeats(one, other)));
@@ -83,7 +80,7 @@ export function propose(
   return groups.flatMap((fullGroup) => {
     const unused = fullGroup.filter((statement) => !isAlreadyUsed(statement));
     // Remarks count only if the stronger statements are not enough.
-    const strong = unused.filter(({ strength: force }) => force > STRENGTH.remark);
+    const strong = unused.filter(({ strength }) => strength > STRENGTH.remark);
     const group = isStanding(strong) ? strong : unused;
     const sharedTopics = findSharedTopics(group);
     if (!isStanding(group) || sharedTopics.length === 0) return [];

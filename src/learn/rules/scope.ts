@@ -15,10 +15,7 @@ const TEAM = /\b(?:we|our|this (?:repo|project|codebase))/i;
 const FOLDER =
   // recheck-ignore: it sees one sentence, of 400 characters at most.
   /(?<![\w./:~-])(?:\.\/)?((?:\w[\w.-]*\/)+(?:[\w-]+(?![\w/-]|\.\w))?)|\b([\w-]+)`? (?:folder|directory|dir)\b/g;
-/**
- * A path rule loads when a file in its folder is read. That is too late for an instruction about what to put in the
- * folder.
- */
+/** A path rule loads when a file in its folder is read, which is too late for saying what to put in the folder. */
 const DESTINATION = /\b(?:go(?:es)?|put|belongs?|lives?|move|place|save|import)\b.{0,400}\b(?:in|into|under|to|from) /i;
 
 function findMentionedFolders({ line }: Statement, checkout: string): string[] {

@@ -3,7 +3,7 @@ import type { Turn } from "../../hosts/transcript.ts";
 import { type Claim, negationSplitter } from "../../text/negation.ts";
 import { announcesChange, isMildObjection, isOneOff, isRoutineRequest, rateStrength, STRENGTH } from "./cues.ts";
 import { readTypedSentences } from "./typed-text.ts";
-import { baseWeight, extractTopics } from "./vocabulary.ts";
+import { extractTopics, isSpecific } from "./vocabulary.ts";
 
 export interface PastSession {
   sessionId: string;
@@ -32,10 +32,7 @@ export interface Statement extends Preference {
   topics: Map<string, number>;
 }
 
-/**
- * The weights for context: the neighbouring sentences, the agent's messages before and after, and a task description
- * around the sentence.
- */
+/** The weights of a sentence's context: its neighbours, the agent's adjacent messages, and a task around it. */
 const [NEIGHBOUR_WEIGHT, AGENT_WEIGHT, TASK_WEIGHT] = [0.6, 0.45, 0.2];
 const AGENT_CHARS = 120;
 /** A longer message without a cue from cues.ts is a new task, not a remark on the agent's work. */
@@ -49,26 +46,23 @@ const splitAtRejections = negationSplitter(
 );
 
 export function readPreference(sentence: string): Preference {
-  const phrases = splitAtRejections(sentence);
-  const topics = (negated: boolean) =>
-    phrases.flatMap((one) => (one.negated === negated ? extractTopics(one.text) : []));
-  const [wanted, negated] = [new Set(topics(false)), new Set(topics(true))];
+  const [wanted, negated] = [new Set<string>(), new Set<string>()];
+  for (const phrase of splitAtRejections(sentence)) {
+    for (const topic of extractTopics(phrase.text)) (phrase.negated ? negated : wanted).add(topic);
+  }
   return { terms: new Set([...wanted, ...negated]), wanted, negated };
 }
 
-/**
- * Returns the end of the agent's previous message and the start of its reply. They often name the subject that a terse
- * correction leaves out.
- */
+/** The agent's words just before and after a terse correction often name the subject that it leaves out. */
 function agentWords(before: Turn | undefined, after: Turn | undefined): string {
   const [done, answer] = [before, after].map((turn) => (turn?.role === "assistant" ? turn.text : ""));
   return `${done?.slice(-AGENT_CHARS)} ${answer?.slice(0, AGENT_CHARS)}`;
 }
 
 /** In a long sentence, the instruction is often one clause beside a task. This returns only that clause. */
-function extractInstruction(sentence: string, force: number): string {
+function extractInstruction(sentence: string, strength: number): string {
   if (sentence.length <= LONGEST_UNSPLIT) return sentence;
-  const clauses = sentence.split(CLAUSE_END).filter((clause) => rateStrength(clause) >= force);
+  const clauses = sentence.split(CLAUSE_END).filter((clause) => rateStrength(clause) >= strength);
   const instruction = clauses.join(", ");
   return extractTopics(instruction).length > 1 ? instruction : sentence;
 }
@@ -77,29 +71,23 @@ function extractInstruction(sentence: string, force: number): string {
 function answersAgent(sentence: string, turns: Turn[], i: number): boolean {
   if (turns[i]?.refusal) return true;
   const asked = new Set(extractTopics(turns[i - 2]?.text.slice(0, LONGEST_REMARK) ?? ""));
-  const introduced = extractTopics(agentWords(turns[i - 1], undefined)).filter(
-    (topic) => baseWeight(topic) === 1 && !asked.has(topic),
-  );
-  return extractTopics(sentence).some((topic) => introduced.includes(topic));
+  const answered = extractTopics(agentWords(turns[i - 1], undefined));
+  return extractTopics(sentence).some((topic) => isSpecific(topic) && answered.includes(topic) && !asked.has(topic));
 }
 
 function rateInContext(sentence: string, neighbours: string[], turns: Turn[], i: number): number {
   // "Ever." and "I keep telling you." have no topic of their own. They strengthen the sentence beside them.
-  const insists = neighbours.some(
-    (one) =>
-      one.length < 40 &&
-      (rateStrength(one) === STRENGTH.standing || /^again\W*$/i.test(one)) &&
-      extractTopics(one).length === 0,
-  );
+  const isEmphatic = (text: string): boolean => rateStrength(text) === STRENGTH.standing || /^again\W*$/i.test(text);
+  const insists = neighbours.some((one) => one.length < 40 && isEmphatic(one) && extractTopics(one).length === 0);
   const own = rateStrength(sentence);
-  const force = insists && own !== STRENGTH.none ? STRENGTH.standing : own;
-  if (force === STRENGTH.standing)
-    return isOneOff(sentence) && !/always|never|every/i.test(sentence) ? STRENGTH.none : force;
-  if (force === STRENGTH.none || [sentence, ...neighbours].some(isOneOff)) return STRENGTH.none;
-  if (force === STRENGTH.correction) return force;
+  const strength = insists && own !== STRENGTH.none ? STRENGTH.standing : own;
+  if (strength === STRENGTH.standing)
+    return isOneOff(sentence) && !/always|never|every/i.test(sentence) ? STRENGTH.none : strength;
+  if (strength === STRENGTH.none || [sentence, ...neighbours].some(isOneOff)) return STRENGTH.none;
+  if (strength === STRENGTH.correction) return strength;
   if (isRoutineRequest(sentence)) return STRENGTH.none;
   if (i === 0 || Number(turns[i]?.text.length) > LONGEST_REMARK) return STRENGTH.none;
-  return isMildObjection(sentence) || answersAgent(sentence, turns, i) ? STRENGTH.correction : force;
+  return isMildObjection(sentence) || answersAgent(sentence, turns, i) ? STRENGTH.correction : strength;
 }
 
 export function findStatements({ sessionId, project, turns }: PastSession): Statement[] {
@@ -109,9 +97,9 @@ export function findStatements({ sessionId, project, turns }: PastSession): Stat
     return readTypedSentences(text).flatMap((sentences) =>
       sentences.flatMap((whole, n): Statement[] => {
         const neighbours = [sentences[n - 1] ?? "", sentences[n + 1] ?? ""];
-        const force = rateInContext(whole, neighbours, turns, i);
-        if (force === STRENGTH.none) return [];
-        const sentence = extractInstruction(whole, force);
+        const strength = rateInContext(whole, neighbours, turns, i);
+        if (strength === STRENGTH.none) return [];
+        const sentence = extractInstruction(whole, strength);
         const weighted = (words: string, weight: number) =>
           extractTopics(words).map((topic) => [topic, weight] as const);
         const topics = new Map([
@@ -122,7 +110,7 @@ export function findStatements({ sessionId, project, turns }: PastSession): Stat
         ]);
         const isChange = [whole, ...neighbours].some(announcesChange);
         const origin = { sessionId, project, uuid, time: Date.parse(at) || 0, line: sentences.join(" ") };
-        return [{ ...origin, sentence, strength: force, isChange, topics, ...readPreference(sentence) }];
+        return [{ ...origin, sentence, strength, isChange, topics, ...readPreference(sentence) }];
       }),
     );
   });

@@ -53,3 +53,4 @@ export function extractTopics(text: string): string[] {
 
 /** A topic's weight before its rarity is considered. It is 1 unless the topic is commonplace. */
 export const baseWeight = (topic: string): number => (COMMONPLACE.has(topic) ? 0.35 : 1);
+export const isSpecific = (topic: string): boolean => !COMMONPLACE.has(topic);
