@@ -25,7 +25,7 @@ const termsOfWord = cachedByText((word) => {
 });
 
 export function summarizeTerms(text: string): TermSummary {
-  const gist: TermSummary = { terms: new Set(), negated: new Set(), exact: new Set() };
+  const summary: TermSummary = { terms: new Set(), negated: new Set(), exact: new Set() };
   const code = new Set(text.includes("`") ? splitWords(codeSpans(text).join(" ")) : []);
   let [isFirstWord, negatesNext] = [true, false];
   for (const phrase of splitAtNegations(text)) {
@@ -33,15 +33,15 @@ export function summarizeTerms(text: string): TermSummary {
     negatesNext ||= phrase.negated;
     for (const word of splitWords(phrase.text)) {
       for (const term of termsOfWord(word)) {
-        gist.terms.add(term);
-        if (negatesNext) gist.negated.add(term);
-        if (code.has(word) || (isFirstWord ? /\d/ : /[\dA-Z]/).test(word)) gist.exact.add(term);
+        summary.terms.add(term);
+        if (negatesNext) summary.negated.add(term);
+        if (code.has(word) || (isFirstWord ? /\d/ : /[\dA-Z]/).test(word)) summary.exact.add(term);
         negatesNext = false;
       }
       isFirstWord = false;
     }
   }
-  return gist;
+  return summary;
 }
 
 export const difference = (a: Set<string>, b: Set<string>): string[] => [...a].filter((term) => !b.has(term));
