@@ -3,8 +3,8 @@ import { openFolderStore } from "./folder/store.ts";
 import type { Plan } from "./plan.ts";
 
 /**
- * Applies a plan to files that have no history, such as a host's settings: none of their text enters carryover's
- * data. A function is called for the plan once the lock is held. Returns the plan that takes this one back.
+ * Applies a plan without recording it in the history, for files such as a host's settings, which may contain keys. If
+ * `plan` is a function, it is called once the lock is held. Returns the inverse plan.
  */
 export async function applyPlan(
   places: Pick<MachinePaths, "dataDir">,

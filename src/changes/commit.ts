@@ -10,10 +10,10 @@ import type { Change, OutsideChange, Plan, Store, StoreReader, Transaction } fro
 /** The actor of a change that was not made through carryover. */
 export const OUTSIDE_ACTOR = "outside";
 
-const ATTEMPTS = 8;
+const MAX_ATTEMPTS = 8;
 
 export interface CommitOptions {
-  /** The memory folders that it changes. A file outside them all goes into the history of the first. */
+  /** The memory folders that the change touches. A file outside all of them is recorded under the first. */
   folders: [string, ...string[]];
   actor: string;
   action: string;
@@ -24,32 +24,32 @@ export interface CommitOptions {
 
 export interface Committed<T> {
   result: T;
-  /** Missing where there was nothing to change. */
+  /** This is undefined if there was nothing to change. */
   change?: Change;
 }
 
-const inOrder = (a: OutsideChange, b: OutsideChange): number => Date.parse(a.drift.at) - Date.parse(b.drift.at);
+const compareByTime = (a: OutsideChange, b: OutsideChange): number => Date.parse(a.drift.at) - Date.parse(b.drift.at);
 
 export async function findOutsideChanges(store: StoreReader, dir: string, paths?: string[]): Promise<OutsideChange[]> {
   const changes: OutsideChange[] = [];
   for (const drift of await store.drift(dir, paths)) {
-    // The id is known before the change is recorded, so that showing the history need not write to it.
+    // The id does not depend on when the change is recorded, so `history` can show it without writing.
     const id = fingerprint(drift.path + drift.version);
     const files = [await createMaskedDiff(dir, drift)];
     changes.push({ drift, change: { id, at: drift.at, actor: OUTSIDE_ACTOR, action: "edit", maskedBy, files } });
   }
-  return changes.sort(inOrder);
+  return changes.sort(compareByTime);
 }
 
 /**
- * Enters into the history what others have done to the folder. With `paths` it looks at the rest only if one of those
- * was changed, which shows that someone has been at work. Returns how many files.
+ * Records what other programs have changed in the folder, and returns the number of files. With `paths`, the rest of
+ * the folder is scanned only if one of those files has changed.
  */
 export async function recordOutsideChanges(transaction: Transaction, dir: string, paths?: string[]): Promise<number> {
   const found = await findOutsideChanges(transaction, dir, paths);
   const others = paths && found.length > 0 ? await findOutsideChanges(transaction, dir).catch(() => []) : [];
   const given = new Set(paths);
-  const all = [...others.filter(({ drift }) => !given.has(drift.path)), ...found].sort(inOrder);
+  const all = [...others.filter(({ drift }) => !given.has(drift.path)), ...found].sort(compareByTime);
   await transaction.record(dir, all);
   return all.length;
 }
@@ -61,10 +61,10 @@ async function maskDeletedNames(transaction: Transaction, folder: string, plan: 
   if (words.length > 0) await transaction.rewrite(maskUnusedNameWords(await transaction.history(folder), words), []);
 }
 
-/** Has `build` draft a plan, and applies it as one change. Others take no lock, so it drafts again if they got in first. */
+/** Applies the plan that `build` drafts as one change. Editors take no lock, so a conflict starts a new draft. */
 export async function commitInTransaction<T>(
   transaction: Transaction,
-  { folders, unrecorded, ...intent }: CommitOptions,
+  { folders, unrecorded, ...options }: CommitOptions,
   build: (draft: Draft) => Promise<T>,
 ): Promise<Committed<T>> {
   for (let attempt = 1; ; attempt++) {
@@ -74,21 +74,21 @@ export async function commitInTransaction<T>(
     if (plan.length === 0) return { result };
     for (const folder of folders) {
       const paths = plan.flatMap(({ path }) => (isInside(folder, path) ? [path] : []));
-      // A deleted file has no time, so it is recorded now or would later pass for newer than this change.
+      // A deleted file has no timestamp. If it were recorded later, it would seem newer than this change.
       const watched = new Set([...paths, ...((paths.length > 0 && (await transaction.deleted?.(folder))) || [])]);
       if (watched.size > 0) await recordOutsideChanges(transaction, folder, [...watched]);
     }
-    const unwanted = new Set(unrecorded);
-    const recorded = plan.filter(({ path }) => !unwanted.has(path));
+    const skipped = new Set(unrecorded);
+    const recorded = plan.filter(({ path }) => !skipped.has(path));
     const diffs = recorded.map((file) =>
       createMaskedDiff(folders.find((folder) => isInside(folder, file.path)) ?? folders[0], file),
     );
     const at = new Date().toISOString();
-    const change = { id: fingerprint(at + Math.random()), at, ...intent, maskedBy, files: await Promise.all(diffs) };
+    const change = { id: fingerprint(at + Math.random()), at, ...options, maskedBy, files: await Promise.all(diffs) };
     try {
       await transaction.apply(plan, change);
     } catch (error) {
-      if (errorCode(error) !== "conflict" || attempt === ATTEMPTS) throw error;
+      if (errorCode(error) !== "conflict" || attempt === MAX_ATTEMPTS) throw error;
       continue;
     }
     await maskDeletedNames(transaction, folders[0], recorded);
@@ -96,9 +96,8 @@ export async function commitInTransaction<T>(
   }
 }
 
-/** Takes the store's lock, and commits. */
 export const commit = <T>(
   store: Store,
-  intent: CommitOptions,
+  options: CommitOptions,
   build: (draft: Draft) => Promise<T>,
-): Promise<Committed<T>> => store.write((transaction) => commitInTransaction(transaction, intent, build));
+): Promise<Committed<T>> => store.write((transaction) => commitInTransaction(transaction, options, build));

@@ -4,7 +4,7 @@ import { fingerprint } from "./fingerprint.ts";
 import { maskTogether } from "./mask.ts";
 import type { FileChange, FileDiff, Hunk } from "./store.ts";
 
-/** Past this many differing lines, finding the fewest takes too long, and the stretch counts as replaced. */
+/** Above this many differing lines, a minimal diff takes too long, so the whole range counts as replaced. */
 const MAX_EDITS = 2000;
 
 export async function diffLines(before: string | null, after: string | null): Promise<Hunk[]> {
@@ -52,25 +52,24 @@ export async function createMaskedDiff(folder: string, { path, before, after }: 
   return { folder, path, kind, hunks, result: fingerprint(after ?? "") };
 }
 
-/** Whether the file is still as the change left it. */
 export const isUnchangedSince = ({ kind, result }: FileDiff, text: string | null): boolean =>
   (text === null) === (kind === "deleted") && fingerprint(text ?? "") === result;
 
-function onlyPlaceOf(block: string[], lines: string[]): number | undefined {
+function findUniqueMatch(block: string[], lines: string[]): number | undefined {
   const places = lines.flatMap((_, at) => (block.every((line, i) => lines[at + i] === line) ? [at] : []));
   return places.length === 1 ? places[0] : undefined;
 }
 
-/** Only the line above may match in its masked form: a later edit may have changed a secret in the added lines. */
-function placeOf({ above, added }: Hunk, lines: string[], masked: string[]): number | undefined {
+/** Finds a hunk in an edited text. Added lines must match unmasked, since a secret in them may have changed. */
+function locateHunk({ above, added }: Hunk, lines: string[], masked: string[]): number | undefined {
   if (above === undefined && added.length === 0) return 0;
   const withAbove = lines.map((line, at) => (masked[at] === above ? (above ?? line) : line));
-  const anchor = above === undefined ? undefined : onlyPlaceOf([above, ...added], withAbove);
+  const anchor = above === undefined ? undefined : findUniqueMatch([above, ...added], withAbove);
   if (anchor !== undefined) return anchor + 1;
-  return added.some((line) => line.trim()) ? onlyPlaceOf(added, lines) : undefined;
+  return added.some((line) => line.trim()) ? findUniqueMatch(added, lines) : undefined;
 }
 
-/** `text` with the diff taken back and later edits kept, or undefined where a later edit is in the way. */
+/** Reverts the diff in `text` and keeps later edits. Returns undefined if a later edit conflicts with it. */
 export function revertDiff(diff: FileDiff, text: string | null, maskedText = text): string | null | undefined {
   const untouched = isUnchangedSince(diff, text);
   if (diff.kind === "created") return untouched || text === null ? null : undefined;
@@ -79,7 +78,7 @@ export function revertDiff(diff: FileDiff, text: string | null, maskedText = tex
   const kept: string[] = [];
   let done = 0;
   for (const hunk of diff.hunks) {
-    const at = untouched ? hunk.line - 1 : placeOf(hunk, lines, masked);
+    const at = untouched ? hunk.line - 1 : locateHunk(hunk, lines, masked);
     if (at === undefined || at < done) return undefined;
     kept.push(...[lines.slice(done, at), hunk.removed].map((part) => part.join("")));
     done = at + hunk.added.length;

@@ -1,7 +1,7 @@
 import type { FileChange, Plan } from "./plan.ts";
 import type { StoreReader } from "./store.ts";
 
-/** A plan in the making. It reads as the store will once the plan is applied. */
+/** Builds a plan. Reading from a draft returns what the store will contain once the plan is applied. */
 export class Draft {
   readonly store: StoreReader;
   readonly #files = new Map<string, FileChange>();
@@ -23,7 +23,7 @@ export class Draft {
     return (await this.#file(path)).after;
   }
 
-  /** Whether the draft has read or written the file, and so may have another text for it than the store. */
+  /** If this is true, the draft may have a different text for the file than the store has. */
   hasLoaded(path: string): boolean {
     return this.#files.has(path);
   }
@@ -36,18 +36,18 @@ export class Draft {
   async write(path: string, text: string | null, prune?: string): Promise<void> {
     const file = await this.#file(path);
     this.#files.delete(path);
-    // UTF-8 cannot hold half of a surrogate pair, and the history must say what was really stored.
+    // UTF-8 cannot encode half of a surrogate pair, and the history must match what is really stored.
     const after = text?.replace(/[\ud800-\udfff]/gu, "\uFFFD") ?? null;
     this.#files.set(path, { ...file, after, ...(prune && { prune }) });
   }
 
-  /** Says what a file that the plan creates or deletes is to keep of what it was. */
+  /** This only affects a file that the plan creates or deletes. */
   async setAttributes(path: string, traits: Pick<FileChange, "form" | "movedFrom" | "modified">): Promise<void> {
     const file = await this.#file(path);
     if (file.before === null || file.after === null) Object.assign(file, traits);
   }
 
-  /** New files first and deletions last, so that no link is dead at any moment. The rest go in the order written. */
+  /** New files come first and deletions last, so no link is ever dead. Other files keep the order of writing. */
   plan(): Plan {
     const rank = ({ before, after }: FileChange): number => (before === null ? 0 : after === null ? 2 : 1);
     return [...this.#files.values()].filter(({ before, after }) => before !== after).sort((a, b) => rank(a) - rank(b));

@@ -1,4 +1,4 @@
-/** Ten letters and digits that tell texts apart. Not for secrets: it is here because `node:crypto` is slow to load. */
+/** Returns a ten-character hash that is not cryptographic. It exists because `node:crypto` is slow to load. */
 export function fingerprint(text: string): string {
   let [low, high] = [0x811c9dc5, 0x9e3779b9];
   for (let i = 0; i < text.length; i++) {
@@ -10,7 +10,7 @@ export function fingerprint(text: string): string {
   return [high, low].map((half) => (half >>> 0).toString(36).padStart(5, "0").slice(-5)).join("");
 }
 
-/** Of what follows the last `---`, without white space: the same for one text under any front matter and line ends. */
+/** Hashes the text after the last `---`, ignoring white space, so front matter and line ends do not matter. */
 export function fingerprintBody(text: string): string {
   const fence = text.lastIndexOf("---");
   return fingerprint(

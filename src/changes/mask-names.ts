@@ -1,4 +1,4 @@
-// A note is named after its first words, so one that older rules let through may have a secret in its name.
+// A note is named after its first words, so a note that older rules accepted may have a secret in its name.
 import path from "node:path";
 import { findSecrets } from "../secrets/index.ts";
 import { fingerprint } from "./fingerprint.ts";
@@ -8,13 +8,13 @@ import type { Change } from "./store.ts";
 const isUnusual = (word: string): boolean =>
   word.length >= 16 || (word.length >= 8 && /\d/.test(word) && /[a-z]/.test(word));
 
-const unusualWordsIn = (file: string): string[] => path.basename(file, ".md").split("-").filter(isUnusual);
+const findUnusualWords = (file: string): string[] => path.basename(file, ".md").split("-").filter(isUnusual);
 
 /** Four characters keep two names apart, and are too few to give the word away. */
-const maskFor = (word: string): string => `masked-${fingerprint(word).slice(0, 4)}`;
+const maskWord = (word: string): string => `masked-${fingerprint(word).slice(0, 4)}`;
 
 export const maskWords = (text: string, words: string[]): string =>
-  words.reduce((rest, word) => rest.replaceAll(word, maskFor(word)), text);
+  words.reduce((rest, word) => rest.replaceAll(word, maskWord(word)), text);
 
 export function maskWordsInChange(change: Change, words: string[]): Change {
   if (words.length === 0) return change;
@@ -22,14 +22,14 @@ export function maskWordsInChange(change: Change, words: string[]): Change {
   return { ...change, files: JSON.parse(JSON.stringify(change.files), masked) };
 }
 
-/** The path under which the history knows a deleted file, if its name was masked. */
-export const maskedPath = (file: string): string => maskWords(file, unusualWordsIn(file));
+/** Returns the path that the history uses for a deleted file whose name was masked. */
+export const maskedPath = (file: string): string => maskWords(file, findUnusualWords(file));
 
-/** Returns the words to mask in the files' names: all the unusual ones in a name, if any is part of a secret in that file. */
+/** Returns all the unusual words in a file's name, if any of them is part of a secret in that file. */
 export async function findSecretWordsInNames(files: { path: string; text: string }[]): Promise<string[]> {
   const secretWords: string[] = [];
   for (const { path, text } of files) {
-    const words = unusualWordsIn(path);
+    const words = findUnusualWords(path);
     const found = words.length > 0 ? await findSecrets(text) : [];
     const secrets = found.map(({ range }) => text.slice(...range).toLowerCase()).join("\n");
     if (words.some((word) => secrets.includes(word))) secretWords.push(...words);
@@ -38,8 +38,8 @@ export async function findSecretWordsInNames(files: { path: string; text: string
 }
 
 /**
- * The changes with `words` replaced in names and in links, so that an undo restores the note under a harmless name. A
- * word stays while a file that the changes leave in place has it, since an undo has to find that file.
+ * Masks `words` in names and links, so that an undo restores the note under a harmless name. A word is kept while it is
+ * in the name of a file that still exists, because an undo has to find that file.
  */
 export function maskUnusedNameWords(changes: Change[], words: string[]): Change[] {
   if (words.length === 0) return changes;

@@ -1,4 +1,4 @@
-// The history holds no secrets. It masks them line by line, so that a masked text has the line numbers of the real one.
+// The history stores no secrets. They are masked line by line, so a masked text keeps its line numbers.
 import { splitLines } from "../markdown/lines.ts";
 import { findSecrets, MASK, type Secret } from "../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
@@ -11,7 +11,7 @@ const MIN_REPEATED_LENGTH = 8;
 const LINE_TEXT = /[^\r\n]+/g;
 
 /** Matches each line of the secrets wherever it is repeated, such as in a title that lacks the word "password". */
-function repeatsOf(secrets: string[]): RegExp | undefined {
+function buildRepeatPattern(secrets: string[]): RegExp | undefined {
   const lines = new Set(secrets.flatMap((secret) => secret.match(LINE_TEXT) ?? []).map((line) => line.trim()));
   const sources = [...lines]
     .filter((line) => line.length >= MIN_REPEATED_LENGTH && !line.includes(MASK))
@@ -31,7 +31,7 @@ async function findSecretsCached(text: string): Promise<Secret[]> {
   return scan;
 }
 
-/** The texts with each line of each secret replaced by the mask. A value that is a secret in one is masked in all. */
+/** Masks each line of each secret. A value that is a secret in one of the texts is masked in all of them. */
 export async function maskTogether(texts: string[]): Promise<string[]> {
   const secrets: string[] = [];
   const masked: string[] = [];
@@ -44,34 +44,33 @@ export async function maskTogether(texts: string[]): Promise<string[]> {
     }
     masked.push(result + text.slice(from));
   }
-  const repeats = repeatsOf(secrets);
+  const repeats = buildRepeatPattern(secrets);
   return repeats ? masked.map((text) => text.replace(repeats, MASK)) : masked;
 }
 
 export const maskLines = async (text: string): Promise<string> => (await maskTogether([text])).join("");
 
-/** Whether older rules masked the change, or none did. */
 export const needsMasking = ({ maskedBy = 1 }: Pick<Change, "maskedBy">): boolean => maskedBy < SECRET_RULES_VERSION;
 
 /**
- * The changes as the current rules mask them. A hunk lacks the lines around it, by which a secret may be recognised, so
- * a value that is found in one of the changes, or in the `context` texts, is masked in all of them.
+ * Masks changes with the current rules. Some secrets are recognised only by nearby lines, which a hunk lacks, so a
+ * value that is found in any of the changes or `context` texts is masked in all of them.
  */
 export async function maskChanges(changes: Change[], context: string[] = []): Promise<Change[]> {
   if (!changes.some(needsMasking)) return changes;
   const masked = structuredClone(changes);
   const hunks = masked.filter(needsMasking).flatMap(({ files }) => files.flatMap((diff) => diff.hunks));
-  const textsOf = ({ heading = "", above = "", removed, added }: Hunk): string[] => [
+  const hunkTexts = ({ heading = "", above = "", removed, added }: Hunk): string[] => [
     heading,
     above,
     above + removed.join(""),
     above + added.join(""),
   ];
-  const texts = await maskTogether([...hunks.flatMap(textsOf), ...context]);
+  const texts = await maskTogether([...hunks.flatMap(hunkTexts), ...context]);
   for (const [i, hunk] of hunks.entries()) {
     const [heading, above, removed = "", added = ""] = texts.slice(4 * i, 4 * i + 4);
-    const linesOf = (text: string): string[] => splitLines(text).slice(hunk.above ? 1 : 0);
-    [hunk.removed, hunk.added] = [linesOf(removed), linesOf(added)];
+    const hunkLines = (text: string): string[] => splitLines(text).slice(hunk.above ? 1 : 0);
+    [hunk.removed, hunk.added] = [hunkLines(removed), hunkLines(added)];
     hunk.heading &&= heading;
     hunk.above &&= above;
   }
@@ -83,8 +82,8 @@ export async function maskChanges(changes: Change[], context: string[] = []): Pr
 }
 
 /**
- * Masks changes that were read from a store. If that finds a secret, the store is asked for a write, which masks all that it
- * holds. A read must also work where the store is busy or read-only, so that write may fail.
+ * Masks changes that were read from a store. If that finds a secret, an empty write makes the store mask its whole
+ * history. That write may fail, because reading must also work when the store is busy or read-only.
  */
 export async function maskStoredChanges(stored: Change[], write?: Store["write"]): Promise<Change[]> {
   const masked = await maskChanges(stored);

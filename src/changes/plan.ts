@@ -1,7 +1,6 @@
-/** What a file on disk has besides its text. */
 export interface FileAttributes {
   mode?: number;
-  /** Where it points, if it is a symlink. */
+  /** The target, if the file is a symlink. */
   link?: string;
 }
 
@@ -10,15 +9,15 @@ export interface FileChange {
   path: string;
   before: string | null;
   after: string | null;
-  /** With a deletion: the folders above the file, up to and including this one, go too if they are left empty. */
+  /** After a deletion, empty folders above the file are removed, up to and including this one. */
   prune?: string;
-  /** The time that the file is to bear, if not the present. */
+  /** The modification time to set. The default is the current time. */
   modified?: string;
-  /** For a new file: the form that it is to have. For a deletion: a `link` stays, and what it points to goes. */
+  /** A new file gets these attributes. If a deletion has a `link`, the symlink stays and its target is deleted. */
   form?: FileAttributes;
-  /** For a new file: the file that it was until now, whose mode it takes. */
+  /** The previous path of a moved file, whose mode the new file takes. */
   movedFrom?: string;
 }
 
-/** Applied in order. Each step should leave things sound, since a reader may look between two of them. */
+/** Files are changed in order. A reader may see the state between two of them, so each state should be valid. */
 export type Plan = FileChange[];

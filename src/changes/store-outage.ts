@@ -9,7 +9,6 @@ const currentCall = new AsyncLocalStorage<{ outage?: unknown }>();
 const isOutage = (error: unknown): boolean =>
   !(error instanceof CarryoverError) || error.code === "external" || error.code === "newer-format";
 
-/** Runs `work`, and throws if a watched store failed during it. */
 export function failOnOutage<T>(work: () => Promise<T>): Promise<T> {
   const call: { outage?: unknown } = {};
   return currentCall.run(call, work).finally(() => {

@@ -4,66 +4,66 @@ export type { FileChange, Plan } from "./plan.ts";
 
 export interface StoredFile {
   path: string;
-  /** Differs whenever the text may differ. */
+  /** This changes whenever the text may have changed. */
   version: string;
   modified: string;
-  /** A store may give it here, where that is much cheaper than a `read`. */
+  /** A store may include the text if that is much cheaper than a separate `read`. */
   text?: string;
 }
 
 export interface Listing {
-  /** With `complete`, every Markdown file in the folder; otherwise those changed since the cursor. */
+  /** If `complete` is true, these are all the Markdown files. Otherwise they are those changed since the cursor. */
   files: StoredFile[];
   removed: string[];
   complete: boolean;
   cursor: string;
 }
 
-/** Lines keep their line ends. */
+/** One run of changed lines. Each line includes its line end. */
 export interface Hunk {
-  /** Where it starts in the new text, from 1. */
+  /** The line of the new text at which the hunk starts, counted from 1. */
   line: number;
-  /** The line before it, by which its place is found once the file has changed again. */
+  /** The preceding line, which locates the hunk after the file has changed again. */
   above?: string;
-  /** The heading that the removed lines stood under, or "" for none. It places them if the line above has gone. */
+  /** The heading above the removed lines, or "" for none. It locates them if the preceding line is gone. */
   heading?: string;
   removed: string[];
   added: string[];
 }
 
 export interface FileDiff {
-  /** The memory folder in whose history it stands. An instruction file lies outside it. */
+  /** The memory folder whose history has this diff. An instruction file is outside that folder. */
   folder: string;
   path: string;
-  /** The root of the project that it was changed for, where two may share the folder. */
+  /** The root of the project that made the change, since two projects may share a folder. */
   project?: string;
   kind: "created" | "changed" | "deleted";
   hunks: Hunk[];
   /** The fingerprint of the new text. */
   result: string;
-  /** The highest folder that was made for a new file. */
+  /** The highest folder that was created for a new file. */
   madeFolder?: string;
-  /** Of a file that was deleted, or of the link through which one was created. */
+  /** The attributes of a deleted file, or of the symlink through which a file was created. */
   form?: FileAttributes;
 }
 
-/** An entry in the history of each memory folder that one of its files names. */
+/** An applied plan. It appears in the history of each memory folder that its files name. */
 export interface Change {
   id: string;
   at: string;
   actor: string;
-  /** What was done, such as `remember`. It never holds a note's name or text. */
+  /** The command, such as `remember`. It never contains a note's name or text. */
   action: string;
-  /** The id of the change that this one took back. */
+  /** The id of the change that this one reverted. */
   undoes?: string;
-  /** The version of the rules that masked the secrets in `files`. Without one it is 1. */
+  /** The version of the rules that masked the secrets in `files`. The default is 1. */
   maskedBy?: number;
   files: FileDiff[];
 }
 
 export interface HistoryQuery {
   id?: string;
-  /** Only the changes that touch this file. */
+  /** Selects only the changes to this file. */
   path?: string;
   limit?: number;
 }
@@ -71,11 +71,11 @@ export interface HistoryQuery {
 /** A file that something other than the store has changed since the history last saw it. */
 export interface OutsideEdit {
   path: string;
-  /** With its secrets masked. */
+  /** The last known text, with its secrets masked. */
   before: string | null;
   after: string | null;
   at: string;
-  /** The same for as long as the file stays as it is. */
+  /** This stays the same until the file changes again. */
   version: string;
 }
 
@@ -85,38 +85,38 @@ export interface StoreReader {
   read(path: string): Promise<string | null>;
   stat(path: string): Promise<StoredFile | null>;
   /**
-   * What changed under `dir` since `cursor`. Without one, or with one that it cannot answer from, it lists everything.
-   * `texts` says that the caller is going to read them all.
+   * Lists what changed under `dir` since `cursor`. It lists everything if the cursor is missing or too old. Set `texts`
+   * if you are going to read all the files.
    */
   changes(dir: string, cursor?: string, options?: { texts?: boolean }): Promise<Listing>;
-  /** Every file under `dir`, Markdown or not, except hidden ones. */
+  /** Lists every file under `dir`, Markdown or not, except hidden ones. */
   list(dir: string): Promise<(StoredFile & { size: number })[]>;
-  /** Newest first, each with all of its files. */
+  /** Returns changes newest first, each with all of its files. */
   history(folder: string, query?: HistoryQuery): Promise<Change[]>;
-  /** Of the whole folder, or only of `paths`. A store that nothing else can write to has none. */
+  /** Finds outside edits in the folder, or only to `paths`. A store that nothing else writes to has none. */
   drift(folder: string, paths?: string[]): Promise<OutsideEdit[]>;
 }
 
 export interface Transaction extends StoreReader {
   /**
-   * Makes all of the plan and records `change`, or does neither. If a file is not as its `before` says, it throws
-   * `conflict`, and the transaction can go on. Returns the plan that takes this one back.
+   * Applies the whole plan and records `change`, or does neither. If a file differs from its `before`, this throws
+   * `conflict` and the transaction stays usable. Returns the inverse plan.
    */
   apply(plan: Plan, change?: Change): Promise<Plan>;
-  /** The files in `folder` that have the same `endingOf` as `text`, as far as the history has seen. It reads none. */
+  /** Finds the files whose last known text has the same `fingerprintBody` as `text`, without reading any. */
   alike(folder: string, text: string): Promise<string[]>;
-  /** The files in `folder` that something else has deleted. It is much cheaper than `drift` of the whole folder. */
+  /** Finds the files that another program has deleted. This is much cheaper than `drift` on the whole folder. */
   deleted?(folder: string): Promise<string[]>;
   /** Records what `drift` found. The first call for a folder starts its history, from the files as they are. */
   record(folder: string, found: OutsideChange[]): Promise<void>;
-  /** Adds changes or replaces those with their ids, drops those with no files, and keeps nothing of the `erased` paths. */
+  /** Adds or replaces changes by id, deletes those with no files, and forgets the text of the `erased` paths. */
   rewrite(changes: Change[], erased: string[]): Promise<void>;
 }
 
-/** Where notes are kept. It only stores; what a note or an index is, is decided above it. Paths are absolute. */
+/** Storage for files and their history. It knows nothing about notes or indexes. All paths are absolute. */
 export interface Store extends StoreReader {
-  /** Its paths name nothing on this machine, so a memory that is opened on it leaves the machine's disk alone. */
+  /** The store's paths are not real files, so a memory that uses it does not touch this machine's disk. */
   readonly offDisk?: true;
-  /** Runs `work` while no other writer can. Unless it may `wait` for its turn, as by default, it throws `busy`. */
+  /** Runs `work` under the write lock. With `wait: false`, it throws `busy` instead of waiting for the lock. */
   write<T>(work: (transaction: Transaction) => Promise<T>, options?: { wait?: boolean }): Promise<T>;
 }

@@ -1,25 +1,24 @@
 import { CarryoverError } from "../system/errors.ts";
 
-/** How long a writer waits for one in another process. */
 export const LOCK_TIMEOUT_MS = 60_000;
 
-export const busyError = (what: string): CarryoverError =>
-  new CarryoverError("busy", `Another writer holds ${what}.`, { hint: "Try again once it has finished." });
+export const busyError = (resource: string): CarryoverError =>
+  new CarryoverError("busy", `Another writer has locked ${resource}.`, { hint: "Try again once it has finished." });
 
-/** A process's own writers take turns here, in the order that they came. */
+/** Runs the writers within one process one at a time, in the order of arrival. */
 export class WriteQueue {
   readonly #last = new Map<string, Promise<unknown>>();
 
-  /** Runs `work` after the writers that hold or wait for `what`. Unless it may `wait` for them, it throws `busy`. */
-  async run<T>(what: string, wait: boolean, work: () => Promise<T>): Promise<T> {
-    const ahead = this.#last.get(what);
-    if (ahead && !wait) throw busyError(what);
-    const turn = ahead ? ahead.then(work, work) : work();
-    this.#last.set(what, turn);
+  /** Runs `work` after earlier writers to the same resource. If `wait` is false, it throws `busy` instead. */
+  async run<T>(resource: string, wait: boolean, work: () => Promise<T>): Promise<T> {
+    const previous = this.#last.get(resource);
+    if (previous && !wait) throw busyError(resource);
+    const result = previous ? previous.then(work, work) : work();
+    this.#last.set(resource, result);
     try {
-      return await turn;
+      return await result;
     } finally {
-      if (this.#last.get(what) === turn) this.#last.delete(what);
+      if (this.#last.get(resource) === result) this.#last.delete(resource);
     }
   }
 }

@@ -4,17 +4,17 @@ import { tryOrUndefined } from "../system/errors.ts";
 import { lstatIfExists } from "../system/files.ts";
 import { ancestors, realPath } from "../system/paths.ts";
 
-const MAX_LINKS = 40;
+const MAX_SYMLINKS = 40;
 
-const isLink = (file: string): boolean => tryOrUndefined(() => lstatIfExists(file))?.isSymbolicLink() ?? false;
+const isSymlink = (file: string): boolean => tryOrUndefined(() => lstatIfExists(file))?.isSymbolicLink() ?? false;
 
-/** Where writing to `file` lands: at the end of its links, even those that lead to nothing yet. */
+/** Returns the file that a write to `file` would change. It follows symlinks, including dangling ones. */
 export function resolveWriteTarget(file: string, links = 0): string {
   const real = realPath(file);
-  const dangling = links < MAX_LINKS && !fs.existsSync(real) && ancestors(real).find(isLink);
+  const dangling = links < MAX_SYMLINKS && !fs.existsSync(real) && ancestors(real).find(isSymlink);
   if (!dangling) return real;
   const link = fs.readlinkSync(dangling);
-  // Not path.resolve: in `dir/../file`, the system follows `dir` before it goes up.
+  // path.resolve would be wrong here: in `dir/../file`, the system follows the symlink `dir` before it goes up.
   const target = realPath(path.isAbsolute(link) ? link : path.dirname(dangling) + path.sep + link);
   return resolveWriteTarget(path.join(target, path.relative(dangling, real)), links + 1);
 }

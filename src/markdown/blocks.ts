@@ -2,14 +2,13 @@ import type { Lexer, Token } from "marked";
 
 export interface Block {
   token: Token;
-  /** Offsets in the text. */
   start: number;
   end: number;
 }
 
 const MAX_NESTING = 64;
 
-/** Each level of lists and quotations is parsed anew, so depth multiplies the time. */
+/** The lexer parses each level of lists and quotations again, so deep nesting would be very slow. */
 function limitNesting(lexer: Lexer): void {
   const blockTokens = lexer.blockTokens.bind(lexer);
   let depth = 0;
@@ -22,15 +21,14 @@ function limitNesting(lexer: Lexer): void {
 }
 
 /**
- * The top-level blocks of a text with LF line ends, as plain Markdown without GitHub's extensions. Inline text is
- * left for the caller to give to `lexer`. Loading the parser takes as long as all else that a command does, so callers
- * first rule out the texts that cannot need it.
+ * Splits a text with LF line ends into top-level blocks, without GitHub's extensions. Use `lexer` for inline text.
+ * Loading the parser takes as long as the rest of a command, so first check whether the text needs it.
  */
 export async function lexBlocks(text: string): Promise<{ blocks: Block[]; lexer: Lexer }> {
   const { Lexer } = await import("marked");
   const tokens: Token[] = [];
   const starts: number[] = [];
-  // Tokens carry no position, but an extension is offered the rest of the text before each one.
+  // Tokens have no position, but an extension is called with the remaining text before each token.
   const notePosition = (rest: string, siblings: Token[]): undefined => {
     if (siblings === tokens) starts[tokens.length] = text.length - rest.length;
   };

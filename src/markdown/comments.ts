@@ -5,7 +5,7 @@ export interface Range {
   end: number;
 }
 
-/** The closed comments in a block of HTML that opens with one. */
+/** Finds the closed comments in an HTML block, if the block starts with a comment. */
 export function findCommentsInHtml(html: string): Range[] {
   if (!html.trimStart().startsWith("<!--")) return [];
   const ranges: Range[] = [];
@@ -22,7 +22,7 @@ export function removeRanges(text: string, ranges: Range[]): string {
   return [...ranges, { start: text.length }].map(({ start }, i) => text.slice(ranges[i - 1]?.end ?? 0, start)).join("");
 }
 
-/** What Claude Code leaves out of a text with LF line ends: its top-level comment blocks, in order. */
+/** Finds the top-level comment blocks, which Claude Code does not load. The text must have LF line ends. */
 export async function findComments(text: string): Promise<Range[]> {
   if (!/^ {0,3}<!--/m.test(text)) return [];
   return (await lexBlocks(text)).blocks.flatMap(({ token, start }) => {

@@ -1,12 +1,11 @@
 export interface SplitText {
-  /** The text between the fences, if there are any. */
   yaml: string | undefined;
   /** Everything before the body: byte-order mark, front matter and fences. `head + body` is the whole text. */
   head: string;
   body: string;
 }
 
-/** As Claude Code does it: from a first line `---` to the next `---`, even in mid-line. */
+/** Like Claude Code, this ends the front matter at the next `---`, even in the middle of a line. */
 export function splitFrontMatter(text: string): SplitText {
   const opening = /^\uFEFF?---[^\S\n]*\n/.exec(text)?.[0];
   const close = opening ? text.indexOf("---", opening.length) : -1;

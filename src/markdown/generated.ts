@@ -1,4 +1,4 @@
-// Whether a Markdown file says of itself that a tool writes it, so that an edit would be lost.
+// Detects a notice that a tool generates a Markdown file, in which case an edit to the file would be lost.
 import { splitFrontMatter } from "./front-matter.ts";
 
 const HEAD_CHARS = 2000;
@@ -17,7 +17,7 @@ const GENERATED_IN_OTHER_LANGUAGES =
 const FILE_IN_OTHER_LANGUAGES = "文件|ファイル|파일|файл|datei|fichier|archivo|arquivo";
 
 const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join("|"), "i");
-/** Instructions often speak of other generated files, so prose must plainly mean this one. */
+/** Instructions often mention other generated files, so a notice in prose must clearly refer to this file. */
 const IN_PROSE = anyOf(
   `${THIS_FILE} (?:is|was|has been|will be|gets) (?:${GENERATED}|(?:automatically )?(?:regenerated|overwritten))`,
   `${DO_NOT_EDIT} ${THIS_FILE} (?:directly|manually|by hand)`,
@@ -34,16 +34,16 @@ const IN_COMMENT = anyOf(
   `(?:edits|changes|modifications) ${WILL_BE_LOST}`,
   `(?:^|(?:${FILE_IN_OTHER_LANGUAGES}).{0,30})(?:${GENERATED_IN_OTHER_LANGUAGES})`,
 );
-/** A tool writes the rest of the file, which is where a new line would go. */
+/** These notices say that a tool writes the rest of the file, which is where a new line would go. */
 const TO_THE_END = anyOf(
   `${DO_NOT_EDIT} (?:anything )?(?:below|after|past) this (?:line|point|comment)`,
   `(?:everything|content|all) (?:below|after)(?: this (?:line|point|comment))? (?:(?:is|gets) ${GENERATED}|${WILL_BE_LOST})`,
 );
-/** The tool writes only a part of the file, or wrote it once. */
-const LEAVES_ROOM =
+/** These notices say that the tool writes only a part of the file, or wrote it only once. */
+const ALLOWS_EDITS =
   /^(?:[\w-]+[: ])?(?:begin|start)\b|\b(?:begin|start)\W*$|\b(?:this|generated|managed) (?:section|block|region)\b|\bbetween\b|feel free|edit (?:it )?(?:freely|as needed)|safe to edit/i;
 
-const wordsOf = (text: string): string =>
+const stripMarkup = (text: string): string =>
   text
     .replace(/<!--|-->|^\[\/\/\]: #|[*_`]/g, " ")
     .replace(/\s+/g, " ")
@@ -56,7 +56,7 @@ function lastComment(body: string): string[] {
   return body.slice(at + 1, at + HEAD_CHARS).match(/^<!--[\s\S]*?-->/) ?? [];
 }
 
-/** The comment or line that marks the file as generated, from its top or from some point to its end. */
+/** Returns the comment or line that says that the whole file, or the rest of it, is generated. */
 export function findGeneratedNotice(text: string): string | undefined {
   const { yaml = "", body } = splitFrontMatter(text);
   const head = body.slice(0, HEAD_CHARS).replace(/\r\n?/g, "\n").trimStart();
@@ -67,11 +67,11 @@ export function findGeneratedNotice(text: string): string | undefined {
       topLines.some((line) => line.startsWith(comment.split("\n", 1)[0] ?? "")),
     ),
   ];
-  const marks = (pattern: RegExp) => (candidate: string) => pattern.test(wordsOf(candidate));
-  const aboutWholeFile = (candidate: string): boolean => !marks(LEAVES_ROOM)(candidate);
-  const mark =
-    comments.filter(aboutWholeFile).find((comment) => marks(IN_COMMENT)(comment) || marks(IN_PROSE)(comment)) ??
-    topLines.filter(aboutWholeFile).find(marks(IN_PROSE)) ??
-    lastComment(body).find(marks(TO_THE_END));
-  return mark?.replace(/\s+/g, " ").trim();
+  const matches = (pattern: RegExp) => (candidate: string) => pattern.test(stripMarkup(candidate));
+  const aboutWholeFile = (candidate: string): boolean => !matches(ALLOWS_EDITS)(candidate);
+  const notice =
+    comments.filter(aboutWholeFile).find((comment) => matches(IN_COMMENT)(comment) || matches(IN_PROSE)(comment)) ??
+    topLines.filter(aboutWholeFile).find(matches(IN_PROSE)) ??
+    lastComment(body).find(matches(TO_THE_END));
+  return notice?.replace(/\s+/g, " ").trim();
 }

@@ -3,7 +3,7 @@ import { lexBlocks } from "./blocks.ts";
 import { findCommentsInHtml, removeRanges } from "./comments.ts";
 import { lineFinder } from "./lines.ts";
 
-/** An `@path`, with the line of the text that holds it. */
+/** An `@path`, and the line that it is on. */
 export interface ImportReference {
   target: string;
   line: number;
@@ -15,13 +15,13 @@ const MAX_IN_A_WORD = 32;
 const MARKUP = /[`*_<[\\]/;
 const PATH_START = /^([\w.-]|~?\/.)/;
 
-function targetOf(written: string): string | undefined {
+function parseTarget(written: string): string | undefined {
   const target = written.replace(/#.*/, "").replaceAll("\\ ", " ");
   return PATH_START.test(target) ? target : undefined;
 }
 
 /**
- * Every target that could be an import, and more, found without parsing. Markup ends a run of text, so each is also
+ * Finds a superset of the imports without parsing the Markdown. Markup would end an import, so each candidate is also
  * tried up to the first character that may be markup.
  */
 export function findImportCandidates(text: string): ImportReference[] {
@@ -30,13 +30,13 @@ export function findImportCandidates(text: string): ImportReference[] {
     const parts = word.split(/(?<![a-zA-Z0-9])@/, MAX_IN_A_WORD).slice(1);
     const plain = parts.map((part) => part.replace(/[`*<[\]].*/, ""));
     const spellings = new Set([word.slice(1), ...plain, ...plain.map((part) => part.replace(/_[_.,;:!?)]{0,8}$/, ""))]);
-    const targets = [...spellings].flatMap((written) => targetOf(written.replace(/\\(?! ).*/, "")) ?? []);
+    const targets = [...spellings].flatMap((written) => parseTarget(written.replace(/\\(?! ).*/, "")) ?? []);
     return targets.map((target) => ({ target, line: lineAt(index) }));
   });
 }
 
-/** The runs of text in which Claude Code looks for imports. */
-function* runsOf(token: Token, lexer: Lexer, inListItem = false): Generator<string> {
+/** Yields the runs of text in which Claude Code looks for imports. */
+function* textRuns(token: Token, lexer: Lexer, inListItem = false): Generator<string> {
   if (!token.raw.includes("@")) return;
   switch (token.type) {
     case "html": {
@@ -46,25 +46,25 @@ function* runsOf(token: Token, lexer: Lexer, inListItem = false): Generator<stri
     }
     case "list":
       for (const item of (token as Tokens.List).items)
-        for (const child of item.tokens) yield* runsOf(child, lexer, true);
+        for (const child of item.tokens) yield* textRuns(child, lexer, true);
       return;
     case "text":
     case "paragraph":
     case "heading":
       if (!token.tokens || !MARKUP.test(token.text)) return yield token.text;
-      // A list item's text is also searched as it was written, code spans and all.
+      // Claude Code also searches the raw text of a list item, including its code spans.
       if (inListItem && token.type !== "heading") yield token.text;
-      for (const child of lexer.inlineTokens(token.text)) yield* runsOf(child, lexer);
+      for (const child of lexer.inlineTokens(token.text)) yield* textRuns(child, lexer);
       return;
     case "blockquote":
     case "link":
     case "strong":
     case "em":
-      for (const child of token.tokens ?? []) yield* runsOf(child, lexer);
+      for (const child of token.tokens ?? []) yield* textRuns(child, lexer);
   }
 }
 
-/** The imports of a text with LF line ends, in order, each once. */
+/** Finds each import once, in order. The text must have LF line ends. */
 export async function findImports(text: string): Promise<ImportReference[]> {
   const { blocks, lexer } = await lexBlocks(text);
   const lineAt = lineFinder(text);
@@ -72,9 +72,9 @@ export async function findImports(text: string): Promise<ImportReference[]> {
   for (const { token, start, end } of blocks) {
     const source = text.slice(start, end);
     let cursor = 0;
-    for (const run of runsOf(token, lexer)) {
+    for (const run of textRuns(token, lexer)) {
       for (const [mention, written = ""] of run.matchAll(IMPORT)) {
-        const target = targetOf(written);
+        const target = parseTarget(written);
         if (!target || lines.has(target)) continue;
         const ahead = source.indexOf(mention, cursor);
         cursor = ahead >= 0 ? ahead : Math.max(0, source.lastIndexOf(mention, cursor));

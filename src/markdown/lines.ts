@@ -7,7 +7,7 @@ export function countLineEnds(text: string, start = 0, end = text.length): numbe
 
 export const countLines = (text: string): number => (text ? countLineEnds(text) + 1 : 0);
 
-/** Gives the number of the line that holds an offset, from 1. Cheap for offsets that come in order. */
+/** Returns a function from an offset to its line number, counted from 1. It is fastest for ascending offsets. */
 export function lineFinder(text: string): (offset: number) => number {
   let [at, line] = [0, 1];
   return (offset) => {
@@ -19,24 +19,24 @@ export function lineFinder(text: string): (offset: number) => number {
 
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");
 
-/** The line end that a file uses, going by its first. A lone CR counts only where there is no LF at all. */
+/** The first line end decides. A lone CR counts only if the text has no LF at all. */
 export function detectLineEnd(text: string): string {
   const at = text.indexOf("\n");
   if (at < 0) return text.includes("\r") ? "\r" : "\n";
   return text[at - 1] === "\r" ? "\r\n" : "\n";
 }
 
-/** Each line with its line end, so that joining them gives the text back. */
+/** Each line keeps its line end, so joining the lines restores the text. */
 export const splitLines = (text: string | null): string[] =>
   text?.match(detectLineEnd(text) === "\r" ? /[^\r]*\r|[^\r]+/g : /[^\n]*\n|[^\n]+/g) ?? [];
 
-/** `lines` as whole lines that end in `eol`. */
+/** Makes every line end in `eol`, including the last. */
 export const withLineEnd = (lines: string, eol: string): string =>
   splitLines(lines)
     .map((line) => line.replace(/\r?\n?$/, eol))
     .join("") || eol;
 
-/** `text` with `lines` after it, in its own line ends. */
+/** Appends `lines`, converted to the line ends that `text` uses. */
 export function appendLines(text: string, lines: string): string {
   const eol = detectLineEnd(text);
   const isEnded = text === "" || text === "\uFEFF" || text.endsWith(eol.slice(-1));

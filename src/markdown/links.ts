@@ -1,4 +1,4 @@
-// Links to local files, found line by line: an index is read on every save, and the Markdown parser is slow to load.
+// Finds links to local files line by line. Every save reads the index, and the Markdown parser is too slow to load.
 import { tryOrUndefined } from "../system/errors.ts";
 import { splitLines } from "./lines.ts";
 
@@ -8,34 +8,34 @@ export interface Link {
    * and `a.md` alone is bare.
    */
   form: "inline" | "reference" | "definition" | "wiki" | "bare";
-  /** Offsets in the line. */
+  /** `start` and `end` are offsets in the line. */
   start: number;
   end: number;
-  /** The words that stand in for the link once it is removed. */
+  /** The text that replaces the link if it is removed. */
   label: string;
   /** A relative or absolute path, decoded and without its `#fragment`. */
   target: string;
-  /** What is written before and after the path. For a reference, these make an inline link. */
+  /** The text before and after the path. For a reference, it is the text of the equivalent inline link. */
   around: [string, string];
-  /** Of a reference or a definition, in lower case. */
+  /** The lower-case id of a reference or a definition. */
   id?: string;
 }
 
 export interface LinkedLine {
-  /** With its line end. */
+  /** The line, including its line end. */
   text: string;
   links: Link[];
-  /** In front matter, a fenced block or a comment, where nothing is a link but a bare name in a fenced block. */
+  /** The line is in front matter, a comment or a code block. Only bare names in a code block count as links there. */
   ignored: boolean;
 }
 
-/** By their ids. One that leads to no local file is undefined. */
+/** Maps each id to its definition, or to undefined if it does not point to a local file. */
 export type LinkDefinitions = Map<string, Link | undefined>;
 
 export interface LinkOptions {
-  /** Also read file names that are not written as links. */
+  /** Also finds file names that are not written as links. */
   bareNames?: boolean;
-  /** For a part of a file: the definitions that the rest of it has. */
+  /** The definitions in the rest of the file, for when the text is only a part of it. */
   definitions?: LinkDefinitions;
 }
 
@@ -52,9 +52,8 @@ const WORD = /[^\s`'"()[\]*:,;|<>=—–→（）：，。]+/g;
 const FENCE = /^\s{0,8}(`{3,}(?!`)(?!.*`)|~{3,})/;
 
 const blank = (text: string): string => " ".repeat(text.length);
-const idOf = (label: string): string => label.trim().replace(/\s+/g, " ").toLowerCase();
+const normalizeId = (label: string): string => label.trim().replace(/\s+/g, " ").toLowerCase();
 
-/** The local file that a destination names, and the text around that name. */
 function readDestination(destination: string): Pick<Link, "target" | "around"> | undefined {
   const whole = /^<([^>]*)>/.exec(destination)?.[1] ?? destination.trim().split(/\s["']|(?<=\.md)\s\(/, 1)[0] ?? "";
   const [written = ""] = whole.trimEnd().split("#", 1);
@@ -64,11 +63,11 @@ function readDestination(destination: string): Pick<Link, "target" | "around"> |
   return { target: tryOrUndefined(() => decodeURIComponent(written)) ?? written, around };
 }
 
-function definitionIn(line: string): { id: string; link?: Link } | undefined {
+function parseDefinition(line: string): { id: string; link?: Link } | undefined {
   const [whole, head = "", label = "", destination = ""] =
     (line.includes("]:") && DEFINITION.exec(line.trimEnd())) || [];
   if (!whole) return undefined;
-  const [id, found] = [idOf(label), readDestination(destination)];
+  const [id, found] = [normalizeId(label), readDestination(destination)];
   if (!found) return { id };
   const around: Link["around"] = [head + found.around[0], found.around[1]];
   return { id, link: { form: "definition", start: 0, end: whole.length, label: "", id, target: found.target, around } };
@@ -91,7 +90,7 @@ function inlineOrWikiLink(line: string, match: RegExpExecArray): Link | undefine
 function referenceLink(line: string, match: RegExpExecArray, definitions: LinkDefinitions): Link | undefined {
   const { 0: whole, 1: visibleLabel = "", 2: given, index: start } = match;
   const label = line.slice(start + 1, start + 1 + visibleLabel.length);
-  const id = idOf(given || label);
+  const id = normalizeId(given || label);
   const definition = definitions.get(id);
   if (!definition) return undefined;
   const [head, tail] = definition.around;
@@ -99,8 +98,8 @@ function referenceLink(line: string, match: RegExpExecArray, definitions: LinkDe
   return { form: "reference", start, end: start + whole.length, label, id, target: definition.target, around };
 }
 
-/** `text` is `line` with its other links blanked. Backticks around a name belong to it. */
-function bareNamesIn(line: string, text: string): Link[] {
+/** `text` is `line` with its other links blanked out. Backticks around a name count as part of the link. */
+function findBareNames(line: string, text: string): Link[] {
   if (!text.includes(".md")) return [];
   return [...text.matchAll(WORD)].flatMap(({ 0: word, index }): Link[] => {
     const [, mark = "", target] = /^(_{0,2})([^/~@].{0,300}?\.md)(?:#.*|\1[.!?]?)$/.exec(word) ?? [];
@@ -112,10 +111,9 @@ function bareNamesIn(line: string, text: string): Link[] {
   });
 }
 
-/** The links of one line, in order. */
 export function findLinks(line: string, { bareNames, definitions }: LinkOptions = {}): Link[] {
-  if (!line.includes("]")) return bareNames ? bareNamesIn(line, line) : [];
-  const definition = definitionIn(line);
+  if (!line.includes("]")) return bareNames ? findBareNames(line, line) : [];
+  const definition = parseDefinition(line);
   if (definition) return definition.link ? [definition.link] : [];
   const links: Link[] = [];
   let visible = line.replace(CODE_SPAN, blank);
@@ -135,11 +133,11 @@ export function findLinks(line: string, { bareNames, definitions }: LinkOptions 
     }
   }
   const isFree = (name: Link): boolean => !links.some(({ start, end }) => name.start < end && name.end > start);
-  return links.concat(bareNames ? bareNamesIn(line, rest).filter(isFree) : []).sort((a, b) => a.start - b.start);
+  return links.concat(bareNames ? findBareNames(line, rest).filter(isFree) : []).sort((a, b) => a.start - b.start);
 }
 
-/** Each line, with what makes it ignored, if anything does. */
-function classifiedLines(text: string): { line: string; inside?: "fence" | "hidden" }[] {
+/** Marks each line that is inside a code block (`fence`), or inside front matter or a comment (`hidden`). */
+function classifyLines(text: string): { line: string; inside?: "fence" | "hidden" }[] {
   const hasFrontMatter = /^\uFEFF?---[ \t]*\r?\n/.test(text) && text.includes("---", 4);
   let closes: ((line: string) => boolean) | undefined;
   let inside: "fence" | "hidden" = "hidden";
@@ -159,33 +157,32 @@ function classifiedLines(text: string): { line: string; inside?: "fence" | "hidd
   });
 }
 
-/** Of two definitions with one id, the first counts. */
+/** If two definitions have the same id, the first one counts. */
 export function findLinkDefinitions(text: string): LinkDefinitions {
   const definitions: LinkDefinitions = new Map();
-  for (const { line, inside } of text.includes("]:") ? classifiedLines(text) : []) {
-    const definition = inside ? undefined : definitionIn(line);
+  for (const { line, inside } of text.includes("]:") ? classifyLines(text) : []) {
+    const definition = inside ? undefined : parseDefinition(line);
     if (definition && !definitions.has(definition.id)) definitions.set(definition.id, definition.link);
   }
   return definitions;
 }
 
-/** Every line of `text`. Joined, they give it back. */
 export function parseLinkedLines(text: string, { bareNames, definitions: others }: LinkOptions = {}): LinkedLine[] {
   const definitions: LinkDefinitions = new Map([...(others ?? []), ...findLinkDefinitions(text)]);
-  return classifiedLines(text).map(({ line, inside }) => {
+  return classifyLines(text).map(({ line, inside }) => {
     if (!inside) return { text: line, links: findLinks(line, { bareNames, definitions }), ignored: false };
-    return { text: line, links: bareNames && inside === "fence" ? bareNamesIn(line, line) : [], ignored: true };
+    return { text: line, links: bareNames && inside === "fence" ? findBareNames(line, line) : [], ignored: true };
   });
 }
 
-const escapedChar = (char: string): string => `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
-const escapedPath = (target: string): string => target.replace(/[\t\n\r ()<>#%:`[\]]/g, escapedChar);
+const escapeChar = (char: string): string => `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+const escapePath = (target: string): string => target.replace(/[\t\n\r ()<>#%:`[\]]/g, escapeChar);
 
-export const formatLink = (label: string, target: string): string => `[${label}](${escapedPath(target)})`;
+export const formatLink = (label: string, target: string): string => `[${label}](${escapePath(target)})`;
 
-/** `link` with another target, and all else as it was written. A reference becomes an inline link. */
+/** Formats `link` with a new target, and keeps the rest as it was written. A reference becomes an inline link. */
 export function formatWithTarget({ form, around: [before, after] }: Link, target: string): string {
-  const written = form === "wiki" ? target.replace(/\.md$/, "") : form === "bare" ? target : escapedPath(target);
+  const written = form === "wiki" ? target.replace(/\.md$/, "") : form === "bare" ? target : escapePath(target);
   return before + written + after;
 }
 

@@ -7,11 +7,10 @@ export interface LoadedText {
   yaml: string | undefined;
   /** The text after the front matter, with LF line ends. */
   body: string;
-  /** The line of the file on which `body` starts. */
   bodyLine: number;
-  /** What is left out of `body`. */
+  /** The ranges of `body` that are not loaded. */
   comments: Range[];
-  /** What loads, trimmed. It keeps CRLF line ends, which count against limits, unless a comment was removed. */
+  /** The trimmed text that is loaded. CRLF line ends count against limits, so they stay unless a comment was removed. */
   content: string;
 }
 
@@ -23,7 +22,7 @@ export async function parseLoadedText(text: string): Promise<LoadedText> {
   return { yaml: split.yaml, body, bodyLine: countLineEnds(split.head) + 1, comments, content };
 }
 
-/** The line of the file on which the given line of `content` starts. Both count from 1. */
+/** Converts a line number in `content` to a line number in the file. Both count from 1. */
 export function findFileLine({ body, bodyLine, comments }: LoadedText, contentLine: number): number {
   const kept = removeRanges(body, comments);
   let offset = kept.length - kept.trimStart().length;

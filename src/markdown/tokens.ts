@@ -1,4 +1,4 @@
-/** A rough count of a model's tokens: four ASCII characters each, or one other character. */
+/** Counts one token for every four ASCII characters, and one for each other character. */
 export function estimateTokens(text: string): number {
   const beyondAscii = (Buffer.byteLength(text) - text.length) / 2;
   return Math.ceil((text.length - beyondAscii) / 4 + beyondAscii);

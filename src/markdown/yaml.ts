@@ -4,12 +4,12 @@ import { isObject, type JsonObject } from "../system/files.ts";
 
 export interface Fields {
   data: JsonObject;
-  /** Why the text is not valid YAML. Unless it is also `unreadable`, a second try still gave `data`. */
+  /** The reason why the text is not valid YAML. Unless `unreadable` is set, `data` comes from a repaired text. */
   error?: string;
   unreadable?: true;
 }
 
-const AWKWARD = /[{}[\]*&#!|>%@`]|: /;
+const NEEDS_QUOTES = /[{}[\]*&#!|>%@`]|: /;
 const QUOTED = /^(["']).*\1$/;
 
 // Claude Code's parser is more lenient than the standard: it takes unknown tags (as an unquoted `!dist/**` is), repeated
@@ -31,11 +31,11 @@ function parse(yaml: string): JsonObject {
 
 const FIELD = /^( *)([A-Za-z][\w-]{0,99}):(?: +((?! ).+| ))?$/;
 const WORD_VALUE = /^(true|false|null)$/i;
-/** Words, a time or an id, or a quoted string with no escapes: what is surely a string, and means what it says. */
+/** Matches values that are certainly literal strings: words, a time, an id, or a quoted string with no escapes. */
 const PLAIN_VALUE = /^(?:(?:[A-Za-z]|\d{4}-|[\da-f]{8}-[\da-f]{4}-)(?!.*(?:: | #)).*(?<![: ])|"([^"\\]*)")$/;
 const UNUSUAL = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd\u{10000}-\u{10ffff}]/u;
 
-/** Most front matter is `key: words`, one level deep at most. That is read here, many times faster than by the parser. */
+/** Most front matter is `key: words`, nested one level at most. This reads it many times faster than the parser. */
 export function parseSimpleFields(yaml: string): JsonObject | undefined {
   const text = yaml.replaceAll("\r\n", "\n");
   if (UNUSUAL.test(text)) return undefined;
@@ -67,11 +67,11 @@ function repair(yaml: string): string {
   return yaml
     .replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length))
     .replace(/^([a-zA-Z_-]+):[ \t]+(\S.*)$/gm, (line, key: string, value: string) =>
-      AWKWARD.test(value) && !QUOTED.test(value) && !isList(value) ? `${key}: ${JSON.stringify(value)}` : line,
+      NEEDS_QUOTES.test(value) && !QUOTED.test(value) && !isList(value) ? `${key}: ${JSON.stringify(value)}` : line,
     );
 }
 
-/** Reads front matter as Claude Code does: if it does not parse, once more with tabs as spaces and awkward values quoted. */
+/** Like Claude Code, this retries invalid YAML with tabs replaced by spaces and problematic values quoted. */
 export function parseFields(yaml = ""): Fields {
   try {
     return { data: parseSimpleFields(yaml) ?? parse(yaml) };

@@ -13,16 +13,15 @@ export interface Copied {
   /** The memory folder of the copy. */
   dir: string;
   files: number;
-  /** How many entries of the history. */
+  /** The number of changes copied from the history. */
   changes: number;
   /** The files whose secrets are masked in the copy. */
   masked: string[];
-  /** The files that could not be copied as they are. */
   skipped: { path: string; cause: string }[];
 }
 
 async function readAll(store: StoreReader, from: string, to: string) {
-  const rebased = (file: string): string => path.join(to, path.relative(from, file));
+  const toNewPath = (file: string): string => path.join(to, path.relative(from, file));
   const plan: Plan = [];
   const skipped: Copied["skipped"] = [];
   const withSecrets: { path: string; text: string }[] = [];
@@ -36,19 +35,19 @@ async function readAll(store: StoreReader, from: string, to: string) {
       }
       const after = await maskSecrets(text);
       if (after !== text) withSecrets.push({ path, text });
-      plan.push({ path: rebased(path), before: null, after, modified });
+      plan.push({ path: toNewPath(path), before: null, after, modified });
     } catch (error) {
       if (errorCode(error) === "external") throw error;
       skipped.push({ path, cause: errorMessage(error) });
     }
   }
-  // One history holds all of a machine's folders, so a copy that kept its ids could replace the original.
-  const renamed = (id: string): string => fingerprint(to + id);
+  // All folders on a machine share one history, so a copied change with the same id would replace the original.
+  const toNewId = (id: string): string => fingerprint(to + id);
   const changes = (await readHistory(store, from, {})).reverse().flatMap((change): Change[] => {
     const files = change.files
       .filter((diff) => diff.folder === from && isInside(from, diff.path))
-      .map((diff) => ({ ...diff, folder: to, path: rebased(diff.path), madeFolder: undefined }));
-    const ids = { id: renamed(change.id), undoes: change.undoes && renamed(change.undoes) };
+      .map((diff) => ({ ...diff, folder: to, path: toNewPath(diff.path), madeFolder: undefined }));
+    const ids = { id: toNewId(change.id), undoes: change.undoes && toNewId(change.undoes) };
     return files.length > 0 ? [{ ...change, ...ids, files }] : [];
   });
   // A note is named after its first words, so its name and the links to it may hold a part of the secret.
@@ -62,16 +61,16 @@ async function readAll(store: StoreReader, from: string, to: string) {
   };
 }
 
-/** Copies every file and its history into a memory that is empty. The two locks are never held together. */
+/** Copies every file and its history into an empty memory. It never takes both locks at once. */
 export async function copyFolder(from: NoteFolder, { store, dir }: NoteFolder): Promise<Copied> {
   const { plan, changes, masked, skipped } = await from.store.write((source) => readAll(source, from.dir, dir));
   await store.write(async (transaction) => {
     if ((await transaction.list(dir)).length > 0) {
-      throw new CarryoverError("conflict", `The memory to copy into, ${dir}, already holds files.`, {
+      throw new CarryoverError("conflict", `The memory to copy into, ${dir}, already contains files.`, {
         hint: "Nothing was changed. Copy into an empty one.",
       });
     }
-    // The history goes first, so that a copy that is killed in between can be run again.
+    // The history is written first, so that a copy that is killed between the two steps can be run again.
     await transaction.rewrite(changes, []);
     await transaction.apply(plan);
     await recordOutsideChanges(transaction, dir);

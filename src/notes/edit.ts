@@ -1,4 +1,4 @@
-// Editing a whole file, as an editor or a web page does: read it, and later save it against the text that was shown.
+// An editor or the web page opens a whole file, and later saves it if nothing else has changed it meanwhile.
 import { commit } from "../changes/commit.ts";
 import type { StoreReader } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
@@ -18,7 +18,7 @@ export interface FileText {
 
 export interface Edited {
   path: string;
-  /** Missing where the text was the same. */
+  /** This is undefined if the text was unchanged. */
   change?: string;
   folding?: Folding;
 }
@@ -30,7 +30,7 @@ export function requireSameText(now: FileText, shown: string): void {
   });
 }
 
-/** A note, `MEMORY.md` or one of its pages. */
+/** Reads a note, `MEMORY.md` or an index page. */
 export async function openText(store: StoreReader, dir: string, name: string): Promise<FileText> {
   const path = /^MEMORY(\.md)?$/.test(name) ? indexPath(dir) : resolveNotePath(dir, name);
   if (isIndexFile(dir, path)) return { path, text: (await store.read(path)) ?? "" };

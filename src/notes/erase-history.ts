@@ -1,4 +1,4 @@
-// Takes every trace of a note out of the history: its own texts, under each name that it has had, and its index lines.
+// Removes every trace of a note from the history: its text under each name that it has had, and its index entries.
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
 import type { Change, FileDiff, Hunk, Transaction } from "../changes/store.ts";
@@ -11,21 +11,21 @@ import { eraseLines } from "./index/erase-lines.ts";
 import { withoutLinksTo } from "./index/rewrite-links.ts";
 import { isIndexFile, isNoteFile } from "./names.ts";
 
-const linesOf = (diffs: FileDiff[]): string[] =>
+const diffLines = (diffs: FileDiff[]): string[] =>
   diffs.flatMap(({ hunks }) => hunks.flatMap(({ added, removed }) => [...added, ...removed]));
 
-const textOf = (diff: FileDiff): string => linesOf([diff]).join("");
+const diffText = (diff: FileDiff): string => diffLines([diff]).join("");
 
-const bodyOf = (diff: FileDiff): string => (diff.kind === "changed" ? "" : plainBody(textOf(diff)));
+const diffBody = (diff: FileDiff): string => (diff.kind === "changed" ? "" : plainBody(diffText(diff)));
 
-/** Whether one change deleted a note in one place and created it in another. */
+/** Checks whether two diffs of one change are the deletion and the creation of a moved note. */
 const isSameNote = (a: FileDiff, b: FileDiff): boolean =>
   a.kind !== b.kind &&
   ![a.kind, b.kind].includes("changed") &&
-  (path.basename(a.path) === path.basename(b.path) || textOf(a) === textOf(b));
+  (path.basename(a.path) === path.basename(b.path) || diffText(a) === diffText(b));
 
-/** Adds to `erased` each name that its notes have had, and returns the history of every folder that they were in. */
-async function trace(transaction: Transaction, dir: string, erased: Set<string>): Promise<Change[]> {
+/** Adds the notes' other names to `erased`, and returns the history of every folder that they have been in. */
+async function findRelatedChanges(transaction: Transaction, dir: string, erased: Set<string>): Promise<Change[]> {
   const changes = new Map<string, Change>();
   const folders = new Set<string>();
   const bodies = new Set<string>();
@@ -39,10 +39,10 @@ async function trace(transaction: Transaction, dir: string, erased: Set<string>)
     }
     for (const { files } of changes.values()) {
       const own = files.filter((diff) => erased.has(diff.path));
-      for (const body of own.map(bodyOf)) if (body) bodies.add(body);
+      for (const body of own.map(diffBody)) if (body) bodies.add(body);
       for (const diff of files.filter((one) => !erased.has(one.path) && isNoteFile(one.folder, one.path))) {
-        // A rename by someone else, or a second save of the text, shows only as a note with the same words that is gone.
-        const isCopy = bodies.has(bodyOf(diff)) && !(await transaction.stat(diff.path));
+        // An outside rename, or a second save of the same text, appears only as a deleted note with the same body.
+        const isCopy = bodies.has(diffBody(diff)) && !(await transaction.stat(diff.path));
         if (isCopy || own.some((one) => isSameNote(one, diff))) erased.add(diff.path);
       }
     }
@@ -50,14 +50,16 @@ async function trace(transaction: Transaction, dir: string, erased: Set<string>)
   return [...changes.values()];
 }
 
-/** The lines with words in them that `before` has and `after` has not. */
-function linesLost(before: FileDiff[], after: FileDiff[]): Set<string> {
-  const kept = new Set(linesOf(after));
-  return new Set(linesOf(before).flatMap((line) => (!kept.has(line) && /[^\s`~*#|>-]/.test(line) ? line.trim() : [])));
+/** Returns the lines that are in `before` and not in `after`, except those that are only markup. */
+function findRemovedLines(before: FileDiff[], after: FileDiff[]): Set<string> {
+  const kept = new Set(diffLines(after));
+  return new Set(
+    diffLines(before).flatMap((line) => (!kept.has(line) && /[^\s`~*#|>-]/.test(line) ? line.trim() : [])),
+  );
 }
 
-/** `diff` with each of its texts passed through `without`. */
-function scrubbed(diff: FileDiff, without: (text: string) => string): FileDiff[] {
+/** Passes each text in the diff through `without`. Returns no diff if nothing is left of it. */
+function scrubDiff(diff: FileDiff, without: (text: string) => string): FileDiff[] {
   const lines = (side: string[]): string[] => splitLines(without(side.join("")));
   const scrub = ({ line, above, heading, removed, added }: Hunk): Hunk => ({
     line,
@@ -67,20 +69,20 @@ function scrubbed(diff: FileDiff, without: (text: string) => string): FileDiff[]
     added: lines(added),
   });
   const now = { ...diff, hunks: diff.hunks.map(scrub) };
-  if (textOf(now) === textOf(diff)) return [now];
+  if (diffText(now) === diffText(diff)) return [now];
   const hunks = now.hunks.filter(({ removed, added }) => removed.join("") !== added.join(""));
-  // With lines gone, the line numbers of a changed file no longer hold, so it must never count as untouched.
-  const result = { created: fingerprint(textOf(now)), changed: "", deleted: diff.result }[diff.kind];
+  // Removing lines invalidates the line numbers of a changed file, so its fingerprint must never match again.
+  const result = { created: fingerprint(diffText(now)), changed: "", deleted: diff.result }[diff.kind];
   return hunks.length > 0 ? [{ ...diff, hunks, result }] : [];
 }
 
 const isIndex = (diff: FileDiff): boolean => isIndexFile(diff.folder, diff.path);
 
-/** For each file, the link definitions that it ever had for an erased note. A hunk may hold a reference without its own. */
-function definitionsOf(changes: Change[], erased: Set<string>): Map<string, LinkDefinitions> {
+/** Collects each file's link definitions for erased notes, since a hunk may have a reference but no definition. */
+function collectDefinitions(changes: Change[], erased: Set<string>): Map<string, LinkDefinitions> {
   const byFile = new Map<string, LinkDefinitions>();
   for (const diff of changes.flatMap(({ files }) => files)) {
-    for (const [id, link] of linesOf([diff]).flatMap((line) => [...findLinkDefinitions(line)])) {
+    for (const [id, link] of diffLines([diff]).flatMap((line) => [...findLinkDefinitions(line)])) {
       if (!link || !erased.has(resolveLinkTarget(diff.path, link))) continue;
       byFile.set(diff.path, (byFile.get(diff.path) ?? new Map()).set(id, link));
     }
@@ -88,12 +90,12 @@ function definitionsOf(changes: Change[], erased: Set<string>): Map<string, Link
   return byFile;
 }
 
-/** The files of a change without the notes and the links to them. A change that was about nothing else has none. */
+/** Removes the notes, and links to them, from a change. Returns no files if it concerned only those notes. */
 function withoutNotes({ files }: Change, erased: Set<string>, definitions: Map<string, LinkDefinitions>): FileDiff[] {
   const others = files.filter((diff) => !erased.has(diff.path));
   if (others.length < files.length && !others.some((diff) => isNoteFile(diff.folder, diff.path))) return [];
   return others.flatMap((diff) =>
-    scrubbed(diff, (text) =>
+    scrubDiff(diff, (text) =>
       isIndex(diff)
         ? eraseLines(diff.path, text, erased, definitions.get(diff.path)).text
         : withoutLinksTo(diff.folder, diff.path, text, erased),
@@ -101,7 +103,7 @@ function withoutNotes({ files }: Change, erased: Set<string>, definitions: Map<s
   );
 }
 
-/** Returns every path under which the notes were known. The change `removal`, which took them away, goes whole. */
+/** Returns every path that the notes have had. `removal` is the id of the change that deleted them, which is dropped. */
 export async function eraseFromHistory(
   transaction: Transaction,
   dir: string,
@@ -109,21 +111,23 @@ export async function eraseFromHistory(
   removal?: string,
 ): Promise<string[]> {
   const erased = new Set(paths);
-  const changes = await trace(transaction, dir, erased);
-  const definitions = definitionsOf(changes, erased);
+  const changes = await findRelatedChanges(transaction, dir, erased);
+  const definitions = collectDefinitions(changes, erased);
   const left = changes.map((change) => (change.id === removal ? [] : withoutNotes(change, erased, definitions)));
   const [before, after] = [changes.flatMap(({ files }) => files), left.flat()];
 
-  // Words with no link in them: what a promotion wrote into an instruction file, and the further lines of an entry.
+  // Some of a note's text has no link: what `promote` wrote to an instruction file, and an entry's continuation lines.
   const isOutside = (diff: FileDiff): boolean => !isInside(diff.folder, diff.path);
   const dropped = changes.flatMap(({ files }, i) => (left[i]?.length === 0 ? files : []));
-  const promoted = linesLost(dropped.filter(isOutside), []);
-  const continued = new Set([...linesLost(before.filter(isIndex), after)].filter((line) => !findLinks(line).length));
+  const promoted = findRemovedLines(dropped.filter(isOutside), []);
+  const continued = new Set(
+    [...findRemovedLines(before.filter(isIndex), after)].filter((line) => !findLinks(line).length),
+  );
   const withoutWords = (diff: FileDiff): FileDiff[] => {
     const words = isOutside(diff) ? promoted : isIndex(diff) ? continued : undefined;
     if (!words?.size) return [diff];
     const isKept = (line: string): boolean => !words.has(line.trim());
-    return scrubbed(diff, (text) => splitLines(text).filter(isKept).join(""));
+    return scrubDiff(diff, (text) => splitLines(text).filter(isKept).join(""));
   };
 
   const rewritten = changes.flatMap((change, i) => {

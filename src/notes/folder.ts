@@ -12,17 +12,16 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { indexPath, isNoteFile } from "./names.ts";
 import { isStoreFolder } from "./store-folder.ts";
 
-/** One memory folder, in the store that holds it. */
+/** A memory folder, with its store and its scope. */
 export interface NoteFolder {
   store: Store;
   dir: string;
-  /** Whose notes these are: the project's, or one subagent's. */
   scope: "project" | "agent";
-  /** Who the history says made the changes. */
+  /** The writer that the history records for each change. */
   actor: string;
-  /** Who will see what is saved here, in words. */
+  /** Describes to the user who will see the notes saved here. */
   seenBy: string;
-  /** The root of the project whose notes these are. An agent's folder and a store of the caller's have none. */
+  /** The project's root. It is undefined for an agent's folder and for a store that the caller supplied. */
   project?: string;
   /** Runs under the lock before each plan is applied, and may refuse it. */
   beforeApply?: BeforeApply;
@@ -32,7 +31,7 @@ export interface NoteFolder {
 
 export type BeforeApply = (transaction: Transaction, plan: Plan, change?: Change) => Promise<void>;
 
-/** A transaction whose changes to these folders are recorded as `project`'s. */
+/** Wraps a transaction so that its changes to `folders` are recorded as made by `project`. */
 export const recordAsProject = (
   inner: Transaction,
   project: string,
@@ -47,24 +46,24 @@ export const recordAsProject = (
   },
 });
 
-/** `notebook`, ready to write into the folder of `target`. A change that spans two projects needs this for the second. */
-export function withWriteAccessTo(notebook: NoteFolder, { project, dir, beforeApply }: NoteFolder): NoteFolder {
-  const { store } = notebook;
-  if (!project) return notebook;
+/** Lets `folder` write into a second project's folder, with that project's guard and under its name. */
+export function withWriteAccessTo(folder: NoteFolder, { project, dir, beforeApply }: NoteFolder): NoteFolder {
+  const { store } = folder;
+  if (!project) return folder;
   const write: Store["write"] = (work, options) =>
     store.write((transaction) => work(recordAsProject(transaction, project, [dir], beforeApply)), options);
-  return { ...notebook, store: { ...store, write } };
+  return { ...folder, store: { ...store, write } };
 }
 
-/** A folder with notes stays in use even without the setting, which `git clean` deletes. */
+/** A project's own folder stays in use while it has notes, even if `git clean` deleted the setting for it. */
 export function ownFolderHasNotes(workspace: Workspace): boolean {
   const dir = ownMemoryDir(workspace, workspace.root);
   return listFolder(dir).some((entry) => entry.isDirectory() || isNoteFile(dir, path.join(dir, entry.name)));
 }
 
-type Place = Pick<NoteFolder, "dir" | "scope" | "seenBy">;
+type Location = Pick<NoteFolder, "dir" | "scope" | "seenBy">;
 
-async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
+async function locateAgentFolder(workspace: Workspace, name: string): Promise<Location> {
   const { memory, path: file } = (await import("../workspace/subagents.ts")).findAgent(workspace, name);
   if (!memory) {
     throw new CarryoverError("memory-off", `The agent "${name}" has no memory of its own.`, {
@@ -73,7 +72,7 @@ async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
   }
   if (memory.scope !== "user") {
     requireInProject(workspace, memory.dir, resolveWriteTarget(indexPath(memory.dir)));
-    // Notes are written unasked, so a repository must not pass off another of its folders as an agent's.
+    // Agents write notes without asking, so a repository must not redirect an agent's folder with a symlink.
     const ending = (folder: string): string => folder.split(path.sep).slice(-2).join(path.sep);
     const isRedirected = ending(resolveWriteTarget(memory.dir)) !== ending(memory.dir);
     if (isRedirected && !isTrusted(workspace, "outside-files"))
@@ -87,8 +86,8 @@ async function agentFolder(workspace: Workspace, name: string): Promise<Place> {
   return { dir: memory.dir, scope: "agent", seenBy: `the ${name} agent ${where[memory.scope]}` };
 }
 
-/** The folder of the project's notes, or of a subagent's. Refuses where memory is off or the folder is not trusted. */
-export async function locateNoteFolder(workspace: Workspace, agent?: string): Promise<Place> {
+/** Finds the project's or a subagent's memory folder. Throws if memory is off or the folder is not trusted. */
+export async function locateNoteFolder(workspace: Workspace, agent?: string): Promise<Location> {
   const { enabled, decidedBy, dir, chosenBy } = workspace.autoMemory;
   if (!enabled) {
     const isLocal = workspace.settings.some((file) => file.path === decidedBy && isRepositoryScope(file.scope));
@@ -96,7 +95,7 @@ export async function locateNoteFolder(workspace: Workspace, agent?: string): Pr
       hint: `Change that, or run \`carryover on${isLocal ? " --project" : ""}\`.`,
     });
   }
-  if (agent !== undefined) return agentFolder(workspace, agent);
+  if (agent !== undefined) return locateAgentFolder(workspace, agent);
   if (isUntrustedMemory(workspace)) {
     const borrowed = findForeignMemoryDir(workspace);
     const advice = borrowed?.owner
@@ -112,11 +111,11 @@ export async function locateNoteFolder(workspace: Workspace, agent?: string): Pr
   };
 }
 
-/** Whether `file` lies in the folder, both by its spelling and once links are followed. */
+/** Checks that `file` is inside the folder, both as written and after following symlinks. */
 export const staysInside = (dir: string, file: string): boolean =>
   isInside(dir, file) && (isStoreFolder(dir) || isInside(realPath(dir), resolveWriteTarget(file)));
 
-/** The path of `name` in the folder. The name may come from a model, so it never leads out, nor to a hidden file. */
+/** Resolves `name` in the folder. A model may have chosen it, so hidden files and paths outside are refused. */
 export function resolveInside(dir: string, name: string): string {
   const file = path.resolve(dir, name);
   const isHidden = `/${relativePosix(dir, file)}`.includes("/.");

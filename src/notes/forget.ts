@@ -15,11 +15,11 @@ import { removeNotes } from "./remove.ts";
 
 export interface Forgotten {
   notes: { name: string; path: string }[];
-  /** Its id in the history. A note that is erased has none. */
+  /** The id of the change in the history. An erased note has none. */
   change?: string;
 }
 
-const named = (dir: string, paths: string[]): Forgotten["notes"] =>
+const withNames = (dir: string, paths: string[]): Forgotten["notes"] =>
   paths.map((path) => ({ name: noteName(dir, path), path }));
 
 export async function forget({ store, dir, actor }: NoteFolder, names: string[]): Promise<Forgotten> {
@@ -29,10 +29,10 @@ export async function forget({ store, dir, actor }: NoteFolder, names: string[])
     await foldIfNeeded(draft, dir);
     return paths;
   });
-  return { notes: named(dir, result), change: change?.id };
+  return { notes: withNames(dir, result), change: change?.id };
 }
 
-/** The path of a note that is there, or of one that only the history still has. */
+/** Finds a note that exists, or a deleted one that the history still has. */
 export async function findPathIncludingDeleted(store: StoreReader, dir: string, name: string): Promise<string> {
   const path = resolveNotePath(dir, name);
   const isKnown = async (path: string): Promise<boolean> =>
@@ -43,13 +43,13 @@ export async function findPathIncludingDeleted(store: StoreReader, dir: string, 
   return (await findNote(store, dir, name)).note.path;
 }
 
-/** A line of the index that speaks of an erased note among other things, and so was left for the user to judge. */
+/** An index line that mentions an erased note among other things, and was left for the user to check. */
 export interface Mention {
   path: string;
   line: number;
 }
 
-/** The lines that are among `mentions`, or that still hold a note's file name, as a comment may. */
+/** Finds the lines that are in `mentions`, or that still contain a note's file name, as a comment may. */
 async function findMentions(store: StoreReader, dir: string, mentions: Set<string>, paths: string[]) {
   const names = new Set(paths.map((file) => basename(file).toLowerCase()));
   const namesNote = (text: string): boolean =>
@@ -59,7 +59,7 @@ async function findMentions(store: StoreReader, dir: string, mentions: Set<strin
   );
 }
 
-/** The paths of the notes to erase; with `past`, of every note that was forgotten earlier too. */
+/** With `past`, the result also includes every note that was forgotten earlier. */
 export async function findPathsToErase(
   store: StoreReader,
   dir: string,
@@ -79,7 +79,6 @@ export async function findPathsToErase(
   return [...paths];
 }
 
-/** Forgets the notes at `paths`, and erases them from the history. */
 export function forgetForever(
   { store, dir, actor }: NoteFolder,
   paths: string[],
@@ -87,8 +86,8 @@ export function forgetForever(
   return store.write(async (transaction) => {
     await recordOutsideChanges(transaction, dir);
     const [gone, mentions] = [new Set(paths), new Set<string>()];
-    const intent: CommitOptions = { folders: [dir], actor, action: "forget", unrecorded: paths };
-    const { change } = await commitInTransaction(transaction, intent, async (draft) => {
+    const options: CommitOptions = { folders: [dir], actor, action: "forget", unrecorded: paths };
+    const { change } = await commitInTransaction(transaction, options, async (draft) => {
       await removeNotes(draft, dir, paths, (file, text) => {
         const rest = eraseLines(file, requireUtf8(file, text), gone);
         for (const line of rest.mentions) mentions.add(line);
@@ -97,6 +96,6 @@ export function forgetForever(
       await foldIfNeeded(draft, dir);
     });
     const erased = await eraseFromHistory(transaction, dir, [...paths, ...paths.map(maskedPath)], change?.id);
-    return { notes: named(dir, paths), erased, mentions: await findMentions(transaction, dir, mentions, paths) };
+    return { notes: withNames(dir, paths), erased, mentions: await findMentions(transaction, dir, mentions, paths) };
   });
 }

@@ -1,4 +1,4 @@
-// A note's text: how one is made, and how one is changed without disturbing what a person wrote in it.
+// Creates and changes a note's text, without disturbing what a person wrote in it.
 import { detectLineEnd, withLineEnd, withLineFeeds } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
@@ -9,10 +9,10 @@ export const NOTE_TYPES = ["user", "feedback", "project", "reference"] as const;
 export type NoteType = (typeof NOTE_TYPES)[number];
 
 export interface Note {
-  /** Its path from the memory folder, without `.md`. */
+  /** The path relative to the memory folder, without `.md`. */
   name: string;
   path: string;
-  /** Null where the note names none of the four. */
+  /** This is null if the note does not name one of the four types. */
   type: NoteType | null;
   description: string;
   modified: string;
@@ -23,12 +23,12 @@ const MAX_DESCRIPTION = 150;
 
 export function checkSize(text: string): void {
   if (Buffer.byteLength(text) <= MAX_NOTE_BYTES) return;
-  throw new CarryoverError("too-large", `A note holds at most ${MAX_NOTE_BYTES / MIB} MiB.`, {
+  throw new CarryoverError("too-large", `A note can be at most ${MAX_NOTE_BYTES / MIB} MiB.`, {
     hint: "Keep long material in the repository, and save a note that says where.",
   });
 }
 
-/** Only a whole line closes a note's front matter, so that `---` in a description costs no field. */
+/** Only a whole line of `---` closes a note's front matter, so dashes in a description do not hide later fields. */
 export function splitNote(text: string): { opening: string; yaml?: string; closing: string; body: string } {
   const match = /^(\uFEFF?---[ \t]*(?:\r\n?|\n))(|[\s\S]*?[\r\n])(---[ \t]*(?:[\r\n](?:[ \t]*[\r\n])*|$))/.exec(text);
   const opening = match?.[1] ?? (text.startsWith("\uFEFF") ? "\uFEFF" : "");
@@ -38,7 +38,7 @@ export function splitNote(text: string): { opening: string; yaml?: string; closi
 /** Returns a note's body, trimmed and with LF line ends, which is the form in which two notes are compared. */
 export const plainBody = (text: string): string => withLineFeeds(splitNote(text).body).trim();
 
-/** A text's first paragraph, on one line and with the words of its links to notes. */
+/** Returns the first paragraph on one line, with links to notes replaced by their labels. */
 export function deriveDescription(text: string): string {
   const [first = ""] = text
     .trimStart()
@@ -83,7 +83,7 @@ export function reviseNote(text: string, { body, description, type, modified }: 
   return opening + yaml + closing + withLineEnd(body, eol);
 }
 
-/** For text that someone else wrote whole: a `modified` that it has is brought up to date, and none is added. */
+/** Updates `modified` if the note has that field, and does not add it otherwise. */
 export function updateModifiedField(text: string): string {
   const { opening, yaml, closing, body } = splitNote(text);
   if (!yaml || !/^[ \t]*modified:/m.test(yaml)) return text;

@@ -6,7 +6,7 @@ import { isIndexFile } from "./names.ts";
 import { resolveNotePath } from "./read.ts";
 
 export interface HistoryOptions {
-  /** Only the changes to this note, which may be one that is gone, or to `MEMORY.md`. */
+  /** Selects only the changes to this note, which may have been deleted, or to `MEMORY.md`. */
   name?: string;
   limit?: number;
 }
@@ -15,7 +15,7 @@ export interface HistoryOptions {
  * An outside edit is recorded when it is noticed, which may be after newer changes. This moves it to its own time, but
  * never before an earlier change to the same file, since a file's time can be set to anything.
  */
-function inOrderOfTime(newestFirst: Change[]): Change[] {
+function sortByTime(newestFirst: Change[]): Change[] {
   const fileTimes = new Map<string, number>();
   let clock = 0;
   const timed = newestFirst.toReversed().map((change) => {
@@ -31,8 +31,8 @@ function inOrderOfTime(newestFirst: Change[]): Change[] {
     .reverse();
 }
 
-/** Enough of the recorded changes to hold the newest `limit`, whatever the times of the outside edits among them. */
-async function recentChanges(store: StoreReader, dir: string, path?: string, limit?: number): Promise<Change[]> {
+/** Fetches enough changes to include the newest `limit`, however the outside edits among them are dated. */
+async function readRecentChanges(store: StoreReader, dir: string, path?: string, limit?: number): Promise<Change[]> {
   if (limit === undefined) return store.history(dir, { path });
   for (let wanted = limit; ; wanted *= 4) {
     const changes = await store.history(dir, { path, limit: wanted });
@@ -41,7 +41,7 @@ async function recentChanges(store: StoreReader, dir: string, path?: string, lim
   }
 }
 
-/** Newest first. What others changed since it was last recorded is included, and nothing is written. */
+/** Returns changes newest first, including outside edits that are not recorded yet. It writes nothing. */
 export async function readHistory(
   store: StoreReader,
   dir: string,
@@ -59,7 +59,7 @@ export async function readHistory(
   const given = name === undefined ? undefined : resolveNotePath(dir, name);
   const path = given && (isIndexFile(dir, given) ? given : await findPathIncludingDeleted(store, dir, name ?? ""));
   const outside = (await findOutsideChanges(store, dir, path ? [path] : undefined)).map(({ change }) => change);
-  const recorded = await recentChanges(store, dir, path, limit);
+  const recorded = await readRecentChanges(store, dir, path, limit);
   const known = new Set(recorded.map(({ id }) => id));
-  return inOrderOfTime([...outside.reverse().filter(({ id }) => !known.has(id)), ...recorded]).slice(0, limit);
+  return sortByTime([...outside.reverse().filter(({ id }) => !known.has(id)), ...recorded]).slice(0, limit);
 }

@@ -6,14 +6,14 @@ import { foldIfNeeded } from "./index/add-entries.ts";
 import type { Folding } from "./index/fold.ts";
 
 export interface MaintenanceResult {
-  /** How many files others had changed. */
+  /** The number of files that other programs had changed. */
   recorded: number;
   folding?: Folding;
-  /** The id of the fold. */
+  /** The id of the change that folded the index. */
   change?: string;
 }
 
-/** Never waits: where another writer holds the lock it does nothing, and returns undefined. */
+/** Records outside edits and folds a full index. If the lock is taken, it does nothing and returns undefined. */
 export async function maintainFolder(
   { store, dir, actor }: NoteFolder,
   fold: boolean,
@@ -21,8 +21,8 @@ export async function maintainFolder(
   async function work(transaction: Transaction): Promise<MaintenanceResult> {
     const recorded = await recordOutsideChanges(transaction, dir);
     if (!fold) return { recorded };
-    const intent: CommitOptions = { folders: [dir], actor, action: "fold" };
-    const { result, change } = await commitInTransaction(transaction, intent, (draft) => foldIfNeeded(draft, dir));
+    const options: CommitOptions = { folders: [dir], actor, action: "fold" };
+    const { result, change } = await commitInTransaction(transaction, options, (draft) => foldIfNeeded(draft, dir));
     return { recorded, folding: result, change: change?.id };
   }
   return store

@@ -16,15 +16,15 @@ import { findNotes, type NoteWithText } from "./read.ts";
 import { removeNotes } from "./remove.ts";
 
 export interface Moved {
-  /** As they are now. */
+  /** The notes, with their new names and paths. */
   notes: Note[];
   dir: string;
   change?: string;
   folding?: Folding;
 }
 
-/** The note's own name, unless a different note has it there. */
-async function destinationOf(
+/** A note keeps its name, unless a different note has that name in the destination. */
+async function pickDestination(
   draft: Draft,
   dir: string,
   { note, text }: NoteWithText,
@@ -38,7 +38,7 @@ async function destinationOf(
   }
 }
 
-/** Drafts the move of notes, with their entries word for word, from one memory folder to another. */
+/** Drafts moving notes from one memory folder to another. Their index entries move unchanged. */
 export async function draftMove(
   draft: Draft,
   from: string,
@@ -47,9 +47,9 @@ export async function draftMove(
 ): Promise<Omit<Moved, "change">> {
   const places = new Map<string, string>();
   const taken = new Set<string>();
-  for (const read of notes) places.set(read.note.path, await destinationOf(draft, to, read, taken));
-  /** A link to a note that moves along follows it, and one to a note that stays behind becomes its label. */
-  const carried = (file: string, now: string, text: string): string =>
+  for (const read of notes) places.set(read.note.path, await pickDestination(draft, to, read, taken));
+  /** Links to notes that also move are redirected. Links to notes that stay behind become plain text. */
+  const updateLinks = (file: string, now: string, text: string): string =>
     replaceLinks(file, text, (target, link) => {
       const place = places.get(target);
       if (!place) return isNoteFile(from, target) && link.form !== "wiki" ? link.label : undefined;
@@ -61,12 +61,12 @@ export async function draftMove(
   const moved: Note[] = [];
   for (const { note, text } of notes) {
     const file = places.get(note.path) ?? note.path;
-    await draft.write(file, carried(note.path, file, text));
+    await draft.write(file, updateLinks(note.path, file, text));
     await draft.setAttributes(file, { movedFrom: note.path, modified: (await draft.store.stat(note.path))?.modified });
     const block = listed.get(note.path)?.block;
     const entry =
       block && entryTarget(block)
-        ? carried(indexPath(from), indexPath(to), inlineReferences(block))
+        ? updateLinks(indexPath(from), indexPath(to), inlineReferences(block))
         : formatEntry(to, file, note.description);
     if (!listedThere.has(file)) entries.push({ path: file, text: entry, type: note.type });
     moved.push({ ...note, name: noteName(to, file), path: file });

@@ -1,4 +1,3 @@
-// What the files in a memory folder are called.
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { CarryoverError } from "../system/errors.ts";
@@ -8,11 +7,11 @@ import { INDEX_NAME } from "./index/limits.ts";
 const PAGE = /^MEMORY-page-(?:L(\d+)-)?(\d+)\.md$/;
 const MAX_SLUG = 48;
 const MAX_NAME_BYTES = 200;
-const DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
-// On a disk that ignores case, these would be the index or an instruction file.
-const TAKEN = /^(memory(-page-.*)?|claude(\.local)?|agents|gemini)$/i;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+// On a case-insensitive disk, these names would collide with the index or an instruction file.
+const RESERVED = /^(memory(-page-.*)?|claude(\.local)?|agents|gemini)$/i;
 
-/** A further page of the index. One of level 1 lists notes, and one of a higher level lists pages. */
+/** An index page. A page of level 1 lists notes, and a page of a higher level lists pages. */
 export interface Page {
   level: number;
   number: number;
@@ -29,18 +28,17 @@ export function parsePagePath(dir: string, file: string): Page | undefined {
 
 export const indexPath = (dir: string): string => dir + path.sep + INDEX_NAME;
 
-/** Whether `file` is `MEMORY.md` or one of its pages. */
+/** The index files are `MEMORY.md` and its pages. */
 export const isIndexFile = (dir: string, file: string): boolean =>
   file === indexPath(dir) || parsePagePath(dir, file) !== undefined;
 
 export const isNoteFile = (dir: string, file: string): boolean =>
   file.endsWith(".md") && file.startsWith(dir + path.sep) && !isIndexFile(dir, file);
 
-/** A note's name: its path from the folder, without `.md`. */
 export const noteName = (dir: string, file: string): string =>
   (file.startsWith(`${dir}/`) ? file.slice(dir.length + 1) : relativePosix(dir, file)).replace(/\.md$/, "");
 
-/** The first words of a text, in ASCII. Empty if it has none. */
+/** Joins the first words of a text with dashes, in ASCII. The result is empty if there are none. */
 export function slugify(text: string): string {
   const plain = text
     .slice(0, 400)
@@ -51,21 +49,21 @@ export function slugify(text: string): string {
   return slug.length <= MAX_SLUG ? slug : slug.slice(0, MAX_SLUG + 1).replace(/-[^-]*$/, "");
 }
 
-/** The names that a text may get, best first. They follow from the text alone, so it is found again without a search. */
+/** Returns possible names, best first. They depend only on the text, so a duplicate is found without a search. */
 export function suggestNames(text: string): string[] {
   const slug = slugify(text);
-  const isFree = slug !== "" && !DEVICE.test(slug) && !TAKEN.test(slug);
+  const isFree = slug !== "" && !WINDOWS_DEVICE.test(slug) && !RESERVED.test(slug);
   const unique = `${isFree ? slug : "note"}-${fingerprint(text).slice(0, 6)}`;
   return isFree ? [slug, unique] : [unique];
 }
 
-/** Refuses a name for a new note that some system could not hold, or that would not be a note. */
+/** Refuses a name that some file system would reject, or that is reserved for another kind of file. */
 export function checkNewName(name: string): void {
   const isLegal = (part: string): boolean =>
     // biome-ignore lint/suspicious/noControlCharactersInRegex: no file name may hold these
-    !/^$|^[. ]|[. ]$|[<>:"\\|?*\0-\x1f\x7f]/.test(part) && !DEVICE.test(part);
-  if (TAKEN.test(path.posix.basename(name))) {
-    throw new CarryoverError("bad-input", `The name "${name}" is kept for the index or an instruction file.`, {
+    !/^$|^[. ]|[. ]$|[<>:"\\|?*\0-\x1f\x7f]/.test(part) && !WINDOWS_DEVICE.test(part);
+  if (RESERVED.test(path.posix.basename(name))) {
+    throw new CarryoverError("bad-input", `The name "${name}" is reserved for the index or an instruction file.`, {
       hint: "Add a word to it.",
     });
   }

@@ -9,11 +9,10 @@ export interface ParsedNote {
   body: string;
   /** The `name` in its front matter, which may differ from the file's. */
   title?: string;
-  /** Why its front matter is not valid YAML. */
   error?: string;
 }
 
-/** Reads a note in either layout. What its front matter does not say comes from its text and its file. */
+/** Fields may be at the top level or under `metadata`. Missing ones are derived from the body and the file. */
 export function parseNote(dir: string, file: Pick<StoredFile, "path" | "modified">, text: string): ParsedNote {
   const { yaml, body } = splitNote(text);
   const { data, error, unreadable } = parseFields(yaml);
@@ -23,7 +22,7 @@ export function parseNote(dir: string, file: Pick<StoredFile, "path" | "modified
     if (typeof value === "string" && !(key === "description" && yaml?.includes(`${key}: ${value} #`))) {
       return value.trim() || undefined;
     }
-    // To YAML `007` is a number and ` #58` a comment, but the writer meant the line as it stands.
+    // YAML reads `007` as a number and ` #58` as a comment, but the writer meant the line literally.
     if (value === undefined && !unreadable) return undefined;
     const written = new RegExp(`^[ \\t]*${key}:[ \\t]+(\\S(?:.*\\S)?)`, "m");
     return written.exec(yaml ?? "")?.[1]?.replace(/^(["'])(.*)\1$/, "$2");

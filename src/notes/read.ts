@@ -6,18 +6,17 @@ import { isNoteFile } from "./names.ts";
 import { type ParsedNote, parseNote } from "./parse.ts";
 
 export interface NoteWithText extends ParsedNote {
-  /** The whole file. */
+  /** The whole file, including its front matter. */
   text: string;
 }
 
-/** The note at a path that a link or a listing gave, if there is one. */
 export async function readNoteAt(store: StoreReader, dir: string, file: string): Promise<NoteWithText | undefined> {
   const stored = isNoteFile(dir, file) && staysInside(dir, file) ? await store.stat(file) : null;
   const text = stored && (await store.read(file));
   return stored && text !== null ? { ...parseNote(dir, stored, text), text } : undefined;
 }
 
-/** Every note, newest first. One that cannot be read is listed with the cause as its `error` and its description. */
+/** Reads every note, newest first. An unreadable note is included, with the cause as its error and description. */
 export async function readNotes(store: StoreReader, dir: string): Promise<NoteWithText[]> {
   const notes: NoteWithText[] = [];
   for (const file of (await store.changes(dir, undefined, { texts: true })).files) {
@@ -33,24 +32,25 @@ export async function readNotes(store: StoreReader, dir: string): Promise<NoteWi
   return notes.sort((a, b) => Number(a.note.modified < b.note.modified) - Number(a.note.modified > b.note.modified));
 }
 
-const loosely = (name: string): string =>
+const normalizeName = (name: string): string =>
   name
     .toLowerCase()
     .replace(/\.md$/, "")
     .replace(/[\s_-]+/g, "-");
 
-/** The notes whose file or front matter has this name, whatever its case and its spaces. */
+/** Matches the file name or the name in the front matter, ignoring case, spaces, dashes and underscores. */
 export async function findNotesByLooseName(store: StoreReader, dir: string, name: string): Promise<NoteWithText[]> {
   return (await readNotes(store, dir)).filter(({ note, title = "" }) =>
-    [note.name, path.posix.basename(note.name), title].some((known) => known && loosely(known) === loosely(name)),
+    [note.name, path.posix.basename(note.name), title].some(
+      (known) => known && normalizeName(known) === normalizeName(name),
+    ),
   );
 }
 
-/** Where the note of this name lies, or would. */
 export const resolveNotePath = (dir: string, name: string): string =>
   resolveInside(dir, `${name.replace(/\.md$/, "")}.md`);
 
-/** A note by its name, its path, or the name in its front matter. */
+/** Finds a note by its name, its path, or the name in its front matter. */
 export async function findNote(store: StoreReader, dir: string, name: string): Promise<NoteWithText> {
   const exact = name.trim() && (await readNoteAt(store, dir, resolveNotePath(dir, name)));
   const [found, ...others] = exact ? [exact] : await findNotesByLooseName(store, dir, name);

@@ -14,7 +14,7 @@ import { normalizeAndValidate, validateText } from "./validate.ts";
 
 export interface RememberOptions {
   type?: NoteType;
-  /** Replaces the text of the note of this name, if there is one. */
+  /** If a note with this name exists, its text is replaced. */
   name?: string;
   description?: string;
 }
@@ -22,11 +22,11 @@ export interface RememberOptions {
 export interface Saved extends Note {
   status: "created" | "updated" | "unchanged";
   seenBy: string;
-  /** Its id in the history. */
+  /** The id of the change in the history. */
   change?: string;
-  /** What was done to keep the index within its limits. */
+  /** This is set if the index had to be folded. */
   folding?: Folding;
-  /** Why the index does not list the note, which was saved all the same. */
+  /** This is set if the note was saved but could not be added to the index. */
   warning?: string;
 }
 
@@ -38,24 +38,24 @@ function guessType(text: string): NoteType {
   return /https?:\/\//.test(deriveDescription(text)) ? "reference" : "project";
 }
 
-/** The note that holds `body` already, under its own names or among the `alike` files, or else a path that is free. */
-async function placeFor(draft: Draft, dir: string, body: string, alike: string[]): Promise<string> {
+/** Returns the note that already has `body`, looking at its usual names and the `alike` files, or else a free path. */
+async function findPathForBody(draft: Draft, dir: string, body: string, alike: string[]): Promise<string> {
   const own = suggestNames(body).map((name) => path.join(dir, `${name}.md`));
   const isUsable = (file: string): boolean => isNoteFile(dir, file) && staysInside(dir, file);
-  const holdsBody = async (file: string): Promise<boolean> => {
+  const hasBody = async (file: string): Promise<boolean> => {
     if (!(await draft.exists(file).catch(() => false)) || !isUsable(file)) return false;
     const text = await draft.read(file).catch(() => null);
     return text !== null && plainBody(text).normalize() === body.normalize();
   };
-  for (const file of [...own, ...alike.sort()]) if (await holdsBody(file)) return file;
+  for (const file of [...own, ...alike.sort()]) if (await hasBody(file)) return file;
   for (let n = 0; ; n++) {
     const file = own[n] ?? `${own.at(-1)?.slice(0, -".md".length)}-${n}.md`;
-    if ((isUsable(file) && !(await draft.exists(file))) || (await holdsBody(file))) return file;
+    if ((isUsable(file) && !(await draft.exists(file))) || (await hasBody(file))) return file;
   }
 }
 
-/** The note that `given` names, or else the path for a new one. */
-async function placeNamed(draft: Draft, dir: string, given: string): Promise<string> {
+/** Returns the note called `given`, or else the path for a new note with that name. */
+async function findPathForName(draft: Draft, dir: string, given: string): Promise<string> {
   const name = given.trim().replace(/\.md$/, "");
   const exact = resolveInside(dir, `${name || "_"}.md`);
   if (name && isNoteFile(dir, exact) && (await draft.exists(exact))) return exact;
@@ -80,8 +80,8 @@ async function create(draft: Draft, dir: string, file: string, body: string, giv
   return note;
 }
 
-/** Writing to an index that is not UTF-8 would damage it, so this drops the draft's changes to the index, and says why. */
-async function spareGarbledIndex(draft: Draft, dir: string): Promise<string | undefined> {
+/** Writing to an index that is not UTF-8 would damage it, so this drops those changes and returns a warning. */
+async function skipNonUtf8Index(draft: Draft, dir: string): Promise<string | undefined> {
   const changes = draft.plan().filter((file) => isIndexFile(dir, file.path));
   const garbled = changes.find(({ path, before }) => before !== null && isNotUtf8(path, before));
   if (!garbled) return undefined;
@@ -89,7 +89,7 @@ async function spareGarbledIndex(draft: Draft, dir: string): Promise<string | un
   return `${garbled.path} is not valid UTF-8, so the index was not updated. Save it as UTF-8, then run \`carryover doctor --fix\`.`;
 }
 
-/** Saves a note and its index line as one change. The same text twice is one note. */
+/** Saves a note and its index entry as one change. Saving the same text twice gives one note. */
 export async function remember(folder: NoteFolder, text: string, options: RememberOptions = {}): Promise<Saved> {
   const { store, dir, actor, seenBy } = folder;
   const { type, name } = options;
@@ -106,7 +106,8 @@ export async function remember(folder: NoteFolder, text: string, options: Rememb
   const given = { type, description: clip(options.description ?? "", MAX_GIVEN_DESCRIPTION) || undefined };
 
   async function save(draft: Draft, alike: string[]) {
-    const file = name === undefined ? await placeFor(draft, dir, body, alike) : await placeNamed(draft, dir, name);
+    const file =
+      name === undefined ? await findPathForBody(draft, dir, body, alike) : await findPathForName(draft, dir, name);
     const before = await draft.read(file);
     const note =
       before === null
@@ -114,12 +115,12 @@ export async function remember(folder: NoteFolder, text: string, options: Rememb
         : await (await import("./update.ts")).updateNote(draft, dir, file, body, given);
     const status = before === null ? "created" : before === (await draft.read(file)) ? "unchanged" : "updated";
     const folding = await foldIfNeeded(draft, dir, file);
-    const warning = await spareGarbledIndex(draft, dir);
+    const warning = await skipNonUtf8Index(draft, dir);
     return { ...note, status, ...(warning ? { warning } : { folding }) } as const;
   }
 
   const { result, change } = await store.write(async (transaction) => {
-    // Claude Code lists each note that it writes, so a changed index is the sign to look for notes not yet seen.
+    // Claude Code adds each new note to the index, so the folder needs a scan only if the index has changed.
     await recordOutsideChanges(transaction, dir, [indexPath(dir)]);
     const alike = await transaction.alike(dir, body);
     return commitInTransaction(transaction, { folders: [dir], actor, action: "remember" }, (draft) =>

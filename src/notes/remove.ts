@@ -6,7 +6,7 @@ import { removeFromIndex, rewriteFilesWithLinks, withoutLinksTo } from "./index/
 import { indexPath, isIndexFile, isNoteFile } from "./names.ts";
 import { readNoteAt } from "./read.ts";
 
-/** Gives an entry to each of the `linked` notes that has none, for when the links that led to them are removed. */
+/** Adds an entry for each of the `linked` notes that has none, so that removing a link does not strand a note. */
 export async function addMissingEntries(draft: Draft, dir: string, linked: string[]): Promise<void> {
   if (linked.length === 0 || !(await draft.exists(indexPath(dir)))) return;
   const listings = await readEntriesByTarget(draft, dir);
@@ -19,16 +19,15 @@ export async function addMissingEntries(draft: Draft, dir: string, linked: strin
   await putEntries(draft, dir, entries);
 }
 
-/** The files that the draft's changes to the index no longer link to or name. */
-function droppedFromIndex(draft: Draft, dir: string): string[] {
-  const namedIn = (file: string, text: string | null): string[] =>
+function findDroppedTargets(draft: Draft, dir: string): string[] {
+  const namedFiles = (file: string, text: string | null): string[] =>
     parseBlocks(file, text ?? "").flatMap(({ links }) => links.map((link) => link.file));
   const changes = draft.plan().filter(({ path }) => isIndexFile(dir, path));
-  const kept = new Set(changes.flatMap(({ path, after }) => namedIn(path, after)));
-  return changes.flatMap(({ path, before }) => namedIn(path, before)).filter((file) => !kept.has(file));
+  const kept = new Set(changes.flatMap(({ path, after }) => namedFiles(path, after)));
+  return changes.flatMap(({ path, before }) => namedFiles(path, before)).filter((file) => !kept.has(file));
 }
 
-/** Deletes files from a memory folder, with their entries and every other link to them. `fromIndex` rewrites each index file. */
+/** Deletes files, their entries and all other links to them. `fromIndex` overrides how index files are rewritten. */
 export async function removeNotes(
   draft: Draft,
   dir: string,
@@ -43,8 +42,8 @@ export async function removeNotes(
     await draft.write(path, null);
   }
   await removeFromIndex(draft, dir, gone, fromIndex);
-  // An entry that goes may have been the only one to name another note.
-  const named = droppedFromIndex(draft, dir).filter((file) => !gone.has(file));
+  // A removed entry may have been the only one that named another note.
+  const named = findDroppedTargets(draft, dir).filter((file) => !gone.has(file));
   await rewriteFilesWithLinks(draft, dir, (file, text) => withoutLinksTo(dir, file, text, gone));
   await addMissingEntries(draft, dir, [...linked.flat(), ...named]);
 }

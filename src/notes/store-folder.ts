@@ -1,14 +1,14 @@
-// A store of the caller's is the whole identity of a memory, so its paths are the same on every machine.
+// A store that is not on disk uses fixed paths, so that they are the same on every machine.
 import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
 
-/** Only a name: nothing on disk is read or written there. */
+/** Nothing on disk is read or written at this path. */
 const STORE_ROOT = path.resolve("/carryover-store");
 const MAX_AGENT_BYTES = 200;
 
 export const isStoreFolder = (dir: string): boolean => dir.startsWith(STORE_ROOT + path.sep);
 
-/** Where a store keeps its notes, or those of an agent, which needs no definition. */
+/** An agent needs no definition file to have a folder in a store. */
 export function storeFolder(agent?: string): string {
   if (agent === undefined) return path.join(STORE_ROOT, "memory");
   if (typeof agent !== "string" || !agent || Buffer.byteLength(agent) > MAX_AGENT_BYTES) {

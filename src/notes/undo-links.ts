@@ -5,8 +5,8 @@ import { rewriteFilesWithLinks, withoutLinksTo } from "./index/rewrite-links.ts"
 import { isNoteFile } from "./names.ts";
 
 /**
- * After a change from the time `at` is taken back, removes the links that this would leave dead: those that were made
- * since to a note that now goes, and those that come back to a note that has since gone. Older dead links stay.
+ * Removes the links that undoing a change from the time `at` would leave dead: newer links to a note that the undo
+ * deletes, and restored links to a note that has since been deleted. Links that were already dead stay.
  */
 export async function removeLinksBrokenByUndo(draft: Draft, dir: string, at: string): Promise<void> {
   const { store } = draft;
@@ -24,11 +24,11 @@ export async function removeLinksBrokenByUndo(draft: Draft, dir: string, at: str
     if (after !== null && gone.size > 0) await draft.write(path, withoutLinksTo(dir, path, after, gone));
   }
 
-  const going = new Set(plan.flatMap(({ path, after }) => (after === null && isNoteFile(dir, path) ? [path] : [])));
+  const deleted = new Set(plan.flatMap(({ path, after }) => (after === null && isNoteFile(dir, path) ? [path] : [])));
   const written = new Set(plan.map(({ path }) => path));
-  if (going.size === 0) return;
+  if (deleted.size === 0) return;
   await rewriteFilesWithLinks(draft, dir, async (path, text) => {
-    const mended = withoutLinksTo(dir, path, text, going);
-    return mended !== text && !written.has(path) && (await isNewer(path)) ? mended : text;
+    const repaired = withoutLinksTo(dir, path, text, deleted);
+    return repaired !== text && !written.has(path) && (await isNewer(path)) ? repaired : text;
   });
 }

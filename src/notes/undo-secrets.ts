@@ -1,4 +1,4 @@
-// The history holds masks in place of secrets. An undo may bring back a mask, but never in exchange for a real value.
+// The history stores masks in place of secrets. An undo may restore a mask, but must never replace a secret with one.
 import path from "node:path";
 import type { Draft } from "../changes/draft.ts";
 import { maskTogether } from "../changes/mask.ts";
@@ -6,7 +6,7 @@ import { splitLines } from "../markdown/lines.ts";
 import { MASK } from "../secrets/index.ts";
 import { CarryoverError } from "../system/errors.ts";
 
-/** The positions of the `lines` that `others` lacks. Each line there accounts for one here. */
+/** Returns the positions of the `lines` that `others` lacks. Each line in `others` cancels one equal line. */
 function positionsMissingFrom(others: string[], lines: string[]): number[] {
   const counts = new Map<string, number>();
   const add = (line: string, amount: number): number => {
@@ -19,11 +19,16 @@ function positionsMissingFrom(others: string[], lines: string[]): number[] {
 }
 
 /**
- * The `old` lines, masked. The change may have removed the words by which a secret is recognised, so the lines that are
- * `going` are also judged among the restored `lines`, each in place of a masked line that begins as it does.
+ * Masks the `old` lines. The change may have removed the words that identify a secret, so each `removedAt` line is also
+ * scanned inside the restored `lines`, in place of a masked line that starts the same way.
  */
-async function maskedEitherWay(old: string[], going: number[], lines: string[], masks: number[]): Promise<string[]> {
-  const [trial, left] = [[...lines], going.map((at) => old[at] ?? "")];
+async function maskInBothContexts(
+  old: string[],
+  removedAt: number[],
+  lines: string[],
+  masks: number[],
+): Promise<string[]> {
+  const [trial, left] = [[...lines], removedAt.map((at) => old[at] ?? "")];
   for (const at of masks) {
     const [start = ""] = lines[at]?.split(MASK) ?? [];
     const found = left.findIndex((line) => line.startsWith(start));
@@ -34,8 +39,8 @@ async function maskedEitherWay(old: string[], going: number[], lines: string[], 
 }
 
 /**
- * Where the drafted undo removes a line with a secret and restores the same line masked, as undoing a move does, it
- * restores the real line instead. Returns the files that still get a mask, and throws if a secret would be lost for one.
+ * If an undo removes a line with a secret and restores the same line masked, as undoing a move does, this restores the
+ * real line. Returns the files that still get a mask, and throws if a mask would replace a secret.
  */
 export async function restoreSecrets(draft: Draft): Promise<string[]> {
   if (!draft.plan().some(({ after }) => after?.includes(MASK))) return [];
@@ -45,9 +50,9 @@ export async function restoreSecrets(draft: Draft): Promise<string[]> {
   });
   const removed = new Map<string, { path: string; line: string }[]>();
   for (const { path, old, lines, masks } of files) {
-    const going = positionsMissingFrom(lines, old);
-    const masked = await maskedEitherWay(old, going, lines, masks);
-    for (const at of going.filter((at) => masked[at] !== old[at])) {
+    const removedAt = positionsMissingFrom(lines, old);
+    const masked = await maskInBothContexts(old, removedAt, lines, masks);
+    for (const at of removedAt.filter((at) => masked[at] !== old[at])) {
       const key = masked[at]?.trim() ?? "";
       if (!removed.has(key)) removed.set(key, []);
       removed.get(key)?.push({ path, line: old[at]?.trim() ?? "" });

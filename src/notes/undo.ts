@@ -24,36 +24,36 @@ export interface Undone {
   masked: string[];
 }
 
-const isStamp = ({ removed, added }: FileDiff["hunks"][number]): boolean =>
+const isTimestampEdit = ({ removed, added }: FileDiff["hunks"][number]): boolean =>
   [...removed, ...added].every((line) => /^\s*modified:/.test(line));
 
-const laterChange = (message: string): CarryoverError =>
+const conflictError = (message: string): CarryoverError =>
   new CarryoverError("conflict", message, {
     hint: "Nothing was changed. See `carryover history`, and undo the later change first.",
   });
 
 async function revertFile(draft: Draft, diff: FileDiff): Promise<void> {
   const text = await draft.read(diff.path);
-  // Each later write moves `modified` on, which is no edit that anyone would miss.
-  const hunks = isUnchangedSince(diff, text) ? diff.hunks : diff.hunks.filter((hunk) => !isStamp(hunk));
+  // Every later write updates `modified`, which should not block the undo.
+  const hunks = isUnchangedSince(diff, text) ? diff.hunks : diff.hunks.filter((hunk) => !isTimestampEdit(hunk));
   const reverted = revertDiff({ ...diff, hunks }, text, text && (await maskLines(text)));
   const isRedirected =
     !isIndexFile(diff.folder, diff.path) && isInside(diff.folder, diff.path) && !staysInside(diff.folder, diff.path);
   if (reverted !== undefined && !isRedirected) return draft.write(diff.path, reverted, diff.madeFolder);
-  throw laterChange(`${diff.path} was changed again later, and undoing this would lose that.`);
+  throw conflictError(`${diff.path} was changed again later, and undoing this would lose that.`);
 }
 
-/** Undoing a move restores the note in its old place, which makes a second copy if the note has since moved on. */
+/** Undoing a move restores the note in its old place. That would duplicate a note that has since moved again. */
 async function checkMovedNotes(draft: Draft, { action, files }: Change): Promise<void> {
   const notes = files.filter(({ folder, path }) => isNoteFile(folder, path));
   if (action === "sync" || !notes.some(({ kind }) => kind === "deleted")) return;
   for (const { path } of notes.filter(({ kind }) => kind === "created")) {
-    if (!(await draft.exists(path))) throw laterChange(`${path} was moved or removed later.`);
+    if (!(await draft.exists(path))) throw conflictError(`${path} was moved or removed later.`);
   }
 }
 
-/** A deleted file gets its mode back. A link is a link again, unless what it led to no longer has its text. */
-async function restoreForm(draft: Draft, { path: file, kind, form }: FileDiff): Promise<void> {
+/** Restores a deleted file's mode. A symlink is restored as one only if its target still has the same text. */
+async function restoreAttributes(draft: Draft, { path: file, kind, form }: FileDiff): Promise<void> {
   if (!form) return;
   if (kind === "created") return draft.setAttributes(file, { form });
   const target = form.link && path.resolve(path.dirname(file), form.link);
@@ -62,8 +62,8 @@ async function restoreForm(draft: Draft, { path: file, kind, form }: FileDiff): 
 }
 
 /**
- * The part of a change to take back. If it started an instruction file that has grown since, only its own item goes:
- * the later items still need the file's `paths`, its imports and its line in git's ignore list.
+ * Selects the part of a change to revert. If the change created an instruction file that has since grown, only its own
+ * item is removed, because later items still need the file's `paths`, imports and entry in git's exclude list.
  */
 async function revertibleFiles(draft: Draft, { action, files }: Change): Promise<FileDiff[]> {
   const inMemory = files.filter(({ folder, path }) => isInside(folder, path));
@@ -87,21 +87,21 @@ async function revertFolder(draft: Draft, dir: string, { files, at }: Change): P
   for (const diff of others) await revertFile(draft, diff);
   const byEntry = !exact && others.length > 0 && (await revertEntries(draft, dir, index));
   if (!byEntry) for (const diff of index) await revertFile(draft, diff);
-  // A note that goes may have been listed since, by another change.
+  // A later change may have added an entry for a note that this undo deletes.
   const created = others.flatMap(({ kind, path }) => (kind === "created" && isInside(dir, path) ? [path] : []));
   if (!exact) await removeFromIndex(draft, dir, new Set(created));
   await removeLinksBrokenByUndo(draft, dir, at);
   if (!exact) await foldIfNeeded(draft, dir);
 }
 
-/** The command line and the page are the same person. Every other actor is a writer of its own. */
-const writerOf = (actor: string): string => (actor === "ui" ? "cli" : actor);
+/** The command line and the web page are used by the same person. Every other actor is a separate writer. */
+const normalizeActor = (actor: string): string => (actor === "ui" ? "cli" : actor);
 
 /** A sync brings in what others wrote, and nobody asks for a fold. */
 const AUTOMATIC_ACTIONS = ["sync", "fold"];
 
-/** The changes that `undo` may try, in order: the one with `id`, or else the actor's own that still stand, newest first. */
-async function* candidates(store: StoreReader, dir: string, actor: string, id?: string): AsyncGenerator<Change> {
+/** Yields the change with `id`, or else the actor's own changes that have not been undone, newest first. */
+async function* findCandidates(store: StoreReader, dir: string, actor: string, id?: string): AsyncGenerator<Change> {
   if (id !== undefined) return yield* await store.history(dir, { id });
   const passed = new Set<string>();
   for (let limit = 16, more = true; more; limit *= 16) {
@@ -110,20 +110,21 @@ async function* candidates(store: StoreReader, dir: string, actor: string, id?: 
       if (passed.has(change.id)) continue;
       passed.add(change.id);
       if (change.undoes) passed.add(change.undoes);
-      else if (writerOf(change.actor) === writerOf(actor) && !AUTOMATIC_ACTIONS.includes(change.action)) yield change;
+      else if (normalizeActor(change.actor) === normalizeActor(actor) && !AUTOMATIC_ACTIONS.includes(change.action))
+        yield change;
     }
     more = changes.length === limit;
   }
 }
 
-function notFound(id?: string): CarryoverError {
+function notFoundError(id?: string): CarryoverError {
   const message = id === undefined ? "There is nothing to undo among your own changes." : `There is no change ${id}.`;
   return new CarryoverError("not-found", message, {
     hint: "To undo any other change, give its id from `carryover history`.",
   });
 }
 
-/** Returns the memory folders that a change touched, `dir` first. Throws `closed` unless it only touched instruction files. */
+/** Returns the memory folders of a change, `dir` first. If `closed` is set, changes to notes throw that error. */
 function foldersToRevert(dir: string, { files }: Change, closed?: Error): [string, ...string[]] {
   if (closed && files.some(({ folder, path }) => isInside(folder, path))) throw closed;
   return [dir, ...new Set(files.map(({ folder }) => folder).filter((folder) => folder !== dir))];
@@ -135,13 +136,13 @@ async function draftUndo(draft: Draft, folders: string[], change: Change): Promi
   const files = await revertibleFiles(draft, change);
   for (const folder of folders) await revertFolder(draft, folder, { ...change, files });
   const masked = await restoreSecrets(draft);
-  for (const diff of files) await restoreForm(draft, diff);
+  for (const diff of files) await restoreAttributes(draft, diff);
   return masked;
 }
 
-/** Finds the change that `undo` would revert, and writes nothing. `closed` is the reason why the notes are off limits. */
+/** Finds the change that `undo` would revert, without writing. `closed` is set if the notes may not be used. */
 export async function changeToUndo({ store, dir, actor }: NoteFolder, id?: string, closed?: Error): Promise<Change> {
-  for await (const change of candidates(store, dir, actor, id)) {
+  for await (const change of findCandidates(store, dir, actor, id)) {
     const [draft, folders] = [new Draft(store), foldersToRevert(dir, change, closed)];
     if (id !== undefined) return change;
     // A change that cannot be undone is still the one that `undo` would try, and `undo` reports why it fails.
@@ -150,18 +151,18 @@ export async function changeToUndo({ store, dir, actor }: NoteFolder, id?: strin
   }
   const unrecorded = id === undefined || closed ? [] : await findOutsideChanges(store, dir);
   const found = unrecorded.find(({ change }) => change.id === id);
-  if (!found) throw notFound(id);
+  if (!found) throw notFoundError(id);
   return found.change;
 }
 
-/** Without an `id`, this skips changes that leave nothing to revert, such as saving a note that a sync has since deleted. */
+/** Without an `id`, this skips changes that leave nothing to revert, such as a note that a sync has since deleted. */
 export function undo({ store, dir, actor }: NoteFolder, id?: string, closed?: Error): Promise<Undone> {
   return store.write(async (transaction) => {
     if (id !== undefined && !closed) await recordOutsideChanges(transaction, dir);
-    for await (const undone of candidates(transaction, dir, actor, id)) {
+    for await (const undone of findCandidates(transaction, dir, actor, id)) {
       const folders = foldersToRevert(dir, undone, closed);
-      const intent = { folders, actor, action: "undo", undoes: undone.id };
-      const { change, result } = await commitInTransaction(transaction, intent, (draft) =>
+      const options = { folders, actor, action: "undo", undoes: undone.id };
+      const { change, result } = await commitInTransaction(transaction, options, (draft) =>
         draftUndo(draft, folders, undone),
       );
       if (change) return { undone, change, masked: result };
@@ -170,6 +171,6 @@ export function undo({ store, dir, actor }: NoteFolder, id?: string, closed?: Er
         hint: "To undo an earlier one, give its id from `carryover history`.",
       });
     }
-    throw notFound(id);
+    throw notFoundError(id);
   });
 }

@@ -1,4 +1,4 @@
-// Changes to a note that exists, with the change to its index line that follows from them.
+// Changes an existing note, and updates its index entry to match.
 import type { Draft } from "../changes/draft.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { deriveDescription, type Note, type Revision, reviseNote } from "./format.ts";
@@ -10,13 +10,13 @@ import { indexPath } from "./names.ts";
 import { type ParsedNote, parseNote } from "./parse.ts";
 import { addMissingEntries } from "./remove.ts";
 
-async function parsed(draft: Draft, dir: string, file: string): Promise<ParsedNote & { text: string }> {
+async function parseDrafted(draft: Draft, dir: string, file: string): Promise<ParsedNote & { text: string }> {
   const text = (await draft.read(file)) ?? "";
   const modified = (await draft.store.stat(file))?.modified ?? new Date().toISOString();
   return { ...parseNote(dir, { path: file, modified }, text), text };
 }
 
-/** The label of an entry that only repeats `description`, whole or cut short. Any other entry is someone's own words. */
+/** Returns the label of an entry that only repeats `description`. Any other entry was written by a person. */
 function labelIfGenerated(block: IndexBlock, description: string): string | undefined {
   const link = findEntryLink(block);
   if (link?.form !== "inline" || block.text.slice(0, link.start) !== "- ") return undefined;
@@ -27,18 +27,18 @@ function labelIfGenerated(block: IndexBlock, description: string): string | unde
     : undefined;
 }
 
-/** Writes a note's whole text. It is listed if it was not, and an entry that repeats its description follows that. */
+/** Replaces a note's whole text. It adds a missing entry, and updates an entry that repeats the description. */
 export async function rewriteNote(draft: Draft, dir: string, file: string, text: string): Promise<Note> {
-  const old = await parsed(draft, dir, file);
+  const old = await parseDrafted(draft, dir, file);
   await draft.write(file, text);
-  const { note } = await parsed(draft, dir, file);
+  const { note } = await parseDrafted(draft, dir, file);
   const listing = (await readEntriesByTarget(draft, dir)).get(file);
   const label = listing && labelIfGenerated(listing.block, old.note.description);
   const isStale =
     label !== undefined && escapeDescription(note.description) !== escapeDescription(old.note.description);
   if (!listing || isStale) {
     const title = label === deriveTitle(old.note.description) ? undefined : label;
-    // A page has no room to grow, and a note that has just changed is not old.
+    // The entry returns to MEMORY.md, because its page has no room to grow and the note is no longer old.
     if (listing && listing.path !== indexPath(dir)) await removeFromIndex(draft, dir, new Set([file]));
     const below = withLineFeeds(listing?.block.text ?? "").replace(/^.*/, "");
     await putEntries(draft, dir, [
@@ -51,7 +51,7 @@ export async function rewriteNote(draft: Draft, dir: string, file: string, text:
   return note;
 }
 
-/** Gives a note a new body. A description that someone wrote stays, unless another is given. */
+/** Replaces a note's body. A description that someone wrote is kept, unless a new one is given. */
 export async function updateNote(
   draft: Draft,
   dir: string,
@@ -59,7 +59,7 @@ export async function updateNote(
   body: string,
   given: Pick<Revision, "type" | "description">,
 ): Promise<Note> {
-  const old = await parsed(draft, dir, file);
+  const old = await parseDrafted(draft, dir, file);
   const hasBody = withLineFeeds(old.body).trim().normalize() === body.normalize();
   const isDerived = !hasBody && old.note.description === deriveDescription(old.body);
   const wanted = given.description ?? (isDerived ? deriveDescription(body) : undefined);

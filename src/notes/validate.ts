@@ -1,4 +1,3 @@
-// What text may be saved.
 import { withLineFeeds } from "../markdown/lines.ts";
 import { findSecrets } from "../secrets/index.ts";
 import { CarryoverError } from "../system/errors.ts";
@@ -12,12 +11,11 @@ export async function validateText(text: string, before: string | null = null): 
   }
   const secret = (await findSecrets(text)).find(({ range }) => !before?.includes(text.slice(...range)));
   if (!secret) return;
-  throw new CarryoverError("secret", `Nothing was saved: line ${secret.line} holds a secret (${secret.kind}).`, {
+  throw new CarryoverError("secret", `Nothing was saved: line ${secret.line} contains a secret (${secret.kind}).`, {
     hint: "Memory is plain text that is sent to a model. Say where the secret is kept instead.",
   });
 }
 
-/** What a user or a model gave to be remembered, trimmed and with LF line ends. */
 export async function normalizeAndValidate(given: unknown): Promise<string> {
   const text = typeof given === "string" ? withLineFeeds(Buffer.from(given).toString()).trim() : "";
   if (!text) throw new CarryoverError("bad-input", "There is nothing to remember.", { hint: "Give some text." });

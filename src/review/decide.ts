@@ -9,34 +9,33 @@ import type { Decision, QueuedItem, ReviewItem, ReviewKind } from "./item.ts";
 import { noteItemId } from "./queue.ts";
 
 export interface Reviewed {
-  /** As they were applied. */
+  /** The approved items, including the decisions' edits. */
   approved: ReviewItem[];
   rejected: ReviewItem[];
-  /** The files that changed. */
   files: string[];
-  /** Its id in the history: one `undo` takes back all the approved edits, or the separation. */
+  /** The id of the change in the history. One `undo` reverts all the approved edits, or the separation. */
   change?: string;
 }
 
-const refusal = (message: string, hint: string): CarryoverError => new CarryoverError("bad-input", message, { hint });
+const badInput = (message: string, hint: string): CarryoverError => new CarryoverError("bad-input", message, { hint });
 
-function decided(entry: QueuedItem | undefined, { id, action, text, scope, paths }: Decision): QueuedItem {
+function applyDecision(entry: QueuedItem | undefined, { id, action, text, scope, paths }: Decision): QueuedItem {
   if (!entry) {
     throw new CarryoverError("conflict", `Item ${id} is not in the queue, so nothing was changed.`, {
-      hint: "What it was about may have changed. Review again.",
+      hint: "The note or file may have changed. Run the review again.",
     });
   }
   const { item } = entry;
   if (action !== "approve" && action !== "reject")
-    throw refusal(`"${action}" is no decision.`, "Use approve or reject.");
-  if (text !== undefined && item.text === undefined) throw refusal(`Item ${id} has no text to edit.`, "Leave it out.");
-  if (text?.trim() === "") throw refusal(`The text for item ${id} is empty.`, "Give some, or reject the item.");
-  if (scope !== undefined && item.scope === undefined) throw refusal(`Item ${id} has no scope.`, "Leave it out.");
+    throw badInput(`"${action}" is not a decision.`, "Use approve or reject.");
+  if (text !== undefined && item.text === undefined) throw badInput(`Item ${id} has no text to edit.`, "Leave it out.");
+  if (text?.trim() === "") throw badInput(`The text for item ${id} is empty.`, "Give some text, or reject the item.");
+  if (scope !== undefined && item.scope === undefined) throw badInput(`Item ${id} has no scope.`, "Leave it out.");
   const edits = { text: text?.trim() ?? item.text, scope: scope ?? item.scope, paths: paths ?? item.paths };
   return { ...entry, item: { ...item, ...edits } };
 }
 
-/** What a decision needs beyond this project's notes. */
+/** The operations that a decision may need outside this project's notes. */
 export interface ReviewActions {
   openProjectFolder(project: string): Promise<NoteFolder>;
   separate(claimed: string[]): Promise<{ change?: string }>;
@@ -44,8 +43,7 @@ export interface ReviewActions {
   keepSession(id: string): Promise<unknown>;
 }
 
-/** By project, the notebooks that notes move to. */
-async function moveTargets(
+async function openMoveTargets(
   actions: ReviewActions,
   from: string,
   approved: QueuedItem[],
@@ -54,13 +52,13 @@ async function moveTargets(
   for (const project of new Set(approved.flatMap(({ project }) => project ?? []))) {
     const target = await actions.openProjectFolder(project);
     if (realPath(target.dir) === realPath(from))
-      throw refusal(`${project} uses this same memory folder.`, "Reject that move.");
+      throw badInput(`${project} uses this same memory folder.`, "Reject that move.");
     targets.set(project, target);
   }
   return targets;
 }
 
-const targetsOf = (entries: QueuedItem[], kind: ReviewKind): string[] =>
+const targetsOfKind = (entries: QueuedItem[], kind: ReviewKind): string[] =>
   entries.flatMap(({ item, target }) => (item.kind === kind && target ? target : []));
 
 /**
@@ -68,26 +66,26 @@ const targetsOf = (entries: QueuedItem[], kind: ReviewKind): string[] =>
  * change of its own, since it moves the memory folder.
  */
 export async function decide(
-  notebook: NoteFolder,
+  folder: NoteFolder,
   subject: ProjectMemory,
   queue: QueuedItem[],
   decisions: Decision[],
   actions: ReviewActions,
 ): Promise<Reviewed> {
-  const { dir, actor } = notebook;
+  const { dir, actor } = folder;
   const byId = new Map(queue.map((entry) => [entry.item.id, entry]));
   const last = [...new Map(decisions.map((decision) => [decision.id, decision])).values()];
-  const entries = last.map((decision) => decided(byId.get(decision.id), decision));
+  const entries = last.map((decision) => applyDecision(byId.get(decision.id), decision));
   const [approved = [], rejected = []] = ["approve", "reject"].map((action) =>
     entries.filter((_, i) => last[i]?.action === action),
   );
-  const targets = await moveTargets(actions, dir, approved);
+  const targets = await openMoveTargets(actions, dir, approved);
   const folders = new Map([...targets].map(([project, target]) => [project, target.dir]));
-  const { store } = [...targets.values()].reduce(withWriteAccessTo, notebook);
+  const { store } = [...targets.values()].reduce(withWriteAccessTo, folder);
   const { change } = await commit(store, { folders: [dir, ...folders.values()], actor, action: "review" }, (draft) =>
     draftApproved(draft, subject, approved, folders),
   );
-  // Nothing else would show that a note was confirmed, or that a proposal was taken in other words.
+  // Nothing else would show that a note was confirmed, or that a proposal was accepted with a different text.
   const answered = approved.flatMap((entry) => {
     const { kind, text = "", path = "", id } = entry.item;
     if (kind === "check") return noteItemId(kind, [{ path, text }]);
@@ -95,10 +93,10 @@ export async function decide(
   });
   const declined = rejected.filter(({ item }) => item.kind !== "erase");
   await recordDecided(subject.workspace, [...declined.flatMap(allItemIds), ...answered]);
-  for (const id of targetsOf(rejected, "erase")) await actions.keepSession(id);
-  for (const id of targetsOf(approved, "erase")) await actions.eraseSession(id);
+  for (const id of targetsOfKind(rejected, "erase")) await actions.keepSession(id);
+  for (const id of targetsOfKind(approved, "erase")) await actions.eraseSession(id);
   const separates = approved.some(({ item }) => item.kind === "separate" || item.kind === "claim");
-  const separated = separates ? await actions.separate(targetsOf(approved, "claim")) : undefined;
+  const separated = separates ? await actions.separate(targetsOfKind(approved, "claim")) : undefined;
   const items = (list: QueuedItem[]): ReviewItem[] => list.map(({ item }) => item);
   return {
     approved: items(approved),

@@ -1,4 +1,4 @@
-// The items not to ask about again. Only their ids are kept, which hold none of their text.
+// Remembers the review items not to ask about again. Only their ids are stored, which contain none of their text.
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
 import { readText } from "../system/files.ts";
@@ -6,12 +6,12 @@ import { type DataFile, readData, serializeData } from "../workspace/data-folder
 import type { MachinePaths } from "../workspace/machine-paths.ts";
 import type { QueuedItem } from "./item.ts";
 
-const SETTLED: DataFile<{ settled: string[] }> = { name: "review.json", version: 1, empty: { settled: [] } };
+const DECIDED_FILE: DataFile<{ settled: string[] }> = { name: "review.json", version: 1, empty: { settled: [] } };
 
-export const allItemIds = ({ item, otherIds: aliases = [] }: QueuedItem): string[] => [item.id, ...aliases];
+export const allItemIds = ({ item, otherIds = [] }: QueuedItem): string[] => [item.id, ...otherIds];
 
 export function markDecided(places: MachinePaths, entries: QueuedItem[]): QueuedItem[] {
-  const settled = new Set(readData(places, SETTLED).settled);
+  const settled = new Set(readData(places, DECIDED_FILE).settled);
   return entries.map((entry) =>
     allItemIds(entry).some((id) => settled.has(id)) ? { ...entry, item: { ...entry.item, settled: true } } : entry,
   );
@@ -19,9 +19,9 @@ export function markDecided(places: MachinePaths, entries: QueuedItem[]): Queued
 
 export async function recordDecided(places: MachinePaths, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
-  const file = path.join(places.dataDir, SETTLED.name);
+  const file = path.join(places.dataDir, DECIDED_FILE.name);
   await applyPlan(places, () => {
-    const settled = [...new Set([...readData(places, SETTLED).settled, ...ids])];
-    return [{ path: file, before: readText(file) ?? null, after: serializeData(SETTLED, { settled }) }];
+    const settled = [...new Set([...readData(places, DECIDED_FILE).settled, ...ids])];
+    return [{ path: file, before: readText(file) ?? null, after: serializeData(DECIDED_FILE, { settled }) }];
   });
 }

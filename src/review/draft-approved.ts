@@ -1,4 +1,3 @@
-// Drafts what approved items stand for.
 import type { Draft } from "../changes/draft.ts";
 import { draftRepairs } from "../doctor/doctor.ts";
 import type { ProjectMemory } from "../doctor/project-memory.ts";
@@ -18,12 +17,12 @@ async function checkUnchanged(draft: Draft, approved: QueuedItem[]): Promise<voi
   for (const { path, text } of approved.flatMap(({ notes }) => notes)) {
     if ((await draft.read(path)) === text) continue;
     throw new CarryoverError("conflict", `${path} has just been changed, so nothing was done.`, {
-      hint: "Review again.",
+      hint: "Run the review again.",
     });
   }
 }
 
-/** `folders` gives the memory folder of each project that notes move to. */
+/** Drafts the edits for the approved items. `folders` maps each project that notes move to, to its memory folder. */
 export async function draftApproved(
   draft: Draft,
   subject: ProjectMemory,
@@ -40,7 +39,7 @@ export async function draftApproved(
     const [{ path, text, body: old }] = notes as [QueuedItem["notes"][0]];
     if (!item.text || item.text === withLineFeeds(old).trim()) continue;
     const body = await normalizeAndValidate(item.text);
-    // A merge leaves the description, and so the index, as they are.
+    // A merge keeps the description, so the index does not change.
     if (item.kind === "merge") await draft.write(path, reviseNote(text, { body, modified: new Date().toISOString() }));
     else await updateNote(draft, dir, path, body, {});
   }

@@ -23,22 +23,21 @@ export const itemId = (kind: ReviewKind, ...parts: unknown[]): string =>
   `${kind}-${fingerprint(JSON.stringify(parts))}`;
 
 export interface ReviewItem {
-  /** The same from run to run, for as long as what it is about stays the same. */
+  /** The id stays the same between runs, as long as the item's subject is unchanged. */
   id: string;
   kind: ReviewKind;
-  /** What approving it does. */
+  /** Says what approving the item does. */
   title: string;
   reason: string;
-  /** The file that it is about. */
   path?: string;
-  /** What would be written. A decision may replace it. */
+  /** The text that would be written. A decision may replace it. */
   text?: string;
   /** The instruction file that `text` would go into. A decision may replace it. */
   scope?: Destination["to"];
   paths?: string[];
   /** Quotations that support it. */
   evidence?: string[];
-  /** It was decided before, and is listed only on request. */
+  /** The item was decided before, and is listed only on request. */
   settled?: true;
 }
 
@@ -46,16 +45,16 @@ export interface Decision extends Pick<ReviewItem, "id" | "text" | "scope" | "pa
   action: "approve" | "reject";
 }
 
-/** An item, with what it takes to carry it out. */
+/** A review item, with the data that is needed to apply it. */
 export interface QueuedItem {
   item: ReviewItem;
   finding?: Finding;
-  /** Of a merge, the first takes in the rest. */
+  /** For a merge, the other notes are merged into the first. */
   notes: NoteDocument[];
-  /** The project to move to. */
+  /** The project that the note would move to. */
   project?: string;
   /** The name of the note to claim, or the id of the session to erase. */
   target?: string;
-  /** Further ids by which it is known again. */
+  /** Other ids by which an earlier decision on this item is recognised. */
   otherIds?: string[];
 }

@@ -10,40 +10,43 @@ import { indexPath, isIndexFile } from "../notes/names.ts";
 
 const USUAL_FIELD = /^\s*(name|description|type|modified|metadata|node_type|originSessionId):|^\s*$/;
 
-/** All that a note says: its body, a description that someone wrote, and fields and comments of their own. */
-function partsOf({ body, note, text }: NoteDocument): string[] {
+/** Returns a note's custom description, its body, and its custom front matter fields and comments. */
+function contentParts({ body, note, text }: NoteDocument): string[] {
   const fields = withLineFeeds(splitNote(text).yaml ?? "").split("\n");
   const description = note.description === deriveDescription(body) ? "" : note.description;
   return [description, withLineFeeds(body).trim(), fields.filter((line) => !USUAL_FIELD.test(line)).join("\n")];
 }
 
-/** "Port 80" is not in "Port 8080". */
-function holds(text: string, passage: string): boolean {
+/** Matches whole words only, so "Port 80" is not found in "Port 8080". */
+function containsPassage(text: string, passage: string): boolean {
   const at = text.indexOf(passage);
   return at >= 0 && !/\w/.test(text.charAt(at - 1) + text.charAt(at + passage.length));
 }
 
-/** The first note's body, then whatever the others say that it does not have word for word. */
-export function mergeBodies([first, ...twins]: NoteDocument[]): string {
+/** Returns the first note's body, followed by each paragraph of the others that it does not contain. */
+export function mergeBodies([first, ...duplicates]: NoteDocument[]): string {
   let merged = withLineFeeds(first?.body ?? "").trim();
   const head = withLineFeeds(first?.text ?? "");
-  for (const part of twins.flatMap(partsOf)) {
-    // A fenced block may hold blank lines, and is kept whole.
+  for (const part of duplicates.flatMap(contentParts)) {
+    // A code block may contain blank lines, so it is kept whole.
     for (const paragraph of /```|~~~/.test(part) ? [part] : part.split(/\n\s*\n/)) {
-      if (paragraph && !holds(merged, paragraph) && !holds(head, paragraph)) merged += `\n\n${paragraph}`;
+      if (paragraph && !containsPassage(merged, paragraph) && !containsPassage(head, paragraph))
+        merged += `\n\n${paragraph}`;
     }
   }
   return merged.trim();
 }
 
-/** Before twins are removed: links to them follow their text, and each note that takes one in is listed. */
+/** Redirects links from duplicates to the note that absorbs them, and makes sure that note has an entry. */
 export async function redirectDuplicateLinks(draft: Draft, dir: string, groups: NoteDocument[][]): Promise<void> {
   if (groups.length === 0) return;
-  const heirs = new Map(groups.flatMap(([first, ...twins]) => twins.map(({ path }) => [path, first?.path] as const)));
+  const survivors = new Map(
+    groups.flatMap(([first, ...duplicates]) => duplicates.map(({ path }) => [path, first?.path] as const)),
+  );
   await rewriteFilesWithLinks(draft, dir, (file, text) =>
     replaceLinks(file, text, (target, link) => {
-      const heir = isIndexFile(dir, file) ? undefined : heirs.get(target);
-      return heir && heir !== file ? redirectLink(file, link, heir) : undefined;
+      const survivor = isIndexFile(dir, file) ? undefined : survivors.get(target);
+      return survivor && survivor !== file ? redirectLink(file, link, survivor) : undefined;
     }),
   );
   if (!(await draft.exists(indexPath(dir)))) return;

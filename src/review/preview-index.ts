@@ -9,7 +9,7 @@ import { isInside } from "../system/paths.ts";
 import { draftApproved } from "./draft-approved.ts";
 import { buildReviewQueue } from "./queue.ts";
 
-/** `MEMORY.md` as it would be with every repair, merge and drop approved. */
+/** Returns `MEMORY.md` as it would be if every repair, merge and drop were approved. */
 export async function previewIndex({ store, dir }: NoteFolder, subject: ProjectMemory): Promise<string> {
   const queue = await buildReviewQueue(subject, []);
   const approved = queue.filter(

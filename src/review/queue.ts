@@ -1,4 +1,4 @@
-// The doctor's repairs, the audit's verdicts and what was learned, as one list.
+// Combines the doctor's repairs, the audit's verdicts and the learned rules into one queue.
 import { type AuditedNote, audit } from "../doctor/audit/audit.ts";
 import type { Finding } from "../doctor/check.ts";
 import { findRepairable } from "../doctor/doctor.ts";
@@ -14,17 +14,17 @@ import { mergeBodies } from "./merge.ts";
 
 const MAX_QUOTES = 3;
 
-/** A note's id goes by its body, so that a note which has been rewritten is judged afresh. */
+/** The id depends on the note's body, so a note that has been rewritten is reviewed again. */
 export const noteItemId = (kind: ReviewKind, notes: { path: string; text: string }[]): string =>
   itemId(kind, ...notes.map(({ path, text }) => [path, plainBody(text)]));
 
-function fixEntry(finding: Finding): QueuedItem {
+function repairItem(finding: Finding): QueuedItem {
   const { code, path, line, target, message: reason, fix: title } = finding;
   const id = itemId("fix", code, path, target ?? (code.startsWith("index-") ? 0 : line));
   return { item: { id, kind: "fix", title, reason, path }, finding, notes: [] };
 }
 
-function noteEntry(document: NoteDocument, audited: AuditedNote): QueuedItem[] {
+function noteItems(document: NoteDocument, audited: AuditedNote): QueuedItem[] {
   const { name, path, description, verdict, reason, move, promote } = audited;
   const text = withLineFeeds(document.body).trim() || description;
   const entry = (kind: ReviewKind, title: string, more: Partial<ReviewItem>): QueuedItem[] => [
@@ -37,23 +37,23 @@ function noteEntry(document: NoteDocument, audited: AuditedNote): QueuedItem[] {
   const quoted = { evidence: [clip(text, 300)] };
   if (verdict === "DROP") return entry("drop", `Forget ${name}.`, quoted);
   if (move) return entry("move", `Move ${name} to ${move}.`, quoted);
-  // Its text is masked, and must not be written back.
+  // The text is masked, so it must not be written back.
   if (document.secrets.length > 0) return [];
-  if (verdict === "CHECK") return entry("check", `Confirm that ${name} still holds, or correct it.`, { text });
+  if (verdict === "CHECK") return entry("check", `Confirm that ${name} is still true, or correct it.`, { text });
   if (!promote) return [];
   const { to: scope, paths } = promote;
   const why = "It is a standing rule, and a note is read only when the agent thinks of it.";
   return entry("promote", `Move ${name} into an instruction file.`, { reason: why, text, scope, paths });
 }
 
-function mergeEntry(notes: NoteDocument[]): QueuedItem {
+function mergeItem(notes: NoteDocument[]): QueuedItem {
   const [first, ...rest] = notes.map(({ note }) => note.name);
   const title = `Merge ${clip(rest.join(", "), 200)} into ${first}.`;
-  const item = { title, reason: "They say the same.", path: notes[0]?.path, text: mergeBodies(notes) };
+  const item = { title, reason: "They say the same thing.", path: notes[0]?.path, text: mergeBodies(notes) };
   return { item: { id: noteItemId("merge", notes), kind: "merge", ...item }, notes };
 }
 
-function learnEntry(subject: ProjectMemory, { text, scope, paths, sessions, evidence }: Proposal): QueuedItem {
+function learnItem(subject: ProjectMemory, { text, scope, paths, sessions, evidence }: Proposal): QueuedItem {
   const item: ReviewItem = {
     id: itemId("learn", scope === "user" ? "" : subject.workspace.root, text),
     kind: "learn",
@@ -64,23 +64,23 @@ function learnEntry(subject: ProjectMemory, { text, scope, paths, sessions, evid
     paths,
     evidence: evidence.slice(0, MAX_QUOTES).map((said) => clip(said.text, 200)),
   };
-  // Its wording and scope may change as it is said again, but what was said before stays.
+  // A proposal's text and scope may change as the user repeats it, but its earlier evidence stays the same.
   const { terms } = summarizeTerms(text);
-  const aliases = evidence.map((said) =>
+  const otherIds = evidence.map((said) =>
     itemId(
       "learn",
       said.uuid,
       [...summarizeTerms(said.text).terms].filter((term) => terms.has(term)),
     ),
   );
-  return { item, notes: [], otherIds: aliases };
+  return { item, notes: [], otherIds };
 }
 
-function verdictEntries(subject: ProjectMemory): QueuedItem[] {
+function auditItems(subject: ProjectMemory): QueuedItem[] {
   const { notes, merges } = audit(subject);
   return [
-    ...subject.notes.flatMap((document, i) => noteEntry(document, notes[i] as AuditedNote)),
-    ...merges.map(mergeEntry),
+    ...subject.notes.flatMap((document, i) => noteItems(document, notes[i] as AuditedNote)),
+    ...merges.map(mergeItem),
   ];
 }
 
@@ -91,9 +91,9 @@ export async function buildReviewQueue(
 ): Promise<QueuedItem[]> {
   const findings = await findRepairable(subject);
   const entries = [
-    ...findings.map(fixEntry),
-    ...(withVerdicts ? verdictEntries(subject) : []),
-    ...proposals.map((proposal) => learnEntry(subject, proposal)),
+    ...findings.map(repairItem),
+    ...(withVerdicts ? auditItems(subject) : []),
+    ...proposals.map((proposal) => learnItem(subject, proposal)),
   ];
   // A note's text is offered only once it is repaired, or the fault would be written back with it.
   const faulty = new Set(findings.flatMap(({ path, line }) => (line ? path : [])));

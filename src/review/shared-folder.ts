@@ -1,4 +1,3 @@
-// The review items for a memory folder that two projects share.
 import { clip, count } from "../system/format.ts";
 import type { Separation } from "../upkeep/sharing/separate.ts";
 import { itemId, type QueuedItem } from "./item.ts";

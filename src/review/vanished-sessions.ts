@@ -1,4 +1,3 @@
-// The review items for archived sessions whose transcripts were deleted before their host was due to clean them up.
 import type { Session } from "../transcripts/sessions.ts";
 import { itemId, type QueuedItem } from "./item.ts";
 

@@ -19,7 +19,7 @@ function open(files) {
 
 describe("the folder store", () => storeSuite(open));
 
-test("a diff taken back gives the old text", async () => {
+test("reverting a diff gives the old text", async () => {
   const text = fc.option(fc.array(fc.constantFrom("a\n", "b\n", "c\r\n", "\n", "d")).map((lines) => lines.join("")));
   const property = fc.asyncProperty(text, text, async (before, after) => {
     fc.pre(before !== after);

@@ -41,7 +41,7 @@ export function storeSuite(open) {
     expect(next.complete || next.removed.includes(at("deep/b.md"))).toBe(true);
   });
 
-  test("finds the files of one folder that end in a text", async () => {
+  test("finds the files of one folder that have the same body", async () => {
     const { store, dir, at, save } = await opened();
     await save({ "a.md": "---\nx: 1\n---\nOne\r\n", "b.md": "One", "c.md": "Two" });
     await save({ "b.md": "Three" });
@@ -96,7 +96,7 @@ export function storeSuite(open) {
     expect((await store.history(dir))[0].files[0].hunks).toMatchObject([{ removed: ["1\n"], added: ["2\n"] }]);
   });
 
-  test("a change can be rewritten where it stands, or dropped", async () => {
+  test("a change can be rewritten in its position, or dropped", async () => {
     const { store, dir, at, save } = await opened();
     const { change: first } = await save({ "a.md": "1", "b.md": "1" });
     const { change: second } = await save({ "a.md": null });

@@ -16,7 +16,7 @@ function writer(box, id, count) {
   return spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: box.cwd, env: box.env });
 }
 
-test("8 processes that each save 100 notes end with 800, all within reach", async () => {
+test("8 processes that each save 100 notes end with 800, all reachable", async () => {
   const box = sandbox();
   const errors = await Promise.all(Array.from({ length: 8 }, (_, id) => text(writer(box, id, 100).stderr)));
   expect(errors.join("")).toBe("");

@@ -71,7 +71,7 @@ test("old project notes go first, and nothing moves below 80%", async () => {
   expect(moved).toEqual(Array.from({ length: 21 }, (_, i) => 101 + i));
 });
 
-test("where prose alone overflows, it stays, the notes stay within reach, and the user hears of it", () => {
+test("where prose alone overflows, it stays, the notes stay reachable, and the user is told", () => {
   const prose = Array.from({ length: 230 }, (_, i) => (i === 196 ? "See [the glaze](glaze.md) too." : `Prose ${i}`));
   const box = sandbox({ "memory/MEMORY.md": `# Title\n\n${prose.join("\n")}\n`, "memory/glaze.md": "x" });
   for (const text of ["First", "Second", "Third"])
@@ -86,7 +86,7 @@ test("an entry is not put inside a fence that is never closed", async () => {
   expect(box.read("memory/MEMORY.md")).toBe("# Title\n\n- [A](a.md) — A\n\n```sh\nmake\n");
 });
 
-test("tending records what an agent wrote and folds the index that it filled", async () => {
+test("maintenance records what an agent wrote and folds the index that it filled", async () => {
   const box = sandbox(facts(3));
   const memory = await box.open();
   await memory.tend();
@@ -96,7 +96,7 @@ test("tending records what an agent wrote and folds the index that it filled", a
   expect(await memory.tend()).toMatchObject({ recorded: 0, change: undefined });
 });
 
-test("tracing finds notes out of reach, and passes over code and comments", async () => {
+test("following links finds unreachable notes, and skips code and comments", async () => {
   const texts = {
     "/m/MEMORY.md":
       "- [A](./a.md#top)\n- [Gone](gone.md) `[x](code.md)`\n<!--\n- [C](c.md)\n-->\n[web](https://x.example/y.md)",
@@ -107,7 +107,7 @@ test("tracing finds notes out of reach, and passes over code and comments", asyn
   expect(await findUnreachableNotes("/m", new Map(Object.entries(texts)))).toEqual(["/m/c.md"]);
 });
 
-test("no operation adds a dead link or puts a note out of reach", async () => {
+test("no operation adds a dead link or makes a note unreachable", async () => {
   const operations = {
     save: (memory, { n }) => memory.remember(`Note ${n} ${"word ".repeat(n % 40)}`),
     link: (memory, { n, note }) => memory.remember(`Link ${n} to [it](${note.name}.md)`),

@@ -10,7 +10,7 @@ test.each([
   ["<!-- Automatisch generiert, bitte nicht bearbeiten -->", ""],
   ["<!-- Do not edit below this line -->", "- Mine\n".repeat(400)],
   ["<!-- Everything below is auto-generated -->", "- Mine\r\n".repeat(20)],
-])("a file with %j is refused, and the mark is named", async (mark, above) => {
+])("a file with %j is refused, and the error quotes its notice", async (mark, above) => {
   const text = `${above}${mark}\n\n- One\n`;
   const box = sandbox({ "repo/CLAUDE.md": text });
   await expect((await box.open()).instruct("Two", { to: "project" })).rejects.toThrow(mark);
@@ -21,7 +21,7 @@ test.each([
   "Changes to files in gen/ will be overwritten.",
   "<!-- 目录自动生成 -->",
   "# Kiln\n<!-- Do not edit below this line -->\n- One\n<!-- End of the tool's part -->",
-])("a file with %j takes a new line", async (text) => {
+])("a file with %j accepts a new line", async (text) => {
   const box = sandbox({ "repo/CLAUDE.md": `${text}\n` });
   await (await box.open()).instruct("Two", { to: "project" });
   expect(box.read("repo/CLAUDE.md")).toContain("- Two");

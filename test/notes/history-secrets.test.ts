@@ -73,7 +73,7 @@ test("undoing a move or a rename gives each note its own secret back", async () 
   expectNoSecrets(box);
 });
 
-test("outside edits to a note with a secret are followed, masked", async () => {
+test("outside edits to a note with a secret are recorded with the secret masked", async () => {
   const box = sandbox({ "memory/db.md": db(ONE) });
   const memory = await box.open();
   await memory.tend();

@@ -4,7 +4,7 @@ import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { expectSound, facts } from "./support.ts";
 
-test("the history shows what others changed without writing, and undo takes it back by that id", () => {
+test("the history shows what others changed without writing, and undo reverts it by that id", () => {
   const box = sandbox(facts(2));
   box.json(["remember", "Mine"]);
   const before = snapshot(box.memoryDir);
@@ -54,7 +54,7 @@ test("an early save is undone after its entry has moved to a page, but not over 
   expect(box.read(second.path)).toContain("A later edit");
 });
 
-test("forgetting a note keeps what only it led to, and the prose around a link to it", async () => {
+test("forgetting a note keeps the notes that only it linked to, and the prose around a link to it", async () => {
   const box = sandbox({
     "memory/MEMORY.md": "## Studio\nAsk [the hub](hub.md) first.\n- [Hub](hub.md) — all\n  and more\n",
     "memory/hub.md": "See [leaf](leaf.md).",

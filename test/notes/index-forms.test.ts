@@ -75,7 +75,7 @@ describe.each(Object.entries(FORMS))("an entry written as: %s", (_, entry) => {
   });
 });
 
-test("erasing takes a note's words out of shared lines, and names the lines that are left to check", () => {
+test("erasing removes a note's text from shared lines, and names the lines that are left to check", () => {
   const index = [
     "- [Salary](pay.md) — 120k, and see [rota](rota.md)",
     "- Bonus of 99k (pay.md)",

@@ -43,7 +43,7 @@ test("a folder is viewed two levels deep, without hidden files", async () => {
   ]);
 });
 
-test("a write to the index gets a reminder from 80%, and an error past the limit, and stands", async () => {
+test("a write to the index gets a reminder from 80%, and an error past the limit, but is saved", async () => {
   const box = sandbox(facts(158));
   const memory = await box.open();
   const add = (lines) =>

@@ -4,7 +4,7 @@ import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { expectSound, facts } from "./support.ts";
 
-test("a note is saved in Claude Code's format, with its index line", () => {
+test("a note is saved in Claude Code's format, with its index entry", () => {
   const box = sandbox();
   const { stdout } = box.run(["remember", "Invoices are numbered per year"]);
   expect(stdout).toMatch(/^Saved 1 memory: \S+invoices-are-numbered-per-year\.md\nSeen by /);
@@ -124,7 +124,7 @@ test("notes in either layout, with no front matter or with invalid YAML are all 
   expect(box.exists("home/.carryover")).toBe(false);
 });
 
-test("a new text for a note brings its index line up to date", async () => {
+test("a new text for a note brings its index entry up to date", async () => {
   const box = sandbox();
   const memory = await box.open();
   for (const text of ["Port is 80", "Port is 443"]) await memory.remember(text, { name: "port" });

@@ -31,7 +31,7 @@ test("a local file that stays keeps its import, and stays out of git", async () 
   expect(box.git(["status", "--short"])).toBe("?? AGENTS.md\n");
 });
 
-test("an item that was edited since is not taken out", async () => {
+test("an item that was edited since is not removed", async () => {
   const box = sandbox();
   const memory = await box.open();
   const { change } = await memory.instruct("One", { to: "project" });

@@ -10,7 +10,7 @@ const names = (box) =>
     .map(({ name }) => name)
     .sort();
 
-test("a bare undo passes over a fold, an outside edit and other writers' changes", async () => {
+test("a bare undo skips a fold, an outside edit and other writers' changes", async () => {
   const box = sandbox(facts(1));
   box.json(["remember", "Mine"]);
   await (await box.open({ actor: "mcp" })).remember("Theirs");
@@ -24,7 +24,7 @@ test("a bare undo passes over a fold, an outside edit and other writers' changes
   expect(box.run(["undo"])).toMatchObject({ status: 2, stderr: expect.stringContaining("nothing to undo") });
 });
 
-test("a bare undo passes over a sync, and undoing one by its id warns and asks", () => {
+test("a bare undo skips a sync, and undoing one by its id warns and asks", () => {
   const [here, there] = [sandbox(), sandbox()];
   const remote = here.path("remote.git");
   here.git(["init", "-q", "--bare", remote]);
@@ -61,7 +61,7 @@ test("an outside edit is listed at its own time, before and after it is recorded
   }
 });
 
-test("a move is not undone after the note has moved on", async () => {
+test("a move is not undone after the note has moved again", async () => {
   const box = sandbox({ ...facts(1), "b/x": "", "c/x": "" });
   const [a, b] = [await box.open(), await box.open({ cwd: "b" })];
   const before = snapshot(box.memoryDir);

@@ -3,7 +3,7 @@ import { CORE_SCHEMA, load } from "js-yaml";
 import { expect, test } from "vitest";
 import { parseSimpleFields } from "../../src/markdown/yaml.ts";
 
-test("the quick reader of plain front matter gives what the parser gives, or nothing", () => {
+test("the fast parser for simple front matter gives what the parser gives, or nothing", () => {
   const awkward = fc.constantFrom(
     ...[..."\"'\\#:,[]{}&*!|>%@`~?-.e0 \t\r\x85\xa0\u2028\ufeff\ud800鍵🦉"],
     ...[": ", " #", "true", "Null", "---", "2025-", "12345678-1234-", "1e-5", ".inf"],

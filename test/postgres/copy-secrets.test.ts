@@ -6,7 +6,7 @@ import { pglitePool } from "./pglite.ts";
 const pool = pglitePool();
 const VALUE = "q7xv2kz9wj4mr8tb5hn3";
 
-test("a copy holds no secret of a note, in its text, its name, the index or the history", async () => {
+test("a copy contains no secret of a note, in its text, its name, the index or the history", async () => {
   const name = `db-password-${VALUE}`;
   const box = sandbox({ "memory/MEMORY.md": "", "memory/plain.md": "Glaze twice\n" });
   const memory = await box.open();

@@ -12,7 +12,7 @@ export function tablesSuite(pool) {
   const fresh = (namespace = randomUUID()) => postgresStore(pool, { namespace });
   storeSuite(() => ({ store: fresh(), dir: DIR }));
 
-  test("namespaces that look alike are apart", async () => {
+  test("namespaces that look alike stay separate", async () => {
     const names = ["a", "A", "a ", "a/b", "a%", "a_", "'; DROP TABLE x; --", "é", "e\u0301", "🦉", "\uFFFD", "NULL"];
     for (const name of names) await apply(fresh(name), create("a.md", name));
     for (const name of names) expect((await fresh(name).changes(DIR)).files).toMatchObject([{ text: name }]);
@@ -22,7 +22,7 @@ export function tablesSuite(pool) {
     expect(() => postgresStore(pool, { namespace })).toThrow(/namespace must be text/);
   });
 
-  test("a folder's name is no pattern, and names keep their odd characters", async () => {
+  test("a folder's name is not treated as a pattern, and names keep their odd characters", async () => {
     const store = fresh();
     const names = ["%/a.md", "%x/b.md", '%/{"c",\\}.md', "%/.hidden/d.md"];
     await apply(store, ...names.map((name) => create(name)));

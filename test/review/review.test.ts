@@ -30,7 +30,7 @@ function untidy() {
 const filesOf = (box) => [snapshot(box.cwd), snapshot(box.path("home/.claude"))];
 const itemOf = async (memory, kind) => (await memory.review()).find((item) => item.kind === kind);
 
-test("approving everything is one change, which one undo takes back", async () => {
+test("approving everything is one change, which one undo reverts", async () => {
   const box = untidy();
   const [memory, before] = [await box.open(), filesOf(box)];
   const queue = await memory.review();
@@ -117,7 +117,7 @@ test("a whole kind is approved by flag, once that is confirmed", () => {
   expect([box.exists("memory/deploy.md"), box.exists("memory/clock-again.md")]).toEqual([false, true]);
 });
 
-test("a merge loses no line of any twin, and leaves its note within reach", async () => {
+test("a merge loses no line of any duplicate, and leaves its note reachable", async () => {
   const extra = fc.constantFrom("**Why:** it is so.", "```\nrun\n\nrun\n```", "- it\n- is", "日本");
   const twin = fc.record({
     extra,

@@ -27,7 +27,7 @@ export class DeletionFinder {
     if (process.platform === "linux" && this.#calls++ > 0) tryOrUndefined(() => this.#startWatch(folder, key));
     const present = new Set(tryOrUndefined(() => fs.readdirSync(folder)));
     const unlisted = knownNames().filter((name) => !present.has(name));
-    // These are either deleted or in a subfolder, which the watch does not cover, so the next call must look again.
+    // These files are deleted or in a subfolder, which the watch does not cover, so the next call must scan again.
     if (unlisted.length > 0) this.close();
     return unlisted.map((name) => folder + path.sep + name).filter((file) => !fs.existsSync(file));
   }

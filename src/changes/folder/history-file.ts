@@ -1,5 +1,5 @@
-// The history of every memory folder on this machine, in one SQLite file. `seen` holds each note as the history last
-// saw it, with its secrets masked, which is what an edit by someone else is compared with.
+// One SQLite file contains the history of every memory folder on this machine. The `seen` table has the last known text
+// of each note, with secrets masked. Outside edits are found by comparing the files with it.
 import path from "node:path";
 import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
 import { CarryoverError, errorCode, errorMessage } from "../../system/errors.ts";
@@ -19,7 +19,7 @@ const SCHEMA = `
   CREATE INDEX seen_ending ON seen (ending);
   PRAGMA user_version = ${FORMAT}`;
 
-/** The version of the rules for secrets is kept in a spare field of the file's header, which needs no new format. */
+/** The version of the masking rules is stored in a spare header field, so it needs no new file format. */
 export const readMaskingVersion = (database: Database): number =>
   database.get<{ application_id: number }>("PRAGMA application_id")?.application_id || 1;
 
@@ -35,7 +35,7 @@ export class HistoryFile {
   }
 
   #database(): Database {
-    // The file may have been removed or restored under a long-lived process.
+    // The file may have been removed or restored while this process had it open.
     if (this.#open?.inode !== statIfExists(this.#file)?.ino) this.close();
     if (this.#open) return this.#open.database;
     const database = openDatabase(this.#file, BUSY_MS);
@@ -44,7 +44,7 @@ export class HistoryFile {
     return database;
   }
 
-  /** Undefined where there is no history yet. Makes no file. */
+  /** Returns undefined if there is no history yet, and does not create the file. */
   read<T>(query: (database: Database) => T): T | undefined {
     if (!statIfExists(this.#file)) return undefined;
     try {
@@ -104,7 +104,7 @@ export function selectChanges(database: Database, folder: string, { id, path, li
   return rows.map(({ json }) => JSON.parse(json));
 }
 
-/** Adds a change, or replaces the one with its id where that stands. One with no files is dropped. */
+/** Adds a change, or replaces the one with the same id in its position. A change with no files is deleted. */
 export function putChange(database: Database, change: Change): void {
   const old = database.get<{ seq: number; json: string }>("SELECT seq, json FROM changes WHERE id = ?", change.id);
   if (old) {

@@ -1,5 +1,5 @@
-// Makes a plan all or nothing. The journal's name says how far a run got: after a kill, a change that was still
-// `staging` is discarded and one that was `swapping` is finished.
+// The journal makes a plan atomic. Its file name shows how far a write got: after a kill, a change that was still
+// `staging` is discarded, and one that was `swapping` is finished.
 import fs from "node:fs";
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
@@ -31,7 +31,7 @@ interface Journal {
   change?: Change;
 }
 
-const journalsIn = (dataDir: string) => ({
+const journalPaths = (dataDir: string) => ({
   staging: path.join(dataDir, "staging.json"),
   swapping: path.join(dataDir, "swapping.json"),
 });
@@ -45,20 +45,21 @@ function readJournal(file: string): Journal | undefined {
   return journal;
 }
 
-/** Settles what a killed writer left. `record` may be given a change that it has already. */
+/** Finishes or discards the write of a killed process. `record` may get a change that is already recorded. */
 export async function recoverInterruptedWrite(
   dataDir: string,
   record: (change: Change) => Promise<void>,
 ): Promise<void> {
-  const { staging, swapping } = journalsIn(dataDir);
+  const { staging, swapping } = journalPaths(dataDir);
   for (const file of [staging, swapping]) {
     const journal = readJournal(file);
     if (!journal) continue;
     const finished = tryWrite(file, () => {
-      const left = journal.steps.filter((step) => !isSwapped(step));
-      // Where someone has since edited a file that was still to be replaced, their edit stands.
-      const finish = file === swapping && left.every(({ target, version }) => versionWithoutCtime(target) === version);
-      if (finish) left.forEach(swap);
+      const pending = journal.steps.filter((step) => !isSwapped(step));
+      // If someone has since edited a file that was still to be replaced, their edit is kept.
+      const finish =
+        file === swapping && pending.every(({ target, version }) => versionWithoutCtime(target) === version);
+      if (finish) pending.forEach(swap);
       return finish;
     });
     if (finished && journal.change) await record(journal.change);
@@ -69,14 +70,14 @@ export async function recoverInterruptedWrite(
   }
 }
 
-/** Needs the lock. If `record` throws, the files are put back. Returns the plan that takes this one back. */
+/** The caller must have the lock. If `record` throws, the files are restored. Returns the inverse plan. */
 export function applyToFiles(
   dataDir: string,
   plan: Plan,
   given: Change | undefined,
   record: (change: Change) => void,
 ): Plan {
-  const { staging, swapping } = journalsIn(dataDir);
+  const { staging, swapping } = journalPaths(dataDir);
   const recorded = new Set(given?.files.map((diff) => diff.path));
   const tag = Math.random().toString(36).slice(2, 10);
   const work = plan.map((file, i) => {
@@ -86,13 +87,16 @@ export function applyToFiles(
     return { file, check, step: { ...tryWrite(file.path, () => planStep(file, `${tag}-${i}`)), version } };
   });
   const steps = work.map(({ step }) => step);
-  const made = new Map(work.map(({ file, step }) => [file.path, step]));
-  const traitsOf = (file: string) => ({ madeFolder: made.get(file)?.madeFolder, form: made.get(file)?.form });
-  const change = given && { ...given, files: given.files.map((diff) => ({ ...diff, ...traitsOf(diff.path) })) };
+  const stepsByPath = new Map(work.map(({ file, step }) => [file.path, step]));
+  const attributesFor = (file: string) => ({
+    madeFolder: stepsByPath.get(file)?.madeFolder,
+    form: stepsByPath.get(file)?.form,
+  });
+  const change = given && { ...given, files: given.files.map((diff) => ({ ...diff, ...attributesFor(diff.path) })) };
 
   const swapped: Step[] = [];
   try {
-    // A failure is worded with the file that the user asked for: the journal would mean nothing to them.
+    // The error names the user's file, because the journal's path would mean nothing to them.
     tryWrite(plan[0]?.path ?? staging, () =>
       fs.writeFileSync(staging, JSON.stringify({ format: FORMAT, steps, change })),
     );
@@ -104,7 +108,7 @@ export function applyToFiles(
     }
     tryWrite(swapping, () => fs.renameSync(staging, swapping));
     for (const { file, check, step } of work) {
-      // Deleting a link loses no text, and what it points to may have gone a step earlier.
+      // Deleting a symlink loses no text, and an earlier step may have deleted its target.
       if (step.staged || !step.form?.link) check();
       tryWrite(file.path, () => swap(step));
       swapped.push(step);
@@ -124,10 +128,10 @@ export function applyToFiles(
     cleanUp(steps, true);
     removeFile(swapping);
   } catch {
-    // The change stands, and the next writer clears up.
+    // The change has been applied, and the next writer will clean up.
   }
   return plan.toReversed().map(({ path, before, after }) => {
-    const { madeFolder: prune, form } = traitsOf(path);
+    const { madeFolder: prune, form } = attributesFor(path);
     return { path, before: after, after: before, prune, form };
   });
 }

@@ -18,25 +18,25 @@ export function statFile(file: string): SizedFile | null {
   return { path: file, version: fileVersion(stats), modified: new Date(stats.mtimeMs).toISOString(), size: stats.size };
 }
 
-/** A loop of symlinks counts as no file. */
-const linkedFile = (top: string, link: string): SizedFile | null | undefined =>
+/** A symlink loop counts as no file. */
+const statSymlinkTarget = (top: string, link: string): SizedFile | null | undefined =>
   tryOrUndefined(() => (isInside(realPath(top), realPath(link)) ? statFile(link) : null));
 
-/** The files under `top` whose names end in `ending`. Hidden ones, and links that lead out of it, are passed over. */
+/** Lists the files under `top` whose names end in `ending`, except hidden ones and symlinks that lead outside. */
 export function listFiles(top: string, ending = "", dir = top, files: SizedFile[] = []): SizedFile[] {
   for (const entry of listFolder(dir)) {
     const file = dir + path.sep + entry.name;
     if (entry.name.startsWith(".")) continue;
     if (entry.isDirectory()) listFiles(top, ending, file, files);
     else if (entry.name.endsWith(ending)) {
-      const found = entry.isSymbolicLink() ? linkedFile(top, file) : statFile(file);
+      const found = entry.isSymbolicLink() ? statSymlinkTarget(top, file) : statFile(file);
       if (found) files.push(found);
     }
   }
   return files;
 }
 
-/** A file that was just listed is known to be a regular one, and so is read in one call. */
+/** A file that was just listed is known to be a regular file, so it can be read without another `stat`. */
 export function withText(file: SizedFile): SizedFile {
   // If this fails, the caller reads the file itself and gets the error then.
   if (file.size <= SMALL_BYTES) file.text = tryOrUndefined(() => fs.readFileSync(file.path, "utf8"));

@@ -7,7 +7,7 @@ import { tryWrite } from "./write-error.ts";
 
 const LONGEST_PAUSE_MS = 40;
 
-const turns = new WriteQueue();
+const queue = new WriteQueue();
 
 function tryLock(database: Database): boolean {
   try {
@@ -19,10 +19,10 @@ function tryLock(database: Database): boolean {
   }
 }
 
-async function holding<T>(file: string, wait: boolean, work: () => Promise<T>): Promise<T> {
+async function runLocked<T>(file: string, wait: boolean, work: () => Promise<T>): Promise<T> {
   const database = tryWrite(file, () => openDatabase(file));
   try {
-    // SQLite opens a file that it cannot write for reading, and then locks nobody out.
+    // SQLite silently opens an unwritable file as read-only, and its lock would then exclude nobody.
     tryWrite(file, () => fs.accessSync(file, fs.constants.W_OK));
     const deadline = Date.now() + LOCK_TIMEOUT_MS;
     for (let pause = 2; !tryWrite(file, () => tryLock(database)); pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
@@ -36,4 +36,4 @@ async function holding<T>(file: string, wait: boolean, work: () => Promise<T>): 
 }
 
 export const withLock = <T>(file: string, wait: boolean, work: () => Promise<T>): Promise<T> =>
-  turns.run(file, wait, () => holding(file, wait, work));
+  queue.run(file, wait, () => runLocked(file, wait, work));

@@ -10,11 +10,11 @@ import { maskLines } from "../mask.ts";
 import type { OutsideEdit } from "../store.ts";
 import { listFiles, statFile } from "./listing.ts";
 
-const MAX_FOLLOWED = 4 * MIB;
+const MAX_TRACKED_BYTES = 4 * MIB;
 
-/** Null for a file that is gone, and undefined for one whose text the history could not mask or give back. */
-function exactText(file: string): string | null | undefined {
-  const bytes = tryOrUndefined(() => readBytes(file, MAX_FOLLOWED) ?? null);
+/** Returns null if the file is missing, and undefined if the history could not mask or restore its text. */
+function readExactText(file: string): string | null | undefined {
+  const bytes = tryOrUndefined(() => readBytes(file, MAX_TRACKED_BYTES) ?? null);
   return bytes && (isUtf8Text(bytes) ? bytes.toString() : undefined);
 }
 
@@ -24,7 +24,7 @@ export const isTracked = (database: Database, folder: string): boolean =>
 /** `text` must be masked. */
 export function saveSeenText(database: Database, file: string, text: string | null | undefined, version = ""): void {
   if (typeof text !== "string") database.run("DELETE FROM seen WHERE path = ?", file);
-  // As JSON, because the driver ends a string at its first NUL.
+  // The text is stored as JSON, because the driver cuts a string at its first NUL.
   else
     database.run("REPLACE INTO seen VALUES (?, ?, ?, ?)", file, version, fingerprintBody(text), JSON.stringify(text));
 }
@@ -34,26 +34,25 @@ export const findSameBody = (database: Database, text: string): string[] =>
     .all<{ path: string }>("SELECT path FROM seen WHERE ending = ?", fingerprintBody(text))
     .map((row) => row.path);
 
-/** What `seen` is to hold of a file, whose `text` is read from disk unless it is given. */
-export const readMaskedText = async (file: string, text = exactText(file)): Promise<string | null | undefined> =>
+export const readMaskedText = async (file: string, text = readExactText(file)): Promise<string | null | undefined> =>
   text && maskLines(text);
 
-/** The bounds of the paths that lie in a folder. */
-const rangeOf = (folder: string): string[] => [
+/** Returns the lower and upper bounds of the paths inside a folder, for a range query. */
+const pathRange = (folder: string): string[] => [
   folder + path.sep,
   folder + String.fromCharCode(path.sep.charCodeAt(0) + 1),
 ];
 
-/** The paths of the files in `seen`, relative to `folder`. One JSON row is much faster to fetch than thousands of rows. */
+/** Returns paths relative to `folder`. One row of JSON is much faster to fetch than thousands of rows. */
 export function listSeenNames(database: Database, folder: string): string[] {
   const sql = "SELECT json_group_array(substr(path, length(?1) + 1)) AS json FROM seen WHERE path > ?1 AND path < ?2";
-  return JSON.parse(database.get<{ json: string }>(sql, ...rangeOf(folder))?.json ?? "[]");
+  return JSON.parse(database.get<{ json: string }>(sql, ...pathRange(folder))?.json ?? "[]");
 }
 
-function suspectsIn(database: Database, folder: string): string[] {
+function findPossiblyChanged(database: Database, folder: string): string[] {
   const rows = database.all<{ path: string; version: string }>(
     "SELECT path, version FROM seen WHERE path > ? AND path < ?",
-    ...rangeOf(folder),
+    ...pathRange(folder),
   );
   const unmatched = new Map(rows.map((row) => [row.path, row.version]));
   const changed = listFiles(folder, ".md").filter((file) => {
@@ -61,17 +60,17 @@ function suspectsIn(database: Database, folder: string): string[] {
     unmatched.delete(file.path);
     return version !== file.version;
   });
-  // What is there but not listed is a link that leads out of the folder, which only a write through it follows.
-  return [...changed.map((file) => file.path), ...[...unmatched.keys()].filter((file) => exactText(file) === null)];
+  // A file that exists but is not listed is a symlink that leads out of the folder, so it is not a deletion.
+  return [...changed.map((file) => file.path), ...[...unmatched.keys()].filter((file) => readExactText(file) === null)];
 }
 
-/** A file that holds a secret differs from its masked copy, and so is among these even if it has not changed. */
+/** A file with a secret always differs from its masked copy, so the caller must mask it and compare again. */
 export function findOutsideEdits(database: Database, folder: string, paths?: string[]): OutsideEdit[] {
   if (!isTracked(database, folder)) return [];
-  return (paths ?? suspectsIn(database, folder)).flatMap((file) => {
+  return (paths ?? findPossiblyChanged(database, folder)).flatMap((file) => {
     const seen = database.get<{ version: string; json: string }>("SELECT version, json FROM seen WHERE path = ?", file);
     const before: string | null = seen ? JSON.parse(seen.json) : null;
-    const after = exactText(file);
+    const after = readExactText(file);
     if (after === undefined || after === before) return [];
     const now = statFile(file);
     const at = now?.modified ?? new Date().toISOString();

@@ -1,4 +1,4 @@
-// One file's way through a change: staged beside its target, swapped in by a rename, and put back if need be.
+// To change a file, its new text is staged beside it and swapped in by a rename. A backup allows a rollback.
 
 import fs from "node:fs";
 import path from "node:path";
@@ -11,30 +11,33 @@ import type { FileAttributes, FileChange } from "../plan.ts";
 import { resolveWriteTarget } from "../write-target.ts";
 import { fileVersion } from "./listing.ts";
 
-/** What the journal keeps of a file: where things are, and none of its text. */
+/** The journal's record of one file. It contains paths, and none of the file's text. */
 export interface Step {
   target: string;
-  /** Holds the new text. A deletion has none. */
+  /** The temporary file with the new text. A deletion has none. */
   staged?: string;
-  /** Holds the old file until the change stands. A new file has none. */
+  /** The old file, kept until the change is complete. A new file has none. */
   backup?: string;
-  /** Of the target, by which a later run can tell that nobody has edited it since. */
+  /** The target's version, by which recovery can tell that nobody has edited it since. */
   version: string;
   madeFolder?: string;
   prune?: string;
-  /** Of a file that is deleted, or of the link through which one is created. */
+  /** The attributes of a deleted file, or of the symlink through which a file is created. */
   form?: FileAttributes;
 }
 
-/** True too of a link that leads nowhere. */
-const isThere = (file: string): boolean => lstatIfExists(file) !== undefined;
+/** This is also true for a dangling symlink. */
+const exists = (file: string): boolean => lstatIfExists(file) !== undefined;
 
-const linkAt = (file: string): FileAttributes | undefined =>
+const readSymlink = (file: string): FileAttributes | undefined =>
   lstatIfExists(file)?.isSymbolicLink() ? { link: fs.readlinkSync(file) } : undefined;
 
-const formOf = (file: string): FileAttributes => ({ mode: fs.statSync(file).mode & 0o7777, ...linkAt(file) });
+const readAttributes = (file: string): FileAttributes => ({
+  mode: fs.statSync(file).mode & 0o7777,
+  ...readSymlink(file),
+});
 
-/** `lossy` allows a file that is not UTF-8, whose text does not hold all of its bytes. */
+/** `lossy` allows a file that is not UTF-8, even though decoding it loses bytes. */
 export function requireUnchanged({ path: file, before }: FileChange, lossy: boolean): void {
   const bytes = readBytes(file);
   if ((bytes?.toString() ?? null) !== before) {
@@ -60,7 +63,7 @@ export function planStep({ path: file, before, after, prune, form }: FileChange,
     version: "",
     madeFolder: before === null ? ancestors(path.dirname(target)).findLast((dir) => !fs.existsSync(dir)) : undefined,
     prune,
-    form: after === null ? formOf(target) : before === null ? linkAt(file) : undefined,
+    form: after === null ? readAttributes(target) : before === null ? readSymlink(file) : undefined,
   };
 }
 
@@ -85,7 +88,7 @@ export function stage({ target, staged, madeFolder }: Step, { after, modified, f
   }
 }
 
-/** A second name for the old file takes no space, so it can be put back even on a full disk. */
+/** A hard link takes no space, so the old file can be restored even on a full disk. */
 export function backUp({ target, staged, backup }: Step): void {
   if (!backup || !staged) return;
   try {
@@ -95,17 +98,17 @@ export function backUp({ target, staged, backup }: Step): void {
   }
 }
 
-/** Making a backup changes the time of the last change to the file's links, so that part of the version is left out. */
+/** Making a backup with a hard link changes the file's ctime, so this version leaves it out. */
 export const versionWithoutCtime = (file: string): string => fileVersion(statIfExists(file)).replace(/:[^:]*$/, "");
 
-export const isSwapped = ({ staged, backup = "" }: Step): boolean => (staged ? !isThere(staged) : isThere(backup));
+export const isSwapped = ({ staged, backup = "" }: Step): boolean => (staged ? !exists(staged) : exists(backup));
 
 export function swap({ target, staged, backup }: Step): void {
   if (staged) fs.renameSync(staged, target);
   else if (backup) fs.renameSync(target, backup);
 }
 
-/** A rename outlives a power cut only once its folder is flushed. */
+/** A rename survives a power cut only after its folder has been flushed. */
 export function flushFolders(steps: Step[]): void {
   for (const dir of new Set(steps.map(({ target }) => path.dirname(target)))) {
     // Windows and some network file systems cannot open or flush a folder.
@@ -127,7 +130,7 @@ function removeEmptyFolders(from: string, top: string): void {
       if (fs.existsSync(dir)) fs.rmdirSync(dir);
     }
   } catch {
-    // It holds something, and so stays.
+    // The folder is not empty, so it stays.
   }
 }
 
@@ -143,5 +146,5 @@ export function cleanUp(steps: Step[], applied: boolean): void {
 
 /** `fs.rmSync` would do, but loads more code than all of a save runs. */
 export function removeFile(file: string): void {
-  if (isThere(file)) fs.unlinkSync(file);
+  if (exists(file)) fs.unlinkSync(file);
 }

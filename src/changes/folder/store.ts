@@ -20,7 +20,7 @@ import {
 } from "./outside-edits.ts";
 import { remaskHistory } from "./remask.ts";
 
-/** Files on disk, with their history in carryover's data folder. Only `write` makes or changes anything. */
+/** Stores notes as files, and their history in carryover's data folder. Only `write` creates or changes files. */
 export function openFolderStore(places: Pick<MachinePaths, "dataDir">): Store & { close(): void } {
   const { dataDir } = places;
   const history = new HistoryFile(dataDir);

@@ -1,4 +1,4 @@
-// Which folders the history on disk follows, for the commands that end a folder's life.
+// Commands that remove or replace a memory folder use these to make the history forget it.
 import path from "node:path";
 import type { MachinePaths } from "../../workspace/machine-paths.ts";
 import { HistoryFile } from "./history-file.ts";
@@ -17,7 +17,7 @@ export const listTrackedFolders = (places: Pick<MachinePaths, "dataDir">): strin
     history.read((database) => database.all<{ folder: string }>("SELECT folder FROM folders")),
   )?.map(({ folder }) => folder) ?? [];
 
-/** Forgets the folders' paths, and the text last seen in them. Call it under the store's lock. */
+/** Deletes the folders' paths and last known texts from the history. The caller must have the write lock. */
 export function untrackFolders(places: Pick<MachinePaths, "dataDir">, folders: string[]): void {
   if (!listTrackedFolders(places).some((folder) => folders.includes(folder))) return;
   withHistory(places, (history) => {

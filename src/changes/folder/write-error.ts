@@ -6,7 +6,7 @@ const REASONS: Record<string, string> = {
   SQLITE_IOERR_WRITE: "a quota or a limit on file size was reached, or the disk failed",
 };
 
-/** Runs `work`, and words any failure as one to write `file`. */
+/** Runs `work`, and reports any failure as an error in writing `file`. */
 export function tryWrite<T>(file: string, work: () => T): T {
   try {
     return work();

@@ -7,7 +7,7 @@ interface Client {
   off(event: "error", listener: (error: Error) => void): unknown;
 }
 
-/** What the store uses of a `pg.Pool`. */
+/** The part of `pg.Pool` that the store uses. */
 export interface Pool {
   connect(): Promise<Client>;
   on(event: "error", listener: (error: Error) => void): unknown;
@@ -20,11 +20,11 @@ const HINTS: Record<string, string> = {
   "25006": "Connect to the primary server.",
 };
 
-/** The server's own code for a failure, such as `42P01`. */
+/** Returns the server's error code, such as `42P01`. */
 export const sqlState = (error: unknown): string | undefined => errorCode((error as Error | undefined)?.cause);
 
-function failure(cause: unknown, hint?: string): CarryoverError {
-  // A refusal at each of a name's addresses has a code and no message.
+function databaseError(cause: unknown, hint?: string): CarryoverError {
+  // If every address of a host refuses the connection, the error has a code and no message.
   return new CarryoverError("external", `PostgreSQL failed: ${errorMessage(cause) || errorCode(cause)}.`, {
     hint: hint ?? HINTS[errorCode(cause) ?? ""] ?? "Nothing was changed. Check the database, and try again.",
     cause,
@@ -33,11 +33,11 @@ function failure(cause: unknown, hint?: string): CarryoverError {
 
 /** Lends one client to `work`. Once a statement has failed, so does each later one, even if `work` caught the error. */
 export async function withClient<T>(pool: Pool, work: (query: Query) => Promise<T>): Promise<T> {
-  const client = await pool.connect().catch((cause) => Promise.reject(failure(cause)));
+  const client = await pool.connect().catch((cause) => Promise.reject(databaseError(cause)));
   let failed: CarryoverError | undefined;
-  // While a client is lent, the pool does not listen to it, and an error that nobody hears ends the process.
+  // The pool does not listen to a client that is checked out, and an unhandled error event ends the process.
   const onError = (cause: Error): void => {
-    failed ??= failure(cause);
+    failed ??= databaseError(cause);
   };
   client.on("error", onError);
   let isClean = true;
@@ -47,8 +47,8 @@ export async function withClient<T>(pool: Pool, work: (query: Query) => Promise<
       try {
         return (await client.query(sql, values)).rows as Row[];
       } catch (cause) {
-        failed = failure(cause, sql === "COMMIT" ? "The change may or may not have been saved." : undefined);
-        // After a timeout or a lost connection, there is no telling what state the client is in.
+        failed = databaseError(cause, sql === "COMMIT" ? "The change may or may not have been saved." : undefined);
+        // After a timeout or a lost connection, the client's state is unknown.
         isClean = /^(?!08|57P)\d\w{4}$/.test(errorCode(cause) ?? "");
         throw failed;
       }

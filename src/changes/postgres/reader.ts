@@ -1,4 +1,4 @@
-// Each read is one statement, and so sees one moment. Numbers and times come as text, whatever parsers the pool has.
+// Each read is one statement, so it is consistent. Numbers are fetched as text, because a pool may have custom parsers.
 import { maskStoredChanges } from "../mask.ts";
 import type { Store, StoredFile, StoreReader } from "../store.ts";
 import type { Query } from "./connection.ts";
@@ -14,13 +14,13 @@ interface FileRow {
 
 const FILE =
   "path, revision::text, floor(extract(epoch FROM modified) * 1000)::text AS ms, length(content)::text AS size";
-/** A small text comes along with its file's details, which saves a round trip for each note. */
+/** A small text is fetched with its file's metadata, which saves a round trip for each note. */
 const SMALL_TEXT = "CASE WHEN length(content) <= 16384 THEN content END AS content";
 
 const READ = "SELECT content FROM carryover_files WHERE namespace = $1 AND path = $2";
 const STAT = `SELECT ${FILE}, ${SMALL_TEXT} FROM carryover_files WHERE namespace = $1 AND path = $2`;
 const LIST = `SELECT ${FILE} FROM carryover_files WHERE namespace = $1 AND path > $2 || '/' AND path < $2 || '0'`;
-// A server that was restarted may have been restored or replaced, so its start is part of the era.
+// A restarted server may have been restored or replaced, so its start time is part of the era (see schema.ts).
 const CHANGES = `
   SELECT n.era, n.revision::text AS latest, since::text, f.*
   FROM (SELECT era::text || extract(epoch FROM pg_postmaster_start_time()) AS era, revision
@@ -35,15 +35,15 @@ const HISTORY = `
   WHERE namespace = $1 AND $2 = ANY (folders) AND ($3::text IS NULL OR $3 = ANY (paths)) AND ($4::text IS NULL OR id = $4)
   ORDER BY position DESC LIMIT $5`;
 
-const textOf = (content: Uint8Array): string => Buffer.from(content).toString();
+const decode = (content: Uint8Array): string => Buffer.from(content).toString();
 
-function fileOf({ path, revision, ms, content }: FileRow): StoredFile {
+function toStoredFile({ path, revision, ms, content }: FileRow): StoredFile {
   const modified = new Date(Number(ms)).toISOString();
-  return { path: keyToPath(path), version: `${revision}:${ms}`, modified, ...(content && { text: textOf(content) }) };
+  return { path: keyToPath(path), version: `${revision}:${ms}`, modified, ...(content && { text: decode(content) }) };
 }
 
-/** As a folder lists them: by name at each level, and none that is hidden. */
-function listed<Row extends FileRow>(dir: string, rows: Row[]): Row[] {
+/** Sorts the rows by name at each level and drops hidden files, to match the listing of a folder on disk. */
+function sortVisible<Row extends FileRow>(dir: string, rows: Row[]): Row[] {
   const start = pathToKey(dir).length;
   return rows
     .filter((row) => row.path && !row.path.includes("/.", start))
@@ -53,9 +53,9 @@ function listed<Row extends FileRow>(dir: string, rows: Row[]): Row[] {
 }
 
 export function createReader(query: Query, namespace: string, write?: Store["write"]): StoreReader {
-  /** The schema's version comes along, so that a worker that runs on through an upgrade never misreads. */
+  /** Each query also fetches the schema's version, so a worker that runs through an upgrade never misreads. */
   async function select<Row>(sql: string, ...values: unknown[]): Promise<Row[]> {
-    // No name holds a NUL, and the server would refuse to be asked.
+    // No name contains a NUL, and the server would reject the query.
     if (values.some((value) => String(value).includes("\0"))) return [];
     const rows = await query<Row & { version: number; found: unknown }>(
       `SELECT version, r.* FROM carryover_format LEFT JOIN (SELECT 1 AS found, * FROM (${sql}) q) r ON true`,
@@ -69,15 +69,15 @@ export function createReader(query: Query, namespace: string, write?: Store["wri
   return {
     async read(file) {
       const [row] = await select<{ content: Uint8Array }>(READ, pathToKey(file));
-      return row ? textOf(row.content) : null;
+      return row ? decode(row.content) : null;
     },
     async stat(file) {
       const [row] = await select<FileRow>(STAT, pathToKey(file));
-      return row ? fileOf(row) : null;
+      return row ? toStoredFile(row) : null;
     },
     async list(dir) {
       const rows = await select<FileRow>(LIST, pathToKey(dir));
-      return listed(dir, rows).map((row) => ({ ...fileOf(row), size: Number(row.size) }));
+      return sortVisible(dir, rows).map((row) => ({ ...toStoredFile(row), size: Number(row.size) }));
     },
     async changes(dir, cursor = "") {
       const [, era = "", revision = "0"] = /^(\S+) (\d{1,18})$/.exec(cursor) ?? [];
@@ -85,7 +85,7 @@ export function createReader(query: Query, namespace: string, write?: Store["wri
       const rows = await select<Row>(CHANGES, pathToKey(dir), era, revision);
       const [head] = rows;
       return {
-        files: listed(dir, rows).map(fileOf),
+        files: sortVisible(dir, rows).map(toStoredFile),
         removed: [],
         complete: !head || head.since === "0",
         cursor: head ? `${head.era} ${head.latest}` : "",

@@ -6,9 +6,9 @@ import { inTransaction, type Pool, sqlState } from "./connection.ts";
 
 const FORMAT = 1;
 
-// A namespace's `revision` rises under its lock, and so in the order of the commits. Its `era` is new after each
-// deletion, which sends readers back for a whole listing: no row has to outlive a deleted file.
-// A file's text is kept as bytes, since `text` cannot hold a NUL.
+// A namespace's `revision` increases under its lock, so it follows the order of commits. Its `era` changes after each
+// deletion, which makes readers fetch a full listing, so a deleted file needs no tombstone row. File contents are
+// stored as bytes, because the `text` type cannot contain a NUL.
 const SCHEMA = `
   CREATE TABLE carryover_format AS SELECT ${FORMAT} AS version;
   CREATE TABLE carryover_namespaces (
@@ -48,18 +48,17 @@ export function checkVersion(row: { version: number } | undefined): void {
   checkFormatVersion("The schema in this database", Number(row.version), FORMAT);
 }
 
-/** A path as the tables hold it, which is the same on every system. */
+/** Converts a path to the form that the tables use, which is the same on every operating system. */
 export const pathToKey = (file: string): string =>
   file.slice(path.parse(file).root.length - 1).replaceAll(path.sep, "/");
 export const keyToPath = (key: string): string => path.resolve(key);
 
-/** Converts the paths in a change with `keyOf` or `pathOf`. */
 export const convertPaths = (change: Change, convert: (path: string) => string): Change => ({
   ...change,
   files: change.files.map((diff) => ({ ...diff, folder: convert(diff.folder), path: convert(diff.path) })),
 });
 
-const prepare = (pool: Pool): Promise<void> =>
+const createSchema = (pool: Pool): Promise<void> =>
   inTransaction(pool, async (query) => {
     await query("SELECT pg_advisory_xact_lock(hashtextextended('carryover_format', 0))");
     // A query of the catalogue sees what was committed during the wait. `to_regclass` may answer from a cache.
@@ -70,13 +69,13 @@ const prepare = (pool: Pool): Promise<void> =>
     else checkVersion((await query<{ version: number }>("SELECT version FROM carryover_format"))[0]);
   });
 
-/** Runs `work`, and again if the tables first have to be made. */
+/** Runs `work`. If the tables are missing, it creates them and runs `work` again. */
 export async function withSchema<T>(pool: Pool, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
     if (!NO_SUCH_TABLE_OR_COLUMN.includes(sqlState(error) ?? "")) throw error;
-    await prepare(pool);
+    await createSchema(pool);
     return work();
   }
 }

@@ -15,9 +15,9 @@ export interface PostgresOptions {
 const MAX_NAMESPACE_BYTES = 1024;
 const LOCK_TIMED_OUT = "55P03";
 
-// Each setting ends with the transaction. A worker that freezes loses the lock, and no commit is acknowledged before
-// it is on disk. The table's id sets the lock apart from that of the same namespace in another schema.
-const lockWith = (take: string): string => `
+// These settings last for one transaction. They make a frozen worker lose the lock, and make a commit wait for the
+// disk. The table's id in the lock key separates this namespace from one of the same name in another schema.
+const lockStatement = (take: string): string => `
   SELECT version,
     set_config('lock_timeout', '${LOCK_TIMEOUT_MS}', true),
     set_config('idle_in_transaction_session_timeout', '${LOCK_TIMEOUT_MS / 2}', true),
@@ -26,14 +26,14 @@ const lockWith = (take: string): string => `
   FROM carryover_format`;
 
 /** Writers wait here without a client, so that a busy namespace takes up one connection and not the whole pool. */
-const turnsByPool = new WeakMap<Pool, WriteQueue>();
+const queuesByPool = new WeakMap<Pool, WriteQueue>();
 
-function turnsOf(pool: Pool): WriteQueue {
-  const turns = turnsByPool.get(pool) ?? new WriteQueue();
+function getQueue(pool: Pool): WriteQueue {
+  const queue = queuesByPool.get(pool) ?? new WriteQueue();
   // The pool drops an idle client that loses its connection, and then ends the process unless someone listens.
-  if (!turnsByPool.has(pool)) pool.on("error", () => {});
-  turnsByPool.set(pool, turns);
-  return turns;
+  if (!queuesByPool.has(pool)) pool.on("error", () => {});
+  queuesByPool.set(pool, queue);
+  return queue;
 }
 
 function checkArguments(pool: Pool, namespace: unknown): void {
@@ -53,15 +53,15 @@ function checkArguments(pool: Pool, namespace: unknown): void {
   }
 }
 
-/** Notes, their index and their history in PostgreSQL. It is cheap to make, and the pool stays yours to end. */
+/** Stores notes, their index and their history in PostgreSQL. Creating one is cheap, and it never ends the pool. */
 export function postgresStore(pool: Pool, options: PostgresOptions): Store {
   const namespace = options?.namespace;
   checkArguments(pool, namespace);
-  const turns = turnsOf(pool);
+  const queue = getQueue(pool);
   const name = `the namespace ${JSON.stringify(namespace)}`;
 
   async function lock(query: Query, wait: boolean): Promise<void> {
-    const sql = lockWith(wait ? "pg_advisory_xact_lock" : "pg_try_advisory_xact_lock");
+    const sql = lockStatement(wait ? "pg_advisory_xact_lock" : "pg_try_advisory_xact_lock");
     const [row] = await query<{ version: number; taken: string }>(sql, namespace).catch((error) => {
       throw sqlState(error) === LOCK_TIMED_OUT ? busyError(name) : error;
     });
@@ -69,9 +69,10 @@ export function postgresStore(pool: Pool, options: PostgresOptions): Store {
     if (row?.taken === "false") throw busyError(name);
   }
 
-  const alone: Query = (sql, ...values) => withSchema(pool, () => withClient(pool, (query) => query(sql, ...values)));
+  const queryOutsideTransaction: Query = (sql, ...values) =>
+    withSchema(pool, () => withClient(pool, (query) => query(sql, ...values)));
   const write: Store["write"] = (work, { wait = true } = {}) =>
-    turns.run(name, wait, () =>
+    queue.run(name, wait, () =>
       withSchema(pool, () =>
         inTransaction(pool, async (query) => {
           await lock(query, wait);
@@ -80,5 +81,5 @@ export function postgresStore(pool: Pool, options: PostgresOptions): Store {
         }),
       ),
     );
-  return { offDisk: true, ...createReader(alone, namespace, write), write };
+  return { offDisk: true, ...createReader(queryOutsideTransaction, namespace, write), write };
 }

@@ -17,14 +17,14 @@ const PUT_FILES = `
   FROM raised, unnest($3::text[], $4::text[], $5::text[], $6::text[]) AS file (path, modified, content, ending)
   ON CONFLICT (namespace, path) DO UPDATE
   SET revision = excluded.revision, modified = excluded.modified, content = excluded.content, ending = excluded.ending`;
-const ALIKE = "SELECT path FROM carryover_files WHERE namespace = $1 AND ending = $2";
+const SAME_BODY = "SELECT path FROM carryover_files WHERE namespace = $1 AND ending = $2";
 const PUT_CHANGE = `
   INSERT INTO carryover_changes (namespace, id, folders, paths, json) VALUES ($1, $2, $3, $4, $5)
   ON CONFLICT (namespace, id) DO UPDATE SET folders = excluded.folders, paths = excluded.paths, json = excluded.json`;
 const DROP_CHANGE = "DELETE FROM carryover_changes WHERE namespace = $1 AND id = $2";
 const ADD_NAMESPACE = "INSERT INTO carryover_namespaces (namespace) VALUES ($1) ON CONFLICT DO NOTHING";
 
-/** For a client that holds the namespace's lock. */
+/** The client behind `query` must have the namespace's lock. */
 export function createTransaction(query: Query, namespace: string): Transaction {
   const reader = createReader(query, namespace);
   /** Nobody else can write, so no file is fetched twice. */
@@ -35,7 +35,7 @@ export function createTransaction(query: Query, namespace: string): Transaction 
     return texts.get(file) ?? null;
   }
 
-  function noted(file: StoredFile | null): StoredFile | null {
+  function cacheText(file: StoredFile | null): StoredFile | null {
     if (file?.text !== undefined) texts.set(file.path, file.text);
     return file;
   }
@@ -66,10 +66,10 @@ export function createTransaction(query: Query, namespace: string): Transaction 
   return {
     ...reader,
     read,
-    stat: async (file) => (texts.get(file) === null ? null : noted(await reader.stat(file))),
+    stat: async (file) => (texts.get(file) === null ? null : cacheText(await reader.stat(file))),
     async changes(dir, cursor) {
       const listing = await reader.changes(dir, cursor);
-      listing.files.forEach(noted);
+      listing.files.forEach(cacheText);
       return listing;
     },
     async apply(plan, change) {
@@ -88,10 +88,10 @@ export function createTransaction(query: Query, namespace: string): Transaction 
       return real.map(({ path, before, after }) => ({ path, before: after, after: before })).reverse();
     },
     async alike(folder, text) {
-      const rows = await query<{ path: string }>(ALIKE, namespace, fingerprintBody(text));
+      const rows = await query<{ path: string }>(SAME_BODY, namespace, fingerprintBody(text));
       return rows.map(({ path }) => keyToPath(path)).filter((file) => isInside(folder, file));
     },
-    // There is never any drift to record.
+    // Only carryover writes to these tables, so there are no outside edits to record.
     record: async () => {},
     async rewrite(changes) {
       await query(ADD_NAMESPACE, namespace);

@@ -1,4 +1,3 @@
-// Puts notes into the index.
 import type { Draft } from "../../changes/draft.ts";
 import { detectLineEnd, withLineEnd } from "../../markdown/lines.ts";
 import { indexPath, isNoteFile, noteName } from "../names.ts";
@@ -7,10 +6,10 @@ import type { Folding } from "./fold.ts";
 import { insertEntry } from "./insert-lines.ts";
 import { loadIndex, NEARLY_FULL } from "./limits.ts";
 
-/** Claude Code keeps other things than notes in these. */
+/** Claude Code uses these subfolders for files that are not notes. */
 export const NON_NOTE_FOLDERS = /^(logs|sessions|team)\//;
 
-/** Where MEMORY.md is missing, starts it as Claude Code would, and with the notes that Claude Code would leave out. */
+/** Builds a missing MEMORY.md as Claude Code would, and adds the notes that Claude Code would leave out. */
 async function startIndex(draft: Draft, dir: string): Promise<string> {
   const [{ deriveIndex }, { readNoteAt }] = await Promise.all([import("./derive.ts"), import("../read.ts")]);
   let { text, unlisted } = await deriveIndex(draft.store, dir);
@@ -22,13 +21,13 @@ async function startIndex(draft: Draft, dir: string): Promise<string> {
 }
 
 export interface NewEntry {
-  /** The note that it is about. */
+  /** The path of the note. */
   path: string;
   text: string;
   type?: string | null;
 }
 
-/** Puts each entry into MEMORY.md, in place of any that it has for the same note. */
+/** Adds each entry to MEMORY.md, replacing an existing entry for the same note. */
 export async function putEntries(draft: Draft, dir: string, entries: NewEntry[]): Promise<void> {
   if (entries.length === 0) return;
   const file = indexPath(dir);
@@ -49,7 +48,7 @@ export async function putEntries(draft: Draft, dir: string, entries: NewEntry[])
   await draft.write(file, index);
 }
 
-/** Folds the index if it needs that. Only then is the code for it loaded, with the YAML parser. */
+/** The code for folding is loaded only when it is needed, because it imports the YAML parser. */
 export async function foldIfNeeded(draft: Draft, dir: string, keep?: string): Promise<Folding | undefined> {
   if ((await loadIndex((await draft.read(indexPath(dir))) ?? "")).fill < NEARLY_FULL) return undefined;
   return (await import("./fold.ts")).foldIndex(draft, dir, keep);

@@ -1,4 +1,4 @@
-// Where MEMORY.md is missing, Claude Code makes one from the notes' front matter.
+// If MEMORY.md is missing, Claude Code generates an index from the notes' front matter. This does the same.
 import path from "node:path";
 import type { Store } from "../../changes/store.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
@@ -8,16 +8,15 @@ import { fillRatio, TARGET_FILL } from "./limits.ts";
 
 const MAX_ENTRY = 150;
 const FRONT_MATTER_LINES = 30;
-const PASSED_OVER = /(^|\/)(\.|(logs|sessions|team)\/|MEMORY\.md$)|[[\]()]/;
+const SKIPPED_NAME = /(^|\/)(\.|(logs|sessions|team)\/|MEMORY\.md$)|[[\]()]/;
 
 export interface DerivedIndex {
-  /** Empty where there is no note to list. */
   text: string;
-  /** The files that it does not list: the oldest once it is 70% full, and those whose names Claude Code passes over. */
+  /** The files left out: the oldest ones once the index is 70% full, and those whose names Claude Code skips. */
   unlisted: string[];
 }
 
-async function entryFor(name: string, text: string): Promise<string> {
+async function deriveEntry(name: string, text: string): Promise<string> {
   const { parseFields } = await import("../../markdown/yaml.ts");
   const link = `- [${path.posix.basename(name, ".md")}](${name})`;
   const { description } = parseFields(splitFrontMatter(text.split("\n", FRONT_MATTER_LINES).join("\n")).yaml).data;
@@ -34,8 +33,8 @@ export async function deriveIndex(store: Pick<Store, "read" | "changes">, dir: s
   let [text, lines, full] = ["", 0, false];
   for (const file of newestFirst) {
     const name = relativePosix(dir, file.path);
-    const note = full || PASSED_OVER.test(name) ? null : await store.read(file.path).catch(() => "");
-    const entry = note === null ? "" : await entryFor(name, note);
+    const note = full || SKIPPED_NAME.test(name) ? null : await store.read(file.path).catch(() => "");
+    const entry = note === null ? "" : await deriveEntry(name, note);
     full ||= entry !== "" && fillRatio(lines + 1, text.length + entry.length) > TARGET_FILL;
     if (full || !entry) unlisted.push(file.path);
     else [text, lines] = [`${text}${entry}\n`, lines + 1];

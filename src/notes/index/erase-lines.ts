@@ -1,4 +1,4 @@
-// Takes an erased note's words out of an index. This goes further than `forget`, which keeps the words around a link.
+// Removes an erased note's text from an index. Unlike `forget`, it also removes the text around a link.
 import { splitLines } from "../../markdown/lines.ts";
 import { type LinkDefinitions, spliceLinks } from "../../markdown/links.ts";
 import { type IndexBlock, isBlank, isItemOrRow, isLeadingLink, parseBlocks, startsEntry } from "./entries.ts";
@@ -6,8 +6,8 @@ import { type IndexBlock, isBlank, isItemOrRow, isLeadingLink, parseBlocks, star
 const ERASED = "[erased]";
 const HEADING = /^ {0,3}#{1,6}\s/;
 
-/** Whether a block is the entry of an erased note: it is headed by one, or is an item that names no other file. */
-function isAbout({ text, links, targets, isEntry, ignored }: IndexBlock, erased: Set<string>): boolean {
+/** Checks whether a block starts with an erased note, or is an item that names no other file. */
+function isEntryOfErased({ text, links, targets, isEntry, ignored }: IndexBlock, erased: Set<string>): boolean {
   const [first, second] = links;
   if (!first) return false;
   const files = isEntry ? targets : links.map(({ file }) => file);
@@ -18,22 +18,22 @@ function isAbout({ text, links, targets, isEntry, ignored }: IndexBlock, erased:
   return isEntry && erased.has(first.file) && startsEntry(text, first) && hasDescription;
 }
 
-/** A block that stays loses its lines about an erased note, and the labels of its links to one. */
-function withoutWords({ text, links }: IndexBlock, erased: Set<string>): string {
+/** Removes a block's continuation lines about erased notes, and replaces its other links to them. */
+function eraseLinks({ text, links }: IndexBlock, erased: Set<string>): string {
   let end = 0;
   const lines = splitLines(text).map((line, i) => {
     const start = end;
     end += line.length;
     const own = links.filter((link) => link.start >= start && link.start < end);
-    const going = own.filter(({ file }) => erased.has(file));
-    if (i > 0 && own.length > 0 && going.length === own.length && isItemOrRow(line)) return "";
-    return spliceLinks(text.slice(0, end), going, () => ERASED).slice(start);
+    const erasedLinks = own.filter(({ file }) => erased.has(file));
+    if (i > 0 && own.length > 0 && erasedLinks.length === own.length && isItemOrRow(line)) return "";
+    return spliceLinks(text.slice(0, end), erasedLinks, () => ERASED).slice(start);
   });
   return lines.join("");
 }
 
-/** The lines that may go on from the entry at `at`: the section under a heading, or an unindented rest of a paragraph. */
-function linesAfter(blocks: IndexBlock[], at: number): string[] {
+/** Returns the lines that may continue the entry at `at`: a heading's section, or the rest of a paragraph. */
+function findContinuation(blocks: IndexBlock[], at: number): string[] {
   const isSection = HEADING.test(blocks[at]?.text ?? "");
   const lines: string[] = [];
   for (let next = at + 1, block = blocks[next]; block; block = blocks[++next]) {
@@ -44,7 +44,7 @@ function linesAfter(blocks: IndexBlock[], at: number): string[] {
   return lines;
 }
 
-/** `mentions` are the lines that stay but may speak of an erased note, as they are now. A person must judge those. */
+/** `mentions` are the remaining lines that may refer to an erased note. A person has to check them. */
 export function eraseLines(
   file: string,
   text: string,
@@ -54,11 +54,11 @@ export function eraseLines(
   const mentions: string[] = [];
   const kept = parseBlocks(file, text, definitions).map((block, at, blocks) => {
     if (!block.links.some((link) => erased.has(link.file))) return block.text;
-    if (isAbout(block, erased)) {
-      if (block.links[0]?.form !== "definition") mentions.push(...linesAfter(blocks, at));
+    if (isEntryOfErased(block, erased)) {
+      if (block.links[0]?.form !== "definition") mentions.push(...findContinuation(blocks, at));
       return "";
     }
-    const rest = withoutWords(block, erased);
+    const rest = eraseLinks(block, erased);
     mentions.push(...splitLines(rest).filter((line) => line.includes(ERASED)));
     return rest;
   });

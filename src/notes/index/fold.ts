@@ -1,4 +1,4 @@
-// Keeps MEMORY.md short of its limits by moving entries, word for word, to pages that it links to.
+// Keeps MEMORY.md within its limits by moving entries, unchanged, to index pages that it links to.
 import type { Draft } from "../../changes/draft.ts";
 import { splitLines, withLineEnd } from "../../markdown/lines.ts";
 import { indexPath, isNoteFile, noteName, parsePagePath } from "../names.ts";
@@ -10,34 +10,32 @@ import { findLinkTargets, readIndexFiles } from "./pages.ts";
 import { fitsPage, moveEntriesToPages } from "./write-pages.ts";
 
 export interface Folding {
-  /** How many entries moved, and to which pages. */
   moved: number;
   pages: string[];
-  /** Lines that still do not load, because the index's headings and prose alone are past its limits. */
+  /** The number of lines that still do not load, because the headings and prose alone exceed the limits. */
   cutLines: number;
 }
 
 const mustStay = (dir: string, { targets }: IndexBlock, keep?: string): boolean =>
   targets.some((target) => target === keep || parsePagePath(dir, target));
 
-/** The entries that may move, in the order in which they should: what the user said of themselves and the work goes last. */
-async function movable(draft: Draft, dir: string, blocks: IndexBlock[], keep?: string) {
+/** Returns the entries in the order in which they should move: oldest first, and user and feedback notes last. */
+async function rankMovableEntries(draft: Draft, dir: string, blocks: IndexBlock[], keep?: string) {
   const ranked = [];
   for (const [i, block] of blocks.entries()) {
     const { isEntry, links, targets, text } = block;
     if (!isEntry || mustStay(dir, block, keep) || !fitsPage(inlineReferences(block))) continue;
     const note = (await readNoteAt(draft.store, dir, targets[0] ?? "").catch(() => undefined))?.note;
-    // A name that is no note's may be one of the project's files, or code, in a line that is meant to load.
+    // A name that matches no note may be a project file or code, in a line that is meant to be loaded.
     if (!note && links.every(({ form }) => form === "bare" || form === "wiki")) continue;
-    const lasting = Number(note?.type === "user" || note?.type === "feedback");
+    const movesLast = Number(note?.type === "user" || note?.type === "feedback");
     const definitions = links.filter(({ form }) => form === "reference").length;
     const lines = splitLines(text).length + definitions + Number(isBlank(blocks[i - 1]) && isBlank(blocks[i + 1]));
-    ranked.push({ text, lines, lasting, time: note ? Date.parse(note.modified) : 0 });
+    ranked.push({ text, lines, movesLast, time: note ? Date.parse(note.modified) : 0 });
   }
-  return ranked.sort((a, b) => a.lasting - b.lasting || a.time - b.time);
+  return ranked.sort((a, b) => a.movesLast - b.movesLast || a.time - b.time);
 }
 
-/** `kept` without the definitions that only the `removed` blocks used. */
 function withoutUnusedDefinitions(kept: IndexBlock[], removed: IndexBlock[]): IndexBlock[] {
   const idsIn = (blocks: IndexBlock[]): Set<string | undefined> =>
     new Set(blocks.flatMap(({ links }) => links.flatMap(({ form, id }) => (form === "reference" ? [id] : []))));
@@ -45,8 +43,8 @@ function withoutUnusedDefinitions(kept: IndexBlock[], removed: IndexBlock[]): In
   return kept.filter(({ links: [link] }) => link?.form !== "definition" || used.has(link.id) || !freed.has(link.id));
 }
 
-/** Splits the entries that `isTaken` picks, in the order in which they stood, from the rest of the index. */
-function takeOut(
+/** Separates the entries that `isTaken` selects from the rest of the index, and keeps their order. */
+function extractEntries(
   dir: string,
   index: string,
   isTaken: (block: IndexBlock) => boolean,
@@ -63,10 +61,16 @@ function takeOut(
   return { rest: joinBlocks(withoutUnusedDefinitions(rest, leaving)), taken: leaving.map(inlineReferences) };
 }
 
-/** Where prose alone overflows, what must load goes above it, and the notes that it links to are listed on a page too. */
-async function rescue(draft: Draft, dir: string, index: string, written: Set<string>, keep?: string): Promise<string> {
+/** If prose alone overflows, this moves essential entries above it, and lists its linked notes on a page. */
+async function handleProseOverflow(
+  draft: Draft,
+  dir: string,
+  index: string,
+  written: Set<string>,
+  keep?: string,
+): Promise<string> {
   const file = indexPath(dir);
-  const { rest, taken } = takeOut(dir, index, (block) => mustStay(dir, block, keep));
+  const { rest, taken } = extractEntries(dir, index, (block) => mustStay(dir, block, keep));
   const raised =
     taken.length > 0 ? insertAtTop(file, rest, taken.map((text) => withLineEnd(text, "\n")).join("")) : rest;
   await draft.write(file, raised);
@@ -84,7 +88,7 @@ async function rescue(draft: Draft, dir: string, index: string, written: Set<str
 export async function foldIndex(draft: Draft, dir: string, keep?: string): Promise<Folding | undefined> {
   let index = (await draft.read(indexPath(dir))) ?? "";
   let size = await loadIndex(index);
-  const queue = (await movable(draft, dir, parseBlocks(indexPath(dir), index), keep)).reverse();
+  const queue = (await rankMovableEntries(draft, dir, parseBlocks(indexPath(dir), index), keep)).reverse();
   const written = new Set<string>();
   let moved = 0;
   // Links to new pages take room too, so it may take a second round.
@@ -95,12 +99,12 @@ export async function foldIndex(draft: Draft, dir: string, keep?: string): Promi
       leaving.add(text.trimEnd());
       [lines, chars] = [lines - freed, chars - text.length];
     }
-    const { rest, taken } = takeOut(dir, index, ({ text }) => leaving.has(text.trimEnd()));
+    const { rest, taken } = extractEntries(dir, index, ({ text }) => leaving.has(text.trimEnd()));
     index = await moveEntriesToPages(draft, dir, rest, taken, written);
     moved += taken.length;
     size = await loadIndex(index);
   }
-  if (size.cut) index = await rescue(draft, dir, index, written, keep);
+  if (size.cut) index = await handleProseOverflow(draft, dir, index, written, keep);
   await draft.write(indexPath(dir), index);
   const cutLines = (await loadIndex(index)).cut?.lines.length ?? 0;
   return moved > 0 || cutLines > 0 ? { moved, pages: [...written], cutLines } : undefined;

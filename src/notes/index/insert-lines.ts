@@ -1,11 +1,10 @@
-// Where a new line goes in an index.
 import type { Hunk } from "../../changes/store.ts";
 import { appendLines, detectLineEnd, splitLines, withLineEnd } from "../../markdown/lines.ts";
 import { type IndexBlock, isBlank, isListItem, joinBlocks, parseBlocks } from "./entries.ts";
 
 const isHeading = ({ text, ignored }: IndexBlock): boolean => !ignored && /^#{1,6}\s/.test(text);
 
-/** Puts `lines` before the block at `at`, and keeps a paragraph that follows from running on from them. */
+/** Inserts `lines` before the block at `at`, with a blank line after them if a paragraph follows. */
 function insertAt(blocks: IndexBlock[], at: number, lines: string): string {
   const eol = detectLineEnd(joinBlocks(blocks));
   const [head, next] = [joinBlocks(blocks.slice(0, at)), blocks[at]];
@@ -17,7 +16,7 @@ function insertAt(blocks: IndexBlock[], at: number, lines: string): string {
   );
 }
 
-/** After any front matter and title, which is sure to load however long the rest is. */
+/** Inserts after any front matter and title. That part of the index always loads, however long the rest is. */
 export function insertAtTop(file: string, text: string, lines: string): string {
   const blocks = parseBlocks(file, text);
   const skip = (from: number, test: (block: IndexBlock) => boolean): number => {
@@ -32,7 +31,7 @@ export function insertAtTop(file: string, text: string, lines: string): string {
   return insertAt(blocks, at, lines);
 }
 
-/** At the end of the section that is named for the note's type, if there is one, and else at the end. */
+/** Inserts at the end of the section named after the note's type, or else at the end of the index. */
 export function insertEntry(file: string, blocks: IndexBlock[], entry: string, type?: string | null): string {
   const named = new RegExp(`^##+\\s+${type}s?\\s*$`, "i");
   const section = type ? blocks.findIndex((block) => isHeading(block) && named.test(block.text)) : -1;
@@ -41,14 +40,14 @@ export function insertEntry(file: string, blocks: IndexBlock[], entry: string, t
   const last = blocks[at - 1];
   const gap = last && !last.isEntry && !isListItem(last.text) ? "\n" : "";
   const added = insertAt(blocks, last ? at : blocks.length, gap + entry);
-  // A fence or comment that is never closed would swallow it.
+  // An unclosed code block or comment would hide the entry.
   const entries = (list: IndexBlock[]): number => list.filter(({ isEntry }) => isEntry).length;
   return last?.ignored && entries(parseBlocks(file, added)) === entries(blocks)
     ? insertAtTop(file, joinBlocks(blocks), entry)
     : added;
 }
 
-/** Puts entries back below the line that was above them, or else under their heading. Undefined where both have gone. */
+/** Reinserts entries below the line that preceded them, or under their heading. Returns undefined if both are gone. */
 export function reinsertEntries(
   file: string,
   text: string,
@@ -59,7 +58,7 @@ export function reinsertEntries(
   const bare = (line = ""): string => line.replace("\uFEFF", "").trim();
   const start = heading ? blocks.findIndex((block) => isHeading(block) && bare(block.text) === bare(heading)) : -1;
   const next = blocks.findIndex((block, i) => i > start && isHeading(block));
-  // A history from the first release names no heading, and a heading may have been renamed.
+  // The first release did not record headings in the history, and a heading may have been renamed.
   const hasSection = start >= 0 || heading === "";
   const section = hasSection ? blocks.slice(Math.max(start, 0), next < 0 ? undefined : next) : blocks;
   const anchor = section.find((block) => bare(above) && bare(splitLines(block.text).at(-1)) === bare(above));

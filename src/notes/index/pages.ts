@@ -1,4 +1,3 @@
-// MEMORY.md and the pages that it leads to.
 import { indexPath, parsePagePath } from "../names.ts";
 import { type IndexBlock, parseBlocks } from "./entries.ts";
 
@@ -13,11 +12,10 @@ export interface IndexFile {
   text: string;
 }
 
-/** The Markdown files that a text links to. */
 export const findLinkTargets = ({ path, text }: IndexFile): string[] =>
   parseBlocks(path, text).flatMap(({ targets }) => targets);
 
-/** The index and every page that it leads to, the index first. */
+/** Reads the index, and then every page that it links to, directly or through other pages. */
 export async function readIndexFiles(texts: TextReader, dir: string): Promise<IndexFile[]> {
   const files: IndexFile[] = [];
   const queue = new Set([indexPath(dir)]);
@@ -33,7 +31,7 @@ export async function readIndexFiles(texts: TextReader, dir: string): Promise<In
   return files;
 }
 
-/** For each file that the index or a page links to, a block that does so: an entry, if there is one. */
+/** Maps each file that the index or a page links to, to a block with that link. Entries are preferred. */
 export async function readEntriesByTarget(
   texts: TextReader,
   dir: string,

@@ -9,14 +9,14 @@ import { reinsertEntries } from "./insert-lines.ts";
 import { isEmptyPage, readEntriesByTarget } from "./pages.ts";
 import { removeFromIndex } from "./rewrite-links.ts";
 
-/** The blocks on one side of each hunk. References are resolved, since the change may have removed their definitions. */
-function blocksOn(side: "added" | "removed", dir: string, diffs: FileDiff[], index: string) {
-  const textOf = (hunk: Hunk): string => withLineEnd(hunk[side].join(""), "\n");
+/** Parses one side of each hunk. References are inlined, since the change may have removed their definitions. */
+function parseHunkSide(side: "added" | "removed", dir: string, diffs: FileDiff[], index: string) {
+  const sideText = (hunk: Hunk): string => withLineEnd(hunk[side].join(""), "\n");
   return diffs.flatMap(({ path, hunks }) => {
-    const definitions = findLinkDefinitions([...hunks.map(textOf), index].join(""));
+    const definitions = findLinkDefinitions([...hunks.map(sideText), index].join(""));
     return hunks.map((hunk) => ({
       hunk: path === indexPath(dir) ? hunk : undefined,
-      blocks: parseBlocks(indexPath(dir), textOf(hunk), definitions)
+      blocks: parseBlocks(indexPath(dir), sideText(hunk), definitions)
         .filter((block) => !isEmptyPage(block.text) && block.links[0]?.form !== "definition")
         .map((block) => ({ path: entryTarget(block), text: inlineReferences(block) }))
         .filter((block) => !parsePagePath(dir, block.path ?? "")),
@@ -25,15 +25,17 @@ function blocksOn(side: "added" | "removed", dir: string, diffs: FileDiff[], ind
 }
 
 /**
- * Puts back the entries that a change took out of the index, for when later changes have moved lines about. Entries
- * that it only moved stay where they are. Returns false, having done nothing, if it changed more than entries.
+ * Restores the entries that a change removed, after later changes have shifted the index's lines. Entries that it only
+ * moved stay where they are. Returns false, and does nothing, if it removed more than entries.
  */
 export async function revertEntries(draft: Draft, dir: string, diffs: FileDiff[]): Promise<boolean> {
   const file = indexPath(dir);
   const [index, listings] = [(await draft.read(file)) ?? "", await readEntriesByTarget(draft, dir)];
-  const added = new Set(blocksOn("added", dir, diffs, index).flatMap(({ blocks }) => blocks.map(({ text }) => text)));
+  const added = new Set(
+    parseHunkSide("added", dir, diffs, index).flatMap(({ blocks }) => blocks.map(({ text }) => text)),
+  );
   const groups: { hunk?: Hunk; entries: NewEntry[] }[] = [];
-  for (const { hunk, blocks } of blocksOn("removed", dir, diffs, index)) {
+  for (const { hunk, blocks } of parseHunkSide("removed", dir, diffs, index)) {
     const entries: NewEntry[] = [];
     for (const { path, text } of blocks.filter((block) => !added.has(block.text))) {
       if (!path) return false;

@@ -1,4 +1,3 @@
-// Takes away, or redirects, the links to files that are deleted or renamed.
 import path from "node:path";
 import type { Draft } from "../../changes/draft.ts";
 import { formatWithTarget, type Link, spliceLinks } from "../../markdown/links.ts";
@@ -16,7 +15,7 @@ import {
 } from "./entries.ts";
 import { isEmptyPage, readIndexFiles } from "./pages.ts";
 
-/** `text` with each link for which `replace` gives a string replaced by it. */
+/** A link stays as it is if `replace` returns undefined for it. */
 export function replaceLinks(
   file: string,
   text: string,
@@ -27,14 +26,14 @@ export function replaceLinks(
     .join("");
 }
 
-/** A link from `file` to `target`, written the way that `link` was. A reference stays, since its definition is redirected. */
+/** Points `link` at `target`, in the same form. A reference stays, because its definition is redirected. */
 export function redirectLink(file: string, link: Link, target: string): string | undefined {
   return link.form === "reference" ? undefined : formatWithTarget(link, relativePosix(path.dirname(file), target));
 }
 
 /**
- * `text` without its entries for the `gone` files, and their definitions. Any other link to one becomes its label, except
- * that a note may keep a `[[name]]`, which promises no file. An entry or a link stays unless `mayRemove` allows its text.
+ * Removes the entries and definitions for the `gone` files, and replaces other links to them by their labels. A note
+ * keeps a `[[name]]`, since a wiki link need not have a file. `mayRemove` can veto each removal.
  */
 export function withoutLinksTo(
   dir: string,
@@ -58,7 +57,7 @@ export function withoutLinksTo(
   return parseBlocks(file, text).map(without).join("");
 }
 
-/** Takes the `gone` files out of the index and its pages, or what `without` takes. A page that is left empty goes too. */
+/** Removes the `gone` files from the index and its pages, and deletes any page that becomes empty. */
 export async function removeFromIndex(
   draft: Draft,
   dir: string,
@@ -76,7 +75,7 @@ export async function removeFromIndex(
   await removeFromIndex(draft, dir, emptied);
 }
 
-/** Rewrites each Markdown file of the folder that has a link in it. One that cannot be read exactly is left alone. */
+/** Passes each Markdown file that has a link through `rewrite`. Unreadable and non-UTF-8 files are skipped. */
 export async function rewriteFilesWithLinks(
   draft: Draft,
   dir: string,

@@ -2,7 +2,7 @@ import { indexPath, isNoteFile } from "../names.ts";
 import { parseMemoryLines, resolveLinkTarget } from "./entries.ts";
 import { loadIndex } from "./limits.ts";
 
-/** Returns the notes that no chain of links leads to from the loaded part of the index. `texts` has every file, by path. */
+/** Finds the notes that no chain of links reaches from the loaded index. `texts` must have every file, by path. */
 export async function findUnreachableNotes(dir: string, texts: Map<string, string>): Promise<string[]> {
   const index = indexPath(dir);
   const reached = new Set([index]);

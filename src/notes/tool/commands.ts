@@ -24,7 +24,7 @@ const REQUIRED: Record<string, Record<string, string>> = {
   rename: { old_path: "string", new_path: "string" },
 };
 
-/** A model may send anything. */
+/** The command comes from a model, so it may have any shape. */
 export function checkCommand(given: MemoryToolCommand): void {
   const fields: Record<string, unknown> = given ?? {};
   const name = String(fields.command);

@@ -1,4 +1,3 @@
-// The memory tool's commands that change a file's text.
 import type { Draft } from "../../changes/draft.ts";
 import {
   appendLines,
@@ -17,7 +16,7 @@ import { numberLines, splitToolLines } from "./view.ts";
 
 const SNIPPET_LINES = 2;
 
-async function textAt(draft: Draft, file: string, toolPath: string): Promise<string> {
+async function readExisting(draft: Draft, file: string, toolPath: string): Promise<string> {
   const text = (await draft.exists(file)) ? await draft.read(file) : null;
   if (text === null) throw pathNotFoundError(toolPath);
   return text;
@@ -30,10 +29,10 @@ export async function replaceText(draft: Draft, dir: string, file: string, text:
 
 export async function replace(draft: Draft, dir: string, command: CommandOf<"str_replace">): Promise<string> {
   const file = resolveToolPath(dir, command.path);
-  const text = await textAt(draft, file, command.path);
+  const text = await readExisting(draft, file, command.path);
   // A model sees no carriage returns, and so sends none.
-  const inFile = (given: string): string => given.replace(/\r?\n/g, detectLineEnd(text));
-  const old = text.includes(command.old_str) ? command.old_str : inFile(command.old_str);
+  const withFileLineEnds = (given: string): string => given.replace(/\r?\n/g, detectLineEnd(text));
+  const old = text.includes(command.old_str) ? command.old_str : withFileLineEnds(command.old_str);
   const places: number[] = [];
   for (let at = old ? text.indexOf(old) : -1; at >= 0; at = text.indexOf(old, at + old.length)) places.push(at);
   const [at, second] = places;
@@ -45,11 +44,11 @@ export async function replace(draft: Draft, dir: string, command: CommandOf<"str
       `. Multiple occurrences of old_str \`${command.old_str}\` in lines: ${lines}. Please ensure it is unique`,
     );
   }
-  const added = inFile(String(command.new_str ?? ""));
+  const added = withFileLineEnds(String(command.new_str ?? ""));
   await replaceText(draft, dir, file, text.slice(0, at) + added + text.slice(at + old.length));
   const line = countLineEnds(text, 0, at);
   const first = Math.max(0, line - SNIPPET_LINES);
-  const snippet = (await textAt(draft, file, command.path))
+  const snippet = (await readExisting(draft, file, command.path))
     .split("\n")
     .slice(first, line + countLineEnds(added) + SNIPPET_LINES + 1);
   return `The memory file has been edited. Here is the snippet showing the change (with line numbers):\n${numberLines(snippet, first + 1)}`;
@@ -57,7 +56,7 @@ export async function replace(draft: Draft, dir: string, command: CommandOf<"str
 
 export async function insert(draft: Draft, dir: string, command: CommandOf<"insert">): Promise<string> {
   const [file, at] = [resolveToolPath(dir, command.path), command.insert_line];
-  const text = await textAt(draft, file, command.path);
+  const text = await readExisting(draft, file, command.path);
   const last = splitToolLines(text).length;
   if (!Number.isInteger(at) || at < 0 || at > last) {
     const range = `It should be within the range of lines of the file: [0, ${last}]`;

@@ -1,4 +1,3 @@
-// The memory tool's commands that make, delete and rename files. Links to a file go or move with it.
 import path from "node:path";
 import type { Draft } from "../../changes/draft.ts";
 import { CarryoverError } from "../../system/errors.ts";
@@ -9,13 +8,13 @@ import { removeNotes } from "../remove.ts";
 import { type CommandOf, pathNotFoundError, resolveToolPath, toToolPath } from "./commands.ts";
 import { replaceText } from "./edits.ts";
 
-/** The file at a path, or all the files under it. */
-async function filesAt(draft: Draft, file: string): Promise<string[]> {
+/** Returns the file at a path, or all the files under it if it is a folder. */
+async function listFiles(draft: Draft, file: string): Promise<string[]> {
   return (await draft.exists(file)) ? [file] : (await draft.store.list(file)).map((inner) => inner.path);
 }
 
-async function checkFree(draft: Draft, dir: string, file: string, taken: string): Promise<void> {
-  if (file === dir || (await filesAt(draft, file)).length > 0) throw new CarryoverError("bad-input", taken);
+async function requireFreePath(draft: Draft, dir: string, file: string, taken: string): Promise<void> {
+  if (file === dir || (await listFiles(draft, file)).length > 0) throw new CarryoverError("bad-input", taken);
   if (!isIndexFile(dir, file)) checkNewName(noteName(dir, file));
   for (const folder of ancestors(path.dirname(file)).filter((above) => isInside(dir, above))) {
     if (await draft.exists(folder))
@@ -23,23 +22,23 @@ async function checkFree(draft: Draft, dir: string, file: string, taken: string)
   }
 }
 
-async function sourcesAt(draft: Draft, dir: string, toolPath: string): Promise<{ top: string; files: string[] }> {
+async function resolveSource(draft: Draft, dir: string, toolPath: string): Promise<{ top: string; files: string[] }> {
   const top = resolveToolPath(dir, toolPath);
   if (top === dir) throw new CarryoverError("forbidden", `${toolPath} itself cannot be deleted or renamed`);
-  const files = await filesAt(draft, top);
+  const files = await listFiles(draft, top);
   if (files.length === 0) throw pathNotFoundError(toolPath);
   return { top, files };
 }
 
 export async function create(draft: Draft, dir: string, command: CommandOf<"create">): Promise<string> {
   const file = resolveToolPath(dir, command.path);
-  await checkFree(draft, dir, file, `File ${command.path} already exists`);
+  await requireFreePath(draft, dir, file, `File ${command.path} already exists`);
   await replaceText(draft, dir, file, command.file_text);
   return `File created successfully at: ${command.path}`;
 }
 
 export async function remove(draft: Draft, dir: string, command: CommandOf<"delete">): Promise<string> {
-  const { top, files } = await sourcesAt(draft, dir, command.path);
+  const { top, files } = await resolveSource(draft, dir, command.path);
   await removeNotes(draft, dir, files);
   for (const file of files) await draft.write(file, null, top);
   return `Successfully deleted ${command.path}`;
@@ -47,10 +46,10 @@ export async function remove(draft: Draft, dir: string, command: CommandOf<"dele
 
 export async function rename(draft: Draft, dir: string, command: CommandOf<"rename">): Promise<string> {
   const [{ top, files }, destination] = [
-    await sourcesAt(draft, dir, command.old_path),
+    await resolveSource(draft, dir, command.old_path),
     resolveToolPath(dir, command.new_path),
   ];
-  await checkFree(draft, dir, destination, `The destination ${command.new_path} already exists`);
+  await requireFreePath(draft, dir, destination, `The destination ${command.new_path} already exists`);
   if (isInside(top, destination))
     throw new CarryoverError("bad-input", `${command.old_path} cannot be moved into itself`);
   const places = new Map(files.map((file) => [file, path.join(destination, relativePosix(top, file))]));

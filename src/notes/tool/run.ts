@@ -1,4 +1,4 @@
-// Anthropic's memory tool. Its answers are worded as the tool's documentation has them, since models expect that.
+// Anthropic's memory tool. Its answers match the tool's documentation, because models expect that wording.
 import { commit } from "../../changes/commit.ts";
 import type { Draft } from "../../changes/draft.ts";
 import { CarryoverError } from "../../system/errors.ts";
@@ -26,7 +26,7 @@ function draftCommand(draft: Draft, dir: string, command: Exclude<MemoryToolComm
   }
 }
 
-/** `answer`, with a reminder once an index that an agent wrote is nearly full. Past the limit it throws instead. */
+/** Adds a reminder to `answer` if the index is nearly full, and throws if the index is over the limit. */
 export function addIndexSizeWarning(answer: string, { lines, chars, fill, cut }: LoadedIndex): string {
   if (fill < NEARLY_FULL) return answer;
   const size = `${INDEX_NAME} has ${lines} of ${INDEX_LIMITS.lines} lines and ${withCommas(chars)} of ${withCommas(INDEX_LIMITS.chars)} characters`;

@@ -10,10 +10,10 @@ const DEPTH = 2;
 export const numberLines = (lines: string[], first: number): string =>
   lines.map((line, i) => `${String(first + i).padStart(6)}\t${line.replace(/\r$/, "")}`).join("\n");
 
-/** A text that ends in a line end has an empty last line, as the tool counts. */
+/** The tool counts an empty last line after a final line end. */
 export const splitToolLines = (text: string): string[] => text.split(detectLineEnd(text).slice(-1));
 
-function sizeInWords(bytes: number): string {
+function formatSize(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log2(bytes || 1) / 10));
   return `${Number((bytes / 1024 ** power).toFixed(1))}${"BKMG"[power]}`;
 }
@@ -34,7 +34,7 @@ async function viewFolder(store: StoreReader, dir: string, folder: string, toolP
     }
   }
   const heading = `Here're the files and directories up to ${DEPTH} levels deep in ${toolPath}, excluding hidden items and node_modules:`;
-  return [heading, ...[...sizes].map(([name, size]) => `${sizeInWords(size)}\t${name}`)].join("\n");
+  return [heading, ...[...sizes].map(([name, size]) => `${formatSize(size)}\t${name}`)].join("\n");
 }
 
 export async function view(store: StoreReader, dir: string, { path, view_range }: CommandOf<"view">): Promise<string> {
