@@ -22,6 +22,8 @@ export interface CommitOptions {
   unrecorded?: string[];
 }
 
+type Build<T> = (draft: Draft) => Promise<T>;
+
 export interface Committed<T> {
   result: T;
   /** This is undefined if there was nothing to change. */
@@ -65,7 +67,7 @@ async function maskDeletedNames(transaction: Transaction, folder: string, plan: 
 export async function commitInTransaction<T>(
   transaction: Transaction,
   { folders, unrecorded, ...options }: CommitOptions,
-  build: (draft: Draft) => Promise<T>,
+  build: Build<T>,
 ): Promise<Committed<T>> {
   for (let attempt = 1; ; attempt++) {
     const draft = new Draft(transaction);
@@ -96,8 +98,5 @@ export async function commitInTransaction<T>(
   }
 }
 
-export const commit = <T>(
-  store: Store,
-  options: CommitOptions,
-  build: (draft: Draft) => Promise<T>,
-): Promise<Committed<T>> => store.write((transaction) => commitInTransaction(transaction, options, build));
+export const commit = <T>(store: Store, options: CommitOptions, build: Build<T>): Promise<Committed<T>> =>
+  store.write((transaction) => commitInTransaction(transaction, options, build));

@@ -13,10 +13,6 @@ export function fingerprint(text: string): string {
 /** Hashes the text after the last `---`, ignoring white space, so front matter and line ends do not matter. */
 export function fingerprintBody(text: string): string {
   const fence = text.lastIndexOf("---");
-  return fingerprint(
-    text
-      .slice(fence < 0 ? 0 : fence + 3)
-      .replace(/\s+/g, "")
-      .normalize(),
-  );
+  const body = fence < 0 ? text : text.slice(fence + 3);
+  return fingerprint(body.replace(/\s+/g, "").normalize());
 }

@@ -80,11 +80,8 @@ export function withoutJsonValue(text: string, path: JsonPath): string {
   const comma = commaAfter(text, previous ?? member);
   if (comma === undefined) {
     const closingLine = detectLineEnd(text) + indentAt(text, parent.offset);
-    return splice(
-      text,
-      start,
-      endOffset(member) + (text.startsWith(closingLine, endOffset(member)) ? closingLine.length : 0),
-    );
+    const end = endOffset(member);
+    return splice(text, start, text.startsWith(closingLine, end) ? end + closingLine.length : end);
   }
   if (previous) return splice(splice(text, start, endOffset(member)), comma, comma + 1);
   return splice(splice(text, comma, comma + 1), start, endOffset(member));

@@ -1,7 +1,7 @@
 // A note is named after its first words, so a note that older rules accepted may have a secret in its name.
 import path from "node:path";
-import { findSecrets } from "../secrets/index.ts";
 import { fingerprint } from "./fingerprint.ts";
+import { findSecretsCached } from "./scan.ts";
 import type { Change } from "./store.ts";
 
 /** An ordinary word may be part of a password too, and is no reason to rename a note. */
@@ -30,7 +30,7 @@ export async function findSecretWordsInNames(files: { path: string; text: string
   const secretWords: string[] = [];
   for (const { path, text } of files) {
     const words = findUnusualWords(path);
-    const found = words.length > 0 ? await findSecrets(text) : [];
+    const found = words.length > 0 ? await findSecretsCached(text) : [];
     const secrets = found.map(({ range }) => text.slice(...range).toLowerCase()).join("\n");
     if (words.some((word) => secrets.includes(word))) secretWords.push(...words);
   }

@@ -1,8 +1,9 @@
 // The history stores no secrets. They are masked line by line, so a masked text keeps its line numbers.
 import { splitLines } from "../markdown/lines.ts";
-import { findSecrets, MASK, type Secret } from "../secrets/index.ts";
+import { MASK } from "../secrets/span.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
 import { findSecretWordsInNames, maskUnusedNameWords } from "./mask-names.ts";
+import { findSecretsCached } from "./scan.ts";
 import type { Change, Hunk, Store } from "./store.ts";
 
 /** A shorter value may also be an ordinary word, so it is masked only where the rules find it. */
@@ -18,17 +19,6 @@ function buildRepeatPattern(secrets: string[]): RegExp | undefined {
     .sort((a, b) => b.length - a.length)
     .map((line) => line.slice(0, 4000).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   return sources.length > 0 ? new RegExp(sources.join("|"), "g") : undefined;
-}
-
-const MAX_CACHED_SCANS = 8;
-const recentScans = new Map<string, Secret[]>();
-
-/** A save masks the index three times, and its old text is the one that the save before it scanned. */
-async function findSecretsCached(text: string): Promise<Secret[]> {
-  const scan = recentScans.get(text) ?? (await findSecrets(text));
-  if (recentScans.size >= MAX_CACHED_SCANS) recentScans.clear();
-  recentScans.set(text, scan);
-  return scan;
 }
 
 /** Masks each line of each secret. A value that is a secret in one of the texts is masked in all of them. */

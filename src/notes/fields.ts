@@ -17,11 +17,8 @@ function replaceField(lines: string[], indent: string, key: string, value: strin
   if (at < 0) return undefined;
   const [, head, comment = ""] = field.exec(lines[at] ?? "") ?? [];
   // In a description, ` #` is read as part of the text.
-  return lines.toSpliced(
-    at,
-    findFieldEnd(lines, at) - at,
-    `${head} ${value}${key === "description" ? "" : comment}${eol}`,
-  );
+  const line = `${head} ${value}${key === "description" ? "" : comment}${eol}`;
+  return lines.toSpliced(at, findFieldEnd(lines, at) - at, line);
 }
 
 /** `value` is YAML. A new field goes under `metadata`, if that is a block, except for a description. */

@@ -25,10 +25,8 @@ function sortByTime(newestFirst: Change[]): Change[] {
     if (change.actor !== OUTSIDE_ACTOR) clock = time;
     return { change, time };
   });
-  return timed
-    .sort((a, b) => a.time - b.time)
-    .map(({ change }) => change)
-    .reverse();
+  timed.sort((a, b) => a.time - b.time);
+  return timed.map(({ change }) => change).reverse();
 }
 
 /** Fetches enough changes to include the newest `limit`, however the outside edits among them are dated. */

@@ -23,19 +23,19 @@ export interface Moved {
   folding?: Folding;
 }
 
-/** A note keeps its name, unless a different note has that name in the destination. */
-async function pickDestination(
-  draft: Draft,
-  dir: string,
-  { note, text }: NoteWithText,
-  taken: Set<string>,
-): Promise<string> {
-  for (let name = note.name; ; name += `-${fingerprint(text).slice(0, 6)}`) {
-    const file = resolveInside(dir, `${name}.md`);
-    if (taken.has(file) || ![null, text].includes(await draft.read(file))) continue;
-    taken.add(file);
-    return file;
+/** Maps each note's path to its new one. A note keeps its name, unless a different note has that name there. */
+async function pickDestinations(draft: Draft, dir: string, notes: NoteWithText[]): Promise<Map<string, string>> {
+  const [places, taken] = [new Map<string, string>(), new Set<string>()];
+  for (const { note, text } of notes) {
+    for (let name = note.name; ; name += `-${fingerprint(text).slice(0, 6)}`) {
+      const file = resolveInside(dir, `${name}.md`);
+      if (taken.has(file) || ![null, text].includes(await draft.read(file))) continue;
+      taken.add(file);
+      places.set(note.path, file);
+      break;
+    }
   }
+  return places;
 }
 
 /** Drafts moving notes from one memory folder to another. Their index entries move unchanged. */
@@ -45,9 +45,7 @@ export async function draftMove(
   to: string,
   notes: NoteWithText[],
 ): Promise<Omit<Moved, "change">> {
-  const places = new Map<string, string>();
-  const taken = new Set<string>();
-  for (const read of notes) places.set(read.note.path, await pickDestination(draft, to, read, taken));
+  const places = await pickDestinations(draft, to, notes);
   /** Links to notes that also move are redirected. Links to notes that stay behind become plain text. */
   const updateLinks = (file: string, now: string, text: string): string =>
     replaceLinks(file, text, (target, link) => {

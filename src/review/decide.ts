@@ -43,11 +43,7 @@ export interface ReviewActions {
   keepSession(id: string): Promise<unknown>;
 }
 
-async function openMoveTargets(
-  actions: ReviewActions,
-  from: string,
-  approved: QueuedItem[],
-): Promise<Map<string, NoteFolder>> {
+async function openMoveTargets(actions: ReviewActions, from: string, approved: QueuedItem[]) {
   const targets = new Map<string, NoteFolder>();
   for (const project of new Set(approved.flatMap(({ project }) => project ?? []))) {
     const target = await actions.openProjectFolder(project);

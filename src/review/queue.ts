@@ -66,13 +66,8 @@ function learnItem(subject: ProjectMemory, { text, scope, paths, sessions, evide
   };
   // A proposal's text and scope may change as the user repeats it, but its earlier evidence stays the same.
   const { terms } = summarizeTerms(text);
-  const otherIds = evidence.map((said) =>
-    itemId(
-      "learn",
-      said.uuid,
-      [...summarizeTerms(said.text).terms].filter((term) => terms.has(term)),
-    ),
-  );
+  const sharedTerms = (quote: string): string[] => [...summarizeTerms(quote).terms].filter((term) => terms.has(term));
+  const otherIds = evidence.map((said) => itemId("learn", said.uuid, sharedTerms(said.text)));
   return { item, notes: [], otherIds };
 }
 

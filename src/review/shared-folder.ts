@@ -17,18 +17,10 @@ export function separationItems(separation: Separation | null): QueuedItem[] {
     },
     notes: [],
   };
-  const claims = unknown.map(
-    ({ name, path, probably }): QueuedItem => ({
-      item: {
-        id: itemId("claim", to, path),
-        kind: "claim",
-        title: `Move ${name} to this project's own memory folder.`,
-        reason: `Nothing proves which project saved it.${probably ? ` It was probably ${probably}.` : ""}`,
-        path,
-      },
-      notes: [],
-      target: name,
-    }),
-  );
+  const claims = unknown.map(({ name, path, probably }): QueuedItem => {
+    const title = `Move ${name} to this project's own memory folder.`;
+    const reason = `Nothing proves which project saved it.${probably ? ` It was probably ${probably}.` : ""}`;
+    return { item: { id: itemId("claim", to, path), kind: "claim", title, reason, path }, notes: [], target: name };
+  });
   return isApart && own.length === 0 ? claims : [separate, ...claims];
 }

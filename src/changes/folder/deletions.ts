@@ -1,11 +1,11 @@
-// Every change first looks for notes that something else has deleted. Listing a folder of thousands of notes takes longer
-// than the rest of a save, so a long-lived process watches the folder and lists it only when a file may have gone.
+// Every change first looks for notes that another program has deleted. Listing thousands of notes takes longer than
+// the rest of a save, so a long-lived process watches the folder and lists it only when a file may have gone.
 import fs from "node:fs";
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { lstatIfExists, statIfExists } from "../../system/files.ts";
 
-/** A watch does not report what another machine does on a shared disk, so the folder is listed again after this long. */
+/** A watch misses what another machine does on a shared disk, so the folder is listed again after this long. */
 const MAX_WATCH_MS = 10_000;
 /** After this many changes the system may have dropped some events. */
 const MAX_CHANGED_FILES = 100;
@@ -36,10 +36,8 @@ export class DeletionFinder {
     if (this.#watch?.key !== key || performance.now() - this.#watch.since > MAX_WATCH_MS) return false;
     const names = [...this.#watch.names];
     this.#watch.names.clear();
-    return (
-      names.length < MAX_CHANGED_FILES &&
-      names.every((name) => tryOrUndefined(() => lstatIfExists(path.join(folder, name)))?.isFile())
-    );
+    const isFile = (name: string) => tryOrUndefined(() => lstatIfExists(path.join(folder, name)))?.isFile();
+    return names.length < MAX_CHANGED_FILES && names.every(isFile);
   }
 
   #startWatch(folder: string, key: string): void {

@@ -90,17 +90,12 @@ export class HistoryFile {
 }
 
 export function selectChanges(database: Database, folder: string, { id, path, limit }: HistoryQuery): Change[] {
-  const rows = database.all<{ json: string }>(
-    `SELECT json FROM changes WHERE seq IN (
+  const sql = `SELECT json FROM changes WHERE seq IN (
        SELECT DISTINCT seq FROM touched WHERE folder = ?1 AND (?2 IS NULL OR path = ?2)
          AND (?3 IS NULL OR seq = (SELECT seq FROM changes WHERE id = ?3))
        ORDER BY seq DESC LIMIT CAST(?4 AS INTEGER))
-     ORDER BY seq DESC`,
-    folder,
-    path ?? null,
-    id ?? null,
-    limit ?? -1,
-  );
+     ORDER BY seq DESC`;
+  const rows = database.all<{ json: string }>(sql, folder, path ?? null, id ?? null, limit ?? -1);
   return rows.map(({ json }) => JSON.parse(json));
 }
 

@@ -8,7 +8,6 @@ import { checkFormatVersion } from "../../workspace/data-folder.ts";
 import type { Plan } from "../plan.ts";
 import type { Change } from "../store.ts";
 import {
-  backUp,
   cleanUp,
   flushFolders,
   isSwapped,
@@ -100,12 +99,7 @@ export function applyToFiles(
     tryWrite(plan[0]?.path ?? staging, () =>
       fs.writeFileSync(staging, JSON.stringify({ format: FORMAT, steps, change })),
     );
-    for (const { file, step } of work) {
-      tryWrite(file.path, () => {
-        stage(step, file);
-        backUp(step);
-      });
-    }
+    for (const { file, step } of work) tryWrite(file.path, () => stage(step, file));
     tryWrite(swapping, () => fs.renameSync(staging, swapping));
     for (const { file, check, step } of work) {
       // Deleting a symlink loses no text, and an earlier step may have deleted its target.

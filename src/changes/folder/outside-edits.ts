@@ -50,10 +50,8 @@ export function listSeenNames(database: Database, folder: string): string[] {
 }
 
 function findPossiblyChanged(database: Database, folder: string): string[] {
-  const rows = database.all<{ path: string; version: string }>(
-    "SELECT path, version FROM seen WHERE path > ? AND path < ?",
-    ...pathRange(folder),
-  );
+  const sql = "SELECT path, version FROM seen WHERE path > ? AND path < ?";
+  const rows = database.all<{ path: string; version: string }>(sql, ...pathRange(folder));
   const unmatched = new Map(rows.map((row) => [row.path, row.version]));
   const changed = listFiles(folder, ".md").filter((file) => {
     const version = unmatched.get(file.path);

@@ -67,7 +67,7 @@ export function planStep({ path: file, before, after, prune, form }: FileChange,
   };
 }
 
-export function stage({ target, staged, madeFolder }: Step, { after, modified, form, movedFrom }: FileChange): void {
+function writeStagedFile({ target, staged, madeFolder }: Step, { after, modified, form, movedFrom }: FileChange): void {
   if (!staged || after === null) return;
   if (madeFolder) fs.mkdirSync(path.dirname(target), { recursive: true });
   if (form?.link) {
@@ -88,13 +88,15 @@ export function stage({ target, staged, madeFolder }: Step, { after, modified, f
   }
 }
 
-/** A hard link takes no space, so the old file can be restored even on a full disk. */
-export function backUp({ target, staged, backup }: Step): void {
-  if (!backup || !staged) return;
+/** Writes the new file beside its target, and backs up the old one. */
+export function stage(step: Step, file: FileChange): void {
+  writeStagedFile(step, file);
+  if (!step.backup || !step.staged) return;
   try {
-    fs.linkSync(target, backup);
+    // A hard link takes no space, so the old file can be restored even on a full disk.
+    fs.linkSync(step.target, step.backup);
   } catch {
-    fs.copyFileSync(target, backup);
+    fs.copyFileSync(step.target, step.backup);
   }
 }
 

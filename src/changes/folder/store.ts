@@ -46,7 +46,7 @@ export function openFolderStore(places: Pick<MachinePaths, "dataDir">): Store & 
     },
   };
 
-  /** Masks the files' new texts, and returns the write that records their change. A missing `after` is read from disk. */
+  /** Masks the new texts, and returns the write that records the change. A missing `after` is read from disk. */
   async function prepareRecord(files: { path: string; after?: string | null }[]): Promise<(change: Change) => void> {
     const texts = new Map<string, string | null | undefined>();
     for (const file of files) texts.set(file.path, await readMaskedText(file.path, file.after));
@@ -95,7 +95,7 @@ export function openFolderStore(places: Pick<MachinePaths, "dataDir">): Store & 
   const write: Store["write"] = async (work, { wait = true } = {}) =>
     withLock(path.join(makeDataFolder(places), "write.lock"), wait, async () => {
       await recoverInterruptedWrite(dataDir, async (change) => (await prepareRecord(change.files))(change));
-      // A history that cannot be written must not block a plan that needs none. Reads mask it, and the next write retries.
+      // An unwritable history must not block a plan that needs none. Reads mask it, and the next write retries.
       await remaskHistory(history).catch(() => {});
       return work(transaction);
     });

@@ -43,13 +43,8 @@ function checkArguments(pool: Pool, namespace: unknown): void {
   // Half of a surrogate pair would reach the server as U+FFFD, and two namespaces would become one.
   const isText = typeof namespace === "string" && /^[^\0\ud800-\udfff]+$/u.test(namespace);
   if (!isText || Buffer.byteLength(namespace) > MAX_NAMESPACE_BYTES) {
-    throw new CarryoverError(
-      "bad-input",
-      `A namespace must be text of 1 to ${MAX_NAMESPACE_BYTES} bytes, with no NUL.`,
-      {
-        hint: "Pass `{ namespace }` with the id of the tenant or user.",
-      },
-    );
+    const message = `A namespace must be text of 1 to ${MAX_NAMESPACE_BYTES} bytes, with no NUL.`;
+    throw new CarryoverError("bad-input", message, { hint: "Pass `{ namespace }` with the id of the tenant or user." });
   }
 }
 

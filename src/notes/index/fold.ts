@@ -44,11 +44,7 @@ function withoutUnusedDefinitions(kept: IndexBlock[], removed: IndexBlock[]): In
 }
 
 /** Separates the entries that `isTaken` selects from the rest of the index, and keeps their order. */
-function extractEntries(
-  dir: string,
-  index: string,
-  isTaken: (block: IndexBlock) => boolean,
-): { rest: string; taken: string[] } {
+function extractEntries(dir: string, index: string, isTaken: (block: IndexBlock) => boolean) {
   const blocks = parseBlocks(indexPath(dir), index);
   const taken = new Set<IndexBlock | undefined>(blocks.filter((block) => block.isEntry && isTaken(block)));
   const rest: IndexBlock[] = [];
@@ -62,13 +58,7 @@ function extractEntries(
 }
 
 /** If prose alone overflows, this moves essential entries above it, and lists its linked notes on a page. */
-async function handleProseOverflow(
-  draft: Draft,
-  dir: string,
-  index: string,
-  written: Set<string>,
-  keep?: string,
-): Promise<string> {
+async function handleProseOverflow(draft: Draft, dir: string, index: string, written: Set<string>, keep?: string) {
   const file = indexPath(dir);
   const { rest, taken } = extractEntries(dir, index, (block) => mustStay(dir, block, keep));
   const raised =

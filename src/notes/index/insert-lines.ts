@@ -9,11 +9,8 @@ function insertAt(blocks: IndexBlock[], at: number, lines: string): string {
   const eol = detectLineEnd(joinBlocks(blocks));
   const [head, next] = [joinBlocks(blocks.slice(0, at)), blocks[at]];
   const gap = next && !isBlank(next) && !(isListItem(next.text) && /^\S/.test(next.text)) ? eol : "";
-  return (
-    (/[\r\n]/.test(head) || head.trim() ? appendLines(head, lines) : head + withLineEnd(lines, eol)) +
-    gap +
-    joinBlocks(blocks.slice(at))
-  );
+  const top = /[\r\n]/.test(head) || head.trim() ? appendLines(head, lines) : head + withLineEnd(lines, eol);
+  return top + gap + joinBlocks(blocks.slice(at));
 }
 
 /** Inserts after any front matter and title. That part of the index always loads, however long the rest is. */

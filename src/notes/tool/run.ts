@@ -32,10 +32,8 @@ export function addIndexSizeWarning(answer: string, { lines, chars, fill, cut }:
   const size = `${INDEX_NAME} has ${lines} of ${INDEX_LIMITS.lines} lines and ${withCommas(chars)} of ${withCommas(INDEX_LIMITS.chars)} characters`;
   const advice = `Bring it under ${Math.round(TARGET_FILL * 100)}% of both: keep each entry to one short line, and merge or drop stale ones.`;
   if (!cut) return `${answer}\n\n${size}. ${advice}`;
-  throw new CarryoverError(
-    "too-large",
-    `The write was saved, but ${size}, so nothing from line ${cut.line} on will load. ${advice}`,
-  );
+  const problem = `The write was saved, but ${size}, so nothing from line ${cut.line} on will load.`;
+  throw new CarryoverError("too-large", `${problem} ${advice}`);
 }
 
 export async function runMemoryTool({ store, dir, actor }: NoteFolder, command: MemoryToolCommand): Promise<string> {

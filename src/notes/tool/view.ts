@@ -45,10 +45,8 @@ export async function view(store: StoreReader, dir: string, { path, view_range }
   const [from = 1, to = -1] = Array.isArray(view_range) ? view_range : [];
   const first = Math.max(1, from);
   if (![from, to].every(Number.isInteger) || first > lines.length || (to !== -1 && to < first)) {
-    throw new CarryoverError(
-      "bad-input",
-      `Invalid \`view_range\`. It should be within the lines of the file: [1, ${lines.length}]`,
-    );
+    const range = `It should be within the lines of the file: [1, ${lines.length}]`;
+    throw new CarryoverError("bad-input", `Invalid \`view_range\`. ${range}`);
   }
   return `Here's the content of ${path} with line numbers:\n${numberLines(lines.slice(first - 1, to === -1 ? undefined : to), first)}`;
 }
