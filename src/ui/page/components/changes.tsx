@@ -52,7 +52,6 @@ function ChangeCard({ change: { id, at, actor, action, files }, undone }: { chan
   );
 }
 
-/** Lists the changes to the note `name`, or else all changes. */
 export function Changes({ name }: { name?: string }) {
   const [limit, setLimit] = useState(PAGE);
   return (

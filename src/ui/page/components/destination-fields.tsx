@@ -8,7 +8,6 @@ const SCOPES: Record<Destination["to"], string> = {
   rule: "Rule: when matching files are opened",
 };
 
-/** Lets the user choose the instruction file that a text goes into. */
 export const DestinationFields = ({ value, onChange }: { value: Destination; onChange: (to: Destination) => void }) => (
   <div class="fields">
     <Select

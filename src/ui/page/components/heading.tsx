@@ -1,6 +1,5 @@
 import type { ComponentChildren, RenderableProps } from "preact";
 
-/** A view's title and description, with its controls beside them. */
 export const Heading = ({ title, about, children }: RenderableProps<{ title: string; about: ComponentChildren }>) => (
   <header class="heading">
     <div class="grow">

@@ -69,7 +69,6 @@ function SessionRow({ session, showProject }: { session: Session | SessionHit; s
   );
 }
 
-/** Lists search hits, or sessions that no search found. */
 export const Hits = ({ hits, projects }: { hits: (Hit | Session)[]; projects?: Projects }) => (
   <ol class="panel hits">
     {hits.map((hit) =>

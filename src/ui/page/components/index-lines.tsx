@@ -21,7 +21,6 @@ function IndexLine({ text }: { text: string }) {
   );
 }
 
-/** Shows the index with line numbers, and marks where loading stops. */
 export function IndexLines({ index, content }: { index: IndexReport; content: string }) {
   const { fill, lines, chars, cut, derived } = index;
   const [sheet, stop] = [useRef<HTMLDivElement>(null), useRef<HTMLParagraphElement>(null)];

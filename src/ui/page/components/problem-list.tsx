@@ -5,7 +5,6 @@ import { MessageText } from "./messages.tsx";
 
 type Problem = Pick<SkippedFile, "path" | "importedBy" | "fix"> & Partial<Finding> & { message: string };
 
-/** Lists findings or skipped files, each with its cause and how to fix it. */
 export const ProblemList = ({ problems, size }: { problems: Problem[]; size: number }) => (
   <Paged items={problems} size={size}>
     {(shown) => (
