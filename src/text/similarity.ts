@@ -23,9 +23,9 @@ function squaredLength(terms: Terms): number {
 
 /**
  * The Dice coefficient of two texts, from 0 to 1. For sets it is the share of their terms that they have in common.
- * For weights that are scaled to length 1, it equals the cosine similarity.
+ * For weights that are scaled to length 1, it equals the cosine similarity, and `areUnitVectors` skips measuring them.
  */
-export function similarity<T extends Terms>(a: T, b: T): number {
+export function similarity<T extends Terms>(a: T, b: T, areUnitVectors = false): number {
   const overlap = a instanceof Map && b instanceof Map ? dotProduct(a, b) : countShared(a, b);
-  return (2 * overlap) / (squaredLength(a) + squaredLength(b) || 1);
+  return areUnitVectors ? overlap : (2 * overlap) / (squaredLength(a) + squaredLength(b) || 1);
 }

@@ -70,7 +70,7 @@ function findSimilarPairs(nodes: Node[], threshold: number, weigh: TopicWeight):
     for (const other of earlier) {
       // Messages in one session share the agent's words as context, so they would look similar whatever their subject.
       if (other.statement.sessionId === statement.sessionId) continue;
-      const pairSimilarity = similarity(node.vector, other.vector);
+      const pairSimilarity = similarity(node.vector, other.vector, true);
       if (pairSimilarity < threshold * 0.6) continue;
       const mayReplace = statement.strength > STRENGTH.remark && other.statement.project === statement.project;
       const score = pairSimilarity * statement.strength * other.statement.strength;
