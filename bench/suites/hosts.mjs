@@ -14,7 +14,6 @@ async function timeHooks(notes, sessions, isTarget) {
   sample.write({ "repo/CLAUDE.md": prose(6000), "repo/src/m3/a.ts": "", ...Object.fromEntries(rules) });
   carryover(["install", "codex"], sample);
   const { command } = JSON.parse(sample.read("home/.codex/hooks.json")).hooks.Stop[0].hooks[0];
-  const [shell, ...args] = command.split(" ");
   const events = [
     ["start", 2.5, () => ({ hook_event_name: "SessionStart", source: "startup" })],
     [
@@ -28,7 +27,7 @@ async function timeHooks(notes, sessions, isTarget) {
   for (const [name, atMost, fields] of events) {
     const input = (run) => JSON.stringify({ session_id: `${name}-${run}`, cwd: sample.cwd, ...fields(run) });
     const { ratio, ms } = await timeAgainstNode(sample, (run) =>
-      runProcess(shell, args, { ...sample, input: input(run) }),
+      runProcess("/bin/sh", ["-c", command], { ...sample, input: input(run) }),
     );
     report(`${name} hook, ${notes} notes and ${sessions} sessions`, ratio, {
       ms,
