@@ -19,7 +19,7 @@ function errorMessage(error: unknown): string {
 }
 
 /** Routes a tool's calls through the session. A tool with no `execute` is one of the session's built-in tools. */
-const wrapTool = (session: AgentSession, touched: Map<string, string>, name: string, tool: Tool): Tool =>
+const wrapTool = (session: AgentSession, contexts: Map<string, string>, name: string, tool: Tool): Tool =>
   ({
     ...tool,
     async execute(input, options) {
@@ -30,7 +30,7 @@ const wrapTool = (session: AgentSession, touched: Map<string, string>, name: str
         { id: toolCallId, name, input },
         {
           signal: options.abortSignal,
-          execute: tool.execute && (async (checked) => finalValue(await tool.execute?.(checked, options))),
+          execute: tool.execute && (async (checkedInput) => finalValue(await tool.execute?.(checkedInput, options))),
           async answer(output) {
             outcome = output;
             const plain = { type: typeof output === "string" ? "text" : "json", value: output ?? null };
@@ -43,27 +43,27 @@ const wrapTool = (session: AgentSession, touched: Map<string, string>, name: str
         },
       );
       if (hasThrown) throw outcome;
-      if (context) touched.set(toolCallId, context);
-      else touched.delete(toolCallId);
+      if (context) contexts.set(toolCallId, context);
+      else contexts.delete(toolCallId);
       return outcome;
     },
   }) as Tool;
 
 /**
  * `middleware` adds the system prompt and the recalled notes to each request, and records the conversation. `tools` has
- * the session's tools and your `own`, whose calls then also pass the hooks and are recorded.
+ * the session's tools and your `own`. Calls to your tools then also go through the hooks and are recorded.
  */
 export function withMemory<Own extends ToolSet = Record<never, never>>(
   session: AgentSession,
   own?: Own,
 ): { tools: Own & ToolSet; middleware: LanguageModelMiddleware } {
-  const touched = new Map<string, string>();
+  const contexts = new Map<string, string>();
   const tools: ToolSet = {};
   for (const { name, description, input_schema } of session.tools) {
-    tools[name] = wrapTool(session, touched, name, { description, inputSchema: jsonSchema(input_schema as object) });
+    tools[name] = wrapTool(session, contexts, name, { description, inputSchema: jsonSchema(input_schema as object) });
   }
   for (const [name, tool] of Object.entries(own ?? {}) as [string, Tool][]) {
-    tools[name] = tool.execute ? wrapTool(session, touched, name, tool) : tool;
+    tools[name] = tool.execute ? wrapTool(session, contexts, name, tool) : tool;
   }
-  return { tools: tools as Own & ToolSet, middleware: createMiddleware(session, touched) };
+  return { tools: tools as Own & ToolSet, middleware: createMiddleware(session, contexts) };
 }

@@ -41,13 +41,13 @@ export interface FileDiff {
   hunks: Hunk[];
   /** The fingerprint of the new text. */
   result: string;
-  /** The highest folder that was created for a new file. */
+  /** The topmost folder that was created for a new file. */
   madeFolder?: string;
   /** The attributes of a deleted file, or of the symlink through which a file was created. */
   form?: FileAttributes;
 }
 
-/** An applied plan. It appears in the history of each memory folder that its files name. */
+/** An applied plan. It appears in the history of each `folder` in its `files`. */
 export interface Change {
   id: string;
   at: string;

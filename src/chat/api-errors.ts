@@ -24,9 +24,9 @@ export const isTemporaryStreamError = (error: unknown): boolean =>
   error.status === undefined &&
   TEMPORARY_ERRORS.includes(String(valueAt(error.error, "error", "type")));
 
-export function describeFailure(error: unknown, baseUrl: string, signal: AbortSignal, hadBegun: boolean): Failure {
+export function describeFailure(error: unknown, baseUrl: string, signal: AbortSignal, streamStarted: boolean): Failure {
   if (signal.aborted) return { status: "interrupted", error: interruptedError() };
-  const isUnreachable = error instanceof APIConnectionError && !hadBegun;
+  const isUnreachable = error instanceof APIConnectionError && !streamStarted;
   const { status, headers, error: body } = error instanceof APIError ? error : ({} as Partial<APIError>);
   const fail = (message: string, hint: string): Failure => ({
     status: isUnreachable ? "unreachable" : status || "broken",
@@ -44,7 +44,7 @@ export function describeFailure(error: unknown, baseUrl: string, signal: AbortSi
     return fail(`The API's rate limit was reached: ${cause}`, `Try again in ${wait}.`);
   }
   if (status < 400)
-    return fail(`The server answered ${status}, and no redirect is followed`, "Check ANTHROPIC_BASE_URL.");
+    return fail(`The server answered ${status}, and chat does not follow redirects`, "Check ANTHROPIC_BASE_URL.");
   if (status === 401)
     return fail(`The API refused the key: ${cause}`, "Check ANTHROPIC_API_KEY, or ANTHROPIC_AUTH_TOKEN if it is set.");
   const message = `The API answered ${status}: ${cause}`;

@@ -18,8 +18,8 @@ async function runCommand(name: string, argv: string[]): Promise<void> {
 
   // Record an agent's commands under another actor, so that the user's plain `undo` does not revert them.
   const actor = findAgentVariable(process.env) ? "cli (agent)" : "cli";
-  const chosen = command.open?.(options) ?? { agent: options.agent };
-  const memory = await openMemory({ cwd: options.directory, actor, onNotice: printError, ...chosen });
+  const memoryOptions = command.open?.(options) ?? { agent: options.agent };
+  const memory = await openMemory({ cwd: options.directory, actor, onNotice: printError, ...memoryOptions });
   let workspace: Workspace | undefined;
   const short = (text: string): string => {
     workspace ??= memory.workspace();
@@ -38,10 +38,10 @@ async function runCommand(name: string, argv: string[]): Promise<void> {
 
 async function main(argv: string[]): Promise<void> {
   const { name, rest } = splitCommandName(argv);
-  const asks = (...flags: string[]): boolean => name === undefined && rest.some((arg) => flags.includes(arg));
-  if (asks("--version", "-v")) return print(manifest.version);
+  const hasFlag = (...flags: string[]): boolean => name === undefined && rest.some((arg) => flags.includes(arg));
+  if (hasFlag("--version", "-v")) return print(manifest.version);
   if (name === "help" && rest[0]) return runCommand(rest[0], ["--help"]);
-  if (name === "help" || asks("--help", "-h")) return print(await (await import("./help.ts")).formatProgramHelp());
+  if (name === "help" || hasFlag("--help", "-h")) return print(await (await import("./help.ts")).formatProgramHelp());
   return runCommand(name ?? "overview", rest);
 }
 

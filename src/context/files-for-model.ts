@@ -19,8 +19,8 @@ export function formatFileSection({ path, scope, content, truncated }: PromptFil
 export const maySendToModel = (file: PromptFile): boolean => !file.untrusted && !file.notUtf8;
 
 export function listNonUtf8Paths({ files, skipped = [] }: { files: LoadedFile[]; skipped?: SkippedFile[] }): string[] {
-  const garbled = [...files.filter((file) => file.notUtf8), ...skipped.filter(({ cause }) => cause === "not-utf8")];
-  return garbled.map(({ path }) => path);
+  const nonUtf8 = [...files.filter((file) => file.notUtf8), ...skipped.filter(({ cause }) => cause === "not-utf8")];
+  return nonUtf8.map(({ path }) => path);
 }
 
 /** Files that are untrusted or not UTF-8 are left out. */

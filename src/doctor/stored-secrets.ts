@@ -59,7 +59,7 @@ async function scanPromptHistory(file: string, root: string | undefined): Promis
   return findings;
 }
 
-/** Searches the given sessions and this project's prompts or, without `sessionIds`, all of them on the machine. */
+/** Searches the given sessions and this project's prompts. Without `sessionIds`, it searches those of every project. */
 export async function findStoredSecrets(workspace: Workspace, sessionIds?: Set<string>): Promise<Finding[]> {
   const findings: Finding[] = [];
   const reportUnreadable = (path: string) => (error: unknown) => {

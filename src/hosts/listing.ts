@@ -1,5 +1,4 @@
 // Collects a host's transcripts. It runs before every search, so it neither sorts nor normalises paths.
-
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, errorCode, errorMessage } from "../system/errors.ts";
@@ -7,7 +6,7 @@ import { shortTimestamp } from "../system/files.ts";
 import type { HostName, Transcript } from "./transcript.ts";
 
 export interface ListOptions {
-  /** Leaves out a transcript by its key before it costs anything, with any subagents that are stored under it. */
+  /** Return true to skip a transcript before any I/O is done for it. Subagents stored under it are skipped too. */
   skip?: (key: string) => boolean;
   /** Called for each file or folder that cannot be read. Without it, the first such error is thrown. */
   onProblem?: (error: Error) => void;
@@ -27,7 +26,7 @@ export class TranscriptCollector {
     return this.#options.skip?.(key) ?? false;
   }
 
-  /** Runs `read`. Returns undefined if `file` is missing, or if it is unreadable and `onProblem` was told. */
+  /** Runs `read`. Returns undefined if `file` is missing, or if it is unreadable and `onProblem` was called. */
   attempt<T>(file: string, read: () => T): T | undefined {
     try {
       return read();

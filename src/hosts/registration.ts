@@ -7,7 +7,7 @@ import { HOST_NAMES } from "./names.ts";
 
 export const SERVER_NAME = "carryover";
 
-/** The value at `keys`. If the entry has a function to find carryover's parts, it is one item of the list there. */
+/** A value to set at the path `keys`. With `findOwnParts`, that path has a list, and the value is one of its items. */
 export interface JsonEntry {
   keys: string[];
   value: unknown;
@@ -45,7 +45,7 @@ const OWN_HOOK = new RegExp(
   String.raw`(carryover(@[\w.-]{1,40})?|dist[\\/]cli\.js)['"\\]{0,5} hook (${HOST_NAMES.join("|")})\b`,
 );
 
-/** Finds the hooks in an event's groups that run carryover, whatever the user has put before or after that. */
+/** Finds the hooks in an event's groups that run carryover, even if the user has added to the command. */
 export const findOwnHooks = (groups: unknown): { at: JsonPath; command: string; hook: unknown }[] =>
   [groups].flat().flatMap((group, i) =>
     [valueAt(group, "hooks")].flat().flatMap((hook, j) => {

@@ -4,9 +4,9 @@ import type { Workspace } from "../workspace/workspace.ts";
 /** Hosts that delete transcripts do so after this many days, unless the user sets another period. */
 export const DEFAULT_CLEANUP_DAYS = 30;
 
-/** Where a transcript was when carryover first saw it. The folders may differ from today's. */
+/** Where a transcript was when carryover first saw it. These folders may have been changed since. */
 export interface TranscriptOrigin {
-  /** The host's top folder of transcripts. */
+  /** The root of the host's transcript folders. */
   top: string;
   /** Claude Code's settings folder. */
   configDir: string;
@@ -23,7 +23,7 @@ export interface CleanupRule {
 export const NO_CLEANUP: CleanupRule = { days: Infinity, maxCount: Infinity };
 
 export interface HostRetention {
-  /** The rule that today's settings give for a transcript of `project`. */
+  /** The rule that the current settings give for a transcript of `project`. */
   cleanupRule(workspace: Workspace, origin: TranscriptOrigin, project: string): CleanupRule;
   /** The period in the user's own settings file, and the path of that file. */
   userPeriod(configDir: string): { days: number; setBy: string };

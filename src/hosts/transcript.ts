@@ -4,7 +4,7 @@ export type { HostName };
 
 /** One message of a conversation, in the same shape for every host. Secrets are masked. */
 export interface Turn {
-  /** It is the same on every read. If a host copies a message with its id, the copy has the same one. */
+  /** This id is the same on every read. If a host copies a message together with its id, the copy has the same id. */
   uuid: string;
   role: "user" | "assistant";
   /** For a user's turn, this is only what the person wrote. It is empty if the agent only used tools. */

@@ -59,7 +59,7 @@ function isInstalled(settings: unknown, entry: JsonEntry): boolean {
   return entry.isServer === true && (usesLauncher(found) || isSameServer(found, entry.value));
 }
 
-/** Changes the commands in place. That keeps the user's other fields, and the positions by which Codex trusts hooks. */
+/** Edits commands in place, to keep the user's other fields, and because Codex records trust by a hook's position. */
 function replaceCommands(file: JsonFile, text: string, entry: JsonEntry, change: (command: string) => string): string {
   let edited = text;
   for (const { at, command } of findHooks(parseSettings(file, text), entry)) {
@@ -79,8 +79,8 @@ function upgradeHooks(file: JsonFile, text: string, entry: JsonEntry, current: s
   if (!findHooks(settings, entry).some(({ command }) => command !== current && isInstalledCommand(command)))
     return edited;
   const groups = valueAt(settings, ...entry.keys) as unknown[];
-  const repeat = groups.findLastIndex((group) => isDeepStrictEqual(group, entry.value));
-  return repeat < 0 ? edited : withoutJsonValue(edited, [...entry.keys, repeat]);
+  const duplicate = groups.findLastIndex((group) => isDeepStrictEqual(group, entry.value));
+  return duplicate < 0 ? edited : withoutJsonValue(edited, [...entry.keys, duplicate]);
 }
 
 /** This name is stored in the install record, so it must not change. */
@@ -102,8 +102,8 @@ export const createJsonEditor = (file: JsonFile): SettingsEditor => ({
   findUserParts(text) {
     const settings = parseSettings(file, text);
     const empty = file.entries.flatMap(containerPaths).filter((keys) => isEmpty(valueAt(settings, ...keys)));
-    const isByHand = (entry: JsonEntry) => findEntry(settings, entry).length > 0 && !isInstalled(settings, entry);
-    return [...empty.map((keys) => keys.join(".")), ...file.entries.filter(isByHand).map(userEntryName)];
+    const isHandWritten = (entry: JsonEntry) => findEntry(settings, entry).length > 0 && !isInstalled(settings, entry);
+    return [...empty.map((keys) => keys.join(".")), ...file.entries.filter(isHandWritten).map(userEntryName)];
   },
 
   add(text, kept) {
@@ -125,11 +125,11 @@ export const createJsonEditor = (file: JsonFile): SettingsEditor => ({
   remove(text, kept) {
     let edited = text;
     for (const entry of file.entries.toReversed()) {
-      const isUsers = kept.includes(userEntryName(entry));
-      if (entry.command && !isUsers) edited = replaceCommands(file, edited, entry, keepOtherCommands);
+      const belongsToUser = kept.includes(userEntryName(entry));
+      if (entry.command && !belongsToUser) edited = replaceCommands(file, edited, entry, keepOtherCommands);
       const settings = parseSettings(file, edited);
       const renamed = entry.isServer ? findOtherServers(settings, entry.keys, usesLauncher) : [];
-      const found = [...(isUsers ? [] : findEntry(settings, entry)), ...renamed];
+      const found = [...(belongsToUser ? [] : findEntry(settings, entry)), ...renamed];
       edited = found.reduce(withoutJsonValue, edited);
       for (const keys of found.length > 0 ? containerPaths(entry) : []) {
         if (isEmpty(valueAt(parseSettings(file, edited), ...keys)) && !kept.includes(keys.join(".")))

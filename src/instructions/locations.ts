@@ -16,7 +16,7 @@ export const NESTED_NAMES = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".clau
 
 const ADD_DIR_SWITCH = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD";
 
-/** Finds a setting or flag that switches all files off. With an added folder, `--bare` affects only touches. */
+/** Finds a setting or flag that switches all files off. With `--add-dir`, `--bare` stops only loading on a touch. */
 export function findDisablingSwitch(workspace: Workspace, when: "start" | "touch"): SkipReason | undefined {
   const { settings, env, bare, safeMode, addDirs } = workspace;
   const disabled = findEnvSwitch(settings, env, "CLAUDE_CODE_DISABLE_CLAUDE_MDS");
@@ -28,7 +28,7 @@ export function findDisablingSwitch(workspace: Workspace, when: "start" | "touch
 const sourceSkipReason = ({ sources }: Workspace, source: SettingSource): SkipReason | undefined =>
   sources.includes(source) ? undefined : ["source-off", source];
 
-/** Skips the main checkout around a worktree, since it would load each committed file a second time. */
+/** If a worktree is inside its main checkout, skips that checkout, since each committed file would load twice. */
 function committedSkipReason(workspace: Workspace, folder: string): SkipReason | undefined {
   const { root, checkout } = workspace;
   const isMainCheckout =

@@ -11,8 +11,8 @@ const MAX_FOLDERS = 20_000;
 const NOT_SEARCHED = new Set([".git", ".claude", "node_modules"]);
 
 /**
- * How far to search. `quick` stops at `MAX_FOLDERS`, and is for reports that say when it did. `project` has no limit.
- * `all` also enters other repositories and what the checkout's `.gitignore` names, whose files load like any other.
+ * How far to search. `quick` stops at `MAX_FOLDERS`, so its caller must report an incomplete result. `project` has no
+ * limit. `all` also enters nested repositories and git-ignored folders, since their files load like any other.
  */
 export type SearchDepth = "quick" | "project" | "all";
 

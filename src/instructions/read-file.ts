@@ -15,7 +15,7 @@ import type { FileSource, LoadedFile } from "./types.ts";
 import { isReadByAgent, isUntrusted } from "./untrusted.ts";
 
 export const MAX_FILE_BYTES = 4 * MIB;
-const MAX_HOPS = 4;
+const MAX_IMPORT_DEPTH = 4;
 
 export const measureContent = (content: string): Pick<LoadedFile, "content" | "lines" | "tokens"> => ({
   content,
@@ -35,7 +35,7 @@ export function entryExists(file: string): boolean {
   }
 }
 
-async function readImport(pass: LoadPass, parent: LoadedFile, found: Import, hops: number): Promise<LoadedFile[]> {
+async function readImport(pass: LoadPass, parent: LoadedFile, found: Import, depth: number): Promise<LoadedFile[]> {
   const { scope, folder, rule, untrusted } = parent;
   const source: FileSource = {
     path: found.path,
@@ -49,8 +49,8 @@ async function readImport(pass: LoadPass, parent: LoadedFile, found: Import, hop
   if (found.state !== "found") return recordSkipped(pass, source, `import-${found.state}`);
   if (statIfExists(found.path)?.isDirectory()) return recordSkipped(pass, source, "import-folder");
   const skipReason: SkipReason | undefined =
-    hops > MAX_HOPS ? ["import-too-deep"] : checkOutsideFile(pass, source, realPath(found.path));
-  return readInstructionFile(pass, { ...source, skipReason }, hops);
+    depth > MAX_IMPORT_DEPTH ? ["import-too-deep"] : checkOutsideFile(pass, source, realPath(found.path));
+  return readInstructionFile(pass, { ...source, skipReason }, depth);
 }
 
 async function parse(pass: LoadPass, raw: string, real: string): Promise<ParsedFile> {
@@ -63,7 +63,7 @@ async function parse(pass: LoadPass, raw: string, real: string): Promise<ParsedF
   return parsed;
 }
 
-async function readExisting(pass: LoadPass, source: FileSource, real: string, hops: number): Promise<LoadedFile[]> {
+async function readExisting(pass: LoadPass, source: FileSource, real: string, depth: number): Promise<LoadedFile[]> {
   const raw = readText(source.path, MAX_FILE_BYTES);
   if (raw === undefined) return recordSkipped(pass, source, "broken-link");
   const parsed = await parse(pass, raw, real);
@@ -79,12 +79,12 @@ async function readExisting(pass: LoadPass, source: FileSource, real: string, ho
   if (file.ruleFault) file.reason += `; it always loads, since ${file.ruleFault}`;
   if (isNotUtf8(real, raw)) file.notUtf8 = true;
   const trees = [[file]];
-  for (const found of parsed.imports) trees.push(await readImport(pass, file, found, hops + 1));
+  for (const found of parsed.imports) trees.push(await readImport(pass, file, found, depth + 1));
   return trees.flat();
 }
 
 /** Reads a file and then everything that it imports, depth first. */
-export async function readInstructionFile(pass: LoadPass, location: InstructionLocation, hops = 0) {
+export async function readInstructionFile(pass: LoadPass, location: InstructionLocation, depth = 0) {
   const { skipReason, ...source } = location;
   if (!entryExists(source.path)) return [];
   const real = realPath(source.path);
@@ -94,5 +94,5 @@ export async function readInstructionFile(pass: LoadPass, location: InstructionL
   pass.seen.add(real);
   if (!isTextFile(source.path)) return recordSkipped(pass, source, "not-text");
   const onError = (error: unknown) => recordSkipped(pass, source, ...errorToSkipReason(error));
-  return readExisting(pass, source, real, hops).catch(onError);
+  return readExisting(pass, source, real, depth).catch(onError);
 }

@@ -5,7 +5,7 @@ import type { LoadedFile } from "./types.ts";
 /** Matches the keys that other tools use for `paths`, and misspellings of it. */
 const WRONG_KEY = /^(globs?|applyTo|paths?)$/i;
 
-/** Reads a rule's patterns from its front matter, or else the reason why patterns that it seems to have are ignored. */
+/** Reads a rule's patterns from its front matter. If it seems to have some that are ignored, `ruleFault` says why. */
 export function parseRuleFrontMatter(yaml: string): Pick<LoadedFile, "patterns" | "ruleFault"> {
   const { data, error, unreadable } = parseFields(yaml);
   const patterns = parsePatterns(data.paths);

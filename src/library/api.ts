@@ -153,7 +153,7 @@ export interface Memory {
   catchUp(options?: CatchUpOptions): Promise<CaughtUp>;
   /** Reports the archive's settings and size. */
   archive(): Promise<ArchiveStatus>;
-  /** Switches, limits or clears the archive. Returns the ids of the sessions whose last copy this deletes. */
+  /** Turns the archive on or off, limits it or clears it. Returns the ids of sessions whose last copy this deletes. */
   setArchive(change: ArchiveChange, options?: { dryRun?: boolean }): Promise<string[]>;
 
   /** Registers the hooks and the MCP server with hosts, and switches the archive on. `catchUp` then fills it. */
@@ -173,7 +173,7 @@ export interface Memory {
   review(options?: { all?: boolean }): Promise<ReviewItem[]>;
   /** Applies the approved items as one change and records the rejected ones. Throws `conflict` if an item has changed. */
   decide(decisions: Decision[]): Promise<Reviewed>;
-  /** Counts the repairs, drops, merges and moves that need a decision. It is fast enough for a hook. */
+  /** Counts the review items that would repair, drop, merge or move something. It is fast enough for a hook. */
   countWaiting(): Promise<number>;
   /** Finds instructions that the user has typed in two or more sessions and that no file or note contains yet. */
   learn(options?: LearnOptions): Promise<Proposal[]>;
@@ -220,7 +220,7 @@ export interface InternalMemory extends Memory {
   requireUnmixed(action: string): Promise<void>;
   /** Lists the notes that `separate` would move out of a shared memory folder. Returns null if there are none. */
   separation(): Promise<Separation | null>;
-  /** Gives this project its own folder, and moves there the notes that it is known to have saved and those in `claim`. */
+  /** Gives this project its own folder, and moves the notes known to be its own. `claim` names more to move. */
   separate(options?: { claim?: string[] }): Promise<Separated>;
   /** Lists archived sessions whose transcript disappeared before the host's clean-up. They are hidden from agents. */
   vanishedSessions(options?: SessionOptions): Promise<Session[]>;

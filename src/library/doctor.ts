@@ -17,11 +17,11 @@ async function listWorkspaces(runtime: Runtime, memory: Memory, { allProjects }:
   return [here, ...roots.map((root) => workspaceAt(here, root))];
 }
 
-/** Instruction files can be changed, and the change recorded, even if the notes may not be used. */
+/** Even if auto memory is off or untrusted, a change to instruction files needs a folder for its history. */
 export const openFolderToChange = (runtime: Runtime, { folder, workspace }: ProjectMemory): Promise<NoteFolder> =>
   folder ? openFolder(runtime, workspace) : openOnDisk(runtime, workspace);
 
-/** One change cannot cover both the caller's store and files on disk. */
+/** With a custom store, only its own files may change, because one change cannot also cover files on disk. */
 export const mayChange = ({ options }: Runtime, { folder }: ProjectMemory, file = ""): boolean =>
   !options.store || !folder || (file !== "" && isInside(folder.dir, file));
 

@@ -29,10 +29,10 @@ export async function lexBlocks(text: string): Promise<{ blocks: Block[]; lexer:
   const tokens: Token[] = [];
   const starts: number[] = [];
   // Tokens have no position, but an extension is called with the remaining text before each token.
-  const notePosition = (rest: string, siblings: Token[]): undefined => {
+  const recordPosition = (rest: string, siblings: Token[]): undefined => {
     if (siblings === tokens) starts[tokens.length] = text.length - rest.length;
   };
-  const lexer = new Lexer({ gfm: false, extensions: { block: [notePosition], renderers: {}, childTokens: {} } });
+  const lexer = new Lexer({ gfm: false, extensions: { block: [recordPosition], renderers: {}, childTokens: {} } });
   limitNesting(lexer);
   lexer.blockTokens(text, tokens);
   const blocks = tokens.map((token, i) => ({ token, start: starts[i] ?? 0, end: starts[i + 1] ?? text.length }));

@@ -11,7 +11,7 @@ export interface ImportReference {
 
 const IMPORT = /(?<!\S)@((?:[^\s\\]|\\ )+)/g;
 const WORD_FROM_AT = /(?<![a-zA-Z0-9])@(?:\\ |\S){1,4096}/g;
-const MAX_IN_A_WORD = 32;
+const MAX_IMPORTS_PER_WORD = 32;
 const MARKUP = /[`*_<[\\]/;
 const PATH_START = /^([\w.-]|~?\/.)/;
 
@@ -27,7 +27,7 @@ function parseTarget(written: string): string | undefined {
 export function findImportCandidates(text: string): ImportReference[] {
   const lineAt = lineFinder(text);
   return Array.from(text.matchAll(WORD_FROM_AT)).flatMap(({ 0: word, index }) => {
-    const parts = word.split(/(?<![a-zA-Z0-9])@/, MAX_IN_A_WORD).slice(1);
+    const parts = word.split(/(?<![a-zA-Z0-9])@/, MAX_IMPORTS_PER_WORD).slice(1);
     const plain = parts.map((part) => part.replace(/[`*<[\]].*/, ""));
     const spellings = new Set([word.slice(1), ...plain, ...plain.map((part) => part.replace(/_[_.,;:!?)]{0,8}$/, ""))]);
     const targets = [...spellings].flatMap((written) => parseTarget(written.replace(/\\(?! ).*/, "")) ?? []);

@@ -132,8 +132,8 @@ export function findLinks(line: string, { bareNames, definitions }: LinkOptions 
       if (link) links.push(link);
     }
   }
-  const isFree = (name: Link): boolean => !links.some(({ start, end }) => name.start < end && name.end > start);
-  return links.concat(bareNames ? findBareNames(line, rest).filter(isFree) : []).sort((a, b) => a.start - b.start);
+  const isUnlinked = (name: Link): boolean => !links.some(({ start, end }) => name.start < end && name.end > start);
+  return links.concat(bareNames ? findBareNames(line, rest).filter(isUnlinked) : []).sort((a, b) => a.start - b.start);
 }
 
 /** Marks each line that is inside a code block (`fence`), or inside front matter or a comment (`hidden`). */

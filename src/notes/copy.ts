@@ -52,9 +52,9 @@ async function readAll(store: StoreReader, from: string, to: string) {
   });
   // A note is named after its first words, so its name and the links to it may hold a part of the secret.
   const secretWords = await findSecretWordsInNames(withSecrets);
-  const scrub = (value: string): string => maskWords(value, secretWords);
+  const mask = (value: string): string => maskWords(value, secretWords);
   return {
-    plan: plan.map((file) => ({ ...file, path: scrub(file.path), after: file.after && scrub(file.after) })),
+    plan: plan.map((file) => ({ ...file, path: mask(file.path), after: file.after && mask(file.after) })),
     changes: changes.map((change) => maskWordsInChange(change, secretWords)),
     masked: withSecrets.map(({ path }) => path),
     skipped,

@@ -120,18 +120,18 @@ export async function eraseFromHistory(
   const isOutside = (diff: FileDiff): boolean => !isInside(diff.folder, diff.path);
   const dropped = changes.flatMap(({ files }, i) => (left[i]?.length === 0 ? files : []));
   const promoted = findRemovedLines(dropped.filter(isOutside), []);
-  const continued = new Set(
+  const continuationLines = new Set(
     [...findRemovedLines(before.filter(isIndex), after)].filter((line) => !findLinks(line).length),
   );
-  const withoutWords = (diff: FileDiff): FileDiff[] => {
-    const words = isOutside(diff) ? promoted : isIndex(diff) ? continued : undefined;
-    if (!words?.size) return [diff];
-    const isKept = (line: string): boolean => !words.has(line.trim());
+  const withoutUnlinkedLines = (diff: FileDiff): FileDiff[] => {
+    const linesToRemove = isOutside(diff) ? promoted : isIndex(diff) ? continuationLines : undefined;
+    if (!linesToRemove?.size) return [diff];
+    const isKept = (line: string): boolean => !linesToRemove.has(line.trim());
     return scrubDiff(diff, (text) => splitLines(text).filter(isKept).join(""));
   };
 
   const rewritten = changes.flatMap((change, i) => {
-    const files = left[i]?.flatMap(withoutWords) ?? [];
+    const files = left[i]?.flatMap(withoutUnlinkedLines) ?? [];
     return JSON.stringify(files) === JSON.stringify(change.files) ? [] : { ...change, files };
   });
   // Another note may since have taken an earlier name.

@@ -21,7 +21,7 @@ function replaceField(lines: string[], indent: string, key: string, value: strin
   return lines.toSpliced(at, findFieldEnd(lines, at) - at, line);
 }
 
-/** `value` is YAML. A new field goes under `metadata`, if that is a block, except for a description. */
+/** `value` is YAML. A new field other than `description` goes under `metadata`, if that is an indented block. */
 export function withField(yaml: string, key: string, value: string, eol: string): string {
   const inline = new RegExp(
     `^(metadata:[ \\t]*\\{(?:.*,)?[ \\t]*["']?${key}["']?:[ \\t]*)(?![ \\t])[^,}]*[^,}\\s]`,

@@ -52,9 +52,9 @@ export function slugify(text: string): string {
 /** Returns possible names, best first. They depend only on the text, so a duplicate is found without a search. */
 export function suggestNames(text: string): string[] {
   const slug = slugify(text);
-  const isFree = slug !== "" && !WINDOWS_DEVICE.test(slug) && !RESERVED.test(slug);
-  const unique = `${isFree ? slug : "note"}-${fingerprint(text).slice(0, 6)}`;
-  return isFree ? [slug, unique] : [unique];
+  const isAllowed = slug !== "" && !WINDOWS_DEVICE.test(slug) && !RESERVED.test(slug);
+  const unique = `${isAllowed ? slug : "note"}-${fingerprint(text).slice(0, 6)}`;
+  return isAllowed ? [slug, unique] : [unique];
 }
 
 /** Refuses a name that some file system would reject, or that is reserved for another kind of file. */

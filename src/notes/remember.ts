@@ -30,7 +30,7 @@ export interface Saved extends Note {
   warning?: string;
 }
 
-const MAX_GIVEN_DESCRIPTION = 300;
+const MAX_DESCRIPTION_CHARS = 300;
 
 function guessType(text: string): NoteType {
   if (/^(I am|I'm|I work|I know|my (name|role|job)|the user is)\b/i.test(text)) return "user";
@@ -38,18 +38,18 @@ function guessType(text: string): NoteType {
   return /https?:\/\//.test(deriveDescription(text)) ? "reference" : "project";
 }
 
-/** Returns the note that already has `body`, looking at its usual names and the `alike` files, or else a free path. */
+/** Looks for a note with this `body` at its suggested names and in `alike`. Returns its path, or else a free one. */
 async function findPathForBody(draft: Draft, dir: string, body: string, alike: string[]): Promise<string> {
-  const own = suggestNames(body).map((name) => path.join(dir, `${name}.md`));
+  const suggested = suggestNames(body).map((name) => path.join(dir, `${name}.md`));
   const isUsable = (file: string): boolean => isNoteFile(dir, file) && staysInside(dir, file);
   const hasBody = async (file: string): Promise<boolean> => {
     if (!(await draft.exists(file).catch(() => false)) || !isUsable(file)) return false;
     const text = await draft.read(file).catch(() => null);
     return text !== null && plainBody(text).normalize() === body.normalize();
   };
-  for (const file of [...own, ...alike.sort()]) if (await hasBody(file)) return file;
+  for (const file of [...suggested, ...alike.sort()]) if (await hasBody(file)) return file;
   for (let n = 0; ; n++) {
-    const file = own[n] ?? `${own.at(-1)?.slice(0, -".md".length)}-${n}.md`;
+    const file = suggested[n] ?? `${suggested.at(-1)?.slice(0, -".md".length)}-${n}.md`;
     if ((isUsable(file) && !(await draft.exists(file))) || (await hasBody(file))) return file;
   }
 }
@@ -83,10 +83,10 @@ async function create(draft: Draft, dir: string, file: string, body: string, giv
 /** Writing to an index that is not UTF-8 would damage it, so this drops those changes and returns a warning. */
 async function skipNonUtf8Index(draft: Draft, dir: string): Promise<string | undefined> {
   const changes = draft.plan().filter((file) => isIndexFile(dir, file.path));
-  const garbled = changes.find(({ path, before }) => before !== null && isNotUtf8(path, before));
-  if (!garbled) return undefined;
+  const nonUtf8 = changes.find(({ path, before }) => before !== null && isNotUtf8(path, before));
+  if (!nonUtf8) return undefined;
   for (const { path, before } of changes) await draft.write(path, before);
-  return `${garbled.path} is not valid UTF-8, so the index was not updated. Save it as UTF-8, then run \`carryover doctor --fix\`.`;
+  return `${nonUtf8.path} is not valid UTF-8, so the index was not updated. Save it as UTF-8, then run \`carryover doctor --fix\`.`;
 }
 
 /** Saves a note and its index entry as one change. Saving the same text twice gives one note. */
@@ -103,7 +103,7 @@ export async function remember(folder: NoteFolder, text: string, options: Rememb
     if (typeof (field ?? "") !== "string") throw new CarryoverError("bad-input", "A name or description must be text.");
     if (field) await validateText(field);
   }
-  const given = { type, description: clip(options.description ?? "", MAX_GIVEN_DESCRIPTION) || undefined };
+  const given = { type, description: clip(options.description ?? "", MAX_DESCRIPTION_CHARS) || undefined };
 
   async function save(draft: Draft, alike: string[]) {
     const file =

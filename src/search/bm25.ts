@@ -1,6 +1,6 @@
 const K1 = 1.2;
 const B = 0.75;
-/** The user's own turns and a note's description say more about a text's subject than the rest of it does. */
+/** Prominent passages, such as the user's turns and a note's description, say the most about a text's subject. */
 const PROMINENT_WEIGHT = 1.5;
 
 /** Inverse document frequency, in the form that stays positive for a term that most documents contain. */

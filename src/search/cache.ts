@@ -33,7 +33,7 @@ const isUnwritable = (error: unknown): boolean =>
   /^SQLITE_(READONLY|CANTOPEN|FULL|IOERR|PERM)/.test(errorCode(error) ?? "");
 
 function initialise(db: Database): void {
-  // Syncing is off: the journal still covers a killed process, and a cache damaged by a power cut is rebuilt.
+  // fsync is off: the journal still protects against a killed process, and a cache damaged by a power cut is rebuilt.
   db.exec("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -500");
   if (readFormatVersion(db) === FORMAT) return;
   db.transaction(() => {

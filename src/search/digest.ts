@@ -1,4 +1,4 @@
-// A memory folder's digest is one row that stores the file listing which the search index matches, and the few numbers
+// A digest is one row that summarises a memory folder: its file listing when it was last indexed, and the few numbers
 // that the ranker needs for each note. While the listing is unchanged, a search does not have to load every note's row.
 // Measured side by side with 10,000 notes, the prompt hook takes 18% more CPU time without it, and `search` 13% more.
 import type { StoredFile } from "../changes/store.ts";

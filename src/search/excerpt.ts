@@ -20,7 +20,7 @@ interface Match {
   term: string;
 }
 
-/** To save time, the finder analyses only the stretches that contain the start of a term or a non-ASCII letter. */
+/** To save time, the finder analyses only the words that contain the start of a term or a non-ASCII letter. */
 function createTermFinder(terms: Set<string>): (text: string) => Match[] {
   const forms = [...BASE_FORMS].flatMap(([form, base]) => (terms.has(base) ? [form] : []));
   const starts = [...terms, ...forms].map((term) =>
@@ -59,7 +59,7 @@ function createLiteralFinder(literal: string): (text: string) => Match[] {
   };
 }
 
-/** Returns the start of the stretch that contains the most distinct terms. */
+/** Returns the start of the excerpt-sized window that contains the most distinct terms. */
 function findDensestStart(matches: Match[]): number {
   let best = { start: 0, count: 0 };
   for (const [i, { range }] of matches.entries()) {

@@ -5,7 +5,7 @@ import { findCompletions, type Postings, readPostings } from "./postings.ts";
 import type { Query, QueryTerm } from "./query.ts";
 import type { DocStats } from "./text-index.ts";
 
-/** Two words that follow each other as they do in the query count for half a word more. */
+/** The bonus for two words that are adjacent in both the query and the text. A single word weighs 1. */
 const PAIR_WEIGHT = 0.5;
 
 /** One word of a query, or one pair of adjacent words. */
@@ -43,7 +43,7 @@ function findAdjacent(first: Postings, second: Postings): Postings {
   return found;
 }
 
-/** A pair that occurs nowhere is left out. A word that occurs nowhere is kept, as a part of the query that is not met. */
+/** A pair that occurs nowhere is left out. A word that occurs nowhere is kept, so it adds to the query's weight. */
 export function lookUpQuery(db: Database, query: Query, docs: Map<number, DocStats>): QueryPart[] {
   const words = new Map(
     query.terms.map((queryTerm) => {

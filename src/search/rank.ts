@@ -8,7 +8,7 @@ import type { Query } from "./query.ts";
 import { rankPassages } from "./rank-passages.ts";
 import type { DocStats, SearchableIndex } from "./text-index.ts";
 
-/** A period in a query counts as two words that occur in as many documents as the period covers. */
+/** A period in a query weighs as much as two words. Its rarity comes from the number of documents in the period. */
 const PERIOD_WEIGHT = 2;
 /** People still discuss an event for some time, so documents from this long after a period get part of its bonus. */
 const PERIOD_FADE_MS = 30 * DAY;

@@ -34,7 +34,7 @@ const IS_LINKING_WORD = new RegExp(`^(?:${LINKING_VERBS}|now|str|string|value|[b
 /** Next to one of these words, a hash or a UUID is taken for an id and not for a secret. */
 export const ID_KEYWORD =
   /(?<![a-z])(?:commit|sha|hash|digest|checksum|md5|rev|merge|fix|branch|checkpoint|trace|etag|fingerprint|public|version|nonce|cursor|uuid|guid|ids?\b|коммит)|[a-z]Id\b/i;
-/** Before a value of a commit's or a UUID's shape, these weaker signs are enough. */
+/** If a value looks like a commit hash or a UUID, one of these words before it is enough to mark it as an id. */
 const WEAK_ID_HINT = /(?:\b(?:to|as|in|at|session|request|run|job|user|tenant|head|base)|[,—–-])\W{1,6}$/i;
 /** Phrases that end with a keyword but introduce an id: "md5 of credentials.json", "before the key rotation: …". */
 const HASH_OF_NAME = /(?:md5|sha-?\d{1,3}|sum|digest|hash) of (?:the )?[\w./-]{1,60}$/i;
@@ -64,7 +64,7 @@ function readValue(text: string, word: Keyword, gapStart: number, gap: string): 
   return { start, text: bare.slice(0, UNQUOTED_END.exec(bare)?.index), isQuoted: false };
 }
 
-/** Recognises a password that a person chose. Such a value counts only directly after its name. */
+/** Recognises a password that a person chose. Such a value counts only directly after the keyword. */
 function isChosenPassword({ text: value, isQuoted }: Value, name: string, connection: string): boolean {
   if (value.includes(" ") ? /[a-z]\d|\d[a-z]/i.test(value) && isPasswordLike(value) : isPasswordLike(value))
     return true;
@@ -98,7 +98,7 @@ function isSecretHex(value: string, word: Keyword, connection: Connection, befor
   return !word.isAmbiguous || (connection.isAdjacent && !/key$/i.test(before));
 }
 
-/** Checks a value directly after a name that can only mean a secret. It need not look very random. */
+/** Checks a value directly after an unambiguous keyword. It need not look very random. */
 function isSecretAfterName(value: string, connection: Connection): boolean {
   if (/^\d{16,}$/.test(value)) return true;
   const bits = randomness(value);
@@ -124,7 +124,7 @@ function isSecret(text: string, word: Keyword, value: Value, wordsBetween: numbe
   const between = text.slice(word.end, value.start);
   const isAssigned = ENDS_IN_OPERATOR.test(between.slice(-90));
   if (wordsBetween > 0 && !isAssigned && !value.isQuoted) return false;
-  // Words in other scripts are not counted. They may qualify the name, but then an operator has to follow.
+  // `wordsBetween` leaves out non-Latin words. They may describe the keyword, but then an operator has to follow.
   const isAdjacent = wordsBetween === 0 && (isAssigned || !/[^\0-\x7f]{4}/.test(between));
   const connection = { text: between, isAssigned, isAdjacent };
   const name = text.slice(word.start, word.end);

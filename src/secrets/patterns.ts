@@ -1,4 +1,4 @@
-// Finds secrets that need no keyword: tokens of a known shape, and passwords in an address or a command. Every
+// Finds secrets that need no keyword: tokens of a known shape, and passwords in a URL or a command. Every
 // pattern starts at a literal and either bounds or consumes what it scans, so time is linear in the text.
 import { randomness } from "./randomness.ts";
 import type { Span } from "./span.ts";
@@ -52,7 +52,7 @@ const SHAPES: Pattern[] = [
   { kind: "API key", regex: /gh[pousr]_[A-Za-z0-9]{30,255}/g, isReal: isKeyLike },
 ];
 
-const ADDRESSES: Pattern[] = [
+const URLS: Pattern[] = [
   {
     kind: "password in a URL",
     regex: /:\/\/([^\s:/"'`]{0,256}):([^\s/"'`]{1,256}|(?!\d{1,5}\/|[$<{[])[\w+/=-]{1,256})(?=@[\w[$<{])/g,
@@ -103,7 +103,7 @@ const COMMANDS: Pattern[] = [
 /** A group of patterns runs only if its quick test matches, which for most text it does not. */
 const GROUPS: [quickTest: Pick<RegExp, "test">, patterns: Pattern[]][] = [
   [{ test: (text) => mayContainToken(text) && TOKEN_PREFIX.test(text) }, SHAPES],
-  [/:\/\/|[?&]sig=|ignature=|webhooks/, ADDRESSES],
+  [/:\/\/|[?&]sig=|ignature=|webhooks/, URLS],
   [/\S@/, LOGINS],
   [/ -[pPuUaw]|--user|login |IDENTIFIED|identified |:5432:|:\*:/, COMMANDS],
 ];

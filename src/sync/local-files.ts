@@ -29,7 +29,7 @@ function readEntry(dir: string, file: string, { texts, blocked }: LocalFiles): v
   }
 }
 
-/** Files for which `isKnown` returns true are only listed in `unread`. */
+/** Files for which `isKnown` returns true are not read. They are listed in `unread`. */
 export function readLocalFiles(dir: string, isKnown?: (file: string) => boolean): LocalFiles {
   const local: LocalFiles = { texts: new Map(), blocked: new Map(), unread: [] };
   const folders = [dir];

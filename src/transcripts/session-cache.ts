@@ -1,4 +1,4 @@
-// The interface through which this folder uses the cache. `search/` implements it, and ranks what is stored there.
+// The interface through which `transcripts/` uses the cache. `search/` implements it, and ranks what is stored there.
 import type { Turn } from "../hosts/transcript.ts";
 import type { Source, SourceDetails } from "./source.ts";
 
@@ -29,6 +29,6 @@ export interface SessionCache<Index extends SessionIndex = SessionIndex> {
   sessions: {
     use<T>(work: (index: Index) => T | Promise<T>, options?: { wait?: boolean; onDisk?: boolean }): Promise<T>;
   };
-  /** Reuses the last result of `scan` for the same `question` if nothing under `roots` has changed. */
-  rescanIfChanged<T>(index: SessionIndex, roots: string[], question: string, scan: () => Promise<T>): Promise<T>;
+  /** Reuses the last result of `scan` for the same `scanKey` if nothing under `roots` has changed. */
+  rescanIfChanged<T>(index: SessionIndex, roots: string[], scanKey: string, scan: () => Promise<T>): Promise<T>;
 }

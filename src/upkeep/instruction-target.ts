@@ -39,7 +39,7 @@ export interface InstructionTarget {
   isPrivate?: true;
 }
 
-const TEAM = "everyone who works on this project, once it is committed";
+const SEEN_BY_TEAM = "everyone who works on this project, once it is committed";
 
 /** Finds the AGENTS.md files that load now, and that a new top-level CLAUDE.md would stop from loading. */
 async function findAgentsFilesAtRisk(workspace: Workspace): Promise<{ start: string[]; nested: string[] }> {
@@ -57,19 +57,19 @@ async function projectTarget(workspace: Workspace): Promise<InstructionTarget> {
   const { start, nested } = await findAgentsFilesAtRisk(workspace);
   const both = readAgentsMode(workspace).value === "claude-md-and-agents-md";
   const names = start.length + nested.length > 0 ? ["AGENTS.md"] : both ? ["CLAUDE.md", "AGENTS.md"] : ["CLAUDE.md"];
-  const places = names.flatMap((name) => [name, `.claude/${name}`]).map((name) => path.join(workspace.checkout, name));
+  const choices = names.flatMap((name) => [name, `.claude/${name}`]).map((name) => path.join(workspace.checkout, name));
   // If the project is the home folder, its .claude/CLAUDE.md is the user-level file, so skip it.
-  const existing = places.find((file) => fs.existsSync(file) && path.dirname(file) !== workspace.configDir);
-  return { path: existing ?? places[0] ?? "", preamble: "", seenBy: TEAM };
+  const existing = choices.find((file) => fs.existsSync(file) && path.dirname(file) !== workspace.configDir);
+  return { path: existing ?? choices[0] ?? "", preamble: "", seenBy: SEEN_BY_TEAM };
 }
 
 async function localTarget(workspace: Workspace): Promise<InstructionTarget> {
   const { checkout } = workspace;
   const { start, nested } = await findAgentsFilesAtRisk(workspace);
-  const lost = nested[0] ?? start.find((file) => !isInside(checkout, file));
-  if (lost) {
+  const wouldStopLoading = nested[0] ?? start.find((file) => !isInside(checkout, file));
+  if (wouldStopLoading) {
     const setting = 'pluginConfigs["cc-plugin-agents-md@builtin"].options.instructionFiles';
-    throw new CarryoverError("conflict", `A CLAUDE.local.md would stop ${lost} from loading.`, {
+    throw new CarryoverError("conflict", `A CLAUDE.local.md would stop ${wouldStopLoading} from loading.`, {
       hint: `To load both, set ${setting} to "claude-md-and-agents-md" in ${userSettingsPath(workspace)}.`,
     });
   }
@@ -84,10 +84,10 @@ async function localTarget(workspace: Workspace): Promise<InstructionTarget> {
 
 async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: Destination) {
   const patterns = await toRulePatterns(paths, { folder: checkout, cwd, home });
-  const given = name?.replace(/\.md$/, "");
-  if (given !== undefined) checkNewName(given);
+  const chosenName = name?.replace(/\.md$/, "");
+  if (chosenName !== undefined) checkNewName(chosenName);
   const slug = slugify(patterns.join(" ")) || "rule";
-  const names = given === undefined ? [slug, `${slug}-${fingerprint(patterns.join()).slice(0, 6)}`] : [given];
+  const names = chosenName === undefined ? [slug, `${slug}-${fingerprint(patterns.join()).slice(0, 6)}`] : [chosenName];
   const files = names.map((one) => path.join(checkout, ".claude", "rules", `${one}.md`));
   const file = files.find((one) => {
     const text = readText(one);
@@ -97,7 +97,7 @@ async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: D
   const hint = "Use another --name.";
   if (!file) throw new CarryoverError("conflict", `${files.at(-1)} is a rule for other paths.`, { hint });
   const preamble = `---\npaths:\n${patterns.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join("")}---\n`;
-  const seenBy = `${TEAM}, when their agent opens ${patterns.join(", ")}`;
+  const seenBy = `${SEEN_BY_TEAM}, when their agent opens ${patterns.join(", ")}`;
   return { path: file, preamble: fs.existsSync(file) ? "" : preamble, seenBy };
 }
 

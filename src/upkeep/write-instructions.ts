@@ -28,12 +28,12 @@ export interface SavedInstruction {
 
 /** Makes git ignore `file` through this clone's `info/exclude`, so that nothing needs to be committed. */
 export async function keepOutOfGit(draft: Draft, workspace: Workspace, file: string): Promise<void> {
-  const place = { cwd: workspace.checkout, env: workspace.env };
-  if (!workspace.inGit || runGit(["check-ignore", "--quiet", "--no-index", file], place)?.ok) return;
-  const gitPath = runGit(["rev-parse", "--git-path", "info/exclude"], place);
-  const list = path.resolve(workspace.checkout, gitPath?.ok ? gitPath.stdout.trim() : ".gitignore");
-  if (!gitPath?.ok) requireInProject(workspace, list, resolveWriteTarget(list));
-  await draft.write(list, appendLines((await draft.read(list)) ?? "", path.basename(file)));
+  const gitOptions = { cwd: workspace.checkout, env: workspace.env };
+  if (!workspace.inGit || runGit(["check-ignore", "--quiet", "--no-index", file], gitOptions)?.ok) return;
+  const gitPath = runGit(["rev-parse", "--git-path", "info/exclude"], gitOptions);
+  const excludeFile = path.resolve(workspace.checkout, gitPath?.ok ? gitPath.stdout.trim() : ".gitignore");
+  if (!gitPath?.ok) requireInProject(workspace, excludeFile, resolveWriteTarget(excludeFile));
+  await draft.write(excludeFile, appendLines((await draft.read(excludeFile)) ?? "", path.basename(file)));
 }
 
 function withPreamble({ preamble }: InstructionTarget, text: string | null): string {
@@ -55,9 +55,9 @@ export async function draftInstruction(
   const target = await resolveInstructionTarget(workspace, destination);
   const before = withPreamble(target, await draft.read(target.path));
   const item = isListItem(text) || /^(#+ |```)/.test(text) ? text : `- ${text.replace(/\n(?=.)/g, "\n  ")}`;
-  const known = `\n${withLineFeeds(before).trim()}\n`;
-  if (![item, text].some((form) => known.includes(`\n${form}\n`))) {
-    const lastLine = known.slice(known.lastIndexOf("\n", known.length - 2));
+  const existing = `\n${withLineFeeds(before).trim()}\n`;
+  if (![item, text].some((form) => existing.includes(`\n${form}\n`))) {
+    const lastLine = existing.slice(existing.lastIndexOf("\n", existing.length - 2));
     const needsNoBlankLine =
       !before.trim() || /\n\s{0,6}\n$/.test(before.slice(-8)) || (isListItem(lastLine) && isListItem(item));
     await writeTarget(draft, workspace, target, appendLines(before, needsNoBlankLine ? item : `\n${item}`));
@@ -88,10 +88,10 @@ export async function promoteNote(
     const { note, body, text } = await findNote(draft.store, dir, name);
     requireUtf8(note.path, text);
     const instruction = await normalizeAndValidate(body.trim() || note.description);
-    const instructed = await draftInstruction(draft, workspace, destination, instruction);
+    const saved = await draftInstruction(draft, workspace, destination, instruction);
     await removeNotes(draft, dir, [note.path]);
     await foldIfNeeded(draft, dir);
-    return { ...instructed, name: note.name };
+    return { ...saved, name: note.name };
   });
   return { ...result, change: change?.id };
 }

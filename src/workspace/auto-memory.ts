@@ -35,7 +35,7 @@ export function resolveMemoryDirSetting(value: string, home: string): string | u
   return tooWide || isInMissingHome(dir) ? undefined : dir;
 }
 
-/** The folder under `<config>/projects`. Notes go by the project's root, and transcripts by the working folder. */
+/** The folder under `<config>/projects`. Pass the project's root for notes, or the working folder for transcripts. */
 export function claudeProjectDir({ configDir, env }: ConfigPaths, dir: string): string {
   const named = env.CLAUDE_CONFIG_DIR ? env.CLAUDE_CODE_PROJECT_DIR_NAME : undefined;
   return path.join(configDir, "projects", named && /^[\w-]{1,64}$/.test(named) ? named : pathToSlug(dir));

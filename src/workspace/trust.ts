@@ -37,7 +37,7 @@ export function isTrusted(workspace: Workspace, subject: TrustSubject): boolean 
 
 /**
  * Whether a file of an untrusted repository resolves to a path outside the project and outside `folder`. Git's own
- * files count as outside the project, and even trust allows only the Markdown files among them.
+ * files count as outside the project. Even in a trusted repository, only the Markdown files among them are allowed.
  */
 export function isUntrustedFile(workspace: Workspace, file: string, folder?: string): boolean {
   const { root, checkout, cwd, home } = workspace;
@@ -50,7 +50,7 @@ export function isUntrustedFile(workspace: Workspace, file: string, folder?: str
   return (!isWithin || isInGitFolder(workspace, real)) && !isTrusted(workspace, "outside-files");
 }
 
-/** Refuses to write the repository's `file` unless `target`, where its symlinks lead, belongs to the project. */
+/** Throws unless `target` belongs to the project. It is the path that a write to `file` reaches through symlinks. */
 export function requireInProject(workspace: Workspace, file: string, target = file): void {
   if (isGitFile(workspace, target)) {
     throw new CarryoverError("forbidden", `${file} leads to ${target}, which belongs to git and not to the project.`, {

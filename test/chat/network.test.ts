@@ -66,7 +66,7 @@ test("a redirect does not take the key to another server", async () => {
   const { start } = await serving([
     (response) => response.writeHead(307, { location: `${other.url}/v1/messages` }).end(),
   ]);
-  expect([(await finished(start())).stderr, other.requests]).toEqual([expect.stringContaining("no redirect"), []]);
+  expect([(await finished(start())).stderr, other.requests]).toEqual([expect.stringContaining("redirects"), []]);
 });
 
 test("a dropped connection and an overloaded server are tried again", async () => {

@@ -78,7 +78,7 @@ export class HistoryFile {
     });
   }
 
-  /** `secure_delete` blanks a deleted row, but not the stale copies that moving rows between pages leaves. */
+  /** `secure_delete` blanks a deleted row, but not the old copies left behind when SQLite moves rows between pages. */
   compact(): void {
     tryWrite(this.#file, () => this.#database().exec("PRAGMA temp_store = MEMORY; VACUUM"));
   }

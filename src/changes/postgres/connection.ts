@@ -40,7 +40,7 @@ export async function withClient<T>(pool: Pool, work: (query: Query) => Promise<
     failed ??= databaseError(cause);
   };
   client.on("error", onError);
-  let isClean = true;
+  let isReusable = true;
   try {
     return await work(async <Row>(sql: string, ...values: unknown[]) => {
       if (failed) throw failed;
@@ -49,20 +49,20 @@ export async function withClient<T>(pool: Pool, work: (query: Query) => Promise<
       } catch (cause) {
         failed = databaseError(cause, sql === "COMMIT" ? "The change may or may not have been saved." : undefined);
         // After a timeout or a lost connection, the client's state is unknown.
-        isClean = /^(?!08|57P)\d\w{4}$/.test(errorCode(cause) ?? "");
+        isReusable = /^(?!08|57P)\d\w{4}$/.test(errorCode(cause) ?? "");
         throw failed;
       }
     });
   } catch (error) {
-    if (isClean) isClean = await client.query("ROLLBACK").then(Boolean, () => false);
+    if (isReusable) isReusable = await client.query("ROLLBACK").then(Boolean, () => false);
     throw error;
   } finally {
-    client.release(!isClean);
+    client.release(!isReusable);
     client.off("error", onError);
   }
 }
 
-/** Statements must see what the lock's last holder committed, whatever isolation the server gives by default. */
+/** Sets READ COMMITTED, whatever the server's default, so that statements see what the lock's last holder committed. */
 export const inTransaction = <T>(pool: Pool, work: (query: Query) => Promise<T>): Promise<T> =>
   withClient(pool, async (query) => {
     await query("BEGIN ISOLATION LEVEL READ COMMITTED");

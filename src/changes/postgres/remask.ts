@@ -9,8 +9,8 @@ const REPLACE = `
   WHERE c.namespace = $1 AND c.id = masked.id`;
 
 /**
- * Masks a namespace's history again if older rules for secrets masked it. Every writer does this first, under the lock,
- * so the newest change tells whether there is anything to do.
+ * Masks a namespace's history again if it was masked with an older version of the rules for secrets. Every writer
+ * does this first, under the lock, so if the newest change is up to date, all of them are.
  */
 export async function remaskHistory(query: Query, namespace: string): Promise<void> {
   const outdated = async (limit: number | null): Promise<Change[]> =>

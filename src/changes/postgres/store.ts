@@ -17,12 +17,12 @@ const LOCK_TIMED_OUT = "55P03";
 
 // These settings last for one transaction. They make a frozen worker lose the lock, and make a commit wait for the
 // disk. The table's id in the lock key separates this namespace from one of the same name in another schema.
-const lockStatement = (take: string): string => `
+const lockStatement = (lockFunction: string): string => `
   SELECT version,
     set_config('lock_timeout', '${LOCK_TIMEOUT_MS}', true),
     set_config('idle_in_transaction_session_timeout', '${LOCK_TIMEOUT_MS / 2}', true),
     CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END,
-    ${take}(hashtextextended($1, tableoid::bigint))::text AS taken
+    ${lockFunction}(hashtextextended($1, tableoid::bigint))::text AS taken
   FROM carryover_format`;
 
 /** Writers wait here without a client, so that a busy namespace takes up one connection and not the whole pool. */
@@ -30,7 +30,7 @@ const queuesByPool = new WeakMap<Pool, WriteQueue>();
 
 function getQueue(pool: Pool): WriteQueue {
   const queue = queuesByPool.get(pool) ?? new WriteQueue();
-  // The pool drops an idle client that loses its connection, and then ends the process unless someone listens.
+  // The pool emits an error when an idle client loses its connection. Without a listener, that would end the process.
   if (!queuesByPool.has(pool)) pool.on("error", () => {});
   queuesByPool.set(pool, queue);
   return queue;
@@ -48,7 +48,7 @@ function checkArguments(pool: Pool, namespace: unknown): void {
   }
 }
 
-/** Stores notes, their index and their history in PostgreSQL. Creating one is cheap, and it never ends the pool. */
+/** Stores notes, their index and their history in PostgreSQL. Creating one is cheap. It never closes the pool. */
 export function postgresStore(pool: Pool, options: PostgresOptions): Store {
   const namespace = options?.namespace;
   checkArguments(pool, namespace);

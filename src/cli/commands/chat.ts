@@ -19,18 +19,18 @@ export default defineCommand({
   open: ({ bare }) => ({ bare, actor: "chat" }),
   async run({ args, options, memory, short }) {
     const { print, resume, agent, model, yes } = options;
-    const [prompt, chosen] = [args.join(" "), { continue: options.continue, resume, agent, model, yes }];
+    const [prompt, chatOptions] = [args.join(" "), { continue: options.continue, resume, agent, model, yes }];
     const commandLine: CommandLine = {
       memory,
       short,
       async runCommand(name, args, options) {
-        const [other, call] = [await loadCommand(name), { memory, short, args, options }];
-        return other.render?.(await other.run(call), call) ?? "";
+        const [command, call] = [await loadCommand(name), { memory, short, args, options }];
+        return command.render?.(await command.run(call), call) ?? "";
       },
     };
-    if (!print) return (await import("../../chat/interactive.ts")).runInteractiveChat(commandLine, chosen, prompt);
+    if (!print) return (await import("../../chat/interactive.ts")).runInteractiveChat(commandLine, chatOptions, prompt);
     const piped =
       prompt || isTerminal("stdin") ? "" : await (await import("node:stream/consumers")).text(process.stdin);
-    return (await import("../../chat/chat.ts")).answerOnce(commandLine, chosen, prompt || piped);
+    return (await import("../../chat/chat.ts")).answerOnce(commandLine, chatOptions, prompt || piped);
   },
 });

@@ -32,8 +32,8 @@ export default defineCommand({
     if (!options.prompt) return formatContext(context, short);
     const withheld = context.files.filter((file) => file.untrusted).map((file) => short(file.path));
     if (withheld.length > 0) printError(`Left out as untrusted: ${withheld.join(", ")}\n${UNTRUSTED_NOTICE}`);
-    const garbled = listNonUtf8Paths(context).map(short);
-    if (garbled.length > 0) printError(`Left out as not UTF-8 text: ${garbled.join(", ")}`);
+    const nonUtf8 = listNonUtf8Paths(context).map(short);
+    if (nonUtf8.length > 0) printError(`Left out as not UTF-8 text: ${nonUtf8.join(", ")}`);
     for (const { cause, reason } of context.skipped)
       if (cause === "bad-settings") printError(`Ignored: ${short(reason)}`);
     return formatFiles(context.files);

@@ -35,7 +35,7 @@ function memoryRows(overview: Overview, short: ShortenPaths): string[][] {
   ];
 }
 
-function agentRows({ hooks, archive }: Overview, short: ShortenPaths): string[][] {
+function hookAndArchiveRows({ hooks, archive }: Overview, short: ShortenPaths): string[][] {
   const rows: string[][] = [];
   for (const { host, lastRun, failures } of hooks) {
     const state = lastRun && `hook last ran ${formatMinute(lastRun)}`;
@@ -51,7 +51,7 @@ function agentRows({ hooks, archive }: Overview, short: ShortenPaths): string[][
   return [...rows, ["Archive", `${on ? "on" : "off"}${contents}`]];
 }
 
-function placeRows({ settings, agents, transcripts, dataDir }: Overview, short: ShortenPaths): string[][] {
+function locationRows({ settings, agents, transcripts, dataDir }: Overview, short: ShortenPaths): string[][] {
   const state = (exists: boolean, error?: string): string =>
     error ? style.red(` (ignored: ${short(error)})`) : exists ? "" : style.dim(" (none)");
   const places = {
@@ -73,9 +73,9 @@ export default defineCommand({
       `${style.bold("Project")}  ${overview.root}`,
       section("Instructions", instructionRows(overview, short)),
       section("Auto memory", memoryRows(overview, short)),
-      section("Hooks and archive", agentRows(overview, short)),
+      section("Hooks and archive", hookAndArchiveRows(overview, short)),
       overview.sync !== null && lines(style.bold("Sync"), formatSyncStatus(overview.sync, short).replace(/^/gm, "  ")),
-      section("Locations", placeRows(overview, short)),
+      section("Locations", locationRows(overview, short)),
       overview.problems.length > 0 && style.red(lines(...overview.problems.map(short))),
       style.dim(`\`carryover context\` shows what loads${whyNot}. \`carryover --help\` lists the commands.`),
     );

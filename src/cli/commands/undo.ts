@@ -15,12 +15,12 @@ interface Result {
 
 const SYNC_WARNING = "At their next sync, your other machines will lose the notes and edits that this sync received.";
 
-const REVERSED = { created: "delete", changed: "change", deleted: "restore" };
+const UNDO_VERBS = { created: "delete", changed: "change", deleted: "restore" };
 
 const formatPlan = ({ id, action, files }: Change, short: ShortenPaths): string =>
   lines(
     `Undoing ${id} (${action}) will:`,
-    files.map(({ kind, path }) => `  ${REVERSED[kind]}  ${short(path)}`).join("\n"),
+    files.map(({ kind, path }) => `  ${UNDO_VERBS[kind]}  ${short(path)}`).join("\n"),
     action === "sync" && SYNC_WARNING,
   );
 
@@ -46,7 +46,7 @@ export default defineCommand({
       `Undid ${undone.id} (${undone.action}):`,
       change.files.map(({ kind, path }) => `  ${kind}  ${short(path)}`).join("\n"),
       ...masked.map((path) =>
-        style.yellow(`The history keeps no secrets, so ${short(path)} has ${MASK} where it had one.`),
+        style.yellow(`The history keeps no secrets, so ${short(path)} has ${MASK} in place of each secret.`),
       ),
       undone.action === "sync" && SYNC_WARNING,
       undoHint(change.id, options),

@@ -39,7 +39,7 @@ function cutSection(index: IndexReport | null): string | undefined {
 }
 
 export const UNTRUSTED_NOTICE =
-  "Untrusted files are outside this repository, which points to them. carryover gives them to no model until you run `carryover trust`.";
+  "This repository points to untrusted files outside it. carryover does not give them to a model until you run `carryover trust`.";
 
 export function formatContext(context: Context, short: ShortenPaths): string {
   const { files, waiting, skipped, index, incomplete, untrusted } = context;

@@ -90,15 +90,14 @@ export default {
     for (const [file, fileProblems] of byFile) {
       const text = await draft.read(file);
       if (text === null) continue;
-      const gone = new Set(fileProblems.map(({ target = "" }) => target));
+      const missing = new Set(fileProblems.map(({ target = "" }) => target));
       const corrected = replaceLinks(file, text, (target, link) => {
-        const intended = gone.has(target) && link.form !== "bare" && byLooseName(memory).get(looseName(target));
+        const intended = missing.has(target) && link.form !== "bare" && byLooseName(memory).get(looseName(target));
         return intended ? redirectLink(file, link, intended) : undefined;
       });
       // Remove only what a finding quoted. Another link to the same file may have had its finding silenced or rejected.
-      // or rejected.
       const quoted = new Set(fileProblems.map(({ removes }) => removes));
-      const repaired = withoutLinksTo(memory.folder?.dir ?? "", file, corrected, gone, (words) => quoted.has(words));
+      const repaired = withoutLinksTo(memory.folder?.dir ?? "", file, corrected, missing, (words) => quoted.has(words));
       await draft.write(file, repaired);
     }
   },

@@ -23,7 +23,7 @@ const CHOICES: Record<string, RegExp> = {
 const CHOOSES = /\b(us(e|es|ing)|prefers?|manager|install|ci|sync|indent\w*|runner|framework|only|with)\b/i;
 const NUMBERS: Record<string, string> = { two: "2", four: "4" };
 /** Words that can appear around a choice without limiting it to one part of the project. */
-const GENERAL =
+const GENERAL_TERMS =
   summarizeTerms(`package manager management install installing dependencies dependency deps add run running commands command scripts
   script everything everywhere exclusively operations manage managed tasks code codebase files file source indent indentation
   indented space tab 2 4 8 two four quotes strings string test tests testing runner framework unit write new python js node ci sync
@@ -36,7 +36,7 @@ const BAN = /^(?:never|do not|don['’]?t|must not|must never|should not|should 
 const DEMAND = /^(?:always|must(?: always)?|should(?: always)?|(?=use |prefer ))\s*/i;
 const SUBJECT_MUST = /^((?:[\w`.-]+ ){1,4}?)(?:must|should) (not |never )?(?:always )?(?:be )?/i;
 const CONDITION = /\b(unless|except|if|when|only when|otherwise|either|or)\b/i;
-const ASIDE =
+const MAIN_CLAUSE_END =
   /[,:(—–]| - |(?<!must|should|do) (?:because|since|so|instead of|rather than|over|(?:and |but )?(?:not|never)) /i;
 const NEGATIVE_HEADING = /\b(don['’]?ts?|not|never|avoid|anti-?patterns?|bad|wrong|mistakes?|forbidden|before)\b/i;
 const PROJECT_PART =
@@ -49,7 +49,7 @@ function readChoices(clause: string): Directive[] {
   return Object.entries(CHOICES).flatMap(([topic, pattern]) => {
     if (clause.search(pattern) < 0 || summarizeTerms(clause).negated.size > 0) return [];
     const [choice = "", other] = new Set(Array.from(clause.matchAll(pattern), ([, name]) => name?.toLowerCase()));
-    const rest = [...summarizeTerms(clause.replace(pattern, " ")).terms].filter((term) => !GENERAL.has(term));
+    const rest = [...summarizeTerms(clause.replace(pattern, " ")).terms].filter((term) => !GENERAL_TERMS.has(term));
     return other ? [] : { topic: `${topic}: ${topicKey(rest)}`, choice: NUMBERS[choice] ?? choice };
   });
 }
@@ -76,8 +76,8 @@ export function readDirectives({ text, heading, intro }: Sentence): Directive[] 
   const directives = text.split(/; /).flatMap((whole) => {
     const sentence = whole.replace(LABEL, "").replace(/[.!]$/, "");
     if (!BAN.test(sentence) && !/^always/i.test(sentence) && NEGATIVE_HEADING.test(listIntro || heading)) return [];
-    const [clause = ""] = sentence.split(ASIDE, 1);
-    const [choice = ""] = sentence.replace(":", " ").split(ASIDE, 1);
+    const [clause = ""] = sentence.split(MAIN_CLAUSE_END, 1);
+    const [choice = ""] = sentence.replace(":", " ").split(MAIN_CLAUSE_END, 1);
     return [...readAlwaysOrNever(clause), ...readChoices(choice)];
   });
   return directives.map(({ topic, choice, broaderTopics = [] }) => ({

@@ -24,7 +24,6 @@ const isAboutProject = ({ workspace }: ProjectMemory, { file }: Document): boole
 function findAbsenceReason(memory: ProjectMemory, { lines, file, text }: Document, i: number, reference: Reference) {
   const { kind, name, hasUnknownRoot, suggestion } = reference;
   // Rules get copied between projects, so a rule for a file type that is absent here describes another project.
-  // project.
   const extension = path.extname(name);
   const isRuleForType = file?.rule && extension && splitFrontMatter(text).yaml?.includes(`*${extension}`);
   if (isRuleForType && !listExtensions(memory).has(extension)) return "mentioned";

@@ -13,8 +13,8 @@ const splitIndexProse = (index: Document): Document[] =>
 export function findStaleReferences(memory: ProjectMemory, kind: Reference["kind"]): (Reference & { path: string })[] {
   const { instructions, indexes, notes } = memory;
   return [...instructions, ...indexes.flatMap(splitIndexProse), ...notes].flatMap((document: Document) => {
-    const gone = findReferences(memory, document).filter((one) => one.kind === kind && !one.found);
-    if (gone.length === 0 || (!document.file && findOtherProject(memory, document, true))) return [];
-    return gone.map((one) => ({ ...one, path: document.path }));
+    const missing = findReferences(memory, document).filter((one) => one.kind === kind && !one.found);
+    if (missing.length === 0 || (!document.file && findOtherProject(memory, document, true))) return [];
+    return missing.map((one) => ({ ...one, path: document.path }));
   });
 }

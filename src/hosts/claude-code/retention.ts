@@ -1,4 +1,4 @@
-// Claude Code deletes transcripts by the setting `cleanupPeriodDays`.
+// Claude Code deletes transcripts according to its `cleanupPeriodDays` setting.
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { readJsonObject } from "../../system/files.ts";
@@ -8,7 +8,7 @@ import { DEFAULT_CLEANUP_DAYS, type HostRetention } from "../retention.ts";
 
 const readPeriod = (files: SettingsFile[]) => findSetting(files, "cleanupPeriodDays", "number")?.value;
 
-/** A session that starts in a repository with a shorter period cleans up by that one. */
+/** If a session starts in a repository that sets a shorter period, Claude Code's clean-up uses that period. */
 function shortestPeriod(workspace: Workspace, project: string, configDir: string): number {
   const original = { ...workspace, env: { ...workspace.env, CLAUDE_CONFIG_DIR: configDir } };
   const files = [".", project].flatMap((dir) => workspaceAt(original, dir).settings);
@@ -25,7 +25,7 @@ export const retention: HostRetention = {
     })),
   userPeriod(configDir) {
     const setBy = path.join(configDir, "settings.json");
-    // The file is read as written: a period of 0, or one beside a setting that Claude Code rejects, still shows the wish.
+    // Skip validation: a period of 0, or one in a file that Claude Code rejects, still shows what the user wants.
     const days = tryOrUndefined(() => readJsonObject(setBy))?.cleanupPeriodDays;
     return { days: typeof days === "number" ? days : Infinity, setBy };
   },

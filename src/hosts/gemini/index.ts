@@ -17,7 +17,7 @@ export default {
   list(places, options) {
     const listing = new TranscriptCollector("gemini", options);
     const chats = listing.entries(transcriptsDir(places)).flatMap((dir) => listing.entries(`${dir}${path.sep}chats`));
-    // Upgrades leave old copies behind: `.json` beside `.jsonl`, and a folder named by a hash beside one with a name.
+    // Upgrades leave old copies behind: `.json` beside `.jsonl`, and a project's hash-named folder beside its new one.
     const isHashed = (file: string): boolean => /[\\/][\da-f]{64}[\\/]chats[\\/]/.test(file);
     const all = new Set(chats);
     const moved = new Set(chats.filter((file) => !isHashed(file)).map((file) => path.parse(file).name));

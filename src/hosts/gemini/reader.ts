@@ -10,14 +10,14 @@ import { extractTurns } from "./messages.ts";
 import { findFolderByHash, readProjectRoot } from "./working-folder.ts";
 
 interface State extends LogState {
-  /** Hashes of the latest messages and tool calls. */
+  /** Hashes of the latest messages and tool calls that were read, so that a repeated one is skipped. */
   told: number[];
   /** The time of a compaction's summary. Copies of the kept turns follow it, until the originals are removed. */
   compactedAt?: number | undefined;
 }
 
 const MAX_SEEN = 2000;
-const COPYING_MS = 2000;
+const COPY_WINDOW_MS = 2000;
 
 function start(transcript: Transcript): State {
   const head: SessionHead = { sessionId: "", cwd: readProjectRoot(transcript), at: "" };
@@ -46,9 +46,9 @@ function parse(record: JsonObject, state: State, transcript: Transcript): RawTur
   const rawTurns = (record.type ? [record] : asObjects(header.messages)).flatMap((message) => {
     const time = Date.parse(asTime(message.timestamp)) || 0;
     if (isSummary(message) && (!record.type || isFirst(asText(message.id)))) state.compactedAt = time;
-    // Copies are still remembered, since they too may be written again.
+    // Extract even a copied turn, so that its hash is stored: a copy may be written again too.
     const found = extractTurns(message, isFirst);
-    return state.compactedAt !== undefined && time < state.compactedAt + COPYING_MS ? [] : found;
+    return state.compactedAt !== undefined && time < state.compactedAt + COPY_WINDOW_MS ? [] : found;
   });
   if (asObject(record.$patch).removeIds || header.messages) state.compactedAt = undefined;
   return rawTurns;

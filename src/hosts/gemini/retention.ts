@@ -1,4 +1,4 @@
-// Gemini CLI deletes transcripts by the setting `general.sessionRetention`.
+// Gemini CLI deletes transcripts according to its `general.sessionRetention` setting.
 import path from "node:path";
 import { parse } from "jsonc-parser";
 import { type JsonObject, readTextOrEmpty, valueAt } from "../../system/files.ts";

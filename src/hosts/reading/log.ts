@@ -21,8 +21,8 @@ export interface RecordPosition {
 
 export interface LogFormat<State extends LogState> {
   start(transcript: Transcript): State;
-  /** Whether the line can be skipped without parsing it. `opening` is its first bytes, as text. */
-  skips(opening: string, line: Buffer): boolean;
+  /** Whether the line can be skipped without parsing it. `lineStart` is its first bytes, as text. */
+  skips(lineStart: string, line: Buffer): boolean;
   /** A returned turn may leave `uuid` and `at` empty, and the reader fills them in. */
   parse(record: JsonObject, state: State, transcript: Transcript, position: RecordPosition): RawTurn[];
 }
@@ -42,7 +42,7 @@ const BATCH_BYTES = 4 * MIB;
 const BATCH_TURNS = 1000;
 /** Masking and indexing cost far more than reading, and a caller with a deadline can stop only between batches. */
 const BATCH_CHARS = 100_000;
-const OPENING_BYTES = 800;
+const LINE_START_BYTES = 800;
 const HEAD_LINES = 2000;
 
 export function openTranscript(file: string): number {
@@ -124,7 +124,7 @@ export function createLogReader<State extends LogState>(format: LogFormat<State>
       }
 
       for (const { bytes, end, ended } of readJsonLines(fd, offset, stats.size)) {
-        const skipped = ended && state.head.cwd && format.skips(bytes.toString("latin1", 0, OPENING_BYTES), bytes);
+        const skipped = ended && state.head.cwd && format.skips(bytes.toString("latin1", 0, LINE_START_BYTES), bytes);
         const record = skipped ? undefined : parseRecord(bytes.toString());
         if (!ended && !record) break;
         const found = record ? format.parse(record, state, transcript, { offset, recordsFrom }) : [];

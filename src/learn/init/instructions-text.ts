@@ -12,7 +12,7 @@ export interface RepositoryFacts {
   name: string;
   purpose?: string;
   commands: RepositoryCommand[];
-  /** The additional commands that CI runs. */
+  /** The commands that CI runs and that are not in `commands`. */
   ci: RepositoryCommand[];
   generated: string[];
   otherRules: OtherRule[];
@@ -46,7 +46,7 @@ const escapeImports = (text: string): string =>
 const section = (title: string, parts: string[], gap = "\n"): string[] =>
   parts.length > 0 ? [`## ${title}\n\n${parts.join(gap)}`] : [];
 
-/** A short rule is copied. A long one stays in its file, which is imported or referred to. */
+/** Copies a short rule of another tool. A long one stays in its file, which is imported or referred to. */
 function renderRule({ from, text, always, paths }: OtherRule): string {
   const body = text.replace(/^#.*\n+(?=[^#\s])/, "");
   const isShort = body.split("\n").length <= MAX_COPIED_LINES && body.length < 1000 && !/^#|@|```|<!--/m.test(body);

@@ -27,10 +27,10 @@ interface Group {
 const thresholdFor = (instructions: number): number =>
   Math.min(0.55, Math.max(0.1, 0.07 * Math.log2(instructions / 10)));
 
-/** Above this, a match needs no shared topic. A threshold above it means that there are many instructions. */
+/** A pair this similar needs no shared topic, unless there are so many instructions that the threshold is higher. */
 const CLEAR_SIMILARITY = 0.2;
 
-/** Among few instructions, one shared topic is enough. Among many it may be chance, unless there is little else. */
+/** Among few instructions, one shared topic is enough. Among many, it is enough only if the pair has few topics. */
 function sharesEnoughTopics(a: Statement, b: Statement, pairSimilarity: number, threshold: number): boolean {
   const [one = [], other = []] = [a, b].map(({ terms }) => [...terms].filter(isSpecific));
   const shared = one.filter((topic) => other.includes(topic)).length;
@@ -58,7 +58,7 @@ function findSimilarPairs(nodes: Node[], threshold: number, weigh: TopicWeight):
   const [instructions, remarks] = [new Map<string, Node[]>(), new Map<string, Node[]>()];
   const pairs = nodes.flatMap((node) => {
     const { statement } = node;
-    // Skip light topics: a pair that reaches the threshold almost always shares a heavy one.
+    // Skip topics with a low weight: a pair that reaches the threshold almost always shares one with a high weight.
     const topics = [...node.vector].flatMap(([topic, weight]) =>
       weight >= threshold / 2 && isSpecific(topic) ? topic : [],
     );
@@ -112,7 +112,7 @@ export function groupStatements(statements: Statement[], weigh: TopicWeight): St
   });
 }
 
-/** Returns the topics of a group's sentences that at least two of its messages have, counting their context. */
+/** Returns the topics that a third of the group's latest messages, and at least two, have in their text or context. */
 export function findSharedTopics(group: Statement[]): string[] {
   const sample = group.slice(-RECENT);
   const isShared = (topic: string): boolean =>

@@ -37,7 +37,7 @@ function repeats(one: Statement, other: Statement): boolean {
   return [...one.terms].filter((topic) => isSpecific(topic) && other.terms.has(topic)).length > 1;
 }
 
-/** A lasting instruction spans two sessions, and says that it lasts, corrects twice or repeats a correction. */
+/** A standing instruction occurs in two sessions, and either has a cue such as "always" or is a repeated correction. */
 function isStanding(group: Statement[]): boolean {
   if (group.some(({ strength }) => strength === STRENGTH.standing)) return countDistinct(group, "sessionId") > 1;
   const corrections = group.filter(({ strength }) => strength === STRENGTH.correction);

@@ -26,7 +26,7 @@ function parseHunkSide(side: "added" | "removed", dir: string, diffs: FileDiff[]
 
 /**
  * Restores the entries that a change removed, after later changes have shifted the index's lines. Entries that it only
- * moved stay where they are. Returns false, and does nothing, if it removed more than entries.
+ * moved stay where they are. Returns false, and does nothing, if the change also removed other lines.
  */
 export async function revertEntries(draft: Draft, dir: string, diffs: FileDiff[]): Promise<boolean> {
   const file = indexPath(dir);

@@ -13,8 +13,8 @@ async function listFiles(draft: Draft, file: string): Promise<string[]> {
   return (await draft.exists(file)) ? [file] : (await draft.store.list(file)).map((inner) => inner.path);
 }
 
-async function requireFreePath(draft: Draft, dir: string, file: string, taken: string): Promise<void> {
-  if (file === dir || (await listFiles(draft, file)).length > 0) throw new CarryoverError("bad-input", taken);
+async function requireFreePath(draft: Draft, dir: string, file: string, existsMessage: string): Promise<void> {
+  if (file === dir || (await listFiles(draft, file)).length > 0) throw new CarryoverError("bad-input", existsMessage);
   if (!isIndexFile(dir, file)) checkNewName(noteName(dir, file));
   for (const folder of ancestors(path.dirname(file)).filter((above) => isInside(dir, above))) {
     if (await draft.exists(folder))
@@ -52,17 +52,17 @@ export async function rename(draft: Draft, dir: string, command: CommandOf<"rena
   await requireFreePath(draft, dir, destination, `The destination ${command.new_path} already exists`);
   if (isInside(top, destination))
     throw new CarryoverError("bad-input", `${command.old_path} cannot be moved into itself`);
-  const places = new Map(files.map((file) => [file, path.join(destination, relativePosix(top, file))]));
+  const newPaths = new Map(files.map((file) => [file, path.join(destination, relativePosix(top, file))]));
   const relinked = (file: string, text: string): string =>
     replaceLinks(file, text, (target, link) => {
-      const [from, to] = [places.get(file) ?? file, places.get(target) ?? target];
+      const [from, to] = [newPaths.get(file) ?? file, newPaths.get(target) ?? target];
       const isAffected = isInside(dir, target) && path.resolve(path.dirname(from), link.target) !== to;
       return isAffected ? redirectLink(from, link, to) : undefined;
     });
-  for (const [file, place] of places) {
+  for (const [file, newPath] of newPaths) {
     const text = (await draft.read(file)) ?? "";
-    await draft.write(place, file.endsWith(".md") ? relinked(file, text) : text);
-    await draft.setAttributes(place, { movedFrom: file, modified: (await draft.store.stat(file))?.modified });
+    await draft.write(newPath, file.endsWith(".md") ? relinked(file, text) : text);
+    await draft.setAttributes(newPath, { movedFrom: file, modified: (await draft.store.stat(file))?.modified });
     await draft.write(file, null, top);
   }
   await rewriteFilesWithLinks(draft, dir, relinked);

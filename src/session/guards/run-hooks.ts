@@ -1,4 +1,4 @@
-// Runs the hooks of the settings, with the payloads that Claude Code gives them.
+// Runs the hooks that the settings define, with the payloads that Claude Code gives them.
 import { asObject, asText, parseRecord } from "../../hosts/reading/values.ts";
 import type { LoadedFile } from "../../instructions/types.ts";
 import { isObject, type JsonObject, valueAt } from "../../system/files.ts";
@@ -52,9 +52,9 @@ function loadReason({ importedBy, touched, patterns }: LoadedFile, otherwise: st
   return touched ? (patterns ? "path_glob_match" : "nested_traversal") : otherwise;
 }
 
-export async function runLoadHooks(state: SessionState, files: LoadedFile[], moment = "session_start"): Promise<void> {
+export async function runLoadHooks(state: SessionState, files: LoadedFile[], trigger = "session_start"): Promise<void> {
   for (const file of files.filter(({ scope }) => scope !== "auto")) {
-    const reason = loadReason(file, moment);
+    const reason = loadReason(file, trigger);
     await runHooks(state, matchingHooks(state.startup.hooks, "InstructionsLoaded", reason), {
       file_path: file.path,
       memory_type: file.scope.replace(/^./, (first) => first.toUpperCase()),
@@ -115,10 +115,10 @@ export async function checkToolCall(state: SessionState, call: Call, signal?: Ab
   if (denied) return { input, denial: refusedBy(denied) };
 
   const [{ machine }, use] = [state.startup, toToolUse(state, tool, input)];
-  const denying = await findRuleFile(machine, "deny", use);
-  if (denying) return { input, denial: `A permission rule in ${denying} denies this call.` };
-  const asking = await findRuleFile(machine, "ask", use);
-  const reason = asked?.reason ?? (asking && `A permission rule in ${asking} asks about this call.`);
+  const denyRuleFile = await findRuleFile(machine, "deny", use);
+  if (denyRuleFile) return { input, denial: `A permission rule in ${denyRuleFile} denies this call.` };
+  const askRuleFile = await findRuleFile(machine, "ask", use);
+  const reason = asked?.reason ?? (askRuleFile && `A permission rule in ${askRuleFile} asks about this call.`);
   if (reason === undefined || (await state.options.approve?.({ tool, input, reason }))) return { input };
   return { input, denial: asked ? refusedBy(asked) : `${reason} The user did not approve it.` };
 }

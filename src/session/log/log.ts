@@ -19,7 +19,7 @@ export interface LogMessage {
   isMeta?: boolean;
   isCompactSummary?: boolean;
   carryover?: {
-    /** The notes or the touched file behind this message, so that a resumed session does not add them again. */
+    /** The notes or the touched file that caused this message, so that a resumed session does not add them again. */
     recalled?: string[];
     touched?: string;
     /** The `original` of each block. These are stored outside the message, which Claude Code sends unchanged. */
@@ -44,7 +44,7 @@ export interface Snapshot {
   before?: FileState;
   /** Missing until the session has seen what the caller's tool did to the file. */
   after?: FileState;
-  /** This comes from the result of an edit in Claude Code. Its hashes are of the text with LF line ends. */
+  /** The snapshot was made from the result of an edit in Claude Code. It hashes the text with LF line ends. */
   isEditReport?: true;
   /** The symlink that the tool used to name the file. `path` is relative to the file's folder. */
   link?: { path: string; target: string };

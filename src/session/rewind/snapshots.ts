@@ -59,7 +59,7 @@ async function apply(workspace: Workspace, plan: Plan): Promise<unknown> {
   return applyPlan({ dataDir }, plan).finally(() => fs.rmSync(dataDir, { recursive: true, force: true }));
 }
 
-/** Takes snapshots, then applies the plan with its `form.mode`s. A session changes project files only this way. */
+/** Takes snapshots, applies the plan and sets file modes. A session changes project files only this way. */
 export async function changeProjectFiles(state: SessionState, plan: Plan, { fullCopy = false } = {}): Promise<void> {
   const stale = plan.find((change) => readUtf8File(change.path) !== change.before);
   if (stale)

@@ -58,7 +58,7 @@ async function mergeNotes(dir: string, { base, ours, theirs }: Sides<FileTexts>)
 }
 
 /** Points our own index entries at the conflict copies, since those now have the texts that the entries describe. */
-function withCopiesListed(dir: string, index: Sides<FileTexts>, conflicts: MergedFolder["conflicts"]): FileTexts {
+function linkToConflictCopies(dir: string, index: Sides<FileTexts>, conflicts: MergedFolder["conflicts"]): FileTexts {
   if (conflicts.size === 0) return index.ours;
   const shared = new Set([...collectEntries(dir, index.base).keys(), ...collectEntries(dir, index.theirs).keys()]);
   const redirect = (file: string, text: string): string =>
@@ -92,7 +92,7 @@ export async function mergeFolder(dir: string, sides: Sides<FileTexts>): Promise
   const { texts, conflicts } = await mergeNotes(dir, sides);
   const { base: original, ours, theirs } = mapSides(sides, (side) => pickIndexFiles(dir, side));
   const base = indexBase(dir, sides, texts);
-  const index = { base, ours: withCopiesListed(dir, { base, ours, theirs }, conflicts), theirs };
+  const index = { base, ours: linkToConflictCopies(dir, { base, ours, theirs }, conflicts), theirs };
   const { files, disputed } = await mergeIndex(dir, index, (entry, side) => {
     const { body } = splitNote(sides[side].get(entryTarget(entry) ?? "") ?? "");
     return body.trim() !== "" && entryText(entry).endsWith(escapeDescription(deriveDescription(body)));

@@ -27,10 +27,10 @@ export function collectEntries(dir: string, files: FileTexts): Map<string, Index
   return new Map(blocks.filter((block) => !isPageLink(dir, block)).map((block) => [entryText(block), block]));
 }
 
-/** Whether an entry only repeats the start of its note. */
+/** Whether an entry's description was generated from the start of its note, and not written by someone. */
 type IsDerived = (entry: IndexBlock, side: "ours" | "theirs") => boolean;
 
-/** Keeps the entries that neither side removed. If both rewrote a note's entry, one that only repeats it is dropped. */
+/** Keeps the entries that neither side removed. If both sides rewrote a note's entry, a derived one is dropped. */
 function mergeEntries(dir: string, sides: Sides<FileTexts>, isDerived: IsDerived): Map<string, IndexBlock> {
   const { base, ours, theirs } = mapSides(sides, (side) => collectEntries(dir, side));
   const kept = new Map([...theirs, ...ours].filter(([key]) => !base.has(key) || (ours.has(key) && theirs.has(key))));
@@ -44,11 +44,11 @@ function mergeEntries(dir: string, sides: Sides<FileTexts>, isDerived: IsDerived
 }
 
 /** Whether both sides reworded the same line of prose. */
-function isDisputed(file: string, { base, ours, theirs }: Sides): boolean {
+function hasProseConflict(file: string, { base, ours, theirs }: Sides): boolean {
   const prose = (text: string): Set<string> =>
     new Set(splitLines(joinBlocks(parseBlocks(file, text).filter((block) => !block.isEntry && block.text.trim()))));
-  const exceeds = (one: string, others: string): boolean => prose(others + one).size > prose(others).size;
-  return exceeds(base, ours + theirs) && exceeds(ours, base + theirs) && exceeds(theirs, base + ours);
+  const hasOwnLines = (one: string, others: string): boolean => prose(others + one).size > prose(others).size;
+  return hasOwnLines(base, ours + theirs) && hasOwnLines(ours, base + theirs) && hasOwnLines(theirs, base + ours);
 }
 
 /** `disputed` means that both sides reworded the same prose, so `MEMORY.md` now has both versions. */
@@ -59,7 +59,7 @@ export async function mergeIndex(dir: string, sides: Sides<FileTexts>, isDerived
   const index = indexPath(dir);
   const texts = mapSides(sides, (files) => toLf(files.get(index) ?? ""));
   const merged = await mergeLines(texts, (region) => {
-    disputed ||= isDisputed(index, region);
+    disputed ||= hasProseConflict(index, region);
     return unionLines(region.theirs, region.ours);
   });
 

@@ -15,7 +15,7 @@ async function pickSuperset({ ours, theirs }: Sides): Promise<string | undefined
   return both === ours || both === theirs ? both : undefined;
 }
 
-function mergeHeads({ base, ours, theirs }: Sides, bodies: Sides): Promise<string | undefined> {
+function mergeFrontMatter({ base, ours, theirs }: Sides, bodies: Sides): Promise<string | undefined> {
   for (const field of METADATA_FIELDS) {
     const [a, b] = [readField(ours, field), readField(theirs, field)];
     const parseTime = (value: string): number => Date.parse(value.replace(/["']/g, "").trim());
@@ -40,7 +40,7 @@ export async function mergeNote(base: string | undefined, ours: string, theirs: 
     if (region.base) return undefined;
     return (await pickSuperset(region)) ?? (base === undefined ? undefined : region.theirs + region.ours);
   });
-  const head = await mergeHeads(heads, bodies);
+  const head = await mergeFrontMatter(heads, bodies);
   if (body === undefined || head === undefined) return undefined;
   return head + body === toLf(theirs) ? theirs : matchLineEnds(ours, head + body);
 }

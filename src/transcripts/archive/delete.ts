@@ -38,7 +38,7 @@ export function forgetCopies(pass: Pass, sources: Source[]): void {
   );
 }
 
-/** The cache only suggests which copies are past a limit. Each file's own header decides, since it will be deleted. */
+/** Finds the expired copies in the cache, and confirms each from its file's header, since the file will be deleted. */
 export async function findExpiredSources(pass: Pass, retention: Retention, sources: Source[]): Promise<Source[]> {
   const expired: Source[] = [];
   for (const source of sources) {

@@ -1,4 +1,4 @@
-// Adds a transcript's turns to those that are archived already, so that none is lost and none is doubled.
+// Adds a transcript's turns to those that are archived already, so that none is lost and none is duplicated.
 //
 // Ids alone cannot tell which turns are known. Some hosts use file offsets as ids, some messages grow in place, and
 // a reader joins actions to the turn before them only when it sees both in one batch. So a turn with text is matched by
@@ -114,7 +114,7 @@ export class TurnMerger {
     const match = turn.text ? this.matchText(turn) : undefined;
     const group = turn.text ? (match ?? newGroup()) : previous;
     const { actions: all = [], ...rest } = turn;
-    // A message that gained its text after its first actions had those counted with the text before it.
+    // If a message had actions before it had text, those actions were archived in the previous group.
     const actions = all.filter((action) => !this.matchAction(group, action) && !this.matchAction(previous, action));
     this.current = group;
     this.addedChars += actions.join().length + (match ? 0 : turn.text.length);

@@ -6,13 +6,13 @@ export const start: StartPaths = JSON.parse(decodeURIComponent(document.body.dat
 
 export const currentProjectDir = (): string => route.get().project ?? start.checkout;
 
-/** The value of `project` in an address. It is empty for the project that `ui` was started in. */
+/** The value of `project` in the page's URL. It is empty for the project that `ui` was started in. */
 export const projectParam = (root: string): string => (root === start.root ? "" : root);
 
 export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
-function replaceFolder(text: string, folder: string, spelling: string): string {
-  return text.replace(new RegExp(`(?<![\\w./~-])${escapeRegExp(folder)}[\\\\/]`, "g"), spelling);
+function replaceFolder(text: string, folder: string, replacement: string): string {
+  return text.replace(new RegExp(`(?<![\\w./~-])${escapeRegExp(folder)}[\\\\/]`, "g"), replacement);
 }
 
 /** The memory folder of each project, as the server last reported it. Settings can put it anywhere. */

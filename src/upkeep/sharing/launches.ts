@@ -1,4 +1,4 @@
-// Finds out where and when Claude Code was started, among the projects that share a slug.
+// Several projects can share one slug. This finds out in which of them Claude Code was started, and when.
 import path from "node:path";
 import claudeCode from "../../hosts/claude-code/index.ts";
 import { TranscriptCollector } from "../../hosts/listing.ts";

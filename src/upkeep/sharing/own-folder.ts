@@ -53,9 +53,9 @@ export async function prepareFolderSetting(transaction: Transaction, workspace: 
   let after = withJsonValue(before, [KEY], dir);
   if (keys.length > 0 && !keys.includes(KEY)) {
     const eol = detectLineEnd(before);
-    const opened = before.replace(/^([^{]*\{)(?![ \t]*\r?\n)/, `$1${eol}`);
-    await draft.write(file, opened);
-    after = opened.replace(/^[^{]*\{[^\n]*\n/, (start) => `${start}  "${KEY}": ${JSON.stringify(dir)},${eol}`);
+    const withLineBreak = before.replace(/^([^{]*\{)(?![ \t]*\r?\n)/, `$1${eol}`);
+    await draft.write(file, withLineBreak);
+    after = withLineBreak.replace(/^[^{]*\{[^\n]*\n/, (start) => `${start}  "${KEY}": ${JSON.stringify(dir)},${eol}`);
   }
   await transaction.apply(draft.plan());
   return after;

@@ -48,9 +48,9 @@ function withOwnFolder(original: NoteFolder, workspace: Workspace, notify?: (mes
   });
   if (usesOwnMemoryDir(workspace)) return { ...original, store };
 
-  let isSet = false;
+  let hasTriedSetting = false;
   const beforeApply: BeforeApply = async (transaction, plan) => {
-    if (isSet || !plan.some((file) => file.after !== null && isInside(dir, file.path))) return;
+    if (hasTriedSetting || !plan.some((file) => file.after !== null && isInside(dir, file.path))) return;
     const moved = `This project has its own memory folder, ${dir}, so that its notes are not shared with another project.`;
     try {
       await writeFolderSetting(transaction, workspace);
@@ -59,7 +59,7 @@ function withOwnFolder(original: NoteFolder, workspace: Workspace, notify?: (mes
       const hint = (error instanceof CarryoverError && error.hint) || "";
       notify?.(`${moved} Claude Code still uses the default one: ${errorMessage(error)} ${hint}`.trim());
     }
-    isSet = true;
+    hasTriedSetting = true;
   };
   const seenBy = `${original.seenBy}, which now has its own memory folder`;
   return { ...original, store, dir, beforeApply, seenBy };
@@ -82,7 +82,7 @@ function hideOthersNotes(
   const hiddenLinks = (file: string, text: string | null): string[] =>
     parseBlocks(file, text ?? "").flatMap(({ targets }) => targets.filter(isHidden));
   const sameSlug = findProjectsWithSameSlug(root);
-  const isOthers = (change: Change): boolean =>
+  const isOtherProjectsChange = (change: Change): boolean =>
     !isChangeOf(root, change) &&
     (change.files.some((diff) => isHidden(diff.path)) || sameSlug.some((other) => isChangeOf(other, change)));
 
@@ -94,7 +94,7 @@ function hideOthersNotes(
     };
   // Erasing a note passes no query and gets the whole history, since any change to the index may quote the note.
   const base = withHistory(store, dir, async (history, query) =>
-    (await history(dir, query)).filter((one) => !query || !isOthers(one)),
+    (await history(dir, query)).filter((one) => !query || !isOtherProjectsChange(one)),
   );
 
   // A writer sees other projects' notes as empty files, so their names stay taken. It sees the whole index.

@@ -22,7 +22,7 @@ export const Select = ({ label, value = "", options, onChange }: SelectProps) =>
   </select>
 );
 
-/** A checkbox for the `all` parameter of the address. */
+/** A checkbox for the `all` parameter of the page's URL. */
 export const AllSwitch = ({ label, on }: { label: string; on: boolean }) => (
   <label class="switch">
     <input type="checkbox" checked={on} onChange={() => replaceRoute({ all: on ? "" : "1" })} /> {label}
