@@ -63,7 +63,7 @@ async function maskDeletedNames(transaction: Transaction, folder: string, plan: 
   if (words.length > 0) await transaction.rewrite(maskUnusedNameWords(await transaction.history(folder), words), []);
 }
 
-/** Applies the plan that `build` drafts as one change. Editors take no lock, so a conflict starts a new draft. */
+/** Applies the plan that `build` drafts as one change. Text editors take no lock, so it retries on a conflict. */
 export async function commitInTransaction<T>(
   transaction: Transaction,
   { folders, unrecorded, ...options }: CommitOptions,
@@ -76,7 +76,7 @@ export async function commitInTransaction<T>(
     if (plan.length === 0) return { result };
     for (const folder of folders) {
       const paths = plan.flatMap(({ path }) => (isInside(folder, path) ? [path] : []));
-      // A deleted file has no timestamp. If it were recorded later, it would seem newer than this change.
+      // Record outside deletions now too. They have no timestamp, so later they would seem newer than this change.
       const watched = new Set([...paths, ...((paths.length > 0 && (await transaction.deleted?.(folder))) || [])]);
       if (watched.size > 0) await recordOutsideChanges(transaction, folder, [...watched]);
     }

@@ -32,7 +32,7 @@ export interface Explanation {
 const GUIDANCE =
   "Memory is guidance, and a model may still ignore it. Only a hook or a permission rule blocks an action.";
 const UNTRUSTED =
-  "The repository points to it outside the project, so carryover does not give it to other agents until you run `carryover trust`.";
+  "It is outside the project, and the repository points to it, so carryover does not give it to other agents until you run `carryover trust`.";
 
 export function explainLoaded({ path, when, scope, reason, untrusted, truncated, notUtf8 }: LoadedFile): Explanation {
   const facts = [
@@ -68,7 +68,7 @@ export const explainWithheld = (path: string, reaches: Explanation["reaches"]): 
   reaches,
   cause: "untrusted",
   reason:
-    "Its text is withheld and was not searched, because an untrusted repository points to it outside the project.",
+    "Its text is withheld and was not searched, because it is outside the project and an untrusted repository points to it.",
   fix: "The user can run `carryover trust`, or ask again in a terminal of their own.",
 });
 

@@ -13,7 +13,7 @@ const FOLDER = path.join("cache", "given");
 const RETENTION_DAYS = 30;
 
 export interface InjectedContext {
-  /** Records `key` and returns true if it is new. In a read-only home it always does: a repeat is better than a gap. */
+  /** Records `key` and returns true if it is new. In a read-only home it is always true, so no text is left unsent. */
   claim(key: string): boolean;
   has(key: string): boolean;
   reset(): void;

@@ -22,8 +22,8 @@ const GUIDANCE = savingGuidance(
   "Use the carryover server's tools: remember, search (notes and past sessions), read and forget.",
 );
 
-/** Reads one of the host's own files. An unreadable file counts as empty, since the host cannot read it either. */
-async function readOwnFile(file: string, fromByte = 0): Promise<string> {
+/** Reads a file that the host loads by itself. An unreadable one counts as empty, as the host cannot read it either. */
+async function readHostLoadedFile(file: string, fromByte = 0): Promise<string> {
   try {
     const bytes = readBytes(file, MAX_FILE_BYTES) ?? Buffer.alloc(0);
     const start = fromByte && bytes.lastIndexOf("\n", fromByte - 1) + 1;
@@ -43,8 +43,8 @@ async function findMissingFiles({ host, workspace }: HookCall, files: LoadedFile
   const ownFiles = await hostInstructions?.ownFiles(workspace, host.configDir(workspace), touched);
   const remainders = new Map<string, string>();
   for (const { path, maxBytes } of ownFiles ?? []) {
-    const rest = maxBytes && `(Its start was given above. It goes on:)\n${await readOwnFile(path, maxBytes)}`;
-    remainders.set(await readOwnFile(path), rest || "");
+    const rest = maxBytes && `(Its start was given above. It goes on:)\n${await readHostLoadedFile(path, maxBytes)}`;
+    remainders.set(await readHostLoadedFile(path), rest || "");
   }
   return files.flatMap((file) => {
     if (file.withheld) return file;

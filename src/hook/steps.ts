@@ -75,14 +75,14 @@ async function isIndexInGit({ env, autoMemory }: Workspace): Promise<boolean> {
 /** Records the agent's changes in the history, and folds the index if the agent has filled it. */
 const maintainNotes: HookStep = async ({ memory, workspace }) => {
   if (!usesNotes(workspace)) return undefined;
-  // A fold that nobody asked for must not turn up in someone's next commit.
+  // Do not fold an index that git tracks, or a change that nobody asked for would end up in their next commit.
   const result = await memory.tend({ fold: !(await isIndexInGit(workspace)) });
   if (!result?.folding?.moved) return undefined;
   const entries = count(result.folding.moved, "index entry", "index entries");
-  return { notice: `Moved ${entries} to further pages. \`carryover undo ${result.change}\` moves them back` };
+  return { notice: `Moved ${entries} to index pages. \`carryover undo ${result.change}\` moves them back` };
 };
 
-/** The history starts from the files as they are, so it must start before the agent's first change. Once is enough. */
+/** Records the notes' initial state, once for each folder, so that the agent's first change shows up in the history. */
 const startHistory: HookStep = async ({ memory, workspace }) => {
   const isFirst = openInjectedContext(workspace, workspace.autoMemory.dir).claim("history");
   if (isFirst && usesNotes(workspace)) await memory.tend({ fold: false });

@@ -41,7 +41,7 @@ export interface HostInstructions {
   maxAnswerBytes?(configDir: string, event: HookEvent): number | undefined;
   /** The files that a tool call has read or edited. They need not exist. */
   touchedFiles(toolInput: unknown, cwd: string): string[];
-  /** The files that the host loads by itself, at the start or on the way to `touched`. They need not exist. */
+  /** The files that the host loads by itself, at the start or for the `touched` files. They need not exist. */
   ownFiles(workspace: Workspace, configDir: string, touched: string[]): HostLoadedFile[] | Promise<HostLoadedFile[]>;
 }
 
@@ -54,7 +54,7 @@ export interface HostHooks {
   encode(answer: HookAnswer, event: HookEvent): object;
   /** Whether the host can show a notice to the user. */
   showsNotices: boolean;
-  /** For a host with no event for compaction: matches the record of one in its transcript. */
+  /** Matches a compaction record in the transcript. Only a host that sends no event for compaction has this. */
   compactionPattern?: RegExp;
   /** Only a host that does not load all of Claude Code's instruction files has this. */
   instructions?: {

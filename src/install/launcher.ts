@@ -1,5 +1,5 @@
 // Hosts run a launcher script in carryover's own folder. Its path stays the same when Node or the package moves, which
-// matters because Codex ties its trust in a hook to the command's exact text.
+// matters because Codex stops trusting a hook if the text of its command changes.
 
 import path from "node:path";
 import { HOSTS, type Host } from "../hosts/index.ts";

@@ -22,7 +22,7 @@ export function usesLauncher(server: unknown): boolean {
   return program === "/bin/sh" && script?.endsWith("/bin/carryover") === true;
 }
 
-/** Returns the keys of each server with another name, beside the one at `keys`, that passes `test`. */
+/** `keys` is the path to one server in the settings. Returns the paths of the other servers there that pass `test`. */
 export function findOtherServers(settings: unknown, keys: string[], test: (server: unknown) => boolean): string[][] {
   const parent = keys.slice(0, -1);
   return Object.entries(asObject(valueAt(settings, ...parent)))

@@ -29,7 +29,7 @@ export function readAgentsMode({ settings }: Workspace): AgentsMode {
   return { value: "claude-md-or-agents-md" };
 }
 
-/** Finds a Claude file in `folders` that could load, even one that `--setting-sources` leaves out. */
+/** Finds a CLAUDE.md or CLAUDE.local.md in `folders` that could load, even one that `--setting-sources` leaves out. */
 async function findClaudeFile(pass: LoadPass, folders: string[], loaded: LoadedFile[]): Promise<string | undefined> {
   const locations = folders.flatMap((folder) => folderLocations(pass.workspace, folder));
   for (const { skipReason, ...location } of locations.reverse()) {

@@ -22,7 +22,7 @@ export interface LoadPass {
   when: "start" | "touch";
   /** Set if a flag or a setting switches all files off. */
   disabled: SkipReason | undefined;
-  /** Whether the user's approval of outside files counts. */
+  /** Whether files outside the working folder may load if the user has approved that in Claude Code. */
   respectsApproval: boolean;
   /** The real paths of the files that this pass has read. */
   seen: Set<string>;

@@ -37,21 +37,21 @@ async function readRules(pass: LoadPass, location: InstructionLocation): Promise
   const owner = location.scope === "user" ? location.path : path.join(location.path, "..", "..");
   // A symlink above the owning folder must not make every rule look like a symlinked one.
   const folder = { ...location, path: path.join(realPath(owner), path.relative(owner, location.path)) };
-  const trees: LoadedFile[][] = [];
+  const files: LoadedFile[][] = [];
   try {
-    for (const rule of findRules(pass, folder, new Set())) trees.push(await readInstructionFile(pass, rule));
+    for (const rule of findRules(pass, folder, new Set())) files.push(await readInstructionFile(pass, rule));
   } catch (error) {
     recordSkipped(pass, location, ...errorToSkipReason(error));
   }
-  return trees.flat();
+  return files.flat();
 }
 
 /** Reads all files at these locations in order, including rules with patterns. `skipReason` skips them all. */
 export async function readLocations(pass: LoadPass, locations: InstructionLocation[], skipReason?: SkipReason) {
-  const trees: LoadedFile[][] = [];
+  const files: LoadedFile[][] = [];
   for (const location of locations) {
     const read = location.rule ? readRules : readInstructionFile;
-    trees.push(await read(pass, { ...location, skipReason: pass.disabled ?? skipReason ?? location.skipReason }));
+    files.push(await read(pass, { ...location, skipReason: pass.disabled ?? skipReason ?? location.skipReason }));
   }
-  return trees.flat();
+  return files.flat();
 }

@@ -12,9 +12,9 @@ interface Origin {
   home: string;
 }
 
-/** Matches a class in an extension, or one with a range. Other brackets are usually part of a name like `[id]`. */
+/** Matches a character class in an extension, or with a range. Other brackets are usually in a name like `[id]`. */
 const CHARACTER_CLASS = /(?<=\.\w{0,8})\[(\w)\w{0,20}\]|\[(\w)-\w[\w-]{0,20}\]/g;
-const PLAIN = /^[\p{L}\p{M}\p{N}_.@+/-]+$/u;
+const ORDINARY_PATH = /^[\p{L}\p{M}\p{N}_.@+/-]+$/u;
 
 function badPatternError(given: string, fault: string, hint: string): CarryoverError {
   return new CarryoverError("bad-input", `The pattern ${given} ${fault}, so the rule would not load.`, { hint });
@@ -46,7 +46,7 @@ function* walkFiles(top: string): Generator<string> {
   }
 }
 
-/** A plain pattern may be for files that are yet to be written. Any other must match a file that exists. */
+/** A pattern with unusual characters must match an existing file. Any other may be for files that do not exist yet. */
 async function canMatch(pattern: string, folder: string): Promise<boolean> {
   const matches = await createPatternMatcher([pattern]);
   const example = pattern
@@ -54,7 +54,7 @@ async function canMatch(pattern: string, folder: string): Promise<boolean> {
     .replace(/\{([^,{}]*)(?:,[^{}]*)?\}/g, "$1")
     .replace(/\*+|\?|(?<=\/)$/g, "_")
     .replace(/^\//, "");
-  if (PLAIN.test(example) && matches(example)) return true;
+  if (ORDINARY_PATH.test(example) && matches(example)) return true;
   for (const name of walkFiles(folder)) if (matches(name)) return true;
   return false;
 }

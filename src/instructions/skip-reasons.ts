@@ -8,7 +8,7 @@ const CAUSES = {
   unreadable: (message) => [message, "Make it a regular file that you can read."],
   "not-utf8": () => ["It is not UTF-8 text.", "Save it as UTF-8."],
   "broken-link": () => ["It is a broken symlink.", "Repair or remove the symlink."],
-  "wrong-name": (right) => ["Nothing loads a file of this name here.", `Rename it to ${right}.`],
+  "wrong-name": (correctName) => ["Nothing loads a file of this name here.", `Rename it to ${correctName}.`],
   excluded: (glob) => [`It matches ${glob}.`, "Remove that pattern from claudeMdExcludes."],
   "not-text": () => ["Only a file with no extension or a known text extension loads.", "Give it the extension .md."],
   "switched-off": (by) => [`${by} switches instruction files off.`, `Start without ${by}.`],
@@ -40,7 +40,7 @@ const CAUSES = {
   ],
   "import-too-deep": () => ["It is more than four imports deep.", "Import it from a file nearer the top."],
   "import-in-code": () => [
-    "It is named with @ inside code or HTML, or with no space before, and that imports nothing.",
+    "Its @path is inside code or HTML, or has no space before it, so it is not imported.",
     "To import it, write @path in plain text, after a space.",
   ],
   "memory-off": (by) => [

@@ -26,7 +26,7 @@ export function resolveTouchedPath(cwd: string, file: string): string | undefine
   return isInside(cwd, file) ? file : real;
 }
 
-/** Reads the managed, user and project rules with patterns again, since a touch allows no outside files. */
+/** Reads the rules with patterns again, because the user's approval of outside files does not apply on a touch. */
 export async function readPathRules(pass: LoadPass): Promise<LoadedFile[]> {
   const rules = await readLocations({ ...pass, skipped: [] }, ruleLocations(pass.workspace));
   return rules.filter(({ patterns }) => patterns);

@@ -10,7 +10,7 @@ import { isUntrustedMemory } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Runtime } from "./runtime.ts";
 
-/** The store on this machine's disk. Instruction files are always in it, wherever the notes are. */
+/** The store on this machine's disk. Instruction files are always on disk, even if the notes are in another store. */
 export const diskStore = (runtime: Runtime, workspace = runtime.workspace()): Promise<Store> =>
   runtime.openOnce("disk", async () => (await import("../changes/folder/store.ts")).openFolderStore(workspace));
 
@@ -117,7 +117,7 @@ export async function openInstructionHistory(runtime: Runtime): Promise<NoteFold
   return openOnDisk(runtime, runtime.workspace());
 }
 
-/** Opens the history. If the notes may not be used, the error says why, and only instruction files' changes count. */
+/** If the notes may not be used, this also returns the error. Callers must then use only instruction files' changes. */
 export async function openHistory(runtime: Runtime): Promise<[NoteFolder, notesError?: Error]> {
   try {
     return [await openFolder(runtime)];

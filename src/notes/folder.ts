@@ -46,7 +46,7 @@ export const recordAsProject = (
   },
 });
 
-/** Lets `folder` write into a second project's folder, with that project's guard and under its name. */
+/** Lets `folder` write into a project's folder. Those writes run its `beforeApply` and are recorded as its own. */
 export function withWriteAccessTo(folder: NoteFolder, { project, dir, beforeApply }: NoteFolder): NoteFolder {
   const { store } = folder;
   if (!project) return folder;
@@ -91,17 +91,17 @@ export async function locateNoteFolder(workspace: Workspace, agent?: string): Pr
   const { enabled, decidedBy, dir, chosenBy } = workspace.autoMemory;
   if (!enabled) {
     const isLocal = workspace.settings.some((file) => file.path === decidedBy && isRepositoryScope(file.scope));
-    throw new CarryoverError("memory-off", `Auto memory is off, by ${decidedBy}.`, {
+    throw new CarryoverError("memory-off", `Auto memory is off because of ${decidedBy}.`, {
       hint: `Change that, or run \`carryover on${isLocal ? " --project" : ""}\`.`,
     });
   }
   if (agent !== undefined) return locateAgentFolder(workspace, agent);
   if (isUntrustedMemory(workspace)) {
-    const borrowed = findForeignMemoryDir(workspace);
-    const advice = borrowed?.owner
-      ? ` That is the folder of ${borrowed.owner}. If this project is a copy, remove autoMemoryDirectory from the file.`
+    const foreign = findForeignMemoryDir(workspace);
+    const advice = foreign?.owner
+      ? ` That is the folder of ${foreign.owner}. If this project is a copy, remove autoMemoryDirectory from the file.`
       : " If this project has moved, run `carryover relink`.";
-    throw untrustedError(`${chosenBy?.path} chooses the memory folder ${dir}.${borrowed ? advice : ""}`);
+    throw untrustedError(`${chosenBy?.path} chooses the memory folder ${dir}.${foreign ? advice : ""}`);
   }
   const isShared = chosenBy && !usesOwnMemoryDir(workspace);
   return {

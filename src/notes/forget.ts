@@ -59,12 +59,12 @@ async function findMentions(store: StoreReader, dir: string, mentions: Set<strin
   );
 }
 
-/** With `past`, the result also includes every note that was forgotten earlier. */
+/** With `includeForgotten`, the result also includes every note that was forgotten earlier. */
 export async function findPathsToErase(
   store: StoreReader,
   dir: string,
   names: string[],
-  past: boolean,
+  includeForgotten: boolean,
 ): Promise<string[]> {
   const paths = new Set<string>();
   for (const name of names) {
@@ -72,7 +72,7 @@ export async function findPathsToErase(
     // The cache and a sync remote know a note by its real name, even where the history has masked that.
     paths.add(found === maskedPath(given) ? given : found);
   }
-  const known = past
+  const known = includeForgotten
     ? [...(await store.history(dir, {})).flatMap(({ files }) => files), ...(await store.drift(dir))]
     : [];
   for (const { path } of known) if (isNoteFile(dir, path) && !(await store.stat(path))) paths.add(path);

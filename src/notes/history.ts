@@ -12,17 +12,17 @@ export interface HistoryOptions {
 }
 
 /**
- * An outside edit is recorded when it is noticed, which may be after newer changes. This moves it to its own time, but
- * never before an earlier change to the same file, since a file's time can be set to anything.
+ * An outside edit is recorded when it is noticed, which may be after newer changes. This sorts it by the file's
+ * modification time, but never before an earlier change to the same file, since that time can be set to anything.
  */
 function sortByTime(newestFirst: Change[]): Change[] {
   const fileTimes = new Map<string, number>();
-  let clock = 0;
+  let lastOwnChangeTime = 0;
   const timed = newestFirst.toReversed().map((change) => {
-    const own = Math.max(Date.parse(change.at), change.actor === OUTSIDE_ACTOR ? 0 : clock);
+    const own = Math.max(Date.parse(change.at), change.actor === OUTSIDE_ACTOR ? 0 : lastOwnChangeTime);
     const time = change.files.reduce((latest, { path }) => Math.max(latest, fileTimes.get(path) ?? 0), own);
     for (const { path } of change.files) fileTimes.set(path, time);
-    if (change.actor !== OUTSIDE_ACTOR) clock = time;
+    if (change.actor !== OUTSIDE_ACTOR) lastOwnChangeTime = time;
     return { change, time };
   });
   timed.sort((a, b) => a.time - b.time);

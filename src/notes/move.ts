@@ -25,17 +25,17 @@ export interface Moved {
 
 /** Maps each note's path to its new one. A note keeps its name, unless a different note has that name there. */
 async function pickDestinations(draft: Draft, dir: string, notes: NoteWithText[]): Promise<Map<string, string>> {
-  const [places, taken] = [new Map<string, string>(), new Set<string>()];
+  const [newPaths, taken] = [new Map<string, string>(), new Set<string>()];
   for (const { note, text } of notes) {
     for (let name = note.name; ; name += `-${fingerprint(text).slice(0, 6)}`) {
       const file = resolveInside(dir, `${name}.md`);
       if (taken.has(file) || ![null, text].includes(await draft.read(file))) continue;
       taken.add(file);
-      places.set(note.path, file);
+      newPaths.set(note.path, file);
       break;
     }
   }
-  return places;
+  return newPaths;
 }
 
 /** Drafts moving notes from one memory folder to another. Their index entries move unchanged. */
@@ -45,20 +45,20 @@ export async function draftMove(
   to: string,
   notes: NoteWithText[],
 ): Promise<Omit<Moved, "change">> {
-  const places = await pickDestinations(draft, to, notes);
+  const newPaths = await pickDestinations(draft, to, notes);
   /** Links to notes that also move are redirected. Links to notes that stay behind become plain text. */
-  const updateLinks = (file: string, now: string, text: string): string =>
+  const updateLinks = (file: string, newFile: string, text: string): string =>
     replaceLinks(file, text, (target, link) => {
-      const place = places.get(target);
+      const place = newPaths.get(target);
       if (!place) return isNoteFile(from, target) && link.form !== "wiki" ? link.label : undefined;
-      return path.resolve(path.dirname(now), link.target) === place ? undefined : redirectLink(now, link, place);
+      return path.resolve(newFile, "..", link.target) === place ? undefined : redirectLink(newFile, link, place);
     });
 
   const [listed, listedThere] = [await readEntriesByTarget(draft, from), await readEntriesByTarget(draft, to)];
   const entries: NewEntry[] = [];
   const moved: Note[] = [];
   for (const { note, text } of notes) {
-    const file = places.get(note.path) ?? note.path;
+    const file = newPaths.get(note.path) ?? note.path;
     await draft.write(file, updateLinks(note.path, file, text));
     await draft.setAttributes(file, { movedFrom: note.path, modified: (await draft.store.stat(note.path))?.modified });
     const block = listed.get(note.path)?.block;
@@ -71,7 +71,7 @@ export async function draftMove(
   }
   await putEntries(draft, to, entries);
   const folding = await foldIfNeeded(draft, to, moved.at(-1)?.path);
-  await removeNotes(draft, from, [...places.keys()]);
+  await removeNotes(draft, from, [...newPaths.keys()]);
   await foldIfNeeded(draft, from);
   return { notes: moved, dir: to, folding };
 }

@@ -28,19 +28,19 @@ async function maskInBothContexts(
   lines: string[],
   masks: number[],
 ): Promise<string[]> {
-  const [trial, left] = [[...lines], removedAt.map((at) => old[at] ?? "")];
+  const [withOldLines, unmatched] = [[...lines], removedAt.map((at) => old[at] ?? "")];
   for (const at of masks) {
     const [start = ""] = lines[at]?.split(MASK) ?? [];
-    const found = left.findIndex((line) => line.startsWith(start));
-    if (found >= 0) trial[at] = left.splice(found, 1).join("");
+    const found = unmatched.findIndex((line) => line.startsWith(start));
+    if (found >= 0) withOldLines[at] = unmatched.splice(found, 1).join("");
   }
-  const [masked = ""] = await maskTogether([old.join(""), trial.join("")]);
+  const [masked = ""] = await maskTogether([old.join(""), withOldLines.join("")]);
   return splitLines(masked);
 }
 
 /**
- * If an undo removes a line with a secret and restores the same line masked, as undoing a move does, this restores the
- * real line. Returns the files that still get a mask, and throws if a mask would replace a secret.
+ * Undoing a move removes a line with a secret from one file, and restores it masked in another. This puts the real line
+ * back in such cases. Returns the files that still get a mask, and throws if a mask would replace a secret.
  */
 export async function restoreSecrets(draft: Draft): Promise<string[]> {
   if (!draft.plan().some(({ after }) => after?.includes(MASK))) return [];

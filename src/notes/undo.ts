@@ -67,49 +67,49 @@ async function restoreAttributes(draft: Draft, { path: file, kind, form }: FileD
  */
 async function revertibleFiles(draft: Draft, { action, files }: Change): Promise<FileDiff[]> {
   const inMemory = files.filter(({ folder, path }) => isInside(folder, path));
-  const started = files.find(
+  const newFile = files.find(
     (diff) => diff.kind === "created" && diff.path.endsWith(".md") && !inMemory.includes(diff),
   );
-  if (!started || !["promote", "remember"].includes(action)) return files;
-  const text = await draft.read(started.path);
-  if (text === null || isUnchangedSince(started, text)) return files;
-  const lines = splitLines(splitFrontMatter(started.hunks.flatMap(({ added }) => added).join("")).body);
+  if (!newFile || !["promote", "remember"].includes(action)) return files;
+  const text = await draft.read(newFile.path);
+  if (text === null || isUnchangedSince(newFile, text)) return files;
+  const lines = splitLines(splitFrontMatter(newFile.hunks.flatMap(({ added }) => added).join("")).body);
   const added = lines.slice(lines.findIndex((line) => line.trim() && !line.startsWith("@")));
-  return [...inMemory, { ...started, kind: "changed", hunks: [{ line: 1, removed: [], added }] }];
+  return [...inMemory, { ...newFile, kind: "changed", hunks: [{ line: 1, removed: [], added }] }];
 }
 
 async function revertFolder(draft: Draft, dir: string, { files, at }: Change): Promise<void> {
   const diffs = files.filter(({ folder }) => folder === dir);
   const index = diffs.filter(({ path }) => isIndexFile(dir, path));
   const others = diffs.filter(({ path }) => !isIndexFile(dir, path));
-  let exact = true;
-  for (const diff of index) exact &&= isUnchangedSince(diff, await draft.read(diff.path));
+  let isIndexUnchanged = true;
+  for (const diff of index) isIndexUnchanged &&= isUnchangedSince(diff, await draft.read(diff.path));
   for (const diff of others) await revertFile(draft, diff);
-  const byEntry = !exact && others.length > 0 && (await revertEntries(draft, dir, index));
+  const byEntry = !isIndexUnchanged && others.length > 0 && (await revertEntries(draft, dir, index));
   if (!byEntry) for (const diff of index) await revertFile(draft, diff);
   // A later change may have added an entry for a note that this undo deletes.
   const created = others.flatMap(({ kind, path }) => (kind === "created" && isInside(dir, path) ? [path] : []));
-  if (!exact) await removeFromIndex(draft, dir, new Set(created));
+  if (!isIndexUnchanged) await removeFromIndex(draft, dir, new Set(created));
   await removeLinksBrokenByUndo(draft, dir, at);
-  if (!exact) await foldIfNeeded(draft, dir);
+  if (!isIndexUnchanged) await foldIfNeeded(draft, dir);
 }
 
 /** The command line and the web page are used by the same person. Every other actor is a separate writer. */
 const normalizeActor = (actor: string): string => (actor === "ui" ? "cli" : actor);
 
-/** A sync brings in what others wrote, and nobody asks for a fold. */
+/** A plain `undo` skips these: a sync brings in what others wrote, and the index is folded without being asked. */
 const AUTOMATIC_ACTIONS = ["sync", "fold"];
 
 /** Yields the change with `id`, or else the actor's own changes that have not been undone, newest first. */
 async function* findCandidates(store: StoreReader, dir: string, actor: string, id?: string): AsyncGenerator<Change> {
   if (id !== undefined) return yield* await store.history(dir, { id });
-  const passed = new Set<string>();
+  const skipIds = new Set<string>();
   for (let limit = 16, more = true; more; limit *= 16) {
     const changes = await store.history(dir, { limit });
     for (const change of changes) {
-      if (passed.has(change.id)) continue;
-      passed.add(change.id);
-      if (change.undoes) passed.add(change.undoes);
+      if (skipIds.has(change.id)) continue;
+      skipIds.add(change.id);
+      if (change.undoes) skipIds.add(change.undoes);
       else if (normalizeActor(change.actor) === normalizeActor(actor) && !AUTOMATIC_ACTIONS.includes(change.action))
         yield change;
     }
@@ -124,9 +124,9 @@ function notFoundError(id?: string): CarryoverError {
   });
 }
 
-/** Returns the memory folders of a change, `dir` first. If `closed` is set, changes to notes throw that error. */
-function foldersToRevert(dir: string, { files }: Change, closed?: Error): [string, ...string[]] {
-  if (closed && files.some(({ folder, path }) => isInside(folder, path))) throw closed;
+/** Returns the memory folders of a change, `dir` first. If `notesError` is set, changes to notes throw that error. */
+function foldersToRevert(dir: string, { files }: Change, notesError?: Error): [string, ...string[]] {
+  if (notesError && files.some(({ folder, path }) => isInside(folder, path))) throw notesError;
   return [dir, ...new Set(files.map(({ folder }) => folder).filter((folder) => folder !== dir))];
 }
 
@@ -140,27 +140,27 @@ async function draftUndo(draft: Draft, folders: string[], change: Change): Promi
   return masked;
 }
 
-/** Finds the change that `undo` would revert, without writing. `closed` is set if the notes may not be used. */
-export async function changeToUndo({ store, dir, actor }: NoteFolder, id?: string, closed?: Error): Promise<Change> {
+/** Finds the change that `undo` would revert, without writing. `notesError` says why notes may not be used. */
+export async function changeToUndo({ store, dir, actor }: NoteFolder, id?: string, notesError?: Error) {
   for await (const change of findCandidates(store, dir, actor, id)) {
-    const [draft, folders] = [new Draft(store), foldersToRevert(dir, change, closed)];
+    const [draft, folders] = [new Draft(store), foldersToRevert(dir, change, notesError)];
     if (id !== undefined) return change;
     // A change that cannot be undone is still the one that `undo` would try, and `undo` reports why it fails.
     const drafted = await draftUndo(draft, folders, change).catch(() => undefined);
     if (!drafted || draft.plan().length > 0) return change;
   }
-  const unrecorded = id === undefined || closed ? [] : await findOutsideChanges(store, dir);
+  const unrecorded = id === undefined || notesError ? [] : await findOutsideChanges(store, dir);
   const found = unrecorded.find(({ change }) => change.id === id);
   if (!found) throw notFoundError(id);
   return found.change;
 }
 
 /** Without an `id`, this skips changes that leave nothing to revert, such as a note that a sync has since deleted. */
-export function undo({ store, dir, actor }: NoteFolder, id?: string, closed?: Error): Promise<Undone> {
+export function undo({ store, dir, actor }: NoteFolder, id?: string, notesError?: Error): Promise<Undone> {
   return store.write(async (transaction) => {
-    if (id !== undefined && !closed) await recordOutsideChanges(transaction, dir);
+    if (id !== undefined && !notesError) await recordOutsideChanges(transaction, dir);
     for await (const undone of findCandidates(transaction, dir, actor, id)) {
-      const folders = foldersToRevert(dir, undone, closed);
+      const folders = foldersToRevert(dir, undone, notesError);
       const options = { folders, actor, action: "undo", undoes: undone.id };
       const { change, result } = await commitInTransaction(transaction, options, (draft) =>
         draftUndo(draft, folders, undone),

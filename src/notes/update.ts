@@ -10,13 +10,13 @@ import { indexPath } from "./names.ts";
 import { type ParsedNote, parseNote } from "./parse.ts";
 import { addMissingEntries } from "./remove.ts";
 
-async function parseDrafted(draft: Draft, dir: string, file: string): Promise<ParsedNote & { text: string }> {
+async function readNoteFromDraft(draft: Draft, dir: string, file: string): Promise<ParsedNote & { text: string }> {
   const text = (await draft.read(file)) ?? "";
   const modified = (await draft.store.stat(file))?.modified ?? new Date().toISOString();
   return { ...parseNote(dir, { path: file, modified }, text), text };
 }
 
-/** Returns the label of an entry that only repeats `description`. Any other entry was written by a person. */
+/** Returns the link text of an entry that only repeats `description`. Any other entry was written by a person. */
 function labelIfGenerated(block: IndexBlock, description: string): string | undefined {
   const link = findEntryLink(block);
   if (link?.form !== "inline" || block.text.slice(0, link.start) !== "- ") return undefined;
@@ -29,20 +29,20 @@ function labelIfGenerated(block: IndexBlock, description: string): string | unde
 
 /** Replaces a note's whole text. It adds a missing entry, and updates an entry that repeats the description. */
 export async function rewriteNote(draft: Draft, dir: string, file: string, text: string): Promise<Note> {
-  const old = await parseDrafted(draft, dir, file);
+  const old = await readNoteFromDraft(draft, dir, file);
   await draft.write(file, text);
-  const { note } = await parseDrafted(draft, dir, file);
-  const listing = (await readEntriesByTarget(draft, dir)).get(file);
-  const label = listing && labelIfGenerated(listing.block, old.note.description);
+  const { note } = await readNoteFromDraft(draft, dir, file);
+  const entry = (await readEntriesByTarget(draft, dir)).get(file);
+  const label = entry && labelIfGenerated(entry.block, old.note.description);
   const isStale =
     label !== undefined && escapeDescription(note.description) !== escapeDescription(old.note.description);
-  if (!listing || isStale) {
+  if (!entry || isStale) {
     const title = label === deriveTitle(old.note.description) ? undefined : label;
-    // The entry returns to MEMORY.md, because its page has no room to grow and the note is no longer old.
-    if (listing && listing.path !== indexPath(dir)) await removeFromIndex(draft, dir, new Set([file]));
-    const below = withLineFeeds(listing?.block.text ?? "").replace(/^.*/, "");
+    // Move the entry from its index page back to MEMORY.md: the page has no spare room, and the note is now recent.
+    if (entry && entry.path !== indexPath(dir)) await removeFromIndex(draft, dir, new Set([file]));
+    const continuationLines = withLineFeeds(entry?.block.text ?? "").replace(/^.*/, "");
     await putEntries(draft, dir, [
-      { path: file, text: formatEntry(dir, file, note.description, title) + below, type: note.type },
+      { path: file, text: formatEntry(dir, file, note.description, title) + continuationLines, type: note.type },
     ]);
   }
   const kept = new Set(findLinkTargets({ path: file, text }));
@@ -57,15 +57,15 @@ export async function updateNote(
   dir: string,
   file: string,
   body: string,
-  given: Pick<Revision, "type" | "description">,
+  fields: Pick<Revision, "type" | "description">,
 ): Promise<Note> {
-  const old = await parseDrafted(draft, dir, file);
-  const hasBody = withLineFeeds(old.body).trim().normalize() === body.normalize();
-  const isDerived = !hasBody && old.note.description === deriveDescription(old.body);
-  const wanted = given.description ?? (isDerived ? deriveDescription(body) : undefined);
+  const old = await readNoteFromDraft(draft, dir, file);
+  const isSameBody = withLineFeeds(old.body).trim().normalize() === body.normalize();
+  const isDerived = !isSameBody && old.note.description === deriveDescription(old.body);
+  const wanted = fields.description ?? (isDerived ? deriveDescription(body) : undefined);
   const description = wanted === old.note.description ? undefined : wanted;
-  const type = given.type === old.note.type ? undefined : given.type;
-  const isSame = hasBody && !description && !type;
+  const type = fields.type === old.note.type ? undefined : fields.type;
+  const isSame = isSameBody && !description && !type;
   const revision = { body, description, type, modified: new Date().toISOString() };
   return rewriteNote(draft, dir, file, isSame ? old.text : reviseNote(old.text, revision));
 }

@@ -44,51 +44,51 @@ export interface ReviewActions {
 }
 
 async function openMoveTargets(actions: ReviewActions, from: string, approved: QueuedItem[]) {
-  const targets = new Map<string, NoteFolder>();
+  const moveTargets = new Map<string, NoteFolder>();
   for (const project of new Set(approved.flatMap(({ project }) => project ?? []))) {
     const target = await actions.openProjectFolder(project);
     if (realPath(target.dir) === realPath(from))
       throw badInput(`${project} uses this same memory folder.`, "Reject that move.");
-    targets.set(project, target);
+    moveTargets.set(project, target);
   }
-  return targets;
+  return moveTargets;
 }
 
 const targetsOfKind = (entries: QueuedItem[], kind: ReviewKind): string[] =>
   entries.flatMap(({ item, target }) => (item.kind === kind && target ? target : []));
 
 /**
- * Applies the approved edits as one change, or none of them, and remembers what is rejected. A separation follows as a
- * change of its own, since it moves the memory folder.
+ * Applies the approved edits as one change, or none of them, and remembers what is rejected. Separating the project
+ * from a shared memory folder is a second change, because it gives the project a different folder.
  */
 export async function decide(
   folder: NoteFolder,
-  subject: ProjectMemory,
+  memory: ProjectMemory,
   queue: QueuedItem[],
   decisions: Decision[],
   actions: ReviewActions,
 ): Promise<Reviewed> {
   const { dir, actor } = folder;
   const byId = new Map(queue.map((entry) => [entry.item.id, entry]));
-  const last = [...new Map(decisions.map((decision) => [decision.id, decision])).values()];
-  const entries = last.map((decision) => applyDecision(byId.get(decision.id), decision));
+  const latestDecisions = [...new Map(decisions.map((decision) => [decision.id, decision])).values()];
+  const entries = latestDecisions.map((decision) => applyDecision(byId.get(decision.id), decision));
   const [approved = [], rejected = []] = ["approve", "reject"].map((action) =>
-    entries.filter((_, i) => last[i]?.action === action),
+    entries.filter((_, i) => latestDecisions[i]?.action === action),
   );
-  const targets = await openMoveTargets(actions, dir, approved);
-  const folders = new Map([...targets].map(([project, target]) => [project, target.dir]));
-  const { store } = [...targets.values()].reduce(withWriteAccessTo, folder);
+  const moveTargets = await openMoveTargets(actions, dir, approved);
+  const folders = new Map([...moveTargets].map(([project, target]) => [project, target.dir]));
+  const { store } = [...moveTargets.values()].reduce(withWriteAccessTo, folder);
   const { change } = await commit(store, { folders: [dir, ...folders.values()], actor, action: "review" }, (draft) =>
-    draftApproved(draft, subject, approved, folders),
+    draftApproved(draft, memory, approved, folders),
   );
-  // Nothing else would show that a note was confirmed, or that a proposal was accepted with a different text.
+  // Remember confirmed notes and reworded proposals too. No file shows these decisions, so the items would come back.
   const answered = approved.flatMap((entry) => {
     const { kind, text = "", path = "", id } = entry.item;
     if (kind === "check") return noteItemId(kind, [{ path, text }]);
     return kind === "learn" && text !== byId.get(id)?.item.text ? allItemIds(entry) : [];
   });
   const declined = rejected.filter(({ item }) => item.kind !== "erase");
-  await recordDecided(subject.workspace, [...declined.flatMap(allItemIds), ...answered]);
+  await recordDecided(memory.workspace, [...declined.flatMap(allItemIds), ...answered]);
   for (const id of targetsOfKind(rejected, "erase")) await actions.keepSession(id);
   for (const id of targetsOfKind(approved, "erase")) await actions.eraseSession(id);
   const separates = approved.some(({ item }) => item.kind === "separate" || item.kind === "claim");

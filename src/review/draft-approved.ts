@@ -25,15 +25,15 @@ async function checkUnchanged(draft: Draft, approved: QueuedItem[]): Promise<voi
 /** Drafts the edits for the approved items. `folders` maps each project that notes move to, to its memory folder. */
 export async function draftApproved(
   draft: Draft,
-  subject: ProjectMemory,
+  memory: ProjectMemory,
   approved: QueuedItem[],
   folders = new Map<string, string>(),
 ): Promise<void> {
-  const dir = subject.folder?.dir ?? "";
+  const dir = memory.folder?.dir ?? "";
   const of = (...kinds: ReviewKind[]): QueuedItem[] => approved.filter(({ item }) => kinds.includes(item.kind));
   await checkUnchanged(draft, approved);
   const findings = of("fix").flatMap(({ finding }) => finding ?? []);
-  await draftRepairs(draft, subject, findings);
+  await draftRepairs(draft, memory, findings);
 
   for (const { item, notes } of of("merge", "check")) {
     const [{ path, text, body: old }] = notes as [QueuedItem["notes"][0]];
@@ -46,7 +46,7 @@ export async function draftApproved(
   for (const { item } of of("learn", "promote")) {
     const { scope: to = "project", paths, text } = item;
     const destination = { to, paths: to === "rule" ? paths : undefined };
-    await draftInstruction(draft, subject.workspace, destination, await normalizeAndValidate(text));
+    await draftInstruction(draft, memory.workspace, destination, await normalizeAndValidate(text));
   }
   for (const [project, to] of folders) {
     const notes = of("move").flatMap((entry) => (entry.project === project ? entry.notes : []));

@@ -8,13 +8,13 @@ import { readEntriesByTarget } from "../notes/index/pages.ts";
 import { redirectLink, replaceLinks, rewriteFilesWithLinks } from "../notes/index/rewrite-links.ts";
 import { indexPath, isIndexFile } from "../notes/names.ts";
 
-const USUAL_FIELD = /^\s*(name|description|type|modified|metadata|node_type|originSessionId):|^\s*$/;
+const STANDARD_FIELD = /^\s*(name|description|type|modified|metadata|node_type|originSessionId):|^\s*$/;
 
 /** Returns a note's custom description, its body, and its custom front matter fields and comments. */
 function contentParts({ body, note, text }: NoteDocument): string[] {
   const fields = withLineFeeds(splitNote(text).yaml ?? "").split("\n");
   const description = note.description === deriveDescription(body) ? "" : note.description;
-  return [description, withLineFeeds(body).trim(), fields.filter((line) => !USUAL_FIELD.test(line)).join("\n")];
+  return [description, withLineFeeds(body).trim(), fields.filter((line) => !STANDARD_FIELD.test(line)).join("\n")];
 }
 
 /** Matches whole words only, so "Port 80" is not found in "Port 8080". */
@@ -26,18 +26,18 @@ function containsPassage(text: string, passage: string): boolean {
 /** Returns the first note's body, followed by each paragraph of the others that it does not contain. */
 export function mergeBodies([first, ...duplicates]: NoteDocument[]): string {
   let merged = withLineFeeds(first?.body ?? "").trim();
-  const head = withLineFeeds(first?.text ?? "");
+  const firstFileText = withLineFeeds(first?.text ?? "");
   for (const part of duplicates.flatMap(contentParts)) {
     // A code block may contain blank lines, so it is kept whole.
     for (const paragraph of /```|~~~/.test(part) ? [part] : part.split(/\n\s*\n/)) {
-      if (paragraph && !containsPassage(merged, paragraph) && !containsPassage(head, paragraph))
+      if (paragraph && !containsPassage(merged, paragraph) && !containsPassage(firstFileText, paragraph))
         merged += `\n\n${paragraph}`;
     }
   }
   return merged.trim();
 }
 
-/** Redirects links from duplicates to the note that absorbs them, and makes sure that note has an entry. */
+/** Redirects links from duplicates to the note that is kept, and makes sure that note has an entry. */
 export async function redirectDuplicateLinks(draft: Draft, dir: string, groups: NoteDocument[][]): Promise<void> {
   if (groups.length === 0) return;
   const survivors = new Map(

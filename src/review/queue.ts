@@ -42,7 +42,7 @@ function noteItems(document: NoteDocument, audited: AuditedNote): QueuedItem[] {
   if (verdict === "CHECK") return entry("check", `Confirm that ${name} is still true, or correct it.`, { text });
   if (!promote) return [];
   const { to: scope, paths } = promote;
-  const why = "It is a standing rule, and a note is read only when the agent thinks of it.";
+  const why = "It is a standing rule, and the agent might never open a note.";
   return entry("promote", `Move ${name} into an instruction file.`, { reason: why, text, scope, paths });
 }
 
@@ -53,9 +53,9 @@ function mergeItem(notes: NoteDocument[]): QueuedItem {
   return { item: { id: noteItemId("merge", notes), kind: "merge", ...item }, notes };
 }
 
-function learnItem(subject: ProjectMemory, { text, scope, paths, sessions, evidence }: Proposal): QueuedItem {
+function learnItem(memory: ProjectMemory, { text, scope, paths, sessions, evidence }: Proposal): QueuedItem {
   const item: ReviewItem = {
-    id: itemId("learn", scope === "user" ? "" : subject.workspace.root, text),
+    id: itemId("learn", scope === "user" ? "" : memory.workspace.root, text),
     kind: "learn",
     title: "Add this to an instruction file.",
     reason: `You have said it in ${sessions} sessions.`,
@@ -71,26 +71,26 @@ function learnItem(subject: ProjectMemory, { text, scope, paths, sessions, evide
   return { item, notes: [], otherIds };
 }
 
-function auditItems(subject: ProjectMemory): QueuedItem[] {
-  const { notes, merges } = audit(subject);
+function auditItems(memory: ProjectMemory): QueuedItem[] {
+  const { notes, merges } = audit(memory);
   return [
-    ...subject.notes.flatMap((document, i) => noteItems(document, notes[i] as AuditedNote)),
+    ...memory.notes.flatMap((document, i) => noteItems(document, notes[i] as AuditedNote)),
     ...merges.map(mergeItem),
   ];
 }
 
 export async function buildReviewQueue(
-  subject: ProjectMemory,
+  memory: ProjectMemory,
   proposals: Proposal[],
   withVerdicts = true,
 ): Promise<QueuedItem[]> {
-  const findings = await findRepairable(subject);
+  const findings = await findRepairable(memory);
   const entries = [
     ...findings.map(repairItem),
-    ...(withVerdicts ? auditItems(subject) : []),
-    ...proposals.map((proposal) => learnItem(subject, proposal)),
+    ...(withVerdicts ? auditItems(memory) : []),
+    ...proposals.map((proposal) => learnItem(memory, proposal)),
   ];
-  // A note's text is offered only once it is repaired, or the fault would be written back with it.
+  // Leave out items with the text of a note that needs a repair. Approving one would write the fault back.
   const faulty = new Set(findings.flatMap(({ path, line }) => (line ? path : [])));
   const ready = entries.filter(
     ({ item, notes }) => item.text === undefined || !notes.some(({ path }) => faulty.has(path)),

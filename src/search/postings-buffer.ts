@@ -16,11 +16,11 @@ export class PostingsBuffer {
   private readonly termIds = new Map<string, number>();
   /** The id of a word's only term. For a compound, the id of the whole followed by the ids of its parts. */
   private readonly termsByWord = new Map<string, number | number[]>();
-  /** Three numbers for each occurrence: the term's id, the document's id and the encoded position. */
+  /** Three numbers for each occurrence: the term's id, the document's id and `2 * position + prominent`. */
   private occurrences = new Int32Array(3 * 1024);
   private size = 0;
 
-  /** Returns an empty buffer. It reuses this one unless that has grown large, because most words occur again. */
+  /** Returns an empty buffer. Most words occur again, so it reuses this one unless its word cache has grown large. */
   reset(): PostingsBuffer {
     this.size = 0;
     return this.termsByWord.size < MAX_CACHED_WORDS ? this : new PostingsBuffer();

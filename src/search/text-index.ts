@@ -98,7 +98,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   }
 
   write<T>(work: () => T): T {
-    // The page cache starts small, which suits a search. A write must fit in it, since spilled pages lock readers out.
+    // The page cache starts small, which suits a search. If a write overflows it, SQLite blocks readers.
     this.db.exec("PRAGMA cache_size = -16000");
     try {
       return this.db.transaction(() => {

@@ -9,7 +9,7 @@ const nextLoopIteration = (): Promise<void> => new Promise((resolve) => setImmed
 const readInode = (dir: string): number | undefined => (fs.existsSync(dir) ? fs.statSync(dir).ino : undefined);
 
 /**
- * Lets a long-lived process skip scanning folders that have not changed. Only Linux has reported a change by the time
+ * Lets a long-lived process skip scanning folders that have not changed. Only Linux queues the change event before
  * the write returns, so on other systems the folders always count as changed.
  */
 export class FolderWatcher {

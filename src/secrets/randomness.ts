@@ -2,8 +2,8 @@
 // value in two ways: as words and numbers that a person joined, and as random characters. The shorter one is likelier.
 
 /**
- * The cost of each letter after each letter, as one hexadecimal digit: -log2 of how often it follows, counted over the
- * words in the READMEs and type declarations of this package's development dependencies.
+ * The bits needed to encode a letter (column) after another (row), as one hexadecimal digit. That is -log2 of how often
+ * it follows, counted over the words in the READMEs and type declarations of this package's development dependencies.
  */
 const PAIR_BITS = [
   "9544a75b5a7343b5b34256786a", // a
@@ -56,32 +56,32 @@ function classify(char: string): CharClass | undefined {
 
 const letterIndex = (value: string, at: number): number => (value.charCodeAt(at) | 32) - 97;
 
-/** Returns the difference in bits. Names score below 0, and random keys gain 1 or 2 for each character. */
+/** Returns the bits as words minus the bits as random text. Names score below 0, and keys 1 or 2 per character. */
 export function randomness(value: string): number {
   const used = new Set<CharClass>();
-  let [written, length, runLength, wordLength, previousAt] = [0, 0, 0, 0, 0];
+  let [wordBits, length, runLength, wordLength, previousAt] = [0, 0, 0, 0, 0];
   let previous: CharClass = "separator";
   for (let i = 0; i < value.length; i++) {
     const current = classify(value.charAt(i));
     if (!current) {
       // Code is full of symbols, so one counts only where it stands alone between letters or digits.
-      if (/^[A-Za-z\d].[A-Za-z\d]$/.test(value.slice(i - 1, i + 2))) written += SYMBOL_BITS;
+      if (/^[A-Za-z\d].[A-Za-z\d]$/.test(value.slice(i - 1, i + 2))) wordBits += SYMBOL_BITS;
       else runLength = 0;
       continue;
     }
     length++;
     runLength = current === "separator" ? 0 : runLength + 1;
-    if (runLength > USUAL_RUN) written += LONG_RUN_BITS;
+    if (runLength > USUAL_RUN) wordBits += LONG_RUN_BITS;
     const afterLetter = previous === "lower" || previous === "upper";
-    if (current === "separator") written += afterLetter && wordLength < 3 ? 5 : 3;
-    else if (current === "digit") written += DIGIT_BITS + (previous === "digit" ? 0.3 : afterLetter ? 4 : 2);
+    if (current === "separator") wordBits += afterLetter && wordLength < 3 ? 5 : 3;
+    else if (current === "digit") wordBits += DIGIT_BITS + (previous === "digit" ? 0.3 : afterLetter ? 4 : 2);
     else if (afterLetter && !(previous === "lower" && current === "upper")) {
-      written += PAIR_BITS[letterIndex(value, previousAt)]?.[letterIndex(value, i)] ?? 0;
+      wordBits += PAIR_BITS[letterIndex(value, previousAt)]?.[letterIndex(value, i)] ?? 0;
       // Capitals seldom come in pairs, and seldom end in the middle of a word.
-      if (previous === "upper") written += current === "upper" ? (wordLength === 1 ? 2 : 0) : wordLength > 1 ? 3 : 0;
+      if (previous === "upper") wordBits += current === "upper" ? (wordLength === 1 ? 2 : 0) : wordLength > 1 ? 3 : 0;
       wordLength++;
     } else {
-      written += FIRST_LETTER_BITS + (previous === "digit" ? 3 : afterLetter ? (wordLength < 3 ? 5 : 2.5) : 0);
+      wordBits += FIRST_LETTER_BITS + (previous === "digit" ? 3 : afterLetter ? (wordLength < 3 ? 5 : 2.5) : 0);
       wordLength = 1;
     }
     used.add(current);
@@ -89,7 +89,7 @@ export function randomness(value: string): number {
     previousAt = i;
   }
   if (length >= USUAL_KEY_LENGTH && used.has("lower") && used.has("upper") && used.has("digit"))
-    written += KEY_SHAPE_BITS;
+    wordBits += KEY_SHAPE_BITS;
   const alphabet = [...used].reduce((size, name) => size + CLASSES[name], 0);
-  return written - length * Math.log2(Math.max(alphabet, CLASSES.digit));
+  return wordBits - length * Math.log2(Math.max(alphabet, CLASSES.digit));
 }

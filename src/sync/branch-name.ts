@@ -71,15 +71,15 @@ export function refuseOwnRepository(workspace: Workspace, remote: string): void 
  */
 export async function chooseBranch(
   remote: Remote,
-  projects: Map<string, string>,
+  branchTips: Map<string, string>,
   { dir, names }: SyncState,
   choose: ChooseBranch | undefined,
 ): Promise<{ name: string; related?: string[] }> {
   const [byOrigin, byCommit] = [names.find((name) => !isCommitName(name)), names.find(isCommitName)];
-  if (byOrigin && projects.has(byOrigin)) return { name: byOrigin };
+  if (byOrigin && branchTips.has(byOrigin)) return { name: byOrigin };
   // The random ending keeps two projects apart even if both start syncing at the same moment.
   const own = byOrigin ?? `${byCommit}-${fingerprint(String(Math.random())).slice(-6)}`;
-  const related = [...projects].filter(([name]) => `${name}-`.startsWith(`${byCommit}-`));
+  const related = [...branchTips].filter(([name]) => `${name}-`.startsWith(`${byCommit}-`));
   if (related.length === 0) return { name: own };
   if (!choose) return { name: own, related: related.map(([name]) => name) };
   const branches: RelatedBranch[] = [];

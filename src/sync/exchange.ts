@@ -23,44 +23,44 @@ export interface Round {
   /** Finds the project's memory folder again, since it may change during the fetch. */
   openFolder(): Promise<NoteFolder>;
   remote: Remote;
-  name: string;
+  name: string; // The branch's name, without the `carryover/` prefix.
   /** The branch's newest commit when the remote was listed. Undefined if the branch does not exist yet. */
   listed: string | undefined;
   dryRun?: boolean;
 }
 
 /** Fetches the branch's newest commit and its notes, and works out the merge base. */
-function fetchSides({ remote, name, listed }: Round, { dir, pushing, base }: SyncState) {
+function fetchRemoteSide({ remote, name, listed }: Round, { dir, pushing, base }: SyncState) {
   createRepository(remote, listed);
   const known = [pushing ?? [], base ?? []].flat();
   const { tip, synced, bySync }: Partial<FetchedBranch> = listed ? fetchBranch(remote, name, listed, known) : {};
   const { texts, refused }: Tree = tip ? readTree(remote, tip, dir) : { texts: new Map(), refused: [] };
   // If someone emptied the branch by hand, treat that as an accident and not as a request to delete every note.
-  const isTrusted = synced && (bySync || [...texts.keys()].some((file) => isNoteFile(dir, file)));
-  const past = isTrusted ? (synced.commit === tip ? texts : readTree(remote, synced.commit, dir).texts) : undefined;
-  // The merge base is the last synced commit, limited to what this folder received. If the remote has lost that commit,
-  // it is the remote's files that have not changed since. A merge cannot delete a file that is not in the base.
+  const hasBase = synced && (bySync || [...texts.keys()].some((file) => isNoteFile(dir, file)));
+  const oldTexts = hasBase ? (synced.commit === tip ? texts : readTree(remote, synced.commit, dir).texts) : undefined;
+  // The merge base is the last synced commit's files that this folder received. If the remote has lost that commit, the
+  // base is the remote's files that are unchanged since then. A merge never deletes a file that is not in the base.
   const mergeBase: FileTexts = new Map();
   const unusable = new Set(refused.map((skipped) => skipped.name));
-  for (const [file, text] of past ?? texts) {
+  for (const [file, text] of oldTexts ?? texts) {
     // A note that can no longer be synced, for example because it became a symlink, must not count as deleted.
     if (unusable.has(treePath(dir, file))) continue;
-    if ((past && !isNoteFile(dir, file)) || isUnchanged(synced ?? base, dir, file, text)) mergeBase.set(file, text);
+    if ((oldTexts && !isNoteFile(dir, file)) || isUnchanged(synced ?? base, dir, file, text)) mergeBase.set(file, text);
   }
-  return { tip, theirs: texts, refused, mergeBase, rewritten: base !== undefined && !past };
+  return { tip, theirs: texts, refused, mergeBase, rewritten: base !== undefined && !oldTexts };
 }
 
 /** Fills in `report` and returns the state to save, or undefined if another machine pushed first. */
 export async function exchange(round: Round, initial: SyncState, report: Synced): Promise<SyncState | undefined> {
   const { data, openFolder, folder, remote, name, dryRun } = round;
   const { dir, root } = initial;
-  const { tip, theirs, refused, mergeBase, rewritten } = fetchSides(round, initial);
+  const { tip, theirs, refused, mergeBase, rewritten } = fetchRemoteSide(round, initial);
 
   function describeCommit(commit: string, texts: FileTexts, blocked: Map<string, string>): SyncedCommit {
     const received = [...texts].filter(([file, text]) => !blocked.has(file) || mergeBase.get(file) === text);
     return { commit, seen: fingerprintFiles(dir, received), ...(received.length < texts.size && { partial: true }) };
   }
-  const withSent = (state: SyncState, texts: FileTexts): SyncState => ({
+  const markAsSent = (state: SyncState, texts: FileTexts): SyncState => ({
     ...state,
     sent: [...new Set([...state.sent, ...[...texts.keys()].map((file) => fileKey(dir, file))])],
   });
@@ -72,44 +72,44 @@ export async function exchange(round: Round, initial: SyncState, report: Synced)
     const merge = await planMerge(transaction, initial, mergeBase, theirs);
     const base = tip === undefined ? undefined : describeCommit(tip, theirs, merge.blocked);
     const cleared = { pushing: undefined, formerDir: undefined, secretFreeBy: undefined };
-    const state = withSent({ ...initial, base, ...cleared }, theirs);
+    const state = markAsSent({ ...initial, base, ...cleared }, theirs);
     const record = { path: statePath(data, root), text: serializeState(state) };
     if (!dryRun) report.changes.push(...(await writeMerge(transaction, folder, merge.ours, merge.texts, record)));
     return { merge, state };
   });
   const { texts, held } = await selectOutgoing(dir, merge.texts, theirs, merge.blocked);
-  const checked = initial.secretFreeBy === SECRET_RULES_VERSION ? initial.base : undefined;
-  const unchecked = [...theirs].filter(([file, text]) => !isUnchanged(checked, dir, file, text));
+  const knownSecretFree = initial.secretFreeBy === SECRET_RULES_VERSION ? initial.base : undefined;
+  const unchecked = [...theirs].filter(([file, text]) => !isUnchanged(knownSecretFree, dir, file, text));
   const exposed = await describeSecrets(dir, unchecked);
   const changedHere = listChangedFiles(dir, merge.ours, merge.texts);
-  const mended = changedHere.length > 0 && !merge.restored && diffTexts(mergeBase, theirs).size === 0;
-  const received = changedHere.filter(({ name }) => !mended || name !== INDEX_NAME);
+  const onlyRepairedIndex = changedHere.length > 0 && !merge.restored && diffTexts(mergeBase, theirs).size === 0;
+  const received = changedHere.filter(({ name }) => !onlyRepairedIndex || name !== INDEX_NAME);
   report.received = lastByName([...received, ...report.received]);
   for (const [file, copy] of merge.conflicts)
     report.conflicts.push({ name: displayName(dir, file), copy: displayName(dir, copy) });
   Object.assign(report, { refused, held: await listSkipped(dir, held), exposed: await listSkipped(dir, exposed) });
   if (merge.restored) report.restored = true;
   if (rewritten) report.rewritten = true;
-  if (mended) report.mended = true;
+  if (onlyRepairedIndex) report.mended = true;
 
   // Record the local index, including the lines that are not sent, so that those lines do not count as unsent later.
-  const recorded = new Map([...texts].filter(([file]) => !isIndexFile(dir, file)));
-  for (const [file, text] of pickIndexFiles(dir, merge.texts)) recorded.set(file, text);
+  const syncedFiles = new Map([...texts].filter(([file]) => !isIndexFile(dir, file)));
+  for (const [file, text] of pickIndexFiles(dir, merge.texts)) syncedFiles.set(file, text);
   const changes = diffTexts(theirs, texts);
   const commit = changes.size > 0 && !dryRun ? createCommit(remote, tip, dir, changes) : tip;
-  const synced = commit === undefined ? undefined : describeCommit(commit, recorded, merge.blocked);
+  const synced = commit === undefined ? undefined : describeCommit(commit, syncedFiles, merge.blocked);
   if (commit && commit !== tip) {
-    await saveState(data, root, withSent({ ...state, pushing: synced }, texts));
+    await saveState(data, root, markAsSent({ ...state, pushing: synced }, texts));
     try {
       pushCommit(remote, name, commit, tip);
     } catch (error) {
-      const now = listBranches(remote).get(name);
-      if (now === tip) throw error;
-      if (now !== commit) return undefined;
+      const currentTip = listBranches(remote).get(name);
+      if (currentTip === tip) throw error;
+      if (currentTip !== commit) return undefined;
     }
   }
   report.sent = listChangedFiles(dir, theirs, texts);
   const wasReplaced = (file: string): boolean => texts.get(file) !== theirs.get(file) && !isIndexFile(dir, file);
   const secretFreeBy = [...exposed.keys()].every(wasReplaced) ? SECRET_RULES_VERSION : undefined;
-  return withSent({ ...state, base: synced, erased: [], secretFreeBy }, texts);
+  return markAsSent({ ...state, base: synced, erased: [], secretFreeBy }, texts);
 }

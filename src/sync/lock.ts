@@ -7,7 +7,7 @@ import { readText } from "../system/files.ts";
 import { makeDataFolder } from "../workspace/data-folder.ts";
 import { type DataFolder, SYNC_FOLDER, type SyncState, serializeState, statePath } from "./state.ts";
 
-/** Runs `work` under the sync lock. It may create `scratch`, which is deleted afterwards, or next time after a kill. */
+/** Runs `work` under the sync lock. The `scratch` folder is deleted afterwards, and before in case a run was killed. */
 export function withSyncLock<T>(data: DataFolder, work: (scratch: string) => Promise<T>): Promise<T> {
   const folder = makeDataFolder(data, SYNC_FOLDER);
   const scratch = path.join(folder, "scratch");

@@ -17,7 +17,7 @@ export interface Synced {
   auto: boolean;
   received: SyncedFile[];
   sent: SyncedFile[];
-  /** The remote's text kept `name`, and this machine's text is now in the note `copy`. The index keeps both itself. */
+  /** The note `name` now has the remote's text, and the note `copy` has this machine's. An index keeps both texts. */
   conflicts: { name: string; copy: string }[];
   /** Local files that were not sent. */
   held: SkippedNote[];

@@ -23,9 +23,9 @@ export interface SyncState {
   base?: SyncedCommit;
   /** A commit whose push was started. Only the remote can tell whether it arrived. */
   pushing?: SyncedCommit;
-  /** The keys of all notes that may be in the remote's history. */
+  /** The `fileKey` of each note that may be in the remote's history. */
   sent: string[];
-  /** The keys of notes erased since the last sync. The history no longer shows that they were deleted on purpose. */
+  /** The keys of notes erased since the last sync. Erasing clears the history, so only this shows it was on purpose. */
   erased: string[];
   lastSuccess?: string;
   /** When the last sync started, if it sent everything. A file that is older than this still matches `base`. */

@@ -28,16 +28,16 @@ const CLOCK_SLACK_MS = 2000;
 
 export async function computeStatus(state: SyncState): Promise<SyncStatus> {
   const { dir, remote, names, auto, base, lastSuccess, cleanAtMs = 0, failure } = state;
-  const isChecked = state.secretFreeBy === SECRET_RULES_VERSION;
-  const isKnown = (file: string): boolean =>
-    isChecked &&
+  const isBaseSecretFree = state.secretFreeBy === SECRET_RULES_VERSION;
+  const isUnchangedSinceSync = (file: string): boolean =>
+    isBaseSecretFree &&
     base?.seen[fileKey(dir, file)] !== undefined &&
     (statIfExists(file)?.ctimeMs ?? cleanAtMs) < cleanAtMs - CLOCK_SLACK_MS;
-  const local = readLocalFiles(dir, isKnown);
+  const local = readLocalFiles(dir, isUnchangedSinceSync);
   const { unsent, held } = await countUnsentChanges(local, state);
-  // Only notes are checked, since it takes the remote to tell which lines of the index were sent.
+  // Only notes are checked, because only the remote knows which lines of the index were sent.
   const isSent = ([file, text]: [string, string]) => isNoteFile(dir, file) && isUnchanged(base, dir, file, text);
-  const exposed = await describeSecrets(dir, isChecked ? [] : [...local.texts].filter(isSent));
+  const exposed = await describeSecrets(dir, isBaseSecretFree ? [] : [...local.texts].filter(isSent));
   return {
     remote: redactAddress(remote),
     branch: branchName(names[0]),

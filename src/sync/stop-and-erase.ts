@@ -29,36 +29,36 @@ function findRemoteCopies({ dir, remote, names, sent }: SyncState, files: string
 const hasSynced = ({ dataDir }: Workspace): boolean => statIfExists(path.join(dataDir, SYNC_FOLDER)) !== undefined;
 
 /** Stops syncing the project at `root`. Returns what remains on the remote, or null if it was not synced. */
-export async function removeSyncState(data: Workspace, root: string, dryRun: boolean): Promise<RemoteCopies | null> {
-  function copies(): RemoteCopies | null {
-    const state = readState(data, root);
+export async function removeSyncState(workspace: Workspace, root: string, dryRun: boolean) {
+  function listCopies(): RemoteCopies | null {
+    const state = readState(workspace, root);
     if (!state) return null;
     const files = listFiles(state.dir, ".md").map((file) => file.path);
     return findRemoteCopies(state, files);
   }
-  if (dryRun || !hasSynced(data)) return copies();
-  return withSyncLock(data, async () => {
-    const remaining = copies();
-    await saveState(data, root, null);
+  if (dryRun || !hasSynced(workspace)) return listCopies();
+  return withSyncLock(workspace, async () => {
+    const remaining = listCopies();
+    await saveState(workspace, root, null);
     return remaining;
   });
 }
 
 /** Records erased notes, so that the next sync deletes them on the remote. Returns the copies that remain there. */
-export async function recordErasedNotes(data: Workspace, files: string[]): Promise<RemoteCopies[]> {
-  if (!hasSynced(data)) return [];
+export async function recordErasedNotes(workspace: Workspace, files: string[]): Promise<RemoteCopies[]> {
+  if (!hasSynced(workspace)) return [];
   // The project may have been given another folder since its last sync.
-  const folders = [ownMemoryDir(data, data.root), data.autoMemory.dir];
+  const folders = [ownMemoryDir(workspace, workspace.root), workspace.autoMemory.dir];
   const ownDir = folders.find((dir) => files.some((file) => isNoteFile(dir, file)));
-  return withSyncLock(data, async () => {
+  return withSyncLock(workspace, async () => {
     const remaining: RemoteCopies[] = [];
-    for (const stored of readStates(data)) {
-      const state = stored.root === data.root && ownDir ? withMemoryFolder(stored, ownDir) : stored;
+    for (const stored of readStates(workspace)) {
+      const state = stored.root === workspace.root && ownDir ? withMemoryFolder(stored, ownDir) : stored;
       const keys = files.flatMap((file) => (isNoteFile(state.dir, file) ? fileKey(state.dir, file) : []));
       if (keys.length === 0) continue;
       const erased = [...new Set([...state.erased, ...keys])];
       // The last failure is cleared because its message may name an erased note.
-      await saveState(data, state.root, { ...state, erased, failure: undefined });
+      await saveState(workspace, state.root, { ...state, erased, failure: undefined });
       remaining.push(findRemoteCopies(state, files));
     }
     return remaining.filter(({ notes }) => notes.length > 0);

@@ -4,7 +4,7 @@ import { codeSpans } from "./code-spans.ts";
 import { type Claim, disputedTerms, negationSplitter } from "./negation.ts";
 import { analyseWord, normaliseWord, splitWords } from "./terms.ts";
 
-/** Its terms are in order of first use. Only the first term after each negation counts as negated. */
+/** A text's terms, in order of first use. Only the first term after each negation counts as negated. */
 export interface TermSummary extends Claim {
   /** Numbers, names and code. Unlike other terms, these cannot be paraphrased. */
   exact: Set<string>;
@@ -16,12 +16,12 @@ const FILLER = new Set(
   make sure ensure remember important repo repository project need needs`),
 );
 /** Search ignores these two words, but they change the meaning of an instruction. */
-const ORDER = new Set(["before", "after"]);
+const ORDER_WORDS = new Set(["before", "after"]);
 const splitAtNegations = negationSplitter();
 
 const termsOfWord = cachedByText((word) => {
   const plain = normaliseWord(word);
-  return FILLER.has(plain) ? [] : ORDER.has(plain) ? [plain] : analyseWord(word).parts;
+  return FILLER.has(plain) ? [] : ORDER_WORDS.has(plain) ? [plain] : analyseWord(word).parts;
 });
 
 export function summarizeTerms(text: string): TermSummary {
@@ -55,16 +55,16 @@ export function areOpposed(a: TermSummary, b: TermSummary): boolean {
   return forbids(a, b) && forbids(b, a) && !(startsNegated(a) && startsNegated(b));
 }
 
-/** Whether the texts have the same form but different numbers, names or words, like the ports of two services. */
-function areParallel(a: TermSummary, b: TermSummary): boolean {
+/** Whether the texts say the same kind of thing about different subjects, such as the ports of two services. */
+function differInSubject(a: TermSummary, b: TermSummary): boolean {
   const [onlyA, onlyB] = [difference(a.terms, b.terms), difference(b.terms, a.terms)];
   if (onlyA.length === 0 || onlyB.length === 0) return false;
   if (onlyA.some((term) => a.exact.has(term)) && onlyB.some((term) => b.exact.has(term))) return true;
   const other = [...b.terms];
-  const isSwap = (term: string, i: number): boolean =>
+  const isSameOrReplaced = (term: string, i: number): boolean =>
     term === other[i] || !(b.terms.has(term) || a.terms.has(other[i] ?? ""));
-  return a.terms.size === b.terms.size && [...a.terms].every(isSwap);
+  return a.terms.size === b.terms.size && [...a.terms].every(isSameOrReplaced);
 }
 
 /** Whether two similar texts can be saying the same thing. */
-export const areCompatible = (a: TermSummary, b: TermSummary): boolean => !areOpposed(a, b) && !areParallel(a, b);
+export const areCompatible = (a: TermSummary, b: TermSummary): boolean => !areOpposed(a, b) && !differInSubject(a, b);

@@ -10,7 +10,7 @@ export async function findCleanupRule(workspace: Workspace, { host, scope }: Sou
   return (await HOSTS[host].loadRetention?.())?.cleanupRule(workspace, origin, scope) ?? NO_CLEANUP;
 }
 
-/** Finds a host whose period the user has set below the default. Such a user may not want an archive. */
+/** Finds a retention period that the user has set below the default. Such a user may not want an archive. */
 export async function findShortenedPeriod(workspace: Workspace): Promise<RetentionLimit | undefined> {
   for (const host of Object.values(HOSTS)) {
     const period = (await host.loadRetention?.())?.userPeriod(host.configDir(workspace));

@@ -30,7 +30,7 @@ export interface Source {
   copy?: string;
   /** Whether that copy contains everything that the cache does. */
   copied?: boolean;
-  /** The stamp that the copy's file had when the cache last read or wrote all of it. */
+  /** The `readFileStamp` of the copy when the cache last read or wrote all of it. */
   stamp?: string;
   /** The copy was masked by an older version of the rules for secrets. */
   hasOldMasks?: boolean;

@@ -7,7 +7,7 @@ export function createMemoryPool(env: Env) {
   const opened = new Map<string, InternalMemory>();
   return {
     async at(cwd: string): Promise<InternalMemory> {
-      // Opening is cheap and checks that the folder still exists. An unused memory does not need to be closed.
+      // Opening is cheap and checks that the folder still exists. If `fresh` goes unused, it need not be closed.
       const fresh = await openMemory({ cwd, env, actor: "ui" });
       if (!opened.has(cwd)) opened.set(cwd, fresh);
       return opened.get(cwd) ?? fresh;

@@ -74,12 +74,12 @@ export async function sweep(caches: Caches, workspace: Workspace, { confirm }: S
   const setting = findSetting(checkMayDelete(workspace, "sweep"), "cleanupPeriodDays", "number");
   const days = setting?.value ?? DEFAULT_CLEANUP_DAYS;
   const cutoff = Date.now() - days * DAY;
-  const isPast = (session: StoredSession): boolean => isFromClaudeCode(session) && session.modifiedMs < cutoff;
+  const isPastCutoff = (session: StoredSession): boolean => isFromClaudeCode(session) && session.modifiedMs < cutoff;
   const whyKept = setting?.scope === "managed" ? () => undefined : keptByProject(workspace);
-  const isOld = (session: StoredSession): boolean => isPast(session) && !whyKept(session);
+  const isDue = (session: StoredSession): boolean => isPastCutoff(session) && !whyKept(session);
   const policy = { days, setBy: setting?.path ?? "default", archives: readRetention(workspace).on };
   const before = await listStoredSessions(caches, workspace);
-  const kept = before.filter(isPast).flatMap((session): Left[] => {
+  const kept = before.filter(isPastCutoff).flatMap((session): Left[] => {
     const reason = whyKept(session);
     return reason ? session.transcripts.map((file) => ({ path: file, reason })) : [];
   });
@@ -89,7 +89,7 @@ export async function sweep(caches: Caches, workspace: Workspace, { confirm }: S
     return { ...policy, sessions: deleted.map(({ sessionId }) => sessionId), deletes, left: [...kept, ...left], done };
   };
 
-  const old = before.filter(isOld);
+  const old = before.filter(isDue);
   const plan = report(old, planDeletion(workspace, before, old, cutoff), false);
   if (plan.deletes.length === 0 || (confirm && !(await confirm(plan)))) return plan;
 
@@ -97,7 +97,7 @@ export async function sweep(caches: Caches, workspace: Workspace, { confirm }: S
   // Check again, since a session may have been resumed while the user was being asked.
   const shown = new Set(old.map(({ sessionId }) => sessionId));
   const now = await listStoredSessions(caches, workspace);
-  const due = now.filter((session) => shown.has(session.sessionId) && isOld(session));
+  const due = now.filter((session) => shown.has(session.sessionId) && isDue(session));
   const unarchived = new Set(due.filter(needsArchiving(workspace)));
   const deletable = due.filter((session) => !unarchived.has(session));
   const deletion = planDeletion(workspace, now, deletable, cutoff);

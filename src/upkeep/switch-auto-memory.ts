@@ -39,8 +39,8 @@ export async function switchAutoMemory(
     const draft = new Draft(openFolderStore(workspace));
     const before = await draft.read(path);
     if (parseJsonObject(before ?? "", path).autoMemoryEnabled === enabled) return [];
-    const main = { ...workspace, checkout: workspace.root };
-    if (scope === "project" && before === null) await keepOutOfGit(draft, main, path);
+    const mainCheckout = { ...workspace, checkout: workspace.root };
+    if (scope === "project" && before === null) await keepOutOfGit(draft, mainCheckout, path);
     await draft.write(path, withJsonValue(before ?? "", ["autoMemoryEnabled"], enabled));
     return draft.plan();
   });

@@ -11,7 +11,7 @@ export type SettingsScope = SettingSource | "flag" | "managed";
 
 export interface SettingsFile {
   scope: SettingsScope;
-  /** This is `--settings` for JSON that was given inline. */
+  /** The file's path, or the string "--settings" if that option was given JSON instead of a path. */
   path: string;
   exists: boolean;
   values: JsonObject;
@@ -25,7 +25,7 @@ export interface Setting<T> {
   path: string;
 }
 
-interface Launch {
+interface SettingsOptions {
   cwd: string;
   root: string;
   sources: readonly SettingSource[];
@@ -97,7 +97,7 @@ function readManaged(managedDir: string): SettingsFile[] {
 }
 
 /** Reads every settings file that applies, lowest precedence first. Missing files are listed too. */
-export function readSettings(places: MachinePaths, { cwd, root, sources, flag }: Launch): SettingsFile[] {
+export function readSettings(places: MachinePaths, { cwd, root, sources, flag }: SettingsOptions): SettingsFile[] {
   const projectFile = path.join(cwd, ".claude", "settings.json");
   // If the working folder is the home folder, the project's settings file is the user's.
   const isUserFile = sources.includes("user") && path.dirname(projectFile) === realPath(places.configDir);
@@ -115,20 +115,20 @@ export function readSettings(places: MachinePaths, { cwd, root, sources, flag }:
   ];
 }
 
-interface Types {
+interface TypesByName {
   string: string;
   boolean: boolean;
   number: number;
 }
 
 /** Finds the value with the highest precedence. A value of the wrong type is ignored. */
-export function findSetting<T extends keyof Types>(
+export function findSetting<T extends keyof TypesByName>(
   files: SettingsFile[],
   key: string,
   type: T,
-): Setting<Types[T]> | undefined {
+): Setting<TypesByName[T]> | undefined {
   const file = files.findLast(({ values }) => typeof values[key] === type);
-  return file && { value: file.values[key] as Types[T], scope: file.scope, path: file.path };
+  return file && { value: file.values[key] as TypesByName[T], scope: file.scope, path: file.path };
 }
 
 /** Finds an environment variable that is set to on or off. The `env` of a settings file overrides the real one. */

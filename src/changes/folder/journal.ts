@@ -44,7 +44,7 @@ function readJournal(file: string): Journal | undefined {
   return journal;
 }
 
-/** Finishes or discards the write of a killed process. `record` may get a change that is already recorded. */
+/** Finishes or discards the write of a killed process. `record` must accept a change that it already has. */
 export async function recoverInterruptedWrite(
   dataDir: string,
   record: (change: Change) => Promise<void>,

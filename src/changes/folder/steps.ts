@@ -18,10 +18,10 @@ export interface Step {
   staged?: string;
   /** The old file, kept until the change is complete. A new file has none. */
   backup?: string;
-  /** The target's version, by which recovery can tell that nobody has edited it since. */
+  /** The target's `fileVersion`. Crash recovery compares it to tell whether someone has edited the file since. */
   version: string;
-  madeFolder?: string;
-  prune?: string;
+  madeFolder?: string; // The topmost folder that the step creates. A rollback removes it.
+  prune?: string; // After a deletion, empty folders are removed up to and including this one.
   /** The attributes of a deleted file, or of the symlink through which a file is created. */
   form?: FileAttributes;
 }
@@ -53,13 +53,13 @@ export function requireUnchanged({ path: file, before }: FileChange, lossy: bool
 export function planStep({ path: file, before, after, prune, form }: FileChange, tag: string): Step {
   requireHome(file);
   const target = after === null && !form?.link ? file : resolveWriteTarget(file);
-  const beside = (ending: string): string => path.join(path.dirname(target), `.carryover-${tag}.${ending}`);
+  const tempPath = (ending: string): string => path.join(path.dirname(target), `.carryover-${tag}.${ending}`);
   // A rename would replace a file that its owner has made read-only.
   if (before !== null) fs.accessSync(target, fs.constants.W_OK);
   return {
     target,
-    staged: after === null ? undefined : beside("new"),
-    backup: before === null ? undefined : beside("old"),
+    staged: after === null ? undefined : tempPath("new"),
+    backup: before === null ? undefined : tempPath("old"),
     version: "",
     madeFolder: before === null ? ancestors(path.dirname(target)).findLast((dir) => !fs.existsSync(dir)) : undefined,
     prune,
@@ -146,7 +146,7 @@ export function cleanUp(steps: Step[], applied: boolean): void {
   }
 }
 
-/** `fs.rmSync` would do, but loads more code than all of a save runs. */
+/** Avoids `fs.rmSync`, because its first call loads more code than the whole rest of a save runs. */
 export function removeFile(file: string): void {
   if (exists(file)) fs.unlinkSync(file);
 }

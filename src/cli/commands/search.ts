@@ -21,8 +21,8 @@ function formatNote(hit: NoteHit, short: ShortenPaths): string {
   );
 }
 
-function formatSession(hit: SessionHit, short: ShortenPaths, here: string): string {
-  const where = hit.cwd && hit.cwd !== here ? ` (in ${short(hit.cwd)})` : "";
+function formatSession(hit: SessionHit, short: ShortenPaths, cwd: string): string {
+  const where = hit.cwd && hit.cwd !== cwd ? ` (in ${short(hit.cwd)})` : "";
   return lines(
     `${style.bold(clip(hit.title, 70) || "Untitled")}  ${style.dim(`${hit.host} session, ${formatDay(hit.at)}`)}`,
     ...hit.passages.map(

@@ -14,9 +14,9 @@ import type { ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
 
 const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
-const MAX_COMPARED = 16;
+const MAX_EARLIER_SENTENCES = 16;
 
-/** Sections repeat steps and labels on purpose, so within one file only a rule or a repeat in one list counts. */
+/** Sections repeat steps and labels on purpose, so in one file a repeat counts only in the same list or as a rule. */
 function repeats(earlier: InstructionSentence, later: InstructionSentence): boolean {
   const [a, b] = [earlier.document, later.document];
   const isWholePassage = earlier.text === earlier.passage && later.text === later.passage;

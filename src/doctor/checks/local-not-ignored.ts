@@ -13,7 +13,6 @@ export default {
       const { runGit } = await import("../../system/git.ts");
       const ignored = runGit(["check-ignore", "--quiet", "--", path], { cwd, env });
       // Git fails silently if the file is not ignored. An error message means that it could not tell.
-      // is known.
       if (!ignored || ignored.ok || ignored.stderr) continue;
       const isTracked = Boolean(runGit(["--literal-pathspecs", "ls-files", "--", path], { cwd, env })?.stdout);
       problems.push({

@@ -11,9 +11,9 @@ import type { ProjectMemory } from "../project-memory.ts";
 async function findUnlisted(memory: ProjectMemory, { store, dir }: NoteFolder): Promise<string[]> {
   const { index } = memory.context;
   if (index?.derived) return (await (await import("../../notes/index/derive.ts")).deriveIndex(store, dir)).unlisted;
-  const stored = memory.documentsByPath.get(indexPath(dir));
+  const indexFile = memory.documentsByPath.get(indexPath(dir));
   // An entry beyond the size limit is reported as `index-overflow` instead.
-  const cutOff = new Set(stored && index?.cut ? readBlocks(stored).flatMap(({ targets }) => targets) : []);
+  const cutOff = new Set(indexFile && index?.cut ? readBlocks(indexFile).flatMap(({ targets }) => targets) : []);
   const files = [...memory.indexes, ...memory.notes, ...memory.unread.map(({ path }) => ({ path, text: "" }))];
   const texts = new Map(files.map(({ path, text }) => [path, text]));
   return (await findUnreachableNotes(dir, texts)).filter((file) => !cutOff.has(file));
@@ -36,10 +36,10 @@ export default {
   },
   async repair(draft, problems, { folder, notes }) {
     const dir = folder?.dir ?? "";
-    const [wanted, listed] = [new Set(problems.map(({ path }) => path)), await readEntriesByTarget(draft, dir)];
+    const [toAdd, listed] = [new Set(problems.map(({ path }) => path)), await readEntriesByTarget(draft, dir)];
     const entries = [];
     for (const { path, note } of notes) {
-      if (!wanted.has(path) || listed.has(path) || !(await draft.exists(path))) continue;
+      if (!toAdd.has(path) || listed.has(path) || !(await draft.exists(path))) continue;
       entries.push({ path, type: note.type, text: formatEntry(dir, path, note.description) });
     }
     await putEntries(draft, dir, entries);

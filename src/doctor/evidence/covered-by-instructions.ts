@@ -17,8 +17,8 @@ export interface Coverage {
 }
 
 const MIN_COVERAGE = 0.75;
-const NARROWS = /\b(only|except|unless)\b/i;
-const REASONS = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
+const EXCEPTION_WORD = /\b(only|except|unless)\b/i;
+const REASON_LABEL = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
 
 export const readInstructionSentences = memoize((memory: ProjectMemory): InstructionSentence[] =>
   memory.instructions
@@ -52,8 +52,8 @@ export function findCoveringInstruction(memory: ProjectMemory, note: NoteDocumen
   const [first = { text: note.note.description }, ...rest] = readSentences(note);
   const found = find(first);
   if (!found) return undefined;
-  const hasMore = note.lines.some(({ fence, text }) => fence !== undefined || text.startsWith("|"));
-  const isNarrower = NARROWS.test(first.text) && !NARROWS.test(found.text);
-  const isComplete = !hasMore && !isNarrower && rest.every((one) => REASONS.test(one.passage) || find(one));
+  const hasCodeOrTable = note.lines.some(({ fence, text }) => fence !== undefined || text.startsWith("|"));
+  const isNarrower = EXCEPTION_WORD.test(first.text) && !EXCEPTION_WORD.test(found.text);
+  const isComplete = !hasCodeOrTable && !isNarrower && rest.every((one) => REASON_LABEL.test(one.passage) || find(one));
   return { path: found.document.path, line: found.line, isComplete };
 }

@@ -96,7 +96,7 @@ function updateHead(record: JsonObject, state: State): void {
   if (record.customTitle) state.named = true;
 }
 
-/** A resumed or forked session may begin with a copy of another. It is kept only if the original is gone. */
+/** A resumed or forked session may begin with another's records. They are skipped unless the original is gone. */
 function isCopy(record: JsonObject, { head }: State, transcript: Transcript): boolean {
   const origin = asText(asObject(record.forkedFrom).sessionId ?? record.sessionId);
   if (origin === head.sessionId || !UUID.test(origin)) return false;

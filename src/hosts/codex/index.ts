@@ -5,7 +5,7 @@ import { commonHookFormat } from "../hooks.ts";
 import { COMPRESSED_EXTENSION, folderFromEnv, type Host, type HostPlaces, lazyReader, sanitizeId } from "../host.ts";
 import { TranscriptCollector } from "../listing.ts";
 
-const ROLLOUT = /\.jsonl(?:\.zst)?$/;
+const TRANSCRIPT_NAME = /\.jsonl(?:\.zst)?$/;
 
 const configDir = (places: HostPlaces): string => folderFromEnv(places, "CODEX_HOME", ".codex");
 const transcriptsDir = (places: HostPlaces): string => path.join(configDir(places), "sessions");
@@ -21,8 +21,8 @@ export default {
   otherTranscriptDirs: (places) => [archivedDir(places)],
   list(places, options) {
     const listing = new TranscriptCollector("codex", options);
-    listing.walk(transcriptsDir(places), ROLLOUT, 3);
-    listing.walk(archivedDir(places), ROLLOUT, 3);
+    listing.walk(transcriptsDir(places), TRANSCRIPT_NAME, 3);
+    listing.walk(archivedDir(places), TRANSCRIPT_NAME, 3);
     const uncompressed = listing.found.filter(({ key }) => !key.endsWith(COMPRESSED_EXTENSION));
     const keys = new Set(uncompressed.map(({ key }) => key + COMPRESSED_EXTENSION));
     const compressedOnly = listing.found.filter(
@@ -52,5 +52,5 @@ export default {
     instructions: { at: "start", load: async () => (await import("./instructions.ts")).instructions },
   },
   loadRegistration: async () => (await import("./registration.ts")).registration,
-  leftToUser: "Start `codex` once and trust the new hooks when it asks. Until then it skips them without a word.",
+  leftToUser: "Start `codex` once and trust the new hooks when it asks. Until then it silently skips them.",
 } satisfies Host;

@@ -14,26 +14,26 @@ const BATCH_MESSAGES = 200;
 const hashStamps = (messages: StoredMessage[], seed = 1): number =>
   messages.reduce((hash, { stamp }) => hashText(stamp, hash), seed);
 
-/** Loads only the messages after the cursor, unless one before it has changed. */
+/** The cursor is the count and hash of the messages read. Loads only later ones, unless an earlier one has changed. */
 export async function* readSnapshot(
-  found: SessionHead,
+  rawHead: SessionHead,
   messages: StoredMessage[],
-  saved: string | undefined,
+  savedCursor: string | undefined,
 ): AsyncGenerator<TurnBatch> {
-  const head = await cleanHead(found);
-  let done = Number.parseInt(saved ?? "", 10) || 0;
-  let hash = hashStamps(messages.slice(0, done));
-  let restart = saved !== undefined && saved !== `${done}:${hash}`;
-  if (restart) [done, hash] = [0, hashStamps([])];
+  const head = await cleanHead(rawHead);
+  let readCount = Number.parseInt(savedCursor ?? "", 10) || 0;
+  let hash = hashStamps(messages.slice(0, readCount));
+  let restart = savedCursor !== undefined && savedCursor !== `${readCount}:${hash}`;
+  if (restart) [readCount, hash] = [0, hashStamps([])];
   do {
-    const next = messages.slice(done, done + BATCH_MESSAGES);
-    [done, hash] = [done + next.length, hashStamps(next, hash)];
+    const next = messages.slice(readCount, readCount + BATCH_MESSAGES);
+    [readCount, hash] = [readCount + next.length, hashStamps(next, hash)];
     const rawTurns = next.flatMap((message) => message.load());
     for (const turn of rawTurns) {
       turn.at ||= head.at;
       if (head.subagent) turn.subagent = true;
     }
-    yield { head, turns: await cleanTurns(rawTurns), ...(restart && { restart }), cursor: `${done}:${hash}` };
+    yield { head, turns: await cleanTurns(rawTurns), ...(restart && { restart }), cursor: `${readCount}:${hash}` };
     restart = false;
-  } while (done < messages.length);
+  } while (readCount < messages.length);
 }

@@ -23,7 +23,7 @@ function hasGeneratedHeader(file: string): boolean {
   }
 }
 
-/** Finds files whose header says that they are generated. A folder or suffix with only such files replaces them. */
+/** Finds files whose header says that they are generated. A folder or suffix with only such files is listed instead. */
 function findByHeader(repository: Repository): string[] {
   const ignores = createIgnoreMatcher(repository.text(".gitignore") ?? "");
   const [generated, handWritten, queue] = [[] as string[], [] as string[], [repository.dir]];

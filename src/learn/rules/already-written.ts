@@ -4,18 +4,18 @@ import { SENTENCE_END } from "../../text/sentences.ts";
 import { areOpposed, coverage, replaces, type TopicWeight } from "./compare.ts";
 import { type Preference, readPreference, type Statement } from "./statements.ts";
 
-/** A blank line, a list item, a heading or a sentence starts a passage, except a short sentence that ends a line. */
+/** Splits before a blank line, a list item, a heading or a sentence, unless under 80 characters of the line remain. */
 const PASSAGE_END = new RegExp(String.raw`\n\s*(?=\n|[-*+#|]|\d+\.)|(?:${SENTENCE_END.source})(?=[^\n]{80})`);
-const LONGEST_LINE = 600;
-const SAMPLE = 8;
-const WORD_FOR_WORD = 0.8;
+const MAX_PASSAGE_CHARS = 600;
+const SAMPLE_SIZE = 8;
+const VERBATIM_COVERAGE = 0.8;
 
 /** Returns a function that tests whether `texts` cover a group of statements, given the group's shared topics. */
 export function alreadyWrittenTest(texts: string[], weigh: TopicWeight) {
   const byTopic = new Map<string, Preference[]>();
   for (const text of texts) {
     for (const sentence of text.split(PASSAGE_END)) {
-      const preference = readPreference(sentence.slice(0, LONGEST_LINE));
+      const preference = readPreference(sentence.slice(0, MAX_PASSAGE_CHARS));
       for (const topic of preference.terms) addTo(byTopic, topic, preference);
     }
   }
@@ -23,7 +23,7 @@ export function alreadyWrittenTest(texts: string[], weigh: TopicWeight) {
     const sample = group.slice(-SAMPLE);
     const coversGroup = (line: Preference): boolean => {
       const coveredShare = (statement: Statement): number => coverage(statement.terms, line, weigh);
-      if (sample.some((one) => coveredShare(one) >= WORD_FOR_WORD && !areOpposed(one, line, weigh))) return true;
+      if (sample.some((one) => coveredShare(one) >= VERBATIM_COVERAGE && !areOpposed(one, line, weigh))) return true;
       const isOnSubject = coverage(sharedTopics, line, weigh) >= 0.6 && sample.some((one) => coveredShare(one) >= 0.3);
       return isOnSubject && !sample.some((one) => replaces(one, line, weigh));
     };

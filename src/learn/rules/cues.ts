@@ -1,9 +1,9 @@
 // Recognizes the phrases that show whether a sentence is a lasting instruction, applies once or announces a change.
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`\\b(?:${patterns.join("|")})(?!\\w)`, "i");
 
-const OPENER =
+const CLAUSE_START =
   "(?:^|[,;:(—–] ?| - | please | and )(?:(?:and|but|also|so|oh|ok|okay|no|please|pls|just|again|remember|btw|then|you|we)\\b[,:]? ){0,20}";
-const atClauseStart = (verbs: string): RegExp => new RegExp(`${OPENER}(?:${verbs})\\b`, "i");
+const atClauseStart = (verbs: string): RegExp => new RegExp(`${CLAUSE_START}(?:${verbs})\\b`, "i");
 
 const STANDING = [
   anyOf(
@@ -62,7 +62,7 @@ const COMPLAINT = anyOf(
 );
 const NARRATION =
   /^(?:(?:also|but|however|now|so),? )?(?:(?:they|he|she|I(?:'m| am|'ve| have|'ll| will| was| had| just))\b(?! (?:already )?(?:told|said|asked))|(?:I|we) (?!never|always)(?:\w+ )?(?:want|need|plan|expect) to\b|(?:the|it|this|that|my)\b[^,;]*\b(?:always|never) (?!be\b)\w+s\b)/i;
-const REPROACH =
+const SCOLDING =
   /^(?:why (?:did|do|are|would) you|how many times|didn't I|(?:can|could|would) you (?:please )?(?:stop|not|always|never))/i;
 const QUESTION = /\?\s*$|^(?:how|what|why|where|which|is|are|does|should I|can I|do I)\b/i;
 
@@ -80,7 +80,7 @@ export const isOneOff = (text: string): boolean => ONE_OFF.test(text);
 
 /** Rates how likely a sentence is to be a lasting instruction, as one of the `STRENGTH` values. */
 export function rateStrength(sentence: string): number {
-  if (REPROACH.test(sentence)) return STRENGTH.correction;
+  if (SCOLDING.test(sentence)) return STRENGTH.correction;
   if (QUESTION.test(sentence)) return STRENGTH.none;
   if (NARRATION.test(sentence)) {
     const conclusion = /(?:, so|;) (.+)/.exec(sentence)?.[1];

@@ -22,7 +22,7 @@ export const hashContent = (content: string | Buffer | null): string =>
 
 export const hashWithLf = (text: string | null): string => hashContent(text?.replaceAll("\r\n", "\n") ?? null);
 
-/** Cuts where a rolling hash of the last 32 bytes has a set value, so an insertion changes only nearby chunks. */
+/** Cuts where a rolling hash of the last 32 bytes hits a fixed value, so an insertion changes only nearby chunks. */
 function splitIntoChunks(bytes: Buffer): Buffer[] {
   const chunks: Buffer[] = [];
   for (let start = 0, end = 0; start < bytes.length; start = end) {
@@ -48,7 +48,7 @@ function storeChunk(workspace: Workspace, log: SessionLog, chunk: Buffer): strin
   return digest;
 }
 
-/** `fullCopy` forces a full copy of any size, so that a person can open it. */
+/** `fullCopy` forces a copy of any size, which a person can open. Without a transcript, chunks are kept in RAM. */
 export function storeText(workspace: Workspace, log: SessionLog, file: string, text: string | null, fullCopy = false) {
   if (text === null) return {};
   const bytes = Buffer.from(text);

@@ -80,7 +80,7 @@ export function addResult(log: SessionLog, id: string, answer: Answer, carryover
 export async function runCall(state: SessionState, call: Call, options: RunOptions = {}): Promise<CallResult> {
   const run = (): ReturnType<typeof checkAndRun> => checkAndRun(state, call, options);
   // SDKs start all calls of a reply at once, but a later edit may depend on an earlier one, so our tools are queued.
-  // The caller's tools skip the queue: one may run a subagent, whose calls would then wait for it for ever.
+  // The caller's tools skip the queue: one may run a subagent, whose own queued calls would then deadlock.
   const running = options.execute ? run() : state.toolQueue.run("tools", true, run);
   const { file, ...answer } = await running.catch((error: unknown): Awaited<typeof running> => {
     const isCarryoverError = error instanceof CarryoverError;
@@ -94,9 +94,9 @@ export async function runCall(state: SessionState, call: Call, options: RunOptio
     recorded = [...(recorded === "" ? [] : toBlocks(recorded)), textBlock(context)] as ToolResult["content"];
     addResult(log, call.id, { ...answer, content: recorded }, carryover);
   };
-  const record = options.contextInResult ? appendToResult : undefined;
-  if (!record) addResult(state.log, call.id, answer);
-  const context = typeof file === "string" ? (await touchFile(state, file, record)).context : "";
-  if (record && !context) addResult(state.log, call.id, answer);
+  const logContext = options.contextInResult ? appendToResult : undefined;
+  if (!logContext) addResult(state.log, call.id, answer);
+  const context = typeof file === "string" ? (await touchFile(state, file, logContext)).context : "";
+  if (logContext && !context) addResult(state.log, call.id, answer);
   return { content, recorded, isError: Boolean(answer.isError), context };
 }

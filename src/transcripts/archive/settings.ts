@@ -31,7 +31,7 @@ export interface Retention extends ArchiveSettings {
 export const archiveDir = ({ dataDir }: Pick<Workspace, "dataDir">): string => path.join(dataDir, "archive");
 export const copyPath = (workspace: Workspace, name: string): string => path.join(archiveDir(workspace), name);
 
-/** An administrator's `cleanupPeriodDays` limits the archive too. A negative one is invalid and must not empty it. */
+/** An administrator's `cleanupPeriodDays` limits the archive too. A negative value is invalid and is ignored. */
 function readManagedLimit({ settings }: Workspace): RetentionLimit | undefined {
   const files = settings.filter(({ scope }) => scope === "managed");
   const setting = findSetting(files, "cleanupPeriodDays", "number");

@@ -1,7 +1,7 @@
 // Reads one transcript, once, for both the cache and the archive.
 //
-// Usually reading resumes at a cursor, and the new turns are appended. The cursor is trusted only while the archive's
-// file is as the cache last saw it. Otherwise the transcript is read from its start and merged with the archived turns.
+// Usually reading resumes at a cursor, and the new turns are appended. The cursor is valid only if the archive's file
+// has not changed since. Otherwise the transcript is read from its start and merged with the archived turns.
 import { HOSTS, type Transcript, type Turn, type TurnBatch } from "../../hosts/index.ts";
 import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
 import { type ArchivedCopy, type CopyHeader, hasOldMasks } from "../archive/files.ts";
@@ -99,14 +99,14 @@ export async function ingestTranscript(
   let { version } = transcript;
   let merger: TurnMerger | undefined;
   let copy: ArchivedCopy | undefined;
-  let last: TurnBatch | undefined;
+  let lastBatch: TurnBatch | undefined;
   for await (const batch of HOSTS[transcript.host].read(transcript, cursor)) {
-    if (!last) {
+    if (!lastBatch) {
       // Only the first batch tells whether the reader could resume at the cursor.
       const resumed = cursor !== undefined && !batch.restart;
       if (resumed ? stored.position : pending.stamp || source.passages > 0) {
         copy = await loadCopy();
-        // While archiving is off, a merge continues from what it left in the cache.
+        // While archiving is off, only the cache has the result of the last merge, so continue from there.
         const known = resumed && !isArchiving() ? pass.index.passages(source) : (copy?.turns ?? []);
         merger = new TurnMerger(known, resumed ? stored.position : undefined);
       } else pending.details.titles = resumed ? stored.titles : [];
@@ -116,10 +116,10 @@ export async function ingestTranscript(
     }
     if (merger) for (const turn of batch.turns) merger.add(turn);
     else await append(batch);
-    last = batch;
+    lastBatch = batch;
     pass.onProgress?.(writer.progress);
   }
-  if (!last) return;
-  if (merger) await finishMerge(merger, copy, last);
-  saveCursor(last, version);
+  if (!lastBatch) return;
+  if (merger) await finishMerge(merger, copy, lastBatch);
+  saveCursor(lastBatch, version);
 }

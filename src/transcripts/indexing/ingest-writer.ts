@@ -139,7 +139,7 @@ export class IngestWriter {
     this.queue.clear();
     this.chars = 0;
     if (updates.length === 0) return;
-    // The lock covers both writes, so that one process never wins the archive while another wins the cache.
+    // The lock covers both writes, so that in a race the same process updates both the archive and the cache.
     const writeBoth = async (): Promise<boolean> => {
       await this.writeCopies(updates);
       this.writeCache(updates);

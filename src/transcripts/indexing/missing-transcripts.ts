@@ -28,11 +28,11 @@ function findAbsenceTime(file: string): number | undefined {
   });
 }
 
-/** Returns undefined unless the transcript is certainly deleted. One that its host has compressed is not. */
+/** Returns undefined unless the transcript is certainly deleted. A compressed transcript does not count as deleted. */
 function findDeletionTime({ workspace, partlyListedHosts }: Pass, { key, host }: Source, details: SourceDetails) {
   const time = findAbsenceTime(details.path);
   if (time !== undefined) return findAbsenceTime(details.path + COMPRESSED_EXTENSION) === undefined ? undefined : time;
-  // A row of a database is gone if the database was read without it.
+  // A transcript in a database is gone if the whole database was listed and the transcript was not in it.
   const isRow = key !== details.path && details.top === HOSTS[host].transcriptsDir(workspace);
   return isRow && !partlyListedHosts.has(host) ? Date.now() : undefined;
 }

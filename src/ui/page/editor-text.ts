@@ -26,16 +26,16 @@ export function diffEditorText(before: string, after: string): Hunk[] {
 function withLineEndsOf(file: string, typed: string): string {
   if (!file.includes("\r")) return typed;
   const before = linesOf(file);
-  const fresh = (text: string): string => text.replaceAll("\n", detectLineEnd(file));
+  const withUsualLineEnds = (text: string): string => text.replaceAll("\n", detectLineEnd(file));
   const parts = compare(before.map(withLineFeeds), linesOf(typed));
-  if (!parts) return fresh(typed);
+  if (!parts) return withUsualLineEnds(typed);
   let [text, at] = ["", 0];
   for (const { added, removed, value } of parts) {
-    if (!removed) text += added ? fresh(value.join("")) : before.slice(at, at + value.length).join("");
+    if (!removed) text += added ? withUsualLineEnds(value.join("")) : before.slice(at, at + value.length).join("");
     if (!added) at += value.length;
   }
   // A lone CR that now comes before an empty line would merge with that line's LF.
-  return withLineFeeds(text) === typed ? text : fresh(typed);
+  return withLineFeeds(text) === typed ? text : withUsualLineEnds(typed);
 }
 
 /** Restores the file's byte order mark and line ends in the edited text. */

@@ -19,13 +19,13 @@ export async function addMemoryFolders(
   const project = workspaceAt(workspace, root);
   const [dir, own] = [defaultMemoryDir(workspace, root), ownMemoryDir(workspace, root)];
   const chosenBy = usesOwnMemoryDir(project) ? undefined : project.autoMemory.chosenBy;
-  const chosen = project.autoMemory.dir;
-  if (chosenBy && fs.existsSync(chosen)) deletion.leave(chosen, `it is set by autoMemoryDirectory in ${chosenBy.path}`);
+  const custom = project.autoMemory.dir;
+  if (chosenBy && fs.existsSync(custom)) deletion.leave(custom, `it is set by autoMemoryDirectory in ${chosenBy.path}`);
 
   const added: string[] = [];
   for (const folder of fs.existsSync(own) || usesOwnMemoryDir(project) ? [dir, own] : [dir]) {
-    if ((chosenBy && isInside(realPath(folder), realPath(chosen))) || !deletion.checkInside(folder)) continue;
-    // A missing path may have been renamed to another one with the same slug, which now uses the notes.
+    if ((chosenBy && isInside(realPath(folder), realPath(custom))) || !deletion.checkInside(folder)) continue;
+    // If the project is gone, it may have been renamed to a path with the same slug, and so still use these notes.
     const sharers = fs.existsSync(root)
       ? await findSharers(workspace, store, folder, root, projects)
       : findPossibleSharers(folder, root, projects);

@@ -20,7 +20,7 @@ function filterLines(bytes: Buffer, shouldRemove: PromptFilter): { kept: Buffer[
   for (let start = 0, end = 0; start < bytes.length; start = end) {
     end = bytes.indexOf("\n", start) + 1 || bytes.length;
     const line = bytes.subarray(start, end);
-    // A line that cannot be parsed always stays, because it may run on into another project's line.
+    // A line that cannot be parsed always stays, because another project's line may be joined to it.
     const record: unknown = tryOrUndefined(() => JSON.parse(line.toString().trim()));
     if (isObject(record) && shouldRemove(record)) removed++;
     else kept.push(line);

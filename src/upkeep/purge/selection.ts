@@ -40,16 +40,16 @@ export function selectProject(workspace: Workspace, all: StoredSession[], given 
   // A missing path is used as it is. Otherwise a typo would select the repository around it.
   const root = fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? findProject(dir).root : dir;
 
-  const bySession = new Map<unknown, string | null>(
+  const projectBySession = new Map<unknown, string | null>(
     all.map(({ sessionId, project, copies }) => [sessionId, copies.length > 0 ? null : project]),
   );
-  const past = new Map([
+  const formerProjects = new Map([
     ...Object.entries(readData(workspace, RECORDS_FILE).worktrees),
     ...all.map(({ cwd, project }) => [cwd, project] as const),
   ]);
   const projectAt = (folder: string): string => {
     // If the folder has contents now, they may be unrelated to the sessions that once started there.
-    const former = past.get(folder);
+    const former = formerProjects.get(folder);
     if (former && isEmptyOrMissing(folder)) return former;
     return findNestedProject(workspace, findProject(folder).root, folder);
   };
@@ -63,7 +63,7 @@ export function selectProject(workspace: Workspace, all: StoredSession[], given 
     root,
     sessions: all.filter(({ project, copies }) => project === root || copies.some(({ cwd }) => owns(cwd))),
     isPrompt: ({ sessionId, project }) =>
-      bySession.get(sessionId) ? bySession.get(sessionId) === root : owns(project),
+      projectBySession.get(sessionId) ? projectBySession.get(sessionId) === root : owns(project),
     owns,
   };
 }

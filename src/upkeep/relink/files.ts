@@ -42,9 +42,9 @@ export function planTranscriptMoves(workspace: Workspace, sessions: StoredSessio
   });
 }
 
-/** Never overwrites, and returns the files left for that reason. A missing file was moved by an earlier run. */
-export function moveFiles(routes: PathMove[]): Left[] {
-  return routes.flatMap(([from, to]) => {
+/** Returns the files that stay because their destination exists. A missing file was moved by an earlier run. */
+export function moveFiles(moves: PathMove[]): Left[] {
+  return moves.flatMap(([from, to]) => {
     if (!lstatIfExists(from)) return [];
     if (lstatIfExists(to)) return { path: from, reason: `${to} already exists` };
     try {

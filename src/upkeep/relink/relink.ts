@@ -36,9 +36,9 @@ export type RelinkOptions = Confirmation<Relink>;
 /** The sync operations that a relink needs. They are passed in because upkeep/ may not import sync/. */
 export interface RelinkSync {
   isSynced(from: string): boolean;
-  /** Returns the file that the relink's change must create, if there is a sync to move. */
+  /** If there is a sync state to move, returns a marker file that the relink's change must create. */
   prepare(from: string, dir: string, movedNotes: string | undefined): Promise<string | undefined>;
-  /** Moves the sync, once that file exists. */
+  /** Moves the sync state to the new path, if the marker file exists. */
   follow(): Promise<void>;
 }
 
@@ -74,8 +74,8 @@ export async function relink(
   const isSameFolder = realPath(oldDir) === realPath(dir);
   const projects = isSameFolder ? undefined : await findProjects(caches, workspace);
   const sharers = projects ? await findSharers(workspace, store, oldDir, from, projects) : [];
-  const takesNotes = !isSameFolder && sharers.length === 0;
-  const files = takesNotes ? (await store.list(oldDir)).map((file) => file.path) : [];
+  const movesNotes = !isSameFolder && sharers.length === 0;
+  const files = movesNotes ? (await store.list(oldDir)).map((file) => file.path) : [];
   const sessions = findMovedSessions(workspace, await listStoredSessions(caches, workspace), roots);
   const notes = files.flatMap((file) => (isNoteFile(oldDir, file) ? noteName(oldDir, file) : []));
 
@@ -106,32 +106,32 @@ export async function relink(
   const marker = await sync.prepare(from, dir, isSameFolder || notes.length > 0 ? oldDir : undefined);
   const progress = progressPath(workspace);
   await store.write(async (transaction) => {
-    if (takesNotes) await recordOutsideChanges(transaction, oldDir);
-    const history = takesNotes ? await transaction.history(oldDir) : [];
+    if (movesNotes) await recordOutsideChanges(transaction, oldDir);
+    const history = movesNotes ? await transaction.history(oldDir) : [];
     const earlier = new Set(unfinished?.changes);
-    const past = unfinished ? history.filter(({ id }) => earlier.has(id)) : history;
-    const intent: CommitOptions = { folders: [dir, oldDir], actor, action: "relink", unrecorded: [progress] };
-    const { result: places } = await commitInTransaction(transaction, intent, async (draft) => {
+    const changesToMove = unfinished ? history.filter(({ id }) => earlier.has(id)) : history;
+    const options: CommitOptions = { folders: [dir, oldDir], actor, action: "relink", unrecorded: [progress] };
+    const { result: places } = await commitInTransaction(transaction, options, async (draft) => {
       const added = Object.fromEntries(sessions.map(({ sessionId }) => [sessionId, to]));
       const records = planDataChange(workspace, RECORDS_FILE, ({ moved }) => ({ moved: { ...moved, ...added } }));
       if (sessions.length > 0) await draft.write(records.path, records.after);
       if (marker) await draft.write(marker, "");
-      const hasTexts = files.length > nonMarkdown.length;
-      const places = [...(unfinished?.places ?? []), ...(hasTexts ? await draftFolderMerge(draft, folders) : [])];
-      const changes = past.map(({ id }) => id);
+      const hasMarkdown = files.length > nonMarkdown.length;
+      const places = [...(unfinished?.places ?? []), ...(hasMarkdown ? await draftFolderMerge(draft, folders) : [])];
+      const changes = changesToMove.map(({ id }) => id);
       const rest = { from, to, oldDir, notes: plan.notes, sessions: plan.sessions, changes, places, routes };
       await draft.write(progress, serializeProgress(workspace, from, rest));
       return new Map(places);
     });
-    await moveHistory(transaction, past, { folders, roots, places });
-    if (takesNotes) untrackFolders(workspace, [oldDir]);
+    await moveHistory(transaction, changesToMove, { folders, roots, places });
+    if (movesNotes) untrackFolders(workspace, [oldDir]);
   });
 
   await sync.follow();
   const left = [...plan.left, ...moveFiles(routes)];
   for (const folder of new Set([...routes.map(([file]) => path.dirname(file)), oldDir, path.dirname(oldDir)]))
     removeIfEmpty(folder);
-  if (takesNotes) await eraseNotes(caches, [oldDir]);
+  if (movesNotes) await eraseNotes(caches, [oldDir]);
   await listStoredSessions(caches, workspace); // This updates the transcripts' paths in the cache.
   await store.write(async (transaction) => {
     const before = await transaction.read(progress);

@@ -66,7 +66,7 @@ function findMissingProjects({ periods }: Launches, root: string): string[] {
   );
 }
 
-/** A note that carryover did not write probably comes from Claude Code, and so from a project where that has run. */
+/** A note that carryover did not write probably comes from Claude Code, and so from a project that it has run in. */
 function inferAuthor({ periods }: Launches, root: string, others: string[], { modified }: StoredFile): Author {
   const other = others.find((one) => periods.has(one));
   const mayBeOwn = (periods.get(root)?.first ?? Infinity) <= Date.parse(modified);
@@ -77,12 +77,12 @@ function inferAuthor({ periods }: Launches, root: string, others: string[], { mo
 export async function findNoteOwners(workspace: Workspace, store: StoreReader): Promise<FolderOwnership> {
   const { root } = workspace;
   const dir = defaultMemoryDir(workspace, root);
-  const alone: FolderOwnership = { dir, state: "own", others: [], authors: new Map(), separated: [] };
-  if (allProjectsShareFolder(workspace) || !fs.existsSync(dir)) return alone;
+  const unshared: FolderOwnership = { dir, state: "own", others: [], authors: new Map(), separated: [] };
+  if (allProjectsShareFolder(workspace) || !fs.existsSync(dir)) return unshared;
   const sameSlug = findProjectsWithSameSlug(root);
   const launches = await findLaunches(workspace, root, sameSlug);
   const [gone, hasLeft] = [findMissingProjects(launches, root), hasLeftDefaultFolder(workspace)];
-  if (sameSlug.length + gone.length === 0 && !hasLeft) return alone;
+  if (sameSlug.length + gone.length === 0 && !hasLeft) return unshared;
 
   const changes = await store.history(dir);
   const creators = findCreators(changes);
@@ -91,7 +91,7 @@ export async function findNoteOwners(workspace: Workspace, store: StoreReader): 
   const usesSharedFolder = (other: string): boolean =>
     separated.includes(other) ||
     readOnce(workspace, `stays ${other}`, () => !hasLeftDefaultFolder(workspaceAt(workspace, other)));
-  const users = [...sameSlug.filter(usesSharedFolder), ...gone];
+  const sharers = [...sameSlug.filter(usesSharedFolder), ...gone];
 
   const authors = new Map<string, Author>();
   for (const file of await listMemoryFiles(store, dir)) {
@@ -101,8 +101,8 @@ export async function findNoteOwners(workspace: Workspace, store: StoreReader): 
     if (project && conflicting.length === 0) {
       const isFormerName = !hasLeft && ![root, ...sameSlug, ...gone].includes(project);
       author = isFormerName ? { project: root, proven: false } : { project, proven: true };
-    } else if (users.length === 0 && !hasLeft) author = { project: root, proven: false };
-    else if (!project && !creators.has(file.path)) author = inferAuthor(launches, root, users, file);
+    } else if (sharers.length === 0 && !hasLeft) author = { project: root, proven: false };
+    else if (!project && !creators.has(file.path)) author = inferAuthor(launches, root, sharers, file);
     authors.set(file.path, author);
   }
 
@@ -110,7 +110,7 @@ export async function findNoteOwners(workspace: Workspace, store: StoreReader): 
   const known = [...projects].flatMap((project) => (project && project !== root ? project : []));
   const isUnsure = projects.has(undefined);
   const state = known.length === 0 && !isUnsure ? "own" : projects.has(root) || isUnsure ? "mixed" : "foreign";
-  return { dir, state, others: [...new Set([...known, ...(isUnsure ? users : [])])], authors, separated };
+  return { dir, state, others: [...new Set([...known, ...(isUnsure ? sharers : [])])], authors, separated };
 }
 
 /** `action` names what was refused, such as "sync". */

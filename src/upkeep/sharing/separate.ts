@@ -28,7 +28,7 @@ export interface Separation {
   isApart: boolean;
   /** Notes that this project is known to have saved. They always move. */
   own: SharedNote[];
-  /** Notes whose owner is not proven. They move only if the user claims them. */
+  /** Notes whose owner is not proven; `probably` is the likeliest project. They move only if the user claims them. */
   unknown: (SharedNote & { probably?: string })[];
 }
 
@@ -46,34 +46,34 @@ export async function findSeparation(workspace: Workspace, store: StoreReader): 
   if (!autoMemory.enabled || (autoMemory.chosenBy && !usesOwnMemoryDir(workspace))) return null;
   const { dir, state, others, authors, separated } = await findNoteOwners(workspace, store);
   const isApart = hasLeftDefaultFolder(workspace);
-  const offer: Separation = { from: dir, to: ownMemoryDir(workspace, root), others, isApart, own: [], unknown: [] };
+  const result: Separation = { from: dir, to: ownMemoryDir(workspace, root), others, isApart, own: [], unknown: [] };
   for (const [path, { project, proven }] of authors) {
     const note = { name: noteName(dir, path), path };
-    // Any project's agent may have written in an index, whoever created it.
-    if (!proven || (project === root && path === indexPath(dir))) offer.unknown.push({ ...note, probably: project });
-    else if (project === root) offer.own.push(note);
+    // Even if this project created the index, another project's agent may have added to it.
+    if (!proven || (project === root && path === indexPath(dir))) result.unknown.push({ ...note, probably: project });
+    else if (project === root) result.own.push(note);
   }
-  const hasLeftovers = offer.own.length > 0 || (separated.includes(root) && offer.unknown.length > 0);
-  return (isApart ? hasLeftovers : state !== "own") ? offer : null;
+  const hasLeftovers = result.own.length > 0 || (separated.includes(root) && result.unknown.length > 0);
+  return (isApart ? hasLeftovers : state !== "own") ? result : null;
 }
 
 /** Gives the project its own folder and moves its notes and the `claimed` ones there, as one change. */
 export function separate(workspace: Workspace, { store, actor }: NoteFolder, claimed: string[]): Promise<Separated> {
   return store.write(async (transaction) => {
-    const offer = await findSeparation(workspace, transaction);
-    if (!offer) throw new CarryoverError("not-found", "This project has no notes in a shared memory folder.");
-    const { from, to, own, unknown } = offer;
-    const wanted = new Set(claimed);
-    const moving = [...own, ...unknown].filter(({ name }, i) => wanted.delete(name) || i < own.length);
-    if (wanted.size > 0) {
-      throw new CarryoverError("not-found", `${from} has no note "${[...wanted][0]}" that this project can claim.`, {
+    const separation = await findSeparation(workspace, transaction);
+    if (!separation) throw new CarryoverError("not-found", "This project has no notes in a shared memory folder.");
+    const { from, to, own, unknown } = separation;
+    const toClaim = new Set(claimed);
+    const moving = [...own, ...unknown].filter(({ name }, i) => toClaim.delete(name) || i < own.length);
+    if (toClaim.size > 0) {
+      throw new CarryoverError("not-found", `${from} has no note "${[...toClaim][0]}" that this project can claim.`, {
         hint: "See `carryover review`.",
       });
     }
     const settings = usesOwnMemoryDir(workspace) ? undefined : await prepareFolderSetting(transaction, workspace);
     const recording = recordAsProject(transaction, workspace.root, [from, to]);
-    const intent: CommitOptions = { folders: [from, to], actor, action: "move" };
-    const { change } = await commitInTransaction(recording, intent, async (draft) => {
+    const options: CommitOptions = { folders: [from, to], actor, action: "move" };
+    const { change } = await commitInTransaction(recording, options, async (draft) => {
       if (settings) await draft.write(localSettingsPath(workspace.root), settings);
       const read = await Promise.all(moving.map(({ path }) => readNoteAt(transaction, from, path)));
       const notes = read.flatMap((note) => note ?? []);

@@ -12,13 +12,13 @@ import { type Route, replaceRoute } from "../route.ts";
 function ContextDetails({ context, touch }: { context: Context; touch?: string }) {
   const { files, waiting, skipped, index, memoryDir, incomplete, untrusted } = context;
   const [atStart = [], touched = []] = ["start", "touch"].map((time) => files.filter(({ when }) => when === time));
-  const section = (title: string, group: Context["files"], size: number) =>
+  const section = (title: string, group: Context["files"], pageSize: number) =>
     group.length > 0 && (
       <section aria-label={title}>
         <h2>
           {title} <small>{count(sumTokens(group), "token")}</small>
         </h2>
-        <FileTree files={group} size={size} />
+        <FileTree files={group} size={pageSize} />
       </section>
     );
   return (
