@@ -2,7 +2,6 @@
 import type { InternalMemory } from "./api.ts";
 import {
   diskStore,
-  hasOwnFolder,
   openFolder,
   openFolderToReport,
   openHistory,
@@ -10,7 +9,8 @@ import {
   openRelinkTarget,
   openUnsharedFolder,
   readForChecks,
-  requireOwnFolder,
+  requireProjectFolder,
+  usesProjectFolder,
 } from "./note-folders.ts";
 import { copyTo, erase, move, promote } from "./notes.ts";
 import type { Runtime } from "./runtime.ts";
@@ -158,24 +158,24 @@ export function createMethods(runtime: Runtime): InternalMemory {
 
     movedProjects: async () => (await import("../upkeep/moved-projects.ts")).findMovedProjects(workspace()),
     async relink(oldPath, options) {
-      requireOwnFolder(runtime, "relink");
+      requireProjectFolder(runtime, "relink");
       const { relink } = await import("../upkeep/relink/relink.ts");
       const sync = await prepareSyncRelink(workspace());
       return relink(...(await caches()), await openRelinkTarget(runtime), oldPath, { ...options }, sync);
     },
     requireUnmixed: async (action) => void (await openUnsharedFolder(runtime, action)),
     async separation() {
-      if (!hasOwnFolder(runtime)) return null;
+      if (!usesProjectFolder(runtime)) return null;
       return (await import("../upkeep/sharing/separate.ts")).findSeparation(workspace(), await diskStore(runtime));
     },
     async separate(options) {
-      requireOwnFolder(runtime, "separate");
+      requireProjectFolder(runtime, "separate");
       const whole = { ...(await folder()), store: await diskStore(runtime) };
       return (await import("../upkeep/sharing/separate.ts")).separate(workspace(), whole, options?.claim ?? []);
     },
     sweep: async (options) => (await import("../upkeep/sweep.ts")).sweep(...(await caches()), { ...options }),
     async purge(options) {
-      requireOwnFolder(runtime, "purge");
+      requireProjectFolder(runtime, "purge");
       const [opened, here] = await caches();
       const parts = { caches: opened, store: await diskStore(runtime), syncOf: findSyncToPurge };
       return (await import("../upkeep/purge/purge.ts")).purge(parts, here, { ...options });

@@ -15,10 +15,10 @@ export const diskStore = (runtime: Runtime, workspace = runtime.workspace()): Pr
   runtime.openOnce("disk", async () => (await import("../changes/folder/store.ts")).openFolderStore(workspace));
 
 /** Whether the notes are in the project's memory folder, and not in a subagent's folder or the caller's store. */
-export const hasOwnFolder = ({ options }: Runtime): boolean => !options.store && options.agent === undefined;
+export const usesProjectFolder = ({ options }: Runtime): boolean => !options.store && options.agent === undefined;
 
-export function requireOwnFolder(runtime: Runtime, method: string): void {
-  if (hasOwnFolder(runtime)) return;
+export function requireProjectFolder(runtime: Runtime, method: string): void {
+  if (usesProjectFolder(runtime)) return;
   throw new CarryoverError("bad-input", `${method} works only on a project's own memory folder.`, {
     hint: "Open the memory without `store` and `agent`.",
   });
@@ -74,7 +74,7 @@ export async function openFolder(runtime: Runtime, given?: Workspace): Promise<N
   if (store?.offDisk) return { store, dir: storeFolder(agent), scope, actor, seenBy: "whoever opens this store" };
   const workspace = given ?? runtime.workspace();
   const folder = await (await import("../notes/folder.ts")).locateNoteFolder(workspace, agent);
-  if (hasOwnFolder(runtime)) return openOnDisk(runtime, workspace, folder);
+  if (usesProjectFolder(runtime)) return openOnDisk(runtime, workspace, folder);
   return { ...folder, actor, store: store ?? (await diskStore(runtime, workspace)) };
 }
 
@@ -122,7 +122,7 @@ export async function openHistory(runtime: Runtime): Promise<[NoteFolder, notesE
   try {
     return [await openFolder(runtime)];
   } catch (error) {
-    if (!hasOwnFolder(runtime) || !isNotesRefusal(error)) throw error;
+    if (!usesProjectFolder(runtime) || !isNotesRefusal(error)) throw error;
     return [await openInstructionHistory(runtime), error];
   }
 }

@@ -3,7 +3,7 @@ import type { NoteFolder } from "../notes/folder.ts";
 import type { Caches } from "../search/caches.ts";
 import type { SearchOptions } from "../search/search.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { diskStore, hasOwnFolder, isNotesRefusal, openFolder, wholeFolder } from "./note-folders.ts";
+import { diskStore, isNotesRefusal, openFolder, usesProjectFolder, wholeFolder } from "./note-folders.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Returns the first two arguments of most functions in `search/` and `transcripts/`. */
@@ -27,7 +27,7 @@ export async function findSearchableFolders(
     if (!isNotesRefusal(error)) throw error;
     onProblem?.(`${error.message} Its notes were left out.`);
   }
-  if (!allProjects || !hasOwnFolder(runtime)) return folders;
+  if (!allProjects || !usesProjectFolder(runtime)) return folders;
   const store = await diskStore(runtime, workspace);
   // A search of all projects covers all of a shared memory folder, not only this project's part.
   for (const folder of folders) folder.store = store;

@@ -4,7 +4,7 @@ import type { SessionNotes, SessionOptions, SessionSources } from "../session/st
 import { CarryoverError } from "../system/errors.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import type { Memory } from "./api.ts";
-import { hasOwnFolder, openFolder } from "./note-folders.ts";
+import { openFolder, usesProjectFolder } from "./note-folders.ts";
 import { createRuntime, type Runtime } from "./runtime.ts";
 
 /** `createMethods` is a parameter because each subagent's notes need a memory of their own. */
@@ -25,7 +25,7 @@ export async function startSession(
     const own = agent === defaultAgent ? runtime : await runtime.openOnce(`agent ${agent}`, open);
     const { recall, search } = createMethods(own);
     // This machine's transcripts belong neither to a subagent's memory nor to the user of a store.
-    const within = hasOwnFolder(own) ? undefined : "notes";
+    const within = usesProjectFolder(own) ? undefined : "notes";
     return {
       folder: await openFolder(own),
       recall,

@@ -3,7 +3,7 @@ import type { SyncOptions } from "../sync/sync.ts";
 import type { ProjectSync } from "../upkeep/purge/purge.ts";
 import type { RelinkSync } from "../upkeep/relink/relink.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { diskStore, hasOwnFolder, openFolder, openUnsharedFolder, requireOwnFolder } from "./note-folders.ts";
+import { diskStore, openFolder, openUnsharedFolder, requireProjectFolder, usesProjectFolder } from "./note-folders.ts";
 import type { Runtime } from "./runtime.ts";
 
 const readSyncState = async (workspace: Workspace) =>
@@ -19,13 +19,13 @@ export async function readSyncStatus(runtime: Runtime) {
   const state = await readSyncState(runtime.workspace());
   if (!state) return null;
   // The status is shown even if the notes may not be used, for example when memory is off.
-  const { dir } = hasOwnFolder(runtime) ? await openFolder(runtime).catch(() => state) : state;
+  const { dir } = usesProjectFolder(runtime) ? await openFolder(runtime).catch(() => state) : state;
   const { withMemoryFolder } = await import("../sync/state.ts");
   return (await import("../sync/status.ts")).computeStatus(withMemoryFolder(state, dir));
 }
 
 export async function syncProject(runtime: Runtime, workspace: Workspace, options: SyncOptions) {
-  requireOwnFolder(runtime, "sync");
+  requireProjectFolder(runtime, "sync");
   /** Lists the other project's notes that stayed in the shared folder `dir` when this project was separated. */
   async function othersNotesIn(dir: string): Promise<string[]> {
     const { findNoteOwners } = await import("../upkeep/sharing/authors.ts");

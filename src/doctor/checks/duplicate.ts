@@ -34,7 +34,7 @@ function* findRepeatedSentences(memory: ProjectMemory): Generator<Problem> {
     const key = [...[...later.summary.terms].sort(), "", ...later.summary.negated].join(" ");
     const alike = seen.get(key) ?? [];
     const earlier = alike.find((one) => repeats(one, later));
-    if (!earlier) seen.set(key, [...alike, later].slice(-MAX_COMPARED));
+    if (!earlier) seen.set(key, [...alike, later].slice(-MAX_EARLIER_SENTENCES));
     if (!earlier || isSilenced(memory, { code: "duplicate", path: later.document.path, line: later.line })) continue;
     const pair = `${earlier.document.path}\0${later.document.path}`;
     if (!pairs.get(pair)?.lines.add(later.line)) pairs.set(pair, { earlier, later, lines: new Set([later.line]) });

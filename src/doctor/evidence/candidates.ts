@@ -7,7 +7,7 @@ const MAX_FOR_A_TERM = 12;
 const MAX_FOUND = 8;
 
 /** Returns a function that finds the few `items` that share the most rare terms with a given text. */
-export function candidateFinder<T>(items: T[], getSummary: (item: T) => TermSummary) {
+export function createCandidateFinder<T>(items: T[], getSummary: (item: T) => TermSummary) {
   const postings = new Map<string, T[]>();
   for (const item of items) for (const term of getSummary(item).terms) addTo(postings, term, item);
   return ({ terms }: TermSummary, self?: T): T[] => {

@@ -2,7 +2,7 @@
 import { areCompatible, difference, summarizeTerms, type TermSummary } from "../../text/term-summary.ts";
 import type { NoteDocument } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
-import { candidateFinder } from "./candidates.ts";
+import { createCandidateFinder } from "./candidates.ts";
 import { readSentences, type Sentence } from "./sentences.ts";
 
 export interface InstructionSentence extends Sentence {
@@ -28,7 +28,7 @@ export const readInstructionSentences = memoize((memory: ProjectMemory): Instruc
 
 /** Only files that load at start count. Nested files and path rules are not always loaded. */
 const instructionCandidates = memoize((memory: ProjectMemory) =>
-  candidateFinder(
+  createCandidateFinder(
     readInstructionSentences(memory).filter(({ document }) => document.file?.when === "start"),
     ({ summary }) => summary,
   ),

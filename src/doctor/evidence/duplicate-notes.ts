@@ -4,7 +4,7 @@ import { similarity } from "../../text/similarity.ts";
 import { areCompatible, areOpposed, difference, summarizeTerms, type TermSummary } from "../../text/term-summary.ts";
 import type { NoteDocument } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
-import { candidateFinder } from "./candidates.ts";
+import { createCandidateFinder } from "./candidates.ts";
 import { readSentences } from "./sentences.ts";
 
 interface Profile {
@@ -47,7 +47,7 @@ function areDuplicates(a: Profile, b: Profile): boolean {
 export const findDuplicateNotes = memoize((memory: ProjectMemory): NoteDocument[][] => {
   const profiles = memory.notes.length > 1 ? memory.notes.map(buildProfile) : [];
   profiles.sort((a, b) => b.whole.terms.size - a.whole.terms.size);
-  const findCandidates = candidateFinder(profiles, ({ whole }) => whole);
+  const findCandidates = createCandidateFinder(profiles, ({ whole }) => whole);
   const groups = new Map<Profile, NoteDocument[]>();
   for (const profile of profiles) {
     // Compare only with the first note of each group, so that a chain of similar notes cannot join unrelated ones.

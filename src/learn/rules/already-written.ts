@@ -11,7 +11,7 @@ const SAMPLE_SIZE = 8;
 const VERBATIM_COVERAGE = 0.8;
 
 /** Returns a function that tests whether `texts` cover a group of statements, given the group's shared topics. */
-export function alreadyWrittenTest(texts: string[], weigh: TopicWeight) {
+export function createAlreadyWrittenTest(texts: string[], weigh: TopicWeight) {
   const byTopic = new Map<string, Preference[]>();
   for (const text of texts) {
     for (const sentence of text.split(PASSAGE_END)) {
@@ -20,7 +20,7 @@ export function alreadyWrittenTest(texts: string[], weigh: TopicWeight) {
     }
   }
   return (group: Statement[], sharedTopics: string[]): boolean => {
-    const sample = group.slice(-SAMPLE);
+    const sample = group.slice(-SAMPLE_SIZE);
     const coversGroup = (line: Preference): boolean => {
       const coveredShare = (statement: Statement): number => coverage(statement.terms, line, weigh);
       if (sample.some((one) => coveredShare(one) >= VERBATIM_COVERAGE && !areOpposed(one, line, weigh))) return true;

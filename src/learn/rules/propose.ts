@@ -1,5 +1,5 @@
 import { clip } from "../../system/format.ts";
-import { alreadyWrittenTest } from "./already-written.ts";
+import { createAlreadyWrittenTest } from "./already-written.ts";
 import { topicWeights } from "./compare.ts";
 import { STRENGTH } from "./cues.ts";
 import { findSharedTopics, groupStatements } from "./groups.ts";
@@ -67,7 +67,7 @@ export function propose(
   // A resumed or forked session repeats the messages of the one that it came from.
   const unique = [...new Map(statements.map((one) => [one.uuid + one.sentence, one])).values()];
   const weigh = topicWeights(unique);
-  const isAlreadyWritten = alreadyWrittenTest(written, weigh);
+  const isAlreadyWritten = createAlreadyWrittenTest(written, weigh);
   unique.sort((a, b) => a.time - b.time);
   const groups = groupStatements(unique, weigh)
     .filter((group) => isStanding(group) && (countDistinct(group, "project") > 1 || group[0]?.project === project.root))
