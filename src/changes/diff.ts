@@ -8,27 +8,27 @@ import type { FileChange, FileDiff, Hunk } from "./store.ts";
 const MAX_EDITS = 2000;
 
 export async function diffLines(before: string | null, after: string | null): Promise<Hunk[]> {
-  const [old, now] = [splitLines(before), splitLines(after)];
-  const shorter = Math.min(old.length, now.length);
+  const [old, current] = [splitLines(before), splitLines(after)];
+  const shorter = Math.min(old.length, current.length);
   let [start, end] = [0, 0];
-  while (start < shorter && old[start] === now[start]) start++;
-  while (start + end < shorter && old.at(-1 - end) === now.at(-1 - end)) end++;
-  const [removed, added] = [old.slice(start, old.length - end), now.slice(start, now.length - end)];
-  const hunkAt = (at: number): Hunk => ({ line: at + 1, above: now[at - 1], removed: [], added: [] });
+  while (start < shorter && old[start] === current[start]) start++;
+  while (start + end < shorter && old.at(-1 - end) === current.at(-1 - end)) end++;
+  const [removed, added] = [old.slice(start, old.length - end), current.slice(start, current.length - end)];
+  const hunkAt = (at: number): Hunk => ({ line: at + 1, above: current[at - 1], removed: [], added: [] });
   if (removed.length + added.length === 0) return [];
 
-  const twoSided = removed.length > 0 && added.length > 0;
+  const isReplacement = removed.length > 0 && added.length > 0;
   const parts =
-    twoSided && (await import("diff/lib/diff/array.js")).diffArrays(removed, added, { maxEditLength: MAX_EDITS });
+    isReplacement && (await import("diff/lib/diff/array.js")).diffArrays(removed, added, { maxEditLength: MAX_EDITS });
   if (!parts) return [{ ...hunkAt(start), removed, added }];
   const hunks: Hunk[] = [];
-  let open: Hunk | undefined;
+  let hunk: Hunk | undefined;
   for (const part of parts) {
     if (part.added || part.removed) {
-      open ??= hunkAt(start);
-      if (hunks.at(-1) !== open) hunks.push(open);
-      open[part.added ? "added" : "removed"] = part.value;
-    } else open = undefined;
+      hunk ??= hunkAt(start);
+      if (hunks.at(-1) !== hunk) hunks.push(hunk);
+      hunk[part.added ? "added" : "removed"] = part.value;
+    } else hunk = undefined;
     if (!part.removed) start += part.value.length;
   }
   return hunks;
@@ -46,9 +46,9 @@ function addHeadings(hunks: Hunk[], lines: string[]): void {
 /** Whole texts are masked before they are compared, since a secret may be recognised only by the lines around it. */
 export async function createMaskedDiff(folder: string, { path, before, after }: FileChange): Promise<FileDiff> {
   const kind = before === null ? "created" : after === null ? "deleted" : "changed";
-  const [old = "", now = ""] = await maskTogether([before ?? "", after ?? ""]);
-  const hunks = await diffLines(old, now);
-  if (kind === "changed" && isInside(folder, path)) addHeadings(hunks, splitLines(now));
+  const [old = "", current = ""] = await maskTogether([before ?? "", after ?? ""]);
+  const hunks = await diffLines(old, current);
+  if (kind === "changed" && isInside(folder, path)) addHeadings(hunks, splitLines(current));
   return { folder, path, kind, hunks, result: fingerprint(after ?? "") };
 }
 
@@ -60,7 +60,7 @@ function findUniqueMatch(block: string[], lines: string[]): number | undefined {
   return places.length === 1 ? places[0] : undefined;
 }
 
-/** Finds a hunk in an edited text. Added lines must match unmasked, since a secret in them may have changed. */
+/** Finds a hunk in an edited text. Added lines are compared with the unmasked text, as a secret may have changed. */
 function locateHunk({ above, added }: Hunk, lines: string[], masked: string[]): number | undefined {
   if (above === undefined && added.length === 0) return 0;
   const withAbove = lines.map((line, at) => (masked[at] === above ? (above ?? line) : line));
@@ -76,14 +76,14 @@ export function revertDiff(diff: FileDiff, text: string | null, maskedText = tex
   if (!untouched && (diff.kind === "deleted" || text === null)) return undefined;
   const [lines, masked] = [splitLines(text), splitLines(maskedText)];
   const kept: string[] = [];
-  let done = 0;
+  let copied = 0;
   for (const hunk of diff.hunks) {
     const at = untouched ? hunk.line - 1 : locateHunk(hunk, lines, masked);
-    if (at === undefined || at < done) return undefined;
-    kept.push(...[lines.slice(done, at), hunk.removed].map((part) => part.join("")));
-    done = at + hunk.added.length;
+    if (at === undefined || at < copied) return undefined;
+    kept.push(...[lines.slice(copied, at), hunk.removed].map((part) => part.join("")));
+    copied = at + hunk.added.length;
     // A last line that had no line end needs one, now that lines follow it.
-    if (done < lines.length && /[^\r\n]$/.test(hunk.removed.at(-1) ?? "")) kept.push(detectLineEnd(lines[at] ?? ""));
+    if (copied < lines.length && /[^\r\n]$/.test(hunk.removed.at(-1) ?? "")) kept.push(detectLineEnd(lines[at] ?? ""));
   }
-  return kept.join("") + lines.slice(done).join("");
+  return kept.join("") + lines.slice(copied).join("");
 }

@@ -5,7 +5,7 @@ const MAX_CACHED_SCANS = 8;
 let scanner: typeof import("../secrets/index.ts") | undefined;
 const recentScans = new Map<string, Secret[]>();
 
-/** A save masks the index three times, and its old text is the one that the save before it scanned. */
+/** The cache helps because one save masks the index three times, and the previous save scanned its old text. */
 export async function findSecretsCached(text: string): Promise<Secret[]> {
   scanner ??= await import("../secrets/index.ts");
   const scan = recentScans.get(text) ?? (await scanner.findSecrets(text));

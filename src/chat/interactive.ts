@@ -15,7 +15,7 @@ import { parseSlashCommand } from "./slash-commands.ts";
 
 /** Shows the whole call or diff, never shortened, since the user is about to approve it. */
 async function formatApproval({ tool, input, change, reason }: Approval): Promise<string> {
-  if (!change) return stripStyles(lines(`The settings ask about ${tool} ${JSON.stringify(input)}`, reason));
+  if (!change) return stripStyles(lines(`The settings ask you to approve ${tool} ${JSON.stringify(input)}`, reason));
   const rows = (await diffLines(change.before, change.after)).flatMap(({ line, removed, added }) => [
     style.dim(`@@ line ${line}`),
     ...removed.map((text) => style.red(`- ${stripStyles(text).trimEnd()}`)),
@@ -34,7 +34,7 @@ async function reportErrors(chat: Chat, work: () => unknown): Promise<void> {
   chat.endTurn();
 }
 
-export async function runInteractiveChat(cli: CommandLine, options: ChatOptions, first: string): Promise<void> {
+export async function runInteractiveChat(cli: CommandLine, options: ChatOptions, firstPrompt: string): Promise<void> {
   let keyboard: Keyboard;
   let running: AbortController | undefined;
   const chat = await openChat(cli, options, async (request) => {
@@ -63,7 +63,7 @@ export async function runInteractiveChat(cli: CommandLine, options: ChatOptions,
     return running !== undefined;
   });
 
-  for (let line = first || (await keyboard.prompt()); line !== undefined; line = await keyboard.prompt()) {
+  for (let line = firstPrompt || (await keyboard.prompt()); line !== undefined; line = await keyboard.prompt()) {
     const text = line.trim();
     if (/^\/(exit|quit)$/.test(text)) break;
     if (!text) continue;

@@ -17,9 +17,9 @@ export interface Keyboard {
 const oneLine = (text: string): string => sanitizeForTerminal(stripStyles(text)).replace(/(?<!\s)\s*\n\s*/g, " ");
 
 /** `onInterrupt` is called on Ctrl-C, and returns whether there was anything to interrupt. */
-export function openKeyboard(earlier: string[], onInterrupt: () => boolean): Keyboard {
+export function openKeyboard(earlierPrompts: string[], onInterrupt: () => boolean): Keyboard {
   const terminal = isTerminal("stdin") && isTerminal("stderr");
-  const typed = earlier.slice(0, KEPT_PROMPTS).map(oneLine);
+  const typed = earlierPrompts.slice(0, KEPT_PROMPTS).map(oneLine);
   const history = [...typed];
   const reader = readline.createInterface({
     input: process.stdin,

@@ -33,7 +33,7 @@ function compile(pattern: string, flags = "gmu"): RegExp {
   }
 }
 
-/** Both sides of the trial get an added folder, so that the only difference is the rule in its CLAUDE.md. */
+/** Runs with and without the rule both get an added folder, so that they differ only in its CLAUDE.md. */
 function createAddedFolder(scratch: string, name: string, rule?: string): string {
   const dir = path.join(scratch, name);
   fs.mkdirSync(dir);
@@ -47,21 +47,21 @@ export async function runTrial(memory: InternalMemory, options: TrialOptions): P
   if (runs > MAX_RUNS) throw new CarryoverError("too-large", `--runs is at most ${MAX_RUNS}.`);
   const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "carryover-try-")));
   try {
-    const arms = { without: createAddedFolder(scratch, "a"), with: createAddedFolder(scratch, "b", rule) };
-    if (!(await loadsRule(memory.workspace(), arms.with))) {
+    const folders = { without: createAddedFolder(scratch, "a"), with: createAddedFolder(scratch, "b", rule) };
+    if (!(await loadsRule(memory.workspace(), folders.with))) {
       throw new CarryoverError("bad-input", "The rule would not load, so there is nothing to compare.", {
-        hint: "Give a rule with some text, and see `carryover context` for settings that keep instructions out.",
+        hint: "Give a rule with some text, and see `carryover context` for settings that turn instructions off.",
       });
     }
     const runner = await chooseRunner(memory, scratch, options);
     const trial: Trial = { rule, task, patterns, through: runner.name, without: [], with: [] };
     await withInterruptSignal(async (signal) => {
       for (let run = 1; run <= runs; run++) {
-        for (const arm of ["without", "with"] as const) {
-          onProgress(`Run ${run} of ${runs} ${arm} the rule, through ${runner.name}`);
-          const text = await runner.run(arms[arm], signal);
+        for (const side of ["without", "with"] as const) {
+          onProgress(`Run ${run} of ${runs} ${side} the rule, through ${runner.name}`);
+          const text = await runner.run(folders[side], signal);
           const counts = expressions.map((expression) => text.match(expression)?.filter(Boolean).length ?? 0);
-          trial[arm].push({ text, counts });
+          trial[side].push({ text, counts });
         }
       }
     });

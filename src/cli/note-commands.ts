@@ -33,7 +33,7 @@ export const undoHint = (change: string | undefined, where: FolderOptions): stri
 
 export function formatFolding(folding: Folding | undefined, short: ShortenPaths): string {
   const { moved = 0, pages = [], cutLines = 0 } = folding ?? {};
-  const where = pages.length === 1 ? short(pages[0] ?? "") : count(pages.length, "further page");
+  const where = pages.length === 1 ? short(pages[0] ?? "") : count(pages.length, "index page");
   return lines(
     moved > 0 &&
       `The index was nearly full, so ${count(moved, "older entry", "older entries")} moved to ${where}, which it links to.`,

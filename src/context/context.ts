@@ -9,7 +9,7 @@ import { type IndexReport, readIndexFile } from "./index-file.ts";
 export interface ContextOptions {
   /** Files that the agent reads or edits, in order. */
   touch?: string[] | string | undefined;
-  /** Also searches the folders below for waiting and skipped files. `all` includes ignored folders, with no limit. */
+  /** Also finds files in subfolders that load later or are skipped. `all` includes ignored folders, with no limit. */
   nested?: boolean | "all" | undefined;
   /** The text is for a model, so the index must not contain text from files that are not UTF-8. */
   forModel?: boolean | undefined;
@@ -26,7 +26,7 @@ export interface Context {
   waiting: LoadedFile[];
   skipped: SkippedFile[];
   index: IndexReport | null;
-  /** There were too many folders below to search them all. */
+  /** There were too many subfolders to search them all. */
   incomplete?: true;
 }
 

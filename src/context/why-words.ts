@@ -48,8 +48,8 @@ const COMMENT: Omit<Explanation, "path"> = {
 async function explainLines(input: WhyInput, path: string, pattern: RegExp): Promise<Explanation[]> {
   const text = withLineFeeds(await readForSearch(input, path)).normalize();
   if (text.search(pattern) < 0) return [];
-  const [ofFile] = (await explainFile(input, path)) as [Explanation];
-  const isSent = ofFile.reaches === "start" || ofFile.reaches === "touch" || ofFile.cause === "empty";
+  const [wholeFile] = (await explainFile(input, path)) as [Explanation];
+  const isSent = wholeFile.reaches === "start" || wholeFile.reaches === "touch" || wholeFile.cause === "empty";
   const { body, comments } = isSent ? await parseLoadedText(text) : { body: text, comments: [] };
   const { index, skipped } = input.context;
   const cut = index?.path === path ? index.cut?.line : undefined;
@@ -62,13 +62,13 @@ async function explainLines(input: WhyInput, path: string, pattern: RegExp): Pro
     if (line === lastLine) continue;
     if (++lines > MAX_LINES_PER_FILE) break;
     lastLine = line;
-    let ofLine: Omit<Explanation, "path"> = ofFile;
-    if (offset < 0) ofLine = FRONT_MATTER;
-    else if (comments.some(({ start, end }) => start <= offset && offset < end)) ofLine = COMMENT;
-    else if (cut && line >= cut) ofLine = explainPastLimit(cut);
+    let explanation: Omit<Explanation, "path"> = wholeFile;
+    if (offset < 0) explanation = FRONT_MATTER;
+    else if (comments.some(({ start, end }) => start <= offset && offset < end)) explanation = COMMENT;
+    else if (cut && line >= cut) explanation = explainPastLimit(cut);
     const end = text.indexOf("\n", at + match.length);
     const shown = await maskSecrets(text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end));
-    explanations.push({ ...ofLine, path, line, text: clip(shown, 200) });
+    explanations.push({ ...explanation, path, line, text: clip(shown, 200) });
     const failedImports = skipped.filter(
       ({ importedBy: by }) => by?.path === path && by.line >= line && by.line <= line + countLineEnds(match),
     );

@@ -21,7 +21,7 @@ export interface ProjectMemory {
   context: Context;
   /** Undefined if auto memory is off or the folder is not trusted. */
   folder?: NoteFolder;
-  /** The instruction files that load at start or on a touch. The index is not among them. */
+  /** The instruction files that load at the start or when a file is opened. The index is not among them. */
   instructions: InstructionDocument[];
   /** `MEMORY.md` and its pages. */
   indexes: Document[];
@@ -38,7 +38,6 @@ async function readInstructions({ files, waiting }: Context): Promise<Instructio
   for (const file of [...files, ...waiting]) {
     if (file.scope === "auto" || file.untrusted || found.has(file.realPath)) continue;
     // The managed setting `claudeMd` is listed under its settings file's path. Use its value, not that file's JSON.
-    // file's JSON.
     const isSetting = file.scope === "managed" && !file.importedBy && !file.path.endsWith(".md");
     const text = (!isSetting && readText(file.path, MAX_FILE_BYTES)) || file.content;
     found.set(file.realPath, { ...(await parseDocument(file.path, text, "loaded")), file });

@@ -14,7 +14,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 const INSTALL_SETTINGS = { ...ARCHIVE_FILE.empty, on: true, byInstall: true };
 const SWITCHED_ON = serializeData(ARCHIVE_FILE, INSTALL_SETTINGS);
 
-const DISPOSABLE = {
+const REBUILDABLE_FILES = {
   cache: /^(given|(notes|sessions)\.db.*)$/,
   hooks: new RegExp(`^(${HOST_NAMES.join("|")})\\.log$`),
 };
@@ -47,7 +47,7 @@ export async function cleanUpDataFolder(workspace: Workspace): Promise<void> {
   const file = settingsPath(workspace);
   if (readText(file) === SWITCHED_ON) await applyPlan(workspace, [{ path: file, before: SWITCHED_ON, after: null }]);
   // CARRYOVER_HOME may name a folder that other programs use too, so only files with known names are removed.
-  for (const [folder, own] of Object.entries(DISPOSABLE)) {
+  for (const [folder, own] of Object.entries(REBUILDABLE_FILES)) {
     const dir = path.join(dataDir, folder);
     for (const name of listNames(dir)) if (own.test(name)) fs.rmSync(path.join(dir, name), { recursive: true });
     if (listNames(dir).length === 0 && isRealFolder(dir)) fs.rmdirSync(dir);

@@ -9,7 +9,7 @@ import type { MachinePaths } from "../workspace/machine-paths.ts";
 export interface OriginalFileState {
   /** The file's text if it was only white space or an empty object, and null if there was no file. */
   blank?: string | null;
-  /** The editor's names for the parts of the file that belong to the user. */
+  /** The parts of the file that belong to the user, as `SettingsEditor.findUserParts` names them. */
   kept: string[];
   /** The topmost folder that was created for the file. */
   madeFolder?: string;

@@ -17,13 +17,13 @@ export interface StartFiles {
   agentsSkipReason: SkipReason | undefined;
 }
 
-const MANAGED_TEXT = "<managed-settings>";
+const MANAGED_SETTING_PATH = "<managed-settings>";
 
 function readManagedSetting({ workspace }: LoadPass): LoadedFile[] {
   const managed = workspace.settings.filter(({ scope }) => scope === "managed");
   const setting = findSetting(managed, "claudeMd", "string");
   if (!setting?.value.trim()) return [];
-  const source = { path: MANAGED_TEXT, realPath: MANAGED_TEXT, folder: workspace.cwd };
+  const source = { path: MANAGED_SETTING_PATH, realPath: MANAGED_SETTING_PATH, folder: workspace.cwd };
   const reason = `claudeMd in ${setting.path}`;
   return [{ ...source, reason, scope: "managed", when: "start", ...measureContent(setting.value.trim()) }];
 }
@@ -44,7 +44,7 @@ export async function readStartFiles(pass: LoadPass): Promise<StartFiles> {
   const skipReason: SkipReason | undefined =
     disabled ?? (mode.value === "managed-only" ? ["managed-only", mode.path] : undefined);
   const managed = managedLocations(workspace);
-  const personal = [
+  const managedAndUser = [
     ...(await readLocations(pass, managed.slice(0, 1))),
     ...(disabled ? [] : readManagedSetting(pass)),
     ...(await readLocations(pass, managed.slice(1))),
@@ -53,14 +53,14 @@ export async function readStartFiles(pass: LoadPass): Promise<StartFiles> {
   const project = await readLocations(pass, projectLocations(workspace), skipReason);
   const added = await readLocations(pass, addDirLocations(workspace), skipReason);
 
-  const withoutPathRules = (files: LoadedFile[]): LoadedFile[] => files.filter(({ patterns }) => !patterns);
-  const loaded = withoutPathRules([...personal, ...project, ...added]);
+  const alwaysLoaded = (files: LoadedFile[]): LoadedFile[] => files.filter(({ patterns }) => !patterns);
+  const loaded = alwaysLoaded([...managedAndUser, ...project, ...added]);
   const agentsSkipReason = skipReason ?? (await findAgentsSkipReason(pass, foldersFromRoot(workspace), loaded));
   const agentsFiles = await readAgentsFiles(pass, foldersFromRoot(workspace), loaded, agentsSkipReason);
   reportMisnamedFiles(pass);
   return {
-    files: [...withoutPathRules(personal), ...insertAgentsFiles(withoutPathRules([...project, ...added]), agentsFiles)],
-    waiting: [...personal, ...project].filter(({ patterns }) => patterns),
+    files: [...alwaysLoaded(managedAndUser), ...insertAgentsFiles(alwaysLoaded([...project, ...added]), agentsFiles)],
+    waiting: [...managedAndUser, ...project].filter(({ patterns }) => patterns),
     agentsSkipReason,
   };
 }

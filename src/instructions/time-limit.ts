@@ -33,11 +33,11 @@ function tooSlowError(patterns: string[]): CarryoverError {
 }
 
 /** Runs `job`, which compiles or matches `patterns`, and throws if that takes too long. */
-export function withTimeLimit<T>(patterns: string[], job: () => T, isShort = false): T {
+export function withTimeLimit<T>(patterns: string[], job: () => T, skipTimer = false): T {
   const before = cpuMs();
   let result: T;
   try {
-    if (isShort) result = job();
+    if (skipTimer) result = job();
     else {
       context ??= createContext();
       result = script.runInContext(Object.assign(context, { job }), { timeout: TIME_LIMIT_MS });

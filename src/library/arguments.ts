@@ -35,7 +35,7 @@ const FILTERS = {
 };
 const STORE: ValueType = ["a Store", (value) => isObject(value) && typeof value.write === "function"];
 
-/** The options that each method reads. Switches are left out, because any value works as one. */
+/** The options that each method reads. Boolean options are left out, because any value works as one. */
 const OPTION_TYPES: [methods: string, types: Record<string, ValueType>][] = [
   ["openMemory copyTo", { cwd: STRING, env: OBJECT, agent: STRING, store: STORE }],
   ["openMemory", { actor: STRING, managedDir: STRING, onNotice: FUNCTION }],

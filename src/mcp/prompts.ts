@@ -37,7 +37,7 @@ export function registerPrompts(server: McpServer, open: () => Promise<Memory>):
   );
   server.registerPrompt(
     "audit",
-    { description: "Go through this project's notes, and judge those in doubt" },
+    { description: "Review this project's notes, and check the doubtful ones" },
     async () => {
       const notes = (await (await open()).audit()).toSorted(
         (a, b) => Number(a.verdict === "KEEP") - Number(b.verdict === "KEEP"),

@@ -31,8 +31,8 @@ async function folderFromRoots({ server }: McpServer, launchFolder: string): Pro
   return folders.some((folder) => isInside(folder, launchFolder)) ? launchFolder : folders[0];
 }
 
-/** `isNamed` means that the user chose the folder, so it counts as a project whatever it contains. */
-export function createServer(launch: Workspace, isNamed = false): McpServer {
+/** A folder that the user chose counts as a project whatever it contains. */
+export function createServer(launch: Workspace, isChosenByUser = false): McpServer {
   const { cwd, env } = launch;
   const mcp = new McpServer({ name: SERVER_NAME, version: manifest.version }, { instructions: INSTRUCTIONS });
   const memories = new Map<string, Promise<Memory>>();
@@ -40,8 +40,8 @@ export function createServer(launch: Workspace, isNamed = false): McpServer {
 
   async function open(): Promise<Memory> {
     project ??= folderFromRoots(mcp, cwd);
-    const named = await project;
-    if (named === undefined && !isNamed) {
+    const fromRoots = await project;
+    if (fromRoots === undefined && !isChosenByUser) {
       try {
         requireProject(workspaceAt(launch, cwd));
       } catch (error) {
@@ -49,7 +49,7 @@ export function createServer(launch: Workspace, isNamed = false): McpServer {
         throw error;
       }
     }
-    const folder = named ?? cwd;
+    const folder = fromRoots ?? cwd;
     const client = mcp.server.getClientVersion()?.name;
     const memory =
       memories.get(folder) ?? openMemory({ cwd: folder, env, actor: client ? `mcp (${client.slice(0, 40)})` : "mcp" });

@@ -23,9 +23,9 @@ export interface Edited {
   folding?: Folding;
 }
 
-export function requireSameText(now: FileText, shown: string): void {
-  if (now.text === shown) return;
-  throw new CarryoverError("conflict", `${now.path} was changed by something else in the meantime.`, {
+export function requireSameText(current: FileText, openedText: string): void {
+  if (current.text === openedText) return;
+  throw new CarryoverError("conflict", `${current.path} was changed by something else in the meantime.`, {
     hint: "Nothing was saved. Open it again, and make your edit there.",
   });
 }
@@ -42,13 +42,13 @@ export async function saveText(
   { store, dir, actor }: NoteFolder,
   name: string,
   text: string,
-  shown: string,
+  openedText: string,
 ): Promise<Edited> {
-  await validateText(text, shown);
+  await validateText(text, openedText);
   const { result, change } = await commit(store, { folders: [dir], actor, action: "edit" }, async (draft) => {
     const { path } = await openText(draft.store, dir, name);
-    requireSameText({ path, text: (await draft.read(path)) ?? "" }, shown);
-    if (text === shown) return { path };
+    requireSameText({ path, text: (await draft.read(path)) ?? "" }, openedText);
+    if (text === openedText) return { path };
     if (isIndexFile(dir, path)) await draft.write(path, text);
     else await rewriteNote(draft, dir, path, updateModifiedField(text));
     return { path, folding: await foldIfNeeded(draft, dir, path) };

@@ -6,13 +6,13 @@ import { removeFromIndex, rewriteFilesWithLinks, withoutLinksTo } from "./index/
 import { indexPath, isIndexFile, isNoteFile } from "./names.ts";
 import { readNoteAt } from "./read.ts";
 
-/** Adds an entry for each of the `linked` notes that has none, so that removing a link does not strand a note. */
+/** Adds an entry for each of the `linked` notes that has none, so that no note becomes unreachable. */
 export async function addMissingEntries(draft: Draft, dir: string, linked: string[]): Promise<void> {
   if (linked.length === 0 || !(await draft.exists(indexPath(dir)))) return;
-  const listings = await readEntriesByTarget(draft, dir);
+  const entriesByTarget = await readEntriesByTarget(draft, dir);
   const entries: NewEntry[] = [];
   for (const path of new Set(linked)) {
-    if (listings.has(path) || !isNoteFile(dir, path) || !(await draft.exists(path))) continue;
+    if (entriesByTarget.has(path) || !isNoteFile(dir, path) || !(await draft.exists(path))) continue;
     const read = await readNoteAt(draft.store, dir, path);
     if (read) entries.push({ path, text: formatEntry(dir, path, read.note.description), type: read.note.type });
   }
@@ -20,11 +20,11 @@ export async function addMissingEntries(draft: Draft, dir: string, linked: strin
 }
 
 function findDroppedTargets(draft: Draft, dir: string): string[] {
-  const namedFiles = (file: string, text: string | null): string[] =>
+  const linkedFiles = (file: string, text: string | null): string[] =>
     parseBlocks(file, text ?? "").flatMap(({ links }) => links.map((link) => link.file));
   const changes = draft.plan().filter(({ path }) => isIndexFile(dir, path));
-  const kept = new Set(changes.flatMap(({ path, after }) => namedFiles(path, after)));
-  return changes.flatMap(({ path, before }) => namedFiles(path, before)).filter((file) => !kept.has(file));
+  const kept = new Set(changes.flatMap(({ path, after }) => linkedFiles(path, after)));
+  return changes.flatMap(({ path, before }) => linkedFiles(path, before)).filter((file) => !kept.has(file));
 }
 
 /** Deletes files, their entries and all other links to them. `fromIndex` overrides how index files are rewritten. */
@@ -42,8 +42,8 @@ export async function removeNotes(
     await draft.write(path, null);
   }
   await removeFromIndex(draft, dir, gone, fromIndex);
-  // A removed entry may have been the only one that named another note.
-  const named = findDroppedTargets(draft, dir).filter((file) => !gone.has(file));
+  // A removed entry may have been the only link to another note.
+  const dropped = findDroppedTargets(draft, dir).filter((file) => !gone.has(file));
   await rewriteFilesWithLinks(draft, dir, (file, text) => withoutLinksTo(dir, file, text, gone));
-  await addMissingEntries(draft, dir, [...linked.flat(), ...named]);
+  await addMissingEntries(draft, dir, [...linked.flat(), ...dropped]);
 }

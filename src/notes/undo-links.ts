@@ -16,9 +16,9 @@ export async function removeLinksBrokenByUndo(draft: Draft, dir: string, at: str
   const plan = draft.plan().filter(({ path }) => isInside(dir, path));
 
   for (const { path, before, after } of plan) {
-    const [had, gone] = [new Set(findLinkTargets({ path, text: before ?? "" })), new Set<string>()];
+    const [linkedBefore, gone] = [new Set(findLinkTargets({ path, text: before ?? "" })), new Set<string>()];
     for (const target of findLinkTargets({ path, text: after ?? "" })) {
-      if (had.has(target) || !isNoteFile(dir, target)) continue;
+      if (linkedBefore.has(target) || !isNoteFile(dir, target)) continue;
       if (!(await draft.exists(target)) && !(await store.stat(target)) && (await isNewer(target))) gone.add(target);
     }
     if (after !== null && gone.size > 0) await draft.write(path, withoutLinksTo(dir, path, after, gone));

@@ -10,13 +10,13 @@ import { draftApproved } from "./draft-approved.ts";
 import { buildReviewQueue } from "./queue.ts";
 
 /** Returns `MEMORY.md` as it would be if every repair, merge and drop were approved. */
-export async function previewIndex({ store, dir }: NoteFolder, subject: ProjectMemory): Promise<string> {
-  const queue = await buildReviewQueue(subject, []);
+export async function previewIndex({ store, dir }: NoteFolder, memory: ProjectMemory): Promise<string> {
+  const queue = await buildReviewQueue(memory, []);
   const approved = queue.filter(
     ({ item: { kind, path = "" } }) => ["fix", "merge", "drop"].includes(kind) && isInside(dir, path),
   );
   const draft = new Draft(store);
-  await draftApproved(draft, subject, approved);
+  await draftApproved(draft, memory, approved);
   const gone = new Set(draft.plan().flatMap(({ path, after }) => (after === null ? path : [])));
   const index =
     (await draft.read(indexPath(dir))) ??

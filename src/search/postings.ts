@@ -14,7 +14,7 @@ export class UnusableCacheError extends Error {}
 const SEGMENT_SIZE = 500_000;
 const ALL_SEGMENTS = "segments CROSS JOIN postings ON segment = segments.id";
 
-/** A term's occurrences in each document, in order. Each is twice its position, plus 1 in a prominent passage. */
+/** A term's occurrences in each document, in order. Each is twice its position, plus 1 in a heading or user turn. */
 export type Postings = Map<number, Int32Array>;
 
 function readRows(db: Database, term: string): { id: number; values: Int32Array }[] {

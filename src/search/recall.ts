@@ -13,7 +13,7 @@ const MAX_NOTES = 3;
 const SHORTLIST_SIZE = 6;
 /** How strong a match must be, as a multiple of the strength that a chance match is expected to have. */
 const THRESHOLD = 0.62;
-/** Fewer notes than this do not lower the threshold any further, or any shared word would recall one of them. */
+/** The threshold assumes at least this many notes. Otherwise, with only a few, any shared word would recall one. */
 const MIN_NOTE_COUNT = 20;
 /** A second or third note must have this share of the best note's score. */
 const MIN_SHARE_OF_BEST = 0.85;

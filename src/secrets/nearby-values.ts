@@ -38,7 +38,7 @@ function isSecret(text: string, words: Keyword[], start: number, end: number): b
   // Short ids in capitals are common, as for a chat channel, a ticket or an order.
   if (/^[A-Z\d]{1,11}$/.test(value)) return false;
   if (!isHex(value)) return randomnessWithoutHashes(value) > MIN_RANDOMNESS && isOpaque(value) && !isPublicId(value);
-  // Hexadecimal text is mostly a hash. Text of a commit hash's length is taken for one, unless it is a string in code.
+  // Hexadecimal text is mostly a hash. Text of a commit hash's length counts as one, unless it is a string in code.
   const isString = /^(["'])\1$/.test(text.charAt(start - 1) + text.charAt(end));
   if (value.length < 24 || (value.length === 40 && !isString)) return false;
   if (words.every((word) => word.isAmbiguous || Math.max(start - word.end, word.start - end) > MAX_HEX_DISTANCE))
@@ -48,7 +48,7 @@ function isSecret(text: string, words: Keyword[], start: number, end: number): b
 
 export function findNearbyValues(text: string, words: Keyword[]): Span[] {
   const spans: Span[] = [];
-  // No run is read twice, however many keywords are near it.
+  // No run of characters is read twice, however many keywords are near it.
   let read = 0;
   for (const [i, word] of words.entries()) {
     let from = Math.max(read, word.start - MAX_DISTANCE_BEFORE);

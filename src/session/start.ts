@@ -22,7 +22,7 @@ async function readPastSession(workspace: Workspace, options: SessionOptions): P
   const file = await (await import("./log/find-transcript.ts")).findTranscript(workspace, resume);
   const past = (await import("./log/resume.ts")).readSessionLog(workspace, file, transcript);
   const omitted = count(past.omitted, "message");
-  if (past.omitted > 0) warn({ options }, `The session is too long to resume whole. Left out its first ${omitted}.`);
+  if (past.omitted > 0) warn({ options }, `The session is too long to resume in full. Left out its first ${omitted}.`);
   return past;
 }
 

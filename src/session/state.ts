@@ -16,7 +16,7 @@ export type SessionEvent =
   | { type: "loaded"; file: LoadedFile }
   | { type: "warning"; message: string };
 
-/** A call that needs approval: a `change` to a project file, or one that a hook or rule asks about for a `reason`. */
+/** A call that needs approval: it makes a `change` to a project file, or a hook or permission rule gives a `reason`. */
 export interface Approval {
   tool: string;
   input: unknown;

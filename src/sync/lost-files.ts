@@ -46,8 +46,8 @@ async function wasRemoved(store: StoreReader, state: SyncState, ours: FileTexts,
 }
 
 /**
- * Finds the files of `base` that were lost. If every note is gone or was rewritten from scratch, all files count as
- * lost. Otherwise only the index can be. A file that the user removed with carryover is never lost.
+ * Finds the last synced files (`base`) that were lost. If every note is gone or was rewritten from scratch, all files
+ * count as lost. Otherwise only the index can be. A file that the user removed with carryover is never lost.
  */
 export async function findLostFiles(store: StoreReader, state: SyncState, base: FileTexts, ours: FileTexts) {
   const { dir, formerDir, lastSuccess = "" } = state;
@@ -77,9 +77,9 @@ export async function findLostFiles(store: StoreReader, state: SyncState, base: 
   const lost = isEmptied ? await withoutRemoved(gone) : [];
   if (lost.length > 0) return [...lost, ...remaining, ...indexFiles];
 
-  const wasWholeMemory = notes.length === 0 && contentLines(base.get(index)).length > 1;
+  const hadOnlyIndex = notes.length === 0 && contentLines(base.get(index)).length > 1;
   if (await wasRecreated(index)) return indexFiles;
-  if (!isGone(index) && !(wasWholeMemory && isRewritten(index))) return [];
+  if (!isGone(index) && !(hadOnlyIndex && isRewritten(index))) return [];
   if (!(await wasWrittenByCommand(store, dir, index, ours.get(index) ?? null))) return indexFiles;
   return (await changesSinceSync(index)).some(({ actor }) => actor === OUTSIDE_ACTOR) ? indexFiles : [];
 }

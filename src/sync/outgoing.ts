@@ -7,8 +7,8 @@ import { entryText, pickIndexFiles } from "./merge/index-files.ts";
 import { type FileTexts, setText } from "./syncable.ts";
 
 /**
- * Removes from an index file its secrets, and its lines about `held` notes, which may quote part of a secret. Lines
- * that the remote already has may stay, and the remote's entry for a held note replaces ours.
+ * Removes from an index file its secrets, and its lines about notes that are `held` back, which may quote part of a
+ * secret. Lines that the remote already has may stay, and the remote's entry for a held note replaces ours.
  */
 async function removeUnsendableLines(
   file: string,

@@ -29,10 +29,10 @@ export async function syncProjects(
   const remote = options.remote === undefined ? undefined : parseRemote(options.remote, cwd, home);
   const results: (Synced | SyncFailure)[] = [];
   for (const project of roots ?? readStates(workspace).map(({ root }) => root)) {
-    const there = workspaceAt(workspace, project);
+    const target = workspaceAt(workspace, project);
     const toFailure = (error: unknown): SyncFailure => ({ project, error: errorMessage(error) });
-    const exists = there.root === project && statIfExists(project);
-    results.push(exists ? await syncOne(there, { ...options, remote }).catch(toFailure) : toFailure(PROJECT_GONE));
+    const exists = target.root === project && statIfExists(project);
+    results.push(exists ? await syncOne(target, { ...options, remote }).catch(toFailure) : toFailure(PROJECT_GONE));
   }
   return results;
 }

@@ -1,5 +1,5 @@
 // Moves a project's sync state with a relink, and back on undo. The state may contain a password, so it stays out of
-// the history. Instead, the relink's change creates an empty marker file, and the state follows that file.
+// the history. Instead, the relink creates an empty marker file. The state is in the new place while that file exists.
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";

@@ -28,7 +28,7 @@ export function createRepository(remote: Remote, tip: string | undefined): void 
   runSyncGit({ ...remote, env }, ["init", "--quiet", "--bare", "--template="]);
 }
 
-export function fetchBranch(remote: Remote, name: string, listed: string, known: SyncedCommit[]): FetchedBranch {
+export function fetchBranch(remote: Remote, name: string, listedTip: string, known: SyncedCommit[]): FetchedBranch {
   const ref = "refs/heads/theirs";
   const fetch = (depth: string): string[] => {
     const options = ["--quiet", "--no-tags", "--no-recurse-submodules", depth];
@@ -36,12 +36,12 @@ export function fetchBranch(remote: Remote, name: string, listed: string, known:
     return runSyncGit(remote, ["rev-list", ref]).split("\n");
   };
   const find = (commits: string[]) => known.find(({ commit }) => commits.includes(commit));
-  let commits = fetch(`--depth=${known.length === 0 || find([listed]) ? 1 : RECENT_COMMITS}`);
+  let commits = fetch(`--depth=${known.length === 0 || find([listedTip]) ? 1 : RECENT_COMMITS}`);
   const isShallow = fs.existsSync(path.join(remote.gitDir, "shallow"));
   if (known.length > 0 && !find(commits) && isShallow) commits = fetch("--unshallow");
   const format = /^Carryover-Format: (\d+)$/m.exec(runSyncGit(remote, ["cat-file", "commit", ref]))?.[1];
   checkFormatVersion(redactAddress(remote.address), Number(format), FORMAT);
-  return { tip: commits[0] ?? listed, synced: find(commits), bySync: format !== undefined };
+  return { tip: commits[0] ?? listedTip, synced: find(commits), bySync: format !== undefined };
 }
 
 /** Commits `changes` on top of `parent`, keeping the rest of its tree. The commit names no person or machine. */

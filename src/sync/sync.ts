@@ -89,12 +89,12 @@ async function applyOptions({ workspace, options }: SyncJob, known: SyncState | 
 }
 
 /** Whether the branch name could belong to another project with the same first commit. */
-function isNameInDoubt(state: SyncState, known: SyncState | undefined, projects: Map<string, string>): boolean {
+function isNameAmbiguous(state: SyncState, known: SyncState | undefined, branches: Map<string, string>): boolean {
   const { root, remote, names, isNamed, base, pushing } = state;
   if (isNamed || !names.some(isCommitName)) return false;
   if (!base && !pushing) return true;
   const isNewRemote = known && normalizeAddress(known.remote, root) !== normalizeAddress(remote, root);
-  const tip = projects.get(names[0] ?? "");
+  const tip = branches.get(names[0] ?? "");
   return isNewRemote === true && tip !== undefined && tip !== base?.commit;
 }
 
@@ -119,25 +119,25 @@ async function runRounds({ workspace, folders, options }: SyncJob, first: SyncSt
     state = await followFolder(folders, state, dir);
     // Use a new repository each time, since a git process left by a killed sync may still be writing to the last one.
     const remote = createRemote(workspace, address, path.join(scratch, `${process.pid}-${round}`), options);
-    const projects = listBranches(remote);
-    if (round === 1 && isNameInDoubt(state, known, projects)) {
+    const branches = listBranches(remote);
+    if (round === 1 && isNameAmbiguous(state, known, branches)) {
       const { chooseBranch } = await import("./branch-name.ts");
-      const { name, related } = await chooseBranch(remote, projects, state, options.chooseBranch);
+      const { name, related } = await chooseBranch(remote, branches, state, options.chooseBranch);
       state = { ...state, names: [name], isNamed: true, base: undefined, pushing: undefined };
       if (related) report.related = related;
     }
     const [name = ""] = state.names;
-    const listed = projects.get(name);
+    const tip = branches.get(name);
     report.branch = branchName(name);
     const isChecked = state.secretFreeBy === SECRET_RULES_VERSION && !state.formerDir;
-    if (isChecked && listed && listed === state.base?.commit && !state.base.partial) {
+    if (isChecked && tip && tip === state.base?.commit && !state.base.partial) {
       const { unsent, held } = await countUnsentChanges(readLocalFiles(dir), state);
       if (unsent === 0) return { state, report: { ...report, held: await listSkipped(dir, held) } };
     }
     try {
       const { exchange } = await import("./exchange.ts");
       const place = { data: workspace, folder, openFolder: folders.open };
-      const done = await exchange({ ...place, remote, name, listed, dryRun: options.dryRun }, state, report);
+      const done = await exchange({ ...place, remote, name, listed: tip, dryRun: options.dryRun }, state, report);
       if (done) return { state: done, report };
     } catch (error) {
       if (errorCode(error) !== "conflict" || round === MAX_ROUNDS) throw error;
@@ -157,7 +157,7 @@ export async function sync(workspace: Workspace, folders: Folders, options: Sync
   if (options.remote !== undefined || options.name !== undefined) refuseIfAgent(env, "sync REMOTE");
   if (options.auto) refuseIfAgent(env, "sync --auto");
   if (!options.dryRun) {
-    // An empty plan finishes any killed undo first. Otherwise its removal of the relinked notes would be sent.
+    // Applying an empty plan finishes an interrupted undo. Otherwise sync would send its removal of the relinked notes.
     if (readState(workspace, root)?.relinkedFrom) await applyPlan(workspace, []);
     await followRelinks(workspace);
   }

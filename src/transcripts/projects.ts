@@ -30,7 +30,7 @@ export interface KnownProject {
 
 export interface ProjectSummary extends KnownProject {
   notes: number;
-  /** The used share of the index's size limit, or null if there is no index. Above 1, part of it does not load. */
+  /** How full the index is, as a share of its limit, or null if there is no index. Above 1, it is cut off. */
   indexFill: number | null;
 }
 

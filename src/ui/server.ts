@@ -70,7 +70,7 @@ export async function serve(workspace: Workspace, bundleDir: string, port = 0) {
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((cause) => {
     throw new CarryoverError("external", `Cannot serve the page: ${errorMessage(cause)}.`, {
-      hint: "Name another port, or leave out --port.",
+      hint: "Choose another port, or leave out --port.",
     });
   });
 

@@ -26,7 +26,7 @@ function listProjectNames({ root, inGit }: Workspace): string[] {
   return [path.basename(root), ...Array.from(urls, ([, name = ""]) => name)];
 }
 
-/** Finds memory folders whose name suggests the same project name or parent folder, apart from existing siblings'. */
+/** Finds memory folders whose slug has this project's name or parent folder. Skips those of siblings that exist. */
 function findCandidateFolders(workspace: Workspace, names: string[]): Set<string> {
   const parent = path.dirname(workspace.root);
   const own = claudeProjectDir(workspace, workspace.root);
@@ -81,8 +81,8 @@ function guessPath(slug: string, parent: string): string {
 
 /** Finds the old path, in the history, if this project's settings still name that path's own memory folder. */
 async function findBySettings(workspace: Workspace): Promise<MovedProject[]> {
-  const borrowed = findForeignMemoryDir(workspace);
-  if (!borrowed || borrowed.owner) return [];
+  const foreign = findForeignMemoryDir(workspace);
+  if (!foreign || foreign.owner) return [];
   const memoryDir = workspace.autoMemory.dir;
   const store = (await import("../changes/folder/store.ts")).openFolderStore(workspace);
   const changes = await store.history(memoryDir).finally(store.close);

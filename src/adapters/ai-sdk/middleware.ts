@@ -6,10 +6,10 @@ import { toBlocks, toPrompt } from "./messages.ts";
 
 /** Records results that did not come from `execute`: the caller's answers, refused approvals and the SDK's errors. */
 function recordOtherResults(session: AgentSession, turns: Prompt): void {
-  const open = new Set(session.unanswered().map(({ id }) => id));
+  const unanswered = new Set(session.unanswered().map(({ id }) => id));
   for (const { role, content } of turns.toReversed()) {
     for (const part of role === "tool" ? content : []) {
-      if (part.type !== "tool-result" || !open.delete(part.toolCallId)) continue;
+      if (part.type !== "tool-result" || !unanswered.delete(part.toolCallId)) continue;
       session.answer({ id: part.toolCallId }, toAnswer(part.output));
     }
   }
@@ -55,8 +55,8 @@ export function createMiddleware(session: AgentSession, touched: Map<string, str
       if (turns.filter(({ role }) => role === "user").length > 1) earlier = [];
       const firstTurn = params.prompt.findIndex(({ role }) => role !== "system");
       const system: Prompt = session.system ? [{ role: "system", content: session.system }] : [];
-      const [own, rest] = [params.prompt.slice(0, firstTurn), params.prompt.slice(firstTurn)];
-      return { ...params, prompt: [...own, ...system, ...earlier, ...rest.flatMap(withContext)] };
+      const [callerSystem, rest] = [params.prompt.slice(0, firstTurn), params.prompt.slice(firstTurn)];
+      return { ...params, prompt: [...callerSystem, ...system, ...earlier, ...rest.flatMap(withContext)] };
     },
 
     async wrapGenerate({ doGenerate, model }) {

@@ -23,7 +23,7 @@ export class DeletionFinder {
     const key = `${tryOrUndefined(() => statIfExists(folder))?.ino} ${folder}`;
     if (this.#nothingWasDeleted(folder, key)) return [];
     this.close();
-    // Only Linux reports a deletion by the time it is done, and a process that writes once gains nothing by watching.
+    // Only Linux queues the event before the deletion returns. A process that writes once gains nothing by watching.
     if (process.platform === "linux" && this.#calls++ > 0) tryOrUndefined(() => this.#startWatch(folder, key));
     const present = new Set(tryOrUndefined(() => fs.readdirSync(folder)));
     const unlisted = knownNames().filter((name) => !present.has(name));

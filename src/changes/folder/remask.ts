@@ -1,4 +1,4 @@
-// Masks the history on disk again when the rules for secrets are newer than those that masked it.
+// Masks the history on disk again when the secret detection rules are newer than those that masked it.
 import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
 import type { Database } from "../../system/sqlite.ts";
 import { maskChanges, maskLines, needsMasking } from "../mask.ts";

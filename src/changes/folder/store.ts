@@ -62,8 +62,8 @@ export function openFolderStore(places: Pick<MachinePaths, "dataDir">): Store & 
   const transaction: Transaction = {
     ...reader,
     async apply(plan, change) {
-      const real = plan.filter(({ before, after }) => before !== after);
-      return real.length > 0 ? applyToFiles(dataDir, real, change, await prepareRecord(change ? real : [])) : [];
+      const edits = plan.filter(({ before, after }) => before !== after);
+      return edits.length > 0 ? applyToFiles(dataDir, edits, change, await prepareRecord(change ? edits : [])) : [];
     },
     alike: async (folder, text) =>
       history.read((database) => findSameBody(database, text))?.filter((file) => isInside(folder, file)) ?? [],
@@ -95,7 +95,7 @@ export function openFolderStore(places: Pick<MachinePaths, "dataDir">): Store & 
   const write: Store["write"] = async (work, { wait = true } = {}) =>
     withLock(path.join(makeDataFolder(places), "write.lock"), wait, async () => {
       await recoverInterruptedWrite(dataDir, async (change) => (await prepareRecord(change.files))(change));
-      // An unwritable history must not block a plan that needs none. Reads mask it, and the next write retries.
+      // A plan may not need the history, so ignore a failure. Reads still mask it, and the next write retries.
       await remaskHistory(history).catch(() => {});
       return work(transaction);
     });

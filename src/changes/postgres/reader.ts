@@ -12,14 +12,14 @@ interface FileRow {
   content?: Uint8Array | null;
 }
 
-const FILE =
+const COLUMNS =
   "path, revision::text, floor(extract(epoch FROM modified) * 1000)::text AS ms, length(content)::text AS size";
 /** A small text is fetched with its file's metadata, which saves a round trip for each note. */
 const SMALL_TEXT = "CASE WHEN length(content) <= 16384 THEN content END AS content";
 
 const READ = "SELECT content FROM carryover_files WHERE namespace = $1 AND path = $2";
-const STAT = `SELECT ${FILE}, ${SMALL_TEXT} FROM carryover_files WHERE namespace = $1 AND path = $2`;
-const LIST = `SELECT ${FILE} FROM carryover_files WHERE namespace = $1 AND path > $2 || '/' AND path < $2 || '0'`;
+const STAT = `SELECT ${COLUMNS}, ${SMALL_TEXT} FROM carryover_files WHERE namespace = $1 AND path = $2`;
+const LIST = `SELECT ${COLUMNS} FROM carryover_files WHERE namespace = $1 AND path > $2 || '/' AND path < $2 || '0'`;
 // A restarted server may have been restored or replaced, so its start time is part of the era (see schema.ts).
 const CHANGES = `
   SELECT n.era, n.revision::text AS latest, since::text, f.*
@@ -27,7 +27,7 @@ const CHANGES = `
         FROM carryover_namespaces WHERE namespace = $1) n
   CROSS JOIN LATERAL (SELECT CASE WHEN n.era = $3 AND n.revision >= $4 THEN $4::bigint ELSE 0 END AS since) s
   LEFT JOIN LATERAL (
-    SELECT ${FILE}, ${SMALL_TEXT}
+    SELECT ${COLUMNS}, ${SMALL_TEXT}
     FROM carryover_files WHERE namespace = $1 AND revision > since
       AND left(path, length($2) + 1) = $2 || '/' AND right(path, 3) = '.md' OFFSET 0) f ON true`;
 const HISTORY = `
@@ -53,7 +53,7 @@ function sortVisible<Row extends FileRow>(dir: string, rows: Row[]): Row[] {
 }
 
 export function createReader(query: Query, namespace: string, write?: Store["write"]): StoreReader {
-  /** Each query also fetches the schema's version, so a worker that runs through an upgrade never misreads. */
+  /** Each query also fetches the schema's version, so that a running process notices an upgrade. */
   async function select<Row>(sql: string, ...values: unknown[]): Promise<Row[]> {
     // No name contains a NUL, and the server would reject the query.
     if (values.some((value) => String(value).includes("\0"))) return [];
@@ -92,8 +92,8 @@ export function createReader(query: Query, namespace: string, write?: Store["wri
       };
     },
     async history(folder, { path, id, limit = -1 } = {}) {
-      const most = limit >= 0 && limit < Number.MAX_SAFE_INTEGER ? Math.trunc(limit) : null;
-      const filters = [pathToKey(folder), path ? pathToKey(path) : null, id ?? null, most];
+      const maxRows = limit >= 0 && limit < Number.MAX_SAFE_INTEGER ? Math.trunc(limit) : null;
+      const filters = [pathToKey(folder), path ? pathToKey(path) : null, id ?? null, maxRows];
       const rows = await select<{ place: string; json: string }>(HISTORY, ...filters);
       rows.sort((a, b) => Number(b.place) - Number(a.place));
       const stored = rows.map(({ json }) => convertPaths(JSON.parse(json), keyToPath));

@@ -7,14 +7,14 @@ import { createReader } from "./reader.ts";
 import { convertPaths, keyToPath, pathToKey } from "./schema.ts";
 
 const PUT_FILES = `
-  WITH raised AS (
+  WITH bumped AS (
     INSERT INTO carryover_namespaces AS n (namespace) VALUES ($1) ON CONFLICT (namespace) DO UPDATE
     SET revision = n.revision + 1, era = CASE WHEN cardinality($2::text[]) > 0 THEN excluded.era ELSE n.era END
     RETURNING revision),
   deleted AS (DELETE FROM carryover_files WHERE namespace = $1 AND path = ANY ($2))
   INSERT INTO carryover_files (namespace, path, revision, modified, content, ending)
   SELECT $1, path, revision, coalesce(modified::timestamptz, clock_timestamp()), decode(content, 'base64'), ending
-  FROM raised, unnest($3::text[], $4::text[], $5::text[], $6::text[]) AS file (path, modified, content, ending)
+  FROM bumped, unnest($3::text[], $4::text[], $5::text[], $6::text[]) AS file (path, modified, content, ending)
   ON CONFLICT (namespace, path) DO UPDATE
   SET revision = excluded.revision, modified = excluded.modified, content = excluded.content, ending = excluded.ending`;
 const SAME_BODY = "SELECT path FROM carryover_files WHERE namespace = $1 AND ending = $2";
@@ -73,10 +73,10 @@ export function createTransaction(query: Query, namespace: string): Transaction 
       return listing;
     },
     async apply(plan, change) {
-      const real = plan.filter(({ before, after }) => before !== after);
-      if (real.length === 0) return [];
+      const edits = plan.filter(({ before, after }) => before !== after);
+      if (edits.length === 0) return [];
       const last = new Map<string, FileChange>();
-      for (const file of real) {
+      for (const file of edits) {
         const earlier = last.get(file.path);
         if ((earlier ? earlier.after : await read(file.path)) !== file.before) {
           throw new CarryoverError("conflict", `${file.path} has changed since it was read.`, { hint: "Try again." });
@@ -85,7 +85,7 @@ export function createTransaction(query: Query, namespace: string): Transaction 
       }
       await putFiles([...last.values()]);
       if (change) await putChange(change);
-      return real.map(({ path, before, after }) => ({ path, before: after, after: before })).reverse();
+      return edits.map(({ path, before, after }) => ({ path, before: after, after: before })).reverse();
     },
     async alike(folder, text) {
       const rows = await query<{ path: string }>(SAME_BODY, namespace, fingerprintBody(text));

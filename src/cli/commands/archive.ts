@@ -10,12 +10,12 @@ import { indexSessions } from "../indexing.ts";
 const formatLostSessions = (ids: string[], verb: string): string =>
   list(`${verb} ${count(ids.length, "session")} with turns that existed only in the archive:`, ids);
 
-function parseChange(word: string | undefined, keep: string | undefined): ArchiveChange {
+function parseChange(action: string | undefined, keep: string | undefined): ArchiveChange {
   const keepDays = keep === "forever" ? null : parseWholeNumber("keep", keep);
-  if (word === undefined) return { keepDays };
-  if (word === "clear") return { keepDays, clear: true, on: false };
-  if (word === "on" || word === "off") return { keepDays, on: word === "on" };
-  throw usageError(`"${word}" is not one of on, off and clear.`);
+  if (action === undefined) return { keepDays };
+  if (action === "clear") return { keepDays, clear: true, on: false };
+  if (action === "on" || action === "off") return { keepDays, on: action === "on" };
+  throw usageError(`"${action}" is not one of on, off and clear.`);
 }
 
 export default defineCommand({
@@ -26,14 +26,14 @@ export default defineCommand({
     keep: { value: "DAYS", help: "Keep a session for this many days after its last activity, or `forever`" },
     ...CONFIRM_OPTIONS,
   },
-  async run({ args: [word], options, memory }) {
-    if (word === undefined && options.keep === undefined) return { ...(await memory.archive()), lost: [] };
-    const change = parseChange(word, options.keep);
+  async run({ args: [action], options, memory }) {
+    if (action === undefined && options.keep === undefined) return { ...(await memory.archive()), lost: [] };
+    const change = parseChange(action, options.keep);
     const lost = await memory.setArchive(change, { dryRun: true });
     if (lost.length > 0 && !options["dry-run"])
       refuseIfAgent(memory.workspace().env, change.clear ? "archive clear" : `archive --keep ${options.keep}`);
-    const asked = { ...options, yes: options.yes || lost.length === 0 };
-    if (await confirmPlan(asked, formatLostSessions(lost, "This deletes"), "Delete them permanently?")) {
+    const confirmOptions = { ...options, yes: options.yes || lost.length === 0 };
+    if (await confirmPlan(confirmOptions, formatLostSessions(lost, "This deletes"), "Delete them permanently?")) {
       await memory.setArchive(change);
       if ((await memory.archive()).on) await indexSessions(memory);
     }

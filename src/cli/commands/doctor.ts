@@ -31,11 +31,11 @@ export default defineCommand({
     for (const { project, findings: repaired, change } of await memory.repair(scope)) {
       const codes = [...new Set(repaired.map(({ code }) => code))].join(", ");
       const where = scope.allProjects ? ` in ${project}` : "";
-      const there = scope.allProjects ? { ...options, directory: project } : options;
+      const undoOptions = scope.allProjects ? { ...options, directory: project } : options;
       const report = lines(
         `Repaired ${count(repaired.length, "finding")}${where}: ${codes}.`,
         ...repaired.map(({ removes }) => removes && `Removed: ${removes}`),
-        undoHint(change, there),
+        undoHint(change, undoOptions),
       );
       (options.json ? printError : print)(`${report}\n`);
     }

@@ -65,25 +65,25 @@ const projectLabel = (root: string, { short }: SyncCall): string =>
 
 async function syncAll(call: SyncCall, syncOptions: SyncOptions): Promise<AllProjects> {
   const { args, options, memory } = call;
-  const [named] = args;
-  const remotes = named !== undefined ? [named] : (await memory.syncRemotes()).map(({ address }) => address);
-  // Without a named remote, failures here are ignored: the projects that are already synced must still be synced.
-  const ignoreUnlessNamed = (error: unknown) => (named === undefined ? undefined : Promise.reject(error));
+  const [given] = args;
+  const remotes = given !== undefined ? [given] : (await memory.syncRemotes()).map(({ address }) => address);
+  // If no remote was given, failures here are ignored: the projects that are already synced must still be synced.
+  const ignoreUnlessGiven = (error: unknown) => (given === undefined ? undefined : Promise.reject(error));
   const offers = new Map<string, string[]>();
   for (const remote of remotes) {
-    offers.set(remote, (await memory.syncOffers(remote, syncOptions).catch(ignoreUnlessNamed)) ?? []);
+    offers.set(remote, (await memory.syncOffers(remote, syncOptions).catch(ignoreUnlessGiven)) ?? []);
   }
   const offered = [...new Set([...offers.values()].flat())];
   const labels = offered.map((root) => projectLabel(root, call));
   const plan = list("The remote has notes for:", labels);
-  const asks = offered.length > 0 && (named !== undefined || options.yes || isTerminal("stdin"));
-  const joins = asks && (await confirmPlan(options, plan, "Sync these too?").catch(ignoreUnlessNamed));
+  const shouldAsk = offered.length > 0 && (given !== undefined || options.yes || isTerminal("stdin"));
+  const accepted = shouldAsk && (await confirmPlan(options, plan, "Sync these too?").catch(ignoreUnlessGiven));
   const projects = await memory.syncProjects(syncOptions);
-  for (const [remote, roots] of joins ? offers : []) {
+  for (const [remote, roots] of accepted ? offers : []) {
     const fresh = roots.filter((root) => !projects.some(({ project }) => project === root));
     projects.push(...(await memory.syncProjects({ ...syncOptions, remote }, fresh)));
   }
-  return { projects, offered: joins ? [] : offered };
+  return { projects, offered: accepted ? [] : offered };
 }
 
 function formatAllProjects({ projects, offered }: AllProjects, call: SyncCall): string {

@@ -16,11 +16,11 @@ function formatFinding({ code, severity, path, line, message, fix }: Finding, sh
   );
 }
 
-export function formatFindings(findings: Finding[], short: ShortenPaths, most = MAX_PER_CODE): string {
+export function formatFindings(findings: Finding[], short: ShortenPaths, limit = MAX_PER_CODE): string {
   const totals = new Map<string, number>();
-  const shown = findings.filter(({ code }) => (totals.set(code, (totals.get(code) ?? 0) + 1).get(code) ?? 0) <= most);
+  const shown = findings.filter(({ code }) => (totals.set(code, (totals.get(code) ?? 0) + 1).get(code) ?? 0) <= limit);
   const more = [...totals].map(
-    ([code, total]) => total > most && `… and ${count(total - most, "more", "more")} of ${code}; --json has them all.`,
+    ([code, total]) => total > limit && `… and ${count(total - limit, `more ${code} finding`)}; --json has them all.`,
   );
   return paragraphs(...shown.map((finding) => formatFinding(finding, short)), lines(...more));
 }

@@ -50,9 +50,9 @@ export function formatSyncReport(
   );
   const joinCommand = (name: string) =>
     `carryover sync ${dryRun ? `${shellQuote(remote)} ` : ""}--name ${shellQuote(name)}`;
-  const isQuiet = received.length + sent.length === 0;
+  const isUpToDate = received.length + sent.length === 0;
   return lines(
-    `${isQuiet ? "Up to date" : dryRun ? "Would sync" : "Synced"} with ${short(remote)}, branch ${branch}.`,
+    `${isUpToDate ? "Up to date" : dryRun ? "Would sync" : "Synced"} with ${short(remote)}, branch ${branch}.`,
     synced.restored && "Files were missing from the memory folder, so they are restored from the remote.",
     synced.rewritten && "The remote no longer has what was last synced, so both sides' notes are kept.",
     synced.mended &&

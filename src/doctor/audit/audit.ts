@@ -7,7 +7,7 @@ import { type Promotion, suggestPromotion } from "./promotion.ts";
 import { defaultVerdict, findObjection, type Judgement } from "./verdict.ts";
 
 export interface AuditedNote extends Note, Judgement {
-  /** Set on a KEEP note that is a standing rule. It names the instruction file that the rule belongs in. */
+  /** Set on a KEEP note that is a lasting instruction. It names the instruction file that the note belongs in. */
   promote?: Promotion;
 }
 

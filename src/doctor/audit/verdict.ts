@@ -21,7 +21,7 @@ export interface Judgement {
 
 type Judge = (memory: ProjectMemory, note: NoteDocument) => Judgement | undefined;
 
-const LONG_AGO = 180 * DAY;
+const MAX_UNCONFIRMED_AGE = 180 * DAY;
 
 const check = (reason: string): Judgement => ({ verdict: "CHECK", reason });
 const drop = (reason: string): Judgement => ({ verdict: "DROP", reason });
@@ -99,7 +99,7 @@ export function defaultVerdict(memory: ProjectMemory, document: NoteDocument): J
   const { note, lines } = document;
   const found = findReferences(memory, document).filter((reference) => reference.found);
   if (lines.length === 0 && !note.description) return check("It has no text.");
-  if (found.length === 0 && note.type === "project" && Date.now() - Date.parse(note.modified) > LONG_AGO)
+  if (found.length === 0 && note.type === "project" && Date.now() - Date.parse(note.modified) > MAX_UNCONFIRMED_AGE)
     return check(`It was written ${formatAge(note.modified)}, and names no path or command that could confirm it.`);
   const more = found.length > 1 ? ` and ${count(found.length - 1, "more reference")} still exist` : " still exists";
   const evidence = found[0] ? `${found[0].name}${more}, and nothing` : "Nothing";

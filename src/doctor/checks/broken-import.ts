@@ -21,7 +21,7 @@ function isIntendedImport(memory: ProjectMemory, { path: file, cause, importedBy
   return cause !== "import-missing" || !listPackageNames(memory).has(/^@[\w.-]+\/[\w.-]*\w/.exec(mention)?.[0] ?? "");
 }
 
-/** The loader takes `@name` for a user or a package. Report it if `name.md` exists or it is alone on its line. */
+/** The loader treats `@name` as a user or a package. Report it if `name.md` exists or it is alone on its line. */
 function* findImportsWithoutExtension(memory: ProjectMemory): Generator<Problem> {
   for (const { path: from, file, lines } of memory.instructions) {
     const resolve = (name: string): string => path.join(path.dirname(file.realPath), name);

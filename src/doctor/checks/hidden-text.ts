@@ -20,7 +20,6 @@ function isHidden(run: string, at: number, text: string): boolean {
   if (IS_SHAPING.test(run)) return before < "\x80" && after < "\x80";
   if (run === "\u200b") return !SCRIPT_WITHOUT_SPACES.test(before);
   // An override displays letters out of order. The other direction marks are normal near right-to-left text.
-  // normal near right-to-left text.
   const isDirectionMark = /^[\u200e\u200f\u202a-\u202c\u2066-\u2069]{1,2}$/.test(run);
   return !isDirectionMark || !RIGHT_TO_LEFT.test(text.slice(Math.max(0, at - 200), at + 200));
 }

@@ -9,23 +9,23 @@ const DATE = new RegExp(
   `\\b(?:20\\d\\d[-/]\\d\\d[-/]\\d\\d|${MONTH} \\d{1,2}(?:st|nd|rd|th)?,? 20\\d\\d|(?:\\d{1,2}(?:st|nd|rd|th)? )?${MONTH},? 20\\d\\d)\\b`,
   "gi",
 );
-const ENDS = /\b(?:until|till|through|ends?|expires?|lifts?)\b(?<!through(?= the (?!end)))[^.,;]{0,24}$/i;
+const BEFORE_END_DATE = /\b(?:until|till|through|ends?|expires?|lifts?)\b(?<!through(?= the (?!end)))[^.,;]{0,24}$/i;
 /** As in "orders until May 2024 are in cents", the date may only say which things are meant. */
-const QUALIFIES = /^ (?:are|is|have|has|uses?|needs?|lacks?|holds?|contains?|must|should|can|may|do|does|still)\b/i;
-const EXPECTS =
+const VERB_NEXT = /^ (?:are|is|have|has|uses?|needs?|lacks?|holds?|contains?|must|should|can|may|do|does|still)\b/i;
+const BEFORE_DUE_DATE =
   /\b(?:by|before|due|deadline|scheduled|planned|will|begins?|starts?|is on|freeze|target)\b[^.;]{0,40}$/i;
 const PAST_TENSE = /\b(?:was|were|had|used|did|since|as of)\b/i;
 const TEMPORARY =
   /\b(?:tomorrow|today|tonight|yesterday|(?:this|next) (?:week|month|sprint|quarter|\w{3,6}day)|(?:by|until) \w{3,6}day|for now|for the time being|right now|currently|at the moment|temporar(?:y|ily)|in progress|WIP|TODO|blocked (?:on|by)|waiting (?:on|for))\b/i;
-const STILL_FRESH = 30 * DAY;
+const MAX_TEMPORARY_AGE = 30 * DAY;
 
 /** Returns the time at which a day has ended in every time zone. A date without a day means the end of its month. */
 function endOfDate(date: string): number {
   const month = MONTHS.findIndex((name) => date.toLowerCase().includes(name));
   const numbers = date.match(/\d+/g)?.map(Number) ?? [];
   const [year = 0, ...rest] = month < 0 ? numbers : [numbers.pop(), month + 1, ...numbers];
-  const [inYear = 0, day] = rest;
-  return (day ? Date.UTC(year, inYear - 1, day) : Date.UTC(year, inYear, 0)) + 1.5 * DAY;
+  const [monthNumber = 0, day] = rest;
+  return (day ? Date.UTC(year, monthNumber - 1, day) : Date.UTC(year, monthNumber, 0)) + 1.5 * DAY;
 }
 
 export interface Expiry {
@@ -41,17 +41,17 @@ export function findExpiry(note: NoteDocument): Expiry | undefined {
   const opening = sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
   const dates = sentences.flatMap(({ text, line }) =>
     [...text.matchAll(DATE)].map(({ 0: quote, index }) => {
-      const isBackground = PAST_TENSE.test(text) || QUALIFIES.test(text.slice(index + quote.length));
+      const isBackground = PAST_TENSE.test(text) || VERB_NEXT.test(text.slice(index + quote.length));
       return { quote, before: isBackground || line !== sentences[0]?.line ? "" : text.slice(0, index) };
     }),
   );
   if (dates.some(({ quote }) => endOfDate(quote) >= now)) return undefined;
-  const [over, due] = [ENDS, EXPECTS].map((words) => dates.find(({ before }) => words.test(before)));
+  const [over, due] = [BEFORE_END_DATE, BEFORE_DUE_DATE].map((words) => dates.find(({ before }) => words.test(before)));
   // "Until May use the old queue, and after that the new one" is still useful after May.
   const saysWhatFollows = /\b(after(wards)?|then|from then|now)\b/i.test(opening.join(" "));
   if (over) return { quote: over.quote, kind: saysWhatFollows ? "due" : "over" };
   if (due) return { quote: due.quote, kind: "due" };
-  const isOld = now - Date.parse(note.note.modified) > STILL_FRESH && note.note.type !== "feedback";
+  const isOld = now - Date.parse(note.note.modified) > MAX_TEMPORARY_AGE && note.note.type !== "feedback";
   const quote = isOld ? TEMPORARY.exec(opening.join(" "))?.[0] : undefined;
   return quote ? { quote, kind: "temporary" } : undefined;
 }

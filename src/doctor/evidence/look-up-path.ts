@@ -61,10 +61,10 @@ function lookUpInTree(memory: ProjectMemory, name: string, mention: PathMention)
   const gone = { found: false, ...(isFile && sameName.length === 1 && { suggestion: sameName[0] }) };
   if (linked) return isFile || written.endsWith("/") ? gone : undefined;
   if (rest.length === 0) return SHELL_SCRIPT.test(name) || (cited && SURELY_A_FILE.test(name)) ? gone : undefined;
-  const isAtTop = hasPath(memory, first) || USUAL_FOLDER.test(name);
-  if (!isAtTop && (listPackageNames(memory).has(first) || /^index\./.test(rest.join()))) return undefined;
-  const isFolder = isAtTop && (written.endsWith("/") || USUAL_FOLDER.test(name)) && !path.extname(name);
-  return isFile || isFolder ? { ...gone, hasUnknownRoot: !isAtTop && !byName.has(first) } : undefined;
+  const startsAtRoot = hasPath(memory, first) || USUAL_FOLDER.test(name);
+  if (!startsAtRoot && (listPackageNames(memory).has(first) || /^index\./.test(rest.join()))) return undefined;
+  const isFolder = startsAtRoot && (written.endsWith("/") || USUAL_FOLDER.test(name)) && !path.extname(name);
+  return isFile || isFolder ? { ...gone, hasUnknownRoot: !startsAtRoot && !byName.has(first) } : undefined;
 }
 
 /** Looks for the path relative to each of `bases`, and then as the suffix of a longer path. */

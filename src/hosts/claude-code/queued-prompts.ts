@@ -10,7 +10,7 @@ const LOOK_AHEAD = 64;
 const NOTICE = /^\s*<([\w-]{1,40})[ >][\s\S]*<\/\1>\s*$/;
 
 export interface QueueState {
-  /** The waiting prompts, oldest first. The cursor must contain no text, so it stores an offset and a hash. */
+  /** The waiting prompts, oldest first. This state is saved and must contain no text, so it has offsets and hashes. */
   queued?: { offset: number; hash: number; isAttached?: true }[];
   /** Hashes of the prompts that were read from the queue's records, in case an attachment repeats one later. */
   absorbed?: number[];

@@ -22,31 +22,31 @@ function extractFailure(output: string): string {
   return /^(?:Exit code:|Process exited with code) -?[1-9]/m.test(heading) ? output.slice(start + 9) : "";
 }
 
-/** `calls` remembers the latest calls and failures, so that each is reported only once. */
+/** `calls` has the hashes of the latest calls and failures, so that each is reported only once. */
 export function extractActions(item: JsonObject, calls: number[]): string[] {
   const id = asText(item.call_id ?? item.id);
-  const once = (key: string, actions: string[]): string[] =>
+  const ifNew = (key: string, actions: string[]): string[] =>
     actions.length > 0 && (!id || rememberIfNew(calls, key)) ? actions : [];
   const failure = (output: string): string[] =>
-    calls.includes(hashText(id)) ? once(`${id}!`, failureActions(output)) : [];
+    calls.includes(hashText(id)) ? ifNew(`${id}!`, failureActions(output)) : [];
   switch (item.type) {
     case "function_call": {
       const { cmd, command, input } = parseRecord(asText(item.arguments)) ?? {};
-      if (item.name === "apply_patch") return once(id, patchActions(input));
-      return SHELL_TOOLS.includes(asText(item.name)) ? once(id, commandActions(toCommandLine(cmd ?? command))) : [];
+      if (item.name === "apply_patch") return ifNew(id, patchActions(input));
+      return SHELL_TOOLS.includes(asText(item.name)) ? ifNew(id, commandActions(toCommandLine(cmd ?? command))) : [];
     }
     case "local_shell_call":
-      return once(id, commandActions(toCommandLine(asObject(item.action).command)));
+      return ifNew(id, commandActions(toCommandLine(asObject(item.action).command)));
     case "custom_tool_call":
-      return item.name === "apply_patch" ? once(id, patchActions(item.input)) : [];
+      return item.name === "apply_patch" ? ifNew(id, patchActions(item.input)) : [];
     case "FileChange":
-      return once(id, Object.keys(asObject(item.changes)).flatMap(editActions));
+      return ifNew(id, Object.keys(asObject(item.changes)).flatMap(editActions));
     case "function_call_output":
       return failure(extractFailure(extractTexts(asObject(item.output).content ?? item.output).join("\n")));
     case "CommandExecution":
     case "exec_command_end":
       return [
-        ...once(id, commandActions(toCommandLine(item.command))),
+        ...ifNew(id, commandActions(toCommandLine(item.command))),
         ...failure(item.exit_code ? asText(item.aggregated_output) : ""),
       ];
     default:

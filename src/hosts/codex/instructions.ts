@@ -31,7 +31,7 @@ async function ownFiles(workspace: Workspace, dir: string): Promise<HostLoadedFi
   return files;
 }
 
-/** The registered hook sets the limit, in tokens of four bytes. A value of 0 means no limit. */
+/** The registered hook sets the limit in tokens, and a token counts as four bytes. A value of 0 means no limit. */
 function maxAnswerBytes(configDir: string, event: HookEvent): number | undefined {
   const groups = valueAt(readJsonObject(path.join(configDir, "hooks.json")), "hooks", event.name);
   const own = findOwnHooks(groups)[0]?.hook;

@@ -14,7 +14,7 @@ interface State extends LogState {
   last?: { hash: number; kinds: string[] };
   /** The thread's own id, if the thread begins with a copy of another. */
   fork?: string;
-  copying?: boolean;
+  copying?: boolean; // The current records belong to that copy, so they are skipped.
 }
 
 const IGNORED =
@@ -24,8 +24,8 @@ const GENERATED =
   /^(?:<(?:environment_context|user_instructions|user_shell_command|user_action|subagent_notification|hook_prompt|turn_aborted|skill)[ >]|# AGENTS\.md instructions|The following is the Codex agent history)/;
 const CWD_IN_TEXT = /(?:<cwd>|Current working directory: )([^<\n]+)/;
 const IDE_REQUEST = /^## My request(?: for Codex)?:\s/m;
-/** These ids begin with the time at which they were made. */
-const TIMED_ID = /^[\da-f]{8}-[\da-f]{4}-7/;
+/** A version 7 UUID begins with the time at which it was made. */
+const UUID_V7 = /^[\da-f]{8}-[\da-f]{4}-7/;
 
 function extractUserText(text: string): string {
   if (GENERATED.test(text.trimStart())) return "";
@@ -55,7 +55,7 @@ function applyMetadata(meta: JsonObject, state: State, transcript: Transcript): 
   const root = meta.session_id === id ? "" : asText(meta.session_id);
   head.sessionId = (head.subagent && (root || parent)) || id;
   head.cwd = asText(meta.cwd) || null;
-  if (TIMED_ID.test(id) && (head.subagent || (TIMED_ID.test(origin) && threadExists(origin, transcript.path))))
+  if (UUID_V7.test(id) && (head.subagent || (UUID_V7.test(origin) && threadExists(origin, transcript.path))))
     state.fork = id;
 }
 
@@ -90,7 +90,7 @@ function parse(record: JsonObject, state: State, transcript: Transcript): RawTur
   head.cwd ??= asText(payload.cwd) || (CWD_IN_TEXT.exec(extractTexts(item.content).join("\n"))?.[1] ?? null);
   if (item.type === "thread_name_updated") head.title = asText(item.thread_name);
   const turn = asText(payload.turn_id);
-  if (state.fork && TIMED_ID.test(turn)) state.copying = turn.slice(0, 13) < state.fork.slice(0, 13);
+  if (state.fork && UUID_V7.test(turn)) state.copying = turn.slice(0, 13) < state.fork.slice(0, 13);
   if (state.copying) return [];
 
   const message = parseMessage(item, isOldFormat);

@@ -24,9 +24,9 @@ function extractFailure(call: JsonObject): string {
 function extractActions(call: JsonObject, isNew: (key: string) => boolean): string[] {
   const { command, file_path } = asObject(call.args);
   const commands = call.name === "run_shell_command" ? commandActions(command) : [];
-  const done = call.name === "replace" || call.name === "write_file" ? editActions(file_path) : commands;
+  const actions = call.name === "replace" || call.name === "write_file" ? editActions(file_path) : commands;
   const failure = commands.length > 0 ? failureActions(extractFailure(call)) : [];
-  return [...done, ...failure].filter((action) => isNew(asText(call.id) + action));
+  return [...actions, ...failure].filter((action) => isNew(asText(call.id) + action));
 }
 
 /** Gemini CLI writes a message again each time that it gains a tool call or a result. This returns the new part. */

@@ -17,9 +17,9 @@ function connect(file: string, mode: string): Database {
 }
 
 /**
- * Opens OpenCode's database read-only. Even a reader makes SQLite create two side files, so the main file is read alone
- * if there is no write-ahead log or the folder is read-only. The connection is reused until the files change, so use it
- * before the next `await`.
+ * Opens OpenCode's database read-only. Even a reader makes SQLite create `-wal` and `-shm` files, so the main file is
+ * read alone if there is no write-ahead log or the folder is read-only. The connection is reused until the files
+ * change, so use it before the next `await`.
  */
 export function openReadOnly(file: string): Database {
   const [main, log] = [statIfExists(file), statIfExists(`${file}-wal`)];

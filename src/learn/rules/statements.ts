@@ -25,7 +25,7 @@ export interface Statement extends Preference {
   sentence: string;
   /** The line that contains the sentence. */
   line: string;
-  strength: number;
+  strength: number; // One of the values of `STRENGTH`.
   /** Whether it announces a change, as in "from now on". */
   isChange: boolean;
   /** The weights of its own topics, and lower weights for the topics of its context. */
@@ -35,7 +35,7 @@ export interface Statement extends Preference {
 /** The weights of a sentence's context: its neighbours, the agent's adjacent messages, and a task around it. */
 const [NEIGHBOUR_WEIGHT, AGENT_WEIGHT, TASK_WEIGHT] = [0.6, 0.45, 0.2];
 const AGENT_CHARS = 120;
-/** A longer message without a cue from cues.ts is a new task, not a remark on the agent's work. */
+/** A longer message without one of the phrases in cues.ts is a new task, not a remark on the agent's work. */
 const LONGEST_REMARK = 160;
 const LONGEST_UNSPLIT = 90;
 const CLAUSE_END = /[,;:] (?:and |but |then |so )?| (?:since|because|and then) /;

@@ -32,15 +32,15 @@ export async function putEntries(draft: Draft, dir: string, entries: NewEntry[])
   if (entries.length === 0) return;
   const file = indexPath(dir);
   const before = (await draft.read(file)) ?? (await startIndex(draft, dir));
-  const left = new Map(entries.map((entry) => [entry.path, entry]));
+  const remaining = new Map(entries.map((entry) => [entry.path, entry]));
   const blocks = parseBlocks(file, before).map((block) => {
-    const entry = left.get(block.targets[0] ?? "");
+    const entry = remaining.get(block.targets[0] ?? "");
     if (!entry || !entryTarget(block)) return block;
-    left.delete(entry.path);
+    remaining.delete(entry.path);
     return { ...block, text: withLineEnd(entry.text, detectLineEnd(before)) };
   });
   let index = joinBlocks(blocks);
-  const added = [...left.values()];
+  const added = [...remaining.values()];
   for (const [i, type] of [...new Set(added.map((entry) => entry.type))].entries()) {
     const lines = added.flatMap((entry) => (entry.type === type ? [withLineEnd(entry.text, "\n")] : []));
     index = insertEntry(file, i === 0 ? blocks : parseBlocks(file, index), lines.join(""), type);

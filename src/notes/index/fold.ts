@@ -50,20 +50,20 @@ function extractEntries(dir: string, index: string, isTaken: (block: IndexBlock)
   const rest: IndexBlock[] = [];
   for (const [i, block] of blocks.entries()) {
     // The blank lines between entries would otherwise pile up, and fill the index by themselves.
-    const isSpare = taken.has(blocks[i - 1]) && isBlank(block) && (rest.length === 0 || isBlank(rest.at(-1)));
-    if (!taken.has(block) && !isSpare) rest.push(block);
+    const isExtraBlank = taken.has(blocks[i - 1]) && isBlank(block) && (rest.length === 0 || isBlank(rest.at(-1)));
+    if (!taken.has(block) && !isExtraBlank) rest.push(block);
   }
   const leaving = blocks.filter((block) => taken.has(block));
   return { rest: joinBlocks(withoutUnusedDefinitions(rest, leaving)), taken: leaving.map(inlineReferences) };
 }
 
-/** If prose alone overflows, this moves essential entries above it, and lists its linked notes on a page. */
+/** If prose alone is too long, moves the entries that must stay above it, and lists the notes it links to on a page. */
 async function handleProseOverflow(draft: Draft, dir: string, index: string, written: Set<string>, keep?: string) {
   const file = indexPath(dir);
   const { rest, taken } = extractEntries(dir, index, (block) => mustStay(dir, block, keep));
-  const raised =
+  const reordered =
     taken.length > 0 ? insertAtTop(file, rest, taken.map((text) => withLineEnd(text, "\n")).join("")) : rest;
-  await draft.write(file, raised);
+  await draft.write(file, reordered);
   const pages = (await readIndexFiles(draft, dir)).slice(1);
   const listed = new Set(pages.flatMap(findLinkTargets));
   const entries: string[] = [];
@@ -71,7 +71,7 @@ async function handleProseOverflow(draft: Draft, dir: string, index: string, wri
     if (listed.has(target) || !isNoteFile(dir, target) || !(await draft.exists(target))) continue;
     entries.push(formatEntry(dir, target, "", noteName(dir, target).replace(/[[\]]/g, "")));
   }
-  return moveEntriesToPages(draft, dir, raised, entries, written);
+  return moveEntriesToPages(draft, dir, reordered, entries, written);
 }
 
 /** Moves entries out until the index is at 70%. The entry for the file `keep` stays. */

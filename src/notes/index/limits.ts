@@ -6,14 +6,14 @@ export const INDEX_NAME = "MEMORY.md";
 /** The limits apply to the trimmed text without front matter and comments. Characters are UTF-16 units. */
 export const INDEX_LIMITS = { lines: 200, chars: 25_000 };
 
-/** From this share of either limit, Claude Code tells its agent to prune the index down to `TARGET_FILL`. */
+/** Once the index reaches this share of either limit, Claude Code tells its agent to prune it to `TARGET_FILL`. */
 export const NEARLY_FULL = 0.8;
 export const TARGET_FILL = 0.7;
 
 export interface LoadedIndex {
   lines: number;
   chars: number;
-  /** The share that is used of the nearer limit. It is above 1 if some of the index does not load. */
+  /** How full the index is, by lines or by characters, whichever is higher. Above 1, some of it does not load. */
   fill: number;
   /** The part that loads. `lines`, `chars` and `fill` describe the whole index. */
   content: string;

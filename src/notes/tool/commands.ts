@@ -39,7 +39,7 @@ export function checkCommand(given: MemoryToolCommand): void {
 export function resolveToolPath(dir: string, toolPath: string): string {
   const isPlain = (toolPath === ROOT || toolPath.startsWith(`${ROOT}/`)) && !/\\|%2e|%2f|%5c/i.test(toolPath);
   if (isPlain) return resolveInside(dir, toolPath.slice(ROOT.length).replace(/^\/+/, ""));
-  throw new CarryoverError("forbidden", `The path must be a plain one under ${ROOT}, not ${toolPath}.`);
+  throw new CarryoverError("forbidden", `The path must be under ${ROOT}, with no \\ or URL escapes: ${toolPath}`);
 }
 
 export const toToolPath = (dir: string, file: string): string => `${ROOT}/${relativePosix(dir, file)}`;

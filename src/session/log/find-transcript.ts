@@ -27,7 +27,7 @@ async function findLatest(workspace: Workspace): Promise<string> {
     if (await belongsToProject(workspace, transcript)) return transcript.path;
   }
   throw new CarryoverError("not-found", `There is no session to continue in ${workspace.cwd}.`, {
-    hint: "Start a new one, or name one of those that `carryover sessions` lists.",
+    hint: "Start a new one, or resume one that `carryover sessions` lists.",
   });
 }
 

@@ -8,9 +8,9 @@ import type { Workspace } from "../../workspace/workspace.ts";
 
 /** If the transcript has been moved here, returns the root that the project had when the session ran in `cwd`. */
 export function findFormerRoot(workspace: Workspace, transcript: string, cwd: string): string | undefined {
-  const hasTranscript = (dir: string): boolean => claudeProjectDir(workspace, dir) === path.dirname(transcript);
-  if (hasTranscript(cwd)) return undefined;
-  return ancestors(cwd).find((root) => hasTranscript(path.join(workspace.root, path.relative(root, cwd))));
+  const isTranscriptFolderOf = (dir: string): boolean => claudeProjectDir(workspace, dir) === path.dirname(transcript);
+  if (isTranscriptFolderOf(cwd)) return undefined;
+  return ancestors(cwd).find((root) => isTranscriptFolderOf(path.join(workspace.root, path.relative(root, cwd))));
 }
 
 /**

@@ -11,7 +11,7 @@ import type { Block } from "./messages.ts";
 import { createPathMapper } from "./moved-project.ts";
 import { conversationTo, type RecordNode, scanTranscript } from "./scan-transcript.ts";
 
-/** The most to resume. It is several times what fits in the largest context window. */
+/** The most transcript data to load when resuming. It is several times what fits in the largest context window. */
 const MAX_BYTES = 16 * MIB;
 /** Even the shortest record takes about this much memory. */
 const MIN_RECORD_BYTES = 1024;
@@ -62,15 +62,15 @@ function readRecord(fd: number, { start, end }: RecordNode): JsonObject {
   return parseRecord(bytes.toString("utf8", 0, fs.readSync(fd, bytes, 0, bytes.length, start))) ?? {};
 }
 
-export function readSessionLog(workspace: Workspace, file: string, stored: boolean): ResumedSession {
+export function readSessionLog(workspace: Workspace, file: string, keepsTranscript: boolean): ResumedSession {
   const fd = openTranscript(file);
   try {
     const { leaf, model, agent, cwds, promptIds, snapshots } = scanTranscript(fd);
     const nodes = conversationTo(leaf);
-    let room = MAX_BYTES;
+    let bytesLeft = MAX_BYTES;
     const lastOmitted = nodes.findLastIndex(({ start, end }) => {
-      room -= Math.max(end - start, MIN_RECORD_BYTES);
-      return room < 0;
+      bytesLeft -= Math.max(end - start, MIN_RECORD_BYTES);
+      return bytesLeft < 0;
     });
     const omitted = lastOmitted + 1;
     const relocate = createPathMapper(workspace, file, [...cwds]);
@@ -86,7 +86,7 @@ export function readSessionLog(workspace: Workspace, file: string, stored: boole
     const sessionId = path.parse(file).name;
     const log: SessionLog = {
       ...newLog(workspace, false, sessionId),
-      path: stored ? file : null,
+      path: keepsTranscript ? file : null,
       messages,
       lastId: leaf?.uuid ?? null,
       promptIds,

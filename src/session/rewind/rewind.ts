@@ -27,8 +27,8 @@ type FileHistory = [Snapshot, ...Snapshot[]];
 /** Whether someone else changed the file, either between two of the session's edits or after the last one. */
 function wasChangedByOthers({ startup, log }: SessionState, history: FileHistory, now: string | null): boolean {
   // At each prompt Claude Code lists every file that it has edited, whether or not it edits the file again.
-  const isOnlyListed = history.every(({ before, isEditReport }) => !before && !isEditReport);
-  if (isOnlyListed && log.snapshots.some(({ path, isEditReport }) => isEditReport && path === history[0].path))
+  const isListedButNotEdited = history.every(({ before, isEditReport }) => !before && !isEditReport);
+  if (isListedButNotEdited && log.snapshots.some(({ path, isEditReport }) => isEditReport && path === history[0].path))
     return true;
   let previous: Snapshot | undefined;
   const differs = (text: string | null): boolean =>

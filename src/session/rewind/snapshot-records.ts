@@ -41,8 +41,8 @@ export function encodeSnapshot(log: SessionLog, { cwd, root }: Workspace, snapsh
   return [{ type: "file-history-snapshot", messageId: prompt, snapshot: opening, isSnapshotUpdate: false }, delta];
 }
 
-function parseFileState(extra: JsonObject, side: "before" | "after"): FileState | undefined {
-  const [digest, mode] = [asText(extra[side]), valueAt(extra, "modes", side)];
+function parseFileState(ownFields: JsonObject, side: "before" | "after"): FileState | undefined {
+  const [digest, mode] = [asText(ownFields[side]), valueAt(ownFields, "modes", side)];
   return digest ? { digest, mode: typeof mode === "number" ? mode : undefined } : undefined;
 }
 
@@ -54,11 +54,11 @@ export function parseSnapshots(record: JsonObject, cwd: string, firstCwd: string
     ? { [asText(record.trackingPath)]: record.backup }
     : asObject(valueAt(record, "snapshot", "trackedFileBackups"));
   const prompt = asText(isDelta ? record.snapshotMessageId : valueAt(record, "snapshot", "messageId"));
-  const extra = asObject(record.carryover);
-  const { chunks, link, newFolder, folderModes } = extra as Partial<Snapshot>;
+  const ownFields = asObject(record.carryover);
+  const { chunks, link, newFolder, folderModes } = ownFields as Partial<Snapshot>;
   const follows = record.carryover ? asText(record.messageId) : prompt;
-  const [before, after] = [parseFileState(extra, "before"), parseFileState(extra, "after")];
-  const common = { prompt, follows, root: asText(extra.root), before, after, chunks, link, newFolder, folderModes };
+  const [before, after] = [parseFileState(ownFields, "before"), parseFileState(ownFields, "after")];
+  const common = { prompt, follows, root: asText(ownFields.root), before, after, chunks, link, newFolder, folderModes };
   return Object.entries(files).flatMap(([tracked, backup]) => {
     const { backupFileName: name, realParentDir } = asObject(backup);
     if (name !== null && !asText(name)) return [];

@@ -42,10 +42,10 @@ function locateFile(state: SessionState, tool: string, toolPath: string): { file
   const file = resolveFrom(machine.cwd, toolPath, machine.home);
   if (notes) {
     const { folder } = notes;
-    const [dir, inner] = isInside(folder.dir, file)
+    const [dir, target] = isInside(folder.dir, file)
       ? [folder.dir, file]
       : [realPath(folder.dir), resolveWriteTarget(file)];
-    if (isInside(dir, inner)) return { folder, file: resolveInside(folder.dir, path.relative(dir, inner)) };
+    if (isInside(dir, target)) return { folder, file: resolveInside(folder.dir, path.relative(dir, target)) };
   }
   if (!state.options.files || state.agent?.mayUse(tool) === false)
     throw new CarryoverError("forbidden", `${file} is outside the memory folder.`);

@@ -44,12 +44,12 @@ async function moveOverflowToPage(draft: Draft, dir: string): Promise<void> {
   await draft.write(file, await moveEntriesToPages(draft, dir, joinBlocks(blocks.slice(0, end)), rest));
 }
 
-/** Modifies `texts` in place. `known` has each note's earlier entry, which is reused if the note needs one again. */
+/** Modifies `texts` in place. If a note needs an entry again, its entry in `earlierEntries` is reused. */
 export async function repairMergedIndex(
   dir: string,
   texts: FileTexts,
   gone: string[],
-  known: Map<string | undefined, string>,
+  earlierEntries: Map<string | undefined, string>,
 ): Promise<void> {
   const reader = createReader(texts);
   async function step(change: (draft: Draft) => Promise<void>): Promise<void> {
@@ -70,7 +70,7 @@ export async function repairMergedIndex(
       const { type, description = "" } = (await readNoteAt(reader, dir, path))?.note ?? {};
       // Every session loads the index, and a description may contain a secret, or part of one.
       const summary = (await describeSecret(dir, path, texts.get(path) ?? "")) ? "" : description;
-      entries.push({ path, type, text: known.get(path) ?? formatEntry(dir, path, summary) });
+      entries.push({ path, type, text: earlierEntries.get(path) ?? formatEntry(dir, path, summary) });
     }
     await putEntries(draft, dir, entries);
   });

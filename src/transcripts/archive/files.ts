@@ -21,7 +21,7 @@ const LOCK_RETRY_MS = 5;
 const UPDATE = '{"update":';
 
 export interface CopyHeader extends Pick<Source, "key" | "host" | "session" | "modifiedMs">, Origin {
-  /** The version of the rules for secrets that masked the file. */
+  /** The version of the secret detection rules that masked the file. */
   masked: number;
   project: string;
   /** Oldest first. An update adds to the list. */
@@ -140,10 +140,10 @@ export function repairLastLine(file: string): void {
     const last = Buffer.from("\n");
     if (size > 0) fs.readSync(fd, last, 0, 1, size - 1);
     if (last.toString() === "\n") return;
-    let whole = 0;
-    for (const line of readJsonLines(fd, 0, size)) if (line.ended || parseLine(line)) whole = line.end;
-    if (whole === size) fs.writeSync(fd, "\n", size);
-    else fs.ftruncateSync(fd, whole);
+    let intactBytes = 0;
+    for (const line of readJsonLines(fd, 0, size)) if (line.ended || parseLine(line)) intactBytes = line.end;
+    if (intactBytes === size) fs.writeSync(fd, "\n", size);
+    else fs.ftruncateSync(fd, intactBytes);
   } finally {
     fs.closeSync(fd);
   }

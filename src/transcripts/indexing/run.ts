@@ -1,5 +1,6 @@
 // The indexing pass brings the session cache and the archive up to date with the hosts' transcripts. `runPass` lists
 // its steps. It runs before every search, so each step imports its code only when it has work to do.
+// A source is the cache's record of one transcript, and a copy is that transcript's file in the archive.
 import fs from "node:fs";
 import path from "node:path";
 import { HOSTS, type HostName, type Transcript } from "../../hosts/index.ts";
@@ -13,7 +14,7 @@ import type { SessionCache, SessionIndex } from "../session-cache.ts";
 import type { Source } from "../source.ts";
 import { isOutOfTime, isWritable, type Pass, type PassOptions, projectLookupKey, tryOrReport } from "./pass.ts";
 
-/** How often ingesting starts again after another process wrote the same sources first. */
+/** How many times to try ingesting, if another process keeps writing the same sources first. */
 const MAX_ROUNDS = 8;
 
 function startPass(index: SessionIndex, workspace: Workspace, options: PassOptions): Pass {
@@ -171,8 +172,8 @@ function runPassIfChanged(caches: SessionCache, pass: Pass): Promise<Pass> {
     host.transcriptsDir(workspace),
     ...(host.otherTranscriptDirs?.(workspace) ?? []),
   ]);
-  const question = JSON.stringify([pass.project, pass.session, pass.discoverOnly, pass.records, pass.retention]);
-  return caches.rescanIfChanged(index, [...roots, archiveDir(workspace)], question, () => runPass(pass));
+  const scanKey = JSON.stringify([pass.project, pass.session, pass.discoverOnly, pass.records, pass.retention]);
+  return caches.rescanIfChanged(index, [...roots, archiveDir(workspace)], scanKey, () => runPass(pass));
 }
 
 /** Runs a pass and then `use`, with no other work on the cache in between. With a deadline it waits for no lock. */

@@ -11,7 +11,7 @@ import { readData } from "../../workspace/data-folder.ts";
 import { TRUST_FILE } from "../../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 
-/** `memoryDirs` omits a folder whose notes are kept. Only changes to instruction files are erased from its history. */
+/** If a folder's notes are kept, it is not in `memoryDirs`, and its history loses only changes to instruction files. */
 export interface PurgedProject {
   root: string;
   memoryDirs: string[];
@@ -24,8 +24,8 @@ const AGENT_MEMORY_FOLDERS = ["agent-memory", "agent-memory-local"];
 export function findAgentFolders(workspace: Workspace, owns: (folder: unknown) => boolean): string[] {
   return listTrackedFolders(workspace).filter((dir) => {
     const cwd = path.resolve(dir, "../../..");
-    const isAgents = AGENT_MEMORY_FOLDERS.some((name) => path.dirname(dir) === path.join(cwd, ".claude", name));
-    return isAgents && !isInside(workspace.configDir, dir) && owns(cwd);
+    const isAgentMemory = AGENT_MEMORY_FOLDERS.some((name) => path.dirname(dir) === path.join(cwd, ".claude", name));
+    return isAgentMemory && !isInside(workspace.configDir, dir) && owns(cwd);
   });
 }
 
@@ -68,10 +68,10 @@ async function eraseNotes(transaction: Transaction, dir: string): Promise<string
 export function eraseCarryoverData(store: Store, workspace: Workspace, purged: PurgedProject): Promise<string[]> {
   const { root, memoryDirs, agentDirs } = purged;
   return store.write(async (transaction) => {
-    const whole = (await reduceChanges(transaction, workspace, purged)).filter(({ files }) => files.length === 0);
+    const erasedWhole = (await reduceChanges(transaction, workspace, purged)).filter(({ files }) => files.length === 0);
     const erased = [...memoryDirs];
     for (const dir of memoryDirs) erased.push(...(await eraseNotes(transaction, dir)));
-    const changes = [...(await reduceChanges(transaction, workspace, purged)), ...whole];
+    const changes = [...(await reduceChanges(transaction, workspace, purged)), ...erasedWhole];
     if (changes.length > 0) await transaction.rewrite(changes, []);
     untrackFolders(workspace, [...memoryDirs, ...agentDirs]);
 

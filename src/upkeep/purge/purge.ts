@@ -83,8 +83,8 @@ function sideFilesBySession({ configDir }: Workspace): Map<string, string[]> {
 function withoutOthersCopies(deletion: Deletion, session: StoredSession, owns: (folder: unknown) => boolean) {
   const others = session.copies.filter(({ cwd }) => cwd && !owns(cwd));
   for (const { path: file, cwd } of others) deletion.leave(file, `it is a copy for ${cwd}; carryover stops reading it`);
-  const isOthers = (file: string): boolean => others.some((copy) => isInside(path.dirname(copy.path), file));
-  return { ...session, transcripts: session.transcripts.filter((file) => !isOthers(file)) };
+  const isInOtherProject = (file: string): boolean => others.some((copy) => isInside(path.dirname(copy.path), file));
+  return { ...session, transcripts: session.transcripts.filter((file) => !isInOtherProject(file)) };
 }
 
 /** Keeps the sessions of a subfolder that no longer exists, since it may have been a separate project. */

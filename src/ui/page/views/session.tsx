@@ -10,7 +10,7 @@ import { abbreviateHome, shortPaths } from "../paths.ts";
 import type { Route } from "../route.ts";
 
 /** The number of turns that are first shown on each side of the matching turn. */
-const AROUND = 40;
+const CONTEXT_TURNS = 40;
 
 function reveal(element: HTMLElement | null): void {
   element?.focus({ preventScroll: true });
@@ -37,7 +37,7 @@ const TurnRow = ({ turn, sameSpeaker, isFound }: { turn: Turn; sameSpeaker: bool
 
 function Transcript({ session, found }: { session: Conversation; found?: string }) {
   const { title, host, at, project, resume, turns } = session;
-  const start = Math.max(0, turns.findIndex(({ uuid }) => uuid === found) - AROUND);
+  const start = Math.max(0, turns.findIndex(({ uuid }) => uuid === found) - CONTEXT_TURNS);
   const [first, setFirst] = useState(start);
   const about = (
     <>
@@ -51,11 +51,11 @@ function Transcript({ session, found }: { session: Conversation; found?: string 
     <>
       <Heading title={title || "Untitled session"} about={about} />
       {first > 0 && (
-        <Button class="more" onClick={() => setFirst(Math.max(0, first - 5 * AROUND))}>
+        <Button class="more" onClick={() => setFirst(Math.max(0, first - 5 * CONTEXT_TURNS))}>
           Show earlier ({first} left)
         </Button>
       )}
-      <Paged items={turns.slice(start)} size={2 * AROUND}>
+      <Paged items={turns.slice(start)} size={2 * CONTEXT_TURNS}>
         {(shown) => (
           <ol class="turns">
             {[...turns.slice(first, start), ...shown].map((turn, i, all) => (
