@@ -7,7 +7,7 @@ import { snapshot } from "./support/snapshot.ts";
 
 test("the help shows every command in its group", () => {
   const { stdout } = sandbox().run(["--help"]);
-  expect(stdout).toMatch(/Look\n.*Remember\n.*Keep healthy\n.*Set up\n.*Less common\n/s);
+  expect(stdout).toMatch(/Look\n.*Remember\n.*Keep healthy\n.*Set up\n.*Seldom\n/s);
   expect(COMMAND_NAMES.filter((name) => !stdout.includes(`\n  ${name} `))).toEqual([]);
 });
 

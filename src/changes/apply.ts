@@ -7,10 +7,10 @@ import type { Plan } from "./plan.ts";
  * `plan` is a function, it is called once the lock is held. Returns the inverse plan.
  */
 export async function applyPlan(
-  places: Pick<MachinePaths, "dataDir">,
+  machine: Pick<MachinePaths, "dataDir">,
   plan: Plan | (() => Plan | Promise<Plan>),
 ): Promise<Plan> {
-  const store = openFolderStore(places);
+  const store = openFolderStore(machine);
   try {
     return await store.write(async (transaction) => transaction.apply(Array.isArray(plan) ? plan : await plan()));
   } finally {

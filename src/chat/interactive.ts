@@ -29,7 +29,7 @@ async function reportErrors(chat: Chat, work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    chat.note(lines(errorMessage(error), error instanceof CarryoverError && error.hint), style.red);
+    chat.status(lines(errorMessage(error), error instanceof CarryoverError && error.hint), style.red);
   }
   chat.endTurn();
 }
@@ -52,7 +52,7 @@ export async function runInteractiveChat(cli: CommandLine, options: ChatOptions,
     `${count(session.context().files.length, "file")} loaded`,
     earlier > 0 && `resumed with ${count(earlier, "message")}`,
   ];
-  chat.note(`${parts.filter(Boolean).join(", ")}. /help lists the commands.`);
+  chat.status(`${parts.filter(Boolean).join(", ")}. /help lists the commands.`);
   await reportErrors(chat, () => createClient(workspace));
   let typed: string[] = [];
   await reportErrors(chat, () => {
@@ -74,5 +74,5 @@ export async function runInteractiveChat(cli: CommandLine, options: ChatOptions,
     running = undefined;
   }
   keyboard.close();
-  if (chat.session.messages().length > 0) chat.note(resumeHint(chat));
+  if (chat.session.messages().length > 0) chat.status(resumeHint(chat));
 }

@@ -18,15 +18,15 @@ export function createScreen(short: ShortenPaths) {
     isMidLine = false;
   }
 
-  function note(text: string, colour = style.dim): void {
+  function status(text: string, colour = style.dim): void {
     endLine();
     printError(colour(short(stripStyles(text))));
   }
 
-  const onWarning = (message: string): void => note(message, style.yellow);
+  const onWarning = (message: string): void => status(message, style.yellow);
 
   return {
-    note,
+    status,
     onWarning,
     onText(text: string): void {
       writeRaw("stdout", sanitizeForTerminal(stripStyles(text).replaceAll("\r", "")));
@@ -35,18 +35,18 @@ export function createScreen(short: ShortenPaths) {
     onCall(name: string, input: unknown, failure?: string): void {
       const subject = ["file_path", "path", "query", "name"].map((key) => valueAt(input, key)).find(Boolean) ?? "";
       if (failure) onWarning(`  ${clip(short(failure), 200)}`);
-      else note(clip(short(`${name} ${subject}`), 120));
+      else status(clip(short(`${name} ${subject}`), 120));
     },
     onEvent(event: SessionEvent): void {
       if (event.type === "warning") onWarning(event.message);
-      else if (event.type === "loaded") note(`Loaded ${event.file.path}`, style.cyan);
-      else if (event.type === "recalled") note(`Recalled ${memories(event.notes.length)}`, style.cyan);
+      else if (event.type === "loaded") status(`Loaded ${event.file.path}`, style.cyan);
+      else if (event.type === "recalled") status(`Recalled ${memories(event.notes.length)}`, style.cyan);
       else for (const path of event.paths) changed[event.type].add(path);
     },
     endTurn(): void {
       endLine();
-      if (changed.saved.size > 0) note(`Saved ${memories(changed.saved.size)}`, style.green);
-      if (changed.forgot.size > 0) note(`Forgot ${memories(changed.forgot.size)}`, style.green);
+      if (changed.saved.size > 0) status(`Saved ${memories(changed.saved.size)}`, style.green);
+      if (changed.forgot.size > 0) status(`Forgot ${memories(changed.forgot.size)}`, style.green);
       for (const paths of Object.values(changed)) paths.clear();
     },
   };

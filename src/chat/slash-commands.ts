@@ -62,7 +62,7 @@ async function chooseSession({ cli, session }: Chat, keyboard: Keyboard): Promis
 const resume: Action = async (chat, keyboard, typedId) => {
   const id = typedId || (await chooseSession(chat, keyboard));
   switchTo(chat, await chat.cli.memory.startSession({ ...chat.sessionOptions, resume: id }));
-  chat.note(`Resumed ${chat.session.id}, with ${count(chat.session.messages().length, "message")}.`);
+  chat.status(`Resumed ${chat.session.id}, with ${count(chat.session.messages().length, "message")}.`);
 };
 
 const rewind: Action = async (chat, keyboard) => {
@@ -77,21 +77,21 @@ const rewind: Action = async (chat, keyboard) => {
       ? await choose(keyboard, "Restore what?", ["both", "files", "conversation"] as const, (kind) => [kind])
       : "conversation";
   const { restored, skipped } = await chat.session.rewind(id, what);
-  for (const path of restored) chat.note(`Restored ${path}`);
+  for (const path of restored) chat.status(`Restored ${path}`);
   for (const { path, reason } of skipped) chat.onWarning(`${path} was not restored. ${reason}`);
-  if (what !== "files") chat.note("Rewound the conversation.");
+  if (what !== "files") chat.status("Rewound the conversation.");
 };
 
 const clear: Action = async (chat) => {
   const hint = chat.session.messages().length > 0 && resumeHint(chat).replace("this session", "the old one");
   switchTo(chat, await chat.session.clear());
-  chat.note(lines("Started a new session.", hint));
+  chat.status(lines("Started a new session.", hint));
 };
 
 const summarise: Action = async (chat, _, focus) => {
   await compact(chat, focus || undefined);
   chat.rules = [];
-  chat.note("Compacted, and read the instructions and the index again.");
+  chat.status("Compacted, and read the instructions and the index again.");
 };
 
 const showHelp: Action = async () => print(indented(COMMANDS.map(([usage, help]) => [usage, help])));

@@ -6,7 +6,7 @@ export const COMMAND_GROUPS: Record<string, string[]> = {
   Remember: ["remember", "edit", "forget", "promote", "move", "history", "undo", "init"],
   "Keep healthy": ["doctor", "audit", "learn", "review"],
   "Set up": ["install", "uninstall", "sync", "on", "off", "trust", "archive", "completion"],
-  "Less common": ["relink", "sweep", "purge", "chat", "try", "requests", "hook", "mcp"],
+  Seldom: ["relink", "sweep", "purge", "chat", "try", "requests", "hook", "mcp"],
 };
 
 export const COMMAND_NAMES = Object.values(COMMAND_GROUPS).flat();

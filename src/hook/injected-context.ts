@@ -22,12 +22,12 @@ export interface InjectedContext {
   setPosition(bytes: number): void;
 }
 
-export function openInjectedContext(places: MachinePaths, session: string): InjectedContext {
+export function openInjectedContext(machine: MachinePaths, session: string): InjectedContext {
   const name = fingerprint(session);
-  const dir = path.join(places.dataDir, FOLDER, name);
+  const dir = path.join(machine.dataDir, FOLDER, name);
   const createFile = (file: string, text: string, flag: string): boolean => {
     try {
-      fs.writeFileSync(path.join(makeDataFolder(places, FOLDER, name), file), text, { flag });
+      fs.writeFileSync(path.join(makeDataFolder(machine, FOLDER, name), file), text, { flag });
       return true;
     } catch (error) {
       return errorCode(error) !== "EEXIST";

@@ -7,7 +7,7 @@ import type { Registration } from "./registration.ts";
 import type { HostRetention } from "./retention.ts";
 import type { Transcript, TranscriptReader } from "./transcript.ts";
 
-export type HostPlaces = Pick<Workspace, "cwd" | "env" | "home" | "configDir">;
+export type HostPaths = Pick<Workspace, "cwd" | "env" | "home" | "configDir">;
 
 /** Everything that carryover knows about one host. The larger parts load on first use, so that hooks start quickly. */
 export interface Host extends TranscriptReader {
@@ -19,13 +19,13 @@ export interface Host extends TranscriptReader {
   /** The host's environment variables that decide where carryover finds notes and transcripts. */
   variables: string[];
   /** The folder of the user's settings. */
-  configDir(places: HostPlaces): string;
+  configDir(machine: HostPaths): string;
   /** The top folder of transcripts. */
-  transcriptsDir(places: HostPlaces): string;
+  transcriptsDir(machine: HostPaths): string;
   /** Further folders that `list` reads, outside the top folder. */
-  otherTranscriptDirs?(places: HostPlaces): string[];
+  otherTranscriptDirs?(machine: HostPaths): string[];
   /** Lists every transcript on the machine. */
-  list(places: HostPlaces, options?: ListOptions): Transcript[];
+  list(machine: HostPaths, options?: ListOptions): Transcript[];
   /** The command that continues a session, when it is run in the session's folder. */
   resumeCommand(sessionId: string): string;
   /** Only a host that deletes old transcripts has this. */
@@ -43,7 +43,7 @@ export const loadHost = async (name: HostName): Promise<Host> => (await import(`
 export const COMPRESSED_EXTENSION = ".zst";
 
 /** Returns the folder that an environment variable names, or else `fallback` in the home folder. */
-export function folderFromEnv({ cwd, env, home }: HostPlaces, variable: string, fallback: string): string {
+export function folderFromEnv({ cwd, env, home }: HostPaths, variable: string, fallback: string): string {
   const chosen = env[variable];
   return chosen ? path.resolve(cwd, chosen) : path.join(home, fallback);
 }

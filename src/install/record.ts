@@ -22,13 +22,13 @@ export interface InstallRecord {
 
 const RECORD: DataFile<InstallRecord> = { name: "installed.json", version: 1, empty: { hosts: {} } };
 
-export const readInstallRecord = (places: MachinePaths): InstallRecord => readData(places, RECORD);
+export const readInstallRecord = (machine: MachinePaths): InstallRecord => readData(machine, RECORD);
 
-export const installedHosts = (places: MachinePaths): HostName[] =>
-  Object.keys(readInstallRecord(places).hosts) as HostName[];
+export const installedHosts = (machine: MachinePaths): HostName[] =>
+  Object.keys(readInstallRecord(machine).hosts) as HostName[];
 
-export function planRecordUpdate(places: MachinePaths, record: InstallRecord): FileChange {
-  const file = path.join(places.dataDir, RECORD.name);
+export function planRecordUpdate(machine: MachinePaths, record: InstallRecord): FileChange {
+  const file = path.join(machine.dataDir, RECORD.name);
   const isEmpty = Object.keys(record.hosts).length === 0;
   return { path: file, before: readText(file) ?? null, after: isEmpty ? null : serializeData(RECORD, record) };
 }

@@ -10,18 +10,18 @@ const DECIDED_FILE: DataFile<{ settled: string[] }> = { name: "review.json", ver
 
 export const allItemIds = ({ item, otherIds = [] }: QueuedItem): string[] => [item.id, ...otherIds];
 
-export function markDecided(places: MachinePaths, entries: QueuedItem[]): QueuedItem[] {
-  const settled = new Set(readData(places, DECIDED_FILE).settled);
+export function markDecided(machine: MachinePaths, entries: QueuedItem[]): QueuedItem[] {
+  const settled = new Set(readData(machine, DECIDED_FILE).settled);
   return entries.map((entry) =>
     allItemIds(entry).some((id) => settled.has(id)) ? { ...entry, item: { ...entry.item, settled: true } } : entry,
   );
 }
 
-export async function recordDecided(places: MachinePaths, ids: string[]): Promise<void> {
+export async function recordDecided(machine: MachinePaths, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
-  const file = path.join(places.dataDir, DECIDED_FILE.name);
-  await applyPlan(places, () => {
-    const settled = [...new Set([...readData(places, DECIDED_FILE).settled, ...ids])];
+  const file = path.join(machine.dataDir, DECIDED_FILE.name);
+  await applyPlan(machine, () => {
+    const settled = [...new Set([...readData(machine, DECIDED_FILE).settled, ...ids])];
     return [{ path: file, before: readText(file) ?? null, after: serializeData(DECIDED_FILE, { settled }) }];
   });
 }

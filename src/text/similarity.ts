@@ -9,6 +9,7 @@ export function dotProduct(a: Map<string, number>, b: Map<string, number>): numb
 }
 
 function countShared(a: Terms, b: Terms): number {
+  if (a.size > b.size) return countShared(b, a);
   let shared = 0;
   for (const term of a.keys()) if (b.has(term)) shared++;
   return shared;

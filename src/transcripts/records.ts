@@ -26,12 +26,12 @@ export const resolveSessionProject = ({ moved }: SessionRecords, source: { sessi
 
 /** Plans a change to some fields of a data file. */
 export function planDataChange<T extends object>(
-  places: Pick<MachinePaths, "dataDir">,
+  machine: Pick<MachinePaths, "dataDir">,
   data: DataFile<T>,
   change: (current: T) => Partial<T>,
 ): FileChange {
-  const file = path.join(places.dataDir, data.name);
+  const file = path.join(machine.dataDir, data.name);
   const before = readText(file) ?? null;
-  const current = readData(places, data);
+  const current = readData(machine, data);
   return { path: file, before, after: serializeData(data, { ...current, ...change(current) }) };
 }

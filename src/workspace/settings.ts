@@ -97,12 +97,12 @@ function readManaged(managedDir: string): SettingsFile[] {
 }
 
 /** Reads every settings file that applies, lowest precedence first. Missing files are listed too. */
-export function readSettings(places: MachinePaths, { cwd, root, sources, flag }: SettingsOptions): SettingsFile[] {
+export function readSettings(machine: MachinePaths, { cwd, root, sources, flag }: SettingsOptions): SettingsFile[] {
   const projectFile = path.join(cwd, ".claude", "settings.json");
   // If the working folder is the home folder, the project's settings file is the user's.
-  const isUserFile = sources.includes("user") && path.dirname(projectFile) === realPath(places.configDir);
+  const isUserFile = sources.includes("user") && path.dirname(projectFile) === realPath(machine.configDir);
   const files: Record<SettingSource, string[]> = {
-    user: [userSettingsPath(places)],
+    user: [userSettingsPath(machine)],
     project: isUserFile ? [] : [projectFile],
     local: [...new Set([cwd, root])].map(localSettingsPath),
   };
@@ -111,7 +111,7 @@ export function readSettings(places: MachinePaths, { cwd, root, sources, flag }:
       sources.includes(scope) ? files[scope].map((file) => readFile(scope, file)) : [],
     ),
     ...(flag === undefined ? [] : [readFlag(flag, cwd)]),
-    ...readManaged(places.managedDir),
+    ...readManaged(machine.managedDir),
   ];
 }
 

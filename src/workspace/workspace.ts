@@ -45,12 +45,12 @@ function parseSource(name: string): SettingSource {
 export function openWorkspace(options: WorkspaceOptions): Workspace {
   const { env } = options;
   const cwd = realPath(path.resolve(options.cwd));
-  const places = resolveMachinePaths(cwd, env, options.managedDir);
+  const machine = resolveMachinePaths(cwd, env, options.managedDir);
   const project = findProject(cwd);
   const sources = options.settingSources?.map(parseSource) ?? SETTING_SOURCES;
-  const settings = readSettings(places, { cwd, root: project.root, sources, flag: options.settings });
+  const settings = readSettings(machine, { cwd, root: project.root, sources, flag: options.settings });
   const resolved = {
-    ...places,
+    ...machine,
     ...project,
     cwd,
     sources,

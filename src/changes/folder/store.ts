@@ -21,8 +21,8 @@ import {
 import { remaskHistory } from "./remask.ts";
 
 /** Stores notes as files, and their history in carryover's data folder. Only `write` creates or changes files. */
-export function openFolderStore(places: Pick<MachinePaths, "dataDir">): Store & { close(): void } {
-  const { dataDir } = places;
+export function openFolderStore(machine: Pick<MachinePaths, "dataDir">): Store & { close(): void } {
+  const { dataDir } = machine;
   const history = new HistoryFile(dataDir);
   const deletions = new DeletionFinder();
 
@@ -93,7 +93,7 @@ export function openFolderStore(places: Pick<MachinePaths, "dataDir">): Store & 
   };
 
   const write: Store["write"] = async (work, { wait = true } = {}) =>
-    withLock(path.join(makeDataFolder(places), "write.lock"), wait, async () => {
+    withLock(path.join(makeDataFolder(machine), "write.lock"), wait, async () => {
       await recoverInterruptedWrite(dataDir, async (change) => (await prepareRecord(change.files))(change));
       // A plan may not need the history, so ignore a failure. Reads still mask it, and the next write retries.
       await remaskHistory(history).catch(() => {});

@@ -12,15 +12,15 @@ function withHistory<T>({ dataDir }: Pick<MachinePaths, "dataDir">, work: (histo
   }
 }
 
-export const listTrackedFolders = (places: Pick<MachinePaths, "dataDir">): string[] =>
-  withHistory(places, (history) =>
+export const listTrackedFolders = (machine: Pick<MachinePaths, "dataDir">): string[] =>
+  withHistory(machine, (history) =>
     history.read((database) => database.all<{ folder: string }>("SELECT folder FROM folders")),
   )?.map(({ folder }) => folder) ?? [];
 
 /** Deletes the folders' paths and last known texts from the history. The caller must have the write lock. */
-export function untrackFolders(places: Pick<MachinePaths, "dataDir">, folders: string[]): void {
-  if (!listTrackedFolders(places).some((folder) => folders.includes(folder))) return;
-  withHistory(places, (history) => {
+export function untrackFolders(machine: Pick<MachinePaths, "dataDir">, folders: string[]): void {
+  if (!listTrackedFolders(machine).some((folder) => folders.includes(folder))) return;
+  withHistory(machine, (history) => {
     history.write((database) => {
       for (const folder of folders) {
         database.run("DELETE FROM folders WHERE folder = ?", folder);

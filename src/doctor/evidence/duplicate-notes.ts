@@ -29,7 +29,9 @@ function buildProfile(note: NoteDocument): Profile {
 }
 
 function areDuplicates(a: Profile, b: Profile): boolean {
-  const [whole, opening] = [similarity(a.whole.terms, b.whole.terms), similarity(a.opening.terms, b.opening.terms)];
+  const whole = similarity(a.whole.terms, b.whole.terms);
+  const isOneParagraph = a.opening === a.whole && b.opening === b.whole;
+  const opening = isOneParagraph ? whole : similarity(a.opening.terms, b.opening.terms);
   if (whole === 1) return !areOpposed(a.opening, b.opening);
   const agreeOn = (part: "opening" | "description"): boolean =>
     Math.min(a[part].terms.size, b[part].terms.size) >= 3 && areCompatible(a[part], b[part]);

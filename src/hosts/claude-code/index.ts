@@ -1,12 +1,12 @@
 import path from "node:path";
 import { commonHookFormat } from "../hooks.ts";
-import { type Host, type HostPlaces, lazyReader, sanitizeId } from "../host.ts";
+import { type Host, type HostPaths, lazyReader, sanitizeId } from "../host.ts";
 import { TranscriptCollector } from "../listing.ts";
 
 /** Matches subagents' transcripts, except those of Claude Code's own summary and prompt-suggestion agents. */
 const SUBAGENT = /[\\/]agent-(?!acompact-|aprompt_suggestion-)[^\\/]*\.jsonl$/;
 
-const transcriptsDir = ({ configDir }: HostPlaces): string => path.join(configDir, "projects");
+const transcriptsDir = ({ configDir }: HostPaths): string => path.join(configDir, "projects");
 
 export default {
   name: "claude-code",
@@ -15,9 +15,9 @@ export default {
   variables: ["CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_AUTO_MEMORY", "CLAUDE_CODE_PROJECT_DIR_NAME"],
   configDir: ({ configDir }) => configDir,
   transcriptsDir,
-  list(places, options) {
+  list(machine, options) {
     const listing = new TranscriptCollector("claude-code", options);
-    for (const project of listing.entries(transcriptsDir(places))) {
+    for (const project of listing.entries(transcriptsDir(machine))) {
       for (const entry of listing.entries(project)) {
         if (entry.endsWith(".jsonl")) {
           if (!listing.skips(entry)) listing.add(entry);

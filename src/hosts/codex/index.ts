@@ -2,14 +2,14 @@ import path from "node:path";
 import { CarryoverError } from "../../system/errors.ts";
 import { count } from "../../system/format.ts";
 import { commonHookFormat } from "../hooks.ts";
-import { COMPRESSED_EXTENSION, folderFromEnv, type Host, type HostPlaces, lazyReader, sanitizeId } from "../host.ts";
+import { COMPRESSED_EXTENSION, folderFromEnv, type Host, type HostPaths, lazyReader, sanitizeId } from "../host.ts";
 import { TranscriptCollector } from "../listing.ts";
 
 const TRANSCRIPT_NAME = /\.jsonl(?:\.zst)?$/;
 
-const configDir = (places: HostPlaces): string => folderFromEnv(places, "CODEX_HOME", ".codex");
-const transcriptsDir = (places: HostPlaces): string => path.join(configDir(places), "sessions");
-const archivedDir = (places: HostPlaces): string => path.join(configDir(places), "archived_sessions");
+const configDir = (machine: HostPaths): string => folderFromEnv(machine, "CODEX_HOME", ".codex");
+const transcriptsDir = (machine: HostPaths): string => path.join(configDir(machine), "sessions");
+const archivedDir = (machine: HostPaths): string => path.join(configDir(machine), "archived_sessions");
 
 export default {
   name: "codex",
@@ -18,11 +18,11 @@ export default {
   variables: ["CODEX_HOME"],
   configDir,
   transcriptsDir,
-  otherTranscriptDirs: (places) => [archivedDir(places)],
-  list(places, options) {
+  otherTranscriptDirs: (machine) => [archivedDir(machine)],
+  list(machine, options) {
     const listing = new TranscriptCollector("codex", options);
-    listing.walk(transcriptsDir(places), TRANSCRIPT_NAME, 3);
-    listing.walk(archivedDir(places), TRANSCRIPT_NAME, 3);
+    listing.walk(transcriptsDir(machine), TRANSCRIPT_NAME, 3);
+    listing.walk(archivedDir(machine), TRANSCRIPT_NAME, 3);
     const uncompressed = listing.found.filter(({ key }) => !key.endsWith(COMPRESSED_EXTENSION));
     const keys = new Set(uncompressed.map(({ key }) => key + COMPRESSED_EXTENSION));
     const compressedOnly = listing.found.filter(

@@ -1,10 +1,10 @@
 import path from "node:path";
 import { commonHookFormat } from "../hooks.ts";
-import { folderFromEnv, type Host, type HostPlaces, lazyReader, sanitizeId } from "../host.ts";
+import { folderFromEnv, type Host, type HostPaths, lazyReader, sanitizeId } from "../host.ts";
 import { TranscriptCollector } from "../listing.ts";
 
-const configDir = (places: HostPlaces): string => path.join(folderFromEnv(places, "GEMINI_CLI_HOME", ""), ".gemini");
-const transcriptsDir = (places: HostPlaces): string => path.join(configDir(places), "tmp");
+const configDir = (machine: HostPaths): string => path.join(folderFromEnv(machine, "GEMINI_CLI_HOME", ""), ".gemini");
+const transcriptsDir = (machine: HostPaths): string => path.join(configDir(machine), "tmp");
 const CHAT = /\.jsonl?$/;
 
 export default {
@@ -14,9 +14,9 @@ export default {
   variables: ["GEMINI_CLI_HOME"],
   configDir,
   transcriptsDir,
-  list(places, options) {
+  list(machine, options) {
     const listing = new TranscriptCollector("gemini", options);
-    const chats = listing.entries(transcriptsDir(places)).flatMap((dir) => listing.entries(`${dir}${path.sep}chats`));
+    const chats = listing.entries(transcriptsDir(machine)).flatMap((dir) => listing.entries(`${dir}${path.sep}chats`));
     // Upgrades leave old copies behind: `.json` beside `.jsonl`, and a project's hash-named folder beside its new one.
     const isHashed = (file: string): boolean => /[\\/][\da-f]{64}[\\/]chats[\\/]/.test(file);
     const all = new Set(chats);
@@ -24,7 +24,7 @@ export default {
     for (const entry of chats) {
       if (all.has(`${entry}l`) || (isHashed(entry) && moved.has(path.parse(entry).name))) continue;
       if (!CHAT.test(entry)) listing.walk(entry, CHAT, 0);
-      else if (!listing.skips(entry)) listing.add(entry, { candidateCwd: places.cwd });
+      else if (!listing.skips(entry)) listing.add(entry, { candidateCwd: machine.cwd });
     }
     return listing.found;
   },

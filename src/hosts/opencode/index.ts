@@ -1,12 +1,12 @@
 import path from "node:path";
 import { statIfExists } from "../../system/files.ts";
 import { commonHookFormat } from "../hooks.ts";
-import { folderFromEnv, type Host, type HostPlaces, lazyReader, sanitizeId } from "../host.ts";
+import { folderFromEnv, type Host, type HostPaths, lazyReader, sanitizeId } from "../host.ts";
 import { TranscriptCollector } from "../listing.ts";
 import { openReadOnly } from "./database.ts";
 
-const transcriptsDir = (places: HostPlaces): string =>
-  path.join(folderFromEnv(places, "XDG_DATA_HOME", ".local/share"), "opencode");
+const transcriptsDir = (machine: HostPaths): string =>
+  path.join(folderFromEnv(machine, "XDG_DATA_HOME", ".local/share"), "opencode");
 
 const LAST_MESSAGE = `SELECT id || time_updated AS stamp, time_updated AS updated FROM message
   WHERE session_id = ? ORDER BY time_created DESC, id DESC LIMIT 1`;
@@ -31,11 +31,11 @@ export default {
   label: "OpenCode",
   program: "opencode",
   variables: ["XDG_DATA_HOME"],
-  configDir: (places) => path.join(folderFromEnv(places, "XDG_CONFIG_HOME", ".config"), "opencode"),
+  configDir: (machine) => path.join(folderFromEnv(machine, "XDG_CONFIG_HOME", ".config"), "opencode"),
   transcriptsDir,
-  list(places, options) {
+  list(machine, options) {
     const listing = new TranscriptCollector("opencode", options);
-    const top = transcriptsDir(places);
+    const top = transcriptsDir(machine);
     // Each release channel has a database of its own.
     const databases = listing.entries(top).filter((file) => /[\\/]opencode(?:-[\w.-]+)?\.db$/.test(file));
     const ids = new Set(

@@ -29,7 +29,7 @@ export const mayHaveArchiveOnlyTurns = ({ index }: Pass, source: Source): boolea
   source.gone !== undefined || source.version === "" || index.details(source)?.position !== undefined;
 
 /** After these sources' copies have been deleted, removes from the cache whatever came only from them. */
-export function forgetCopies(pass: Pass, sources: Source[]): void {
+export function removeCopiesFromCache(pass: Pass, sources: Source[]): void {
   const stale = new Set(sources.filter((source) => mayHaveArchiveOnlyTurns(pass, source)));
   removeFromCache(pass, [...stale]);
   pass.index.update(

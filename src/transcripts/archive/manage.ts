@@ -54,7 +54,9 @@ export async function changeArchive(
     return [];
   }
   const { withPass } = await import("../indexing/run.ts");
-  const { deleteCopies, findExpiredSources, forgetCopies, mayHaveArchiveOnlyTurns } = await import("./delete.ts");
+  const { deleteCopies, findExpiredSources, removeCopiesFromCache, mayHaveArchiveOnlyTurns } = await import(
+    "./delete.ts"
+  );
   // Only reading the transcripts shows which of them still contain everything that is archived.
   return withPass(caches, workspace, { keepExpired: true }, async (pass) => {
     const archived = pass.index.docs().filter(({ copy }) => copy);
@@ -65,7 +67,7 @@ export async function changeArchive(
     if (!dryRun) {
       await applyPlan(workspace, plan);
       await deleteCopies(pass, change.clear ? "all" : deleted.flatMap(({ copy }) => copy ?? []));
-      forgetCopies(pass, deleted);
+      removeCopiesFromCache(pass, deleted);
     }
     return [...new Set([...lost.map(({ session }) => session), ...unreadable.map(parseSessionId)])];
   });

@@ -58,7 +58,7 @@ async function scanArchive(pass: Pass): Promise<void> {
   if (!entries) return;
   const names = new Set(entries.map(({ name }) => name));
   const lost = sources.filter(({ copy }) => copy && !names.delete(copy));
-  if (lost.length > 0) (await import("../archive/delete.ts")).forgetCopies(pass, lost);
+  if (lost.length > 0) (await import("../archive/delete.ts")).removeCopiesFromCache(pass, lost);
   if (pass.verifyCopies) {
     const { readFileStamp } = await import("../archive/files.ts");
     const changed = index
@@ -117,13 +117,13 @@ async function deleteExpiredCopies(pass: Pass): Promise<void> {
   if (retention.limits.length === 0 || !pass.canWrite || pass.keepExpired) return;
   const old = index.docs().filter((one) => one.copy && isSelected(one) && isExpired(retention, one.modifiedMs));
   if (old.length === 0) return;
-  const { deleteCopies, findExpiredSources, forgetCopies } = await import("../archive/delete.ts");
+  const { deleteCopies, findExpiredSources, removeCopiesFromCache } = await import("../archive/delete.ts");
   const expired = await findExpiredSources(pass, retention, old);
   await deleteCopies(
     pass,
     expired.flatMap(({ copy }) => copy ?? []),
   );
-  forgetCopies(pass, expired);
+  removeCopiesFromCache(pass, expired);
 }
 
 async function ingestOutdatedSources(pass: Pass): Promise<void> {
