@@ -30,16 +30,16 @@ function formatValue(text: string, value: unknown, indent: string | undefined): 
   return JSON.stringify(value, null, indentUnit(text)).replaceAll("\n", detectLineEnd(text) + indent);
 }
 
-function appendTo(text: string, parent: Node, label: string, value: unknown): string {
+function appendTo(text: string, parent: Node, keyPrefix: string, value: unknown): string {
   const [last, eol] = [parent.children?.at(-1), detectLineEnd(text)];
   if (!last) {
     const outer = indentAt(text, parent.offset);
     const inner = outer + indentUnit(text);
     const at = parent.offset + 1;
-    return splice(text, at, at, eol + inner + label + formatValue(text, value, inner) + eol + outer);
+    return splice(text, at, at, eol + inner + keyPrefix + formatValue(text, value, inner) + eol + outer);
   }
   const indent = spaceBefore(text, last.offset).includes("\n") ? indentAt(text, last.offset) : undefined;
-  const item = (indent === undefined ? " " : eol + indent) + label + formatValue(text, value, indent);
+  const item = (indent === undefined ? " " : eol + indent) + keyPrefix + formatValue(text, value, indent);
   // A comment at the end of the last line stays with that line.
   const comment =
     indent === undefined

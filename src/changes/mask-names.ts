@@ -1,4 +1,4 @@
-// A note is named after its first words, so a note that older rules accepted may have a secret in its name.
+// A note is named after its first words, so its name may contain a secret that an older release did not detect.
 import path from "node:path";
 import { fingerprint } from "./fingerprint.ts";
 import { findSecretsCached } from "./scan.ts";

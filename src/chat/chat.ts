@@ -9,7 +9,7 @@ import type { TurnContext } from "./model.ts";
 import { createScreen, type Screen } from "./screen.ts";
 
 export interface ChatOptions extends Pick<AgentSessionOptions, "continue" | "resume" | "agent" | "model"> {
-  /** Approves all changes to the project. A call that a hook or a rule asks about still needs an answer. */
+  /** Approves all changes to the project. A call that a hook or a permission rule asks about still needs an answer. */
   yes?: boolean;
 }
 

@@ -25,12 +25,12 @@ const SYNONYMS = new Map([
   ["opusplan", "sonnet"],
   ["best", "fable"],
 ]);
-const CACHED = { cache_control: { type: "ephemeral" } } as const;
+const CACHE_CONTROL = { cache_control: { type: "ephemeral" } } as const;
 
 export interface TurnContext {
   workspace: Workspace;
   session: AgentSession;
-  /** Rules that the user has added since the session read its instructions. */
+  /** Instructions that the user has added since the session read its instruction files. */
   rules: string[];
   signal: AbortSignal;
   /** The system prompt contains this date, so it stays the same for all requests of one turn. */
@@ -60,7 +60,7 @@ function withCacheControl(messages: Message[]): Message[] {
   const last = messages.at(-1);
   const block = last?.content.at(-1);
   if (!last || !block) return messages;
-  return messages.with(-1, { ...last, content: last.content.with(-1, { ...block, ...CACHED }) });
+  return messages.with(-1, { ...last, content: last.content.with(-1, { ...block, ...CACHE_CONTROL }) });
 }
 
 export async function sendRequest(turn: TurnContext, messages: Message[], { mayCall = true } = {}) {
@@ -71,12 +71,12 @@ export async function sendRequest(turn: TurnContext, messages: Message[], { mayC
   const request: Anthropic.MessageStreamParams = {
     model,
     max_tokens: MAX_TOKENS,
-    system: [{ type: "text", text: system, ...CACHED }],
+    system: [{ type: "text", text: system, ...CACHE_CONTROL }],
     messages: withCacheControl(withValidThinking(messages, system)),
     ...(tools.length > 0 && { tools, ...(!mayCall && { tool_choice: { type: "none" } }) }),
   };
   let [usage, status]: [Partial<Anthropic.Usage>, number | string] = [{}, 200];
-  let [hasBegun, hasShownText] = [false, false];
+  let [streamStarted, hasShownText] = [false, false];
 
   async function send(retries: number): Promise<Anthropic.Message> {
     const stream = client.messages.stream(request, { signal });
@@ -90,7 +90,7 @@ export async function sendRequest(turn: TurnContext, messages: Message[], { mayC
     try {
       return await stream.finalMessage();
     } catch (error) {
-      hasBegun = Boolean(stream.response);
+      streamStarted = Boolean(stream.response);
       if (hasShownText || retries === client.maxRetries || !isTemporaryStreamError(error)) throw error;
       await sleep(FIRST_PAUSE_MS * 2 ** retries, undefined, { signal });
       return send(retries + 1);
@@ -102,7 +102,7 @@ export async function sendRequest(turn: TurnContext, messages: Message[], { mayC
     recordThinking(reply, system);
     return reply;
   } catch (cause) {
-    const failure = describeFailure(cause, client.baseURL, signal, hasBegun);
+    const failure = describeFailure(cause, client.baseURL, signal, streamStarted);
     status = failure.status;
     throw failure.error;
   } finally {

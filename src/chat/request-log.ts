@@ -18,7 +18,7 @@ type Tokens = typeof NO_TOKENS;
 export interface LoggedRequest extends Tokens {
   at: string;
   model: string;
-  /** The HTTP status, or `interrupted`, `unreachable` or `broken`. */
+  /** The HTTP status, or `interrupted`, `unreachable`, or `broken` for any other failure without a status. */
   status: number | string;
 }
 

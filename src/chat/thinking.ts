@@ -1,5 +1,5 @@
 // The signature of a thinking block covers everything before it, and the API rejects the block if that has changed. A
-// new rule or a new date changes the system prompt, so each block is sent only with its original system prompt.
+// new instruction or date changes the system prompt, so each block is sent only with its original system prompt.
 import type { Message } from "../index.ts";
 
 const systemPromptByBlock = new WeakMap<object, string>();

@@ -14,8 +14,8 @@ export interface TextLine {
 }
 
 const FENCE = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})\s*([\w-]*)/;
-const MAX_LINE = 4000;
-const MAX_INTRO = 200;
+const MAX_LINE_CHARS = 4000;
+const MAX_INTRO_CHARS = 200;
 
 export const LIST_MARKER = /^\s*(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?/;
 
@@ -40,16 +40,16 @@ export function scanLines(body: string, firstLine: number): TextLine[] {
   for (const [i, written] of body.split(/\r\n?|\n/).entries()) {
     let text = written;
     if (!block) [text, inComment] = stripComments(written, inComment);
-    text = text.slice(0, MAX_LINE);
+    text = text.slice(0, MAX_LINE_CHARS);
     const [, marker, language = ""] = FENCE.exec(text) ?? [];
     if (marker && (!block || (marker.startsWith(block.marker) && !language))) {
       block = block ? undefined : { marker, language: language.toLowerCase() };
     } else if (text.trim()) {
       const isHeading = !block && /^#{1,6}\s/.test(text);
-      if (isHeading) [heading, intro] = [text.slice(0, MAX_INTRO), ""];
+      if (isHeading) [heading, intro] = [text.slice(0, MAX_INTRO_CHARS), ""];
       const isItem = block !== undefined || /^\s/.test(text) || LIST_MARKER.test(text);
       lines.push({ line: firstLine + i, text, fence: block?.language, heading, intro: isItem ? intro : "" });
-      if (!isItem && !isHeading) intro = text.slice(-MAX_INTRO);
+      if (!isItem && !isHeading) intro = text.slice(-MAX_INTRO_CHARS);
     }
   }
   return lines;

@@ -34,7 +34,7 @@ const sendInstructionsAt =
   async (call) => {
     const { instructions } = call.host.hooks;
     if (instructions?.at !== kind) return undefined;
-    // At a start, only a resumed session can already have the files. A host may reuse an id, or send none.
+    // At a start, only a resumed session can already have the files. A host may reuse a session id, or send none.
     const mayHaveReceived = !instructions.everyTime && (kind === "prompt" || call.event.isResume);
     if (mayHaveReceived && call.injected.has("start")) return undefined;
     const answer = await (await import("./send-instructions.ts")).sendStartFiles(call);
@@ -75,7 +75,7 @@ async function isIndexInGit({ env, autoMemory }: Workspace): Promise<boolean> {
 /** Records the agent's changes in the history, and folds the index if the agent has filled it. */
 const maintainNotes: HookStep = async ({ memory, workspace }) => {
   if (!usesNotes(workspace)) return undefined;
-  // Do not fold an index that git tracks, or a change that nobody asked for would end up in their next commit.
+  // Do not fold an index that git tracks, or a change that nobody asked for would end up in the next commit.
   const result = await memory.tend({ fold: !(await isIndexInGit(workspace)) });
   if (!result?.folding?.moved) return undefined;
   const entries = count(result.folding.moved, "index entry", "index entries");

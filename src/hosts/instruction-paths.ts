@@ -3,7 +3,7 @@ import { foldersBetween } from "../instructions/locations.ts";
 import { isFile } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** The folders from the top of the checkout down to the working folder. `_` stands for any file in it. */
+/** The folders from the top of the checkout down to the working folder. `_` is a dummy file name. */
 export const foldersFromCheckout = ({ checkout, cwd }: Workspace): string[] => [
   checkout,
   ...foldersBetween(checkout, path.join(cwd, "_")),

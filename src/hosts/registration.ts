@@ -19,6 +19,7 @@ export interface JsonEntry {
   isServer?: true;
 }
 
+/** `adds` describes the entries to the user. The format `whole` is for a file that carryover writes in full. */
 export type FileRegistration = { path: string; adds: string } & (
   | { format: "json" | "jsonc"; entries: JsonEntry[] }
   | { format: "toml"; table: string[]; values: Record<string, string | string[]> }
@@ -38,7 +39,6 @@ export interface RegistrationInput {
   variables: string[];
 }
 
-/** Describes the entries that `install` adds to each of a host's files. */
 export type Registration = (input: RegistrationInput) => FileRegistration[];
 
 const OWN_HOOK = new RegExp(

@@ -1,4 +1,4 @@
-// When a host deletes its own transcripts.
+// Describes when a host deletes its own transcripts.
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Hosts that delete transcripts do so after this many days, unless the user sets another period. */

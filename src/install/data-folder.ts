@@ -15,7 +15,7 @@ const INSTALL_SETTINGS = { ...ARCHIVE_FILE.empty, on: true, byInstall: true };
 const SWITCHED_ON = serializeData(ARCHIVE_FILE, INSTALL_SETTINGS);
 
 const REBUILDABLE_FILES = {
-  cache: /^(given|(notes|sessions)\.db.*)$/,
+  cache: /^(given|(notes|sessions)\.db.*)$/, // `given` records what hooks have sent to each session.
   hooks: new RegExp(`^(${HOST_NAMES.join("|")})\\.log$`),
 };
 

@@ -5,7 +5,7 @@ import { escapeRegExp } from "../system/format.ts";
  * Runs the command that follows it, passes on its output only if that looks like a JSON object, and exits 0. Hosts
  * block the prompt on some exit codes, so this cannot live in a file that may be missing. The command does not inherit
  * the host's output pipes, so a host that kills a hung hook does not go on waiting for them to close.
- * Changing this text makes every Codex user trust the hooks again.
+ * If this text changes, Codex asks every user to trust the hooks again.
  */
 export const FAIL_OPEN_GUARD = `/bin/sh -c 'exec 2>/dev/null; set -- "$("$@")"; case $1 in "{"*"}") printf %s "$1";; esac' sh`;
 

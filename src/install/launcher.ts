@@ -11,7 +11,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { FAIL_OPEN_GUARD } from "./hook-command.ts";
 
 const node = process.execPath;
-const OWN_VARIABLES = ["CARRYOVER_HOME", "CARRYOVER_MANAGED_DIR"];
+const CARRYOVER_VARIABLES = ["CARRYOVER_HOME", "CARRYOVER_MANAGED_DIR"];
 
 export const launcherPath = ({ dataDir }: Workspace): string => path.join(dataDir, "bin", "carryover");
 
@@ -44,7 +44,7 @@ export async function buildRegistration(workspace: Workspace, host: Host, direct
   const hookCommand = isWindows
     ? `${argv.map((file) => `"${file.replaceAll("\\", "/")}"`).join(" ")} hook ${host.name}; exit 0`
     : `${FAIL_OPEN_GUARD} ${argv.map(shellQuote).join(" ")} hook ${host.name}`;
-  const variables = [...OWN_VARIABLES, ...Object.values(HOSTS).flatMap((one) => one.variables)];
+  const variables = [...CARRYOVER_VARIABLES, ...Object.values(HOSTS).flatMap((one) => one.variables)];
   const [configDir, { events }] = [host.configDir(workspace), host.hooks];
   return (await host.loadRegistration())({ workspace, configDir, events, argv, hookCommand, variables });
 }

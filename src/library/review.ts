@@ -1,4 +1,4 @@
-// Builds the review queue from the features that supply its items.
+// Builds the review queue from the features that supply its items. An item is `settled` if it was decided before.
 import type { ProjectMemory } from "../doctor/project-memory.ts";
 import { markDecided } from "../review/decided.ts";
 import { AUDIT_KINDS, type Decision, REVIEW_KINDS, type ReviewKind } from "../review/item.ts";

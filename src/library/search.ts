@@ -6,7 +6,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { diskStore, isNotesRefusal, openFolder, usesProjectFolder, wholeFolder } from "./note-folders.ts";
 import type { Runtime } from "./runtime.ts";
 
-/** Returns the first two arguments of most functions in `search/` and `transcripts/`. */
+/** Returns the caches and the workspace, which most functions in `search/` and `transcripts/` take first. */
 export async function openCaches(runtime: Runtime): Promise<[Caches, Workspace]> {
   const workspace = runtime.workspace();
   const open = async () =>

@@ -1,4 +1,4 @@
-// Connects sync to the memory folder, and to `purge` and `relink`, which may not import it.
+// Connects sync to the memory folder, and to `purge` and `relink`, which may not import `sync/` themselves.
 import type { SyncOptions } from "../sync/sync.ts";
 import type { ProjectSync } from "../upkeep/purge/purge.ts";
 import type { RelinkSync } from "../upkeep/relink/relink.ts";

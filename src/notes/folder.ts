@@ -73,8 +73,8 @@ async function locateAgentFolder(workspace: Workspace, name: string): Promise<Lo
   if (memory.scope !== "user") {
     requireInProject(workspace, memory.dir, resolveWriteTarget(indexPath(memory.dir)));
     // Agents write notes without asking, so a repository must not redirect an agent's folder with a symlink.
-    const ending = (folder: string): string => folder.split(path.sep).slice(-2).join(path.sep);
-    const isRedirected = ending(resolveWriteTarget(memory.dir)) !== ending(memory.dir);
+    const lastTwoParts = (folder: string): string => folder.split(path.sep).slice(-2).join(path.sep);
+    const isRedirected = lastTwoParts(resolveWriteTarget(memory.dir)) !== lastTwoParts(memory.dir);
     if (isRedirected && !isTrusted(workspace, "outside-files"))
       throw untrustedError(`${memory.dir} links to another folder.`);
   }

@@ -38,8 +38,8 @@ function guessType(text: string): NoteType {
   return /https?:\/\//.test(deriveDescription(text)) ? "reference" : "project";
 }
 
-/** Looks for a note with this `body` at its suggested names and in `alike`. Returns its path, or else a free one. */
-async function findPathForBody(draft: Draft, dir: string, body: string, alike: string[]): Promise<string> {
+/** Looks for a note with this `body` at its suggested names and in `sameHash`. Returns its path, or else a free one. */
+async function findPathForBody(draft: Draft, dir: string, body: string, sameHash: string[]): Promise<string> {
   const suggested = suggestNames(body).map((name) => path.join(dir, `${name}.md`));
   const isUsable = (file: string): boolean => isNoteFile(dir, file) && staysInside(dir, file);
   const hasBody = async (file: string): Promise<boolean> => {
@@ -47,7 +47,7 @@ async function findPathForBody(draft: Draft, dir: string, body: string, alike: s
     const text = await draft.read(file).catch(() => null);
     return text !== null && plainBody(text).normalize() === body.normalize();
   };
-  for (const file of [...suggested, ...alike.sort()]) if (await hasBody(file)) return file;
+  for (const file of [...suggested, ...sameHash.sort()]) if (await hasBody(file)) return file;
   for (let n = 0; ; n++) {
     const file = suggested[n] ?? `${suggested.at(-1)?.slice(0, -".md".length)}-${n}.md`;
     if ((isUsable(file) && !(await draft.exists(file))) || (await hasBody(file))) return file;
@@ -105,9 +105,9 @@ export async function remember(folder: NoteFolder, text: string, options: Rememb
   }
   const given = { type, description: clip(options.description ?? "", MAX_DESCRIPTION_CHARS) || undefined };
 
-  async function save(draft: Draft, alike: string[]) {
+  async function save(draft: Draft, sameHash: string[]) {
     const file =
-      name === undefined ? await findPathForBody(draft, dir, body, alike) : await findPathForName(draft, dir, name);
+      name === undefined ? await findPathForBody(draft, dir, body, sameHash) : await findPathForName(draft, dir, name);
     const before = await draft.read(file);
     const note =
       before === null
@@ -122,9 +122,9 @@ export async function remember(folder: NoteFolder, text: string, options: Rememb
   const { result, change } = await store.write(async (transaction) => {
     // Claude Code adds each new note to the index, so the folder needs a scan only if the index has changed.
     await recordOutsideChanges(transaction, dir, [indexPath(dir)]);
-    const alike = await transaction.alike(dir, body);
+    const sameHash = await transaction.alike(dir, body);
     return commitInTransaction(transaction, { folders: [dir], actor, action: "remember" }, (draft) =>
-      save(draft, alike),
+      save(draft, sameHash),
     );
   });
   return { ...result, seenBy, change: change?.id };

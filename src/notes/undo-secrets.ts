@@ -26,10 +26,10 @@ async function maskInBothContexts(
   old: string[],
   removedAt: number[],
   lines: string[],
-  masks: number[],
+  maskedAt: number[],
 ): Promise<string[]> {
   const [withOldLines, unmatched] = [[...lines], removedAt.map((at) => old[at] ?? "")];
-  for (const at of masks) {
+  for (const at of maskedAt) {
     const [start = ""] = lines[at]?.split(MASK) ?? [];
     const found = unmatched.findIndex((line) => line.startsWith(start));
     if (found >= 0) withOldLines[at] = unmatched.splice(found, 1).join("");
@@ -46,12 +46,12 @@ export async function restoreSecrets(draft: Draft): Promise<string[]> {
   if (!draft.plan().some(({ after }) => after?.includes(MASK))) return [];
   const files = draft.plan().map(({ path, before, after }) => {
     const [old, lines] = [splitLines(before), splitLines(after)];
-    return { path, old, lines, masks: positionsMissingFrom(old, lines).filter((at) => lines[at]?.includes(MASK)) };
+    return { path, old, lines, maskedAt: positionsMissingFrom(old, lines).filter((at) => lines[at]?.includes(MASK)) };
   });
   const removed = new Map<string, { path: string; line: string }[]>();
-  for (const { path, old, lines, masks } of files) {
+  for (const { path, old, lines, maskedAt } of files) {
     const removedAt = positionsMissingFrom(lines, old);
-    const masked = await maskInBothContexts(old, removedAt, lines, masks);
+    const masked = await maskInBothContexts(old, removedAt, lines, maskedAt);
     for (const at of removedAt.filter((at) => masked[at] !== old[at])) {
       const key = masked[at]?.trim() ?? "";
       if (!removed.has(key)) removed.set(key, []);
@@ -62,7 +62,7 @@ export async function restoreSecrets(draft: Draft): Promise<string[]> {
   // Two notes may have the same line with different secrets, so files that kept their names are matched first.
   for (const sameName of [true, false]) {
     for (const file of files) {
-      file.masks = file.masks.filter((at) => {
+      file.maskedAt = file.maskedAt.filter((at) => {
         const line = file.lines[at] ?? "";
         const sources = removed.get(line.trim()) ?? [];
         const found = sources.findIndex((one) => !sameName || path.basename(one.path) === path.basename(file.path));
@@ -73,7 +73,7 @@ export async function restoreSecrets(draft: Draft): Promise<string[]> {
     }
   }
 
-  const masked = files.filter(({ masks }) => masks.length > 0).map((file) => file.path);
+  const masked = files.filter(({ maskedAt }) => maskedAt.length > 0).map((file) => file.path);
   const [lost] = [...removed.values()].flat();
   if (lost && masked.length > 0) {
     throw new CarryoverError("conflict", `Undoing this would replace a secret in ${lost.path} with ${MASK}.`, {

@@ -113,7 +113,7 @@ export class Cache<I> {
 
   private discard(file: string): boolean {
     this.closeDisk();
-    // The other cache may contain secrets that older rules missed, and might not be opened for a long time.
+    // The other cache may contain secrets that an older release missed, and might not be opened for a long time.
     for (const other of CACHE_NAMES.map((name) => path.join(path.dirname(file), `${name}.db`))) {
       if (other !== file && fs.existsSync(other) && isOutdated(other)) tryRemove(other);
     }

@@ -38,7 +38,7 @@ const PASSWORD_PLACES = [
   String.raw`:(?:5432|\*):[\w*-]{1,64}:[\w-]{1,64}:`,
 ];
 
-const SHAPES: Pattern[] = [
+const TOKEN_PATTERNS: Pattern[] = [
   ...TOKENS.map(([kind, source]) => ({
     kind,
     regex: new RegExp(`${TOKEN_BOUNDARY}(?:${source})`, "g"),
@@ -102,7 +102,7 @@ const COMMANDS: Pattern[] = [
 
 /** A group of patterns runs only if its quick test matches, which for most text it does not. */
 const GROUPS: [quickTest: Pick<RegExp, "test">, patterns: Pattern[]][] = [
-  [{ test: (text) => mayContainToken(text) && TOKEN_PREFIX.test(text) }, SHAPES],
+  [{ test: (text) => mayContainToken(text) && TOKEN_PREFIX.test(text) }, TOKEN_PATTERNS],
   [/:\/\/|[?&]sig=|ignature=|webhooks/, URLS],
   [/\S@/, LOGINS],
   [/ -[pPuUaw]|--user|login |IDENTIFIED|identified |:5432:|:\*:/, COMMANDS],

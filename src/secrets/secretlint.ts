@@ -4,7 +4,7 @@ import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { MASK, type Span } from "./span.ts";
 import { isExampleToken } from "./value-shapes.ts";
 
-/** Its rules for URLs, AWS and private keys are not used, since ours find more and cover only the secret part. */
+/** secretlint's rules for URLs, AWS and private keys are unused, since ours find more and cover only the secret. */
 const KINDS: Record<string, string> = {
   github: "GitHub token",
   npm: "npm token",

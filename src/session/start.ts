@@ -1,4 +1,4 @@
-// The ways in which a session begins: new, resumed, as a subagent, or as a fork.
+// Starts a session: new, resumed, as a subagent, or as a fork.
 import { WriteQueue } from "../changes/write-queue.ts";
 import { CarryoverError, errorCode, errorMessage } from "../system/errors.ts";
 import { count } from "../system/format.ts";

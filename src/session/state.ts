@@ -53,7 +53,7 @@ export interface SessionNotes {
 /** The parts of the library that a session depends on. */
 export interface SessionSources {
   workspace(): Workspace;
-  /** If the notes are in a store, `workspace` hides this machine's home and settings. This returns the real ones. */
+  /** With a custom store, `workspace` hides this machine's home and settings. This returns the real ones. */
   machine?(): Workspace;
   /** Runs `work`, and throws if the store was down during it. */
   call<T>(work: () => Promise<T>): Promise<T>;
@@ -63,7 +63,7 @@ export interface SessionSources {
 
 export interface StartupContext {
   workspace: Workspace;
-  /** The real machine, even if the notes are in a store. Hooks and file access are always checked against this. */
+  /** This machine's real paths and settings, even with a custom store. Hooks and file access checks always use it. */
   machine: Workspace;
   instructions: Instructions;
   notes: SessionNotes | undefined;

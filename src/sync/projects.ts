@@ -43,7 +43,7 @@ export function listRemotes(workspace: Workspace): { address: string; label: str
   return [...addresses].map((address) => ({ address, label: redactAddress(address) }));
 }
 
-/** Lists the projects that are not synced yet, although the remote has a branch named after their origin. */
+/** Lists the projects to offer for sync: not synced yet, but with a remote branch named after their git `origin`. */
 export async function findOffers(
   workspace: Workspace,
   remote: string,

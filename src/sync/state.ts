@@ -10,7 +10,7 @@ import type { SyncedCommit } from "./synced-commit.ts";
 
 export interface SyncState {
   root: string;
-  /** The memory folder that `base` and `pushing` describe. */
+  /** The memory folder that `base` (the last synced commit) and `pushing` describe. */
   dir: string;
   /** The project's previous memory folder. It is cleared once a sync has merged into `dir`. */
   formerDir?: string;
@@ -19,7 +19,7 @@ export interface SyncState {
   names: string[];
   /** The branch name is final, even if nothing has been sent yet. */
   isNamed?: boolean;
-  auto: boolean;
+  auto: boolean; // Hooks start a sync in the background.
   base?: SyncedCommit;
   /** A commit whose push was started. Only the remote can tell whether it arrived. */
   pushing?: SyncedCommit;

@@ -1,4 +1,4 @@
-// When each host is set to delete its own transcripts.
+// Reads from each host's settings when it deletes its own transcripts.
 import { HOSTS } from "../hosts/index.ts";
 import { DEFAULT_CLEANUP_DAYS, NO_CLEANUP, type TranscriptOrigin } from "../hosts/retention.ts";
 import type { Workspace } from "../workspace/workspace.ts";

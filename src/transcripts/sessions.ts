@@ -1,4 +1,4 @@
-// Lists past sessions and reads their turns.
+// Lists past sessions and reads their turns. A source is the cache's record of one of a session's transcripts.
 import { HOSTS, type HostName, type Turn } from "../hosts/index.ts";
 import { checkHostName } from "../hosts/names.ts";
 import { CarryoverError } from "../system/errors.ts";
@@ -109,10 +109,10 @@ function groupNewestFirst(sources: Source[], limit?: number): Source[][] {
 }
 
 /** Interleaves the turns of a session and its subagents by time, and keeps the order within each source. */
-function readTurns({ index }: Pass, sources: Source[], prominent = false): Turn[] {
+function readTurns({ index }: Pass, sources: Source[], userOnly = false): Turn[] {
   const timed = sources.flatMap((source) => {
     let time = 0;
-    return index.passages(source, { prominent }).map((turn) => {
+    return index.passages(source, { prominent: userOnly }).map((turn) => {
       time = Math.max(time, Date.parse(turn.at) || 0);
       return { turn, time };
     });

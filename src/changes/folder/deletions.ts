@@ -10,7 +10,7 @@ const MAX_WATCH_MS = 10_000;
 /** After this many changes the system may have dropped some events. */
 const MAX_CHANGED_FILES = 100;
 
-const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+const nextLoopIteration = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
 export class DeletionFinder {
   #watch: { key: string; since: number; watcher: fs.FSWatcher; names: Set<string> } | undefined;
@@ -18,8 +18,8 @@ export class DeletionFinder {
 
   /** Returns the missing files among `knownNames`, which are paths relative to `folder`. */
   async find(folder: string, knownNames: () => string[]): Promise<string[]> {
-    // Two turns of the event loop contain one whole poll, which delivers every event that is waiting.
-    if (this.#watch) await nextTurn().then(nextTurn);
+    // Two iterations of the event loop include a complete poll phase, which delivers every pending event.
+    if (this.#watch) await nextLoopIteration().then(nextLoopIteration);
     const key = `${tryOrUndefined(() => statIfExists(folder))?.ino} ${folder}`;
     if (this.#nothingWasDeleted(folder, key)) return [];
     this.close();

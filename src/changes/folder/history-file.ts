@@ -1,5 +1,5 @@
-// One SQLite file contains the history of every memory folder on this machine. The `seen` table has the last known text
-// of each note, with secrets masked. Outside edits are found by comparing the files with it.
+// One SQLite file contains the history of every memory folder on this machine. The `seen` table has each note's last
+// known text, masked, and a hash of its body (`ending`). Outside edits are found by comparing the files with it.
 import path from "node:path";
 import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
 import { CarryoverError, errorCode, errorMessage } from "../../system/errors.ts";

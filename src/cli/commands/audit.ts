@@ -31,13 +31,13 @@ export default defineCommand({
     const totals = Object.keys(COLOURS).map(
       (verdict) => `${notes.filter((note) => note.verdict === verdict).length} ${verdict}`,
     );
-    const isQuiet = notes.every(({ verdict, promote }) => verdict === "KEEP" && !promote);
+    const hasNothingToDo = notes.every(({ verdict, promote }) => verdict === "KEEP" && !promote);
     return paragraphs(
       table(rows, { head: ["File", "Type", "Date", "Verdict", "Why"] }),
       formatPromotions(notes),
       lines(
         `${count(notes.length, "note")}: ${totals.join(", ")}.`,
-        !isQuiet &&
+        !hasNothingToDo &&
           "Nothing was changed. `carryover review` acts on these, and `carryover audit --index` previews the new index.",
       ),
     );

@@ -23,7 +23,7 @@ function memoryRows(overview: Overview, short: ShortenPaths): string[][] {
   if (!memoryDir) return [state];
   const trust = untrusted ? style.yellow(" (set by the repository; not used until you run `carryover trust`)") : "";
   const derived = index?.derived ? "; generated from the notes" : "";
-  const remark = index?.cut ? style.red(`; cut off from line ${index.cut.line}`) : derived;
+  const indexSuffix = index?.cut ? style.red(`; cut off from line ${index.cut.line}`) : derived;
   const relinkHint = (root: string) =>
     `If this was ${root}, \`carryover relink ${shellQuote(root)}\` moves its notes here.`;
   return [
@@ -31,7 +31,7 @@ function memoryRows(overview: Overview, short: ShortenPaths): string[][] {
     ["Folder", short(memoryDir) + trust],
     ["Notes", notes === null ? style.red("cannot be read") : withCommas(notes)],
     ...movedFrom.map((root) => ["", style.yellow(relinkHint(root))]),
-    ["Index", index ? formatIndexUsage(index) + remark : "none"],
+    ["Index", index ? formatIndexUsage(index) + indexSuffix : "none"],
   ];
 }
 

@@ -3,12 +3,12 @@ import type { HostChange } from "../../index.ts";
 import { lines, paragraphs, type ShortenPaths, section } from "../../terminal/layout.ts";
 import { printError, style } from "../../terminal/output.ts";
 
-const DONE = { create: "created", edit: "edited", delete: "deleted" };
+const PAST_TENSE = { create: "created", edit: "edited", delete: "deleted" };
 
 /** Lists the changed files of each host that did not fail. `unchanged` is shown for a host with no changes. */
 export function formatHostChanges(changes: HostChange[], planned: boolean, unchanged: string, short: ShortenPaths) {
   const describe = ({ host, files }: HostChange): string => {
-    const verb = (change: keyof typeof DONE): string => (planned ? change : DONE[change]);
+    const verb = (change: keyof typeof PAST_TENSE): string => (planned ? change : PAST_TENSE[change]);
     const rows = files.map(({ change, path, entries }) => [verb(change), short(path), style.dim(entries)]);
     return section(HOSTS[host].label, rows.length > 0 ? rows : [[unchanged]]);
   };

@@ -11,10 +11,10 @@ import { hasPath, readFileTree } from "../evidence/file-tree.ts";
 import { filesSkippedFor, type ProjectMemory } from "../project-memory.ts";
 
 /** In these folders, `claude.md` is probably a page about Claude or a sample, and is not meant to load. */
-const ABOUT_CLAUDE = /(^|\/)(\.|_|doc|wiki|content|site|website|blog|page|guide|example|template|fixture|test|prompt)/i;
+const DOCS_FOLDER = /(^|\/)(\.|_|doc|wiki|content|site|website|blog|page|guide|example|template|fixture|test|prompt)/i;
 const MISTYPED = /(^|\/)(?:CLAUDE|(?:CLUADE|CALUDE|CLADUE|CLAUED|CLAUD|CLAUDES)\.md)$/;
 // recheck-ignore: the input is a path that exists.
-const RULE_FOLDER = /^(.*\/)?\.claude\/(rule|Rules|RULES)\/.*\.md$/;
+const MISNAMED_RULES_FOLDER = /^(.*\/)?\.claude\/(rule|Rules|RULES)\/.*\.md$/;
 
 const misnamedProblem = (file: string, correctPath: string): Problem => ({
   path: file,
@@ -30,11 +30,11 @@ function* findMisnamedBelow(memory: ProjectMemory): Generator<Problem> {
   for (const name of files.filter((one) => /claude/i.test(one) || MISTYPED.test(one))) {
     const [file, folder] = [path.join(checkout, name), path.posix.dirname(name)];
     if (!isInside(cwd, file) || loaded.has(realPath(file))) continue;
-    if (MISTYPED.test(name) && !ABOUT_CLAUDE.test(folder.replace(/^\.(claude)?$/, "")))
+    if (MISTYPED.test(name) && !DOCS_FOLDER.test(folder.replace(/^\.(claude)?$/, "")))
       yield misnamedProblem(file, path.join(path.dirname(file), "CLAUDE.md"));
-    if (RULE_FOLDER.test(name))
+    if (MISNAMED_RULES_FOLDER.test(name))
       yield misnamedProblem(file, path.join(checkout, name.replace(/\.claude\/\w+/, ".claude/rules")));
-    const correctPath = path.dirname(file) !== cwd && !ABOUT_CLAUDE.test(folder) && suggestCorrectPath(file, configDir);
+    const correctPath = path.dirname(file) !== cwd && !DOCS_FOLDER.test(folder) && suggestCorrectPath(file, configDir);
     if (!correctPath || !/claude/i.test(path.basename(name))) continue;
     // A lower-case name among other Markdown pages, with no package.json beside it, is just another page.
     const siblings = files.filter(

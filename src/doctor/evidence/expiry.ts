@@ -31,7 +31,7 @@ function endOfDate(date: string): number {
 export interface Expiry {
   /** The date or phrase from the note. */
   quote: string;
-  /** "over": its end date has passed. "due": a date it expected has passed. "temporary": it says "for now". */
+  /** "over": its end date has passed. "due": a planned date has passed. "temporary": it says "for now". */
   kind: "over" | "due" | "temporary";
 }
 

@@ -22,7 +22,7 @@ function extractFailure(output: string): string {
   return /^(?:Exit code:|Process exited with code) -?[1-9]/m.test(heading) ? output.slice(start + 9) : "";
 }
 
-/** `calls` has the hashes of the latest calls and failures, so that each is reported only once. */
+/** Lists an item's commands, edits and failures. `calls` has hashes of the latest ones, to report each only once. */
 export function extractActions(item: JsonObject, calls: number[]): string[] {
   const id = asText(item.call_id ?? item.id);
   const ifNew = (key: string, actions: string[]): string[] =>

@@ -14,7 +14,7 @@ const BATCH_MESSAGES = 200;
 const hashStamps = (messages: StoredMessage[], seed = 1): number =>
   messages.reduce((hash, { stamp }) => hashText(stamp, hash), seed);
 
-/** The cursor is the count and hash of the messages read. Loads only later ones, unless an earlier one has changed. */
+/** Loads only the messages after the cursor (the count and hash of those read), unless an earlier one has changed. */
 export async function* readSnapshot(
   rawHead: SessionHead,
   messages: StoredMessage[],

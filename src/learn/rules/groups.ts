@@ -8,7 +8,7 @@ import { isSpecific } from "./vocabulary.ts";
 
 /** For each topic, a statement is compared with only this many recent ones, to keep the running time linear. */
 const RECENT = 24;
-const MAX_PAIRS = 6;
+const MAX_PAIRS_PER_STATEMENT = 6;
 
 interface Node {
   statement: Statement;
@@ -79,7 +79,7 @@ function findSimilarPairs(nodes: Node[], threshold: number, weigh: TopicWeight):
       else if (sharesEnoughTopics(statement, other.statement, pairSimilarity, threshold))
         found.push([other, node, score]);
     }
-    return found.sort((a, b) => b[2] - a[2]).slice(0, MAX_PAIRS);
+    return found.sort((a, b) => b[2] - a[2]).slice(0, MAX_PAIRS_PER_STATEMENT);
   });
   return pairs.sort((a, b) => b[2] - a[2]);
 }

@@ -9,7 +9,7 @@ const LEAD_IN =
   /^(?:(?:and|but|also|so|oh|ok|okay|hey|please|pls|btw|fyi)\b[,:]? |(?:no|nope|ugh|again|seriously|stop|remember|reminder|note|as always|as usual)[,:] |[^:]{0,60}(?:change|mind|rule|policy): |remember (?:to|that) |(?:as|like) I (?:said|told you)[^,:]{0,20}[,:] |I(?:'ve)? (?:already )?(?:told|asked) you(?: before| already)?(?:[,:]| to| that) |how many times[^,:]{0,40}[,:] |(?:from now on|going forward),? )+/i;
 // recheck-ignore: it sees one sentence, of 400 characters at most.
 const TAIL = /(?:,? (?:please|pls|thanks|again|from now on|going forward))*[\s.!?]*$/i;
-const AS_A_RULE = /\b(?:always|never|don'?t|do not|use|only|must|we|no|not)\b/i;
+const RULE_WORDING = /\b(?:always|never|don'?t|do not|use|only|must|we|no|not)\b/i;
 const NEEDS_CONTEXT = /\b(?:it|this|that|these|those|here|again|you (?:keep|forgot|did)|why)\b/i;
 
 const SHORT_LINE = 120;
@@ -30,7 +30,7 @@ export function composeProposalText(group: Statement[], sharedTopics: string[], 
     coverage(sharedTopics, statement, weigh) +
     0.1 * Math.min(4, statement.terms.size) -
     statement.sentence.length / 150 +
-    0.5 * Number(AS_A_RULE.test(statement.sentence)) -
+    0.5 * Number(RULE_WORDING.test(statement.sentence)) -
     0.3 * Number(NEEDS_CONTEXT.test(statement.sentence));
   const { sentence, line } = group.reduce((best, one) => (clarity(one) >= clarity(best) ? one : best));
   // "Never apply. Plan only." is one instruction.

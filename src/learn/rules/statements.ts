@@ -32,7 +32,7 @@ export interface Statement extends Preference {
   topics: Map<string, number>;
 }
 
-/** The weights of a sentence's context: its neighbours, the agent's adjacent messages, and a task around it. */
+/** The weights of a sentence's context: its neighbours, the agent's adjacent messages, and neighbours in a new task. */
 const [NEIGHBOUR_WEIGHT, AGENT_WEIGHT, TASK_WEIGHT] = [0.6, 0.45, 0.2];
 const AGENT_CHARS = 120;
 /** A longer message without one of the phrases in cues.ts is a new task, not a remark on the agent's work. */

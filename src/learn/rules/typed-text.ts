@@ -5,7 +5,7 @@ import { splitSentences } from "../../text/sentences.ts";
 const LONG_MESSAGE = 1500;
 const LONGEST_SENTENCE = 400;
 const FENCED = /(```|~~~)[\s\S]*?(?:\1|$)|<([a-z][\w-]*)>\n[\s\S]{0,2000}?<\/\2>/g;
-const MACHINE_LINE = new RegExp(
+const CODE_OR_LOG_LINE = new RegExp(
   [
     "^(?: {4}|\\t)(?!\\s*[-*] )|^\\s*(?:[>$#|@[{}<✗✖×⚠]|//|/\\*|at \\S+ \\()",
     "^\\W{0,80}(?:[\\w.-]+ ){0,3}(?:[\\w.]*(?:[Ee]rror|[Ww]arning|Exception)|[Ff]atal|panic|hint|help)(?: ?\\[?[A-Z]+\\d+\\]?)?:",
@@ -20,7 +20,7 @@ const QUOTATION = /["“][^"”\n]{40,400}["”]|\b(?:says|said|reads|prints|pri
 export function splitProse(text: string): string[][] {
   const lines = text.replace(FENCED, "").replaceAll("’", "'").split(/\r?\n/);
   return lines.flatMap((line) => {
-    if (MACHINE_LINE.test(line.slice(0, LONGEST_SENTENCE))) return [];
+    if (CODE_OR_LOG_LINE.test(line.slice(0, LONGEST_SENTENCE))) return [];
     const bare = line.replace(/^\s*(?:[-*•]|\d+[.)])\s+/, "").replace(QUOTATION, "");
     const sentences = splitSentences(bare).map((sentence) => sentence.trim());
     return [sentences.filter((sentence) => sentence && sentence.length <= LONGEST_SENTENCE)];

@@ -35,7 +35,7 @@ const TOPIC_BY_TERM = new Map(
   SYNONYMS.split(",").flatMap((group) => stems(group).map((term, _, [first = term]) => [term, first] as const)),
 );
 
-const ASKING =
+const ASK_FIRST_PHRASES =
   /\bcheck(?:ing)? with me|\brun it (?:by|past) me|\bmy (?:ok|okay|go|go-ahead|say-so|sign-off)\b|\bI say so/gi;
 
 const topicsOfWord = cachedByText((word) => {
@@ -46,7 +46,7 @@ const topicsOfWord = cachedByText((word) => {
 
 export function extractTopics(text: string): string[] {
   const topics: string[] = [];
-  for (const word of splitWords(text.replace(ASKING, "ask")))
+  for (const word of splitWords(text.replace(ASK_FIRST_PHRASES, "ask")))
     for (const topic of topicsOfWord(word)) topics.push(topic);
   return topics;
 }

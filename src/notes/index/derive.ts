@@ -6,7 +6,7 @@ import { clip } from "../../system/format.ts";
 import { relativePosix } from "../../system/paths.ts";
 import { fillRatio, TARGET_FILL } from "./limits.ts";
 
-const MAX_ENTRY = 150;
+const MAX_ENTRY_CHARS = 150;
 const FRONT_MATTER_LINES = 30;
 const SKIPPED_NAME = /(^|\/)(\.|(logs|sessions|team)\/|MEMORY\.md$)|[[\]()]/;
 
@@ -20,7 +20,7 @@ async function deriveEntry(name: string, text: string): Promise<string> {
   const { parseFields } = await import("../../markdown/yaml.ts");
   const link = `- [${path.posix.basename(name, ".md")}](${name})`;
   const { description } = parseFields(splitFrontMatter(text.split("\n", FRONT_MATTER_LINES).join("\n")).yaml).data;
-  const room = MAX_ENTRY - `${link} — `.length;
+  const room = MAX_ENTRY_CHARS - `${link} — `.length;
   return typeof description === "string" && description.trim() && room > 1
     ? `${link} — ${clip(description, room)}`
     : link;

@@ -12,13 +12,13 @@ const LINGER_MS = 200;
 export function runCommandHook(hook: Hook, { cwd, env, payload, signal }: HookInput): Promise<HookOutput> {
   const { command, args, timeoutSeconds: seconds } = hook;
   const detached = process.platform !== "win32";
-  // A session on a store may have no working folder, but its hooks must still run.
+  // A session with a custom store may have no working folder, but its hooks must still run.
   const folder = ancestors(cwd).find((dir) => fs.existsSync(dir));
-  const all = { ...env, ...hook.env };
+  const hookEnv = { ...env, ...hook.env };
   // With `args` there is no shell to expand these variables.
   const expand = (text: string): string =>
-    text.replace(/\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g, (whole, name) => all[name] ?? whole);
-  const options = { cwd: folder, env: all, shell: !args, detached, windowsHide: true };
+    text.replace(/\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g, (whole, name) => hookEnv[name] ?? whole);
+  const options = { cwd: folder, env: hookEnv, shell: !args, detached, windowsHide: true };
   const child = spawn(args ? expand(command) : command, args?.map(expand) ?? [], options);
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {

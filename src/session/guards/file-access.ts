@@ -9,7 +9,7 @@ import { isInside, realPath, relativePosix } from "../../system/paths.ts";
 import { isGitFile } from "../../workspace/git-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
-/** These may contain keys, and whoever can write them can run commands. */
+/** These may contain API keys, and whoever can write them can run commands. */
 const GUARDED = [".git", ".claude/settings.json", ".claude/settings.local.json", ".mcp.json"];
 
 const hasGuardedName = (relative: string): boolean =>

@@ -47,9 +47,9 @@ async function runHooks(state: SessionState, hooks: Hook[], fields: JsonObject, 
   return (await Promise.all(outputs)).flat();
 }
 
-function loadReason({ importedBy, touched, patterns }: LoadedFile, otherwise: string): string {
+function loadReason({ importedBy, touched, patterns }: LoadedFile, defaultReason: string): string {
   if (importedBy) return "include";
-  return touched ? (patterns ? "path_glob_match" : "nested_traversal") : otherwise;
+  return touched ? (patterns ? "path_glob_match" : "nested_traversal") : defaultReason;
 }
 
 export async function runLoadHooks(state: SessionState, files: LoadedFile[], trigger = "session_start"): Promise<void> {

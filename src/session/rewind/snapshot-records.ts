@@ -1,4 +1,4 @@
-// Converts snapshots to and from transcript records in Claude Code's format. Our own fields are under `carryover`.
+// Converts snapshots to and from transcript records in Claude Code's format. Extra fields are under `carryover`.
 import path from "node:path";
 import { asObject, asText } from "../../hosts/reading/values.ts";
 import { type JsonObject, valueAt } from "../../system/files.ts";

@@ -104,7 +104,7 @@ export function unwatchChangedFiles(state: SessionState): void {
 
 /**
  * Records the state in which the caller's tools left the watched files, so that later changes by others show up.
- * Without `justRun`, this covers only the files whose state has not been recorded since their snapshot.
+ * Without `justRun` (a tool has just run), this covers only the files with no state recorded since their snapshot.
  */
 export function recordToolChanges(state: SessionState, { justRun = false } = {}): void {
   for (const last of latestWatchedSnapshots(state)) {

@@ -22,9 +22,9 @@ export interface MergedFolder {
 /** Names a conflict copy after its text, so that repeating a sync does not make a second copy. */
 function conflictCopyPath(dir: string, file: string, text: string, isFree: (file: string) => boolean): string {
   for (let salt = ""; ; salt += " ") {
-    const ending = `conflict-${fingerprint(text + salt).slice(0, 6)}.md`;
-    const beside = file.replace(/\.md$/, `-${ending}`);
-    const copy = whyNotSyncable(treePath(dir, beside), 0) ? path.join(dir, ending) : beside;
+    const suffix = `conflict-${fingerprint(text + salt).slice(0, 6)}.md`;
+    const beside = file.replace(/\.md$/, `-${suffix}`);
+    const copy = whyNotSyncable(treePath(dir, beside), 0) ? path.join(dir, suffix) : beside;
     if (isFree(copy)) return copy;
   }
 }

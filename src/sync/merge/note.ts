@@ -1,4 +1,4 @@
-// Merges two versions of one note.
+// Merges two versions of one note. A `head` is a note's front matter, including its `---` lines.
 import { deriveDescription, formatYamlValue, splitNote } from "../../notes/format.ts";
 import { mapSides, matchLineEnds, mergeLines, type Sides, toLf, unionLines } from "./lines.ts";
 

@@ -1,5 +1,5 @@
 // Adds a transcript's turns to those that are archived already, so that none is lost and none is duplicated.
-//
+// An action is a line that records a tool call, such as a command that ran or a file that was edited.
 // Ids alone cannot tell which turns are known. Some hosts use file offsets as ids, some messages grow in place, and
 // a reader joins actions to the turn before them only when it sees both in one batch. So a turn with text is matched by
 // its text together with its id or its time, and an action is matched among the actions that follow the same text.

@@ -9,7 +9,7 @@ import { copyPath } from "../archive/settings.ts";
 import { type Source, type SourceDetails, UNREAD_FIELDS } from "../source.ts";
 import { isOutOfTime, type Pass, projectLookupKey, tryOrReport } from "./pass.ts";
 
-/** Caches no text from a header, not even a title, because it may contain secrets that older rules missed. */
+/** Caches no text from a header, not even a title, because it may contain secrets that an older release missed. */
 export async function discoverCopies(pass: Pass, names: string[]): Promise<void> {
   const { index, workspace } = pass;
   const found: [string, CopyHeader][] = [];

@@ -23,7 +23,7 @@ const CHARS_PER_WRITE_WITH_DEADLINE = 100_000;
 
 /** The changes to one source that have been read but not yet written. */
 export interface PendingUpdate {
-  /** The source and the stamp of its copy, as this process last saw or wrote them. */
+  /** The source and the `readFileStamp` of its archived copy, as this process last saw or wrote them. */
   source: Source;
   stamp: string;
   /** Whether `turns` replace the cached turns instead of following them. */
@@ -148,7 +148,7 @@ export class IngestWriter {
     const needsLock = updates.some(({ write }) => write);
     const isWritten = needsLock && (await tryOrReport(this.pass, () => withArchiveLock(this.pass, writeBoth)));
     if (!isWritten) this.writeCache(updates);
-    // The SQLite driver frees its memory, and a server answers other callers, only between turns of the event loop.
+    // The SQLite driver frees its memory, and a server answers other callers, only between event loop iterations.
     await new Promise((resolve) => setImmediate(resolve));
   }
 }

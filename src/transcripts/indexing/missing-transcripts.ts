@@ -51,7 +51,7 @@ async function classifyDeletion({ workspace, live }: Pass, source: Source, heade
   return newer.length + 1 >= maxCount ? "due" : "early";
 }
 
-/** Records each source's state in the archive and the cache. Undefined means that its transcript is back. */
+/** Records each source's deletion state in the archive and the cache. Undefined means that its transcript is back. */
 export async function recordDeletions(pass: Pass, sources: Source[], state: (key: string) => Source["gone"]) {
   if (sources.length === 0) return;
   const write = async (): Promise<void> => {

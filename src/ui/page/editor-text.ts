@@ -6,7 +6,7 @@ const BOM = "\uFEFF";
 const bomOf = (text: string): string => (text.startsWith(BOM) ? BOM : "");
 
 /** A text box turns every line end into LF. A byte order mark is removed, or the user could type before it. */
-export const toEditorText = (file: string): string => withLineFeeds(file.slice(bomOf(file).length));
+export const toEditorText = (text: string): string => withLineFeeds(text.slice(bomOf(text).length));
 
 const linesOf = (text: string): string[] => text.split(/(?<=\n|\r(?!\n))/);
 
@@ -23,10 +23,10 @@ export function diffEditorText(before: string, after: string): Hunk[] {
 }
 
 /** Gives each unchanged line its original line end, and each new line the file's usual one. */
-function withLineEndsOf(file: string, typed: string): string {
-  if (!file.includes("\r")) return typed;
-  const before = linesOf(file);
-  const withUsualLineEnds = (text: string): string => text.replaceAll("\n", detectLineEnd(file));
+function withLineEndsOf(original: string, typed: string): string {
+  if (!original.includes("\r")) return typed;
+  const before = linesOf(original);
+  const withUsualLineEnds = (text: string): string => text.replaceAll("\n", detectLineEnd(original));
   const parts = compare(before.map(withLineFeeds), linesOf(typed));
   if (!parts) return withUsualLineEnds(typed);
   let [text, at] = ["", 0];
@@ -39,7 +39,7 @@ function withLineEndsOf(file: string, typed: string): string {
 }
 
 /** Restores the file's byte order mark and line ends in the edited text. */
-export function toFileText(file: string, typed: string): string {
-  const bom = bomOf(file);
-  return bom + withLineEndsOf(file.slice(bom.length), typed);
+export function toFileText(original: string, typed: string): string {
+  const bom = bomOf(original);
+  return bom + withLineEndsOf(original.slice(bom.length), typed);
 }

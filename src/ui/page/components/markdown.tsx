@@ -6,7 +6,7 @@ import { findLinks } from "../../../markdown/links.ts";
 import { noteHref } from "../route.ts";
 
 /** A longer text is shown without formatting, because parsing it can take seconds. */
-const MAX_PARSED = 60_000;
+const MAX_PARSED_CHARS = 60_000;
 
 const wikiLink: TokenizerExtension = {
   name: "wiki",
@@ -97,7 +97,7 @@ function element(token: AnyToken, from?: string): ComponentChildren {
 
 function parse(text: string): Token[] | undefined {
   try {
-    return text.length > MAX_PARSED ? undefined : parser.lexer(text);
+    return text.length > MAX_PARSED_CHARS ? undefined : parser.lexer(text);
   } catch {
     return undefined; // The text is nested too deeply for the parser.
   }
