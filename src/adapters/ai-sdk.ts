@@ -1,4 +1,4 @@
-// carryover for the AI SDK: a session as tools and middleware, for any provider's model.
+// Connects a session to the AI SDK as tools and middleware, which work with any provider's model.
 import { jsonSchema, type LanguageModelMiddleware, type Tool, type ToolSet } from "ai";
 import type { AgentSession } from "../index.ts";
 import { type Output, toAnswer } from "./ai-sdk/content.ts";

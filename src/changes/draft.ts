@@ -42,12 +42,12 @@ export class Draft {
   }
 
   /** This only affects a file that the plan creates or deletes. */
-  async setAttributes(path: string, traits: Pick<FileChange, "form" | "movedFrom" | "modified">): Promise<void> {
+  async setAttributes(path: string, attributes: Pick<FileChange, "form" | "movedFrom" | "modified">): Promise<void> {
     const file = await this.#file(path);
-    if (file.before === null || file.after === null) Object.assign(file, traits);
+    if (file.before === null || file.after === null) Object.assign(file, attributes);
   }
 
-  /** New files come first and deletions last, so no link is ever dead. Other files keep the order of writing. */
+  /** New files come first and deletions last, so that no link is ever dead. Other files stay in write order. */
   plan(): Plan {
     const rank = ({ before, after }: FileChange): number => (before === null ? 0 : after === null ? 2 : 1);
     return [...this.#files.values()].filter(({ before, after }) => before !== after).sort((a, b) => rank(a) - rank(b));

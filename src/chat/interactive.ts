@@ -54,11 +54,11 @@ export async function runInteractiveChat(cli: CommandLine, options: ChatOptions,
   ];
   chat.status(`${parts.filter(Boolean).join(", ")}. /help lists the commands.`);
   await reportErrors(chat, () => createClient(workspace));
-  let typed: string[] = [];
+  let savedPrompts: string[] = [];
   await reportErrors(chat, () => {
-    typed = readSavedPrompts(workspace);
+    savedPrompts = readSavedPrompts(workspace);
   });
-  keyboard = openKeyboard(typed, () => {
+  keyboard = openKeyboard(savedPrompts, () => {
     running?.abort();
     return running !== undefined;
   });

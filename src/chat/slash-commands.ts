@@ -1,4 +1,4 @@
-// The commands that can be typed in a chat. Each calls the session, or a command of the command line.
+// Defines the commands that can be typed in a chat. Each calls the session, or runs a `carryover` command.
 import type { AgentSession } from "../index.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { clip, count, formatAge, withCommas } from "../system/format.ts";

@@ -53,16 +53,16 @@ function load(id: string): unknown {
 
 process.on("exit", (code) => {
   if (code === 2 || !crc32 || uncached.size === 0) return;
-  const partial = `${cacheDir}/${process.pid}.partial`;
+  const tempFile = `${cacheDir}/${process.pid}.partial`;
   try {
     fs.mkdirSync(cacheDir, { recursive: true });
     for (const [id, script] of uncached) {
       const data = script.createCachedData();
-      fs.writeFileSync(partial, Buffer.concat([data, Buffer.from(checksum(id, data))]));
-      fs.renameSync(partial, `${cacheDir}/${id}`);
+      fs.writeFileSync(tempFile, Buffer.concat([data, Buffer.from(checksum(id, data))]));
+      fs.renameSync(tempFile, `${cacheDir}/${id}`);
     }
   } catch {
-    if (fs.existsSync(partial)) fs.unlinkSync(partial);
+    if (fs.existsSync(tempFile)) fs.unlinkSync(tempFile);
   }
 });
 

@@ -60,8 +60,8 @@ async function findUnlinkedNotes({ notes: { store, dir } }: WhyInput, loadedInde
 async function explainNote(input: WhyInput, path: string): Promise<Explanation> {
   const { context, notes } = input;
   if (notes.untrusted && isReadByAgent(input.workspace)) return explainWithheld(path, "on-demand");
-  const off = context.skipped.find(({ scope, cause }) => scope === "auto" && cause !== "empty");
-  if (off) return explainSkipped({ ...off, path });
+  const skippedIndex = context.skipped.find(({ scope, cause }) => scope === "auto" && cause !== "empty");
+  if (skippedIndex) return explainSkipped({ ...skippedIndex, path });
   const isLinkedFrom = (text: string): boolean => findLinkTargets({ path: indexPath(notes.dir), text }).includes(path);
   const loaded = context.files.find(({ scope }) => scope === "auto")?.content ?? "";
   if (isLinkedFrom(loaded)) return { path, ...IN_INDEX };
@@ -82,9 +82,9 @@ function explainKnown({ context, touched }: WhyInput, file: string): Explanation
 }
 
 /** For a file that is not memory, the useful answer is which instructions load when the agent opens it. */
-async function explainOrdinary({ workspace, context }: WhyInput, file: string): Promise<Explanation[]> {
+async function explainOrdinaryFile({ workspace, context }: WhyInput, file: string): Promise<Explanation[]> {
   const loaded = await (await loadInstructions(workspace)).touch(file);
-  const missed = context.waiting.filter(
+  const unmatchedRules = context.waiting.filter(
     (rule) => rule.patterns && isInside(rule.folder, file) && !loaded.some((one) => one.path === rule.path),
   );
   const itself: Explanation = {
@@ -95,7 +95,7 @@ async function explainOrdinary({ workspace, context }: WhyInput, file: string): 
       "It is not an instruction file or a note, and nothing that loads imports it. The agent sees it only by reading it.",
     fix: "To load it in every session, import it from a CLAUDE.md with @ and its path.",
   };
-  return [itself, ...loaded.map(explainLoaded), ...missed.map((rule) => explainWaiting(rule, [file]))];
+  return [itself, ...loaded.map(explainLoaded), ...unmatchedRules.map((rule) => explainWaiting(rule, [file]))];
 }
 
 export async function explainFile(input: WhyInput, file: string): Promise<Explanation[]> {
@@ -105,7 +105,7 @@ export async function explainFile(input: WhyInput, file: string): Promise<Explan
   const correctPath = suggestCorrectPath(file, input.workspace.configDir);
   if (correctPath) return [explainSkipped(skippedFile({ path: file, scope: "project" }, "wrong-name", correctPath))];
   if (!NESTED_NAMES.includes(path.basename(file)) && !/[\\/]\.claude[\\/]rules[\\/]/.test(file))
-    return explainOrdinary(input, file);
+    return explainOrdinaryFile(input, file);
   const reason = "Its folder is neither above nor below the working folder.";
   const fix = "Start the agent in that folder, or in one above both.";
   return [{ path: file, reaches: "never", cause: "out-of-reach", reason, fix }];

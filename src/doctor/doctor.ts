@@ -17,8 +17,8 @@ async function toFinding(
   // A repair must not delete text that its finding cannot quote.
   const canQuote = removes === undefined || removes === (await maskSecrets(removes));
   const repair = repairable && canQuote && { repairable, ...(removes && { removes }) };
-  const more = { ...(target && { target: await maskSecrets(target) }), ...repair };
-  return { code, severity, ...problem, message, fix, ...more };
+  const optionalFields = { ...(target && { target: await maskSecrets(target) }), ...repair };
+  return { code, severity, ...problem, message, fix, ...optionalFields };
 }
 
 const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
@@ -33,7 +33,7 @@ export async function diagnose(memory: ProjectMemory, checks = CHECKS): Promise<
   const findings: Finding[] = [];
   // A file that is not UTF-8 cannot be written back intact, and a repair to a generated file would be overwritten.
   const readOnlyDocuments = memory.documents.filter(
-    ({ path, text, file }) => isNotUtf8(path, text) || (file && findGeneratedNotice(text)),
+    ({ path, text, file: instructionFile }) => isNotUtf8(path, text) || (instructionFile && findGeneratedNotice(text)),
   );
   const readOnlyPaths = new Set(readOnlyDocuments.map(({ path }) => path));
   for (const check of checks) {

@@ -21,7 +21,7 @@ export interface Turn {
 /** One stored conversation, with the details that are known without reading it. */
 export interface Transcript {
   host: HostName;
-  /** It is unique on the machine: the path, plus the session's id if one file contains many. */
+  /** Identifies the transcript on this machine. It is the path, plus the session's id if the file has many sessions. */
   key: string;
   path: string;
   /** Changes whenever there may be more to read. */

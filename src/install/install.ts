@@ -15,7 +15,7 @@ export interface HostChange {
   host: HostName;
   /** The host's files that change. */
   files: { path: string; change: "create" | "edit" | "delete"; entries: string }[];
-  leftToUser?: string;
+  leftToUser?: string; // A step that the user must still take in the host.
   /** Why nothing was changed for this host, and the entries to add by hand instead. */
   failure?: { message: string; byHand: { path: string; text: string }[] };
 }

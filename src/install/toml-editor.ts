@@ -22,11 +22,11 @@ export function createTomlEditor({ path, table, values }: TomlFile): SettingsEdi
     Array.isArray(value) ? `[${value.map(formatValue).join(", ")}]` : JSON.stringify(value);
   const lines = [`[${name}]`, ...Object.entries(values).map(([key, value]) => `${key} = ${formatValue(value)}`)];
 
-  function parseOrThrow(text: string, fault = "is not valid TOML"): unknown {
+  function parseOrThrow(text: string, problem = "is not valid TOML"): unknown {
     try {
       return parse(text.trimStart());
     } catch (cause) {
-      throw new CarryoverError("unreadable", `${path} ${fault}: ${errorMessage(cause).split("\n", 1)}.`);
+      throw new CarryoverError("unreadable", `${path} ${problem}: ${errorMessage(cause).split("\n", 1)}.`);
     }
   }
 

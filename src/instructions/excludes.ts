@@ -7,7 +7,7 @@ import { withTimeLimit } from "./time-limit.ts";
 /** Returns the `claudeMdExcludes` glob that excludes a file, with the settings file that contains it. */
 export type Excludes = (file: string) => string | undefined;
 
-/** Files are matched by their real folders, so a glob that starts with a symlinked folder is also tried resolved. */
+/** Files are matched by their real folders, so a glob is also tried with its leading folder's symlinks resolved. */
 function globVariants(glob: string): string[] {
   const folder = /^\/[^*?{[]*(?=\/)/.exec(glob)?.[0];
   return folder ? [glob, realPath(folder) + glob.slice(folder.length)] : [glob];

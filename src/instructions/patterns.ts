@@ -57,7 +57,7 @@ type Matcher = (name: string) => string | undefined;
 const matchers = new WeakMap<string[], Promise<Matcher>>();
 
 async function compile(patterns: string[]): Promise<Matcher> {
-  // This is `ignore` 7.0.5. Later releases read character classes and some uses of `**` like git, unlike Claude Code.
+  // This is `ignore` 7.0.5. Later releases follow git, not Claude Code, on character classes and some uses of `**`.
   const { default: ignore } = await import("ignore-as-claude-code");
   const rules = ignore();
   const isValid = (pattern: string): boolean => {

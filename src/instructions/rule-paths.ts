@@ -16,8 +16,8 @@ interface Origin {
 const CHARACTER_CLASS = /(?<=\.\w{0,8})\[(\w)\w{0,20}\]|\[(\w)-\w[\w-]{0,20}\]/g;
 const ORDINARY_PATH = /^[\p{L}\p{M}\p{N}_.@+/-]+$/u;
 
-function badPatternError(given: string, fault: string, hint: string): CarryoverError {
-  return new CarryoverError("bad-input", `The pattern ${given} ${fault}, so the rule would not load.`, { hint });
+function badPatternError(given: string, problem: string, hint: string): CarryoverError {
+  return new CarryoverError("bad-input", `The pattern ${given} ${problem}, so the rule would not load.`, { hint });
 }
 
 /** Rewrites a pattern that is absolute, or relative to the working or home folder, to be relative to `folder`. */

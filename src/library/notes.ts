@@ -1,4 +1,4 @@
-// The methods on notes that involve more than one folder or feature.
+// Implements the library's methods for notes that involve more than one memory folder or feature.
 import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
 import { statIfExists } from "../system/files.ts";

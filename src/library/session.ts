@@ -7,7 +7,7 @@ import type { Memory } from "./api.ts";
 import { openFolder, usesProjectFolder } from "./note-folders.ts";
 import { createRuntime, type Runtime } from "./runtime.ts";
 
-/** `createMethods` is a parameter because each subagent's notes need a memory of their own. */
+/** `createMethods` is a parameter because each subagent's notes need a `Memory` object of their own. */
 export async function startSession(
   runtime: Runtime,
   createMethods: (runtime: Runtime) => Memory,
@@ -22,12 +22,12 @@ export async function startSession(
 
   async function openNotes(agent = defaultAgent): Promise<SessionNotes> {
     const open = () => createRuntime({ ...runtime.options, agent });
-    const own = agent === defaultAgent ? runtime : await runtime.openOnce(`agent ${agent}`, open);
-    const { recall, search } = createMethods(own);
+    const agentRuntime = agent === defaultAgent ? runtime : await runtime.openOnce(`agent ${agent}`, open);
+    const { recall, search } = createMethods(agentRuntime);
     // This machine's transcripts belong neither to a subagent's memory nor to the user of a store.
-    const within = usesProjectFolder(own) ? undefined : "notes";
+    const within = usesProjectFolder(agentRuntime) ? undefined : "notes";
     return {
-      folder: await openFolder(own),
+      folder: await openFolder(agentRuntime),
       recall,
       search: (query) => search(query, { in: within, limit: 5, forAgent: true }),
     };

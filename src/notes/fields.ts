@@ -33,8 +33,8 @@ export function withField(yaml: string, key: string, value: string, eol: string)
   const start = key === "description" ? 0 : lines.findIndex((line) => /^metadata:\s*(#|$)/.test(line)) + 1;
   const block = start > 0 ? lines.slice(start, findFieldEnd(lines, start - 1)) : [];
   const indent = leadingSpace(block.find(isContent) ?? "");
-  const withBlock = (now: string[]): string =>
-    [lines.slice(0, start), now, lines.slice(start + block.length)].flat().join("");
+  const withBlock = (newBlock: string[]): string =>
+    [lines.slice(0, start), newBlock, lines.slice(start + block.length)].flat().join("");
   const [nested, flat] = [replaceField(block, indent, key, value, eol), replaceField(lines, "", key, value, eol)];
   if (nested) return withBlock(nested);
   const line = `${indent}${key}: ${value}${eol}`;

@@ -37,9 +37,9 @@ async function revertFile(draft: Draft, diff: FileDiff): Promise<void> {
   // Every later write updates `modified`, which should not block the undo.
   const hunks = isUnchangedSince(diff, text) ? diff.hunks : diff.hunks.filter((hunk) => !isTimestampEdit(hunk));
   const reverted = revertDiff({ ...diff, hunks }, text, text && (await maskLines(text)));
-  const isRedirected =
+  const leadsOutside =
     !isIndexFile(diff.folder, diff.path) && isInside(diff.folder, diff.path) && !staysInside(diff.folder, diff.path);
-  if (reverted !== undefined && !isRedirected) return draft.write(diff.path, reverted, diff.madeFolder);
+  if (reverted !== undefined && !leadsOutside) return draft.write(diff.path, reverted, diff.madeFolder);
   throw conflictError(`${diff.path} was changed again later, and undoing this would lose that.`);
 }
 
@@ -62,8 +62,8 @@ async function restoreAttributes(draft: Draft, { path: file, kind, form }: FileD
 }
 
 /**
- * Selects the part of a change to revert. If the change created an instruction file that has since grown, only its own
- * item is removed, because later items still need the file's `paths`, imports and entry in git's exclude list.
+ * Selects the part of a change to revert. If the change created an instruction file that has since grown, only the
+ * instruction that it added is removed. Later ones still need the file's `paths`, imports and git exclude entry.
  */
 async function revertibleFiles(draft: Draft, { action, files }: Change): Promise<FileDiff[]> {
   const inMemory = files.filter(({ folder, path }) => isInside(folder, path));
@@ -85,8 +85,8 @@ async function revertFolder(draft: Draft, dir: string, { files, at }: Change): P
   let isIndexUnchanged = true;
   for (const diff of index) isIndexUnchanged &&= isUnchangedSince(diff, await draft.read(diff.path));
   for (const diff of others) await revertFile(draft, diff);
-  const byEntry = !isIndexUnchanged && others.length > 0 && (await revertEntries(draft, dir, index));
-  if (!byEntry) for (const diff of index) await revertFile(draft, diff);
+  const isRevertedByEntry = !isIndexUnchanged && others.length > 0 && (await revertEntries(draft, dir, index));
+  if (!isRevertedByEntry) for (const diff of index) await revertFile(draft, diff);
   // A later change may have added an entry for a note that this undo deletes.
   const created = others.flatMap(({ kind, path }) => (kind === "created" && isInside(dir, path) ? [path] : []));
   if (!isIndexUnchanged) await removeFromIndex(draft, dir, new Set(created));

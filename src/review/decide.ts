@@ -13,7 +13,7 @@ export interface Reviewed {
   approved: ReviewItem[];
   rejected: ReviewItem[];
   files: string[];
-  /** The id of the change in the history. One `undo` reverts all the approved edits, or the separation. */
+  /** The id of the change in the history. One `undo` reverts all the approved edits, or a folder's separation. */
   change?: string;
 }
 

@@ -22,7 +22,7 @@ async function checkUnchanged(draft: Draft, approved: QueuedItem[]): Promise<voi
   }
 }
 
-/** Drafts the edits for the approved items. `folders` maps each project that notes move to, to its memory folder. */
+/** Drafts the edits for the approved items. `folders` has the memory folder of each project that notes move to. */
 export async function draftApproved(
   draft: Draft,
   memory: ProjectMemory,

@@ -40,13 +40,13 @@ export function mergeBodies([first, ...duplicates]: NoteDocument[]): string {
 /** Redirects links from duplicates to the note that is kept, and makes sure that note has an entry. */
 export async function redirectDuplicateLinks(draft: Draft, dir: string, groups: NoteDocument[][]): Promise<void> {
   if (groups.length === 0) return;
-  const survivors = new Map(
+  const keptPaths = new Map(
     groups.flatMap(([first, ...duplicates]) => duplicates.map(({ path }) => [path, first?.path] as const)),
   );
   await rewriteFilesWithLinks(draft, dir, (file, text) =>
     replaceLinks(file, text, (target, link) => {
-      const survivor = isIndexFile(dir, file) ? undefined : survivors.get(target);
-      return survivor && survivor !== file ? redirectLink(file, link, survivor) : undefined;
+      const keptPath = isIndexFile(dir, file) ? undefined : keptPaths.get(target);
+      return keptPath && keptPath !== file ? redirectLink(file, link, keptPath) : undefined;
     }),
   );
   if (!(await draft.exists(indexPath(dir)))) return;

@@ -14,7 +14,7 @@ export interface PackedPostings {
 
 export class PostingsBuffer {
   private readonly termIds = new Map<string, number>();
-  /** The id of a word's only term. For a compound, the id of the whole followed by the ids of its parts. */
+  /** The id of a word's only term. For a compound word, the id of the whole and then the ids of its parts. */
   private readonly termsByWord = new Map<string, number | number[]>();
   /** Three numbers for each occurrence: the term's id, the document's id and `2 * position + prominent`. */
   private occurrences = new Int32Array(3 * 1024);

@@ -36,7 +36,7 @@ export function writePostings(db: Database, { values, spans }: PackedPostings): 
   if (spans.length === 0) return;
   const newest = db.get<{ id: number; size: number }>("SELECT id, size FROM segments ORDER BY id DESC LIMIT 1");
   const { id, size } = newest && newest.size < SEGMENT_SIZE ? newest : { id: (newest?.id ?? 0) + 1, size: 0 };
-  // One statement writes all terms, because a call costs more than a row. A range is `start << 26 | length`.
+  // One statement writes all terms, because a statement costs more than a row. A range is `start << 26 | length`.
   const ranges = spans.map(([term, from, to]) => `${JSON.stringify(term)}:${from * 2 ** 26 + to - from}`);
   db.run(
     `INSERT INTO postings SELECT ?, key, substr(?, (value >> 26) * 4 + 1, (value & 0x3ffffff) * 4) FROM json_each(?) WHERE true

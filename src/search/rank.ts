@@ -8,7 +8,7 @@ import type { Query } from "./query.ts";
 import { rankPassages } from "./rank-passages.ts";
 import type { DocStats, SearchableIndex } from "./text-index.ts";
 
-/** A period in a query weighs as much as two words. Its rarity comes from the number of documents in the period. */
+/** A period in a query weighs as much as two words. The fewer documents the period has, the more it weighs. */
 const PERIOD_WEIGHT = 2;
 /** People still discuss an event for some time, so documents from this long after a period get part of its bonus. */
 const PERIOD_FADE_MS = 30 * DAY;
@@ -71,7 +71,7 @@ export function rank<D extends DocStats>(index: SearchableIndex, candidates: D[]
     if (query.onlyPeriod) for (const doc of inPeriod) found.set(doc.id, { doc, score: 2 + bonus });
   }
 
-  // Sorting the bare scores to find the cut-off is much faster than sorting every hit.
+  // Sorting only the scores to find the cut-off is much faster than sorting every hit.
   const all = [...found.values()];
   const cutOff = new Float64Array(all.map(({ score }) => score)).sort().at(-limit) ?? 0;
   const shortlist = all.filter(({ score }) => score >= cutOff).sort(byScore);
@@ -80,6 +80,6 @@ export function rank<D extends DocStats>(index: SearchableIndex, candidates: D[]
     return { doc, score: score + best.score, passages: best.passages };
   });
   const terms = parts.flatMap((part) => part.terms);
-  // The unit of `queryWeight` is one word that only one document contains.
+  // `queryWeight` is 1 for a query of one word that occurs in only one document.
   return { hits: hits.sort(byScore), terms, queryWeight: forDocs.total / idf(1, docs.size) };
 }

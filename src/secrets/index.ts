@@ -68,7 +68,7 @@ function toOriginalOffsets(spans: Span[], masks: Span[]): Span[] {
   return spans.map(({ kind, range }) => ({ kind, range: [original(range[0]), original(range[1])] }));
 }
 
-/** A command that prints a UTF-16 file puts a NUL beside each letter. NULs also separate fields, so both are tried. */
+/** Scans with and without NULs. They may separate fields, but a printed UTF-16 file has one beside each letter. */
 async function scanAcrossNuls(text: string): Promise<Span[]> {
   if (!text.includes("\0")) return scan(text);
   let [at, letters] = [0, 0];
@@ -76,11 +76,11 @@ async function scanAcrossNuls(text: string): Promise<Span[]> {
     for (; letters < letter || text[at] === "\0"; at++) if (text[at] !== "\0") letters++;
     return at;
   };
-  const hidden = (await scan(text.replaceAll("\0", ""))).map(
+  const withoutNuls = (await scan(text.replaceAll("\0", ""))).map(
     ({ kind, range }): Span => ({ kind, range: [findOffset(range[0]), findOffset(range[1] - 1) + 1] }),
   );
   const plain = await scan(text);
-  return mergeSpans([...plain, ...dropOverlapping(plain, hidden)]);
+  return mergeSpans([...plain, ...dropOverlapping(plain, withoutNuls)]);
 }
 
 /** Returns the secrets in `text`, in order and without overlaps. */

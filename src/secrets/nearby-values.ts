@@ -10,8 +10,8 @@ const MAX_DISTANCE_AFTER = 200;
 const MAX_HEX_DISTANCE = 40;
 const MIN_LENGTH = 10;
 const MIN_RANDOMNESS = 10;
-const RUN = /[!#-&(-[\]-_a-~]+/g;
-const IN_RUN = /[!#-&(-[\]-_a-~]/;
+const UNQUOTED_RUN = /[!#-&(-[\]-_a-~]+/g;
+const RUN_CHARACTER = /[!#-&(-[\]-_a-~]/;
 const PIECE = /[^=:,;&?()<>[\]{}|*]+={0,2}(?![^=:,;&?()<>[\]{}|*])|[^=:,;&?()<>[\]{}|*]+/g;
 
 const isPlainPiece = (piece: string): boolean =>
@@ -38,7 +38,7 @@ function isSecret(text: string, words: Keyword[], start: number, end: number): b
   // Short ids in capitals are common, as for a chat channel, a ticket or an order.
   if (/^[A-Z\d]{1,11}$/.test(value)) return false;
   if (!isHex(value)) return randomnessWithoutHashes(value) > MIN_RANDOMNESS && isOpaque(value) && !isPublicId(value);
-  // Hexadecimal text is mostly a hash. Text of a commit hash's length counts as one, unless it is a string in code.
+  // Hexadecimal text is usually a hash. With 40 digits it counts as a commit hash, unless it is a string in code.
   const isString = /^(["'])\1$/.test(text.charAt(start - 1) + text.charAt(end));
   if (value.length < 24 || (value.length === 40 && !isString)) return false;
   if (words.every((word) => word.isAmbiguous || Math.max(start - word.end, word.start - end) > MAX_HEX_DISTANCE))
@@ -52,10 +52,10 @@ export function findNearbyValues(text: string, words: Keyword[]): Span[] {
   let read = 0;
   for (const [i, word] of words.entries()) {
     let from = Math.max(read, word.start - MAX_DISTANCE_BEFORE);
-    while (from > read && IN_RUN.test(text.charAt(from - 1))) from--;
+    while (from > read && RUN_CHARACTER.test(text.charAt(from - 1))) from--;
     let limit = word.end + MAX_DISTANCE_AFTER;
     for (read = from; read < limit; ) {
-      const run = matchAt(RUN, text, read);
+      const run = matchAt(UNQUOTED_RUN, text, read);
       read = run?.index ?? Infinity;
       if (!run || read >= limit) break;
       read += run[0].length;

@@ -21,7 +21,7 @@ const CODE =
 const ALGORITHM = /^(?:argon2|pbkdf2|sha-?\d|scram-|base64$|utf-?8|aes-?\d|[ehpr]s\d{3}$|ed25519|oauth2|u?int\d)/i;
 const LOCATION =
   /^(?:\w+:)?\/\/[a-z\d.]{4}|^\w+:\/\/|^\/[A-Z]{1,2}=|^[a-z]+\/[a-z+.-]+$|^(?:~|\.\.?|\/[a-z]{3,}|[A-Z]:)[/\\]|(?:^|\/)[a-z._-]{3,60}\/(?:[^/]*\/)?[a-z._-]{3,}(?:\/|$)|[\w*]\.(?:[cm]?[jt]sx?|jsonl?|md|go|py|rs|rb|java|txt|log|ya?ml|toml|png|html|css|pem|com|org|net|io)(?::[\d:-]+)?$/;
-const PATTERN =
+const REGEX_LIKE =
   /(?:a-z|A-Z|0-9)(?:[\]\\]|a-z|A-Z|0-9)|\\[dsw][+*{]|^\.\*|\|\^|%[sdvw]\W.?%[sdvw]|%Y-?%m|\$\{\w+\}|&#x?\d+;|^\$\(\w+\)|\\[(.w]|,\w{1,4},\w{1,4},|\|[a-z]+\|/;
 const TIME_OR_VERSION = /^\d{4}-\d\d-\d\d|^[v^~]?\d+(?:\.\d+){2}/;
 /** These are public by design: digests, the public half of an SSH key, and ids that name their kind. */
@@ -49,7 +49,7 @@ export function isLiteral(whole: string): boolean {
 export function isOpaque(whole: string): boolean {
   const value = whole.slice(0, MAX_CHECKED_LENGTH);
   if (value.replace(/[^\p{L}\d]/gu, "").length < value.length / 2) return false;
-  if (!isLiteral(value) || [LOCATION, PATTERN, ALGORITHM, TIME_OR_VERSION].some((regex) => regex.test(value)))
+  if (!isLiteral(value) || [LOCATION, REGEX_LIKE, ALGORITHM, TIME_OR_VERSION].some((regex) => regex.test(value)))
     return false;
   return !CODE.test(value) || randomness(value) > CLEARLY_RANDOM;
 }
@@ -61,7 +61,7 @@ export const isGeneratedPassword = (value: string): boolean =>
   /[A-Z]/.test(value) &&
   /[a-z\d]/.test(value) &&
   !/\s|[a-z]{5}|[A-Z]{6}|^[\w.]{3,200}[([<][\w$]{0,200}(?:[)\],]|$)|\[masked/.test(value) &&
-  !PATTERN.test(value);
+  !REGEX_LIKE.test(value);
 
 /** Whether the value is long and random enough to be a key, in a place where one is expected. */
 export const isKeyLike = (value: string): boolean =>

@@ -38,8 +38,8 @@ function fetchRemoteSide({ remote, name, listed }: Round, { dir, pushing, base }
   // If someone emptied the branch by hand, treat that as an accident and not as a request to delete every note.
   const hasBase = synced && (bySync || [...texts.keys()].some((file) => isNoteFile(dir, file)));
   const oldTexts = hasBase ? (synced.commit === tip ? texts : readTree(remote, synced.commit, dir).texts) : undefined;
-  // The merge base is the last synced commit's files that this folder received. If the remote has lost that commit, the
-  // base is the remote's files that are unchanged since then. A merge never deletes a file that is not in the base.
+  // The merge base has the files that this folder received from the last synced commit. If the remote has lost that
+  // commit, it has the remote's files that are unchanged since then. A merge deletes only files that are in the base.
   const mergeBase: FileTexts = new Map();
   const unusable = new Set(refused.map((skipped) => skipped.name));
   for (const [file, text] of oldTexts ?? texts) {

@@ -31,7 +31,7 @@ export async function prepareRelink(
   });
 }
 
-/** Returns the states to save, by project, to put `state` where it now belongs. Null deletes a state. */
+/** Returns the state to save for each project, so that `state` ends up under the right one. Null deletes a state. */
 function planStateMoves(data: DataFolder, state: SyncState): [string, SyncState | null][] {
   const { relinkTo, relinkedFrom, ...rest } = state;
   if (relinkTo && isRelinked(data, state)) {

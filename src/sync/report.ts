@@ -21,9 +21,9 @@ export interface Synced {
   conflicts: { name: string; copy: string }[];
   /** Local files that were not sent. */
   held: SkippedNote[];
-  /** Files on the remote that contain a secret. The branch's history keeps it even after a fix. */
+  /** Files on the remote that contain a secret. The branch's history keeps the secret even after a fix. */
   exposed: SkippedNote[];
-  /** Branches with the same first commit that were not joined. Only the first sync reports them. */
+  /** Branches of projects with this one's first commit, which were not joined. Only the first sync reports them. */
   related?: string[];
   /** Files on the remote that were not accepted. */
   refused: SkippedNote[];

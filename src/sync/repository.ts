@@ -62,7 +62,7 @@ export function createCommit(remote: Remote, parent: string | undefined, dir: st
 }
 
 /** Stops a remote on this machine from running the user's global git hooks as if they were its own. */
-function ownHooksOnly({ address, cwd, env }: Remote): string[] {
+function optionsToSkipGlobalHooks({ address, cwd, env }: Remote): string[] {
   const folder = toLocalPath(address);
   const isSetIn = (scope: string): boolean | undefined =>
     runGit(["-C", folder ?? "", "config", scope, "--includes", "core.hooksPath"], { cwd, env })?.ok;
@@ -72,7 +72,7 @@ function ownHooksOnly({ address, cwd, env }: Remote): string[] {
 
 /** Succeeds only if the branch is still at `parent`, so it never replaces a commit. */
 export function pushCommit(remote: Remote, name: string, commit: string, parent = ""): void {
-  const options = ["--quiet", "--no-follow-tags", "--recurse-submodules=no", ...ownHooksOnly(remote)];
+  const options = ["--quiet", "--no-follow-tags", "--recurse-submodules=no", ...optionsToSkipGlobalHooks(remote)];
   const lease = `--force-with-lease=${branchRef(name)}:${parent}`;
   runSyncGit(remote, ["push", ...options, lease, "--", remote.address, `${commit}:${branchRef(name)}`]);
 }

@@ -16,7 +16,7 @@ export interface SyncStatus {
   lastSuccess: string | null;
   /** How many local files were added, changed or deleted since the last sync. */
   unsent: number;
-  held: SkippedNote[];
+  held: SkippedNote[]; // Local files that are not sent, each with the reason.
   /** Notes that contain a secret and are already on the remote. */
   exposed: SkippedNote[];
   /** Why the last sync failed, or null if it did not. */

@@ -31,7 +31,7 @@ export interface SyncOptions {
   background?: boolean;
   /** Let git ask on the terminal for an HTTP user name and password, if it has none. */
   prompt?: boolean;
-  /** Called at the first sync to choose among branches with the same first commit. Without it, none is joined. */
+  /** Called at the first sync to choose among projects with the same first commit. Without it, none is joined. */
   chooseBranch?: ChooseBranch;
 }
 
@@ -98,7 +98,7 @@ function isNameAmbiguous(state: SyncState, known: SyncState | undefined, branche
   return isNewRemote === true && tip !== undefined && tip !== base?.commit;
 }
 
-/** Points the state at the folder `dir`. Notes of another project that were sent from a shared folder get deleted. */
+/** Points the state at the folder `dir`. It marks other projects' notes sent from a shared folder for deletion. */
 async function followFolder(folders: Folders, given: SyncState, dir: string): Promise<SyncState> {
   const state = withMemoryFolder(given, dir);
   const { formerDir, base, erased } = state;

@@ -24,8 +24,9 @@ const COUNT = `(\\d{1,4}|an?|${NUMBERS.join("|")})`;
 const UNIT = "(day|week|month|year)";
 
 const startOfDay = (year: number, month: number, day: number): number => new Date(year, month, day).getTime();
-const parseCount = (word: string): number => (/^\d/.test(word) ? Number(word) : Math.abs(NUMBERS.indexOf(word)));
 const parseMonth = (word: string): number => MONTHS.findIndex((name) => name.startsWith(word));
+/** "A" and "an" are not in `NUMBERS`, so their index is -1 and they count as 1. */
+const parseCount = (word: string): number => (/^\d/.test(word) ? Number(word) : Math.abs(NUMBERS.indexOf(word)));
 
 /** The calendar day, week, month or year that is `back` units before the current one. Weeks start on Monday. */
 function unitsAgo(now: Date, unit: string, back: number): Period {

@@ -8,7 +8,7 @@ import type { MachinePaths } from "../workspace/machine-paths.ts";
 export interface SessionRecords {
   /** The ids of sessions that are never indexed or archived again. */
   purged: string[];
-  /** Maps a session's id to the project that replaces the one that it began in. */
+  /** Maps the id of a relinked session to its new project. */
   moved: Record<string, string>;
   /** Maps a worktree's folder to its project, which cannot be looked up once the worktree is removed. */
   worktrees: Record<string, string>;
@@ -20,7 +20,7 @@ export const RECORDS_FILE: DataFile<SessionRecords> = {
   empty: { purged: [], moved: {}, worktrees: {} },
 };
 
-/** `relink` can give a session another project than the one that it began in. */
+/** Returns the project that `relink` moved the session to, or else the one that it began in. */
 export const resolveSessionProject = ({ moved }: SessionRecords, source: { session: string; scope: string }) =>
   Object.hasOwn(moved, source.session) ? (moved[source.session] as string) : source.scope;
 

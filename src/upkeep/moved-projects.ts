@@ -35,7 +35,7 @@ function findCandidateFolders(workspace: Workspace, names: string[]): Set<string
   const listSiblings = () =>
     new Set(listFolder(parent).map(({ name }) => claudeProjectDir(workspace, path.join(parent, name))));
   const siblingFolders = (): Set<string> => readOnce(workspace, `taken ${parent}`, listSiblings);
-  const leftBehind = (key: string, isRelated: (slug: string) => boolean): string[] =>
+  const findLeftBehind = (key: string, isRelated: (slug: string) => boolean): string[] =>
     readOnce(workspace, `left behind ${parent}\0${key}`, () =>
       slugs
         .filter(isRelated)
@@ -45,8 +45,8 @@ function findCandidateFolders(workspace: Workspace, names: string[]): Set<string
   const start = `${pathToSlug(parent)}-`;
   const sameName = names
     .map((name) => `-${pathToSlug(name)}`)
-    .flatMap((end) => leftBehind(end, (slug) => slug.endsWith(end)));
-  const candidates = [...leftBehind("", (slug) => slug.startsWith(start)), ...sameName];
+    .flatMap((end) => findLeftBehind(end, (slug) => slug.endsWith(end)));
+  const candidates = [...findLeftBehind("", (slug) => slug.startsWith(start)), ...sameName];
   return new Set(candidates.filter((dir) => path.dirname(dir) !== own));
 }
 

@@ -43,7 +43,7 @@ function describeSession(workspace: Workspace, { index, records, live }: Pass, s
   const { cwd } = index.details(source);
   // A relinked session's `cwd` is under the old path, so it says nothing about the project.
   const folder = (!Object.hasOwn(records.moved, source.session) && cwd) || project;
-  const mains = sources.flatMap((one) => {
+  const mainTranscripts = sources.flatMap((one) => {
     const file = live.get(one.key)?.path;
     return file && path.basename(file) === `${one.session}.jsonl` ? { path: file, cwd: index.details(one).cwd } : [];
   });
@@ -54,7 +54,7 @@ function describeSession(workspace: Workspace, { index, records, live }: Pass, s
     cwd,
     modifiedMs: Math.max(...sources.map((one) => (live.get(one.key) ?? one).modifiedMs)),
     transcripts: sources.flatMap(({ key }) => live.get(key)?.path ?? []),
-    copies: mains.length > 1 ? mains : [],
+    copies: mainTranscripts.length > 1 ? mainTranscripts : [],
     isArchived: sources.every((one) => isArchived(one, live)),
   };
 }

@@ -31,8 +31,8 @@ export function resolveMemoryDirSetting(value: string, home: string): string | u
   const underHome = /^~[\\/]/.test(value);
   if (value.includes("\0") || !(underHome || path.isAbsolute(value))) return undefined;
   const dir = path.resolve(underHome ? path.join(home, value.slice(2)) : value);
-  const tooWide = dir === path.parse(dir).root || (underHome && (dir === home || dir === path.dirname(home)));
-  return tooWide || isInMissingHome(dir) ? undefined : dir;
+  const isTooBroad = dir === path.parse(dir).root || (underHome && (dir === home || dir === path.dirname(home)));
+  return isTooBroad || isInMissingHome(dir) ? undefined : dir;
 }
 
 /** The folder under `<config>/projects`. Pass the project's root for notes, or the working folder for transcripts. */

@@ -27,10 +27,10 @@ function excludeUserFiles({ home, cwd, configDir }: Workspace): SettingsFile[] {
  */
 export function openStoreWorkspace(options: WorkspaceOptions, memoryDir: string): Workspace {
   // A process that an agent started has the same restrictions with a store as on disk.
-  const kept = ["CARRYOVER_MANAGED_DIR", findAgentVariable(options.env) ?? []].flat();
+  const keptVariables = ["CARRYOVER_MANAGED_DIR", findAgentVariable(options.env) ?? []].flat();
   const workspace = openWorkspace({
     ...options,
-    env: Object.fromEntries(kept.map((name) => [name, options.env[name]])),
+    env: Object.fromEntries(keptVariables.map((name) => [name, options.env[name]])),
   });
   const machine = openWorkspace(options);
   return {

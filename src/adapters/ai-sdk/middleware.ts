@@ -17,8 +17,8 @@ function recordOtherResults(session: AgentSession, turns: Prompt): void {
 
 const textParts = (text?: string) => (text ? [{ type: "text" as const, text }] : []);
 
-/** `touched` maps the id of a tool call to the instructions that the call loaded. */
-export function createMiddleware(session: AgentSession, touched: Map<string, string>): LanguageModelMiddleware {
+/** `contexts` maps the id of a tool call to the instructions that the call loaded. */
+export function createMiddleware(session: AgentSession, contexts: Map<string, string>): LanguageModelMiddleware {
   const recalled = new Map<string, string>();
   let [lastPrompt, earlier]: [unknown, Prompt] = [undefined, []];
 
@@ -28,7 +28,7 @@ export function createMiddleware(session: AgentSession, touched: Map<string, str
     }
     if (message.role !== "tool") return [message];
     const content = message.content.flatMap((part) =>
-      "toolCallId" in part ? textParts(touched.get(part.toolCallId)) : [],
+      "toolCallId" in part ? textParts(contexts.get(part.toolCallId)) : [],
     );
     return content.length > 0 ? [message, { role: "user", content }] : [message];
   }

@@ -1,5 +1,5 @@
-// The journal makes a plan atomic. Its file name shows how far a write got: after a kill, a change that was still
-// `staging` is discarded, and one that was `swapping` is finished.
+// The journal makes a plan atomic. Its file name shows how far a killed process got. A change that was `staging`
+// (writing temporary files) is discarded, and one that was `swapping` (moving them into place) is finished.
 import fs from "node:fs";
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";

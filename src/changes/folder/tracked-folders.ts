@@ -1,4 +1,4 @@
-// Commands that remove or replace a memory folder use these to make the history forget it.
+// The history tracks a memory folder by keeping its files' last known texts. `purge` and `relink` end that tracking.
 import path from "node:path";
 import type { MachinePaths } from "../../workspace/machine-paths.ts";
 import { HistoryFile } from "./history-file.ts";

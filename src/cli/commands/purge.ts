@@ -5,7 +5,7 @@ import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
 import { formatCounts, formatDeleted, formatKept } from "../format/deletions.ts";
 
 function formatPurge(purge: Purge, short: ShortenPaths): string {
-  const { project, notes, sessions, prompts, changes, deletes, left, done } = purge;
+  const { project, notes, sessions, prompts, changes, deletes, left: kept, done } = purge;
   const what = formatCounts(
     [notes.length, "note"],
     [project ? sessions.length : 0, "session"],
@@ -17,7 +17,7 @@ function formatPurge(purge: Purge, short: ShortenPaths): string {
   const heading = isEmpty
     ? `There is nothing to purge for ${subject}.`
     : `${done ? "Purged" : "Would purge"} ${subject}${what && `: ${what}`}.`;
-  return paragraphs(lines(heading, formatDeleted(deletes, short)), formatKept(left, short));
+  return paragraphs(lines(heading, formatDeleted(deletes, short)), formatKept(kept, short));
 }
 
 export default defineCommand({

@@ -5,19 +5,19 @@ import { defineCommand } from "../command.ts";
 import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
 import { formatDeleted, formatKept, formatTotalSize } from "../format/deletions.ts";
 
-function formatSweep({ days, setBy, archives, sessions, deletes, left, done }: Sweep, short: ShortenPaths) {
-  const old = `older than ${count(days, "day")} (${setBy === "default" ? "the default" : `cleanupPeriodDays in ${short(setBy)}`})`;
+function formatSweep({ days, setBy, archives, sessions, deletes, left: kept, done }: Sweep, short: ShortenPaths) {
+  const olderThan = `older than ${count(days, "day")} (${setBy === "default" ? "the default" : `cleanupPeriodDays in ${short(setBy)}`})`;
   const what = sessions.length > 0 ? count(sessions.length, "session") : "snapshots";
   const outcome = lines(
-    `${done ? "Deleted" : "Would delete"} ${what} ${old}, ${formatTotalSize(deletes)} in all:`,
+    `${done ? "Deleted" : "Would delete"} ${what} ${olderThan}, ${formatTotalSize(deletes)} in all:`,
     formatDeleted(deletes, short),
     sessions.length > 0 &&
       (archives
         ? "The archive is on, so archived sessions stay searchable."
         : !done && "`carryover archive on` would keep them searchable."),
   );
-  const nothing = `There is nothing to delete that is ${old}.`;
-  return paragraphs(deletes.length > 0 ? outcome : nothing, formatKept(left, short));
+  const nothing = `There is nothing to delete that is ${olderThan}.`;
+  return paragraphs(deletes.length > 0 ? outcome : nothing, formatKept(kept, short));
 }
 
 export default defineCommand({

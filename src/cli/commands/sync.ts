@@ -23,12 +23,12 @@ type Result = Synced | AllProjects | { status: SyncStatus | null } | { stopped: 
 
 function checkOptions({ args, options }: SyncCall): void {
   const changes = args.length > 0 || options.name !== undefined || options.auto || options["no-auto"];
-  const clashes = [
+  const exclusiveGroups = [
     [options.auto, options["no-auto"]],
     [options.name, options["all-projects"]],
     [options.status, options.stop, changes || options["all-projects"]],
   ];
-  if (clashes.every((group) => group.filter(Boolean).length < 2)) return;
+  if (exclusiveGroups.every((group) => group.filter(Boolean).length < 2)) return;
   throw usageError("Those options cannot be combined.", "See `carryover sync --help`.");
 }
 
@@ -80,22 +80,22 @@ async function syncAll(call: SyncCall, syncOptions: SyncOptions): Promise<AllPro
   const accepted = shouldAsk && (await confirmPlan(options, plan, "Sync these too?").catch(ignoreUnlessGiven));
   const projects = await memory.syncProjects(syncOptions);
   for (const [remote, roots] of accepted ? offers : []) {
-    const fresh = roots.filter((root) => !projects.some(({ project }) => project === root));
-    projects.push(...(await memory.syncProjects({ ...syncOptions, remote }, fresh)));
+    const unsynced = roots.filter((root) => !projects.some(({ project }) => project === root));
+    projects.push(...(await memory.syncProjects({ ...syncOptions, remote }, unsynced)));
   }
   return { projects, offered: accepted ? [] : offered };
 }
 
 function formatAllProjects({ projects, offered }: AllProjects, call: SyncCall): string {
   const { options, short } = call;
-  const each = projects.map((one) => {
+  const reports = projects.map((one) => {
     const title = style.bold(projectLabel(one.project, call));
     if ("error" in one) return lines(title, style.red(short(one.error)));
     return lines(title, formatSyncReport(one, { ...options, directory: one.project }, short));
   });
   const labels = offered.map((root) => projectLabel(root, call));
   return (
-    paragraphs(...each, list("The remote has notes for these too. Add --yes to sync them:", labels)) ||
+    paragraphs(...reports, list("The remote has notes for these too. Add --yes to sync them:", labels)) ||
     "No project on this machine is synced, or has notes on your remotes. Run `carryover sync REMOTE` in each project that you want to sync."
   );
 }

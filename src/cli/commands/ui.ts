@@ -17,8 +17,8 @@ export default defineCommand({
     if (port && port > MAX_PORT) throw usageError(`--port takes a number up to ${MAX_PORT}, not ${port}.`);
     const workspace = memory.workspace();
     const { serve } = await import("../../ui/server.ts");
-    const built = fileURLToPath(new URL("../ui", import.meta.url));
-    const server = await serve(workspace, built, port);
+    const buildDir = fileURLToPath(new URL("../ui", import.meta.url));
+    const server = await serve(workspace, buildDir, port);
     const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
     print(server.address);
     printError(style.dim("Serving your memory to this machine only. Press Ctrl-C to stop."));

@@ -10,22 +10,22 @@ export interface Sentence extends Pick<TextLine, "line" | "heading" | "intro"> {
   passage: string;
 }
 
-const NO_PROSE = /^\s*(?:[-*+]\s+\[[^\]]*\]\([^)]*\)\s*$|#{1,6}\s|\||[-=*_]{3,}\s*$|@\S+\s*$|<\/?\w+>\s*$)/;
+const NOT_PROSE = /^\s*(?:[-*+]\s+\[[^\]]*\]\([^)]*\)\s*$|#{1,6}\s|\||[-=*_]{3,}\s*$|@\S+\s*$|<\/?\w+>\s*$)/;
 
 /** Returns the sentences of a file's paragraphs and list items, regardless of how their lines are wrapped. */
 export const readSentences = memoize((document: Document): Sentence[] => {
   const passages: TextLine[] = [];
-  let end = -1;
+  let previousLine = -1;
   for (const line of document.lines) {
-    if (line.fence !== undefined || NO_PROSE.test(line.text)) continue;
+    if (line.fence !== undefined || NOT_PROSE.test(line.text)) continue;
     const text = line.text.replace(/^[\s>]+/, "");
     const words = text.replace(LIST_MARKER, "").replaceAll("**", "").trim();
     const last = passages.at(-1);
     // A line that starts with a capitalized word is more often a new rule than the rest of a wrapped one.
-    if (last && line.line === end + 1 && !LIST_MARKER.test(text) && !/^[A-Z][a-z]/.test(words))
+    if (last && line.line === previousLine + 1 && !LIST_MARKER.test(text) && !/^[A-Z][a-z]/.test(words))
       last.text += ` ${words}`;
     else passages.push({ ...line, text: words });
-    end = line.line;
+    previousLine = line.line;
   }
   return passages.flatMap(({ line, heading, intro, text: passage }) =>
     splitSentences(passage).map((text) => ({ document, line, heading, intro, text, passage })),

@@ -24,7 +24,7 @@ function listSiblings(workspace: Workspace): Map<string, { dir: string; root: st
   });
 }
 
-/** Ignores case. A folder that belongs to this project, such as a worktree, does not count as a sibling. */
+/** The name may be in any case. A folder of this project, such as a worktree, does not count as a sibling. */
 export function findSiblingByName(workspace: Workspace, name: string): string | undefined {
   const found = listSiblings(workspace).get(name.toLowerCase());
   return found && found.root !== workspace.root ? found.dir : undefined;

@@ -1,5 +1,5 @@
 // A prompt that is typed while the agent works is queued, and may then be absorbed into the running turn. Usually an
-// attachment repeats it, just before or after. Where none does, only the queue's own records have its words.
+// attachment record repeats it just before or after that. Otherwise, its text is only in the queue's own records.
 import type { JsonObject } from "../../system/files.ts";
 import type { RecordPosition } from "../reading/log.ts";
 import { asObject, extractTexts, hashText } from "../reading/values.ts";

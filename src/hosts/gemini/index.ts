@@ -5,7 +5,7 @@ import { TranscriptCollector } from "../listing.ts";
 
 const configDir = (machine: HostPaths): string => path.join(folderFromEnv(machine, "GEMINI_CLI_HOME", ""), ".gemini");
 const transcriptsDir = (machine: HostPaths): string => path.join(configDir(machine), "tmp");
-const CHAT = /\.jsonl?$/;
+const CHAT_FILE = /\.jsonl?$/;
 
 export default {
   name: "gemini",
@@ -20,10 +20,10 @@ export default {
     // Upgrades leave old copies behind: `.json` beside `.jsonl`, and a project's hash-named folder beside its new one.
     const isHashed = (file: string): boolean => /[\\/][\da-f]{64}[\\/]chats[\\/]/.test(file);
     const all = new Set(chats);
-    const moved = new Set(chats.filter((file) => !isHashed(file)).map((file) => path.parse(file).name));
+    const movedNames = new Set(chats.filter((file) => !isHashed(file)).map((file) => path.parse(file).name));
     for (const entry of chats) {
-      if (all.has(`${entry}l`) || (isHashed(entry) && moved.has(path.parse(entry).name))) continue;
-      if (!CHAT.test(entry)) listing.walk(entry, CHAT, 0);
+      if (all.has(`${entry}l`) || (isHashed(entry) && movedNames.has(path.parse(entry).name))) continue;
+      if (!CHAT_FILE.test(entry)) listing.walk(entry, CHAT_FILE, 0);
       else if (!listing.skips(entry)) listing.add(entry, { candidateCwd: machine.cwd });
     }
     return listing.found;
@@ -41,7 +41,7 @@ export default {
     }),
     showsNotices: true,
     compactionPattern: /"removeIds":\s*\[\s*"/,
-    // Gemini CLI joins text from the start event to the first prompt, and a later resume then drops that prompt.
+    // Gemini CLI adds the start hook's text to the first prompt, and a later resume then drops that prompt.
     instructions: { at: "prompt", load: async () => (await import("./instructions.ts")).instructions },
   },
   loadRegistration: async () => (await import("./registration.ts")).registration,

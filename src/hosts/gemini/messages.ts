@@ -4,13 +4,13 @@ import { asObject, asObjects, asText, asTime, createTagRemover, extractTexts } f
 
 const stripContextTags = createTagRemover("hook_context", "session_context", "state_snapshot");
 const APPENDED_FILES = "--- Content from referenced files ---";
-const GENERATED =
+const COMMAND_OR_HOST_TEXT =
   /^(?:\/[\w:-]+(?: |$)|System: |This is the Gemini CLI\. |I ran the following shell command:|Here is (?:the user's editor context|a summary of changes in the user's editor context))/;
 
 function extractUserText({ content, displayContent }: JsonObject): string {
   const fullText = extractTexts(displayContent ?? content).join("\n");
   const text = stripContextTags(fullText.split(APPENDED_FILES, 1)[0] ?? "").trim();
-  return GENERATED.test(text) ? "" : text;
+  return COMMAND_OR_HOST_TEXT.test(text) ? "" : text;
 }
 
 function extractFailure(call: JsonObject): string {
@@ -20,7 +20,7 @@ function extractFailure(call: JsonObject): string {
   return output.slice(output.indexOf("Output: ") + 8).split(/^(?:Error: \(none\)|Exit Code: )/m, 1)[0] ?? "";
 }
 
-/** `isNew` returns true the first time that it sees a call or a failure. */
+/** `isNew` returns true the first time that it sees a key, so each call and each failure is returned once. */
 function extractActions(call: JsonObject, isNew: (key: string) => boolean): string[] {
   const { command, file_path } = asObject(call.args);
   const commands = call.name === "run_shell_command" ? commandActions(command) : [];

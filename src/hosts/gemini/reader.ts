@@ -42,12 +42,12 @@ const isSummary = ({ type, content }: JsonObject): boolean =>
 function parse(record: JsonObject, state: State, transcript: Transcript): RawTurn[] {
   const header = record.$set ? asObject(record.$set) : record;
   if (!record.type) applyHeader(header, state.head, transcript);
-  const isFirst = (key: string): boolean => rememberIfNew(state.told, key, MAX_SEEN);
+  const isNew = (key: string): boolean => rememberIfNew(state.told, key, MAX_SEEN);
   const rawTurns = (record.type ? [record] : asObjects(header.messages)).flatMap((message) => {
     const time = Date.parse(asTime(message.timestamp)) || 0;
-    if (isSummary(message) && (!record.type || isFirst(asText(message.id)))) state.compactedAt = time;
+    if (isSummary(message) && (!record.type || isNew(asText(message.id)))) state.compactedAt = time;
     // Extract even a copied turn, so that its hash is stored: a copy may be written again too.
-    const found = extractTurns(message, isFirst);
+    const found = extractTurns(message, isNew);
     return state.compactedAt !== undefined && time < state.compactedAt + COPY_WINDOW_MS ? [] : found;
   });
   if (asObject(record.$patch).removeIds || header.messages) state.compactedAt = undefined;

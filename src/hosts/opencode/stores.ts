@@ -10,7 +10,7 @@ import { openReadOnly } from "./database.ts";
 export interface SessionStorage {
   /** Returns the session's `directory`, `title`, `parentID` and `created`. */
   session(id: string): JsonObject | undefined;
-  /** Lists the messages in order. A stamp changes whenever the message's parts do. */
+  /** Lists the messages in order. A `stamp` is a version, which changes whenever the message's parts do. */
   messages(sessionId: string): { id: string; stamp: string }[];
   message(sessionId: string, id: string): { info: JsonObject; parts: JsonObject[] };
 }

@@ -1,4 +1,4 @@
-// Makes the turns that a parser found safe to store. It masks them first, and then limits their size.
+// Prepares parsed turns for storage. It masks their secrets first, and then limits their size.
 import { maskSecrets } from "../../secrets/index.ts";
 import { clip } from "../../system/format.ts";
 import { runsCarryover, stripInjected } from "../injected-text.ts";
@@ -35,7 +35,7 @@ export function failureActions(output: string): string[] {
   return lines ? [`failed: ${lines}`] : [];
 }
 
-/** Whether 60 characters in a row contain no space. It skips ahead, which is faster than a regular expression. */
+/** Whether the text has 60 characters in a row with no space. Skipping ahead is faster than a regular expression. */
 function hasLongRun(text: string): boolean {
   for (let from = 0; from + 60 <= text.length; ) {
     const space = text.lastIndexOf(" ", from + 59);
@@ -72,8 +72,8 @@ export async function cleanTurns(rawTurns: RawTurn[]): Promise<Turn[]> {
     // A subagent's prompt was written by the agent that started it, and not by the user.
     if (turn.subagent && !turn.refusal) turn.role = "assistant";
     const last = turns.at(-1);
-    const joins = !text && last?.role === "assistant" && last.subagent === turn.subagent;
-    if (joins && (last.actions?.length ?? 0) < MAX_ACTIONS) last.actions = [...(last.actions ?? []), ...actions];
+    const canMerge = !text && last?.role === "assistant" && last.subagent === turn.subagent;
+    if (canMerge && (last.actions?.length ?? 0) < MAX_ACTIONS) last.actions = [...(last.actions ?? []), ...actions];
     else turns.push({ ...turn, text, ...(actions.length > 0 && { actions }) });
   }
   return turns;

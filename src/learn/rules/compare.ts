@@ -40,12 +40,12 @@ const wantsNegatedTopic = (a: Preference, b: Preference): boolean =>
 const shareTopic = (a: Set<string>, b: Set<string>): boolean =>
   [...a].some((topic) => b.has(topic) && isSpecific(topic));
 
-/** Examples are "tabs, not spaces" against "spaces, not tabs", and "always squash" against "never squash". */
+/** For example, "tabs, not spaces" opposes "spaces, not tabs", and "always squash" opposes "never squash". */
 export function areOpposed(a: Preference, b: Preference, weigh: TopicWeight): boolean {
-  const flips = Number(wantsNegatedTopic(a, b)) + Number(wantsNegatedTopic(b, a));
-  if (flips === 2) return true;
+  const disagreements = Number(wantsNegatedTopic(a, b)) + Number(wantsNegatedTopic(b, a));
+  if (disagreements === 2) return true;
   const saysTheSame = Math.min(coverage(a.terms, b, weigh), coverage(b.terms, a, weigh)) > 0.75;
-  return flips === 1 && saysTheSame && !shareTopic(a.negated, b.negated) && !shareTopic(a.wanted, b.wanted);
+  return disagreements === 1 && saysTheSame && !shareTopic(a.negated, b.negated) && !shareTopic(a.wanted, b.wanted);
 }
 
 /** Whether a later statement on the same subject takes the place of an earlier one. */

@@ -16,7 +16,7 @@ interface Evidence {
   project: string | null;
 }
 
-/** A standing instruction that the user keeps giving. */
+/** A standing instruction, which is one that applies beyond the current task, and that the user keeps giving. */
 export interface Proposal extends Placement {
   text: string;
   /** The number of sessions in which it was given. */

@@ -31,19 +31,19 @@ export async function readIndexFiles(texts: TextReader, dir: string): Promise<In
   return files;
 }
 
-/** Maps each file that the index or a page links to, to a block with that link. Entries are preferred. */
+/** For each file that the index or a page links to, finds a block with that link. Entries are preferred. */
 export async function readEntriesByTarget(
   texts: TextReader,
   dir: string,
 ): Promise<Map<string, { path: string; block: IndexBlock }>> {
-  const listings = new Map<string, { path: string; block: IndexBlock }>();
+  const entriesByTarget = new Map<string, { path: string; block: IndexBlock }>();
   for (const { path, text } of await readIndexFiles(texts, dir)) {
     for (const block of parseBlocks(path, text)) {
       for (const target of block.targets)
-        if (!listings.get(target)?.block.isEntry) listings.set(target, { path, block });
+        if (!entriesByTarget.get(target)?.block.isEntry) entriesByTarget.set(target, { path, block });
     }
   }
-  return listings;
+  return entriesByTarget;
 }
 
 export const isEmptyPage = (text: string): boolean => text.replace(PAGE_HEADING, "").trim() === "";

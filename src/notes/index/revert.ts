@@ -30,7 +30,7 @@ function parseHunkSide(side: "added" | "removed", dir: string, diffs: FileDiff[]
  */
 export async function revertEntries(draft: Draft, dir: string, diffs: FileDiff[]): Promise<boolean> {
   const file = indexPath(dir);
-  const [index, listings] = [(await draft.read(file)) ?? "", await readEntriesByTarget(draft, dir)];
+  const [index, entriesByTarget] = [(await draft.read(file)) ?? "", await readEntriesByTarget(draft, dir)];
   const added = new Set(
     parseHunkSide("added", dir, diffs, index).flatMap(({ blocks }) => blocks.map(({ text }) => text)),
   );
@@ -40,7 +40,7 @@ export async function revertEntries(draft: Draft, dir: string, diffs: FileDiff[]
     for (const { path, text } of blocks.filter((block) => !added.has(block.text))) {
       if (!path) return false;
       // An entry that someone has written since the change is a later edit, and stays.
-      const now = listings.get(path)?.block;
+      const now = entriesByTarget.get(path)?.block;
       const isRewritten = now && entryTarget(now) && !added.has(withLineEnd(inlineReferences(now), "\n"));
       if (!isRewritten && (await draft.exists(path))) entries.push({ path, text });
     }

@@ -26,7 +26,7 @@ export function replaceLinks(
     .join("");
 }
 
-/** Points `link` at `target`, in the same form. A reference stays, because its definition is redirected. */
+/** Points `link` at `target`, in the same form. A reference link is unchanged, since its definition is redirected. */
 export function redirectLink(file: string, link: Link, target: string): string | undefined {
   return link.form === "reference" ? undefined : formatWithTarget(link, relativePosix(path.dirname(file), target));
 }
@@ -86,7 +86,7 @@ export async function rewriteFilesWithLinks(
     if (stored !== undefined && !draft.hasLoaded(file) && !mayHaveLinks(file, stored)) continue;
     const text = await draft.read(file).catch(() => null);
     if (text === null || !mayHaveLinks(file, text) || isNotUtf8(file, text)) continue;
-    const now = await rewrite(file, text);
-    if (now !== text) await draft.write(file, now);
+    const rewritten = await rewrite(file, text);
+    if (rewritten !== text) await draft.write(file, rewritten);
   }
 }

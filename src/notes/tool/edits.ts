@@ -33,13 +33,13 @@ export async function replace(draft: Draft, dir: string, command: CommandOf<"str
   // A model sees no carriage returns, and so sends none.
   const withFileLineEnds = (given: string): string => given.replace(/\r?\n/g, detectLineEnd(text));
   const old = text.includes(command.old_str) ? command.old_str : withFileLineEnds(command.old_str);
-  const places: number[] = [];
-  for (let at = old ? text.indexOf(old) : -1; at >= 0; at = text.indexOf(old, at + old.length)) places.push(at);
-  const [at, second] = places;
+  const offsets: number[] = [];
+  for (let at = old ? text.indexOf(old) : -1; at >= 0; at = text.indexOf(old, at + old.length)) offsets.push(at);
+  const [at, second] = offsets;
   const refusal = (rest: string) => new CarryoverError("bad-input", `No replacement was performed${rest}`);
   if (at === undefined) throw refusal(`, old_str \`${command.old_str}\` did not appear verbatim in ${command.path}.`);
   if (second !== undefined) {
-    const lines = [...new Set(places.map(lineFinder(text)))].join(", ");
+    const lines = [...new Set(offsets.map(lineFinder(text)))].join(", ");
     throw refusal(
       `. Multiple occurrences of old_str \`${command.old_str}\` in lines: ${lines}. Please ensure it is unique`,
     );

@@ -22,7 +22,7 @@ export interface LogMessage {
     /** The notes or the touched file that caused this message, so that a resumed session does not add them again. */
     recalled?: string[];
     touched?: string;
-    /** The `original` of each block. These are stored outside the message, which Claude Code sends unchanged. */
+    /** Each block in another SDK's format. They are not in `message`, because Claude Code sends that unchanged. */
     originals?: unknown[];
   };
 }

@@ -27,7 +27,7 @@ export function collectEntries(dir: string, files: FileTexts): Map<string, Index
   return new Map(blocks.filter((block) => !isPageLink(dir, block)).map((block) => [entryText(block), block]));
 }
 
-/** Whether an entry's description was generated from the start of its note, and not written by someone. */
+/** Whether an entry's description was derived from the start of its note, and not written by someone. */
 type IsDerived = (entry: IndexBlock, side: "ours" | "theirs") => boolean;
 
 /** Keeps the entries that neither side removed. If both sides rewrote a note's entry, a derived one is dropped. */

@@ -1,5 +1,4 @@
-// Reads one transcript, once, for both the cache and the archive.
-//
+// Reads one transcript, once, for both the cache and the archive. A "copy" is the transcript's file in the archive.
 // Usually reading resumes at a cursor, and the new turns are appended. The cursor is valid only if the archive's file
 // has not changed since. Otherwise the transcript is read from its start and merged with the archived turns.
 import { HOSTS, type Transcript, type Turn, type TurnBatch } from "../../hosts/index.ts";

@@ -75,7 +75,7 @@ async function scanArchive(pass: Pass): Promise<void> {
   }
 }
 
-/** Puts the item that `first` names at the front, and then the newest. */
+/** Puts the item that `first` names at the front, and sorts the rest from newest to oldest. */
 function sortByPriority<T extends Transcript | Source>(items: T[], { first }: Pass): T[] {
   const isFirst = ({ key }: T): number => Number(first !== undefined && key.includes(first));
   return items.sort((a, b) => isFirst(b) - isFirst(a) || b.modifiedMs - a.modifiedMs);

@@ -20,7 +20,7 @@ export const memoryDirs = new Map<string | undefined, string>();
 
 export const abbreviateHome = (text: string): string => replaceFolder(text, start.home, "~/");
 
-/** Shortens each path in a text relative to the project, its memory folder or the home folder. */
+/** Shortens each path in a text by making it relative to the project, its memory folder or the home folder. */
 export function shortPaths(text: string): string {
   const memoryDir = memoryDirs.get(route.get().project);
   const inProject = start.home.startsWith(currentProjectDir()) ? text : replaceFolder(text, currentProjectDir(), "");

@@ -29,7 +29,7 @@ function filterLines(bytes: Buffer, shouldRemove: PromptFilter): { kept: Buffer[
   return { kept, torn, removed };
 }
 
-/** Counts the lines that would be removed, and the unparsable lines that mention `name`. */
+/** Counts the lines that would be removed (`prompts`), and the unparsable lines that mention `name` (`torn`). */
 export function countPrompts(file: string, shouldRemove: PromptFilter, name: string) {
   const { removed, torn } = filterLines(readBytes(file, MAX_BYTES) ?? Buffer.of(), shouldRemove);
   return { prompts: removed, torn: torn.filter((line) => line.includes(JSON.stringify(name))).length };

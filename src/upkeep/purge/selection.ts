@@ -1,4 +1,4 @@
-// Selects the sessions and prompts to purge. It goes by each session's project, never by its transcript's folder.
+// Selects the sessions and prompts to purge. It uses each session's project, never its transcript's folder.
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, tryOrUndefined } from "../../system/errors.ts";

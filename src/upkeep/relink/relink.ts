@@ -26,7 +26,7 @@ export interface Relink {
   memoryDir: string;
   notes: string[];
   sessions: string[];
-  left: Left[];
+  left: Left[]; // The files and folders that stay in the old location, each with the reason.
   /** False for a plan that was not carried out. */
   done: boolean;
 }
@@ -42,7 +42,7 @@ export interface RelinkSync {
   follow(): Promise<void>;
 }
 
-/** Returns the old path as Claude Code knew it. It or a parent may since have become a symlink to the new location. */
+/** Returns the old path as Claude Code knew it. It, or a parent, may now be a symlink to the new location. */
 function resolveOldPath(workspace: Workspace, given: string): string {
   const typed = resolveFrom(workspace.cwd, given, workspace.home).replace(/(?<=.)[\\/]$/, "");
   const isKnown =

@@ -31,7 +31,7 @@ export interface FolderOwnership {
   separated: string[];
 }
 
-/** Lists the notes. Without notes, it lists an index that has content, since some agents keep everything there. */
+/** Lists the notes or, if there are none, the index if it has content. Some agents keep everything in the index. */
 async function listMemoryFiles(store: StoreReader, dir: string): Promise<StoredFile[]> {
   const { files } = await store.changes(dir);
   const notes = files.filter((file) => isNoteFile(dir, file.path));
@@ -99,8 +99,8 @@ export async function findNoteOwners(workspace: Workspace, store: StoreReader): 
     const [project, ...conflicting] = new Set(named.filter((one) => one && defaultMemoryDir(workspace, one) === dir));
     let author: Author = { proven: false };
     if (project && conflicting.length === 0) {
-      const isFormerName = !hasLeft && ![root, ...sameSlug, ...gone].includes(project);
-      author = isFormerName ? { project: root, proven: false } : { project, proven: true };
+      const isFormerPath = !hasLeft && ![root, ...sameSlug, ...gone].includes(project);
+      author = isFormerPath ? { project: root, proven: false } : { project, proven: true };
     } else if (sharers.length === 0 && !hasLeft) author = { project: root, proven: false };
     else if (!project && !creators.has(file.path)) author = inferAuthor(launches, root, sharers, file);
     authors.set(file.path, author);

@@ -23,10 +23,10 @@ function IndexLine({ text }: { text: string }) {
 
 export function IndexLines({ index, content }: { index: IndexReport; content: string }) {
   const { fill, lines, chars, cut, derived } = index;
-  const [sheet, stop] = [useRef<HTMLDivElement>(null), useRef<HTMLParagraphElement>(null)];
+  const [scroller, cutMarker] = [useRef<HTMLDivElement>(null), useRef<HTMLParagraphElement>(null)];
   useLayoutEffect(() => {
-    if (cut && sheet.current && stop.current)
-      sheet.current.scrollTop = stop.current.offsetTop - sheet.current.clientHeight / 2;
+    if (cut && scroller.current && cutMarker.current)
+      scroller.current.scrollTop = cutMarker.current.offsetTop - scroller.current.clientHeight / 2;
   }, [cut?.line]);
   const list = (texts: string[]) => texts.map((text) => <IndexLine text={text} />);
   return (
@@ -40,9 +40,9 @@ export function IndexLines({ index, content }: { index: IndexReport; content: st
         {!derived && <a href={href({ view: "notes", name: "MEMORY", tab: "edit" })}>Edit</a>}
       </header>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <section class="sheet" ref={sheet} tabIndex={0} aria-label="Lines of the index">
+      <section class="sheet" ref={scroller} tabIndex={0} aria-label="Lines of the index">
         <ol>{list(content.split("\n"))}</ol>
-        <p class={`stop ${cut ? "error" : ""}`} ref={stop}>
+        <p class={`stop ${cut ? "error" : ""}`} ref={cutMarker}>
           {cut
             ? `Loading stops here. The agent never sees ${count(cut.lines.length, "line")}, from line ${cut.line} on.`
             : `All of it loads. Loading stops after ${count(INDEX_LIMITS.lines - lines, "more line")} or ${count(INDEX_LIMITS.chars - chars, "more character")}.`}
