@@ -56,8 +56,8 @@ export const isUnchangedSince = ({ kind, result }: FileDiff, text: string | null
   (text === null) === (kind === "deleted") && fingerprint(text ?? "") === result;
 
 function findUniqueMatch(block: string[], lines: string[]): number | undefined {
-  const places = lines.flatMap((_, at) => (block.every((line, i) => lines[at + i] === line) ? [at] : []));
-  return places.length === 1 ? places[0] : undefined;
+  const matches = lines.flatMap((_, at) => (block.every((line, i) => lines[at + i] === line) ? [at] : []));
+  return matches.length === 1 ? matches[0] : undefined;
 }
 
 /** Finds a hunk in an edited text. Added lines are compared with the unmasked text, as a secret may have changed. */
@@ -71,14 +71,14 @@ function locateHunk({ above, added }: Hunk, lines: string[], masked: string[]): 
 
 /** Reverts the diff in `text` and keeps later edits. Returns undefined if a later edit conflicts with it. */
 export function revertDiff(diff: FileDiff, text: string | null, maskedText = text): string | null | undefined {
-  const untouched = isUnchangedSince(diff, text);
-  if (diff.kind === "created") return untouched || text === null ? null : undefined;
-  if (!untouched && (diff.kind === "deleted" || text === null)) return undefined;
+  const isUnchanged = isUnchangedSince(diff, text);
+  if (diff.kind === "created") return isUnchanged || text === null ? null : undefined;
+  if (!isUnchanged && (diff.kind === "deleted" || text === null)) return undefined;
   const [lines, masked] = [splitLines(text), splitLines(maskedText)];
   const kept: string[] = [];
   let copied = 0;
   for (const hunk of diff.hunks) {
-    const at = untouched ? hunk.line - 1 : locateHunk(hunk, lines, masked);
+    const at = isUnchanged ? hunk.line - 1 : locateHunk(hunk, lines, masked);
     if (at === undefined || at < copied) return undefined;
     kept.push(...[lines.slice(copied, at), hunk.removed].map((part) => part.join("")));
     copied = at + hunk.added.length;

@@ -115,7 +115,7 @@ export interface Transaction extends StoreReader {
 
 /** Storage for files and their history. It knows nothing about notes or indexes. All paths are absolute. */
 export interface Store extends StoreReader {
-  /** The store's paths are not real files, so a memory that uses it does not touch this machine's disk. */
+  /** The store's paths are not real files, so a `Memory` that uses it does not use this machine's disk. */
   readonly offDisk?: true;
   /** Runs `work` under the write lock. With `wait: false`, it throws `busy` instead of waiting for the lock. */
   write<T>(work: (transaction: Transaction) => Promise<T>, options?: { wait?: boolean }): Promise<T>;

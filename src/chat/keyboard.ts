@@ -19,8 +19,8 @@ const oneLine = (text: string): string => sanitizeForTerminal(stripStyles(text))
 /** `onInterrupt` is called on Ctrl-C, and returns whether there was anything to interrupt. */
 export function openKeyboard(earlierPrompts: string[], onInterrupt: () => boolean): Keyboard {
   const terminal = isTerminal("stdin") && isTerminal("stderr");
-  const typed = earlierPrompts.slice(0, KEPT_PROMPTS).map(oneLine);
-  const history = [...typed];
+  const pastPrompts = earlierPrompts.slice(0, KEPT_PROMPTS).map(oneLine);
+  const history = [...pastPrompts];
   const reader = readline.createInterface({
     input: process.stdin,
     output: process.stderr,
@@ -31,13 +31,13 @@ export function openKeyboard(earlierPrompts: string[], onInterrupt: () => boolea
     prompt: "",
   });
   const [typedAhead, pasted]: [string[], string[]] = [[], []];
-  let waiting: ((line: string | undefined) => void) | undefined;
+  let resolveLine: ((line: string | undefined) => void) | undefined;
   let timer: NodeJS.Timeout | undefined;
   let isClosed = false;
 
   function deliver(line: string | undefined): void {
-    const resolve = waiting;
-    waiting = undefined;
+    const resolve = resolveLine;
+    resolveLine = undefined;
     if (!isClosed) reader.setPrompt("");
     if (resolve) resolve(line);
     else if (line !== undefined) typedAhead.push(line);
@@ -60,13 +60,13 @@ export function openKeyboard(earlierPrompts: string[], onInterrupt: () => boolea
     if (usesTypedAhead && typedAhead.length > 0) return Promise.resolve(typedAhead.shift());
     if (isClosed) return Promise.resolve(undefined);
     if (!usesTypedAhead) dropUnsent();
-    history.splice(0, history.length, ...typed);
+    history.splice(0, history.length, ...pastPrompts);
     if (terminal) {
       reader.setPrompt(label);
       reader.prompt(true);
     }
     return new Promise((resolve) => {
-      waiting = resolve;
+      resolveLine = resolve;
     });
   }
 
@@ -84,7 +84,7 @@ export function openKeyboard(earlierPrompts: string[], onInterrupt: () => boolea
   reader.on("SIGINT", () => {
     const hadText = dropUnsent();
     if (!onInterrupt()) return hadText || reader.close();
-    if (waiting) process.stderr.write("\n");
+    if (resolveLine) process.stderr.write("\n");
     return deliver(undefined);
   });
   // With no terminal, Ctrl-C comes as a signal, and ends the input too.
@@ -99,7 +99,7 @@ export function openKeyboard(earlierPrompts: string[], onInterrupt: () => boolea
   return {
     async prompt() {
       const line = await readLine("> ", true);
-      if (line?.trim() && oneLine(line) !== typed[0]) typed.unshift(oneLine(line));
+      if (line?.trim() && oneLine(line) !== pastPrompts[0]) pastPrompts.unshift(oneLine(line));
       if (line === undefined && terminal) process.stderr.write("\n");
       return line;
     },

@@ -1,4 +1,4 @@
-// Runs a trial's task once, through the user's Claude Code or else through our chat. Neither may change any file.
+// Runs the task of `carryover try` once, through Claude Code or else `carryover chat`. Neither may change any file.
 import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";

@@ -33,7 +33,7 @@ function compile(pattern: string, flags = "gmu"): RegExp {
   }
 }
 
-/** Runs with and without the rule both get an added folder, so that they differ only in its CLAUDE.md. */
+/** Every run gets an `--add-dir` folder, so that runs with and without the rule differ only in its CLAUDE.md. */
 function createAddedFolder(scratch: string, name: string, rule?: string): string {
   const dir = path.join(scratch, name);
   fs.mkdirSync(dir);

@@ -12,8 +12,8 @@ export interface PastContext extends Pick<Session, "sessionId" | "at" | "title">
   files: (SessionFile & { untrusted?: true; withheld?: true })[];
 }
 
-/** Reads which files a past session loaded. Untrusted ones are marked, and are left empty if an agent is asking. */
-export async function readPastContext(here: Workspace, session: Session | undefined): Promise<PastContext> {
+/** Reads which files a past session loaded. Untrusted ones are marked, and are left empty if the caller is an agent. */
+export async function readPastContext(current: Workspace, session: Session | undefined): Promise<PastContext> {
   if (!session) throw new CarryoverError("not-found", "This project has no Claude Code session yet.");
   const { sessionId, at, title, cwd } = session;
   if (session.host !== "claude-code" || !session.resume) {
@@ -21,13 +21,13 @@ export async function readPastContext(here: Workspace, session: Session | undefi
     throw new CarryoverError("not-found", message, { hint: "See `carryover sessions --host claude-code`." });
   }
   const loaded = await readSessionContext(session.path);
-  const workspace = cwd && statIfExists(cwd)?.isDirectory() ? workspaceAt(here, cwd) : here;
+  const workspace = cwd && statIfExists(cwd)?.isDirectory() ? workspaceAt(current, cwd) : current;
   const files = loaded.files.map((file): PastContext["files"][number] => {
     const source = { scope: file.scope, folder: path.dirname(file.path) };
     const untrusted =
       file.scope === "auto" ? isUntrustedMemory(workspace) : isUntrusted(workspace, source, realPath(file.path));
     if (!untrusted) return file;
-    return isReadByAgent(here) ? { ...file, content: "", untrusted, withheld: true } : { ...file, untrusted };
+    return isReadByAgent(current) ? { ...file, content: "", untrusted, withheld: true } : { ...file, untrusted };
   });
   return { sessionId, at, title, ...loaded, files };
 }

@@ -10,7 +10,7 @@ import { type Explanation, explainSkipped } from "./explanation.ts";
 import { explainFile, type WhyInput } from "./why-file.ts";
 import { explainWords } from "./why-words.ts";
 
-/** Explains a path, or else each line with the words. Also lists invalid settings files, which may be the cause. */
+/** Explains the file that `query` names, or each line with its words. Also lists invalid settings, a possible cause. */
 export async function why(
   workspace: Workspace,
   notes: NoteFolder,

@@ -18,11 +18,11 @@ function parseSilences(text: string): Set<string> {
     const line = lineAt(index);
     const isAlone = /(^|\n)[ \t]*$/.test(text.slice(Math.max(0, index - 40), index));
     const below = lineAt(index + comment.length) + 1;
-    const places = wholeFile ? [ANY] : isAlone ? [0, line, below] : [line];
+    const coveredLines = wholeFile ? [ANY] : isAlone ? [0, line, below] : [line];
     // Text after a colon is the author's reason, not a code.
     const codes = words.replace(/:.*/s, "").match(/[\w-]+/g) ?? [ANY];
     for (const code of codes)
-      for (const place of places) if (place !== 0 || code !== ANY) silences.add(`${place} ${code}`);
+      for (const at of coveredLines) if (at !== 0 || code !== ANY) silences.add(`${at} ${code}`);
   }
   return silences;
 }
@@ -40,5 +40,5 @@ export function isSilenced(
   { code, path, line = 0 }: Pick<Finding, "code" | "path" | "line">,
 ): boolean {
   const silences = silencesByPath(memory)(path);
-  return [line, ANY].some((place) => silences.has(`${place} ${code}`) || silences.has(`${place} ${ANY}`));
+  return [line, ANY].some((at) => silences.has(`${at} ${code}`) || silences.has(`${at} ${ANY}`));
 }

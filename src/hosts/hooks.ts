@@ -60,7 +60,7 @@ export interface HostHooks {
   instructions?: {
     /** The event at which the host gets the files that a session starts with. */
     at: "start" | "prompt";
-    /** The host keeps no copy in the conversation, and so needs the files each time that it asks. */
+    /** The host does not keep the files in the conversation, so they must be sent at every such event. */
     everyTime?: true;
     load(): Promise<HostInstructions>;
   };

@@ -48,7 +48,7 @@ export function folderFromEnv({ cwd, env, home }: HostPaths, variable: string, f
   return chosen ? path.resolve(cwd, chosen) : path.join(home, fallback);
 }
 
-/** Wraps a reader so that its code loads on first use. Hooks and warm searches then never pay for it. */
+/** Wraps a reader so that its code loads on first use. Hooks, and searches with a current cache, never load it. */
 export const lazyReader = (load: () => Promise<{ reader: TranscriptReader }>): TranscriptReader => ({
   head: async (transcript) => (await load()).reader.head(transcript),
   async *read(transcript, cursor) {

@@ -40,7 +40,7 @@ function checkShape(file: JsonFile, settings: unknown): void {
   }
 }
 
-/** Finds the parts of an entry in the settings. They come last first, so that removing one does not move another. */
+/** Returns the JSON paths at which the settings contain an entry, last first, so that removing one moves no other. */
 function findEntry(settings: unknown, { keys, findOwnParts }: JsonEntry): JsonPath[] {
   const found = valueAt(settings, ...keys);
   if (!findOwnParts) return found === undefined ? [] : [keys];
@@ -74,7 +74,7 @@ const withEntry = (text: string, { keys, value, findOwnParts }: JsonEntry): stri
 
 function upgradeHooks(file: JsonFile, text: string, entry: JsonEntry, current: string): string {
   const edited = replaceCommands(file, text, entry, (command) => upgradeCommand(command, current));
-  // The first release added its hook again beside one that the user had wrapped.
+  // The first release added its hook again beside one that the user had wrapped in a longer command.
   const settings = parseSettings(file, edited);
   if (!findHooks(settings, entry).some(({ command }) => command !== current && isInstalledCommand(command)))
     return edited;
@@ -106,7 +106,7 @@ export const createJsonEditor = (file: JsonFile): SettingsEditor => ({
     return [...empty.map((keys) => keys.join(".")), ...file.entries.filter(isHandWritten).map(userEntryName)];
   },
 
-  add(text, kept) {
+  add(text, userParts) {
     const settings = parseSettings(file, text);
     checkShape(file, settings);
     return file.entries.reduce((edited, entry) => {
@@ -117,22 +117,22 @@ export const createJsonEditor = (file: JsonFile): SettingsEditor => ({
       }
       if (entry.command) return upgradeHooks(file, edited, entry, entry.command);
       const server = valueAt(settings, ...keys);
-      if (!entry.isServer || kept.includes(userEntryName(entry)) || isSameServer(server, value)) return edited;
+      if (!entry.isServer || userParts.includes(userEntryName(entry)) || isSameServer(server, value)) return edited;
       return withJsonValue(edited, keys, { ...(server as object), ...(value as object) });
     }, text);
   },
 
-  remove(text, kept) {
+  remove(text, userParts) {
     let edited = text;
     for (const entry of file.entries.toReversed()) {
-      const belongsToUser = kept.includes(userEntryName(entry));
+      const belongsToUser = userParts.includes(userEntryName(entry));
       if (entry.command && !belongsToUser) edited = replaceCommands(file, edited, entry, keepOtherCommands);
       const settings = parseSettings(file, edited);
       const renamed = entry.isServer ? findOtherServers(settings, entry.keys, usesLauncher) : [];
       const found = [...(belongsToUser ? [] : findEntry(settings, entry)), ...renamed];
       edited = found.reduce(withoutJsonValue, edited);
       for (const keys of found.length > 0 ? containerPaths(entry) : []) {
-        if (isEmpty(valueAt(parseSettings(file, edited), ...keys)) && !kept.includes(keys.join(".")))
+        if (isEmpty(valueAt(parseSettings(file, edited), ...keys)) && !userParts.includes(keys.join(".")))
           edited = withoutJsonValue(edited, keys);
       }
     }

@@ -71,9 +71,9 @@ export function planUninstall(workspace: Workspace, host: HostName, files: FileR
     // If the path is a symlink that was broken, the install created its target, so the target is deleted.
     return change.after === null ? { ...change, path: resolveWriteTarget(file.path), prune: madeFolder } : change;
   });
-  // The same host may be installed under another folder of settings too.
-  const elsewhere = Object.entries(originals).filter(([file]) => !files.some((one) => one.path === file));
-  const hosts = { ...others, ...(elsewhere.length > 0 && { [host]: Object.fromEntries(elsewhere) }) };
+  // The same host may be installed in another settings folder too.
+  const otherInstalls = Object.entries(originals).filter(([file]) => !files.some((one) => one.path === file));
+  const hosts = { ...others, ...(otherInstalls.length > 0 && { [host]: Object.fromEntries(otherInstalls) }) };
   const launcher = launcherPath(workspace);
   return withoutUnchanged([
     ...removals,

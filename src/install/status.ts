@@ -32,17 +32,17 @@ export async function findRegisteredHooks(workspace: Workspace): Promise<Registe
 const readScriptVariable = (script: string, name: string): string | undefined =>
   new RegExp(`^${name}=(.+)$`, "m").exec(script)?.[1]?.replace(/'([^']*)'|\\(')/g, "$1$2");
 
-/** The result of the last trial run, which `doctor --all-projects` would otherwise repeat for every project. */
-let lastTrial: { key: string; works: boolean } | undefined;
+/** The launcher's last test run, which `doctor --all-projects` would otherwise repeat for every project. */
+let lastTestRun: { key: string; works: boolean } | undefined;
 
 function launcherStarts(workspace: Workspace, files: string[]): boolean {
   const key = files.map((file) => `${file}:${statIfExists(file)?.ctimeMs}`).join();
-  if (lastTrial?.key !== key) {
+  if (lastTestRun?.key !== key) {
     const options = { env: workspace.env, encoding: "utf8", timeout: 10_000, killSignal: "SIGKILL" } as const;
     const { status, stdout } = spawnSync("/bin/sh", [launcherPath(workspace), "--version"], options);
-    lastTrial = { key, works: status === 0 && /^\d+\.\d+\.\S+\n$/.test(stdout) };
+    lastTestRun = { key, works: status === 0 && /^\d+\.\d+\.\S+\n$/.test(stdout) };
   }
-  return lastTrial.works;
+  return lastTestRun.works;
 }
 
 /** Returns the reason why the launcher script cannot start carryover, or undefined if it can. */
@@ -52,7 +52,7 @@ export function diagnoseLauncher(workspace: Workspace): { path: string; cause: s
   if (!isFile(path)) return { path, cause: `The launcher ${path} is missing` };
   const script = readTextOrEmpty(path);
   const [node, cli] = [readScriptVariable(script, "node"), readScriptVariable(script, "cli")];
-  // The script points at the copy that is running now, so no trial is needed.
+  // The script points at the copy that is running now, so no test run is needed.
   if (cli === CLI_FILE && script === tryOrUndefined(() => renderLauncher(workspace))) return undefined;
   if (cli && !isFile(cli)) return { path, cause: `The carryover package is no longer at ${cli}` };
   if (node && !isFile(node)) return { path, cause: `Node is no longer at ${node}` };

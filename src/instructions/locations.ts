@@ -11,12 +11,12 @@ export interface InstructionLocation extends FileSource {
   skipReason?: SkipReason;
 }
 
-/** A folder that has none of these contains no instruction files. */
+/** A folder that has none of these names contains no instruction files. */
 export const NESTED_NAMES = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"];
 
 const ADD_DIR_SWITCH = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD";
 
-/** Finds a setting or flag that switches all files off. With `--add-dir`, `--bare` stops only loading on a touch. */
+/** Finds a setting or flag that switches all files off. If `--add-dir` is given, `--bare` affects only touches. */
 export function findDisablingSwitch(workspace: Workspace, when: "start" | "touch"): SkipReason | undefined {
   const { settings, env, bare, safeMode, addDirs } = workspace;
   const disabled = findEnvSwitch(settings, env, "CLAUDE_CODE_DISABLE_CLAUDE_MDS");

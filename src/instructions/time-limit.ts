@@ -8,7 +8,7 @@ const TIME_LIMIT_MS = 2000;
 /** The processor time that a match may take without counting as slow. Each pattern adds a little. */
 const ALLOWANCE_MS = 0.5;
 const ALLOWANCE_PER_PATTERN_MS = 0.002;
-/** Starting the timer costs more than a usual match, so it is skipped where even the worst case is below this. */
+/** Starting the timer costs more than a usual match, so it is skipped if the worst case has fewer steps than this. */
 const MAX_UNTIMED_STEPS = 1e9;
 
 const script = new Script("job()");
@@ -25,8 +25,8 @@ const countWildcards = (pattern: string): number => pattern.split(/\*+/).length 
 
 function tooSlowError(patterns: string[]): CarryoverError {
   excessMs = 0;
-  const weight = (pattern: string): number => pattern.replace(/[\w./-]/g, "").length;
-  const worst = patterns.reduce((a, b) => (weight(b) > weight(a) ? b : a), "");
+  const countSpecialChars = (pattern: string): number => pattern.replace(/[\w./-]/g, "").length;
+  const worst = patterns.reduce((a, b) => (countSpecialChars(b) > countSpecialChars(a) ? b : a), "");
   return new CarryoverError("bad-input", `The pattern ${clip(worst, 400)} takes too long to match.`, {
     hint: "Write it with fewer wildcards and alternatives.",
   });

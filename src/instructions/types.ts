@@ -33,7 +33,7 @@ export interface LoadedFile {
   truncated?: true;
   /** Claude Code loads it, but carryover hands it to no model until the project is trusted. */
   untrusted?: true;
-  /** It is untrusted and an agent is asking, so `content` is empty and its imports are not followed. */
+  /** It is untrusted and the caller is an agent, so `content` is empty and its imports are not followed. */
   withheld?: true;
   /** Claude Code loads it garbled. carryover hands it to no model. */
   notUtf8?: true;

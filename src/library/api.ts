@@ -100,7 +100,7 @@ export interface Memory {
   /** Trusts this project, or stops trusting it. A process that an agent started cannot grant trust. */
   setTrust(trusted: boolean): Promise<TrustState>;
 
-  /** Saves a note and its index entry. The same text is saved only once, and only `name` replaces an existing note. */
+  /** Saves a note and its index entry. The same text is saved only once. A note is replaced only if `name` is given. */
   remember(text: string, options?: RememberOptions): Promise<Saved>;
   /** Lists every note, newest first. */
   notes(): Promise<Note[]>;
@@ -130,7 +130,7 @@ export interface Memory {
   copyTo(target?: Pick<MemoryOptions, "store" | "agent" | "cwd" | "env">): Promise<Copied>;
   /** Lists changes, newest first, including those that were made outside carryover. */
   history(options?: HistoryOptions): Promise<Change[]>;
-  /** Undoes a change, unless that would lose a later edit. The default is this actor's last one, not a sync or fold. */
+  /** Undoes a change, unless a later edit would be lost. The default is this actor's last, skipping syncs and folds. */
   undo(id?: string): Promise<Undone>;
   /** Records edits made outside carryover and folds a full index. Returns undefined instead of waiting for the lock. */
   tend(options?: { fold?: boolean }): Promise<MaintenanceResult | undefined>;

@@ -35,7 +35,7 @@ const IN_COMMENT = anyOf(
   `(?:^|(?:${FILE_IN_OTHER_LANGUAGES}).{0,30})(?:${GENERATED_IN_OTHER_LANGUAGES})`,
 );
 /** These notices say that a tool writes the rest of the file, which is where a new line would go. */
-const TO_THE_END = anyOf(
+const REST_IS_GENERATED = anyOf(
   `${DO_NOT_EDIT} (?:anything )?(?:below|after|past) this (?:line|point|comment)`,
   `(?:everything|content|all) (?:below|after)(?: this (?:line|point|comment))? (?:(?:is|gets) ${GENERATED}|${WILL_BE_LOST})`,
 );
@@ -72,6 +72,6 @@ export function findGeneratedNotice(text: string): string | undefined {
   const notice =
     comments.filter(aboutWholeFile).find((comment) => matches(IN_COMMENT)(comment) || matches(IN_PROSE)(comment)) ??
     topLines.filter(aboutWholeFile).find(matches(IN_PROSE)) ??
-    lastComment(body).find(matches(TO_THE_END));
+    lastComment(body).find(matches(REST_IS_GENERATED));
   return notice?.replace(/\s+/g, " ").trim();
 }

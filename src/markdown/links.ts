@@ -3,10 +3,7 @@ import { tryOrUndefined } from "../system/errors.ts";
 import { splitLines } from "./lines.ts";
 
 export interface Link {
-  /**
-   * `[label](a.md)` is inline, `[label][id]` a reference, `[id]: a.md` its definition, `[[a]]` a wiki link to `a.md`,
-   * and `a.md` alone is bare.
-   */
+  /** In order, these are `[label](a.md)`, `[label][id]`, `[id]: a.md`, `[[a]]` (a link to `a.md`) and plain `a.md`. */
   form: "inline" | "reference" | "definition" | "wiki" | "bare";
   /** `start` and `end` are offsets in the line. */
   start: number;
@@ -192,8 +189,8 @@ export function spliceLinks<L extends Link>(
   links: L[],
   replace: (link: L) => string | undefined,
 ): string {
-  return links.reduceRight((now, link) => {
+  return links.reduceRight((edited, link) => {
     const replacement = replace(link);
-    return replacement === undefined ? now : now.slice(0, link.start) + replacement + now.slice(link.end);
+    return replacement === undefined ? edited : edited.slice(0, link.start) + replacement + edited.slice(link.end);
   }, text);
 }

@@ -30,22 +30,22 @@ function parse(yaml: string): JsonObject {
 }
 
 const FIELD = /^( *)([A-Za-z][\w-]{0,99}):(?: +((?! ).+| ))?$/;
-const WORD_VALUE = /^(true|false|null)$/i;
+const BOOLEAN_OR_NULL = /^(true|false|null)$/i;
 /** Matches values that are certainly literal strings: words, a time, an id, or a quoted string with no escapes. */
 const PLAIN_VALUE = /^(?:(?:[A-Za-z]|\d{4}-|[\da-f]{8}-[\da-f]{4}-)(?!.*(?:: | #)).*(?<![: ])|"([^"\\]*)")$/;
-const UNUSUAL = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd\u{10000}-\u{10ffff}]/u;
+const UNUSUAL_CHARACTER = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd\u{10000}-\u{10ffff}]/u;
 
 /** Most front matter is `key: words`, nested one level at most. This reads it many times faster than the parser. */
 export function parseSimpleFields(yaml: string): JsonObject | undefined {
   const text = yaml.replaceAll("\r\n", "\n");
-  if (UNUSUAL.test(text)) return undefined;
+  if (UNUSUAL_CHARACTER.test(text)) return undefined;
   const data: JsonObject = {};
   let parent: { key: string; fields: JsonObject; indent?: string } | undefined;
   for (const line of text.split("\n")) {
     if (!line) continue;
     const [, indent, key, written] = FIELD.exec(line) ?? [];
     const plain = written === undefined ? undefined : PLAIN_VALUE.exec(written);
-    if (!key || plain === null || WORD_VALUE.test(key) || WORD_VALUE.test(written ?? "")) return undefined;
+    if (!key || plain === null || BOOLEAN_OR_NULL.test(key) || BOOLEAN_OR_NULL.test(written ?? "")) return undefined;
     const value = plain?.[1] ?? written ?? null;
     if (indent) {
       if (!parent || indent !== (parent.indent ?? indent)) return undefined;

@@ -31,7 +31,7 @@ async function folderFromRoots({ server }: McpServer, launchFolder: string): Pro
   return folders.some((folder) => isInside(folder, launchFolder)) ? launchFolder : folders[0];
 }
 
-/** A folder that the user chose counts as a project whatever it contains. */
+/** With `isChosenByUser`, the launch folder counts as a project whatever it contains. */
 export function createServer(launch: Workspace, isChosenByUser = false): McpServer {
   const { cwd, env } = launch;
   const mcp = new McpServer({ name: SERVER_NAME, version: manifest.version }, { instructions: INSTRUCTIONS });

@@ -31,8 +31,8 @@ async function findRelatedChanges(transaction: Transaction, dir: string, erased:
   const bodies = new Set<string>();
   for (let known = -1; known < erased.size + bodies.size; ) {
     known = erased.size + bodies.size;
-    const touched = [...changes.values()].flatMap(({ files }) => files.filter((diff) => erased.has(diff.path)));
-    for (const folder of [dir, ...touched.map((diff) => diff.folder)]) {
+    const erasedDiffs = [...changes.values()].flatMap(({ files }) => files.filter((diff) => erased.has(diff.path)));
+    for (const folder of [dir, ...erasedDiffs.map((diff) => diff.folder)]) {
       if (folders.has(folder)) continue;
       folders.add(folder);
       for (const change of await transaction.history(folder)) changes.set(change.id, change);
@@ -68,11 +68,11 @@ function scrubDiff(diff: FileDiff, without: (text: string) => string): FileDiff[
     removed: lines(removed),
     added: lines(added),
   });
-  const now = { ...diff, hunks: diff.hunks.map(scrub) };
-  if (diffText(now) === diffText(diff)) return [now];
-  const hunks = now.hunks.filter(({ removed, added }) => removed.join("") !== added.join(""));
+  const scrubbed = { ...diff, hunks: diff.hunks.map(scrub) };
+  if (diffText(scrubbed) === diffText(diff)) return [scrubbed];
+  const hunks = scrubbed.hunks.filter(({ removed, added }) => removed.join("") !== added.join(""));
   // Removing lines invalidates the line numbers of a changed file, so its fingerprint must never match again.
-  const result = { created: fingerprint(diffText(now)), changed: "", deleted: diff.result }[diff.kind];
+  const result = { created: fingerprint(diffText(scrubbed)), changed: "", deleted: diff.result }[diff.kind];
   return hunks.length > 0 ? [{ ...diff, hunks, result }] : [];
 }
 
@@ -113,12 +113,12 @@ export async function eraseFromHistory(
   const erased = new Set(paths);
   const changes = await findRelatedChanges(transaction, dir, erased);
   const definitions = collectDefinitions(changes, erased);
-  const left = changes.map((change) => (change.id === removal ? [] : withoutNotes(change, erased, definitions)));
-  const [before, after] = [changes.flatMap(({ files }) => files), left.flat()];
+  const remaining = changes.map((change) => (change.id === removal ? [] : withoutNotes(change, erased, definitions)));
+  const [before, after] = [changes.flatMap(({ files }) => files), remaining.flat()];
 
   // Some of a note's text has no link: what `promote` wrote to an instruction file, and an entry's continuation lines.
   const isOutside = (diff: FileDiff): boolean => !isInside(diff.folder, diff.path);
-  const dropped = changes.flatMap(({ files }, i) => (left[i]?.length === 0 ? files : []));
+  const dropped = changes.flatMap(({ files }, i) => (remaining[i]?.length === 0 ? files : []));
   const promoted = findRemovedLines(dropped.filter(isOutside), []);
   const continuationLines = new Set(
     [...findRemovedLines(before.filter(isIndex), after)].filter((line) => !findLinks(line).length),
@@ -131,7 +131,7 @@ export async function eraseFromHistory(
   };
 
   const rewritten = changes.flatMap((change, i) => {
-    const files = left[i]?.flatMap(withoutUnlinkedLines) ?? [];
+    const files = remaining[i]?.flatMap(withoutUnlinkedLines) ?? [];
     return JSON.stringify(files) === JSON.stringify(change.files) ? [] : { ...change, files };
   });
   // Another note may since have taken an earlier name.

@@ -27,12 +27,12 @@ function findDroppedTargets(draft: Draft, dir: string): string[] {
   return changes.flatMap(({ path, before }) => linkedFiles(path, before)).filter((file) => !kept.has(file));
 }
 
-/** Deletes files, their entries and all other links to them. `fromIndex` overrides how index files are rewritten. */
+/** Deletes files, their entries and all other links to them. `rewriteIndex` overrides how index files are rewritten. */
 export async function removeNotes(
   draft: Draft,
   dir: string,
   paths: string[],
-  fromIndex?: (file: string, text: string) => string,
+  rewriteIndex?: (file: string, text: string) => string,
 ): Promise<void> {
   const gone = new Set(paths);
   const linked: string[][] = [];
@@ -41,7 +41,7 @@ export async function removeNotes(
     if (path !== indexPath(dir)) linked.push(findLinkTargets({ path, text }));
     await draft.write(path, null);
   }
-  await removeFromIndex(draft, dir, gone, fromIndex);
+  await removeFromIndex(draft, dir, gone, rewriteIndex);
   // A removed entry may have been the only link to another note.
   const dropped = findDroppedTargets(draft, dir).filter((file) => !gone.has(file));
   await rewriteFilesWithLinks(draft, dir, (file, text) => withoutLinksTo(dir, file, text, gone));

@@ -1,4 +1,4 @@
-// Remembers the review items not to ask about again. Only their ids are stored, which contain none of their text.
+// Records the review items that should not be shown again. Only their ids are stored, and an id contains no item text.
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
 import { readText } from "../system/files.ts";

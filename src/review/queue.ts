@@ -1,4 +1,4 @@
-// Combines the doctor's repairs, the audit's verdicts and the learned rules into one queue.
+// Combines the doctor's repairs, the audit's verdicts and the proposals from `learn` into one queue.
 import { type AuditedNote, audit } from "../doctor/audit/audit.ts";
 import type { Finding } from "../doctor/check.ts";
 import { findRepairable } from "../doctor/doctor.ts";
@@ -62,12 +62,12 @@ function learnItem(memory: ProjectMemory, { text, scope, paths, sessions, eviden
     text,
     scope,
     paths,
-    evidence: evidence.slice(0, MAX_QUOTES).map((said) => clip(said.text, 200)),
+    evidence: evidence.slice(0, MAX_QUOTES).map((quote) => clip(quote.text, 200)),
   };
   // A proposal's text and scope may change as the user repeats it, but its earlier evidence stays the same.
   const { terms } = summarizeTerms(text);
   const sharedTerms = (quote: string): string[] => [...summarizeTerms(quote).terms].filter((term) => terms.has(term));
-  const otherIds = evidence.map((said) => itemId("learn", said.uuid, sharedTerms(said.text)));
+  const otherIds = evidence.map((quote) => itemId("learn", quote.uuid, sharedTerms(quote.text)));
   return { item, notes: [], otherIds };
 }
 
@@ -90,7 +90,7 @@ export async function buildReviewQueue(
     ...(withVerdicts ? auditItems(memory) : []),
     ...proposals.map((proposal) => learnItem(memory, proposal)),
   ];
-  // Leave out items with the text of a note that needs a repair. Approving one would write the fault back.
+  // Leave out items that contain the text of a note that needs a repair. Approving one would write the problem back.
   const faulty = new Set(findings.flatMap(({ path, line }) => (line ? path : [])));
   const ready = entries.filter(
     ({ item, notes }) => item.text === undefined || !notes.some(({ path }) => faulty.has(path)),

@@ -2,7 +2,7 @@ import { clip, count } from "../system/format.ts";
 import type { Separation } from "../upkeep/sharing/separate.ts";
 import { itemId, type QueuedItem } from "./item.ts";
 
-/** One item moves the notes that are known to be this project's. Each other note has an item of its own. */
+/** One item moves the notes that are known to be this project's. Each note of unknown origin has its own item. */
 export function separationItems(separation: Separation | null): QueuedItem[] {
   if (!separation) return [];
   const { from, to, others, isApart, own, unknown } = separation;

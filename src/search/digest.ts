@@ -1,6 +1,6 @@
 // A digest is one row that summarises a memory folder: its file listing when it was last indexed, and the few numbers
 // that the ranker needs for each note. While the listing is unchanged, a search does not have to load every note's row.
-// Measured side by side with 10,000 notes, the prompt hook takes 18% more CPU time without it, and `search` 13% more.
+// With 10,000 notes, the prompt hook takes 18% more CPU time without a digest than with one, and `search` 13% more.
 import type { StoredFile } from "../changes/store.ts";
 import type { NoteIndex } from "./caches.ts";
 import type { DocStats } from "./text-index.ts";

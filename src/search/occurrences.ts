@@ -33,7 +33,7 @@ function findAdjacent(first: Postings, second: Postings): Postings {
     if (!a || !b) continue;
     const occurrences: number[] = [];
     for (let i = 0, j = 0; i < a.length && j < b.length; ) {
-      const gap = (b[j] as number) - (a[i] as number) - 2;
+      const gap = (b[j] as number) - (a[i] as number) - 2; // `Postings` stores each position doubled.
       if (gap === 0) occurrences.push(a[i] as number);
       if (gap < 0) j++;
       else i++;

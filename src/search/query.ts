@@ -15,7 +15,7 @@ export interface QueryTerm {
 
 export interface Query {
   terms: QueryTerm[];
-  /** Each two terms that are adjacent in the query. */
+  /** Every pair of adjacent terms in the query. */
   pairs: [string, string][];
   period?: Period;
   /** Whether the query names a period and nothing else. */

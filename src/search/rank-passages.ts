@@ -2,7 +2,7 @@ import { occurrenceWeight, saturate } from "./bm25.ts";
 import type { QueryPart } from "./occurrences.ts";
 import type { DocStats } from "./text-index.ts";
 
-/** The weight of a word in the passage before or after. It counts because an answer seldom repeats its question. */
+/** The weight of a word in a neighbouring passage. Such words count because an answer seldom repeats its question. */
 const NEIGHBOUR_WEIGHT = 0.5;
 
 interface ScoredPassage {

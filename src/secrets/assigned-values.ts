@@ -65,14 +65,14 @@ function readValue(text: string, word: Keyword, gapStart: number, gap: string): 
 }
 
 /** Recognises a password that a person chose. Such a value counts only directly after the keyword. */
-function isChosenPassword({ text: value, isQuoted }: Value, name: string, connection: string): boolean {
+function isChosenPassword({ text: value, isQuoted }: Value, name: string, between: string): boolean {
   if (value.includes(" ") ? /[a-z]\d|\d[a-z]/i.test(value) && isPasswordLike(value) : isPasswordLike(value))
     return true;
-  const isVariable = connection === "=" && /^[A-Z]+[_\d]*$/.test(name);
-  if (value.length < 6 || !isOpaque(value) || !(isVariable || /[=:]/.test(connection))) return false;
+  const isVariable = between === "=" && /^[A-Z]+[_\d]*$/.test(name);
+  if (value.length < 6 || !isOpaque(value) || !(isVariable || /[=:]/.test(between))) return false;
   if (/^\d+$/.test(value)) return true;
   return (
-    (isVariable || (isQuoted && !connection.includes("`") && /^[a-z -]+$/.test(value))) && !NOT_A_PASSPHRASE.test(value)
+    (isVariable || (isQuoted && !between.includes("`") && /^[a-z -]+$/.test(value))) && !NOT_A_PASSPHRASE.test(value)
   );
 }
 

@@ -5,10 +5,10 @@ import { matchAt, type Span } from "./span.ts";
 
 const MARKER = /-{4,5} ?(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d/g;
 const BASE64 = /[A-Za-z\d+/=]+/g;
-const MIN_LINE = 32;
+const MIN_LINE_CHARS = 32;
 /** The most characters allowed before the first line, where the headers are, and between two lines. */
-const MAX_HEADERS = 400;
-const MAX_PREFIX = 120;
+const MAX_HEADER_CHARS = 400;
+const MAX_PREFIX_CHARS = 120;
 const LAST_LINE = /(?:\\[rn]|\r?\n){1,2}([^\r\n\\]{0,120}?)([A-Za-z\d+/=]{1,31})(?=["'\r\n]|\\n|$)/y;
 
 /** Extends a block over its last line, which may be too short to have been recognised. */
@@ -21,9 +21,9 @@ function findBlockEnd(text: string, offset: number): number {
 function findBase64Blocks(text: string): Span["range"][] {
   const blocks: Span["range"][] = [];
   for (const { 0: line, index } of text.matchAll(BASE64)) {
-    if (line.length < MIN_LINE || text[index - 1] === "_" || !/\d|[A-Z]{2}/.test(line)) continue;
+    if (line.length < MIN_LINE_CHARS || text[index - 1] === "_" || !/\d|[A-Z]{2}/.test(line)) continue;
     const last = blocks.at(-1);
-    if (last && index - last[1] <= MAX_PREFIX) last[1] = index + line.length;
+    if (last && index - last[1] <= MAX_PREFIX_CHARS) last[1] = index + line.length;
     else blocks.push([index, index + line.length]);
   }
   return blocks;
@@ -42,8 +42,8 @@ export function findPrivateKeys(text: string): Span[] {
     const between = text.slice(from, after?.index);
     const blocks = findBase64Blocks(between);
     const [first, last] = [blocks[0], blocks.at(-1)];
-    const head = begin && first && first[0] <= MAX_HEADERS ? first : undefined;
-    const tail = end && last && between.length - last[1] <= 2 * MAX_PREFIX ? last : undefined;
+    const head = begin && first && first[0] <= MAX_HEADER_CHARS ? first : undefined;
+    const tail = end && last && between.length - last[1] <= 2 * MAX_PREFIX_CHARS ? last : undefined;
     if (begin && head) {
       const stop = tail && end ? end.index + end[0].length : from + findBlockEnd(between, head[1]);
       spans.push({ kind: "private key", range: [begin.index, stop] });

@@ -16,7 +16,7 @@ export const TOKENS: [kind: string, source: string][] = [
 /** The prefixes of other services' keys. A prefix counts only if what follows looks random. */
 const KEY_PREFIXES = String.raw`sk-|xai-|gsk_|pplx-|nvapi-|r8_|npm_|github_pat_|xox[bpaors]-|do[opr]_v1_|dapi|hv[sb]\.|sbp_|sb_secret_|dckr_pat_|ATATT|glsa_|sntry[su]_|tskey-|figd_|ntn_|PMAK-|dp\.(?:pt|st)\.|sq0(?:atp|csp)-|rubygems_|pscale_(?:tkn|pw)_|AGE-SECRET-KEY-`;
 
-/** The last two are Twilio's and Telegram's. */
+/** The last two alternatives match Twilio's and Telegram's keys. */
 export const API_KEY = String.raw`(?:${KEY_PREFIXES})(?=[\w-]{0,40}[A-Za-z\d]{12})[\w-]{26,}|SK[\da-f]{32}\b|(?:bot)?\d{8,10}:AA[\w-]{33}`;
 
 const SHORTEST_TOKEN = 19;

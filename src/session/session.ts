@@ -40,7 +40,7 @@ export class AgentSession {
     return this.#state.log.path;
   }
 
-  /** The model that answered last, or else the one that the options or the agent name. */
+  /** The model that answered last, or else the one given in the options or in the agent's definition. */
   get model(): string | undefined {
     return this.#state.model;
   }

@@ -39,9 +39,10 @@ async function removeUnsendableLines(
   return kept;
 }
 
-/** Returns the remote's new files, and the reason for each file that is `held` back. Unsyncable files do not change. */
+/** Returns the remote's new files, and why each `held` file is not sent. `blocked` lists the unsyncable files. */
 export async function selectOutgoing(dir: string, ours: FileTexts, theirs: FileTexts, blocked: Map<string, string>) {
   const changed = [...ours].filter(([file, text]) => !isIndexFile(dir, file) && theirs.get(file) !== text);
+  // A file that is not sent keeps the remote's text.
   const held = new Map([...blocked, ...(await describeSecrets(dir, changed))]);
   const texts = new Map(ours);
   for (const file of held.keys()) setText(texts, file, theirs.get(file) ?? null);

@@ -12,7 +12,7 @@ import { planDataChange, RECORDS_FILE } from "./records.ts";
 import type { SessionCache } from "./session-cache.ts";
 import type { Source } from "./source.ts";
 
-/** Deletes the copies before the cache entries. If the process is killed in between, the next pass finishes the job. */
+/** Deletes archived copies before cache entries. If the process is killed in between, the next pass does the rest. */
 export async function eraseSources(pass: Pass, sources: Source[]): Promise<void> {
   await deleteCopies(pass, sources.map(copyName));
   removeFromCache(pass, sources);

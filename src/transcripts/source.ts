@@ -5,8 +5,8 @@ import { groupBy } from "../system/collections.ts";
 import type { MergePosition } from "./archive/merge-turns.ts";
 
 /**
- * How an archived session's transcript was deleted: when its host's clean-up was `due`, or `early`. An early deletion
- * hides the session from agents until the user has `kept` it.
+ * When an archived session's transcript was deleted: once its host's clean-up was `due`, or `early`. An early deletion
+ * hides the session from agents, until the user chooses to keep it and the state becomes `kept`.
  */
 export type DeletionState = "due" | "early" | "kept";
 
@@ -17,7 +17,7 @@ export interface Source {
   scope: string;
   /** The transcript's version when it was last read to its end. It is empty if there is more to read. */
   version: string;
-  /** The cache counts the indexed terms (`length`) and the indexed turns and titles (`passages`). */
+  /** `length` is the number of indexed terms, and `passages` is the number of indexed turns and titles. */
   length: number;
   passages: number;
   /** The times of the first and the last turn, in milliseconds. */
@@ -37,7 +37,7 @@ export interface Source {
   gone?: DeletionState;
   /** This changes whenever turns are added, so that a writer can detect a write by another process. */
   revision?: number;
-  /** For a fork, the sessions that contain the shared turns which the reader left out. */
+  /** For a fork, the ids of the sessions that it copied turns from. The reader leaves those turns out. */
   origins?: string[];
   /** While the project is unknown, the inputs of the last attempt to find it. */
   tried?: string;
@@ -58,7 +58,7 @@ export interface SourceDetails extends Origin {
   opening?: string;
   /** Where the host's reader resumes. */
   cursor?: string;
-  /** This is set while the copy contains turns that the transcript does not. */
+  /** This is set while the archived copy contains turns that the transcript does not. */
   position?: MergePosition;
 }
 

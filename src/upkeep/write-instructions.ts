@@ -56,7 +56,7 @@ export async function draftInstruction(
   const before = withPreamble(target, await draft.read(target.path));
   const item = isListItem(text) || /^(#+ |```)/.test(text) ? text : `- ${text.replace(/\n(?=.)/g, "\n  ")}`;
   const existing = `\n${withLineFeeds(before).trim()}\n`;
-  if (![item, text].some((form) => existing.includes(`\n${form}\n`))) {
+  if (![item, text].some((variant) => existing.includes(`\n${variant}\n`))) {
     const lastLine = existing.slice(existing.lastIndexOf("\n", existing.length - 2));
     const needsNoBlankLine =
       !before.trim() || /\n\s{0,6}\n$/.test(before.slice(-8)) || (isListItem(lastLine) && isListItem(item));

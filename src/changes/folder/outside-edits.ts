@@ -1,4 +1,5 @@
-// Finds what Claude Code or an editor has changed, by comparing a folder with the `seen` table.
+// Finds what Claude Code or an editor has changed, by comparing each file with its last known text in the `seen` table.
+// That table's `ending` column is the text's `fingerprintBody`.
 
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";

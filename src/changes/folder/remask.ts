@@ -6,7 +6,7 @@ import type { Change } from "../store.ts";
 import { type HistoryFile, putChange, readMaskingVersion, setMaskingVersion } from "./history-file.ts";
 import { saveSeenText } from "./outside-edits.ts";
 
-/** An older release may have written to the file since it was masked. Its change would be the newest one. */
+/** An older release may have written to the history since it was masked. Its change would then be the newest one. */
 function isOutdated(database: Database): boolean {
   const newest = database.get<{ maskedBy: number }>(
     "SELECT coalesce(json_extract(json, '$.maskedBy'), 1) AS maskedBy FROM changes ORDER BY seq DESC LIMIT 1",

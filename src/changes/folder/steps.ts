@@ -1,5 +1,4 @@
 // To change a file, its new text is staged beside it and swapped in by a rename. A backup allows a rollback.
-
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, tryOrUndefined } from "../../system/errors.ts";
@@ -11,7 +10,7 @@ import type { FileAttributes, FileChange } from "../plan.ts";
 import { resolveWriteTarget } from "../write-target.ts";
 import { fileVersion } from "./listing.ts";
 
-/** The journal's record of one file. It contains paths, and none of the file's text. */
+/** One file's record in the crash recovery journal. It contains paths, and none of the file's text. */
 export interface Step {
   target: string;
   /** The temporary file with the new text. A deletion has none. */
@@ -50,10 +49,10 @@ export function requireUnchanged({ path: file, before }: FileChange, lossy: bool
   }
 }
 
-export function planStep({ path: file, before, after, prune, form }: FileChange, tag: string): Step {
+export function planStep({ path: file, before, after, prune, form }: FileChange, uniqueId: string): Step {
   requireHome(file);
   const target = after === null && !form?.link ? file : resolveWriteTarget(file);
-  const tempPath = (ending: string): string => path.join(path.dirname(target), `.carryover-${tag}.${ending}`);
+  const tempPath = (suffix: string): string => path.join(path.dirname(target), `.carryover-${uniqueId}.${suffix}`);
   // A rename would replace a file that its owner has made read-only.
   if (before !== null) fs.accessSync(target, fs.constants.W_OK);
   return {

@@ -8,7 +8,7 @@ const FORMAT = 1;
 
 // A namespace's `revision` increases under its lock, so it follows the order of commits. Its `era` changes after each
 // deletion, which makes readers fetch a full listing, so a deleted file needs no tombstone row. File contents are
-// stored as bytes, because the `text` type cannot contain a NUL.
+// stored as bytes, because the `text` type cannot contain a NUL. `ending` is the file's `fingerprintBody`.
 const SCHEMA = `
   CREATE TABLE carryover_format AS SELECT ${FORMAT} AS version;
   CREATE TABLE carryover_namespaces (

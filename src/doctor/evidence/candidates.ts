@@ -2,8 +2,8 @@
 import { addTo } from "../../system/collections.ts";
 import type { TermSummary } from "../../text/term-summary.ts";
 
-const RARE_TERMS = 8;
-const MAX_FOR_A_TERM = 12;
+const MAX_RARE_TERMS = 8;
+const MAX_ITEMS_PER_TERM = 12;
 const MAX_FOUND = 8;
 
 /** Returns a function that finds the few `items` that share the most rare terms with a given text. */
@@ -13,8 +13,8 @@ export function createCandidateFinder<T>(items: T[], getSummary: (item: T) => Te
   return ({ terms }: TermSummary, self?: T): T[] => {
     const lists = Array.from(terms, (term) => postings.get(term) ?? []).filter(({ length }) => length > (self ? 1 : 0));
     const scores = new Map<T, number>();
-    for (const list of lists.sort((a, b) => a.length - b.length).slice(0, RARE_TERMS)) {
-      for (const item of list.slice(0, MAX_FOR_A_TERM))
+    for (const list of lists.sort((a, b) => a.length - b.length).slice(0, MAX_RARE_TERMS)) {
+      for (const item of list.slice(0, MAX_ITEMS_PER_TERM))
         if (item !== self) scores.set(item, (scores.get(item) ?? 0) + 1 + 1 / list.length);
     }
     const best = [...scores].sort((a, b) => b[1] - a[1]);

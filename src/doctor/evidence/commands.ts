@@ -13,7 +13,7 @@ export interface CommandMention {
   hasRun: boolean;
 }
 
-const SHELL = /^(|sh|bash|zsh|shell|console|fish|powershell|ps1|cmd)$/;
+const SHELL_LANGUAGE = /^(|sh|bash|zsh|shell|console|fish|powershell|ps1|cmd)$/;
 const FLAGS = String.raw`(?:(?:-[CFwf]|--(?:filter|workspace|prefix|dir|cwd|file))[ =]\S+ +|-{1,2}[\w=-]+ +){0,4}`;
 const NAME = String.raw`([a-zA-Z](?:[\w:.-]*\w)?)(?![\w:/*<{[$=|-]|\.[\w*])`;
 const IN_CODE = new RegExp(
@@ -35,7 +35,7 @@ const NOT_A_NAME = wordSet("script scripts command commands target name foo x xx
 
 /** Returns the command on a line of a fenced shell block, without its prompt or comment. */
 export const shellText = ({ text, fence }: TextLine): string | undefined =>
-  fence !== undefined && SHELL.test(fence) ? text.replace(/^\s*[$>] |(^|\s)#.*/g, "").trim() : undefined;
+  fence !== undefined && SHELL_LANGUAGE.test(fence) ? text.replace(/^\s*[$>] |(^|\s)#.*/g, "").trim() : undefined;
 
 export function findCommandMentions(line: TextLine): CommandMention[] {
   if (!/npm|yarn|bun|make|just/.test(line.text)) return [];

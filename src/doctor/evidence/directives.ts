@@ -31,7 +31,7 @@ const GENERAL_TERMS =
 
 const MAY_BE_DIRECTIVE =
   /\b(always|never|must|should|not|don|avoid|no|use|prefer|npm|pnpm|yarn|bun|pip|poetry|uv|pdm|jest|vitest|mocha|indent|quotes)/i;
-const LABEL = /^(?:[^\w`]+|(?:important|note|rule|critical|warning|please|you|we|i)\b[:!]?\s*)+/i;
+const LEADING_FILLER = /^(?:[^\w`]+|(?:important|note|rule|critical|warning|please|you|we|i)\b[:!]?\s*)+/i;
 const BAN = /^(?:never|do not|don['’]?t|must not|must never|should not|should never|avoid|no)\s+/i;
 const DEMAND = /^(?:always|must(?: always)?|should(?: always)?|(?=use |prefer ))\s*/i;
 const SUBJECT_MUST = /^((?:[\w`.-]+ ){1,4}?)(?:must|should) (not |never )?(?:always )?(?:be )?/i;
@@ -74,7 +74,7 @@ export function readDirectives({ text, heading, intro }: Sentence): Directive[] 
   const listIntro = intro.trim().replaceAll("*", "").endsWith(":") ? intro : "";
   const part = PROJECT_PART.exec(`${listIntro} ${heading}`)?.[0].toLowerCase() ?? "";
   const directives = text.split(/; /).flatMap((whole) => {
-    const sentence = whole.replace(LABEL, "").replace(/[.!]$/, "");
+    const sentence = whole.replace(LEADING_FILLER, "").replace(/[.!]$/, "");
     if (!BAN.test(sentence) && !/^always/i.test(sentence) && NEGATIVE_HEADING.test(listIntro || heading)) return [];
     const [clause = ""] = sentence.split(MAIN_CLAUSE_END, 1);
     const [choice = ""] = sentence.replace(":", " ").split(MAIN_CLAUSE_END, 1);

@@ -17,13 +17,13 @@ interface Profile {
 
 const SIMILAR = 0.7;
 const NEARLY_SAME = 0.85;
-const MAX_TEXT = 8000;
+const MAX_TEXT_CHARS = 8000;
 
 function buildProfile(note: NoteDocument): Profile {
   const text = note.lines.map((line) => line.text).join("\n") || note.note.description;
   const first = readSentences(note)[0]?.passage ?? text;
-  const whole = summarizeTerms(text.slice(0, MAX_TEXT));
-  const opening = first === text ? whole : summarizeTerms(first.slice(0, MAX_TEXT));
+  const whole = summarizeTerms(text.slice(0, MAX_TEXT_CHARS));
+  const opening = first === text ? whole : summarizeTerms(first.slice(0, MAX_TEXT_CHARS));
   const description = first === note.note.description ? opening : summarizeTerms(note.note.description);
   return { note, whole, opening, description };
 }

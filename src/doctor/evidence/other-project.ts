@@ -29,7 +29,7 @@ const listLanguages = memoize((memory: ProjectMemory) =>
   LANGUAGES.filter((language) => readFileTree(memory).files.some((name) => language.test(name))),
 );
 
-/** An ordinary word such as `docs` refers to a folder only if it is used as a name, or the note is already suspect. */
+/** An ordinary word such as `docs` means a folder only if it is used as a name, or the note has another problem. */
 function refersToFolder(memory: ProjectMemory, text: string, dir: string, hasOtherProblem: boolean): boolean {
   const word = path.basename(dir).toLowerCase();
   const name = `[\`*]*\\b${word.replaceAll(".", "\\.")}\\b[\`*]*`;
@@ -41,8 +41,8 @@ function refersToFolder(memory: ProjectMemory, text: string, dir: string, hasOth
   if (!hasOtherProblem || !new RegExp(`${name}(?!/)`, "i").test(text)) return false;
   // A home folder, or one such as /tmp, contains many folders that are not projects.
   const parent = path.dirname(dir);
-  const isMixed = parent === memory.workspace.home || path.dirname(parent) === path.parse(parent).root;
-  return !isMixed || PROJECT_FILES.some((file) => fs.existsSync(path.join(dir, file)));
+  const isGeneralFolder = parent === memory.workspace.home || path.dirname(parent) === path.parse(parent).root;
+  return !isGeneralFolder || PROJECT_FILES.some((file) => fs.existsSync(path.join(dir, file)));
 }
 
 function findMentionedProject(memory: ProjectMemory, text: string, hasOtherProblem: boolean): string | undefined {
@@ -63,7 +63,7 @@ function findMentionedProject(memory: ProjectMemory, text: string, hasOtherProbl
   return undefined;
 }
 
-/** Looks for evidence that a note is about another project. Less is needed if it also has, say, a stale path. */
+/** Looks for evidence that a note is about another project. A note with other problems needs less of it. */
 export function findOtherProject(
   memory: ProjectMemory,
   note: Document & Partial<ParsedNote>,

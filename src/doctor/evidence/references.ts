@@ -17,7 +17,7 @@ export interface Reference extends Presence {
   absenceReason?: AbsenceReason;
 }
 
-/** The user's and the organization's files, and files above the checkout, also apply to other projects. */
+/** The user's and the organisation's files, and files above the checkout, also apply to other projects. */
 const isAboutProject = ({ workspace }: ProjectMemory, { file }: Document): boolean =>
   !file || (["project", "local"].includes(file.scope) && isInside(workspace.checkout, file.folder));
 
@@ -38,7 +38,7 @@ function scanReferences(memory: ProjectMemory, document: Document): Reference[] 
   if (!isAboutProject(memory, document)) return [];
   const { file, lines } = document;
   const { checkout, cwd } = memory.workspace;
-  const bases = [...new Set([...(file ? [path.dirname(file.realPath), file.folder] : []), checkout, cwd])];
+  const baseDirs = [...new Set([...(file ? [path.dirname(file.realPath), file.folder] : []), checkout, cwd])];
   const references = new Map<string, Reference>();
   // A reason why `cart.ts` is absent also applies to `cart.test.ts`.
   const reasonsByStem = new Map<string, AbsenceReason | undefined>();
@@ -55,7 +55,7 @@ function scanReferences(memory: ProjectMemory, document: Document): Reference[] 
     for (const mention of findPathMentions(line)) {
       // In a note, links and bare Markdown file names refer to other notes.
       const isNote = !file && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md");
-      if (!isNote) record("path", mention.written, lookUpPath(memory, mention, bases));
+      if (!isNote) record("path", mention.written, lookUpPath(memory, mention, baseDirs));
     }
     for (const command of findCommandMentions(line)) record("command", command.written, lookUpCommand(memory, command));
   }

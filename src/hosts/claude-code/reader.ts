@@ -31,14 +31,15 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 const RECORD_KIND =
   /"type":"(tool_result|thinking|text|tool_use|progress|file-history-snapshot|api-request|queued_command)|"attachment":\{"type":"(?!queued_command)/;
-const ERROR = Buffer.from('is_error":true');
+const ERROR_RESULT = Buffer.from('is_error":true');
 const LATER_TEXT = Buffer.from('},{"type":"text"');
 const LATER_CALL = Buffer.from('},{"type":"tool_use"');
 
-function skips(opening: string, line: Buffer): boolean {
-  const found = RECORD_KIND.exec(opening);
+/** Whether a line can be skipped without parsing its JSON, because it contains nothing that is kept. */
+function skips(lineStart: string, line: Buffer): boolean {
+  const found = RECORD_KIND.exec(lineStart);
   if (!found || found[1] === "text" || found[1] === "tool_use" || found[1] === "queued_command") return false;
-  if (found[1] === "tool_result") return !line.includes(ERROR) && !line.includes(LATER_TEXT);
+  if (found[1] === "tool_result") return !line.includes(ERROR_RESULT) && !line.includes(LATER_TEXT);
   return found[1] !== "thinking" || !(line.includes(LATER_TEXT) || line.includes(LATER_CALL));
 }
 

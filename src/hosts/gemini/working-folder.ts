@@ -13,7 +13,7 @@ const projectDir = (file: string): string => file.slice(0, file.lastIndexOf(`${p
 export const readProjectRoot = (transcript: Transcript): string | null =>
   readText(path.join(projectDir(transcript.path), ".project_root"))?.trim() || null;
 
-/** Older releases store only its SHA-256, so this hashes each known folder, and each folder above `paths`. */
+/** Older releases store only the path's SHA-256, so this hashes each known folder and each one above `paths`. */
 export function findFolderByHash(hash: string, transcript: Transcript, paths: string[]): string | null {
   const readJson = (name: string) => parseRecord(readText(path.join(projectDir(transcript.path), "../..", name)) ?? "");
   const known = Object.keys({ ...asObject(readJson("projects.json")?.projects), ...readJson("trustedFolders.json") });

@@ -41,8 +41,8 @@ const normalize = (run: string): string => run.replace(/^(npm|pnpm|yarn) run /, 
 
 /** Returns the commands from the repository's manifests, and the additional ones that its CI runs. */
 export function findCommands(repository: Repository): Record<"commands" | "ci", RepositoryCommand[]> {
-  const own = fromManifests(repository);
-  const commands = (own.length > 0 ? own : fromSubfolders(repository)).sort(
+  const topLevel = fromManifests(repository);
+  const commands = (topLevel.length > 0 ? topLevel : fromSubfolders(repository)).sort(
     (a, b) => JOBS.indexOf(a.job) - JOBS.indexOf(b.job),
   );
   const known = new Set(commands.map(({ run }) => normalize(run)));

@@ -4,7 +4,7 @@ import { SENTENCE_END } from "../../text/sentences.ts";
 import { areOpposed, coverage, replaces, type TopicWeight } from "./compare.ts";
 import { type Preference, readPreference, type Statement } from "./statements.ts";
 
-/** Splits before a blank line, a list item, a heading or a sentence, unless under 80 characters of the line remain. */
+/** Splits before a blank line, a list item, a heading, or a sentence with 80 or more characters left on its line. */
 const PASSAGE_END = new RegExp(String.raw`\n\s*(?=\n|[-*+#|]|\d+\.)|(?:${SENTENCE_END.source})(?=[^\n]{80})`);
 const MAX_PASSAGE_CHARS = 600;
 const SAMPLE_SIZE = 8;
@@ -14,18 +14,18 @@ const VERBATIM_COVERAGE = 0.8;
 export function createAlreadyWrittenTest(texts: string[], weigh: TopicWeight) {
   const byTopic = new Map<string, Preference[]>();
   for (const text of texts) {
-    for (const sentence of text.split(PASSAGE_END)) {
-      const preference = readPreference(sentence.slice(0, MAX_PASSAGE_CHARS));
+    for (const passage of text.split(PASSAGE_END)) {
+      const preference = readPreference(passage.slice(0, MAX_PASSAGE_CHARS));
       for (const topic of preference.terms) addTo(byTopic, topic, preference);
     }
   }
   return (group: Statement[], sharedTopics: string[]): boolean => {
     const sample = group.slice(-SAMPLE_SIZE);
-    const coversGroup = (line: Preference): boolean => {
-      const coveredShare = (statement: Statement): number => coverage(statement.terms, line, weigh);
-      if (sample.some((one) => coveredShare(one) >= VERBATIM_COVERAGE && !areOpposed(one, line, weigh))) return true;
-      const isOnSubject = coverage(sharedTopics, line, weigh) >= 0.6 && sample.some((one) => coveredShare(one) >= 0.3);
-      return isOnSubject && !sample.some((one) => replaces(one, line, weigh));
+    const coversGroup = (passage: Preference): boolean => {
+      const coveredShare = (statement: Statement): number => coverage(statement.terms, passage, weigh);
+      if (sample.some((one) => coveredShare(one) >= VERBATIM_COVERAGE && !areOpposed(one, passage, weigh))) return true;
+      const isOnTopic = coverage(sharedTopics, passage, weigh) >= 0.6 && sample.some((one) => coveredShare(one) >= 0.3);
+      return isOnTopic && !sample.some((one) => replaces(one, passage, weigh));
     };
     return [...new Set(sharedTopics.flatMap((topic) => byTopic.get(topic) ?? []))].some(coversGroup);
   };

@@ -66,7 +66,7 @@ const SCOLDING =
   /^(?:why (?:did|do|are|would) you|how many times|didn't I|(?:can|could|would) you (?:please )?(?:stop|not|always|never))/i;
 const QUESTION = /\?\s*$|^(?:how|what|why|where|which|is|are|does|should I|can I|do I)\b/i;
 
-/** For example, "always use pnpm" is standing, "no, use pnpm" is a correction and "pnpm is faster" is a remark. */
+/** "Always use pnpm" is `standing` (lasting), "no, use pnpm" a correction and "pnpm is faster" a remark. */
 export const STRENGTH = { standing: 1, correction: 0.7, remark: 0.45, none: 0 };
 
 export const announcesChange = (text: string): boolean => CHANGE.test(text);

@@ -14,7 +14,7 @@ export interface IndexBlock {
   links: (Link & { file: string })[];
   /** The linked files. A bare name counts only if it starts an entry, because elsewhere it may mean any file. */
   targets: string[];
-  /** An entry is a list item or table row with such a link, or a line that starts with one. */
+  /** An entry is a list item or table row that links to one of `targets`, or a line that starts with such a link. */
   isEntry: boolean;
   ignored?: boolean;
 }
@@ -81,23 +81,23 @@ export function parseBlocks(file: string, text: string, definitions?: LinkDefini
     const links = all
       .filter(({ target }) => target.endsWith(".md"))
       .map((link) => Object.assign(link, { file: resolveLinkTarget(file, link) }));
-    const [first, written] = [links[0], links.filter(isWrittenAsLink)];
+    const [first, explicitLinks] = [links[0], links.filter(isWrittenAsLink)];
     const isDefinition = first?.form === "definition";
     const canBeEntry = !ignored && !isDefinition && (isItemOrRow(line) || all[0]?.start === 0);
-    const isLinkedEntry = canBeEntry && written.length > 0;
+    const isLinkedEntry = canBeEntry && explicitLinks.length > 0;
     const last = blocks.at(-1);
     const isIndented = last?.isEntry && line.trim() && indentWidth(line) > indentWidth(last.text);
     if (isIndented && !isLinkedEntry && !ignored && !isDefinition) {
       const offset = last.text.length;
       last.links.push(...links.map((link) => ({ ...link, start: link.start + offset, end: link.end + offset })));
-      last.targets.push(...written.map((link) => link.file));
+      last.targets.push(...explicitLinks.map((link) => link.file));
       last.text += line;
       continue;
     }
     // In `- a.md: [Title](a.md)` the name is only a label.
-    const isNamed = canBeEntry && first?.form === "bare" && !written.some((link) => link.file === first.file);
+    const isNamed = canBeEntry && first?.form === "bare" && !explicitLinks.some((link) => link.file === first.file);
     const named = isNamed && !IN_CAPITALS.test(first.target) && startsEntry(line, first) ? [first] : [];
-    const targets = [...named, ...written].map((link) => link.file);
+    const targets = [...named, ...explicitLinks].map((link) => link.file);
     blocks.push({ text: line, links, targets, isEntry: canBeEntry && targets.length > 0, ignored });
   }
   return blocks;

@@ -52,15 +52,15 @@ export function reinsertEntries(
   { above, heading }: Hunk,
 ): string | undefined {
   const blocks = parseBlocks(file, text);
-  const bare = (line = ""): string => line.replace("\uFEFF", "").trim();
-  const start = heading ? blocks.findIndex((block) => isHeading(block) && bare(block.text) === bare(heading)) : -1;
+  const trim = (line = ""): string => line.replace("\uFEFF", "").trim();
+  const start = heading ? blocks.findIndex((block) => isHeading(block) && trim(block.text) === trim(heading)) : -1;
   const next = blocks.findIndex((block, i) => i > start && isHeading(block));
   // The first release did not record headings in the history, and a heading may have been renamed.
   const hasSection = start >= 0 || heading === "";
   const section = hasSection ? blocks.slice(Math.max(start, 0), next < 0 ? undefined : next) : blocks;
-  const anchor = section.find((block) => bare(above) && bare(splitLines(block.text).at(-1)) === bare(above));
+  const anchor = section.find((block) => trim(above) && trim(splitLines(block.text).at(-1)) === trim(above));
   if (!anchor && !hasSection) return undefined;
-  const first = bare(above) ? undefined : section.find(({ isEntry }) => isEntry);
+  const first = trim(above) ? undefined : section.find(({ isEntry }) => isEntry);
   const last = anchor ?? section.findLast(({ isEntry }) => isEntry) ?? section.findLast((block) => !isBlank(block));
   let at = first ? blocks.indexOf(first) : last ? blocks.indexOf(last) + 1 : 0;
   if (!anchor && !first && !last?.isEntry && isBlank(blocks[at])) at++;

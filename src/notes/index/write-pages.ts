@@ -58,6 +58,6 @@ export async function moveEntriesToPages(
   if (pages.length <= MAX_PAGE_LINKS) return joinBlocks(blocks);
   const older = new Set(pages.slice(0, -1).map(({ block }) => block));
   const rest = joinBlocks(blocks.filter((block) => !older.has(block)));
-  const moving = [...older].map((block) => block.text);
-  return moveEntriesToPages(draft, dir, rest, moving, written, level + 1);
+  const olderLinks = [...older].map((block) => block.text);
+  return moveEntriesToPages(draft, dir, rest, olderLinks, written, level + 1);
 }

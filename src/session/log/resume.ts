@@ -16,7 +16,7 @@ const MAX_BYTES = 16 * MIB;
 /** Even the shortest record takes about this much memory. */
 const MIN_RECORD_BYTES = 1024;
 /** The blocks to keep. Thinking and server tools are valid only with the original system prompt and tools. */
-const PORTABLE = ["text", "image", "document", "tool_use", "tool_result"];
+const PORTABLE_BLOCK_TYPES = ["text", "image", "document", "tool_use", "tool_result"];
 
 export interface ResumedSession {
   log: SessionLog;
@@ -39,7 +39,7 @@ function withPortableResult(result: JsonObject, byCarryover: boolean): JsonObjec
 function portableContent(content: unknown, byCarryover: boolean): string | Block[] {
   if (typeof content === "string") return content;
   return asObjects(content)
-    .filter(({ type, text }) => (type === "text" ? asText(text) : PORTABLE.includes(asText(type))))
+    .filter(({ type, text }) => (type === "text" ? asText(text) : PORTABLE_BLOCK_TYPES.includes(asText(type))))
     .map(withoutCacheControl)
     .map((block) =>
       block.type === "tool_result" ? withPortableResult(block, byCarryover) : block,

@@ -106,10 +106,10 @@ export function scanTranscript(fd: number): TranscriptScan {
     if (record.toolUseResult) scan.snapshots.push(...parseEditReport(record, scan.snapshots));
     start = end;
   }
-  const own = reachableIds(scan.leaf);
+  const ownIds = reachableIds(scan.leaf);
   return {
     ...scan,
-    promptIds: scan.promptIds.filter((id) => own.has(id)),
-    snapshots: scan.snapshots.filter(({ follows }) => own.has(follows) || !nodes.has(follows)),
+    promptIds: scan.promptIds.filter((id) => ownIds.has(id)),
+    snapshots: scan.snapshots.filter(({ follows }) => ownIds.has(follows) || !nodes.has(follows)),
   };
 }

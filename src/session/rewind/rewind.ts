@@ -25,7 +25,7 @@ export interface Rewound {
 type FileHistory = [Snapshot, ...Snapshot[]];
 
 /** Whether someone else changed the file, either between two of the session's edits or after the last one. */
-function wasChangedByOthers({ startup, log }: SessionState, history: FileHistory, now: string | null): boolean {
+function wasChangedByOthers({ startup, log }: SessionState, history: FileHistory, current: string | null): boolean {
   // At each prompt Claude Code lists every file that it has edited, whether or not it edits the file again.
   const isListedButNotEdited = history.every(({ before, isEditReport }) => !before && !isEditReport);
   if (isListedButNotEdited && log.snapshots.some(({ path, isEditReport }) => isEditReport && path === history[0].path))
@@ -40,7 +40,7 @@ function wasChangedByOthers({ startup, log }: SessionState, history: FileHistory
     }
     if (next.before || next.isEditReport) previous = next;
   }
-  return previous?.after !== undefined && differs(now);
+  return previous?.after !== undefined && differs(current);
 }
 
 /** Returns the mode to restore, or undefined to keep the current one. A `chmod` by the user is never undone. */

@@ -48,7 +48,7 @@ function storeChunk(workspace: Workspace, log: SessionLog, chunk: Buffer): strin
   return digest;
 }
 
-/** `fullCopy` forces a copy of any size, which a person can open. Without a transcript, chunks are kept in RAM. */
+/** `fullCopy` forces a full copy, which a person can open. Without a transcript, chunks are kept in RAM instead. */
 export function storeText(workspace: Workspace, log: SessionLog, file: string, text: string | null, fullCopy = false) {
   if (text === null) return {};
   const bytes = Buffer.from(text);
@@ -68,14 +68,14 @@ export function storeText(workspace: Workspace, log: SessionLog, file: string, t
 
 /** Returns null if the file did not exist. */
 export function readStoredText(workspace: Workspace, log: SessionLog, { copy, chunks }: Snapshot): string | null {
-  const lost = (file: string): never => {
+  const throwLost = (file: string): never => {
     throw new CarryoverError("not-found", `Its snapshot, ${file}, has been deleted or damaged.`);
   };
-  if (!chunks) return copy ? (readUtf8File(copy) ?? lost(copy)) : null;
+  if (!chunks) return copy ? (readUtf8File(copy) ?? throwLost(copy)) : null;
   const parts = chunks.map((digest) => {
     const file = copyPath(workspace, log.sessionId, `${digest}.chunk`);
     const chunk = log.chunks.get(digest) ?? readBytes(file);
-    return chunk && hashContent(chunk) === digest ? chunk : lost(file);
+    return chunk && hashContent(chunk) === digest ? chunk : throwLost(file);
   });
   return Buffer.concat(parts).toString();
 }

@@ -78,9 +78,10 @@ export async function unionLines(theirs: string, ours: string): Promise<string> 
   return lines.join("");
 }
 
-/** Converts line endings to LF, ends the last line, and removes a byte-order mark. */
+/** Converts line ends to LF, ends the last line, and removes a byte-order mark. */
 export const toLf = (text: string): string => text.replace(/^\uFEFF|\r(?=\n)/g, "").replace(/[^\n]$/, "$&\n");
 
-/** Gives an LF text the line endings and the byte-order mark of `model`. */
-export const matchLineEnds = (model: string, text: string): string =>
-  (model.startsWith("\uFEFF") ? "\uFEFF" : "") + (detectLineEnd(model) === "\n" ? text : text.replaceAll("\n", "\r\n"));
+/** Gives an LF text the line ends and the byte-order mark of `source`. */
+export const matchLineEnds = (source: string, text: string): string =>
+  (source.startsWith("\uFEFF") ? "\uFEFF" : "") +
+  (detectLineEnd(source) === "\n" ? text : text.replaceAll("\n", "\r\n"));

@@ -39,7 +39,7 @@ async function maskLine(line: Line): Promise<string> {
   return line.ended ? `${await maskSecrets(line.bytes.toString())}\n` : "";
 }
 
-/** Reads a copy and masks it by the current rules, which also works if its file cannot be rewritten. */
+/** Reads an archived copy and masks it in memory by the current rules, so its file need not be writable. */
 export async function readMaskedCopy(file: string): Promise<ArchivedCopy> {
   const copy = readCopy(file);
   if (!hasOldMasks(copy.header)) return copy;
@@ -59,14 +59,14 @@ async function rewrite(pass: Pass, file: string): Promise<boolean> {
   const temporary = `${file}.${SECRET_RULES_VERSION}-${readFileStamp(file)}.tmp`;
   const append = (text: string, flush = false): void =>
     tryWrite(file, () => fs.appendFileSync(temporary, text, { mode: 0o600, flush }));
-  let done = 0;
+  let linesDone = 0;
   if (fs.existsSync(temporary)) {
     tryWrite(file, () => repairLastLine(temporary));
-    for (const _ of readCopyLines(temporary)) done++;
+    for (const _ of readCopyLines(temporary)) linesDone++;
   }
   let [number, text] = [0, ""];
   for (const line of readCopyLines(file)) {
-    if (number++ < done) continue;
+    if (number++ < linesDone) continue;
     text += await (number === 1 ? maskHeaderLine(file, line) : maskLine(line));
     if (text.length < CHARS_PER_STEP) continue;
     append(text);

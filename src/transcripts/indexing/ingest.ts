@@ -12,7 +12,7 @@ import { isOutOfTime, type Pass, tryOrReport } from "./pass.ts";
 /** The `version` of a source that was read only from its copy. */
 const ARCHIVED = "archived";
 
-/** Returns false if it stopped early. */
+/** Indexes an archived copy. Returns false if time ran out or another process wrote the source first. */
 async function ingestCopy(writer: IngestWriter, pending: PendingUpdate, { header, turns }: ArchivedCopy) {
   const { modifiedMs, titles } = header;
   const copy = copyName(pending.source);

@@ -1,4 +1,4 @@
-// The state and the helpers that the steps of an indexing pass share. See run.ts for the steps.
+// A pass is one run of indexing. This file has the state and the helpers that its steps, listed in run.ts, share.
 import fs from "node:fs";
 import type { HostName, Transcript } from "../../hosts/transcript.ts";
 import { CarryoverError } from "../../system/errors.ts";
@@ -24,7 +24,7 @@ export interface PassOptions {
   verifyCopies?: boolean;
   /** Reuse the last pass of this process if no file has changed since. */
   skipIfUnchanged?: boolean;
-  /** Do not delete the copies that are past the archive's limit. */
+  /** Do not delete the archived copies that are past the archive's limit. */
   keepExpired?: boolean;
   /** Fail if the cache's file cannot be used, instead of working on a copy in memory. */
   onDisk?: boolean;

@@ -4,7 +4,7 @@ import type { ReviewItem } from "../../index.ts";
 import { currentProjectDir } from "./paths.ts";
 
 interface Edits {
-  /** `shown` is the file's text when editing began. */
+  /** `shown` is the file's text when editing began, and `typed` is the edited text. */
   file: { shown: string; typed: string };
   review: { item: ReviewItem; typed: string };
 }

@@ -8,7 +8,7 @@ import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import type { Deletion } from "../deletion.ts";
 import { findPossibleSharers, findSharers } from "../sharing/other-projects.ts";
 
-/** Adds the project's default and own memory folders to the deletion, unless they must stay. Returns those added. */
+/** Adds the default memory folder, and the one used if that is shared, unless they must stay. Returns those added. */
 export async function addMemoryFolders(
   deletion: Deletion,
   store: StoreReader,
@@ -17,13 +17,13 @@ export async function addMemoryFolders(
   projects: KnownProject[],
 ): Promise<string[]> {
   const project = workspaceAt(workspace, root);
-  const [dir, own] = [defaultMemoryDir(workspace, root), ownMemoryDir(workspace, root)];
+  const [defaultDir, ownDir] = [defaultMemoryDir(workspace, root), ownMemoryDir(workspace, root)];
   const chosenBy = usesOwnMemoryDir(project) ? undefined : project.autoMemory.chosenBy;
   const custom = project.autoMemory.dir;
   if (chosenBy && fs.existsSync(custom)) deletion.leave(custom, `it is set by autoMemoryDirectory in ${chosenBy.path}`);
 
   const added: string[] = [];
-  for (const folder of fs.existsSync(own) || usesOwnMemoryDir(project) ? [dir, own] : [dir]) {
+  for (const folder of fs.existsSync(ownDir) || usesOwnMemoryDir(project) ? [defaultDir, ownDir] : [defaultDir]) {
     if ((chosenBy && isInside(realPath(folder), realPath(custom))) || !deletion.checkInside(folder)) continue;
     // If the project is gone, it may have been renamed to a path with the same slug, and so still use these notes.
     const sharers = fs.existsSync(root)

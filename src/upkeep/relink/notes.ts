@@ -49,8 +49,8 @@ export async function moveHistory(
   const moved = changes.flatMap((change) => {
     const files = change.files.map((diff) => {
       if (diff.folder !== folders[0]) return diff;
-      const now = places.get(diff.path) ?? movedPath(diff.path, isInside(diff.folder, diff.path) ? folders : roots);
-      return { ...diff, folder: folders[1], path: now, madeFolder: undefined };
+      const newPath = places.get(diff.path) ?? movedPath(diff.path, isInside(diff.folder, diff.path) ? folders : roots);
+      return { ...diff, folder: folders[1], path: newPath, madeFolder: undefined };
     });
     // Drop a past move between the two folders, since it would now move a file onto itself.
     return new Set(files.map((diff) => diff.path)).size === files.length ? { ...change, files } : [];

@@ -15,7 +15,7 @@ export interface UnfinishedRelink {
   changes: string[];
   /** The old and new path of each note. */
   places: PathMove[];
-  /** The files that are moved by renaming. */
+  /** The old and new path of each transcript and other non-Markdown file. These are moved by renaming. */
   routes: PathMove[];
 }
 

@@ -9,7 +9,7 @@ import { Dialog } from "./dialog.tsx";
 import { Diff } from "./diff.tsx";
 import { Age, Alert, Empty, Loaded } from "./messages.tsx";
 
-const PAGE = 20;
+const PAGE_SIZE = 20;
 
 function ChangeCard({ change: { id, at, actor, action, files }, undone }: { change: Change; undone: boolean }) {
   const { run, error } = useAction();
@@ -53,7 +53,7 @@ function ChangeCard({ change: { id, at, actor, action, files }, undone }: { chan
 }
 
 export function Changes({ name }: { name?: string }) {
-  const [limit, setLimit] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE_SIZE);
   return (
     <Loaded answer={useQuery("history", { name, limit })}>
       {(changes) => {

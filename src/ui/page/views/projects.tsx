@@ -15,14 +15,14 @@ type Health = Finding[] | Failure;
 function useHealth(projects: ProjectSummary[]): Record<string, Health> {
   const [health, setHealth] = useState<Record<string, Health>>({});
   useEffect(() => {
-    const left = projects.flatMap(({ root, exists }) => (exists && root) || []);
+    const unchecked = projects.flatMap(({ root, exists }) => (exists && root) || []);
     (async () => {
-      for (let root = left.shift(); root; root = left.shift()) {
+      for (let root = unchecked.shift(); root; root = unchecked.shift()) {
         const found = { [root]: await callInProject(root, "doctor").catch((error: Failure) => error) };
         setHealth((known) => ({ ...known, ...found }));
       }
     })();
-    return () => void left.splice(0);
+    return () => void unchecked.splice(0);
   }, [projects]);
   return health;
 }
@@ -39,26 +39,26 @@ function HealthTag({ health }: { health?: Health }) {
 
 function ProjectRow({ project, health }: { project: ProjectSummary; health?: Health }) {
   const { root, exists, memoryDir, memoryOn, notes, indexFill, sessions, lastActive } = project;
-  const to = (view: View): string | undefined =>
+  const linkTo = (view: View): string | undefined =>
     root && exists ? href({ view, project: projectParam(root) }) : undefined;
   return (
     <tr>
       <th scope="row">
-        <a href={to("context")}>{root ? baseName(root) : "Unknown project"}</a>{" "}
+        <a href={linkTo("context")}>{root ? baseName(root) : "Unknown project"}</a>{" "}
         {root === start.root && <span class="tag">started here</span>}
         <div class="path muted">{abbreviateHome(root ?? memoryDir)}</div>
       </th>
       <td class="number" data-label="Notes">
-        {memoryOn ? <a href={to("notes")}>{withCommas(notes)}</a> : "off"}
+        {memoryOn ? <a href={linkTo("notes")}>{withCommas(notes)}</a> : "off"}
       </td>
       <td data-label="Index">{indexFill === null ? <span class="muted">none</span> : <Meter fill={indexFill} />}</td>
       <td class="number" data-label="Sessions">
-        <a href={to("search")}>{withCommas(sessions)}</a>
+        <a href={linkTo("search")}>{withCommas(sessions)}</a>
       </td>
       <td class="muted">{lastActive && <Age at={lastActive} />}</td>
       <td>
         {exists ? (
-          <a class="tags" href={to("review")}>
+          <a class="tags" href={linkTo("review")}>
             <HealthTag health={health} />
           </a>
         ) : (

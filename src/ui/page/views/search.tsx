@@ -25,11 +25,11 @@ const RecentSessions = ({ allProjects }: { allProjects: boolean }) => (
   </Loaded>
 );
 
-const HitsAnywhere = ({ hits }: { hits: Hit[] }) => <Hits hits={hits} projects={useQuery("projects").value ?? []} />;
+const AllProjectsHits = ({ hits }: { hits: Hit[] }) => <Hits hits={hits} projects={useQuery("projects").value ?? []} />;
 
 function Results({ query, options }: { query: string; options: SearchOptions }) {
   const answer = useQuery("search", query, { ...options, prefix: true, limit: LIMIT });
-  const List = options.allProjects ? HitsAnywhere : Hits;
+  const List = options.allProjects ? AllProjectsHits : Hits;
   return (
     <section aria-label="Results" aria-busy={answer.pending}>
       <Loaded answer={answer} waiting={INDEXING}>
