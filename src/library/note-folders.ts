@@ -117,7 +117,7 @@ export async function openInstructionHistory(runtime: Runtime): Promise<NoteFold
   return openOnDisk(runtime, runtime.workspace());
 }
 
-/** If the notes may not be used, this also returns the error. Callers may then use only changes to instruction files. */
+/** If the notes may not be used, this also returns the error. Callers must then use only instruction file changes. */
 export async function openHistory(runtime: Runtime): Promise<[NoteFolder, notesError?: Error]> {
   try {
     return [await openFolder(runtime)];
