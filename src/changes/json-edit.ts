@@ -75,14 +75,20 @@ export function withoutJsonValue(text: string, path: JsonPath): string {
   const member = node?.parent?.type === "property" ? node.parent : node;
   const parent = member?.parent;
   if (!member || !parent?.children) return text;
-  const start = member.offset - spaceBefore(text, member.offset).length;
+  const [space, end] = [spaceBefore(text, member.offset), endOffset(member)];
+  const start = member.offset - space.length;
   const previous = parent.children[parent.children.indexOf(member) - 1];
+  const lineBefore = text
+    .slice(previous ? endOffset(previous) : parent.offset, start)
+    .split("\n")
+    .at(-1);
+  // A line comment before the member must keep a line end, or it would swallow whatever follows.
+  const cut = (from: string, to: number): string =>
+    splice(from, start, to, lineBefore?.includes("//") && !/^[ \t\r]*\n/.test(from.slice(to)) ? space : "");
   const comma = commaAfter(text, previous ?? member);
   if (comma === undefined) {
     const closingLine = detectLineEnd(text) + indentAt(text, parent.offset);
-    const end = endOffset(member);
-    return splice(text, start, text.startsWith(closingLine, end) ? end + closingLine.length : end);
+    return cut(text, text.startsWith(closingLine, end) && !lineBefore?.includes("//") ? end + closingLine.length : end);
   }
-  if (previous) return splice(splice(text, start, endOffset(member)), comma, comma + 1);
-  return splice(splice(text, comma, comma + 1), start, endOffset(member));
+  return previous ? splice(cut(text, end), comma, comma + 1) : cut(splice(text, comma, comma + 1), end);
 }

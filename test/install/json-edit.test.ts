@@ -35,3 +35,16 @@ test("adding a key or an item gives the right value, and removing it gives back 
     { seed: 1, numRuns: 2000 },
   );
 });
+
+test("removing any item leaves the other items and every comment", () => {
+  const countComments = (text) => text.split("a, comment").length;
+  fc.assert(
+    fc.property(list, fc.nat(2), (text, index) => {
+      const edited = withoutJsonValue(text, [index]);
+      expect(strictly(edited)).toEqual(strictly(text).toSpliced(index, 1));
+      expect(countComments(edited)).toBe(countComments(text));
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+  expect(withoutJsonValue('{\n  // mine\n  "a": 1\n}', ["a"])).toBe("{\n  // mine\n}");
+});
