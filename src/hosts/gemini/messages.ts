@@ -17,7 +17,8 @@ function extractFailure(call: JsonObject): string {
   const response = asObject(valueAt(asObjects(call.result)[0], "functionResponse", "response"));
   const output = stripContextTags(asText(response.output));
   if (!/^Exit Code: -?[1-9]/m.test(output)) return call.status === "error" ? asText(response.error) : "";
-  return output.slice(output.indexOf("Output: ") + 8).split(/^(?:Error: \(none\)|Exit Code: )/m, 1)[0] ?? "";
+  const label = output.indexOf("Output: ");
+  return output.slice(label < 0 ? 0 : label + "Output: ".length).split(/^(?:Error: \(none\)|Exit Code: )/m, 1)[0] ?? "";
 }
 
 /** `isNew` returns true the first time that it sees a key, so each call and each failure is returned once. */
