@@ -17,6 +17,7 @@ const FILLER = new Set(
 );
 /** Search ignores these two words, but they change the meaning of an instruction. */
 const ORDER_WORDS = new Set(["before", "after"]);
+const [DIGIT, DIGIT_OR_CAPITAL] = [/\d/, /[\dA-Z]/];
 const splitAtNegations = negationSplitter();
 
 const termsOfWord = cachedByText((word) => {
@@ -35,7 +36,7 @@ export function summarizeTerms(text: string): TermSummary {
       for (const term of termsOfWord(word)) {
         summary.terms.add(term);
         if (negatesNext) summary.negated.add(term);
-        if (code.has(word) || (isFirstWord ? /\d/ : /[\dA-Z]/).test(word)) summary.exact.add(term);
+        if (code.has(word) || (isFirstWord ? DIGIT : DIGIT_OR_CAPITAL).test(word)) summary.exact.add(term);
         negatesNext = false;
       }
       isFirstWord = false;

@@ -11,7 +11,7 @@ export function createCandidateFinder<T>(items: T[], getSummary: (item: T) => Te
   const postings = new Map<string, T[]>();
   for (const item of items) for (const term of getSummary(item).terms) addTo(postings, term, item);
   return ({ terms }: TermSummary, self?: T): T[] => {
-    const lists = Array.from(terms, (term) => postings.get(term) ?? []).filter(({ length }) => length > (self ? 1 : 0));
+    const lists = [...terms].map((term) => postings.get(term) ?? []).filter(({ length }) => length > (self ? 1 : 0));
     const scores = new Map<T, number>();
     for (const list of lists.sort((a, b) => a.length - b.length).slice(0, MAX_RARE_TERMS)) {
       for (const item of list.slice(0, MAX_ITEMS_PER_TERM))
