@@ -28,7 +28,7 @@ async function choose<T>(keyboard: Keyboard, question: string, items: T[], cells
 const switchTo = (chat: Chat, session: AgentSession) => Object.assign(chat, { session, rules: [] });
 
 const saveRule: Action = async (chat, keyboard, text) => {
-  if (!text) throw new CarryoverError("bad-input", "Give the rule after the #.");
+  if (!text) throw new CarryoverError("bad-input", "Give the instruction after the #.");
   const scopes = { project: "this project, for everyone", local: "this project, for you", user: "all your projects" };
   const [to] = await choose(keyboard, "Save it for which scope?", Object.entries(scopes), (cells) => cells);
   print(await chat.cli.runCommand("remember", [text], { to }));
@@ -106,7 +106,7 @@ const COMMANDS: [usage: string, help: string, action?: Action][] = [
   ["/init", "Draft a CLAUDE.md", ({ cli }) => cli.runCommand("init", [], {}).then(print)],
   ["/help", "Show this list", showHelp],
   ["/exit", "Leave the chat, as Ctrl-D does"],
-  ["# text", "Save a rule"],
+  ["# text", "Save an instruction"],
 ];
 
 /** Returns undefined for an ordinary prompt, which includes a path such as /etc/hosts and a pasted heading. */

@@ -9,7 +9,7 @@ import { findLostFiles, sharesLine } from "./lost-files.ts";
 import { mergeFolder } from "./merge/folder.ts";
 import { diffTexts } from "./report.ts";
 import type { SyncState } from "./state.ts";
-import { type FileTexts, foldCase } from "./syncable.ts";
+import { type FileTexts, normaliseCase } from "./syncable.ts";
 import { checkSizeLimits } from "./tree.ts";
 
 /** Reads the folder and merges it with the remote's files, without writing anything. */
@@ -58,13 +58,13 @@ export async function writeMerge(
   }
 
   const changes = [...diffTexts(ours, merged)];
-  const created = new Set(changes.flatMap(([file]) => (ours.has(file) ? [] : foldCase(file))));
-  const deleted = changes.flatMap(([file, text]) => (text === null ? foldCase(file) : []));
+  const created = new Set(changes.flatMap(([file]) => (ours.has(file) ? [] : normaliseCase(file))));
+  const deleted = changes.flatMap(([file, text]) => (text === null ? normaliseCase(file) : []));
   const renamed = new Set(deleted.filter((name) => created.has(name)));
   // On a case-insensitive disk, the old name must be deleted before the same name is created in another case. So an
   // earlier change deletes it, and also creates the other new notes, which include the copy of its text.
   const isEarly = ([file, text]: [string, string | null]): boolean =>
-    renamed.size > 0 && (renamed.has(foldCase(file)) ? text === null : !ours.has(file) && !isIndexFile(dir, file));
+    renamed.size > 0 && (renamed.has(normaliseCase(file)) ? text === null : !ours.has(file) && !isIndexFile(dir, file));
   const [early, late] = [changes.filter(isEarly), changes.filter((change) => !isEarly(change))];
   return [...(await write(early, false)), ...(await write(late, true))];
 }

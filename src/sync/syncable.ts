@@ -46,4 +46,4 @@ export function whyNotSyncable(name: string, size: number): string | undefined {
 }
 
 /** Returns the same string for names that some file systems treat as one file. */
-export const foldCase = (name: string): string => name.normalize().toLowerCase();
+export const normaliseCase = (name: string): string => name.normalize().toLowerCase();

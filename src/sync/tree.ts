@@ -4,7 +4,14 @@ import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
 import { withCommas } from "../system/format.ts";
 import { type Remote, runSyncGit } from "./remote.ts";
-import { type FileTexts, foldCase, NOT_REGULAR_FILE, NOT_TEXT, type SkippedNote, whyNotSyncable } from "./syncable.ts";
+import {
+  type FileTexts,
+  NOT_REGULAR_FILE,
+  NOT_TEXT,
+  normaliseCase,
+  type SkippedNote,
+  whyNotSyncable,
+} from "./syncable.ts";
 
 const LIMITS = { files: 100_000, bytes: 200 * MIB };
 
@@ -28,10 +35,10 @@ export function readTree(remote: Remote, commit: string, dir: string): Tree {
     const tab = row.indexOf("\t");
     const [mode, , id = "", size] = row.slice(0, tab).split(/ +/);
     const name = row.slice(tab + 1);
-    const caseClash = wanted.has(foldCase(name)) ? "its name differs from another note's only in case" : undefined;
+    const caseClash = wanted.has(normaliseCase(name)) ? "its name differs from another note's only in case" : undefined;
     const reason = mode === "100644" ? (whyNotSyncable(name, Number(size)) ?? caseClash) : NOT_REGULAR_FILE;
     if (reason) tree.refused.push({ name, reason });
-    else wanted.set(foldCase(name), { name, id, size: Number(size) });
+    else wanted.set(normaliseCase(name), { name, id, size: Number(size) });
   }
   const blobs = [...wanted.values()];
   const sizes = blobs.map(({ size }) => size);

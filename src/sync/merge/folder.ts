@@ -6,7 +6,7 @@ import { deriveDescription, splitNote } from "../../notes/format.ts";
 import { entryTarget, escapeDescription, type IndexBlock, joinBlocks, parseBlocks } from "../../notes/index/entries.ts";
 import { replaceLinks } from "../../notes/index/rewrite-links.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
-import { type FileTexts, foldCase, whyNotSyncable } from "../syncable.ts";
+import { type FileTexts, normaliseCase, whyNotSyncable } from "../syncable.ts";
 import { treePath } from "../synced-commit.ts";
 import { collectEntries, entryText, mergeIndex, pickIndexFiles } from "./index-files.ts";
 import { mapSides, type Sides } from "./lines.ts";
@@ -45,9 +45,9 @@ async function mergeNotes(dir: string, { base, ours, theirs }: Sides<FileTexts>)
       else needCopies.set(file, our);
     }
     if (text === undefined) continue;
-    if (taken.has(foldCase(file))) needCopies.set(file, text);
+    if (taken.has(normaliseCase(file))) needCopies.set(file, text);
     else texts.set(file, text);
-    taken.add(foldCase(file));
+    taken.add(normaliseCase(file));
   }
   for (const [file, text] of needCopies) {
     const copy = conflictCopyPath(dir, file, text, (name) => (texts.get(name) ?? text) === text);
