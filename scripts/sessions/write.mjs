@@ -13,6 +13,9 @@ import * as formats from "./formats.mjs";
 
 export const HOST_NAMES = ["claude-code", "codex", "gemini", "opencode"];
 
+/** Gemini CLI gives each project its own folder, even where two paths have the same slug. */
+const geminiFolder = (cwd) => cwd.replace(/[^\p{L}\p{N}]/gu, "-");
+
 const LOGS = {
   "claude-code": ({ id, cwd, parent, title }) => ({
     file: `.claude/projects/${slug(cwd)}/${parent ? `${parent}/subagents/agent-${id}` : id}.jsonl`,
@@ -30,8 +33,8 @@ const LOGS = {
     format: formats.codex,
   }),
   gemini: ({ id, cwd, at, parent, title }) => ({
-    file: `.gemini/tmp/${slug(cwd)}/chats/${parent ? `${parent}/${id}` : `session-${at.slice(0, 10)}-${id}`}.jsonl`,
-    marker: `.gemini/tmp/${slug(cwd)}/.project_root`,
+    file: `.gemini/tmp/${geminiFolder(cwd)}/chats/${parent ? `${parent}/${id}` : `session-${at.slice(0, 10)}-${id}`}.jsonl`,
+    marker: `.gemini/tmp/${geminiFolder(cwd)}/.project_root`,
     opening: [{ sessionId: id, startTime: at, kind: parent ? "subagent" : "main", summary: title }],
     format: formats.gemini,
   }),

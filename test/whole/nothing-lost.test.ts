@@ -130,7 +130,7 @@ const ACTIONS = {
     if (!session) return;
     session.word = newWord(world, place);
     const { id, host, cwd, at, word } = session;
-    addSession(place.box, [{ user: `Asked anew ${word}`, uuid: word }], { id, host, cwd, at });
+    addSession(place.box, [{ user: `Asked anew ${word}`, uuid: word, at: Date.now() }], { id, host, cwd, at });
   },
   deleteTranscript(_, place, choice) {
     const session = place.transcripts[choice % place.transcripts.length];
