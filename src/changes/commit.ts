@@ -32,6 +32,7 @@ export interface Committed<T> {
 
 const compareByTime = (a: OutsideChange, b: OutsideChange): number => Date.parse(a.drift.at) - Date.parse(b.drift.at);
 
+/** Turns each `drift`, an edit that was not made through carryover, into a change for the history. */
 export async function findOutsideChanges(store: StoreReader, dir: string, paths?: string[]): Promise<OutsideChange[]> {
   const changes: OutsideChange[] = [];
   for (const drift of await store.drift(dir, paths)) {

@@ -33,6 +33,7 @@ export class Draft {
     return (known ? known.after : await this.store.stat(path)) !== null;
   }
 
+  /** A null `text` deletes the file. Empty folders above it are then removed, up to and including `prune`. */
   async write(path: string, text: string | null, prune?: string): Promise<void> {
     const file = await this.#file(path);
     this.#files.delete(path);

@@ -25,6 +25,7 @@ async function choose<T>(keyboard: Keyboard, question: string, items: T[], cells
   return chosen;
 }
 
+// `chat.rules` holds the instructions typed after `#`. The session that takes over has read them from their files.
 const switchTo = (chat: Chat, session: AgentSession) => Object.assign(chat, { session, rules: [] });
 
 const saveRule: Action = async (chat, keyboard, text) => {

@@ -8,7 +8,7 @@ const MAX_AGENT_BYTES = 200;
 
 export const isStoreFolder = (dir: string): boolean => dir.startsWith(STORE_ROOT + path.sep);
 
-/** An agent needs no definition file to have a folder in a store. */
+/** Returns the project's memory folder in a store, or that of `agent`, which needs no file in `.claude/agents/`. */
 export function storeFolder(agent?: string): string {
   if (agent === undefined) return path.join(STORE_ROOT, "memory");
   if (typeof agent !== "string" || !agent || Buffer.byteLength(agent) > MAX_AGENT_BYTES) {

@@ -37,7 +37,7 @@ export function mergeBodies([first, ...duplicates]: NoteDocument[]): string {
   return merged.trim();
 }
 
-/** Redirects links from duplicates to the note that is kept, and makes sure that note has an entry. */
+/** Points links to duplicates at the kept note, the first of each group, and makes sure that it has an entry. */
 export async function redirectDuplicateLinks(draft: Draft, dir: string, groups: NoteDocument[][]): Promise<void> {
   if (groups.length === 0) return;
   const keptPaths = new Map(

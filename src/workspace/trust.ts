@@ -38,6 +38,7 @@ export function isTrusted(workspace: Workspace, subject: TrustSubject): boolean 
 /**
  * Whether a file of an untrusted repository resolves to a path outside the project and outside `folder`. Git's own
  * files count as outside the project. Those that are not Markdown are refused even in a trusted repository.
+ * For an instruction file, `folder` is the folder that its instructions belong to, which may be above the project.
  */
 export function isUntrustedFile(workspace: Workspace, file: string, folder?: string): boolean {
   const { root, checkout, cwd, home } = workspace;

@@ -11,6 +11,7 @@ export const findContradictions = memoize((memory: ProjectMemory): [Sentence, Se
     .flatMap((sentence) => readDirectives(sentence).map((directive) => ({ ...directive, sentence })));
   // A nested file or a path rule may make an exception, so compare only files that load in the same situations.
   const keyFor = ({ document }: Sentence, topic: string): string => loadingScope(document) + topic;
+  // Only an instruction file has `file`, and it always counts as being about this project.
   const isAboutThisProject = ({ document }: Sentence): boolean =>
     document.file !== undefined || !findOtherProject(memory, document, false);
   const firstByChoice = new Map<string, Map<string, Sentence>>();

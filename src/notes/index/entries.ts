@@ -16,6 +16,7 @@ export interface IndexBlock {
   targets: string[];
   /** An entry is a list item or table row that links to one of `targets`, or a line that starts with such a link. */
   isEntry: boolean;
+  /** The block is a byte order mark, or a line in front matter, a comment or a code block. */
   ignored?: boolean;
 }
 

@@ -10,7 +10,7 @@ import { pathToSlug } from "../../workspace/slug.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { findFormerRoot } from "./moved-project.ts";
 
-/** Two projects can share a transcript folder, so the recorded `cwd` decides, unless the file was moved here. */
+/** Two projects can share a transcript folder, so the recorded `cwd` decides, unless `relink` moved the file here. */
 async function belongsToProject(workspace: Workspace, transcript: Transcript): Promise<boolean> {
   const { cwd, subagent } = await claudeCode.head(transcript);
   if (!cwd || subagent) return false;

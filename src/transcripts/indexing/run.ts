@@ -1,6 +1,8 @@
 // The indexing pass brings the session cache and the archive up to date with the hosts' transcripts. `runPass` lists
 // its steps. It runs before every search, so each step imports its code only when it has work to do.
 // A source is the cache's record of one transcript, and a copy is that transcript's file in the archive.
+// `index.docs()` lists the sources, and a source's `scope` is its project. To ingest a source is to read its new turns
+// into the cache and, if it is archived, into its copy.
 import fs from "node:fs";
 import path from "node:path";
 import { HOSTS, type HostName, type Transcript } from "../../hosts/index.ts";
@@ -64,6 +66,7 @@ async function scanArchive(pass: Pass): Promise<void> {
     const changed = index
       .docs()
       .filter(({ copy, stamp }) => copy && stamp && readFileStamp(path.join(dir, copy)) !== stamp);
+    // An empty version marks a source as not fully read, so that it is ingested again.
     index.update(changed, () => ({ version: "" }));
   }
   const unseen = [...names].filter((name) => name.endsWith(".jsonl"));
