@@ -1,16 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { errorCode } from "../system/errors.ts";
+import { RESCAN_INTERVAL_MS, receivePendingEvents, WATCH_IS_RELIABLE } from "../system/watch.ts";
 
-/** A periodic rescan finds changes that no watcher reports, such as another machine's writes to a shared disk. */
-const RESCAN_INTERVAL_MS = 10_000;
-
-const nextLoopIteration = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 const readInode = (dir: string): number | undefined => (fs.existsSync(dir) ? fs.statSync(dir).ino : undefined);
 
 /**
- * Lets a long-lived process skip scanning folders that have not changed. Only Linux queues the change event before
- * the write returns, so on other systems the folders always count as changed.
+ * Lets a long-lived process skip scanning folders that have not changed. Where watching is not reliable, the folders
+ * always count as changed.
  */
 export class FolderWatcher {
   private readonly watchers = new Map<string, fs.FSWatcher>();
@@ -20,15 +17,13 @@ export class FolderWatcher {
   private changed = true;
   private treeChanged = true;
   private version = 0;
-  private canWatch = process.platform === "linux";
+  private canWatch = WATCH_IS_RELIABLE;
 
   /** Returns a number that stays the same only while nothing under `roots` changes. Call it before scanning. */
   async getVersion(roots: string[]): Promise<number> {
     // Watching starts on the second call, because a process that searches only once gains nothing from it.
     if (!this.canWatch || this.calls++ === 0) return ++this.version;
-    // Two iterations of the event loop include a complete poll phase, which delivers every pending event.
-    await nextLoopIteration();
-    await nextLoopIteration();
+    await receivePendingEvents();
     try {
       const rootInodes = roots.map((root) => `${root}:${readInode(root)}`).join();
       if (rootInodes !== this.rootInodes) this.close();

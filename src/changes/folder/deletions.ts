@@ -4,13 +4,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { lstatIfExists, statIfExists } from "../../system/files.ts";
+import { RESCAN_INTERVAL_MS, receivePendingEvents, WATCH_IS_RELIABLE } from "../../system/watch.ts";
 
-/** A watch misses what another machine does on a shared disk, so the folder is listed again after this long. */
-const MAX_WATCH_MS = 10_000;
 /** After this many changes the system may have dropped some events. */
 const MAX_CHANGED_FILES = 100;
-
-const nextLoopIteration = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
 export class DeletionFinder {
   #watch: { key: string; since: number; watcher: fs.FSWatcher; names: Set<string> } | undefined;
@@ -18,13 +15,12 @@ export class DeletionFinder {
 
   /** Returns the missing files among `knownNames`, which are paths relative to `folder`. */
   async find(folder: string, knownNames: () => string[]): Promise<string[]> {
-    // Two iterations of the event loop include a complete poll phase, which delivers every pending event.
-    if (this.#watch) await nextLoopIteration().then(nextLoopIteration);
+    if (this.#watch) await receivePendingEvents();
     const key = `${tryOrUndefined(() => statIfExists(folder))?.ino} ${folder}`;
     if (this.#nothingWasDeleted(folder, key)) return [];
     this.close();
-    // Only Linux queues the event before the deletion returns. A process that writes once gains nothing by watching.
-    if (process.platform === "linux" && this.#calls++ > 0) tryOrUndefined(() => this.#startWatch(folder, key));
+    // A process that writes once gains nothing by watching.
+    if (WATCH_IS_RELIABLE && this.#calls++ > 0) tryOrUndefined(() => this.#startWatch(folder, key));
     const present = new Set(tryOrUndefined(() => fs.readdirSync(folder)));
     const unlisted = knownNames().filter((name) => !present.has(name));
     // These files are deleted or in a subfolder, which the watch does not cover, so the next call must scan again.
@@ -33,7 +29,7 @@ export class DeletionFinder {
   }
 
   #nothingWasDeleted(folder: string, key: string): boolean {
-    if (this.#watch?.key !== key || performance.now() - this.#watch.since > MAX_WATCH_MS) return false;
+    if (this.#watch?.key !== key || performance.now() - this.#watch.since > RESCAN_INTERVAL_MS) return false;
     const names = [...this.#watch.names];
     this.#watch.names.clear();
     const isFile = (name: string) => tryOrUndefined(() => lstatIfExists(path.join(folder, name)))?.isFile();
