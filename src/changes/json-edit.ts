@@ -78,17 +78,15 @@ export function withoutJsonValue(text: string, path: JsonPath): string {
   const [space, end] = [spaceBefore(text, member.offset), endOffset(member)];
   const start = member.offset - space.length;
   const previous = parent.children[parent.children.indexOf(member) - 1];
-  const lineBefore = text
-    .slice(previous ? endOffset(previous) : parent.offset, start)
-    .split("\n")
-    .at(-1);
+  const gap = text.slice(previous ? endOffset(previous) : parent.offset, start);
+  const followsComment = gap.slice(gap.lastIndexOf("\n") + 1).includes("//");
   // A line comment before the member must keep a line end, or it would swallow whatever follows.
   const cut = (from: string, to: number): string =>
-    splice(from, start, to, lineBefore?.includes("//") && !/^[ \t\r]*\n/.test(from.slice(to)) ? space : "");
+    splice(from, start, to, followsComment && !/^[ \t\r]*\n/.test(from.slice(to)) ? space : "");
   const comma = commaAfter(text, previous ?? member);
   if (comma === undefined) {
     const closingLine = detectLineEnd(text) + indentAt(text, parent.offset);
-    return cut(text, text.startsWith(closingLine, end) && !lineBefore?.includes("//") ? end + closingLine.length : end);
+    return cut(text, text.startsWith(closingLine, end) && !followsComment ? end + closingLine.length : end);
   }
   return previous ? splice(cut(text, end), comma, comma + 1) : cut(splice(text, comma, comma + 1), end);
 }
