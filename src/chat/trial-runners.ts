@@ -1,4 +1,5 @@
 // Runs the task of `carryover try` once, through Claude Code or else `carryover chat`. Neither may change any file.
+
 import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -9,6 +10,7 @@ import { matchingHooks, readHooks } from "../session/guards/hook-settings.ts";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
 import { MIB, statIfExists } from "../system/files.ts";
 import { clip } from "../system/format.ts";
+import { platform } from "../system/platform.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import { isTrusted, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -52,7 +54,7 @@ export async function loadsRule(workspace: Workspace, dir: string): Promise<bool
 function findClaude({ env }: Workspace): string | undefined {
   const dirs = (env.PATH ?? env.Path ?? "").split(path.delimiter).filter((dir) => path.isAbsolute(dir));
   return dirs
-    .map((dir) => path.join(dir, process.platform === "win32" ? "claude.exe" : "claude"))
+    .map((dir) => path.join(dir, platform().isWindows ? "claude.exe" : "claude"))
     .find((file) => fs.existsSync(file) && statIfExists(file)?.isFile());
 }
 

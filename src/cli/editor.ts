@@ -3,11 +3,12 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { platform } from "../system/platform.ts";
 import { isTerminal } from "../terminal/output.ts";
 import { usageError } from "./command.ts";
 
 function runEditor(file: string): void {
-  const onWindows = process.platform === "win32";
+  const onWindows = platform().isWindows;
   const editor = process.env.VISUAL || process.env.EDITOR || (isTerminal("stdin") && (onWindows ? "notepad" : "vi"));
   if (!editor) throw usageError("There is no editor to open.", "Set EDITOR.");
   // The editor may be a command line such as `code --wait`. The path goes in a variable so the shell never parses it.

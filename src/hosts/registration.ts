@@ -1,6 +1,8 @@
 // Describes, as data, the entries that `install` adds to a host's files.
+
 import type { JsonPath } from "../changes/json-edit.ts";
 import { type JsonObject, valueAt } from "../system/files.ts";
+import { platform } from "../system/platform.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { EventKind } from "./hooks.ts";
 import { HOST_NAMES } from "./names.ts";
@@ -98,6 +100,6 @@ export const flatHookEntries = (events: Record<string, EventKind>, hook: { comma
   );
 
 /** For a host that runs hooks through PowerShell on Windows, which reads a quoted program as a string. */
-export const forPowerShell = (command: string): string => (process.platform === "win32" ? `& ${command}` : command);
+export const forPowerShell = (command: string): string => (platform().isWindows ? `& ${command}` : command);
 
 export const serverCommand = ([command = "", ...args]: string[]) => ({ command, args: [...args, "mcp"] });

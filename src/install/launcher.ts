@@ -7,6 +7,7 @@ import type { FileRegistration } from "../hosts/registration.ts";
 import { CLI_FILE, COMMONJS_CLI_FILE } from "../system/cli-file.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { shellQuote } from "../system/format.ts";
+import { platform } from "../system/platform.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { FAIL_OPEN_GUARD } from "./hook-command.ts";
 import { findHookServer } from "./hook-server.ts";
@@ -51,7 +52,7 @@ export async function buildRegistration(
   host: Host,
   { direct = false, toolHooks = false } = {},
 ): Promise<FileRegistration[]> {
-  const isWindows = process.platform === "win32";
+  const { isWindows } = platform();
   const argv = direct || isWindows ? [node, CLI_FILE] : ["/bin/sh", launcherPath(workspace)];
   const hookCommand = isWindows
     ? `${argv.map((file) => `"${file.replaceAll("\\", "/")}"`).join(" ")} hook ${host.name}; exit 0`

@@ -1,8 +1,10 @@
 // Checks that an installation still works. A broken hook fails silently, so the user has no other way to know.
+
 import { spawnSync } from "node:child_process";
 import { HOSTS, type HostName } from "../hosts/index.ts";
 import { tryOrUndefined } from "../system/errors.ts";
 import { isFile, readTextOrEmpty, statIfExists } from "../system/files.ts";
+import { platform } from "../system/platform.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { buildRegistration, launcherPath, renderLauncher } from "./launcher.ts";
 import { createEditor } from "./plans.ts";
@@ -49,7 +51,7 @@ function launcherStarts(workspace: Workspace, files: string[]): boolean {
 
 /** Returns the reason why the launcher script cannot start carryover, or undefined if it can. */
 export function diagnoseLauncher(workspace: Workspace): { path: string; cause: string } | undefined {
-  if (process.platform === "win32") return undefined;
+  if (platform().isWindows) return undefined;
   const path = launcherPath(workspace);
   if (!isFile(path)) return { path, cause: `The launcher ${path} is missing` };
   const script = readTextOrEmpty(path);

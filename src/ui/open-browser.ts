@@ -1,14 +1,10 @@
 import { spawn } from "node:child_process";
+import { platform } from "../system/platform.ts";
 import type { Env } from "../workspace/machine-paths.ts";
-
-const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
-  darwin: ["open"],
-  win32: ["rundll32", "url.dll,FileProtocolHandler"],
-};
 
 /** The browser gets its own process group, so that Ctrl-C does not close it. */
 export function openBrowser(address: string, env: Env, onFailure: () => void): void {
-  const [program = "xdg-open", ...args] = OPENERS[process.platform] ?? [];
+  const [program, ...args] = platform().opener;
   spawn(program, [...args, address], { env, stdio: "ignore", detached: true })
     .on("error", onFailure)
     .on("exit", (code) => code && onFailure())

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
+import { platform } from "../system/platform.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -18,16 +19,11 @@ export interface MachinePaths {
   dataDir: string;
 }
 
-const MISSING_HOME = process.platform === "win32" ? "\\\\.\\nul" : "/dev/null";
-const MANAGED_DIRS: Record<string, string> = {
-  darwin: "/Library/Application Support/ClaudeCode",
-  win32: "C:\\Program Files\\ClaudeCode",
-};
-
 export function resolveMachinePaths(cwd: string, env: Env, managedDir?: string): MachinePaths {
   const resolve = (value: string | undefined): string | undefined => (value ? path.resolve(cwd, value) : undefined);
-  const givenHome = resolve((process.platform === "win32" && env.USERPROFILE) || env.HOME);
-  const home = givenHome ?? MISSING_HOME;
+  const { homeVariables, nullDevice, managedDirs } = platform();
+  const givenHome = resolve(homeVariables.map((name) => env[name]).find(Boolean));
+  const home = givenHome ?? nullDevice;
   const chosenConfig = resolve(env.CLAUDE_CONFIG_DIR);
   return {
     env,
@@ -35,14 +31,13 @@ export function resolveMachinePaths(cwd: string, env: Env, managedDir?: string):
     hasHome: givenHome !== undefined,
     configDir: chosenConfig ?? path.join(home, ".claude"),
     stateFile: path.join(chosenConfig ?? home, ".claude.json"),
-    managedDir:
-      resolve(managedDir ?? env.CARRYOVER_MANAGED_DIR) ?? MANAGED_DIRS[process.platform] ?? "/etc/claude-code",
+    managedDir: resolve(managedDir ?? env.CARRYOVER_MANAGED_DIR) ?? managedDirs.claude,
     dataDir: resolve(env.CARRYOVER_HOME) ?? path.join(home, ".carryover"),
   };
 }
 
 /** Whether `file` is under the placeholder that is used when the environment names no home folder. */
-export const isInMissingHome = (file: string): boolean => file.startsWith(MISSING_HOME + path.sep);
+export const isInMissingHome = (file: string): boolean => file.startsWith(platform().nullDevice + path.sep);
 
 export function requireHome(file: string): void {
   if (isInMissingHome(file)) throw new CarryoverError("unwritable", "There is no home folder.", { hint: "Set HOME." });

@@ -1,8 +1,10 @@
 // The command-line agent writes a transcript for each chat. The editor keeps its chats in a database, and newer
 // releases write transcripts too. A chat has the same key in both, so that it counts once.
+
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { statIfExists } from "../../system/files.ts";
+import { platform } from "../../system/platform.ts";
 import { folderFromEnv, type HostPaths } from "../host.ts";
 import { type ListOptions, TranscriptCollector } from "../listing.ts";
 import type { Transcript } from "../transcript.ts";
@@ -17,9 +19,8 @@ export const transcriptsDir = (machine: HostPaths): string =>
   path.join(folderFromEnv(machine, "CURSOR_DATA_DIR", ".cursor"), "projects");
 
 function applicationsDir(machine: HostPaths): string {
-  if (process.platform === "darwin") return path.join(machine.home, "Library/Application Support");
-  if (process.platform === "win32") return folderFromEnv(machine, "APPDATA", "AppData/Roaming");
-  return folderFromEnv(machine, "XDG_CONFIG_HOME", ".config");
+  const { variable, underHome } = platform().applicationData;
+  return variable ? folderFromEnv(machine, variable, underHome) : path.join(machine.home, underHome);
 }
 
 export const editorDatabase = (machine: HostPaths): string =>

@@ -1,9 +1,11 @@
 // A transcript does not record its folder. It lies under a slug, in which each run of characters other than letters and
 // digits has become one hyphen, so several folders can have the same slug.
+
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { listFolder, readTextOrEmpty, statIfExists } from "../../system/files.ts";
 import { ancestors, realPath } from "../../system/paths.ts";
+import { platform } from "../../system/platform.ts";
 import { asText, parseRecord } from "../reading/values.ts";
 
 const MAX_PATH = 4096;
@@ -38,7 +40,7 @@ function findFolders(slug: string, dir: string): string[] {
 export function findOnlyFolder(projectDir: string): string | null {
   const slug = toSlug(path.basename(projectDir));
   const trusted = asText(parseRecord(readTextOrEmpty(path.join(projectDir, ".workspace-trusted")))?.workspacePath);
-  const top = process.platform === "win32" ? `${slug[0]}:\\` : "/";
+  const top = platform().isWindows ? `${slug[0]}:\\` : "/";
   const folders = [...(path.isAbsolute(trusted) ? [trusted] : []), ...(slug ? findFolders(slug, top) : [])];
   return new Set(folders.map(realPath)).size === 1 ? (folders[0] ?? null) : null;
 }

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { isFile, readTextOrEmpty, valueAt } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
+import { platform } from "../../system/platform.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
 import {
@@ -16,9 +17,10 @@ import { withImports } from "./imports.ts";
 
 export const readSettings = (file: string, matters: RegExp) => parseSettingsIfAny(readTextOrEmpty(file), matters);
 
-/** Merges the `context` settings. The administrator's folder is beside Claude Code's, on Linux and on macOS. */
+/** Merges the `context` settings. If Claude Code's managed folder is moved, Gemini CLI's moves with it. */
 async function readContextSettings({ cwd, env, managedDir }: Workspace, configDir: string) {
-  const systemDir = path.join(managedDir, "..", process.platform === "darwin" ? "GeminiCli" : "gemini-cli");
+  const { claude, gemini } = platform().managedDirs;
+  const systemDir = path.resolve(managedDir, path.relative(claude, gemini));
   const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? path.join(systemDir, "settings.json");
   const files = [path.join(configDir, "settings.json"), path.join(cwd, ".gemini", "settings.json"), system];
   const all = await Promise.all(files.map((file) => readSettings(file, /"context"/)));

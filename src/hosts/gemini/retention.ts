@@ -1,23 +1,19 @@
 // Gemini CLI deletes transcripts according to its `general.sessionRetention` setting.
+
 import path from "node:path";
 import { parse } from "jsonc-parser";
 import { type JsonObject, readTextOrEmpty, valueAt } from "../../system/files.ts";
+import { platform } from "../../system/platform.ts";
 import type { Env } from "../../workspace/machine-paths.ts";
 import { readOnce } from "../../workspace/workspace.ts";
 import { asObject, asText } from "../reading/values.ts";
 import { type CleanupRule, type HostRetention, NO_CLEANUP } from "../retention.ts";
 
 const UNIT_DAYS: Record<string, number> = { h: 1 / 24, d: 1, w: 7, m: 30 };
-const SYSTEM_DIRS: Record<string, string> = {
-  darwin: "/Library/Application Support/GeminiCli",
-  win32: "C:\\ProgramData\\gemini-cli",
-};
 
 /** The settings files that apply in `cwd`, lowest precedence first. */
 function listSettingsFiles(env: Env, userDir: string, cwd: string | null): string[] {
-  const system =
-    env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ||
-    path.join(SYSTEM_DIRS[process.platform] ?? "/etc/gemini-cli", "settings.json");
+  const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || path.join(platform().managedDirs.gemini, "settings.json");
   const defaults = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || path.join(path.dirname(system), "system-defaults.json");
   const project = cwd ? [path.join(cwd, ".gemini", "settings.json")] : [];
   return [defaults, path.join(userDir, "settings.json"), ...project, system];

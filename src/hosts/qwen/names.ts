@@ -1,6 +1,8 @@
+import { platform } from "../../system/platform.ts";
+
 /** Unlike Claude Code, Qwen Code never shortens a long slug. */
 export const toSlug = (dir: string): string =>
-  (process.platform === "win32" ? dir.toLowerCase() : dir).replace(/[^a-zA-Z0-9]/g, "-");
+  (platform().isWindows ? dir.toLowerCase() : dir).replace(/[^a-zA-Z0-9]/g, "-");
 
 /** Other logs, such as `ID.ledger.jsonl`, lie beside the transcripts. */
 export const CHAT_FILE = /[\\/][^\\/.]+\.jsonl$/;

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { platform } from "../../system/platform.ts";
 import { forPowerShell, hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
 
 const FILE_TOOLS = "^(read_file|read_many_files|write_file|edit|notebook_edit)$";
@@ -13,7 +14,7 @@ export const registration: Registration = ({ configDir, events, argv, hookComman
         matcher: kind === "touch" ? FILE_TOOLS : undefined,
         command: forPowerShell(hookCommand),
         // The default shell on Windows would not understand the command's ending.
-        ...(process.platform === "win32" && { shell: "powershell" }),
+        ...(platform().isWindows && { shell: "powershell" }),
         // Every release reads a value this large as milliseconds, but only recent ones read a small one as seconds.
         timeout: 10_000,
       })),

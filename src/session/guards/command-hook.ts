@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { errorMessage } from "../../system/errors.ts";
 import { MIB } from "../../system/files.ts";
 import { ancestors } from "../../system/paths.ts";
+import { platform } from "../../system/platform.ts";
 import type { Hook, HookInput, HookOutput } from "./hook-settings.ts";
 
 /** How long to wait for output after the hook exits. Its background processes may keep the pipes open for ever. */
@@ -11,7 +12,7 @@ const LINGER_MS = 200;
 /** Runs a hook of type `command`. A timeout or an interrupt also kills the processes that it started. */
 export function runCommandHook(hook: Hook, { cwd, env, payload, signal }: HookInput): Promise<HookOutput> {
   const { command, args, timeoutSeconds: seconds } = hook;
-  const detached = process.platform !== "win32";
+  const detached = !platform().isWindows;
   // A session with a custom store may have no working folder, but its hooks must still run.
   const folder = ancestors(cwd).find((dir) => fs.existsSync(dir));
   const hookEnv = { ...env, ...hook.env };

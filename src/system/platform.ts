@@ -1,0 +1,52 @@
+// What differs between operating systems. Code outside this folder asks here, and never reads `process.platform`.
+
+export interface Platform {
+  isWindows: boolean;
+  /** The environment variables that can name the home folder. The first that is set counts. */
+  homeVariables: string[];
+  /** Nothing exists, or can be created, under this path. */
+  nullDevice: string;
+  /** Where an administrator puts each host's settings. */
+  managedDirs: { claude: string; gemini: string };
+  /** Where desktop programs keep their data: the folder that `variable` names, or else `underHome`. */
+  applicationData: { variable?: string; underHome: string };
+  /** The command that opens an address in the user's browser. */
+  opener: [program: string, ...args: string[]];
+  /** Whether `é` as one character (NFC) and as `e` with an accent (NFD) name the same file. */
+  ignoresUnicodeForm: boolean;
+}
+
+const LINUX: Platform = {
+  isWindows: false,
+  homeVariables: ["HOME"],
+  nullDevice: "/dev/null",
+  managedDirs: { claude: "/etc/claude-code", gemini: "/etc/gemini-cli" },
+  applicationData: { variable: "XDG_CONFIG_HOME", underHome: ".config" },
+  opener: ["xdg-open"],
+  ignoresUnicodeForm: false,
+};
+
+const OTHERS: Partial<Record<NodeJS.Platform, Platform>> = {
+  darwin: {
+    ...LINUX,
+    managedDirs: {
+      claude: "/Library/Application Support/ClaudeCode",
+      gemini: "/Library/Application Support/GeminiCli",
+    },
+    applicationData: { underHome: "Library/Application Support" },
+    opener: ["open"],
+    ignoresUnicodeForm: true,
+  },
+  win32: {
+    isWindows: true,
+    homeVariables: ["USERPROFILE", "HOME"],
+    nullDevice: "\\\\.\\nul",
+    managedDirs: { claude: "C:\\Program Files\\ClaudeCode", gemini: "C:\\ProgramData\\gemini-cli" },
+    applicationData: { variable: "APPDATA", underHome: "AppData/Roaming" },
+    opener: ["rundll32", "url.dll,FileProtocolHandler"],
+    ignoresUnicodeForm: false,
+  },
+};
+
+/** Describes an operating system, by default the running one. Any other Unix is treated as Linux. */
+export const platform = (name = process.platform): Platform => OTHERS[name] ?? LINUX;
