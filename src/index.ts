@@ -1,4 +1,7 @@
 import type { Memory, MemoryOptions } from "./library/api.ts";
+
+export type { NoteUsage, Usage } from "./transcripts/note-uses.ts";
+
 import { openMemory as openInternalMemory } from "./memory.ts";
 
 /** Opens the memory of the project that contains `options.cwd`. Call `close()` on it when you are done. */
@@ -17,7 +20,15 @@ export type { LoadedFile, Scope, SkippedFile } from "./instructions/types.ts";
 export type { InitResult as InitDraft } from "./learn/init/init.ts";
 export type { LearnOptions } from "./learn/rules/learn.ts";
 export type { Proposal } from "./learn/rules/propose.ts";
-export type { DoctorOptions, Memory, MemoryOptions, Overview, Repaired, ScopeOptions } from "./library/api.ts";
+export type {
+  DoctorOptions,
+  Memory,
+  MemoryOptions,
+  Overview,
+  Repaired,
+  ScopeOptions,
+  UsageOptions,
+} from "./library/api.ts";
 export type { Copied } from "./notes/copy.ts";
 export type { NoteScope, NoteType, ScopedNote as Note } from "./notes/format.ts";
 export type { HistoryOptions } from "./notes/history.ts";

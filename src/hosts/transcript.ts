@@ -31,6 +31,10 @@ export interface Task {
  */
 export type Fact = { call?: string | undefined } & (
   | { kind: "edit" | "read"; path: string }
+  /** The note at `path` was added to a prompt, by carryover's hook or by the host. */
+  | { kind: "recall"; path: string }
+  /** One of carryover's tools was asked for the note with the name `text`. */
+  | { kind: "open"; text: string; scope?: "project" | "global" }
   | { kind: "command"; text: string }
   | { kind: "plan"; text: string }
   /** The command failed, and `text` has the lines of its output that name the error. */

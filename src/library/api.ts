@@ -38,6 +38,7 @@ import type { ArchiveChange, ArchiveStatus } from "../transcripts/archive/manage
 import type { CatchUpOptions, CaughtUp } from "../transcripts/catch-up.ts";
 import type { Session } from "../transcripts/describe-session.ts";
 import type { Handoff, HandoffOptions } from "../transcripts/handoff/handoff.ts";
+import type { Usage } from "../transcripts/note-uses.ts";
 import type { ProjectSummary } from "../transcripts/projects.ts";
 import type { Conversation, SessionOptions } from "../transcripts/sessions.ts";
 import type { SessionSummary } from "../transcripts/summary/types.ts";
@@ -88,6 +89,11 @@ export interface Overview extends Layout, Pick<Context, "memoryDir" | "index" | 
   problems: string[];
 }
 
+export interface UsageOptions extends ScopeOptions, Pick<SessionOptions, "onProgress" | "onProblem"> {
+  /** Index new sessions for about this long at most, and never wait for a lock. The next call resumes the work. */
+  budgetMs?: number;
+}
+
 export interface DoctorOptions extends ScopeOptions {
   allProjects?: boolean;
   /** Also looks for secrets in past sessions and in `history.jsonl`. */
@@ -120,6 +126,8 @@ export interface Memory {
   remember(text: string, options?: RememberOptions & ScopeOptions): Promise<Saved>;
   /** Lists every note of one scope, newest first. */
   notes(options?: ScopeOptions): Promise<ScopedNote[]>;
+  /** Counts how often past sessions were given each note of one scope, or opened it. It indexes new sessions first. */
+  usage(options?: UsageOptions): Promise<Usage>;
   /** Reads one note, with its `body` and the whole `text` of its file. Without a `scope`, it looks in both. */
   note(name: string, options?: ScopeOptions): Promise<ScopedNote & { body: string; text: string }>;
   /** Adds a line to an instruction file. */

@@ -60,6 +60,7 @@ const OPTION_TYPES: [methods: string, types: Record<string, ValueType>][] = [
   ["search", { phrases: STRINGS }],
   ["sessions", { file: STRING, commit: STRING }],
   ["catchUp", { budgetMs: NUMBER, first: STRING, onProgress: FUNCTION }],
+  ["usage", { scope: SCOPE, budgetMs: NUMBER, onProblem: FUNCTION, onProgress: FUNCTION }],
   ["setArchive", { keepDays: either(NUMBER, NULL) }],
   ["install uninstall", { hosts: STRINGS, commandHooks: BOOLEAN }],
   ["decide", { text: STRING, paths: STRINGS }],

@@ -52,6 +52,7 @@ export function createMethods(runtime: Runtime): InternalMemory {
       );
       return (await (await import("../notes/read.ts")).readNotes(store, dir)).map(({ note }) => ({ ...note, scope }));
     },
+    usage: async (options) => (await import("./usage.ts")).readUsage(inScope(runtime, options), options),
     note: async (name, options) => (await import("./note-names.ts")).readNote(inScope(runtime, options), name),
     async instruct(text, destination) {
       const { addInstruction } = await import("../upkeep/write-instructions.ts");

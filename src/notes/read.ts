@@ -32,19 +32,18 @@ export async function readNotes(store: StoreReader, dir: string): Promise<NoteWi
   return notes.sort((a, b) => Number(a.note.modified < b.note.modified) - Number(a.note.modified > b.note.modified));
 }
 
-const normalizeName = (name: string): string =>
+export const normalizeName = (name: string): string =>
   name
     .toLowerCase()
     .replace(/\.md$/, "")
     .replace(/[\s_-]+/g, "-");
 
+export const listLooseNames = ({ note, title = "" }: ParsedNote): string[] =>
+  [note.name, path.posix.basename(note.name), title].filter(Boolean).map(normalizeName);
+
 /** Matches the file name or the name in the front matter, ignoring case, spaces, dashes and underscores. */
 export async function findNotesByLooseName(store: StoreReader, dir: string, name: string): Promise<NoteWithText[]> {
-  return (await readNotes(store, dir)).filter(({ note, title = "" }) =>
-    [note.name, path.posix.basename(note.name), title].some(
-      (known) => known && normalizeName(known) === normalizeName(name),
-    ),
-  );
+  return (await readNotes(store, dir)).filter((one) => listLooseNames(one).includes(normalizeName(name)));
 }
 
 export const resolveNotePath = (dir: string, name: string): string =>

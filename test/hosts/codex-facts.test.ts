@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { findScriptCalls } from "../../src/hosts/codex/code-mode.ts";
-import { findFilesRead } from "../../src/hosts/codex/shell-reads.ts";
+import { findFilesRead } from "../../src/hosts/reading/shell-reads.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { factLines, jsonLines, readOnly } from "./support.ts";
 

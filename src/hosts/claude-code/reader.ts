@@ -4,9 +4,10 @@ import type { JsonObject } from "../../system/files.ts";
 import { withPlans } from "../reading/facts.ts";
 import { recordOrigin, recordRun } from "../reading/head.ts";
 import { createLogReader, type LogState, type RecordPosition } from "../reading/log.ts";
+import { recallFacts } from "../reading/note-facts.ts";
 import type { RawTurn, TurnContent } from "../reading/turns.ts";
-import { asObject, asText, asTime, extractTexts, hashText, rememberIfNew } from "../reading/values.ts";
-import type { Transcript, TranscriptReader } from "../transcript.ts";
+import { asObject, asObjects, asText, asTime, extractTexts, hashText, rememberIfNew } from "../reading/values.ts";
+import type { Fact, Transcript, TranscriptReader } from "../transcript.ts";
 import { type QueueState, trackQueuedAttachment, trackQueueOperation } from "./queued-prompts.ts";
 import { extractCallFacts, extractResults, type ToolState } from "./tools.ts";
 import { extractUserCommands, extractUserText, isGeneratedPrompt } from "./user-text.ts";
@@ -23,7 +24,7 @@ interface State extends LogState, QueueState, ToolState {
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 const SCRIPT_ENTRY_POINTS = ["sdk-cli", "claude-code-github-action"];
 const RECORD_KIND =
-  /"type":"(tool_result|thinking|text|tool_use|progress|file-history-snapshot|api-request|queued_command)|"attachment":\{"type":"(?!queued_command)/;
+  /"type":"(tool_result|thinking|text|tool_use|progress|file-history-snapshot|api-request|queued_command)|"attachment":\{"type":"(?!queued_command|relevant_memories|hook_additional_context)/;
 const ERROR_RESULT = Buffer.from('is_error":true');
 const LATER_TEXT = Buffer.from('},{"type":"text"');
 const LATER_CALL = Buffer.from('},{"type":"tool_use"');
@@ -54,9 +55,18 @@ function parseUserMessage(content: unknown, state: State, toolUseResult?: unknow
   ];
 }
 
+/** A session of carryover's own library lists the notes that it `recalled` in a field of the record. */
+function extractRecalled({ type, memories, content }: JsonObject, { recalled }: JsonObject): Fact[] {
+  if (type === "hook_additional_context") return recallFacts(extractTexts(content));
+  const paths = type === "relevant_memories" ? asObjects(memories).map((memory) => memory.path) : recalled;
+  return extractTexts(paths).map((file) => ({ kind: "recall", path: file }));
+}
+
 function parseContent(record: JsonObject, state: State, position: RecordPosition): TurnContent[] {
   const [message, attachment] = [asObject(record.message), asObject(record.attachment)];
   if (record.type === "assistant") return record.isApiErrorMessage ? [] : parseAssistantMessage(message, state);
+  const facts = extractRecalled(attachment, asObject(record.carryover));
+  if (facts.length > 0) return [{ role: "assistant", text: "", facts }];
   if (record.type === "user")
     return isGeneratedPrompt(record) ? [] : parseUserMessage(message.content, state, record.toolUseResult);
   if (record.type === "queue-operation") return parseUserMessage(trackQueueOperation(record, state, position), state);

@@ -1,4 +1,5 @@
 // Maps Claude Code's tool calls and their results to facts.
+
 import type { JsonObject } from "../../system/files.ts";
 import { stripContextTags } from "../generated-text.ts";
 import {
@@ -12,6 +13,7 @@ import {
   taskFacts,
   taskListFacts,
 } from "../reading/facts.ts";
+import { openFacts } from "../reading/note-facts.ts";
 import { asObject, asObjects, asText, extractTexts, hashText, rememberIfNew } from "../reading/values.ts";
 import type { Fact, Turn } from "../transcript.ts";
 import { extractRefusalText } from "./user-text.ts";
@@ -55,7 +57,7 @@ function factsOfCall({ id, name, input }: JsonObject): Fact[] {
     case "TaskUpdate":
       return taskFacts({ id: taskId, text: subject, status }, id);
     default:
-      return [];
+      return openFacts(name, input, id);
   }
 }
 

@@ -1,13 +1,15 @@
 // Codex records a tool call as the model made it, then its result and, in some releases, an event when it ends.
 // This file matches those records up, so that each fact is reported once.
+
 import path from "node:path";
 import type { JsonObject } from "../../system/files.ts";
 import * as facts from "../reading/facts.ts";
+import { openFacts, recallFacts } from "../reading/note-facts.ts";
+import { findFilesRead } from "../reading/shell-reads.ts";
 import { asObject, asText, extractTexts, hashText, parseRecord } from "../reading/values.ts";
 import type { Fact } from "../transcript.ts";
 import { findScriptCalls } from "./code-mode.ts";
 import { type Outcome, parseOutcome } from "./results.ts";
-import { findFilesRead } from "./shell-reads.ts";
 
 /** A recent call. It is stored in the cursor, so it holds no text. */
 export interface Call {
@@ -36,7 +38,8 @@ function describeCall(name: string, input: unknown, id: string): Fact[] {
   const { cmd, command, workdir, plan, input: patch = input } = asObject(input);
   if (name === "update_plan") return facts.taskListFacts(plan, "step", id);
   if (name === "apply_patch") return facts.patchFacts(patch, id);
-  const line = SHELL_TOOLS.includes(name) ? toCommandLine(cmd ?? command) : "";
+  if (!SHELL_TOOLS.includes(name)) return openFacts(name, input, id);
+  const line = toCommandLine(cmd ?? command);
   const found = [...facts.commandFacts(line, id), ...findFilesRead(line).flatMap((file) => facts.readFacts(file, id))];
   return found.map((fact) =>
     "path" in fact && !path.isAbsolute(fact.path) ? { ...fact, path: path.join(asText(workdir), fact.path) } : fact,
@@ -92,6 +95,8 @@ export function extractFacts(item: JsonObject, calls: Call[]): Fact[] {
   const [id, name] = [asText(item.call_id ?? item.id), asText(item.name)];
   const isRefused = item.status === "declined";
   switch (item.type) {
+    case "message":
+      return item.role === "developer" ? recallFacts(extractTexts(item.content)) : [];
     case "local_shell_call":
       return beginCall(calls, { id }, describeCall("shell", item.action, id));
     case "function_call":
@@ -99,7 +104,8 @@ export function extractFacts(item: JsonObject, calls: Call[]): Fact[] {
       const input = item.input ?? parseRecord(asText(item.arguments));
       const awaited = name === "write_stdin" && calls.find(({ process }) => process === asObject(input).session_id);
       if (awaited) awaited.waiter = id;
-      if (name !== "exec") return beginCall(calls, { id }, describeCall(name, input, id));
+      const server = asText(item.namespace).startsWith("mcp__") ? asText(item.namespace).replace(/_{0,2}$/, "__") : "";
+      if (name !== "exec") return beginCall(calls, { id }, describeCall(server + name, input, id));
       return findScriptCalls(asText(input)).flatMap((inner, i) => {
         // No event follows a change to the task list.
         const call: Call = { id: `${id}:${i}`, script: id, ...(inner.name === "update_plan" && { isDone: true }) };

@@ -5,6 +5,7 @@ import { markContinued } from "../injected-text.ts";
 import { planFacts } from "../reading/facts.ts";
 import { recordRun } from "../reading/head.ts";
 import { createLogReader, type LogState, type RecordPosition } from "../reading/log.ts";
+import { recallFacts } from "../reading/note-facts.ts";
 import { type RawTurn, type TurnContent, toTurns } from "../reading/turns.ts";
 import { asObject, asObjects, asText, asTime, hashText } from "../reading/values.ts";
 import type { Transcript } from "../transcript.ts";
@@ -67,7 +68,8 @@ function parseContent(record: JsonObject, data: JsonObject, { pending }: State, 
       // `content` is what was typed. A message with a source comes from a skill, a schedule or another agent.
       const isTyped = (data.source ?? "user") === "user" && !data.isAutopilotContinuation;
       const text = extractTypedText(markContinued(asText(data.content)));
-      return isTyped || record.agentId ? [{ role: "user", text }] : [];
+      const facts = recallFacts([asText(data.transformedContent)]);
+      return isTyped || record.agentId ? [{ role: "user", text, facts }] : [];
     }
     case "assistant.message":
       return [{ role: "assistant", text: asText(data.content) }];

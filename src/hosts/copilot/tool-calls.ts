@@ -10,6 +10,7 @@ import {
   resultFacts,
   taskListFacts,
 } from "../reading/facts.ts";
+import { openFacts } from "../reading/note-facts.ts";
 import { asObject, asText } from "../reading/values.ts";
 import type { Fact, Transcript } from "../transcript.ts";
 import { planPath, readTasks, sessionFolder } from "./session-folder.ts";
@@ -34,7 +35,7 @@ function describeCall(name: string, input: unknown, id: string): Fact[] {
   if (SHELL_TOOLS.includes(name)) return commandFacts(args.command, id);
   if (name === "apply_patch") return patchFacts(args.input ?? args.patch ?? input, id);
   if (name === "update_todo") return taskListFacts(parseChecklist(asText(args.todos)), "title", id);
-  if (!FILE_TOOLS.includes(name)) return [];
+  if (!FILE_TOOLS.includes(name)) return openFacts(name, args, id);
   return name === "view" || args.command === "view" ? readFacts(args.path, id) : editFacts(args.path, id);
 }
 

@@ -1,5 +1,7 @@
 // What the readers of transcripts and of the editor's database share. A tool has a different name in each.
+
 import { commandFacts, editFacts, patchFacts, planFacts, readFacts, taskFacts } from "../reading/facts.ts";
+import { openFacts } from "../reading/note-facts.ts";
 import { asObject, asObjects, asText } from "../reading/values.ts";
 import type { Fact } from "../transcript.ts";
 
@@ -28,7 +30,7 @@ export function callFacts(tool: unknown, input: unknown, call?: unknown): Fact[]
   if (SHELL.test(name)) return commandFacts(fields.command, call);
   if (name === "TodoWrite" || name === "todo_write") return todoFacts(input);
   if (name === "CreatePlan" || name === "create_plan") return [...planFacts(fields.plan, call), ...todoFacts(input)];
-  if (name !== "ApplyPatch" && name !== "apply_patch") return [];
+  if (name !== "ApplyPatch" && name !== "apply_patch") return openFacts(name, input, call);
   return filePathOf(input) ? editFacts(filePathOf(input), call) : patchFacts(fields.patch ?? input, call);
 }
 

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../system/files.ts";
+import { recallFacts } from "../reading/note-facts.ts";
 import { endOfCalls, type RawTurn } from "../reading/turns.ts";
 import { asObjects, asText, asTime, createTagRemover, extractTexts } from "../reading/values.ts";
 import { extractFacts, extractReplies } from "./tool-calls.ts";
@@ -23,6 +24,8 @@ export function extractTurns(message: JsonObject, isNew: (key: string) => boolea
   const text = fullText && (!id || isNew(id + fullText)) ? fullText : "";
   const calls = asObjects(message.toolCalls);
   const facts = calls.flatMap((call, i) => extractFacts(call, `${id}:${asText(call.id) || i}`, isNew));
+  const recalled = role === "user" ? recallFacts(extractTexts(message.content)) : [];
+  if (recalled.length > 0 && isNew(`${id}:recalled`)) facts.push(...recalled);
   const replies = calls.flatMap(extractReplies).flatMap((reply, i): RawTurn[] => {
     const uuid = `${id}:answer:${i}`;
     return isNew(uuid) ? [{ uuid, role: "user", at, ...reply }] : [];

@@ -1,5 +1,6 @@
 import { type JsonObject, valueAt } from "../../system/files.ts";
 import * as facts from "../reading/facts.ts";
+import { openFacts } from "../reading/note-facts.ts";
 import type { RawTurn } from "../reading/turns.ts";
 import { asObject, asObjects, asText, createTagRemover, parseRecord } from "../reading/values.ts";
 import type { Fact } from "../transcript.ts";
@@ -34,7 +35,7 @@ function describeSuccess({ name, args, resultDisplay }: JsonObject, id: string):
   if (name === "tracker_create_task" || name === "tracker_update_task")
     return facts.taskListFacts(shown.todos, "description", id);
   if (name === "read_file") return facts.readFacts(file, id);
-  if (name !== "replace" && name !== "write_file") return [];
+  if (name !== "replace" && name !== "write_file") return openFacts(name, args, id);
   const isPlan = PLAN_FILE.test(asText(shown.filePath ?? file));
   return isPlan ? facts.planFacts(shown.newContent ?? content, id) : facts.editFacts(file, id);
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../system/files.ts";
 import * as facts from "../reading/facts.ts";
+import { openFacts, recallFacts } from "../reading/note-facts.ts";
 import { endOfCalls, type RawTurn } from "../reading/turns.ts";
 import { asObject, asObjects, asText, asTime, createTagRemover, extractTexts } from "../reading/values.ts";
 import type { Fact } from "../transcript.ts";
@@ -31,7 +32,7 @@ function extractFacts({ tool, state: rawState }: JsonObject, call: string): Fact
   if (tool === "todowrite") return facts.taskListFacts(todos, "content", call);
   if (tool === "read") return LISTS_FOLDER.test(asText(state.output).slice(0, 1000)) ? [] : facts.readFacts(file, call);
   if (tool === "patch" || tool === "apply_patch") return facts.patchFacts(patchText, call);
-  if (tool !== "edit" && tool !== "multiedit" && tool !== "write") return [];
+  if (tool !== "edit" && tool !== "multiedit" && tool !== "write") return openFacts(tool, state.input, call);
   return PLAN_FILE.test(asText(file)) ? facts.planFacts(content, call) : facts.editFacts(file, call);
 }
 
@@ -63,6 +64,7 @@ export function extractTurns(id: string, { info, parts }: Message): RawTurn[] {
         role: "user",
         text: isQuotedPrompt(prompt) ? prompt.slice(1, -1).replaceAll('\\"', '"') : prompt,
         at,
+        facts: recallFacts(extractTexts(parts.filter((part) => part.synthetic))),
       },
     ];
   }

@@ -1,9 +1,11 @@
 // pi's entries form a tree. They are read in the order of writing, so that abandoned branches can be searched too.
+
 import path from "node:path";
 import type { JsonObject } from "../../system/files.ts";
 import { cancelFacts, commandFacts, editFacts, mayCommit, readFacts, resultFacts } from "../reading/facts.ts";
 import { recordOrigin, recordRun } from "../reading/head.ts";
 import { createLogReader, type LogState } from "../reading/log.ts";
+import { openFacts, recallFacts } from "../reading/note-facts.ts";
 import type { RawTurn } from "../reading/turns.ts";
 import { asObject, asObjects, asText, asTime, extractTexts, hashText, rememberIfNew } from "../reading/values.ts";
 import type { Fact, Transcript } from "../transcript.ts";
@@ -17,7 +19,7 @@ interface State extends LogState {
   awaitsCommit?: boolean;
 }
 
-const IGNORED = /^[^{]*\{(?:"type":"(?:compaction|custom_message)"|[^{]*\{"role":"system")/;
+const IGNORED = /^[^{]*\{(?:"type":"compaction"|[^{]*\{"role":"system")/;
 const TOOL_RESULT = /^[^{]*\{[^{]*\{"role":"toolResult"/;
 const [SUCCESS, NESTED] = [Buffer.from('"isError":false'), Buffer.from('"nestedCalls":')];
 const EXIT_STATUS = /\n?Command exited with code \d{1,10}$/;
@@ -30,7 +32,8 @@ function callFacts({ id, name, arguments: input }: JsonObject, state: State): Fa
   const { path: file, command } = asObject(input);
   if (name === "read") return readFacts(file, id);
   if (name === "edit" || name === "write") return editFacts(file, id);
-  const facts = name === "bash" || name === "powershell" ? commandFacts(command, id) : [];
+  if (name !== "bash" && name !== "powershell") return openFacts(name, input, id);
+  const facts = commandFacts(command, id);
   if (facts.length > 0) rememberIfNew(state.commands, asText(id));
   state.awaitsCommit ||= mayCommit(asText(command));
   return facts;
@@ -81,6 +84,8 @@ function parse(record: JsonObject, state: State, transcript: Transcript): RawTur
   const message = asObject(record.message);
   if (record.type === "custom" && record.customType === ENTRY_TYPE)
     recordRun(state, { isAttended: asObject(record.data).scripted !== true });
+  if (record.type === "custom_message" && record.customType === ENTRY_TYPE)
+    return [{ uuid: "", role: "assistant", text: "", facts: recallFacts(extractTexts(record.content)), at }];
   if (record.type !== "message") return [];
   const [uuid, text] = [asText(record.id), extractTexts(message.content).join("\n")];
   if (message.role === "user") {

@@ -1,4 +1,5 @@
 // A Qwen Code record has Claude Code's envelope around a message in the parts of the Gemini API.
+
 import path from "node:path";
 import { type JsonObject, valueAt } from "../../system/files.ts";
 import { extractTypedText } from "../generated-text.ts";
@@ -7,6 +8,7 @@ import { markContinued } from "../injected-text.ts";
 import { withPlans } from "../reading/facts.ts";
 import { recordOrigin, recordRun } from "../reading/head.ts";
 import { createLogReader, type LogState } from "../reading/log.ts";
+import { recallFacts } from "../reading/note-facts.ts";
 import { type RawTurn, type TurnContent, toTurns } from "../reading/turns.ts";
 import { asObject, asObjects, asText, asTime, createTagRemover, extractTexts } from "../reading/values.ts";
 import type { Transcript } from "../transcript.ts";
@@ -57,7 +59,8 @@ function extractUserText({ subtype, provenance, systemPayload }: JsonObject, par
 
 function parseContent(record: JsonObject, { commands }: State): TurnContent[] {
   const parts = asObjects(valueAt(record.message, "parts"));
-  if (record.type === "user") return [{ role: "user", text: extractUserText(record, parts) }];
+  if (record.type === "user")
+    return [{ role: "user", text: extractUserText(record, parts), facts: recallFacts(extractTexts(parts)) }];
   if (record.type === "assistant") {
     const facts = parts.flatMap(({ functionCall }) => describeCall(asObject(functionCall), commands));
     return [{ role: "assistant", text: withPlans([extractTexts(parts).join("")], facts), facts }];

@@ -8,6 +8,7 @@ import {
   resultFacts,
   taskListFacts,
 } from "../reading/facts.ts";
+import { openFacts } from "../reading/note-facts.ts";
 import { asObject, asText, hashText, rememberIfNew } from "../reading/values.ts";
 import type { Fact } from "../transcript.ts";
 
@@ -24,7 +25,7 @@ export function describeCall(call: JsonObject, commands: number[]): Fact[] {
   if (EDIT_TOOLS.includes(name)) return editFacts(file, id);
   if (name === "todo_write") return taskListFacts(args.todos, "content", id);
   if (name === "exit_plan_mode") return planFacts(args.plan, id);
-  const facts = name === "run_shell_command" ? commandFacts(args.command, id) : [];
+  const facts = name === "run_shell_command" ? commandFacts(args.command, id) : openFacts(name, args, id);
   if (facts.some(({ kind }) => kind === "command")) rememberIfNew(commands, id, MAX_PENDING);
   return facts;
 }

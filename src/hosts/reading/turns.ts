@@ -76,6 +76,7 @@ async function cleanFact(fact: Fact): Promise<void> {
   switch (fact.kind) {
     case "edit":
     case "read":
+    case "recall":
       fact.path = (await maskSecrets(fact.path)).slice(0, MAX_PATH);
       break;
     case "command":
@@ -90,6 +91,7 @@ async function cleanFact(fact: Fact): Promise<void> {
       fact.tasks = fact.tasks.slice(0, MAX_TASKS);
       for (const task of fact.tasks) task.text = await cleanLine(task.text);
       break;
+    case "open":
     case "task":
     case "commit":
       if (fact.text) fact.text = await cleanLine(fact.text);

@@ -64,7 +64,7 @@ function isFact(fact: unknown): fact is DatedFact {
   if (!isObject(fact) || typeof fact.at !== "string") return false;
   if (fact.kind === "tasks")
     return Array.isArray(fact.tasks) && fact.tasks.every((task) => typeof task?.text === "string");
-  if (fact.kind === "edit" || fact.kind === "read") return typeof fact.path === "string";
+  if (["edit", "read", "recall"].includes(String(fact.kind))) return typeof fact.path === "string";
   return typeof fact.text === "string" || ["task", "cancel", "success"].includes(String(fact.kind));
 }
 

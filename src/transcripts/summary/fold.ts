@@ -4,6 +4,7 @@ import type { DatedFact, Turn } from "../../hosts/transcript.ts";
 import { listCommits } from "./commits.ts";
 import { findPlanTitle, improveTitle } from "./titles.ts";
 import type { Call, Results, StoredSummary, Work } from "./types.ts";
+import { listUses } from "./uses.ts";
 import { countCalls } from "./work.ts";
 
 /** An agent may make many calls at once, and their results then follow the last of them. */
@@ -56,9 +57,9 @@ export function foldSummary(
   { title, done }: Partial<StoredSummary>,
   added: { turns: Turn[]; facts: DatedFact[] },
 ): StoredSummary {
-  const start = done ?? { edited: [], read: [], commits: [], tasks: [], failures: [], recent: [] };
+  const start = done ?? { edited: [], read: [], uses: [], commits: [], tasks: [], failures: [], recent: [] };
   const work = foldFacts(start, added.facts);
-  const latest: Results = { edited: [], commits: [] };
+  const latest: Results = { edited: [], commits: [], uses: work.recent.flatMap(listUses) };
   for (const call of work.recent) {
     if (call.kind === "edit") latest.edited.push([call.path, call.at]);
     if (call.kind === "command") latest.commits.push(...listCommits(call));

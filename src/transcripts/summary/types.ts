@@ -40,11 +40,18 @@ export interface Failure {
   commandsLeft: number;
 }
 
+/** One time that a file was recalled or read, or a note was asked for by name. A path is as the agent wrote it. */
+export type Use = { at: string; call?: string | undefined; recalled?: true } & (
+  | { path: string }
+  | { name: string; scope?: "project" | "global" }
+);
+
 /** What one transcript's facts add up to. Each list has its oldest item first. */
 export interface Work extends Pick<SessionSummary, "commits" | "plan"> {
   /** Each file comes with the time of its latest edit or read, so that the lists of several transcripts can be merged. */
   edited: [file: string, at: string][];
   read: [file: string, at: string][];
+  uses: Use[];
   tasks: (Task & { id?: string; call?: string })[];
   failures: Failure[];
   /** The heading of the first plan. */
@@ -53,7 +60,7 @@ export interface Work extends Pick<SessionSummary, "commits" | "plan"> {
   recent: Call[];
 }
 
-export type Results = Pick<Work, "edited" | "commits">;
+export type Results = Pick<Work, "edited" | "commits" | "uses">;
 
 /** A title that a turn suggests. A higher rank is better. */
 export interface RankedTitle {
@@ -66,6 +73,6 @@ export interface StoredSummary {
   /** The best title that the turns have given so far. */
   title?: RankedTitle;
   done: Work;
-  /** What the recent calls edited and committed, so that a list of sessions need not read those calls. */
+  /** What the recent calls edited, committed and used, so that a list of sessions need not read those calls. */
   latest: Results;
 }

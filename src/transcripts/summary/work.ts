@@ -2,10 +2,12 @@
 import { listCommits } from "./commits.ts";
 import { trackFailures } from "./failures.ts";
 import type { Call, Work } from "./types.ts";
+import { listUses } from "./uses.ts";
 
 const MAX_EDITED = 5000;
 export const MAX_READ = 30;
 const MAX_COMMITS = 1000;
+const MAX_USES = 2000;
 const MAX_TASKS = 200;
 
 /** A map keeps the order of insertion, so this moves the file to the end and drops the oldest one beyond the limit. */
@@ -53,5 +55,6 @@ export function countCalls(before: Work, calls: Call[]): Work {
     if (call.kind === "task") work.tasks = limitTasks(changeTask(work.tasks, call));
     if (call.kind === "plan") work.plan = { text: call.text, at: call.at, ...(call.refused && { refused: true }) };
   }
-  return { ...work, edited: [...edited], read: [...read] };
+  const uses = [...work.uses, ...calls.flatMap(listUses)].slice(-MAX_USES);
+  return { ...work, edited: [...edited], read: [...read], uses };
 }

@@ -1,0 +1,58 @@
+// Counts how often past sessions were given each note, and how often they opened it.
+import path from "node:path";
+import type { Store } from "../changes/store.ts";
+import { isNoteFile } from "../notes/names.ts";
+import { createNameResolver } from "../notes/resolve-names.ts";
+import { groupBy } from "../system/collections.ts";
+import { realPath } from "../system/paths.ts";
+import { countUses, readUses, type SessionUse, type Usage } from "../transcripts/note-uses.ts";
+import { withSources } from "../transcripts/sessions.ts";
+import { globalMemoryDir } from "../workspace/auto-memory.ts";
+import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
+import type { UsageOptions } from "./api.ts";
+import { diskStore } from "./note-folders.ts";
+import { openWithRealScope } from "./note-names.ts";
+import type { Runtime } from "./runtime.ts";
+import { forCaller, openCaches } from "./search.ts";
+
+/** Groups the uses of the notes in the folders `dirs` by each note's path. */
+async function groupByNote(store: Store, workspace: Workspace, dirs: string[], uses: SessionUse[]) {
+  const resolveName = createNameResolver(store, globalMemoryDir(workspace));
+  const folders = dirs.map((dir) => ({ dir, real: realPath(dir) }));
+  const found: (SessionUse & { note: string })[] = [];
+  for (const [project, group] of groupBy(uses, (use) => use.project)) {
+    let own: string | undefined;
+    for (const use of group) {
+      if ("name" in use) own ??= (project ? workspaceAt(workspace, project) : workspace).autoMemory.dir;
+      const file = "path" in use ? use.path : await resolveName(own as string, use);
+      const folder = file && folders.find(({ real }) => isNoteFile(real, file));
+      if (file && folder) found.push({ ...use, note: path.join(folder.dir, file.slice(folder.real.length)) });
+    }
+  }
+  return groupBy(found, ({ note }) => note);
+}
+
+export async function readUsage(runtime: Runtime, options: UsageOptions = {}): Promise<Usage> {
+  const { store, dir, scope } = await openWithRealScope(runtime);
+  // The transcripts on this machine say nothing about the notes in a caller's store.
+  if (runtime.options.store) return { notes: {}, sessions: 0, since: null, complete: false };
+  const [caches, workspace] = await openCaches(runtime);
+  const { budgetMs, onProgress, onProblem } = options;
+  const deadline = budgetMs === undefined ? undefined : performance.now() + budgetMs;
+  // Only a folder that is this project's alone needs no other project's sessions.
+  const allProjects = scope === "agent" ? !dir.startsWith(workspace.cwd + path.sep) : scope === "global";
+  const selection = { ...forCaller(runtime, { allProjects, onProgress, onProblem }), deadline };
+  const { uses, ...counted } = await withSources(caches, workspace, selection, (sources, pass) => {
+    const first = sources.reduce((time, source) => Math.min(time, source.first), Infinity);
+    return {
+      uses: readUses(pass, sources),
+      sessions: new Set(sources.map(({ session }) => session)).size,
+      since: sources.length > 0 ? new Date(first).toISOString() : null,
+      complete: !pass.unfinished && pass.problems.length === 0,
+    };
+  });
+  const notes: Usage["notes"] = {};
+  for (const [file, group] of await groupByNote(await diskStore(runtime), workspace, [dir], uses))
+    if (await store.stat(file)) notes[file] = countUses(group);
+  return { notes, ...counted };
+}

@@ -1,0 +1,73 @@
+// Reads from the summaries of sessions which notes they were given and which they opened.
+import path from "node:path";
+import { realPath, resolveFrom } from "../system/paths.ts";
+import { defaultMemoryDir } from "../workspace/auto-memory.ts";
+import type { Pass } from "./indexing/pass.ts";
+import { resolveSessionProject } from "./records.ts";
+import type { Source } from "./source.ts";
+import type { Use } from "./summary/types.ts";
+
+export interface NoteUsage {
+  /** How often the note was added to a prompt, and how often an agent read it. */
+  recalled: number;
+  opened: number;
+  /** The number of sessions that did either. */
+  sessions: number;
+  lastRecalled: string | null;
+  lastOpened: string | null;
+  /** The later of those two. */
+  lastUsed: string | null;
+}
+
+export interface Usage {
+  /** Each note that was used, by its `path`. */
+  notes: Record<string, NoteUsage>;
+  /** How many sessions were counted, and when the first of them began. */
+  sessions: number;
+  since: string | null;
+  /** False if some sessions were left out, because time ran out or they could not be read. */
+  complete: boolean;
+}
+
+/** A `path` is absolute here, and the links among its folders are resolved. */
+export type SessionUse = Use & { session: string; project: string };
+
+export function readUses({ index, workspace, records }: Pass, sources: Source[]): SessionUse[] {
+  const realDirs = new Map<string, string>();
+  function locate(file: string, source: Source, project: string): string {
+    const cwd = path.isAbsolute(file) ? "" : index.details(source).cwd || source.scope;
+    let { dir, base } = path.parse(resolveFrom(cwd, file, workspace.home));
+    // `relink` moved the notes along with the sessions.
+    const old = project !== source.scope && defaultMemoryDir(workspace, source.scope);
+    if (old && (dir + path.sep).startsWith(old + path.sep))
+      dir = defaultMemoryDir(workspace, project) + dir.slice(old.length);
+    if (!realDirs.has(dir)) realDirs.set(dir, realPath(dir));
+    return path.join(realDirs.get(dir) as string, base);
+  }
+  return sources.flatMap((source) => {
+    const stored = index.summaryFields(source, ["$.done.uses", "$.latest.uses"]) as (Use[] | null)[];
+    const [{ session }, project] = [source, resolveSessionProject(records, source)];
+    return stored
+      .flatMap((uses) => uses ?? [])
+      .map((use) => ({ ...use, session, project, ...("path" in use && { path: locate(use.path, source, project) }) }));
+  });
+}
+
+export function countUses(uses: SessionUse[]): NoteUsage {
+  // A fork keeps the calls that it copied once the original is gone, and a host may write a record twice.
+  const distinct = [...new Map(uses.map((use) => [`${use.at} ${use.call} ${use.recalled}`, use])).values()];
+  const [recalled, opened] = [distinct.filter((use) => use.recalled), distinct.filter((use) => !use.recalled)];
+  const latest = (some: SessionUse[]) =>
+    some
+      .map(({ at }) => at)
+      .sort()
+      .at(-1) ?? null;
+  return {
+    recalled: recalled.length,
+    opened: opened.length,
+    sessions: new Set(distinct.map(({ session }) => session)).size,
+    lastRecalled: latest(recalled),
+    lastOpened: latest(opened),
+    lastUsed: latest(distinct),
+  };
+}
