@@ -49,8 +49,8 @@ export function summarizeTerms(text: string): TermSummary {
 
 export const difference = (a: Set<string>, b: Set<string>): string[] => [...a].filter((term) => !b.has(term));
 
-/** Whether one text forbids what the other asks for. */
-export function areOpposed(a: TermSummary, b: TermSummary): boolean {
+/** Whether one text may forbid what the other asks for. It errs towards yes, because it guards merges and drops. */
+export function mayConflict(a: TermSummary, b: TermSummary): boolean {
   const forbids = (one: TermSummary, other: TermSummary): boolean => disputedTerms(one, other).length > 0;
   if (a.negated.size === 0 || b.negated.size === 0) return forbids(a, b) || forbids(b, a);
   // "No Friday deploys" and "Never deploy on Friday" negate different terms, but they agree.
@@ -71,4 +71,4 @@ function differInSubject(a: TermSummary, b: TermSummary): boolean {
 
 /** Whether two similar texts can be saying the same thing. */
 export const areCompatible = (a: TermSummary, b: TermSummary): boolean =>
-  !areOpposed(a, b) && !differInSubject(a, b) && !differInDirection(a.text, b.text);
+  !mayConflict(a, b) && !differInSubject(a, b) && !differInDirection(a.text, b.text);

@@ -85,6 +85,18 @@ test.each([
   expect((await auditOf({ a, b })).map(({ verdict }) => verdict)).not.toContain("MERGE");
 });
 
+test.each([
+  ["DROP", "Never stub the db in specs.", "Never mock the database in tests."],
+  ["DROP", "Keep replies terse.", "Keep answers short."],
+  ["DROP", "Never edit the prod config.", "Do not modify the production configuration."],
+  ["KEEP", "Stub the db in specs.", "Never mock the database in tests."],
+  ["KEEP", "Never stub the mailer in specs.", "Never mock the database in tests."],
+  ["KEEP", "Branch features from master.", "Branch features from main."],
+  ["KEEP", "Helpers belong in `spec`.", "Helpers belong in `test`."],
+])("%s: %s beside the instruction %s", async (verdict, a, instruction) => {
+  expect(await auditOf({ a }, { "repo/CLAUDE.md": `- ${instruction}\n` })).toMatchObject([{ verdict }]);
+});
+
 test("39 notes about 30 sibling folders each get CHECK and a suggested move, and none is stale", async () => {
   const names = Array.from({ length: 30 }, (_, i) => ["billing", "ledger", "mailer"][i] ?? `service-${i}`);
   const wordings = [

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { negationSplitter } from "../../src/text/negation.ts";
-import { areOpposed, summarizeTerms } from "../../src/text/term-summary.ts";
+import { mayConflict, summarizeTerms } from "../../src/text/term-summary.ts";
 
 const negatedPhrases = (text, split = negationSplitter()) =>
   split(text).flatMap((phrase) => (phrase.negated ? phrase.text.trim() : []));
@@ -30,5 +30,5 @@ test.each([
   ["No Friday deploys", "Never deploy on Friday", false],
   ["Remove unused imports", "Unused imports must be removed", false],
 ])("%j is opposed to %j: %s", (one, other, expected) => {
-  expect(areOpposed(summarizeTerms(one), summarizeTerms(other))).toBe(expected);
+  expect(mayConflict(summarizeTerms(one), summarizeTerms(other))).toBe(expected);
 });

@@ -1,4 +1,8 @@
 // Finds notes that only repeat what an instruction file already says.
+import { isCoveredBy } from "../../learn/rules/compare.ts";
+import { readPreference } from "../../learn/rules/statements.ts";
+import { topicOf } from "../../learn/rules/vocabulary.ts";
+import { codeSpans } from "../../text/code-spans.ts";
 import { areCompatible, difference, summarizeTerms, type TermSummary } from "../../text/term-summary.ts";
 import type { NoteDocument } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
@@ -16,7 +20,10 @@ export interface Coverage {
   isComplete: boolean;
 }
 
-const MIN_COVERAGE = 0.75;
+const MIN_SHARED = 0.75;
+const USER_WANTS = /^(?:the )?user\b/i;
+/** `learn` takes these for synonyms, but a note that says "master" where an instruction says "main" says something else. */
+const DISTINCT_CHOICES = summarizeTerms("main master trunk float double print println printf crate gem").terms;
 const EXCEPTION_WORD = /\b(only|except|unless)\b/i;
 const REASON_LABEL = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
 
@@ -26,27 +33,43 @@ export const readInstructionSentences = memoize((memory: ProjectMemory): Instruc
     .map((sentence) => ({ ...sentence, summary: summarizeTerms(sentence.text) })),
 );
 
+/** Replaces synonyms by their topic, as `learn` does. */
+function withTopics({ terms, negated, exact, text }: TermSummary): TermSummary {
+  const topics = (some: Set<string>) => new Set([...some].map(topicOf));
+  return { terms: topics(terms), negated: topics(negated), exact: topics(exact), text };
+}
+
 /** Only files that load at start count. Nested files and path rules are not always loaded. */
 const instructionCandidates = memoize((memory: ProjectMemory) =>
   createCandidateFinder(
-    readInstructionSentences(memory).filter(({ document }) => document.file?.when === "start"),
-    ({ summary }) => summary,
+    readInstructionSentences(memory)
+      .filter(({ document }) => document.file?.when === "start")
+      .map((sentence) => ({ ...sentence, topics: withTopics(sentence.summary) })),
+    ({ topics }) => topics,
   ),
 );
 
+/** This is the comparison that `learn` makes. The other conditions are there because a covered note gets dropped. */
 function covers(instruction: TermSummary, claim: TermSummary): boolean {
   const { size } = claim.terms;
-  if (instruction.terms.size > 4 * size || instruction.terms.size < MIN_COVERAGE * size) return false;
+  if (instruction.terms.size > 4 * size || instruction.terms.size < MIN_SHARED * size) return false;
   const missing = difference(claim.terms, instruction.terms);
-  if (missing.length > (1 - MIN_COVERAGE) * size || missing.some((term) => claim.exact.has(term))) return false;
+  if (missing.length > (1 - MIN_SHARED) * size || missing.some((term) => claim.exact.has(term))) return false;
   // One or two terms occur in many longer sentences by chance.
-  return (size > 2 || instruction.terms.size <= size + 1) && areCompatible(instruction, claim);
+  if (size <= 2 && instruction.terms.size > size + 1) return false;
+  const asked = readPreference(claim.text.replace(USER_WANTS, ""));
+  return isCoveredBy(asked, readPreference(instruction.text)) && areCompatible(instruction, claim);
 }
 
 export function findCoveringInstruction(memory: ProjectMemory, note: NoteDocument): Coverage | undefined {
   const find = ({ text }: Pick<Sentence, "text">): InstructionSentence | undefined => {
     const summary = summarizeTerms(text);
-    return instructionCandidates(memory)(summary).find((one) => covers(one.summary, summary));
+    const claim = withTopics(summary);
+    const code = summarizeTerms(codeSpans(text).join(" ")).terms;
+    const literal = [...summary.terms].filter((term) => DISTINCT_CHOICES.has(term) || code.has(term));
+    return instructionCandidates(memory)(claim).find(
+      (one) => covers(one.topics, claim) && literal.every((term) => one.summary.terms.has(term)),
+    );
   };
   if (memory.instructions.length === 0) return undefined;
   const [first = { text: note.note.description }, ...rest] = readSentences(note);

@@ -2,7 +2,7 @@
 import { addTo } from "../../system/collections.ts";
 import { differInDirection } from "../../text/direction.ts";
 import { similarity } from "../../text/similarity.ts";
-import { areCompatible, areOpposed, difference, summarizeTerms, type TermSummary } from "../../text/term-summary.ts";
+import { areCompatible, difference, mayConflict, summarizeTerms, type TermSummary } from "../../text/term-summary.ts";
 import type { NoteDocument } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { createCandidateFinder } from "./candidates.ts";
@@ -33,7 +33,7 @@ function areDuplicates(a: Profile, b: Profile): boolean {
   const whole = similarity(a.whole.terms, b.whole.terms);
   const isOneParagraph = a.opening === a.whole && b.opening === b.whole;
   const opening = isOneParagraph ? whole : similarity(a.opening.terms, b.opening.terms);
-  if (whole === 1) return !areOpposed(a.opening, b.opening) && !differInDirection(a.whole.text, b.whole.text);
+  if (whole === 1) return !mayConflict(a.opening, b.opening) && !differInDirection(a.whole.text, b.whole.text);
   const agreeOn = (part: "opening" | "description"): boolean =>
     Math.min(a[part].terms.size, b[part].terms.size) >= 3 && areCompatible(a[part], b[part]);
   if (whole >= SIMILAR || (opening >= SIMILAR && whole >= SIMILAR / 2))
@@ -42,7 +42,7 @@ function areDuplicates(a: Profile, b: Profile): boolean {
   if (whole < SIMILAR / 2) return false;
   const hasOtherNumber = (x: Profile, y: Profile): boolean =>
     difference(x.opening.exact, y.opening.terms).some((term) => /\d/.test(term));
-  if (areOpposed(a.opening, b.opening) || (hasOtherNumber(a, b) && hasOtherNumber(b, a))) return false;
+  if (mayConflict(a.opening, b.opening) || (hasOtherNumber(a, b) && hasOtherNumber(b, a))) return false;
   return similarity(a.description.terms, b.description.terms) >= NEARLY_SAME && agreeOn("description");
 }
 

@@ -18,12 +18,18 @@ const shareTopic = (a: Set<string>, b: Set<string>): boolean =>
   [...a].some((topic) => b.has(topic) && isSpecific(topic));
 
 /** For example, "tabs, not spaces" opposes "spaces, not tabs", and "always squash" opposes "never squash". */
-export function areOpposed(a: Preference, b: Preference): boolean {
+function areOpposed(a: Preference, b: Preference): boolean {
   const disagreements = Number(wantsNegatedTopic(a, b)) + Number(wantsNegatedTopic(b, a));
   if (disagreements === 2) return true;
   const saysTheSame = Math.min(coverage(a.terms, b), coverage(b.terms, a)) > 0.75;
   return disagreements === 1 && saysTheSame && !shareTopic(a.negated, b.negated) && !shareTopic(a.wanted, b.wanted);
 }
+
+const MIN_COVERAGE = 0.8;
+
+/** Whether a written passage already says what `one` asks for. `audit` judges notes by this too. */
+export const isCoveredBy = (one: Preference, passage: Preference): boolean =>
+  coverage(one.terms, passage) >= MIN_COVERAGE && !areOpposed(one, passage);
 
 /** Whether a later statement on the same subject takes the place of an earlier one. */
 export function replaces(later: Statement, earlier: Preference & Partial<Statement>): boolean {

@@ -1,5 +1,6 @@
 // Recognizes the phrasing of instructions. It lists what is accepted, so an unfamiliar sentence is never taken for one.
-const anyOf = (...patterns: string[]): RegExp => new RegExp(`\\b(?:${patterns.join("|")})(?!\\w)`, "i");
+import { anyOf } from "../../text/patterns.ts";
+
 const startsWith = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join("|")})(?![\\w'-])`, "i");
 
 /** Verbs that can say how work is to be done. */

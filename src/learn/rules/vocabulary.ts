@@ -37,6 +37,8 @@ const TOPIC_BY_TERM = new Map(
   SYNONYMS.split(",").flatMap((group) => stems(group).map((term, _, [first = term]) => [term, first] as const)),
 );
 
+export const topicOf = (term: string): string => TOPIC_BY_TERM.get(term) ?? term;
+
 const ASK_FIRST_PHRASES =
   /\bcheck(?:ing)? with me|\brun it (?:by|past) me|\bmy (?:ok|okay|go|go-ahead|say-so|sign-off)\b|\bI say so/gi;
 
@@ -46,7 +48,7 @@ const PLURAL_OF_INITIALS = /(?<=[A-Z]{2})s\b/g;
 const topicsOfWord = cachedByText((word) => {
   const { parts, whole } = analyseWord(word);
   const terms = [...parts, ...(whole ? [whole] : [])].filter((term) => !FILLER.has(term) && !/^\d$/.test(term));
-  return terms.map((term) => TOPIC_BY_TERM.get(term) ?? term);
+  return terms.map(topicOf);
 });
 
 export function extractTopics(text: string): string[] {
