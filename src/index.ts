@@ -40,7 +40,7 @@ export type { Correction } from "./search/corrections.ts";
 export type { RecalledSession } from "./search/describe-recalled.ts";
 export type { RecalledNote } from "./search/recall.ts";
 export type { RecallSessionsOptions } from "./search/recall-sessions.ts";
-export type { Hit, NoteHit, SearchOptions, SessionHit } from "./search/search.ts";
+export type { AnyHit, Hit, InstructionHit, NoteHit, SearchOptions, SessionHit } from "./search/types.ts";
 export type { Breakdown } from "./session/context/breakdown.ts";
 export type { Summariser } from "./session/context/compact.ts";
 export type { Block, Message, RecordedBlock, ToolCall } from "./session/log/messages.ts";

@@ -3,7 +3,7 @@ import { QUOTED_NOTICE, wrapInjected } from "../hosts/injected-text.ts";
 import type { Turn } from "../hosts/transcript.ts";
 import { deriveDescription, type Note } from "../notes/format.ts";
 import type { RecalledSession } from "../search/describe-recalled.ts";
-import type { Hit } from "../search/search.ts";
+import type { AnyHit } from "../search/types.ts";
 import { clip, formatAge, formatDay, formatMinute } from "../system/format.ts";
 import type { Session } from "../transcripts/describe-session.ts";
 import type { Conversation } from "../transcripts/sessions.ts";
@@ -34,12 +34,14 @@ const sessionHeading = ({ sessionId, host, at }: Omit<Conversation, "turns">): s
 const formatTurn = ({ uuid, role, text, actions = [] }: Pick<Turn, "uuid" | "role" | "text" | "actions">): string =>
   `${role}, turn ${uuid}:\n${quoteLines([text, ...actions].join("\n"))}`;
 
-export function formatHitsForModel(hits: Hit[], problems: string[] = []): string {
-  const found = hits.map((hit) =>
-    hit.kind === "note"
-      ? `${noteHeading(hit)}:\n${quoteLines(hit.excerpt)}`
-      : [sessionHeading(hit), ...hit.passages.map(formatTurn)].join("\n"),
-  );
+function formatHit(hit: AnyHit): string {
+  if (hit.kind === "session") return [sessionHeading(hit), ...hit.passages.map(formatTurn)].join("\n");
+  const heading = hit.kind === "note" ? noteHeading(hit) : `Instruction file ${clip(hit.path, 400)}, line ${hit.line}`;
+  return `${heading}:\n${quoteLines(hit.excerpt)}`;
+}
+
+export function formatHitsForModel(hits: AnyHit[], problems: string[] = []): string {
+  const found = hits.map(formatHit);
   const result = found.length > 0 ? withNotice(found) : "Nothing matches. Try other words.";
   return [result, ...problems.slice(0, 5)].join("\n\n");
 }

@@ -12,9 +12,10 @@ const NOT_SEARCHED = new Set([".git", ".claude", "node_modules"]);
 
 /**
  * How far to search. `quick` stops at `MAX_FOLDERS`, so its caller must report an incomplete result. `project` has no
- * limit. `all` also enters nested repositories and git-ignored folders, since their files load like any other.
+ * limit. `all` also enters nested repositories and git-ignored folders, since their files load like any other. A number
+ * is like `quick`, but stops at that many folders.
  */
-export type SearchDepth = "quick" | "project" | "all";
+export type SearchDepth = "quick" | "project" | "all" | number;
 
 /** Finds the folders below the working folder that may contain instruction files, nearest first. */
 export function findNestedFolders(
@@ -25,8 +26,9 @@ export function findNestedFolders(
   const ignores = createIgnoreMatcher(depth === "all" ? "" : readTextOrEmpty(path.join(checkout, ".gitignore")));
   const folders: string[] = [];
   const queue = [cwd];
+  const limit = typeof depth === "number" ? depth : depth === "quick" ? MAX_FOLDERS : Infinity;
   for (const [i, dir] of queue.entries()) {
-    if (depth === "quick" && i >= MAX_FOLDERS) return { folders, complete: false };
+    if (i >= limit) return { folders, complete: false };
     const entries = tryOrUndefined(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
     if (depth !== "all" && dir !== cwd && entries.some(({ name }) => name === ".git")) continue;
     if (dir !== cwd && entries.some(({ name }) => isInstructions(name))) folders.push(dir);

@@ -25,7 +25,7 @@ import type { Decision, ReviewItem } from "../review/item.ts";
 import type { RecalledSession } from "../search/describe-recalled.ts";
 import type { RecalledNote } from "../search/recall.ts";
 import type { RecallSessionsOptions } from "../search/recall-sessions.ts";
-import type { Hit, SearchOptions } from "../search/search.ts";
+import type { AnyHit, Hit, InstructionHit, SearchOptions } from "../search/types.ts";
 import type { AgentSession } from "../session/session.ts";
 import type { SessionOptions as AgentSessionOptions } from "../session/state.ts";
 import type { SyncCandidate } from "../sync/candidates.ts";
@@ -165,6 +165,9 @@ export interface Memory {
   /** Runs one command of Anthropic's memory tool. The result and any error message are both meant for the model. */
   memoryTool(command: MemoryToolCommand): Promise<string>;
 
+  /** Searches the lines of instruction files. */
+  search(query: string, options: SearchOptions & { in: "instructions" }): Promise<InstructionHit[]>;
+  search(query: string, options: SearchOptions & { withInstructions: boolean }): Promise<AnyHit[]>;
   /** Searches the notes of both scopes and past sessions, and returns the best hits first. The default `limit` is 10. */
   search(query: string, options?: SearchOptions): Promise<Hit[]>;
   /** Returns at most 3 notes that are clearly relevant to a prompt, and often none. It never waits for a lock. */

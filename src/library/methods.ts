@@ -1,4 +1,6 @@
 // Connects each method to the code that does its work. That code is imported on first use, to keep start-up fast.
+
+import type { SearchOptions } from "../search/types.ts";
 import { errorCode } from "../system/errors.ts";
 import type { InternalMemory, ScopeOptions } from "./api.ts";
 import {
@@ -99,10 +101,12 @@ export function createMethods(runtime: Runtime): InternalMemory {
       (await import("../notes/maintain.ts")).maintainFolder(await folder(), options?.fold ?? true),
     memoryTool: async (command) => (await import("../notes/tool/run.ts")).runMemoryTool(await folder(), command),
 
-    async search(query, options) {
+    async search(query: string, options?: SearchOptions) {
       const opened = await caches();
       const folders = () => findSearchableFolders(runtime, opened, options);
-      return (await import("../search/search.ts")).search(...opened, folders, query, forCaller(runtime, options));
+      const { search } = await import("../search/search.ts");
+      // The overloads of `Memory` say which kinds of hit the options give.
+      return (await search(...opened, folders, query, forCaller(runtime, options))) as never[];
     },
     async recall(prompt) {
       const opened = await caches();

@@ -1,7 +1,7 @@
 import { HOST_NAMES } from "../hosts/names.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import type { Caches } from "../search/caches.ts";
-import type { SearchOptions } from "../search/search.ts";
+import type { SearchOptions } from "../search/types.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { forSearchOnly, openHostFolders } from "./host-notes.ts";
 import {

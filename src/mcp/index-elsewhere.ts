@@ -26,7 +26,7 @@ export function indexingElsewhere(memory: Memory, folder: string, env: Env): Mem
     .map(([name, method]) => [
       name,
       async (...args: [unknown?, { in?: string }?]) => {
-        if (args[1]?.in !== "notes") {
+        if ((args[1]?.in ?? "sessions") === "sessions") {
           last = last.then(catchUp);
           await last;
         }

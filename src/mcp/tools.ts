@@ -61,10 +61,10 @@ export function registerTools(
     "search",
     {
       description:
-        'Search notes and this project\'s past sessions. Only words match, so include synonyms and likely identifiers. Dates such as "last week" work. With no query, lists recent sessions.',
+        'Search notes, instructions and this project\'s past sessions. Only words match, so include synonyms and likely identifiers. Dates such as "last week" work. With no query, lists recent sessions.',
       inputSchema: z.object({
         query: z.string().optional(),
-        in: z.enum(["notes", "sessions"]).optional(),
+        in: z.enum(["notes", "sessions", "instructions"]).optional(),
         limit: z.int().min(1).max(50).optional(),
       }),
       annotations: READ_ONLY,
@@ -72,8 +72,12 @@ export function registerTools(
     toolHandler(async (memory, { query, limit = DEFAULT_HITS, in: where }, running) => {
       const problems: string[] = [];
       const options = { limit, onProblem: (problem: string) => problems.push(problem) };
-      if (query?.trim()) return formatHitsForModel(await memory.search(query, { ...options, in: where }), problems);
-      if (where === "notes") throw new CarryoverError("bad-input", "Give a query to search the notes.");
+      if (query?.trim())
+        return formatHitsForModel(
+          await memory.search(query, { ...options, in: where, withInstructions: true }),
+          problems,
+        );
+      if (where && where !== "sessions") throw new CarryoverError("bad-input", `Give a query to search the ${where}.`);
       return formatSessionsForModel(await memory.sessions(options), running, problems);
     }),
   );

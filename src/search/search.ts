@@ -1,64 +1,29 @@
 import type { Turn } from "../hosts/transcript.ts";
 import type { NoteFolder } from "../notes/folder.ts";
-import type { ScopedNote } from "../notes/format.ts";
 import { withScopes } from "../notes/scope.ts";
 import { groupBy } from "../system/collections.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { parseSince } from "../text/dates.ts";
-import { describeSession, type Session } from "../transcripts/describe-session.ts";
-import { type SessionOptions, withSources } from "../transcripts/sessions.ts";
+import { describeSession } from "../transcripts/describe-session.ts";
+import { withSources } from "../transcripts/sessions.ts";
 import { removeDuplicateTurns, type Source } from "../transcripts/source.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches, SessionTextIndex } from "./caches.ts";
-import type { Correction } from "./corrections.ts";
-import type { Excerpt, Range } from "./excerpt.ts";
 import { findHits } from "./find-hits.ts";
 import { listNoteStats, refreshFolders } from "./note-index.ts";
 import { parseQuery, type Query } from "./query.ts";
 import type { Ranked } from "./rank.ts";
 import type { Searched } from "./spelling.ts";
 import { getSearchableText } from "./text-index.ts";
+import type { AnyHit, NoteHit, SearchOptions, SessionHit } from "./types.ts";
 
 const PASSAGES_PER_HIT = 3;
 /** A note was written to be remembered, so it comes before a session that matches equally well. */
 const NOTE_BOOST = 1.25;
 
-export interface SearchOptions extends Omit<SessionOptions, "project"> {
-  in?: "notes" | "sessions";
-  /** The last word may be unfinished, as in a search on each keystroke. */
-  prefix?: boolean;
-  /** Replace a word that matches nothing with a close one that does. The hits then have `corrections`. */
-  correct?: boolean;
-  /** Parts of the query to treat as if they were quoted. */
-  phrases?: string[];
-}
-
-interface HitFields {
-  score: number;
-  /** How many quoted phrases of the query it contains. This decides the order before the score does. */
-  phrases?: number;
-  corrections?: Correction[];
-}
-
-export interface NoteHit extends ScopedNote, HitFields {
-  kind: "note";
-  excerpt: string;
-  /** The ranges of `excerpt` that match. */
-  matches: Range[];
-}
-
-export interface SessionHit extends Session, HitFields {
-  kind: "session";
-  /** A session always belongs to one project. */
-  scope: "project";
-  passages: (Excerpt & { uuid: string; role: "user" | "assistant"; at: string })[];
-}
-
-export type Hit = NoteHit | SessionHit;
-
-/** The hits among the notes or the sessions, and the terms of the query that none of those documents has. */
-interface Results extends Searched {
-  hits: Hit[];
+/** The hits of one kind, and the terms of the query that none of those documents has. */
+interface Results extends Partial<Searched> {
+  hits: AnyHit[];
   absent: string[];
 }
 
@@ -144,19 +109,23 @@ export async function search(
   folders: () => Promise<NoteFolder[]>,
   text: string,
   options: SearchOptions,
-): Promise<Hit[]> {
+): Promise<AnyHit[]> {
   const { limit = 10 } = options;
   if (!Number.isInteger(limit) || limit < 1)
     throw new CarryoverError("bad-input", "The limit must be a whole number above 0.");
-  if (![undefined, "notes", "sessions"].includes(options.in)) {
-    throw new CarryoverError("bad-input", `Cannot search in "${options.in}".`, { hint: "Use notes or sessions." });
+  if (![undefined, "notes", "sessions", "instructions"].includes(options.in)) {
+    throw new CarryoverError("bad-input", `Cannot search in "${options.in}".`, {
+      hint: "Use notes, sessions or instructions.",
+    });
   }
   const query = parseQuery(text, options);
   if (query.literal === "") return [];
-  const includeNotes = options.in === "notes" || (!options.in && !options.host);
+  const covers = (kind: SearchOptions["in"], byDefault?: boolean) => (options.in ? options.in === kind : byDefault);
   const results: Results[] = [];
-  if (includeNotes) results.push(await searchNotes(caches, await folders(), query, limit, options));
-  if (options.in !== "notes") results.push(await searchSessions(caches, workspace, query, limit, options));
+  if (covers("notes", !options.host)) results.push(await searchNotes(caches, await folders(), query, limit, options));
+  if (covers("sessions", true)) results.push(await searchSessions(caches, workspace, query, limit, options));
+  if (covers("instructions", options.withInstructions && !options.host))
+    results.push(await (await import("./instructions.ts")).searchInstructions(workspace, query, limit, options));
   const absent = results.map((each) => each.absent).reduce((a, b) => a.filter((term) => b.includes(term)));
   const corrected =
     options.correct && absent.length > 0 && (await (await import("./spelling.ts")).correctQuery(text, absent, results));

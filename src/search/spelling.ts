@@ -20,7 +20,7 @@ const PLAIN_WORD = /(?<=^|[\s(])\p{L}\p{Ll}{3,29}(?=[.,;:!?)]{0,3}(?:\s|$))/gu;
 /** Terms have no accents, so these letters also stand for the accented ones. */
 const ALPHABETS = ["abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщъыьэюяієї", "αβγδεζηθικλμνξοπρστυφχψω"];
 
-/** The notes or the sessions that a search covered. */
+/** The documents of one kind that a search covered. */
 export interface Searched {
   inspect<T>(work: (index: SearchableIndex, docs: DocStats[]) => T): Promise<T>;
 }
@@ -99,11 +99,11 @@ function suggestWords(index: SearchableIndex, docs: DocStats[], typed: string): 
 }
 
 /** Returns the corrections and a function that applies them to a text, or undefined if there is nothing to correct. */
-export async function correctQuery(text: string, absent: string[], searched: Searched[]) {
+export async function correctQuery(text: string, absent: string[], searched: Partial<Searched>[]) {
   const corrections: Correction[] = [];
   for (const typed of findMisspelt(text, absent)) {
     const found = await Promise.all(
-      searched.map((each) => each.inspect((index, docs) => suggestWords(index, docs, typed))),
+      searched.map((each) => each.inspect?.((index, docs) => suggestWords(index, docs, typed)) ?? []),
     );
     const [best] = found
       .flat()

@@ -4,7 +4,7 @@ import type { Instructions } from "../instructions/instructions.ts";
 import type { LoadedFile } from "../instructions/types.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import type { RecalledNote } from "../search/recall.ts";
-import type { Hit } from "../search/search.ts";
+import type { Hit } from "../search/types.ts";
 import { isInside } from "../system/paths.ts";
 import type { AgentDefinition } from "../workspace/subagents.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -120,3 +120,9 @@ test("the prompts ask for the scope, and include the audit and the proposed inst
   expect(await text("init")).toContain("npm test");
   expect(await text("audit")).toMatch(/KEEP a .*Glazes dry overnight.*git history/s);
 });
+
+test("search quotes a line of an instruction file, with its place", async () => {
+  const { call } = await connect(sandbox({ "repo/CLAUDE.md": "# Kiln\nFire at cone six." }));
+  for (const where of [undefined, "instructions"])
+    expect(await call("search", { query: "cone", in: where })).toContain("CLAUDE.md, line 2:\n> Fire at cone six.");
+});

@@ -1,4 +1,4 @@
-import type { Hit, NoteHit, SessionHit } from "../../index.ts";
+import type { AnyHit, InstructionHit, NoteHit, SessionHit } from "../../index.ts";
 import { describeCorrections } from "../../search/corrections.ts";
 import { clip, formatDay } from "../../system/format.ts";
 import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
@@ -34,15 +34,21 @@ function formatSession(hit: SessionHit, cwd: string): string {
   );
 }
 
+const formatInstruction = (hit: InstructionHit, short: ShortenPaths): string =>
+  lines(
+    `${style.bold(`${short(hit.path)}:${hit.line}`)}  ${style.dim(`${hit.scope} instructions`)}`,
+    `  ${highlight(hit.excerpt, hit.matches)}`,
+  );
+
 export default defineCommand({
-  summary: "Search notes and past sessions",
+  summary: "Search notes, instructions and past sessions",
   usage: "QUERY…",
   details: [
     'Type words, identifiers, paths or a question. A time such as "last week" or "in May" favours that period.',
     "Exact matches of a quoted phrase come first.",
   ],
   options: {
-    in: { value: "KIND", choices: ["notes", "sessions"], help: "What to search" },
+    in: { value: "KIND", choices: ["notes", "sessions", "instructions"], help: "What to search" },
     ...SESSION_OPTIONS,
     correct: { help: "Correct a word that matches nothing, also with --json" },
   },
@@ -52,13 +58,21 @@ export default defineCommand({
     // The shell has removed the quotes around an argument that has several words.
     const phrases = args.map((arg) => arg.trim()).filter((arg) => /\s/.test(arg) && !arg.includes('"'));
     const correct = options.correct || !options.json;
-    return memory.search(query, { ...toSessionOptions(options), in: options.in, phrases, correct });
+    // Programs that read the JSON may know only notes and sessions.
+    const withInstructions = !options.json;
+    return memory.search(query, { ...toSessionOptions(options), in: options.in, withInstructions, phrases, correct });
   },
   render(hits, { options, memory, short }) {
     if (hits.length === 0)
-      return lines("Nothing found.", !options["all-projects"] && "To include other projects, add --all-projects.");
+      return lines(
+        "Nothing found.",
+        !options["all-projects"] && options.in !== "instructions" && "To include other projects, add --all-projects.",
+      );
     const { cwd } = memory.workspace();
-    const format = (hit: Hit) => (hit.kind === "note" ? formatNote(hit, short) : formatSession(hit, cwd));
+    const format = (hit: AnyHit): string => {
+      if (hit.kind === "instruction") return formatInstruction(hit, short);
+      return hit.kind === "note" ? formatNote(hit, short) : formatSession(hit, cwd);
+    };
     const corrections = hits[0]?.corrections;
     return paragraphs(corrections && style.yellow(describeCorrections(corrections)), ...hits.map(format));
   },
