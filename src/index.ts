@@ -12,6 +12,7 @@ export type { Context, ContextOptions } from "./context/context.ts";
 export type { Explanation } from "./context/explanation.ts";
 export type { IndexReport } from "./context/index-file.ts";
 export type { PastContext } from "./context/past-context.ts";
+export type { SectionSize } from "./context/sections.ts";
 export type { AuditedNote } from "./doctor/audit/audit.ts";
 export type { Finding, Severity } from "./doctor/check.ts";
 export type { HostName, Turn } from "./hosts/transcript.ts";

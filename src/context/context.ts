@@ -7,6 +7,7 @@ import type { NoteFolder } from "../notes/folder.ts";
 import { isInMissingHome } from "../workspace/machine-paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type IndexReport, readIndexFile } from "./index-file.ts";
+import type { SectionSize } from "./sections.ts";
 
 export interface ContextOptions {
   /** Files that the agent reads or edits, in order. */
@@ -17,6 +18,8 @@ export interface ContextOptions {
   forModel?: boolean | undefined;
   /** Shows what this host gets, by itself and from carryover, instead of what Claude Code loads. */
   host?: HostName | undefined;
+  /** Also measures each heading of the files that load at the start. */
+  sections?: boolean | undefined;
 }
 
 export interface LoadOptions extends Omit<ContextOptions, "nested" | "host"> {
@@ -47,6 +50,8 @@ export interface Context {
   index: IndexReport | null;
   /** There were too many subfolders to search them all. */
   incomplete?: true;
+  /** The size of each heading of the files that load at the start, in order, if that was asked for. */
+  sections?: SectionSize[];
 }
 
 function skippedSettings({ settings, hasHome, configDir }: Workspace): SkippedFile[] {

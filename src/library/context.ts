@@ -11,6 +11,12 @@ async function isInstalled(workspace: Workspace, name: HostName): Promise<boolea
   return registered.some(({ host }) => host === name);
 }
 
+async function withSections(context: Context, options?: LoadOptions): Promise<Context> {
+  if (!options?.sections) return context;
+  const { measureSections } = await import("../context/sections.ts");
+  return { ...context, sections: await measureSections([...context.files, ...context.added]) };
+}
+
 /** Returns a function that loads Claude Code's context or, if a host is named, that host's view. */
 export async function createContextLoader(
   runtime: Runtime,
@@ -21,7 +27,7 @@ export async function createContextLoader(
   const globalNotes = await findGlobalFolder(runtime, workspace);
   if (name === undefined) {
     return async (options) => {
-      const context = await loadContext(workspace, notes, { ...options, globalNotes });
+      const context = await withSections(await loadContext(workspace, notes, { ...options, globalNotes }), options);
       if (context.added.length === 0 || options?.forModel) return context;
       return { ...context, installed: await isInstalled(workspace, "claude-code") };
     };
@@ -29,5 +35,6 @@ export async function createContextLoader(
   const host = await loadHost(checkHostName(name));
   const viewer = { host, installed: await isInstalled(workspace, host.name) };
   const { loadHostView } = await import("../context/host-view.ts");
-  return (options) => loadHostView(viewer, workspace, notes, { ...options, globalNotes });
+  return async (options) =>
+    withSections(await loadHostView(viewer, workspace, notes, { ...options, globalNotes }), options);
 }

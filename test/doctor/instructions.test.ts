@@ -101,6 +101,14 @@ const CASES = {
     fires: [claude(lines(201)), { ...claude(`@more.md\n${lines(100)}`), "repo/more.md": lines(101, "More") }],
     quiet: [claude(lines(200)), claude(`<!--\n${lines(300)}-->\nHello.`)],
   },
+  "imported-rule": {
+    fires: [{ ...rule('---\npaths: ["src/**"]\n---'), ...claude("See @.claude/rules/api.md.") }],
+    quiet: [
+      { ...rule('---\npaths: ["src/**"]\n---'), ...claude("See `@.claude/rules/api.md`.") },
+      { ...rule(""), ...claude("@.claude/rules/api.md") },
+      { ...claude("@docs/api.md"), "repo/docs/api.md": '---\npaths: ["src/**"]\n---\nHello.' },
+    ],
+  },
   "blocked-import": {
     fires: [{ ...claude("@../team.md"), "team.md": "Hello." }],
     quiet: [{ "home/.claude/CLAUDE.md": "@~/team.md", "home/team.md": "Hello." }],

@@ -10,6 +10,7 @@ import duplicate from "./duplicate.ts";
 import hiddenText from "./hidden-text.ts";
 import hookFailing from "./hook-failing.ts";
 import hookNotRunning from "./hook-not-running.ts";
+import importedRule from "./imported-rule.ts";
 import indexNearlyFull from "./index-nearly-full.ts";
 import indexOverflow from "./index-overflow.ts";
 import localNotIgnored from "./local-not-ignored.ts";
@@ -41,6 +42,7 @@ export const CHECKS: Check[] = [
   indexOverflow,
   indexNearlyFull,
   tooLong,
+  importedRule,
   blockedImport,
   shadowedAgentsFile,
   ruleMatchesNothing,
