@@ -6,6 +6,8 @@ import path from "node:path";
 import { GIT_OPTIONS, slug } from "../../scripts/scratch.mjs";
 
 export const CASES = path.join(import.meta.dirname, "cases.jsonl");
+/** These were recorded on a disk that ignores letter case. */
+export const CASES_IGNORING_CASE = path.join(import.meta.dirname, "cases-ignoring-case.jsonl");
 /** Where cases are recorded. Only those marked `fixedRoot` depend on it. */
 export const RECORDED_ROOT = "/srv/case";
 

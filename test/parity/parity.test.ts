@@ -5,10 +5,11 @@ import { parseArguments } from "../../src/cli/arguments.ts";
 import context from "../../src/cli/commands/context.ts";
 import { openMemory } from "../../src/index.ts";
 import { pathToSlug } from "../../src/workspace/slug.ts";
+import { hasSymlinks, ignoresCase } from "../support/disk.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { CASES, layOut, RECORDED_ROOT, readCases } from "./cases.mjs";
+import { CASES, CASES_IGNORING_CASE, layOut, RECORDED_ROOT, readCases } from "./cases.mjs";
 
-const cases = readCases(CASES);
+const cases = [...readCases(CASES), ...(ignoresCase ? readCases(CASES_IGNORING_CASE) : [])];
 
 /** Sorted, and each file once: Claude Code now and then sends one twice. */
 const byPath = (files) =>
@@ -24,19 +25,22 @@ function comparable({ memoryDir, start, touched }, { files, links }) {
   return { memoryDir, order, start: byPath(start), touched: byPath(touched) };
 }
 
-test.each(cases.filter((one) => !one.fixedRoot).map((one) => [one.name, one]))("%s", async (_, one) => {
-  const { root } = sandbox({}, { git: false });
-  const { cwd, env, args, touch, relative, entry } = layOut(one, root);
-  const memory = await openMemory({ cwd, env, ...context.open(parseArguments("context", context, args).options) });
-  const before = fs.readdirSync(env.HOME, { recursive: true });
-  const { memoryDir, files } = await memory.context({ touch });
-  await memory.close();
+test.each(cases.filter((one) => !one.fixedRoot && (hasSymlinks || !one.links)).map((one) => [one.name, one]))(
+  "%s",
+  async (_, one) => {
+    const { root } = sandbox({}, { git: false });
+    const { cwd, env, args, touch, relative, entry } = layOut(one, root);
+    const memory = await openMemory({ cwd, env, ...context.open(parseArguments("context", context, args).options) });
+    const before = fs.readdirSync(env.HOME, { recursive: true });
+    const { memoryDir, files } = await memory.context({ touch });
+    await memory.close();
 
-  const at = (when) => files.filter((file) => file.when === when).map(entry);
-  const got = { memoryDir: memoryDir && relative(memoryDir), start: at("start"), touched: at("touch") };
-  expect(comparable(got, one)).toEqual(comparable(one.expect, one));
-  expect(fs.readdirSync(env.HOME, { recursive: true })).toEqual(before);
-});
+    const at = (when) => files.filter((file) => file.when === when).map(entry);
+    const got = { memoryDir: memoryDir && relative(memoryDir), start: at("start"), touched: at("touch") };
+    expect(comparable(got, one)).toEqual(comparable(one.expect, one));
+    expect(fs.readdirSync(env.HOME, { recursive: true })).toEqual(before);
+  },
+);
 
 test.each(cases.filter((one) => one.fixedRoot).map((one) => [one.name, one]))("%s", (_, one) => {
   const recorded = one.expect.memoryDir.replace("{slug}", pathToSlug(RECORDED_ROOT));

@@ -1,12 +1,13 @@
 // Asks the real Claude Code what each case loads, and stores the answer as the case's `expect`.
-// usage: npm run parity:record -- [NAME-PART] [--cases FILE]
+// usage: npm run parity:record -- [NAME-PART] [--ignore-case] [--cases FILE]
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
+import { useCaseDisk } from "../../scripts/case-disk.mjs";
 import { isolate } from "../../scripts/isolate.mjs";
 import { installClient } from "../../scripts/tools.mjs";
 import { runClaudeCode } from "../clients/drivers/claude-code.mjs";
-import { CASES, layOut, RECORDED_ROOT, readCases } from "./cases.mjs";
+import { CASES, CASES_IGNORING_CASE, layOut, RECORDED_ROOT, readCases } from "./cases.mjs";
 
 const SCOPES = { Managed: "managed", User: "user", Project: "project", Local: "local", AutoMem: "auto" };
 const CUT_NOTICE = /\n\n> WARNING: [^\n]*$/;
@@ -22,7 +23,7 @@ function loadedFile({ path: file, type, content }) {
 }
 
 function attachments(env, sessionId) {
-  const projects = path.join(env.CLAUDE_CONFIG_DIR ?? path.join(env.HOME, ".claude"), "projects");
+  const projects = path.join(env.CLAUDE_CONFIG_DIR ?? path.join(env.HOME, ".claude"), "projects").normalize();
   const transcript = fs
     .readdirSync(projects)
     .map((dir) => path.join(projects, dir, `${sessionId}.jsonl`))
@@ -40,8 +41,8 @@ function touchedFiles(attachment) {
   });
 }
 
-async function observe(test) {
-  const { cwd, env, args, touch, relative, entry } = layOut(test, RECORDED_ROOT, "/etc/claude-code");
+async function observe(test, root) {
+  const { cwd, env, args, touch, relative, entry } = layOut(test, root, "/etc/claude-code");
   const replies = touch.map((file) => ({ tool: "Read", input: { file_path: file } }));
   const { events, stderr } = await runClaudeCode({ cwd, env, replies, args: ["--allowedTools", "Read", ...args] });
   const init = events.find((event) => event.subtype === "init");
@@ -58,9 +59,11 @@ async function observe(test) {
 installClient("claude");
 isolate();
 const { values, positionals } = parseArgs({
-  options: { cases: { type: "string", default: CASES } },
+  options: { cases: { type: "string" }, "ignore-case": { type: "boolean" } },
   allowPositionals: true,
 });
-const cases = readCases(values.cases);
-for (const test of cases) if (test.name.includes(positionals[0] ?? "")) test.expect = await observe(test);
-fs.writeFileSync(values.cases, cases.map((test) => `${JSON.stringify(test)}\n`).join(""));
+const root = values["ignore-case"] ? path.join(useCaseDisk(), "case") : RECORDED_ROOT;
+const file = values.cases ?? (values["ignore-case"] ? CASES_IGNORING_CASE : CASES);
+const cases = readCases(file);
+for (const test of cases) if (test.name.includes(positionals[0] ?? "")) test.expect = await observe(test, root);
+fs.writeFileSync(file, cases.map((test) => `${JSON.stringify(test)}\n`).join(""));

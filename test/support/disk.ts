@@ -5,7 +5,7 @@ import path from "node:path";
 
 /** Tries something on a new file. An error means that the disk cannot do it. */
 function probe(attempt: (file: string) => boolean): boolean {
-  const dir = fs.mkdtempSync(path.join(os.tmpdir(), "carryover-probe-"));
+  const dir = fs.mkdtempSync(path.join(process.env.SCRATCH_PARENT ?? os.tmpdir(), "carryover-probe-"));
   const file = path.join(dir, "file");
   fs.writeFileSync(file, "");
   try {
