@@ -1,9 +1,11 @@
 // Decides what carryover adds to the files that a host loads by itself. The hook sends it, and `context --host` shows it.
+
 import type { HookEvent } from "../hosts/hooks.ts";
 import type { Host } from "../hosts/host.ts";
 import { measureContent } from "../instructions/read-file.ts";
 import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
 import { isInside } from "../system/paths.ts";
+import { normaliseCase } from "../system/spelling.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Context } from "./context.ts";
 import { createOwnFileFinder, type OwnFile, readHiddenFiles, readOwnFiles } from "./own-files.ts";
@@ -52,7 +54,10 @@ export async function findMissingFiles({ host, workspace }: Recipient, files: Lo
     ),
   );
   const hiddenBy = new Map<string | undefined, string>();
+  // Claude Code loads a file once for each spelling of its name. No other host needs to get it twice.
+  const paths = new Map(files.toReversed().map((file) => [normaliseCase(file.path) + file.realPath, file.path]));
   for (const file of files) {
+    if (paths.get(normaliseCase(file.path) + file.realPath) !== file.path) continue;
     const same = findOwn(file);
     // What a hidden file imports is hidden with it.
     const hider = same ? undefined : (findHidden(file)?.hiddenBy ?? hiddenBy.get(file.importedBy?.path));

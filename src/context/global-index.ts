@@ -1,5 +1,6 @@
 // Builds the text that tells a model about the global notes. The start hook runs this, so it opens a note only if the
 // index does not list it.
+
 import path from "node:path";
 import { QUOTED_NOTICE, wrapInjected } from "../hosts/injected-text.ts";
 import { findDisablingSwitch } from "../instructions/locations.ts";
@@ -11,7 +12,7 @@ import { INDEX_NAME, indexPath, isIndexFile } from "../notes/names.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { listFolder, readTextOrEmpty } from "../system/files.ts";
 import { clip, withCommas } from "../system/format.ts";
-import { realPath } from "../system/paths.ts";
+import { storedPath } from "../system/spelling.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -99,7 +100,7 @@ export async function readGlobalIndex(
 ): Promise<LoadedFile[]> {
   if (findDisablingSwitch(workspace, "start")) return [];
   const { dir } = folder;
-  const source = { path: indexPath(dir), realPath: realPath(indexPath(dir)), folder: dir };
+  const source = { path: indexPath(dir), realPath: storedPath(indexPath(dir)), folder: dir };
   const whole = await readLoadedText(source.path);
   const loadedCopy = loaded.find((file) => file.realPath === source.realPath && !file.untrusted);
   // The project's own notes are in this folder.

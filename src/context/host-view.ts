@@ -1,4 +1,5 @@
 // Turns what Claude Code would load into what one host gets: by itself, from carryover, or never.
+
 import path from "node:path";
 import type { EventKind } from "../hosts/hooks.ts";
 import type { Host } from "../hosts/host.ts";
@@ -8,7 +9,8 @@ import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
 import { isReadByAgent } from "../instructions/untrusted.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { maskSecrets } from "../secrets/index.ts";
-import { isInside, realPath } from "../system/paths.ts";
+import { isInside } from "../system/paths.ts";
+import { storedPath } from "../system/spelling.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { findAnswerLimit, findDistrust, findMissingFiles, planStartAdditions, type Recipient } from "./additions.ts";
 import { type Context, type LoadOptions, loadContext, toSearchDepth } from "./context.ts";
@@ -109,8 +111,8 @@ export async function loadHostView(
     files: [...files.filter(({ when }) => when === "start"), ...files.filter(({ when }) => when === "touch")],
     waiting,
     skipped: [
-      ...[start, onTouch, later].flatMap(neverSent).filter((file) => !loadsWhole.has(realPath(file.path))),
-      ...skipped.filter((file) => !loadsPart.has(realPath(file.path))),
+      ...[start, onTouch, later].flatMap(neverSent).filter((file) => !loadsWhole.has(storedPath(file.path))),
+      ...skipped.filter((file) => !loadsPart.has(storedPath(file.path))),
     ],
   };
 }

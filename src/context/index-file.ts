@@ -7,7 +7,7 @@ import { isReadByAgent } from "../instructions/untrusted.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { type LoadedIndex, loadIndex } from "../notes/index/limits.ts";
 import { INDEX_NAME } from "../notes/names.ts";
-import { realPath } from "../system/paths.ts";
+import { storedPath } from "../system/spelling.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -53,7 +53,7 @@ export async function readIndexFile(
     if (!content) return derived ? {} : { skipped: skippedFile(source, "empty") };
     const file: LoadedFile = {
       ...source,
-      realPath: realPath(source.path),
+      realPath: storedPath(source.path),
       folder: dir,
       when: "start",
       reason: derived ? "made from the notes, since the file is missing" : "the index of notes",

@@ -1,4 +1,5 @@
 // Reads the instruction files that a host loads by itself.
+
 import type { HostLoadedFile } from "../hosts/hooks.ts";
 import type { Host } from "../hosts/host.ts";
 import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
@@ -7,7 +8,8 @@ import type { LoadedFile } from "../instructions/types.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { parseLoadedText } from "../markdown/loaded-text.ts";
 import { readBytes } from "../system/files.ts";
-import { realPath, relativePosix } from "../system/paths.ts";
+import { relativePosix } from "../system/paths.ts";
+import { storedPath } from "../system/spelling.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface OwnFile extends HostLoadedFile {
@@ -26,7 +28,7 @@ async function readOwnFile<T extends HostLoadedFile>(file: T): Promise<(T & OwnF
   const bytes = readBytes(file.path, MAX_FILE_BYTES);
   const text = bytes?.toString("utf8", 0, file.maxBytes).trim();
   if (!bytes || !text) return undefined;
-  const own = { ...file, realPath: realPath(file.path), text, content: await toContent(bytes.toString()) };
+  const own = { ...file, realPath: storedPath(file.path), text, content: await toContent(bytes.toString()) };
   if (!file.maxBytes || file.maxBytes >= bytes.length) return own;
   return { ...own, rest: await toContent(bytes.toString("utf8", bytes.lastIndexOf("\n", file.maxBytes - 1) + 1)) };
 }

@@ -6,7 +6,8 @@ import { isReadByAgent } from "../instructions/untrusted.ts";
 import { findLinkTargets } from "../notes/index/pages.ts";
 import { findUnreachableNotes } from "../notes/index/unreachable.ts";
 import { indexPath } from "../notes/names.ts";
-import { isInside, realPath } from "../system/paths.ts";
+import { isInside } from "../system/paths.ts";
+import { storedPath } from "../system/spelling.ts";
 import {
   type Explanation,
   explainLoaded,
@@ -62,7 +63,7 @@ async function explainNote(input: WhyInput, path: string): Promise<Explanation> 
 
 /** Explains a file that the loader saw, under its own path or through a symlink. */
 function explainKnown({ context, touched }: WhyInput, file: string): Explanation[] {
-  const real = realPath(file);
+  const real = storedPath(file);
   const isIt = (other: { path: string; realPath?: string }): boolean =>
     other.path === file || (other.realPath ?? other.path) === real;
   const [loaded, waiting, skipped] = [

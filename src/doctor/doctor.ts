@@ -11,7 +11,7 @@ import { isSilenced } from "./silence.ts";
 
 /** The checks that apply to global notes. The others are about a project, an instruction file or a host. */
 const GLOBAL_CODES = new Set(
-  "hidden-text secret never-loaded dead-link unlisted-note index-overflow bad-front-matter duplicate contradiction".split(
+  "hidden-text secret never-loaded dead-link letter-case unlisted-note index-overflow bad-front-matter duplicate contradiction".split(
     " ",
   ),
 );

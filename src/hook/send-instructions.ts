@@ -6,7 +6,7 @@ import type { PackedFiles } from "../context/pack-files.ts";
 import type { HookAnswer } from "../hosts/hooks.ts";
 import { loadInstructions } from "../instructions/instructions.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
-import { realPath } from "../system/paths.ts";
+import { storedPath } from "../system/spelling.ts";
 import type { HookCall } from "./call.ts";
 
 const sentKey = (content: string): string => `sent ${withLineFeeds(content)}`;
@@ -33,7 +33,7 @@ export async function sendTouchedFiles(call: HookCall, touched: string[]): Promi
   const instructions = await loadInstructions(workspace);
   const atStart = new Set(instructions.files().map((file) => file.realPath));
   for (const file of touched) await instructions.touch(file);
-  for (const { cause, path } of instructions.skipped()) if (cause === "already-read") injected.claim(realPath(path));
+  for (const { cause, path } of instructions.skipped()) if (cause === "already-read") injected.claim(storedPath(path));
   // A file that the host loads itself is claimed too, since the next tool may be one that makes it load nothing.
   const files = instructions.files().filter((file) => !atStart.has(file.realPath) && injected.claim(file.realPath));
 

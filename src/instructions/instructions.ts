@@ -1,5 +1,6 @@
 import path from "node:path";
-import { isInside, realPath } from "../system/paths.ts";
+import { isInside } from "../system/paths.ts";
+import { storedPath } from "../system/spelling.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { readExcludes } from "./excludes.ts";
 import { type LoadPass, skippedFile } from "./load-pass.ts";
@@ -64,7 +65,7 @@ export async function loadInstructions(workspace: Workspace): Promise<Instructio
       const reachable = [...loaded.values(), ...waiting.filter((file) => !readByAgent.has(file.path))];
       const reached = new Set(reachable.map((file) => file.realPath));
       const rest = uniqueBy(skipped, (file) => `${file.path}\0${file.cause}\0${file.importedBy?.path}`);
-      return rest.filter((file) => file.cause === "import-missing" || !reached.has(realPath(file.path)));
+      return rest.filter((file) => file.cause === "import-missing" || !reached.has(storedPath(file.path)));
     },
 
     async touch(file) {

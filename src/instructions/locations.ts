@@ -53,7 +53,11 @@ export function userLocations(workspace: Workspace): InstructionLocation[] {
 
 /** Above the project, `~/.claude` is the user's own folder, which `CLAUDE_CONFIG_DIR` replaces. */
 function isReplacedConfig({ home, configDir, root }: Workspace, folder: string): boolean {
-  return configDir !== path.join(home, ".claude") && folder === realPath(home) && !isInside(root, folder);
+  return (
+    configDir.normalize() !== path.join(home, ".claude").normalize() &&
+    folder === realPath(home) &&
+    !isInside(root, folder)
+  );
 }
 
 export function folderLocations(workspace: Workspace, folder: string): InstructionLocation[] {

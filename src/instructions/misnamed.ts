@@ -4,6 +4,7 @@ import path from "node:path";
 import { tryOrUndefined } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
+import { isSamePath } from "../system/spelling.ts";
 import { type LoadPass, recordSkipped } from "./load-pass.ts";
 import { foldersFromRoot } from "./locations.ts";
 
@@ -18,7 +19,7 @@ export function suggestCorrectPath(file: string, configDir: string): string | un
   if (dir === configDir) correct = path.join(dir, "CLAUDE.md");
   else if (/local/i.test(name))
     correct = path.join(path.basename(dir) === ".claude" ? path.dirname(dir) : dir, "CLAUDE.local.md");
-  return correct === file ? undefined : correct;
+  return isSamePath(correct, file) ? undefined : correct;
 }
 
 /** A folder that cannot be listed is not an error here, since its files may still load. */

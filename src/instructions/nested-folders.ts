@@ -8,6 +8,8 @@ import { createIgnoreMatcher } from "./ignore-file.ts";
 import { NESTED_NAMES } from "./locations.ts";
 
 export const MAX_FOLDERS = 20_000;
+/** Whether a name in another case loads depends on the disk, so the loader must try. */
+const LOWER_CASE_NAMES = new Set(NESTED_NAMES.map((name) => name.toLowerCase()));
 const NOT_SEARCHED = new Set([".git", ".claude", "node_modules"]);
 
 /**
@@ -21,7 +23,7 @@ export type SearchDepth = "quick" | "project" | "all" | number;
 export function findNestedFolders(
   { cwd, checkout }: Workspace,
   depth: SearchDepth,
-  isInstructions = (name: string): boolean => NESTED_NAMES.includes(name),
+  isInstructions = (name: string): boolean => LOWER_CASE_NAMES.has(name.toLowerCase()),
 ): { folders: string[]; complete: boolean } {
   const ignores = createIgnoreMatcher(depth === "all" ? "" : readTextOrEmpty(path.join(checkout, ".gitignore")));
   const folders: string[] = [];

@@ -5,6 +5,7 @@ import { estimateTokens } from "../markdown/tokens.ts";
 import { errorCode, errorMessage } from "../system/errors.ts";
 import { lstatIfExists, MIB, readText, statIfExists } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
+import { storedPath } from "../system/spelling.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
 import { isTextFile } from "./file-types.ts";
 import { type Import, resolveImports } from "./imports.ts";
@@ -69,7 +70,14 @@ async function readExisting(pass: LoadPass, source: FileSource, real: string, de
   const parsed = await parse(pass, raw, real);
   const { content, lines, tokens, yaml } = parsed;
   if (!content) return recordSkipped(pass, source, "empty");
-  const file: LoadedFile = { ...source, realPath: real, when: pass.when, content, lines, tokens };
+  const file: LoadedFile = {
+    ...source,
+    realPath: storedPath(source.path, real),
+    when: pass.when,
+    content,
+    lines,
+    tokens,
+  };
   const untrusted = isUntrusted(pass.workspace, source, real);
   // A file's patterns and the paths of its imports would give away part of its text, so they are withheld too.
   if (untrusted && isReadByAgent(pass.workspace)) return [{ ...file, content: "", untrusted, withheld: true }];

@@ -11,7 +11,7 @@ export interface FileLine {
 /** An instruction file that the agent gets, at the start or on a touch. */
 export interface LoadedFile {
   path: string;
-  /** This differs from `path` if that leads through a symlink. */
+  /** This differs from `path` if that leads through a symlink, or is spelled otherwise than on the disk. */
   realPath: string;
   scope: Scope;
   when: "start" | "touch";

@@ -1,4 +1,5 @@
 // Supplies `review` with the notes that could be global. That takes the list of projects, and sync's test for clones.
+
 import { installedHosts } from "../install/record.ts";
 import { groupCommonNotes, type OwnedNote, readPersonalNotes, resemblesAnyOf } from "../review/common-notes.ts";
 import type { QueuedItem } from "../review/item.ts";
@@ -7,7 +8,7 @@ import { deriveBranchNames } from "../sync/branch-name.ts";
 import { readStates } from "../sync/state.ts";
 import { cachedByText, groupBy } from "../system/collections.ts";
 import { tryOrUndefined } from "../system/errors.ts";
-import { realPath } from "../system/paths.ts";
+import { storedPath } from "../system/spelling.ts";
 import { findProjects } from "../transcripts/projects.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import { diskStore, openGlobalFolder, openUnsharedFolder } from "./note-folders.ts";
@@ -20,8 +21,8 @@ const NOT_SYNCED = "Your other machines will get it only through `carryover sync
 /** Lists the projects whose notes may be used, and whose memory folder is theirs alone. */
 async function listOwners(runtime: Runtime, globalDir: string) {
   const projects = await findProjects(...(await openCaches(runtime)));
-  const byFolder = groupBy(projects, ({ memoryDir }) => realPath(memoryDir));
-  byFolder.delete(realPath(globalDir));
+  const byFolder = groupBy(projects, ({ memoryDir }) => storedPath(memoryDir));
+  byFolder.delete(storedPath(globalDir));
   return [...byFolder.values()].flatMap(([only, other]) =>
     only?.root && only.exists && only.memoryOn && !other ? { root: only.root, dir: only.memoryDir } : [],
   );

@@ -184,7 +184,7 @@ export function createMethods(runtime: Runtime): InternalMemory {
       requireProjectFolder(runtime, "relink");
       const { relink } = await import("../upkeep/relink/relink.ts");
       const sync = await prepareSyncRelink(workspace());
-      return relink(...(await caches()), await openRelinkTarget(runtime), oldPath, { ...options }, sync);
+      return relink(...(await caches()), await openRelinkTarget(runtime, oldPath), oldPath, { ...options }, sync);
     },
     requireUnmixed: async (action, options) => void (await openUnsharedFolder(inScope(runtime, options), action)),
     async separation() {

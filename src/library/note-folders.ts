@@ -1,10 +1,14 @@
 // Chooses the store and the memory folder that a call works on.
+
 import fs from "node:fs";
+import path from "node:path";
 import type { Store } from "../changes/store.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { storeFolder } from "../notes/store-folder.ts";
 import { CarryoverError, errorCode, tryOrUndefined } from "../system/errors.ts";
 import { statIfExists } from "../system/files.ts";
+import { resolveFrom } from "../system/paths.ts";
+import { isSamePath } from "../system/spelling.ts";
 import {
   allProjectsShareFolder,
   defaultMemoryDir,
@@ -130,9 +134,12 @@ export async function readForChecks(runtime: Runtime, workspace = runtime.worksp
 }
 
 /** Opens the folder that `relink` fills. A moved project may still have a setting that names its old folder. */
-export async function openRelinkTarget(runtime: Runtime): Promise<NoteFolder> {
+export async function openRelinkTarget(runtime: Runtime, oldPath: string): Promise<NoteFolder> {
   const workspace = runtime.workspace();
-  const namesOldFolder = workspace.autoMemory.enabled && findForeignMemoryDir(workspace);
+  const { autoMemory, cwd, home, root } = workspace;
+  if (autoMemory.decomposed && isSamePath(path.resolve(resolveFrom(cwd, oldPath, home)), root))
+    return openFolder(runtime, { ...workspace, autoMemory: { ...autoMemory, dir: autoMemory.decomposed.to } });
+  const namesOldFolder = autoMemory.enabled && findForeignMemoryDir(workspace);
   return namesOldFolder ? openOnDisk(runtime, workspace, {}, true) : openFolder(runtime, workspace);
 }
 

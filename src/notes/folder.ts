@@ -4,6 +4,7 @@ import { resolveWriteTarget } from "../changes/write-target.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { isInside, realPath, relativePosix } from "../system/paths.ts";
+import { storedSpelling } from "../system/spelling.ts";
 import { ownMemoryDir, usesOwnMemoryDir } from "../workspace/auto-memory.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import { findForeignMemoryDir } from "../workspace/slug-collisions.ts";
@@ -133,11 +134,15 @@ export async function locateNoteFolder(workspace: Workspace, agent?: string): Pr
 export const staysInside = (dir: string, file: string): boolean =>
   isInside(dir, file) && (isStoreFolder(dir) || isInside(realPath(dir), resolveWriteTarget(file)));
 
-/** Resolves `name` in the folder. A model may have chosen it, so hidden files and paths outside are refused. */
+/**
+ * Resolves `name` in the folder. A model may have chosen it, so hidden files and paths outside are refused. The index
+ * and the history know a note by one spelling, so the result has the one that is on the disk.
+ */
 export function resolveInside(dir: string, name: string): string {
   const file = path.resolve(dir, name);
   const isHidden = `/${relativePosix(dir, file)}`.includes("/.");
-  if (!name.includes("\0") && !isHidden && staysInside(dir, file)) return file;
+  if (!name.includes("\0") && !isHidden && staysInside(dir, file))
+    return isStoreFolder(dir) ? file : storedSpelling(file, dir);
   throw new CarryoverError("forbidden", `"${name}" is hidden, or leads out of the memory folder.`, {
     hint: "Name a file inside it.",
   });

@@ -3,7 +3,7 @@ import { commit } from "../changes/commit.ts";
 import type { Draft } from "../changes/draft.ts";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { realPath } from "../system/paths.ts";
+import { createSpeller, storedPath } from "../system/spelling.ts";
 import { type NoteFolder, resolveInside } from "./folder.ts";
 import type { Note } from "./format.ts";
 import { foldIfNeeded, type NewEntry, putEntries } from "./index/add-entries.ts";
@@ -26,11 +26,13 @@ export interface Moved {
 /** Maps each note's path to its new one. A note keeps its name, unless a different note has that name there. */
 async function pickDestinations(draft: Draft, dir: string, notes: NoteWithText[]): Promise<Map<string, string>> {
   const [newPaths, taken] = [new Map<string, string>(), new Set<string>()];
+  // The notes may come from a disk that tells more names apart than this one does.
+  const spell = createSpeller();
   for (const { note, text } of notes) {
     for (let name = note.name; ; name += `-${fingerprint(text).slice(0, 6)}`) {
       const file = resolveInside(dir, `${name}.md`);
-      if (taken.has(file) || ![null, text].includes(await draft.read(file))) continue;
-      taken.add(file);
+      if (taken.has(spell(file)) || !isNoteFile(dir, file) || ![null, text].includes(await draft.read(file))) continue;
+      taken.add(spell(file));
       newPaths.set(note.path, file);
       break;
     }
@@ -77,7 +79,7 @@ export async function draftMove(
 }
 
 export async function move({ store, dir, actor }: NoteFolder, names: string[], to: string): Promise<Moved> {
-  if (realPath(to) === realPath(dir)) {
+  if (storedPath(to) === storedPath(dir)) {
     throw new CarryoverError("bad-input", `The notes would stay in the same memory folder, ${dir}.`, {
       hint: "Name another project, or a global note.",
     });

@@ -2,6 +2,7 @@ import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { relativePosix } from "../system/paths.ts";
+import { isSamePath } from "../system/spelling.ts";
 
 export const INDEX_NAME = "MEMORY.md";
 const PAGE = /^MEMORY-page-(?:L(\d+)-)?(\d+)\.md$/;
@@ -28,9 +29,13 @@ export function parsePagePath(dir: string, file: string): Page | undefined {
 
 export const indexPath = (dir: string): string => dir + path.sep + INDEX_NAME;
 
+/** A disk that ignores case loads `memory.md` as the index. */
+export const isMainIndex = (dir: string, file: string): boolean =>
+  file.length === dir.length + 1 + INDEX_NAME.length && isSamePath(file, indexPath(dir));
+
 /** The index files are `MEMORY.md` and its pages. */
 export const isIndexFile = (dir: string, file: string): boolean =>
-  file === indexPath(dir) || parsePagePath(dir, file) !== undefined;
+  isMainIndex(dir, file) || parsePagePath(dir, file) !== undefined;
 
 export const isNoteFile = (dir: string, file: string): boolean =>
   file.endsWith(".md") && file.startsWith(dir + path.sep) && !isIndexFile(dir, file);

@@ -52,16 +52,17 @@ function guessType(text: string, scope: NoteScope): NoteType {
 /** Looks for a note with this `body` at its suggested names and in `sameHash`. Returns its path, or else a free one. */
 async function findPathForBody(draft: Draft, dir: string, body: string, sameHash: string[]): Promise<string> {
   const suggested = suggestNames(body).map((name) => path.join(dir, `${name}.md`));
+  const asStored = (file: string): string => resolveInside(dir, path.relative(dir, file));
   const isUsable = (file: string): boolean => isNoteFile(dir, file) && staysInside(dir, file);
   const hasBody = async (file: string): Promise<boolean> => {
     if (!(await draft.exists(file).catch(() => false)) || !isUsable(file)) return false;
     const text = await draft.read(file).catch(() => null);
     return text !== null && plainBody(text).normalize() === body.normalize();
   };
-  for (const file of [...suggested, ...sameHash.sort()]) if (await hasBody(file)) return file;
+  for (const file of [...suggested, ...sameHash.sort()]) if (await hasBody(file)) return asStored(file);
   for (let n = 0; ; n++) {
     const file = suggested[n] ?? `${suggested.at(-1)?.slice(0, -".md".length)}-${n}.md`;
-    if ((isUsable(file) && !(await draft.exists(file))) || (await hasBody(file))) return file;
+    if ((isUsable(file) && !(await draft.exists(file))) || (await hasBody(file))) return asStored(file);
   }
 }
 

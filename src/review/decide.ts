@@ -2,7 +2,7 @@ import { commit } from "../changes/commit.ts";
 import type { ProjectMemory } from "../doctor/project-memory.ts";
 import { type NoteFolder, withWriteAccessTo } from "../notes/folder.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { realPath } from "../system/paths.ts";
+import { storedPath } from "../system/spelling.ts";
 import type { OwnedNote } from "./common-notes.ts";
 import { allItemIds, recordDecided } from "./decided.ts";
 import { draftApproved } from "./draft-approved.ts";
@@ -49,7 +49,7 @@ async function openMoveTargets(actions: ReviewActions, from: string, approved: Q
   const moveTargets = new Map<string, NoteFolder>();
   for (const project of new Set(approved.flatMap(({ project }) => project ?? []))) {
     const target = await actions.openProjectFolder(project);
-    if (realPath(target.dir) === realPath(from))
+    if (storedPath(target.dir) === storedPath(from))
       throw badInput(`${project} uses this same memory folder.`, "Reject that move.");
     moveTargets.set(project, target);
   }

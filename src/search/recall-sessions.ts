@@ -1,8 +1,7 @@
 // Finds the past sessions worth pointing to on a prompt. The search index may be older than the transcripts.
 import { errorCode } from "../system/errors.ts";
-import { RECORDS_FILE, resolveSessionProject } from "../transcripts/records.ts";
+import { readRecords, resolveSessionProject } from "../transcripts/records.ts";
 import type { Source } from "../transcripts/source.ts";
-import { readData } from "../workspace/data-folder.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caches, SessionTextIndex } from "./caches.ts";
 import type { RecalledSession } from "./describe-recalled.ts";
@@ -36,7 +35,7 @@ function findRelatives(sources: Source[], running: string | undefined): Set<stri
 
 /** Purges and relinks are read from their own file, because they may be newer than the search index. */
 function listCandidates(index: SessionTextIndex, workspace: Workspace, running: string | undefined): Source[] {
-  const records = readData(workspace, RECORDS_FILE);
+  const records = readRecords(workspace);
   const { root } = workspace;
   const sources =
     Object.keys(records.moved).length > 0

@@ -1,17 +1,19 @@
 // Merges the remote's files into this machine's, as a change that can be undone.
+
 import path from "node:path";
 import { commitInTransaction } from "../changes/commit.ts";
 import type { Transaction } from "../changes/store.ts";
 import { indexPath, isIndexFile, isNoteFile } from "../notes/names.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
+import { createSpeller, normaliseCase } from "../system/spelling.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isPathBlocked, readLocalFiles } from "./local-files.ts";
 import { findLostFiles, findLostInstructions, sharesLine } from "./lost-files.ts";
 import { mergeFolder } from "./merge/folder.ts";
 import { diffTexts } from "./report.ts";
 import { isGlobalKey, type SyncState } from "./state.ts";
-import { type FileTexts, normaliseCase } from "./syncable.ts";
+import type { FileTexts } from "./syncable.ts";
 import { isInstructionFile } from "./synced-commit.ts";
 import { checkSizeLimits } from "./tree.ts";
 
@@ -20,7 +22,11 @@ async function planNotes(transaction: Transaction, state: SyncState, mergeBase: 
   const { texts: ours, blocked } = readLocalFiles(state);
   const sizes = [...ours.values()].map((text) => Buffer.byteLength(text));
   checkSizeLimits(sizes, dir);
+  // A file that is left alone must not be replaced under another spelling of its name either.
+  const spell = createSpeller(...blocked.keys());
   for (const file of remote.keys()) {
+    const reason = blocked.size > 0 && !ours.has(file) && blocked.get(spell(file));
+    if (reason) blocked.set(file, reason);
     if (!ours.has(file) && (blocked.has(dir) || isPathBlocked(dir, file)))
       blocked.set(file, "its folder is a symlink or a file");
   }

@@ -1,12 +1,13 @@
 import { entryExists } from "../instructions/read-file.ts";
 import { readTextOrEmpty } from "../system/files.ts";
 import { relativePosix } from "../system/paths.ts";
+import { normaliseCase } from "../system/spelling.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { loadsWithoutImport } from "./instruction-names.ts";
 import { type LocalFiles, readEntry } from "./local-files.ts";
 import { CASE_CLASH, listImports, listReservedPaths, listStartingFiles, whyBlocked } from "./local-instructions.ts";
 import { mergeInstructions } from "./merge/instructions.ts";
-import { type FileTexts, IS_LINK, normaliseCase, setText, whyTooLarge } from "./syncable.ts";
+import { type FileTexts, IS_LINK, setText, whyTooLarge } from "./syncable.ts";
 
 const NOT_IMPORTED = "no instruction file imports it";
 

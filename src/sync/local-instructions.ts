@@ -1,4 +1,5 @@
 // Finds this machine's instruction files for a global sync, and decides which of them must be left alone.
+
 import path from "node:path";
 import { resolveWriteTarget } from "../changes/write-target.ts";
 import { listRuleFiles } from "../hosts/rule-files.ts";
@@ -9,6 +10,7 @@ import { indexPath } from "../notes/names.ts";
 import { tryOrUndefined } from "../system/errors.ts";
 import { listFolder, lstatIfExists } from "../system/files.ts";
 import { ancestors, isInside, realPath, relativePosix } from "../system/paths.ts";
+import { normaliseCase } from "../system/spelling.ts";
 import { globalMemoryDir } from "../workspace/auto-memory.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import {
@@ -19,7 +21,7 @@ import {
   USER_FILE,
   whyNotInstruction,
 } from "./instruction-names.ts";
-import { IS_LINK, NOT_REGULAR_FILE, normaliseCase } from "./syncable.ts";
+import { IS_LINK, NOT_REGULAR_FILE } from "./syncable.ts";
 
 export const CASE_CLASH = "its name differs from another file's only in case";
 

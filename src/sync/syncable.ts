@@ -48,6 +48,3 @@ export function whyNotSyncable(name: string, size: number): string | undefined {
   if (!INDEX_FILE.test(name) && !isSafeName(name)) return "its name is not valid on every operating system";
   return whyTooLarge(size);
 }
-
-/** Returns the same string for names that some file systems treat as one file. */
-export const normaliseCase = (name: string): string => name.normalize().toLowerCase();

@@ -1,18 +1,13 @@
 // Reads the notes in a commit. Its contents are untrusted.
+
 import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
 import { withCommas } from "../system/format.ts";
+import { normaliseCase } from "../system/spelling.ts";
 import { whyNotInstruction } from "./instruction-names.ts";
 import { type Remote, runSyncGit } from "./remote.ts";
-import {
-  type FileTexts,
-  NOT_REGULAR_FILE,
-  NOT_TEXT,
-  normaliseCase,
-  type SkippedNote,
-  whyNotSyncable,
-} from "./syncable.ts";
+import { type FileTexts, NOT_REGULAR_FILE, NOT_TEXT, type SkippedNote, whyNotSyncable } from "./syncable.ts";
 import { INSTRUCTIONS_PREFIX } from "./synced-commit.ts";
 
 const LIMITS = { files: 100_000, bytes: 200 * MIB };

@@ -16,7 +16,7 @@ export function ancestors(dir: string): string[] {
   return parent === dir ? [dir] : [dir, ...ancestors(parent)];
 }
 
-/** Resolves symlinks and letter case in the part of a path that exists, and keeps the rest as it is. */
+/** Resolves symlinks, and on macOS and Windows letter case, in the part of a path that exists. The rest stays. */
 export function realPath(file: string): string {
   try {
     return fs.realpathSync.native(file);

@@ -14,6 +14,8 @@ export interface Platform {
   opener: [program: string, ...args: string[]];
   /** Whether `é` as one character (NFC) and as `e` with an accent (NFD) name the same file. */
   ignoresUnicodeForm: boolean;
+  /** Whether `realPath` returns names in the letter case that the disk has for them. */
+  realPathCorrectsCase: boolean;
 }
 
 const LINUX: Platform = {
@@ -24,6 +26,7 @@ const LINUX: Platform = {
   applicationData: { variable: "XDG_CONFIG_HOME", underHome: ".config" },
   opener: ["xdg-open"],
   ignoresUnicodeForm: false,
+  realPathCorrectsCase: false,
 };
 
 const OTHERS: Partial<Record<NodeJS.Platform, Platform>> = {
@@ -36,6 +39,7 @@ const OTHERS: Partial<Record<NodeJS.Platform, Platform>> = {
     applicationData: { underHome: "Library/Application Support" },
     opener: ["open"],
     ignoresUnicodeForm: true,
+    realPathCorrectsCase: true,
   },
   win32: {
     isWindows: true,
@@ -45,6 +49,7 @@ const OTHERS: Partial<Record<NodeJS.Platform, Platform>> = {
     applicationData: { variable: "APPDATA", underHome: "AppData/Roaming" },
     opener: ["rundll32", "url.dll,FileProtocolHandler"],
     ignoresUnicodeForm: false,
+    realPathCorrectsCase: true,
   },
 };
 

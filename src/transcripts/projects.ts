@@ -1,4 +1,5 @@
 // Finds every project on the machine that has sessions or a memory folder.
+
 import path from "node:path";
 import type { Store } from "../changes/store.ts";
 import { ownFolderHasNotes } from "../notes/folder.ts";
@@ -7,9 +8,10 @@ import { indexPath, isNoteFile } from "../notes/names.ts";
 import { groupBy } from "../system/collections.ts";
 import { errorMessage, tryOrUndefined } from "../system/errors.ts";
 import { isObject, listFolder, readJsonObject, statIfExists } from "../system/files.ts";
+import { createSpeller } from "../system/spelling.ts";
 import { ownMemoryDir } from "../workspace/auto-memory.ts";
+import { findFoldersWithSlug } from "../workspace/folders-by-slug.ts";
 import { findProject } from "../workspace/project.ts";
-import { findFoldersWithSlug } from "../workspace/slug-collisions.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 import type { Pass } from "./indexing/pass.ts";
@@ -72,12 +74,9 @@ export async function findProjects(
   const openedDirs = Object.keys(isObject(opened) ? opened : {}).filter(path.isAbsolute);
   // A folder whose sessions joined another project may still have notes of its own.
   const joined = [...byRoot.values()].flat().flatMap(({ joinedFrom }) => joinedFrom ?? []);
-  const roots = new Set([
-    workspace.root,
-    ...byRoot.keys(),
-    ...joined,
-    ...openedDirs.map((dir) => findProject(dir).root),
-  ]);
+  const spell = createSpeller(workspace.root, ...byRoot.keys());
+  const others = [...joined, ...openedDirs.map((dir) => findProject(dir).root)];
+  const roots = new Set([workspace.root, ...byRoot.keys(), ...others.map(spell)]);
 
   function describeProject(root: string): KnownProject {
     const own = root === workspace.root ? workspace : workspaceAt(workspace, root);
@@ -95,15 +94,15 @@ export async function findProjects(
 
   const projects = [...roots].filter(path.isAbsolute).map(describeProject);
   // A remaining memory folder belongs to a project that has no session. Its name may still lead to the project.
-  const knownDirs = new Set(projects.map(({ memoryDir }) => memoryDir));
+  const knownDirs = new Set(projects.map(({ memoryDir }) => spell(memoryDir)));
   const projectsDir = path.join(workspace.configDir, "projects");
   const memoryOn = workspaceAt(workspace, workspace.configDir).autoMemory.enabled;
   for (const { name } of listFolder(projectsDir)) {
     const memoryDir = path.join(projectsDir, name, "memory");
-    if (knownDirs.has(memoryDir) || !tryOrUndefined(() => statIfExists(memoryDir))) continue;
+    if (knownDirs.has(spell(memoryDir)) || !tryOrUndefined(() => statIfExists(memoryDir))) continue;
     // The name of a project's own folder is its slug, an underscore and a hash.
     const matching = findFoldersWithSlug(name.replace(/_.*/, ""), path.parse(workspace.root).root);
-    const candidates = matching.filter((root) => !roots.has(root)).map(describeProject);
+    const candidates = matching.filter((root) => !roots.has(spell(root))).map(describeProject);
     const project = candidates.find((one) => one.memoryDir === memoryDir);
     projects.push(project ?? { root: null, exists: false, memoryDir, memoryOn, sessions: 0, lastActive: null });
   }

@@ -1,7 +1,9 @@
 // Finds notes left behind when a project was moved or renamed. These are only guesses, which the user must confirm.
+
 import path from "node:path";
 import { isNoteFile } from "../notes/names.ts";
 import { listFolder, MIB, readText, statIfExists } from "../system/files.ts";
+import { isSamePath } from "../system/spelling.ts";
 import { claudeProjectDir, ownMemoryDir } from "../workspace/auto-memory.ts";
 import { pathToSlug } from "../workspace/slug.ts";
 import { findForeignMemoryDir } from "../workspace/slug-collisions.ts";
@@ -47,7 +49,9 @@ function findCandidateFolders(workspace: Workspace, names: string[]): Set<string
     .map((name) => `-${pathToSlug(name)}`)
     .flatMap((end) => findLeftBehind(end, (slug) => slug.endsWith(end)));
   const candidates = [...findLeftBehind("", (slug) => slug.startsWith(start)), ...sameName];
-  return new Set(candidates.filter((dir) => path.dirname(dir) !== own));
+  return new Set(
+    candidates.filter((dir) => !isSamePath(path.dirname(dir), own) && dir !== workspace.autoMemory.decomposed?.from),
+  );
 }
 
 /** Lists the projects that no longer exist, and finds when each project's oldest session was last written. */
@@ -93,6 +97,13 @@ async function findBySettings(workspace: Workspace): Promise<MovedProject[]> {
   return [{ root, memoryDir, notes, sessions: 0, reason: "this project's settings name its memory folder" }];
 }
 
+/** Such notes are in the wrong folder although the project has not moved, so `root` is its own. */
+function findDecomposed({ root, autoMemory: { decomposed } }: Workspace): MovedProject[] {
+  if (!decomposed) return [];
+  const reason = "an earlier release named its memory folder after another Unicode form of the path";
+  return [{ root, memoryDir: decomposed.from, notes: countNotes(decomposed.from), sessions: 0, reason }];
+}
+
 /** Lists the paths that this project may have had, and the notes and sessions left there. It moves nothing. */
 export async function findMovedProjects(workspace: Workspace): Promise<MovedProject[]> {
   const interrupted = readUnfinishedRelinks(workspace).map(({ from, oldDir, notes, sessions }) => ({
@@ -102,7 +113,12 @@ export async function findMovedProjects(workspace: Workspace): Promise<MovedProj
     sessions: sessions.length,
     reason: "a relink from it was interrupted",
   }));
-  const all = [...interrupted, ...(await findBySettings(workspace)), ...(await findByNameOrPlace(workspace))];
+  const all = [
+    ...interrupted,
+    ...findDecomposed(workspace),
+    ...(await findBySettings(workspace)),
+    ...(await findByNameOrPlace(workspace)),
+  ];
   return all.filter(({ root }, i) => all.findIndex((one) => one.root === root) === i);
 }
 

@@ -2,7 +2,7 @@ import { applyPlan } from "../changes/apply.ts";
 import { planDataChange } from "../transcripts/records.ts";
 import { readData } from "../workspace/data-folder.ts";
 import { refuseIfAgent } from "../workspace/started-by-agent.ts";
-import { isApprovedInClaudeCode, TRUST_FILE } from "../workspace/trust.ts";
+import { findTrustedSpellings, isApprovedInClaudeCode, TRUST_FILE } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface TrustState {
@@ -16,8 +16,10 @@ export async function setTrust(workspace: Workspace, trusted: boolean): Promise<
   const { root, env } = workspace;
   if (trusted) refuseIfAgent(env, "trust");
   await applyPlan(workspace, () => {
-    const { [root]: since, ...others } = readData(workspace, TRUST_FILE).projects;
-    if (trusted === (since !== undefined)) return [];
+    const keys = findTrustedSpellings(workspace, root);
+    if (trusted === keys.length > 0) return [];
+    const all = Object.entries(readData(workspace, TRUST_FILE).projects);
+    const others = Object.fromEntries(all.filter(([key]) => !keys.includes(key)));
     const projects = trusted ? { ...others, [root]: new Date().toISOString() } : others;
     return [planDataChange(workspace, TRUST_FILE, () => ({ projects }))];
   });

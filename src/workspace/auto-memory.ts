@@ -1,7 +1,10 @@
+import fs from "node:fs";
 import path from "node:path";
+import { realPath } from "../system/paths.ts";
+import { findFoldersWithSlug } from "./folders-by-slug.ts";
 import { isInMissingHome, type MachinePaths } from "./machine-paths.ts";
 import { findEnvSwitch, findSetting, type Setting, type SettingsFile } from "./settings.ts";
-import { pathToSlug } from "./slug.ts";
+import { exactSlug, pathToSlug } from "./slug.ts";
 
 export interface AutoMemory {
   enabled: boolean;
@@ -11,6 +14,11 @@ export interface AutoMemory {
   dir: string;
   /** The `autoMemoryDirectory` setting that chose the folder, if there is one. */
   chosenBy?: Setting<string>;
+  /**
+   * Set if an earlier release saved notes in `from`, named after the decomposed (NFD) form of a path, although Claude
+   * Code uses `to`, named after the composed form. `dir` stays `from` until `to` has an index.
+   */
+  decomposed?: { from: string; to: string };
 }
 
 /** The part of a workspace that determines its auto memory. */
@@ -58,7 +66,7 @@ export function ownMemoryDir({ configDir }: ConfigPaths, root: string): string {
   // This is FNV-1a, because `node:crypto` is slow to load.
   let hash = 0xcbf29ce484222325n;
   for (const byte of Buffer.from(root)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return path.join(configDir, "projects", `${pathToSlug(root)}_${hash.toString(36)}`, "memory");
+  return path.join(configDir, "projects", `${exactSlug(root)}_${hash.toString(36)}`, "memory");
 }
 
 /** Whether the local settings name this project's own folder. That needs no trust, since no other project uses it. */
@@ -66,9 +74,29 @@ export const usesOwnMemoryDir = (workspace: ConfigPaths & { root: string; autoMe
   workspace.autoMemory.chosenBy?.scope === "local" &&
   workspace.autoMemory.dir === ownMemoryDir(workspace, workspace.root);
 
+const hasIndex = (dir: string): boolean => fs.existsSync(path.join(dir, "MEMORY.md"));
+
+function chooseForm(from: string, to: string): Pick<AutoMemory, "dir" | "decomposed"> {
+  if (from === to || !hasIndex(from)) return { dir: to };
+  // If the disk takes both for one folder, the history knows it by its old name.
+  if (realPath(from) === realPath(to)) return { dir: from };
+  return { dir: hasIndex(to) ? to : from, decomposed: { from, to } };
+}
+
+/** The default folder that earlier releases used, unless another folder with that slug may own it. */
+function formerMemoryDir(inputs: Inputs): string {
+  const { root, configDir } = inputs;
+  const slug = exactSlug(root);
+  const isSame = slug === pathToSlug(root) || allProjectsShareFolder(inputs);
+  return isSame || findFoldersWithSlug(slug, path.parse(root).root).length > 0
+    ? defaultMemoryDir(inputs, root)
+    : path.join(configDir, "projects", slug, "memory");
+}
+
 export function resolveAutoMemory(inputs: Inputs): AutoMemory {
   const chosenBy = findSetting(inputs.settings, "autoMemoryDirectory", "string");
   const chosen = chosenBy && resolveMemoryDirSetting(chosenBy.value, inputs.home);
-  if (chosen) return { ...decideEnabled(inputs), dir: chosen, chosenBy };
-  return { ...decideEnabled(inputs), dir: defaultMemoryDir(inputs, inputs.root) };
+  // Claude Code composes the setting on every system.
+  if (chosen) return { ...decideEnabled(inputs), ...chooseForm(chosen, chosen.normalize()), chosenBy };
+  return { ...decideEnabled(inputs), ...chooseForm(formerMemoryDir(inputs), defaultMemoryDir(inputs, inputs.root)) };
 }

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError } from "../system/errors.ts";
 import { platform } from "../system/platform.ts";
@@ -19,6 +20,14 @@ export interface MachinePaths {
   dataDir: string;
 }
 
+/** Claude Code uses the composed (NFC) form on every system. A folder in which earlier releases saved notes is kept. */
+function composeConfigDir(dir: string): string {
+  const composed = dir.normalize();
+  return dir !== composed && ["projects", "memory"].some((name) => fs.existsSync(path.join(dir, name)))
+    ? dir
+    : composed;
+}
+
 export function resolveMachinePaths(cwd: string, env: Env, managedDir?: string): MachinePaths {
   const resolve = (value: string | undefined): string | undefined => (value ? path.resolve(cwd, value) : undefined);
   const { homeVariables, nullDevice, managedDirs } = platform();
@@ -29,7 +38,7 @@ export function resolveMachinePaths(cwd: string, env: Env, managedDir?: string):
     env,
     home,
     hasHome: givenHome !== undefined,
-    configDir: chosenConfig ?? path.join(home, ".claude"),
+    configDir: composeConfigDir(chosenConfig ?? path.join(home, ".claude")),
     stateFile: path.join(chosenConfig ?? home, ".claude.json"),
     managedDir: resolve(managedDir ?? env.CARRYOVER_MANAGED_DIR) ?? managedDirs.claude,
     dataDir: resolve(env.CARRYOVER_HOME) ?? path.join(home, ".carryover"),

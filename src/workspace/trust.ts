@@ -2,6 +2,7 @@ import path from "node:path";
 import { CarryoverError, tryOrUndefined } from "../system/errors.ts";
 import { readJsonObject, valueAt } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
+import { isSamePath, recordedForm } from "../system/spelling.ts";
 import { usesOwnMemoryDir } from "./auto-memory.ts";
 import { type DataFile, readData } from "./data-folder.ts";
 import { isGitFile, isInGitFolder } from "./git-files.ts";
@@ -15,6 +16,10 @@ export const TRUST_FILE: DataFile<{ projects: Record<string, string> }> = {
   empty: { projects: {} },
 };
 
+/** Lists the keys under which a project is trusted. On some disks, its root has more than one spelling. */
+export const findTrustedSpellings = (workspace: Workspace, root: string): string[] =>
+  Object.keys(readData(workspace, TRUST_FILE).projects).filter((key) => isSamePath(key, root));
+
 /** Claude Code asks separately about a repository's settings and hooks, and about files from outside it. */
 const APPROVALS = { settings: "hasTrustDialogAccepted", "outside-files": "hasClaudeMdExternalIncludesApproved" };
 export type TrustSubject = keyof typeof APPROVALS;
@@ -22,17 +27,14 @@ export type TrustSubject = keyof typeof APPROVALS;
 /** Reads a project's entry in `~/.claude.json`. Returns undefined if there is none or the file cannot be read. */
 export function readClaudeProjectState(workspace: Workspace, root: string): unknown {
   const state = readOnce(workspace, "state file", () => tryOrUndefined(() => readJsonObject(workspace.stateFile)));
-  return valueAt(state, "projects", root.replaceAll(path.sep, "/"));
+  return valueAt(state, "projects", recordedForm(root).replaceAll(path.sep, "/"));
 }
 
 export const isApprovedInClaudeCode = (workspace: Workspace, subject: TrustSubject): boolean =>
   valueAt(readClaudeProjectState(workspace, workspace.root), APPROVALS[subject]) === true;
 
 export function isTrusted(workspace: Workspace, subject: TrustSubject): boolean {
-  return (
-    Object.hasOwn(readData(workspace, TRUST_FILE).projects, workspace.root) ||
-    isApprovedInClaudeCode(workspace, subject)
-  );
+  return findTrustedSpellings(workspace, workspace.root).length > 0 || isApprovedInClaudeCode(workspace, subject);
 }
 
 /**

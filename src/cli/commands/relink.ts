@@ -10,7 +10,8 @@ import { type FolderOptions, undoCommand } from "../note-commands.ts";
 function formatRelink(relink: Relink, { short, options }: { short: ShortenPaths; options: FolderOptions }): string {
   const { from, to, notes, sessions, left, done } = relink;
   const what = formatCounts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
-  const heading = `${done ? "Moved" : "Would move"} ${what} from ${from} to ${to}.`;
+  const where = from === to ? `to ${short(relink.memoryDir)}` : `from ${from} to ${to}`;
+  const heading = `${done ? "Moved" : "Would move"} ${what} ${where}.`;
   const undo = done && `To undo, run \`${undoCommand(undefined, options)}\`.`;
   return paragraphs(lines(heading, undo), formatKept(left, short));
 }
@@ -44,7 +45,12 @@ export default defineCommand({
       : `If this project was there, run \`carryover relink --yes ${shellQuote(oldPath)}\`.`;
     return memory.relink(oldPath, {
       confirm: (plan) =>
-        confirmPlan(options, formatRelink(plan, { short, options }), `Was this project at ${plan.from}?`, hint),
+        confirmPlan(
+          options,
+          formatRelink(plan, { short, options }),
+          plan.from === plan.to ? "Move them?" : `Was this project at ${plan.from}?`,
+          hint,
+        ),
     });
   },
   render: formatRelink,

@@ -6,6 +6,7 @@ import type { Check, Problem } from "../check.ts";
 import type { Document } from "../document.ts";
 import { isImportOfDotfile } from "../evidence/dotfiles.ts";
 import { listPackageNames } from "../evidence/manifests.ts";
+import { DEPENDS_ON_DISK, findInOtherCase } from "../evidence/spelling.ts";
 import { filesSkippedFor, memoize, type ProjectMemory } from "../project-memory.ts";
 
 const MENTION_WITHOUT_EXTENSION = /(?<!\S)@([A-Z]{4,}|[\w-]+\/[\w/-]*\w)(?=[.,;:]?(?:\s|$))/g;
@@ -49,7 +50,13 @@ export default {
     for (const skipped of filesSkippedFor(memory, ...causes)) {
       const { importedBy, path: target, reason, fix = "" } = skipped;
       if (!importedBy || !isIntendedImport(memory, skipped) || isImportOfDotfile(memory, skipped)) continue;
-      yield { ...importedBy, target, message: `The import of ${target} loads nothing. ${reason}`, fix };
+      const message = `The import of ${target} loads nothing. ${reason}`;
+      const named = skipped.cause === "import-missing" && findInOtherCase(target);
+      const advice = named && {
+        message: `${message} It loads ${DEPENDS_ON_DISK}.`,
+        fix: `Spell it as the file is named: ${named}.`,
+      };
+      yield { ...importedBy, target, message, fix, ...advice };
     }
   },
 } satisfies Check;

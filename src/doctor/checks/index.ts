@@ -13,6 +13,7 @@ import hookNotRunning from "./hook-not-running.ts";
 import importedRule from "./imported-rule.ts";
 import indexNearlyFull from "./index-nearly-full.ts";
 import indexOverflow from "./index-overflow.ts";
+import letterCase from "./letter-case.ts";
 import localNotIgnored from "./local-not-ignored.ts";
 import movedProject from "./moved-project.ts";
 import neverLoaded from "./never-loaded.ts";
@@ -38,6 +39,7 @@ export const CHECKS: Check[] = [
   ruleSyntax,
   localNotIgnored,
   deadLink,
+  letterCase,
   unlistedNote,
   indexOverflow,
   indexNearlyFull,

@@ -1,12 +1,15 @@
+import fs from "node:fs";
 import path from "node:path";
 import { suggestCorrectPath } from "../../instructions/misnamed.ts";
 import { countLineEnds } from "../../markdown/lines.ts";
 import { INDEX_NAME, indexPath } from "../../notes/names.ts";
-import { isInside, realPath } from "../../system/paths.ts";
+import { isInside } from "../../system/paths.ts";
+import { normaliseCase, storedPath } from "../../system/spelling.ts";
 import { isNotUtf8 } from "../../system/utf8.ts";
 import type { Check, Problem } from "../check.ts";
 import { isUtf16 } from "../document.ts";
 import { hasPath, readFileTree } from "../evidence/file-tree.ts";
+import { DEPENDS_ON_DISK } from "../evidence/spelling.ts";
 import { filesSkippedFor, type ProjectMemory } from "../project-memory.ts";
 
 /** In these folders, `claude.md` is probably a page about Claude or a sample, and is not meant to load. */
@@ -15,9 +18,16 @@ const MISTYPED = /(^|\/)(?:CLAUDE|(?:CLUADE|CALUDE|CLADUE|CLAUED|CLAUD|CLAUDES)\
 // recheck-ignore: the input is a path that exists.
 const MISNAMED_RULES_FOLDER = /^(.*\/)?\.claude\/(rule|Rules|RULES)\/.*\.md$/;
 
+/** Teammates whose disks ignore letter case do get such a file, so they may not believe the error. */
+function describeOtherDisks(file: string, correctPath = file): string {
+  const correct = path.resolve(file, "..", correctPath);
+  const differsInCase = correct !== file && normaliseCase(correct) === normaliseCase(file);
+  return differsInCase && !fs.existsSync(correct) ? ` It loads ${DEPENDS_ON_DISK}.` : "";
+}
+
 const misnamedProblem = (file: string, correctPath: string): Problem => ({
   path: file,
-  message: "The agent never sees this file. A file with this name does not load from this folder.",
+  message: `The agent never sees this file. A file with this name does not load from this folder.${describeOtherDisks(file, correctPath)}`,
   fix: `Rename it to ${correctPath}.`,
 });
 
@@ -28,7 +38,7 @@ function* findMisnamedBelow(memory: ProjectMemory): Generator<Problem> {
   const loaded = new Set(memory.instructions.map(({ file }) => file.realPath));
   for (const name of files.filter((one) => /claude/i.test(one) || MISTYPED.test(one))) {
     const [file, folder] = [path.join(checkout, name), path.posix.dirname(name)];
-    if (!isInside(cwd, file) || loaded.has(realPath(file))) continue;
+    if (!isInside(cwd, file) || loaded.has(storedPath(file))) continue;
     if (MISTYPED.test(name) && !DOCS_FOLDER.test(folder.replace(/^\.(claude)?$/, "")))
       yield misnamedProblem(file, path.join(path.dirname(file), "CLAUDE.md"));
     if (MISNAMED_RULES_FOLDER.test(name))
@@ -52,7 +62,8 @@ export default {
     const skipped = filesSkippedFor(memory, "wrong-name", "too-large", "unreadable", "broken-link");
     for (const { path, cause, importedBy, reason, fix = "" } of skipped) {
       if (importedBy && cause === "broken-link") continue;
-      yield { path, message: `The agent never sees this file. ${reason}`, fix };
+      const elsewhere = describeOtherDisks(path, suggestCorrectPath(path, memory.workspace.configDir));
+      yield { path, message: `The agent never sees this file. ${reason}${elsewhere}`, fix };
     }
     yield* findMisnamedBelow(memory);
     for (const { path, cause } of unread.filter((file) => !skipped.some(({ path }) => path === file.path))) {

@@ -1,10 +1,11 @@
 // Carries out Read, Write and Edit. Files in the memory folder go through its store and its history.
+
 import path from "node:path";
 import { commit } from "../../changes/commit.ts";
 import { resolveWriteTarget } from "../../changes/write-target.ts";
 import { type NoteFolder, resolveInside } from "../../notes/folder.ts";
 import { loadIndex } from "../../notes/index/limits.ts";
-import { indexPath, isNoteFile } from "../../notes/names.ts";
+import { isMainIndex, isNoteFile } from "../../notes/names.ts";
 import { toToolPath } from "../../notes/tool/commands.ts";
 import { replaceText } from "../../notes/tool/edits.ts";
 import { addIndexSizeWarning, runMemoryTool } from "../../notes/tool/run.ts";
@@ -84,7 +85,7 @@ async function changeNote(folder: NoteFolder, file: string, action: string, rewr
     await replaceText(draft, dir, file, text);
     return text;
   });
-  return addIndexSizeWarning(`Changed ${file}.`, await loadIndex(file === indexPath(dir) ? result : ""));
+  return addIndexSizeWarning(`Changed ${file}.`, await loadIndex(isMainIndex(dir, file) ? result : ""));
 }
 
 export async function changeFile(state: SessionState, tool: string, input: FileInput, rewrite: Rewrite) {

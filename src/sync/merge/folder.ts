@@ -1,4 +1,5 @@
 // Merges two versions of a memory folder in memory, without touching the disk.
+
 import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
 import { formatLink } from "../../markdown/links.ts";
@@ -6,7 +7,8 @@ import { deriveDescription, splitNote } from "../../notes/format.ts";
 import { entryTarget, escapeDescription, type IndexBlock, joinBlocks, parseBlocks } from "../../notes/index/entries.ts";
 import { replaceLinks } from "../../notes/index/rewrite-links.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
-import { type FileTexts, normaliseCase, whyNotSyncable } from "../syncable.ts";
+import { normaliseCase } from "../../system/spelling.ts";
+import { type FileTexts, whyNotSyncable } from "../syncable.ts";
 import { treePath } from "../synced-commit.ts";
 import { collectEntries, entryText, mergeIndex, pickIndexFiles } from "./index-files.ts";
 import { mapSides, type Sides } from "./lines.ts";

@@ -8,10 +8,9 @@ import path from "node:path";
 import { HOSTS, type HostName, type Transcript } from "../../hosts/index.ts";
 import { listFolder } from "../../system/files.ts";
 import { HOUR } from "../../system/format.ts";
-import { readData } from "../../workspace/data-folder.ts";
 import { type Workspace, workspaceAt } from "../../workspace/workspace.ts";
 import { archiveDir, copyPath, isExpired, readRetention } from "../archive/settings.ts";
-import { RECORDS_FILE, resolveSessionProject } from "../records.ts";
+import { readRecords, resolveSessionProject } from "../records.ts";
 import type { SessionCache, SessionIndex } from "../session-cache.ts";
 import type { Source } from "../source.ts";
 import { isOutOfTime, isWritable, type Pass, type PassOptions, projectLookupKey, tryOrReport } from "./pass.ts";
@@ -20,8 +19,9 @@ import { isOutOfTime, isWritable, type Pass, type PassOptions, projectLookupKey,
 const MAX_ROUNDS = 8;
 
 function startPass(index: SessionIndex, workspace: Workspace, options: PassOptions): Pass {
-  const { project, session = "" } = options;
-  const records = readData(workspace, RECORDS_FILE);
+  const { session = "" } = options;
+  const records = readRecords(workspace);
+  const project = options.project && records.spell(options.project);
   const retention = readRetention(workspace);
   const canWrite = isWritable(workspace.dataDir);
   const live = new Map<string, Transcript>();
@@ -29,7 +29,8 @@ function startPass(index: SessionIndex, workspace: Workspace, options: PassOptio
   // `isSelected` runs several times for every source, and looking up an id costs more than all the rest of it.
   const hasMoved = Object.keys(records.moved).length > 0;
   const isSelected: Pass["isSelected"] = (source) =>
-    (project === undefined || (hasMoved ? resolveSessionProject(records, source) : source.scope) === project) &&
+    (project === undefined ||
+      (hasMoved ? resolveSessionProject(records, source) : records.spell(source.scope)) === project) &&
     (!session || source.session.startsWith(session)) &&
     (purged.size === 0 || !purged.has(source.session));
 

@@ -1,10 +1,12 @@
 // Erases a project from carryover's history, trust list and session records. purge.ts handles the cache and archive.
+
 import path from "node:path";
 import { listTrackedFolders, untrackFolders } from "../../changes/folder/tracked-folders.ts";
 import type { Change, FileDiff, Store, StoreReader, Transaction } from "../../changes/store.ts";
 import { eraseFromHistory } from "../../notes/erase-history.ts";
 import { isNoteFile } from "../../notes/names.ts";
 import { isInside } from "../../system/paths.ts";
+import { isSamePath } from "../../system/spelling.ts";
 import { planDataChange, RECORDS_FILE } from "../../transcripts/records.ts";
 import { defaultMemoryDir } from "../../workspace/auto-memory.ts";
 import { readData } from "../../workspace/data-folder.ts";
@@ -75,12 +77,14 @@ export function eraseCarryoverData(store: Store, workspace: Workspace, purged: P
     if (changes.length > 0) await transaction.rewrite(changes, []);
     untrackFolders(workspace, [...memoryDirs, ...agentDirs]);
 
+    const isRoot = (dir: string): boolean => isSamePath(dir, root);
     const without = (record: Record<string, string>) =>
-      Object.fromEntries(Object.entries(record).filter((entry) => !entry.includes(root)));
+      Object.fromEntries(Object.entries(record).filter((entry) => !entry.some(isRoot)));
     const [{ projects }, { worktrees, moved }] = [readData(workspace, TRUST_FILE), readData(workspace, RECORDS_FILE)];
-    const plan =
-      root in projects ? [planDataChange(workspace, TRUST_FILE, () => ({ projects: without(projects) }))] : [];
-    if (Object.values({ ...worktrees, ...moved }).includes(root))
+    const plan = Object.keys(projects).some(isRoot)
+      ? [planDataChange(workspace, TRUST_FILE, () => ({ projects: without(projects) }))]
+      : [];
+    if (Object.values({ ...worktrees, ...moved }).some(isRoot))
       plan.push(
         planDataChange(workspace, RECORDS_FILE, () => ({ worktrees: without(worktrees), moved: without(moved) })),
       );

@@ -24,7 +24,10 @@ export async function addMemoryFolders(
   if (chosenBy && fs.existsSync(custom)) deletion.leave(custom, `it is set by autoMemoryDirectory in ${chosenBy.path}`);
 
   const added: string[] = [];
-  for (const folder of fs.existsSync(ownDir) || usesOwnMemoryDir(project) ? [defaultDir, ownDir] : [defaultDir]) {
+  const folders = fs.existsSync(ownDir) || usesOwnMemoryDir(project) ? [defaultDir, ownDir] : [defaultDir];
+  const { decomposed } = project.autoMemory;
+  if (decomposed && !chosenBy) folders.push(decomposed.from);
+  for (const folder of folders) {
     if ((chosenBy && isInside(realPath(folder), realPath(custom))) || !deletion.checkInside(folder)) continue;
     if (coversGlobalFolder(workspace, folder)) {
       deletion.leave(folder, "it contains the global notes");

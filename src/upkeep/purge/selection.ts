@@ -1,9 +1,11 @@
 // Selects the sessions and prompts to purge. It uses each session's project, never its transcript's folder.
+
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, tryOrUndefined } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { realPath, resolveFrom } from "../../system/paths.ts";
+import { isSamePath } from "../../system/spelling.ts";
 import { RECORDS_FILE } from "../../transcripts/records.ts";
 import { readData } from "../../workspace/data-folder.ts";
 import { findProject } from "../../workspace/project.ts";
@@ -40,6 +42,7 @@ export function selectProject(workspace: Workspace, all: StoredSession[], given 
   // A missing path is used as it is. Otherwise a typo would select the repository around it.
   const root = fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? findProject(dir).root : dir;
 
+  const isRoot = (project?: string | null): boolean => isSamePath(project ?? "", root);
   const projectBySession = new Map<unknown, string | null>(
     all.map(({ sessionId, project, copies }) => [sessionId, copies.length > 0 ? null : project]),
   );
@@ -56,14 +59,14 @@ export function selectProject(workspace: Workspace, all: StoredSession[], given 
   const owned = new Map([[root, true]]);
   const owns = (folder: unknown): boolean => {
     if (typeof folder !== "string" || !path.isAbsolute(folder)) return false;
-    if (!owned.has(folder)) owned.set(folder, projectAt(folder) === root);
+    if (!owned.has(folder)) owned.set(folder, isRoot(projectAt(folder)));
     return owned.get(folder) === true;
   };
   return {
     root,
-    sessions: all.filter(({ project, copies }) => project === root || copies.some(({ cwd }) => owns(cwd))),
+    sessions: all.filter(({ project, copies }) => isRoot(project) || copies.some(({ cwd }) => owns(cwd))),
     isPrompt: ({ sessionId, project }) =>
-      projectBySession.get(sessionId) ? projectBySession.get(sessionId) === root : owns(project),
+      projectBySession.get(sessionId) ? isRoot(projectBySession.get(sessionId)) : owns(project),
     owns,
   };
 }

@@ -1,4 +1,5 @@
 // Finds the sessions of a moved project, and moves what a plan cannot: transcripts, and files that are not Markdown.
+
 import fs from "node:fs";
 import path from "node:path";
 import { HOSTS } from "../../hosts/index.ts";
@@ -6,6 +7,7 @@ import { findHostFolders } from "../../hosts/memory-folders.ts";
 import { CarryoverError, errorMessage } from "../../system/errors.ts";
 import { lstatIfExists } from "../../system/files.ts";
 import { isInside } from "../../system/paths.ts";
+import { isSamePath } from "../../system/spelling.ts";
 import { claudeProjectDir } from "../../workspace/auto-memory.ts";
 import { findProject } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -16,7 +18,7 @@ import { movedPath, type PathMove } from "./notes.ts";
 /** Once the old path is gone, each of its subfolders looks like a project. The new location shows which really are. */
 export function findMovedSessions(workspace: Workspace, all: StoredSession[], [from, to]: PathMove): StoredSession[] {
   return all.filter(({ project }) => {
-    if (project === from) return true;
+    if (isSamePath(project ?? "", from)) return true;
     if (!project || !isInside(from, project) || findNestedProject(workspace, from, project) !== from) return false;
     return findProject(movedPath(project, [from, to])).root === to;
   });

@@ -10,6 +10,7 @@ import { eraseNotes } from "../../search/erase-notes.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { realPath, resolveFrom } from "../../system/paths.ts";
+import { isSamePath, storedPath } from "../../system/spelling.ts";
 import { findProjects } from "../../transcripts/projects.ts";
 import { planDataChange, RECORDS_FILE } from "../../transcripts/records.ts";
 import { claudeProjectDir, defaultMemoryDir, ownMemoryDir } from "../../workspace/auto-memory.ts";
@@ -46,9 +47,10 @@ export interface RelinkSync {
 /** Returns the old path as Claude Code knew it. It, or a parent, may now be a symlink to the new location. */
 function resolveOldPath(workspace: Workspace, given: string): string {
   const typed = resolveFrom(workspace.cwd, given, workspace.home).replace(/(?<=.)[\\/]$/, "");
+  const isInterrupted = readUnfinishedRelinks(workspace).some(({ from }) => from === typed);
+  if (isSamePath(typed, workspace.root) && (workspace.autoMemory.decomposed || isInterrupted)) return workspace.root;
   const isKnown =
-    [claudeProjectDir(workspace, typed), ownMemoryDir(workspace, typed)].some(fs.existsSync) ||
-    readUnfinishedRelinks(workspace).some(({ from }) => from === typed);
+    [claudeProjectDir(workspace, typed), ownMemoryDir(workspace, typed)].some(fs.existsSync) || isInterrupted;
   const from = isKnown ? typed : path.join(realPath(path.dirname(typed)), path.basename(typed));
   if (from !== workspace.root && (realPath(from) === workspace.root || listFolder(from).length === 0)) return from;
   throw new CarryoverError("bad-input", `${from} is ${from === workspace.root ? "this project" : "still there"}.`, {
@@ -69,16 +71,21 @@ export async function relink(
   await store.write(async () => undefined, { wait: false }).catch(() => undefined);
   const roots: PathMove = [resolveOldPath(workspace, oldPath), workspace.root];
   const [from, to] = roots;
+  // If only the memory folder's name changes, the sessions and the sync state are already in the right place.
+  const staysPut = from === to;
   const unfinished = readUnfinishedRelinks(workspace).find((one) => one.from === from);
   const oldDir =
-    unfinished?.oldDir ?? [ownMemoryDir(workspace, from)].find(fs.existsSync) ?? defaultMemoryDir(workspace, from);
-  const isSameFolder = realPath(oldDir) === realPath(dir);
+    unfinished?.oldDir ??
+    (staysPut ? workspace.autoMemory.decomposed?.from : undefined) ??
+    [ownMemoryDir(workspace, from)].find(fs.existsSync) ??
+    defaultMemoryDir(workspace, from);
+  const isSameFolder = storedPath(oldDir) === storedPath(dir);
   const projects = isSameFolder ? undefined : await findProjects(caches, workspace);
   const sharers = projects ? await findSharers(workspace, store, oldDir, from, projects) : [];
   if (!isSameFolder && coversGlobalFolder(workspace, oldDir)) sharers.push("the global scope");
   const movesNotes = !isSameFolder && sharers.length === 0;
   const files = movesNotes ? (await store.list(oldDir)).map((file) => file.path) : [];
-  const sessions = findMovedSessions(workspace, await listStoredSessions(caches, workspace), roots);
+  const sessions = staysPut ? [] : findMovedSessions(workspace, await listStoredSessions(caches, workspace), roots);
   const notes = files.flatMap((file) => (isNoteFile(oldDir, file) ? noteName(oldDir, file) : []));
 
   const plan: Relink = {
@@ -109,7 +116,9 @@ export async function relink(
   const routes = [
     ...new Map([...(unfinished?.routes ?? []), ...nonMarkdown, ...planTranscriptMoves(workspace, sessions, roots)]),
   ];
-  const marker = await sync.prepare(from, dir, isSameFolder || notes.length > 0 ? oldDir : undefined);
+  const marker = staysPut
+    ? undefined
+    : await sync.prepare(from, dir, isSameFolder || notes.length > 0 ? oldDir : undefined);
   const progress = progressPath(workspace);
   await store.write(async (transaction) => {
     if (movesNotes) await recordOutsideChanges(transaction, oldDir);

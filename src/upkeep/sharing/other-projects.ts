@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { StoreReader } from "../../changes/store.ts";
 import { isInside, realPath } from "../../system/paths.ts";
+import { isSamePath } from "../../system/spelling.ts";
 import type { KnownProject } from "../../transcripts/projects.ts";
 import { defaultMemoryDir } from "../../workspace/auto-memory.ts";
 import { pathToSlug } from "../../workspace/slug.ts";
@@ -15,7 +16,7 @@ export function findPossibleSharers(dir: string, root: string, projects: KnownPr
   const known = projects
     .filter(({ memoryDir }) => isInside(realPath(dir), realPath(memoryDir)))
     .flatMap((other) => other.root ?? (other.memoryDir === dir ? [] : other.memoryDir));
-  return [...new Set([...known, ...sameSlug])].filter((other) => other !== root);
+  return [...new Set([...known, ...sameSlug])].filter((other) => !isSamePath(other, root));
 }
 
 /** Like `findPossibleSharers`, but a project with the same slug counts only if it may have a note in `dir`. */
