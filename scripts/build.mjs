@@ -7,7 +7,7 @@ import { writeNotices } from "./notices.mjs";
 
 process.chdir(path.join(import.meta.dirname, ".."));
 const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));
-const installed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+const installed = Object.keys({ ...manifest.optionalDependencies, ...manifest.peerDependencies });
 const isInstalled = (id) => installed.some((name) => id === name || id.startsWith(`${name}/`));
 
 /** `{ name: path }` for each source file directly in `dir`. */

@@ -19,44 +19,50 @@ export const CLIENTS = {
 /** These clients need a newer Node than carryover does. They also work without their install scripts. */
 const NEWER_NODE = { clients: ["copilot", "qwen", "pi"], major: 22, minor: 19 };
 
-/** Installs `spec`, a package at an exact version, and returns the path of its command `bin`. */
-export function installTool(spec, bin, env = process.env) {
-  const dir = path.join(TOOLS, spec.replace(/\W+/g, "-"));
+/** Returns the cache folder `name`. Unless an earlier run finished filling it, `fill` is called to create it. */
+export function installOnce(name, fill) {
+  const dir = path.join(TOOLS, name.replace(/\W+/g, "-"));
   const done = path.join(dir, "installed");
   if (!fs.existsSync(done)) {
-    fs.mkdirSync(dir, { recursive: true });
+    fs.rmSync(dir, { recursive: true, force: true });
+    fs.mkdirSync(TOOLS, { recursive: true });
+    fill(dir);
+    fs.writeFileSync(done, "");
+  }
+  return dir;
+}
+
+/** Installs `spec`, a package at an exact version, and returns the path of its command `bin`. */
+export function installTool(spec, bin, env = process.env) {
+  const installed = installOnce(spec, (dir) => {
+    fs.mkdirSync(dir);
     fs.writeFileSync(path.join(dir, "package.json"), "{}");
     execFileSync("npm", ["install", "--no-audit", "--no-fund", "--loglevel=error", spec], {
       cwd: dir,
       env,
       stdio: ["ignore", 2, 2],
     });
-    fs.writeFileSync(done, "");
-  }
-  return path.join(dir, "node_modules/.bin", bin);
+  });
+  return path.join(installed, "node_modules/.bin", bin);
+}
+
+/** Installs a package from conda-forge in the folder `name`, and returns that folder. */
+export function installFromConda(name, spec, ...options) {
+  return installOnce(name, (dir) => {
+    const source = ["--override-channels", "--channel", "conda-forge", ...options, spec];
+    const { error, status } = spawnSync("micromamba", ["create", "--quiet", "--yes", "--prefix", dir, ...source], {
+      stdio: ["ignore", 2, 2],
+    });
+    if (status !== 0)
+      throw new Error(`This needs ${spec}, and micromamba ${error ? "is not on the PATH" : "could not install it"}.`);
+  });
 }
 
 /** Returns a Node that is new enough for every client: the running one, or else conda-forge's. */
 function installNewerNode() {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if ((major - NEWER_NODE.major || minor - NEWER_NODE.minor) >= 0) return process.execPath;
-  const dir = path.join(TOOLS, `node-${NEWER_NODE.major}`);
-  const done = path.join(dir, "installed");
-  if (!fs.existsSync(done)) {
-    const source = ["--override-channels", "--channel", "conda-forge", `nodejs=${NEWER_NODE.major}`];
-    const { error, status } = spawnSync("micromamba", ["create", "--quiet", "--yes", "--prefix", dir, ...source], {
-      stdio: ["ignore", 2, 2],
-    });
-    if (status !== 0) {
-      const cause = error?.code === "ENOENT" ? "micromamba is not on the PATH" : "micromamba could not install one";
-      throw new Error(
-        `The clients ${NEWER_NODE.clients.join(", ")} need Node ${NEWER_NODE.major}.${NEWER_NODE.minor} or later. ` +
-          `This is Node ${process.versions.node}, and ${cause}. Run this again with a newer Node, or with micromamba.`,
-      );
-    }
-    fs.writeFileSync(done, "");
-  }
-  return path.join(dir, "bin/node");
+  return path.join(installFromConda(`node-${NEWER_NODE.major}`, `nodejs=${NEWER_NODE.major}`), "bin/node");
 }
 
 /**
@@ -74,3 +80,7 @@ export function installClient(name) {
     fs.writeFileSync(command, script, { mode: 0o755 });
   return command;
 }
+
+/** Returns conda-forge's Node of a version such as `24` or `22.13`. */
+export const installNode = (version) =>
+  path.join(installFromConda(`nodejs-${version}`, `nodejs=${version}`), "bin/node");

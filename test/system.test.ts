@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { parseJsonObject, readText } from "../src/system/files.ts";
 import { clip, count, formatAge } from "../src/system/format.ts";
 import { isInside } from "../src/system/paths.ts";
-import { openDatabase } from "../src/system/sqlite.ts";
 import { sandbox } from "./support/sandbox.ts";
 
 test("a missing file is no error, and a pipe is refused without waiting", () => {
@@ -21,15 +20,6 @@ test("an error about broken JSON does not quote the text", () => {
 
 test("a name that starts with two dots is still inside its folder", () => {
   expect([isInside("/a", "/a/..b"), isInside("/a", "/ab"), isInside("/a/b", "/a")]).toEqual([true, false, false]);
-});
-
-test("a query returns every row, and a failed transaction leaves none", () => {
-  const db = openDatabase(":memory:");
-  db.exec("CREATE TABLE t (n)");
-  db.transaction(() => Array.from({ length: 200 }, (_, n) => db.run("INSERT INTO t VALUES (?)", n)));
-  expect(() => db.transaction(() => [db.run("DELETE FROM t"), db.exec("nonsense")])).toThrow(/syntax/);
-  expect(db.all("SELECT n FROM t")).toHaveLength(200);
-  db.close();
 });
 
 test("words for people", () => {

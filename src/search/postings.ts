@@ -19,7 +19,7 @@ export type Postings = Map<number, Int32Array>;
 
 function readRows(db: Database, term: string): { id: number; values: Int32Array }[] {
   const sql = `SELECT postings.rowid AS id, runs FROM ${ALL_SEGMENTS} AND term = ?`;
-  const rows = db.all<{ id: number; runs: ArrayBuffer }>(sql, term);
+  const rows = db.all<{ id: number; runs: Uint8Array }>(sql, term);
   return rows.map(({ id, runs }) => ({ id, values: new Int32Array(new Uint8Array(runs).buffer) }));
 }
 

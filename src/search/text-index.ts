@@ -134,7 +134,7 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     return Object.entries(CHECKSUMMED_COLUMNS).every(([table, column]) => {
       const sql = `SELECT rowid AS id, CAST(${column} AS BLOB) AS json, checksum FROM ${table} WHERE rowid > ? ORDER BY 1 LIMIT ${ROWS_PER_CHECK}`;
       for (let after: number | undefined = 0; after !== undefined; ) {
-        const rows: { id: number; json: ArrayBuffer; checksum: number }[] = db.all(sql, after);
+        const rows: { id: number; json: Uint8Array; checksum: number }[] = db.all(sql, after);
         if (rows.some(({ json, checksum }) => crc32(Buffer.from(json ?? "")) !== checksum)) return false;
         after = rows.at(-1)?.id;
       }

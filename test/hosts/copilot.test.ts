@@ -1,7 +1,7 @@
 import fs from "node:fs";
-import Database from "libsql";
 import { expect, test } from "vitest";
 import { briefHeading, wrapInjected } from "../../src/hosts/injected-text.ts";
+import { openDatabase } from "../../src/system/sqlite.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { factLines, jsonLines, readOnly, told } from "./support.ts";
@@ -70,7 +70,7 @@ test("each tool of each release gives its facts, unless it failed or was refused
 
 test("the plan and the tasks come from the session's folder, which stays as it is", async () => {
   const box = sandbox({ [`${DIR}/plan.md`]: "# Fire twice" }, { git: false });
-  const database = new Database(box.path(`${DIR}/session.db`));
+  const database = openDatabase(box.path(`${DIR}/session.db`));
   database.exec("CREATE TABLE todos (title, status); INSERT INTO todos VALUES ('Mix', 'done'), ('Fire', 'blocked')");
   database.close();
   const records = [

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import fs from "node:fs";
-import Database from "libsql";
 import { expect, test } from "vitest";
 import { readTextOrEmpty } from "../../src/system/files.ts";
+import { openDatabase } from "../../src/system/sqlite.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { copyPackage, NOTE, PROMPT, startServer } from "./support.ts";
@@ -216,7 +216,7 @@ test("the end of a turn and the next prompt are answered while another process h
   addSession(box, ["Which port?", "8080."]);
   box.run(["sessions"]);
   const { hook, prompt } = await startServer(box);
-  const index = new Database(box.path("home/.carryover/cache/sessions.db"));
+  const index = openDatabase(box.path("home/.carryover/cache/sessions.db"));
   index.exec("BEGIN EXCLUSIVE");
   expect(await hook("Stop")).toBe("");
   expect(await prompt()).toContain("hourglass");

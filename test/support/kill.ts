@@ -19,6 +19,12 @@ process.dlopen = (module, ...rest) => {
   dlopen(module, ...rest);
   if (module.exports.databaseExecSync) watch(module.exports, "databaseExecSync", (sql) => sql === "COMMIT");
 };
+const { getBuiltinModule } = process;
+process.getBuiltinModule = (id) => {
+  const module = getBuiltinModule(id);
+  if (module?.DatabaseSync) watch(module.DatabaseSync.prototype, "exec", (sql) => sql === "COMMIT");
+  return module;
+};
 require("node:module").syncBuiltinESMExports();
 `;
 

@@ -40,7 +40,7 @@ export function openReadOnly(file: string): Database {
   } catch (error) {
     if (!/CANTOPEN|READONLY|unable to open|readonly/.test(String(error))) throw error;
   }
-  database ??= connect(file, "immutable=1");
+  database ??= connect(file, "mode=ro&immutable=1");
   connections.set(file, { stamp, database });
   return database;
 }
