@@ -8,6 +8,7 @@ import {
 } from "../instructions/locations.ts";
 import { entryExists } from "../instructions/read-file.ts";
 import type { Scope } from "../instructions/types.ts";
+import { realPath } from "../system/paths.ts";
 import { claudeProjectDir } from "../workspace/auto-memory.ts";
 import { isInMissingHome } from "../workspace/machine-paths.ts";
 import type { SettingsFile } from "../workspace/settings.ts";
@@ -42,7 +43,9 @@ export function describeLayout(workspace: Workspace, { files, waiting }: Context
         path: file,
         exists: entryExists(file),
         loads: loadable.some((one) =>
-          rule ? one.rule && one.scope === scope && one.folder === folder : one.path === file,
+          rule
+            ? one.rule && one.scope === scope && one.folder === folder
+            : one.path === file || one.realPath === realPath(file),
         ),
       })),
     settings: workspace.settings.filter((file) => unlessNoHome(file.path)).map(({ values: _, ...file }) => file),

@@ -23,6 +23,8 @@ export interface Finding extends Problem {
   severity: Severity;
   /** The root of the project in which it was found. It is set only with `allProjects`. */
   project?: string;
+  /** The subagent in whose memory it was found, if the memory was opened without `agent`. */
+  agent?: string;
 }
 
 export interface Check {

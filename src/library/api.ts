@@ -77,6 +77,10 @@ export interface Overview extends Layout, Pick<Context, "memoryDir" | "index" | 
   notes: number | null;
   /** The global notes, or null if this project gets none. */
   global: { memoryDir: string; notes: number } | null;
+  /** An estimate of what Claude Code gets at the start: instruction files and the indexes of notes. */
+  startTokens: number;
+  /** The subagents that have a memory folder. */
+  subagents: { name: string; memoryDir: string; notes: number | null; index: Context["index"] }[];
   /** If there are no notes, the paths that this project may have been moved from. */
   movedFrom: string[];
   archive: ArchiveStatus | null;
@@ -105,6 +109,8 @@ export interface Repaired {
   findings: Finding[];
   /** The id of the change in that project's history. */
   change: string;
+  /** It is in this subagent's history instead. */
+  agent?: string;
 }
 
 /** The memory of one project. A method that fails rejects with a `CarryoverError`. */
@@ -113,7 +119,7 @@ export interface Memory {
   overview(): Promise<Overview>;
   /** Lists the files that Claude Code, or `host`, would load at the start, would load later, and would skip. */
   context(options?: ContextOptions): Promise<Context>;
-  /** Reads from a transcript which files a past Claude Code session loaded. The default is the project's latest. */
+  /** Reads from a transcript which files and notes a past session got. The default is Claude Code's latest here. */
   pastContext(sessionId?: string): Promise<PastContext>;
   /** Explains why the agent does or does not see a file, or each line that contains the given words. */
   why(pathOrWords: string, options?: Pick<ContextOptions, "touch" | "host">): Promise<Explanation[]>;

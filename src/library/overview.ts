@@ -1,4 +1,5 @@
 import { loadContext } from "../context/context.ts";
+import { readIndexFile } from "../context/index-file.ts";
 import { describeLayout } from "../context/layout.ts";
 import { readHookLog } from "../hosts/hook-log.ts";
 import { installedHosts } from "../install/record.ts";
@@ -9,6 +10,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import type { Memory, Overview } from "./api.ts";
 import { findGlobalFolder, openFolderToReport } from "./note-folders.ts";
 import type { Runtime } from "./runtime.ts";
+import { openSubagentFolders } from "./subagents.ts";
 
 async function listHooks(workspace: Workspace): Promise<Overview["hooks"]> {
   const logs = readHookLog(workspace);
@@ -19,21 +21,32 @@ async function listHooks(workspace: Workspace): Promise<Overview["hooks"]> {
 const countNotes = async ({ store, dir }: NoteFolder): Promise<number> =>
   (await store.changes(dir)).files.filter((file) => isNoteFile(dir, file.path)).length;
 
-async function describeGlobalNotes(runtime: Runtime, workspace: Workspace): Promise<Overview["global"]> {
-  const folder = await findGlobalFolder(runtime, workspace);
-  return folder ? { memoryDir: folder.dir, notes: await countNotes(folder) } : null;
+const describeGlobalNotes = async (folder: NoteFolder) => ({ memoryDir: folder.dir, notes: await countNotes(folder) });
+
+async function describeSubagents(runtime: Runtime, workspace: Workspace, report: (error: unknown) => null) {
+  const described = (await openSubagentFolders(runtime, workspace)).map(async ({ name, folder }) => ({
+    name,
+    memoryDir: folder.dir,
+    notes: await countNotes(folder).catch(report),
+    index: (await readIndexFile(workspace, folder, false)).report ?? null,
+  }));
+  return Promise.all(described);
 }
 
 export async function readOverview(runtime: Runtime, memory: Memory): Promise<Overview> {
   const workspace = runtime.workspace();
   const folder = await openFolderToReport(runtime, workspace);
-  const context = await loadContext(workspace, folder);
-  const { memoryDir, index, skipped, untrusted } = context;
   const problems: string[] = [];
   const report = (error: unknown): null => {
     problems.push(errorMessage(error));
     return null;
   };
+  const globalNotes = (await findGlobalFolder(runtime, workspace).catch(report)) ?? undefined;
+  const context = await loadContext(workspace, folder, { globalNotes });
+  const { memoryDir, index, skipped, untrusted } = context;
+  const hooks = (await listHooks(workspace).catch(report)) ?? [];
+  // Claude Code gets the index of global notes only from the hook.
+  const added = hooks.some(({ host }) => host === "claude-code") ? context.added : [];
   const notes = memoryDir ? await countNotes(folder).catch(report) : null;
   const moved = notes === 0 ? await memory.movedProjects().catch(report) : null;
   const { enabled, decidedBy } = workspace.autoMemory;
@@ -43,14 +56,16 @@ export async function readOverview(runtime: Runtime, memory: Memory): Promise<Ov
     memoryDir,
     untrusted,
     notes,
-    global: await describeGlobalNotes(runtime, workspace).catch(report),
+    startTokens: [...context.files, ...added].reduce((sum, { tokens }) => sum + tokens, 0),
+    global: globalNotes ? await describeGlobalNotes(globalNotes).catch(report) : null,
+    subagents: (await describeSubagents(runtime, workspace, report).catch(report)) ?? [],
     movedFrom: moved?.map(({ root }) => root) ?? [],
     index,
     skipped,
     archive: await memory.archive().catch(report),
     sync: await memory.syncStatus().catch(report),
     globalSync: await memory.syncStatus({ scope: "global" }).catch(report),
-    hooks: (await listHooks(workspace).catch(report)) ?? [],
+    hooks,
     problems,
   };
 }

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
 import { parseFields } from "../markdown/yaml.ts";
-import { CarryoverError } from "../system/errors.ts";
+import { CarryoverError, tryOrUndefined } from "../system/errors.ts";
 import { listFolder, MIB, readText, statIfExists } from "../system/files.ts";
 import { ancestors, isInside, realPath } from "../system/paths.ts";
 import type { Workspace } from "./workspace.ts";
@@ -60,6 +60,13 @@ function listAgents(workspace: Workspace): AgentDefinition[] {
   if (sources.includes("user")) configDirs.push(configDir);
   const all = configDirs.flatMap((dir) => findDefinitions(workspace, path.join(dir, "agents"), new Set()));
   return all.filter((agent) => all.find(({ name }) => name === agent.name) === agent);
+}
+
+/** Lists the agents whose memory folder exists. Most projects have none, and then no definition is read. */
+export function listAgentsWithNotes(workspace: Workspace) {
+  const exists = (dir: string): boolean => tryOrUndefined(() => statIfExists(dir)) !== undefined;
+  if (!MEMORY_SCOPES.some((scope) => exists(memoryFolder(workspace, scope, "")))) return [];
+  return listAgents(workspace).flatMap(({ name, memory }) => (memory && exists(memory.dir) ? { name, memory } : []));
 }
 
 export function findAgent(workspace: Workspace, name: string): AgentDefinition {

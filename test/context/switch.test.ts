@@ -69,7 +69,7 @@ test.each([
   expect(JSON.parse(box.read(USER)).autoMemoryEnabled).toBe(false);
 });
 
-test("the overview shows each location, the notes and the index", () => {
+test("the overview shows each file that exists, the notes and the index", () => {
   const box = sandbox({
     "repo/CLAUDE.md": "A",
     "repo/AGENTS.md": "B",
@@ -78,7 +78,6 @@ test("the overview shows each location, the notes and the index", () => {
   });
   const { stdout } = box.run([]);
   for (const line of [
-    /user +~\/\.claude\/CLAUDE\.md +none/,
     /CLAUDE\.md +loads/,
     /AGENTS\.md +exists, but does not load/,
     /on, set by default/,
@@ -89,6 +88,7 @@ test("the overview shows each location, the notes and the index", () => {
   ]) {
     expect(stdout).toMatch(line);
   }
+  expect(box.json([]).instructions).toContainEqual(expect.objectContaining({ scope: "user", exists: false }));
 });
 
 test("after a rename, the overview says how to bring the notes over", () => {

@@ -32,10 +32,10 @@ export default defineCommand({
     if (repairable.length === 0) return findings;
     const plan = paragraphs("This will repair:", formatFindings(repairable, short, Infinity));
     if (!(await confirmPlan(options, plan, "Repair them?"))) return findings;
-    for (const { project, findings: repaired, change } of await memory.repair(scope)) {
+    for (const { project, findings: repaired, change, agent = options.agent } of await memory.repair(scope)) {
       const codes = [...new Set(repaired.map(({ code }) => code))].join(", ");
       const where = scope.allProjects ? ` in ${project}` : "";
-      const undoOptions = scope.allProjects ? { ...options, directory: project } : options;
+      const undoOptions = { ...options, agent, ...(scope.allProjects && { directory: project }) };
       const report = lines(
         `Repaired ${count(repaired.length, "finding")}${where}: ${codes}.`,
         ...repaired.map(({ removes }) => removes && `Removed: ${removes}`),
