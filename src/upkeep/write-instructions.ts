@@ -17,6 +17,7 @@ import { requireUtf8 } from "../system/utf8.ts";
 import { requireInProject } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Destination, type InstructionTarget, resolveInstructionTarget } from "./instruction-target.ts";
+import { placeInstruction } from "./place-instruction.ts";
 
 export interface SavedInstruction {
   path: string;
@@ -45,7 +46,7 @@ async function writeTarget(draft: Draft, workspace: Workspace, target: Instructi
   await draft.write(target.path, text);
 }
 
-/** Drafts `text` as a list item at the end of an instruction file, unless the file already has it. */
+/** Drafts `text` as a list item in an instruction file, unless the file already has it. */
 export async function draftInstruction(
   draft: Draft,
   workspace: Workspace,
@@ -56,12 +57,8 @@ export async function draftInstruction(
   const before = withPreamble(target, await draft.read(target.path));
   const item = isListItem(text) || /^(#+ |```)/.test(text) ? text : `- ${text.replace(/\n(?=.)/g, "\n  ")}`;
   const existing = `\n${withLineFeeds(before).trim()}\n`;
-  if (![item, text].some((variant) => existing.includes(`\n${variant}\n`))) {
-    const lastLine = existing.slice(existing.lastIndexOf("\n", existing.length - 2));
-    const needsNoBlankLine =
-      !before.trim() || /\n\s{0,6}\n$/.test(before.slice(-8)) || (isListItem(lastLine) && isListItem(item));
-    await writeTarget(draft, workspace, target, appendLines(before, needsNoBlankLine ? item : `\n${item}`));
-  }
+  if (![item, text].some((variant) => existing.includes(`\n${variant}\n`)))
+    await writeTarget(draft, workspace, target, await placeInstruction(before, item));
   return { path: target.path, scope: destination.to, seenBy: target.seenBy };
 }
 
