@@ -5,19 +5,27 @@ import { CarryoverError } from "../system/errors.ts";
 import { statIfExists } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import type { Session } from "../transcripts/describe-session.ts";
+import type { NoteUsage } from "../transcripts/note-uses.ts";
 import { isUntrustedMemory } from "../workspace/trust.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
 
 export interface PastContext extends Pick<Session, "sessionId" | "at" | "title">, SessionContext {
   files: (SessionFile & { untrusted?: true; withheld?: true })[];
+  host: Session["host"];
+  /** The notes that it was given with a prompt or opened, in the order of first use. */
+  notes: (Omit<NoteUsage, "sessions"> & { name: string; path: string; scope: "project" | "global" | "agent" })[];
 }
 
 /** Reads which files a past session loaded. Untrusted ones are marked, and are left empty if the caller is an agent. */
-export async function readPastContext(current: Workspace, session: Session | undefined): Promise<PastContext> {
-  if (!session) throw new CarryoverError("not-found", "This project has no Claude Code session yet.");
-  const { sessionId, at, title, cwd } = session;
-  if (session.host !== "claude-code" || !session.resume) {
-    const message = `Session ${sessionId} has no Claude Code transcript, and only those record what loaded.`;
+export async function readPastContext(
+  current: Workspace,
+  session: Session,
+  notes: PastContext["notes"],
+): Promise<PastContext> {
+  const { sessionId, host, at, title, cwd } = session;
+  if (host !== "claude-code" || !session.resume) {
+    if (notes.length > 0) return { sessionId, host, at, title, files: [], hooks: [], startRecorded: false, notes };
+    const message = `Session ${sessionId} has no Claude Code transcript, and only those record what loaded. It recalled and opened no notes.`;
     throw new CarryoverError("not-found", message, { hint: "See `carryover sessions --host claude-code`." });
   }
   const loaded = await readSessionContext(session.path);
@@ -29,5 +37,5 @@ export async function readPastContext(current: Workspace, session: Session | und
     if (!untrusted) return file;
     return isReadByAgent(current) ? { ...file, content: "", untrusted, withheld: true } : { ...file, untrusted };
   });
-  return { sessionId, at, title, ...loaded, files };
+  return { sessionId, host, at, title, ...loaded, files, notes };
 }

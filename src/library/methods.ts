@@ -1,7 +1,7 @@
 // Connects each method to the code that does its work. That code is imported on first use, to keep start-up fast.
 
 import type { SearchOptions } from "../search/types.ts";
-import { errorCode } from "../system/errors.ts";
+import { CarryoverError, errorCode } from "../system/errors.ts";
 import type { InternalMemory, ScopeOptions } from "./api.ts";
 import {
   diskStore,
@@ -40,7 +40,9 @@ export function createMethods(runtime: Runtime): InternalMemory {
       const session = id
         ? await memory.session(id, { allProjects: true })
         : (await memory.sessions({ host: "claude-code", limit: 1 }))[0];
-      return (await import("../context/past-context.ts")).readPastContext(workspace(), session);
+      if (!session) throw new CarryoverError("not-found", "This project has no Claude Code session yet.");
+      const notes = await (await import("./usage.ts")).listUsedNotes(runtime, session.sessionId, session.cwd);
+      return (await import("../context/past-context.ts")).readPastContext(workspace(), session, notes);
     },
     why: async (query, options) => (await import("./why.ts")).why(runtime, query, options),
     setAutoMemory: async (enabled, scope) =>

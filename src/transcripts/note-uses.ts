@@ -44,13 +44,21 @@ export function readUses({ index, workspace, records }: Pass, sources: Source[])
     if (!realDirs.has(dir)) realDirs.set(dir, realPath(dir));
     return path.join(realDirs.get(dir) as string, base);
   }
-  return sources.flatMap((source) => {
-    const stored = index.summaryFields(source, ["$.done.uses", "$.latest.uses"]) as (Use[] | null)[];
-    const [{ session }, project] = [source, resolveSessionProject(records, source)];
-    return stored
-      .flatMap((uses) => uses ?? [])
-      .map((use) => ({ ...use, session, project, ...("path" in use && { path: locate(use.path, source, project) }) }));
-  });
+  // Of two equal uses `countUses` keeps the later in this list, and a fork usually ends after its original.
+  return sources
+    .toSorted((a, b) => b.last - a.last)
+    .flatMap((source) => {
+      const stored = index.summaryFields(source, ["$.done.uses", "$.latest.uses"]) as (Use[] | null)[];
+      const [{ session }, project] = [source, resolveSessionProject(records, source)];
+      return stored
+        .flatMap((uses) => uses ?? [])
+        .map((use) => ({
+          ...use,
+          session,
+          project,
+          ...("path" in use && { path: locate(use.path, source, project) }),
+        }));
+    });
 }
 
 export function countUses(uses: SessionUse[]): NoteUsage {
@@ -71,3 +79,6 @@ export function countUses(uses: SessionUse[]): NoteUsage {
     lastUsed: latest(distinct),
   };
 }
+
+export const NEVER_USED = countUses([]);
+export const NOTHING_COUNTED: Usage = { notes: {}, sessions: 0, since: null, complete: false };

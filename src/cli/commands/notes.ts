@@ -1,32 +1,74 @@
-import { clip, count, formatAge } from "../../system/format.ts";
-import { paragraphs, table } from "../../terminal/layout.ts";
-import { style } from "../../terminal/output.ts";
+import { clip, count, formatAge, withCommas } from "../../system/format.ts";
+import { lines, paragraphs, table } from "../../terminal/layout.ts";
+import { style, warn } from "../../terminal/output.ts";
+import { NEVER_USED, NOTHING_COUNTED } from "../../transcripts/note-uses.ts";
 import { defineCommand } from "../command.ts";
+import { describeCoverage, describeNoteUsage } from "../format/usage.ts";
+import { createProgressReporter } from "../indexing.ts";
 import { AGENT_OPTION, GLOBAL_OPTION, scopeOption } from "../note-commands.ts";
 
+/** Hooks and searches keep the sessions indexed, so this is used up only if many are new. */
+const INDEXING_BUDGET_MS = 400;
+
 export default defineCommand({
-  summary: "List the notes, or show one",
+  summary: "List the notes and when they were last used, or show one",
   usage: "[NAME]",
-  options: { ...GLOBAL_OPTION, ...AGENT_OPTION },
-  run: async ({ args: [name], options, memory }) =>
-    name === undefined ? memory.notes(scopeOption(options)) : memory.note(name, scopeOption(options)),
+  options: {
+    wait: { help: "Index every new session first, so that each use of a note is counted" },
+    ...GLOBAL_OPTION,
+    ...AGENT_OPTION,
+  },
+  async run({ args: [name], options, memory }) {
+    const found = await (name === undefined
+      ? memory.notes(scopeOption(options))
+      : memory.note(name, scopeOption(options)));
+    const [first] = [found].flat();
+    const pace = options.wait ? { onProgress: createProgressReporter() } : { budgetMs: INDEXING_BUDGET_MS };
+    const scope = first?.scope === "global" ? "global" : undefined;
+    // A host's own notes are not counted.
+    const isCounted = first && first.scope !== "host";
+    const { notes, ...counted } = isCounted ? await memory.usage({ ...pace, scope, onProblem: warn }) : NOTHING_COUNTED;
+    const withUsage = <T extends { path: string }>(note: T) => ({
+      ...note,
+      usage: isCounted ? { ...(notes[note.path] ?? NEVER_USED), counted } : undefined,
+    });
+    return Array.isArray(found) ? found.map(withUsage) : withUsage(found);
+  },
   render(result, { options, short }) {
     if (!Array.isArray(result)) {
-      const { name, scope, type, modified, path, description, body } = result;
+      const { name, scope, type, modified, path, description, body, usage } = result;
       const heading = `${style.bold(name)}  ${style.dim(`${scope === "global" ? "global, " : ""}${type ?? "no type"}, ${formatAge(modified)}`)}\n${style.dim(short(path))}`;
-      return paragraphs(heading, !body.includes(description.replace(/…$/, "")) && description, body.trim());
+      const use =
+        usage &&
+        lines(
+          usage.counted.sessions > 0 && describeNoteUsage(usage),
+          !usage.counted.complete && describeCoverage(usage.counted),
+        );
+      return paragraphs(
+        lines(heading, use && style.dim(use)),
+        !body.includes(description.replace(/…$/, "")) && description,
+        body.trim(),
+      );
     }
     if (result.length === 0)
       return `No ${options.global ? "global " : ""}notes yet. Save one with \`carryover remember "TEXT"${options.global ? " --global" : ""}\`.`;
-    const rows = result.map((note) => [
-      clip(note.name, 200),
-      note.type ?? "-",
-      formatAge(note.modified),
-      clip(note.description, 70),
-    ]);
+    const counted = result[0]?.usage?.counted;
+    // Without any session, a column of zeros would say that the notes are not used.
+    const ifCounted = (...cells: string[]): string[] => (counted?.sessions ? cells : []);
+    const rows = result.map(
+      ({ name, type, modified, description, usage: { recalled, opened, lastUsed } = NEVER_USED }) => [
+        clip(name, 200),
+        type ?? "-",
+        formatAge(modified),
+        ...ifCounted(lastUsed ? formatAge(lastUsed) : "-", withCommas(recalled), withCommas(opened)),
+        clip(description, 70),
+      ],
+    );
+    const head = ["Name", "Type", "Changed", ...ifCounted("Last used", "Recalled", "Opened"), "Description"];
+    const total = count(rows.length, options.global ? "global note" : "note");
     return paragraphs(
-      table(rows, { head: ["Name", "Type", "Changed", "Description"] }),
-      style.dim(count(rows.length, options.global ? "global note" : "note")),
+      table(rows, { head, right: counted?.sessions ? [4, 5] : [] }),
+      style.dim(lines(total, counted && describeCoverage(counted))),
     );
   },
 });

@@ -29,7 +29,8 @@ const PARTS = `SELECT CASE data ->> 'tool' WHEN 'read' THEN json_remove(
     json_set(data, '$.state.output', substr(data ->> '$.state.output', 1, 1000)), '$.state.attachments', '$.state.metadata'
   ) ELSE data END AS data FROM part WHERE message_id = ? AND CASE WHEN json_valid(data) THEN
   data ->> 'type' = 'text' OR data ->> '$.state.status' = 'error' OR data ->> 'tool' IN
-  ('bash', 'shell', 'edit', 'multiedit', 'write', 'patch', 'apply_patch', 'read', 'todowrite', 'question') END ORDER BY id`;
+  ('bash', 'shell', 'edit', 'multiedit', 'write', 'patch', 'apply_patch', 'read', 'todowrite', 'question',
+  'carryover_read') END ORDER BY id`;
 const V2_MESSAGES = `SELECT id, id || ':' || time_updated AS stamp, time_created AS created, type FROM session_message
   WHERE session_id = ? AND type IN ('user', 'assistant') ORDER BY seq`;
 const V2_IS_READABLE = "SELECT 1 FROM session_message WHERE session_id = ? AND json_valid(data) LIMIT 1";
