@@ -161,7 +161,7 @@ export function createMethods(runtime: Runtime): InternalMemory {
     repair: async (options) => (await import("./doctor.ts")).repair(inScope(runtime, options), memory, options),
     async audit(options) {
       await folder(options); // This throws if the notes may not be used.
-      return (await import("../doctor/audit/audit.ts")).audit(await readForChecks(inScope(runtime, options))).notes;
+      return (await import("./audit.ts")).auditNotes(inScope(runtime, options));
     },
     async draftIndex(options) {
       const { previewIndex } = await import("../review/preview-index.ts");

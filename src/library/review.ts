@@ -1,7 +1,7 @@
 // Builds the review queue from the features that supply its items. An item is `settled` if it was decided before.
 import { isGlobal, type ProjectMemory } from "../doctor/project-memory.ts";
 import { listWaiting, markDecided } from "../review/decided.ts";
-import { AUDIT_KINDS, type Decision, type QueuedItem, REVIEW_KINDS, type ReviewKind } from "../review/item.ts";
+import { type Decision, type QueuedItem, REVIEW_KINDS, type ReviewKind } from "../review/item.ts";
 import { buildReviewQueue } from "../review/queue.ts";
 import { separationItems } from "../review/shared-folder.ts";
 import { vanishedSessionItem } from "../review/vanished-sessions.ts";
@@ -27,7 +27,7 @@ async function buildQueue(runtime: Runtime, memory: InternalMemory, project: Pro
   const wantsOfProject = (...some: ReviewKind[]): boolean => !isGlobal(project) && wants(...some);
   const proposals = wantsOfProject("learn") ? await memory.learn() : [];
   const globalItems = wants("global") ? await listGlobalItems(runtime, project) : [];
-  const edits = await buildReviewQueue(project, proposals, wants(...AUDIT_KINDS), globalItems);
+  const edits = await buildReviewQueue(project, proposals, kinds, globalItems);
   return markDecided(project.workspace, [
     ...separationItems(wantsOfProject("separate", "claim") ? await memory.separation() : null),
     ...edits.filter(({ item }) => mayChange(runtime, project, item.scope ? "" : item.path)),

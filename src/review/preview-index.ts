@@ -11,10 +11,9 @@ import { buildReviewQueue } from "./queue.ts";
 
 /** Returns `MEMORY.md` as it would be if every repair, merge and drop were approved. */
 export async function previewIndex({ store, dir }: NoteFolder, memory: ProjectMemory): Promise<string> {
-  const queue = await buildReviewQueue(memory, []);
-  const approved = queue.filter(
-    ({ item: { kind, path = "" } }) => ["fix", "merge", "drop"].includes(kind) && isInside(dir, path),
-  );
+  const kinds = ["fix", "merge", "drop"];
+  const queue = await buildReviewQueue(memory, [], kinds);
+  const approved = queue.filter(({ item: { kind, path = "" } }) => kinds.includes(kind) && isInside(dir, path));
   const draft = new Draft(store);
   await draftApproved(draft, memory, approved);
   const gone = new Set(draft.plan().flatMap(({ path, after }) => (after === null ? path : [])));

@@ -1,5 +1,6 @@
 // Combines the doctor's repairs, the audit's verdicts and the proposals from `learn` into one queue.
-import { type AuditedNote, audit } from "../doctor/audit/audit.ts";
+import { audit, findObjections, type JudgedNote } from "../doctor/audit/audit.ts";
+import type { Judgement } from "../doctor/audit/verdict.ts";
 import type { Finding } from "../doctor/check.ts";
 import { findRepairable } from "../doctor/doctor.ts";
 import type { NoteDocument } from "../doctor/document.ts";
@@ -9,7 +10,7 @@ import { withLineFeeds } from "../markdown/lines.ts";
 import { plainBody } from "../notes/format.ts";
 import { clip, shellQuote } from "../system/format.ts";
 import { summarizeTerms } from "../text/term-summary.ts";
-import { itemId, type QueuedItem, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
+import { AUDIT_KINDS, itemId, type QueuedItem, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
 import { mergeBodies } from "./merge.ts";
 
 const MAX_QUOTES = 3;
@@ -24,8 +25,9 @@ function repairItem(finding: Finding): QueuedItem {
   return { item: { id, kind: "fix", title, reason, path }, finding, notes: [] };
 }
 
-function noteItems(document: NoteDocument, audited: AuditedNote): QueuedItem[] {
-  const { name, path, description, verdict, reason, move, promote } = audited;
+function noteItems(document: NoteDocument, audited: Judgement & Partial<JudgedNote>): QueuedItem[] {
+  const { name, path, description } = document.note;
+  const { verdict, reason, move, promote } = audited;
   const text = withLineFeeds(document.body).trim() || description;
   const entry = (kind: ReviewKind, title: string, more: Partial<ReviewItem>): QueuedItem[] => [
     {
@@ -72,10 +74,13 @@ function learnItem(memory: ProjectMemory, { text, scope, paths, sessions, eviden
   return { item, notes: [], otherIds };
 }
 
-function auditItems(memory: ProjectMemory): QueuedItem[] {
-  const { notes, merges } = audit(memory);
+/** Only `check` and `promote` items depend on the code and on git's history, which take long to read. */
+function auditItems(memory: ProjectMemory, kinds: readonly string[]): QueuedItem[] {
+  if (!AUDIT_KINDS.some((kind) => kinds.includes(kind))) return [];
+  const { judgements, merges } = findObjections(memory);
+  const verdicts = kinds.includes("check") || kinds.includes("promote") ? audit(memory) : [...judgements.values()];
   return [
-    ...memory.notes.flatMap((document, i) => noteItems(document, notes[i] as AuditedNote)),
+    ...memory.notes.flatMap((document, i) => (verdicts[i] ? noteItems(document, verdicts[i]) : [])),
     ...merges.map(mergeItem),
   ];
 }
@@ -83,13 +88,13 @@ function auditItems(memory: ProjectMemory): QueuedItem[] {
 export async function buildReviewQueue(
   memory: ProjectMemory,
   proposals: Proposal[],
-  withVerdicts = true,
+  kinds: readonly string[],
   globalItems: QueuedItem[] = [],
 ): Promise<QueuedItem[]> {
   const findings = await findRepairable(memory);
   const entries = [
     ...findings.map(repairItem),
-    ...(withVerdicts ? auditItems(memory) : []),
+    ...auditItems(memory, kinds),
     ...globalItems,
     ...proposals.map((proposal) => learnItem(memory, proposal)),
   ];

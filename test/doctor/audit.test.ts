@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
@@ -15,16 +16,16 @@ const auditOf = async (notes, files = {}) =>
 
 test.each([
   ["KEEP", "Orders are handled in `src/api/orders.ts`.", "src/api/orders.ts"],
-  ["KEEP", "The shop listens on port 5000.", "Nothing"],
-  ["KEEP", "Validate every input.", "Nothing"],
-  ["KEEP", "Merges are frozen until 2999-01-05.", "Nothing"],
-  ["KEEP", "Until March 2020 we used Stripe.", "Nothing"],
-  ["KEEP", "Orders until 2020-06-01 are stored in cents.", "Nothing"],
-  ["KEEP", "Go through the 2020-01-01 API version.", "Nothing"],
+  ["KEEP", "The shop listens on port 5000.", "Not checked"],
+  ["KEEP", "Validate every input.", "Not checked"],
+  ["KEEP", "Merges are frozen until 2999-01-05.", "Not checked"],
+  ["KEEP", "Until March 2020 we used Stripe.", "Not checked"],
+  ["KEEP", "Orders until 2020-06-01 are stored in cents.", "Not checked"],
+  ["KEEP", "Go through the 2020-01-01 API version.", "Not checked"],
   ["CHECK", "Run the linter only before committing.", "CLAUDE.md:4"],
-  ["KEEP", "We chose Postgres on 2020-03-05, for its locks.", "Nothing"],
-  ["KEEP", "`scripts/deploy.sh` was removed; CI deploys.", "Nothing"],
-  ["KEEP", note("Is a potter, and new to Go.", { type: "user", ...OLD }), "Nothing"],
+  ["KEEP", "We chose Postgres on 2020-03-05, for its locks.", "Not checked"],
+  ["KEEP", "`scripts/deploy.sh` was removed; CI deploys.", "Not checked"],
+  ["KEEP", note("Is a potter, and new to Go.", { type: "user", ...OLD }), "Not checked"],
   ["DROP", "Run the linter before you commit.\n\n**Why:** CI is slow.", "CLAUDE.md:4"],
   ["DROP", "The user wants pnpm, not npm, in this repo.", "CLAUDE.md:3"],
   ["DROP", "Deploy with `scripts/deploy.sh`.", "scripts/deploy.sh"],
@@ -169,14 +170,17 @@ test("standing rules are suggested for promotion, each with its scope", async ()
   ]);
 });
 
-test("the command prints a line for each note and drafts the index, and writes nothing", () => {
+test("the command prints its verdicts and drafts the index, and writes nothing but the cache", () => {
   const box = sandbox({
     ...PROJECT,
     ...memoryOf({ a: "Ada owns the kiln.", b: "Deploy with `scripts/deploy.sh`." }),
     "memory/c.md": "Sieve twice.",
   });
   const before = snapshot(box.root);
-  expect(box.run(["audit"]).stdout).toMatch(/^b\.md +project +\d{4}-\d\d-\d\d +DROP +The note's subject is gone/m);
+  expect(box.run(["audit"]).stdout).toMatch(
+    /^b\.md +project +\d{4}-\d\d-\d\d +not checked +DROP +The note's subject is gone/m,
+  );
   expect(box.run(["audit", "--index"]).stdout).toBe("- [a](a.md)\n- [Sieve twice](c.md) — Sieve twice.\n");
+  fs.rmSync(box.path("home/.carryover/cache"), { recursive: true, force: true });
   expect(snapshot(box.root)).toEqual(before);
 });

@@ -1,5 +1,5 @@
 import type { AuditedNote } from "../../index.ts";
-import { count, formatDay } from "../../system/format.ts";
+import { count, formatAge, formatDay } from "../../system/format.ts";
 import { lines, paragraphs, section, table } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { defineCommand } from "../command.ts";
@@ -14,9 +14,17 @@ function formatPromotions(notes: AuditedNote[]): string {
   return section("These notes are rules, and belong in an instruction file:", rows);
 }
 
+function formatUse({ usage }: AuditedNote): string {
+  if (!usage) return "not checked";
+  return usage.lastUsed
+    ? `${count(usage.recalled + usage.opened, "time")}, last ${formatAge(usage.lastUsed)}`
+    : "never";
+}
+
 export default defineCommand({
-  summary: "Rate each note as KEEP, MERGE, DROP or CHECK",
+  summary: "Check the notes against the code and each other, and list those to merge, drop or check",
   options: {
+    all: { help: "Also list the notes to keep" },
     index: { help: "Print the index as it would be after the repairs, merges and drops" },
     ...GLOBAL_OPTION,
     ...AGENT_OPTION,
@@ -27,22 +35,26 @@ export default defineCommand({
     const flag = options.global ? " --global" : "";
     if (typeof notes === "string") return notes.trimEnd();
     if (notes.length === 0) return "There are no notes here yet.";
-    const rows = notes.map(({ name, type, modified, verdict, reason }) => [
-      `${name}.md`,
-      type ?? "-",
-      formatDay(modified),
-      COLOURS[verdict](verdict),
-      short(reason),
+    const shown = notes.filter(({ verdict }) => options.all || verdict !== "KEEP");
+    const rows = shown.map((note) => [
+      `${note.name}.md`,
+      note.type ?? "-",
+      formatDay(note.modified),
+      formatUse(note),
+      COLOURS[note.verdict](note.verdict),
+      short(note.reason),
     ]);
     const totals = Object.keys(COLOURS).map(
       (verdict) => `${notes.filter((note) => note.verdict === verdict).length} ${verdict}`,
     );
     const hasNothingToDo = notes.every(({ verdict, promote }) => verdict === "KEEP" && !promote);
     return paragraphs(
-      table(rows, { head: ["File", "Type", "Date", "Verdict", "Why"] }),
+      rows.length > 0 && table(rows, { head: ["File", "Type", "Date", "Used", "Verdict", "Why"] }),
       formatPromotions(notes),
       lines(
         `${count(notes.length, "note")}: ${totals.join(", ")}.`,
+        notes.some(({ verdict }) => verdict === "KEEP") &&
+          `KEEP means that nothing was found against a note. Its meaning was not checked.${options.all ? "" : " --all lists those notes too."}`,
         !hasNothingToDo &&
           `Nothing was changed. \`carryover review${flag}\` acts on these, and \`carryover audit --index${flag}\` previews the new index.`,
       ),

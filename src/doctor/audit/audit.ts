@@ -1,24 +1,38 @@
 import type { ScopedNote } from "../../notes/format.ts";
+import type { NoteUsage } from "../../transcripts/note-uses.ts";
 import type { NoteDocument } from "../document.ts";
-import { findDuplicateNotes } from "../evidence/duplicate-notes.ts";
-import type { ProjectMemory } from "../project-memory.ts";
+import { findDifferentValues } from "../evidence/different-values.ts";
+import { findDuplicateNotes, type SimilarNote } from "../evidence/duplicate-notes.ts";
+import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
+import { gatherCodeEvidence } from "./code-evidence.ts";
 import { type Promotion, suggestPromotion } from "./promotion.ts";
-import { defaultVerdict, findObjection, type Judgement } from "./verdict.ts";
+import { findObjection, type Judgement } from "./verdict.ts";
+import { type NoteEvidence, weighEvidence } from "./weigh-evidence.ts";
 
-export interface AuditedNote extends ScopedNote, Judgement {
+export interface JudgedNote extends ScopedNote, Judgement {
+  evidence: NoteEvidence;
   /** Set on a KEEP note that is a lasting instruction. It names the instruction file that the note belongs in. */
   promote?: Promotion;
 }
 
-export interface Audit {
-  notes: AuditedNote[];
+export interface AuditedNote extends JudgedNote {
+  /** It never changes the verdict. It is null if there are no sessions, or if some could not be read in time. */
+  usage: NoteUsage | null;
+  similar?: SimilarNote;
+}
+
+interface Objections {
+  judgements: Map<NoteDocument, Judgement | undefined>;
   /** Groups of duplicate notes. The others in a group are merged into its first note. */
   merges: NoteDocument[][];
 }
 
-/** Gives each note a verdict. Only notes with no other problem are merged. */
-export function audit(memory: ProjectMemory): Audit {
+/**
+ * Finds every drop, merge and move. It reads neither the code nor git's history, so a hook can afford it. Only notes
+ * with no other problem are merged.
+ */
+export const findObjections = memoize((memory: ProjectMemory): Objections => {
   const judgements = new Map(memory.notes.map((note) => [note, findObjection(memory, note)]));
   const mayMerge = (note: NoteDocument): boolean =>
     !judgements.get(note) && note.secrets.length === 0 && !isSilenced(memory, { code: "duplicate", path: note.path });
@@ -32,10 +46,18 @@ export function audit(memory: ProjectMemory): Audit {
       judgements.set(note, { verdict: "MERGE", reason, twin });
     }
   }
-  const notes = memory.notes.map((document) => {
-    const judgement = judgements.get(document) ?? defaultVerdict(memory, document);
+  return { judgements, merges };
+});
+
+/** Gives each note a verdict, in the order of `memory.notes`. */
+export function audit(memory: ProjectMemory): JudgedNote[] {
+  const { judgements } = findObjections(memory);
+  const [codeEvidenceOf, values] = [gatherCodeEvidence(memory), findDifferentValues(memory)];
+  return memory.notes.map((document) => {
+    const evidence = { ...codeEvidenceOf(document), differentValues: values.get(document) ?? [] };
+    const judgement = weighEvidence(memory, document, evidence, judgements.get(document));
     const promote = judgement.verdict === "KEEP" ? suggestPromotion(memory, document) : undefined;
-    return { ...document.note, scope: memory.folder?.scope ?? "project", ...judgement, ...(promote && { promote }) };
+    const scope = memory.folder?.scope ?? "project";
+    return { ...document.note, scope, ...judgement, evidence, ...(promote && { promote }) };
   });
-  return { notes, merges };
 }

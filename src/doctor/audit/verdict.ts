@@ -1,5 +1,5 @@
-// Decides the verdict on one note, from the same evidence that the doctor's checks use.
-import { count, DAY, formatAge, shellQuote } from "../../system/format.ts";
+// Finds the objection to one note, from the same evidence that the doctor's checks use.
+import { formatAge, shellQuote } from "../../system/format.ts";
 import type { NoteDocument } from "../document.ts";
 import { findContradictions } from "../evidence/contradictions.ts";
 import { findCoveringInstruction } from "../evidence/covered-by-instructions.ts";
@@ -7,7 +7,7 @@ import { findExpiry } from "../evidence/expiry.ts";
 import { findOtherProject } from "../evidence/other-project.ts";
 import { findReferences } from "../evidence/references.ts";
 import { readSentences } from "../evidence/sentences.ts";
-import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
+import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
 
 export interface Judgement {
@@ -20,8 +20,6 @@ export interface Judgement {
 }
 
 type Judge = (memory: ProjectMemory, note: NoteDocument) => Judgement | undefined;
-
-const MAX_UNCONFIRMED_AGE = 180 * DAY;
 
 const check = (reason: string): Judgement => ({ verdict: "CHECK", reason });
 const drop = (reason: string): Judgement => ({ verdict: "DROP", reason });
@@ -92,17 +90,4 @@ export function findObjection(memory: ProjectMemory, note: NoteDocument): Judgem
   const objections = JUDGES.flatMap((judge) => judge(memory, note) ?? []);
   const objection = objections.find(({ verdict }) => verdict === "DROP") ?? objections[0];
   return judgeSecrets(memory, note) ?? judgeProject(memory, note, objection !== undefined) ?? objection;
-}
-
-/** The verdict on a note for which `findObjection` found nothing. */
-export function defaultVerdict(memory: ProjectMemory, document: NoteDocument): Judgement {
-  const { note, lines } = document;
-  const found = findReferences(memory, document).filter((reference) => reference.found);
-  if (lines.length === 0 && !note.description) return check("It has no text.");
-  const canBeConfirmed = note.type === "project" && !isGlobal(memory);
-  if (found.length === 0 && canBeConfirmed && Date.now() - Date.parse(note.modified) > MAX_UNCONFIRMED_AGE)
-    return check(`It was written ${formatAge(note.modified)}, and names no path or command that could confirm it.`);
-  const more = found.length > 1 ? ` and ${count(found.length - 1, "more reference")} still exist` : " still exists";
-  const evidence = found[0] ? `${found[0].name}${more}, and nothing` : "Nothing";
-  return { verdict: "KEEP", reason: `${evidence} else in memory repeats or contradicts it.` };
 }

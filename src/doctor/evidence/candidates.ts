@@ -1,23 +1,53 @@
 // Finds texts that may be similar without comparing every pair. Similar texts share their rarest terms.
-import { addTo } from "../../system/collections.ts";
 import type { Claim } from "../../text/negation.ts";
+
+/** How many items have a term, and the positions of the first few. */
+interface Posting {
+  count: number;
+  first: number[];
+}
 
 const MAX_RARE_TERMS = 8;
 const MAX_ITEMS_PER_TERM = 12;
 const MAX_FOUND = 8;
 
+/** Returns the `max` highest values, keeping the order of equal ones. This is much faster than sorting them all. */
+function pickBest<T>(values: T[], max: number, rank: (value: T) => number): T[] {
+  const best: T[] = [];
+  for (const value of values) {
+    let at = best.length;
+    for (; at > 0 && rank(best[at - 1] as T) < rank(value); at--) if (at < max) best[at] = best[at - 1] as T;
+    if (at < max) best[at] = value;
+  }
+  return best;
+}
+
 /** Returns a function that finds the few `items` that share the most rare terms with a given text. */
 export function createCandidateFinder<T>(items: T[], getSummary: (item: T) => Claim) {
-  const postings = new Map<string, T[]>();
-  for (const item of items) for (const term of getSummary(item).terms) addTo(postings, term, item);
-  return ({ terms }: Claim, self?: T): T[] => {
-    const lists = [...terms].map((term) => postings.get(term) ?? []).filter(({ length }) => length > (self ? 1 : 0));
-    const scores = new Map<T, number>();
-    for (const list of lists.sort((a, b) => a.length - b.length).slice(0, MAX_RARE_TERMS)) {
-      for (const item of list.slice(0, MAX_ITEMS_PER_TERM))
-        if (item !== self) scores.set(item, (scores.get(item) ?? 0) + 1 + 1 / list.length);
+  const postings = new Map<string, Posting>();
+  for (const [i, item] of items.entries()) {
+    for (const term of getSummary(item).terms) {
+      const posting = postings.get(term);
+      if (!posting) postings.set(term, { count: 1, first: [i] });
+      else if (posting.count++ < MAX_ITEMS_PER_TERM) posting.first.push(i);
     }
-    const best = [...scores].sort((a, b) => b[1] - a[1]);
-    return best.slice(0, MAX_FOUND).map(([item]) => item);
+  }
+  const scores = new Float64Array(items.length);
+  return ({ terms }: Claim, self?: T): T[] => {
+    const [shared, scored]: [Posting[], number[]] = [[], []];
+    for (const term of terms) {
+      const posting = postings.get(term);
+      if (posting && posting.count > (self ? 1 : 0)) shared.push(posting);
+    }
+    for (const { count, first } of pickBest(shared, MAX_RARE_TERMS, (posting) => -posting.count)) {
+      for (const i of first) {
+        if (items[i] === self) continue;
+        if (!scores[i]) scored.push(i);
+        scores[i] = (scores[i] as number) + 1 + 1 / count;
+      }
+    }
+    const best = pickBest(scored, MAX_FOUND, (i) => scores[i] as number);
+    for (const i of scored) scores[i] = 0;
+    return best.map((i) => items[i] as T);
   };
 }

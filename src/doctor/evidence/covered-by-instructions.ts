@@ -35,6 +35,7 @@ export const readInstructionSentences = memoize((memory: ProjectMemory): Instruc
 
 /** Replaces synonyms by their topic, as `learn` does. */
 function withTopics({ terms, negated, exact, text }: TermSummary): TermSummary {
+  if ([...terms].every((term) => topicOf(term) === term)) return { terms, negated, exact, text };
   const topics = (some: Set<string>) => new Set([...some].map(topicOf));
   return { terms: topics(terms), negated: topics(negated), exact: topics(exact), text };
 }
@@ -61,14 +62,18 @@ function covers(instruction: TermSummary, claim: TermSummary): boolean {
   return isCoveredBy(asked, readPreference(instruction.text)) && areCompatible(instruction, claim);
 }
 
+/** A synonym cannot stand for code, or for one of `DISTINCT_CHOICES`. */
+function hasSameLiterals(instruction: TermSummary, claim: TermSummary): boolean {
+  const code = summarizeTerms(codeSpans(claim.text).join(" ")).terms;
+  return !difference(claim.terms, instruction.terms).some((term) => DISTINCT_CHOICES.has(term) || code.has(term));
+}
+
 export function findCoveringInstruction(memory: ProjectMemory, note: NoteDocument): Coverage | undefined {
   const find = ({ text }: Pick<Sentence, "text">): InstructionSentence | undefined => {
     const summary = summarizeTerms(text);
     const claim = withTopics(summary);
-    const code = summarizeTerms(codeSpans(text).join(" ")).terms;
-    const literal = [...summary.terms].filter((term) => DISTINCT_CHOICES.has(term) || code.has(term));
     return instructionCandidates(memory)(claim).find(
-      (one) => covers(one.topics, claim) && literal.every((term) => one.summary.terms.has(term)),
+      (one) => covers(one.topics, claim) && hasSameLiterals(one.summary, summary),
     );
   };
   if (memory.instructions.length === 0) return undefined;

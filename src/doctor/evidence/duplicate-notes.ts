@@ -10,12 +10,12 @@ import { readSentences } from "./sentences.ts";
 
 interface Profile {
   note: NoteDocument;
-  /** The terms of the whole text, of the first paragraph and of the description. */
+  /** The terms of the whole text, and of the first paragraph. */
   whole: TermSummary;
   opening: TermSummary;
-  description: TermSummary;
 }
 
+const RELATED = 0.25;
 const SIMILAR = 0.7;
 const NEARLY_SAME = 0.85;
 const MAX_TEXT_CHARS = 8000;
@@ -25,38 +25,66 @@ function buildProfile(note: NoteDocument): Profile {
   const first = readSentences(note)[0]?.passage ?? text;
   const whole = summarizeTerms(text.slice(0, MAX_TEXT_CHARS));
   const opening = first === text ? whole : summarizeTerms(first.slice(0, MAX_TEXT_CHARS));
-  const description = first === note.note.description ? opening : summarizeTerms(note.note.description);
-  return { note, whole, opening, description };
+  return { note, whole, opening };
 }
+
+/** Few comparisons get as far as the description, so it is read on demand. */
+const describe = memoize(({ note }: Profile) => summarizeTerms(note.note.description));
+
+const agree = (a: TermSummary, b: TermSummary): boolean =>
+  Math.min(a.terms.size, b.terms.size) >= 3 && areCompatible(a, b);
 
 function areDuplicates(a: Profile, b: Profile): boolean {
   const whole = similarity(a.whole.terms, b.whole.terms);
   const isOneParagraph = a.opening === a.whole && b.opening === b.whole;
   const opening = isOneParagraph ? whole : similarity(a.opening.terms, b.opening.terms);
   if (whole === 1) return !mayConflict(a.opening, b.opening) && !differInDirection(a.whole.text, b.whole.text);
-  const agreeOn = (part: "opening" | "description"): boolean =>
-    Math.min(a[part].terms.size, b[part].terms.size) >= 3 && areCompatible(a[part], b[part]);
   if (whole >= SIMILAR || (opening >= SIMILAR && whole >= SIMILAR / 2))
-    return agreeOn("opening") && areCompatible(a.whole, b.whole);
-  if (opening >= NEARLY_SAME) return agreeOn("opening");
+    return agree(a.opening, b.opening) && areCompatible(a.whole, b.whole);
+  if (opening >= NEARLY_SAME) return agree(a.opening, b.opening);
   if (whole < SIMILAR / 2) return false;
   const hasOtherNumber = (x: Profile, y: Profile): boolean =>
     difference(x.opening.exact, y.opening.terms).some((term) => /\d/.test(term));
   if (mayConflict(a.opening, b.opening) || (hasOtherNumber(a, b) && hasOtherNumber(b, a))) return false;
-  return similarity(a.description.terms, b.description.terms) >= NEARLY_SAME && agreeOn("description");
+  return similarity(describe(a).terms, describe(b).terms) >= NEARLY_SAME && agree(describe(a), describe(b));
 }
 
-/** Returns groups of duplicates. The first note of each group has the most terms, and is the one to keep. */
-export const findDuplicateNotes = memoize((memory: Pick<ProjectMemory, "notes">): NoteDocument[][] => {
+type Notes = Pick<ProjectMemory, "notes">;
+
+/** Lists each note with the few that may resemble it. The notes with the most terms come first. */
+const listCandidates = memoize((memory: Notes): [Profile, Profile[]][] => {
   const profiles = memory.notes.length > 1 ? memory.notes.map(buildProfile) : [];
   profiles.sort((a, b) => b.whole.terms.size - a.whole.terms.size);
   const findCandidates = createCandidateFinder(profiles, ({ whole }) => whole);
+  return profiles.map((profile) => [profile, findCandidates(profile.whole, profile)]);
+});
+
+/** Returns groups of duplicates. The first note of each group has the most terms, and is the one to keep. */
+export const findDuplicateNotes = memoize((memory: Notes): NoteDocument[][] => {
   const groups = new Map<Profile, NoteDocument[]>();
-  for (const profile of profiles) {
+  for (const [profile, candidates] of listCandidates(memory)) {
     // Compare only with the first note of each group, so that a chain of similar notes cannot join unrelated ones.
-    const candidates = findCandidates(profile.whole, profile);
     const first = candidates.find((other) => groups.has(other) && areDuplicates(other, profile));
     addTo(groups, first ?? profile, profile.note);
   }
   return [...groups.values()].filter((group) => group.length > 1);
 });
+
+export interface SimilarNote {
+  name: string;
+  /** The share of their terms that the two notes have in common, from 0 to 1. It says nothing about their meaning. */
+  similarity: number;
+}
+
+/** Returns, by path, the note that is most like each note, if any is much like it. */
+export function findSimilarNotes(memory: Notes): Map<string, SimilarNote> {
+  const found = new Map<string, SimilarNote>();
+  for (const [profile, candidates] of listCandidates(memory)) {
+    for (const other of candidates) {
+      const share = Number(similarity(profile.whole.terms, other.whole.terms).toFixed(2));
+      if (share > (found.get(profile.note.path)?.similarity ?? RELATED))
+        found.set(profile.note.path, { name: other.note.note.name, similarity: share });
+    }
+  }
+  return found;
+}

@@ -1,0 +1,103 @@
+// Turns the evidence on a note into words. It can raise a doubt, but it never drops, merges or moves a note.
+import path from "node:path";
+import { countLineEnds } from "../../markdown/lines.ts";
+import { cachedByText } from "../../system/collections.ts";
+import { readTextOrEmpty } from "../../system/files.ts";
+import { count, DAY, formatAge, withCommas } from "../../system/format.ts";
+import type { NoteDocument } from "../document.ts";
+import type { DifferentValue } from "../evidence/different-values.ts";
+import { findReferences } from "../evidence/references.ts";
+import { readSentences } from "../evidence/sentences.ts";
+import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
+import { isSilenced } from "../silence.ts";
+import type { CodeEvidence, FileChange } from "./code-evidence.ts";
+import type { Judgement } from "./verdict.ts";
+
+export interface NoteEvidence extends CodeEvidence {
+  differentValues: DifferentValue[];
+}
+
+const MAX_UNCONFIRMED_AGE = 180 * DAY;
+const MAX_LISTED = 3;
+const MIN_REWRITTEN_LINES = 10;
+
+function listSome(names: string[]): string {
+  const more = names.length - MAX_LISTED;
+  return names.slice(0, MAX_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+function describeChanges(changes: FileChange[]): string {
+  const changed = changes.filter(({ commits }) => commits > 0).sort((a, b) => b.deleted - a.deleted);
+  const parts = changed.map(
+    (one) =>
+      `${one.path} (${count(one.commits, "commit")}, +${withCommas(one.added)} -${withCommas(one.deleted)} lines)`,
+  );
+  return changed.length > 0
+    ? `Changed since it was written: ${listSome(parts)}.`
+    : "No later commit changed its files.";
+}
+
+const lineCounter = memoize((_: ProjectMemory) => cachedByText((file) => countLineEnds(readTextOrEmpty(file))));
+
+/** A note about a file is in doubt once commits have replaced as many lines as the file had, unless a symbol confirms it. */
+function findRewritten(memory: ProjectMemory, note: NoteDocument, { symbols, changes }: CodeEvidence): FileChange[] {
+  if (["user", "feedback"].includes(note.note.type ?? "") || symbols.some(({ status }) => status === "found"))
+    return [];
+  const subject = `${note.note.description} ${readSentences(note)[0]?.text}`;
+  return (changes ?? []).filter(
+    ({ path: file, added, deleted }) =>
+      deleted >= MIN_REWRITTEN_LINES &&
+      subject.includes(path.basename(file)) &&
+      deleted >= 0.8 * (lineCounter(memory)(file) - added + deleted),
+  );
+}
+
+function listDoubts(memory: ProjectMemory, note: NoteDocument, evidence: NoteEvidence): string[] {
+  const unlessSilenced = <T>(code: string, items: T[]): T[] =>
+    items.length > 0 && isSilenced(memory, { code, path: note.path }) ? [] : items;
+  const gone = evidence.symbols.flatMap(({ name, status, removedIn, file }) =>
+    status === "gone" ? `${name} (${removedIn ? `removed in commit ${removedIn}` : `said to be in ${file}`})` : [],
+  );
+  const values = unlessSilenced("contradiction", evidence.differentValues);
+  const others = values.map(({ other, otherValue }) => `${other}.md says ${otherValue}`);
+  const rewritten = findRewritten(memory, note, evidence);
+  return [
+    gone.length > 0 ? `Not in the code: ${listSome(gone)}.` : [],
+    values[0] ? `It says ${values[0].value}, but ${others.join(", and ")}.` : [],
+    rewritten.length > 0 ? `Its subject was mostly rewritten. ${describeChanges(rewritten)}` : [],
+  ].flat();
+}
+
+/** The verdict on a note with no objection, or one with a doubt to which the evidence may add. */
+export function weighEvidence(
+  memory: ProjectMemory,
+  document: NoteDocument,
+  evidence: NoteEvidence,
+  objection?: Judgement,
+): Judgement {
+  if (objection && (objection.verdict !== "CHECK" || objection.move)) return objection;
+  const { note, lines } = document;
+  const doubts = [objection?.reason ?? [], listDoubts(memory, document, evidence)].flat();
+  const named = (status: string) => evidence.symbols.flatMap((one) => (one.status === status ? one.name : []));
+  const references = findReferences(memory, document).flatMap(({ name, found }) => (found ? name : []));
+  const [found, unknown, { changes }] = [[...references, ...named("found")], named("unknown"), evidence];
+  if (lines.length === 0 && !note.description) doubts.push("It has no text.");
+  const isOld = note.type === "project" && Date.now() - Date.parse(note.modified) > MAX_UNCONFIRMED_AGE;
+  if (doubts.length === 0 && found.length === 0 && isOld && !isGlobal(memory))
+    doubts.push(`It was written ${formatAge(note.modified)}, and names nothing in the project that could confirm it.`);
+  if (doubts.length > 0) return { verdict: "CHECK", reason: doubts.join(" ") };
+
+  const unchecked = [
+    unknown.length > 0 ? `${listSome(unknown)} (not found, but not known to be gone)` : [],
+    changes ? [] : "changes to its files (git could not list them)",
+  ].flat();
+  const nothing = isGlobal(memory)
+    ? "a global note is not compared with code"
+    : "it names nothing that can be looked up";
+  const facts = [
+    found.length > 0 ? `Still in the project: ${listSome(found)}.` : [],
+    changes?.length ? describeChanges(changes) : [],
+    unchecked.length > 0 ? `Not checked: ${unchecked.join("; ")}.` : [],
+  ].flat();
+  return { verdict: "KEEP", reason: facts.join(" ") || `Not checked: ${nothing}.` };
+}
