@@ -16,9 +16,20 @@ export const GIT_OPTIONS = [
   "protocol.file.allow=always",
 ].flatMap((setting) => ["-c", setting]);
 
+/** Node gives a child process the real USERPROFILE, unless it is given another. */
+const windowsVariables = (home) => ({
+  USERPROFILE: home,
+  APPDATA: path.join(home, "AppData/Roaming"),
+  LOCALAPPDATA: path.join(home, "AppData/Local"),
+  ComSpec: process.env.ComSpec,
+  PATHEXT: process.env.PATHEXT,
+});
+
 /** Names are relative to the root, which holds `home/`, `managed/` and `repo/`. `memory/` is the memory folder of `repo/`. */
 export function createScratch() {
-  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "carryover-")));
+  const parent = process.env.SCRATCH_PARENT ?? os.tmpdir();
+  // Only the native call expands a short name such as RUNNER~1.
+  const root = fs.realpathSync.native(fs.mkdtempSync(path.join(parent, "carryover-")));
   const [home, cwd] = [path.join(root, "home"), path.join(root, "repo")];
   const projectDir = path.join(home, ".claude/projects", slug(cwd));
   const env = {
@@ -26,6 +37,7 @@ export function createScratch() {
     PATH: TEST_PATH,
     LANG: "C.UTF-8",
     CARRYOVER_MANAGED_DIR: path.join(root, "managed"),
+    ...(process.platform === "win32" && windowsVariables(home)),
   };
   const at = (name) => path.resolve(/^memory(\/|$)/.test(name) ? projectDir : root, name);
   const launch = (options) => ({ ...options, cwd: at(options.cwd ?? cwd), env: { ...env, ...options.env } });
@@ -78,6 +90,8 @@ function removeTree(root, tries = 10) {
   try {
     fs.rmSync(root, { recursive: true, force: true });
   } catch (error) {
+    // Windows cannot delete what a background process still has open. That is left in the temporary folder.
+    if (process.platform === "win32") return;
     if (error.code !== "ENOTEMPTY" || tries === 0) throw error;
     removeTree(root, tries - 1);
   }

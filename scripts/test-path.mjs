@@ -7,6 +7,9 @@ const COPIES = path.join(import.meta.dirname, "../node_modules/.cache/path");
 
 /** Returns `dir`, or a folder of links to its other programs if it has a client. */
 function withoutClients(dir) {
+  // Windows needs a privilege to create links, so there the whole folder is left out.
+  if (process.platform === "win32")
+    return CLIENTS.some((name) => ["exe", "cmd"].some((end) => fs.existsSync(`${dir}/${name}.${end}`))) ? [] : dir;
   if (!CLIENTS.some((name) => fs.existsSync(path.join(dir, name)))) return dir;
   const copy = path.join(COPIES, dir.replace(/\W/g, "-"));
   fs.mkdirSync(copy, { recursive: true });
@@ -21,7 +24,7 @@ function withoutClients(dir) {
 }
 
 const { PATH = "", PINNED_CLIENTS_PATH } = process.env;
-const folders = PATH.split(path.delimiter).map(withoutClients);
+const folders = PATH.split(path.delimiter).flatMap(withoutClients);
 
 /** The PATH of a scratch machine. In the tests of real clients, it has those two at their pinned versions. */
 export const TEST_PATH = [...(PINNED_CLIENTS_PATH ? [PINNED_CLIENTS_PATH] : []), ...folders].join(path.delimiter);

@@ -23,7 +23,7 @@ function withFault(fault, calls) {
   const box = sandbox({ "fault.cjs": FAULT });
   for (const text of ["One", "Two", "Three"]) box.json(["remember", text]);
   const env = (at) => ({
-    NODE_OPTIONS: `--require ${box.path("fault.cjs")}`,
+    NODE_OPTIONS: `--require ${JSON.stringify(box.path("fault.cjs"))}`,
     FAULT: fault,
     FAULT_IN: calls,
     FAULT_AT: at,

@@ -32,7 +32,7 @@ require("node:module").syncBuiltinESMExports();
 export function runAndKill(box, args, step, options = {}) {
   box.write({ "kill.cjs": PRELOAD });
   const env = {
-    NODE_OPTIONS: `--require ${box.path("kill.cjs")}`,
+    NODE_OPTIONS: `--require ${JSON.stringify(box.path("kill.cjs"))}`,
     KILL_AT: String(step),
   };
   return box.run(args, { ...options, env: { ...env, ...options.env } });

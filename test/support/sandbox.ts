@@ -3,6 +3,10 @@ import { expect, onTestFinished } from "vitest";
 import { CLI, createScratch } from "../../scripts/scratch.mjs";
 import { openMemory } from "../../src/index.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
+import { hasGit, needs } from "./needs.ts";
+
+/** Enough for carryover to find a project's root, on a machine without git. */
+const EMPTY_REPOSITORY = { "repo/.git/HEAD": "ref: refs/heads/main\n", "repo/.git/config": "[core]\n" };
 
 /** A scratch machine for one test, with `files` written and `repo/` made a git repository. */
 export function sandbox(files = {}, { git = true } = {}) {
@@ -13,10 +17,19 @@ export function sandbox(files = {}, { git = true } = {}) {
     env: { ...scratch.env, ...options.env },
   });
   onTestFinished(scratch.remove);
-  if (git) scratch.git(["init", "-q"]);
+  if (git && hasGit) scratch.git(["init", "-q"]);
+  else if (git) scratch.write(EMPTY_REPOSITORY);
   scratch.write(files);
   return {
     ...scratch,
+    git(args, options = {}) {
+      needs("git");
+      return scratch.git(args, options);
+    },
+    link(name, target) {
+      needs("posix");
+      scratch.link(name, target);
+    },
     workspace: (options = {}) => openWorkspace(place(options)),
     async open(options = {}) {
       const memory = await openMemory(place(options));
@@ -25,6 +38,7 @@ export function sandbox(files = {}, { git = true } = {}) {
     },
     /** Runs a command while `folder` and all in it cannot be written. Root gives up its right to ignore that. */
     runReadOnly(args, folder, options = {}) {
+      needs("posix");
       const asUser = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search,-fowner"] : [];
       const [command, ...rest] = [...asUser, process.execPath, CLI, ...args];
       execFileSync("chmod", ["-R", "a-w", scratch.path(folder)]);

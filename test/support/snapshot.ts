@@ -6,7 +6,7 @@ export function snapshot(dir, { folders = false } = {}) {
   const names = fs.existsSync(dir) ? fs.readdirSync(dir, { recursive: true }).sort() : [];
   const entries = names.map((name) => {
     const file = path.join(dir, name);
-    return [name, fs.lstatSync(file).isFile() ? fs.readFileSync(file, "latin1") : null];
+    return [name.replaceAll(path.sep, "/"), fs.lstatSync(file).isFile() ? fs.readFileSync(file, "latin1") : null];
   });
   return Object.fromEntries(entries.filter(([, bytes]) => folders || bytes !== null));
 }
