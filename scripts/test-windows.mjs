@@ -24,7 +24,12 @@ function installDependencies() {
 }
 
 const wine = installWine();
-const nodeDir = installFromConda(`windows-node-${NODE_VERSION}`, `nodejs=${NODE_VERSION}`, "--platform=win-64", "--no-deps");
+const nodeDir = installFromConda(
+  `windows-node-${NODE_VERSION}`,
+  `nodejs=${NODE_VERSION}`,
+  "--platform=win-64",
+  "--no-deps",
+);
 const onDriveC = (file) => path.win32.join("C:", path.relative(wine.driveC, file));
 
 // Node, the product and every test's home are under this folder, whose name has spaces and letters outside ASCII.

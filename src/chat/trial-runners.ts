@@ -10,7 +10,7 @@ import { matchingHooks, readHooks } from "../session/guards/hook-settings.ts";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
 import { MIB, statIfExists } from "../system/files.ts";
 import { clip } from "../system/format.ts";
-import { platform } from "../system/platform.ts";
+import { findProgram, prepareCommand } from "../system/programs.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import { isTrusted, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -51,13 +51,6 @@ export async function loadsRule(workspace: Workspace, dir: string): Promise<bool
   return files.some((file) => path.dirname(file.path) === dir);
 }
 
-function findClaude({ env }: Workspace): string | undefined {
-  const dirs = (env.PATH ?? env.Path ?? "").split(path.delimiter).filter((dir) => path.isAbsolute(dir));
-  return dirs
-    .map((dir) => path.join(dir, platform().isWindows ? "claude.exe" : "claude"))
-    .find((file) => fs.existsSync(file) && statIfExists(file)?.isFile());
-}
-
 async function checkTrust(memory: InternalMemory): Promise<void> {
   const workspace = memory.workspace();
   const { files, waiting } = await memory.context({ nested: "all" });
@@ -72,8 +65,9 @@ async function checkTrust(memory: InternalMemory): Promise<void> {
 }
 
 async function runClaude(program: string, args: string[], workspace: Workspace, task: string, signal: AbortSignal) {
-  const options = { cwd: workspace.cwd, env: trialEnv(workspace), signal, maxBuffer: 64 * MIB };
-  const running = promisify(execFile)(program, args, options);
+  const command = prepareCommand(program, args, trialEnv(workspace));
+  const options = { ...command.options, cwd: workspace.cwd, signal, maxBuffer: 64 * MIB };
+  const running = promisify(execFile)(command.file, command.args, options);
   running.child.stdin?.on("error", () => {}).end(task);
   const { stdout } = await running.catch((error) => {
     if (signal.aborted) throw interruptedError();
@@ -105,7 +99,7 @@ export async function chooseRunner(memory: InternalMemory, scratch: string, opti
   const { hooks } = readHooks(workspace);
   const mayRead = READING_TOOLS.every((tool) => matchingHooks(hooks, "PreToolUse", tool).length === 0);
   if (!mayRead) onProgress("A hook guards reading files here and hooks are off in a trial, so the agent reads none.");
-  const program = findClaude(workspace);
+  const program = findProgram("claude", workspace.env);
   if (program) {
     await checkTrust(memory);
     const args = claudeArguments(workspace, scratch, mayRead, model);

@@ -3,7 +3,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { isFile } from "../system/files.ts";
 import { platform } from "../system/platform.ts";
+import { SKIP_WORKING_FOLDER } from "../system/programs.ts";
 import { isTerminal } from "../terminal/output.ts";
 import { usageError } from "./command.ts";
 
@@ -11,11 +13,13 @@ function runEditor(file: string): void {
   const onWindows = platform().isWindows;
   const editor = process.env.VISUAL || process.env.EDITOR || (isTerminal("stdin") && (onWindows ? "notepad" : "vi"));
   if (!editor) throw usageError("There is no editor to open.", "Set EDITOR.");
+  // A path such as C:\Program Files\… is often set without quotes.
+  const command = onWindows && path.isAbsolute(editor) && isFile(editor) ? `"${editor}"` : editor;
   // The editor may be a command line such as `code --wait`. The path goes in a variable so the shell never parses it.
-  const { status } = spawnSync(`${editor} "${onWindows ? "%CARRYOVER_FILE%" : "$CARRYOVER_FILE"}"`, {
+  const { status } = spawnSync(`${command} "${onWindows ? "%CARRYOVER_FILE%" : "$CARRYOVER_FILE"}"`, {
     shell: true,
     stdio: "inherit",
-    env: { ...process.env, CARRYOVER_FILE: file },
+    env: { ...process.env, ...(onWindows && SKIP_WORKING_FOLDER), CARRYOVER_FILE: file },
   });
   if (status !== 0)
     throw new CarryoverError("external", `The editor (${editor}) failed, so nothing was saved.`, {

@@ -41,6 +41,8 @@ async function main(argv: string[]): Promise<void> {
   if (hasFlag("--version", "-v")) return print(manifest.version);
   if (name === "help" && rest[0]) return runCommand(rest[0], ["--help"]);
   if (name === "help" || hasFlag("--help", "-h")) return print(await (await import("./help.ts")).formatProgramHelp());
+  // cmd.exe passes on the `; exit 0` that ends a hook's command on Windows, where other shells run it.
+  if (name === "hook" && rest.includes(";")) return runCommand(name, rest.slice(0, rest.indexOf(";")));
   return runCommand(name ?? "overview", rest);
 }
 

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import os from "node:os";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { prepareCommand } from "../system/programs.ts";
 import { isTerminal } from "../terminal/output.ts";
 import type { Launch } from "../transcripts/handoff/launch.ts";
 
@@ -13,8 +14,8 @@ export async function runHost({ program, args, cwd, env, cleanUp }: Launch, more
   const isFromKeys = (signal: string): boolean => (signal === "SIGINT" || signal === "SIGQUIT") && isTerminal("stdin");
   let ending: [code: number | null, signal: NodeJS.Signals | null];
   try {
-    const options = { cwd, env: { ...process.env, ...env, PWD: cwd }, stdio: "inherit" } as const;
-    const child = spawn(program, [...args, ...moreArgs], options);
+    const command = prepareCommand(program, [...args, ...moreArgs], { ...process.env, ...env, PWD: cwd });
+    const child = spawn(command.file, command.args, { ...command.options, cwd, stdio: "inherit" });
     for (const signal of SIGNALS) process.on(signal, () => isFromKeys(signal) || child.kill(signal));
     ending = (await once(child, "exit")) as typeof ending;
   } catch (cause) {

@@ -2,7 +2,6 @@
 
 import type { JsonPath } from "../changes/json-edit.ts";
 import { type JsonObject, valueAt } from "../system/files.ts";
-import { platform } from "../system/platform.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { EventKind } from "./hooks.ts";
 import { HOST_NAMES } from "./names.ts";
@@ -98,8 +97,5 @@ export const flatHookEntries = (events: Record<string, EventKind>, hook: { comma
       findOwnParts: (item) => findOwnHooks([item]).map(({ at }) => at.slice(1)),
     }),
   );
-
-/** For a host that runs hooks through PowerShell on Windows, which reads a quoted program as a string. */
-export const forPowerShell = (command: string): string => (platform().isWindows ? `& ${command}` : command);
 
 export const serverCommand = ([command = "", ...args]: string[]) => ({ command, args: [...args, "mcp"] });

@@ -1,5 +1,7 @@
 // Writes the shell command of a hook, and finds it again inside whatever the user has put around it.
-import { escapeRegExp } from "../system/format.ts";
+
+import { escapeRegExp, shellQuote } from "../system/format.ts";
+import { platform } from "../system/platform.ts";
 
 /**
  * Runs the command that follows it, passes on its output only if that looks like a JSON object, and exits 0. Hosts
@@ -7,10 +9,31 @@ import { escapeRegExp } from "../system/format.ts";
  * the host's output pipes, so a host that kills a hung hook does not go on waiting for them to close.
  * If this text changes, Codex asks every user to trust the hooks again.
  */
-export const FAIL_OPEN_GUARD = `/bin/sh -c 'exec 2>/dev/null; set -- "$("$@")"; case $1 in "{"*"}") printf %s "$1";; esac' sh`;
+const FAIL_OPEN_GUARD = `/bin/sh -c 'exec 2>/dev/null; set -- "$("$@")"; case $1 in "{"*"}") printf %s "$1";; esac' sh`;
+
+/**
+ * Spells a Windows path so that PowerShell, cmd.exe and Git Bash all read it as one word: `C:/"Program Files/x"`.
+ * PowerShell would take a word that starts with a quote for a string, and not for a program. The few characters that
+ * keep a meaning inside double quotes go in single ones, which only cmd.exe does not understand.
+ */
+const quoteForWindowsShells = (file: string): string =>
+  file
+    .replaceAll("\\", "/")
+    .replace(
+      /^((?:\w:)?\/)|([$`“”„]+)|[^$`“”„]+/g,
+      (part, root, special) => root ?? (special ? `'${part}'` : `"${part}"`),
+    );
+
+/** Returns the shell command that runs a host's hook with `argv`, and exits 0 whatever happens. */
+export const renderHookCommand = (argv: string[], host: string, { isWindows } = platform()): string =>
+  isWindows
+    ? `${argv.map(quoteForWindowsShells).join(" ")} hook ${host} ; exit 0`
+    : `${FAIL_OPEN_GUARD} ${argv.map(shellQuote).join(" ")} hook ${host}`;
 
 const POSIX_FORM = String.raw`(?:${escapeRegExp(FAIL_OPEN_GUARD)} )?/bin/sh (?:/[\w./-]*bin/carryover|'(?:[^']|'\\'')*bin/carryover') hook [a-z-]+`;
-const WINDOWS_FORM = `(?:& )?"[^"]*/node\\.exe" "[^"]*/cli\\.js" hook [a-z-]+(?:; exit 0)?`;
+/** The start of a path that ends inside double quotes. Earlier releases quoted all of it, and put `&` first for PowerShell. */
+const WINDOWS_PATH = `(?:(?:\\w:)?/(?:"[^"]{1,999}"|'[^']{1,99}'){0,20})?"[^"]{0,999}`;
+const WINDOWS_FORM = `(?:& )?${WINDOWS_PATH}node\\.exe" ${WINDOWS_PATH}/cli\\.js" hook [a-z-]+(?: ?; exit 0)?`;
 /** Matches the command of every release. The first release did not write the guard above. */
 const INSTALLED_COMMAND = new RegExp(`${POSIX_FORM}|${WINDOWS_FORM}`);
 const IGNORED_FAILURE = /(?:\|\||;) ?(?:true|:|exit 0)|>&[\d-]|&>/g;

@@ -1,5 +1,6 @@
 // Decides between tool hooks and commands. Any doubt gives commands, since an old host may reject its whole settings
 // file over a hook type that it does not know.
+
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -9,18 +10,25 @@ import { SERVER_NAME } from "../hosts/registration.ts";
 import type { ToolHookRules } from "../hosts/tool-hook.ts";
 import { tryOrUndefined } from "../system/errors.ts";
 import { valueAt } from "../system/files.ts";
+import { findProgram, prepareCommand } from "../system/programs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { findOtherServers, isCarryoverServer, usesLauncher } from "./server-entry.ts";
 
 const VERSION_TIMEOUT_MS = 10_000;
 
 function readVersion({ env }: Workspace, { program }: Host): string | undefined {
+  const found = findProgram(program, env);
+  if (!found) return undefined;
   // A host may write to its settings folder even for `--version`, so it gets a temporary one.
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), "carryover-version-"));
-  const { status, stdout } = spawnSync(`${program} --version`, {
+  const { file, args, options } = prepareCommand(found, ["--version"], {
+    ...env,
+    CLAUDE_CONFIG_DIR: dir,
+    CODEX_HOME: dir,
+  });
+  const { status, stdout } = spawnSync(file, args, {
+    ...options,
     cwd: dir,
-    env: { ...env, CLAUDE_CONFIG_DIR: dir, CODEX_HOME: dir },
-    shell: true,
     encoding: "utf8",
     timeout: VERSION_TIMEOUT_MS,
     killSignal: "SIGKILL",

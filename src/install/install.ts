@@ -3,7 +3,7 @@ import { applyPlan } from "../changes/apply.ts";
 import { HOSTS } from "../hosts/index.ts";
 import { checkHostName, HOST_NAMES, type HostName } from "../hosts/names.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { findProgram } from "../system/processes.ts";
+import { findProgram } from "../system/programs.ts";
 import { requireHome } from "../workspace/machine-paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type ArchiveStart, cleanUpDataFolder, startArchive } from "./data-folder.ts";
@@ -37,7 +37,7 @@ const checkHostNames = (hosts?: string[]) => (hosts?.length ? [...new Set(hosts.
 /** Finds the hosts that have a settings folder, or a program on the PATH. */
 function findHosts(workspace: Workspace): HostName[] {
   return Object.values(HOSTS)
-    .filter(({ configDir, program }) => fs.existsSync(configDir(workspace)) || findProgram(program, workspace.env.PATH))
+    .filter(({ configDir, program }) => fs.existsSync(configDir(workspace)) || findProgram(program, workspace.env))
     .map(({ name }) => name);
 }
 

@@ -7,9 +7,10 @@ import type { FileRegistration } from "../hosts/registration.ts";
 import { CLI_FILE, COMMONJS_CLI_FILE } from "../system/cli-file.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { shellQuote } from "../system/format.ts";
+import { realPath } from "../system/paths.ts";
 import { platform } from "../system/platform.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { FAIL_OPEN_GUARD } from "./hook-command.ts";
+import { renderHookCommand } from "./hook-command.ts";
 import { findHookServer } from "./hook-server.ts";
 
 const node = process.execPath;
@@ -52,11 +53,10 @@ export async function buildRegistration(
   host: Host,
   { direct = false, toolHooks = false } = {},
 ): Promise<FileRegistration[]> {
-  const { isWindows } = platform();
-  const argv = direct || isWindows ? [node, CLI_FILE] : ["/bin/sh", launcherPath(workspace)];
-  const hookCommand = isWindows
-    ? `${argv.map((file) => `"${file.replaceAll("\\", "/")}"`).join(" ")} hook ${host.name}; exit 0`
-    : `${FAIL_OPEN_GUARD} ${argv.map(shellQuote).join(" ")} hook ${host.name}`;
+  // A version manager may start Node through a link that it removes when the terminal closes.
+  const argv =
+    direct || platform().isWindows ? [realPath(process.execPath), CLI_FILE] : ["/bin/sh", launcherPath(workspace)];
+  const hookCommand = renderHookCommand(argv, host.name);
   const variables = [...CARRYOVER_VARIABLES, ...Object.values(HOSTS).flatMap((one) => one.variables)];
   const [configDir, { events }] = [host.configDir(workspace), host.hooks];
   const input = { workspace, configDir, events, argv, hookCommand, variables };

@@ -1,6 +1,8 @@
 // Reads from disk. A missing file is not an error. Every other failure throws an error that names its cause.
+
 import fs from "node:fs";
 import { CarryoverError, errorCode, errorMessage, tryOrUndefined } from "./errors.ts";
+import { platform } from "./platform.ts";
 
 export const MIB = 1024 * 1024;
 
@@ -73,3 +75,22 @@ export const lstatIfExists = (file: string): fs.Stats | undefined => fs.lstatSyn
 
 /** Keeps the low 32 bits of a time in microseconds. That tells two times apart, and prints faster than a fraction. */
 export const shortTimestamp = (ms: number): number => (ms * 1000) | 0;
+
+/** The pauses between tries, which come to about five seconds. */
+const IN_USE_PAUSES_MS = [1, 5, 10, 20, 50, 100, 200, 400, 800, 800, 800, 800, 800];
+
+/** Windows cannot replace, move or delete a file while an editor, a virus scanner or another reader has it open. */
+export function retryWhileInUse(change: () => void): void {
+  for (const pause of platform().isWindows ? IN_USE_PAUSES_MS : []) {
+    try {
+      change();
+      return;
+    } catch (error) {
+      if (!["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "")) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    }
+  }
+  change();
+}
+
+export const renameFile = (from: string, to: string): void => retryWhileInUse(() => fs.renameSync(from, to));

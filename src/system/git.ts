@@ -1,4 +1,5 @@
 import { CarryoverError, errorCode, errorMessage } from "./errors.ts";
+import { trustedProgram } from "./programs.ts";
 
 export interface GitOptions {
   cwd: string;
@@ -25,11 +26,13 @@ export function runGit(
   args: string[],
   { cwd, env, input, timeoutMs = 60_000, prompt }: GitOptions,
 ): GitRun | undefined {
+  const git = trustedProgram("git", env);
+  if (!git) return undefined;
   // The module is loaded here because every command imports this file, but few run git.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const inherited = Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
   // A repository's own configuration could name any program as its file monitor, so that feature is switched off.
-  const run = spawnSync("git", ["-c", "core.fsmonitor=false", ...args], {
+  const run = spawnSync(git, ["-c", "core.fsmonitor=false", ...args], {
     cwd,
     env: {
       ...Object.fromEntries(inherited),

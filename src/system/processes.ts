@@ -1,15 +1,4 @@
 import fs from "node:fs";
-import path from "node:path";
-import { tryOrUndefined } from "./errors.ts";
-import { isFile } from "./files.ts";
-
-/** Finds a program in the folders of a `PATH`. A relative folder is skipped, since a repository could supply it. */
-export function findProgram(program: string, searchPath = ""): string | undefined {
-  const endings = process.platform === "win32" ? [".exe", ".cmd"] : [""];
-  const folders = searchPath.split(path.delimiter).filter((dir) => path.isAbsolute(dir));
-  const files = folders.flatMap((dir) => endings.map((ending) => path.join(dir, program + ending)));
-  return files.find((file) => tryOrUndefined(() => isFile(file)));
-}
 
 export interface RunningProcess {
   parent: number;

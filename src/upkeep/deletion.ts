@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, errorMessage, tryOrUndefined } from "../system/errors.ts";
-import { listFolder, lstatIfExists } from "../system/files.ts";
+import { listFolder, lstatIfExists, retryWhileInUse } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import { requireHome } from "../workspace/machine-paths.ts";
 import { isRepositoryScope, type SettingsFile } from "../workspace/settings.ts";
@@ -118,7 +118,7 @@ export class Deletion {
   run(): void {
     for (const { path: file } of this.items) {
       try {
-        if (this.checkInside(file)) fs.rmSync(file, { recursive: true, force: true });
+        if (this.checkInside(file)) retryWhileInUse(() => fs.rmSync(file, { recursive: true, force: true }));
       } catch (cause) {
         throw new CarryoverError("unwritable", `Cannot delete ${file}: ${errorMessage(cause)}.`, {
           hint: "Only part of the plan was carried out. Fix the problem, and run the command again to finish.",

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
 import { expectSound } from "../notes/support.ts";
+import { wasKilled } from "../support/kill.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 
@@ -39,7 +40,7 @@ test("a full disk at any step changes nothing, and leaves nothing behind", () =>
     const result = run(["remember", "Use the blue queue"], at);
     if (result.status === 0) break;
     expect(result.status).toBe(2);
-    expect(result.stderr).toMatch(/^carryover: Cannot write \S+: no space left on device\.\n.*\n$/);
+    expect(result.stderr).toMatch(/^carryover: Cannot write .+: no space left on device\.\n.*\n$/);
     expect(snapshot(box.home)).toEqual(before);
   }
   expect(at).toBeGreaterThan(6);
@@ -48,7 +49,7 @@ test("a full disk at any step changes nothing, and leaves nothing behind", () =>
 test("after a kill at any step, the next save finds the change whole or not at all", () => {
   const { box, run } = withFault("kill", "writeFileSync,linkSync,renameSync,unlinkSync");
   const outcomes = new Set();
-  for (let at = 0; run(["remember", `Killed at ${at}`], at).signal; at++) {
+  for (let at = 0; wasKilled(run(["remember", `Killed at ${at}`], at)); at++) {
     box.json(["remember", `Saved after ${at}`]);
     expectSound(box.memoryDir);
     const stands = box.exists(`memory/killed-at-${at}.md`);

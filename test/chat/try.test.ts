@@ -1,13 +1,12 @@
-import fs from "node:fs";
 import { expect, test } from "vitest";
 import { hook } from "../session/support.ts";
+import { addProgram } from "../support/program.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { obedient, readTree, runWithReplies, TRIAL } from "./support.ts";
 
 /** Writes a fake `claude` program, and returns an environment whose PATH has only that. */
 function standIn(box, script) {
-  box.write({ "bin/claude": `#!${process.execPath}\nconst fs = require("fs");\n${script}` });
-  fs.chmodSync(box.path("bin/claude"), 0o755);
+  addProgram(box, "claude", `const fs = require("fs");\n${script}`);
   return { env: { PATH: box.path("bin") } };
 }
 

@@ -1,12 +1,14 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { isWindows, needs } from "../support/needs.ts";
+import { addProgram } from "../support/program.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { runInTerminal } from "../sync/terminal.ts";
 import { addPast } from "./support.ts";
 
 /** Stands in for a host. It prints how it was started, and then exits with `CODE` or waits for a signal. */
-const PROGRAM = `#!${process.execPath}
+const PROGRAM = `
 const fs = require("node:fs"), { CARRYOVER_BRIEF: file, CODE } = process.env;
 const modes = file && [file, file.replace(/.brief.md$/, "")].map((name) => fs.statSync(name).mode & 0o777);
 console.log(JSON.stringify({ args: process.argv.slice(2), cwd: process.cwd(), file, modes, brief: file && fs.readFileSync(file, "utf8") }));
@@ -14,8 +16,8 @@ if (CODE === "wait") setTimeout(() => {}, 30_000); else process.exitCode = Numbe
 `;
 
 function withHosts(files = {}) {
-  const box = sandbox({ "bin/claude": PROGRAM, "bin/codex": PROGRAM, "repo/sub/x": "", ...files });
-  for (const name of ["claude", "codex"]) fs.chmodSync(box.path(`bin/${name}`), 0o755);
+  const box = sandbox({ "repo/sub/x": "", ...files });
+  for (const name of ["claude", "codex"]) addProgram(box, name, PROGRAM);
   box.env.PATH = box.path("bin");
   const briefs = () => fs.readdirSync(box.path("home/.carryover/briefs"));
   return { ...box, briefs, launch: (...args) => JSON.parse(box.run(["continue", ...args]).stdout) };
@@ -40,7 +42,8 @@ test("another host gets the brief in a private file, which is gone when the host
   addPast(box, "s1", 5, { cwd: box.path("repo/sub") });
   const { status, stdout } = box.run(["continue", "codex", "--", "--model", "m"], { env: { CODE: "7" } });
   const { args, cwd, file, modes, brief } = JSON.parse(stdout);
-  expect([status, cwd, modes]).toEqual([7, box.cwd, [0o600, 0o700]]);
+  expect([status, cwd]).toEqual([7, box.cwd]);
+  if (!isWindows) expect(modes).toEqual([0o600, 0o700]);
   expect(args).toEqual([expect.stringContaining(file), "--model", "m"]);
   expect([brief.includes("kiln"), args.join().includes("kiln")]).toEqual([true, false]);
   expect(box.briefs()).toEqual([]);
@@ -74,7 +77,8 @@ test("each failure names its cause and the next step", () => {
   expect(fail("emacs")).toContain("is not a host");
   expect(fail("gemini")).toMatch(/Gemini CLI is not installed.*\n.*--print/);
   expect(fail("claude-code")).toMatch(/removed, no longer exists\.\n.*--fresh/);
-  fs.chmodSync(box.path("bin/codex"), 0o644);
+  if (isWindows) box.write({ "bin/codex.exe": "" });
+  else fs.chmodSync(box.path("bin/codex"), 0o644);
   expect(fail("codex")).toContain("Cannot start");
   expect(box.briefs()).toEqual([]);
 });
@@ -85,6 +89,7 @@ async function startWaiting(box) {
 }
 
 test.each(["SIGTERM", "SIGINT", "SIGHUP"])("%s reaches the host, and ends the command too", async (signal) => {
+  needs("posix");
   const box = withHosts();
   addPast(box, "s1", 5);
   const { child } = await startWaiting(box);
@@ -97,6 +102,7 @@ test.each([
   ["purge", "--yes"],
   ["continue", "codex"],
 ])("%s removes the brief that a killed command left", async (...args) => {
+  needs("posix");
   const box = withHosts();
   addPast(box, "s1", 5);
   const { child } = await startWaiting(box);

@@ -30,7 +30,10 @@ test.each(HOST_NAMES)("the prompt hook of %s loads no other host", (name) => {
   if (HOSTS[name].hooks.instructions?.at === "prompt") box.run(["hook", name], { input });
   box.run(["hook", name], {
     input,
-    env: { NODE_OPTIONS: `--require ${JSON.stringify(box.path("print-chunks.cjs"))}`, CHUNK_LOG: box.path("chunks.txt") },
+    env: {
+      NODE_OPTIONS: `--require ${JSON.stringify(box.path("print-chunks.cjs"))}`,
+      CHUNK_LOG: box.path("chunks.txt"),
+    },
   });
   const labels = Array.from(box.read("chunks.txt").matchAll(/label:.([\w ]+).,program:/g), ([, label]) => label);
   expect(labels).toEqual([HOSTS[name].label]);

@@ -1,3 +1,5 @@
+import { isWindows } from "./needs.ts";
+
 // Loaded into the command line. It counts each rename, deletion, database commit and push, and dies after the Nth.
 const PRELOAD = `
 const fs = require("node:fs");
@@ -35,5 +37,9 @@ export function runAndKill(box, args, step, options = {}) {
     NODE_OPTIONS: `--require ${JSON.stringify(box.path("kill.cjs"))}`,
     KILL_AT: String(step),
   };
-  return box.run(args, { ...options, env: { ...env, ...options.env } });
+  const result = box.run(args, { ...options, env: { ...env, ...options.env } });
+  return wasKilled(result) ? { ...result, status: null } : result;
 }
+
+/** On Windows, a process that kills itself exits with 1 and prints nothing. */
+export const wasKilled = ({ signal, status, stderr }) => Boolean(signal) || (isWindows && status === 1 && !stderr);

@@ -3,12 +3,14 @@ import { once } from "node:events";
 import { onTestFinished } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
 import { shellQuote } from "../../src/system/format.ts";
+import { needs } from "../support/needs.ts";
 
 /**
  * Runs a command on a pseudo-terminal. Each answer is `[question, keys]`, and is typed once its question is shown.
  * `keys` may be a function that returns them.
  */
 export async function runInTerminal(box, args, answers = [], env = {}) {
+  needs("posix");
   const command = `stty cols 200 rows 50; ${[process.execPath, CLI, ...args].map(shellQuote).join(" ")}`;
   const options =
     process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", command] : ["-qec", command, "/dev/null"];

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
-import { readText } from "../../system/files.ts";
+import { readText, renameFile } from "../../system/files.ts";
 import { checkFormatVersion } from "../../workspace/data-folder.ts";
 import type { Plan } from "../plan.ts";
 import type { Change } from "../store.ts";
@@ -100,7 +100,7 @@ export function applyToFiles(
       fs.writeFileSync(staging, JSON.stringify({ format: FORMAT, steps, change })),
     );
     for (const { file, step } of work) tryWrite(file.path, () => stage(step, file));
-    tryWrite(swapping, () => fs.renameSync(staging, swapping));
+    tryWrite(swapping, () => renameFile(staging, swapping));
     for (const { file, check, step } of work) {
       // Deleting a symlink loses no text, and an earlier step may have deleted its target.
       if (step.staged || !step.form?.link) check();
@@ -111,7 +111,7 @@ export function applyToFiles(
     if (change) record(change);
   } catch (error) {
     tryWrite(staging, () => {
-      if (fs.existsSync(swapping)) fs.renameSync(swapping, staging);
+      if (fs.existsSync(swapping)) renameFile(swapping, staging);
       swapped.reverse().forEach(rollBack);
       cleanUp(steps, false);
       removeFile(staging);

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, tryOrUndefined } from "../../system/errors.ts";
-import { lstatIfExists, readBytes, statIfExists } from "../../system/files.ts";
+import { lstatIfExists, readBytes, renameFile, retryWhileInUse, statIfExists } from "../../system/files.ts";
 import { ancestors, isInside, realPath } from "../../system/paths.ts";
 import { isUtf8Text } from "../../system/utf8.ts";
 import { requireHome } from "../../workspace/machine-paths.ts";
@@ -105,8 +105,8 @@ export const versionWithoutCtime = (file: string): string => fileVersion(statIfE
 export const isSwapped = ({ staged, backup = "" }: Step): boolean => (staged ? !exists(staged) : exists(backup));
 
 export function swap({ target, staged, backup }: Step): void {
-  if (staged) fs.renameSync(staged, target);
-  else if (backup) fs.renameSync(target, backup);
+  if (staged) renameFile(staged, target);
+  else if (backup) renameFile(target, backup);
 }
 
 /** A rename survives a power cut only after its folder has been flushed. */
@@ -121,7 +121,7 @@ export function flushFolders(steps: Step[]): void {
 }
 
 export function rollBack({ target, backup }: Step): void {
-  if (backup) fs.renameSync(backup, target);
+  if (backup) renameFile(backup, target);
   else removeFile(target);
 }
 
@@ -147,5 +147,5 @@ export function cleanUp(steps: Step[], applied: boolean): void {
 
 /** Avoids `fs.rmSync`, because its first call loads more code than the whole rest of a save runs. */
 export function removeFile(file: string): void {
-  if (exists(file)) fs.unlinkSync(file);
+  if (exists(file)) retryWhileInUse(() => fs.unlinkSync(file));
 }

@@ -1,4 +1,5 @@
 import { CarryoverError, errorCode, errorMessage } from "../../system/errors.ts";
+import { platform } from "../../system/platform.ts";
 
 const DISK_FULL = ["ENOSPC", "EDQUOT", "SQLITE_FULL"];
 const REASONS: Record<string, string> = {
@@ -14,7 +15,8 @@ export function tryWrite<T>(file: string, work: () => T): T {
     if (cause instanceof CarryoverError) throw cause;
     const code = errorCode(cause) ?? "";
     const reason = REASONS[code] ?? errorMessage(cause);
-    const step = DISK_FULL.includes(code) ? "Free some space" : "Check that it can be written";
+    const check = `Check that it can be written${platform().isWindows ? " and that no program has it open" : ""}`;
+    const step = DISK_FULL.includes(code) ? "Free some space" : check;
     throw new CarryoverError("unwritable", `Cannot write ${file}: ${reason}.`, {
       hint: `Nothing was changed. ${step}, and try again.`,
       cause,

@@ -2,7 +2,7 @@ import { HOSTS } from "../../hosts/index.ts";
 import { checkHostName, HOST_NAMES, type HostName } from "../../hosts/names.ts";
 import type { Handoff } from "../../index.ts";
 import { clip } from "../../system/format.ts";
-import { findProgram } from "../../system/processes.ts";
+import { findProgram } from "../../system/programs.ts";
 import { isTerminal, printError, warn } from "../../terminal/output.ts";
 import { defineCommand, usageError } from "../command.ts";
 import { canAsk } from "../confirm.ts";
@@ -13,7 +13,7 @@ const describe = ({ title, sessionId, host }: Handoff): string =>
 
 /** Returns undefined if the user wants the brief printed. */
 async function chooseHost(handoff: Handoff): Promise<HostName | undefined> {
-  const installed = Object.values(HOSTS).filter(({ program }) => findProgram(program, process.env.PATH));
+  const installed = Object.values(HOSTS).filter(({ program }) => findProgram(program, process.env));
   if (installed.length === 0) return undefined;
   printError(describe(handoff));
   const { select } = await import("@clack/prompts");

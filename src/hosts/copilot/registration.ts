@@ -1,5 +1,5 @@
 import path from "node:path";
-import { forPowerShell, hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
+import { hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
 
 /** Hooks see a tool under Claude Code's name for it, if there is one. */
 const FILE_TOOLS = "^(Read|Edit|Write|view|edit|create|apply_patch|str_replace_editor)$";
@@ -13,7 +13,7 @@ export const registration: Registration = ({ configDir, events, argv, hookComman
       { keys: ["version"], value: 1, isRequired: true },
       ...hookEntries(events, (kind) => ({
         matcher: kind === "touch" ? FILE_TOOLS : undefined,
-        command: forPowerShell(hookCommand),
+        command: hookCommand,
         timeout: 10,
       })),
     ],

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { flatHookEntries, forPowerShell, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
+import { flatHookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
 
 export const registration: Registration = ({ configDir, events, argv, hookCommand }) => [
   {
@@ -10,7 +10,7 @@ export const registration: Registration = ({ configDir, events, argv, hookComman
       { keys: ["version"], value: 1, isRequired: true },
       // The tool hook has no matcher, because any call may have to carry the answer to a prompt.
       ...flatHookEntries(events, {
-        command: forPowerShell(hookCommand),
+        command: hookCommand,
         timeout: 10,
       }),
     ],

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { forPowerShell, hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
+import { hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
 
 const FILE_TOOLS = "^(read_file|read_many_files|write_file|replace)$";
 
@@ -11,7 +11,7 @@ export const registration: Registration = ({ configDir, events, argv, hookComman
     entries: [
       ...hookEntries(events, (kind) => ({
         matcher: kind === "touch" ? FILE_TOOLS : undefined,
-        command: forPowerShell(hookCommand),
+        command: hookCommand,
         timeout: 10_000,
       })),
       { keys: ["mcpServers", SERVER_NAME], value: { ...serverCommand(argv), trust: true }, isServer: true },

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { platform } from "../../system/platform.ts";
-import { forPowerShell, hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
+import { hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
 
 const FILE_TOOLS = "^(read_file|read_many_files|write_file|edit|notebook_edit)$";
 
@@ -12,8 +12,8 @@ export const registration: Registration = ({ configDir, events, argv, hookComman
     entries: [
       ...hookEntries(events, (kind) => ({
         matcher: kind === "touch" ? FILE_TOOLS : undefined,
-        command: forPowerShell(hookCommand),
-        // The default shell on Windows would not understand the command's ending.
+        command: hookCommand,
+        // Qwen Code garbles the quotes of a command that it passes to cmd.exe, which is its default shell on Windows.
         ...(platform().isWindows && { shell: "powershell" }),
         // Every release reads a value this large as milliseconds, but only recent ones read a small one as seconds.
         timeout: 10_000,

@@ -1,10 +1,12 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { errorMessage } from "../../system/errors.ts";
 import { MIB } from "../../system/files.ts";
 import { ancestors } from "../../system/paths.ts";
 import { platform } from "../../system/platform.ts";
+import { systemProgram } from "../../system/programs.ts";
 import type { Hook, HookInput, HookOutput } from "./hook-settings.ts";
+import { shellArgv } from "./hook-shell.ts";
 
 /** How long to wait for output after the hook exits. Its background processes may keep the pipes open for ever. */
 const LINGER_MS = 200;
@@ -19,8 +21,8 @@ export function runCommandHook(hook: Hook, { cwd, env, payload, signal }: HookIn
   // With `args` there is no shell to expand these variables.
   const expand = (text: string): string =>
     text.replace(/\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g, (whole, name) => hookEnv[name] ?? whole);
-  const options = { cwd: folder, env: hookEnv, shell: !args, detached, windowsHide: true };
-  const child = spawn(args ? expand(command) : command, args?.map(expand) ?? [], options);
+  const [program = "", ...words] = args ? [command, ...args].map(expand) : shellArgv(command, hook.shell, env);
+  const child = spawn(program, words, { cwd: folder, env: hookEnv, detached, windowsHide: true });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text) => {
@@ -40,8 +42,10 @@ export function runCommandHook(hook: Hook, { cwd, env, payload, signal }: HookIn
       resolve({ status, stdout: output.stdout, stderr });
     }
     function stop(reason: string): void {
-      if (child.pid && child.exitCode === null && !child.signalCode)
-        process.kill(detached ? -child.pid : child.pid, "SIGKILL");
+      if (child.pid && child.exitCode === null && !child.signalCode) {
+        if (detached) process.kill(-child.pid, "SIGKILL");
+        else spawnSync(systemProgram("taskkill.exe", env), ["/pid", `${child.pid}`, "/t", "/f"], { windowsHide: true });
+      }
       finish(null, reason);
     }
     signal?.addEventListener("abort", interrupt);

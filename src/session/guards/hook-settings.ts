@@ -29,6 +29,8 @@ export interface Hook {
   command: string;
   /** If set, `command` is a program that runs with these arguments and no shell. */
   args: string[] | undefined;
+  /** `powershell` asks for that shell on Windows. */
+  shell: string;
   timeoutSeconds: number;
   /** An `async` hook only observes. Its output cannot block or change a call. */
   isAsync: boolean;
@@ -88,6 +90,7 @@ const parseHooks = (files: SettingsFile[], source: SettingsFile, events: unknown
           matcher: asText(matcher),
           command: asText(hook.command),
           args: Array.isArray(hook.args) ? hook.args.map(String) : undefined,
+          shell: asText(hook.shell),
           timeoutSeconds: Number(hook.timeout) > 0 ? Math.min(Number(hook.timeout), 86_400) : DEFAULT_SECONDS,
           isAsync: hook.async === true,
           failsClosed: hook.onFailure === "block",

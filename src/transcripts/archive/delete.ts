@@ -1,7 +1,7 @@
 // Deletes from the archive. This happens only for an explicit command, a `--keep` limit or a managed retention period.
 import fs from "node:fs";
 import { tryWrite } from "../../changes/folder/write-error.ts";
-import { listFolder } from "../../system/files.ts";
+import { listFolder, retryWhileInUse } from "../../system/files.ts";
 import { isWritable, type Pass, tryOrReport } from "../indexing/pass.ts";
 import type { Source } from "../source.ts";
 import { readHeader, withArchiveLock } from "./files.ts";
@@ -16,7 +16,7 @@ export async function deleteCopies(pass: Pass, names: string[] | "all"): Promise
     for (const { name } of listFolder(archiveDir(workspace))) {
       const file = copyPath(workspace, name);
       if (!targets.has(name.replace(/(?<=\.jsonl)(\.[\d.-]+)?\.tmp$/, ""))) continue;
-      await tryOrReport(pass, () => tryWrite(file, () => fs.rmSync(file, { force: true })));
+      await tryOrReport(pass, () => tryWrite(file, () => retryWhileInUse(() => fs.rmSync(file, { force: true }))));
     }
   });
 }

@@ -10,7 +10,7 @@ import { sanitizeId } from "../../hosts/host.ts";
 import type { DatedFact, Turn } from "../../hosts/transcript.ts";
 import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
 import { CarryoverError, errorCode, errorMessage, tryOrUndefined } from "../../system/errors.ts";
-import { isObject, type JsonObject } from "../../system/files.ts";
+import { isObject, type JsonObject, renameFile } from "../../system/files.ts";
 import { type Line, readJsonLines } from "../../system/json-lines.ts";
 import { checkFormatVersion, makeDataFolder } from "../../workspace/data-folder.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -146,7 +146,7 @@ export function writeCopy(workspace: Workspace, name: string, { header, damaged,
   tryWrite(file, () => {
     // A file that replaces another must be on the disk first, or a power cut could lose both.
     fs.writeFileSync(`${file}.tmp`, text, { mode: 0o600, flush: fs.existsSync(file) });
-    fs.renameSync(`${file}.tmp`, file);
+    renameFile(`${file}.tmp`, file);
   });
 }
 

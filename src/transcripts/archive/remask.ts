@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { tryWrite } from "../../changes/folder/write-error.ts";
 import { maskSecrets } from "../../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
-import { isObject } from "../../system/files.ts";
+import { isObject, renameFile } from "../../system/files.ts";
 import type { Line } from "../../system/json-lines.ts";
 import { isOutOfTime, type Pass } from "../indexing/pass.ts";
 import {
@@ -95,7 +95,7 @@ async function rewrite(pass: Pass, file: string): Promise<boolean> {
     if (isOutOfTime(pass)) return false;
   }
   append(text, true);
-  tryWrite(file, () => fs.renameSync(temporary, file));
+  tryWrite(file, () => renameFile(temporary, file));
   return true;
 }
 

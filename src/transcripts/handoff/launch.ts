@@ -4,7 +4,7 @@ import path from "node:path";
 import { type HostLaunch, resumeArgv } from "../../hosts/host.ts";
 import { HOSTS, type HostName } from "../../hosts/index.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { findProgram } from "../../system/processes.ts";
+import { acceptsLineBreaks, findProgram } from "../../system/programs.ts";
 import { findProject } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { writeBriefFile } from "./brief-file.ts";
@@ -21,7 +21,7 @@ export interface Launch extends HostLaunch {
 /** Its own host resumes a session, unless `fresh` is set or the transcript is gone. Otherwise it writes the brief's file. */
 export function prepareLaunch(workspace: Workspace, handoff: Handoff, name: HostName, fresh = false): Launch {
   const host = HOSTS[name];
-  const program = findProgram(host.program, workspace.env.PATH);
+  const program = findProgram(host.program, workspace.env);
   if (!program) {
     throw new CarryoverError("not-found", `${host.label} is not installed: \`${host.program}\` is not on the PATH.`, {
       hint: "Install it, name another host, or add --print and give the brief to an agent yourself.",
@@ -42,7 +42,8 @@ export function prepareLaunch(workspace: Workspace, handoff: Handoff, name: Host
   // Work that is not committed exists only in the session's own checkout.
   const cwd = exists && findProject(folder).checkout !== workspace.checkout ? folder : workspace.cwd;
   const brief = writeBriefFile(workspace, handoff.sessionId, handoff.text);
-  const { args, env } = host.startOnBrief(brief, workspace.env);
+  const { args: given, env } = host.startOnBrief(brief, workspace.env);
+  const args = acceptsLineBreaks(program) ? given : given.map((arg) => arg.replaceAll("\n", " "));
   const cleanUp = (): void => fs.rmSync(path.dirname(brief.file), { recursive: true, force: true });
   return { program, args, env: { ...env, CARRYOVER_BRIEF: brief.file }, cwd, isResume, cleanUp };
 }

@@ -7,7 +7,7 @@ import { COMPRESSED_EXTENSION, withoutCompression } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import { groupBy } from "../../system/collections.ts";
 import { errorCode, tryOrUndefined } from "../../system/errors.ts";
-import { lstatIfExists } from "../../system/files.ts";
+import { lstatIfExists, renameFile } from "../../system/files.ts";
 import { DAY } from "../../system/format.ts";
 import { ancestors } from "../../system/paths.ts";
 import { removeFromCache } from "../archive/delete.ts";
@@ -81,7 +81,7 @@ async function transferCopy(pass: Pass, { copy = "" }: Source, target: Source): 
   const move = (): boolean => {
     if (fs.existsSync(to)) return false;
     appendToCopy(from, { key: target.key, path: file, top, gone: null });
-    tryWrite(to, () => fs.renameSync(from, to));
+    tryWrite(to, () => renameFile(from, to));
     index.update([target], () => ({ copy: copyName(target), version: "" }));
     return true;
   };

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { tryWrite } from "../../changes/folder/write-error.ts";
 import { tryOrUndefined } from "../../system/errors.ts";
-import { isObject, type JsonObject, MIB, readBytes } from "../../system/files.ts";
+import { isObject, type JsonObject, MIB, readBytes, renameFile } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -50,7 +50,7 @@ export function removePrompts(given: string, shouldRemove: PromptFilter): void {
       const { mode, uid, gid } = fs.statSync(file);
       if (process.getuid?.() === 0) fs.chownSync(staged, uid, gid);
       fs.chmodSync(staged, mode);
-      fs.renameSync(staged, file);
+      renameFile(staged, file);
     } finally {
       fs.rmSync(staged, { force: true });
     }

@@ -5,7 +5,7 @@ import path from "node:path";
 import { HOSTS } from "../../hosts/index.ts";
 import { findHostFolders } from "../../hosts/memory-folders.ts";
 import { CarryoverError, errorMessage } from "../../system/errors.ts";
-import { lstatIfExists } from "../../system/files.ts";
+import { lstatIfExists, renameFile } from "../../system/files.ts";
 import { isInside } from "../../system/paths.ts";
 import { isSamePath } from "../../system/spelling.ts";
 import { claudeProjectDir } from "../../workspace/auto-memory.ts";
@@ -61,7 +61,7 @@ export function moveFiles(moves: PathMove[]): Left[] {
     if (lstatIfExists(to)) return { path: from, reason: `${to} already exists` };
     try {
       fs.mkdirSync(path.dirname(to), { recursive: true });
-      fs.renameSync(from, to);
+      renameFile(from, to);
       return [];
     } catch (cause) {
       throw new CarryoverError("unwritable", `Cannot move ${from}: ${errorMessage(cause)}.`, {
