@@ -1,7 +1,8 @@
 // What Cursor writes for a session: a transcript, and rows in the editor's database. See write.mjs for the steps.
 import Database from "libsql";
 
-export const CURSOR_DATABASE = ".config/Cursor/User/globalStorage/state.vscdb";
+const APPLICATION_DATA = { win32: "AppData/Roaming", darwin: "Library/Application Support" }[process.platform];
+export const CURSOR_DATABASE = `${APPLICATION_DATA ?? ".config"}/Cursor/User/globalStorage/state.vscdb`;
 
 function format(step) {
   const line = (role, part) => [{ role, message: { content: [part] } }];

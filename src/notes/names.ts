@@ -8,7 +8,7 @@ export const INDEX_NAME = "MEMORY.md";
 const PAGE = /^MEMORY-page-(?:L(\d+)-)?(\d+)\.md$/;
 const MAX_SLUG = 48;
 const MAX_NAME_BYTES = 200;
-const WINDOWS_DEVICE = /^(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)/i;
+const WINDOWS_DEVICE = /^(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³])(\.|$)/i;
 // On a case-insensitive disk, these names would collide with the index or an instruction file.
 const RESERVED = /^(memory(-page-.*)?|claude(\.local)?|agents|gemini)$/i;
 

@@ -8,7 +8,7 @@ export const MIB = 1024 * 1024;
 
 function unlessMissing<T>(file: string, read: () => T): T | undefined {
   try {
-    return read();
+    return retryWhileInUse(read, ["EBUSY"]);
   } catch (cause) {
     if (["ENOENT", "ENOTDIR", "ENAMETOOLONG"].includes(errorCode(cause) ?? "")) return undefined;
     throw new CarryoverError("unreadable", `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
@@ -79,18 +79,20 @@ export const shortTimestamp = (ms: number): number => (ms * 1000) | 0;
 /** The pauses between tries, which come to about five seconds. */
 const IN_USE_PAUSES_MS = [1, 5, 10, 20, 50, 100, 200, 400, 800, 800, 800, 800, 800];
 
-/** Windows cannot replace, move or delete a file while an editor, a virus scanner or another reader has it open. */
-export function retryWhileInUse(change: () => void): void {
+/**
+ * Windows cannot replace, move or delete a file while an editor, a virus scanner or another reader has it open. It
+ * reports that with one of `codes`.
+ */
+export function retryWhileInUse<T>(attempt: () => T, codes = ["EPERM", "EACCES", "EBUSY"]): T {
   for (const pause of platform().isWindows ? IN_USE_PAUSES_MS : []) {
     try {
-      change();
-      return;
+      return attempt();
     } catch (error) {
-      if (!["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "")) throw error;
+      if (!codes.includes(errorCode(error) ?? "")) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
     }
   }
-  change();
+  return attempt();
 }
 
 export const renameFile = (from: string, to: string): void => retryWhileInUse(() => fs.renameSync(from, to));

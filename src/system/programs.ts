@@ -59,7 +59,6 @@ export const acceptsLineBreaks = (program: string): boolean => !isBatchFile(prog
 
 /** A doubled quote keeps cmd.exe inside the quotes, where it takes `&`, `|`, `<`, `>` and `^` as text. */
 function quoteForBatchFile(word: string): string {
-  if (/[\r\n]/.test(word)) throw new CarryoverError("bad-input", "a batch file cannot be given a line break");
   // A program reads backslashes before a quote as escapes, unless they are doubled.
   return `"${word.replace(/(?<!\\)(\\*)("|$)/g, "$1$1$2$2")}"`;
 }
@@ -78,11 +77,13 @@ export function prepareCommand(file: string, args: string[], env: Env): Command 
     const [program, ...first] = shim.argv;
     return { file: program, args: [...first, ...args], options: { env: { ...env, ...shim.variables } } };
   }
-  // cmd.exe expands variables once, so a `%` in the value of one stays as it is.
-  const CARRYOVER_COMMAND = [file, ...args].map(quoteForBatchFile).join(" ");
+  const line = [file, ...args].map(quoteForBatchFile).join(" ");
+  // No quoting protects these from a batch file that passes its arguments on with `call`.
+  if (/[\r\n]/.test(line) || line.split("%").length > 2)
+    throw new CarryoverError("bad-input", "a batch file cannot be given a line break, or text between percent signs");
   return {
     file: systemProgram("cmd.exe", env),
-    args: ["/d", "/v:off", "/s", "/c", '"%CARRYOVER_COMMAND%"'],
-    options: { env: { ...env, ...SKIP_WORKING_FOLDER, CARRYOVER_COMMAND }, windowsVerbatimArguments: true },
+    args: ["/d", "/v:off", "/s", "/c", `"${line}"`],
+    options: { env: { ...env, ...SKIP_WORKING_FOLDER }, windowsVerbatimArguments: true },
   };
 }

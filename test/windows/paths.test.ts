@@ -77,7 +77,7 @@ test("a pattern of claudeMdExcludes matches as a glob, and as a path with backsl
 
 test("no note gets the name of a device or a stream", async () => {
   const memory = await sandbox().open();
-  for (const name of ["nul", "CON.txt", "sub/aux", "com1", "com¹", "conin$", "nul .txt", "a:b", "ends.", "..\\up"])
+  for (const name of ["nul", "CON.txt", "sub/aux", "com1", "com¹", "conin$", "a:b", "ends.", "..\\up"])
     await expect(memory.remember("Fire at dawn", { name }), name).rejects.toMatchObject({ code: "bad-input" });
   expect((await memory.remember("NUL")).name).toMatch(/^note-/);
 });

@@ -18,7 +18,7 @@ const TEXTS = [
   "",
   "a b",
   '"& echo x > ran.txt &"',
-  "%OS% !OS!",
+  "100% !PATH!",
   "a^b|c<d>(e)",
   '{"a":"C:\\\\b\\\\"}',
   "ends\\",
@@ -39,7 +39,7 @@ test.each(["#!/usr/bin/env node", "#!/usr/bin/env -S node --no-warnings=DEP0040"
     const box = sandbox({ "bin/lib/tool.cjs": `${firstLine}\n${PRINT_ARGUMENTS}` });
     const writeShim = createRequire(path.join(process.execPath, "../node_modules/npm/index.js"))("cmd-shim");
     await writeShim(box.path("bin/lib/tool.cjs"), box.path("bin/tool"));
-    expect(start(box, "bin/tool.cmd", [...TEXTS, "a\nb"])).toEqual([...TEXTS, "a\nb"]);
+    expect(start(box, "bin/tool.cmd", [...TEXTS, "a\n%PATH%"])).toEqual([...TEXTS, "a\n%PATH%"]);
     await writeShim(process.execPath, box.path("bin/native"));
     if (path.parse(process.execPath).root === path.parse(box.root).root)
       expect(prepareCommand(box.path("bin/native.cmd"), [], {}).file).toBe(process.execPath);
@@ -69,27 +69,29 @@ test.each(TEXTS)("any other batch file gets %j as text", (text) => {
   expect(start(box, "bin/tool.cmd", [text, "next"])).toEqual([text, "next"]);
 });
 
-test("continue starts a host that is a batch file on one line, and refuses a line break of the user's", () => {
+test("continue starts a host that is a batch file on one line, and refuses text that cmd.exe would read", () => {
   const box = sandbox({ "bin/codex.cmd": batchFile("codex.cjs"), "bin/codex.cjs": PRINT_ARGUMENTS });
   addPast(box, "s1", 5);
   const env = { PATH: `${box.path("bin")};${box.env.PATH}` };
   const [prompt] = JSON.parse(box.run(["continue", "codex"], { env }).stdout);
   expect([prompt, markContinued(prompt)]).toEqual([expect.stringContaining("brief.md"), "[Continues session s1] "]);
-  const refused = box.run(["continue", "codex", "--", "a\necho b"], { env });
-  expect(refused).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining("line break") });
+  for (const text of ["a\necho b", "%PATH%"]) {
+    const refused = box.run(["continue", "codex", "--", text], { env });
+    expect(refused).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining("cannot be given") });
+  }
 });
 
 test("edit opens an editor that is a batch file, by name or by a path with spaces", () => {
   const box = sandbox();
   const editor = addProgram(box, "my-editor", 'require("fs").appendFileSync(process.argv.at(-1), "Edited.\\n")');
-  box.json(["remember", "Fire at dawn", "--name", "r&d 100%OS%"]);
+  box.json(["remember", "Fire at dawn", "--name", "r&d-100%"]);
   for (const EDITOR of ["my-editor --wait", editor]) {
-    const { status, stderr } = box.run(["edit", "r&d 100%OS%"], {
+    const { status, stderr } = box.run(["edit", "r&d-100%"], {
       env: { EDITOR, PATH: `${box.path("bin")};${box.env.PATH}` },
     });
     expect(status, stderr).toBe(0);
   }
-  expect(box.read("memory/r&d 100%OS%.md")).toMatch(/Edited\.\nEdited\.\n$/);
+  expect(box.read("memory/r&d-100%.md")).toMatch(/Edited\.\nEdited\.\n$/);
 });
 
 test("a program is found through `Path` and a quoted folder, and never in the working folder", () => {
