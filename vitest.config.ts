@@ -2,6 +2,20 @@ import { defineConfig } from "vitest/config";
 
 const shared = { setupFiles: "test/support/isolate.ts", hookTimeout: 120_000 };
 
+/** The tests that run under Wine, where a process is slow to start. On Windows itself, `npm test` runs them all. */
+const UNDER_WINE = [
+  "windows/*",
+  "changes/{faults,folder}",
+  "chat/try",
+  "context/encodings",
+  "handoff/command",
+  "mcp/mcp",
+  "notes/{index-forms,memory-tool,undo,unusual-files}",
+  "ui/{edits,server}",
+  "upkeep/relink",
+  "whole/saved-forms",
+].map((name) => `test/${name}.test.ts`);
+
 export default defineConfig({
   test: {
     // By default, two cores would run one file at a time.
@@ -17,6 +31,7 @@ export default defineConfig({
           testTimeout: 120_000,
         },
       },
+      { test: { ...shared, name: "windows", include: UNDER_WINE, testTimeout: 300_000 } },
       { test: { ...shared, name: "clients", include: ["test/clients/*.test.ts"], testTimeout: 300_000 } },
       { test: { ...shared, name: "postgres", include: ["test/postgres-server/*.test.ts"], testTimeout: 300_000 } },
       { test: { ...shared, name: "browser", include: ["test/browser/*.test.ts"], testTimeout: 120_000 } },

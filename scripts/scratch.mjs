@@ -40,13 +40,20 @@ export function createScratch() {
     ...(process.platform === "win32" && windowsVariables(home)),
   };
   const at = (name) => path.resolve(/^memory(\/|$)/.test(name) ? projectDir : root, name);
-  const launch = (options) => ({ ...options, cwd: at(options.cwd ?? cwd), env: { ...env, ...options.env } });
+  /** On Windows, a change of HOME also changes the variable that counts there. */
+  const envWith = (more = {}) => ({
+    ...env,
+    ...(env.USERPROFILE && "HOME" in more && { USERPROFILE: more.HOME ?? "" }),
+    ...more,
+  });
+  const launch = (options) => ({ ...options, cwd: at(options.cwd ?? cwd), env: envWith(options.env) });
   for (const dir of [home, cwd]) fs.mkdirSync(dir);
   return {
     root,
     home,
     cwd,
     env,
+    envWith,
     projectDir,
     memoryDir: at("memory"),
     path: at,

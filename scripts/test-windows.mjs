@@ -23,6 +23,15 @@ function installDependencies() {
   });
 }
 
+/** There is no PowerShell for Wine, so its Linux build runs the hook commands. */
+function testInPowerShell() {
+  const PATH = [process.env.PATH, path.join(installFromConda("powershell", "powershell"), "bin")].join(path.delimiter);
+  const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project", "windows", "test/windows/shells"];
+  const env = { ...process.env, PATH, CHECKED_CLI: path.join(checkout, "dist/cli.js") };
+  execFileSync("pwsh", ["-Version"], { env });
+  execFileSync(process.execPath, vitest, { cwd: checkout, env, stdio: "inherit" });
+}
+
 const wine = installWine();
 const nodeDir = installFromConda(
   `windows-node-${NODE_VERSION}`,
@@ -43,6 +52,7 @@ try {
   npm(["install", "--prefer-offline", "--prefix", root, ...FOR_WINDOWS, path.join(root, tarball)], root);
   for (const name of fs.readdirSync(checkout)) if (!/^\.|^node_modules$/.test(name)) copy(name, tests);
   const args = process.argv.slice(2);
+  if (args.length === 0) testInPowerShell();
   const project = args.includes("--project") ? [] : ["--project", "windows"];
   const vitest = ["../node_modules/vitest/vitest.mjs", "run", ...project, ...args];
   process.exitCode = await wine.run([onDriveC(path.join(root, "node/node.exe")), ...vitest], {

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { CLI } from "../scripts/scratch.mjs";
 import { COMMAND_NAMES, loadCommand } from "../src/cli/command-list.ts";
+import { needs } from "./support/needs.ts";
 import { sandbox } from "./support/sandbox.ts";
 import { snapshot } from "./support/snapshot.ts";
 
@@ -50,6 +51,7 @@ test.each([
   ["another project's note", ["remember", "Salt first", "-C", "../repo"], "home"],
   ["a repair in another project", ["doctor", "--fix", "--yes", "--all-projects"], "other"],
 ])("the undo that is offered for %s works as it is printed", (_, args, cwd) => {
+  needs("posix");
   const box = sandbox({
     "repo/.claude/agents/cook.md": "---\nname: head cook\nmemory: user\n---\nCook.",
     "memory/MEMORY.md": "- [Gone](gone.md)\n",
@@ -71,6 +73,7 @@ test.each([
   ["carryover forget ", ["\\$\\(date\\)\\ x"]],
   ["carryover why ", []],
 ])("bash completes %j", (line, words) => {
+  needs("posix");
   const box = sandbox({ "memory/$(date) x.md": "A note" });
   const script = `carryover() { "$NODE" "$CLI" "$@"; }; source <(carryover completion bash)
     COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _carryover; printf '%s\\n' "\${COMPREPLY[@]}"`;

@@ -3,9 +3,11 @@ import { expect, test } from "vitest";
 import { parseJsonObject, readText } from "../src/system/files.ts";
 import { clip, count, formatAge } from "../src/system/format.ts";
 import { isInside } from "../src/system/paths.ts";
+import { needs } from "./support/needs.ts";
 import { sandbox } from "./support/sandbox.ts";
 
 test("a missing file is no error, and a pipe is refused without waiting", () => {
+  needs("posix");
   const box = sandbox({ "repo/file": "x" });
   execFileSync("mkfifo", [box.path("repo/pipe")]);
   expect(readText(box.path("repo/file/below"))).toBeUndefined();

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { agentFile, hook, readRecords } from "../session/support.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { chat, finished, occurrences, startScriptedModel } from "./support.ts";
 
@@ -76,6 +77,7 @@ test("an edit is confirmed, and /rewind undoes it and its turn", async () => {
 });
 
 test("with -p an edit needs --yes, and a hook can still deny it", async () => {
+  needs("posix");
   const box = sandbox({ "repo/a.txt": "one" });
   expect((await chat(box, ["-p", "Edit"], [EDIT])).stderr).toContain("needs --yes");
   box.write({ "home/.claude/settings.json": { hooks: { PreToolUse: hook("echo frozen >&2; exit 2") } } });
@@ -165,6 +167,7 @@ test.each([
 });
 
 test("Ctrl-C leaves a transcript that resumes, with the text that was shown", async () => {
+  needs("posix");
   const box = sandbox();
   const child = box.start(["chat", "-p", "apricot"], {
     env: (await startScriptedModel([{ text: "Half", stops: "waiting" }])).env,
@@ -175,6 +178,7 @@ test("Ctrl-C leaves a transcript that resumes, with the text that was shown", as
 });
 
 test("Ctrl-C during a call ends a piped chat, which resumes with a result for the call", async () => {
+  needs("posix");
   const box = sandbox({ "repo/a.txt": "one" });
   const child = box.start(["chat"], { env: (await startScriptedModel([EDIT])).env });
   let shown = "";

@@ -5,6 +5,7 @@ import https from "node:https";
 import zlib from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { MESSAGES_API } from "../clients/drivers/claude-code.mjs";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { finished, startScriptedModel } from "./support.ts";
 
@@ -76,6 +77,7 @@ test("a dropped connection and an overloaded server are tried again", async () =
 });
 
 test("Ctrl-C stops a request that has no answer yet", async () => {
+  needs("posix");
   const { start, served } = await serving([() => child.kill("SIGINT")]);
   const child = start();
   expect([(await finished(child)).stderr, served()]).toEqual([expect.stringContaining("Interrupted."), 1]);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { relativePosix } from "../../src/system/paths.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const FILES = {
@@ -15,9 +16,9 @@ const AGENT = { env: { CLAUDECODE: "1" } };
 
 async function opened(files, hosts, options) {
   const box = sandbox(files);
-  if (hosts.length > 0) await (await box.open()).install({ hosts });
+  if (hosts.length > 0) box.json(["install", ...hosts]);
   const memory = await box.open(options);
-  const name = (path) => path.replace(`${box.root}/`, "").replace(/^home.*\/memory\//, "memory/");
+  const name = (path) => relativePosix(box.root, path).replace(/^home.*\/memory\//, "memory/");
   const describeAll = (list) => list.map((one) => `${name(one.path)} ${one.loadedBy ?? one.cause}`);
   async function view(host, more) {
     const { files, waiting, skipped } = await memory.context({ host, nested: true, ...more });

@@ -2,9 +2,11 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
+import { relativePosix } from "../../src/system/paths.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 
-const named = (box, files) => files.map((file) => file.path.replace(`${box.root}/`, ""));
+const named = (box, files) => files.map((file) => relativePosix(box.root, file.path));
 const causes = (box, { skipped }) => Object.fromEntries(skipped.map((file) => [named(box, [file])[0], file.cause]));
 
 test("the table gives each file's reason, and lists waiting, skipped and truncated files", () => {
@@ -48,6 +50,7 @@ test("a missing index is made from the newest notes, up to 70% of the limit, and
 });
 
 test("control characters in names and text never reach the terminal", () => {
+  needs("posix");
   const box = sandbox({ "repo/.claude/rules/a\x1b[2J.md": "Ring\x07 \x9b2J \x1b]0;title\x07" });
   for (const args of [["context"], ["context", "--prompt"], ["context", "--json"], ["why", "Ring"]]) {
     const { stdout } = box.run(args);
@@ -143,6 +146,7 @@ describe("trust", () => {
 
 describe("bad input", () => {
   test("pipes, loops, broken symlinks and devices are reported, and the rest loads", () => {
+    needs("posix");
     const box = sandbox({ "repo/CLAUDE.local.md": "Fine @pipe.md @zero.md", "repo/.claude/rules/ok.md": "Rule" });
     for (const name of ["CLAUDE.md", "pipe.md", ".claude/rules/pipe.md", ".claude/settings.json"])
       execFileSync("mkfifo", [box.path(`repo/${name}`)]);
@@ -191,6 +195,7 @@ describe("bad input", () => {
   });
 
   test("a deleted working folder is named", () => {
+    needs("posix");
     const box = sandbox({}, { git: false });
     const script = 'rmdir "$PWD" && exec "$0" "$1" context';
     const run = spawnSync("sh", ["-c", script, process.execPath, CLI], {

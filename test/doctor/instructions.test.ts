@@ -317,7 +317,7 @@ test("only a real import is reported, with its file and line", () => {
       severity: "error",
       path: box.path("repo/CLAUDE.md"),
       line: 9,
-      message: expect.stringContaining("docs/setup.md"),
+      message: expect.stringMatching(/docs[\\/]setup\.md/),
     },
   ]);
   box.write(claude(harmless));

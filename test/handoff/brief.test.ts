@@ -2,6 +2,7 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compact, shorten } from "../../src/transcripts/handoff/shorten.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession, HOST_NAMES } from "../support/transcripts.ts";
 
@@ -20,6 +21,7 @@ function addCalls({ path, id, cwd }, calls) {
 
 describe("what it holds", () => {
   test.each(HOST_NAMES)("the requests, files, failure and last words of a %s session", async (host) => {
+    needs("git");
     const box = sandbox({ "repo/new.txt": "" });
     const steps = [
       `Add a firing schedule. The key is ${TOKEN}`,
@@ -203,6 +205,7 @@ describe("git status", () => {
   });
 
   test("is given up if it hangs, and left out outside git", async () => {
+    needs("posix");
     const box = sandbox({ "bin/git": "#!/bin/sh\nexec sleep 60\n", "plain/x": "" });
     fs.chmodSync(box.path("bin/git"), 0o755);
     addSession(box, ["Change the text"]);

@@ -1,10 +1,12 @@
 // The client code runs here as a plugin does: inside another program, which is a short script.
+
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
 import { renderPluginClient } from "../../src/hosts/plugin-client.ts";
 import { NOTE, PROMPT } from "../mcp/support.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 /** Runs `script` to its end, which it reaches only if the client lets it exit, and returns its result. */
@@ -43,6 +45,7 @@ test("a process that crashes costs one answer, and is replaced", async () => {
 });
 
 test("an answer that comes too late is given up, and its note is sent with a later prompt", async () => {
+  needs("posix");
   const script = `await prompt("a"); running.child.kill("SIGSTOP");
     const late = await prompt("b"); running.child.kill("SIGCONT"); await prompt("c");
     return [late, await prompt("b")];`;
@@ -50,6 +53,7 @@ test("an answer that comes too late is given up, and its note is sent with a lat
 });
 
 test("a process that hangs is killed and replaced", async () => {
+  needs("posix");
   const script = `await prompt("a"); const { child } = running; child.kill("SIGSTOP"); child.ref();
     const [late] = await Promise.all([prompt("b"), new Promise((done) => child.on("exit", done))]);
     return [late, await prompt("b")];`;
@@ -60,5 +64,6 @@ test.each([
   ["is missing", ["/no/such/program"]],
   ["prints garbage", ["/bin/sh", "-c", "echo '{garbage'; echo null; exit 2"]],
 ])("the answer is empty if the program %s", async (_, argv) => {
+  needs("posix");
   expect(await inHost(sandbox(), 'return [await prompt("a"), await prompt("b")];', argv)).toEqual(["{}", "{}"]);
 });

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { BREAKAGES } from "./breakages.ts";
@@ -29,6 +30,7 @@ test.each([
   ["copilot", "COPILOT_HOME", "hooks/carryover.json"],
   ["qwen", "QWEN_HOME", "settings.json"],
 ])("the hook of %s, registered under %s, answers and fails open", (host, variable, file) => {
+  needs("posix");
   const box = sandbox({ "repo/CLAUDE.local.md": "Fire at dawn" });
   const env = { ...box.env, [variable]: box.path("elsewhere") };
   box.run(["install", host], { env });

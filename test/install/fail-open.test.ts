@@ -1,8 +1,10 @@
 // A hook never gets in the agent's way, and `install` recognises what any release registered.
+
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { BREAKAGES, LAUNCHER } from "./breakages.ts";
@@ -40,6 +42,7 @@ function runHook(box, shell = "/bin/sh") {
 test.each(Object.keys(BREAKAGES))(
   "%s: the hook is silent and exits 0, doctor reports it, and install repairs",
   (name) => {
+    needs("posix");
     const box = sandbox({ "repo/CLAUDE.md": "Fire at 100% \\n dawn" });
     box.run(["install", "codex"]);
     BREAKAGES[name].apply(box);
@@ -57,6 +60,7 @@ test.each(Object.keys(BREAKAGES))(
 
 describe.each(HOSTS)("%s", (host) => {
   test.each([false, true])("an old registration is reported and upgraded in place (data folder lost: %s)", (lost) => {
+    needs("posix");
     const box = sandbox();
     box.run(["install", host]);
     editGroups(box, host, (groups) => {
@@ -80,6 +84,7 @@ test.each([
   ["with its failure ignored", (command) => `${command} 2>/dev/null || true`],
   ["behind other words", (command) => `DEBUG="a b" timeout 5 ${command} >>/tmp/log 2>&1; exit 0`],
 ])("a hook %s is not added again, and uninstall removes it in either form", (_, wrap) => {
+  needs("posix");
   for (const [isOld, reinstall] of [
     [false, true],
     [true, true],
@@ -100,6 +105,7 @@ test.each([
 });
 
 test("a hook that the first release doubled becomes one again", () => {
+  needs("posix");
   const box = sandbox();
   box.run(["install", "gemini"]);
   const [[current]] = commandsOf(box, "gemini");
@@ -111,6 +117,7 @@ test("a hook that the first release doubled becomes one again", () => {
 });
 
 test("the user's quotes are not broken, and their own command in the same hook survives uninstall", () => {
+  needs("posix");
   const box = sandbox();
   box.run(["install", "codex"]);
   const wrapped = `bash -c '${oldCommand(box, "codex")}' && say done`;
@@ -136,6 +143,7 @@ test("a server that the user registered under another name is not added again, a
 });
 
 test("an installed server that the user renamed is not added again, and is removed with the launcher", () => {
+  needs("posix");
   const box = sandbox();
   box.run(["install", "claude-code", "codex"]);
   box.write({

@@ -5,6 +5,8 @@ import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
+import { needs } from "../support/needs.ts";
+import { addProgram } from "../support/program.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 
@@ -29,7 +31,7 @@ test("customised settings gain the entries once, and keep everything else", () =
   const [claude, state, gemini, codex, opencode] = once;
   expect(JSON.parse(claude).hooks.SessionStart.map((group) => group.hooks[0].command)).toEqual([
     "echo hello",
-    expect.stringMatching(/hook claude-code$/),
+    expect.stringMatching(/hook claude-code( ; exit 0)?$/),
   ]);
   expect(claude).not.toMatch(/^ /m);
   expect(Object.keys(JSON.parse(state).mcpServers)).toEqual(["carryover"]);
@@ -112,7 +114,8 @@ test.each([
 });
 
 test("with no name it finds the hosts, and changes nothing unless told to", () => {
-  const box = sandbox({ "home/.gemini/settings.json": "{}", "bin/codex": "" });
+  const box = sandbox({ "home/.gemini/settings.json": "{}" });
+  addProgram(box, "codex", "");
   const env = { PATH: box.path("bin") };
   const before = snapshot(box.home, { folders: true });
   expect(box.json(["install", "--dry-run"], { env }).hosts.map(({ host }) => host)).toEqual(["codex", "gemini"]);
@@ -151,6 +154,7 @@ test.each([{ cleanupPeriodDays: 0 }, { cleanupPeriodDays: 7, model: 5 }])(
 );
 
 test("the commands run from a home with spaces and quotes, with no PATH, and survive a move of the package", () => {
+  needs("posix");
   const box = sandbox();
   const home = box.path("Test User (R&D's)");
   const cwd = path.join(home, "my apps/kiln");
@@ -214,6 +218,7 @@ test("a hook that the user put into carryover's group stays, and carryover's is 
 });
 
 test("uninstall keeps other programs' files, and the launcher while another config folder needs it", () => {
+  needs("posix");
   const box = sandbox({ "data/hooks/guard.sh": "", "data/cache/other": "" });
   const env = { CARRYOVER_HOME: box.path("data") };
   const work = { ...env, CLAUDE_CONFIG_DIR: box.path("work") };

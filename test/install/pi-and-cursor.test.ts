@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { addSession } from "../support/transcripts.ts";
@@ -54,6 +55,7 @@ test("uninstall leaves what the user wrote in a host that carryover was never in
 });
 
 test("Cursor's registered hook answers, and fails open when carryover is missing", () => {
+  needs("posix");
   const box = sandbox({ "repo/CLAUDE.local.md": "Fire at dawn" });
   box.run(["install", "cursor"]);
   const [{ command }] = JSON.parse(box.read(HOOKS)).hooks.sessionStart;

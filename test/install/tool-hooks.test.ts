@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { LAUNCHER } from "./breakages.ts";
@@ -11,6 +12,7 @@ const CURRENT = { claude: "echo '2.1.358 (Claude Code)'", codex: "mkdir $CODEX_H
 
 /** A machine whose hosts are scripts that only print a version. */
 async function machine(host, files = {}, programs = CURRENT) {
+  needs("posix");
   const box = sandbox(files);
   for (const [name, script] of Object.entries(programs)) {
     box.write({ [`bin/${name}`]: `#!/bin/sh\n${script}\n` });

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { startServer } from "../mcp/support.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { expectSound } from "./support.ts";
 
@@ -100,6 +101,7 @@ test("a note moves to the global notes and back, each as one change", async () =
 });
 
 test("the commands take --global, and the history names the agent and the project", () => {
+  needs("posix");
   const box = machine();
   const { stdout } = box.run(["remember", EMOJI, "--name", "user", "--global"], { env: { CODEX_THREAD_ID: "1" } });
   expect(stdout).toMatch(/No agent will see it yet.*undo \w+ --global/s);
@@ -118,8 +120,9 @@ test("the commands take --global, and the history names the agent and the projec
 test.each(["claude-code", "codex", "gemini", "opencode", "copilot", "pi", "qwen", "cursor"])(
   "the hooks of %s are enough for a global note to be seen",
   async (host) => {
-    const memory = await machine().open();
-    await memory.install({ hosts: [host] });
+    const box = machine();
+    box.json(["install", host]);
+    const memory = await box.open();
     expect(await memory.remember(EMOJI, GLOBAL)).not.toHaveProperty("needsHooks");
   },
 );
@@ -141,6 +144,7 @@ test("a project with auto memory off neither gets nor saves global notes", async
 });
 
 test("a global folder that cannot be read is reported, and the project's notes are still found", () => {
+  needs("modes");
   const box = machine({ "memory/kiln.md": "The kiln is gas fired", [`${DIR}/emoji.md`]: EMOJI });
   fs.chmodSync(box.path(DIR), 0);
   const { stdout, stderr } = box.runReadOnly(["search", "kiln"], "repo");

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { expectSound, facts } from "./support.ts";
@@ -140,6 +141,7 @@ test.each(
 });
 
 test("a note keeps its mode and a link stays a link, through forget, undo, move and rename", async () => {
+  needs("modes");
   const box = sandbox({ "memory/a.md": "Private\n", "other/x": "" });
   box.link("memory/z.md", "a.md");
   fs.chmodSync(box.path("memory/a.md"), 0o640);
@@ -179,7 +181,7 @@ test("edit saves what the editor wrote, and keeps both texts if the file changed
   });
   const { path, modified } = box.json(["remember", "Text"]);
   const editor = (also = "") => ({
-    env: { EDITOR: `"${process.execPath}" ${box.path("editor.cjs")} ${also}`, TMPDIR: box.root },
+    env: { EDITOR: `"${process.execPath}" "${box.path("editor.cjs")}" ${also}`, TMPDIR: box.root },
   });
   box.json(["edit", "text"], editor());
   expect(box.json(["notes", "text"])).toMatchObject({

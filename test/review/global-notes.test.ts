@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { memoryOf, note, PROJECT, TOKEN } from "../doctor/support.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { addSession } from "../support/transcripts.ts";
@@ -143,6 +144,7 @@ test("clones of one repository, and a project with auto memory off, do not count
 });
 
 test.each(["moved", "linked", "chosen"])("purging a project keeps the global notes (%s)", async (how) => {
+  needs("symlinks");
   const { box, memories } = await projectsWith({ oven: [RULE], stove: [RULE] });
   const [oven, stove] = memories;
   await oven.decide([{ id: (await globalItems(oven))[0].id, action: "approve" }]);

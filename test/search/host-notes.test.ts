@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { slug } from "../../scripts/scratch.mjs";
 import { HOSTS } from "../../src/hosts/index.ts";
 import { HOSTS_WITH_MEMORY } from "../../src/hosts/names.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { ownBytes } from "./support.ts";
 
@@ -89,6 +90,7 @@ test("each fact of a long list is recalled when a prompt needs it, once", () => 
 });
 
 test("a host's folder that links to the project's is searched once", async () => {
+  needs("symlinks");
   const box = sandbox();
   const memory = await box.open();
   const saved = await memory.remember(FACT);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { call, hook, readRecords } from "./support.ts";
 
@@ -23,6 +24,7 @@ async function reading(files, options = {}) {
 }
 
 test("hooks get Claude Code's payloads", async () => {
+  needs("posix");
   const box = sandbox({
     [USER]: { hooks: { InstructionsLoaded: hook(LOG), PreToolUse: hook(LOG, {}, "Edit|Read") } },
     "repo/CLAUDE.md": "@style.md",
@@ -67,11 +69,13 @@ test.each([
   ["a question that nobody answers", answering({ permissionDecision: "ask", permissionDecisionReason: "why" })],
   ["its JSON, leaving a child behind", `${DENY}; sleep 2 &`],
 ])("a hook denies a call by %s", async (_, command) => {
+  needs("posix");
   const hooks = { PreToolUse: [...hook(answering({ permissionDecision: "allow" })), ...hook(command, {}, "^Re.d$")] };
   expect(await (await reading({ [USER]: { hooks } })).read()).toBe("PreToolUse:Read hook error: why");
 });
 
 test("a hook may change the input, and guards the caller's own tools", async () => {
+  needs("posix");
   const hooks = {
     PreToolUse: [...hook(answering({ updatedInput: { file_path: "b.txt" } }), {}, "Read"), ...hook(DENY, {}, "deploy")],
   };
@@ -88,6 +92,7 @@ test.each([
   ["exit 1", {}, "exit code 1"],
   ["/no/such/program", { args: [] }, "ENOENT"],
 ])("the failing hook `%s` stops nothing, and is reported", async (command, more, why) => {
+  needs("posix");
   const { read, warnings } = await reading({ [USER]: { hooks: { PreToolUse: hook(command, more) } } });
   expect(await read()).toContain("plum");
   expect(warnings).toEqual([expect.stringContaining(why)]);
@@ -96,6 +101,7 @@ test.each([
 test.each(["settings.json", "settings.local.json"])(
   "the hooks in a repository's %s run only once it is trusted",
   async (name) => {
+    needs("posix");
     const { box, memory, warnings, read } = await reading({
       [`repo/.claude/${name}`]: { hooks: { PreToolUse: hook(`${LOG}; exit 2`) } },
     });
@@ -111,6 +117,7 @@ test.each([
   ["managed/managed-settings.json", USER, "hook error"],
   [USER, "managed/managed-settings.json", "plum"],
 ])("a hook in %s, with disableAllHooks in %s", async (guard, off, outcome) => {
+  needs("posix");
   const { read } = await reading({ [guard]: { hooks: { PreToolUse: hook(DENY) } }, [off]: { disableAllHooks: true } });
   expect(await read()).toContain(outcome);
 });
@@ -118,6 +125,7 @@ test.each([
 test.each(["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"])(
   "a repository's %s needs trust to stop a hook",
   async (name) => {
+    needs("posix");
     const { memory, read } = await reading({
       [USER]: { hooks: { PreToolUse: hook(DENY) } },
       "repo/.claude/settings.json": { env: { [name]: "1" } },

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { agentFile, call, hook } from "./support.ts";
 
@@ -36,6 +37,7 @@ test("a rule can deny a whole tool, or ask first", async () => {
 });
 
 test("a hook with `if` runs only for the calls that it names", async () => {
+  needs("posix");
   const box = sandbox({
     "home/.claude/settings.json": { hooks: { PreToolUse: hook("exit 2", { if: "Edit(*.lock)" }) } },
   });
@@ -44,6 +46,7 @@ test("a hook with `if` runs only for the calls that it names", async () => {
 });
 
 test("a matcher that would run for ever stops the call", async () => {
+  needs("posix");
   const box = sandbox({
     "home/.claude/settings.json": { hooks: { PreToolUse: hook("true", {}, "(.*)*(.*)*(.*)*#") } },
   });
@@ -52,6 +55,7 @@ test("a matcher that would run for ever stops the call", async () => {
 });
 
 test.each([true, false])("a plugin's hook guards a session while the plugin is on: %s", async (isOn) => {
+  needs("posix");
   const box = sandbox({
     "home/.claude/settings.json": { enabledPlugins: { "guard@shop": isOn } },
     "repo/.claude/settings.json": { enabledPlugins: { "guard@shop": !isOn } },

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { call, exchange, hook, messagesAsText } from "./support.ts";
 
@@ -64,6 +65,7 @@ test.each([
   ["replaced", 0o600, (file) => [fs.rmSync(file), fs.writeFileSync(file, "two")]],
   ["given another mode", 0o600, (file) => fs.chmodSync(file, 0o666)],
 ])("a file that a tool has %s comes back with mode %d", async (_, mode, change) => {
+  needs("modes");
   for (const transcript of [true, false]) {
     const { box, session, resumed } = await started({ "repo/a.txt": "one" }, { transcript });
     const file = box.path("repo/a.txt");
@@ -75,6 +77,7 @@ test.each([
 });
 
 test("rewind keeps the user's own chmod", async () => {
+  needs("modes");
   const { box, session } = await started({ "repo/a.txt": "one" });
   await edit(session, "one", "two");
   fs.chmodSync(box.path("repo/a.txt"), 0o700);
@@ -121,6 +124,7 @@ test.each(["", "/sub"])("rewind follows a project through two moves, from the fo
 });
 
 test("calls to one file in one reply run in order, however long their hooks take", async () => {
+  needs("posix");
   const { box, session } = await started({
     "repo/a.txt": "one",
     "home/.claude/settings.json": { hooks: { PreToolUse: hook('grep -q \'"old_string":"one\' && sleep 0.2; true') } },
@@ -187,6 +191,7 @@ test.each([
 });
 
 test("folders that a tool has deleted come back with their modes", async () => {
+  needs("modes");
   const { box, session, resumed } = await started({ "repo/private/shared/a.txt": "one" });
   const [outer, inner] = [box.path("repo/private"), box.path("repo/private/shared")];
   fs.chmodSync(outer, 0o700);

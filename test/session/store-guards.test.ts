@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { postgresStore } from "../../src/adapters/postgres.ts";
 import { openMemory } from "../../src/index.ts";
 import { pglitePool } from "../postgres/pglite.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { call, hook, messagesAsText } from "./support.ts";
 
@@ -75,6 +76,7 @@ test("a memory folder that the settings put in the project cannot be read by the
 });
 
 test("with no working folder, hooks still run, and the store's paths are never treated as paths on disk", async () => {
+  needs("posix");
   const box = sandbox({ "managed/managed-settings.json": { hooks: { PreToolUse: hook("exit 2", {}, "remember") } } });
   const memory = await openMemory({ store: fresh(), env: box.env, agent: "reviewer" });
   const session = await memory.startSession({ files: true });

@@ -14,7 +14,7 @@ export function sandbox(files = {}, { git = true } = {}) {
   const place = (options) => ({
     ...options,
     cwd: scratch.path(options.cwd ?? "repo"),
-    env: { ...scratch.env, ...options.env },
+    env: scratch.envWith(options.env),
   });
   onTestFinished(scratch.remove);
   if (git && hasGit) scratch.git(["init", "-q"]);
@@ -27,7 +27,7 @@ export function sandbox(files = {}, { git = true } = {}) {
       return scratch.git(args, options);
     },
     link(name, target) {
-      needs("posix");
+      needs("symlinks");
       scratch.link(name, target);
     },
     workspace: (options = {}) => openWorkspace(place(options)),
@@ -38,7 +38,7 @@ export function sandbox(files = {}, { git = true } = {}) {
     },
     /** Runs a command while `folder` and all in it cannot be written. Root gives up its right to ignore that. */
     runReadOnly(args, folder, options = {}) {
-      needs("posix");
+      needs("modes");
       const asUser = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search,-fowner"] : [];
       const [command, ...rest] = [...asUser, process.execPath, CLI, ...args];
       execFileSync("chmod", ["-R", "a-w", scratch.path(folder)]);

@@ -5,6 +5,7 @@ import http from "node:http";
 import { buffer, text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { facts } from "../notes/support.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { BRANCH, dataOf, machines } from "./support.ts";
 import { runInTerminal } from "./terminal.ts";
@@ -87,6 +88,7 @@ test("without a terminal, in the background or with git's prompts off, it says h
 });
 
 test("a git that is too old is named, with the version that is needed", () => {
+  needs("posix");
   const box = sandbox({ "bin/git": '#!/bin/sh\ncase "$*" in *version) echo git version 2.7.4;; *) exit 129;; esac\n' });
   fs.chmodSync(box.path("bin/git"), 0o755);
   const { stderr } = box.run(["sync", box.path("notes.git"), "--name", "kiln"], { env: { PATH: box.path("bin") } });

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { openDatabase } from "../../src/system/sqlite.ts";
 import { compress } from "../hosts/support.ts";
 import { dropCache, filesUnder, ownBytes } from "../search/support.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 
@@ -60,6 +61,7 @@ test.each([
 });
 
 test("a missing disk, another config folder and a repository's settings remove nothing", () => {
+  needs("symlinks");
   const { box, session } = archived(10, {
     "other/settings.json": { cleanupPeriodDays: 1 },
     "other/projects/.keep": "",

@@ -5,6 +5,7 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { noteText, serve } from "./support.ts";
@@ -153,6 +154,7 @@ test("other calls are answered while a decision is being applied", async () => {
 });
 
 test("the browser is given an address that works once, and not the token", async () => {
+  needs("posix");
   const box = sandbox();
   for (const name of ["xdg-open", "open"]) {
     box.write({ [`bin/${name}`]: '#!/bin/sh\necho "$1" > "$HOME/opened"\n' });

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { machine } from "./machine.ts";
 
 const HISTORY = "home/.claude/history.jsonl";
@@ -75,6 +76,7 @@ test("deletes the sessions of subfolders and worktrees, wherever their transcrip
 });
 
 test("keeps the other lines of history.jsonl byte for byte", () => {
+  needs("modes");
   const box = machine();
   const others = [
     Buffer.from(`{ "display": "spaced",  "project": "${box.cwd}-two" }\r\n\n{"display":"torn\n`),

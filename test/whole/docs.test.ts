@@ -1,4 +1,5 @@
 // The docs' examples, run. Those that need a model or a server are programs in examples/, with tests of their own.
+
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -7,6 +8,7 @@ import { openSample } from "../../demo/sample.mjs";
 import { CLI } from "../../scripts/scratch.mjs";
 import { listOptions } from "../../src/cli/arguments.ts";
 import { COMMAND_NAMES, loadCommand } from "../../src/cli/command-list.ts";
+import { needs } from "../support/needs.ts";
 
 const ROOT = path.join(import.meta.dirname, "../..");
 const PAGES = [
@@ -40,6 +42,7 @@ test.each([
   ["README.md", /Saved 1 memory/],
   ["docs/commands.md", /Undid/],
 ])("the commands in %s run", (page, printed) => {
+  needs("posix");
   // Setting up, starting an agent, and what runs until Ctrl-C are left out.
   const script = blocks(page, "sh")
     .join("")

@@ -1,6 +1,8 @@
 // Past a stated limit comes a refusal, with little memory, however far past it the input is.
+
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const env = { NODE_OPTIONS: "--max-old-space-size=96" };
@@ -39,6 +41,7 @@ test.each([
   [["remember", "-"], 2],
   [["hook", "codex"], 0],
 ])("%j gives up on input that has no end", (args, status) => {
+  needs("posix");
   const box = sandbox();
   const endless = fs.openSync("/dev/zero");
   const run = box.run(args, { env, stdio: [endless, "pipe", "pipe"] });
