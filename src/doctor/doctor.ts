@@ -6,6 +6,7 @@ import { isInside } from "../system/paths.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
 import type { Check, Finding, Problem } from "./check.ts";
 import { CHECKS } from "./checks/index.ts";
+import { isSample } from "./evidence/samples.ts";
 import { isGlobal, type ProjectMemory } from "./project-memory.ts";
 import { isSilenced } from "./silence.ts";
 
@@ -15,6 +16,9 @@ const GLOBAL_CODES = new Set(
     " ",
   ),
 );
+
+/** A sample describes another project, but these do harm wherever they are. */
+const CODES_FOR_SAMPLES = new Set(["secret", "hidden-text"]);
 
 /** The user's instruction files are read to compare global notes with them. A plain `doctor` reports on those files. */
 async function findProblems(memory: ProjectMemory, check: Check): Promise<Iterable<Problem>> {
@@ -55,6 +59,7 @@ export async function diagnose(memory: ProjectMemory, checks = CHECKS): Promise<
   for (const check of checks) {
     for (const problem of await findProblems(memory, check)) {
       if (isSilenced(memory, { ...problem, code: check.code })) continue;
+      if (!CODES_FOR_SAMPLES.has(check.code) && isSample(memory, problem.path)) continue;
       const repairable = problem.repairable && !readOnlyPaths.has(problem.path);
       findings.push(await toFinding(check, { ...problem, repairable }));
     }

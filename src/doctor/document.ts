@@ -16,7 +16,7 @@ export interface Document {
   lines: TextLine[];
   secrets: Secret[];
   /** How the file loads. Only instruction files have this. */
-  file?: LoadedFile;
+  file?: Pick<LoadedFile, "realPath" | "scope" | "when" | "folder" | "rule" | "patterns">;
 }
 
 export interface InstructionDocument extends Document {
@@ -45,8 +45,11 @@ export async function parseDocument(path: string, text: string, kind: "note" | "
 export const isUtf16 = (text: string): boolean => text.includes("\0");
 
 /** Files that load in the same situations get the same key. It is "" for files that always apply, such as notes. */
-export const loadingScope = ({ file }: Document): string =>
-  !file || file.when === "start" ? "" : `${file.folder}\0${file.patterns ?? ""}`;
+export function loadingScope({ file }: Document): string {
+  if (!file || file.when === "start") return "";
+  const patterns = file.patterns?.map((pattern) => pattern.replace(/^\*\*\//, "").replace(/\/\*\*(?:\/\*)?$/, ""));
+  return `${file.folder}\0${patterns?.sort() ?? ""}`;
+}
 
 /** Whether `wide` is always loaded when `narrow` is. */
 export function isLoadedWhenever(wide: Document, narrow: Document): boolean {

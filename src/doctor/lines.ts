@@ -11,6 +11,8 @@ export interface TextLine {
   heading: string;
   /** For a list item or a fenced line, the line that introduces its list or block. */
   intro: string;
+  /** For an indented line, the top-level list item above it. */
+  parent?: string;
 }
 
 const FENCE = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})\s*([\w-]*)/;
@@ -35,7 +37,7 @@ function stripComments(line: string, open: boolean): [string, boolean] {
 /** Returns the lines that are not blank. A very long line is data rather than prose, so only its start is kept. */
 export function scanLines(body: string, firstLine: number): TextLine[] {
   const lines: TextLine[] = [];
-  let [heading, intro, inComment] = ["", "", false];
+  let [heading, intro, item, inComment] = ["", "", "", false];
   let block: { marker: string; language: string } | undefined;
   for (const [i, written] of body.split(/\r\n?|\n/).entries()) {
     let text = written;
@@ -48,7 +50,9 @@ export function scanLines(body: string, firstLine: number): TextLine[] {
       const isHeading = !block && /^#{1,6}\s/.test(text);
       if (isHeading) [heading, intro] = [text.slice(0, MAX_INTRO_CHARS), ""];
       const isItem = block !== undefined || /^\s/.test(text) || LIST_MARKER.test(text);
-      lines.push({ line: firstLine + i, text, fence: block?.language, heading, intro: isItem ? intro : "" });
+      const parent = /^\s/.test(text) ? item : undefined;
+      if (parent === undefined) item = isItem && !block ? text.slice(-MAX_INTRO_CHARS) : "";
+      lines.push({ line: firstLine + i, text, fence: block?.language, heading, intro: isItem ? intro : "", parent });
       if (!isItem && !isHeading) intro = text.slice(-MAX_INTRO_CHARS);
     }
   }

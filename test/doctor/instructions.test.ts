@@ -86,8 +86,12 @@ const CASES = {
       claude("Hello.\n\n<!-- postgres://app:Tq7-made-up@db.example/shop -->"),
       memoryOf({ deploy: `How to deploy\n\nWith ${TOKEN}` }),
       { "memory/MEMORY.md": `Token: ${TOKEN}` },
+      { "repo/testdata/shop/CLAUDE.md": `Deploy with ${TOKEN}.` },
     ],
-    quiet: [claude("Set GITHUB_TOKEN=$TOKEN, and use postgres://app:<password>@localhost/shop.")],
+    quiet: [
+      claude("Set GITHUB_TOKEN=$TOKEN, and use postgres://app:<password>@localhost/shop."),
+      claude("Locally, `DB_PASSWORD=postgres`."),
+    ],
   },
   "local-not-ignored": {
     fires: [{ "repo/CLAUDE.local.md": "Mine." }, { "repo/src/CLAUDE.local.md": "Mine." }],
@@ -98,8 +102,16 @@ const CASES = {
     ],
   },
   "too-long": {
-    fires: [claude(lines(201)), { ...claude(`@more.md\n${lines(100)}`), "repo/more.md": lines(101, "More") }],
-    quiet: [claude(lines(200)), claude(`<!--\n${lines(300)}-->\nHello.`)],
+    fires: [
+      claude(lines(201)),
+      { ...claude(`@more.md\n${lines(100)}`), "repo/more.md": lines(101, "More") },
+      { "repo/templates/CLAUDE.md": lines(201) },
+    ],
+    quiet: [
+      { "repo/templates/shop/CLAUDE.md": lines(201) },
+      claude(lines(200)),
+      claude(`<!--\n${lines(300)}-->\nHello.`),
+    ],
   },
   "imported-rule": {
     fires: [{ ...rule('---\npaths: ["src/**"]\n---'), ...claude("See @.claude/rules/api.md.") }],
@@ -119,6 +131,12 @@ const CASES = {
       { ...claude("@AGENTS.md"), "repo/AGENTS.md": "Prices are cents." },
       { ...claude("# Claude\nPrices are cents."), "repo/AGENTS.md": "# Agents\nPrices are cents." },
       { ...claude("Prices are cents."), "repo/AGENTS.md": "Read CLAUDE.md." },
+      { ...claude("Hello."), "repo/src/AGENTS.md": "Follow the main [AGENTS.md](../AGENTS.md)." },
+      { ...claude("For the hosted build, read `src/AGENTS.md`."), "repo/src/AGENTS.md": "Prices are cents." },
+      ...[".roo/rules-code", "assets", "testdata/shop", "skills/charts"].map((dir) => ({
+        ...claude("Hello."),
+        [`repo/${dir}/AGENTS.md`]: "Prices are cents.",
+      })),
     ],
   },
   "rule-matches-nothing": {
@@ -184,6 +202,12 @@ const CASES = {
         "We use TypeScript/Node.js and/or https://example.com/docs/a.md, github.com/acme/kiln/a.go and `/api/v1/a.json`.",
         "```ts\nimport x from './src/gone.ts';\n```",
         "Keep CLAUDE.md/AGENTS.md short, as the parser does (dotenv/env.go:25).",
+        "Styles are in `src/api/ComponentName.css`, and steps in `scripts/YYYYMMDD_step.sql`.",
+        "The former `src/api/all.ts` is now three files.",
+        'Ask with "copy the pattern in `src/api/users.ts`" to get a better answer.',
+        "```\nimages/logo.png → logo.png\n```",
+        "Cards must be in the `src/cards/` folder.",
+        "Logins are kept in `profile/kiln/logins.json`.",
         "The library v2.1 does this in `cli/options.go`.",
       ].map(claude),
       { ...claude("`docs/specs/` exists only while work goes on."), ...rule("Tidy `docs/specs/`.") },
@@ -211,6 +235,7 @@ const CASES = {
     quiet: [
       "Run `npm test`, `npm ci`, `npm run lint -- --fix`, `pnpm db:migrate`, `make docs`, `make -j4 build` and `just serve`.",
       "Run `pnpm vitest`, `yarn playwright test`, `pnpm add zod`, `bun test` and `npm run <script>` or `npm run db:*`.",
+      "Builds are allowed: `npm run build`, `cargo build`.",
       "Please make coffee, and just relax.",
       "There is no `npm run build` here.",
       "For the site, `cd ../site && npm run check`.",
@@ -232,6 +257,10 @@ const CASES = {
         "repo/src/CLAUDE.md": "Prices are stored as whole cents.",
         "repo/docs/CLAUDE.md": "Prices are stored as whole cents.",
       },
+      claude(
+        "- The shop:\n  - Holds no pricing logic or tax tables\n- The depot:\n  - Holds no pricing logic or tax tables",
+      ),
+      claude("## Start\n- Run `npm test` to see failures\n\n## Finish\n- Run `npm test` to see failures"),
       claude("## A\n- Returns the parsed order list\n\n## B\n- Returns the parsed order list\n"),
       claude("- Requests flow Client→Server over the socket\n- Requests flow Server→Client over the socket"),
       claude("- Orders sync `shop` -> `depot` nightly\n- Orders sync `shop` <- `depot` nightly"),
@@ -266,6 +295,7 @@ const CASES = {
     ],
     quiet: [
       claude("Use pnpm. Never use npm."),
+      claude("**Never write:**\n- Totals\n\n**Always write:**\n- Sums"),
       claude("- Never use semicolons\n- Semicolons are not required\n- No semicolons required"),
       claude("## GET /orders\n- Login required\n\n## GET /health\n- No login"),
       claude("- Always use tabs for settings pages\n- Formatting: 2-space indentation"),

@@ -1,16 +1,19 @@
 import { clip } from "../../system/format.ts";
 import type { Check } from "../check.ts";
-import { findContradictions } from "../evidence/contradictions.ts";
+import { findContradictionsIn } from "../evidence/contradictions.ts";
+import { readOtherRules } from "../evidence/other-rules.ts";
 
 export default {
   code: "contradiction",
   severity: "warning",
-  find: (memory) =>
-    findContradictions(memory).map(([other, { document, line, text }]) => ({
-      path: document.path,
-      line,
-      target: other.document.path,
-      message: `"${clip(text, 80)}" contradicts "${clip(other.text, 80)}" at ${other.document.path}:${other.line}. The agent may follow either one.`,
-      fix: "Remove one of them, or say where each applies.",
-    })),
+  find: async (memory) =>
+    findContradictionsIn(memory, [...memory.documents, ...(await readOtherRules(memory))]).map(
+      ([other, { document, line, text }]) => ({
+        path: document.path,
+        line,
+        target: other.document.path,
+        message: `"${clip(text, 80)}" contradicts "${clip(other.text, 80)}" at ${other.document.path}:${other.line}. The agent may follow either one.`,
+        fix: "Remove one of them, or say where each applies.",
+      }),
+    ),
 } satisfies Check;

@@ -17,13 +17,22 @@ import { isSilenced } from "../silence.ts";
 const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
 const MAX_EARLIER_SENTENCES = 16;
 
+/** Items under two items of a list are about two things. */
+const haveDifferentParents = (a: InstructionSentence, b: InstructionSentence): boolean =>
+  a.parent !== b.parent && Boolean(a.parent && b.parent);
+
 /** Sections repeat steps and labels on purpose, so in one file a repeat counts only in the same list or as a rule. */
 function repeats(earlier: InstructionSentence, later: InstructionSentence): boolean {
   const [a, b] = [earlier.document, later.document];
   const isWholePassage = earlier.text === earlier.passage && later.text === later.passage;
   const isRule = RULE.test(later.text) && isWholePassage;
   if (later.summary.terms.size < (isRule ? 2 : isWholePassage ? 4 : 6)) return false;
-  if (a === b) return isWholePassage && (earlier.heading === later.heading ? earlier.intro === later.intro : isRule);
+  if (a === b && haveDifferentParents(earlier, later)) return false;
+  if (a === b)
+    return (
+      isWholePassage &&
+      (earlier.heading === later.heading ? earlier.intro === later.intro : isRule && !/^run\b/i.test(later.text))
+    );
   return isLoadedWhenever(a, b) || isLoadedWhenever(b, a);
 }
 

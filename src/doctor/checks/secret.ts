@@ -3,7 +3,12 @@ import { readTextOrEmpty } from "../../system/files.ts";
 import type { Check, Problem } from "../check.ts";
 import { filesSkippedFor } from "../project-memory.ts";
 
-function toProblems(path: string, secrets: Secret[]): Problem[] {
+/** Everyone knows the passwords that local databases come with. They are masked all the same. */
+const DEFAULT_PASSWORD =
+  /^(?:postgres|mysql|mariadb|mongo|redis|guest|root|admin|password|secret|changeme|minioadmin)$/i;
+
+function toProblems(path: string, text: string, found: Secret[]): Problem[] {
+  const secrets = found.filter(({ range }) => !DEFAULT_PASSWORD.test(text.slice(...range)));
   return [...new Map(secrets.map(({ line, kind }) => [line, kind]))].map(([line, kind]) => ({
     path,
     line,
@@ -16,11 +21,12 @@ export default {
   code: "secret",
   severity: "error",
   async find(memory) {
-    const problems = memory.documents.flatMap(({ path, secrets }) => toProblems(path, secrets));
+    const problems = memory.documents.flatMap(({ path, text, secrets }) => toProblems(path, text, secrets));
     // Claude Code skips these files, but other hosts read them and they are still committed.
     for (const { path, untrusted } of filesSkippedFor(memory, "shadowed", "agents-off", "wrong-name", "empty")) {
-      if (!untrusted && !memory.indexes.some((index) => index.path === path))
-        problems.push(...toProblems(path, await findSecrets(readTextOrEmpty(path))));
+      if (untrusted || memory.indexes.some((index) => index.path === path)) continue;
+      const text = readTextOrEmpty(path);
+      problems.push(...toProblems(path, text, await findSecrets(text)));
     }
     return problems;
   },

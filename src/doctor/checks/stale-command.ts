@@ -4,8 +4,8 @@ import { findStaleReferences } from "../evidence/stale-references.ts";
 export default {
   code: "stale-command",
   severity: "warning",
-  find: (memory) =>
-    findStaleReferences(memory, "command").map(({ path, line, name, suggestion }) => ({
+  find: async (memory) =>
+    (await findStaleReferences(memory, "command")).map(({ path, line, name, suggestion }) => ({
       path,
       line,
       target: name,

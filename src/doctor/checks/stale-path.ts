@@ -4,8 +4,8 @@ import { findStaleReferences } from "../evidence/stale-references.ts";
 export default {
   code: "stale-path",
   severity: "warning",
-  find: (memory) =>
-    findStaleReferences(memory, "path").map(({ path, line, name, suggestion }) => ({
+  find: async (memory) =>
+    (await findStaleReferences(memory, "path")).map(({ path, line, name, suggestion }) => ({
       path,
       line,
       target: name,

@@ -5,8 +5,8 @@ import { findOtherProject } from "./other-project.ts";
 import { readSentences, type Sentence } from "./sentences.ts";
 
 /** Finds pairs of sentences that cannot both be followed. */
-export const findContradictions = memoize((memory: ProjectMemory): [Sentence, Sentence][] => {
-  const directives = memory.documents
+export function findContradictionsIn(memory: ProjectMemory, documents: Document[]): [Sentence, Sentence][] {
+  const directives = documents
     .flatMap(readSentences)
     .flatMap((sentence) => readDirectives(sentence).map((directive) => ({ ...directive, sentence })));
   // A nested file or a path rule may make an exception, so compare only files that load in the same situations.
@@ -37,4 +37,6 @@ export const findContradictions = memoize((memory: ProjectMemory): [Sentence, Se
   for (const { broaderTopics = [], sentence } of directives)
     for (const topic of broaderTopics) report(firstByChoice.get(keyFor(sentence, topic))?.get("never"), sentence);
   return [...conflicts.values()].flatMap((byLine) => [...byLine.values()]);
-});
+}
+
+export const findContradictions = memoize((memory: ProjectMemory) => findContradictionsIn(memory, memory.documents));

@@ -98,6 +98,8 @@ function readAlwaysOrNever(clause: string): Directive[] {
 
 export function readDirectives({ text, heading, intro }: Sentence): Directive[] {
   if (text.length > 400 || !MAY_BE_DIRECTIVE.test(text) || CONDITION.test(text)) return [];
+  // "Never write:" and "Always write:" only introduce what they are about.
+  if (text.endsWith(":")) return [];
   const listIntro = intro.trim().replaceAll("*", "").endsWith(":") ? intro : "";
   const part = PROJECT_PART.exec(`${listIntro} ${heading}`)?.[0].toLowerCase() ?? "";
   const directives = splitIntoRules(text).flatMap((whole) => {

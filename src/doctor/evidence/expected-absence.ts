@@ -10,7 +10,7 @@ const anyInList = (list: string, then = ""): RegExp =>
 /** The next two patterns match anywhere in the sentence. "\0" stands for the name, and "x" for other paths or code. */
 const GONE = anyInList(`
   no longer, not exist, \\w+n't exist, (?:is|are) gone, (?:was|were|been|we) (?:deleted|removed|renamed|retired|replaced|moved),
-  formerly, previously, used to be, not yet, (?<=\\0[^\\w]?\\s)(?:was|were)`);
+  former(?:ly)?, previously, used to be, not yet, (?<=\\0[^\\w]?\\s)(?:was|were)`);
 const NOT_HERE = anyInList(`
   if present, if (?:available|defined), if \\S+ exists?, only while,
   (?:other|another|separate|sibling|their|that|consumer|downstream|upstream) (?:repo|repository|project),
@@ -23,7 +23,7 @@ const MAY_BE_ABSENT = anyInList(`
 const USED_AS_TOOL = anyInList("by, with, via, run, runs, running, see, read, use, using", "[\\s:*_`(]*$");
 /** This must come before the name, in the same sentence. */
 const EXAMPLE = anyInList(
-  "e\\.g, for example, for instance, such as, (?<!'d |would )like, examples?(?! (?:is |are )?(?:in|at)\\b), imagine, suppose, mirrors?, (?:bad|good|wrong)(?=\\W*:), (?:each|every) \\w+ (?:has|needs|contains|gets|must have)",
+  "e\\.g, for example, for instance, such as, (?<!'d |would )like, examples?(?! (?:is |are )?(?:in|at)\\b), imagine, suppose, naming(?! it), descriptive, mirrors?, (?:bad|good|wrong)(?=\\W*:), (?:each|every) \\w+ (?:has|needs|contains|gets|must have)",
 );
 /** This must come at most four words before the name, in the same clause. */
 const TO_BE_CREATED = anyInList(
@@ -35,6 +35,8 @@ const RULED_OUT = anyInList(
   "no, not, never, nor, instead of, rather than, was, old, legacy, avoid, (?:never|not|\\w+n't) (?:use|run|add)",
   "[\\s*_`(\"']*$",
 );
+/** Such a sentence says where files of some kind would go, whether or not the project has any. */
+const CONVENTION = /\b(?:must|should) (?:be|go|live)(?: \w+ed)? (?:in|under|inside)(?: the)?[\s*_`]*$/i;
 const NEAR_CHARS = 300;
 
 /** Replaces other paths and code with "x", so that the words in `examples/` or `new.ts` do not match. */
@@ -54,6 +56,10 @@ function sentenceAround(lines: TextLine[], i: number, name: string): [string, st
   return [withoutNames(before).replace(/\s+/g, " "), withoutNames(after).replace(/\s+/g, " ")];
 }
 
+/** Whether the name is part of quoted words, such as a sample prompt. A name that is quoted alone is not. */
+const isInQuotation = (before: string, after: string): boolean =>
+  before.split('"').length % 2 === 0 && /"\w[^"]{0,200} [^"]{0,200}$/.test(before) && after.includes('"');
+
 /** "explained": the project is not meant to have the name. "mentioned": this line does not claim that it exists. */
 export type AbsenceReason = "explained" | "mentioned";
 
@@ -66,6 +72,7 @@ export function explainAbsence(lines: TextLine[], i: number, name: string, isCom
   );
   const sentence = `${context} ${before} \0${after}`;
   if (GONE.test(sentence) || EXAMPLE.test(`${context} ${before}`) || RULED_OUT.test(before)) return "mentioned";
+  if (isInQuotation(before, after) || (CONVENTION.test(before) && !/\.\w+$/.test(name))) return "mentioned";
   if (NOT_HERE.test(sentence)) return "explained";
   if (isCommand || fence !== undefined || USED_AS_TOOL.test(before)) return undefined;
   if (MAY_BE_GONE.test(sentence) || TO_BE_CREATED.test(before) || /^`? ?(?:→|->|=>) x/.test(after)) return "mentioned";

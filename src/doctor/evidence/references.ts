@@ -2,20 +2,30 @@
 import path from "node:path";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { isInside } from "../../system/paths.ts";
+import { codeSpans } from "../../text/code-spans.ts";
 import type { Document } from "../document.ts";
 import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
 import { findCommandMentions, lookUpCommand } from "./commands.ts";
 import { type AbsenceReason, explainAbsence, refersOutsideProject } from "./expected-absence.ts";
-import type { Presence } from "./file-tree.ts";
+import { hasPath, type Presence } from "./file-tree.ts";
 import { listExtensions, listPathSuffixes, lookUpPath } from "./look-up-path.ts";
-import { findPathMentions } from "./paths.ts";
+import { findAttachedPaths, findPathMentions } from "./paths.ts";
 
 export interface Reference extends Presence {
   kind: "path" | "command";
   name: string;
   line: number;
   absenceReason?: AbsenceReason;
+  /** A path that the text names only in passing, without its line number. It may be an example or a convention. */
+  inPassing?: string;
 }
+
+/** Under a folder that is not here, a line number points into a dependency's source, and a data file is the program's. */
+const DEPENDENCY_OR_DATA = /:\d|\.(?:jsonl?|csv|txt|xml)$/;
+
+const EXTENSION_BY_TOOL = new Map(
+  Object.entries({ cargo: ".rs", pytest: ".py", go: ".go", mvn: ".java", dotnet: ".cs" }),
+);
 
 /** The user's and the organisation's files, and files above the checkout, also apply to other projects. */
 const isAboutProject = ({ workspace }: ProjectMemory, { file }: Document): boolean =>
@@ -27,8 +37,13 @@ function findAbsenceReason(memory: ProjectMemory, { lines, file, text }: Documen
   const extension = path.extname(name);
   const isRuleForType = file?.rule && extension && splitFrontMatter(text).yaml?.includes(`*${extension}`);
   if (isRuleForType && !listExtensions(memory).has(extension)) return "mentioned";
-  // If its first folder does not exist here, a path with a line number is probably in a dependency's source.
-  if (hasUnknownRoot && ((!suggestion && /:\d/.test(name)) || refersOutsideProject(lines, i))) return "explained";
+  if (hasUnknownRoot && ((!suggestion && DEPENDENCY_OR_DATA.test(name)) || refersOutsideProject(lines, i)))
+    return "explained";
+  // Advice that also names the tools of a language that is not used here was written for any project.
+  const tools = kind === "command" ? codeSpans(lines[i]?.text ?? "").map((span) => span.split(" ", 1)[0] ?? "") : [];
+  const isForeign = (tool: string): boolean =>
+    EXTENSION_BY_TOOL.has(tool) && !listExtensions(memory).has(EXTENSION_BY_TOOL.get(tool) ?? "");
+  if (tools.some(isForeign)) return "mentioned";
   const folder = kind === "command" && /\bcd +(?:\.\/)?([\w./~-]*\w)\/? *&&/.exec(lines[i]?.text ?? "")?.[1];
   if (folder && !listPathSuffixes(memory).has(folder)) return "explained";
   return explainAbsence(lines, i, name, kind === "command");
@@ -39,23 +54,27 @@ function scanReferences(memory: ProjectMemory, document: Document): Reference[] 
   const { file, lines } = document;
   const { checkout, cwd } = memory.workspace;
   const baseDirs = [...new Set([...(file ? [path.dirname(file.realPath), file.folder] : []), checkout, cwd])];
+  const isCursorRule = /\.(?:mdc|cursorrules)$/.test(document.path) && !memory.documentsByPath.has(document.path);
   const references = new Map<string, Reference>();
   // A reason why `cart.ts` is absent also applies to `cart.test.ts`.
   const reasonsByStem = new Map<string, AbsenceReason | undefined>();
   for (const [i, line] of lines.entries()) {
-    const record = (kind: Reference["kind"], name: string, presence?: Presence): void => {
+    const record = (kind: Reference["kind"], name: string, presence?: Presence, inPassing?: string): void => {
       if (!presence || references.has(name)) return;
-      const reference: Reference = { kind, name, line: line.line, ...presence };
+      const reference: Reference = { kind, name, line: line.line, inPassing, ...presence };
       const stem = kind === "path" ? name.replace(/(?<=\w)\.[^/]{0,300}$/, "") : name;
       if (!presence.found)
         reference.absenceReason = reasonsByStem.get(stem) ?? findAbsenceReason(memory, document, i, reference);
       reasonsByStem.set(stem, reference.absenceReason);
       references.set(name, reference);
     };
-    for (const mention of findPathMentions(line)) {
+    const attached = isCursorRule ? findAttachedPaths(line) : [];
+    const inProject = attached.filter(({ name }) => hasPath(memory, name.split("/", 1)[0] ?? ""));
+    for (const mention of [...findPathMentions(line), ...inProject]) {
       // In a note, links and bare Markdown file names refer to other notes.
       const isNote = !file && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md");
-      if (!isNote) record("path", mention.written, lookUpPath(memory, mention, baseDirs));
+      const inPassing = mention.linked || mention.cited || mention.presented ? undefined : mention.name;
+      if (!isNote) record("path", mention.written, lookUpPath(memory, mention, baseDirs), inPassing);
     }
     for (const command of findCommandMentions(line)) record("command", command.written, lookUpCommand(memory, command));
   }

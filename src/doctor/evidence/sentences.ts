@@ -3,7 +3,7 @@ import type { Document } from "../document.ts";
 import { LIST_MARKER, type TextLine } from "../lines.ts";
 import { memoize } from "../project-memory.ts";
 
-export interface Sentence extends Pick<TextLine, "line" | "heading" | "intro"> {
+export interface Sentence extends Pick<TextLine, "line" | "heading" | "intro" | "parent"> {
   document: Document;
   text: string;
   /** The whole paragraph or list item. */
@@ -27,7 +27,7 @@ export const readSentences = memoize((document: Document): Sentence[] => {
       Object.assign(last, { text: `${last.text} ${words}`, lastLine: line.line });
     else passages.push({ ...line, text: words, lastLine: line.line });
   }
-  return passages.flatMap(({ line, lastLine, heading, intro, text: passage }) =>
-    splitSentences(passage).map((text) => ({ document, line, lastLine, heading, intro, text, passage })),
+  return passages.flatMap(({ line, lastLine, heading, intro, parent, text: passage }) =>
+    splitSentences(passage).map((text) => ({ document, line, lastLine, heading, intro, parent, text, passage })),
   );
 });

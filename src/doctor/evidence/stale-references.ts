@@ -1,6 +1,8 @@
 import type { Document } from "../document.ts";
 import type { ProjectMemory } from "../project-memory.ts";
+import { hasNeverExisted } from "./deleted-paths.ts";
 import { findOtherProject } from "./other-project.ts";
+import { readOtherRules } from "./other-rules.ts";
 import { findReferences, type Reference } from "./references.ts";
 
 /** An index covers many subjects, so each line is checked alone. For an entry, its note is checked instead. */
@@ -9,11 +11,21 @@ const splitIndexProse = (index: Document): Document[] =>
     /\]\([^)]{0,300}\.md|\[\[/.test(line.text) ? [] : { ...index, lines: index.lines.slice(i, i + 1) },
   );
 
+/**
+ * A path that is named in passing, has no likely new name and was never committed is nearly always an example, a plan
+ * or another project's. Personal files and notes may name files that git never saw.
+ */
+const isIllustration = (memory: ProjectMemory, { file }: Document, { inPassing, suggestion }: Reference): boolean =>
+  file?.scope === "project" && inPassing !== undefined && !suggestion && hasNeverExisted(memory, inPassing);
+
 /** Finds the paths or commands that the project lacks. Notes that may be about another project are skipped. */
-export function findStaleReferences(memory: ProjectMemory, kind: Reference["kind"]): (Reference & { path: string })[] {
+export async function findStaleReferences(memory: ProjectMemory, kind: Reference["kind"]) {
   const { instructions, indexes, notes } = memory;
-  return [...instructions, ...indexes.flatMap(splitIndexProse), ...notes].flatMap((document: Document) => {
-    const missing = findReferences(memory, document).filter((one) => one.kind === kind && !one.found);
+  const documents = [...instructions, ...(await readOtherRules(memory)), ...indexes.flatMap(splitIndexProse), ...notes];
+  return documents.flatMap((document: Document) => {
+    const missing = findReferences(memory, document).filter(
+      (one) => one.kind === kind && !one.found && !isIllustration(memory, document, one),
+    );
     if (missing.length === 0 || (!document.file && findOtherProject(memory, document, true))) return [];
     return missing.map((one) => ({ ...one, path: document.path }));
   });

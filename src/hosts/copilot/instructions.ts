@@ -8,11 +8,10 @@ import { withImports } from "../gemini/imports.ts";
 import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
 import { foldersFromCheckout, pickStrings } from "../instruction-paths.ts";
 import { patchedPaths } from "../reading/values.ts";
-import { listRuleFiles, readRuleFields } from "../rule-files.ts";
+import { listRuleFiles, matchesEveryFile, readRuleFields } from "../rule-files.ts";
 
 const NAMES = /^(?:agents|claude|gemini)\.md$/i;
 const RULE_ENDING = ".instructions.md";
-const EVERY_FILE = ["*", "**", "**/*"];
 const MAX_IMPORT_DEPTH = 8;
 /** Unlike in Claude Code, a mention in a comment or in brackets counts, and a final full stop is left out. */
 // recheck-ignore: The search for closing backticks fails at most once for each of the 20 lengths.
@@ -36,7 +35,7 @@ const listRules = (dir: string): string[] => [
 async function readGlobs(rule: string): Promise<string[] | undefined> {
   const { applyTo, paths } = await readRuleFields(rule);
   const patterns = parsePatterns(applyTo ?? paths);
-  if (!patterns || patterns.some((pattern) => EVERY_FILE.includes(pattern))) return undefined;
+  if (!patterns || matchesEveryFile(patterns)) return undefined;
   return patterns.map((pattern) => (pattern.includes("/") ? pattern : `**/${pattern}`));
 }
 

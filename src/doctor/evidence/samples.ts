@@ -1,0 +1,14 @@
+import { isInside, relativePosix } from "../../system/paths.ts";
+import type { ProjectMemory } from "../project-memory.ts";
+
+/** A file directly in `templates` or `skills` may well be about that folder, so only its subfolders count. */
+const SAMPLE_FOLDER =
+  /(?:^|\/)(?:_{0,2}(?:fixtures?|evals|test-?data|template|stubs|vendor|third[_-]party)_{0,2}|(?:templates|skills)\/[^/]+)\//i;
+
+/** Whether a file below the working folder is test data, a template or a copy of another project's file. */
+export function isSample({ workspace, folder }: ProjectMemory, file: string): boolean {
+  const name = relativePosix(workspace.cwd, file);
+  if (!isInside(workspace.cwd, file) || (folder && isInside(folder.dir, file))) return false;
+  // Rules may be sorted into folders of any name.
+  return SAMPLE_FOLDER.test(name.replace(/\.(?:claude|cursor|github)\/.*/s, ""));
+}
