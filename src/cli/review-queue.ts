@@ -7,6 +7,7 @@ import { lines, type ShortenPaths } from "../terminal/layout.ts";
 import { print, style } from "../terminal/output.ts";
 import { usageError } from "./command.ts";
 import { editInEditor } from "./editor.ts";
+import { formatDiff } from "./format/changes.ts";
 
 const MAX_TEXT_LINES = 12;
 
@@ -19,7 +20,7 @@ const formatScope = ({ scope, paths }: ReviewItem): string =>
   })[scope ?? "project"];
 
 export function formatReviewItem(item: ReviewItem, short: ShortenPaths): string {
-  const { kind, title, reason, path, text, scope, evidence = [] } = item;
+  const { kind, title, reason, path, text, scope, evidence = [], diff = [] } = item;
   const all = text?.split("\n") ?? [];
   const shown = all.length > MAX_TEXT_LINES ? [...all.slice(0, MAX_TEXT_LINES), "…"] : all;
   return lines(
@@ -28,6 +29,7 @@ export function formatReviewItem(item: ReviewItem, short: ShortenPaths): string 
     `  ${short(reason)}`,
     ...evidence.map((quote) => style.dim(`  “${quote}”`)),
     ...shown.map((line) => `  │ ${clip(line, 400)}`),
+    ...diff.map((file) => formatDiff(file, short)),
     scope && `  Scope: ${formatScope(item)}`,
   );
 }

@@ -27,7 +27,10 @@ async function buildQueue(runtime: Runtime, memory: InternalMemory, project: Pro
   const wantsOfProject = (...some: ReviewKind[]): boolean => !isGlobal(project) && wants(...some);
   const proposals = wantsOfProject("learn") ? await memory.learn() : [];
   const globalItems = wants("global") ? await listGlobalItems(runtime, project) : [];
-  const edits = await buildReviewQueue(project, proposals, kinds, globalItems);
+  const splits = wantsOfProject("split")
+    ? await (await import("../review/split/items.ts")).findSplitItems(project)
+    : [];
+  const edits = await buildReviewQueue(project, proposals, kinds, [...globalItems, ...splits]);
   return markDecided(project.workspace, [
     ...separationItems(wantsOfProject("separate", "claim") ? await memory.separation() : null),
     ...edits.filter(({ item }) => mayChange(runtime, project, item.scope ? "" : item.path)),

@@ -15,12 +15,14 @@ import type { QueuedItem, ReviewKind } from "./item.ts";
 import { draftGlobalNote } from "./make-global.ts";
 import { redirectDuplicateLinks } from "./merge.ts";
 
+const changedError = (path: string): CarryoverError =>
+  new CarryoverError("conflict", `${path} has just been changed, so nothing was done.`, {
+    hint: "Run the review again.",
+  });
+
 async function checkUnchanged(draft: Draft, approved: QueuedItem[]): Promise<void> {
   for (const { path, text } of approved.flatMap(({ notes }) => notes)) {
-    if ((await draft.read(path)) === text) continue;
-    throw new CarryoverError("conflict", `${path} has just been changed, so nothing was done.`, {
-      hint: "Run the review again.",
-    });
+    if ((await draft.read(path)) !== text) throw changedError(path);
   }
 }
 
@@ -36,6 +38,12 @@ export async function draftApproved(
   await checkUnchanged(draft, approved);
   const findings = of("fix").flatMap(({ finding }) => finding ?? []);
   await draftRepairs(draft, memory, findings);
+  // These come before any new instruction, which may be added to a section that moves.
+  for (const { path, apply } of approved.flatMap(({ edits = [] }) => edits)) {
+    const text = await apply(await draft.read(path));
+    if (text === undefined) throw changedError(path);
+    await draft.write(path, text);
+  }
 
   for (const { item, notes } of of("merge", "check")) {
     const [{ path, text, body: old }] = notes as [QueuedItem["notes"][0]];

@@ -1,4 +1,5 @@
 import { fingerprint } from "../changes/fingerprint.ts";
+import type { FileDiff } from "../changes/store.ts";
 import type { Finding } from "../doctor/check.ts";
 import type { NoteDocument } from "../doctor/document.ts";
 import type { Destination } from "../upkeep/instruction-target.ts";
@@ -16,12 +17,15 @@ export const REVIEW_KINDS = [
   "learn",
   "promote",
   "check",
+  "split",
   "erase",
 ] as const;
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
 
 export const itemId = (kind: ReviewKind, ...parts: unknown[]): string =>
   `${kind}-${fingerprint(JSON.stringify(parts))}`;
+
+export type ItemDiff = Pick<FileDiff, "path" | "kind" | "hunks">;
 
 export interface ReviewItem {
   /** The id stays the same between runs, as long as the item's subject is unchanged. */
@@ -40,6 +44,12 @@ export interface ReviewItem {
   removes?: string[];
   /** Quotations that support it. */
   evidence?: string[];
+  /** What approving this item alone would change in each file. So far only `split` has it. */
+  diff?: ItemDiff[];
+  /** For `split`: about how many fewer tokens would load at the start. */
+  tokensSaved?: number;
+  /** It takes text out of a file that other agents read, as `reason` explains. Do not approve it in bulk. */
+  shared?: true;
   /** The item was decided before, and is listed only on request. */
   settled?: true;
 }
@@ -48,10 +58,18 @@ export interface Decision extends Pick<ReviewItem, "id" | "text" | "scope" | "pa
   action: "approve" | "reject";
 }
 
+/** An edit is applied to a file's latest text, so that several can change one file in any order. */
+export interface FileEdit {
+  path: string;
+  /** Returns the new text, or undefined if the edit no longer fits. A file that does not exist has the text `null`. */
+  apply(text: string | null): string | undefined | Promise<string | undefined>;
+}
+
 /** A review item, with the data that is needed to apply it. */
 export interface QueuedItem {
   item: ReviewItem;
   finding?: Finding;
+  edits?: FileEdit[];
   /** For a merge, the other notes are merged into the first. */
   notes: NoteDocument[];
   /** The project that the note would move to. */

@@ -89,13 +89,13 @@ export async function buildReviewQueue(
   memory: ProjectMemory,
   proposals: Proposal[],
   kinds: readonly string[],
-  globalItems: QueuedItem[] = [],
+  otherItems: QueuedItem[] = [],
 ): Promise<QueuedItem[]> {
   const findings = await findRepairable(memory);
   const entries = [
     ...findings.map(repairItem),
     ...auditItems(memory, kinds),
-    ...globalItems,
+    ...otherItems,
     ...proposals.map((proposal) => learnItem(memory, proposal)),
   ];
   // Leave out items that contain the text of a note that needs a repair. Approving one would write the problem back.

@@ -82,6 +82,9 @@ async function localTarget(workspace: Workspace): Promise<InstructionTarget> {
   };
 }
 
+export const formatRuleFrontMatter = (patterns: string[]): string =>
+  `---\npaths:\n${patterns.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join("")}---\n`;
+
 async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: Destination) {
   const patterns = await toRulePatterns(paths, { folder: checkout, cwd, home });
   const chosenName = name?.replace(/\.md$/, "");
@@ -96,9 +99,8 @@ async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: D
   });
   const hint = "Use another --name.";
   if (!file) throw new CarryoverError("conflict", `${files.at(-1)} is a rule for other paths.`, { hint });
-  const preamble = `---\npaths:\n${patterns.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join("")}---\n`;
   const seenBy = `${SEEN_BY_TEAM}, when their agent opens ${patterns.join(", ")}`;
-  return { path: file, preamble: fs.existsSync(file) ? "" : preamble, seenBy };
+  return { path: file, preamble: fs.existsSync(file) ? "" : formatRuleFrontMatter(patterns), seenBy };
 }
 
 async function chooseTarget(workspace: Workspace, destination: Destination): Promise<InstructionTarget> {

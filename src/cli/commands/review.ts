@@ -1,8 +1,8 @@
 import type { Decision, Reviewed, ReviewItem } from "../../index.ts";
 import { REVIEW_KINDS } from "../../review/item.ts";
 import { count } from "../../system/format.ts";
-import { lines, paragraphs } from "../../terminal/layout.ts";
-import { isTerminal, style } from "../../terminal/output.ts";
+import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
+import { isTerminal, printError, style } from "../../terminal/output.ts";
 import { defineCommand, usageError } from "../command.ts";
 import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
 import { AGENT_OPTION, GLOBAL_OPTION, scopeOption, undoHint } from "../note-commands.ts";
@@ -11,7 +11,11 @@ import { askForDecisions, formatReviewItem } from "../review-queue.ts";
 const KINDS = REVIEW_KINDS.join(", ");
 
 /** Turns --approve and --reject into decisions. An id overrides its kind, and a rejection overrides an approval. */
-function parseDecisions(queue: ReviewItem[], { approve = [], reject = [] }: { approve?: string[]; reject?: string[] }) {
+function parseDecisions(
+  queue: ReviewItem[],
+  { approve = [], reject = [] }: { approve?: string[]; reject?: string[] },
+  short: ShortenPaths,
+) {
   const [yes = [], no = []] = [approve, reject].map((names) => names.flatMap((name) => name.split(",")));
   const known = new Set([...REVIEW_KINDS, ...queue.map(({ id }) => id)]);
   const unknown = [...yes, ...no].find((name) => !known.has(name));
@@ -20,8 +24,12 @@ function parseDecisions(queue: ReviewItem[], { approve = [], reject = [] }: { ap
   if (yes.includes("claim"))
     throw usageError("Notes are claimed one at a time, since some may be another project's.", "Give each item's id.");
   const actionFor = (name: string) => (no.includes(name) ? "reject" : yes.includes(name) ? "approve" : undefined);
-  return queue.flatMap(({ id, kind }): Decision | [] => {
+  return queue.flatMap(({ id, kind, title, shared }): Decision | [] => {
     const action = actionFor(id) ?? actionFor(kind);
+    if (shared && action === "approve" && !actionFor(id)) {
+      printError(`Left out, because other agents read this text: ${short(title)} To approve it, give --approve ${id}.`);
+      return [];
+    }
     return action ? { id, action } : [];
   });
 }
@@ -44,7 +52,7 @@ export default defineCommand({
         queue.length > 0 && !options.json && !options["dry-run"] && isTerminal("stdin") && isTerminal("stdout");
       return asks ? memory.decide(await askForDecisions(queue, short)) : queue;
     }
-    const decisions = parseDecisions(queue, options);
+    const decisions = parseDecisions(queue, options, short);
     const actions = new Map(decisions.map(({ id, action }) => [id, action]));
     const items = queue.filter(({ id }) => actions.has(id));
     if (items.length === 0) return options["dry-run"] ? [] : memory.decide([]);
@@ -55,9 +63,13 @@ export default defineCommand({
     if (!Array.isArray(result)) {
       const { approved, rejected, files, change } = result;
       const changed = files.length > 0 ? ` ${count(files.length, "file")} changed.` : "";
+      const saved = approved.reduce((sum, { tokensSaved = 0 }) => sum + tokensSaved, 0);
       const nothing = approved.length === 0 ? " Nothing was changed." : "";
       return lines(
         `Approved ${approved.length} and rejected ${rejected.length}.${changed || nothing}`,
+        saved > 0 && `That saves about ${count(saved, "token")} at the start of each session.`,
+        approved.some(({ shared }) => shared) &&
+          "Other agents read the text that moved. Without carryover, most of them no longer get it.",
         undoHint(change, options),
         rejected.some(({ kind }) => kind !== "erase") &&
           style.dim(`\`carryover review --all${options.global ? " --global" : ""}\` shows what you rejected.`),

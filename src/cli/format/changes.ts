@@ -1,12 +1,11 @@
-import type { FileDiff } from "../../changes/store.ts";
-import type { Change } from "../../index.ts";
+import type { Change, ItemDiff } from "../../index.ts";
 import { count, formatAge, formatMinute } from "../../system/format.ts";
 import type { ShortenPaths } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 
 const MAX_LINES = 40;
 
-function formatDiff({ kind, path, hunks }: FileDiff, short: ShortenPaths): string {
+export function formatDiff({ kind, path, hunks }: ItemDiff, short: ShortenPaths): string {
   const rows = hunks.flatMap(({ line, removed, added }) => [
     ...(kind === "changed" ? [style.dim(`@@ line ${line}`)] : []),
     ...removed.map((text) => style.red(`- ${text.trimEnd()}`)),

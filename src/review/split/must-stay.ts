@@ -1,0 +1,124 @@
+// Finds the reasons why a section's words are needed before, or without, a matching file being opened.
+import { shellText } from "../../doctor/evidence/commands.ts";
+import { LIST_MARKER, scanLines, type TextLine } from "../../doctor/lines.ts";
+import { createPatternMatcher } from "../../instructions/patterns.ts";
+import type { Section } from "../../markdown/sections.ts";
+import { escapeRegExp } from "../../system/format.ts";
+import { codeSpans, withoutCodeSpans } from "../../text/code-spans.ts";
+import { splitSentences } from "../../text/sentences.ts";
+import { type FileList, findNamedPaths } from "./file-list.ts";
+import type { Subject } from "./subject.ts";
+
+const anyWord = (words: string): RegExp =>
+  new RegExp(`\\b(?:${words.trim().replace(/\s+/g, "|").replaceAll("_", " ")})\\b`, "i");
+
+/** A section under such a heading says where things are, or how to do a task that may start anywhere. */
+const NEEDED_FIRST =
+  anyWord(`structure layout map overview directories organi[sz]ation key_files locations? entry_points?
+  stack commands? setup install(?:ation|ing)? running build(?:ing)? deploy(?:ment|ing)? releas(?:es?|ing) workflows? adding
+  creating troubleshooting debugging environment prerequisites requirements versions? dependencies libraries packages tools tooling security`);
+const PROHIBITS = anyWord(`never don['’]t do_not must_not mustn['’]t should_not shouldn['’]t may_not cannot not_allowed
+  forbidden prohibited banned off[-_]limits read-only avoid no`);
+/** What an agent can do without opening a matching file, and what is unsafe wherever it happens. */
+const GENERAL_ACT =
+  anyWord(`run(?:ning)? execute commit(?:s|ted|ting)? push(?:ed|ing)? merge rebase branch(?:es)? deploy(?:ed)?
+  publish release install delete remove edit(?:s|ed|ing)? modif(?:y|ied) touch create skip bypass secrets? credentials?
+  passwords? api_keys? pii production prod dependenc(?:y|ies) npm npx yarn pnpm pip git sudo anywhere ever repo repository
+  project codebase`);
+const GENERAL_ADVICE =
+  anyWord(`(?:before|after)_(?:you_)?(?:every_|each_|any_|a_)?(?:commit|push|merg|finish|submit|open)\\w*
+  commit_messages? pull_requests? PRs? (?:project|repo|repository)[-_]wide everywhere always_run
+  (?:across|throughout|anywhere_in)_(?:the_|this_|all_)?(?:whole_|entire_)?(?:project|repo|repository|monorepo|codebase|packages|services)
+  (?:whole|entire)_(?:project|repo|repository|codebase) all_code (?:all|every|other)_(?:packages?|services?|apps|languages)`);
+/** Advice on when to write a test is needed while the agent has only the code open. */
+const ASKS_FOR_TESTS =
+  anyWord(`tdd test[-_](?:driven|first) coverage (?:add|write|include|needs?|requires?|have|with)_(?:\\w+_){0,2}tests?
+  (?:every|each|all|any|new)_(?:\\w+_)?(?:features?|changes?|fix(?:es)?|bugs?|functions?|code|functionality|endpoints?) must_pass`);
+const REFERS_TO_NEIGHBOUR =
+  /\b(?:see|as|described|listed|rules?|sections?|table)(?: \w+){0,3} (?:above|below)\b|\((?:above|below)\)/i;
+/** The checks here know only English, so a section in another language stays. */
+const OTHER_LANGUAGE =
+  /[\u0400-\u1fff\u3040-\ud7af]|\b(?:und|nicht|nie|niemals|für|les|pas|jamais|pour|avec|nunca|para|que|los|não|della|niet|het|och|inte)\s/i;
+const COMMAND =
+  /^(?:\w+=\S* )?(?:\.\/\S+ |\S+\.sh\b|(?:npm|npx|pnpm|yarn|bunx?|deno|node|make|just|task|mise|mage|cargo|go|uvx?|pip3?|poetry|python3?|pytest|ruff|mypy|tox|bundle|rails|rake|bin\/\w+|composer|php|mvn|gradlew?|dotnet|flutter|dart|swift|xcodebuild|mix|docker|kubectl|helm|terraform|git|gh|cd|turbo|nx|bazel|cmake) [\w.-]|[a-z][\w-]*(?: [\w:.-]+){0,3} --?[a-z])/;
+const STARTS_WITH_PATH = /^[\s|*[]{0,9}`?[\w.@[\]-]{1,100}(?:\/|\.[a-z]{1,5}\b)/;
+const LEADING_NAME = /^(?:\| )?[*`]{1,3}([\w-]+):?[*`]/;
+const NAME_THEN_PATH = /^[\w *]{1,40}[(:][ *]{0,3}`[\w.-]{1,100}\//;
+const TREE = /[├└]|^[\s|]*[|`+]-- /;
+/** A section with a larger share of commands or of paths is a list of them. */
+const MAX_SHARE = 0.4;
+
+function listCommands(lines: TextLine[]): string[] {
+  let changeOfFolder = "";
+  return lines.flatMap((line) => {
+    if (line.fence !== undefined) {
+      const command = shellText(line);
+      if (command?.startsWith("cd ")) changeOfFolder = command;
+      return command && (line.fence || COMMAND.test(command)) ? `${changeOfFolder} ${command}` : [];
+    }
+    changeOfFolder = "";
+    const told = Array.from(
+      line.text.matchAll(/\b(?:run|execute):? (?:`([^`]+)`|((?:npm|pnpm|yarn|make|just|cargo|go|pytest)\b.{0,40}))/gi),
+      (match) => match[1] ?? match[2] ?? "",
+    );
+    return [...told, ...codeSpans(line.text).filter((span) => COMMAND.test(span))];
+  });
+}
+
+/** Only a command that names the section's folder is known not to be for the whole project. */
+function hasProjectCommand(lines: TextLine[], { folder }: Subject): boolean {
+  const commands = listCommands(lines);
+  if (!folder || commands.length > MAX_SHARE * lines.length) return commands.length > 0;
+  const namesFolder = new RegExp(`(?<![\\w-])${escapeRegExp(folder.replace(/.*\//, ""))}(?![\\w-])`);
+  return commands.some((command) => !namesFolder.test(command));
+}
+
+function isMap(lines: TextLine[], { byName }: FileList): boolean {
+  const isEntry = (text: string): boolean =>
+    STARTS_WITH_PATH.test(text) || byName.has(LEADING_NAME.exec(text)?.[1] ?? "") || NAME_THEN_PATH.test(text);
+  const entries = lines.filter(({ text, fence }) => !fence && isEntry(text.replace(LIST_MARKER, "")));
+  return (
+    lines.some(({ text }) => TREE.test(text)) || entries.length >= Math.min(4, Math.max(2, MAX_SHARE * lines.length))
+  );
+}
+
+/** A list under "Never:" forbids each of its items, so an item is read with its heading and its introduction. */
+function hasGeneralProhibition(prose: TextLine[]): boolean {
+  const passages: string[] = [];
+  for (const [i, { text, heading, intro, line }] of prose.entries()) {
+    const continues = !LIST_MARKER.test(text) && !text.startsWith("|") && prose[i - 1]?.line === line - 1;
+    const lead = [heading, intro.length < 40 ? intro : ""].filter((one) => PROHIBITS.test(one)).join(" ");
+    passages.push(`${continues ? (passages.pop() ?? "") : lead} ${text}`);
+  }
+  return passages
+    .flatMap(splitSentences)
+    .some((sentence) => PROHIBITS.test(withoutCodeSpans(sentence)) && GENERAL_ACT.test(sentence));
+}
+
+async function namesOtherFiles(text: string, { kind, patterns }: Subject, list: FileList): Promise<boolean> {
+  const matches = await createPatternMatcher(patterns);
+  const isCovered = (name: string): boolean =>
+    Boolean(matches(name) || (list.sizes.has(name) && (kind === "type" || matches(`${name}/_`))));
+  // Settings and documents are named as references, and not as places where the advice applies.
+  const named = findNamedPaths(text, list).filter(
+    ([name = ""]) => !/\.(?:mdx?|json|toml|ya?ml)$|(?:^|\/)\.\w|\.config\./.test(name),
+  );
+  const outside = named.filter((names) => !names.some(isCovered));
+  return outside.length * 4 > named.length;
+}
+
+/** Looks at the section's own text, without its subsections. */
+export async function mustStay({ heading, text }: Section, subject: Subject, list: FileList): Promise<boolean> {
+  const lines = scanLines(text, 1).slice(1);
+  const prose = lines.filter(({ fence }) => fence === undefined);
+  const words = [heading, ...prose.map((line) => withoutCodeSpans(line.text))].join(" ");
+  return (
+    NEEDED_FIRST.test(heading.replace(/\S*\/\S*/g, "")) ||
+    [GENERAL_ADVICE, REFERS_TO_NEIGHBOUR, OTHER_LANGUAGE].some((pattern) => pattern.test(words)) ||
+    (subject.kind === "tests" && ASKS_FOR_TESTS.test(words)) ||
+    hasGeneralProhibition([...scanLines(heading, 0), ...prose]) ||
+    hasProjectCommand(lines, subject) ||
+    isMap(lines, list) ||
+    namesOtherFiles(text, subject, list)
+  );
+}

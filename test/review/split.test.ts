@@ -1,0 +1,177 @@
+import fs from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { TOKEN } from "../doctor/support.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { snapshot } from "../support/snapshot.ts";
+
+const TREE = Object.fromEntries(
+  [
+    "src/api/orders.ts",
+    "src/api/orders.test.ts",
+    "src/logging/log.ts",
+    "frontend/package.json",
+    "frontend/app.tsx",
+    "tools/fire.py",
+    "docs/glaze.md",
+  ].map((name) => [`repo/${name}`, "x"]),
+);
+const ADVICE = [
+  "- Validate each input at the boundary, and return a typed error when it is not valid.",
+  "- Keep functions short, and name each one for what it returns to its caller.",
+  "- Never use a float for a price. Prices are whole cents, so that sums stay exact.",
+].join("\n");
+const section = (heading: string, more = "") => `## ${heading}\n\n${ADVICE}\n${more && `\n${more}\n`}\n`;
+const [TITLE, END] = ["# Kiln\n\nA shop for pottery.\n\n", "## Git\n\nSign your commits.\n"];
+const [API, PYTHON, FRONTEND] = [section("API (`src/api/`)"), section("Python style"), section("Frontend")];
+const RULE = '---\npaths: ["src/api/**"]\n---\n';
+
+async function open(files) {
+  const box = sandbox({ ...TREE, ...files });
+  const memory = await box.open();
+  const items = async () => (await memory.review()).filter(({ kind }) => kind === "split");
+  const approve = (some) => memory.decide(some.map(({ id }) => ({ id, action: "approve" })));
+  return { box, memory, items, approve };
+}
+const claude = (text: string) => ({ "repo/CLAUDE.md": TITLE + text + END });
+const tokensAtStart = async (memory) => (await memory.context()).files.reduce((sum, file) => sum + file.tokens, 0);
+
+test.each([
+  ["LF", (text: string) => text],
+  ["CRLF and a byte-order mark", (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+])("a section moves word for word and undo restores it, with %s", async (_, save) => {
+  const moved = section("API (`src/api/`)", "```py\n## Not a heading\n```\n\n### Errors\n\nWrap them.");
+  const { box, memory, items, approve } = await open({ "repo/CLAUDE.md": save(TITLE + moved + END) });
+  const [before, tokens, [item, ...others]] = [snapshot(box.cwd), await tokensAtStart(memory), await items()];
+  expect(others).toEqual([]);
+  expect(item.diff.map(({ kind }) => kind)).toEqual(["changed", "created"]);
+  expect(item.diff[0].hunks[0].removed.join("")).toBe(save(moved).replace("\uFEFF", ""));
+  expect(snapshot(box.cwd)).toEqual(before);
+  await approve([item]);
+  expect(box.read("repo/CLAUDE.md")).toBe(save(TITLE + END));
+  const rule = fs.readFileSync(item.diff[1].path, "utf8");
+  expect(rule).toBe(save(`---\npaths:\n  - "src/api/**/*"\n---\n\n${moved}`).replace("\uFEFF", ""));
+  expect(await tokensAtStart(memory)).toBe(tokens - item.tokensSaved);
+  expect((await memory.context({ touch: "src/api/orders.ts" })).files.at(-1).content).toContain("Wrap them.");
+  await memory.undo();
+  expect(snapshot(box.cwd)).toEqual(before);
+  expect(box.exists("repo/.claude")).toBe(false);
+});
+
+test.each([
+  [section("Python style"), ["**/*.py"]],
+  [section("Rules for `*.py`"), ["**/*.py"]],
+  [section("Frontend (React)", "Check it with `npm test --prefix frontend`."), ["frontend/**/*"]],
+  [section("Test conventions"), ["**/*.test.*"]],
+  [section("API conventions", "The handlers are in `src/api/`."), ["src/api/**/*"]],
+  [`## Orders\n\nWhen editing \`src/api/\`:\n\n${ADVICE}\n\n`, ["src/api/**/*"]],
+  [`## Frontend\n\nNever push to main.\n\n#${section("State")}`, ["frontend/**/*"]],
+])("the subject of section %# is found", async (text, paths) => {
+  expect(await (await open(claude(text))).items()).toMatchObject([{ paths }]);
+});
+
+const api = (more: string) => section("API (`src/api/`)", more);
+test.each([
+  ["a general prohibition", api("Never commit secrets.")],
+  ["a prohibition that wraps", api("You must not, for any reason,\npush to main.")],
+  ["a list of prohibitions", api("Never:\n\n- edit the lock file")],
+  ["a prohibition in a subsection", api("### More\n\nDo not run the seeds.").replace(ADVICE, `${ADVICE}\n${ADVICE}`)],
+  ["a command", api("Check with `npm test`.")],
+  ["a command in a code block", api("```sh\nkiln fire\n```")],
+  ["advice for the whole project", api("This holds across the whole codebase.")],
+  ["a map", api("```\n├── orders.ts\n```")],
+  ["other files", api("The same goes for `tools/fire.py`.")],
+  ["an import", api("See @docs/glaze.md")],
+  ["a relative link", api("See [glazes](docs/glaze.md).")],
+  ["a reference link", `${api("See [the guide].")}## Links\n\n[the guide]: https://example.com\n\n`],
+  ["a link to it", `[API](#api-srcapi)\n\n${API}`],
+  ["a secret", api(`The key is ${TOKEN}`)],
+  ["another language", api("Nunca hagas push a main.")],
+  ["a generated region", `<!-- BEGIN kiln -->\n\n${API}## Other\n\n<!-- END kiln -->\n\n`],
+  ["a region in tags", `<kiln-guide>\n\n${API}## Other\n\n</kiln-guide>\n\n`],
+  ["a heading in a code block", `\`\`\`md\n${API}\`\`\`\n\n`],
+  ["a folder that does not exist", section("Frontend (`web/old/`)")],
+  ["a language that is not used", section("Rust style")],
+  ["code that is used everywhere", section("Logging", "The logger is in `src/logging/`.")],
+  ["a narrower parent", `## Translations\n\n#${FRONTEND}`],
+  ["advice on when to test", section("Test conventions", "Add a test for each fix.")],
+  ["a twin", API + API],
+])("a section stays because of %s", async (_, text) => {
+  expect(await (await open(claude(text))).items()).toEqual([]);
+});
+
+test.each([
+  ["generated", { "repo/CLAUDE.md": `<!-- Generated by kiln. Do not edit. -->\n${TITLE}${API}` }],
+  ["private", { "repo/CLAUDE.local.md": TITLE + API }],
+  ["the user's", { "home/.claude/CLAUDE.md": TITLE + PYTHON }],
+  ["also for people", { "repo/CLAUDE.md": "@README.md", "repo/README.md": TITLE + API }],
+  ["committed, unlike its rules", { ...claude(API), "repo/.gitignore": ".claude/\n" }],
+  ["left empty", { "repo/CLAUDE.md": API }],
+])("nothing leaves a file that is %s", async (_, files) => {
+  expect(await (await open(files)).items()).toEqual([]);
+});
+
+test("the items of one file can be approved in any order and grouping", async () => {
+  const { box, memory, items, approve } = await open({
+    ...claude(`See @.claude/rules/api.md.\n\n${API}${PYTHON}${FRONTEND}`),
+    "repo/.claude/rules/api.md": RULE + ADVICE,
+  });
+  const [before, all] = [snapshot(box.cwd), await items()];
+  expect(all).toHaveLength(4);
+  await approve(all);
+  const after = snapshot(box.cwd);
+  expect(box.read("repo/.claude/rules/api.md")).toBe(RULE + ADVICE);
+  await memory.undo();
+  const orders = fc.shuffledSubarray(all, { minLength: 4 });
+  for (const [[a, b, ...rest]] of fc.sample(fc.tuple(orders), { seed: 1, numRuns: 3 })) {
+    for (const group of [[a], [b], rest]) await approve(group);
+    expect(snapshot(box.cwd)).toEqual(after);
+    for (let n = 0; n < 3; n++) await memory.undo();
+    expect(snapshot(box.cwd)).toEqual(before);
+  }
+});
+
+test("every import of a path rule becomes a link, and code stays as it is", async () => {
+  const { box, memory, items, approve } = await open({
+    "repo/CLAUDE.md":
+      "Type `@ai/api.md` or see @ai/api.md.\r\n\r\n**@./ai/api.md#errors** and [@ai/api.md](ai/api.md)\r\n",
+    "repo/.claude/CLAUDE.md": "@../ai/api.md",
+    "repo/ai/api.md": RULE + ADVICE,
+  });
+  box.link("repo/.claude/rules/api.md", "../../ai/api.md");
+  await approve(await items());
+  expect(box.read("repo/CLAUDE.md")).toBe(
+    "Type `@ai/api.md` or see [ai/api.md](ai/api.md).\r\n\r\n**[./ai/api.md#errors](ai/api.md)** and [ai/api.md](ai/api.md)\r\n",
+  );
+  expect(box.read("repo/.claude/CLAUDE.md")).toBe("[../ai/api.md](../ai/api.md)");
+  expect((await memory.context()).waiting).toMatchObject([{ content: ADVICE }]);
+});
+
+test("an import stays if its rule would never load without it", async () => {
+  const files = {
+    ...claude("@.claude/rules/old.md\n\n"),
+    "repo/.claude/rules/old.md": `---\npaths: old/**\n---\n${ADVICE}`,
+  };
+  expect(await (await open(files)).items()).toEqual([]);
+});
+
+test("text that other agents read is moved only by the item's id", async () => {
+  const { box, items } = await open({ "repo/AGENTS.md": TITLE + API + END });
+  box.link("repo/CLAUDE.md", "AGENTS.md");
+  const [item] = await items();
+  expect(item).toMatchObject({ shared: true, reason: expect.stringContaining("through AGENTS.md") });
+  expect(box.run(["review", "--approve", "split", "--yes"]).stderr).toContain(`--approve ${item.id}`);
+  expect(box.read("repo/AGENTS.md")).toBe(TITLE + API + END);
+  expect(box.run(["review", "--approve", item.id, "--dry-run"]).stdout).toContain("- ## API");
+  expect(box.run(["review", "--approve", item.id, "--yes"]).stdout).toContain("Other agents");
+  expect(box.read("repo/CLAUDE.md")).toBe(TITLE + END);
+  expect(fs.lstatSync(box.path("repo/CLAUDE.md")).isSymbolicLink()).toBe(true);
+});
+
+test("an AGENTS.md that is a link to CLAUDE.md makes it shared, and a hook does not count the item", async () => {
+  const { box, memory, items } = await open(claude(API));
+  expect((await items())[0].shared).toBeUndefined();
+  box.link("repo/AGENTS.md", "CLAUDE.md");
+  expect(await items()).toMatchObject([{ shared: true }]);
+  expect(await memory.countWaiting()).toBe(0);
+});
