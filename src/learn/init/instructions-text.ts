@@ -1,11 +1,11 @@
-import { maskSecrets } from "../../secrets/index.ts";
+import { MASK, maskSecrets } from "../../secrets/index.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { findCommands } from "./commands.ts";
 import { findGenerated } from "./generated.ts";
 import { findOtherRules, type OtherRule } from "./other-rules.ts";
 import { findPurpose } from "./purpose.ts";
 import { Repository } from "./repository.ts";
-import { JOBS, type RepositoryCommand } from "./source.ts";
+import type { RepositoryCommand } from "./source.ts";
 
 /** The facts that `init` can read from a repository's files. */
 export interface RepositoryFacts {
@@ -34,6 +34,8 @@ export async function readFacts(workspace: Workspace): Promise<RepositoryFacts> 
   };
   if (facts.purpose) facts.purpose = await maskSecrets(facts.purpose);
   for (const command of facts.ci) command.run = await maskSecrets(command.run);
+  // A command with a part masked cannot be run.
+  facts.ci = facts.ci.filter(({ run }) => !run.includes(MASK));
   for (const rule of facts.otherRules) rule.text = await maskSecrets(rule.text);
   return facts;
 }
@@ -59,20 +61,19 @@ function renderRule({ from, text, always, paths }: OtherRule): string {
   return /^[\w./-]+\.md$/.test(from) ? `@./${from}` : `Read ${code(from)} first.`;
 }
 
+/** A command is not labelled with its job, because that is only a guess from its name. */
+const listCommands = (commands: RepositoryCommand[]): string[] => commands.map(({ run }) => `- ${code(run)}`);
+
 /** Returns "" if there is nothing to say. `imports` are paths relative to the top of the repository. */
 export function renderInstructions(facts: RepositoryFacts, imports: string[] = []): string {
   const { name, purpose, commands, ci, generated, otherRules } = facts;
-  const commandLines = JOBS.flatMap((job) => {
-    const runs = commands.flatMap((command) => (command.job === job ? command.run : []));
-    return runs.length > 0 ? `- ${job}: ${codeList(runs)}` : [];
-  });
-  const ciLines = ci.map(({ run }) => `- ${code(run)}`);
-  const generatedLines = generated.length > 0 ? [`Do not edit these by hand: ${codeList(generated)}.`] : [];
+  const generatedLines =
+    generated.length > 0 ? [`The repository marks these as generated: ${codeList(generated)}.`] : [];
   const parts = [
     ...(purpose ? [escapeImports(purpose)] : []),
     ...imports.map((file) => `@${file}`),
-    ...section("Commands", commandLines),
-    ...section(commands.length > 0 ? "CI also runs" : "CI runs", ciLines),
+    ...section("Commands", listCommands(commands)),
+    ...section(commands.length > 0 ? "CI also runs" : "CI runs", listCommands(ci)),
     ...section("Generated files", generatedLines),
     ...section("Rules", otherRules.map(renderRule), "\n\n"),
   ];

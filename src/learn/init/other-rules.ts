@@ -29,7 +29,9 @@ export function findOtherRules(repository: Repository): OtherRule[] {
     const { yaml, body } = splitFrontMatter(repository.text(from) ?? "");
     const { globs, applyTo, alwaysApply, trigger = "always_on" } = parseFields(yaml).data;
     const paths = alwaysApply === true ? undefined : parsePatterns(globs ?? applyTo);
-    const always = !paths && alwaysApply !== false && trigger === "always_on";
+    // Without a setting that says so, these kinds of rule are read only on demand.
+    const byDefault = !/\.(mdc|instructions\.md)$/.test(from) && trigger === "always_on";
+    const always = !paths && (alwaysApply ?? (byDefault || applyTo === "**")) === true;
     return body.trim() ? { from, text: body.trim(), always, paths } : [];
   });
   // Teams often keep a copy of the same text for each tool.

@@ -1,9 +1,9 @@
 import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { parse } from "smol-toml";
 import { lexBlocks } from "../../markdown/blocks.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
-import { parseJsonObject } from "../../system/files.ts";
-import { clip } from "../../system/format.ts";
+import { parseJsonObject, valueAt } from "../../system/files.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import type { Repository } from "./repository.ts";
 
@@ -14,7 +14,6 @@ const MAX_PARAGRAPHS = 3;
 const MIN_WORDS = 4;
 const SECTION =
   /^\W{0,9}(table of|contents|toc|install(ation|ing)?|usage|getting started|quick ?start|features|licen[cs]e|sponsors|readme|documentation|notice|warning|deprecated|archived)\b/i;
-const DEFINITION = /^(.{1,60}?) (?:is|are) (?:an?|the) /;
 /** Fragments, lead-ins to a list, navigation, notices, commands, placeholders and words addressed to the reader. */
 const NOT_A_DESCRIPTION = new RegExp(
   [
@@ -27,16 +26,23 @@ const NOT_A_DESCRIPTION = new RegExp(
 );
 const IMAGE = /!\[[^[\]]*\](\([^()]*\)|\[[^[\]]*\])/g;
 const LINK = /\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g;
+const RST_LINK = /`([^`<]*[^`< ])(?: <[^<>`]*>)?`__?|^([A-Za-z\d]+)_(?= )/g;
+/** A notice tends to have a link, a version or an exclamation, and a tagline none of them. */
+const TAGLINE = /^[*_]{0,3}\p{L}[^[\]<>!\d]*$/u;
 /** Alerts, tables, and reStructuredText's directives. */
 const NOT_PROSE = /^(\[!|\||\.\. |:\w+:|(note|warning|important)\b)/i;
 /** A README left by a starter kit describes the kit, so its title and text are both ignored. */
 const STARTER_KIT = /bootstrapped with|^This template |^This project was generated (with|using)/i;
 const TITLE = /<h1\b(?:(?!<h1\b)[\s\S])*?<\/h1>/;
 
+/** HTML elements that start a new line, so the texts on either side are not one sentence. */
+const HTML_BLOCK = /<\/?(?:p|div|h[1-6]|hr|td|li)\b[^<>]*>/;
+
 const toPlainText = (markdown: string): string =>
   stripVTControlCharacters(markdown)
     .replace(IMAGE, "")
     .replace(LINK, "$1")
+    .replace(RST_LINK, "$1$2")
     .replace(/(`[^`]*`)|<!--[\s\S]*?(?:-->|$)|<[^<>]*>|\*\*/g, "$1")
     .replace(/&(?:nb|en|em|thin)sp;/g, " ")
     .replaceAll("&amp;", "&")
@@ -54,25 +60,19 @@ function isProse(markdown: string): boolean {
   return own.replace(/[\s!-@|·•]/g, "").length >= 8 && !NOT_PROSE.test(own);
 }
 
-/** Keeps as many whole sentences as fit. */
-function shorten(text: string): string {
-  if (text.length <= MAX_PURPOSE_CHARS) return text;
-  const start = text.slice(0, MAX_PURPOSE_CHARS + 1);
-  const cutOff = splitSentences(start).at(-1) ?? "";
-  return start.slice(0, start.length - cutOff.length).trimEnd() || clip(text, MAX_PURPOSE_CHARS);
+/** Returns the first sentence, or "" if that is not a description. Later ones may lean on text that is left out. */
+function describingSentence(markdown: string): string {
+  const [text = ""] = splitSentences(toPlainText(markdown));
+  const isLongEnough = text.split(" ").length >= MIN_WORDS || /\p{Script=Han}/u.test(text);
+  return isLongEnough && text.length <= MAX_PURPOSE_CHARS && !NOT_A_DESCRIPTION.test(text) ? text : "";
 }
 
-/** Returns the sentences before the first that does not describe the project. */
-function describingPart(markdown: string): string {
-  const sentences = splitSentences(shorten(toPlainText(markdown)));
-  const end = sentences.findIndex((sentence) => NOT_A_DESCRIPTION.test(sentence));
-  const text = sentences.slice(0, end < 0 ? undefined : end).join(" ");
-  return text.split(" ").length >= MIN_WORDS || /\p{Script=Han}/u.test(text) ? text : "";
-}
+const toKey = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
 
 /** Returns the title, and the paragraphs of prose that come before the first section on another subject. */
-async function fromReadme(text: string, folder: string): Promise<{ name?: string; paragraphs: string[] }> {
+async function fromReadme(text: string, folder: string) {
   let name: string | undefined;
+  let tagline: string | undefined;
   const paragraphs: string[] = [];
   for (const { token } of (await lexBlocks(splitFrontMatter(text).body.slice(0, README_CHARS))).blocks) {
     let markdown = token.type === "blockquote" ? token.text : token.raw;
@@ -84,41 +84,54 @@ async function fromReadme(text: string, folder: string): Promise<{ name?: string
       name = heading;
     } else if (token.type === "html") {
       name ??= TITLE.exec(markdown)?.map(toPlainText)[0];
-      markdown = markdown.replace(TITLE, "");
+      markdown = markdown.replace(TITLE, "").replace(/<!--[\s\S]*?(?:-->|$)/g, "");
     }
-    if (/^(paragraph|html|blockquote)$/.test(token.type) && isProse(markdown)) {
-      if (STARTER_KIT.test(toPlainText(markdown))) return { paragraphs: [] };
-      paragraphs.push(describingPart(markdown));
+    // The introduction is over at the first list or example after it.
+    if (/^(list|code|table)$/.test(token.type) && paragraphs.length > 0) break;
+    if (/^(list|code|table)$/.test(token.type)) tagline = "";
+    for (const part of /^(paragraph|html|blockquote)$/.test(token.type)
+      ? markdown.split(HTML_BLOCK).filter(isProse)
+      : []) {
+      if (STARTER_KIT.test(toPlainText(part))) return undefined;
+      paragraphs.push(describingSentence(part));
+      tagline ??= name && TAGLINE.test(part.trim()) ? paragraphs.at(-1) : "";
     }
   }
-  return { name, paragraphs };
+  return { name, paragraphs, tagline };
 }
 
 function fromManifest(repository: Repository): string | undefined {
-  const toml = repository.text("pyproject.toml") ?? repository.text("Cargo.toml") ?? "";
-  const description =
-    repository.parsed("package.json", parseJsonObject)?.description ?? /^description *= *"(.+)"/m.exec(toml)?.[1];
-  return (typeof description === "string" && describingPart(description)) || undefined;
+  const toml = (name: string) => repository.parsed(name, (text) => parse(text));
+  const python = toml("pyproject.toml");
+  const tables = [
+    valueAt(python, "project"),
+    valueAt(python, "tool", "poetry"),
+    valueAt(toml("Cargo.toml"), "package"),
+    ...["composer.json", "package.json"].map((name) => repository.parsed(name, parseJsonObject)),
+  ];
+  const description = tables.map((table) => valueAt(table, "description")).find((text) => typeof text === "string");
+  return (description && describingSentence(description)) || undefined;
 }
 
 /**
- * Returns the README's title and what the project is. A README may open with anything, so a paragraph that is not phrased
- * as a definition counts only if it comes first and no manifest has a description.
+ * Returns the project's name and what it is. A README may open with anything, so the purpose is a sentence that defines
+ * the project by its name, or else a manifest's description, or else the plain line directly under the title.
  */
 export async function findPurpose(repository: Repository): Promise<{ name: string; purpose?: string }> {
   const folder = path.basename(repository.workspace.root);
   const [readme] = repository.files(/^readme(\.(md|markdown|rst|txt))?$/i);
   const found = await fromReadme((readme && repository.text(readme)) ?? "", folder).catch(() => undefined);
-  // A title with markup left in it, or one as long as a sentence, is decoration and not a name.
-  const name = found?.name && !/[\\<>]|&#?\w+;|.{61}/.test(found.name) ? found.name : folder;
+  // Any other title may be a greeting, a slogan or decoration.
+  const title = found?.name ?? "";
+  const name = /^[\p{L}\d@][\p{L}\d@/._+-]{0,60}$/u.test(title) || toKey(title) === toKey(folder) ? title : folder;
   const opening = found?.paragraphs.slice(0, MAX_PARAGRAPHS) ?? [];
-  const isDefinition = (text: string): boolean => {
-    const subject = DEFINITION.exec(text)?.[1]?.toLowerCase();
-    const isProject = (one: string): boolean => subject?.includes(one.toLowerCase()) ?? false;
-    return /^an? /i.test(text) || [name, folder, "this"].some(isProject);
+  const isDefinition = (text: string, i: number): boolean => {
+    const subject = /^(?:The )?(.{1,60}?) (?:is|are) an? /.exec(text)?.[1] ?? "";
+    const isProject = subject && [name, title, folder].some((one) => toKey(one) === toKey(subject));
+    return isProject || (i === 0 && /^an? /i.test(text));
   };
   return {
-    name: clip(name, 80),
-    purpose: opening.find(isDefinition) ?? fromManifest(repository) ?? (opening[0] || undefined),
+    name: name || folder,
+    purpose: opening.find(isDefinition) ?? fromManifest(repository) ?? (found?.tagline || undefined),
   };
 }

@@ -12,15 +12,23 @@ const hasOtherJob = (name: string, rule: string): boolean =>
 const targetReader =
   (tool: string, fileName: RegExp, target: RegExp): CommandSource =>
   (repository) =>
-    repository.files(fileName).flatMap((from) => {
-      const text = (repository.text(from) ?? "").replace(NOT_A_RULE, " ");
-      const names = [...text.matchAll(target)].flatMap((match) => {
-        const rule = text.slice(match.index, match.index + RULE_CHARS).split(/\n(?![ \t])/, 1)[0] ?? "";
-        return (match[1]?.split(" ") ?? []).filter((name) => !hasOtherJob(name, rule));
+    repository
+      .files(fileName)
+      .slice(0, 1)
+      .flatMap((from) => {
+        const text = (repository.text(from) ?? "").replace(NOT_A_RULE, " ");
+        const names = [...text.matchAll(target)].flatMap((match) => {
+          const rule = text.slice(match.index, match.index + RULE_CHARS).split(/\n(?![ \t])/, 1)[0] ?? "";
+          return (match[1]?.split(" ") ?? []).filter((name) => !hasOtherJob(name, rule));
+        });
+        return scriptCommands(from, [...new Set(names)], (name) => `${tool} ${name}`);
       });
-      return scriptCommands(from, [...new Set(names)], (name) => `${tool} ${name}`);
-    });
 
 /** `check: FLAGS = -v` sets a variable, and does not define a target. */
 export const make = targetReader("make", /^(GNUm|[Mm])akefile$/, /^([\w -]+):(?!:?=|[^#;=\n]*=)/gm);
-export const just = targetReader("just", /^\.?justfile$/i, /^@?([\w-]+)(?: [^:\n\r\u2028\u2029]*)?:(?!=)/gm);
+/** A recipe whose first parameter has no default value cannot be run by its name alone. */
+export const just = targetReader(
+  "just",
+  /^\.?justfile$/i,
+  /^@?([\w-]+)(?: (?:\*|[+$]?\w+=)[^:\n\r\u2028\u2029]*| )?:(?!=)/gm,
+);

@@ -20,9 +20,12 @@ export const node: CommandSource = (repository) => {
   const names = scripts.flatMap(([name, body]) => (typeof body === "string" && !PLACEHOLDER.test(body) ? name : []));
   // `bun test` and `bun build` are Bun's own commands, not the scripts.
   const needsRun = (name: string): boolean =>
-    manager === "bun" || (manager === "npm" ? !/^(test|start)$/.test(name) : /^(setup|check|ci|run)$/.test(name));
+    manager === "bun" || (manager === "npm" ? !/^(test|start)$/.test(name) : /^(check|ci|run)$/.test(name));
   return [
     ...toolchainCommands("package.json", { "Set up": chosen !== undefined && `${manager} install` }),
-    ...scriptCommands("package.json", names, (name) => `${manager} ${needsRun(name) ? "run " : ""}${name}`),
+    // Installing is the set-up. A script named `setup` may well be for deployment.
+    ...scriptCommands("package.json", names, (name) => `${manager} ${needsRun(name) ? "run " : ""}${name}`).filter(
+      ({ job }) => job !== "Set up",
+    ),
   ];
 };

@@ -1,47 +1,80 @@
 import { parse } from "smol-toml";
+import { isObject, valueAt } from "../../../system/files.ts";
 import { type CommandSource, toolchainCommands } from "../source.ts";
 
+/** `installs` names the lists in pyproject.toml whose packages the manager installs without further options. */
 const MANAGERS = [
-  { name: "uv", lock: /^uv\.lock$/, install: "uv sync" },
-  { name: "poetry", lock: /^poetry\.lock$/, install: "poetry install" },
-  { name: "pdm", lock: /^pdm\.lock$/, install: "pdm install" },
-  { name: "pipenv", lock: /^Pipfile$/, install: "pipenv install --dev" },
+  {
+    name: "uv",
+    lock: /^uv\.lock$/,
+    install: "uv sync",
+    installs: [
+      ["project", "dependencies"],
+      ["dependency-groups", "dev"],
+      ["tool", "uv", "dev-dependencies"],
+    ],
+  },
+  {
+    name: "poetry",
+    lock: /^poetry\.lock$/,
+    install: "poetry install",
+    installs: [["tool", "poetry", "dev-dependencies"], ["tool", "poetry", "group"], ["dependency-groups"]],
+  },
+  {
+    name: "pdm",
+    lock: /^pdm\.lock$/,
+    install: "pdm install",
+    installs: [["tool", "pdm", "dev-dependencies"], ["dependency-groups"]],
+  },
+  { name: "pipenv", lock: /^Pipfile$/, install: "pipenv install --dev", installs: [] },
 ];
 const MANIFEST = /^(pyproject\.toml|setup\.(cfg|py)|tox\.ini|Pipfile|requirements[\w.-]*\.txt|manage\.py)$/;
 
-/** Returns the TOML as JSON without its descriptive fields, where a tool's name does not mean that the tool is used. */
-const parseSettings = (text: string): string =>
-  JSON.stringify(parse(text), (key, value) => (/^(description|keywords|classifiers)$/.test(key) ? undefined : value));
+const namesPackage = (list: unknown, name: string): boolean =>
+  new RegExp(`(^|")${name}(?![\\w-])`, "m").test(typeof list === "string" ? list : JSON.stringify(list ?? ""));
 
+/** A tool counts only if the project has settings for it or, for pytest, depends on it. Naming it is not enough. */
 export const python: CommandSource = (repository) => {
   const manifests = repository.files(MANIFEST);
   const from = manifests.find((name) => name === "pyproject.toml") ?? manifests[0];
   if (!from) return [];
-  const settings = manifests
-    .map((name) =>
-      name === "pyproject.toml" ? repository.parsed(name, parseSettings) : repository.text(name)?.replace(/#.*/g, ""),
-    )
-    .join("\n")
-    // This only tells isort which style to follow.
-    .replace(/profile\W{1,5}black/g, "");
-  const uses = (tool: string): boolean =>
-    new RegExp(`(^|["'[:\\s])${tool}(?![\\w-])`, "m").test(settings) ||
-    repository.has(new RegExp(`^\\.?${tool}(\\.(ini|toml)|config\\.json)?$`));
-  const manager =
-    MANAGERS.find(({ lock }) => repository.has(lock)) ?? MANAGERS.find(({ name }) => settings.includes(`"${name}":{`));
-  const run = (command: string): string => (manager ? `${manager.name} run ${command}` : command);
-  const firstUsed = (...commands: string[]): string | false => {
-    const command = commands.find((one) => uses(one.split(" ", 1)[0] ?? ""));
-    return command !== undefined && run(command);
-  };
-  const needsExtras = manager?.name === "uv" && /"optional-dependencies":\{[^{}]*"pytest\b/.test(settings);
-  const install = needsExtras ? "uv sync --all-extras" : manager?.install;
+  const project = repository.parsed("pyproject.toml", (text) => parse(text));
+  const at = (...keys: string[]): unknown => valueAt(project, ...keys);
+  const manager = MANAGERS.find(({ lock }) => repository.has(lock)) ?? MANAGERS.find(({ name }) => at("tool", name));
+
+  /** Returns what runs the tool in the manager's environment, or undefined if that does not have the tool. */
+  function findRunner(tool: string): string | undefined {
+    if (!manager) return undefined;
+    const lists = [...manager.installs.map((keys) => at(...keys)), repository.text("Pipfile")];
+    if (lists.some((list) => namesPackage(list, tool))) return `${manager.name} run `;
+    const optional = { group: at("dependency-groups"), extra: at("project", "optional-dependencies") };
+    for (const [option, groups] of Object.entries(manager.name === "uv" ? optional : {})) {
+      const [name] = Object.entries(isObject(groups) ? groups : {}).find(([, list]) => namesPackage(list, tool)) ?? [];
+      if (name && /^[\w.-]+$/.test(name)) return `uv run --${option} ${name} `;
+    }
+    return undefined;
+  }
+  const run = (tool: string, args = ""): string => `${findRunner(tool) ?? ""}${tool}${args}`;
+  const ini = ["setup.cfg", "tox.ini"].map((name) => repository.text(name)).join("\n");
+  const hasSettings = (tool: string): boolean =>
+    at("tool", tool) !== undefined ||
+    new RegExp(`^\\[(tool:)?${tool}\\]`, "m").test(ini) ||
+    repository.has(new RegExp(`^\\.?${tool}(\\.(ini|toml)|config\\.json)$`));
+  const ifSet = (tool: string, args?: string): string | false => hasSettings(tool) && run(tool, args);
+
+  const requirements = manifests.filter((name) => name.startsWith("requirements")).map(repository.text);
+  const lists = [...requirements, at("dependency-groups"), at("project", "optional-dependencies")];
+  const needsPytest = findRunner("pytest") !== undefined || lists.some((list) => namesPackage(list, "pytest"));
   return toolchainCommands(from, {
-    "Set up": install ?? (manifests.includes("requirements.txt") && "pip install -r requirements.txt"),
-    Test: firstUsed("pytest", "tox") || (manifests.includes("manage.py") && run("python manage.py test")),
-    Lint: firstUsed("ruff check .", "flake8"),
+    "Set up": manager?.install ?? (manifests.includes("requirements.txt") && "pip install -r requirements.txt"),
+    Test:
+      ifSet("pytest") ||
+      (manifests.includes("manage.py")
+        ? `${manager ? `${manager.name} run ` : ""}python manage.py test`
+        : (needsPytest && run("pytest")) || (/^\[tox\]/m.test(ini) && run("tox"))),
+    Lint: ifSet("ruff", " check ."),
     // Unless its settings list the files to check, there is no telling how the project calls mypy.
-    "Check types": /"mypy":\{[^{}]*"(?:files|packages)":/.test(settings) ? run("mypy") : firstUsed("pyright"),
-    Format: firstUsed("black .") || (/"ruff":\{.*/.exec(settings)?.[0].includes('"format":') && run("ruff format .")),
+    "Check types": at("tool", "mypy", "files") || at("tool", "mypy", "packages") ? run("mypy") : ifSet("pyright"),
+    Format: at("tool", "ruff", "format") ? run("ruff", " format .") : findRunner("black") && ifSet("black", " ."),
   });
 };
