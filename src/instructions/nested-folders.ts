@@ -31,15 +31,13 @@ export function findNestedFolders(
   const limit = typeof depth === "number" ? depth : depth === "quick" ? MAX_FOLDERS : Infinity;
   for (const [i, dir] of queue.entries()) {
     if (i >= limit) return { folders, complete: false };
+    if (dir !== cwd && ignores(`${relativePosix(checkout, dir)}/`)) continue;
     const entries = tryOrUndefined(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
     if (depth !== "all" && dir !== cwd && entries.some(({ name }) => name === ".git")) continue;
     if (dir !== cwd && entries.some(({ name }) => isInstructions(name))) folders.push(dir);
-    for (const entry of entries) {
-      if (!entry.isDirectory() || NOT_SEARCHED.has(entry.name)) continue;
-      const child = path.join(dir, entry.name);
-      const name = `${relativePosix(checkout, child)}/`;
-      if (!ignores(name)) queue.push(child);
-    }
+    for (const entry of entries)
+      if (entry.isDirectory() && !NOT_SEARCHED.has(entry.name) && queue.length <= limit)
+        queue.push(path.join(dir, entry.name));
   }
   return { folders, complete: true };
 }

@@ -17,7 +17,7 @@ import type { InstructionHit, SearchOptions } from "./types.ts";
 /** Only this many lines are ranked: those with the most of the words. */
 const MAX_CANDIDATES = 200;
 /** Among notes and sessions, only a few lines are shown, and each has at least this share of the words. */
-const MIXED = { limit: 3, minShare: 0.5, folders: 200 };
+const MIXED = { limit: 3, minShare: 0.5, folders: 100 };
 
 async function listFiles(workspace: Workspace, options: SearchOptions): Promise<LoadedFile[]> {
   const instructions = await loadInstructions(workspace);

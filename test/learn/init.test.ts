@@ -41,6 +41,8 @@ test.each([
     ["uv sync", "uv run pytest", "ruff check ."],
   ],
   ["pip", { "requirements.txt": "flask\n# pytest\n" }, ["pip install -r requirements.txt"]],
+  ["Go, with tools in Python", { "go.mod": "", "requirements.txt": "mkdocs" }, ["go build ./...", "go test ./..."]],
+  ["two lock files", { "package.json": { scripts: { test: "b" } }, "yarn.lock": "", "bun.lock": "" }, ["npm test"]],
   ["Cargo", { "Cargo.toml": "[workspace]\n" }, ["cargo build --workspace", "cargo test --workspace"]],
   ["Gradle", { "build.gradle.kts": "", gradlew: "" }, ["./gradlew build", "./gradlew test"]],
   ["Maven", { "pom.xml": "<project/>" }, ["mvn package", "mvn test"]],

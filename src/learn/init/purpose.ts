@@ -125,13 +125,13 @@ export async function findPurpose(repository: Repository): Promise<{ name: strin
   const title = found?.name ?? "";
   const name = /^[\p{L}\d@][\p{L}\d@/._+-]{0,60}$/u.test(title) || toKey(title) === toKey(folder) ? title : folder;
   const opening = found?.paragraphs.slice(0, MAX_PARAGRAPHS) ?? [];
-  const isDefinition = (text: string, i: number): boolean => {
+  const isDefinition = (text: string): boolean => {
     const subject = /^(?:The )?(.{1,60}?) (?:is|are) an? /.exec(text)?.[1] ?? "";
-    const isProject = subject && [name, title, folder].some((one) => toKey(one) === toKey(subject));
-    return isProject || (i === 0 && /^an? /i.test(text));
+    return subject !== "" && [name, title, folder].some((one) => toKey(one) === toKey(subject));
   };
+  const tagline = found?.tagline || (/^an? /i.test(opening[0] ?? "") ? opening[0] : undefined);
   return {
     name: name || folder,
-    purpose: opening.find(isDefinition) ?? fromManifest(repository) ?? (found?.tagline || undefined),
+    purpose: opening.find(isDefinition) ?? fromManifest(repository) ?? tagline,
   };
 }

@@ -14,7 +14,9 @@ export const node: CommandSource = (repository) => {
   const manifest = repository.parsed("package.json", parseJsonObject);
   if (!manifest) return [];
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(manifest.packageManager))?.[1];
-  const chosen = declared ?? Object.entries(LOCK_FILES).find(([, lock]) => repository.has(lock))?.[0];
+  const locked = Object.entries(LOCK_FILES).flatMap(([name, lock]) => (repository.has(lock) ? name : []));
+  // With the lock files of two managers, there is no telling which is in use.
+  const chosen = declared ?? (locked.length === 1 ? locked[0] : undefined);
   const manager = chosen ?? "npm";
   const scripts = Object.entries(isObject(manifest.scripts) ? manifest.scripts : {});
   const names = scripts.flatMap(([name, body]) => (typeof body === "string" && !PLACEHOLDER.test(body) ? name : []));

@@ -38,6 +38,9 @@ export const python: CommandSource = (repository) => {
   const manifests = repository.files(MANIFEST);
   const from = manifests.find((name) => name === "pyproject.toml") ?? manifests[0];
   if (!from) return [];
+  // In a project of another language, requirements are for a tool, such as the one that builds the documentation.
+  const isOtherLanguage = repository.has(/^(go\.mod|Cargo\.toml|pom\.xml|gradlew)$/) && !repository.has(/\.py$/);
+  if (isOtherLanguage && manifests.every((name) => name.startsWith("requirements"))) return [];
   const project = repository.parsed("pyproject.toml", (text) => parse(text));
   const at = (...keys: string[]): unknown => valueAt(project, ...keys);
   const manager = MANAGERS.find(({ lock }) => repository.has(lock)) ?? MANAGERS.find(({ name }) => at("tool", name));
