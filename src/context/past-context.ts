@@ -25,7 +25,7 @@ export async function readPastContext(
   const { sessionId, host, at, title, cwd } = session;
   if (host !== "claude-code" || !session.resume) {
     if (notes.length > 0) return { sessionId, host, at, title, files: [], hooks: [], startRecorded: false, notes };
-    const message = `Session ${sessionId} has no Claude Code transcript, and only those record what loaded. It recalled and opened no notes.`;
+    const message = `Session ${sessionId} has no Claude Code transcript, and only those record what loaded. No note was recalled or opened in it.`;
     throw new CarryoverError("not-found", message, { hint: "See `carryover sessions --host claude-code`." });
   }
   const loaded = await readSessionContext(session.path);

@@ -157,6 +157,15 @@ test("a budget that runs out is reported, and the next call resumes", async () =
   ]);
 });
 
+test("`notes` lists the notes even if the records of sessions are damaged", () => {
+  const { status, stdout, stderr } = sandbox({ ...NOTES, "home/.carryover/sessions.json": "{" }).run(["notes"]);
+  expect([status, stdout, stderr]).toEqual([
+    0,
+    expect.stringContaining("glaze"),
+    expect.stringContaining("not counted"),
+  ]);
+});
+
 describe("with a subagent's note", () => {
   function used() {
     const box = sandbox({

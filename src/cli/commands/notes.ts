@@ -1,3 +1,5 @@
+import type { Usage } from "../../index.ts";
+import { errorMessage } from "../../system/errors.ts";
 import { clip, count, formatAge, withCommas } from "../../system/format.ts";
 import { lines, paragraphs, table } from "../../terminal/layout.ts";
 import { style, warn } from "../../terminal/output.ts";
@@ -9,6 +11,12 @@ import { AGENT_OPTION, GLOBAL_OPTION, scopeOption } from "../note-commands.ts";
 
 /** Hooks and searches keep the sessions indexed, so this is used up only if many are new. */
 const INDEXING_BUDGET_MS = 400;
+
+/** The notes must be listed even if the sessions cannot be read. */
+function countNothing(error: unknown): Usage {
+  warn(`The use of notes was not counted. ${errorMessage(error)}`);
+  return NOTHING_COUNTED;
+}
 
 export default defineCommand({
   summary: "List the notes and when they were last used, or show one",
@@ -27,7 +35,9 @@ export default defineCommand({
     const scope = first?.scope === "global" ? "global" : undefined;
     // A host's own notes are not counted.
     const isCounted = first && first.scope !== "host";
-    const { notes, ...counted } = isCounted ? await memory.usage({ ...pace, scope, onProblem: warn }) : NOTHING_COUNTED;
+    const { notes, ...counted } = isCounted
+      ? await memory.usage({ ...pace, scope, onProblem: warn }).catch(countNothing)
+      : NOTHING_COUNTED;
     const withUsage = <T extends { path: string }>(note: T) => ({
       ...note,
       usage: isCounted ? { ...(notes[note.path] ?? NEVER_USED), counted } : undefined,

@@ -29,6 +29,6 @@ export function formatPastContext(context: PastContext, short: ShortenPaths): st
     section("Loaded", fileRows, { head: ["File", "Scope", "Lines", "Tokens", "When"], right: [2, 3] }),
     section("Added by hooks", hookRows, { head: ["Event", "Lines", "Tokens", "Text"], right: [1, 2] }),
     section("Notes", noteRows, { head: ["Name", "Scope", "Recalled", "Opened"], right: [2, 3] }) ||
-      "It recalled and opened no notes.",
+      "No note was recalled or opened.",
   );
 }

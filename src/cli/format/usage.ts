@@ -12,5 +12,7 @@ export function describeNoteUsage({ recalled, opened, sessions, lastUsed }: Note
 
 export function describeCoverage({ sessions, since, complete }: Omit<Usage, "notes">): string {
   const counted = since && `Use was counted in ${count(sessions, "session")} since ${formatDay(since)}.`;
-  return [counted, !complete && "Some sessions are not counted yet; --wait counts them."].filter(Boolean).join(" ");
+  return [counted, !complete && "Some sessions were left out; --wait counts all that can be read."]
+    .filter(Boolean)
+    .join(" ");
 }
