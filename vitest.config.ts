@@ -32,6 +32,16 @@ export default defineConfig({
         },
       },
       { test: { ...shared, name: "windows", include: UNDER_WINE, testTimeout: 300_000 } },
+      {
+        test: {
+          ...shared,
+          name: "case",
+          include: ["test/{notes,context,parity,doctor,sync}/*.test.ts", "test/{letter-case,unicode-forms}.test.ts"],
+          // These repeat one operation many times, which is slow through FUSE and has nothing to do with names.
+          exclude: ["**/{simulation,faults,history-secrets,slow-patterns,encodings}.test.ts"],
+          testTimeout: 120_000,
+        },
+      },
       { test: { ...shared, name: "clients", include: ["test/clients/*.test.ts"], testTimeout: 300_000 } },
       { test: { ...shared, name: "postgres", include: ["test/postgres-server/*.test.ts"], testTimeout: 300_000 } },
       { test: { ...shared, name: "browser", include: ["test/browser/*.test.ts"], testTimeout: 120_000 } },

@@ -100,6 +100,8 @@ function removeTree(root, tries = 10) {
     // Windows cannot delete what a background process still has open. That is left in the temporary folder.
     if (process.platform === "win32") return;
     if (error.code !== "ENOTEMPTY" || tries === 0) throw error;
+    // Through FUSE, a deleted file stays in its folder while it is open. That disk is discarded as a whole.
+    if (process.env.CASE_DISK) return;
     removeTree(root, tries - 1);
   }
 }

@@ -147,6 +147,7 @@ describe("trust", () => {
 describe("bad input", () => {
   test("pipes, loops, broken symlinks and devices are reported, and the rest loads", () => {
     needs("posix");
+    needs("symlinks");
     const box = sandbox({ "repo/CLAUDE.local.md": "Fine @pipe.md @zero.md", "repo/.claude/rules/ok.md": "Rule" });
     for (const name of ["CLAUDE.md", "pipe.md", ".claude/rules/pipe.md", ".claude/settings.json"])
       execFileSync("mkfifo", [box.path(`repo/${name}`)]);

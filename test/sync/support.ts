@@ -39,7 +39,9 @@ export async function machines(count, files = {}, { global = false } = {}) {
           : `M ${mode} inline ${name}\ndata ${text.length}\n${text}\n`;
       });
       const head = `commit refs/heads/${branch}\ncommitter x <x@example.com> 1 +0000\ndata 0\nfrom refs/heads/${branch}^0\n`;
-      git(["fast-import", "--quiet"], { input: Buffer.from(head + lines.join(""), "latin1") });
+      git(["-c", "core.ignoreCase=false", "fast-import", "--quiet"], {
+        input: Buffer.from(head + lines.join(""), "latin1"),
+      });
     },
   };
 }
