@@ -134,6 +134,10 @@ describe.runIf(ignoresCase)("on a disk that ignores case", () => {
     await expect(memory.forget("memory")).rejects.toThrow(/no note/);
     await memory.remember("Use tabs");
     expect(box.read("memory/MEMORY.md")).toMatch(/a\.md.*use-tabs\.md/s);
+    await memory.forget("a");
+    expect(box.read("memory/MEMORY.md")).not.toContain("a.md");
+    await memory.undo();
+    expect(await names(memory)).toEqual(["a", "use-tabs"]);
   });
 
   test("a link in another case is corrected, and the note is not listed twice", async () => {

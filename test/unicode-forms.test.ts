@@ -81,3 +81,11 @@ test("notes in a folder that a setting or variable names in decomposed form stay
   const memory = await box.open({ env: { CLAUDE_CONFIG_DIR: box.path(NFD) } });
   expect(await memory.notes({ scope: "global" })).toMatchObject([{ name: "b" }]);
 });
+
+test("a note is found under either form of its name, and a new one gets the composed form", async () => {
+  const memory = await sandbox({ [`memory/${NFD}.md`]: "Opens at nine.\n" }).open();
+  expect(await memory.remember("Opens at ten.", { name: NFC })).toMatchObject({ name: NFD, status: "updated" });
+  expect(await memory.remember("Serves tea.", { name: `${NFD}-menu` })).toMatchObject({ name: `${NFC}-menu` });
+  await memory.forget([NFC, `${NFD}-menu`]);
+  expect(await names(memory)).toEqual([]);
+});

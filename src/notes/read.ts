@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { StoreReader } from "../changes/store.ts";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { normaliseCase } from "../system/spelling.ts";
 import { type NoteFolder, resolveInside, staysInside } from "./folder.ts";
 import { isNoteFile, noteName } from "./names.ts";
 import { type ParsedNote, parseNote } from "./parse.ts";
@@ -33,8 +34,7 @@ export async function readNotes(store: StoreReader, dir: string): Promise<NoteWi
 }
 
 export const normalizeName = (name: string): string =>
-  name
-    .toLowerCase()
+  normaliseCase(name)
     .replace(/\.md$/, "")
     .replace(/[\s_-]+/g, "-");
 

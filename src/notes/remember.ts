@@ -3,6 +3,7 @@ import { commitInTransaction, recordOutsideChanges } from "../changes/commit.ts"
 import type { Draft } from "../changes/draft.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { clip } from "../system/format.ts";
+import { normaliseCase } from "../system/spelling.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
 import { type NoteFolder, resolveInside, staysInside } from "./folder.ts";
 import {
@@ -71,9 +72,12 @@ async function findPathForName(draft: Draft, dir: string, given: string): Promis
   const name = given.trim().replace(/\.md$/, "");
   const exact = resolveInside(dir, `${name || "_"}.md`);
   if (name && isNoteFile(dir, exact) && (await draft.exists(exact))) return exact;
-  const plain = name.toLowerCase().replace(/\s+/g, "-");
-  const [known, other] =
-    plain === name ? [] : await (await import("./read.ts")).findNotesByLooseName(draft.store, dir, name);
+  const plain = normaliseCase(name).replace(/\s+/g, "-");
+  // A name with an accent may be stored in its other Unicode form.
+  const hasOneSpelling = plain === name && name === name.normalize("NFD");
+  const [known, other] = hasOneSpelling
+    ? []
+    : await (await import("./read.ts")).findNotesByLooseName(draft.store, dir, name);
   if (known && !other) return known.note.path;
   checkNewName(plain);
   return resolveInside(dir, `${plain}.md`);
