@@ -135,6 +135,7 @@ describe.runIf(ignoresCase)("on a disk that ignores case", () => {
     await memory.remember("Use tabs");
     expect(box.read("memory/MEMORY.md")).toMatch(/a\.md.*use-tabs\.md/s);
     await memory.forget("a");
+    expect((await memory.history())[0].files).toHaveLength(2);
     expect(box.read("memory/MEMORY.md")).not.toContain("a.md");
     await memory.undo();
     expect(await names(memory)).toEqual(["a", "use-tabs"]);

@@ -12,7 +12,7 @@ import { isTrusted, isUntrustedMemory, requireInProject, untrustedError } from "
 import type { Workspace } from "../workspace/workspace.ts";
 import type { NoteScope } from "./format.ts";
 import { refuseRedirectedWrite, withoutNestedFolders } from "./global-folder.ts";
-import { indexPath, isNoteFile } from "./names.ts";
+import { indexPath, isMainIndex, isNoteFile } from "./names.ts";
 import { isStoreFolder } from "./store-folder.ts";
 
 /** A memory folder, with its store and its scope. */
@@ -134,6 +134,9 @@ export async function locateNoteFolder(workspace: Workspace, agent?: string): Pr
 export const staysInside = (dir: string, file: string): boolean =>
   isInside(dir, file) && (isStoreFolder(dir) || isInside(realPath(dir), resolveWriteTarget(file)));
 
+const listedSpelling = (dir: string, file: string): string =>
+  isMainIndex(dir, file) ? indexPath(dir) : storedSpelling(file, dir);
+
 /**
  * Resolves `name` in the folder. A model may have chosen it, so hidden files and paths outside are refused. The index
  * and the history know a note by one spelling, so the result has the one that is on the disk.
@@ -142,7 +145,7 @@ export function resolveInside(dir: string, name: string): string {
   const file = path.resolve(dir, name);
   const isHidden = `/${relativePosix(dir, file)}`.includes("/.");
   if (!name.includes("\0") && !isHidden && staysInside(dir, file))
-    return isStoreFolder(dir) ? file : storedSpelling(file, dir);
+    return isStoreFolder(dir) ? file : listedSpelling(dir, file);
   throw new CarryoverError("forbidden", `"${name}" is hidden, or leads out of the memory folder.`, {
     hint: "Name a file inside it.",
   });

@@ -3,7 +3,7 @@ import { type NewEntry, putEntries } from "./index/add-entries.ts";
 import { formatEntry, parseBlocks } from "./index/entries.ts";
 import { findLinkTargets, readEntriesByTarget } from "./index/pages.ts";
 import { removeFromIndex, rewriteFilesWithLinks, withoutLinksTo } from "./index/rewrite-links.ts";
-import { indexPath, isIndexFile, isMainIndex, isNoteFile } from "./names.ts";
+import { indexPath, isIndexFile, isNoteFile } from "./names.ts";
 import { readNoteAt } from "./read.ts";
 
 /** Adds an entry for each of the `linked` notes that has none, so that no note becomes unreachable. */
@@ -38,7 +38,7 @@ export async function removeNotes(
   const linked: string[][] = [];
   for (const path of gone) {
     const text = (await draft.read(path)) ?? "";
-    if (!isMainIndex(dir, path)) linked.push(findLinkTargets({ path, text }));
+    if (path !== indexPath(dir)) linked.push(findLinkTargets({ path, text }));
     await draft.write(path, null);
   }
   await removeFromIndex(draft, dir, gone, rewriteIndex);

@@ -3,6 +3,7 @@ import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { listFolder, shortTimestamp, statIfExists } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
+import { isSamePath } from "../../system/spelling.ts";
 import type { StoredFile } from "../store.ts";
 
 type SizedFile = StoredFile & { size: number };
@@ -22,10 +23,17 @@ export function statFile(file: string): SizedFile | null {
 const statSymlinkTarget = (top: string, link: string): SizedFile | null | undefined =>
   tryOrUndefined(() => (isInside(realPath(top), realPath(link)) ? statFile(link) : null));
 
+/** A disk that ignores case loads `memory.md` as the index. Under two names, a change would write to it twice. */
+function entryPath(dir: string, name: string): string {
+  const file = dir + path.sep + name;
+  const index = /^memory\.md$/i.test(name) && `${dir}${path.sep}MEMORY.md`;
+  return index && isSamePath(file, index) ? index : file;
+}
+
 /** Lists the files under `top` whose names end in `ending`, except hidden ones and symlinks that lead outside. */
 export function listFiles(top: string, ending = "", dir = top, files: SizedFile[] = []): SizedFile[] {
   for (const entry of listFolder(dir)) {
-    const file = dir + path.sep + entry.name;
+    const file = entryPath(dir, entry.name);
     if (entry.name.startsWith(".")) continue;
     if (entry.isDirectory()) listFiles(top, ending, file, files);
     else if (entry.name.endsWith(ending)) {

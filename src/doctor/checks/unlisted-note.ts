@@ -3,7 +3,7 @@ import { foldIfNeeded, NON_NOTE_FOLDERS, putEntries } from "../../notes/index/ad
 import { formatEntry } from "../../notes/index/entries.ts";
 import { readEntriesByTarget } from "../../notes/index/pages.ts";
 import { findUnreachableNotes } from "../../notes/index/unreachable.ts";
-import { isMainIndex, noteName } from "../../notes/names.ts";
+import { indexPath, noteName } from "../../notes/names.ts";
 import type { Check } from "../check.ts";
 import { readBlocks } from "../evidence/note-index.ts";
 import { findMiscasedLinks } from "../evidence/spelling.ts";
@@ -12,7 +12,7 @@ import type { ProjectMemory } from "../project-memory.ts";
 async function findUnlisted(memory: ProjectMemory, { store, dir }: NoteFolder): Promise<string[]> {
   const { index } = memory.context;
   if (index?.derived) return (await (await import("../../notes/index/derive.ts")).deriveIndex(store, dir)).unlisted;
-  const indexFile = memory.indexes.find(({ path }) => isMainIndex(dir, path));
+  const indexFile = memory.documentsByPath.get(indexPath(dir));
   // An entry beyond the size limit is reported as `index-overflow` instead.
   const cutOff = new Set(indexFile && index?.cut ? readBlocks(indexFile).flatMap(({ targets }) => targets) : []);
   const files = [...memory.indexes, ...memory.notes, ...memory.unread.map(({ path }) => ({ path, text: "" }))];

@@ -1,10 +1,10 @@
-import { indexPath, isMainIndex, isNoteFile } from "../names.ts";
+import { indexPath, isNoteFile } from "../names.ts";
 import { parseMemoryLines, resolveLinkTarget } from "./entries.ts";
 import { loadIndex } from "./limits.ts";
 
 /** Finds the notes that no chain of links reaches from the loaded index. `texts` must have every file, by path. */
 export async function findUnreachableNotes(dir: string, texts: Map<string, string>): Promise<string[]> {
-  const index = [...texts.keys()].find((path) => isMainIndex(dir, path)) ?? indexPath(dir);
+  const index = indexPath(dir);
   const reached = new Set([index]);
   for (const path of reached) {
     const text = texts.get(path) ?? "";

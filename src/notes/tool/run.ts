@@ -6,7 +6,7 @@ import { CarryoverError } from "../../system/errors.ts";
 import { withCommas } from "../../system/format.ts";
 import type { NoteFolder } from "../folder.ts";
 import { INDEX_LIMITS, type LoadedIndex, loadIndex, NEARLY_FULL, TARGET_FILL } from "../index/limits.ts";
-import { INDEX_NAME, isMainIndex } from "../names.ts";
+import { INDEX_NAME, indexPath } from "../names.ts";
 import { checkCommand, type MemoryToolCommand } from "./commands.ts";
 import { insert, replace } from "./edits.ts";
 import { create, remove, rename } from "./files.ts";
@@ -42,7 +42,7 @@ export async function runMemoryTool({ store, dir, actor }: NoteFolder, command: 
   if (command.command === "view") return view(store, dir, command);
   const { result } = await commit(store, { folders: [dir], actor, action: command.command }, async (draft) => {
     const answer = await draftCommand(draft, dir, command);
-    const written = command.command === "delete" ? undefined : draft.plan().find(({ path }) => isMainIndex(dir, path));
+    const written = command.command === "delete" ? undefined : draft.plan().find(({ path }) => path === indexPath(dir));
     return { answer, index: written?.after ?? "" };
   });
   return addIndexSizeWarning(result.answer, await loadIndex(result.index));

@@ -5,7 +5,7 @@ import { commit } from "../../changes/commit.ts";
 import { resolveWriteTarget } from "../../changes/write-target.ts";
 import { type NoteFolder, resolveInside } from "../../notes/folder.ts";
 import { loadIndex } from "../../notes/index/limits.ts";
-import { isMainIndex, isNoteFile } from "../../notes/names.ts";
+import { indexPath, isNoteFile } from "../../notes/names.ts";
 import { toToolPath } from "../../notes/tool/commands.ts";
 import { replaceText } from "../../notes/tool/edits.ts";
 import { addIndexSizeWarning, runMemoryTool } from "../../notes/tool/run.ts";
@@ -85,7 +85,7 @@ async function changeNote(folder: NoteFolder, file: string, action: string, rewr
     await replaceText(draft, dir, file, text);
     return text;
   });
-  return addIndexSizeWarning(`Changed ${file}.`, await loadIndex(isMainIndex(dir, file) ? result : ""));
+  return addIndexSizeWarning(`Changed ${file}.`, await loadIndex(file === indexPath(dir) ? result : ""));
 }
 
 export async function changeFile(state: SessionState, tool: string, input: FileInput, rewrite: Rewrite) {
