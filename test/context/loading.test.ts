@@ -50,7 +50,7 @@ test("a missing index is made from the newest notes, up to 70% of the limit, and
 });
 
 test("control characters in names and text never reach the terminal", () => {
-  needs("posix");
+  needs("any name");
   const box = sandbox({ "repo/.claude/rules/a\x1b[2J.md": "Ring\x07 \x9b2J \x1b]0;title\x07" });
   for (const args of [["context"], ["context", "--prompt"], ["context", "--json"], ["why", "Ring"]]) {
     const { stdout } = box.run(args);

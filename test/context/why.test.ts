@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const WORDS = "Glaze twice";
@@ -42,6 +43,7 @@ test.each([
 ])("%s: %#", async (cause, files, options = {}) => {
   const box = sandbox(files);
   const memory = await box.open(options);
+  if ("repo/claude.md" in files) needs("exact case");
   const path = box.path(Object.keys(files).at(-1));
   expect(await memory.why(path)).toMatchObject([{ path, cause }]);
   if (cause !== "memory-off") expect(await memory.why("glaze  TWICE")).toMatchObject([{ path, cause, text: WORDS }]);

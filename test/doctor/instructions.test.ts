@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { ignoresCase } from "../support/disk.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { codesIn, findingsIn, memoryOf, TOKEN } from "./support.ts";
 
@@ -11,6 +12,9 @@ const chain = (hops) => ({
     Array.from({ length: hops }, (_, i) => [`repo/d${i + 1}.md`, i + 1 < hops ? `@d${i + 2}.md` : "End."]),
   ),
 });
+
+/** On a disk that ignores case these files load, and get the warning `letter-case`. */
+const onExactCase = (...trees) => (ignoresCase ? [] : trees);
 
 const CASES = {
   "broken-import": {
@@ -44,18 +48,23 @@ const CASES = {
   },
   "never-loaded": {
     fires: [
-      { "repo/claude.md": "Hello." },
+      ...onExactCase(
+        { "repo/claude.md": "Hello." },
+        { "repo/src/api/Claude.md": "Hello." },
+        { "memory/memory.md": "Hello." },
+      ),
       { "repo/CLUADE.md": "Hello." },
       { "repo/.claude/CLAUDE": "Hello." },
       { "repo/.claude/CLAUDE.local.md": "Hello." },
-      { "repo/src/api/Claude.md": "Hello." },
       rule("", "api.mdc"),
       { "repo/.claude/rule/api.md": "Hello." },
       claude("x".repeat(4 * 1024 * 1024 + 1)),
       claude(Buffer.from("\uFEFFHello.", "utf16le")),
-      { "memory/memory.md": "Hello." },
     ],
-    quiet: [{ "repo/docs/claude.md": "About Claude." }, { "repo/src/agents.md": "About agents." }, claude("")],
+    quiet: [
+      ...onExactCase({ "repo/docs/claude.md": "About Claude." }, { "repo/src/agents.md": "About agents." }),
+      claude(""),
+    ],
   },
   "rule-syntax": {
     fires: [

@@ -6,6 +6,7 @@ import { snapshot } from "../support/snapshot.ts";
 import { expectSound, facts } from "./support.ts";
 
 test("the history shows what others changed without writing, and undo reverts it by that id", () => {
+  needs("precise times");
   const box = sandbox(facts(2));
   box.json(["remember", "Mine"]);
   const before = snapshot(box.memoryDir);
@@ -42,6 +43,7 @@ test("undo after undo goes further back, and an undo can be undone", async () =>
 });
 
 test("an early save is undone after its entry has moved to a page, but not over a later edit", async () => {
+  needs("a fast disk");
   const box = sandbox();
   const memory = await box.open();
   const [first, second] = [await memory.remember("First"), await memory.remember("Second")];
@@ -82,6 +84,7 @@ test("forget --all asks first, and one undo brings everything back", () => {
 test.each([false, true])(
   "forget --forever leaves no byte of a note that was edited, folded and moved (forgotten first: %s)",
   async (forgotten) => {
+    needs("a fast disk");
     const box = sandbox({ ...facts(150), "other/x": "" });
     const [memory, other] = [await box.open(), await box.open({ cwd: "other" })];
     const { name } = await other.remember("The zanzibar code word\n\nIt is quokka.");

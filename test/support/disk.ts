@@ -1,4 +1,4 @@
-// What the disk that holds the tests' temporary folders can do. A test that needs more uses `test.runIf(hasSymlinks)`.
+// What the disk that holds the tests' temporary folders can do. Tests ask through `needs`.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -29,3 +29,15 @@ export const hasModes = probe((file) => {
 });
 
 export const ignoresCase = probe((file) => fs.existsSync(path.join(path.dirname(file), "FILE")));
+
+/** Whether a file's time keeps its milliseconds. */
+export const hasPreciseTimes = probe((file) => {
+  const time = new Date("2024-01-01T00:00:00.125Z");
+  fs.utimesSync(file, time, time);
+  return fs.statSync(file).mtimeMs === time.getTime();
+});
+
+export const takesAnyName = probe((file) => {
+  fs.writeFileSync(`${file}\x1b:"?`, "");
+  return true;
+});

@@ -2,16 +2,21 @@
 
 import { spawnSync } from "node:child_process";
 import { TestRunner } from "vitest";
-import { hasModes, hasSymlinks } from "./disk.ts";
+import { hasModes, hasPreciseTimes, hasSymlinks, ignoresCase, takesAnyName } from "./disk.ts";
 
 export const isWindows = process.platform === "win32";
 export const hasGit = !isWindows || spawnSync("git", ["--version"]).status === 0;
 
 const AVAILABLE = {
-  /** A POSIX shell and its tools, signals, named pipes, and any character in a file's name. */
+  /** A POSIX shell and its tools, signals and named pipes. */
   posix: !isWindows,
   symlinks: hasSymlinks,
   modes: hasModes,
+  "exact case": !ignoresCase,
+  "precise times": hasPreciseTimes,
+  "any name": takesAnyName,
+  /** Hundreds of saves take minutes through FUSE. */
+  "a fast disk": !process.env.CASE_DISK,
   windows: isWindows,
   git: hasGit,
 };

@@ -1,6 +1,8 @@
 // What a global sync carries, and what it must leave alone.
+
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { machines, syncAll } from "./support.ts";
 
@@ -52,6 +54,7 @@ const FORBIDDEN =
 const IMPORTS = FORBIDDEN.map((name) => `@./${name}\n`).join("");
 
 test("an import line gets no setting, credential, transcript or command sent", async () => {
+  needs("exact case");
   const { all, objects } = await pair({ "CLAUDE.md": IMPORTS });
   all[1].write(config(Object.fromEntries(FORBIDDEN.map((name) => [name, "Stays here\n"]))));
   expect(names((await all[1].sync()).held)).toEqual(FORBIDDEN.toSorted());
