@@ -14,6 +14,7 @@ const TREE = Object.fromEntries(
     "frontend/app.tsx",
     "tools/fire.py",
     "docs/glaze.md",
+    "frontend/style.css",
   ].map((name) => [`repo/${name}`, "x"]),
 );
 const ADVICE = [
@@ -63,7 +64,7 @@ test.each([
   [section("Rules for `*.py`"), ["**/*.py"]],
   [section("Frontend (React)", "Check it with `npm test --prefix frontend`."), ["frontend/**/*"]],
   [section("Test conventions"), ["**/*.test.*"]],
-  [section("API conventions", "The handlers are in `src/api/`."), ["src/api/**/*"]],
+  [`## API conventions\n\nThe handlers are in \`src/api/\`.\n\n${ADVICE}\n\n`, ["src/api/**/*"]],
   [`## Orders\n\nWhen editing \`src/api/\`:\n\n${ADVICE}\n\n`, ["src/api/**/*"]],
   [`## Frontend\n\nNever push to main.\n\n#${section("State")}`, ["frontend/**/*"]],
 ])("the subject of section %# is found", async (text, paths) => {
@@ -95,6 +96,9 @@ test.each([
   ["code that is used everywhere", section("Logging", "The logger is in `src/logging/`.")],
   ["a narrower parent", `## Translations\n\n#${FRONTEND}`],
   ["advice on when to test", section("Test conventions", "Add a test for each fix.")],
+  ["a folder that it names only in passing", section("API", "Specs go in `src/api/`.")],
+  ["a file name for a heading", section("style.css")],
+  ["a subsection on something else", `## Frontend\n\n#${section("Backend calls")}`],
   ["a twin", API + API],
 ])("a section stays because of %s", async (_, text) => {
   expect(await (await open(claude(text))).items()).toEqual([]);
@@ -145,6 +149,25 @@ test("every import of a path rule becomes a link, and code stays as it is", asyn
   );
   expect(box.read("repo/.claude/CLAUDE.md")).toBe("[../ai/api.md](../ai/api.md)");
   expect((await memory.context()).waiting).toMatchObject([{ content: ADVICE }]);
+});
+
+test("the subsections that can move go into one rule", async () => {
+  const [state, forms, stays] = [`#${section("State")}`, `#${section("Forms")}`, "### Checks\n\nRun `npm test`.\n\n"];
+  const { box, items, approve } = await open(claude(`## Frontend\n\n${state}${stays}${forms}`));
+  await approve(await items());
+  expect(box.read("repo/CLAUDE.md")).toBe(`${TITLE}## Frontend\n\n${stays}${END}`);
+  expect(box.read("repo/.claude/rules/frontend.md")).toBe(`---\npaths:\n  - "frontend/**/*"\n---\n\n${state}${forms}`);
+});
+
+test("a rule that is wholly about some files gets paths where it is", async () => {
+  const { memory, items, approve } = await open({ "repo/.claude/rules/py.md": `\uFEFF${PYTHON}` });
+  const [tokens, found] = [await tokensAtStart(memory), await items()];
+  expect(found).toMatchObject([{ tokensSaved: tokens }]);
+  await approve(found);
+  expect(await memory.context()).toMatchObject({
+    files: [],
+    waiting: [{ patterns: ["**/*.py"], content: PYTHON.trim() }],
+  });
 });
 
 test("an import stays if its rule would never load without it", async () => {

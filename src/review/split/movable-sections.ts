@@ -12,13 +12,13 @@ import type { FileList } from "./file-list.ts";
 import { mustStay } from "./must-stay.ts";
 import { findMarkedRegions } from "./regions.ts";
 import { findSubject, type Subject } from "./subject.ts";
-import { headingWords, isPlainWord, TESTS } from "./vocabulary.ts";
+import { AREAS, FILE_TYPES, headingWords, isPlainWord, TESTS } from "./vocabulary.ts";
 
 export interface MovableSection {
-  /** The heading that names the subject, followed by the section's own if that is a subsection. */
-  headings: string[];
-  /** The section and its subsections, as they were written. */
-  text: string;
+  heading: string;
+  /** The whole section as it was written or, if some of it must stay, those of its subsections that need not. */
+  texts: string[];
+  isWhole: boolean;
   patterns: string[];
 }
 
@@ -27,7 +27,26 @@ const MIN_TOKENS = 50;
 const RELATIVE_LINK = /(?:\]\(<?|\b(?:src|href)=["'])(?![a-z][a-z\d+.-]{0,20}:|\/)/i;
 const DEFINED_LABEL = /^ {0,3}(\[[^[\]\n]{1,300}\]):/gm;
 
+/** A section with neither code nor advice is a general description. */
+const GIVES_DETAIL = /`|\b(?:use|prefer|keep|follow|always|never|must|should|avoid|do not|don['’]t)\b/i;
+
+const wholeText = (section: Section): string =>
+  withSubsections(section)
+    .map(({ text }) => text)
+    .join("");
 const toAnchor = (heading: string): string => heading.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+
+/** Whether a subheading names another part of the project, or another language, than the heading above it. */
+function changesSubject(subheading: string, heading: string, { kind, patterns }: Subject): boolean {
+  const [known, extensions] = [headingWords(heading), patterns.join().split(/\W/)];
+  const isOther = (word: string): boolean =>
+    AREAS.has(word) ||
+    (kind === "type" &&
+      FILE_TYPES.get(word)
+        ?.slice(0, 2)
+        .every((one) => !extensions.includes(one)) === true);
+  return kind !== "tests" && headingWords(subheading).some((word) => !known.includes(word) && isOther(word));
+}
 
 /** Returns a test of whether a section would mean something else in another file, or leave a broken link behind. */
 function createPlaceTest({ text: whole, file }: InstructionDocument, rulesDir: string, home: string) {
@@ -59,43 +78,44 @@ export async function findMovableSections(
   const dependsOnPlace = createPlaceTest(document, rulesDir, home);
   const movable: MovableSection[] = [];
 
-  async function canMove(parts: Section[], subject: Subject): Promise<boolean> {
+  async function canMove(parts: Section[], subject: Subject, heading: string): Promise<boolean> {
+    if (parts.some((part) => changesSubject(part.heading, heading, subject))) return false;
     for (const part of parts) if ((await mustStay(part, subject, list)) || (await dependsOnPlace(part))) return false;
     return true;
   }
 
-  async function visit(section: Section, inherited?: { subject: Subject; heading: string }): Promise<void> {
-    const own = await findSubject(section, list);
-    const subject = inherited?.subject ?? own;
-    if (!subject) {
-      // Below a heading such as "Translations", "Frontend" is not about the whole frontend.
-      const topics = headingWords(section.heading).filter((word) => !isPlainWord(word) && word !== "overview");
-      for (const child of section.children) {
-        const isAboutTests =
-          topics.every((word) => TESTS.has(word)) && headingWords(child.heading).some((word) => TESTS.has(word));
-        if (topics.length === 0 || isAboutTests) await visit(child);
-      }
+  /** Returns the section if it can move as a whole, and otherwise the largest parts of it that can. */
+  async function findParts(section: Section, subject: Subject, heading = section.heading): Promise<Section[]> {
+    if (await canMove(withSubsections(section), subject, heading)) {
+      // An underlined heading after the gap would join a paragraph that ends just before it.
+      const next = lines[section.line - 1 + splitLines(wholeText(section)).length] ?? "";
+      return lines[section.line - 2]?.trim() && /^[^#]/.test(next) ? [] : [section];
+    }
+    if (!(await canMove([{ ...section, text: section.heading, blocks: [] }], subject, heading))) return [];
+    return (await Promise.all(section.children.map((child) => findParts(child, subject, heading)))).flat();
+  }
+
+  async function visit(section: Section): Promise<void> {
+    const { heading, children } = section;
+    const subject = await findSubject(section, list);
+    if (subject) {
+      const parts = await findParts(section, subject);
+      const texts = parts.map(wholeText);
+      if (estimateTokens(texts.join("")) >= MIN_TOKENS && GIVES_DETAIL.test(texts.join("")))
+        movable.push({ heading, texts, isWhole: parts[0] === section, patterns: subject.patterns });
       return;
     }
-    const parts = withSubsections(section);
-    const text = parts.map((part) => part.text).join("");
-    if (await canMove(parts, subject)) {
-      // An underlined heading after the gap would join a paragraph that ends just before it.
-      const joinsNeighbours =
-        lines[section.line - 2]?.trim() && /^[^#]/.test(lines[section.line - 1 + splitLines(text).length] ?? "");
-      const headings = [...(inherited ? [inherited.heading] : []), section.heading];
-      if (estimateTokens(text) >= MIN_TOKENS && !joinsNeighbours)
-        movable.push({ headings, text, patterns: subject.patterns });
-    } else if (await canMove([{ ...section, text: section.heading, blocks: [] }], subject)) {
-      for (const child of section.children) await visit(child, inherited ?? { subject, heading: section.heading });
-    }
+    // Below a heading such as "Translations", "Frontend" is not about the whole frontend.
+    const topics = headingWords(heading).filter((word) => !isPlainWord(word) && word !== "overview");
+    const isTestWord = (word: string): boolean => TESTS.has(word);
+    for (const child of children)
+      if (topics.length === 0 || (topics.every(isTestWord) && headingWords(child.heading).some(isTestWord)))
+        await visit(child);
   }
 
   const top = sections.filter(({ level, parent }) => level > 0 && !parent);
   // The title of a CLAUDE.md names the project, whereas that of a rule names its topic.
   const [title] = top[0]?.level === 1 && !document.file.rule ? top : [];
   for (const section of top.flatMap((one) => (one === title ? one.children : one))) await visit(section);
-  // An empty CLAUDE.md would let an AGENTS.md load in its place.
-  const moved = movable.reduce((sum, { text }) => sum + text.replace(/\s/g, "").length, 0);
-  return moved < document.file.content.replace(/\s/g, "").length ? movable : movable.slice(1);
+  return movable;
 }

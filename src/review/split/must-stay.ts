@@ -1,4 +1,5 @@
 // Finds the reasons why a section's words are needed before, or without, a matching file being opened.
+import path from "node:path";
 import { shellText } from "../../doctor/evidence/commands.ts";
 import { LIST_MARKER, scanLines, type TextLine } from "../../doctor/lines.ts";
 import { createPatternMatcher } from "../../instructions/patterns.ts";
@@ -22,12 +23,14 @@ const PROHIBITS = anyWord(`never don['’]t do_not must_not mustn['’]t should_
 /** What an agent can do without opening a matching file, and what is unsafe wherever it happens. */
 const GENERAL_ACT =
   anyWord(`run(?:ning)? execute commit(?:s|ted|ting)? push(?:ed|ing)? merge rebase branch(?:es)? deploy(?:ed)?
-  publish release install delete remove edit(?:s|ed|ing)? modif(?:y|ied) touch create skip bypass secrets? credentials?
+  publish release install delete remove edit(?:s|ed|ing)? modif(?:y|ied) touch create skip bypass
+  disable reset amend overwrite restart kill upload expose leak secrets? credentials?
   passwords? api_keys? pii production prod dependenc(?:y|ies) npm npx yarn pnpm pip git sudo anywhere ever repo repository
   project codebase`);
 const GENERAL_ADVICE =
   anyWord(`(?:before|after)_(?:you_)?(?:every_|each_|any_|a_)?(?:commit|push|merg|finish|submit|open)\\w*
-  commit_messages? pull_requests? PRs? (?:project|repo|repository)[-_]wide everywhere always_run
+  commit_messages? pull_requests? PRs? (?:project|repo|repository)[-_]wide everywhere always_run npm pnpm yarn
+  ask_(?:first|before|the_user)
   (?:across|throughout|anywhere_in)_(?:the_|this_|all_)?(?:whole_|entire_)?(?:project|repo|repository|monorepo|codebase|packages|services)
   (?:whole|entire)_(?:project|repo|repository|codebase) all_code (?:all|every|other)_(?:packages?|services?|apps|languages)`);
 /** Advice on when to write a test is needed while the agent has only the code open. */
@@ -41,7 +44,7 @@ const OTHER_LANGUAGE =
   /[\u0400-\u1fff\u3040-\ud7af]|\b(?:und|nicht|nie|niemals|für|les|pas|jamais|pour|avec|nunca|para|que|los|não|della|niet|het|och|inte)\s/i;
 const COMMAND =
   /^(?:\w+=\S* )?(?:\.\/\S+ |\S+\.sh\b|(?:npm|npx|pnpm|yarn|bunx?|deno|node|make|just|task|mise|mage|cargo|go|uvx?|pip3?|poetry|python3?|pytest|ruff|mypy|tox|bundle|rails|rake|bin\/\w+|composer|php|mvn|gradlew?|dotnet|flutter|dart|swift|xcodebuild|mix|docker|kubectl|helm|terraform|git|gh|cd|turbo|nx|bazel|cmake) [\w.-]|[a-z][\w-]*(?: [\w:.-]+){0,3} --?[a-z])/;
-const STARTS_WITH_PATH = /^[\s|*[]{0,9}`?[\w.@[\]-]{1,100}(?:\/|\.[a-z]{1,5}\b)/;
+const STARTS_WITH_PATH = /^[\s|*[]{0,9}`?[\w.@[\]-]{1,100}(?:\/|\.[a-z]{1,5}\b(?!\())/;
 const LEADING_NAME = /^(?:\| )?[*`]{1,3}([\w-]+):?[*`]/;
 const NAME_THEN_PATH = /^[\w *]{1,40}[(:][ *]{0,3}`[\w.-]{1,100}\//;
 const TREE = /[├└]|^[\s|]*[|`+]-- /;
@@ -69,7 +72,7 @@ function listCommands(lines: TextLine[]): string[] {
 function hasProjectCommand(lines: TextLine[], { folder }: Subject): boolean {
   const commands = listCommands(lines);
   if (!folder || commands.length > MAX_SHARE * lines.length) return commands.length > 0;
-  const namesFolder = new RegExp(`(?<![\\w-])${escapeRegExp(folder.replace(/.*\//, ""))}(?![\\w-])`);
+  const namesFolder = new RegExp(`(?<![\\w-])${escapeRegExp(path.posix.basename(folder))}(?![\\w-])`);
   return commands.some((command) => !namesFolder.test(command));
 }
 
@@ -92,7 +95,10 @@ function hasGeneralProhibition(prose: TextLine[]): boolean {
   }
   return passages
     .flatMap(splitSentences)
-    .some((sentence) => PROHIBITS.test(withoutCodeSpans(sentence)) && GENERAL_ACT.test(sentence));
+    .some(
+      (sentence) =>
+        PROHIBITS.test(withoutCodeSpans(sentence).replace(/❌|🚫|⛔/gu, " never ")) && GENERAL_ACT.test(sentence),
+    );
 }
 
 async function namesOtherFiles(text: string, { kind, patterns }: Subject, list: FileList): Promise<boolean> {
@@ -113,7 +119,7 @@ export async function mustStay({ heading, text }: Section, subject: Subject, lis
   const prose = lines.filter(({ fence }) => fence === undefined);
   const words = [heading, ...prose.map((line) => withoutCodeSpans(line.text))].join(" ");
   return (
-    NEEDED_FIRST.test(heading.replace(/\S*\/\S*/g, "")) ||
+    NEEDED_FIRST.test(heading.replace(/\S+/g, (word) => (word.includes("/") ? "" : word))) ||
     [GENERAL_ADVICE, REFERS_TO_NEIGHBOUR, OTHER_LANGUAGE].some((pattern) => pattern.test(words)) ||
     (subject.kind === "tests" && ASKS_FOR_TESTS.test(words)) ||
     hasGeneralProhibition([...scanLines(heading, 0), ...prose]) ||

@@ -27,9 +27,14 @@ const LIBRARY = /(?:^|\/)(?:packages|libs?|crates|shared|common|core|utils?|type
 const ALL_CODE = /^(?:src|source|lib|app|apps|packages|crates)$/i;
 const SAYS_WHERE =
   /^[\s*>-]{0,9}(?:when (?:you )?(?:editing|working|writing|changing|edit|work|write|change)(?: \w+){0,3}|(?:these|this|the following)(?: \w+)? appl(?:y|ies)(?: only)? to(?: \w+){0,3}|(?:all |every )?(?:files?|code|everything) (?:in|under)) `([^`]+)`(?!,? (?:and|or) `|, `)/i;
-const ADVICE = /^\s*(?:[-*]|\d+\.) \**(?:use|prefer|keep|mock|avoid|name|assert|never|do not|don['’]t|always use)\b/gim;
-/** A rule for a folder with more of the project's files than this would load in nearly every session. */
-const MAX_SHARE = 0.8;
+const ADVICE =
+  /^ {0,8}(?:[-*]|\d{1,3}\.) \**(?:use|prefer|keep|mock|avoid|name|assert|never|do not|don['’]t|always use)\b/gim;
+/** A rule for a folder with more of the project's code than this would load in nearly every session. */
+const MAX_SHARE = 0.85;
+const CODE_EXTENSIONS = new Set(
+  [...FILE_TYPES].flatMap(([name, extensions]) => (name === "markdown" ? [] : extensions)),
+);
+const IN_TESTS = /(?:^|\/)(?:tests?|__tests__|spec|docs?)\//;
 
 const isBelow = (dir: string, name: string): boolean => `${name}/`.startsWith(`${dir}/`);
 const only = <T>(items: T[]): T | undefined => (items.length === 1 ? items[0] : undefined);
@@ -37,7 +42,9 @@ const only = <T>(items: T[]): T | undefined => (items.length === 1 ? items[0] : 
 function folderSubject(folder: string | undefined, { sizes, own }: FileList): Subject | undefined {
   if (!folder || !sizes.has(folder) || ALL_CODE.test(folder) || !/^\w[\w./-]*$/.test(folder) || folder.includes("---"))
     return undefined;
-  if (own.length > 20 && own.filter((file) => isBelow(folder, file)).length > MAX_SHARE * own.length) return undefined;
+  const code = own.filter((file) => CODE_EXTENSIONS.has(extensionOf(file)));
+  if (code.length > 20 && code.filter((file) => isBelow(folder, file)).length > MAX_SHARE * code.length)
+    return undefined;
   // A pattern that ends in `/**` loses that ending, and would then match a folder of this name at any depth.
   return { kind: "folder", folder, patterns: [`${folder}/**/*`] };
 }
@@ -83,15 +90,15 @@ function findFrontend({ own, packages }: FileList): string | undefined {
   return holders.findLast((dir) => packages.has(dir)) ?? holders.find(isFrontend);
 }
 
-/** Finds the one folder that a heading's word means. `named` are the paths that the section's own text names. */
+/** Finds the one folder that a heading's word means. `named` are the paths that the section names. */
 function findFolderNamed(name: string, named: string[], list: FileList): string | undefined {
   const area = AREAS.get(name);
   const folders = (area ?? [name, `${name}s`]).flatMap((one) => list.byName.get(one) ?? []);
   const likely = folders.filter((dir) => {
     const [base, isNamed] = [path.posix.basename(dir).toLowerCase(), named.some((one) => isBelow(dir, one))];
     const isTop = list.packages.has(dir) || !/\//.test(dir.replace(/^src\//, ""));
-    if (!list.sizes.has(dir) || NOT_OWN_CODE.test(dir)) return false;
-    if (area) return base === name ? isTop || isNamed : isTop && (isNamed || name === "backend");
+    if (!list.sizes.has(dir) || NOT_OWN_CODE.test(dir) || IN_TESTS.test(dir)) return false;
+    if (area) return base === name ? isTop || isNamed : isTop && (isNamed || base === "server");
     if (SELF_CONTAINED.has(base) && named.includes(dir)) return true;
     return list.packages.has(dir) && !LIBRARY.test(dir) && (isNamed || /^(?:apps|services)\//.test(dir));
   });
@@ -102,19 +109,21 @@ function findFolderNamed(name: string, named: string[], list: FileList): string 
 export async function findSubject({ heading, text, blocks }: Section, list: FileList): Promise<Subject | undefined> {
   const opening = blocks.slice(1).find(({ type }) => type !== "space")?.raw ?? "";
   const written = findWrittenSubject(heading, list) ?? findWrittenSubject(SAYS_WHERE.exec(opening)?.[1] ?? "", list);
-  if (written || /`[^`]*\/|\w\/\w+[/.]/.test(heading.replace(/\.js\b/g, ""))) return written;
+  // A heading that names any other path is about that path, whatever else it says.
+  if (written || /`[^`]*\/|\w\/\w+\/|[a-z]\.[a-z]/.test(heading.replace(/\.js\b/g, ""))) return written;
 
   const isGuidance = headingWords(heading).some((word) => GUIDANCE.has(word));
   // A remark in brackets or after a colon, as in "Frontend (Next.js)", does not change which files are meant.
   const topics = headingWords(heading.replace(/[(:—–].*/, "")).filter((word) => !isPlainWord(word));
   const others = topics.filter((word) => !FILE_TYPES.has(word));
-  const [first = ""] = others;
+  const first = (isGuidance && others.find((word) => AREAS.has(word))) || others[0] || "";
   if (TESTS.has(only(others) ?? ""))
     return isGuidance || (text.match(ADVICE) ?? []).length >= 3 ? testsSubject(list) : undefined;
 
   const isOneArea = AREAS.has(first) && headingWords(heading).filter((word) => AREAS.has(word)).length === 1;
   const name = isOneArea ? first : others.join("-");
-  const folder = name && folderSubject(findFolderNamed(name, findNamedPaths(text, list).flat(), list), list);
+  const folder =
+    name && folderSubject(findFolderNamed(name, findNamedPaths(isOneArea ? text : opening, list).flat(), list), list);
   if (folder) return folder;
   const isComponents = isGuidance && /^(?:ui|(?:ui )?components?)$/.test(others.join(" "));
   if (isComponents) return typeSubject([COMPONENTS.filter((one) => list.extensions.has(one))], list);

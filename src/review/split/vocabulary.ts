@@ -60,7 +60,7 @@ export const FILE_TYPES = new Map(
 export const AREAS = new Map(
   Object.entries({
     frontend: ["frontend", "web", "webapp", "client", "ui", "webui"],
-    backend: ["backend", "server"],
+    backend: ["backend", "server", "api"],
     mobile: ["mobile"],
     desktop: ["desktop"],
     android: ["android"],
