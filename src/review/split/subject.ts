@@ -27,8 +27,7 @@ const LIBRARY = /(?:^|\/)(?:packages|libs?|crates|shared|common|core|utils?|type
 const ALL_CODE = /^(?:src|source|lib|app|apps|packages|crates)$/i;
 const SAYS_WHERE =
   /^[\s*>-]{0,9}(?:when (?:you )?(?:editing|working|writing|changing|edit|work|write|change)(?: \w+){0,3}|(?:these|this|the following)(?: \w+)? appl(?:y|ies)(?: only)? to(?: \w+){0,3}|(?:all |every )?(?:files?|code|everything) (?:in|under)) `([^`]+)`(?!,? (?:and|or) `|, `)/i;
-const ADVICE =
-  /^ {0,8}(?:[-*]|\d{1,3}\.) \**(?:use|prefer|keep|mock|avoid|name|assert|never|do not|don['’]t|always use)\b/gim;
+const ADVICE = /[-*.] \*{0,2}(?:use|prefer|keep|mock|avoid|name|assert|never|do not|don['’]t|always use)\b/gi;
 /** A rule for a folder with more of the project's code than this would load in nearly every session. */
 const MAX_SHARE = 0.85;
 const CODE_EXTENSIONS = new Set(

@@ -8,7 +8,7 @@ export const GUIDANCE = wordSet(`
   idiomatic`);
 
 /** These do not narrow down what a section is about. */
-export const FILLER = wordSet(`
+const FILLER = wordSet(`
   a the and for in of on with to when working editing code coding best key core general common important critical project
   development dev file files folder directory package module app application layer language details technical
   implementation architecture architectural high level design only instructions repository repo reference other`);
