@@ -8,6 +8,7 @@ import { isListItem } from "../notes/index/entries.ts";
 const HEADING = "Other instructions";
 const ONE_LINE_COMMENT = /^ {0,3}<!--([^\n]{1,200}?)-->/gm;
 /** Tools mark the part that they write with comments such as `<!-- BEGIN:name -->` and `<!-- name:end -->`. */
+// recheck-ignore: the input is at most 200 characters long.
 const REGION_START = /^\W*(?:[\w.-]+[: ])?(?:begin|start)(?![a-z])|(?<![a-z])(?:begin|start)\W*$/i;
 const REGION_END = /^\s*\/|^\W*(?:[\w.-]+[: ])?(?:end|stop)(?![a-z])|(?<![a-z])(?:end|stop)\W*$/i;
 
