@@ -56,7 +56,7 @@ export async function quoteSimilarPairs(notes: AuditedNote[]): Promise<string> {
   for (const note of [...byName.values()].sort((a, b) => score(b) - score(a))) {
     const other = note.similar && byName.get(note.similar.name);
     if (other && !(note.twin && other.twin) && pairs.size < MAX_PAIRS)
-      pairs.set([note.name, other.name].sort().join("\0"), [note, other]);
+      pairs.set([note.name, other.name].sort().join("\0"), note.name < other.name ? [note, other] : [other, note]);
   }
   const quote = async ({ name, description }: AuditedNote) => quoteLines(await shorten(`${name}: ${description}`, 250));
   const quoted = await Promise.all(

@@ -27,6 +27,13 @@ const termsOfWord = cachedByText((word) => {
   return FILLER.has(plain) ? [] : ORDER_WORDS.has(plain) ? [plain] : analyseWord(word).parts;
 });
 
+/** The terms of `summarizeTerms`, without the rest. Most comparisons end before they need more. */
+export function collectTerms(text: string): Set<string> {
+  const terms = new Set<string>();
+  for (const word of splitWords(text)) for (const term of termsOfWord(word)) terms.add(term);
+  return terms;
+}
+
 export function summarizeTerms(text: string): TermSummary {
   const summary: TermSummary = { terms: new Set(), negated: new Set(), exact: new Set(), text };
   const code = new Set(text.includes("`") ? splitWords(codeSpans(text).join(" ")) : []);

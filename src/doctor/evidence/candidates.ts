@@ -1,5 +1,4 @@
 // Finds texts that may be similar without comparing every pair. Similar texts share their rarest terms.
-import type { Claim } from "../../text/negation.ts";
 
 /** How many items have a term, and the positions of the first few. */
 interface Posting {
@@ -23,17 +22,17 @@ function pickBest<T>(values: T[], max: number, rank: (value: T) => number): T[] 
 }
 
 /** Returns a function that finds the few `items` that share the most rare terms with a given text. */
-export function createCandidateFinder<T>(items: T[], getSummary: (item: T) => Claim) {
+export function createCandidateFinder<T>(items: T[], getTerms: (item: T) => Iterable<string>) {
   const postings = new Map<string, Posting>();
   for (const [i, item] of items.entries()) {
-    for (const term of getSummary(item).terms) {
+    for (const term of getTerms(item)) {
       const posting = postings.get(term);
       if (!posting) postings.set(term, { count: 1, first: [i] });
       else if (posting.count++ < MAX_ITEMS_PER_TERM) posting.first.push(i);
     }
   }
   const scores = new Float64Array(items.length);
-  return ({ terms }: Claim, self?: T): T[] => {
+  return (terms: Iterable<string>, self?: T): T[] => {
     const [shared, scored]: [Posting[], number[]] = [[], []];
     for (const term of terms) {
       const posting = postings.get(term);

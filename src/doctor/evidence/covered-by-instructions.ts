@@ -3,7 +3,7 @@ import { isCoveredBy } from "../../learn/rules/compare.ts";
 import { readPreference } from "../../learn/rules/statements.ts";
 import { topicOf } from "../../learn/rules/vocabulary.ts";
 import { codeSpans } from "../../text/code-spans.ts";
-import { areCompatible, difference, summarizeTerms, type TermSummary } from "../../text/term-summary.ts";
+import { areCompatible, collectTerms, difference, summarizeTerms, type TermSummary } from "../../text/term-summary.ts";
 import type { NoteDocument } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { createCandidateFinder } from "./candidates.ts";
@@ -20,10 +20,10 @@ export interface Coverage {
   isComplete: boolean;
 }
 
-const MIN_SHARED = 0.75;
+const MAX_MISSING = 0.25;
 const USER_WANTS = /^(?:the )?user\b/i;
 /** `learn` takes these for synonyms, but a note that says "master" where an instruction says "main" says something else. */
-const DISTINCT_CHOICES = summarizeTerms("main master trunk float double print println printf crate gem").terms;
+const DISTINCT_CHOICES = collectTerms("main master trunk float double print println printf crate gem");
 const EXCEPTION_WORD = /\b(only|except|unless)\b/i;
 const REASON_LABEL = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
 
@@ -34,11 +34,14 @@ export const readInstructionSentences = memoize((memory: ProjectMemory): Instruc
 );
 
 /** Replaces synonyms by their topic, as `learn` does. */
-function withTopics({ terms, negated, exact, text }: TermSummary): TermSummary {
-  if ([...terms].every((term) => topicOf(term) === term)) return { terms, negated, exact, text };
-  const topics = (some: Set<string>) => new Set([...some].map(topicOf));
-  return { terms: topics(terms), negated: topics(negated), exact: topics(exact), text };
-}
+const toTopics = (terms: Set<string>): Set<string> => new Set([...terms].map(topicOf));
+
+const withTopics = ({ terms, negated, exact, text }: TermSummary): TermSummary => ({
+  terms: toTopics(terms),
+  negated: toTopics(negated),
+  exact: toTopics(exact),
+  text,
+});
 
 /** Only files that load at start count. Nested files and path rules are not always loaded. */
 const instructionCandidates = memoize((memory: ProjectMemory) =>
@@ -46,35 +49,38 @@ const instructionCandidates = memoize((memory: ProjectMemory) =>
     readInstructionSentences(memory)
       .filter(({ document }) => document.file?.when === "start")
       .map((sentence) => ({ ...sentence, topics: withTopics(sentence.summary) })),
-    ({ topics }) => topics,
+    ({ topics }) => topics.terms,
   ),
 );
 
+/** Whether the instruction has most of a claim's topics, and not many more. */
+function hasMostOf(instruction: Set<string>, claim: Set<string>): boolean {
+  // One or two terms occur in many longer sentences by chance.
+  const maxSize = claim.size > 2 ? 4 * claim.size : claim.size + 1;
+  return instruction.size <= maxSize && difference(claim, instruction).length <= MAX_MISSING * claim.size;
+}
+
 /** This is the comparison that `learn` makes. The other conditions are there because a covered note gets dropped. */
 function covers(instruction: TermSummary, claim: TermSummary): boolean {
-  const { size } = claim.terms;
-  if (instruction.terms.size > 4 * size || instruction.terms.size < MIN_SHARED * size) return false;
-  const missing = difference(claim.terms, instruction.terms);
-  if (missing.length > (1 - MIN_SHARED) * size || missing.some((term) => claim.exact.has(term))) return false;
-  // One or two terms occur in many longer sentences by chance.
-  if (size <= 2 && instruction.terms.size > size + 1) return false;
+  if (difference(claim.exact, instruction.terms).length > 0) return false;
   const asked = readPreference(claim.text.replace(USER_WANTS, ""));
   return isCoveredBy(asked, readPreference(instruction.text)) && areCompatible(instruction, claim);
 }
 
 /** A synonym cannot stand for code, or for one of `DISTINCT_CHOICES`. */
 function hasSameLiterals(instruction: TermSummary, claim: TermSummary): boolean {
-  const code = summarizeTerms(codeSpans(claim.text).join(" ")).terms;
+  const code = collectTerms(codeSpans(claim.text).join(" "));
   return !difference(claim.terms, instruction.terms).some((term) => DISTINCT_CHOICES.has(term) || code.has(term));
 }
 
 export function findCoveringInstruction(memory: ProjectMemory, note: NoteDocument): Coverage | undefined {
   const find = ({ text }: Pick<Sentence, "text">): InstructionSentence | undefined => {
-    const summary = summarizeTerms(text);
-    const claim = withTopics(summary);
-    return instructionCandidates(memory)(claim).find(
-      (one) => covers(one.topics, claim) && hasSameLiterals(one.summary, summary),
-    );
+    const topics = toTopics(collectTerms(text));
+    return instructionCandidates(memory)(topics).find((one) => {
+      if (!hasMostOf(one.topics.terms, topics)) return false;
+      const claim = summarizeTerms(text);
+      return covers(one.topics, withTopics(claim)) && hasSameLiterals(one.summary, claim);
+    });
   };
   if (memory.instructions.length === 0) return undefined;
   const [first = { text: note.note.description }, ...rest] = readSentences(note);

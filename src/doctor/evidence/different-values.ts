@@ -18,6 +18,7 @@ interface Claim extends StatedValue {
   note: NoteDocument;
 }
 
+const MAX_VALUES_IN_NOTE = 100;
 const MAX_COMPARED = 30;
 const MAX_REPORTED = 3;
 const MIN_SHARED_TOPICS = 3;
@@ -40,7 +41,11 @@ export function findDifferentValues(memory: ProjectMemory): Map<NoteDocument, Di
   const isOwn = memoize((note: NoteDocument) => !findOtherProject(memory, note, false));
 
   function compare(read: (note: NoteDocument) => StatedValue[], haveOneSubject: (a: Claim, b: Claim) => boolean) {
-    const claims = memory.notes.flatMap((note) => read(note).map((one) => ({ ...one, note })));
+    const claims = memory.notes.flatMap((note) =>
+      read(note)
+        .slice(0, MAX_VALUES_IN_NOTE)
+        .map((one) => ({ ...one, note })),
+    );
     for (const group of groupBy(claims, ({ subject }) => subject).values()) {
       const byNote = groupBy(group, ({ note }) => note.path);
       const states = ({ note }: Claim, { value }: Claim) =>

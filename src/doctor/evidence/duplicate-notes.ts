@@ -2,17 +2,29 @@
 import { addTo } from "../../system/collections.ts";
 import { differInDirection } from "../../text/direction.ts";
 import { similarity } from "../../text/similarity.ts";
-import { areCompatible, difference, mayConflict, summarizeTerms, type TermSummary } from "../../text/term-summary.ts";
+import {
+  areCompatible,
+  collectTerms,
+  difference,
+  mayConflict,
+  summarizeTerms,
+  type TermSummary,
+} from "../../text/term-summary.ts";
 import type { NoteDocument } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { createCandidateFinder } from "./candidates.ts";
 import { readSentences } from "./sentences.ts";
 
+interface Passage {
+  text: string;
+  terms: Set<string>;
+}
+
 interface Profile {
   note: NoteDocument;
-  /** The terms of the whole text, and of the first paragraph. */
-  whole: TermSummary;
-  opening: TermSummary;
+  /** The whole text, and the first paragraph. */
+  whole: Passage;
+  opening: Passage;
 }
 
 const RELATED = 0.25;
@@ -20,15 +32,20 @@ const SIMILAR = 0.7;
 const NEARLY_SAME = 0.85;
 const MAX_TEXT_CHARS = 8000;
 
+function toPassage(full: string): Passage {
+  const text = full.slice(0, MAX_TEXT_CHARS);
+  return { text, terms: collectTerms(text) };
+}
+
 function buildProfile(note: NoteDocument): Profile {
   const text = note.lines.map((line) => line.text).join("\n") || note.note.description;
   const first = readSentences(note)[0]?.passage ?? text;
-  const whole = summarizeTerms(text.slice(0, MAX_TEXT_CHARS));
-  const opening = first === text ? whole : summarizeTerms(first.slice(0, MAX_TEXT_CHARS));
-  return { note, whole, opening };
+  const whole = toPassage(text);
+  return { note, whole, opening: first === text ? whole : toPassage(first) };
 }
 
-/** Few comparisons get as far as the description, so it is read on demand. */
+// Few comparisons get far enough to need these, so they are computed on demand.
+const summarize = memoize(({ text }: Passage) => summarizeTerms(text));
 const describe = memoize(({ note }: Profile) => summarizeTerms(note.note.description));
 
 const agree = (a: TermSummary, b: TermSummary): boolean =>
@@ -36,16 +53,16 @@ const agree = (a: TermSummary, b: TermSummary): boolean =>
 
 function areDuplicates(a: Profile, b: Profile): boolean {
   const whole = similarity(a.whole.terms, b.whole.terms);
-  const isOneParagraph = a.opening === a.whole && b.opening === b.whole;
-  const opening = isOneParagraph ? whole : similarity(a.opening.terms, b.opening.terms);
-  if (whole === 1) return !mayConflict(a.opening, b.opening) && !differInDirection(a.whole.text, b.whole.text);
+  const opening = similarity(a.opening.terms, b.opening.terms);
+  if (whole < SIMILAR / 2 && opening < NEARLY_SAME) return false;
+  const [x, y] = [summarize(a.opening), summarize(b.opening)];
+  if (whole === 1) return !mayConflict(x, y) && !differInDirection(a.whole.text, b.whole.text);
   if (whole >= SIMILAR || (opening >= SIMILAR && whole >= SIMILAR / 2))
-    return agree(a.opening, b.opening) && areCompatible(a.whole, b.whole);
-  if (opening >= NEARLY_SAME) return agree(a.opening, b.opening);
-  if (whole < SIMILAR / 2) return false;
-  const hasOtherNumber = (x: Profile, y: Profile): boolean =>
-    difference(x.opening.exact, y.opening.terms).some((term) => /\d/.test(term));
-  if (mayConflict(a.opening, b.opening) || (hasOtherNumber(a, b) && hasOtherNumber(b, a))) return false;
+    return agree(x, y) && areCompatible(summarize(a.whole), summarize(b.whole));
+  if (opening >= NEARLY_SAME) return agree(x, y);
+  const hasOtherNumber = (one: TermSummary, other: TermSummary): boolean =>
+    difference(one.exact, other.terms).some((term) => /\d/.test(term));
+  if (mayConflict(x, y) || (hasOtherNumber(x, y) && hasOtherNumber(y, x))) return false;
   return similarity(describe(a).terms, describe(b).terms) >= NEARLY_SAME && agree(describe(a), describe(b));
 }
 
@@ -55,8 +72,8 @@ type Notes = Pick<ProjectMemory, "notes">;
 const listCandidates = memoize((memory: Notes): [Profile, Profile[]][] => {
   const profiles = memory.notes.length > 1 ? memory.notes.map(buildProfile) : [];
   profiles.sort((a, b) => b.whole.terms.size - a.whole.terms.size);
-  const findCandidates = createCandidateFinder(profiles, ({ whole }) => whole);
-  return profiles.map((profile) => [profile, findCandidates(profile.whole, profile)]);
+  const findCandidates = createCandidateFinder(profiles, ({ whole }) => whole.terms);
+  return profiles.map((profile) => [profile, findCandidates(profile.whole.terms, profile)]);
 });
 
 /** Returns groups of duplicates. The first note of each group has the most terms, and is the one to keep. */
