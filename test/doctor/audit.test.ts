@@ -31,6 +31,8 @@ test.each([
   ["DROP", "Deploy with `scripts/deploy.sh`.", "scripts/deploy.sh"],
   ["DROP", "Seed the database with `pnpm run seed`.", "pnpm run seed"],
   ["DROP", "Merges are frozen until 2020-03-05.", "2020-03-05"],
+  ["KEEP", "Outreach, 2020-03-01 through 2020-03-05.", "Not checked"],
+  ["DROP", note("Frozen from 2020-03-01 through 2020-03-05.", OLD), "2020-03-05"],
   ["DROP", "The sale runs through March 5th, 2020.", "March 5th, 2020"],
   ["CHECK", "Run the linter before you commit. Skip the slow rules with FAST=1.", "CLAUDE.md:4"],
   ["CHECK", "Never run the linter before committing.", "CLAUDE.md:4"],

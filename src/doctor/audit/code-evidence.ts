@@ -35,7 +35,7 @@ export interface CodeEvidence {
 const listFiles = memoize((memory: ProjectMemory) => new Set(readFileTree(memory).files));
 
 /** Returns the one file that a path means, which may be shortened or have a line number. */
-export function resolveFile(memory: ProjectMemory, written: string): string | undefined {
+function resolveFile(memory: ProjectMemory, written: string): string | undefined {
   const name = written.replace(/^\.\/|[:#].*/g, "");
   if (listFiles(memory).has(name)) return name;
   const sameName = readFileTree(memory).byName.get(path.posix.basename(name)) ?? [];

@@ -41,7 +41,10 @@ export function findExpiry(note: NoteDocument): Expiry | undefined {
   const opening = sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
   const dates = sentences.flatMap(({ text, line }) =>
     [...text.matchAll(DATE)].map(({ 0: quote, index }) => {
-      const isBackground = PAST_TENSE.test(text) || VERB_NEXT.test(text.slice(index + quote.length));
+      // "May 1 through May 3", written on May 3 or later, is a record of those days.
+      const endsRange = text.slice(Math.max(0, index - 30), index).search(DATE) >= 0;
+      const isRecord = endsRange && endOfDate(quote) - 2 * DAY <= Date.parse(note.note.modified);
+      const isBackground = isRecord || PAST_TENSE.test(text) || VERB_NEXT.test(text.slice(index + quote.length));
       return { quote, before: isBackground || line !== sentences[0]?.line ? "" : text.slice(0, index) };
     }),
   );
