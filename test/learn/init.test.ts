@@ -43,6 +43,7 @@ test.each([
   ["pip", { "requirements.txt": "flask\n# pytest\n" }, ["pip install -r requirements.txt"]],
   ["Go, with tools in Python", { "go.mod": "", "requirements.txt": "mkdocs" }, ["go build ./...", "go test ./..."]],
   ["two lock files", { "package.json": { scripts: { test: "b" } }, "yarn.lock": "", "bun.lock": "" }, ["npm test"]],
+  ["a go.mod that only pins tools", { "go.mod": "module a\ntool b", Makefile: "test:\n" }, ["make test"]],
   ["Cargo", { "Cargo.toml": "[workspace]\n" }, ["cargo build --workspace", "cargo test --workspace"]],
   ["Gradle", { "build.gradle.kts": "", gradlew: "" }, ["./gradlew build", "./gradlew test"]],
   ["Maven", { "pom.xml": "<project/>" }, ["mvn package", "mvn test"]],
@@ -73,7 +74,7 @@ test("takes from CI only the checks that can be run here", async () => {
     "package.json": { scripts: { test: "a" } },
     ".github/workflows/ci.yml": { jobs: { test: { steps } } },
     ".github/workflows/off.yml": "# nothing yet\n",
-    ".gitlab-ci.yml": "unit:\n  script:\n    - ./scripts/test.sh\n",
+    ".gitlab-ci.yml": "unit:\n  tags: [\n    a\n  ]\n  script:\n    - ./scripts/test.sh\n",
   });
   expect(runs(ci)).toEqual(["npx eslint src", "./scripts/test.sh"]);
   expect(problems).toEqual([]);
@@ -193,6 +194,7 @@ test.each([
   ["<h3>Hot pots for all</h3>\n<p>A shop for potters.</p>", "repo", undefined],
   ["# Kiln\n\nFires pots on time.\n\n- hot\n\nKiln is a word from Latin.", "Kiln", "Fires pots on time."],
   ["Kiln\n====\n\nKiln_ is a shop for `potters <a.html>`_.", "Kiln", "Kiln is a shop for potters."],
+  ["Repo is a shop for potters.\n\n# Setup\n", "repo", "Repo is a shop for potters."],
   ["# Welcome to our shop\n", "repo", undefined],
   ["# Kiln&ensp;\\_o_/\n\nFires pots on a schedule.", "repo", "Fires pots on a schedule."],
 ])("takes only a name and a description from the README %j", async (readme, name, purpose) => {

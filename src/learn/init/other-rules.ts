@@ -1,4 +1,4 @@
-import { parsePatterns } from "../../instructions/patterns.ts";
+import { readRuleScope } from "../../hosts/rule-files.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { parseFields } from "../../markdown/yaml.ts";
 import type { Repository } from "./repository.ts";
@@ -27,12 +27,7 @@ export interface OtherRule {
 export function findOtherRules(repository: Repository): OtherRule[] {
   const rules = PLACES.flatMap(([folder, name]) => repository.files(name, folder)).flatMap((from) => {
     const { yaml, body } = splitFrontMatter(repository.text(from) ?? "");
-    const { globs, applyTo, alwaysApply, trigger = "always_on" } = parseFields(yaml).data;
-    const paths = alwaysApply === true ? undefined : parsePatterns(globs ?? applyTo);
-    // Without a setting that says so, these kinds of rule are read only on demand.
-    const byDefault = !/\.(mdc|instructions\.md)$/.test(from) && trigger === "always_on";
-    const always = !paths && (alwaysApply ?? (byDefault || applyTo === "**")) === true;
-    return body.trim() ? { from, text: body.trim(), always, paths } : [];
+    return body.trim() ? { from, text: body.trim(), ...readRuleScope(from, parseFields(yaml).data) } : [];
   });
   // Teams often keep a copy of the same text for each tool.
   return rules.filter((rule) => rules.find(({ text }) => text === rule.text) === rule);

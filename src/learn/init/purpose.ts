@@ -80,7 +80,7 @@ async function fromReadme(text: string, folder: string) {
       const heading = toPlainText(token.text);
       const isTitle = heading.toLowerCase().includes(folder.toLowerCase()) || token.depth === 1;
       if (INTRODUCTION.test(heading)) continue;
-      if (name !== undefined || !isTitle || SECTION.test(heading)) break;
+      if (name !== undefined || paragraphs.some(Boolean) || !isTitle || SECTION.test(heading)) break;
       name = heading;
     } else if (token.type === "html") {
       name ??= TITLE.exec(markdown)?.map(toPlainText)[0];

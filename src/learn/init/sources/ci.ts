@@ -70,13 +70,17 @@ function checksChanges(workflow: unknown): boolean {
   return events.some((event) => ["push", "pull_request", "merge_group", "workflow_call"].includes(event as string));
 }
 
+/** CI services accept a closing bracket directly under its key, which strict YAML wants indented further. */
+const parseWorkflows = (text: string): unknown[] =>
+  loadAll(text.replace(/^ *[\]}],? *$/gm, "  $&"), { json: true }).filter(checksChanges);
+
 export const ci: CommandSource = (repository) =>
   [
     ...repository.files(/^(?!.*(release|deploy|publish)).*\.ya?ml$/i, ".github/workflows"),
     ...repository.files(/^\.gitlab-ci\.yml$/),
     ...repository.files(/^config\.yml$/, ".circleci"),
   ].flatMap((from) =>
-    collectScripts(repository.parsed(from, (text) => loadAll(text, { json: true }).filter(checksChanges)))
+    collectScripts(repository.parsed(from, parseWorkflows))
       .flatMap(listPlainCommands)
       .flatMap((run) => {
         const job = run.length <= MAX_COMMAND_CHARS && !NOT_FOR_LOCAL_USE.test(run) && guessJob(run);
