@@ -44,6 +44,8 @@ test.each([
   ["Go, with tools in Python", { "go.mod": "", "requirements.txt": "mkdocs" }, ["go build ./...", "go test ./..."]],
   ["two lock files", { "package.json": { scripts: { test: "b" } }, "yarn.lock": "", "bun.lock": "" }, ["npm test"]],
   ["a go.mod that only pins tools", { "go.mod": "module a\ntool b", Makefile: "test:\n" }, ["make test"]],
+  ["Gradle with its own plugins", { "build.gradle": "", "buildSrc/a.kt": "" }, ["gradle build", "gradle check"]],
+  ["pytest in a subfolder", { "requirements-dev.txt": "pytest", "app/pytest.ini": "" }, []],
   ["Cargo", { "Cargo.toml": "[workspace]\n" }, ["cargo build --workspace", "cargo test --workspace"]],
   ["Gradle", { "build.gradle.kts": "", gradlew: "" }, ["./gradlew build", "./gradlew test"]],
   ["Maven", { "pom.xml": "<project/>" }, ["mvn package", "mvn test"]],

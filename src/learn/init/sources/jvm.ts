@@ -7,8 +7,8 @@ export const gradle: CommandSource = (repository) => {
   const settings = [from, "gradle/libs.versions.toml"].map(repository.text).join("\n");
   return toolchainCommands(from, {
     Build: `${tool} build`,
-    // Kotlin Multiplatform has no task named `test`.
-    Test: `${tool} ${/multiplatform/i.test(settings) ? "check" : "test"}`,
+    // Kotlin Multiplatform has no task named `test`, and a build's own plugins may apply it out of sight.
+    Test: `${tool} ${/multiplatform/i.test(settings) || repository.has(/^(buildSrc|build-logic)$/) ? "check" : "test"}`,
   });
 };
 

@@ -67,7 +67,9 @@ export const python: CommandSource = (repository) => {
 
   const requirements = manifests.filter((name) => name.startsWith("requirements")).map(repository.text);
   const lists = [...requirements, at("dependency-groups"), at("project", "optional-dependencies")];
-  const needsPytest = findRunner("pytest") !== undefined || lists.some((list) => namesPackage(list, "pytest"));
+  const hasPytest = findRunner("pytest") !== undefined || lists.some((list) => namesPackage(list, "pytest"));
+  // With its settings in a subfolder, pytest is run there.
+  const needsPytest = hasPytest && !repository.subfolders().some((folder) => folder.has(/^pytest\.ini$/));
   return toolchainCommands(from, {
     "Set up": manager?.install ?? (manifests.includes("requirements.txt") && "pip install -r requirements.txt"),
     Test:
