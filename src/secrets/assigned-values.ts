@@ -12,7 +12,6 @@ import {
   isPublicId,
   isUuid,
   MAX_CHECKED_LENGTH,
-  NAME_WITH_ABBREVIATIONS,
   randomnessWithoutHashes,
 } from "./value-shapes.ts";
 
@@ -113,7 +112,7 @@ function isSecretAfterName(value: string, connection: Connection): boolean {
 function isSecretInSentence(value: string, word: Keyword, connection: Connection): boolean {
   if (isPublicId(value) || ID_KEYWORD.test(connection.text)) return false;
   const isRandom = randomnessWithoutHashes(value) > 4;
-  if (!word.isPassword || word.isAmbiguous) return isRandom && isKeyLike(value) && !NAME_WITH_ABBREVIATIONS.test(value);
+  if (!word.isPassword || word.isAmbiguous) return isRandom && isKeyLike(value);
   if (isRandom && value.length >= 8) return isOpaque(value);
   return (
     connection.isAssigned && /[a-z]\d{2}|\d[!@#$%]/i.test(value) && !/[_./=:(-]/.test(value) && isPasswordLike(value)

@@ -3,14 +3,7 @@ import { ID_KEYWORD } from "./assigned-values.ts";
 import type { Keyword } from "./keywords.ts";
 import { randomness } from "./randomness.ts";
 import { matchAt, type Span } from "./span.ts";
-import {
-  isHex,
-  isOpaque,
-  isPublicId,
-  MAX_CHECKED_LENGTH,
-  NAME_WITH_ABBREVIATIONS,
-  randomnessWithoutHashes,
-} from "./value-shapes.ts";
+import { isHex, isOpaque, isPublicId, MAX_CHECKED_LENGTH, randomnessWithoutHashes } from "./value-shapes.ts";
 
 const MAX_DISTANCE_BEFORE = 60;
 const MAX_DISTANCE_AFTER = 200;
@@ -43,7 +36,7 @@ function isSecret(text: string, words: Keyword[], start: number, end: number): b
   const value = text.slice(start, Math.min(end, start + MAX_CHECKED_LENGTH));
   if (value.length < MIN_LENGTH || ID_KEYWORD.test(text.slice(Math.max(0, start - 16), start))) return false;
   // Short ids in capitals are common, as for a chat channel, a ticket or an order.
-  if (/^[A-Z\d]{1,11}$/.test(value) || NAME_WITH_ABBREVIATIONS.test(value)) return false;
+  if (/^[A-Z\d]{1,11}$/.test(value)) return false;
   if (!isHex(value)) return randomnessWithoutHashes(value) > MIN_RANDOMNESS && isOpaque(value) && !isPublicId(value);
   // Hexadecimal text is usually a hash. With 40 digits it counts as a commit hash, unless it is a string in code.
   const isString = /^(["'])\1$/.test(text.charAt(start - 1) + text.charAt(end));

@@ -74,7 +74,3 @@ export const isPasswordLike = (value: string): boolean =>
   /\p{L}/u.test(value) &&
   !/^\d+-[a-z]+$/.test(value) &&
   isOpaque(value);
-
-/** Abbreviations look random, as in `HttpSSLProxyDNS` and `gap-x/y/xl`, but a generated value has neither shape. */
-export const NAME_WITH_ABBREVIATIONS =
-  /^(?:[A-Z]{0,4}[A-Z][a-z]{3,12}){2,5}[A-Z]{0,4}$|^(?=.*\/)[a-z]{1,4}(?:[/-][a-z]{1,4}){3,12}$/;

@@ -95,11 +95,16 @@ const CASES = {
       claude("Hello.\n\n<!-- postgres://app:Tq7-made-up@db.example/shop -->"),
       memoryOf({ deploy: `How to deploy\n\nWith ${TOKEN}` }),
       { "memory/MEMORY.md": `Token: ${TOKEN}` },
+      claude("The password is `TqVxMbKwRz`."),
+      claude("DB_PASSWORD=marblekiln"),
       { "repo/testdata/shop/CLAUDE.md": `Deploy with ${TOKEN}.` },
     ],
     quiet: [
       claude("Set GITHUB_TOKEN=$TOKEN, and use postgres://app:<password>@localhost/shop."),
       claude("Locally, `DB_PASSWORD=postgres`."),
+      claude("const apiKey = 'sk-live-xxxxxx'\nconst password = 'yourpassword1'"),
+      claude("Pass `*shared.Settings` to each view."),
+      claude("Each admin |\n\nBoth use `EdgeSSLProxyDNS` for a token, and `gap-x/y/sm/xl`."),
     ],
   },
   "local-not-ignored": {
@@ -158,6 +163,7 @@ const CASES = {
     quiet: [
       rule('---\npaths: ["lib/**", "src/**/*.ts"]\n---'),
       { ...rule('---\npaths: ["dist/*.js"]\n---'), "repo/dist/a.js": "" },
+      rule('---\npaths: ["**/dist/**"]\n---'),
       { "home/.claude/rules/py.md": '---\npaths: ["**/*.py"]\n---\nHello.' },
     ],
   },
@@ -215,6 +221,7 @@ const CASES = {
         "The former `src/api/all.ts` is now three files.",
         'Ask with "copy the pattern in `src/api/users.ts`" to get a better answer.',
         "```\nimages/logo.png → logo.png\n```",
+        "`src/kernel.ts` never existed.",
         "Cards must be in the `src/cards/` folder.",
         "Logins are kept in `profile/kiln/logins.json`.",
         "The library v2.1 does this in `cli/options.go`.",
@@ -270,6 +277,7 @@ const CASES = {
         "- The shop:\n  - Holds no pricing logic or tax tables\n- The depot:\n  - Holds no pricing logic or tax tables",
       ),
       claude("## Start\n- Run `npm test` to see failures\n\n## Finish\n- Run `npm test` to see failures"),
+      { ...claude("- `src/billing/tax/rates.ts`"), ...rule("- `src/billing/tax/rates.ts`\n") },
       claude("## A\n- Returns the parsed order list\n\n## B\n- Returns the parsed order list\n"),
       claude("- Requests flow Client→Server over the socket\n- Requests flow Server→Client over the socket"),
       claude("- Orders sync `shop` -> `depot` nightly\n- Orders sync `shop` <- `depot` nightly"),
@@ -304,6 +312,7 @@ const CASES = {
     ],
     quiet: [
       claude("Use pnpm. Never use npm."),
+      claude("- Use `npx kiln db:migrate`.\n- Do not use `npx kiln db:reset`."),
       claude("**Never write:**\n- Totals\n\n**Always write:**\n- Sums"),
       claude("- Never use semicolons\n- Semicolons are not required\n- No semicolons required"),
       claude("## GET /orders\n- Login required\n\n## GET /health\n- No login"),

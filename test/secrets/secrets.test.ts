@@ -105,7 +105,6 @@ test.each([
 
 test.each([
   "password: $password2, password: $dbPassword, PASSWORD=%DB_PASS1%, password: /run/secrets/db1, password: ~/.pg2",
-  "Sign-in uses `EdgeSSLProxyDNS` for each token, and `gap-x/y/sm/xl` beside the key.",
   'password: "At least 8 characters", password = hash2(input), pwd: /home/dev/app2, pass: 12 tests',
   "http://localhost:8080/users/me@example.com, https://registry.example:443/@scope/pkg@1, mysql -u root -p shop_2024",
   "npm_package_config_release_v2_beta3_x64 task-sk-learn-upgrade-to-v1-for-py3-and-x64, network_test_RetriesAfterTheFirstFailure",

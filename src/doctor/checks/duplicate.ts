@@ -17,6 +17,9 @@ import { isSilenced } from "../silence.ts";
 const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
 const MAX_EARLIER_SENTENCES = 16;
 
+/** A label, or a path or command on its own, takes its meaning from the list around it. */
+const isStatement = (text: string): boolean => !text.endsWith(":") && !/^`[^`]*`\.?$/.test(text);
+
 /** Items under two items of a list are about two things. */
 const haveDifferentParents = (a: InstructionSentence, b: InstructionSentence): boolean =>
   a.parent !== b.parent && Boolean(a.parent && b.parent);
@@ -40,7 +43,7 @@ function repeats(earlier: InstructionSentence, later: InstructionSentence): bool
 function* findRepeatedSentences(memory: ProjectMemory): Generator<Problem> {
   const seen = new Map<string, InstructionSentence[]>();
   const pairs = new Map<string, { earlier: InstructionSentence; later: InstructionSentence; lines: Set<number> }>();
-  for (const later of readInstructionSentences(memory).filter(({ text }) => !text.endsWith(":"))) {
+  for (const later of readInstructionSentences(memory).filter(({ text }) => isStatement(text))) {
     const key = [...[...later.summary.terms].sort(), "", ...later.summary.negated].join(" ");
     const alike = seen.get(key) ?? [];
     const earlier = alike.find((one) => repeats(one, later) && !differInDirection(one.text, later.text));

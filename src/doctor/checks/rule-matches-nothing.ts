@@ -2,7 +2,7 @@ import { createPatternMatcher } from "../../instructions/patterns.ts";
 import { countLineEnds } from "../../markdown/lines.ts";
 import { isInside, relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
-import { readFileTree } from "../evidence/file-tree.ts";
+import { isIgnored, readFileTree } from "../evidence/file-tree.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 import { isUnclosed } from "./rule-syntax.ts";
 
@@ -14,7 +14,11 @@ async function mayMatch(memory: ProjectMemory, folder: string, patterns: string[
   const matches = await createPatternMatcher(patterns);
   const leadsInto = (dir: string): boolean =>
     Boolean(matches(`${dir}/`)) || patterns.some((pattern) => pattern.replace(/^\//, "").startsWith(`${dir}/`));
-  return !complete || below(unscanned).some(leadsInto) || below(files).some(matches);
+  // A fresh clone lacks what git ignores, such as build output.
+  const isMadeLocally = (pattern: string): boolean =>
+    /^(?:\*\*\/)?\.?\w/.test(pattern) &&
+    isIgnored(memory, prefix + pattern.replace(/^\*\*\//, "").replace(/\*+/g, "x"));
+  return !complete || patterns.some(isMadeLocally) || below(unscanned).some(leadsInto) || below(files).some(matches);
 }
 
 export default {

@@ -7,8 +7,24 @@ import { filesSkippedFor } from "../project-memory.ts";
 const DEFAULT_PASSWORD =
   /^(?:postgres|mysql|mariadb|mongo|redis|guest|root|admin|password|secret|changeme|minioadmin)$/i;
 
+const PLACEHOLDER = /^[a-z_-]{0,20}x{5,40}$|^(?:my|your)[_-]?(?:password|secret)\d{0,6}$/i;
+const GUESSED_KIND = /^(?:password|key or token)$/;
+const WORDS_OR_CODE = /^[*&@]?[A-Za-z][A-Za-z_./()-]{0,23}$/;
+// recheck-ignore: the input is at most 30 characters long.
+const ASSIGNS = /(?:[:=：]|\bis|\s-{1,2}[\w-]+|passw(?:or)?d|passphrase|secret|token|key)[\s"'`*|]*$/i;
+
+/** Masking may guess, but an error fails a build. So a name with no digit must be presented as the secret itself. */
+function isHarmless(text: string, { kind, range: [start, end] }: Secret): boolean {
+  const [before, value] = [text.slice(Math.max(0, start - 30), start), text.slice(start, end)];
+  return (
+    DEFAULT_PASSWORD.test(value) ||
+    PLACEHOLDER.test(value) ||
+    (GUESSED_KIND.test(kind) && WORDS_OR_CODE.test(value) && !ASSIGNS.test(before))
+  );
+}
+
 function toProblems(path: string, text: string, found: Secret[]): Problem[] {
-  const secrets = found.filter(({ range }) => !DEFAULT_PASSWORD.test(text.slice(...range)));
+  const secrets = found.filter((secret) => !isHarmless(text, secret));
   return [...new Map(secrets.map(({ line, kind }) => [line, kind]))].map(([line, kind]) => ({
     path,
     line,

@@ -45,7 +45,7 @@ const STYLE_CHOICE = /^(?:tabs|(?:[248]|two|four)[- ]spaces?|(?:single|double)[-
 const STYLE_SUBJECT = /\b(?:semicolons|trailing commas)\b/i;
 const CONDITION = /\b(unless|except|if|when|only when|otherwise|either|or)\b/i;
 const MAIN_CLAUSE_END =
-  /[,:(—–]| - |(?<!must|should|do) (?:because|since|so|instead of|rather than|over|(?:and |but )?(?:not|never)) /i;
+  /[,—–]|:(?!\w)|(?<!\w)\(| - |(?<!must|should|do) (?:because|since|so|instead of|rather than|over|(?:and |but )?(?:not|never)) /i;
 const NEGATIVE_HEADING = /\b(don['’]?ts?|not|never|avoid|anti-?patterns?|bad|wrong|mistakes?|forbidden|before)\b/i;
 export const PROJECT_PART =
   /\b(front-?end|back-?end|client|server|mobile|web|docs|legacy|python|go|rust|java|ruby|yaml|makefiles?|typescript|javascript)\b|\w\/[\w`]/i;

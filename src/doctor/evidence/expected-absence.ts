@@ -9,7 +9,7 @@ const anyInList = (list: string, then = ""): RegExp =>
 
 /** The next two patterns match anywhere in the sentence. "\0" stands for the name, and "x" for other paths or code. */
 const GONE = anyInList(`
-  no longer, not exist, \\w+n't exist, (?:is|are) gone, (?:was|were|been|we) (?:deleted|removed|renamed|retired|replaced|moved),
+  no longer, never (?:have )?existed, deletion of, not exist, \\w+n't exist, (?:is|are) gone, (?:was|were|been|we) (?:deleted|removed|renamed|retired|replaced|moved),
   former(?:ly)?, previously, used to be, not yet, (?<=\\0[^\\w]?\\s)(?:was|were)`);
 const NOT_HERE = anyInList(`
   if present, if (?:available|defined), if \\S+ exists?, only while,
@@ -28,7 +28,7 @@ const EXAMPLE = anyInList(
 /** This must come at most four words before the name, in the same clause. */
 const TO_BE_CREATED = anyInList(
   `creates?, creating, generates?, generating, produces?, emits?, outputs?, writes?, writing, written, saves?, saved, scaffolds?,
-  named, called, becomes?, add an?, new (?:file|folder|directory), will, would`,
+  named, called, becomes?, add(?:ing)? an? custom, add an?, new (?:file|folder|directory), will, would`,
   "(?: [^\\s,;]+){0,4}?[\\s:*_`(]{0,300}$",
 );
 const RULED_OUT = anyInList(
