@@ -11,8 +11,8 @@ import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
 import { readFileTree } from "./file-tree.ts";
 
 /** The first group is the folder that the rule belongs to. */
-// recheck-ignore: the input is a path that exists.
 const RULE_FILE =
+  // recheck-ignore: the input is a path that exists.
   /^(.*\/)?(?:\.cursorrules|\.cursor\/rules\/.*\.mdc|\.github\/(?:copilot-instructions|instructions\/.*\.instructions)\.md)$/;
 
 export const readOtherRules = memoize(async (memory: ProjectMemory): Promise<Document[]> => {
