@@ -28,6 +28,7 @@ function testInPowerShell() {
   const PATH = [process.env.PATH, path.join(installFromConda("powershell", "powershell"), "bin")].join(path.delimiter);
   const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project", "windows", "test/windows/shells"];
   const env = { ...process.env, PATH, CHECKED_CLI: path.join(checkout, "dist/cli.js") };
+  // The tests skip a shell that does not start.
   execFileSync("pwsh", ["-Version"], { env });
   execFileSync(process.execPath, vitest, { cwd: checkout, env, stdio: "inherit" });
 }

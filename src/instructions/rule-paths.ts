@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, tryOrUndefined } from "../system/errors.ts";
 import { isInside, realPath, relativePosix, resolveFrom } from "../system/paths.ts";
-import { createPatternMatcher, parsePatterns } from "./patterns.ts";
+import { createPatternMatcher, parsePatterns, withSlashes } from "./patterns.ts";
 
 interface Origin {
   /** The folder that contains `.claude`. Patterns are matched from there. */
@@ -64,7 +64,7 @@ export async function toRulePatterns(paths: unknown, origin: Origin): Promise<st
   const patterns: string[] = [];
   for (const given of parsePatterns(paths) ?? []) {
     const negation = given.startsWith("!") ? "!" : "";
-    const pattern = rebasePattern(given.slice(negation.length), origin);
+    const pattern = rebasePattern(withSlashes(given.slice(negation.length)), origin);
     if (!negation && !(await canMatch(pattern, origin.folder))) {
       const hint = String.raw`Patterns work as in .gitignore. Give each its own --paths, put / between folders, and write a literal bracket as \[ or \].`;
       throw badPatternError(given, "matches no file", hint);

@@ -37,19 +37,21 @@ const isBatchFile = (program: string): boolean => platform().isWindows && /\.(?:
 
 /** The batch files that npm, pnpm and Yarn write for a package's command. Any other may do more than start it. */
 const SHIM = /^:find_dp0\r?$|^@IF EXIST "%~dp0\\node\.exe" \(/m;
-const SHIM_CALL =
-  /(?:("%_prog%"|node\.exe")((?: {1,9}-[^\s"%]{1,200}){0,9}) {1,9}|^@?)"%(?:dp0%|~dp0)\\([^"\n]{1,999})" {1,9}%\*/m;
+const IN_SHIM_FOLDER = /^%(?:dp0%|~dp0)\\/;
 const SHIM_VARIABLE = /^ {0,9}@SET "?(\w{1,99})=([^"%\r\n]{1,9999})"?\r?$/gm;
 
 /** Returns the command that a package manager's shim would run, or undefined for any other batch file. */
 function readShim(file: string, env: Env): { argv: [string, ...string[]]; variables: Env } | undefined {
   const text = readTextOrEmpty(file);
-  const [, interpreter, flags = "", target] = (SHIM.test(text) && SHIM_CALL.exec(text)) || [];
-  if (!target) return undefined;
-  const [script, nodeBeside] = [path.join(file, "..", target), path.join(file, "../node.exe")];
+  // The command is `"INTERPRETER" FLAGS "TARGET" %*`, or only its last two words if the target is a program.
+  const call = text.split("\n").find((line) => line.trimEnd().endsWith(" %*")) ?? "";
+  const [, target = "", flags = "", interpreter] = call.split('"').reverse();
+  if (!SHIM.test(text) || !IN_SHIM_FOLDER.test(target)) return undefined;
+  const script = path.join(file, "..", target.replace(IN_SHIM_FOLDER, ""));
   const variables = Object.fromEntries([...text.matchAll(SHIM_VARIABLE)].map(([, name, value]) => [name, value]));
   if (!interpreter) return /\.exe$/i.test(script) ? { argv: [script], variables } : undefined;
   if (!text.includes('\\node.exe"')) return undefined;
+  const nodeBeside = path.join(file, "../node.exe");
   const node = isFile(nodeBeside) ? nodeBeside : (findProgram("node.exe", env) ?? process.execPath);
   return { argv: [node, ...flags.split(" ").filter(Boolean), script], variables };
 }

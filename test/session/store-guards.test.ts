@@ -20,6 +20,7 @@ describe.each([
   test.each(["managed/managed-settings.json", "home/.claude/settings.json", "repo/.claude/settings.json"])(
     "a hook in %s denies a call, and has the caller's environment",
     async (file) => {
+      needs("posix");
       const box = sandbox({ [file]: DENY, "repo/a.txt": "plum" });
       await (await box.open()).setTrust(true);
       const session = await (await box.open({ store: store(), env: { REASON: "frozen" } })).startSession(FILES);

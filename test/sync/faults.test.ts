@@ -3,9 +3,11 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { expectSound, facts } from "../notes/support.ts";
 import { runAndKill } from "../support/kill.ts";
+import { needs } from "../support/needs.ts";
 import { BRANCH, machines, syncAll, wipe } from "./support.ts";
 
 const script = (file, body) => {
+  needs("posix");
   fs.mkdirSync(file.replace(/\/[^/]*$/, ""), { recursive: true });
   fs.writeFileSync(file, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
 };

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { beforeEach, expect, test } from "vitest";
+import { call } from "../session/support.ts";
 import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
@@ -90,4 +91,28 @@ test("a home and a note whose paths are longer than 260 characters work", () => 
   expect(run("search", "dawn")).toMatchObject([{ path: note.path }]);
   run("undo");
   expect(fs.existsSync(note.path)).toBe(false);
+});
+
+test("the paths of a new rule may have backslashes", () => {
+  const box = sandbox({ "repo/src/api/a.ts": "" });
+  for (const [i, pattern] of ["src\\api\\**", ".\\src\\api\\*.ts", box.path("repo/src/api")].entries()) {
+    const saved = box.json(["remember", `Rule ${i}`, "--to", "rule", "--paths", pattern]);
+    expect(box.read(saved.path)).toMatch(/paths:\s+- "?src\/api/);
+  }
+});
+
+test("a session obeys a deny rule with a drive in it, and opens no file by an alias", async () => {
+  const box = sandbox({ "repo/a/x": "plum", "repo/b/x": "plum", "repo/c/x": "plum", "repo/d/x": "open" });
+  const deny = [
+    `Read(//${lowerDrive(box.cwd).replace(":", "").replaceAll("\\", "/")}/a/**)`,
+    `Read(${box.cwd}\\b\\**)`,
+    "Read(c/x)",
+  ];
+  box.write({ "home/.claude/settings.json": { permissions: { deny } } });
+  const session = await (await box.open()).startSession({ files: true, approve: () => true });
+  for (const file_path of ["a/x", "b/x", "C\\X", "c/x::$DATA", "c/x."])
+    expect(await call(session, "Read", { file_path }), file_path).toMatchObject({ isError: true });
+  expect((await call(session, "Read", { file_path: "d\\x" })).content).toContain("open");
+  await call(session, "Write", { file_path: ".mcp.json::$DATA", content: "{}" });
+  expect(fs.readdirSync(box.cwd)).toEqual([".git", "a", "b", "c", "d"]);
 });

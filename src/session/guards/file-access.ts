@@ -1,4 +1,5 @@
 // Decides which of a project's files a session may read and change.
+
 import { isUtf8 } from "node:buffer";
 import path from "node:path";
 import { resolveWriteTarget } from "../../changes/write-target.ts";
@@ -6,6 +7,7 @@ import { isStoreFolder } from "../../notes/store-folder.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { MIB, readBytes } from "../../system/files.ts";
 import { isInside, realPath, relativePosix } from "../../system/paths.ts";
+import { platform } from "../../system/platform.ts";
 import { isGitFile } from "../../workspace/git-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -35,6 +37,10 @@ export function checkFileAccess(workspace: Workspace, file: string): void {
   const real = file.includes("\0") ? undefined : resolveWriteTarget(file);
   if (!real || isStoreFolder(real) || !isInside(top, real)) {
     throw new CarryoverError("forbidden", `${file} resolves to a path outside the project and the memory folder.`);
+  }
+  // To Windows, `.env::$DATA` and `.env.` are other names for `.env`, which no guard or rule would recognise.
+  if (platform().isWindows && /:|[. ](?:\/|$)/.test(relativePosix(top, real))) {
+    throw new CarryoverError("forbidden", `${file} is not an ordinary name for a file on Windows.`);
   }
   if (isGuarded(workspace, top, file, real) || isGitFile(workspace, real)) {
     throw new CarryoverError("forbidden", `${file} belongs to git or contains settings, so only the user may open it.`);
