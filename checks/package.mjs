@@ -1,5 +1,6 @@
 // Installs the package as users do, outside the checkout, and uses each of its parts on the Node that runs this script.
-// The git install takes the last commit. The last step drives a real client, and so needs what `test:hosts` needs.
+// The last step drives a real client, and so needs what `test:hosts` needs. With `--installers`, it also lints the
+// package, tries each way to install it, and removes its Node. That needs micromamba. The git install takes the last commit.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,6 +8,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { createScratch } from "../scripts/scratch.mjs";
+import { installTool } from "../scripts/tools.mjs";
+import { installWithEach } from "./package/installers.mjs";
+import { checkRemovedNode } from "./package/removed-node.mjs";
 
 const MAX_MB = 30;
 const checkout = path.join(import.meta.dirname, "..");
@@ -73,18 +77,29 @@ function checkLibrary(tarball) {
   assert.equal(run(process.execPath, ["use.js"], app), "true\n");
 }
 
+const installGlobally = (tarball, prefix) =>
+  npm(["install", "--global", "--ignore-scripts", "--prefer-offline", "--prefix", prefix, tarball], scratch.root);
+
+async function checkInstallers(tarball) {
+  run(installTool("publint@0.3.25", "publint"), ["run", "--strict", tarball]);
+  run(installTool("@arethetypeswrong/cli@0.18.6", "attw"), [tarball, "--profile", "esm-only"]);
+  for (const bin of installWithEach(scratch, tarball)) checkCommands(bin);
+  checkCommands(path.join(installIn("from-git", `git+${pathToFileURL(checkout)}`), "node_modules/.bin/carryover"));
+  await checkRemovedNode((prefix) => installGlobally(tarball, prefix));
+}
+
 try {
   const tarball = scratch.path(
     npm(["pack", "--silent", "--pack-destination", scratch.root], checkout).trim().split("\n").at(-1),
   );
-  npm(["install", "--global", "--ignore-scripts", "--prefix", scratch.path("global"), tarball], scratch.root);
+  installGlobally(tarball, scratch.path("global"));
   const megabytes = Number.parseInt(run("du", ["-sk", scratch.path("global")]), 10) / 1000;
   assert.ok(megabytes < MAX_MB, `It takes ${megabytes} MB.`);
   const bin = scratch.path("global/bin/carryover");
   checkCommands(bin);
   await checkPage(bin);
   checkLibrary(tarball);
-  checkCommands(path.join(installIn("from-git", `git+${pathToFileURL(checkout)}`), "node_modules/.bin/carryover"));
+  if (process.argv.includes("--installers")) await checkInstallers(tarball);
   const hosts = ["scripts/test-hosts.mjs", "hosts.test", "-t", "claude-code gets each thing once"];
   execFileSync(process.execPath, hosts, {
     cwd: checkout,

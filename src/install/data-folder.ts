@@ -9,6 +9,7 @@ import { ARCHIVE_FILE } from "../transcripts/archive/settings.ts";
 import { findShortenedPeriod } from "../transcripts/host-cleanup.ts";
 import { readData, serializeData } from "../workspace/data-folder.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { removeSpareCopy } from "./spare-copy.ts";
 
 /** This differs from what `archive on` stores, so that uninstalling undoes only the choice that `install` made. */
 const INSTALL_SETTINGS = { ...ARCHIVE_FILE.empty, on: true, byInstall: true };
@@ -46,6 +47,7 @@ export async function cleanUpDataFolder(workspace: Workspace): Promise<void> {
   const { dataDir } = workspace;
   const file = settingsPath(workspace);
   if (readText(file) === SWITCHED_ON) await applyPlan(workspace, [{ path: file, before: SWITCHED_ON, after: null }]);
+  removeSpareCopy(workspace);
   // CARRYOVER_HOME may name a folder that other programs use too, so only files with known names are removed.
   for (const [folder, own] of Object.entries(REBUILDABLE_FILES)) {
     const dir = path.join(dataDir, folder);

@@ -10,6 +10,7 @@ import { type ArchiveStart, cleanUpDataFolder, startArchive } from "./data-folde
 import { buildRegistration, launcherPath } from "./launcher.ts";
 import { createEditor, planInstall, planUninstall } from "./plans.ts";
 import { installedHosts } from "./record.ts";
+import { updateSpareCopy } from "./spare-copy.ts";
 
 export interface HostChange {
   host: HostName;
@@ -80,6 +81,7 @@ export async function install(workspace: Workspace, options: SetUpOptions = {}):
     });
   }
   if (changes.every(({ failure }) => failure)) return { hosts: changes, archive: "off" };
+  if (!dryRun) updateSpareCopy(workspace);
   return { hosts: changes, ...(await startArchive(workspace, dryRun)) };
 }
 

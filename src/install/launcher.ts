@@ -4,16 +4,13 @@
 import path from "node:path";
 import { HOSTS, type Host } from "../hosts/index.ts";
 import type { FileRegistration } from "../hosts/registration.ts";
-import { CLI_FILE, COMMONJS_CLI_FILE } from "../system/cli-file.ts";
-import { CarryoverError } from "../system/errors.ts";
-import { shellQuote } from "../system/format.ts";
+import { CLI_FILE } from "../system/cli-file.ts";
 import { realPath } from "../system/paths.ts";
 import { platform } from "../system/platform.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { renderHookCommand } from "./hook-command.ts";
 import { findHookServer } from "./hook-server.ts";
 
-const node = process.execPath;
 const CARRYOVER_VARIABLES = [
   "CARRYOVER_HOME",
   "CARRYOVER_MANAGED_DIR",
@@ -23,25 +20,6 @@ const CARRYOVER_VARIABLES = [
 ];
 
 export const launcherPath = ({ dataDir }: Workspace): string => path.join(dataDir, "bin", "carryover");
-
-export function renderLauncher({ dataDir }: Workspace): string {
-  if (/[\\/](_npx|dlx)[\\/]/.test(CLI_FILE)) {
-    throw new CarryoverError("bad-input", "This copy of carryover is in a package runner's temporary cache.", {
-      hint: "Install it with `npm install --global`, and run `carryover install` from there.",
-    });
-  }
-  return `#!/bin/sh
-# Written by \`carryover install\`. Run that again after moving carryover or Node.
-node=${shellQuote(node)}
-cli=${shellQuote(COMMONJS_CLI_FILE)}
-[ -x "$node" ] || node=node
-[ -f "$cli" ] || { echo "carryover is no longer at $cli. Run 'carryover install' again." >&2; exit 1; }
-export CARRYOVER_HOME=${shellQuote(dataDir)}
-# The first would slow each start, and the second is meant for the project's own programs.
-unset NODE_EXTRA_CA_CERTS NODE_OPTIONS
-exec "$node" "$cli" "$@"
-`;
-}
 
 /**
  * Returns the entries that register carryover with a host. With `direct`, they start Node without the launcher script.

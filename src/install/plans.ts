@@ -10,7 +10,8 @@ import { ancestors } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { SettingsEditor } from "./editor.ts";
 import { createJsonEditor } from "./json-editor.ts";
-import { launcherPath, renderLauncher } from "./launcher.ts";
+import { launcherPath } from "./launcher.ts";
+import { renderLauncher } from "./launcher-script.ts";
 import { type OriginalFileState, planRecordUpdate, readInstallRecord } from "./record.ts";
 import { createTomlEditor } from "./toml-editor.ts";
 

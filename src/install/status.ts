@@ -6,7 +6,8 @@ import { tryOrUndefined } from "../system/errors.ts";
 import { isFile, readTextOrEmpty, statIfExists } from "../system/files.ts";
 import { platform } from "../system/platform.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { buildRegistration, launcherPath, renderLauncher } from "./launcher.ts";
+import { buildRegistration, launcherPath } from "./launcher.ts";
+import { renderLauncher } from "./launcher-script.ts";
 import { createEditor } from "./plans.ts";
 
 export interface RegisteredHooks {

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
-import { CLI_FILE } from "../system/cli-file.ts";
+import { cliCommand } from "../system/cli-file.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Starts a sync that outlives this process. Nobody sees its output, so it records a failure in the sync state. */
 export function startBackgroundSync({ root, env, dataDir, managedDir }: Workspace, onlyGlobal: boolean): void {
-  spawn(process.execPath, [CLI_FILE, "sync", "--background", ...(onlyGlobal ? ["--global"] : [])], {
+  spawn(...cliCommand(["sync", "--background", ...(onlyGlobal ? ["--global"] : [])], env), {
     cwd: root,
     env: { ...env, CARRYOVER_HOME: dataDir, CARRYOVER_MANAGED_DIR: managedDir },
     detached: true,

@@ -1,14 +1,14 @@
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { text } from "node:stream/consumers";
-import { CLI_FILE } from "./cli-file.ts";
+import { cliCommand } from "./cli-file.ts";
 
 /**
  * Runs carryover in another process and returns its output, which is empty if it could not start. The process finishes
  * its work even if this one ends first, and does not keep this one alive.
  */
 export function runCli(args: string[], env: NodeJS.ProcessEnv, input = "", timeoutMs?: number): Promise<string> {
-  const child = spawn(process.execPath, [CLI_FILE, ...args], {
+  const child = spawn(...cliCommand(args, env), {
     env,
     detached: true,
     stdio: ["pipe", "pipe", "ignore"],

@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
 import { openReadOnly, queryRows } from "../../src/hosts/reading/database.ts";
+import { realPath } from "../../src/system/paths.ts";
 import { openDatabase } from "../../src/system/sqlite.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -92,4 +93,15 @@ test("without libsql, carryover uses Node's SQLite, or says what is missing", ()
     expect(run(flags, command, "Kilns cool slowly"), command).toMatchObject({ status: 2, stderr });
   }
   expect(run(flags, "context", "--json").stdout).toContain("Fire at dawn");
+});
+
+// libsql keeps the file open until its statements are garbage collected.
+test.runIf(hasBuiltIn && fs.existsSync("/proc/self/fd"))("closing a database closes its file", () => {
+  const box = sandbox({}, { git: false });
+  const openFiles = () => fs.readdirSync("/proc/self/fd").map((fd) => realPath(`/proc/self/fd/${fd}`));
+  const db = open(box.path("a.db"));
+  db.all("SELECT * FROM sqlite_master");
+  expect(openFiles()).toContain(box.path("a.db"));
+  db.close();
+  expect(openFiles()).not.toContain(box.path("a.db"));
 });
