@@ -88,15 +88,10 @@ test("a name means the note that the tool returned for it, in the session's own 
   expect(await countUses(box, { scope: "global" })).toEqual({ tone: [0, 1], clay: [0, 3] });
 });
 
-test("Claude Code's own recall counts, and turns that a fork copied count once", async () => {
+test("turns that a fork copied count once", async () => {
   const box = sandbox(NOTES);
   const glaze = box.path("memory/glaze.md");
-  const { id, path: file } = addSession(box, ["Look", { read: glaze }]);
-  const attachment = { type: "relevant_memories", memories: [{ path: glaze, content: "Fire it" }] };
-  fs.appendFileSync(
-    file,
-    `${JSON.stringify({ attachment, type: "attachment", uuid: "a", timestamp: "2026-05-01T10:00:00.000Z", sessionId: id })}\n`,
-  );
+  const { id, path: file } = addSession(box, ["Look", recalled(glaze), { read: glaze }]);
   const fork = crypto.randomUUID();
   fs.writeFileSync(
     file.replace(id, fork),
@@ -106,7 +101,7 @@ test("Claude Code's own recall counts, and turns that a fork copied count once",
     recalled: 1,
     opened: 1,
     sessions: 1,
-    lastRecalled: "2026-05-01T10:00:00.000Z",
+    lastRecalled: JSON.parse(fs.readFileSync(file, "utf8").match(/^.*hook_additional_context.*$/m)[0]).timestamp,
   });
 });
 

@@ -6,7 +6,7 @@ import { recordOrigin, recordRun } from "../reading/head.ts";
 import { createLogReader, type LogState, type RecordPosition } from "../reading/log.ts";
 import { recallFacts } from "../reading/note-facts.ts";
 import type { RawTurn, TurnContent } from "../reading/turns.ts";
-import { asObject, asObjects, asText, asTime, extractTexts, hashText, rememberIfNew } from "../reading/values.ts";
+import { asObject, asText, asTime, extractTexts, hashText, rememberIfNew } from "../reading/values.ts";
 import type { Fact, Transcript, TranscriptReader } from "../transcript.ts";
 import { type QueueState, trackQueuedAttachment, trackQueueOperation } from "./queued-prompts.ts";
 import { extractCallFacts, extractResults, type ToolState } from "./tools.ts";
@@ -24,7 +24,7 @@ interface State extends LogState, QueueState, ToolState {
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 const SCRIPT_ENTRY_POINTS = ["sdk-cli", "claude-code-github-action"];
 const RECORD_KIND =
-  /"type":"(tool_result|thinking|text|tool_use|progress|file-history-snapshot|api-request|queued_command)|"attachment":\{"type":"(?!queued_command|relevant_memories|hook_additional_context)/;
+  /"type":"(tool_result|thinking|text|tool_use|progress|file-history-snapshot|api-request|queued_command)|"attachment":\{"type":"(?!queued_command|hook_additional_context)/;
 const ERROR_RESULT = Buffer.from('is_error":true');
 const LATER_TEXT = Buffer.from('},{"type":"text"');
 const LATER_CALL = Buffer.from('},{"type":"tool_use"');
@@ -56,10 +56,9 @@ function parseUserMessage(content: unknown, state: State, toolUseResult?: unknow
 }
 
 /** A session of carryover's own library lists the notes that it `recalled` in a field of the record. */
-function extractRecalled({ type, memories, content }: JsonObject, { recalled }: JsonObject): Fact[] {
+function extractRecalled({ type, content }: JsonObject, { recalled }: JsonObject): Fact[] {
   if (type === "hook_additional_context") return recallFacts(extractTexts(content));
-  const paths = type === "relevant_memories" ? asObjects(memories).map((memory) => memory.path) : recalled;
-  return extractTexts(paths).map((file) => ({ kind: "recall", path: file }));
+  return extractTexts(recalled).map((file) => ({ kind: "recall", path: file }));
 }
 
 function parseContent(record: JsonObject, state: State, position: RecordPosition): TurnContent[] {
