@@ -4,10 +4,10 @@ const WORD = "([\\w\\u00c0-\\u1fff]{1,80})";
 const GAP = "[\\s`*]{0,4}";
 /** Each pattern captures where something comes from, and where it goes. */
 const FORWARDS = [
-  new RegExp(`\\b${WORD}(?=${GAP}(?:[→⇒]|--?>|=>|-to-|\\sto\\s(?:the )?)${GAP}${WORD})`, "g"),
+  new RegExp(`\\b${WORD}(?=${GAP}(?:[→⇒]|--?>|=>|-to-|\\s(?:to|before|over)\\s(?:the )?)${GAP}${WORD})`, "g"),
   new RegExp(`\\bfrom (?:the )?${GAP}${WORD}(?=[^.;,]{0,40}? (?:in)?to (?:the )?${GAP}${WORD})`, "g"),
 ];
-const BACKWARDS = new RegExp(`\\b${WORD}(?=${GAP}(?:[←⇐]|<--?(?!>))${GAP}${WORD})`, "g");
+const BACKWARDS = new RegExp(`\\b${WORD}(?=${GAP}(?:[←⇐]|<--?(?!>)|\\safter\\s(?:the )?)${GAP}${WORD})`, "g");
 
 function readDirections(written: string): Set<string> {
   const text = written.toLowerCase();
@@ -15,7 +15,7 @@ function readDirections(written: string): Set<string> {
   return new Set([...forwards, ...Array.from(text.matchAll(BACKWARDS), ([, to, from]) => `${from} ${to}`)]);
 }
 
-/** Whether one text has "A → B" or "from A to B" where the other has only the reverse. */
+/** Whether one text has "A → B", "from A to B" or "A before B" where the other has only the reverse. */
 export function differInDirection(one: string, other: string): boolean {
   const [a, b] = [readDirections(one), readDirections(other)];
   return [...a].some((direction) => !b.has(direction) && b.has(direction.split(" ").reverse().join(" ")));

@@ -76,6 +76,17 @@ function differInSubject(a: TermSummary, b: TermSummary): boolean {
   return a.terms.size === b.terms.size && [...a.terms].every(isSameOrReplaced);
 }
 
+/** Whether two terms have changed places around others, as in "the API calls the worker" and "the worker calls the API". */
+function swapRoles(a: TermSummary, b: TermSummary): boolean {
+  const [x, y] = [[...a.terms].filter((term) => b.terms.has(term)), [...b.terms].filter((term) => a.terms.has(term))];
+  const [first = 0, second = 0, ...others] = x.flatMap((term, i) => (term === y[i] ? [] : i));
+  return others.length === 0 && second - first > 1;
+}
+
+/** Whether the same words are in an order that changes their meaning. */
+export const differInOrder = (a: TermSummary, b: TermSummary): boolean =>
+  swapRoles(a, b) || differInDirection(a.text, b.text);
+
 /** Whether two similar texts can be saying the same thing. */
 export const areCompatible = (a: TermSummary, b: TermSummary): boolean =>
-  !mayConflict(a, b) && !differInSubject(a, b) && !differInDirection(a.text, b.text);
+  !mayConflict(a, b) && !differInSubject(a, b) && !differInOrder(a, b);

@@ -43,7 +43,7 @@ const judgeRedundancy: Judge = (memory, note) => {
   const place = `${coverage.path}:${coverage.line}`;
   return coverage.isComplete
     ? drop(`${place} already says this.`)
-    : check(`${place} already covers the note's main point, but not the rest.`);
+    : check(`${place} already covers the note's main point, but perhaps not all of it.`);
 };
 
 const judgeReferences: Judge = (memory, note) => {
@@ -69,6 +69,8 @@ const judgeReferences: Judge = (memory, note) => {
 const judgeExpiry: Judge = (_, note) => {
   const { kind, quote } = findExpiry(note) ?? {};
   if (kind === "over") return drop(`It applied until ${quote}, which has passed.`);
+  if (kind === "partly-over")
+    return check(`Its end date, ${quote}, has passed. The rest of the note may still be true.`);
   if (kind === "due") return check(`It mentions ${quote} as a future date, but that date has passed.`);
   return kind && check(`It says "${quote}", and was written ${formatAge(note.note.modified)}.`);
 };

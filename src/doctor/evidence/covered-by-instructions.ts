@@ -7,7 +7,7 @@ import { areCompatible, collectTerms, difference, summarizeTerms, type TermSumma
 import type { NoteDocument } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { createCandidateFinder } from "./candidates.ts";
-import { readSentences, type Sentence } from "./sentences.ts";
+import { isExplanation, readSentences, type Sentence } from "./sentences.ts";
 
 export interface InstructionSentence extends Sentence {
   summary: TermSummary;
@@ -25,7 +25,9 @@ const USER_WANTS = /^(?:the )?user\b/i;
 /** `learn` takes these for synonyms, but a note that says "master" where an instruction says "main" says something else. */
 const DISTINCT_CHOICES = collectTerms("main master trunk float double print println printf crate gem");
 const EXCEPTION_WORD = /\b(only|except|unless)\b/i;
-const REASON_LABEL = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
+const CONDITION =
+  /\b(?:in|inside|under|on|for the|when|if|during)\b(?! (?:all|any|every)\b)([^,.;:()]{1,80}?)(?=\b(?:in|on|for|when)\b|[,.;:()]|$)/gi;
+const HOW_TO_APPLY = /^[_*]*how to apply/i;
 
 export const readInstructionSentences = memoize((memory: ProjectMemory): InstructionSentence[] =>
   memory.instructions
@@ -73,6 +75,25 @@ function hasSameLiterals(instruction: TermSummary, claim: TermSummary): boolean 
   return !difference(claim.terms, instruction.terms).some((term) => DISTINCT_CHOICES.has(term) || code.has(term));
 }
 
+/** Whether the instruction holds only in a place or a case that the note does not name, as with "in the frontend". */
+function isLimited({ text, intro, heading }: InstructionSentence, note: string): boolean {
+  const conditions = [text, intro.trimEnd().endsWith(":") ? intro : ""].flatMap((one) =>
+    Array.from(one.matchAll(CONDITION), ([, words = ""]) => words),
+  );
+  const places = heading.split(/\s+/).filter((word) => /`|\/$/.test(word));
+  const topics = toTopics(collectTerms(note));
+  return [...conditions, ...places].some((words) => {
+    const limit = toTopics(collectTerms(words));
+    return limit.size > 0 && difference(limit, topics).length === limit.size;
+  });
+}
+
+/** Whether `text` has code, a number or a file name that the instruction lacks. */
+function addsDetail(text: string, { passage }: InstructionSentence): boolean {
+  const details = [...codeSpans(text), ...text.split(/\s+/).filter((word) => /\d|\w\w\.\w\w/.test(word))];
+  return difference(collectTerms(details.join(" ")), collectTerms(passage)).length > 0;
+}
+
 export function findCoveringInstruction(memory: ProjectMemory, note: NoteDocument): Coverage | undefined {
   const find = ({ text }: Pick<Sentence, "text">): InstructionSentence | undefined => {
     const topics = toTopics(collectTerms(text));
@@ -88,6 +109,12 @@ export function findCoveringInstruction(memory: ProjectMemory, note: NoteDocumen
   if (!found) return undefined;
   const hasCodeOrTable = note.lines.some(({ fence, text }) => fence !== undefined || text.startsWith("|"));
   const isNarrower = EXCEPTION_WORD.test(first.text) && !EXCEPTION_WORD.test(found.text);
-  const isComplete = !hasCodeOrTable && !isNarrower && rest.every((one) => REASON_LABEL.test(one.passage) || find(one));
+  const advice = rest.flatMap(({ text, passage }) => (HOW_TO_APPLY.test(passage) ? text : []));
+  const isComplete =
+    !hasCodeOrTable &&
+    !isNarrower &&
+    !isLimited(found, first.text) &&
+    ![note.note.description, ...advice].some((text) => addsDetail(text, found)) &&
+    rest.every((one) => isExplanation(one) || find(one));
   return { path: found.document.path, line: found.line, isComplete };
 }

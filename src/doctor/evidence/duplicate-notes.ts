@@ -1,11 +1,11 @@
 // Finds notes that say the same thing.
 import { addTo } from "../../system/collections.ts";
-import { differInDirection } from "../../text/direction.ts";
 import { similarity } from "../../text/similarity.ts";
 import {
   areCompatible,
   collectTerms,
   difference,
+  differInOrder,
   mayConflict,
   summarizeTerms,
   type TermSummary,
@@ -56,7 +56,7 @@ function areDuplicates(a: Profile, b: Profile): boolean {
   const opening = similarity(a.opening.terms, b.opening.terms);
   if (whole < SIMILAR / 2 && opening < NEARLY_SAME) return false;
   const [x, y] = [summarize(a.opening), summarize(b.opening)];
-  if (whole === 1) return !mayConflict(x, y) && !differInDirection(a.whole.text, b.whole.text);
+  if (whole === 1) return !mayConflict(x, y) && !differInOrder(summarize(a.whole), summarize(b.whole));
   if (whole >= SIMILAR || (opening >= SIMILAR && whole >= SIMILAR / 2))
     return agree(x, y) && areCompatible(summarize(a.whole), summarize(b.whole));
   if (opening >= NEARLY_SAME) return agree(x, y);

@@ -1,7 +1,7 @@
 // Detects notes that were meant to apply only for a limited time.
 import { DAY } from "../../system/format.ts";
 import type { NoteDocument } from "../document.ts";
-import { readSentences } from "./sentences.ts";
+import { isExplanation, readSentences } from "./sentences.ts";
 
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const MONTH = `(?:${MONTHS.join("|")})[a-z]{0,6}\\.?`;
@@ -12,6 +12,8 @@ const DATE = new RegExp(
 const BEFORE_END_DATE = /\b(?:until|till|through|ends?|expires?|lifts?)\b(?<!through(?= the (?!end)))[^.,;]{0,24}$/i;
 /** As in "orders until May 2024 are in cents", the date may only say which things are meant. */
 const VERB_NEXT = /^ (?:are|is|have|has|uses?|needs?|lacks?|holds?|contains?|must|should|can|may|do|does|still)\b/i;
+/** After any other word, the sentence goes on to say something that may outlast the date. */
+const ENDS_STATEMENT = /^\s*(?:$|[.!(—–]|,? (?:for|because|due to|while|at|inclusive)\b)/i;
 const BEFORE_DUE_DATE =
   /\b(?:by|before|due|deadline|scheduled|planned|will|begins?|starts?|is on|freeze|target)\b[^.;]{0,40}$/i;
 const PAST_TENSE = /\b(?:was|were|had|used|did|since|as of)\b/i;
@@ -31,8 +33,11 @@ function endOfDate(date: string): number {
 export interface Expiry {
   /** The date or phrase from the note. */
   quote: string;
-  /** "over": its end date has passed. "due": a planned date has passed. "temporary": it says "for now". */
-  kind: "over" | "due" | "temporary";
+  /**
+   * "over": its end date has passed. "partly-over": the same, but it says more. "due": a planned date has passed.
+   * "temporary": it says "for now".
+   */
+  kind: "over" | "partly-over" | "due" | "temporary";
 }
 
 export function findExpiry(note: NoteDocument): Expiry | undefined {
@@ -44,15 +49,21 @@ export function findExpiry(note: NoteDocument): Expiry | undefined {
       // "May 1 through May 3", written on May 3 or later, is a record of those days.
       const endsRange = text.slice(Math.max(0, index - 30), index).search(DATE) >= 0;
       const isRecord = endsRange && endOfDate(quote) - 2 * DAY <= Date.parse(note.note.modified);
-      const isBackground = isRecord || PAST_TENSE.test(text) || VERB_NEXT.test(text.slice(index + quote.length));
-      return { quote, before: isBackground || line !== sentences[0]?.line ? "" : text.slice(0, index) };
+      const after = text.slice(index + quote.length);
+      const isBackground = isRecord || PAST_TENSE.test(text) || VERB_NEXT.test(after);
+      return { quote, after, before: isBackground || line !== sentences[0]?.line ? "" : text.slice(0, index) };
     }),
   );
   if (dates.some(({ quote }) => endOfDate(quote) >= now)) return undefined;
   const [over, due] = [BEFORE_END_DATE, BEFORE_DUE_DATE].map((words) => dates.find(({ before }) => words.test(before)));
   // "Until May use the old queue, and after that the new one" is still useful after May.
   const saysWhatFollows = /\b(after(wards)?|then|from then|now)\b/i.test(opening.join(" "));
-  if (over) return { quote: over.quote, kind: saysWhatFollows ? "due" : "over" };
+  if (over) {
+    const hasOtherParagraph = sentences.some((one) => one.line !== sentences[0]?.line && !isExplanation(one));
+    // A certificate or a licence that has expired needs attention more than ever.
+    const saysMore = hasOtherParagraph || !ENDS_STATEMENT.test(over.after) || /\bexpires?\b/i.test(over.before);
+    return { quote: over.quote, kind: saysWhatFollows || saysMore ? "partly-over" : "over" };
+  }
   if (due) return { quote: due.quote, kind: "due" };
   const isOld = now - Date.parse(note.note.modified) > MAX_TEMPORARY_AGE && note.note.type !== "feedback";
   const quote = isOld ? TEMPORARY.exec(opening.join(" "))?.[0] : undefined;

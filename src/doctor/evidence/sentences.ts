@@ -14,6 +14,11 @@ export interface Sentence extends Pick<TextLine, "line" | "heading" | "intro" | 
 
 const NOT_PROSE = /^\s*(?:[-*+]\s+\[[^\]]*\]\([^)]*\)\s*$|#{1,6}\s|\||[-=*_]{3,}\s*$|@\S+\s*$|<\/?\w+>\s*$)/;
 
+const EXPLANATION_LABEL = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
+
+/** Whether a sentence is in one of the labelled paragraphs with which a note explains its point. */
+export const isExplanation = ({ passage }: Sentence): boolean => EXPLANATION_LABEL.test(passage);
+
 /** Returns the sentences of a file's paragraphs and list items, regardless of how their lines are wrapped. */
 export const readSentences = memoize((document: Document): Sentence[] => {
   const passages: (TextLine & { lastLine: number })[] = [];
