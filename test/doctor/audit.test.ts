@@ -48,6 +48,12 @@ test.each([
   ["DROP", "Run the linter before you commit.\n\n**How to apply:** Do it every time.", "CLAUDE.md:4"],
   ["CHECK", "Run the linter before you commit.\n\n**How to apply:** Set `FAST=1`.", "CLAUDE.md:4"],
   ["CHECK", note("Run the linter before you commit.", { description: "At most 5 warnings" }), "CLAUDE.md:4"],
+  ["CHECK", "On the payments branch, `src/retry.ts` has the retries.", "src/retry.ts"],
+  ["CHECK", "On the production server, deploy with `scripts/ship.sh`.", "scripts/ship.sh"],
+  ["CHECK", "The next step is `src/cache.ts`.", "src/cache.ts"],
+  ["KEEP", "The style is in `repo/docs/style.md`.", "Still in the project"],
+  ["KEEP", "Raised by the fifth audit (2020-03-05).", "Not checked"],
+  ["CHECK", "Finish the audit by the end of March 2020.", "March 2020"],
   ["CHECK", "The audit is due 5 March 2020.", "5 March 2020"],
   ["CHECK", note("The search page is currently broken.", OLD), "currently"],
   ["CHECK", note("Ada owns billing.", OLD), "years ago"],
@@ -171,6 +177,27 @@ test.each([
   ["DROP", "Retries are in `src/relay/retry.ts`."],
 ])("a note that only happens to use a folder's name stays %s", async (verdict, a) => {
   expect(await auditOf({ a }, { "relay/queue.ts": "" })).toMatchObject([{ verdict }]);
+});
+
+test("a path that git never saw drops no note, and is not held against one that only mentions it", async () => {
+  const notes = {
+    a: "Deploy with `scripts/old.sh`.",
+    b: "Deploy with `scripts/untracked.sh`.",
+    c: "Stops take a minute.\n\nThe runtime waits in `src/stop.ts`.",
+    d: "Releases take an hour.\n\nMost of that is `scripts/old.sh`.",
+  };
+  const box = sandbox({ ...PROJECT, "repo/scripts/old.sh": "", ...memoryOf(notes) });
+  for (const command of ["init", "add .", "commit -m Add", "rm scripts/old.sh"]) box.git(command.split(" "));
+  for (let i = 0; i < 9; i++) box.git(["commit", "--allow-empty", "-m", "More"]);
+  const memory = await box.open();
+  expect(await memory.audit()).toMatchObject([
+    { verdict: "DROP" },
+    { verdict: "CHECK" },
+    { verdict: "KEEP", reason: expect.stringContaining("Not checked: src/stop.ts") },
+    { verdict: "CHECK" },
+  ]);
+  const stale = (await memory.doctor()).filter(({ code }) => code === "stale-path");
+  expect(stale.map(({ path }) => path)).toEqual(["a", "b", "d"].map((name) => box.path(`memory/${name}.md`)));
 });
 
 test("standing rules are suggested for promotion, each with its scope", async () => {

@@ -29,8 +29,8 @@ interface Objections {
 }
 
 /**
- * Finds every drop, merge and move. It reads neither the code nor git's history, so a hook can afford it. Only notes
- * with no other problem are merged.
+ * Finds every drop, merge and move. It does not read the code, and asks git only about a missing path, so a hook can
+ * afford it. Only notes with no other problem are merged.
  */
 export const findObjections = memoize((memory: ProjectMemory): Objections => {
   const judgements = new Map(memory.notes.map((note) => [note, findObjection(memory, note)]));

@@ -1,12 +1,15 @@
 // Finds the objection to one note, from the same evidence that the doctor's checks use.
 import { formatAge, shellQuote } from "../../system/format.ts";
+import { withoutCodeSpans } from "../../text/code-spans.ts";
 import type { NoteDocument } from "../document.ts";
 import { findContradictions } from "../evidence/contradictions.ts";
 import { findCoveringInstruction } from "../evidence/covered-by-instructions.ts";
+import { hasNeverExisted } from "../evidence/deleted-paths.ts";
 import { findExpiry } from "../evidence/expiry.ts";
 import { findOtherProject } from "../evidence/other-project.ts";
 import { findReferences } from "../evidence/references.ts";
 import { readSentences } from "../evidence/sentences.ts";
+import { isIllustration, isSubject } from "../evidence/stale-references.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
 
@@ -46,8 +49,12 @@ const judgeRedundancy: Judge = (memory, note) => {
     : check(`${place} already covers the note's main point, but perhaps not all of it.`);
 };
 
+/** The note may place what it names somewhere else than in this checkout, or in the future. */
+const NOT_HERE_OR_YET =
+  /\b(?:on|in) (?:the |my |an? )?(?:\S+ ){0,2}(?:branch|server|host|machine|container|checkout|worktree|PR)\b|\b(?:next step|to ?do|plan)\b/i;
+
 const judgeReferences: Judge = (memory, note) => {
-  const references = findReferences(memory, note);
+  const references = findReferences(memory, note).filter((one) => !isIllustration(memory, note, one));
   const gone = references.filter(
     ({ found, kind, line }) => !found && !isSilenced(memory, { code: `stale-${kind}`, path: note.path, line }),
   );
@@ -55,13 +62,14 @@ const judgeReferences: Judge = (memory, note) => {
   const names = gone.slice(0, 3).map(({ name, suggestion }) => (suggestion ? `${name} (now ${suggestion}?)` : name));
   const fact = `${names.join(", ")} ${gone.length === 1 ? "is" : "are"} not in this project`;
   const [first, ...rest] = readSentences(note);
-  const isMainTopic = gone.some(
-    ({ name }) => (first?.text ?? name).includes(name) || note.note.description.includes(name),
-  );
+  const isMainTopic = gone.some(({ name }) => isSubject(note, name));
+  const mayBeElsewhere = (): boolean =>
+    NOT_HERE_OR_YET.test(withoutCodeSpans(first?.text ?? "")) ||
+    gone.some(({ kind, name }) => kind === "path" && hasNeverExisted(memory, name.replace(/[:#].*/, "")));
   const isSure = gone.length === references.length && gone.every((one) => !one.suggestion && !one.hasUnknownRoot);
   // A long note, or one about the user, stays useful after a file that it names is gone.
   const saysMore = rest.length > 5 || note.note.type === "user";
-  return isMainTopic && isSure && !saysMore
+  return isMainTopic && isSure && !saysMore && !mayBeElsewhere()
     ? drop(`The note's subject is gone: ${fact}.`)
     : check(`${fact}. The rest of the note may still be true.`);
 };

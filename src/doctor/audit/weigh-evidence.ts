@@ -8,6 +8,7 @@ import type { NoteDocument } from "../document.ts";
 import type { DifferentValue } from "../evidence/different-values.ts";
 import { findReferences } from "../evidence/references.ts";
 import { readSentences } from "../evidence/sentences.ts";
+import { isIllustration } from "../evidence/stale-references.ts";
 import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
 import type { CodeEvidence, FileChange } from "./code-evidence.ts";
@@ -79,8 +80,13 @@ export function weighEvidence(
   const { note, lines } = document;
   const doubts = [objection?.reason ?? [], listDoubts(memory, document, evidence)].flat();
   const named = (status: string) => evidence.symbols.flatMap((one) => (one.status === status ? one.name : []));
-  const references = findReferences(memory, document).flatMap(({ name, found }) => (found ? name : []));
-  const [found, unknown, { changes }] = [[...references, ...named("found")], named("unknown"), evidence];
+  const references = findReferences(memory, document);
+  const found = [...references.flatMap((one) => (one.found ? one.name : [])), ...named("found")];
+  const unknown = [
+    ...references.flatMap((one) => (isIllustration(memory, document, one) ? one.name : [])),
+    ...named("unknown"),
+  ];
+  const { changes } = evidence;
   if (lines.length === 0 && !note.description) doubts.push("It has no text.");
   const isOld = note.type === "project" && Date.now() - Date.parse(note.modified) > MAX_UNCONFIRMED_AGE;
   if (doubts.length === 0 && found.length === 0 && isOld && !isGlobal(memory))

@@ -9,13 +9,14 @@ const DATE = new RegExp(
   `\\b(?:20\\d\\d[-/]\\d\\d[-/]\\d\\d|${MONTH} \\d{1,2}(?:st|nd|rd|th)?,? 20\\d\\d|(?:\\d{1,2}(?:st|nd|rd|th)? )?${MONTH},? 20\\d\\d)\\b`,
   "gi",
 );
-const BEFORE_END_DATE = /\b(?:until|till|through|ends?|expires?|lifts?)\b(?<!through(?= the (?!end)))[^.,;]{0,24}$/i;
+const BEFORE_END_DATE =
+  /\b(?:until|till|through|(?<!the )ends?|expires?|lifts?)\b(?<!through(?= the (?!end)))[^.,;]{0,24}$/i;
 /** As in "orders until May 2024 are in cents", the date may only say which things are meant. */
 const VERB_NEXT = /^ (?:are|is|have|has|uses?|needs?|lacks?|holds?|contains?|must|should|can|may|do|does|still)\b/i;
 /** After any other word, the sentence goes on to say something that may outlast the date. */
 const ENDS_STATEMENT = /^\s*(?:$|[.!(—–]|,? (?:for|because|due to|while|at|inclusive)\b)/i;
 const BEFORE_DUE_DATE =
-  /\b(?:by|before|due|deadline|scheduled|planned|will|begins?|starts?|is on|freeze|target)\b[^.;]{0,40}$/i;
+  /\bby (?:\w+ ){0,3}$|\b(?:before|due|deadline|scheduled|planned|will|begins?|starts?|is on|freeze|target)\b[^.;]{0,40}$/i;
 const PAST_TENSE = /\b(?:was|were|had|used|did|since|as of)\b/i;
 const TEMPORARY =
   /\b(?:tomorrow|today|tonight|yesterday|(?:this|next) (?:week|month|sprint|quarter|\w{3,6}day)|(?:by|until) \w{3,6}day|for now|for the time being|right now|currently|at the moment|temporar(?:y|ily)|in progress|WIP|TODO|blocked (?:on|by)|waiting (?:on|for))\b/i;

@@ -65,6 +65,8 @@ function lookUpInTree(memory: ProjectMemory, name: string, mention: PathMention)
   if (suffixes.has(name) || [".ts", ".tsx"].some((ending) => suffixes.has(name.replace(/\.js$/, ending))))
     return { found: true };
   const [first = "", ...rest] = name.split("/");
+  // A path may begin with the name of the project's own folder.
+  if (first === path.basename(memory.workspace.root) && hasPath(memory, rest.join("/"))) return { found: true };
   const isFile = hasTextExtension(name) || OTHER_EXTENSION.test(name) || listExtensions(memory).has(path.extname(name));
   const isUnscanned = unscanned.some((dir) => name.startsWith(`${dir}/`) || first === path.posix.basename(dir));
   if (!complete || isUnscanned || CREATED_LOCALLY.test(name) || DOMAIN.test(name)) return undefined;

@@ -1,9 +1,10 @@
-import type { Document } from "../document.ts";
+import type { Document, NoteDocument } from "../document.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 import { hasNeverExisted } from "./deleted-paths.ts";
 import { findOtherProject } from "./other-project.ts";
 import { readOtherRules } from "./other-rules.ts";
 import { findReferences, type Reference } from "./references.ts";
+import { readSentences } from "./sentences.ts";
 
 /** An index covers many subjects, so each line is checked alone. For an entry, its note is checked instead. */
 const splitIndexProse = (index: Document): Document[] =>
@@ -11,12 +12,20 @@ const splitIndexProse = (index: Document): Document[] =>
     /\]\([^)]{0,300}\.md|\[\[/.test(line.text) ? [] : { ...index, lines: index.lines.slice(i, i + 1) },
   );
 
+/** Whether a note's description or first sentence has the name. */
+export const isSubject = (note: NoteDocument, name: string): boolean =>
+  (readSentences(note)[0]?.text ?? name).includes(name) || note.note.description.includes(name);
+
 /**
- * A path that is named in passing, has no likely new name and was never committed is nearly always an example, a plan
- * or another project's. Personal files and notes may name files that git never saw.
+ * A path that is named in passing, has no likely new name and was never committed is nearly always an example, a plan,
+ * a branch or another project's. A personal file, or a note that is about the path, may name one that git never saw.
  */
-const isIllustration = (memory: ProjectMemory, { file }: Document, { inPassing, suggestion }: Reference): boolean =>
-  file?.scope === "project" && inPassing !== undefined && !suggestion && hasNeverExisted(memory, inPassing);
+export function isIllustration(memory: ProjectMemory, document: Document | NoteDocument, reference: Reference) {
+  const { name, inPassing, suggestion, found } = reference;
+  if (found || inPassing === undefined || suggestion) return false;
+  const mayBeOne = "note" in document ? !isSubject(document, name) : document.file?.scope === "project";
+  return mayBeOne && hasNeverExisted(memory, inPassing);
+}
 
 /** Finds the paths or commands that the project lacks. Notes that may be about another project are skipped. */
 export async function findStaleReferences(memory: ProjectMemory, kind: Reference["kind"]) {
