@@ -16,6 +16,7 @@ export interface TextLine {
 }
 
 const FENCE = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})\s*([\w-]*)/;
+const MARKDOWN = /^(?:markdown|mdc?)$/;
 const MAX_LINE_CHARS = 4000;
 const MAX_INTRO_CHARS = 200;
 
@@ -38,14 +39,19 @@ function stripComments(line: string, open: boolean): [string, boolean] {
 export function scanLines(body: string, firstLine: number): TextLine[] {
   const lines: TextLine[] = [];
   let [heading, intro, item, inComment] = ["", "", "", false];
-  let block: { marker: string; language: string } | undefined;
+  let block: { marker: string; language: string; innerBlocks: number } | undefined;
   for (const [i, written] of body.split(/\r\n?|\n/).entries()) {
     let text = written;
     if (!block) [text, inComment] = stripComments(written, inComment);
     text = text.slice(0, MAX_LINE_CHARS);
     const [, marker, language = ""] = FENCE.exec(text) ?? [];
-    if (marker && (!block || (marker.startsWith(block.marker) && !language))) {
-      block = block ? undefined : { marker, language: language.toLowerCase() };
+    const isBlockMarker = block && marker?.startsWith(block.marker);
+    if (marker && !block) {
+      block = { marker, language: language.toLowerCase(), innerBlocks: 0 };
+    } else if (block && isBlockMarker && (!language || MARKDOWN.test(block.language))) {
+      // Authors put code blocks in a Markdown sample without lengthening its fence, and the agent reads it as they mean it.
+      block.innerBlocks += language ? 1 : -1;
+      if (block.innerBlocks < 0) block = undefined;
     } else if (text.trim()) {
       const isHeading = !block && /^#{1,6}\s/.test(text);
       if (isHeading) [heading, intro] = [text.slice(0, MAX_INTRO_CHARS), ""];

@@ -97,11 +97,14 @@ const CASES = {
       { "memory/MEMORY.md": `Token: ${TOKEN}` },
       claude("The password is `TqVxMbKwRz`."),
       claude("DB_PASSWORD=marblekiln"),
+      claude("DB_PASSWORD=kiln_prod"),
+      claude("DB_PASSWORD=dev_Tq7VxMb2KwRz"),
       { "repo/testdata/shop/CLAUDE.md": `Deploy with ${TOKEN}.` },
     ],
     quiet: [
       claude("Set GITHUB_TOKEN=$TOKEN, and use postgres://app:<password>@localhost/shop."),
       claude("Locally, `DB_PASSWORD=postgres`."),
+      claude("PGPASSWORD=kiln_dev psql\n\nDB_PASSWORD=testpass123\n\nADMIN_PASSWORD=test-kiln-owner-12"),
       claude("const apiKey = 'sk-live-xxxxxx'\nconst password = 'yourpassword1'"),
       claude("Pass `*shared.Settings` to each view."),
       claude("Each admin |\n\nBoth use `EdgeSSLProxyDNS` for a token, and `gap-x/y/sm/xl`."),
@@ -394,4 +397,16 @@ test.each([
   [`<!-- carryover-ignore too-long -->\n${lines(201)}`, []],
 ])("an ignore comment silences its finding, case %#", async (text, left) => {
   expect((await findingsIn(claude(text))).map(({ line }) => line)).toEqual(left);
+});
+
+test("a module that became a folder is suggested, not a file of its name elsewhere", async () => {
+  const files = { ...claude("See `src/tour.py`."), "repo/src/tour/__init__.py": "", "repo/src/api/tour.py": "" };
+  expect(await findingsIn(files)).toMatchObject([{ fix: expect.stringContaining("(perhaps src/tour/)") }]);
+});
+
+test("a missing file that is both imported and linked is reported once", async () => {
+  expect(await findingsIn(claude("- [@docs/gone.md](docs/gone.md) and [the rest](docs/lost.md)"))).toMatchObject([
+    { code: "broken-import" },
+    { code: "stale-path", target: "docs/lost.md" },
+  ]);
 });

@@ -82,3 +82,9 @@ test("the documented CI job fails on a dead path, in an empty home, and passes o
   fs.writeFileSync(path.join(box.cwd, ".cursorrules"), "See `src/api/orders.ts`.");
   expect(box.run(args).status).toBe(0);
 });
+
+test("a Markdown sample with code blocks of its own is skipped up to its real end", async () => {
+  const sample = "```markdown\n```json\n{}\n```\n[Next](./next.md)\n```sh\nnpm run sample\n```\n```";
+  const findings = await findingsIn(copilot("a", "**", `${sample}\n\nRun \`npm run gone\`.`));
+  expect(findings).toMatchObject([{ code: "stale-command", target: "npm run gone", line: 14 }]);
+});

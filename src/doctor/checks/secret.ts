@@ -7,6 +7,15 @@ import { filesSkippedFor } from "../project-memory.ts";
 const DEFAULT_PASSWORD =
   /^(?:postgres|mysql|mariadb|mongo|redis|guest|root|admin|password|secret|changeme|minioadmin)$/i;
 
+const LOCAL_WORD = /^(?:dev(?:elopment)?|test|local|demo|example)(?:pass(?:word)?|secret|key|token)?\d{0,4}$/;
+const PLAIN_WORD = /^[a-z]{0,12}\d{0,4}$/;
+
+/** Whether a value is plain words that say that it is only for tests or development, as `shop_dev` and `testpass1` do. */
+function isForDevelopment(value: string): boolean {
+  const words = value.split(/[_-]/);
+  return words.some((word) => LOCAL_WORD.test(word)) && words.every((word) => PLAIN_WORD.test(word));
+}
+
 const PLACEHOLDER = /^[a-z_-]{0,20}x{5,40}$|^(?:my|your)[_-]?(?:password|secret)\d{0,6}$/i;
 const GUESSED_KIND = /^(?:password|key or token)$/;
 const WORDS_OR_CODE = /^[*&@]?[A-Za-z][A-Za-z_./()-]{0,23}$/;
@@ -18,6 +27,7 @@ function isHarmless(text: string, { kind, range: [start, end] }: Secret): boolea
   const [before, value] = [text.slice(Math.max(0, start - 30), start), text.slice(start, end)];
   return (
     DEFAULT_PASSWORD.test(value) ||
+    isForDevelopment(value) ||
     PLACEHOLDER.test(value) ||
     (GUESSED_KIND.test(kind) && WORDS_OR_CODE.test(value) && !ASSIGNS.test(before))
   );

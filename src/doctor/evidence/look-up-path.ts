@@ -50,8 +50,16 @@ const listBySpelling = memoize((memory: ProjectMemory) =>
   groupBy([...readFileTree(memory).byName.values()].flat(), (name) => spellingKey(path.posix.basename(name))),
 );
 
-/** Prefers another spelling in the same folder to a file of that name elsewhere, and never chooses among several. */
+/** The file that lets a folder be imported as one module. */
+const ENTRY_FILES = ["__init__", "index", "mod"];
+
+/** Prefers a match in the same folder to a file of that name elsewhere, and never chooses among several. */
 function suggestPath(memory: ProjectMemory, name: string, sameName: string[]): string | undefined {
+  const extension = path.extname(name);
+  const stem = name.slice(0, name.length - extension.length);
+  // A module that grows is often split into a folder of the same name.
+  if (extension && ENTRY_FILES.some((entry) => listPathSuffixes(memory).has(`${stem}/${entry}${extension}`)))
+    return `${stem}/`;
   const alike = listBySpelling(memory).get(spellingKey(path.posix.basename(name))) ?? [];
   const beside = alike.filter((full) => spellingKey(`/${full}`).endsWith(spellingKey(`/${name}`)));
   return [beside, sameName].find(({ length }) => length === 1)?.[0];

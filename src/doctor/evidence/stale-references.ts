@@ -1,5 +1,6 @@
+import path from "node:path";
 import type { Document, NoteDocument } from "../document.ts";
-import type { ProjectMemory } from "../project-memory.ts";
+import { filesSkippedFor, type ProjectMemory } from "../project-memory.ts";
 import { hasNeverExisted } from "./deleted-paths.ts";
 import { findOtherProject } from "./other-project.ts";
 import { readOtherRules } from "./other-rules.ts";
@@ -27,13 +28,25 @@ export function isIllustration(memory: ProjectMemory, document: Document | NoteD
   return mayBeOne && hasNeverExisted(memory, inPassing);
 }
 
+/** `[@docs/a.md](docs/a.md)` is both an import and a link. It is reported once, as a broken import. */
+const isBrokenImport = (memory: ProjectMemory, { path: from, file }: Document, { name, line }: Reference): boolean =>
+  file !== undefined &&
+  filesSkippedFor(memory, "import-missing").some(
+    ({ importedBy, path: target }) =>
+      importedBy?.path === from && importedBy.line === line && target === path.resolve(file.realPath, "..", name),
+  );
+
 /** Finds the paths or commands that the project lacks. Notes that may be about another project are skipped. */
 export async function findStaleReferences(memory: ProjectMemory, kind: Reference["kind"]) {
   const { instructions, indexes, notes } = memory;
   const documents = [...instructions, ...(await readOtherRules(memory)), ...indexes.flatMap(splitIndexProse), ...notes];
   return documents.flatMap((document: Document) => {
     const missing = findReferences(memory, document).filter(
-      (one) => one.kind === kind && !one.found && !isIllustration(memory, document, one),
+      (one) =>
+        one.kind === kind &&
+        !one.found &&
+        !isIllustration(memory, document, one) &&
+        !isBrokenImport(memory, document, one),
     );
     if (missing.length === 0 || (!document.file && findOtherProject(memory, document, true))) return [];
     return missing.map((one) => ({ ...one, path: document.path }));
