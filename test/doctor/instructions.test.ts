@@ -143,8 +143,17 @@ const CASES = {
     quiet: [{ "home/.claude/CLAUDE.md": "@~/team.md", "home/team.md": "Hello." }],
   },
   "shadowed-agents-file": {
-    fires: [{ ...claude("See AGENTS.md."), "repo/AGENTS.md": "Prices are cents." }],
+    fires: [
+      { ...claude("See AGENTS.md."), "repo/AGENTS.md": "Prices are cents." },
+      { ...claude("Hello."), "repo/AGENTS.md": "Guidance for Codex and other agents.\nPrices are cents." },
+    ],
     quiet: [
+      ...["<!-- Do not edit. Source: CLAUDE.md -->", "Distilled from `CLAUDE.md`.", "You are Codex."].map(
+        (opening) => ({
+          ...claude("Hello."),
+          "repo/AGENTS.md": `${opening}\n\nPrices are cents.\nTaxes too.\nRound half up.\nNo floats.`,
+        }),
+      ),
       { ...claude("@AGENTS.md"), "repo/AGENTS.md": "Prices are cents." },
       { ...claude("# Claude\nPrices are cents."), "repo/AGENTS.md": "# Agents\nPrices are cents." },
       { ...claude("Prices are cents."), "repo/AGENTS.md": "Read CLAUDE.md." },
@@ -409,4 +418,16 @@ test("a missing file that is both imported and linked is reported once", async (
     { code: "broken-import" },
     { code: "stale-path", target: "docs/lost.md" },
   ]);
+});
+
+test("a name that stands for the ending of many files is not a missing file", async () => {
+  const text = "Helpers live in `_test.go`. Stories live in `stories.tsx`. Routes live in `_app.tsx`.";
+  const files = { ...claude(text), "repo/src/tax_test.go": "", "repo/src/cart.stories.tsx": "" };
+  expect(await findingsIn(files)).toMatchObject([{ code: "stale-path", target: "_app.tsx" }]);
+});
+
+test("an import that starts with a slash is given the path that works", async () => {
+  const [{ fix }] = await findingsIn({ "repo/src/CLAUDE.md": "@/docs/style.md" });
+  expect(fix).toContain("Write @../docs/style.md.");
+  expect(await codesIn({ "repo/src/CLAUDE.md": "@../docs/style.md" })).toEqual([]);
 });

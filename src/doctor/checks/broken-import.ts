@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { SkippedFile } from "../../instructions/types.ts";
+import { relativePosix } from "../../system/paths.ts";
 import { withoutCodeSpans } from "../../text/code-spans.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Document } from "../document.ts";
@@ -41,6 +42,13 @@ function* findImportsWithoutExtension(memory: ProjectMemory): Generator<Problem>
   }
 }
 
+/** People write `@/docs/a.md` for a file in the project, but the loader starts at the root of the disk. */
+function adviseOnLeadingSlash({ workspace }: ProjectMemory, { path: target, cause, importedBy }: SkippedFile) {
+  const meant = path.join(workspace.checkout, target.slice(path.parse(target).root.length));
+  if (cause !== "import-missing" || !importedBy || !fs.existsSync(meant)) return undefined;
+  return `Write @${relativePosix(path.dirname(importedBy.path), meant)}. A leading slash means the root of the disk.`;
+}
+
 export default {
   code: "broken-import",
   severity: "error",
@@ -56,7 +64,7 @@ export default {
         message: `${message} It loads ${DEPENDS_ON_DISK}.`,
         fix: `Spell it as the file is named: ${named}.`,
       };
-      yield { ...importedBy, target, message, fix, ...advice };
+      yield { ...importedBy, target, message, fix: adviseOnLeadingSlash(memory, skipped) ?? fix, ...advice };
     }
   },
 } satisfies Check;

@@ -65,6 +65,12 @@ function suggestPath(memory: ProjectMemory, name: string, sameName: string[]): s
   return [beside, sameName].find(({ length }) => length === 1)?.[0];
 }
 
+/** As in "helpers live in `_test.go`", a bare name may stand for every file whose name ends that way. */
+function isNameEnding(memory: ProjectMemory, name: string): boolean {
+  const ending = name.startsWith("_") ? name : `.${name}`;
+  return readFileTree(memory).files.some((file) => file.endsWith(ending));
+}
+
 function lookUpInTree(memory: ProjectMemory, name: string, mention: PathMention): Presence | undefined {
   const { linked, cited, name: written } = mention;
   const { byName, unscanned, complete } = readFileTree(memory);
@@ -86,7 +92,10 @@ function lookUpInTree(memory: ProjectMemory, name: string, mention: PathMention)
   const suggestion = suggestPath(memory, name, isFile ? sameName : []);
   const gone = { found: false, ...(suggestion && { suggestion }) };
   if (linked) return isFile || written.endsWith("/") ? gone : undefined;
-  if (rest.length === 0) return SHELL_SCRIPT.test(name) || (cited && SURELY_A_FILE.test(name)) ? gone : undefined;
+  if (rest.length === 0)
+    return SHELL_SCRIPT.test(name) || (cited && SURELY_A_FILE.test(name) && !isNameEnding(memory, name))
+      ? gone
+      : undefined;
   const startsAtRoot = hasPath(memory, first) || USUAL_FOLDER.test(name);
   if (!startsAtRoot && (listPackageNames(memory).has(first) || /^index\./.test(rest.join()))) return undefined;
   const isFolder = startsAtRoot && (written.endsWith("/") || USUAL_FOLDER.test(name)) && !path.extname(name);
