@@ -15,7 +15,7 @@ const REFERENCE =
   /^[<{[][\w .:/-]*(?:[>}\]]|$)|^(?:\$[A-Z_\d]+|\$[a-z_]+\d?|\$[a-z]+(?:[A-Z][a-z]+)+|@[a-z_]+|%\w+%)(?![\w!@#])|^%[(\w]$|^%\(|^\(.*\)$|[$#][{(]|\{\{|^\$env:|^--?[a-z]+\b/;
 const ELIDED = /\*\*\*|\.\.\.|\.\.$|…/;
 const PLACEHOLDER =
-  /^(?:my|the|db|test)?[-_]?(?:pass(?:w(?:or)?d)?|pwd?|secret|token|x+)$|^your(?:[-_]|[a-z]*$)|change[-_]?me|^example|example$|placeholder|redacted|dummy/i;
+  /^(?:my|the|db|test)?[-_]?(?:pass(?:w(?:or)?d)?|pwd?|secret|token|x+)$|^your(?:[-_]|[a-z]*$)|change[-_]?me|^example|example$|placeholder|redacted|dummy|\bYYYY\b/i;
 const CODE =
   /^[A-Za-z_]+\d{0,3}(?:(?:\??\.|::|->)[A-Za-z_]\w*)*[([<](?!\w*[)\]>]\w)|^[a-z\d]+_\w+[([]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+!?$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 const ALGORITHM = /^(?:argon2|pbkdf2|sha-?\d|scram-|base64$|utf-?8|aes-?\d|[ehpr]s\d{3}$|ed25519|oauth2|u?int\d)/i;

@@ -111,6 +111,7 @@ test.each([
   `PUBLIC_KEY=${random(32)} SORT_KEY=created_at_descending "auth": "oauth2-with-refresh"`,
   "postgres://postgres:postgres@localhost/dev and mysql://user:password@host",
   "https://app:$TOKEN@host, http://localhost:3000/@me, ssh://git@host:22/x",
+  "Each record has the key `ADR-YYYY-###`, and keys `VOTE-YYYY-###` are for votes.",
   "PASSWORD=$DB_PASSWORD PASSWORD=<your password> PASSWORD=changeme123",
   "password: z.string().min(8), password = process.env.PASSWORD_V2",
   "The password is 12-character, hashed. password: argon2id",
