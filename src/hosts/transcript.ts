@@ -33,8 +33,8 @@ export type Fact = { call?: string | undefined } & (
   | { kind: "edit" | "read"; path: string }
   /** The note at `path` was added to a prompt, by carryover's hook or by the host. */
   | { kind: "recall"; path: string }
-  /** One of carryover's tools was asked for the note with the name `text`. */
-  | { kind: "open"; text: string; scope?: "project" | "global" }
+  /** One of carryover's tools was asked for the note with the name `text`. `agent` is set if it may be that agent's own. */
+  | { kind: "open"; text: string; scope?: "project" | "global"; agent?: string }
   | { kind: "command"; text: string }
   | { kind: "plan"; text: string }
   /** The command failed, and `text` has the lines of its output that name the error. */

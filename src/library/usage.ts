@@ -4,7 +4,7 @@ import type { Store } from "../changes/store.ts";
 import type { PastContext } from "../context/past-context.ts";
 import { isNoteFile, noteName } from "../notes/names.ts";
 import { createNameResolver } from "../notes/resolve-names.ts";
-import { groupBy } from "../system/collections.ts";
+import { cachedByText, groupBy } from "../system/collections.ts";
 import { statIfExists } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { countUses, NOTHING_COUNTED, readUses, type SessionUse, type Usage } from "../transcripts/note-uses.ts";
@@ -24,10 +24,13 @@ async function groupByNote(store: Store, workspace: Workspace, dirs: string[], u
   const folders = dirs.map((dir) => ({ dir, real: realPath(dir) }));
   const found: (SessionUse & { dir: string; note: string })[] = [];
   for (const [project, group] of groupBy(uses, (use) => use.project)) {
-    let own: string | undefined;
+    const findFolder = cachedByText((agent) => {
+      const own = project ? workspaceAt(workspace, project) : workspace;
+      const withNotes = agent ? listAgentsWithNotes(own) : [];
+      return withNotes.find(({ name }) => name === agent)?.memory.dir ?? own.autoMemory.dir;
+    });
     for (const use of group) {
-      if ("name" in use) own ??= (project ? workspaceAt(workspace, project) : workspace).autoMemory.dir;
-      const file = "path" in use ? use.path : await resolveName(own as string, use);
+      const file = "path" in use ? use.path : await resolveName(findFolder(use.agent ?? ""), use);
       const folder = file && folders.find(({ real }) => isNoteFile(real, file));
       if (file && folder)
         found.push({ ...use, dir: folder.dir, note: path.join(folder.dir, file.slice(folder.real.length)) });

@@ -37,12 +37,18 @@ async function chooseAgent(workspace: Workspace, options: SessionOptions, past?:
   }
 }
 
+function recordAgent(log: SessionState["log"], agent: SessionState["agent"]): void {
+  const ofSubagent = log.commonFields.agentId ? log.commonFields : {};
+  if (agent)
+    log.pending.push({ ...ofSubagent, type: "agent-setting", agentSetting: agent.name, sessionId: log.sessionId });
+}
+
 export async function startSessionState(sources: SessionSources, options: SessionOptions): Promise<SessionState> {
   const workspace = sources.workspace();
   const past = await readPastSession(workspace, options);
   const agent = await chooseAgent(workspace, options, past);
   const log = past?.log ?? newLog(workspace, options.transcript ?? true);
-  if (agent) log.pending.push({ type: "agent-setting", agentSetting: agent.name, sessionId: log.sessionId });
+  recordAgent(log, agent);
   const input = { sources, options, agent, isSubagent: false };
   const model = options.model ?? past?.model ?? agent?.model;
   const startup = await loadStartupContext(input);
@@ -57,12 +63,15 @@ export async function startSubagent(parent: SessionState, name?: string): Promis
   const input = { ...parent, agent: await loadAgent(parent.sources.workspace(), name), isSubagent: true };
   const model = input.agent?.model ?? parent.model;
   const startup = await loadStartupContext(input);
-  return { ...input, model, log: newSubagentLog(parent.log), startup, savedNotes: new Set() };
+  const log = newSubagentLog(parent.log);
+  if (input.agent?.memory) recordAgent(log, input.agent);
+  return { ...input, model, log, startup, savedNotes: new Set() };
 }
 
 export async function startFork(parent: SessionState): Promise<SessionState> {
   // The inherited messages are already in the parent's transcript, so they are not stored again.
   const log = { ...newSubagentLog(parent.log), messages: [...parent.log.messages] };
+  if (parent.agent?.memory) recordAgent(log, parent.agent);
   const state: SessionState = { ...parent, log, savedNotes: new Set(parent.savedNotes) };
   await replayTouches(state);
   return state;

@@ -199,3 +199,24 @@ describe("with a subagent's note", () => {
     expect(box.run(["context", "--session", id]).stdout).toMatch(/Notes\n.*\n +clay +project +1 +0/);
   });
 });
+
+test("an agent with memory of its own opens its own note, and not the project's of that name", async () => {
+  const box = sandbox({
+    ...NOTES,
+    "repo/.claude/agents/potter.md": "---\nname: potter\nmemory: project\n---\nThrow pots.",
+    "repo/.claude/agents/plain.md": "---\nname: plain\n---\nSweep up.",
+    "repo/.claude/agent-memory/potter/glaze.md": "Dip it twice.",
+  });
+  const memory = await box.open();
+  const [asPotter, asPlain] = [
+    await memory.startSession({ agent: "potter" }),
+    await memory.startSession({ agent: "plain" }),
+  ];
+  for (const [i, session] of [asPotter, asPlain, await asPlain.subagent("potter")].entries()) {
+    await session.prompt("Look");
+    const input = { command: "view", path: "/memories/glaze.md" };
+    session.reply({ content: [{ type: "tool_use", id: `call${i}`, name: "memory", input }] });
+  }
+  expect(await countUses(box)).toEqual({ glaze: [0, 1] });
+  expect(await countUses(box, { agent: "potter" })).toEqual({ glaze: [0, 2] });
+});

@@ -99,6 +99,7 @@ function isCopy(record: JsonObject, { head }: State, transcript: Transcript): bo
 
 function parse(record: JsonObject, state: State, transcript: Transcript, position: RecordPosition): RawTurn[] {
   updateHead(record, state);
+  if (record.type === "agent-setting") state.agent = asText(record.agentSetting);
   if (state.head.subagent && asObject(record.message).content === "Warmup") state.warmup = true;
   const contents = parseContent(record, state, position).filter(
     ({ text, actions, facts }) => text || actions?.length || facts?.length,

@@ -23,6 +23,8 @@ export interface ToolState {
   commands: number[];
   /** Hashes of the ids of the calls whose result is needed even if they succeed. Other such results are not parsed. */
   awaited: number[];
+  /** The agent that the session runs as. If it has memory of its own, the memory tool works on that. */
+  agent?: string;
 }
 
 type Reply = Pick<Turn, "text" | "refusal" | "question">;
@@ -34,7 +36,7 @@ const NOT_FINISHED = /^(?:<tool_use_error>|PreToolUse:|\[Request interrupted)/;
 const LEFT_FORM = "The user wants to clarify these questions.";
 const ANSWER_IN_FORM = /^- "(.*)"\n {2}Answer: (.*)/gm;
 
-function factsOfCall({ id, name, input }: JsonObject): Fact[] {
+function factsOfCall({ id, name, input }: JsonObject, agent?: string): Fact[] {
   const { command, file_path, notebook_path, plan, todos, taskId, subject, status } = asObject(input);
   switch (name) {
     case "Edit":
@@ -57,13 +59,13 @@ function factsOfCall({ id, name, input }: JsonObject): Fact[] {
     case "TaskUpdate":
       return taskFacts({ id: taskId, text: subject, status }, id);
     default:
-      return openFacts(name, input, id);
+      return openFacts(name, input, id, agent);
   }
 }
 
 export function extractCallFacts(content: unknown, state: ToolState): Fact[] {
   return asObjects(content).flatMap((block) => {
-    const facts = block.type === "tool_use" ? factsOfCall(block) : [];
+    const facts = block.type === "tool_use" ? factsOfCall(block, state.agent) : [];
     const command = facts[0]?.kind === "command" ? facts[0].text : "";
     if (command) rememberIfNew(state.commands, asText(block.id));
     const needsResult = block.name === "TaskCreate" || block.name === "AskUserQuestion" || mayCommit(command);

@@ -8,11 +8,11 @@ const READ_TOOL = /(?:^|[-_])carryover[-_]{1,2}read$/;
 const RECALLED_HEADING = /^((?:[/\\]|[A-Za-z]:)[^\n]{1,400}\.md) \(saved \d{4}-\d\d-\d\d[^\n()]{0,60}\):\r?$/gm;
 
 /** For a call of any tool. It finds carryover's MCP tool `read`, and a `view` with the memory tool. */
-export function openFacts(tool: unknown, input: unknown, call?: unknown): Fact[] {
+export function openFacts(tool: unknown, input: unknown, call?: unknown, agent?: string): Fact[] {
   const { name, scope, command, path } = asObject(input);
   const open = { kind: "open", call: asText(call) || undefined } as const;
   if (tool === "memory" && command === "view" && asText(path).startsWith("/memories/") && asText(path).endsWith(".md"))
-    return [{ ...open, text: asText(path).slice("/memories/".length), scope: "project" }];
+    return [{ ...open, text: asText(path).slice("/memories/".length), scope: "project", ...(agent && { agent }) }];
   if (!asText(name) || !READ_TOOL.test(asText(tool))) return [];
   return [{ ...open, text: asText(name), ...((scope === "project" || scope === "global") && { scope }) }];
 }

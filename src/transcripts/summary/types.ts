@@ -43,7 +43,7 @@ export interface Failure {
 /** One time that a file was recalled or read, or a note was asked for by name. A path is as the agent wrote it. */
 export type Use = { at: string; call?: string | undefined; recalled?: true } & (
   | { path: string }
-  | { name: string; scope?: "project" | "global" }
+  | { name: string; scope?: "project" | "global"; agent?: string }
 );
 
 /** What one transcript's facts add up to. Each list has its oldest item first. */
