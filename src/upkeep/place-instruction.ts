@@ -6,6 +6,9 @@ import { appendLines, countLineEnds, detectLineEnd, splitLines, withLineEnd } fr
 import { isListItem } from "../notes/index/entries.ts";
 
 const HEADING = "Other instructions";
+/** A file that begins with one of these has no title: the heading begins a section. */
+const SECTION_NAME =
+  /^(?:tests?|testing|build(?:ing)?|(?:bash |common )?commands|(?:code )?style|linting|formatting|git|commits|deploy(?:ment|ing)?|setup|architecture|security|database|dependencies|workflow)$/i;
 const ONE_LINE_COMMENT = /^ {0,3}<!--([^\n]{1,200}?)-->/gm;
 /** Tools mark the part that they write with comments such as `<!-- BEGIN:name -->` and `<!-- name:end -->`. */
 // recheck-ignore: the input is at most 200 characters long.
@@ -58,7 +61,8 @@ function choosePlace(blocks: Block[]): { at: number | undefined; heading?: strin
   const levels = blocks.flatMap((block) => {
     const { token, start } = block;
     if (token.type !== "heading" || start >= (openAt ?? Infinity)) return [];
-    return block === first && own.has(block) && token.depth === 1 ? [] : token.depth;
+    const isTitle = block === first && own.has(block) && token.depth === 1 && !SECTION_NAME.test(token.text);
+    return isTitle ? [] : token.depth;
   });
   return { at: openAt, ...(levels.length > 0 && { heading: `${levels.includes(1) ? "#" : "##"} ${HEADING}` }) };
 }

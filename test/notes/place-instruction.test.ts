@@ -12,6 +12,7 @@ const CASES = [
   ["a heading in code or front matter", "---\n# a: b\n---\n```sh\n# build\n```\n|", "\n- new\n"],
   ["only a title", "# App\n- a\n|", "- new\n"],
   ["a heading that is not its title", "@more.md\n# Testing\n- a\n|", "\n# Other instructions\n\n- new\n"],
+  ["a section's name for a title", "# Testing\n- a\n|", "\n# Other instructions\n\n- new\n"],
   ["a generated title", "<!-- BEGIN:x -->\n# Rules\n<!-- END:x -->\n|", "\n# Other instructions\n\n- new\n"],
   ["sections", "# App\n## Testing\n- a\n|", `\n${OWN}- new\n`],
   ["an underlined heading", "Testing\n-------\n- a\n|", `\n${OWN}- new\n`],
