@@ -5,7 +5,8 @@ import { suggestCorrectPath } from "../instructions/misnamed.ts";
 import { isReadByAgent } from "../instructions/untrusted.ts";
 import { findLinkTargets } from "../notes/index/pages.ts";
 import { findUnreachableNotes } from "../notes/index/unreachable.ts";
-import { indexPath } from "../notes/names.ts";
+import { indexPath, noteName } from "../notes/names.ts";
+import { shellQuote } from "../system/format.ts";
 import { isInside } from "../system/paths.ts";
 import { storedPath } from "../system/spelling.ts";
 import {
@@ -19,18 +20,15 @@ import {
 import { explainGlobalNote } from "./why-global.ts";
 import type { WhyInput } from "./why-input.ts";
 
-const PROMOTE_HINT = "To make it load in every session, run `carryover promote NAME --to project`.";
 const IN_INDEX: Omit<Explanation, "path"> = {
   reaches: "on-demand",
   cause: "in-index",
   reason: "Its entry in the index loads. The agent opens the note when that entry seems relevant to the task.",
-  fix: PROMOTE_HINT,
 };
 const LINKED_INDIRECTLY: Omit<Explanation, "path"> = {
   reaches: "on-demand",
   cause: "in-further-index",
   reason: "The index does not name it, but links to a page or note that leads to it.",
-  fix: PROMOTE_HINT,
 };
 const NOT_IN_INDEX: Omit<Explanation, "path"> = {
   reaches: "never",
@@ -54,9 +52,11 @@ async function explainNote(input: WhyInput, path: string): Promise<Explanation> 
   if (skippedIndex) return explainSkipped({ ...skippedIndex, path });
   const isLinkedFrom = (text: string): boolean => findLinkTargets({ path: indexPath(notes.dir), text }).includes(path);
   const loaded = context.files.find(({ scope }) => scope === "auto")?.content ?? "";
-  if (isLinkedFrom(loaded)) return { path, ...IN_INDEX };
+  const promote = `carryover promote ${shellQuote(noteName(notes.dir, path))} --to project`;
+  const fix = `To make it load in every session, run \`${promote}\`.`;
+  if (isLinkedFrom(loaded)) return { path, ...IN_INDEX, fix };
   input.unlinkedNotes ??= await findUnlinkedNotes(input, loaded);
-  if (!input.unlinkedNotes.includes(path)) return { path, ...LINKED_INDIRECTLY };
+  if (!input.unlinkedNotes.includes(path)) return { path, ...LINKED_INDIRECTLY, fix };
   const cut = context.index?.cut;
   return { path, ...(cut && isLinkedFrom(cut.lines.join("\n")) ? explainPastLimit(cut.line) : NOT_IN_INDEX) };
 }

@@ -188,3 +188,9 @@ test("it finds a global note by its words and by its name", async () => {
   for (const query of [WORDS, "a.md"]) expect(await memory.why(query)).toMatchObject([{ path, cause: "in-index" }]);
   expect(await memory.why("kiln")).toMatchObject([{ line: 1, reaches: "start" }]);
 });
+
+test("the advice for a note has the command that promotes that note", async () => {
+  const box = sandbox({ "memory/MEMORY.md": "- [Glaze](glaze.md)\n", "memory/glaze.md": "Fire at cone ten." });
+  const [{ fix }] = await (await box.open()).why("cone ten");
+  expect(fix).toContain("`carryover promote glaze --to project`");
+});

@@ -200,6 +200,21 @@ test("a path that git never saw drops no note, and is not held against one that 
   expect(stale.map(({ path }) => path)).toEqual(["a", "b", "d"].map((name) => box.path(`memory/${name}.md`)));
 });
 
+test("a folder's name further down in a note with another problem suggests no move", async () => {
+  const a = "Refunds take three days.\n\nThe relay is described in `docs/refunds.md`.";
+  const [judged] = await auditOf({ a }, { "relay/queue.ts": "" });
+  expect(judged.reason).toMatch(/^docs\/refunds.md is not in this project/);
+});
+
+test("the commands that it suggests act on the subagent's notes too", () => {
+  const box = sandbox({
+    ...PROJECT,
+    "repo/.claude/agents/potter.md": "---\nname: potter\nmemory: project\n---\nThrow pots.",
+    "repo/.claude/agent-memory/potter/a.md": note("Deploy with `scripts/deploy.sh`."),
+  });
+  expect(box.run(["audit", "--agent", "potter"]).stdout).toContain("`carryover review --agent potter`");
+});
+
 test("standing rules are suggested for promotion, each with its scope", async () => {
   const notes = await auditOf({
     a: "Never round before the last step.",

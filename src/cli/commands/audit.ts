@@ -1,5 +1,5 @@
 import type { AuditedNote } from "../../index.ts";
-import { count, formatAge, formatDay } from "../../system/format.ts";
+import { count, formatAge, formatDay, shellQuote } from "../../system/format.ts";
 import { lines, paragraphs, section, table } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { defineCommand } from "../command.ts";
@@ -32,7 +32,7 @@ export default defineCommand({
   run: async ({ memory, options }) =>
     options.index ? memory.draftIndex(scopeOption(options)) : memory.audit(scopeOption(options)),
   render(notes, { short, options }) {
-    const flag = options.global ? " --global" : "";
+    const flag = (options.agent ? ` --agent ${shellQuote(options.agent)}` : "") + (options.global ? " --global" : "");
     if (typeof notes === "string") return notes.trimEnd();
     if (notes.length === 0) return "There are no notes here yet.";
     const shown = notes.filter(({ verdict }) => options.all || verdict !== "KEEP");

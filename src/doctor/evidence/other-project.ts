@@ -8,6 +8,7 @@ import type { Document } from "../document.ts";
 import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
 import { readFileTree } from "./file-tree.ts";
 import { findReferences } from "./references.ts";
+import { readSentences } from "./sentences.ts";
 import { findSiblingByName, findSiblingsContaining } from "./sibling-folders.ts";
 
 export interface OtherProject {
@@ -29,8 +30,8 @@ const listLanguages = memoize((memory: ProjectMemory) =>
   LANGUAGES.filter((language) => readFileTree(memory).files.some((name) => language.test(name))),
 );
 
-/** An ordinary word such as `docs` means a folder only if it is used as a name, or the note has another problem. */
-function refersToFolder(memory: ProjectMemory, text: string, dir: string, hasOtherProblem: boolean): boolean {
+/** An ordinary word such as `docs` means a folder only if it is used as a name, or is in the `suspect` text. */
+function refersToFolder(memory: ProjectMemory, text: string, dir: string, suspect: string): boolean {
   const word = path.basename(dir).toLowerCase();
   const name = `[\`*]*\\b${word.replaceAll(".", "\\.")}\\b[\`*]*`;
   const isCalled = (kind: string): boolean =>
@@ -38,14 +39,14 @@ function refersToFolder(memory: ProjectMemory, text: string, dir: string, hasOth
   if (readFileTree(memory).byName.has(word)) return isCalled(PROJECT);
   if (/[-_.\d]/.test(word) || isCalled(`${PROJECT}|service|app|folder`)) return true;
   if (new RegExp(`^(?:(?:in|for) ${name}|${name}[:,])`, "im").test(text)) return true;
-  if (!hasOtherProblem || !new RegExp(`${name}(?!/)`, "i").test(text)) return false;
+  if (!new RegExp(`${name}(?!/)`, "i").test(suspect)) return false;
   // A home folder, or one such as /tmp, contains many folders that are not projects.
   const parent = path.dirname(dir);
   const isGeneralFolder = parent === memory.workspace.home || path.dirname(parent) === path.parse(parent).root;
   return !isGeneralFolder || PROJECT_FILES.some((file) => fs.existsSync(path.join(dir, file)));
 }
 
-function findMentionedProject(memory: ProjectMemory, text: string, hasOtherProblem: boolean): string | undefined {
+function findMentionedProject(memory: ProjectMemory, text: string, suspect: string): string | undefined {
   const { root, checkout, home } = memory.workspace;
   for (const [written] of text.matchAll(/(?<![\w./:~-])(?:~|\.\.)?\/[\w.@/-]{2,300}/g)) {
     const file = resolveFrom(root, written.replace(/\.$/, ""), home);
@@ -58,7 +59,7 @@ function findMentionedProject(memory: ProjectMemory, text: string, hasOtherProbl
   }
   for (const word of new Set(text.toLowerCase().match(/(?<![\w/.-])\w+(?:[-.]\w+)*/g))) {
     const dir = findSiblingByName(memory.workspace, word);
-    if (dir && refersToFolder(memory, text, dir, hasOtherProblem)) return dir;
+    if (dir && refersToFolder(memory, text, dir, suspect)) return dir;
   }
   return undefined;
 }
@@ -74,7 +75,9 @@ export function findOtherProject(
   const references = findReferences(memory, note);
   const gone = references.filter(({ found }) => !found);
   if (!hasOtherProblem && references.length > 0) return undefined;
-  const named = findMentionedProject(memory, text, hasOtherProblem);
+  // A long note has some folder's name among its words by chance, so only its first sentence counts.
+  const suspect = hasOtherProblem ? (readSentences(note)[0]?.text ?? text) : "";
+  const named = findMentionedProject(memory, text, suspect);
   if (named) return { reason: `names ${named}`, dir: named };
   for (const { name, kind } of gone) {
     const [dir, ...more] = findSiblingsContaining(memory.workspace, name, kind);
