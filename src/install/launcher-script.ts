@@ -7,32 +7,35 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { SPARE_FOLDER } from "./spare-copy.ts";
 
 /**
- * Looks for a Node that is new enough: first among the version manager's others, newest first, and then on the PATH.
- * The PATH comes last because a shim there runs, and may download, whichever version the project names.
+ * Looks for a Node that is new enough: first among the version manager's others, from the highest major version down,
+ * and then on the PATH. Hooks run in a repository, so the PATH is searched from the root folder. Otherwise a relative
+ * folder in it, or a shim that obeys the project's `.tool-versions`, would let the repository choose the program.
  */
-const FIND_NODE = `find_node() {
-  set -- node
+const FIND_NODE = `is_supported() {
+  case $("$node" --version 2>/dev/null </dev/null) in
+    v22.[012].*) ;;
+    v20.19.* | v20.[2-9]?.* | v2[2-9].* | v[3-9]?.*) return 0 ;;
+  esac
+  return 1
+}
+find_node() {
   for rest in bin/node installation/bin/node; do
     version=\${node%/$rest}
     case \${version##*/} in [0-9]*.*.* | v[0-9]*.*.*)
       for other in "\${version%/*}"/*.*.*/$rest; do set -- "$other" "$@"; done
     esac
   done
-  for node; do
-    case $("$node" --version 2>/dev/null </dev/null) in
-      v22.[01].*) ;;
-      v20.19.* | v20.[2-9]?.* | v2[2-9].* | v[3-9]?.*) return ;;
-    esac
-  done
-  echo "carryover found no Node 20.19 or later." >&2
+  for node; do is_supported && return; done
+  node=$(cd / && node -p process.execPath 2>/dev/null </dev/null) && is_supported && return
+  echo "carryover found no Node that is new enough." >&2
   exit 1
 }`;
 
 /** The package may have gone with its Node. A copy that the user has installed since then comes before the spare one. */
 const FIND_PACKAGE = `find_package() {
-  for bin in "$(command -v carryover)" "$(command -v "$node")"; do
+  for bin in "$(cd / && command -v carryover)" "$node"; do
     other=\${bin%/*}/../lib/node_modules/carryover/dist/cli.cjs
-    [ -n "$bin" ] && [ -f "$other" ] && cli=$other && return
+    case $bin in /*) [ -f "$other" ] && cli=$other && return; esac
   done
   other=$CARRYOVER_HOME/${SPARE_FOLDER}/dist/cli.cjs
   [ -f "$other" ] && cli=$other

@@ -50,10 +50,10 @@ function launch(box, PATH, args = ["--version"]) {
   return status === 0 ? box.read("ran").trim() : stderr;
 }
 
-posixTest.each(Object.keys(LAYOUTS))("%s: the newest other Node, or the PATH's, replaces a removed one", (name) => {
+posixTest.each(Object.keys(LAYOUTS))("%s: the highest other Node, or the PATH's, replaces a removed one", (name) => {
   const box = sandbox();
   const at = LAYOUTS[name];
-  for (const version of ["9.11.2", "18.20.8", "20.9.0", "20.19.0", "21.7.3", "24.1.0"])
+  for (const version of ["9.11.2", "18.20.8", "20.9.0", "20.19.0", "21.7.3", "22.2.0", "24.1.0"])
     addNode(box, at(version), version);
   const PATH = path.dirname(addNode(box, "elsewhere", "26.0.0"));
   install(box, addNode(box, at("22.14.0"), "22.14.0"), CLI);
@@ -90,6 +90,46 @@ posixTest("a package that goes with its Node is replaced by a newer install, or 
   addPackage(box, "other");
   expect(launch(box, box.path("other/bin"))).toContain(`${box.path("other/bin")}/../lib`);
   expect(launch(box, undefined, ["install", "gemini"])).toBe(spare);
-  expect(launch(box, undefined, ["uninstall"])).toBe(spare);
+  expect(launch(box, undefined, ["uninstall", "--yes"])).toBe(spare);
   expect(box.exists("home/.carryover/spare-carryover")).toBe(false);
+});
+
+posixTest("a repository cannot choose the Node or the package that replaces a removed one", () => {
+  const box = sandbox();
+  const first = LAYOUTS.nvm("22.14.0");
+  install(box, addNode(box, first, "22.14.0"), addPackage(box, first));
+  remove(box, first);
+  const own = addNode(box, "repo", "30.0.0");
+  box.write({
+    "repo/bin/carryover": "#!/bin/sh",
+    "repo/lib/node_modules/carryover/dist/cli.cjs": "",
+    "repo/.tool-versions": `nodejs path:${box.cwd}`,
+    "shims/node": `#!/bin/sh
+      [ -f .tool-versions ] && exec ${shellQuote(own)} "$@"
+      exec ${shellQuote(addNode(box, "default", "24.1.0"))} "$@"`,
+  });
+  for (const file of ["repo/bin/carryover", "shims/node"]) fs.chmodSync(box.path(file), 0o755);
+  const spare = `24.1.0 ${box.path("home/.carryover/spare-carryover/dist/cli.cjs")}`;
+  expect(launch(box, box.path("shims"))).toBe(spare);
+  expect(launch(box, `./bin:${box.path("default/bin")}`)).toBe(spare);
+});
+
+posixTest("doctor reports a spare copy that an upgrade left behind, and install replaces it", () => {
+  const box = sandbox();
+  const prefix = LAYOUTS.nvm("22.14.0");
+  const [node, cli] = [addNode(box, prefix, "22.14.0"), addPackage(box, prefix)];
+  const findings = () => JSON.parse(run(box, node, [cli, "doctor", "--json"]).stdout);
+  install(box, node, cli);
+  fs.appendFileSync(cli, "// The next version.\n");
+  expect(findings()).toMatchObject([{ code: "old-install", path: box.path("home/.carryover/spare-carryover") }]);
+  install(box, node, cli);
+  expect(findings()).toEqual([]);
+});
+
+test("a Node that is too old is named as the cause, and does not make a hook block the prompt", () => {
+  const box = sandbox({ "old-node.cjs": "delete process.getBuiltinModule" });
+  const runOld = (...args) => run(box, process.execPath, ["--require", box.path("old-node.cjs"), CLI, ...args]);
+  const stderr = expect.stringMatching(/Node \S+ is too old/);
+  expect(runOld("search", "kiln")).toMatchObject({ status: 2, stdout: "", stderr });
+  expect(runOld("hook", "codex")).toMatchObject({ status: 0, stdout: "", stderr });
 });
