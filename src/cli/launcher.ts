@@ -10,11 +10,17 @@ declare const MAIN_CHUNK: string;
 
 const fs: typeof import("node:fs") = require("node:fs");
 const vm: typeof import("node:vm") = require("node:vm");
-// Node has `crc32` from 20.15 on. Without it, nothing is cached.
-const crc32: typeof import("node:zlib").crc32 | undefined = require("node:zlib").crc32;
+const { crc32 }: typeof import("node:zlib") = require("node:zlib");
 
 const dist = __dirname;
 const command = process.argv.slice(2).find((arg) => /^[a-z]+$/.test(arg)) ?? "";
+
+// A version manager may select an old Node for one project. Of what carryover needs, this function came last.
+if (!process.getBuiltinModule) {
+  console.error(`carryover: Node ${process.versions.node} is too old.\nUse Node 20.19, or 22.3 or later.`);
+  process.exit(command === "hook" ? 0 : 2);
+}
+
 // V8 only accepts cached code from the same release with the same flags.
 const engine = [process.version, process.platform, process.arch, process.execArgv, process.env.NODE_OPTIONS].join("-");
 const cacheDir = `${dist}/.cache/${engine.replace(/[^\w.]+/g, "-").slice(0, 120)}/${command}`;
@@ -24,7 +30,7 @@ const keptSources = new Map<string, Buffer>();
 const uncached = new Map<string, Script>();
 
 /** V8 runs cached code without verifying it, and crashes if it is damaged. So each file ends with this checksum. */
-const checksum = (id: string, code: Buffer): string => `${crc32?.(code, crc32(id))}`.padStart(CHECKSUM_BYTES);
+const checksum = (id: string, code: Buffer): string => `${crc32(code, crc32(id))}`.padStart(CHECKSUM_BYTES);
 
 function cachedCode(id: string): Buffer | undefined {
   try {
@@ -59,7 +65,7 @@ process.once("carryover:keep-code", () => {
 
 process.on("exit", (code) => {
   // A package that was removed or replaced in the meantime must not get these files.
-  if (code === 2 || !crc32 || uncached.size === 0 || !fs.existsSync(`${dist}/cli/${MAIN_CHUNK}`)) return;
+  if (code === 2 || uncached.size === 0 || !fs.existsSync(`${dist}/cli/${MAIN_CHUNK}`)) return;
   const tempFile = `${cacheDir}/${process.pid}.partial`;
   try {
     fs.mkdirSync(cacheDir, { recursive: true });
