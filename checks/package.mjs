@@ -95,6 +95,9 @@ try {
   installGlobally(tarball, scratch.path("global"));
   const megabytes = Number.parseInt(run("du", ["-sk", scratch.path("global")]), 10) / 1000;
   assert.ok(megabytes < MAX_MB, `It takes ${megabytes} MB.`);
+  const installed = scratch.path("global/lib/node_modules/carryover");
+  for (const [page] of fs.readFileSync(path.join(installed, "README.md"), "utf8").matchAll(/(?<=\]\()docs\/[\w./-]+/g))
+    assert.ok(fs.existsSync(path.join(installed, page)), `The package lacks ${page}.`);
   const bin = scratch.path("global/bin/carryover");
   checkCommands(bin);
   await checkPage(bin);

@@ -62,7 +62,7 @@ export function installFromConda(name, spec, ...options) {
 function installNewerNode() {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if ((major - NEWER_NODE.major || minor - NEWER_NODE.minor) >= 0) return process.execPath;
-  return path.join(installFromConda(`node-${NEWER_NODE.major}`, `nodejs=${NEWER_NODE.major}`), "bin/node");
+  return installNode(NEWER_NODE.major);
 }
 
 /**
