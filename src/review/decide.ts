@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { commit } from "../changes/commit.ts";
 import type { ProjectMemory } from "../doctor/project-memory.ts";
 import { type NoteFolder, withWriteAccessTo } from "../notes/folder.ts";
@@ -32,6 +33,8 @@ function applyDecision(entry: QueuedItem | undefined, { id, action, text, scope,
   if (text !== undefined && item.text === undefined) throw badInput(`Item ${id} has no text to edit.`, "Leave it out.");
   if (text?.trim() === "") throw badInput(`The text for item ${id} is empty.`, "Give some text, or reject the item.");
   if (scope !== undefined && item.scope === undefined) throw badInput(`Item ${id} has no scope.`, "Leave it out.");
+  if (item.kind === "split" && paths !== undefined && !isDeepStrictEqual(paths, item.paths))
+    throw badInput(`The paths of item ${id} cannot be changed.`, "Approve it as it is, and then edit the rule.");
   const edits = { text: text?.trim() ?? item.text, scope: scope ?? item.scope, paths: paths ?? item.paths };
   return { ...entry, item: { ...item, ...edits } };
 }

@@ -1,9 +1,11 @@
 import fs from "node:fs";
+import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TOKEN } from "../doctor/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
+import { runInTerminal } from "../sync/terminal.ts";
 
 const TREE = Object.fromEntries(
   [
@@ -96,6 +98,10 @@ test.each([
   ["code that is used everywhere", section("Logging", "The logger is in `src/logging/`.")],
   ["a narrower parent", `## Translations\n\n#${FRONTEND}`],
   ["advice on when to test", section("Test conventions", "Add a test for each fix.")],
+  ["advice on when to run tests", section("Test conventions", "Run only the related test file.")],
+  ["advice for after a change", section("Test conventions", "Check the snapshots after your changes.")],
+  ["a structure of folders", `## Python style\n\n#${section("Structure", "Put helpers in a `util` package.")}`],
+  ["a parent that stays", `## Frontend\n\n### State\n\nNever push to main.\n\n##${section("Stores")}`],
   ["a folder that it names only in passing", section("API", "Specs go in `src/api/`.")],
   ["a file name for a heading", section("style.css")],
   ["a subsection on something else", `## Frontend\n\n#${section("Backend calls")}`],
@@ -197,4 +203,74 @@ test("an AGENTS.md that is a link to CLAUDE.md makes it shared, and a hook does 
   box.link("repo/AGENTS.md", "CLAUDE.md");
   expect(await items()).toMatchObject([{ shared: true }]);
   expect(await memory.countWaiting()).toBe(0);
+});
+
+test("documents and scripts with `test` in their names add no pattern", async () => {
+  const files = { "repo/docs/SMOKE_TEST.md": "x", "repo/tools/run-tests.js": "x", "repo/KilnTests.cs": "x" };
+  const { items } = await open({ ...claude(section("Test conventions")), ...files });
+  expect(await items()).toMatchObject([{ paths: ["**/*.test.*", "**/*Tests.cs"] }]);
+});
+
+test("a subsection on the structure of code does not cut a rule in two", async () => {
+  const { items } = await open({ "repo/.claude/rules/py.md": `# Python style\n\n${section("Structure")}` });
+  expect(await items()).toMatchObject([{ title: expect.stringContaining("Add `paths`") }]);
+});
+
+test.each([
+  ["C++ style", { "repo/kiln.cpp": "x" }, /^cpp-style\.md$/],
+  ["(`src/api/`)", {}, /^src-api\.md$/],
+  ["Aux (`tools/`)", {}, /^note-\w{6}\.md$/],
+  ["Frontend", { "repo/.claude/rules/Frontend.md": RULE + ADVICE }, /^frontend-\w{6}\.md$/],
+])("the rule for %s gets a name that any disk allows", async (heading, files, name) => {
+  const [{ diff }] = await (await open({ ...claude(section(heading)), ...files })).items();
+  expect(path.basename(diff[1].path)).toMatch(name);
+});
+
+const LONG = "Prices are whole cents.\n".repeat(100);
+test.each([
+  ["AGENTS.md", `${LONG}Read CLAUDE.md first.`, true],
+  ["GEMINI.md", `@./CLAUDE.md\n${LONG}`, true],
+  ["opencode.json", '{ "instructions": ["CLAUDE.md"] }', true],
+  [".codex/config.toml", 'project_doc_fallback_filenames = ["CLAUDE.md"]', true],
+  ["AGENTS.md", `# CLAUDE.md\n${LONG}`, undefined],
+])("whether %s makes CLAUDE.md shared (%#)", async (name, text, shared) => {
+  const [item] = await (await open({ ...claude(API), [`repo/${name}`]: text })).items();
+  expect(item.shared).toBe(shared);
+});
+
+test("other agents lose nothing when a rule only gets paths", async () => {
+  const files = { "repo/.claude/rules/py.md": PYTHON, "repo/AGENTS.md": "See .claude/rules/py.md." };
+  const [item] = await (await open(files)).items();
+  expect(item.shared).toBeUndefined();
+});
+
+test("other paths in a decision are refused, and not ignored", async () => {
+  const { box, memory, items } = await open(claude(API));
+  const [before, [{ id, paths }]] = [snapshot(box.cwd), await items()];
+  await expect(memory.decide([{ id, action: "approve", paths: ["src/**"] }])).rejects.toThrow("cannot be changed");
+  expect(snapshot(box.cwd)).toEqual(before);
+  expect((await memory.decide([{ id, action: "approve", paths }])).files).toHaveLength(2);
+});
+
+test("a section of a subfolder's CLAUDE.md still loads in a session at the top", async () => {
+  const { box, memory } = await open({ "repo/frontend/CLAUDE.md": TITLE + section("Styling", "Use CSS grid.") + END });
+  expect(box.run(["review", "-C", "frontend", "--approve", "split", "--yes"]).stdout).toContain("Approved 1");
+  const loaded = async (touch: string) => JSON.stringify((await memory.context({ touch })).files);
+  expect(await loaded("frontend/style.css")).toContain("Use CSS grid.");
+  expect(await loaded("frontend/package.json")).not.toContain("Use CSS grid.");
+});
+
+test("in a terminal, one item is approved and a rejected one does not come back", async () => {
+  const { box, items } = await open(claude(API + PYTHON));
+  const { output } = await runInTerminal(
+    box,
+    ["review"],
+    [
+      ["1/2", "a"],
+      ["2/2", "r"],
+    ],
+  );
+  expect(output).toContain("Approved 1 and rejected 1.");
+  expect(box.read("repo/CLAUDE.md")).toBe(TITLE + PYTHON + END);
+  expect(await items()).toEqual([]);
 });

@@ -31,14 +31,18 @@ export type Edit = FileEdit & { document?: InstructionDocument };
 export async function toItem(item: ReviewItem, edits: Edit[], unloadedTokens = 0): Promise<QueuedItem[]> {
   const diff: ItemDiff[] = [];
   let tokensSaved = unloadedTokens;
+  let name: string | undefined;
   for (const { path, apply, document } of edits) {
     const before = document?.text ?? null;
     const after = await apply(before);
     if (after === undefined) return [];
     diff.push({ path, kind: document ? "changed" : "created", hunks: await diffLines(before, after) });
-    if (document) tokensSaved += document.file.tokens - estimateTokens((await parseLoadedText(after)).content);
+    if (!document) continue;
+    const { content } = await parseLoadedText(after);
+    tokensSaved += document.file.tokens - estimateTokens(content);
+    // A rule that only gets `paths` keeps its text for every reader.
+    if (content.trim() !== document.file.content.trim()) name ??= findSharedName(document.file);
   }
-  const [name] = edits.flatMap(({ document }) => (document && findSharedName(document.file)) ?? []);
   const warning = name
     ? ` Other agents read this text through ${name}, and most of them do not load .claude/rules. Teammates who use them without carryover would no longer get it.`
     : "";

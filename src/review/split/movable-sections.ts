@@ -84,15 +84,23 @@ export async function findMovableSections(
     return true;
   }
 
-  /** Returns the section if it can move as a whole, and otherwise the largest parts of it that can. */
-  async function findParts(section: Section, subject: Subject, heading = section.heading): Promise<Section[]> {
-    if (await canMove(withSubsections(section), subject, heading)) {
-      // An underlined heading after the gap would join a paragraph that ends just before it.
-      const next = lines[section.line - 1 + splitLines(wholeText(section)).length] ?? "";
-      return lines[section.line - 2]?.trim() && /^[^#]/.test(next) ? [] : [section];
-    }
-    if (!(await canMove([{ ...section, text: section.heading, blocks: [] }], subject, heading))) return [];
-    return (await Promise.all(section.children.map((child) => findParts(child, subject, heading)))).flat();
+  async function canMoveWhole(section: Section, subject: Subject, heading: string): Promise<boolean> {
+    // An underlined heading after the gap would join a paragraph that ends just before it.
+    const next = lines[section.line - 1 + splitLines(wholeText(section)).length] ?? "";
+    if (lines[section.line - 2]?.trim() && /^[^#]/.test(next)) return false;
+    return canMove(withSubsections(section), subject, heading);
+  }
+
+  /**
+   * Returns the section if it can move as a whole, and otherwise those of its subsections that can. Deeper ones stay,
+   * since in the new file they would come under another heading than their own.
+   */
+  async function findParts(section: Section, subject: Subject): Promise<Section[]> {
+    const { heading, children } = section;
+    if (await canMoveWhole(section, subject, heading)) return [section];
+    if (!(await canMove([{ ...section, text: heading, blocks: [] }], subject, heading))) return [];
+    const allowed = await Promise.all(children.map((child) => canMoveWhole(child, subject, heading)));
+    return children.filter((_, i) => allowed[i]);
   }
 
   async function visit(section: Section): Promise<void> {

@@ -14,10 +14,12 @@ const anyWord = (words: string): RegExp =>
   new RegExp(`\\b(?:${words.trim().replace(/\s+/g, "|").replaceAll("_", " ")})\\b`, "i");
 
 /** A section under such a heading says where things are, or how to do a task that may start anywhere. */
-const NEEDED_FIRST =
-  anyWord(`structure layout map overview directories organi[sz]ation key_files locations? entry_points?
+const NEEDED_FIRST = anyWord(`map overview directories key_files locations? entry_points?
   stack commands? setup install(?:ation|ing)? running build(?:ing)? deploy(?:ment|ing)? releas(?:es?|ing) workflows? adding
   creating troubleshooting debugging environment prerequisites requirements versions? dependencies libraries packages tools tooling security`);
+/** Under such a heading, a section that names no file or folder is about the inside of a file. */
+const ARRANGEMENT = anyWord("structure layout organi[sz]ation");
+const NAMES_PLACE = /[\w>}*]\/|\w\.[a-z]{1,5}\b(?!\()|\b(?:files?|folders?|director(?:y|ies)|packages?|projects?)\b/i;
 const PROHIBITS = anyWord(`never don['’]t do_not must_not mustn['’]t should_not shouldn['’]t may_not cannot not_allowed
   forbidden prohibited banned off[-_]limits read-only avoid no`);
 /** What an agent can do without opening a matching file, and what is unsafe wherever it happens. */
@@ -33,10 +35,11 @@ const GENERAL_ADVICE =
   ask_(?:first|before|the_user)
   (?:across|throughout|anywhere_in)_(?:the_|this_|all_)?(?:whole_|entire_)?(?:project|repo|repository|monorepo|codebase|packages|services)
   (?:whole|entire)_(?:project|repo|repository|codebase) all_code (?:all|every|other)_(?:packages?|services?|apps|languages)`);
-/** Advice on when to write a test is needed while the agent has only the code open. */
+/** Advice on when to write or run a test is needed while the agent has only the code open. */
 const ASKS_FOR_TESTS =
   anyWord(`tdd test[-_](?:driven|first) coverage (?:add|write|include|needs?|requires?|have|with)_(?:\\w+_){0,2}tests?
-  (?:every|each|all|any|new)_(?:\\w+_)?(?:features?|changes?|fix(?:es)?|bugs?|functions?|code|functionality|endpoints?) must_pass`);
+  (?:every|each|all|any|new)_(?:\\w+_)?(?:features?|changes?|fix(?:es)?|bugs?|functions?|code|functionality|endpoints?) must_pass
+  run(?:ning)?_(?:\\w+_){0,3}(?:tests?|suites?) (?:before|after)_(?:\\w+_){0,2}(?:chang|edit|implement|refactor)\\w*`);
 const REFERS_TO_NEIGHBOUR =
   /\b(?:see|as|described|listed|rules?|sections?|table)(?: \w+){0,3} (?:above|below)\b|\((?:above|below)\)/i;
 /** The checks here know only English, so a section in another language stays. */
@@ -118,8 +121,10 @@ export async function mustStay({ heading, text }: Section, subject: Subject, lis
   const lines = scanLines(text, 1).slice(1);
   const prose = lines.filter(({ fence }) => fence === undefined);
   const words = [heading, ...prose.map((line) => withoutCodeSpans(line.text))].join(" ");
+  const topic = heading.replace(/\S+/g, (word) => (word.includes("/") ? "" : word));
   return (
-    NEEDED_FIRST.test(heading.replace(/\S+/g, (word) => (word.includes("/") ? "" : word))) ||
+    NEEDED_FIRST.test(topic) ||
+    (ARRANGEMENT.test(topic) && NAMES_PLACE.test(text)) ||
     [GENERAL_ADVICE, REFERS_TO_NEIGHBOUR, OTHER_LANGUAGE].some((pattern) => pattern.test(words)) ||
     (subject.kind === "tests" && ASKS_FOR_TESTS.test(words)) ||
     hasGeneralProhibition([...scanLines(heading, 0), ...prose]) ||

@@ -3,11 +3,11 @@ import { fingerprint } from "../../changes/fingerprint.ts";
 import type { InstructionDocument } from "../../doctor/document.ts";
 import { memoize, type ProjectMemory } from "../../doctor/project-memory.ts";
 import { readExcludes } from "../../instructions/excludes.ts";
-import { entryExists } from "../../instructions/read-file.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { detectLineEnd, withLineEnd, withLineFeeds } from "../../markdown/lines.ts";
-import { slugify } from "../../notes/names.ts";
+import { slugify, suggestNames } from "../../notes/names.ts";
 import { cachedByText } from "../../system/collections.ts";
+import { listFolder } from "../../system/files.ts";
 import { clip, count } from "../../system/format.ts";
 import { runGit } from "../../system/git.ts";
 import { isInside, realPath, relativePosix } from "../../system/paths.ts";
@@ -84,6 +84,20 @@ function moveItem(document: InstructionDocument, section: MovableSection, id: st
   ]);
 }
 
+/** A name is also in use if it differs only in case, since a teammate's disk may ignore case. */
+function chooseRuleFile(rulesDir: string, heading: string, id: string, taken: Set<string>): string | undefined {
+  const words = heading
+    .replace(/\([^()]*\)/g, "")
+    .replace(/\bc\+\+/gi, "cpp")
+    .replace(/\bc#/gi, "csharp");
+  const [name] = suggestNames(slugify(words) || slugify(heading));
+  const existing = listFolder(rulesDir).map((entry) => entry.name.toLowerCase());
+  return [`${name}.md`, `${name}-${fingerprint(id).slice(0, 6)}.md`]
+    .filter((one) => !existing.includes(one))
+    .map((one) => path.join(rulesDir, one))
+    .find((file) => !taken.has(file));
+}
+
 /** `taken` has the rule files that other items would create. */
 export async function findSectionItems(memory: ProjectMemory, document: InstructionDocument, taken: Set<string>) {
   const { folder, realPath: source, content, rule } = document.file;
@@ -100,9 +114,7 @@ export async function findSectionItems(memory: ProjectMemory, document: Instruct
   const items: QueuedItem[] = [];
   for (const section of sections.slice(0, MAX_SECTIONS)) {
     const id = itemId("split", source, withLineFeeds(section.texts.join("")).trim());
-    const name = slugify(section.heading.replace(/\([^()]*\)/g, "")) || "rule";
-    const choices = [name, `${name}-${fingerprint(id).slice(0, 6)}`].map((one) => path.join(rulesDir, `${one}.md`));
-    const target = choices.find((file) => !taken.has(file) && !entryExists(file));
+    const target = chooseRuleFile(rulesDir, section.heading, id, taken);
     if (!target || excludes(target)) continue;
     taken.add(target);
     items.push(...(await moveItem(document, section, id, target)));

@@ -33,6 +33,7 @@ const MAX_SHARE = 0.85;
 const CODE_EXTENSIONS = new Set(
   [...FILE_TYPES].flatMap(([name, extensions]) => (name === "markdown" ? [] : extensions)),
 );
+const DOCUMENT = /\.(?:mdx?|rst|txt)$/i;
 const IN_TESTS = /(?:^|\/)(?:tests?|__tests__|spec|docs?)\//;
 
 const isBelow = (dir: string, name: string): boolean => `${name}/`.startsWith(`${dir}/`);
@@ -59,7 +60,7 @@ async function testsSubject({ own, extensions }: FileList): Promise<Subject | un
   // Tests in these languages are in the same files as the code.
   if (extensions.has("rs") || extensions.has("zig")) return undefined;
   const patterns: string[] = [];
-  let rest = own.filter((file) => /test|spec|e2e/i.test(file));
+  let rest = own.filter((file) => /test|spec|e2e/i.test(file) && !DOCUMENT.test(file));
   for (const pattern of TEST_PATTERNS) {
     const matches = await createPatternMatcher([pattern]);
     const others = rest.filter((file) => !matches(file));

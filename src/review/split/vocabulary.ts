@@ -77,7 +77,9 @@ export const SELF_CONTAINED = wordSet(`
 export const TESTS = wordSet("test tests testing");
 export const TEST_PATTERNS = [
   ...["test", "tests", "__tests__", "spec", "e2e"].map((folder) => `**/${folder}/**/*`),
-  ...["*.test.*", "*.spec.*", "*_test.*", "test_*.py", "conftest.py", "*Tests.*"].map((name) => `**/${name}`),
+  ...["*.test.*", "*.spec.*", "*_test.*", "test_*.py", "conftest.py"].map((name) => `**/${name}`),
+  // Patterns ignore case, so `*Tests.*` would also match a script such as `run-tests.js`.
+  ...["cs", "swift", "java", "kt"].map((extension) => `**/*Tests.${extension}`),
 ];
 
 /** Lists the words of a heading in lower case, without its numbering. */
