@@ -101,6 +101,7 @@ test.each([
   ["advice on when to run tests", section("Test conventions", "Run only the related test file.")],
   ["advice for after a change", section("Test conventions", "Check the snapshots after your changes.")],
   ["a structure of folders", `## Python style\n\n#${section("Structure", "Put helpers in a `util` package.")}`],
+  ["an example in another language", api("```python\nfire(kiln)\n```")],
   ["a parent that stays", `## Frontend\n\n### State\n\nNever push to main.\n\n##${section("Stores")}`],
   ["a folder that it names only in passing", section("API", "Specs go in `src/api/`.")],
   ["a file name for a heading", section("style.css")],
@@ -220,7 +221,7 @@ test.each([
   ["C++ style", { "repo/kiln.cpp": "x" }, /^cpp-style\.md$/],
   ["(`src/api/`)", {}, /^src-api\.md$/],
   ["Aux (`tools/`)", {}, /^note-\w{6}\.md$/],
-  ["Frontend", { "repo/.claude/rules/Frontend.md": RULE + ADVICE }, /^frontend-\w{6}\.md$/],
+  ["Frontend", { "repo/.claude/rules/Frontend.md": RULE + ADVICE }, /^frontend-scoped\.md$/],
 ])("the rule for %s gets a name that any disk allows", async (heading, files, name) => {
   const [{ diff }] = await (await open({ ...claude(section(heading)), ...files })).items();
   expect(path.basename(diff[1].path)).toMatch(name);
@@ -273,4 +274,10 @@ test("in a terminal, one item is approved and a rejected one does not come back"
   expect(output).toContain("Approved 1 and rejected 1.");
   expect(box.read("repo/CLAUDE.md")).toBe(TITLE + PYTHON + END);
   expect(await items()).toEqual([]);
+});
+
+test.each(["UI patterns", "Styling"])("%s is not taken for the web's in a native app", async (heading) => {
+  const files = claude(section(heading, "It is like CSS."));
+  expect(await (await open(files)).items()).toHaveLength(1);
+  expect(await (await open({ ...files, "repo/lib/main.dart": "x" })).items()).toEqual([]);
 });

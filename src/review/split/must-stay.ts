@@ -7,8 +7,9 @@ import type { Section } from "../../markdown/sections.ts";
 import { escapeRegExp } from "../../system/format.ts";
 import { codeSpans, withoutCodeSpans } from "../../text/code-spans.ts";
 import { splitSentences } from "../../text/sentences.ts";
-import { type FileList, findNamedPaths } from "./file-list.ts";
+import { extensionOf, type FileList, findNamedPaths } from "./file-list.ts";
 import type { Subject } from "./subject.ts";
+import { FILE_TYPES } from "./vocabulary.ts";
 
 const anyWord = (words: string): RegExp =>
   new RegExp(`\\b(?:${words.trim().replace(/\s+/g, "|").replaceAll("_", " ")})\\b`, "i");
@@ -51,6 +52,8 @@ const STARTS_WITH_PATH = /^[\s|*[]{0,9}`?[\w.@[\]-]{1,100}(?:\/|\.[a-z]{1,5}\b(?
 const LEADING_NAME = /^(?:\| )?[*`]{1,3}([\w-]+):?[*`]/;
 const NAME_THEN_PATH = /^[\w *]{1,40}[(:][ *]{0,3}`[\w.-]{1,100}\//;
 const TREE = /[├└]|^[\s|]*[|`+]-- /;
+/** Code in these languages accompanies advice on any kind of file. */
+const NOT_THE_SUBJECT = /^(?:|shell|bash|powershell|markdown)$/i;
 /** A section with a larger share of commands or of paths is a list of them. */
 const MAX_SHARE = 0.4;
 
@@ -116,6 +119,18 @@ async function namesOtherFiles(text: string, { kind, patterns }: Subject, list: 
   return outside.length * 4 > named.length;
 }
 
+/** An example in one of the project's languages shows what the advice is for, so the rule must cover such files. */
+async function showsOtherLanguage(lines: TextLine[], { patterns }: Subject, { own }: FileList): Promise<boolean> {
+  const matches = await createPatternMatcher(patterns);
+  const languages = new Set(
+    lines.flatMap(({ fence = "" }) => (NOT_THE_SUBJECT.test(fence) ? [] : fence.toLowerCase())),
+  );
+  return [...languages].some((language) => {
+    const files = own.filter((file) => FILE_TYPES.get(language)?.includes(extensionOf(file)));
+    return files.length > 0 && !files.some(matches);
+  });
+}
+
 /** Looks at the section's own text, without its subsections. */
 export async function mustStay({ heading, text }: Section, subject: Subject, list: FileList): Promise<boolean> {
   const lines = scanLines(text, 1).slice(1);
@@ -130,6 +145,7 @@ export async function mustStay({ heading, text }: Section, subject: Subject, lis
     hasGeneralProhibition([...scanLines(heading, 0), ...prose]) ||
     hasProjectCommand(lines, subject) ||
     isMap(lines, list) ||
+    (await showsOtherLanguage(lines, subject, list)) ||
     namesOtherFiles(text, subject, list)
   );
 }

@@ -92,7 +92,7 @@ function chooseRuleFile(rulesDir: string, heading: string, id: string, taken: Se
     .replace(/\bc#/gi, "csharp");
   const [name] = suggestNames(slugify(words) || slugify(heading));
   const existing = listFolder(rulesDir).map((entry) => entry.name.toLowerCase());
-  return [`${name}.md`, `${name}-${fingerprint(id).slice(0, 6)}.md`]
+  return [`${name}.md`, `${name}-scoped.md`, `${name}-${fingerprint(id).slice(0, 6)}.md`]
     .filter((one) => !existing.includes(one))
     .map((one) => path.join(rulesDir, one))
     .find((file) => !taken.has(file));

@@ -11,6 +11,7 @@ import {
   GUIDANCE,
   headingWords,
   isPlainWord,
+  OTHER_UI,
   SELF_CONTAINED,
   TEST_PATTERNS,
   TESTS,
@@ -78,6 +79,12 @@ function findWrittenSubject(text: string, list: FileList): Subject | undefined {
   return extension ? typeSubject([[extension]], list) : folderSubject(trimPath(name), list);
 }
 
+/** In an app that is not mainly for the web, "UI", "Styling" and "Frontend" may mean other files than the web's. */
+function isMainlyWeb({ own }: FileList): boolean {
+  const countOf = (extensions: string[]): number => own.filter((file) => extensions.includes(extensionOf(file))).length;
+  return countOf(OTHER_UI) <= 0.1 * countOf(COMPONENTS);
+}
+
 /** Finds the package, or else the outermost folder, that holds nearly all the components of the user interface. */
 function findFrontend({ own, packages }: FileList): string | undefined {
   const components = own.filter((file) => COMPONENTS.includes(extensionOf(file)));
@@ -102,7 +109,7 @@ function findFolderNamed(name: string, named: string[], list: FileList): string 
     if (SELF_CONTAINED.has(base) && named.includes(dir)) return true;
     return list.packages.has(dir) && !LIBRARY.test(dir) && (isNamed || /^(?:apps|services)\//.test(dir));
   });
-  if (likely.length === 0 && name === "frontend") return findFrontend(list);
+  if (likely.length === 0 && name === "frontend" && isMainlyWeb(list)) return findFrontend(list);
   return only(likely.filter((dir) => !likely.some((other) => other !== dir && isBelow(other, dir))));
 }
 
@@ -126,8 +133,9 @@ export async function findSubject({ heading, text, blocks }: Section, list: File
     name && folderSubject(findFolderNamed(name, findNamedPaths(isOneArea ? text : opening, list).flat(), list), list);
   if (folder) return folder;
   const isComponents = isGuidance && /^(?:ui|(?:ui )?components?)$/.test(others.join(" "));
-  if (isComponents) return typeSubject([COMPONENTS.filter((one) => list.extensions.has(one))], list);
   const isStyling = /^\W*(?:css|styling|tailwind)/i.test(heading) && /css|tailwind/i.test(text);
+  if ((isComponents || isStyling) && !isMainlyWeb(list)) return undefined;
+  if (isComponents) return typeSubject([COMPONENTS.filter((one) => list.extensions.has(one))], list);
   if (isStyling) return typeSubject([FILE_TYPES.get("css") ?? []], list);
   const types = (isOneArea ? headingWords(heading) : topics).flatMap((word) =>
     FILE_TYPES.has(word) ? [FILE_TYPES.get(word) ?? []] : [],

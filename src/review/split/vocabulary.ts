@@ -14,6 +14,8 @@ const FILLER = wordSet(`
   implementation architecture architectural high level design only instructions repository repo reference other`);
 
 export const COMPONENTS = ["tsx", "jsx", "vue", "svelte", "astro"];
+/** A user interface may also be written in these. */
+export const OTHER_UI = ["dart", "swift", "kt", "xaml", "axaml", "razor", "qml"];
 const STYLED = ["css", "scss", "sass", "less", ...COMPONENTS, "html", "erb", "heex"];
 /** The extensions of each kind of file that a heading may name. Scripts are embedded in some components. */
 export const FILE_TYPES = new Map(
