@@ -102,6 +102,10 @@ test.each([
   ["advice for after a change", section("Test conventions", "Check the snapshots after your changes.")],
   ["a structure of folders", `## Python style\n\n#${section("Structure", "Put helpers in a `util` package.")}`],
   ["an example in another language", api("```python\nfire(kiln)\n```")],
+  ["advice on which test to add", `## Test conventions\n\n#${section("When to add which")}`],
+  ["a tool's settings", `## Python style\n\n#${section("Ruff config")}`],
+  ["a contract", `## Frontend\n\n#${section("Event contract")}`],
+  ["a parent that is a map", `## Frontend structure\n\n#${section("Hooks")}`],
   ["a parent that stays", `## Frontend\n\n### State\n\nNever push to main.\n\n##${section("Stores")}`],
   ["a folder that it names only in passing", section("API", "Specs go in `src/api/`.")],
   ["a file name for a heading", section("style.css")],
@@ -280,4 +284,10 @@ test.each(["UI patterns", "Styling"])("%s is not taken for the web's in a native
   const files = claude(section(heading, "It is like CSS."));
   expect(await (await open(files)).items()).toHaveLength(1);
   expect(await (await open({ ...files, "repo/lib/main.dart": "x" })).items()).toEqual([]);
+});
+
+test("a `server` folder is not the backend if another folder has that name", async () => {
+  const files = { ...claude(section("Backend")), "repo/apps/web/server/package.json": "{}" };
+  expect(await (await open(files)).items()).toMatchObject([{ paths: ["apps/web/server/**/*"] }]);
+  expect(await (await open({ ...files, "repo/apps/backend/shop/main.ts": "x" })).items()).toEqual([]);
 });

@@ -18,9 +18,13 @@ const anyWord = (words: string): RegExp =>
 const NEEDED_FIRST = anyWord(`map overview directories key_files locations? entry_points?
   stack commands? setup install(?:ation|ing)? running build(?:ing)? deploy(?:ment|ing)? releas(?:es?|ing) workflows? adding
   creating troubleshooting debugging environment prerequisites requirements versions? dependencies libraries packages tools tooling security`);
-/** Under such a heading, a section that names no file or folder is about the inside of a file. */
+/** Under such a heading, a section without subsections, files or folders is about the inside of a file. */
 const ARRANGEMENT = anyWord("structure layout organi[sz]ation");
 const NAMES_PLACE = /[\w>}*]\/|\w\.[a-z]{1,5}\b(?!\()|\b(?:files?|folders?|director(?:y|ies)|packages?|projects?)\b/i;
+/** A contract is also needed by the code on its other side. */
+const CONTRACT = anyWord("contracts? protocols?");
+/** A tool's settings are in a file that a rule for a language, or for tests, does not match. */
+const SETTINGS = anyWord("configs? configur(?:ation|ing) settings");
 const PROHIBITS = anyWord(`never don['’]t do_not must_not mustn['’]t should_not shouldn['’]t may_not cannot not_allowed
   forbidden prohibited banned off[-_]limits read-only avoid no`);
 /** What an agent can do without opening a matching file, and what is unsafe wherever it happens. */
@@ -40,6 +44,7 @@ const GENERAL_ADVICE =
 const ASKS_FOR_TESTS =
   anyWord(`tdd test[-_](?:driven|first) coverage (?:add|write|include|needs?|requires?|have|with)_(?:\\w+_){0,2}tests?
   (?:every|each|all|any|new)_(?:\\w+_)?(?:features?|changes?|fix(?:es)?|bugs?|functions?|code|functionality|endpoints?) must_pass
+  (?:when|what)_(?:not_)?to_(?:add|write|test) (?:minimum|required|mandatory)_tests?
   run(?:ning)?_(?:\\w+_){0,3}(?:tests?|suites?) (?:before|after)_(?:\\w+_){0,2}(?:chang|edit|implement|refactor)\\w*`);
 const REFERS_TO_NEIGHBOUR =
   /\b(?:see|as|described|listed|rules?|sections?|table)(?: \w+){0,3} (?:above|below)\b|\((?:above|below)\)/i;
@@ -132,14 +137,19 @@ async function showsOtherLanguage(lines: TextLine[], { patterns }: Subject, { ow
 }
 
 /** Looks at the section's own text, without its subsections. */
-export async function mustStay({ heading, text }: Section, subject: Subject, list: FileList): Promise<boolean> {
+export async function mustStay(
+  { heading, text, children }: Section,
+  subject: Subject,
+  list: FileList,
+): Promise<boolean> {
   const lines = scanLines(text, 1).slice(1);
   const prose = lines.filter(({ fence }) => fence === undefined);
   const words = [heading, ...prose.map((line) => withoutCodeSpans(line.text))].join(" ");
   const topic = heading.replace(/\S+/g, (word) => (word.includes("/") ? "" : word));
   return (
     NEEDED_FIRST.test(topic) ||
-    (ARRANGEMENT.test(topic) && NAMES_PLACE.test(text)) ||
+    (ARRANGEMENT.test(topic) && (children.length > 0 || NAMES_PLACE.test(text))) ||
+    (subject.folder ? CONTRACT : SETTINGS).test(topic) ||
     [GENERAL_ADVICE, REFERS_TO_NEIGHBOUR, OTHER_LANGUAGE].some((pattern) => pattern.test(words)) ||
     (subject.kind === "tests" && ASKS_FOR_TESTS.test(words)) ||
     hasGeneralProhibition([...scanLines(heading, 0), ...prose]) ||

@@ -100,17 +100,21 @@ function findFrontend({ own, packages }: FileList): string | undefined {
 /** Finds the one folder that a heading's word means. `named` are the paths that the section names. */
 function findFolderNamed(name: string, named: string[], list: FileList): string | undefined {
   const area = AREAS.get(name);
-  const folders = (area ?? [name, `${name}s`]).flatMap((one) => list.byName.get(one) ?? []);
+  const folders = (area ?? [name, `${name}s`])
+    .flatMap((one) => list.byName.get(one) ?? [])
+    .filter((dir) => list.sizes.has(dir) && !NOT_OWN_CODE.test(dir) && !IN_TESTS.test(dir));
   const likely = folders.filter((dir) => {
     const [base, isNamed] = [path.posix.basename(dir).toLowerCase(), named.some((one) => isBelow(dir, one))];
     const isTop = list.packages.has(dir) || !/\//.test(dir.replace(/^src\//, ""));
-    if (!list.sizes.has(dir) || NOT_OWN_CODE.test(dir) || IN_TESTS.test(dir)) return false;
     if (area) return base === name ? isTop || isNamed : isTop && (isNamed || base === "server");
     if (SELF_CONTAINED.has(base) && named.includes(dir)) return true;
     return list.packages.has(dir) && !LIBRARY.test(dir) && (isNamed || /^(?:apps|services)\//.test(dir));
   });
   if (likely.length === 0 && name === "frontend" && isMainlyWeb(list)) return findFrontend(list);
-  return only(likely.filter((dir) => !likely.some((other) => other !== dir && isBelow(other, dir))));
+  const found = only(likely.filter((dir) => !likely.some((other) => other !== dir && isBelow(other, dir))));
+  // With a `backend` folder elsewhere, it is not clear that "Backend" means `frontend/server`.
+  const namesakes = folders.filter((dir) => path.posix.basename(dir).toLowerCase() === name);
+  return found && (namesakes.length === 0 || namesakes.some((dir) => isBelow(found, dir))) ? found : undefined;
 }
 
 export async function findSubject({ heading, text, blocks }: Section, list: FileList): Promise<Subject | undefined> {
