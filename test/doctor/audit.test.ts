@@ -113,6 +113,8 @@ test.each([
   ["CHECK", "Install packages with pnpm.", "Install packages with pnpm in the frontend."],
   ["CHECK", "Install packages with pnpm.", "\nIn the frontend:\n- Install packages with pnpm."],
   ["CHECK", "Install packages with pnpm.", "\n## `web/`\n- Install packages with pnpm."],
+  ["CHECK", "Install packages with pnpm.", "\n## Frontend\n- Install packages with pnpm."],
+  ["CHECK", "Install packages with pnpm.", "\n## Billing service\n- Install packages with pnpm."],
   ["DROP", "Install packages with pnpm.", "\n## Tools\n- Install packages with pnpm in this project."],
   ["KEEP", "Stub the db in specs.", "Never mock the database in tests."],
   ["KEEP", "Never stub the mailer in specs.", "Never mock the database in tests."],

@@ -7,6 +7,7 @@ import { areCompatible, collectTerms, difference, summarizeTerms, type TermSumma
 import type { NoteDocument } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { createCandidateFinder } from "./candidates.ts";
+import { PROJECT_PART } from "./directives.ts";
 import { isExplanation, readSentences, type Sentence } from "./sentences.ts";
 
 export interface InstructionSentence extends Sentence {
@@ -27,6 +28,7 @@ const DISTINCT_CHOICES = collectTerms("main master trunk float double print prin
 const EXCEPTION_WORD = /\b(only|except|unless)\b/i;
 const CONDITION =
   /\b(?:in|inside|under|on|for the|when|if|during)\b(?! (?:all|any|every)\b)([^,.;:()]{1,80}?)(?=\b(?:in|on|for|when)\b|[,.;:()]|$)/gi;
+const NAMED_PART = /\S (?:service|package|app|module|crate|plugin|library|component|branch)$/i;
 const HOW_TO_APPLY = /^[_*]*how to apply/i;
 
 export const readInstructionSentences = memoize((memory: ProjectMemory): InstructionSentence[] =>
@@ -81,8 +83,9 @@ function isLimited({ text, intro, heading }: InstructionSentence, note: string):
     Array.from(one.matchAll(CONDITION), ([, words = ""]) => words),
   );
   const places = heading.split(/\s+/).filter((word) => /`|\/$/.test(word));
+  const part = PROJECT_PART.exec(heading)?.[0] ?? (NAMED_PART.test(heading) ? heading : "");
   const topics = toTopics(collectTerms(note));
-  return [...conditions, ...places].some((words) => {
+  return [...conditions, ...places, part].some((words) => {
     const limit = toTopics(collectTerms(words));
     return limit.size > 0 && difference(limit, topics).length === limit.size;
   });
