@@ -121,6 +121,7 @@ test.each([
   ["the user's", { "home/.claude/CLAUDE.md": TITLE + PYTHON }],
   ["also for people", { "repo/CLAUDE.md": "@README.md", "repo/README.md": TITLE + API }],
   ["committed, unlike its rules", { ...claude(API), "repo/.gitignore": ".claude/\n" }],
+  ["committed, unlike the new rule", { ...claude(API), "repo/.gitignore": "api.md\n" }],
   ["left empty", { "repo/CLAUDE.md": API }],
 ])("nothing leaves a file that is %s", async (_, files) => {
   expect(await (await open(files)).items()).toEqual([]);

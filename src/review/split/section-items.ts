@@ -20,11 +20,8 @@ import { findMovableSections, type MovableSection } from "./movable-sections.ts"
 /** Each diff takes a pass over the file. The rest of a huge file's sections are offered once these have moved. */
 const MAX_SECTIONS = 50;
 
-/** Text must not become private, or stop being private, by moving. */
-function isIgnoredAlike({ workspace: { checkout, env } }: ProjectMemory, ...files: string[]): boolean {
-  const ignored = files.map((file) => runGit(["check-ignore", "--quiet", file], { cwd: checkout, env })?.ok ?? false);
-  return new Set(ignored).size === 1;
-}
+const isIgnored = ({ workspace: { checkout, env } }: ProjectMemory, file: string): boolean =>
+  runGit(["check-ignore", "--quiet", file], { cwd: checkout, env })?.ok ?? false;
 
 /** An imported README and the like are also written for people, so only files that are meant for agents lose text. */
 function mayLoseSections(memory: ProjectMemory, document: InstructionDocument): boolean {
@@ -109,13 +106,14 @@ export async function findSectionItems(memory: ProjectMemory, document: Instruct
     const first = sections.shift();
     if (rule && first && sections.length === 0) return addPathsItem(document, first);
   }
-  if (sections.length === 0 || !isIgnoredAlike(memory, source, path.join(rulesDir, "rule.md"))) return [];
-  const excludes = await readExcludes(memory.workspace);
+  if (sections.length === 0) return [];
+  const [excludes, isPrivate] = [await readExcludes(memory.workspace), isIgnored(memory, source)];
   const items: QueuedItem[] = [];
   for (const section of sections.slice(0, MAX_SECTIONS)) {
     const id = itemId("split", source, withLineFeeds(section.texts.join("")).trim());
     const target = chooseRuleFile(rulesDir, section.heading, id, taken);
-    if (!target || excludes(target)) continue;
+    // Text must not become private, or stop being private, by moving.
+    if (!target || excludes(target) || isIgnored(memory, target) !== isPrivate) continue;
     taken.add(target);
     items.push(...(await moveItem(document, section, id, target)));
   }
