@@ -21,21 +21,21 @@ function readVersion({ env }: Workspace, { program }: Host): string | undefined 
   if (!found) return undefined;
   // A host may write to its settings folder even for `--version`, so it gets a temporary one.
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), "carryover-version-"));
-  const { file, args, options } = prepareCommand(found, ["--version"], {
-    ...env,
-    CLAUDE_CONFIG_DIR: dir,
-    CODEX_HOME: dir,
-  });
-  const { status, stdout } = spawnSync(file, args, {
-    ...options,
-    cwd: dir,
-    encoding: "utf8",
-    timeout: VERSION_TIMEOUT_MS,
-    killSignal: "SIGKILL",
-    windowsHide: true,
+  const result = tryOrUndefined(() => {
+    const command = prepareCommand(found, ["--version"], { ...env, CLAUDE_CONFIG_DIR: dir, CODEX_HOME: dir });
+    return spawnSync(command.file, command.args, {
+      ...command.options,
+      cwd: dir,
+      encoding: "utf8",
+      timeout: VERSION_TIMEOUT_MS,
+      killSignal: "SIGKILL",
+      windowsHide: true,
+    });
   });
   fs.rmSync(dir, { recursive: true, force: true });
-  return status === 0 ? /^(?:[a-z-]{1,20} )?(\d{1,9}\.\d{1,9}\.\d{1,9})\b/m.exec(stdout)?.[1] : undefined;
+  return result?.status === 0
+    ? /^(?:[a-z-]{1,20} )?(\d{1,9}\.\d{1,9}\.\d{1,9})\b/m.exec(result.stdout)?.[1]
+    : undefined;
 }
 
 /** Returns the name of the server that can answer the host's hooks, or undefined if they must be commands. */

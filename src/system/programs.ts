@@ -4,7 +4,7 @@ import { CarryoverError, tryOrUndefined } from "./errors.ts";
 import { isFile, readTextOrEmpty } from "./files.ts";
 import { platform } from "./platform.ts";
 
-type Env = Readonly<NodeJS.ProcessEnv>;
+export type Env = Readonly<NodeJS.ProcessEnv>;
 
 /** Windows ignores the case of a variable's name, but a copy of `process.env` does not, and usually has `Path`. */
 export function readVariable(env: Env, name: string): string | undefined {
@@ -81,8 +81,8 @@ export function prepareCommand(file: string, args: string[], env: Env): Command 
   }
   const line = [file, ...args].map(quoteForBatchFile).join(" ");
   // No quoting protects these from a batch file that passes its arguments on with `call`.
-  if (/[\r\n]/.test(line) || line.split("%").length > 2)
-    throw new CarryoverError("bad-input", "a batch file cannot be given a line break, or text between percent signs");
+  if (/[\r\n%]/.test(line))
+    throw new CarryoverError("bad-input", "a batch file cannot be given a line break or a percent sign");
   return {
     file: systemProgram("cmd.exe", env),
     args: ["/d", "/v:off", "/s", "/c", `"${line}"`],

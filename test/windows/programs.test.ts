@@ -14,16 +14,7 @@ import { sandbox } from "../support/sandbox.ts";
 beforeEach(() => needs("windows"));
 
 const PRINT_ARGUMENTS = "console.log(JSON.stringify(process.argv.slice(2)))";
-const TEXTS = [
-  "",
-  "a b",
-  '"& echo x > ran.txt &"',
-  "100% !PATH!",
-  "a^b|c<d>(e)",
-  '{"a":"C:\\\\b\\\\"}',
-  "ends\\",
-  "é 鍵",
-];
+const TEXTS = ["", "a b", '"& echo x > ran.txt &"', "!PATH!", "a^b|c<d>(e)", '{"a":"C:\\\\b\\\\"}', "ends\\", "é 鍵"];
 const batchFile = (script) => `@echo off\r\nnode "%~dp0${script}" %*\r\n`;
 
 function start(box, program, words) {
@@ -39,7 +30,7 @@ test.each(["#!/usr/bin/env node", "#!/usr/bin/env -S node --no-warnings=DEP0040"
     const box = sandbox({ "bin/lib/tool.cjs": `${firstLine}\n${PRINT_ARGUMENTS}` });
     const writeShim = createRequire(path.join(process.execPath, "../node_modules/npm/index.js"))("cmd-shim");
     await writeShim(box.path("bin/lib/tool.cjs"), box.path("bin/tool"));
-    expect(start(box, "bin/tool.cmd", [...TEXTS, "a\n%PATH%"])).toEqual([...TEXTS, "a\n%PATH%"]);
+    expect(start(box, "bin/tool.cmd", [...TEXTS, "100%", "a\n%PATH%"])).toEqual([...TEXTS, "100%", "a\n%PATH%"]);
     await writeShim(process.execPath, box.path("bin/native"));
     if (path.parse(process.execPath).root === path.parse(box.root).root)
       expect(prepareCommand(box.path("bin/native.cmd"), [], {}).file).toBe(process.execPath);
@@ -75,7 +66,7 @@ test("continue starts a host that is a batch file on one line, and refuses text 
   const env = { PATH: `${box.path("bin")};${box.env.PATH}` };
   const [prompt] = JSON.parse(box.run(["continue", "codex"], { env }).stdout);
   expect([prompt, markContinued(prompt)]).toEqual([expect.stringContaining("brief.md"), "[Continues session s1] "]);
-  for (const text of ["a\necho b", "%PATH%"]) {
+  for (const text of ["a\necho b", "%PATH%", "100%"]) {
     const refused = box.run(["continue", "codex", "--", text], { env });
     expect(refused).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining("cannot be given") });
   }
@@ -99,4 +90,10 @@ test("a program is found through `Path` and a quoted folder, and never in the wo
   expect(findProgram("tool", { Path: `.;"${box.path("bin")}"` })).toBe(box.path("bin/tool.cmd"));
   fs.copyFileSync(process.env.ComSpec, box.path("repo/git.exe"));
   expect(runGit(["status"], { cwd: box.cwd, env: { ...box.env, PATH: box.path("bin") } })).toBeUndefined();
+});
+
+test("install goes on if a host is a batch file that cannot be asked for its version", () => {
+  const box = sandbox({ "100%/codex.cmd": "@echo off\r\n" });
+  box.json(["install", "codex"], { env: { PATH: box.path("100%") } });
+  expect(box.read("home/.codex/hooks.json")).toContain("hook codex");
 });
