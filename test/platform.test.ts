@@ -2,7 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { editorDatabase } from "../src/hosts/cursor/listing.ts";
+import { findAncestor } from "../src/system/processes.ts";
 import { resolveMachinePaths } from "../src/workspace/machine-paths.ts";
+import { needs } from "./support/needs.ts";
 import { pretendPlatform } from "./support/platform.ts";
 
 test("only the system folder reads which operating system this is", () => {
@@ -32,4 +34,11 @@ test.each([
   expect(editorDatabase({ ...machine, cwd: "/" })).toBe(
     path.resolve(applications, "Cursor/User/globalStorage/state.vscdb"),
   );
+});
+
+test("on macOS, `ps` tells which process started this one", () => {
+  needs("ps");
+  pretendPlatform("darwin");
+  expect(findAncestor((words) => /node|vitest/.test(words[0]))).toMatchObject({ parent: expect.any(Number) });
+  expect(findAncestor(() => false)).toBeUndefined();
 });

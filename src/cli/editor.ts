@@ -1,27 +1,16 @@
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
-import { isFile } from "../system/files.ts";
 import { platform } from "../system/platform.ts";
-import { SKIP_WORKING_FOLDER } from "../system/programs.ts";
+import { runOnFile } from "../system/shells.ts";
 import { isTerminal } from "../terminal/output.ts";
 import { usageError } from "./command.ts";
 
 function runEditor(file: string): void {
-  const onWindows = platform().isWindows;
-  const editor = process.env.VISUAL || process.env.EDITOR || (isTerminal("stdin") && (onWindows ? "notepad" : "vi"));
+  const editor = process.env.VISUAL || process.env.EDITOR || (isTerminal("stdin") && platform().defaultEditor);
   if (!editor) throw usageError("There is no editor to open.", "Set EDITOR.");
-  // A path such as C:\Program Files\… is often set without quotes.
-  const command = onWindows && path.isAbsolute(editor) && isFile(editor) ? `"${editor}"` : editor;
-  // The editor may be a command line such as `code --wait`. The path goes in a variable so the shell never parses it.
-  const { status } = spawnSync(`${command} "${onWindows ? "%CARRYOVER_FILE%" : "$CARRYOVER_FILE"}"`, {
-    shell: true,
-    stdio: "inherit",
-    env: { ...process.env, ...(onWindows && SKIP_WORKING_FOLDER), CARRYOVER_FILE: file },
-  });
-  if (status !== 0)
+  if (!runOnFile(editor, file, process.env))
     throw new CarryoverError("external", `The editor (${editor}) failed, so nothing was saved.`, {
       hint: "Try again, or set VISUAL to another editor.",
     });
@@ -32,7 +21,9 @@ export async function editInEditor<T>(
   file: { path: string; text: string },
   save: (text: string) => Promise<T>,
 ): Promise<T> {
-  const copy = path.join(fs.mkdtempSync(path.join(os.tmpdir(), "carryover-edit-")), path.basename(file.path));
+  // An editor that is a batch file may drop these characters, and would then save the text in another file.
+  const name = path.basename(file.path).replace(/[%!^]/g, "_");
+  const copy = path.join(fs.mkdtempSync(path.join(os.tmpdir(), "carryover-edit-")), name);
   const discard = (): void => fs.rmSync(path.dirname(copy), { recursive: true, force: true });
   fs.writeFileSync(copy, file.text);
   try {

@@ -1,6 +1,6 @@
 // Writes the shell command of a hook, and finds it again inside whatever the user has put around it.
 
-import { escapeRegExp, shellQuote } from "../system/format.ts";
+import { escapeRegExp, quoteForWindowsShells, shellQuote } from "../system/format.ts";
 import { platform } from "../system/platform.ts";
 
 /**
@@ -10,19 +10,6 @@ import { platform } from "../system/platform.ts";
  * If this text changes, Codex asks every user to trust the hooks again.
  */
 const FAIL_OPEN_GUARD = `/bin/sh -c 'exec 2>/dev/null; set -- "$("$@")"; case $1 in "{"*"}") printf %s "$1";; esac' sh`;
-
-/**
- * Spells a Windows path so that PowerShell, cmd.exe and Git Bash all read it as one word: `C:/"Program Files/x"`.
- * PowerShell would take a word that starts with a quote for a string, and not for a program. The few characters that
- * keep a meaning inside double quotes go in single ones, which only cmd.exe does not understand.
- */
-const quoteForWindowsShells = (file: string): string =>
-  file
-    .replaceAll("\\", "/")
-    .replace(
-      /^((?:\w:)?\/)|([$`“”„]+)|[^$`“”„]+/g,
-      (part, root, special) => root ?? (special ? `'${part}'` : `"${part}"`),
-    );
 
 /** Returns the shell command that runs a host's hook with `argv`, and exits 0 whatever happens. */
 export const renderHookCommand = (argv: string[], host: string, { isWindows } = platform()): string =>

@@ -1,5 +1,4 @@
 // Parses and matches the `paths` patterns of a rule.
-import { platform } from "../system/platform.ts";
 import { createTimeLimitedMatcher, withTimeLimit } from "./time-limit.ts";
 
 const MAX_EXPANSIONS = 1000;
@@ -89,7 +88,3 @@ export function createPatternMatcher(patterns: string[]): Promise<Matcher> {
   matchers.set(patterns, matcher);
   return matcher;
 }
-
-/** On Windows, people put backslashes between folders. One before a bracket is still an escape. */
-export const withSlashes = (pattern: string): string =>
-  platform().isWindows ? pattern.replace(/\\(?![[\]])/g, "/") : pattern;

@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { CarryoverError, tryOrUndefined } from "../system/errors.ts";
-import { isInside, realPath, relativePosix, resolveFrom } from "../system/paths.ts";
-import { createPatternMatcher, parsePatterns, withSlashes } from "./patterns.ts";
+import { isInside, realPath, relativePosix, resolveFrom, withSlashes } from "../system/paths.ts";
+import { createPatternMatcher, parsePatterns } from "./patterns.ts";
 
 interface Origin {
   /** The folder that contains `.claude`. Patterns are matched from there. */

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { errorCode } from "../system/errors.ts";
-import { RESCAN_INTERVAL_MS, receivePendingEvents, rescanIntervalFor, WATCH_IS_RELIABLE } from "../system/watch.ts";
+import { platform } from "../system/platform.ts";
+import { RESCAN_INTERVAL_MS, receivePendingEvents, rescanIntervalFor } from "../system/watch.ts";
 
 const readInode = (dir: string): number | undefined => (fs.existsSync(dir) ? fs.statSync(dir).ino : undefined);
 
@@ -18,7 +19,7 @@ export class FolderWatcher {
   private changed = true;
   private treeChanged = true;
   private version = 0;
-  private canWatch = WATCH_IS_RELIABLE;
+  private canWatch = platform().watchIsReliable;
 
   /** Returns a number that stays the same only while nothing under `roots` changes. Call it before scanning. */
   async getVersion(roots: string[]): Promise<number> {

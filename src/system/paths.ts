@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { platform } from "./platform.ts";
 
 /** Whether `file` is `dir` or is below it. Only the paths are compared, so symlinks are not resolved. */
 export function isInside(dir: string, file: string): boolean {
@@ -30,3 +31,16 @@ export function realPath(file: string): string {
 export function resolveFrom(dir: string, file: string, home: string): string {
   return /^~[\\/]/.test(file) ? path.join(home, file.slice(2)) : path.resolve(dir, file);
 }
+
+/** On Windows, people put backslashes between folders. One before a bracket is still an escape. */
+export const withSlashes = (pattern: string): string =>
+  platform().isWindows ? pattern.replace(/\\(?![[\]])/g, "/") : pattern;
+
+/** On Windows, splits a pattern that starts with a drive, spelled `C:\x` or as Claude Code does, `//c/x`. */
+export function splitDrive(pattern: string): [root: string, rest: string] | undefined {
+  const found = platform().isWindows && /^(?:\/\/(?=.\/)|\/{0,2}(?=.:))([a-z]):?(?=[\\/])/i.exec(pattern);
+  return found ? [`${found[1]}:\\`, withSlashes(pattern.slice(found[0].length))] : undefined;
+}
+
+/** To Windows, `.env::$DATA` and `.env.` are other names for `.env`. Takes a relative path with forward slashes. */
+export const isWindowsAlias = (relative: string): boolean => platform().isWindows && /:|[. ](?:\/|$)/.test(relative);

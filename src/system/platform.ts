@@ -16,9 +16,14 @@ export interface Platform {
   ignoresUnicodeForm: boolean;
   /** Whether `realPath` returns names in the letter case that the disk has for them. */
   realPathCorrectsCase: boolean;
+  /** Whether a folder watcher's event is queued before the write or deletion returns. */
+  watchIsReliable: boolean;
+  /** Where another process's command line can be read, if anywhere. */
+  processTable?: "/proc" | "ps";
+  defaultEditor: string;
 }
 
-const LINUX: Platform = {
+const UNIX: Platform = {
   isWindows: false,
   homeVariables: ["HOME"],
   nullDevice: "/dev/null",
@@ -27,11 +32,15 @@ const LINUX: Platform = {
   opener: ["xdg-open"],
   ignoresUnicodeForm: false,
   realPathCorrectsCase: false,
+  watchIsReliable: false,
+  processTable: "ps",
+  defaultEditor: "vi",
 };
 
-const OTHERS: Partial<Record<NodeJS.Platform, Platform>> = {
+const PLATFORMS: Partial<Record<NodeJS.Platform, Platform>> = {
+  linux: { ...UNIX, watchIsReliable: true, processTable: "/proc" },
   darwin: {
-    ...LINUX,
+    ...UNIX,
     managedDirs: {
       claude: "/Library/Application Support/ClaudeCode",
       gemini: "/Library/Application Support/GeminiCli",
@@ -50,8 +59,10 @@ const OTHERS: Partial<Record<NodeJS.Platform, Platform>> = {
     opener: ["rundll32", "url.dll,FileProtocolHandler"],
     ignoresUnicodeForm: false,
     realPathCorrectsCase: true,
+    watchIsReliable: false,
+    defaultEditor: "notepad",
   },
 };
 
-/** Describes an operating system, by default the running one. Any other Unix is treated as Linux. */
-export const platform = (name = process.platform): Platform => OTHERS[name] ?? LINUX;
+/** Describes an operating system, by default the running one. */
+export const platform = (name = process.platform): Platform => PLATFORMS[name] ?? UNIX;

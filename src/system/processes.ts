@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { platform } from "./platform.ts";
 
 export interface RunningProcess {
   parent: number;
@@ -25,9 +26,10 @@ function readFromPs(pid: number): RunningProcess {
 
 /** Finds the nearest of this process's last few ancestors that matches. On Windows it finds none. */
 export function findAncestor(matches: (words: string[]) => boolean): RunningProcess | undefined {
+  const { processTable } = platform();
   try {
-    for (let [pid, left] = [process.ppid, 4]; pid > 1 && left > 0 && process.platform !== "win32"; left--) {
-      const found = process.platform === "linux" ? readFromProc(pid) : readFromPs(pid);
+    for (let [pid, left] = [process.ppid, 4]; pid > 1 && left > 0 && processTable; left--) {
+      const found = processTable === "/proc" ? readFromProc(pid) : readFromPs(pid);
       if (matches(found.words)) return found;
       pid = found.parent;
     }

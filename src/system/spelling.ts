@@ -43,7 +43,7 @@ export const storedPath = (file: string, real = realPath(file)): string =>
   platform().realPathCorrectsCase ? real : storedSpelling(real);
 
 /** Whether the disk that has `file`, or would have it, ignores letter case. */
-export function ignoresCase(file: string): boolean {
+function ignoresCase(file: string): boolean {
   const known = ancestors(file).find((one) => /[a-z]/i.test(path.basename(one)) && fs.existsSync(one));
   return known !== undefined && storedSpelling(inOtherCase(known)) === storedSpelling(known);
 }

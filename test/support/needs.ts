@@ -1,6 +1,7 @@
 // A test that needs something which this machine lacks is skipped, and the report says what was missing.
 
 import { spawnSync } from "node:child_process";
+import fs from "node:fs";
 import { TestRunner } from "vitest";
 import { hasModes, hasPreciseTimes, hasSymlinks, ignoresCase, takesAnyName } from "./disk.ts";
 
@@ -15,10 +16,11 @@ const AVAILABLE = {
   "exact case": !ignoresCase,
   "precise times": hasPreciseTimes,
   "any name": takesAnyName,
-  /** Hundreds of saves take minutes through FUSE. */
-  "a fast disk": !process.env.CASE_DISK,
+  /** Hundreds of saves take minutes through FUSE or Wine. */
+  "a fast disk": !process.env.CASE_DISK && !process.env.WINEPREFIX,
   windows: isWindows,
   git: hasGit,
+  ps: !isWindows && fs.existsSync("/bin/ps"),
 };
 
 /** Skips the running test unless this machine has `what`. */

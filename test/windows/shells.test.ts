@@ -3,9 +3,10 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { isInstalledCommand, renderHookCommand, upgradeCommand } from "../../src/install/hook-command.ts";
-import { shellArgv } from "../../src/session/guards/hook-shell.ts";
 import { platform } from "../../src/system/platform.ts";
+import { shellArgv } from "../../src/system/shells.ts";
 import { isWindows, needs } from "../support/needs.ts";
+import { pretendPlatform } from "../support/platform.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const SHELLS = {
@@ -58,6 +59,13 @@ describe.each(Object.keys(SHELLS))("in %s", (shell) => {
       expect(stdout).toBe("");
       expect(shell === "cmd.exe" ? [1, 3, 9009] : [0]).toContain(status);
     }
+  });
+
+  test.runIf(isHere && shell.endsWith("PowerShell"))("a user's hook that exits with 2 still denies a call", () => {
+    const restore = pretendPlatform("win32");
+    const command = shellArgv(`& "${process.execPath}" -e "process.exit(2)"`, "powershell", {}).at(-1);
+    restore();
+    expect(run(command).status).toBe(2);
   });
 
   test.runIf(isHere)("the command that install registers with each host answers it", () => {

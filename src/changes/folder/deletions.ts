@@ -4,7 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { lstatIfExists, statIfExists } from "../../system/files.ts";
-import { RESCAN_INTERVAL_MS, receivePendingEvents, WATCH_IS_RELIABLE } from "../../system/watch.ts";
+import { platform } from "../../system/platform.ts";
+import { RESCAN_INTERVAL_MS, receivePendingEvents } from "../../system/watch.ts";
 
 /** After this many changes the system may have dropped some events. */
 const MAX_CHANGED_FILES = 100;
@@ -20,7 +21,7 @@ export class DeletionFinder {
     if (this.#nothingWasDeleted(folder, key)) return [];
     this.close();
     // A process that writes once gains nothing by watching.
-    if (WATCH_IS_RELIABLE && this.#calls++ > 0) tryOrUndefined(() => this.#startWatch(folder, key));
+    if (platform().watchIsReliable && this.#calls++ > 0) tryOrUndefined(() => this.#startWatch(folder, key));
     const present = new Set(tryOrUndefined(() => fs.readdirSync(folder)));
     const unlisted = knownNames().filter((name) => !present.has(name));
     // These files are deleted or in a subfolder, which the watch does not cover, so the next call must scan again.

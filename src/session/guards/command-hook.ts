@@ -1,12 +1,10 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import fs from "node:fs";
 import { errorMessage } from "../../system/errors.ts";
 import { MIB } from "../../system/files.ts";
 import { ancestors } from "../../system/paths.ts";
-import { platform } from "../../system/platform.ts";
-import { systemProgram } from "../../system/programs.ts";
+import { killableAsTree, killTree, shellArgv } from "../../system/shells.ts";
 import type { Hook, HookInput, HookOutput } from "./hook-settings.ts";
-import { shellArgv } from "./hook-shell.ts";
 
 /** How long to wait for output after the hook exits. Its background processes may keep the pipes open for ever. */
 const LINGER_MS = 200;
@@ -14,7 +12,6 @@ const LINGER_MS = 200;
 /** Runs a hook of type `command`. A timeout or an interrupt also kills the processes that it started. */
 export function runCommandHook(hook: Hook, { cwd, env, payload, signal }: HookInput): Promise<HookOutput> {
   const { command, args, timeoutSeconds: seconds } = hook;
-  const detached = !platform().isWindows;
   // A session with a custom store may have no working folder, but its hooks must still run.
   const folder = ancestors(cwd).find((dir) => fs.existsSync(dir));
   const hookEnv = { ...env, ...hook.env };
@@ -22,7 +19,7 @@ export function runCommandHook(hook: Hook, { cwd, env, payload, signal }: HookIn
   const expand = (text: string): string =>
     text.replace(/\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g, (whole, name) => hookEnv[name] ?? whole);
   const [program = "", ...words] = args ? [command, ...args].map(expand) : shellArgv(command, hook.shell, env);
-  const child = spawn(program, words, { cwd: folder, env: hookEnv, detached, windowsHide: true });
+  const child = spawn(program, words, { cwd: folder, env: hookEnv, ...killableAsTree(), windowsHide: true });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text) => {
@@ -42,10 +39,7 @@ export function runCommandHook(hook: Hook, { cwd, env, payload, signal }: HookIn
       resolve({ status, stdout: output.stdout, stderr });
     }
     function stop(reason: string): void {
-      if (child.pid && child.exitCode === null && !child.signalCode) {
-        if (detached) process.kill(-child.pid, "SIGKILL");
-        else spawnSync(systemProgram("taskkill.exe", env), ["/pid", `${child.pid}`, "/t", "/f"], { windowsHide: true });
-      }
+      if (child.pid && child.exitCode === null && !child.signalCode) killTree(child.pid, env);
       finish(null, reason);
     }
     signal?.addEventListener("abort", interrupt);

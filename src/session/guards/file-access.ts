@@ -6,8 +6,7 @@ import { resolveWriteTarget } from "../../changes/write-target.ts";
 import { isStoreFolder } from "../../notes/store-folder.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { MIB, readBytes } from "../../system/files.ts";
-import { isInside, realPath, relativePosix } from "../../system/paths.ts";
-import { platform } from "../../system/platform.ts";
+import { isInside, isWindowsAlias, realPath, relativePosix } from "../../system/paths.ts";
 import { isGitFile } from "../../workspace/git-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -38,8 +37,8 @@ export function checkFileAccess(workspace: Workspace, file: string): void {
   if (!real || isStoreFolder(real) || !isInside(top, real)) {
     throw new CarryoverError("forbidden", `${file} resolves to a path outside the project and the memory folder.`);
   }
-  // To Windows, `.env::$DATA` and `.env.` are other names for `.env`, which no guard or rule would recognise.
-  if (platform().isWindows && /:|[. ](?:\/|$)/.test(relativePosix(top, real))) {
+  // No guard or rule would recognise a file by such a name.
+  if (isWindowsAlias(relativePosix(top, real))) {
     throw new CarryoverError("forbidden", `${file} is not an ordinary name for a file on Windows.`);
   }
   if (isGuarded(workspace, top, file, real) || isGitFile(workspace, real)) {

@@ -1,12 +1,10 @@
 // Matches calls against the `deny` and `ask` permission rules. These only restrict, so they need no trust.
-
 import path from "node:path";
 import { resolveWriteTarget } from "../../changes/write-target.ts";
-import { createPatternMatcher, withSlashes } from "../../instructions/patterns.ts";
+import { createPatternMatcher } from "../../instructions/patterns.ts";
 import { groupBy } from "../../system/collections.ts";
 import { valueAt } from "../../system/files.ts";
-import { realPath, relativePosix } from "../../system/paths.ts";
-import { platform } from "../../system/platform.ts";
+import { realPath, relativePosix, splitDrive } from "../../system/paths.ts";
 import { isRepositoryScope, type SettingsFile } from "../../workspace/settings.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -39,10 +37,8 @@ function namesTool(name: string, tool: string): boolean {
 /** Returns the folder that a pattern is relative to, and the pattern as a `.gitignore` line in that folder. */
 function anchorPattern({ cwd, home }: Workspace, source: SettingsFile, rule: string): [string, string] {
   const [not, pattern] = rule.startsWith("!") ? ["!", rule.slice(1)] : ["", rule];
-  // Claude Code spells the folder C:\x as //c/x. A rule that spells it as Windows does must guard it too.
-  const [start, drive] =
-    (platform().isWindows && /^(?:\/\/(?=.\/)|\/{0,2}(?=.:))([a-z]):?(?=[\\/])/i.exec(pattern)) || [];
-  if (start) return [`${drive}:\\`, not + withSlashes(pattern.slice(start.length))];
+  const onDrive = splitDrive(pattern);
+  if (onDrive) return [onDrive[0], not + onDrive[1]];
   if (pattern.startsWith("//")) return [path.parse(cwd).root, not + pattern.slice(1)];
   if (pattern.startsWith("~/")) return [home, not + pattern.slice(1)];
   if (!pattern.startsWith("/")) return [cwd, not + pattern.replace(/^\.\//, "")];
