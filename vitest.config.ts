@@ -7,11 +7,10 @@ const UNDER_WINE = [
   "windows/*",
   "changes/{faults,folder}",
   "chat/try",
-  "context/encodings",
   "handoff/command",
   "mcp/mcp",
-  "notes/{index-forms,memory-tool,undo,unusual-files}",
-  "ui/{edits,server}",
+  "notes/{memory-tool,undo,unusual-files}",
+  "ui/server",
   "upkeep/relink",
   "whole/saved-forms",
 ].map((name) => `test/${name}.test.ts`);

@@ -1,9 +1,11 @@
 // Programs that only some checks need. They are large, so `npm ci` leaves them out and each is installed on first use.
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 
-const TOOLS = path.join(fs.realpathSync(path.join(import.meta.dirname, "../node_modules")), ".cache/tools");
+/** Under Wine, `node_modules` is above the copy of the tests, so it is found through a package. */
+const TOOLS = path.join(createRequire(import.meta.url).resolve("vitest/package.json"), "../../.cache/tools");
 
 /** The agent clients, at the versions that carryover is tested against. */
 export const CLIENTS = {

@@ -13,6 +13,7 @@ const names = async (memory) => (await memory.notes()).map(({ name }) => name).s
 /** Earlier releases named the folder on macOS as Linux does. */
 async function upgradeOnMacOS(files = {}) {
   const box = sandbox({ [`${NFD}/a`]: "", ...files });
+  pretendPlatform("linux");
   await (await box.open({ cwd: NFD })).remember("Use tabs");
   pretendPlatform("darwin");
   return { box, memory: await box.open({ cwd: NFD }) };

@@ -25,14 +25,14 @@ test("the overview leads with tokens, notes and problems, and has no row that sa
 });
 
 test.each([
-  ["links to it", (box) => fs.symlinkSync("AGENTS.md", box.path("repo/CLAUDE.md"))],
+  ["links to it", (box) => box.link("repo/CLAUDE.md", "AGENTS.md")],
   ["imports it", (box) => box.write({ "repo/CLAUDE.md": "@AGENTS.md" })],
   ["imports it from .claude", (box) => box.write({ "repo/.claude/CLAUDE.md": "@../AGENTS.md" })],
   [
     "is its target",
     (box) => {
       fs.renameSync(box.path("repo/AGENTS.md"), box.path("repo/CLAUDE.md"));
-      fs.symlinkSync("CLAUDE.md", box.path("repo/AGENTS.md"));
+      box.link("repo/AGENTS.md", "CLAUDE.md");
     },
   ],
 ])("an AGENTS.md loads if CLAUDE.md %s", (_, arrange) => {

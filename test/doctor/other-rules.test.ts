@@ -65,9 +65,8 @@ test.each([
 
 test("a linked rule is checked once, and not at all if the link leaves the project", async () => {
   const box = sandbox({ ...PROJECT, "repo/CLAUDE.md": "See `src/alpha.ts`.", "outside.md": "See `src/beta.ts`." });
-  fs.mkdirSync(path.join(box.cwd, ".github"));
-  fs.symlinkSync("../CLAUDE.md", path.join(box.cwd, ".github/copilot-instructions.md"));
-  fs.symlinkSync("../outside.md", path.join(box.cwd, ".cursorrules"));
+  box.link("repo/.github/copilot-instructions.md", "../CLAUDE.md");
+  box.link("repo/.cursorrules", "../outside.md");
   expect(await (await box.open()).doctor()).toMatchObject([{ target: "src/alpha.ts" }]);
 });
 

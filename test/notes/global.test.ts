@@ -106,7 +106,7 @@ test("the commands take --global, and the history names the agent and the projec
   const { stdout } = box.run(["remember", EMOJI, "--name", "user", "--global"], { env: { CODEX_THREAD_ID: "1" } });
   expect(stdout).toMatch(/No agent will see it yet.*undo \w+ --global/s);
   expect(box.run(["history", "--global"], { cwd: "other" }).stdout).toContain(`by cli (agent), codex in ${box.cwd}`);
-  box.json(["edit", "user", "--global"], { env: { EDITOR: "sed -i s/Never/Seldom/" } });
+  box.json(["edit", "user", "--global"], { env: { EDITOR: "sed -i.old s/Never/Seldom/" } });
   expect(box.json(["notes", "user", "--global"]).body).toContain("Seldom");
   expect(box.run(["forget", "user"]).stderr).toContain("Add --global");
   expect(box.run(["forget", "user", "--dry-run"]).status).toBe(2);

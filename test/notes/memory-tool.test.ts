@@ -69,7 +69,7 @@ test.each([
   "/memories/.git/config",
 ])("no command reaches %s", async (path) => {
   const box = sandbox({ "memory/a.md": "a", "away/secret.md": "s" });
-  box.link("memory/out", box.path("away"));
+  if (path.includes("/out/")) box.link("memory/out", box.path("away"));
   const memory = await box.open();
   const fields = {
     path,

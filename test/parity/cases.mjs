@@ -31,7 +31,7 @@ export function layOut(test, root, managed = path.join(root, "managed")) {
     text.replaceAll(managed, "{root}/managed").replaceAll(root, "{root}").replaceAll(slug(root), "{slug}");
   const absolute = (name) =>
     name.startsWith("managed/") ? managed + name.slice("managed".length) : path.join(root, expand(name));
-  const relative = (file) => contract(file).replace("{root}/", "");
+  const relative = (file) => contract(file).replaceAll(path.sep, "/").replace("{root}/", "");
   const bytes = (content) => {
     if (typeof content === "string") return expand(content);
     return content.base64 === undefined ? content.repeat.repeat(content.times) : Buffer.from(content.base64, "base64");

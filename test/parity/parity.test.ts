@@ -4,12 +4,15 @@ import { expect, test } from "vitest";
 import { parseArguments } from "../../src/cli/arguments.ts";
 import context from "../../src/cli/commands/context.ts";
 import { openMemory } from "../../src/index.ts";
+import { platform } from "../../src/system/platform.ts";
 import { pathToSlug } from "../../src/workspace/slug.ts";
 import { hasSymlinks, ignoresCase } from "../support/disk.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { CASES, CASES_IGNORING_CASE, layOut, RECORDED_ROOT, readCases } from "./cases.mjs";
 
-const cases = [...readCases(CASES), ...(ignoresCase ? readCases(CASES_IGNORING_CASE) : [])];
+/** They were recorded on Linux, where a real path keeps the case that was typed. On macOS and Windows it does not. */
+const isLikeRecordedDisk = ignoresCase && !platform().realPathCorrectsCase;
+const cases = [...readCases(CASES), ...(isLikeRecordedDisk ? readCases(CASES_IGNORING_CASE) : [])];
 
 /** Sorted, and each file once: Claude Code now and then sends one twice. */
 const byPath = (files) =>

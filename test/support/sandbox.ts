@@ -5,9 +5,6 @@ import { openMemory } from "../../src/index.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { hasGit, needs } from "./needs.ts";
 
-/** Enough for carryover to find a project's root, on a machine without git. */
-const EMPTY_REPOSITORY = { "repo/.git/HEAD": "ref: refs/heads/main\n", "repo/.git/config": "[core]\n" };
-
 /** A scratch machine for one test, with `files` written and `repo/` made a git repository. */
 export function sandbox(files = {}, { git = true } = {}) {
   const scratch = createScratch();
@@ -17,11 +14,16 @@ export function sandbox(files = {}, { git = true } = {}) {
     env: scratch.envWith(options.env),
   });
   onTestFinished(scratch.remove);
-  if (git && hasGit) scratch.git(["init", "-q"]);
-  else if (git) scratch.write(EMPTY_REPOSITORY);
+  /** On a machine without git, it writes enough for carryover to find the project's root. */
+  function initRepository(dir) {
+    if (hasGit) scratch.git(["init", "-q"], { cwd: dir });
+    else scratch.write({ [`${dir}/.git/HEAD`]: "ref: refs/heads/main\n", [`${dir}/.git/config`]: "[core]\n" });
+  }
+  if (git) initRepository("repo");
   scratch.write(files);
   return {
     ...scratch,
+    initRepository,
     git(args, options = {}) {
       needs("git");
       return scratch.git(args, options);

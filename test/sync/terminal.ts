@@ -14,7 +14,12 @@ export async function runInTerminal(box, args, answers = [], env = {}) {
   const command = `stty cols 200 rows 50; ${[process.execPath, CLI, ...args].map(shellQuote).join(" ")}`;
   const options =
     process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", command] : ["-qec", command, "/dev/null"];
-  const child = spawn("script", options, { cwd: box.cwd, env: { ...box.env, ...env } });
+  // Node's pipes are sockets, which macOS's `script` refuses as its input. `cat` puts a real pipe between them.
+  const throughPipe = 'exec script "$@" < <(exec cat 2>/dev/null)';
+  const child = spawn("bash", ["--norc", "-c", throughPipe, "bash", ...options], {
+    cwd: box.cwd,
+    env: { ...box.env, ...env },
+  });
   onTestFinished(() => void child.kill());
   const waiting = [...answers];
   let [output, answered] = ["", 0];

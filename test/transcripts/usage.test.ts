@@ -48,7 +48,7 @@ test.each([
   "cat ../link/glaze.md",
 ])("%s opens the note", async (command) => {
   const box = sandbox(NOTES);
-  fs.symlinkSync(box.path("memory/"), box.path("link"));
+  box.link("link", box.path("memory/"));
   const dir = path.relative(box.home, box.path("memory/"));
   addSession(box, ["Look", { run: command.replace("DIR", dir) }]);
   expect(await countUses(box)).toEqual({ glaze: [0, 1] });

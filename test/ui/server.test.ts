@@ -29,7 +29,7 @@ async function start(files = FILES, options = {}) {
   return { box, ui, origin, search, port, post, call };
 }
 
-test("it prints one address with a new token, serves a page that needs no network, and stops on Ctrl-C", async () => {
+test("it prints one address with a new token, and serves a page that needs no network", async () => {
   const { box, ui, origin, search } = await start();
   expect(ui.address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[\da-f]{48}$/);
   expect(new URL((await serve(box)).address).search).not.toBe(search);
@@ -42,6 +42,12 @@ test("it prints one address with a new token, serves a page that needs no networ
   expect(headers["set-cookie"]).toBeUndefined();
   const assets = [...body.matchAll(/(?:src|href)="(.*?)"/g)].map(([, address]) => address);
   expect(await Promise.all(assets.map(async (asset) => (await send(origin + asset)).status))).toEqual([200, 200, 200]);
+});
+
+test("it stops on Ctrl-C", async () => {
+  needs("posix");
+  const { ui } = await start();
+  await send(ui.address);
   expect(await ui.stop()).toBe(0);
 });
 
@@ -138,6 +144,7 @@ test("slow calls give what the library gives, and a search says what it left out
 });
 
 test("other calls are answered while a decision is being applied", async () => {
+  needs("a fast disk");
   const notes = Array.from({ length: 1000 }, (_, n) => [`memory/kiln-${n}.md`, noteText(`Kiln ${n}`, `Fires ${n}.`)]);
   const { box, call } = await start({ ...FILES, ...Object.fromEntries(notes), "memory/MEMORY.md": "# Index\n" });
   const [{ id }] = (await call("review")).value;

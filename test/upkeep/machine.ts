@@ -19,7 +19,7 @@ export function machine(files = {}) {
     folderOf: (dir) => path.join(box.home, ".claude/projects", slug(box.path(dir))),
     repository(dir) {
       box.write({ [`${dir}/README`]: "" });
-      box.git(["init", "-q"], { cwd: dir });
+      box.initRepository(dir);
     },
     /** A session in which the user says `text`, last written `days` ago. */
     session(dir, text, { days = 0, ...options } = {}) {

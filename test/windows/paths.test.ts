@@ -78,8 +78,11 @@ test("a pattern of claudeMdExcludes matches as a glob, and as a path with backsl
 
 test("no note gets the name of a device or a stream", async () => {
   const memory = await sandbox().open();
-  for (const name of ["nul", "CON.txt", "sub/aux", "com1", "com¹", "conin$", "a:b", "ends.", "..\\up"])
+  for (const name of ["nul", "CON.txt", "sub/aux", "com1", "com¹", "conin$", "note:stream", "ends."])
     await expect(memory.remember("Fire at dawn", { name }), name).rejects.toMatchObject({ code: "bad-input" });
+  // To Windows, these are a file on drive A and a file in the folder above.
+  for (const name of ["a:b", "..\\up"])
+    await expect(memory.remember("Fire at dawn", { name }), name).rejects.toMatchObject({ code: "forbidden" });
   expect((await memory.remember("NUL")).name).toMatch(/^note-/);
 });
 
