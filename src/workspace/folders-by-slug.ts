@@ -6,6 +6,8 @@ import { pathToSlug } from "./slug.ts";
 
 /** A folder that changed this recently may change again without a new timestamp, so its listing is not cached. */
 const MIN_CACHE_AGE_MS = 50;
+/** Some disks, such as exFAT and HFS+, keep times in steps of one or two whole seconds. */
+const timeStepMs = (time: number): number => (time % 1000 === 0 ? 2000 : 0);
 const listings = new Map<string, { version: string; bySlug: Map<string, string[]> }>();
 
 /** Groups the subfolders of `dir` by slug. Without the cache, checking n sibling projects would take n² time. */
@@ -14,7 +16,7 @@ function listSubfolders(dir: string): Map<string, string[]> {
   const version = `${stats?.ino} ${stats?.ctimeMs}`;
   const known = listings.get(dir);
   if (known?.version === version) return known.bySlug;
-  const mayCache = stats !== undefined && Date.now() - stats.ctimeMs > MIN_CACHE_AGE_MS;
+  const mayCache = stats !== undefined && Date.now() - stats.ctimeMs > MIN_CACHE_AGE_MS + timeStepMs(stats.ctimeMs);
   const bySlug = new Map<string, string[]>();
   for (const entry of listFolder(dir).filter((one) => one.isDirectory())) {
     const inner = (dir.endsWith(path.sep) ? dir : dir + path.sep) + entry.name;
