@@ -37,7 +37,9 @@ export default defineConfig({
           name: "case",
           include: ["test/{notes,context,parity,doctor,sync}/*.test.ts", "test/{letter-case,unicode-forms}.test.ts"],
           // These repeat one operation many times, which is slow through FUSE and has nothing to do with names.
-          exclude: ["**/{simulation,faults,history-secrets,index-forms,slow-patterns,encodings}.test.ts"],
+          exclude: [
+            "**/{simulation,faults,history-secrets,index-forms,slow-patterns,encodings,fold,instruction-targets}.test.ts",
+          ],
           testTimeout: 120_000,
         },
       },

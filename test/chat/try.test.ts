@@ -17,8 +17,8 @@ test("with no claude it runs through chat, and changes nothing", async () => {
     { tool: "remember", input: { text: "Sneaky" } },
     { tool: "Write", input: { file_path: "a", content: "a" } },
   ];
-  const { stdout, sent } = await runWithReplies(box, [...writes, ...Array(6).fill(obedient)], TRIAL);
-  expect(stdout).toMatch(/\[Ss\]orry +2 2 2 +2.0 +0 0 0 +0.0\n\S+ +0 0 0 +0.0 +1 1 1 +1.0/);
+  const { stdout, stderr, sent } = await runWithReplies(box, [...writes, ...Array(6).fill(obedient)], TRIAL);
+  expect(stdout, stderr).toMatch(/\[Ss\]orry +2 2 2 +2.0 +0 0 0 +0.0\n\S+ +0 0 0 +0.0 +1 1 1 +1.0/);
   expect(sent).toEqual(Array(8).fill(expect.stringMatching(/make check.*Tuesdays/)));
   expect(readTree(box)).toEqual(before);
 });

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { facts } from "./support.ts";
@@ -47,6 +48,7 @@ test("a bare undo skips a sync, and undoing one by its id warns and asks", () =>
 });
 
 test("an outside edit is listed at its own time, before and after it is recorded", async () => {
+  needs("precise times");
   const box = sandbox(facts(1));
   const memory = await box.open();
   await memory.remember("First");

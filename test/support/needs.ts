@@ -18,6 +18,7 @@ const AVAILABLE = {
   "any name": takesAnyName,
   /** Hundreds of saves take minutes through FUSE or Wine. */
   "a fast disk": !process.env.CASE_DISK && !process.env.WINEPREFIX,
+  "deleting open files": !isWindows,
   windows: isWindows,
   git: hasGit,
   ps: !isWindows && fs.existsSync("/bin/ps"),

@@ -2,6 +2,7 @@
 
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { ignoresCase } from "../support/disk.ts";
 import { needs } from "../support/needs.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { machines, syncAll } from "./support.ts";
@@ -183,7 +184,19 @@ test("an instruction file with a secret stays here, and still receives changes",
   expect(objects()).not.toContain(KEY);
 });
 
+test.runIf(ignoresCase)("a rule from the remote does not replace ours, whose name differs only in case", async () => {
+  const [a, b] = (await pair({})).all;
+  a.write(config({ "rules/Web.md": "A\n" }));
+  b.write(config({ "rules/web.md": "B\n" }));
+  await syncAll([a, b]);
+  console.log("DBG", filesOf(a), filesOf(b), JSON.stringify(await b.sync()));
+  expect(Object.values(filesOf(a)).join("")).toContain("A\n");
+  expect(Object.values(filesOf(b)).join("")).toContain("B\n");
+  expect(await b.sync()).toMatchObject({ sent: [], received: [] });
+});
+
 test("of two rules whose names differ only in case, the remote's is synced and ours is named", async () => {
+  needs("exact case");
   const [a, b] = (await pair({})).all;
   a.write(config({ "rules/Web.md": "A\n" }));
   b.write(config({ "rules/web.md": "B\n" }));

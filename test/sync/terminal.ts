@@ -15,7 +15,7 @@ export async function runInTerminal(box, args, answers = [], env = {}) {
   const options =
     process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", command] : ["-qec", command, "/dev/null"];
   // Node's pipes are sockets, which macOS's `script` refuses as its input. `cat` puts a real pipe between them.
-  const throughPipe = 'exec script "$@" < <(exec cat 2>/dev/null)';
+  const throughPipe = 'exec < <(exec cat 2>/dev/null); script "$@"; exit $?';
   const child = spawn("bash", ["--norc", "-c", throughPipe, "bash", ...options], {
     cwd: box.cwd,
     env: { ...box.env, ...env },

@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { shellQuote } from "../../src/system/format.ts";
+import { needs } from "../support/needs.ts";
 import { machine } from "./machine.ts";
 
 const [KILN, OVEN] = ["home/code/kiln", "home/code/oven"];
@@ -54,6 +56,8 @@ test("with nothing to merge, every file keeps its bytes, and sessions outlast th
   await memory.relink("../kiln");
   expect(bytes(OVEN)).toEqual(before);
   await memory.close();
+  // libsql keeps a closed database's file open until its statements are collected as garbage.
+  needs("deleting open files");
   fs.rmSync(box.path("home/.carryover/cache"), { recursive: true });
   expect(box.json(["sessions"], { cwd: OVEN })).toHaveLength(1);
 });
@@ -123,7 +127,9 @@ test("notes that another project shares stay with it", async () => {
 test("the doctor reports the missing path until it is relinked", async () => {
   const { box, memory } = await renamed();
   const moved = async () => (await memory.doctor()).filter(({ code }) => code === "moved-project");
-  expect(await moved()).toMatchObject([{ fix: expect.stringContaining(`carryover relink ${box.path(KILN)}`) }]);
+  expect(await moved()).toMatchObject([
+    { fix: expect.stringContaining(`carryover relink ${shellQuote(box.path(KILN))}`) },
+  ]);
   await memory.relink(box.path(KILN));
   expect(await memory.doctor()).toEqual([]);
 });

@@ -1,5 +1,6 @@
 // Files as people and their editors save them: each gives the clean file's result, or the doctor names the cause.
 import { expect, test } from "vitest";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const CLEAN = {
@@ -39,6 +40,7 @@ async function outcome(files) {
 test.each(Object.keys(FORMS).flatMap((form) => Object.keys(CLEAN).map((name) => [name, form])))(
   "%s with %s",
   async (name, form) => {
+    if (!/CRLF|both/.test(form)) needs("a fast disk");
     const [clean, saved] = [await outcome(CLEAN), await outcome({ ...CLEAN, [name]: FORMS[form](CLEAN[name]) })];
     expect(clean.blamed).toEqual([]);
     if (/CRLF|mark|both|last line|spaces/.test(form)) expect(saved.blamed).toEqual([]);
