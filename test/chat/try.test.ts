@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { hook } from "../session/support.ts";
+import { needs } from "../support/needs.ts";
 import { addProgram } from "../support/program.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { obedient, readTree, runWithReplies, TRIAL } from "./support.ts";
@@ -11,6 +12,7 @@ function standIn(box, script) {
 }
 
 test("with no claude it runs through chat, and changes nothing", async () => {
+  needs("fetch");
   const box = sandbox({ "repo/AGENTS.md": "Run make check.", "memory/MEMORY.md": "- Ship on Tuesdays\n" });
   const before = readTree(box);
   const writes = [

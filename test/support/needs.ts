@@ -6,6 +6,7 @@ import { TestRunner } from "vitest";
 import { hasModes, hasPreciseTimes, hasSymlinks, ignoresCase, takesAnyName } from "./disk.ts";
 
 export const isWindows = process.platform === "win32";
+const isWine = isWindows && Boolean(process.env.WINEPREFIX);
 export const hasGit = !isWindows || spawnSync("git", ["--version"]).status === 0;
 
 const AVAILABLE = {
@@ -17,8 +18,10 @@ const AVAILABLE = {
   "precise times": hasPreciseTimes,
   "any name": takesAnyName,
   /** Hundreds of saves take minutes through FUSE or Wine. */
-  "a fast disk": !process.env.CASE_DISK && !process.env.WINEPREFIX,
+  "a fast disk": !process.env.CASE_DISK && !isWine,
   "deleting open files": !isWindows,
+  /** Node's own `fetch` cannot connect under Wine 8. */
+  fetch: !isWine,
   windows: isWindows,
   git: hasGit,
   ps: !isWindows && fs.existsSync("/bin/ps"),

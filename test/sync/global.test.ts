@@ -184,14 +184,12 @@ test("an instruction file with a secret stays here, and still receives changes",
   expect(objects()).not.toContain(KEY);
 });
 
-test.runIf(ignoresCase)("a rule from the remote does not replace ours, whose name differs only in case", async () => {
+test.runIf(ignoresCase)("two rules that the disk takes for one file are merged", async () => {
   const [a, b] = (await pair({})).all;
   a.write(config({ "rules/Web.md": "A\n" }));
   b.write(config({ "rules/web.md": "B\n" }));
   await syncAll([a, b]);
-  console.log("DBG", filesOf(a), filesOf(b), JSON.stringify(await b.sync()));
-  expect(Object.values(filesOf(a)).join("")).toContain("A\n");
-  expect(Object.values(filesOf(b)).join("")).toContain("B\n");
+  for (const one of [a, b]) expect(Object.values(filesOf(one))).toEqual(["A\nB\n"]);
   expect(await b.sync()).toMatchObject({ sent: [], received: [] });
 });
 
