@@ -73,7 +73,10 @@ test.each(PAGES)("the links in %s lead somewhere", (page) => {
     .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
     const target = file ? path.join(path.dirname(page), file) : page;
     expect(fs.existsSync(path.join(ROOT, target)), target).toBe(true);
-    if (anchor) expect(read(target).toLowerCase().replaceAll(" ", "-")).toMatch(new RegExp(`^#+-${anchor}$`, "m"));
+    if (anchor)
+      expect(read(target).toLowerCase().replaceAll("'", "").replaceAll(" ", "-")).toMatch(
+        new RegExp(`^#+-${anchor}$`, "m"),
+      );
   }
 });
 
