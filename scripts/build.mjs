@@ -1,4 +1,5 @@
 // Builds dist/: the library and its adapters as ES modules, the command line, and the page of `ui`.
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "rolldown";
@@ -25,7 +26,17 @@ const requireBuiltIns = {
   },
 };
 
-const shared = { platform: "node", resolve: { mainFields: ["module", "main"] }, transform: { target: "node20" } };
+/** Cached facts are the results of this code, so a build discards those of any other. */
+function hashSource() {
+  const names = fs.readdirSync("src", { recursive: true }).filter((name) => name.endsWith(".ts"));
+  const files = [...names.sort().map((name) => `src/${name}`), "package.json", "package-lock.json"];
+  const hash = createHash("sha256");
+  for (const file of files.filter(fs.existsSync)) hash.update(fs.readFileSync(file));
+  return hash.digest("hex").slice(0, 16);
+}
+
+const transform = { target: "node20", define: { BUILD_ID: JSON.stringify(hashSource()) } };
+const shared = { platform: "node", resolve: { mainFields: ["module", "main"] }, transform };
 fs.rmSync("dist", { recursive: true, force: true });
 const bundles = await Promise.all([
   build({

@@ -68,7 +68,8 @@ try {
   await timeLaunch("Projects", "#/projects", "tbody tr");
   await timeLaunch("Notes", "#/notes", ".list .row");
   await timeLaunch("search results", `#/search?q=${queries[0]}`, RESULTS);
-  await timeLaunch("Review", "#/review", "[aria-label=Queue]", { runs: 1 });
+  await timeLaunch("Review, with no cached facts", "#/review", "[aria-label=Queue]", { runs: 1 });
+  await timeLaunch("Review", "#/review", "[aria-label=Queue]");
   await launch("#/search", ".hits", async (page) => {
     await timeKeys(page, "search results", "Search", RESULTS, queries);
     await page.getByRole("link", { name: "Notes", exact: true }).click();

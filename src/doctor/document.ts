@@ -34,11 +34,15 @@ export function maskKeepingLines(text: string, secrets: Secret[], mask = MASK): 
   return parts.join("") + text.slice(secrets.at(-1)?.range[1] ?? 0);
 }
 
+/** Returns the lines of `body`, which is the end of `text`, numbered as in `text`. */
+export const scanBody = (text: string, body: string): TextLine[] =>
+  scanLines(body, countLineEnds(text, 0, text.length - body.length) + 1);
+
 export async function parseDocument(path: string, text: string, kind: "note" | "loaded"): Promise<Document> {
   const secrets = await findSecrets(text);
   const safe = maskKeepingLines(text, secrets);
   const { body } = kind === "note" ? splitNote(safe) : splitFrontMatter(safe);
-  return { path, text, secrets, lines: scanLines(body, countLineEnds(safe, 0, safe.length - body.length) + 1) };
+  return { path, text, secrets, lines: scanBody(safe, body) };
 }
 
 /** Windows PowerShell writes UTF-16 by default. Read as UTF-8, its ASCII characters have NULs between them. */

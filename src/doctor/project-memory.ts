@@ -3,34 +3,22 @@ import { MAX_FILE_BYTES } from "../instructions/read-file.ts";
 import type { SkipCause } from "../instructions/skip-reasons.ts";
 import type { SkippedFile } from "../instructions/types.ts";
 import type { NoteFolder } from "../notes/folder.ts";
-import { isIndexFile } from "../notes/names.ts";
-import { errorMessage } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import {
-  type Document,
-  type InstructionDocument,
-  maskKeepingLines,
-  type NoteDocument,
-  parseDocument,
-} from "./document.ts";
+import { type Document, type InstructionDocument, parseDocument } from "./document.ts";
+import { type FolderDocuments, type ReadOptions, readFolder } from "./read-folder.ts";
 
 /** One project's memory, read once for all checks. */
-export interface ProjectMemory {
+export interface ProjectMemory extends FolderDocuments {
   workspace: Workspace;
   context: Context;
   /** Undefined if auto memory is off or the folder is not trusted. */
   folder?: NoteFolder;
   /** The instruction files that load at the start or when a file is opened. The index is not among them. */
   instructions: InstructionDocument[];
-  /** `MEMORY.md` and its pages. */
-  indexes: Document[];
-  notes: NoteDocument[];
-  /** The three lists above, in that order. */
+  /** The instruction files, the index files and the notes, in that order. */
   documents: Document[];
   documentsByPath: Map<string, Document>;
-  /** The files of the memory folder that could not be read. */
-  unread: { path: string; cause: string }[];
 }
 
 /** Global notes apply in every project, so the files, commands and instructions of this one say nothing about them. */
@@ -54,36 +42,17 @@ async function readInstructions({ files, waiting }: Context): Promise<Instructio
   return [...found.values()];
 }
 
-async function readFolder(folder: NoteFolder | undefined, maxFiles: number) {
-  const read: Pick<ProjectMemory, "indexes" | "notes" | "unread"> = { indexes: [], notes: [], unread: [] };
-  if (!folder) return read;
-  const { store, dir } = folder;
-  const unreadable = (path: string) => (error: unknown) => void read.unread.push({ path, cause: errorMessage(error) });
-  const files = (await store.changes(dir).catch(unreadable(dir)))?.files ?? [];
-  if (files.length === 0 || files.length > maxFiles) return read;
-  const { parseNote } = await import("../notes/parse.ts");
-  for (const file of files) {
-    const text = await store.read(file.path).catch(unreadable(file.path));
-    if (typeof text !== "string") continue;
-    const isIndex = isIndexFile(dir, file.path);
-    const document = await parseDocument(file.path, text, isIndex ? "loaded" : "note");
-    if (isIndex) read.indexes.push(document);
-    else read.notes.push({ ...document, ...parseNote(dir, file, maskKeepingLines(text, document.secrets, "masked")) });
-  }
-  return read;
-}
-
-/** If the memory folder has more than `maxFiles` files, none of them is read. */
 export async function readProjectMemory(
   workspace: Workspace,
   notes: NoteFolder,
-  maxFiles = Infinity,
+  options: ReadOptions = {},
 ): Promise<ProjectMemory> {
   const context = isGlobal({ folder: notes })
     ? withoutProjectFiles(await loadContext(workspace, notes))
     : await loadContext(workspace, notes, { nested: true });
   const folder = context.memoryDir && !notes.untrusted ? notes : undefined;
-  const [instructions, stored] = [await readInstructions(context), await readFolder(folder, maxFiles)];
+  const instructions = await readInstructions(context);
+  const stored = folder ? await readFolder(folder.store, folder.dir, options) : { indexes: [], notes: [], unread: [] };
   const documents = [...instructions, ...stored.indexes, ...stored.notes];
   const documentsByPath = new Map(documents.map((document) => [document.path, document]));
   return { workspace, context, folder, instructions, ...stored, documents, documentsByPath };

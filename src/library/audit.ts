@@ -13,7 +13,9 @@ export async function auditNotes(runtime: Runtime): Promise<AuditedNote[]> {
   if (memory.notes.length === 0) return [];
   const { notes: used, sessions, complete } = await readUsage(runtime, { budgetMs: USAGE_BUDGET_MS });
   const similarByPath = findSimilarNotes(memory);
-  return audit(memory).map((note) => {
+  const judged = audit(memory);
+  memory.facts?.save();
+  return judged.map((note) => {
     const usage = complete && sessions > 0 ? (used[note.path] ?? countUses([])) : null;
     const similar = similarByPath.get(note.path);
     return { ...note, usage, ...(similar && { similar }) };

@@ -1,7 +1,17 @@
 // Supplies `review` with the notes that could be global. That takes the list of projects, and sync's test for clones.
 
+import type { NoteDocument } from "../doctor/document.ts";
+import { readFolder } from "../doctor/read-folder.ts";
 import { installedHosts } from "../install/record.ts";
-import { groupCommonNotes, type OwnedNote, readPersonalNotes, resemblesAnyOf } from "../review/common-notes.ts";
+import type { FactCache } from "../notes/facts/cache.ts";
+import {
+  groupCommonNotes,
+  mayBePersonal,
+  type NoteOwner,
+  type OwnedNote,
+  resemblesAnyOf,
+  selectPersonalNotes,
+} from "../review/common-notes.ts";
 import type { QueuedItem } from "../review/item.ts";
 import { globalItem } from "../review/make-global.ts";
 import { deriveBranchNames } from "../sync/branch-name.ts";
@@ -37,23 +47,38 @@ function createRepositoryTest(workspace: Workspace): (notes: OwnedNote[]) => boo
   };
 }
 
-/** With a `dir`, this finds only the items that involve a note in that folder, which is faster. */
-export async function findGlobalItems(runtime: Runtime, workspace: Workspace, dir?: string): Promise<QueuedItem[]> {
+/** With a `project`, this finds only the items that involve one of its notes, which is faster. */
+export async function findGlobalItems(
+  runtime: Runtime,
+  workspace: Workspace,
+  project?: { dir: string; notes: NoteDocument[] },
+): Promise<QueuedItem[]> {
   const [store, global] = [await diskStore(runtime, workspace), await openGlobalFolder(runtime, workspace)];
-  const own = dir === undefined ? [] : await readPersonalNotes(store, { root: workspace.root, dir });
-  if (dir !== undefined && own.length === 0) return [];
-  const isWanted = dir === undefined ? undefined : resemblesAnyOf(own);
-  const notes = await readPersonalNotes(global.store, { dir: global.dir }, isWanted);
-  for (const owner of await listOwners(runtime, global.dir)) {
-    const found = owner.dir === dir ? own : await readPersonalNotes(store, owner, isWanted);
+  const own = project ? selectPersonalNotes(project.notes, { root: workspace.root, dir: project.dir }) : [];
+  const owners = project && own.length === 0 ? [] : await listOwners(runtime, global.dir);
+  if (owners.length < 2) return [];
+  const isSimilar = project ? resemblesAnyOf(own) : () => true;
+  const caches: (FactCache | undefined)[] = [];
+  // An unreadable note is left out here, and `doctor` reports it in its project.
+  async function readPersonalNotes(owner: NoteOwner): Promise<OwnedNote[]> {
+    const options = { dataDir: workspace.dataDir, isWanted: owner.root ? mayBePersonal : undefined };
+    const { notes, facts } = await readFolder(owner.root ? store : global.store, owner.dir, options);
+    caches.push(facts);
+    return selectPersonalNotes(notes, owner).filter(isSimilar);
+  }
+  const notes = await readPersonalNotes({ dir: global.dir });
+  for (const owner of owners) {
+    const found = owner.dir === project?.dir ? own : await readPersonalNotes(owner);
     if (found.length === 0) continue;
     const opening = openUnsharedFolder(inScope(runtime), "review", workspaceAt(workspace, owner.root));
     if ((await opening.catch(() => undefined))?.dir === owner.dir) notes.push(...found);
   }
   const synced = new Set<unknown>(readStates(workspace, { skipDamaged: true }).map(({ root }) => root));
   const hooksWarning = installedHosts(workspace).length === 0 ? [NO_HOOKS] : [];
-  return groupCommonNotes(notes)
-    .filter((group) => dir === undefined || group.some((note) => own.includes(note)))
+  const groups = new Set(notes.map(({ owner }) => owner.dir)).size > 1 ? groupCommonNotes(notes) : [];
+  for (const facts of caches) facts?.save();
+  return groups
+    .filter((group) => !project || group.some((note) => own.includes(note)))
     .filter(createRepositoryTest(workspace))
     .map((group) => {
       const isSynced = group.some(({ owner }) => synced.has(owner.root));

@@ -50,7 +50,9 @@ async function findGlobalSecrets(runtime: Runtime): Promise<Finding[]> {
 /** Yields the project's memory and then each subagent's, with the findings of `find` that are about that memory. */
 async function* examine(runtime: Runtime, workspace: Workspace, find: (project: ProjectMemory) => Promise<Finding[]>) {
   const project = await readForChecks(runtime, workspace);
-  yield { runtime, project, findings: await find(project) };
+  const findings = await find(project);
+  project.facts?.save();
+  yield { runtime, project, findings };
   for (const { name: agent, runtime: own, folder } of await openSubagentFolders(runtime, workspace)) {
     const project = await readProjectMemory(workspace, folder);
     const findings = (await find(project))

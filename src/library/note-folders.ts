@@ -130,7 +130,9 @@ export async function openFolderToReport(runtime: Runtime, workspace: Workspace)
 /** Reads the instruction files and notes that `doctor`, `audit` and `review` examine. */
 export async function readForChecks(runtime: Runtime, workspace = runtime.workspace(), maxNotes?: number) {
   const { readProjectMemory } = await import("../doctor/project-memory.ts");
-  return readProjectMemory(workspace, await openFolderToReport(runtime, workspace), maxNotes);
+  // Notes in a store that the caller supplied are never copied to this machine's disk.
+  const dataDir = runtime.options.store ? undefined : workspace.dataDir;
+  return readProjectMemory(workspace, await openFolderToReport(runtime, workspace), { dataDir, maxFiles: maxNotes });
 }
 
 /** Opens the folder that `relink` fills. A moved project may still have a setting that names its old folder. */

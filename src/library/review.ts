@@ -18,19 +18,25 @@ async function listGlobalItems(runtime: Runtime, project: ProjectMemory): Promis
   const { folder, workspace } = project;
   if (!folder || !usesProjectFolder(runtime)) return [];
   const { findGlobalItems } = await import("./common-notes.ts");
-  return findGlobalItems(runtime, workspace, isGlobal(project) ? undefined : folder.dir);
+  return findGlobalItems(runtime, workspace, isGlobal(project) ? undefined : { dir: folder.dir, notes: project.notes });
+}
+
+async function listProposals(runtime: Runtime, { folder, indexes, notes }: ProjectMemory) {
+  const [{ learn }, { openCaches }] = [await import("../learn/rules/learn.ts"), await import("./search.ts")];
+  return learn(...(await openCaches(runtime)), folder && [...indexes, ...notes], { forAgent: true });
 }
 
 /** Each source of items is slow, so it is asked only if it can supply one of `kinds`. */
 async function buildQueue(runtime: Runtime, memory: InternalMemory, project: ProjectMemory, kinds: readonly string[]) {
   const wants = (...some: ReviewKind[]): boolean => some.some((kind) => kinds.includes(kind));
   const wantsOfProject = (...some: ReviewKind[]): boolean => !isGlobal(project) && wants(...some);
-  const proposals = wantsOfProject("learn") ? await memory.learn() : [];
+  const proposals = wantsOfProject("learn") ? await listProposals(runtime, project) : [];
   const globalItems = wants("global") ? await listGlobalItems(runtime, project) : [];
   const splits = wantsOfProject("split")
     ? await (await import("../review/split/items.ts")).findSplitItems(project)
     : [];
   const edits = await buildReviewQueue(project, proposals, kinds, [...globalItems, ...splits]);
+  project.facts?.save();
   return markDecided(project.workspace, [
     ...separationItems(wantsOfProject("separate", "claim") ? await memory.separation() : null),
     ...edits.filter(({ item }) => mayChange(runtime, project, item.scope ? "" : item.path)),

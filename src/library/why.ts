@@ -18,6 +18,6 @@ export async function why(runtime: Runtime, ...[query, options]: Parameters<Memo
     return explanations;
   const { readProjectMemory } = await import("../doctor/project-memory.ts");
   const { adviseOnLine } = await import("../doctor/advise-on-lines.ts");
-  const memory = await readProjectMemory(workspace, notes, MAX_NOTES_TO_COMPARE);
+  const memory = await readProjectMemory(workspace, notes, { maxFiles: MAX_NOTES_TO_COMPARE });
   return explanations.map((one) => adviseOnLine(memory, one));
 }

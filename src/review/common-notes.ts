@@ -1,16 +1,16 @@
 // Finds notes that several projects have, and that are not about any one of them.
+
 import fs from "node:fs";
 import path from "node:path";
-import type { StoreReader } from "../changes/store.ts";
+import { fingerprint } from "../changes/fingerprint.ts";
 import hiddenText from "../doctor/checks/hidden-text.ts";
-import { type NoteDocument, parseDocument } from "../doctor/document.ts";
+import type { NoteDocument } from "../doctor/document.ts";
 import { findCommandMentions } from "../doctor/evidence/commands.ts";
 import { findDuplicateNotes } from "../doctor/evidence/duplicate-notes.ts";
 import { findExpiry } from "../doctor/evidence/expiry.ts";
 import { findPathMentions } from "../doctor/evidence/paths.ts";
+import { cachedFact, identifyNotes } from "../notes/facts/cache.ts";
 import { plainBody } from "../notes/format.ts";
-import { isNoteFile } from "../notes/names.ts";
-import { parseNote } from "../notes/parse.ts";
 import { escapeRegExp } from "../system/format.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
 import { summarizeTerms } from "../text/term-summary.ts";
@@ -31,55 +31,61 @@ const PREFERENCE =
 const THIS_PROJECT = /\b(?:this|our|the)[ -](?:project|repo|repository|monorepo|codebase|app|service|package)\b/i;
 
 /** Whether the note says who the user is or how they like to work. This runs on every note, so it does not parse. */
-function mayBePersonal(text: string): boolean {
+export function mayBePersonal(text: string): boolean {
   return text.length <= MAX_CHARS && (PERSONAL_TYPE.test(text) || PREFERENCE.test(plainBody(text)));
 }
 
-function isAboutProject({ lines, note }: NoteDocument, root: string): boolean {
+/** Returns the words that may name one of the project's files, or undefined if the note is about the project anyway. */
+function listFileLikeWords({ lines, note }: NoteDocument, root: string): string[] | undefined {
   const all = [...lines, { text: note.description, line: 0, heading: "", intro: "" }];
-  if (all.some((line) => findPathMentions(line).length + findCommandMentions(line).length > 0)) return true;
+  if (all.some((line) => findPathMentions(line).length + findCommandMentions(line).length > 0)) return undefined;
   const text = all.map((line) => line.text).join("\n");
   const ownName = new RegExp(`(?<![\\w-])${escapeRegExp(path.basename(root))}(?![\\w-])`, "i");
-  const namesOwnFile = (word: string): boolean => /\w[./]\w/.test(word) && fs.existsSync(path.resolve(root, word));
-  const words = text.match(/[\w./-]{2,200}\w/g) ?? [];
-  return THIS_PROJECT.test(text) || text.includes(root) || ownName.test(text) || words.some(namesOwnFile);
+  if (THIS_PROJECT.test(text) || text.includes(root) || ownName.test(text)) return undefined;
+  return (text.match(/[\w./-]{2,200}\w/g) ?? []).filter((word) => /\w[./]\w/.test(word));
 }
+
+function isPersonal(note: NoteDocument, root: string): boolean {
+  const findWords = () => (mayBePersonal(note.text) ? listFileLikeWords(note, root) : undefined);
+  const words = cachedFact(note, "personal", findWords, root);
+  return words?.every((word) => !fs.existsSync(path.resolve(root, word))) ?? false;
+}
+
+const isPlainText = (note: NoteDocument): boolean =>
+  note.lines.length > 0 && [...hiddenText.find({ documents: [note] })].length === 0;
 
 /** The notes' texts are copied into the global note, so none may have a problem that would then reach every project. */
 const isSafeToCopy = (note: NoteDocument): boolean =>
   note.secrets.length === 0 &&
   !note.error &&
-  note.lines.length > 0 &&
+  cachedFact(note, "plain-text", () => isPlainText(note)) &&
   !isNotUtf8(note.path, note.text) &&
-  !findExpiry(note) &&
-  [...hiddenText.find({ documents: [note] })].length === 0;
+  !findExpiry(note);
 
-/** Reads the notes that could be global. An unreadable one is left out here, and `doctor` reports it in its project. */
-export async function readPersonalNotes(store: StoreReader, owner: NoteOwner, isWanted = (_: string) => true) {
-  const { dir, root } = owner;
-  const notes: OwnedNote[] = [];
-  for (const file of (await store.changes(dir).catch(() => undefined))?.files ?? []) {
-    const text = isNoteFile(dir, file.path) && (await store.read(file.path).catch(() => null));
-    if (!text || (root && !mayBePersonal(text)) || !isWanted(text)) continue;
-    const note = { ...(await parseDocument(file.path, text, "note")), ...parseNote(dir, file, text), owner };
-    if (isSafeToCopy(note) && !(root && isAboutProject(note, root))) notes.push(note);
-  }
-  return notes;
-}
+/** Selects the notes that could be global. They stay the same objects, so that they keep their cached facts. */
+export const selectPersonalNotes = (notes: NoteDocument[], owner: NoteOwner): OwnedNote[] =>
+  notes
+    .filter((note) => (!owner.root || isPersonal(note, owner.root)) && isSafeToCopy(note))
+    .map((note) => Object.assign(note, { owner }));
 
-/** Returns a quick test of whether a file's first paragraph has at least half the terms of one of the notes'. */
-export function resemblesAnyOf(notes: NoteDocument[]): (text: string) => boolean {
-  const openingTerms = (text: string) => summarizeTerms(plainBody(text).split("\n\n", 1)[0] ?? "").terms;
-  const known = notes.map(({ text }) => [...openingTerms(text)]);
-  return (text) => {
-    const terms = openingTerms(text);
+const listOpeningTerms = (note: NoteDocument): string[] =>
+  cachedFact(note, "opening-terms", () => [...summarizeTerms(plainBody(note.text).split("\n\n", 1)[0] ?? "").terms]);
+
+/** Returns a quick test of whether a note's first paragraph has at least half the terms of one of these notes'. */
+export function resemblesAnyOf(notes: NoteDocument[]): (note: NoteDocument) => boolean {
+  const input = fingerprint(identifyNotes(notes));
+  let known: string[][] | undefined;
+  function resembles(note: NoteDocument): boolean {
+    const terms = new Set(listOpeningTerms(note));
+    known ??= notes.map(listOpeningTerms);
     return known.some((own) => 2 * own.filter((term) => terms.has(term)).length >= Math.min(own.length, terms.size));
-  };
+  }
+  return (note) => cachedFact(note, "resembles", () => resembles(note), input);
 }
 
 /** Groups the notes that say the same, if at least two projects have one. A global note comes first in its group. */
 export function groupCommonNotes(notes: OwnedNote[]): OwnedNote[][] {
-  return (findDuplicateNotes({ notes }) as OwnedNote[][])
+  return (findDuplicateNotes({ notes }, "common") as OwnedNote[][])
     .map((group) => [
       ...group.filter(({ owner }) => !owner.root).slice(0, 1),
       ...group.filter(({ owner }) => owner.root),

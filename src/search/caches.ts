@@ -17,6 +17,7 @@ export class Caches {
   readonly sessionsToRead: Cache<SessionTextIndex>;
   /** Whether the notes are in a store that the caller supplied. Such notes are never copied to this machine's disk. */
   readonly hasCustomStore: boolean;
+  readonly dataDir: string;
   /** Has another process index many notes at once, so that a long-lived one stays small and responsive. */
   readonly indexNotesElsewhere: (() => Promise<unknown>) | undefined;
   private readonly watchers = new Map<string, FolderWatcher>();
@@ -27,6 +28,7 @@ export class Caches {
     indexNotesElsewhere?: () => Promise<unknown>,
   ) {
     this.indexNotesElsewhere = indexNotesElsewhere;
+    this.dataDir = dataDir;
     this.hasCustomStore = hasCustomStore;
     this.notes = new Cache(hasCustomStore ? undefined : dataDir, "notes");
     this.sessions = new Cache(dataDir, "sessions");

@@ -27,7 +27,8 @@ export function formatAge(time: string, now = Date.now()): string {
 
 /** Shortens `text` to one line of at most `max` UTF-16 units, without splitting a character. */
 export function clip(text: string, max: number): string {
-  const line = text.trim().replace(/\s+/g, " ");
+  // Most white space is a single space already, and leaving that alone is several times faster.
+  const line = text.trim().replace(/\s{2,}|[^\S ]/g, " ");
   return line.length <= max ? line : `${line.slice(0, max - 1).replace(/[\s\ud800-\udbff]$/, "")}…`;
 }
 

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
+import { eraseFacts } from "../notes/facts/files.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { HOOK_RECORDS } from "../workspace/data-folder.ts";
@@ -20,6 +21,7 @@ import type { Source } from "./source.ts";
 export async function eraseSources(pass: Pass, sources: Source[]): Promise<void> {
   await deleteCopies(pass, sources.map(copyName));
   removeFromCache(pass, sources);
+  eraseFacts(pass.workspace.dataDir, "sessions");
   pass.index.compact();
   const kept = sources.find(({ copy }) => copy && fs.existsSync(copyPath(pass.workspace, copy)));
   if (kept) throw new CarryoverError("forbidden", `Cannot delete ${kept.copy} from ${archiveDir(pass.workspace)}.`);

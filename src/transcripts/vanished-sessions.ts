@@ -3,18 +3,23 @@
 import { CarryoverError } from "../system/errors.ts";
 import { refuseIfAgent } from "../workspace/started-by-agent.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { describeSession } from "./describe-session.ts";
 import { eraseSessions, eraseSources } from "./erase.ts";
 import { recordDeletions } from "./indexing/missing-transcripts.ts";
 import type { Pass } from "./indexing/pass.ts";
 import { withPass } from "./indexing/run.ts";
 import type { SessionCache } from "./session-cache.ts";
-import { listSessions, type SessionOptions } from "./sessions.ts";
+import { groupNewestFirst, type SessionOptions, withSources } from "./sessions.ts";
 import type { Source } from "./source.ts";
 
-export async function listVanishedSessions(caches: SessionCache, workspace: Workspace, options: SessionOptions) {
-  const sessions = await listSessions(caches, workspace, { ...options, limit: undefined });
-  return sessions.filter(({ vanished }) => vanished).slice(0, options.limit);
-}
+/** Describing a session is slow, so only the vanished ones are described. */
+export const listVanishedSessions = (caches: SessionCache, workspace: Workspace, options: SessionOptions) =>
+  withSources(caches, workspace, options, (sources, pass) =>
+    groupNewestFirst(sources)
+      .filter((group) => group.some(({ gone }) => gone === "early"))
+      .slice(0, options.limit)
+      .map((group) => describeSession(pass, group)),
+  );
 
 function withVanished<T>(
   caches: SessionCache,

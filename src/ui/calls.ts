@@ -9,7 +9,7 @@ interface MethodRules {
   /** The position of the argument that names a second project. */
   projectAt?: number;
   /** The worker process for a call that may take seconds, so that it does not block other kinds of call. */
-  worker?: "search" | "checks" | "decisions";
+  worker?: "search" | "checks" | "review" | "decisions";
 }
 
 const METHODS = {
@@ -28,7 +28,7 @@ const METHODS = {
   sessions: { optionsAt: 0, worker: "search" },
   session: { optionsAt: 1, worker: "search" },
   doctor: { worker: "checks" },
-  review: { worker: "checks" },
+  review: { worker: "review" },
   decide: { worker: "decisions" },
 } satisfies { [Name in keyof Memory]?: MethodRules };
 

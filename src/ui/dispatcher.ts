@@ -12,7 +12,7 @@ const WARM_UP_AFTER_MS = 300;
 export function createDispatcher({ cwd, root, env }: Workspace, workerScript: string) {
   const memories = createMemoryPool(env);
   const startWorker = () => createWorker(workerScript, env);
-  const workers = { search: startWorker(), checks: startWorker(), decisions: startWorker() };
+  const workers = { search: startWorker(), checks: startWorker(), review: startWorker(), decisions: startWorker() };
   const listed = new Set<unknown>([cwd, root]);
   let isFirst = true;
 

@@ -1,5 +1,7 @@
 // Compares what the notes name with the code and its history. All notes share one pass over each.
+
 import path from "node:path";
+import { cachedFact } from "../../notes/facts/cache.ts";
 import { statIfExists } from "../../system/files.ts";
 import type { NoteDocument } from "../document.ts";
 import { readFileTree } from "../evidence/file-tree.ts";
@@ -51,12 +53,23 @@ function listSpellings(name: string): string[] {
   return [name, words.join("-"), words.join("_"), pascal, pascal.charAt(0).toLowerCase() + pascal.slice(1)];
 }
 
+/** Lists the symbols that the note says exist, each with the file that it says the symbol is in. */
+const listClaims = memoize((note: NoteDocument) =>
+  cachedFact(note, "symbol-claims", () =>
+    findSymbolMentions(note).flatMap((one) =>
+      claimsToExist(note, one) ? { name: one.name, file: findStatedFile(note, one) } : [],
+    ),
+  ),
+);
+
+const readClaim = (note: NoteDocument, { name }: SymbolMention) => listClaims(note).find((one) => one.name === name);
+
 function checkSymbols(memory: ProjectMemory): (note: NoteDocument) => CheckedSymbol[] {
   const names = new Set(memory.notes.flatMap(findSymbolMentions).map(({ name }) => name));
   const { missing, complete } = searchCode(memory, [...names].flatMap(listSpellings));
   const findDoubtful = memoize((note: NoteDocument) =>
     findSymbolMentions(note).filter(
-      (one) => complete && listSpellings(one.name).every((name) => missing.has(name)) && claimsToExist(note, one),
+      (one) => complete && listSpellings(one.name).every((name) => missing.has(name)) && readClaim(note, one),
     ),
   );
   const removals = findRemovals(memory.workspace, new Set(memory.notes.flatMap(findDoubtful).map(({ name }) => name)));
@@ -67,7 +80,7 @@ function checkSymbols(memory: ProjectMemory): (note: NoteDocument) => CheckedSym
     if (!findDoubtful(note).includes(mention)) return { name, status: "unknown" };
     const removedIn = removals?.get(name)?.id;
     if (removedIn) return { name, status: "gone", removedIn };
-    const stated = findStatedFile(note, mention);
+    const stated = readClaim(note, mention)?.file;
     const relative = stated && resolveFile(memory, stated);
     const file = relative && isCodeFile(relative) && path.join(memory.workspace.checkout, relative);
     // An empty file is a placeholder, which says nothing about what belongs in it.

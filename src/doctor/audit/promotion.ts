@@ -2,7 +2,7 @@ import type { Destination } from "../../upkeep/instruction-target.ts";
 import type { NoteDocument } from "../document.ts";
 import { hasPath } from "../evidence/file-tree.ts";
 import { findReferences } from "../evidence/references.ts";
-import { readSentences } from "../evidence/sentences.ts";
+import { readOpening } from "../evidence/sentences.ts";
 import { isGlobal, type ProjectMemory } from "../project-memory.ts";
 
 export type Promotion = Pick<Destination, "to" | "paths">;
@@ -13,7 +13,7 @@ const MAX_CHARS = 600;
 
 /** Suggests an instruction file for a short standing rule, because the agent might never open the note. */
 export function suggestPromotion(memory: ProjectMemory, document: NoteDocument): Promotion | undefined {
-  const rule = readSentences(document)[0]?.text ?? "";
+  const rule = readOpening(document).text ?? "";
   if (!STANDING_RULE.test(rule) || document.body.length > MAX_CHARS || document.secrets.length > 0) return undefined;
   // A global note is already in every session's index.
   if (isGlobal(memory)) return undefined;

@@ -8,7 +8,7 @@ import { hasNeverExisted } from "../evidence/deleted-paths.ts";
 import { findExpiry } from "../evidence/expiry.ts";
 import { findOtherProject } from "../evidence/other-project.ts";
 import { findReferences } from "../evidence/references.ts";
-import { readSentences } from "../evidence/sentences.ts";
+import { readOpening } from "../evidence/sentences.ts";
 import { isIllustration, isSubject } from "../evidence/stale-references.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
@@ -61,14 +61,14 @@ const judgeReferences: Judge = (memory, note) => {
   if (gone.length === 0) return undefined;
   const names = gone.slice(0, 3).map(({ name, suggestion }) => (suggestion ? `${name} (now ${suggestion}?)` : name));
   const fact = `${names.join(", ")} ${gone.length === 1 ? "is" : "are"} not in this project`;
-  const [first, ...rest] = readSentences(note);
+  const opening = readOpening(note);
   const isMainTopic = gone.some(({ name }) => isSubject(note, name));
   const mayBeElsewhere = (): boolean =>
-    NOT_HERE_OR_YET.test(withoutCodeSpans(first?.text ?? "")) ||
+    NOT_HERE_OR_YET.test(withoutCodeSpans(opening.text ?? "")) ||
     gone.some(({ kind, name }) => kind === "path" && hasNeverExisted(memory, name.replace(/[:#].*/, "")));
   const isSure = gone.length === references.length && gone.every((one) => !one.suggestion && !one.hasUnknownRoot);
   // A long note, or one about the user, stays useful after a file that it names is gone.
-  const saysMore = rest.length > 5 || note.note.type === "user";
+  const saysMore = opening.sentences > 6 || note.note.type === "user";
   return isMainTopic && isSure && !saysMore && !mayBeElsewhere()
     ? drop(`The note's subject is gone: ${fact}.`)
     : check(`${fact}. The rest of the note may still be true.`);

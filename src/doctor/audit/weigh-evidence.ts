@@ -7,7 +7,7 @@ import { count, DAY, formatAge, withCommas } from "../../system/format.ts";
 import type { NoteDocument } from "../document.ts";
 import type { DifferentValue } from "../evidence/different-values.ts";
 import { findReferences } from "../evidence/references.ts";
-import { readSentences } from "../evidence/sentences.ts";
+import { readOpening } from "../evidence/sentences.ts";
 import { isIllustration } from "../evidence/stale-references.ts";
 import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
@@ -44,7 +44,7 @@ const lineCounter = memoize((_: ProjectMemory) => cachedByText((file) => countLi
 function findRewritten(memory: ProjectMemory, note: NoteDocument, { symbols, changes }: CodeEvidence): FileChange[] {
   if (["user", "feedback"].includes(note.note.type ?? "") || symbols.some(({ status }) => status === "found"))
     return [];
-  const subject = `${note.note.description} ${readSentences(note)[0]?.text}`;
+  const subject = `${note.note.description} ${readOpening(note).text}`;
   return (changes ?? []).filter(
     ({ path: file, added, deleted }) =>
       deleted >= MIN_REWRITTEN_LINES &&
@@ -77,7 +77,7 @@ export function weighEvidence(
   objection?: Judgement,
 ): Judgement {
   if (objection && (objection.verdict !== "CHECK" || objection.move)) return objection;
-  const { note, lines } = document;
+  const { note } = document;
   const doubts = [objection?.reason ?? [], listDoubts(memory, document, evidence)].flat();
   const named = (status: string) => evidence.symbols.flatMap((one) => (one.status === status ? one.name : []));
   const references = findReferences(memory, document);
@@ -87,7 +87,7 @@ export function weighEvidence(
     ...named("unknown"),
   ];
   const { changes } = evidence;
-  if (lines.length === 0 && !note.description) doubts.push("It has no text.");
+  if (!note.description && document.lines.length === 0) doubts.push("It has no text.");
   const isOld = note.type === "project" && Date.now() - Date.parse(note.modified) > MAX_UNCONFIRMED_AGE;
   if (doubts.length === 0 && found.length === 0 && isOld && !isGlobal(memory))
     doubts.push(`It was written ${formatAge(note.modified)}, and names nothing in the project that could confirm it.`);

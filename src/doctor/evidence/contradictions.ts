@@ -1,14 +1,26 @@
+import { cachedFact } from "../../notes/facts/cache.ts";
 import { type Document, loadingScope } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { readDirectives } from "./directives.ts";
 import { findOtherProject } from "./other-project.ts";
 import { readSentences, type Sentence } from "./sentences.ts";
 
+function listDirectives(document: Document) {
+  const found = cachedFact(document, "directives", () =>
+    readSentences(document).flatMap((sentence) => {
+      const directives = readDirectives(sentence);
+      return directives.length > 0 ? { directives, place: { ...sentence, document: undefined } } : [];
+    }),
+  );
+  return found.flatMap(({ directives, place }) => {
+    const sentence: Sentence = { ...place, document };
+    return directives.map((directive) => ({ ...directive, sentence }));
+  });
+}
+
 /** Finds pairs of sentences that cannot both be followed. */
 export function findContradictionsIn(memory: ProjectMemory, documents: Document[]): [Sentence, Sentence][] {
-  const directives = documents
-    .flatMap(readSentences)
-    .flatMap((sentence) => readDirectives(sentence).map((directive) => ({ ...directive, sentence })));
+  const directives = documents.flatMap(listDirectives);
   // A nested file or a path rule may make an exception, so compare only files that load in the same situations.
   const keyFor = ({ document }: Sentence, topic: string): string => loadingScope(document) + topic;
   // Only an instruction file has `file`, and it always counts as being about this project.

@@ -1,7 +1,10 @@
 // Finds notes that only repeat what an instruction file already says.
+
+import { fingerprint } from "../../changes/fingerprint.ts";
 import { isCoveredBy } from "../../learn/rules/compare.ts";
 import { readPreference } from "../../learn/rules/statements.ts";
 import { topicOf } from "../../learn/rules/vocabulary.ts";
+import { cachedFact, identifyNotes } from "../../notes/facts/cache.ts";
 import { codeSpans } from "../../text/code-spans.ts";
 import { areCompatible, collectTerms, difference, summarizeTerms, type TermSummary } from "../../text/term-summary.ts";
 import type { NoteDocument } from "../document.ts";
@@ -97,7 +100,7 @@ function addsDetail(text: string, { passage }: InstructionSentence): boolean {
   return difference(collectTerms(details.join(" ")), collectTerms(passage)).length > 0;
 }
 
-export function findCoveringInstruction(memory: ProjectMemory, note: NoteDocument): Coverage | undefined {
+function compareWithInstructions(memory: ProjectMemory, note: NoteDocument): Coverage | undefined {
   const find = ({ text }: Pick<Sentence, "text">): InstructionSentence | undefined => {
     const topics = toTopics(collectTerms(text));
     return instructionCandidates(memory)(topics).find((one) => {
@@ -106,7 +109,6 @@ export function findCoveringInstruction(memory: ProjectMemory, note: NoteDocumen
       return covers(one.topics, withTopics(claim)) && hasSameLiterals(one.summary, claim);
     });
   };
-  if (memory.instructions.length === 0) return undefined;
   const [first = { text: note.note.description }, ...rest] = readSentences(note);
   const found = find(first);
   if (!found) return undefined;
@@ -121,3 +123,12 @@ export function findCoveringInstruction(memory: ProjectMemory, note: NoteDocumen
     rest.every((one) => isExplanation(one) || find(one));
   return { path: found.document.path, line: found.line, isComplete };
 }
+
+const identifyInstructions = memoize(({ instructions }: ProjectMemory) =>
+  fingerprint(identifyNotes(instructions.filter(({ file }) => file.when === "start"))),
+);
+
+export const findCoveringInstruction = (memory: ProjectMemory, note: NoteDocument): Coverage | undefined =>
+  memory.instructions.length === 0
+    ? undefined
+    : cachedFact(note, "coverage", () => compareWithInstructions(memory, note), identifyInstructions(memory));

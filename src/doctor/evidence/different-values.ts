@@ -1,5 +1,7 @@
 // Finds notes that give different values for the same thing.
+
 import { extractTopics, isSpecific } from "../../learn/rules/vocabulary.ts";
+import { cachedFact } from "../../notes/facts/cache.ts";
 import { groupBy } from "../../system/collections.ts";
 import type { NoteDocument } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
@@ -66,7 +68,10 @@ export function findDifferentValues(memory: ProjectMemory): Map<NoteDocument, Di
       }
     }
   }
-  compare(readStatedValues, () => true);
-  compare(readHeadlineCounts, countTheSame);
+  compare(
+    (note) => cachedFact(note, "values", () => readStatedValues(note)),
+    () => true,
+  );
+  compare((note) => cachedFact(note, "counts", () => readHeadlineCounts(note)), countTheSame);
   return found;
 }

@@ -1,4 +1,5 @@
 // Finds notes that say the same thing.
+import { cachedFact, cachedFactOfAll, identifyNotes } from "../../notes/facts/cache.ts";
 import { addTo } from "../../system/collections.ts";
 import { similarity } from "../../text/similarity.ts";
 import {
@@ -37,12 +38,15 @@ function toPassage(full: string): Passage {
   return { text, terms: collectTerms(text) };
 }
 
-function buildProfile(note: NoteDocument): Profile {
-  const text = note.lines.map((line) => line.text).join("\n") || note.note.description;
-  const first = readSentences(note)[0]?.passage ?? text;
-  const whole = toPassage(text);
-  return { note, whole, opening: first === text ? whole : toPassage(first) };
-}
+const joinLines = ({ lines, note }: NoteDocument): string =>
+  lines.map((line) => line.text).join("\n") || note.description;
+
+const readWhole = memoize((note: NoteDocument) => toPassage(joinLines(note)));
+
+const buildProfile = memoize((note: NoteDocument): Profile => {
+  const [first, whole] = [readSentences(note)[0]?.passage, readWhole(note)];
+  return { note, whole, opening: first === undefined || first === whole.text ? whole : toPassage(first) };
+});
 
 // Few comparisons get far enough to need these, so they are computed on demand.
 const summarize = memoize(({ text }: Passage) => summarizeTerms(text));
@@ -68,24 +72,42 @@ function areDuplicates(a: Profile, b: Profile): boolean {
 
 type Notes = Pick<ProjectMemory, "notes">;
 
+/** One string is much quicker to store and to load than a list of terms. */
+const listTerms = (note: NoteDocument): string[] =>
+  cachedFact(note, "terms", () => [...readWhole(note).terms].join("\t"))
+    .split("\t")
+    .filter(Boolean);
+
 /** Lists each note with the few that may resemble it. The notes with the most terms come first. */
-const listCandidates = memoize((memory: Notes): [Profile, Profile[]][] => {
-  const profiles = memory.notes.length > 1 ? memory.notes.map(buildProfile) : [];
-  profiles.sort((a, b) => b.whole.terms.size - a.whole.terms.size);
-  const findCandidates = createCandidateFinder(profiles, ({ whole }) => whole.terms);
-  return profiles.map((profile) => [profile, findCandidates(profile.whole.terms, profile)]);
+const listCandidates = memoize(({ notes }: Notes): [NoteDocument, NoteDocument[]][] => {
+  const all = notes.length > 1 ? notes.map((note) => ({ note, terms: listTerms(note) })) : [];
+  all.sort((a, b) => b.terms.length - a.terms.length);
+  const findCandidates = createCandidateFinder(all, ({ terms }) => terms);
+  return all.map((one) => [one.note, findCandidates(one.terms, one).map(({ note }) => note)]);
 });
 
-/** Returns groups of duplicates. The first note of each group has the most terms, and is the one to keep. */
-export const findDuplicateNotes = memoize((memory: Notes): NoteDocument[][] => {
-  const groups = new Map<Profile, NoteDocument[]>();
-  for (const [profile, candidates] of listCandidates(memory)) {
+/** Returns each group as positions in `notes`. */
+function groupDuplicates(memory: Notes, purpose: string): number[][] {
+  const positions = new Map(memory.notes.map((note, at) => [note, at]));
+  const groups = new Map<NoteDocument, number[]>();
+  for (const [note, candidates] of listCandidates(memory)) {
     // Compare only with the first note of each group, so that a chain of similar notes cannot join unrelated ones.
-    const first = candidates.find((other) => groups.has(other) && areDuplicates(other, profile));
-    addTo(groups, first ?? profile, profile.note);
+    const firsts = candidates.filter((other) => groups.has(other));
+    const findTwin = () => firsts.findIndex((other) => areDuplicates(buildProfile(other), buildProfile(note)));
+    const twin = cachedFact(note, `${purpose}-twin`, findTwin, identifyNotes(firsts));
+    addTo(groups, firsts[twin] ?? note, positions.get(note) as number);
   }
   return [...groups.values()].filter((group) => group.length > 1);
-});
+}
+
+/**
+ * Returns groups of duplicates. The first note of each group has the most terms, and is the one to keep. `purpose` names
+ * the cached facts, so that two selections of one folder's notes do not replace each other's.
+ */
+export const findDuplicateNotes = (memory: Notes, purpose = "duplicates"): NoteDocument[][] =>
+  cachedFactOfAll(memory.notes, purpose, () => groupDuplicates(memory, purpose)).map((group) =>
+    group.map((at) => memory.notes[at] as NoteDocument),
+  );
 
 export interface SimilarNote {
   name: string;
@@ -96,11 +118,11 @@ export interface SimilarNote {
 /** Returns, by path, the note that is most like each note, if any is much like it. */
 export function findSimilarNotes(memory: Notes): Map<string, SimilarNote> {
   const found = new Map<string, SimilarNote>();
-  for (const [profile, candidates] of listCandidates(memory)) {
+  for (const [note, candidates] of listCandidates(memory)) {
     for (const other of candidates) {
-      const share = Number(similarity(profile.whole.terms, other.whole.terms).toFixed(2));
-      if (share > (found.get(profile.note.path)?.similarity ?? RELATED))
-        found.set(profile.note.path, { name: other.note.note.name, similarity: share });
+      const share = Number(similarity(readWhole(note).terms, readWhole(other).terms).toFixed(2));
+      if (share > (found.get(note.path)?.similarity ?? RELATED))
+        found.set(note.path, { name: other.note.name, similarity: share });
     }
   }
   return found;

@@ -1,4 +1,5 @@
 // Detects notes that were meant to apply only for a limited time.
+import { cachedFact } from "../../notes/facts/cache.ts";
 import { DAY } from "../../system/format.ts";
 import type { NoteDocument } from "../document.ts";
 import { isExplanation, readSentences } from "./sentences.ts";
@@ -41,7 +42,15 @@ export interface Expiry {
   kind: "over" | "partly-over" | "due" | "temporary";
 }
 
+function mentionsTime(note: NoteDocument): boolean {
+  const text = readSentences(note)
+    .map((sentence) => sentence.text)
+    .join(" ");
+  return text.search(DATE) >= 0 || TEMPORARY.test(text);
+}
+
 export function findExpiry(note: NoteDocument): Expiry | undefined {
+  if (!cachedFact(note, "mentions-time", () => mentionsTime(note))) return undefined;
   const now = Date.now();
   const sentences = readSentences(note);
   const opening = sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);

@@ -1,6 +1,7 @@
 // Lists the files in the checkout.
 import fs from "node:fs";
 import path from "node:path";
+import { fingerprint } from "../../changes/fingerprint.ts";
 import { createIgnoreMatcher } from "../../instructions/ignore-file.ts";
 import { addTo } from "../../system/collections.ts";
 import { tryOrUndefined } from "../../system/errors.ts";
@@ -54,6 +55,11 @@ export const readFileTree = memoize(({ workspace: { checkout } }: ProjectMemory)
   }
   return tree;
 });
+
+/** Returns a hash that changes whenever a file or folder is added, removed or renamed. */
+export const identifyFileTree = memoize((memory: ProjectMemory): string =>
+  fingerprint(JSON.stringify({ ...readFileTree(memory), byName: [...readFileTree(memory).byName.values()] })),
+);
 
 export const hasPath = (memory: ProjectMemory, name: string): boolean =>
   readFileTree(memory).byName.get(path.posix.basename(name))?.includes(name) ?? false;

@@ -1,6 +1,9 @@
 // Detects notes about another project. They arise when people start an agent in one repository and work on others.
+
 import fs from "node:fs";
 import path from "node:path";
+import { fingerprint } from "../../changes/fingerprint.ts";
+import { cachedFact } from "../../notes/facts/cache.ts";
 import type { ParsedNote } from "../../notes/parse.ts";
 import { isInside, resolveFrom } from "../../system/paths.ts";
 import { findProject } from "../../workspace/project.ts";
@@ -8,8 +11,8 @@ import type { Document } from "../document.ts";
 import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
 import { readFileTree } from "./file-tree.ts";
 import { findReferences } from "./references.ts";
-import { readSentences } from "./sentences.ts";
-import { findSiblingByName, findSiblingsContaining } from "./sibling-folders.ts";
+import { readOpening } from "./sentences.ts";
+import { findSiblingByName, findSiblingsContaining, listSiblingNames } from "./sibling-folders.ts";
 
 export interface OtherProject {
   /** Why the note may be about another project, phrased to follow the word "it". */
@@ -46,9 +49,35 @@ function refersToFolder(memory: ProjectMemory, text: string, dir: string, suspec
   return !isGeneralFolder || PROJECT_FILES.some((file) => fs.existsSync(path.join(dir, file)));
 }
 
-function findMentionedProject(memory: ProjectMemory, text: string, suspect: string): string | undefined {
+type NoteOrIndex = Document & Partial<ParsedNote>;
+
+const joinText = ({ note, lines }: NoteOrIndex): string =>
+  [note?.description, note?.name, ...lines.map((line) => line.text)].join("\n");
+
+const readSiblingNames = memoize(({ workspace }: ProjectMemory) => {
+  const names = listSiblingNames(workspace);
+  return { names, id: fingerprint([...names].join("/")) };
+});
+
+/** Lists what may name a project: paths, words that are a sibling folder's name, and names that are called a project. */
+function listNames(memory: ProjectMemory, note: NoteOrIndex) {
+  const { names, id } = readSiblingNames(memory);
+  function scan() {
+    const text = joinText(note);
+    const words = text.toLowerCase().match(/(?<![\w/.-])\w+(?:[-.]\w+)*/g) ?? [];
+    return {
+      paths: text.match(/(?<![\w./:~-])(?:~|\.\.)?\/[\w.@/-]{2,300}/g) ?? [],
+      siblings: [...new Set(words.filter((word) => names.has(word)))],
+      projects: Array.from(text.matchAll(CALLED_A_PROJECT), ([, name = ""]) => name),
+    };
+  }
+  return cachedFact(note, "project-names", scan, id);
+}
+
+function findMentionedProject(memory: ProjectMemory, note: NoteOrIndex, hasOtherProblem: boolean): string | undefined {
   const { root, checkout, home } = memory.workspace;
-  for (const [written] of text.matchAll(/(?<![\w./:~-])(?:~|\.\.)?\/[\w.@/-]{2,300}/g)) {
+  const { paths, siblings } = listNames(memory, note);
+  for (const written of paths) {
     const file = resolveFrom(root, written.replace(/\.$/, ""), home);
     if (isInside(root, file) || isInside(checkout, file)) continue;
     const [folder = ""] = path.relative(path.dirname(root), file).split(path.sep);
@@ -57,8 +86,11 @@ function findMentionedProject(memory: ProjectMemory, text: string, suspect: stri
     const project = findProject(file);
     if (project.inGit && !isInside(project.root, home) && project.root !== root) return project.root;
   }
-  for (const word of new Set(text.toLowerCase().match(/(?<![\w/.-])\w+(?:[-.]\w+)*/g))) {
+  for (const word of siblings) {
     const dir = findSiblingByName(memory.workspace, word);
+    const text = joinText(note);
+    // A long note has some folder's name among its words by chance, so only its first sentence counts.
+    const suspect = hasOtherProblem ? (readOpening(note).text ?? text) : "";
     if (dir && refersToFolder(memory, text, dir, suspect)) return dir;
   }
   return undefined;
@@ -67,17 +99,14 @@ function findMentionedProject(memory: ProjectMemory, text: string, suspect: stri
 /** Looks for evidence that a note is about another project. A note with other problems needs less of it. */
 export function findOtherProject(
   memory: ProjectMemory,
-  note: Document & Partial<ParsedNote>,
+  note: NoteOrIndex,
   hasOtherProblem: boolean,
 ): OtherProject | undefined {
   if (isGlobal(memory)) return undefined;
-  const text = [note.note?.description, note.note?.name, ...note.lines.map((line) => line.text)].join("\n");
   const references = findReferences(memory, note);
   const gone = references.filter(({ found }) => !found);
   if (!hasOtherProblem && references.length > 0) return undefined;
-  // A long note has some folder's name among its words by chance, so only its first sentence counts.
-  const suspect = hasOtherProblem ? (readSentences(note)[0]?.text ?? text) : "";
-  const named = findMentionedProject(memory, text, suspect);
+  const named = findMentionedProject(memory, note, hasOtherProblem);
   if (named) return { reason: `names ${named}`, dir: named };
   for (const { name, kind } of gone) {
     const [dir, ...more] = findSiblingsContaining(memory.workspace, name, kind);
@@ -86,7 +115,7 @@ export function findOtherProject(
   }
   if (gone.length === 0) return undefined;
   const ownName = path.basename(memory.workspace.root).toLowerCase();
-  for (const [, name = ""] of text.matchAll(CALLED_A_PROJECT)) {
+  for (const name of listNames(memory, note).projects) {
     if (!MEANS_THIS_PROJECT.test(name) && name.toLowerCase() !== ownName && !readFileTree(memory).byName.has(name))
       return { reason: `mentions the ${name} project` };
   }

@@ -1,15 +1,17 @@
 // Finds the paths and commands that a document mentions, and whether the project still has them.
+
 import path from "node:path";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
+import { cachedFact } from "../../notes/facts/cache.ts";
 import { isInside } from "../../system/paths.ts";
 import { codeSpans } from "../../text/code-spans.ts";
 import type { Document } from "../document.ts";
 import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
 import { findCommandMentions, lookUpCommand } from "./commands.ts";
 import { type AbsenceReason, explainAbsence, refersOutsideProject } from "./expected-absence.ts";
-import { hasPath, type Presence } from "./file-tree.ts";
+import { hasPath, identifyFileTree, type Presence } from "./file-tree.ts";
 import { listExtensions, listPathSuffixes, lookUpPath } from "./look-up-path.ts";
-import { findAttachedPaths, findPathMentions } from "./paths.ts";
+import { findAttachedPaths, findPathMentions, type PathMention } from "./paths.ts";
 
 export interface Reference extends Presence {
   kind: "path" | "command";
@@ -49,36 +51,65 @@ function findAbsenceReason(memory: ProjectMemory, { lines, file, text }: Documen
   return explainAbsence(lines, i, name, kind === "command");
 }
 
-function scanReferences(memory: ProjectMemory, document: Document): Reference[] {
-  if (isGlobal(memory) || !isAboutProject(memory, document)) return [];
-  const { file, lines } = document;
-  const { checkout, cwd } = memory.workspace;
-  const baseDirs = [...new Set([...(file ? [path.dirname(file.realPath), file.folder] : []), checkout, cwd])];
-  const isCursorRule = /\.(?:mdc|cursorrules)$/.test(document.path) && !memory.documentsByPath.has(document.path);
-  const references = new Map<string, Reference>();
+/** Lists the paths and commands of each line that has any. `at` is the index in `Document.lines`. */
+const listMentions = (document: Document, isCursorRule: boolean) =>
+  document.lines.flatMap((line, at) => {
+    const [paths, commands] = [findPathMentions(line), findCommandMentions(line)];
+    const attached = isCursorRule ? findAttachedPaths(line) : [];
+    return paths.length + commands.length + attached.length > 0
+      ? { at, line: line.line, paths, commands, attached }
+      : [];
+  });
+
+/** Returns the reason, if any, why each reference may be missing. */
+function explainMissing(memory: ProjectMemory, document: Document, references: [at: number, Reference][]) {
   // A reason why `cart.ts` is absent also applies to `cart.test.ts`.
   const reasonsByStem = new Map<string, AbsenceReason | undefined>();
-  for (const [i, line] of lines.entries()) {
+  return references.map(([at, reference]) => {
+    const { kind, name, found } = reference;
+    const stem = kind === "path" ? name.replace(/(?<=\w)\.[^/]{0,300}$/, "") : name;
+    const reason = found ? undefined : (reasonsByStem.get(stem) ?? findAbsenceReason(memory, document, at, reference));
+    reasonsByStem.set(stem, reason);
+    return reason ?? null;
+  });
+}
+
+/** Many notes name the same paths, so each is looked up once. */
+const pathLookUps = memoize((_: ProjectMemory) => new Map<string, Presence | undefined>());
+
+function lookUpOnce(memory: ProjectMemory, mention: PathMention, { file }: Document): Presence | undefined {
+  const { checkout, cwd } = memory.workspace;
+  const ownDirs = file ? [path.dirname(file.realPath), file.folder] : [];
+  const [known, key] = [pathLookUps(memory), JSON.stringify([mention, ownDirs])];
+  if (!known.has(key)) known.set(key, lookUpPath(memory, mention, [...new Set([...ownDirs, checkout, cwd])]));
+  return known.get(key);
+}
+
+function scanReferences(memory: ProjectMemory, document: Document): Reference[] {
+  if (isGlobal(memory) || !isAboutProject(memory, document)) return [];
+  const isCursorRule = /\.(?:mdc|cursorrules)$/.test(document.path) && !memory.documentsByPath.has(document.path);
+  const mentions = cachedFact(document, "mentions", () => listMentions(document, isCursorRule));
+  const byName = new Map<string, [at: number, Reference]>();
+  for (const { at, line, paths, commands, attached } of mentions) {
     const record = (kind: Reference["kind"], name: string, presence?: Presence, inPassing?: string): void => {
-      if (!presence || references.has(name)) return;
-      const reference: Reference = { kind, name, line: line.line, inPassing, ...presence };
-      const stem = kind === "path" ? name.replace(/(?<=\w)\.[^/]{0,300}$/, "") : name;
-      if (!presence.found)
-        reference.absenceReason = reasonsByStem.get(stem) ?? findAbsenceReason(memory, document, i, reference);
-      reasonsByStem.set(stem, reference.absenceReason);
-      references.set(name, reference);
+      if (presence && !byName.has(name)) byName.set(name, [at, { kind, name, line, inPassing, ...presence }]);
     };
-    const attached = isCursorRule ? findAttachedPaths(line) : [];
     const inProject = attached.filter(({ name }) => hasPath(memory, name.split("/", 1)[0] ?? ""));
-    for (const mention of [...findPathMentions(line), ...inProject]) {
+    for (const mention of [...paths, ...inProject]) {
       // In a note, links and bare Markdown file names refer to other notes.
-      const isNote = !file && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md");
+      const isNote = !document.file && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md");
       const inPassing = mention.linked || mention.cited || mention.presented ? undefined : mention.name;
-      if (!isNote) record("path", mention.written, lookUpPath(memory, mention, baseDirs), inPassing);
+      if (!isNote) record("path", mention.written, lookUpOnce(memory, mention, document), inPassing);
     }
-    for (const command of findCommandMentions(line)) record("command", command.written, lookUpCommand(memory, command));
+    for (const command of commands) record("command", command.written, lookUpCommand(memory, command));
   }
-  return [...references.values()];
+  const references = [...byName.values()];
+  if (references.some(([, { found }]) => !found)) {
+    const input = identifyFileTree(memory) + JSON.stringify(references);
+    const reasons = cachedFact(document, "absences", () => explainMissing(memory, document, references), input);
+    for (const [i, [, reference]] of references.entries()) reference.absenceReason = reasons[i] ?? undefined;
+  }
+  return references.map(([, reference]) => reference);
 }
 
 const referenceScanner = memoize((memory: ProjectMemory) =>

@@ -1,3 +1,4 @@
+import { cachedFact } from "../../notes/facts/cache.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import type { Document } from "../document.ts";
 import { LIST_MARKER, type TextLine } from "../lines.ts";
@@ -18,6 +19,10 @@ const EXPLANATION_LABEL = /^[_*]*(why|how to apply|reason|related|see also)[_*]*
 
 /** Whether a sentence is in one of the labelled paragraphs with which a note explains its point. */
 export const isExplanation = ({ passage }: Sentence): boolean => EXPLANATION_LABEL.test(passage);
+
+/** Returns a note's first sentence, and how many it has. */
+export const readOpening = (note: Document): { text?: string; sentences: number } =>
+  cachedFact(note, "opening", () => ({ text: readSentences(note)[0]?.text, sentences: readSentences(note).length }));
 
 /** Returns the sentences of a file's paragraphs and list items, regardless of how their lines are wrapped. */
 export const readSentences = memoize((document: Document): Sentence[] => {

@@ -24,6 +24,9 @@ function listSiblings(workspace: Workspace): Map<string, { dir: string; root: st
   });
 }
 
+/** Returns the lower-case names of the folders in the project's parent. */
+export const listSiblingNames = (workspace: Workspace): Set<string> => new Set(listSiblings(workspace).keys());
+
 /** The name may be in any case. A folder of this project, such as a worktree, does not count as a sibling. */
 export function findSiblingByName(workspace: Workspace, name: string): string | undefined {
   const found = listSiblings(workspace).get(name.toLowerCase());

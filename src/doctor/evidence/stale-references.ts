@@ -5,7 +5,7 @@ import { hasNeverExisted } from "./deleted-paths.ts";
 import { findOtherProject } from "./other-project.ts";
 import { readOtherRules } from "./other-rules.ts";
 import { findReferences, type Reference } from "./references.ts";
-import { readSentences } from "./sentences.ts";
+import { readOpening } from "./sentences.ts";
 
 /** An index covers many subjects, so each line is checked alone. For an entry, its note is checked instead. */
 const splitIndexProse = (index: Document): Document[] =>
@@ -15,7 +15,7 @@ const splitIndexProse = (index: Document): Document[] =>
 
 /** Whether a note's description or first sentence has the name. */
 export const isSubject = (note: NoteDocument, name: string): boolean =>
-  (readSentences(note)[0]?.text ?? name).includes(name) || note.note.description.includes(name);
+  (readOpening(note).text ?? name).includes(name) || note.note.description.includes(name);
 
 /**
  * A path that is named in passing, has no likely new name and was never committed is nearly always an example, a plan,

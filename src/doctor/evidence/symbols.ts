@@ -1,4 +1,5 @@
 // Finds the symbols that a note names: functions, types, variables and command-line flags.
+import { cachedFact } from "../../notes/facts/cache.ts";
 import { codeSpans, withoutCodeSpans } from "../../text/code-spans.ts";
 import { anyOf } from "../../text/patterns.ts";
 import type { Document, NoteDocument } from "../document.ts";
@@ -33,7 +34,7 @@ function readSymbols(text: string, isCode: boolean): string[] {
   });
 }
 
-export const findSymbolMentions = memoize(({ lines }: Document): SymbolMention[] => {
+function scanSymbols({ lines }: Document): SymbolMention[] {
   const mentions = new Map<string, SymbolMention>();
   for (const [i, { text, fence }] of lines.entries()) {
     if (fence !== undefined || !/[`_]|[a-z][A-Z]|\(\)|--/.test(text)) continue;
@@ -47,7 +48,9 @@ export const findSymbolMentions = memoize(({ lines }: Document): SymbolMention[]
     }
   }
   return [...mentions.values()];
-});
+}
+
+export const findSymbolMentions = memoize((note: Document) => cachedFact(note, "symbols", () => scanSymbols(note)));
 
 /** Notes often record a change, or propose one. Then a name's absence is just what they lead one to expect. */
 const REMOVAL = anyOf("(?:renam|remov|delet|replac|retir)(?:ed|al)");

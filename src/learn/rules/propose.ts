@@ -1,6 +1,6 @@
 import { clip } from "../../system/format.ts";
-import { createAlreadyWrittenTest } from "./already-written.ts";
-import { countSessions, findRepeatedInstructions } from "./groups.ts";
+import { withoutWritten } from "./already-written.ts";
+import { countSessions, findRepeatedInstructions, type Group } from "./groups.ts";
 import { findHabits } from "./habits.ts";
 import { choosePlacement, type Placement } from "./scope.ts";
 import { findStatements, type Statement } from "./statements.ts";
@@ -37,19 +37,19 @@ function selectEvidence(statements: Statement[]): Evidence[] {
   }));
 }
 
-/** Returns proposals, the most repeated first. `written` contains the text of each instruction file and note. */
-export function propose(
-  messages: TypedMessage[],
-  written: string[],
-  { root, checkout }: { root: string; checkout: string },
-): Proposal[] {
-  const isAlreadyWritten = createAlreadyWrittenTest(written);
-  const appliesHere = (statements: Statement[]): boolean =>
+/** Finds the instructions that apply to the project at `root`, whether or not they are written down. */
+export function findCandidates(messages: TypedMessage[], root: string): Group[] {
+  if (messages.length < 2) return [];
+  const appliesHere = ({ statements }: Group): boolean =>
     statements[0]?.project === root || new Set(statements.map(({ project }) => project)).size > 1;
   const all = messages.flatMap(findStatements);
   const ofProject = messages.filter(({ project }) => project === root);
-  return [...findRepeatedInstructions(all), ...findHabits(ofProject, all)]
-    .filter(({ statements }) => appliesHere(statements) && !isAlreadyWritten(statements))
+  return [...findRepeatedInstructions(all), ...findHabits(ofProject, all)].filter(appliesHere);
+}
+
+/** Returns proposals, the most repeated first. `written` has each instruction file and note. */
+export function propose(candidates: Group[], written: { text: string }[], checkout: string): Proposal[] {
+  return withoutWritten(candidates, written)
     .map(({ text, statements }) => ({
       text,
       ...choosePlacement(statements, checkout),

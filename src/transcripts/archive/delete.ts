@@ -1,6 +1,8 @@
 // Deletes from the archive. This happens only for an explicit command, a `--keep` limit or a managed retention period.
 import fs from "node:fs";
 import { tryWrite } from "../../changes/folder/write-error.ts";
+import { eraseFacts } from "../../notes/facts/files.ts";
+import { tryOrUndefined } from "../../system/errors.ts";
 import { listFolder, retryWhileInUse } from "../../system/files.ts";
 import { isWritable, type Pass, tryOrReport } from "../indexing/pass.ts";
 import type { Source } from "../source.ts";
@@ -21,8 +23,11 @@ export async function deleteCopies(pass: Pass, names: string[] | "all"): Promise
   });
 }
 
-export function removeFromCache({ index }: Pass, sources: Source[]): void {
-  if (sources.length > 0) index.write(() => index.remove(index.findAll(sources.map(({ key }) => key))));
+export function removeFromCache({ index, workspace }: Pass, sources: Source[]): void {
+  if (sources.length === 0) return;
+  index.write(() => index.remove(index.findAll(sources.map(({ key }) => key))));
+  // This also runs while reading, which must work in a read-only home.
+  tryOrUndefined(() => eraseFacts(workspace.dataDir, "sessions"));
 }
 
 export const mayHaveArchiveOnlyTurns = ({ index }: Pass, source: Source): boolean =>

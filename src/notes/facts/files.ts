@@ -1,0 +1,65 @@
+// The files of the cache of facts. One that is missing, damaged or from another build counts as empty.
+import fs from "node:fs";
+import path from "node:path";
+import { fingerprint } from "../../changes/fingerprint.ts";
+import { CarryoverError, errorMessage, tryOrUndefined } from "../../system/errors.ts";
+import { readText, retryWhileInUse } from "../../system/files.ts";
+import { makeDataFolder } from "../../workspace/data-folder.ts";
+
+/** A hash of the source and the dependencies, which the build defines. */
+declare const BUILD_ID: string | undefined;
+
+export type FactSource = "notes" | "sessions";
+
+const factsFolder = (dataDir: string, source: FactSource): string => path.join(dataDir, "cache", "facts", source);
+
+/** Besides the code, a fact depends on Node's Unicode tables, and on the time zone if a note's date names none. */
+function describeBuild(): string {
+  const offsets = Array.from({ length: 600 }, (_, month) => new Date(2000, month).getTimezoneOffset());
+  return fingerprint(`${typeof BUILD_ID === "string" ? BUILD_ID : "source"} ${process.version} ${offsets}`);
+}
+
+function identifyFolder(dir: string): string | undefined {
+  const stats = tryOrUndefined(() => fs.statSync(dir));
+  return stats && `${stats.ino} ${stats.birthtimeMs}`;
+}
+
+const subjectFolder = (dataDir: string, source: FactSource, subject: string): string =>
+  path.join(factsFolder(dataDir, source), fingerprint(subject));
+
+export const hasFactFiles = (dataDir: string, source: FactSource, subject: string): boolean =>
+  fs.existsSync(subjectFolder(dataDir, source, subject));
+
+/** Open this before reading the texts. Then nothing is written about a text that has since been erased. */
+export function openFactFiles(dataDir: string, source: FactSource, subject: string) {
+  const dir = subjectFolder(dataDir, source, subject);
+  tryOrUndefined(() => makeDataFolder({ dataDir: dir }));
+  const [build, opened] = [describeBuild(), identifyFolder(dir)];
+  const headerFor = (json: string): string => `${build} ${fingerprint(json)}`;
+  return {
+    read<T>(name: string): T | undefined {
+      const [header, json = ""] = tryOrUndefined(() => readText(path.join(dir, name)))?.split("\n", 2) ?? [];
+      return header === headerFor(json) ? JSON.parse(json) : undefined;
+    },
+    /** It takes no lock: a file that is half written, or that two processes wrote at once, fails its checksum. */
+    write(name: string, value: unknown): void {
+      const json = JSON.stringify(value);
+      if (!opened || identifyFolder(dir) !== opened) return;
+      tryOrUndefined(() => fs.writeFileSync(path.join(dir, name), `${headerFor(json)}\n${json}`, { mode: 0o600 }));
+    },
+  };
+}
+
+/** Deletes the facts about every note, or every session. They are stored by hash, so one's own cannot be picked out. */
+export function eraseFacts(dataDir: string, source: FactSource): void {
+  const dir = factsFolder(dataDir, source);
+  if (!fs.existsSync(dir)) return;
+  try {
+    retryWhileInUse(() => fs.rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
+  } catch (cause) {
+    throw new CarryoverError("unwritable", `Cannot delete ${dir}: ${errorMessage(cause)}.`, {
+      hint: "Delete that folder, and try again.",
+      cause,
+    });
+  }
+}
