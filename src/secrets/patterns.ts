@@ -1,5 +1,6 @@
 // Finds secrets that need no keyword: tokens of a known shape, and passwords in a URL or a command. Every
 // pattern starts at a literal and either bounds or consumes what it scans, so time is linear in the text.
+import { isHarmlessOption } from "./harmless-options.ts";
 import { randomness } from "./randomness.ts";
 import type { Span } from "./span.ts";
 import { API_KEY, mayContainToken, TOKEN_BOUNDARY, TOKEN_PREFIX, TOKENS } from "./tokens.ts";
@@ -91,13 +92,18 @@ const LOGINS: Pattern[] = [
   },
 ];
 
+const inCommand =
+  (isSecret: (value: string) => boolean): Pattern["isReal"] =>
+  (value, { 0: whole, index = 0, input = "" }) =>
+    isSecret(value) && !isHarmlessOption(input, index + whole.length - value.length, value);
+
 const COMMANDS: Pattern[] = [
   {
     kind: "password",
     regex: new RegExp(`(?:${PASSWORD_PLACES.join("|")})([^\\s"']{6,256})`, "g"),
-    isReal: isPassword,
+    isReal: inCommand(isPassword),
   },
-  { kind: "password", regex: / -[pP] ?["']?([^\s"']{10,256})/g, isReal: isClearlyRandom },
+  { kind: "password", regex: / -[pP] ?["']?([^\s"']{10,256})/g, isReal: inCommand(isClearlyRandom) },
 ];
 
 /** A group of patterns runs only if its quick test matches, which for most text it does not. */
