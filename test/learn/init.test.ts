@@ -226,7 +226,7 @@ test.each([
   ["requirements-dev.txt", "pytest-cov\nblack\nflake8\n", []],
   ["justfile", "run file:\n  a\ntest *args:\n  b\nlint fix='no':\n  c\n", ["just test", "just lint"]],
   ["Cargo.toml", '[workspace]\ndefault-members = ["a"]\n', ["cargo build", "cargo test"]],
-  ["pyproject.toml", '[tool.mypy]\nfiles = ["src"]\n', ["mypy"]],
+  ["pyproject.toml", '[tool.mypy]\nfiles = ["src"]\n', []],
   [
     "pyproject.toml",
     '[tool.uv]\n[project.optional-dependencies]\ndev = ["pytest"]\n',

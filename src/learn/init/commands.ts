@@ -1,18 +1,19 @@
 // Collects the commands that build, test and check a repository. Each kind of manifest has a reader in sources/.
 import path from "node:path";
 import { groupBy } from "../../system/collections.ts";
+import { checkAssumptions, findOwnWay } from "./assumptions.ts";
 import type { Repository } from "./repository.ts";
-import { JOBS, type RepositoryCommand } from "./source.ts";
+import { JOBS, type Reference, type RepositoryCommand } from "./source.ts";
 import { ci } from "./sources/ci.ts";
-import { go } from "./sources/go.ts";
-import { gradle, maven, sbt } from "./sources/jvm.ts";
+import { composer } from "./sources/composer.ts";
+import { findGuideSections, guides } from "./sources/guides.ts";
 import { just, make } from "./sources/make.ts";
 import { node } from "./sources/node.ts";
 import { python } from "./sources/python.ts";
-import { rust } from "./sources/rust.ts";
+import { go, gradle, maven, rust, sbt } from "./sources/toolchains.ts";
 
 const TASK_RUNNERS = [make, just];
-const TOOLCHAINS = [python, rust, go, gradle, maven, sbt];
+const MANIFESTS = [node, composer, python, rust, go, gradle, maven, sbt];
 const SKIPPED_FOLDER =
   /^(node_modules|vendor|docs?|third_party|examples?|samples?|tests?|fixtures|dist|build|target|android|ios)$/;
 /** With one of these at the top, the project is built there, and a manifest in a subfolder is for a side tool. */
@@ -20,22 +21,12 @@ const OTHER_BUILD_FILE =
   /^(CMakeLists\.txt|configure(\.ac)?|meson\.build|build\.zig|Gemfile|composer\.json|mix\.exs|Package\.swift|pubspec\.yaml)$|\.(slnx?|cabal)$/;
 const MAX_SUBFOLDERS = 4;
 const MAX_FROM_CI = 8;
-const MAX_FROM_CI_PER_JOB = 3;
-
-const programOf = ({ run }: RepositoryCommand): string | undefined => run.split(" ", 1)[0];
-
-/** If CI runs a toolchain's tests in its own way, the project may need options that the standard commands lack. */
-function dropIfUnusual(standard: RepositoryCommand[], inCi: RepositoryCommand[]): RepositoryCommand[] {
-  const test = standard.find(({ job }) => job === "Test");
-  const own = inCi.filter((one) => test && one.job === "Test" && programOf(one) === programOf(test));
-  if (own.length === 0 || own.some(({ run }) => run === test?.run)) return standard;
-  return standard.filter((one) => one.job === "Set up" || !own.map(programOf).includes(programOf(one)));
-}
+const MAX_PER_JOB = 3;
 
 /** A make or just target is how the project wants a job done, so it replaces the toolchain's default command. */
-function fromManifests(repository: Repository, inCi: RepositoryCommand[] = []): RepositoryCommand[] {
+function fromManifests(repository: Repository): RepositoryCommand[] {
   const tasks = TASK_RUNNERS.flatMap((source) => source(repository));
-  const others = [...node(repository), ...TOOLCHAINS.flatMap((source) => dropIfUnusual(source(repository), inCi))];
+  const others = MANIFESTS.flatMap((source) => source(repository));
   return [...tasks, ...others.filter(({ job }) => !tasks.some((task) => task.job === job))];
 }
 
@@ -44,7 +35,7 @@ function fromSubfolders(repository: Repository): RepositoryCommand[] {
   const commandsByFolder = repository.subfolders().map((subfolder) => {
     const name = path.basename(subfolder.dir);
     const commands = SKIPPED_FOLDER.test(name) ? [] : fromManifests(subfolder);
-    return commands.map(({ job, run, from }) => ({ job, run: `cd ${name} && ${run}`, from: `${name}/${from}` }));
+    return commands.map((each) => ({ ...each, run: `cd ${name} && ${each.run}`, from: `${name}/${each.from}` }));
   });
   return commandsByFolder
     .filter((commands) => commands.length > 0)
@@ -54,17 +45,42 @@ function fromSubfolders(repository: Repository): RepositoryCommand[] {
 
 const normalize = (run: string): string => run.replace(/^(npm|pnpm|yarn) run /, "$1 ");
 
-/** Returns the commands from the repository's manifests, and the additional ones that its CI runs. */
-export function findCommands(repository: Repository): Record<"commands" | "ci", RepositoryCommand[]> {
-  const inCi = ci(repository);
-  const isBuiltAtTop = fromManifests(repository).length > 0 || repository.has(OTHER_BUILD_FILE);
-  const commands = (isBuiltAtTop ? fromManifests(repository, inCi) : fromSubfolders(repository)).sort(
-    (a, b) => JOBS.indexOf(a.job) - JOBS.indexOf(b.job),
-  );
-  const known = new Set(commands.map(({ run }) => normalize(run)));
-  const onlyInCi = inCi.filter(({ run }) => !known.has(normalize(run)) && known.add(normalize(run)));
-  const firstOfEach = [...groupBy(onlyInCi, ({ job }) => job).values()].flatMap((all) =>
-    all.slice(0, MAX_FROM_CI_PER_JOB),
-  );
-  return { commands, ci: firstOfEach.slice(0, MAX_FROM_CI) };
+const firstOfEachJob = (commands: RepositoryCommand[]): RepositoryCommand[] =>
+  [...groupBy(commands, ({ job }) => job).values()].flatMap((all) => all.slice(0, MAX_PER_JOB));
+
+/** Returns the commands from the repository's manifests and guides, and the additional ones that its CI runs. */
+function listCommands(repository: Repository): Record<"commands" | "ci", RepositoryCommand[]> {
+  const [inCi, inGuides, atTop] = [ci(repository), guides(repository), fromManifests(repository)];
+  const isBuiltAtTop = atTop.length > 0 || repository.has(OTHER_BUILD_FILE);
+  const declared = checkAssumptions(isBuiltAtTop ? atTop : fromSubfolders(repository), [...inCi, ...inGuides]);
+  const known = new Set(declared.map(({ run }) => normalize(run)));
+  const isNew = ({ run }: RepositoryCommand): boolean => !known.has(normalize(run)) && !!known.add(normalize(run));
+  const onlyInCi = firstOfEachJob(inCi.filter(isNew)).slice(0, MAX_FROM_CI);
+  // Nothing keeps a guide true, so it speaks only for a job that no script, target or CI step does.
+  const covered = new Set([...declared, ...onlyInCi].flatMap(({ job, assumed }) => (assumed ? [] : job)));
+  const onlyInGuides = firstOfEachJob(inGuides.filter((command) => !covered.has(command.job) && isNew(command)));
+  const commands = [...declared, ...onlyInGuides].sort((a, b) => JOBS.indexOf(a.job) - JOBS.indexOf(b.job));
+  return { commands, ci: onlyInCi };
+}
+
+export interface Commands {
+  commands: RepositoryCommand[];
+  /** The commands that CI runs and that are not in `commands`. */
+  ci: RepositoryCommand[];
+  /** Where to read about a job that no command was found for. */
+  references: Reference[];
+}
+
+export function findCommands(repository: Repository): Commands {
+  const { commands, ci } = listCommands(repository);
+  const stated = [...commands, ...ci].filter(({ assumed }) => !assumed);
+  const evidence = commands.map((command) => (command.assumed ? findOwnWay(repository, command, stated) : undefined));
+  const references = [...findGuideSections(repository), ...evidence.flatMap((each) => each ?? [])];
+  const key = ({ from, heading }: Reference): string => `${from}#${heading}`;
+  const needed = references.filter(({ job }) => !stated.some((command) => command.job === job));
+  return {
+    commands: commands.filter((_, i) => !evidence[i]),
+    ci,
+    references: [...new Map(needed.map((reference) => [key(reference), reference])).values()],
+  };
 }

@@ -1,6 +1,7 @@
 import { MASK, maskSecrets } from "../../secrets/index.ts";
+import { groupBy } from "../../system/collections.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { findCommands } from "./commands.ts";
+import { type Commands, findCommands } from "./commands.ts";
 import { findGenerated } from "./generated.ts";
 import { findOtherRules, type OtherRule } from "./other-rules.ts";
 import { findPurpose } from "./purpose.ts";
@@ -8,12 +9,11 @@ import { Repository } from "./repository.ts";
 import type { RepositoryCommand } from "./source.ts";
 
 /** The facts that `init` can read from a repository's files. */
-export interface RepositoryFacts {
+export interface RepositoryFacts extends Commands {
   name: string;
   purpose?: string;
-  commands: RepositoryCommand[];
-  /** The commands that CI runs and that are not in `commands`. */
-  ci: RepositoryCommand[];
+  /** Set if `purpose` is only the line that the README opens with, which need not say what the project is. */
+  purposeIsQuoted?: true;
   generated: string[];
   otherRules: OtherRule[];
   /** The reasons why files were skipped. */
@@ -33,9 +33,11 @@ export async function readFacts(workspace: Workspace): Promise<RepositoryFacts> 
     problems: [...repository.problems],
   };
   if (facts.purpose) facts.purpose = await maskSecrets(facts.purpose);
-  for (const command of facts.ci) command.run = await maskSecrets(command.run);
-  // A command with a part masked cannot be run.
-  facts.ci = facts.ci.filter(({ run }) => !run.includes(MASK));
+  for (const list of ["commands", "ci"] as const) {
+    for (const command of facts[list]) command.run = await maskSecrets(command.run);
+    // A command with a part masked cannot be run.
+    facts[list] = facts[list].filter(({ run }) => !run.includes(MASK));
+  }
   for (const rule of facts.otherRules) rule.text = await maskSecrets(rule.text);
   return facts;
 }
@@ -64,16 +66,31 @@ function renderRule({ from, text, always, paths }: OtherRule): string {
 /** A command is not labelled with its job, because that is only a guess from its name. */
 const listCommands = (commands: RepositoryCommand[]): string[] => commands.map(({ run }) => `- ${code(run)}`);
 
+/** Says that these commands are not the repository's own, so that an agent does not insist on them. */
+const listAssumed = (commands: RepositoryCommand[]): string[] =>
+  [...groupBy(commands, ({ from }) => from)].map(
+    ([from, all]) => `- For ${code(from)}: ${codeList(all.map(({ run }) => run))}`,
+  );
+
 /** Returns "" if there is nothing to say. `imports` are paths relative to the top of the repository. */
 export function renderInstructions(facts: RepositoryFacts, imports: string[] = []): string {
-  const { name, purpose, commands, ci, generated, otherRules } = facts;
+  const { name, purpose, purposeIsQuoted, ci, generated, otherRules } = facts;
+  const commands = facts.commands.filter(({ assumed }) => !assumed);
+  const references = facts.references.map(
+    ({ heading, from }) => `- ${heading ? `"${escapeImports(heading)}" in ` : ""}${code(from)}`,
+  );
   const generatedLines =
     generated.length > 0 ? [`The repository marks these as generated: ${codeList(generated)}.`] : [];
   const parts = [
-    ...(purpose ? [escapeImports(purpose)] : []),
+    ...(purpose ? [`${purposeIsQuoted ? "The README opens with:\n\n> " : ""}${escapeImports(purpose)}`] : []),
     ...imports.map((file) => `@${file}`),
     ...section("Commands", listCommands(commands)),
     ...section(commands.length > 0 ? "CI also runs" : "CI runs", listCommands(ci)),
+    ...section("On building and testing, see", references),
+    ...section(
+      "Toolchain defaults, not checked for this project",
+      listAssumed(facts.commands.filter(({ assumed }) => assumed)),
+    ),
     ...section("Generated files", generatedLines),
     ...section("Rules", otherRules.map(renderRule), "\n\n"),
   ];

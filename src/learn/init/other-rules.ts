@@ -14,6 +14,9 @@ const PLACES: [string, RegExp][] = [
   [".junie", /^guidelines\.md$/],
 ];
 
+const RETIRED = /^[#>* ]{0,9}DEPRECATED\b/m;
+const OPENING_CHARS = 200;
+
 /** A rule that was written for another tool. */
 export interface OtherRule {
   /** The file's path, relative to the top of the repository. */
@@ -27,7 +30,8 @@ export interface OtherRule {
 export function findOtherRules(repository: Repository): OtherRule[] {
   const rules = PLACES.flatMap(([folder, name]) => repository.files(name, folder)).flatMap((from) => {
     const { yaml, body } = splitFrontMatter(repository.text(from) ?? "");
-    return body.trim() ? { from, text: body.trim(), ...readRuleScope(from, parseFields(yaml).data) } : [];
+    const isRule = body.trim() !== "" && !/\/readme\.md$/i.test(from) && !RETIRED.test(body.slice(0, OPENING_CHARS));
+    return isRule ? { from, text: body.trim(), ...readRuleScope(from, parseFields(yaml).data) } : [];
   });
   // Teams often keep a copy of the same text for each tool.
   return rules.filter((rule) => rules.find(({ text }) => text === rule.text) === rule);

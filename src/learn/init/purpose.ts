@@ -28,7 +28,9 @@ const IMAGE = /!\[[^[\]]*\](\([^()]*\)|\[[^[\]]*\])/g;
 const LINK = /\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g;
 const RST_LINK = /`([^`<]*[^`< ])(?: <[^<>`]*>)?`__?|^([A-Za-z\d]+)_(?= )/g;
 /** A notice tends to have a link, a version or an exclamation, and a tagline none of them. */
-const TAGLINE = /^[*_]{0,3}\p{L}[^[\]<>!\d]*$/u;
+const TAGLINE = /^[*_]{0,3}\p{L}(?:[^[\]<>!\d]|(?<![\s(]v?)\d)*$/u;
+const ABOUT_ITSELF =
+  /^This (?:\S+ ){0,2}(?:project|repo(?:sitory)?|library|package|gem|crate|plugin|tool|app(?:lication)?) /;
 /** Alerts, tables, and reStructuredText's directives. */
 const NOT_PROSE = /^(\[!|\||\.\. |:\w+:|(note|warning|important)\b)/i;
 /** A README left by a starter kit describes the kit, so its title and text are both ignored. */
@@ -71,6 +73,8 @@ const toKey = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/g
 
 /** Returns the title, and the paragraphs of prose that come before the first section on another subject. */
 async function fromReadme(text: string, folder: string) {
+  // A title alone may be left from the project that this one was copied from, and nothing bears it out.
+  if (/^#[^\n]*$/.test(text.trim())) return undefined;
   let name: string | undefined;
   let tagline: string | undefined;
   const paragraphs: string[] = [];
@@ -81,7 +85,8 @@ async function fromReadme(text: string, folder: string) {
       const isTitle = heading.toLowerCase().includes(folder.toLowerCase()) || token.depth === 1;
       if (INTRODUCTION.test(heading)) continue;
       if (name !== undefined || paragraphs.some(Boolean) || !isTitle || SECTION.test(heading)) break;
-      name = heading;
+      // A heading that is a link names what it links to, such as the project's website.
+      name = token.text.replace(LINK, "") === "" && toKey(heading) !== toKey(folder) ? folder : heading;
     } else if (token.type === "html") {
       name ??= TITLE.exec(markdown)?.map(toPlainText)[0];
       markdown = markdown.replace(TITLE, "").replace(/<!--[\s\S]*?(?:-->|$)/g, "");
@@ -94,13 +99,14 @@ async function fromReadme(text: string, folder: string) {
       : []) {
       if (STARTER_KIT.test(toPlainText(part))) return undefined;
       paragraphs.push(describingSentence(part));
-      tagline ??= name && TAGLINE.test(part.trim()) ? paragraphs.at(-1) : "";
+      tagline ??=
+        name && TAGLINE.test(splitSentences(part.trim().replaceAll("\n", " "))[0] ?? "") ? paragraphs.at(-1) : "";
     }
   }
   return { name, paragraphs, tagline };
 }
 
-function fromManifest(repository: Repository): string | undefined {
+function fromManifest(repository: Repository, names: string[]): string | undefined {
   const toml = (name: string) => repository.parsed(name, (text) => parse(text));
   const python = toml("pyproject.toml");
   const tables = [
@@ -109,15 +115,23 @@ function fromManifest(repository: Repository): string | undefined {
     valueAt(toml("Cargo.toml"), "package"),
     ...["composer.json", "package.json"].map((name) => repository.parsed(name, parseJsonObject)),
   ];
-  const description = tables.map((table) => valueAt(table, "description")).find((text) => typeof text === "string");
-  return (description && describingSentence(description)) || undefined;
+  const descriptions = tables.flatMap((table) => {
+    const [name, description] = [toKey(String(valueAt(table, "name") ?? "")), valueAt(table, "description")];
+    if (typeof description !== "string") return [];
+    // Under another name, it may be left from a starter kit, or be about one part of the project.
+    const isOwn = names.some((own) => toKey(own) !== "" && (name.includes(toKey(own)) || toKey(own).includes(name)));
+    return { text: describingSentence(description), isOwn };
+  });
+  return descriptions.find(({ text, isOwn }) => text && isOwn)?.text;
 }
 
 /**
- * Returns the project's name and what it is. A README may open with anything, so the purpose is a sentence that defines
- * the project by its name, or else a manifest's description, or else the plain line directly under the title.
+ * Returns the project's name and what it is. A README may open with anything, so only a sentence that defines the project
+ * or its manifest's description counts as its purpose. Failing those, the line under the title is quoted as what it is.
  */
-export async function findPurpose(repository: Repository): Promise<{ name: string; purpose?: string }> {
+export async function findPurpose(
+  repository: Repository,
+): Promise<{ name: string; purpose?: string; purposeIsQuoted?: true }> {
   const folder = path.basename(repository.workspace.root);
   const [readme] = repository.files(/^readme(\.(md|markdown|rst|txt))?$/i);
   const found = await fromReadme((readme && repository.text(readme)) ?? "", folder).catch(() => undefined);
@@ -129,9 +143,10 @@ export async function findPurpose(repository: Repository): Promise<{ name: strin
     const subject = /^(?:The )?(.{1,60}?) (?:is|are) an? /.exec(text)?.[1] ?? "";
     return subject !== "" && [name, title, folder].some((one) => toKey(one) === toKey(subject));
   };
-  const tagline = found?.tagline || (/^an? /i.test(opening[0] ?? "") ? opening[0] : undefined);
-  return {
-    name: name || folder,
-    purpose: opening.find(isDefinition) ?? fromManifest(repository) ?? tagline,
-  };
+  // "A shop for potters" under the title completes the sentence that the title begins.
+  const phrase = /^an? /i.test(opening[0] ?? "") ? opening[0] : undefined;
+  const purpose =
+    opening.find(isDefinition) ?? fromManifest(repository, [title, folder]) ?? (title ? phrase : undefined);
+  const quoted = found?.tagline || phrase || (ABOUT_ITSELF.test(opening[0] ?? "") ? opening[0] : undefined);
+  return { name: name || folder, ...(purpose || !quoted ? { purpose } : { purpose: quoted, purposeIsQuoted: true }) };
 }

@@ -1,5 +1,6 @@
 // Reads the files of a repository that may be untrusted. Symlinks that leave it are not followed, and a broken file is
 // skipped.
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { withLineFeeds } from "../../markdown/lines.ts";
 import { CarryoverError, errorMessage } from "../../system/errors.ts";
@@ -42,6 +43,8 @@ export class Repository {
   }
 
   has = (pattern: RegExp): boolean => this.#entries("").some(({ name }) => pattern.test(name));
+
+  exists = (name: string): boolean => this.#attempt(name, existsSync) === true;
 
   subfolders(): Repository[] {
     const folders = this.#entries("").filter((entry) => entry.isDirectory() && /^\w[\w.-]*$/.test(entry.name));

@@ -21,6 +21,15 @@ export interface RepositoryCommand {
   run: string;
   /** The file that the command was found in, relative to the top of the repository. */
   from: string;
+  /** Set if the command is only the usual one for a file of that kind, and nothing in the repository states it. */
+  assumed?: true;
+}
+
+/** A file, or a section of one, that shows how the project is built or tested. */
+export interface Reference {
+  job: Job;
+  from: string;
+  heading?: string;
 }
 
 /** Reads the commands of one kind of manifest. */
@@ -37,6 +46,6 @@ export const scriptCommands = (from: string, names: string[], run: (name: string
     return job ? { job, run: run(name), from } : [];
   });
 
-/** Returns a toolchain's standard commands. Pass `false` for a job that the repository is not set up for. */
+/** Returns a toolchain's usual commands. Pass `false` for a job that the repository is not set up for. */
 export const toolchainCommands = (from: string, runs: Partial<Record<Job, string | false>>): RepositoryCommand[] =>
-  JOBS.flatMap((job) => (runs[job] ? { job, run: runs[job], from } : []));
+  JOBS.flatMap((job) => (runs[job] ? { job, run: runs[job], from, assumed: true } : []));

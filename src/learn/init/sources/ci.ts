@@ -1,28 +1,8 @@
 import { loadAll } from "js-yaml";
 import { isObject, valueAt } from "../../../system/files.ts";
-import { type CommandSource, findJob, type Job } from "../source.ts";
-
-const MAX_COMMAND_CHARS = 120;
-/** Known tools, listed under the name of the script that would run them. */
-const TOOLS: Record<string, RegExp> = {
-  test: /^(pytest|vitest|jest|tox|nextest|rspec|phpunit|unittest)$/,
-  lint: /^(clippy|vet|eslint|flake8|pylint|golangci-lint|staticcheck|rubocop|shellcheck|biome|ruff)$/,
-  typecheck: /^pyright$/,
-  format: /^(prettier|black|gofmt)$/,
-};
-/** After a line that is not a plain command, such as `cd`, `export`, `if` or an open quote, a line may mean anything. */
-const PLAIN_COMMAND =
-  /^(?!(?:cd|pushd|export|source|\.|if|for|while|case|function)\s|\w+=\S*$)(?:[^"'`<(){}]|"[^"]*"|'[^']*'|\$\{\{[^{}]*\}\})*$/;
-/** Matches commands that need CI's variables, publish something, or are not build steps. */
-const NOT_FOR_LOCAL_USE =
-  /[$`<>|;&%]|\.\.\/(?!\.)|--(version|help)\b|\b(install|add|ci$|deploy|publish|release|push|upload)\b|^((echo|printf|which|test|mkdir|cp|mv|rm|ls|cat|chmod|git|gh|docker|sudo|curl)\b)/;
-
-function guessJob(line: string): Job | undefined {
-  const words = line.split(/\s+/, 5).map((word) => word.replace(/^.*\/|\.sh$/g, ""));
-  const names = words.map((word) => Object.keys(TOOLS).find((name) => TOOLS[name]?.test(word)) ?? word);
-  const jobs = names.flatMap((name) => findJob(name) ?? []).filter((job) => job !== "Run" && job !== "Set up");
-  return jobs.includes("Format") ? "Format" : jobs[0];
-}
+import type { Repository } from "../repository.ts";
+import { commandsInScript } from "../shell-script.ts";
+import type { CommandSource } from "../source.ts";
 
 /** Whether the scripts of a workflow, job or step are not for a shell at the top of the checkout, or are switched off. */
 function runsElsewhere(value: object): boolean {
@@ -56,13 +36,6 @@ function collectScripts(value: unknown, seen = new Set<unknown>()): string[] {
   return [script, ...inner.flatMap(([, each]) => collectScripts(each, seen))];
 }
 
-function listPlainCommands(script: string): string[] {
-  const lines = script.replace(/(?:(?<! ) +)?\\\n */g, " ").split("\n");
-  const commands = lines.map((line) => line.replace(/(?:^|\s)#.*/, "").trim());
-  const end = commands.findIndex((command) => !PLAIN_COMMAND.test(command) || /[;&] ?cd /.test(command));
-  return end < 0 ? commands : commands.slice(0, end);
-}
-
 /** A workflow that runs only on a schedule or by hand does not check a change. */
 function checksChanges(workflow: unknown): boolean {
   const on = valueAt(workflow, "on") ?? "push";
@@ -74,16 +47,13 @@ function checksChanges(workflow: unknown): boolean {
 const parseWorkflows = (text: string): unknown[] =>
   loadAll(text.replace(/^ *[\]}],? *$/gm, "  $&"), { json: true }).filter(checksChanges);
 
+export const listWorkflows = (repository: Repository): string[] => [
+  ...repository.files(/^(?!.*(release|deploy|publish|codeql)).*\.ya?ml$/i, ".github/workflows"),
+  ...repository.files(/^\.gitlab-ci\.yml$/),
+  ...repository.files(/^config\.yml$/, ".circleci"),
+];
+
 export const ci: CommandSource = (repository) =>
-  [
-    ...repository.files(/^(?!.*(release|deploy|publish)).*\.ya?ml$/i, ".github/workflows"),
-    ...repository.files(/^\.gitlab-ci\.yml$/),
-    ...repository.files(/^config\.yml$/, ".circleci"),
-  ].flatMap((from) =>
-    collectScripts(repository.parsed(from, parseWorkflows))
-      .flatMap(listPlainCommands)
-      .flatMap((run) => {
-        const job = run.length <= MAX_COMMAND_CHARS && !NOT_FOR_LOCAL_USE.test(run) && guessJob(run);
-        return job ? { job, run, from } : [];
-      }),
+  listWorkflows(repository).flatMap((from) =>
+    collectScripts(repository.parsed(from, parseWorkflows)).flatMap((script) => commandsInScript(script, from)),
   );

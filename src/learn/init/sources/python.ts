@@ -43,7 +43,9 @@ export const python: CommandSource = (repository) => {
   if (isOtherLanguage && manifests.every((name) => name.startsWith("requirements"))) return [];
   const project = repository.parsed("pyproject.toml", (text) => parse(text));
   const at = (...keys: string[]): unknown => valueAt(project, ...keys);
-  const manager = MANAGERS.find(({ lock }) => repository.has(lock)) ?? MANAGERS.find(({ name }) => at("tool", name));
+  // `[tool.pdm]` also holds the settings of a build backend, which works with any manager.
+  const isNamed = ({ name }: { name: string }): boolean => name !== "pdm" && at("tool", name) !== undefined;
+  const manager = MANAGERS.find(({ lock }) => repository.has(lock)) ?? MANAGERS.find(isNamed);
 
   /** Returns what runs the tool in the manager's environment, or undefined if that does not have the tool. */
   function findRunner(tool: string): string | undefined {
@@ -62,7 +64,7 @@ export const python: CommandSource = (repository) => {
   const hasSettings = (tool: string): boolean =>
     at("tool", tool) !== undefined ||
     new RegExp(`^\\[(tool:)?${tool}\\]`, "m").test(ini) ||
-    repository.has(new RegExp(`^\\.?${tool}(\\.(ini|toml)|config\\.json)$`));
+    repository.has(new RegExp(`^\\.?${tool}\\.(ini|toml)$`));
   const ifSet = (tool: string, args?: string): string | false => hasSettings(tool) && run(tool, args);
 
   const requirements = manifests.filter((name) => name.startsWith("requirements")).map(repository.text);
@@ -70,16 +72,14 @@ export const python: CommandSource = (repository) => {
   const hasPytest = findRunner("pytest") !== undefined || lists.some((list) => namesPackage(list, "pytest"));
   // With its settings in a subfolder, pytest is run there.
   const needsPytest = hasPytest && !repository.subfolders().some((folder) => folder.has(/^pytest\.ini$/));
-  return toolchainCommands(from, {
-    "Set up": manager?.install ?? (manifests.includes("requirements.txt") && "pip install -r requirements.txt"),
+  const install = manager?.install ?? (manifests.includes("requirements.txt") && "pip install -r requirements.txt");
+  const checks = toolchainCommands(from, {
     Test:
       ifSet("pytest") ||
       (manifests.includes("manage.py")
         ? `${manager ? `${manager.name} run ` : ""}python manage.py test`
         : (needsPytest && run("pytest")) || (/^\[tox\]/m.test(ini) && run("tox"))),
     Lint: ifSet("ruff", " check ."),
-    // Unless its settings list the files to check, there is no telling how the project calls mypy.
-    "Check types": at("tool", "mypy", "files") || at("tool", "mypy", "packages") ? run("mypy") : ifSet("pyright"),
-    Format: at("tool", "ruff", "format") ? run("ruff", " format .") : findRunner("black") && ifSet("black", " ."),
   });
+  return install ? [{ job: "Set up", run: install, from }, ...checks] : checks;
 };
