@@ -45,9 +45,19 @@ test("a guide's command replaces a default, and gives way to a target", async ()
   expect(await runsOf(files)).toEqual(["cargo build --release", "make test"]);
 });
 
-test("without a lock file, scripts are run with the package manager that CI uses", async () => {
-  const files = { "package.json": { scripts: { build: "a" } }, ...workflow("bun test") };
-  expect(await runsOf(files)).toEqual(["bun run build"]);
+test.each([
+  ["bun install", "bun"],
+  ["npm install --global bun", "yarn"],
+])("if CI runs %j, the package manager beside a yarn.lock is %s", async (run, manager) => {
+  expect(await runsOf({ "package.json": {}, "yarn.lock": "", ...workflow(run) })).toEqual([`${manager} install`]);
+});
+
+test("gives no single step of a guide's CMake build", async () => {
+  const draft = await draftOf({
+    "CMakeLists.txt": "",
+    "README.md": `## Build\n${block("cmake -B out\ncmake --build out")}`,
+  });
+  expect(draft).toMatchObject({ commands: [], references: [{ heading: "Build" }] });
 });
 
 test("lists Composer's scripts", async () => {
@@ -93,4 +103,10 @@ test("takes no title from a link", async () => {
   expect((await draftOf({ "README.md": "# [kiln.example](https://kiln.example)\n\nA shop for potters." })).name).toBe(
     "repo",
   );
+});
+
+test("takes CI's Maven build for a build, and refers to no workflow that does something else", async () => {
+  const { ci } = await draftOf({ "pom.xml": "", ...workflow("mvn -B clean install") });
+  expect(ci).toMatchObject([{ job: "Build", run: "mvn -B clean install" }]);
+  expect((await draftOf({ "pom.xml": "", ...workflow("mvn javadoc:javadoc") })).references).toEqual([]);
 });

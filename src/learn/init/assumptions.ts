@@ -5,7 +5,7 @@ import { listWorkflows } from "./sources/ci.ts";
 import { findGuideSections } from "./sources/guides.ts";
 
 const BUILD_OR_TEST =
-  /\b(?:(?:cargo|go) (?:build|test|nextest)|gradlew?(?= )|mvnw?(?= )|sbt(?= )|(?<!install .{0,200})pytest(?![-\w]))/;
+  /\b(?:(?:cargo|go) (?:build|test|nextest)|(?:gradlew?|mvnw?|sbt)(?= .{0,200}\b(?:build|assemble|compile|package|install|test|check|verify)\b)|(?<!install .{0,200})pytest(?![-\w]))/;
 
 /** Returns the tool that a command runs, so `pytest` for `uv run --extra dev pytest`, and `mvn` for `./mvnw test`. */
 const toolOf = ({ run }: { run: string }): string | undefined =>

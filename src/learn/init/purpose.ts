@@ -30,7 +30,7 @@ const RST_LINK = /`([^`<]*[^`< ])(?: <[^<>`]*>)?`__?|^([A-Za-z\d]+)_(?= )/g;
 /** A notice tends to have a link, a version or an exclamation, and a tagline none of them. */
 const TAGLINE = /^[*_]{0,3}\p{L}(?:[^[\]<>!\d]|(?<![\s(]v?)\d)*$/u;
 const ABOUT_ITSELF =
-  /^This (?:\S+ ){0,2}(?:project|repo(?:sitory)?|library|package|gem|crate|plugin|tool|app(?:lication)?) /;
+  /^This (?:[\w.#+-]{1,30} ){0,2}(?:project|repo(?:sitory)?|library|package|gem|crate|plugin|tool|app(?:lication)?) /;
 /** Alerts, tables, and reStructuredText's directives. */
 const NOT_PROSE = /^(\[!|\||\.\. |:\w+:|(note|warning|important)\b)/i;
 /** A README left by a starter kit describes the kit, so its title and text are both ignored. */

@@ -16,6 +16,9 @@ const PLAIN_COMMAND =
 const NOT_FOR_LOCAL_USE =
   /[$`<>|;&%]|\.\.\/(?!\.)|--(version|help)\b|\b(install|add|ci$|deploy|publish|(?<!--)release|push|upload)\b|^((echo|printf|which|test|mkdir|cp|mv|rm|ls|cat|chmod|git|gh|docker|sudo|curl)\b)/;
 
+/** In Maven, these phases build and test the project, whatever the words mean elsewhere. */
+const MAVEN_BUILD = /^(?:mvn|\.\/mvnw)(?: (?:-[BVqeU]|-ntp|--batch-mode|clean)){0,5} (?:package|verify|install)$/;
+
 function guessJob(line: string): Job | undefined {
   const words = line.split(/\s+/, 5).map((word) => word.replace(/^.*\/|\.sh$/g, ""));
   const names = words.map((word) => Object.keys(TOOLS).find((name) => TOOLS[name]?.test(word)) ?? word);
@@ -33,6 +36,7 @@ function listPlainCommands(script: string): string[] {
 /** Returns the lines that can be run as they stand, word for word. */
 export const commandsInScript = (script: string, from: string): RepositoryCommand[] =>
   listPlainCommands(script).flatMap((run) => {
+    if (MAVEN_BUILD.test(run)) return { job: "Build" as const, run, from };
     const job = run.length <= MAX_COMMAND_CHARS && !NOT_FOR_LOCAL_USE.test(run) && guessJob(run);
     return job ? { job, run, from } : [];
   });

@@ -4,7 +4,10 @@ import type { Repository } from "../repository.ts";
 import { commandsInScript } from "../shell-script.ts";
 import type { CommandSource, Reference } from "../source.ts";
 
-/** A guide also shows commands for its readers' own projects, so only these count, and only beside their manifest. */
+/**
+ * A guide also shows commands for its readers' own projects, so only these count, and only beside their manifest. CMake
+ * is not among them, because its build needs the step before it.
+ */
 const TOOLCHAINS: [command: RegExp, manifest: RegExp][] = [
   [/^cargo (build|test|nextest run)\b/, /^Cargo\.toml$/],
   [/^go (build|test)\b/, /^go\.mod$/],
@@ -15,7 +18,6 @@ const TOOLCHAINS: [command: RegExp, manifest: RegExp][] = [
   [/^((uv|poetry|pdm) run |python3? -m )?pytest\b/, /^(pyproject\.toml|setup\.py|pytest\.ini)$/],
   [/^dotnet (build|test)\b/, /\.(slnx?|[cf]sproj)$/],
   [/^(bundle exec )?(rspec|rake test|(bin\/)?rails test)\b/, /^Gemfile$/],
-  [/^(cmake|ctest) /, /^CMakeLists\.txt$/],
 ];
 const GUIDE = /^(readme|contributing)\.md$/i;
 /** The whole heading must match, since "Building a query" is about using the project. */

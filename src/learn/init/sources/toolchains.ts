@@ -34,7 +34,7 @@ export const go: CommandSource = (repository) => {
   if (!repository.has(/^go\.mod$/)) return [];
   // A project in another language may have a go.mod only to pin its tools.
   if (/^tool\b/m.test(repository.text("go.mod") ?? "") && !hasGo(repository, 2)) return [];
-  if (buildsWith(repository, /-tags\b|go generate(?! \.\/\.\.\.)|GOEXPERIMENT|GOOS=(js|wasip1)/)) return [];
+  if (buildsWith(repository, /-tags\b|go generate (?!\.\/\.\.\.)|GOEXPERIMENT|GOOS=(js|wasip1)/)) return [];
   // A program that embeds a web page does not compile until that is built.
   if ([repository, ...repository.subfolders()].some((folder) => folder.has(/^package\.json$/))) return [];
   return toolchainCommands("go.mod", { Build: "go build ./...", Test: "go test ./..." });
