@@ -28,8 +28,10 @@ export function adviseOnLine(memory: ProjectMemory, explanation: Explanation): E
   // A sentence has the number of its paragraph's first line.
   const earlier = readSentences(document).filter((one) => one.line <= line);
   const own = earlier.filter((one) => one.line === earlier.at(-1)?.line && line <= one.lastLine);
-  const pair = findContradictions(memory).find((both) => both.some((one) => own.includes(one)));
-  const other = pair?.find((one) => !own.includes(one));
+  const isOwn = (one: Pick<Sentence, "document" | "line">): boolean =>
+    one.document === document && one.line === own[0]?.line;
+  const pair = findContradictions(memory).find((both) => both.some(isOwn));
+  const other = pair?.find((one) => !isOwn(one));
   // Which of two contradicting lines is right is for the user to say.
   const deny = !other && suggestDenyRules(memory, own);
   return {

@@ -3,17 +3,19 @@ import { type Document, loadingScope } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { readDirectives } from "./directives.ts";
 import { findOtherProject } from "./other-project.ts";
-import { readSentences, type Sentence } from "./sentences.ts";
+import { readSentences, type Sentence as WholeSentence } from "./sentences.ts";
+
+type Sentence = Pick<WholeSentence, "document" | "line" | "text">;
 
 function listDirectives(document: Document) {
   const found = cachedFact(document, "directives", () =>
     readSentences(document).flatMap((sentence) => {
       const directives = readDirectives(sentence);
-      return directives.length > 0 ? { directives, place: { ...sentence, document: undefined } } : [];
+      return directives.length > 0 ? { directives, line: sentence.line, text: sentence.text } : [];
     }),
   );
-  return found.flatMap(({ directives, place }) => {
-    const sentence: Sentence = { ...place, document };
+  return found.flatMap(({ directives, line, text }) => {
+    const sentence: Sentence = { document, line, text };
     return directives.map((directive) => ({ ...directive, sentence }));
   });
 }
