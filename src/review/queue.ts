@@ -1,4 +1,5 @@
 // Combines the doctor's repairs, the audit's verdicts and the proposals from `learn` into one queue.
+
 import { audit, findObjections, type JudgedNote } from "../doctor/audit/audit.ts";
 import type { Judgement } from "../doctor/audit/verdict.ts";
 import type { Finding } from "../doctor/check.ts";
@@ -7,6 +8,7 @@ import type { NoteDocument } from "../doctor/document.ts";
 import type { ProjectMemory } from "../doctor/project-memory.ts";
 import type { Proposal } from "../learn/rules/propose.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
+import { cachedFact } from "../notes/facts/cache.ts";
 import { plainBody } from "../notes/format.ts";
 import { clip, shellQuote } from "../system/format.ts";
 import { summarizeTerms } from "../text/term-summary.ts";
@@ -31,14 +33,21 @@ function noteItems(document: NoteDocument, audited: Judgement & Partial<JudgedNo
   const text = withLineFeeds(document.body).trim() || description;
   const entry = (kind: ReviewKind, title: string, more: Partial<ReviewItem>): QueuedItem[] => [
     {
-      item: { id: noteItemId(kind, [document]), kind, title, reason, path, ...more },
+      item: {
+        id: cachedFact(document, "item-id", () => noteItemId(kind, [document]), kind),
+        kind,
+        title,
+        reason,
+        path,
+        ...more,
+      },
       notes: [document],
       project: move,
     },
   ];
-  const quoted = { evidence: [clip(text, 300)] };
-  if (verdict === "DROP") return entry("drop", `Forget ${name}.`, quoted);
-  if (move) return entry("move", `Move ${name} to ${move}.`, quoted);
+  const quote = () => ({ evidence: [clip(text, 300)] });
+  if (verdict === "DROP") return entry("drop", `Forget ${name}.`, quote());
+  if (move) return entry("move", `Move ${name} to ${move}.`, quote());
   // The text is masked, so it must not be written back.
   if (document.secrets.length > 0) return [];
   if (verdict === "CHECK") return entry("check", `Confirm that ${name} is still true, or correct it.`, { text });

@@ -4,6 +4,8 @@ import { platform } from "./platform.ts";
 
 /** Whether `file` is `dir` or is below it. Only the paths are compared, so symlinks are not resolved. */
 export function isInside(dir: string, file: string): boolean {
+  // `path.relative` is slow, and most callers pass a path that was made by adding to `dir`.
+  if (dir && file.startsWith(dir + path.sep) && !file.includes("..", dir.length)) return true;
   const relative = path.relative(dir, file);
   return relative !== ".." && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }

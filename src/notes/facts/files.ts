@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
 import { CarryoverError, errorMessage, tryOrUndefined } from "../../system/errors.ts";
-import { readText, retryWhileInUse } from "../../system/files.ts";
+import { readBytes, retryWhileInUse } from "../../system/files.ts";
 import { makeDataFolder } from "../../workspace/data-folder.ts";
 
 /** A hash of the source and the dependencies, which the build defines. */
@@ -18,6 +18,10 @@ function describeBuild(): string {
   const offsets = Array.from({ length: 600 }, (_, month) => new Date(2000, month).getTimezoneOffset());
   return fingerprint(`${typeof BUILD_ID === "string" ? BUILD_ID : "source"} ${process.version} ${offsets}`);
 }
+
+/** Hooks import this file but seldom use it, so zlib is loaded late. Node 22.0 and 22.1 have no `crc32`. */
+const checksum = (bytes: Buffer): number | string =>
+  process.getBuiltinModule?.("node:zlib").crc32?.(bytes) ?? fingerprint(bytes.toString());
 
 function identifyFolder(dir: string): string | undefined {
   const stats = tryOrUndefined(() => fs.statSync(dir));
@@ -35,17 +39,21 @@ export function openFactFiles(dataDir: string, source: FactSource, subject: stri
   const dir = subjectFolder(dataDir, source, subject);
   tryOrUndefined(() => makeDataFolder({ dataDir: dir }));
   const [build, opened] = [describeBuild(), identifyFolder(dir)];
-  const headerFor = (json: string): string => `${build} ${fingerprint(json)}`;
+  const headerFor = (json: Buffer): string => `${build} ${checksum(json)}\n`;
   return {
     read<T>(name: string): T | undefined {
-      const [header, json = ""] = tryOrUndefined(() => readText(path.join(dir, name)))?.split("\n", 2) ?? [];
-      return header === headerFor(json) ? JSON.parse(json) : undefined;
+      const bytes = tryOrUndefined(() => readBytes(path.join(dir, name))) ?? Buffer.of();
+      const start = bytes.indexOf("\n") + 1;
+      const json = bytes.subarray(start);
+      return bytes.toString("utf8", 0, start) === headerFor(json) ? JSON.parse(json.toString()) : undefined;
     },
     /** It takes no lock: a file that is half written, or that two processes wrote at once, fails its checksum. */
     write(name: string, value: unknown): void {
-      const json = JSON.stringify(value);
+      const json = Buffer.from(JSON.stringify(value));
       if (!opened || identifyFolder(dir) !== opened) return;
-      tryOrUndefined(() => fs.writeFileSync(path.join(dir, name), `${headerFor(json)}\n${json}`, { mode: 0o600 }));
+      tryOrUndefined(() =>
+        fs.writeFileSync(path.join(dir, name), Buffer.concat([Buffer.from(headerFor(json)), json]), { mode: 0o600 }),
+      );
     },
   };
 }
