@@ -1,4 +1,5 @@
 import { isInside, realPath } from "../system/paths.ts";
+import { storedSpelling } from "../system/spelling.ts";
 import { isApprovedInClaudeCode } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Excludes } from "./excludes.ts";
@@ -46,7 +47,10 @@ export function recordSkipped(pass: LoadPass, source: Omit<FileSource, "reason">
 
 /** Returns the reason why an import or a symlinked rule may not load from its real path, if there is one. */
 export function checkOutsideFile(pass: LoadPass, source: FileSource, real: string): SkipReason | undefined {
-  if (source.scope === "user" || isInside(pass.workspace.cwd, real)) return undefined;
+  const { cwd } = pass.workspace;
+  if (source.scope === "user" || isInside(cwd, real)) return undefined;
+  // On a disk that ignores case, the path may name the working folder in another spelling.
+  if (isInside(storedSpelling(cwd), storedSpelling(real))) return undefined;
   if (!pass.respectsApproval) return ["outside-on-touch"];
   if (isApprovedInClaudeCode(pass.workspace, "outside-files")) return undefined;
   return [source.importedBy ? "import-outside" : "linked-outside"];

@@ -7,6 +7,7 @@ import { openMemory } from "../../src/index.ts";
 import { platform } from "../../src/system/platform.ts";
 import { pathToSlug } from "../../src/workspace/slug.ts";
 import { hasSymlinks, ignoresCase } from "../support/disk.ts";
+import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { CASES, CASES_IGNORING_CASE, layOut, RECORDED_ROOT, readCases } from "./cases.mjs";
 
@@ -31,6 +32,8 @@ function comparable({ memoryDir, start, touched }, { files, links }) {
 test.each(cases.filter((one) => !one.fixedRoot && (hasSymlinks || !one.links)).map((one) => [one.name, one]))(
   "%s",
   async (_, one) => {
+    if (one.name === "scopes/wrong-names") needs("exact case");
+    if (one.touch?.some((name) => /[*?]/.test(name))) needs("any name");
     const { root } = sandbox({}, { git: false });
     const { cwd, env, args, touch, relative, entry } = layOut(one, root);
     const memory = await openMemory({ cwd, env, ...context.open(parseArguments("context", context, args).options) });
