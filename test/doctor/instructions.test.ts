@@ -98,6 +98,8 @@ const CASES = {
       claude("The password is `TqVxMbKwRz`."),
       claude("DB_PASSWORD=marblekiln"),
       claude("DB_PASSWORD=kiln_prod"),
+      claude("API_KEY=TqVxMbKwRzJf"),
+      claude("API_KEY=q7vx2mbk9wrz4jf"),
       claude("DB_PASSWORD=dev_Tq7VxMb2KwRz"),
       { "repo/testdata/shop/CLAUDE.md": `Deploy with ${TOKEN}.` },
     ],
@@ -107,6 +109,10 @@ const CASES = {
       claude("PGPASSWORD=kiln_dev psql\n\nDB_PASSWORD=testpass123\n\nADMIN_PASSWORD=test-kiln-owner-12"),
       claude("const apiKey = 'sk-live-xxxxxx'\nconst password = 'yourpassword1'"),
       claude("Pass `*shared.Settings` to each view."),
+      claude("Then pass `retry_count=300` to it."),
+      claude("| `KILNQ_QUEUE_KEY` | `kilnq:jobs` | The Redis key |"),
+      claude("Name it `<key>_<JJJJMMTT>.zip`."),
+      claude("## Hesap (şifre değişikliği)"),
       claude("Each admin |\n\nBoth use `EdgeSSLProxyDNS` for a token, and `gap-x/y/sm/xl`."),
     ],
   },
@@ -148,12 +154,15 @@ const CASES = {
       { ...claude("Hello."), "repo/AGENTS.md": "Guidance for Codex and other agents.\nPrices are cents." },
     ],
     quiet: [
-      ...["<!-- Do not edit. Source: CLAUDE.md -->", "Distilled from `CLAUDE.md`.", "You are Codex."].map(
-        (opening) => ({
-          ...claude("Hello."),
-          "repo/AGENTS.md": `${opening}\n\nPrices are cents.\nTaxes too.\nRound half up.\nNo floats.`,
-        }),
-      ),
+      ...[
+        "<!-- Do not edit. Source: CLAUDE.md -->",
+        "Distilled from `CLAUDE.md`.",
+        "You are Codex.",
+        "Codex-specific notes:",
+      ].map((opening) => ({
+        ...claude("Hello."),
+        "repo/AGENTS.md": `${opening}\n\nPrices are cents.\nTaxes too.\nRound half up.\nNo floats.`,
+      })),
       { ...claude("@AGENTS.md"), "repo/AGENTS.md": "Prices are cents." },
       { ...claude("# Claude\nPrices are cents."), "repo/AGENTS.md": "# Agents\nPrices are cents." },
       { ...claude("Prices are cents."), "repo/AGENTS.md": "Read CLAUDE.md." },
@@ -288,6 +297,7 @@ const CASES = {
       claude(
         "- The shop:\n  - Holds no pricing logic or tax tables\n- The depot:\n  - Holds no pricing logic or tax tables",
       ),
+      claude(["iOS", "Android"].map((os) => `## ${os}\n- Never push to main.\n- Always sign the build.\n`).join("")),
       claude("## Start\n- Run `npm test` to see failures\n\n## Finish\n- Run `npm test` to see failures"),
       { ...claude("- `src/billing/tax/rates.ts`"), ...rule("- `src/billing/tax/rates.ts`\n") },
       claude("## A\n- Returns the parsed order list\n\n## B\n- Returns the parsed order list\n"),
@@ -430,4 +440,8 @@ test("an import that starts with a slash is given the path that works", async ()
   const [{ fix }] = await findingsIn({ "repo/src/CLAUDE.md": "@/docs/style.md" });
   expect(fix).toContain("Write @../docs/style.md.");
   expect(await codesIn({ "repo/src/CLAUDE.md": "@../docs/style.md" })).toEqual([]);
+});
+
+test("the file name above a code sample that lost its fence is not a missing file", async () => {
+  expect(await codesIn(claude("Write a guard.\n\n// src/guard.ts\nexport const guard = 1;"))).toEqual([]);
 });

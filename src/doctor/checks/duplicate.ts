@@ -1,5 +1,6 @@
 import { countLineEnds } from "../../markdown/lines.ts";
 import { findEntryLink } from "../../notes/index/entries.ts";
+import { groupBy } from "../../system/collections.ts";
 import { clip, count } from "../../system/format.ts";
 import { differInDirection } from "../../text/direction.ts";
 import type { Check, Problem } from "../check.ts";
@@ -39,16 +40,38 @@ function repeats(earlier: InstructionSentence, later: InstructionSentence): bool
   return isLoadedWhenever(a, b) || isLoadedWhenever(b, a);
 }
 
-/** Reports one problem for each pair of files. */
-function* findRepeatedSentences(memory: ProjectMemory): Generator<Problem> {
+interface Repeat {
+  earlier: InstructionSentence;
+  later: InstructionSentence;
+}
+
+function* findRepeats(memory: ProjectMemory): Generator<Repeat> {
   const seen = new Map<string, InstructionSentence[]>();
-  const pairs = new Map<string, { earlier: InstructionSentence; later: InstructionSentence; lines: Set<number> }>();
   for (const later of readInstructionSentences(memory).filter(({ text }) => isStatement(text))) {
     const key = [...[...later.summary.terms].sort(), "", ...later.summary.negated].join(" ");
     const alike = seen.get(key) ?? [];
     const earlier = alike.find((one) => repeats(one, later) && !differInDirection(one.text, later.text));
-    if (!earlier) seen.set(key, [...alike, later].slice(-MAX_EARLIER_SENTENCES));
-    if (!earlier || isSilenced(memory, { code: "duplicate", path: later.document.path, line: later.line })) continue;
+    if (earlier) yield { earlier, later };
+    else seen.set(key, [...alike, later].slice(-MAX_EARLIER_SENTENCES));
+  }
+}
+
+/** Two sections of one file that share several rules are parallel on purpose, such as one for each platform. */
+function dropParallelSections(found: Repeat[]): Repeat[] {
+  const sectionsOf = ({ earlier, later }: Repeat): string =>
+    [later.document.path, earlier.heading, later.heading].join("\0");
+  const crossing = found.filter(
+    ({ earlier, later }) => earlier.document === later.document && earlier.heading !== later.heading,
+  );
+  const parallel = new Set([...groupBy(crossing, sectionsOf).values()].filter(({ length }) => length > 1).flat());
+  return found.filter((repeat) => !parallel.has(repeat));
+}
+
+/** Reports one problem for each pair of files. */
+function* findRepeatedSentences(memory: ProjectMemory): Generator<Problem> {
+  const pairs = new Map<string, Repeat & { lines: Set<number> }>();
+  for (const { earlier, later } of dropParallelSections([...findRepeats(memory)])) {
+    if (isSilenced(memory, { code: "duplicate", path: later.document.path, line: later.line })) continue;
     const pair = `${earlier.document.path}\0${later.document.path}`;
     if (!pairs.get(pair)?.lines.add(later.line)) pairs.set(pair, { earlier, later, lines: new Set([later.line]) });
   }

@@ -17,20 +17,20 @@ function isForDevelopment(value: string): boolean {
 }
 
 const PLACEHOLDER = /^[a-z_-]{0,20}x{5,40}$|^(?:my|your)[_-]?(?:password|secret)\d{0,6}$/i;
-const GUESSED_KIND = /^(?:password|key or token)$/;
-const WORDS_OR_CODE = /^[*&@]?[A-Za-z][A-Za-z_./()-]{0,23}$/;
+const WORDS_OR_CODE = /^[*&@]?\p{L}[\p{L}_./()-]{0,23}$/u;
+const ARGUMENT = /^[a-z_]{3,30}=\w{1,5}$/;
+/** A generated key has a digit, a long run of letters, or letters of both cases and nothing else. */
+const MAY_BE_KEY = /\d|[A-Za-z]{16}|^(?=[a-z]{0,15}[A-Z])(?=[A-Z]{0,15}[a-z])[A-Za-z]{1,15}$/;
 // recheck-ignore: the input is at most 30 characters long.
 const ASSIGNS = /(?:[:=：]|\bis|\s-{1,2}[\w-]+|passw(?:or)?d|passphrase|secret|token|key)[\s"'`*|]*$/i;
 
-/** Masking may guess, but an error fails a build. So a name with no digit must be presented as the secret itself. */
+/** Masking may guess, but an error fails a build. So a guess must look like a secret, or be presented as one. */
 function isHarmless(text: string, { kind, range: [start, end] }: Secret): boolean {
   const [before, value] = [text.slice(Math.max(0, start - 30), start), text.slice(start, end)];
-  return (
-    DEFAULT_PASSWORD.test(value) ||
-    isForDevelopment(value) ||
-    PLACEHOLDER.test(value) ||
-    (GUESSED_KIND.test(kind) && WORDS_OR_CODE.test(value) && !ASSIGNS.test(before))
-  );
+  if (DEFAULT_PASSWORD.test(value) || PLACEHOLDER.test(value) || isForDevelopment(value)) return true;
+  if (kind !== "password" && kind !== "key or token") return false;
+  if (kind === "key or token" && !MAY_BE_KEY.test(value)) return true;
+  return ARGUMENT.test(value) || (WORDS_OR_CODE.test(value) && !ASSIGNS.test(before));
 }
 
 function toProblems(path: string, text: string, found: Secret[]): Problem[] {

@@ -13,7 +13,7 @@ const OPENING_CHARS = 500;
 const DERIVED =
   /\b(?:(?:generated|derived|distilled|copied|synced|adapted) from|(?:copy|mirror|summary) of|mirrors) \W{0,3}CLAUDE\.md/i;
 const ADDRESSES_OTHER_AGENT =
-  /\b(?:you are|(?:guidance|instructions) (?:to|for)) (?:OpenAI )?(?:Codex|Gemini|Copilot|Cursor)\b(?!, (?!an? )| and\b| or\b|\/)/i;
+  /\b(?:you are|(?:guidance|instructions) (?:to|for)) (?:OpenAI )?(?:Codex|Gemini|Copilot|Cursor)\b(?!, (?!an? )| and\b| or\b|\/)|\bCodex-(?:specific|only)/i;
 
 /** Whether the file says that it is another agent's version of `CLAUDE.md`. Loading it too would do harm. */
 function isForOtherAgent(text: string): boolean {

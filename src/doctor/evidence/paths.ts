@@ -28,6 +28,8 @@ const POINTS_TO =
   /\b(?:runs?|see|read|refer to|(?:lives?|defined|located|implemented|found) (?:in|at|under)(?: the)?) [*`]{0,4}$/i;
 const ATTACHMENT = /(?<!\S)@(\w[\w.-]{0,100}\/[\w./-]{1,200}\.\w{1,8})(?![\w/*-])/g;
 const CITES = /\b(?:see|read|consult|(?:is|are|lives?|defined|configured|documented|described) in) \**$/i;
+/** A comment that names the file of a code sample. Pasted samples often lose their fences. */
+const SAMPLE_TITLE = /^\s{0,20}\w{0,20}\/\/ \S{1,300}\s{0,20}$/;
 /** Matches a script that is run, either directly or by an interpreter. */
 const RUNNER =
   /(?:^|[;&|]\s*|\s)(?:(?:node|tsx|ts-node|bun|deno run|python3?|ruby|php|bash|sh|zsh|source|pwsh)\s+|(?=\.\/|\w+\/)(?<=^|[;&|]\s*))([\w./-]+)/g;
@@ -64,7 +66,7 @@ export const findAttachedPaths = ({ text, fence }: TextLine): PathMention[] =>
 export function findPathMentions(line: TextLine): PathMention[] {
   const { text, fence } = line;
   if (fence !== undefined) return findScripts(shellText(line) ?? "");
-  if (!/\/|`|\]\(/.test(text)) return [];
+  if (!/\/|`|\]\(/.test(text) || SAMPLE_TITLE.test(text)) return [];
   const prose = withoutCodeSpans(text);
   const links = [...prose.matchAll(LINK)].flatMap(([, target = ""]) => parseMention(target));
   // Ignore link texts, because they only describe the target.
