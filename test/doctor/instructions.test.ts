@@ -109,6 +109,8 @@ const CASES = {
       claude("PGPASSWORD=kiln_dev psql\n\nDB_PASSWORD=testpass123\n\nADMIN_PASSWORD=test-kiln-owner-12"),
       claude("const apiKey = 'sk-live-xxxxxx'\nconst password = 'yourpassword1'"),
       claude("Pass `*shared.Settings` to each view."),
+      claude('encryption_key="q7Vx2mBk9wRz4jFt8LpQ",  # test key'),
+      claude("The password: qa.qaPlace/reports/{epic}.{story}-risk-{YYYYMMDD}.md"),
       claude("Then pass `retry_count=300` to it."),
       claude("| `KILNQ_QUEUE_KEY` | `kilnq:jobs` | The Redis key |"),
       claude("Name it `<key>_<JJJJMMTT>.zip`."),
@@ -159,6 +161,7 @@ const CASES = {
         "Distilled from `CLAUDE.md`.",
         "You are Codex.",
         "Codex-specific notes:",
+        "Guidance and memory for Codex CLI.",
       ].map((opening) => ({
         ...claude("Hello."),
         "repo/AGENTS.md": `${opening}\n\nPrices are cents.\nTaxes too.\nRound half up.\nNo floats.`,
@@ -168,7 +171,15 @@ const CASES = {
       { ...claude("Prices are cents."), "repo/AGENTS.md": "Read CLAUDE.md." },
       { ...claude("Hello."), "repo/src/AGENTS.md": "Follow the main [AGENTS.md](../AGENTS.md)." },
       { ...claude("For the hosted build, read `src/AGENTS.md`."), "repo/src/AGENTS.md": "Prices are cents." },
-      ...[".roo/rules-code", "assets", "testdata/shop", "skills/charts"].map((dir) => ({
+      {
+        ...claude("Hello."),
+        "repo/AGENTS.md": "See CLAUDE.md,\nwhich has it all.\n\nThen read src/CLAUDE.md\nif you work there.",
+      },
+      ...[
+        { "repo/src/package.json": { files: ["AGENTS.md"] } },
+        { "repo/Directory.Build.props": '<None Include="AGENTS.md" />' },
+      ].map((manifest) => ({ ...claude("Hello."), ...manifest, "repo/src/AGENTS.md": "Call `price()` to get cents." })),
+      ...["Kiln.Template/content", ".roo/rules-code", "assets", "testdata/shop", "skills/charts"].map((dir) => ({
         ...claude("Hello."),
         [`repo/${dir}/AGENTS.md`]: "Prices are cents.",
       })),
@@ -444,4 +455,14 @@ test("an import that starts with a slash is given the path that works", async ()
 
 test("the file name above a code sample that lost its fence is not a missing file", async () => {
   expect(await codesIn(claude("Write a guard.\n\n// src/guard.ts\nexport const guard = 1;"))).toEqual([]);
+});
+
+test("a sample script is not checked, but the commands after it are", async () => {
+  const text = "```sh\n#!/bin/sh\nnpm run sample\n```\nThen:\n```sh\nnpm run gone\n```";
+  expect(await findingsIn(claude(text))).toMatchObject([{ target: "npm run gone" }]);
+});
+
+test("two file names with a slash between them are not a path", async () => {
+  const files = { ...claude("Commit go.mod/go.sum together."), "repo/go.mod": "", "repo/go.sum": "" };
+  expect(await codesIn(files)).toEqual([]);
 });

@@ -18,7 +18,8 @@ function isForDevelopment(value: string): boolean {
 
 const PLACEHOLDER = /^[a-z_-]{0,20}x{5,40}$|^(?:my|your)[_-]?(?:password|secret)\d{0,6}$/i;
 const WORDS_OR_CODE = /^[*&@]?\p{L}[\p{L}_./()-]{0,23}$/u;
-const ARGUMENT = /^[a-z_]{3,30}=\w{1,5}$/;
+const ARGUMENT_OR_TEMPLATE = /^[a-z_]{3,30}=\w{1,5}$|\{[a-z_]{3,30}\}/;
+const CALLED_FAKE = /^["'`,;) ]{1,8}(?:#|\/\/) ?(?:test|dummy|fake|example|sample) (?:key|token|password|value)\b/i;
 /** A generated key has a digit, a long run of letters, or letters of both cases and nothing else. */
 const MAY_BE_KEY = /\d|[A-Za-z]{16}|^(?=[a-z]{0,15}[A-Z])(?=[A-Z]{0,15}[a-z])[A-Za-z]{1,15}$/;
 // recheck-ignore: the input is at most 30 characters long.
@@ -30,7 +31,8 @@ function isHarmless(text: string, { kind, range: [start, end] }: Secret): boolea
   if (DEFAULT_PASSWORD.test(value) || PLACEHOLDER.test(value) || isForDevelopment(value)) return true;
   if (kind !== "password" && kind !== "key or token") return false;
   if (kind === "key or token" && !MAY_BE_KEY.test(value)) return true;
-  return ARGUMENT.test(value) || (WORDS_OR_CODE.test(value) && !ASSIGNS.test(before));
+  if (CALLED_FAKE.test(text.slice(end, end + 40))) return true;
+  return ARGUMENT_OR_TEMPLATE.test(value) || (WORDS_OR_CODE.test(value) && !ASSIGNS.test(before));
 }
 
 function toProblems(path: string, text: string, found: Secret[]): Problem[] {

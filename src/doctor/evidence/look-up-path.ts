@@ -73,7 +73,7 @@ function isNameEnding(memory: ProjectMemory, name: string): boolean {
 
 function lookUpInTree(memory: ProjectMemory, name: string, mention: PathMention): Presence | undefined {
   const { linked, cited, name: written } = mention;
-  const { byName, unscanned, complete } = readFileTree(memory);
+  const { files, byName, unscanned, complete } = readFileTree(memory);
   const suffixes = listPathSuffixes(memory);
   // TypeScript imports a `.ts` file as `.js`.
   if (suffixes.has(name) || [".ts", ".tsx"].some((ending) => suffixes.has(name.replace(/\.js$/, ending))))
@@ -85,7 +85,8 @@ function lookUpInTree(memory: ProjectMemory, name: string, mention: PathMention)
   const isUnscanned = unscanned.some((dir) => name.startsWith(`${dir}/`) || first === path.posix.basename(dir));
   if (!complete || isUnscanned || CREATED_LOCALLY.test(name) || DOMAIN.test(name)) return undefined;
   // As in `CLAUDE.md/AGENTS.md`, the slash may stand for "or".
-  if (name.split("/").slice(0, -1).some(hasTextExtension)) return undefined;
+  if (name.split("/").slice(0, -1).some(hasTextExtension) || (first.includes(".") && files.includes(first)))
+    return undefined;
 
   const sameName = byName.get(path.posix.basename(name)) ?? [];
   if (!linked && !hasPath(memory, first) && sameName.some((full) => isAbridged(name, full))) return undefined;

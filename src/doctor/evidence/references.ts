@@ -52,14 +52,19 @@ function findAbsenceReason(memory: ProjectMemory, { lines, file, text }: Documen
 }
 
 /** Lists the paths and commands of each line that has any. `at` is the index in `Document.lines`. */
-const listMentions = (document: Document, isCursorRule: boolean) =>
-  document.lines.flatMap((line, at) => {
+function listMentions(document: Document, isCursorRule: boolean) {
+  let isSampleScript = false;
+  return document.lines.flatMap((line, at) => {
+    // A block that starts with `#!` shows a script that could be written, not commands to run.
+    isSampleScript = line.fence !== undefined && (isSampleScript || line.text.trimStart().startsWith("#!"));
+    if (isSampleScript) return [];
     const [paths, commands] = [findPathMentions(line), findCommandMentions(line)];
     const attached = isCursorRule ? findAttachedPaths(line) : [];
     return paths.length + commands.length + attached.length > 0
       ? { at, line: line.line, paths, commands, attached }
       : [];
   });
+}
 
 /** Returns the reason, if any, why each reference may be missing. */
 function explainMissing(memory: ProjectMemory, document: Document, references: [at: number, Reference][]) {
