@@ -43,7 +43,8 @@ export function scanLines(body: string, firstLine: number): TextLine[] {
   for (const [i, written] of body.split(/\r\n?|\n/).entries()) {
     let text = written;
     if (!block) [text, inComment] = stripComments(written, inComment);
-    text = text.slice(0, MAX_LINE_CHARS);
+    // Text that was pasted from a web page often has no-break spaces.
+    text = text.slice(0, MAX_LINE_CHARS).replaceAll("\u00a0", " ");
     const [, marker, language = ""] = FENCE.exec(text) ?? [];
     const isBlockMarker = block && marker?.startsWith(block.marker);
     if (marker && !block) {

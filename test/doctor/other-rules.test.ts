@@ -87,3 +87,7 @@ test("a Markdown sample with code blocks of its own is skipped up to its real en
   const findings = await findingsIn(copilot("a", "**", `${sample}\n\nRun \`npm run gone\`.`));
   expect(findings).toMatchObject([{ code: "stale-command", target: "npm run gone", line: 14 }]);
 });
+
+test("a command that was pasted with no-break spaces is checked", async () => {
+  expect(await codesIn({ "repo/.cursorrules": "Run `npm\u00a0run\u00a0gone`." })).toEqual(["stale-command"]);
+});

@@ -18,7 +18,7 @@ function isForDevelopment(value: string): boolean {
 
 const PLACEHOLDER = /^[a-z_-]{0,20}x{5,40}$|^(?:my|your)[_-]?(?:password|secret)\d{0,6}$/i;
 const WORDS_OR_CODE = /^[*&@]?\p{L}[\p{L}_./()-]{0,23}$/u;
-const ARGUMENT_OR_TEMPLATE = /^[a-z_]{3,30}=\w{1,5}$|\{[a-z_]{3,30}\}/;
+const ARGUMENT_OR_TEMPLATE = /^[a-z_]{3,30}=\w{1,5}$|(?:^|\{)[A-Za-z_]{3,30}\}(?:$|[./-])/;
 const CALLED_FAKE = /^["'`,;) ]{1,8}(?:#|\/\/) ?(?:test|dummy|fake|example|sample) (?:key|token|password|value)\b/i;
 /** A generated key has a digit, a long run of letters, or letters of both cases and nothing else. */
 const MAY_BE_KEY = /\d|[A-Za-z]{16}|^(?=[a-z]{0,15}[A-Z])(?=[A-Z]{0,15}[a-z])[A-Za-z]{1,15}$/;

@@ -1,8 +1,7 @@
 // Asks git whether a missing path ever existed.
 import path from "node:path";
-import { tryOrUndefined } from "../../system/errors.ts";
-import { runGit } from "../../system/git.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
+import { askGit } from "./ask-git.ts";
 
 /** A shorter history often starts with an import, before which anything may have existed. */
 const MIN_COMMITS = 10;
@@ -10,13 +9,8 @@ const TIMEOUT_MS = 5000;
 const LIST_NAMES = ["--name-only", "--no-renames", "--diff-filter=D", "-z"];
 
 /** Returns every deleted path, each after a slash. Returns undefined if the history is short, shallow or unreadable. */
-const readDeletedPaths = memoize(({ workspace: { checkout, env } }: ProjectMemory): string | undefined => {
-  const git = (...args: string[]): string | undefined => {
-    // A partial clone would otherwise download what it lacks.
-    const options = { cwd: checkout, env: { ...env, GIT_NO_LAZY_FETCH: "1" }, timeoutMs: TIMEOUT_MS };
-    const run = tryOrUndefined(() => runGit(args, options));
-    return run?.ok ? run.stdout : undefined;
-  };
+const readDeletedPaths = memoize(({ workspace }: ProjectMemory): string | undefined => {
+  const git = (...args: string[]): string | undefined => askGit(workspace, args, TIMEOUT_MS);
   if (git("rev-parse", "--is-shallow-repository")?.trim() !== "false") return undefined;
   if (Number(git("rev-list", "--count", `--max-count=${MIN_COMMITS}`, "HEAD")) !== MIN_COMMITS) return undefined;
   const committed = git("log", "--format=", "--no-show-signature", ...LIST_NAMES);

@@ -1,9 +1,7 @@
 // Reads from git which definitions were removed, and how files have changed. Each question costs one run of git.
-import path from "node:path";
 import { addTo } from "../../system/collections.ts";
-import { tryOrUndefined } from "../../system/errors.ts";
-import { runGit } from "../../system/git.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { askGit } from "./ask-git.ts";
 import { forEachName, isCodeFile } from "./search-code.ts";
 import { isFlag } from "./symbols.ts";
 
@@ -24,18 +22,12 @@ const MAX_LINE_CHARS = 400;
 const TIMEOUT_MS = 10_000;
 
 /** A repository's configuration can make `git log` run programs and fetch objects, or change its format. It does none of that. */
-function readLog({ checkout, env }: Workspace, args: string[]): (Commit & { text: string })[] | undefined {
+function readLog(workspace: Workspace, args: string[]): (Commit & { text: string })[] | undefined {
   const plain = "--no-ext-diff --no-textconv --no-show-signature --no-color --no-merges --ignore-submodules";
   const command = ["-c", "core.quotePath=false", "-c", "log.follow=false", "log", ...plain.split(" ")];
-  const options = {
-    cwd: checkout,
-    env: { ...env, GIT_ALLOW_PROTOCOL: "", GIT_CEILING_DIRECTORIES: path.dirname(checkout) },
-    timeoutMs: TIMEOUT_MS,
-  };
   // The first commit of a shallow clone seems to add every file.
-  const run = tryOrUndefined(() => runGit([...command, "--min-parents=1", "--format=%x00%h %ct", ...args], options));
-  if (!run?.ok) return undefined;
-  return run.stdout.split(/^\0/m).flatMap((text) => {
+  const log = askGit(workspace, [...command, "--min-parents=1", "--format=%x00%h %ct", ...args], TIMEOUT_MS);
+  return log?.split(/^\0/m).flatMap((text) => {
     const [, id, seconds] = /^(\w+) (\d+)/.exec(text) ?? [];
     return id ? { id, time: Number(seconds) * 1000, text } : [];
   });
