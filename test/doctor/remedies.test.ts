@@ -59,3 +59,14 @@ test("above the working folder, where an import would be blocked, only the setti
   };
   expect(await followRemedy(box, remedy, "repo/AGENTS.md", { cwd: "repo/lib" })).toEqual(["start"]);
 });
+
+test("nested AGENTS.md files are one finding, which names those that are not silenced", async () => {
+  const nested = Object.fromEntries([..."bcdefgh"].map((dir) => [`repo/${dir}/AGENTS.md`, RULE]));
+  const silenced = { "repo/a/AGENTS.md": `<!-- carryover-ignore-file -->\n${RULE}` };
+  const box = sandbox({ "repo/CLAUDE.md": "Ours", "repo/AGENTS.md": "Round half up.", ...silenced, ...nested });
+  const findings = await (await box.open()).doctor();
+  expect(findings.map(({ path }) => path)).toEqual([box.path("repo/AGENTS.md"), box.path("repo/b/AGENTS.md")]);
+  expect(findings[1].message).toMatch(/The same goes for c\/AGENTS\.md, .*g\/AGENTS\.md and 1 more\.$/);
+  REMEDIES.setting(findings[1].fix, box);
+  expect((await (await box.open()).doctor()).filter(({ code }) => code !== "duplicate")).toEqual([]);
+});

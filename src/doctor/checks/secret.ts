@@ -1,4 +1,5 @@
 import { findSecrets, type Secret } from "../../secrets/index.ts";
+import { isGeneratedPassword, isHex, isKeyLike, isUuid } from "../../secrets/value-shapes.ts";
 import { readTextOrEmpty } from "../../system/files.ts";
 import type { Check, Problem } from "../check.ts";
 import { filesSkippedFor } from "../project-memory.ts";
@@ -17,26 +18,35 @@ function isForDevelopment(value: string): boolean {
 }
 
 const PLACEHOLDER = /^[a-z_-]{0,20}x{5,40}$|^(?:my|your)[_-]?(?:password|secret)\d{0,6}$/i;
-const WORDS_OR_CODE = /^[*&@]?\p{L}[\p{L}_./()-]{0,23}$/u;
-const ARGUMENT_OR_TEMPLATE = /^[a-z_]{3,30}=\w{1,5}$|(?:^|\{)[A-Za-z_]{3,30}\}(?:$|[./-])/;
 const CALLED_FAKE = /^["'`,;) ]{1,8}(?:#|\/\/) ?(?:test|dummy|fake|example|sample) (?:key|token|password|value)\b/i;
-/** A generated key has a digit, a long run of letters, or letters of both cases and nothing else. */
-const MAY_BE_KEY = /\d|[A-Za-z]{16}|^(?=[a-z]{0,15}[A-Z])(?=[A-Z]{0,15}[a-z])[A-Za-z]{1,15}$/;
 // recheck-ignore: the input is at most 30 characters long.
-const ASSIGNS = /(?:[:=：]|\bis|\s-{1,2}[\w-]+|passw(?:or)?d|passphrase|secret|token|key)[\s"'`*|]*$/i;
+const ASSIGNS = /(?:[:=：]|\bis|\s-{1,2}[\w-]+|passw(?:or)?d|passphrase)[\s"'`*|]*$/i;
+const MIN_RANDOM_RUN = 12;
 
-/** Masking may guess, but an error fails a build. So a guess must look like a secret, or be presented as one. */
-function isHarmless(text: string, { kind, range: [start, end] }: Secret): boolean {
+/** Names and words have separators, or few capitals and digits. */
+function isClearlyRandom(value: string): boolean {
+  const runs = value.split(/[^A-Za-z\d]/).filter(({ length }) => length >= MIN_RANDOM_RUN);
+  const isRandomRun = (run: string): boolean =>
+    /\d|[A-Z].{0,3}[A-Z].{0,3}[A-Z]/.test(run) && (isKeyLike(run) || isHex(run));
+  return (
+    runs.some(isRandomRun) ||
+    isUuid(value) ||
+    isGeneratedPassword(value) ||
+    (/\d/.test(value) && value.length >= 20 && isKeyLike(value))
+  );
+}
+
+/** Masking may guess, but an error fails a build. So a guess counts only if it is random, or is given as a password. */
+function isCertain(text: string, { kind, range: [start, end] }: Secret): boolean {
   const [before, value] = [text.slice(Math.max(0, start - 30), start), text.slice(start, end)];
-  if (DEFAULT_PASSWORD.test(value) || PLACEHOLDER.test(value) || isForDevelopment(value)) return true;
-  if (kind !== "password" && kind !== "key or token") return false;
-  if (kind === "key or token" && !MAY_BE_KEY.test(value)) return true;
-  if (CALLED_FAKE.test(text.slice(end, end + 40))) return true;
-  return ARGUMENT_OR_TEMPLATE.test(value) || (WORDS_OR_CODE.test(value) && !ASSIGNS.test(before));
+  if (DEFAULT_PASSWORD.test(value) || PLACEHOLDER.test(value) || isForDevelopment(value)) return false;
+  if (kind !== "password" && kind !== "key or token") return true;
+  if (CALLED_FAKE.test(text.slice(end, end + 40))) return false;
+  return isClearlyRandom(value) || (kind === "password" && ASSIGNS.test(before));
 }
 
 function toProblems(path: string, text: string, found: Secret[]): Problem[] {
-  const secrets = found.filter((secret) => !isHarmless(text, secret));
+  const secrets = found.filter((secret) => isCertain(text, secret));
   return [...new Map(secrets.map(({ line, kind }) => [line, kind]))].map(([line, kind]) => ({
     path,
     line,

@@ -1,11 +1,21 @@
+import type { SkippedFile } from "../../instructions/types.ts";
 import { readTextOrEmpty } from "../../system/files.ts";
 import { relativePosix } from "../../system/paths.ts";
-import type { Check } from "../check.ts";
+import type { Check, Problem } from "../check.ts";
 import { isForOtherReaders } from "../evidence/other-readers.ts";
-import { filesSkippedFor } from "../project-memory.ts";
+import { isSample } from "../evidence/samples.ts";
+import { filesSkippedFor, type ProjectMemory } from "../project-memory.ts";
+import { isSilenced } from "../silence.ts";
 
+const CODE = "shadowed-agents-file";
+const MAX_NAMED = 5;
 /** A sentence that points to another file may wrap over this many lines. */
 const LINES_PER_POINTER = 3;
+
+function describeOthers(names: string[]): string {
+  const unnamed = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
+  return `The same goes for ${names.slice(0, MAX_NAMED).join(", ")}${unnamed}.`;
+}
 
 const contentLines = (text: string): string[] =>
   text
@@ -13,24 +23,40 @@ const contentLines = (text: string): string[] =>
     .map((line) => line.trim())
     .filter((line) => line && !/^(#|<!--)/.test(line));
 
+/** Lists the skipped files that have instructions which Claude Code would otherwise get. */
+function listLostFiles(memory: ProjectMemory): SkippedFile[] {
+  const shadowed = filesSkippedFor(memory, "shadowed");
+  const loaded = new Set(shadowed.length > 0 ? memory.instructions.flatMap(({ text }) => contentLines(text)) : []);
+  return shadowed.filter(({ path }) => {
+    const text = readTextOrEmpty(path);
+    // Nothing is lost if the file is a copy, or only points other agents to the main file.
+    const lost = contentLines(text).filter((line) => !loaded.has(line));
+    const pointers = lost.filter((line) => /(?:CLAUDE|AGENTS)\.md/.test(line));
+    if (lost.length <= pointers.length * LINES_PER_POINTER || isForOtherReaders(memory, path, text)) return false;
+    return !isSample(memory, path) && !isSilenced(memory, { code: CODE, path });
+  });
+}
+
 export default {
-  code: "shadowed-agents-file",
+  code: CODE,
   severity: "warning",
   *find(memory) {
-    const shadowed = filesSkippedFor(memory, "shadowed");
-    const loaded = new Set(shadowed.length > 0 ? memory.instructions.flatMap(({ text }) => contentLines(text)) : []);
-    for (const { path, reason, fix = "" } of shadowed) {
-      const text = readTextOrEmpty(path);
-      // Nothing is lost if the file is a copy, or only points other agents to the main file.
-      const lost = contentLines(text).filter((line) => !loaded.has(line));
-      const pointers = lost.filter((line) => /(?:CLAUDE|AGENTS)\.md/.test(line));
+    const nested: (Problem & { name: string })[] = [];
+    for (const { path, reason, fix = "" } of listLostFiles(memory)) {
       const name = relativePosix(memory.workspace.cwd, path);
-      if (lost.length <= pointers.length * LINES_PER_POINTER || isForOtherReaders(memory, path, text)) continue;
-      const isNamed = memory.instructions.some((one) => one.text.includes(name));
-      // Instructions that name a nested file also say when to read it.
-      if (isNamed && /^\w.*\//.test(name)) continue;
+      const message = `Claude Code does not load this file. ${reason}`;
+      const isNested = /^(?!\.\.\/|\.claude\/).*\//.test(name);
+      const isNamed = memory.instructions.some(
+        ({ text, file }) => (isNested || file.when === "start") && text.includes(name),
+      );
       const mention = isNamed ? " A mention of it does not load it, so the agent may never open it." : "";
-      yield { path, message: `Claude Code does not load this file. ${reason}${mention}`, fix };
+      if (!isNested) yield { path, message: message + mention, fix };
+      // Instructions that name a nested file also say when to read it.
+      else if (!isNamed) nested.push({ path, message, fix, name });
     }
+    // A project may have one in every folder. They have one cause and one setting loads them all, so they are one finding.
+    const [first, ...others] = nested;
+    const more = others.length > 0 ? ` ${describeOthers(others.map(({ name }) => name))}` : "";
+    if (first) yield { path: first.path, message: first.message + more, fix: first.fix };
   },
 } satisfies Check;
