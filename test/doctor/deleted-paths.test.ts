@@ -10,6 +10,8 @@ Its tests go in \`src/thing.test.ts\`.
 Keep \`src/rates.ts\` exact.
 See \`src/cited.ts\` and [this](src/linked.ts). Totals live in src/located.ts.
 - \`src/listed.ts\` - the basket
+- \`src/prices.json\` - the cached prices
+Terms live in \`legal/docs/terms.md\`.
 `;
 
 test("a path that is named in passing is reported only if git's history does not rule it out", async () => {

@@ -466,3 +466,21 @@ test("two file names with a slash between them are not a path", async () => {
   const files = { ...claude("Commit go.mod/go.sum together."), "repo/go.mod": "", "repo/go.sum": "" };
   expect(await codesIn(files)).toEqual([]);
 });
+
+test.each([
+  "- ✗ `tax.ts` → `src/tests/tax.test.ts`",
+  "The old menu and `src/menu.ts` are all gone.",
+  "The plans in `docs/plans/` are transient.",
+])("a path that is said to be absent is not reported: %s", async (text) => {
+  expect(await codesIn(claude(text))).toEqual([]);
+});
+
+test("in another script, a path is reported only if it is linked, run or listed", async () => {
+  const text = "已删除 `src/old.ts`。\n\n- `src/listed.ts` - 订单\n- [订单](src/linked.ts)";
+  expect((await findingsIn(claude(text))).map(({ target }) => target)).toEqual(["src/listed.ts", "src/linked.ts"]);
+});
+
+test("the wrapped ends of table rows are not duplicates", async () => {
+  const row = (name) => `| ${name} | time |\n'2025-10-23 at ten, in the Lisbon zone' |\n`;
+  expect(await codesIn(claude(row("paid") + row("sent")))).toEqual([]);
+});

@@ -9,7 +9,7 @@ const anyInList = (list: string, then = ""): RegExp =>
 
 /** The next two patterns match anywhere in the sentence. "\0" stands for the name, and "x" for other paths or code. */
 const GONE = anyInList(`
-  no longer, never (?:have )?existed, deletion of, not exist, \\w+n't exist, (?:is|are) gone, (?:was|were|been|we) (?:deleted|removed|renamed|retired|replaced|moved),
+  no longer, never (?:have )?existed, deletion of, not exist, \\w+n't exist, (?:is|are) (?:all |both |now )?gone, (?:was|were|been|we) (?:deleted|removed|renamed|retired|replaced|moved),
   former(?:ly)?, previously, used to be, not yet, (?<=\\0[^\\w]?\\s)(?:was|were)`);
 const NOT_HERE = anyInList(`
   if present, if (?:available|defined), if \\S+ exists?, only while,
@@ -19,7 +19,7 @@ const NOT_HERE = anyInList(`
 const MAY_BE_GONE = anyInList("deleted, removed, renamed, retired, deprecated, planned, proposed");
 const MAY_BE_ABSENT = anyInList(`
   if any, optional(?:ly)?, (?:git-?)?ignored, untracked, not (?:committed|tracked|checked in),
-  (?:is|are|gets?) (?:auto-?)?(?:generated|created|written), at runtime, upstream`);
+  (?:is|are|gets?) (?:auto-?)?(?:generated|created|written), at runtime, upstream, transient, temporary`);
 const USED_AS_TOOL = anyInList("by, with, via, run, runs, running, see, read, use, using", "[\\s:*_`(]*$");
 /** This must come before the name, in the same sentence. */
 const EXAMPLE = anyInList(
@@ -37,6 +37,8 @@ const RULED_OUT = anyInList(
 );
 /** Such a sentence says where files of some kind would go, whether or not the project has any. */
 const CONVENTION = /\b(?:must|should) (?:be|go|live)(?: \w+ed)? (?:in|under|inside)(?: the)?[\s*_`]*$/i;
+/** Marks an example of what not to do. */
+const CROSSED_OUT = /[✗✘❌🚫]/u;
 const NEAR_CHARS = 300;
 
 /** Replaces other paths and code with "x", so that the words in `examples/` or `new.ts` do not match. */
@@ -72,6 +74,7 @@ export function explainAbsence(lines: TextLine[], i: number, name: string, isCom
   );
   const sentence = `${context} ${before} \0${after}`;
   if (GONE.test(sentence) || EXAMPLE.test(`${context} ${before}`) || RULED_OUT.test(before)) return "mentioned";
+  if (CROSSED_OUT.test(before)) return "mentioned";
   if (isInQuotation(before, after) || (CONVENTION.test(before) && !/\.\w+$/.test(name))) return "mentioned";
   if (NOT_HERE.test(sentence)) return "explained";
   if (isCommand || fence !== undefined || USED_AS_TOOL.test(before)) return undefined;

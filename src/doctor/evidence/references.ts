@@ -25,6 +25,8 @@ export interface Reference extends Presence {
 /** Under a folder that is not here, a line number points into a dependency's source, and a data file is the program's. */
 const DEPENDENCY_OR_DATA = /:\d|\.(?:jsonl?|csv|txt|xml)$/;
 
+const OTHER_SCRIPT = /[^\P{L}\p{Script=Latin}]{2}/u;
+
 const EXTENSION_BY_TOOL = new Map(
   Object.entries({ cargo: ".rs", pytest: ".py", go: ".go", mvn: ".java", dotnet: ".cs" }),
 );
@@ -35,6 +37,8 @@ const isAboutProject = ({ workspace }: ProjectMemory, { file }: Document): boole
 
 function findAbsenceReason(memory: ProjectMemory, { lines, file, text }: Document, i: number, reference: Reference) {
   const { kind, name, hasUnknownRoot, suggestion } = reference;
+  // Only English is understood, so a sentence in another script may well say that the path is gone.
+  if (file && reference.inPassing && !suggestion && OTHER_SCRIPT.test(lines[i]?.text ?? "")) return "mentioned";
   // Rules get copied between projects, so a rule for a file type that is absent here describes another project.
   const extension = path.extname(name);
   const isRuleForType = file?.rule && extension && splitFrontMatter(text).yaml?.includes(`*${extension}`);
@@ -103,8 +107,12 @@ function scanReferences(memory: ProjectMemory, document: Document): Reference[] 
     for (const mention of [...paths, ...inProject]) {
       // In a note, links and bare Markdown file names refer to other notes.
       const isNote = !document.file && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md");
-      const inPassing = mention.linked || mention.cited || mention.presented ? undefined : mention.name;
-      if (!isNote) record("path", mention.written, lookUpOnce(memory, mention, document), inPassing);
+      if (isNote) continue;
+      const presence = lookUpOnce(memory, mention, document);
+      // Text also points to another project's files, and to data that the program writes.
+      const mayBeElsewhere = presence?.hasUnknownRoot || DEPENDENCY_OR_DATA.test(mention.name);
+      const isClaimed = mention.linked || ((mention.cited || mention.presented) && !mayBeElsewhere);
+      record("path", mention.written, presence, isClaimed ? undefined : mention.name);
     }
     for (const command of commands) record("command", command.written, lookUpCommand(memory, command));
   }

@@ -28,7 +28,7 @@ export const readOpening = (note: Document): { text?: string; sentences: number 
 export const readSentences = memoize((document: Document): Sentence[] => {
   const passages: (TextLine & { lastLine: number })[] = [];
   for (const line of document.lines) {
-    if (line.fence !== undefined || NOT_PROSE.test(line.text)) continue;
+    if (line.fence !== undefined || NOT_PROSE.test(line.text) || line.text.trimEnd().endsWith("|")) continue;
     const text = line.text.replace(/^[\s>]+/, "");
     const words = text.replace(LIST_MARKER, "").replaceAll("**", "").trim();
     const last = passages.at(-1);
