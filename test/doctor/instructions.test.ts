@@ -484,3 +484,9 @@ test("the wrapped ends of table rows are not duplicates", async () => {
   const row = (name) => `| ${name} | time |\n'2025-10-23 at ten, in the Lisbon zone' |\n`;
   expect(await codesIn(claude(row("paid") + row("sent")))).toEqual([]);
 });
+
+test("a list of files to create is not stale, and a repeated cross-reference is not a duplicate", async () => {
+  const pointer = "See `docs/style.md` for naming rules, tone and examples.";
+  const text = `Create in \`src/api/\`:\n- \`src/api/cart.ts\` - the basket\n\n${pointer}`;
+  expect(await codesIn({ ...claude(text), ...rule(pointer) })).toEqual([]);
+});

@@ -18,8 +18,9 @@ import { isSilenced } from "../silence.ts";
 const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
 const MAX_EARLIER_SENTENCES = 16;
 
-/** A label, or a path or command on its own, takes its meaning from the list around it. */
-const isStatement = (text: string): boolean => !text.endsWith(":") && !/^`[^`]*`\.?$/.test(text);
+/** A label, a cross-reference, or a path or command on its own takes its meaning from the text around it. */
+const isStatement = (text: string): boolean =>
+  !text.endsWith(":") && !/^`[^`]*`\.?$|^(?:see(?: also)?|refs?|references?):? [`[]/i.test(text);
 
 /** Items under two items of a list are about two things. */
 const haveDifferentParents = (a: InstructionSentence, b: InstructionSentence): boolean =>

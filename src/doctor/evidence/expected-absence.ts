@@ -37,6 +37,9 @@ const RULED_OUT = anyInList(
 );
 /** Such a sentence says where files of some kind would go, whether or not the project has any. */
 const CONVENTION = /\b(?:must|should) (?:be|go|live)(?: \w+ed)? (?:in|under|inside)(?: the)?[\s*_`]*$/i;
+/** Introduces a list of files that do not exist yet. */
+const ASKS_TO_CREATE =
+  /^\W{0,8}(?:create|generate|scaffold) (?:in|under|these|the following)\b|\bto (?:be created|create)\W{1,4}$/i;
 /** Marks an example of what not to do. */
 const CROSSED_OUT = /[✗✘❌🚫]/u;
 const NEAR_CHARS = 300;
@@ -78,6 +81,7 @@ export function explainAbsence(lines: TextLine[], i: number, name: string, isCom
   if (isInQuotation(before, after) || (CONVENTION.test(before) && !/\.\w+$/.test(name))) return "mentioned";
   if (NOT_HERE.test(sentence)) return "explained";
   if (isCommand || fence !== undefined || USED_AS_TOOL.test(before)) return undefined;
+  if (ASKS_TO_CREATE.test(intro)) return "mentioned";
   if (MAY_BE_GONE.test(sentence) || TO_BE_CREATED.test(before) || /^`? ?(?:→|->|=>) x/.test(after)) return "mentioned";
   return MAY_BE_ABSENT.test(sentence) ? "explained" : undefined;
 }
