@@ -1,6 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const shared = { setupFiles: "test/support/isolate.ts", hookTimeout: 120_000 };
+const inBrowser = { ...shared, include: ["test/browser/*.test.ts"], testTimeout: 120_000 };
 
 /** The tests that run under Wine, where a process is slow to start. On Windows itself, `npm test` runs them all. */
 const UNDER_WINE = [
@@ -45,7 +46,8 @@ export default defineConfig({
       },
       { test: { ...shared, name: "clients", include: ["test/clients/*.test.ts"], testTimeout: 300_000 } },
       { test: { ...shared, name: "postgres", include: ["test/postgres-server/*.test.ts"], testTimeout: 300_000 } },
-      { test: { ...shared, name: "browser", include: ["test/browser/*.test.ts"], testTimeout: 120_000 } },
+      { test: { ...inBrowser, name: "browser", provide: { browser: "chromium" } } },
+      { test: { ...inBrowser, name: "firefox", provide: { browser: "firefox" } } },
       { test: { ...shared, name: "upgrade", include: ["test/upgrade/*.test.ts"], testTimeout: 120_000 } },
     ],
   },

@@ -1,7 +1,7 @@
 // Makes docs/ui.png from the demo's sample project. Run `npm run build` first.
 import path from "node:path";
 import { openSample } from "../demo/sample.mjs";
-import { launchChromium, startUi } from "./browser.mjs";
+import { launchBrowser, startUi } from "./browser.mjs";
 import { writeSession } from "./sessions/write.mjs";
 
 const NOTES = [
@@ -16,7 +16,7 @@ const NOTES = [
 ];
 
 const sample = openSample();
-const browser = await launchChromium();
+const browser = await launchBrowser();
 let ui;
 try {
   sample.write({

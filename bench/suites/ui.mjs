@@ -1,11 +1,11 @@
 // `carryover ui` in Chromium, with 10,000 notes and 3,000 sessions. A time ends when the answer has been painted.
-import { launchChromium, startUi } from "../../scripts/browser.mjs";
+import { launchBrowser, startUi } from "../../scripts/browser.mjs";
 import { carryover, median, report } from "../measure.mjs";
 import { createSample } from "../sample.mjs";
 import { wordAt } from "../transcripts.mjs";
 
 const sample = createSample({ notes: 10_000, sessions: 3000 });
-const browser = await launchChromium();
+const browser = await launchBrowser();
 
 /** Runs in the page. It ends after the first frame in which `selector` matches. */
 async function painted(selector) {

@@ -1,9 +1,10 @@
 import axe from "axe-core";
-import { afterAll, expect, onTestFinished } from "vitest";
-import { launchChromium } from "../../scripts/browser.mjs";
+import { afterAll, expect, inject, onTestFinished } from "vitest";
+import { launchBrowser } from "../../scripts/browser.mjs";
 import { serve } from "../ui/support.ts";
 
-const browser = await launchChromium();
+const isFirefox = inject("browser") === "firefox";
+const browser = await launchBrowser(inject("browser"));
 afterAll(() => browser.close());
 
 /** The sandbox's page, at the address that ends in `hash`. An error in its script fails the test. */
@@ -25,6 +26,12 @@ export async function open(box, hash = "") {
 export const soon = (read) => expect.poll(read, { timeout: 30_000, interval: 20 });
 export const textOf = (locator) => soon(async () => (await locator.allInnerTexts()).join("\n"));
 
+/** Firefox cannot emulate the system's theme. The page's colours use `light-dark()`, which follows this property too. */
+const setColorScheme = (page, colorScheme) =>
+  isFirefox
+    ? page.evaluate((scheme) => (document.documentElement.style.colorScheme = scheme), colorScheme)
+    : page.emulateMedia({ colorScheme });
+
 /** What axe finds, and whether anything sticks out sideways: wide and light, then narrow and dark. */
 export async function expectAccessible(page) {
   await page.evaluate(axe.source);
@@ -34,7 +41,7 @@ export async function expectAccessible(page) {
     [360, "dark"],
   ]) {
     await page.setViewportSize({ ...usual, width });
-    await page.emulateMedia({ colorScheme });
+    await setColorScheme(page, colorScheme);
     const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
     const overflow = (elements) =>
@@ -47,12 +54,23 @@ export async function expectAccessible(page) {
 /** Holds back the answers to one method. Each that has come is a function in the list, which lets it through. */
 export async function holdAnswers(page, method) {
   const held = [];
-  await page.route("**/call?*", async (route) => {
-    if (route.request().postDataJSON().method !== method) return route.fallback();
-    const response = await route.fetch().catch(() => undefined);
-    held.push(() => route.fulfill({ response }));
-  });
+  const gate = `hold_${method}`;
+  await page.exposeFunction(gate, () => new Promise((release) => held.push(release)));
+  // `page.route` would do, but in Firefox it cannot read a request's body.
+  function wrapFetch([method, gate]) {
+    const { fetch } = window;
+    window.fetch = async (address, request) => {
+      const response = await fetch(address, request);
+      if (request?.body && JSON.parse(request.body).method === method) await window[gate]();
+      return response;
+    };
+  }
+  await page.addInitScript(wrapFetch, [method, gate]);
+  await page.evaluate(wrapFetch, [method, gate]);
   return held;
 }
+
+/** Skips the rest of a test in Firefox. `reason` says what cannot be driven there. */
+export const skipInFirefox = ({ skip }, reason) => skip(isFirefox, `Firefox: ${reason}`);
 
 export const refocus = (page) => page.evaluate(() => dispatchEvent(new Event("focus")));
