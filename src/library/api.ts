@@ -13,7 +13,7 @@ import type { Proposal } from "../learn/rules/propose.ts";
 import type { Copied } from "../notes/copy.ts";
 import type { Edited, FileText } from "../notes/edit.ts";
 import type { Forgotten, Mention } from "../notes/forget.ts";
-import type { ScopedNote } from "../notes/format.ts";
+import type { ListedNote, ScopedNote } from "../notes/format.ts";
 import type { HistoryOptions } from "../notes/history.ts";
 import type { MaintenanceResult } from "../notes/maintain.ts";
 import type { Moved } from "../notes/move.ts";
@@ -130,8 +130,8 @@ export interface Memory {
 
   /** Saves a note and its index entry. The same text is saved only once. A note is replaced only if `name` is given. */
   remember(text: string, options?: RememberOptions & ScopeOptions): Promise<Saved>;
-  /** Lists every note of one scope, newest first. */
-  notes(options?: ScopeOptions): Promise<ScopedNote[]>;
+  /** Lists every note of one scope, newest first. `title` is the `name` in its front matter, if that is not the file's. */
+  notes(options?: ScopeOptions): Promise<ListedNote[]>;
   /** Counts how often past sessions were given each note of one scope, or opened it. It indexes new sessions first. */
   usage(options?: UsageOptions): Promise<Usage>;
   /** Reads one note, with its `body` and the whole `text` of its file. Without a `scope`, it looks in both. */
@@ -261,6 +261,12 @@ export interface InternalMemory extends Memory {
   startLine(running?: string): Promise<string>;
   /** Returns the user's words and the open tasks that a session gets back after compaction, or "". */
   reminder(sessionId: string): Promise<string>;
+  /** Lists the subagents that have a memory folder. */
+  subagents(): Promise<string[]>;
+  /** Returns the `links` that lead to no note. A link is a path that ends in `.md`, or else a name as in `[[name]]`. */
+  missingNotes(links: string[], options?: ScopeOptions): Promise<string[]>;
+  /** Saves a whole file, front matter included, as a new note. Throws `conflict` if that file exists. */
+  createText(name: string, text: string, options?: ScopeOptions): Promise<Edited>;
   /** Returns the change that `undo` would undo. */
   changeToUndo(id?: string, options?: ScopeOptions): Promise<Change>;
   /** Returns the notes that `forget` would remove or, with `forever`, that `erase` would. */

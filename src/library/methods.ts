@@ -54,8 +54,13 @@ export function createMethods(runtime: Runtime): InternalMemory {
       const { store, dir, scope } = await (await import("./note-names.ts")).openWithRealScope(
         inScope(runtime, options),
       );
-      return (await (await import("../notes/read.ts")).readNotes(store, dir)).map(({ note }) => ({ ...note, scope }));
+      const notes = await (await import("../notes/read.ts")).readNotes(store, dir);
+      return notes.map(({ note, title }) => ({ ...note, scope, ...(title && title !== note.name && { title }) }));
     },
+    subagents: async () =>
+      (await (await import("./subagents.ts")).openSubagentFolders(runtime, workspace())).map(({ name }) => name),
+    missingNotes: async (links, options) =>
+      (await import("./notes.ts")).findMissingNotes(inScope(runtime, options), links),
     usage: async (options) => (await import("./usage.ts")).readUsage(inScope(runtime, options), options),
     note: async (name, options) => (await import("./note-names.ts")).readNote(inScope(runtime, options), name),
     async instruct(text, destination) {
@@ -76,6 +81,8 @@ export function createMethods(runtime: Runtime): InternalMemory {
       const { saveInstructions } = await import("../upkeep/write-instructions.ts");
       return saveInstructions(await openInstructionHistory(runtime), workspace(), file, text, shown);
     },
+    createText: async (name, text, options) =>
+      (await import("../notes/edit.ts")).createText(await folder(options), name, text),
     forget: async (names, options) =>
       (await import("../notes/forget.ts")).forget(...(await named([names].flat(), options))),
     erase: async (names, options) =>

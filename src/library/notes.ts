@@ -42,6 +42,18 @@ export async function remember(runtime: Runtime, text: string, options: Remember
   return { ...saved, ...(await reportMissingHooks(runtime, folder)) };
 }
 
+/** A path must exist in the folder. A name is looked up as `note` does it, so it may also mean a global note. */
+export async function findMissingNotes(runtime: Runtime, links: string[]): Promise<string[]> {
+  const folder = await openFolder(runtime);
+  const global = runtime.scope ? undefined : await findGlobalFolder(runtime, runtime.workspace());
+  const { createNameResolver } = await import("../notes/resolve-names.ts");
+  const resolveName = createNameResolver(folder.store, (global ?? folder).dir);
+  const missing: string[] = [];
+  for (const name of links)
+    if (!(await (name.endsWith(".md") ? hasFile(folder, name) : resolveName(folder.dir, { name })))) missing.push(name);
+  return missing;
+}
+
 /** Opens the notes of the call's scope in order to change those called `names`. */
 export async function openNamed(runtime: Runtime, names: string[]): Promise<[NoteFolder, string[]]> {
   const folder = await openFolder(runtime);

@@ -6,7 +6,7 @@ import type { NoteFolder } from "./folder.ts";
 import { updateModifiedField } from "./format.ts";
 import { foldIfNeeded } from "./index/add-entries.ts";
 import type { Folding } from "./index/fold.ts";
-import { indexPath, isIndexFile } from "./names.ts";
+import { checkNewName, indexPath, isIndexFile, nameTakenError, noteName } from "./names.ts";
 import { findNote, resolveNotePath } from "./read.ts";
 import { rewriteNote } from "./update.ts";
 import { validateText } from "./validate.ts";
@@ -36,6 +36,18 @@ export async function openText(store: StoreReader, dir: string, name: string): P
   if (isIndexFile(dir, path)) return { path, text: (await store.read(path)) ?? "" };
   const { note, text } = await findNote(store, dir, name);
   return { path: note.path, text };
+}
+
+export async function createText({ store, dir, actor }: NoteFolder, name: string, text: string): Promise<Edited> {
+  const path = resolveNotePath(dir, name);
+  checkNewName(noteName(dir, path));
+  await validateText(text);
+  const { result, change } = await commit(store, { folders: [dir], actor, action: "remember" }, async (draft) => {
+    if (await draft.exists(path)) throw nameTakenError(noteName(dir, path));
+    await rewriteNote(draft, dir, path, updateModifiedField(text));
+    return { path, folding: await foldIfNeeded(draft, dir, path) };
+  });
+  return { ...result, change: change?.id };
 }
 
 export async function saveText(

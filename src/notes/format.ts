@@ -26,6 +26,10 @@ export interface ScopedNote extends Note {
   scope: NoteScope;
 }
 
+export interface ListedNote extends ScopedNote {
+  title?: string;
+}
+
 export const MAX_NOTE_BYTES = MIB;
 const MAX_DESCRIPTION = 150;
 

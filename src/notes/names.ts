@@ -62,6 +62,9 @@ export function suggestNames(text: string): string[] {
   return isAllowed ? [slug, unique] : [unique];
 }
 
+export const nameTakenError = (name: string): CarryoverError =>
+  new CarryoverError("conflict", `There is already a note "${name}", so nothing was saved.`);
+
 /** Refuses a name that some file system would reject, or that is reserved for another kind of file. */
 export function checkNewName(name: string): void {
   const isLegal = (part: string): boolean =>

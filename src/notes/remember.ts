@@ -19,7 +19,7 @@ import {
 import { foldIfNeeded, putEntries } from "./index/add-entries.ts";
 import { formatEntry } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
-import { checkNewName, indexPath, isIndexFile, isNoteFile, noteName, suggestNames } from "./names.ts";
+import { checkNewName, indexPath, isIndexFile, isNoteFile, nameTakenError, noteName, suggestNames } from "./names.ts";
 import { normalizeAndValidate, validateText } from "./validate.ts";
 
 export interface RememberOptions {
@@ -27,6 +27,8 @@ export interface RememberOptions {
   /** If a note with this name exists, its text is replaced. */
   name?: string;
   description?: string;
+  /** If this is false, a call that would change an existing note throws `conflict` instead. */
+  replace?: boolean;
 }
 
 export interface Saved extends ScopedNote {
@@ -136,6 +138,7 @@ export async function remember(folder: NoteFolder, text: string, options: Rememb
         ? await create(draft, folder, file, body, given)
         : await (await import("./update.ts")).updateNote(draft, dir, file, body, given);
     const status = before === null ? "created" : before === (await draft.read(file)) ? "unchanged" : "updated";
+    if (status === "updated" && options.replace === false) throw nameTakenError(note.name);
     const folding = await foldIfNeeded(draft, dir, file);
     const warning = await skipNonUtf8Index(draft, dir);
     return { ...note, status, ...(warning ? { warning } : { folding }) } as const;

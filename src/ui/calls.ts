@@ -1,5 +1,5 @@
 // Defines which library methods the page may call, and the format of calls and replies.
-import type { ErrorCode, Memory } from "../index.ts";
+import type { ErrorCode } from "../index.ts";
 import type { InternalMemory } from "../library/api.ts";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
 
@@ -8,6 +8,8 @@ interface MethodRules {
   optionsAt?: number;
   /** The position of the argument that names a second project. */
   projectAt?: number;
+  /** The method works on one memory folder, which may be a subagent's. Other methods ignore a call's `agent`. */
+  takesAgent?: true;
   /** The worker process for a call that may take seconds, so that it does not block other kinds of call. */
   worker?: "search" | "checks" | "review" | "decisions";
 }
@@ -15,30 +17,41 @@ interface MethodRules {
 const METHODS = {
   projects: { optionsAt: 0 },
   context: {},
-  notes: {},
-  note: {},
-  openText: {},
-  saveText: {},
-  forget: {},
-  promote: {},
+  subagents: {},
+  notes: { takesAgent: true },
+  note: { takesAgent: true },
+  missingNotes: { takesAgent: true, worker: "checks" },
+  usage: { takesAgent: true, optionsAt: 0, worker: "search" },
+  remember: { takesAgent: true },
+  openText: { takesAgent: true },
+  saveText: { takesAgent: true },
+  createText: { takesAgent: true },
+  forget: { takesAgent: true },
+  promote: { takesAgent: true },
   move: { projectAt: 1 },
-  history: {},
-  undo: {},
+  history: { takesAgent: true },
+  undo: { takesAgent: true },
   search: { optionsAt: 1, worker: "search" },
   sessions: { optionsAt: 0, worker: "search" },
   session: { optionsAt: 1, worker: "search" },
   doctor: { worker: "checks" },
   review: { worker: "review" },
   decide: { worker: "decisions" },
-} satisfies { [Name in keyof Memory]?: MethodRules };
+} satisfies { [Name in keyof InternalMemory]?: MethodRules };
 
 export type Method = keyof typeof METHODS;
-export type Arguments<M extends Method> = Parameters<Memory[M]>;
-export type Result<M extends Method> = Awaited<ReturnType<Memory[M]>>;
+export type Arguments<M extends Method> = Parameters<InternalMemory[M]>;
+export type Result<M extends Method> = Awaited<ReturnType<InternalMemory[M]>>;
 
-export interface Call {
+/** Says whose memory a call is for. */
+export interface Owner {
   /** A project's root. The default is the folder that `ui` was started in. */
   project?: string;
+  /** A subagent of that project. The library looks the name up among the definitions, and never uses it as a path. */
+  agent?: string;
+}
+
+export interface Call extends Owner {
   method: Method;
   args: unknown[];
 }
@@ -56,6 +69,9 @@ export function findMethodRules(method: string): MethodRules {
   if (Object.hasOwn(METHODS, method)) return METHODS[method as Method];
   throw new CarryoverError("forbidden", `The page cannot call "${method}".`);
 }
+
+export const agentOf = ({ method, agent }: Call): string | undefined =>
+  findMethodRules(method).takesAgent ? agent : undefined;
 
 export const errorReply = (error: unknown): Reply => ({
   error: {

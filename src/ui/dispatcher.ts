@@ -2,7 +2,7 @@
 import { CarryoverError } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { createWorker } from "./background.ts";
-import { answerCall, type Call, findMethodRules, type Reply } from "./calls.ts";
+import { agentOf, answerCall, type Call, findMethodRules, type Reply } from "./calls.ts";
 import { createMemoryPool } from "./memory-pool.ts";
 
 /** This runs after the first view has loaded, so that the search index is ready for the first keystroke. */
@@ -32,7 +32,7 @@ export function createDispatcher({ cwd, root, env }: Workspace, workerScript: st
       if (projectAt !== undefined) await requireListed(call.args[projectAt]);
       const reply = await (worker
         ? workers[worker].answer(project, call)
-        : answerCall(await memories.at(project), call));
+        : answerCall(await memories.at(project, agentOf(call)), call));
       if (isFirst) setTimeout(() => workers.search.answer(project, WARM_UP), WARM_UP_AFTER_MS).unref();
       isFirst = false;
       return reply;

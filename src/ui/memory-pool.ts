@@ -6,11 +6,12 @@ import type { Env } from "../workspace/machine-paths.ts";
 export function createMemoryPool(env: Env) {
   const opened = new Map<string, InternalMemory>();
   return {
-    async at(cwd: string): Promise<InternalMemory> {
+    async at(cwd: string, agent?: string): Promise<InternalMemory> {
       // Opening is cheap and checks that the folder still exists. If `fresh` goes unused, it need not be closed.
-      const fresh = await openMemory({ cwd, env, actor: "ui" });
-      if (!opened.has(cwd)) opened.set(cwd, fresh);
-      return opened.get(cwd) ?? fresh;
+      const fresh = await openMemory({ cwd, env, agent, actor: "ui" });
+      const key = JSON.stringify([cwd, agent]);
+      if (!opened.has(key)) opened.set(key, fresh);
+      return opened.get(key) ?? fresh;
     },
     async close(): Promise<void> {
       for (const memory of opened.values()) await memory.close();

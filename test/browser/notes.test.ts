@@ -64,9 +64,7 @@ test("notes are filtered, read and followed by their links, and the address keep
   await link(/^glaze/).click();
   await textOf(page.locator(".prose strong")).toBe("cone six");
   await expectAccessible(page);
-  await link("clay").click();
-  await textOf(page.getByRole("alert")).toContain('There is no note "clay".');
-  await page.goBack();
+  await textOf(page.getByTitle('There is no note "clay".')).toBe("clay");
   await link("kiln").click();
   await link("the tone").click();
   await textOf(page.locator(".prose")).toBe("Answer briefly.");

@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Folding } from "../../notes/index/fold.ts";
 import { count } from "../../system/format.ts";
-import type { Failure } from "../calls.ts";
-import { callInProject, refresh } from "./library.ts";
-import { route } from "./route.ts";
+import type { Failure, Owner } from "../calls.ts";
+import { callFor, currentOwner, refresh } from "./library.ts";
 import { createSharedState } from "./shared-state.ts";
 
 export interface Outcome {
@@ -12,18 +11,18 @@ export interface Outcome {
   change?: string;
 }
 
-/** The outcome of the last action, and the project in which it ran. */
-export const notice = createSharedState<(Outcome & { project?: string }) | undefined>(undefined);
+/** The outcome of the last action, and whose memory it ran in. */
+export const notice = createSharedState<(Outcome & { owner: Owner }) | undefined>(undefined);
 
 /** Runs an action, shows its outcome and refreshes every view. The caller must show `error`. */
 export function useAction() {
   const [state, setState] = useState<{ busy?: boolean; error?: Failure }>({});
-  async function run(work: () => Promise<Outcome | undefined>, project = route.get().project): Promise<void> {
+  async function run(work: () => Promise<Outcome | undefined>, owner = currentOwner()): Promise<void> {
     if (state.busy) return;
     setState({ busy: true });
     try {
       const outcome = await work();
-      notice.set(outcome && { ...outcome, project });
+      notice.set(outcome && { ...outcome, owner });
       setState({});
       refresh();
     } catch (error) {
@@ -33,8 +32,8 @@ export function useAction() {
   return { ...state, run };
 }
 
-export async function undo(project: string | undefined, id: string): Promise<Outcome> {
-  const { undone, masked } = await callInProject(project, "undo", id);
+export async function undo(owner: Owner, id: string): Promise<Outcome> {
+  const { undone, masked } = await callFor(owner, "undo", id);
   const secrets =
     masked.length > 0
       ? ` The history does not store secrets, so they were replaced by [masked] in ${count(masked.length, "file")}.`

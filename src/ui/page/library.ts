@@ -1,6 +1,6 @@
 // Calls the library through the server.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Arguments, Call, Failure, Method, Reply, Result } from "../calls.ts";
+import type { Arguments, Call, Failure, Method, Owner, Reply, Result } from "../calls.ts";
 import { memoryDirs } from "./paths.ts";
 import { route } from "./route.ts";
 import { createSharedState } from "./shared-state.ts";
@@ -12,6 +12,7 @@ const STOPPED: Failure = {
 
 /** Increases whenever files may have changed, which makes every query run again. */
 const revision = createSharedState(0);
+export const useRevision = revision.use;
 export const refresh = (): void => revision.set(revision.get() + 1);
 
 async function send<T>(call: Call): Promise<Reply<T>> {
@@ -23,15 +24,16 @@ async function send<T>(call: Call): Promise<Reply<T>> {
   return reply;
 }
 
+export const currentOwner = (): Owner => ({ project: route.get().project, agent: route.get().agent });
+
 /** Throws a `Failure`. */
-export async function callInProject<M extends Method>(project: string | undefined, method: M, ...args: Arguments<M>) {
-  const reply = await send<Result<M>>({ project: project || undefined, method, args });
+export async function callFor<M extends Method>(owner: Owner, method: M, ...args: Arguments<M>) {
+  const reply = await send<Result<M>>({ ...owner, project: owner.project || undefined, method, args });
   if ("error" in reply) throw reply.error;
   return reply.value;
 }
 
-export const call = <M extends Method>(method: M, ...args: Arguments<M>) =>
-  callInProject(route.get().project, method, ...args);
+export const call = <M extends Method>(method: M, ...args: Arguments<M>) => callFor(currentOwner(), method, ...args);
 
 export interface QueryState<T> {
   /** The latest result. It stays while a newer request is running. */
@@ -44,7 +46,7 @@ export interface QueryState<T> {
 
 /** Calls a method now and after each change. Only one request runs at a time, and outdated ones are skipped. */
 export function useQuery<M extends Method>(method: M, ...args: Arguments<M>): QueryState<Result<M>> {
-  const request = JSON.stringify({ project: route.get().project, method, args } satisfies Call);
+  const request = JSON.stringify({ ...currentOwner(), method, args } satisfies Call);
   const [last, setLast] = useState<Partial<QueryState<Result<M>>> & { request?: string }>({});
   const running = useRef(Promise.resolve());
   useLayoutEffect(() => {

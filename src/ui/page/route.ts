@@ -4,7 +4,21 @@ import { createSharedState } from "./shared-state.ts";
 
 export type View = "projects" | "context" | "notes" | "search" | "session" | "review" | "history";
 type Name =
-  "project" | "touch" | "scope" | "name" | "tab" | "type" | "age" | "filter" | "q" | "in" | "all" | "id" | "turn";
+  | "project"
+  | "touch"
+  | "scope"
+  | "agent"
+  | "sort"
+  | "name"
+  | "tab"
+  | "type"
+  | "age"
+  | "filter"
+  | "q"
+  | "in"
+  | "all"
+  | "id"
+  | "turn";
 export type Route = { view: View } & Partial<Record<Name, string>>;
 
 function read(): Route {

@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import type { Change } from "../../../index.ts";
 import { undo, useAction } from "../actions.ts";
-import { useQuery } from "../library.ts";
+import { currentOwner, useQuery } from "../library.ts";
 import { abbreviateHome, shortPaths } from "../paths.ts";
-import { route, shownScope } from "../route.ts";
+import { shownScope } from "../route.ts";
 import { Button, Paged } from "./controls.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Diff } from "./diff.tsx";
@@ -15,7 +15,7 @@ function ChangeCard({ change, undone }: { change: Change; undone: boolean }) {
   const { id, at, actor, host, project, action, files } = change;
   const { run, error } = useAction();
   const [isAsking, setAsking] = useState(false);
-  const undoChange = () => undo(route.get().project, id);
+  const undoChange = () => undo(currentOwner(), id);
   const pathIn = (folder: string, path: string): string =>
     path.startsWith(folder) ? path.slice(folder.length + 1) : shortPaths(path);
   return (

@@ -3,10 +3,11 @@ import type { IndexReport } from "../../../index.ts";
 import { findLinks } from "../../../markdown/links.ts";
 import { INDEX_LIMITS } from "../../../notes/index/limits.ts";
 import { count, withCommas } from "../../../system/format.ts";
-import { href, noteHref } from "../route.ts";
+import { href } from "../route.ts";
 import { Paged } from "./controls.tsx";
 import { linkedNote } from "./markdown.tsx";
 import { Meter } from "./meter.tsx";
+import { NoteLink } from "./note-link.tsx";
 
 function IndexLine({ text }: { text: string }) {
   const [link] = findLinks(text);
@@ -15,7 +16,7 @@ function IndexLine({ text }: { text: string }) {
   return (
     <li title={text}>
       {text.slice(0, link.start).replace(/^[-*+] /, "")}
-      <a href={noteHref(note)}>{link.label}</a>
+      <NoteLink name={note}>{link.label}</NoteLink>
       {text.slice(link.end)}
     </li>
   );

@@ -3,7 +3,7 @@ import { Marked, type MarkedToken, type Token, type TokenizerExtension, type Tok
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { findLinks } from "../../../markdown/links.ts";
-import { noteHref } from "../route.ts";
+import { NoteLink } from "./note-link.tsx";
 
 /** A longer text is shown without formatting, because parsing it can take seconds. */
 const MAX_PARSED_CHARS = 60_000;
@@ -40,7 +40,7 @@ function link(address: string, label: ComponentChildren, from?: string): Compone
     );
   }
   const note = from !== undefined && linkedNote(findLinks(`[](<${address}>)`)[0]?.target ?? "", from);
-  return note ? <a href={noteHref(note)}>{label}</a> : <span title={address}>{label}</span>;
+  return note ? <NoteLink name={note}>{label}</NoteLink> : <span title={address}>{label}</span>;
 }
 
 function element(token: AnyToken, from?: string): ComponentChildren {
@@ -83,7 +83,13 @@ function element(token: AnyToken, from?: string): ComponentChildren {
     case "link":
       return link(token.href, all(token.tokens), from);
     case "wiki":
-      return from === undefined ? token.raw : <a href={noteHref(token.name)}>{token.label}</a>;
+      return from === undefined ? (
+        token.raw
+      ) : (
+        <NoteLink name={token.name} isLoose>
+          {token.label}
+        </NoteLink>
+      );
     case "text":
       return token.tokens ? all(token.tokens) : token.text;
     case "escape":

@@ -1,11 +1,12 @@
 import { useEffect } from "preact/hooks";
+import type { Owner } from "../../calls.ts";
 import { notice, type Outcome, undo, useAction } from "../actions.ts";
 import { Button } from "./controls.tsx";
 import { Alert, MessageText } from "./messages.tsx";
 
 const SHOWN_MS = 6000;
 
-function Toast({ message, change, project }: Outcome & { project?: string }) {
+function Toast({ message, change, owner }: Outcome & { owner: Owner }) {
   const { run, error } = useAction();
   useEffect(() => {
     // A notice with an Undo button stays until it is dismissed.
@@ -21,7 +22,7 @@ function Toast({ message, change, project }: Outcome & { project?: string }) {
           <MessageText text={message} />
         </span>
       )}
-      {change && <Button onClick={() => run(() => undo(project, change), project)}>Undo</Button>}
+      {change && <Button onClick={() => run(() => undo(owner, change), owner)}>Undo</Button>}
       <Button class="quiet" aria-label="Dismiss" onClick={() => notice.set(undefined)}>
         ×
       </Button>

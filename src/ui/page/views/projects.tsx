@@ -5,7 +5,7 @@ import type { Failure } from "../../calls.ts";
 import { Heading } from "../components/heading.tsx";
 import { Age, Empty, Loaded } from "../components/messages.tsx";
 import { Meter } from "../components/meter.tsx";
-import { callInProject, useQuery } from "../library.ts";
+import { callFor, useQuery } from "../library.ts";
 import { abbreviateHome, baseName, projectParam, start } from "../paths.ts";
 import { href, type View } from "../route.ts";
 
@@ -18,7 +18,7 @@ function useHealth(projects: ProjectSummary[]): Record<string, Health> {
     const unchecked = projects.flatMap(({ root, exists }) => (exists && root) || []);
     (async () => {
       for (let root = unchecked.shift(); root; root = unchecked.shift()) {
-        const found = { [root]: await callInProject(root, "doctor").catch((error: Failure) => error) };
+        const found = { [root]: await callFor({ project: root }, "doctor").catch((error: Failure) => error) };
         setHealth((known) => ({ ...known, ...found }));
       }
     })();
