@@ -5,6 +5,7 @@ import { hasFactFiles } from "../notes/facts/files.ts";
 import { splitNote } from "../notes/format.ts";
 import { isIndexFile, noteName } from "../notes/names.ts";
 import { errorMessage } from "../system/errors.ts";
+import type { ReportProgress } from "../system/progress.ts";
 import { type Document, maskKeepingLines, type NoteDocument, parseDocument, scanBody } from "./document.ts";
 import type { TextLine } from "./lines.ts";
 
@@ -25,6 +26,8 @@ export interface ReadOptions {
   maxFiles?: number;
   /** Selects notes by their text, before they are parsed. */
   isWanted?: (text: string) => boolean;
+  /** Called for each note whose facts are not cached yet. */
+  onProgress?: ReportProgress;
 }
 
 type FileWithText = Pick<StoredFile, "path" | "modified"> & { text: string };
@@ -67,7 +70,7 @@ function restoreNote(
 
 /** Reads the notes and the index of a memory folder. */
 export async function readFolder(store: StoreReader, dir: string, options: ReadOptions): Promise<FolderDocuments> {
-  const { dataDir, maxFiles = Infinity, isWanted } = options;
+  const { dataDir, maxFiles = Infinity, isWanted, onProgress } = options;
   const read: FolderDocuments = { indexes: [], notes: [], unread: [] };
   const unreadable = (path: string) => (error: unknown) => void read.unread.push({ path, cause: errorMessage(error) });
   // The cache must be open before any text is read. Only if it exists already can texts come with the listing.
@@ -87,6 +90,7 @@ export async function readFolder(store: StoreReader, dir: string, options: ReadO
   for (const [at, file] of noteFiles.entries()) {
     if (isWanted && !isWanted(file.text)) continue;
     const fresh = facts?.has(at, "fields") ? undefined : await parseNoteDocument(dir, file);
+    if (fresh) onProgress?.({ task: "check-notes", done: at + 1, total: noteFiles.length });
     if (fresh?.secrets.length) facts?.exclude(at);
     read.notes.push(facts ? facts.attach(restoreNote(dir, file, facts, at, fresh), at) : (fresh as NoteDocument));
   }

@@ -56,6 +56,7 @@ const OPTION_TYPES: [methods: string, types: Record<string, ValueType>][] = [
   ["instruct promote openText saveText", { name: STRING, paths: STRINGS }],
   ["remember notes note openText saveText forget erase move history undo changeToUndo notesToForget", { scope: SCOPE }],
   ["doctor repair audit draftIndex review missingNotes createText", { scope: SCOPE }],
+  ["review", { kinds: STRINGS }],
   ["history", { name: STRING, limit: NUMBER }],
   ["search sessions session prompts projects learn handoff", FILTERS],
   ["recallSessions handoff", { running: STRING }],

@@ -174,7 +174,7 @@ export function createMethods(runtime: Runtime): InternalMemory {
       const { previewIndex } = await import("../review/preview-index.ts");
       return previewIndex(await folder(options), await readForChecks(inScope(runtime, options)));
     },
-    review: async (options) => (await import("./review.ts")).listItems(inScope(runtime, options), memory, options?.all),
+    review: async (options) => (await import("./review.ts")).listItems(inScope(runtime, options), memory, options),
     decide: async (decisions) => (await import("./review.ts")).applyDecisions(runtime, memory, decisions),
     countWaiting: async () => (await import("./review.ts")).countWaiting(runtime, memory),
     async learn(options) {

@@ -132,7 +132,8 @@ export async function readForChecks(runtime: Runtime, workspace = runtime.worksp
   const { readProjectMemory } = await import("../doctor/project-memory.ts");
   // Notes in a store that the caller supplied are never copied to this machine's disk.
   const dataDir = runtime.options.store ? undefined : workspace.dataDir;
-  return readProjectMemory(workspace, await openFolderToReport(runtime, workspace), { dataDir, maxFiles: maxNotes });
+  const options = { dataDir, maxFiles: maxNotes, onProgress: runtime.options.onCacheProgress };
+  return readProjectMemory(workspace, await openFolderToReport(runtime, workspace), options);
 }
 
 /** Opens the folder that `relink` fills. A moved project may still have a setting that names its old folder. */

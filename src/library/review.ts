@@ -5,8 +5,9 @@ import { type Decision, type QueuedItem, REVIEW_KINDS, type ReviewKind } from ".
 import { buildReviewQueue } from "../review/queue.ts";
 import { separationItems } from "../review/shared-folder.ts";
 import { vanishedSessionItem } from "../review/vanished-sessions.ts";
+import { CarryoverError } from "../system/errors.ts";
 import { workspaceAt } from "../workspace/workspace.ts";
-import type { InternalMemory } from "./api.ts";
+import type { InternalMemory, Memory } from "./api.ts";
 import { mayChange, openFolderToChange } from "./doctor.ts";
 import { openFolder, openGlobalFolder, readForChecks, usesProjectFolder } from "./note-folders.ts";
 import { inScope, type Runtime } from "./runtime.ts";
@@ -44,9 +45,18 @@ async function buildQueue(runtime: Runtime, memory: InternalMemory, project: Pro
   ]);
 }
 
-export async function listItems(runtime: Runtime, memory: InternalMemory, all = false) {
-  const queue = await buildQueue(runtime, memory, await readForChecks(runtime), REVIEW_KINDS);
-  return (all ? queue : listWaiting(queue)).map(({ item }) => item);
+export async function listItems(runtime: Runtime, memory: InternalMemory, options: Parameters<Memory["review"]>[0]) {
+  const kinds: readonly ReviewKind[] = options?.kinds ?? REVIEW_KINDS;
+  const unknown = kinds.find((kind) => !REVIEW_KINDS.includes(kind));
+  if (unknown !== undefined)
+    throw new CarryoverError("bad-input", `"${unknown}" is not a kind of review item.`, {
+      hint: `Use ${REVIEW_KINDS.join(", ")}.`,
+    });
+  // Splits need no notes. Items of the other kinds can hide each other, so they are always found together.
+  const onlySplits = kinds.every((kind) => kind === "split");
+  const project = await readForChecks(runtime, runtime.workspace(), onlySplits ? 0 : undefined);
+  const queue = await buildQueue(runtime, memory, project, onlySplits ? kinds : REVIEW_KINDS);
+  return (options?.all ? queue : listWaiting(queue)).flatMap(({ item }) => (kinds.includes(item.kind) ? item : []));
 }
 
 export async function countWaiting(runtime: Runtime, memory: InternalMemory): Promise<number> {

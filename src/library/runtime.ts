@@ -1,4 +1,5 @@
 import { storeFolder } from "../notes/store-folder.ts";
+import type { ReportProgress } from "../system/progress.ts";
 import { openStoreWorkspace } from "../workspace/store-workspace.ts";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../workspace/workspace.ts";
 import type { MemoryOptions, ScopeOptions } from "./api.ts";
@@ -10,6 +11,8 @@ interface Closable {
 /** Options for a process that lasts a whole session. The package does not export them. */
 export interface ServerOptions {
   indexNotesElsewhere?: () => Promise<unknown>;
+  /** Called while any call builds a cache. */
+  onCacheProgress?: ReportProgress;
 }
 
 /** The state that the methods of one open memory share. */

@@ -18,11 +18,7 @@ import type { Runtime } from "./runtime.ts";
 export async function openCaches(runtime: Runtime): Promise<[Caches, Workspace]> {
   const workspace = runtime.workspace();
   const open = async () =>
-    new (await import("../search/caches.ts")).Caches(
-      workspace,
-      runtime.options.store !== undefined,
-      runtime.options.indexNotesElsewhere,
-    );
+    new (await import("../search/caches.ts")).Caches(workspace, runtime.options.store !== undefined, runtime.options);
   return [await runtime.openOnce("caches", open), workspace];
 }
 

@@ -1,5 +1,6 @@
 import type { Turn } from "../hosts/transcript.ts";
 import type { Note } from "../notes/format.ts";
+import type { ReportProgress } from "../system/progress.ts";
 import type { Source, SourceDetails } from "../transcripts/source.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Cache } from "./cache.ts";
@@ -20,14 +21,16 @@ export class Caches {
   readonly dataDir: string;
   /** Has another process index many notes at once, so that a long-lived one stays small and responsive. */
   readonly indexNotesElsewhere: (() => Promise<unknown>) | undefined;
+  readonly onCacheProgress: ReportProgress | undefined;
   private readonly watchers = new Map<string, FolderWatcher>();
 
   constructor(
     { dataDir }: Pick<Workspace, "dataDir">,
     hasCustomStore: boolean,
-    indexNotesElsewhere?: () => Promise<unknown>,
+    { indexNotesElsewhere, onCacheProgress }: Partial<Pick<Caches, "indexNotesElsewhere" | "onCacheProgress">> = {},
   ) {
     this.indexNotesElsewhere = indexNotesElsewhere;
+    this.onCacheProgress = onCacheProgress;
     this.dataDir = dataDir;
     this.hasCustomStore = hasCustomStore;
     this.notes = new Cache(hasCustomStore ? undefined : dataDir, "notes");

@@ -2,6 +2,7 @@
 import type { StoredFile } from "../changes/store.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { errorMessage } from "../system/errors.ts";
+import type { ReportProgress } from "../system/progress.ts";
 import type { Caches, NoteIndex } from "./caches.ts";
 import { digestMatches, dropDigest, formatListing, readFolderStats, saveDigest } from "./digest.ts";
 import type { IndexableNote } from "./indexable-note.ts";
@@ -26,14 +27,21 @@ function writeBatch(index: NoteIndex, dir: string, batch: [StoredFile, Indexable
   });
 }
 
-async function indexChanges(index: NoteIndex, folder: NoteFolder, changed: StoredFile[], removed: string[]) {
+async function indexChanges(
+  index: NoteIndex,
+  folder: NoteFolder,
+  changed: StoredFile[],
+  removed: string[],
+  onProgress?: ReportProgress,
+) {
   const { store, dir } = folder;
   const listedAt = Date.now();
   const { toIndexableNote } = await import("./indexable-note.ts");
   const problems: string[] = [];
   const batch: [StoredFile, IndexableNote][] = [];
   let chars = 0;
-  for (const file of changed) {
+  for (const [done, file] of changed.entries()) {
+    onProgress?.({ task: "index-notes", done, total: changed.length });
     const text = file.text ?? (await store.read(file.path).catch((error) => void problems.push(errorMessage(error))));
     if (typeof text !== "string") {
       if (index.find(file.path)) removed.push(file.path);
@@ -54,7 +62,7 @@ async function indexChanges(index: NoteIndex, folder: NoteFolder, changed: Store
 async function refreshFolder(
   index: NoteIndex,
   folder: NoteFolder,
-  elsewhere?: () => Promise<unknown>,
+  { indexNotesElsewhere: elsewhere, onCacheProgress }: Partial<Caches> = {},
 ): Promise<string[]> {
   const { store, dir } = folder;
   const lastCursor = index.memo.get(`cursor ${dir}`) as string | undefined;
@@ -79,7 +87,8 @@ async function refreshFolder(
       index.dropStaleMemos();
       return refreshFolder(index, folder);
     }
-    if (changed.length + missing.length > 0) problems = await indexChanges(index, folder, changed, missing);
+    if (changed.length + missing.length > 0)
+      problems = await indexChanges(index, folder, changed, missing, onCacheProgress);
     if (listing && problems.length === 0) saveDigest(index, dir, files, listing);
   }
   if (problems.length === 0) index.memo.set(`cursor ${dir}`, cursor);
@@ -90,7 +99,7 @@ async function refreshFolder(
 export async function refreshFolders(caches: Caches, index: NoteIndex, folders: NoteFolder[]): Promise<string[]> {
   async function scan(): Promise<string[]> {
     const problems: string[] = [];
-    for (const folder of folders) problems.push(...(await refreshFolder(index, folder, caches.indexNotesElsewhere)));
+    for (const folder of folders) problems.push(...(await refreshFolder(index, folder, caches)));
     return problems;
   }
   const dirs = folders.map(({ dir }) => dir);

@@ -1,5 +1,6 @@
 // The interface through which `transcripts/` uses the cache. `search/` implements it, and ranks what is stored there.
 import type { Turn } from "../hosts/transcript.ts";
+import type { ReportProgress } from "../system/progress.ts";
 import type { Source, SourceDetails } from "./source.ts";
 import type { StoredSummary } from "./summary/types.ts";
 
@@ -37,6 +38,7 @@ export interface SessionCache<Index extends SessionIndex = SessionIndex> {
   sessions: {
     use<T>(work: (index: Index) => T | Promise<T>, options?: { wait?: boolean; onDisk?: boolean }): Promise<T>;
   };
+  onCacheProgress?: ReportProgress | undefined;
   /** Reuses the last result of `scan` for the same `scanKey` if nothing under `roots` has changed. */
   rescanIfChanged<T>(index: SessionIndex, roots: string[], scanKey: string, scan: () => Promise<T>): Promise<T>;
 }

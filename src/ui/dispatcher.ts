@@ -1,5 +1,6 @@
 // Sends each call to the memory of the project that it names, in this process or in a worker.
 import { CarryoverError } from "../system/errors.ts";
+import type { CacheProgress } from "../system/progress.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { createWorker } from "./background.ts";
 import { agentOf, answerCall, type Call, findMethodRules, type Reply } from "./calls.ts";
@@ -36,6 +37,11 @@ export function createDispatcher({ cwd, root, env }: Workspace, workerScript: st
       if (isFirst) setTimeout(() => workers.search.answer(project, WARM_UP), WARM_UP_AFTER_MS).unref();
       isFirst = false;
       return reply;
+    },
+    /** Lists the caches that are being built. A call may be waiting for another worker's. */
+    progress(): CacheProgress[] {
+      const reports = Object.values(workers).flatMap((worker) => worker.progress() ?? []);
+      return [...new Map(reports.filter(({ done, total }) => done < total).map((one) => [one.task, one])).values()];
     },
     async close(): Promise<void> {
       for (const worker of Object.values(workers)) worker.close();

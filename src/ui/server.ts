@@ -55,6 +55,7 @@ export async function serve(workspace: Workspace, bundleDir: string, port = 0) {
         body: "The token is missing or wrong. Open the address that `carryover ui` printed.",
       };
     }
+    if (pathname === "/progress") return { type: "application/json", body: JSON.stringify(dispatcher.progress()) };
     if (request.method !== "POST" || pathname !== "/call") {
       return files.get(pathname) ?? { status: 404, body: "There is no such page." };
     }

@@ -13,7 +13,15 @@ import { archiveDir, copyPath, isExpired, readRetention } from "../archive/setti
 import { readRecords, resolveSessionProject } from "../records.ts";
 import type { SessionCache, SessionIndex } from "../session-cache.ts";
 import type { Source } from "../source.ts";
-import { isOutOfTime, isWritable, type Pass, type PassOptions, projectLookupKey, tryOrReport } from "./pass.ts";
+import {
+  isOutOfTime,
+  isWritable,
+  type Pass,
+  type PassOptions,
+  type Progress,
+  projectLookupKey,
+  tryOrReport,
+} from "./pass.ts";
 
 /** How many times to try ingesting, if another process keeps writing the same sources first. */
 const MAX_ROUNDS = 8;
@@ -194,8 +202,12 @@ export function withPass<T, Index extends SessionIndex>(
   options: PassOptions,
   use: (pass: Pass, index: Index) => T | Promise<T>,
 ): Promise<T> {
+  function onProgress(progress: Progress): void {
+    options.onProgress?.(progress);
+    caches.onCacheProgress?.({ task: "index-sessions", ...progress });
+  }
   const work = async (index: Index): Promise<T> => {
-    const pass = startPass(index, workspace, options);
+    const pass = startPass(index, workspace, { ...options, onProgress });
     return use(await (options.skipIfUnchanged ? runPassIfChanged(caches, pass) : runPass(pass)), index);
   };
   return caches.sessions.use(work, { wait: options.deadline === undefined, onDisk: options.onDisk });

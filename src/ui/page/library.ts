@@ -1,5 +1,6 @@
 // Calls the library through the server.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { CacheProgress } from "../../system/progress.ts";
 import type { Arguments, Call, Failure, Method, Owner, Reply, Result } from "../calls.ts";
 import { memoryDirs } from "./paths.ts";
 import { route } from "./route.ts";
@@ -34,6 +35,12 @@ export async function callFor<M extends Method>(owner: Owner, method: M, ...args
 }
 
 export const call = <M extends Method>(method: M, ...args: Arguments<M>) => callFor(currentOwner(), method, ...args);
+
+/** A failure is left for the waiting call to report. */
+export const readProgress = (): Promise<CacheProgress[]> =>
+  fetch(`/progress${location.search}`)
+    .then((response) => response.json())
+    .catch(() => []);
 
 export interface QueryState<T> {
   /** The latest result. It stays while a newer request is running. */

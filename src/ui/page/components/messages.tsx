@@ -4,6 +4,7 @@ import { formatAge } from "../../../system/format.ts";
 import type { Failure } from "../../calls.ts";
 import type { QueryState } from "../library.ts";
 import { shortPaths } from "../paths.ts";
+import { Progress } from "./progress.tsx";
 
 /** Shows a message from the library, with its paths shortened and its `commands` formatted as code. */
 export const MessageText = ({ text }: { text: string }) => (
@@ -38,17 +39,20 @@ interface LoadedProps<T> {
 }
 
 /** Shows a query's error, a loading message, or its result below any warnings about what was left out. */
-export function Loaded<T>({ answer: { value, error, problems }, waiting = "Loading…", children }: LoadedProps<T>) {
+export function Loaded<T>({ answer, waiting = "Loading…", children }: LoadedProps<T>) {
+  const { value, error, problems, pending } = answer;
   if (error) return <Alert error={error} />;
   if (value === undefined) {
     return (
-      <p class="waiting" role="status">
-        {waiting}
-      </p>
+      <div class="waiting">
+        <p role="status">{waiting}</p>
+        <Progress />
+      </div>
     );
   }
   return (
     <>
+      {pending && <Progress />}
       {problems?.map((problem) => (
         <p class="callout warning">
           <MessageText text={problem} />
