@@ -36,7 +36,7 @@ export type { HistoryOptions } from "./notes/history.ts";
 export type { RememberOptions, Saved } from "./notes/remember.ts";
 export type { MemoryToolCommand } from "./notes/tool/commands.ts";
 export type { Reviewed } from "./review/decide.ts";
-export type { Decision, ItemDiff, ReviewItem, ReviewKind } from "./review/item.ts";
+export type { Decision, ItemDiff, ReviewItem, ReviewKind, ReviewOptions } from "./review/item.ts";
 export type { Correction } from "./search/corrections.ts";
 export type { RecalledSession } from "./search/describe-recalled.ts";
 export type { RecalledNote } from "./search/recall.ts";

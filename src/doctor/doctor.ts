@@ -7,7 +7,7 @@ import { isNotUtf8 } from "../system/utf8.ts";
 import type { Check, Finding, Problem } from "./check.ts";
 import { CHECKS } from "./checks/index.ts";
 import { isSample } from "./evidence/samples.ts";
-import { isGlobal, type ProjectMemory } from "./project-memory.ts";
+import { isGlobal, memoize, type ProjectMemory } from "./project-memory.ts";
 import { isSilenced } from "./silence.ts";
 
 /** The checks that apply to global notes. The others are about a project, an instruction file or a host. */
@@ -67,10 +67,10 @@ export async function diagnose(memory: ProjectMemory, checks = CHECKS): Promise<
   return sortFindings(findings);
 }
 
-export async function findRepairable(memory: ProjectMemory): Promise<Finding[]> {
+export const findRepairable = memoize(async (memory: ProjectMemory): Promise<Finding[]> => {
   const checks = CHECKS.filter(({ repair }) => repair);
   return (await diagnose(memory, checks)).filter(({ repairable }) => repairable);
-}
+});
 
 export async function draftRepairs(draft: Draft, memory: ProjectMemory, findings: Finding[]): Promise<void> {
   for (const check of CHECKS) {

@@ -21,7 +21,7 @@ import type { RememberOptions, Saved } from "../notes/remember.ts";
 import type { MemoryToolCommand } from "../notes/tool/commands.ts";
 import type { Undone } from "../notes/undo.ts";
 import type { Reviewed } from "../review/decide.ts";
-import type { Decision, ReviewItem, ReviewKind } from "../review/item.ts";
+import type { Decision, ReviewItem, ReviewOptions } from "../review/item.ts";
 import type { RecalledSession } from "../search/describe-recalled.ts";
 import type { RecalledNote } from "../search/recall.ts";
 import type { RecallSessionsOptions } from "../search/recall-sessions.ts";
@@ -210,8 +210,8 @@ export interface Memory {
   audit(options?: ScopeOptions): Promise<AuditedNote[]>;
   /** Returns the text that `MEMORY.md` would have if every repair, merge and drop were approved. It writes nothing. */
   draftIndex(options?: ScopeOptions): Promise<string>;
-  /** Lists the review items that need a decision, or only some `kinds`. `all` includes those that were decided earlier. */
-  review(options?: { all?: boolean; kinds?: ReviewKind[] } & ScopeOptions): Promise<ReviewItem[]>;
+  /** Lists the review items that need a decision. With `all`, it includes those that were decided earlier. */
+  review(options?: ReviewOptions & ScopeOptions): Promise<ReviewItem[]>;
   /** Applies the approved items as one change and records the rejected ones. Throws `conflict` if an item has changed. */
   decide(decisions: Decision[]): Promise<Reviewed>;
   /** Counts the review items that would repair, drop, merge or move something. It is fast enough for a hook. */

@@ -7,6 +7,7 @@ const either = (a: ValueType, b: ValueType): ValueType => [`${a[0]} or ${b[0]}`,
 const optional = ([name, matches]: ValueType): ValueType => [name, (value) => value === undefined || matches(value)];
 const NULL: ValueType = ["null", (value) => value === null];
 const NUMBER: ValueType = ["a number", (value) => typeof value === "number"];
+const COUNT: ValueType = ["a number that is 0 or more", (value) => typeof value === "number" && value >= 0];
 const FUNCTION: ValueType = ["a function", (value) => typeof value === "function"];
 const NAMES = either(STRING, STRINGS);
 const OPTIONS = optional(OBJECT);
@@ -56,7 +57,7 @@ const OPTION_TYPES: [methods: string, types: Record<string, ValueType>][] = [
   ["instruct promote openText saveText", { name: STRING, paths: STRINGS }],
   ["remember notes note openText saveText forget erase move history undo changeToUndo notesToForget", { scope: SCOPE }],
   ["doctor repair audit draftIndex review missingNotes createText", { scope: SCOPE }],
-  ["review", { kinds: STRINGS }],
+  ["review", { kinds: STRINGS, limit: COUNT }],
   ["history", { name: STRING, limit: NUMBER }],
   ["search sessions session prompts projects learn handoff", FILTERS],
   ["recallSessions handoff", { running: STRING }],

@@ -1,19 +1,29 @@
 // Builds the review queue from the features that supply its items. An item is `settled` if it was decided before.
 import { isGlobal, type ProjectMemory } from "../doctor/project-memory.ts";
-import { listWaiting, markDecided } from "../review/decided.ts";
-import { type Decision, type QueuedItem, REVIEW_KINDS, type ReviewKind } from "../review/item.ts";
+import { listWaiting, markDecided, withRivalKinds } from "../review/decided.ts";
+import {
+  type Decision,
+  type QueuedItem,
+  REVIEW_KINDS,
+  type ReviewItem,
+  type ReviewKind,
+  type ReviewOptions,
+} from "../review/item.ts";
 import { buildReviewQueue } from "../review/queue.ts";
 import { separationItems } from "../review/shared-folder.ts";
 import { vanishedSessionItem } from "../review/vanished-sessions.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { workspaceAt } from "../workspace/workspace.ts";
-import type { InternalMemory, Memory } from "./api.ts";
+import type { InternalMemory } from "./api.ts";
 import { mayChange, openFolderToChange } from "./doctor.ts";
 import { openFolder, openGlobalFolder, readForChecks, usesProjectFolder } from "./note-folders.ts";
 import { inScope, type Runtime } from "./runtime.ts";
 
 /** Auditing more notes than this would make a hook too slow. */
 const MAX_NOTES_IN_HOOK = 500;
+/** These come first in the queue and are quick to find. If they fill a `limit`, no note needs to be audited. */
+const FIRST_KINDS = REVIEW_KINDS.slice(0, REVIEW_KINDS.indexOf("fix") + 1);
+const KINDS_WITHOUT_NOTES: ReviewKind[] = ["split", "erase"];
 
 async function listGlobalItems(runtime: Runtime, project: ProjectMemory): Promise<QueuedItem[]> {
   const { folder, workspace } = project;
@@ -45,18 +55,22 @@ async function buildQueue(runtime: Runtime, memory: InternalMemory, project: Pro
   ]);
 }
 
-export async function listItems(runtime: Runtime, memory: InternalMemory, options: Parameters<Memory["review"]>[0]) {
-  const kinds: readonly ReviewKind[] = options?.kinds ?? REVIEW_KINDS;
+export async function listItems(runtime: Runtime, memory: InternalMemory, options: ReviewOptions = {}) {
+  const { all, kinds = REVIEW_KINDS, limit = Infinity } = options;
   const unknown = kinds.find((kind) => !REVIEW_KINDS.includes(kind));
-  if (unknown !== undefined)
+  if (unknown !== undefined) {
     throw new CarryoverError("bad-input", `"${unknown}" is not a kind of review item.`, {
-      hint: `Use ${REVIEW_KINDS.join(", ")}.`,
+      hint: `The kinds are ${REVIEW_KINDS.join(", ")}.`,
     });
-  // Splits need no notes. Items of the other kinds can hide each other, so they are always found together.
-  const onlySplits = kinds.every((kind) => kind === "split");
-  const project = await readForChecks(runtime, runtime.workspace(), onlySplits ? 0 : undefined);
-  const queue = await buildQueue(runtime, memory, project, onlySplits ? kinds : REVIEW_KINDS);
-  return (options?.all ? queue : listWaiting(queue)).flatMap(({ item }) => (kinds.includes(item.kind) ? item : []));
+  }
+  const needsNotes = kinds.some((kind) => !KINDS_WITHOUT_NOTES.includes(kind));
+  const project = await readForChecks(runtime, runtime.workspace(), needsNotes ? undefined : 0);
+  async function list(wanted: readonly ReviewKind[]): Promise<ReviewItem[]> {
+    const queue = await buildQueue(runtime, memory, project, withRivalKinds(wanted));
+    return (all ? queue : listWaiting(queue)).map(({ item }) => item).filter(({ kind }) => wanted.includes(kind));
+  }
+  const first = limit < Infinity ? await list(kinds.filter((kind) => FIRST_KINDS.includes(kind))) : [];
+  return (first.length >= limit ? first : await list(kinds)).slice(0, limit);
 }
 
 export async function countWaiting(runtime: Runtime, memory: InternalMemory): Promise<number> {

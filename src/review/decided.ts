@@ -17,15 +17,26 @@ export function markDecided(machine: MachinePaths, entries: QueuedItem[]): Queue
   );
 }
 
-/** Lists the undecided items. Making a note global waits for a doubt about it to be settled, and replaces promoting it. */
+/** Making a note global waits for a doubt about it to be settled, and replaces promoting it. */
+const RIVALS: [kind: ReviewKind, rivalKinds: ReviewKind[]][] = [
+  ["global", ["drop", "merge", "move", "check"]],
+  ["promote", ["global"]],
+];
+
+/** Adds the kinds that `listWaiting` must see to tell which items of these kinds are waiting. */
+export const withRivalKinds = (kinds: readonly ReviewKind[]): readonly ReviewKind[] =>
+  RIVALS.reduceRight((all, [kind, rivalKinds]) => (all.includes(kind) ? all.concat(rivalKinds) : all), kinds);
+
+/** Lists the undecided items, except those that have a rival for the same note. */
 export function listWaiting(queue: QueuedItem[]): QueuedItem[] {
-  const without = (entries: QueuedItem[], kind: ReviewKind, rivalKinds: ReviewKind[]): QueuedItem[] => {
+  const without = (entries: QueuedItem[], [kind, rivalKinds]: (typeof RIVALS)[number]): QueuedItem[] => {
+    if (!entries.some(({ item }) => item.kind === kind)) return entries;
     const rivals = entries.filter(({ item }) => rivalKinds.includes(item.kind));
     const taken = new Set(rivals.flatMap(({ notes }) => notes.map((note) => note.path)));
     return entries.filter(({ item, notes }) => item.kind !== kind || !notes.some((note) => taken.has(note.path)));
   };
   const undecided = queue.filter(({ item }) => !item.settled);
-  return without(without(undecided, "global", ["drop", "merge", "move", "check"]), "promote", ["global"]);
+  return RIVALS.reduce(without, undecided);
 }
 
 export async function recordDecided(machine: MachinePaths, ids: string[]): Promise<void> {

@@ -54,6 +54,15 @@ export interface ReviewItem {
   settled?: true;
 }
 
+export interface ReviewOptions {
+  /** Includes the items that were decided earlier. */
+  all?: boolean;
+  /** Lists only these kinds, and skips the work that the others need. */
+  kinds?: readonly ReviewKind[];
+  /** Lists only this many items, from the start of the queue. */
+  limit?: number;
+}
+
 export interface Decision extends Pick<ReviewItem, "id" | "text" | "scope" | "paths"> {
   action: "approve" | "reject";
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { slug } from "../../scripts/scratch.mjs";
 import { MIN_TO_CACHE } from "../../src/notes/facts/cache.ts";
+import { REVIEW_KINDS } from "../../src/review/item.ts";
 import { note, PROJECT, TOKEN } from "../doctor/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
@@ -101,9 +102,27 @@ test.each([1, 2])("after random edits of every input, cached results equal uncac
   for (const { name } of order.sort((a, b) => a.rank - b.rank)) {
     await edits[name]();
     expect(await examine(memory), name).toEqual(await examineUncached(box, memory));
+    const [kinds, limit, all] = [[pick(REVIEW_KINDS), pick(REVIEW_KINDS)], pick([3, 60, 1000]), pick([true, false])];
+    const whole = await memory.review({ all });
+    expect(await memory.review({ all, kinds }), name).toEqual(whole.filter(({ kind }) => kinds.includes(kind)));
+    expect(await memory.review({ all, limit }), name).toEqual(whole.slice(0, limit));
   }
   expect(readFacts(box)).toContain("src/api/");
   expect(readFacts(box)).not.toContain(TOKEN.slice(4));
+});
+
+test("a review of one kind lists what the whole review lists of it", async () => {
+  const { box, otherDir } = largeMachine(
+    Object.fromEntries(BODIES.map((body, n) => [`memory/n${n}.md`, feedback(body)])),
+  );
+  box.write(Object.fromEntries(RULES.map((rule, n) => [`${otherDir}/rule${n}.md`, feedback(rule)])));
+  const memory = await box.open();
+  const whole = await memory.review();
+  expect(whole.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["global", "check"]));
+  for (const kind of REVIEW_KINDS)
+    expect(await memory.review({ kinds: [kind] }), kind).toEqual(whole.filter((item) => item.kind === kind));
+  await expect(memory.review({ kinds: ["splits"] })).rejects.toThrow('"splits" is not a kind of review item.');
+  await expect(memory.review({ limit: -1 })).rejects.toThrow("0 or more");
 });
 
 test("an unchanged memory is not examined again, and a read-only cache is used but never trusted past an edit", async () => {
