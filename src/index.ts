@@ -31,7 +31,7 @@ export type {
   UsageOptions,
 } from "./library/api.ts";
 export type { Copied } from "./notes/copy.ts";
-export type { ListedNote as Note, NoteScope, NoteType, ScopedNote } from "./notes/format.ts";
+export type { ListedNote as Note, NoteScope, NoteType } from "./notes/format.ts";
 export type { HistoryOptions } from "./notes/history.ts";
 export type { RememberOptions, Saved } from "./notes/remember.ts";
 export type { MemoryToolCommand } from "./notes/tool/commands.ts";

@@ -1,8 +1,8 @@
 import type { LoadedFile } from "../instructions/types.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
 import { countLineEnds } from "../markdown/lines.ts";
-import { splitNote } from "../notes/format.ts";
 import type { ParsedNote } from "../notes/parse.ts";
+import { splitNote } from "../notes/split.ts";
 import { findSecrets, MASK, type Secret } from "../secrets/index.ts";
 import { isInside } from "../system/paths.ts";
 import { scanLines, type TextLine } from "./lines.ts";

@@ -4,6 +4,7 @@ import { CarryoverError } from "../system/errors.ts";
 import { MIB } from "../system/files.ts";
 import { clip } from "../system/format.ts";
 import { withField } from "./fields.ts";
+import { splitNote } from "./split.ts";
 
 export const NOTE_TYPES = ["user", "feedback", "project", "reference"] as const;
 export type NoteType = (typeof NOTE_TYPES)[number];
@@ -38,13 +39,6 @@ export function checkSize(text: string): void {
   throw new CarryoverError("too-large", `A note can be at most ${MAX_NOTE_BYTES / MIB} MiB.`, {
     hint: "Keep long material in the repository, and save a note that says where.",
   });
-}
-
-/** Only a whole line of `---` closes a note's front matter, so dashes in a description do not hide later fields. */
-export function splitNote(text: string): { opening: string; yaml?: string; closing: string; body: string } {
-  const match = /^(\uFEFF?---[ \t]*(?:\r\n?|\n))(|[\s\S]*?[\r\n])(---[ \t]*(?:[\r\n](?:[ \t]*[\r\n])*|$))/.exec(text);
-  const opening = match?.[1] ?? (text.startsWith("\uFEFF") ? "\uFEFF" : "");
-  return { opening, yaml: match?.[2], closing: match?.[3] ?? "", body: text.slice((match?.[0] ?? opening).length) };
 }
 
 /** Returns a note's body, trimmed and with LF line ends, which is the form in which two notes are compared. */

@@ -1,8 +1,9 @@
 import type { StoredFile } from "../changes/store.ts";
 import { parseFields } from "../markdown/yaml.ts";
 import { valueAt } from "../system/files.ts";
-import { deriveDescription, NOTE_TYPES, type Note, splitNote } from "./format.ts";
+import { deriveDescription, NOTE_TYPES, type Note } from "./format.ts";
 import { noteName } from "./names.ts";
+import { splitNote } from "./split.ts";
 
 export interface ParsedNote {
   note: Note;

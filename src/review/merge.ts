@@ -1,12 +1,13 @@
 import type { Draft } from "../changes/draft.ts";
 import type { NoteDocument } from "../doctor/document.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
-import { deriveDescription, splitNote } from "../notes/format.ts";
+import { deriveDescription } from "../notes/format.ts";
 import { putEntries } from "../notes/index/add-entries.ts";
 import { formatEntry } from "../notes/index/entries.ts";
 import { readEntriesByTarget } from "../notes/index/pages.ts";
 import { redirectLink, replaceLinks, rewriteFilesWithLinks } from "../notes/index/rewrite-links.ts";
 import { indexPath, isIndexFile } from "../notes/names.ts";
+import { splitNote } from "../notes/split.ts";
 
 const STANDARD_FIELD = /^\s*(name|description|type|modified|metadata|node_type|originSessionId):|^\s*$/;
 

@@ -149,9 +149,9 @@ test("a save that fails says why, and keeps what was typed", async () => {
   await editor.fill("Worth keeping.");
   fs.rmSync(box.path("memory/tone.md"));
   await button("Save").click();
-  await textOf(page.getByRole("alert")).toContain('There is no note "tone".');
+  await textOf(page.getByRole("alert")).toContain("deleted or renamed");
   await ui.stop();
-  await button("Save").click();
+  await button("Keep as a note").click();
   await textOf(page.getByRole("alert")).toContain("no longer serving this page");
   expect(await editor.inputValue()).toBe("Worth keeping.");
 });

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parseFields } from "../../src/markdown/yaml.ts";
-import { splitNote } from "../../src/notes/format.ts";
+import { splitNote } from "../../src/notes/split.ts";
 import { expectSound, facts } from "../notes/support.ts";
 import { machines, syncAll } from "./support.ts";
 

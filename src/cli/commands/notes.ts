@@ -3,14 +3,15 @@ import { errorMessage } from "../../system/errors.ts";
 import { clip, count, formatAge, withCommas } from "../../system/format.ts";
 import { lines, paragraphs, table } from "../../terminal/layout.ts";
 import { style, warn } from "../../terminal/output.ts";
+import { describeCoverage, describeNoteUsage } from "../../transcripts/describe-usage.ts";
 import { NEVER_USED, NOTHING_COUNTED } from "../../transcripts/note-uses.ts";
 import { defineCommand } from "../command.ts";
-import { describeCoverage, describeNoteUsage } from "../format/usage.ts";
 import { createProgressReporter } from "../indexing.ts";
 import { AGENT_OPTION, GLOBAL_OPTION, scopeOption } from "../note-commands.ts";
 
 /** Hooks and searches keep the sessions indexed, so this is used up only if many are new. */
 const INDEXING_BUDGET_MS = 400;
+const WAIT_ADVICE = "--wait counts all that can be read";
 
 /** The notes must be listed even if the sessions cannot be read. */
 function countNothing(error: unknown): Usage {
@@ -52,7 +53,7 @@ export default defineCommand({
         usage &&
         lines(
           usage.counted.sessions > 0 && describeNoteUsage(usage),
-          !usage.counted.complete && describeCoverage(usage.counted),
+          !usage.counted.complete && describeCoverage(usage.counted, WAIT_ADVICE),
         );
       return paragraphs(
         lines(heading, use && style.dim(use)),
@@ -78,7 +79,7 @@ export default defineCommand({
     const total = count(rows.length, options.global ? "global note" : "note");
     return paragraphs(
       table(rows, { head, right: counted?.sessions ? [4, 5] : [] }),
-      style.dim(lines(total, counted && describeCoverage(counted))),
+      style.dim(lines(total, counted && describeCoverage(counted, WAIT_ADVICE))),
     );
   },
 });

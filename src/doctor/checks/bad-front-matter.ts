@@ -1,4 +1,5 @@
-import { NOTE_TYPES, splitNote } from "../../notes/format.ts";
+import { NOTE_TYPES } from "../../notes/format.ts";
+import { splitNote } from "../../notes/split.ts";
 import type { Check, Problem } from "../check.ts";
 import type { NoteDocument } from "../document.ts";
 import { frontMatterFix } from "../lines.ts";

@@ -3,10 +3,11 @@
 import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
 import { formatLink } from "../../markdown/links.ts";
-import { deriveDescription, splitNote } from "../../notes/format.ts";
+import { deriveDescription } from "../../notes/format.ts";
 import { entryTarget, escapeDescription, type IndexBlock, joinBlocks, parseBlocks } from "../../notes/index/entries.ts";
 import { replaceLinks } from "../../notes/index/rewrite-links.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
+import { splitNote } from "../../notes/split.ts";
 import { normaliseCase } from "../../system/spelling.ts";
 import { type FileTexts, whyNotSyncable } from "../syncable.ts";
 import { treePath } from "../synced-commit.ts";

@@ -1,6 +1,6 @@
 // Merges two versions of an instruction file. A conflict copy would not load, so both texts stay in the file.
 import { withLineFeeds } from "../../markdown/lines.ts";
-import { splitNote } from "../../notes/format.ts";
+import { splitNote } from "../../notes/split.ts";
 import { keepBoth } from "./keep-both.ts";
 import { mapSides, matchLineEnds, mergeLines, toLf } from "./lines.ts";
 import { mergeRuleFields } from "./rule-fields.ts";

@@ -1,5 +1,6 @@
 // Merges two versions of one note. A `head` is a note's front matter, including its `---` lines.
-import { deriveDescription, formatYamlValue, splitNote } from "../../notes/format.ts";
+import { deriveDescription, formatYamlValue } from "../../notes/format.ts";
+import { splitNote } from "../../notes/split.ts";
 import { mapSides, matchLineEnds, mergeLines, type Sides, toLf, unionLines } from "./lines.ts";
 
 /** These fields only record when and where a note was written, so they never cause a conflict. */

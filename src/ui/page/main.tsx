@@ -2,6 +2,7 @@ import { render } from "preact";
 import { App } from "./app.tsx";
 import { refresh } from "./library.ts";
 import { href, navigate } from "./route.ts";
+import { startScrollRestoration } from "./scroll-restoration.ts";
 
 // Agents and editors may change the files while the page is in the background.
 addEventListener("focus", refresh);
@@ -15,4 +16,5 @@ addEventListener("keydown", (event) => {
   else navigate(href({ view: "search" }));
 });
 
+startScrollRestoration();
 render(<App />, document.body);

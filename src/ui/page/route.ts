@@ -1,5 +1,6 @@
 // The page keeps its state in the address, after the `#`, so that reloading and the back button work.
 import type { ScopeOptions } from "../../index.ts";
+import { changeHistoryStep } from "./scroll-restoration.ts";
 import { createSharedState } from "./shared-state.ts";
 
 export type View = "projects" | "context" | "notes" | "search" | "session" | "review" | "history";
@@ -27,7 +28,10 @@ function read(): Route {
 }
 
 export const route = createSharedState(read());
-addEventListener("hashchange", () => route.set(read()));
+addEventListener("hashchange", () => {
+  changeHistoryStep();
+  route.set(read());
+});
 
 /** Builds an address in the current project, unless `to` names another project. */
 export function href(to: Route): string {
@@ -51,6 +55,6 @@ export function navigate(address: string): void {
 
 /** Changes the address without adding a step to the browser's history, which suits changes made by typing. */
 export function replaceRoute(changes: Partial<Route>): void {
-  history.replaceState(null, "", hrefWith(changes));
+  history.replaceState(history.state, "", hrefWith(changes));
   route.set(read());
 }

@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import { OUTSIDE_ACTOR } from "../../changes/commit.ts";
 import type { Change, StoredFile, StoreReader } from "../../changes/store.ts";
-import { splitNote } from "../../notes/format.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
+import { splitNote } from "../../notes/split.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { allProjectsShareFolder, defaultMemoryDir } from "../../workspace/auto-memory.ts";
 import { localSettingsPath } from "../../workspace/settings.ts";

@@ -1,8 +1,9 @@
 // The buttons, inputs and keyboard helpers that several views use.
 import type { ComponentChildren, ComponentProps } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { withCommas } from "../../../system/format.ts";
 import { replaceRoute } from "../route.ts";
+import { useRememberedCount } from "../scroll-restoration.ts";
 
 export const Button = (props: ComponentProps<"button">) => <button type="button" {...props} />;
 
@@ -32,31 +33,78 @@ export const AllSwitch = ({ label, on }: { label: string; on: boolean }) => (
 /** A `ref` callback that focuses an element when it appears. */
 export const focus = (element: HTMLElement | null): void => element?.focus();
 
-/** A key handler that moves the focus through the search box and the rows inside an element. */
+export const isSaveKey = ({ ctrlKey, metaKey, key }: KeyboardEvent): boolean =>
+  (ctrlKey || metaKey) && (key === "s" || key === "Enter");
+
+/** A row without an address cannot be opened or focused. */
+const ARROW_STOPS = "[type=search], a.row[href], button.more";
+
+/** A key handler that moves the focus through the search box and the rows inside an element, and shows more of them. */
 export function moveFocusWithArrows(event: KeyboardEvent): void {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const stops = [...(event.currentTarget as Element).querySelectorAll<HTMLElement>("[type=search], a.row")];
-  const at = stops.indexOf(event.target as HTMLElement);
-  if (!step || at < 0) return;
+  const [list, from] = [event.currentTarget as Element, event.target as HTMLElement];
+  if (!step || !from.matches(ARROW_STOPS)) return;
   event.preventDefault();
-  stops[at + step]?.focus();
+  function findNext(): HTMLElement | undefined {
+    const stops = [...list.querySelectorAll<HTMLElement>(ARROW_STOPS)];
+    return stops[stops.indexOf(from) + (step ?? 0)];
+  }
+  const next = findNext();
+  if (!next?.matches(".more")) {
+    next?.focus();
+    return;
+  }
+  // The new rows may have to come from the server.
+  const observer = new MutationObserver(() => {
+    const row = findNext();
+    if (row?.matches(".row")) row.focus();
+  });
+  observer.observe(list, { childList: true, subtree: true });
+  from.addEventListener("blur", () => observer.disconnect(), { once: true });
+  next.click();
 }
 
 interface PagedProps<T> {
   items: T[];
   size: number;
+  /** The position of an item that must be among those shown. */
+  include?: number;
   children: (shown: T[]) => ComponentChildren;
 }
 
+/** To reach an item that is more than this many pages down, the pages before it are left out. */
+const MAX_PAGES_BEFORE = 5;
+
+/** A list is known by its first item. If that is an element, Preact's own fields in it may form a cycle. */
+const identify = (item: unknown): string =>
+  JSON.stringify(item, (key, value) => (key.startsWith("_") ? undefined : value))?.slice(0, 200) ?? "";
+
 /** Shows the first items and a button for more, so that a long list renders as fast as a short one. */
-export function Paged<T>({ items, size, children }: PagedProps<T>) {
-  const [limit, setLimit] = useState(size);
+export function Paged<T>({ items, size, include = -1, children }: PagedProps<T>) {
+  const key = useMemo(() => identify(items[0]), [items[0]]);
+  const [length, setLength] = useRememberedCount(key, size);
+  const range = useRef({ start: 0, end: 0 }).current;
+  if (range.start >= items.length) Object.assign(range, { start: 0, end: 0 });
+  if (include >= 0 && (include < range.start || include >= Math.max(range.end, range.start + length))) {
+    const isNear = include < MAX_PAGES_BEFORE * size;
+    Object.assign(range, { start: isNear ? 0 : include - size, end: include + size });
+  }
+  const [start, end] = [range.start, Math.max(range.end, range.start + length)];
+  function showEarlier(): void {
+    range.start = Math.max(0, start - 2 * (end - start));
+    setLength(end - range.start);
+  }
   return (
     <>
-      {children(items.slice(0, limit))}
-      {items.length > limit && (
-        <Button class="more" onClick={() => setLimit(limit * 3)}>
-          Show more ({withCommas(items.length - limit)} left)
+      {start > 0 && (
+        <Button class="more" onClick={showEarlier}>
+          Show earlier ({withCommas(start)} left)
+        </Button>
+      )}
+      {children(items.slice(start, end))}
+      {items.length > end && (
+        <Button class="more" onClick={() => setLength((end - start) * 3)}>
+          Show more ({withCommas(items.length - end)} left)
         </Button>
       )}
     </>

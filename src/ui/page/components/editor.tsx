@@ -1,86 +1,133 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Hunk } from "../../../changes/store.ts";
+import type { Edited } from "../../../notes/edit.ts";
+import { findEditingMistake } from "../../../notes/split.ts";
 import type { Failure } from "../../calls.ts";
 import { describeFolding, type Outcome, useAction } from "../actions.ts";
 import { diffEditorText, toEditorText, toFileText } from "../editor-text.ts";
 import { call, useQuery } from "../library.ts";
-import { replaceRoute, shownScope } from "../route.ts";
-import { useUnsavedEdit } from "../unsaved-edits.ts";
-import { Button } from "./controls.tsx";
+import { replaceRoute, route, shownScope } from "../route.ts";
+import { useUnsavedNote } from "../unsaved-edits.ts";
+import { Button, isSaveKey } from "./controls.tsx";
 import { Diff } from "./diff.tsx";
+import { DiscardButton } from "./discard-button.tsx";
 import { Alert, Loaded } from "./messages.tsx";
 
-/** Edits a file's whole text. If the file changed on disk meanwhile, it shows both versions and asks again. */
+/** What a save found in place of the text that editing began with. */
+type OnDisk = { text: string; hunks: Hunk[] } | "gone";
+
+const codeOf = (failure: unknown): Failure["code"] => (failure as Failure).code;
+
+const DiskWarning = ({ onDisk }: { onDisk: OnDisk }) =>
+  onDisk === "gone" ? (
+    <div class="callout warning" role="alert">
+      <strong>This note was deleted or renamed while you were editing, so nothing was saved.</strong> You can keep your
+      text as a new note with the old name.
+    </div>
+  ) : (
+    <div class="callout warning" role="alert">
+      <strong>This file changed on disk while you were editing, so nothing was saved.</strong> Copy any part of that
+      change that you want to keep into your text. If you then save, the version on disk stays in the history.
+      <Diff hunks={onDisk.hunks} />
+    </div>
+  );
+
+/** Edits a file's whole text. If the file changed on disk meanwhile, or the text looks wrong, it asks before saving. */
 export function Editor({ name }: { name: string }) {
   const file = useQuery("openText", name, shownScope());
-  const [unsaved, setEdit] = useUnsavedEdit("file", shownScope().scope ? `global:${name}` : name);
-  const [onDisk, setOnDisk] = useState<{ text: string; hunks: Hunk[] }>();
+  const [unsaved, setEdit] = useUnsavedNote(name);
+  const [onDisk, setOnDisk] = useState<OnDisk>();
+  const [warning, setWarning] = useState<string>();
   const { run, busy, error } = useAction();
   const box = useRef<HTMLTextAreaElement>(null);
-  const edit = unsaved ?? (file.value && { shown: file.value.text, typed: toEditorText(file.value.text) });
+  const opened = file.value && { path: file.value.path, shown: file.value.text, typed: toEditorText(file.value.text) };
+  const edit = unsaved ?? opened;
   useLayoutEffect(() => box.current?.focus(), [!edit]);
   if (!edit) return <Loaded answer={file} />;
+  const changed = onDisk === "gone" ? undefined : onDisk;
 
   function close(): void {
     setEdit(undefined);
-    replaceRoute({ tab: "" });
+    if (route.get().name === name) replaceRoute({ tab: "" });
   }
 
+  const type = (typed: string): void => {
+    setWarning(undefined);
+    setEdit(typed === opened?.typed && edit.shown === opened.shown && !onDisk ? undefined : { ...edit, typed });
+  };
+
+  const readDisk = async (): Promise<OnDisk> => {
+    const now = await call("openText", name, shownScope()).catch((failure) => {
+      if (codeOf(failure) !== "not-found") throw failure;
+    });
+    // Once a note is gone, its name may match another one, which must not be overwritten.
+    return now?.path === edit.path ? { text: now.text, hunks: diffEditorText(edit.shown, now.text) } : "gone";
+  };
+
+  const write = (): Promise<Edited> => {
+    const shown = changed?.text ?? edit.shown;
+    const text = toFileText(shown, edit.typed);
+    return onDisk === "gone"
+      ? call("createText", name, text, shownScope())
+      : call("saveText", name, text, shown, shownScope());
+  };
+
   const save = async (): Promise<Outcome | undefined> => {
-    const shown = onDisk?.text ?? edit.shown;
+    const mistake = unsaved && findEditingMistake(edit.typed);
+    if (mistake && !warning) return void setWarning(mistake);
     try {
-      const { change, folding } = await call("saveText", name, toFileText(shown, edit.typed), shown, shownScope());
+      const { change, folding } = await write();
       close();
       return { message: change ? `Saved ${name}.${describeFolding(folding)}` : "Nothing was changed.", change };
     } catch (failure) {
-      if ((failure as Failure).code !== "conflict") throw failure;
-      const { text } = await call("openText", name, shownScope());
+      if (codeOf(failure) !== "conflict" && codeOf(failure) !== "not-found") throw failure;
       setEdit(edit);
-      setOnDisk({ text, hunks: diffEditorText(edit.shown, text) });
+      setOnDisk(await readDisk());
       return undefined;
     }
   };
 
   function saveOnKey(event: KeyboardEvent): void {
-    if (!(event.ctrlKey || event.metaKey) || !["s", "Enter"].includes(event.key)) return;
+    if (!isSaveKey(event)) return;
     event.preventDefault();
-    if (!onDisk) run(save);
+    // A question is answered with its button, so that a repeated key press cannot skip it.
+    if (!onDisk && !warning) run(save);
   }
 
+  const verb = changed ? "Overwrite with my text" : onDisk ? "Keep as a note" : warning ? "Save anyway" : "Save";
   return (
     <div class="editor">
-      {onDisk && (
+      {onDisk && <DiskWarning onDisk={onDisk} />}
+      {warning && (
         <div class="callout warning" role="alert">
-          <strong>This file changed on disk while you were editing, so nothing was saved.</strong> Copy any part of that
-          change that you want to keep into your text. If you then save, the version on disk stays in the history.
-          <Diff hunks={onDisk.hunks} />
+          <strong>Nothing was saved yet.</strong> {warning}
         </div>
       )}
       <div class="versions">
         <label>
-          <span class="meta">{onDisk ? "Your text" : "Text of the file"}</span>
+          <span class="meta">{changed ? "Your text" : "Text of the file"}</span>
           <textarea
             ref={box}
             spellcheck={false}
             readOnly={busy}
             value={edit.typed}
-            onInput={(event) => setEdit({ ...edit, typed: event.currentTarget.value })}
+            onInput={(event) => type(event.currentTarget.value)}
             onKeyDown={saveOnKey}
           />
         </label>
-        {onDisk && (
+        {changed && (
           <label>
             <span class="meta">On disk now</span>
-            <textarea readOnly value={onDisk.text} />
+            <textarea readOnly value={changed.text} />
           </label>
         )}
       </div>
       <Alert error={error} />
       <div class="buttons">
         <Button class="primary" onClick={() => run(save)}>
-          {onDisk ? "Overwrite with my text" : "Save"}
+          {verb}
         </Button>
-        <Button onClick={close}>{unsaved ? "Discard my changes" : "Cancel"}</Button>
+        {unsaved ? <DiscardButton onDiscard={close} /> : <Button onClick={close}>Cancel</Button>}
       </div>
     </div>
   );

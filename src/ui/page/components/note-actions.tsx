@@ -1,9 +1,11 @@
+import type { ComponentProps } from "preact";
 import { useState } from "preact/hooks";
 import type { Destination } from "../../../index.ts";
 import { describeFolding, type Outcome, useAction } from "../actions.ts";
 import { call, useQuery } from "../library.ts";
 import { abbreviateHome, start } from "../paths.ts";
 import { replaceRoute, route, shownScope } from "../route.ts";
+import { useUnsavedNote } from "../unsaved-edits.ts";
 import { Button, Select } from "./controls.tsx";
 import { DestinationFields } from "./destination-fields.tsx";
 import { Dialog } from "./dialog.tsx";
@@ -19,6 +21,30 @@ function closePane(message: string, change: string | undefined): Outcome {
   return { message, change };
 }
 
+/** A dialog for an action that removes the note, and so ends an unsaved edit of it. */
+function RemovalDialog({ name, verb, action, children, ...rest }: ComponentProps<typeof Dialog> & { name: string }) {
+  const [unsaved, setUnsaved] = useUnsavedNote(name);
+  async function remove(work: NonNullable<typeof action>) {
+    const outcome = await work();
+    setUnsaved(undefined);
+    return outcome;
+  }
+  return (
+    <Dialog
+      {...rest}
+      verb={unsaved ? `Discard my edit and ${verb.toLowerCase()}` : verb}
+      action={action && (() => remove(action))}
+    >
+      {unsaved && (
+        <p class="callout warning">
+          <strong>This note has an unsaved edit, which would be lost.</strong> To keep it, cancel and save it first.
+        </p>
+      )}
+      {children}
+    </Dialog>
+  );
+}
+
 function Promote({ name, onClose }: Props) {
   const [destination, setDestination] = useState<Destination>({ to: "project" });
   async function promote(): Promise<Outcome> {
@@ -26,10 +52,10 @@ function Promote({ name, onClose }: Props) {
     return closePane(`${name} is now in ${path}, for ${seenBy}.`, change);
   }
   return (
-    <Dialog title="Promote to an instruction" verb="Promote" action={promote} onClose={onClose}>
+    <RemovalDialog name={name} title="Promote to an instruction" verb="Promote" action={promote} onClose={onClose}>
       <p>The note's text goes into an instruction file, which the agent reads in full, and the note is removed.</p>
       <DestinationFields value={destination} onChange={setDestination} />
-    </Dialog>
+    </RemovalDialog>
   );
 }
 
@@ -47,7 +73,13 @@ function Move({ name, onClose }: Props) {
   }
   const options = Object.fromEntries(roots.map((root) => [root, abbreviateHome(root)]));
   return (
-    <Dialog title="Move to another project" verb="Move" action={to ? () => move(to) : undefined} onClose={onClose}>
+    <RemovalDialog
+      name={name}
+      title="Move to another project"
+      verb="Move"
+      action={to ? () => move(to) : undefined}
+      onClose={onClose}
+    >
       <Loaded answer={projects}>
         {() =>
           to ? (
@@ -61,12 +93,13 @@ function Move({ name, onClose }: Props) {
           )
         }
       </Loaded>
-    </Dialog>
+    </RemovalDialog>
   );
 }
 
 export function NoteActions({ name }: { name: string }) {
-  const [dialog, setDialog] = useState<"promote" | "move">();
+  const [dialog, setDialog] = useState<"promote" | "move" | "forget">();
+  const [unsaved] = useUnsavedNote(name);
   const { run, error } = useAction();
   const close = () => setDialog(undefined);
   const forget = async (): Promise<Outcome> =>
@@ -75,14 +108,19 @@ export function NoteActions({ name }: { name: string }) {
     <>
       <div class="buttons">
         {!shownScope().scope && <Button onClick={() => setDialog("promote")}>Promote…</Button>}
-        <Button onClick={() => setDialog("move")}>Move…</Button>
-        <Button class="danger" onClick={() => run(forget)}>
+        {!route.get().agent && <Button onClick={() => setDialog("move")}>Move…</Button>}
+        <Button class="danger" onClick={() => (unsaved ? setDialog("forget") : run(forget))}>
           Forget
         </Button>
       </div>
       <Alert error={error} />
       {dialog === "promote" && <Promote name={name} onClose={close} />}
       {dialog === "move" && <Move name={name} onClose={close} />}
+      {dialog === "forget" && (
+        <RemovalDialog name={name} title="Forget this note" verb="Forget" action={forget} onClose={close}>
+          <p>Undo restores the note as it was last saved.</p>
+        </RemovalDialog>
+      )}
     </>
   );
 }

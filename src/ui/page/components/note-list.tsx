@@ -1,90 +1,121 @@
-import type { Note } from "../../../index.ts";
-import { count, DAY } from "../../../system/format.ts";
-import { noteHref, type Route, replaceRoute } from "../route.ts";
-import { Paged, Select } from "./controls.tsx";
+import { useMemo } from "preact/hooks";
+import type { Note, Usage } from "../../../index.ts";
+import { count } from "../../../system/format.ts";
+import { describeCoverage } from "../../../transcripts/describe-usage.ts";
+import type { QueryState } from "../library.ts";
+import { hrefWith, noteHref, type Route } from "../route.ts";
+import { useUnsavedNames } from "../unsaved-edits.ts";
+import { Paged } from "./controls.tsx";
 import { Age, Empty } from "./messages.tsx";
+import { filterNotes, sortNotes } from "./note-filters.tsx";
 
-const TYPES = {
-  "": "Any type",
-  user: "User",
-  feedback: "Feedback",
-  project: "Project",
-  reference: "Reference",
-  none: "No type",
-};
-/** A negative number of days means "newer than", and a positive one means "older than". */
-const AGES = {
-  "": "Any age",
-  "-7": "This past week",
-  "-30": "This past month",
-  "+30": "Over a month old",
-  "+180": "Over 6 months old",
-};
+interface Props {
+  notes: Note[];
+  usage: QueryState<Usage>;
+  route: Route;
+}
 
-function filterNotes(notes: Note[], { type, age, filter = "" }: Route): Note[] {
-  const cutoff = new Date(Date.now() - Math.abs(Number(age) || 0) * DAY).toISOString();
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  return notes.filter(
-    (note) =>
-      (!type || (note.type ?? "none") === type) &&
-      (!age || note.modified < cutoff === Number(age) > 0) &&
-      words.every((word) => `${note.name} ${note.description}`.toLowerCase().includes(word)),
+interface RowProps {
+  note: Note;
+  use?: Usage["notes"][string];
+  isOpen: boolean;
+  /** The Tab key stops at only one row. The arrow keys move to the others. */
+  isStop: boolean;
+  isUnsaved: boolean;
+}
+
+const reveal = (row: HTMLElement | null): void => row?.scrollIntoView({ block: "nearest" });
+
+function NoteRow({ note, use, isOpen, isStop, isUnsaved }: RowProps) {
+  return (
+    <a
+      class="row"
+      href={noteHref(note.name)}
+      tabIndex={isStop ? 0 : -1}
+      aria-current={isOpen}
+      ref={isOpen ? reveal : undefined}
+    >
+      <strong>{note.name}</strong>
+      <span class="summary">{note.description}</span>
+      <span class="meta">
+        {isUnsaved && <span class="tag warning">unsaved</span>} {note.type && `${note.type} · `}
+        <Age at={note.modified} />
+        {use?.lastUsed && (
+          <>
+            {` · used ${count(use.recalled + use.opened, "time")}, last `}
+            <Age at={use.lastUsed} />
+          </>
+        )}
+      </span>
+    </a>
   );
 }
 
-export const NoteFilters = ({ filter = "", type, age }: Route) => (
-  <div class="filters">
-    <input
-      type="search"
-      aria-label="Filter notes"
-      placeholder="Filter by name or description"
-      value={filter}
-      onInput={(event) => replaceRoute({ filter: event.currentTarget.value })}
-    />
-    <Select label="Type" value={type} options={TYPES} onChange={(type) => replaceRoute({ type })} />
-    <Select label="Age" value={age} options={AGES} onChange={(age) => replaceRoute({ age })} />
-  </div>
-);
+/** An unsaved edit must stay within reach if its note is gone from the disk, or is the index. */
+function UnlistedEdits({ notes }: { notes: Note[] }) {
+  const names = useUnsavedNames().filter((name) => !notes.some((note) => note.name === name));
+  return (
+    <>
+      {names.map((name) => (
+        <p class="callout warning">
+          Unsaved edit: <a href={hrefWith({ name, tab: "edit" })}>{name}</a>
+        </p>
+      ))}
+    </>
+  );
+}
 
-export function NoteList({ notes, route }: { notes: Note[]; route: Route }) {
-  const found = filterNotes(notes, route);
+function Rows({ notes, usage, route }: Props) {
+  const { type, age, filter, sort } = route;
+  const found = useMemo(
+    () => sortNotes(filterNotes(notes, route), sort, usage.value),
+    [notes, usage.value, type, age, filter, sort],
+  );
+  const unsaved = useUnsavedNames();
   if (notes.length === 0) {
     return (
-      <Empty title="No notes yet">
-        Your agent saves them as it works. To save one yourself, run{" "}
-        <code>carryover remember{route.scope === "global" && " --global"}</code>.
-      </Empty>
+      <Empty title="No notes yet">Your agent saves them as it works. To write one yourself, choose New note.</Empty>
     );
   }
   if (found.length === 0) return <Empty title="No note matches">Change the filters, or use Search.</Empty>;
+  const openAt = found.findIndex(({ name }) => name === route.name);
   return (
-    <div class="scroll">
+    <div class="scroll" key={[type, age, filter, sort].join()}>
       <p class="tally meta" role="status">
         {found.length < notes.length && `${found.length} of `}
         {count(notes.length, "note")}
       </p>
-      <Paged items={found} size={60}>
-        {(shown) => {
-          // The Tab key stops at only one row. The arrow keys move to the others.
-          const stop = shown.find(({ name }) => name === route.name) ?? shown[0];
-          return shown.map((note) => (
-            <a
+      <Paged items={found} size={60} include={openAt}>
+        {(shown) =>
+          shown.map((note) => (
+            <NoteRow
               key={note.name}
-              class="row"
-              href={noteHref(note.name)}
-              tabIndex={note === stop ? 0 : -1}
-              aria-current={note.name === route.name}
-            >
-              <strong>{note.name}</strong>
-              <span class="summary">{note.description}</span>
-              <span class="meta">
-                {note.type && `${note.type} · `}
-                <Age at={note.modified} />
-              </span>
-            </a>
-          ));
-        }}
+              note={note}
+              use={usage.value?.notes[note.path]}
+              isOpen={note === found[openAt]}
+              isStop={note === (found[openAt] ?? shown[0])}
+              isUnsaved={unsaved.includes(note.name)}
+            />
+          ))
+        }
       </Paged>
     </div>
   );
 }
+
+function describeCounting({ value, error }: QueryState<Usage>): string {
+  if (error) return `The use of notes was not counted. ${error.message}`;
+  return value ? describeCoverage(value) : "Counting how often each note was used…";
+}
+
+export const NoteList = (props: Props) => (
+  <>
+    <UnlistedEdits notes={props.notes} />
+    <Rows {...props} />
+    {props.notes.length > 0 && (
+      <p class="coverage meta" title={props.usage.problems?.join("\n")}>
+        {describeCounting(props.usage) || "There is no session yet to count the use of notes in."}
+      </p>
+    )}
+  </>
+);

@@ -1,7 +1,11 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isHostNoteName } from "../../../hosts/names.ts";
-import { useQuery } from "../library.ts";
-import { hrefWith, shownScope } from "../route.ts";
+import type { Note, Usage } from "../../../index.ts";
+import { describeCoverage, describeNoteUsage } from "../../../transcripts/describe-usage.ts";
+import type { Result } from "../../calls.ts";
+import { type QueryState, useQuery } from "../library.ts";
+import { hrefWith, replaceRoute, shownScope } from "../route.ts";
+import { useUnsavedNote } from "../unsaved-edits.ts";
 import { Changes } from "./changes.tsx";
 import { Editor } from "./editor.tsx";
 import { Markdown } from "./markdown.tsx";
@@ -18,13 +22,16 @@ const IndexText = ({ name }: { name: string }) => (
   </Loaded>
 );
 
-const NoteText = ({ name }: { name: string }) => (
-  <Loaded answer={useQuery("note", name, shownScope())}>
+const NoteText = ({ answer, usage }: { answer: QueryState<Result<"note">>; usage?: Usage }) => (
+  <Loaded answer={answer}>
     {(note) => (
       <>
         <p class="lead">{note.description}</p>
         <p class="meta" title={note.path}>
-          <span class="tag">{note.type ?? "no type"}</span> Changed <Age at={note.modified} />
+          <span class="tag">{note.type ?? "no type"}</span> Changed <Age at={note.modified} />.{" "}
+          {!!usage?.sessions && note.scope !== "host" && (
+            <span title={describeCoverage(usage)}>{describeNoteUsage(usage.notes[note.path])}</span>
+          )}
         </p>
         <Markdown text={note.body} from={note.name} />
       </>
@@ -32,15 +39,29 @@ const NoteText = ({ name }: { name: string }) => (
   </Loaded>
 );
 
+/** A link may give a loose name, or a global note's. Edits must use the note's own name and folder. */
+function useOwnAddress(name: string, note: Note | undefined): void {
+  useLayoutEffect(() => {
+    if (!note || note.scope === "host" || isIndex(name)) return;
+    if (note.scope === "global" && !shownScope().scope)
+      replaceRoute({ scope: "global", name: note.name.replace(/^global:/, "") });
+    else if (note.name !== name) replaceRoute({ name: note.name });
+  }, [!note]);
+}
+
 /** Shows a note, the index or an index page. */
-export function NotePane({ name, tab = "" }: { name: string; tab?: string }) {
-  const Text = isIndex(name) ? IndexText : NoteText;
+export function NotePane({ name, tab = "", usage }: { name: string; tab?: string; usage?: Usage }) {
+  const answer = useQuery("note", name, shownScope());
+  const [unsaved] = useUnsavedNote(name);
+  const isGone = answer.error?.code === "not-found";
+  useOwnAddress(name, tab || unsaved ? undefined : answer.value);
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
     // The focused element may be gone: a link in the previous note, the editor, or the list in a narrow window.
     const focused = document.activeElement;
     if (focused === document.body || !focused?.checkVisibility()) heading.current?.focus();
   }, [tab]);
+  const text = isIndex(name) ? <IndexText name={name} /> : <NoteText answer={answer} usage={usage} />;
   return (
     <article class="note">
       <a class="back" href={hrefWith({ name: "", tab: "" })}>
@@ -58,10 +79,17 @@ export function NotePane({ name, tab = "" }: { name: string; tab?: string }) {
               </a>
             ))}
           </nav>
-          {!isIndex(name) && tab !== "edit" && <NoteActions name={name} />}
+          {unsaved && tab === "edit" && <span class="tag warning">unsaved</span>}
+          {!isIndex(name) && !isGone && tab !== "edit" && <NoteActions name={name} />}
         </div>
       )}
-      {tab === "edit" ? <Editor name={name} /> : tab === "history" ? <Changes name={name} /> : <Text name={name} />}
+      {unsaved && tab !== "edit" && (
+        <p class="callout warning">
+          <strong>You have an unsaved edit, which is not shown here.</strong>{" "}
+          <a href={hrefWith({ tab: "edit" })}>Continue editing</a>
+        </p>
+      )}
+      {tab === "edit" ? <Editor name={name} /> : tab === "history" ? <Changes name={name} /> : text}
     </article>
   );
 }

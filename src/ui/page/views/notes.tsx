@@ -1,27 +1,50 @@
 import { moveFocusWithArrows } from "../components/controls.tsx";
 import { Empty, Loaded } from "../components/messages.tsx";
-import { NoteFilters, NoteList } from "../components/note-list.tsx";
+import { NewNote } from "../components/new-note.tsx";
+import { NoteFilters } from "../components/note-filters.tsx";
+import { NoteList } from "../components/note-list.tsx";
 import { NotePane } from "../components/note-pane.tsx";
-import { useQuery } from "../library.ts";
-import { href, noteHref, type Route, shownScope } from "../route.ts";
+import { type QueryState, useQuery } from "../library.ts";
+import { folderRoute, shownFolder, useFolders } from "../note-folders.ts";
+import { href, hrefWith, noteHref, type Route, shownScope } from "../route.ts";
+import { useUnsavedEdit } from "../unsaved-edits.ts";
+
+/** After a switch of folder, the last answer is about other notes. */
+const current = <T,>(answer: QueryState<T>): QueryState<T> => (answer.pending ? { pending: true } : answer);
+
+function NewNoteLink() {
+  const [unsaved] = useUnsavedEdit("newNote", "");
+  return <a href={hrefWith({ name: "", tab: "new" })}>New note{unsaved && " (unsaved)"}</a>;
+}
 
 export function NotesView(route: Route) {
-  const notes = useQuery("notes", shownScope());
-  const isGlobal = route.scope === "global";
+  const notes = current(useQuery("notes", shownScope()));
+  const usage = current(useQuery("usage", shownScope()));
+  const [folders, folder] = [useFolders(), shownFolder()];
+  const isWriting = route.tab === "new";
   return (
-    <div class={`split ${route.name ? "reading" : ""}`}>
+    <div class={`split ${route.name || isWriting ? "reading" : ""}`}>
       <section class="list" aria-label="List of notes" onKeyDown={moveFocusWithArrows}>
         <header>
-          <h1 class="grow">{isGlobal ? "Global notes" : "Notes"}</h1>
-          <a href={href({ view: "notes", scope: isGlobal ? "" : "global" })}>{isGlobal ? "This project" : "Global"}</a>
+          <h1 class="grow">Notes</h1>
           <a href={noteHref("MEMORY")}>Index</a>
+          <NewNoteLink />
         </header>
+        <nav class="tabs" aria-label="Whose notes">
+          {Object.entries(folders).map(([id, label]) => (
+            <a href={href({ view: "notes", ...folderRoute(id) })} aria-current={id === folder && "page"}>
+              {label}
+            </a>
+          ))}
+        </nav>
         <NoteFilters {...route} />
-        <Loaded answer={notes}>{(all) => <NoteList notes={all} route={route} />}</Loaded>
+        <Loaded answer={notes}>{(all) => <NoteList notes={all} usage={usage} route={route} />}</Loaded>
       </section>
-      <div class="pane" key={`${route.scope} ${route.name}`}>
-        {route.name ? (
-          <NotePane name={route.name} tab={route.tab} />
+      <div class="pane" key={`${folder} ${route.name}`}>
+        {isWriting ? (
+          <NewNote folders={folders} />
+        ) : route.name ? (
+          <NotePane name={route.name} tab={route.tab} usage={usage.value} />
         ) : (
           !!notes.value?.length && (
             <Empty title="Choose a note">
