@@ -12,6 +12,8 @@ import type { SectionSize } from "./sections.ts";
 export interface ContextOptions {
   /** Files that the agent reads or edits, in order. */
   touch?: string[] | string | undefined;
+  /** A relative path in `touch` may also start at the project's root, instead of at the working folder. */
+  fromRoot?: boolean | undefined;
   /** Also finds files in subfolders that load later or are skipped. `all` includes ignored folders, with no limit. */
   nested?: boolean | "all" | undefined;
   /** The text is for a model, so the index must not contain text from files that are not UTF-8. */
@@ -48,6 +50,8 @@ export interface Context {
   waiting: LoadedFile[];
   skipped: SkippedFile[];
   index: IndexReport | null;
+  /** The touched files that are outside the working folder. Claude Code loads nothing for them. */
+  touchedOutside?: string[];
   /** There were too many subfolders to search them all. */
   incomplete?: true;
   /** The size of each heading of the files that load at the start, in order, if that was asked for. */

@@ -1,7 +1,12 @@
+import { HOSTS } from "../hosts/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** The paths of the folder that `ui` was started in. */
-export type StartPaths = Pick<Workspace, "root" | "checkout" | "home">;
+type StartPaths = Pick<Workspace, "root" | "checkout" | "home">;
+
+const hostLabels = Object.fromEntries(Object.values(HOSTS).map(({ name, label }) => [name, label]));
+
+export type StartData = StartPaths & { hostLabels: typeof hostLabels };
 
 export const renderDocument = ({ root, checkout, home }: StartPaths, token: string): string => `<!doctype html>
 <html lang="en">
@@ -11,6 +16,6 @@ export const renderDocument = ({ root, checkout, home }: StartPaths, token: stri
 <link rel="icon" href="/icon.svg?token=${token}">
 <link rel="stylesheet" href="/page.css?token=${token}">
 <script type="module" src="/page.js?token=${token}"></script>
-<body data-start="${encodeURIComponent(JSON.stringify({ root, checkout, home }))}">
+<body data-start="${encodeURIComponent(JSON.stringify({ root, checkout, home, hostLabels }))}">
 <noscript>This page needs JavaScript.</noscript>
 `;

@@ -8,8 +8,8 @@ const browser = await launchBrowser(inject("browser"));
 afterAll(() => browser.close());
 
 /** The sandbox's page, at the address that ends in `hash`. An error in its script fails the test. */
-export async function open(box, hash = "") {
-  const ui = await serve(box);
+export async function open(box, hash = "", options = {}) {
+  const ui = await serve(box, options);
   const page = await (await browser.newContext()).newPage();
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));

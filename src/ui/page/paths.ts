@@ -1,8 +1,8 @@
 import { escapeRegExp } from "../../system/format.ts";
-import type { StartPaths } from "../document.ts";
+import type { StartData } from "../document.ts";
 import { route } from "./route.ts";
 
-export const start: StartPaths = JSON.parse(decodeURIComponent(document.body.dataset.start ?? ""));
+export const start: StartData = JSON.parse(decodeURIComponent(document.body.dataset.start ?? ""));
 
 export const currentProjectDir = (): string => route.get().project ?? start.checkout;
 

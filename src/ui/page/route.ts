@@ -7,6 +7,7 @@ export type View = "projects" | "context" | "notes" | "search" | "session" | "re
 type Name =
   | "project"
   | "touch"
+  | "host"
   | "scope"
   | "agent"
   | "sort"

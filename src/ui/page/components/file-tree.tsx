@@ -25,6 +25,7 @@ function FileRow({ file, imports }: { file: LoadedFile; imports: Map<LoadedFile 
             <span class="path" title={file.path}>
               {fileLabel(file)}
             </span>{" "}
+            {file.loadedBy === "carryover" && <span class="tag good">from carryover</span>}
             {file.untrusted && <span class="tag warning">untrusted</span>}
             {file.truncated && <span class="tag error">truncated</span>}{" "}
             <span class="reason">
@@ -47,10 +48,18 @@ function FileRow({ file, imports }: { file: LoadedFile; imports: Map<LoadedFile 
   );
 }
 
-/** Lists files in load order, with each import under the file that imports it. A row expands to show the text. */
-export function FileTree({ files, size }: { files: LoadedFile[]; size: number }) {
+/**
+ * Lists files in load order, with each import under the file that imports it, or else as one list with the largest
+ * first. A row expands to show the text.
+ */
+export function FileTree({ files, size, byCost }: { files: LoadedFile[]; size: number; byCost: boolean }) {
   const imports = new Map<LoadedFile | undefined, LoadedFile[]>();
-  for (const [i, file] of files.entries()) addTo(imports, findImporter(file, files.slice(0, i)), file);
+  if (byCost)
+    imports.set(
+      undefined,
+      files.toSorted((a, b) => b.tokens - a.tokens),
+    );
+  else for (const [i, file] of files.entries()) addTo(imports, findImporter(file, files.slice(0, i)), file);
   return (
     <Paged items={imports.get(undefined) ?? []} size={size}>
       {(shown) => (

@@ -14,7 +14,7 @@ function IndexLine({ text }: { text: string }) {
   const note = link && linkedNote(link.target, "");
   if (!note) return <li class={text.startsWith("#") ? "title" : ""}>{text}</li>;
   return (
-    <li title={text}>
+    <li>
       {text.slice(0, link.start).replace(/^[-*+] /, "")}
       <NoteLink name={note}>{link.label}</NoteLink>
       {text.slice(link.end)}

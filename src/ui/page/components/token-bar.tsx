@@ -2,9 +2,9 @@ import type { LoadedFile, Scope } from "../../../index.ts";
 import { count, withCommas } from "../../../system/format.ts";
 import { fileLabel } from "./file-tree.tsx";
 
-const SCOPES: Scope[] = ["managed", "user", "project", "local", "auto"];
+const SCOPES: Scope[] = ["managed", "user", "project", "local", "auto", "global"];
 
-export const sumTokens = (files: LoadedFile[]): number => files.reduce((sum, { tokens }) => sum + tokens, 0);
+export const sumTokens = (parts: { tokens: number }[]): number => parts.reduce((sum, { tokens }) => sum + tokens, 0);
 
 /** Shows each file's share of the tokens, coloured by scope. */
 export function TokenBar({ files }: { files: LoadedFile[] }) {

@@ -1,16 +1,32 @@
-import type { Context } from "../../../index.ts";
+import type { Context, HostName } from "../../../index.ts";
 import { count } from "../../../system/format.ts";
+import { Select } from "../components/controls.tsx";
 import { FileTree } from "../components/file-tree.tsx";
 import { Heading } from "../components/heading.tsx";
 import { IndexLines } from "../components/index-lines.tsx";
 import { Empty, Loaded } from "../components/messages.tsx";
 import { ProblemList } from "../components/problem-list.tsx";
+import { SectionSizes } from "../components/section-sizes.tsx";
+import { SplitItems } from "../components/split-items.tsx";
 import { sumTokens, TokenBar } from "../components/token-bar.tsx";
 import { useQuery } from "../library.ts";
+import { start } from "../paths.ts";
 import { type Route, replaceRoute } from "../route.ts";
 
-function ContextDetails({ context, touch }: { context: Context; touch?: string }) {
-  const { files, waiting, skipped, index, memoryDir, incomplete, untrusted } = context;
+const DEFAULT_HOST = "claude-code";
+
+function Index({ context: { index, files, memoryDir } }: { context: Context }) {
+  const file = files.find(({ scope }) => scope === "auto");
+  if (index && file) return <IndexLines index={index} content={file.content} />;
+  return (
+    <Empty title={memoryDir ? "No index loads" : "Auto memory is off"}>
+      {memoryDir && !index ? "Each note that is saved gets a line here." : "The cause is listed under Skipped."}
+    </Empty>
+  );
+}
+
+function ContextDetails({ context, touch, byCost }: { context: Context; touch?: string; byCost: boolean }) {
+  const { files, waiting, skipped, incomplete, untrusted, installed, touchedOutside, host = DEFAULT_HOST } = context;
   const [atStart = [], touched = []] = ["start", "touch"].map((time) => files.filter(({ when }) => when === time));
   const section = (title: string, group: Context["files"], pageSize: number) =>
     group.length > 0 && (
@@ -18,7 +34,7 @@ function ContextDetails({ context, touch }: { context: Context; touch?: string }
         <h2>
           {title} <small>{count(sumTokens(group), "token")}</small>
         </h2>
-        <FileTree files={group} size={pageSize} />
+        <FileTree files={group} size={pageSize} byCost={byCost} />
       </section>
     );
   return (
@@ -29,14 +45,30 @@ function ContextDetails({ context, touch }: { context: Context; touch?: string }
           <code>carryover trust</code>.
         </p>
       )}
+      {!installed && host !== DEFAULT_HOST && (
+        <p class="callout">
+          carryover is not installed in {start.hostLabels[host]}. Run <code>carryover install {host}</code>.
+        </p>
+      )}
       {files.length > 0 && <TokenBar files={files} />}
       <div class="columns">
         <div>
           {section("Loads when this file is opened", touched, 40) ||
-            (touch && <p class="callout">Opening {touch} loads nothing more.</p>)}
+            (touch && (
+              <p class="callout">
+                Opening {touch} loads nothing more
+                {touchedOutside && ", because it is outside the folder that the agent starts in"}.
+              </p>
+            ))}
           {section("Loads at the start", atStart, 40) || (
             <Empty title="Nothing loads at the start">
-              <code>carryover init</code> drafts instructions from the files in the repository.
+              {skipped.length > 0 ? (
+                "The causes are listed under Skipped."
+              ) : (
+                <>
+                  <code>carryover init</code> drafts instructions from the files in the repository.
+                </>
+              )}
             </Empty>
           )}
           {section("Loads when a matching file is opened", waiting, 12)}
@@ -52,28 +84,48 @@ function ContextDetails({ context, touch }: { context: Context; touch?: string }
         </div>
         <section aria-label="Index">
           <h2>Index of notes</h2>
-          {index ? (
-            <IndexLines index={index} content={files.find(({ scope }) => scope === "auto")?.content ?? ""} />
-          ) : (
-            <Empty title={memoryDir ? "No index loads" : "Auto memory is off"}>
-              {memoryDir ? "Each note that is saved gets a line here." : "The cause is listed under Skipped."}
-            </Empty>
-          )}
+          <Index context={context} />
         </section>
       </div>
     </>
   );
 }
 
-export function ContextView({ touch = "" }: Route) {
-  const file = touch.trim() || undefined;
-  const context = useQuery("context", { touch: file, nested: true });
+/** This has a query of its own, so that the files never wait for it and typing a path does not repeat it. */
+function Sections({ host, byCost }: { host: HostName; byCost: boolean }) {
+  return (
+    <Loaded answer={useQuery("context", { host, sections: true })}>
+      {({ sections = [] }) =>
+        sections.length > 0 && (
+          <div class="columns">
+            <SectionSizes sections={sections} byCost={byCost} />
+            {/* The savings are worked out from what Claude Code loads. */}
+            {host === DEFAULT_HOST && <SplitItems />}
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function ContextView({ touch = "", sort, ...route }: Route) {
+  const host = (route.host ?? DEFAULT_HOST) as HostName;
+  const [file, byCost] = [touch.trim() || undefined, sort === "cost"];
+  const context = useQuery("context", { host, touch: file, fromRoot: true, nested: true });
   return (
     <div class="page wide">
       <Heading
         title="Context"
         about="The files that an agent loads before your first prompt. Token counts are estimates."
-      >
+      />
+      <div class="context-controls">
+        <Select label="Agent" value={host} options={start.hostLabels} onChange={(host) => replaceRoute({ host })} />
+        <Select
+          label="Sort"
+          value={sort}
+          options={{ "": "In load order", cost: "Most tokens first" }}
+          onChange={(sort) => replaceRoute({ sort })}
+        />
         <label class="touch">
           If the agent opens
           <input
@@ -84,8 +136,9 @@ export function ContextView({ touch = "" }: Route) {
             onInput={(event) => replaceRoute({ touch: event.currentTarget.value })}
           />
         </label>
-      </Heading>
-      <Loaded answer={context}>{(value) => <ContextDetails context={value} touch={file} />}</Loaded>
+      </div>
+      <Loaded answer={context}>{(value) => <ContextDetails context={value} touch={file} byCost={byCost} />}</Loaded>
+      {context.value && <Sections host={host} byCost={byCost} />}
     </div>
   );
 }
