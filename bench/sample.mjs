@@ -28,8 +28,7 @@ export function createSample({ notes: count, sessions = 0, seed = 7 }) {
     ...Object.fromEntries(notes.map((note) => [`memory/${note.name}.md`, text(note)])),
     "memory/MEMORY.md": index.join(""),
   });
-  if (sessions > 0) generateTranscripts(scratch.home, { cwds: [scratch.cwd], sessions, seed });
-  return { ...scratch, notes };
+  return { ...scratch, notes, ...generateTranscripts(scratch.home, { cwds: [scratch.cwd], sessions, seed }) };
 }
 
 /** Starts a stdio MCP server. `call` throws if the tool fails. */

@@ -37,6 +37,23 @@ async function timeLaunch(label, hash, selector, { runs = 5, ...target } = { atM
   report(`from the command to ${label}`, median(times), { unit: "ms", ...target });
 }
 
+/** Times the first visit to a view, a moment after a new server has shown another one. */
+async function timeVisit(label, hash, selector) {
+  const times = [];
+  const from = hash === VIEWS.Context[0] ? VIEWS.History : VIEWS.Context;
+  while (times.length < 3) {
+    await launch(...from, async (page) => {
+      await page.waitForTimeout(READING_MS);
+      const start = await page.evaluate((to) => {
+        location.hash = to;
+        return performance.now();
+      }, hash);
+      times.push((await page.evaluate(painted, selector)) - start);
+    });
+  }
+  report(`from a click to ${label}`, median(times), { unit: "ms", atMost: 1000 });
+}
+
 /** Types each text into the field, a key at a time. `shown` matches once a key has had its effect. */
 async function timeKeys(page, label, field, shown, texts) {
   // Timed inside the page, so that driving the browser adds nothing.
@@ -60,17 +77,30 @@ async function timeKeys(page, label, field, shown, texts) {
 const queries = Array.from({ length: 8 }, (_, n) => [20 + n, 300 + 17 * n, 2000 + 91 * n].map(wordAt).join(" "));
 const RESULTS = "[aria-label=Results][aria-busy=false]";
 
+const READING_MS = 2000;
+/** The address of each view, and a selector that matches once it shows its content. */
+const VIEWS = {
+  Projects: ["#/projects", ".projects tbody tr"],
+  Context: ["#/context", ".bar"],
+  Notes: ["#/notes", ".list .row"],
+  Sessions: ["#/sessions", ".timeline .row"],
+  "one session": [`#/session?id=${sample.sessions[0].id}`, ".turn"],
+  "search results": [`#/search?q=${queries[0]}`, RESULTS],
+  Review: ["#/review", "[aria-label=Queue]"],
+  History: ["#/history", ".card .action"],
+};
+
 try {
-  await timeLaunch("Context, with no cache", "", ".bar", { runs: 1, atMost: 1000 });
-  await timeLaunch("search results, with no cache", `#/search?q=${queries[0]}`, RESULTS, { runs: 1 });
-  carryover(["search", queries[0]], sample);
-  await timeLaunch("Context", "", ".bar");
-  await timeLaunch("Projects", "#/projects", "tbody tr");
-  await timeLaunch("Notes", "#/notes", ".list .row");
-  await timeLaunch("search results", `#/search?q=${queries[0]}`, RESULTS);
-  await timeLaunch("Review, with no cached facts", "#/review", "[aria-label=Queue]", { runs: 1 });
-  await timeLaunch("Review", "#/review", "[aria-label=Queue]");
-  await launch("#/search", ".hits", async (page) => {
+  await timeLaunch("Context, with no cache", ...VIEWS.Context, { runs: 1, atMost: 1000 });
+  await timeLaunch("a progress bar, with no cache", VIEWS.Sessions[0], "progress", { runs: 1 });
+  await timeLaunch("search results, while the index is built", ...VIEWS["search results"], { runs: 1 });
+  carryover(["remember", "Invoices are numbered per year"], sample);
+  await timeLaunch("Review, with no cached facts", ...VIEWS.Review, { runs: 1 });
+  for (const [label, view] of Object.entries(VIEWS)) {
+    await timeLaunch(label, ...view);
+    await timeVisit(label, ...view);
+  }
+  await launch("#/search", "[type=search]", async (page) => {
     await timeKeys(page, "search results", "Search", RESULTS, queries);
     await page.getByRole("link", { name: "Notes", exact: true }).click();
     await page.evaluate(painted, ".list .row");

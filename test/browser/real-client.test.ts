@@ -3,7 +3,7 @@ import { isIsolated } from "../../scripts/isolate.mjs";
 import { runClaudeCode } from "../clients/drivers/claude-code.mjs";
 import { sandbox } from "../support/sandbox.ts";
 import { noteText } from "../ui/support.ts";
-import { open, refocus, soon, textOf } from "./support.ts";
+import { open, refocus, soon } from "./support.ts";
 
 test.beforeEach(({ skip }) => skip(!isIsolated(), "Real clients run only in isolation: use `npm run test:browser`."));
 
@@ -12,9 +12,8 @@ const read = (file_path) => ({ tool: "Read", input: { file_path } });
 test("Claude Code writes a note while it is being edited on the page, and neither text is lost", async () => {
   const box = sandbox({ "memory/glaze.md": noteText("Glazes", "Cone six.") });
   const { page, button } = await open(box, "#/notes?name=glaze&tab=edit");
-  const editor = page.getByLabel("Text of the file");
   const mine = noteText("Glazes", "Cone six. Typed in the page.");
-  await editor.fill(mine);
+  await page.getByLabel("Text of the file").fill(mine);
 
   const file_path = box.path("memory/glaze.md");
   const write = { tool: "Write", input: { file_path, content: noteText("Glazes", "Cone ten, says the agent.") } };
@@ -25,8 +24,8 @@ test("Claude Code writes a note while it is being edited on the page, and neithe
   await refocus(page);
   await button("Save").click();
   await button("Overwrite with my text").waitFor();
-  await textOf(page.getByRole("main")).toContain("says the agent");
-  expect([await editor.inputValue(), box.read("memory/glaze.md")]).toEqual([mine, theirs]);
+  await soon(() => page.getByLabel("On disk now").inputValue()).toBe(theirs);
+  expect([await page.getByLabel("Your text").inputValue(), box.read("memory/glaze.md")]).toEqual([mine, theirs]);
   await button("Overwrite with my text").click();
   await soon(() => box.read("memory/glaze.md")).toContain("Typed in the page.");
   await button("Undo").click();

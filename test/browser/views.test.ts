@@ -30,7 +30,7 @@ test("Context shows the loaded, waiting and skipped files, and where the index i
   await textOf(page.locator("figcaption strong")).toBe(total.toLocaleString("en"));
   await textOf(region("Skipped")).toContain("docs/gone.md from CLAUDE.md:1");
   await textOf(page.locator(".stop")).toContain("never sees 3 lines, from line 201 on");
-  await textOf(page.locator(".cut a")).toBe("Fact 201\nFact 202\nFact 203");
+  await textOf(page.locator(".cut li")).toBe("Fact 201 — detail\nFact 202 — detail\nFact 203 — detail");
   await page.locator(".tree ul summary").click();
   await textOf(page.locator(".prose")).toContain("A comment says why.");
 

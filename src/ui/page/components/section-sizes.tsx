@@ -1,8 +1,9 @@
 import type { SectionSize } from "../../../index.ts";
 import { groupBy } from "../../../system/collections.ts";
-import { count, withCommas } from "../../../system/format.ts";
+import { withCommas } from "../../../system/format.ts";
 import { shortPaths } from "../paths.ts";
 import { Paged } from "./controls.tsx";
+import { MessageText } from "./messages.tsx";
 import { sumTokens } from "./token-bar.tsx";
 
 interface Props {
@@ -14,7 +15,7 @@ function FileSections({ path, sections, byCost, total }: Props & { path: string;
   const topLevel = sections.reduce((top, { level }) => Math.min(top, level || top), 6);
   const indent = (level: number): number => (byCost ? 0 : Math.max(0, level - topLevel));
   return (
-    <Paged items={byCost ? sections.toSorted((a, b) => b.totalTokens - a.totalTokens) : sections} size={15}>
+    <Paged items={byCost ? sections.toSorted((a, b) => b.totalTokens - a.totalTokens) : sections} size={20}>
       {(shown) => (
         <table class="panel sections">
           <thead>
@@ -29,7 +30,7 @@ function FileSections({ path, sections, byCost, total }: Props & { path: string;
             {shown.map(({ heading, level, line, totalTokens }) => (
               <tr>
                 <th scope="row" style={{ "--depth": indent(level) }}>
-                  {heading || <span class="muted">No heading</span>}
+                  {heading ? <MessageText text={heading} /> : <span class="muted">No heading</span>}
                 </th>
                 <td class="number muted">{line}</td>
                 <td class="number">{withCommas(totalTokens)}</td>
@@ -51,7 +52,7 @@ export function SectionSizes({ sections, byCost }: Props) {
   return (
     <section aria-label="Sections">
       <h2>
-        Sections at the start <small>{count(total, "token")}. A heading includes its subsections.</small>
+        Sections <small>each with its subsections</small>
       </h2>
       <Paged items={files} size={10}>
         {(shown) =>
