@@ -80,7 +80,7 @@ function Rows({ notes, usage, route }: Props) {
   if (found.length === 0) return <Empty title="No note matches">Change the filters, or use Search.</Empty>;
   const openAt = found.findIndex(({ name }) => name === route.name);
   return (
-    <div class="scroll" key={[type, age, filter, sort].join()}>
+    <div class="scroll" aria-busy={!!sort && usage.pending} key={[type, age, filter, sort].join()}>
       <p class="tally meta" role="status">
         {found.length < notes.length && `${found.length} of `}
         {count(notes.length, "note")}

@@ -1,9 +1,9 @@
+import type { RenderableProps } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isHostNoteName } from "../../../hosts/names.ts";
 import type { Note, Usage } from "../../../index.ts";
 import { describeCoverage, describeNoteUsage } from "../../../transcripts/describe-usage.ts";
-import type { Result } from "../../calls.ts";
-import { type QueryState, useQuery } from "../library.ts";
+import { useQuery } from "../library.ts";
 import { hrefWith, replaceRoute, shownScope } from "../route.ts";
 import { useUnsavedNote } from "../unsaved-edits.ts";
 import { Changes } from "./changes.tsx";
@@ -16,52 +16,31 @@ const TABS = { "": "Read", edit: "Edit", history: "History" };
 
 const isIndex = (name: string): boolean => /^MEMORY(-page-[L\d-]+)?$/.test(name);
 
-const IndexText = ({ name }: { name: string }) => (
-  <Loaded answer={useQuery("openText", name, shownScope())}>
-    {({ text }) => <Markdown text={text} from={name} />}
-  </Loaded>
-);
-
-const NoteText = ({ answer, usage }: { answer: QueryState<Result<"note">>; usage?: Usage }) => (
-  <Loaded answer={answer}>
-    {(note) => (
-      <>
-        <p class="lead">{note.description}</p>
-        <p class="meta" title={note.path}>
-          <span class="tag">{note.type ?? "no type"}</span> Changed <Age at={note.modified} />.{" "}
-          {!!usage?.sessions && note.scope !== "host" && (
-            <span title={describeCoverage(usage)}>{describeNoteUsage(usage.notes[note.path])}</span>
-          )}
-        </p>
-        <Markdown text={note.body} from={note.name} />
-      </>
-    )}
-  </Loaded>
-);
-
 /** A link may give a loose name, or a global note's. Edits must use the note's own name and folder. */
 function useOwnAddress(name: string, note: Note | undefined): void {
   useLayoutEffect(() => {
-    if (!note || note.scope === "host" || isIndex(name)) return;
+    if (!note || note.scope === "host") return;
     if (note.scope === "global" && !shownScope().scope)
       replaceRoute({ scope: "global", name: note.name.replace(/^global:/, "") });
     else if (note.name !== name) replaceRoute({ name: note.name });
   }, [!note]);
 }
 
-/** Shows a note, the index or an index page. */
-export function NotePane({ name, tab = "", usage }: { name: string; tab?: string; usage?: Usage }) {
-  const answer = useQuery("note", name, shownScope());
+interface Props {
+  name: string;
+  tab?: string;
+  usage?: Usage;
+}
+
+/** The heading and tabs that a note and the index share. `children` are shown in the Read tab. */
+function Frame({ name, tab = "", hasActions, children }: RenderableProps<Props & { hasActions?: boolean }>) {
   const [unsaved] = useUnsavedNote(name);
-  const isGone = answer.error?.code === "not-found";
-  useOwnAddress(name, tab || unsaved ? undefined : answer.value);
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
     // The focused element may be gone: a link in the previous note, the editor, or the list in a narrow window.
     const focused = document.activeElement;
     if (focused === document.body || !focused?.checkVisibility()) heading.current?.focus();
   }, [tab]);
-  const text = isIndex(name) ? <IndexText name={name} /> : <NoteText answer={answer} usage={usage} />;
   return (
     <article class="note">
       <a class="back" href={hrefWith({ name: "", tab: "" })}>
@@ -80,7 +59,7 @@ export function NotePane({ name, tab = "", usage }: { name: string; tab?: string
             ))}
           </nav>
           {unsaved && tab === "edit" && <span class="tag warning">unsaved</span>}
-          {!isIndex(name) && !isGone && tab !== "edit" && <NoteActions name={name} />}
+          {hasActions && tab !== "edit" && <NoteActions name={name} />}
         </div>
       )}
       {unsaved && tab !== "edit" && (
@@ -89,7 +68,42 @@ export function NotePane({ name, tab = "", usage }: { name: string; tab?: string
           <a href={hrefWith({ tab: "edit" })}>Continue editing</a>
         </p>
       )}
-      {tab === "edit" ? <Editor name={name} /> : tab === "history" ? <Changes name={name} /> : text}
+      {tab === "edit" ? <Editor name={name} /> : tab === "history" ? <Changes name={name} /> : children}
     </article>
   );
 }
+
+const IndexFile = (props: Props) => (
+  <Frame {...props}>
+    <Loaded answer={useQuery("openText", props.name, shownScope())}>
+      {({ text }) => <Markdown text={text} from={props.name} />}
+    </Loaded>
+  </Frame>
+);
+
+function NoteFile({ name, tab, usage }: Props) {
+  const answer = useQuery("note", name, shownScope());
+  const [unsaved] = useUnsavedNote(name);
+  useOwnAddress(name, tab || unsaved ? undefined : answer.value);
+  return (
+    <Frame name={name} tab={tab} hasActions={answer.error?.code !== "not-found"}>
+      <Loaded answer={answer}>
+        {(note) => (
+          <>
+            <p class="lead">{note.description}</p>
+            <p class="meta" title={note.path}>
+              <span class="tag">{note.type ?? "no type"}</span> Changed <Age at={note.modified} />.{" "}
+              {!!usage?.sessions && note.scope !== "host" && (
+                <span title={describeCoverage(usage)}>{describeNoteUsage(usage.notes[note.path])}</span>
+              )}
+            </p>
+            <Markdown text={note.body} from={note.name} />
+          </>
+        )}
+      </Loaded>
+    </Frame>
+  );
+}
+
+/** Shows a note, the index or an index page. */
+export const NotePane = (props: Props) => (isIndex(props.name) ? <IndexFile {...props} /> : <NoteFile {...props} />);
