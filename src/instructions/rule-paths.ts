@@ -17,7 +17,10 @@ const CHARACTER_CLASS = /(?<=\.\w{0,8})\[(\w)\w{0,20}\]|\[(\w)-\w[\w-]{0,20}\]/g
 const ORDINARY_PATH = /^[\p{L}\p{M}\p{N}_.@+/-]+$/u;
 
 function badPatternError(given: string, problem: string, hint: string): CarryoverError {
-  return new CarryoverError("bad-input", `The pattern ${given} ${problem}, so the rule would not load.`, { hint });
+  return new CarryoverError("bad-input", `The pattern ${given} ${problem}, so the rule would not load.`, {
+    hint,
+    plain: { hint: hint.replace("Give each its own --paths", "Separate them with commas") },
+  });
 }
 
 /** Rewrites a pattern that is absolute, or relative to the working or home folder, to be relative to `folder`. */
@@ -74,5 +77,6 @@ export async function toRulePatterns(paths: unknown, origin: Origin): Promise<st
   if (patterns.some((pattern) => !pattern.startsWith("!"))) return patterns;
   throw new CarryoverError("bad-input", "A rule needs the paths that it is about.", {
     hint: 'Add --paths, such as "src/api/**".',
+    plain: { hint: 'Type a pattern, such as "src/api/**".' },
   });
 }

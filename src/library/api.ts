@@ -21,7 +21,8 @@ import type { RememberOptions, Saved } from "../notes/remember.ts";
 import type { MemoryToolCommand } from "../notes/tool/commands.ts";
 import type { Undone } from "../notes/undo.ts";
 import type { Reviewed } from "../review/decide.ts";
-import type { Decision, ReviewItem, ReviewOptions } from "../review/item.ts";
+import type { Decision, EditedItem, ReviewItem, ReviewOptions } from "../review/item.ts";
+import type { Preview } from "../review/preview.ts";
 import type { RecalledSession } from "../search/describe-recalled.ts";
 import type { RecalledNote } from "../search/recall.ts";
 import type { RecallSessionsOptions } from "../search/recall-sessions.ts";
@@ -214,6 +215,10 @@ export interface Memory {
   review(options?: ReviewOptions & ScopeOptions): Promise<ReviewItem[]>;
   /** Applies the approved items as one change and records the rejected ones. Throws `conflict` if an item has changed. */
   decide(decisions: Decision[]): Promise<Reviewed>;
+  /** Says what approving each item alone, with these edits, would change. It writes nothing. */
+  preview(approvals: EditedItem[]): Promise<Preview[]>;
+  /** Returns an item that was rejected or confirmed to the queue. */
+  reopen(id: string): Promise<void>;
   /** Counts the review items that would repair, drop, merge or move something. It is fast enough for a hook. */
   countWaiting(): Promise<number>;
   /** Finds instructions that the user has typed in two or more sessions and that no file or note contains yet. */

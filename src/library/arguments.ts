@@ -17,7 +17,7 @@ const SCOPE_OPTIONS: ValueType = [OPTIONS[0], either(OPTIONS, NUMBER)[1]];
 /** The leading parameters of each method. A parameter that is not listed is an optional object of options. */
 const PARAMETERS: [methods: string, ...types: ValueType[]][] = [
   ["why remember search recall session relink syncOffers requireUnmixed keepSession eraseSession", STRING],
-  ["recallSessions reminder syncCandidates", STRING],
+  ["recallSessions reminder syncCandidates reopen", STRING],
   ["note", STRING, SCOPE_OPTIONS],
   ["undo", optional(STRING), SCOPE_OPTIONS],
   ["pastContext changeToUndo handoff startLine", optional(STRING)],
@@ -31,7 +31,7 @@ const PARAMETERS: [methods: string, ...types: ValueType[]][] = [
   ["createText", STRING, STRING],
   ["move", NAMES, either(STRING, OBJECT)],
   ["memoryTool setArchive", OBJECT],
-  ["decide", ["a list of objects", (value) => Array.isArray(value) && value.every(isObject)]],
+  ["decide preview", ["a list of objects", (value) => Array.isArray(value) && value.every(isObject)]],
   ["syncProjects", OPTIONS, optional(STRINGS)],
 ];
 
@@ -67,7 +67,7 @@ const OPTION_TYPES: [methods: string, types: Record<string, ValueType>][] = [
   ["usage", { scope: SCOPE, budgetMs: NUMBER, onProblem: FUNCTION, onProgress: FUNCTION }],
   ["setArchive", { keepDays: either(NUMBER, NULL) }],
   ["install uninstall", { hosts: STRINGS, commandHooks: BOOLEAN }],
-  ["decide", { text: STRING, paths: STRINGS }],
+  ["decide preview", { text: STRING, paths: STRINGS }],
   ["relink sweep purge", { confirm: FUNCTION }],
   ["purge", { path: STRING, session: STRING }],
   ["sync syncStatus stopSync", { scope: SCOPE }],

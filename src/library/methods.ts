@@ -176,6 +176,8 @@ export function createMethods(runtime: Runtime): InternalMemory {
     },
     review: async (options) => (await import("./review.ts")).listItems(inScope(runtime, options), memory, options),
     decide: async (decisions) => (await import("./review.ts")).applyDecisions(runtime, memory, decisions),
+    preview: async (approvals) => (await import("./review.ts")).preview(runtime, memory, approvals),
+    reopen: async (id) => (await import("./review.ts")).reopen(runtime, memory, id),
     countWaiting: async () => (await import("./review.ts")).countWaiting(runtime, memory),
     async learn(options) {
       // No agent sees notes that are switched off or untrusted, so they do not count as covering an instruction.

@@ -37,6 +37,7 @@ export async function checkNames(
     if (!(await findGlobalOwner(runtime, folder, name))) continue;
     throw new CarryoverError("not-found", `"${withoutPrefix(name)}" is a global note, and not one of this project.`, {
       hint,
+      plain: { hint: "Open it among the global notes." },
     });
   }
   return names.map((name) => nameInScope(runtime, name));

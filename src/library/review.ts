@@ -1,8 +1,10 @@
 // Builds the review queue from the features that supply its items. An item is `settled` if it was decided before.
 import { isGlobal, type ProjectMemory } from "../doctor/project-memory.ts";
-import { listWaiting, markDecided, withRivalKinds } from "../review/decided.ts";
+import type { ReviewActions } from "../review/decide.ts";
+import { allItemIds, forgetDecided, listWaiting, markDecided, withRivalKinds } from "../review/decided.ts";
 import {
   type Decision,
+  type EditedItem,
   type QueuedItem,
   REVIEW_KINDS,
   type ReviewItem,
@@ -16,7 +18,7 @@ import { CarryoverError } from "../system/errors.ts";
 import { workspaceAt } from "../workspace/workspace.ts";
 import type { InternalMemory } from "./api.ts";
 import { mayChange, openFolderToChange } from "./doctor.ts";
-import { openFolder, openGlobalFolder, readForChecks, usesProjectFolder } from "./note-folders.ts";
+import { diskStore, openFolder, openGlobalFolder, readForChecks, usesProjectFolder } from "./note-folders.ts";
 import { inScope, type Runtime } from "./runtime.ts";
 
 /** Auditing more notes than this would make a hook too slow. */
@@ -80,7 +82,7 @@ export async function countWaiting(runtime: Runtime, memory: InternalMemory): Pr
   return queue.filter(({ item }) => !item.settled && kinds.includes(item.kind)).length;
 }
 
-async function findQueueFor(runtime: Runtime, memory: InternalMemory, decisions: Decision[]) {
+async function findQueueFor(runtime: Runtime, memory: InternalMemory, decisions: EditedItem[]) {
   const project = await readForChecks(runtime);
   // An item's id begins with its kind.
   const kinds = decisions.map(({ id }) => String(id).replace(/-.*/s, ""));
@@ -89,18 +91,41 @@ async function findQueueFor(runtime: Runtime, memory: InternalMemory, decisions:
   return { runtime, project, queue, found: decisions.filter(({ id }) => ids.has(id)).length };
 }
 
-/** The ids say whether the decisions are on the project's items or on the global ones. */
-export async function applyDecisions(given: Runtime, memory: InternalMemory, decisions: Decision[]) {
+/** The ids say whether they are of the project's items or of the global ones. */
+async function openQueue(given: Runtime, memory: InternalMemory, decisions: EditedItem[]) {
   const own = await findQueueFor(given, memory, decisions);
   const mayBeGlobal =
     own.found < decisions.length && usesProjectFolder(given) && own.project.workspace.autoMemory.enabled;
   const global = mayBeGlobal && (await findQueueFor(inScope(given, { scope: "global" }), memory, decisions));
   const { runtime, project, queue } = global && global.found > own.found ? global : own;
-  const { decide } = await import("../review/decide.ts");
-  return decide(await openFolderToChange(runtime, project), project, queue, decisions, {
+  const actions: ReviewActions = {
     ...memory,
     openProjectFolder: (root) => openFolder(inScope(runtime), workspaceAt(project.workspace, root)),
     openGlobalFolder: () => openGlobalFolder(runtime, project.workspace),
+    openDiskStore: () => diskStore(runtime),
     separate: (claim) => memory.separate({ claim }),
-  });
+  };
+  return { folder: await openFolderToChange(runtime, project), project, queue, actions };
+}
+
+export async function applyDecisions(runtime: Runtime, memory: InternalMemory, decisions: Decision[]) {
+  const { folder, project, queue, actions } = await openQueue(runtime, memory, decisions);
+  return (await import("../review/decide.ts")).decide(folder, project, queue, decisions, actions);
+}
+
+export async function preview(runtime: Runtime, memory: InternalMemory, approvals: EditedItem[]) {
+  const { folder, project, queue, actions } = await openQueue(runtime, memory, approvals);
+  return (await import("../review/preview.ts")).previewApprovals(folder, project, queue, approvals, actions);
+}
+
+export async function reopen(runtime: Runtime, memory: InternalMemory, id: string): Promise<void> {
+  const { project, queue } = await openQueue(runtime, memory, [{ id }]);
+  const entry = queue.find(({ item }) => item.id === id);
+  if (entry) return forgetDecided(project.workspace, allItemIds(entry));
+  // A session that the user kept is no longer in the queue. The archive has that decision.
+  const sessions = id.startsWith("erase-") ? await memory.sessions() : [];
+  const kept = sessions.find((session) => vanishedSessionItem(session).item.id === id);
+  if (!kept) throw (await import("../review/decide.ts")).notInQueueError(id);
+  const { keepVanishedSession } = await import("../transcripts/vanished-sessions.ts");
+  await keepVanishedSession(...(await (await import("./search.ts")).openCaches(runtime)), kept.sessionId, false);
 }

@@ -31,6 +31,9 @@ export async function changeToUndo(runtime: Runtime, id?: string) {
 export async function undo(runtime: Runtime, id?: string) {
   const [history, notesError] = await openHistoryOf(runtime, id);
   const undone = await undoChange(history, id, notesError);
-  if (!runtime.options.store) await (await import("../sync/relink.ts")).followRelinks(runtime.workspace());
+  if (runtime.options.store) return undone;
+  await (await import("../sync/relink.ts")).followRelinks(runtime.workspace());
+  if (["review", "undo"].includes(undone.undone.action))
+    await (await import("../review/decided.ts")).followUndo(runtime.workspace(), undone.undone.id, undone.change.id);
   return undone;
 }

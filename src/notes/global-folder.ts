@@ -54,6 +54,7 @@ export function refuseRedirectedWrite(
     `${cause} leads to the global notes in ${globalDir}, which a repository may not choose.`,
     {
       hint: "Nothing was written. Point it at another folder, or use --global for a note that every project should get.",
+      plain: { hint: "Nothing was written. Point it at another folder, or write a global note." },
     },
   );
 }

@@ -57,7 +57,10 @@ export async function findNote(store: StoreReader, dir: string, name: string): P
     const hint = name.includes(":")
       ? "carryover can read a host's own note, but cannot change it."
       : "See `carryover notes`.";
-    throw new CarryoverError("not-found", `There is no note "${name}".`, { hint });
+    throw new CarryoverError("not-found", `There is no note "${name}".`, {
+      hint,
+      plain: name.includes(":") ? {} : { hint: "It may have been renamed, moved or forgotten." },
+    });
   }
   if (others.length === 0) return found;
   throw new CarryoverError("bad-input", `More than one note is called "${name}".`, {

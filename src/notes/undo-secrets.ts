@@ -78,6 +78,7 @@ export async function restoreSecrets(draft: Draft): Promise<string[]> {
   if (lost && masked.length > 0) {
     throw new CarryoverError("conflict", `Undoing this would replace a secret in ${lost.path} with ${MASK}.`, {
       hint: "Nothing was changed. The history keeps no secrets, so edit the file by hand; `carryover history` shows the rest.",
+      plain: { hint: "Nothing was changed. The history keeps no secrets, so edit the file by hand." },
     });
   }
   for (const { path, lines } of files) if (lines.length > 0) await draft.write(path, lines.join(""));

@@ -33,6 +33,7 @@ const isTimestampEdit = ({ removed, added }: FileDiff["hunks"][number]): boolean
 const conflictError = (message: string): CarryoverError =>
   new CarryoverError("conflict", message, {
     hint: "Nothing was changed. See `carryover history`, and undo the later change first.",
+    plain: { hint: "Nothing was changed. Undo the later change first, in History." },
   });
 
 async function revertFile(draft: Draft, diff: FileDiff): Promise<void> {
@@ -129,6 +130,7 @@ function notFoundError(id?: string): CarryoverError {
   const message = id === undefined ? "There is nothing to undo among your own changes." : `There is no change ${id}.`;
   return new CarryoverError("not-found", message, {
     hint: "To undo any other change, give its id from `carryover history`.",
+    plain: { message: "This change is no longer in the history.", hint: "Reload the page." },
   });
 }
 
@@ -179,6 +181,10 @@ export function undo(target: UndoTarget, id?: string, notesError?: Error): Promi
       if (id === undefined) continue;
       throw new CarryoverError("not-found", `Nothing of change ${id} is left to undo.`, {
         hint: "To undo an earlier one, give its id from `carryover history`.",
+        plain: {
+          message: "Nothing of this change is left to undo.",
+          hint: "Its files are already as they were before it.",
+        },
       });
     }
     throw notFoundError(id);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { commit } from "../changes/commit.ts";
+import type { StoreReader } from "../changes/store.ts";
 import type { ProjectMemory } from "../doctor/project-memory.ts";
 import { type NoteFolder, withWriteAccessTo } from "../notes/folder.ts";
 import { CarryoverError } from "../system/errors.ts";
@@ -19,19 +20,26 @@ export interface Reviewed {
   change?: string;
 }
 
-const badInput = (message: string, hint: string): CarryoverError => new CarryoverError("bad-input", message, { hint });
+const badInput = (message: string, hint: string, plainMessage = message): CarryoverError =>
+  new CarryoverError("bad-input", message, { hint, plain: { message: plainMessage } });
 
-function applyDecision(entry: QueuedItem | undefined, { id, action, text, scope, paths }: Decision): QueuedItem {
-  if (!entry) {
-    throw new CarryoverError("conflict", `Item ${id} is not in the queue, so nothing was changed.`, {
-      hint: "The note or file may have changed. Run the review again.",
-    });
-  }
+export const notInQueueError = (id: string): CarryoverError =>
+  new CarryoverError("conflict", `Item ${id} is not in the queue, so nothing was changed.`, {
+    hint: "The note or file may have changed. Run the review again.",
+    plain: {
+      message: "This item is no longer in the queue, so nothing was changed.",
+      hint: "The note or file may have changed. Reload the page.",
+    },
+  });
+
+export function applyDecision(entry: QueuedItem | undefined, { id, action, text, scope, paths }: Decision): QueuedItem {
+  if (!entry) throw notInQueueError(id);
   const { item } = entry;
   if (action !== "approve" && action !== "reject")
     throw badInput(`"${action}" is not a decision.`, "Use approve or reject.");
   if (text !== undefined && item.text === undefined) throw badInput(`Item ${id} has no text to edit.`, "Leave it out.");
-  if (text?.trim() === "") throw badInput(`The text for item ${id} is empty.`, "Give some text, or reject the item.");
+  if (text?.trim() === "")
+    throw badInput(`The text for item ${id} is empty.`, "Give some text, or reject the item.", "The text is empty.");
   if (scope !== undefined && item.scope === undefined) throw badInput(`Item ${id} has no scope.`, "Leave it out.");
   if (item.kind === "split" && paths !== undefined && !isDeepStrictEqual(paths, item.paths))
     throw badInput(`The paths of item ${id} cannot be changed.`, "Approve it as it is, and then edit the rule.");
@@ -43,6 +51,8 @@ function applyDecision(entry: QueuedItem | undefined, { id, action, text, scope,
 export interface ReviewActions {
   openProjectFolder(project: string): Promise<NoteFolder>;
   openGlobalFolder(): Promise<NoteFolder>;
+  /** Unlike a project's own store, this hides nothing of a folder that it shares with another project. */
+  openDiskStore(): Promise<StoreReader>;
   separate(claimed: string[]): Promise<{ change?: string }>;
   eraseSession(id: string): Promise<unknown>;
   keepSession(id: string): Promise<unknown>;
@@ -71,6 +81,16 @@ async function openGlobalTargets(actions: ReviewActions, approved: QueuedItem[])
   return Promise.all([actions.openGlobalFolder(), ...[...roots].map((root) => actions.openProjectFolder(root))]);
 }
 
+/** Opens the folders other than `dir` that the approved items change. `moveDirs` has them by project, for the moves. */
+export async function openTargets(actions: ReviewActions, dir: string, approved: QueuedItem[]) {
+  const moveTargets = await openMoveTargets(actions, dir, approved);
+  const opened = [...moveTargets.values(), ...(await openGlobalTargets(actions, approved))];
+  return {
+    moveDirs: new Map([...moveTargets].map(([project, target]) => [project, target.dir])),
+    others: new Map(opened.flatMap((other) => (other.dir === dir ? [] : [[other.dir, other] as const]))),
+  };
+}
+
 const targetsOfKind = (entries: QueuedItem[], kind: ReviewKind): string[] =>
   entries.flatMap(({ item, target }) => (item.kind === kind && target ? target : []));
 
@@ -92,22 +112,24 @@ export async function decide(
   const [approved = [], rejected = []] = ["approve", "reject"].map((action) =>
     entries.filter((_, i) => latestDecisions[i]?.action === action),
   );
-  const moveTargets = await openMoveTargets(actions, dir, approved);
-  const folders = new Map([...moveTargets].map(([project, target]) => [project, target.dir]));
-  const opened = [...moveTargets.values(), ...(await openGlobalTargets(actions, approved))];
-  const others = new Map(opened.flatMap((other) => (other.dir === dir ? [] : [[other.dir, other] as const])));
+  const { moveDirs, others } = await openTargets(actions, dir, approved);
   const { store } = [...others.values()].reduce(withWriteAccessTo, folder);
   const { change } = await commit(store, { folders: [dir, ...others.keys()], actor, action: "review" }, (draft) =>
-    draftApproved(draft, memory, approved, folders),
+    draftApproved(draft, memory, approved, moveDirs),
   );
   // Remember confirmed notes and reworded proposals too. No file shows these decisions, so the items would come back.
-  const answered = approved.flatMap((entry) => {
-    const { kind, text = "", path = "", id } = entry.item;
-    if (kind === "check") return noteItemId(kind, [{ path, text }]);
-    return kind === "learn" && text !== byId.get(id)?.item.text ? allItemIds(entry) : [];
-  });
+  const confirmed = approved.flatMap(({ item: { kind, text = "", path = "" } }) =>
+    kind === "check" ? noteItemId(kind, [{ path, text }]) : [],
+  );
+  const reworded = approved
+    .filter(({ item }) => item.kind === "learn" && item.text !== byId.get(item.id)?.item.text)
+    .flatMap(allItemIds);
   const declined = rejected.filter(({ item }) => item.kind !== "erase");
-  await recordDecided(memory.workspace, [...declined.flatMap(allItemIds), ...answered]);
+  await recordDecided(
+    memory.workspace,
+    [...declined.flatMap(allItemIds), ...confirmed, ...reworded],
+    change && reworded.length > 0 ? { [change.id]: { ids: reworded, settled: true } } : {},
+  );
   for (const id of targetsOfKind(rejected, "erase")) await actions.keepSession(id);
   for (const id of targetsOfKind(approved, "erase")) await actions.eraseSession(id);
   const separates = approved.some(({ item }) => item.kind === "separate" || item.kind === "claim");

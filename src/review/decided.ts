@@ -6,7 +6,19 @@ import { type DataFile, readData, serializeData } from "../workspace/data-folder
 import type { MachinePaths } from "../workspace/machine-paths.ts";
 import type { QueuedItem, ReviewKind } from "./item.ts";
 
-const DECIDED_FILE: DataFile<{ settled: string[] }> = { name: "review.json", version: 1, empty: { settled: [] } };
+/** Items that were settled, or else returned to the queue. */
+interface Effect {
+  ids: string[];
+  settled: boolean;
+}
+
+interface Decided {
+  settled: string[];
+  /** The decisions that last only as long as a change in the history, by that change's id. */
+  byChange: Record<string, Effect>;
+}
+
+const DECIDED_FILE: DataFile<Decided> = { name: "review.json", version: 1, empty: { settled: [], byChange: {} } };
 
 export const allItemIds = ({ item, otherIds = [] }: QueuedItem): string[] => [item.id, ...otherIds];
 
@@ -39,11 +51,28 @@ export function listWaiting(queue: QueuedItem[]): QueuedItem[] {
   return RIVALS.reduce(without, undecided);
 }
 
-export async function recordDecided(machine: MachinePaths, ids: string[]): Promise<void> {
+async function updateDecided(machine: MachinePaths, { ids, settled }: Effect, byChange = {}): Promise<void> {
   if (ids.length === 0) return;
   const file = path.join(machine.dataDir, DECIDED_FILE.name);
   await applyPlan(machine, () => {
-    const settled = [...new Set([...readData(machine, DECIDED_FILE).settled, ...ids])];
-    return [{ path: file, before: readText(file) ?? null, after: serializeData(DECIDED_FILE, { settled }) }];
+    const known = readData(machine, DECIDED_FILE);
+    const all = new Set(known.settled);
+    for (const id of ids) all[settled ? "add" : "delete"](id);
+    const after = serializeData(DECIDED_FILE, { settled: [...all], byChange: { ...known.byChange, ...byChange } });
+    return [{ path: file, before: readText(file) ?? null, after }];
   });
+}
+
+export const recordDecided = (machine: MachinePaths, ids: string[], byChange: Decided["byChange"]): Promise<void> =>
+  updateDecided(machine, { ids, settled: true }, byChange);
+
+export const forgetDecided = (machine: MachinePaths, ids: string[]): Promise<void> =>
+  updateDecided(machine, { ids, settled: false });
+
+/** Reverses what the undone change did to the queue. The undo is noted too, since it can be undone in turn. */
+export async function followUndo(machine: MachinePaths, undoneId: string, undoId: string): Promise<void> {
+  const effect = readData(machine, DECIDED_FILE).byChange[undoneId];
+  if (!effect) return;
+  const reversed = { ...effect, settled: !effect.settled };
+  await updateDecided(machine, reversed, { [undoId]: reversed });
 }

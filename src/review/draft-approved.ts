@@ -18,6 +18,7 @@ import { redirectDuplicateLinks } from "./merge.ts";
 const changedError = (path: string): CarryoverError =>
   new CarryoverError("conflict", `${path} has just been changed, so nothing was done.`, {
     hint: "Run the review again.",
+    plain: { hint: "Reload the page." },
   });
 
 async function checkUnchanged(draft: Draft, approved: QueuedItem[]): Promise<void> {

@@ -44,7 +44,7 @@ export interface ReviewItem {
   removes?: string[];
   /** Quotations that support it. */
   evidence?: string[];
-  /** What approving this item alone would change in each file. So far only `split` has it. */
+  /** What approving this item alone would change in each file. Only `split` has it; `preview` gives it for any item. */
   diff?: ItemDiff[];
   /** For `split`: about how many fewer tokens would load at the start. */
   tokensSaved?: number;
@@ -63,7 +63,10 @@ export interface ReviewOptions {
   limit?: number;
 }
 
-export interface Decision extends Pick<ReviewItem, "id" | "text" | "scope" | "paths"> {
+/** An item's id, and the fields that the user has edited. */
+export type EditedItem = Pick<ReviewItem, "id" | "text" | "scope" | "paths">;
+
+export interface Decision extends EditedItem {
   action: "approve" | "reject";
 }
 

@@ -21,16 +21,28 @@ export type ErrorCode =
   /** carryover did not foresee this failure. The error's `cause` is the original error. */
   | "unexpected";
 
+export interface ErrorWording {
+  message?: string;
+  hint?: string;
+}
+
 /** The only error that the library throws. `message` gives the cause and `hint` gives the next step. */
 export class CarryoverError extends Error {
   override readonly name = "CarryoverError";
   readonly code: ErrorCode;
   readonly hint: string | undefined;
+  /** Replaces a message or hint that names an option or an id, for a front end that has neither, such as the page. */
+  readonly plain: ErrorWording | undefined;
 
-  constructor(code: ErrorCode, message: string, options: { hint?: string; cause?: unknown } = {}) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    options: { hint?: string; plain?: ErrorWording; cause?: unknown } = {},
+  ) {
     super(message, options);
     this.code = code;
     this.hint = options.hint;
+    this.plain = options.plain;
   }
 }
 

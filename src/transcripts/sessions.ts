@@ -113,11 +113,15 @@ export function findSession(pass: Pass, sources: Source[], id: string): Source[]
   const [group, ...others] = groupBySession(matching);
   if (!group) {
     const hint = pass.problems[0] ?? "Run `carryover sessions` to list the sessions.";
-    throw new CarryoverError("not-found", `There is no session "${id}".`, { hint });
+    throw new CarryoverError("not-found", `There is no session "${id}".`, {
+      hint,
+      plain: { message: "There is no such session.", hint: pass.problems[0] ?? "It may have been deleted." },
+    });
   }
   if (others.length > 0) {
     throw new CarryoverError("bad-input", `${others.length + 1} sessions have an id that starts with "${id}".`, {
       hint: "Give more of the id.",
+      plain: { message: "This address fits more than one session.", hint: "Choose one from the list." },
     });
   }
   return group;

@@ -1,7 +1,7 @@
 // Defines which library methods the page may call, and the format of calls and replies.
-import type { ErrorCode } from "../index.ts";
 import type { InternalMemory } from "../library/api.ts";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { type Failure, toFailure } from "./failure.ts";
 
 interface MethodRules {
   /** The position of the argument that takes `onProblem`. */
@@ -36,7 +36,9 @@ const METHODS = {
   session: { optionsAt: 1, worker: "search" },
   doctor: { worker: "checks" },
   review: { worker: "review" },
+  preview: { worker: "review" },
   decide: { worker: "decisions" },
+  reopen: { worker: "decisions" },
 } satisfies { [Name in keyof InternalMemory]?: MethodRules };
 
 export type Method = keyof typeof METHODS;
@@ -56,11 +58,7 @@ export interface Call extends Owner {
   args: unknown[];
 }
 
-export interface Failure {
-  code?: ErrorCode;
-  message: string;
-  hint?: string;
-}
+export type { Failure };
 
 /** `problems` says what was left out of `value`, and why. The page uses `memoryDir` to shorten paths. */
 export type Reply<T = unknown> = ({ value: T; problems: string[] } | { error: Failure }) & { memoryDir?: string };
@@ -74,10 +72,7 @@ export const agentOf = ({ method, agent }: Call): string | undefined =>
   findMethodRules(method).takesAgent ? agent : undefined;
 
 export const errorReply = (error: unknown): Reply => ({
-  error: {
-    message: errorMessage(error),
-    ...(error instanceof CarryoverError && { code: error.code, hint: error.hint }),
-  },
+  error: error instanceof CarryoverError ? toFailure(error) : { message: errorMessage(error) },
 });
 
 export async function answerCall(memory: InternalMemory, { method, args }: Call): Promise<Reply> {

@@ -98,7 +98,11 @@ async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: D
     return parseRuleFrontMatter(splitFrontMatter(text).yaml ?? "").patterns?.join() === patterns.join();
   });
   const hint = "Use another --name.";
-  if (!file) throw new CarryoverError("conflict", `${files.at(-1)} is a rule for other paths.`, { hint });
+  if (!file)
+    throw new CarryoverError("conflict", `${files.at(-1)} is a rule for other paths.`, {
+      hint,
+      plain: { hint: "Rename that file, or choose another scope." },
+    });
   const seenBy = `${SEEN_BY_TEAM}, when their agent opens ${patterns.join(", ")}`;
   return { path: file, preamble: fs.existsSync(file) ? "" : formatRuleFrontMatter(patterns), seenBy };
 }
@@ -106,7 +110,10 @@ async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: D
 async function chooseTarget(workspace: Workspace, destination: Destination): Promise<InstructionTarget> {
   const { to, paths } = destination;
   if (to !== "rule" && paths?.length)
-    throw new CarryoverError("bad-input", "Only a rule has paths.", { hint: "Use --to rule." });
+    throw new CarryoverError("bad-input", "Only a rule has paths.", {
+      hint: "Use --to rule.",
+      plain: { hint: "Choose the scope Rule." },
+    });
   const userFile = path.join(workspace.configDir, "CLAUDE.md");
   if (to === "user") return { path: userFile, preamble: "", seenBy: "only you, in all your projects" };
   const choose = { project: projectTarget, local: localTarget, rule: ruleTarget }[to];
@@ -126,12 +133,14 @@ export async function resolveInstructionTarget(workspace: Workspace, destination
     const message = `${file} is marked as generated, so a change would be lost: ${clip(notice, 200)}`;
     throw new CarryoverError("conflict", message, {
       hint: "Change the source that it is generated from, or choose another scope with --to.",
+      plain: { hint: "Change the source that it is generated from, or choose another scope." },
     });
   }
   const glob = (await readExcludes(workspace))(file);
   if (glob) {
     throw new CarryoverError("conflict", `${file} matches ${glob} in claudeMdExcludes, so it would not load.`, {
       hint: "Remove that pattern, or choose another scope with --to.",
+      plain: { hint: "Remove that pattern, or choose another scope." },
     });
   }
   return target;

@@ -31,6 +31,15 @@ async function projectsWith(texts: Record<string, string[]>, files = {}) {
 const globalItems = async (memory, options = {}) =>
   (await memory.review(options)).filter(({ kind }) => kind === "global");
 
+test("the preview of making a note global covers every project", async () => {
+  const [memory] = (await projectsWith({ repo: [RULE], shop: [RULE] })).memories;
+  const [{ id }] = await globalItems(memory);
+  const [{ diff }] = await memory.preview([{ id }]);
+  const { files } = await memory.decide([{ id, action: "approve" }]);
+  expect(diff.filter(({ kind, path }) => kind === "deleted" && !path.endsWith("MEMORY.md"))).toHaveLength(2);
+  expect(diff.map(({ path }) => path)).toEqual(files);
+});
+
 test("a global note is not judged by one project's files, commands or instructions", async () => {
   const notes = {
     path: "Read `src/api/gone.ts` first.",

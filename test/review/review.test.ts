@@ -4,6 +4,7 @@ import { memoryOf, note, PROJECT, TOKEN } from "../doctor/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { addSession } from "../support/transcripts.ts";
+import { comparable } from "./support.ts";
 
 /** A project with one item of each kind. */
 function untidy() {
@@ -51,6 +52,44 @@ test("approving everything is one change, which one undo reverts", async () => {
 
   await memory.undo();
   expect(filesOf(box)).toEqual(before);
+});
+
+test("the preview of each item is the change that approving it makes, and writes nothing", async () => {
+  const box = untidy();
+  const [memory, before] = [await box.open(), filesOf(box)];
+  const queue = await memory.review();
+  const edited = queue.flatMap(({ id, text, scope }) =>
+    text ? { id, text: "Wedge the clay.", scope: scope && "local" } : [],
+  );
+  const approvals = [...queue.map(({ id }) => ({ id })), ...edited];
+  const previews = await memory.preview(approvals);
+  expect(filesOf(box)).toEqual(before);
+  for (const [i, approval] of approvals.entries()) {
+    const { change } = await memory.decide([{ ...approval, action: "approve" }]);
+    expect(comparable(previews[i].diff)).toEqual(comparable(change ? (await memory.history())[0].files : []));
+    await (change ? memory.undo(change) : memory.reopen(approval.id));
+  }
+});
+
+test("a preview reports a refusal for that item alone", async () => {
+  const memory = await untidy().open();
+  const [{ id }, drop] = [await itemOf(memory, "learn"), await itemOf(memory, "drop")];
+  const previews = await memory.preview([{ id, text: `The token is ${TOKEN}` }, { id: "fix-0" }, { id: drop.id }]);
+  expect(previews.map(({ error }) => error?.code)).toEqual(["secret", "conflict", undefined]);
+  expect(JSON.stringify(previews)).not.toContain(TOKEN);
+});
+
+test("a reworded proposal is back in the queue for as long as its approval is undone", async () => {
+  const box = untidy();
+  const memory = await box.open();
+  const item = await itemOf(memory, "learn");
+  const { change } = await memory.decide([{ id: item.id, action: "approve", text: "Use the team's key." }]);
+  for (const _ of [1, 2]) {
+    expect(await itemOf(memory, "learn")).toBeUndefined();
+    const undo = box.json(["undo", change]).change;
+    expect(await itemOf(memory, "learn")).toEqual(item);
+    await memory.undo(undo.id);
+  }
 });
 
 test("a decision may change the text and the scope", async () => {

@@ -3,10 +3,11 @@ import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { addSession } from "../support/transcripts.ts";
+import { comparable } from "./support.ts";
 
 const AS_AGENT = { env: { CLAUDECODE: "1" } };
 
-test("review separates a mixed folder, and moves a note of unknown origin only by its id", () => {
+test("review separates a mixed folder, and moves a note of unknown origin only by its id", async () => {
   const box = sandbox();
   const [work, home] = ["工作", "私人"].map((cwd) => ({ cwd }));
   for (const { cwd } of [work, home]) box.git(["init", "-q", box.path(cwd)]);
@@ -23,7 +24,17 @@ test("review separates a mixed folder, and moves a note of unknown origin only b
   expect(box.json(["review"], home)).toMatchObject([{ kind: "separate", evidence: ["dentist"] }, { kind: "claim" }]);
   expect(box.run(["review", "--approve", "claim", "--yes"], home).status).toBe(2);
 
+  const memory = await box.open(home);
+  const before = snapshot(box.path("私人"));
+  const [separation, claimed] = await memory.preview((await memory.review()).map(({ id }) => ({ id })));
+  expect(snapshot(box.path("私人"))).toEqual(before);
+  expect(claimed.diff).toContainEqual(
+    expect.objectContaining({ path: expect.stringContaining("unsigned.md"), kind: "deleted" }),
+  );
   box.json(["review", "--approve", "separate", "--yes"], home);
+  // The history leaves out the line that makes git ignore the settings.
+  const recorded = separation.diff.filter(({ path }) => !path.endsWith("exclude"));
+  expect(comparable(recorded)).toEqual(comparable(box.json(["history"], home)[0].files));
   expect(namesIn(home)).toEqual(["dentist"]);
   const [claim, ...rest] = box.json(["review"], home);
   expect([claim.kind, rest]).toEqual(["claim", []]);
@@ -48,4 +59,19 @@ test("review asks a person whether to keep or erase a session that vanished earl
   fs.rmSync(box.path("home/.carryover/cache"), { recursive: true });
   expect(foundByAgent()).toEqual([kept.id]);
   expect(box.json(["review", "--all"])).toEqual([]);
+});
+
+test("an erasure names the archive's file, and keeping a session can be taken back", async () => {
+  const box = sandbox();
+  const session = addSession(box, ["Which cone for porcelain?", "Ten."]);
+  box.json(["archive", "on"]);
+  fs.rmSync(session.path);
+  const memory = await box.open();
+  const [item] = await memory.review();
+  const [{ diff }] = await memory.preview([{ id: item.id }]);
+  expect(diff.map(({ path, kind }) => [fs.existsSync(path), kind])).toEqual([[true, "deleted"]]);
+  await memory.decide([{ id: item.id, action: "reject" }]);
+  await memory.reopen(item.id);
+  fs.rmSync(box.path("home/.carryover/cache"), { recursive: true });
+  expect([box.json(["review"]), box.json(["search", "cone"], AS_AGENT)]).toEqual([[item], []]);
 });

@@ -192,3 +192,30 @@ test("a port that cannot exist is refused in plain words", () => {
 test("the package carries the licence of the page's view library", () => {
   expect(fs.readFileSync(path.join(CLI, "../THIRD-PARTY-NOTICES.txt"), "utf8")).toMatch(/^preact \d/m);
 });
+
+test("its refusals name no option and no id", async () => {
+  const { box, call } = await start({
+    ...FILES,
+    "repo/CLAUDE.md": "<!-- Generated file. Do not edit. -->\n",
+    "home/.claude/memory/tone.md": noteText("Tone", "Avoid jargon."),
+  });
+  const id = "0123456789ab";
+  const refused = [
+    ["promote", "glaze", { to: "project" }],
+    ["promote", "glaze", { to: "rule" }],
+    ["promote", "glaze", { to: "rule", paths: ["src/[a"] }],
+    ["promote", "glaze", { to: "local", paths: ["src/**"] }],
+    ["promote", "tone", { to: "local" }],
+    ["forget", "tone"],
+    ["undo", id],
+    ["session", id],
+    ["reopen", `fix-${id}`],
+    ["decide", [{ id: `fix-${id}`, action: "approve" }]],
+  ];
+  const errors = [];
+  for (const [method, ...args] of refused) errors.push((await call(method, args)).error);
+  box.write({ "repo/.claude/settings.json": { autoMemoryEnabled: false } });
+  errors.push((await call("notes")).error);
+  for (const { message, hint } of errors)
+    expect(`${message} ${hint}`).not.toMatch(new RegExp(` --[a-z]|scope: |${id}`));
+});

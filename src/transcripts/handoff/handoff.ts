@@ -103,7 +103,10 @@ export async function handOff(
     const group = isLatest ? latest : findSession(pass, sources, id);
     if (!group) {
       const hint = pass.problems[0] ?? "`carryover sessions --all-projects` lists those of other projects.";
-      throw new CarryoverError("not-found", "This project has no earlier session to continue.", { hint });
+      throw new CarryoverError("not-found", "This project has no earlier session to continue.", {
+        hint,
+        plain: { hint: pass.problems[0] },
+      });
     }
     const isOpening = (source: Source): boolean =>
       !source.continues &&

@@ -36,17 +36,16 @@ function requirePrivateFile(workspace: Workspace, file: string): void {
 }
 
 /**
- * Makes git ignore the settings file, and returns the file's new text. The setting gets its own line, so that the diff
- * in the history contains no other setting, which might be an API key.
+ * Drafts what makes git ignore the settings file, and returns the file's new text. The setting gets its own line, so
+ * that the diff in the history contains no other setting, which might be an API key.
  */
-export async function prepareFolderSetting(transaction: Transaction, workspace: Workspace): Promise<string> {
+export async function draftSettingPreparation(draft: Draft, workspace: Workspace): Promise<string> {
   const [{ keepOutOfGit }, { withJsonValue }] = await Promise.all([
     import("../write-instructions.ts"),
     import("../../changes/json-edit.ts"),
   ]);
   const [file, dir] = [localSettingsPath(workspace.root), ownMemoryDir(workspace, workspace.root)];
   requirePrivateFile(workspace, file);
-  const draft = new Draft(transaction);
   await keepOutOfGit(draft, { ...workspace, checkout: workspace.root }, file);
   const before = (await draft.read(file)) ?? "";
   const keys = Object.keys(parseJsonObject(before, file));
@@ -57,6 +56,13 @@ export async function prepareFolderSetting(transaction: Transaction, workspace: 
     await draft.write(file, withLineBreak);
     after = withLineBreak.replace(/^[^{]*\{[^\n]*\n/, (start) => `${start}  "${KEY}": ${JSON.stringify(dir)},${eol}`);
   }
+  return after;
+}
+
+/** Applies the preparation outside the history, and returns the settings file's new text. */
+export async function prepareFolderSetting(transaction: Transaction, workspace: Workspace): Promise<string> {
+  const draft = new Draft(transaction);
+  const after = await draftSettingPreparation(draft, workspace);
   await transaction.apply(draft.plan());
   return after;
 }

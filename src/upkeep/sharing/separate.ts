@@ -1,5 +1,6 @@
 // Moves a project's notes out of a memory folder that it shares with another project.
 import { type CommitOptions, commitInTransaction } from "../../changes/commit.ts";
+import type { Draft } from "../../changes/draft.ts";
 import type { StoreReader } from "../../changes/store.ts";
 import { appendLines } from "../../markdown/lines.ts";
 import { type NoteFolder, recordAsProject } from "../../notes/folder.ts";
@@ -11,7 +12,7 @@ import { ownMemoryDir, usesOwnMemoryDir } from "../../workspace/auto-memory.ts";
 import { localSettingsPath } from "../../workspace/settings.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { findNoteOwners } from "./authors.ts";
-import { hasLeftDefaultFolder, prepareFolderSetting } from "./own-folder.ts";
+import { draftSettingPreparation, hasLeftDefaultFolder, prepareFolderSetting } from "./own-folder.ts";
 
 interface SharedNote {
   name: string;
@@ -57,31 +58,49 @@ export async function findSeparation(workspace: Workspace, store: StoreReader): 
   return (isApart ? hasLeftovers : state !== "own") ? result : null;
 }
 
+/** Selects the project's own notes and the `claimed` ones. */
+async function selectMoving(workspace: Workspace, store: StoreReader, claimed: string[]) {
+  const separation = await findSeparation(workspace, store);
+  if (!separation) throw new CarryoverError("not-found", "This project has no notes in a shared memory folder.");
+  const { from, to, own, unknown } = separation;
+  const toClaim = new Set(claimed);
+  const moving = [...own, ...unknown].filter(({ name }, i) => toClaim.delete(name) || i < own.length);
+  if (toClaim.size > 0) {
+    throw new CarryoverError("not-found", `${from} has no note "${[...toClaim][0]}" that this project can claim.`, {
+      hint: "See `carryover review`.",
+    });
+  }
+  return { from, to, moving };
+}
+
+async function draftMoving(draft: Draft, from: string, to: string, moving: SharedNote[]): Promise<void> {
+  const read = await Promise.all(moving.map(({ path }) => readNoteAt(draft.store, from, path)));
+  const notes = read.flatMap((note) => note ?? []);
+  if (notes.length > 0) await draftMove(draft, from, to, notes);
+  if (!moving.some(({ path }) => path === indexPath(from))) return;
+  const [text, existing] = [await draft.read(indexPath(from)), await draft.read(indexPath(to))];
+  await draft.write(indexPath(to), existing ? appendLines(existing, text?.trim() ?? "") : text);
+  await draft.write(indexPath(from), null);
+}
+
+/** Drafts everything that `separate` would write, including what it keeps out of the history. */
+export async function draftSeparation(draft: Draft, workspace: Workspace, claimed: string[]): Promise<void> {
+  const { from, to, moving } = await selectMoving(workspace, draft.store, claimed);
+  if (!usesOwnMemoryDir(workspace))
+    await draft.write(localSettingsPath(workspace.root), await draftSettingPreparation(draft, workspace));
+  await draftMoving(draft, from, to, moving);
+}
+
 /** Gives the project its own folder and moves its notes and the `claimed` ones there, as one change. */
 export function separate(workspace: Workspace, { store, actor }: NoteFolder, claimed: string[]): Promise<Separated> {
   return store.write(async (transaction) => {
-    const separation = await findSeparation(workspace, transaction);
-    if (!separation) throw new CarryoverError("not-found", "This project has no notes in a shared memory folder.");
-    const { from, to, own, unknown } = separation;
-    const toClaim = new Set(claimed);
-    const moving = [...own, ...unknown].filter(({ name }, i) => toClaim.delete(name) || i < own.length);
-    if (toClaim.size > 0) {
-      throw new CarryoverError("not-found", `${from} has no note "${[...toClaim][0]}" that this project can claim.`, {
-        hint: "See `carryover review`.",
-      });
-    }
+    const { from, to, moving } = await selectMoving(workspace, transaction, claimed);
     const settings = usesOwnMemoryDir(workspace) ? undefined : await prepareFolderSetting(transaction, workspace);
     const recording = recordAsProject(transaction, workspace.root, [from, to]);
     const options: CommitOptions = { folders: [from, to], actor, action: "move" };
     const { change } = await commitInTransaction(recording, options, async (draft) => {
       if (settings) await draft.write(localSettingsPath(workspace.root), settings);
-      const read = await Promise.all(moving.map(({ path }) => readNoteAt(transaction, from, path)));
-      const notes = read.flatMap((note) => note ?? []);
-      if (notes.length > 0) await draftMove(draft, from, to, notes);
-      if (!moving.some(({ path }) => path === indexPath(from))) return;
-      const [text, existing] = [await draft.read(indexPath(from)), await draft.read(indexPath(to))];
-      await draft.write(indexPath(to), existing ? appendLines(existing, text?.trim() ?? "") : text);
-      await draft.write(indexPath(from), null);
+      await draftMoving(draft, from, to, moving);
     });
     return { dir: to, notes: moving.map(({ name }) => name), change: change?.id };
   });
