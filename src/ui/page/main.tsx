@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
+import { ignoreStrayClicks } from "./double-click.ts";
 import { refresh } from "./library.ts";
 import { href, navigate } from "./route.ts";
 import { startScrollRestoration } from "./scroll-restoration.ts";
@@ -17,4 +18,5 @@ addEventListener("keydown", (event) => {
 });
 
 startScrollRestoration();
+ignoreStrayClicks();
 render(<App />, document.body);

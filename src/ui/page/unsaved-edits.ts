@@ -1,5 +1,5 @@
 // Keeps unsaved edits in the tab's storage, so that they survive a reload or a visit to another note or view.
-import type { ReviewItem } from "../../index.ts";
+import type { Destination, ReviewItem } from "../../index.ts";
 import { shownFolder } from "./note-folders.ts";
 import { currentProjectDir } from "./paths.ts";
 import { createSharedState } from "./shared-state.ts";
@@ -8,7 +8,7 @@ interface Edits {
   /** `shown` is the file's text when editing began, and `typed` is the edited text. */
   file: { path: string; shown: string; typed: string };
   newNote: { folder?: string; type?: string; name?: string; description?: string; typed?: string };
-  review: { item: ReviewItem; typed: string };
+  review: { item: ReviewItem; typed?: string; destination?: Destination };
 }
 
 const storageKey = (kind: keyof Edits, name = ""): string => `${currentProjectDir()}\n${kind}\n${name}`;

@@ -1,25 +1,34 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Change } from "../../../index.ts";
-import { undo, useAction } from "../actions.ts";
+import { type Outcome, undo, useAction } from "../actions.ts";
+import { keepFocus } from "../keep-focus.ts";
 import { currentOwner, useQuery } from "../library.ts";
-import { abbreviateHome, shortPaths } from "../paths.ts";
+import { abbreviateHome } from "../paths.ts";
 import { shownScope } from "../route.ts";
-import { Button, Paged } from "./controls.tsx";
+import { Button } from "./controls.tsx";
 import { Dialog } from "./dialog.tsx";
-import { Diff } from "./diff.tsx";
+import { FileDiffs } from "./diff.tsx";
 import { Age, Alert, Empty, Loaded } from "./messages.tsx";
 
 const PAGE_SIZE = 20;
 
-function ChangeCard({ change, undone }: { change: Change; undone: boolean }) {
+function ChangeCard({ change, wasUndone }: { change: Change; wasUndone: boolean }) {
   const { id, at, actor, host, project, action, files } = change;
   const { run, error } = useAction();
   const [isAsking, setAsking] = useState(false);
-  const undoChange = () => undo(currentOwner(), id);
-  const pathIn = (folder: string, path: string): string =>
-    path.startsWith(folder) ? path.slice(folder.length + 1) : shortPaths(path);
+  const card = useRef<HTMLLIElement>(null);
+  // The button goes at once, and not only when the history has been read again.
+  const [justUndone, setJustUndone] = useState<Change>();
+  const undone = wasUndone || justUndone === change;
+  async function undoChange(): Promise<Outcome> {
+    const outcome = await undo(currentOwner(), id);
+    setJustUndone(change);
+    setAsking(false);
+    keepFocus(card.current);
+    return outcome;
+  }
   return (
-    <li class="card">
+    <li class="card" ref={card} tabIndex={-1}>
       <header>
         <strong class="action">{action}</strong>
         <span class="muted grow">
@@ -34,23 +43,12 @@ function ChangeCard({ change, undone }: { change: Change; undone: boolean }) {
         )}
       </header>
       <Alert error={error} />
-      {isAsking && !undone && (
+      {isAsking && (
         <Dialog title="Undo this sync" verb="Undo" action={undoChange} onClose={() => setAsking(false)}>
           <p>At their next sync, your other machines will also lose the notes and edits that this sync brought in.</p>
         </Dialog>
       )}
-      <Paged items={files} size={6}>
-        {(shown) =>
-          shown.map(({ folder, path, kind, hunks }) => (
-            <>
-              <div class="changed-file" title={path}>
-                <span class="path">{pathIn(folder, path)}</span> <span class="muted">{kind}</span>
-              </div>
-              <Diff hunks={hunks} />
-            </>
-          ))
-        }
-      </Paged>
+      <FileDiffs files={files} />
     </li>
   );
 }
@@ -61,7 +59,12 @@ export function Changes({ name }: { name?: string }) {
     <Loaded answer={useQuery("history", { name, limit, ...shownScope() })}>
       {(changes) => {
         if (changes.length === 0) {
-          return <Empty title="No changes yet">Each change will appear here as a diff, and can be undone.</Empty>;
+          return (
+            <Empty title="No changes yet">
+              The history starts at carryover's first write here. From then on, each change appears as a diff and can be
+              undone, including those by agents and editors.
+            </Empty>
+          );
         }
         const undone = new Set<string>();
         for (const { id, undoes } of changes) if (undoes && !undone.has(id)) undone.add(undoes);
@@ -69,7 +72,7 @@ export function Changes({ name }: { name?: string }) {
           <>
             <ol class="cards">
               {changes.map((change) => (
-                <ChangeCard key={change.id} change={change} undone={undone.has(change.id)} />
+                <ChangeCard key={change.id} change={change} wasUndone={undone.has(change.id)} />
               ))}
             </ol>
             {changes.length === limit && (

@@ -20,7 +20,7 @@ export const DestinationFields = ({ value, onChange }: { value: Destination; onC
       <input
         aria-label="Paths"
         placeholder="src/api/**, lib/*.sql"
-        defaultValue={value.paths?.join(", ")}
+        value={value.paths?.join(", ") ?? ""}
         onInput={(event) => onChange({ to: "rule", paths: [event.currentTarget.value] })}
       />
     )}

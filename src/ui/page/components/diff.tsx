@@ -1,4 +1,6 @@
 import type { Hunk } from "../../../changes/store.ts";
+import type { ItemDiff } from "../../../index.ts";
+import { shortPaths } from "../paths.ts";
 import { Paged } from "./controls.tsx";
 
 export function Diff({ hunks }: { hunks: Hunk[] }) {
@@ -13,3 +15,22 @@ export function Diff({ hunks }: { hunks: Hunk[] }) {
     </Paged>
   );
 }
+
+/** Shows each file's name above its diff. A file in a `folder` is named by its path there. */
+export const FileDiffs = ({ files }: { files: (ItemDiff & { folder?: string })[] }) => (
+  <Paged items={files} size={6}>
+    {(shown) =>
+      shown.map(({ folder, path, kind, hunks }) => (
+        <>
+          <div class="changed-file" title={path}>
+            <span class="path">
+              {folder && path.startsWith(folder) ? path.slice(folder.length + 1) : shortPaths(path)}
+            </span>{" "}
+            <span class="muted">{kind}</span>
+          </div>
+          <Diff hunks={hunks} />
+        </>
+      ))
+    }
+  </Paged>
+);

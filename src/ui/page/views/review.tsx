@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { ReviewItem } from "../../../index.ts";
 import { count } from "../../../system/format.ts";
 import { AllSwitch, Paged } from "../components/controls.tsx";
@@ -19,14 +19,10 @@ function Queue({ queue }: { queue?: ReviewItem[] }) {
     queue?.some(({ id }) => id === item.id) ? [] : item,
   );
   const items = [...orphaned, ...(queue ?? [])].filter(({ id }) => !decided.includes(id));
-  const heading = useRef<HTMLHeadingElement>(null);
-  useEffect(() => {
-    if (decided.length > 0) heading.current?.focus({ preventScroll: true });
-  }, [decided]);
   if (!queue && items.length === 0) return null;
   return (
     <section aria-label="Queue">
-      <h2 ref={heading} tabIndex={-1}>
+      <h2 tabIndex={-1}>
         Waiting for you <small>{count(items.length, "item")}</small>
       </h2>
       {items.length === 0 && (

@@ -1,0 +1,30 @@
+// A click may remove a card or open a dialog, which puts another control under the pointer. The second click of a
+// double click was not meant for that control.
+const DOUBLE_CLICK_MS = 500;
+const DOUBLE_CLICK_PX = 8;
+
+let first: { event: MouseEvent; control: Element } | undefined;
+
+function isStrayClick({ detail, timeStamp, clientX, clientY, target }: MouseEvent): boolean {
+  if (!first || first.control.contains(target as Node)) return false;
+  const { event } = first;
+  // `detail` follows the system's setting for double clicks, but may restart when the target changes.
+  const isSoon = detail > 1 || timeStamp - event.timeStamp < DOUBLE_CLICK_MS;
+  return isSoon && Math.hypot(clientX - event.clientX, clientY - event.clientY) < DOUBLE_CLICK_PX;
+}
+
+function onMouse(event: MouseEvent): void {
+  // A click that comes from the keyboard has no position.
+  if (event.detail === 0) return;
+  if (isStrayClick(event)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (event.type === "click") {
+    const control = (event.target as Element).closest("a, button");
+    first = control ? { event, control } : undefined;
+  }
+}
+
+export function ignoreStrayClicks(): void {
+  for (const type of ["mousedown", "click"] as const) addEventListener(type, onMouse, { capture: true });
+}
