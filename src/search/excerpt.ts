@@ -15,13 +15,13 @@ export interface Excerpt {
   matches: Range[];
 }
 
-interface Match {
+export interface Match {
   range: Range;
   term: string;
 }
 
 /** To save time, the finder analyses only the words that contain the start of a term or a non-ASCII letter. */
-function createTermFinder(terms: Set<string>): (text: string) => Match[] {
+export function createTermFinder(terms: Set<string>): (text: string) => Match[] {
   const forms = [...BASE_FORMS].flatMap(([form, base]) => (terms.has(base) ? [form] : []));
   const starts = [...terms, ...forms].map((term) =>
     escapeRegExp(term.slice(0, term.length > 4 ? 4 : 3).replace(/(?<=..)[ie]$/, "")),
@@ -57,7 +57,7 @@ function findFirst(text: string, pattern: RegExp): Match[] {
 }
 
 /** Returns the start of the excerpt-sized window that contains the most distinct terms. */
-function findDensestStart(matches: Match[]): number {
+export function findDensestStart(matches: Match[]): number {
   let best = { start: 0, count: 0 };
   for (const [i, { range }] of matches.entries()) {
     const terms = new Set<string>();
@@ -66,6 +66,17 @@ function findDensestStart(matches: Match[]): number {
     if (terms.size > best.count) best = { start: range[0], count: terms.size };
   }
   return best.start;
+}
+
+/** Joins the ranges that overlap or touch. `matches` must be in the order of their starts. */
+export function mergeMatches(matches: Match[]): Range[] {
+  const ranges: Range[] = [];
+  for (const { range } of matches) {
+    const last = ranges.at(-1);
+    if (last && range[0] <= last[1]) last[1] = Math.max(last[1], range[1]);
+    else ranges.push([...range]);
+  }
+  return ranges;
 }
 
 /** Moves a cut back to a nearby space. If there is none, it only avoids splitting a surrogate pair. */
@@ -95,12 +106,8 @@ export function createExcerpter(target: string[] | string, phrases: RegExp[] = [
     const start = Math.min((exact[0]?.range[0] ?? findDensestStart(all)) - LEADING_CHARS, line.length - EXCERPT_CHARS);
     const [from, to] = [findCutPoint(line, start), findCutPoint(line, Math.max(start, 0) + EXCERPT_CHARS)];
     const shift = (from > 0 ? 1 : 0) - from;
-    const matches: Range[] = [];
-    for (const { range } of all.filter(({ range }) => range[0] >= from && range[1] <= to)) {
-      const last = matches.at(-1);
-      if (last && range[0] + shift <= last[1]) last[1] = Math.max(last[1], range[1] + shift);
-      else matches.push([range[0] + shift, range[1] + shift]);
-    }
+    const shown = all.filter(({ range }) => range[0] >= from && range[1] <= to);
+    const matches = mergeMatches(shown).map(([start, end]): Range => [start + shift, end + shift]);
     return { text: `${from > 0 ? "…" : ""}${line.slice(from, to)}${to < line.length ? "…" : ""}`, matches };
   };
 }

@@ -1,7 +1,7 @@
 // Runs a query on the notes or on the sessions, and puts exact matches of its phrases first.
 import { createExcerpter, type Excerpt } from "./excerpt.ts";
-import { findLiteralPassages, findPhrases, phrasePattern } from "./phrases.ts";
-import type { Query } from "./query.ts";
+import { findLiteralPassages, findPhrases } from "./phrases.ts";
+import { phrasePattern, type Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 import type { DocStats, SearchableIndex } from "./text-index.ts";
 

@@ -1,18 +1,11 @@
 // Finds the documents that contain a query's quoted phrases exactly, apart from case and white space.
 import { addTo } from "../system/collections.ts";
-import { escapeRegExp } from "../system/format.ts";
 import { readPostings } from "./postings.ts";
-import { parseQuery } from "./query.ts";
+import { parseQuery, phrasePattern } from "./query.ts";
 import { type DocStats, getSearchableText, type SearchableIndex } from "./text-index.ts";
 
 /** A hit shows no more passages than this, so no more are checked. */
 const MAX_PASSAGES = 3;
-
-/** A phrase does not match in the middle of a word: "port" is not in "export". */
-export function phrasePattern(phrase: string): RegExp {
-  const body = phrase.split(/\s+/).map(escapeRegExp).join("\\s+").replace(/['’]/g, "['’]");
-  return new RegExp(`${/^\w/.test(phrase) ? "\\b" : ""}${body}${/\w$/.test(phrase) ? "\\b" : ""}`, "i");
-}
 
 /** Lists the starts of the passages that contain any of `occurrences`. Both lists are in ascending order. */
 function findPassages(starts: number[], occurrences: Int32Array): Set<number> {

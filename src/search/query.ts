@@ -1,4 +1,5 @@
 import { CarryoverError } from "../system/errors.ts";
+import { escapeRegExp } from "../system/format.ts";
 import { findDatePhrase, type Period } from "../text/dates.ts";
 import { analyseWord, isUnspacedScript, normaliseWord, splitWords } from "../text/terms.ts";
 
@@ -38,6 +39,12 @@ function splitIntoWeightedWords(text: string): { word: string; weight: number }[
     return chunkWords.map((word) => ({ word, weight }));
   });
   return words.toSpliced(MAX_WORDS / 2, Math.max(0, words.length - MAX_WORDS));
+}
+
+/** A phrase does not match in the middle of a word: "port" is not in "export". */
+export function phrasePattern(phrase: string): RegExp {
+  const body = phrase.split(/\s+/).map(escapeRegExp).join("\\s+").replace(/['’]/g, "['’]");
+  return new RegExp(`${/^\w/.test(phrase) ? "\\b" : ""}${body}${/\w$/.test(phrase) ? "\\b" : ""}`, "i");
 }
 
 export const removePhrases = (text: string): string => text.replace(PHRASE, " ");

@@ -4,6 +4,7 @@ import { withScopes } from "../notes/scope.ts";
 import { groupBy } from "../system/collections.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { parseSince } from "../text/dates.ts";
+import { analyseWord, splitWords } from "../text/terms.ts";
 import { describeSession } from "../transcripts/describe-session.ts";
 import { withSources } from "../transcripts/sessions.ts";
 import { removeDuplicateTurns, type Source } from "../transcripts/source.ts";
@@ -103,6 +104,13 @@ function searchSessions(caches: Caches, workspace: Workspace, query: Query, limi
   });
 }
 
+function endsInUnknownWord(text: string, absent: string[]): boolean {
+  const last = splitWords(text).at(-1) ?? "";
+  const { parts, whole } = analyseWord(last);
+  // A compound such as `parse_date` is also finished if the text has its parts.
+  return text.endsWith(last) && [whole ?? parts.at(-1), parts.at(-1)].every((term) => term && absent.includes(term));
+}
+
 export async function search(
   caches: Caches,
   workspace: Workspace,
@@ -118,7 +126,7 @@ export async function search(
       hint: "Use notes, sessions or instructions.",
     });
   }
-  const query = parseQuery(text, options);
+  const query = parseQuery(text, { ...options, prefix: options.prefix === true });
   if (query.literal === "") return [];
   const covers = (kind: SearchOptions["in"], byDefault?: boolean) => (options.in ? options.in === kind : byDefault);
   const results: Results[] = [];
@@ -127,12 +135,18 @@ export async function search(
   if (covers("instructions", options.withInstructions && !options.host))
     results.push(await (await import("./instructions.ts")).searchInstructions(workspace, query, limit, options));
   const absent = results.map((each) => each.absent).reduce((a, b) => a.filter((term) => b.includes(term)));
+  // A second search need not report the same problems again.
+  const repeat = (changed: string, changes: SearchOptions) =>
+    search(caches, workspace, folders, changed, { ...options, onProblem: undefined, ...changes });
+  if (options.prefix === "if-unknown" && endsInUnknownWord(text, absent))
+    return (await repeat(text, { prefix: true })).map((hit) => ({ ...hit, completed: true }));
   const corrected =
     options.correct && absent.length > 0 && (await (await import("./spelling.ts")).correctQuery(text, absent, results));
   if (corrected) {
-    // The problems have been reported already.
-    const again = { ...options, correct: false, onProblem: undefined, phrases: options.phrases?.map(corrected.apply) };
-    const hits = await search(caches, workspace, folders, corrected.apply(text), again);
+    const hits = await repeat(corrected.apply(text), {
+      correct: false,
+      phrases: options.phrases?.map(corrected.apply),
+    });
     return hits.map((hit) => ({ ...hit, corrections: corrected.corrections }));
   }
   const hits = results.flatMap((each) => each.hits);

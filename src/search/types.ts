@@ -9,8 +9,11 @@ export interface SearchOptions extends Omit<SessionOptions, "project"> {
   in?: "notes" | "sessions" | "instructions";
   /** Without `in`, also return the best few lines of instruction files. */
   withInstructions?: boolean;
-  /** The last word may be unfinished, as in a search on each keystroke. */
-  prefix?: boolean;
+  /**
+   * The last word may be unfinished, as in a search on each keystroke. With `"if-unknown"`, it is completed only if it
+   * matches nothing as it stands, so a finished query gives the same hits as without this option.
+   */
+  prefix?: boolean | "if-unknown";
   /** Replace a word that matches nothing with a close one that does. The hits then have `corrections`. */
   correct?: boolean;
   /** Parts of the query to treat as if they were quoted. */
@@ -22,6 +25,8 @@ interface HitFields {
   /** How many quoted phrases of the query it contains. This decides the order before the score does. */
   phrases?: number;
   corrections?: Correction[];
+  /** With `prefix: "if-unknown"`: the last word was taken to be unfinished. */
+  completed?: true;
 }
 
 export interface NoteHit extends ScopedNote, HitFields {

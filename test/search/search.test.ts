@@ -75,6 +75,17 @@ test("each keystroke finds the word that is being typed", async () => {
   expect(await memory.search("migr")).toEqual([]);
 });
 
+test('with prefix "if-unknown", only a last word that matches nothing is completed', async () => {
+  const memory = await sandbox({
+    "memory/a.md": "The port has to be open",
+    "memory/b.md": "A beautiful portal",
+  }).open();
+  const typing = (text) => memory.search(text, { prefix: "if-unknown" });
+  for (const text of ["port", "to be", "open port", "beau ", "open_port"])
+    expect((await typing(text)).map(({ name }) => name)).toEqual(text === "beau " ? [] : ["a"]);
+  expect(await typing("beau")).toMatchObject([{ name: "b", completed: true }]);
+});
+
 test("prose in MEMORY.md is searched, but its entries are not", async () => {
   const memory = await sandbox({
     "memory/MEMORY.md": "# Studio\n- [Clay](clay.md) — stoneware\nFire on Mondays.\n",
