@@ -1,18 +1,24 @@
 import path from "node:path";
-import type { Conversation, Session, Turn } from "../../index.ts";
-import { groupBy } from "../../system/collections.ts";
+import type { Conversation, Session } from "../../index.ts";
 import { CarryoverError } from "../../system/errors.ts";
-import { clip, formatDay, formatMinute } from "../../system/format.ts";
+import { clip, formatDay } from "../../system/format.ts";
 import { isInside } from "../../system/paths.ts";
 import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
+import {
+  describeNoSessions,
+  formatTimes,
+  groupByDay,
+  listDetails,
+  speakerName,
+  summariseFiles,
+} from "../../transcripts/work-log/wording.ts";
 import { defineCommand } from "../command.ts";
 import { formatResume } from "../format/resume.ts";
 import { SESSION_OPTIONS, toSessionOptions } from "../session-options.ts";
 
 const SHORTEST_ID = 8;
-const FILES_SHOWN = 4;
-const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+const TIMES_WIDTH = "09:00-17:00".length;
 
 /** Finds a prefix length that tells the ids apart. Some hosts' ids start with the time, and so need a longer one. */
 function idLength(sessions: Session[]): number {
@@ -22,13 +28,6 @@ function idLength(sessions: Session[]): number {
   return length;
 }
 
-/** Gives the start too if it was on the same day. The result always has the same width. */
-function formatTimes({ at, lastActive }: Session): string {
-  const [start = "", end = ""] = [at || lastActive, lastActive].map(formatMinute);
-  const isSameDay = start.slice(0, 10) === end.slice(0, 10) && start <= end;
-  return `${isSameDay ? start.slice(11) : "    …"}-${end.slice(11)}`;
-}
-
 function formatFiles({ files, cwd }: Session, short: ShortenPaths): string {
   // The files of another worktree or project are named from the session's own folder.
   function name(file: string): string {
@@ -36,46 +35,30 @@ function formatFiles({ files, cwd }: Session, short: ShortenPaths): string {
     const isElsewhere = shortened === file || shortened.startsWith("~");
     return isElsewhere && cwd && isInside(cwd, file) ? path.relative(cwd, file) : shortened;
   }
-  const more = files.length > FILES_SHOWN ? ` and ${files.length - FILES_SHOWN} more` : "";
-  return (
-    files
-      .slice(0, FILES_SHOWN)
-      .map((file) => clip(name(file), 200))
-      .join(", ") + more
-  );
+  return summariseFiles(files, name);
 }
 
 function formatWorkLog(sessions: Session[], short: ShortenPaths, allProjects?: boolean): string {
   const length = idLength(sessions);
   function formatSession(session: Session): string {
-    const { sessionId, host, project, branch, title, transcripts, vanished, scripted } = session;
-    const state = vanished ? "deleted early: see `carryover review`" : transcripts.length === 0 && "archived";
-    const details = [
-      allProjects && (project ? short(project) : "unknown project"),
-      host,
-      branch && `on ${branch}`,
-      scripted && "scripted",
-      state,
-    ];
-    const below = [details.filter(Boolean).join(", "), formatFiles(session, short)].filter(Boolean);
+    const { sessionId, title } = session;
+    const details = listDetails(session, allProjects ? short : undefined);
+    const below = [details.join(", "), formatFiles(session, short)].filter(Boolean);
     return lines(
-      `  ${formatTimes(session)}  ${sessionId.slice(0, length)}  ${clip(title, 70)}`,
+      `  ${formatTimes(session).padStart(TIMES_WIDTH)}  ${sessionId.slice(0, length)}  ${clip(title, 70)}`,
       ...below.map((line) => `${" ".repeat(15)}${style.dim(line)}`),
     );
   }
-  const days = [...groupBy(sessions, ({ lastActive }) => formatDay(lastActive))].map(([day, group]) =>
-    lines(style.bold(`${WEEKDAYS[new Date(day).getUTCDay()]} ${day}`), ...group.map(formatSession)),
-  );
+  const days = groupByDay(sessions).map(([day, group]) => lines(style.bold(day), ...group.map(formatSession)));
   return paragraphs(...days, "Read one with `carryover sessions ID`.");
 }
-
-const speaker = ({ role, subagent }: Turn): string => (role === "user" ? "You" : subagent ? "Subagent" : "Agent");
 
 function formatConversation(conversation: Conversation, short: ShortenPaths, here: string): string {
   const { title, host, at, cwd, turns } = conversation;
   const messages = turns.map((turn, i) => {
     const before = turns[i - 1];
-    const name = (!before || speaker(before) !== speaker(turn)) && style.bold(style.cyan(`${speaker(turn)}:`));
+    const name =
+      (!before || speakerName(before) !== speakerName(turn)) && style.bold(style.cyan(`${speakerName(turn)}:`));
     return lines(name, turn.text, ...(turn.actions ?? []).map((action) => style.dim(`  ${action}`)));
   });
   return paragraphs(
@@ -104,10 +87,8 @@ export default defineCommand({
   render(result, { options: { file, commit, since, host, "all-projects": allProjects }, short, memory }) {
     if (!Array.isArray(result)) return formatConversation(result, short, memory.workspace().cwd);
     if (result.length > 0) return formatWorkLog(result, short, allProjects);
-    const deed = [commit && `made ${commit}`, file && `edited ${file}`].filter(Boolean).join(" and ");
-    const limits = `${host ? ` of ${host}` : ""}${since ? " in that period" : ""}`;
     return lines(
-      deed ? `No session${limits} is known to have ${deed}.` : `No past sessions${limits}.`,
+      describeNoSessions({ file, commit, since, host }),
       !allProjects && "To include other projects, add --all-projects.",
     );
   },
