@@ -34,6 +34,7 @@ const METHODS = {
   search: { optionsAt: 1, worker: "search" },
   sessions: { optionsAt: 0, worker: "search" },
   session: { optionsAt: 1, worker: "search" },
+  handoff: { optionsAt: 1, worker: "search" },
   doctor: { worker: "checks" },
   review: { worker: "review" },
   preview: { worker: "review" },

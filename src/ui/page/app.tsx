@@ -7,17 +7,21 @@ import { baseName, currentProjectDir } from "./paths.ts";
 import { type Route, route, type View } from "./route.ts";
 import { ContextView } from "./views/context.tsx";
 import { HistoryView } from "./views/history.tsx";
+import { InstructionsView } from "./views/instructions.tsx";
 import { NotesView } from "./views/notes.tsx";
 import { ProjectsView } from "./views/projects.tsx";
 import { ReviewView } from "./views/review.tsx";
 import { SearchView } from "./views/search.tsx";
 import { SessionView } from "./views/session.tsx";
+import { SessionsView } from "./views/sessions.tsx";
 
 const VIEWS: Record<View, FunctionComponent<Route>> = {
   projects: ProjectsView,
   context: ContextView,
   notes: NotesView,
   search: SearchView,
+  instructions: InstructionsView,
+  sessions: SessionsView,
   session: SessionView,
   review: ReviewView,
   history: HistoryView,

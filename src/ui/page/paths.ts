@@ -26,3 +26,11 @@ export function shortPaths(text: string): string {
   const inProject = start.home.startsWith(currentProjectDir()) ? text : replaceFolder(text, currentProjectDir(), "");
   return abbreviateHome(memoryDir ? replaceFolder(inProject, memoryDir, `…/${baseName(memoryDir)}/`) : inProject);
 }
+
+/** Shortens the path of a file that a session edited. A file in another worktree is named from the session's folder. */
+export function shortSessionPath(file: string, cwd: string | null): string {
+  const shortened = shortPaths(file);
+  return cwd && [file, abbreviateHome(file)].includes(shortened)
+    ? abbreviateHome(replaceFolder(file, cwd, ""))
+    : shortened;
+}

@@ -3,7 +3,8 @@ import type { ScopeOptions } from "../../index.ts";
 import { changeHistoryStep } from "./scroll-restoration.ts";
 import { createSharedState } from "./shared-state.ts";
 
-export type View = "projects" | "context" | "notes" | "search" | "session" | "review" | "history";
+export type View =
+  "projects" | "context" | "notes" | "search" | "instructions" | "sessions" | "session" | "review" | "history";
 type Name =
   | "project"
   | "touch"
@@ -20,7 +21,11 @@ type Name =
   | "in"
   | "all"
   | "id"
-  | "turn";
+  | "turn"
+  | "mark"
+  | "near"
+  | "file"
+  | "host";
 export type Route = { view: View } & Partial<Record<Name, string>>;
 
 function read(): Route {
@@ -45,7 +50,7 @@ export const hrefWith = (changes: Partial<Route>): string => href({ ...route.get
 
 /** Builds a note's address, and keeps the current filters of the list beside it. */
 export const noteHref = (name: string): string =>
-  route.get().view === "notes" ? hrefWith({ name, tab: "" }) : href({ view: "notes", name });
+  route.get().view === "notes" ? hrefWith({ name, mark: "", tab: "" }) : href({ view: "notes", name });
 
 /** The option that selects the notes that the Notes view is showing. */
 export const shownScope = (): ScopeOptions => (route.get().scope === "global" ? { scope: "global" } : {});

@@ -1,30 +1,24 @@
-import type { Hit, NoteHit, ProjectSummary, Session, SessionHit } from "../../../index.ts";
-import { baseName, projectParam } from "../paths.ts";
+import type { AnyHit, InstructionHit, NoteHit, ProjectSummary, Session, SessionHit } from "../../../index.ts";
+import { baseName, projectParam, shortPaths } from "../paths.ts";
 import { href } from "../route.ts";
+import { MarkedText } from "./matches.tsx";
 import { Age } from "./messages.tsx";
 
 /** This is set only when all projects were searched. */
 type Projects = ProjectSummary[] | undefined;
 
-const MarkedText = ({ text, matches }: { text: string; matches: NoteHit["matches"] }) => (
-  <>
-    {matches.map(([start, end], i) => (
-      <>
-        {text.slice(matches[i - 1]?.[1] ?? 0, start)}
-        <mark>{text.slice(start, end)}</mark>
-      </>
-    ))}
-    {text.slice(matches.at(-1)?.[1] ?? 0)}
-  </>
-);
+/** The query whose words are marked where a hit opens. A space at its end says that the last word is finished. */
+function wordsToMark(query: string, { corrections = [], completed }: AnyHit): string {
+  return [...corrections.map(({ used }) => used), query].join(" ") + (completed ? "" : " ");
+}
 
-function NoteRow({ hit, projects }: { hit: NoteHit; projects: Projects }) {
+function NoteRow({ hit, mark, projects }: { hit: NoteHit; mark: string; projects: Projects }) {
   const owner = projects?.find(({ memoryDir }) => hit.path.slice(0, -`/${hit.name}.md`.length) === memoryDir);
   const root = owner?.exists ? owner.root : null;
   const isGlobal = hit.scope === "global";
   const address = isGlobal
-    ? href({ view: "notes", scope: "global", name: hit.name.replace(/^global:/, "") })
-    : href({ view: "notes", name: hit.name, ...(root && { project: projectParam(root) }) });
+    ? href({ view: "notes", mark, scope: "global", name: hit.name.replace(/^global:/, "") })
+    : href({ view: "notes", mark, name: hit.name, ...(root && { project: projectParam(root) }) });
   return (
     <li>
       <a class="row" href={!projects || root || isGlobal ? address : undefined}>
@@ -43,9 +37,33 @@ function NoteRow({ hit, projects }: { hit: NoteHit; projects: Projects }) {
   );
 }
 
-function SessionRow({ session, showProject }: { session: Session | SessionHit; showProject: boolean }) {
+const InstructionRow = ({ hit, mark }: { hit: InstructionHit; mark: string }) => (
+  <li>
+    <a class="row" href={href({ view: "instructions", file: hit.path, mark, near: hit.excerpt })}>
+      <span class="title">
+        <strong>
+          {shortPaths(hit.path)}:{hit.line}
+        </strong>
+        <span class="meta">{hit.scope} instructions</span>
+      </span>
+      <span class="excerpt">
+        <MarkedText text={hit.excerpt} matches={hit.matches} />
+      </span>
+    </a>
+  </li>
+);
+
+function SessionRow({
+  session,
+  mark,
+  showProject,
+}: {
+  session: Session | SessionHit;
+  mark?: string;
+  showProject: boolean;
+}) {
   const [best, ...others] = "passages" in session ? session.passages : [];
-  const address = (turn?: string): string => href({ view: "session", id: session.sessionId, turn });
+  const address = (turn?: string): string => href({ view: "session", id: session.sessionId, turn, mark });
   const quote = ({ role, text, matches }: SessionHit["passages"][number]) => (
     <span class="excerpt">
       <span class="speaker">{role === "user" ? "You" : "Agent"}</span> <MarkedText text={text} matches={matches} />
@@ -72,14 +90,19 @@ function SessionRow({ session, showProject }: { session: Session | SessionHit; s
   );
 }
 
-export const Hits = ({ hits, projects }: { hits: (Hit | Session)[]; projects?: Projects }) => (
+interface Props {
+  hits: (AnyHit | Session)[];
+  query?: string;
+  projects?: Projects;
+}
+
+export const Hits = ({ hits, query = "", projects }: Props) => (
   <ol class="panel hits">
-    {hits.map((hit) =>
-      "sessionId" in hit ? (
-        <SessionRow session={hit} showProject={!!projects} />
-      ) : (
-        <NoteRow hit={hit} projects={projects} />
-      ),
-    )}
+    {hits.map((hit) => {
+      const mark = "kind" in hit ? wordsToMark(query, hit) : "";
+      if ("sessionId" in hit) return <SessionRow session={hit} mark={mark} showProject={!!projects} />;
+      if (hit.kind === "instruction") return <InstructionRow hit={hit} mark={mark} />;
+      return <NoteRow hit={hit} mark={mark} projects={projects} />;
+    })}
   </ol>
 );

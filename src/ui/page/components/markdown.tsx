@@ -3,6 +3,7 @@ import { Marked, type MarkedToken, type Token, type TokenizerExtension, type Tok
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { findLinks } from "../../../markdown/links.ts";
+import { Markable } from "./matches.tsx";
 import { NoteLink } from "./note-link.tsx";
 
 /** A longer text is shown without formatting, because parsing it can take seconds. */
@@ -43,8 +44,32 @@ function link(address: string, label: ComponentChildren, from?: string): Compone
   return note ? <NoteLink name={note}>{label}</NoteLink> : <span title={address}>{label}</span>;
 }
 
-function element(token: AnyToken, from?: string): ComponentChildren {
-  const all = (tokens: Token[] = []) => tokens.map((inner) => element(inner as AnyToken, from));
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: "\u00a0" };
+const decodeEntities = (text: string): string =>
+  text.replace(/&(amp|lt|gt|quot|apos|nbsp);/g, (raw, name) => ENTITIES[name] ?? raw);
+
+/** Whether a prompt may have this syntax by accident, as in `__init__`, `src/*.ts`, `C:\.git` or `[INFO]: started`. */
+function mayBeAccidental(token: AnyToken): boolean {
+  // The parser would drop the indentation of pasted code.
+  if (token.type === "paragraph") return /\n[ \t]/.test(token.raw);
+  if (token.type === "strong") return !/^\*\*[^/]/.test(token.raw);
+  return token.type === "text" ? !token.tokens : ["em", "del", "escape", "def"].includes(token.type);
+}
+
+interface Source {
+  /** If the text is a note, its name, so that its links to other notes work. */
+  from?: string;
+  /** The text is a prompt, which may mix Markdown with pasted code and logs. */
+  typed?: boolean;
+}
+
+const plain = (text: string) => <Markable text={text} />;
+
+function element(token: AnyToken, source: Source): ComponentChildren {
+  const { from, typed } = source;
+  if (typed && mayBeAccidental(token))
+    return token.type === "def" || token.type === "paragraph" ? <p>{plain(token.raw.trimEnd())}</p> : plain(token.raw);
+  const all = (tokens: Token[] = []) => tokens.map((inner) => element(inner as AnyToken, source));
   const row = (cells: Tokens.TableCell[]) => (
     <tr>{cells.map(({ header, align, tokens }) => h(header ? "th" : "td", { class: align }, all(tokens)))}</tr>
   );
@@ -64,40 +89,47 @@ function element(token: AnyToken, from?: string): ComponentChildren {
     case "list":
       return token.ordered ? <ol start={token.start || 0}>{all(token.items)}</ol> : <ul>{all(token.items)}</ul>;
     case "list_item":
-      return <li>{all(token.tokens)}</li>;
+      // A reply to numbered questions may skip some numbers.
+      return <li value={(typed && Number.parseInt(token.raw, 10)) || undefined}>{all(token.tokens)}</li>;
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
     case "table":
       return (
-        <table>
-          <thead>{row(token.header)}</thead>
-          <tbody>{token.rows.map(row)}</tbody>
-        </table>
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: A wide table is scrolled with the keyboard.
+        <div class="table" tabIndex={0}>
+          <table>
+            <thead>{row(token.header)}</thead>
+            <tbody>{token.rows.map(row)}</tbody>
+          </table>
+        </div>
       );
     case "code":
-      return <pre>{token.text}</pre>;
+      return <pre>{plain(token.text)}</pre>;
     case "codespan":
-      return <code>{token.text}</code>;
+      return <code>{plain(token.text)}</code>;
     case "html":
-      return token.block ? <pre>{token.raw.trimEnd()}</pre> : token.raw;
+      return token.block ? <pre>{plain(token.raw.trimEnd())}</pre> : plain(token.raw);
     case "link":
-      return link(token.href, all(token.tokens), from);
+      return link(token.autolink ? token.href : decodeEntities(token.href), all(token.tokens), from);
     case "wiki":
       return from === undefined ? (
-        token.raw
+        plain(token.raw)
       ) : (
         <NoteLink name={token.name} isLoose>
-          {token.label}
+          {plain(token.label)}
         </NoteLink>
       );
     case "text":
-      return token.tokens ? all(token.tokens) : token.text;
+      if (token.tokens) return all(token.tokens);
+      // `escaped` is false for ordinary text, but not for an address or the inside of an HTML `code` element.
+      return plain(token.escaped === false ? decodeEntities(token.text) : token.text);
     case "escape":
       return token.text;
+    case "def":
     case "space":
       return null;
     default:
-      return token.raw;
+      return plain(token.raw);
   }
 }
 
@@ -109,8 +141,9 @@ function parse(text: string): Token[] | undefined {
   }
 }
 
-/** If the text is a note, pass its name as `from` so that its links to other notes work. */
-export function Markdown({ text, from }: { text: string; from?: string }) {
+export function Markdown({ text, ...source }: { text: string } & Source) {
   const tokens = useMemo(() => parse(text), [text]);
-  return <div class="prose">{tokens?.map((token) => element(token as AnyToken, from)) ?? <pre>{text}</pre>}</div>;
+  return (
+    <div class="prose">{tokens?.map((token) => element(token as AnyToken, source)) ?? <pre>{plain(text)}</pre>}</div>
+  );
 }

@@ -9,6 +9,7 @@ import { useUnsavedNote } from "../unsaved-edits.ts";
 import { Changes } from "./changes.tsx";
 import { Editor } from "./editor.tsx";
 import { Markdown } from "./markdown.tsx";
+import { Markable, Matches } from "./matches.tsx";
 import { Age, Loaded } from "./messages.tsx";
 import { NoteActions } from "./note-actions.tsx";
 
@@ -76,7 +77,11 @@ function Frame({ name, tab = "", hasActions, children }: RenderableProps<Props &
 const IndexFile = (props: Props) => (
   <Frame {...props}>
     <Loaded answer={useQuery("openText", props.name, shownScope())}>
-      {({ text }) => <Markdown text={text} from={props.name} />}
+      {({ text }) => (
+        <Matches>
+          <Markdown text={text} from={props.name} />
+        </Matches>
+      )}
     </Loaded>
   </Frame>
 );
@@ -90,14 +95,20 @@ function NoteFile({ name, tab, usage }: Props) {
       <Loaded answer={answer}>
         {(note) => (
           <>
-            <p class="lead">{note.description}</p>
+            <Matches>
+              <p class="lead">
+                <Markable text={note.description} />
+              </p>
+            </Matches>
             <p class="meta" title={note.path}>
               <span class="tag">{note.type ?? "no type"}</span> Changed <Age at={note.modified} />.{" "}
               {!!usage?.sessions && note.scope !== "host" && (
                 <span title={describeCoverage(usage)}>{describeNoteUsage(usage.notes[note.path])}</span>
               )}
             </p>
-            <Markdown text={note.body} from={note.name} />
+            <Matches>
+              <Markdown text={note.body} from={note.name} />
+            </Matches>
           </>
         )}
       </Loaded>

@@ -6,13 +6,17 @@ const LINKS = {
   projects: ["Projects", "M2 4.5a1 1 0 0 1 1-1h3l1.5 1.5H13a1 1 0 0 1 1 1v5.5a1 1 0 0 1-1 1H3a1 1 0 0 1-1-1z"],
   context: ["Context", "M8 2.5 2 5.5l6 3 6-3zM2 8.2l6 3 6-3M2 10.9l6 3 6-3"],
   notes: ["Notes", "M4 2h5.5L12.5 5v9H4zM6.2 8h4M6.2 10.8h4"],
+  sessions: ["Sessions", "M2.5 3h11v7.5H7l-3 2.7v-2.7H2.5zM5.2 5.7h5.6M5.2 7.9h3.6"],
   search: ["Search", "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.3 10.3 14 14"],
   review: ["Review", "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM5.5 8.2l1.8 1.8 3.2-3.6"],
   history: ["History", "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 4.8V8l2.2 1.5"],
 } as const;
 
+/** A view that has no link is shown as part of another. */
+const PARENTS: Partial<Record<View, View>> = { session: "sessions", instructions: "search" };
+
 export function Sidebar({ view }: { view: View }) {
-  const current = view === "session" ? "search" : view;
+  const current = PARENTS[view] ?? view;
   const link = (to: keyof typeof LINKS) => (
     <a
       href={href({ view: to })}
@@ -37,7 +41,7 @@ export function Sidebar({ view }: { view: View }) {
           <strong>{baseName(currentProjectDir())}</strong>
           <span>{abbreviateHome(currentProjectDir())}</span>
         </div>
-        {(["context", "notes", "search", "review", "history"] as const).map(link)}
+        {(["context", "notes", "sessions", "search", "review", "history"] as const).map(link)}
       </nav>
     </header>
   );

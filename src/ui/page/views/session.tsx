@@ -1,71 +1,92 @@
-import { useState } from "preact/hooks";
 import type { Conversation, Turn } from "../../../index.ts";
 import { count } from "../../../system/format.ts";
+import { listDetails, speakerName } from "../../../transcripts/work-log/wording.ts";
+import { ContinueSession } from "../components/continue-session.tsx";
 import { Button, Paged } from "../components/controls.tsx";
 import { Heading } from "../components/heading.tsx";
 import { Markdown } from "../components/markdown.tsx";
-import { Age, Loaded } from "../components/messages.tsx";
+import { Markable, Matches } from "../components/matches.tsx";
+import { Age, Loaded, MessageText } from "../components/messages.tsx";
 import { useQuery } from "../library.ts";
-import { abbreviateHome, shortPaths } from "../paths.ts";
-import type { Route } from "../route.ts";
+import { abbreviateHome, shortPaths, shortSessionPath, start } from "../paths.ts";
+import { href, type Route, route } from "../route.ts";
+import { useRememberedCount } from "../scroll-restoration.ts";
 
 /** The number of turns that are first shown on each side of the matching turn. */
 const CONTEXT_TURNS = 40;
 
+/** `Matches` scrolls to the matching words. If none of them is shown, this goes to the start of the turn. */
 function reveal(element: HTMLElement | null): void {
   element?.focus({ preventScroll: true });
-  element?.scrollIntoView();
+  if (!element?.querySelector("mark")) element?.scrollIntoView();
 }
 
-const speakerName = (turn?: Turn): string | undefined =>
-  turn &&
-  (turn.subagent ? (turn.role === "user" ? "To a subagent" : "Subagent") : turn.role === "user" ? "You" : "Agent");
-
-const TurnRow = ({ turn, sameSpeaker, isFound }: { turn: Turn; sameSpeaker: boolean; isFound: boolean }) => (
-  <li class={`turn ${turn.role}`} aria-current={isFound} tabIndex={-1} ref={isFound ? reveal : undefined}>
-    <div class="speaker" title={new Date(turn.at).toString()}>
-      {!sameSpeaker && speakerName(turn)}
-    </div>
-    <div class="turn-body">
-      {turn.role === "user" ? <p class="typed">{turn.text}</p> : turn.text && <Markdown text={turn.text} />}
+function TurnRow({ turn, before, isFound }: { turn: Turn; before?: Turn; isFound: boolean }) {
+  const body = (
+    <>
+      {turn.text && <Markdown text={turn.text} typed={turn.role === "user"} />}
       {turn.actions?.map((action) => (
-        <p class="tool-call">{shortPaths(action)}</p>
+        <p class="tool-call">
+          <Markable text={shortPaths(action)} />
+        </p>
       ))}
-    </div>
-  </li>
-);
+    </>
+  );
+  return (
+    <li class={`turn ${turn.role}`} aria-current={isFound} tabIndex={-1} ref={isFound ? reveal : undefined}>
+      <div class="speaker" title={new Date(turn.at).toString()}>
+        {(!before || speakerName(before) !== speakerName(turn)) && speakerName(turn)}
+      </div>
+      <div class="turn-body">{isFound ? <Matches>{body}</Matches> : body}</div>
+    </li>
+  );
+}
+
+/** Each file links to the sessions that edited it, in any project if this session is not of the open one. */
+function EditedFiles({ session: { files, cwd, project } }: { session: Conversation }) {
+  const all = project === (route.get().project ?? start.root) ? "" : "1";
+  return (
+    <details class="edited">
+      <summary>Edited {count(files.length, "file")}</summary>
+      <ul>
+        {files.map((file) => (
+          <li>
+            <a class="path" href={href({ view: "sessions", file: all ? file : shortPaths(file), all })}>
+              {shortSessionPath(file, cwd)}
+            </a>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
 
 function Transcript({ session, found }: { session: Conversation; found?: string }) {
-  const { title, host, at, project, resume, transcripts, turns } = session;
-  const start = Math.max(0, turns.findIndex(({ uuid }) => uuid === found) - CONTEXT_TURNS);
-  const [first, setFirst] = useState(start);
+  const { title, at, cwd, files, turns } = session;
+  const from = Math.max(0, turns.findIndex(({ uuid }) => uuid === found) - CONTEXT_TURNS);
+  const [earlier, setEarlier] = useRememberedCount("earlier turns", 0);
+  const first = Math.max(0, from - earlier);
   const about = (
     <>
-      {host} · <Age at={at} /> · {count(turns.length, "turn")}
-      {project && ` · ${abbreviateHome(project)}`}
-      <br />
-      {resume && <code>{resume}</code>}
-      {transcripts.length === 0 && "The host has deleted this session. This is the archived copy."}
+      <MessageText text={listDetails(session).join(" · ")} /> · <Age at={at} /> · {count(turns.length, "turn")}
+      {cwd && ` · ${abbreviateHome(cwd)}`}
     </>
   );
   return (
     <>
       <Heading title={title || "Untitled session"} about={about} />
+      <ContinueSession session={session} />
+      {files.length > 0 && <EditedFiles session={session} />}
       {first > 0 && (
-        <Button class="more" onClick={() => setFirst(Math.max(0, first - 5 * CONTEXT_TURNS))}>
+        <Button class="more" onClick={() => setEarlier(earlier + 5 * CONTEXT_TURNS)}>
           Show earlier ({first} left)
         </Button>
       )}
-      <Paged items={turns.slice(start)} size={2 * CONTEXT_TURNS}>
+      <Paged items={turns.slice(from)} size={2 * CONTEXT_TURNS}>
         {(shown) => (
           <ol class="turns">
-            {[...turns.slice(first, start), ...shown].map((turn, i, all) => (
-              <TurnRow
-                key={first + i}
-                turn={turn}
-                sameSpeaker={speakerName(all[i - 1]) === speakerName(turn)}
-                isFound={turn.uuid === found}
-              />
+            {[...turns.slice(first, from), ...shown].map((turn, i, all) => (
+              <TurnRow key={first + i} turn={turn} before={all[i - 1]} isFound={turn.uuid === found} />
             ))}
           </ol>
         )}
