@@ -121,7 +121,7 @@ test("a subagent's note is edited, and its change is undone from its history and
   const box = sandbox(SUBAGENT);
   const { page, button, link } = await open(box, "#/notes");
   const own = () => box.read("repo/.claude/agent-memory/critic/tone.md");
-  await link("Subagent critic").click();
+  await page.getByLabel("Subagent").selectOption("critic (subagent)");
   await link(/^tone Be blunt/).click();
   await link("Edit").click();
   await page.getByLabel("Text of the file").fill("Be kind.\n");

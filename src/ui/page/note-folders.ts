@@ -14,6 +14,6 @@ export const folderRoute = (folder: string): Pick<Route, "agent" | "scope"> =>
 
 /** Maps each folder's id to its label. The subagents are added once they are known. */
 export function useFolders(): Record<string, string> {
-  const subagents = (useQuery("subagents").value ?? []).map((name) => [AGENT + name, `Subagent ${name}`]);
+  const subagents = (useQuery("subagents").value ?? []).map((name) => [AGENT + name, `${name} (subagent)`]);
   return { "": "This project", global: "Global", ...Object.fromEntries(subagents) };
 }

@@ -33,6 +33,9 @@ export const AllSwitch = ({ label, on }: { label: string; on: boolean }) => (
 /** A `ref` callback that focuses an element when it appears. */
 export const focus = (element: HTMLElement | null): void => element?.focus();
 
+/** A `ref` callback that scrolls an element into view when it appears. */
+export const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: "nearest" });
+
 export const isSaveKey = ({ ctrlKey, metaKey, key }: KeyboardEvent): boolean =>
   (ctrlKey || metaKey) && (key === "s" || key === "Enter");
 

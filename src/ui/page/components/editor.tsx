@@ -8,7 +8,7 @@ import { diffEditorText, toEditorText, toFileText } from "../editor-text.ts";
 import { call, useQuery } from "../library.ts";
 import { replaceRoute, route, shownScope } from "../route.ts";
 import { useUnsavedNote } from "../unsaved-edits.ts";
-import { Button, isSaveKey } from "./controls.tsx";
+import { Button, isSaveKey, reveal } from "./controls.tsx";
 import { Diff } from "./diff.tsx";
 import { DiscardButton } from "./discard-button.tsx";
 import { Alert, Loaded } from "./messages.tsx";
@@ -20,12 +20,12 @@ const codeOf = (failure: unknown): Failure["code"] => (failure as Failure).code;
 
 const DiskWarning = ({ onDisk }: { onDisk: OnDisk }) =>
   onDisk === "gone" ? (
-    <div class="callout warning" role="alert">
+    <div class="callout warning" role="alert" ref={reveal}>
       <strong>This note was deleted or renamed while you were editing, so nothing was saved.</strong> You can keep your
       text as a new note with the old name.
     </div>
   ) : (
-    <div class="callout warning" role="alert">
+    <div class="callout warning" role="alert" ref={reveal}>
       <strong>This file changed on disk while you were editing, so nothing was saved.</strong> Copy any part of that
       change that you want to keep into your text. If you then save, the version on disk stays in the history.
       <Diff hunks={onDisk.hunks} />
@@ -99,7 +99,7 @@ export function Editor({ name }: { name: string }) {
     <div class="editor">
       {onDisk && <DiskWarning onDisk={onDisk} />}
       {warning && (
-        <div class="callout warning" role="alert">
+        <div class="callout warning" role="alert" ref={reveal}>
           <strong>Nothing was saved yet.</strong> {warning}
         </div>
       )}

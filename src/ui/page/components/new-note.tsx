@@ -6,7 +6,7 @@ import { callFor, currentOwner } from "../library.ts";
 import { folderRoute, shownFolder } from "../note-folders.ts";
 import { href, hrefWith, navigate, replaceRoute } from "../route.ts";
 import { useUnsavedEdit } from "../unsaved-edits.ts";
-import { Button, focus, isSaveKey, Select } from "./controls.tsx";
+import { Button, focus, isSaveKey, reveal, Select } from "./controls.tsx";
 import { DiscardButton } from "./discard-button.tsx";
 import { Alert } from "./messages.tsx";
 
@@ -87,7 +87,7 @@ export function NewNote({ folders }: { folders: Record<string, string> }) {
       </a>
       <h1>New note</h1>
       {conflict && (
-        <div class="callout warning" role="alert">
+        <div class="callout warning" role="alert" ref={reveal}>
           <strong>{conflict}</strong> Choose another name, or replace that note. Its text then stays in the history.
         </div>
       )}

@@ -5,7 +5,7 @@ import { describeCoverage } from "../../../transcripts/describe-usage.ts";
 import type { QueryState } from "../library.ts";
 import { hrefWith, noteHref, type Route } from "../route.ts";
 import { useUnsavedNames } from "../unsaved-edits.ts";
-import { Paged } from "./controls.tsx";
+import { Paged, reveal } from "./controls.tsx";
 import { Age, Empty } from "./messages.tsx";
 import { filterNotes, sortNotes } from "./note-filters.tsx";
 
@@ -23,8 +23,6 @@ interface RowProps {
   isStop: boolean;
   isUnsaved: boolean;
 }
-
-const reveal = (row: HTMLElement | null): void => row?.scrollIntoView({ block: "nearest" });
 
 function NoteRow({ note, use, isOpen, isStop, isUnsaved }: RowProps) {
   return (
@@ -78,9 +76,10 @@ function Rows({ notes, usage, route }: Props) {
     );
   }
   if (found.length === 0) return <Empty title="No note matches">Change the filters, or use Search.</Empty>;
+  const isUnsorted = !!sort && usage.pending;
   const openAt = found.findIndex(({ name }) => name === route.name);
   return (
-    <div class="scroll" aria-busy={!!sort && usage.pending} key={[type, age, filter, sort].join()}>
+    <div class="scroll" aria-busy={isUnsorted} key={[type, age, filter, sort, isUnsorted].join()}>
       <p class="tally meta" role="status">
         {found.length < notes.length && `${found.length} of `}
         {count(notes.length, "note")}
