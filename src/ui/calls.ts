@@ -11,11 +11,11 @@ interface MethodRules {
   /** The method works on one memory folder, which may be a subagent's. Other methods ignore a call's `agent`. */
   takesAgent?: true;
   /** The worker process for a call that may take seconds, so that it does not block other kinds of call. */
-  worker?: "search" | "checks" | "review" | "decisions";
+  worker?: "projects" | "search" | "checks" | "review" | "decisions";
 }
 
 const METHODS = {
-  projects: { optionsAt: 0 },
+  projects: { optionsAt: 0, worker: "projects" },
   context: {},
   subagents: {},
   notes: { takesAgent: true },

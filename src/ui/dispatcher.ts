@@ -3,7 +3,7 @@ import { CarryoverError } from "../system/errors.ts";
 import type { CacheProgress } from "../system/progress.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { createWorker } from "./background.ts";
-import { agentOf, answerCall, type Call, findMethodRules, type Reply } from "./calls.ts";
+import { agentOf, answerCall, type Call, findMethodRules, type Reply, type Result } from "./calls.ts";
 import { createMemoryPool } from "./memory-pool.ts";
 
 /** This runs after the first view has loaded, so that the search index is ready for the first keystroke. */
@@ -13,12 +13,21 @@ const WARM_UP_AFTER_MS = 300;
 export function createDispatcher({ cwd, root, env }: Workspace, workerScript: string) {
   const memories = createMemoryPool(env);
   const startWorker = () => createWorker(workerScript, env);
-  const workers = { search: startWorker(), checks: startWorker(), review: startWorker(), decisions: startWorker() };
+  const workers = {
+    projects: startWorker(),
+    search: startWorker(),
+    checks: startWorker(),
+    review: startWorker(),
+    decisions: startWorker(),
+  };
   const listed = new Set<unknown>([cwd, root]);
   let isFirst = true;
 
   async function requireListed(project: unknown): Promise<void> {
-    if (!listed.has(project)) for (const one of await (await memories.at(cwd)).projects()) listed.add(one.root ?? cwd);
+    if (listed.has(project)) return;
+    const reply = (await workers.projects.answer(cwd, { method: "projects", args: [] })) as Reply<Result<"projects">>;
+    if ("error" in reply) throw new CarryoverError(reply.error.code ?? "unexpected", reply.error.message, reply.error);
+    for (const one of reply.value) listed.add(one.root ?? cwd);
     if (listed.has(project)) return;
     throw new CarryoverError("forbidden", `${project} is not a project with memory or sessions.`, {
       hint: "Choose one under Projects, or run `carryover ui` in that folder.",
