@@ -1,4 +1,5 @@
 // Sends a decision on a review item, and words its outcome.
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Decision, ReviewItem } from "../../index.ts";
 import { clip } from "../../system/format.ts";
 import type { Owner } from "../calls.ts";
@@ -28,5 +29,15 @@ export async function decideItem(item: ReviewItem, decision: Decision): Promise<
     change,
     subject: `the approval: ${title}`,
     takeBack: item.kind === "erase" ? undefined : () => reopenItem(owner, item, "the approval"),
+  };
+}
+
+/** Reloading the queue can take seconds, so a decided item is hidden at once, until the next `queue` arrives. */
+export function useDecided(queue: ReviewItem[] | undefined) {
+  const [decided, setDecided] = useState<string[]>([]);
+  useLayoutEffect(() => setDecided([]), [queue]);
+  return {
+    isShown: ({ id }: ReviewItem): boolean => !decided.includes(id),
+    hide: ({ id }: ReviewItem): void => setDecided((before) => [...before, id]),
   };
 }

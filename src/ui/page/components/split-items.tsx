@@ -1,4 +1,5 @@
 import { count } from "../../../system/format.ts";
+import { useDecided } from "../decisions.ts";
 import { useQuery } from "../library.ts";
 import { Paged } from "./controls.tsx";
 import { Empty, Loaded } from "./messages.tsx";
@@ -7,11 +8,13 @@ import { ReviewCard } from "./review-card.tsx";
 /** Shows the review items that would make the start smaller. */
 export function SplitItems() {
   const answer = useQuery("review", { kinds: ["split"] });
+  const { isShown, hide } = useDecided(answer.value);
+  const items = answer.value?.filter(isShown) ?? [];
   return (
     <section aria-label="Could load later">
-      <h2>Could load later {answer.value && <small>{count(answer.value.length, "item")}</small>}</h2>
+      <h2 tabIndex={-1}>Could load later {answer.value && <small>{count(items.length, "item")}</small>}</h2>
       <Loaded answer={answer} waiting="Checking sections…">
-        {(items) =>
+        {() =>
           items.length === 0 ? (
             <Empty title="Nothing to move">A section that is only about some of the files appears here.</Empty>
           ) : (
@@ -19,7 +22,7 @@ export function SplitItems() {
               {(shown) => (
                 <ol class="cards">
                   {shown.map((item) => (
-                    <ReviewCard key={item.id} item={item} hasLeftQueue={false} onDone={() => {}} />
+                    <ReviewCard key={item.id} item={item} onDone={() => hide(item)} />
                   ))}
                 </ol>
               )}

@@ -53,7 +53,7 @@ function ProjectRow({ project, health }: { project: ProjectSummary; health?: Hea
       </td>
       <td data-label="Index">{indexFill === null ? <span class="muted">none</span> : <Meter fill={indexFill} />}</td>
       <td class="number" data-label="Sessions">
-        <a href={linkTo("search")}>{withCommas(sessions)}</a>
+        <a href={linkTo("sessions")}>{withCommas(sessions)}</a>
       </td>
       <td class="muted">{lastActive && <Age at={lastActive} />}</td>
       <td>

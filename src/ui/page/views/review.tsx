@@ -1,4 +1,3 @@
-import { useLayoutEffect, useState } from "preact/hooks";
 import type { ReviewItem } from "../../../index.ts";
 import { count } from "../../../system/format.ts";
 import { AllSwitch, Paged } from "../components/controls.tsx";
@@ -6,19 +5,18 @@ import { Heading } from "../components/heading.tsx";
 import { Empty, Loaded } from "../components/messages.tsx";
 import { ProblemList } from "../components/problem-list.tsx";
 import { ReviewCard } from "../components/review-card.tsx";
+import { useDecided } from "../decisions.ts";
 import { useQuery } from "../library.ts";
 import type { Route } from "../route.ts";
 import { listUnsavedEdits } from "../unsaved-edits.ts";
 
 /** An item with an unsaved edit stays visible, even if it leaves the queue or the queue cannot be loaded. */
 function Queue({ queue }: { queue?: ReviewItem[] }) {
-  // Reloading the queue can take seconds, so a decided item is hidden at once.
-  const [decided, setDecided] = useState<string[]>([]);
-  useLayoutEffect(() => setDecided([]), [queue]);
+  const { isShown, hide } = useDecided(queue);
   const orphaned = listUnsavedEdits("review").flatMap(({ item }) =>
     queue?.some(({ id }) => id === item.id) ? [] : item,
   );
-  const items = [...orphaned, ...(queue ?? [])].filter(({ id }) => !decided.includes(id));
+  const items = [...orphaned, ...(queue ?? [])].filter(isShown);
   if (!queue && items.length === 0) return null;
   return (
     <section aria-label="Queue">
@@ -38,7 +36,7 @@ function Queue({ queue }: { queue?: ReviewItem[] }) {
                 key={item.id}
                 item={item}
                 hasLeftQueue={!!queue && orphaned.includes(item)}
-                onDone={() => setDecided((before) => [...before, item.id])}
+                onDone={() => hide(item)}
               />
             ))}
           </ol>
