@@ -1,3 +1,5 @@
+const lastFiveDigits = (hash: number): string => (((hash >>> 0) % 36 ** 5) | 0).toString(36).padStart(5, "0");
+
 /** Returns a ten-character hash that is not cryptographic. It exists because `node:crypto` is slow to load. */
 export function fingerprint(text: string): string {
   let [low, high] = [0x811c9dc5, 0x9e3779b9];
@@ -7,7 +9,7 @@ export function fingerprint(text: string): string {
     high = Math.imul(high ^ unit, 0x5bd1e995);
     high ^= high >>> 15;
   }
-  return [high, low].map((half) => (half >>> 0).toString(36).padStart(5, "0").slice(-5)).join("");
+  return lastFiveDigits(high) + lastFiveDigits(low);
 }
 
 /** Hashes the text after the last `---`, ignoring white space, so front matter and line ends do not matter. */

@@ -2,6 +2,7 @@
 import type { Draft } from "../changes/draft.ts";
 import { findGeneratedNotice } from "../markdown/generated.ts";
 import { maskSecrets } from "../secrets/index.ts";
+import { cachedByText } from "../system/collections.ts";
 import { isInside } from "../system/paths.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
 import type { Check, Finding, Problem } from "./check.ts";
@@ -32,8 +33,9 @@ async function findProblems(memory: ProjectMemory, check: Check): Promise<Iterab
 async function toFinding(
   { code, severity }: Check,
   { repairable, target, removes, ...problem }: Problem,
+  maskFix: typeof maskSecrets,
 ): Promise<Finding> {
-  const [message, fix] = [await maskSecrets(problem.message), await maskSecrets(problem.fix)];
+  const [message, fix] = [await maskSecrets(problem.message), await maskFix(problem.fix)];
   // A repair must not delete text that its finding cannot quote.
   const canQuote = removes === undefined || removes === (await maskSecrets(removes));
   const repair = repairable && canQuote && { repairable, ...(removes && { removes }) };
@@ -56,12 +58,14 @@ export async function diagnose(memory: ProjectMemory, checks = CHECKS): Promise<
     ({ path, text, file: instructionFile }) => isNotUtf8(path, text) || (instructionFile && findGeneratedNotice(text)),
   );
   const readOnlyPaths = new Set(readOnlyDocuments.map(({ path }) => path));
+  // Thousands of findings may have the same fix.
+  const maskFix = cachedByText(maskSecrets);
   for (const check of checks) {
     for (const problem of await findProblems(memory, check)) {
-      if (isSilenced(memory, { ...problem, code: check.code })) continue;
+      if (isSilenced(memory, { code: check.code, path: problem.path, line: problem.line })) continue;
       if (!CODES_FOR_SAMPLES.has(check.code) && isSample(memory, problem.path)) continue;
       const repairable = problem.repairable && !readOnlyPaths.has(problem.path);
-      findings.push(await toFinding(check, { ...problem, repairable }));
+      findings.push(await toFinding(check, { ...problem, repairable }, maskFix));
     }
   }
   return sortFindings(findings);

@@ -62,6 +62,8 @@ export async function readProjectMemory(
 export function memoize<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
   const cache = new WeakMap<Key, T>();
   return (key) => {
+    const known = cache.get(key);
+    if (known !== undefined) return known;
     if (!cache.has(key)) cache.set(key, compute(key));
     return cache.get(key) as T;
   };

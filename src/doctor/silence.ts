@@ -31,7 +31,8 @@ const silencesByPath = memoize(({ documentsByPath }: ProjectMemory) =>
   cachedByText((path) => {
     // A finding about a memory folder is silenced in the folder's index.
     const document = documentsByPath.get(path) ?? documentsByPath.get(indexPath(path));
-    return parseSilences(document?.text ?? readTextOrEmpty(path));
+    const text = document?.text ?? readTextOrEmpty(path);
+    return text.includes("<!--") && parseSilences(text);
   }),
 );
 
@@ -40,5 +41,5 @@ export function isSilenced(
   { code, path, line = 0 }: Pick<Finding, "code" | "path" | "line">,
 ): boolean {
   const silences = silencesByPath(memory)(path);
-  return [line, ANY].some((at) => silences.has(`${at} ${code}`) || silences.has(`${at} ${ANY}`));
+  return silences && [line, ANY].some((at) => silences.has(`${at} ${code}`) || silences.has(`${at} ${ANY}`));
 }

@@ -1,7 +1,6 @@
 // Combines the doctor's repairs, the audit's verdicts and the proposals from `learn` into one queue.
 
-import { audit, findObjections, type JudgedNote } from "../doctor/audit/audit.ts";
-import type { Judgement } from "../doctor/audit/verdict.ts";
+import { type Assessment, assessNotes, findObjections } from "../doctor/audit/audit.ts";
 import type { Finding } from "../doctor/check.ts";
 import { findRepairable } from "../doctor/doctor.ts";
 import type { NoteDocument } from "../doctor/document.ts";
@@ -27,9 +26,14 @@ function repairItem(finding: Finding): QueuedItem {
   return { item: { id, kind: "fix", title, reason, path }, finding, notes: [] };
 }
 
-function noteItems(document: NoteDocument, audited: Judgement & Partial<JudgedNote>): QueuedItem[] {
+function noteItems(
+  memory: ProjectMemory,
+  document: NoteDocument,
+  { judgement, promote }: Partial<Assessment>,
+): QueuedItem[] {
+  if (!judgement) return [];
   const { name, path, description } = document.note;
-  const { verdict, reason, move, promote } = audited;
+  const { verdict, reason, move } = judgement;
   const text = withLineFeeds(document.body).trim() || description;
   const entry = (kind: ReviewKind, title: string, more: Partial<ReviewItem>): QueuedItem[] => [
     {
@@ -54,7 +58,7 @@ function noteItems(document: NoteDocument, audited: Judgement & Partial<JudgedNo
   if (!promote) return [];
   const { to: scope, paths } = promote;
   const personal = ` Your own CLAUDE.md syncs only with \`carryover sync REMOTE --global\`. To keep it a note, but for every project, run \`carryover move ${shellQuote(name)} --global\`.`;
-  const why = `It is a standing rule, and the agent might never open a note.${scope === "user" && audited.scope === "project" ? personal : ""}`;
+  const why = `It is a standing rule, and the agent might never open a note.${scope === "user" && memory.folder?.scope === "project" ? personal : ""}`;
   return entry("promote", `Move ${name} into an instruction file.`, { reason: why, text, scope, paths });
 }
 
@@ -87,9 +91,10 @@ function learnItem(memory: ProjectMemory, { text, scope, paths, sessions, eviden
 function auditItems(memory: ProjectMemory, kinds: readonly string[]): QueuedItem[] {
   if (!AUDIT_KINDS.some((kind) => kinds.includes(kind))) return [];
   const { judgements, merges } = findObjections(memory);
-  const verdicts = kinds.includes("check") || kinds.includes("promote") ? audit(memory) : [...judgements.values()];
+  const needsCode = kinds.includes("check") || kinds.includes("promote");
+  const assessments = needsCode ? assessNotes(memory) : Array.from(judgements.values(), (judgement) => ({ judgement }));
   return [
-    ...memory.notes.flatMap((document, i) => (verdicts[i] ? noteItems(document, verdicts[i]) : [])),
+    ...memory.notes.flatMap((document, i) => noteItems(memory, document, assessments[i] ?? {})),
     ...merges.map(mergeItem),
   ];
 }
@@ -113,5 +118,5 @@ export async function buildReviewQueue(
     ({ item, notes }) => item.text === undefined || !notes.some(({ path }) => faulty.has(path)),
   );
   const unique = [...new Map(ready.map((entry) => [entry.item.id, entry])).values()];
-  return REVIEW_KINDS.flatMap((kind) => unique.filter(({ item }) => item.kind === kind));
+  return unique.sort((a, b) => REVIEW_KINDS.indexOf(a.item.kind) - REVIEW_KINDS.indexOf(b.item.kind));
 }

@@ -55,11 +55,23 @@ export function writeRaw(stream: "stdout" | "stderr", text: string): void {
   }
 }
 
-export const print = (text: string): void => writeRaw("stdout", `${sanitizeForTerminal(text)}\n`);
+const PRINT_CHARS = 32_000;
+
+/** Each step copies the text, which is far cheaper for a few lines at a time than for megabytes. */
+function printInParts(text: string, clean: (part: string) => string): void {
+  let start = 0;
+  for (let end = text.indexOf("\n", PRINT_CHARS); end >= 0; end = text.indexOf("\n", start + PRINT_CHARS)) {
+    writeRaw("stdout", clean(text.slice(start, end + 1)));
+    start = end + 1;
+  }
+  writeRaw("stdout", `${clean(text.slice(start))}\n`);
+}
+
+export const print = (text: string): void => printInParts(text, sanitizeForTerminal);
 export const printError = (text: string): void => writeRaw("stderr", `${sanitizeForTerminal(text, "stderr")}\n`);
 export const warn = (message: string): void => printError(style.yellow(message));
 
 export function printJson(value: unknown): void {
   const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeRaw("stdout", `${JSON.stringify(value ?? null, null, 2).replace(CONTROLS, escaped)}\n`);
+  printInParts(JSON.stringify(value ?? null, null, 2), (part) => part.replace(CONTROLS, escaped));
 }

@@ -10,11 +10,14 @@ import { type Promotion, suggestPromotion } from "./promotion.ts";
 import { findObjection, type Judgement } from "./verdict.ts";
 import { type NoteEvidence, weighEvidence } from "./weigh-evidence.ts";
 
-export interface JudgedNote extends ScopedNote, Judgement {
+export interface Assessment {
+  judgement: Judgement;
   evidence: NoteEvidence;
   /** Set on a KEEP note that is a lasting instruction. It names the instruction file that the note belongs in. */
   promote?: Promotion;
 }
+
+export interface JudgedNote extends ScopedNote, Judgement, Omit<Assessment, "judgement"> {}
 
 export interface AuditedNote extends JudgedNote {
   /** It never changes the verdict. It is null if there are no sessions, or if some could not be read in time. */
@@ -50,14 +53,21 @@ export const findObjections = memoize((memory: ProjectMemory): Objections => {
 });
 
 /** Gives each note a verdict, in the order of `memory.notes`. */
-export function audit(memory: ProjectMemory): JudgedNote[] {
+export function assessNotes(memory: ProjectMemory): Assessment[] {
   const { judgements } = findObjections(memory);
   const [codeEvidenceOf, values] = [gatherCodeEvidence(memory), findDifferentValues(memory)];
   return memory.notes.map((document) => {
-    const evidence = { ...codeEvidenceOf(document), differentValues: values.get(document) ?? [] };
+    const { symbols, changes } = codeEvidenceOf(document);
+    const evidence = { symbols, changes, differentValues: values.get(document) ?? [] };
     const judgement = weighEvidence(memory, document, evidence, judgements.get(document));
     const promote = judgement.verdict === "KEEP" ? suggestPromotion(memory, document) : undefined;
-    const scope = memory.folder?.scope ?? "project";
-    return { ...document.note, scope, ...judgement, evidence, ...(promote && { promote }) };
+    return { judgement, evidence, promote };
   });
 }
+
+/** Lists the notes, each with its verdict. */
+export const audit = (memory: ProjectMemory): JudgedNote[] =>
+  assessNotes(memory).map(({ judgement, evidence, promote }, at) => {
+    const { note } = memory.notes[at] as NoteDocument;
+    return { ...note, scope: memory.folder?.scope ?? "project", ...judgement, evidence, ...(promote && { promote }) };
+  });

@@ -65,19 +65,21 @@ const listClaims = memoize((note: NoteDocument) =>
 const readClaim = (note: NoteDocument, { name }: SymbolMention) => listClaims(note).find((one) => one.name === name);
 
 function checkSymbols(memory: ProjectMemory): (note: NoteDocument) => CheckedSymbol[] {
-  const names = new Set(memory.notes.flatMap(findSymbolMentions).map(({ name }) => name));
+  const names = new Set<string>();
+  for (const note of memory.notes) for (const { name } of findSymbolMentions(note)) names.add(name);
   const { missing, complete } = searchCode(memory, [...names].flatMap(listSpellings));
-  const findDoubtful = memoize((note: NoteDocument) =>
-    findSymbolMentions(note).filter(
-      (one) => complete && listSpellings(one.name).every((name) => missing.has(name)) && readClaim(note, one),
-    ),
-  );
-  const removals = findRemovals(memory.workspace, new Set(memory.notes.flatMap(findDoubtful).map(({ name }) => name)));
+  const absent = new Set([...names].filter((name) => complete && listSpellings(name).every((one) => missing.has(one))));
+  const isDoubtful = (note: NoteDocument, mention: SymbolMention): boolean =>
+    absent.has(mention.name) && readClaim(note, mention) !== undefined;
+  const doubtful = new Set<string>();
+  for (const note of memory.notes)
+    for (const mention of findSymbolMentions(note)) if (isDoubtful(note, mention)) doubtful.add(mention.name);
+  const removals = findRemovals(memory.workspace, doubtful);
 
   function check(note: NoteDocument, mention: SymbolMention): CheckedSymbol {
     const { name } = mention;
     if (!missing.has(name)) return { name, status: "found" };
-    if (!findDoubtful(note).includes(mention)) return { name, status: "unknown" };
+    if (!isDoubtful(note, mention)) return { name, status: "unknown" };
     const removedIn = removals?.get(name)?.id;
     if (removedIn) return { name, status: "gone", removedIn };
     const stated = readClaim(note, mention)?.file;
@@ -86,11 +88,12 @@ function checkSymbols(memory: ProjectMemory): (note: NoteDocument) => CheckedSym
     // An empty file is a placeholder, which says nothing about what belongs in it.
     return file && statIfExists(file)?.size ? { name, status: "gone", file } : { name, status: "unknown" };
   }
-  return (note) =>
-    findSymbolMentions(note).flatMap((mention) => {
-      const symbol = check(note, mention);
-      return mention.isCode || symbol.status !== "unknown" ? symbol : [];
-    });
+  return (note) => {
+    const mentions = findSymbolMentions(note);
+    return mentions
+      .map((one) => check(note, one))
+      .filter(({ status }, i) => mentions[i]?.isCode || status !== "unknown");
+  };
 }
 
 function measureChanges(memory: ProjectMemory): (note: NoteDocument) => FileChange[] | null {

@@ -97,7 +97,7 @@ const JUDGES = [judgeRedundancy, judgeReferences, judgeExpiry, judgeContradictio
 
 /** Returns the most serious objection to a note. A note that may be about another project is never dropped. */
 export function findObjection(memory: ProjectMemory, note: NoteDocument): Judgement | undefined {
-  const objections = JUDGES.flatMap((judge) => judge(memory, note) ?? []);
+  const objections = JUDGES.map((judge) => judge(memory, note)).filter((one) => one !== undefined);
   const objection = objections.find(({ verdict }) => verdict === "DROP") ?? objections[0];
   return judgeSecrets(memory, note) ?? judgeProject(memory, note, objection !== undefined) ?? objection;
 }

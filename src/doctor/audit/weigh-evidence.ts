@@ -44,11 +44,10 @@ const lineCounter = memoize((_: ProjectMemory) => cachedByText((file) => countLi
 function findRewritten(memory: ProjectMemory, note: NoteDocument, { symbols, changes }: CodeEvidence): FileChange[] {
   if (["user", "feedback"].includes(note.note.type ?? "") || symbols.some(({ status }) => status === "found"))
     return [];
-  const subject = `${note.note.description} ${readOpening(note).text}`;
   return (changes ?? []).filter(
     ({ path: file, added, deleted }) =>
       deleted >= MIN_REWRITTEN_LINES &&
-      subject.includes(path.basename(file)) &&
+      `${note.note.description} ${readOpening(note).text}`.includes(path.basename(file)) &&
       deleted >= 0.8 * (lineCounter(memory)(file) - added + deleted),
   );
 }
@@ -56,17 +55,20 @@ function findRewritten(memory: ProjectMemory, note: NoteDocument, { symbols, cha
 function listDoubts(memory: ProjectMemory, note: NoteDocument, evidence: NoteEvidence): string[] {
   const unlessSilenced = <T>(code: string, items: T[]): T[] =>
     items.length > 0 && isSilenced(memory, { code, path: note.path }) ? [] : items;
-  const gone = evidence.symbols.flatMap(({ name, status, removedIn, file }) =>
-    status === "gone" ? `${name} (${removedIn ? `removed in commit ${removedIn}` : `said to be in ${file}`})` : [],
-  );
+  const gone = evidence.symbols
+    .filter(({ status }) => status === "gone")
+    .map(
+      ({ name, removedIn, file }) =>
+        `${name} (${removedIn ? `removed in commit ${removedIn}` : `said to be in ${file}`})`,
+    );
   const values = unlessSilenced("contradiction", evidence.differentValues);
   const others = values.map(({ other, otherValue }) => `${other}.md says ${otherValue}`);
   const rewritten = findRewritten(memory, note, evidence);
-  return [
-    gone.length > 0 ? `Not in the code: ${listSome(gone)}.` : [],
-    values[0] ? `It says ${values[0].value}, but ${others.join(", and ")}.` : [],
-    rewritten.length > 0 ? `Its subject was mostly rewritten. ${describeChanges(rewritten)}` : [],
-  ].flat();
+  const doubts: string[] = [];
+  if (gone.length > 0) doubts.push(`Not in the code: ${listSome(gone)}.`);
+  if (values[0]) doubts.push(`It says ${values[0].value}, but ${others.join(", and ")}.`);
+  if (rewritten.length > 0) doubts.push(`Its subject was mostly rewritten. ${describeChanges(rewritten)}`);
+  return doubts;
 }
 
 /** The verdict on a note with no objection, or one with a doubt to which the evidence may add. */
@@ -78,7 +80,11 @@ export function weighEvidence(
 ): Judgement {
   if (objection && (objection.verdict !== "CHECK" || objection.move)) return objection;
   const { note } = document;
-  const doubts = [objection?.reason ?? [], listDoubts(memory, document, evidence)].flat();
+  const doubts = listDoubts(memory, document, evidence);
+  if (objection) doubts.unshift(objection.reason);
+  if (!note.description && document.lines.length === 0) doubts.push("It has no text.");
+  if (doubts.length > 0) return { verdict: "CHECK", reason: doubts.join(" ") };
+
   const named = (status: string) => evidence.symbols.flatMap((one) => (one.status === status ? one.name : []));
   const references = findReferences(memory, document);
   const found = [...references.flatMap((one) => (one.found ? one.name : [])), ...named("found")];
@@ -86,13 +92,13 @@ export function weighEvidence(
     ...references.flatMap((one) => (isIllustration(memory, document, one) ? one.name : [])),
     ...named("unknown"),
   ];
-  const { changes } = evidence;
-  if (!note.description && document.lines.length === 0) doubts.push("It has no text.");
   const isOld = note.type === "project" && Date.now() - Date.parse(note.modified) > MAX_UNCONFIRMED_AGE;
-  if (doubts.length === 0 && found.length === 0 && isOld && !isGlobal(memory))
-    doubts.push(`It was written ${formatAge(note.modified)}, and names nothing in the project that could confirm it.`);
-  if (doubts.length > 0) return { verdict: "CHECK", reason: doubts.join(" ") };
+  if (found.length === 0 && isOld && !isGlobal(memory)) {
+    const reason = `It was written ${formatAge(note.modified)}, and names nothing in the project that could confirm it.`;
+    return { verdict: "CHECK", reason };
+  }
 
+  const { changes } = evidence;
   const unchecked = [
     unknown.length > 0 ? `${listSome(unknown)} (not found, but not known to be gone)` : [],
     changes ? [] : "changes to its files (git could not list them)",

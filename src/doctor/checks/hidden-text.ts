@@ -31,7 +31,7 @@ export default {
   code: "hidden-text",
   severity: "warning",
   *find({ documents }: Pick<ProjectMemory, "documents">) {
-    for (const { path, text, file } of documents.filter(({ text }) => !isUtf16(text))) {
+    for (const { path, text, file } of documents.filter(({ text }) => text.search(RUN) >= 0 && !isUtf16(text))) {
       const [lineAt, runs] = [lineFinder(text), new Map<number, string>()];
       for (const { 0: run, index } of text.matchAll(RUN)) {
         if (isHidden(run, index, text)) runs.set(lineAt(index), (runs.get(lineAt(index)) ?? "") + run);

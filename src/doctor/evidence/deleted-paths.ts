@@ -21,6 +21,5 @@ const readDeletedPaths = memoize(({ workspace }: ProjectMemory): string | undefi
 
 /** Whether git's history shows that the project never had the path. */
 export function hasNeverExisted(memory: ProjectMemory, name: string): boolean {
-  const ending = path.posix.join("/", name).replace(/\.js$/, ".");
-  return readDeletedPaths(memory)?.includes(ending) === false;
+  return readDeletedPaths(memory)?.includes(path.posix.join("/", name).replace(/\.js$/, ".")) === false;
 }

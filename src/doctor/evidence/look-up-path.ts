@@ -2,12 +2,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import { hasTextExtension } from "../../instructions/file-types.ts";
-import { groupBy } from "../../system/collections.ts";
+import { cachedByText, groupBy } from "../../system/collections.ts";
 import { isInside, relativePosix, resolveFrom } from "../../system/paths.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { hasPath, isIgnored, type Presence, readFileTree } from "./file-tree.ts";
 import { listPackageNames } from "./manifests.ts";
 import type { PathMention } from "./paths.ts";
+
+export type PathQuery = Pick<PathMention, "name" | "linked" | "cited">;
 
 /** Paths that a build, an install or each developer creates, and that a fresh clone lacks. */
 const CREATED_LOCALLY =
@@ -71,7 +73,7 @@ function isNameEnding(memory: ProjectMemory, name: string): boolean {
   return readFileTree(memory).files.some((file) => file.endsWith(ending));
 }
 
-function lookUpInTree(memory: ProjectMemory, name: string, mention: PathMention): Presence | undefined {
+function lookUpInTree(memory: ProjectMemory, name: string, mention: PathQuery): Presence | undefined {
   const { linked, cited, name: written } = mention;
   const { files, byName, unscanned, complete } = readFileTree(memory);
   const suffixes = listPathSuffixes(memory);
@@ -103,12 +105,15 @@ function lookUpInTree(memory: ProjectMemory, name: string, mention: PathMention)
   return isFile || isFolder ? { ...gone, hasUnknownRoot: !startsAtRoot && !byName.has(first) } : undefined;
 }
 
+/** Missing paths tend to share a missing folder, so the disk is asked about each folder once. */
+const folderTest = memoize((_: ProjectMemory) => cachedByText(fs.existsSync));
+
 /** Looks for the path relative to each of `bases`, and then as the suffix of a longer path. */
-export function lookUpPath(memory: ProjectMemory, mention: PathMention, bases: string[]): Presence | undefined {
+export function lookUpPath(memory: ProjectMemory, mention: PathQuery, bases: string[]): Presence | undefined {
   const { checkout, home } = memory.workspace;
   const places = bases.map((base) => resolveFrom(base, mention.name, home)).filter((file) => isInside(checkout, file));
   if (!places[0]) return undefined;
-  if (places.some((file) => fs.existsSync(file))) return { found: true };
+  if (places.some((file) => folderTest(memory)(path.dirname(file)) && fs.existsSync(file))) return { found: true };
   const isAnchored = /^(~?\/|\.\.\/)/.test(mention.name);
   if (isAnchored && mention.name.startsWith("..") && !mention.linked) return undefined;
   const name = isAnchored ? relativePosix(checkout, places[0]) : mention.name.replace(/^\.\/|\/$/g, "");

@@ -10,8 +10,8 @@ import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
 import { findCommandMentions, lookUpCommand } from "./commands.ts";
 import { type AbsenceReason, explainAbsence, refersOutsideProject } from "./expected-absence.ts";
 import { hasPath, identifyFileTree, type Presence } from "./file-tree.ts";
-import { listExtensions, listPathSuffixes, lookUpPath } from "./look-up-path.ts";
-import { findAttachedPaths, findPathMentions, type PathMention } from "./paths.ts";
+import { listExtensions, listPathSuffixes, lookUpPath, type PathQuery } from "./look-up-path.ts";
+import { findAttachedPaths, findPathMentions } from "./paths.ts";
 
 export interface Reference extends Presence {
   kind: "path" | "command";
@@ -83,21 +83,29 @@ function explainMissing(memory: ProjectMemory, document: Document, references: [
   });
 }
 
-/** Many notes name the same paths, so each is looked up once. */
-const pathLookUps = memoize((_: ProjectMemory) => new Map<string, Presence | undefined>());
-
-function lookUpOnce(memory: ProjectMemory, mention: PathMention, { file }: Document): Presence | undefined {
-  const { checkout, cwd } = memory.workspace;
-  const ownDirs = file ? [path.dirname(file.realPath), file.folder] : [];
-  const [known, key] = [pathLookUps(memory), JSON.stringify([mention, ownDirs])];
-  if (!known.has(key)) known.set(key, lookUpPath(memory, mention, [...new Set([...ownDirs, checkout, cwd])]));
-  return known.get(key);
+/** Returns a function that looks for paths relative to `ownDirs` and the project. It looks for each path once. */
+function createPathFinder(memory: ProjectMemory, ownDirs: string[] = []): (query: PathQuery) => Presence | undefined {
+  const bases = [...new Set([...ownDirs, memory.workspace.checkout, memory.workspace.cwd])];
+  const known = new Map<string, Presence | undefined>();
+  return (query) => {
+    const key = `${query.linked} ${query.cited} ${query.name}`;
+    if (!known.has(key)) known.set(key, lookUpPath(memory, query, bases));
+    return known.get(key);
+  };
 }
+
+/** Many notes name the same paths, so they share one finder. */
+const notesPathFinder = memoize(createPathFinder);
 
 function scanReferences(memory: ProjectMemory, document: Document): Reference[] {
   if (isGlobal(memory) || !isAboutProject(memory, document)) return [];
   const isCursorRule = /\.(?:mdc|cursorrules)$/.test(document.path) && !memory.documentsByPath.has(document.path);
   const mentions = cachedFact(document, "mentions", () => listMentions(document, isCursorRule));
+  const { file } = document;
+  const findPath = file
+    ? createPathFinder(memory, [path.dirname(file.realPath), file.folder])
+    : notesPathFinder(memory);
+  if (mentions.length === 0) return [];
   const byName = new Map<string, [at: number, Reference]>();
   for (const { at, line, paths, commands, attached } of mentions) {
     const record = (kind: Reference["kind"], name: string, presence?: Presence, inPassing?: string): void => {
@@ -106,9 +114,9 @@ function scanReferences(memory: ProjectMemory, document: Document): Reference[] 
     const inProject = attached.filter(({ name }) => hasPath(memory, name.split("/", 1)[0] ?? ""));
     for (const mention of [...paths, ...inProject]) {
       // In a note, links and bare Markdown file names refer to other notes.
-      const isNote = !document.file && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md");
+      const isNote = !file && (mention.linked || !mention.name.includes("/")) && mention.name.endsWith(".md");
       if (isNote) continue;
-      const presence = lookUpOnce(memory, mention, document);
+      const presence = findPath(mention);
       // Text also points to another project's files, and to data that the program writes.
       const mayBeElsewhere = presence?.hasUnknownRoot || DEPENDENCY_OR_DATA.test(mention.name);
       const isClaimed = mention.linked || ((mention.cited || mention.presented) && !mayBeElsewhere);

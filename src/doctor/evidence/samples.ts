@@ -7,7 +7,7 @@ const SAMPLE_FOLDER =
 
 /** Whether a file below the working folder is test data, a template or a copy of another project's file. */
 export function isSample({ workspace, folder }: ProjectMemory, file: string): boolean {
-  if (!isInside(workspace.cwd, file) || (folder && isInside(folder.dir, file))) return false;
+  if ((folder && isInside(folder.dir, file)) || !isInside(workspace.cwd, file)) return false;
   const name = relativePosix(workspace.cwd, file);
   // Rules may be sorted into folders of any name.
   return SAMPLE_FOLDER.test(name.replace(/\.(?:claude|cursor|github)\/.*/s, ""));

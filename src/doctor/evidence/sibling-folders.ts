@@ -24,6 +24,11 @@ function listSiblings(workspace: Workspace): Map<string, { dir: string; root: st
   });
 }
 
+const listSiblingDirs = (workspace: Workspace): string[] =>
+  readOnce(workspace, `sibling paths ${workspace.root}`, () =>
+    Array.from(listSiblings(workspace).values(), ({ dir }) => dir),
+  );
+
 /** Returns the lower-case names of the folders in the project's parent. */
 export const listSiblingNames = (workspace: Workspace): Set<string> => new Set(listSiblings(workspace).keys());
 
@@ -33,27 +38,30 @@ export function findSiblingByName(workspace: Workspace, name: string): string | 
   return found && found.root !== workspace.root ? found.dir : undefined;
 }
 
-/** Groups `dirs()` by the keys that `listKeys` returns for each, and caches the result under `name`. */
-function groupSiblings(workspace: Workspace, name: string, dirs: () => string[], listKeys: (dir: string) => string[]) {
+/** Groups `dirs` by the keys that `listKeys` returns for each, and caches the result under `name`. */
+function groupSiblings(workspace: Workspace, name: string, dirs: string[], listKeys: (dir: string) => string[]) {
   return readOnce(workspace, `siblings ${path.dirname(workspace.root)}\0${name}`, () => {
     const index = new Map<string, string[]>();
-    for (const dir of dirs()) for (const key of new Set(listKeys(dir))) addTo(index, key, dir);
+    for (const dir of dirs) for (const key of new Set(listKeys(dir))) addTo(index, key, dir);
     return index;
   });
 }
 
 function siblingsWithPath(workspace: Workspace, parts: string[]): string[] {
-  const [folder, name] = [parts.slice(0, -1), parts.at(-1)];
-  if (name === undefined) return [...listSiblings(workspace).values()].map(({ dir }) => dir);
-  const entries = (dir: string): string[] => tryOrUndefined(() => fs.readdirSync(path.join(dir, ...folder))) ?? [];
-  const byEntry = groupSiblings(workspace, `/${folder.join("/")}`, () => siblingsWithPath(workspace, folder), entries);
-  return byEntry.get(name) ?? [];
+  let [dirs, folder] = [listSiblingDirs(workspace), ""];
+  for (const name of parts) {
+    if (dirs.length === 0) break;
+    const entries = (dir: string): string[] => tryOrUndefined(() => fs.readdirSync(path.join(dir, folder))) ?? [];
+    dirs = groupSiblings(workspace, `/${folder}`, dirs, entries).get(name) ?? [];
+    folder += `${name}/`;
+  }
+  return dirs;
 }
 
 function siblingsWithScript(workspace: Workspace, script: string): string[] {
   const keys = (dir: string): string[] =>
     Array.from(readTextOrEmpty(path.join(dir, "package.json")).matchAll(/"([^"\s]{1,100})":/g), ([, key = ""]) => key);
-  return groupSiblings(workspace, "scripts", () => siblingsWithPath(workspace, []), keys).get(script) ?? [];
+  return groupSiblings(workspace, "scripts", listSiblingDirs(workspace), keys).get(script) ?? [];
 }
 
 /** Returns up to two siblings that have this file or package script. A path may start with the sibling's own name. */
