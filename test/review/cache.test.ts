@@ -42,6 +42,18 @@ function largeMachine(files = {}) {
 }
 
 const say = (box, text) => addSession(box, ["Carry on", "Done.", text, "Understood."]);
+
+/** Adds a turn to the end of a session that `say` began. */
+function appendTurn(box, { path: file }, role, text) {
+  const last = JSON.parse(box.read(file).trim().split("\n").at(-1));
+  const [uuid, timestamp] = [`${last.uuid}+`, new Date(Date.parse(last.timestamp) + DAY).toISOString()];
+  const message = { role, content: [{ type: "text", text }] };
+  fs.appendFileSync(
+    file,
+    `${JSON.stringify({ ...last, type: role, parentUuid: last.uuid, uuid, timestamp, message })}\n`,
+  );
+}
+
 const examine = async (memory) => [await memory.review({ all: true }), await memory.doctor(), await memory.audit()];
 
 function listFactFiles(box) {
@@ -73,7 +85,8 @@ test.each([1, 2])("after random edits of every input, cached results equal uncac
     Object.fromEntries(BODIES.map((body, n) => [`memory/n${n}.md`, feedback(body)])),
   );
   box.write({ [`${otherDir}/rule.md`]: feedback(RULES[1]), "memory/MEMORY.md": "- [One](n0.md)\n" });
-  for (const text of ["Always run the linter first", "No, always run the linter first"]) say(box, text);
+  const [running] = ["Always run the linter first", "No, always run the linter first"].map((text) => say(box, text));
+  const append = (role, text) => appendTurn(box, running, role, text);
   const memory = await box.open();
   const anyNote = () => `memory/n${random() % BODIES.length}.md`;
   const remove = (name) => fs.rmSync(box.path(name), { force: true, recursive: true });
@@ -88,6 +101,8 @@ test.each([1, 2])("after random edits of every input, cached results equal uncac
     otherProject: () => box.write({ [`${otherDir}/rule.md`]: feedback(pick(RULES)) }),
     sibling: () => (box.exists("billing-api") ? remove("billing-api") : box.write({ "billing-api/README.md": "" })),
     session: () => ["Always", "No, always"].map((start) => say(box, `${start} sign each ${pick(["tag", "commit"])}`)),
+    answer: () => append("assistant", "Always is a long time."),
+    prompt: () => append("user", `No, from now on ${pick(["never", "do not"])} run the linter first`),
     file: () => toggle("repo/src/api/refunds.ts", "export {};\n"),
     code: () => box.write({ "repo/src/api/orders.ts": `function ${pick(["roundTotal", "total"])}() {}\n` }),
     scripts: () => box.write({ "repo/package.json": { scripts: { [pick(["deploy", "test"])]: "x" } } }),
@@ -123,6 +138,43 @@ test("a review of one kind lists what the whole review lists of it", async () =>
     expect(await memory.review({ kinds: [kind] }), kind).toEqual(whole.filter((item) => item.kind === kind));
   await expect(memory.review({ kinds: ["splits"] })).rejects.toThrow('"splits" is not a kind of review item.');
   await expect(memory.review({ limit: -1 })).rejects.toThrow("0 or more");
+});
+
+test("an agent's answer leaves the proposals cached, and the user's next message counts at once", async () => {
+  const { box } = largeMachine();
+  const [running] = ["Carry on", "No, always sign each tag"].map((text) => say(box, text));
+  const memory = await box.open();
+  const readCandidates = () =>
+    listFactFiles(box)
+      .filter((file) => file.endsWith("candidates"))
+      .map(box.read);
+  expect(await memory.learn()).toEqual([]);
+  const before = readCandidates();
+  appendTurn(box, running, "assistant", "Always sign each tag");
+  expect(await memory.learn()).toEqual([]);
+  expect([before.length, readCandidates()]).toEqual([1, before]);
+  appendTurn(box, running, "user", "Always sign each tag");
+  expect(await memory.learn()).toMatchObject([{ text: "Always sign each tag.", sessions: 2 }]);
+});
+
+test("the facts about a note that was deleted by hand go at the next review", async () => {
+  const { box } = largeMachine({ "memory/private.md": feedback("The zeppelin lands at noon.") });
+  const memory = await box.open();
+  await memory.review();
+  expect(readFacts(box)).toContain("zeppelin");
+  fs.rmSync(box.path("memory/private.md"));
+  await memory.review();
+  expect(readFacts(box)).not.toContain("zeppelin");
+});
+
+test("caching a new folder deletes the facts that have not been written for a month", async () => {
+  const { box } = largeMachine();
+  box.write({ [`${FACTS}/notes/moved/fields`]: "", [`${FACTS}/notes/in-use/fields`]: "" });
+  const longAgo = new Date(Date.now() - 40 * DAY);
+  for (const name of ["moved/fields", "moved", "in-use"])
+    fs.utimesSync(box.path(`${FACTS}/notes/${name}`), longAgo, longAgo);
+  await (await box.open()).doctor();
+  expect(["moved", "in-use"].filter((name) => box.exists(`${FACTS}/notes/${name}`))).toEqual(["in-use"]);
 });
 
 test("an unchanged memory is not examined again, and a read-only cache is used but never trusted past an edit", async () => {

@@ -1,8 +1,8 @@
 // Finds a detail that the user gives most times that they ask for a pull request, an issue or a branch.
 import { isOneOff, STRENGTH, stripPadding } from "./cues.ts";
 import { countSessions, type Group, sinceLastReversal } from "./groups.ts";
-import { readPreference, type Statement } from "./statements.ts";
-import type { TypedMessage } from "./typed-text.ts";
+import { type Origin, readPreference, type Statement, toStatements, type Wording } from "./statements.ts";
+import type { TypedLines } from "./typed-text.ts";
 import { extractTopics, isSpecific } from "./vocabulary.ts";
 
 const KINDS = {
@@ -24,23 +24,29 @@ const requestFor = (nouns: string): RegExp =>
     "i",
   );
 
-function findRequests(messages: TypedMessage[], pattern: RegExp): Statement[] {
-  return messages.flatMap(({ lines, ...origin }) =>
-    lines.flatMap((sentences) => {
-      const line = sentences.join(" ");
-      return line.split(CLAUSE_END).flatMap((clause) => {
-        const text = pattern.exec(stripPadding(clause.slice(0, 200)))?.[1];
-        if (!text || isOneOff(clause)) return [];
-        return { ...origin, text, line, strength: STRENGTH.confirmation, isChange: false, ...readPreference(text) };
+const REQUESTS = Object.entries(KINDS).map(([kind, nouns]) => ({ kind, pattern: requestFor(nouns) }));
+
+export type Request = Wording & { kind: string };
+
+export function findRequests(lines: TypedLines): Request[] {
+  return lines.flatMap((sentences) => {
+    const line = sentences.join(" ");
+    return line.split(CLAUSE_END).flatMap((clause) => {
+      const start = stripPadding(clause.slice(0, 200));
+      return REQUESTS.flatMap(({ kind, pattern }) => {
+        const text = pattern.exec(start)?.[1];
+        return text && !isOneOff(clause) ? { kind, text, line, strength: STRENGTH.confirmation, isChange: false } : [];
       });
-    }),
-  );
+    });
+  });
 }
 
 /** `messages` must be oldest first. `statements` are searched for a later change of mind. */
-export function findHabits(messages: TypedMessage[], statements: Statement[]): Group[] {
+export function findHabits(messages: (Origin & { requests: Request[] })[], statements: Statement[]): Group[] {
+  const asking = messages.filter(({ requests }) => requests.length > 0);
   return Object.entries(KINDS).flatMap(([kind, nouns]) => {
-    const requests = findRequests(messages, requestFor(nouns)).slice(-MAX_REQUESTS);
+    const isOfKind = (request: Request): boolean => request.kind === kind;
+    const requests = asking.flatMap((one) => toStatements(one, one.requests.filter(isOfKind))).slice(-MAX_REQUESTS);
     const wanted = requests.map(({ line }) => readPreference(line).wanted);
     const plain = [...extractTopics(nouns), ...CIRCUMSTANCES];
     const isUsual = (some: Statement[]): boolean =>

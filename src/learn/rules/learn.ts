@@ -1,5 +1,7 @@
+import { fingerprint } from "../../changes/fingerprint.ts";
 import { loadInstructions } from "../../instructions/instructions.ts";
 import { FactCache, MIN_TO_CACHE } from "../../notes/facts/cache.ts";
+import { hasFactFiles } from "../../notes/facts/files.ts";
 import type { NoteFolder } from "../../notes/folder.ts";
 import type { Caches } from "../../search/caches.ts";
 import { errorMessage } from "../../system/errors.ts";
@@ -9,9 +11,9 @@ import { type SessionOptions, withSources } from "../../transcripts/sessions.ts"
 import type { Source } from "../../transcripts/source.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Group } from "./groups.ts";
+import { identifyMessages, readTypedMessages } from "./messages.ts";
 import { findCandidates, type Proposal, propose } from "./propose.ts";
 import { parseGroups, serializeGroups } from "./serialize-groups.ts";
-import { readTypedMessages } from "./typed-text.ts";
 
 /** All projects' sessions are read unless `allProjects` is false, to tell which instructions are personal habits. */
 export type LearnOptions = Omit<SessionOptions, "limit">;
@@ -30,27 +32,41 @@ async function readWritten(workspace: Workspace, notes: Notes, { onProblem }: Le
   return files;
 }
 
-/** The result is cached until one of the sessions changes. */
-function readCandidates(sources: Source[], { index, records }: Pass, { dataDir, root }: Workspace): Group[] {
-  const projects = sources.map((source) => resolveSessionProject(records, source) || null);
-  function find(): Group[] {
-    const sessions = sources.flatMap((source, at) => {
-      const { subagent, traits } = index.details(source);
-      if (subagent || traits?.scripted) return [];
-      return {
-        sessionId: source.session,
-        project: projects[at] ?? null,
-        turns: index.passages(source, { prominent: true }),
-      };
-    });
-    return findCandidates(readTypedMessages(sessions), root);
-  }
-  if (sources.length < MIN_TO_CACHE) return find();
-  const facts = new FactCache(dataDir, "sessions", root);
-  facts.keys = ["all"];
-  const json = facts.get(0, "candidates", () => serializeGroups(find()), JSON.stringify([sources, projects]));
-  facts.save();
-  return parseGroups(json);
+/** The facts about each session serve every project, and the candidates are cached for each project. */
+const ALL_PROJECTS = "all projects";
+
+const openFacts = ({ dataDir, root }: Workspace) => ({
+  ofSessions: new FactCache(dataDir, "sessions", ALL_PROJECTS),
+  ofProject: new FactCache(dataDir, "sessions", root),
+});
+
+function readCandidates(sources: Source[], pass: Pass, root: string, facts?: ReturnType<typeof openFacts>): Group[] {
+  const sessions = sources.map((source) => ({ source, project: resolveSessionProject(pass.records, source) || null }));
+  const find = (): Group[] => findCandidates(readTypedMessages(pass, sessions), root);
+  if (!facts) return find();
+  facts.ofSessions.keys = sources.map((source) => fingerprint(JSON.stringify(source)));
+  for (const [at, session] of sessions.entries()) facts.ofSessions.attach(session, at);
+  facts.ofProject.keys = ["all"];
+  return parseGroups(
+    facts.ofProject.get(0, "candidates", () => serializeGroups(find()), identifyMessages(pass, sessions)),
+  );
+}
+
+async function loadCandidates(
+  caches: Caches,
+  workspace: Workspace,
+  options: LearnOptions,
+  useCache: boolean,
+): Promise<Group[]> {
+  // The cache must be open before any session is read, so that nothing is written about one that is erased meanwhile.
+  const facts = useCache ? openFacts(workspace) : undefined;
+  const candidates = await withSources(caches, workspace, options, (sources, pass) =>
+    facts || sources.length < MIN_TO_CACHE ? readCandidates(sources, pass, workspace.root, facts) : undefined,
+  );
+  // Saving the facts about some sessions would drop those about the others.
+  if (options.allProjects && [options.project, options.host, options.since].every((filter) => filter === undefined))
+    for (const cache of Object.values(facts ?? {})) cache.save();
+  return candidates ?? loadCandidates(caches, workspace, options, true);
 }
 
 /** Proposes instructions that the user keeps repeating. */
@@ -60,9 +76,8 @@ export async function learn(
   notes: Notes,
   options: LearnOptions,
 ): Promise<Proposal[]> {
-  const candidates = await withSources(caches, workspace, { allProjects: true, ...options }, (sources, pass) =>
-    readCandidates(sources, pass, workspace),
-  );
+  const useCache = hasFactFiles(workspace.dataDir, "sessions", ALL_PROJECTS);
+  const candidates = await loadCandidates(caches, workspace, { allProjects: true, ...options }, useCache);
   return candidates.length > 0
     ? propose(candidates, await readWritten(workspace, notes, options), workspace.checkout)
     : [];

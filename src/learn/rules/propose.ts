@@ -2,9 +2,9 @@ import { clip } from "../../system/format.ts";
 import { withoutWritten } from "./already-written.ts";
 import { countSessions, findRepeatedInstructions, type Group } from "./groups.ts";
 import { findHabits } from "./habits.ts";
+import type { TypedMessage } from "./messages.ts";
 import { choosePlacement, type Placement } from "./scope.ts";
-import { findStatements, type Statement } from "./statements.ts";
-import type { TypedMessage } from "./typed-text.ts";
+import { type Statement, toStatements } from "./statements.ts";
 
 interface Evidence {
   sessionId: string;
@@ -42,7 +42,7 @@ export function findCandidates(messages: TypedMessage[], root: string): Group[] 
   if (messages.length < 2) return [];
   const appliesHere = ({ statements }: Group): boolean =>
     statements[0]?.project === root || new Set(statements.map(({ project }) => project)).size > 1;
-  const all = messages.flatMap(findStatements);
+  const all = messages.flatMap((message) => toStatements(message, message.instructions));
   const ofProject = messages.filter(({ project }) => project === root);
   return [...findRepeatedInstructions(all), ...findHabits(ofProject, all)].filter(appliesHere);
 }

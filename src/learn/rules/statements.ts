@@ -9,7 +9,7 @@ import {
   startsInstruction,
   stripPadding,
 } from "./cues.ts";
-import type { TypedMessage } from "./typed-text.ts";
+import type { TypedLines } from "./typed-text.ts";
 import { extractTopics } from "./vocabulary.ts";
 
 /** The topics that a text asks for, and those that it rejects. */
@@ -18,7 +18,8 @@ export interface Preference extends Claim {
   wanted: Set<string>;
 }
 
-export interface Statement extends Preference, Omit<TypedMessage, "lines"> {
+/** A possible instruction, as it was typed. */
+export interface Wording {
   /** The instruction, without words such as "please" around it. */
   text: string;
   /** The line that contains it. */
@@ -27,6 +28,16 @@ export interface Statement extends Preference, Omit<TypedMessage, "lines"> {
   /** Whether it or its line announces a change, as in "from now on". */
   isChange: boolean;
 }
+
+/** Identifies a message. */
+export interface Origin {
+  sessionId: string;
+  project: string | null;
+  uuid: string;
+  time: number;
+}
+
+export interface Statement extends Preference, Wording, Origin {}
 
 type Clause = Pick<Statement, "text" | "strength">;
 
@@ -81,7 +92,7 @@ const addChoices = (clauses: Clause[]): Clause[] =>
     return [{ text, strength: Math.max(one.strength, next.strength) }, one];
   });
 
-export function findStatements({ lines, ...origin }: TypedMessage): Statement[] {
+export function findInstructions(lines: TypedLines): Wording[] {
   return lines.flatMap((sentences) => {
     const line = sentences.join(" ");
     const isChange = announcesChange(line);
@@ -89,12 +100,14 @@ export function findStatements({ lines, ...origin }: TypedMessage): Statement[] 
     const changes = isChange ? [{ text: line, strength: STRENGTH.none }] : [];
     const clauses = sentences.filter((sentence) => !isOneOff(sentence)).flatMap(readInstructions);
     const instructions = addChoices(clauses).filter(({ strength }) => strength !== STRENGTH.none);
-    return [...changes, ...instructions].map((one) => ({
-      ...origin,
-      ...one,
+    return [...changes, ...instructions].map(({ text, strength }) => ({
+      text,
       line,
-      isChange: isChange || /\bnow$/i.test(one.text),
-      ...readPreference(one.text),
+      strength,
+      isChange: isChange || /\bnow$/i.test(text),
     }));
   });
 }
+
+export const toStatements = ({ sessionId, project, uuid, time }: Origin, wordings: Wording[]): Statement[] =>
+  wordings.map((wording) => ({ sessionId, project, uuid, time, ...wording, ...readPreference(wording.text) }));

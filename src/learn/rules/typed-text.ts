@@ -1,20 +1,9 @@
 // Separates what a person typed in a message from the code, logs and quotations that they pasted into it.
 import type { Turn } from "../../hosts/transcript.ts";
-import { groupBy } from "../../system/collections.ts";
 import { splitSentences } from "../../text/sentences.ts";
 
-export interface PastSession {
-  sessionId: string;
-  project: string | null;
-  turns: Turn[];
-}
-
-export interface TypedMessage extends Omit<PastSession, "turns"> {
-  uuid: string;
-  time: number;
-  /** The sentences of each line of prose. */
-  lines: string[][];
-}
+/** The sentences of each line of prose. */
+export type TypedLines = string[][];
 
 /** In a message longer than this, only the first line is taken to be typed. The rest is probably pasted. */
 const LONG_MESSAGE = 1500;
@@ -40,7 +29,7 @@ const QUOTATION = /["“][^"”\n]{40,400}["”]|\b(?:says|said|reads|prints|pri
 export const isOwnMessage = ({ role, subagent, text }: Turn): boolean =>
   role === "user" && !subagent && !PREPARED.test(text);
 
-function readTypedLines(message: string): string[][] {
+export function readTypedLines(message: string): TypedLines {
   const prose = message.replace(FENCED, "").replaceAll("’", "'").replace(/\r\n?/g, "\n");
   const [typed = ""] = prose.split(START_OF_PASTE, 1);
   return typed.split("\n", typed.length > LONG_MESSAGE ? 1 : undefined).flatMap((line) => {
@@ -51,21 +40,14 @@ function readTypedLines(message: string): string[][] {
   });
 }
 
-/** Returns what the user typed in these sessions, oldest first. Messages made from a template are left out. */
-export function readTypedMessages(sessions: PastSession[]): TypedMessage[] {
-  const all = sessions.flatMap(({ turns, ...session }) =>
-    turns
-      .filter(isOwnMessage)
-      .map(({ uuid, at, text }) => ({ ...session, uuid, time: Date.parse(at) || 0, lines: readTypedLines(text) })),
-  );
+/** Returns each message once, oldest first. Messages made from a template are left out. */
+export function selectTyped<T extends { uuid: string; time: number; lines: TypedLines }>(all: T[]): T[] {
   // A resumed or forked session repeats the messages of the one that it came from.
   const messages = [...new Map(all.map((one) => [one.uuid + one.lines.join(), one])).values()];
-  const copies = groupBy(
-    messages.flatMap(({ lines }) => lines.flat()),
-    (sentence) => sentence,
-  );
-  const isRepeated = (sentence: string): boolean => copies.get(sentence)?.length !== 1;
+  const [seen, repeated] = [new Set<string>(), new Set<string>()];
+  const sentences = messages.map(({ lines }) => lines.flat());
+  for (const some of sentences) for (const sentence of some) (seen.has(sentence) ? repeated : seen).add(sentence);
   return messages
-    .filter(({ lines }) => lines.flat().filter(isRepeated).join(" ").length < TEMPLATE_CHARS)
+    .filter((_, at) => (sentences[at] ?? []).filter((one) => repeated.has(one)).join(" ").length < TEMPLATE_CHARS)
     .sort((a, b) => a.time - b.time);
 }

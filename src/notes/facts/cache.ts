@@ -47,6 +47,8 @@ export class FactCache {
     if (stored?.keys === this.keys.join()) return stored;
     const positions = new Map(stored?.keys.split(",").map((key, at) => [key, at]));
     const from = this.keys.map((key) => positions.get(key) ?? -1);
+    // Saving drops the facts about a text that no longer exists.
+    if (from.filter((at) => at >= 0).length < positions.size) this.changed.add(name);
     return { inputs: from.map((at) => stored?.inputs[at] ?? null), values: from.map((at) => stored?.values[at]) };
   }
 

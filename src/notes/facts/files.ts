@@ -4,10 +4,13 @@ import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
 import { CarryoverError, errorMessage, tryOrUndefined } from "../../system/errors.ts";
 import { readBytes, retryWhileInUse } from "../../system/files.ts";
+import { DAY } from "../../system/format.ts";
 import { makeDataFolder } from "../../workspace/data-folder.ts";
 
 /** A hash of the source and the dependencies, which the build defines. */
 declare const BUILD_ID: string | undefined;
+
+const MAX_UNUSED_AGE = 30 * DAY;
 
 export type FactSource = "notes" | "sessions";
 
@@ -34,10 +37,24 @@ const subjectFolder = (dataDir: string, source: FactSource, subject: string): st
 export const hasFactFiles = (dataDir: string, source: FactSource, subject: string): boolean =>
   fs.existsSync(subjectFolder(dataDir, source, subject));
 
+/** Deletes the folders that have not been written for a long time, such as those of a project that has moved. */
+function deleteUnused(newDir: string): void {
+  // A network drive has its own clock, so the new folder tells the time.
+  const [parent, now] = [path.dirname(newDir), fs.statSync(newDir).mtimeMs];
+  const isRecent = (file: string): boolean => now - fs.statSync(file).mtimeMs < MAX_UNUSED_AGE;
+  for (const dir of fs.readdirSync(parent).map((name) => path.join(parent, name))) {
+    const isUsed = isRecent(dir) || fs.readdirSync(dir).some((name) => isRecent(path.join(dir, name)));
+    if (!isUsed) fs.rmSync(dir, { recursive: true, force: true });
+  }
+}
+
 /** Open this before reading the texts. Then nothing is written about a text that has since been erased. */
 export function openFactFiles(dataDir: string, source: FactSource, subject: string) {
   const dir = subjectFolder(dataDir, source, subject);
+  const isNew = !fs.existsSync(dir);
   tryOrUndefined(() => makeDataFolder({ dataDir: dir }));
+  // Only a new folder makes the cache grow, so that is the time to look for unused ones.
+  if (isNew) tryOrUndefined(() => deleteUnused(dir));
   const [build, opened] = [describeBuild(), identifyFolder(dir)];
   const headerFor = (json: Buffer): string => `${build} ${checksum(json)}\n`;
   return {
