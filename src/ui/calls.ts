@@ -37,7 +37,7 @@ const METHODS = {
   handoff: { optionsAt: 1, worker: "search" },
   doctor: { worker: "checks" },
   review: { worker: "review" },
-  preview: { worker: "review" },
+  preview: { worker: "decisions" },
   decide: { worker: "decisions" },
   reopen: { worker: "decisions" },
 } satisfies { [Name in keyof InternalMemory]?: MethodRules };

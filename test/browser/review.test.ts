@@ -38,6 +38,7 @@ test("an edit stays visible when its item leaves the queue", async () => {
   expect(await editor.inputValue()).toBe("Install with pnpm only.");
   await expectAccessible(page);
   await button("Discard my changes").click();
+  await button("Discard").click();
   await textOf(region("Queue")).toContain("Nothing to review");
 });
 

@@ -66,7 +66,10 @@ async function openChat(transcript: Chat) {
   const { path: file, key, logPath } = transcript;
   const id = key.slice(key.lastIndexOf("#") + 1);
   const chat = readChat(file, id);
-  if (!chat) throw new CarryoverError("not-found", `${file} contains no chat ${id}.`);
+  if (!chat)
+    throw new CarryoverError("not-found", `${file} contains no chat ${id}.`, {
+      plain: { message: `${file} no longer contains this chat.` },
+    });
   const messages = listMessages(file, id, chat);
   let [sessionId, root] = [id, chat];
   for (let depth = 0; asText(valueAt(root, "subagentInfo", "parentComposerId")) && depth < MAX_NESTING; depth++) {

@@ -23,7 +23,10 @@ function openSession(transcript: Transcript) {
   const id = isFile ? path.parse(transcript.path).name : transcript.key.slice(transcript.path.length + 1);
   const store = (isFile ? openFileStorage : openDatabaseStorage)(transcript.path);
   const session = store.session(id);
-  if (!session) throw new CarryoverError("not-found", `${transcript.path} contains no session ${id}.`);
+  if (!session)
+    throw new CarryoverError("not-found", `${transcript.path} contains no session ${id}.`, {
+      plain: { message: `${transcript.path} no longer contains this session.` },
+    });
   let [sessionId, root] = [id, session];
   for (let depth = 0; asText(root.parentID) && depth < MAX_NESTING; depth++) {
     sessionId = asText(root.parentID);

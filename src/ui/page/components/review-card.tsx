@@ -12,6 +12,7 @@ import { Button, focus, Paged } from "./controls.tsx";
 import { DestinationFields } from "./destination-fields.tsx";
 import { Dialog } from "./dialog.tsx";
 import { FileDiffs } from "./diff.tsx";
+import { DiscardButton } from "./discard-button.tsx";
 import { Alert, MessageText } from "./messages.tsx";
 
 interface Props {
@@ -90,7 +91,8 @@ export function ReviewCard({ item, hasLeftQueue, onDone }: Props) {
   const askOrApprove = () => (item.kind === "erase" ? setAsking(true) : run(approve));
 
   function approveOnKey(event: KeyboardEvent): void {
-    if (!(event.ctrlKey || event.metaKey) || event.key !== "Enter" || isAsking) return;
+    const isInDialog = (event.target as Element).closest("dialog");
+    if (!(event.ctrlKey || event.metaKey) || event.key !== "Enter" || isInDialog) return;
     event.preventDefault();
     if (isReady && !event.repeat) askOrApprove();
   }
@@ -150,7 +152,7 @@ export function ReviewCard({ item, hasLeftQueue, onDone }: Props) {
             Reject
           </Button>
         )}
-        {unsaved && <Button onClick={discard}>Discard my changes</Button>}
+        {unsaved && <DiscardButton onDiscard={discard} />}
       </div>
     </li>
   );
