@@ -1,3 +1,4 @@
+import { useEffect, useState } from "preact/hooks";
 import type { ReviewItem } from "../../../index.ts";
 import { count } from "../../../system/format.ts";
 import { AllSwitch, Paged } from "../components/controls.tsx";
@@ -10,8 +11,21 @@ import { useQuery } from "../library.ts";
 import type { Route } from "../route.ts";
 import { listUnsavedEdits } from "../unsaved-edits.ts";
 
+const PAGE_SIZE = 20;
+
+/** Asks for the first page, and then for the whole queue if there may be more, since that takes far longer. */
+function useQueue(all: boolean) {
+  const [limit, setLimit] = useState<number | undefined>(PAGE_SIZE);
+  const queue = useQuery("review", { all, limit });
+  const isPartial = queue.value?.length === PAGE_SIZE && (limit !== undefined || queue.pending);
+  useEffect(() => {
+    if (isPartial) setLimit(undefined);
+  }, [isPartial]);
+  return { queue, isPartial };
+}
+
 /** An item with an unsaved edit stays visible, even if it leaves the queue or the queue cannot be loaded. */
-function Queue({ queue }: { queue?: ReviewItem[] }) {
+function Queue({ queue, isPartial }: { queue?: ReviewItem[]; isPartial: boolean }) {
   const { isShown, hide } = useDecided(queue);
   const orphaned = listUnsavedEdits("review").flatMap(({ item }) =>
     queue?.some(({ id }) => id === item.id) ? [] : item,
@@ -21,21 +35,21 @@ function Queue({ queue }: { queue?: ReviewItem[] }) {
   return (
     <section aria-label="Queue">
       <h2 tabIndex={-1}>
-        Waiting for you <small>{count(items.length, "item")}</small>
+        Waiting for you <small>{isPartial ? "Counting…" : count(items.length, "item")}</small>
       </h2>
-      {items.length === 0 && (
+      {items.length === 0 && !isPartial && (
         <Empty title="Nothing to review">
           Repairs, outdated notes and instructions that you keep repeating appear here.
         </Empty>
       )}
-      <Paged items={items} size={20}>
+      <Paged items={items} size={PAGE_SIZE}>
         {(shown) => (
           <ol class="cards">
             {shown.map((item) => (
               <ReviewCard
                 key={item.id}
                 item={item}
-                hasLeftQueue={!!queue && orphaned.includes(item)}
+                hasLeftQueue={!!queue && !isPartial && orphaned.includes(item)}
                 onDone={() => hide(item)}
               />
             ))}
@@ -65,7 +79,7 @@ function Health() {
 }
 
 export function ReviewView({ all }: Route) {
-  const queue = useQuery("review", { all: !!all });
+  const { queue, isPartial } = useQueue(!!all);
   return (
     <div class="page">
       <Heading
@@ -75,9 +89,9 @@ export function ReviewView({ all }: Route) {
         <AllSwitch label="Include decided" on={!!all} />
       </Heading>
       <Loaded answer={queue} waiting="Checking notes and sessions…" />
-      <Queue queue={queue.value} />
-      {/* Both calls run in the same process, so making them together would double the wait for the queue. */}
-      {(queue.value || queue.error) && <Health />}
+      <Queue queue={queue.value} isPartial={isPartial} />
+      {/* Both calls read every note, so making them together would slow down the queue. */}
+      {(queue.value || queue.error) && !isPartial && <Health />}
     </div>
   );
 }
