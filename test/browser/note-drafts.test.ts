@@ -93,6 +93,16 @@ test("keeping the edit of a renamed note overwrites neither a namesake nor a not
   expect(box.read("memory/studio/tone.md")).toBe("Another note.\n");
 });
 
+test("an edit follows a renamed note that still has its name in the front matter", async () => {
+  const box = sandbox({ "memory/tone.md": "---\nname: tone\n---\n\nAnswer briefly.\n" });
+  const typed = "---\nname: tone\n---\n\nWorth keeping.\n";
+  const { page, button } = await startEditing(box, typed);
+  fs.renameSync(box.path("memory/tone.md"), box.path("memory/voice.md"));
+  await button("Save").click();
+  await textOf(page.locator(".prose")).toBe("Worth keeping.");
+  expect([box.read("memory/voice.md"), box.exists("memory/tone.md")]).toEqual([typed, false]);
+});
+
 test("saving with unclosed front matter, or with no text, warns first", async () => {
   const box = sandbox(FILES);
   const { page, button, editor } = await startEditing(box);

@@ -58,14 +58,23 @@ test("an open note far down is in view in the list, and the arrow keys pass the 
   await focused().toBe("n60");
 });
 
-test("the arrow keys skip a row that cannot be opened", async () => {
-  const { page, link } = await open(sandbox(manyNotes(3)), "#/notes");
-  await link(/^n1 /).evaluate((row) => {
-    row.removeAttribute("href");
-    row.removeAttribute("tabindex");
+test("the arrow keys pass a hit whose project is gone, and the end of a page of sessions", async () => {
+  const box = sandbox({
+    "memory/glaze.md": "Celadon is one of the many glazes that the studio mixes for its own use.",
+    "home/.claude/projects/-gone/memory/celadon.md": "Celadon.",
   });
-  await link(/^n0 /).press("ArrowDown");
-  await textOf(page.locator(".row:focus strong")).toBe("n2");
+  for (let n = 0; n < 52; n++) addSession(box, [`Task ${n}`]);
+  const { page, link } = await open(box, "#/search?q=celadon&all=1");
+  await textOf(page.locator(".row").first()).toContain("a project that is gone");
+  await page.locator("#query").press("ArrowDown");
+  await textOf(page.locator(".row:focus strong")).toBe("glaze");
+
+  await link("Sessions").click();
+  await page.locator("button.more").waitFor();
+  const rows = page.locator(".row");
+  const shown = await rows.count();
+  await rows.last().press("ArrowDown");
+  await soon(() => rows.evaluateAll((all) => all.indexOf(document.activeElement))).toBe(shown);
 });
 
 test("a link to a deleted note is struck out, in a note, the index and Context", async () => {
@@ -131,6 +140,12 @@ test("a subagent's note is edited, and its change is undone from its history and
   await page.getByLabel("This note").getByText("History").click();
   await page.locator(".card").getByRole("button", { name: "Undo" }).first().click();
   await soon(own).toBe("Be blunt.\n");
+
+  await button("Promote…").click();
+  await button("Promote").click();
+  await soon(() => box.exists("repo/.claude/agent-memory/critic/tone.md")).toBe(false);
+  await page.getByLabel("Last action").getByRole("button", { name: "Undo" }).click();
+  await link(/^tone Be blunt/).waitFor();
 
   await link("New note").click();
   await page.getByLabel("Text", { exact: true }).fill("Check the tests.");

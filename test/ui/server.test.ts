@@ -103,6 +103,7 @@ test("no request reaches a file that is neither memory nor instructions", async 
       ["note", name],
       ["openText", name],
       ["saveText", name, "nougat\n", "marzipan\n"],
+      ["createText", name, "nougat\n"],
       ["forget", name],
       ["promote", name, { to: "project" }],
       ["history", { name }],

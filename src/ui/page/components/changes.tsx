@@ -5,6 +5,7 @@ import { keepFocus } from "../keep-focus.ts";
 import { currentOwner, useQuery } from "../library.ts";
 import { abbreviateHome } from "../paths.ts";
 import { shownScope } from "../route.ts";
+import { useRememberedCount } from "../scroll-restoration.ts";
 import { Button } from "./controls.tsx";
 import { Dialog } from "./dialog.tsx";
 import { FileDiffs } from "./diff.tsx";
@@ -54,7 +55,7 @@ function ChangeCard({ change, wasUndone }: { change: Change; wasUndone: boolean 
 }
 
 export function Changes({ name }: { name?: string }) {
-  const [limit, setLimit] = useState(PAGE_SIZE);
+  const [limit, setLimit] = useRememberedCount("changes", PAGE_SIZE);
   return (
     <Loaded answer={useQuery("history", { name, limit, ...shownScope() })}>
       {(changes) => {

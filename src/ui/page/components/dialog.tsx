@@ -13,6 +13,9 @@ interface Props {
   children: ComponentChildren;
 }
 
+/** A shortcut of the card or form behind the dialog, such as Ctrl-Enter, must not run. */
+const keepKeysInside = (event: Event): void => event.stopPropagation();
+
 export function Dialog({ title, verb, action, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const { run, error } = useAction();
@@ -22,7 +25,7 @@ export function Dialog({ title, verb, action, onClose, children }: Props) {
     if (action) run(action);
   }
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onClose={onClose} onKeyDown={keepKeysInside}>
       <form onSubmit={submit}>
         <h2>{title}</h2>
         {children}

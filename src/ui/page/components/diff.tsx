@@ -3,14 +3,14 @@ import type { ItemDiff } from "../../../index.ts";
 import { shortPaths } from "../paths.ts";
 import { Paged } from "./controls.tsx";
 
-export function Diff({ hunks }: { hunks: Hunk[] }) {
+export function Diff({ hunks, size = 12 }: { hunks: Hunk[]; size?: number }) {
   const rows = hunks.flatMap(({ line, removed, added }, i) => [
     ...(line > (hunks[i - 1]?.line ?? 1) ? [<div class="at">line {line}</div>] : []),
     ...removed.map((text) => <del>{text.trimEnd()}</del>),
     ...added.map((text) => <ins>{text.trimEnd()}</ins>),
   ]);
   return (
-    <Paged items={rows} size={12}>
+    <Paged items={rows} size={size}>
       {(shown) => <div class="diff">{shown}</div>}
     </Paged>
   );

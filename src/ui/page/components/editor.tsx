@@ -16,6 +16,9 @@ import { Alert, Loaded } from "./messages.tsx";
 /** What a save found in place of the text that editing began with. */
 type OnDisk = { text: string; hunks: Hunk[] } | "gone";
 
+/** An agent may rewrite all the front matter, and its change to the text comes after that. */
+const CONFLICT_LINES = 40;
+
 const codeOf = (failure: unknown): Failure["code"] => (failure as Failure).code;
 
 const DiskWarning = ({ onDisk }: { onDisk: OnDisk }) =>
@@ -28,7 +31,7 @@ const DiskWarning = ({ onDisk }: { onDisk: OnDisk }) =>
     <div class="callout warning" role="alert" ref={reveal}>
       <strong>This file changed on disk while you were editing, so nothing was saved.</strong> Copy any part of that
       change that you want to keep into your text. If you then save, the version on disk stays in the history.
-      <Diff hunks={onDisk.hunks} />
+      <Diff hunks={onDisk.hunks} size={CONFLICT_LINES} />
     </div>
   );
 
