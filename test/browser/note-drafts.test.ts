@@ -100,6 +100,7 @@ test("an edit follows a renamed note that still has its name in the front matter
   fs.renameSync(box.path("memory/tone.md"), box.path("memory/voice.md"));
   await button("Save").click();
   await textOf(page.locator(".prose")).toBe("Worth keeping.");
+  await textOf(page.locator(".note h1")).toBe("voice");
   expect([box.read("memory/voice.md"), box.exists("memory/tone.md")]).toEqual([typed, false]);
 });
 

@@ -24,7 +24,7 @@ function useOwnAddress(name: string, note: Note | undefined): void {
     if (note.scope === "global" && !shownScope().scope)
       replaceRoute({ scope: "global", name: note.name.replace(/^global:/, "") });
     else if (note.name !== name) replaceRoute({ name: note.name });
-  }, [!note]);
+  }, [note?.path]);
 }
 
 interface Props {
