@@ -22,10 +22,22 @@ function reviewAfterEdit(run) {
   review();
 }
 
+/** An agent adds a turn to a session every few seconds, and the user adds one every few minutes. */
+function reviewAfterTurn(role, run) {
+  const { id, path: file } = sample.sessions[0];
+  const message = { role, content: [{ type: "text", text: `Now look at ticket ${run}.` }] };
+  const turn = { type: role, uuid: `${role}-${run}`, timestamp: new Date(), sessionId: id, cwd: sample.cwd, message };
+  fs.appendFileSync(file, `${JSON.stringify(turn)}\n`);
+  review();
+}
+
 try {
   await time("review, with no cached facts", reviewUncached, { runs: 1 });
   await time("review", review, { atMost: 1000 });
   await time("review, after an edit to one note", reviewAfterEdit);
+  await time("review, after an agent's turn", (run) => reviewAfterTurn("assistant", run));
+  await time("review, after a user's turn", (run) => reviewAfterTurn("user", run));
+  await time("library: the first 20 items", () => memory.review({ limit: 20 }));
   await time("library: review", () => memory.review(), { atMost: 1000 });
   await time("library: doctor", () => memory.doctor());
   const queue = await memory.review();

@@ -105,15 +105,20 @@ function lookUpInTree(memory: ProjectMemory, name: string, mention: PathQuery): 
   return isFile || isFolder ? { ...gone, hasUnknownRoot: !startsAtRoot && !byName.has(first) } : undefined;
 }
 
-/** Missing paths tend to share a missing folder, so the disk is asked about each folder once. */
-const folderTest = memoize((_: ProjectMemory) => cachedByText(fs.existsSync));
+/** Missing paths tend to share a missing folder, and then the disk is asked only about that folder. */
+const existenceTest = memoize(({ workspace: { checkout } }: ProjectMemory) => {
+  const exists = (file: string): boolean =>
+    (file.length <= checkout.length || folderExists(path.dirname(file))) && fs.existsSync(file);
+  const folderExists = cachedByText(exists);
+  return exists;
+});
 
 /** Looks for the path relative to each of `bases`, and then as the suffix of a longer path. */
 export function lookUpPath(memory: ProjectMemory, mention: PathQuery, bases: string[]): Presence | undefined {
   const { checkout, home } = memory.workspace;
   const places = bases.map((base) => resolveFrom(base, mention.name, home)).filter((file) => isInside(checkout, file));
   if (!places[0]) return undefined;
-  if (places.some((file) => folderTest(memory)(path.dirname(file)) && fs.existsSync(file))) return { found: true };
+  if (places.some(existenceTest(memory))) return { found: true };
   const isAnchored = /^(~?\/|\.\.\/)/.test(mention.name);
   if (isAnchored && mention.name.startsWith("..") && !mention.linked) return undefined;
   const name = isAnchored ? relativePosix(checkout, places[0]) : mention.name.replace(/^\.\/|\/$/g, "");

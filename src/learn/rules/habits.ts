@@ -1,7 +1,7 @@
 // Finds a detail that the user gives most times that they ask for a pull request, an issue or a branch.
 import { isOneOff, STRENGTH, stripPadding } from "./cues.ts";
 import { countSessions, type Group, sinceLastReversal } from "./groups.ts";
-import { type Origin, readPreference, type Statement, toStatements, type Wording } from "./statements.ts";
+import { type Origin, readPreference, readTopics, type Statement, toStatements, type Wording } from "./statements.ts";
 import type { TypedLines } from "./typed-text.ts";
 import { extractTopics, isSpecific } from "./vocabulary.ts";
 
@@ -35,7 +35,8 @@ export function findRequests(lines: TypedLines): Request[] {
       const start = stripPadding(clause.slice(0, 200));
       return REQUESTS.flatMap(({ kind, pattern }) => {
         const text = pattern.exec(start)?.[1];
-        return text && !isOneOff(clause) ? { kind, text, line, strength: STRENGTH.confirmation, isChange: false } : [];
+        if (!text || isOneOff(clause)) return [];
+        return { kind, text, line, strength: STRENGTH.confirmation, isChange: false, topics: readTopics(text) };
       });
     });
   });

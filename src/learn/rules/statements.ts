@@ -18,6 +18,9 @@ export interface Preference extends Claim {
   wanted: Set<string>;
 }
 
+/** A preference in a form that JSON can store. */
+type Topics = Record<"wanted" | "negated", string[]>;
+
 /** A possible instruction, as it was typed. */
 export interface Wording {
   /** The instruction, without words such as "please" around it. */
@@ -27,6 +30,7 @@ export interface Wording {
   strength: number; // One of the values of `STRENGTH`.
   /** Whether it or its line announces a change, as in "from now on". */
   isChange: boolean;
+  topics: Topics;
 }
 
 /** Identifies a message. */
@@ -37,7 +41,7 @@ export interface Origin {
   time: number;
 }
 
-export interface Statement extends Preference, Wording, Origin {}
+export interface Statement extends Preference, Omit<Wording, "topics">, Origin {}
 
 type Clause = Pick<Statement, "text" | "strength">;
 
@@ -54,14 +58,22 @@ const splitAtRejections = negationSplitter(
 
 const DOUBLE_NEGATION = /\b(?:never|don'?t|do not) (?:skip|omit)\b/gi;
 
-export function readPreference(sentence: string): Preference {
-  const [wanted, negated] = [new Set<string>(), new Set<string>()];
+export function readTopics(sentence: string): Topics {
+  const topics: Topics = { wanted: [], negated: [] };
   const isBan = /\b(?:is|are) (?:banned|forbidden)\b/i.test(sentence);
   for (const phrase of splitAtRejections(sentence.replace(DOUBLE_NEGATION, ""))) {
-    for (const topic of extractTopics(phrase.text)) (phrase.negated || isBan ? negated : wanted).add(topic);
+    for (const topic of extractTopics(phrase.text)) topics[phrase.negated || isBan ? "negated" : "wanted"].push(topic);
   }
-  return { terms: new Set([...wanted, ...negated]), wanted, negated };
+  return topics;
 }
+
+const toPreference = ({ wanted, negated }: Topics): Preference => ({
+  terms: new Set(wanted.concat(negated)),
+  wanted: new Set(wanted),
+  negated: new Set(negated),
+});
+
+export const readPreference = (sentence: string): Preference => toPreference(readTopics(sentence));
 
 /** Cuts a sentence before each new instruction or remark. Anything else may qualify the clause before it, and stays. */
 function splitClauses(sentence: string): string[] {
@@ -105,9 +117,10 @@ export function findInstructions(lines: TypedLines): Wording[] {
       line,
       strength,
       isChange: isChange || /\bnow$/i.test(text),
+      topics: readTopics(text),
     }));
   });
 }
 
 export const toStatements = ({ sessionId, project, uuid, time }: Origin, wordings: Wording[]): Statement[] =>
-  wordings.map((wording) => ({ sessionId, project, uuid, time, ...wording, ...readPreference(wording.text) }));
+  wordings.map(({ topics, ...wording }) => ({ sessionId, project, uuid, time, ...wording, ...toPreference(topics) }));
