@@ -131,7 +131,7 @@ test("with nothing to show, or memory off, each view says so", async () => {
     search: "No sessions yet",
     review: "No problems",
     history: "No changes yet",
-    "session?id=none": 'There is no session "none"',
+    "session?id=none": "There is no such session",
     "notes?project=/nowhere": "is not a project",
     nonsense: "There is no such page",
   })) {
