@@ -104,7 +104,7 @@ export function requireAutoMemory({ autoMemory: { enabled, decidedBy }, settings
   const isLocal = settings.some((file) => file.path === decidedBy && isRepositoryScope(file.scope));
   throw new CarryoverError("memory-off", `Auto memory is off because of ${decidedBy}.`, {
     hint: `Change that, or run \`carryover on${isLocal ? " --project" : ""}\`.`,
-    plain: { hint: "Change that to switch it on." },
+    plain: isLocal ? { hint: "Change that to switch it on." } : {},
   });
 }
 
