@@ -5,14 +5,14 @@ import { expectAccessible, open, textOf } from "./support.ts";
 
 test("entities are decoded once, but not in code, and reference links work", async () => {
   const body = [
-    "R&amp;D &lt;b&gt; &#65; &amp;lt; &#38;gt; \\&amp; &nonsense; <i>tag</i> `&amp;`",
+    "R&amp;D &lt;b&gt; &#65; &amp;lt; &#38;gt; \\&amp; &copy;&rarr; &notes; <i>tag</i> `&amp;`",
     "See [the chart][chart] and [clay].",
     '[chart]: https://example.com/?a=1&amp;b=2 "Chart"\n[clay]: clay.md',
   ].join("\n\n");
   const box = sandbox({ "memory/a.md": noteText("A", body), "memory/clay.md": noteText("Clay", "Stoneware.") });
   const { page, link } = await open(box, "#/notes?name=a");
   await textOf(page.locator(".prose")).toBe(
-    "R&D <b> A &lt; &gt; &amp; &nonsense; <i>tag</i> &amp;\n\nSee the chart and clay.",
+    "R&D <b> A &lt; &gt; &amp; ©→ &notes; <i>tag</i> &amp;\n\nSee the chart and clay.",
   );
   expect(await link("the chart").getAttribute("href")).toBe("https://example.com/?a=1&b=2");
   await link("clay").click();

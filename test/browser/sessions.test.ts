@@ -24,7 +24,7 @@ test("Sessions is a timeline by day across agents, which a file, a folder or an 
   await link("Sessions").click();
   const titles = region("Timeline").locator("strong");
   await textOf(region("Timeline")).toMatch(
-    /^Wednesday 2026-03-04.*Write the guide.*gemini.*guide\.md.*Monday 2026-03-02.*Add taxes.*codex.*Fix the cart.*claude-code · on cart\s+src\/cart\.ts$/s,
+    /^Wednesday 2026-03-04.*Write the guide.*Gemini CLI.*guide\.md.*Monday 2026-03-02.*Add taxes.*Codex.*Fix the cart.*Claude Code · on cart\s+src\/cart\.ts$/s,
   );
   await expectAccessible(page);
 

@@ -42,7 +42,7 @@ function formatWorkLog(sessions: Session[], short: ShortenPaths, allProjects?: b
   const length = idLength(sessions);
   function formatSession(session: Session): string {
     const { sessionId, title } = session;
-    const details = listDetails(session, allProjects ? short : undefined);
+    const details = listDetails(session, { project: allProjects ? short : undefined });
     const below = [details.join(", "), formatFiles(session, short)].filter(Boolean);
     return lines(
       `  ${formatTimes(session).padStart(TIMES_WIDTH)}  ${sessionId.slice(0, length)}  ${clip(title, 70)}`,

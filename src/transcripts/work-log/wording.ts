@@ -21,12 +21,12 @@ export function formatTimes({ at, lastActive }: Session): string {
   return `${isSameDay ? start.slice(11) : "…"}-${end.slice(11)}`;
 }
 
-/** Lists a session's host, branch and state. With `nameProject`, its project comes first. */
-export function listDetails(session: Session, nameProject?: (root: string) => string): string[] {
+/** Lists a session's host, branch and state, after its project if `names` has one. */
+export function listDetails(session: Session, names: { project?: (root: string) => string; host?: string }): string[] {
   const { host, project, branch, transcripts, vanished, scripted } = session;
   return [
-    nameProject && (project ? nameProject(project) : "unknown project"),
-    host,
+    names.project && (project ? names.project(project) : "unknown project"),
+    names.host ?? host,
     branch && `on ${branch}`,
     scripted && "scripted",
     vanished ? "deleted early: see `carryover review`" : transcripts.length === 0 && "archived",

@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import { HOST_NAMES } from "../../../hosts/names.ts";
 import type { Session } from "../../../index.ts";
 import { shellQuote } from "../../../system/format.ts";
 import { explainNoResume, resumeCommand } from "../../../transcripts/work-log/wording.ts";
 import { call } from "../library.ts";
+import { start } from "../paths.ts";
 import { Select } from "./controls.tsx";
 import { Command, CopyButton } from "./copy.tsx";
 
@@ -11,8 +11,8 @@ import { Command, CopyButton } from "./copy.tsx";
 export function ContinueSession({ session }: { session: Session }) {
   const { sessionId } = session;
   const resume = resumeCommand(session);
-  const hosts = HOST_NAMES.filter((name) => !resume || name !== session.host);
-  const [host, setHost] = useState<string>(hosts[0] ?? "");
+  const hosts = Object.entries(start.hostLabels).filter(([name]) => !resume || name !== session.host);
+  const [host, setHost] = useState(hosts[0]?.[0] ?? "");
   const readBrief = async () => (await call("handoff", sessionId, { allProjects: true })).text;
   return (
     <section aria-label="Continue this session">
@@ -28,12 +28,7 @@ export function ContinueSession({ session }: { session: Session }) {
         <li>
           <span class="way">
             Continue in{" "}
-            <Select
-              label="Continue in"
-              value={host}
-              options={Object.fromEntries(hosts.map((name) => [name, name]))}
-              onChange={setHost}
-            />
+            <Select label="Continue in" value={host} options={Object.fromEntries(hosts)} onChange={setHost} />
           </span>
           <Command what="the continue command" text={`carryover continue ${host} --session ${shellQuote(sessionId)}`} />
         </li>

@@ -1,5 +1,5 @@
 import type { AnyHit, InstructionHit, NoteHit, ProjectSummary, Session, SessionHit } from "../../../index.ts";
-import { baseName, projectParam, shortPaths } from "../paths.ts";
+import { baseName, projectParam, shortPaths, start } from "../paths.ts";
 import { href } from "../route.ts";
 import { MarkedText } from "./matches.tsx";
 import { Age } from "./messages.tsx";
@@ -76,7 +76,7 @@ function SessionRow({
           <strong>{session.title || "Untitled session"}</strong>
           <span class="meta">
             {showProject && session.project && `${baseName(session.project)} · `}
-            {session.host} session · <Age at={session.lastActive} />
+            {start.hostLabels[session.host]} session · <Age at={session.lastActive} />
           </span>
         </span>
         {best && quote(best)}

@@ -44,9 +44,13 @@ function link(address: string, label: ComponentChildren, from?: string): Compone
   return note ? <NoteLink name={note}>{label}</NoteLink> : <span title={address}>{label}</span>;
 }
 
-const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: "\u00a0" };
+/** The page's policy forbids the browser's HTML parser. Its parser of subtitles knows the same entities. */
 const decodeEntities = (text: string): string =>
-  text.replace(/&(amp|lt|gt|quot|apos|nbsp);/g, (raw, name) => ENTITIES[name] ?? raw);
+  text.replace(/&#?\w{1,32};/g, (entity) => {
+    const decoded = new VTTCue(0, 0, entity).getCueAsHTML().textContent;
+    // The semicolon stays if the name is unknown, or if only its start is known, as `&not` is in `&notes;`.
+    return /.;$/.test(decoded) ? entity : decoded;
+  });
 
 /** Whether a prompt may have this syntax by accident, as in `__init__`, `src/*.ts`, `C:\.git` or `[INFO]: started`. */
 function mayBeAccidental(token: AnyToken): boolean {

@@ -35,7 +35,7 @@ function TurnRow({ turn, before, isFound }: { turn: Turn; before?: Turn; isFound
   return (
     <li class={`turn ${turn.role}`} aria-current={isFound} tabIndex={-1} ref={isFound ? reveal : undefined}>
       <div class="speaker" title={new Date(turn.at).toString()}>
-        {(!before || speakerName(before) !== speakerName(turn)) && speakerName(turn)}
+        {(isFound || !before || speakerName(before) !== speakerName(turn)) && speakerName(turn)}
       </div>
       <div class="turn-body">{isFound ? <Matches>{body}</Matches> : body}</div>
     </li>
@@ -51,7 +51,7 @@ function EditedFiles({ session: { files, cwd, project } }: { session: Conversati
       <ul>
         {files.map((file) => (
           <li>
-            <a class="path" href={href({ view: "sessions", file: all ? file : shortPaths(file), all })}>
+            <a class="path" href={href({ view: "sessions", file: abbreviateHome(file), all })}>
               {shortSessionPath(file, cwd)}
             </a>
           </li>
@@ -68,7 +68,8 @@ function Transcript({ session, found }: { session: Conversation; found?: string 
   const first = Math.max(0, from - earlier);
   const about = (
     <>
-      <MessageText text={listDetails(session).join(" · ")} /> · <Age at={at} /> · {count(turns.length, "turn")}
+      <MessageText text={listDetails(session, { host: start.hostLabels[session.host] }).join(" · ")} /> ·{" "}
+      <Age at={at} /> · {count(turns.length, "turn")}
       {cwd && ` · ${abbreviateHome(cwd)}`}
     </>
   );

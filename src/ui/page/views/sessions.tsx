@@ -12,17 +12,19 @@ import { AllSwitch, Button, moveFocusWithArrows, Select } from "../components/co
 import { Heading } from "../components/heading.tsx";
 import { Empty, Loaded, MessageText } from "../components/messages.tsx";
 import { useQuery } from "../library.ts";
-import { baseName, currentProjectDir, shortPaths, shortSessionPath } from "../paths.ts";
+import { baseName, currentProjectDir, shortPaths, shortSessionPath, start } from "../paths.ts";
 import { href, type Route, replaceRoute } from "../route.ts";
 import { useRememberedCount } from "../scroll-restoration.ts";
 
 const PAGE_SIZE = 50;
 const MAX_SUGGESTIONS = 500;
-const HOSTS = { "": "All agents", ...Object.fromEntries(HOST_NAMES.map((name) => [name, name])) };
+const HOSTS = { "": "All agents", ...start.hostLabels };
 
 /** The page shows paths from the project's root, while the library reads them from the folder that `ui` started in. */
 const fromProjectRoot = (file: string): string =>
   /^([~/\\]|\w:)/.test(file) ? file : `${currentProjectDir()}/${file}`;
+
+const breakAtSlashes = (paths: string) => paths.split(/(?<=[\\/])/).flatMap((part) => [part, <wbr />]);
 
 const SessionRow = ({ session, showProject }: { session: Session; showProject: boolean }) => (
   <li>
@@ -32,10 +34,17 @@ const SessionRow = ({ session, showProject }: { session: Session; showProject: b
       </time>
       <strong>{session.title || "Untitled session"}</strong>
       <span class="meta">
-        <MessageText text={listDetails(session, showProject ? baseName : undefined).join(" · ")} />
+        <MessageText
+          text={listDetails(session, {
+            project: showProject ? baseName : undefined,
+            host: start.hostLabels[session.host],
+          }).join(" · ")}
+        />
       </span>
       {session.files.length > 0 && (
-        <span class="path muted">{summariseFiles(session.files, (file) => shortSessionPath(file, session.cwd))}</span>
+        <span class="path muted">
+          {breakAtSlashes(summariseFiles(session.files, (file) => shortSessionPath(file, session.cwd)))}
+        </span>
       )}
     </a>
   </li>
