@@ -23,7 +23,7 @@ test("a hit opens with its words marked and in view: stemmed, corrected, unfinis
   const { page, ui, link } = await open(box);
   async function expectMarks(query, hit, words) {
     await page.goto(`${ui.address}#/search?q=${encodeURIComponent(query)}`);
-    await link(hit).click();
+    await link(hit).press("Enter");
     await page.locator(".prose").first().waitFor();
     await soon(() => marksInView(page)).toEqual(words);
   }

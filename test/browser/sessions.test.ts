@@ -52,7 +52,7 @@ test("a long timeline is shown in pages, and Back returns to the same page", asy
   const { page, link, button } = await open(box, "#/sessions");
   await soon(() => page.locator(".timeline a").count()).toBe(50);
   await button("Show earlier sessions").click();
-  await link(/Task number 1\b/).click();
+  await link(/Task number 1\b/).press("Enter");
   await button("Copy the brief").waitFor();
   await page.goBack();
   await soon(() => page.locator(".timeline a").count()).toBe(52);
