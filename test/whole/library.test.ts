@@ -2,7 +2,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { CarryoverError, openMemory } from "../../src/index.ts";
 import { sandbox } from "../support/sandbox.ts";
 
-const WITHOUT_PARAMETERS = "archive autoSync close countWaiting movedProjects overview separation syncRemotes";
+const WITHOUT_PARAMETERS =
+  "archive autoSync close countWaiting movedProjects overview separation subagents syncRemotes";
 
 const errorFrom = (call) =>
   call.then(
