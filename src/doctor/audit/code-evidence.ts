@@ -107,7 +107,8 @@ function measureChanges(memory: ProjectMemory): (note: NoteDocument) => FileChan
   const edits = readEdits(memory.workspace, new Set(notes.flatMap(listNamed)), since);
   const total = (some: FileEdit[], key: "added" | "deleted"): number => some.reduce((sum, one) => sum + one[key], 0);
   return (note) => {
-    if (!edits && listNamed(note).length > 0) return null;
+    if (listNamed(note).length === 0) return [];
+    if (!edits) return null;
     const written = writtenAt(note);
     return listNamed(note).map((name) => {
       const later = edits?.get(name)?.filter(({ time }) => time > written) ?? [];
