@@ -33,7 +33,7 @@ try {
     steps: [{ user: "Why do the glaze tests fail at night?" }, { assistant: "They read the real clock." }],
   });
   ui = await startUi(sample);
-  const page = await browser.newPage({ viewport: { width: 1200, height: 812 } });
+  const page = await browser.newPage({ viewport: { width: 1200, height: 874 } });
   await page.goto(`${ui.address}#/context?touch=src/api/orders.ts`);
   await page.getByRole("region", { name: "Loads when this file is opened" }).waitFor();
   // The sample is in a temporary folder, whose name would differ in each screenshot.
