@@ -74,11 +74,9 @@ test("a slow queue from before a decision does not bring the item back, and an u
 test("the queue does not wait for the doctor", async () => {
   const { page, link, region } = await open(sandbox(), "#/history");
   const [queues, checks] = [await holdAnswers(page, "review"), await holdAnswers(page, "doctor")];
-  const asked = [];
-  page.on("request", (request) => asked.push(request.postDataJSON()?.method));
   await link("Review").click();
   await soon(() => queues.length).toBe(1);
-  expect(asked).not.toContain("doctor");
+  expect(await page.evaluate(() => window.heldCalls)).toEqual(["review"]);
   await queues[0]();
   await textOf(region("Queue")).toContain("Nothing to review");
   await soon(() => checks.length).toBe(1);

@@ -51,7 +51,10 @@ export async function expectAccessible(page) {
   await page.setViewportSize(usual);
 }
 
-/** Holds back the answers to one method. Each that has come is a function in the list, which lets it through. */
+/**
+ * Holds back the answers to one method. Each that has come is a function in the list, which lets it through. The
+ * page's `heldCalls` names the method of each such call as soon as it is sent.
+ */
 export async function holdAnswers(page, method) {
   const held = [];
   const gate = `hold_${method}`;
@@ -60,8 +63,10 @@ export async function holdAnswers(page, method) {
   function wrapFetch([method, gate]) {
     const { fetch } = window;
     window.fetch = async (address, request) => {
+      if (!request?.body || JSON.parse(request.body).method !== method) return fetch(address, request);
+      window.heldCalls = [...(window.heldCalls ?? []), method];
       const response = await fetch(address, request);
-      if (request?.body && JSON.parse(request.body).method === method) await window[gate]();
+      await window[gate]();
       return response;
     };
   }
@@ -69,8 +74,5 @@ export async function holdAnswers(page, method) {
   await page.evaluate(wrapFetch, [method, gate]);
   return held;
 }
-
-/** Skips the rest of a test in Firefox. `reason` says what cannot be driven there. */
-export const skipInFirefox = ({ skip }, reason) => skip(isFirefox, `Firefox: ${reason}`);
 
 export const refocus = (page) => page.evaluate(() => dispatchEvent(new Event("focus")));
