@@ -14,8 +14,8 @@ function isStrayClick({ detail, timeStamp, clientX, clientY, target }: MouseEven
 }
 
 function onMouse(event: MouseEvent): void {
-  // A click that comes from the keyboard has no position.
-  if (event.detail === 0) return;
+  // A click that comes from the keyboard has no position. Firefox gives one on a link a `detail` of 1.
+  if (event.detail === 0 || (event as PointerEvent).pointerType === "") return;
   if (isStrayClick(event)) {
     event.preventDefault();
     event.stopPropagation();
