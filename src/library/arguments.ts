@@ -67,7 +67,7 @@ const OPTION_TYPES: [methods: string, types: Record<string, ValueType>][] = [
   ["usage", { scope: SCOPE, budgetMs: NUMBER, onProblem: FUNCTION, onProgress: FUNCTION }],
   ["setArchive", { keepDays: either(NUMBER, NULL) }],
   ["install uninstall", { hosts: STRINGS, commandHooks: BOOLEAN }],
-  ["decide preview", { text: STRING, paths: STRINGS }],
+  ["decide preview", { id: STRING, scope: STRING, text: STRING, paths: STRINGS }],
   ["relink sweep purge", { confirm: FUNCTION }],
   ["purge", { path: STRING, session: STRING }],
   ["sync syncStatus stopSync", { scope: SCOPE }],

@@ -121,7 +121,7 @@ export async function preview(runtime: Runtime, memory: InternalMemory, approval
 export async function reopen(runtime: Runtime, memory: InternalMemory, id: string): Promise<void> {
   const { project, queue } = await openQueue(runtime, memory, [{ id }]);
   const entry = queue.find(({ item }) => item.id === id);
-  if (entry) return forgetDecided(project.workspace, allItemIds(entry));
+  if (entry) return forgetDecided(project.workspace, entry.item.settled ? allItemIds(entry) : []);
   // A session that the user kept is no longer in the queue. The archive has that decision.
   const sessions = id.startsWith("erase-") ? await memory.sessions() : [];
   const kept = sessions.find((session) => vanishedSessionItem(session).item.id === id);

@@ -81,17 +81,25 @@ async function openGlobalTargets(actions: ReviewActions, approved: QueuedItem[])
   return Promise.all([actions.openGlobalFolder(), ...[...roots].map((root) => actions.openProjectFolder(root))]);
 }
 
-/** Opens the folders other than `dir` that the approved items change. `moveDirs` has them by project, for the moves. */
-export async function openTargets(actions: ReviewActions, dir: string, approved: QueuedItem[]) {
+/**
+ * Opens every folder that the approved items change, and a store that covers them all. `moveDirs` has the folder of
+ * each project that notes move to.
+ */
+export async function openTargets(actions: ReviewActions, folder: NoteFolder, approved: QueuedItem[]) {
+  const { dir } = folder;
   const moveTargets = await openMoveTargets(actions, dir, approved);
   const opened = [...moveTargets.values(), ...(await openGlobalTargets(actions, approved))];
+  const others = new Map(opened.flatMap((other) => (other.dir === dir ? [] : [[other.dir, other] as const])));
   return {
+    store: [...others.values()].reduce(withWriteAccessTo, folder).store,
+    folders: [dir, ...others.keys()] satisfies [string, ...string[]],
     moveDirs: new Map([...moveTargets].map(([project, target]) => [project, target.dir])),
-    others: new Map(opened.flatMap((other) => (other.dir === dir ? [] : [[other.dir, other] as const]))),
   };
 }
 
-const targetsOfKind = (entries: QueuedItem[], kind: ReviewKind): string[] =>
+export const isSeparation = ({ item }: QueuedItem): boolean => item.kind === "separate" || item.kind === "claim";
+
+export const targetsOfKind = (entries: QueuedItem[], kind: ReviewKind): string[] =>
   entries.flatMap(({ item, target }) => (item.kind === kind && target ? target : []));
 
 /**
@@ -105,17 +113,11 @@ export async function decide(
   decisions: Decision[],
   actions: ReviewActions,
 ): Promise<Reviewed> {
-  const { dir, actor } = folder;
   const byId = new Map(queue.map((entry) => [entry.item.id, entry]));
   const latestDecisions = [...new Map(decisions.map((decision) => [decision.id, decision])).values()];
   const entries = latestDecisions.map((decision) => applyDecision(byId.get(decision.id), decision));
   const [approved = [], rejected = []] = ["approve", "reject"].map((action) =>
     entries.filter((_, i) => latestDecisions[i]?.action === action),
-  );
-  const { moveDirs, others } = await openTargets(actions, dir, approved);
-  const { store } = [...others.values()].reduce(withWriteAccessTo, folder);
-  const { change } = await commit(store, { folders: [dir, ...others.keys()], actor, action: "review" }, (draft) =>
-    draftApproved(draft, memory, approved, moveDirs),
   );
   // Remember confirmed notes and reworded proposals too. No file shows these decisions, so the items would come back.
   const confirmed = approved.flatMap(({ item: { kind, text = "", path = "" } }) =>
@@ -125,14 +127,25 @@ export async function decide(
     .filter(({ item }) => item.kind === "learn" && item.text !== byId.get(item.id)?.item.text)
     .flatMap(allItemIds);
   const declined = rejected.filter(({ item }) => item.kind !== "erase");
+  const settled = [...declined.flatMap(allItemIds), ...confirmed, ...reworded];
+  if (folder.store.offDisk && settled.length > 0) {
+    throw badInput(
+      "A memory in a store cannot record that an item was rejected or confirmed, so nothing was changed.",
+      "Leave those items out. To correct a note, use remember.",
+    );
+  }
+  const { store, folders, moveDirs } = await openTargets(actions, folder, approved);
+  const { change } = await commit(store, { folders, actor: folder.actor, action: "review" }, (draft) =>
+    draftApproved(draft, memory, approved, moveDirs),
+  );
   await recordDecided(
     memory.workspace,
-    [...declined.flatMap(allItemIds), ...confirmed, ...reworded],
+    settled,
     change && reworded.length > 0 ? { [change.id]: { ids: reworded, settled: true } } : {},
   );
   for (const id of targetsOfKind(rejected, "erase")) await actions.keepSession(id);
   for (const id of targetsOfKind(approved, "erase")) await actions.eraseSession(id);
-  const separates = approved.some(({ item }) => item.kind === "separate" || item.kind === "claim");
+  const separates = approved.some(isSeparation);
   const separated = separates ? await actions.separate(targetsOfKind(approved, "claim")) : undefined;
   const items = (list: QueuedItem[]): ReviewItem[] => list.map(({ item }) => item);
   return {

@@ -1,6 +1,7 @@
 // Records the review items that should not be shown again. Only their ids are stored, and an id contains no item text.
 import path from "node:path";
 import { applyPlan } from "../changes/apply.ts";
+import { tryOrUndefined } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { type DataFile, readData, serializeData } from "../workspace/data-folder.ts";
 import type { MachinePaths } from "../workspace/machine-paths.ts";
@@ -71,7 +72,8 @@ export const forgetDecided = (machine: MachinePaths, ids: string[]): Promise<voi
 
 /** Reverses what the undone change did to the queue. The undo is noted too, since it can be undone in turn. */
 export async function followUndo(machine: MachinePaths, undoneId: string, undoId: string): Promise<void> {
-  const effect = readData(machine, DECIDED_FILE).byChange[undoneId];
+  // The undo is done by now. If it seemed to fail, a second try would undo another change. `review` reports the file.
+  const effect = tryOrUndefined(() => readData(machine, DECIDED_FILE).byChange[undoneId]);
   if (!effect) return;
   const reversed = { ...effect, settled: !effect.settled };
   await updateDecided(machine, reversed, { [undoId]: reversed });

@@ -1,13 +1,12 @@
 // Says what approving an item would change. It drafts the plan that `decide` applies, and writes nothing.
 import { createMaskedDiff } from "../changes/diff.ts";
 import { Draft } from "../changes/draft.ts";
-import type { StoreReader } from "../changes/store.ts";
+import type { Listing, Plan, StoreReader } from "../changes/store.ts";
 import type { ProjectMemory } from "../doctor/project-memory.ts";
 import type { NoteFolder } from "../notes/folder.ts";
-import { cachedByText } from "../system/collections.ts";
 import { CarryoverError, type ErrorWording } from "../system/errors.ts";
-import { draftSeparation } from "../upkeep/sharing/separate.ts";
-import { applyDecision, openTargets, type ReviewActions } from "./decide.ts";
+import { previewSeparation } from "../upkeep/sharing/separate.ts";
+import { applyDecision, isSeparation, openTargets, type ReviewActions, targetsOfKind } from "./decide.ts";
 import { draftApproved } from "./draft-approved.ts";
 import type { EditedItem, ItemDiff, QueuedItem } from "./item.ts";
 
@@ -18,13 +17,16 @@ export interface Preview {
   error?: ErrorWording & Pick<CarryoverError, "code" | "message" | "plain">;
 }
 
-/** Removing a note looks for links to it in every other note. Those are read once for all the items. */
-function withCachedTexts(store: StoreReader): StoreReader {
-  const readAll = cachedByText((dir) => store.changes(dir, undefined, { texts: true }));
-  const changes: StoreReader["changes"] = (dir, cursor, options) =>
-    options?.texts && !cursor ? readAll(dir) : store.changes(dir, cursor, options);
-  return Object.assign(Object.create(store), { changes });
-}
+/** Reads from `store`, except that the texts of all the files in `dir` come from `readAll`. */
+const withSharedTexts = (store: StoreReader, dir: string, readAll: () => Promise<Listing>): StoreReader => ({
+  read: (file) => store.read(file),
+  stat: (file) => store.stat(file),
+  list: (folder) => store.list(folder),
+  history: (folder, query) => store.history(folder, query),
+  drift: (folder, paths) => store.drift(folder, paths),
+  changes: (folder, cursor, options) =>
+    folder === dir && options?.texts && !cursor ? readAll() : store.changes(folder, cursor, options),
+});
 
 export async function previewApprovals(
   folder: NoteFolder,
@@ -33,19 +35,28 @@ export async function previewApprovals(
   approvals: EditedItem[],
   actions: ReviewActions,
 ): Promise<Preview[]> {
-  const store = withCachedTexts(folder.store);
+  // Removing a note looks for links to it in every other note. Those are read once for all the items.
+  let listing: Promise<Listing> | undefined;
+  const readAll = () => (listing ??= folder.store.changes(folder.dir, undefined, { texts: true }));
+
+  async function planFor(entry: QueuedItem): Promise<Plan> {
+    if (isSeparation(entry))
+      return previewSeparation(memory.workspace, await actions.openDiskStore(), targetsOfKind([entry], "claim"));
+    const { store, moveDirs } = await openTargets(actions, folder, [entry]);
+    const draft = new Draft(withSharedTexts(store, folder.dir, readAll));
+    await draftApproved(draft, memory, [entry], moveDirs);
+    return draft.plan();
+  }
+
   async function diffOf(approval: EditedItem): Promise<ItemDiff[]> {
     const queued = queue.find(({ item }) => item.id === approval.id);
     const entry = applyDecision(queued, { ...approval, action: "approve" });
     const { kind, path = "" } = entry.item;
     if (kind === "erase") return [{ path, kind: "deleted", hunks: [] }];
-    const separates = kind === "separate" || kind === "claim";
-    const draft = new Draft(separates ? await actions.openDiskStore() : store);
-    if (separates) await draftSeparation(draft, memory.workspace, entry.target ? [entry.target] : []);
-    else await draftApproved(draft, memory, [entry], (await openTargets(actions, folder.dir, [entry])).moveDirs);
-    const diffs = await Promise.all(draft.plan().map((file) => createMaskedDiff(folder.dir, file)));
+    const diffs = await Promise.all((await planFor(entry)).map((file) => createMaskedDiff(folder.dir, file)));
     return diffs.map(({ path, kind, hunks }) => ({ path, kind, hunks }));
   }
+
   const previews: Preview[] = [];
   for (const approval of approvals) {
     try {

@@ -116,7 +116,7 @@ async function chooseTarget(workspace: Workspace, destination: Destination): Pro
     });
   const userFile = path.join(workspace.configDir, "CLAUDE.md");
   if (to === "user") return { path: userFile, preamble: "", seenBy: "only you, in all your projects" };
-  const choose = { project: projectTarget, local: localTarget, rule: ruleTarget }[to];
+  const choose = new Map(Object.entries({ project: projectTarget, local: localTarget, rule: ruleTarget })).get(to);
   if (!choose)
     throw new CarryoverError("bad-input", `"${to}" is not a scope.`, { hint: "Use project, local, user or rule." });
   const target = await choose(workspace, destination);

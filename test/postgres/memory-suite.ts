@@ -5,6 +5,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { postgresStore } from "../../src/adapters/postgres.ts";
 import { openMemory } from "../../src/index.ts";
+import { comparable } from "../review/support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 import { addSession } from "../support/transcripts.ts";
@@ -44,6 +45,36 @@ async function dayOfWork(memory) {
 export function memorySuite(pool) {
   const fresh = (namespace = randomUUID()) => postgresStore(pool, { namespace });
   const tenant = (store = fresh(), options = {}) => sandbox({}, { git: false }).open({ store, ...options });
+
+  test("a review item is previewed and approved in a store that is a class, and a rejection changes nothing", async () => {
+    class Delegate {
+      #inner = fresh();
+      offDisk = true;
+      inner = () => this.#inner;
+      read(file) {
+        return this.#inner.read(file);
+      }
+    }
+    const store = new Delegate();
+    for (const [name, value] of Object.entries(store.inner())) store[name] ??= value;
+    const memory = await tenant(store);
+    await memory.remember("Integration tests need the fake clock.", { name: "clock" });
+    await memory.remember("The fake clock is needed by integration tests.", { name: "clock-again" });
+    await memory.remember("The audit is due 2020-03-05.", { name: "audit" });
+    const [item, check] = await memory.review();
+    const [{ diff }] = await memory.preview([{ id: item.id }]);
+    for (const action of ["reject", "approve"]) {
+      const decisions = [
+        { id: item.id, action: "approve" },
+        { id: check.id, action },
+      ];
+      await expect(memory.decide(decisions)).rejects.toMatchObject({ code: "bad-input" });
+    }
+    await memory.reopen(item.id);
+    expect(await memory.review({ limit: 1 })).toEqual([item]);
+    await memory.decide([{ id: item.id, action: "approve" }]);
+    expect(comparable(diff)).toEqual(comparable((await memory.history())[0].files));
+  });
 
   test("notes, the tool, search, recall and history are as on disk", async () => {
     const stored = await dayOfWork(await tenant());

@@ -202,3 +202,19 @@ test("a merge keeps a paragraph that is only the start of another", async () => 
   ).open();
   expect((await itemOf(memory, "merge")).text).toMatch(/Ask the admins first\n\nAsk the admin$/);
 });
+
+test("a decision with an id or a scope of the wrong kind is bad input", async () => {
+  const memory = await untidy().open();
+  const { id } = await itemOf(memory, "learn");
+  for (const edits of [{ id: 5 }, { id, scope: 5 }, { id, scope: "constructor" }])
+    await expect(memory.decide([{ ...edits, action: "approve" }])).rejects.toMatchObject({ code: "bad-input" });
+});
+
+test("an undo that is done does not fail because the decisions cannot be read", async () => {
+  const box = untidy();
+  const [memory, before] = [await box.open(), filesOf(box)];
+  const { change } = await memory.decide([{ id: (await itemOf(memory, "drop")).id, action: "approve" }]);
+  box.write({ "home/.carryover/review.json": "{" });
+  expect((await memory.undo()).undone.id).toBe(change);
+  expect(filesOf(box)).toEqual(before);
+});

@@ -24,10 +24,12 @@ test("review separates a mixed folder, and moves a note of unknown origin only b
   expect(box.json(["review"], home)).toMatchObject([{ kind: "separate", evidence: ["dentist"] }, { kind: "claim" }]);
   expect(box.run(["review", "--approve", "claim", "--yes"], home).status).toBe(2);
 
+  box.write({ "私人/.claude/settings.local.json": '{"env":{"DB_LOGIN":"marzipan"}}' });
   const memory = await box.open(home);
   const before = snapshot(box.path("私人"));
   const [separation, claimed] = await memory.preview((await memory.review()).map(({ id }) => ({ id })));
   expect(snapshot(box.path("私人"))).toEqual(before);
+  expect(JSON.stringify([separation, claimed])).not.toContain("marzipan");
   expect(claimed.diff).toContainEqual(
     expect.objectContaining({ path: expect.stringContaining("unsigned.md"), kind: "deleted" }),
   );

@@ -1,7 +1,7 @@
 // Moves a project's notes out of a memory folder that it shares with another project.
 import { type CommitOptions, commitInTransaction } from "../../changes/commit.ts";
-import type { Draft } from "../../changes/draft.ts";
-import type { StoreReader } from "../../changes/store.ts";
+import { Draft } from "../../changes/draft.ts";
+import type { Plan, StoreReader } from "../../changes/store.ts";
 import { appendLines } from "../../markdown/lines.ts";
 import { type NoteFolder, recordAsProject } from "../../notes/folder.ts";
 import { draftMove } from "../../notes/move.ts";
@@ -83,12 +83,18 @@ async function draftMoving(draft: Draft, from: string, to: string, moving: Share
   await draft.write(indexPath(from), null);
 }
 
-/** Drafts everything that `separate` would write, including what it keeps out of the history. */
-export async function draftSeparation(draft: Draft, workspace: Workspace, claimed: string[]): Promise<void> {
-  const { from, to, moving } = await selectMoving(workspace, draft.store, claimed);
-  if (!usesOwnMemoryDir(workspace))
-    await draft.write(localSettingsPath(workspace.root), await draftSettingPreparation(draft, workspace));
+/**
+ * Lists what `separate` would change, for display only. As in the history, the settings file starts from its prepared
+ * text, so that its diff contains no other setting.
+ */
+export async function previewSeparation(workspace: Workspace, store: StoreReader, claimed: string[]): Promise<Plan> {
+  const { from, to, moving } = await selectMoving(workspace, store, claimed);
+  const [draft, file] = [new Draft(store), localSettingsPath(workspace.root)];
+  const settings = usesOwnMemoryDir(workspace) ? undefined : await draftSettingPreparation(draft, workspace);
+  const prepared = settings ? await draft.read(file) : null;
+  if (settings) await draft.write(file, settings);
   await draftMoving(draft, from, to, moving);
+  return draft.plan().map((change) => (change.path === file ? { ...change, before: prepared } : change));
 }
 
 /** Gives the project its own folder and moves its notes and the `claimed` ones there, as one change. */
