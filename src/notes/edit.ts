@@ -41,6 +41,7 @@ export async function openText(store: StoreReader, dir: string, name: string): P
 export async function createText({ store, dir, actor }: NoteFolder, name: string, text: string): Promise<Edited> {
   const path = resolveNotePath(dir, name);
   checkNewName(noteName(dir, path));
+  await validateText(name);
   await validateText(text);
   const { result, change } = await commit(store, { folders: [dir], actor, action: "remember" }, async (draft) => {
     if (await draft.exists(path)) throw nameTakenError(noteName(dir, path));

@@ -116,7 +116,7 @@ async function skipNonUtf8Index(draft: Draft, dir: string): Promise<string | und
 /** Saves a note and its index entry as one change. Saving the same text twice gives one note. */
 export async function remember(folder: NoteFolder, text: string, options: RememberOptions = {}): Promise<Saved> {
   const { store, dir, scope, actor, seenBy } = folder;
-  const { type, name } = options;
+  const { type, name, replace = true } = options;
   const body = await normalizeAndValidate(text);
   if (type !== undefined && !NOTE_TYPES.includes(type)) {
     throw new CarryoverError("bad-input", `"${type}" is not a type of note.`, {
@@ -138,7 +138,7 @@ export async function remember(folder: NoteFolder, text: string, options: Rememb
         ? await create(draft, folder, file, body, given)
         : await (await import("./update.ts")).updateNote(draft, dir, file, body, given);
     const status = before === null ? "created" : before === (await draft.read(file)) ? "unchanged" : "updated";
-    if (status === "updated" && options.replace === false) throw nameTakenError(note.name);
+    if (status === "updated" && !replace) throw nameTakenError(note.name);
     const folding = await foldIfNeeded(draft, dir, file);
     const warning = await skipNonUtf8Index(draft, dir);
     return { ...note, status, ...(warning ? { warning } : { folding }) } as const;

@@ -126,7 +126,7 @@ export async function search(
       hint: "Use notes, sessions or instructions.",
     });
   }
-  const query = parseQuery(text, { ...options, prefix: options.prefix === true });
+  const query = parseQuery(text, { ...options, prefix: !!options.prefix && options.prefix !== "if-unknown" });
   if (query.literal === "") return [];
   const covers = (kind: SearchOptions["in"], byDefault?: boolean) => (options.in ? options.in === kind : byDefault);
   const results: Results[] = [];

@@ -28,7 +28,7 @@ const METHODS = {
   createText: { takesAgent: true },
   forget: { takesAgent: true },
   promote: { takesAgent: true },
-  move: { projectAt: 1 },
+  move: { takesAgent: true, projectAt: 1 },
   history: { takesAgent: true },
   undo: { takesAgent: true },
   search: { optionsAt: 1, worker: "search" },

@@ -84,6 +84,7 @@ test('with prefix "if-unknown", only a last word that matches nothing is complet
   for (const text of ["port", "to be", "open port", "beau ", "open_port"])
     expect((await typing(text)).map(({ name }) => name)).toEqual(text === "beau " ? [] : ["a"]);
   expect(await typing("beau")).toMatchObject([{ name: "b", completed: true }]);
+  expect(await memory.search("port", { prefix: 1 })).toHaveLength(2);
 });
 
 test("prose in MEMORY.md is searched, but its entries are not", async () => {

@@ -5,6 +5,7 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
+import { TOKEN } from "../doctor/support.ts";
 import { needs } from "../support/needs.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
@@ -219,4 +220,26 @@ test("its refusals name no option and no id", async () => {
   errors.push((await call("notes")).error);
   for (const { message, hint } of errors)
     expect(`${message} ${hint}`).not.toMatch(new RegExp(` --[a-z]|scope: |${id}`));
+});
+
+test("a move for a subagent never moves the project's note of that name", async () => {
+  const agent = "---\nname: potter\ndescription: Throws pots\nmemory: project\n---\n";
+  const { box, post } = await start({
+    ...FILES,
+    "repo/.claude/agents/potter.md": agent,
+    "repo/.claude/agent-memory/potter/glaze.md": noteText("Glazes", "Dip twice."),
+    "shop/.claude/agents/potter.md": agent,
+  });
+  box.git(["init", "-q", box.path("shop")]);
+  box.json(["remember", "Prices include tax."], { cwd: "shop" });
+  await post({ method: "move", args: ["glaze", box.path("shop")], agent: "potter" });
+  expect(box.json(["notes"])).toMatchObject([{ name: "glaze" }]);
+  expect(fs.readFileSync(box.path("shop/.claude/agent-memory/potter/glaze.md"), "utf8")).toContain("Dip twice.");
+});
+
+test("a new note is refused if its name has a secret, or if it may not replace the note of that name", async () => {
+  const { box, call } = await start();
+  expect((await call("createText", [TOKEN, "Sieve twice.\n"])).error.code).toBe("secret");
+  expect((await call("remember", ["Sieve twice.", { name: "glaze", replace: 0 }])).error.code).toBe("conflict");
+  expect(box.json(["notes"])).toMatchObject([{ name: "glaze", description: "Glazes" }]);
 });
