@@ -1,6 +1,7 @@
 // A project's note and a global note may have the same name. Reading looks in both scopes, but a change never does.
 import type { NoteFolder } from "../notes/folder.ts";
-import { hasFile, withoutPrefix, withScopes } from "../notes/scope.ts";
+import { withoutPrefix } from "../notes/global-prefix.ts";
+import { hasFile, withScopes } from "../notes/scope.ts";
 import { CarryoverError, errorCode } from "../system/errors.ts";
 import { openHostFolders } from "./host-notes.ts";
 import { findGlobalFolder, isNotesRefusal, openFolder, usesProjectFolder } from "./note-folders.ts";

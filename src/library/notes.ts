@@ -1,8 +1,9 @@
 // Implements the library's methods for notes that involve more than one memory folder or feature.
 import path from "node:path";
 import { type NoteFolder, withWriteAccessTo } from "../notes/folder.ts";
+import { withoutPrefix } from "../notes/global-prefix.ts";
 import type { RememberOptions, Saved } from "../notes/remember.ts";
-import { hasFile, withoutPrefix } from "../notes/scope.ts";
+import { hasFile } from "../notes/scope.ts";
 import { CarryoverError, tryOrUndefined } from "../system/errors.ts";
 import { statIfExists } from "../system/files.ts";
 import type { Destination } from "../upkeep/instruction-target.ts";

@@ -3,11 +3,7 @@ import { tryOrUndefined } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
 import { type NoteFolder, resolveInside } from "./folder.ts";
 import type { Note, ScopedNote } from "./format.ts";
-
-const GLOBAL_PREFIX = "global:";
-
-export const withoutPrefix = (name: string): string =>
-  name.startsWith(GLOBAL_PREFIX) ? name.slice(GLOBAL_PREFIX.length) : name;
+import { GLOBAL_PREFIX } from "./global-prefix.ts";
 
 /** Whether the folder has a note or an index file with exactly this name. */
 export async function hasFile({ store, dir }: NoteFolder, name: string): Promise<boolean> {

@@ -44,7 +44,7 @@ export function describeNoSessions({ file, commit, since, host }: WorkLogOptions
   return deed ? `No session${limits} is known to have ${deed}.` : `No past sessions${limits}.`;
 }
 
-export function speakerName({ role, subagent }: Turn): string {
+export function speakerName({ role, subagent }: Pick<Turn, "role" | "subagent">): string {
   if (subagent) return role === "user" ? "To a subagent" : "Subagent";
   return role === "user" ? "You" : "Agent";
 }

@@ -24,8 +24,7 @@ type Name =
   | "turn"
   | "mark"
   | "near"
-  | "file"
-  | "host";
+  | "file";
 export type Route = { view: View } & Partial<Record<Name, string>>;
 
 function read(): Route {

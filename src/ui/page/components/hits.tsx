@@ -1,4 +1,6 @@
 import type { AnyHit, InstructionHit, NoteHit, ProjectSummary, Session, SessionHit } from "../../../index.ts";
+import { withoutPrefix } from "../../../notes/global-prefix.ts";
+import { speakerName } from "../../../transcripts/work-log/wording.ts";
 import { baseName, projectParam, shortPaths, start } from "../paths.ts";
 import { href } from "../route.ts";
 import { MarkedText } from "./matches.tsx";
@@ -12,12 +14,18 @@ function wordsToMark(query: string, { corrections = [], completed }: AnyHit): st
   return [...corrections.map(({ used }) => used), query].join(" ") + (completed ? "" : " ");
 }
 
+const Excerpt = ({ hit }: { hit: NoteHit | InstructionHit }) => (
+  <span class="excerpt">
+    <MarkedText text={hit.excerpt} matches={hit.matches} />
+  </span>
+);
+
 function NoteRow({ hit, mark, projects }: { hit: NoteHit; mark: string; projects: Projects }) {
   const owner = projects?.find(({ memoryDir }) => hit.path.slice(0, -`/${hit.name}.md`.length) === memoryDir);
   const root = owner?.exists ? owner.root : null;
   const isGlobal = hit.scope === "global";
   const address = isGlobal
-    ? href({ view: "notes", mark, scope: "global", name: hit.name.replace(/^global:/, "") })
+    ? href({ view: "notes", mark, scope: "global", name: withoutPrefix(hit.name) })
     : href({ view: "notes", mark, name: hit.name, ...(root && { project: projectParam(root) }) });
   return (
     <li>
@@ -29,9 +37,7 @@ function NoteRow({ hit, mark, projects }: { hit: NoteHit; mark: string; projects
             {hit.type} note · <Age at={hit.modified} />
           </span>
         </span>
-        <span class="excerpt">
-          <MarkedText text={hit.excerpt} matches={hit.matches} />
-        </span>
+        <Excerpt hit={hit} />
       </a>
     </li>
   );
@@ -46,9 +52,7 @@ const InstructionRow = ({ hit, mark }: { hit: InstructionHit; mark: string }) =>
         </strong>
         <span class="meta">{hit.scope} instructions</span>
       </span>
-      <span class="excerpt">
-        <MarkedText text={hit.excerpt} matches={hit.matches} />
-      </span>
+      <Excerpt hit={hit} />
     </a>
   </li>
 );
@@ -66,7 +70,7 @@ function SessionRow({
   const address = (turn?: string): string => href({ view: "session", id: session.sessionId, turn, mark });
   const quote = ({ role, text, matches }: SessionHit["passages"][number]) => (
     <span class="excerpt">
-      <span class="speaker">{role === "user" ? "You" : "Agent"}</span> <MarkedText text={text} matches={matches} />
+      <span class="speaker">{speakerName({ role })}</span> <MarkedText text={text} matches={matches} />
     </span>
   );
   return (

@@ -2,6 +2,7 @@ import type { RenderableProps } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isHostNoteName } from "../../../hosts/names.ts";
 import type { Note, Usage } from "../../../index.ts";
+import { withoutPrefix } from "../../../notes/global-prefix.ts";
 import { describeCoverage, describeNoteUsage } from "../../../transcripts/describe-usage.ts";
 import { useQuery } from "../library.ts";
 import { hrefWith, replaceRoute, shownScope } from "../route.ts";
@@ -22,7 +23,7 @@ function useOwnAddress(name: string, note: Note | undefined): void {
   useLayoutEffect(() => {
     if (!note || note.scope === "host") return;
     if (note.scope === "global" && !shownScope().scope)
-      replaceRoute({ scope: "global", name: note.name.replace(/^global:/, "") });
+      replaceRoute({ scope: "global", name: withoutPrefix(note.name) });
     else if (note.name !== name) replaceRoute({ name: note.name });
   }, [note?.path]);
 }
