@@ -174,4 +174,15 @@ describe.each(Object.keys(RELEASES))("data written by %s", (version) => {
       await memory.close();
     }
   });
+
+  test("a rejected review item stays rejected until it is reopened", async () => {
+    const box = sandbox();
+    released(box, "remember", "The audit is due 2020-03-05.");
+    const [{ id }] = released(box, "review");
+    released(box, "review", "--reject", id, "--yes");
+    const memory = await box.open();
+    expect(await memory.review()).toEqual([]);
+    await memory.reopen(id);
+    expect([await memory.review(), released(box, "review")]).toMatchObject([[{ id }], [{ id }]]);
+  });
 });
