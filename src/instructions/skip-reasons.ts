@@ -42,7 +42,7 @@ const CAUSES = {
   ],
   "memory-off": (by) => [
     `Auto memory is off (${by}).`,
-    "Change that, or run `carryover on`, with --project if the project's settings decided it.",
+    "Change that, or run `carryover on`. If the project's settings decided it, run `carryover on --project`.",
   ],
   untrusted: () => [
     "It is outside the project, and a repository that you have not trusted points to it.",

@@ -2,7 +2,7 @@ import { count, formatAge, formatDay } from "../system/format.ts";
 import type { NoteUsage, Usage } from "./note-uses.ts";
 
 export function describeNoteUsage(usage: NoteUsage | undefined): string {
-  if (!usage?.lastUsed) return "No session that was counted recalled or opened it.";
+  if (!usage?.lastUsed) return "None of the counted sessions recalled or opened it.";
   const { recalled, opened, sessions, lastUsed } = usage;
   const times = [
     recalled > 0 && `recalled ${count(recalled, "time")}`,

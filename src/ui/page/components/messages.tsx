@@ -6,13 +6,17 @@ import type { QueryState } from "../library.ts";
 import { shortPaths } from "../paths.ts";
 import { Progress } from "./progress.tsx";
 
+/** A command must still work when it is copied, which it would not with `~` inside quotes or `…` in a path. */
+const shortCode = (code: string): string => (/^[\w-]+ /.test(code) ? code : shortPaths(code));
+
 /** Shows a message from the library, with its paths shortened and its `commands` formatted as code. */
 export const MessageText = ({ text }: { text: string }) => (
-  <>
-    {shortPaths(text)
-      .split(/`([^`]+)`/)
-      .map((part, i) => (i % 2 ? <code>{part}</code> : part))}
-  </>
+  <>{text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? <code>{shortCode(part)}</code> : shortPaths(part)))}</>
+);
+
+/** The library's advice names commands. It keeps those whose work the page cannot do. */
+export const Advice = ({ text }: { text: string }) => (
+  <MessageText text={text.replace(/(Run )?`carryover review`/g, (_, run) => (run ? "Use Review" : "Review"))} />
 );
 
 export const Alert = ({ error }: { error?: Failure }) =>
@@ -21,7 +25,7 @@ export const Alert = ({ error }: { error?: Failure }) =>
       <strong>
         <MessageText text={error.message} />
       </strong>{" "}
-      <MessageText text={error.hint ?? ""} />
+      <Advice text={error.hint ?? ""} />
     </div>
   ) : null;
 

@@ -1,7 +1,7 @@
 import type { Finding, SkippedFile } from "../../../index.ts";
 import { shortPaths } from "../paths.ts";
 import { Paged } from "./controls.tsx";
-import { MessageText } from "./messages.tsx";
+import { Advice, MessageText } from "./messages.tsx";
 
 type Problem = Pick<SkippedFile, "path" | "importedBy" | "fix"> & Partial<Finding> & { message: string };
 
@@ -21,7 +21,7 @@ export const ProblemList = ({ problems, size }: { problems: Problem[]; size: num
             </p>
             {fix && (
               <p class="muted">
-                <MessageText text={fix} />
+                <Advice text={fix} />
               </p>
             )}
           </li>
