@@ -139,6 +139,25 @@ test("an edited item shows its new diff, keeps every field across a reload, and 
   await textOf(cards).toContain("never use npm");
 });
 
+test.each(["Approve", "Reject"])("Undo after %s brings back the edited text and scope", async (name) => {
+  const { page, button, editor, files } = await openPage(withLesson());
+  await button("Edit").click();
+  await editor.fill("Install with pnpm only.");
+  await page.getByLabel("Scope").selectOption("local");
+  await button(name).click();
+  await button("Undo").click();
+  await textOf(files).toContain("CLAUDE.local.md created");
+  expect(await editor.inputValue()).toBe("Install with pnpm only.");
+});
+
+test("a rule's paths come back after another scope was tried", async () => {
+  const { page } = await openPage(withLesson());
+  await page.getByLabel("Scope").selectOption("rule");
+  await page.getByLabel("Paths").fill("src/**");
+  for (const scope of ["local", "rule"]) await page.getByLabel("Scope").selectOption(scope);
+  expect(await page.getByLabel("Paths").inputValue()).toBe("src/**");
+});
+
 test("the queue does not wait for the diffs, which come in one call, but a decision does", async () => {
   const { page, link, button, cards, files } = await openPage(withRepairs(), "#/history");
   const previews = await holdAnswers(page, "preview");

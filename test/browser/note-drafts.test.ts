@@ -93,15 +93,29 @@ test("keeping the edit of a renamed note overwrites neither a namesake nor a not
   expect(box.read("memory/studio/tone.md")).toBe("Another note.\n");
 });
 
-test("an edit follows a renamed note that still has its name in the front matter", async () => {
-  const box = sandbox({ "memory/tone.md": "---\nname: tone\n---\n\nAnswer briefly.\n" });
-  const typed = "---\nname: tone\n---\n\nWorth keeping.\n";
-  const { page, button } = await startEditing(box, typed);
-  fs.renameSync(box.path("memory/tone.md"), box.path("memory/voice.md"));
+test("the edit of a note that is gone never goes into a copy that has its name in the front matter", async () => {
+  const original = "---\nname: tone\n---\n\nAnswer briefly.\n";
+  const box = sandbox({ "memory/tone.md": original, "memory/voice.md": original });
+  const { page, button } = await startEditing(box);
+  fs.rmSync(box.path("memory/tone.md"));
+  await button("Save").click();
+  await button("Keep as a note").click();
+  await textOf(page.locator(".prose")).toBe("Worth keeping.");
+  expect([box.read("memory/tone.md"), box.read("memory/voice.md")]).toEqual([TYPED, original]);
+});
+
+test("a save that cannot be written says why, keeps the text, and works once the cause is gone", async () => {
+  const box = sandbox(FILES);
+  const { page, button, editor } = await startEditing(box);
+  // Not even root can write a file where a folder is.
+  fs.rmSync(box.path("memory/MEMORY.md"));
+  fs.mkdirSync(box.path("memory/MEMORY.md"));
+  await button("Save").click();
+  await textOf(page.getByRole("alert")).toContain("MEMORY.md");
+  expect([await editor.inputValue(), box.read("memory/tone.md")]).toEqual([TYPED, FILES["memory/tone.md"]]);
+  fs.rmdirSync(box.path("memory/MEMORY.md"));
   await button("Save").click();
   await textOf(page.locator(".prose")).toBe("Worth keeping.");
-  await textOf(page.locator(".note h1")).toBe("voice");
-  expect([box.read("memory/voice.md"), box.exists("memory/tone.md")]).toEqual([typed, false]);
 });
 
 test("saving with unclosed front matter, or with no text, warns first", async () => {

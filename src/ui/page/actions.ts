@@ -14,6 +14,8 @@ export interface Outcome {
   subject?: string;
   /** Undoes an action that changed no file. */
   takeBack?: () => Promise<Outcome>;
+  /** Restores what the action removed from the page itself. */
+  onUndone?: () => void;
 }
 
 export type ShownOutcome = Outcome & { owner: Owner };

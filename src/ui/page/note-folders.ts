@@ -12,8 +12,11 @@ export function shownFolder(): string {
 export const folderRoute = (folder: string): Pick<Route, "agent" | "scope"> =>
   folder.startsWith(AGENT) ? { agent: folder.slice(AGENT.length) } : { scope: folder };
 
+export const describeFolder = (folder: string): string =>
+  folder.startsWith(AGENT) ? `${folder.slice(AGENT.length)} (subagent)` : folder ? "Global" : "This project";
+
 /** Maps each folder's id to its label. The subagents are added once they are known. */
 export function useFolders(): Record<string, string> {
-  const subagents = (useQuery("subagents").value ?? []).map((name) => [AGENT + name, `${name} (subagent)`]);
-  return { "": "This project", global: "Global", ...Object.fromEntries(subagents) };
+  const subagents = (useQuery("subagents").value ?? []).map((name) => AGENT + name);
+  return Object.fromEntries(["", "global", ...subagents].map((folder) => [folder, describeFolder(folder)]));
 }

@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import type { Destination } from "../../../index.ts";
 import { Select } from "./controls.tsx";
 
@@ -8,21 +9,26 @@ const SCOPES: Record<Destination["to"], string> = {
   rule: "Rule: when matching files are opened",
 };
 
-export const DestinationFields = ({ value, onChange }: { value: Destination; onChange: (to: Destination) => void }) => (
-  <div class="fields">
-    <Select
-      label="Scope"
-      value={value.to}
-      options={SCOPES}
-      onChange={(to) => onChange({ to: to as Destination["to"] })}
-    />
-    {value.to === "rule" && (
-      <input
-        aria-label="Paths"
-        placeholder="src/api/**, lib/*.sql"
-        value={value.paths?.join(", ") ?? ""}
-        onInput={(event) => onChange({ to: "rule", paths: [event.currentTarget.value] })}
+export function DestinationFields({ value, onChange }: { value: Destination; onChange: (to: Destination) => void }) {
+  // Only a rule has paths. They come back if the user tries another scope and returns.
+  const rule = useRef<Destination>({ to: "rule" });
+  if (value.to === "rule") rule.current = value;
+  return (
+    <div class="fields">
+      <Select
+        label="Scope"
+        value={value.to}
+        options={SCOPES}
+        onChange={(to) => onChange(to === "rule" ? rule.current : { to: to as Destination["to"] })}
       />
-    )}
-  </div>
-);
+      {value.to === "rule" && (
+        <input
+          aria-label="Paths"
+          placeholder="src/api/**, lib/*.sql"
+          value={value.paths?.join(", ") ?? ""}
+          onInput={(event) => onChange({ to: "rule", paths: [event.currentTarget.value] })}
+        />
+      )}
+    </div>
+  );
+}

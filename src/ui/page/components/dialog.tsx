@@ -9,6 +9,8 @@ interface Props {
   /** The label of the submit button, which is disabled if there is no `action`. */
   verb: string;
   action?: () => Promise<Outcome>;
+  /** The action cannot be undone, so the focus starts on Cancel. */
+  isFinal?: boolean;
   onClose: () => void;
   children: ComponentChildren;
 }
@@ -16,7 +18,7 @@ interface Props {
 /** A shortcut of the card or form behind the dialog, such as Ctrl-Enter, must not run. */
 const keepKeysInside = (event: Event): void => event.stopPropagation();
 
-export function Dialog({ title, verb, action, onClose, children }: Props) {
+export function Dialog({ title, verb, action, isFinal, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const { run, error } = useAction();
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -34,7 +36,9 @@ export function Dialog({ title, verb, action, onClose, children }: Props) {
           <button type="submit" class="primary" disabled={!action}>
             {verb}
           </button>
-          <Button onClick={() => dialog.current?.close()}>Cancel</Button>
+          <Button autofocus={isFinal} onClick={() => dialog.current?.close()}>
+            Cancel
+          </Button>
         </div>
       </form>
     </dialog>

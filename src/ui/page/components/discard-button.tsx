@@ -14,7 +14,7 @@ export function DiscardButton({ onDiscard }: { onDiscard: () => void }) {
     <>
       <Button onClick={() => setAsking(true)}>Discard my changes</Button>
       {isAsking && (
-        <Dialog title="Discard your changes" verb="Discard" action={discard} onClose={() => setAsking(false)}>
+        <Dialog title="Discard your changes" verb="Discard" action={discard} isFinal onClose={() => setAsking(false)}>
           <p>What you typed was never saved, so this cannot be undone.</p>
         </Dialog>
       )}

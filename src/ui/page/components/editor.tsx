@@ -60,19 +60,19 @@ export function Editor({ name }: { name: string }) {
   };
 
   const readDisk = async (): Promise<OnDisk> => {
-    const now = await call("openText", name, shownScope()).catch((failure) => {
+    const now = await call("openText", edit.path, shownScope()).catch((failure) => {
       if (codeOf(failure) !== "not-found") throw failure;
     });
-    // Once a note is gone, its name may match another one, which must not be overwritten.
-    return now?.path === edit.path ? { text: now.text, hunks: diffEditorText(edit.shown, now.text) } : "gone";
+    return now ? { text: now.text, hunks: diffEditorText(edit.shown, now.text) } : "gone";
   };
 
+  // Once a note is gone, its name may match another one, which must not be overwritten. Its path cannot.
   const write = (): Promise<Edited> => {
     const shown = changed?.text ?? edit.shown;
     const text = toFileText(shown, edit.typed);
     return onDisk === "gone"
       ? call("createText", name, text, shownScope())
-      : call("saveText", name, text, shown, shownScope());
+      : call("saveText", edit.path, text, shown, shownScope());
   };
 
   const save = async (): Promise<Outcome | undefined> => {

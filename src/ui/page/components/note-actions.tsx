@@ -11,13 +11,17 @@ import { DestinationFields } from "./destination-fields.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Alert, Loaded } from "./messages.tsx";
 
-interface Props {
+interface Target {
   name: string;
-  onClose: () => void;
+  /** The note's path. Once the note is gone, its name may match another one. */
+  file: string;
 }
 
-function closePane(message: string, change: string | undefined): Outcome {
-  replaceRoute({ name: "", tab: "" });
+type Props = Target & { onClose: () => void };
+
+/** The user may have opened another note while the action ran. */
+function closePane(name: string, message: string, change: string | undefined): Outcome {
+  if (route.get().name === name) replaceRoute({ name: "", tab: "" });
   return { message, change };
 }
 
@@ -33,6 +37,7 @@ function RemovalDialog({ name, verb, action, children, ...rest }: ComponentProps
     <Dialog
       {...rest}
       verb={unsaved ? `Discard my edit and ${verb.toLowerCase()}` : verb}
+      isFinal={!!unsaved}
       action={action && (() => remove(action))}
     >
       {unsaved && (
@@ -45,11 +50,11 @@ function RemovalDialog({ name, verb, action, children, ...rest }: ComponentProps
   );
 }
 
-function Promote({ name, onClose }: Props) {
+function Promote({ name, file, onClose }: Props) {
   const [destination, setDestination] = useState<Destination>({ to: "project" });
   async function promote(): Promise<Outcome> {
-    const { path, seenBy, change } = await call("promote", name, destination);
-    return closePane(`${name} is now in ${path}, for ${seenBy}.`, change);
+    const { path, seenBy, change } = await call("promote", file, destination);
+    return closePane(name, `${name} is now in ${path}, for ${seenBy}.`, change);
   }
   return (
     <RemovalDialog name={name} title="Promote to an instruction" verb="Promote" action={promote} onClose={onClose}>
@@ -59,7 +64,7 @@ function Promote({ name, onClose }: Props) {
   );
 }
 
-function Move({ name, onClose }: Props) {
+function Move({ name, file, onClose }: Props) {
   const projects = useQuery("projects");
   const [chosen, setChosen] = useState<string>();
   const here = route.get().project ?? start.root;
@@ -67,9 +72,9 @@ function Move({ name, onClose }: Props) {
   const roots = [...new Set(listed && [...listed, start.root])].filter((root) => shownScope().scope || root !== here);
   const to = chosen ?? roots[0];
   async function move(root: string): Promise<Outcome> {
-    const { change, folding, notes } = await call("move", name, root, shownScope());
+    const { change, folding, notes } = await call("move", file, root, shownScope());
     const renamed = notes[0]?.name === name ? "" : `, as ${notes[0]?.name}`;
-    return closePane(`Moved ${name} to ${root}${renamed}.${describeFolding(folding)}`, change);
+    return closePane(name, `Moved ${name} to ${root}${renamed}.${describeFolding(folding)}`, change);
   }
   const options = Object.fromEntries(roots.map((root) => [root, abbreviateHome(root)]));
   return (
@@ -97,25 +102,34 @@ function Move({ name, onClose }: Props) {
   );
 }
 
-export function NoteActions({ name }: { name: string }) {
+/** The buttons are disabled while `file` is empty. */
+export function NoteActions({ name, file }: Target) {
   const [dialog, setDialog] = useState<"promote" | "move" | "forget">();
   const [unsaved] = useUnsavedNote(name);
   const { run, error } = useAction();
   const close = () => setDialog(undefined);
   const forget = async (): Promise<Outcome> =>
-    closePane(`Forgot ${name}.`, (await call("forget", name, shownScope())).change);
+    closePane(name, `Forgot ${name}.`, (await call("forget", file, shownScope())).change);
   return (
     <>
       <div class="buttons">
-        {!shownScope().scope && <Button onClick={() => setDialog("promote")}>Promote…</Button>}
-        {!route.get().agent && <Button onClick={() => setDialog("move")}>Move…</Button>}
-        <Button class="danger" onClick={() => (unsaved ? setDialog("forget") : run(forget))}>
+        {!shownScope().scope && (
+          <Button disabled={!file} onClick={() => setDialog("promote")}>
+            Promote…
+          </Button>
+        )}
+        {!route.get().agent && (
+          <Button disabled={!file} onClick={() => setDialog("move")}>
+            Move…
+          </Button>
+        )}
+        <Button class="danger" disabled={!file} onClick={() => (unsaved ? setDialog("forget") : run(forget))}>
           Forget
         </Button>
       </div>
       <Alert error={error} />
-      {dialog === "promote" && <Promote name={name} onClose={close} />}
-      {dialog === "move" && <Move name={name} onClose={close} />}
+      {dialog === "promote" && <Promote name={name} file={file} onClose={close} />}
+      {dialog === "move" && <Move name={name} file={file} onClose={close} />}
       {dialog === "forget" && (
         <RemovalDialog name={name} title="Forget this note" verb="Forget" action={forget} onClose={close}>
           <p>Undo restores the note as it was last saved.</p>

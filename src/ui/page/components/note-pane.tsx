@@ -4,7 +4,8 @@ import { isHostNoteName } from "../../../hosts/names.ts";
 import type { Note, Usage } from "../../../index.ts";
 import { withoutPrefix } from "../../../notes/global-prefix.ts";
 import { describeCoverage, describeNoteUsage } from "../../../transcripts/describe-usage.ts";
-import { useQuery } from "../library.ts";
+import { type QueryState, useQuery } from "../library.ts";
+import { describeFolder, shownFolder } from "../note-folders.ts";
 import { hrefWith, replaceRoute, shownScope } from "../route.ts";
 import { useUnsavedNote } from "../unsaved-edits.ts";
 import { Changes } from "./changes.tsx";
@@ -18,14 +19,17 @@ const TABS = { "": "Read", edit: "Edit", history: "History" };
 
 const isIndex = (name: string): boolean => /^MEMORY(-page-[L\d-]+)?$/.test(name);
 
-/** A link may give a loose name, or a global note's. Edits must use the note's own name and folder. */
-function useOwnAddress(name: string, note: Note | undefined): void {
+/**
+ * A link may give a loose name, or a global note's. Edits must use the note's own name and folder. An answer that comes
+ * while the name `isFixed` is never followed, since it may be a namesake of a note that is about to be restored.
+ */
+function useOwnAddress(name: string, note: Note | undefined, isFixed: boolean): void {
   useLayoutEffect(() => {
-    if (!note || note.scope === "host") return;
+    if (!note || isFixed || note.scope === "host") return;
     if (note.scope === "global" && !shownScope().scope)
       replaceRoute({ scope: "global", name: withoutPrefix(note.name) });
     else if (note.name !== name) replaceRoute({ name: note.name });
-  }, [note?.path]);
+  }, [note]);
 }
 
 interface Props {
@@ -34,8 +38,8 @@ interface Props {
   usage?: Usage;
 }
 
-/** The heading and tabs that a note and the index share. `children` are shown in the Read tab. */
-function Frame({ name, tab = "", hasActions, children }: RenderableProps<Props & { hasActions?: boolean }>) {
+/** The heading and tabs that a note and the index share. `children` are shown in the Read tab. Actions apply to `file`. */
+function Frame({ name, tab = "", file, children }: RenderableProps<Props & { file?: string }>) {
   const [unsaved] = useUnsavedNote(name);
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
@@ -48,6 +52,7 @@ function Frame({ name, tab = "", hasActions, children }: RenderableProps<Props &
       <a class="back" href={hrefWith({ name: "", tab: "" })}>
         ← All notes
       </a>
+      {shownFolder() && <p class="whose meta">{describeFolder(shownFolder())}</p>}
       <h1 ref={heading} tabIndex={-1}>
         {name}
       </h1>
@@ -61,7 +66,7 @@ function Frame({ name, tab = "", hasActions, children }: RenderableProps<Props &
             ))}
           </nav>
           {unsaved && tab === "edit" && <span class="tag warning">unsaved</span>}
-          {hasActions && tab !== "edit" && <NoteActions name={name} />}
+          {file !== undefined && tab !== "edit" && <NoteActions name={name} file={file} />}
         </div>
       )}
       {unsaved && tab !== "edit" && (
@@ -87,12 +92,19 @@ const IndexFile = (props: Props) => (
   </Frame>
 );
 
+/** Returns the file that the note's actions apply to. It is empty until that is known, and undefined if there is none. */
+function findFile(name: string, { value, error }: QueryState<Note>): string | undefined {
+  // A note that cannot be read can still be forgotten.
+  if (error) return error.code === "not-found" ? undefined : name;
+  return value?.name === name ? value.path : "";
+}
+
 function NoteFile({ name, tab, usage }: Props) {
   const answer = useQuery("note", name, shownScope());
   const [unsaved] = useUnsavedNote(name);
-  useOwnAddress(name, tab || unsaved ? undefined : answer.value);
+  useOwnAddress(name, answer.value, !!(tab || unsaved));
   return (
-    <Frame name={name} tab={tab} hasActions={answer.error?.code !== "not-found"}>
+    <Frame name={name} tab={tab} file={findFile(name, answer)}>
       <Loaded answer={answer}>
         {(note) => (
           <>

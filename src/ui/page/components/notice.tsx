@@ -14,12 +14,17 @@ const isUndoKey = ({ key, ctrlKey, metaKey, shiftKey, repeat, target }: Keyboard
   !repeat &&
   !(target as Element).closest("input:not([type=checkbox]), textarea, dialog");
 
-function Toast({ message, change, subject, takeBack, owner }: ShownOutcome) {
+function Toast({ message, change, subject, takeBack, onUndone, owner }: ShownOutcome) {
   const { run, error } = useAction({ keepsNotice: true });
   const toast = useRef<HTMLDivElement>(null);
   const cameFrom = useRef<Element>(null);
   const revert = change ? () => undo(owner, change, subject) : takeBack;
-  const undoAction = () => revert && run(revert, owner);
+  const undoAction = () =>
+    run(async () => {
+      const outcome = await revert?.();
+      onUndone?.();
+      return outcome;
+    }, owner);
   useEffect(() => {
     // A notice with an Undo button stays until it is dismissed.
     const timer = revert ? undefined : setTimeout(() => notice.set(undefined), SHOWN_MS);

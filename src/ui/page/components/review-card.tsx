@@ -82,7 +82,13 @@ export function ReviewCard({ item, hasLeftQueue, onDone }: Props) {
   async function decide(decision: Decision): Promise<Outcome> {
     const outcome = await decideItem(item, decision);
     leave();
-    return outcome;
+    return unsaved ? { ...outcome, onUndone: restoreEdit } : outcome;
+  }
+
+  /** The card stays hidden until the queue has the item again, or it would seem to have left the queue. */
+  function restoreEdit(): void {
+    onDone();
+    setUnsaved(unsaved);
   }
 
   // Nothing is decided before the card has said what would change, which also moves its buttons.
@@ -132,7 +138,7 @@ export function ReviewCard({ item, hasLeftQueue, onDone }: Props) {
       )}
       <Alert error={error ?? preview.error} />
       {isAsking && (
-        <Dialog title="Erase this session" verb="Erase" action={approve} onClose={() => setAsking(false)}>
+        <Dialog title="Erase this session" verb="Erase" action={approve} isFinal onClose={() => setAsking(false)}>
           <p>The archive has the only copy of this session, so this cannot be undone.</p>
         </Dialog>
       )}
