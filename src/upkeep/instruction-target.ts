@@ -13,6 +13,7 @@ import { toRulePatterns } from "../instructions/rule-paths.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
 import { findGeneratedNotice } from "../markdown/generated.ts";
 import { checkNewName, slugify } from "../notes/names.ts";
+import { validateText } from "../notes/validate.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { clip } from "../system/format.ts";
@@ -86,6 +87,7 @@ export const formatRuleFrontMatter = (patterns: string[]): string =>
   `---\npaths:\n${patterns.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join("")}---\n`;
 
 async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: Destination) {
+  await validateText([...(paths ?? []), name ?? ""].join(" "));
   const patterns = await toRulePatterns(paths, { folder: checkout, cwd, home });
   const chosenName = name?.replace(/\.md$/, "");
   if (chosenName !== undefined) checkNewName(chosenName);

@@ -217,6 +217,18 @@ test("the commands that it suggests act on the subagent's notes too", () => {
   expect(box.run(["audit", "--agent", "potter"]).stdout).toContain("`carryover review --agent potter`");
 });
 
+test("a subagent's note about another project is flagged, with no move that would be refused", async () => {
+  const box = sandbox({
+    ...PROJECT,
+    "billing/.git/HEAD": "",
+    "billing/src/round.ts": "",
+    "repo/.claude/agents/potter.md": "---\nname: potter\nmemory: project\n---\nThrow pots.",
+    "repo/.claude/agent-memory/potter/a.md": note("In billing, rounding lives in `src/round.ts`."),
+  });
+  const items = await (await box.open({ agent: "potter" })).review({ kinds: ["move", "check"] });
+  expect(items).toMatchObject([{ kind: "check", reason: expect.stringContaining("another project") }]);
+});
+
 test("standing rules are suggested for promotion, each with its scope", async () => {
   const notes = await auditOf({
     a: "Never round before the last step.",

@@ -33,6 +33,12 @@ test.each([
   expect(files.filter(({ rule }) => rule)).toMatchObject([{ when: "touch", content: "- Fact 1" }]);
 });
 
+test("a secret in a rule's paths is refused", async () => {
+  const memory = await sandbox({ ...TREE, ...facts(1) }).open();
+  const paths = [`scripts/ghp_${"aB3dE6gH9jK2".repeat(3)}`];
+  await expect(memory.promote("fact-1", { to: "rule", paths })).rejects.toMatchObject({ code: "secret" });
+});
+
 test.each([
   "[",
   "scripts/** web/**",

@@ -35,8 +35,11 @@ const judgeSecrets: Judge = (memory, { path, secrets }) => {
 function judgeProject(memory: ProjectMemory, note: NoteDocument, hasOtherProblem: boolean): Judgement | undefined {
   const { reason, dir } = findOtherProject(memory, note, hasOtherProblem) ?? {};
   if (!reason) return undefined;
+  const doubt = `It may be about another project: it ${reason}.`;
+  // A subagent's folder and a store have no counterpart in another project.
+  if (!memory.folder?.project) return check(doubt);
   const command = `carryover move ${shellQuote(note.note.name)} --project ${dir ? shellQuote(dir) : "DIR"}`;
-  const judgement = check(`It may be about another project: it ${reason}. If so, run \`${command}\`.`);
+  const judgement = check(`${doubt} If so, run \`${command}\`.`);
   return dir ? { ...judgement, move: dir } : judgement;
 }
 
