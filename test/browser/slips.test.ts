@@ -126,3 +126,19 @@ test("advice points to Review, and a command in it keeps its whole path", async 
   await textOf(region("Health")).toContain("Use Review to merge them.");
   await textOf(region("Health").locator("code")).toContain(`carryover relink '${old}'`);
 });
+
+test("notes with odd names, in a linked home folder, are edited and moved", async () => {
+  const name = "it's 100% &amp; #1";
+  const box = sandbox({ "disk/claude/memory/MEMORY.md": "", [`disk/claude/memory/${name}.md`]: "Global.\n" });
+  box.link("home/.claude", box.path("disk/claude"));
+  const { page, button, link } = await open(box, "#/notes?scope=global");
+  await link(/^it's/).click();
+  await link("Edit").click();
+  await page.getByLabel("Text of the file").fill("Edited.\n");
+  await button("Save").click();
+  await textOf(page.locator(".note h1, .prose")).toBe(`${name}\nEdited.`);
+  await button("Move…").click();
+  await button("Move").click();
+  await button("Undo").waitFor();
+  expect([box.json(["notes", "--global"]), box.json(["notes"])]).toMatchObject([[], [{ description: "Edited." }]]);
+});

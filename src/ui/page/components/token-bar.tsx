@@ -22,7 +22,7 @@ export function TokenBar({ files }: { files: LoadedFile[] }) {
       <figcaption>
         <strong>{withCommas(total - sumTokens(touched))}</strong> tokens at the start, from{" "}
         {count(files.length - touched.length, "file")}
-        {touched.length > 0 && `, and ${withCommas(sumTokens(touched))} more when the file is opened`}
+        {touched.length > 0 && `, and ${count(sumTokens(touched), "more token")} when the file is opened`}
       </figcaption>
       <div class="bar" role="img" aria-label="Each file's share of the tokens">
         {files.map(({ path, scope, when, tokens }) => (
