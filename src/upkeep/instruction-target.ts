@@ -69,7 +69,7 @@ async function localTarget(workspace: Workspace): Promise<InstructionTarget> {
   const { start, nested } = await findAgentsFilesAtRisk(workspace);
   const wouldStopLoading = nested[0] ?? start.find((file) => !isInside(checkout, file));
   if (wouldStopLoading) {
-    const setting = 'pluginConfigs["cc-plugin-agents-md@builtin"].options.instructionFiles';
+    const setting = 'pluginConfigs["agents-md@builtin"].options.instructionFiles';
     throw new CarryoverError("conflict", `A CLAUDE.local.md would stop ${wouldStopLoading} from loading.`, {
       hint: `To load both, set ${setting} to "claude-md-and-agents-md" in ${userSettingsPath(workspace)}.`,
     });

@@ -142,6 +142,7 @@ test("review asks about a symbol, but the hook's count runs no git", async () =>
 
 test.each([
   ["The mailer retries failed sends 3 times.", "Failed sends are retried 5 times by the mailer.", "5 times"],
+  ["The server listens on port 8080.", "The server runs on port 9090.", "9090"],
   ["Staging runs on port 8080.", "The staging server listens on port 9090.", "9090"],
   ["The session timeout is 30 minutes.", "Sessions: timeout of 2h.", "2h"],
   ["The API rate limit is 1,000 requests a minute.", "API rate limit: 600 requests per minute.", "600 requests"],
@@ -161,6 +162,7 @@ test.each([
 });
 
 test.each([
+  ["The server listens on port 8080.", "The service listens on port 9090."],
   ["The shop listens on port 5000.", "The admin listens on port 4000."],
   ["The API timeout is 30s.", "The admin API timeout is 60s."],
   ["The session timeout is 60 seconds.", "The session timeout is 1 minute."],

@@ -59,6 +59,9 @@ function measure(number: string, word = ""): { value: string; kind?: string } {
 /** The subject is the rest of the sentence, whatever the order of its words. */
 function describe(rest: string, kind = ""): string | undefined {
   const topics = new Set(extractTopics(rest).filter((topic) => !LINKING_WORDS.has(topic)));
+  // "Server" adds nothing to "staging", but where nothing else names the thing, "the server" does.
+  const named = topics.size === 1 ? /^(?:the|our) (server|service)\b/i.exec(rest)?.[1] : undefined;
+  if (named) topics.add(named.toLowerCase());
   // Topics leave out single digits and these words, which do tell subjects apart.
   const details: string[] = rest.toLowerCase().match(/\d+|\b(?:before|after|default)\b/g) ?? [];
   return topics.size + Number(kind !== "" || details.includes("default")) > 1
