@@ -6,9 +6,16 @@ import { needs } from "./support/needs.ts";
 import { sandbox } from "./support/sandbox.ts";
 import { snapshot } from "./support/snapshot.ts";
 
-test("the help shows every command in its group", () => {
-  const { stdout } = sandbox().run(["--help"]);
-  expect(stdout).toMatch(/Look\n.*Remember\n.*Keep healthy\n.*Set up\n.*Seldom\n/s);
+test.each(["--help", "help"])("%s shows a dozen commands, and says how to see the rest", (arg) => {
+  const { stdout } = sandbox().run([arg]);
+  expect(stdout).toMatch(/Look\n.*Carry on\n.*Remember\n.*Keep healthy\n.*Set up\n.*`carryover --help --all`/s);
+  expect(stdout).not.toContain("Seldom");
+  expect(COMMAND_NAMES.filter((name) => stdout.includes(`\n  ${name} `))).toHaveLength(12);
+});
+
+test.each(["--help --all", "--all -h", "help --all"])("%s shows every command in its group", (args) => {
+  const { stdout } = sandbox().run(args.split(" "));
+  expect(stdout).toMatch(/Look\n.*Carry on\n.*Remember\n.*Keep healthy\n.*Set up\n.*Seldom\n/s);
   expect(COMMAND_NAMES.filter((name) => !stdout.includes(`\n  ${name} `))).toEqual([]);
 });
 

@@ -1,6 +1,6 @@
 import type { Command } from "./command.ts";
 
-/** The commands, grouped as `--help` shows them. Each name is a file in `commands/`. */
+/** The commands, grouped as `--help --all` shows them. Each name is a file in `commands/`. */
 export const COMMAND_GROUPS: Record<string, string[]> = {
   Look: ["overview", "context", "why", "notes", "search", "sessions", "projects", "ui"],
   "Carry on": ["continue"],
@@ -11,5 +11,21 @@ export const COMMAND_GROUPS: Record<string, string[]> = {
 };
 
 export const COMMAND_NAMES = Object.values(COMMAND_GROUPS).flat();
+
+/** The commands that a plain `--help` shows. */
+export const DAILY_COMMANDS = [
+  "context",
+  "why",
+  "notes",
+  "search",
+  "sessions",
+  "ui",
+  "continue",
+  "remember",
+  "undo",
+  "doctor",
+  "review",
+  "install",
+];
 
 export const loadCommand = async (name: string): Promise<Command> => (await import(`./commands/${name}.ts`)).default;

@@ -9,7 +9,8 @@ import { type Invocation, usageError } from "./command.ts";
 import { COMMAND_NAMES, loadCommand } from "./command-list.ts";
 
 async function runCommand(name: string, argv: string[]): Promise<void> {
-  if (!COMMAND_NAMES.includes(name)) throw usageError(`There is no command "${name}".`, "See `carryover --help`.");
+  if (!COMMAND_NAMES.includes(name))
+    throw usageError(`There is no command "${name}".`, "See `carryover --help --all`.");
   const command = await loadCommand(name);
   const { args, options } = parseArguments(name, command, argv);
   if (options.help) return print((await import("./help.ts")).formatCommandHelp(name, command));
@@ -39,8 +40,11 @@ async function main(argv: string[]): Promise<void> {
   const { name, rest } = splitCommandName(argv);
   const hasFlag = (...flags: string[]): boolean => name === undefined && rest.some((arg) => flags.includes(arg));
   if (hasFlag("--version", "-v")) return print(manifest.version);
-  if (name === "help" && rest[0]) return runCommand(rest[0], ["--help"]);
-  if (name === "help" || hasFlag("--help", "-h")) return print(await (await import("./help.ts")).formatProgramHelp());
+  if (name === "help" || hasFlag("--help", "-h")) {
+    const topic = splitCommandName(rest).name;
+    if (topic) return runCommand(topic, ["--help"]);
+    return print(await (await import("./help.ts")).formatProgramHelp(rest.includes("--all")));
+  }
   // cmd.exe passes on the `; exit 0` that ends a hook's command on Windows, where other shells run it.
   if (name === "hook" && rest.includes(";")) return runCommand(name, rest.slice(0, rest.indexOf(";")));
   return runCommand(name ?? "overview", rest);
