@@ -50,6 +50,16 @@ test.each([
   expect(await codesIn(files)).toEqual(["contradiction"]);
 });
 
+test.each(["\r\n", "\r"])("a rule whose lines end in %j keeps its scope and its line numbers", async (lineEnd) => {
+  const findingsFor = (head) =>
+    findingsIn({
+      "repo/CLAUDE.md": SPACES,
+      "repo/.cursor/rules/a.mdc": `---\n${head}\n---\n${TABS}\n`.replaceAll("\n", lineEnd),
+    });
+  expect(await findingsFor(ALWAYS)).toMatchObject([{ code: "contradiction", line: 6 }]);
+  expect(await findingsFor("globs: *.go")).toEqual([]);
+});
+
 const LINE = "- Never store prices as floating point numbers.";
 test.each([
   { ...cursor("a", "globs: *.go", TABS), ...cursor("b", "globs: *.ts", SPACES) },

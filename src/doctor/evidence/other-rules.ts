@@ -1,8 +1,10 @@
 // Reads the rule files of Cursor and Copilot. Claude Code does not load them, but teammates' agents do.
 import path from "node:path";
-import { readRuleFields, readRuleScope } from "../../hosts/rule-files.ts";
+import { readRuleScope } from "../../hosts/rule-files.ts";
 import { MAX_FILE_BYTES } from "../../instructions/read-file.ts";
 import { isUntrusted } from "../../instructions/untrusted.ts";
+import { splitFrontMatter } from "../../markdown/front-matter.ts";
+import { withLineFeeds } from "../../markdown/lines.ts";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { readText } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
@@ -27,9 +29,11 @@ export const readOtherRules = memoize(async (memory: ProjectMemory): Promise<Doc
     // Teams often link one file to each tool's name for it.
     if (seen.has(real) || isUntrusted(workspace, { scope: "project", folder }, real)) continue;
     seen.add(real);
-    const text = tryOrUndefined(() => readText(file, MAX_FILE_BYTES));
+    const text = withLineFeeds(tryOrUndefined(() => readText(file, MAX_FILE_BYTES)) ?? "");
     if (!text) continue;
-    const { always, paths: patterns } = readRuleScope(file, await readRuleFields(file));
+    const { yaml } = splitFrontMatter(text);
+    const fields = yaml ? (await import("../../markdown/yaml.ts")).parseFields(yaml).data : {};
+    const { always, paths: patterns } = readRuleScope(file, fields);
     // Nothing is known of when a rule is read on demand, so it is given a pattern that no other rule has.
     const scope = { folder, patterns: always ? undefined : (patterns ?? [name]) };
     const when = always && !dir ? "start" : "touch";
