@@ -181,6 +181,21 @@ test.each([
   expect(await auditOf({ a }, { "relay/queue.ts": "" })).toMatchObject([{ verdict }]);
 });
 
+test.each([
+  [true, "npm run ship", { scripts: { ship: "node ship.js" } }],
+  [false, "npm run ship", { devDependencies: { ship: "1" } }],
+  [false, "make ship", { scripts: { ship: "node ship.js" } }],
+])("a move to a sibling is suggested (%s) for `%s` if its package.json is %j", async (moves, command, manifest) => {
+  const box = sandbox({
+    ...PROJECT,
+    "relay/package.json": manifest,
+    ...memoryOf({ a: `Deploy with \`${command}\`.` }),
+  });
+  const memory = await box.open();
+  expect((await memory.audit())[0].move).toBe(moves ? box.path("relay") : undefined);
+  expect((await memory.doctor()).map(({ code }) => code)).toEqual(moves ? [] : ["stale-command"]);
+});
+
 test("a path that git never saw drops no note, and is not held against one that only mentions it", async () => {
   const notes = {
     a: "Deploy with `scripts/old.sh`.",

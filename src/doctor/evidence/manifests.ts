@@ -8,36 +8,41 @@ import { readFileTree } from "./file-tree.ts";
 /** Undefined if the project has no such manifest, or if its names cannot all be determined. */
 type Names = Set<string> | undefined;
 
-function readFilesNamed(memory: ProjectMemory, pattern: RegExp): string[] {
+function findFilesNamed(memory: ProjectMemory, pattern: RegExp): string[] {
   const names = [...readFileTree(memory).byName].flatMap(([name, paths]) => (pattern.test(name) ? paths : []));
-  return names.map((name) => readTextOrEmpty(path.join(memory.workspace.checkout, name)));
+  return names.map((name) => path.join(memory.workspace.checkout, name));
 }
 
-const readPackages = memoize((memory: ProjectMemory): JsonObject[] =>
-  readFilesNamed(memory, /^package\.json$/)
-    .filter((text) => text.trim())
-    .flatMap<JsonObject>((text) => tryOrUndefined(() => parseJsonObject(text, "package.json")) ?? []),
-);
+/** Returns nothing if the file is missing, blank or broken. */
+function readPackage(file: string): JsonObject[] {
+  const text = readTextOrEmpty(file).trim();
+  return (text && tryOrUndefined(() => [parseJsonObject(text, file)])) || [];
+}
 
-function listKeys(memory: ProjectMemory, ...fields: string[]): string[] {
-  const values = readPackages(memory).flatMap((manifest) => fields.map((field) => manifest[field]));
+const readPackages = memoize((memory: ProjectMemory) => findFilesNamed(memory, /^package\.json$/).flatMap(readPackage));
+
+function listKeys(packages: JsonObject[], ...fields: string[]): string[] {
+  const values = packages.flatMap((manifest) => fields.map((field) => manifest[field]));
   return values.flatMap((value) => (isObject(value) ? Object.keys(value) : []));
 }
 
+export const listScriptsIn = (dir: string): string[] =>
+  listKeys(readPackage(path.join(dir, "package.json")), "scripts");
+
 export const listScripts = memoize(
   (memory: ProjectMemory): Names =>
-    readPackages(memory).length > 0 ? new Set(listKeys(memory, "scripts")) : undefined,
+    readPackages(memory).length > 0 ? new Set(listKeys(readPackages(memory), "scripts")) : undefined,
 );
 
 /** Lists the project's own packages, their dependencies and the programs that they provide. */
 export const listPackageNames = memoize((memory: ProjectMemory): Set<string> => {
   const own = readPackages(memory).flatMap(({ name }) => (typeof name === "string" ? name : []));
   const fields = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies", "bin"];
-  return new Set([...own, ...listKeys(memory, ...fields)]);
+  return new Set([...own, ...listKeys(readPackages(memory), ...fields)]);
 });
 
 function parseTargets(memory: ProjectMemory, fileName: RegExp, dynamicTargets: RegExp, target: RegExp): Names {
-  const texts = readFilesNamed(memory, fileName);
+  const texts = findFilesNamed(memory, fileName).map(readTextOrEmpty);
   if (texts.length === 0 || texts.some((text) => !text.trim() || dynamicTargets.test(text))) return undefined;
   return new Set(texts.flatMap((text) => [...text.matchAll(target)].flatMap(([, names = ""]) => names.split(/\s+/))));
 }

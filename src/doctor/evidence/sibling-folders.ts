@@ -3,10 +3,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { addTo } from "../../system/collections.ts";
 import { tryOrUndefined } from "../../system/errors.ts";
-import { listFolder, readTextOrEmpty } from "../../system/files.ts";
+import { listFolder } from "../../system/files.ts";
 import { isInside } from "../../system/paths.ts";
 import { findProject } from "../../workspace/project.ts";
 import { readOnce, type Workspace } from "../../workspace/workspace.ts";
+import { listScriptsIn } from "./manifests.ts";
 
 const MAX_SIBLINGS = 500;
 
@@ -58,10 +59,10 @@ function siblingsWithPath(workspace: Workspace, parts: string[]): string[] {
   return dirs;
 }
 
-function siblingsWithScript(workspace: Workspace, script: string): string[] {
-  const keys = (dir: string): string[] =>
-    Array.from(readTextOrEmpty(path.join(dir, "package.json")).matchAll(/"([^"\s]{1,100})":/g), ([, key = ""]) => key);
-  return groupSiblings(workspace, "scripts", listSiblingDirs(workspace), keys).get(script) ?? [];
+function siblingsWithScript(workspace: Workspace, command: string): string[] {
+  if (/^(?:make|just) /.test(command)) return [];
+  const script = command.split(" ").at(-1) ?? "";
+  return groupSiblings(workspace, "scripts", listSiblingDirs(workspace), listScriptsIn).get(script) ?? [];
 }
 
 /** Returns up to two siblings that have this file or package script. A path may start with the sibling's own name. */
@@ -70,8 +71,7 @@ export function findSiblingsContaining(workspace: Workspace, name: string, kind:
     .normalize(name.replace(/[:#].*/, ""))
     .split("/")
     .filter(Boolean);
-  const candidates =
-    kind === "path" ? siblingsWithPath(workspace, parts) : siblingsWithScript(workspace, name.split(" ").at(-1) ?? "");
+  const candidates = kind === "path" ? siblingsWithPath(workspace, parts) : siblingsWithScript(workspace, name);
   const named = kind === "path" && parts.length > 1 && findSiblingByName(workspace, parts[0] ?? "");
   const found = new Set(named && fs.existsSync(path.join(path.dirname(named), ...parts)) ? [named] : []);
   for (const dir of candidates) {
