@@ -1,7 +1,7 @@
-// Makes docs/ui.png from the demo's sample project. Run `npm run build` first.
+// Makes docs/ui.png from the sample project. Run `npm run build` first.
 import path from "node:path";
-import { openSample } from "../demo/sample.mjs";
 import { launchBrowser, startUi } from "./browser.mjs";
+import { openSample } from "./sample.mjs";
 import { writeSession } from "./sessions/write.mjs";
 
 const NOTES = [

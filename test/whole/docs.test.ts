@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { openSample } from "../../demo/sample.mjs";
+import { openSample } from "../../scripts/sample.mjs";
 import { CLI } from "../../scripts/scratch.mjs";
 import { listOptions } from "../../src/cli/arguments.ts";
 import { COMMAND_NAMES, loadCommand } from "../../src/cli/command-list.ts";

@@ -1,4 +1,5 @@
-import { createScratch } from "../scripts/scratch.mjs";
+// The project that the docs' examples and the screenshot run on.
+import { createScratch } from "./scratch.mjs";
 
 /** A small web shop with instruction files of each kind, in a scratch home. */
 export function openSample() {
