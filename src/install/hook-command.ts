@@ -12,10 +12,10 @@ import { platform } from "../system/platform.ts";
 const FAIL_OPEN_GUARD = `/bin/sh -c 'exec 2>/dev/null; set -- "$("$@")"; case $1 in "{"*"}") printf %s "$1";; esac' sh`;
 
 /** Returns the shell command that runs a host's hook with `argv`, and exits 0 whatever happens. */
-export const renderHookCommand = (argv: string[], host: string, { isWindows } = platform()): string =>
-  isWindows
-    ? `${argv.map(quoteForWindowsShells).join(" ")} hook ${host} ; exit 0`
-    : `${FAIL_OPEN_GUARD} ${argv.map(shellQuote).join(" ")} hook ${host}`;
+export const renderHookCommand = (argv: string[], host: string, { hasPosixShell } = platform()): string =>
+  hasPosixShell
+    ? `${FAIL_OPEN_GUARD} ${argv.map(shellQuote).join(" ")} hook ${host}`
+    : `${argv.map(quoteForWindowsShells).join(" ")} hook ${host} ; exit 0`;
 
 const POSIX_FORM = String.raw`(?:${escapeRegExp(FAIL_OPEN_GUARD)} )?/bin/sh (?:/[\w./-]*bin/carryover|'(?:[^']|'\\'')*bin/carryover') hook [a-z-]+`;
 /** The start of a path that ends inside double quotes. Earlier releases quoted all of it, and put `&` first for PowerShell. */

@@ -33,7 +33,7 @@ export async function buildRegistration(
 ): Promise<FileRegistration[]> {
   // A version manager may start Node through a link that it removes when the terminal closes.
   const argv =
-    direct || platform().isWindows ? [realPath(process.execPath), CLI_FILE] : ["/bin/sh", launcherPath(workspace)];
+    direct || !platform().hasPosixShell ? [realPath(process.execPath), CLI_FILE] : ["/bin/sh", launcherPath(workspace)];
   const hookCommand = renderHookCommand(argv, host.name);
   const variables = [...CARRYOVER_VARIABLES, ...Object.values(HOSTS).flatMap((one) => one.variables)];
   const [configDir, { events }] = [host.configDir(workspace), host.hooks];

@@ -52,7 +52,7 @@ function launcherStarts(workspace: Workspace, files: string[]): boolean {
 
 /** Returns the reason why the launcher script cannot start carryover, or undefined if it can. */
 export function diagnoseLauncher(workspace: Workspace): { path: string; cause: string } | undefined {
-  if (platform().isWindows) return undefined;
+  if (!platform().hasPosixShell) return undefined;
   const path = launcherPath(workspace);
   if (!isFile(path)) return { path, cause: `The launcher ${path} is missing` };
   const script = readTextOrEmpty(path);

@@ -46,3 +46,8 @@ export function splitDrive(pattern: string): [root: string, rest: string] | unde
 
 /** To Windows, `.env::$DATA` and `.env.` are other names for `.env`. Takes a relative path with forward slashes. */
 export const isWindowsAlias = (relative: string): boolean => platform().isWindows && /:|[. ](?:\/|$)/.test(relative);
+
+/** The top folder of the drive with this letter. Only Windows has more than one. */
+export const driveRoot = (letter: string): string => (platform().isWindows ? `${letter}:\\` : "/");
+
+export const lowerCaseOnWindows = (file: string): string => (platform().isWindows ? file.toLowerCase() : file);

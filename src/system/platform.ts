@@ -16,6 +16,8 @@ export interface Platform {
   ignoresUnicodeForm: boolean;
   /** Whether `realPath` returns names in the letter case that the disk has for them. */
   realPathCorrectsCase: boolean;
+  /** Whether hosts run hooks with `/bin/sh`. On Windows they use PowerShell, cmd.exe or Git Bash. */
+  hasPosixShell: boolean;
   /** Whether a folder watcher's event is queued before the write or deletion returns. */
   watchIsReliable: boolean;
   /** Where another process's command line can be read, if anywhere. */
@@ -32,6 +34,7 @@ const UNIX: Platform = {
   opener: ["xdg-open"],
   ignoresUnicodeForm: false,
   realPathCorrectsCase: false,
+  hasPosixShell: true,
   watchIsReliable: false,
   processTable: "ps",
   defaultEditor: "vi",
@@ -59,6 +62,7 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, Platform>> = {
     opener: ["rundll32", "url.dll,FileProtocolHandler"],
     ignoresUnicodeForm: false,
     realPathCorrectsCase: true,
+    hasPosixShell: false,
     watchIsReliable: false,
     defaultEditor: "notepad",
   },

@@ -4,8 +4,7 @@
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { listFolder, readTextOrEmpty, statIfExists } from "../../system/files.ts";
-import { ancestors, realPath } from "../../system/paths.ts";
-import { platform } from "../../system/platform.ts";
+import { ancestors, driveRoot, realPath } from "../../system/paths.ts";
 import { asText, parseRecord } from "../reading/values.ts";
 
 const MAX_PATH = 4096;
@@ -40,7 +39,9 @@ function findFolders(slug: string, dir: string): string[] {
 export function findOnlyFolder(projectDir: string): string | null {
   const slug = toSlug(path.basename(projectDir));
   const trusted = asText(parseRecord(readTextOrEmpty(path.join(projectDir, ".workspace-trusted")))?.workspacePath);
-  const top = platform().isWindows ? `${slug[0]}:\\` : "/";
-  const folders = [...(path.isAbsolute(trusted) ? [trusted] : []), ...(slug ? findFolders(slug, top) : [])];
+  const folders = [
+    ...(path.isAbsolute(trusted) ? [trusted] : []),
+    ...(slug ? findFolders(slug, driveRoot(slug.charAt(0))) : []),
+  ];
   return new Set(folders.map(realPath)).size === 1 ? (folders[0] ?? null) : null;
 }

@@ -1,8 +1,7 @@
-import { platform } from "../../system/platform.ts";
+import { lowerCaseOnWindows } from "../../system/paths.ts";
 
 /** Unlike Claude Code, Qwen Code never shortens a long slug. */
-export const toSlug = (dir: string): string =>
-  (platform().isWindows ? dir.toLowerCase() : dir).replace(/[^a-zA-Z0-9]/g, "-");
+export const toSlug = (dir: string): string => lowerCaseOnWindows(dir).replace(/[^a-zA-Z0-9]/g, "-");
 
 /** Other logs, such as `ID.ledger.jsonl`, lie beside the transcripts. */
 export const CHAT_FILE = /[\\/][^\\/.]+\.jsonl$/;

@@ -14,7 +14,7 @@ export const registration: Registration = ({ configDir, events, argv, hookComman
         matcher: kind === "touch" ? FILE_TOOLS : undefined,
         command: hookCommand,
         // Qwen Code garbles the quotes of a command that it passes to cmd.exe, which is its default shell on Windows.
-        ...(platform().isWindows && { shell: "powershell" }),
+        ...(!platform().hasPosixShell && { shell: "powershell" }),
         // Every release reads a value this large as milliseconds, but only recent ones read a small one as seconds.
         timeout: 10_000,
       })),
