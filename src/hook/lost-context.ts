@@ -1,6 +1,4 @@
-// Keeps the record of what a model has received in step with a conversation that was compacted, rewound or forked.
-import fs from "node:fs";
-import { MIB, statIfExists } from "../system/files.ts";
+import { MIB, readRange, statIfExists } from "../system/files.ts";
 import type { HookCall, HookStep } from "./call.ts";
 import { conversationKey } from "./injected-context.ts";
 import { remindAfterCompaction } from "./session-steps.ts";
@@ -12,10 +10,7 @@ export function readNewRecords({ event: { transcriptPath: file }, injected }: Ho
   const stats = file ? statIfExists(file) : undefined;
   if (!file || !stats?.isFile()) return undefined;
   const from = Math.max(Math.min(injected.position() ?? 0, stats.size), stats.size - MAX_SCANNED_BYTES);
-  const [bytes, descriptor] = [Buffer.allocUnsafe(stats.size - from), fs.openSync(file, "r")];
-  const added = bytes.toString("latin1", 0, fs.readSync(descriptor, bytes, { position: from }));
-  fs.closeSync(descriptor);
-  return { file, from, to: stats.size, added };
+  return { file, from, to: stats.size, added: readRange(file, from, stats.size - from).toString("latin1") };
 }
 
 /** Looks for a compaction or a rewind since the last prompt. */

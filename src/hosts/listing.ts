@@ -1,8 +1,8 @@
 // Collects a host's transcripts. It runs before every search, so it neither sorts nor normalises paths.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, errorCode, errorMessage } from "../system/errors.ts";
-import { shortTimestamp } from "../system/files.ts";
+import { errorCode } from "../system/errors.ts";
+import { readError, shortTimestamp } from "../system/files.ts";
 import type { HostName, Transcript } from "./transcript.ts";
 
 export interface ListOptions {
@@ -32,7 +32,7 @@ export class TranscriptCollector {
       return read();
     } catch (cause) {
       if (errorCode(cause) === "ENOENT" || errorCode(cause) === "ENOTDIR") return undefined;
-      const error = new CarryoverError("unreadable", `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
+      const error = readError(file, cause);
       if (!this.#options.onProblem) throw error;
       this.#options.onProblem(error);
       return undefined;

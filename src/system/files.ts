@@ -1,17 +1,20 @@
 // Reads from disk. A missing file is not an error. Every other failure throws an error that names its cause.
 
 import fs from "node:fs";
-import { CarryoverError, errorCode, errorMessage, tryOrUndefined } from "./errors.ts";
+import { CarryoverError, type ErrorCode, errorCode, errorMessage, tryOrUndefined } from "./errors.ts";
 import { platform } from "./platform.ts";
 
 export const MIB = 1024 * 1024;
+
+export const readError = (file: string, cause: unknown, code: ErrorCode = "unreadable"): CarryoverError =>
+  new CarryoverError(code, `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
 
 function unlessMissing<T>(file: string, read: () => T): T | undefined {
   try {
     return retryWhileInUse(read, ["EBUSY"]);
   } catch (cause) {
     if (["ENOENT", "ENOTDIR", "ENAMETOOLONG"].includes(errorCode(cause) ?? "")) return undefined;
-    throw new CarryoverError("unreadable", `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
+    throw readError(file, cause);
   }
 }
 
@@ -32,6 +35,16 @@ export function readBytes(file: string, maxBytes = 256 * MIB): Buffer | undefine
   if (!stats.isFile()) throw new CarryoverError("unreadable", `Cannot read ${file}: it is not a regular file.`);
   if (stats.size > maxBytes) throw new CarryoverError("too-large", `${file} is over ${maxBytes / MIB} MiB.`);
   return unlessMissing(file, () => fs.readFileSync(file));
+}
+
+/** Reads at most `length` bytes from an offset. The caller has checked that `file` is a regular file. */
+export function readRange(file: string, from: number, length: number): Buffer {
+  const [bytes, fd] = [Buffer.allocUnsafe(length), fs.openSync(file, "r")];
+  try {
+    return bytes.subarray(0, fs.readSync(fd, bytes, { position: from }));
+  } finally {
+    fs.closeSync(fd);
+  }
 }
 
 /** Reads a file as UTF-8, and keeps its byte order mark. */

@@ -1,6 +1,8 @@
 // Reads JSON Lines files of any size in bounded memory.
+
 import fs from "node:fs";
-import { MIB } from "./files.ts";
+import { errorCode } from "./errors.ts";
+import { MIB, readError } from "./files.ts";
 
 const [NEWLINE, SPACE, QUOTE, BACKSLASH] = [10, 32, 34, 92];
 /** The first read is small, because many callers need only the first line. */
@@ -93,4 +95,25 @@ export function* readJsonLines(file: number | ReadBytes, from: number, to: numbe
     else [buffered, skipping] = [0, true];
   }
   if (buffered > 0) yield { bytes: buffer.subarray(0, buffered), end: position, ended: false };
+}
+
+/** Throws `not-found` if the file is missing. It does not block on a pipe. */
+export function openForReading(file: string): number {
+  try {
+    return fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  } catch (cause) {
+    throw readError(file, cause, errorCode(cause) === "ENOENT" ? "not-found" : "unreadable");
+  }
+}
+
+/** Yields each line of a file, and closes it afterwards. */
+export function* readFileLines(file: string): Generator<Line> {
+  const fd = openForReading(file);
+  try {
+    yield* readJsonLines(fd, 0, fs.fstatSync(fd).size);
+  } catch (cause) {
+    throw readError(file, cause);
+  } finally {
+    fs.closeSync(fd);
+  }
 }

@@ -1,7 +1,8 @@
 // Reads from a transcript which instruction files and hook output a past session really received.
+
 import { maskSecrets } from "../../secrets/index.ts";
 import type { JsonObject } from "../../system/files.ts";
-import { transcriptLines } from "../reading/log.ts";
+import { readFileLines } from "../../system/json-lines.ts";
 import { asObject, asObjects, asText, asTime, extractTexts, parseRecord } from "../reading/values.ts";
 
 export interface SessionFile {
@@ -59,7 +60,7 @@ function parseAttachment(attachment: JsonObject, at: string): (SessionFile | Hoo
 export async function readSessionContext(transcriptPath: string): Promise<SessionContext> {
   const files = new Map<string, SessionFile>();
   const hooks: HookContext[] = [];
-  for (const bytes of transcriptLines(transcriptPath)) {
+  for (const { bytes } of readFileLines(transcriptPath)) {
     const record = bytes.includes('"attachment"') ? parseRecord(bytes.toString()) : undefined;
     for (const item of parseAttachment(asObject(record?.attachment), asTime(record?.timestamp))) {
       if ("event" in item) hooks.push({ ...item, text: await maskSecrets(item.text) });

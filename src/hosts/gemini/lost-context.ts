@@ -1,7 +1,7 @@
 import { valueAt } from "../../system/files.ts";
+import { readFileLines } from "../../system/json-lines.ts";
 import type { LostContext } from "../hooks.ts";
 import { pickStrings } from "../instruction-paths.ts";
-import { transcriptLines } from "../reading/log.ts";
 import { extractTexts, parseRecord } from "../reading/values.ts";
 
 /**
@@ -13,7 +13,7 @@ export function findLostContext(transcript: string, since: number): LostContext 
   const replies = new Set<unknown>();
   const lost = { bytesKept: Number.POSITIVE_INFINITY, isCompaction: false };
   let [offset, lastReply] = [0, 0];
-  for (const line of transcriptLines(transcript)) {
+  for (const { bytes: line } of readFileLines(transcript)) {
     const { id, type, content, $rewindTo, $patch } = parseRecord(line.toString()) ?? {};
     const removed = pickStrings(valueAt($patch, "removeIds"));
     offset += line.length + 1;

@@ -1,6 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { CarryoverError, errorMessage } from "../../system/errors.ts";
-import { statIfExists } from "../../system/files.ts";
+import { readError, statIfExists } from "../../system/files.ts";
 import { type Database, openDatabase, type SqlValue } from "../../system/sqlite.ts";
 
 const BUSY_MS = 200;
@@ -49,7 +48,6 @@ export function queryRows<Row>(file: string, sql: string, ...params: SqlValue[])
   try {
     return openReadOnly(file).all<Row>(sql, ...params);
   } catch (cause) {
-    const code = statIfExists(file) ? "unreadable" : "not-found";
-    throw new CarryoverError(code, `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
+    throw readError(file, cause, statIfExists(file) ? "unreadable" : "not-found");
   }
 }

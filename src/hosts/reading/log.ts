@@ -1,9 +1,8 @@
 // Reads a transcript that its host appends to, with one JSON record on each line.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, errorCode, errorMessage } from "../../system/errors.ts";
 import { type JsonObject, MIB } from "../../system/files.ts";
-import { type Line, readJsonLines } from "../../system/json-lines.ts";
+import { type Line, openForReading, readJsonLines } from "../../system/json-lines.ts";
 import { COMPRESSED_EXTENSION, withoutCompression } from "../host.ts";
 import type { SessionHead, Transcript, TranscriptReader, TurnBatch } from "../transcript.ts";
 import { cleanHead, cleanTurns, type RawTurn } from "./turns.ts";
@@ -48,25 +47,6 @@ const BATCH_CHARS = 100_000;
 const LINE_START_BYTES = 800;
 const HEAD_LINES = 2000;
 
-export function openTranscript(file: string): number {
-  try {
-    return fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
-  } catch (cause) {
-    const code = errorCode(cause) === "ENOENT" ? "not-found" : "unreadable";
-    throw new CarryoverError(code, `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
-  }
-}
-
-/** Yields each line of a transcript, and closes the file afterwards. */
-export function* transcriptLines(file: string): Generator<Buffer> {
-  const fd = openTranscript(file);
-  try {
-    for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) yield bytes;
-  } finally {
-    fs.closeSync(fd);
-  }
-}
-
 /** Returns a function that reads the lines from an offset. In a compressed file, offsets count unpacked bytes. */
 async function createLineReader(fd: number, file: string, size: number): Promise<(from: number) => Iterable<Line>> {
   if (!file.endsWith(COMPRESSED_EXTENSION)) return (from) => readJsonLines(fd, from, size);
@@ -101,7 +81,7 @@ export function createLogReader<State extends LogState>(format: LogFormat<State>
   async function head(transcript: Transcript): Promise<SessionHead> {
     const state = format.start(transcript);
     let lines = 0;
-    const fd = openTranscript(transcript.path);
+    const fd = openForReading(transcript.path);
     try {
       for (const { bytes } of (await createLineReader(fd, transcript.path, fs.fstatSync(fd).size))(0)) {
         const record = parseRecord(bytes.toString());
@@ -116,7 +96,7 @@ export function createLogReader<State extends LogState>(format: LogFormat<State>
   }
 
   async function* read(transcript: Transcript, saved?: string): AsyncGenerator<TurnBatch> {
-    const fd = openTranscript(transcript.path);
+    const fd = openForReading(transcript.path);
     try {
       const stats = fs.fstatSync(fd);
       const resumed = saved === undefined ? undefined : parseCursorIfValid<State>(saved, fd, stats);

@@ -1,9 +1,10 @@
 // Reads a transcript from Claude Code or carryover back into a session log.
+
 import fs from "node:fs";
 import path from "node:path";
-import { openTranscript } from "../../hosts/reading/log.ts";
 import { asObject, asObjects, asText, parseRecord } from "../../hosts/reading/values.ts";
 import { type JsonObject, MIB } from "../../system/files.ts";
+import { openForReading } from "../../system/json-lines.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { copyPath } from "../rewind/snapshot-storage.ts";
 import { type LogMessage, newLog, type SessionLog } from "./log.ts";
@@ -63,7 +64,7 @@ function readRecord(fd: number, { start, end }: RecordNode): JsonObject {
 }
 
 export function readSessionLog(workspace: Workspace, file: string, keepsTranscript: boolean): ResumedSession {
-  const fd = openTranscript(file);
+  const fd = openForReading(file);
   try {
     const { leaf, model, agent, cwds, promptIds, snapshots } = scanTranscript(fd);
     const nodes = conversationTo(leaf);

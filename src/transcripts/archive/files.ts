@@ -9,9 +9,9 @@ import { tryWrite } from "../../changes/folder/write-error.ts";
 import { sanitizeId } from "../../hosts/host.ts";
 import type { DatedFact, Turn } from "../../hosts/transcript.ts";
 import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
-import { CarryoverError, errorCode, errorMessage, tryOrUndefined } from "../../system/errors.ts";
+import { CarryoverError, errorCode, tryOrUndefined } from "../../system/errors.ts";
 import { isObject, type JsonObject, renameFile } from "../../system/files.ts";
-import { type Line, readJsonLines } from "../../system/json-lines.ts";
+import { type Line, readFileLines, readJsonLines } from "../../system/json-lines.ts";
 import { checkFormatVersion, makeDataFolder } from "../../workspace/data-folder.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { isOutOfTime, type Pass } from "../indexing/pass.ts";
@@ -77,19 +77,6 @@ export function parseEntry(line: Line): { update?: Partial<CopyHeader>; turn?: T
   return isTurn ? { turn: record as unknown as Turn } : {};
 }
 
-export function* readCopyLines(file: string): Generator<Line> {
-  let fd: number | undefined;
-  try {
-    fd = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
-    yield* readJsonLines(fd, 0, fs.fstatSync(fd).size);
-  } catch (cause) {
-    const code = errorCode(cause) === "ENOENT" ? "not-found" : "unreadable";
-    throw new CarryoverError(code, `Cannot read ${file}: ${errorMessage(cause)}.`, { cause });
-  } finally {
-    if (fd !== undefined) fs.closeSync(fd);
-  }
-}
-
 /** Reads a file's first line. Version 1 has a single `title`, and an `opening` that repeats the first prompt. */
 export function parseHeader(file: string, line: Line | undefined): CopyHeader {
   const { version, title, opening: _, ...fields } = (line && parseLine(line)) ?? {};
@@ -106,7 +93,7 @@ export function readCopy(file: string, { headerOnly = false } = {}): ArchivedCop
   const turns: Turn[] = [];
   const facts: DatedFact[] = [];
   const damaged: string[] = [];
-  for (const line of readCopyLines(file)) {
+  for (const line of readFileLines(file)) {
     if (!header) header = parseHeader(file, line);
     else if (!headerOnly || line.bytes.toString("latin1", 0, UPDATE.length) === UPDATE) {
       const { update, turn, fact } = parseEntry(line);

@@ -4,7 +4,7 @@ import { tryWrite } from "../../changes/folder/write-error.ts";
 import { maskSecrets } from "../../secrets/index.ts";
 import { SECRET_RULES_VERSION } from "../../secrets/version.ts";
 import { isObject, renameFile } from "../../system/files.ts";
-import type { Line } from "../../system/json-lines.ts";
+import { type Line, readFileLines } from "../../system/json-lines.ts";
 import { isOutOfTime, type Pass } from "../indexing/pass.ts";
 import {
   type ArchivedCopy,
@@ -13,7 +13,6 @@ import {
   parseEntry,
   parseHeader,
   readCopy,
-  readCopyLines,
   readFileStamp,
   repairLastLine,
   withArchiveLock,
@@ -71,7 +70,7 @@ export async function readMaskedCopy(file: string): Promise<ArchivedCopy> {
 }
 
 function needsMasking(file: string): boolean {
-  const [first] = readCopyLines(file);
+  const [first] = readFileLines(file);
   return hasOldMasks(parseHeader(file, first));
 }
 
@@ -83,10 +82,10 @@ async function rewrite(pass: Pass, file: string): Promise<boolean> {
   let linesDone = 0;
   if (fs.existsSync(temporary)) {
     tryWrite(file, () => repairLastLine(temporary));
-    for (const _ of readCopyLines(temporary)) linesDone++;
+    for (const _ of readFileLines(temporary)) linesDone++;
   }
   let [number, text] = [0, ""];
-  for (const line of readCopyLines(file)) {
+  for (const line of readFileLines(file)) {
     if (number++ < linesDone) continue;
     text += await (number === 1 ? maskHeaderLine(file, line) : maskLine(line));
     if (text.length < CHARS_PER_STEP) continue;
