@@ -2,6 +2,7 @@
 import { splitLines } from "../markdown/lines.ts";
 import { MASK } from "../secrets/span.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
+import { escapeRegExp } from "../system/format.ts";
 import { findSecretWordsInNames, maskUnusedNameWords } from "./mask-names.ts";
 import { findSecretsCached } from "./scan.ts";
 import type { Change, Hunk, Store } from "./store.ts";
@@ -17,7 +18,7 @@ function buildRepeatPattern(secrets: string[]): RegExp | undefined {
   const sources = [...lines]
     .filter((line) => line.length >= MIN_REPEATED_LENGTH && !line.includes(MASK))
     .sort((a, b) => b.length - a.length)
-    .map((line) => line.slice(0, 4000).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    .map((line) => escapeRegExp(line.slice(0, 4000)));
   return sources.length > 0 ? new RegExp(sources.join("|"), "g") : undefined;
 }
 

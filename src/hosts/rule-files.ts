@@ -2,12 +2,11 @@
 import path from "node:path";
 import { parsePatterns } from "../instructions/patterns.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
-import { tryOrUndefined } from "../system/errors.ts";
-import { type JsonObject, listFolder, readTextOrEmpty } from "../system/files.ts";
+import { type JsonObject, listFolderOrEmpty, readTextOrEmpty } from "../system/files.ts";
 
 /** Lists the files at any depth whose names end in `ending`. A symlink to a folder inside `dir` is not followed. */
 export function listRuleFiles(dir: string, ending: string, withSymlinks: boolean): string[] {
-  return (tryOrUndefined(() => listFolder(dir)) ?? []).flatMap((entry) => {
+  return listFolderOrEmpty(dir).flatMap((entry) => {
     const file = path.join(dir, entry.name);
     if (entry.isDirectory()) return listRuleFiles(file, ending, withSymlinks);
     return entry.name.endsWith(ending) && (withSymlinks || entry.isFile()) ? file : [];

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { CLI_FILE } from "../system/cli-file.ts";
-import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { unwritableError } from "../system/errors.ts";
 import { readTextOrEmpty } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -46,9 +46,10 @@ export function updateSpareCopy(workspace: Workspace): void {
     // This comes last, so that an unfinished copy is never run.
     fs.copyFileSync(path.join(PACKAGE_ROOT, ENTRY), path.join(spare, ENTRY));
   } catch (cause) {
-    throw new CarryoverError("unwritable", `Cannot write ${spare}: ${errorMessage(cause)}.`, {
-      hint: "The hooks are installed, but will stop working if this version of Node is removed.",
+    throw unwritableError(
+      `write ${spare}`,
       cause,
-    });
+      "The hooks are installed, but will stop working if this version of Node is removed.",
+    );
   }
 }

@@ -1,6 +1,7 @@
 // Says how to load an AGENTS.md that a Claude file keeps from loading.
 import path from "node:path";
 import { isInside, realPath, relativePosix } from "../system/paths.ts";
+import { userSettingsPath } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const BOTH = "claude-md-and-agents-md";
@@ -11,16 +12,16 @@ const folderOf = (file: string): string => path.dirname(file).replace(/[\\/]\.cl
 
 /** `modeFile` is the settings file that sets `instructionFiles`, if one does. */
 export function describeAgentsRemedy(
-  { cwd, configDir }: Workspace,
+  workspace: Workspace,
   agentsFile: string,
   claudeFile: string,
   modeFile?: string,
 ): string {
   const setting = modeFile
     ? `change instructionFiles to ${BOTH} in ${modeFile}`
-    : `add ${SETTING} to ${path.join(configDir, "settings.json")}`;
+    : `add ${SETTING} to ${userSettingsPath(workspace)}`;
   // An import from outside the working folder would not load either, until it is approved.
-  if (!isInside(cwd, realPath(agentsFile))) return `To load every AGENTS.md, ${setting}.`;
+  if (!isInside(workspace.cwd, realPath(agentsFile))) return `To load every AGENTS.md, ${setting}.`;
   // Imported from a folder above its own, a nested file would load in every session.
   const isBeside = folderOf(claudeFile) === folderOf(agentsFile);
   const importer = isBeside ? claudeFile : path.join(folderOf(agentsFile), "CLAUDE.md");

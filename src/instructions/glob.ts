@@ -1,16 +1,13 @@
-import fs from "node:fs";
 import path from "node:path";
-import { tryOrUndefined } from "../system/errors.ts";
+import { listUnsorted } from "../system/files.ts";
 import { MAX_FOLDERS } from "./nested-folders.ts";
 import { withTimeLimit } from "./time-limit.ts";
-
-const list = (dir: string): fs.Dirent[] => tryOrUndefined(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
 
 function withSubfolders(dirs: string[]): string[] {
   const all = new Set(dirs);
   for (const dir of all) {
     if (all.size >= MAX_FOLDERS) break;
-    for (const entry of list(dir))
+    for (const entry of listUnsorted(dir))
       if (entry.isDirectory() && entry.name !== ".git" && entry.name !== "node_modules")
         all.add(path.join(dir, entry.name));
   }
@@ -25,7 +22,7 @@ export async function expandGlob(dirs: string[], glob: string): Promise<string[]
     else if (!/[*?[{(]/.test(part)) found = found.map((dir) => path.join(dir, part));
     else {
       const { default: picomatch } = await import("picomatch");
-      const entries = [...new Set(found)].flatMap((dir) => list(dir).map(({ name }) => ({ dir, name })));
+      const entries = [...new Set(found)].flatMap((dir) => listUnsorted(dir).map(({ name }) => ({ dir, name })));
       found = withTimeLimit([glob], () => {
         const matches = picomatch(part, { dot: true });
         return entries.flatMap(({ dir, name }) => (matches(name) ? path.join(dir, name) : []));

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { uniqueBy } from "../system/collections.ts";
 import { isInside } from "../system/paths.ts";
 import { storedPath } from "../system/spelling.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -25,10 +26,6 @@ export interface Instructions {
   /** Finds the nested files below the working folder and on the way to `files`. Returns false if it stopped early. */
   findNestedFiles(depth: SearchDepth, files?: string[]): Promise<boolean>;
 }
-
-const uniqueBy = <T>(items: T[], key: (item: T) => string): T[] => [
-  ...new Map(items.map((item) => [key(item), item])).values(),
-];
 
 export async function loadInstructions(workspace: Workspace): Promise<Instructions> {
   const { cwd } = workspace;

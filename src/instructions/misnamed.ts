@@ -1,8 +1,7 @@
 // Finds files that are meant as instructions but never load because of their names.
 
 import path from "node:path";
-import { tryOrUndefined } from "../system/errors.ts";
-import { listFolder } from "../system/files.ts";
+import { listFolderOrEmpty } from "../system/files.ts";
 import { isInside } from "../system/paths.ts";
 import { isSamePath } from "../system/spelling.ts";
 import { type LoadPass, recordSkipped } from "./load-pass.ts";
@@ -22,15 +21,12 @@ export function suggestCorrectPath(file: string, configDir: string): string | un
   return isSamePath(correct, file) ? undefined : correct;
 }
 
-/** A folder that cannot be listed is not an error here, since its files may still load. */
-const listNames = (dir: string): string[] => tryOrUndefined(() => listFolder(dir))?.map(({ name }) => name) ?? [];
-
 /** Checks the user's folder, and each folder from the top of the checkout down to the working folder. */
 export function reportMisnamedFiles(pass: LoadPass): void {
   const { configDir, checkout } = pass.workspace;
   const folders = foldersFromRoot(pass.workspace).filter((folder) => isInside(checkout, folder));
   for (const dir of new Set([configDir, ...folders.flatMap((folder) => [folder, path.join(folder, ".claude")])])) {
-    for (const name of listNames(dir).filter((one) => /claude|agents/i.test(one))) {
+    for (const { name } of listFolderOrEmpty(dir).filter((one) => /claude|agents/i.test(one.name))) {
       const file = path.join(dir, name);
       const correct = suggestCorrectPath(file, configDir);
       const scope = dir === configDir ? "user" : "project";

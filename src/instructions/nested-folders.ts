@@ -1,7 +1,5 @@
-import fs from "node:fs";
 import path from "node:path";
-import { tryOrUndefined } from "../system/errors.ts";
-import { readTextOrEmpty } from "../system/files.ts";
+import { listUnsorted, readTextOrEmpty } from "../system/files.ts";
 import { relativePosix } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { createIgnoreMatcher } from "./ignore-file.ts";
@@ -32,7 +30,7 @@ export function findNestedFolders(
   for (const [i, dir] of queue.entries()) {
     if (i >= limit) return { folders, complete: false };
     if (dir !== cwd && ignores(`${relativePosix(checkout, dir)}/`)) continue;
-    const entries = tryOrUndefined(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
+    const entries = listUnsorted(dir);
     if (depth !== "all" && dir !== cwd && entries.some(({ name }) => name === ".git")) continue;
     if (dir !== cwd && entries.some(({ name }) => isInstructions(name))) folders.push(dir);
     for (const entry of entries)

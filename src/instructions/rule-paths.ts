@@ -1,7 +1,8 @@
 // Turns the paths that a person gives for a rule into patterns that Claude Code can match.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, tryOrUndefined } from "../system/errors.ts";
+import { CarryoverError } from "../system/errors.ts";
+import { listUnsorted } from "../system/files.ts";
 import { isInside, realPath, relativePosix, resolveFrom, withSlashes } from "../system/paths.ts";
 import { createPatternMatcher, parsePatterns } from "./patterns.ts";
 
@@ -42,7 +43,7 @@ function rebasePattern(pattern: string, { folder, cwd, home }: Origin): string {
 function* walkFiles(top: string): Generator<string> {
   const queue = [""];
   for (const dir of queue) {
-    for (const entry of tryOrUndefined(() => fs.readdirSync(path.join(top, dir), { withFileTypes: true })) ?? []) {
+    for (const entry of listUnsorted(path.join(top, dir))) {
       if (!entry.isDirectory()) yield dir + entry.name;
       else if (entry.name !== ".git") queue.push(`${dir}${entry.name}/`);
     }

@@ -1,3 +1,4 @@
+import { byteOrderMark } from "./lines.ts";
 export interface SplitText {
   yaml: string | undefined;
   /** Everything before the body: byte-order mark, front matter and fences. `head + body` is the whole text. */
@@ -10,7 +11,7 @@ export function splitFrontMatter(text: string): SplitText {
   const opening = /^\uFEFF?---[^\S\n]*\n/.exec(text)?.[0];
   const close = opening ? text.indexOf("---", opening.length) : -1;
   if (!opening || close < 0) {
-    const head = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+    const head = byteOrderMark(text);
     return { yaml: undefined, head, body: text.slice(head.length) };
   }
   const body = text.slice(close + 3).trimStart();

@@ -1,5 +1,6 @@
 // Detects a notice that a tool generates a Markdown file, in which case an edit to the file would be lost.
 import { splitFrontMatter } from "./front-matter.ts";
+import { withLineFeeds } from "./lines.ts";
 
 const HEAD_CHARS = 2000;
 const HEAD_LINES = 10;
@@ -59,7 +60,7 @@ function lastComment(body: string): string[] {
 /** Returns the comment or line that says that the whole file, or the rest of it, is generated. */
 export function findGeneratedNotice(text: string): string | undefined {
   const { yaml = "", body } = splitFrontMatter(text);
-  const head = body.slice(0, HEAD_CHARS).replace(/\r\n?/g, "\n").trimStart();
+  const head = withLineFeeds(body.slice(0, HEAD_CHARS)).trimStart();
   const topLines = head.split(/\n\s*/, HEAD_LINES);
   const comments = [
     ...(yaml.slice(0, HEAD_CHARS).match(/^#.*/gm) ?? []),

@@ -19,6 +19,13 @@ export function lineFinder(text: string): (offset: number) => number {
 
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");
 
+/** Returns the byte order mark that `text` starts with, or an empty string. */
+export const byteOrderMark = (text: string): string => (text.startsWith("\uFEFF") ? "\uFEFF" : "");
+
+/** Joins lines with LF line ends. A lone CR inside a line becomes a space, so that the line numbers stay the same. */
+export const joinForParsing = (lines: string[]): string =>
+  lines.map((line) => `${line.replace(/\r?\n?$/, "").replaceAll("\r", " ")}\n`).join("");
+
 /** The first line end decides. A lone CR counts only if the text has no LF at all. */
 export function detectLineEnd(text: string): string {
   const at = text.indexOf("\n");

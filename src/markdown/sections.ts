@@ -1,6 +1,6 @@
 import { type Block, lexBlocks } from "./blocks.ts";
 import { splitFrontMatter } from "./front-matter.ts";
-import { countLineEnds, lineFinder, splitLines } from "./lines.ts";
+import { countLineEnds, joinForParsing, lineFinder, splitLines } from "./lines.ts";
 
 /** A heading and the text below it. The text before the first heading is a section with level 0 and no heading. */
 export interface Section {
@@ -20,7 +20,7 @@ export interface Section {
 export async function findSections(text: string): Promise<Section[]> {
   const { head, body } = splitFrontMatter(text);
   const lines = splitLines(body);
-  const plain = lines.map((line) => `${line.replace(/\r?\n?$/, "").replaceAll("\r", " ")}\n`).join("");
+  const plain = joinForParsing(lines);
   // A text that is nested too deeply to parse has no headings.
   const { blocks } = await lexBlocks(plain).catch(() => ({ blocks: [] }));
   const [lineAt, headLines] = [lineFinder(plain), countLineEnds(head)];

@@ -1,9 +1,10 @@
 // Splits a note into its front matter and body. The page uses this too, so it imports nothing from Node.
+import { byteOrderMark } from "../markdown/lines.ts";
 
 /** Only a whole line of `---` closes a note's front matter, so dashes in a description do not hide later fields. */
 export function splitNote(text: string): { opening: string; yaml?: string; closing: string; body: string } {
   const match = /^(\uFEFF?---[ \t]*(?:\r\n?|\n))(|[\s\S]*?[\r\n])(---[ \t]*(?:[\r\n](?:[ \t]*[\r\n])*|$))/.exec(text);
-  const opening = match?.[1] ?? (text.startsWith("\uFEFF") ? "\uFEFF" : "");
+  const opening = match?.[1] ?? byteOrderMark(text);
   return { opening, yaml: match?.[2], closing: match?.[3] ?? "", body: text.slice((match?.[0] ?? opening).length) };
 }
 

@@ -4,6 +4,7 @@ import type { Draft } from "../changes/draft.ts";
 import { maskTogether } from "../changes/mask.ts";
 import { splitLines } from "../markdown/lines.ts";
 import { MASK } from "../secrets/index.ts";
+import { addTo } from "../system/collections.ts";
 import { CarryoverError } from "../system/errors.ts";
 
 /** Returns the positions of the `lines` that `others` lacks. Each line in `others` cancels one equal line. */
@@ -52,11 +53,8 @@ export async function restoreSecrets(draft: Draft): Promise<string[]> {
   for (const { path, old, lines, maskedAt } of files) {
     const removedAt = positionsMissingFrom(lines, old);
     const masked = await maskInBothContexts(old, removedAt, lines, maskedAt);
-    for (const at of removedAt.filter((at) => masked[at] !== old[at])) {
-      const key = masked[at]?.trim() ?? "";
-      if (!removed.has(key)) removed.set(key, []);
-      removed.get(key)?.push({ path, line: old[at]?.trim() ?? "" });
-    }
+    for (const at of removedAt.filter((at) => masked[at] !== old[at]))
+      addTo(removed, masked[at]?.trim() ?? "", { path, line: old[at]?.trim() ?? "" });
   }
 
   // Two notes may have the same line with different secrets, so files that kept their names are matched first.

@@ -3,6 +3,7 @@ import { commit } from "../changes/commit.ts";
 import type { StoreReader } from "../changes/store.ts";
 import type { ProjectMemory } from "../doctor/project-memory.ts";
 import { type NoteFolder, withWriteAccessTo } from "../notes/folder.ts";
+import { uniqueBy } from "../system/collections.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { storedPath } from "../system/spelling.ts";
 import type { OwnedNote } from "./common-notes.ts";
@@ -114,7 +115,7 @@ export async function decide(
   actions: ReviewActions,
 ): Promise<Reviewed> {
   const byId = new Map(queue.map((entry) => [entry.item.id, entry]));
-  const latestDecisions = [...new Map(decisions.map((decision) => [decision.id, decision])).values()];
+  const latestDecisions = uniqueBy(decisions, (decision) => decision.id);
   const entries = latestDecisions.map((decision) => applyDecision(byId.get(decision.id), decision));
   const [approved = [], rejected = []] = ["approve", "reject"].map((action) =>
     entries.filter((_, i) => latestDecisions[i]?.action === action),

@@ -9,6 +9,7 @@ import type { Proposal } from "../learn/rules/propose.ts";
 import { withLineFeeds } from "../markdown/lines.ts";
 import { cachedFact } from "../notes/facts/cache.ts";
 import { plainBody } from "../notes/format.ts";
+import { uniqueBy } from "../system/collections.ts";
 import { clip, shellQuote } from "../system/format.ts";
 import { summarizeTerms } from "../text/term-summary.ts";
 import { AUDIT_KINDS, itemId, type QueuedItem, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
@@ -117,6 +118,6 @@ export async function buildReviewQueue(
   const ready = entries.filter(
     ({ item, notes }) => item.text === undefined || !notes.some(({ path }) => faulty.has(path)),
   );
-  const unique = [...new Map(ready.map((entry) => [entry.item.id, entry])).values()];
+  const unique = uniqueBy(ready, (entry) => entry.item.id);
   return unique.sort((a, b) => REVIEW_KINDS.indexOf(a.item.kind) - REVIEW_KINDS.indexOf(b.item.kind));
 }

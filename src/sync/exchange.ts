@@ -2,6 +2,7 @@
 import type { NoteFolder } from "../notes/folder.ts";
 import { INDEX_NAME, isIndexFile } from "../notes/names.ts";
 import { SECRET_RULES_VERSION } from "../secrets/version.ts";
+import { uniqueBy } from "../system/collections.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { planMerge, writeMerge } from "./incoming.ts";
@@ -10,15 +11,7 @@ import { saveState } from "./lock.ts";
 import { pickIndexFiles } from "./merge/index-files.ts";
 import { selectOutgoing } from "./outgoing.ts";
 import { listBranches, type Remote } from "./remote.ts";
-import {
-  diffTexts,
-  displayName,
-  lastByName,
-  listChangedFiles,
-  listConflicts,
-  listSkipped,
-  type Synced,
-} from "./report.ts";
+import { diffTexts, displayName, listChangedFiles, listConflicts, listSkipped, type Synced } from "./report.ts";
 import { createCommit, createRepository, type FetchedBranch, fetchBranch, pushCommit } from "./repository.ts";
 import { isGlobalKey, type SyncState, serializeState, statePath } from "./state.ts";
 import type { FileTexts } from "./syncable.ts";
@@ -104,13 +97,13 @@ export async function exchange(round: Round, initial: SyncState, report: Synced)
   const changedHere = listChangedFiles(dir, merge.ours, merge.texts);
   const onlyRepairedIndex = changedHere.length > 0 && !merge.restored && diffTexts(mergeBase, theirs).size === 0;
   const received = changedHere.filter(({ name }) => !onlyRepairedIndex || name !== INDEX_NAME);
-  report.received = lastByName([...received, ...report.received]);
+  report.received = uniqueBy([...received, ...report.received], ({ name }) => name);
   const inOneFile = listConflicts(state, merge.texts).map((name) => ({ name, copy: name }));
   const found = [...merge.conflicts].map(([file, copy]) => ({
     name: displayName(dir, file),
     copy: displayName(dir, copy),
   }));
-  report.conflicts = [...new Map([...report.conflicts, ...inOneFile, ...found].map((one) => [one.copy, one])).values()];
+  report.conflicts = uniqueBy([...report.conflicts, ...inOneFile, ...found], (one) => one.copy);
   Object.assign(report, { refused, held: await listSkipped(dir, held), exposed: await listSkipped(dir, exposed) });
   if (dryRun && tip && isGlobalKey(root)) report.remoteCommit = tip;
   if (merge.restored) report.restored = true;

@@ -1,5 +1,6 @@
 import { isIndexFile } from "../notes/names.ts";
 import { maskSecrets } from "../secrets/index.ts";
+import { uniqueBy } from "../system/collections.ts";
 import type { SyncState } from "./state.ts";
 import type { FileTexts, SkippedNote, TextChanges } from "./syncable.ts";
 import { fileKey, INSTRUCTIONS_PREFIX, isInstructionFile, treePath } from "./synced-commit.ts";
@@ -57,14 +58,12 @@ export function diffTexts(before: FileTexts, after: FileTexts): TextChanges {
   return new Map(changed.map((file) => [file, after.get(file) ?? null]));
 }
 
-export const lastByName = (files: SyncedFile[]) => [...new Map(files.map((file) => [file.name, file])).values()];
-
 export function listChangedFiles(dir: string, before: FileTexts, after: FileTexts): SyncedFile[] {
   const files = [...diffTexts(before, after)].map(([file, text]): SyncedFile => {
     const kind = text === null ? "deleted" : before.has(file) ? "changed" : "created";
     return { name: displayName(dir, file), kind: isIndexFile(dir, file) ? "changed" : kind };
   });
-  return lastByName(files);
+  return uniqueBy(files, ({ name }) => name);
 }
 
 export function listSkipped(dir: string, reasons: Map<string, string>): Promise<SkippedNote[]> {

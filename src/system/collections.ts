@@ -22,3 +22,8 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, 
   for (const item of items) addTo(groups, keyOf(item), item);
   return groups;
 }
+
+/** Keeps the last item with each key, at the position of the first. */
+export const uniqueBy = <T>(items: T[], keyOf: (item: T) => unknown): T[] => [
+  ...new Map(items.map((item) => [keyOf(item), item])).values(),
+];

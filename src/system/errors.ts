@@ -55,6 +55,13 @@ export function errorMessage(error: unknown): string {
   return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }
 
+/** `action` completes the sentence "Cannot …". */
+export const unwritableError = (action: string, cause: unknown, hint: string): CarryoverError =>
+  new CarryoverError("unwritable", `Cannot ${action}: ${errorMessage(cause)}.`, { hint, cause });
+
+export const changedSinceReadError = (file: string): CarryoverError =>
+  new CarryoverError("conflict", `${file} has changed since it was read.`, { hint: "Try again." });
+
 /** Returns undefined if `attempt` throws. Use it only for failures that do not matter to the user. */
 export function tryOrUndefined<T>(attempt: () => T): T | undefined {
   try {

@@ -28,6 +28,13 @@ export function listFolder(dir: string): fs.Dirent[] {
   return entries?.sort((a, b) => (a.name < b.name ? -1 : 1)) ?? [];
 }
 
+/** Lists a folder that the caller can do without. One that cannot be read counts as empty. */
+export const listFolderOrEmpty = (dir: string): fs.Dirent[] => tryOrUndefined(() => listFolder(dir)) ?? [];
+
+/** Like `listFolderOrEmpty`, but quicker, for a walk over many folders in which the order does not matter. */
+export const listUnsorted = (dir: string): fs.Dirent[] =>
+  tryOrUndefined(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
+
 /** Opens only a regular file, because reading a pipe could block forever. */
 export function readBytes(file: string, maxBytes = 256 * MIB): Buffer | undefined {
   const stats = statIfExists(file);

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, errorMessage } from "./errors.ts";
+import { unwritableError } from "./errors.ts";
 
 /** Creates the file's folders, and calls `write` with a mode that lets only the user read the file. */
 export function writePrivateFile(file: string, write: (mode: number) => void): void {
@@ -8,10 +8,7 @@ export function writePrivateFile(file: string, write: (mode: number) => void): v
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     write(0o600);
   } catch (cause) {
-    throw new CarryoverError("unwritable", `Cannot write ${file}: ${errorMessage(cause)}.`, {
-      hint: "Make sure that its folder is writable, and that the disk has room.",
-      cause,
-    });
+    throw unwritableError(`write ${file}`, cause, "Make sure that its folder is writable, and that the disk has room.");
   }
 }
 

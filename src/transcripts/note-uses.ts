@@ -1,5 +1,6 @@
 // Reads from the summaries of sessions which notes they were given and which they opened.
 import path from "node:path";
+import { uniqueBy } from "../system/collections.ts";
 import { realPath, resolveFrom } from "../system/paths.ts";
 import { defaultMemoryDir } from "../workspace/auto-memory.ts";
 import type { Pass } from "./indexing/pass.ts";
@@ -63,7 +64,7 @@ export function readUses({ index, workspace, records }: Pass, sources: Source[])
 
 export function countUses(uses: SessionUse[]): NoteUsage {
   // A fork keeps the calls that it copied once the original is gone, and a host may write a record twice.
-  const distinct = [...new Map(uses.map((use) => [`${use.at} ${use.call} ${use.recalled}`, use])).values()];
+  const distinct = uniqueBy(uses, (use) => `${use.at} ${use.call} ${use.recalled}`);
   const [recalled, opened] = [distinct.filter((use) => use.recalled), distinct.filter((use) => !use.recalled)];
   const latest = (some: SessionUse[]) =>
     some

@@ -1,7 +1,7 @@
 // Deletes Claude Code's files for purge and sweep. Files are listed first, and nothing outside its folder is deleted.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, errorMessage, tryOrUndefined } from "../system/errors.ts";
+import { CarryoverError, tryOrUndefined, unwritableError } from "../system/errors.ts";
 import { listFolder, lstatIfExists, retryWhileInUse } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import { requireHome } from "../workspace/machine-paths.ts";
@@ -120,10 +120,11 @@ export class Deletion {
       try {
         if (this.checkInside(file)) retryWhileInUse(() => fs.rmSync(file, { recursive: true, force: true }));
       } catch (cause) {
-        throw new CarryoverError("unwritable", `Cannot delete ${file}: ${errorMessage(cause)}.`, {
-          hint: "Only part of the plan was carried out. Fix the problem, and run the command again to finish.",
+        throw unwritableError(
+          `delete ${file}`,
           cause,
-        });
+          "Only part of the plan was carried out. Fix the problem, and run the command again to finish.",
+        );
       }
     }
   }

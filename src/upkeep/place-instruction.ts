@@ -2,7 +2,15 @@
 // sections it goes under a heading that fits any line.
 import { type Block, lexBlocks } from "../markdown/blocks.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
-import { appendLines, countLineEnds, detectLineEnd, splitLines, withLineEnd } from "../markdown/lines.ts";
+import {
+  appendLines,
+  byteOrderMark,
+  countLineEnds,
+  detectLineEnd,
+  joinForParsing,
+  splitLines,
+  withLineEnd,
+} from "../markdown/lines.ts";
 import { isListItem } from "../notes/index/entries.ts";
 
 const HEADING = "Other instructions";
@@ -70,14 +78,14 @@ function choosePlace(blocks: Block[]): { at: number | undefined; heading?: strin
 /** Adds `item`, which has LF line ends. Every byte of `text` stays, and so does the meaning of every line. */
 export async function placeInstruction(text: string, item: string): Promise<string> {
   const lines = splitLines(text);
-  const plain = lines.map((line) => `${line.replace(/\r?\n?$/, "").replaceAll("\r", " ")}\n`).join("");
+  const plain = joinForParsing(lines);
   const { head, body } = splitFrontMatter(plain);
   const { blocks } = await lexBlocks(body);
   const { at, heading } = choosePlace(blocks);
   let count = at === undefined ? lines.length : countLineEnds(plain, 0, head.length + at);
   while (count > 0 && count < lines.length && !lines[count - 1]?.trim()) count--;
   // A byte-order mark stays first, even if the line goes above everything else.
-  const mark = text.startsWith("\uFEFF") ? 1 : 0;
+  const mark = byteOrderMark(text).length;
   const cut = Math.max(mark, lines.slice(0, count).join("").length);
   const [before, after] = [text.slice(0, cut), text.slice(cut)];
 

@@ -1,7 +1,7 @@
 // carryover's data folder, `~/.carryover`, and the small JSON files in it.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, errorMessage } from "../system/errors.ts";
+import { CarryoverError, unwritableError } from "../system/errors.ts";
 import { readJsonObject } from "../system/files.ts";
 import { type MachinePaths, requireHome } from "./machine-paths.ts";
 
@@ -13,10 +13,7 @@ export function makeDataFolder({ dataDir }: Pick<MachinePaths, "dataDir">, ...na
     fs.mkdirSync(dir, { recursive: true, mode: 0o700 });
     return dir;
   } catch (cause) {
-    throw new CarryoverError("unwritable", `Cannot make ${dir}: ${errorMessage(cause)}.`, {
-      hint: "Make it writable, or set CARRYOVER_HOME to a folder that is.",
-      cause,
-    });
+    throw unwritableError(`make ${dir}`, cause, "Make it writable, or set CARRYOVER_HOME to a folder that is.");
   }
 }
 

@@ -1,8 +1,7 @@
 // Git's files never count as the project's, because they contain credentials and can make git run programs.
 import fs from "node:fs";
 import path from "node:path";
-import { tryOrUndefined } from "../system/errors.ts";
-import { listFolder } from "../system/files.ts";
+import { listFolderOrEmpty } from "../system/files.ts";
 import { runGit } from "../system/git.ts";
 import { ancestors, isInside, realPath, resolveFrom } from "../system/paths.ts";
 import { findProject } from "./project.ts";
@@ -38,9 +37,7 @@ function readGitConfigFiles({ env, home }: Workspace, cwd: string): GitConfigFil
   const hooks = path.resolve(cwd, git("rev-parse", "--git-path", "hooks").trim() || ".git/hooks");
   // The hooks that husky installs in `.husky/_` run the scripts of the same name in `.husky`.
   const hookFolders = [hooks, ...(path.basename(hooks) === "_" ? [path.dirname(hooks)] : [])].map(realPath);
-  const linked = (tryOrUndefined(() => listFolder(hooks)) ?? []).filter(
-    (entry) => entry.isSymbolicLink() && !path.extname(entry.name),
-  );
+  const linked = listFolderOrEmpty(hooks).filter((entry) => entry.isSymbolicLink() && !path.extname(entry.name));
   const settings = git("config", "--null", "--show-origin", "--get-regexp", "^include.*\\.path$");
   const included = [...settings.matchAll(/(?:^|\0)file:([^\0]*)\0[^\0\n]*\n([^\0]*)/g)].map(
     ([, from = "", file = ""]) => resolveFrom(path.dirname(path.resolve(cwd, from)), file, home),

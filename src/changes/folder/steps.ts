@@ -1,7 +1,7 @@
 // To change a file, its new text is staged beside it and swapped in by a rename. A backup allows a rollback.
 import fs from "node:fs";
 import path from "node:path";
-import { CarryoverError, tryOrUndefined } from "../../system/errors.ts";
+import { CarryoverError, changedSinceReadError, tryOrUndefined } from "../../system/errors.ts";
 import { lstatIfExists, readBytes, renameFile, retryWhileInUse, statIfExists } from "../../system/files.ts";
 import { ancestors, isInside, realPath } from "../../system/paths.ts";
 import { isUtf8Text } from "../../system/utf8.ts";
@@ -39,9 +39,7 @@ const readAttributes = (file: string): FileAttributes => ({
 /** `lossy` allows a file that is not UTF-8, even though decoding it loses bytes. */
 export function requireUnchanged({ path: file, before }: FileChange, lossy: boolean): void {
   const bytes = readBytes(file);
-  if ((bytes?.toString() ?? null) !== before) {
-    throw new CarryoverError("conflict", `${file} has changed since it was read.`, { hint: "Try again." });
-  }
+  if ((bytes?.toString() ?? null) !== before) throw changedSinceReadError(file);
   if (bytes && !lossy && !isUtf8Text(bytes)) {
     throw new CarryoverError("unreadable", `${file} is not valid UTF-8, so changing it would damage it.`, {
       hint: "Save it as UTF-8, and try again.",

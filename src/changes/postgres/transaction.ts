@@ -1,4 +1,4 @@
-import { CarryoverError } from "../../system/errors.ts";
+import { changedSinceReadError } from "../../system/errors.ts";
 import { isInside } from "../../system/paths.ts";
 import { fingerprintBody } from "../fingerprint.ts";
 import type { Change, FileChange, StoredFile, Transaction } from "../store.ts";
@@ -78,9 +78,7 @@ export function createTransaction(query: Query, namespace: string): Transaction 
       const last = new Map<string, FileChange>();
       for (const file of edits) {
         const earlier = last.get(file.path);
-        if ((earlier ? earlier.after : await read(file.path)) !== file.before) {
-          throw new CarryoverError("conflict", `${file.path} has changed since it was read.`, { hint: "Try again." });
-        }
+        if ((earlier ? earlier.after : await read(file.path)) !== file.before) throw changedSinceReadError(file.path);
         last.set(file.path, file);
       }
       await putFiles([...last.values()]);

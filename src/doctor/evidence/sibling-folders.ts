@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { addTo } from "../../system/collections.ts";
 import { tryOrUndefined } from "../../system/errors.ts";
-import { listFolder } from "../../system/files.ts";
+import { listFolderOrEmpty } from "../../system/files.ts";
 import { isInside } from "../../system/paths.ts";
 import { findProject } from "../../workspace/project.ts";
 import { readOnce, type Workspace } from "../../workspace/workspace.ts";
@@ -16,7 +16,7 @@ function listSiblings(workspace: Workspace): Map<string, { dir: string; root: st
   const { root, home, managedDir, dataDir, configDir } = workspace;
   const parent = path.dirname(root);
   return readOnce(workspace, `siblings ${parent}`, () => {
-    const dirs = (tryOrUndefined(() => listFolder(parent)) ?? [])
+    const dirs = listFolderOrEmpty(parent)
       .filter((entry) => !entry.isFile() && !entry.name.startsWith("."))
       .map(({ name }) => path.join(parent, name))
       .filter((dir) => ![home, managedDir, dataDir, configDir].some((own) => isInside(dir, own)))

@@ -1,8 +1,7 @@
 import path from "node:path";
 import { foldersBetween } from "../../instructions/locations.ts";
 import { parsePatterns } from "../../instructions/patterns.ts";
-import { tryOrUndefined } from "../../system/errors.ts";
-import { listFolder, valueAt } from "../../system/files.ts";
+import { listFolderOrEmpty, valueAt } from "../../system/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { withImports } from "../gemini/imports.ts";
 import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
@@ -20,7 +19,7 @@ const CODE_OR_IMPORT = /(`{1,20})[\s\S]*?\1|(?<![\w@])@([\w./-]{0,1000}[\w-])(?!
 const withOwnImports = (file: string, root: string) => withImports(file, root, MAX_IMPORT_DEPTH, CODE_OR_IMPORT);
 
 function listNamedFiles(dir: string, root: string, withClaudeFolder: boolean): string[] {
-  const names = (tryOrUndefined(() => listFolder(dir)) ?? []).flatMap(({ name }) => (NAMES.test(name) ? name : []));
+  const names = listFolderOrEmpty(dir).flatMap(({ name }) => (NAMES.test(name) ? name : []));
   return [...names, ".github/copilot-instructions.md", ...(withClaudeFolder ? [".claude/CLAUDE.md"] : [])].flatMap(
     (name) => (/^gemini/i.test(name) ? path.join(dir, name) : withOwnImports(path.join(dir, name), root)),
   );

@@ -3,7 +3,7 @@
 
 import path from "node:path";
 import { tryOrUndefined } from "../../system/errors.ts";
-import { listFolder, readTextOrEmpty, statIfExists } from "../../system/files.ts";
+import { listFolderOrEmpty, readTextOrEmpty, statIfExists } from "../../system/files.ts";
 import { ancestors, driveRoot, realPath } from "../../system/paths.ts";
 import { asText, parseRecord } from "../reading/values.ts";
 
@@ -25,7 +25,7 @@ export function findFolderInPath(projectDir: string, file: string): string | und
 
 /** A name with no ASCII letter or digit adds nothing to the slug, so the search goes on below a match too. */
 function findFolders(slug: string, dir: string): string[] {
-  const below = (tryOrUndefined(() => listFolder(dir)) ?? []).flatMap((entry) => {
+  const below = listFolderOrEmpty(dir).flatMap((entry) => {
     const inner = path.join(dir, entry.name);
     if (!`${slug}-`.startsWith(`${toSlug(inner)}-`)) return [];
     // Such a name could also be a symlink that leads back here.

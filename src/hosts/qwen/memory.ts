@@ -1,7 +1,6 @@
 // Qwen Code keeps notes for each checkout, in a folder that is named after its path. Different paths can share a name.
 import path from "node:path";
-import { tryOrUndefined } from "../../system/errors.ts";
-import { listFolder, readTextOrEmpty, valueAt } from "../../system/files.ts";
+import { listFolderOrEmpty, readTextOrEmpty, valueAt } from "../../system/files.ts";
 import { findProject } from "../../workspace/project.ts";
 import { findProjectsWithSameSlug } from "../../workspace/slug-collisions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -15,7 +14,7 @@ import { CHAT_FILE, toSlug } from "./names.ts";
 async function findUsers(slug: string, transcriptsDir: string, reader: TranscriptReader): Promise<Set<string>> {
   const users = new Set<string>();
   const listing = new TranscriptCollector("qwen", { onProblem: () => users.add("unknown") });
-  for (const { name } of tryOrUndefined(() => listFolder(transcriptsDir)) ?? [])
+  for (const { name } of listFolderOrEmpty(transcriptsDir))
     if (`${name}-`.startsWith(`${slug}-`)) listing.walk(path.join(transcriptsDir, name, "chats"), CHAT_FILE, 1);
   for (const transcript of listing.found) {
     const cwd = (await reader.head(transcript).catch(() => undefined))?.cwd;

@@ -1,6 +1,6 @@
 // Collects the commands that build, test and check a repository. Each kind of manifest has a reader in sources/.
 import path from "node:path";
-import { groupBy } from "../../system/collections.ts";
+import { groupBy, uniqueBy } from "../../system/collections.ts";
 import { checkAssumptions, findOwnWay } from "./assumptions.ts";
 import type { Repository } from "./repository.ts";
 import { JOBS, type Reference, type RepositoryCommand } from "./source.ts";
@@ -81,6 +81,6 @@ export function findCommands(repository: Repository): Commands {
   return {
     commands: commands.filter((_, i) => !evidence[i]),
     ci,
-    references: [...new Map(needed.map((reference) => [key(reference), reference])).values()],
+    references: uniqueBy(needed, key),
   };
 }

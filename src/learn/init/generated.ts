@@ -3,6 +3,7 @@ import path from "node:path";
 import { createIgnoreMatcher } from "../../instructions/ignore-file.ts";
 import { groupBy } from "../../system/collections.ts";
 import { tryOrUndefined } from "../../system/errors.ts";
+import { listUnsorted } from "../../system/files.ts";
 import { relativePosix } from "../../system/paths.ts";
 import type { Repository } from "./repository.ts";
 
@@ -36,7 +37,7 @@ function listFiles(repository: Repository) {
   for (const dir of queue) {
     if (queue.length + files.length > MAX_FILES) return { files, complete: false };
     // An unreadable folder can be skipped, because the agent cannot edit files there either.
-    for (const entry of tryOrUndefined(() => fs.readdirSync(dir, { withFileTypes: true })) ?? []) {
+    for (const entry of listUnsorted(dir)) {
       const file = path.join(dir, entry.name);
       const name = relativePosix(repository.dir, file);
       if (ignores(entry.isDirectory() ? `${name}/` : name)) continue;

@@ -1,3 +1,4 @@
+import { uniqueBy } from "../../system/collections.ts";
 import { clip } from "../../system/format.ts";
 import { withoutWritten } from "./already-written.ts";
 import { countSessions, findRepeatedInstructions, type Group } from "./groups.ts";
@@ -27,7 +28,7 @@ const MAX_EVIDENCE = 10;
 const MAX_QUOTE_CHARS = 300;
 
 function selectEvidence(statements: Statement[]): Evidence[] {
-  const latest = [...new Map(statements.map((one) => [one.sessionId, one])).values()].sort((a, b) => a.time - b.time);
+  const latest = uniqueBy(statements, (one) => one.sessionId).sort((a, b) => a.time - b.time);
   return latest.slice(-MAX_EVIDENCE).map(({ sessionId, uuid, text, line, time, project }) => ({
     sessionId,
     uuid,

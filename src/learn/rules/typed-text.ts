@@ -1,5 +1,6 @@
 // Separates what a person typed in a message from the code, logs and quotations that they pasted into it.
 import type { Turn } from "../../hosts/transcript.ts";
+import { uniqueBy } from "../../system/collections.ts";
 import { splitSentences } from "../../text/sentences.ts";
 
 /** The sentences of each line of prose. */
@@ -43,7 +44,7 @@ export function readTypedLines(message: string): TypedLines {
 /** Returns each message once, oldest first. Messages made from a template are left out. */
 export function selectTyped<T extends { uuid: string; time: number; lines: TypedLines }>(all: T[]): T[] {
   // A resumed or forked session repeats the messages of the one that it came from.
-  const messages = [...new Map(all.map((one) => [one.uuid + one.lines.join(), one])).values()];
+  const messages = uniqueBy(all, (one) => one.uuid + one.lines.join());
   const [seen, repeated] = [new Set<string>(), new Set<string>()];
   const sentences = messages.map(({ lines }) => lines.flat());
   for (const some of sentences) for (const sentence of some) (seen.has(sentence) ? repeated : seen).add(sentence);

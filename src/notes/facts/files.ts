@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
-import { CarryoverError, errorMessage, tryOrUndefined } from "../../system/errors.ts";
+import { tryOrUndefined, unwritableError } from "../../system/errors.ts";
 import { readBytes, retryWhileInUse } from "../../system/files.ts";
 import { DAY } from "../../system/format.ts";
 import { makeDataFolder } from "../../workspace/data-folder.ts";
@@ -82,9 +82,6 @@ export function eraseFacts(dataDir: string, source: FactSource): void {
   try {
     retryWhileInUse(() => fs.rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
   } catch (cause) {
-    throw new CarryoverError("unwritable", `Cannot delete ${dir}: ${errorMessage(cause)}.`, {
-      hint: "Delete that folder, and try again.",
-      cause,
-    });
+    throw unwritableError(`delete ${dir}`, cause, "Delete that folder, and try again.");
   }
 }

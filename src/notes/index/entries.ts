@@ -1,6 +1,7 @@
 // Parses an index file into blocks: its entries, and the lines around them. Joining the blocks restores the text. All
 // code that reads entries uses this parser, whatever form their links have.
 import path from "node:path";
+import { byteOrderMark } from "../../markdown/lines.ts";
 import type { Link, LinkDefinitions, LinkedLine } from "../../markdown/links.ts";
 import { formatLink, formatWithTarget, parseLinkedLines, spliceLinks } from "../../markdown/links.ts";
 import { clip } from "../../system/format.ts";
@@ -76,7 +77,7 @@ const isWrittenAsLink = ({ form }: Link): boolean => form !== "bare";
 
 export function parseBlocks(file: string, text: string, definitions?: LinkDefinitions): IndexBlock[] {
   const blocks: IndexBlock[] = [];
-  const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const bom = byteOrderMark(text);
   if (bom) blocks.push({ text: bom, links: [], targets: [], isEntry: false, ignored: true });
   for (const { text: line, links: all, ignored } of parseMemoryLines(file, text.slice(bom.length), definitions)) {
     const links = all

@@ -1,6 +1,7 @@
 import type { Draft } from "../../changes/draft.ts";
 import {
   appendLines,
+  byteOrderMark,
   countLineEnds,
   detectLineEnd,
   lineFinder,
@@ -62,7 +63,7 @@ export async function insert(draft: Draft, dir: string, command: CommandOf<"inse
     const range = `It should be within the range of lines of the file: [0, ${last}]`;
     throw new CarryoverError("bad-input", `Invalid \`insert_line\` parameter: ${at}. ${range}`);
   }
-  const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const bom = byteOrderMark(text);
   const lines = splitLines(text.slice(bom.length));
   const head =
     at > 0

@@ -1,6 +1,7 @@
 // Reads the hooks from the settings, and decides which of them may run.
 import { asObject, asObjects, asText } from "../../hosts/reading/values.ts";
 import { withTimeLimit } from "../../instructions/time-limit.ts";
+import { uniqueBy } from "../../system/collections.ts";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { type JsonObject, valueAt } from "../../system/files.ts";
 import { type Env, parseBoolean } from "../../workspace/machine-paths.ts";
@@ -142,5 +143,5 @@ export const hookKey = ({ type, request, command, args, env, isAsync, failsClose
 /** Returns the hooks whose event and matcher apply, without duplicates. */
 export function matchingHooks(hooks: Hook[], event: Hook["event"], name: string): Hook[] {
   const matching = hooks.filter((hook) => hook.event === event && matches(hook.matcher, name));
-  return [...new Map(matching.map((hook) => [hookKey(hook) + hook.condition, hook])).values()];
+  return uniqueBy(matching, (hook) => hookKey(hook) + hook.condition);
 }

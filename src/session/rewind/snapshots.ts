@@ -4,7 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import type { Plan } from "../../changes/plan.ts";
 import { resolveWriteTarget } from "../../changes/write-target.ts";
-import { CarryoverError, tryOrUndefined } from "../../system/errors.ts";
+import { changedSinceReadError, tryOrUndefined } from "../../system/errors.ts";
 import { lstatIfExists, readBytes, statIfExists } from "../../system/files.ts";
 import { ancestors, isInside, realPath } from "../../system/paths.ts";
 import { isInMissingHome } from "../../workspace/machine-paths.ts";
@@ -62,8 +62,7 @@ async function apply(workspace: Workspace, plan: Plan): Promise<unknown> {
 /** Takes snapshots, applies the plan and sets file modes. A session changes project files only this way. */
 export async function changeProjectFiles(state: SessionState, plan: Plan, { fullCopy = false } = {}): Promise<void> {
   const stale = plan.find((change) => readUtf8File(change.path) !== change.before);
-  if (stale)
-    throw new CarryoverError("conflict", `${stale.path} has changed since it was read.`, { hint: "Try again." });
+  if (stale) throw changedSinceReadError(stale.path);
   const snapshots = plan.map(({ path: file, before, after, form }) => {
     const mode = after === null ? undefined : (form?.mode ?? fileMode(file));
     return takeSnapshot(state, file, before, { digest: hashContent(after), mode }, fullCopy);

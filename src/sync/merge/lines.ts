@@ -1,6 +1,6 @@
 // A three-way merge of lines. Unlike git, it does not treat edits to neighbouring lines as a conflict.
 import { diffLines } from "../../changes/diff.ts";
-import { detectLineEnd, splitLines } from "../../markdown/lines.ts";
+import { byteOrderMark, detectLineEnd, splitLines } from "../../markdown/lines.ts";
 
 export interface Sides<T = string> {
   base: T;
@@ -83,5 +83,4 @@ export const toLf = (text: string): string => text.replace(/^\uFEFF|\r(?=\n)/g, 
 
 /** Gives an LF text the line ends and the byte-order mark of `source`. */
 export const matchLineEnds = (source: string, text: string): string =>
-  (source.startsWith("\uFEFF") ? "\uFEFF" : "") +
-  (detectLineEnd(source) === "\n" ? text : text.replaceAll("\n", "\r\n"));
+  byteOrderMark(source) + (detectLineEnd(source) === "\n" ? text : text.replaceAll("\n", "\r\n"));

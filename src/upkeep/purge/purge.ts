@@ -6,6 +6,7 @@ import { HOSTS_WITH_MEMORY } from "../../hosts/names.ts";
 import { isNoteFile, noteName } from "../../notes/names.ts";
 import type { Caches } from "../../search/caches.ts";
 import { eraseNotes } from "../../search/erase-notes.ts";
+import { addTo } from "../../system/collections.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { count } from "../../system/format.ts";
@@ -75,7 +76,7 @@ function sideFilesBySession({ configDir }: Workspace): Map<string, string[]> {
   for (const dir of ["debug", "tasks", "todos", "session-env"].map((name) => path.join(configDir, name))) {
     for (const { name } of listFolder(dir)) {
       const id = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(name)?.[0];
-      if (id) files.set(id, [...(files.get(id) ?? []), path.join(dir, name)]);
+      if (id) addTo(files, id, path.join(dir, name));
     }
   }
   return files;

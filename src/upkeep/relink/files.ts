@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { HOSTS } from "../../hosts/index.ts";
 import { findHostFolders } from "../../hosts/memory-folders.ts";
-import { CarryoverError, errorMessage } from "../../system/errors.ts";
+import { unwritableError } from "../../system/errors.ts";
 import { lstatIfExists, renameFile } from "../../system/files.ts";
 import { isInside } from "../../system/paths.ts";
 import { isSamePath } from "../../system/spelling.ts";
@@ -64,10 +64,11 @@ export function moveFiles(moves: PathMove[]): Left[] {
       renameFile(from, to);
       return [];
     } catch (cause) {
-      throw new CarryoverError("unwritable", `Cannot move ${from}: ${errorMessage(cause)}.`, {
-        hint: "The notes and sessions now belong to this project. Fix the problem and run the same command again, or move the file by hand.",
+      throw unwritableError(
+        `move ${from}`,
         cause,
-      });
+        "The notes and sessions now belong to this project. Fix the problem and run the same command again, or move the file by hand.",
+      );
     }
   });
 }
