@@ -1,4 +1,4 @@
-import { isTerminal, printError } from "../terminal/output.ts";
+import { isTerminal, printError, sanitizeForTerminal } from "../terminal/output.ts";
 import { type OptionValues, usageError } from "./command.ts";
 
 /** The options of every command that deletes or rewrites in bulk. */
@@ -23,4 +23,18 @@ export async function confirmPlan(
   const { confirm } = await import("@clack/prompts");
   if ((await confirm({ message: question, initialValue: false, output: process.stderr })) === true) return true;
   throw usageError("Nothing was changed.");
+}
+
+/** Asks the user to pick one of `choices`. If they cancel, it throws an error with the message `cancelled`. */
+export async function askToChoose<T>(
+  message: string,
+  choices: { value: T; label: string }[],
+  cancelled: string,
+): Promise<T> {
+  const { select } = await import("@clack/prompts");
+  const options = choices.map(({ label }, value) => ({ value, label: sanitizeForTerminal(label) }));
+  const answer = await select({ message, options, output: process.stderr });
+  const chosen = typeof answer === "number" ? choices[answer] : undefined;
+  if (!chosen) throw usageError(cancelled);
+  return chosen.value;
 }

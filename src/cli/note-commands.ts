@@ -24,21 +24,21 @@ export const SCOPE_HELP = [
   "to all your projects, and `rule` is a file in .claude/rules/ that loads only for the files in --paths.",
 ];
 
-/** The options that select a memory folder. An undo command must repeat them, since each folder has its own history. */
+/** The options that select a memory folder. A suggested command must repeat them. */
 export interface FolderOptions {
   directory?: string;
   agent?: string;
   global?: boolean;
 }
 
-/** Builds the command that undoes `change`, or the user's last change if that is undefined. */
-export function undoCommand(change: string | undefined, { directory, agent, global }: FolderOptions): string {
+/** Builds a command to suggest, such as `doctor --fix`, that acts on the same memory folder as this run. */
+export function suggestCommand(command: string, { directory, agent, global }: FolderOptions): string {
   const option = (name: string, value: string | undefined): string => (value ? ` ${name} ${shellQuote(value)}` : "");
-  return `carryover undo${change ? ` ${change}` : ""}${option("-C", directory)}${option("--agent", agent)}${global ? " --global" : ""}`;
+  return `carryover ${command}${option("-C", directory)}${option("--agent", agent)}${global ? " --global" : ""}`;
 }
 
 export const undoHint = (change: string | undefined, where: FolderOptions): string | undefined =>
-  change && style.dim(`To undo: ${undoCommand(change, where)}`);
+  change && style.dim(`To undo: ${suggestCommand(`undo ${change}`, where)}`);
 
 export function formatFolding(folding: Folding | undefined, short: ShortenPaths): string {
   const { moved = 0, pages = [], cutLines = 0 } = folding ?? {};

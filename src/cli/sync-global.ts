@@ -54,8 +54,6 @@ export async function syncGlobalIfOn({ args, memory }: Call, syncOptions: SyncOp
   }
 }
 
-export const readGlobalStatus = async ({ memory }: Call) => (await memory.syncStatus(GLOBAL)) ?? undefined;
-
 /** Formats the global part of a command that was also about projects. */
 export function formatGlobal(result: GlobalResult, { options, short }: Call): string {
   const title = style.bold(TITLE);

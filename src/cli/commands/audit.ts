@@ -1,9 +1,9 @@
 import type { AuditedNote } from "../../index.ts";
-import { count, formatAge, formatDay, shellQuote } from "../../system/format.ts";
+import { count, formatAge, formatDay } from "../../system/format.ts";
 import { lines, paragraphs, section, table } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { defineCommand } from "../command.ts";
-import { AGENT_OPTION, GLOBAL_OPTION, scopeOption } from "../note-commands.ts";
+import { AGENT_OPTION, GLOBAL_OPTION, scopeOption, suggestCommand } from "../note-commands.ts";
 
 const COLOURS = { KEEP: style.green, MERGE: style.cyan, DROP: style.red, CHECK: style.yellow };
 
@@ -32,7 +32,6 @@ export default defineCommand({
   run: async ({ memory, options }) =>
     options.index ? memory.draftIndex(scopeOption(options)) : memory.audit(scopeOption(options)),
   render(notes, { short, options }) {
-    const flag = (options.agent ? ` --agent ${shellQuote(options.agent)}` : "") + (options.global ? " --global" : "");
     if (typeof notes === "string") return notes.trimEnd();
     if (notes.length === 0) return "There are no notes here yet.";
     const shown = notes.filter(({ verdict }) => options.all || verdict !== "KEEP");
@@ -56,7 +55,7 @@ export default defineCommand({
         notes.some(({ verdict }) => verdict === "KEEP") &&
           `KEEP means that nothing was found against a note. Its meaning was not checked.${options.all ? "" : " --all lists those notes too."}`,
         !hasNothingToDo &&
-          `Nothing was changed. \`carryover review${flag}\` acts on these, and \`carryover audit --index${flag}\` previews the new index.`,
+          `Nothing was changed. \`${suggestCommand("review", options)}\` acts on these, and \`${suggestCommand("audit --index", options)}\` previews the new index.`,
       ),
     );
   },

@@ -4,8 +4,8 @@ import type { Handoff } from "../../index.ts";
 import { clip } from "../../system/format.ts";
 import { findProgram } from "../../system/programs.ts";
 import { isTerminal, printError, warn } from "../../terminal/output.ts";
-import { defineCommand, usageError } from "../command.ts";
-import { canAsk } from "../confirm.ts";
+import { defineCommand } from "../command.ts";
+import { askToChoose, canAsk } from "../confirm.ts";
 import { createProgressReporter } from "../indexing.ts";
 
 const describe = ({ title, sessionId, host }: Handoff): string =>
@@ -16,18 +16,12 @@ async function chooseHost(handoff: Handoff): Promise<HostName | undefined> {
   const installed = Object.values(HOSTS).filter(({ program }) => findProgram(program, process.env));
   if (installed.length === 0) return undefined;
   printError(describe(handoff));
-  const { select } = await import("@clack/prompts");
-  const options = installed.map(({ name, label }) => ({
-    value: name as HostName | "print",
+  const hosts = installed.map(({ name, label }) => ({
+    value: name,
     label: name === handoff.host && handoff.resume ? `${label}, which resumes it` : label,
   }));
-  const choice = await select({
-    message: "Where do you want to continue?",
-    options: [...options, { value: "print", label: "Only print the brief" }],
-    output: process.stderr,
-  });
-  if (typeof choice === "symbol") throw usageError("Nothing was started.");
-  return choice === "print" ? undefined : choice;
+  const choices = [...hosts, { value: undefined, label: "Only print the brief" }];
+  return askToChoose<HostName | undefined>("Where do you want to continue?", choices, "Nothing was started.");
 }
 
 export default defineCommand({

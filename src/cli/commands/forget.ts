@@ -18,10 +18,8 @@ interface Result {
 
 function formatNotes(verb: string, notes: Result["notes"], isGlobal?: boolean): string {
   const kind = isGlobal ? "global " : "";
-  const [heading, names] = [
-    `${verb} ${count(notes.length, `${kind}memory`, `${kind}memories`)}`,
-    notes.map(({ name }) => name),
-  ];
+  const heading = `${verb} ${count(notes.length, `${kind}memory`, `${kind}memories`)}`;
+  const names = notes.map(({ name }) => name);
   return list(`${heading}:`, names) || `${heading}.`;
 }
 
@@ -47,14 +45,8 @@ export default defineCommand({
     const notes = found.map(({ name }) => ({ name }));
     if (notes.length > 0 || forever) {
       const question = forever ? "Erase them permanently?" : "Forget them?";
-      if (
-        !(await confirmPlan(
-          options,
-          formatNotes(`This will ${forever ? "erase" : "forget"}`, notes, options.global),
-          question,
-        ))
-      )
-        return { notes, dryRun: true };
+      const plan = formatNotes(`This will ${forever ? "erase" : "forget"}`, notes, options.global);
+      if (!(await confirmPlan(options, plan, question))) return { notes, dryRun: true };
     }
     const names = notes.map(({ name }) => `${name}.md`);
     return forever ? memory.erase(names, { past: all, ...scope }) : memory.forget(names, scope);

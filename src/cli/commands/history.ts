@@ -3,7 +3,7 @@ import { style } from "../../terminal/output.ts";
 import { parseWholeNumber } from "../arguments.ts";
 import { defineCommand } from "../command.ts";
 import { formatChange } from "../format/changes.ts";
-import { AGENT_OPTION, GLOBAL_OPTION, scopeOption, undoCommand } from "../note-commands.ts";
+import { AGENT_OPTION, GLOBAL_OPTION, scopeOption, suggestCommand } from "../note-commands.ts";
 
 const DEFAULT_LIMIT = 20;
 
@@ -24,7 +24,7 @@ export default defineCommand({
     const more = !options.limit && changes.length === DEFAULT_LIMIT ? "\nTo see more: --limit N" : "";
     return paragraphs(
       changes.map((change) => formatChange(change, short)).join("\n\n"),
-      style.dim(`To undo a change: ${undoCommand("ID", options)}${more}`),
+      style.dim(`To undo a change: ${suggestCommand("undo ID", options)}${more}`),
     );
   },
 });

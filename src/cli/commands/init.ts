@@ -3,11 +3,11 @@ import { lines, list, paragraphs } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { defineCommand } from "../command.ts";
 import { CONFIRM_OPTIONS } from "../confirm.ts";
-import { type FolderOptions, undoCommand } from "../note-commands.ts";
+import { type FolderOptions, suggestCommand } from "../note-commands.ts";
 
 function formatOutcome({ path, exists, text, missing, written }: InitResult, where: FolderOptions): string {
   if (written)
-    return `Wrote ${path}. Add anything that is missing, then commit it. To undo, run \`${undoCommand(undefined, where)}\`.`;
+    return `Wrote ${path}. Add anything that is missing, then commit it. To undo, run \`${suggestCommand("undo", where)}\`.`;
   if (exists) {
     return lines(
       `${path} already has this project's instructions, so nothing was written.`,

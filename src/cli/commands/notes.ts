@@ -7,7 +7,7 @@ import { describeCoverage, describeNoteUsage } from "../../transcripts/describe-
 import { NEVER_USED, NOTHING_COUNTED } from "../../transcripts/note-uses.ts";
 import { defineCommand } from "../command.ts";
 import { createProgressReporter } from "../indexing.ts";
-import { AGENT_OPTION, GLOBAL_OPTION, scopeOption } from "../note-commands.ts";
+import { AGENT_OPTION, GLOBAL_OPTION, scopeOption, suggestCommand } from "../note-commands.ts";
 
 /** Hooks and searches keep the sessions indexed, so this is used up only if many are new. */
 const INDEXING_BUDGET_MS = 400;
@@ -62,7 +62,7 @@ export default defineCommand({
       );
     }
     if (result.length === 0)
-      return `No ${options.global ? "global " : ""}notes yet. Save one with \`carryover remember "TEXT"${options.global ? " --global" : ""}\`.`;
+      return `No ${options.global ? "global " : ""}notes yet. Save one with \`${suggestCommand('remember "TEXT"', options)}\`.`;
     const counted = result[0]?.usage?.counted;
     // Without any session, a column of zeros would say that the notes are not used.
     const ifCounted = (...cells: string[]): string[] => (counted?.sessions ? cells : []);

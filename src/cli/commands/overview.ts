@@ -43,13 +43,8 @@ const instructionRows = ({ instructions }: Overview, short: ShortenPaths): strin
     ]);
 
 function memoryRows(overview: Overview, short: ShortenPaths): string[][] {
-  const {
-    autoMemory: { enabled, decidedBy },
-    memoryDir,
-    index,
-    global,
-    subagents,
-  } = overview;
+  const { autoMemory, memoryDir, index, global, subagents } = overview;
+  const { enabled, decidedBy } = autoMemory;
   if (!memoryDir && enabled) return [["State", style.yellow("there is no home folder to keep notes in; set HOME")]];
   const notesIn = (one: { notes: number | null; memoryDir: string }): string =>
     `${one.notes === null ? "notes" : count(one.notes, "note")} in ${short(one.memoryDir)}`;

@@ -5,14 +5,14 @@ import { lines, list, paragraphs, type ShortenPaths } from "../../terminal/layou
 import { defineCommand, usageError } from "../command.ts";
 import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
 import { formatCounts, formatKept } from "../format/deletions.ts";
-import { type FolderOptions, undoCommand } from "../note-commands.ts";
+import { type FolderOptions, suggestCommand } from "../note-commands.ts";
 
 function formatRelink(relink: Relink, { short, options }: { short: ShortenPaths; options: FolderOptions }): string {
   const { from, to, notes, sessions, left, done } = relink;
   const what = formatCounts([notes.length, "note"], [sessions.length, "session"]) || "the memory";
   const where = from === to ? `to ${short(relink.memoryDir)}` : `from ${from} to ${to}`;
   const heading = `${done ? "Moved" : "Would move"} ${what} ${where}.`;
-  const undo = done && `To undo, run \`${undoCommand(undefined, options)}\`.`;
+  const undo = done && `To undo, run \`${suggestCommand("undo", options)}\`.`;
   return paragraphs(lines(heading, undo), formatKept(left, short));
 }
 

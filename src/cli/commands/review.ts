@@ -5,7 +5,7 @@ import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
 import { isTerminal, printError, style } from "../../terminal/output.ts";
 import { defineCommand, usageError } from "../command.ts";
 import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
-import { AGENT_OPTION, GLOBAL_OPTION, scopeOption, undoHint } from "../note-commands.ts";
+import { AGENT_OPTION, GLOBAL_OPTION, scopeOption, suggestCommand, undoHint } from "../note-commands.ts";
 import { askForDecisions, formatReviewItem } from "../review-queue.ts";
 
 const KINDS = REVIEW_KINDS.join(", ");
@@ -72,7 +72,7 @@ export default defineCommand({
           "Other agents read the text that moved. Without carryover, most of them no longer get it.",
         undoHint(change, options),
         rejected.some(({ kind }) => kind !== "erase") &&
-          style.dim(`\`carryover review --all${options.global ? " --global" : ""}\` shows what you rejected.`),
+          style.dim(`\`${suggestCommand("review --all", options)}\` shows what you rejected.`),
       );
     }
     if (result.length === 0) return "There is nothing to review.";

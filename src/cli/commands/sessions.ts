@@ -1,6 +1,5 @@
 import path from "node:path";
 import type { Conversation, Session } from "../../index.ts";
-import { CarryoverError } from "../../system/errors.ts";
 import { clip, formatDay } from "../../system/format.ts";
 import { isInside } from "../../system/paths.ts";
 import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
@@ -13,7 +12,7 @@ import {
   speakerName,
   summariseFiles,
 } from "../../transcripts/work-log/wording.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand, usageError } from "../command.ts";
 import { formatResume } from "../format/resume.ts";
 import { SESSION_OPTIONS, toSessionOptions } from "../session-options.ts";
 
@@ -82,7 +81,7 @@ export default defineCommand({
     const { file, commit } = options;
     if (id === undefined) return memory.sessions({ ...asked, file, commit });
     if ((file ?? commit) === undefined) return memory.session(id, { ...asked, allProjects: true });
-    throw new CarryoverError("bad-input", "--file and --commit choose from the list of sessions, so they take no id.");
+    throw usageError("--file and --commit choose from the list of sessions, so they take no id.");
   },
   render(result, { options: { file, commit, since, host, "all-projects": allProjects }, short, memory }) {
     if (!Array.isArray(result)) return formatConversation(result, short, memory.workspace().cwd);

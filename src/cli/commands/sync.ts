@@ -1,20 +1,13 @@
 import type { RelatedBranch, RemoteCopies, Synced, SyncOptions, SyncStatus } from "../../index.ts";
 import { errorCode, errorMessage } from "../../system/errors.ts";
 import { lines, paragraphs } from "../../terminal/layout.ts";
-import { printError, sanitizeForTerminal } from "../../terminal/output.ts";
+import { printError } from "../../terminal/output.ts";
 import { defineCommand, type Invocation, usageError } from "../command.ts";
-import { CONFIRM_OPTIONS, canAsk, confirmPlan } from "../confirm.ts";
+import { askToChoose, CONFIRM_OPTIONS, canAsk, confirmPlan } from "../confirm.ts";
 import { formatRelatedBranches, formatRemoteCopies, formatSyncReport, formatSyncStatus } from "../format/sync.ts";
 import { scopeOption } from "../note-commands.ts";
 import { type AllProjects, formatAllProjects, prepareAllProjects } from "../sync-all-projects.ts";
-import {
-  formatGlobal,
-  GLOBAL_NOT_SYNCED,
-  type GlobalResult,
-  readGlobalStatus,
-  syncGlobal,
-  syncGlobalIfOn,
-} from "../sync-global.ts";
+import { formatGlobal, GLOBAL_NOT_SYNCED, type GlobalResult, syncGlobal, syncGlobalIfOn } from "../sync-global.ts";
 
 const OPTIONS = {
   name: { value: "NAME", help: "The project's name on the remote; use the same one on each machine" },
@@ -55,15 +48,9 @@ async function offerSharedRemote({ memory, options, short }: SyncCall): Promise<
 
 async function chooseBranch(related: RelatedBranch[]): Promise<string | undefined> {
   printError(formatRelatedBranches(related));
-  const { isCancel, select } = await import("@clack/prompts");
-  const joins = related.map(({ name }) => ({ value: name, label: sanitizeForTerminal(`Yes, join ${name}`) }));
-  const choice = await select({
-    message: "Is this the same project?",
-    options: [{ value: "", label: "No, keep the notes separate" }, ...joins],
-    output: process.stderr,
-  });
-  if (isCancel(choice)) throw usageError("Nothing was sent.");
-  return choice || undefined;
+  const joins = related.map(({ name }) => ({ value: name, label: `Yes, join ${name}` }));
+  const choices = [{ value: undefined, label: "No, keep the notes separate" }, ...joins];
+  return askToChoose<string | undefined>("Is this the same project?", choices, "Nothing was sent.");
 }
 
 /** Decides which questions sync may ask. `--yes` never joins a branch, since the user has not seen the choices. */
@@ -133,7 +120,8 @@ export default defineCommand({
     const auto = options["no-auto"] ? false : options.auto;
     const syncOptions = { auto, dryRun: options["dry-run"], background: options.background, ...allowedQuestions(call) };
     if (!options.status && !options.stop) return runSync(call, syncOptions);
-    const [scope, global] = [scopeOption(options), options.global ? undefined : await readGlobalStatus(call)];
+    const scope = scopeOption(options);
+    const global = options.global ? undefined : ((await memory.syncStatus({ scope: "global" })) ?? undefined);
     if (options.status) return { status: await memory.syncStatus(scope), global };
     return { stopped: await memory.stopSync({ ...syncOptions, ...scope }), global };
   },

@@ -1,6 +1,6 @@
 import { HOSTS } from "../../hosts/index.ts";
 import type { Explanation } from "../../index.ts";
-import { lines, paragraphs } from "../../terminal/layout.ts";
+import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
 import { defineCommand } from "../command.ts";
 import { chooseHost, LAUNCH_OPTIONS, toMemoryOptions, warnOfMissingFolders } from "../launch-options.ts";
@@ -22,6 +22,18 @@ function formatDenyRules({ rules, path }: NonNullable<Explanation["deny"]>): str
   return `  To enforce it, add ${rules.map((rule) => `"${rule}"`).join(", ")} to permissions.deny in ${path}.${caveat}`;
 }
 
+function formatExplanation(explanation: Explanation, short: ShortenPaths): string {
+  const { path, line, text, reaches, loadedBy, reason, fix, contradictedBy: other, deny } = explanation;
+  return lines(
+    `${style.bold(short(path) + (line ? `:${line}` : ""))} ${VERDICTS[reaches]}${loadedBy ? SOURCES[loadedBy] : ""}`,
+    text && style.dim(`  > ${text}`),
+    `  ${short(reason)}`,
+    fix && `  ${short(fix)}`,
+    other && `  ${style.red("It is contradicted")} by ${short(other.path)}:${other.line}: "${other.text}"`,
+    deny && short(formatDenyRules(deny)),
+  );
+}
+
 export default defineCommand({
   summary: "Explain why an agent does or does not load a file or a piece of text",
   usage: "PATH|WORDS…",
@@ -32,25 +44,7 @@ export default defineCommand({
     return memory.why(args.join(" "), { touch: options.touch, host: chooseHost(options) });
   },
   render(explanations, { args, options, short }) {
-    const show = ({
-      path,
-      line,
-      text,
-      reaches,
-      loadedBy,
-      reason,
-      fix,
-      contradictedBy: other,
-      deny,
-    }: Explanation): string =>
-      lines(
-        `${style.bold(short(path) + (line ? `:${line}` : ""))} ${VERDICTS[reaches]}${loadedBy ? SOURCES[loadedBy] : ""}`,
-        text && style.dim(`  > ${text}`),
-        `  ${short(reason)}`,
-        fix && `  ${short(fix)}`,
-        other && `  ${style.red("It is contradicted")} by ${short(other.path)}:${other.line}: "${other.text}"`,
-        deny && short(formatDenyRules(deny)),
-      );
+    const show = (one: Explanation): string => formatExplanation(one, short);
     const nothing = `"${args.join(" ")}" is not a file, and no instruction file or note here contains those words.\nTo save them, run \`carryover remember TEXT\`.`;
     const { label } = HOSTS[chooseHost(options) ?? "claude-code"];
     const heading = `In ${label}${options.host ? "" : " (--host asks about another agent)"}:`;

@@ -4,6 +4,7 @@ import { count } from "../../system/format.ts";
 import { relativePosix } from "../../system/paths.ts";
 import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
+import { type FolderOptions, suggestCommand } from "../note-commands.ts";
 
 const MAX_PER_CODE = 20;
 
@@ -25,13 +26,13 @@ export function formatFindings(findings: Finding[], short: ShortenPaths, limit =
   return paragraphs(...shown.map((finding) => formatFinding(finding, short)), lines(...more));
 }
 
-export function formatSummary(findings: Finding[], { global }: { global?: boolean }): string {
+export function formatSummary(findings: Finding[], where: FolderOptions): string {
   if (findings.length === 0) return style.green("No problems found.");
   const errors = findings.filter(({ severity }) => severity === "error").length;
   const repairable = findings.filter((finding) => finding.repairable).length;
   const totals = `${count(errors, "error")} and ${count(findings.length - errors, "warning")}.`;
   return repairable > 0
-    ? `${totals} \`carryover doctor --fix${global ? " --global" : ""}\` repairs ${repairable} of them.`
+    ? `${totals} \`${suggestCommand("doctor --fix", where)}\` repairs ${repairable} of them.`
     : totals;
 }
 

@@ -3,7 +3,7 @@ import type { RelatedBranch, RemoteCopies, Synced, SyncStatus } from "../../inde
 import { clip, count, formatAge, shellQuote } from "../../system/format.ts";
 import { lines, list, type ShortenPaths, truncateList } from "../../terminal/layout.ts";
 import { style } from "../../terminal/output.ts";
-import { type FolderOptions, undoHint } from "../note-commands.ts";
+import { type FolderOptions, suggestCommand, undoHint } from "../note-commands.ts";
 
 const MAX_NAME = 200;
 const SAMPLE_NOTES = 5;
@@ -54,7 +54,9 @@ export function formatSyncReport(
   const { remote, branch, received, sent, conflicts } = synced;
   const withKind = ({ kind, name }: Synced["sent"][number]): string => `${kind} ${name}`;
   const joinCommand = (name: string) =>
-    `carryover sync ${dryRun ? `${shellQuote(remote)} ` : ""}--name ${shellQuote(name)}${options.directory ? ` -C ${shellQuote(options.directory)}` : ""}`;
+    suggestCommand(`sync ${dryRun ? `${shellQuote(remote)} ` : ""}--name ${shellQuote(name)}`, {
+      directory: options.directory,
+    });
   const isUpToDate = received.length + sent.length === 0;
   const isGlobal = synced.scope === "global";
   return lines(
