@@ -92,3 +92,18 @@ test.each([
   });
   expect(printed.split("\n").filter(Boolean)).toEqual(words);
 });
+
+test("why shows a note once, although its name and description have the words too", () => {
+  const box = sandbox();
+  box.run(["remember", "Glaze tests need the fake clock"]);
+  const { stdout } = box.run(["why", "glaze"]);
+  expect(stdout.match(/glaze-tests-need-the-fake-clock\.md:\d+/g)).toHaveLength(1);
+  expect(stdout).toContain("> Glaze tests need the fake clock");
+});
+
+test("a suggested command acts on the same memory folder", () => {
+  const box = sandbox();
+  expect(box.run(["notes", "-C", "../repo", "--global"], { cwd: "home" }).stdout).toContain(
+    'carryover remember "TEXT" -C ../repo --global',
+  );
+});

@@ -16,7 +16,8 @@ export default defineCommand({
     lines(
       `Moved ${name} into ${short(path)}`,
       `Seen by ${seenBy}.`,
-      synced && "Instruction files are not synced, so your other machines will lose this note at their next sync.",
+      synced &&
+        "Your other machines lose this note at their next sync, and have its text only once they get that file.",
       undoHint(change, options),
     ),
 });

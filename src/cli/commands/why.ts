@@ -34,6 +34,10 @@ function formatExplanation(explanation: Explanation, short: ShortenPaths): strin
   );
 }
 
+/** A note repeats its words in its name and description, so only its last matching line is shown. */
+const isRepeatedInNote = ({ cause, path }: Explanation, next: Explanation | undefined): boolean =>
+  cause === "in-index" && next?.cause === cause && next.path === path;
+
 export default defineCommand({
   summary: "Explain why an agent does or does not load a file or a piece of text",
   usage: "PATH|WORDS…",
@@ -48,7 +52,10 @@ export default defineCommand({
     const nothing = `"${args.join(" ")}" is not a file, and no instruction file or note here contains those words.\nTo save them, run \`carryover remember TEXT\`.`;
     const { label } = HOSTS[chooseHost(options) ?? "claude-code"];
     const heading = `In ${label}${options.host ? "" : " (--host asks about another agent)"}:`;
-    const [exact, closest] = [explanations.filter((one) => !one.closest), explanations.filter((one) => one.closest)];
+    const exact = explanations
+      .filter((one) => !one.closest)
+      .filter((one, i, all) => !isRepeatedInNote(one, all[i + 1]));
+    const closest = explanations.filter((one) => one.closest);
     const hasExact = exact.some(({ line }) => line);
     const closestHeading = hasExact
       ? "These lines come close too:"
