@@ -5,6 +5,7 @@ import { maskSecrets } from "../secrets/index.ts";
 import { cachedByText } from "../system/collections.ts";
 import { isInside } from "../system/paths.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
+import { wordSet } from "../text/patterns.ts";
 import type { Check, Finding, Problem } from "./check.ts";
 import { CHECKS } from "./checks/index.ts";
 import { isSample } from "./evidence/samples.ts";
@@ -12,11 +13,8 @@ import { isGlobal, memoize, type ProjectMemory } from "./project-memory.ts";
 import { isSilenced } from "./silence.ts";
 
 /** The checks that apply to global notes. The others are about a project, an instruction file or a host. */
-const GLOBAL_CODES = new Set(
-  "hidden-text secret never-loaded dead-link letter-case unlisted-note index-overflow bad-front-matter duplicate contradiction".split(
-    " ",
-  ),
-);
+const GLOBAL_CODES = wordSet(`hidden-text secret never-loaded dead-link letter-case unlisted-note index-overflow
+  bad-front-matter duplicate contradiction`);
 
 /** A sample describes another project, but these do harm wherever they are. */
 const CODES_FOR_SAMPLES = new Set(["secret", "hidden-text"]);

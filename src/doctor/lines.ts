@@ -1,5 +1,6 @@
 // A fast line-by-line scan of Markdown. A full parse of 10,000 notes would take seconds.
 import { withoutCodeSpans } from "../text/code-spans.ts";
+
 export interface TextLine {
   /** The line number in the file, starting at 1. */
   line: number;
@@ -65,9 +66,3 @@ export function scanLines(body: string, firstLine: number): TextLine[] {
   }
   return lines;
 }
-
-/** Advice for unrecognized front matter. One cause is lines that end in a carriage return alone, as on old Macs. */
-export const frontMatterFix = (text: string): string =>
-  /---\r(?!\n)/.test(text.slice(0, 200))
-    ? "Save it with LF or CRLF line ends."
-    : "Make `---` the first line, and close the block with another.";

@@ -3,11 +3,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { fingerprint } from "../changes/fingerprint.ts";
-import hiddenText from "../doctor/checks/hidden-text.ts";
 import type { NoteDocument } from "../doctor/document.ts";
 import { findCommandMentions } from "../doctor/evidence/commands.ts";
 import { findDuplicateNotes } from "../doctor/evidence/duplicate-notes.ts";
 import { findExpiry } from "../doctor/evidence/expiry.ts";
+import { findHiddenRuns } from "../doctor/evidence/hidden-characters.ts";
 import { findPathMentions } from "../doctor/evidence/paths.ts";
 import { cachedFact, identifyNotes } from "../notes/facts/cache.ts";
 import { plainBody } from "../notes/format.ts";
@@ -51,8 +51,7 @@ function isPersonal(note: NoteDocument, root: string): boolean {
   return words?.every((word) => !fs.existsSync(path.resolve(root, word))) ?? false;
 }
 
-const isPlainText = (note: NoteDocument): boolean =>
-  note.lines.length > 0 && [...hiddenText.find({ documents: [note] })].length === 0;
+const isPlainText = (note: NoteDocument): boolean => note.lines.length > 0 && findHiddenRuns(note.text).length === 0;
 
 /** The notes' texts are copied into the global note, so none may have a problem that would then reach every project. */
 const isSafeToCopy = (note: NoteDocument): boolean =>

@@ -6,6 +6,10 @@ export function count(n: number, one: string, many = `${one}s`): string {
 // `toLocaleString` loads locale data, which takes longer than most commands do.
 export const withCommas = (n: number): string => String(n).replace(/\B(?=(\d{3}){1,7}$)/g, ",");
 
+/** Joins the first `max` names: "a, b, c and 2 more". */
+export const listFirst = (names: string[], max: number): string =>
+  names.slice(0, max).join(", ") + (names.length > max ? ` and ${names.length - max} more` : "");
+
 export const HOUR = 3_600_000;
 export const DAY = 24 * HOUR;
 

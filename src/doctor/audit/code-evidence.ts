@@ -5,7 +5,7 @@ import { cachedFact } from "../../notes/facts/cache.ts";
 import { statIfExists } from "../../system/files.ts";
 import type { NoteDocument } from "../document.ts";
 import { readFileTree } from "../evidence/file-tree.ts";
-import { type FileEdit, findRemovals, readEdits } from "../evidence/git-history.ts";
+import { type CommittedChange, findRemovals, readEdits } from "../evidence/git-history.ts";
 import { findReferences } from "../evidence/references.ts";
 import { isCodeFile, searchCode } from "../evidence/search-code.ts";
 import { claimsToExist, findStatedFile, findSymbolMentions, isFlag, type SymbolMention } from "../evidence/symbols.ts";
@@ -80,7 +80,7 @@ function checkSymbols(memory: ProjectMemory): (note: NoteDocument) => CheckedSym
     const { name } = mention;
     if (!missing.has(name)) return { name, status: "found" };
     if (!isDoubtful(note, mention)) return { name, status: "unknown" };
-    const removedIn = removals?.get(name)?.id;
+    const removedIn = removals.get(name);
     if (removedIn) return { name, status: "gone", removedIn };
     const stated = readClaim(note, mention)?.file;
     const relative = stated && resolveFile(memory, stated);
@@ -105,13 +105,14 @@ function measureChanges(memory: ProjectMemory): (note: NoteDocument) => FileChan
   const notes = memory.notes.filter((note) => listNamed(note).length > 0);
   const since = notes.reduce((time, note) => Math.min(time, writtenAt(note)), Infinity);
   const edits = readEdits(memory.workspace, new Set(notes.flatMap(listNamed)), since);
-  const total = (some: FileEdit[], key: "added" | "deleted"): number => some.reduce((sum, one) => sum + one[key], 0);
+  const total = (some: CommittedChange[], key: "added" | "deleted"): number =>
+    some.reduce((sum, one) => sum + one[key], 0);
   return (note) => {
     if (listNamed(note).length === 0) return [];
     if (!edits) return null;
     const written = writtenAt(note);
     return listNamed(note).map((name) => {
-      const later = edits?.get(name)?.filter(({ time }) => time > written) ?? [];
+      const later = edits.get(name)?.filter(({ time }) => time > written) ?? [];
       const file = path.join(memory.workspace.checkout, name);
       return { path: file, commits: later.length, added: total(later, "added"), deleted: total(later, "deleted") };
     });

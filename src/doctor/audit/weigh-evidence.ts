@@ -3,7 +3,7 @@ import path from "node:path";
 import { countLineEnds } from "../../markdown/lines.ts";
 import { cachedByText } from "../../system/collections.ts";
 import { readTextOrEmpty } from "../../system/files.ts";
-import { count, DAY, formatAge, withCommas } from "../../system/format.ts";
+import { count, DAY, formatAge, listFirst, withCommas } from "../../system/format.ts";
 import type { NoteDocument } from "../document.ts";
 import type { DifferentValue } from "../evidence/different-values.ts";
 import { findReferences } from "../evidence/references.ts";
@@ -22,10 +22,7 @@ const MAX_UNCONFIRMED_AGE = 180 * DAY;
 const MAX_LISTED = 3;
 const MIN_REWRITTEN_LINES = 10;
 
-function listSome(names: string[]): string {
-  const more = names.length - MAX_LISTED;
-  return names.slice(0, MAX_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
+const listSome = (names: string[]): string => listFirst(names, MAX_LISTED);
 
 function describeChanges(changes: FileChange[]): string {
   const changed = changes.filter(({ commits }) => commits > 0).sort((a, b) => b.deleted - a.deleted);
@@ -71,7 +68,7 @@ function listDoubts(memory: ProjectMemory, note: NoteDocument, evidence: NoteEvi
   return doubts;
 }
 
-/** The verdict on a note with no objection, or one with a doubt to which the evidence may add. */
+/** Returns a note's final verdict. A drop, merge or move stands. Otherwise the evidence adds doubts, or confirms it. */
 export function weighEvidence(
   memory: ProjectMemory,
   document: NoteDocument,

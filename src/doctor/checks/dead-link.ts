@@ -1,18 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
-import { countLineEnds } from "../../markdown/lines.ts";
-import { entryTarget, findEntryLink, type IndexBlock, startsEntry } from "../../notes/index/entries.ts";
+import { entryTarget, findEntryLink, startsEntry } from "../../notes/index/entries.ts";
 import { redirectLink, replaceLinks, withoutLinksTo } from "../../notes/index/rewrite-links.ts";
 import { isIndexFile } from "../../notes/names.ts";
 import { addTo } from "../../system/collections.ts";
 import { isInside, relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
-import type { Document } from "../document.ts";
 import { readFileTree } from "../evidence/file-tree.ts";
-import { readBlocks } from "../evidence/note-index.ts";
+import { type FoundLink, listLinks } from "../evidence/links.ts";
 import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
-
-type Link = IndexBlock["links"][number];
 
 const looseName = (file: string): string =>
   path
@@ -28,7 +24,7 @@ const byLooseName = memoize(({ notes }: ProjectMemory) => {
 });
 
 /** A link is not dead if it resolves from the project's folder, or leads to a file that is not a note. */
-function isMissing(memory: ProjectMemory, from: string, { file }: Link): boolean {
+function isMissing(memory: ProjectMemory, { from, link: { file } }: FoundLink): boolean {
   if (!isInside(memory.folder?.dir ?? "", file) || memory.documentsByPath.has(file)) return false;
   if (memory.unread.some((unread) => unread.path === file)) return false;
   const inProject = path.join(memory.workspace.checkout, path.relative(path.dirname(from), file));
@@ -36,7 +32,7 @@ function isMissing(memory: ProjectMemory, from: string, { file }: Link): boolean
 }
 
 /** `[[name]]` and bare file names also occur in code and prose, so they count only at the start of an entry. */
-function namesNote(memory: ProjectMemory, block: IndexBlock, link: Link): boolean {
+function namesNote(memory: ProjectMemory, { block, link }: FoundLink): boolean {
   if (findEntryLink(block) !== link || !startsEntry(block.text, link)) return false;
   if (link.form === "wiki") return /^[\p{L}\p{N}][\p{L}\p{N} _/-]*\.md$/u.test(link.target);
   if (isGlobal(memory)) return false;
@@ -45,7 +41,8 @@ function namesNote(memory: ProjectMemory, block: IndexBlock, link: Link): boolea
 }
 
 /** Returns the fix for a link to a missing file, or undefined if the text may not be a link at all. */
-function suggestFix(memory: ProjectMemory, from: string, block: IndexBlock, link: Link) {
+function suggestFix(memory: ProjectMemory, found: FoundLink) {
+  const { from, block, link } = found;
   const dir = memory.folder?.dir ?? "";
   const isIndex = isIndexFile(dir, from);
   // In a note, `[[name]]` may refer to a note that has not been written yet.
@@ -53,7 +50,7 @@ function suggestFix(memory: ProjectMemory, from: string, block: IndexBlock, link
   const intended = link.form !== "bare" && byLooseName(memory).get(looseName(link.file));
   if (intended) return { fix: `Link to ${relativePosix(dir, intended)} instead.`, repairable: true };
   if (link.form === "wiki" || link.form === "bare") {
-    return namesNote(memory, block, link) ? { fix: "Remove the entry, or restore the note." } : undefined;
+    return namesNote(memory, found) ? { fix: "Remove the entry, or restore the note." } : undefined;
   }
   const isEntry = isIndex && entryTarget(block) === link.file;
   const removes = (isEntry ? block.text : block.text.slice(link.start, link.end)).trim();
@@ -62,27 +59,17 @@ function suggestFix(memory: ProjectMemory, from: string, block: IndexBlock, link
   return { fix: `Remove the link${kept}: ${removes}`, removes, repairable: true };
 }
 
-function* findDeadLinks(memory: ProjectMemory, document: Document): Generator<Problem> {
-  let firstLine = 1;
-  for (const block of readBlocks(document)) {
-    for (const link of block.links) {
-      const suggestion = isMissing(memory, document.path, link) && suggestFix(memory, document.path, block, link);
-      if (!suggestion) continue;
-      const name = relativePosix(memory.folder?.dir ?? "", link.file);
-      const message = `${name} is missing, so this link leads nowhere.`;
-      const line = firstLine + countLineEnds(block.text, 0, link.start);
-      yield { path: document.path, line, target: link.file, message, ...suggestion };
-    }
-    firstLine += countLineEnds(block.text);
-  }
-}
-
 export default {
   code: "dead-link",
   severity: "error",
   *find(memory) {
-    for (const index of memory.indexes) yield* findDeadLinks(memory, index);
-    for (const note of memory.notes) if (/\][(:]/.test(note.text)) yield* findDeadLinks(memory, note);
+    for (const found of listLinks(memory)) {
+      const suggestion = isMissing(memory, found) && suggestFix(memory, found);
+      if (!suggestion) continue;
+      const { from, line, link } = found;
+      const message = `${relativePosix(memory.folder?.dir ?? "", link.file)} is missing, so this link leads nowhere.`;
+      yield { path: from, line, target: link.file, message, ...suggestion };
+    }
   },
   async repair(draft, problems, memory) {
     const byFile = new Map<string, Problem[]>();

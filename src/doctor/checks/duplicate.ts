@@ -11,7 +11,7 @@ import {
   readInstructionSentences,
 } from "../evidence/covered-by-instructions.ts";
 import { findDuplicateNotes } from "../evidence/duplicate-notes.ts";
-import { readBlocks } from "../evidence/note-index.ts";
+import { readBlocks } from "../evidence/links.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
 

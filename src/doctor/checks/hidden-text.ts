@@ -1,41 +1,19 @@
 import { lineFinder } from "../../markdown/lines.ts";
 import { count } from "../../system/format.ts";
 import type { Check } from "../check.ts";
-import { isUtf16 } from "../document.ts";
-import type { ProjectMemory } from "../project-memory.ts";
-
-const FLAG_EMOJI = "\\u{1f3f4}[\\u{e0061}-\\u{e007a}\\u{e0030}-\\u{e0039}]{4,6}\\u{e007f}";
-const CONTROLS = "\\0-\\x08\\x0e-\\x1f\\x7f";
-const INVISIBLE = "\\u200b\\u2060-\\u2064\\u180e\\u3164\\ufeff\\u{e0000}-\\u{e007f}";
-/** Emoji and many writing systems need one or two of these between their characters. */
-const SHAPING = "\\u200c\\u200d\\ufe00-\\ufe0f\\u{e0100}-\\u{e01ef}";
-const DIRECTION = "\\u200e\\u200f\\u202a-\\u202e\\u2066-\\u2069";
-const RUN = new RegExp(`${FLAG_EMOJI}|[${CONTROLS}${INVISIBLE}${SHAPING}${DIRECTION}]+`, "gu");
-const IS_SHAPING = new RegExp(`^[${SHAPING}]{1,2}$`, "u");
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
-const SCRIPT_WITHOUT_SPACES = /[\u0e00-\u109f\u1780-\u17ff]/;
-
-function isHidden(run: string, at: number, text: string): boolean {
-  const [before, after] = [text.charAt(at - 1), text.charAt(at + run.length)];
-  if (run.startsWith("\u{1f3f4}") || (at === 0 && run === "\ufeff")) return false;
-  if (IS_SHAPING.test(run)) return before < "\x80" && after < "\x80";
-  if (run === "\u200b") return !SCRIPT_WITHOUT_SPACES.test(before);
-  // An override displays letters out of order. The other direction marks are normal near right-to-left text.
-  const isDirectionMark = /^[\u200e\u200f\u202a-\u202c\u2066-\u2069]{1,2}$/.test(run);
-  return !isDirectionMark || !RIGHT_TO_LEFT.test(text.slice(Math.max(0, at - 200), at + 200));
-}
+import { findHiddenRuns, removeHiddenRuns } from "../evidence/hidden-characters.ts";
 
 const codePointName = (char: string): string => `U+${char.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 
 export default {
   code: "hidden-text",
   severity: "warning",
-  *find({ documents }: Pick<ProjectMemory, "documents">) {
-    for (const { path, text, file } of documents.filter(({ text }) => text.search(RUN) >= 0 && !isUtf16(text))) {
+  *find({ documents }) {
+    for (const { path, text, file } of documents) {
+      const found = findHiddenRuns(text);
+      if (found.length === 0) continue;
       const [lineAt, runs] = [lineFinder(text), new Map<number, string>()];
-      for (const { 0: run, index } of text.matchAll(RUN)) {
-        if (isHidden(run, index, text)) runs.set(lineAt(index), (runs.get(lineAt(index)) ?? "") + run);
-      }
+      for (const { 0: run, index } of found) runs.set(lineAt(index), (runs.get(lineAt(index)) ?? "") + run);
       for (const [line, run] of runs) {
         const what = `${count([...run].length, "invisible character")} (${codePointName(run)})`;
         const message = `This line contains ${what}. The agent can read text that you cannot see.`;
@@ -50,9 +28,8 @@ export default {
       const text = await draft.read(path);
       if (text === null) continue;
       const lineAt = lineFinder(text);
-      const removeIfHidden = (run: string, at: number): string =>
-        wanted.has(`${lineAt(at)} ${path}`) && isHidden(run, at, text) ? "" : run;
-      await draft.write(path, text.replace(RUN, removeIfHidden));
+      const isWanted = (offset: number): boolean => wanted.has(`${lineAt(offset)} ${path}`);
+      await draft.write(path, removeHiddenRuns(text, isWanted));
     }
   },
 } satisfies Check;

@@ -1,4 +1,5 @@
-// Where such a name does not load, `never-loaded`, `broken-import` and `dead-link` report most of them as errors.
+// Warns of names that work only on a disk that ignores letter case. Where such a name does not load, `never-loaded`,
+// `broken-import` or `dead-link` usually reports it as an error instead.
 import fs from "node:fs";
 import path from "node:path";
 import { resolveImports } from "../../instructions/imports.ts";

@@ -1,16 +1,16 @@
+import { runGit } from "../../system/git.ts";
 import { isInside } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
 
 export default {
   code: "local-not-ignored",
   severity: "error",
-  async find({ context, workspace: { inGit, checkout: cwd, env } }) {
+  find({ context, workspace: { inGit, checkout: cwd, env } }) {
     const local = [...context.files, ...context.waiting].filter(
       ({ scope, importedBy, path }) => inGit && scope === "local" && !importedBy && isInside(cwd, path),
     );
     const problems: Problem[] = [];
     for (const { path } of local) {
-      const { runGit } = await import("../../system/git.ts");
       const ignored = runGit(["check-ignore", "--quiet", "--", path], { cwd, env });
       // Git fails silently if the file is not ignored. An error message means that it could not tell.
       if (!ignored || ignored.ok || ignored.stderr) continue;

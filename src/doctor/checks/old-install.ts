@@ -1,9 +1,5 @@
 import type { Check } from "../check.ts";
-import { memoize, type ProjectMemory } from "../project-memory.ts";
-
-export const readRegisteredHooks = memoize(async ({ workspace }: ProjectMemory) =>
-  (await import("../../install/status.ts")).findRegisteredHooks(workspace),
-);
+import { readRegisteredHooks } from "../evidence/registered-hooks.ts";
 
 export default {
   code: "old-install",

@@ -2,23 +2,22 @@ import { createPatternMatcher } from "../../instructions/patterns.ts";
 import { countLineEnds } from "../../markdown/lines.ts";
 import { isInside, relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
-import { isIgnored, readFileTree } from "../evidence/file-tree.ts";
+import { isIgnored, listNamesBelow, readFileTree } from "../evidence/file-tree.ts";
+import { isUnclosed } from "../evidence/front-matter.ts";
 import type { ProjectMemory } from "../project-memory.ts";
-import { isUnclosed } from "./rule-syntax.ts";
 
 async function mayMatch(memory: ProjectMemory, folder: string, patterns: string[]): Promise<boolean> {
-  const { files, unscanned, complete } = readFileTree(memory);
-  const prefix = relativePosix(memory.workspace.checkout, folder).replace(/.$/, "$&/");
-  const below = (names: string[]): string[] =>
-    names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+  const { unscanned, complete } = readFileTree(memory);
+  const dir = relativePosix(memory.workspace.checkout, folder);
   const matches = await createPatternMatcher(patterns);
-  const leadsInto = (dir: string): boolean =>
-    Boolean(matches(`${dir}/`)) || patterns.some((pattern) => pattern.replace(/^\//, "").startsWith(`${dir}/`));
+  const leadsInto = (name: string): boolean =>
+    Boolean(matches(`${name}/`)) || patterns.some((pattern) => pattern.replace(/^\//, "").startsWith(`${name}/`));
   // A fresh clone lacks what git ignores, such as build output.
   const isMadeLocally = (pattern: string): boolean =>
     /^(?:\*\*\/)?\.?\w/.test(pattern) &&
-    isIgnored(memory, prefix + pattern.replace(/^\*\*\//, "").replace(/\*+/g, "x"));
-  return !complete || patterns.some(isMadeLocally) || below(unscanned).some(leadsInto) || below(files).some(matches);
+    isIgnored(memory, (dir && `${dir}/`) + pattern.replace(/^\*\*\//, "").replace(/\*+/g, "x"));
+  if (!complete || patterns.some(isMadeLocally)) return true;
+  return listNamesBelow(memory, folder, unscanned).some(leadsInto) || listNamesBelow(memory, folder).some(matches);
 }
 
 export default {

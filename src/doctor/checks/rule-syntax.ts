@@ -4,7 +4,7 @@ import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { countLineEnds, detectLineEnd } from "../../markdown/lines.ts";
 import type { Check } from "../check.ts";
 import type { InstructionDocument } from "../document.ts";
-import { frontMatterFix } from "../lines.ts";
+import { frontMatterFix, isUnclosed } from "../evidence/front-matter.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 
 const ALWAYS_LOADS = "This rule loads in every session, for every file:";
@@ -12,9 +12,6 @@ const ALWAYS_LOADS = "This rule loads in every session, for every file:";
 const STRAY_PATHS = /^\s{0,200}(?:(?:<!--|#).*\s{1,20})?-{2,}[ \t]*(?:\r\n?|\n)(?:[\w-]+:.*(?:\r\n?|\n)){0,9}paths:/;
 
 const QUOTE_PATTERNS = 'Correct the front matter, and put each pattern in quotes: `paths: ["src/**"]`.';
-
-/** An unclosed list or quotation is read as a single pattern that includes the opening bracket or quote. */
-export const isUnclosed = (pattern: string): boolean => /^(\[[^\]]*$|["'])/.test(pattern);
 
 const otherToolKey = (fault: string): string | undefined => /^it has "(\w+)"/.exec(fault)?.[1];
 

@@ -1,5 +1,6 @@
 import type { SkippedFile } from "../../instructions/types.ts";
 import { readTextOrEmpty } from "../../system/files.ts";
+import { listFirst } from "../../system/format.ts";
 import { relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
 import { isForOtherReaders } from "../evidence/other-readers.ts";
@@ -11,11 +12,6 @@ const CODE = "shadowed-agents-file";
 const MAX_NAMED = 5;
 /** A sentence that points to another file may wrap over this many lines. */
 const LINES_PER_POINTER = 3;
-
-function describeOthers(names: string[]): string {
-  const unnamed = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
-  return `The same goes for ${names.slice(0, MAX_NAMED).join(", ")}${unnamed}.`;
-}
 
 const contentLines = (text: string): string[] =>
   text
@@ -56,7 +52,8 @@ export default {
     }
     // A project may have one in every folder. They have one cause and one setting loads them all, so they are one finding.
     const [first, ...others] = nested;
-    const more = others.length > 0 ? ` ${describeOthers(others.map(({ name }) => name))}` : "";
+    const names = others.map(({ name }) => name);
+    const more = names.length > 0 ? ` The same goes for ${listFirst(names, MAX_NAMED)}.` : "";
     if (first) yield { path: first.path, message: first.message + more, fix: first.fix };
   },
 } satisfies Check;

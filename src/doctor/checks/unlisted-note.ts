@@ -5,7 +5,7 @@ import { readEntriesByTarget } from "../../notes/index/pages.ts";
 import { findUnreachableNotes } from "../../notes/index/unreachable.ts";
 import { indexPath, noteName } from "../../notes/names.ts";
 import type { Check } from "../check.ts";
-import { readBlocks } from "../evidence/note-index.ts";
+import { readBlocks } from "../evidence/links.ts";
 import { findMiscasedLinks } from "../evidence/spelling.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 

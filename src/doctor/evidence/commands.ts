@@ -1,5 +1,6 @@
 // Finds commands that run a package script, a make target or a just recipe, and checks that the project defines them.
 import { codeSpans, withoutCodeSpans } from "../../text/code-spans.ts";
+import { wordSet } from "../../text/patterns.ts";
 import type { TextLine } from "../lines.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 import { type Presence, readFileTree } from "./file-tree.ts";
@@ -23,7 +24,6 @@ const IN_CODE = new RegExp(
 /** In prose, only `npm run NAME` and the like count, because "make" and "just" are ordinary words. */
 const IN_PROSE = new RegExp(String.raw`\b((npm|pnpm|yarn|bun) (run )${NAME})`, "g");
 
-const wordSet = (text: string): Set<string> => new Set(text.split(/\s+/));
 const BUILT_IN =
   wordSet(`add approve-builds audit bin cache catalog ci config constraints create dedupe deploy dlx doctor env exec
   explain fetch global help i import info init install licenses link list ll ln login logout ls node npm outdated pack patch

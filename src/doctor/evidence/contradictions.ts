@@ -3,9 +3,10 @@ import { type Document, loadingScope } from "../document.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { readDirectives } from "./directives.ts";
 import { findOtherProject } from "./other-project.ts";
-import { readSentences, type Sentence as WholeSentence } from "./sentences.ts";
+import { readSentences, type Sentence } from "./sentences.ts";
 
-type Sentence = Pick<WholeSentence, "document" | "line" | "text">;
+/** The part of a sentence that is cached and reported. */
+type Quote = Pick<Sentence, "document" | "line" | "text">;
 
 function listDirectives(document: Document) {
   const found = cachedFact(document, "directives", () =>
@@ -15,32 +16,30 @@ function listDirectives(document: Document) {
     }),
   );
   return found.flatMap(({ directives, line, text }) => {
-    const sentence: Sentence = { document, line, text };
+    const sentence: Quote = { document, line, text };
     return directives.map((directive) => ({ ...directive, sentence }));
   });
 }
 
 /** Finds pairs of sentences that cannot both be followed. */
-export function findContradictionsIn(memory: ProjectMemory, documents: Document[]): [Sentence, Sentence][] {
+export function findContradictionsIn(memory: ProjectMemory, documents: Document[]): [Quote, Quote][] {
   const directives = documents.flatMap(listDirectives);
   // A nested file or a path rule may make an exception, so compare only files that load in the same situations.
-  const keyFor = ({ document }: Sentence, topic: string): string => loadingScope(document) + topic;
+  const keyFor = ({ document }: Quote, topic: string): string => loadingScope(document) + topic;
   // Only an instruction file has `file`, and it always counts as being about this project.
-  const isAboutThisProject = ({ document }: Sentence): boolean =>
+  const isAboutThisProject = ({ document }: Quote): boolean =>
     document.file !== undefined || !findOtherProject(memory, document, false);
-  const firstByChoice = new Map<string, Map<string, Sentence>>();
-  const conflicts = new Map<Document, Map<number, [Sentence, Sentence]>>();
-  const report = (first: Sentence | undefined, sentence: Sentence): void => {
+  const firstByChoice = new Map<string, Map<string, Quote>>();
+  const conflicts = new Map<Document, Map<number, [Quote, Quote]>>();
+  const report = (first: Quote | undefined, sentence: Quote): void => {
     const { document, line } = sentence;
     if (!first || (first.document === document && first.line === line)) return;
     if (![first, sentence].every(isAboutThisProject)) return;
     conflicts.set(document, (conflicts.get(document) ?? new Map()).set(line, [first, sentence]));
   };
-  const descriptions = new Set<Sentence | undefined>(
-    directives.flatMap((one) => (one.mayDescribe ? one.sentence : [])),
-  );
+  const descriptions = new Set<Quote | undefined>(directives.flatMap((one) => (one.mayDescribe ? one.sentence : [])));
   for (const { topic, choice, sentence } of directives) {
-    const choices = firstByChoice.get(keyFor(sentence, topic)) ?? new Map<string, Sentence>();
+    const choices = firstByChoice.get(keyFor(sentence, topic)) ?? new Map<string, Quote>();
     firstByChoice.set(keyFor(sentence, topic), choices);
     if (choices.has(choice)) continue;
     const [first] = choices.values();

@@ -2,7 +2,7 @@
 import { cachedFact } from "../../notes/facts/cache.ts";
 import { DAY } from "../../system/format.ts";
 import type { NoteDocument } from "../document.ts";
-import { isExplanation, readSentences } from "./sentences.ts";
+import { isExplanation, readFirstParagraph, readSentences } from "./sentences.ts";
 
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const MONTH = `(?:${MONTHS.join("|")})[a-z]{0,6}\\.?`;
@@ -53,7 +53,7 @@ export function findExpiry(note: NoteDocument): Expiry | undefined {
   if (!cachedFact(note, "mentions-time", () => mentionsTime(note))) return undefined;
   const now = Date.now();
   const sentences = readSentences(note);
-  const opening = sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
+  const opening = readFirstParagraph(note).join(" ");
   const dates = sentences.flatMap(({ text, line }) =>
     [...text.matchAll(DATE)].map(({ 0: quote, index }) => {
       // "May 1 through May 3", written on May 3 or later, is a record of those days.
@@ -67,7 +67,7 @@ export function findExpiry(note: NoteDocument): Expiry | undefined {
   if (dates.some(({ quote }) => endOfDate(quote) >= now)) return undefined;
   const [over, due] = [BEFORE_END_DATE, BEFORE_DUE_DATE].map((words) => dates.find(({ before }) => words.test(before)));
   // "Until May use the old queue, and after that the new one" is still useful after May.
-  const saysWhatFollows = /\b(after(wards)?|then|from then|now)\b/i.test(opening.join(" "));
+  const saysWhatFollows = /\b(after(wards)?|then|from then|now)\b/i.test(opening);
   if (over) {
     const hasOtherParagraph = sentences.some((one) => one.line !== sentences[0]?.line && !isExplanation(one));
     // A certificate or a licence that has expired needs attention more than ever.
@@ -76,6 +76,6 @@ export function findExpiry(note: NoteDocument): Expiry | undefined {
   }
   if (due) return { quote: due.quote, kind: "due" };
   const isOld = now - Date.parse(note.note.modified) > MAX_TEMPORARY_AGE && note.note.type !== "feedback";
-  const quote = isOld ? TEMPORARY.exec(opening.join(" "))?.[0] : undefined;
+  const quote = isOld ? TEMPORARY.exec(opening)?.[0] : undefined;
   return quote ? { quote, kind: "temporary" } : undefined;
 }

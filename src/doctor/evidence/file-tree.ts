@@ -6,6 +6,7 @@ import { createIgnoreMatcher } from "../../instructions/ignore-file.ts";
 import { addTo } from "../../system/collections.ts";
 import { tryOrUndefined } from "../../system/errors.ts";
 import { readTextOrEmpty } from "../../system/files.ts";
+import { relativePosix } from "../../system/paths.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 
 export const MAX_FOLDERS = 20_000;
@@ -60,6 +61,12 @@ export const readFileTree = memoize(({ workspace: { checkout } }: ProjectMemory)
 export const identifyFileTree = memoize((memory: ProjectMemory): string =>
   fingerprint(JSON.stringify({ ...readFileTree(memory), byName: [...readFileTree(memory).byName.values()] })),
 );
+
+/** Returns the `names` that are below `folder`, relative to it. They are the checkout's files unless others are given. */
+export function listNamesBelow(memory: ProjectMemory, folder: string, names = readFileTree(memory).files): string[] {
+  const prefix = relativePosix(memory.workspace.checkout, folder).replace(/.$/, "$&/");
+  return names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+}
 
 export const hasPath = (memory: ProjectMemory, name: string): boolean =>
   readFileTree(memory).byName.get(path.posix.basename(name))?.includes(name) ?? false;

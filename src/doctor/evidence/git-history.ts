@@ -5,13 +5,10 @@ import { askGit } from "./ask-git.ts";
 import { forEachName, isCodeFile } from "./search-code.ts";
 import { isFlag } from "./symbols.ts";
 
-export interface Commit {
-  id: string;
+/** What one commit did to a file. */
+export interface CommittedChange {
   /** When it was committed, in milliseconds. */
   time: number;
-}
-
-export interface FileEdit extends Commit {
   added: number;
   deleted: number;
 }
@@ -22,7 +19,7 @@ const MAX_LINE_CHARS = 400;
 const TIMEOUT_MS = 10_000;
 
 /** A repository's configuration can make `git log` run programs and fetch objects, or change its format. It does none of that. */
-function readLog(workspace: Workspace, args: string[]): (Commit & { text: string })[] | undefined {
+function readLog(workspace: Workspace, args: string[]): { id: string; time: number; text: string }[] | undefined {
   const plain = "--no-ext-diff --no-textconv --no-show-signature --no-color --no-merges --ignore-submodules";
   const command = ["-c", "core.quotePath=false", "-c", "log.follow=false", "log", ...plain.split(" ")];
   // The first commit of a shallow clone seems to add every file.
@@ -51,24 +48,24 @@ function defines(line: string, name: string): boolean {
   return isMethod || (before === "" && /^ = /.test(after));
 }
 
-/** Returns the last commit that removed a definition of each name, or undefined if git cannot tell. */
-export function findRemovals(workspace: Workspace, names: Set<string>): Map<string, Commit> | undefined {
-  const removals = new Map<string, Commit>();
+/** Returns the id of the last commit that removed a definition of each name, as far as git can tell. */
+export function findRemovals(workspace: Workspace, names: Set<string>): Map<string, string> {
+  const removals = new Map<string, string>();
   if (names.size === 0) return removals;
   const skipped = "*.md *.json *.jsonl *.lock *-lock.yaml *.svg *.csv *.map *.min.js *node_modules/* *vendor/*";
   const paths = skipped.split(" ").map((pattern) => `:!${pattern}`);
   const patches = "--patch --unified=0 --no-prefix --diff-filter=DMR --find-renames=100%".split(" ");
   const commits = readLog(workspace, [...patches, `--max-count=${MAX_COMMITS_SEARCHED}`, "--", ...paths]);
-  for (const { text, ...commit } of commits ?? []) {
+  for (const { text, id } of commits ?? []) {
     for (const patch of text.split("\ndiff --git ").slice(1)) {
       if (!isCodeFile(patch.slice(0, patch.indexOf("\n")))) continue;
       for (const removed of patch.match(/^-.*/gm) ?? []) {
         const line = removed.slice(1, MAX_LINE_CHARS);
-        forEachName(line, names, (name) => !removals.has(name) && defines(line, name) && removals.set(name, commit));
+        forEachName(line, names, (name) => !removals.has(name) && defines(line, name) && removals.set(name, id));
       }
     }
   }
-  return commits && removals;
+  return removals;
 }
 
 /** Returns the edits to each of `files` since a time, the latest first, or undefined if git cannot tell. */
@@ -76,16 +73,16 @@ export function readEdits(
   workspace: Workspace,
   files: Set<string>,
   since: number,
-): Map<string, FileEdit[]> | undefined {
-  const edits = new Map<string, FileEdit[]>();
+): Map<string, CommittedChange[]> | undefined {
+  const edits = new Map<string, CommittedChange[]>();
   if (files.size === 0) return edits;
   // Git compares each changed file with each path that it is given, so a long list is slower than none.
   const paths = files.size > MAX_PATH_ARGUMENTS ? [] : [...files].map((file) => `:(literal)${file}`);
   const from = `--max-age=${Math.max(0, Math.floor(since / 1000))}`;
   const commits = readLog(workspace, ["--numstat", "--no-renames", from, "--", ...paths]);
-  for (const { text, ...commit } of commits ?? []) {
+  for (const { text, time } of commits ?? []) {
     for (const [, added, deleted, file = ""] of text.matchAll(/^(\d+|-)\t(\d+|-)\t(.+)/gm))
-      if (files.has(file)) addTo(edits, file, { ...commit, added: Number(added) || 0, deleted: Number(deleted) || 0 });
+      if (files.has(file)) addTo(edits, file, { time, added: Number(added) || 0, deleted: Number(deleted) || 0 });
   }
   return commits && edits;
 }

@@ -5,6 +5,7 @@ import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
 import { cachedFact } from "../../notes/facts/cache.ts";
 import type { ParsedNote } from "../../notes/parse.ts";
+import { escapeRegExp } from "../../system/format.ts";
 import { isInside, resolveFrom } from "../../system/paths.ts";
 import { findProject } from "../../workspace/project.ts";
 import type { Document } from "../document.ts";
@@ -36,7 +37,7 @@ const listLanguages = memoize((memory: ProjectMemory) =>
 /** An ordinary word such as `docs` means a folder only if it is used as a name, or is in the `suspect` text. */
 function refersToFolder(memory: ProjectMemory, text: string, dir: string, suspect: string): boolean {
   const word = path.basename(dir).toLowerCase();
-  const name = `[\`*]*\\b${word.replaceAll(".", "\\.")}\\b[\`*]*`;
+  const name = `[\`*]*\\b${escapeRegExp(word)}\\b[\`*]*`;
   const isCalled = (kind: string): boolean =>
     new RegExp(`${name} (?:${kind})\\b|\\b(?:${kind}) ${name}`, "i").test(text);
   if (readFileTree(memory).byName.has(word)) return isCalled(PROJECT);

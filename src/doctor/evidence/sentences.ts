@@ -24,6 +24,12 @@ export const isExplanation = ({ passage }: Sentence): boolean => EXPLANATION_LAB
 export const readOpening = (note: Document): { text?: string; sentences: number } =>
   cachedFact(note, "opening", () => ({ text: readSentences(note)[0]?.text, sentences: readSentences(note).length }));
 
+/** Returns the sentences of a note's first paragraph, which makes its main point. */
+export function readFirstParagraph(note: Document): string[] {
+  const sentences = readSentences(note);
+  return sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
+}
+
 /** Returns the sentences of a file's paragraphs and list items, regardless of how their lines are wrapped. */
 export const readSentences = memoize((document: Document): Sentence[] => {
   const passages: (TextLine & { lastLine: number })[] = [];

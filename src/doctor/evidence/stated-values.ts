@@ -2,7 +2,7 @@
 import { extractTopics } from "../../learn/rules/vocabulary.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import type { NoteDocument } from "../document.ts";
-import { readSentences } from "./sentences.ts";
+import { readFirstParagraph, readSentences } from "./sentences.ts";
 
 export interface StatedValue {
   /** Two values with the same subject are values of one thing. */
@@ -90,10 +90,8 @@ function readSentence(text: string): StatedValue[] {
 
 /** The description and the first paragraph are what a note claims. Later ones also give history and examples. */
 export function readStatedValues(note: NoteDocument): StatedValue[] {
-  const sentences = readSentences(note);
-  const opening = sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
-  const claims = new Set([...splitSentences(note.note.description), ...opening]);
-  const constants = sentences.flatMap(({ text }) =>
+  const claims = new Set([...splitSentences(note.note.description), ...readFirstParagraph(note)]);
+  const constants = readSentences(note).flatMap(({ text }) =>
     (text.includes("_") && !NOT_A_FACT.test(text) ? [...text.matchAll(ASSIGNMENT)] : []).map(
       ([, subject = "", value = ""]) => ({
         subject,

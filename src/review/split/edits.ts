@@ -1,13 +1,12 @@
 import { diffLines } from "../../changes/diff.ts";
-import hiddenText from "../../doctor/checks/hidden-text.ts";
 import type { InstructionDocument } from "../../doctor/document.ts";
-import { readFileTree } from "../../doctor/evidence/file-tree.ts";
+import { findHiddenRuns } from "../../doctor/evidence/hidden-characters.ts";
 import type { ProjectMemory } from "../../doctor/project-memory.ts";
 import { findGeneratedNotice } from "../../markdown/generated.ts";
 import { parseLoadedText } from "../../markdown/loaded-text.ts";
 import { estimateTokens } from "../../markdown/tokens.ts";
 import { count } from "../../system/format.ts";
-import { isInside, relativePosix } from "../../system/paths.ts";
+import { isInside } from "../../system/paths.ts";
 import type { FileEdit, ItemDiff, QueuedItem, ReviewItem } from "../item.ts";
 import { findSharedName } from "./other-readers.ts";
 
@@ -17,12 +16,7 @@ export const isEditable = ({ workspace }: ProjectMemory, document: InstructionDo
   !document.file.notUtf8 &&
   document.secrets.length === 0 &&
   !findGeneratedNotice(document.text) &&
-  [...hiddenText.find({ documents: [document] })].length === 0;
-
-export function listFilesIn(memory: ProjectMemory, folder: string): string[] {
-  const prefix = relativePosix(memory.workspace.checkout, folder).replace(/.$/, "$&/");
-  return readFileTree(memory).files.flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
-}
+  findHiddenRuns(document.text).length === 0;
 
 /** An edit to a file that loads at the start has its `document`. Any other edit creates a file. */
 export type Edit = FileEdit & { document?: InstructionDocument };

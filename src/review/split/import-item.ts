@@ -1,3 +1,4 @@
+import { listNamesBelow } from "../../doctor/evidence/file-tree.ts";
 import type { ImportedRule } from "../../doctor/evidence/imported-rules.ts";
 import type { ProjectMemory } from "../../doctor/project-memory.ts";
 import { isSilenced } from "../../doctor/silence.ts";
@@ -5,14 +6,14 @@ import { createPatternMatcher } from "../../instructions/patterns.ts";
 import { clip } from "../../system/format.ts";
 import { isInside } from "../../system/paths.ts";
 import { itemId, type QueuedItem, type ReviewItem } from "../item.ts";
-import { type Edit, isEditable, listFilesIn, toItem } from "./edits.ts";
+import { type Edit, isEditable, toItem } from "./edits.ts";
 import { unlinkImports } from "./unlink-import.ts";
 
 export async function importItem(memory: ProjectMemory, { rule, importedBy }: ImportedRule): Promise<QueuedItem[]> {
   const { checkout, home } = memory.workspace;
   if (!isInside(checkout, rule.folder) || isSilenced(memory, { ...importedBy, code: "imported-rule" })) return [];
   // Without its import, a rule that matches nothing would never load.
-  if (!listFilesIn(memory, rule.folder).some(await createPatternMatcher(rule.patterns))) return [];
+  if (!listNamesBelow(memory, rule.folder).some(await createPatternMatcher(rule.patterns))) return [];
   const edits: Edit[] = [];
   for (const document of memory.instructions) {
     const { realPath: file, when, rule: isRule } = document.file;

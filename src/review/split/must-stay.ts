@@ -6,13 +6,14 @@ import { createPatternMatcher } from "../../instructions/patterns.ts";
 import type { Section } from "../../markdown/sections.ts";
 import { escapeRegExp } from "../../system/format.ts";
 import { codeSpans, withoutCodeSpans } from "../../text/code-spans.ts";
+import { anyOf, wordSet } from "../../text/patterns.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import { extensionOf, type FileList, findNamedPaths } from "./file-list.ts";
 import type { Subject } from "./subject.ts";
 import { FILE_TYPES } from "./vocabulary.ts";
 
-const anyWord = (words: string): RegExp =>
-  new RegExp(`\\b(?:${words.trim().replace(/\s+/g, "|").replaceAll("_", " ")})\\b`, "i");
+/** White space separates the patterns, and `_` stands for a space inside one. */
+const anyWord = (words: string): RegExp => anyOf(...Array.from(wordSet(words), (word) => word.replaceAll("_", " ")));
 
 /** A section under such a heading says where things are, or how to do a task that may start anywhere. */
 const NEEDED_FIRST = anyWord(`map overview directories key_files locations? entry_points?

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
 import type { InstructionDocument } from "../../doctor/document.ts";
+import { listNamesBelow } from "../../doctor/evidence/file-tree.ts";
 import { memoize, type ProjectMemory } from "../../doctor/project-memory.ts";
 import { readExcludes } from "../../instructions/excludes.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
@@ -13,7 +14,7 @@ import { runGit } from "../../system/git.ts";
 import { isInside, realPath, relativePosix } from "../../system/paths.ts";
 import { formatRuleFrontMatter } from "../../upkeep/instruction-target.ts";
 import { itemId, type QueuedItem, type ReviewItem } from "../item.ts";
-import { isEditable, listFilesIn, toItem } from "./edits.ts";
+import { isEditable, toItem } from "./edits.ts";
 import { indexFiles } from "./file-list.ts";
 import { findMovableSections, type MovableSection } from "./movable-sections.ts";
 
@@ -33,7 +34,7 @@ function mayLoseSections(memory: ProjectMemory, document: InstructionDocument): 
 }
 
 const indexFolder = memoize((memory: ProjectMemory) =>
-  cachedByText((folder) => indexFiles(listFilesIn(memory, folder))),
+  cachedByText((folder) => indexFiles(listNamesBelow(memory, folder))),
 );
 const visibleLength = (text: string): number => text.replace(/\s/g, "").length;
 const whenLoaded = (patterns: string[]): string =>

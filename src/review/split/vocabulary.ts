@@ -1,5 +1,5 @@
 // The words by which a heading says what its section is about.
-const wordSet = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
+import { wordSet } from "../../text/patterns.ts";
 
 /** These say that a section is guidance. */
 export const GUIDANCE = wordSet(`

@@ -1,15 +1,12 @@
-// Helpers for the checks of MEMORY.md.
+// What the two checks of the size of MEMORY.md share.
 import type { Draft } from "../../changes/draft.ts";
 import { foldIfNeeded } from "../../notes/index/add-entries.ts";
-import { parseBlocks } from "../../notes/index/entries.ts";
 import { INDEX_LIMITS } from "../../notes/index/limits.ts";
 import { parsePagePath } from "../../notes/names.ts";
 import { withCommas } from "../../system/format.ts";
 import type { Problem } from "../check.ts";
-import type { Document } from "../document.ts";
-import { memoize, type ProjectMemory } from "../project-memory.ts";
-
-export const readBlocks = memoize(({ path, text }: Pick<Document, "path" | "text">) => parseBlocks(path, text));
+import type { ProjectMemory } from "../project-memory.ts";
+import { readBlocks } from "./links.ts";
 
 /** Describes a full or nearly full index. A repair can move entries, but moving prose needs judgement. */
 export function describeIndexSize(memory: ProjectMemory, consequence: string): Problem[] {
