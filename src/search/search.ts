@@ -1,4 +1,3 @@
-import type { Turn } from "../hosts/transcript.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { withScopes } from "../notes/scope.ts";
 import { groupBy } from "../system/collections.ts";
@@ -7,18 +6,15 @@ import { parseSince } from "../text/dates.ts";
 import { analyseWord, splitWords } from "../text/terms.ts";
 import { describeSession } from "../transcripts/describe-session.ts";
 import { withSources } from "../transcripts/sessions.ts";
-import { removeDuplicateTurns, type Source } from "../transcripts/source.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Caches, SessionTextIndex } from "./caches.ts";
+import type { Caches } from "./caches.ts";
 import { findHits } from "./find-hits.ts";
 import { listNoteStats, refreshFolders } from "./note-index.ts";
+import { pickPassages } from "./pick-passages.ts";
 import { parseQuery, type Query } from "./query.ts";
-import type { Ranked } from "./rank.ts";
 import type { Searched } from "./spelling.ts";
-import { getSearchableText } from "./text-index.ts";
 import type { AnyHit, NoteHit, SearchOptions, SessionHit } from "./types.ts";
 
-const PASSAGES_PER_HIT = 3;
 /** A note was written to be remembered, so it comes before a session that matches equally well. */
 const NOTE_BOOST = 1.25;
 
@@ -60,18 +56,6 @@ function searchNotes(caches: Caches, folders: NoteFolder[], query: Query, limit:
   });
 }
 
-/** A session can have several transcripts. The best turn of each comes before the second best of any. */
-function pickBestTurns(index: SessionTextIndex, hits: Ranked<Source>[]): Turn[] {
-  const candidates = hits.flatMap(({ doc, passages }) => {
-    const turnsAt = (starts: number[]): Turn[] =>
-      starts.map((start) => index.passageAt(doc, start)).filter((passage) => passage.role !== "heading");
-    const turns = turnsAt(passages().slice(0, PASSAGES_PER_HIT + 1));
-    return (turns.length > 0 ? turns : turnsAt([0])).map((turn, order) => ({ turn, order }));
-  });
-  const best = candidates.sort((a, b) => a.order - b.order).slice(0, PASSAGES_PER_HIT);
-  return removeDuplicateTurns(best.map(({ turn }) => turn));
-}
-
 function searchSessions(caches: Caches, workspace: Workspace, query: Query, limit: number, options: SearchOptions) {
   return withSources(caches, workspace, options, (sources, pass, index): Results => {
     const { hits, excerpt, absent } = findHits(index, sources, query, limit);
@@ -80,12 +64,7 @@ function searchSessions(caches: Caches, workspace: Workspace, query: Query, limi
     const shown = sources.filter(({ session }) => ids.has(session));
     const described = groups.map((group): SessionHit => {
       const [{ doc, score, phrases }] = group;
-      const passages = pickBestTurns(index, group).map((turn) => ({
-        uuid: turn.uuid,
-        role: turn.role,
-        at: turn.at,
-        ...excerpt(getSearchableText(turn)),
-      }));
+      const passages = pickPassages(index, group, excerpt);
       const sessionSources = shown.filter(({ session }) => session === doc.session);
       return {
         kind: "session",

@@ -218,3 +218,12 @@ test("recall covers every memory folder that it is given, and no other", async (
   expect(names(await recall(caches, [a, b], "the celadon glaze cracks"))).toEqual(["glaze"]);
   expect(await recall(caches, [a], "the celadon glaze cracks")).toEqual([]);
 });
+
+test("a hit shows another passage in place of one that repeats an earlier one", async () => {
+  const box = sandbox();
+  const plan = (end) =>
+    `The celadon plan: sieve it twice, dip each pot for three seconds, wipe its foot and fire ${end}`;
+  addSession(box, ["Plan it", plan("today"), "Again", plan("today"), "Later", plan("tomorrow"), "Is celadon green?"]);
+  const [{ passages }] = await (await box.open()).search("celadon");
+  expect(passages.map(({ text }) => text.slice(0, 16)).sort()).toEqual(["Is celadon green", "The celadon plan"]);
+});
