@@ -38,3 +38,12 @@ export async function lexBlocks(text: string): Promise<{ blocks: Block[]; lexer:
   const blocks = tokens.map((token, i) => ({ token, start: starts[i] ?? 0, end: starts[i + 1] ?? text.length }));
   return { blocks, lexer };
 }
+
+/** Returns the line that would close a code fence that is still open at the end of `blocks`. */
+export function findMissingFence(blocks: Block[]): string | undefined {
+  const last = blocks.findLast(({ token }) => token.type !== "space")?.token;
+  const [first = "", ...rest] = last?.type === "code" ? last.raw.trimEnd().split("\n") : [];
+  const fence = /^ {0,3}(`{3,}|~{3,})/.exec(first)?.[1];
+  const isClosed = fence && new RegExp(`^ {0,3}${fence}${fence[0]}*$`).test(rest.at(-1) ?? "");
+  return isClosed ? undefined : fence;
+}

@@ -1,6 +1,6 @@
 // Chooses where a new line goes in an instruction file. Words cannot tell which section it belongs to, so in a file with
 // sections it goes under a heading that fits any line.
-import { type Block, lexBlocks } from "../markdown/blocks.ts";
+import { type Block, findMissingFence, lexBlocks } from "../markdown/blocks.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
 import {
   appendLines,
@@ -25,15 +25,6 @@ const REGION_END = /^\s*\/|^\W*(?:[\w.-]+[: ])?(?:end|stop)(?![a-z])|(?<![a-z])(
 
 const isOpenComment = ({ token }: Block): boolean =>
   token.type === "html" && token.raw.trimStart().startsWith("<!--") && !token.raw.includes("-->");
-
-/** Returns the line that would close a code fence that is still open at the end of `blocks`. */
-function findMissingFence(blocks: Block[]): string | undefined {
-  const last = blocks.findLast(({ token }) => token.type !== "space")?.token;
-  const [first = "", ...rest] = last?.type === "code" ? last.raw.trimEnd().split("\n") : [];
-  const fence = /^ {0,3}(`{3,}|~{3,})/.exec(first)?.[1];
-  const isClosed = fence && new RegExp(`^ {0,3}${fence}${fence[0]}*$`).test(rest.at(-1) ?? "");
-  return isClosed ? undefined : fence;
-}
 
 /** Returns the blocks that a person wrote, and the start of a generated region or a comment that never ends. */
 function findOwnBlocks(blocks: Block[]): { own: Set<Block>; openAt?: number } {

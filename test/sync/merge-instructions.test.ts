@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { mergeInstructions } from "../../src/sync/merge/instructions.ts";
+import { mergeNote } from "../../src/sync/merge/note.ts";
 
 const rule = (fields, body = "Text\n") => `---\n${fields}\n---\n${body}`;
 const fenced = (line) => `\`\`\`sh\n${line}\n\`\`\`\n`;
@@ -17,6 +18,10 @@ test.each([
   ["a subsection", undefined, "# A\n## C\n", "# A\n## B\n# D\n## C\n", "# A\n## B\n\n## C\n\n# D\n## C\n", true],
   ["a new line and a new section", "# A\n", "# A\na\n", "# A\n# B\nb\n", "# A\na\n# B\nb\n", false],
   ["two code blocks", undefined, fenced("b"), fenced("a"), fenced("a") + fenced("b"), true],
+  ["their open code block", "a\n", "a\nours\n", "a\n```sh\nls\n", `a\n${fenced("ls")}ours\n`, false],
+  ["an open code block and a section", undefined, "# B\n", "# A\n```sh\nls", `# A\n${fenced("ls")}\n# B\n`, true],
+  ["an open code block that stays last", "a\n", "a\n```sh\nls\n", "a\ntheirs\n", "a\ntheirs\n```sh\nls\n", false],
+  ["a code block that was open before", "```\na\n", "```\na\nb\n", "```\nA\n", "```\nA\nb\n", false],
   ["two comments", undefined, "<!--\nb\n-->\nB\n", "<!--\na\n-->\nA\n", "<!--\na\n-->\nA\n<!--\nb\n-->\nB\n", true],
   ["one text in two encodings", undefined, "\uFEFFa\r\nb", "a\nb\n", "a\nb\n", false],
   ["an edit and new line ends", "a\nb\n", "\uFEFFA\r\nb\r\n", "a\nB\n", "\uFEFFA\r\nB\r\n", false],
@@ -28,4 +33,8 @@ test.each([
 ])("merges %s", async (_, base, ours, theirs, text, isConflict) => {
   const merged = await mergeInstructions(base, ours, theirs);
   expect([merged.text, merged.isConflict ?? false]).toEqual([text, isConflict]);
+});
+
+test("an addition to a note stays out of a code block that the other machine left open", async () => {
+  expect(await mergeNote("a\n", "a\nours\n", "a\n```sh\nls\n")).toBe(`a\n${fenced("ls")}ours\n`);
 });

@@ -1,8 +1,9 @@
 // Merges two versions of an instruction file. A conflict copy would not load, so both texts stay in the file.
 import { withLineFeeds } from "../../markdown/lines.ts";
 import { splitNote } from "../../notes/split.ts";
+import { mergeBodies } from "./body.ts";
 import { keepBoth } from "./keep-both.ts";
-import { mapSides, matchLineEnds, mergeLines, toLf } from "./lines.ts";
+import { mapSides, matchLineEnds, toLf } from "./lines.ts";
 import { mergeRuleFields } from "./rule-fields.ts";
 
 /** An undefined text means that the file does not exist. An edit wins over a deletion. */
@@ -18,7 +19,7 @@ export async function mergeInstructions(base?: string, ours?: string, theirs?: s
     base !== undefined,
   );
   let isConflict = fields.isConflict || (base === undefined && plain.theirs.trim() !== "");
-  const body = await mergeLines(
+  const body = await mergeBodies(
     mapSides(parts, (part) => part.body),
     (region) => {
       isConflict ||= region.base !== "";

@@ -1,6 +1,7 @@
 // Merges two versions of one note. A `head` is a note's front matter, including its `---` lines.
 import { deriveDescription, formatYamlValue } from "../../notes/format.ts";
 import { splitNote } from "../../notes/split.ts";
+import { mergeBodies } from "./body.ts";
 import { mapSides, matchLineEnds, mergeLines, type Sides, toLf, unionLines } from "./lines.ts";
 
 /** These fields only record when and where a note was written, so they never cause a conflict. */
@@ -37,7 +38,7 @@ export async function mergeNote(base: string | undefined, ours: string, theirs: 
   const parts = mapSides({ base: base ?? "", ours, theirs }, (text) => splitNote(toLf(text)));
   const heads = mapSides(parts, ({ opening, yaml = "", closing }) => opening + yaml + closing);
   const bodies = mapSides(parts, ({ body }) => body);
-  const body = await mergeLines(bodies, async (region) => {
+  const body = await mergeBodies(bodies, async (region) => {
     if (region.base) return undefined;
     return (await pickSuperset(region)) ?? (base === undefined ? undefined : region.theirs + region.ours);
   });
