@@ -114,6 +114,9 @@ const announceReview: HookStep = async ({ host, memory, workspace }) => {
   return { notice: `\`carryover review\` has ${count(waiting, "item")} for you` };
 };
 
+const announceSyncConflicts: HookStep = async (call) =>
+  call.host.hooks.showsNotices ? (await import("./sync-notice.ts")).announceConflicts(call) : undefined;
+
 const autoSync: HookStep = async ({ memory }) => void (await memory.autoSync());
 
 const autoSyncIfNoEndEvent: HookStep = async (call) =>
@@ -147,6 +150,13 @@ export const STEPS: Record<EventKind, HookStep[]> = {
     announceGlobalChanges,
   ],
   touch: [sendInstructionsToSubagent, sendInstructionsOnTouch],
-  "turn-end": [announceGlobalChanges, maintainNotes, catchUp, announceReview, autoSyncIfNoEndEvent],
+  "turn-end": [
+    announceGlobalChanges,
+    maintainNotes,
+    catchUp,
+    announceReview,
+    announceSyncConflicts,
+    autoSyncIfNoEndEvent,
+  ],
   "session-end": [maintainNotes, autoSync, catchUp, removeOldRecords],
 };

@@ -84,8 +84,8 @@ export async function exchange(round: Round, initial: SyncState, report: Synced)
     const base = tip === undefined ? undefined : describeCommit(tip, theirs, merge.blocked);
     const cleared = { pushing: undefined, formerDir: undefined, secretFreeBy: undefined };
     const state = markAsSent({ ...initial, base, ...cleared }, theirs);
-    for (const file of merge.conflicts.keys())
-      if (isInstructionFile(dir, file)) state.conflicts = [...new Set(state.conflicts).add(fileKey(dir, file))];
+    for (const copy of merge.conflicts.values())
+      state.conflicts = [...new Set(state.conflicts).add(fileKey(dir, copy))];
     const record = { path: statePath(workspace, root), text: serializeState(state) };
     if (!dryRun) report.changes.push(...(await writeMerge(transaction, folder, merge.ours, merge.texts, record)));
     return { merge, state };
@@ -98,12 +98,12 @@ export async function exchange(round: Round, initial: SyncState, report: Synced)
   const onlyRepairedIndex = changedHere.length > 0 && !merge.restored && diffTexts(mergeBase, theirs).size === 0;
   const received = changedHere.filter(({ name }) => !onlyRepairedIndex || name !== INDEX_NAME);
   report.received = uniqueBy([...received, ...report.received], ({ name }) => name);
-  const inOneFile = listConflicts(state, merge.texts).map((name) => ({ name, copy: name }));
+  const unreported = listConflicts(state, merge.texts.keys());
   const found = [...merge.conflicts].map(([file, copy]) => ({
     name: displayName(dir, file),
     copy: displayName(dir, copy),
   }));
-  report.conflicts = uniqueBy([...report.conflicts, ...inOneFile, ...found], (one) => one.copy);
+  report.conflicts = uniqueBy([...unreported, ...report.conflicts, ...found], (one) => one.copy);
   Object.assign(report, { refused, held: await listSkipped(dir, held), exposed: await listSkipped(dir, exposed) });
   if (dryRun && tip && isGlobalKey(root)) report.remoteCommit = tip;
   if (merge.restored) report.restored = true;

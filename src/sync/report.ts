@@ -48,9 +48,29 @@ export function displayName(dir: string, file: string): string {
   return isIndexFile(dir, file) ? "MEMORY.md" : treePath(dir, file).replace(/\.md$/, "");
 }
 
-/** Names the instruction files with a conflict that the user has not been told about. */
-export const listConflicts = ({ dir, conflicts }: SyncState, texts: FileTexts): string[] =>
-  [...texts.keys()].filter((file) => conflicts?.includes(fileKey(dir, file))).map((file) => displayName(dir, file));
+/** Lists the conflicts that no sync in the foreground has reported, unless their file is no longer among `files`. */
+export const listConflicts = ({ dir, conflicts }: SyncState, files: Iterable<string>): Synced["conflicts"] =>
+  [...files]
+    .filter((file) => conflicts?.includes(fileKey(dir, file)))
+    .map((file) => displayName(dir, file))
+    .map((copy) => ({ name: copy.replace(/-conflict-\w{6}$/, ""), copy }));
+
+export const maskConflicts = (conflicts: Synced["conflicts"]): Promise<Synced["conflicts"]> =>
+  Promise.all(
+    conflicts.map(async ({ name, copy }) => ({ name: await maskSecrets(name), copy: await maskSecrets(copy) })),
+  );
+
+const maskNames = <T extends { name: string }>(files: T[]): Promise<T[]> =>
+  Promise.all(files.map(async (file) => ({ ...file, name: await maskSecrets(file.name) })));
+
+/** The name of a file on the remote may contain a secret, since anyone with access can push one. */
+export const maskReport = async (report: Synced): Promise<Synced> => ({
+  ...report,
+  received: await maskNames(report.received),
+  sent: await maskNames(report.sent),
+  refused: await maskNames(report.refused),
+  conflicts: await maskConflicts(report.conflicts),
+});
 
 export function diffTexts(before: FileTexts, after: FileTexts): TextChanges {
   const files = [...new Set([...after.keys(), ...before.keys()])];

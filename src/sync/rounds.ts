@@ -9,7 +9,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { countUnsentChanges, readLocalFiles } from "./local-files.ts";
 import { createRemote, type SyncOptions } from "./options.ts";
 import { listBranches } from "./remote.ts";
-import { listSkipped, type Synced } from "./report.ts";
+import { listConflicts, listSkipped, type Synced } from "./report.ts";
 import { branchName, isCommitName, readState, type SyncState, withMemoryFolder } from "./state.ts";
 import { fileKey, isUnchanged } from "./synced-commit.ts";
 
@@ -75,8 +75,10 @@ export async function runRounds(
     const isChecked = state.secretFreeBy === SECRET_RULES_VERSION && !state.formerDir;
     // Only a merge can tell which instruction files take part, so a global sync has no shortcut.
     if (!isGlobal && isChecked && tip && tip === state.base?.commit && !state.base.partial) {
-      const { unsent, held } = await countUnsentChanges(readLocalFiles(state), state);
-      if (unsent === 0) return { state, report: { ...report, held: await listSkipped(dir, held) } };
+      const local = readLocalFiles(state);
+      const { unsent, held } = await countUnsentChanges(local, state);
+      const conflicts = listConflicts(state, local.texts.keys());
+      if (unsent === 0) return { state, report: { ...report, conflicts, held: await listSkipped(dir, held) } };
     }
     try {
       const { exchange } = await import("./exchange.ts");

@@ -29,7 +29,7 @@ export interface SyncState {
   sent: string[];
   /** The keys of notes erased since the last sync. Erasing clears the history, so only this shows it was on purpose. */
   erased: string[];
-  /** The keys of instruction files that got both texts of a conflict, until a sync in the foreground has said so. */
+  /** The keys of files that got this machine's text in a conflict, until a sync in the foreground has said so. */
   conflicts?: string[];
   lastSuccess?: string;
   /** When the last sync started, if it sent everything. A file that is older than this still matches `base`. */

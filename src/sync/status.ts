@@ -4,7 +4,7 @@ import { statIfExists } from "../system/files.ts";
 import { redactAddress } from "../system/git-address.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { countUnsentChanges, describeSecrets, readLocalFiles } from "./local-files.ts";
-import { listConflicts, listSkipped } from "./report.ts";
+import { listConflicts, listSkipped, maskConflicts, type Synced } from "./report.ts";
 import { branchName, isGlobalKey, type SyncState } from "./state.ts";
 import type { SkippedNote } from "./syncable.ts";
 import { fileKey, isUnchanged } from "./synced-commit.ts";
@@ -20,8 +20,8 @@ export interface SyncStatus {
   held: SkippedNote[]; // Local files that are not sent, each with the reason.
   /** Notes that contain a secret and are already on the remote. */
   exposed: SkippedNote[];
-  /** Instruction files that got both texts of a conflict in a sync that could not say so. */
-  conflicts?: string[];
+  /** The conflicts of syncs that could not report them, such as those in the background. */
+  conflicts?: Synced["conflicts"];
   /** Why the last sync failed, or null if it did not. */
   failure: { at: string; message: string } | null;
 }
@@ -54,7 +54,9 @@ export async function computeStatus(workspace: Workspace, state: SyncState): Pro
     unsent,
     held: await listSkipped(dir, held),
     exposed: await listSkipped(dir, exposed),
-    ...(state.conflicts && { conflicts: listConflicts(state, local.texts) }),
+    ...(state.conflicts && {
+      conflicts: await maskConflicts(listConflicts(state, [...local.texts.keys(), ...local.unread])),
+    }),
     failure: failure ?? null,
   };
 }

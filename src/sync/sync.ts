@@ -7,7 +7,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { saveState, withSyncLock } from "./lock.ts";
 import { applyOptions, notSetUpError, type SyncOptions } from "./options.ts";
 import { followRelinks } from "./relink.ts";
-import type { Synced } from "./report.ts";
+import { maskReport, type Synced } from "./report.ts";
 import { type Folders, runRounds } from "./rounds.ts";
 import { readState, type SyncState, stateKey } from "./state.ts";
 
@@ -39,7 +39,7 @@ export async function sync(workspace: Workspace, folders: Folders, options: Sync
       // Nobody reads the output of a background sync.
       const conflicts = options.background ? state.conflicts : undefined;
       await save({ ...state, lastSuccess: new Date().toISOString(), cleanAtMs, conflicts, failure: undefined });
-      return report;
+      return await maskReport(report);
     } catch (error) {
       if (working) {
         await save(working);

@@ -84,7 +84,7 @@ export function formatSyncStatus(status: SyncStatus, short: ShortenPaths): strin
     `Syncs with ${short(remote)}, branch ${branch}${auto ? ", when a session starts and ends" : ""}.`,
     `${lastSuccess ? `Last synced ${formatAge(lastSuccess)}` : "Never synced"}; ${unsent > 0 ? count(unsent, "change") : "nothing"} unsent.`,
     failure !== null && style.yellow(`The last sync failed ${formatAge(failure.at)}. ${short(failure.message)}`),
-    formatConflicts((status.conflicts ?? []).map((name) => ({ name, copy: name }))),
+    formatConflicts(status.conflicts ?? []),
     formatHeld(status.held),
     formatExposed(status),
   );
