@@ -52,3 +52,26 @@ test.each([
   addSession(box, steps, { title: "Named", at: "2026-01-01" });
   expect((await (await box.open()).sessions()).map((session) => session.title)).toEqual([title, "Named"]);
 });
+
+test("a command that the user typed is their turn, and not a part of the agent's", async () => {
+  const box = sandbox();
+  const review = "<command-name>/review</command-name><command-args>158</command-args>";
+  const { id } = addSession(box, [
+    "It cracked",
+    "Cool it slowly.",
+    review,
+    "Fine.",
+    "<bash-input>ls kiln</bash-input>",
+  ]);
+  const memory = await box.open();
+  const { turns } = await memory.session(id);
+  expect(turns.map(({ role, text, actions = [] }) => [role, text, ...actions])).toEqual([
+    ["user", "It cracked"],
+    ["assistant", "Cool it slowly."],
+    ["user", "", "/review 158"],
+    ["assistant", "Fine."],
+    ["user", "", "$ ls kiln"],
+  ]);
+  expect(await memory.search("review 158")).toMatchObject([{ passages: [{ role: "user", text: "/review 158" }] }]);
+  expect((await memory.prompts())[0].turns).toMatchObject([{ text: "It cracked" }]);
+});
