@@ -19,3 +19,11 @@ test("forget --forever names the copy on the remote, and the next sync does not 
 test("promote says that instruction files are not synced", () => {
   expect(synced().run(["promote", "clay", "--to", "user"]).stdout).toContain("Instruction files are not synced");
 });
+
+test("promote does not say so of the user's CLAUDE.md if the global files are synced", () => {
+  const box = synced();
+  expect(box.run(["sync", "--global", "--yes"]).status).toBe(0);
+  const { stdout } = box.run(["promote", "clay", "--to", "user"]);
+  expect(stdout).toContain("Moved clay");
+  expect(stdout).not.toContain("not synced");
+});
