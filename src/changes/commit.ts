@@ -101,3 +101,13 @@ export async function commitInTransaction<T>(
 
 export const commit = <T>(store: Store, options: CommitOptions, build: Build<T>): Promise<Committed<T>> =>
   store.write((transaction) => commitInTransaction(transaction, options, build));
+
+/** Commits a change to one memory folder. The result gets the change's id, unless there was nothing to change. */
+export async function commitToFolder<T extends object>(
+  { store, dir, actor }: { store: Store; dir: string; actor: string },
+  action: string,
+  build: Build<T>,
+): Promise<T & { change?: string }> {
+  const { result, change } = await commit(store, { folders: [dir], actor, action }, build);
+  return { ...result, change: change?.id };
+}

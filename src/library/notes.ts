@@ -63,7 +63,7 @@ export async function openNamed(runtime: Runtime, names: string[]): Promise<[Not
 
 /** A forgotten note can be erased even if a global note has its name, but not one that has moved there and lives on. */
 async function checkNamesToErase(runtime: Runtime, folder: NoteFolder, names: string[]): Promise<string[]> {
-  const { resolveNotePath } = await import("../notes/read.ts");
+  const { resolveNotePath } = await import("../notes/resolve-path.ts");
   for (const name of names) {
     const file = tryOrUndefined(() => resolveNotePath(folder.dir, name));
     const [last] = file ? await folder.store.history(folder.dir, { path: file, limit: 1 }) : [];
@@ -74,7 +74,7 @@ async function checkNamesToErase(runtime: Runtime, folder: NoteFolder, names: st
 
 /** Finds the notes as `forget` does, or as `erase` does if `forever` is set, and throws the same errors. */
 export async function notesToForget(runtime: Runtime, names: string[], forever = false) {
-  const { findPathsToErase, withNames } = await import("../notes/forget.ts");
+  const [{ findPathsToErase }, { withNames }] = [await import("../notes/erase.ts"), await import("../notes/forget.ts")];
   const folder = await openFolder(runtime);
   const { store, dir } = folder;
   if (forever)
@@ -85,7 +85,7 @@ export async function notesToForget(runtime: Runtime, names: string[], forever =
 
 export async function erase(runtime: Runtime, names: string[], past = false) {
   refuseIfAgent(runtime.options.env, "forget --forever");
-  const { forgetForever, findPathsToErase } = await import("../notes/forget.ts");
+  const { forgetForever, findPathsToErase } = await import("../notes/erase.ts");
   const { recordErasedNotes: eraseFromSync } = await import("../sync/stop-and-erase.ts");
   const folder = past ? await openUnsharedFolder(runtime, "forget --all") : await openFolder(runtime);
   const paths = await findPathsToErase(folder.store, folder.dir, await checkNamesToErase(runtime, folder, names), past);

@@ -17,9 +17,9 @@ const GENERATED_IN_OTHER_LANGUAGES =
   "自[动動]生成|자동 ?생성|сгенерирован|автоматически создан|automatisch (?:generiert|erzeugt)|générée? automatiquement|ge(?:ne)?rad[oa] autom[aá]ticamente";
 const FILE_IN_OTHER_LANGUAGES = "文件|ファイル|파일|файл|datei|fichier|archivo|arquivo";
 
-const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join("|"), "i");
+const joinPatterns = (...sources: string[]): RegExp => new RegExp(sources.join("|"), "i");
 /** Instructions often mention other generated files, so a notice in prose must clearly refer to this file. */
-const IN_PROSE = anyOf(
+const IN_PROSE = joinPatterns(
   `${THIS_FILE} (?:is|was|has been|will be|gets) (?:${GENERATED}|(?:automatically )?(?:regenerated|overwritten))`,
   `${DO_NOT_EDIT} ${THIS_FILE} (?:directly|manually|by hand)`,
   `^(?:(?:warning|note|important): )?(?:code )?${GENERATED}(?: file| by| from| ?[-–—.,:;!]).*${DO_NOT_EDIT}(?: ?[-–—.,:;!)]|$| directly| manually| by hand| this)`,
@@ -28,7 +28,7 @@ const IN_PROSE = anyOf(
   `(?:edits|changes|modifications) (?:made )?(?:here|(?:to|in) ${THIS_FILE}) ${WILL_BE_LOST}`,
   `^${GENERATED} (?:by|from) .*(?:edits|changes) ${WILL_BE_LOST}`,
 );
-const IN_COMMENT = anyOf(
+const IN_COMMENT = joinPatterns(
   `^@?(?:this is an? |code )?${GENERATED}(?: file\\b| by| from| with| via|\\W*$)`,
   `${DO_NOT_EDIT}(?: ?[-–—.,:;!()]|$| directly| manually| by hand| ${THIS_FILE})`,
   `${THIS_FILE} is (?:managed|synced|built|compiled) (?:by|from)`,
@@ -36,7 +36,7 @@ const IN_COMMENT = anyOf(
   `(?:^|(?:${FILE_IN_OTHER_LANGUAGES}).{0,30})(?:${GENERATED_IN_OTHER_LANGUAGES})`,
 );
 /** These notices say that a tool writes the rest of the file, which is where a new line would go. */
-const REST_IS_GENERATED = anyOf(
+const REST_IS_GENERATED = joinPatterns(
   `${DO_NOT_EDIT} (?:anything )?(?:below|after|past) this (?:line|point|comment)`,
   `(?:everything|content|all) (?:below|after)(?: this (?:line|point|comment))? (?:(?:is|gets) ${GENERATED}|${WILL_BE_LOST})`,
 );

@@ -1,5 +1,5 @@
 // An editor or the web page opens a whole file, and later saves it if nothing else has changed it meanwhile.
-import { commit } from "../changes/commit.ts";
+import { commitToFolder } from "../changes/commit.ts";
 import type { StoreReader } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
 import type { NoteFolder } from "./folder.ts";
@@ -7,7 +7,8 @@ import { updateModifiedField } from "./format.ts";
 import { foldIfNeeded } from "./index/add-entries.ts";
 import type { Folding } from "./index/fold.ts";
 import { checkNewName, indexPath, isIndexFile, nameTakenError, noteName } from "./names.ts";
-import { findNote, resolveNotePath } from "./read.ts";
+import { findNote } from "./read.ts";
+import { resolveNotePath } from "./resolve-path.ts";
 import { rewriteNote } from "./update.ts";
 import { validateText } from "./validate.ts";
 
@@ -38,27 +39,23 @@ export async function openText(store: StoreReader, dir: string, name: string): P
   return { path: note.path, text };
 }
 
-export async function createText({ store, dir, actor }: NoteFolder, name: string, text: string): Promise<Edited> {
+export async function createText(folder: NoteFolder, name: string, text: string): Promise<Edited> {
+  const { dir } = folder;
   const path = resolveNotePath(dir, name);
   checkNewName(noteName(dir, path));
   await validateText(name);
   await validateText(text);
-  const { result, change } = await commit(store, { folders: [dir], actor, action: "remember" }, async (draft) => {
+  return commitToFolder(folder, "remember", async (draft) => {
     if (await draft.exists(path)) throw nameTakenError(noteName(dir, path));
     await rewriteNote(draft, dir, path, updateModifiedField(text));
     return { path, folding: await foldIfNeeded(draft, dir, path) };
   });
-  return { ...result, change: change?.id };
 }
 
-export async function saveText(
-  { store, dir, actor }: NoteFolder,
-  name: string,
-  text: string,
-  openedText: string,
-): Promise<Edited> {
+export async function saveText(folder: NoteFolder, name: string, text: string, openedText: string): Promise<Edited> {
+  const { dir } = folder;
   await validateText(text, openedText);
-  const { result, change } = await commit(store, { folders: [dir], actor, action: "edit" }, async (draft) => {
+  return commitToFolder(folder, "edit", async (draft) => {
     const { path } = await openText(draft.store, dir, name);
     requireSameText({ path, text: (await draft.read(path)) ?? "" }, openedText);
     if (text === openedText) return { path };
@@ -66,5 +63,4 @@ export async function saveText(
     else await rewriteNote(draft, dir, path, updateModifiedField(text));
     return { path, folding: await foldIfNeeded(draft, dir, path) };
   });
-  return { ...result, change: change?.id };
 }

@@ -11,10 +11,10 @@ import { eraseLines } from "./index/erase-lines.ts";
 import { withoutLinksTo } from "./index/rewrite-links.ts";
 import { isIndexFile, isNoteFile } from "./names.ts";
 
-const diffLines = (diffs: FileDiff[]): string[] =>
+const changedLines = (diffs: FileDiff[]): string[] =>
   diffs.flatMap(({ hunks }) => hunks.flatMap(({ added, removed }) => [...added, ...removed]));
 
-const diffText = (diff: FileDiff): string => diffLines([diff]).join("");
+const diffText = (diff: FileDiff): string => changedLines([diff]).join("");
 
 const diffBody = (diff: FileDiff): string => (diff.kind === "changed" ? "" : plainBody(diffText(diff)));
 
@@ -52,9 +52,9 @@ async function findRelatedChanges(transaction: Transaction, dir: string, erased:
 
 /** Returns the lines that are in `before` and not in `after`, except those that are only markup. */
 function findRemovedLines(before: FileDiff[], after: FileDiff[]): Set<string> {
-  const kept = new Set(diffLines(after));
+  const kept = new Set(changedLines(after));
   return new Set(
-    diffLines(before).flatMap((line) => (!kept.has(line) && /[^\s`~*#|>-]/.test(line) ? line.trim() : [])),
+    changedLines(before).flatMap((line) => (!kept.has(line) && /[^\s`~*#|>-]/.test(line) ? line.trim() : [])),
   );
 }
 
@@ -82,7 +82,7 @@ const isIndex = (diff: FileDiff): boolean => isIndexFile(diff.folder, diff.path)
 function collectDefinitions(changes: Change[], erased: Set<string>): Map<string, LinkDefinitions> {
   const byFile = new Map<string, LinkDefinitions>();
   for (const diff of changes.flatMap(({ files }) => files)) {
-    for (const [id, link] of diffLines([diff]).flatMap((line) => [...findLinkDefinitions(line)])) {
+    for (const [id, link] of changedLines([diff]).flatMap((line) => [...findLinkDefinitions(line)])) {
       if (!link || !erased.has(resolveLinkTarget(diff.path, link))) continue;
       byFile.set(diff.path, (byFile.get(diff.path) ?? new Map()).set(id, link));
     }

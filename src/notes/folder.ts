@@ -3,8 +3,6 @@ import type { Change, Plan, Store, Transaction } from "../changes/store.ts";
 import { resolveWriteTarget } from "../changes/write-target.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
-import { isInside, realPath, relativePosix } from "../system/paths.ts";
-import { storedSpelling } from "../system/spelling.ts";
 import { ownMemoryDir, usesOwnMemoryDir } from "../workspace/auto-memory.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import { findForeignMemoryDir } from "../workspace/slug-collisions.ts";
@@ -12,8 +10,7 @@ import { isTrusted, isUntrustedMemory, requireInProject, untrustedError } from "
 import type { Workspace } from "../workspace/workspace.ts";
 import type { NoteScope } from "./format.ts";
 import { refuseRedirectedWrite, withoutNestedFolders } from "./global-folder.ts";
-import { indexPath, isMainIndex, isNoteFile } from "./names.ts";
-import { isStoreFolder } from "./store-folder.ts";
+import { indexPath, isNoteFile } from "./names.ts";
 
 /** A memory folder, with its store and its scope. */
 export interface NoteFolder {
@@ -129,25 +126,4 @@ export async function locateNoteFolder(workspace: Workspace, agent?: string): Pr
       beforeApply: async (_, plan) => refuseRedirectedWrite(workspace, chosenBy.path, dir, plan),
     }),
   };
-}
-
-/** Checks that `file` is inside the folder, both as written and after following symlinks. */
-export const staysInside = (dir: string, file: string): boolean =>
-  isInside(dir, file) && (isStoreFolder(dir) || isInside(realPath(dir), resolveWriteTarget(file)));
-
-const listedSpelling = (dir: string, file: string): string =>
-  isMainIndex(dir, file) ? indexPath(dir) : storedSpelling(file, dir);
-
-/**
- * Resolves `name` in the folder. A model may have chosen it, so hidden files and paths outside are refused. The index
- * and the history know a note by one spelling, so the result has the one that is on the disk.
- */
-export function resolveInside(dir: string, name: string): string {
-  const file = path.resolve(dir, name);
-  const isHidden = `/${relativePosix(dir, file)}`.includes("/.");
-  if (!name.includes("\0") && !isHidden && staysInside(dir, file))
-    return isStoreFolder(dir) ? file : listedSpelling(dir, file);
-  throw new CarryoverError("forbidden", `"${name}" is hidden, or leads out of the memory folder.`, {
-    hint: "Name a file inside it.",
-  });
 }

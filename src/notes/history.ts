@@ -1,9 +1,10 @@
 import { findOutsideChanges, OUTSIDE_ACTOR } from "../changes/commit.ts";
+import { maskedPath } from "../changes/mask-names.ts";
 import type { Change, StoreReader } from "../changes/store.ts";
 import { isInside } from "../system/paths.ts";
-import { findPathIncludingDeleted } from "./forget.ts";
-import { isIndexFile } from "./names.ts";
-import { resolveNotePath } from "./read.ts";
+import { isIndexFile, isNoteFile } from "./names.ts";
+import { findNote } from "./read.ts";
+import { resolveNotePath } from "./resolve-path.ts";
 
 export interface HistoryOptions {
   /** Selects only the changes to this note, which may have been deleted, or to `MEMORY.md`. */
@@ -37,6 +38,17 @@ async function readRecentChanges(store: StoreReader, dir: string, path?: string,
     if (changes.length < wanted || changes.filter(({ actor }) => actor !== OUTSIDE_ACTOR).length >= limit)
       return changes;
   }
+}
+
+/** Finds a note that exists, or a deleted one that the history still has. */
+export async function findPathIncludingDeleted(store: StoreReader, dir: string, name: string): Promise<string> {
+  const path = resolveNotePath(dir, name);
+  const isKnown = async (path: string): Promise<boolean> =>
+    (await store.history(dir, { path, limit: 1 })).length > 0 || (await store.drift(dir, [path])).length > 0;
+  for (const known of new Set([path, maskedPath(path)])) {
+    if (isNoteFile(dir, known) && (await isKnown(known))) return known;
+  }
+  return (await findNote(store, dir, name)).note.path;
 }
 
 /** Returns changes newest first, including outside edits that are not recorded yet. It writes nothing. */

@@ -4,7 +4,7 @@ import type { Draft } from "../changes/draft.ts";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { createSpeller, storedPath } from "../system/spelling.ts";
-import { type NoteFolder, resolveInside } from "./folder.ts";
+import type { NoteFolder } from "./folder.ts";
 import type { Note } from "./format.ts";
 import { foldIfNeeded, type NewEntry, putEntries } from "./index/add-entries.ts";
 import { entryTarget, formatEntry, inlineReferences } from "./index/entries.ts";
@@ -14,6 +14,7 @@ import { redirectLink, replaceLinks } from "./index/rewrite-links.ts";
 import { indexPath, isNoteFile, noteName } from "./names.ts";
 import { findNotes, type NoteWithText } from "./read.ts";
 import { removeNotes } from "./remove.ts";
+import { resolveInside } from "./resolve-path.ts";
 
 export interface Moved {
   /** The notes, with their new names and paths. */

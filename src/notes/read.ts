@@ -2,9 +2,10 @@ import path from "node:path";
 import type { StoreReader } from "../changes/store.ts";
 import { CarryoverError, errorMessage } from "../system/errors.ts";
 import { normaliseCase } from "../system/spelling.ts";
-import { type NoteFolder, resolveInside, staysInside } from "./folder.ts";
+import type { NoteFolder } from "./folder.ts";
 import { isNoteFile, noteName } from "./names.ts";
 import { type ParsedNote, parseNote } from "./parse.ts";
+import { resolveNotePath, staysInside } from "./resolve-path.ts";
 
 export interface NoteWithText extends ParsedNote {
   /** The whole file, including its front matter. */
@@ -45,9 +46,6 @@ export const listLooseNames = ({ note, title = "" }: ParsedNote): string[] =>
 export async function findNotesByLooseName(store: StoreReader, dir: string, name: string): Promise<NoteWithText[]> {
   return (await readNotes(store, dir)).filter((one) => listLooseNames(one).includes(normalizeName(name)));
 }
-
-export const resolveNotePath = (dir: string, name: string): string =>
-  resolveInside(dir, `${name.replace(/\.md$/, "")}.md`);
 
 /** Finds a note by its name, its path, or the name in its front matter. */
 export async function findNote(store: StoreReader, dir: string, name: string): Promise<NoteWithText> {

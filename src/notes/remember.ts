@@ -5,7 +5,7 @@ import { CarryoverError } from "../system/errors.ts";
 import { clip } from "../system/format.ts";
 import { normaliseCase } from "../system/spelling.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
-import { type NoteFolder, resolveInside, staysInside } from "./folder.ts";
+import type { NoteFolder } from "./folder.ts";
 import {
   composeNote,
   deriveDescription,
@@ -20,6 +20,7 @@ import { foldIfNeeded, putEntries } from "./index/add-entries.ts";
 import { formatEntry } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
 import { checkNewName, indexPath, isIndexFile, isNoteFile, nameTakenError, noteName, suggestNames } from "./names.ts";
+import { resolveInside, staysInside } from "./resolve-path.ts";
 import { normalizeAndValidate, validateText } from "./validate.ts";
 
 export interface RememberOptions {

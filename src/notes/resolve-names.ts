@@ -4,7 +4,8 @@ import type { StoreReader } from "../changes/store.ts";
 import { tryOrUndefined } from "../system/errors.ts";
 import { realPath } from "../system/paths.ts";
 import { withoutPrefix } from "./global-prefix.ts";
-import { listLooseNames, normalizeName, readNotes, resolveNotePath } from "./read.ts";
+import { listLooseNames, normalizeName, readNotes } from "./read.ts";
+import { resolveNotePath } from "./resolve-path.ts";
 
 /** The resolver returns a real path. As in reading a note, an exact name comes first, and then the project's notes. */
 export function createNameResolver(store: StoreReader, globalDir: string) {

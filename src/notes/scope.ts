@@ -1,13 +1,14 @@
 // Search covers several memory folders, so what it finds needs a scope, and a name that means only that note.
 import { tryOrUndefined } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
-import { type NoteFolder, resolveInside } from "./folder.ts";
+import type { NoteFolder } from "./folder.ts";
 import type { Note, ScopedNote } from "./format.ts";
 import { GLOBAL_PREFIX } from "./global-prefix.ts";
+import { resolveNotePath } from "./resolve-path.ts";
 
 /** Whether the folder has a note or an index file with exactly this name. */
 export async function hasFile({ store, dir }: NoteFolder, name: string): Promise<boolean> {
-  const file = tryOrUndefined(() => resolveInside(dir, `${name.replace(/\.md$/, "")}.md`));
+  const file = tryOrUndefined(() => resolveNotePath(dir, name));
   return file !== undefined && (await store.stat(file)) !== null;
 }
 

@@ -8,11 +8,12 @@ import { splitFrontMatter } from "../markdown/front-matter.ts";
 import { splitLines } from "../markdown/lines.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside } from "../system/paths.ts";
-import { type NoteFolder, staysInside } from "./folder.ts";
+import type { NoteFolder } from "./folder.ts";
 import { foldIfNeeded } from "./index/add-entries.ts";
 import { revertEntries } from "./index/revert.ts";
 import { removeFromIndex } from "./index/rewrite-links.ts";
 import { isIndexFile, isNoteFile } from "./names.ts";
+import { staysInside } from "./resolve-path.ts";
 import { removeLinksBrokenByUndo } from "./undo-links.ts";
 import { restoreSecrets } from "./undo-secrets.ts";
 

@@ -6,7 +6,7 @@ import { isSafeName, whyTooLarge } from "./syncable.ts";
 const PROSE_FILE = /\.(md|txt|text|rst|adoc|asciidoc|org)$/i;
 
 /** The names at the top of the config folder under which Claude Code keeps configuration, code or its own records. */
-const HOST_NAMES = new Set(
+const CLAUDE_CODE_NAMES = new Set(
   `agents commands hooks loop.md output-styles plugins routines scheduled-tasks skills themes workflows bin local
   agent-memory agent-memory-local memory projects plans sessions session-env tasks teams todos transcripts history jobs
   backups cache chrome daemon debug downloads file-history ide image-cache logs paste-cache shell-snapshots statsig
@@ -17,7 +17,7 @@ const PRIVATE_NAME = /(^|\/)(settings|history)[./]|(?<![a-z])(credential|secret|
 
 export const NOT_INSTRUCTIONS = "it may be configuration, code or private data";
 
-export const isHostName = (name: string): boolean => HOST_NAMES.has(name) || name.endsWith(".json");
+export const isClaudeCodeName = (name: string): boolean => CLAUDE_CODE_NAMES.has(name) || name.endsWith(".json");
 
 export const USER_FILE = "CLAUDE.md";
 export const RULES_FOLDER = "rules";
@@ -33,7 +33,8 @@ export function whyNotInstruction(name: string, size = 0): string | undefined {
   const folded = name.normalize("NFKC").toUpperCase().toLowerCase();
   const [top = "", written] = [folded.split("/")[0], name.split("/")[0]];
   const isPrivate = !name.endsWith(".md") && PRIVATE_NAME.test(folded);
-  if (isHostName(top) || isPrivate || !PROSE_FILE.test(name) || `/${name}`.includes("/.")) return NOT_INSTRUCTIONS;
+  if (isClaudeCodeName(top) || isPrivate || !PROSE_FILE.test(name) || `/${name}`.includes("/."))
+    return NOT_INSTRUCTIONS;
   const lookalike = [USER_FILE, RULES_FOLDER].find((known) => known.toLowerCase() === top && known !== written);
   if (lookalike) return `its name differs from ${lookalike} only in case`;
   return isSafeName(`${name}.md`) ? whyTooLarge(size) : "its name is not valid on every operating system";

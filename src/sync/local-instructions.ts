@@ -14,7 +14,7 @@ import { normaliseCase } from "../system/spelling.ts";
 import { globalMemoryDir } from "../workspace/auto-memory.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import {
-  isHostName,
+  isClaudeCodeName,
   loadsWithoutImport,
   NOT_INSTRUCTIONS,
   RULES_FOLDER,
@@ -29,7 +29,7 @@ const lstat = (file: string) => tryOrUndefined(() => lstatIfExists(file));
 
 /** Lists the real paths in the config folder that have another use on this machine, through a setting or a link. */
 export function listReservedPaths({ configDir, dataDir, autoMemory }: Workspace): string[] {
-  const links = listFolder(configDir).filter((entry) => entry.isSymbolicLink() && isHostName(entry.name));
+  const links = listFolder(configDir).filter((entry) => entry.isSymbolicLink() && isClaudeCodeName(entry.name));
   return [dataDir, autoMemory.dir, ...links.map(({ name }) => path.join(configDir, name))]
     .map((place) => resolveWriteTarget(place))
     .filter((place) => !isInside(place, realPath(configDir)))

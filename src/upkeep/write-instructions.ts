@@ -1,6 +1,6 @@
 // Writes to instruction files: a new line, a promoted note, or a whole edited text.
 import path from "node:path";
-import { commit } from "../changes/commit.ts";
+import { commitToFolder } from "../changes/commit.ts";
 import type { Draft } from "../changes/draft.ts";
 import { resolveWriteTarget } from "../changes/write-target.ts";
 import { appendLines, withLineFeeds } from "../markdown/lines.ts";
@@ -63,25 +63,23 @@ export async function draftInstruction(
 }
 
 export async function addInstruction(
-  { store, dir, actor }: NoteFolder,
+  folder: NoteFolder,
   workspace: Workspace,
   given: string,
   destination: Destination,
 ): Promise<SavedInstruction> {
   const text = await normalizeAndValidate(given);
-  const { result, change } = await commit(store, { folders: [dir], actor, action: "remember" }, (draft) =>
-    draftInstruction(draft, workspace, destination, text),
-  );
-  return { ...result, change: change?.id };
+  return commitToFolder(folder, "remember", (draft) => draftInstruction(draft, workspace, destination, text));
 }
 
 export async function promoteNote(
-  { store, dir, actor }: NoteFolder,
+  folder: NoteFolder,
   workspace: Workspace,
   name: string,
   destination: Destination,
 ): Promise<SavedInstruction & { name: string }> {
-  const { result, change } = await commit(store, { folders: [dir], actor, action: "promote" }, async (draft) => {
+  const { dir } = folder;
+  return commitToFolder(folder, "promote", async (draft) => {
     const { note, body, text } = await findNote(draft.store, dir, name);
     requireUtf8(note.path, text);
     const instruction = await normalizeAndValidate(body.trim() || note.description);
@@ -90,7 +88,6 @@ export async function promoteNote(
     await foldIfNeeded(draft, dir);
     return { ...saved, name: note.name };
   });
-  return { ...result, change: change?.id };
 }
 
 export async function openInstructions(workspace: Workspace, destination: Destination): Promise<FileText> {
@@ -99,18 +96,17 @@ export async function openInstructions(workspace: Workspace, destination: Destin
 }
 
 export async function saveInstructions(
-  { store, dir, actor }: NoteFolder,
+  folder: NoteFolder,
   workspace: Workspace,
   destination: Destination,
   text: string,
   shown: string,
 ): Promise<Edited> {
   await validateText(text, shown);
-  const { result, change } = await commit(store, { folders: [dir], actor, action: "edit" }, async (draft) => {
+  return commitToFolder(folder, "edit", async (draft) => {
     const target = await resolveInstructionTarget(workspace, destination);
     requireSameText({ path: target.path, text: withPreamble(target, await draft.read(target.path)) }, shown);
     if (text !== shown) await writeTarget(draft, workspace, target, text);
-    return target.path;
+    return { path: target.path };
   });
-  return { path: result, change: change?.id };
 }

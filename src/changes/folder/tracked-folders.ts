@@ -3,7 +3,7 @@ import path from "node:path";
 import type { MachinePaths } from "../../workspace/machine-paths.ts";
 import { HistoryFile } from "./history-file.ts";
 
-function withHistory<T>({ dataDir }: Pick<MachinePaths, "dataDir">, work: (history: HistoryFile) => T): T {
+function withHistoryFile<T>({ dataDir }: Pick<MachinePaths, "dataDir">, work: (history: HistoryFile) => T): T {
   const history = new HistoryFile(dataDir);
   try {
     return work(history);
@@ -13,14 +13,14 @@ function withHistory<T>({ dataDir }: Pick<MachinePaths, "dataDir">, work: (histo
 }
 
 export const listTrackedFolders = (machine: Pick<MachinePaths, "dataDir">): string[] =>
-  withHistory(machine, (history) =>
+  withHistoryFile(machine, (history) =>
     history.read((database) => database.all<{ folder: string }>("SELECT folder FROM folders")),
   )?.map(({ folder }) => folder) ?? [];
 
 /** Deletes the folders' paths and last known texts from the history. The caller must have the write lock. */
 export function untrackFolders(machine: Pick<MachinePaths, "dataDir">, folders: string[]): void {
   if (!listTrackedFolders(machine).some((folder) => folders.includes(folder))) return;
-  withHistory(machine, (history) => {
+  withHistoryFile(machine, (history) => {
     history.write((database) => {
       for (const folder of folders) {
         database.run("DELETE FROM folders WHERE folder = ?", folder);

@@ -1,5 +1,5 @@
 import type { RemoteCopies } from "../../index.ts";
-import type { Mention } from "../../notes/forget.ts";
+import type { Mention } from "../../notes/erase.ts";
 import { count } from "../../system/format.ts";
 import { lines, list } from "../../terminal/layout.ts";
 import { refuseIfAgent } from "../../workspace/started-by-agent.ts";

@@ -1,7 +1,7 @@
 // The commands of Anthropic's memory tool, and how their paths map to the memory folder.
 import { CarryoverError } from "../../system/errors.ts";
 import { relativePosix } from "../../system/paths.ts";
-import { resolveInside } from "../folder.ts";
+import { resolveInside } from "../resolve-path.ts";
 
 export type MemoryToolCommand =
   | { command: "view"; path: string; view_range?: number[] }

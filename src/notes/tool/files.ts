@@ -9,12 +9,12 @@ import { type CommandOf, pathNotFoundError, resolveToolPath, toToolPath } from "
 import { replaceText } from "./edits.ts";
 
 /** Returns the file at a path, or all the files under it if it is a folder. */
-async function listFiles(draft: Draft, file: string): Promise<string[]> {
+async function filesAt(draft: Draft, file: string): Promise<string[]> {
   return (await draft.exists(file)) ? [file] : (await draft.store.list(file)).map((inner) => inner.path);
 }
 
 async function requireFreePath(draft: Draft, dir: string, file: string, existsMessage: string): Promise<void> {
-  if (file === dir || (await listFiles(draft, file)).length > 0) throw new CarryoverError("bad-input", existsMessage);
+  if (file === dir || (await filesAt(draft, file)).length > 0) throw new CarryoverError("bad-input", existsMessage);
   if (!isIndexFile(dir, file)) checkNewName(noteName(dir, file));
   for (const folder of ancestors(path.dirname(file)).filter((above) => isInside(dir, above))) {
     if (await draft.exists(folder))
@@ -25,7 +25,7 @@ async function requireFreePath(draft: Draft, dir: string, file: string, existsMe
 async function resolveSource(draft: Draft, dir: string, toolPath: string): Promise<{ top: string; files: string[] }> {
   const top = resolveToolPath(dir, toolPath);
   if (top === dir) throw new CarryoverError("forbidden", `${toolPath} itself cannot be deleted or renamed`);
-  const files = await listFiles(draft, top);
+  const files = await filesAt(draft, top);
   if (files.length === 0) throw pathNotFoundError(toolPath);
   return { top, files };
 }

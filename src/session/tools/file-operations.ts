@@ -3,9 +3,10 @@
 import path from "node:path";
 import { commit } from "../../changes/commit.ts";
 import { resolveWriteTarget } from "../../changes/write-target.ts";
-import { type NoteFolder, resolveInside } from "../../notes/folder.ts";
+import type { NoteFolder } from "../../notes/folder.ts";
 import { loadIndex } from "../../notes/index/limits.ts";
 import { indexPath, isNoteFile } from "../../notes/names.ts";
+import { resolveInside } from "../../notes/resolve-path.ts";
 import { toToolPath } from "../../notes/tool/commands.ts";
 import { replaceText } from "../../notes/tool/edits.ts";
 import { addIndexSizeWarning, runMemoryTool } from "../../notes/tool/run.ts";

@@ -8,8 +8,8 @@ import { mapSides, matchLineEnds, mergeLines, type Sides, toLf, unionLines } fro
 const METADATA_FIELDS = [/(?<=^[ \t]*modified:).*/m, /(?<=^[ \t]*originSessionId:).*/m];
 const DESCRIPTION = /(?<=^description: ).*/m;
 
-const readField = (head: string, field: RegExp): string => field.exec(head)?.[0] ?? "";
-const withField = (head: string, field: RegExp, value: string): string => head.replace(field, () => value);
+const readValue = (head: string, field: RegExp): string => field.exec(head)?.[0] ?? "";
+const replaceValue = (head: string, field: RegExp, value: string): string => head.replace(field, () => value);
 
 /** Returns the side that contains all the lines of the other, if there is one. */
 async function pickSuperset({ ours, theirs }: Sides): Promise<string | undefined> {
@@ -19,16 +19,17 @@ async function pickSuperset({ ours, theirs }: Sides): Promise<string | undefined
 
 function mergeFrontMatter({ base, ours, theirs }: Sides, bodies: Sides): Promise<string | undefined> {
   for (const field of METADATA_FIELDS) {
-    const [a, b] = [readField(ours, field), readField(theirs, field)];
+    const [a, b] = [readValue(ours, field), readValue(theirs, field)];
     const parseTime = (value: string): number => Date.parse(value.replace(/["']/g, "").trim());
     const latest = parseTime(a) > parseTime(b) ? a : b || a;
-    [ours, theirs] = [withField(ours, field, latest), withField(theirs, field, latest)];
+    [ours, theirs] = [replaceValue(ours, field, latest), replaceValue(theirs, field, latest)];
   }
   // If one description only repeats the start of its body, use the other one, since the body is merged anyway.
-  const [original, our, their] = [base, ours, theirs].map((head) => readField(head, DESCRIPTION));
+  const [original, our, their] = [base, ours, theirs].map((head) => readValue(head, DESCRIPTION));
   if (our && their && our !== original && their !== original) {
-    if (our === formatYamlValue(deriveDescription(bodies.ours))) ours = withField(ours, DESCRIPTION, their);
-    else if (their === formatYamlValue(deriveDescription(bodies.theirs))) theirs = withField(theirs, DESCRIPTION, our);
+    if (our === formatYamlValue(deriveDescription(bodies.ours))) ours = replaceValue(ours, DESCRIPTION, their);
+    else if (their === formatYamlValue(deriveDescription(bodies.theirs)))
+      theirs = replaceValue(theirs, DESCRIPTION, our);
   }
   return mergeLines({ base, ours, theirs }, async (region) => (region.base ? undefined : pickSuperset(region)));
 }

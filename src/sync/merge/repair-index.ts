@@ -15,7 +15,7 @@ import { describeSecret } from "../local-files.ts";
 import { type FileTexts, setText } from "../syncable.ts";
 
 /** Presents the merged texts as a store, so that folding also sees the notes that are not written yet. */
-function createReader(texts: FileTexts): StoreReader {
+function readerOfTexts(texts: FileTexts): StoreReader {
   const modified = new Date().toISOString();
   const stored = (path: string) => ({ path, version: "", modified, size: 0 });
   return {
@@ -51,7 +51,7 @@ export async function repairMergedIndex(
   gone: string[],
   earlierEntries: Map<string | undefined, string>,
 ): Promise<void> {
-  const reader = createReader(texts);
+  const reader = readerOfTexts(texts);
   async function step(change: (draft: Draft) => Promise<void>): Promise<void> {
     const draft = new Draft(reader);
     await change(draft);

@@ -55,7 +55,7 @@ export async function countChanges(store: StoreReader, workspace: Workspace, pur
 }
 
 /** Erases each note from the history, even in projects that it came from. Returns every path that the notes had. */
-async function eraseNotes(transaction: Transaction, dir: string): Promise<string[]> {
+async function eraseNotesFromHistory(transaction: Transaction, dir: string): Promise<string[]> {
   const notes = new Set((await transaction.drift(dir)).map((file) => file.path));
   for (const { action, files } of (await transaction.history(dir)).toReversed()) {
     for (const diff of files.filter((one) => isNoteFile(dir, one.path))) {
@@ -72,7 +72,7 @@ export function eraseCarryoverData(store: Store, workspace: Workspace, purged: P
   return store.write(async (transaction) => {
     const erasedWhole = (await reduceChanges(transaction, workspace, purged)).filter(({ files }) => files.length === 0);
     const erased = [...memoryDirs];
-    for (const dir of memoryDirs) erased.push(...(await eraseNotes(transaction, dir)));
+    for (const dir of memoryDirs) erased.push(...(await eraseNotesFromHistory(transaction, dir)));
     const changes = [...(await reduceChanges(transaction, workspace, purged)), ...erasedWhole];
     if (changes.length > 0) await transaction.rewrite(changes, []);
     untrackFolders(workspace, [...memoryDirs, ...agentDirs]);

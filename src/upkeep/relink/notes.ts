@@ -2,11 +2,11 @@ import path from "node:path";
 import type { Draft } from "../../changes/draft.ts";
 import type { Change, Transaction } from "../../changes/store.ts";
 import { appendLines } from "../../markdown/lines.ts";
-import { resolveInside } from "../../notes/folder.ts";
 import { foldIfNeeded } from "../../notes/index/add-entries.ts";
 import { draftMove } from "../../notes/move.ts";
 import { indexPath } from "../../notes/names.ts";
 import { readNotes } from "../../notes/read.ts";
+import { resolveInside } from "../../notes/resolve-path.ts";
 import { isInside } from "../../system/paths.ts";
 
 /** An old path and a new path. It is a pair because the progress file stores it that way. */
