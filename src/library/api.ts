@@ -271,7 +271,7 @@ export interface InternalMemory extends Memory {
   subagents(): Promise<string[]>;
   /** Returns the `links` that lead to no note. A link is a path that ends in `.md`, or else a name as in `[[name]]`. */
   missingNotes(links: string[], options?: ScopeOptions): Promise<string[]>;
-  /** Saves a whole file, front matter included, as a new note. Throws `conflict` if that file exists. */
+  /** Saves a whole file, with front matter, as a new note. Throws `conflict` if the name is taken in any letter case. */
   createText(name: string, text: string, options?: ScopeOptions): Promise<Edited>;
   /** Returns the change that `undo` would undo. */
   changeToUndo(id?: string, options?: ScopeOptions): Promise<Change>;

@@ -2,6 +2,7 @@
 import { commitToFolder } from "../changes/commit.ts";
 import type { StoreReader } from "../changes/store.ts";
 import { CarryoverError } from "../system/errors.ts";
+import { normaliseCase } from "../system/spelling.ts";
 import type { NoteFolder } from "./folder.ts";
 import { updateModifiedField } from "./format.ts";
 import { foldIfNeeded } from "./index/add-entries.ts";
@@ -46,7 +47,10 @@ export async function createText(folder: NoteFolder, name: string, text: string)
   await validateText(name);
   await validateText(text);
   return commitToFolder(folder, "remember", async (draft) => {
-    if (await draft.exists(path)) throw nameTakenError(noteName(dir, path));
+    // Some disks take two spellings of a name for one file, so a sync could not keep both.
+    const { files } = await draft.store.changes(dir);
+    const taken = files.find((file) => normaliseCase(file.path) === normaliseCase(path))?.path;
+    if (taken || (await draft.exists(path))) throw nameTakenError(noteName(dir, taken ?? path));
     await rewriteNote(draft, dir, path, updateModifiedField(text));
     return { path, folding: await foldIfNeeded(draft, dir, path) };
   });

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { ignoresCase } from "../support/disk.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { noteText } from "../ui/support.ts";
@@ -91,6 +92,16 @@ test("keeping the edit of a renamed note overwrites neither a namesake nor a not
   await button("Keep as a note").click();
   expect(await page.getByLabel("On disk now").inputValue()).toBe("Written by an agent.\n");
   expect(box.read("memory/studio/tone.md")).toBe("Another note.\n");
+});
+
+test.skipIf(ignoresCase)("an edit is not kept beside a note whose name differs only in case", async () => {
+  const box = sandbox(FILES);
+  const { page, button } = await startEditing(box);
+  fs.renameSync(box.path("memory/tone.md"), box.path("memory/Tone.md"));
+  await button("Save").click();
+  await button("Keep as a note").click();
+  await page.getByText('There is already a note "Tone"').waitFor();
+  expect(box.exists("memory/tone.md")).toBe(false);
 });
 
 test("the edit of a note that is gone never goes into a copy that has its name in the front matter", async () => {

@@ -205,3 +205,17 @@ test("a folder that the repository chose is not written to without trust", async
   await expect((await box.open()).remember("x")).rejects.toMatchObject({ code: "untrusted" });
   expect(box.exists("home/chosen")).toBe(false);
 });
+
+test.each([
+  ["release-steps", "Release-Steps"],
+  ["Team/Release", "team/release"],
+  ["caf\u00e9", "CAFE\u0301"],
+])("a whole text is not saved beside %s as %s, which some disks take for the same file", async (existing, name) => {
+  const memory = await sandbox().open();
+  await memory.createText(existing, "Tag the commit.\n");
+  await expect(memory.createText(name, "Publish it.\n")).rejects.toMatchObject({
+    code: "conflict",
+    message: expect.stringContaining(`"${existing}"`),
+  });
+  expect(await memory.notes()).toMatchObject([{ description: "Tag the commit." }]);
+});

@@ -85,7 +85,10 @@ export function Editor({ name }: { name: string }) {
     } catch (failure) {
       if (codeOf(failure) !== "conflict" && codeOf(failure) !== "not-found") throw failure;
       setEdit(edit);
-      setOnDisk(await readDisk());
+      const now = await readDisk();
+      // The note is still gone, so another note has its name in another letter case.
+      if (onDisk === "gone" && now === "gone") throw failure;
+      setOnDisk(now);
       return undefined;
     }
   };
