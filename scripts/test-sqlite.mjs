@@ -29,8 +29,8 @@ for (const [index, { version, other, files }] of RUNS.entries()) {
   // `npm test` has already covered the store and the cache on the running Node.
   const chosen = node === process.execPath ? DRIVER : files;
   execFileSync(node, ["node_modules/vitest/vitest.mjs", "run", "--project", "main", ...chosen], {
-    // Only the first run builds.
-    env: { ...process.env, PATH, OTHER_NODE: findNode(other), CHECKED_CLI: index > 0 ? CLI : undefined },
+    // At most the first run builds.
+    env: { ...process.env, PATH, OTHER_NODE: findNode(other), CHECKED_CLI: index > 0 ? CLI : process.env.CHECKED_CLI },
     stdio: "inherit",
   });
 }

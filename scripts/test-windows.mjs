@@ -1,31 +1,19 @@
 // Runs tests on Windows Node under Wine, against the packed product. Arguments go to Vitest. With `--project main`
 // among them, it runs every test of `npm test` instead of the selection in vitest.config.ts.
 import { execFileSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { installFromConda, installOnce } from "./tools.mjs";
+import { FOR_WINDOWS, installPowerShell, installWindowsDependencies, installWindowsNode } from "./windows-tools.mjs";
 import { installWine } from "./wine.mjs";
 
-const NODE_VERSION = process.env.WINDOWS_NODE ?? "20.20.0";
-const FOR_WINDOWS = ["--os=win32", "--cpu=x64", "--ignore-scripts", "--no-audit", "--no-fund"];
 const checkout = path.join(import.meta.dirname, "..");
 const npm = (args, cwd) =>
   execFileSync("npm", [...args, "--loglevel=error"], { cwd, encoding: "utf8", stdio: ["ignore", "pipe", 2] });
 const copy = (name, dir) => fs.cpSync(path.join(checkout, name), path.join(dir, name), { recursive: true });
 
-/** Installs Vitest and the other dependencies, with the Windows builds of their native parts. */
-function installDependencies() {
-  const hash = createHash("sha256").update(fs.readFileSync(path.join(checkout, "package-lock.json")));
-  return installOnce(`windows-modules-${hash.digest("hex").slice(0, 12)}`, (dir) => {
-    for (const name of ["package.json", "package-lock.json"]) copy(name, dir);
-    npm(["ci", ...FOR_WINDOWS], dir);
-  });
-}
-
 /** There is no PowerShell for Wine, so its Linux build runs the hook commands. */
 function testInPowerShell() {
-  const PATH = [process.env.PATH, path.join(installFromConda("powershell", "powershell"), "bin")].join(path.delimiter);
+  const PATH = [process.env.PATH, installPowerShell()].join(path.delimiter);
   const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project", "windows", "test/windows/shells"];
   const env = { ...process.env, PATH, CHECKED_CLI: path.join(checkout, "dist/cli.js") };
   // The tests skip a shell that does not start.
@@ -34,17 +22,12 @@ function testInPowerShell() {
 }
 
 const wine = installWine();
-const nodeDir = installFromConda(
-  `windows-node-${NODE_VERSION}`,
-  `nodejs=${NODE_VERSION}`,
-  "--platform=win-64",
-  "--no-deps",
-);
+const nodeDir = installWindowsNode();
 const onDriveC = (file) => path.win32.join("C:", path.relative(wine.driveC, file));
 
 // Node, the product and every test's home are under this folder, whose name has spaces and letters outside ASCII.
 const root = fs.mkdtempSync(path.join(wine.driveC, "Prüfung 試験 "));
-const tests = fs.mkdtempSync(path.join(installDependencies(), "run-"));
+const tests = fs.mkdtempSync(path.join(installWindowsDependencies(), "run-"));
 try {
   fs.cpSync(nodeDir, path.join(root, "node"), { recursive: true });
   fs.mkdirSync(path.join(root, "temp"));
