@@ -15,9 +15,12 @@ import { removeSpareCopy } from "./spare-copy.ts";
 const INSTALL_SETTINGS = { ...ARCHIVE_FILE.empty, on: true, byInstall: true };
 const SWITCHED_ON = serializeData(ARCHIVE_FILE, INSTALL_SETTINGS);
 
+/** Each of these folders is removed too once it is empty, so an inner one comes first. */
 const REBUILDABLE_FILES = {
+  "cache/facts": /^(notes|sessions)$/,
   cache: /^(given|(notes|sessions)\.db.*)$/, // `given` records what hooks have sent to each session.
   hooks: new RegExp(`^(${HOST_NAMES.join("|")})\\.(log|prompt)$`),
+  briefs: /^$/, // An agent that is still running may need its brief.
 };
 
 const listNames = (dir: string): string[] => listFolder(dir).map(({ name }) => name);

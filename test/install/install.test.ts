@@ -5,6 +5,7 @@ import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { CLI } from "../../scripts/scratch.mjs";
+import { MIN_TO_CACHE } from "../../src/notes/facts/cache.ts";
 import { needs } from "../support/needs.ts";
 import { addProgram } from "../support/program.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -231,4 +232,14 @@ test("uninstall keeps other programs' files, and the launcher while another conf
     true,
     true,
   ]);
+});
+
+test("the last uninstall also removes the cached facts, and the empty folder of briefs", () => {
+  const box = sandbox(Object.fromEntries(Array.from({ length: MIN_TO_CACHE }, (_, i) => [`memory/${i}.md`, "A note"])));
+  box.run(["install", "codex"]);
+  box.run(["audit"]);
+  expect(box.exists("home/.carryover/cache/facts/notes")).toBe(true);
+  fs.mkdirSync(box.path("home/.carryover/briefs"));
+  box.run(["uninstall", "codex"]);
+  expect(box.exists("home/.carryover")).toBe(false);
 });
