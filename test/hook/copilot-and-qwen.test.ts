@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { answerEvent } from "../../src/hook/answer.ts";
 import { HOSTS } from "../../src/hosts/index.ts";
 import { createRuntime } from "../../src/library/runtime.ts";
@@ -95,4 +95,13 @@ test("Qwen Code gets the files at every start, and a subagent that is no fork wi
   for (const event of [START, RESUME, touch(), touch("explore-1"), touch("explore-1"), touch("fork-1")])
     sent.push(await hasFiles(...event));
   expect(sent).toEqual([true, true, false, true, false, false]);
+});
+
+test("on Windows, Copilot CLI's transcript is under USERPROFILE even if a shell has set another HOME", () => {
+  const box = sandbox();
+  const platform = vi.spyOn(process, "platform", "get").mockReturnValue("win32");
+  onTestFinished(() => platform.mockRestore());
+  const env = { USERPROFILE: box.home, HOME: box.path("msys") };
+  const event = HOSTS.copilot.hooks.decode({ hook_event_name: "UserPromptSubmit", session_id: "s" }, env);
+  expect(event.transcriptPath).toBe(box.path(TRANSCRIPT));
 });

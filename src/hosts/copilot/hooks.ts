@@ -1,12 +1,13 @@
 // Events that are registered under Claude Code's names arrive in its format. The answer has a format of its own.
+
 import os from "node:os";
 import path from "node:path";
 import { type JsonObject, valueAt } from "../../system/files.ts";
+import { resolveMachinePaths } from "../../workspace/machine-paths.ts";
 import { COMMON_EVENTS, commonHookFormat, type HostHooks } from "../hooks.ts";
 import { sanitizeId } from "../host.ts";
 import { asText } from "../reading/values.ts";
-
-export const EVENTS_FILE = "events.jsonl";
+import { EVENTS_FILE, transcriptsDir } from "./paths.ts";
 
 const common = commonHookFormat(COMMON_EVENTS);
 
@@ -23,8 +24,8 @@ export const hooks: HostHooks = {
     if (event?.kind === "touch") return { ...event, toolOutput: readTextResult(input) };
     if (!event?.sessionId || event.transcriptPath) return event;
     // Only the end of a turn names the transcript.
-    const dir = env.COPILOT_HOME || path.join(env.HOME || os.homedir(), ".copilot");
-    return { ...event, transcriptPath: path.resolve(dir, "session-state", sanitizeId(event.sessionId), EVENTS_FILE) };
+    const top = transcriptsDir({ cwd: ".", ...resolveMachinePaths(".", { HOME: os.homedir(), ...env }) });
+    return { ...event, transcriptPath: path.join(top, sanitizeId(event.sessionId), EVENTS_FILE) };
   },
   encode({ context, notice, repeats = [] }, { toolOutput }) {
     // A progress message stays in the timeline. It takes the place of an answer, which the end of a turn does not need.

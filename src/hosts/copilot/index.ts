@@ -1,10 +1,8 @@
 import path from "node:path";
-import { folderFromEnv, type Host, type HostPaths, lazyReader } from "../host.ts";
+import { type Host, lazyReader } from "../host.ts";
 import { TranscriptCollector } from "../listing.ts";
-import { EVENTS_FILE, hooks } from "./hooks.ts";
-
-const configDir = (machine: HostPaths): string => folderFromEnv(machine, "COPILOT_HOME", ".copilot");
-const transcriptsDir = (machine: HostPaths): string => path.join(configDir(machine), "session-state");
+import { hooks } from "./hooks.ts";
+import { configDir, EVENTS_FILE, transcriptsDir } from "./paths.ts";
 
 export default {
   name: "copilot",
