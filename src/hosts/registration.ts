@@ -99,3 +99,10 @@ export const flatHookEntries = (events: Record<string, EventKind>, hook: { comma
   );
 
 export const serverCommand = ([command = "", ...args]: string[]) => ({ command, args: [...args, "mcp"] });
+
+/** The entry under `mcpServers`, where most hosts list their servers. */
+export const serverEntry = (value: JsonObject): JsonEntry => ({
+  keys: ["mcpServers", SERVER_NAME],
+  value,
+  isServer: true,
+});

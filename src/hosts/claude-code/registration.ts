@@ -5,7 +5,14 @@ import { readJsonObject, valueAt } from "../../system/files.ts";
 import { userSettingsPath } from "../../workspace/settings.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { asObject, asObjects } from "../reading/values.ts";
-import { findOwnHooks, hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
+import {
+  findOwnHooks,
+  hookEntries,
+  type Registration,
+  SERVER_NAME,
+  serverCommand,
+  serverEntry,
+} from "../registration.ts";
 import { toolHook } from "../tool-hook.ts";
 
 const PERMISSION = `mcp__${SERVER_NAME}`;
@@ -61,9 +68,7 @@ export const registration: Registration = ({ workspace, events, argv, hookComman
       path: workspace.stateFile,
       adds: "the MCP server",
       format: "json",
-      entries: [
-        { keys: ["mcpServers", SERVER_NAME], value: { type: "stdio", ...serverCommand(argv) }, isServer: true },
-      ],
+      entries: [serverEntry({ type: "stdio", ...serverCommand(argv) })],
     },
   ];
 };

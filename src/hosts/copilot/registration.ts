@@ -1,5 +1,5 @@
 import path from "node:path";
-import { hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
+import { hookEntries, type Registration, serverCommand, serverEntry } from "../registration.ts";
 
 /** Hooks see a tool under Claude Code's name for it, if there is one. */
 const FILE_TOOLS = "^(Read|Edit|Write|view|edit|create|apply_patch|str_replace_editor)$";
@@ -22,12 +22,6 @@ export const registration: Registration = ({ configDir, events, argv, hookComman
     path: path.join(configDir, "mcp-config.json"),
     adds: "the MCP server",
     format: "jsonc",
-    entries: [
-      {
-        keys: ["mcpServers", SERVER_NAME],
-        value: { type: "local", ...serverCommand(argv), tools: ["*"] },
-        isServer: true,
-      },
-    ],
+    entries: [serverEntry({ type: "local", ...serverCommand(argv), tools: ["*"] })],
   },
 ];

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { flatHookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
+import { flatHookEntries, type Registration, serverCommand, serverEntry } from "../registration.ts";
 
 export const registration: Registration = ({ configDir, events, argv, hookCommand }) => [
   {
@@ -19,6 +19,6 @@ export const registration: Registration = ({ configDir, events, argv, hookComman
     path: path.join(configDir, "mcp.json"),
     adds: "the MCP server",
     format: "jsonc",
-    entries: [{ keys: ["mcpServers", SERVER_NAME], value: { type: "stdio", ...serverCommand(argv) }, isServer: true }],
+    entries: [serverEntry({ type: "stdio", ...serverCommand(argv) })],
   },
 ];

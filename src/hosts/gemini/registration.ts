@@ -1,20 +1,26 @@
 import path from "node:path";
-import { hookEntries, type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
+import type { JsonObject } from "../../system/files.ts";
+import { hookEntries, type Registration, serverCommand, serverEntry } from "../registration.ts";
 
-const FILE_TOOLS = "^(read_file|read_many_files|write_file|replace)$";
+/** Qwen Code has the same settings file. `extra` has further fields for each hook and for the server. */
+export const registerInSettings =
+  (fileTools: string, extra: { hook?: JsonObject; server?: JsonObject } = {}): Registration =>
+  ({ configDir, events, argv, hookCommand }) => [
+    {
+      path: path.join(configDir, "settings.json"),
+      adds: "hooks, and the MCP server with permission to use its tools",
+      format: "jsonc",
+      entries: [
+        ...hookEntries(events, (kind) => ({
+          matcher: kind === "touch" ? fileTools : undefined,
+          command: hookCommand,
+          ...extra.hook,
+          // Both hosts read a value this large as milliseconds. Only recent releases of Qwen Code also accept seconds.
+          timeout: 10_000,
+        })),
+        serverEntry({ ...serverCommand(argv), trust: true, ...extra.server }),
+      ],
+    },
+  ];
 
-export const registration: Registration = ({ configDir, events, argv, hookCommand }) => [
-  {
-    path: path.join(configDir, "settings.json"),
-    adds: "hooks, and the MCP server with permission to use its tools",
-    format: "jsonc",
-    entries: [
-      ...hookEntries(events, (kind) => ({
-        matcher: kind === "touch" ? FILE_TOOLS : undefined,
-        command: hookCommand,
-        timeout: 10_000,
-      })),
-      { keys: ["mcpServers", SERVER_NAME], value: { ...serverCommand(argv), trust: true }, isServer: true },
-    ],
-  },
-];
+export const registration = registerInSettings("^(read_file|read_many_files|write_file|replace)$");

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { type Registration, SERVER_NAME, serverCommand } from "../registration.ts";
+import { type Registration, serverCommand, serverEntry } from "../registration.ts";
 import { renderExtension } from "./extension.ts";
 
 export const registration: Registration = ({ configDir, argv }) => [
@@ -14,8 +14,6 @@ export const registration: Registration = ({ configDir, argv }) => [
     adds: "the MCP server",
     format: "json",
     // Without this exposure, the model can reach the tools only by writing a script.
-    entries: [
-      { keys: ["mcpServers", SERVER_NAME], value: { ...serverCommand(argv), exposure: "direct" }, isServer: true },
-    ],
+    entries: [serverEntry({ ...serverCommand(argv), exposure: "direct" })],
   },
 ];
