@@ -20,10 +20,6 @@ export const foldersToTouchedFiles = ({ cwd }: Workspace, touched: string[]): st
 export const findMarkedFolder = (dir: string, markers: string[]): string =>
   ancestors(dir).find((folder) => markers.some((name) => fs.existsSync(path.join(folder, name)))) ?? dir;
 
-/** Parses JSON with comments, but only if it matches `matters`, since loading the parser slows a hook down. */
-export const parseSettingsIfAny = async (text: string, matters: RegExp): Promise<unknown> =>
-  matters.test(text) ? (await import("jsonc-parser")).parse(text.trimStart()) : undefined;
-
 /** Returns the path of the first of `names` that is a file in `dir`, as a list of at most one. */
 export const findFirstFile = (dir: string, names: string[]): string[] =>
   names.flatMap((name) => (isFile(path.join(dir, name)) ? path.join(dir, name) : [])).slice(0, 1);
@@ -33,10 +29,6 @@ export const listOverriddenFiles = (dirs: string[]): HiddenFile[] =>
   dirs
     .flatMap((dir) => findFirstFile(dir, ["AGENTS.override.md"]))
     .map((hiddenBy) => ({ path: path.join(path.dirname(hiddenBy), "AGENTS.md"), hiddenBy }));
-
-/** Picks the strings from `values`, which come from a host and may be anything. */
-export const pickStrings = (...values: unknown[]): string[] =>
-  values.flat().filter((value) => typeof value === "string");
 
 /** Makes up a path that a glob matches. Rules match by name alone, so the file need not exist. */
 export const examplePathForGlob = (glob: string): string =>

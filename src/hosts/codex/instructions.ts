@@ -3,14 +3,8 @@ import path from "node:path";
 import { isFile, readJsonObject, readTextOrEmpty, statIfExists, valueAt } from "../../system/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { HiddenFile, HookEvent, HostInstructions, HostLoadedFile } from "../hooks.ts";
-import {
-  examplePathForGlob,
-  findFirstFile,
-  foldersToTouchedFiles,
-  listOverriddenFiles,
-  pickStrings,
-} from "../instruction-paths.ts";
-import { patchedPaths } from "../reading/values.ts";
+import { examplePathForGlob, findFirstFile, foldersToTouchedFiles, listOverriddenFiles } from "../instruction-paths.ts";
+import { patchedPaths, pickStrings } from "../reading/values.ts";
 import { findOwnHooks } from "../registration.ts";
 import { readSettings, settingsPath } from "./settings.ts";
 

@@ -4,8 +4,8 @@ import { tryOrUndefined } from "../../system/errors.ts";
 import { type JsonObject, readTextOrEmpty } from "../../system/files.ts";
 import { ancestors, realPath } from "../../system/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { findMarkedFolder, foldersFrom, pickStrings } from "../instruction-paths.ts";
-import { asObject } from "../reading/values.ts";
+import { findMarkedFolder, foldersFrom } from "../instruction-paths.ts";
+import { asObject, pickStrings } from "../reading/values.ts";
 
 const MATTERS = /project_doc_|project_root_markers|untrusted/;
 

@@ -5,8 +5,8 @@ import { listFolderOrEmpty, valueAt } from "../../system/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { withImports } from "../gemini/imports.ts";
 import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
-import { foldersFromCheckout, pickStrings } from "../instruction-paths.ts";
-import { patchedPaths } from "../reading/values.ts";
+import { foldersFromCheckout } from "../instruction-paths.ts";
+import { patchedPaths, pickStrings } from "../reading/values.ts";
 import { listRuleFiles, matchesEveryFile, readRuleFields } from "../rule-files.ts";
 
 const NAMES = /^(?:agents|claude|gemini)\.md$/i;

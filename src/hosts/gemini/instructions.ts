@@ -1,29 +1,17 @@
 import path from "node:path";
-import { isFile, readTextOrEmpty, valueAt } from "../../system/files.ts";
+import { isFile, valueAt } from "../../system/files.ts";
 import { isInside, realPath } from "../../system/paths.ts";
-import { platform } from "../../system/platform.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
-import {
-  examplePathForGlob,
-  findMarkedFolder,
-  foldersFrom,
-  foldersToTouchedFiles,
-  parseSettingsIfAny,
-  pickStrings,
-} from "../instruction-paths.ts";
-import { asObject } from "../reading/values.ts";
+import { examplePathForGlob, findMarkedFolder, foldersFrom, foldersToTouchedFiles } from "../instruction-paths.ts";
+import { asObject, pickStrings } from "../reading/values.ts";
+import { readSettingsIfAny } from "../settings.ts";
 import { withImports } from "./imports.ts";
+import { listSettingsFiles } from "./settings.ts";
 
-export const readSettings = (file: string, matters: RegExp) => parseSettingsIfAny(readTextOrEmpty(file), matters);
-
-/** Merges the `context` settings. If Claude Code's managed folder is moved, Gemini CLI's moves with it. */
-async function readContextSettings({ cwd, env, managedDir }: Workspace, configDir: string) {
-  const { claude, gemini } = platform().managedDirs;
-  const systemDir = path.resolve(managedDir, path.relative(claude, gemini));
-  const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? path.join(systemDir, "settings.json");
-  const files = [path.join(configDir, "settings.json"), path.join(cwd, ".gemini", "settings.json"), system];
-  const all = await Promise.all(files.map((file) => readSettings(file, /"context"/)));
+async function readContextSettings(workspace: Workspace, configDir: string) {
+  const files = listSettingsFiles(workspace, configDir, workspace.cwd);
+  const all = await Promise.all(files.map((file) => readSettingsIfAny(file, /"context"/)));
   return asObject(Object.assign({}, ...all.map((settings) => valueAt(settings, "context"))));
 }
 
@@ -38,8 +26,8 @@ export function findTrustLevel(folders: unknown, cwd: string): unknown {
 async function findDistrust({ cwd, env }: Workspace, configDir: string): Promise<string | undefined> {
   if (env.GEMINI_CLI_TRUST_WORKSPACE === "true") return undefined;
   const file = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ?? path.join(configDir, "trustedFolders.json");
-  if (findTrustLevel(await readSettings(file, /DO_NOT_TRUST/), cwd) !== "DO_NOT_TRUST") return undefined;
-  const settings = await readSettings(path.join(configDir, "settings.json"), /folderTrust/);
+  if (findTrustLevel(await readSettingsIfAny(file, /DO_NOT_TRUST/), cwd) !== "DO_NOT_TRUST") return undefined;
+  const settings = await readSettingsIfAny(path.join(configDir, "settings.json"), /folderTrust/);
   return valueAt(settings, "security", "folderTrust", "enabled") === false ? undefined : file;
 }
 

@@ -1,8 +1,7 @@
 import { valueAt } from "../../system/files.ts";
 import { readFileLines } from "../../system/json-lines.ts";
 import type { LostContext } from "../hooks.ts";
-import { pickStrings } from "../instruction-paths.ts";
-import { extractTexts, parseRecord } from "../reading/values.ts";
+import { extractTexts, parseRecord, pickStrings } from "../reading/values.ts";
 
 /**
  * Reads the rewinds and removals that come after the offset `since`. What survives them ends with the last reply before

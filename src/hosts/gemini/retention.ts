@@ -3,21 +3,12 @@
 import path from "node:path";
 import { parse } from "jsonc-parser";
 import { type JsonObject, readTextOrEmpty, valueAt } from "../../system/files.ts";
-import { platform } from "../../system/platform.ts";
-import type { Env } from "../../workspace/machine-paths.ts";
 import { readOnce } from "../../workspace/workspace.ts";
 import { asObject, asText } from "../reading/values.ts";
 import { type CleanupRule, type HostRetention, NO_CLEANUP } from "../retention.ts";
+import { listSettingsFiles } from "./settings.ts";
 
 const UNIT_DAYS: Record<string, number> = { h: 1 / 24, d: 1, w: 7, m: 30 };
-
-/** The settings files that apply in `cwd`, lowest precedence first. */
-function listSettingsFiles(env: Env, userDir: string, cwd: string | null): string[] {
-  const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || path.join(platform().managedDirs.gemini, "settings.json");
-  const defaults = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || path.join(path.dirname(system), "system-defaults.json");
-  const project = cwd ? [path.join(cwd, ".gemini", "settings.json")] : [];
-  return [defaults, path.join(userDir, "settings.json"), ...project, system];
-}
 
 function readCleanupRule(files: string[]): CleanupRule {
   const layers = files.map((file) =>
@@ -32,7 +23,7 @@ function readCleanupRule(files: string[]): CleanupRule {
 export const retention: HostRetention = {
   cleanupRule: (workspace, { top, cwd }) =>
     readOnce(workspace, `gemini cleanup\n${top}\n${cwd}`, () =>
-      readCleanupRule(listSettingsFiles(workspace.env, path.dirname(top), cwd)),
+      readCleanupRule(listSettingsFiles(workspace, path.dirname(top), cwd)),
     ),
   userPeriod(configDir) {
     const setBy = path.join(configDir, "settings.json");

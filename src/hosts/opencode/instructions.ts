@@ -5,8 +5,8 @@ import { ancestors } from "../../system/paths.ts";
 import { parseBoolean } from "../../workspace/machine-paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
-import { foldersFromCheckout, foldersToTouchedFiles, pickStrings } from "../instruction-paths.ts";
-import { patchedPaths } from "../reading/values.ts";
+import { foldersFromCheckout, foldersToTouchedFiles } from "../instruction-paths.ts";
+import { patchedPaths, pickStrings } from "../reading/values.ts";
 import { findListedFiles } from "./settings.ts";
 
 /** OpenCode stops at the first name that exists, even if that is a folder and so loads nothing. */

@@ -3,7 +3,8 @@ import { valueAt } from "../../system/files.ts";
 import { ancestors, isInside } from "../../system/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
-import { findFirstFile, listOverriddenFiles, pickStrings } from "../instruction-paths.ts";
+import { findFirstFile, listOverriddenFiles } from "../instruction-paths.ts";
+import { pickStrings } from "../reading/values.ts";
 
 const FILE_NAMES = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"];
 

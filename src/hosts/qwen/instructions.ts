@@ -3,10 +3,12 @@ import { valueAt } from "../../system/files.ts";
 import { ancestors, isInside } from "../../system/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { withImports } from "../gemini/imports.ts";
-import { findTrustLevel, readSettings, scopeOfName, touchedFiles } from "../gemini/instructions.ts";
+import { findTrustLevel, scopeOfName, touchedFiles } from "../gemini/instructions.ts";
 import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
-import { findMarkedFolder, pickStrings } from "../instruction-paths.ts";
+import { findMarkedFolder } from "../instruction-paths.ts";
+import { pickStrings } from "../reading/values.ts";
 import { listRuleFiles, readRuleFields } from "../rule-files.ts";
+import { readSettingsIfAny } from "../settings.ts";
 
 const DEFAULT_NAMES = ["QWEN.md", "AGENTS.md"];
 const MAX_IMPORT_DEPTH = 5;
@@ -17,17 +19,17 @@ const CODE_OR_IMPORT =
 
 /** Once the user has switched folder trust on, Qwen Code distrusts every folder that they have not trusted. */
 async function findDistrust({ cwd, env }: Workspace, configDir: string): Promise<string | undefined> {
-  const settings = await readSettings(path.join(configDir, "settings.json"), /folderTrust/);
+  const settings = await readSettingsIfAny(path.join(configDir, "settings.json"), /folderTrust/);
   if (valueAt(settings, "security", "folderTrust", "enabled") !== true) return undefined;
   const file = env.QWEN_CODE_TRUSTED_FOLDERS_PATH ?? path.join(configDir, "trustedFolders.json");
-  const level = findTrustLevel(await readSettings(file, /TRUST/), cwd);
+  const level = findTrustLevel(await readSettingsIfAny(file, /TRUST/), cwd);
   return level === "TRUST_FOLDER" || level === "TRUST_PARENT" ? undefined : file;
 }
 
 /** The first of `dirs` whose settings name the files decides. */
 async function readNames(dirs: string[]): Promise<string[]> {
   for (const dir of dirs) {
-    const settings = await readSettings(path.join(dir, "settings.json"), /fileName/);
+    const settings = await readSettingsIfAny(path.join(dir, "settings.json"), /fileName/);
     const names = pickStrings(valueAt(settings, "context", "fileName")).flatMap((name) => name.trim() || []);
     if (names.length > 0) return names;
   }

@@ -1,12 +1,13 @@
 // Qwen Code keeps notes for each checkout, in a folder that is named after its path. Different paths can share a name.
+
 import path from "node:path";
-import { listFolderOrEmpty, readTextOrEmpty, valueAt } from "../../system/files.ts";
+import { listFolderOrEmpty, valueAt } from "../../system/files.ts";
 import { findProject } from "../../workspace/project.ts";
 import { findProjectsWithSameSlug } from "../../workspace/slug-collisions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Host, HostMemoryFolder, MemorySearch } from "../host.ts";
-import { parseSettingsIfAny } from "../instruction-paths.ts";
 import { TranscriptCollector } from "../listing.ts";
+import { readSettingsIfAny } from "../settings.ts";
 import type { TranscriptReader } from "../transcript.ts";
 import { CHAT_FILE, toSlug } from "./names.ts";
 
@@ -27,12 +28,8 @@ async function findUsers(slug: string, transcriptsDir: string, reader: Transcrip
 /** While its memory is on, Qwen Code loads the index and recalls the notes by itself. */
 async function usesOwnMemory(settingsDirs: string[]): Promise<boolean> {
   for (const dir of settingsDirs) {
-    const text = readTextOrEmpty(path.join(dir, "settings.json"));
-    const value = valueAt(
-      await parseSettingsIfAny(text, /enableManagedAutoMemory/),
-      "memory",
-      "enableManagedAutoMemory",
-    );
+    const settings = await readSettingsIfAny(path.join(dir, "settings.json"), /enableManagedAutoMemory/);
+    const value = valueAt(settings, "memory", "enableManagedAutoMemory");
     if (typeof value === "boolean") return value;
   }
   return true;

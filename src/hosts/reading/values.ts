@@ -5,6 +5,9 @@ export const asText = (value: unknown): string => (typeof value === "string" ? v
 export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
 export const asObjects = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
 
+export const pickStrings = (...values: unknown[]): string[] =>
+  values.flat().filter((value) => typeof value === "string");
+
 const ISO_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 
 /** Converts a date or a count of milliseconds to ISO 8601. Anything else gives an empty string. */
