@@ -1,3 +1,4 @@
+// Keeps the record of what a model has received in step with a conversation that was compacted, rewound or forked.
 import { MIB, readRange, statIfExists } from "../system/files.ts";
 import type { HookCall, HookStep } from "./call.ts";
 import { conversationKey } from "./injected-context.ts";

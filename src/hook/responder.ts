@@ -60,30 +60,30 @@ export function createResponder(env: Env): Responder {
       recent.set(id, request);
       if (recent.size > MAX_CANCELLABLE) recent.delete(recent.keys().next().value);
       return handleInput(name, input, cwd, env, async (host, event, onFailure) => {
-        const stamp = readPackageStamp();
+        const [stamp, eventFolder] = [readPackageStamp(), event.cwd ?? cwd];
         const runCommand = async () =>
           parseRecord(await runCli(["hook", name, "-C", cwd], env, JSON.stringify(input), COMMAND_TIMEOUT_MS));
         // Indexing would delay the next answer and leave this process large, so the command does it in the background.
         if (stamp && event.kind.endsWith("-end")) {
           // The command's notices wait for the next answer, and there may be none. This one must not be lost.
-          const runtime = runtimeAt(event.cwd ?? cwd, name);
+          const runtime = runtimeAt(eventFolder, name);
           const urgent =
             event.kind === "turn-end" && stamp === stampAtStart
               ? await answerEvent(host, event, runtime, onFailure, { steps: [announceGlobalChanges] })
               : undefined;
-          enqueue(JSON.stringify([event.kind, event.conversation, event.cwd ?? cwd]), async () => {
+          enqueue(JSON.stringify([event.kind, event.conversation, eventFolder]), async () => {
             const answer = await runCommand();
             if (typeof answer?.systemMessage === "string") waitingNotices.push({ notice: answer.systemMessage });
             // The agent may have saved notes in this turn.
-            if (event.kind === "turn-end") void prepare(name, event.cwd ?? cwd);
+            if (event.kind === "turn-end") void prepare(name, eventFolder);
           });
           return urgent;
         }
         // Two releases may have different cache formats, and would each keep rebuilding the other's cache.
         if (stamp && stamp !== stampAtStart) return runCommand();
         const options = { earlier: waitingNotices.splice(0), signal: request.signal };
-        const answer = await answerEvent(host, event, runtimeAt(event.cwd ?? cwd, name), onFailure, options);
-        if (event.kind === "start") setImmediate(prepare, name, event.cwd ?? cwd);
+        const answer = await answerEvent(host, event, runtimeAt(eventFolder, name), onFailure, options);
+        if (event.kind === "start") setImmediate(prepare, name, eventFolder);
         return answer;
       });
     },
