@@ -1,5 +1,5 @@
 import path from "node:path";
-import { commonHookFormat } from "../hooks.ts";
+import { commonHookFormat } from "../common-hook-format.ts";
 import { type Host, type HostPaths, lazyReader } from "../host.ts";
 import { extendInjected } from "../injected-text.ts";
 import { TranscriptCollector } from "../listing.ts";

@@ -1,5 +1,4 @@
 // Reads from a transcript which instruction files and hook output a past session really received.
-
 import { maskSecrets } from "../../secrets/index.ts";
 import type { JsonObject } from "../../system/files.ts";
 import { readFileLines } from "../../system/json-lines.ts";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { commonHookFormat } from "../hooks.ts";
+import { commonHookFormat } from "../common-hook-format.ts";
 import { folderFromEnv, type Host, type HostPaths, lazyReader } from "../host.ts";
 import { listTranscripts } from "./listing.ts";
 import { threadNamesFile } from "./side-files.ts";

@@ -62,7 +62,7 @@ function splitShellWords(command: string, nested = false): string[] {
 function touchedFiles(input: unknown, cwd: string): string[] {
   const command = pickStrings(input, ...["command", "cmd", "patch"].map((key) => valueAt(input, key))).join(" ");
   let dir = path.resolve(cwd, ...pickStrings(valueAt(input, "workdir")));
-  const patched = patchedPaths(command).map((file) => path.resolve(dir, file.trim()));
+  const patched = patchedPaths(command).map((file) => path.resolve(dir, file));
   if (patched.length > 0) return patched;
   return splitShellWords(command.slice(0, MAX_COMMAND_CHARS)).flatMap((word, i, words) => {
     const file = path.resolve(dir, examplePathForGlob(word.replace(/^\$(PWD|\{PWD\})\//, "")));

@@ -1,10 +1,10 @@
 // Events that are registered under Claude Code's names arrive in its format. The answer has a format of its own.
-
 import os from "node:os";
 import path from "node:path";
 import { type JsonObject, valueAt } from "../../system/files.ts";
 import { resolveMachinePaths } from "../../workspace/machine-paths.ts";
-import { COMMON_EVENTS, commonHookFormat, type HostHooks } from "../hooks.ts";
+import { COMMON_EVENTS, commonHookFormat } from "../common-hook-format.ts";
+import type { HostHooks } from "../hooks.ts";
 import { sanitizeId } from "../host.ts";
 import { asText } from "../reading/values.ts";
 import { EVENTS_FILE, transcriptsDir } from "./paths.ts";

@@ -1,4 +1,5 @@
-import { commonHookFormat, type HostHooks } from "../hooks.ts";
+import { commonHookFormat } from "../common-hook-format.ts";
+import type { HostHooks } from "../hooks.ts";
 import { asText } from "../reading/values.ts";
 
 const common = commonHookFormat({

@@ -50,7 +50,7 @@ async function ownFiles(workspace: Workspace, configDir: string, touched: string
 
 /** The `read` tool also lists folders, which loads nothing. */
 const touchedFiles = (input: unknown, cwd: string): string[] =>
-  [...pickStrings(valueAt(input, "filePath")), ...patchedPaths(valueAt(input, "patchText")).map((name) => name.trim())]
+  [...pickStrings(valueAt(input, "filePath")), ...patchedPaths(valueAt(input, "patchText"))]
     .map((name) => path.resolve(cwd, name))
     .filter((file) => !statIfExists(file)?.isDirectory());
 

@@ -1,5 +1,4 @@
 // The files that OpenCode's `instructions` setting names.
-
 import path from "node:path";
 import { expandGlob } from "../../instructions/glob.ts";
 import { readTextOrEmpty, valueAt } from "../../system/files.ts";

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { readTextOrEmpty } from "../../system/files.ts";
 import { resolveFrom } from "../../system/paths.ts";
-import { COMMON_EVENTS, commonHookFormat } from "../hooks.ts";
+import { COMMON_EVENTS, commonHookFormat } from "../common-hook-format.ts";
 import { type Host, type HostPaths, lazyReader } from "../host.ts";
 import { TranscriptCollector } from "../listing.ts";
 import { asText, parseRecord } from "../reading/values.ts";

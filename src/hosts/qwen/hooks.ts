@@ -1,5 +1,6 @@
 import fs from "node:fs";
-import { COMMON_EVENTS, commonHookFormat, type HookEvent, type HostHooks } from "../hooks.ts";
+import { COMMON_EVENTS, commonHookFormat } from "../common-hook-format.ts";
+import type { HookEvent, HostHooks } from "../hooks.ts";
 
 const common = commonHookFormat(COMMON_EVENTS, "QWEN_PROJECT_DIR");
 

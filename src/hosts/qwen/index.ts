@@ -41,7 +41,9 @@ export default {
     for (const owner of fs.existsSync(top) ? listCheckouts() : []) {
       const dir = path.join(top, toSlug(owner), "memory");
       if (!fs.existsSync(dir)) continue;
-      found.push(...(await (await import("./memory.ts")).claimFolder(workspace, { dir, owner }, this, onProblem)));
+      found.push(
+        ...(await (await import("./memory.ts")).describeIfUnambiguous(workspace, { dir, owner }, this, onProblem)),
+      );
     }
     return found;
   },

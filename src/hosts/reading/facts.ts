@@ -18,7 +18,7 @@ export const readFacts = (file: unknown, call?: unknown): Fact[] =>
   asText(file) ? [{ kind: "read", path: asText(file), call: callId(call) }] : [];
 
 export const patchFacts = (patch: unknown, call?: unknown): Fact[] =>
-  patchedPaths(patch).flatMap((file) => editFacts(file.trim(), call));
+  patchedPaths(patch).flatMap((file) => editFacts(file, call));
 
 export const planFacts = (plan: unknown, call?: unknown): Fact[] =>
   asText(plan) ? [{ kind: "plan", text: asText(plan), call: callId(call) }] : [];

@@ -64,4 +64,6 @@ export function rememberIfNew(recent: number[], key: string, limit = 32): boolea
 
 /** The paths that a patch in the `apply_patch` format changes. */
 export const patchedPaths = (patch: unknown): string[] =>
-  Array.from(asText(patch).matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm), ([, file = ""]) => file);
+  Array.from(asText(patch).matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm), ([, file = ""]) =>
+    file.trim(),
+  );

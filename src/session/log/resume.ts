@@ -1,5 +1,4 @@
 // Reads a transcript from Claude Code or carryover back into a session log.
-
 import fs from "node:fs";
 import path from "node:path";
 import { asObject, asObjects, asText, parseRecord } from "../../hosts/reading/values.ts";

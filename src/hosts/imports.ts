@@ -1,9 +1,10 @@
-// Gemini CLI's imports differ from Claude Code's: `~` is not expanded, punctuation belongs to the path, a mention in a
-// comment counts, and nothing outside the importing file's project is loaded.
+// Follows the `@path` imports in the instruction files of Gemini CLI, Qwen Code and Copilot CLI. Unlike in Claude Code,
+// `~` is not expanded, and nothing outside the importing file's project is loaded.
 import path from "node:path";
-import { isFile, readTextOrEmpty } from "../../system/files.ts";
-import { isInside, realPath } from "../../system/paths.ts";
+import { isFile, readTextOrEmpty } from "../system/files.ts";
+import { isInside, realPath } from "../system/paths.ts";
 
+/** Gemini CLI's syntax, in which punctuation belongs to the path, and a mention in a comment counts. */
 // recheck-ignore: The search for closing backticks fails at most once for each of the 20 lengths.
 const CODE_OR_IMPORT = /(`{1,20})[\s\S]*?\1|(?<![^ \t\r\n])@([./a-z][^ \t\r\n]*)/gi;
 
