@@ -9,6 +9,7 @@ import type { LoadedFile, SkippedFile } from "../instructions/types.ts";
 import { isReadByAgent } from "../instructions/untrusted.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { maskSecrets } from "../secrets/index.ts";
+import { groupBy } from "../system/collections.ts";
 import { isInside } from "../system/paths.ts";
 import { storedPath } from "../system/spelling.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -34,9 +35,7 @@ function listExampleTouches(workspace: Workspace, { waiting }: Context, nested: 
 /** Plans the hook's answers to touches. Files that still wait are packed one by one, since no touch is known. */
 async function planLaterAnswers(to: Recipient, files: LoadedFile[], own: OwnFile[]) {
   const { missing, unsent } = await findMissingFiles(to, files, own);
-  const groups = new Map<string, LoadedFile[]>();
-  for (const file of missing)
-    groups.set(file.touched ?? file.path, [...(groups.get(file.touched ?? file.path) ?? []), file]);
+  const groups = groupBy(missing, (file) => file.touched ?? file.path);
   const limit = await findAnswerLimit(to);
   const answers = await Promise.all(Array.from(groups.values(), (group) => packFiles(group, [], "", limit)));
   return { sent: answers.flatMap(({ sent }) => sent), unsent: [...unsent, ...answers.flatMap((one) => one.unsent)] };

@@ -11,7 +11,7 @@ const MAX_PAIRS = 12;
 const isReadable = ({ path, description, reason }: AuditedNote): boolean => !isNotUtf8(path, description + reason);
 
 /** Text is masked before it is cut, because part of a secret would not be recognized. */
-const shorten = async (text: string, max: number): Promise<string> => clip(await maskSecrets(text), max);
+const maskAndClip = async (text: string, max: number): Promise<string> => clip(await maskSecrets(text), max);
 
 function describeUse({ usage }: AuditedNote): string {
   if (!usage) return "use not checked";
@@ -21,10 +21,10 @@ function describeUse({ usage }: AuditedNote): string {
 
 async function describe(note: AuditedNote): Promise<string> {
   const { name, type, modified, verdict, reason, description } = note;
-  const heading = `${verdict} ${await shorten(name, 200)}`;
+  const heading = `${verdict} ${await maskAndClip(name, 200)}`;
   if (!isReadable(note)) return `${heading}: not UTF-8 text`;
   const facts = `${type ?? "no type"}; written ${formatDay(modified)}; ${describeUse(note)}`;
-  return `${heading} (${facts}): ${await shorten(description, 200)} [${await shorten(reason, 500)}]`;
+  return `${heading} (${facts}): ${await maskAndClip(description, 200)} [${await maskAndClip(reason, 500)}]`;
 }
 
 /** Notes that need attention come first, then those that name what was not found, and then those whose files changed most. */
@@ -58,7 +58,8 @@ export async function quoteSimilarPairs(notes: AuditedNote[]): Promise<string> {
     if (other && !(note.twin && other.twin) && pairs.size < MAX_PAIRS)
       pairs.set([note.name, other.name].sort().join("\0"), note.name < other.name ? [note, other] : [other, note]);
   }
-  const quote = async ({ name, description }: AuditedNote) => quoteLines(await shorten(`${name}: ${description}`, 250));
+  const quote = async ({ name, description }: AuditedNote) =>
+    quoteLines(await maskAndClip(`${name}: ${description}`, 250));
   const quoted = await Promise.all(
     [...pairs.values()].map(async (pair) => (await Promise.all(pair.map(quote))).join("\n")),
   );

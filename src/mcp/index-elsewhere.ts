@@ -12,7 +12,7 @@ function stopIfLarge({ total }: Progress): void {
   if (total > MAX_BYTES_HERE) throw new Error("There is too much to index here.");
 }
 
-export function indexingElsewhere(memory: Memory, folder: string, env: Env): Memory {
+export function withIndexingElsewhere(memory: Memory, folder: string, env: Env): Memory {
   let isFirst = true;
   let last: Promise<unknown> = Promise.resolve();
   async function catchUp(): Promise<void> {

@@ -8,7 +8,7 @@ import type { Memory } from "../index.ts";
 import { openMemory } from "../memory.ts";
 import { indexNotesWithCli } from "../system/run-cli.ts";
 import { type Workspace, workspaceAt } from "../workspace/workspace.ts";
-import { indexingElsewhere } from "./index-elsewhere.ts";
+import { withIndexingElsewhere } from "./index-elsewhere.ts";
 import { requireProject } from "./launch-folder.ts";
 import type { ProjectFolder } from "./project-folder.ts";
 import { registerPrompts } from "./prompts.ts";
@@ -45,7 +45,7 @@ export function createServer(state: ServerState): McpServer {
     const memory =
       memories.get(folder) ??
       openMemory({ cwd: folder, env, actor, indexNotesElsewhere: () => indexNotesWithCli(folder, env) }).then(
-        (opened) => indexingElsewhere(opened, folder, env),
+        (opened) => withIndexingElsewhere(opened, folder, env),
       );
     memories.set(folder, memory);
     return memory;

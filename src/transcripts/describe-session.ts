@@ -39,7 +39,7 @@ export interface Session {
 }
 
 /** Prefers the main transcript, and then one that still exists. */
-export function describe({ index, live, records, workspace }: Pass, sources: Source[]) {
+export function describeWithCommits({ index, live, records, workspace }: Pass, sources: Source[]) {
   const all = sources.map((source) => ({ source, details: index.details(source), isLive: live.has(source.key) }));
   const priority = (one: (typeof all)[number]): number => (one.details.subagent ? 0 : 2) + Number(one.isLive);
   const { source, details, isLive } = all.reduce((best, one) => (priority(one) > priority(best) ? one : best));
@@ -68,9 +68,9 @@ export function describe({ index, live, records, workspace }: Pass, sources: Sou
   return { session, commits, main: source };
 }
 
-export const describeSession = (pass: Pass, sources: Source[]): Session => describe(pass, sources).session;
+export const describeSession = (pass: Pass, sources: Source[]): Session => describeWithCommits(pass, sources).session;
 
 export function describeWithSummary(pass: Pass, sources: Source[]): Session & SessionSummary {
-  const { session, commits, main } = describe(pass, sources);
+  const { session, commits, main } = describeWithCommits(pass, sources);
   return { ...session, commits, ...summariseState(pass.index, main, sources, session.files) };
 }

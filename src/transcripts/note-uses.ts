@@ -1,6 +1,6 @@
 // Reads from the summaries of sessions which notes they were given and which they opened.
 import path from "node:path";
-import { uniqueBy } from "../system/collections.ts";
+import { cachedByText, uniqueBy } from "../system/collections.ts";
 import { realPath, resolveFrom } from "../system/paths.ts";
 import { defaultMemoryDir } from "../workspace/auto-memory.ts";
 import type { Pass } from "./indexing/pass.ts";
@@ -34,7 +34,7 @@ export interface Usage {
 export type SessionUse = Use & { session: string; project: string };
 
 export function readUses({ index, workspace, records }: Pass, sources: Source[]): SessionUse[] {
-  const realDirs = new Map<string, string>();
+  const realDir = cachedByText(realPath);
   function locate(file: string, source: Source, project: string): string {
     const cwd = path.isAbsolute(file) ? "" : index.details(source).cwd || source.scope;
     let { dir, base } = path.parse(resolveFrom(cwd, file, workspace.home));
@@ -42,8 +42,7 @@ export function readUses({ index, workspace, records }: Pass, sources: Source[])
     const old = project !== source.scope && defaultMemoryDir(workspace, source.scope);
     if (old && (dir + path.sep).startsWith(old + path.sep))
       dir = defaultMemoryDir(workspace, project) + dir.slice(old.length);
-    if (!realDirs.has(dir)) realDirs.set(dir, realPath(dir));
-    return path.join(realDirs.get(dir) as string, base);
+    return path.join(realDir(dir), base);
   }
   // Of two equal uses `countUses` keeps the later in this list, and a fork usually ends after its original.
   return sources

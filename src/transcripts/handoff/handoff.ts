@@ -35,15 +35,19 @@ export interface HandoffOptions extends Pick<SessionOptions, "allProjects" | "on
   running?: string;
 }
 
+/** Reads the work of the session with exactly this id, if there is one. */
+const findWork = (caches: SessionCache, workspace: Workspace, options: SessionOptions & { session: string }) =>
+  withSources(caches, workspace, options, (sources, pass) => {
+    const group = sources.filter(({ session }) => session === options.session);
+    return group[0] && readWork(pass, group);
+  });
+
 /** Adds the sessions that `work` continues. The chain ends at one that is gone, or hidden from agents. */
 async function addEarlierWork(caches: SessionCache, workspace: Workspace, work: Work): Promise<Work> {
   const { continues: session, earlier, sessionId, project } = work;
   if (!session || [sessionId, ...earlier].includes(session) || earlier.length >= MAX_CHAIN) return work;
   const options = { session, project: project ?? undefined, forAgent: true };
-  const before = await withSources(caches, workspace, options, (sources, pass) => {
-    const group = sources.filter((source) => source.session === session);
-    return group[0] && readWork(pass, group);
-  });
+  const before = await findWork(caches, workspace, options);
   return before ? addEarlierWork(caches, workspace, joinWork(before, work)) : work;
 }
 
@@ -131,9 +135,6 @@ export async function handOff(
 /** Returns the user's own words and the open tasks of the running session, or "" if it has none. */
 export async function remind(caches: SessionCache, workspace: Workspace, session: string): Promise<string> {
   const options = { session, allProjects: true, forAgent: true, deadline: performance.now() + REMINDER_BUDGET_MS };
-  const work = await withSources(caches, workspace, options, (sources, pass) => {
-    const group = sources.filter((source) => source.session === session);
-    return group[0] && readWork(pass, group);
-  });
+  const work = await findWork(caches, workspace, options);
   return work ? formatReminder(await addEarlierWork(caches, workspace, work)) : "";
 }

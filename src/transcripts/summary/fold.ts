@@ -3,7 +3,7 @@ import { hashText } from "../../hosts/reading/values.ts";
 import type { DatedFact, Turn } from "../../hosts/transcript.ts";
 import { listCommits } from "./commits.ts";
 import { findPlanTitle, improveTitle } from "./titles.ts";
-import type { Call, Results, StoredSummary, Work } from "./types.ts";
+import type { Activity, Call, Results, StoredSummary } from "./types.ts";
 import { listUses } from "./uses.ts";
 import { countCalls } from "./work.ts";
 
@@ -39,7 +39,7 @@ function addFact(recent: Call[], fact: DatedFact): Call[] {
   return recent;
 }
 
-function foldFacts(done: Work, facts: DatedFact[]): Work {
+function foldFacts(done: Activity, facts: DatedFact[]): Activity {
   let { recent, planTitle } = done;
   const settled: Call[] = [];
   for (const fact of facts) {

@@ -2,14 +2,14 @@
 import { truncateMiddle } from "../../system/format.ts";
 import type { SessionIndex } from "../session-cache.ts";
 import type { Source } from "../source.ts";
-import type { Results, SessionSummary, Work } from "./types.ts";
+import type { Activity, Results, SessionSummary } from "./types.ts";
 import { countCalls, MAX_READ } from "./work.ts";
 
 const MAX_LAST_WORDS = 3000;
 
 const byTime = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
-function latestFirst(files: Work["edited"]): string[] {
+function latestFirst(files: Activity["edited"]): string[] {
   const sorted = files.sort(([, a], [, b]) => byTime(a, b)).reverse();
   return [...new Set(sorted.map(([file]) => file))];
 }

@@ -47,7 +47,7 @@ export type Use = { at: string; call?: string | undefined; recalled?: true } & (
 );
 
 /** What one transcript's facts add up to. Each list has its oldest item first. */
-export interface Work extends Pick<SessionSummary, "commits" | "plan"> {
+export interface Activity extends Pick<SessionSummary, "commits" | "plan"> {
   /** Each file comes with the time of its latest edit or read, so that the lists of several transcripts can be merged. */
   edited: [file: string, at: string][];
   read: [file: string, at: string][];
@@ -60,7 +60,7 @@ export interface Work extends Pick<SessionSummary, "commits" | "plan"> {
   recent: Call[];
 }
 
-export type Results = Pick<Work, "edited" | "commits" | "uses">;
+export type Results = Pick<Activity, "edited" | "commits" | "uses">;
 
 /** A title that a turn suggests. A higher rank is better. */
 export interface RankedTitle {
@@ -72,7 +72,7 @@ export interface RankedTitle {
 export interface StoredSummary {
   /** The best title that the turns have given so far. */
   title?: RankedTitle;
-  done: Work;
+  done: Activity;
   /** What the recent calls edited, committed and used, so that a list of sessions need not read those calls. */
   latest: Results;
 }

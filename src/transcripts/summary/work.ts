@@ -1,7 +1,7 @@
 // Counts finished tool calls: which files they edited and read, and what became of the task list and the plan.
 import { listCommits } from "./commits.ts";
 import { trackFailures } from "./failures.ts";
-import type { Call, Work } from "./types.ts";
+import type { Activity, Call } from "./types.ts";
 import { listUses } from "./uses.ts";
 
 const MAX_EDITED = 5000;
@@ -17,7 +17,7 @@ function touch(files: Map<string, string>, file: string, at: string, limit: numb
   if (files.size > limit) files.delete(files.keys().next().value as string);
 }
 
-function changeTask(tasks: Work["tasks"], { id, call, text, status }: Call & { kind: "task" }): Work["tasks"] {
+function changeTask(tasks: Activity["tasks"], { id, call, text, status }: Call & { kind: "task" }): Activity["tasks"] {
   const created = tasks.findLast((task) => !task.id && task.call === call);
   const old = created ?? tasks.find((task) => id && task.id === id);
   // A host may number its tasks from the start again, and the new task then replaces the one with its id.
@@ -29,7 +29,7 @@ function changeTask(tasks: Work["tasks"], { id, call, text, status }: Call & { k
 }
 
 /** Beyond the limit, a finished task is dropped before an open one. */
-function limitTasks(tasks: Work["tasks"]): Work["tasks"] {
+function limitTasks(tasks: Activity["tasks"]): Activity["tasks"] {
   if (tasks.length <= MAX_TASKS) return tasks;
   return tasks.toSpliced(
     Math.max(
@@ -40,7 +40,7 @@ function limitTasks(tasks: Work["tasks"]): Work["tasks"] {
   );
 }
 
-export function countCalls(before: Work, calls: Call[]): Work {
+export function countCalls(before: Activity, calls: Call[]): Activity {
   const work = { ...before };
   const [edited, read] = [new Map(work.edited), new Map(work.read)];
   for (const call of calls) {

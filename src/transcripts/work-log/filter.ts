@@ -1,7 +1,7 @@
 // Lists the sessions that edited a file or made a commit.
 import { CarryoverError } from "../../system/errors.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { describe, type Session } from "../describe-session.ts";
+import { describeWithCommits, type Session } from "../describe-session.ts";
 import type { SessionCache } from "../session-cache.ts";
 import { groupNewestFirst, listSessions, type SessionOptions, withSources } from "../sessions.ts";
 import { findCommitters, resolveCommit } from "./by-commit.ts";
@@ -24,7 +24,7 @@ export async function listMatchingSessions(
   if (file === "") throw new CarryoverError("bad-input", "The name of the file is empty.");
   const commit = rev === undefined ? undefined : resolveCommit(workspace, rev);
   const all = await withSources(caches, workspace, options, (sources, pass) =>
-    groupNewestFirst(sources).map((group) => describe(pass, group)),
+    groupNewestFirst(sources).map((group) => describeWithCommits(pass, group)),
   );
   const committers = commit ? findCommitters(workspace, commit, all, onProblem) : all;
   const sessions = committers.map(({ session }) => session);
