@@ -47,6 +47,17 @@ export async function findNotesByLooseName(store: StoreReader, dir: string, name
   return (await readNotes(store, dir)).filter((one) => listLooseNames(one).includes(normalizeName(name)));
 }
 
+const MAX_SUGGESTIONS = 3;
+
+/** A note's name is long, so people type a part of it. That is only a guess, so the note is not chosen for them. */
+async function suggestNames(store: StoreReader, dir: string, part: string): Promise<string> {
+  const { files } = await store.changes(dir);
+  const names = files.flatMap((file) => (isNoteFile(dir, file.path) ? noteName(dir, file.path) : []));
+  const similar = names.filter((name) => normalizeName(name).includes(normalizeName(part))).sort();
+  const isHelpful = part.trim() !== "" && similar.length > 0 && similar.length <= MAX_SUGGESTIONS;
+  return isHelpful ? `Did you mean ${similar.join(" or ")}?` : "See `carryover notes`.";
+}
+
 /** Finds a note by its name, its path, or the name in its front matter. */
 export async function findNote(store: StoreReader, dir: string, name: string): Promise<NoteWithText> {
   const exact = name.trim() && (await readNoteAt(store, dir, resolveNotePath(dir, name)));
@@ -54,7 +65,7 @@ export async function findNote(store: StoreReader, dir: string, name: string): P
   if (!found) {
     const hint = name.includes(":")
       ? "carryover can read a host's own note, but cannot change it."
-      : "See `carryover notes`.";
+      : await suggestNames(store, dir, name);
     throw new CarryoverError("not-found", `There is no note "${name}".`, {
       hint,
       plain: name.includes(":") ? {} : { hint: "It may have been renamed, moved or forgotten." },
