@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { expandHostName } from "../hosts/names.ts";
 import { errorCode, errorMessage } from "../system/errors.ts";
 import { type Command, type Options, type OptionValues, usageError } from "./command.ts";
 
@@ -54,6 +55,7 @@ export function parseArguments(name: string, command: Command, argv: string[]): 
       allowPositionals: true,
     });
     const options = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, restoreDash(value)]));
+    if (typeof options.host === "string") options.host = expandHostName(options.host);
     const parsed = { args: restoreDash(positionals), options } as ParsedArguments;
     if (!options.help) checkArguments(parsed, known, command.usage);
     return parsed;

@@ -12,8 +12,11 @@ export const HOSTS_WITH_MEMORY: HostName[] = ["gemini", "qwen"];
 export const isHostNoteName = (name: string): boolean =>
   HOSTS_WITH_MEMORY.some((host) => name.startsWith(`${host}:`) || name.startsWith(`${host}@`));
 
+/** People call Claude Code by the name of its program. */
+export const expandHostName = (name: string): string => (name === "claude" ? "claude-code" : name);
+
 export function checkHostName(name: string): HostName {
-  const host = HOST_NAMES.find((known) => known === name);
+  const host = HOST_NAMES.find((known) => known === expandHostName(name));
   if (host) return host;
   throw new CarryoverError("bad-input", `"${name}" is not a host.`, { hint: `Use one of ${HOST_NAMES.join(", ")}.` });
 }

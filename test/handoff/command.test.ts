@@ -75,6 +75,7 @@ test("each failure names its cause and the next step", () => {
   expect(fail("codex")).toMatch(/no earlier session to continue\.\n.*--all-projects/);
   addPast(box, "s1", 5, { cwd: box.path("repo/removed") });
   expect(fail("emacs")).toContain("is not a host");
+  expect(fail("4f1c")).toContain("--session 4f1c");
   expect(fail("gemini")).toMatch(/Gemini CLI is not installed.*\n.*--print/);
   expect(fail("claude-code")).toMatch(/removed, no longer exists\.\n.*--fresh/);
   if (isWindows) box.write({ "bin/codex.exe": "" });
@@ -131,4 +132,11 @@ test("on a terminal it asks which of the installed hosts to start", async () => 
   const { status, output } = await runInTerminal(box, ["continue"], [["Only print the brief", "\r"]], env);
   expect(status).toBe(0);
   expect(output).toMatch(/Claude Code, which resumes it.*Codex.*"--resume","s1"/s);
+});
+
+test("Claude Code may be named by its program", () => {
+  const box = withHosts();
+  addPast(box, "s1", 5);
+  expect(box.launch("claude").args).toEqual(["--resume", "s1"]);
+  expect(box.json(["sessions", "--host", "claude"])).toMatchObject([{ sessionId: "s1" }]);
 });

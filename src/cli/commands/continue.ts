@@ -1,12 +1,15 @@
 import { HOSTS } from "../../hosts/index.ts";
 import { checkHostName, HOST_NAMES, type HostName } from "../../hosts/names.ts";
 import type { Handoff } from "../../index.ts";
-import { clip } from "../../system/format.ts";
+import { clip, shellQuote } from "../../system/format.ts";
 import { findProgram } from "../../system/programs.ts";
 import { isTerminal, printError, warn } from "../../terminal/output.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand, usageError } from "../command.ts";
 import { askToChoose, canAsk } from "../confirm.ts";
 import { createProgressReporter } from "../indexing.ts";
+
+/** The start of a session's id in any host. */
+const SESSION_ID = /^(?:[\da-f]{4}|ses_)/;
 
 const describe = ({ title, sessionId, host }: Handoff): string =>
   `"${clip(title || sessionId, 60)}" (${HOSTS[host].label})`;
@@ -37,6 +40,8 @@ export default defineCommand({
     fresh: { help: "Start on the brief even if the host could resume the session" },
   },
   async run({ args: [name, ...moreArgs], options: { session, print, json, fresh }, memory, short }) {
+    if (name && session === undefined && SESSION_ID.test(name))
+      throw usageError(`"${name}" is not a host.`, `To continue that session, use --session ${shellQuote(name)}.`);
     const named = name === undefined ? undefined : checkHostName(name);
     const allProjects = session !== undefined && session !== "latest";
     const handoff = await memory.handoff(session, {

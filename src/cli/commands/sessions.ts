@@ -61,7 +61,10 @@ function formatConversation(conversation: Conversation, short: ShortenPaths, her
     return lines(name, turn.text, ...(turn.actions ?? []).map((action) => style.dim(`  ${action}`)));
   });
   return paragraphs(
-    lines(style.bold(title), style.dim(`${host} session, ${formatDay(at)}${cwd ? `, in ${short(cwd)}` : ""}`)),
+    lines(
+      style.bold(title),
+      style.dim(`${host} session, ${formatDay(at)}${cwd && cwd !== here ? `, in ${short(cwd)}` : ""}`),
+    ),
     ...messages,
     style.dim(formatResume(conversation, here)),
   );

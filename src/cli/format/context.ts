@@ -59,7 +59,7 @@ export function formatContext(context: Context, short: ShortenPaths): string {
   const label = host && HOSTS[host].label;
   const skippedList = truncateList(skipped, (shown) => lines(...shown.map((file) => skippedLine(file, short))));
   // If the host lacks files that exist, the lines below say why and what to do.
-  const advice = host && skipped.length > 0 ? "" : " `carryover` shows where to put instructions.";
+  const advice = host && skipped.length > 0 ? "" : " `carryover init` writes a first instruction file.";
   return paragraphs(
     ![...files, ...context.added].some(({ when }) => when === "start") && `Nothing loads at the start.${advice}`,
     ...fileSections(context, host && "host", label ? `${label} loads by itself` : "Loads", short),

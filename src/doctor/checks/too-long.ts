@@ -21,7 +21,7 @@ export default {
         message: `This file has ${size}. A file of over ${MAX_LINES} lines uses up context, and the agent follows less of it.`,
         fix: file.patterns
           ? "Split it into rules with narrower `paths`, and remove anything that the code already makes clear."
-          : "Move instructions that apply to only some files into path rules: .claude/rules/NAME.md, with `paths`. Imports do not help, because they load too.",
+          : "Move instructions that apply to only some files into path rules: .claude/rules/NAME.md, with `paths`. Imports do not help, because they load too. `carryover context --sections` shows the largest sections, and `carryover review` offers those that it can move.",
       };
     }
   },
