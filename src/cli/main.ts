@@ -5,12 +5,11 @@ import { createPathShortener, lines, type ShortenPaths } from "../terminal/layou
 import { print, printError, printJson, style } from "../terminal/output.ts";
 import { findAgentVariable } from "../workspace/started-by-agent.ts";
 import { parseArguments, splitCommandName } from "./arguments.ts";
-import { type Invocation, usageError } from "./command.ts";
+import type { Invocation } from "./command.ts";
 import { COMMAND_NAMES, loadCommand } from "./command-list.ts";
 
 async function runCommand(name: string, argv: string[]): Promise<void> {
-  if (!COMMAND_NAMES.includes(name))
-    throw usageError(`There is no command "${name}".`, "See `carryover --help --all`.");
+  if (!COMMAND_NAMES.includes(name)) throw (await import("./unknown-command.ts")).unknownCommandError(name);
   const command = await loadCommand(name);
   const { args, options } = parseArguments(name, command, argv);
   if (options.help) return print((await import("./help.ts")).formatCommandHelp(name, command));

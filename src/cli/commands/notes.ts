@@ -48,7 +48,7 @@ export default defineCommand({
   render(result, { options, short }) {
     if (!Array.isArray(result)) {
       const { name, scope, type, modified, path, description, body, usage } = result;
-      const heading = `${style.bold(name)}  ${style.dim(`${scope === "global" ? "global, " : ""}${type ?? "no type"}, ${formatAge(modified)}`)}\n${style.dim(short(path))}`;
+      const heading = `${style.bold(name)}  ${style.dim(`${scope === "global" ? "global note, " : ""}${type ? `type ${type}` : "no type"}, ${formatAge(modified)}`)}\n${style.dim(short(path))}`;
       const use =
         usage &&
         lines(
@@ -62,7 +62,10 @@ export default defineCommand({
       );
     }
     if (result.length === 0)
-      return `No ${options.global ? "global " : ""}notes yet. Save one with \`${suggestCommand('remember "TEXT"', options)}\`.`;
+      return lines(
+        `No ${options.global ? "global " : ""}notes yet. Save one with \`${suggestCommand('remember "TEXT"', options)}\`.`,
+        !options.global && !options.agent && "To list the notes that every project gets, add --global.",
+      );
     const counted = result[0]?.usage?.counted;
     // Without any session, a column of zeros would say that the notes are not used.
     const ifCounted = (...cells: string[]): string[] => (counted?.sessions ? cells : []);

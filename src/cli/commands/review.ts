@@ -1,7 +1,7 @@
 import type { Decision, Reviewed, ReviewItem } from "../../index.ts";
 import { REVIEW_KINDS } from "../../review/item.ts";
 import { count } from "../../system/format.ts";
-import { lines, paragraphs, type ShortenPaths } from "../../terminal/layout.ts";
+import { lines, paragraphs, type ShortenPaths, truncateList } from "../../terminal/layout.ts";
 import { isTerminal, printError, style } from "../../terminal/output.ts";
 import { defineCommand, usageError } from "../command.ts";
 import { CONFIRM_OPTIONS, confirmPlan } from "../confirm.ts";
@@ -62,11 +62,12 @@ export default defineCommand({
   render(result, { short, options }) {
     if (!Array.isArray(result)) {
       const { approved, rejected, files, change } = result;
-      const changed = files.length > 0 ? ` ${count(files.length, "file")} changed.` : "";
+      const changed = files.length > 0 ? ` ${count(files.length, "file")} changed:` : "";
       const saved = approved.reduce((sum, { tokensSaved = 0 }) => sum + tokensSaved, 0);
       const nothing = approved.length === 0 ? " Nothing was changed." : "";
       return lines(
         `Approved ${approved.length} and rejected ${rejected.length}.${changed || nothing}`,
+        truncateList(files, (shown) => lines(...shown.map((file) => `  ${short(file)}`))),
         saved > 0 && `That saves about ${count(saved, "token")} at the start of each session.`,
         approved.some(({ shared }) => shared) &&
           "Other agents read the text that moved. Without carryover, most of them no longer get it.",

@@ -16,7 +16,7 @@ function highlight(text: string, matches: NoteHit["matches"]): string {
 
 function formatNote(hit: NoteHit, short: ShortenPaths): string {
   return lines(
-    `${style.bold(hit.name)}  ${style.dim(`${hit.scope === "global" ? "global, " : ""}${hit.type ? `${hit.type} ` : ""}note, ${formatDay(hit.modified)}`)}`,
+    `${style.bold(hit.name)}  ${style.dim(`${hit.scope === "global" ? "global " : hit.type ? `${hit.type} ` : ""}note, ${formatDay(hit.modified)}`)}`,
     hit.description && !hit.excerpt.includes(hit.description.replace(/…$/, "")) && `  ${clip(hit.description, 200)}`,
     `  ${highlight(hit.excerpt, hit.matches)}`,
     style.dim(`  ${short(hit.path)}`),

@@ -33,8 +33,11 @@ export function listDetails(session: Session, names: { project?: (root: string) 
   ].flatMap((detail) => detail || []);
 }
 
+/** Files outside the project, such as the agent's plans, say least about the work, so they come last. */
 export function summariseFiles(files: string[], name: (file: string) => string): string {
-  const shown = files.slice(0, FILES_SHOWN).map((file) => clip(name(file), 200));
+  const isOutside = (named: string): number => Number(/^(?:~?|[A-Za-z]:)[\\/]/.test(named));
+  const names = files.map((file) => name(file)).sort((a, b) => isOutside(a) - isOutside(b));
+  const shown = names.slice(0, FILES_SHOWN).map((named) => clip(named, 200));
   return shown.join(", ") + (files.length > FILES_SHOWN ? ` and ${files.length - FILES_SHOWN} more` : "");
 }
 
