@@ -9,7 +9,7 @@ import { makeDataFolder } from "../workspace/data-folder.ts";
 import { UnusableCacheError } from "./postings.ts";
 import { SCHEMA, TABLES, TextIndex } from "./text-index.ts";
 
-const SCHEMA_VERSION = 15;
+const SCHEMA_VERSION = 16;
 /** A cache is rebuilt if it has another schema, or was masked with other rules for secrets. */
 const FORMAT = SCHEMA_VERSION * 1000 + SECRET_RULES_VERSION;
 const CACHE_NAMES = ["notes", "sessions"] as const;

@@ -7,8 +7,8 @@ import { pickTitle, type Source, type SourceDetails } from "../transcripts/sourc
 import type { Workspace } from "../workspace/workspace.ts";
 import type { SessionTextIndex } from "./caches.ts";
 import { createExcerpter } from "./excerpt.ts";
+import { getSearchableText } from "./passages.ts";
 import type { Ranked } from "./rank.ts";
-import { getSearchableText } from "./text-index.ts";
 
 export interface RecalledSession {
   sessionId: string;

@@ -1,6 +1,6 @@
 // Runs a query on the notes or on the sessions, and puts exact matches of its phrases first.
 import { createExcerpter, type Excerpt } from "./excerpt.ts";
-import { findLiteralPassages, findPhrases } from "./phrases.ts";
+import { findPhrases } from "./phrases.ts";
 import { phrasePattern, type Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 import type { DocStats, SearchableIndex } from "./text-index.ts";
@@ -16,7 +16,7 @@ export interface Found<D> {
 }
 
 function findLiteralHits<D extends DocStats>(index: SearchableIndex, docs: D[], literal: string): Found<D> {
-  const found = findLiteralPassages(index, literal);
+  const found = index.findLiteral(docs, literal);
   const hits = docs.flatMap((doc): Ranked<D>[] => {
     const starts = found.get(doc.id);
     return starts ? [{ doc, score: 1, coverage: 1, phrases: 0, passages: () => starts }] : [];

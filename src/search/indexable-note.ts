@@ -5,7 +5,7 @@ import { isIndexFile } from "../notes/names.ts";
 import { parseNote } from "../notes/parse.ts";
 import { maskSecrets } from "../secrets/index.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
-import type { Passage } from "./text-index.ts";
+import type { Passage } from "./passages.ts";
 
 export interface IndexableNote {
   note: Note;

@@ -1,6 +1,6 @@
 // Searches the lines of a few texts that are not in the search index, such as instruction files.
 import { cachedByText } from "../system/collections.ts";
-import { analyseWord, splitWords } from "../text/terms.ts";
+import { listTerms, splitWords } from "../text/terms.ts";
 import { Cache } from "./cache.ts";
 import type { QueryTerm } from "./query.ts";
 import type { Doc, TextIndex } from "./text-index.ts";
@@ -14,10 +14,7 @@ export interface Line {
   text: string;
 }
 
-const termsOfWord = cachedByText((word) => {
-  const { parts, whole } = analyseWord(word);
-  return whole ? [whole, ...parts] : parts;
-});
+const termsOfWord = cachedByText(listTerms);
 
 /** Lists every line with those of `terms` that it has, and their share of the weight. The largest share comes first. */
 export function matchLines(texts: Map<string, string>, terms: QueryTerm[]) {

@@ -1,8 +1,9 @@
 // Finds the documents that contain a query's quoted phrases exactly, apart from case and white space.
 import { addTo } from "../system/collections.ts";
+import { getSearchableText } from "./passages.ts";
 import { readPostings } from "./postings.ts";
 import { parseQuery, phrasePattern } from "./query.ts";
-import { type DocStats, getSearchableText, type SearchableIndex } from "./text-index.ts";
+import type { DocStats, SearchableIndex } from "./text-index.ts";
 
 /** A hit shows no more passages than this, so no more are checked. */
 const MAX_PASSAGES = 3;
@@ -30,17 +31,10 @@ export function* findPassagesWithTerms<D extends DocStats>(index: SearchableInde
   }
 }
 
-/** Maps each document's id to the starts of its passages that contain `text`, which may be part of a word. */
-export function findLiteralPassages(index: SearchableIndex, text: string): Map<number, number[]> {
-  const found = new Map<number, number[]>();
-  for (const [id, start] of index.findLiteral(text)) addTo(found, id, start);
-  return found;
-}
-
 function findCandidates(index: SearchableIndex, docs: DocStats[], phrase: string) {
   const terms = parseQuery(phrase, { dates: false }).terms.flatMap(({ term, prefix }) => (prefix ? [] : term));
   if (terms.length > 0) return findPassagesWithTerms(index, docs, terms);
-  const found = findLiteralPassages(index, phrase);
+  const found = index.findLiteral(docs, phrase);
   return docs.map((doc) => ({ doc, starts: found.get(doc.id) ?? [] }));
 }
 

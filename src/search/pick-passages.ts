@@ -4,8 +4,8 @@ import { similarity } from "../text/similarity.ts";
 import type { Source } from "../transcripts/source.ts";
 import type { SessionTextIndex } from "./caches.ts";
 import type { Excerpt } from "./excerpt.ts";
+import { getSearchableText } from "./passages.ts";
 import type { Ranked } from "./rank.ts";
-import { getSearchableText } from "./text-index.ts";
 import type { SessionHit } from "./types.ts";
 
 const PASSAGES_PER_HIT = 3;

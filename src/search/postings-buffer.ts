@@ -1,16 +1,10 @@
 // Collects the postings of one transaction. Occurrences go into one flat array and are grouped by term only at the end,
 // because with an array for each term, the first indexing spends most of its time in the garbage collector.
 import { analyseWord, splitWords } from "../text/terms.ts";
+import type { PackedPostings } from "./postings.ts";
 
 const NO_TERM = -1;
 const MAX_CACHED_WORDS = 100_000;
-
-export interface PackedPostings {
-  /** The runs of every term, one term after another. See postings.ts for the format of a run. */
-  values: Int32Array;
-  /** Each term, with where its runs start and end. */
-  spans: [term: string, from: number, to: number][];
-}
 
 export class PostingsBuffer {
   private readonly termIds = new Map<string, number>();
@@ -75,18 +69,12 @@ export class PostingsBuffer {
     return occurrence >> 1;
   }
 
-  /** Groups the occurrences by term with a counting sort: one pass sizes each term's runs, and a second fills them. */
+  /** Groups the occurrences by term with a counting sort: one pass sizes each term's span, and a second fills it. */
   pack(): PackedPostings {
     const { occurrences, size } = this;
     const terms = [...this.termIds.keys()];
     const nextSlot = new Int32Array(terms.length);
-    const countSlot = new Int32Array(terms.length);
-    const lastDoc = new Int32Array(terms.length);
-    for (let i = 0; i < size; i += 3) {
-      const term = occurrences[i] as number;
-      (nextSlot[term] as number) += lastDoc[term] === occurrences[i + 1] ? 1 : 3;
-      lastDoc[term] = occurrences[i + 1] as number;
-    }
+    for (let i = 0; i < size; i += 3) (nextSlot[occurrences[i] as number] as number) += 2;
     const spans: PackedPostings["spans"] = [];
     let total = 0;
     nextSlot.forEach((length, term) => {
@@ -95,16 +83,9 @@ export class PostingsBuffer {
       total += length;
     });
     const values = new Int32Array(total);
-    lastDoc.fill(0);
     for (let i = 0; i < size; i += 3) {
       const term = occurrences[i] as number;
-      const doc = occurrences[i + 1] as number;
-      if (lastDoc[term] !== doc) {
-        lastDoc[term] = doc;
-        values[(nextSlot[term] as number)++] = -doc;
-        countSlot[term] = (nextSlot[term] as number)++;
-      }
-      (values[countSlot[term] as number] as number)++;
+      values[(nextSlot[term] as number)++] = occurrences[i + 1] as number;
       values[(nextSlot[term] as number)++] = occurrences[i + 2] as number;
     }
     return { values, spans };

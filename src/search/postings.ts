@@ -1,58 +1,110 @@
-// The inverted index, which stores where each term occurs. A term's row is a blob of 32-bit integers with one run for
-// each document: `-doc, count, occurrence…`. Reading one blob is much faster than reading a row for each occurrence.
+// The inverted index, which stores where each term occurs. A term's row is a blob with one run for each document: its
+// id, then 1 more than each occurrence's distance from the one before, then a zero byte. A number takes 7 bits a byte,
+// lowest first, so none has a zero byte. Reading one blob is much faster than reading a row for each occurrence.
 // New runs are appended to the newest segment only, so a write does not get slower as the search index grows.
 import type { Database } from "../system/sqlite.ts";
-import type { PackedPostings } from "./postings-buffer.ts";
 
 export const POSTINGS_SCHEMA = `
   CREATE TABLE segments (id INTEGER PRIMARY KEY, size INTEGER);
-  CREATE TABLE postings (segment INTEGER, term TEXT, runs BLOB, UNIQUE (segment, term));`;
+  CREATE TABLE postings (segment INTEGER, term TEXT, runs BLOB, PRIMARY KEY (segment, term)) WITHOUT ROWID;`;
 
 /** The cache is damaged, or has another format. */
 export class UnusableCacheError extends Error {}
 
-const SEGMENT_SIZE = 500_000;
+const SEGMENT_BYTES = 1_500_000;
+const END_OF_RUN = 0;
+const MAX_NUMBER_BYTES = 5;
 const ALL_SEGMENTS = "segments CROSS JOIN postings ON segment = segments.id";
 
 /** A term's occurrences in each document, in order. Each is twice its position, plus 1 in a heading or user turn. */
 export type Postings = Map<number, Int32Array>;
 
-function readRows(db: Database, term: string): { id: number; values: Int32Array }[] {
-  const sql = `SELECT postings.rowid AS id, runs FROM ${ALL_SEGMENTS} AND term = ?`;
-  const rows = db.all<{ id: number; runs: Uint8Array }>(sql, term);
-  return rows.map(({ id, runs }) => ({ id, values: new Int32Array(new Uint8Array(runs).buffer) }));
+export interface PackedPostings {
+  /** Pairs of a document's id and an occurrence, for one term after another. */
+  values: Int32Array;
+  /** Each term, with where its pairs start and end. */
+  spans: [term: string, from: number, to: number][];
 }
 
-function forEachRun(values: Int32Array, visit: (doc: number, from: number, to: number) => void): void {
-  for (let i = 0; i < values.length; ) {
-    const to = i + 2 + (values[i + 1] as number);
-    if (!(to > i + 2 && to <= values.length)) throw new UnusableCacheError("The cache is damaged.");
-    visit(-(values[i] as number), i + 2, to);
-    i = to;
+function readRows(db: Database, term: string): { segment: number; runs: Uint8Array }[] {
+  return db.all(`SELECT segment, runs FROM ${ALL_SEGMENTS} AND term = ?`, term);
+}
+
+/** Returns the position after the number. */
+function writeNumber(bytes: Uint8Array, position: number, value: number): number {
+  let at = position;
+  let rest = value;
+  for (; rest > 127; rest >>>= 7) bytes[at++] = (rest & 127) | 128;
+  bytes[at] = rest;
+  return at + 1;
+}
+
+/** Visits each run with its occurrences, as a range of `values`, and with the position after its last byte. */
+function decodeRuns(
+  runs: Uint8Array,
+  visit: (doc: number, values: Int32Array, from: number, to: number, end: number) => void,
+): void {
+  if (runs.at(-1) !== END_OF_RUN) throw new UnusableCacheError("The cache is damaged.");
+  const values = new Int32Array(runs.length);
+  for (let i = 0, doc = 0, from = 0, to = 0, occurrence = 0; i < runs.length; ) {
+    let byte = runs[i++] as number;
+    let number = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      byte = runs[i++] as number;
+      number |= (byte & 127) << shift;
+    }
+    if (number === END_OF_RUN) {
+      if (from === to) throw new UnusableCacheError("The cache is damaged.");
+      visit(doc, values, from, to, i);
+      doc = occurrence = 0;
+      from = to;
+    } else if (doc === 0) doc = number;
+    else values[to++] = occurrence += number - 1;
   }
+}
+
+/** Writes the runs of the pairs between `from` and `to`. Returns the position after them. */
+function encodeRuns(bytes: Uint8Array, position: number, values: Int32Array, from: number, to: number): number {
+  let at = position;
+  for (let i = from; i < to; ) {
+    const doc = values[i] as number;
+    at = writeNumber(bytes, at, doc);
+    for (let last = 0; i < to && values[i] === doc; i += 2) {
+      at = writeNumber(bytes, at, (values[i + 1] as number) - last + 1);
+      last = values[i + 1] as number;
+    }
+    bytes[at++] = END_OF_RUN;
+  }
+  return at;
 }
 
 export function writePostings(db: Database, { values, spans }: PackedPostings): void {
   if (spans.length === 0) return;
   const newest = db.get<{ id: number; size: number }>("SELECT id, size FROM segments ORDER BY id DESC LIMIT 1");
-  const { id, size } = newest && newest.size < SEGMENT_SIZE ? newest : { id: (newest?.id ?? 0) + 1, size: 0 };
+  const { id, size } = newest && newest.size < SEGMENT_BYTES ? newest : { id: (newest?.id ?? 0) + 1, size: 0 };
+  const bytes = Buffer.allocUnsafe(values.length * (MAX_NUMBER_BYTES + 1));
+  let end = 0;
   // One statement writes all terms, because a statement costs more than a row. A range is `start << 26 | length`.
-  const ranges = spans.map(([term, from, to]) => `${JSON.stringify(term)}:${from * 2 ** 26 + to - from}`);
+  const ranges = spans.map(([term, from, to]) => {
+    const start = end;
+    end = encodeRuns(bytes, start, values, from, to);
+    return `${JSON.stringify(term)}:${start * 2 ** 26 + end - start}`;
+  });
   db.run(
-    `INSERT INTO postings SELECT ?, key, substr(?, (value >> 26) * 4 + 1, (value & 0x3ffffff) * 4) FROM json_each(?) WHERE true
+    `INSERT INTO postings SELECT ?, key, substr(?, (value >> 26) + 1, value & 0x3ffffff) FROM json_each(?) ORDER BY key
       ON CONFLICT DO UPDATE SET runs = CAST(runs || excluded.runs AS BLOB)`,
     id,
-    Buffer.from(values.buffer),
-    `{${ranges.sort().join()}}`,
+    bytes.subarray(0, end),
+    `{${ranges.join()}}`,
   );
-  db.run("REPLACE INTO segments VALUES (?, ?)", id, size + values.length);
+  db.run("REPLACE INTO segments VALUES (?, ?)", id, size + end);
 }
 
 /** Reads and merges the postings of `terms`, for the `wanted` documents only. */
 export function readPostings(db: Database, terms: string[], wanted: { has(doc: number): boolean }): Postings {
   const postings: Postings = new Map();
-  for (const { values } of terms.flatMap((term) => readRows(db, term))) {
-    forEachRun(values, (doc, from, to) => {
+  for (const { runs } of terms.flatMap((term) => readRows(db, term))) {
+    decodeRuns(runs, (doc, values, from, to) => {
       if (!wanted.has(doc)) return;
       const earlier = postings.get(doc);
       if (!earlier) return void postings.set(doc, values.subarray(from, to));
@@ -80,16 +132,20 @@ export function findIndexedTerms(db: Database, terms: string[]): string[] {
 
 export function removePostings(db: Database, terms: Iterable<string>, docs: Set<number>): void {
   for (const term of terms) {
-    for (const { id, values } of readRows(db, term)) {
-      let kept = 0;
-      forEachRun(values, (doc, from, to) => {
-        if (docs.has(doc)) return;
-        if (kept < from - 2) values.copyWithin(kept, from - 2, to);
-        kept += to - from + 2;
+    for (const { segment, runs } of readRows(db, term)) {
+      const kept = Buffer.from(runs);
+      let [size, start] = [0, 0];
+      decodeRuns(runs, (doc, _values, _from, _to, end) => {
+        if (!docs.has(doc)) {
+          if (size < start) kept.copyWithin(size, start, end);
+          size += end - start;
+        }
+        start = end;
       });
-      if (kept === 0) db.run("DELETE FROM postings WHERE rowid = ?", id);
-      else if (kept < values.length)
-        db.run("UPDATE postings SET runs = ? WHERE rowid = ?", Buffer.from(values.buffer, 0, kept * 4), id);
+      const row = "segment = ? AND term = ?";
+      if (size === 0) db.run(`DELETE FROM postings WHERE ${row}`, segment, term);
+      else if (size < runs.length)
+        db.run(`UPDATE postings SET runs = ? WHERE ${row}`, kept.subarray(0, size), segment, term);
     }
   }
 }

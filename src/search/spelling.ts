@@ -4,10 +4,11 @@ import { groupBy } from "../system/collections.ts";
 import { COMMON_TERMS } from "../text/common-terms.ts";
 import { analyseWord, normaliseWord, splitWords } from "../text/terms.ts";
 import type { Correction } from "./corrections.ts";
+import { getSearchableText } from "./passages.ts";
 import { findPassagesWithTerms } from "./phrases.ts";
 import { findIndexedTerms, readPostings } from "./postings.ts";
 import { removePhrases } from "./query.ts";
-import { type DocStats, getSearchableText, type SearchableIndex } from "./text-index.ts";
+import type { DocStats, SearchableIndex } from "./text-index.ts";
 
 const MAX_CORRECTIONS = 3;
 const MAX_PASSAGES_READ = 200;

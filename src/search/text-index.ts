@@ -1,15 +1,23 @@
 // The search index: documents, their passages and their postings in SQLite. Each note or transcript is one document.
 import { crc32 } from "node:zlib";
 import type { Database, SqlValue } from "../system/sqlite.ts";
-import { analyseWord, splitWords } from "../text/terms.ts";
+import { listTerms, splitWords } from "../text/terms.ts";
 import { DOC_LOG_SCHEMA, DocList, logDocChange } from "./doc-list.ts";
+import {
+  getSearchableText,
+  type Heading,
+  isProminent,
+  PASSAGES_SCHEMA,
+  type Passage,
+  PassageStore,
+  type ReadOptions,
+} from "./passages.ts";
 import { POSTINGS_SCHEMA, removePostings, writePostings } from "./postings.ts";
 import { PostingsBuffer } from "./postings-buffer.ts";
 
 const ROWS_PER_CHECK = 1000;
-const TERMS_AROUND = 20_000;
-/** The JSON column of each table. Its rows have a checksum, because SQLite does not detect changed content. */
-const CHECKSUMMED_COLUMNS = { docs: "entry", details: "details", summaries: "summary", passages: "data" };
+/** What the checksum of each table's rows covers. SQLite itself does not detect changed content. */
+const CHECKSUMMED_COLUMNS = { docs: "entry", details: "details", summaries: "summary", passages: "marks || data" };
 
 export const TABLES = ["digests", "docs", "doc_log", "details", "summaries", "passages", "segments", "postings"];
 export const SCHEMA = `
@@ -17,7 +25,7 @@ export const SCHEMA = `
   CREATE TABLE digests (scope TEXT PRIMARY KEY, stats TEXT, listing TEXT);
   CREATE TABLE details (doc INTEGER PRIMARY KEY, details TEXT, checksum INTEGER);
   CREATE TABLE summaries (doc INTEGER PRIMARY KEY, summary TEXT, checksum INTEGER);
-  CREATE TABLE passages (doc INTEGER, start INTEGER, prominent INTEGER, data TEXT, checksum INTEGER, UNIQUE (doc, start));
+  ${PASSAGES_SCHEMA}
   ${DOC_LOG_SCHEMA}
   ${POSTINGS_SCHEMA}`;
 
@@ -41,32 +49,12 @@ export interface Doc extends DocStats {
   version: string;
 }
 
-export interface Passage {
-  text: string;
-  /** A user's turn and a heading are prominent, which means that their words count more. */
-  role?: "user" | "assistant" | "heading";
-  actions?: string[];
-}
-
-/** A note's name and description, or a session's title. It is searched, but is not part of the text. */
-export interface Heading {
-  role: "heading";
-  text: string;
-}
-
 export type SearchableIndex = Pick<TextIndex, "db" | "passageStarts" | "passageAt" | "findLiteral">;
-
-/** This relies on `role` being the first key of a stored heading. */
-const NO_HEADING = `data NOT GLOB '{"role":"heading"*'`;
 
 function withChecksum(value: unknown): [json: string, checksum: number] {
   const json = JSON.stringify(value);
   return [json, crc32(json)];
 }
-
-export const getSearchableText = ({ text, actions }: Passage): string =>
-  actions ? [text, ...actions].join("\n") : text;
-const isProminent = ({ role }: Passage): boolean => role === "user" || role === "heading";
 
 export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage = Passage> {
   /** Results that stay valid until another process writes to the search index. */
@@ -74,10 +62,12 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   private readonly docsByScope = new Map<string | undefined, DocList<D>>();
   private dataVersion = 0;
   private buffer = new PostingsBuffer();
+  private readonly texts: PassageStore<P>;
   readonly db: Database;
 
   constructor(db: Database) {
     this.db = db;
+    this.texts = new PassageStore(db);
     this.dropStaleMemos();
   }
 
@@ -182,70 +172,29 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
     return values.filter((value) => typeof value === "string");
   }
 
-  /**
-   * The document's passages in order, without its headings. If they have more than `maxChars`, those that are not near
-   * either end are cut short, so that the whole has about that size.
-   */
-  passages(doc: DocStats, { prominent = false, limit = -1, maxChars = 0 } = {}): P[] {
-    const from = `passages WHERE doc = ?1 AND prominent >= ?2 AND ${NO_HEADING}`;
-    const sizes = maxChars ? this.list<number>("length(data)", from, doc.id, Number(prominent)) : [];
-    const share = sizes.reduce((sum, size) => sum + size, 0) > maxChars ? Math.ceil(maxChars / sizes.length) : 0;
-    const isCut = `?4 AND start BETWEEN ${TERMS_AROUND} AND ?5 - ${TERMS_AROUND} AND length(data ->> 'text') > ?4`;
-    const data = `iif(${isCut}, json_set(data, '$.text', substr(data ->> 'text', 1, ?4) || '…'), data)`;
-    const sql = `(SELECT ${data} AS json FROM ${from} ORDER BY start LIMIT ?3)`;
-    return this.list("json", sql, doc.id, Number(prominent), limit, share, doc.length);
-  }
-
-  /** The passage with this id and those near it. Their number is limited by their terms, not by the document's size. */
-  passagesAround(doc: DocStats, uuid: string): P[] {
-    const find =
-      "(SELECT start FROM passages WHERE doc = ?1 AND instr(data, ?2) AND data ->> 'uuid' = ?2 ORDER BY 1 LIMIT 1)";
-    const [start] = this.list<number>("start", find, doc.id, uuid);
-    const select = (where: string, ...params: number[]): P[] =>
-      this.list("data", `(SELECT data FROM passages WHERE doc = ? AND ${NO_HEADING} AND ${where})`, doc.id, ...params);
-    if (start === undefined) return [];
-    const end = start + TERMS_AROUND;
-    return [
-      ...select("start < ? ORDER BY start DESC LIMIT 4", start).reverse(),
-      ...select("start >= ? AND start < ? ORDER BY start", start, end),
-      ...select("start >= ? ORDER BY start LIMIT 1", end),
-    ];
-  }
-
-  /** The last passage with text that is neither prominent nor a subagent's. */
-  lastReply(doc: DocStats): P | undefined {
-    const isReply = "NOT prominent AND data ->> 'text' != '' AND data ->> 'subagent' IS NULL";
-    return this.list<P>(
-      "data",
-      `(SELECT data FROM passages WHERE doc = ? AND ${isReply} ORDER BY start DESC LIMIT 1)`,
-      doc.id,
-    )[0];
-  }
-
-  /** The passages that contain exactly `text`, ignoring the case of ASCII letters. */
-  findLiteral(text: string): [doc: number, start: number][] {
-    const contains = "instr(lower(data ->> 'text' || ' ' || coalesce(data ->> 'actions', '')), lower(?))";
-    return this.list("json_array(doc, start)", `passages WHERE ${contains}`, text);
-  }
-
-  passageStarts = (doc: DocStats): number[] =>
-    this.list("start", "(SELECT start FROM passages WHERE doc = ? ORDER BY 1)", doc.id);
-
-  passageAt = (doc: DocStats, start: number): P | Heading =>
-    this.list<P>("data", "passages WHERE doc = ? AND start = ?", doc.id, start)[0] as P;
+  passages = (doc: DocStats, options?: ReadOptions): P[] => this.texts.list(doc.id, doc.length, options);
+  passagesAround = (doc: DocStats, uuid: string): P[] => this.texts.around(doc.id, uuid);
+  passageStarts = (doc: DocStats): number[] => this.texts.starts(doc.id);
+  passageAt = (doc: DocStats, start: number): P | Heading => this.texts.at(doc.id, start) as P | Heading;
+  lastReply = (doc: DocStats): P | undefined => this.texts.lastReply(doc.id);
+  findLiteral = (docs: DocStats[], text: string): Map<number, number[]> =>
+    this.texts.findLiteral(
+      docs.map(({ id }) => id),
+      text,
+    );
 
   /** Stores a document, as a new one if it has no id, and appends `passages` to it. Call it only inside `write`. */
   save(fields: Omit<D, "id"> & { id?: number }, details: Details, passages: (P | Heading)[] = []): D {
     const { db } = this;
     const id = fields.id ?? db.run("INSERT INTO docs (key) VALUES (?)", fields.key).lastInsertRowid;
     const doc = { ...fields, id, passages: fields.passages + passages.length } as D;
-    for (const passage of passages) {
-      const prominent = isProminent(passage);
-      const [json, checksum] = withChecksum(passage);
-      db.run("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", id, doc.length, Number(prominent), json, checksum);
+    const stored = passages.map((passage) => {
+      const [start, prominent] = [doc.length, isProminent(passage)];
       // The gap keeps the last word of one passage from pairing with the first of the next.
-      doc.length = this.buffer.add(id, doc.length, getSearchableText(passage), prominent) + 1;
-    }
+      doc.length = this.buffer.add(id, start, getSearchableText(passage), prominent) + 1;
+      return { start, prominent, json: JSON.stringify(passage) };
+    });
+    this.texts.append(id, stored);
     db.run("UPDATE docs SET scope = ?, entry = ?, checksum = ? WHERE id = ?", doc.scope, ...withChecksum(doc), id);
     logDocChange(db, id);
     db.run("REPLACE INTO details VALUES (?, ?, ?)", id, ...withChecksum(details));
@@ -265,11 +214,9 @@ export class TextIndex<D extends Doc = Doc, Details = unknown, P extends Passage
   remove(docs: D[]): void {
     const terms = new Set<string>();
     for (const doc of docs) {
-      const passages = this.list<Passage>("data", "passages WHERE doc = ?", doc.id);
-      for (const word of new Set(passages.flatMap((passage) => splitWords(getSearchableText(passage))))) {
-        const { parts, whole } = analyseWord(word);
-        for (const term of whole ? [whole, ...parts] : parts) terms.add(term);
-      }
+      const passages = this.texts.withHeadings(doc.id);
+      for (const word of new Set(passages.flatMap((passage) => splitWords(getSearchableText(passage)))))
+        for (const term of listTerms(word)) terms.add(term);
       for (const table of ["details", "summaries", "passages"])
         this.db.run(`DELETE FROM ${table} WHERE doc = ?`, doc.id);
       this.db.run("DELETE FROM docs WHERE id = ?", doc.id);

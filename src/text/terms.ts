@@ -51,3 +51,9 @@ export function analyseWord(word: string): AnalysedWord {
   const parts = pieces.filter((piece) => !STOP_WORDS.has(piece)).map((piece) => stem(BASE_FORMS.get(piece) ?? piece));
   return pieces.length > 1 ? { parts, whole: stem(normaliseWord(word).replaceAll("_", "")) } : { parts };
 }
+
+/** Every term under which a word is indexed. */
+export function listTerms(word: string): string[] {
+  const { parts, whole } = analyseWord(word);
+  return whole ? [whole, ...parts] : parts;
+}
