@@ -12,6 +12,8 @@ import { generateTranscripts, wordAt } from "../transcripts.mjs";
 /** A different query on each run: one very common word, and two rarer ones. */
 const query = (run) => [40 + (run % 30), 150 + 7 * run, 1500 + 31 * run].map(wordAt).join(" ");
 
+const rareQuery = (run) => [5000 + 31 * run, 9000 + 53 * run].map(wordAt).join(" ");
+
 function timed(job) {
   const start = performance.now();
   return { result: job(), ms: performance.now() - start };
@@ -27,20 +29,24 @@ async function inSample(notes, measure) {
 }
 
 async function wholeProcess(scratch, label, atMost) {
-  const { ratio, ms } = await timeAgainstNode(scratch, (run) => carryover(["search", query(run)], scratch));
-  report(`search, ${label}`, ratio, { atMost, ms });
+  for (const [words, makeQuery] of Object.entries({ mixed: query, rare: rareQuery })) {
+    const { ratio, ms } = await timeAgainstNode(scratch, (run) => carryover(["search", makeQuery(run)], scratch));
+    report(`search for ${words} words, ${label}`, ratio, { atMost: atMost[words], ms });
+  }
 }
 
 function firstPass(scratch, bytes) {
   scratch.write({ "peak.cjs": "process.on('exit', () => console.log(process.resourceUsage().maxRSS))" });
   const args = ["-r", scratch.path("peak.cjs"), CLI, "search", query(0), "--in", "sessions"];
   const { result, ms } = timed(() => runProcess(process.execPath, args, scratch));
-  const note = `cache ${Math.round(fs.statSync(scratch.path("home/.carryover/cache/sessions.db")).size / 1e6)} MB`;
   report(`first pass over ${(bytes / 1e9).toFixed(2)} GB of transcripts`, bytes / 1000 / ms, {
     unit: "MB/s",
-    atLeast: 100,
+    atLeast: 130,
     ms,
-    note,
+  });
+  report("its cache", fs.statSync(scratch.path("home/.carryover/cache/sessions.db")).size / 1e6, {
+    unit: "MB",
+    atMost: 80,
   });
   report("its peak memory", Number(result.stdout.trim().split("\n").at(-1)) / 1000, { unit: "MB", atMost: 300 });
 }
@@ -88,11 +94,11 @@ const addSessions = (scratch, sessions) => generateTranscripts(scratch.home, { c
 
 await inSample(200, async (scratch) => {
   addSessions(scratch, 300);
-  await wholeProcess(scratch, "200 notes and 300 sessions", 3);
+  await wholeProcess(scratch, "200 notes and 300 sessions", { mixed: 3, rare: 2.2 });
 });
 await inSample(2000, async (scratch) => {
   firstPass(scratch, addSessions(scratch, 3000).bytes);
-  await wholeProcess(scratch, "2,000 notes and 3,000 sessions", 5);
+  await wholeProcess(scratch, "2,000 notes and 3,000 sessions", { mixed: 5, rare: 3 });
 });
 await inSample(10_000, async (scratch) => {
   await againstQmd(scratch);
