@@ -20,13 +20,24 @@ export interface Match {
   term: string;
 }
 
-/** To save time, the finder analyses only the words that contain the start of a term or a non-ASCII letter. */
+/**
+ * Analysing a word is slow, and most words cannot give one of `terms`. This returns the source of a pattern, to be used
+ * ignoring case, that finds the words that may: those with the start of a term, an irregular form or a non-ASCII letter.
+ */
+export function candidatePattern(terms: Iterable<string>): string {
+  // Stemming can add a final "e" and swap "y" and "i", and a compound's term has no underscores.
+  const start = (term: string): string =>
+    [...term.slice(0, term.length > 4 ? 4 : 3).replace(/(?<=..)[ie]$/, "")]
+      .map((letter) => ("iy".includes(letter) ? "[iy]" : escapeRegExp(letter)))
+      .join("_*");
+  const starts = Array.from(terms, start);
+  const isBase = new RegExp(`^(?:${starts.join("|")})`);
+  const forms = [...BASE_FORMS].flatMap(([form, base]) => (isBase.test(base) ? [form] : []));
+  return [...starts, ...forms, "[^\\0-\\x7f\\u2000-\\u25ff]"].join("|");
+}
+
 export function createTermFinder(terms: Set<string>): (text: string) => Match[] {
-  const forms = [...BASE_FORMS].flatMap(([form, base]) => (terms.has(base) ? [form] : []));
-  const starts = [...terms, ...forms].map((term) =>
-    escapeRegExp(term.slice(0, term.length > 4 ? 4 : 3).replace(/(?<=..)[ie]$/, "")),
-  );
-  const candidates = new RegExp(`(?:${starts.join("|")}|[^\\0-\\x7f\\u2000-\\u25ff])\\S{0,200}`, "gi");
+  const candidates = new RegExp(`(?:${candidatePattern(terms)})\\S{0,200}`, "gi");
   return (text) => {
     const matches: Match[] = [];
     let scannedTo = 0;

@@ -2,6 +2,7 @@
 import { cachedByText } from "../system/collections.ts";
 import { listTerms, splitWords } from "../text/terms.ts";
 import { Cache } from "./cache.ts";
+import { candidatePattern } from "./excerpt.ts";
 import type { QueryTerm } from "./query.ts";
 import type { Doc, TextIndex } from "./text-index.ts";
 
@@ -20,11 +21,19 @@ const termsOfWord = cachedByText(listTerms);
 export function matchLines(texts: Map<string, string>, terms: QueryTerm[]) {
   const weigh = (some: QueryTerm[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
   const total = weigh(terms) || 1;
+  const candidate = new RegExp(
+    candidatePattern(terms.flatMap(({ term, prefix }) => (prefix ? [term, prefix] : term))),
+    "i",
+  );
   const lines: (Line & { found: QueryTerm[]; share: number })[] = [];
   for (const [path, whole] of texts) {
     for (const { index: at, 0: line } of whole.matchAll(/[^\n]+/g)) {
       const text = line.slice(0, MAX_LINE_CHARS);
-      const own = splitWords(text).flatMap(termsOfWord);
+      const own = candidate.test(text)
+        ? splitWords(text)
+            .filter((word) => candidate.test(word))
+            .flatMap(termsOfWord)
+        : [];
       const found = terms.filter(
         ({ term, prefix }) => own.includes(term) || (prefix && own.some((one) => one.startsWith(prefix))),
       );

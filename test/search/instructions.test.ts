@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { matchLines } from "../../src/search/lines.ts";
+import { parseQuery } from "../../src/search/query.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const RULES = "# Kiln\n\n<!--\nglaze in a comment\n-->\n- Never fire glazes above cone six.\n- Use `a && b`.\n";
@@ -63,4 +65,15 @@ test("secrets are masked without moving a line, and an untrusted file is left ou
   expect(hits[0].excerpt).not.toContain("ghp_");
   expect(problems).toEqual([expect.stringContaining("not trusted")]);
   expect(await find(box, token)).toEqual([]);
+});
+
+test.each([
+  ["die", "The worker is dying"],
+  ["sky", "Clear skies"],
+  ["choose", "We chose it"],
+  ["tsconfig", "Edit ts_config"],
+  ["cafe", "Le Café"],
+])("%s matches a line that has it in another form", (query, line) => {
+  const lines = matchLines(new Map([["a", `Nothing here\n${line}`]]), parseQuery(query, {}).terms);
+  expect(lines.filter(({ share }) => share > 0).map(({ text }) => text)).toEqual([line]);
 });
