@@ -14,15 +14,28 @@ const CANDIDATES = 2 * PASSAGES_PER_HIT;
 /** Excerpts that share this much of their words say the same, such as two drafts of a plan or a command run twice. */
 const REPETITION = 0.9;
 
+/** Reading a turn unpacks its block, so each is read only when it is needed. */
+function* readMatchingTurns(index: SessionTextIndex, { doc, passages }: Ranked<Source>): Generator<Turn, void> {
+  let isEmpty = true;
+  for (const start of passages().slice(0, CANDIDATES)) {
+    const passage = index.passageAt(doc, start);
+    if (passage.role === "heading") continue;
+    isEmpty = false;
+    yield passage;
+  }
+  const first = isEmpty && index.passageAt(doc, 0);
+  if (first && first.role !== "heading") yield first;
+}
+
 /** A session can have several transcripts. The best turn of each comes before the second best of any. */
-function listBestTurns(index: SessionTextIndex, hits: Ranked<Source>[]): Turn[] {
-  const candidates = hits.flatMap(({ doc, passages }) => {
-    const turnsAt = (starts: number[]): Turn[] =>
-      starts.map((start) => index.passageAt(doc, start)).filter((passage) => passage.role !== "heading");
-    const turns = turnsAt(passages().slice(0, CANDIDATES));
-    return (turns.length > 0 ? turns : turnsAt([0])).map((turn, order) => ({ turn, order }));
-  });
-  return candidates.sort((a, b) => a.order - b.order).map(({ turn }) => turn);
+function* listBestTurns(index: SessionTextIndex, hits: Ranked<Source>[]): Generator<Turn> {
+  const readers = hits.map((hit) => readMatchingTurns(index, hit));
+  for (let round = 0; round < CANDIDATES; round++) {
+    for (const reader of readers) {
+      const { value } = reader.next();
+      if (value) yield value;
+    }
+  }
 }
 
 export function pickPassages(
