@@ -1,7 +1,8 @@
 // Writes the shell command of a hook, and finds it again inside whatever the user has put around it.
 
-import { escapeRegExp, quoteForWindowsShells, shellQuote } from "../system/format.ts";
+import { escapeRegExp, shellQuote } from "../system/format.ts";
 import { platform } from "../system/platform.ts";
+import { quoteForWindowsShells } from "../system/windows-quoting.ts";
 
 /**
  * Runs the command that follows it, passes on its output only if that looks like a JSON object, and exits 0. Hosts

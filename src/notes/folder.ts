@@ -1,16 +1,15 @@
 import path from "node:path";
 import type { Change, Plan, Store, Transaction } from "../changes/store.ts";
-import { resolveWriteTarget } from "../changes/write-target.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { ownMemoryDir, usesOwnMemoryDir } from "../workspace/auto-memory.ts";
 import { isRepositoryScope } from "../workspace/settings.ts";
 import { findForeignMemoryDir } from "../workspace/slug-collisions.ts";
-import { isTrusted, isUntrustedMemory, requireInProject, untrustedError } from "../workspace/trust.ts";
+import { isUntrustedMemory, untrustedError } from "../workspace/trust.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { NoteScope } from "./format.ts";
 import { refuseRedirectedWrite, withoutNestedFolders } from "./global-folder.ts";
-import { indexPath, isNoteFile } from "./names.ts";
+import { isNoteFile } from "./names.ts";
 
 /** A memory folder, with its store and its scope. */
 export interface NoteFolder {
@@ -72,30 +71,6 @@ export function ownFolderHasNotes(workspace: Workspace): boolean {
 
 type Location = Pick<NoteFolder, "dir" | "scope" | "seenBy" | "beforeApply">;
 
-async function locateAgentFolder(workspace: Workspace, name: string): Promise<Location> {
-  const { memory, path: file } = (await import("../workspace/subagents.ts")).findAgent(workspace, name);
-  if (!memory) {
-    throw new CarryoverError("memory-off", `The agent "${name}" has no memory of its own.`, {
-      hint: `Add \`memory: user\`, \`project\` or \`local\` to ${file}.`,
-    });
-  }
-  if (memory.scope !== "user") {
-    requireInProject(workspace, memory.dir, resolveWriteTarget(indexPath(memory.dir)));
-    // Agents write notes without asking, so a repository must not redirect an agent's folder with a symlink.
-    const lastTwoParts = (folder: string): string => folder.split(path.sep).slice(-2).join(path.sep);
-    const isRedirected = lastTwoParts(resolveWriteTarget(memory.dir)) !== lastTwoParts(memory.dir);
-    if (isRedirected && !isTrusted(workspace, "outside-files"))
-      throw untrustedError(`${memory.dir} links to another folder.`);
-    refuseRedirectedWrite(workspace, memory.dir, memory.dir, [{ path: memory.dir }]);
-  }
-  const where = {
-    user: "in all your projects",
-    project: "in this project, for everyone once it is committed",
-    local: "in this project, on this machine",
-  };
-  return { dir: memory.dir, scope: "agent", seenBy: `the ${name} agent ${where[memory.scope]}` };
-}
-
 export function requireAutoMemory({ autoMemory: { enabled, decidedBy }, settings }: Workspace): void {
   if (enabled) return;
   const isLocal = settings.some((file) => file.path === decidedBy && isRepositoryScope(file.scope));
@@ -109,7 +84,7 @@ export function requireAutoMemory({ autoMemory: { enabled, decidedBy }, settings
 export async function locateNoteFolder(workspace: Workspace, agent?: string): Promise<Location> {
   requireAutoMemory(workspace);
   const { dir, chosenBy } = workspace.autoMemory;
-  if (agent !== undefined) return locateAgentFolder(workspace, agent);
+  if (agent !== undefined) return (await import("./agent-folder.ts")).locateAgentFolder(workspace, agent);
   if (isUntrustedMemory(workspace)) {
     const foreign = findForeignMemoryDir(workspace);
     const advice = foreign?.owner

@@ -4,10 +4,11 @@ import { isInside } from "../system/paths.ts";
 import type { NoteFolder } from "./folder.ts";
 import type { Note, ScopedNote } from "./format.ts";
 import { GLOBAL_PREFIX } from "./global-prefix.ts";
-import { resolveNotePath } from "./resolve-path.ts";
 
 /** Whether the folder has a note or an index file with exactly this name. */
 export async function hasFile({ store, dir }: NoteFolder, name: string): Promise<boolean> {
+  // The prompt hook loads this file, but seldom gets here.
+  const { resolveNotePath } = await import("./resolve-path.ts");
   const file = tryOrUndefined(() => resolveNotePath(dir, name));
   return file !== undefined && (await store.stat(file)) !== null;
 }
