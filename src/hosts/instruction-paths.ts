@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { foldersBetween } from "../instructions/locations.ts";
-import { isFile } from "../system/files.ts";
+import { isFile, readTextOrEmpty } from "../system/files.ts";
 import { ancestors, isInside } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { HiddenFile } from "./hooks.ts";
@@ -19,6 +19,13 @@ export const foldersToTouchedFiles = ({ cwd }: Workspace, touched: string[]): st
 /** Finds the nearest folder that has one of `markers`, from `dir` upwards. If there is none, it returns `dir`. */
 export const findMarkedFolder = (dir: string, markers: string[]): string =>
   ancestors(dir).find((folder) => markers.some((name) => fs.existsSync(path.join(folder, name)))) ?? dir;
+
+/** Parses JSON with comments, but only if it matches `matters`, since loading the parser slows a hook down. */
+export const parseSettingsIfAny = async (text: string, matters: RegExp): Promise<unknown> =>
+  matters.test(text) ? (await import("jsonc-parser")).parse(text.trimStart()) : undefined;
+
+export const readSettingsIfAny = (file: string, matters: RegExp): Promise<unknown> =>
+  parseSettingsIfAny(readTextOrEmpty(file), matters);
 
 /** Returns the path of the first of `names` that is a file in `dir`, as a list of at most one. */
 export const findFirstFile = (dir: string, names: string[]): string[] =>

@@ -4,9 +4,14 @@ import { isInside, realPath } from "../../system/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
 import { withImports } from "../imports.ts";
-import { examplePathForGlob, findMarkedFolder, foldersFrom, foldersToTouchedFiles } from "../instruction-paths.ts";
+import {
+  examplePathForGlob,
+  findMarkedFolder,
+  foldersFrom,
+  foldersToTouchedFiles,
+  readSettingsIfAny,
+} from "../instruction-paths.ts";
 import { asObject, pickStrings } from "../reading/values.ts";
-import { readSettingsIfAny } from "../settings.ts";
 import { listSettingsFiles } from "./settings.ts";
 
 async function readContextSettings(workspace: Workspace, configDir: string) {

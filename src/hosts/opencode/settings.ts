@@ -5,8 +5,8 @@ import { readTextOrEmpty, valueAt } from "../../system/files.ts";
 import { resolveFrom } from "../../system/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { HostLoadedFile } from "../hooks.ts";
+import { parseSettingsIfAny } from "../instruction-paths.ts";
 import { pickStrings } from "../reading/values.ts";
-import { parseSettingsIfAny } from "../settings.ts";
 
 const settingsIn = (dir: string): string[] => ["opencode.json", "opencode.jsonc"].map((name) => path.join(dir, name));
 

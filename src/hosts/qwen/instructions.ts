@@ -5,10 +5,9 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { findTrustLevel, scopeOfName, touchedFiles } from "../gemini/instructions.ts";
 import type { HostInstructions, HostLoadedFile } from "../hooks.ts";
 import { withImports } from "../imports.ts";
-import { findMarkedFolder } from "../instruction-paths.ts";
+import { findMarkedFolder, readSettingsIfAny } from "../instruction-paths.ts";
 import { pickStrings } from "../reading/values.ts";
 import { listRuleFiles, readRuleFields } from "../rule-files.ts";
-import { readSettingsIfAny } from "../settings.ts";
 
 const DEFAULT_NAMES = ["QWEN.md", "AGENTS.md"];
 const MAX_IMPORT_DEPTH = 5;

@@ -5,8 +5,8 @@ import { findProject } from "../../workspace/project.ts";
 import { findProjectsWithSameSlug } from "../../workspace/slug-collisions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Host, HostMemoryFolder, MemorySearch } from "../host.ts";
+import { readSettingsIfAny } from "../instruction-paths.ts";
 import { TranscriptCollector } from "../listing.ts";
-import { readSettingsIfAny } from "../settings.ts";
 import type { TranscriptReader } from "../transcript.ts";
 import { CHAT_FILE, toSlug } from "./names.ts";
 
