@@ -1,12 +1,11 @@
 // Finds secrets that hosts have stored in plain text. carryover masks its own copies, but never changes a host's files.
-import fs from "node:fs";
 import path from "node:path";
 import { HOSTS, type Transcript } from "../hosts/index.ts";
 import { findSecrets, MASK } from "../secrets/index.ts";
 import { errorMessage } from "../system/errors.ts";
 import { statIfExists } from "../system/files.ts";
 import { count } from "../system/format.ts";
-import { readJsonLines } from "../system/json-lines.ts";
+import { readFileLines } from "../system/json-lines.ts";
 import { findProject } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Finding } from "./check.ts";
@@ -14,18 +13,13 @@ import type { Finding } from "./check.ts";
 const SECRET = { code: "secret", severity: "error" } as const;
 
 async function* secretLines(file: string): AsyncGenerator<{ line: number; kind: string; json: string }> {
-  const fd = fs.openSync(file, "r");
-  try {
-    let line = 0;
-    for (const { bytes } of readJsonLines(fd, 0, fs.fstatSync(fd).size)) {
-      const json = bytes.toString();
-      // Decode these escapes, or the "n" of "\n" would become part of the token that follows it.
-      const [secret] = await findSecrets(json.replace(/\\[nrt]/g, "\n"));
-      line++;
-      if (secret) yield { line, kind: secret.kind, json };
-    }
-  } finally {
-    fs.closeSync(fd);
+  let line = 0;
+  for (const { bytes } of readFileLines(file)) {
+    const json = bytes.toString();
+    // Decode these escapes, or the "n" of "\n" would become part of the token that follows it.
+    const [secret] = await findSecrets(json.replace(/\\[nrt]/g, "\n"));
+    line++;
+    if (secret) yield { line, kind: secret.kind, json };
   }
 }
 

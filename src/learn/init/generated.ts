@@ -1,9 +1,8 @@
-import fs from "node:fs";
 import path from "node:path";
 import { createIgnoreMatcher } from "../../instructions/ignore-file.ts";
 import { groupBy } from "../../system/collections.ts";
 import { tryOrUndefined } from "../../system/errors.ts";
-import { listUnsorted } from "../../system/files.ts";
+import { listUnsorted, readRange } from "../../system/files.ts";
 import { relativePosix } from "../../system/paths.ts";
 import type { Repository } from "./repository.ts";
 
@@ -20,14 +19,9 @@ const GENERATED_HEADER =
   /^\W*(?:@generated\b|(?:this (?:file|code) (?:is|was|has been) )?(?:code |auto-?|automatically )?generated\b.*\bdo not (?:edit|modify)|do not (?:edit|modify)\b.*generated)/im;
 
 function hasGeneratedHeader(file: string): boolean {
-  const [head, descriptor] = [Buffer.alloc(HEAD_BYTES), fs.openSync(file, "r")];
-  try {
-    // Only the opening comments count, because a generator has the same words further down, in a string.
-    const [comments = ""] = head.toString("latin1", 0, fs.readSync(descriptor, head)).split(/^[A-Za-z]/m, 1);
-    return GENERATED_HEADER.test(comments);
-  } finally {
-    fs.closeSync(descriptor);
-  }
+  const head = readRange(file, 0, HEAD_BYTES).toString("latin1");
+  // Only the opening comments count, because a generator has the same words further down, in a string.
+  return GENERATED_HEADER.test(head.split(/^[A-Za-z]/m, 1)[0] ?? "");
 }
 
 /** Lists the files that git does not ignore. A folder that is not searched is listed like a file. */

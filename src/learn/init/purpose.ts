@@ -1,9 +1,8 @@
 import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { parse } from "smol-toml";
 import { lexBlocks } from "../../markdown/blocks.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
-import { parseJsonObject, valueAt } from "../../system/files.ts";
+import { valueAt } from "../../system/files.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import type { Repository } from "./repository.ts";
 
@@ -107,13 +106,12 @@ async function fromReadme(text: string, folder: string) {
 }
 
 function fromManifest(repository: Repository, names: string[]): string | undefined {
-  const toml = (name: string) => repository.parsed(name, (text) => parse(text));
-  const python = toml("pyproject.toml");
+  const python = repository.toml("pyproject.toml");
   const tables = [
     valueAt(python, "project"),
     valueAt(python, "tool", "poetry"),
-    valueAt(toml("Cargo.toml"), "package"),
-    ...["composer.json", "package.json"].map((name) => repository.parsed(name, parseJsonObject)),
+    valueAt(repository.toml("Cargo.toml"), "package"),
+    ...["composer.json", "package.json"].map(repository.json),
   ];
   const descriptions = tables.flatMap((table) => {
     const [name, description] = [toKey(String(valueAt(table, "name") ?? "")), valueAt(table, "description")];

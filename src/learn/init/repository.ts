@@ -2,9 +2,10 @@
 // skipped.
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { parse as parseToml } from "smol-toml";
 import { withLineFeeds } from "../../markdown/lines.ts";
 import { CarryoverError, errorMessage } from "../../system/errors.ts";
-import { listFolder, MIB, readText } from "../../system/files.ts";
+import { type JsonObject, listFolder, MIB, parseJsonObject, readText } from "../../system/files.ts";
 import { isUntrustedFile, untrustedError } from "../../workspace/trust.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -57,6 +58,10 @@ export class Repository {
       return text === undefined ? undefined : parse(withLineFeeds(text.replace(/^\uFEFF/, "")), file);
     });
   }
+
+  json = (name: string): JsonObject | undefined => this.parsed(name, parseJsonObject);
+
+  toml = (name: string): JsonObject | undefined => this.parsed(name, (text) => parseToml(text));
 
   text = (name: string): string | undefined => this.parsed(name, (text) => text);
 }

@@ -4,8 +4,7 @@ import { fingerprint } from "../../changes/fingerprint.ts";
 import { cachedFact } from "../../notes/facts/cache.ts";
 import { SENTENCE_END } from "../../text/sentences.ts";
 import { coverage, isCoveredBy, replaces } from "./compare.ts";
-import type { Group } from "./groups.ts";
-import { serializeGroups } from "./serialize-groups.ts";
+import { type Group, serializeGroups } from "./groups.ts";
 import { type Preference, readPreference, type Statement } from "./statements.ts";
 
 /** Splits before a blank line, a list item, a heading, or a sentence with 80 or more characters left on its line. */

@@ -12,6 +12,13 @@ export interface Group {
   statements: Statement[];
 }
 
+/** Groups are cached as JSON, which has no sets. */
+export const serializeGroups = (groups: Group[]): string =>
+  JSON.stringify(groups, (_, value) => (value instanceof Set ? { set: [...value] } : value));
+
+export const parseGroups = (json: string): Group[] =>
+  JSON.parse(json, (_, value) => (value?.set ? new Set(value.set) : value));
+
 /** For each topic, a statement is compared with only this many recent ones, to keep the running time linear. */
 const RECENT = 100;
 const MAX_TEXT_CHARS = 200;

@@ -10,10 +10,9 @@ import { resolveSessionProject } from "../../transcripts/records.ts";
 import { type SessionOptions, withSources } from "../../transcripts/sessions.ts";
 import type { Source } from "../../transcripts/source.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Group } from "./groups.ts";
+import { type Group, parseGroups, serializeGroups } from "./groups.ts";
 import { identifyMessages, readTypedMessages } from "./messages.ts";
 import { findCandidates, type Proposal, propose } from "./propose.ts";
-import { parseGroups, serializeGroups } from "./serialize-groups.ts";
 
 /** All projects' sessions are read unless `allProjects` is false, to tell which instructions are personal habits. */
 export type LearnOptions = Omit<SessionOptions, "limit">;

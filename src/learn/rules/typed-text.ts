@@ -1,5 +1,6 @@
 // Separates what a person typed in a message from the code, logs and quotations that they pasted into it.
 import type { Turn } from "../../hosts/transcript.ts";
+import { withLineFeeds } from "../../markdown/lines.ts";
 import { uniqueBy } from "../../system/collections.ts";
 import { splitSentences } from "../../text/sentences.ts";
 
@@ -31,7 +32,7 @@ export const isOwnMessage = ({ role, subagent, text }: Turn): boolean =>
   role === "user" && text !== "" && !subagent && !PREPARED.test(text);
 
 export function readTypedLines(message: string): TypedLines {
-  const prose = message.replace(FENCED, "").replaceAll("’", "'").replace(/\r\n?/g, "\n");
+  const prose = withLineFeeds(message.replace(FENCED, "").replaceAll("’", "'"));
   const [typed = ""] = prose.split(START_OF_PASTE, 1);
   return typed.split("\n", typed.length > LONG_MESSAGE ? 1 : undefined).flatMap((line) => {
     if (CODE_OR_LOG_LINE.test(line.slice(0, LONGEST_SENTENCE))) return [];

@@ -1,8 +1,8 @@
-import { isObject, parseJsonObject } from "../../../system/files.ts";
+import { isObject } from "../../../system/files.ts";
 import { type CommandSource, scriptCommands } from "../source.ts";
 
 export const composer: CommandSource = (repository) => {
-  const scripts = repository.parsed("composer.json", parseJsonObject)?.scripts;
+  const scripts = repository.json("composer.json")?.scripts;
   // Composer's own commands of these names take precedence over a script.
   const needsRun = (name: string): boolean => /^(run|check|validate)$/.test(name);
   const names = Object.keys(isObject(scripts) ? scripts : {});

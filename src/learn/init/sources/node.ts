@@ -1,4 +1,4 @@
-import { isObject, parseJsonObject } from "../../../system/files.ts";
+import { isObject } from "../../../system/files.ts";
 import type { Repository } from "../repository.ts";
 import { type CommandSource, scriptCommands } from "../source.ts";
 import { listWorkflows } from "./ci.ts";
@@ -20,7 +20,7 @@ function findManagersInCi(repository: Repository): string[] {
 }
 
 export const node: CommandSource = (repository) => {
-  const manifest = repository.parsed("package.json", parseJsonObject);
+  const manifest = repository.json("package.json");
   if (!manifest) return [];
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(manifest.packageManager))?.[1];
   const locked = Object.entries(LOCK_FILES).flatMap(([name, lock]) => (repository.has(lock) ? name : []));

@@ -1,4 +1,3 @@
-import { parse } from "smol-toml";
 import { isObject, valueAt } from "../../../system/files.ts";
 import { type CommandSource, toolchainCommands } from "../source.ts";
 
@@ -41,7 +40,7 @@ export const python: CommandSource = (repository) => {
   // In a project of another language, requirements are for a tool, such as the one that builds the documentation.
   const isOtherLanguage = repository.has(/^(go\.mod|Cargo\.toml|pom\.xml|gradlew)$/) && !repository.has(/\.py$/);
   if (isOtherLanguage && manifests.every((name) => name.startsWith("requirements"))) return [];
-  const project = repository.parsed("pyproject.toml", (text) => parse(text));
+  const project = repository.toml("pyproject.toml");
   const at = (...keys: string[]): unknown => valueAt(project, ...keys);
   // `[tool.pdm]` also holds the settings of a build backend, which works with any manager.
   const isNamed = ({ name }: { name: string }): boolean => name !== "pdm" && at("tool", name) !== undefined;

@@ -1,5 +1,4 @@
 // The usual commands of toolchains whose manifests declare none.
-import { parse } from "smol-toml";
 import { valueAt } from "../../../system/files.ts";
 import type { Repository } from "../repository.ts";
 import { type CommandSource, toolchainCommands } from "../source.ts";
@@ -14,7 +13,7 @@ const buildsWith = (repository: Repository, option: RegExp): boolean =>
   );
 
 export const rust: CommandSource = (repository) => {
-  const manifest = repository.parsed("Cargo.toml", (text) => parse(text));
+  const manifest = repository.toml("Cargo.toml");
   if (
     !manifest ||
     buildsWith(repository, /--features\b|--exclude |cargo \+nightly (build|test)|wasm-pack |trunk build/)
