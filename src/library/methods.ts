@@ -134,7 +134,7 @@ export function createMethods(runtime: Runtime): InternalMemory {
     handoff: async (id, options) => (await import("./handoff.ts")).handoff(runtime, id, options),
     async startLine(running) {
       const { mayHaveRecentSession } = await import("../transcripts/handoff/recent-activity.ts");
-      if (!mayHaveRecentSession(runtime.workspace(), running)) return "";
+      if (!mayHaveRecentSession(workspace(), running)) return "";
       return (await import("../transcripts/handoff/start-line.ts")).offerLatest(...(await caches()), running);
     },
     reminder: async (id) => (await import("../transcripts/handoff/handoff.ts")).remind(...(await caches()), id),

@@ -86,15 +86,15 @@ export async function notesToForget(runtime: Runtime, names: string[], forever =
 export async function erase(runtime: Runtime, names: string[], past = false) {
   refuseIfAgent(runtime.options.env, "forget --forever");
   const { forgetForever, findPathsToErase } = await import("../notes/erase.ts");
-  const { recordErasedNotes: eraseFromSync } = await import("../sync/stop-and-erase.ts");
+  const { recordErasedNotes } = await import("../sync/stop-and-erase.ts");
   const folder = past ? await openUnsharedFolder(runtime, "forget --all") : await openFolder(runtime);
   const paths = await findPathsToErase(folder.store, folder.dir, await checkNamesToErase(runtime, folder, names), past);
   // The other copies go first: if the process were killed after erasing the history, a retry could not find the notes.
   await eraseFromCache(runtime, paths);
-  await eraseFromSync(runtime.workspace(), paths);
+  await recordErasedNotes(runtime.workspace(), paths);
   const { notes, erased, mentions } = await forgetForever(folder, paths);
   await eraseFromCache(runtime, erased);
-  return { notes, mentions, copies: await eraseFromSync(runtime.workspace(), erased) };
+  return { notes, mentions, copies: await recordErasedNotes(runtime.workspace(), erased) };
 }
 
 export async function promote(runtime: Runtime, name: string, destination: Destination) {

@@ -1,6 +1,5 @@
 // Builds the review queue from the features that supply its items. An item is `settled` if it was decided before.
 import { isGlobal, type ProjectMemory } from "../doctor/project-memory.ts";
-import type { ReviewActions } from "../review/decide.ts";
 import { allItemIds, forgetDecided, listWaiting, markDecided, withRivalKinds } from "../review/decided.ts";
 import {
   type Decision,
@@ -13,6 +12,7 @@ import {
 } from "../review/item.ts";
 import { buildReviewQueue } from "../review/queue.ts";
 import { separationItems } from "../review/shared-folder.ts";
+import type { ReviewActions } from "../review/targets.ts";
 import { vanishedSessionItem } from "../review/vanished-sessions.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { workspaceAt } from "../workspace/workspace.ts";

@@ -1,19 +1,18 @@
 import type { Draft } from "../changes/draft.ts";
 import { draftRepairs } from "../doctor/doctor.ts";
+import type { NoteDocument } from "../doctor/document.ts";
 import type { ProjectMemory } from "../doctor/project-memory.ts";
-import { withLineFeeds } from "../markdown/lines.ts";
-import { reviseNote } from "../notes/format.ts";
 import { foldIfNeeded } from "../notes/index/add-entries.ts";
 import { draftMove } from "../notes/move.ts";
 import { removeNotes } from "../notes/remove.ts";
-import { updateNote } from "../notes/update.ts";
 import { normalizeAndValidate } from "../notes/validate.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { draftInstruction } from "../upkeep/write-instructions.ts";
 import { globalMemoryDir } from "../workspace/auto-memory.ts";
+import { draftBody, redirectDuplicateLinks } from "./draft-merge.ts";
 import type { QueuedItem, ReviewKind } from "./item.ts";
 import { draftGlobalNote } from "./make-global.ts";
-import { redirectDuplicateLinks } from "./merge.ts";
+import { shownBody } from "./merge.ts";
 
 const changedError = (path: string): CarryoverError =>
   new CarryoverError("conflict", `${path} has just been changed, so nothing was done.`, {
@@ -47,12 +46,8 @@ export async function draftApproved(
   }
 
   for (const { item, notes } of of("merge", "check")) {
-    const [{ path, text, body: old }] = notes as [QueuedItem["notes"][0]];
-    if (!item.text || item.text === withLineFeeds(old).trim()) continue;
-    const body = await normalizeAndValidate(item.text);
-    // A merge keeps the description, so the index does not change.
-    if (item.kind === "merge") await draft.write(path, reviseNote(text, { body, modified: new Date().toISOString() }));
-    else await updateNote(draft, dir, path, body, {});
+    const [note] = notes as [NoteDocument];
+    if (item.text && item.text !== shownBody(note)) await draftBody(draft, dir, note, item.text, item.kind === "merge");
   }
   for (const entry of of("global")) await draftGlobalNote(draft, globalMemoryDir(memory.workspace), entry);
   for (const { item } of of("learn", "promote")) {

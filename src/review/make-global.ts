@@ -1,16 +1,14 @@
 // The review item that replaces a note of several projects with one global note.
 import type { Draft } from "../changes/draft.ts";
-import { reviseNote } from "../notes/format.ts";
 import { foldIfNeeded } from "../notes/index/add-entries.ts";
 import { draftMove } from "../notes/move.ts";
 import { removeNotes } from "../notes/remove.ts";
-import { updateNote } from "../notes/update.ts";
-import { normalizeAndValidate } from "../notes/validate.ts";
 import { groupBy } from "../system/collections.ts";
 import { clip } from "../system/format.ts";
 import type { OwnedNote } from "./common-notes.ts";
+import { draftBody } from "./draft-merge.ts";
 import type { QueuedItem } from "./item.ts";
-import { mergeBodies } from "./merge.ts";
+import { mergeBodies, shownBody } from "./merge.ts";
 import { noteItemId } from "./queue.ts";
 
 /** `warnings` are sentences on who would no longer get the note. */
@@ -44,12 +42,9 @@ export async function draftGlobalNote(draft: Draft, globalDir: string, { item, n
   const text = (await draft.read(first.path)) ?? first.text;
   const moved = first.owner.root ? await draftMove(draft, first.owner.dir, globalDir, [{ ...first, text }]) : undefined;
   const { path } = moved?.notes[0] ?? first;
-  if (item.text !== mergeBodies([first])) {
-    const body = await normalizeAndValidate(item.text);
-    // As in a merge, the description stays, unless the user has reworded the text.
-    if (item.text !== mergeBodies(notes)) await updateNote(draft, globalDir, path, body, {});
-    else await draft.write(path, reviseNote(text, { body, modified: new Date().toISOString() }));
-  }
+  // As in a merge, the description stays, unless the user has reworded the text.
+  if (item.text !== shownBody(first))
+    await draftBody(draft, globalDir, { path, text }, item.text, item.text === mergeBodies(notes));
   for (const [dir, gone] of groupBy(copies, ({ owner }) => owner.dir)) {
     await removeNotes(
       draft,

@@ -6,9 +6,10 @@ import type { ProjectMemory } from "../doctor/project-memory.ts";
 import type { NoteFolder } from "../notes/folder.ts";
 import { CarryoverError, type ErrorWording } from "../system/errors.ts";
 import { previewSeparation } from "../upkeep/sharing/separate.ts";
-import { applyDecision, isSeparation, openTargets, type ReviewActions, targetsOfKind } from "./decide.ts";
+import { applyDecision, isSeparation, targetsOfKind } from "./decide.ts";
 import { draftApproved } from "./draft-approved.ts";
 import type { EditedItem, ItemDiff, QueuedItem } from "./item.ts";
+import { openTargets, type ReviewActions } from "./targets.ts";
 
 /** Has either the changes, which may be none, or the reason why the approval would be refused. */
 export interface Preview {

@@ -6,14 +6,13 @@ import { findRepairable } from "../doctor/doctor.ts";
 import type { NoteDocument } from "../doctor/document.ts";
 import type { ProjectMemory } from "../doctor/project-memory.ts";
 import type { Proposal } from "../learn/rules/propose.ts";
-import { withLineFeeds } from "../markdown/lines.ts";
 import { cachedFact } from "../notes/facts/cache.ts";
 import { plainBody } from "../notes/format.ts";
 import { uniqueBy } from "../system/collections.ts";
 import { clip, shellQuote } from "../system/format.ts";
 import { summarizeTerms } from "../text/term-summary.ts";
 import { AUDIT_KINDS, itemId, type QueuedItem, REVIEW_KINDS, type ReviewItem, type ReviewKind } from "./item.ts";
-import { mergeBodies } from "./merge.ts";
+import { mergeBodies, shownBody } from "./merge.ts";
 
 const MAX_QUOTES = 3;
 
@@ -35,7 +34,7 @@ function noteItems(
   if (!judgement) return [];
   const { name, path, description } = document.note;
   const { verdict, reason, move } = judgement;
-  const text = withLineFeeds(document.body).trim() || description;
+  const text = shownBody(document) || description;
   const entry = (kind: ReviewKind, title: string, more: Partial<ReviewItem>): QueuedItem[] => [
     {
       item: {
