@@ -3,9 +3,9 @@ import { fingerprint } from "../changes/fingerprint.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { relativePosix } from "../system/paths.ts";
 import { isSamePath } from "../system/spelling.ts";
+import { PAGE_NAME } from "./index/file-names.ts";
 
 export const INDEX_NAME = "MEMORY.md";
-const PAGE = /^MEMORY-page-(?:L(\d+)-)?(\d+)\.md$/;
 const MAX_SLUG = 48;
 const MAX_NAME_BYTES = 200;
 const WINDOWS_DEVICE = /^(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³])(\.|$)/i;
@@ -21,7 +21,7 @@ export interface Page {
 export const pageName = ({ level, number }: Page): string => `MEMORY-page-${level > 1 ? `L${level}-` : ""}${number}.md`;
 
 export function parsePagePath(dir: string, file: string): Page | undefined {
-  const match = PAGE.exec(file.slice(dir.length + 1));
+  const match = PAGE_NAME.exec(file.slice(dir.length + 1));
   return match && file.startsWith(dir + path.sep)
     ? { level: Number(match[1] ?? 1), number: Number(match[2]) }
     : undefined;

@@ -59,8 +59,6 @@ export interface Call extends Owner {
   args: unknown[];
 }
 
-export type { Failure };
-
 /** `problems` says what was left out of `value`, and why. The page uses `memoryDir` to shorten paths. */
 export type Reply<T = unknown> = ({ value: T; problems: string[] } | { error: Failure }) & { memoryDir?: string };
 

@@ -171,3 +171,12 @@ test("`projects` reports a store that it cannot read", async () => {
   await (await box.open()).projects({ onProblem: (problem) => problems.push(problem) });
   expect(problems).toEqual([expect.stringContaining("opencode.db")]);
 });
+
+test("with `fromRoot`, a relative `file` starts at the top of the checkout", async () => {
+  const box = sandbox({ "repo/src/a.ts": "" });
+  addSession(box, ["Work", { edit: "a.ts" }], { id: "top" });
+  addSession(box, ["Work", { edit: "src/a.ts" }], { id: "below" });
+  const memory = await box.open({ cwd: box.path("repo/src") });
+  expect(ids(await memory.sessions({ file: "a.ts" }))).toEqual(["below"]);
+  expect(ids(await memory.sessions({ file: "a.ts", fromRoot: true }))).toEqual(["top"]);
+});

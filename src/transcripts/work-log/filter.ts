@@ -10,6 +10,8 @@ import { createFileFilter } from "./by-file.ts";
 export interface WorkLogOptions extends SessionOptions {
   /** Only sessions that edited this file, or a file in this folder, in any worktree. It need not exist any more. */
   file?: string;
+  /** A relative `file` starts at the top of the checkout, instead of at the working folder. */
+  fromRoot?: boolean;
   /** Only the session that made this commit, which may have any name that git understands. */
   commit?: string;
 }
@@ -28,5 +30,6 @@ export async function listMatchingSessions(
   );
   const committers = commit ? findCommitters(workspace, commit, all, onProblem) : all;
   const sessions = committers.map(({ session }) => session);
-  return (file === undefined ? sessions : sessions.filter(createFileFilter(workspace, file))).slice(0, limit);
+  const from = options.fromRoot ? { ...workspace, cwd: workspace.checkout } : workspace;
+  return (file === undefined ? sessions : sessions.filter(createFileFilter(from, file))).slice(0, limit);
 }

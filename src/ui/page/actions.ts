@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Folding } from "../../notes/index/fold.ts";
 import { count } from "../../system/format.ts";
-import type { Failure, Owner } from "../calls.ts";
+import type { Owner } from "../calls.ts";
+import type { Failure } from "../failure.ts";
 import { callFor, currentOwner, refresh, useRevision } from "./library.ts";
 import { baseName } from "./paths.ts";
 import { createSharedState } from "./shared-state.ts";

@@ -1,7 +1,8 @@
 // Calls the library through the server.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { CacheProgress } from "../../system/progress.ts";
-import type { Arguments, Call, Failure, Method, Owner, Reply, Result } from "../calls.ts";
+import type { Arguments, Call, Method, Owner, Reply, Result } from "../calls.ts";
+import type { Failure } from "../failure.ts";
 import { memoryDirs } from "./paths.ts";
 import { route } from "./route.ts";
 import { createSharedState } from "./shared-state.ts";

@@ -36,8 +36,14 @@ export const focus = (element: HTMLElement | null): void => element?.focus();
 /** A `ref` callback that scrolls an element into view when it appears. */
 export const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: "nearest" });
 
-export const isSaveKey = ({ ctrlKey, metaKey, key }: KeyboardEvent): boolean =>
-  (ctrlKey || metaKey) && (key === "s" || key === "Enter");
+/** A key handler that calls `save` on Ctrl-S and Ctrl-Enter. */
+export const onSaveKey =
+  (save: () => unknown) =>
+  (event: KeyboardEvent): void => {
+    if (!(event.ctrlKey || event.metaKey) || !["s", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    save();
+  };
 
 /** A row without an address cannot be opened or focused. */
 const ARROW_STOPS = "[type=search], a.row[href], button.more";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Failure } from "../../calls.ts";
+import type { Failure } from "../../failure.ts";
 import { Button } from "./controls.tsx";
 import { Alert } from "./messages.tsx";
 

@@ -2,16 +2,16 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Hunk } from "../../../changes/store.ts";
 import type { Edited } from "../../../notes/edit.ts";
 import { findEditingMistake } from "../../../notes/split.ts";
-import type { Failure } from "../../calls.ts";
+import type { Failure } from "../../failure.ts";
 import { describeFolding, type Outcome, useAction } from "../actions.ts";
 import { diffEditorText, toEditorText, toFileText } from "../editor-text.ts";
 import { call, useQuery } from "../library.ts";
 import { replaceRoute, route, shownScope } from "../route.ts";
 import { useUnsavedNote } from "../unsaved-edits.ts";
-import { Button, isSaveKey, reveal } from "./controls.tsx";
+import { Button, onSaveKey } from "./controls.tsx";
 import { Diff } from "./diff.tsx";
 import { DiscardButton } from "./discard-button.tsx";
-import { Alert, Loaded } from "./messages.tsx";
+import { Alert, Loaded, NotSaved } from "./messages.tsx";
 
 /** What a save found in place of the text that editing began with. */
 type OnDisk = { text: string; hunks: Hunk[] } | "gone";
@@ -23,16 +23,16 @@ const codeOf = (failure: unknown): Failure["code"] => (failure as Failure).code;
 
 const DiskWarning = ({ onDisk }: { onDisk: OnDisk }) =>
   onDisk === "gone" ? (
-    <div class="callout warning" role="alert" ref={reveal}>
+    <NotSaved>
       <strong>This note was deleted or renamed while you were editing, so nothing was saved.</strong> You can keep your
       text as a new note with the old name.
-    </div>
+    </NotSaved>
   ) : (
-    <div class="callout warning" role="alert" ref={reveal}>
+    <NotSaved>
       <strong>This file changed on disk while you were editing, so nothing was saved.</strong> Copy any part of that
       change that you want to keep into your text. If you then save, the version on disk stays in the history.
       <Diff hunks={onDisk.hunks} size={CONFLICT_LINES} />
-    </div>
+    </NotSaved>
   );
 
 /** Edits a file's whole text. If the file changed on disk meanwhile, or the text looks wrong, it asks before saving. */
@@ -93,21 +93,16 @@ export function Editor({ name }: { name: string }) {
     }
   };
 
-  function saveOnKey(event: KeyboardEvent): void {
-    if (!isSaveKey(event)) return;
-    event.preventDefault();
-    // A question is answered with its button, so that a repeated key press cannot skip it.
-    if (!onDisk && !warning) run(save);
-  }
-
+  // A question is answered with its button, so that a repeated key press cannot skip it.
+  const saveOnKey = onSaveKey(() => !onDisk && !warning && run(save));
   const verb = changed ? "Overwrite with my text" : onDisk ? "Keep as a note" : warning ? "Save anyway" : "Save";
   return (
     <div class="editor">
       {onDisk && <DiskWarning onDisk={onDisk} />}
       {warning && (
-        <div class="callout warning" role="alert" ref={reveal}>
+        <NotSaved>
           <strong>Nothing was saved yet.</strong> {warning}
-        </div>
+        </NotSaved>
       )}
       <div class="versions">
         <label>

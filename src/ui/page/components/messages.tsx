@@ -1,9 +1,10 @@
 // Small pieces of text that all views use: messages, errors, ages, and the loading and empty states.
 import type { ComponentChildren } from "preact";
 import { formatAge } from "../../../system/format.ts";
-import type { Failure } from "../../calls.ts";
+import type { Failure } from "../../failure.ts";
 import type { QueryState } from "../library.ts";
 import { shortPaths } from "../paths.ts";
+import { reveal } from "./controls.tsx";
 import { Progress } from "./progress.tsx";
 
 /** A command must still work when it is copied, which it would not with `~` inside quotes or `…` in a path. */
@@ -28,6 +29,13 @@ export const Alert = ({ error }: { error?: Failure }) =>
       <Advice text={error.hint ?? ""} />
     </div>
   ) : null;
+
+/** Says why a save was held back, and scrolls into view. */
+export const NotSaved = ({ children }: { children: ComponentChildren }) => (
+  <div class="callout warning" role="alert" ref={reveal}>
+    {children}
+  </div>
+);
 
 export const Empty = ({ title, children }: { title: string; children: ComponentChildren }) => (
   <div class="empty">

@@ -1,14 +1,14 @@
 import { useState } from "preact/hooks";
 import type { NoteType } from "../../../index.ts";
-import type { Failure } from "../../calls.ts";
+import type { Failure } from "../../failure.ts";
 import { describeFolding, type Outcome, useAction } from "../actions.ts";
 import { callFor, currentOwner } from "../library.ts";
 import { folderRoute, shownFolder } from "../note-folders.ts";
 import { href, hrefWith, navigate, replaceRoute } from "../route.ts";
 import { useUnsavedEdit } from "../unsaved-edits.ts";
-import { Button, focus, isSaveKey, reveal, Select } from "./controls.tsx";
+import { Button, focus, onSaveKey, Select } from "./controls.tsx";
 import { DiscardButton } from "./discard-button.tsx";
-import { Alert } from "./messages.tsx";
+import { Alert, NotSaved } from "./messages.tsx";
 
 const TYPES: Record<NoteType | "", string> = {
   "": "Guess the type from the text",
@@ -62,11 +62,7 @@ export function NewNote({ folders }: { folders: Record<string, string> }) {
     }
   }
 
-  function saveOnKey(event: KeyboardEvent): void {
-    if (!isSaveKey(event)) return;
-    event.preventDefault();
-    if (!conflict) run(save, owner);
-  }
+  const saveOnKey = onSaveKey(() => !conflict && run(save, owner));
 
   const textField = (label: string, key: "name" | "description", placeholder: string) => (
     <label>
@@ -87,9 +83,9 @@ export function NewNote({ folders }: { folders: Record<string, string> }) {
       </a>
       <h1>New note</h1>
       {conflict && (
-        <div class="callout warning" role="alert" ref={reveal}>
+        <NotSaved>
           <strong>{conflict}</strong> Choose another name, or replace that note. Its text then stays in the history.
-        </div>
+        </NotSaved>
       )}
       <label>
         <span class="meta">Text</span>

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { isHostNoteName } from "../../../hosts/names.ts";
 import type { Note, Usage } from "../../../index.ts";
 import { withoutPrefix } from "../../../notes/global-prefix.ts";
+import { isIndexName } from "../../../notes/index/file-names.ts";
 import { describeCoverage, describeNoteUsage } from "../../../transcripts/describe-usage.ts";
 import { type QueryState, useQuery } from "../library.ts";
 import { describeFolder, shownFolder } from "../note-folders.ts";
@@ -16,8 +17,6 @@ import { Age, Loaded } from "./messages.tsx";
 import { NoteActions } from "./note-actions.tsx";
 
 const TABS = { "": "Read", edit: "Edit", history: "History" };
-
-const isIndex = (name: string): boolean => /^MEMORY(-page-[L\d-]+)?$/.test(name);
 
 /**
  * A link may give a loose name, or a global note's. Edits must use the note's own name and folder. An answer that comes
@@ -130,4 +129,5 @@ function NoteFile({ name, tab, usage }: Props) {
 }
 
 /** Shows a note, the index or an index page. */
-export const NotePane = (props: Props) => (isIndex(props.name) ? <IndexFile {...props} /> : <NoteFile {...props} />);
+export const NotePane = (props: Props) =>
+  isIndexName(props.name) ? <IndexFile {...props} /> : <NoteFile {...props} />;

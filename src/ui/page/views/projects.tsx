@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Finding, ProjectSummary } from "../../../index.ts";
 import { count, withCommas } from "../../../system/format.ts";
-import type { Failure } from "../../calls.ts";
+import type { Failure } from "../../failure.ts";
 import { Heading } from "../components/heading.tsx";
 import { Age, Empty, Loaded } from "../components/messages.tsx";
 import { Meter } from "../components/meter.tsx";

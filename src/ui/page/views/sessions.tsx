@@ -12,17 +12,13 @@ import { AllSwitch, Button, moveFocusWithArrows, Select } from "../components/co
 import { Heading } from "../components/heading.tsx";
 import { Empty, Loaded, MessageText } from "../components/messages.tsx";
 import { useQuery } from "../library.ts";
-import { baseName, currentProjectDir, shortPaths, shortSessionPath, start } from "../paths.ts";
+import { baseName, shortPaths, shortSessionPath, start } from "../paths.ts";
 import { href, type Route, replaceRoute } from "../route.ts";
 import { useRememberedCount } from "../scroll-restoration.ts";
 
 const PAGE_SIZE = 50;
 const MAX_SUGGESTIONS = 500;
 const HOSTS = { "": "All agents", ...start.hostLabels };
-
-/** The page shows paths from the project's root, while the library reads them from the folder that `ui` started in. */
-const fromProjectRoot = (file: string): string =>
-  /^([~/\\]|\w:)/.test(file) ? file : `${currentProjectDir()}/${file}`;
 
 const breakAtSlashes = (paths: string) => paths.split(/(?<=[\\/])/).flatMap((part) => [part, <wbr />]);
 
@@ -67,7 +63,8 @@ export function SessionsView({ file: typed = "", host: hostName, all }: Route) {
   const [limit, setLimit] = useRememberedCount("sessions", PAGE_SIZE);
   // One more than is shown tells whether there are more.
   const answer = useQuery("sessions", {
-    file: file ? fromProjectRoot(file) : undefined,
+    file: file || undefined,
+    fromRoot: true,
     host,
     allProjects,
     limit: limit + 1,
