@@ -1,6 +1,6 @@
 // Comments that silence findings. <!-- carryover-ignore CODE… --> covers its own line, and the next one if it stands
 // alone. <!-- carryover-ignore-file CODE… --> covers the whole file.
-import { lineFinder } from "../markdown/lines.ts";
+import { lineFinder, withLineFeeds } from "../markdown/lines.ts";
 import { indexPath } from "../notes/names.ts";
 import { cachedByText } from "../system/collections.ts";
 import { readTextOrEmpty } from "../system/files.ts";
@@ -31,7 +31,7 @@ const silencesByPath = memoize(({ documentsByPath }: ProjectMemory) =>
   cachedByText((path) => {
     // A finding about a memory folder is silenced in the folder's index.
     const document = documentsByPath.get(path) ?? documentsByPath.get(indexPath(path));
-    const text = document?.text ?? readTextOrEmpty(path);
+    const text = document?.text ?? withLineFeeds(readTextOrEmpty(path));
     return text.includes("<!--") && parseSilences(text);
   }),
 );

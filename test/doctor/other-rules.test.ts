@@ -68,6 +68,7 @@ test.each([
   { "repo/src/.cursor/rules/a.mdc": `---\n${ALWAYS}\n---\n${TABS}`, "repo/.cursorrules": SPACES },
   { "repo/CLAUDE.md": LINE, "repo/.cursorrules": LINE, ...copilot("a", "**", LINE) },
   { "repo/.cursorrules": "<!-- carryover-ignore stale-path -->\nSee `src/gone.ts`." },
+  { "repo/.cursorrules": "Orders.\r\r<!-- carryover-ignore stale-path -->\rSee `src/gone.ts`." },
   { "repo/templates/shop/.cursorrules": "See `src/gone.ts`.", "repo/.cursor/rules/a.md": "See `src/gone.ts`." },
 ])("rules for other files, copies and samples are not reported, case %#", async (files) => {
   expect(await findingsIn(files)).toEqual([]);
