@@ -3,9 +3,9 @@ import path from "node:path";
 import type { Explanation } from "../context/explanation.ts";
 import { valueAt } from "../system/files.ts";
 import { clip } from "../system/format.ts";
-import { findContradictions } from "./evidence/contradictions.ts";
-import { findDenyRules } from "./evidence/deny-rules.ts";
-import { readSentences, type Sentence } from "./evidence/sentences.ts";
+import { findContradictions } from "./evidence/statements/contradictions.ts";
+import { findDenyRules } from "./evidence/statements/deny-rules.ts";
+import { readSentences, type Sentence } from "./evidence/statements/sentences.ts";
 import type { ProjectMemory } from "./project-memory.ts";
 
 function suggestDenyRules(memory: ProjectMemory, sentences: Sentence[]): Explanation["deny"] {

@@ -8,7 +8,7 @@ import { isNotUtf8 } from "../system/utf8.ts";
 import { wordSet } from "../text/patterns.ts";
 import type { Check, Finding, Problem } from "./check.ts";
 import { CHECKS } from "./checks/index.ts";
-import { isSample } from "./evidence/samples.ts";
+import { isSample } from "./evidence/files/samples.ts";
 import { isGlobal, memoize, type ProjectMemory } from "./project-memory.ts";
 import { isSilenced } from "./silence.ts";
 

@@ -1,6 +1,6 @@
 // Adds to each verdict what only a reader needs: how the note was used, and which note is most like it.
 import { type AuditedNote, audit } from "../doctor/audit/audit.ts";
-import { findSimilarNotes } from "../doctor/evidence/duplicate-notes.ts";
+import { findSimilarNotes } from "../doctor/evidence/statements/duplicate-notes.ts";
 import { countUses } from "../transcripts/note-uses.ts";
 import { readForChecks } from "./note-folders.ts";
 import type { Runtime } from "./runtime.ts";

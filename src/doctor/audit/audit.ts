@@ -1,8 +1,8 @@
 import type { ScopedNote } from "../../notes/format.ts";
 import type { NoteUsage } from "../../transcripts/note-uses.ts";
 import type { NoteDocument } from "../document.ts";
-import { findDifferentValues } from "../evidence/different-values.ts";
-import { findDuplicateNotes, type SimilarNote } from "../evidence/duplicate-notes.ts";
+import { findDifferentValues } from "../evidence/statements/different-values.ts";
+import { findDuplicateNotes, type SimilarNote } from "../evidence/statements/duplicate-notes.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
 import { gatherCodeEvidence } from "./code-evidence.ts";

@@ -4,11 +4,17 @@ import path from "node:path";
 import { cachedFact } from "../../notes/facts/cache.ts";
 import { statIfExists } from "../../system/files.ts";
 import type { NoteDocument } from "../document.ts";
-import { readFileTree } from "../evidence/file-tree.ts";
-import { type CommittedChange, findRemovals, readEdits } from "../evidence/git-history.ts";
-import { findReferences } from "../evidence/references.ts";
-import { isCodeFile, searchCode } from "../evidence/search-code.ts";
-import { claimsToExist, findStatedFile, findSymbolMentions, isFlag, type SymbolMention } from "../evidence/symbols.ts";
+import { readFileTree } from "../evidence/checkout/file-tree.ts";
+import { type CommittedChange, findRemovals, readEdits } from "../evidence/checkout/git-history.ts";
+import { isCodeFile, searchCode } from "../evidence/checkout/search-code.ts";
+import { findReferences } from "../evidence/mentions/references.ts";
+import {
+  claimsToExist,
+  findStatedFile,
+  findSymbolMentions,
+  isFlag,
+  type SymbolMention,
+} from "../evidence/mentions/symbols.ts";
 import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
 
 export interface CheckedSymbol {

@@ -1,8 +1,8 @@
 import type { Destination } from "../../upkeep/instruction-target.ts";
 import type { NoteDocument } from "../document.ts";
-import { hasPath } from "../evidence/file-tree.ts";
-import { findReferences } from "../evidence/references.ts";
-import { readOpening } from "../evidence/sentences.ts";
+import { hasPath } from "../evidence/checkout/file-tree.ts";
+import { findReferences } from "../evidence/mentions/references.ts";
+import { readOpening } from "../evidence/statements/sentences.ts";
 import { isGlobal, type ProjectMemory } from "../project-memory.ts";
 
 export type Promotion = Pick<Destination, "to" | "paths">;

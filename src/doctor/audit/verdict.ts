@@ -2,14 +2,14 @@
 import { formatAge, shellQuote } from "../../system/format.ts";
 import { withoutCodeSpans } from "../../text/code-spans.ts";
 import type { NoteDocument } from "../document.ts";
-import { findContradictions } from "../evidence/contradictions.ts";
-import { findCoveringInstruction } from "../evidence/covered-by-instructions.ts";
-import { hasNeverExisted } from "../evidence/deleted-paths.ts";
-import { findExpiry } from "../evidence/expiry.ts";
-import { findOtherProject } from "../evidence/other-project.ts";
-import { findReferences } from "../evidence/references.ts";
-import { readOpening } from "../evidence/sentences.ts";
-import { isIllustration, isSubject } from "../evidence/stale-references.ts";
+import { hasNeverExisted } from "../evidence/checkout/deleted-paths.ts";
+import { findOtherProject } from "../evidence/mentions/other-project.ts";
+import { findReferences } from "../evidence/mentions/references.ts";
+import { isIllustration, isSubject } from "../evidence/mentions/stale-references.ts";
+import { findContradictions } from "../evidence/statements/contradictions.ts";
+import { findCoveringInstruction } from "../evidence/statements/covered-by-instructions.ts";
+import { findExpiry } from "../evidence/statements/expiry.ts";
+import { readOpening } from "../evidence/statements/sentences.ts";
 import { memoize, type ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
 

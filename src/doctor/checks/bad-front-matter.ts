@@ -2,7 +2,7 @@ import { NOTE_TYPES } from "../../notes/format.ts";
 import { splitNote } from "../../notes/split.ts";
 import type { Check, Problem } from "../check.ts";
 import type { NoteDocument } from "../document.ts";
-import { frontMatterFix } from "../evidence/front-matter.ts";
+import { frontMatterFix } from "../evidence/files/front-matter.ts";
 
 /** Matches fields at the top of a note whose `---` lines were not recognized as front matter. */
 const STRAY_FIELDS = /^\uFEFF?\s{0,200}---[ \t]*(?:\r\n?|\n)(name|description|type|metadata):/;

@@ -1,5 +1,5 @@
 import type { Check } from "../check.ts";
-import { isImportOfDotfile } from "../evidence/dotfiles.ts";
+import { isImportOfDotfile } from "../evidence/files/dotfiles.ts";
 import { filesSkippedFor } from "../project-memory.ts";
 
 export default {

@@ -5,9 +5,9 @@ import { relativePosix } from "../../system/paths.ts";
 import { withoutCodeSpans } from "../../text/code-spans.ts";
 import type { Check, Problem } from "../check.ts";
 import type { Document } from "../document.ts";
-import { isImportOfDotfile } from "../evidence/dotfiles.ts";
-import { listPackageNames } from "../evidence/manifests.ts";
-import { DEPENDS_ON_DISK, findInOtherCase } from "../evidence/spelling.ts";
+import { listPackageNames } from "../evidence/checkout/manifests.ts";
+import { isImportOfDotfile } from "../evidence/files/dotfiles.ts";
+import { DEPENDS_ON_DISK, findInOtherCase } from "../evidence/files/spelling.ts";
 import { filesSkippedFor, memoize, type ProjectMemory } from "../project-memory.ts";
 
 const MENTION_WITHOUT_EXTENSION = /(?<!\S)@([A-Z]{4,}|[\w-]+\/[\w/-]*\w)(?=[.,;:]?(?:\s|$))/g;

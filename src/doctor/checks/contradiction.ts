@@ -1,7 +1,7 @@
 import { clip } from "../../system/format.ts";
 import type { Check } from "../check.ts";
-import { findContradictionsIn } from "../evidence/contradictions.ts";
-import { readOtherRules } from "../evidence/other-rules.ts";
+import { readOtherRules } from "../evidence/files/other-rules.ts";
+import { findContradictionsIn } from "../evidence/statements/contradictions.ts";
 
 export default {
   code: "contradiction",

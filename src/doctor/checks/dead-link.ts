@@ -6,8 +6,8 @@ import { isIndexFile } from "../../notes/names.ts";
 import { addTo } from "../../system/collections.ts";
 import { isInside, relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
-import { readFileTree } from "../evidence/file-tree.ts";
-import { type FoundLink, listLinks } from "../evidence/links.ts";
+import { readFileTree } from "../evidence/checkout/file-tree.ts";
+import { type FoundLink, listLinks } from "../evidence/files/links.ts";
 import { isGlobal, memoize, type ProjectMemory } from "../project-memory.ts";
 
 const looseName = (file: string): string =>

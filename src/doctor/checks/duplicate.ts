@@ -5,13 +5,13 @@ import { clip, count } from "../../system/format.ts";
 import { differInDirection } from "../../text/direction.ts";
 import type { Check, Problem } from "../check.ts";
 import { isLoadedWhenever } from "../document.ts";
+import { readBlocks } from "../evidence/files/links.ts";
 import {
   findCoveringInstruction,
   type InstructionSentence,
   readInstructionSentences,
-} from "../evidence/covered-by-instructions.ts";
-import { findDuplicateNotes } from "../evidence/duplicate-notes.ts";
-import { readBlocks } from "../evidence/links.ts";
+} from "../evidence/statements/covered-by-instructions.ts";
+import { findDuplicateNotes } from "../evidence/statements/duplicate-notes.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
 

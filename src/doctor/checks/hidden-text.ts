@@ -1,7 +1,7 @@
 import { lineFinder } from "../../markdown/lines.ts";
 import { count } from "../../system/format.ts";
 import type { Check } from "../check.ts";
-import { findHiddenRuns, removeHiddenRuns } from "../evidence/hidden-characters.ts";
+import { findHiddenRuns, removeHiddenRuns } from "../evidence/files/hidden-characters.ts";
 
 const codePointName = (char: string): string => `U+${char.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 

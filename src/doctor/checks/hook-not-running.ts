@@ -1,7 +1,7 @@
 import { formatAge } from "../../system/format.ts";
 import { readOnce } from "../../workspace/workspace.ts";
 import type { Check, Problem } from "../check.ts";
-import { readRegisteredHooks } from "../evidence/registered-hooks.ts";
+import { readRegisteredHooks } from "../evidence/files/registered-hooks.ts";
 
 export default {
   code: "hook-not-running",

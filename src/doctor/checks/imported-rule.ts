@@ -1,6 +1,6 @@
 import { count } from "../../system/format.ts";
 import type { Check } from "../check.ts";
-import { findImportedRules } from "../evidence/imported-rules.ts";
+import { findImportedRules } from "../evidence/files/imported-rules.ts";
 
 export default {
   code: "imported-rule",

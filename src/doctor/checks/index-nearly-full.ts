@@ -1,6 +1,6 @@
 import { NEARLY_FULL } from "../../notes/index/limits.ts";
 import type { Check } from "../check.ts";
-import { describeIndexSize, foldIndex } from "../evidence/index-size.ts";
+import { describeIndexSize, foldIndex } from "../evidence/files/index-size.ts";
 
 export default {
   code: "index-nearly-full",

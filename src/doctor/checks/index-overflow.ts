@@ -1,6 +1,6 @@
 import { count } from "../../system/format.ts";
 import type { Check } from "../check.ts";
-import { describeIndexSize, foldIndex } from "../evidence/index-size.ts";
+import { describeIndexSize, foldIndex } from "../evidence/files/index-size.ts";
 
 export default {
   code: "index-overflow",

@@ -11,7 +11,7 @@ import { groupBy } from "../../system/collections.ts";
 import { isInside, relativePosix } from "../../system/paths.ts";
 import { findEntryName, storedPath, storedSpelling } from "../../system/spelling.ts";
 import type { Check, Problem } from "../check.ts";
-import { DEPENDS_ON_DISK, findMiscasedLinks } from "../evidence/spelling.ts";
+import { DEPENDS_ON_DISK, findMiscasedLinks } from "../evidence/files/spelling.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 
 const IN_FOLDER = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"];

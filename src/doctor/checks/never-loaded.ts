@@ -8,8 +8,8 @@ import { normaliseCase, storedPath } from "../../system/spelling.ts";
 import { isNotUtf8 } from "../../system/utf8.ts";
 import type { Check, Problem } from "../check.ts";
 import { isUtf16 } from "../document.ts";
-import { hasPath, readFileTree } from "../evidence/file-tree.ts";
-import { DEPENDS_ON_DISK } from "../evidence/spelling.ts";
+import { hasPath, readFileTree } from "../evidence/checkout/file-tree.ts";
+import { DEPENDS_ON_DISK } from "../evidence/files/spelling.ts";
 import { filesSkippedFor, type ProjectMemory } from "../project-memory.ts";
 
 /** In these folders, `claude.md` is probably a page about Claude or a sample, and is not meant to load. */

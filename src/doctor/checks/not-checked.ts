@@ -1,6 +1,6 @@
 import { withCommas } from "../../system/format.ts";
 import type { Check } from "../check.ts";
-import { MAX_FOLDERS, readFileTree } from "../evidence/file-tree.ts";
+import { MAX_FOLDERS, readFileTree } from "../evidence/checkout/file-tree.ts";
 
 export default {
   code: "not-checked",

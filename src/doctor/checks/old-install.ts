@@ -1,5 +1,5 @@
 import type { Check } from "../check.ts";
-import { readRegisteredHooks } from "../evidence/registered-hooks.ts";
+import { readRegisteredHooks } from "../evidence/files/registered-hooks.ts";
 
 export default {
   code: "old-install",

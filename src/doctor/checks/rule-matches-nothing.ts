@@ -2,8 +2,8 @@ import { createPatternMatcher } from "../../instructions/patterns.ts";
 import { countLineEnds } from "../../markdown/lines.ts";
 import { isInside, relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
-import { isIgnored, listNamesBelow, readFileTree } from "../evidence/file-tree.ts";
-import { isUnclosed } from "../evidence/front-matter.ts";
+import { isIgnored, listNamesBelow, readFileTree } from "../evidence/checkout/file-tree.ts";
+import { isUnclosed } from "../evidence/files/front-matter.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 
 async function mayMatch(memory: ProjectMemory, folder: string, patterns: string[]): Promise<boolean> {

@@ -4,7 +4,7 @@ import { splitFrontMatter } from "../../markdown/front-matter.ts";
 import { countLineEnds, detectLineEnd } from "../../markdown/lines.ts";
 import type { Check } from "../check.ts";
 import type { InstructionDocument } from "../document.ts";
-import { frontMatterFix, isUnclosed } from "../evidence/front-matter.ts";
+import { frontMatterFix, isUnclosed } from "../evidence/files/front-matter.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 
 const ALWAYS_LOADS = "This rule loads in every session, for every file:";

@@ -3,8 +3,8 @@ import { readTextOrEmpty } from "../../system/files.ts";
 import { listFirst } from "../../system/format.ts";
 import { relativePosix } from "../../system/paths.ts";
 import type { Check, Problem } from "../check.ts";
-import { isForOtherReaders } from "../evidence/other-readers.ts";
-import { isSample } from "../evidence/samples.ts";
+import { isForOtherReaders } from "../evidence/files/other-readers.ts";
+import { isSample } from "../evidence/files/samples.ts";
 import { filesSkippedFor, type ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
 

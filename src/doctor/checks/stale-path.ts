@@ -1,5 +1,5 @@
 import type { Check } from "../check.ts";
-import { findStaleReferences } from "../evidence/stale-references.ts";
+import { findStaleReferences } from "../evidence/mentions/stale-references.ts";
 
 export default {
   code: "stale-path",

@@ -5,8 +5,8 @@ import { readEntriesByTarget } from "../../notes/index/pages.ts";
 import { findUnreachableNotes } from "../../notes/index/unreachable.ts";
 import { indexPath, noteName } from "../../notes/names.ts";
 import type { Check } from "../check.ts";
-import { readBlocks } from "../evidence/links.ts";
-import { findMiscasedLinks } from "../evidence/spelling.ts";
+import { readBlocks } from "../evidence/files/links.ts";
+import { findMiscasedLinks } from "../evidence/files/spelling.ts";
 import type { ProjectMemory } from "../project-memory.ts";
 
 async function findUnlisted(memory: ProjectMemory, { store, dir }: NoteFolder): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { diffLines } from "../../changes/diff.ts";
 import type { InstructionDocument } from "../../doctor/document.ts";
-import { findHiddenRuns } from "../../doctor/evidence/hidden-characters.ts";
+import { findHiddenRuns } from "../../doctor/evidence/files/hidden-characters.ts";
 import type { ProjectMemory } from "../../doctor/project-memory.ts";
 import { findGeneratedNotice } from "../../markdown/generated.ts";
 import { parseLoadedText } from "../../markdown/loaded-text.ts";

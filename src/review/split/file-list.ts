@@ -1,5 +1,5 @@
 import path from "node:path";
-import { findPathMentions } from "../../doctor/evidence/paths.ts";
+import { findPathMentions } from "../../doctor/evidence/mentions/paths.ts";
 import { scanLines } from "../../doctor/lines.ts";
 import { groupBy } from "../../system/collections.ts";
 

@@ -1,5 +1,5 @@
-import { listNamesBelow } from "../../doctor/evidence/file-tree.ts";
-import type { ImportedRule } from "../../doctor/evidence/imported-rules.ts";
+import { listNamesBelow } from "../../doctor/evidence/checkout/file-tree.ts";
+import type { ImportedRule } from "../../doctor/evidence/files/imported-rules.ts";
 import type { ProjectMemory } from "../../doctor/project-memory.ts";
 import { isSilenced } from "../../doctor/silence.ts";
 import { createPatternMatcher } from "../../instructions/patterns.ts";

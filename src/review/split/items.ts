@@ -1,5 +1,5 @@
 // The review items that make the start smaller: a section moves into a path rule, or a path rule stops being imported.
-import { findImportedRules } from "../../doctor/evidence/imported-rules.ts";
+import { findImportedRules } from "../../doctor/evidence/files/imported-rules.ts";
 import type { ProjectMemory } from "../../doctor/project-memory.ts";
 import type { QueuedItem } from "../item.ts";
 import { importItem } from "./import-item.ts";

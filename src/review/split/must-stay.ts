@@ -1,6 +1,6 @@
 // Finds the reasons why a section's words are needed before, or without, a matching file being opened.
 import path from "node:path";
-import { shellText } from "../../doctor/evidence/commands.ts";
+import { shellText } from "../../doctor/evidence/mentions/commands.ts";
 import { LIST_MARKER, scanLines, type TextLine } from "../../doctor/lines.ts";
 import { createPatternMatcher } from "../../instructions/patterns.ts";
 import type { Section } from "../../markdown/sections.ts";

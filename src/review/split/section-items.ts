@@ -1,7 +1,7 @@
 import path from "node:path";
 import { fingerprint } from "../../changes/fingerprint.ts";
 import type { InstructionDocument } from "../../doctor/document.ts";
-import { listNamesBelow } from "../../doctor/evidence/file-tree.ts";
+import { listNamesBelow } from "../../doctor/evidence/checkout/file-tree.ts";
 import { memoize, type ProjectMemory } from "../../doctor/project-memory.ts";
 import { readExcludes } from "../../instructions/excludes.ts";
 import { splitFrontMatter } from "../../markdown/front-matter.ts";
