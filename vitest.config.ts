@@ -1,6 +1,8 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const shared = { setupFiles: "test/support/isolate.ts", hookTimeout: 120_000 };
+const inReusedWorker = { ...shared, setupFiles: "test/support/reuse-worker.ts", isolate: false, testTimeout: 120_000 };
 const inBrowser = { ...shared, include: ["test/browser/*.test.ts"], testTimeout: 120_000 };
 
 /** The tests that run under Wine, where a process is slow to start. On Windows itself, `npm test` runs them all. */
@@ -18,17 +20,16 @@ const UNDER_WINE = [
 
 export default defineConfig({
   test: {
-    // By default, two cores would run one file at a time.
-    maxWorkers: "100%",
+    // Tests often wait for a timeout or another process, and the extra worker uses that time.
+    maxWorkers: availableParallelism() + 1,
     globalSetup: "test/support/build.ts",
     projects: [
       {
         test: {
-          ...shared,
+          ...inReusedWorker,
           name: "main",
           include: ["test/**/*.test.ts"],
           exclude: ["test/{clients,browser,postgres-server,upgrade}/**"],
-          testTimeout: 120_000,
         },
       },
       { test: { ...shared, name: "windows", include: UNDER_WINE, testTimeout: 300_000 } },

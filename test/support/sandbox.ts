@@ -4,6 +4,7 @@ import { CLI, createScratch } from "../../scripts/scratch.mjs";
 import { openMemory } from "../../src/index.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { hasGit, needs } from "./needs.ts";
+import { copyEmptyRepository } from "./repository.ts";
 
 /** A scratch machine for one test, with `files` written and `repo/` made a git repository. */
 export function sandbox(files = {}, { git = true } = {}) {
@@ -19,7 +20,8 @@ export function sandbox(files = {}, { git = true } = {}) {
     if (hasGit) scratch.git(["init", "-q"], { cwd: dir });
     else scratch.write({ [`${dir}/.git/HEAD`]: "ref: refs/heads/main\n", [`${dir}/.git/config`]: "[core]\n" });
   }
-  if (git) initRepository("repo");
+  if (git && hasGit) copyEmptyRepository(scratch.cwd);
+  else if (git) initRepository("repo");
   scratch.write(files);
   return {
     ...scratch,
