@@ -5,6 +5,16 @@ const shared = { setupFiles: "test/support/isolate.ts", hookTimeout: 120_000 };
 const inReusedWorker = { ...shared, setupFiles: "test/support/reuse-worker.ts", isolate: false, testTimeout: 120_000 };
 const inBrowser = { ...shared, include: ["test/browser/*.test.ts"], testTimeout: 120_000 };
 
+/** The long simulations, stress tests and kills at every step. `npm run test:slow` runs them, and `npm test` does not. */
+const SLOW = [
+  "changes/stress",
+  "context/slow-patterns",
+  "review/cache",
+  "sync/{faults,simulation}",
+  "upkeep/{interrupted-relink,purge-interrupted}",
+  "whole/{nothing-lost,together}",
+].map((name) => `test/${name}.test.ts`);
+
 /** The tests that run under Wine, where a process is slow to start. On Windows itself, `npm test` runs them all. */
 const UNDER_WINE = [
   "windows/*",
@@ -29,9 +39,10 @@ export default defineConfig({
           ...inReusedWorker,
           name: "main",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{clients,browser,postgres-server,upgrade}/**"],
+          exclude: ["test/{clients,browser,postgres-server,upgrade}/**", ...SLOW],
         },
       },
+      { test: { ...inReusedWorker, name: "slow", include: SLOW } },
       { test: { ...shared, name: "windows", include: UNDER_WINE, testTimeout: 300_000 } },
       {
         test: {

@@ -26,9 +26,9 @@ for (const [index, { version, other, files }] of RUNS.entries()) {
   const node = findNode(version);
   console.log(`Node ${version}, against Node ${other}`);
   const PATH = [path.dirname(node), process.env.PATH].join(path.delimiter);
-  // `npm test` has already covered the store and the cache on the running Node.
+  // `npm test` and `test:slow` have already covered the store and the cache on the running Node.
   const chosen = node === process.execPath ? DRIVER : files;
-  execFileSync(node, ["node_modules/vitest/vitest.mjs", "run", "--project", "main", ...chosen], {
+  execFileSync(node, ["node_modules/vitest/vitest.mjs", "run", "--project=main", "--project=slow", ...chosen], {
     // At most the first run builds.
     env: { ...process.env, PATH, OTHER_NODE: findNode(other), CHECKED_CLI: index > 0 ? CLI : process.env.CHECKED_CLI },
     stdio: "inherit",
