@@ -91,7 +91,7 @@ async function explainOrdinaryFile({ context, load }: WhyInput, file: string): P
     cause: "not-instructions",
     reason:
       "It is not an instruction file or a note, and nothing that loads imports it. The agent sees it only by reading it.",
-    fix: "To load it in every session, import it from a CLAUDE.md with @ and its path.",
+    fix: "If it has instructions for every session, import it from a CLAUDE.md with @ and its path.",
   };
   return [itself, ...loaded.map(explainLoaded), ...unmatchedRules.map((rule) => explainWaiting(rule, [file]))];
 }

@@ -81,7 +81,7 @@ export function formatSyncReport(
 export function formatSyncStatus(status: SyncStatus, short: ShortenPaths): string {
   const { remote, branch, auto, lastSuccess, unsent, failure } = status;
   return lines(
-    `Syncs with ${short(remote)}, branch ${branch}${auto ? ", when a session starts and ends" : ""}.`,
+    `Syncs with ${short(remote)}, branch ${branch}${auto ? ", when a session starts or ends in an agent that has the hooks" : ""}.`,
     `${lastSuccess ? `Last synced ${formatAge(lastSuccess)}` : "Never synced"}; ${unsent > 0 ? count(unsent, "change") : "nothing"} unsent.`,
     failure !== null && style.yellow(`The last sync failed ${formatAge(failure.at)}. ${short(failure.message)}`),
     formatConflicts(status.conflicts ?? []),
