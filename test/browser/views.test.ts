@@ -93,6 +93,23 @@ test("Search finds notes and sessions while typing, and a hit opens the conversa
   await textOf(region("Results")).toContain("Nothing matches");
 });
 
+test("a hit is in view even if the page was reloaded before the session had loaded", async () => {
+  const box = sandbox();
+  addSession(
+    box,
+    times(100, (n) => (n === 60 ? "The marzipan ran out." : `Remark ${n}.`)),
+  );
+  const { page, link } = await open(box, "#/search?q=marzipan");
+  await link(/ran out/).waitFor();
+  await page.evaluate(() => (window.fetch = () => new Promise(() => {})));
+  await link(/ran out/).click();
+  await page.locator("main .waiting").waitFor({ state: "attached" });
+  await page.reload();
+  const found = page.locator(".turn[aria-current=true]");
+  await textOf(found).toContain("The marzipan ran out.");
+  expect((await found.boundingBox()).y).toSatisfy((y) => y > 0 && y < page.viewportSize().height);
+});
+
 test("Review approves, edits and rejects, and shows the doctor's findings", async () => {
   const box = sandbox({
     "memory/MEMORY.md": "- [Clay](clay.md) — gone\n",

@@ -36,6 +36,8 @@ function enterStep(): void {
 function leaveStep(): void {
   const positions = SCROLLERS.flatMap((selector) => {
     const scroller = document.querySelector(selector);
+    // A view that is still loading has no position yet. Restoring its top would scroll away from a search hit.
+    if (scroller?.scrollTop === 0 && document.querySelector(LOADING)) return [];
     return scroller?.checkVisibility() ? [[selector, scroller.scrollTop]] : [];
   });
   const snapshot: Snapshot = {
