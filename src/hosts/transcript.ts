@@ -7,13 +7,10 @@ export interface Turn {
   /** This id is the same on every read. If a host copies a message together with its id, the copy has the same id. */
   uuid: string;
   role: "user" | "assistant";
-  /** For a user's turn, this is only what the person wrote. It is empty if the turn has only actions. */
+  /** For a user's turn, this is only what the person wrote. It is empty if the agent only used tools. */
   text: string;
   at: string;
-  /**
-   * The commands that the agent ran, the paths that it edited, and the lines of failures that name the error. In a
-   * user's turn, the slash command or shell command that they typed. An older archive has those in the agent's turn.
-   */
+  /** The commands that the agent ran, the paths that it edited, and the lines of failures that name the error. */
   actions?: string[];
   /** The turn is part of a subagent's work. */
   subagent?: true;

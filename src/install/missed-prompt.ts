@@ -18,7 +18,7 @@ const isOwnSession = ({ path }: Transcript): boolean =>
 /** Later turns are no evidence, since hosts run no prompt hook for answers to questions or for their own commands. */
 async function readFirstPrompt(host: Host, transcript: Transcript) {
   for await (const { head, turns } of host.read(transcript)) {
-    const first = turns.find(({ role, text, subagent }) => role === "user" && text && !subagent);
+    const first = turns.find(({ role, subagent }) => role === "user" && !subagent);
     // A session whose folder is not here may have been copied from another machine.
     const isEvidence = first && !/^[/!]/.test(first.text) && !head.subagent && fs.existsSync(head.cwd ?? "");
     return isEvidence ? { head, at: first.at } : undefined;

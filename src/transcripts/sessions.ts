@@ -97,12 +97,12 @@ export const listSessions = (caches: SessionCache, workspace: Workspace, options
     groupNewestFirst(sources, options.limit).map((group) => describeSession(pass, group)),
   );
 
-/** Lists sessions with only the user's messages, and not the commands that they typed. */
+/** Lists sessions with only the user's turns. */
 export const listPrompts = (caches: SessionCache, workspace: Workspace, options: SessionOptions) =>
   withSources(caches, workspace, options, (sources, pass) =>
     groupNewestFirst(sources, options.limit).map((group) => ({
       ...describeSession(pass, group),
-      turns: readTurns(pass, group, true).filter(({ text }) => text),
+      turns: readTurns(pass, group, true),
     })),
   );
 

@@ -53,25 +53,11 @@ test.each([
   expect((await (await box.open()).sessions()).map((session) => session.title)).toEqual([title, "Named"]);
 });
 
-test("a command that the user typed is their turn, and not a part of the agent's", async () => {
+test("the user's turns are their prompts, and not the commands that they typed", async () => {
   const box = sandbox();
   const review = "<command-name>/review</command-name><command-args>158</command-args>";
-  const { id } = addSession(box, [
-    "It cracked",
-    "Cool it slowly.",
-    review,
-    "Fine.",
-    "<bash-input>ls kiln</bash-input>",
-  ]);
-  const memory = await box.open();
-  const { turns } = await memory.session(id);
-  expect(turns.map(({ role, text, actions = [] }) => [role, text, ...actions])).toEqual([
-    ["user", "It cracked"],
-    ["assistant", "Cool it slowly."],
-    ["user", "", "/review 158"],
-    ["assistant", "Fine."],
-    ["user", "", "$ ls kiln"],
-  ]);
-  expect(await memory.search("review 158")).toMatchObject([{ passages: [{ role: "user", text: "/review 158" }] }]);
-  expect((await memory.prompts())[0].turns).toMatchObject([{ text: "It cracked" }]);
+  const { id } = addSession(box, ["It cracked", "Cool it.", review, "Fine.", "<bash-input>ls kiln</bash-input>"]);
+  const { turns } = await (await box.open()).session(id);
+  expect(turns.filter(({ role }) => role === "user").map(({ text }) => text)).toEqual(["It cracked"]);
+  expect(turns.flatMap(({ actions = [] }) => actions)).toEqual(["/review 158", "$ ls kiln"]);
 });

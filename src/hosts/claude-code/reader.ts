@@ -50,8 +50,8 @@ function parseUserMessage(content: unknown, state: State, toolUseResult?: unknow
   const { replies, facts } = extractResults(content, toolUseResult, state);
   return [
     ...replies.map((reply) => ({ role: "user" as const, ...reply })),
-    { role: "user", text: extractUserText(content), actions: extractUserCommands(content) },
-    { role: "assistant", text: "", facts },
+    { role: "user", text: extractUserText(content) },
+    { role: "assistant", text: "", actions: extractUserCommands(content), facts },
   ];
 }
 

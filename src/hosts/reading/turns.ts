@@ -100,8 +100,8 @@ async function cleanFact(fact: Fact): Promise<void> {
 }
 
 /**
- * Cleans the turns, moves their facts to a list of their own, and drops the turns that are then empty. An agent's turn
- * with only actions is merged into its previous turn.
+ * Cleans the turns, moves their facts to a list of their own, and drops the turns that are then empty. A turn with only
+ * actions is merged into the agent's previous turn.
  */
 export async function cleanTurns(
   rawTurns: RawTurn[],
@@ -129,8 +129,7 @@ export async function cleanTurns(
     // A subagent's prompt was written by the agent that started it, and not by the user.
     if (turn.subagent && !turn.refusal && !turn.question) turn.role = "assistant";
     const last = turns.at(-1);
-    const canMerge =
-      !text && turn.role === "assistant" && last?.role === "assistant" && last.subagent === turn.subagent;
+    const canMerge = !text && last?.role === "assistant" && last.subagent === turn.subagent;
     if (canMerge && (last.actions?.length ?? 0) < MAX_ACTIONS) last.actions = [...(last.actions ?? []), ...actions];
     else turns.push({ ...turn, text, ...(actions.length > 0 && { actions }) });
   }

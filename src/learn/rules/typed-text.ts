@@ -29,7 +29,7 @@ const CODE_OR_LOG_LINE = new RegExp(
 const QUOTATION = /["“][^"”\n]{40,400}["”]|\b(?:says|said|reads|prints|printed|shows):.*/g;
 
 export const isOwnMessage = ({ role, subagent, text }: Turn): boolean =>
-  role === "user" && text !== "" && !subagent && !PREPARED.test(text);
+  role === "user" && !subagent && !PREPARED.test(text);
 
 export function readTypedLines(message: string): TypedLines {
   const prose = withLineFeeds(message.replace(FENCED, "").replaceAll("’", "'"));

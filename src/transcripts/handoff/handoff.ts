@@ -18,8 +18,6 @@ import { joinWork, readWork, type Work } from "./work.ts";
 const MAX_CHAIN = 20;
 /** A session that reads the latest brief within this many messages is taken to continue that work. */
 const OPENING_PROMPTS = 3;
-/** Some of the user's turns are only commands, such as `/model`, and do not count as prompts. */
-const OPENING_TURNS = 20;
 /** A compaction takes the host far longer than this. */
 const REMINDER_BUDGET_MS = 2000;
 
@@ -116,8 +114,7 @@ export async function handOff(
     }
     const isOpening = (source: Source): boolean =>
       !source.continues &&
-      pass.index.passages(source, { prominent: true, limit: OPENING_TURNS }).filter(({ text }) => text).length <=
-        OPENING_PROMPTS;
+      pass.index.passages(source, { prominent: true, limit: OPENING_PROMPTS + 1 }).length <= OPENING_PROMPTS;
     const isFollowed = group[0]?.session === latest?.[0]?.session && asking.every(isOpening);
     const work = readWork(pass, group);
     return {

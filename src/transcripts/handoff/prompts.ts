@@ -18,7 +18,7 @@ export interface Prompt extends Turn {
 export function findPrompts(all: Turn[]): Prompt[] {
   const turns = all.filter(({ role, subagent }) => role === "user" || !subagent);
   return turns.flatMap((turn, i): Prompt[] => {
-    if (turn.role !== "user" || !turn.text) {
+    if (turn.role !== "user") {
       // A slash command is stored as an action, but its arguments may be the whole request.
       const commands = turn.actions?.filter((action) => action.startsWith("/") && !BUILT_IN.test(action)) ?? [];
       return commands.map((text) => ({ uuid: turn.uuid, role: "user", at: turn.at, text }));

@@ -43,7 +43,7 @@ export function countTellingWords(text: string): number {
 function suggestTitle({ role, text, actions, refusal, question }: Turn): RankedTitle | undefined {
   const start = splitContinued(text).text.slice(0, 400);
   if (text && !start) return { text, rank: RANK.anyPrompt };
-  if (role !== "user" || !text || refusal || question) {
+  if (role !== "user" || refusal || question) {
     // A slash command with arguments is stored as an action.
     const command = actions?.find((action) => action.startsWith("/"));
     if (command)
