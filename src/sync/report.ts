@@ -87,6 +87,10 @@ export function listChangedFiles(dir: string, before: FileTexts, after: FileText
 }
 
 export function listSkipped(dir: string, reasons: Map<string, string>): Promise<SkippedNote[]> {
-  const maskedName = (file: string): Promise<string> => maskSecrets(displayName(dir, file));
-  return Promise.all([...reasons].map(async ([file, reason]) => ({ name: await maskedName(file), reason })));
+  // A reason may name the file or its folder too.
+  const skipped = [...reasons].map(async ([file, reason]) => ({
+    name: await maskSecrets(displayName(dir, file)),
+    reason: await maskSecrets(reason),
+  }));
+  return Promise.all(skipped);
 }

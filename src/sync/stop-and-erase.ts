@@ -3,6 +3,7 @@
 import path from "node:path";
 import { listFiles } from "../changes/folder/listing.ts";
 import { isNoteFile, noteName } from "../notes/names.ts";
+import { maskSecrets } from "../secrets/index.ts";
 import { statIfExists } from "../system/files.ts";
 import { redactAddress } from "../system/git-address.ts";
 import { ownMemoryDir } from "../workspace/auto-memory.ts";
@@ -27,10 +28,10 @@ export interface RemoteCopies {
   notes: string[];
 }
 
-function findRemoteCopies({ dir, remote, names, sent }: SyncState, files: string[]): RemoteCopies {
+async function findRemoteCopies({ dir, remote, names, sent }: SyncState, files: string[]): Promise<RemoteCopies> {
   const keys = new Set(sent);
   const onRemote = files.filter((file) => isNoteFile(dir, file) && keys.has(fileKey(dir, file)));
-  const notes = onRemote.map((file) => noteName(dir, file));
+  const notes = await Promise.all(onRemote.map((file) => maskSecrets(noteName(dir, file))));
   return { remote: redactAddress(remote), branch: branchName(names[0]), notes };
 }
 
@@ -38,7 +39,7 @@ const hasSynced = ({ dataDir }: Workspace): boolean => statIfExists(path.join(da
 
 /** Stops syncing the project at `root`, which may be the `globalKey`. Returns what remains on the remote, or null if it was not synced. */
 export async function removeSyncState(workspace: Workspace, root: string, dryRun: boolean) {
-  function listCopies(): RemoteCopies | null {
+  async function listCopies(): Promise<RemoteCopies | null> {
     const state = readState(workspace, root);
     if (!state) return null;
     const files = listFiles(state.dir, ".md").map((file) => file.path);
@@ -46,7 +47,7 @@ export async function removeSyncState(workspace: Workspace, root: string, dryRun
   }
   if (dryRun || !hasSynced(workspace)) return listCopies();
   return withSyncLock(workspace, async () => {
-    const remaining = listCopies();
+    const remaining = await listCopies();
     await saveState(workspace, root, null);
     return remaining;
   });
@@ -67,7 +68,7 @@ export async function recordErasedNotes(workspace: Workspace, files: string[]): 
       const erased = [...new Set([...state.erased, ...keys])];
       // The last failure is cleared because its message may name an erased note.
       await saveState(workspace, state.root, { ...state, erased, failure: undefined });
-      remaining.push(findRemoteCopies(state, files));
+      remaining.push(await findRemoteCopies(state, files));
     }
     return remaining.filter(({ notes }) => notes.length > 0);
   });

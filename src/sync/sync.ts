@@ -41,12 +41,15 @@ export async function sync(workspace: Workspace, folders: Folders, options: Sync
       await save({ ...state, lastSuccess: new Date().toISOString(), cleanAtMs, conflicts, failure: undefined });
       return await maskReport(report);
     } catch (error) {
+      // The message may name a file on the remote, or quote the remote's answer.
+      const message = await maskSecrets(errorMessage(error));
+      if (error instanceof Error && message !== errorMessage(error)) error.message = message;
       if (working) {
         await save(working);
         const hint = `Nothing is lost, and ${options.scope === "global" ? "the global notes still sync" : "this project still syncs"} with ${redactAddress(working.remote)}.`;
         throw error instanceof CarryoverError ? new CarryoverError(error.code, error.message, { hint }) : error;
       }
-      const failure = { at: new Date().toISOString(), message: await maskSecrets(errorMessage(error)) };
+      const failure = { at: new Date().toISOString(), message };
       // If saving fails too, the original error is still the one to report.
       await save({ ...(readState(workspace, root) ?? chosen), failure }).catch(() => undefined);
       throw error;
