@@ -99,3 +99,16 @@ test("received changes are in the history, and can be undone", async () => {
   await b.memory.undo(changes[0]);
   expect(b.files()).toEqual(before);
 });
+
+test.each([
+  ["left open", "```sh\nls\n", "Fire slowly\n- [Glaze](glaze.md)\n"],
+  ["closed", "```sh\nls\n```\n", "Fire slowly\n```\ncone 6\n```\n- [Glaze](glaze.md)\n"],
+])("an addition to the index stays out of a code block that the other machine %s", async (_, theirs, ours) => {
+  const index = "- [Kiln](kiln.md)\n";
+  const [a, b] = (await machines(2, { "memory/kiln.md": "Cone 6\n", "memory/MEMORY.md": index })).all;
+  a.write({ "memory/MEMORY.md": index + theirs });
+  b.write({ "memory/MEMORY.md": index + ours, "memory/glaze.md": "Celadon\n" });
+  await a.sync();
+  await b.sync();
+  expect(b.read("memory/MEMORY.md")).toBe(`${index}\`\`\`sh\nls\n\`\`\`\n${ours}`);
+});

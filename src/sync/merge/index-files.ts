@@ -5,7 +5,9 @@ import { insertAtTop, insertEntry } from "../../notes/index/insert-lines.ts";
 import { isEmptyPage } from "../../notes/index/pages.ts";
 import { indexPath, isIndexFile, parsePagePath } from "../../notes/names.ts";
 import type { FileTexts } from "../syncable.ts";
-import { mapSides, matchLineEnds, mergeLines, type Sides, toLf, unionLines } from "./lines.ts";
+import { mergeBodies } from "./body.ts";
+import { unionUnits } from "./keep-both.ts";
+import { mapSides, matchLineEnds, type Sides, toLf, unionLines } from "./lines.ts";
 
 export const pickIndexFiles = (dir: string, texts: FileTexts): FileTexts =>
   new Map([...texts].filter(([file]) => isIndexFile(dir, file)));
@@ -58,9 +60,11 @@ export async function mergeIndex(dir: string, sides: Sides<FileTexts>, isDerived
   if (isSame(sides.base, sides.ours) || isSame(sides.ours, sides.theirs)) return { files: sides.theirs, disputed };
   const index = indexPath(dir);
   const texts = mapSides(sides, (files) => toLf(files.get(index) ?? ""));
-  const merged = await mergeLines(texts, (region) => {
+  const merged = await mergeBodies(texts, (region) => {
     disputed ||= hasProseConflict(index, region);
-    return unionLines(region.theirs, region.ours);
+    // Two code blocks share their fences, and so would be interleaved if they were combined by line.
+    const union = /```|~~~/.test(region.theirs + region.ours) ? unionUnits : unionLines;
+    return union(region.theirs, region.ours);
   });
 
   // Place each entry once: on the remote's page if it is there, and otherwise where the merged lines have it.

@@ -44,7 +44,7 @@ function splitSections(text: string): Section[] {
 }
 
 /** Like `unionLines`, but two unrelated texts are not interleaved just because both have blank lines and fences. */
-async function unionUnits(theirs: string, ours: string): Promise<string> {
+export async function unionUnits(theirs: string, ours: string): Promise<string> {
   const [their, our] = [splitUnits(theirs), splitUnits(ours)];
   const keys = (units: string[]): string => units.map((unit) => `${JSON.stringify(unit.trimEnd())}\n`).join("");
   const merged = [...their];
