@@ -76,3 +76,23 @@ test("a new memory folder deletes only what was forgotten, and replaces no text"
   a.json(["sync"]);
   expect(git(["ls-tree", "carryover/kiln"])).not.toContain("fact-4");
 });
+
+test("the only note is restored if it is deleted by hand, and the output names the command that deletes it", async () => {
+  const { all } = await machines(2, facts(1));
+  const [a, b] = all;
+  fs.rmSync(a.path("memory/fact-1.md"));
+  expect(a.run(["sync"]).stdout).toMatch(/looks like an accident.*`carryover forget NAME`.*created fact-1/s);
+  await a.memory.forget("fact-1");
+  await syncAll(all);
+  expect([await a.memory.notes(), await b.memory.notes()]).toEqual([[], []]);
+});
+
+test("the only instruction file is restored if it is deleted, and the output says to empty it instead", async () => {
+  const { all } = await machines(2, { "home/.claude/CLAUDE.md": "Fire slowly\n" }, { global: true });
+  const [a, b] = all;
+  fs.rmSync(a.path("home/.claude/CLAUDE.md"));
+  expect(a.run(["sync", "--global"]).stdout).toMatch(/empty it.*created CLAUDE\.md/s);
+  a.write({ "home/.claude/CLAUDE.md": "" });
+  await syncAll(all);
+  expect(b.read("home/.claude/CLAUDE.md")).toBe("");
+});

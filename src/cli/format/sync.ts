@@ -45,6 +45,13 @@ export function formatRelatedBranches(related: RelatedBranch[]): string {
   return formatList(heading, rows);
 }
 
+const explainRestore = (isGlobal: boolean): string =>
+  lines(
+    `Files were missing from the ${isGlobal ? "config" : "memory"} folder. That looks like an accident, so they are restored from the remote.`,
+    `To delete a note on every machine, even the last one, run \`carryover forget NAME${isGlobal ? " --global" : ""}\`.`,
+    isGlobal && "To be rid of your only instruction file, empty it.",
+  );
+
 export function formatSyncReport(
   synced: Synced,
   options: FolderOptions & { "dry-run"?: boolean; auto?: boolean },
@@ -61,8 +68,7 @@ export function formatSyncReport(
   const isGlobal = synced.scope === "global";
   return lines(
     `${isUpToDate ? "Up to date" : dryRun ? "Would sync" : "Synced"} with ${short(remote)}, branch ${branch}.`,
-    synced.restored &&
-      `Files were missing from the ${isGlobal ? "config" : "memory"} folder, so they are restored from the remote.`,
+    synced.restored && explainRestore(isGlobal),
     synced.rewritten && "The remote no longer has what was last synced, so both sides' notes are kept.",
     synced.mended &&
       `${dryRun ? "Would repair" : "Repaired"} MEMORY.md, so that it links every note and fits the size limit.`,
