@@ -3,7 +3,7 @@ import { commit } from "../changes/commit.ts";
 import type { Draft } from "../changes/draft.ts";
 import { fingerprint } from "../changes/fingerprint.ts";
 import { CarryoverError } from "../system/errors.ts";
-import { createSpeller, storedPath } from "../system/spelling.ts";
+import { normaliseCase, storedPath } from "../system/spelling.ts";
 import type { NoteFolder } from "./folder.ts";
 import type { Note } from "./format.ts";
 import { foldIfNeeded, type NewEntry, putEntries } from "./index/add-entries.ts";
@@ -27,13 +27,14 @@ export interface Moved {
 /** Maps each note's path to its new one. A note keeps its name, unless a different note has that name there. */
 async function pickDestinations(draft: Draft, dir: string, notes: NoteWithText[]): Promise<Map<string, string>> {
   const [newPaths, taken] = [new Map<string, string>(), new Set<string>()];
-  // The notes may come from a disk that tells more names apart than this one does.
-  const spell = createSpeller();
+  // Names that differ only in case count as one, because they are one file on many disks.
+  const existing = new Map((await draft.store.changes(dir)).files.map(({ path }) => [normaliseCase(path), path]));
   for (const { note, text } of notes) {
     for (let name = note.name; ; name += `-${fingerprint(text).slice(0, 6)}`) {
-      const file = resolveInside(dir, `${name}.md`);
-      if (taken.has(spell(file)) || !isNoteFile(dir, file) || ![null, text].includes(await draft.read(file))) continue;
-      taken.add(spell(file));
+      const key = normaliseCase(path.resolve(dir, `${name}.md`));
+      const file = resolveInside(dir, existing.get(key) ?? `${name}.md`);
+      if (taken.has(key) || !isNoteFile(dir, file) || ![null, text].includes(await draft.read(file))) continue;
+      taken.add(key);
       newPaths.set(note.path, file);
       break;
     }

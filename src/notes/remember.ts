@@ -20,7 +20,7 @@ import { foldIfNeeded, putEntries } from "./index/add-entries.ts";
 import { formatEntry } from "./index/entries.ts";
 import type { Folding } from "./index/fold.ts";
 import { checkNewName, indexPath, isIndexFile, isNoteFile, nameTakenError, noteName, suggestNames } from "./names.ts";
-import { resolveInside, staysInside } from "./resolve-path.ts";
+import { resolveInside, staysInside, withExistingCase } from "./resolve-path.ts";
 import { normalizeAndValidate, validateText } from "./validate.ts";
 
 export interface RememberOptions {
@@ -65,7 +65,7 @@ async function findPathForBody(draft: Draft, dir: string, body: string, sameHash
   };
   for (const file of [...suggested, ...sameHash.sort()]) if (await hasBody(file)) return asStored(file);
   for (let n = 0; ; n++) {
-    const file = suggested[n] ?? `${suggested.at(-1)?.slice(0, -".md".length)}-${n}.md`;
+    const file = withExistingCase(dir, suggested[n] ?? `${suggested.at(-1)?.slice(0, -".md".length)}-${n}.md`);
     if ((isUsable(file) && !(await draft.exists(file))) || (await hasBody(file))) return asStored(file);
   }
 }
@@ -83,7 +83,9 @@ async function findPathForName(draft: Draft, dir: string, given: string): Promis
     : await (await import("./read.ts")).findNotesByLooseName(draft.store, dir, name);
   if (known && !other) return known.note.path;
   checkNewName(plain);
-  return resolveInside(dir, `${plain}.md`);
+  const file = withExistingCase(dir, resolveInside(dir, `${plain}.md`));
+  if (!isNoteFile(dir, file)) throw nameTakenError(noteName(dir, file));
+  return resolveInside(dir, path.relative(dir, file));
 }
 
 async function create(

@@ -3,7 +3,7 @@ import path from "node:path";
 import { resolveWriteTarget } from "../changes/write-target.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside, realPath, relativePosix } from "../system/paths.ts";
-import { storedSpelling } from "../system/spelling.ts";
+import { existingSpelling, storedSpelling } from "../system/spelling.ts";
 import { indexPath, isMainIndex } from "./names.ts";
 import { isStoreFolder } from "./store-folder.ts";
 
@@ -27,6 +27,10 @@ export function resolveInside(dir: string, name: string): string {
     hint: "Name a file inside it.",
   });
 }
+
+/** Finds the file or folders that a new `file` would collide with on a disk that ignores case, and uses their names. */
+export const withExistingCase = (dir: string, file: string): string =>
+  isStoreFolder(dir) ? file : existingSpelling(file, dir);
 
 export const resolveNotePath = (dir: string, name: string): string =>
   resolveInside(dir, `${name.replace(/\.md$/, "")}.md`);

@@ -22,6 +22,13 @@ export function findEntryName(file: string): string | undefined {
   return names?.includes(name) ? name : names?.find((one) => normaliseCase(one) === folded);
 }
 
+/** Spells a path below `top` as a disk that ignores case would, on any disk. This may list each folder on the way. */
+export function existingSpelling(file: string, top: string): string {
+  if (file === top || path.dirname(file) === file) return file;
+  const own = path.join(existingSpelling(path.dirname(file), top), path.basename(file));
+  return fs.existsSync(own) ? own : path.join(path.dirname(own), findEntryName(own) ?? path.basename(own));
+}
+
 /** The name that the disk has for an existing file. Where the system tells it, a large folder need not be listed. */
 function readStoredName(file: string): string {
   const name = path.basename(file);

@@ -18,6 +18,7 @@ import { CarryoverError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { clip } from "../system/format.ts";
 import { isInside, relativePosix } from "../system/paths.ts";
+import { existingSpelling } from "../system/spelling.ts";
 import { requireUtf8 } from "../system/utf8.ts";
 import { userSettingsPath } from "../workspace/settings.ts";
 import { requireInProject } from "../workspace/trust.ts";
@@ -93,7 +94,8 @@ async function ruleTarget({ checkout, cwd, home }: Workspace, { paths, name }: D
   if (chosenName !== undefined) checkNewName(chosenName);
   const slug = slugify(patterns.join(" ")) || "rule";
   const names = chosenName === undefined ? [slug, `${slug}-${fingerprint(patterns.join()).slice(0, 6)}`] : [chosenName];
-  const files = names.map((one) => path.join(checkout, ".claude", "rules", `${one}.md`));
+  const rules = path.join(checkout, ".claude", "rules");
+  const files = names.map((one) => existingSpelling(path.join(rules, `${one}.md`), rules));
   const file = files.find((one) => {
     const text = readText(one);
     if (text === undefined) return true;

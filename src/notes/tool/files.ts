@@ -5,6 +5,7 @@ import { ancestors, isInside, relativePosix } from "../../system/paths.ts";
 import { redirectLink, replaceLinks, rewriteFilesWithLinks } from "../index/rewrite-links.ts";
 import { checkNewName, isIndexFile, noteName } from "../names.ts";
 import { removeNotes } from "../remove.ts";
+import { withExistingCase } from "../resolve-path.ts";
 import { type CommandOf, pathNotFoundError, resolveToolPath, toToolPath } from "./commands.ts";
 import { replaceText } from "./edits.ts";
 
@@ -13,8 +14,11 @@ async function filesAt(draft: Draft, file: string): Promise<string[]> {
   return (await draft.exists(file)) ? [file] : (await draft.store.list(file)).map((inner) => inner.path);
 }
 
-async function requireFreePath(draft: Draft, dir: string, file: string, existsMessage: string): Promise<void> {
+async function requireFreePath(draft: Draft, dir: string, file: string, existsMessage: string, source?: string) {
   if (file === dir || (await filesAt(draft, file)).length > 0) throw new CarryoverError("bad-input", existsMessage);
+  const other = withExistingCase(dir, file);
+  if (other !== file && other !== source && (await filesAt(draft, other)).length > 0)
+    throw new CarryoverError("bad-input", `${existsMessage} as ${toToolPath(dir, other)}`);
   if (!isIndexFile(dir, file)) checkNewName(noteName(dir, file));
   for (const folder of ancestors(path.dirname(file)).filter((above) => isInside(dir, above))) {
     if (await draft.exists(folder))
@@ -49,7 +53,7 @@ export async function rename(draft: Draft, dir: string, command: CommandOf<"rena
     await resolveSource(draft, dir, command.old_path),
     resolveToolPath(dir, command.new_path),
   ];
-  await requireFreePath(draft, dir, destination, `The destination ${command.new_path} already exists`);
+  await requireFreePath(draft, dir, destination, `The destination ${command.new_path} already exists`, top);
   if (isInside(top, destination))
     throw new CarryoverError("bad-input", `${command.old_path} cannot be moved into itself`);
   const newPaths = new Map(files.map((file) => [file, path.join(destination, relativePosix(top, file))]));
