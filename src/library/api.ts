@@ -91,7 +91,7 @@ export interface Overview extends Layout, Pick<Context, "memoryDir" | "index" | 
   globalSync: SyncStatus | null;
   /** Each host that carryover is installed for, or whose hook has run. */
   hooks: (Pick<HookLog, "host" | "failures"> & { lastRun: string | null })[];
-  /** The errors from reading carryover's own data. */
+  /** The errors from reading carryover's own data, and the hooks that are out of date. */
   problems: string[];
 }
 

@@ -18,6 +18,13 @@ async function listHooks(workspace: Workspace): Promise<Overview["hooks"]> {
   return [...logs, ...neverRun.map((host) => ({ host, lastRun: null, failures: [] }))];
 }
 
+async function describeOldHooks(workspace: Workspace): Promise<string[]> {
+  const registered = await (await import("../install/status.ts")).findRegisteredHooks(workspace);
+  return registered
+    .filter(({ state }) => state === "old")
+    .map(({ host, path }) => `carryover's hooks in ${path} are out of date. Run \`carryover install ${host}\`.`);
+}
+
 const countNotes = async ({ store, dir }: NoteFolder): Promise<number> =>
   (await store.changes(dir)).files.filter((file) => isNoteFile(dir, file.path)).length;
 
@@ -45,6 +52,7 @@ export async function readOverview(runtime: Runtime, memory: Memory): Promise<Ov
   const context = await loadContext(workspace, folder, { globalNotes });
   const { memoryDir, index, skipped, untrusted } = context;
   const hooks = (await listHooks(workspace).catch(report)) ?? [];
+  if (hooks.length > 0) problems.push(...((await describeOldHooks(workspace).catch(report)) ?? []));
   // Claude Code gets the index of global notes only from the hook.
   const added = hooks.some(({ host }) => host === "claude-code") ? context.added : [];
   const notes = memoryDir ? await countNotes(folder).catch(report) : null;

@@ -70,10 +70,12 @@ describe.each(HOSTS)("%s", (host) => {
     const current = box.read(FILES[host]);
     editCommands(box, host, () => oldCommand(box, host));
     expect(findings(box)).toMatchObject([{ code: "old-install", path: box.path(FILES[host]) }]);
+    expect(box.run([]).stdout).toMatch(new RegExp(`Problems +1 .*out of date.*carryover install ${host}`, "s"));
     if (lost) fs.rmSync(box.path("home/.carryover"), { recursive: true });
 
     box.run(["install", host]);
     expect([box.read(FILES[host]), findings(box)]).toEqual([current, []]);
+    expect(box.json([]).problems).toEqual([]);
     box.run(["uninstall", host]);
     expect(new Set(commandsOf(box, host).flat())).toEqual(new Set(["say done"]));
   });
