@@ -12,6 +12,8 @@ export interface Turn {
   at: string;
   /** The commands that the agent ran, the paths that it edited, and the lines of failures that name the error. */
   actions?: string[];
+  /** The positions in `actions` of the slash commands and shell commands that the user typed. */
+  typed?: number[];
   /** The turn is part of a subagent's work. */
   subagent?: true;
   /** The user typed this while refusing a tool call. */

@@ -10,6 +10,7 @@ import {
   groupByDay,
   listDetails,
   speakerName,
+  splitBySpeaker,
   summariseFiles,
 } from "../../transcripts/work-log/wording.ts";
 import { defineCommand, usageError } from "../command.ts";
@@ -53,7 +54,8 @@ function formatWorkLog(sessions: Session[], short: ShortenPaths, allProjects?: b
 }
 
 function formatConversation(conversation: Conversation, short: ShortenPaths, here: string): string {
-  const { title, host, at, cwd, turns } = conversation;
+  const { title, host, at, cwd } = conversation;
+  const turns = conversation.turns.flatMap(splitBySpeaker);
   const messages = turns.map((turn, i) => {
     const before = turns[i - 1];
     const name =

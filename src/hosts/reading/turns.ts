@@ -3,12 +3,15 @@ import path from "node:path";
 import { maskSecrets } from "../../secrets/index.ts";
 import { clip, truncateMiddle } from "../../system/format.ts";
 import { redactAddress } from "../../system/git-address.ts";
+import { appendActions } from "../actions.ts";
 import { markContinued, stripInjected } from "../injected-text.ts";
 import type { DatedFact, Fact, SessionHead, Turn, TurnBatch } from "../transcript.ts";
 import { limitErrorLines } from "./error-lines.ts";
 
 /** A turn as a parser found it. It is not masked yet, and may be empty or of any size. */
 export interface RawTurn extends Turn {
+  /** The commands that the user typed. */
+  actions?: string[];
   /** Each edit, command and failure among these also becomes one of the turn's actions. */
   facts?: Fact[];
 }
@@ -130,8 +133,9 @@ export async function cleanTurns(
     if (turn.subagent && !turn.refusal && !turn.question) turn.role = "assistant";
     const last = turns.at(-1);
     const canMerge = !text && last?.role === "assistant" && last.subagent === turn.subagent;
-    if (canMerge && (last.actions?.length ?? 0) < MAX_ACTIONS) last.actions = [...(last.actions ?? []), ...actions];
-    else turns.push({ ...turn, text, ...(actions.length > 0 && { actions }) });
+    const typed = [...rawActions.keys()];
+    if (canMerge && (last.actions?.length ?? 0) < MAX_ACTIONS) appendActions(last, actions, typed);
+    else turns.push(appendActions({ ...turn, text }, actions, typed));
   }
   return { turns, facts };
 }

@@ -3,6 +3,7 @@
 // Ids alone cannot tell which turns are known. Some hosts use file offsets as ids, some messages grow in place, and
 // a reader joins actions to the turn before them only when it sees both in one batch. So a turn with text is matched by
 // its text together with its id or its time, and an action is matched among the actions that follow the same text.
+import { appendActions } from "../../hosts/actions.ts";
 import type { Turn } from "../../hosts/transcript.ts";
 import { MASK } from "../../secrets/index.ts";
 import { groupBy } from "../../system/collections.ts";
@@ -128,22 +129,26 @@ export class TurnMerger {
     const previous = this.current;
     const match = turn.text ? this.matchText(turn) : undefined;
     const group = turn.text ? (match ?? newGroup()) : previous;
-    const { actions: all = [], ...rest } = turn;
+    const { actions: all = [], typed: allTyped, ...rest } = turn;
     // If a message had actions before it had text, those actions were archived in the previous group.
     const candidates = [group, previous, this.lastMatched];
-    const actions = all.filter((action) => !candidates.some((one) => this.matchAction(one, action)));
+    const unmatched = [...all.entries()].filter(
+      ([, action]) => !candidates.some((one) => this.matchAction(one, action)),
+    );
+    const actions = unmatched.map(([, action]) => action);
+    const typed = unmatched.flatMap(([position], i) => (allTyped?.includes(position) ? i : []));
     if (match) this.lastMatched = match;
     this.current = group;
     this.addedChars += actions.join().length + (match ? 0 : turn.text.length);
     if (!turn.text && actions.length === 0) return;
     if (match || (!turn.text && actions.length < all.length && group === this.lastMatched)) {
       const last = group.turns.pop() as Turn;
-      group.turns.push(actions.length > 0 ? { ...last, actions: [...(last.actions ?? []), ...actions] } : last);
+      group.turns.push(actions.length > 0 ? appendActions({ ...last }, actions, typed) : last);
       return;
     }
     let { uuid } = turn;
     for (let n = 2; this.ids.has(uuid); n++) uuid = `${turn.uuid}~${n}`;
-    group.turns.push({ ...rest, uuid, ...(actions.length > 0 && { actions }) });
+    group.turns.push(appendActions({ ...rest, uuid }, actions, typed));
     if (turn.text) this.added.push(group);
   }
 

@@ -47,6 +47,19 @@ export function describeNoSessions({ file, commit, since, host }: WorkLogOptions
   return deed ? `No session${limits} is known to have ${deed}.` : `No past sessions${limits}.`;
 }
 
+/** Splits the commands that the user typed out of the agent's turn, for display. Every part has the turn's id. */
+export function splitBySpeaker(turn: Turn): Turn[] {
+  const { typed, actions = [], ...rest } = turn;
+  if (!typed) return [turn];
+  const parts = turn.text ? [{ ...rest, actions: [] as string[] }] : [];
+  for (const [i, action] of actions.entries()) {
+    const role = typed.includes(i) ? "user" : turn.role;
+    if (parts.at(-1)?.role !== role) parts.push({ ...rest, role, text: "", actions: [] });
+    parts.at(-1)?.actions.push(action);
+  }
+  return parts;
+}
+
 export function speakerName({ role, subagent }: Pick<Turn, "role" | "subagent">): string {
   if (subagent) return role === "user" ? "To a subagent" : "Subagent";
   return role === "user" ? "You" : "Agent";

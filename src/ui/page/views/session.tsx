@@ -1,6 +1,6 @@
 import type { Conversation, Turn } from "../../../index.ts";
 import { count } from "../../../system/format.ts";
-import { listDetails, speakerName } from "../../../transcripts/work-log/wording.ts";
+import { listDetails, speakerName, splitBySpeaker } from "../../../transcripts/work-log/wording.ts";
 import { ContinueSession } from "../components/continue-session.tsx";
 import { Button, Paged } from "../components/controls.tsx";
 import { Heading } from "../components/heading.tsx";
@@ -21,7 +21,9 @@ function reveal(element: HTMLElement | null): void {
   if (!element?.querySelector("mark")) element?.scrollIntoView();
 }
 
-function TurnRow({ turn, before, isFound }: { turn: Turn; before?: Turn; isFound: boolean }) {
+function TurnRow({ turn, before, found }: { turn: Turn; before?: Turn; found?: string }) {
+  // A turn with a command that the user typed has several rows, and the match may be in any of them.
+  const isFound = turn.uuid === found && before?.uuid !== found;
   const body = (
     <>
       {turn.text && <Markdown text={turn.text} typed={turn.role === "user"} />}
@@ -37,7 +39,7 @@ function TurnRow({ turn, before, isFound }: { turn: Turn; before?: Turn; isFound
       <div class="speaker" title={new Date(turn.at).toString()}>
         {(isFound || !before || speakerName(before) !== speakerName(turn)) && speakerName(turn)}
       </div>
-      <div class="turn-body">{isFound ? <Matches>{body}</Matches> : body}</div>
+      <div class="turn-body">{turn.uuid === found ? <Matches>{body}</Matches> : body}</div>
     </li>
   );
 }
@@ -62,14 +64,15 @@ function EditedFiles({ session: { files, cwd, project } }: { session: Conversati
 }
 
 function Transcript({ session, found }: { session: Conversation; found?: string }) {
-  const { title, at, cwd, files, turns } = session;
+  const { title, at, cwd, files } = session;
+  const turns = session.turns.flatMap(splitBySpeaker);
   const from = Math.max(0, turns.findIndex(({ uuid }) => uuid === found) - CONTEXT_TURNS);
   const [earlier, setEarlier] = useRememberedCount("earlier turns", 0);
   const first = Math.max(0, from - earlier);
   const about = (
     <>
       <MessageText text={listDetails(session, { host: start.hostLabels[session.host] }).join(" · ")} /> ·{" "}
-      <Age at={at} /> · {count(turns.length, "turn")}
+      <Age at={at} /> · {count(session.turns.length, "turn")}
       {cwd && ` · ${abbreviateHome(cwd)}`}
     </>
   );
@@ -87,7 +90,7 @@ function Transcript({ session, found }: { session: Conversation; found?: string 
         {(shown) => (
           <ol class="turns">
             {[...turns.slice(first, from), ...shown].map((turn, i, all) => (
-              <TurnRow key={first + i} turn={turn} before={all[i - 1]} isFound={turn.uuid === found} />
+              <TurnRow key={first + i} turn={turn} before={all[i - 1]} found={found} />
             ))}
           </ol>
         )}
