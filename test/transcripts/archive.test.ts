@@ -165,3 +165,15 @@ test("a long session is archived whole, and its title is still found", () => {
   expect(box.json(["sessions", session.id]).turns.map(({ text }) => text)).toEqual(steps);
   expect(found(box)).toEqual([session.id]);
 });
+
+test("the library does not let an agent delete a session that only the archive has", async () => {
+  const { box, session } = archived(100);
+  fs.rmSync(session.path);
+  const memory = await box.open({ env: box.envWith(AGENT.env) });
+  for (const change of [{ clear: true }, { keepDays: 60 }]) {
+    expect(await memory.setArchive(change, { dryRun: true })).toEqual([session.id]);
+    await expect(memory.setArchive(change)).rejects.toMatchObject({ code: "forbidden" });
+  }
+  expect(await memory.archive()).toMatchObject({ sessions: 1, keepDays: null });
+  expect(await memory.setArchive({ keepDays: 365 })).toEqual([]);
+});

@@ -30,6 +30,7 @@ export default defineCommand({
     if (action === undefined && options.keep === undefined) return { ...(await memory.archive()), lost: [] };
     const change = parseChange(action, options.keep);
     const lost = await memory.setArchive(change, { dryRun: true });
+    // The library refuses too, but only after the question below.
     if (lost.length > 0 && !options["dry-run"])
       refuseIfAgent(memory.workspace().env, change.clear ? "archive clear" : `archive --keep ${options.keep}`);
     const confirmOptions = { ...options, yes: options.yes || lost.length === 0 };

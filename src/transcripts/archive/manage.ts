@@ -4,6 +4,7 @@ import { applyPlan } from "../../changes/apply.ts";
 import { CarryoverError } from "../../system/errors.ts";
 import { listFolder, statIfExists } from "../../system/files.ts";
 import { readData } from "../../workspace/data-folder.ts";
+import { refuseIfAgent } from "../../workspace/started-by-agent.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { planDataChange } from "../records.ts";
 import type { SessionCache } from "../session-cache.ts";
@@ -64,11 +65,13 @@ export async function changeArchive(
     const known = new Set(archived.map(({ copy }) => copy));
     const unreadable = change.clear ? listCopyFiles(workspace).filter((name) => !known.has(name)) : [];
     const lost = deleted.filter((source) => !pass.live.has(source.key) || mayHaveArchiveOnlyTurns(pass, source));
+    const ids = [...new Set([...lost.map(({ session }) => session), ...unreadable.map(parseSessionId)])];
     if (!dryRun) {
+      if (ids.length > 0) refuseIfAgent(workspace.env, change.clear ? "archive clear" : "archive --keep");
       await applyPlan(workspace, plan);
       await deleteCopies(pass, change.clear ? "all" : deleted.flatMap(({ copy }) => copy ?? []));
       removeCopiesFromCache(pass, deleted);
     }
-    return [...new Set([...lost.map(({ session }) => session), ...unreadable.map(parseSessionId)])];
+    return ids;
   });
 }
