@@ -16,7 +16,7 @@ export interface ContextOptions {
   fromRoot?: boolean | undefined;
   /** Also finds files in subfolders that load later or are skipped. `all` includes ignored folders, with no limit. */
   nested?: boolean | "all" | undefined;
-  /** The text is for a model, so the index must not contain text from files that are not UTF-8. */
+  /** The text is for a model, so the index must not contain text from files that are not UTF-8. This masks no secrets. */
   forModel?: boolean | undefined;
   /** Shows what this host gets, by itself and from carryover, instead of what Claude Code loads. */
   host?: HostName | undefined;
