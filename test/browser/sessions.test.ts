@@ -100,3 +100,11 @@ test("a prompt is drawn as Markdown, and keeps its line breaks, numbers and past
   expect(await turn.locator("ol > li").evaluateAll((all) => all.map(({ value }) => value))).toEqual([1, 3]);
   await textOf(page.locator(".turn.assistant em")).toBe("done");
 });
+
+test("a command that the user typed is shown under the user's name", async () => {
+  const box = sandbox();
+  const { id } = addSession(box, ["It cracked", "Cool it.", "<bash-input>ls kiln</bash-input>", "Fine."]);
+  const { page } = await open(box, `#/session?id=${id}`);
+  await textOf(page.locator(".turn .speaker")).toMatch(/^You\nAgent\nYou\nAgent$/i);
+  await textOf(page.locator(".turn.user .tool-call")).toBe("$ ls kiln");
+});
