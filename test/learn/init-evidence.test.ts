@@ -49,7 +49,9 @@ test.each([
   ["bun install", "bun"],
   ["npm install --global bun", "yarn"],
 ])("if CI runs %j, the package manager beside a yarn.lock is %s", async (run, manager) => {
-  expect(await runsOf({ "package.json": {}, "yarn.lock": "", ...workflow(run) })).toEqual([`${manager} install`]);
+  expect(await runsOf({ "package.json": { name: "kiln" }, "yarn.lock": "", ...workflow(run) })).toEqual([
+    `${manager} install`,
+  ]);
 });
 
 test("gives no single step of a guide's CMake build", async () => {
@@ -109,4 +111,17 @@ test("takes CI's Maven build for a build, and refers to no workflow that does so
   const { ci } = await draftOf({ "pom.xml": "", ...workflow("mvn -B clean install") });
   expect(ci).toMatchObject([{ job: "Build", run: "mvn -B clean install" }]);
   expect((await draftOf({ "pom.xml": "", ...workflow("mvn javadoc:javadoc") })).references).toEqual([]);
+});
+
+test("has nothing to install for an empty package.json", async () => {
+  expect(await runsOf({ "package.json": {}, "package-lock.json": {} })).toEqual([]);
+});
+
+test.each([
+  ["failure()", []],
+  ["steps.unit.outcome != 'success'", []],
+  ["success() || failure()", ["cargo test --verbose"]],
+])("a CI step with the condition %s gives %j", async (condition, runs) => {
+  const { ci } = await draftOf(workflow(`cargo test --verbose\n        if: ${condition}`));
+  expect(ci.map(({ run }) => run)).toEqual(runs);
 });

@@ -16,6 +16,8 @@ import type { ProjectMemory } from "../project-memory.ts";
 import { isSilenced } from "../silence.ts";
 
 const RULE = /\b(always|never|must|do not|don't|avoid)\b|^(use|prefer|run|keep|write)\b/i;
+/** Such a sentence is about something else in each file that has it. */
+const ABOUT_OWN_PLACE = /\bthis (?:file|document|folder|directory|package|module|crate)\b/i;
 const MAX_EARLIER_SENTENCES = 16;
 
 /** A label, a cross-reference, or a path or command on its own takes its meaning from the text around it. */
@@ -38,7 +40,7 @@ function repeats(earlier: InstructionSentence, later: InstructionSentence): bool
       isWholePassage &&
       (earlier.heading === later.heading ? earlier.intro === later.intro : isRule && !/^run\b/i.test(later.text))
     );
-  return isLoadedWhenever(a, b) || isLoadedWhenever(b, a);
+  return !ABOUT_OWN_PLACE.test(later.text) && (isLoadedWhenever(a, b) || isLoadedWhenever(b, a));
 }
 
 interface Repeat {

@@ -21,9 +21,9 @@ const PATH_SEGMENT = /^[\w.\u00c0-\u1fff\u3041-\ud7ff][\w.@+\u00c0-\u1fff\u3041-
 const LOCATION = /(?::L?\d[\d,:L–-]{0,200}|#[\w-]*|::?[A-Za-z_][\w:.]{0,200}(?:\(\))?)$/;
 const PLACEHOLDER =
   /(?:^|[/_.-])(?:foo|bar|baz|qux|xyz|x{3,}|n{3,}|yyyy\w{0,12}|my|your|some|path\/to)(?:[/_.-]|$)|\.\.\.|^a\/b\/|^[\w-]+[-@]v?\d+\.\d+\.\d+\/|(?:^|\/)(?:My|Your|Foo|Some)[A-Z]|(?:^|\/)(?:[a-z]|name|file|filename)\.\w+$/i;
-/** As in `ComponentName.css` and `features/feature-name/`. */
+/** As in `ComponentName.css`, `features/feature-name/` and `test_module.py`. */
 const NAME_PLACEHOLDER =
-  /(?:^|\/)(?:use)?(?:component|feature|module|service|model|entity|page|screen|class|package|plugin|domain|resource|project|app|tool|skill|test|rule|task|hook)[_-]?name|(?:^|\/)specific[\w-]/i;
+  /(?:^|\/)(?:use)?(?:component|feature|module|service|model|entity|page|screen|class|package|plugin|domain|resource|project|app|tool|skill|test|rule|task|hook)[_-]?name|(?:^|\/)specific[\w-]|(?:^|\/)test_(?:feature|module|name)\./i;
 const POINTS_TO =
   /\b(?:runs?|see|read|refer to|(?:lives?|defined|located|implemented|found) (?:in|at|under)(?: the)?) [*`]{0,4}$/i;
 const ATTACHMENT = /(?<!\S)@(\w[\w.-]{0,100}\/[\w./-]{1,200}\.\w{1,8})(?![\w/*-])/g;

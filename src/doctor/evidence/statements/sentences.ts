@@ -13,7 +13,9 @@ export interface Sentence extends Pick<TextLine, "line" | "heading" | "intro" | 
   lastLine: number;
 }
 
-const NOT_PROSE = /^\s*(?:[-*+]\s+\[[^\]]*\]\([^)]*\)\s*$|#{1,6}\s|\||[-=*_]{3,}\s*$|@\S+\s*$|<\/?\w+>\s*$)/;
+const NOT_PROSE = /^\s*(?:[-*+]\s+\[[^\]]*\]\([^)]*\)\s*$|#{1,6}\s|\||[-=*_]{3,}\s*$|@\S+\s*$|<\/?[\w-]+>\s*$)/;
+
+const CODE_INDENT = 4;
 
 const EXPLANATION_LABEL = /^[_*]*(why|how to apply|reason|related|see also)[_*]*:/i;
 
@@ -30,6 +32,12 @@ export function readFirstParagraph(note: Document): string[] {
   return sentences.filter(({ line }) => line === sentences[0]?.line).map(({ text }) => text);
 }
 
+/** Whether the line is indented enough to start a code block without a fence, at the top level or in a list item. */
+function isIndentedCode({ text, parent = "" }: TextLine): boolean {
+  const margin = LIST_MARKER.exec(parent)?.[0].length ?? 0;
+  return text.startsWith(" ".repeat(margin + CODE_INDENT)) && !LIST_MARKER.test(text);
+}
+
 /** Returns the sentences of a file's paragraphs and list items, regardless of how their lines are wrapped. */
 export const readSentences = memoize((document: Document): Sentence[] => {
   const passages: (TextLine & { lastLine: number })[] = [];
@@ -38,8 +46,10 @@ export const readSentences = memoize((document: Document): Sentence[] => {
     const text = line.text.replace(/^[\s>]+/, "");
     const words = text.replace(LIST_MARKER, "").replaceAll("**", "").trim();
     const last = passages.at(-1);
+    const followsProse = last !== undefined && line.line === last.lastLine + 1;
+    if (!followsProse && isIndentedCode(line)) continue;
     // A line that starts with a capitalized word is more often a new rule than the rest of a wrapped one.
-    if (last && line.line === last.lastLine + 1 && !LIST_MARKER.test(text) && !/^[A-Z][a-z]/.test(words))
+    if (followsProse && !LIST_MARKER.test(text) && !/^[A-Z][a-z]/.test(words))
       Object.assign(last, { text: `${last.text} ${words}`, lastLine: line.line });
     else passages.push({ ...line, text: words, lastLine: line.line });
   }

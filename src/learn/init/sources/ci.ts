@@ -19,10 +19,18 @@ function runsElsewhere(value: object): boolean {
   );
 }
 
+/** Such a step gathers evidence about a failure, and is not a check. */
+const runsAfterFailure = (value: object): boolean =>
+  /^(?:\$\{\{ ?)?failure\(\)|(?:outcome|conclusion|result) (?:!= 'success'|== 'failure')/.test(
+    String(valueAt(value, "if")),
+  ) ||
+  [valueAt(value, "when"), valueAt(value, "run", "when")].some((when) => when === "on_failure" || when === "on_fail");
+
 /** Collects the scripts under `run` and `script` keys. */
 function collectScripts(value: unknown, seen = new Set<unknown>()): string[] {
   // YAML aliases can make the same value appear any number of times.
   if (typeof value !== "object" || value === null || seen.has(value) || runsElsewhere(value)) return [];
+  if (runsAfterFailure(value)) return [];
   seen.add(value);
   // A step with variables of its own is not the same command without them.
   const isComplete = isObject(value) && !value.env && !valueAt(value, "run", "environment");

@@ -21,7 +21,8 @@ function findManagersInCi(repository: Repository): string[] {
 
 export const node: CommandSource = (repository) => {
   const manifest = repository.json("package.json");
-  if (!manifest) return [];
+  // An empty manifest is left by a stray `npm install`, and says nothing about the project.
+  if (!manifest || Object.keys(manifest).length === 0) return [];
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(manifest.packageManager))?.[1];
   const locked = Object.entries(LOCK_FILES).flatMap(([name, lock]) => (repository.has(lock) ? name : []));
   const inCi = findManagersInCi(repository);
