@@ -22,3 +22,20 @@ test("a test file that is named for any module is a placeholder", async () => {
   expect(await codesIn({ "repo/CLAUDE.md": "Tests live in `src/api/test_module.py`.\n" })).toEqual([]);
   expect(await codesIn({ "repo/CLAUDE.md": "Tests live in `src/api/test_orders.py`.\n" })).toEqual(["stale-path"]);
 });
+
+test.each([
+  ["The rates are in `src/billing/tax/` (moved from `src/levies/`).", []],
+  ["The rates are imported from `src/levies/`.", ["stale-path"]],
+  ["## Obsolete folders\n\n- `src/levies/` holds the first draft.", []],
+  ["## Folders\n\n- `src/levies/` holds the first draft.", ["stale-path"]],
+])("a path's former place is not stale: %j gives %j", async (text, codes) => {
+  expect(await codesIn({ "repo/CLAUDE.md": `${text}\n` })).toEqual(codes);
+});
+
+test.each([
+  ['login({ password: "password1234" })', []],
+  ['reject(["/etc/passwd",\n  "img%252e%252e%252fetc%252fpasswd"])', []],
+  ['login({ password: "Kiln7password!x" })', ["secret"]],
+])("the sample %j gives %j", async (code, codes) => {
+  expect(await codesIn({ "repo/CLAUDE.md": `\`\`\`js\n${code}\n\`\`\`\n` })).toEqual(codes);
+});

@@ -125,3 +125,15 @@ test.each([
   const { ci } = await draftOf(workflow(`cargo test --verbose\n        if: ${condition}`));
   expect(ci.map(({ run }) => run)).toEqual(runs);
 });
+
+test("lists a CI command only if the paths that it names are in the checkout", async () => {
+  const files = workflow("linkcheck check site/html");
+  expect((await draftOf(files)).ci).toEqual([]);
+  expect((await draftOf({ ...files, "site/html/a.html": "" })).ci).toMatchObject([
+    { run: "linkcheck check site/html" },
+  ]);
+});
+
+test("npm ci with options is not a check", async () => {
+  expect((await draftOf(workflow("npm ci --ignore-scripts"))).ci).toEqual([]);
+});

@@ -77,6 +77,7 @@ test("takes from CI only the checks that can be run here", async () => {
     ".github/workflows/ci.yml": { jobs: { test: { steps } } },
     ".github/workflows/off.yml": "# nothing yet\n",
     ".gitlab-ci.yml": "unit:\n  tags: [\n    a\n  ]\n  script:\n    - ./scripts/test.sh\n",
+    "scripts/test.sh": "",
   });
   expect(runs(ci)).toEqual(["npx eslint src", "./scripts/test.sh"]);
   expect(problems).toEqual([]);

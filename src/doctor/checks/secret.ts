@@ -17,7 +17,7 @@ function isForDevelopment(value: string): boolean {
   return words.some((word) => LOCAL_WORD.test(word)) && words.every((word) => PLAIN_WORD.test(word));
 }
 
-const PLACEHOLDER = /^[a-z_-]{0,20}x{5,40}$|^(?:my|your)[_-]?(?:password|secret)\d{0,6}$/i;
+const PLACEHOLDER = /^[a-z_-]{0,20}x{5,40}$|^(?:my|your)?[_-]?(?:password|secret)\d{0,6}$/i;
 const CALLED_FAKE = /^["'`,;) ]{1,8}(?:#|\/\/) ?(?:test|dummy|fake|example|sample) (?:key|token|password|value)\b/i;
 // recheck-ignore: the input is at most 30 characters long.
 const ASSIGNS = /(?:[:=：]|\bis|\s-{1,2}[\w-]+|passw(?:or)?d|passphrase)[\s"'`*|]*$/i;
@@ -25,6 +25,8 @@ const MIN_RANDOM_RUN = 12;
 
 /** Names and words have separators, or few capitals and digits. */
 function isClearlyRandom(value: string): boolean {
+  // Chance does not spell this word, however many escapes surround it.
+  if (/passw(?:or)?d/i.test(value)) return false;
   const runs = value.split(/[^A-Za-z\d]/).filter(({ length }) => length >= MIN_RANDOM_RUN);
   const isRandomRun = (run: string): boolean =>
     /\d|[A-Z].{0,3}[A-Z].{0,3}[A-Z]/.test(run) && (isKeyLike(run) || isHex(run));

@@ -14,7 +14,7 @@ const PLAIN_COMMAND =
   /^(?!(?:cd|pushd|export|source|\.|if|for|while|case|function)\s|\w+=\S*$)(?:[^"'`<(){}]|"[^"]*"|'[^']*'|\$\{\{[^{}]*\}\})*$/;
 /** Matches commands that need CI's variables, publish something, or are not build steps. */
 const NOT_FOR_LOCAL_USE =
-  /[$`<>|;&%]|\.\.\/(?!\.)|--(version|help)\b|\b(install|add|ci$|deploy|publish|(?<!--)release|push|upload)\b|^((echo|printf|which|test|mkdir|cp|mv|rm|ls|cat|chmod|git|gh|docker|sudo|curl)\b)/;
+  /[$`<>|;&%]|\.\.\/(?!\.)|--(version|help)\b|\b(install|add|ci$|npm ci|deploy|publish|(?<!--)release|push|upload)\b|^((echo|printf|which|test|mkdir|cp|mv|rm|ls|cat|chmod|git|gh|docker|sudo|curl)\b)/;
 
 /** In Maven, these phases build and test the project, whatever the words mean elsewhere. */
 const MAVEN_BUILD = /^(?:mvn|\.\/mvnw)(?: (?:-[BVqeU]|-ntp|--batch-mode|clean)){0,5} (?:package|verify|install)$/;

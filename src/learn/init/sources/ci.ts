@@ -61,7 +61,17 @@ export const listWorkflows = (repository: Repository): string[] => [
   ...repository.files(/^config\.yml$/, ".circleci"),
 ];
 
+/** A path that the checkout lacks is usually made by an earlier step, so the command would fail alone. */
+const namesMissingPath = (repository: Repository, run: string): boolean =>
+  run
+    .split(" ")
+    .some(
+      (word) => /^[\w.][\w./-]*$/.test(word) && word.includes("/") && !repository.exists(word.replace(/\/\.\.\.$/, "")),
+    );
+
 export const ci: CommandSource = (repository) =>
-  listWorkflows(repository).flatMap((from) =>
-    collectScripts(repository.parsed(from, parseWorkflows)).flatMap((script) => commandsInScript(script, from)),
-  );
+  listWorkflows(repository)
+    .flatMap((from) =>
+      collectScripts(repository.parsed(from, parseWorkflows)).flatMap((script) => commandsInScript(script, from)),
+    )
+    .filter(({ run }) => !namesMissingPath(repository, run));
