@@ -12,12 +12,12 @@ export async function auditNotes(runtime: Runtime): Promise<AuditedNote[]> {
   const memory = await readForChecks(runtime);
   if (memory.notes.length === 0) return [];
   const { notes: used, sessions, complete } = await readUsage(runtime, { budgetMs: USAGE_BUDGET_MS });
-  const similarByPath = findSimilarNotes(memory);
+  const similarNotes = findSimilarNotes(memory);
   const judged = audit(memory);
   memory.facts?.save();
-  return judged.map((note) => {
+  return judged.map((note, at) => {
     const usage = complete && sessions > 0 ? (used[note.path] ?? countUses([])) : null;
-    const similar = similarByPath.get(note.path);
+    const similar = similarNotes[at];
     return { ...note, usage, ...(similar && { similar }) };
   });
 }

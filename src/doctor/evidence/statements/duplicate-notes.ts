@@ -86,9 +86,11 @@ const listCandidates = memoize(({ notes }: Notes): [NoteDocument, NoteDocument[]
   return all.map((one) => [one.note, findCandidates(one.terms, one).map(({ note }) => note)]);
 });
 
+const mapPositions = ({ notes }: Notes) => new Map(notes.map((note, at) => [note, at]));
+
 /** Returns each group as positions in `notes`. */
 function groupDuplicates(memory: Notes, purpose: string): number[][] {
-  const positions = new Map(memory.notes.map((note, at) => [note, at]));
+  const positions = mapPositions(memory);
   const groups = new Map<NoteDocument, number[]>();
   for (const [note, candidates] of listCandidates(memory)) {
     // Compare only with the first note of each group, so that a chain of similar notes cannot join unrelated ones.
@@ -115,15 +117,23 @@ export interface SimilarNote {
   similarity: number;
 }
 
-/** Returns, by path, the note that is most like each note, if any is much like it. */
-export function findSimilarNotes(memory: Notes): Map<string, SimilarNote> {
-  const found = new Map<string, SimilarNote>();
+/** For each note in order, the position of the note that is most like it and their similarity, if any is much like it. */
+function pairSimilarNotes(memory: Notes): ([at: number, share: number] | null)[] {
+  const positions = mapPositions(memory);
+  const readTerms = memoize((note: NoteDocument) => new Set(listTerms(note)));
+  const pairs: ([number, number] | null)[] = memory.notes.map(() => null);
   for (const [note, candidates] of listCandidates(memory)) {
+    const at = positions.get(note) as number;
     for (const other of candidates) {
-      const share = Number(similarity(readWhole(note).terms, readWhole(other).terms).toFixed(2));
-      if (share > (found.get(note.path)?.similarity ?? RELATED))
-        found.set(note.path, { name: other.note.name, similarity: share });
+      const share = Number(similarity(readTerms(note), readTerms(other)).toFixed(2));
+      if (share > (pairs[at]?.[1] ?? RELATED)) pairs[at] = [positions.get(other) as number, share];
     }
   }
-  return found;
+  return pairs;
 }
+
+/** Returns, for each note in order, the note that is most like it, if any is much like it. */
+export const findSimilarNotes = (memory: Notes): (SimilarNote | null)[] =>
+  cachedFactOfAll(memory.notes, "similar", () => pairSimilarNotes(memory)).map(
+    (pair) => pair && { name: (memory.notes[pair[0]] as NoteDocument).note.name, similarity: pair[1] },
+  );
