@@ -4,7 +4,7 @@ import { ignoresCase } from "../support/disk.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addSession } from "../support/transcripts.ts";
 import { noteText } from "../ui/support.ts";
-import { expectAccessible, open, refocus, soon, textOf } from "./support.ts";
+import { expectAccessible, holdAnswers, open, refocus, soon, textOf } from "./support.ts";
 
 const FILES = {
   "memory/MEMORY.md": "- [Glaze](glaze.md) — glazes\n- [Tone](tone.md) — tone\n",
@@ -41,6 +41,20 @@ test("an unsaved edit is marked, and Promote, Move and Forget ask before it is l
   await button("Discard my edit and forget").click();
   await textOf(page.locator(".list .row strong")).toBe("glaze");
   expect(await page.getByText(/unsaved/i).count()).toBe(0);
+});
+
+test("the buttons of Move stay in place when the projects arrive", async () => {
+  const box = sandbox({ ...FILES, "shop/README.md": "A shop.\n" });
+  addSession(box, ["Hello."], { cwd: box.path("shop") });
+  const { page, button } = await open(box, "#/notes?name=tone");
+  const held = await holdAnswers(page, "projects");
+  await button("Move…").click();
+  const before = await button("Cancel").boundingBox();
+  await soon(() => {
+    for (const release of held) release();
+    return page.getByLabel("Project", { exact: true }).inputValue();
+  }).toBe(box.path("shop"));
+  expect(await button("Cancel").boundingBox()).toEqual(before);
 });
 
 test("Discard asks first, and so does closing the tab from another view after a reload", async () => {

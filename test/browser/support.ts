@@ -7,6 +7,18 @@ const isFirefox = inject("browser") === "firefox";
 const browser = await launchBrowser(inject("browser"));
 afterAll(() => browser.close());
 
+/** An answer that arrives between a press and its release may move the button, and then there is no click. */
+function holdAnswersDuringClicks() {
+  let released = Promise.resolve();
+  const waitForRelease = (resolve) =>
+    addEventListener("pointerup", () => setTimeout(resolve), { capture: true, once: true });
+  addEventListener("pointerdown", () => (released = new Promise(waitForRelease)), { capture: true });
+  const { json } = Response.prototype;
+  Response.prototype.json = function () {
+    return json.call(this).finally(() => released);
+  };
+}
+
 /** The sandbox's page, at the address that ends in `hash`. An error in its script fails the test. */
 export async function open(box, hash = "", options = {}) {
   const ui = await serve(box, options);
@@ -17,6 +29,7 @@ export async function open(box, hash = "", options = {}) {
     await page.context().close();
     expect(errors).toEqual([]);
   });
+  await page.addInitScript(holdAnswersDuringClicks);
   await page.goto(ui.address + hash);
   const named = (role) => (name) => page.getByRole(role, { name, exact: typeof name === "string" });
   return { ui, page, button: named("button"), link: named("link"), region: named("region") };

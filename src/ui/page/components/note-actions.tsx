@@ -76,7 +76,18 @@ function Move({ name, file, onClose }: Props) {
     const renamed = notes[0]?.name === name ? "" : `, as ${notes[0]?.name}`;
     return closePane(name, `Moved ${name} to ${root}${renamed}.${describeFolding(folding)}`, change);
   }
-  const options = Object.fromEntries(roots.map((root) => [root, abbreviateHome(root)]));
+  // The list is there from the start, so that the buttons below it do not move when the projects arrive.
+  const options = Object.fromEntries(listed ? roots.map((root) => [root, abbreviateHome(root)]) : [["", "Loading…"]]);
+  const list = (
+    <div class="fields">
+      <Select label="Project" value={to} options={options} onChange={setChosen} />
+    </div>
+  );
+  const noProjects = (
+    <p>
+      No other project has memory yet. To name any folder, use <code>carryover move</code>.
+    </p>
+  );
   return (
     <RemovalDialog
       name={name}
@@ -85,19 +96,7 @@ function Move({ name, file, onClose }: Props) {
       action={to ? () => move(to) : undefined}
       onClose={onClose}
     >
-      <Loaded answer={projects}>
-        {() =>
-          to ? (
-            <div class="fields">
-              <Select label="Project" value={to} options={options} onChange={setChosen} />
-            </div>
-          ) : (
-            <p>
-              No other project has memory yet. To name any folder, use <code>carryover move</code>.
-            </p>
-          )
-        }
-      </Loaded>
+      {projects.pending ? list : <Loaded answer={projects}>{() => (to ? list : noProjects)}</Loaded>}
     </RemovalDialog>
   );
 }

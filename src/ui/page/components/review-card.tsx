@@ -91,7 +91,7 @@ export function ReviewCard({ item, hasLeftQueue, onDone }: Props) {
     setUnsaved(unsaved);
   }
 
-  // Nothing is decided before the card has said what would change, which also moves its buttons.
+  // The buttons wait until the card has said what would change, which also moves them.
   const isReady = Boolean(preview.diff || preview.error);
   const approve = () => decide({ ...approval, action: "approve" });
   const askOrApprove = () => (item.kind === "erase" ? setAsking(true) : run(approve));
@@ -147,7 +147,9 @@ export function ReviewCard({ item, hasLeftQueue, onDone }: Props) {
           Approve
         </Button>
         {item.text !== undefined && unsaved?.typed === undefined && (
-          <Button onClick={() => edit({ typed: item.text })}>Edit</Button>
+          <Button disabled={!isReady} onClick={() => edit({ typed: item.text })}>
+            Edit
+          </Button>
         )}
         {item.settled ? (
           <Button onClick={() => run(() => reopenItem(currentOwner(), item, "the decision"))}>
