@@ -2,18 +2,29 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const shared = { setupFiles: "test/support/isolate.ts", hookTimeout: 120_000 };
-const inReusedWorker = { ...shared, setupFiles: "test/support/reuse-worker.ts", isolate: false, testTimeout: 120_000 };
+const inReusedWorker = {
+  ...shared,
+  setupFiles: ["test/support/reuse-worker.ts", shared.setupFiles],
+  isolate: false,
+  testTimeout: 120_000,
+};
 const inBrowser = { ...shared, include: ["test/browser/*.test.ts"], testTimeout: 120_000 };
+
+const testFiles = (name: string): string => `test/${name}.test.ts`;
 
 /** The long simulations, stress tests and kills at every step. `npm run test:slow` runs them, and `npm test` does not. */
 const SLOW = [
   "changes/stress",
   "context/slow-patterns",
   "review/cache",
+  "secrets/slow-texts",
   "sync/{faults,simulation}",
   "upkeep/{interrupted-relink,purge-interrupted}",
   "whole/{nothing-lost,together}",
-].map((name) => `test/${name}.test.ts`);
+].map(testFiles);
+
+/** PGlite leaves a worker three times as large, which slows every process that it starts. So these do not share one. */
+const WITH_PGLITE = ["notes/history-secrets", "postgres/*", "session/{postgres,store-guards}"].map(testFiles);
 
 /** The tests that run under Wine, where a process is slow to start. On Windows itself, `npm test` runs them all. */
 const UNDER_WINE = [
@@ -26,7 +37,7 @@ const UNDER_WINE = [
   "ui/server",
   "upkeep/relink",
   "whole/saved-forms",
-].map((name) => `test/${name}.test.ts`);
+].map(testFiles);
 
 export default defineConfig({
   test: {
@@ -39,9 +50,10 @@ export default defineConfig({
           ...inReusedWorker,
           name: "main",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{clients,browser,postgres-server,upgrade}/**", ...SLOW],
+          exclude: ["test/{clients,browser,postgres-server,upgrade}/**", ...SLOW, ...WITH_PGLITE],
         },
       },
+      { test: { ...inReusedWorker, name: "pglite", include: WITH_PGLITE, isolate: true } },
       { test: { ...inReusedWorker, name: "slow", include: SLOW } },
       { test: { ...shared, name: "windows", include: UNDER_WINE, testTimeout: 300_000 } },
       {

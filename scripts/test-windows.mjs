@@ -1,5 +1,5 @@
 // Runs tests on Windows Node under Wine, against the packed product. Arguments go to Vitest. With `--project main`
-// among them, it runs every test of `npm test` instead of the selection in vitest.config.ts.
+// among them, it runs that project instead of the selection in vitest.config.ts.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";

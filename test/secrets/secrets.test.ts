@@ -1,11 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findSecrets, maskSecrets } from "../../src/secrets/index.ts";
-
-// Built at run time, so that no scanner takes this file for a leak.
-const random = (length) => "q7Zk2Vw9Lm4Xc8Rt1Bn6Hs3Jd5Pf0Gy".repeat(20).slice(0, length);
-const github = `ghp_${random(36)}`;
-const pem = (body, end = "\n-----END RSA PRIVATE KEY-----") => `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${body}${end}`;
+import { github, pem, random } from "./samples.ts";
 
 test.each([
   ["GitHub token", "deploy with % today", github],
@@ -136,26 +132,4 @@ test("a token is masked whatever surrounds it", async () => {
     expect(await maskSecrets(`${before} ${github} ${after}`)).not.toContain(github);
   });
   await fc.assert(property, { seed: 1 });
-});
-
-test.each([
-  "eyJ-",
-  "://a:",
-  "token=",
-  "password=a.",
-  "sk-",
-  "xoxb-",
-  "SG.",
-  "curl ",
-  "mysql ",
-  "cookie: ",
-  "dapi-",
-  "password='",
-  "_KEY ",
-  "://a:b/",
-  "\\neyJ",
-  pem("A: b ", ""),
-  `${github} `,
-])("scans a megabyte of %j", async (piece) => {
-  expect(await maskSecrets(`${piece.repeat(1e6 / piece.length)}\n\n! ${github}`)).toMatch(/! \[masked\]$/);
 });
