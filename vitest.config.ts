@@ -8,7 +8,7 @@ const inReusedWorker = {
   isolate: false,
   testTimeout: 120_000,
 };
-const inBrowser = { ...shared, include: ["test/browser/*.test.ts"], testTimeout: 120_000 };
+const inBrowser = { ...shared, include: ["test/browser/*.test.ts"], isolate: false, testTimeout: 120_000 };
 
 const testFiles = (name: string): string => `test/${name}.test.ts`;
 

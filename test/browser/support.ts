@@ -1,11 +1,11 @@
 import axe from "axe-core";
-import { afterAll, expect, inject, onTestFinished } from "vitest";
+import { expect, inject, onTestFinished } from "vitest";
 import { launchBrowser } from "../../scripts/browser.mjs";
 import { serve } from "../ui/support.ts";
 
 const isFirefox = inject("browser") === "firefox";
+/** All files of a worker share it, and Playwright closes it when the worker ends. */
 const browser = await launchBrowser(inject("browser"));
-afterAll(() => browser.close());
 
 /** An answer that arrives between a press and its release may move the button, and then there is no click. */
 function holdAnswersDuringClicks() {
