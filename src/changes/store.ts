@@ -88,6 +88,8 @@ export type OutsideChange = { drift: OutsideEdit; change: Change };
 export interface StoreReader {
   read(path: string): Promise<string | null>;
   stat(path: string): Promise<StoredFile | null>;
+  /** True means that no file has this name in any letter case. False only means that the store cannot quickly tell. */
+  isNameFree?(path: string): Promise<boolean>;
   /**
    * Lists what changed under `dir` since `cursor`. It lists everything if the cursor is missing or too old. Set `texts`
    * if you are going to read all the files.

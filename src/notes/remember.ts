@@ -65,7 +65,11 @@ async function findPathForBody(draft: Draft, dir: string, body: string, sameHash
   };
   for (const file of [...suggested, ...sameHash.sort()]) if (await hasBody(file)) return asStored(file);
   for (let n = 0; ; n++) {
-    const file = withExistingCase(dir, suggested[n] ?? `${suggested.at(-1)?.slice(0, -".md".length)}-${n}.md`);
+    const file = await withExistingCase(
+      draft.store,
+      dir,
+      suggested[n] ?? `${suggested.at(-1)?.slice(0, -".md".length)}-${n}.md`,
+    );
     if ((isUsable(file) && !(await draft.exists(file))) || (await hasBody(file))) return asStored(file);
   }
 }
@@ -83,7 +87,7 @@ async function findPathForName(draft: Draft, dir: string, given: string): Promis
     : await (await import("./read.ts")).findNotesByLooseName(draft.store, dir, name);
   if (known && !other) return known.note.path;
   checkNewName(plain);
-  const file = withExistingCase(dir, resolveInside(dir, `${plain}.md`));
+  const file = await withExistingCase(draft.store, dir, resolveInside(dir, `${plain}.md`));
   if (!isNoteFile(dir, file)) throw nameTakenError(noteName(dir, file));
   return resolveInside(dir, path.relative(dir, file));
 }

@@ -1,5 +1,6 @@
 // Turns a name into a path that cannot leave the memory folder.
 import path from "node:path";
+import type { StoreReader } from "../changes/store.ts";
 import { resolveWriteTarget } from "../changes/write-target.ts";
 import { CarryoverError } from "../system/errors.ts";
 import { isInside, realPath, relativePosix } from "../system/paths.ts";
@@ -29,8 +30,8 @@ export function resolveInside(dir: string, name: string): string {
 }
 
 /** Finds the file or folders that a new `file` would collide with on a disk that ignores case, and uses their names. */
-export const withExistingCase = (dir: string, file: string): string =>
-  isStoreFolder(dir) ? file : existingSpelling(file, dir);
+export const withExistingCase = async (store: StoreReader, dir: string, file: string): Promise<string> =>
+  isStoreFolder(dir) || (await store.isNameFree?.(file)) ? file : existingSpelling(file, dir);
 
 export const resolveNotePath = (dir: string, name: string): string =>
   resolveInside(dir, `${name.replace(/\.md$/, "")}.md`);

@@ -29,6 +29,15 @@ test("a name that is derived from the text avoids another note's name in any cas
   expect(box.read("memory/Use-Pnpm.md")).toBe("Never run npm here\n");
 });
 
+test("a process that has saved before sees the names that were there and those that came since", async () => {
+  const box = sandbox({ "memory/Use-Pnpm.md": "Never run npm here\n" });
+  const memory = await box.open();
+  for (const day of ["Monday", "Tuesday", "Friday", "Sunday"]) await memory.remember(`Back up on ${day}`);
+  box.write({ "memory/Use-Tabs.md": "Never indent with spaces\n" });
+  expect((await memory.remember("Use tabs")).name).toMatch(/^use-tabs-\w{6}$/);
+  expect((await memory.remember("Use pnpm")).name).toMatch(/^use-pnpm-\w{6}$/);
+});
+
 test("a moved note is renamed if a different note has its name in another case", async () => {
   const box = sandbox({ "memory/deploy.md": "On Friday\n", "home/.claude/memory/Deploy.md": "On Monday\n" });
   box.json(["move", "deploy", "--global"]);

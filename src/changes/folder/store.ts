@@ -29,6 +29,7 @@ export function openFolderStore(machine: Pick<MachinePaths, "dataDir">): Store &
   const reader: StoreReader = {
     read: async (file) => readText(file) ?? null,
     stat: async (file) => statFile(file),
+    isNameFree: (file) => deletions.isNameFree(file),
     async changes(dir, _, { texts } = {}) {
       const files = listFiles(dir, ".md");
       return { files: texts ? files.map(withText) : files, removed: [], complete: true, cursor: "" };

@@ -16,7 +16,7 @@ async function filesAt(draft: Draft, file: string): Promise<string[]> {
 
 async function requireFreePath(draft: Draft, dir: string, file: string, existsMessage: string, source?: string) {
   if (file === dir || (await filesAt(draft, file)).length > 0) throw new CarryoverError("bad-input", existsMessage);
-  const other = withExistingCase(dir, file);
+  const other = await withExistingCase(draft.store, dir, file);
   if (other !== file && other !== source && (await filesAt(draft, other)).length > 0)
     throw new CarryoverError("bad-input", `${existsMessage} as ${toToolPath(dir, other)}`);
   if (!isIndexFile(dir, file)) checkNewName(noteName(dir, file));
