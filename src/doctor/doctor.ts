@@ -2,7 +2,7 @@
 import type { Draft } from "../changes/draft.ts";
 import { findGeneratedNotice } from "../markdown/generated.ts";
 import { maskSecrets } from "../secrets/index.ts";
-import { cachedByText } from "../system/collections.ts";
+import { cachedByText, groupBy } from "../system/collections.ts";
 import { isInside } from "../system/paths.ts";
 import { isNotUtf8 } from "../system/utf8.ts";
 import { wordSet } from "../text/patterns.ts";
@@ -52,17 +52,17 @@ export const sortFindings = (findings: Finding[]): Finding[] =>
 export async function diagnose(memory: ProjectMemory, checks = CHECKS): Promise<Finding[]> {
   const findings: Finding[] = [];
   // A file that is not UTF-8 cannot be written back intact, and a repair to a generated file would be overwritten.
-  const readOnlyDocuments = memory.documents.filter(
-    ({ path, text, file: instructionFile }) => isNotUtf8(path, text) || (instructionFile && findGeneratedNotice(text)),
+  const documentsByPath = groupBy(memory.documents, ({ path }) => path);
+  const isReadOnly = cachedByText((path) =>
+    documentsByPath.get(path)?.some(({ text, file }) => isNotUtf8(path, text) || (file && findGeneratedNotice(text))),
   );
-  const readOnlyPaths = new Set(readOnlyDocuments.map(({ path }) => path));
   // Thousands of findings may have the same fix.
   const maskFix = cachedByText(maskSecrets);
   for (const check of checks) {
     for (const problem of await findProblems(memory, check)) {
       if (isSilenced(memory, { code: check.code, path: problem.path, line: problem.line })) continue;
       if (!CODES_FOR_SAMPLES.has(check.code) && isSample(memory, problem.path)) continue;
-      const repairable = problem.repairable && !readOnlyPaths.has(problem.path);
+      const repairable = problem.repairable && !isReadOnly(problem.path);
       findings.push(await toFinding(check, { ...problem, repairable }, maskFix));
     }
   }

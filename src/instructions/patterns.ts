@@ -41,7 +41,7 @@ const toIgnoreLines = (pattern: string): string[] =>
 
 /** Each pattern's expansion is limited, but a file may contain any number of patterns. */
 const expandWithinLimit = <T>(patterns: string[], job: () => T): T =>
-  withTimeLimit(patterns, job, patterns.length < 100);
+  withTimeLimit(patterns, job, { skipTimer: patterns.length < 100 });
 
 /** Returns the patterns as they were written, or undefined if there are none or they match everything. */
 export function parsePatterns(paths: unknown): string[] | undefined {
@@ -51,8 +51,8 @@ export function parsePatterns(paths: unknown): string[] | undefined {
   return expandWithinLimit(patterns, () => patterns.some(isCondition)) ? patterns : undefined;
 }
 
-/** Returns the pattern that matches a path. The path must be relative, with forward slashes. */
-type Matcher = (name: string) => string | undefined;
+/** Returns the pattern that matches a path, or one of several. A path must be relative, with forward slashes. */
+type Matcher = (names: string | string[]) => string | undefined;
 
 const matchers = new WeakMap<string[], Promise<Matcher>>();
 

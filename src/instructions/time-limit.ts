@@ -10,6 +10,7 @@ const ALLOWANCE_MS = 0.5;
 const ALLOWANCE_PER_PATTERN_MS = 0.002;
 /** Starting the timer costs more than a usual match, so it is skipped if the worst case has fewer steps than this. */
 const MAX_UNTIMED_STEPS = 1e9;
+const NAMES_PER_TIMER = 100;
 
 const script = new Script("job()");
 let context: { job?: () => unknown } | undefined;
@@ -32,8 +33,8 @@ function tooSlowError(patterns: string[]): CarryoverError {
   });
 }
 
-/** Runs `job`, which compiles or matches `patterns`, and throws if that takes too long. */
-export function withTimeLimit<T>(patterns: string[], job: () => T, skipTimer = false): T {
+/** Runs `job`, which compiles `patterns` or matches them against some names, and throws if that takes too long. */
+export function withTimeLimit<T>(patterns: string[], job: () => T, { skipTimer = false, names = 1 } = {}): T {
   const before = cpuMs();
   let result: T;
   try {
@@ -45,17 +46,20 @@ export function withTimeLimit<T>(patterns: string[], job: () => T, skipTimer = f
   } catch (error) {
     throw errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? tooSlowError(patterns) : error;
   }
-  const allowance = ALLOWANCE_MS + ALLOWANCE_PER_PATTERN_MS * patterns.length;
+  const allowance = names * (ALLOWANCE_MS + ALLOWANCE_PER_PATTERN_MS * patterns.length);
   excessMs = Math.max(0, excessMs + cpuMs() - before - allowance);
   if (excessMs > TIME_LIMIT_MS) throw tooSlowError(patterns);
   return result;
 }
 
-/** Compiles and matches within the time limit. It assumes `.gitignore` syntax, in which only `*` backtracks. */
+/**
+ * Compiles and matches within the time limit. It assumes `.gitignore` syntax, in which only `*` backtracks. Given several
+ * names, the matcher returns the first result.
+ */
 export function createTimeLimitedMatcher<T>(
   patterns: string[],
-  compile: () => (name: string) => T,
-): (name: string) => T {
+  compile: () => (name: string) => T | undefined,
+): (names: string | string[]) => T | undefined {
   const sizes = new Map<number, number>();
   for (const pattern of patterns) {
     const wildcards = countWildcards(pattern);
@@ -63,6 +67,16 @@ export function createTimeLimitedMatcher<T>(
   }
   const worstSteps = (name: string): number =>
     [...sizes].reduce((sum, [wildcards, size]) => sum + size * (name.length + 1) ** Math.max(1, wildcards), 0);
-  const match = withTimeLimit(patterns, compile, worstSteps("") < MAX_UNTIMED_STEPS / 1000);
-  return (name) => withTimeLimit(patterns, () => match(name), worstSteps(name) < MAX_UNTIMED_STEPS);
+  const match = withTimeLimit(patterns, compile, { skipTimer: worstSteps("") < MAX_UNTIMED_STEPS / 1000 });
+  return (given) => {
+    const names = typeof given === "string" ? [given] : given;
+    for (let from = 0; from < names.length; from += NAMES_PER_TIMER) {
+      const batch = names.slice(from, from + NAMES_PER_TIMER);
+      const skipTimer = batch.reduce((sum, name) => sum + worstSteps(name), 0) < MAX_UNTIMED_STEPS;
+      const job = () => batch.reduce<T | undefined>((found, name) => found ?? match(name), undefined);
+      const found = withTimeLimit(patterns, job, { skipTimer, names: batch.length });
+      if (found !== undefined) return found;
+    }
+    return undefined;
+  };
 }

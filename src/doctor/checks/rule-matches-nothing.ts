@@ -17,7 +17,7 @@ async function mayMatch(memory: ProjectMemory, folder: string, patterns: string[
     /^(?:\*\*\/)?\.?\w/.test(pattern) &&
     isIgnored(memory, (dir && `${dir}/`) + pattern.replace(/^\*\*\//, "").replace(/\*+/g, "x"));
   if (!complete || patterns.some(isMadeLocally)) return true;
-  return listNamesBelow(memory, folder, unscanned).some(leadsInto) || listNamesBelow(memory, folder).some(matches);
+  return listNamesBelow(memory, folder, unscanned).some(leadsInto) || Boolean(matches(listNamesBelow(memory, folder)));
 }
 
 export default {

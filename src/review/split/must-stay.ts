@@ -133,7 +133,7 @@ async function showsOtherLanguage(lines: TextLine[], { patterns }: Subject, { ow
   );
   return [...languages].some((language) => {
     const files = own.filter((file) => FILE_TYPES.get(language)?.includes(extensionOf(file)));
-    return files.length > 0 && !files.some(matches);
+    return files.length > 0 && !matches(files);
   });
 }
 
