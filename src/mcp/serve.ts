@@ -15,6 +15,7 @@ import { ProjectFolder } from "./project-folder.ts";
 import { createServer, type ServerState } from "./server.ts";
 
 const MAX_REQUEST_BYTES = 9 * MIB;
+const TOOL_LIST_WAIT_MS = 1000;
 const INVALID_REQUEST = -32600;
 /** The protocol of 2026 has no `initialize`. Each request says these things in its `_meta`. */
 const PROTOCOL_VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
@@ -63,13 +64,14 @@ export function serve(launch: Workspace, isChosenByUser: boolean, input: Readabl
 
   const transport = new StdioServerTransport(forSdk, output);
   const sendReply = transport.send.bind(transport);
-  // The first prompt waits for `initialize` and the list of tools, so all other work comes after a reply.
-  let hasReplied = false;
+  // The first prompt waits for the list of tools, so all other work comes after it. A client need not ask for it, though.
+  setTimeout(keepCodeInMemory, TOOL_LIST_WAIT_MS).unref();
   transport.send = async (reply) => {
     await sendReply(reply);
-    if (!hasReplied) keepCodeInMemory();
-    hasReplied = true;
-    if (valueAt(reply, "result", "tools")) void hookTool.prepare(state.client);
+    if (valueAt(reply, "result", "tools")) {
+      keepCodeInMemory();
+      void hookTool.prepare(state.client);
+    }
     if (valueAt(reply, "result", "content")) await limitHeap();
   };
   serveStdio(() => createServer(state), { transport });

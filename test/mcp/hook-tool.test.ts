@@ -243,7 +243,7 @@ test("a notice from a turn's end comes with a later answer", async () => {
 test("after an upgrade, hooks are answered by the new release, and the tools still work", async () => {
   const box = sandbox(NOTE);
   const { call, prompt, request } = await startServer(box, { cli: copyPackage(box) });
-  await request("ping");
+  for (const method of ["tools/list", "ping"]) await request(method);
   fs.rmSync(box.path("package"), { recursive: true });
   box.write({ "package/dist/cli.js": 'console.log(JSON.stringify({ systemMessage: "new release" }));' });
   expect(await prompt()).toContain("new release");
@@ -254,7 +254,7 @@ test("after the package is removed, everything still works, and exiting does not
   const box = sandbox(NOTE);
   addSession(box, ["Which port has the medlar?", "8080."]);
   const { call, child, hook, prompt, request } = await startServer(box, { cli: copyPackage(box) });
-  await request("ping");
+  for (const method of ["tools/list", "ping"]) await request(method);
   fs.rmSync(box.path("package"), { recursive: true });
   expect(await prompt()).toContain("hourglass");
   expect(await call("remember", { text: "Fire at cone six" })).toContain("Saved");
