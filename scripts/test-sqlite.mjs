@@ -4,6 +4,7 @@ import path from "node:path";
 import { CLI } from "./scratch.mjs";
 import { installNode } from "./tools.mjs";
 
+const PROJECTS = ["--project=main", "--project=pglite", "--project=slow"];
 const DRIVER = ["test/sqlite/"];
 const STORE_AND_CACHE = [
   "test/changes/",
@@ -28,18 +29,9 @@ for (const [index, { version, other, files }] of RUNS.entries()) {
   const PATH = [path.dirname(node), process.env.PATH].join(path.delimiter);
   // `npm test` and `test:slow` have already covered the store and the cache on the running Node.
   const chosen = node === process.execPath ? DRIVER : files;
-  execFileSync(
-    node,
-    ["node_modules/vitest/vitest.mjs", "run", "--project=main", "--project=pglite", "--project=slow", ...chosen],
-    {
-      // At most the first run builds.
-      env: {
-        ...process.env,
-        PATH,
-        OTHER_NODE: findNode(other),
-        CHECKED_CLI: index > 0 ? CLI : process.env.CHECKED_CLI,
-      },
-      stdio: "inherit",
-    },
-  );
+  execFileSync(node, ["node_modules/vitest/vitest.mjs", "run", ...PROJECTS, ...chosen], {
+    // At most the first run builds.
+    env: { ...process.env, PATH, OTHER_NODE: findNode(other), CHECKED_CLI: index > 0 ? CLI : process.env.CHECKED_CLI },
+    stdio: "inherit",
+  });
 }

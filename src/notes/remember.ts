@@ -65,11 +65,8 @@ async function findPathForBody(draft: Draft, dir: string, body: string, sameHash
   };
   for (const file of [...suggested, ...sameHash.sort()]) if (await hasBody(file)) return asStored(file);
   for (let n = 0; ; n++) {
-    const file = await withExistingCase(
-      draft.store,
-      dir,
-      suggested[n] ?? `${suggested.at(-1)?.slice(0, -".md".length)}-${n}.md`,
-    );
+    const candidate = suggested[n] ?? `${suggested.at(-1)?.slice(0, -".md".length)}-${n}.md`;
+    const file = await withExistingCase(draft.store, dir, candidate);
     if ((isUsable(file) && !(await draft.exists(file))) || (await hasBody(file))) return asStored(file);
   }
 }
