@@ -93,7 +93,22 @@ test("Search finds notes and sessions while typing, and a hit opens the conversa
   await textOf(region("Results")).toContain("Nothing matches");
 });
 
-test("a hit is in view even if the page was reloaded before the session had loaded", async () => {
+const OPEN_HIT = {
+  async "the session had loaded"(page, hit) {
+    await page.evaluate(() => (window.fetch = () => new Promise(() => {})));
+    await hit.click();
+    await page.locator("main .waiting").waitFor({ state: "attached" });
+  },
+  "the new view was drawn": (_, hit) =>
+    hit.evaluate(({ href }) => {
+      history.pushState(null, "", href);
+      for (const type of ["hashchange", "pagehide"]) dispatchEvent(new Event(type));
+      // The real reload comes later, and must not replace what was saved at this moment.
+      Storage.prototype.setItem = () => {};
+    }),
+};
+
+test.each(Object.keys(OPEN_HIT))("a hit is in view even if the page was reloaded before %s", async (moment) => {
   const box = sandbox();
   addSession(
     box,
@@ -101,9 +116,7 @@ test("a hit is in view even if the page was reloaded before the session had load
   );
   const { page, link } = await open(box, "#/search?q=marzipan");
   await link(/ran out/).waitFor();
-  await page.evaluate(() => (window.fetch = () => new Promise(() => {})));
-  await link(/ran out/).click();
-  await page.locator("main .waiting").waitFor({ state: "attached" });
+  await OPEN_HIT[moment](page, link(/ran out/));
   await page.reload();
   const found = page.locator(".turn[aria-current=true]");
   await textOf(found).toContain("The marzipan ran out.");

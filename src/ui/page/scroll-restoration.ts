@@ -33,11 +33,12 @@ function enterStep(): void {
   requestAnimationFrame(restore);
 }
 
-function leaveStep(): void {
+function leaveStep({ isUnloading = false } = {}): void {
   const positions = SCROLLERS.flatMap((selector) => {
     const scroller = document.querySelector(selector);
     // A view that is still loading has no position yet. Restoring its top would scroll away from a search hit.
-    if (scroller?.scrollTop === 0 && document.querySelector(LOADING)) return [];
+    // A reload may even come before the new view is drawn, and it starts at the top anyway.
+    if (scroller?.scrollTop === 0 && (isUnloading || document.querySelector(LOADING))) return [];
     return scroller?.checkVisibility() ? [[selector, scroller.scrollTop]] : [];
   });
   const snapshot: Snapshot = {
@@ -59,7 +60,7 @@ export function changeHistoryStep(): void {
 
 export function startScrollRestoration(): void {
   enterStep();
-  addEventListener("pagehide", leaveStep);
+  addEventListener("pagehide", () => leaveStep({ isUnloading: true }));
   new MutationObserver(restore).observe(document.body, { childList: true, subtree: true });
   // Late content must not move the page once the user is at work on it.
   for (const type of ["wheel", "pointerdown", "keydown"])
